@@ -1,0 +1,62 @@
+"""A player's own randomness, apart from the payouts and from every other player's."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bandit_engine.arrays import Bools, Floats, Ints
+
+_ROWS_AT_A_TIME = 64
+
+
+class Dice:
+    """Random numbers for consecutive blocks of runs, one column a run.
+
+    Each block has its own generator, so a run rolls the same whichever blocks it is computed
+    with. The stream follows the policy's name and not its parameters, so that changing a
+    parameter changes the play and not the luck.
+    """
+
+    def __init__(self, seed: int, name: str, blocks: Sequence[range], copy: int = 0) -> None:
+        first = blocks[0].start
+        self._blocks = [
+            (
+                slice(block.start - first, block.stop - first),
+                np.random.default_rng(
+                    np.random.SeedSequence(
+                        seed, spawn_key=(zlib.crc32(name.encode()), copy, block.start)
+                    )
+                ),
+            )
+            for block in blocks
+        ]
+        self._uniform_rows: Iterator[Floats] = iter(())
+
+    def uniform(self) -> Floats:
+        """One number in [0, 1) for each run."""
+        row = next(self._uniform_rows, None)
+        if row is None:
+            rows = [rng.random((_ROWS_AT_A_TIME, at.stop - at.start)) for at, rng in self._blocks]
+            self._uniform_rows = iter(_side_by_side(rows))
+            row = next(self._uniform_rows)
+        return row
+
+    def beta(self, a: Floats, b: Floats) -> Floats:
+        return _side_by_side([rng.beta(a[:, at], b[:, at]) for at, rng in self._blocks])
+
+    def standard_normal(self, rows: int) -> Floats:
+        return _side_by_side(
+            [rng.standard_normal((rows, at.stop - at.start)) for at, rng in self._blocks]
+        )
+
+    def pick(self, candidates: Bools) -> Ints:
+        """For each run, one of its candidate machines, each as likely as the others."""
+        running_count = candidates.cumsum(axis=0)
+        rank = self.uniform() * running_count[-1]
+        choices: Ints = (running_count <= rank).sum(axis=0)
+        return choices
+
+
+def _side_by_side(parts: list[Floats]) -> Floats:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)

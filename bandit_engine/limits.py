@@ -1,0 +1,39 @@
+"""The stated limits on games and simulations."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from bandit_engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The range of a whole number, and the sentence that states it."""
+
+    least: int
+    most: int
+    rule: str
+
+    def check(self, value: int) -> int:
+        if isinstance(value, Integral) and self.least <= value <= self.most:
+            return int(value)
+        given = f"{value:,}" if isinstance(value, Integral) else repr(value)
+        raise InputError(f"{self}, not {given}." if len(given) <= 30 else f"{self}.")
+
+    def __str__(self) -> str:
+        return self.rule.format(f"{self.least:,} to {self.most:,}")
+
+
+GAME_MACHINES = Limit(2, 50, "A game has {} machines")
+GAME_ROUNDS = Limit(1, 100_000, "A game has {} rounds")
+DUEL_ROUNDS = Limit(1, 1_000, "A duel has {} rounds")
+PRACTICE_AGENTS = Limit(0, 6, "Practice has {} agents")
+WATCH_AGENTS = Limit(1, 6, "Watch has {} agents")
+DUEL_AGENTS = Limit(1, 6, "A duel has {} opponents")
+SIMULATION_MACHINES = Limit(2, 1_000, "A simulation has {} machines")
+SIMULATION_ROUNDS = Limit(1, 1_000_000, "A simulation has {} rounds")
+SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
+SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
+
+LARGEST_GAUSSIAN_MEAN = 1_000
+LONGEST_NAME = 40

@@ -1,0 +1,96 @@
+"""What every policy has in common."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.beliefs import Belief, interval_belief
+from bandit_engine.dice import Dice
+from bandit_engine.policies.decision import Decision, highest
+from bandit_engine.policies.explanation import Explanation, Move
+from bandit_engine.policies.parameters import Parameter
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import exact
+
+
+@dataclass(frozen=True)
+class Policy(ABC):
+    """A rule for choosing machines, over many runs at once. A game is a batch of one run.
+
+    A policy holds only its parameters. All that changes lives in the `Evidence`, and all that
+    is random comes from `draw`. So a log of draws and choices replays a game exactly.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            vars(self)[name] = parameter.check(getattr(self, name), name)
+
+    def check(self, setting: Setting) -> None:  # noqa: B027 - most policies serve every setting.
+        """Raise an InputError that names the cause if the policy cannot play such a game."""
+
+    # One round: draw, decide, learn.
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        return Evidence(setting, runs)
+
+    def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
+        """This round's random numbers, one column a run, in the same shape every round."""
+        return None
+
+    def tries_each_first(self, setting: Setting) -> bool:
+        return True
+
+    @abstractmethod
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        """A number for each machine in each run. The largest wins."""
+
+    def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
+        scores = self.scores(seen, draws)
+        if seen.any_untried and self.tries_each_first(seen.setting):
+            return Decision(scores, seen.pulls == 0, draws, first_pull=True)
+        return Decision(scores, highest(scores), draws)
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        seen.record(choices, rewards)
+
+    # What the screen shows, in a game of one run.
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        """`decision` is None once the game is over."""
+        return interval_belief(seen)
+
+    @abstractmethod
+    def explain(self, move: Move) -> Explanation: ...
+
+    # The declaration.
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {field.name: field.metadata["parameter"] for field in dataclasses.fields(cls)}
+
+    @property
+    def label(self) -> str:
+        """As people read it: `UCB (α = 3)`."""
+        shown = [f"{symbol} = {exact(value)}" for _, symbol, value in self._stated_parameters()]
+        return f"{self.title} ({', '.join(shown)})" if shown else self.title
+
+    def __str__(self) -> str:
+        """As the command line takes it: `ucb:alpha=3`."""
+        shown = [f"{name}={value:.12g}" for name, _, value in self._stated_parameters()]
+        return f"{self.name}:{','.join(shown)}" if shown else self.name
+
+    def _stated_parameters(self) -> list[tuple[str, str, float]]:
+        return [
+            (name, parameter.symbol, getattr(self, name))
+            for name, parameter in self.parameters().items()
+            if self._is_stated(name, parameter)
+        ]
+
+    def _is_stated(self, name: str, parameter: Parameter) -> bool:
+        return parameter.always_in_label or getattr(self, name) != parameter.default

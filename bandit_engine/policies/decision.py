@@ -1,0 +1,30 @@
+"""A policy's verdict on one round, for every run of a batch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Bools, Floats
+from bandit_engine.errors import PolicyError
+
+# Scores this close to the largest are tied with it.
+TIE = 1e-12
+
+
+@dataclass(slots=True)
+class Decision:
+    """Each run pulls one of its `candidates`, picked uniformly. Arrays are machines × runs."""
+
+    scores: Floats
+    candidates: Bools
+    draws: Floats | None = None  # What the policy drew for this round.
+    first_pull: bool = False
+
+
+def highest(scores: Floats) -> Bools:
+    """The machines with the largest score in each run."""
+    top = scores.max(axis=0)
+    if np.isnan(top.max()):
+        raise PolicyError("A score is NaN, so no machine can be chosen.")
+    candidates: Bools = scores >= top - TIE
+    return candidates

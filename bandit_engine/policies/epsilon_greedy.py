@@ -1,0 +1,115 @@
+"""ε-greedy, with the variations of Sutton and Barto, Reinforcement Learning, chapter 2."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.beliefs import AVERAGE_TEX, Belief, interval_belief
+from bandit_engine.dice import Dice
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Motive,
+    Move,
+    best_estimate_clause,
+    explain_first_pull,
+    live,
+)
+from bandit_engine.policies.parameters import Parameter, declare
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import contrast
+
+
+@dataclass(frozen=True)
+class EpsilonGreedy(Policy):
+    name = "epsilon_greedy"
+    title = "ε-greedy"
+    summary = "Pulls any machine at random with chance ε, and otherwise the best average."
+
+    epsilon: float = declare(
+        Parameter("ε", "The chance of a random round", 0.1, 0, 1, always_in_label=True)
+    )
+    decay: float | None = declare(
+        Parameter("C", "Uses min(1, C/t) in place of ε", None, 0, 1e6, excludes_least=True)
+    )
+    initial: float | None = declare(
+        Parameter("initial", "A starting estimate, in place of first pulls", None, -1000, 1000)
+    )
+    step: float | None = declare(
+        Parameter("step", "A constant step, in place of averaging", None, 0, 1, excludes_least=True)
+    )
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        seen = Evidence(setting, runs)
+        initial = np.nan if self.initial is None else self.initial
+        seen.memory["estimates"] = np.full(seen.pulls.shape, initial)
+        return seen
+
+    def tries_each_first(self, setting: Setting) -> bool:
+        return self.initial is None
+
+    def chance(self, t: int) -> float:
+        """The chance that round t is a random one."""
+        return self.epsilon if self.decay is None else min(1.0, self.decay / t)
+
+    def draw(self, seen: Evidence, dice: Dice) -> Floats:
+        return dice.uniform()[None]
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.memory["estimates"]
+
+    def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
+        assert draws is not None
+        decision = super().decide(seen, draws)
+        if not decision.first_pull:
+            decision.candidates |= draws < self.chance(seen.t)
+        return decision
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        cells = seen.record(choices, rewards)
+        estimates = seen.memory["estimates"].ravel()
+        if self.step is None:
+            estimates[cells] = seen.averages.ravel()[cells]
+        else:
+            old = estimates[cells]
+            estimates[cells] = np.where(np.isnan(old), rewards, old + self.step * (rewards - old))
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        estimates = seen.memory["estimates"][:, 0]
+        return replace(interval_belief(seen), scores=estimates, score_name=self._estimate_name)
+
+    def explain(self, move: Move) -> Explanation:
+        symbol = AVERAGE_TEX if self._estimate_name == "average" else "Q_i"
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, symbol)
+        assert move.decision.draws is not None
+        coin, chance = float(move.decision.draws[0, 0]), self.chance(move.seen.t)
+        coin_text, chance_text = contrast(coin, chance, 3)
+        epsilon = r"\varepsilon" if self.decay is None else r"\varepsilon_t"
+        toss = rf"u = «{coin_text}» {'<' if coin < chance else '≥'} {epsilon} = «{chance_text}»"
+        if coin < chance:
+            count = len(move.scores)
+            lucky = move.pulls and move.better_than_choice(move.scores) is None
+            return Explanation(
+                rf"{toss}, \quad P(i) = \frac{{1}}{{K}} = \frac{{1}}{{«{count}»}}",
+                f"The coin u fell below ε, so {self.title} explores: it picked machine "
+                f"{move.number} at random from all {count}"
+                + (f", and by chance hit the best {self._estimate_name}." if lucky else "."),
+                Motive.EXPLORES,
+            )
+        formula = rf"{toss}, \quad \max_i {symbol} = {live(move.score)}"
+        reason = f"This is no random round: {best_estimate_clause(move, self._estimate_name)}"
+        if move.pulls == 0:
+            sentence = f"{reason}, but that is only its starting guess, so {self.title} explores."
+            return Explanation(formula, sentence, Motive.EXPLORES)
+        return Explanation(formula, f"{reason}, so {self.title} exploits.", Motive.EXPLOITS)
+
+    @property
+    def _estimate_name(self) -> str:
+        return "average" if self.initial is None and self.step is None else "estimate"
+
+    def _is_stated(self, name: str, parameter: Parameter) -> bool:
+        unused = name == "epsilon" and self.decay is not None
+        return not unused and super()._is_stated(name, parameter)

@@ -1,0 +1,43 @@
+"""Greedy: one pull of each machine, then always the best average."""
+
+from dataclasses import dataclass, replace
+
+from bandit_engine.arrays import Floats
+from bandit_engine.beliefs import AVERAGE_TEX, Belief, interval_belief
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Motive,
+    Move,
+    best_estimate_clause,
+    explain_first_pull,
+    live,
+)
+from bandit_engine.statistics import Evidence
+
+
+@dataclass(frozen=True)
+class Greedy(Policy):
+    name = "greedy"
+    title = "Greedy"
+    summary = "Always pulls the best average so far, and can get stuck."
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.averages
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        return replace(interval_belief(seen), scores=seen.averages[:, 0], score_name="average")
+
+    def explain(self, move: Move) -> Explanation:
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, AVERAGE_TEX)
+        total = float(move.seen.totals[move.choice, 0])
+        won = live(total, 0 if total.is_integer() else 3)
+        return Explanation(
+            rf"{AVERAGE_TEX} = \frac{{\text{{winnings}}_i}}{{T_i}}"
+            rf" = \frac{{{won}}}{{«{move.pulls}»}} = {live(move.score)}",
+            f"{self.title} ignores the intervals: {best_estimate_clause(move, 'average')}, "
+            "so it exploits.",
+            Motive.EXPLOITS,
+        )

@@ -1,0 +1,60 @@
+"""Upper confidence bounds. α = 4 is UCB1 of Auer, Cesa-Bianchi and Fischer (2002)."""
+
+from dataclasses import dataclass, replace
+
+from bandit_engine.arrays import Floats
+from bandit_engine.beliefs import AVERAGE_TEX, REFERENCE_ALPHA, Belief, interval_belief, radius_tex
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Move,
+    explain_first_pull,
+    explain_highest_score,
+    live,
+)
+from bandit_engine.policies.parameters import Parameter, declare
+from bandit_engine.statistics import Evidence
+from bandit_engine.wording import exact
+
+
+@dataclass(frozen=True)
+class UCB(Policy):
+    name = "ucb"
+    title = "UCB"
+    summary = "Pulls the machine whose confidence interval reaches highest."
+
+    alpha: float = declare(
+        Parameter(
+            "α",
+            "The width of the intervals: a larger α explores more",
+            default=REFERENCE_ALPHA,
+            least=0,
+            most=1000,
+            excludes_least=True,
+            always_in_label=True,
+        )
+    )
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.averages + seen.radii(self.alpha)
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        upper_bounds = self.scores(seen, None)[:, 0]
+        belief = interval_belief(seen, self.alpha)
+        return replace(belief, scores=upper_bounds, score_name="upper bound")
+
+    def explain(self, move: Move) -> Explanation:
+        seen = move.seen
+        rule = f"{AVERAGE_TEX} + {radius_tex(seen)}"
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, rule)
+        top, bottom = rf"«{exact(self.alpha)}» \ln «{seen.t}»", f"«{move.pulls}»"
+        if seen.setting.payout.bounded:
+            bottom = rf"2 \cdot {bottom}"
+        else:
+            top = rf"2 \cdot «{exact(seen.setting.sigma**2)}» \cdot {top}"
+        averages = seen.averages[:, 0]
+        working = rf"{live(averages[move.choice])} + \sqrt{{\frac{{{top}}}{{{bottom}}}}}"
+        formula = f"{rule} = {working} = {live(move.score)}"
+        return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")

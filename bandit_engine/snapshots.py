@@ -1,0 +1,193 @@
+"""A frozen picture of a game at its cursor.
+
+What a player may not know is left out here, so that no view can leak it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints, read_only
+from bandit_engine.beliefs import Belief
+from bandit_engine.payouts import Payout
+from bandit_engine.players import Agent, Player
+from bandit_engine.policies import Policy
+from bandit_engine.policies.explanation import Explanation
+from bandit_engine.setups import Mode
+from bandit_engine.theory import UCBBound, ucb_bound
+
+if TYPE_CHECKING:
+    from bandit_engine.game import Game
+
+# In a duel, opponents' totals are told only this often, which hides their single payouts.
+REPORT_EVERY = 10
+
+
+@dataclass(frozen=True)
+class Score:
+    """Winnings, split into choices and luck: winnings = rounds · μ* − regret + luck."""
+
+    regret: float
+    realised_regret: float
+    luck: float
+    regret_curve: Floats = field(repr=False)  # After 0, 1, 2 … rounds.
+    bound: UCBBound | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One row of the scoreboard. `winnings_curve[n]` is the total after n · `stride` rounds."""
+
+    label: str
+    short_label: str
+    policy: Policy | None  # None for the person.
+    winnings_curve: Floats = field(repr=False)
+    stride: int
+    score: Score | None  # None while a duel is on.
+
+    @property
+    def winnings(self) -> float:
+        return float(self.winnings_curve[-1])
+
+    @property
+    def as_of_round(self) -> int:
+        return (len(self.winnings_curve) - 1) * self.stride
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """What the followed player has seen. `choices` and `rewards` run on past the cursor."""
+
+    player: int
+    pulls: Ints
+    totals: Floats
+    last_payouts: Floats  # NaN for an untried machine.
+    choices: Ints = field(repr=False)
+    rewards: Floats = field(repr=False)
+    belief: Belief
+    next_choice: int | None
+    explanation: Explanation | None
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The true means, and the followed player's regret machine by machine: gap × pulls."""
+
+    means: Floats
+    gaps: Floats
+    regrets: Floats
+
+
+@dataclass(frozen=True)
+class OpenBook:
+    """What is told of every game except a duel that is still on."""
+
+    title: str
+    seed: int
+    best_mean: float
+    largest_gap: float
+
+    def realised_regret(self, rounds: Ints, winnings: Floats) -> Floats:
+        return rounds * self.best_mean - winnings
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    mode: Mode
+    payout: Payout
+    round: int
+    rounds: int
+    played: int
+    last_round: int
+    can_pull: bool
+    resigned: bool
+    names: tuple[str, ...]
+    standings: tuple[Standing, ...]
+    followed: Viewpoint
+    open_book: OpenBook | None
+    truth: Truth | None
+
+    @property
+    def hidden(self) -> bool:
+        return self.open_book is None
+
+    @property
+    def followed_standing(self) -> Standing:
+        return self.standings[self.followed.player]
+
+
+def take(game: Game, follow: int, reveal: bool) -> Snapshot:
+    setup, machines, hidden = game.setup, game.table.machines, game.hidden
+    followed = _viewpoint(game, 0 if hidden else follow)
+    open_book = OpenBook(setup.title, setup.seed, machines.best_mean, float(machines.gaps.max()))
+    truth = Truth(np.array(machines.means), machines.gaps, machines.gaps * followed.pulls)
+    return Snapshot(
+        mode=setup.mode,
+        payout=machines.payout,
+        round=game.round,
+        rounds=setup.rounds,
+        played=game.played,
+        last_round=game.last_round,
+        can_pull=game.can_pull,
+        resigned=game.resigned,
+        names=("",) * len(machines) if hidden else machines.names,
+        standings=standings(game, game.round),
+        followed=followed,
+        open_book=None if hidden else open_book,
+        truth=truth if reveal and not hidden else None,
+    )
+
+
+def standings(game: Game, rounds: int) -> tuple[Standing, ...]:
+    """The scoreboard after so many of the played rounds."""
+    titles = [agent.policy.title for agent in game.agents]
+    rows = []
+    for player in game.players:
+        policy, label, short_label, stride = None, "You", "You", 1
+        if isinstance(player, Agent):
+            policy = player.policy
+            label = policy.label + (f" #{player.twin_number + 1}" if player.twin_number else "")
+            short_label = policy.title if titles.count(policy.title) == 1 else label
+            stride = REPORT_EVERY if game.hidden else 1
+        curve = player.winnings[: rounds + 1 : stride]
+        # A view would keep the rounds in between within reach.
+        curve = read_only(curve.copy() if game.hidden else curve)
+        score = None if game.hidden else _score(player, policy, rounds)
+        rows.append(Standing(label, short_label, policy, curve, stride, score))
+    return tuple(rows)
+
+
+def _score(player: Player, policy: Policy | None, rounds: int) -> Score:
+    machines = player.table.machines
+    regret = float(player.regret[rounds])
+    realised = rounds * machines.best_mean - float(player.winnings[rounds])
+    bound = ucb_bound(machines, policy) if policy else None
+    return Score(regret, realised, regret - realised, read_only(player.regret[: rounds + 1]), bound)
+
+
+def _viewpoint(game: Game, follow: int) -> Viewpoint:
+    player = game.players[follow]
+    seen = player.evidence_after(game.round)
+    move = explanation = None
+    if isinstance(player, Agent) and game.round < game.setup.rounds:
+        move = player.move(seen)
+        explanation = player.policy.explain(move)
+    pulls = seen.pulls[:, 0]
+    last_payouts = [
+        game.table.deck.pay(machine, count - 1) if count else np.nan
+        for machine, count in enumerate(pulls.tolist())
+    ]
+    return Viewpoint(
+        player=follow,
+        pulls=pulls,
+        totals=seen.totals[:, 0],
+        last_payouts=np.array(last_payouts),
+        choices=read_only(player.choices[: game.played]),
+        rewards=read_only(player.rewards[: game.played]),
+        belief=player.belief(seen, move),
+        next_choice=move.choice if move else None,
+        explanation=explanation,
+    )

@@ -1,0 +1,38 @@
+"""Figures and lists as they stand in sentences."""
+
+from collections.abc import Iterable
+
+
+def figure(value: float, decimals: int = 2, *, signed: bool = False) -> str:
+    """A number with a real minus sign, and never a sign on zero."""
+    sign = "+" if signed and round(value, decimals) else ""
+    return f"{value:{sign}z,.{decimals}f}".replace("-", "−")
+
+
+def exact(value: float) -> str:
+    """A number that a user chose, with all of its digits and no more."""
+    return f"{value:z.12g}".replace("-", "−")
+
+
+def decimals_to_tell_apart(values: Iterable[float], least: int = 2, most: int = 13) -> int:
+    """The fewest decimals at which different values also look different."""
+    distinct = set(values)
+    for decimals in range(least, most):
+        if len({figure(value, decimals) for value in distinct}) == len(distinct):
+            return decimals
+    return most
+
+
+def contrast(first: float, second: float, least: int = 2) -> tuple[str, str]:
+    """Two numbers for a sentence which says that one is the larger."""
+    decimals = decimals_to_tell_apart((first, second), least)
+    return figure(first, decimals), figure(second, decimals)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Iterable[str], last_joint: str = "and") -> str:
+    *rest, last = words
+    return f"{', '.join(rest)} {last_joint} {last}" if rest else last

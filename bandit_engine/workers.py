@@ -1,0 +1,36 @@
+"""Worker processes that never outlive their use."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+
+class WorkerPool(ProcessPoolExecutor):
+    """Each worker watches a pipe, and ends when the parent closes it or dies."""
+
+    def __init__(self, workers: int | None = None) -> None:
+        # A forked copy of a Qt program is unsafe, and Windows can only spawn.
+        context = multiprocessing.get_context("spawn")
+        self._workers_end, self._lifeline = context.Pipe(duplex=False)
+        super().__init__(workers, context, _watch_lifeline, (self._workers_end,))
+
+    def abort(self) -> None:
+        """End every worker now, whatever it is doing."""
+        self._lifeline.close()
+        self.shutdown(cancel_futures=True)
+        self._workers_end.close()
+
+
+def _watch_lifeline(lifeline: Connection) -> None:
+    def exit_when_cut() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(0)
+
+    # Ctrl+C reaches the whole process group. The parent alone decides what it means.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_when_cut, daemon=True).start()

@@ -1,0 +1,26 @@
+"""Small builders that several test files share."""
+
+import numpy as np
+
+from bandit_engine.dice import Dice
+from bandit_engine.payouts import Payout
+from bandit_engine.policies.explanation import Move
+from bandit_engine.statistics import Setting
+
+
+def evidence(policy, pulls, wins, runs=1, rounds=10_000):
+    """What `policy` has seen of Bernoulli machines after so many pulls and wins."""
+    seen = policy.start(Setting(len(pulls), rounds, Payout.BERNOULLI), runs)
+    dice = Dice(0, policy.name, [range(runs)])
+    for machine, (count, won) in enumerate(zip(pulls, wins, strict=True)):
+        for pull in range(count):
+            rewards = np.full(runs, float(pull < won))
+            policy.learn(seen, np.full(runs, machine), rewards, policy.draw(seen, dice))
+    return seen
+
+
+def explain(policy, pulls, wins, choice, draws=None):
+    seen = evidence(policy, pulls, wins)
+    decision = policy.decide(seen, None if draws is None else np.array(draws)[:, None])
+    assert decision.candidates[choice, 0]
+    return policy.explain(Move(seen, decision, choice))
