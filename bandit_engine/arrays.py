@@ -17,3 +17,12 @@ def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def largest(values: Floats) -> float:
+    """NaN if any is. On a thousand values or fewer, this is far quicker than max()."""
+    return values.item(values.argmax())
+
+
+def smallest(values: Floats) -> float:
+    return values.item(values.argmin())

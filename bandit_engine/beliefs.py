@@ -40,6 +40,15 @@ def interval_belief(seen: Evidence, alpha: float = REFERENCE_ALPHA) -> Belief:
     )
 
 
+def bonus_belief(
+    seen: Evidence, name: str, formula: str, bonuses: Floats, score_name: str
+) -> Belief:
+    """For a policy that pulls the highest average + bonus, in a game of one run."""
+    averages, upper = seen.averages[:, 0], (seen.averages + bonuses)[:, 0]
+    interval = (averages - bonuses[:, 0], upper)
+    return Belief(name, formula, averages, interval=interval, scores=upper, score_name=score_name)
+
+
 # ziamath's \hat comes out far wider than its letter.
 AVERAGE_TEX = r"\overset{\text{ˆ}}{\mu}_i"
 

@@ -1,6 +1,6 @@
 """Many runs of one policy, computed in blocks that any process can take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 
@@ -8,21 +8,27 @@ import numpy as np
 
 from bandit_engine import limits
 from bandit_engine.arrays import Floats, Ints
+from bandit_engine.curves import CurveRecorder, Curves, Moments
 from bandit_engine.dealing import Dealer
 from bandit_engine.dice import Dice
-from bandit_engine.machines import Machines
 from bandit_engine.policies import Policy
+from bandit_engine.redrawn import AnyMachines, RedrawnMachines
 
 # Small blocks come first, so that a rough answer arrives at once. They add up to a full block.
 _FIRST_BLOCKS = (32, 96, 372, 500)
 FULL_BLOCK = 1000
+_ROUNDS_PER_REPORT = 100
+
+# Once one large array has been freed, glibc keeps the memory of smaller ones for reuse.
+# Until then it maps a round's temporary arrays afresh each time, which can double the cost.
+np.empty(2**21)
 
 
 @dataclass(frozen=True)
 class Job:
     """One policy on one row of machines."""
 
-    machines: Machines
+    machines: AnyMachines
     policy: Policy
     rounds: int
     seed: int
@@ -38,7 +44,9 @@ class Job:
 class BlockResult:
     runs: range
     regrets: Floats  # Each run's final regret.
-    pulls: Ints  # Each machine's pulls, summed over the runs.
+    pulls: Ints  # Each machine's pulls, summed over the runs. Redrawn machines go by rank.
+    reward: Moments  # Of each run's mean payout.
+    curves: Curves
 
 
 def schedule(runs: int) -> Iterator[range]:
@@ -51,22 +59,51 @@ def schedule(runs: int) -> Iterator[range]:
         start += size
 
 
-def run_blocks(job: Job, blocks: Sequence[range]) -> list[BlockResult]:
-    """Play consecutive blocks as one batch, which is faster and changes no run."""
-    runs = range(blocks[0].start, blocks[-1].stop)
-    policy = job.policy
-    dealer = Dealer(job.machines, job.seed, runs)
-    dice = Dice(job.seed, policy.name, blocks)
-    seen = policy.start(job.machines.setting(job.rounds), len(runs))
-    for _ in range(job.rounds):
-        draws = policy.draw(seen, dice)
-        choices = dice.pick(policy.decide(seen, draws).candidates)
-        rewards = dealer.pay(choices, seen.pulls.ravel()[seen.cells(choices)])
+class Batch:
+    """Consecutive blocks played side by side, which is faster and changes no run."""
+
+    def __init__(self, job: Job, blocks: Sequence[range]) -> None:
+        runs = range(blocks[0].start, blocks[-1].stop)
+        self._policy = job.policy
+        self._dealer = Dealer(job.machines, job.seed, runs)
+        self._dice = Dice(job.seed, job.policy.name, blocks)
+        self.seen = job.policy.start(job.machines.setting(job.rounds), len(runs))
+        self.gaps: Floats = self._dealer.means.max(axis=0) - self._dealer.means
+
+    def play_round(self) -> tuple[Floats | None, Ints, Floats]:
+        """The policy's draws, the cells of the machines that it chose, and what they paid."""
+        policy, seen = self._policy, self.seen
+        draws = policy.draw(seen, self._dice)
+        choices = self._dice.pick(policy.decide(seen, draws).candidates)
+        cells = seen.cells(choices)
+        rewards = self._dealer.pay(cells, seen.pulls.take(cells))
         policy.learn(seen, choices, rewards, draws)
+        return draws, cells, rewards
+
+
+def run_blocks(
+    job: Job, blocks: Sequence[range], progress: Callable[[int], object] | None = None
+) -> list[BlockResult]:
+    """Play consecutive blocks. `progress` is told of pulls as they are made."""
+    first = blocks[0].start
+    parts = [slice(block.start - first, block.stop - first) for block in blocks]
+    batch, recorder = Batch(job, blocks), CurveRecorder(job.rounds, parts)
+    for start in range(0, job.rounds, _ROUNDS_PER_REPORT):
+        stretch = range(start + 1, min(start + _ROUNDS_PER_REPORT, job.rounds) + 1)
+        for t in stretch:
+            _, cells, rewards = batch.play_round()
+            recorder.add(t, batch.gaps.take(cells), rewards)
+        if progress:
+            progress(len(stretch) * parts[-1].stop)
 
     results = []
-    for block in blocks:
-        pulls = seen.pulls[:, block.start - runs.start : block.stop - runs.start]
-        regrets = np.sum(job.machines.gaps[:, None] * pulls, axis=0)
-        results.append(BlockResult(block, regrets, pulls.sum(axis=1)))
+    for index, (block, part) in enumerate(zip(blocks, parts, strict=True)):
+        gaps, pulls = batch.gaps[:, part], batch.seen.pulls[:, part]
+        regrets = np.sum(gaps * pulls, axis=0)
+        if isinstance(job.machines, RedrawnMachines):
+            pulls = np.take_along_axis(pulls, gaps.argsort(axis=0, kind="stable"), axis=0)
+        reward = Moments.of(np.sum(batch.seen.totals[:, part] / job.rounds, axis=0))
+        results.append(
+            BlockResult(block, regrets, pulls.sum(axis=1), reward, recorder.curves(index))
+        )
     return results

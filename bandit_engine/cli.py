@@ -1,44 +1,162 @@
 """`bandit-sim`: simulations with no window."""
 
+import argparse
+import io
+import os
+import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
 
 from tqdm import tqdm
 
 from bandit_engine import limits
-from bandit_engine.errors import InputError
+from bandit_engine.blocks import FULL_BLOCK, Job
+from bandit_engine.dealing import fresh_seed
+from bandit_engine.documents import blaming
+from bandit_engine.errors import InputError, WorkerError
+from bandit_engine.experiment_files import classics, read_experiment
+from bandit_engine.experiments import Experiment, View
+from bandit_engine.machines import Machines, parse_means
 from bandit_engine.options import Options, machines_from
+from bandit_engine.parsing import quoted
+from bandit_engine.payouts import Payout
 from bandit_engine.policies import UCB, Thompson
-from bandit_engine.report import results_json, results_table
-from bandit_engine.simulation import simulate
+from bandit_engine.redrawn import AnyMachines
+from bandit_engine.report import experiment_table, results_json
+from bandit_engine.results import Result
+from bandit_engine.saving import write_atomically
+from bandit_engine.simulation import Simulation
+from bandit_engine.spreadsheets import csv_bytes
+from bandit_engine.tables import view_rows
+from bandit_engine.workers import WorkerPool
 
-_INTERRUPTED = 130
+_FAILED, _INTERRUPTED = 1, 130
+# In scores computed. This much takes UCB, the quickest, about twice as long as starting workers.
+_WORTH_WORKERS = 200_000_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = Options("bandit-sim", "Estimate the expected regret of bandit policies.")
-    parser.add_whole_number("--runs", "how many games to average")
-    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
-    parser.set_defaults(rounds=1000, runs=1000)
+    parser = _parser()
     options = parser.read(arguments)
-    if not options.means:
-        parser.error("give the machines' means, as in --means 0.9 0.8 0.7")
-    policies = options.policy or [UCB(), Thompson()]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Titles may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="replace")
     try:
-        machines = machines_from(options)
-        total = limits.SIMULATION_RUNS.check(options.runs) * len(policies)
-        # disable=None shows the bar on a terminal only.
-        with tqdm(total=total, unit=" runs", disable=None, leave=False) as bar:
-            simulation = simulate(
-                machines,
-                policies,
-                rounds=options.rounds,
-                runs=options.runs,
-                seed=options.seed,
-                progress=bar.update,
-            )
+        if options.list:
+            print(_list_of_classics())
+            return 0
+        experiment = _experiment(options)
+        if options.csv and not options.csv.resolve().parent.is_dir():
+            raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
+        workers = default_workers(experiment) if options.workers is None else options.workers
+        results = _run(experiment, limits.WORKERS.check(workers))
+        _print(experiment, results, options.json)
+        if options.csv:
+            rows = view_rows(experiment, results, experiment.view)
+            write_atomically(options.csv, csv_bytes(rows))
     except InputError as error:
         parser.error(str(error))
+    except WorkerError as error:
+        parser.exit(_FAILED, f"{parser.prog}: error: {error}\n")
     except KeyboardInterrupt:
         return _INTERRUPTED
-    print(results_json(simulation) if options.json else results_table(simulation))
     return 0
+
+
+def default_workers(experiment: Experiment) -> int:
+    """All cores, where the job is large enough to gain."""
+    jobs, runs = len(experiment.all_jobs), experiment.runs
+    # A round costs as much as 4,000 scores before it has any runs, and a run adds 5 of its own.
+    work = jobs * experiment.rounds * (4000 + runs * (len(experiment.machines) + 5))
+    tasks = jobs * -(-runs // (FULL_BLOCK // 2))
+    return min(os.cpu_count() or 1, tasks, limits.WORKERS.most) if work >= _WORTH_WORKERS else 1
+
+
+def _parser() -> Options:
+    parser = Options("bandit-sim", "Estimate the expected regret of bandit policies.")
+    parser.add_whole_number("--runs", "how many games to average")
+    parser.add_argument(
+        "--experiment",
+        metavar="NAME_OR_FILE",
+        help="a classic's name or an experiment file; other options override it",
+    )
+    parser.add_argument("--list", action="store_true", help="list the classic experiments")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="save the plot's numbers too")
+    parser.add_whole_number("--workers", "default: all cores, if the job is large enough to gain")
+    parser.set_defaults(payout=None)
+    return parser
+
+
+def _list_of_classics() -> str:
+    paths = classics()
+    width = max(map(len, paths))
+    return "\n".join(f"{name:{width}}  {read_experiment(paths[name]).title}" for name in paths)
+
+
+def _experiment(options: argparse.Namespace) -> Experiment:
+    given = {name: getattr(options, name) for name in ("rounds", "runs", "seed")}
+    changes = {name: value for name, value in given.items() if value is not None}
+    if options.policy:
+        changes["policies"] = tuple(options.policy)
+    if options.experiment is None:
+        if not options.means:
+            raise InputError("give the machines' means, as in --means 0.9 0.8 0.7, or --experiment")
+        options.payout = options.payout or Payout.BERNOULLI
+        plain = Experiment(machines_from(options), (UCB(), Thompson()), seed=fresh_seed())
+        return replace(plain, **changes)
+    base = _find(options.experiment)
+    changes["machines"] = _overridden(base.machines, options)
+    if options.policy and base.sweep and len(base.sweep.axes) > 1:
+        # Such axes belong to the file's own policies.
+        changes |= {"sweep": None, "view": View.REGRET}
+    changed = replace(base, **changes)
+    # The notice is a claim about the experiment as it was written.
+    return changed if changed == base else replace(changed, notice="")
+
+
+def _find(name_or_file: str) -> Experiment:
+    path = Path(name_or_file)
+    if classic := classics().get(name_or_file.strip().lower().replace("_", "-")):
+        return read_experiment(path if path.is_file() else classic)
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
+        raise InputError(
+            f"{quoted(path.name)} is neither a file nor a classic experiment. See --list."
+        )
+    return read_experiment(path)
+
+
+def _overridden(machines: AnyMachines, options: argparse.Namespace) -> AnyMachines:
+    payout, sigma, kappa = options.payout or machines.payout, machines.sigma, machines.kappa
+    if options.means:
+        with blaming("argument --means"):
+            means = parse_means(" ".join(options.means), payout)
+            return Machines(means, payout, sigma=sigma, kappa=kappa)
+    with blaming("argument --payout"):
+        if isinstance(machines, Machines):
+            return Machines(machines.means, payout, machines.names, sigma=sigma, kappa=kappa)
+        return replace(machines, payout=payout)
+
+
+def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:
+    pulls = len(experiment.all_jobs) * experiment.runs * experiment.rounds
+    with (
+        # disable=None shows the bar on a terminal only.
+        tqdm(total=pulls, unit=" pulls", unit_scale=True, disable=None, leave=False) as bar,
+        WorkerPool(workers) if workers > 1 else nullcontext() as executor,
+    ):
+        return experiment.run(executor=executor, progress=bar.update)
+
+
+def _print(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> None:
+    in_order = tuple(results[job] for job in experiment.jobs)
+    simulation = Simulation(
+        experiment.machines, experiment.rounds, experiment.runs, experiment.seed, in_order
+    )
+    sweep = [(line, line.points(results)) for line in experiment.sweep_lines]
+    if as_json:
+        print(results_json(simulation, sweep))
+    else:
+        print(experiment_table(experiment, simulation, sweep))

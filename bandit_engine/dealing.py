@@ -16,11 +16,17 @@ from numpy.typing import NDArray
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.machines import Machines
 from bandit_engine.payouts import Payout
+from bandit_engine.redrawn import AnyMachines
 
 Words = NDArray[np.uint64]
 
-_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
-_MIXERS = (np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB))
+# NumPy takes an array of no dimensions as an operand much sooner than it takes a scalar.
+_GOLDEN_GAMMA, _FIRST_MIXER, _SECOND_MIXER = (
+    np.array(word, np.uint64)
+    for word in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+)
+_1, _12, _27, _30, _31 = (np.array(number, np.uint64) for number in (1, 12, 27, 30, 31))
+_EXPONENT_OF_ONE, _ALMOST_ONE = np.array(1.0).view(np.uint64), np.array(1 - 2.0**-53)
 
 
 class Purpose(IntEnum):
@@ -29,6 +35,7 @@ class Purpose(IntEnum):
     PAYOUTS = 0
     ORDER = 1
     MEANS = 2
+    REDRAWN_MEANS = 3
 
 
 def fresh_seed() -> int:
@@ -38,18 +45,20 @@ def fresh_seed() -> int:
 
 def splitmix(state: Words, index: Ints | int) -> Words:
     """Output number `index`, from 0, of the SplitMix64 generator that starts at `state`."""
-    word: Words = state + (np.array(index, np.uint64, ndmin=1) + np.uint64(1)) * _GOLDEN_GAMMA
-    word ^= word >> np.uint64(30)
-    word *= _MIXERS[0]
-    word ^= word >> np.uint64(27)
-    word *= _MIXERS[1]
-    word ^= word >> np.uint64(31)
+    word: Words = state + (np.array(index, np.uint64, ndmin=1) + _1) * _GOLDEN_GAMMA
+    word ^= word >> _30
+    word *= _FIRST_MIXER
+    word ^= word >> _27
+    word *= _SECOND_MIXER
+    word ^= word >> _31
     return word
 
 
 def to_uniform(words: Words) -> Floats:
-    """Strictly between 0 and 1, where every inverse CDF is finite."""
-    return ((words >> np.uint64(12)) + 0.5) * 2.0**-52
+    """(top 52 bits + ½) / 2⁵²: strictly between 0 and 1, where every inverse CDF is finite."""
+    from_1_to_2 = ((words >> _12) | _EXPONENT_OF_ONE).view(np.float64)
+    chances: Floats = from_1_to_2 - _ALMOST_ONE
+    return chances
 
 
 def stream(seed: int, purpose: Purpose) -> Words:
@@ -68,20 +77,37 @@ def random_machines(count: int, payout: Payout, seed: int) -> Machines:
     return Machines(np.round(means, 2), payout)
 
 
+def means_of_runs(machines: AnyMachines, seed: int, runs: range) -> Floats:
+    """Shaped machines × runs."""
+    if isinstance(machines, Machines):
+        return np.repeat(np.array(machines.means)[:, None], len(runs), axis=1)
+    keys = _keys(seed, Purpose.REDRAWN_MEANS, len(machines), runs)
+    return machines.prior.quantile(to_uniform(keys))
+
+
+def machines_of_run(machines: AnyMachines, seed: int, run: int) -> Machines:
+    if isinstance(machines, Machines):
+        return machines
+    return machines.with_means(means_of_runs(machines, seed, range(run, run + 1))[:, 0].tolist())
+
+
+def _keys(seed: int, purpose: Purpose, machines: int, runs: range) -> Words:
+    run_keys = splitmix(stream(seed, purpose), np.array(runs))
+    return splitmix(run_keys, np.arange(machines)[:, None])
+
+
 class Dealer:
     """Deals to a batch of consecutive runs."""
 
-    def __init__(self, machines: Machines, seed: int, runs: range) -> None:
+    def __init__(self, machines: AnyMachines, seed: int, runs: range) -> None:
         self._machines = machines
-        self._means = np.array(machines.means)
-        run_keys = splitmix(stream(seed, Purpose.PAYOUTS), np.array(runs))
-        self._keys = splitmix(run_keys, np.arange(len(machines))[:, None])
-        self._columns = np.arange(len(runs))
+        self.means = means_of_runs(machines, seed, runs)
+        self._keys = _keys(seed, Purpose.PAYOUTS, len(machines), runs)
 
-    def pay(self, choices: Ints, earlier_pulls: Ints) -> Floats:
-        """What each run's chosen machine pays after `earlier_pulls` pulls of it."""
-        chances = to_uniform(splitmix(self._keys[choices, self._columns], earlier_pulls))
-        return _inverse_cdf(self._machines, self._means[choices], chances)
+    def pay(self, cells: Ints, earlier_pulls: Ints) -> Floats:
+        """What the machines at these `Evidence.cells` pay after `earlier_pulls` pulls."""
+        chances = to_uniform(splitmix(self._keys.take(cells), earlier_pulls))
+        return _inverse_cdf(self._machines, self.means.take(cells), chances)
 
 
 class Deck:
@@ -106,7 +132,7 @@ class Deck:
         return float(self._pages[position, page][line])
 
 
-def _inverse_cdf(machines: Machines, means: Floats, chances: Floats) -> Floats:
+def _inverse_cdf(machines: AnyMachines, means: Floats, chances: Floats) -> Floats:
     match machines.payout:
         case Payout.BERNOULLI:
             return (chances > 1 - means).astype(np.float64)

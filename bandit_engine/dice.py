@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from bandit_engine.arrays import Bools, Floats, Ints
+from bandit_engine.beta_draws import draw_beta
 
-_ROWS_AT_A_TIME = 64
+# More would not stay in the processor's cache beside a full batch.
+_ROWS_AT_A_TIME = 16
+_FEW_CELLS = 1000
 
 
 class Dice:
@@ -43,7 +46,7 @@ class Dice:
         return row
 
     def beta(self, a: Floats, b: Floats) -> Floats:
-        return _side_by_side([rng.beta(a[:, at], b[:, at]) for at, rng in self._blocks])
+        return _side_by_side([draw_beta(rng, a[:, at], b[:, at]) for at, rng in self._blocks])
 
     def standard_normal(self, rows: int) -> Floats:
         return _side_by_side(
@@ -52,10 +55,23 @@ class Dice:
 
     def pick(self, candidates: Bools) -> Ints:
         """For each run, one of its candidate machines, each as likely as the others."""
-        running_count = candidates.cumsum(axis=0)
-        rank = self.uniform() * running_count[-1]
-        choices: Ints = (running_count <= rank).sum(axis=0)
+        luck = self.uniform()
+        if candidates.size < _FEW_CELLS:
+            return _pick_by_rank(candidates, luck)
+        # Most runs have one candidate. Small integers find it far sooner than a running count.
+        small = np.min_scalar_type(len(candidates))
+        flags, numbers = candidates.view(np.uint8), np.arange(len(candidates), dtype=small)
+        choices: Ints = np.einsum("m,mr->r", numbers, flags).astype(np.intp)
+        if np.count_nonzero(candidates) > len(choices):
+            [tied] = (flags.sum(axis=0, dtype=small) > 1).nonzero()
+            choices[tied] = _pick_by_rank(candidates.take(tied, axis=1), luck[tied])
         return choices
+
+
+def _pick_by_rank(candidates: Bools, luck: Floats) -> Ints:
+    running_count = candidates.cumsum(axis=0)
+    choices: Ints = (running_count > luck * running_count[-1]).argmax(axis=0)
+    return choices
 
 
 def _side_by_side(parts: list[Floats]) -> Floats:

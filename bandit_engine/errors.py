@@ -7,3 +7,13 @@ class InputError(ValueError):
 
 class PolicyError(RuntimeError):
     """A policy gave scores from which no machine can be chosen."""
+
+
+class WorkerError(RuntimeError):
+    """A worker process ended in the middle of a simulation."""
+
+    def __str__(self) -> str:
+        return (
+            "A worker process ended before its work was done, perhaps for lack of memory. "
+            "Try again, or with fewer workers."
+        )

@@ -33,6 +33,9 @@ DUEL_AGENTS = Limit(1, 6, "A duel has {} opponents")
 SIMULATION_MACHINES = Limit(2, 1_000, "A simulation has {} machines")
 SIMULATION_ROUNDS = Limit(1, 1_000_000, "A simulation has {} rounds")
 SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
+EXPERIMENT_POLICIES = Limit(1, 20, "An experiment has {} policies")
+SWEEP_VALUES = Limit(2, 50, "A sweep has {} values")
+WORKERS = Limit(1, 61, "A simulation has {} workers")  # Windows can wait on no more.
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
 LARGEST_GAUSSIAN_MEAN = 1_000

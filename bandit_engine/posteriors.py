@@ -34,6 +34,12 @@ class BetaPosterior:
         powers = special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x)
         return np.exp(powers - special.betaln(self.a, self.b))
 
+    def cdf(self, x: Floats) -> Floats:
+        return np.asarray(scipy.special.betainc(self.a, self.b, x), np.float64)
+
+    def quantile(self, level: Floats | float) -> Floats:
+        return np.asarray(scipy.special.betaincinv(self.a, self.b, level), np.float64)
+
 
 @dataclass(frozen=True)
 class NormalPosterior:
@@ -49,6 +55,12 @@ class NormalPosterior:
         heights: Floats = np.exp(-(((x - self.mean) / self.sd) ** 2) / 2)
         return heights / (self.sd * math.sqrt(2 * math.pi))
 
+    def cdf(self, x: Floats) -> Floats:
+        return scipy.special.ndtr((x - self.mean) / self.sd)
+
+    def quantile(self, level: Floats) -> Floats:
+        return self.mean + self.sd * scipy.special.ndtri(level)
+
 
 Posterior = BetaPosterior | NormalPosterior
 
@@ -57,3 +69,23 @@ def outline(posterior: Posterior, points: int = 49) -> tuple[Floats, Floats]:
     """Values and their densities, each shaped points × machines, for drawing."""
     values = np.linspace(*posterior.span(), points)
     return values, posterior.density(values)
+
+
+def chance_of_being_best(posterior: Posterior) -> Floats:
+    """For each machine, the chance that its mean is the largest. All NaN if any has no posterior.
+
+    The grid follows every machine's own quantiles, so a narrow posterior is never stepped over.
+    """
+    if np.isnan(posterior.mean).any():
+        return np.full(len(posterior.mean), np.nan)
+    quantiles = posterior.quantile(scipy.special.ndtr(np.linspace(-5.5, 5.5, 128))[:, None])
+    grid = np.unique(quantiles[quantiles >= quantiles[0].max()])
+    grid = grid[:: 1 + len(grid) // 600]
+    ends = np.ones((1, len(posterior.mean)))
+    below = np.vstack([0 * ends, posterior.cdf(grid[:, None]), ends])
+    # The largest mean falls in each step of the grid with a known chance.
+    # The machines share that chance in proportion to density / cdf.
+    rates = np.diff(below, axis=0) / np.maximum(below[1:] + below[:-1], 1e-300)
+    shares = rates / np.maximum(rates.sum(axis=1, keepdims=True), 1e-300)
+    chances: Floats = (np.diff(below.prod(axis=1))[:, None] * shares).sum(axis=0)
+    return chances

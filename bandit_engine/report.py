@@ -1,19 +1,26 @@
-"""A simulation as text and as JSON. The text is ASCII, so that any terminal can show it."""
+"""A simulation as text and as JSON. Its tables are ASCII, so any terminal can show them."""
 
 from __future__ import annotations
 
 import json
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from bandit_engine.machines import Machines
 from bandit_engine.policies import UCB
+from bandit_engine.redrawn import AnyMachines
 from bandit_engine.wording import counted
 
 if TYPE_CHECKING:
+    from bandit_engine.experiments import Experiment
     from bandit_engine.simulation import Result, Simulation
+    from bandit_engine.sweeps import SweepLine, SweepPoint
+
+    SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]
 
 
-def results_json(simulation: Simulation) -> str:
+def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
     results = [
         {
             "policy": str(result.policy),
@@ -26,7 +33,34 @@ def results_json(simulation: Simulation) -> str:
         }
         for result in simulation
     ]
-    return json.dumps({"seed": simulation.seed, "results": results}, allow_nan=False)
+    report = {"seed": simulation.seed, "results": results}
+    if sweep:
+        report["sweep"] = [
+            {
+                "policy": str(job.policy),
+                "parameter": line.parameter,
+                "value": point.value,
+                "measure": line.measure,
+                "mean": point.mean,
+                "se": point.se,
+            }
+            for line, points in sweep
+            for job, point in zip(line.jobs, points, strict=True)
+        ]
+    return json.dumps(report, allow_nan=False)
+
+
+def experiment_table(experiment: Experiment, simulation: Simulation, sweep: SweepResults) -> str:
+    notice = experiment.notice and f"Notice: {experiment.notice}"
+    texts = filter(None, [experiment.title, experiment.source, notice])
+    parts = ["\n".join(textwrap.fill(text, 80) for text in texts), results_table(simulation)]
+    for line, points in sweep:
+        rows = [["Sweep", line.parameter, line.measure.label, "Std. error"]] + [
+            [str(job.policy), f"{point.value:g}", f"{point.mean:,.3f}", _cell(point.se)]
+            for job, point in zip(line.jobs, points, strict=True)
+        ]
+        parts.append(_aligned(rows))
+    return "\n\n".join(filter(None, parts))
 
 
 def results_table(simulation: Simulation) -> str:
@@ -40,14 +74,22 @@ def results_table(simulation: Simulation) -> str:
         for r in simulation
     ]
     pulls = [["Mean pulls of", "True mean", *(str(result.policy) for result in simulation)]] + [
-        [f"Machine {i + 1}", f"{mean:g}", *(_cell(result.pulls[i]) for result in simulation)]
-        for i, mean in enumerate(machines.means)
+        [*names, *(_cell(result.pulls[i]) for result in simulation)]
+        for i, names in enumerate(_machine_cells(machines))
     ]
     notes = "\n".join(note for result in simulation for note in _notes(simulation, result))
     return "\n\n".join(filter(None, [heading, _aligned(regrets), _aligned(pulls), notes]))
 
 
+def _machine_cells(machines: AnyMachines) -> list[tuple[str, str]]:
+    if isinstance(machines, Machines):
+        return [(f"Machine {i + 1}", f"{mean:g}") for i, mean in enumerate(machines.means)]
+    return [(f"Rank {i + 1}", "redrawn") for i in range(len(machines))]
+
+
 def _notes(simulation: Simulation, result: Result) -> list[str]:
+    if not isinstance(simulation.machines, Machines):
+        return []
     if result.bound is None:
         gone = f"{result.policy}: with alpha <= 1 the theorem's guarantee is gone."
         return [gone] if isinstance(result.policy, UCB) else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
+from bandit_engine.arrays import Floats, Ints, largest, smallest
 from bandit_engine.errors import InputError
 from bandit_engine.payouts import Payout
 
@@ -42,7 +42,8 @@ class Evidence:
 
     def cells(self, choices: Ints) -> Ints:
         """Where each run's chosen machine lies in a flattened machines × runs array."""
-        return choices * len(self._columns) + self._columns
+        runs = len(self._columns)
+        return choices if runs == 1 else choices * runs + self._columns
 
     def record(self, choices: Ints, rewards: Floats) -> Ints:
         """Count one pull in each run, and return its cells."""
@@ -51,8 +52,9 @@ class Evidence:
         all_pulls, all_totals = self.pulls.ravel(), self.totals.ravel()
         all_pulls[cells] = pulls = all_pulls[cells] + 1
         all_totals[cells] = totals = all_totals[cells] + rewards
-        self.averages.ravel()[cells] = totals / pulls
-        self.inverse_root_pulls.ravel()[cells] = 1 / np.sqrt(pulls)
+        counts = pulls.astype(np.float64)
+        self.averages.ravel()[cells] = totals / counts
+        self.inverse_root_pulls.ravel()[cells] = np.reciprocal(np.sqrt(counts))
         self.any_untried = self.any_untried and not self.pulls.all()
         self.t += 1
         return cells
@@ -73,7 +75,7 @@ class Evidence:
     def _refuse_impossible(self, rewards: Floats) -> None:
         # NaN fails both comparisons.
         if self.setting.payout.bounded:
-            if not 0 <= rewards.min() <= rewards.max() <= 1:
+            if not 0 <= smallest(rewards) <= largest(rewards) <= 1:
                 raise InputError(f"A {self.setting.payout.label} reward must be from 0 to 1.")
-        elif not np.abs(rewards).max() < math.inf:
+        elif not largest(np.abs(rewards)) < math.inf:
             raise InputError("A reward must be a finite number.")

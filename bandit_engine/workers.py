@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from types import TracebackType
 
 
 class WorkerPool(ProcessPoolExecutor):
@@ -23,6 +24,17 @@ class WorkerPool(ProcessPoolExecutor):
         self._lifeline.close()
         self.shutdown(cancel_futures=True)
         self._workers_end.close()
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        """After an error or Ctrl+C, nobody wants the work that is left."""
+        if error is None:
+            self.shutdown()
+        self.abort()
 
 
 def _watch_lifeline(lifeline: Connection) -> None:

@@ -5,17 +5,56 @@ import re
 from bandit_engine.errors import InputError
 from bandit_engine.parsing import quoted
 from bandit_engine.policies.base import Policy
+from bandit_engine.policies.bayes_optimal import BayesOptimal
+from bandit_engine.policies.bayes_ucb import BayesUCB
+from bandit_engine.policies.elimination import Elimination
 from bandit_engine.policies.epsilon_greedy import EpsilonGreedy
+from bandit_engine.policies.exp3 import Exp3
+from bandit_engine.policies.explore_then_commit import ExploreThenCommit
+from bandit_engine.policies.gradient import Gradient
 from bandit_engine.policies.greedy import Greedy
+from bandit_engine.policies.kl_ucb import KLUCB
+from bandit_engine.policies.moss import MOSS
 from bandit_engine.policies.thompson import Thompson
 from bandit_engine.policies.ucb import UCB
+from bandit_engine.policies.ucb_tuned import UCBTuned
 from bandit_engine.wording import listed
 
-__all__ = ["POLICIES", "UCB", "EpsilonGreedy", "Greedy", "Policy", "Thompson", "as_policy"]
+__all__ = [
+    "KLUCB",
+    "MOSS",
+    "POLICIES",
+    "UCB",
+    "BayesOptimal",
+    "BayesUCB",
+    "Elimination",
+    "EpsilonGreedy",
+    "Exp3",
+    "ExploreThenCommit",
+    "Gradient",
+    "Greedy",
+    "Policy",
+    "Thompson",
+    "UCBTuned",
+    "as_policy",
+]
 
-POLICIES: dict[str, type[Policy]] = {
-    kind.name: kind for kind in (UCB, Thompson, Greedy, EpsilonGreedy)
-}
+_IN_ORDER: tuple[type[Policy], ...] = (
+    UCB,
+    Thompson,
+    Greedy,
+    EpsilonGreedy,
+    ExploreThenCommit,
+    KLUCB,
+    UCBTuned,
+    MOSS,
+    BayesUCB,
+    Elimination,
+    Gradient,
+    Exp3,
+    BayesOptimal,
+)
+POLICIES = {kind.name: kind for kind in _IN_ORDER}
 
 # A comma or a space starts a new parameter only before a name: alpha=0,5 has a decimal comma.
 _BEFORE_NEXT_PARAMETER = re.compile(r"[,;\s]+(?=[^\W\d]\w*\s*=)")
@@ -26,7 +65,7 @@ def as_policy(policy: Policy | str) -> Policy:
     if isinstance(policy, Policy):
         return policy
     name, _, settings = policy.partition(":")
-    kind = POLICIES.get(name.strip().lower().replace("-", "_"))
+    kind = POLICIES.get("_".join(name.lower().replace("-", " ").split()))
     if kind is None:
         raise InputError(f"Unknown policy {quoted(name)}. Use {listed(POLICIES, 'or')}.")
     values: dict[str, float | None] = {}

@@ -8,11 +8,12 @@ from typing import ClassVar
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.beliefs import Belief, interval_belief
 from bandit_engine.dice import Dice
+from bandit_engine.errors import InputError
 from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.parameters import Parameter
+from bandit_engine.policies.pseudocode import CodeLine
 from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Policy(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    # Whether replaying `learn` over another player's history gives a state that it can play from.
+    can_take_over: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -33,6 +36,13 @@ class Policy(ABC):
 
     def check(self, setting: Setting) -> None:  # noqa: B027 - most policies serve every setting.
         """Raise an InputError that names the cause if the policy cannot play such a game."""
+
+    def _require_bounded_payouts(self, setting: Setting) -> None:
+        if not setting.payout.bounded:
+            raise InputError(
+                f"{self.title} needs payouts from 0 to 1, so it cannot play "
+                f"{setting.payout.label} machines."
+            )
 
     # One round: draw, decide, learn.
 
@@ -68,6 +78,10 @@ class Policy(ABC):
     @abstractmethod
     def explain(self, move: Move) -> Explanation: ...
 
+    @abstractmethod
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        """The rule as it applies to this game, in 4 to 7 lines."""
+
     # The declaration.
 
     @classmethod
@@ -77,17 +91,24 @@ class Policy(ABC):
     @property
     def label(self) -> str:
         """As people read it: `UCB (α = 3)`."""
-        shown = [f"{symbol} = {exact(value)}" for _, symbol, value in self._stated_parameters()]
+        return self.label_varying("")
+
+    def label_varying(self, swept: str) -> str:
+        """The label in a sweep of the parameter `swept`: `UCB (α varies)`."""
+        stated = [entry for entry in self._stated_parameters() if entry[0] != swept]
+        shown = [f"{p.symbol} = {p.shown(value)}" for _, p, value in stated]
+        if swept in self.parameters():
+            shown.append(f"{self.parameters()[swept].symbol} varies")
         return f"{self.title} ({', '.join(shown)})" if shown else self.title
 
     def __str__(self) -> str:
         """As the command line takes it: `ucb:alpha=3`."""
-        shown = [f"{name}={value:.12g}" for name, _, value in self._stated_parameters()]
+        shown = [f"{name}={p.text(value)}" for name, p, value in self._stated_parameters()]
         return f"{self.name}:{','.join(shown)}" if shown else self.name
 
-    def _stated_parameters(self) -> list[tuple[str, str, float]]:
+    def _stated_parameters(self) -> list[tuple[str, Parameter, float]]:
         return [
-            (name, parameter.symbol, getattr(self, name))
+            (name, parameter, getattr(self, name))
             for name, parameter in self.parameters().items()
             if self._is_stated(name, parameter)
         ]

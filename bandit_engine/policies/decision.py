@@ -1,10 +1,9 @@
 """A policy's verdict on one round, for every run of a batch."""
 
+import math
 from dataclasses import dataclass
 
-import numpy as np
-
-from bandit_engine.arrays import Bools, Floats
+from bandit_engine.arrays import Bools, Floats, largest
 from bandit_engine.errors import PolicyError
 
 # Scores this close to the largest are tied with it.
@@ -24,7 +23,7 @@ class Decision:
 def highest(scores: Floats) -> Bools:
     """The machines with the largest score in each run."""
     top = scores.max(axis=0)
-    if np.isnan(top.max()):
+    if math.isnan(largest(top)):
         raise PolicyError("A score is NaN, so no machine can be chosen.")
     candidates: Bools = scores >= top - TIE
     return candidates

@@ -17,9 +17,10 @@ from bandit_engine.policies.explanation import (
     explain_first_pull,
     live,
 )
-from bandit_engine.policies.parameters import Parameter, declare
+from bandit_engine.policies.parameters import Parameter, Slider, declare
+from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import contrast
+from bandit_engine.wording import contrast, exact
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,47 @@ class EpsilonGreedy(Policy):
     summary = "Pulls any machine at random with chance ε, and otherwise the best average."
 
     epsilon: float = declare(
-        Parameter("ε", "The chance of a random round", 0.1, 0, 1, always_in_label=True)
+        Parameter(
+            "ε",
+            "The chance of a random round",
+            0.1,
+            0,
+            1,
+            always_in_label=True,
+            slider=Slider(0, 1),
+        )
     )
     decay: float | None = declare(
-        Parameter("C", "Uses min(1, C/t) in place of ε", None, 0, 1e6, excludes_least=True)
+        Parameter(
+            "C",
+            "Uses min(1, C/t) in place of ε",
+            None,
+            0,
+            1e6,
+            excludes_least=True,
+            slider=Slider(1, 1000, logarithmic=True),
+        )
     )
     initial: float | None = declare(
-        Parameter("initial", "A starting estimate, in place of first pulls", None, -1000, 1000)
+        Parameter(
+            "initial",
+            "A starting estimate, in place of first pulls",
+            None,
+            -1000,
+            1000,
+            slider=Slider(0, 5),
+        )
     )
     step: float | None = declare(
-        Parameter("step", "A constant step, in place of averaging", None, 0, 1, excludes_least=True)
+        Parameter(
+            "step",
+            "A constant step, in place of averaging",
+            None,
+            0,
+            1,
+            excludes_least=True,
+            slider=Slider(0.01, 1, logarithmic=True),
+        )
     )
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
@@ -105,6 +137,26 @@ class EpsilonGreedy(Policy):
             sentence = f"{reason}, but that is only its starting guess, so {self.title} explores."
             return Explanation(formula, sentence, Motive.EXPLORES)
         return Explanation(formula, f"{reason}, so {self.title} exploits.", Motive.EXPLOITS)
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        chance = exact(self.epsilon) if self.decay is None else f"{exact(self.decay)} / t"
+        explore = f"if u < {chance}, choose any machine at random"
+        start = "" if self.initial is None else f" (each starts at {exact(self.initial)})"
+        update = UPDATE_AVERAGE
+        if self.step is not None:
+            first = " (x itself at first)" if self.initial is None else ""
+            update = f"its estimate += {exact(self.step)} · (x − estimate){first}"
+        elif self.initial is not None:
+            update = "its estimate = the average of its payouts"
+        return loop(
+            setting,
+            score=["draw a coin u between 0 and 1"],
+            choose=[
+                *([FIRST_PULLS, f"otherwise, {explore}"] if self.initial is None else [explore]),
+                f"otherwise choose the highest {self._estimate_name}{start}",
+            ],
+            update=[update],
+        )
 
     @property
     def _estimate_name(self) -> str:

@@ -93,6 +93,17 @@ def explain_first_pull(move: Move, who: str, formula: str) -> Explanation:
     )
 
 
+def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Explanation:
+    """For a policy that has a score for a machine before its first pull."""
+    tied = len(move.candidates) > 1
+    stands = "is tied for the highest and a fair draw picked it" if tied else "is the highest"
+    sentence = (
+        f"Machine {move.number} is untried, but its {score_name} ({figure(move.score, 3)}) "
+        f"{stands}, so {who} explores."
+    )
+    return Explanation(formula, sentence, Motive.EXPLORES)
+
+
 def explain_highest_score(
     move: Move, who: str, formula: str, score_name: str, estimates: Floats, estimate_name: str
 ) -> Explanation:

@@ -14,7 +14,8 @@ from bandit_engine.policies.explanation import (
     explain_first_pull,
     live,
 )
-from bandit_engine.statistics import Evidence
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.statistics import Evidence, Setting
 
 
 @dataclass(frozen=True)
@@ -40,4 +41,12 @@ class Greedy(Policy):
             f"{self.title} ignores the intervals: {best_estimate_clause(move, 'average')}, "
             "so it exploits.",
             Motive.EXPLOITS,
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        return loop(
+            setting,
+            score=["average = winnings / pulls, for each machine"],
+            choose=choose_highest("average"),
+            update=[UPDATE_AVERAGE],
         )

@@ -2,52 +2,113 @@
 
 import dataclasses
 from dataclasses import dataclass
+from enum import StrEnum
 from numbers import Real
 from typing import Any
 
 from bandit_engine.errors import InputError
-from bandit_engine.parsing import parse_number
+from bandit_engine.parsing import parse_number, parse_whole_number, quoted
 from bandit_engine.wording import exact
+
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    WHOLE = "whole"
+    SWITCH = "switch"
+
+
+@dataclass(frozen=True)
+class Slider:
+    """The part of a parameter's range that is worth dragging through."""
+
+    low: float
+    high: float
+    logarithmic: bool = False
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """A number from `least` to `most`. One whose default is None may be left out."""
+    """A float, int or bool from `least` to `most`. One whose default is None may be left out."""
 
     symbol: str
     meaning: str
     default: float | None
-    least: float
-    most: float
+    least: float = 0
+    most: float = 1
     excludes_least: bool = False
     always_in_label: bool = False
+    kind: Kind = Kind.NUMBER
+    slider: Slider | None = None  # None for a switch.
+
+    @property
+    def optional(self) -> bool:
+        return self.default is None
 
     @property
     def range_text(self) -> str:
+        if self.kind is Kind.SWITCH:
+            return "true or false"
         least, most = exact(self.least), exact(self.most)
         if self.excludes_least:
             return f"above {least} and at most {most}"
-        return f"from {least} to {most}"
+        return f"{'a whole number ' * (self.kind is Kind.WHOLE)}from {least} to {most}"
 
     def check(self, value: object, name: str) -> float | None:
-        if value is None and self.default is None:
+        if value is None and self.optional:
             return None
         called = name if name == self.symbol else f"{name} ({self.symbol})"
-        if not isinstance(value, Real):
+        if self.kind is Kind.SWITCH:
+            if not isinstance(value, bool):
+                raise InputError(f"{called} must be {self.range_text}, not {value!r}.")
+            return value
+        if not isinstance(value, Real) or isinstance(value, bool):
             raise InputError(f"{called} must be a number, not {value!r}.")
-        number = float(value)
-        if not self.least <= number <= self.most or (self.excludes_least and number == self.least):
+        try:
+            number = float(value)
+        except OverflowError:
+            raise InputError(f"{called} must be {self.range_text}.") from None
+        if (
+            not self.least <= number <= self.most
+            or (self.excludes_least and number == self.least)
+            or (self.kind is Kind.WHOLE and not number.is_integer())
+        ):
             raise InputError(f"{called} must be {self.range_text}, not {exact(number)}.")
-        return number
+        return int(number) if self.kind is Kind.WHOLE else number
 
     def parse(self, text: str, name: str) -> float | None:
-        if not text.strip() and self.default is None:
+        if not text.strip() and self.optional:
             return None
         try:
-            number = parse_number(text, self.most)
+            value = self._read(text)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        return self.check(number, name)
+        return self.check(value, name)
+
+    def text(self, value: float | None) -> str:
+        """What `parse` reads back as exactly this value."""
+        if value is None:
+            return ""
+        if self.kind is Kind.SWITCH:
+            return "true" if value else "false"
+        return repr(float(value) + 0.0).removesuffix(".0")
+
+    def shown(self, value: float) -> str:
+        """As it stands in a label."""
+        return self.text(value) if self.kind is Kind.SWITCH else exact(value)
+
+    def _read(self, text: str) -> float:
+        match self.kind:
+            case Kind.NUMBER:
+                return parse_number(text, self.most)
+            case Kind.WHOLE:
+                return parse_whole_number(text)
+            case Kind.SWITCH:
+                word = text.strip().lower()
+                if word not in _YES + _NO:
+                    raise InputError(f"{quoted(text)} is neither true nor false.")
+                return word in _YES
 
 
 def declare(parameter: Parameter) -> Any:

@@ -8,23 +8,26 @@ from bandit_engine.arrays import Floats, Ints
 from bandit_engine.beliefs import AVERAGE_TEX, Belief
 from bandit_engine.dice import Dice
 from bandit_engine.payouts import Payout
+from bandit_engine.policies import bayesian
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
-    Motive,
     Move,
     explain_first_pull,
     explain_highest_score,
+    explain_untried,
     live,
 )
-from bandit_engine.policies.parameters import Parameter, declare
-from bandit_engine.posteriors import BetaPosterior, NormalPosterior, Posterior
+from bandit_engine.policies.parameters import Parameter, Slider, declare
+from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.posteriors import BetaPosterior
 from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact, figure
+from bandit_engine.wording import exact
 
 _BETA_TEX = r"\theta_i \sim \text{Beta}(a + S_i,\, b + F_i)"
 _NORMAL_TEX = rf"\theta_i \sim \text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
+_PRIOR = Slider(0.1, 100, logarithmic=True)
 
 
 @dataclass(frozen=True)
@@ -33,15 +36,11 @@ class Thompson(Policy):
     title = "Thompson"
     summary = "Draws a plausible mean for each machine and pulls the highest draw."
 
-    a: float = declare(Parameter("a", "The Beta prior's successes", 1.0, least=0.01, most=1000))
-    b: float = declare(Parameter("b", "The Beta prior's failures", 1.0, least=0.01, most=1000))
+    a: float = declare(Parameter("a", "The Beta prior's successes", 1.0, 0.01, 1000, slider=_PRIOR))
+    b: float = declare(Parameter("b", "The Beta prior's failures", 1.0, 0.01, 1000, slider=_PRIOR))
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
-        seen = Evidence(setting, runs)
-        if setting.payout.bounded:
-            seen.memory["a"] = np.full(seen.pulls.shape, self.a)
-            seen.memory["b"] = np.full(seen.pulls.shape, self.b)
-        return seen
+        return bayesian.start_from_prior(setting, runs, self.a, self.b)
 
     def tries_each_first(self, setting: Setting) -> bool:
         return not setting.payout.bounded
@@ -59,22 +58,10 @@ class Thompson(Policy):
         return draws[: seen.setting.machines]
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
-        assert draws is not None
-        cells = seen.record(choices, rewards)
-        if seen.setting.payout.bounded:
-            # A reward x is a success with chance x. Adding x itself is another algorithm.
-            successes = draws[-1] < rewards if seen.setting.payout is Payout.BETA else rewards
-            seen.memory["a"].ravel()[cells] += successes
-            seen.memory["b"].ravel()[cells] += 1.0 - successes
-
-    def posterior(self, seen: Evidence) -> Posterior:
-        if seen.setting.payout.bounded:
-            return BetaPosterior(seen.memory["a"][:, 0], seen.memory["b"][:, 0])
-        spreads = seen.setting.sigma * seen.inverse_root_pulls
-        return NormalPosterior(seen.averages[:, 0], spreads[:, 0])
+        bayesian.update_posterior(seen, choices, rewards, draws)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        posterior, bounded = self.posterior(seen), seen.setting.payout.bounded
+        posterior, bounded = bayesian.posterior_of(seen), seen.setting.payout.bounded
         return Belief(
             name="Beta posterior" if bounded else "Gaussian posterior",
             formula=_BETA_TEX if bounded else _NORMAL_TEX,
@@ -88,7 +75,7 @@ class Thompson(Policy):
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, _NORMAL_TEX)
-        posterior, i = self.posterior(move.seen), move.choice
+        posterior, i = bayesian.posterior_of(move.seen), move.choice
         if isinstance(posterior, BetaPosterior):
             a, b = exact(posterior.a[i]), exact(posterior.b[i])
             working = rf"{_BETA_TEX} = \text{{Beta}}(«{a}»,\, «{b}»)"
@@ -97,12 +84,18 @@ class Thompson(Policy):
             working = rf"{_NORMAL_TEX} = \text{{N}}({live(posterior.mean[i])},\, {variance})"
         formula = rf"{working} \to {live(move.score)}"
         if move.pulls == 0:
-            sentence = (
-                f"Machine {move.number} is untried, but its draw from the prior "
-                f"({figure(move.score, 3)}) is {'tied for ' * (len(move.candidates) > 1)}"
-                f"the highest, so {self.title} explores."
-            )
-            return Explanation(formula, sentence, Motive.EXPLORES)
+            return explain_untried(move, self.title, formula, "draw from the prior")
         return explain_highest_score(
             move, self.title, formula, "draw", posterior.mean, "posterior mean"
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        curve = f"Beta({exact(self.a)} + successes, {exact(self.b)} + failures)"
+        if not setting.payout.bounded:
+            curve = f"N(average, {exact(setting.sigma**2)} / pulls)"
+        return loop(
+            setting,
+            score=[f"draw each machine's θ from {curve}"],
+            choose=choose_highest("θ", first_pulls=self.tries_each_first(setting)),
+            update=bayesian.update_lines(setting),
         )

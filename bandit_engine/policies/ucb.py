@@ -13,8 +13,9 @@ from bandit_engine.policies.explanation import (
     explain_highest_score,
     live,
 )
-from bandit_engine.policies.parameters import Parameter, declare
-from bandit_engine.statistics import Evidence
+from bandit_engine.policies.parameters import Parameter, Slider, declare
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.statistics import Evidence, Setting
 from bandit_engine.wording import exact
 
 
@@ -33,11 +34,14 @@ class UCB(Policy):
             most=1000,
             excludes_least=True,
             always_in_label=True,
+            slider=Slider(0.05, 10, logarithmic=True),
         )
     )
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
-        return seen.averages + seen.radii(self.alpha)
+        bounds = seen.radii(self.alpha)
+        bounds += seen.averages
+        return bounds
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         upper_bounds = self.scores(seen, None)[:, 0]
@@ -58,3 +62,14 @@ class UCB(Policy):
         working = rf"{live(averages[move.choice])} + \sqrt{{\frac{{{top}}}{{{bottom}}}}}"
         formula = f"{rule} = {working} = {live(move.score)}"
         return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        radius = f"√({exact(self.alpha)} · ln t / (2 · pulls))"
+        if not setting.payout.bounded:
+            radius = f"√(2 · {exact(setting.sigma**2)} · {exact(self.alpha)} · ln t / pulls)"
+        return loop(
+            setting,
+            score=[f"bound = average + {radius}"],
+            choose=choose_highest("bound"),
+            update=[UPDATE_AVERAGE],
+        )

@@ -3,8 +3,18 @@ import math
 
 import pytest
 
-from bandit_engine import UCB, Machines, ucb_bound
-from bandit_engine.cli import main
+from bandit_engine import (
+    UCB,
+    Axis,
+    Experiment,
+    Machines,
+    Sweep,
+    classics,
+    experiment_text,
+    ucb_bound,
+)
+from bandit_engine.cli import default_workers, main
+from bandit_engine.experiments import View
 
 
 def results(capsys, line):
@@ -92,6 +102,13 @@ def test_the_table(capsys):
         ("--means 0 1 --policy oracle", "Unknown policy “oracle”"),
         ("--means 0 1 --payout poisson", "Unknown payout “poisson”"),
         ("--runs 5", "--means"),
+        ("--means 0 1 --workers 0", "1 to 61 workers"),
+        ("--means 0 1 --csv no/such/folder.csv", "no folder"),
+        ("--means 0 1 --policy bayes_optimal", "at most 100 rounds"),
+        ("--means 0 1 --policy explore_then_commit:m=2.5", "not a whole number"),
+        ("--means 0 1 --policy gradient:baseline=maybe", "neither true nor false"),
+        ("--experiment nothing", "neither a file nor a classic"),
+        ("--experiment testbed-ucb --payout beta", "need Gaussian payouts"),
     ],
     ids=lambda value: value[:40],
 )
@@ -101,3 +118,51 @@ def test_bad_input_exits_with_2_and_one_short_line(capsys, line, cause):
     printed = capsys.readouterr()
     assert stop.value.code == 2 and printed.out == ""
     assert cause in printed.err and printed.err.count("\n") == 1 and len(printed.err) < 300
+
+
+def test_the_list_names_every_classic(capsys):
+    assert main(["--list"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[0] for line in lines] == list(classics())
+
+
+def test_options_override_an_experiment(capsys):
+    changes = "--rounds 30 --runs 40 --payout beta"
+    classic = results(capsys, f"--experiment Thompson_Tutorial {changes}")
+    policies = "--policy thompson --policy greedy --policy ucb"
+    assert classic == results(capsys, f"--means 0.9 0.8 0.7 {policies} {changes}")
+
+
+def test_a_changed_experiment_drops_its_notice(capsys):
+    main(["--experiment", "greedy-gets-stuck"])
+    assert "Notice: " in capsys.readouterr().out
+    main(["--experiment", "greedy-gets-stuck", "--means", "0", "1"])
+    assert "Notice: " not in capsys.readouterr().out
+
+
+def test_a_sweep_from_a_file_as_json_and_csv(capsys, tmp_path):
+    sweep = Sweep([Axis("m", [1, 3])])
+    experiment = Experiment(
+        Machines([0, 1]), ["explore_then_commit"], 30, 4, sweep=sweep, view=View.SWEEP
+    )
+    (tmp_path / "mine.toml").write_text(experiment_text(experiment), encoding="utf-8")
+    main(["--experiment", str(tmp_path / "mine.toml"), "--json", "--csv", str(tmp_path / "m.csv")])
+    points = json.loads(capsys.readouterr().out)["sweep"]
+    assert [(point["value"], point["mean"]) for point in points] == [(1, 1), (3, 3)]
+    assert (tmp_path / "m.csv").read_text("utf-8-sig").splitlines() == [
+        "policy,runs,parameter,value,regret,regret_se",
+        "Explore-then-commit (m varies),4,m,1.0,1.0,0.0",
+        "Explore-then-commit (m varies),4,m,3.0,3.0,0.0",
+    ]
+
+
+def test_workers_change_no_number(capsys):
+    line = "--means 0.4 0.5 --rounds 30 --runs 1200 --workers"
+    assert results(capsys, f"{line} 1") == results(capsys, f"{line} 2")
+
+
+def test_only_a_large_job_starts_workers(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    sizes = [(1000, 1000), (100_000, 10_000), (1_000_000, 1)]
+    experiments = [Experiment(Machines([0, 1]), ["ucb"], *size) for size in sizes]
+    assert [default_workers(experiment) for experiment in experiments] == [1, 8, 1]

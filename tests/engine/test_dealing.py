@@ -4,10 +4,19 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_engine import Machines, simulate
-from bandit_engine.blocks import Job, run_blocks, schedule
-from bandit_engine.dealing import Dealer, Deck, shuffled_order, splitmix
-from bandit_engine.policies import as_policy
+from bandit_engine import Machines, Normal, RedrawnMachines, Uniform
+from bandit_engine.beta_draws import draw_beta
+from bandit_engine.blocks import schedule
+from bandit_engine.dealing import (
+    Dealer,
+    Deck,
+    machines_of_run,
+    means_of_runs,
+    shuffled_order,
+    splitmix,
+    to_uniform,
+)
+from bandit_engine.dice import Dice
 
 
 def payouts(machines, count, seed=1, run=0):
@@ -62,7 +71,8 @@ def test_a_mean_of_0_or_1_pays_that_constant(payout, mean):
 
 def test_a_game_and_a_batch_are_dealt_the_same():
     machines = Machines([0.2, 0.6], "beta")
-    batch = Dealer(machines, 4, range(10, 13)).pay(np.array([1, 0, 1]), np.array([0, 200, 5]))
+    # Cell = machine · 3 + run, so the three runs pull machines 1, 0 and 1.
+    batch = Dealer(machines, 4, range(10, 13)).pay(np.array([3, 1, 5]), np.array([0, 200, 5]))
     assert batch[1] == Deck(machines, 4, 11, (0, 1)).pay(0, 200)
     assert batch[2] == Deck(machines, 4, 12, (1, 0)).pay(0, 5)
 
@@ -73,10 +83,45 @@ def test_every_order_is_as_likely():
     assert len(set(orders)) == 6
 
 
-@pytest.mark.parametrize("policy", ["ucb", "thompson", "epsilon_greedy"])
-def test_blocks_give_the_same_runs_alone_and_together(policy):
-    job = Job(Machines([0.4, 0.5, 0.6], "beta"), as_policy(policy), 70, seed=2)
-    alone = [run_blocks(job, [block])[0].regrets for block in schedule(200)]
-    [together] = simulate(job.machines, [policy], rounds=70, runs=200, seed=2)
-    assert np.concatenate(alone).tolist() == together.regrets.tolist()
-    assert alone[0].tolist() != alone[1][:32].tolist()
+def test_a_uniform_is_its_words_top_bits_and_a_half():
+    words = [0, 2**12, 0xE220A8397B1DCDAF, 2**64 - 1]
+    expected = [((word >> 12) + 0.5) / 2**52 for word in words]
+    assert to_uniform(np.array(words, np.uint64)).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("prior", "distribution"),
+    [(Uniform(0.2, 0.7), stats.uniform(0.2, 0.5)), (Normal(4, 2), stats.norm(4, 2))],
+    ids=["uniform", "normal"],
+)
+def test_redrawn_means_follow_their_distribution(prior, distribution):
+    machines = RedrawnMachines(2, prior, "gaussian")
+    first, second = means_of_runs(machines, 3, range(4000))
+    assert stats.kstest(np.concatenate([first, second]), distribution.cdf).pvalue > 0.001
+    assert stats.pearsonr(first, second).pvalue > 0.001
+    assert machines_of_run(machines, 3, 77).means == (first[77], second[77])
+
+
+@pytest.mark.parametrize(
+    ("a", "b"), [(1, 1), (1, 40), (900, 1), (1.5, 2.5), (3, 7), (9e5, 1e5), (0.3, 2)]
+)
+def test_beta_draws_follow_their_distribution(a, b):
+    draws = draw_beta(
+        np.random.default_rng(1), np.full((4, 50_000), a * 1.0), np.full((4, 50_000), b * 1.0)
+    )
+    assert stats.kstest(draws.ravel(), stats.beta(a, b).cdf).pvalue > 0.001
+
+
+@pytest.mark.parametrize("machines", [3, 255, 256, 1000])
+def test_a_pick_is_the_candidate_that_the_uniform_points_at(machines):
+    candidates = np.random.default_rng(2).random((machines, 400)) < 1 / machines
+    candidates[-1] |= ~candidates.any(axis=0)
+    candidates[:, 0] = True
+    luck = Dice(1, "any", [range(400)]).uniform()
+    tied = [np.flatnonzero(column) for column in candidates.T]
+    expected = [among[int(u * len(among))] for among, u in zip(tied, luck, strict=True)]
+    assert Dice(1, "any", [range(400)]).pick(candidates).tolist() == expected
+
+
+def test_no_two_blocks_share_their_dice():
+    assert len(set(Dice(1, "any", list(schedule(3000))).uniform())) == 3000

@@ -10,8 +10,7 @@ import pytest
 from bandit_engine import new_game, simulate
 from bandit_engine.policies import POLICIES
 
-ALL_CASES = json.loads((Path(__file__).parents[1] / "data/exact-values.json").read_text())
-CASES = [case for case in ALL_CASES if case["policy"] in POLICIES]
+CASES = json.loads((Path(__file__).parents[1] / "data/exact-values.json").read_text())
 
 
 def describe(case):

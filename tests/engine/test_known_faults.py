@@ -4,13 +4,15 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
-from bandit_engine import UCB, EpsilonGreedy, Greedy, InputError, Thompson, new_game
+from bandit_engine import KLUCB, UCB, EpsilonGreedy, Greedy, InputError, Thompson, new_game
 from bandit_engine.dice import Dice
 from bandit_engine.errors import PolicyError
 from bandit_engine.payouts import Payout
+from bandit_engine.policies.chances import softmax
 from bandit_engine.policies.decision import highest
-from bandit_engine.posteriors import BetaPosterior, outline
+from bandit_engine.posteriors import BetaPosterior, NormalPosterior, chance_of_being_best, outline
 from bandit_engine.statistics import Setting
 from tests.helpers import evidence
 
@@ -117,3 +119,34 @@ def test_thompson_tosses_a_coin_for_a_reward_between_0_and_1():
     successes = seen.memory["a"][0] - 1
     assert set(successes) == {0, 1}
     assert successes.mean() == pytest.approx(0.3, abs=4 * 0.46 / math.sqrt(runs))
+
+
+def test_weights_do_not_overflow():
+    chances = softmax(np.array([[1000.0], [1001.0]]))[:, 0]
+    assert chances == pytest.approx([0.268941, 0.731059], abs=5e-7)
+
+
+def test_kl_is_defined_at_0_and_1():
+    seen = evidence(KLUCB(), (10, 10, 79), (0, 10, 40))
+    assert seen.t == 100
+    assert KLUCB().scores(seen, None)[:2, 0] == pytest.approx([0.369043, 1], abs=5e-7)
+
+
+def beta_chances(a, b):
+    return chance_of_being_best(BetaPosterior(np.array(a, float), np.array(b, float)))
+
+
+def test_the_chance_of_being_best():
+    assert beta_chances([601, 401, 2], [401, 601, 3]) == pytest.approx(
+        [0.8201, 0, 0.1799], abs=5e-5
+    )
+    # Against a uniform rival, the chance is the machine's own mean.
+    assert beta_chances([9e4, 1], [1e4, 1]) == pytest.approx([0.9, 0.1], abs=1e-4)
+    assert beta_chances([0.01] * 50, [0.01] * 50) == pytest.approx([0.02] * 50)
+
+
+def test_the_chance_of_being_best_on_gaussian_machines():
+    chances = chance_of_being_best(NormalPosterior(np.array([0.5, 0]), np.array([0.3, 0.4])))
+    assert chances == pytest.approx(stats.norm.cdf([1, -1]), abs=1e-4)
+    untried = NormalPosterior(np.array([0.5, math.nan]), np.array([1, math.nan]))
+    assert np.isnan(chance_of_being_best(untried)).all()

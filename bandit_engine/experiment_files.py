@@ -1,0 +1,220 @@
+"""Experiments as TOML files. docs/experiments.md describes the format."""
+
+import tomllib
+from dataclasses import asdict, fields
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import tomli_w
+
+from bandit_engine.documents import Format, Number, blaming, number, read_document, whole_number
+from bandit_engine.errors import InputError
+from bandit_engine.experiments import Experiment, View
+from bandit_engine.limits import LARGEST_GAUSSIAN_MEAN
+from bandit_engine.machines import Machines, parse_means
+from bandit_engine.parsing import quoted
+from bandit_engine.payouts import Payout
+from bandit_engine.policies import Policy, as_policy
+from bandit_engine.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
+from bandit_engine.resources import RESOURCES
+from bandit_engine.sweeps import Axis, Measure, Sweep
+from bandit_engine.wording import listed
+
+FORMAT = Format(
+    "bandit-arcade-experiment",
+    version=1,
+    noun="an experiment",
+    largest=250_000,
+    # Decimals stay as they were typed, so that rounds = 10.000 is not taken for ten.
+    parse=lambda text: tomllib.loads(text, parse_float=lambda typed: typed.replace("_", "")),
+)
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class _Table(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class _Redraw(_Table):
+    count: Number
+    distribution: str
+    low: Number | None = None
+    high: Number | None = None
+    mean: Number | None = None
+    sd: Number | None = None
+
+
+class _Machines(_Table):
+    means: list[Number] | str | None = None
+    redraw: _Redraw | None = None
+    payout: str = Payout.BERNOULLI
+    names: list[str] = msgspec.field(default_factory=list)
+    sigma: Number = 1
+    kappa: Number = 4
+
+
+class _Axis(_Table):
+    parameter: str
+    values: list[Number]
+
+
+class _Sweep(_Table):
+    axes: list[_Axis]
+    measure: str = Measure.REGRET
+    logarithmic: bool = False
+
+
+class _Experiment(_Table):
+    machines: _Machines
+    policies: list[str]
+    rounds: Number
+    runs: Number
+    seed: Number = 1
+    sweep: _Sweep | None = None
+    title: str = ""
+    source: str = ""
+    notice: str = ""
+    view: str | None = None
+    log_time: bool = False
+
+
+class _Distribution(StrEnum):
+    UNIFORM = "uniform"
+    NORMAL = "normal"
+
+
+def classics() -> dict[str, Path]:
+    """The experiments that come with the app, by name."""
+    paths = (RESOURCES / "experiments").glob("*.toml")
+    return {path.stem: path for path in sorted(paths, key=lambda path: path.stem)}
+
+
+def read_experiment(path: Path | str) -> Experiment:
+    """An InputError names the file and the field."""
+    path = Path(path)
+    body = read_document(path, FORMAT, _Experiment)
+    with blaming(path.name):
+        policies = []
+        for index, text in enumerate(body.policies):
+            with blaming(f"policies[{index}]"):
+                policies.append(as_policy(text))
+        return Experiment(
+            machines=_machines(body.machines),
+            policies=tuple(policies),
+            rounds=whole_number(body.rounds, "rounds"),
+            runs=whole_number(body.runs, "runs"),
+            seed=whole_number(body.seed, "seed"),
+            sweep=_sweep(body.sweep, policies) if body.sweep else None,
+            title=body.title,
+            source=body.source,
+            notice=body.notice,
+            view=_choice(View, body.view or (View.SWEEP if body.sweep else View.REGRET), "view"),
+            log_time=body.log_time,
+        )
+
+
+def experiment_text(experiment: Experiment) -> str:
+    """What `read_experiment` reads back as the same experiment."""
+    seed, sweep = experiment.seed, experiment.sweep
+    document = FORMAT.header | {
+        "title": experiment.title,
+        "source": experiment.source,
+        "notice": experiment.notice,
+        "policies": [str(policy) for policy in experiment.policies],
+        "rounds": experiment.rounds,
+        "runs": experiment.runs,
+        "seed": seed if seed < 2**63 else str(seed),  # TOML's integers end there.
+        "view": experiment.view,
+        "log_time": experiment.log_time,
+        "machines": _machines_table(experiment.machines),
+    }
+    return tomli_w.dumps(document | ({"sweep": asdict(sweep)} if sweep else {}))
+
+
+def _machines_table(machines: AnyMachines) -> dict[str, object]:
+    table: dict[str, object] = {"payout": machines.payout}
+    if machines.sigma != 1:
+        table["sigma"] = machines.sigma
+    if machines.kappa != 4:
+        table["kappa"] = machines.kappa
+    if isinstance(machines, Machines):
+        names = {"names": machines.names} if any(machines.names) else {}
+        return table | {"means": machines.means} | names
+    redraw = {"count": machines.count, "distribution": type(machines.prior).__name__.lower()}
+    return table | {"redraw": redraw | asdict(machines.prior)}
+
+
+def _machines(table: _Machines) -> AnyMachines:
+    payout = _choice(Payout, table.payout, "machines.payout")
+    largest = 1 if payout.bounded else LARGEST_GAUSSIAN_MEAN
+    sigma = number(table.sigma, "machines.sigma", 1000)
+    kappa = number(table.kappa, "machines.kappa", 1000)
+    # Each field joins in turn, so that the one at fault is the one that is named.
+    with blaming("machines.sigma"):
+        Machines([0], sigma=sigma)
+    with blaming("machines.kappa"):
+        Machines([0], kappa=kappa)
+    if table.redraw is not None and table.means is None:
+        if table.names:
+            raise InputError("machines.names: Redrawn machines have no names.")
+        count = whole_number(table.redraw.count, "machines.redraw.count")
+        prior = _prior(table.redraw, largest)
+        with blaming("machines.redraw"):
+            return RedrawnMachines(count, prior, payout, sigma, kappa)
+    if table.means is None or table.redraw is not None:
+        raise InputError("machines: Give either means or a redraw table.")
+    if isinstance(table.means, str):
+        with blaming("machines.means"):
+            means = parse_means(table.means, payout)
+    else:
+        means = [number(m, f"machines.means[{i}]", largest) for i, m in enumerate(table.means)]
+    with blaming("machines.means"):
+        Machines(means, payout)
+    with blaming("machines.names"):
+        return Machines(means, payout, table.names, sigma=sigma, kappa=kappa)
+
+
+def _prior(table: _Redraw, largest: float) -> Uniform | Normal:
+    name = _choice(_Distribution, table.distribution, "machines.redraw.distribution")
+    kind = Uniform if name is _Distribution.UNIFORM else Normal
+    known, given = [field.name for field in fields(kind)], {}
+    for field in ("low", "high", "mean", "sd"):
+        if (value := getattr(table, field)) is not None:
+            if field not in known:
+                raise InputError(f"machines.redraw.{field}: {name} takes {listed(known)}.")
+            given[field] = number(value, f"machines.redraw.{field}", largest)
+    with blaming("machines.redraw"):
+        return kind(**given)
+
+
+def _sweep(table: _Sweep, policies: list[Policy]) -> Sweep:
+    one_each = len(table.axes) == len(policies)
+    axes = [
+        _axis(axis, [policies[i]] if one_each else policies, f"sweep.axes[{i}]")
+        for i, axis in enumerate(table.axes)
+    ]
+    measure = _choice(Measure, table.measure, "sweep.measure")
+    with blaming("sweep.logarithmic"):
+        return Sweep(tuple(axes), measure, table.logarithmic)
+
+
+def _axis(table: _Axis, policies: list[Policy], field: str) -> Axis:
+    name = table.parameter.strip().lower()
+    declared = next((p.parameters()[name] for p in policies if name in p.parameters()), None)
+    with blaming(f"{field}.values"):
+        if declared is None:
+            values = [number(value, name, LARGEST_GAUSSIAN_MEAN) for value in table.values]
+        else:
+            parsed = (declared.parse(str(value), name) for value in table.values)
+            values = [value for value in parsed if value is not None]
+        return Axis(name, tuple(values))
+
+
+def _choice(kind: type[Choice], text: str, field: str) -> Choice:
+    try:
+        return kind(text.strip().lower())
+    except ValueError:
+        raise InputError(f"{field}: {quoted(text)} is not {listed(kind, 'or')}.") from None

@@ -1,0 +1,91 @@
+"""An experiment: all that the Lab needs in order to compute and show a comparison."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from bandit_engine import limits
+from bandit_engine.blocks import Job
+from bandit_engine.documents import blaming
+from bandit_engine.errors import InputError
+from bandit_engine.policies import Policy, as_policy
+from bandit_engine.redrawn import AnyMachines
+from bandit_engine.results import Result
+from bandit_engine.running import Progress, run_jobs
+from bandit_engine.sweeps import Sweep, SweepLine
+
+LONGEST_TEXTS = {"title": 100, "source": 300, "notice": 600}
+
+
+class View(StrEnum):
+    REGRET = "regret"
+    BEST = "best"
+    REWARD = "reward"
+    PULLS = "pulls"
+    HISTOGRAM = "histogram"
+    TABLE = "table"
+    SWEEP = "sweep"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Checked as it is made, so every job of an Experiment can run."""
+
+    machines: AnyMachines
+    policies: tuple[Policy, ...]
+    rounds: int = 1000
+    runs: int = 1000
+    seed: int = 1
+    sweep: Sweep | None = None
+    title: str = ""
+    source: str = ""
+    notice: str = ""  # What to look for in the result.
+    view: View = View.REGRET  # The one to open with.
+    log_time: bool = False
+
+    def __post_init__(self) -> None:
+        for field, limit, value in (
+            ("machines", limits.SIMULATION_MACHINES, len(self.machines)),
+            ("policies", limits.EXPERIMENT_POLICIES, len(self.policies)),
+            ("rounds", limits.SIMULATION_ROUNDS, self.rounds),
+            ("runs", limits.SIMULATION_RUNS, self.runs),
+            ("seed", limits.SEED, self.seed),
+        ):
+            with blaming(field):
+                limit.check(value)
+        for field, longest in LONGEST_TEXTS.items():
+            if len(getattr(self, field)) > longest:
+                raise InputError(f"{field}: This is longer than {longest} characters.")
+        if self.view is View.SWEEP and self.sweep is None:
+            raise InputError("view: The experiment has no sweep to show.")
+        with blaming("policies"):
+            vars(self)["policies"] = tuple(map(as_policy, self.policies))
+            _ = self.jobs
+        with blaming("sweep"):
+            _ = self.sweep_lines
+
+    @cached_property
+    def jobs(self) -> tuple[Job, ...]:
+        """One for each policy. They serve every view but the sweep."""
+        return tuple(Job(self.machines, policy, self.rounds, self.seed) for policy in self.policies)
+
+    @cached_property
+    def sweep_lines(self) -> tuple[SweepLine, ...]:
+        """One for each policy, or none if there is no sweep."""
+        return self.sweep.lines(self.jobs) if self.sweep else ()
+
+    @property
+    def sweep_jobs(self) -> tuple[Job, ...]:
+        """Each different one once."""
+        return tuple(dict.fromkeys(job for line in self.sweep_lines for job in line.jobs))
+
+    @property
+    def all_jobs(self) -> tuple[Job, ...]:
+        """Each different one once."""
+        return tuple(dict.fromkeys(self.jobs + self.sweep_jobs))
+
+    def run(
+        self, *, executor: Executor | None = None, progress: Progress = lambda pulls: None
+    ) -> dict[Job, Result]:
+        return run_jobs(self.all_jobs, self.runs, executor=executor, progress=progress)

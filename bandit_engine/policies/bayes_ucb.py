@@ -1,0 +1,108 @@
+"""Bayes-UCB (Kaufmann, Cappé and Garivier 2012), on Thompson's posterior with a uniform prior."""
+
+from dataclasses import dataclass
+
+import scipy
+
+from bandit_engine.arrays import Bools, Floats, Ints
+from bandit_engine.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.dice import Dice
+from bandit_engine.payouts import Payout
+from bandit_engine.policies import bayesian
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Move,
+    explain_first_pull,
+    explain_highest_score,
+    explain_untried,
+    live,
+)
+from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.policies.shortlist import shortlisted_scores
+from bandit_engine.posteriors import BetaPosterior
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import exact
+
+_BETA_TEX = r"\text{Beta}(1 + S_i,\, 1 + F_i)"
+_NORMAL_TEX = rf"\text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
+_QUANTILE_TEX = r"Q(1 - \frac{1}{t},\, %s)"
+# In a smaller batch, every machine's quantile is quicker than making a shortlist.
+_SHORTLIST_FROM = 100
+
+
+@dataclass(frozen=True)
+class BayesUCB(Policy):
+    name = "bayes_ucb"
+    title = "Bayes-UCB"
+    summary = "Pulls the machine whose posterior has the highest 1 − 1/t quantile."
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        return bayesian.start_from_prior(setting, runs, 1.0, 1.0)
+
+    def tries_each_first(self, setting: Setting) -> bool:
+        return not setting.payout.bounded
+
+    def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
+        """On Beta payouts, the coin for `learn`."""
+        return dice.uniform()[None] if seen.setting.payout is Payout.BETA else None
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        level = 1 - 1 / seen.t
+        if not seen.setting.payout.bounded:
+            width = seen.setting.sigma * float(scipy.special.ndtri(level))
+            return seen.averages + width * seen.inverse_root_pulls
+        a, b = seen.memory["a"], seen.memory["b"]
+        if a.size < _SHORTLIST_FROM:
+            return BetaPosterior(a, b).quantile(level)
+
+        def score_cells(cells: Ints) -> Floats:
+            return BetaPosterior(a.take(cells), b.take(cells)).quantile(level)
+
+        def may_reach(quantile: Floats) -> Bools:
+            return BetaPosterior(a, b).cdf(quantile) <= level
+
+        return shortlisted_scores(seen, score_cells, may_reach)
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        bayesian.update_posterior(seen, choices, rewards, draws)
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        posterior, bounded = bayesian.posterior_of(seen), seen.setting.payout.bounded
+        return Belief(
+            name=f"{'Beta' if bounded else 'Gaussian'} posterior and its quantile Q",
+            formula=_QUANTILE_TEX % (_BETA_TEX if bounded else _NORMAL_TEX),
+            estimates=posterior.mean,
+            estimate_name="posterior mean",
+            posterior=posterior,
+            scores=self.scores(seen, None)[:, 0],
+            score_name="quantile",
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, _QUANTILE_TEX % _NORMAL_TEX)
+        posterior, i = bayesian.posterior_of(move.seen), move.choice
+        if isinstance(posterior, BetaPosterior):
+            curve = rf"\text{{Beta}}(«{exact(posterior.a[i])}»,\, «{exact(posterior.b[i])}»)"
+        else:
+            variance = f"«{exact(move.seen.setting.sigma**2)}» / «{move.pulls}»"
+            curve = rf"\text{{N}}({live(posterior.mean[i])},\, {variance})"
+        formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) = {live(move.score)}"
+        if move.pulls == 0:
+            return explain_untried(move, self.title, formula, "prior's quantile")
+        return explain_highest_score(
+            move, self.title, formula, "quantile", posterior.mean, "posterior mean"
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        curve = "Beta(1 + successes, 1 + failures)"
+        if not setting.payout.bounded:
+            curve = f"N(average, {exact(setting.sigma**2)} / pulls)"
+        return loop(
+            setting,
+            score=[f"posterior = {curve}", "find each posterior's 1 − 1/t quantile"],
+            choose=choose_highest("quantile", first_pulls=self.tries_each_first(setting)),
+            update=bayesian.update_lines(setting),
+        )

@@ -1,0 +1,53 @@
+"""The posterior that Thompson sampling and Bayes-UCB share.
+
+Payouts in [0, 1] get a Beta posterior, kept in `memory["a"]` and `memory["b"]`.
+Gaussian payouts get N(average, σ²/pulls), which needs a first pull.
+"""
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.payouts import Payout
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE
+from bandit_engine.posteriors import BetaPosterior, NormalPosterior, Posterior
+from bandit_engine.statistics import Evidence, Setting
+
+
+def start_from_prior(setting: Setting, runs: int, a: float, b: float) -> Evidence:
+    seen = Evidence(setting, runs)
+    if setting.payout.bounded:
+        seen.memory["a"] = np.full(seen.pulls.shape, a)
+        seen.memory["b"] = np.full(seen.pulls.shape, b)
+    return seen
+
+
+def update_posterior(seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+    """On Beta payouts the last row of `draws` is the coin of Agrawal and Goyal (2012)."""
+    cells = seen.record(choices, rewards)
+    if not seen.setting.payout.bounded:
+        return
+    successes = rewards
+    if seen.setting.payout is Payout.BETA:
+        # A reward x is a success with chance x. Adding x itself is another algorithm.
+        assert draws is not None
+        successes = (draws[-1] < rewards).astype(np.float64)
+    seen.memory["a"].ravel()[cells] += successes
+    seen.memory["b"].ravel()[cells] += 1.0 - successes
+
+
+def posterior_of(seen: Evidence) -> Posterior:
+    """In a game of one run."""
+    if seen.setting.payout.bounded:
+        return BetaPosterior(seen.memory["a"][:, 0], seen.memory["b"][:, 0])
+    spreads = seen.setting.sigma * seen.inverse_root_pulls
+    return NormalPosterior(seen.averages[:, 0], spreads[:, 0])
+
+
+def update_lines(setting: Setting) -> list[str]:
+    match setting.payout:
+        case Payout.BERNOULLI:
+            return ["count a success if x = 1, and otherwise a failure"]
+        case Payout.BETA:
+            return ["count a success with chance x, and otherwise a failure"]
+        case Payout.GAUSSIAN:
+            return [UPDATE_AVERAGE]

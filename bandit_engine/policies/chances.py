@@ -1,0 +1,77 @@
+"""What the policies that choose by lottery share. They keep `memory["chances"]` up to date."""
+
+from abc import ABC
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats
+from bandit_engine.dice import Dice
+from bandit_engine.errors import PolicyError
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import TIE, Decision
+from bandit_engine.policies.explanation import Explanation, Motive, Move
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import contrast, figure
+
+
+def softmax(log_weights: Floats) -> Floats:
+    """Shifted so that the largest weight is 1, since the weights themselves overflow."""
+    weights = np.exp(log_weights - log_weights.max(axis=0))
+    # sum() adds a lone run in another order than a batch, and the last bit would differ.
+    chances: Floats = weights / weights.cumsum(axis=0)[-1]
+    return chances
+
+
+@dataclass(frozen=True)
+class Lottery(Policy, ABC):
+    """Its scores are the chances with which it draws a machine."""
+
+    can_take_over = False  # Its updates assume that its own lottery made the choices.
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        seen = Evidence(setting, runs)
+        seen.memory["chances"] = np.full(seen.pulls.shape, 1 / setting.machines)
+        return seen
+
+    def tries_each_first(self, setting: Setting) -> bool:
+        return False
+
+    def draw(self, seen: Evidence, dice: Dice) -> Floats:
+        return dice.uniform()[None]
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.memory["chances"]
+
+    def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
+        assert draws is not None
+        chances = self.scores(seen, draws)
+        running_total = chances.cumsum(axis=0)
+        if np.isnan(running_total[-1].max()):
+            raise PolicyError("A chance is NaN, so no machine can be chosen.")
+        drawn = running_total > draws * running_total[-1]
+        drawn[1:] &= ~drawn[:-1]
+        return Decision(chances, drawn, draws)
+
+    def _explain_lottery(self, move: Move, formula: str, reason: str) -> Explanation:
+        """`reason` says what makes a machine the favourite."""
+        chances, who = move.scores, self.title
+        drew = f"{who} drew machine {move.number}"
+        leader = move.better_than_choice(chances)
+        if leader is not None:
+            best, own = contrast(100 * float(chances[leader]), 100 * move.score, 1)
+            sentence = (
+                f"Machine {leader + 1} has {reason} and so a higher chance "
+                f"({best}% against {own}%), but {drew}, so it explores."
+            )
+            return Explanation(formula, sentence, Motive.EXPLORES)
+        chance = f"{figure(100 * move.score, 1)}%"
+        if np.ptp(chances) > TIE:
+            top = f"{'shares' if move.shares_best(chances) else 'has'} {reason}"
+            favourite = f"{drew}, which {top} and so the highest chance ({chance})"
+            if move.pulls:
+                return Explanation(formula, f"{favourite}, so it exploits.", Motive.EXPLOITS)
+            sentence = f"{favourite}, but is untried, so it explores."
+        else:
+            sentence = f"Every machine has the same chance ({chance}) and {drew}, so it explores."
+        return Explanation(formula, sentence, Motive.EXPLORES)

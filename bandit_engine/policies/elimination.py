@@ -1,0 +1,116 @@
+"""Successive elimination (Even-Dar, Mannor and Mansour 2006)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import Explanation, Motive, Move, live
+from bandit_engine.policies.parameters import Parameter, Slider, declare
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import exact
+
+
+@dataclass(frozen=True)
+class Elimination(Policy):
+    name = "elimination"
+    title = "Elimination"
+    summary = "Pulls the remaining machines in turn, and drops one once it is clearly worse."
+    can_take_over = False  # Another player's history is not made of sweeps.
+
+    delta: float | None = declare(
+        Parameter(
+            "δ",
+            "The accepted risk of dropping the best machine; 1/T if left out",
+            default=None,
+            excludes_least=True,
+            slider=Slider(1e-6, 1, logarithmic=True),
+        )
+    )
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        seen = Evidence(setting, runs)
+        # 1 for a machine that is still in, and for one that this sweep has yet to pull.
+        seen.memory["remaining"] = np.ones(seen.pulls.shape)
+        seen.memory["waiting"] = np.ones(seen.pulls.shape)
+        return seen
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.memory["waiting"]
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        cells = seen.record(choices, rewards)
+        remaining, waiting = seen.memory["remaining"], seen.memory["waiting"]
+        waiting.ravel()[cells] = 0
+        sweep_over = waiting.max(axis=0) == 0
+        if not sweep_over.any():
+            return
+        radius = self._radii(seen.setting, seen.pulls.ravel()[cells])
+        best_lower = np.where(remaining > 0, seen.averages, -np.inf).max(axis=0) - radius
+        remaining[sweep_over & (seen.averages + radius < best_lower)] = 0
+        waiting += remaining * sweep_over
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        averages = seen.averages[:, 0]
+        radii = self._radii(seen.setting, np.maximum(seen.pulls[:, 0], 1))
+        return Belief(
+            name=f"Confidence interval after r pulls, δ = {self._risk(seen.setting):.3g}",
+            formula=rf"{AVERAGE_TEX} \pm {_radius_tex(seen.setting)}",
+            estimates=averages,
+            interval=(averages - radii, averages + radii),
+            dropped=seen.memory["remaining"][:, 0] == 0,
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        setting, sweep = move.seen.setting, move.pulls + 1
+        remaining = int(move.seen.memory["remaining"].sum())
+        if remaining == 1:
+            average = live(move.seen.averages[move.choice, 0])
+            return Explanation(
+                rf"\text{{machines left}} = «1», \quad {AVERAGE_TEX} = {average}",
+                f"{self.title} has dropped every other machine, each when its upper bound fell "
+                f"below the best lower bound, so it exploits machine {move.number}.",
+                Motive.EXPLOITS,
+            )
+        radius = live(self._radii(setting, np.array([sweep]))[0])
+        waiting = len(move.candidates)
+        which = f"picked at random from the {waiting} still due" if waiting > 1 else "the last due"
+        return Explanation(
+            rf"r = «{sweep}», \quad \text{{radius}} = {_radius_tex(setting)} = {radius}",
+            f"Sweep {sweep:,} pulls each of the {remaining} remaining machines once, whatever its "
+            f"average, so {self.title} explores machine {move.number}, {which}.",
+            Motive.EXPLORES,
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        logarithm = f"ln({4 * setting.machines:,} r² / {self._risk(setting):.3g})"
+        return loop(
+            setting,
+            score=["list the remaining machines that sweep r has yet to pull"],
+            choose=["choose one of them at random"],
+            update=[
+                UPDATE_AVERAGE,
+                f"when sweep r ends, c = √({exact(2 * setting.sigma**2)} · {logarithm} / r)",
+                "and drop each machine with average + c < best average − c",
+            ],
+        )
+
+    def _risk(self, setting: Setting) -> float:
+        return 1 / setting.rounds if self.delta is None else self.delta
+
+    def _radii(self, setting: Setting, sweeps: Ints) -> Floats:
+        """√(2σ² ln(4Kr²/δ) / r)."""
+        fixed_part = math.log(4 * setting.machines) - math.log(self._risk(setting))
+        radii: Floats = setting.sigma * np.sqrt(2 * (fixed_part + 2 * np.log(sweeps)) / sweeps)
+        return radii
+
+
+def _radius_tex(setting: Setting) -> str:
+    if setting.payout.bounded:
+        return r"\sqrt{\frac{\ln(4 K r^2 / \delta)}{2 r}}"
+    return r"\sqrt{\frac{2 \sigma^2 \ln(4 K r^2 / \delta)}{r}}"

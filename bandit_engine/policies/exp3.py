@@ -1,0 +1,67 @@
+"""Exp3 (Auer, Cesa-Bianchi, Freund and Schapire 2002), in the form that estimates losses."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.beliefs import Belief
+from bandit_engine.policies.chances import Lottery, softmax
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import Explanation, Move, live
+from bandit_engine.policies.pseudocode import CodeLine, loop
+from bandit_engine.statistics import Evidence, Setting
+
+_RULE_TEX = r"P_i = \frac{e^{-\eta L_i}}{\sum_j e^{-\eta L_j}}"
+
+
+def learning_rate(setting: Setting) -> float:
+    """η = √(2 ln K / (TK))."""
+    return math.sqrt(2 * math.log(setting.machines) / (setting.rounds * setting.machines))
+
+
+@dataclass(frozen=True)
+class Exp3(Lottery):
+    name = "exp3"
+    title = "Exp3"
+    summary = "Draws a machine at random, with less chance for those that have lost more."
+
+    def check(self, setting: Setting) -> None:
+        self._require_bounded_payouts(setting)
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        seen = super().start(setting, runs)
+        seen.memory["losses"] = np.zeros(seen.pulls.shape)
+        return seen
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        cells, memory = seen.record(choices, rewards), seen.memory
+        memory["losses"].ravel()[cells] += (1 - rewards) / memory["chances"].ravel()[cells]
+        memory["chances"] = softmax(-learning_rate(seen.setting) * memory["losses"])
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        return Belief(
+            name="Chances from estimated losses",
+            formula=_RULE_TEX,
+            estimates=seen.averages[:, 0],
+            bars=seen.memory["chances"][:, 0],
+            bar_name="chance",
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        loss = live(move.seen.memory["losses"][move.choice, 0], 1)
+        rate = f"«{learning_rate(move.seen.setting):.3g}»"
+        formula = rf"\eta = {rate}, \;\; L_i = {loss}, \quad {_RULE_TEX} = {live(move.score)}"
+        return self._explain_lottery(move, formula, "the lowest estimated loss")
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        return loop(
+            setting,
+            score=[
+                f"weight = exp(−{learning_rate(setting):.3g} · L), from losses L = 0",
+                "chance = weight / Σ weights",
+            ],
+            choose=["draw a machine with these chances"],
+            update=["its L += (1 − x) / its chance"],
+        )

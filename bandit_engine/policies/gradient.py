@@ -1,0 +1,82 @@
+"""The gradient bandit of Sutton and Barto, Reinforcement Learning, chapter 2."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.beliefs import Belief
+from bandit_engine.policies.chances import Lottery, softmax
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import Explanation, Move, live
+from bandit_engine.policies.parameters import Kind, Parameter, Slider, declare
+from bandit_engine.policies.pseudocode import CodeLine, loop
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import exact
+
+_RULE_TEX = r"\pi_i = \frac{e^{H_i}}{\sum_j e^{H_j}}"
+
+
+@dataclass(frozen=True)
+class Gradient(Lottery):
+    name = "gradient"
+    title = "Gradient"
+    summary = "Draws a machine by preference, and shifts the preferences after each payout."
+
+    step: float = declare(
+        Parameter(
+            "step",
+            "How far one payout moves the preferences",
+            default=0.1,
+            most=1000,
+            excludes_least=True,
+            always_in_label=True,
+            slider=Slider(0.01, 4, logarithmic=True),
+        )
+    )
+    baseline: bool = declare(
+        Parameter("baseline", "Compares a payout with the average so far", True, kind=Kind.SWITCH)
+    )
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        seen = super().start(setting, runs)
+        seen.memory["preferences"] = np.zeros(seen.pulls.shape)
+        seen.memory["winnings"] = np.zeros(runs)
+        return seen
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        earlier_rounds, memory = seen.t - 1, seen.memory
+        cells = seen.record(choices, rewards)
+        average = memory["winnings"] / earlier_rounds if earlier_rounds else rewards
+        push = self.step * (rewards - average if self.baseline else rewards)
+        memory["preferences"] -= push * memory["chances"]
+        memory["preferences"].ravel()[cells] += push
+        memory["chances"] = softmax(memory["preferences"])
+        memory["winnings"] += rewards
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        return Belief(
+            name="Chances from preferences",
+            formula=_RULE_TEX,
+            estimates=seen.averages[:, 0],
+            bars=seen.memory["chances"][:, 0],
+            bar_name="chance",
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        preference = live(move.seen.memory["preferences"][move.choice, 0])
+        formula = rf"H_i = {preference}, \quad {_RULE_TEX} = {live(move.score)}"
+        return self._explain_lottery(move, formula, "the top preference")
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        baseline = "the average of earlier payouts (x in round 1)" if self.baseline else "0"
+        return loop(
+            setting,
+            score=["chance = exp(H) / Σ exp(H), from preferences H = 0"],
+            choose=["draw a machine with these chances"],
+            update=[
+                f"b = {baseline}",
+                f"push = {exact(self.step)} · (x − b)",
+                "its H += push · (1 − chance); each other H −= push · chance",
+            ],
+        )

@@ -1,0 +1,113 @@
+"""KL-UCB (Garivier and Cappé 2011)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Bools, Floats, Ints
+from bandit_engine.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Move,
+    explain_first_pull,
+    explain_highest_score,
+    live,
+)
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.policies.shortlist import shortlisted_scores
+from bandit_engine.statistics import Evidence, Setting
+
+_RULE_TEX = rf"T_i \, \text{{kl}}({AVERAGE_TEX},\, q) ≤ \ln t"
+# Always the same number, so that equal inputs give equal scores and ties survive.
+_NEWTON_STEPS = 5
+# In a smaller batch, solving for every machine is quicker than making a shortlist.
+_SHORTLIST_FROM = 2500
+_TINY, _ALMOST_ONE = 1e-300, 1 - 2.0**-53
+
+
+def largest_plausible_mean(averages: Floats, allowance: Floats) -> Floats:
+    """The largest q with kl(average, q) ≤ allowance.
+
+    kl is convex in y = −ln(1 − q), so Newton's steps from above fall straight to the root.
+    """
+    p = np.minimum(averages, _ALMOST_ONE)
+    miss = 1 - p
+    target = allowance + _entropy(p)
+    # kl(p, q) ≥ (q − p)² / 2v, where v is any of ¼, 1 − p and q. Each gives a start above.
+    reach = np.minimum(
+        np.sqrt(allowance * np.minimum(0.5, 2 * miss)),
+        allowance + np.sqrt(allowance * (allowance + 2 * p)),
+    )
+    y = np.minimum(target / miss, -np.log(np.maximum(miss - reach, _TINY)))
+    for _ in range(_NEWTON_STEPS):
+        q = -np.expm1(-y)
+        y -= (miss * y - p * np.log(q) - target) * q / (q - p)
+    bounds: Floats = -np.expm1(-y)
+    return bounds
+
+
+def _entropy(p: Floats) -> Floats:
+    """With 0 ln 0 = 0."""
+    miss = 1 - p
+    entropy: Floats = -(p * np.log(p + _TINY) + miss * np.log(miss + _TINY))
+    return entropy
+
+
+@dataclass(frozen=True)
+class KLUCB(Policy):
+    name = "kl_ucb"
+    title = "KL-UCB"
+    summary = "Like UCB, with tighter bounds that narrow for averages near 0 or 1."
+
+    def check(self, setting: Setting) -> None:
+        self._require_bounded_payouts(setting)
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        averages, allowance = seen.averages, math.log(seen.t) * seen.inverse_root_pulls**2
+        if averages.size < _SHORTLIST_FROM or seen.any_untried:
+            return largest_plausible_mean(averages, allowance)
+
+        def score_cells(cells: Ints) -> Floats:
+            return largest_plausible_mean(averages.ravel()[cells], allowance.ravel()[cells])
+
+        def may_reach(q: Floats) -> Bools:
+            log_hit, log_miss = np.log(q + _TINY), np.log1p(-q)
+            kl = averages * (log_miss - log_hit) - log_miss - _entropy(averages)
+            reaches: Bools = (averages >= q) | (kl <= allowance)
+            return reaches
+
+        return shortlisted_scores(seen, score_cells, may_reach)
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        averages = seen.averages[:, 0]
+        allowance = math.log(seen.t) * seen.inverse_root_pulls[:, 0] ** 2
+        upper = largest_plausible_mean(averages, allowance)
+        return Belief(
+            name="KL confidence interval",
+            formula=_RULE_TEX,
+            estimates=averages,
+            interval=(1 - largest_plausible_mean(1 - averages, allowance), upper),
+            scores=upper,
+            score_name="upper bound",
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, _RULE_TEX)
+        averages = move.seen.averages[:, 0]
+        working = rf"«{move.pulls}» \, \text{{kl}}({live(averages[move.choice])},\, q)"
+        formula = rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{up to}} \;\; q = "
+        return explain_highest_score(
+            move, self.title, formula + live(move.score), "upper bound", averages, "average"
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        return loop(
+            setting,
+            score=["bound = the largest q with pulls · kl(average, q) ≤ ln t"],
+            choose=choose_highest("bound"),
+            update=[UPDATE_AVERAGE],
+        )

@@ -1,0 +1,66 @@
+"""MOSS, the minimax optimal strategy in the stochastic case (Audibert and Bubeck 2009)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats
+from bandit_engine.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Move,
+    explain_first_pull,
+    explain_highest_score,
+    live,
+)
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import exact
+
+
+@dataclass(frozen=True)
+class MOSS(Policy):
+    name = "moss"
+    title = "MOSS"
+    summary = "Like UCB, but a machine's bonus ends once it has had its share of the rounds."
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.averages + self._bonuses(seen)
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        bonus = _bonus_tex(seen.setting, r"\max(0,\, \ln \frac{T}{K T_i})")
+        formula = rf"{AVERAGE_TEX} \pm {bonus}"
+        return bonus_belief(seen, "Average and MOSS bonus", formula, self._bonuses(seen), "score")
+
+    def explain(self, move: Move) -> Explanation:
+        seen = move.seen
+        rule = AVERAGE_TEX + " + " + _bonus_tex(seen.setting, r"\ln^+ \frac{T}{K T_i}")
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, rule)
+        averages, bonus = seen.averages[:, 0], self._bonuses(seen)[move.choice, 0]
+        formula = f"{rule} = {live(averages[move.choice])} + {live(bonus)} = {live(move.score)}"
+        return explain_highest_score(move, self.title, formula, "score", averages, "average")
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        scale = "" if setting.payout.bounded else f"{exact(4 * setting.sigma**2)} · "
+        share = f"{setting.rounds:,} / ({setting.machines:,} · pulls)"
+        return loop(
+            setting,
+            score=[f"bonus = √({scale}max(0, ln({share})) / pulls)", "score = average + bonus"],
+            choose=choose_highest("score"),
+            update=[UPDATE_AVERAGE],
+        )
+
+    def _bonuses(self, seen: Evidence) -> Floats:
+        setting = seen.setting
+        share_left = setting.rounds / (setting.machines * np.maximum(seen.pulls, 1))
+        width = 2 * setting.sigma * np.sqrt(np.log(np.maximum(share_left, 1)))
+        bonuses: Floats = width * seen.inverse_root_pulls
+        return bonuses
+
+
+def _bonus_tex(setting: Setting, logarithm: str) -> str:
+    scale = "1" if setting.payout.bounded else r"4 \sigma^2"
+    return rf"\sqrt{{\frac{{{scale}}}{{T_i}} {logarithm}}}"

@@ -1,0 +1,79 @@
+"""UCB1-Tuned (Auer, Cesa-Bianchi and Fischer 2002)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import (
+    Explanation,
+    Move,
+    explain_first_pull,
+    explain_highest_score,
+    live,
+)
+from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.statistics import Evidence, Setting
+
+_BONUS_TEX = r"\sqrt{\frac{V_i \ln t}{T_i}}"
+_CAP_TEX = r"V_i = \min(\frac{1}{4},\, v_i + \sqrt{\frac{2 \ln t}{T_i}})"
+
+
+@dataclass(frozen=True)
+class UCBTuned(Policy):
+    name = "ucb_tuned"
+    title = "UCB-Tuned"
+    summary = "Like UCB, with a smaller bonus for a machine whose payouts vary little."
+
+    def check(self, setting: Setting) -> None:
+        self._require_bounded_payouts(setting)
+
+    def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        seen = Evidence(setting, runs)
+        seen.memory["squares"] = np.zeros(seen.pulls.shape)
+        return seen
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return seen.averages + self._bonuses(seen)
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        cells = seen.record(choices, rewards)
+        seen.memory["squares"].ravel()[cells] += rewards**2
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        formula = rf"{AVERAGE_TEX} \pm {_BONUS_TEX}, \;\; {_CAP_TEX}"
+        return bonus_belief(
+            seen, "Interval from the variance", formula, self._bonuses(seen), "upper bound"
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        seen, rule = move.seen, f"{AVERAGE_TEX} + {_BONUS_TEX}"
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, rule)
+        averages, variance = seen.averages[:, 0], self._variance_bounds(seen)[move.choice, 0]
+        bonus = rf"\sqrt{{\frac{{{live(variance)} \ln «{seen.t}»}}{{«{move.pulls}»}}}}"
+        formula = f"{rule} = {live(averages[move.choice])} + {bonus} = {live(move.score)}"
+        return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        return loop(
+            setting,
+            score=[
+                "V = min(¼, variance + √(2 ln t / pulls))",
+                "bound = average + √(V · ln t / pulls)",
+            ],
+            choose=choose_highest("bound"),
+            update=["update that machine's average, variance and pulls"],
+        )
+
+    def _variance_bounds(self, seen: Evidence) -> Floats:
+        variances = seen.memory["squares"] * seen.inverse_root_pulls**2 - seen.averages**2
+        doubt = math.sqrt(2 * math.log(seen.t)) * seen.inverse_root_pulls
+        return np.minimum(0.25, variances + doubt)
+
+    def _bonuses(self, seen: Evidence) -> Floats:
+        return np.sqrt(math.log(seen.t) * self._variance_bounds(seen)) * seen.inverse_root_pulls

@@ -1,0 +1,142 @@
+"""What a job's runs add up to, as its blocks arrive."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bandit_engine import limits
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.blocks import BlockResult, Job, schedule
+from bandit_engine.curves import Curves, Moments
+from bandit_engine.policies import Policy
+from bandit_engine.theory import ucb_bound, ucb_pull_bounds
+
+
+@dataclass(frozen=True)
+class Result:
+    """What one policy did over `runs` runs. A single run has no spread, so that is None."""
+
+    job: Job
+    runs: int
+    regret: float  # The mean over the runs.
+    regret_se: float | None  # The standard error of that mean.
+    regret_sd: float | None  # The standard deviation of one run.
+    reward: float  # The mean payout of a round.
+    reward_se: float | None
+    pulls: Floats  # Each machine's mean pulls. Redrawn machines go by rank, the best first.
+    pull_bounds: Floats | None  # The UCB theorem's bound on those, NaN for a best machine.
+    bound: float | None
+    bound_proved: bool
+    regrets: Floats = field(repr=False)  # Each run's final regret.
+    curves: Curves = field(repr=False)
+
+    @property
+    def policy(self) -> Policy:
+        return self.job.policy
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One policy's final regret less another's, run by run."""
+
+    mean: float
+    se: float | None
+    runs: int
+
+
+def paired_difference(first: Result, second: Result) -> Difference:
+    """Over the runs that both have finished. Luck that they share cancels out of the error."""
+    one, other = first.job, second.job
+    if (one.machines, one.rounds, one.seed) != (other.machines, other.rounds, other.seed):
+        raise ValueError("Runs pair up only on the same machines, rounds and seed.")
+    runs = min(first.runs, second.runs)
+    moments = Moments.of(first.regrets[:runs] - second.regrets[:runs])
+    return Difference(float(moments.mean), _number(moments.se), runs)
+
+
+class Tally:
+    """Folds the blocks of `schedule(runs)` into a result.
+
+    They may come in any order, but are folded in the schedule's, so the result is the same to
+    the last bit however the work was shared out.
+    """
+
+    def __init__(self, job: Job, runs: int) -> None:
+        self.job = job
+        self.runs = limits.SIMULATION_RUNS.check(runs)
+        self.finished = 0  # Runs 0 to finished − 1 are in the result.
+        self._missing = dict.fromkeys(schedule(runs))
+        self._early: dict[int, BlockResult] = {}
+        self._regrets: list[Floats] = []
+        self._sums: tuple[Ints, Moments, Curves] | None = None
+
+    @property
+    def done(self) -> bool:
+        return self.finished == self.runs
+
+    @property
+    def missing(self) -> list[range]:
+        """The blocks that have yet to arrive, in order."""
+        return list(self._missing)
+
+    def add(self, block: BlockResult) -> None:
+        """A block that came before, or belongs to another number of runs, changes nothing."""
+        if block.runs not in self._missing:
+            return
+        del self._missing[block.runs]
+        self._early[block.runs.start] = block
+        while self.finished in self._early:
+            self._fold(self._early.pop(self.finished))
+
+    def result(self) -> Result | None:
+        """Over the finished runs. None until the first block is in."""
+        if self._sums is None:
+            return None
+        job, (pulls, reward, curves) = self.job, self._sums
+        regrets = np.concatenate(self._regrets)
+        regret, bound = Moments.of(regrets), ucb_bound(job.machines, job.policy)
+        return Result(
+            job=job,
+            runs=self.finished,
+            regret=float(regret.mean),
+            regret_se=_number(regret.se),
+            regret_sd=_number(regret.sd),
+            reward=float(reward.mean),
+            reward_se=_number(reward.se),
+            pulls=pulls / self.finished,
+            pull_bounds=ucb_pull_bounds(job.machines, job.policy, job.rounds),
+            bound=float(bound.at(job.rounds)) if bound else None,
+            bound_proved=bool(bound and bound.proved),
+            regrets=regrets,
+            curves=curves,
+        )
+
+    def _fold(self, block: BlockResult) -> None:
+        if self._sums is None:
+            self._sums = block.pulls, block.reward, block.curves
+        else:
+            pulls, reward, curves = self._sums
+            self._sums = (
+                pulls + block.pulls,
+                reward.merged(block.reward),
+                curves.merged(block.curves),
+            )
+        self._regrets.append(block.regrets)
+        self.finished = block.runs.stop
+
+
+def summarise(job: Job, blocks: Iterable[BlockResult]) -> Result:
+    """The result of a schedule's first blocks, given in any order."""
+    blocks = list(blocks)
+    tally = Tally(job, max(block.runs.stop for block in blocks))
+    for block in blocks:
+        tally.add(block)
+    result = tally.result()
+    if result is None or not tally.done:
+        raise ValueError(f"The block of runs from {tally.finished} is missing.")
+    return result
+
+
+def _number(value: Floats | None) -> float | None:
+    return None if value is None else float(value)
