@@ -39,8 +39,8 @@ class Recording:
 class Player:
     """A person's log. Entries are only ever added, so a view of the past never changes.
 
-    `choices[n]` and `rewards[n]` belong to round n + 1. `winnings[n]` and `regret[n]` are the
-    totals after n rounds.
+    `choices[n]` and `rewards[n]` belong to round n + 1. `winnings[n]`, `regret[n]` and
+    `realised_regret[n]` are the totals after n rounds.
     """
 
     def __init__(self, table: Table, seen: Evidence | None = None) -> None:
@@ -48,17 +48,17 @@ class Player:
         self.length = 0
         self.choices: Ints = np.zeros(table.rounds, np.intp)
         self.rewards: Floats = np.zeros(table.rounds)
-        self.winnings: Floats = np.zeros(table.rounds + 1)
-        self.regret: Floats = np.zeros(table.rounds + 1)
+        self.winnings, self.regret, self.realised_regret = np.zeros((3, table.rounds + 1))
         self._seen = seen or Evidence(table.machines.setting(table.rounds))
         self._checkpoints = [self._seen.copy()]
 
     def pull(self, machine: int) -> None:
-        index = self.length
+        index, machines = self.length, self.table.machines
         reward = self.table.deck.pay(machine, int(self._seen.pulls[machine, 0]))
         self.choices[index], self.rewards[index] = machine, reward
-        self.winnings[index + 1] = self.winnings[index] + reward
-        self.regret[index + 1] = self.regret[index] + self.table.machines.gaps[machine]
+        self.winnings[index + 1] = won = self.winnings[index] + reward
+        self.regret[index + 1] = self.regret[index] + machines.gaps[machine]
+        self.realised_regret[index + 1] = (index + 1) * machines.best_mean - won
         self._learn(self._seen, index)
         self.length += 1
         if self.length % _CHECKPOINT_EVERY == 0:
@@ -78,6 +78,7 @@ class Player:
         twin.length = rounds
         twin.choices, twin.rewards = self.choices.copy(), self.rewards.copy()
         twin.winnings, twin.regret = self.winnings.copy(), self.regret.copy()
+        twin.realised_regret = self.realised_regret.copy()
         twin._seen = self.evidence_after(rounds)
         twin._checkpoints = self._checkpoints[: rounds // _CHECKPOINT_EVERY + 1]
         return twin

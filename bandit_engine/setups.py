@@ -1,13 +1,15 @@
 """All that is chosen before a game starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bandit_engine import limits
-from bandit_engine.dealing import shuffled_order
+from bandit_engine.dealing import fresh_seed, shuffled_order
 from bandit_engine.limits import Limit
 from bandit_engine.machines import Machines
-from bandit_engine.policies import Policy
+from bandit_engine.policies import UCB, Policy, Thompson
+
+_USUAL_DUEL_ROUNDS = 100
 
 
 class Mode(StrEnum):
@@ -59,3 +61,21 @@ class Setup:
         if self.shuffle or self.mode is Mode.DUEL:
             return shuffled_order(len(self.machines), self.seed)
         return tuple(range(len(self.machines)))
+
+    def in_mode(self, mode: Mode) -> "Setup":
+        """The same machines in another mode. A duel gets a new seed, as this one is known."""
+        agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode)
+        seed = fresh_seed() if mode is Mode.DUEL else self.seed
+        rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)
+        # After a duel the machines stay in the order that it gave them.
+        shuffle = self.shuffle or self.mode is Mode.DUEL
+        return replace(self, mode=mode, agents=agents, rounds=rounds, seed=seed, shuffle=shuffle)
+
+
+def usual_agents(mode: Mode) -> tuple[Policy, ...]:
+    return () if mode is Mode.PRACTICE else (UCB(), Thompson())
+
+
+def usual_rounds(mode: Mode, rounds: int) -> int:
+    """A duel is played by hand to its end, so unless asked it is kept short."""
+    return min(rounds, _USUAL_DUEL_ROUNDS) if mode is Mode.DUEL else rounds

@@ -30,11 +30,20 @@ REPORT_EVERY = 10
 class Score:
     """Winnings, split into choices and luck: winnings = rounds · μ* − regret + luck."""
 
-    regret: float
-    realised_regret: float
-    luck: float
     regret_curve: Floats = field(repr=False)  # After 0, 1, 2 … rounds.
-    bound: UCBBound | None
+    realised_curve: Floats = field(repr=False)
+
+    @property
+    def regret(self) -> float:
+        return float(self.regret_curve[-1])
+
+    @property
+    def realised_regret(self) -> float:
+        return float(self.realised_curve[-1])
+
+    @property
+    def luck(self) -> float:
+        return self.regret - self.realised_regret
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,7 @@ class Viewpoint:
     choices: Ints = field(repr=False)
     rewards: Floats = field(repr=False)
     belief: Belief
+    last_choice: int | None
     next_choice: int | None
     explanation: Explanation | None
 
@@ -87,11 +97,8 @@ class OpenBook:
 
     title: str
     seed: int
-    best_mean: float
     largest_gap: float
-
-    def realised_regret(self, rounds: Ints, winnings: Floats) -> Floats:
-        return rounds * self.best_mean - winnings
+    bounds: tuple[UCBBound | None, ...]  # One for each player.
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,9 @@ class Snapshot:
 def take(game: Game, follow: int, reveal: bool) -> Snapshot:
     setup, machines, hidden = game.setup, game.table.machines, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
-    open_book = OpenBook(setup.title, setup.seed, machines.best_mean, float(machines.gaps.max()))
+    rows = standings(game, game.round)
+    bounds = tuple(ucb_bound(machines, row.policy) if row.policy else None for row in rows)
+    open_book = OpenBook(setup.title, setup.seed, float(machines.gaps.max()), bounds)
     truth = Truth(np.array(machines.means), machines.gaps, machines.gaps * followed.pulls)
     return Snapshot(
         mode=setup.mode,
@@ -134,7 +143,7 @@ def take(game: Game, follow: int, reveal: bool) -> Snapshot:
         can_pull=game.can_pull,
         resigned=game.resigned,
         names=("",) * len(machines) if hidden else machines.names,
-        standings=standings(game, game.round),
+        standings=rows,
         followed=followed,
         open_book=None if hidden else open_book,
         truth=truth if reveal and not hidden else None,
@@ -155,17 +164,14 @@ def standings(game: Game, rounds: int) -> tuple[Standing, ...]:
         curve = player.winnings[: rounds + 1 : stride]
         # A view would keep the rounds in between within reach.
         curve = read_only(curve.copy() if game.hidden else curve)
-        score = None if game.hidden else _score(player, policy, rounds)
+        score = None if game.hidden else _score(player, rounds)
         rows.append(Standing(label, short_label, policy, curve, stride, score))
     return tuple(rows)
 
 
-def _score(player: Player, policy: Policy | None, rounds: int) -> Score:
-    machines = player.table.machines
-    regret = float(player.regret[rounds])
-    realised = rounds * machines.best_mean - float(player.winnings[rounds])
-    bound = ucb_bound(machines, policy) if policy else None
-    return Score(regret, realised, regret - realised, read_only(player.regret[: rounds + 1]), bound)
+def _score(player: Player, rounds: int) -> Score:
+    so_far = slice(rounds + 1)
+    return Score(read_only(player.regret[so_far]), read_only(player.realised_regret[so_far]))
 
 
 def _viewpoint(game: Game, follow: int) -> Viewpoint:
@@ -188,6 +194,7 @@ def _viewpoint(game: Game, follow: int) -> Viewpoint:
         choices=read_only(player.choices[: game.played]),
         rewards=read_only(player.rewards[: game.played]),
         belief=player.belief(seen, move),
+        last_choice=int(player.choices[game.round - 1]) if game.round else None,
         next_choice=move.choice if move else None,
         explanation=explanation,
     )

@@ -1,0 +1,1 @@
+"""The Bandit Arcade window."""

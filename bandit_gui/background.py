@@ -1,0 +1,96 @@
+"""Long work in other processes. A timer collects the results, so no thread touches Qt."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer
+
+from bandit_engine.workers import WorkerPool
+
+Outcome = TypeVar("Outcome")
+
+_POLL_MS = 10
+_DIED = "A worker process stopped unexpectedly."
+
+
+@dataclass(eq=False)
+class _Task:
+    owner: object
+    work: Callable[[], Any]
+    done: Callable[[Any], object]
+    failed: Callable[[str], object]
+    wanted: bool = True
+
+
+class Background(QObject):
+    """Tasks wait here, not in the pool, so that they can still be called off."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker_count = min(os.cpu_count() or 1, 8)
+        self._pool: WorkerPool | None = None
+        self._waiting: list[_Task] = []
+        self._running: dict[Future[Any], _Task] = {}
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._collect)
+
+    def submit(
+        self,
+        owner: object,
+        work: Callable[[], Outcome],
+        done: Callable[[Outcome], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        """`work` must be picklable. `done` and `failed` run on the window's thread."""
+        self._waiting.append(_Task(owner, work, done, failed))
+        self._timer.start()
+
+    def cancel(self, owner: object) -> None:
+        self._waiting = [task for task in self._waiting if task.owner is not owner]
+        for task in self._running.values():
+            task.wanted = task.wanted and task.owner is not owner
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self._waiting.clear()
+        self._drop_pool()
+
+    def _collect(self) -> None:
+        try:
+            self._start_waiting()
+            for future in [future for future in self._running if future.done()]:
+                self._deliver(future)
+        except BrokenExecutor:
+            lost = [*self._running.values(), *self._waiting]
+            self._waiting.clear()
+            self._drop_pool()
+            for task in lost:
+                if task.wanted:
+                    task.failed(_DIED)
+        if not self._running and not self._waiting:
+            self._timer.stop()
+
+    def _start_waiting(self) -> None:
+        while self._waiting and len(self._running) < self.worker_count:
+            self._pool = self._pool or WorkerPool(self.worker_count)
+            future = self._pool.submit(self._waiting[0].work)
+            self._running[future] = self._waiting.pop(0)
+
+    def _deliver(self, future: Future[Any]) -> None:
+        error = future.exception()
+        if isinstance(error, BrokenExecutor):
+            raise error
+        task = self._running.pop(future)
+        if task.wanted and error:
+            task.failed(str(error) or type(error).__name__)
+        elif task.wanted:
+            task.done(future.result())
+
+    def _drop_pool(self) -> None:
+        self._running.clear()
+        if self._pool:
+            self._pool.abort()
+            self._pool = None

@@ -1,0 +1,285 @@
+"""Under each machine, what the followed player believes of it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from bandit_engine.arrays import Floats
+from bandit_engine.posteriors import outline
+from bandit_engine.snapshots import Snapshot
+from bandit_engine.wording import decimals_to_tell_apart, figure
+from bandit_gui.look import blend, look, theme
+from bandit_gui.play.machine_button import column_glow
+from bandit_gui.play.seats import followed_seat
+from bandit_gui.plots.scales import Scale, covering
+from bandit_gui.plots.shapes import polygon_from
+from bandit_gui.widgets.canvas import (
+    RIGHT,
+    Canvas,
+    draw_dot,
+    draw_text,
+    fill_box,
+    first_that_fits,
+    pen,
+    polygon,
+    text_width,
+)
+
+AXIS_WIDTH = 36
+_FOOT = 20
+_NARROWEST_LABELLED = 40
+_HEADROOM = 20
+# No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
+_LOWEST_BOUNDED = -0.25
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One snapshot's beliefs, worked out once for all the rows of machines."""
+
+    snapshot: Snapshot
+    scale: Scale
+    outlines: tuple[Floats, Floats] | None
+    labels: Floats | None
+    decimals: int
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Picture":
+        belief = snapshot.followed.belief
+        outlines = outline(belief.posterior) if belief.posterior else None
+        labels = belief.scores if belief.bars is None else belief.bars
+        known = np.empty(0) if labels is None else labels[np.isfinite(labels)]
+        leaders = np.sort(known)[-2:].round(11)
+        decimals = decimals_to_tell_apart(leaders, least=3, most=5)
+        return cls(snapshot, _scale_for(snapshot, outlines), outlines, labels, decimals)
+
+
+def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
+    belief = snapshot.followed.belief
+    if belief.bars is not None:
+        return covering(0, max(1.0, float(np.nanmax(belief.bars, initial=0))))
+    parts = [belief.estimates, belief.scores, *(belief.interval or ())]
+    parts += [outlines[0][0], outlines[0][-1]] if outlines else []
+    parts += [snapshot.truth.means] if snapshot.truth else []
+    values = np.concatenate([part for part in parts if part is not None])
+    values = values[np.isfinite(values)]
+    if not snapshot.payout.bounded:
+        return covering(values.min(), values.max()) if len(values) else Scale(-2, 2)
+    lowest_marker = np.nanmin(belief.scores, initial=0) if belief.scores is not None else 0
+    floor = min(_LOWEST_BOUNDED, lowest_marker if np.isfinite(lowest_marker) else 0)
+    low, high = max(values.min(initial=0), floor), values.max(initial=1)
+    return Scale(math.floor(low * 4) / 4, math.ceil(high * 4) / 4)
+
+
+class BeliefChart(Canvas):
+    """One row of machines. All rows share one scale."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.machines = range(0)
+        self.column_width = 1.0
+        self._picture: Picture | None = None
+
+    def show_picture(self, picture: Picture) -> None:
+        self._picture = picture
+        self.update()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        if self._picture:
+            _Painting(painter, self._picture, area, self.machines, self.column_width).paint()
+
+
+class _Painting:
+    def __init__(
+        self, painter: QPainter, picture: Picture, area: QRectF, machines: range, width: float
+    ) -> None:
+        self.painter, self.picture, self.area = painter, picture, area
+        self.machines, self.width = machines, width
+        self.seen, self.truth = picture.snapshot.followed, picture.snapshot.truth
+        self.belief, self.colours = self.seen.belief, theme()
+        self.seat = followed_seat(picture.snapshot)
+        self.colour = self.colours.player(self.seat)
+        self.floor = area.bottom() - _FOOT - 4
+        self.type_size = 13 if width >= 100 else 12 if width >= 56 else 10
+        self.weight = look().line_weight
+
+    def y(self, value: float) -> float:
+        scale = self.picture.scale
+        share = (value - scale.low) / (scale.high - scale.low)
+        return self.floor - max(share, 0) * (self.floor - _HEADROOM)
+
+    def x(self, machine: int) -> float:
+        return AXIS_WIDTH + (machine - self.machines.start + 0.5) * self.width
+
+    def line_of_text(self, x: float, y: float) -> QRectF:
+        return QRectF(x - self.width / 2, y - 8, self.width, 16)
+
+    def paint(self) -> None:
+        self.paint_background()
+        for machine in self.machines:
+            dropped = self.belief.dropped is not None and bool(self.belief.dropped[machine])
+            strength = 0.2 if dropped else 0.8 if machine == self.seen.next_choice else 0.42
+            fill = blend(self.colours.card, self.colour, strength)
+            if self.belief.bars is not None:
+                self.paint_bar(machine, float(self.belief.bars[machine]), fill)
+            else:
+                self.paint_uncertainty(machine, fill)
+                self.paint_markers(machine)
+            self.paint_label(machine, dropped)
+            self.paint_foot(machine)
+
+    def paint_background(self) -> None:
+        painter, scale = self.painter, self.picture.scale
+        right = AXIS_WIDTH + len(self.machines) * self.width
+        chosen = self.seen.next_choice
+        if chosen is not None and chosen in self.machines:
+            glow = QRectF(self.x(chosen) - self.width / 2, -12, self.width, self.area.height() + 12)
+            fill_box(painter, glow, column_glow(self.seat), 10)
+        for value, text in scale.ticks(min(5, int((self.floor - _HEADROOM) / 30))):
+            y = round(self.y(value))
+            painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), self.colours.grid)
+            size = 11 if text_width(text, 11) <= AXIS_WIDTH - 6 else 9
+            draw_text(
+                painter, QRectF(0, y - 8, AXIS_WIDTH - 5, 16), text, self.colours.muted, size, RIGHT
+            )
+        scores = self.belief.scores if self.belief.bars is None else None
+        # The score to beat. Until every machine has one, it decides nothing.
+        if chosen is not None and scores is not None and np.isfinite(scores.max()):
+            y = round(self.y(float(scores.max())))
+            level = blend(self.colours.card, self.colour, 0.55)
+            painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), level)
+
+    def paint_bar(self, machine: int, value: float, fill: QColor) -> None:
+        if math.isfinite(value):
+            half, top = min(self.width * 0.3, 24), self.y(value)
+            box = QRectF(self.x(machine) - half, top, 2 * half, max(self.y(0) - top, 1))
+            fill_box(self.painter, box, fill, 3)
+
+    def paint_uncertainty(self, machine: int, fill: QColor) -> None:
+        painter, x = self.painter, self.x(machine)
+        if math.isnan(self.belief.estimates[machine]):
+            text = first_that_fits(["no estimate yet", "unknown", "?"], self.width - 6, 12)
+            self.write(machine, self.line_of_text(x, (self.floor + _HEADROOM) / 2), text)
+        elif self.picture.outlines:
+            values, densities = (part[:, machine] for part in self.picture.outlines)
+            across = densities / densities.max() * min(self.width * 0.3, 42)
+            down = self.floor - self.picture.scale.place(values) * (self.floor - _HEADROOM)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(fill)
+            xs, ys = (
+                np.concatenate([x + across, x - across[::-1]]),
+                np.concatenate([down, down[::-1]]),
+            )
+            painter.drawPolygon(polygon_from(xs, ys))
+        elif self.belief.interval:
+            low, high = (float(ends[machine]) for ends in self.belief.interval)
+            half = min(self.width * 0.2, 11) * self.weight**0.5
+            top, bottom = self.y(high), self.y(low)
+            if low >= self.picture.scale.low:
+                fill_box(painter, QRectF(x - half, top, 2 * half, bottom - top), fill, min(3, half))
+                return
+            xs = np.array([x - half, x + half, x + half, x, x - half])
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(fill)
+            painter.drawPolygon(
+                polygon_from(xs, np.array([top, top, bottom - 3, bottom + 5, bottom - 3]))
+            )
+
+    def paint_markers(self, machine: int) -> None:
+        painter, x, colours = self.painter, self.x(machine), self.colours
+        reach = min(self.width * 0.42, 44)
+        if self.truth:
+            mean = float(self.truth.means[machine])
+            y = self.y(mean)
+            painter.setPen(pen(colours.gold, 1.8 * self.weight, Qt.PenStyle.DashLine))
+            if self.width >= 130:
+                reach = min(reach, self.width / 2 - 36)
+                beside = QRectF(x - reach - 44, y - 8, 40, 16)
+                painter.drawLine(QLineF(x - reach, y, x + reach, y))
+                draw_text(painter, beside, figure(mean), colours.gold, 12, RIGHT)
+            else:
+                painter.drawLine(QLineF(x - reach, y, x + reach, y))
+        radius = 5.5 if self.width >= 56 else 4
+        score = math.nan if self.belief.scores is None else float(self.belief.scores[machine])
+        if math.isfinite(score):
+            half, thick = min(self.width * 0.36, 21), 3 * self.weight
+            cap = QRectF(x - half, self.y(score) - thick / 2, 2 * half, thick)
+            painter.fillRect(cap, self.colour)
+        if not math.isnan(estimate := float(self.belief.estimates[machine])):
+            draw_dot(painter, QPointF(x, self.y(estimate)), radius, colours.text, colours.card)
+        if self.belief.posterior and math.isfinite(score):
+            painter.setPen(pen(colours.card, 1.5))
+            painter.setBrush(QColor(self.colour))
+            painter.drawPolygon(polygon(QPointF(x, self.y(score)), [radius + 2] * 4))
+
+    def paint_label(self, machine: int, dropped: bool) -> None:
+        """The figure that decides, above all else in its column. With none, the average."""
+        belief, labels = self.belief, self.picture.labels
+        value = float(belief.estimates[machine] if labels is None else labels[machine])
+        if not dropped and not math.isfinite(value):
+            return
+        if self.width < _NARROWEST_LABELLED and not dropped and machine != self.seen.next_choice:
+            return
+        decimals = 2 if labels is None else self.picture.decimals
+        options = [figure(value, places) for places in range(decimals, -1, -1)]
+        text = first_that_fits(
+            ["dropped", "×"] if dropped else options, self.width - 2, self.type_size
+        )
+        if labels is None and not dropped:
+            if self.width >= 100:
+                self.write(machine, self.line_of_text(self.x(machine) + 33, self.y(value)), text)
+            return
+        tops = [value]
+        if belief.bars is None and belief.interval:
+            tops.append(float(belief.interval[1][machine]))
+        level = max((top for top in tops if math.isfinite(top)), default=self.picture.scale.low)
+        y = 9 if belief.posterior else self.y(level) - 11
+        self.write(machine, self.line_of_text(self.x(machine), y), text)
+
+    def write(self, machine: int, box: QRectF, text: str) -> None:
+        """On a patch of the column's own background, so that no grid line runs through it."""
+        chosen, colours = machine == self.seen.next_choice, self.colours
+        size = self.type_size - (len(text) > 8)
+        margin = max(0, box.width() - text_width(text, size, bold=chosen) - 4) / 2
+        patch = column_glow(self.seat) if chosen else QColor(colours.card)
+        self.painter.fillRect(box.adjusted(margin, 2, -margin, -2).toRect(), patch)
+        draw_text(
+            self.painter, box, text, colours.text if chosen else colours.muted, size, bold=chosen
+        )
+
+    def paint_foot(self, machine: int) -> None:
+        truth, size = self.truth, min(self.type_size, 12)
+        if truth is None:
+            options, colour = (
+                ["next pull", "next", "↑"] * (machine == self.seen.next_choice),
+                self.colours.text,
+            )
+        elif not truth.gaps[machine]:
+            options, colour = ["best machine", "best"], self.colours.gold
+        else:
+            gap, pulls, regret = (
+                truth.gaps[machine],
+                self.seen.pulls[machine],
+                truth.regrets[machine],
+            )
+            product = f"{_gap_text(gap)} × {pulls:,}"
+            cost = figure(regret, 1)
+            options = [
+                f"{product} = {cost} regret",
+                f"{product} = {cost}",
+                product,
+                cost,
+                figure(regret, 0),
+            ]
+            colour = self.colours.muted
+        at = self.line_of_text(self.x(machine), self.area.bottom() - _FOOT / 2)
+        draw_text(self.painter, at, first_that_fits(options, self.width - 3, size), colour, size)
+
+
+def _gap_text(gap: float) -> str:
+    """With enough digits that gap × pulls works out as shown."""
+    decimals = next((places for places in range(2, 6) if abs(round(gap, places) - gap) < 1e-9), 6)
+    return figure(gap, decimals)

@@ -1,0 +1,113 @@
+"""The end of a duel: who won, why, and how the person's regret compares."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.arrays import Floats
+from bandit_engine.blocks import BlockResult, run_blocks, schedule
+from bandit_engine.duel import COMPARISON_RUNS, DuelResult, placing
+from bandit_engine.payouts import Payout
+from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed
+from bandit_gui.background import Background
+from bandit_gui.plots.chart import Chart, Mark
+from bandit_gui.plots.chart_card import ChartCard
+from bandit_gui.plots.histograms import regret_histogram
+from bandit_gui.widgets.controls import Card, column, label
+from bandit_gui.widgets.ledger import Entry, Ledger
+from bandit_gui.widgets.notice import announce
+
+
+class DuelResultPanel(QWidget):
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self.headline = label(role="title", wrap=True)
+        self.reckoning = label(role="muted", wrap=True)
+        self.ledger = Ledger(pickable=False)
+        self.comparison = ChartCard()
+        verdict = Card()
+        words = column(self.headline, self.reckoning, spacing=2, margins=(8, 0, 8, 0))
+        verdict.setLayout(column(words, self.ledger, spacing=4, margins=(8, 10, 8, 8)))
+        layout = column(verdict, self.comparison, spacing=10)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.regrets: dict[int, Floats] = {}
+        self._failure = ""
+
+    def show_result(self, result: DuelResult, payout: Payout) -> None:
+        self._result = result
+        self.headline.setText(_headline(result))
+        self.reckoning.setText(
+            f"In {counted(result.rounds, 'round')} the best machine pays "
+            f"{figure(result.best_expected, 1)} on average. Each score is that, less the regret "
+            "of the player's choices, plus luck."
+        )
+        totals = [round(standing.winnings, 6) for standing in result.standings]
+        decimals = 0 if payout is Payout.BERNOULLI else decimals_to_tell_apart(totals, least=1)
+        entries = [
+            Entry(
+                standing.label,
+                (
+                    figure(-standing.score.regret, 1, signed=True),
+                    figure(standing.score.luck, 1, signed=True),
+                    figure(standing.winnings, decimals),
+                ),
+                seat,
+                picked=seat in result.winners and result.rounds > 0,
+            )
+            for seat, standing in enumerate(result.standings)
+            if standing.score
+        ]
+        self.ledger.show_entries(Entry("Player", ("Choices", "Luck", "Won")), entries)
+        announce(self, self.headline.text())
+        self.stop()
+        self.regrets, self._failure = {}, ""
+        for seat, job in enumerate(result.jobs, start=1):
+            work = partial(run_blocks, job, list(schedule(COMPARISON_RUNS)))
+            self._background.submit(self, work, partial(self._receive, seat), self._fail)
+        self._show_comparison()
+
+    def stop(self) -> None:
+        self._background.cancel(self)
+
+    def _receive(self, seat: int, blocks: list[BlockResult]) -> None:
+        self.regrets[seat] = np.concatenate([block.regrets for block in blocks])
+        self._show_comparison()
+
+    def _fail(self, message: str) -> None:
+        self._failure = message
+        self._show_comparison()
+
+    def _show_comparison(self) -> None:
+        self.comparison.show_chart(self._chart())
+
+    def _chart(self) -> Chart:
+        result = self._result
+        assert result.standings[0].score is not None
+        yours = result.standings[0].score.regret
+        lanes = []
+        for seat, regrets in sorted(self.regrets.items()):
+            place = placing(yours, regrets)
+            ties = f" and tied {place.equal:,}" if place.equal else ""
+            name = f"You beat {place.worse:,}{ties} runs of {result.standings[seat].short_label}"
+            lanes.append((name, seat, regrets))
+        waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
+        status = self._failure or waiting
+        return regret_histogram(
+            f"Your regret among {COMPARISON_RUNS:,} runs of each",
+            lanes,
+            marks=(Mark(f"You: {figure(yours, 1)}", yours),) if lanes else (),
+            note=(status if lanes else "") or "Regret after the same rounds. Less is better.",
+            empty_text="" if lanes else status or "You made no pull, so there is no regret.",
+        )
+
+
+def _headline(result: DuelResult) -> str:
+    names = [result.standings[player].short_label for player in result.winners]
+    if result.resigned:
+        return f"You resigned after {counted(result.rounds, 'round')}"
+    if len(names) > 1:
+        return f"A tie: {listed(names)}"
+    return "You win!" if result.winners == (0,) else f"{names[0]} wins"

@@ -1,0 +1,133 @@
+"""The New game form."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine import limits
+from bandit_engine.dealing import fresh_seed
+from bandit_engine.errors import InputError
+from bandit_engine.parsing import parse_whole_number
+from bandit_engine.policies import Policy
+from bandit_engine.presets import Preset, presets
+from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.statistics import Setting
+from bandit_gui.look import scaled
+from bandit_gui.play.machines_form import OWN, MachinesForm
+from bandit_gui.widgets.controls import STRETCH, Segments, column, label, row, scrolling
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import Complaint, Field, check_all
+from bandit_gui.widgets.policy_form import PolicyList
+
+MODE_TITLES = [mode.capitalize() for mode in Mode]
+_ABOUT = {
+    Mode.PRACTICE: "You pull, with your regret in view.",
+    Mode.WATCH: "The agents play, and explain each pull.",
+    Mode.DUEL: "You against the agents, on hidden machines.",
+}
+
+
+class NewGameDialog(Dialog):
+    """It opens on the `current` game's choices, which are None if they are a duel's secret."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        mode: Mode,
+        agents: tuple[Policy, ...],
+        current: Setup | None,
+        start: Callable[[Setup], object],
+    ) -> None:
+        super().__init__(parent, "New game", "Start")
+        self._start = start
+        self.modes = Segments(MODE_TITLES)
+        self.modes.select(list(Mode).index(mode))
+        self._about = label(_ABOUT[mode], "muted")
+        self.machines = MachinesForm(current)
+        rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
+        self.rounds = Field("Rounds", self._read_rounds, str(rounds))
+        self._rounds_are_typed = False
+        self.seed = Field("Seed", _read_seed, hint="a new one")
+        self.seed.explain("The same seed deals the same payouts.")
+        self.agents = PolicyList(agents, limits.WATCH_AGENTS.most)
+
+        game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
+        game.setStretch(1, 1)
+        players = column(label("Agents", "heading"), scrolling(self.agents))
+        body = row(game, players, spacing=24)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
+        self.set_body(row(self.modes, self._about, STRETCH, spacing=14), body)
+        self.resize(QSize(scaled(980), scaled(560)).boundedTo(self.screen().availableSize()))
+
+        self.modes.chosen.connect(self._choose_mode)
+        self.machines.preset_chosen.connect(self._suggest_rounds)
+        self.rounds.edited.connect(self._keep_rounds)
+        for part in (self.machines, self.rounds, self.seed, self.agents):
+            part.edited.connect(self._recheck)
+        self.machines.kinds.setFocus()
+
+    @property
+    def mode(self) -> Mode:
+        return list(Mode)[self.modes.index]
+
+    def accept(self) -> None:
+        with suppress(Complaint):
+            setup = self._read()
+            super().accept()
+            self._start(setup)
+
+    def _read(self) -> Setup:
+        check_all(
+            [
+                lambda: self.machines.value(0),
+                self.rounds.value,
+                self.seed.value,
+                lambda: self._read_agents(None),
+            ]
+        )
+        seed, rounds, title = self.seed.value(), self.rounds.value(), self.machines.title
+        machines = self.machines.value(seed)
+        agents = self._read_agents(machines.setting(rounds))
+        shuffle = self.machines.preset is not None
+        return Setup(
+            self.mode, machines, agents, rounds, seed, shuffle, "" if title == OWN else title
+        )
+
+    def _read_rounds(self, text: str) -> int:
+        return self.mode.rounds_limit.check(parse_whole_number(text))
+
+    def _read_agents(self, setting: Setting | None) -> tuple[Policy, ...]:
+        self.agents.error.setText("")
+        try:
+            self.mode.agents_limit.check(len(self.agents.forms))
+        except InputError as error:
+            self.agents.error.setText(str(error))
+            raise Complaint from None
+        return self.agents.value(setting)
+
+    def _recheck(self) -> None:
+        with suppress(Complaint):
+            self._read()
+
+    def _choose_mode(self) -> None:
+        self._about.setText(_ABOUT[self.mode])
+        if not self.agents.forms:
+            for policy in usual_agents(self.mode):
+                self.agents.append(policy)
+        if self.machines.preset:
+            self._suggest_rounds(self.machines.preset)
+        self._recheck()
+
+    def _suggest_rounds(self, preset: Preset) -> None:
+        if not self._rounds_are_typed:
+            self.rounds.edit.setText(str(usual_rounds(self.mode, preset.rounds)))
+
+    def _keep_rounds(self) -> None:
+        self._rounds_are_typed = True
+
+
+def _read_seed(text: str) -> int:
+    return limits.SEED.check(parse_whole_number(text)) if text.strip() else fresh_seed()

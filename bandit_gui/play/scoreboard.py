@@ -1,0 +1,78 @@
+"""Every player's score. A click on a row follows that player."""
+
+from bandit_engine.payouts import Payout
+from bandit_engine.policies import Policy
+from bandit_engine.setups import Mode
+from bandit_engine.snapshots import Snapshot, Standing
+from bandit_engine.wording import figure
+from bandit_gui.play.controller import Controller
+from bandit_gui.play.seats import seat_of
+from bandit_gui.widgets.controls import STRETCH, Button, Card, column, row, tooltip
+from bandit_gui.widgets.ledger import Entry, Ledger
+from bandit_gui.widgets.policy_form import PolicyDialog
+
+_MEANINGS = (
+    "Won: the payouts so far.\n"
+    "Regret: what the choices cost, the sum of gap × pulls.\n"
+    "Luck: how much more the chosen machines paid than their means."
+)
+
+
+def winnings_text(winnings: float, payout: Payout) -> str:
+    return figure(winnings, 0 if payout is Payout.BERNOULLI else 1)
+
+
+class Scoreboard(Card):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.ledger = Ledger(pickable=True)
+        self.ledger.picked.connect(controller.follow)
+        self.add = Button("+ Add an agent", self.ask_for_agent, "quiet")
+        self.remove = Button("Remove", self._remove, "quiet", "Remove the followed agent")
+        footer = row(self.add, STRETCH, self.remove)
+        self.setLayout(column(self.ledger, footer, spacing=1, margins=(8, 7, 8, 6)))
+        controller.changed.connect(self._show_snapshot)
+
+    def ask_for_agent(self) -> None:
+        game = self._controller.game
+        setting = game.table.machines.setting(game.setup.rounds)
+        PolicyDialog(self, setting, game.setup.agents, self._add).open()
+
+    def _add(self, policy: Policy) -> None:
+        self._controller.add_agent(policy)
+
+    def _remove(self) -> None:
+        self._controller.remove_player(self._controller.followed)
+
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
+        several = len(snapshot.standings) > 1
+        if snapshot.hidden:
+            headings = Entry("Player", ("After round", "Won"))
+        else:
+            headings = Entry("Follow a player" if several else "Player", ("Won", "Regret", "Luck"))
+        entries = [
+            Entry(
+                standing.label,
+                _cells(standing, snapshot.payout),
+                seat_of(snapshot, player),
+                picked=several and player == snapshot.followed.player,
+            )
+            for player, standing in enumerate(snapshot.standings)
+        ]
+        if headings != self.ledger.headings.entry:
+            self.ledger.setToolTip("" if snapshot.hidden else tooltip(_MEANINGS))
+        self.ledger.show_entries(headings, entries)
+        agents = len(snapshot.standings) - snapshot.mode.has_person
+        limit, fixed = snapshot.mode.agents_limit, snapshot.mode is Mode.DUEL
+        self.add.setVisible(not fixed)
+        self.add.setEnabled(agents < limit.most)
+        is_agent = snapshot.followed_standing.policy is not None
+        self.remove.setVisible(not fixed and is_agent and agents > limit.least)
+
+
+def _cells(standing: Standing, payout: Payout) -> tuple[str, ...]:
+    won, score = winnings_text(standing.winnings, payout), standing.score
+    if score is None:
+        return f"{standing.as_of_round:,}", won
+    return won, figure(score.regret, 1), figure(score.luck, 1, signed=True)

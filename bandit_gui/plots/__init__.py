@@ -1,0 +1,1 @@
+"""Charts. pyqtgraph, which has no types, is used in this package only."""

@@ -1,0 +1,81 @@
+"""A chart as plain data. One description serves the screen, the exports and the table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.wording import figure
+from bandit_gui.plots.scales import Scale
+
+Band = tuple[Floats, Floats]
+
+
+@dataclass(frozen=True)
+class Line:
+    """`x` ascends. `seat` gives the colour and marker; None is neutral."""
+
+    label: str
+    seat: int | None
+    x: Floats
+    y: Floats
+    dashed: bool = False  # A reference, not a measurement.
+    faint: bool = False
+    error: Band | None = None  # The uncertainty of the mean.
+    spread: Band | None = None  # How far single runs stray.
+    dotted: bool = False  # Each point is a measurement of its own.
+
+
+@dataclass(frozen=True)
+class Bars:
+    """In a chart with lanes, each set of bars has a lane of its own and fills its height."""
+
+    label: str
+    seat: int | None
+    left: Floats
+    right: Floats
+    heights: Floats
+    names: tuple[str, ...]  # What each bar stands for.
+    ceilings: Floats | None = None  # A bound on each bar.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An upright line."""
+
+    label: str
+    x: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x: Scale
+    y: Scale
+    lines: tuple[Line, ...] = ()
+    bars: tuple[Bars, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    lanes: bool = False
+    note: str = ""
+    empty_text: str = ""
+
+    @property
+    def series(self) -> tuple[Line | Bars, ...]:
+        return (*self.lines, *self.bars)
+
+
+def reading(value: float) -> str:
+    """A value with about as many digits as are worth reading."""
+    size = abs(value)
+    if float(value).is_integer() or size >= 1000:
+        return figure(value, 0)
+    return figure(value, 1 if size >= 100 else 2 if size >= 1 else 3)
+
+
+def thinned(x: Floats, scale: Scale, points: int = 300) -> Ints:
+    """Which points to draw, evenly along the axis. Every one is a real point of the line."""
+    first = int(np.searchsorted(x, scale.low))
+    if len(x) - first <= points:
+        return np.arange(first, len(x))
+    wanted = np.searchsorted(x, scale.value_at(np.linspace(0, 1, points)))
+    return np.unique(np.minimum(wanted, len(x) - 1))

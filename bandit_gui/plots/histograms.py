@@ -1,0 +1,58 @@
+"""Histograms of final regret, a lane for each player."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.wording import exact
+from bandit_gui.plots.chart import Bars, Chart, Mark
+from bandit_gui.plots.scales import Scale, round_up
+
+_BINS = 50
+
+
+def regret_histogram(
+    title: str,
+    lanes: Sequence[tuple[str, int, Floats]],
+    *,
+    marks: tuple[Mark, ...] = (),
+    note: str = "",
+    empty_text: str = "",
+) -> Chart:
+    """Each lane is a name, a seat, and one regret for each run."""
+    values = [float(regrets.max()) for _, _, regrets in lanes] + [mark.x for mark in marks]
+    top = max(values, default=0) or 1
+    # Regrets are multiples of the gaps. Round widths, and none finer than those steps,
+    # keep the bars free of a false comb.
+    step = min((_smallest_step(regrets) for _, _, regrets in lanes), default=0)
+    width = round_up(top / _BINS, (1, 2, 5))
+    if top / (4 * _BINS) < step <= top / 10:
+        width = step * max(1, round(top / _BINS / step))
+    edges: Floats = width * np.arange(bins_of(np.array([top]), width)[0] + 2, dtype=np.float64)
+    texts = [exact(round(edge, 9)) for edge in edges]
+    names = tuple(f"Regret {low} to under {high}" for low, high in pairwise(texts))
+    bars = tuple(
+        Bars(
+            name,
+            seat,
+            edges[:-1],
+            edges[1:],
+            np.bincount(bins_of(regrets, width), minlength=len(names)).astype(np.float64),
+            names,
+        )
+        for name, seat, regrets in lanes
+    )
+    x, y = Scale(0, float(edges[-1]), "Final regret"), Scale(0, 1, "Runs")
+    return Chart(title, x, y, (), bars, marks, lanes=True, note=note, empty_text=empty_text)
+
+
+def bins_of(regrets: Floats, width: float) -> Ints:
+    """A regret on an edge belongs to the bin above, even if rounding left it just short."""
+    return np.floor(regrets / width + 1e-7).astype(np.intp)
+
+
+def _smallest_step(regrets: Floats) -> float:
+    steps = np.diff(np.unique(np.append(regrets, 0).round(9)))
+    return float(steps.min().round(9)) if len(steps) else np.inf

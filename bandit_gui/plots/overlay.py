@@ -1,0 +1,228 @@
+"""What is written on a chart: the names at the lines' ends, bars, marks and the read-out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from bandit_gui.look import Theme, blend, font, translucent
+from bandit_gui.plots.chart import Bars, Chart, Line, reading
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    RIGHT,
+    draw_marker,
+    draw_text,
+    elided,
+    fill_box,
+    outline_box,
+    pen,
+    text_width,
+)
+
+_LINE_HEIGHT = 15
+_LANE_TITLE = 16
+
+
+def ink(seat: int | None, colours: Theme) -> str:
+    return colours.muted if seat is None else colours.player(seat)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """`area` is the whole picture and `frame` the part inside the axes, in design units."""
+
+    chart: Chart
+    colours: Theme
+    area: QRectF
+    frame: QRectF
+
+    def paint(self, painter: QPainter, pointer: QPointF | None) -> None:
+        if self.chart.y.squeezed_to is not None:
+            self._paint_squeeze(painter)
+        for index, bars in enumerate(self.chart.bars):
+            self._paint_bars(painter, index, bars)
+        self._paint_marks(painter)
+        self._paint_names(painter)
+        if self.chart.empty_text:
+            painter.setFont(font(13))
+            painter.setPen(QColor(self.colours.muted))
+            flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+            room = self.frame.adjusted(10, 0, -10, 0)
+            box = painter.boundingRect(room, flags, self.chart.empty_text)
+            painter.fillRect(box.adjusted(-6, -3, 6, 3), QColor(self.colours.card))
+            painter.drawText(room, flags, self.chart.empty_text)
+        elif pointer is not None and self.frame.contains(pointer):
+            self._paint_readout(painter, pointer)
+
+    def bar_at(self, point: QPointF) -> tuple[int, int] | None:
+        """Which set of bars, and which bar of it. A low bar owns all the room above it."""
+        x = float(self.chart.x.value_at((point.x() - self.frame.left()) / self.frame.width()))
+        for index, bars in enumerate(self.chart.bars):
+            hits = np.flatnonzero((bars.left <= x) & (x < bars.right) & (bars.heights > 0))
+            if len(hits) and self._lane(index).contains(point):
+                return index, int(hits[0])
+        return None
+
+    def readout(self, point: QPointF) -> tuple[float, str, list[tuple[str, int | None, str]]]:
+        """The x under the pointer, a heading, and each series' name, seat and value there."""
+        chart = self.chart
+        x = float(chart.x.value_at((point.x() - self.frame.left()) / self.frame.width()))
+        if hit := self.bar_at(point):
+            bars, bar = chart.bars[hit[0]], hit[1]
+            rows = [(bars.label, bars.seat, reading(bars.heights[bar]))]
+            if bars.ceilings is not None and np.isfinite(bars.ceilings[bar]):
+                rows.append(("bound", None, reading(bars.ceilings[bar])))
+            return (bars.left[bar] + bars.right[bar]) / 2, bars.names[bar], rows
+        lines = [line for line in chart.lines if len(line.x)]
+        if not lines:
+            return x, "", []
+        measured = [line for line in lines if not line.dashed] or lines
+        x = min((_nearest(line, x) for line in measured), key=lambda near: abs(near - x))
+        rows = [
+            (line.label, line.seat, reading(line.y[np.searchsorted(line.x, x)]))
+            for line in lines
+            if _nearest(line, x) == x
+        ]
+        return x, f"{chart.x.title} {reading(x)}", rows
+
+    def _across(self, x: float) -> float:
+        return self.frame.left() + float(self.chart.x.place(x)) * self.frame.width()
+
+    def _down(self, y: float) -> float:
+        share = min(max(float(self.chart.y.place(y)), 0), 1)
+        return self.frame.bottom() - share * self.frame.height()
+
+    def _lane(self, index: int) -> QRectF:
+        if not self.chart.lanes:
+            return self.frame
+        height = self.frame.height() / len(self.chart.bars)
+        return QRectF(
+            self.frame.left(), self.frame.top() + index * height, self.frame.width(), height
+        )
+
+    def _paint_squeeze(self, painter: QPainter) -> None:
+        band = QRectF(self.frame)
+        band.setBottom(self._down(self.chart.y.high))
+        painter.fillRect(band, translucent(self.colours.muted, 0.1))
+        corner = QRectF(band.left(), band.bottom() - 15, band.width() - 4, 14)
+        draw_text(painter, corner, "log scale", self.colours.muted, 11, RIGHT)
+
+    def _paint_bars(self, painter: QPainter, index: int, bars: Bars) -> None:
+        lane, colour = self._lane(index), ink(bars.seat, self.colours)
+        tallest = max(float(bars.heights.max(initial=0)), 1e-300)
+        room = max(lane.height() - _LANE_TITLE - 3, 4)
+        for bar in np.flatnonzero(bars.heights):
+            left, right = self._across(bars.left[bar]), self._across(bars.right[bar])
+            if self.chart.lanes:
+                height = max(room * bars.heights[bar] / tallest, 1.5)
+            else:
+                height = lane.bottom() - self._down(bars.heights[bar])
+            gap = 1 if right - left > 4 else 0
+            box = QRectF(left, lane.bottom() - height, right - left - gap, height)
+            painter.fillRect(box, blend(self.colours.card, colour, 0.85))
+            if bars.ceilings is not None and np.isfinite(bars.ceilings[bar]):
+                level = self._down(bars.ceilings[bar])
+                painter.setPen(pen(colour, 1, Qt.PenStyle.DotLine))
+                painter.drawLine(QLineF(box.center().x(), box.top(), box.center().x(), level))
+                painter.setPen(pen(colour, 2.5))
+                painter.drawLine(QLineF(box.left(), level, box.right(), level))
+            if not self.chart.lanes and bars.seat is not None and box.width() >= 9:
+                draw_marker(
+                    painter, QPointF(box.center().x(), box.top() - 7), bars.seat, colour, 3.5
+                )
+        if self.chart.lanes:
+            painter.fillRect(
+                QRectF(lane.bottomLeft(), lane.bottomRight() + QPointF(0, 1)), self.colours.grid
+            )
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        for mark in self.chart.marks:
+            x = self._across(mark.x)
+            painter.setPen(pen(self.colours.gold, 2))
+            painter.drawLine(QLineF(x, self.frame.top() - 2, x, self.frame.bottom()))
+            width = text_width(mark.label, bold=True)
+            left = min(max(x - width / 2, 0), self.area.right() - width)
+            box = QRectF(left, self.frame.top() - 18, width, _LINE_HEIGHT)
+            draw_text(painter, box, mark.label, self.colours.gold, bold=True)
+
+    def _paint_names(self, painter: QPainter) -> None:
+        if self.chart.lanes:
+            for index, bars in enumerate(self.chart.bars):
+                lane = self._lane(index)
+                self._paint_name(painter, QPointF(lane.left(), lane.top() + 10), bars, marked=True)
+            return
+        names: list[tuple[QPointF, Line | Bars]] = [
+            (QPointF(self.frame.right(), self.frame.top()), bars) for bars in self.chart.bars
+        ]
+        for line in self.chart.lines:
+            if len(line.x) and line.x[-1] >= self.chart.x.low and not self.chart.empty_text:
+                end = QPointF(self._across(line.x[-1]), self._down(line.y[-1]))
+                names.append((end, line))
+                if line.seat is not None and not line.dashed and not line.faint:
+                    for at in range(len(line.x)) if line.dotted else [-1]:
+                        point = QPointF(self._across(line.x[at]), self._down(line.y[at]))
+                        draw_marker(painter, point, line.seat, ink(line.seat, self.colours), 3.8)
+        names.sort(key=lambda name: name[0].y())
+        levels = _spread(
+            [end.y() for end, _ in names], self.area.top() + 7, self.frame.bottom() - 6
+        )
+        for (end, series), level in zip(names, levels, strict=True):
+            # A name that stands right beside its line's marker needs none of its own.
+            beside = isinstance(series, Line) and abs(level - end.y()) < 4
+            self._paint_name(painter, QPointF(end.x() + 8, level), series, marked=not beside)
+
+    def _paint_name(
+        self, painter: QPainter, at: QPointF, series: Line | Bars, *, marked: bool
+    ) -> None:
+        colour = ink(series.seat, self.colours)
+        bold = not (isinstance(series, Line) and (series.dashed or series.faint))
+        indent = 13 if marked and bold and series.seat is not None else 0
+        text = elided(series.label, self.area.right() - at.x() - indent, bold=bold)
+        box = QRectF(at.x() + indent, at.y() - 7, text_width(text, bold=bold), 14)
+        painter.fillRect(box.adjusted(-indent, 1, 2, -1), QColor(self.colours.card))
+        if indent and series.seat is not None:
+            draw_marker(painter, at + QPointF(5, 0), series.seat, colour, 3.2)
+        draw_text(painter, box, text, colour, 12, LEFT, bold=bold)
+
+    def _paint_readout(self, painter: QPainter, pointer: QPointF) -> None:
+        value, heading, rows = self.readout(pointer)
+        if not rows:
+            return
+        x = self._across(value)
+        painter.setPen(pen(self.colours.muted, 1))
+        painter.drawLine(QLineF(x, self.frame.top(), x, self.frame.bottom()))
+        widest = max(text_width(f"{name}      {number}") for name, _, number in rows)
+        width = min(max(widest + 14, text_width(heading, bold=True)) + 16, self.area.width())
+        height = _LINE_HEIGHT * (len(rows) + 1) + 10
+        left = x + 10 if x + 10 + width <= self.area.right() else max(0, x - 10 - width)
+        top = max(0, min(pointer.y() - height / 2, self.area.bottom() - height))
+        box = QRectF(left, top, width, height)
+        fill_box(painter, box, self.colours.raised, 6)
+        outline_box(painter, box, self.colours.muted, 6, 1)
+        line = QRectF(left + 8, top + 5, width - 16, _LINE_HEIGHT)
+        draw_text(painter, line, heading, self.colours.text, 12, LEFT, bold=True)
+        for name, seat, number in rows:
+            line.translate(0, _LINE_HEIGHT)
+            if seat is not None:
+                centre = QPointF(line.left() + 4, line.center().y())
+                draw_marker(painter, centre, seat, ink(seat, self.colours), 3.5)
+            name = elided(name, line.width() - 20 - text_width(number))
+            draw_text(painter, line.adjusted(14, 0, 0, 0), name, self.colours.text, 12, LEFT)
+            draw_text(painter, line, number, self.colours.text, 12, RIGHT)
+
+
+def _nearest(line: Line, x: float) -> float:
+    after = int(np.searchsorted(line.x, x))
+    return float(min(line.x[max(after - 1, 0) : after + 1], key=lambda near: abs(near - x)))
+
+
+def _spread(levels: list[float], top: float, bottom: float) -> list[float]:
+    """Move ascending levels apart until names at them no longer overlap."""
+    placed: list[float] = []
+    for level in levels:
+        placed.append(max(level, placed[-1] + _LINE_HEIGHT - 1 if placed else top))
+    for index in reversed(range(len(placed))):
+        placed[index] = min(placed[index], bottom)
+        bottom = placed[index] - _LINE_HEIGHT + 1
+    return placed

@@ -1,0 +1,231 @@
+"""Draws a Chart with pyqtgraph.
+
+The view's coordinates are the widget's own, and the Scales place the values. pyqtgraph's log
+mode skips bands and marks, and each change of its range costs a second paint.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPathItem,
+    QSizePolicy,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
+
+from bandit_engine.arrays import Floats
+from bandit_gui.look import Look, blend, look, translucent
+from bandit_gui.plots.chart import Band, Chart, Line, thinned
+from bandit_gui.plots.overlay import Overlay, ink
+from bandit_gui.plots.scales import Scale
+from bandit_gui.widgets.canvas import draw_text, text_width
+
+_BLANK = Chart("", Scale(0, 1), Scale(0, 1))
+
+
+class ChartView(QWidget):
+    """With a `fixed_look`, as for an export, it ignores the window's theme and scale."""
+
+    bar_clicked = Signal(int, int)
+
+    def __init__(self, *, axis_titles: bool = False, fixed_look: Look | None = None) -> None:
+        super().__init__()
+        self.chart = _BLANK
+        self.pointer: QPointF | None = None
+        self._axis_titles, self._fixed_look = axis_titles, fixed_look
+        self._frame = QRectF()
+        self._axes_drawn_for: object = None
+        self._curves: list[Any] = []
+        self._curve_styles: list[object] = []
+        self._bands: list[QGraphicsPathItem] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+        self.canvas = pg.GraphicsView(self)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.viewport().installEventFilter(self)
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
+        self._axes = _Layer(self, z=-1000)
+        if fixed_look is None:  # An export has to stay a drawing, not become pixels.
+            self._axes.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._writing = _Layer(self, z=1000)
+        for item in (self._box, self._axes, self._writing):
+            self.canvas.scene().addItem(item)
+
+    @property
+    def look(self) -> Look:
+        return self._fixed_look or look()
+
+    @property
+    def overlay(self) -> Overlay:
+        return Overlay(self.chart, self.look.theme, self._area(), self._frame)
+
+    def show_chart(self, chart: Chart) -> None:
+        self.chart = chart
+        self.setAccessibleName(chart.title)
+        self._lay_out()
+        self._draw_lines()
+        self._writing.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(round(220 * self.look.zoom), round(110 * self.look.zoom))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_canvas()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.updateGeometry()
+            self._fit_canvas()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel:
+            event.ignore()  # It scrolls the page, not the plot.
+            return True
+        if event.type() == QEvent.Type.Leave:
+            self.pointer = None
+            self._writing.update()
+        if not isinstance(event, QMouseEvent):
+            return False
+        self.pointer = event.position() / self.look.zoom
+        self._writing.update()
+        released = event.type() == QEvent.Type.MouseButtonRelease
+        if released and (bar := self.overlay.bar_at(self.pointer)):
+            self.bar_clicked.emit(*bar)
+        return True
+
+    def paint_layer(self, layer: "_Layer", painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(self.look.zoom, self.look.zoom)
+        if layer is self._axes:
+            self._paint_axes(painter)
+        else:
+            self.overlay.paint(painter, self.pointer)
+
+    def _area(self) -> QRectF:
+        return QRectF(0, 0, self.width() / self.look.zoom, self.height() / self.look.zoom)
+
+    def _lay_out(self) -> None:
+        chart, area = self.chart, self._area()
+        names = () if chart.lanes else tuple(each.label for each in chart.series)
+        wanted = (chart.x, chart.y, names, bool(chart.marks), area, self.look)
+        if wanted == self._axes_drawn_for:
+            return
+        self._axes_drawn_for = wanted
+        titles = 18 if self._axis_titles else 0
+        self._y_ticks = [] if chart.lanes else chart.y.ticks(int(area.height() / 44))
+        left = max((text_width(text, 11) + 8 + titles for _, text in self._y_ticks), default=8)
+        names_width = max((text_width(name, bold=True) + 24 for name in names), default=0)
+        right = max(min(names_width, area.width() * 0.34), 22)
+        self._frame = area.adjusted(left, 20 if chart.marks else 9, -right, -20 - titles)
+        widest = max(text_width(text, 11) for _, text in chart.x.ticks(8) or [(0, "0")])
+        room = int(self._frame.width() / (widest + 22))
+        self._x_ticks = chart.x.ticks(room if chart.x.named_ticks else min(room, 10))
+        self._axes.update()
+
+    def _fit_canvas(self) -> None:
+        self.canvas.resize(self.size())
+        self.canvas.setBackground(self.look.theme.card)
+        self._box.setGeometry(QRectF(self.rect()))
+        self._box.setRange(self._area(), padding=0)
+        for layer in (self._axes, self._writing):
+            layer.resize(QRectF(self.rect()))
+        self.show_chart(self.chart)
+
+    def _down(self, values: Floats) -> Floats:
+        shares: Floats = self.chart.y.place(values).clip(0, 1)
+        return self._frame.bottom() - shares * self._frame.height()
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        chart, frame, colours = self.chart, self._frame, self.look.theme
+        for value, text in self._y_ticks:
+            y = round(frame.bottom() - float(chart.y.place(value)) * frame.height())
+            painter.fillRect(QRectF(frame.left(), y, frame.width(), 1), QColor(colours.grid))
+            width = text_width(text, 11)
+            draw_text(
+                painter, QRectF(frame.left() - 6 - width, y - 7, width, 14), text, colours.muted, 11
+            )
+        for value, text in self._x_ticks:
+            x = round(frame.left() + float(chart.x.place(value)) * frame.width())
+            painter.fillRect(QRectF(x, frame.bottom(), 1, 4), QColor(colours.disabled))
+            draw_text(painter, QRectF(x - 40, frame.bottom() + 5, 80, 14), text, colours.muted, 11)
+        if self._axis_titles:
+            below = QRectF(frame.left(), frame.bottom() + 21, frame.width(), 16)
+            draw_text(painter, below, chart.x.title + " (log scale)" * chart.x.log, colours.muted)
+            if not chart.lanes:
+                painter.rotate(-90)
+                beside = QRectF(-frame.bottom(), 0, frame.height(), 16)
+                draw_text(painter, beside, chart.y.title, colours.muted)
+
+    def _draw_lines(self) -> None:
+        chart, colours = self.chart, self.look.theme
+        bands: list[tuple[Floats, Band, QColor]] = []
+        for index, line in enumerate(chart.lines):
+            kept = thinned(line.x, chart.x)
+            x = self._frame.left() + chart.x.place(line.x[kept]) * self._frame.width()
+            self._curve(index, line).setData(x, self._down(line.y[kept]))
+            for band, opacity in ((line.spread, 0.13), (line.error, 0.35)):
+                if band is not None:
+                    fill = translucent(ink(line.seat, colours), opacity)
+                    bands.append((x, (band[0][kept], band[1][kept]), fill))
+        for index, curve in enumerate(self._curves):
+            curve.setVisible(index < len(chart.lines))
+        while len(self._bands) < len(bands):
+            self._bands.append(QGraphicsPathItem())
+            self._bands[-1].setPen(QPen(Qt.PenStyle.NoPen))
+            self._bands[-1].setZValue(-1)
+            self._box.addItem(self._bands[-1], ignoreBounds=True)
+        for index, item in enumerate(self._bands):
+            item.setVisible(index < len(bands))
+        for item, (x, (low, high), fill) in zip(self._bands, bands, strict=False):
+            edge = self._down(np.concatenate([low, high[::-1]]))
+            item.setPath(pg.arrayToQPath(np.concatenate([x, x[::-1]]), edge))
+            item.setBrush(fill)
+
+    def _curve(self, index: int, line: Line) -> Any:
+        if index == len(self._curves):
+            self._curves.append(pg.PlotCurveItem(antialias=True, skipFiniteCheck=True))
+            self._curve_styles.append(None)
+            self._box.addItem(self._curves[-1], ignoreBounds=True)
+        curve = self._curves[index]
+        # pyqtgraph's pens are in device pixels.
+        pixels = self.look.zoom * self.look.line_weight * self.devicePixelRatioF()
+        style = (line.seat, line.dashed, line.faint, pixels, self.look.theme)
+        if style != self._curve_styles[index]:
+            self._curve_styles[index] = style
+            colours = self.look.theme
+            colour = blend(colours.card, ink(line.seat, colours), 0.45 if line.faint else 1)
+            dashes = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
+            curve.setPen(
+                pg.mkPen(colour, width=(1.5 if line.dashed else 2.4) * pixels, style=dashes)
+            )
+            # Separate segments draw far faster, but would restart the dashes at every point.
+            curve.setSegmentedLineMode("off" if line.dashed else "on")
+        return curve
+
+
+class _Layer(QGraphicsItem):
+    """A sheet over the whole view, which the view paints."""
+
+    def __init__(self, view: ChartView, z: float) -> None:
+        super().__init__()
+        self._view = view
+        self._rect = QRectF()
+        self.setZValue(z)
+
+    def resize(self, rect: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._rect = rect
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._rect
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        self._view.paint_layer(self, painter)

@@ -1,0 +1,48 @@
+"""Finds out why a window could not open, before Qt aborts and blames the wrong thing."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+
+def obstacle() -> str | None:
+    """What stands in the way of a window, or None."""
+    try:
+        from PySide6 import QtWidgets  # noqa: F401 - loading it is the test.
+        from PySide6.QtCore import QLibraryInfo
+    except ImportError as error:
+        return _missing_library(error)
+    if sys.platform != "linux":
+        return None
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
+        return None
+    display = os.environ.get("DISPLAY")
+    if not display:
+        return (
+            "There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. "
+            "Start it from a desktop, or use bandit-sim, which needs no window."
+        )
+    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    try:
+        ctypes.CDLL(str(plugins / "platforms/libqxcb.so"))
+    except OSError as error:
+        return _missing_library(error)
+    if not _x_server_answers():
+        return f"The display {display} does not answer. Check the DISPLAY variable."
+    return None
+
+
+def _missing_library(error: Exception) -> str:
+    return (
+        f"Qt could not load a library that it needs: {error}. "
+        "Install the package that has it; the README lists those for Debian and Ubuntu."
+    )
+
+
+def _x_server_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    # The connection stays open, as some servers reset when their last client leaves.
+    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))

@@ -1,0 +1,202 @@
+"""A painted widget that follows the interface's scale, and what painters share."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetricsF,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QSinglePointEvent,
+    QStaticText,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
+
+from bandit_gui.look import font, look, scaled, theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class Canvas(QWidget):
+    """Subclasses paint and measure in design units, which the zoom turns into pixels."""
+
+    def __init__(self, width: float = 0, height: float = 0, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._least = (width, height)
+        # Painting its own background spares repainting the card behind it on every frame.
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def set_least_size(self, width: float, height: float) -> None:
+        if self._least != (width, height):
+            self._least = (width, height)
+            self.updateGeometry()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(self._least[0]), scaled(self._least[1]))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.updateGeometry()
+        super().changeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self, theme().card) as painter:
+            self.paint(painter, design_area(self))
+
+
+@contextmanager
+def painting(widget: QWidget, background: QColor | str | None = None) -> Iterator[QPainter]:
+    """A painter in design units. It ends even on an error, or Qt would abort."""
+    painter = QPainter(widget)
+    try:
+        if background:
+            painter.fillRect(widget.rect(), QColor(background))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(look().zoom, look().zoom)
+        yield painter
+    finally:
+        painter.end()
+
+
+def design_area(widget: QWidget) -> QRectF:
+    return QRectF(0, 0, widget.width() / look().zoom, widget.height() / look().zoom)
+
+
+def design_point(event: QSinglePointEvent) -> QPointF:
+    return event.position() / look().zoom
+
+
+def has_keyboard_focus(widget: QWidget) -> bool:
+    """A focus ring is for people who use Tab. After a click it would only distract."""
+    by_keyboard = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    return widget.hasFocus() and by_keyboard
+
+
+def draw_focus_ring(painter: QPainter, widget: QWidget, radius: float = 8) -> None:
+    if has_keyboard_focus(widget):
+        outline_box(painter, design_area(widget).adjusted(1, 1, -1, -1), theme().text, radius, 2)
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str,
+    size: int = 12,
+    align: Qt.AlignmentFlag = CENTRE,
+    *,
+    bold: bool = False,
+) -> None:
+    """One line of plain text. It may overflow `box`: see `elided`."""
+    line = _laid_out(text, size, bold, align == RIGHT)
+    share = 0 if align == LEFT else 1 if align == RIGHT else 0.5
+    extent = line.size()
+    left = box.x() + share * (box.width() - extent.width())
+    painter.setFont(font(size, bold=bold, tabular=align == RIGHT))
+    painter.setPen(colour)
+    painter.drawStaticText(QPointF(left, box.y() + (box.height() - extent.height()) / 2), line)
+
+
+@lru_cache(maxsize=4096)
+def _laid_out(text: str, size: int, bold: bool, tabular: bool) -> QStaticText:
+    """Shaping costs more than painting, and most of a frame's words were in the last one."""
+    line = QStaticText(text)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    line.prepare(QTransform(), font(size, bold=bold, tabular=tabular))
+    return line
+
+
+@cache
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold=bold))
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: int = 12, *, bold: bool = False) -> float:
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+def elided(text: str, width: float, size: int = 12, *, bold: bool = False) -> str:
+    if text_width(text, size, bold=bold) <= width + 1:
+        return text
+    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+
+
+def first_that_fits(texts: list[str], width: float, size: int = 12) -> str:
+    """`texts` run from the fullest wording to the shortest. Empty if none fits."""
+    return next((text for text in texts if text_width(text, size) <= width), "")
+
+
+def pen(colour: QColor | str, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(QBrush(QColor(colour)), width, style, Qt.PenCapStyle.FlatCap)
+
+
+def fill_box(painter: QPainter, box: QRectF, fill: QBrush | QColor | str, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill) if isinstance(fill, str) else fill)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def outline_box(painter: QPainter, box: QRectF, colour: str, radius: float, width: float) -> None:
+    painter.setPen(pen(colour, width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def draw_dot(painter: QPainter, centre: QPointF, radius: float, fill: str, rim: str = "") -> None:
+    painter.setPen(pen(rim, 1.5) if rim else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(QColor(fill))
+    painter.drawEllipse(centre, radius, radius)
+
+
+def polygon(centre: QPointF, radii: list[float], turn: float = 0) -> QPolygonF:
+    """Corners at equal angles round `centre`, from the top, after `turn` of a full turn."""
+    return _corners(tuple(radii), turn).translated(centre)
+
+
+@cache
+def _corners(radii: tuple[float, ...], turn: float) -> QPolygonF:
+    angles = (math.tau * (corner / len(radii) + turn) for corner in range(len(radii)))
+    return QPolygonF(
+        [
+            QPointF(radius * math.sin(angle), -radius * math.cos(angle))
+            for radius, angle in zip(radii, angles, strict=True)
+        ]
+    )
+
+
+# Each seat has a shape as well as a colour: (corner radii, turn).
+_MARKERS = [
+    ([1.35, 0.6] * 5, 0.0),
+    ([1.0] * 16, 0.0),
+    ([1.25] * 4, 0.125),
+    ([1.3] * 3, 0.0),
+    ([1.25] * 4, 0.0),
+    ([1.3] * 3, 0.5),
+    ([1.3, 1.3, 0.55] * 4, 1 / 12),
+]
+
+
+def draw_marker(
+    painter: QPainter, centre: QPointF, seat: int, colour: str, size: float = 4.5
+) -> None:
+    radii, turn = _MARKERS[seat and 1 + (seat - 1) % (len(_MARKERS) - 1)]
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(polygon(centre, [size * radius for radius in radii], turn))

@@ -1,0 +1,273 @@
+"""Labels, buttons and layouts in the app's style. Text is always plain text."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QButtonGroup,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bandit_gui.look import font, scaled, theme
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    design_area,
+    draw_dot,
+    draw_focus_ring,
+    draw_text,
+    elided,
+    fill_box,
+    painting,
+    text_width,
+)
+
+# In `row` and `column`, a gap that takes up the spare room.
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def row(*items: Item, spacing: int = 8, margins: Sequence[int] = (0, 0, 0, 0)) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing, margins)
+    return layout
+
+
+def column(*items: Item, spacing: int = 8, margins: Sequence[int] = (0, 0, 0, 0)) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, spacing, margins)
+    return layout
+
+
+def _fill(layout: QBoxLayout, items: Sequence[Item], spacing: int, margins: Sequence[int]) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setObjectName("bare")
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Shows scroll bars only when `content` would otherwise be clipped."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.viewport().setObjectName("bare")
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    return area
+
+
+def discard(widget: QWidget) -> None:
+    """Take a widget off the screen now. Qt deletes it once its own events are done."""
+    widget.hide()
+    widget.setParent(None)
+    widget.deleteLater()
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML, so a user's words have to be escaped."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, which would read & as a shortcut mark."""
+    return text.replace("&", "&&")
+
+
+def presses_enter(event: QKeyEvent) -> bool:
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Card(QFrame):
+    MARGINS = (14, 10, 14, 10)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+
+
+class Button(QPushButton):
+    """Enter presses it, since Space belongs to playback. A click leaves the focus alone."""
+
+    def __init__(
+        self, text: str, pressed: Callable[[], object] | None = None, role: str = "", tip: str = ""
+    ) -> None:
+        super().__init__(literal(text))
+        self.setProperty("role", role)
+        self.setToolTip(tooltip(tip))
+        self.setCheckable(role in ("chip", "segment", "tab"))
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        if pressed:
+            self.clicked.connect(lambda: pressed())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if presses_enter(event):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class PaintedButton(QAbstractButton):
+    """A real button to screen readers, which a subclass paints in design units."""
+
+    def __init__(self, name: str, width: float = 0, height: float = 0) -> None:
+        super().__init__()
+        self._size = (width, height)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(self._size[0]), scaled(self._size[1]))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.updateGeometry()
+        super().changeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if presses_enter(event):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class Switch(PaintedButton):
+    def __init__(self, text: str) -> None:
+        super().__init__(text, 52 + text_width(text, 13), 30)
+        self.setText(text)
+        self.setCheckable(True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, on = theme(), self.isChecked()
+        with painting(self) as painter:
+            fill_box(painter, QRectF(5, 6, 34, 18), colours.accent if on else colours.hover, 9)
+            knob = colours.on_accent if on else colours.muted
+            draw_dot(painter, QPointF(30 if on else 14, 15), 6.5, knob)
+            ink = colours.text if self.isEnabled() else colours.disabled
+            draw_text(painter, design_area(self).adjusted(46, 0, 0, 0), self.text(), ink, 13, LEFT)
+            draw_focus_ring(painter, self)
+
+
+class Segments(QFrame):
+    """One choice among a few, side by side."""
+
+    chosen = Signal(int)
+
+    def __init__(self, titles: Sequence[str], role: str = "segment") -> None:
+        super().__init__()
+        self.setObjectName("well" if role == "segment" else "bare")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.buttons = [Button(title, role=role) for title in titles]
+        self._group = QButtonGroup(self)
+        for index, button in enumerate(self.buttons):
+            self._group.addButton(button, index)
+        # An exclusive group would keep Tab from all but the checked button, and the arrow keys
+        # belong to playback.
+        self._group.setExclusive(False)
+        self._group.idClicked.connect(self._choose)
+        margin = 3 if role == "segment" else 0
+        self.setLayout(row(*self.buttons, spacing=2, margins=[margin] * 4))
+        self.index = 0
+        self.select(0)
+
+    def select(self, index: int) -> None:
+        self.index = index
+        for position, button in enumerate(self.buttons):
+            button.setChecked(position == index)
+
+    def _choose(self, index: int) -> None:
+        self.select(index)
+        self.chosen.emit(index)
+
+
+class FittedLabel(QLabel):
+    """Live text that takes the room it is given, so that the layout holds still.
+
+    One line is cut short with an ellipsis. Wrapped text shrinks until it fits.
+    """
+
+    def __init__(self, size: int, *, lines: int = 1, bold: bool = False, ink: str = "text") -> None:
+        super().__init__()
+        self._size, self._lines, self._bold, self._ink = size, lines, bold, ink
+        self._least_width = 40
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAlignment(LEFT if lines == 1 else Qt.AlignmentFlag.AlignTop)
+        grows = QSizePolicy.Policy.Fixed if lines == 1 else QSizePolicy.Policy.Expanding
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, grows)
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+    def setText(self, text: str) -> None:
+        # QLabel's own would have the whole window laid out again, on every frame.
+        if text != self.accessibleName():
+            self.setAccessibleName(text)
+            self.update()
+
+    def reserve(self, widest_text: str) -> None:
+        self._least_width = round(text_width(widest_text, self._size, bold=self._bold)) + 4
+        self.updateGeometry()
+
+    def set_lines(self, lines: int) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(self._least_width), scaled(self._lines * self._size * 1.25 + 2))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, ink = design_area(self), getattr(theme(), self._ink)
+        with painting(self, theme().card) as painter:
+            if self._lines == 1:
+                text = elided(self.text(), area.width(), self._size, bold=self._bold)
+                draw_text(painter, area, text, ink, self._size, self.alignment(), bold=self._bold)
+                return
+            flags = int(self.alignment()) | int(Qt.TextFlag.TextWordWrap)
+            for size in range(self._size, 8, -1):
+                painter.setFont(font(size, bold=self._bold))
+                if painter.boundingRect(area, flags, self.text()).height() <= area.height():
+                    break
+            painter.setPen(ink)
+            painter.drawText(area, flags, self.text())

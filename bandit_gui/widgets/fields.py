@@ -1,0 +1,80 @@
+"""Form fields that say what is wrong beside themselves."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QWidget
+
+from bandit_engine.errors import InputError
+from bandit_gui.widgets.controls import column, label, tooltip
+
+Value = TypeVar("Value")
+
+
+class Complaint(Exception):
+    """A form cannot be used as it stands. Its fields already say why."""
+
+
+class Field(QWidget, Generic[Value]):
+    """A line of text that `read` turns into a value, or refuses with an InputError."""
+
+    edited = Signal()
+
+    def __init__(
+        self, title: str, read: Callable[[str], Value], text: str = "", hint: str = ""
+    ) -> None:
+        super().__init__()
+        self._read = read
+        self.edit = QLineEdit(text)
+        self.edit.setAccessibleName(title)
+        self.edit.setPlaceholderText(hint)
+        self.edit.textEdited.connect(self.edited)
+        self.caption = label(title, "muted")
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        self.setFocusProxy(self.edit)
+        layout = column(self.caption, self.edit, self.error, spacing=3)
+        layout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+
+    def value(self) -> Value:
+        try:
+            value = self._read(self.edit.text())
+        except InputError as error:
+            self.complain(str(error))
+            raise Complaint from None
+        self.complain("")
+        return value
+
+    def complain(self, message: str) -> None:
+        if message != self.error.text():
+            self.error.setText(message)
+            self.error.setVisible(bool(message))
+            self.edit.setAccessibleDescription(message)
+            self.edit.setProperty("invalid", bool(message))
+            self.edit.style().polish(self.edit)
+
+    def explain(self, meaning: str) -> None:
+        self.setToolTip(tooltip(meaning))
+
+
+def check_all(reads: Iterable[Callable[[], object]]) -> None:
+    """Let every field speak, not only the first that is wrong."""
+    complaints = 0
+    for read in reads:
+        try:
+            read()
+        except Complaint:
+            complaints += 1
+    if complaints:
+        raise Complaint
+
+
+def combo(name: str, choices: Iterable[str]) -> QComboBox:
+    box = QComboBox()
+    box.setView(QListView())  # The style sheet reaches only a plain list's items.
+    box.setAccessibleName(name)
+    box.setMaxVisibleItems(16)
+    box.addItems(list(choices))
+    return box

@@ -1,0 +1,111 @@
+"""A small painted table of players, whose rows can be picked."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_gui.look import scaled, theme
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    RIGHT,
+    design_area,
+    draw_focus_ring,
+    draw_marker,
+    draw_text,
+    elided,
+    fill_box,
+    painting,
+    text_width,
+)
+from bandit_gui.widgets.controls import PaintedButton, column, discard, tooltip
+
+_NARROWEST_CELL = 58
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    cells: tuple[str, ...]
+    seat: int | None = None  # None for the row of headings.
+    picked: bool = False
+
+
+class Ledger(QWidget):
+    picked = Signal(int)
+
+    def __init__(self, *, pickable: bool) -> None:
+        super().__init__()
+        self._pickable = pickable
+        self.headings = LedgerRow(pickable=False)
+        self.rows: list[LedgerRow] = []
+        self._layout = column(self.headings, spacing=0)
+        self.setLayout(self._layout)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_entries(self, headings: Entry, entries: list[Entry]) -> None:
+        while len(self.rows) > len(entries):
+            discard(self.rows.pop())
+        for index in range(len(self.rows), len(entries)):
+            self.rows.append(LedgerRow(pickable=self._pickable))
+            self.rows[-1].clicked.connect(lambda _=False, index=index: self.picked.emit(index))
+            self._layout.addWidget(self.rows[-1])
+        columns = zip(headings.cells, *(entry.cells for entry in entries), strict=True)
+        longest = [max(cells, key=len).replace("1", "0") for cells in columns]
+        # In steps, so that the columns hold still while the figures run.
+        widths = [max(_NARROWEST_CELL, (text_width(text, 13) + 22) // 8 * 8) for text in longest]
+        height = 26 if len(entries) <= 4 else 22
+        self.headings.show_entry(headings, widths, 20)
+        for row, entry in zip(self.rows, entries, strict=True):
+            row.show_entry(entry, widths, height)
+            figures = zip(headings.cells, entry.cells, strict=True)
+            row.setAccessibleDescription(", ".join(f"{name} {cell}" for name, cell in figures))
+
+
+class LedgerRow(PaintedButton):
+    def __init__(self, *, pickable: bool) -> None:
+        super().__init__("")
+        self.entry = Entry("", ())
+        self._widths: list[float] = []
+        self._height, self._pickable = 20.0, pickable
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        if not pickable:
+            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.unsetCursor()
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(200), scaled(self._height))
+
+    def show_entry(self, entry: Entry, widths: list[float], height: float) -> None:
+        if entry.name != self.entry.name:
+            self.setAccessibleName(entry.name)
+            self.setToolTip(tooltip(entry.name) if entry.seat is not None else "")
+        if height != self._height:
+            self._height = height
+            self.updateGeometry()
+        if (entry, widths) != (self.entry, self._widths):
+            self.entry, self._widths = entry, widths
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, entry, area = theme(), self.entry, design_area(self)
+        ink, size = (colours.muted, 12) if entry.seat is None else (colours.text, 13)
+        with painting(self, colours.card) as painter:
+            if entry.picked or (self._pickable and self.underMouse()):
+                fill_box(painter, area, colours.raised if entry.picked else colours.well, 7)
+            right, left = area.right() - 8, 8 if entry.seat is None else 28
+            for cell, width in zip(entry.cells[::-1], self._widths[::-1], strict=True):
+                draw_text(
+                    painter, QRectF(right - width, 0, width, area.height()), cell, ink, size, RIGHT
+                )
+                right -= width
+            if entry.seat is not None:
+                centre = QPointF(15, area.center().y())
+                draw_marker(painter, centre, entry.seat, colours.player(entry.seat))
+            name = elided(entry.name, right - left + 6, size, bold=entry.picked)
+            draw_text(
+                painter, area.adjusted(left, 0, 0, 0), name, ink, size, LEFT, bold=entry.picked
+            )
+            draw_focus_ring(painter, self, 7)

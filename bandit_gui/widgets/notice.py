@@ -1,0 +1,73 @@
+"""A short message that floats over the window and is never in the way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from bandit_gui.look import scaled
+from bandit_gui.widgets.canvas import text_width
+from bandit_gui.widgets.controls import Button, label, literal, row
+from bandit_gui.widgets.icons import IconButton
+
+_SHOWN_MS = 7000
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    offer: str = ""  # The title of a button that calls `accept`.
+    accept: Callable[[], object] | None = None
+    stays: bool = False
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Have a screen reader say this."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+class NoticeBar(QFrame):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setObjectName("notice")
+        self._window = window
+        self._notice = Notice("")
+        self.message = label(role="body", wrap=True)
+        self.offer = Button("", self._accept, "primary")
+        close = IconButton("close", "Dismiss", self.hide, 26)
+        self.setLayout(row(self.message, self.offer, close, spacing=10, margins=(14, 7, 8, 7)))
+        self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
+        self._timer.timeout.connect(self.hide)
+        window.installEventFilter(self)
+        self.hide()
+
+    def tell(self, notice: Notice) -> None:
+        self._notice = notice
+        self.message.setText(notice.text)
+        self.offer.setText(literal(notice.offer))
+        self.offer.setVisible(bool(notice.offer))
+        self.show()
+        self.raise_()
+        self._place()
+        self._timer.stop() if notice.stays else self._timer.start()
+        announce(self, notice.text)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _accept(self) -> None:
+        self.hide()
+        if self._notice.accept:
+            self._notice.accept()
+
+    def _place(self) -> None:
+        buttons = scaled(34) + 50 + (self.offer.sizeHint().width() if self._notice.offer else 0)
+        wanted = scaled(text_width(self._notice.text, 14) * 1.05) + buttons
+        width = min(wanted, scaled(760), self._window.width() - 24)
+        height = max(self.heightForWidth(width), self.minimumSizeHint().height())
+        left = max(12, (self._window.width() * 2 // 3 - width) // 2)
+        self.setGeometry(left, self._window.height() - height - scaled(138), width, height)

@@ -1,0 +1,83 @@
+import multiprocessing
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+DUEL = "--mode duel --means 0 1 0 --rounds 25 --policy greedy --seed 987654"
+
+
+def best_key(user):
+    return str(user.play.controller.game.table.machines.means.index(1) + 1)
+
+
+def test_nothing_gives_the_truth_away(launch):
+    user = launch()
+    user.press("Ctrl+N")
+    user.click("Duel")
+    user.click_item(user.dialog.machines.kinds, 7)
+    user.type("Means", "0.137 0.862")
+    user.type("Names, if you like", "dud, jackpot")
+    user.type("Seed", "987654")
+    user.click("Start")
+    user.press(*"1212121212121", "Left", "Home", "T", "F", "Ctrl+G", "Ctrl+Z")
+    QTest.mouseClick(user.play.transport.timeline, Qt.MouseButton.LeftButton, pos=QPoint(40, 9))
+    user.click("Thompson")
+    assert user.round_text == "Round 13 of 100" and user.dialog is None
+    assert [cells[0] for cells in user.scores().values()] == ["13", "10", "10"]
+    assert [line.x[-1] for line in user.play.regret.view.chart.lines] == [13, 10, 10]
+    user.press("Ctrl+N")
+    words = user.all_words().lower()
+    for secret in ("jackpot", "987654", "0.137", "0.862", "regret", "luck", "true mean"):
+        assert secret not in words
+
+
+def test_the_end_of_a_duel(launch):
+    user = launch(DUEL)
+    user.press(*best_key(user) * 25)
+    result = user.play.result
+    assert result.isVisible() and result.headline.text() == "You win!"
+    assert [row.entry.cells for row in result.ledger.rows] == [
+        ("0.0", "0.0", "25"),
+        ("−2.0", "0.0", "23"),
+    ]
+    assert "true mean 1" in user.all_words() and "seed 987654" in user.all_words()
+    user.wait_until(lambda: result.comparison.view.chart.bars)
+    assert result.comparison.view.chart.bars[0].label == "You beat 1,000 runs of Greedy"
+    user.press("Home", "Right")
+    user.click("Greedy")
+    assert user.round_text == "Round 1 of 25" and "Why machine" in user.play.why.title.text()
+    user.click("Result")
+    assert result.isVisible()
+    assert user.window.close() and multiprocessing.active_children() == []
+
+
+def test_leaving_asks_first(launch):
+    user = launch(DUEL)
+    user.press("1")
+    user.click("Practice")
+    user.click("Cancel")
+    assert user.play.controller.game.hidden and user.find("Duel").isChecked()
+    assert not user.window.close()
+    user.click("Cancel")
+    user.click("Watch")
+    user.click("Resign and leave")
+    assert user.find("Watch").isChecked() and user.round_text == "Round 0 of 25"
+
+
+def test_resigning_shows_the_result_so_far(launch):
+    user = launch(DUEL)
+    user.click("Resign")
+    user.click("Resign")
+    assert user.play.result.headline.text() == "You resigned after 0 rounds"
+    user.click("Duel")
+    assert user.play.controller.game.hidden and user.play.controller.game.setup.seed != 987654
+
+
+def test_a_dead_worker_gives_a_message(launch):
+    user = launch("--mode duel --rounds 1000 --means" + " 0.5" * 50)
+    for _ in range(1000):
+        user.play.controller.pull(0)
+    user.wait_until(multiprocessing.active_children)
+    multiprocessing.active_children()[0].kill()
+    chart = user.play.result.comparison.view
+    user.wait_until(lambda: "stopped unexpectedly" in chart.chart.empty_text + chart.chart.note)

@@ -1,0 +1,114 @@
+"""The installed command, in a process of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+
+import pytest
+
+from bandit_gui import preflight
+from bandit_gui.errors import ErrorReporter
+from bandit_gui.launch import main
+
+COMMAND = shutil.which("bandit-arcade", path=sysconfig.get_path("scripts"))
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="X11 is checked on Linux only")
+HAS_XVFB = os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xdotool"))
+
+
+def environment(tmp_path, **extra):
+    left_out = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    kept = {name: value for name, value in os.environ.items() if name not in left_out}
+    return kept | {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)} | extra
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("--rounds 100001", "1 to 100,000 rounds"),
+        ("--mode duel --rounds 1001", "1 to 1,000 rounds"),
+        ("--means" + " 0.5" * 51, "2 to 50 machines"),
+        ("--means 0.5 2", "from 0 to 1"),
+        ("--policy ucb " * 7, "0 to 6 agents"),
+        ("--mode race", "invalid choice"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_bad_options_exit_with_2(capsys, line, cause):
+    with pytest.raises(SystemExit) as stop:
+        main(line.split())
+    assert stop.value.code == 2 and cause in capsys.readouterr().err
+
+
+@linux_only
+def test_with_no_display_it_says_so(tmp_path):
+    ended = subprocess.run([COMMAND], env=environment(tmp_path), capture_output=True, text=True)
+    assert ended.returncode == 1 and "no display" in ended.stderr and "cursor" not in ended.stderr
+
+
+@linux_only
+def test_a_missing_library_is_named(monkeypatch):
+    def load(path):
+        raise OSError("libxcb-icccm.so.4: cannot open shared object file")
+
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr(preflight.ctypes, "CDLL", load)
+    assert "libxcb-icccm.so.4" in preflight.obstacle()
+
+
+def test_an_unexpected_error_shows_one_dialog_and_keeps_the_game(launch, monkeypatch):
+    user = launch()
+    user.press("1", "2")
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter(user.window).report)
+    with monkeypatch.context() as patch:
+        patch.setattr(user.play.controller.game, "pull", lambda machine: 1 / 0)
+        user.machines[0].click()
+        user.machines[0].click()
+    user.wait_until(lambda: user.dialog)
+    assert (
+        "Your game is kept" in user.dialog.text() and "ZeroDivision" in user.dialog.detailedText()
+    )
+    user.dialog.accept()
+    user.return_to_window()
+    user.press("3")
+    assert user.dialog is None and user.round_text == "Round 3 of 300"
+
+
+@pytest.fixture
+def display():
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    with server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+@linux_only
+@pytest.mark.skipif(not HAS_XVFB, reason="needs Xvfb and xdotool")
+def test_a_duel_in_a_real_window_ends_with_exit_code_0(display, tmp_path):
+    env = environment(tmp_path, DISPLAY=display)
+
+    def xdotool(*words):
+        done = subprocess.run(["xdotool", *words], env=env, capture_output=True, timeout=60)
+        return done.stdout.decode().split()
+
+    line = [COMMAND, "--mode", "duel", "--rounds", "5"]
+    with subprocess.Popen(line, env=env, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as app:
+        try:
+            window = xdotool("search", "--sync", "--onlyvisible", "--name", "Bandit Arcade")[0]
+            xdotool("windowfocus", "--sync", window, "sleep", "1", "mousemove", "130", "150")
+            xdotool("click", "1", "key", "--delay", "100", "2", "3", "4", "5")
+            time.sleep(1)
+            # Unless all five pulls landed, the duel is still on and quitting would ask first.
+            xdotool("key", "ctrl+q")
+            _, errors = app.communicate(timeout=60)
+        finally:
+            app.kill()
+    assert (app.returncode, "Traceback" in errors) == (0, False), errors

@@ -1,0 +1,88 @@
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QLabel, QLineEdit
+
+from bandit_engine.presets import presets
+
+RANDOM, OWN = len(presets()), len(presets()) + 1
+
+
+def open_form(launch, kind):
+    user = launch()
+    user.press("Ctrl+N")
+    user.click_item(user.dialog.machines.kinds, kind)
+    return user
+
+
+@pytest.mark.parametrize("index", range(len(presets())))
+def test_every_preset_starts(launch, index):
+    user, preset = open_form(launch, index), presets()[index]
+    user.press("Return")
+    assert user.round_text == f"Round 0 of {preset.rounds:,}"
+    assert sorted(user.play.controller.game.table.machines.means) == sorted(preset.means)
+
+
+@pytest.mark.parametrize("locale", ["de_DE", "en_US"])
+def test_your_own_machines_under_any_locale(launch, locale):
+    QLocale.setDefault(QLocale(locale))
+    user = open_form(launch, OWN)
+    user.type("Means", "0,3 0.3 30%")
+    user.type("Names, if you like", "<b>x</b>; R&D, two; =1+1;")
+    user.type("Rounds", "1.000")
+    user.click("Start")
+    QLocale.setDefault(QLocale.c())
+    assert user.play.controller.game.table.machines.means == (0.3, 0.3, 0.3)
+    assert [m.state.name for m in user.machines] == ["<b>x</b>", "R&D, two", "=1+1"]
+    assert user.round_text == "Round 0 of 1,000"
+    labels = user.window.findChildren(QLabel)
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "cause"),
+    [
+        ("Means", "0.5 1.2", "from 0 to 1, not 1.2"),
+        ("Means", "0.5", "2 to 50 machines"),
+        ("Means", "0.5 " * 51, "2 to 50 machines"),
+        ("Means", "nan 0.5", "not a number"),
+        ("Means", "0,3,0,5", "two ways"),
+        ("Names, if you like", "one, two", "2 names for 3 machines"),
+        ("Rounds", "100001", "1 to 100,000 rounds"),
+        ("Seed", "abc", "not a whole number"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_the_form_says_what_is_wrong_beside_the_field(launch, field, text, cause):
+    user = open_form(launch, OWN)
+    user.type(field, text)
+    user.click("Start")
+    beside = user.find(field, QLineEdit).parent().error
+    assert beside.isVisible() and cause in beside.text()
+    assert user.find(field, QLineEdit).text() == text
+
+
+def test_random_machines_follow_the_seed_and_agents_take_parameters(launch):
+    means = []
+    for _ in range(2):
+        user = open_form(launch, RANDOM)
+        user.click("Watch")
+        user.type("Number of machines", "50")
+        user.type("Seed", str(2**40))
+        user.click("+ Add an agent")
+        user.choose("UCB")
+        user.type("α", "0,5")
+        user.click("Start")
+        means.append(user.play.controller.game.table.machines.means)
+    assert means[0] == means[1] and len(user.machines) == 50 and len(set(means[0])) > 20
+    assert list(user.scores()) == ["UCB (α = 0.5)", "Thompson", "UCB (α = 3)"]
+
+
+def test_a_duel_is_limited_to_1000_rounds_and_needs_an_opponent(launch):
+    user = open_form(launch, 0)
+    user.type("Rounds", "1001")
+    user.click("Duel")
+    user.click("Remove this agent")
+    user.click("Remove this agent")
+    user.click("Start")
+    words = user.all_words(user.dialog)
+    assert "A duel has 1 to 1,000 rounds" in words and "A duel has 1 to 6 opponents" in words

@@ -1,0 +1,105 @@
+"""Uses the real window as a person does: by keys, clicks and what is written on it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
+
+LEFT_BUTTON = Qt.MouseButton.LeftButton
+
+
+class User:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+        self.play = window.play
+
+    @property
+    def dialog(self):
+        return QApplication.activeModalWidget()
+
+    @property
+    def front(self):
+        return self.dialog or self.window
+
+    @property
+    def machines(self):
+        return self.play.floor.rows.machines
+
+    @property
+    def round_text(self):
+        return self.play.transport.round_label.text()
+
+    @property
+    def notice(self):
+        notices = self.window.notices
+        return notices.message.text() if notices.isVisible() else ""
+
+    def scores(self):
+        return {row.entry.name: row.entry.cells for row in self.play.scoreboard.ledger.rows}
+
+    def return_to_window(self):
+        """With no window manager, nothing else hands the focus back after a dialog."""
+        QApplication.processEvents()
+        front = self.front
+        if not front.isActiveWindow() and not QApplication.activePopupWidget():
+            front.activateWindow()
+            assert QTest.qWaitForWindowActive(front)
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            target = QApplication.focusWidget() or self.front
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.return_to_window()
+
+    def find(self, name, kind=QAbstractButton):
+        found = [
+            widget
+            for widget in self.front.findChildren(kind)
+            if widget.isVisible()
+            and widget.window() is self.front
+            and name in (widget.accessibleName(), getattr(widget, "text", str)())
+        ]
+        assert found, f"No visible {name!r}"
+        return found[0]
+
+    def click(self, target):
+        QTest.mouseClick(self.find(target) if isinstance(target, str) else target, LEFT_BUTTON)
+        self.return_to_window()
+
+    def click_item(self, view, row, column=0):
+        index = view.model().index(row, column)
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), LEFT_BUTTON, pos=view.visualRect(index).center())
+        self.return_to_window()
+
+    def choose(self, *titles):
+        """Pick from the open menu, through submenus."""
+        menu = QApplication.activePopupWidget()
+        for title in titles:
+            [action] = [a for a in menu.actions() if a.text().split("\t")[0] == title]
+            assert action.isEnabled()
+            QTest.mouseClick(menu, LEFT_BUTTON, pos=menu.actionGeometry(action).center())
+            menu = action.menu()
+        self.return_to_window()
+
+    def type(self, field, text):
+        edit = self.find(field, QLineEdit) if isinstance(field, str) else field
+        edit.setFocus()
+        edit.selectAll()
+        QTest.keyClick(edit, Qt.Key.Key_Delete)
+        edit.insert(text)
+
+    def wait_until(self, condition, seconds=60):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+
+    def all_words(self, root=None):
+        """Everything that could be read off the window, by eye or by a screen reader."""
+        root = root or self.window
+        words = [root.windowTitle()]
+        for widget in root.findChildren(QWidget):
+            if widget.isVisible():
+                words += [widget.accessibleName(), widget.accessibleDescription(), widget.toolTip()]
+                if isinstance(widget, QLabel | QAbstractButton | QLineEdit):
+                    words.append(widget.text())
+        return "\n".join(filter(None, words))
