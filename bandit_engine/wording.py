@@ -36,3 +36,11 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Iterable[str], last_joint: str = "and") -> str:
     *rest, last = words
     return f"{', '.join(rest)} {last_joint} {last}" if rest else last
+
+
+def reading(value: float) -> str:
+    """A value with about as many digits as are worth reading."""
+    size = abs(value)
+    if float(value).is_integer() or size >= 1000:
+        return figure(value, 0)
+    return figure(value, 1 if size >= 100 else 2 if size >= 1 else 3 if size >= 0.01 else 5)

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
+from bandit_engine.tracking import Board
 from bandit_engine.workers import WorkerPool
 
 Outcome = TypeVar("Outcome")
 
-_POLL_MS = 10
+_POLL_MS = 5
 _DIED = "A worker process stopped unexpectedly."
 
 
@@ -23,6 +24,7 @@ class _Task:
     done: Callable[[Any], object]
     failed: Callable[[str], object]
     wanted: bool = True
+    slot: int = 0
 
 
 class Background(QObject):
@@ -32,6 +34,7 @@ class Background(QObject):
         super().__init__(parent)
         self.worker_count = min(os.cpu_count() or 1, 8)
         self._pool: WorkerPool | None = None
+        self._board: Board | None = None
         self._waiting: list[_Task] = []
         self._running: dict[Future[Any], _Task] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -46,12 +49,20 @@ class Background(QObject):
     ) -> None:
         """`work` must be picklable. `done` and `failed` run on the window's thread."""
         self._waiting.append(_Task(owner, work, done, failed))
-        self._timer.start()
+        if not self._timer.isActive():
+            self._timer.start()
 
     def cancel(self, owner: object) -> None:
         self._waiting = [task for task in self._waiting if task.owner is not owner]
         for task in self._running.values():
-            task.wanted = task.wanted and task.owner is not owner
+            if task.owner is owner and self._board:
+                task.wanted = False
+                self._board.call_off(task.slot)
+
+    def progress_of(self, owner: object) -> int:
+        """What the owner's running tasks have told `tracking.report` so far."""
+        board, running = self._board, self._running.values()
+        return sum(board.progress(task.slot) for task in running if board and task.owner is owner)
 
     def shut_down(self) -> None:
         self._timer.stop()
@@ -60,9 +71,9 @@ class Background(QObject):
 
     def _collect(self) -> None:
         try:
-            self._start_waiting()
-            for future in [future for future in self._running if future.done()]:
+            while future := next((each for each in self._running if each.done()), None):
                 self._deliver(future)
+            self._start_waiting()
         except BrokenExecutor:
             lost = [*self._running.values(), *self._waiting]
             self._waiting.clear()
@@ -76,7 +87,10 @@ class Background(QObject):
     def _start_waiting(self) -> None:
         while self._waiting and len(self._running) < self.worker_count:
             self._pool = self._pool or WorkerPool(self.worker_count)
-            future = self._pool.submit(self._waiting[0].work)
+            self._board = self._board or Board(self.worker_count)
+            task, taken = self._waiting[0], {each.slot for each in self._running.values()}
+            task.slot = min(set(range(self.worker_count)) - taken)
+            future = self._pool.submit(self._board.tracked(task.slot, task.work))
             self._running[future] = self._waiting.pop(0)
 
     def _deliver(self, future: Future[Any]) -> None:
@@ -94,3 +108,6 @@ class Background(QObject):
         if self._pool:
             self._pool.abort()
             self._pool = None
+        if self._board:
+            self._board.close()
+            self._board = None

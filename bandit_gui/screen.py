@@ -1,18 +1,16 @@
 """What the window asks of each of its screens."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.game import Game
 from bandit_gui.commands import Command
-from bandit_gui.widgets.notice import Notice
 
 GUTTER = 10
 
 
 class Screen(QWidget):
-    noticed = Signal(Notice)
+    game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
 
     def __init__(self) -> None:
         super().__init__()
@@ -21,7 +19,3 @@ class Screen(QWidget):
 
     def pause(self) -> None:
         """Stop whatever moves by itself."""
-
-    def before_closing(self, close: Callable[[], object]) -> None:
-        """Call `close`, at once or after asking."""
-        close()

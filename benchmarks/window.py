@@ -1,6 +1,6 @@
 """The window's speed, beside a bare pyqtgraph window of four 1,000-point curves.
 
-Run it on a display, or under `xvfb-run -s "-screen 0 1920x1080x24"`.
+Run it on a display, or under `xvfb-run -s "-screen 0 1920x1920x24"`, where both windows fit.
 """
 
 import resource
@@ -70,19 +70,24 @@ def compare(name, action, bare_frame):
     print(f"{name:48} {mine:5.1f} ms, bare {theirs:4.1f} ms, {mine / theirs:.2f}x")
 
 
-def frames():
-    from PySide6.QtWidgets import QApplication
-
+def open_window(application, options):
     from bandit_engine.game import Game
     from bandit_gui.app import prepare
     from bandit_gui.launch import read_setup
     from bandit_gui.main_window import MainWindow
 
-    prepare(QApplication([]))
-    _plot, bare_frame = bare_window()
-    window = MainWindow(Game(read_setup(GAME.split())))
-    window.setGeometry(SIZE[0], 0, *SIZE)
+    prepare(application)
+    window = MainWindow(Game(read_setup(options.split())))
+    window.setGeometry(0, SIZE[1], *SIZE)
     window.show()
+    return window
+
+
+def frames():
+    from PySide6.QtWidgets import QApplication
+
+    window = open_window(QApplication([]), GAME)
+    _plot, bare_frame = bare_window()
     run_for(1)
     controller = window.play.controller
 

@@ -1,8 +1,13 @@
-"""A snapshot in words, for tooltips and screen readers."""
+"""A snapshot in words and rows, for tooltips, screen readers and spreadsheets."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
+from bandit_engine.beliefs import Belief
 from bandit_engine.snapshots import Snapshot
+from bandit_engine.spreadsheets import Cell
+from bandit_engine.tables import Rows
 from bandit_engine.wording import exact, figure
 
 
@@ -10,11 +15,7 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     """`record` is its caption, such as "4 wins in 17 pulls"."""
     seen, truth = snapshot.followed, snapshot.truth
     belief, parts = seen.belief, [snapshot.names[machine], record]
-    for name, values in (
-        (belief.estimate_name, belief.estimates),
-        (belief.score_name, None if belief.score_name == belief.estimate_name else belief.scores),
-        (belief.bar_name, belief.bars),
-    ):
+    for name, values in _figures(belief).items():
         if values is not None and math.isfinite(values[machine]):
             parts.append(f"{name} {figure(values[machine], 3)}")
     if belief.interval and math.isfinite(belief.interval[0][machine]):
@@ -29,3 +30,36 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
         gap, pulls = exact(round(truth.gaps[machine], 9)), seen.pulls[machine]
         parts.append(f"gap {gap} × {pulls:,} = {figure(truth.regrets[machine])} regret")
     return "; ".join(filter(None, parts))
+
+
+def machine_rows(snapshot: Snapshot) -> Rows:
+    """The belief chart's numbers."""
+    seen, truth = snapshot.followed, snapshot.truth
+    columns: dict[str, Sequence[Cell]] = {"machine": range(1, len(snapshot.names) + 1)}
+    if any(snapshot.names):
+        columns["name"] = snapshot.names
+    low, high = seen.belief.interval or (None, None)
+    figures = {"pulls": seen.pulls, "won": seen.totals, **_figures(seen.belief)}
+    figures |= {"interval from": low, "interval to": high}
+    if truth:
+        figures |= {"true mean": truth.means, "gap": truth.gaps, "regret": truth.regrets}
+    columns |= {name: v.round(10).tolist() for name, v in figures.items() if v is not None}
+    return [tuple(columns), *zip(*columns.values(), strict=True)]
+
+
+def round_rows(snapshot: Snapshot) -> Rows:
+    """The timeline's numbers."""
+    seen = snapshot.followed
+    pulls = zip(
+        range(1, snapshot.played + 1),
+        (seen.choices + 1).tolist(),
+        seen.rewards.tolist(),
+        strict=False,
+    )
+    return [("round", "machine", "paid"), *pulls]
+
+
+def _figures(belief: Belief) -> dict[str, Any]:
+    named = {belief.score_name: belief.scores, belief.bar_name: belief.bars}
+    others = {name: values for name, values in named.items() if name != belief.estimate_name}
+    return {belief.estimate_name: belief.estimates} | others

@@ -9,6 +9,7 @@ from bandit_engine.arrays import Floats
 from bandit_engine.blocks import BlockResult, run_blocks, schedule
 from bandit_engine.duel import COMPARISON_RUNS, DuelResult, placing
 from bandit_engine.payouts import Payout
+from bandit_engine.tracking import report
 from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed
 from bandit_gui.background import Background
 from bandit_gui.plots.chart import Chart, Mark
@@ -65,7 +66,7 @@ class DuelResultPanel(QWidget):
         self.stop()
         self.regrets, self._failure = {}, ""
         for seat, job in enumerate(result.jobs, start=1):
-            work = partial(run_blocks, job, list(schedule(COMPARISON_RUNS)))
+            work = partial(run_blocks, job, list(schedule(COMPARISON_RUNS)), report)
             self._background.submit(self, work, partial(self._receive, seat), self._fail)
         self._show_comparison()
 

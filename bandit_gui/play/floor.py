@@ -1,7 +1,7 @@
 """The arcade's floor: the machines in rows, each above what is believed of it."""
 
 import math
-from itertools import pairwise
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QResizeEvent
@@ -12,10 +12,12 @@ from bandit_gui.look import look, scaled
 from bandit_gui.play.belief_chart import AXIS_WIDTH, BeliefChart, Picture
 from bandit_gui.play.belief_legend import BeliefLegend
 from bandit_gui.play.controller import Controller
-from bandit_gui.play.descriptions import describe_machine
+from bandit_gui.play.descriptions import describe_machine, machine_rows
 from bandit_gui.play.machine_button import MachineButton, MachineState, natural_height
 from bandit_gui.play.seats import followed_seat
-from bandit_gui.widgets.controls import Card, column, discard
+from bandit_gui.plots.export import ExportButton
+from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.widgets.controls import Card, column, discard, row
 from bandit_gui.widgets.notice import announce
 
 _NARROWEST_COLUMN = 29
@@ -30,8 +32,17 @@ class Floor(Card):
         self.legend = BeliefLegend()
         self.legend.setContentsMargins(4, 0, 4, 0)
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setLayout(column(self.rows, self.legend, spacing=4, margins=(10, 10, 10, 8)))
+        self._controller = controller
+        self.export = ExportButton("the machines", self.figure)
+        self.body = column(
+            self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8)
+        )
+        self.setLayout(self.body)
         controller.changed.connect(self.legend.show_snapshot)
+
+    def figure(self) -> Figure:
+        rows = partial(machine_rows, self._controller.snapshot)
+        return widget_figure(self.legend.title.text(), self, rows)
 
 
 class MachineRows(QWidget):
@@ -104,11 +115,6 @@ class MachineRows(QWidget):
             machine.clicked.connect(lambda _=False, index=index: self._controller.pull(index))
             machine.show()
             self.machines.append(machine)
-        # A new widget joins the tab order at the very end of the window.
-        self.setFocusPolicy(self.machines[0].focusPolicy())
-        for before, after in pairwise([self, *self.machines]):
-            self.setTabOrder(before, after)
-        self.setFocusPolicy(self.focusPolicy().NoFocus)
 
     def _arrange(self) -> None:
         count, zoom = len(self.machines), look().zoom

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from bandit_engine import limits
 from bandit_engine.dealing import random_machines
 from bandit_engine.machines import Machines, parse_means
-from bandit_engine.parsing import parse_whole_number
 from bandit_engine.payouts import Payout
 from bandit_engine.presets import Preset, presets
 from bandit_engine.setups import Setup
 from bandit_engine.wording import exact
 from bandit_gui.look import scaled
 from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row
-from bandit_gui.widgets.fields import Field, combo
+from bandit_gui.widgets.fields import Field, combo, whole_number_field
 
 RANDOM, OWN = "Random machines", "Your own machines"
 PAYOUT_CHOICES = ("Bernoulli: pays 0 or 1", "Beta: any amount from 0 to 1", "Gaussian: σ = 1")
@@ -33,7 +32,7 @@ class MachinesForm(QWidget):
         self.kinds.addItems(titles)
         self.kinds.setFixedWidth(scaled(190))
         self.about = label(role="body", wrap=True)
-        self.count = Field("Number of machines", _read_count, "5")
+        self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
         self.means = Field("Means", self._read_means, "0.3 0.5 0.7", "0.3 0.5 0.7")
         self.names = Field("Names, if you like", self._read_named, hint="Red, Green, Blue")
         self.payout = combo("Payouts", PAYOUT_CHOICES)
@@ -108,7 +107,3 @@ class MachinesForm(QWidget):
         while len(names) > len(means) and not names[-1].strip():
             names.pop()
         return Machines(means, self._payout(), names)
-
-
-def _read_count(text: str) -> int:
-    return limits.GAME_MACHINES.check(parse_whole_number(text))

@@ -3,18 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine import limits
 from bandit_engine.dealing import fresh_seed
-from bandit_engine.errors import InputError
 from bandit_engine.parsing import parse_whole_number
 from bandit_engine.policies import Policy
 from bandit_engine.presets import Preset, presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
-from bandit_engine.statistics import Setting
-from bandit_gui.look import scaled
 from bandit_gui.play.machines_form import OWN, MachinesForm
 from bandit_gui.widgets.controls import STRETCH, Segments, column, label, row, scrolling
 from bandit_gui.widgets.dialogs import Dialog
@@ -51,7 +47,7 @@ class NewGameDialog(Dialog):
         self._rounds_are_typed = False
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
-        self.agents = PolicyList(agents, limits.WATCH_AGENTS.most)
+        self.agents = PolicyList(agents, mode.agents_limit, "an agent")
 
         game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
         game.setStretch(1, 1)
@@ -60,7 +56,7 @@ class NewGameDialog(Dialog):
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         self.set_body(row(self.modes, self._about, STRETCH, spacing=14), body)
-        self.resize(QSize(scaled(980), scaled(560)).boundedTo(self.screen().availableSize()))
+        self.fit(980, 580)
 
         self.modes.chosen.connect(self._choose_mode)
         self.machines.preset_chosen.connect(self._suggest_rounds)
@@ -85,12 +81,12 @@ class NewGameDialog(Dialog):
                 lambda: self.machines.value(0),
                 self.rounds.value,
                 self.seed.value,
-                lambda: self._read_agents(None),
+                lambda: self.agents.value(None),
             ]
         )
         seed, rounds, title = self.seed.value(), self.rounds.value(), self.machines.title
         machines = self.machines.value(seed)
-        agents = self._read_agents(machines.setting(rounds))
+        agents = self.agents.value(machines.setting(rounds))
         shuffle = self.machines.preset is not None
         return Setup(
             self.mode, machines, agents, rounds, seed, shuffle, "" if title == OWN else title
@@ -99,21 +95,13 @@ class NewGameDialog(Dialog):
     def _read_rounds(self, text: str) -> int:
         return self.mode.rounds_limit.check(parse_whole_number(text))
 
-    def _read_agents(self, setting: Setting | None) -> tuple[Policy, ...]:
-        self.agents.error.setText("")
-        try:
-            self.mode.agents_limit.check(len(self.agents.forms))
-        except InputError as error:
-            self.agents.error.setText(str(error))
-            raise Complaint from None
-        return self.agents.value(setting)
-
     def _recheck(self) -> None:
         with suppress(Complaint):
             self._read()
 
     def _choose_mode(self) -> None:
         self._about.setText(_ABOUT[self.mode])
+        self.agents.limit = self.mode.agents_limit
         if not self.agents.forms:
             for policy in usual_agents(self.mode):
                 self.agents.append(policy)

@@ -82,11 +82,7 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
     note += f", above the worst possible regret, {figure(worst, 0)}." if value > worst else "."
     if not bound.proved:
         note += " This is the usual statement; the proof needs α ≥ 3."
-    top = round_up(value)
-    if top > 2 * chart.y.high:
-        y = replace(chart.y, squeezed_to=top)
-    else:
-        y = covering(chart.y.low, max(top, chart.y.high), chart.y.title)
+    y = chart.y.with_room_for(value)
     name = "UCB bound" if bound.proved else "usual bound"
     line = Line(name, seat_of(snapshot, ucb_players[0]), rounds, bound.at(rounds), dashed=True)
     return replace(chart, y=y, lines=(*chart.lines, line), note=note)

@@ -25,6 +25,7 @@ from bandit_gui.screen import GUTTER, Screen
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, boxed, column, row
 from bandit_gui.widgets.dialogs import ask
+from bandit_gui.widgets.notice import tell
 
 
 class PlayScreen(Screen):
@@ -47,7 +48,7 @@ class PlayScreen(Screen):
         self.commands = [*self._own_commands(), *game_commands(controller)]
         bind_keys(self, self.commands)
         self.pages.chosen.connect(self._show_page)
-        controller.noticed.connect(self.noticed)
+        controller.noticed.connect(partial(tell, self))
         controller.opened.connect(self._show_opened)
         controller.changed.connect(self._show_snapshot)
         controller.duel_ended.connect(self._show_result)
@@ -63,9 +64,14 @@ class PlayScreen(Screen):
             close()
 
     def start(self, setup: Setup) -> None:
+        self.open(Game(setup))
+
+    def open(self, game: Game, round_number: int = 0) -> None:
         def begin() -> None:
             self._parked.clear()
-            self.controller.open(Game(setup))
+            self.controller.open(game)
+            if round_number:
+                self.controller.seek(round_number)
 
         self._leave_duel(begin)
 

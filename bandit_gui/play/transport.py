@@ -1,19 +1,24 @@
 """The timeline, with the controls that move through the rounds."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from bandit_engine.limits import Limit
-from bandit_engine.parsing import parse_whole_number
 from bandit_engine.snapshots import Snapshot
 from bandit_engine.wording import counted
 from bandit_gui.play.controller import Controller
+from bandit_gui.play.descriptions import round_rows
 from bandit_gui.play.playback import SPEEDS
 from bandit_gui.play.timeline import Timeline
+from bandit_gui.plots.export import ExportButton
+from bandit_gui.plots.figures import Figure, widget_figure
 from bandit_gui.widgets.controls import STRETCH, Button, Card, FittedLabel, boxed, column, row
 from bandit_gui.widgets.dialogs import Dialog
-from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.sliders import Track
 
 
 class Transport(Card):
@@ -30,10 +35,7 @@ class Transport(Card):
         self.step = IconButton("step", "Step", controller.step)
         self.end = IconButton("end", "Last round", controller.seek_end)
 
-        self.speed = QSlider(Qt.Orientation.Horizontal)
-        self.speed.setRange(0, len(SPEEDS) - 1)
-        self.speed.setPageStep(2)
-        self.speed.setAccessibleName("Speed")
+        self.speed = Track("Speed", len(SPEEDS) - 1)
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.valueChanged.connect(playback.set_speed_index)
         self.speed_label = FittedLabel(13)
@@ -43,12 +45,13 @@ class Transport(Card):
         self.progress.setAccessibleName("Progress of the jump")
         self.stop = Button("Stop", playback.stop)
 
+        self.export = ExportButton("the timeline", self.figure)
         buttons = (self.start, self.back, self.play, self.step, self.end)
         self._buttons = boxed(row(*buttons, spacing=4))
         self._pace = boxed(row(self.speed, self.speed_label))
         self._jump = boxed(row(self.progress, self.stop))
         left = boxed(row(self.round_label, self.go_to, STRETCH, spacing=2))
-        right = boxed(row(self._pace, self._jump, margins=(16, 0, 0, 0)))
+        right = boxed(row(self._pace, self._jump, self.export, margins=(16, 0, 0, 0)))
         controls = row(left, self._buttons, right)
         for side in (0, 2):
             controls.setStretch(side, 1)
@@ -58,6 +61,11 @@ class Transport(Card):
         controller.changed.connect(self._show_snapshot)
         playback.state_changed.connect(self._show_playback)
         self._show_playback()
+
+    def figure(self) -> Figure:
+        snapshot = self._controller.snapshot
+        title = f"Pulls: {snapshot.followed_standing.label}"
+        return widget_figure(title, self.timeline, partial(round_rows, snapshot))
 
     def ask_for_round(self) -> None:
         _GoToDialog(self, self._controller).open()
@@ -99,9 +107,7 @@ class _GoToDialog(Dialog):
         super().__init__(parent, "Go to a round", "Go")
         self._controller = controller
         limit = Limit(0, controller.snapshot.last_round, "You can go to rounds {}")
-        self.field = Field(
-            f"Round, from 0 to {limit.most:,}", lambda text: limit.check(parse_whole_number(text))
-        )
+        self.field = whole_number_field(f"Round, from 0 to {limit.most:,}", limit)
         self.set_body(self.field)
         self.field.setFocus()
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.arrays import Floats, Ints
-from bandit_engine.wording import figure
 from bandit_gui.plots.scales import Scale
 
 Band = tuple[Floats, Floats]
@@ -62,14 +61,6 @@ class Chart:
     @property
     def series(self) -> tuple[Line | Bars, ...]:
         return (*self.lines, *self.bars)
-
-
-def reading(value: float) -> str:
-    """A value with about as many digits as are worth reading."""
-    size = abs(value)
-    if float(value).is_integer() or size >= 1000:
-        return figure(value, 0)
-    return figure(value, 1 if size >= 100 else 2 if size >= 1 else 3)
 
 
 def thinned(x: Floats, scale: Scale, points: int = 300) -> Ints:

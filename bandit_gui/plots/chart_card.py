@@ -1,8 +1,13 @@
-"""A chart with its title, options and note."""
+"""A chart with its title, options, note and export menu."""
+
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.tables import Rows
 from bandit_gui.plots.chart import Chart
+from bandit_gui.plots.export import ExportButton
+from bandit_gui.plots.figures import Figure, chart_figure
 from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.controls import Card, FittedLabel, column, label, row
 
@@ -14,11 +19,19 @@ class ChartCard(Card):
         self.view = ChartView(axis_titles=axis_titles)
         self.note = label(role="muted", wrap=True)
         self.note.hide()
-        heading = row(self.title, *options, spacing=4)
-        self.setLayout(column(heading, self.view, self.note, spacing=4, margins=(14, 9, 10, 8)))
+        self.export = ExportButton("this chart", self.figure)
+        self._rows: Callable[[], Rows] | None = None
+        heading = row(self.title, *options, self.export, spacing=4)
+        self.body = column(heading, self.view, self.note, spacing=4, margins=(14, 9, 10, 8))
+        self.setLayout(self.body)
 
-    def show_chart(self, chart: Chart) -> None:
+    def show_chart(self, chart: Chart, rows: Callable[[], Rows] | None = None) -> None:
+        """`rows` gives fuller numbers than the chart itself holds."""
+        self._rows = rows
         self.title.setText(chart.title)
         self.note.setText(chart.note)
         self.note.setVisible(bool(chart.note))
         self.view.show_chart(chart)
+
+    def figure(self) -> Figure:
+        return chart_figure(self.view.chart, self._rows)

@@ -15,7 +15,7 @@ _BINS = 50
 
 def regret_histogram(
     title: str,
-    lanes: Sequence[tuple[str, int, Floats]],
+    lanes: Sequence[tuple[str, int | None, Floats]],
     *,
     marks: tuple[Mark, ...] = (),
     note: str = "",

@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from bandit_gui.look import Theme, blend, font, translucent
-from bandit_gui.plots.chart import Bars, Chart, Line, reading
+from bandit_engine.wording import reading
+from bandit_gui.look import Theme, blend, translucent
+from bandit_gui.plots.chart import Bars, Chart, Line
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
@@ -18,6 +19,7 @@ from bandit_gui.widgets.canvas import (
     outline_box,
     pen,
     text_width,
+    wrapped,
 )
 
 _LINE_HEIGHT = 15
@@ -45,13 +47,7 @@ class Overlay:
         self._paint_marks(painter)
         self._paint_names(painter)
         if self.chart.empty_text:
-            painter.setFont(font(13))
-            painter.setPen(QColor(self.colours.muted))
-            flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
-            room = self.frame.adjusted(10, 0, -10, 0)
-            box = painter.boundingRect(room, flags, self.chart.empty_text)
-            painter.fillRect(box.adjusted(-6, -3, 6, 3), QColor(self.colours.card))
-            painter.drawText(room, flags, self.chart.empty_text)
+            self._paint_empty_text(painter)
         elif pointer is not None and self.frame.contains(pointer):
             self._paint_readout(painter, pointer)
 
@@ -101,12 +97,20 @@ class Overlay:
             self.frame.left(), self.frame.top() + index * height, self.frame.width(), height
         )
 
+    def _paint_empty_text(self, painter: QPainter) -> None:
+        lines = wrapped(self.chart.empty_text, self.frame.width() - 20, 13)
+        for number, line in enumerate(lines):
+            box = QRectF(0, 0, text_width(line, 13) + 12, 18)
+            box.moveCenter(self.frame.center() + QPointF(0, 18 * number - 9 * (len(lines) - 1)))
+            painter.fillRect(box, self.colours.card)
+            draw_text(painter, box, line, self.colours.muted, 13)
+
     def _paint_squeeze(self, painter: QPainter) -> None:
         band = QRectF(self.frame)
         band.setBottom(self._down(self.chart.y.high))
         painter.fillRect(band, translucent(self.colours.muted, 0.1))
-        corner = QRectF(band.left(), band.bottom() - 15, band.width() - 4, 14)
-        draw_text(painter, corner, "log scale", self.colours.muted, 11, RIGHT)
+        corner = QRectF(band.left() + 14, band.bottom() - 16, 1, 14)
+        draw_text(painter, corner, "log scale", self.colours.muted, 11, LEFT)
 
     def _paint_bars(self, painter: QPainter, index: int, bars: Bars) -> None:
         lane, colour = self._lane(index), ink(bars.seat, self.colours)

@@ -1,7 +1,7 @@
 """Axes: where a value lies, from 0 to 1, and which values get a tick."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +46,13 @@ class Scale:
         if self.log:
             return self.low * np.power(self.high / self.low, shares)
         return self.low + shares * (self.high - self.low)
+
+    def with_room_for(self, bound: float) -> "Scale":
+        """A bound nearby stretches the scale. One far above is squeezed in."""
+        top = round_up(bound)
+        if top > 2 * self.high:
+            return replace(self, squeezed_to=top)
+        return covering(self.low, max(top, self.high), self.title)
 
     def ticks(self, most: int) -> list[Tick]:
         most = max(most, 2)

@@ -4,11 +4,12 @@ The view's coordinates are the widget's own, and the Scales place the values. py
 mode skips bands and marks, and each change of its range costs a second paint.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QGraphicsItem,
@@ -71,6 +72,14 @@ class ChartView(QWidget):
         self._draw_lines()
         self._writing.update()
 
+    def paint_into(self, painter: QPainter, box: QRect, chart: Chart) -> None:
+        """For a view that is never shown. pyqtgraph's own SVG exporter raises on any plot."""
+        self.chart = chart
+        self.resize(box.size())
+        self._fit_canvas()
+        self._box.prepareForPaint()
+        self.canvas.scene().render(painter, QRectF(box), QRectF(self.rect()))
+
     def minimumSizeHint(self) -> QSize:
         return QSize(round(220 * self.look.zoom), round(110 * self.look.zoom))
 
@@ -120,6 +129,8 @@ class ChartView(QWidget):
         self._y_ticks = [] if chart.lanes else chart.y.ticks(int(area.height() / 44))
         left = max((text_width(text, 11) + 8 + titles for _, text in self._y_ticks), default=8)
         names_width = max((text_width(name, bold=True) + 24 for name in names), default=0)
+        if self._axis_titles:  # A wide chart can spare the room that keeps its frame still.
+            names_width = math.ceil(names_width / 80) * 80
         right = max(min(names_width, area.width() * 0.34), 22)
         self._frame = area.adjusted(left, 20 if chart.marks else 9, -right, -20 - titles)
         widest = max(text_width(text, 11) for _, text in chart.x.ticks(8) or [(0, "0")])
@@ -192,19 +203,16 @@ class ChartView(QWidget):
             self._curve_styles.append(None)
             self._box.addItem(self._curves[-1], ignoreBounds=True)
         curve = self._curves[index]
-        # pyqtgraph's pens are in device pixels.
-        pixels = self.look.zoom * self.look.line_weight * self.devicePixelRatioF()
-        style = (line.seat, line.dashed, line.faint, pixels, self.look.theme)
+        style = (line.seat, line.dashed, line.faint, self.look)
         if style != self._curve_styles[index]:
             self._curve_styles[index] = style
             colours = self.look.theme
             colour = blend(colours.card, ink(line.seat, colours), 0.45 if line.faint else 1)
             dashes = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
-            curve.setPen(
-                pg.mkPen(colour, width=(1.5 if line.dashed else 2.4) * pixels, style=dashes)
-            )
+            width = (1.5 if line.dashed else 2.4) * self.look.line_weight
+            curve.setPen(pg.mkPen(colour, width=width, style=dashes, cosmetic=False))
             # Separate segments draw far faster, but would restart the dashes at every point.
-            curve.setSegmentedLineMode("off" if line.dashed else "on")
+            curve.setSegmentedLineMode("off" if line.dashed or self._fixed_look else "on")
         return curve
 
 

@@ -10,7 +10,9 @@ from PySide6.QtGui import (
     QBrush,
     QColor,
     QFontMetricsF,
+    QPaintEngine,
     QPainter,
+    QPainterPath,
     QPaintEvent,
     QPen,
     QPolygonF,
@@ -108,9 +110,28 @@ def draw_text(
     share = 0 if align == LEFT else 1 if align == RIGHT else 0.5
     extent = line.size()
     left = box.x() + share * (box.width() - extent.width())
-    painter.setFont(font(size, bold=bold, tabular=align == RIGHT))
+    corner = QPointF(left, box.y() + (box.height() - extent.height()) / 2)
+    type_face = font(size, bold=bold, tabular=align == RIGHT)
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        # As outlines: whoever opens the file is unlikely to have the font.
+        letters = QPainterPath()
+        letters.addText(corner + QPointF(0, _metrics(size, bold).ascent()), type_face, text)
+        letters.setFillRule(Qt.FillRule.WindingFill)
+        painter.fillPath(letters, QColor(colour))
+        return
+    painter.setFont(type_face)
     painter.setPen(colour)
-    painter.drawStaticText(QPointF(left, box.y() + (box.height() - extent.height()) / 2), line)
+    painter.drawStaticText(corner, line)
+
+
+def wrapped(text: str, width: float, size: int) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 @lru_cache(maxsize=4096)

@@ -87,6 +87,13 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
+def keep_room(widget: QWidget) -> None:
+    """The layout holds still when this widget is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)

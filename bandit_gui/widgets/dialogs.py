@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
+from bandit_gui.look import scaled
 from bandit_gui.widgets.controls import STRETCH, Button, Item, column, label, presses_enter, row
+from bandit_gui.widgets.tab_order import TabOrder
 
 
 class Dialog(QDialog):
@@ -16,6 +18,7 @@ class Dialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        TabOrder(self)
         self._title = label(title, "title")
         self.confirm = Button(verb or "Close", self.accept, "primary")
         self._buttons = [Button("Cancel", self.reject), self.confirm] if verb else [self.confirm]
@@ -23,6 +26,10 @@ class Dialog(QDialog):
     def set_body(self, *items: Item) -> None:
         footer = row(STRETCH, *self._buttons)
         self.setLayout(column(self._title, *items, footer, spacing=12, margins=(20, 16, 20, 16)))
+
+    def fit(self, width: int, height: int) -> None:
+        """This size in design units, or as much of it as the screen has."""
+        self.resize(QSize(scaled(width), scaled(height)).boundedTo(self.screen().availableSize()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):

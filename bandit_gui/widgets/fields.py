@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QWidget
 
 from bandit_engine.errors import InputError
+from bandit_engine.limits import Limit
+from bandit_engine.parsing import parse_whole_number
 from bandit_gui.widgets.controls import column, label, tooltip
 
 Value = TypeVar("Value")
@@ -27,6 +29,7 @@ class Field(QWidget, Generic[Value]):
         super().__init__()
         self._read = read
         self.edit = QLineEdit(text)
+        self.edit.setCursorPosition(0)
         self.edit.setAccessibleName(title)
         self.edit.setPlaceholderText(hint)
         self.edit.textEdited.connect(self.edited)
@@ -34,6 +37,9 @@ class Field(QWidget, Generic[Value]):
         self.error = label(role="error", wrap=True)
         self.error.hide()
         self.setFocusProxy(self.edit)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
         layout = column(self.caption, self.edit, self.error, spacing=3)
         layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
@@ -59,6 +65,23 @@ class Field(QWidget, Generic[Value]):
         self.setToolTip(tooltip(meaning))
 
 
+class SwitchField(QCheckBox):
+    edited = Signal()
+
+    def __init__(self, title: str, on: bool) -> None:
+        super().__init__(title)
+        self.setChecked(on)
+        self.clicked.connect(self.edited)
+
+    def value(self) -> bool:
+        return self.isChecked()
+
+
+def whole_number_field(title: str, limit: Limit, value: int | None = None) -> Field[int]:
+    text = "" if value is None else str(value)
+    return Field(title, lambda typed: limit.check(parse_whole_number(typed)), text)
+
+
 def check_all(reads: Iterable[Callable[[], object]]) -> None:
     """Let every field speak, not only the first that is wrong."""
     complaints = 0
@@ -76,5 +99,7 @@ def combo(name: str, choices: Iterable[str]) -> QComboBox:
     box.setView(QListView())  # The style sheet reaches only a plain list's items.
     box.setAccessibleName(name)
     box.setMaxVisibleItems(16)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(6)
     box.addItems(list(choices))
     return box

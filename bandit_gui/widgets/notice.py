@@ -28,6 +28,14 @@ def announce(widget: QWidget, text: str) -> None:
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
+def tell(widget: QWidget, notice: Notice) -> None:
+    """Show it in the main window that `widget` belongs to."""
+    while parent := widget.parentWidget():
+        widget = parent
+    if bar := widget.findChild(NoticeBar):
+        bar.tell(notice)
+
+
 class NoticeBar(QFrame):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

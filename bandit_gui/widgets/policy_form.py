@@ -1,27 +1,41 @@
 """Choosing policies and their parameters, built from what each policy declares."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.errors import InputError
+from bandit_engine.limits import Limit
 from bandit_engine.policies import POLICIES, Policy
+from bandit_engine.policies.parameters import Kind
 from bandit_engine.statistics import Setting
 from bandit_gui.commands import popup_menu
 from bandit_gui.look import scaled
-from bandit_gui.widgets.controls import STRETCH, Button, column, discard, label, literal, row
+from bandit_gui.widgets.canvas import elided
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    column,
+    discard,
+    label,
+    literal,
+    row,
+    tooltip,
+)
 from bandit_gui.widgets.dialogs import Dialog
-from bandit_gui.widgets.fields import Complaint, Field, check_all
+from bandit_gui.widgets.fields import Complaint, SwitchField, check_all
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.sliders import SliderField
 
 # The rest of the policies wait under "More".
 _SHOWN_FIRST = 4
 
 
 class PolicyPicker(Button):
-    picked = Signal(type)
+    picked = Signal(object)  # A policy, with its default parameters.
 
     def __init__(self, text: str, role: str = "") -> None:
         super().__init__(text, self._show_choices, role)
@@ -33,93 +47,113 @@ class PolicyPicker(Button):
                 target = menu.addMenu("More")
             action = target.addAction(literal(kind.title))
             action.setToolTip(kind.summary)
-            action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind))
+            action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
             target.setToolTipsVisible(True)
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
 
 class PolicyForm(QWidget):
-    """One policy: its kind, and a field for each parameter."""
+    """One policy: its kind, and a field for each parameter. A `brief` one has no summary."""
 
     edited = Signal()
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, *, brief: bool = False) -> None:
         super().__init__()
         self.picker = PolicyPicker("")
         self.picker.setMinimumWidth(scaled(130))
-        self.picker.picked.connect(lambda kind: self.set_policy(kind()))
-        self.fields: dict[str, Field[float | None]] = {}
+        self.picker.picked.connect(self.set_policy)
+        self.fields: dict[str, SliderField | SwitchField] = {}
+        self._brief = brief
         self._summary = label(role="muted", wrap=True)
         self.error = label(role="error", wrap=True)
         self.error.hide()
         self.heading = row(self.picker, self._summary)
         self.heading.setStretch(1, 1)
-        self._field_row = row(STRETCH)
-        self.setLayout(column(self.heading, self._field_row, self.error, spacing=4))
+        self._layout = column(self.heading, self.error, spacing=3)
+        self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self._layout)
         self.set_policy(policy)
 
     def set_policy(self, policy: Policy) -> None:
-        self._kind = type(policy)
-        self.picker.setText(literal(policy.title) + "  ▾")
+        self._policy = policy
+        self.picker.setText(literal(elided(policy.title, 190, 13, bold=True)) + "  ▾")
         self.picker.setAccessibleName(f"Policy: {policy.title}")
-        self._summary.setText(policy.summary)
+        self.picker.setToolTip(tooltip(policy.summary))
+        self._summary.setText("" if self._brief else policy.summary)
         for field in self.fields.values():
             discard(field)
-        self.fields = {}
-        previous: QWidget = self.picker
-        for name, parameter in policy.parameters().items():
-            text = parameter.text(getattr(policy, name))
-            field = Field(parameter.symbol, partial(parameter.parse, name=name), text, "optional")
-            field.explain(f"{parameter.meaning}; {parameter.range_text}.")
-            field.edit.setMaximumWidth(scaled(84))
-            field.error.setMinimumWidth(scaled(130))
+        self.fields = {name: parameter_field(policy, name) for name in policy.parameters()}
+        for place, field in enumerate(self.fields.values(), start=1):
             field.edited.connect(self.edited)
-            self._field_row.insertWidget(len(self.fields), field)
-            self.setTabOrder(previous, field.edit)
-            self.fields[name], previous = field, field.edit
+            self._layout.insertWidget(place, field)
         self.edited.emit()
 
     def value(self, setting: Setting | None) -> Policy:
         """With a `setting`, a policy that cannot play such a game is refused too."""
-        self.error.hide()
         check_all(field.value for field in self.fields.values())
         try:
-            policy = self._kind(**{name: field.value() for name, field in self.fields.items()})
+            policy = replace(self._policy, **{n: field.value() for n, field in self.fields.items()})
             if setting:
                 policy.check(setting)
         except InputError as error:
             self.error.setText(str(error))
             self.error.show()
             raise Complaint from None
+        self.error.hide()
         return policy
+
+
+def parameter_field(policy: Policy, name: str) -> SliderField | SwitchField:
+    parameter, value = policy.parameters()[name], getattr(policy, name)
+    field: SliderField | SwitchField
+    if parameter.slider is None:
+        field = SwitchField(parameter.symbol, value)
+    else:
+        read, whole = partial(parameter.parse, name=name), parameter.kind is Kind.WHOLE
+        field = SliderField(
+            parameter.symbol, read, parameter.text(value), parameter.slider, whole=whole
+        )
+    field.setToolTip(tooltip(f"{parameter.meaning}; {parameter.range_text}."))
+    return field
 
 
 class PolicyList(QWidget):
     edited = Signal()
 
-    def __init__(self, policies: Sequence[Policy], most: int) -> None:
+    def __init__(
+        self, policies: Sequence[Policy], limit: Limit, noun: str, *, brief: bool = False
+    ) -> None:
+        """`noun` is what one is called here, with its article."""
         super().__init__()
-        self._most = most
+        self.limit, self._noun, self._brief = limit, noun, brief
         self.forms: list[PolicyForm] = []
-        self.add = PolicyPicker("+ Add an agent", "quiet")
-        self.add.picked.connect(lambda kind: self.append(kind()))
+        self.add = PolicyPicker(f"+ Add {noun}", "quiet")
+        self.add.picked.connect(self.append)
         self.error = label(role="error", wrap=True)
-        self._layout = column(row(self.add, STRETCH), self.error, STRETCH, spacing=10)
+        self.error.hide()
+        self._layout = column(row(self.add, STRETCH), self.error, spacing=10)
+        self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(self._layout)
         for policy in policies:
             self.append(policy)
 
     def append(self, policy: Policy) -> None:
-        form = PolicyForm(policy)
-        form.heading.addWidget(
-            IconButton("close", "Remove this agent", partial(self._remove, form), 26)
-        )
+        form = PolicyForm(policy, brief=self._brief)
+        name = f"Remove this {self._noun.split()[-1]}"
+        form.heading.addWidget(IconButton("close", name, partial(self._remove, form), 26))
         form.edited.connect(self.edited)
         self._layout.insertWidget(len(self.forms), form)
         self.forms.append(form)
         self._changed()
 
     def value(self, setting: Setting | None) -> tuple[Policy, ...]:
+        try:
+            self.limit.check(len(self.forms))
+        except InputError as error:
+            self.error.setText(str(error))
+            self.error.show()
+            raise Complaint from None
+        self.error.hide()
         check_all(partial(form.value, setting) for form in self.forms)
         return tuple(form.value(setting) for form in self.forms)
 
@@ -129,7 +163,7 @@ class PolicyList(QWidget):
         self._changed()
 
     def _changed(self) -> None:
-        self.add.setEnabled(len(self.forms) < self._most)
+        self.add.setEnabled(len(self.forms) < self.limit.most)
         self.edited.emit()
 
 
@@ -148,7 +182,7 @@ class PolicyDialog(Dialog):
         kinds = list(POLICIES.values())[:_SHOWN_FIRST]
         fresh = [kind for kind in kinds if not any(isinstance(each, kind) for each in present)]
         self.form = PolicyForm((fresh or kinds)[0]())
-        self.form.setMinimumSize(scaled(480), scaled(130))
+        self.form.setMinimumSize(scaled(480), scaled(170))
         self.set_body(self.form)
 
     def accept(self) -> None:

@@ -48,9 +48,12 @@ def test_plus_reaches_the_top_speed_and_playing_stops_at_the_end(launch):
     assert user.play.transport.speed_label.text() == "1 round/s"
     user.press(*["+"] * 20)
     assert user.play.transport.speed_label.text() == "2,000 rounds/s"
-    user.click("Play")
+    user.click(user.play.transport.play)
     user.wait_until(lambda: user.round_text == "Round 300 of 300")
-    assert user.find("Play") and user.play.why.title.text() == "The game is over"
+    assert (
+        user.play.transport.play.accessibleName() == "Play"
+        and user.play.why.title.text() == "The game is over"
+    )
 
 
 def test_the_speed_really_reached_is_shown(launch, monkeypatch):

@@ -79,7 +79,9 @@ class User:
         for title in titles:
             [action] = [a for a in menu.actions() if a.text().split("\t")[0] == title]
             assert action.isEnabled()
-            QTest.mouseClick(menu, LEFT_BUTTON, pos=menu.actionGeometry(action).center())
+            menu.setActiveAction(action)
+            if not action.menu():
+                QTest.keyClick(menu, Qt.Key.Key_Return)
             menu = action.menu()
         self.return_to_window()
 
@@ -89,6 +91,12 @@ class User:
         edit.selectAll()
         QTest.keyClick(edit, Qt.Key.Key_Delete)
         edit.insert(text)
+
+    def pick_file(self, path):
+        """Type a path into the open file dialog."""
+        self.type(self.dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+        self.dialog.accept()
+        self.return_to_window()
 
     def wait_until(self, condition, seconds=60):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)

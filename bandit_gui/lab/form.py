@@ -1,0 +1,64 @@
+"""The form that describes an experiment."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine import limits
+from bandit_engine.experiments import Experiment, View
+from bandit_gui.lab.machines_form import MachinesForm
+from bandit_gui.lab.sweep_form import SweepForm
+from bandit_gui.widgets.controls import STRETCH, column, label, row
+from bandit_gui.widgets.fields import Complaint, check_all, whole_number_field
+from bandit_gui.widgets.policy_form import PolicyList
+
+
+class ExperimentForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.setObjectName("bare")
+        self._opened = experiment
+        self.machines = MachinesForm(experiment.machines)
+        self.policies = PolicyList(
+            experiment.policies, limits.EXPERIMENT_POLICIES, "a policy", brief=True
+        )
+        self.rounds = whole_number_field("Rounds", limits.SIMULATION_ROUNDS, experiment.rounds)
+        self.runs = whole_number_field("Runs", limits.SIMULATION_RUNS, experiment.runs)
+        self.seed = whole_number_field("Seed", limits.SEED, experiment.seed)
+        self.sweep = SweepForm(experiment)
+        self.setLayout(
+            column(
+                self.sweep,
+                label("Policies", "heading"),
+                self.policies,
+                label("Machines", "heading"),
+                self.machines,
+                row(self.rounds, self.runs, self.seed),
+                STRETCH,
+                margins=(0, 0, 6, 0),
+            )
+        )
+        for part in (self.machines, self.policies, self.rounds, self.runs, self.seed, self.sweep):
+            part.edited.connect(self.edited)
+
+    def value(self) -> Experiment:
+        """What was said of the opened experiment need not hold of an edited one, so it goes."""
+        numbers = (self.rounds.value, self.runs.value, self.seed.value)
+        check_all([self.machines.value, *numbers, lambda: self.policies.value(None)])
+        machines, (rounds, runs, seed) = self.machines.value(), (read() for read in numbers)
+        plain = Experiment(
+            machines, self.policies.value(machines.setting(rounds)), rounds, runs, seed
+        )
+        try:
+            made = self.sweep.added_to(plain)
+        except Complaint:
+            if not self.sweep.isHidden():
+                raise
+            made = plain  # A sweep that is out of sight does not hold the other views up.
+        untitled = replace(
+            self._opened, title="", source="", notice="", view=View.REGRET, log_time=False
+        )
+        return self._opened if made == untitled else made

@@ -1,0 +1,219 @@
+"""An experiment as a live plot: it computes what its view needs and draws it as it arrives."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar
+
+from bandit_engine import limits
+from bandit_engine.blocks import Job
+from bandit_engine.errors import InputError
+from bandit_engine.experiments import Experiment, View
+from bandit_engine.game import Game
+from bandit_engine.machines import Machines
+from bandit_engine.players import Recording
+from bandit_engine.replay import record_run
+from bandit_engine.results import Result
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.tables import view_rows
+from bandit_gui.background import Background
+from bandit_gui.lab import summary_charts
+from bandit_gui.lab.curve_charts import Options, curve_chart, theory_lines
+from bandit_gui.lab.runner import Runner
+from bandit_gui.lab.showing import Showing, Shown
+from bandit_gui.plots.chart import Chart
+from bandit_gui.plots.chart_card import ChartCard
+from bandit_gui.plots.figures import Figure, table_figure
+from bandit_gui.plots.histograms import bins_of
+from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, row
+from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.numbers import NumbersTable
+
+_CURVES = (View.REGRET, View.BEST, View.REWARD)
+_PROGRESS_STEPS = 1000
+_FRAME_MS = 16
+
+
+class ExperimentPlot(ChartCard):
+    run_opened = Signal(Game)
+
+    def __init__(self, background: Background, experiment: Experiment) -> None:
+        self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
+        self.spread = Button("Spread", role="chip", tip="How far single runs stray from the mean")
+        self.bounds = Button("Bounds", role="chip", tip="What the theory promises")
+        super().__init__(self.log_time, self.spread, self.bounds, axis_titles=True)
+        self._background = background
+        self.experiment, self.shown_view = experiment, experiment.view
+        self.runner = Runner(self, background)
+        self._latest: dict[int, Result] = {}  # By the policy's place, even if outdated.
+        self._places: dict[Job, int] = {}
+        self._drawn: tuple[Shown, ...] = ()
+        self._clicks = 0
+        self._problem = ""
+
+        self.table = NumbersTable("Results")
+        self.status = FittedLabel(12, ink="muted")
+        self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.stop = Button("Stop", self._stop_or_resume, "quiet")
+        keep_room(self.stop)
+        self.body.insertWidget(1, self.table)
+        self.body.addLayout(row(self.status, self.progress, self.stop))
+
+        # Many changes between two frames are drawn once.
+        self._redraw = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._redraw.timeout.connect(self._draw)
+        for option in (self.log_time, self.spread, self.bounds):
+            option.toggled.connect(self._draw)
+        self.runner.arrived.connect(self._receive)
+        self.runner.state_changed.connect(self._show_state)
+        self.view.bar_clicked.connect(self._open_from_bar)
+
+    def open(self, experiment: Experiment) -> None:
+        """Another experiment altogether, in the view that it asks for."""
+        self._latest, self._places = {}, {}
+        self.shown_view = experiment.view
+        self.edit(experiment)
+        self.log_time.setChecked(experiment.log_time)
+        self.bounds.setChecked(experiment.log_time)
+        self._draw()
+
+    def edit(self, experiment: Experiment) -> None:
+        """The old curves stay, faint and named outdated, until new ones arrive."""
+        if len(experiment.policies) != len(self.experiment.policies):
+            self._latest, self._places = {}, {}
+        self.experiment, self._problem = experiment, ""
+        recent = dict(list(self._places.items())[-100:])
+        self._places = recent | {job: place for place, job in enumerate(experiment.jobs)}
+        sweeping = self.shown_view is View.SWEEP
+        self.runner.want(experiment.sweep_jobs if sweeping else experiment.jobs, experiment.runs)
+        self._draw_soon()
+
+    def mark_outdated(self, problem: str) -> None:
+        """The form no longer describes what is drawn."""
+        self._problem = problem
+        self.runner.want((), self.experiment.runs)
+        self._draw_soon()
+
+    def set_view(self, view: View) -> None:
+        self.shown_view = view
+        if not self._problem:
+            self.edit(self.experiment)
+        self._draw()
+
+    def showing(self) -> Showing:
+        results, shown = self.runner.results(), []
+        for place, job in enumerate(self.experiment.jobs):
+            if job in results:
+                self._latest[place] = results[job]
+            if (latest := self._latest.get(place)) and latest.job.rounds == job.rounds:
+                shown.append(Shown(latest, place + 1, outdated=job not in results))
+        waiting = "Stopped before any run was done." if self.runner.stopped else "Computing…"
+        return Showing(self.experiment, results, tuple(shown), self._problem or waiting)
+
+    def figure(self) -> Figure:
+        self._draw()
+        if self.shown_view is not View.TABLE:
+            return super().figure()
+        showing = self.showing()
+        rows = partial(view_rows, self.experiment, showing.results, View.TABLE)
+        return table_figure(self.title.text(), self.table.rows, self.note.text(), rows)
+
+    def open_run(self, job: Job, run: int) -> None:
+        """Recompute that run, numbered from 0, and hand it over as a game."""
+        try:
+            limits.GAME_MACHINES.check(len(job.machines))
+            limits.GAME_ROUNDS.check(job.rounds)
+        except InputError as error:
+            tell(self, Notice(f"This run is too large to step through. {error}"))
+            return
+
+        def opened(recorded: tuple[Machines, Recording]) -> None:
+            machines, recording = recorded
+            title = f"Run {run + 1:,}"
+            setup = Setup(
+                Mode.WATCH, machines, (job.policy,), job.rounds, job.seed, title=title, run=run
+            )
+            self.run_opened.emit(Game(setup, [recording]))
+
+        tell(self, Notice(f"Replaying run {run + 1:,} of {job.policy.label}…"))
+        self._background.cancel(self)
+        work = partial(record_run, job, self.experiment.runs, run)
+        self._background.submit(self, work, opened, lambda message: tell(self, Notice(message)))
+
+    def shut_down(self) -> None:
+        """Call off all its work, before the plot is thrown away."""
+        self.runner.stop()
+        self._background.cancel(self)
+
+    def _receive(self, result: Result) -> None:
+        if result.job in self._places:
+            self._latest[self._places[result.job]] = result
+        self._draw_soon()
+
+    def _draw_soon(self) -> None:
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _draw(self) -> None:
+        self._redraw.stop()
+        showing, view = self.showing(), self.shown_view
+        self._drawn = showing.shown
+        self.log_time.setVisible(view in _CURVES)
+        self.spread.setVisible(view is View.REGRET)
+        self.bounds.setVisible(view is View.REGRET and any(theory_lines(self.experiment)))
+        self.view.setVisible(view is not View.TABLE)
+        self.table.setVisible(view is View.TABLE)
+        if view is View.TABLE:
+            self.table.show_rows(summary_charts.summary_rows(showing))
+            self.title.setText(showing.title("Final regret"))
+            self.note.setText(summary_charts.summary_note(showing))
+            self.note.show()
+        else:
+            rows = partial(view_rows, self.experiment, showing.results, view)
+            self.show_chart(self._chart(showing), rows)
+        self._show_state()
+
+    def _chart(self, showing: Showing) -> Chart:
+        match self.shown_view:
+            case View.PULLS:
+                return summary_charts.pulls_chart(showing)
+            case View.HISTOGRAM:
+                return summary_charts.histogram_chart(showing)
+            case View.SWEEP:
+                return summary_charts.sweep_chart(showing)
+        options = Options(
+            self.log_time.isChecked(), self.spread.isChecked(), self.bounds.isChecked()
+        )
+        return curve_chart(showing, self.shown_view, options)
+
+    def _show_state(self) -> None:
+        runner = self.runner
+        if self._problem or runner.failure:
+            text = self._problem or f"{runner.failure} What was done is kept."
+        elif runner.done:
+            text = "Click a bar to step through one of its runs." * (
+                self.shown_view is View.HISTOGRAM
+            )
+        else:
+            text = "Stopped. What was done is kept." if runner.stopped else "Computing…"
+        self.status.setText(text)
+        self.progress.setVisible(not runner.done and not runner.stopped)
+        self.progress.setValue(round(min(runner.progress, 1) * _PROGRESS_STEPS))
+        self.stop.setVisible(not runner.done)
+        self.stop.setText("Resume" if runner.stopped else "Stop")
+
+    def _stop_or_resume(self) -> None:
+        self.runner.resume() if self.runner.stopped else self.runner.stop()
+        self._draw()
+
+    def _open_from_bar(self, lane: int, bar: int) -> None:
+        if self.shown_view is not View.HISTOGRAM:
+            return
+        shown, bars = self._drawn[lane], self.view.chart.bars[lane]
+        runs = np.flatnonzero(bins_of(shown.result.regrets, float(bars.right[0])) == bar)
+        if shown.result.job in self.experiment.jobs and not shown.outdated:
+            # Another click on the same bar gives another of its runs.
+            self.open_run(shown.result.job, int(runs[self._clicks % len(runs)]))
+            self._clicks += 1

@@ -1,0 +1,128 @@
+"""Keeps the results of an experiment coming, the roughest first, while it is being edited."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bandit_engine.blocks import BlockResult, Job, run_blocks
+from bandit_engine.results import Result, Tally
+from bandit_engine.tracking import report
+from bandit_gui.background import Background
+
+# Finished work is kept for a while, so that dragging back is instant.
+_KEPT_JOBS = 300
+_KEPT_RUNS = 10_000_000
+# A first block this short is let finish though its job is outdated, so a drag shows something.
+_BRIEF_ROUNDS = 2000
+_REFRESH_MS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class _Work:
+    tally: Tally
+    block: range
+
+
+class Runner(QObject):
+    arrived = Signal(Result)
+    state_changed = Signal()
+
+    def __init__(self, parent: QObject, background: Background) -> None:
+        super().__init__(parent)
+        self._background = background
+        self._tallies: dict[Job, Tally] = {}  # The most recently wanted come last.
+        self._wanted: list[Tally] = []
+        self._working: list[_Work] = []
+        self.stopped = False
+        self.failure = ""
+        self._refresh = QTimer(self, interval=_REFRESH_MS)
+        self._refresh.timeout.connect(self.state_changed)
+
+    @property
+    def done(self) -> bool:
+        return all(tally.done for tally in self._wanted)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1, counting the pulls inside unfinished blocks too."""
+        total = sum(tally.runs * tally.job.rounds for tally in self._wanted)
+        made = sum(tally.finished * tally.job.rounds for tally in self._wanted)
+        under_way = [work for work in self._working if work.tally in self._wanted]
+        return (made + sum(map(self._background.progress_of, under_way))) / (total or 1)
+
+    def results(self) -> dict[Job, Result]:
+        """Of the wanted jobs that have any finished runs."""
+        return {tally.job: result for tally in self._wanted if (result := tally.result())}
+
+    def want(self, jobs: tuple[Job, ...], runs: int) -> None:
+        self._wanted = [self._tally(job, runs) for job in dict.fromkeys(jobs)]
+        self._forget_old()
+        waiting_for_a_first_answer = any(not tally.finished for tally in self._wanted)
+        for work in list(self._working):
+            first = work.block.start == 0
+            if work.tally in self._wanted:
+                keep = first or not waiting_for_a_first_answer
+            else:
+                keep = first and work.tally.job.rounds <= _BRIEF_ROUNDS
+            if not keep:
+                self._call_off(work)
+        self.resume()
+
+    def resume(self) -> None:
+        self.stopped, self.failure = False, ""
+        self._feed()
+
+    def stop(self) -> None:
+        """What is done is kept."""
+        self.stopped = True
+        for work in list(self._working):
+            self._call_off(work)
+        self._feed()
+
+    def _tally(self, job: Job, runs: int) -> Tally:
+        known = self._tallies.pop(job, None)
+        self._tallies[job] = tally = known if known and known.runs == runs else Tally(job, runs)
+        return tally
+
+    def _forget_old(self) -> None:
+        kept = self._tallies
+        while len(kept) > len(self._wanted) and (
+            len(kept) > _KEPT_JOBS or sum(tally.finished for tally in kept.values()) > _KEPT_RUNS
+        ):
+            del kept[next(iter(kept))]
+
+    def _feed(self) -> None:
+        while not self.stopped and len(self._working) < self._background.worker_count:
+            work = min(self._next_blocks(), key=lambda work: work.block.start, default=None)
+            if work is None:
+                break
+            self._working.append(work)
+            task = partial(run_blocks, work.tally.job, [work.block], report)
+            self._background.submit(work, task, partial(self._receive, work), self._fail)
+        self._refresh.start() if self._working else self._refresh.stop()
+        self.state_changed.emit()
+
+    def _next_blocks(self) -> list[_Work]:
+        """For each wanted job, its earliest block that nobody is working on."""
+        found = []
+        for tally in self._wanted:
+            taken = [work.block for work in self._working if work.tally is tally]
+            block = next((block for block in tally.missing if block not in taken), None)
+            found += [_Work(tally, block)] if block else []
+        return found
+
+    def _receive(self, work: _Work, blocks: list[BlockResult]) -> None:
+        self._working.remove(work)
+        work.tally.add(blocks[0])
+        self._feed()
+        if result := work.tally.result():
+            self.arrived.emit(result)
+
+    def _fail(self, message: str) -> None:
+        self.failure = message
+        self.stop()
+
+    def _call_off(self, work: _Work) -> None:
+        self._working.remove(work)
+        self._background.cancel(work)

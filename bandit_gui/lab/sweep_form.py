@@ -1,0 +1,111 @@
+"""What to sweep, and through which values."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from bandit_engine.experiments import Experiment
+from bandit_engine.machines import Machines
+from bandit_engine.parsing import parse_numbers
+from bandit_engine.policies.parameters import Kind, Parameter
+from bandit_engine.sweeps import GAP, Axis, Measure, Sweep
+from bandit_engine.wording import exact
+from bandit_gui.widgets.controls import STRETCH, column, label, row
+from bandit_gui.widgets.fields import Field, combo
+
+_NONE, _OWN = "", "own"
+_SUGGESTED_VALUES = 9
+
+
+class SweepForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self._experiment = experiment  # As the rest of the form has it, to check a sweep against.
+        sweep = experiment.sweep
+        # An axis for each policy comes from a file, and lasts while those policies do.
+        self._own_axes = sweep.axes if sweep and len(sweep.axes) > 1 else ()
+        self.parameter = combo("Sweep", [])
+        self.measure = combo("Measure", [measure.label for measure in Measure])
+        self.logarithmic = QCheckBox("Log axis")
+        self.values = Field("Values", self._read_values)
+        self._offer(_OWN if self._own_axes else sweep.axes[0].parameter if sweep else _NONE)
+        if sweep:
+            self.values.edit.setText(_text(sweep.axes[0].values))
+            self.measure.setCurrentIndex(list(Measure).index(sweep.measure))
+            self.logarithmic.setChecked(sweep.logarithmic)
+        heading = row(label("Sweep", "heading"), STRETCH, self.logarithmic)
+        self.setLayout(column(heading, self.parameter, self.values, self.measure))
+        self.parameter.currentIndexChanged.connect(self._suggest)
+        self.measure.currentIndexChanged.connect(self.edited)
+        self.logarithmic.clicked.connect(self.edited)
+        self.values.edited.connect(self.edited)
+
+    def added_to(self, experiment: Experiment) -> Experiment:
+        """`experiment` with this form's sweep."""
+        self._experiment = experiment
+        self._offer(self.parameter.currentData())
+        if self.parameter.currentData() == _NONE:
+            self.values.complain("")
+            return experiment
+        return self.values.value()
+
+    def choose_something(self) -> None:
+        if self.parameter.currentData() == _NONE and self.parameter.count() > 1:
+            self.parameter.setCurrentIndex(max(1, self.parameter.findData("alpha")))
+
+    def _parameters(self) -> dict[str, Parameter]:
+        return {
+            name: parameter
+            for policy in self._experiment.policies
+            for name, parameter in policy.parameters().items()
+            if parameter.slider
+        }
+
+    def _offer(self, chosen: str) -> None:
+        policies, choices = self._experiment.policies, {_NONE: "Nothing"}
+        if len(policies) == len(self._own_axes) and all(
+            axis.parameter in (GAP, *policy.parameters())
+            for axis, policy in zip(self._own_axes, policies, strict=True)
+        ):
+            choices[_OWN] = "Each policy's own parameter"
+        for name, parameter in self._parameters().items():
+            choices[name] = name if name == parameter.symbol else f"{parameter.symbol} ({name})"
+        if isinstance(self._experiment.machines, Machines):
+            choices[GAP] = "Δ, the others' gap below machine 1"
+        box = self.parameter
+        if [box.itemData(index) for index in range(box.count())] != list(choices):
+            with QSignalBlocker(box):
+                box.clear()
+                for key, title in choices.items():
+                    box.addItem(title, key)
+                box.setCurrentIndex(max(0, box.findData(chosen)))
+        self.values.edit.setEnabled(box.currentData() not in (_NONE, _OWN))
+
+    def _suggest(self) -> None:
+        name, machines = self.parameter.currentData(), self._experiment.machines
+        if name == GAP and isinstance(machines, Machines):
+            widest = min(machines.means[0], 0.5) if machines.payout.bounded else 1
+            self.values.edit.setText(_text(np.linspace(0, widest, 11).round(4).tolist()))
+            self.logarithmic.setChecked(False)
+        elif (parameter := self._parameters().get(name)) and (span := parameter.slider):
+            spaced = np.geomspace if span.logarithmic else np.linspace
+            values = [float(f"{v:.2g}") for v in spaced(span.low, span.high, _SUGGESTED_VALUES)]
+            whole = parameter.kind is Kind.WHOLE
+            self.values.edit.setText(_text([round(v) if whole else v for v in values]))
+            self.logarithmic.setChecked(span.logarithmic)
+        self.edited.emit()
+
+    def _read_values(self, text: str) -> Experiment:
+        name = self.parameter.currentData()
+        axes = self._own_axes if name == _OWN else (Axis(name, tuple(parse_numbers(text))),)
+        measure = list(Measure)[self.measure.currentIndex()]
+        return replace(self._experiment, sweep=Sweep(axes, measure, self.logarithmic.isChecked()))
+
+
+def _text(values: Sequence[float]) -> str:
+    return " ".join(map(exact, values))

@@ -1,0 +1,102 @@
+"""A figure as PNG, SVG, PDF or CSV, and the menu that offers them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSizeF
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from bandit_engine.spreadsheets import csv_bytes
+from bandit_gui.commands import Command, fill_menu, popup_menu, show_below
+from bandit_gui.look import theme
+from bandit_gui.plots.figures import Figure
+from bandit_gui.widgets.controls import keep_room
+from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.numbers import NumbersDialog
+
+_PIXEL_RATIO = 2
+_DOTS_PER_INCH = 96
+
+
+def image_of(figure: Figure) -> QImage:
+    image = QImage(figure.size * _PIXEL_RATIO, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_PIXEL_RATIO)
+    _paint(figure, image)
+    return image
+
+
+def exported(figure: Figure, suffix: str) -> bytes:
+    if suffix == "csv":
+        return csv_bytes(figure.rows())
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    if suffix == "png":
+        QImageWriter(buffer, b"png").write(image_of(figure))
+    elif suffix == "svg":
+        drawing = QSvgGenerator()
+        drawing.setOutputDevice(buffer)
+        drawing.setTitle(figure.title)
+        drawing.setSize(figure.size)
+        drawing.setViewBox(QRect(QPoint(), figure.size))
+        _paint(figure, drawing)
+    else:
+        document = QPdfWriter(buffer)
+        document.setTitle(figure.title)
+        document.setResolution(_DOTS_PER_INCH)
+        inches = QSizeF(figure.size) / _DOTS_PER_INCH
+        document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch))
+        document.setPageMargins(QMarginsF())
+        _paint(figure, document)
+    return bytes(buffer.data().data())
+
+
+def _paint(figure: Figure, device: QPaintDevice) -> None:
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(QRect(QPoint(), figure.size), theme().card)
+        figure.paint(painter)
+
+
+class ExportButton(IconButton):
+    def __init__(self, what: str, figure: Callable[[], Figure]) -> None:
+        super().__init__("more", f"Numbers and export: {what}", self._show_menu, 26)
+        self._figure = figure
+        keep_room(self)
+
+    def _show_menu(self) -> None:
+        commands = [
+            Command("", "Show the numbers", (), self._show_numbers),
+            Command("", "Copy the picture", (), self._copy),
+            *(
+                Command("", f"Save as {suffix.upper()}…", (), partial(self._save, suffix))
+                for suffix in ("png", "svg", "pdf", "csv")
+            ),
+        ]
+        menu = popup_menu(self)
+        fill_menu(menu, commands)
+        show_below(menu, self)
+
+    def _show_numbers(self) -> None:
+        figure = self._figure()
+        NumbersDialog(self, figure.title, figure.rows()).open()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setImage(image_of(self._figure()))
+        tell(self, Notice("The picture is on the clipboard."))
+
+    def _save(self, suffix: str) -> None:
+        # Taken now, since a game may play on while the dialog is open.
+        figure = self._figure()
+        content = exported(figure, suffix)
+        ask_to_save(self, "Export", file_name(figure.title, suffix), lambda: content)

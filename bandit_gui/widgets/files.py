@@ -1,0 +1,75 @@
+"""Asking for a file, and telling how saving or opening it went."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from bandit_engine.errors import InputError
+from bandit_engine.saving import write_atomically
+from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.widgets.notice import Notice, tell
+
+Use = Callable[[Path], object]
+
+
+def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
+    """Do it, and show an InputError in a box that waits to be read. True if there was none."""
+    try:
+        action()
+    except InputError as error:
+        message_box(parent, "Bandit Arcade", str(error)).open()
+        return False
+    return True
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str, use: Use) -> None:
+    """`kinds` is a filter, such as "Lessons (*.toml)"."""
+    dialog = _dialog(parent, title, use)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters([kinds, "All files (*)"])
+    dialog.open()
+
+
+def ask_for_folder(parent: QWidget, title: str, use: Use) -> None:
+    dialog = _dialog(parent, title, use)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
+def ask_to_save(
+    parent: QWidget, title: str, name: str, content: Callable[[], bytes], saved: Use | None = None
+) -> None:
+    """`name` is the suggested one. Its suffix is added to a name that is typed without any."""
+
+    def save(path: Path) -> None:
+        write_atomically(path, content())
+        tell(parent, Notice(f"Saved {path.name}."))
+        if saved:
+            saved(path)
+
+    suffix = Path(name).suffix
+    dialog = _dialog(parent, title, save)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def file_name(title: str, suffix: str) -> str:
+    words = "".join(letter if letter.isalnum() else " " for letter in title.lower()).split()
+    return f"{'-'.join(words)[:60] or 'untitled'}.{suffix}"
+
+
+def _dialog(parent: QWidget, title: str, use: Use) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def accepted() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        reporting(parent, lambda: use(path))
+
+    dialog.accepted.connect(accepted)
+    return dialog

@@ -1,0 +1,92 @@
+"""Rows of figures as a table that a screen reader can walk."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+
+from bandit_engine.spreadsheets import Cell
+from bandit_engine.tables import Rows
+from bandit_engine.wording import reading
+from bandit_gui.look import scaled
+from bandit_gui.widgets.canvas import LEFT, RIGHT
+from bandit_gui.widgets.dialogs import Dialog
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class NumbersTable(QTableView):
+    """The first row is the header."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setResizeContentsPrecision(50)
+        header.setMaximumSectionSize(scaled(320))
+        header.setMinimumSectionSize(scaled(96))
+
+    @property
+    def rows(self) -> Rows:
+        return self._model.rows
+
+    def show_rows(self, rows: Rows) -> None:
+        self.verticalHeader().setDefaultSectionSize(scaled(26))
+        self._model.beginResetModel()
+        self._model.rows = rows
+        self._model.endResetModel()
+
+
+class NumbersDialog(Dialog):
+    def __init__(self, parent: QWidget, title: str, rows: Rows) -> None:
+        super().__init__(parent, title)
+        self.table = NumbersTable(title)
+        self.table.show_rows(rows)
+        self.set_body(self.table)
+        self.fit(820, 540)
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows: Rows = [()]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows) - 1
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows[0])
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        return self._cell(self.rows[index.row() + 1], index.column(), role)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> object:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.rows[0]):
+            return None
+        return self._cell(self.rows[0], section, role)
+
+    def _cell(self, row: Sequence[Cell], column: int, role: int) -> object:
+        cell = row[column]
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return LEFT if isinstance(self.rows[-1][column], str) else RIGHT
+        return cell_text(cell) if role == Qt.ItemDataRole.DisplayRole else None
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    return "" if cell is None or math.isnan(cell) else reading(cell)
