@@ -109,9 +109,8 @@ def _experiment(options: argparse.Namespace) -> Experiment:
         return replace(plain, **changes)
     base = _find(options.experiment)
     changes["machines"] = _overridden(base.machines, options)
-    if options.policy and base.sweep and len(base.sweep.axes) > 1:
-        # Such axes belong to the file's own policies.
-        changes |= {"sweep": None, "view": View.REGRET}
+    if options.policy and base.sweep and not base.sweep.carries_over_to(options.policy):
+        changes |= {"sweep": None, "view": View.REGRET if base.view is View.SWEEP else base.view}
     changed = replace(base, **changes)
     # The notice is a claim about the experiment as it was written.
     return changed if changed == base else replace(changed, notice="")

@@ -34,10 +34,7 @@ def run_jobs(
         limit = tasks_in_flight or 4 * (os.cpu_count() or 1)
         # Full batches are the quickest, but too few of them would leave workers idle.
         batch = FULL_BLOCK if len(tallies) * runs >= limit * FULL_BLOCK else FULL_BLOCK // 2
-        try:
-            _share_out(_tasks(tallies.values(), batch), executor, limit, progress)
-        except BrokenExecutor as error:
-            raise WorkerError from error
+        _share_out(_tasks(tallies.values(), batch), executor, limit, progress)
     return {job: result for job, tally in tallies.items() if (result := tally.result())}
 
 
@@ -69,6 +66,9 @@ def _share_out(
             in_flight.append((tally, executor.submit(run_blocks, tally.job, blocks)))
         while in_flight:
             collect_oldest()
-    finally:
+    except BrokenExecutor as error:
+        raise WorkerError from error
+    except BaseException:
         for _, future in in_flight:
             future.cancel()
+        raise

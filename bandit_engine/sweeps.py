@@ -1,6 +1,6 @@
 """The same experiment at many values of one parameter, or of the gap."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -9,6 +9,7 @@ from bandit_engine.blocks import Job
 from bandit_engine.errors import InputError
 from bandit_engine.machines import Machines
 from bandit_engine.parsing import quoted
+from bandit_engine.policies import Policy
 from bandit_engine.results import Result
 from bandit_engine.wording import exact
 
@@ -82,6 +83,11 @@ class Sweep:
         vars(self)["axes"] = tuple(self.axes)
         if self.logarithmic and not all(value > 0 for axis in self.axes for value in axis.values):
             raise InputError("A logarithmic sweep needs values above 0.")
+
+    def carries_over_to(self, policies: Iterable[Policy]) -> bool:
+        """Whether it suits other policies than its own. An axis for each policy never does."""
+        known = {GAP}.union(*(policy.parameters() for policy in policies))
+        return len(self.axes) == 1 and self.axes[0].parameter in known
 
     def lines(self, jobs: tuple[Job, ...]) -> tuple[SweepLine, ...]:
         if len(self.axes) not in (1, len(jobs)):

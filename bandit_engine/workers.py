@@ -4,10 +4,26 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError, ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from types import TracebackType
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+class _CancellableFuture(Future[Value]):
+    """When a worker dies, Python 3.11 fails every waiting task, and trips over a cancelled one.
+
+    The tasks behind that one would then never finish.
+    """
+
+    def set_exception(self, exception: BaseException | None) -> None:
+        with suppress(InvalidStateError):
+            super().set_exception(exception)
 
 
 class WorkerPool(ProcessPoolExecutor):
@@ -18,6 +34,17 @@ class WorkerPool(ProcessPoolExecutor):
         context = multiprocessing.get_context("spawn")
         self._workers_end, self._lifeline = context.Pipe(duplex=False)
         super().__init__(workers, context, _watch_lifeline, (self._workers_end,))
+
+    def submit(
+        self,
+        fn: Callable[Arguments, Value],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Value]:
+        future = super().submit(fn, *args, **kwargs)
+        future.__class__ = _CancellableFuture
+        return future
 
     def abort(self) -> None:
         """End every worker now, whatever it is doing."""

@@ -5,7 +5,6 @@ python benchmarks/engine_speed.py --peers PYTHON_OF_THE_PEERS_ENVIRONMENT
 
 import argparse
 import json
-import statistics
 import subprocess
 import sys
 import time
@@ -36,7 +35,7 @@ def run_peer(python, name, runs):
 
 
 def compare(python, repeats):
-    """The two sides take turns, so that a slow spell of the computer falls on both."""
+    """The two sides take turns, and each keeps its best: a busy computer only ever slows them."""
     all_met = True
     for policy in WORK.policies:
         peer, peer_runs, target = PEERS[policy.name]
@@ -48,7 +47,7 @@ def compare(python, repeats):
             ours.append(WORK.rounds * WORK.runs / seconds)
             report = run_peer(python, policy.name, peer_runs)
             theirs.append(report["speed"])
-        speed, peer_speed = statistics.median(ours), statistics.median(theirs)
+        speed, peer_speed = max(ours), max(theirs)
         all_met &= speed >= target * peer_speed
         print(
             f"{policy!s:12} {speed:11,.0f} pulls/s (regret {result.regret:.0f})  "
@@ -69,7 +68,7 @@ def first_answers(repeats):
             + [timed(simulate, means, [name], rounds=rounds, runs=n, seed=1)[0] for n in (32, 1000)]
             for _ in range(repeats)
         ]
-        game, block, batch = (1000 * statistics.median(t) for t in zip(*times, strict=True))
+        game, block, batch = (1000 * min(t) for t in zip(*times, strict=True))
         note = "" if rounds == 1000 else "  (2 machines, 100 rounds)"
         print(f"{name:20} {game:8.0f} {block:8.0f} {batch:11.0f}{note}")
 
@@ -77,7 +76,7 @@ def first_answers(repeats):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PYTHON", help="leave out to skip the comparison")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=7)
     options = parser.parse_args()
     met = not options.peers or compare(options.peers, options.repeats)
     first_answers(options.repeats)

@@ -21,7 +21,7 @@ class CodeLine:
 
 
 FIRST_PULLS = "if any machine is untried, choose one of those"
-UPDATE_AVERAGE = "add x to that machine's average, and 1 to its pulls"
+UPDATE_AVERAGE = "update that machine's pulls and average with x"
 
 
 def loop(

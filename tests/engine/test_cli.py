@@ -166,3 +166,12 @@ def test_only_a_large_job_starts_workers(monkeypatch):
     sizes = [(1000, 1000), (100_000, 10_000), (1_000_000, 1)]
     experiments = [Experiment(Machines([0, 1]), ["ucb"], *size) for size in sizes]
     assert [default_workers(experiment) for experiment in experiments] == [1, 8, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "keeps_sweep"),
+    [("kl-ucb-near-one", True), ("how-long-to-explore", False), ("testbed-parameters", False)],
+)
+def test_other_policies_keep_only_a_sweep_that_suits_them(capsys, name, keeps_sweep):
+    main(f"--experiment {name} --policy ucb --rounds 5 --runs 2 --json".split())
+    assert ("sweep" in json.loads(capsys.readouterr().out)) == keeps_sweep
