@@ -29,7 +29,7 @@ _TINY, _ALMOST_ONE = 1e-300, 1 - 2.0**-53
 
 
 def largest_plausible_mean(averages: Floats, allowance: Floats) -> Floats:
-    """The largest q with kl(average, q) ≤ allowance.
+    """The largest q with kl(average, q) ≤ allowance, for an allowance above 0.
 
     kl is convex in y = −ln(1 − q), so Newton's steps from above fall straight to the root.
     """
@@ -84,12 +84,15 @@ class KLUCB(Policy):
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         averages = seen.averages[:, 0]
         allowance = math.log(seen.t) * seen.inverse_root_pulls[:, 0] ** 2
-        upper = largest_plausible_mean(averages, allowance)
+        lower = upper = averages  # ln 1 = 0 allows no doubt at all.
+        if seen.t > 1:
+            lower = 1 - largest_plausible_mean(1 - averages, allowance)
+            upper = largest_plausible_mean(averages, allowance)
         return Belief(
             name="KL confidence interval",
             formula=_RULE_TEX,
             estimates=averages,
-            interval=(1 - largest_plausible_mean(1 - averages, allowance), upper),
+            interval=(lower, upper),
             scores=upper,
             score_name="upper bound",
         )
