@@ -1,0 +1,73 @@
+"""A challenge's code, for the projector. Nothing here tells of the means."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from bandit_engine.challenge import Challenge
+from bandit_engine.game import Game
+from bandit_gui.look import font, scaled, theme
+from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
+from bandit_gui.widgets.controls import STRETCH, Button, label, row
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.notice import Notice, announce, tell
+
+_HOW_TO_JOIN = "In Bandit Arcade, choose “Join a challenge…” from the menu and type this code."
+
+
+def show_code(parent: QWidget, challenge: Challenge, play: Callable[[Game], object]) -> None:
+    """A new code is written down nowhere yet, so one closed by mistake can be had back."""
+    again = partial(show_code, parent, challenge, play)
+    notice = Notice(f"The code is {challenge.code}.", "Show it again", again)
+    dialog = CodeDialog(parent, challenge, play)
+    dialog.finished.connect(lambda: tell(parent, notice))
+    dialog.open()
+
+
+class CodeDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, challenge: Challenge, play: Callable[[Game], object]
+    ) -> None:
+        super().__init__(parent, "The class challenge")
+        self._challenge, self._play = challenge, play
+        self.code = _LargeCode(challenge.code)
+        self.copy = Button("Copy the code", self._copy)
+        words = label(_HOW_TO_JOIN, "title", wrap=True), label(challenge.summary, "body", wrap=True)
+        for line in words:
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        offers = row(STRETCH, self.copy, Button("Play it myself", self._start), STRETCH)
+        self.set_body(self.code, *words, offers)
+        self.fit(1160, 440)
+        self.confirm.setFocus()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self._challenge.code)
+        self.copy.setText("Copied")
+        announce(self, "The code is on the clipboard.")
+
+    def _start(self) -> None:
+        self.accept()
+        self._play(Game(self._challenge.setup()))
+
+
+class _LargeCode(QLabel):
+    """In the largest type that fits, so it grows with the dialog."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(360), scaled(90))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = design_area(self)
+        widest = 100 * 0.94 * area.width() / text_width(self.text(), 100, bold=True)
+        with painting(self) as painter:
+            fill_box(painter, area, theme().well, 12)
+            painter.setFont(font(max(1, int(min(widest, 0.7 * area.height()))), bold=True))
+            painter.setPen(theme().gold)
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.text())

@@ -1,0 +1,88 @@
+"""The class's regret, beside that of UCB and Thompson sampling on the same machines."""
+
+from functools import partial
+
+import numpy as np
+
+from bandit_engine.arrays import Floats
+from bandit_engine.blocks import BlockResult, Job, run_blocks, schedule
+from bandit_engine.challenge import OPPONENTS, Challenge
+from bandit_engine.challenge_results import StudentResult
+from bandit_engine.duel import COMPARISON_RUNS
+from bandit_engine.gradebook import Place
+from bandit_engine.parsing import quoted
+from bandit_engine.tracking import report
+from bandit_engine.wording import counted, figure
+from bandit_gui.background import Background
+from bandit_gui.plots.chart import Mark
+from bandit_gui.plots.chart_card import ChartCard
+from bandit_gui.plots.histograms import regret_histogram
+
+_YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By seat. The class has the person's.
+_NOTE = (
+    f"Less is better. The class shared one deal of payouts; each agent played {COMPARISON_RUNS:,} "
+    "deals on the same machines. Each lane is scaled to its own tallest bar."
+)
+
+
+class ClassComparison(ChartCard):
+    def __init__(self, background: Background) -> None:
+        super().__init__(axis_titles=True)
+        self._background = background
+        self._challenge: Challenge | None = None
+        self._places: tuple[Place, ...] = ()
+        self._marked: StudentResult | None = None
+        self._agents: dict[int, Floats] = {}
+        self._failure = ""
+
+    def show_class(self, challenge: Challenge | None, places: tuple[Place, ...]) -> None:
+        self._places, self._marked = places, None
+        if challenge != self._challenge or self._failure:
+            self._background.cancel(self)
+            self._challenge, self._agents, self._failure = challenge, {}, ""
+            if challenge:
+                self._play_agents(challenge)
+        self._draw()
+
+    def mark(self, student: StudentResult | None) -> None:
+        self._marked = None if student is None or student.resigned else student
+        self._draw()
+
+    def _play_agents(self, challenge: Challenge) -> None:
+        for seat, policy in _YARDSTICKS.items():
+            job = Job(challenge.machines, policy, challenge.rounds, challenge.seed)
+            work = partial(run_blocks, job, list(schedule(COMPARISON_RUNS)), report)
+            self._background.submit(self, work, partial(self._receive, seat), self._fail)
+
+    def _receive(self, seat: int, blocks: list[BlockResult]) -> None:
+        self._agents[seat] = np.concatenate([block.regrets for block in blocks])
+        self._draw()
+
+    def _fail(self, message: str) -> None:
+        self._failure = f"{message} Reload to try again."
+        self._draw()
+
+    def _draw(self) -> None:
+        finished = [place.result.attempt.regret for place in self._places if place.rank]
+        lanes = [(counted(len(finished), "student"), 0, np.array(finished))] if finished else []
+        lanes += [
+            (_YARDSTICKS[seat].label, seat, runs) for seat, runs in sorted(self._agents.items())
+        ]
+        waiting = self._challenge and len(self._agents) < len(_YARDSTICKS)
+        status = self._failure or ("Playing the agents' runs…" if waiting else "")
+        marks = [
+            Mark(
+                f"{quoted(student.name)}: {figure(student.attempt.regret, 1)}",
+                student.attempt.regret,
+            )
+            for student in filter(None, [self._marked])
+        ]
+        resigned = " Resigned games are left out." * (len(finished) < len(self._places))
+        chart = regret_histogram(
+            "The class's regret beside UCB's and Thompson's",
+            [(f"{name}: mean {figure(runs.mean(), 1)}", seat, runs) for name, seat, runs in lanes],
+            marks=tuple(marks),
+            note=(status or _NOTE + resigned) if lanes else "",
+            empty_text="" if lanes else status or "There are no results to draw.",
+        )
+        self.show_chart(chart)

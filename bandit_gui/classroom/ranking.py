@@ -1,0 +1,73 @@
+"""The ranking as a table. Its cells are plain text, whatever a name holds."""
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+
+from bandit_engine.gradebook import Gradebook, Place
+from bandit_engine.wording import decimals_to_tell_apart, figure
+from bandit_gui.look import scaled
+from bandit_gui.widgets.controls import presses_enter
+from bandit_gui.widgets.numbers import Index, NumbersTable
+
+_RANK, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE = range(7)
+
+
+class RankingTable(NumbersTable):
+    picked = Signal()
+    opened = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Ranking", narrowest_column=64)
+        self._places: tuple[Place, ...] = ()
+        self.decimals: dict[int, int] = {}
+        self.setItemDelegate(_EvenDecimals(self))
+        self.selectionModel().selectionChanged.connect(self.picked)
+        self.doubleClicked.connect(self.opened)
+
+    @property
+    def place(self) -> Place | None:
+        rows = self.selectionModel().selectedRows()
+        return self._places[rows[0].row()] if rows else None
+
+    def show_book(self, book: Gradebook) -> None:
+        self._places = book.places
+        attempts = [place.result.attempt for place in book.places]
+        winnings = [attempt.winnings for attempt in attempts]
+        whole = all(won.is_integer() for won in winnings)
+        # Scores that rank apart should look apart.
+        self.decimals = {
+            _WINNINGS: 0 if whole else decimals_to_tell_apart(winnings, most=4),
+            _REGRET: 2,
+            _LUCK: 2,
+        }
+        self.show_rows([row[: _NOTE + 1] for row in book.rows()])
+        self.setColumnHidden(_ROUNDS, True)
+        self.setColumnHidden(_NOTE, not any(place.note for place in book.places))
+        self.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if presses_enter(event):
+            self.opened.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.verticalHeader().setDefaultSectionSize(scaled(26))
+        super().changeEvent(event)
+
+
+class _EvenDecimals(QStyledItemDelegate):
+    """The same decimals all down a column, so that the points line up."""
+
+    def __init__(self, table: RankingTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        value = self._table.rows[index.row() + 1][index.column()]
+        if isinstance(value, float):
+            decimals = self._table.decimals[index.column()]
+            option.text = figure(value, decimals, signed=index.column() == _LUCK)

@@ -1,0 +1,125 @@
+"""The Classroom screen: how a challenge is run, and then a folder of its results."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.gradebook import Folder, read_folder
+from bandit_engine.tracking import report
+from bandit_gui.background import Background
+from bandit_gui.classroom.results import ResultsPage
+from bandit_gui.classroom.set_dialog import SetChallengeDialog
+from bandit_gui.classroom.student_dialogs import JoinDialog
+from bandit_gui.commands import Command, bind_keys
+from bandit_gui.screen import GUTTER, Screen
+from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row
+from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.widgets.files import ask_for_folder
+from bandit_gui.widgets.notice import announce
+
+_SET, _OPEN = "Set a challenge…", "Open a folder of results…"
+
+
+class ClassScreen(Screen):
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self._path: Path | None = None
+        self.status = label(role="muted")
+        self.reload = Button("Reload", self._reload, tip="Read the folder again")
+        offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
+        self._offers = boxed(row(self.reload, *offers))
+        self.toolbar.setLayout(row(STRETCH, self.status, self._offers))
+        self.welcome = self._build_welcome()
+        self.results = results = ResultsPage(background)
+        self.setLayout(column(self.welcome, results, margins=[GUTTER] * 4))
+        results.hide()
+        self._offers.hide()
+        results.game_requested.connect(self.game_requested)
+        self.commands = [
+            Command("Results", "Reload the folder", ("F5",), self._reload, results.isVisible),
+            Command(
+                "Results",
+                "Save the gradebook…",
+                ("Ctrl+E",),
+                results.ask_to_export,
+                lambda: bool(results.book.places),
+            ),
+        ]
+        bind_keys(self, self.commands)
+
+    def open_folder(self, path: Path) -> None:
+        """A worker reads it. What is shown stays until that has gone well."""
+        self._background.cancel(self)
+        self.status.setText("Checking the results…")
+        work = partial(read_folder, path, report)
+        self._background.submit(self, work, partial(self._show_folder, path), self._fail)
+
+    def _show_folder(self, path: Path, folder: Folder) -> None:
+        self.status.clear()
+        self.results.show_folder(path.name or str(path), folder, path == self._path)
+        self._path = path
+        self.welcome.hide()
+        self.results.show()
+        self._offers.show()
+        if self.isVisible():
+            self.results.table.setFocus()
+        announce(self, self.results.title.text())
+
+    def _fail(self, message: str) -> None:
+        self.status.clear()
+        message_box(self, "Bandit Arcade", message).open()
+
+    def _reload(self) -> None:
+        if self._path:
+            self.open_folder(self._path)
+
+    def _ask_to_set(self) -> None:
+        SetChallengeDialog(self, self.game_requested.emit).open()
+
+    def _ask_to_join(self) -> None:
+        JoinDialog(self, self.game_requested.emit).open()
+
+    def _ask_for_folder(self) -> None:
+        ask_for_folder(self, "Open a folder of results", self.open_folder)
+
+    def _build_welcome(self) -> QWidget:
+        steps = (
+            _step(
+                "1. The teacher sets a duel",
+                "Pick the machines, the rounds and the opponents. You get a short code to put on "
+                "the projector.",
+                Button(_SET, self._ask_to_set, "primary"),
+            ),
+            _step(
+                "2. The students play it",
+                "Everyone meets the same machines and payouts, each in an order of their own, and "
+                "then saves a small result file.",
+                Button("Join a challenge…", self._ask_to_join),
+            ),
+            _step(
+                "3. The teacher opens the results",
+                "Collect the files in one folder. You get a ranking, the class's regret beside "
+                "the agents', each game to replay, and a gradebook.",
+                Button(_OPEN, self._ask_for_folder),
+            ),
+        )
+        words = (
+            label("The class challenge", "title"),
+            label("One duel for a whole class, with no server and no accounts.", "body"),
+        )
+        for line in words:
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        cards = row(*steps, spacing=16, margins=(60, 16, 60, 60))
+        for index in range(len(steps)):
+            cards.setStretch(index, 1)
+        return boxed(column(STRETCH, *words, cards, STRETCH))
+
+
+def _step(title: str, text: str, offer: Button) -> Card:
+    card = Card()
+    words = label(title, "heading", wrap=True), label(text, "body", wrap=True)
+    card.setLayout(column(*words, row(offer, STRETCH), spacing=12, margins=[20] * 4))
+    return card

@@ -1,0 +1,189 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QComboBox
+
+from bandit_engine.challenge import OPPONENTS, Challenge
+from bandit_engine.machines import Machines
+
+SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
+
+
+def from_menu(user, title):
+    user.click("Menu")
+    user.choose(title)
+
+
+def join(user, code):
+    from_menu(user, "Join a challenge…")
+    user.type("Code", code)
+    user.press("Return")
+
+
+def pull(user, means):
+    """The students are told the truth, so that their scores are known beforehand."""
+    row = user.play.controller.game.table.machines.means
+    user.press(*(str(row.index(mean) + 1) for mean in means))
+
+
+def save_result(user, name, folder):
+    user.type("Your name, as your teacher knows it", name)
+    user.press("Return")
+    suggested = Path(user.dialog.selectedFiles()[0]).name
+    user.pick_file(folder / suggested)
+    return suggested
+
+
+def open_results(user, folder):
+    from_menu(user, "Open a folder of results…")
+    user.pick_file(folder)
+    results = user.window.classroom.results
+    user.wait_until(results.isVisible)
+    return results
+
+
+def ranking(results):
+    model = results.table.model()
+    return [
+        tuple(model.index(row, column).data() for column in range(3))
+        for row in range(model.rowCount())
+    ]
+
+
+def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
+    folder = tmp_path / "results"
+    folder.mkdir()
+    teacher = launch()
+    from_menu(teacher, "Set a challenge…")
+    kinds = teacher.dialog.machines.kinds
+    teacher.click_item(kinds, kinds.count() - 1)
+    teacher.type("Means", "1 0 0")
+    teacher.type("Rounds", "6")
+    teacher.click("Get the code")
+    teacher.click("Copy the code")
+    code = QApplication.clipboard().text()
+    assert len(code) <= 24 and code in teacher.all_words(teacher.dialog)
+    teacher.click("Close")
+    assert code in teacher.notice
+
+    games = {"<b>x</b>": [0, 1, 1, 1, 1, 1], "=1+1": [0, 0, 0, 1, 1, 1], "../学生": [1] * 5 + [0]}
+    files = []
+    for name, means in games.items():
+        student = launch()
+        join(student, code.lower().replace("-", " "))
+        pull(student, means)
+        student.click("Save my result…")
+        files.append(save_result(student, name, folder))
+    assert files == ["result-b-x-b.json", "result-1-1.json", "result-学生.json"]
+    edited = json.loads((folder / files[1]).read_bytes()) | {"name": "Student 4", "winnings": 6}
+    (folder / "edited.json").write_text(json.dumps(edited))
+
+    teacher.return_to_window()
+    results = open_results(teacher, folder)
+    assert ranking(results) == [("1", "../学生", "5"), ("1", "<b>x</b>", "5"), ("3", "=1+1", "3")]
+    assert results.set_aside.count() == 1
+    assert "claims winnings of 6, but its pulls give 3" in results.set_aside.item(0).text()
+    chart = results.comparison.view
+    teacher.wait_until(lambda: len(chart.chart.bars) == 3)
+    assert [bars.heights.sum() for bars in chart.chart.bars] == [3, 1000, 1000]
+    labels = [bars.label for bars in chart.chart.bars]
+    assert labels[0] == "3 students: mean 1.7" and "UCB" in labels[1] and "Thompson" in labels[2]
+
+    teacher.click("Save the gradebook…")
+    teacher.pick_file(tmp_path / "marks.csv")
+    rows = list(csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[3][:4] == ["3", "'=1+1", "3.0", "3.0"]
+
+    results.table.setFocus()
+    teacher.press("Down", "Down")
+    assert [(mark.label, mark.x) for mark in chart.chart.marks] == [("“=1+1”: 3.0", 3)]
+    teacher.press("Return")
+    teacher.wait_until(lambda: teacher.round_text == "Round 6 of 6")
+    assert teacher.play.isVisible() and "=1+1" in teacher.play.about.text()
+    assert teacher.play.controller.game.person.rewards.tolist() == games["=1+1"]
+    assert not teacher.window.challenges.save.isVisible()
+
+
+def test_a_typo_starts_nothing_and_a_challenge_gives_nothing_away(launch):
+    code = Challenge(Machines([0.13, 0.86]), 50, OPPONENTS[:2], 198765).code
+    user = launch()
+    join(user, code[:-1] + ("2" if code[-1] != "2" else "3"))
+    assert "typo" in user.dialog.code.error.text() and not user.play.controller.game.hidden
+    user.type("Code", code)
+    user.press("Return", *"121212", "T")
+    assert user.round_text == "Round 6 of 50"
+    words = user.all_words().lower()
+    for secret in ("198765", "0.13", "0.86", "regret", "true mean", "save my result"):
+        assert secret not in words
+
+
+def test_a_resigned_result_can_be_saved_after_moving_on(launch, tmp_path):
+    user = launch()
+    join(user, Challenge(Machines([0, 1]), 9, OPPONENTS[:1], 1).code)
+    pull(user, [1, 0, 1])
+    user.click("Resign")
+    user.click("Resign")
+    user.click("Practice")
+    user.press("1")
+    from_menu(user, "Save my result…")
+    user.press("Return")
+    assert user.dialog.name.error.text() == "A result needs a name."
+    saved = json.loads((tmp_path / save_result(user, "Student 1", tmp_path)).read_bytes())
+    assert (len(saved["pulls"]), saved["winnings"], saved["regret"]) == (3, 2, 1)
+
+
+def test_the_form_says_what_does_not_fit(launch):
+    user = launch()
+    user.press("Ctrl+4")
+    user.click("Set a challenge…")
+    form = user.dialog
+    user.click_item(form.machines.kinds, form.machines.kinds.count() - 1)
+    user.type("Means", "0.125 0.5")
+    user.type("Rounds", "1001")
+    user.click("Get the code")
+    assert "hundredths" in form.machines.means.error.text() and "1,000" in form.rounds.error.text()
+    assert not form.machines.names.isVisible()
+    user.type("Means", "0.25 0.5")
+    user.type("Rounds", "20")
+    for opponent in ("UCB (α = 3)", "Thompson"):
+        user.find(opponent).setFocus()
+        user.press("Space")
+    user.click("Get the code")
+    assert form.error.text() == "Pick at least one opponent."
+    user.find("Greedy").setFocus()
+    user.press("Space", "Return")
+    assert "0.25" not in user.all_words(user.dialog)
+    user.click("Play it myself")
+    assert user.round_text == "Round 0 of 20" and list(user.scores()) == ["You", "Greedy"]
+
+
+def test_picking_the_challenge_and_reloading(launch, tmp_path):
+    folder = tmp_path / "results"
+    folder.mkdir()
+    user = launch()
+    results = open_results(user, folder)
+    assert results.title.text() == "results: no results" and not results.export.isEnabled()
+    shutil.copytree(SAMPLES, folder / "earlier")
+    user.press("F5")
+    user.wait_until(lambda: len(ranking(results)) == 3)
+    user.click("By regret")
+    assert [row[:2] for row in ranking(results)] == [
+        ("1", "Student 2"),
+        ("2", "Student 1"),
+        ("", "Student 3"),
+    ]
+    join(user, Challenge(Machines([0, 1]), 1, OPPONENTS[:1], 1).code)
+    pull(user, [1])
+    user.click("Save my result…")
+    save_result(user, "Student 4", folder)
+    user.press("Ctrl+4", "F5")
+    user.wait_until(lambda: results.set_aside.count() == 1)
+    user.find("Challenge", QComboBox).setFocus()
+    user.press("Down")
+    assert ranking(results) == [("1", "Student 4", "1")] and results.set_aside.count() == 3
+    shutil.rmtree(folder)
+    user.press("F5")
+    user.wait_until(lambda: user.dialog)
+    assert "cannot be opened" in user.dialog.text() and len(ranking(results)) == 1
