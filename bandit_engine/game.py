@@ -14,11 +14,12 @@ from bandit_engine.snapshots import Snapshot
 
 
 @dataclass(frozen=True)
-class Line:
-    """One version of the person's game, and a place in it."""
+class Version:
+    """A game as it stood before a change. Logs only grow, so they need no copy."""
 
-    person: Player
+    players: tuple[Player, ...]
     round: int
+    played: int
 
 
 class Game:
@@ -27,21 +28,27 @@ class Game:
     Machines and players are numbered from 0. The person, if there is one, is player 0.
     """
 
-    def __init__(self, setup: Setup, recordings: Sequence[Recording] = ()) -> None:
+    def __init__(
+        self, setup: Setup, recordings: Sequence[Recording | None] = (), *, seat_agents: bool = True
+    ) -> None:
         self.setup = setup
         deck = Deck(setup.machines, setup.seed, setup.run, setup.order)
-        self.table = Table(setup.machines.reordered(setup.order), setup.rounds, deck)
-        self.person = Player(self.table) if setup.mode.has_person else None
-        self.agents: list[Agent] = []
+        self.table = Table(setup.machines.reordered(setup.order), setup.rounds, deck, setup.seed)
+        self.players: tuple[Player, ...] = (Player(self.table),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
-        self._frontier = 0  # Every agent's log reaches at least this far.
-        for index, policy in enumerate(setup.agents):
-            self._seat(policy, recordings[index] if index < len(recordings) else None)
+        self._frontier = 0  # Every agent has played at least this far.
+        for index, policy in enumerate(setup.agents if seat_agents else ()):
+            script = recordings[index] if index < len(recordings) else None
+            self.players += (Agent(self.table, policy, self.free_twin_number(policy), script),)
 
     @property
-    def players(self) -> list[Player]:
-        return [self.person, *self.agents] if self.person else [*self.agents]
+    def person(self) -> Player | None:
+        return self.players[0] if self.setup.mode.has_person else None
+
+    @property
+    def agents(self) -> list[Agent]:
+        return [player for player in self.players if isinstance(player, Agent)]
 
     @property
     def last_round(self) -> int:
@@ -65,72 +72,82 @@ class Game:
         over = self.resigned or self.last_round == self.setup.rounds
         return self.setup.mode is Mode.DUEL and not over
 
+    @property
+    def edited(self) -> bool:
+        return any(player.edits for player in self.players)
+
+    def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
+        """The game at the cursor, through the eyes of player `follow`."""
+        return snapshots.take(self, follow, reveal)
+
     def seek(self, round_number: int) -> None:
         """Move the cursor, as far as the game allows. Agents play any rounds that are new."""
-        if self.hidden and round_number != self.round:
+        if self.hidden and round_number < self.round:
             raise InputError("A duel cannot be rewound until it ends.")
         self._move_to(max(0, min(round_number, self.last_round)))
 
-    def pull(self, machine: int) -> Line | None:
-        """The person's move. A different pull in the past returns the line that it replaces."""
+    def pull(self, machine: int) -> Version | None:
+        """The person's move. A different pull in the past returns the version that it replaces."""
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
         if machine not in range(count := len(self.table.machines)):
             raise InputError(f"The machines are numbered 0 to {count - 1}, not {machine}.")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
-            replaced = Line(self.person, self.round)
-            self.person = self.person.branch(self.round)
+            replaced = Version(self.players, self.round, self._frontier)
+            self.players = (self.person.branch(self.round), *self.players[1:])
         if self.round == self.person.length:
             self.person.pull(machine)
         self._move_to(self.round + 1)
         return replaced
-
-    def swap_line(self, line: Line) -> Line:
-        """Bring back a replaced line, and return the one that it replaces in turn."""
-        assert self.person is not None
-        current = Line(self.person, self.round)
-        self.person = line.person
-        self._move_to(line.round)
-        return current
 
     def resign(self) -> None:
         """End a duel where it stands."""
         if self.hidden:
             self.resigned = True
 
-    def add_agent(self, policy: Policy | str) -> None:
-        """Seat one more agent. The cursor returns to round 0, as the newcomer has yet to play."""
-        self._change_agents((*self.setup.agents, as_policy(policy)))
-        self._seat(self.setup.agents[-1])
-        self.round = self._frontier = 0
+    # Changes of players. Each returns the version that it replaces. After one that brings a
+    # new log the cursor is at round 0, since that log has yet to be played.
 
-    def remove_agent(self, index: int) -> None:
-        """`index` counts the agents only."""
-        self._change_agents(self.setup.agents[:index] + self.setup.agents[index + 1 :])
-        del self.agents[index]
+    def add_agent(self, policy: Policy | str, script: Recording | None = None) -> Version:
+        policy = as_policy(policy)
+        policy.check(self.table.machines.setting(self.setup.rounds))
+        return self.seat(Agent(self.table, policy, self.free_twin_number(policy), script))
 
-    def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
-        """The game at the cursor, through the eyes of player `follow`."""
-        return snapshots.take(self, follow, reveal)
+    def seat(self, agent: Agent) -> Version:
+        return self.restore(Version((*self.players, agent), 0, 0))
 
-    def _change_agents(self, agents: tuple[Policy, ...]) -> None:
-        if self.setup.mode is Mode.DUEL:
-            raise InputError("A duel keeps the opponents that it began with.")
-        self.setup = replace(self.setup, agents=agents)
+    def substitute(self, player: int, new: Player) -> Version:
+        players = (*self.players[:player], new, *self.players[player + 1 :])
+        return self.restore(Version(players, 0, 0))
 
-    def _seat(self, policy: Policy, recording: Recording | None = None) -> None:
+    def remove_agent(self, player: int) -> Version:
+        if self.players[player] is self.person:
+            raise InputError("Only an agent can be removed.")
+        others = self.players[:player] + self.players[player + 1 :]
+        return self.restore(Version(others, self.round, self._frontier))
+
+    def restore(self, version: Version) -> Version:
+        if self.hidden:
+            raise InputError("A duel keeps the players that it began with.")
+        current = Version(self.players, self.round, self._frontier)
+        policies = tuple(player.policy for player in version.players if player.policy)
+        self.setup = replace(self.setup, agents=policies)
+        self.players, self._frontier = version.players, version.played
+        self._move_to(version.round)
+        return current
+
+    def free_twin_number(self, policy: Policy) -> int:
         taken = {agent.twin_number for agent in self.agents if agent.policy.label == policy.label}
-        twin_number = min(set(range(len(taken) + 1)) - taken)
-        agent = Agent(self.table, policy, self.setup.seed, twin_number)
-        agent.recording = recording
-        agent.play_until(1)
-        self.agents.append(agent)
+        return min(set(range(len(taken) + 1)) - taken)
 
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.
-        for agent in self.agents:
-            agent.play_until(min(round_number + 1, self.setup.rounds))
+        ahead = min(round_number + 1, self.setup.rounds)
+        for player in self.players:
+            player.play_until(ahead)
+            if player.ghost:
+                player.ghost.play_until(ahead)
         self._frontier = max(self._frontier, round_number)
         self.round = round_number
 

@@ -1,6 +1,6 @@
 """All that is chosen before a game starts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from bandit_engine import limits
@@ -46,6 +46,8 @@ class Setup:
     shuffle: bool = False
     title: str = ""
     run: int = 0  # Which of a simulation's runs to take the payouts from.
+    order_seed: int | None = None  # Shuffles in place of `seed`, so the payouts stay the same.
+    challenge: str = ""  # The code of the class challenge that this duel answers.
 
     def __post_init__(self) -> None:
         limits.GAME_MACHINES.check(len(self.machines))
@@ -59,7 +61,9 @@ class Setup:
     def order(self) -> tuple[int, ...]:
         """Which of `machines` stands at each position."""
         if self.shuffle or self.mode is Mode.DUEL:
-            return shuffled_order(len(self.machines), self.seed)
+            return shuffled_order(
+                len(self.machines), self.seed if self.order_seed is None else self.order_seed
+            )
         return tuple(range(len(self.machines)))
 
     def in_mode(self, mode: Mode) -> "Setup":
@@ -69,7 +73,11 @@ class Setup:
         rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)
         # After a duel the machines stay in the order that it gave them.
         shuffle = self.shuffle or self.mode is Mode.DUEL
-        return replace(self, mode=mode, agents=agents, rounds=rounds, seed=seed, shuffle=shuffle)
+        order_seed = None if mode is Mode.DUEL else self.order_seed
+        title = "" if self.challenge or self.run else self.title
+        return Setup(
+            mode, self.machines, agents, rounds, seed, shuffle, title, self.run, order_seed
+        )
 
 
 def usual_agents(mode: Mode) -> tuple[Policy, ...]:

@@ -15,7 +15,8 @@ from bandit_engine.beliefs import Belief
 from bandit_engine.payouts import Payout
 from bandit_engine.players import Agent, Player
 from bandit_engine.policies import Policy
-from bandit_engine.policies.explanation import Explanation
+from bandit_engine.policies.explanation import Explanation, Motive, Move
+from bandit_engine.proof import ProofView
 from bandit_engine.setups import Mode
 from bandit_engine.theory import UCBBound, ucb_bound
 
@@ -56,6 +57,7 @@ class Standing:
     winnings_curve: Floats = field(repr=False)
     stride: int
     score: Score | None  # None while a duel is on.
+    ghost: Score | None = None  # The line that an edit replaced.
 
     @property
     def winnings(self) -> float:
@@ -80,6 +82,9 @@ class Viewpoint:
     last_choice: int | None
     next_choice: int | None
     explanation: Explanation | None
+    author: Policy | None  # Whose belief and move these are. An edit can make it another's.
+    notes: tuple[str, ...] = ()  # A word under each machine, from a teaching tool.
+    proof: ProofView | None = None
 
 
 @dataclass(frozen=True)
@@ -111,6 +116,7 @@ class Snapshot:
     last_round: int
     can_pull: bool
     resigned: bool
+    edited: bool
     names: tuple[str, ...]
     standings: tuple[Standing, ...]
     followed: Viewpoint
@@ -130,7 +136,10 @@ def take(game: Game, follow: int, reveal: bool) -> Snapshot:
     setup, machines, hidden = game.setup, game.table.machines, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
     rows = standings(game, game.round)
-    bounds = tuple(ucb_bound(machines, row.policy) if row.policy else None for row in rows)
+    # The theorem is about a policy left to itself.
+    bounds = tuple(
+        ucb_bound(machines, p.policy) if p.policy and not p.edits else None for p in game.players
+    )
     open_book = OpenBook(setup.title, setup.seed, float(machines.gaps.max()), bounds)
     truth = Truth(np.array(machines.means), machines.gaps, machines.gaps * followed.pulls)
     return Snapshot(
@@ -142,6 +151,7 @@ def take(game: Game, follow: int, reveal: bool) -> Snapshot:
         last_round=game.last_round,
         can_pull=game.can_pull,
         resigned=game.resigned,
+        edited=game.edited,
         names=("",) * len(machines) if hidden else machines.names,
         standings=rows,
         followed=followed,
@@ -155,35 +165,40 @@ def standings(game: Game, rounds: int) -> tuple[Standing, ...]:
     titles = [agent.policy.title for agent in game.agents]
     rows = []
     for player in game.players:
-        policy, label, short_label, stride = None, "You", "You", 1
+        label, short_label, stride = "You", "You", 1
         if isinstance(player, Agent):
-            policy = player.policy
-            label = policy.label + (f" #{player.twin_number + 1}" if player.twin_number else "")
-            short_label = policy.title if titles.count(policy.title) == 1 else label
+            title, label = player.policy.title, _label(player)
+            short_label = title if titles.count(title) == 1 and not player.edits.earlier else label
             stride = REPORT_EVERY if game.hidden else 1
         curve = player.winnings[: rounds + 1 : stride]
         # A view would keep the rounds in between within reach.
         curve = read_only(curve.copy() if game.hidden else curve)
         score = None if game.hidden else _score(player, rounds)
-        rows.append(Standing(label, short_label, policy, curve, stride, score))
+        ghost = _score(player.ghost, rounds) if player.ghost else None
+        rows.append(Standing(label, short_label, player.policy, curve, stride, score, ghost))
     return tuple(rows)
 
 
+def _label(agent: Agent) -> str:
+    if agent.edits.inherited:
+        return f"{agent.policy.label} from round {agent.edits.inherited + 1:,}"
+    return agent.policy.label + (f" #{agent.twin_number + 1}" if agent.twin_number else "")
+
+
 def _score(player: Player, rounds: int) -> Score:
-    so_far = slice(rounds + 1)
+    so_far = slice(min(rounds, player.length) + 1)  # A person's ghost may end early.
     return Score(read_only(player.regret[so_far]), read_only(player.realised_regret[so_far]))
 
 
 def _viewpoint(game: Game, follow: int) -> Viewpoint:
     player = game.players[follow]
-    seen = player.evidence_after(game.round)
-    move = explanation = None
-    if isinstance(player, Agent) and game.round < game.setup.rounds:
-        move = player.move(seen)
-        explanation = player.policy.explain(move)
+    cursor, played = game.round, player.length if player is game.person else game.played
+    author = player.author_of(cursor)
+    seen = author.evidence_after(cursor)
+    move = author.move(seen)
     pulls = seen.pulls[:, 0]
     last_payouts = [
-        game.table.deck.pay(machine, count - 1) if count else np.nan
+        player.payout(machine, count - 1) if count else np.nan
         for machine, count in enumerate(pulls.tolist())
     ]
     return Viewpoint(
@@ -191,10 +206,19 @@ def _viewpoint(game: Game, follow: int) -> Viewpoint:
         pulls=pulls,
         totals=seen.totals[:, 0],
         last_payouts=np.array(last_payouts),
-        choices=read_only(player.choices[: game.played]),
-        rewards=read_only(player.rewards[: game.played]),
-        belief=player.belief(seen, move),
-        last_choice=int(player.choices[game.round - 1]) if game.round else None,
+        choices=read_only(player.choices[:played]),
+        rewards=read_only(player.rewards[:played]),
+        belief=author.belief(seen, move),
+        last_choice=int(player.choices[cursor - 1]) if cursor else None,
         next_choice=move.choice if move else None,
-        explanation=explanation,
+        explanation=_explanation(author, move) if move else None,
+        author=author.policy,
     )
+
+
+def _explanation(author: Player, move: Move) -> Explanation:
+    assert author.policy is not None
+    if move.choice in move.candidates and move.seen.t - 1 not in author.edits.forced:
+        return author.policy.explain(move)
+    sentence = f"An edit forced machine {move.number}: this is not {author.policy.title}'s choice."
+    return Explanation("", sentence, Motive.EXPLORES)

@@ -1,25 +1,28 @@
 """Turns what people ask for into changes of one Game, and tells the views what to draw."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bandit_engine.errors import InputError
-from bandit_engine.game import Game, Line
-from bandit_engine.policies import Policy
+from bandit_engine.game import Game, Version
 from bandit_engine.setups import Mode
 from bandit_engine.snapshots import Snapshot
 from bandit_engine.wording import counted
 from bandit_gui.play.playback import Playback
+from bandit_gui.play.tool import Tool
 from bandit_gui.widgets.notice import Notice
 
 _SPIN_SECONDS = 0.6
 _FASTEST_SPINNING_SPEED = 10
 _ROUNDS_BETWEEN_CLOCK_READS = 4
+_MOST_UNDOS = 30
+NO_TOOL = Tool()
 
 
 class Controller(QObject):
+    leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
     opened = Signal()  # Another game, just before its first `changed`.
     changed = Signal(Snapshot)
     pulled = Signal(int, float)  # The machine, and how long its reels may spin.
@@ -29,41 +32,55 @@ class Controller(QObject):
     def __init__(self, parent: QObject, game: Game) -> None:
         super().__init__(parent)
         self.playback = Playback(self, self._advance)
-        self.undo_stack = QUndoStack(self)
         self.game = game
         self.followed = 0
         self.reveal = False
+        self.tool = NO_TOOL
+        self.undoable: list[Version] = []
+        self.redoable: list[Version] = []
         self.snapshot = game.snapshot()
+        self._found: Callable[[], bool] | None = None
 
-    def open(self, game: Game) -> None:
+    def open(self, game: Game, *, parking: bool = False) -> None:
+        if game is not self.game:
+            self.leaving.emit(not parking)
         self.playback.stop()
-        self.undo_stack.clear()
-        self.game, self.followed, self.reveal = game, 0, False
+        self.undoable, self.redoable = [], []
+        self.game, self.followed, self.reveal, self.tool = game, 0, False, NO_TOOL
         self.opened.emit()
         self.publish()
 
     def publish(self) -> None:
-        self.snapshot = self.game.snapshot(self.followed, reveal=self.reveal)
+        self.followed = min(self.followed, len(self.game.players) - 1)
+        if not self.tool.suits(self.game.players[self.followed]):
+            self.tool = NO_TOOL
+        plain = self.game.snapshot(self.followed, reveal=self.reveal or self.tool.shows_truth)
+        self.snapshot = self.tool.view(plain)
         self.changed.emit(self.snapshot)
+
+    def tell(self, text: str) -> None:
+        self.noticed.emit(Notice(text))
 
     # The person's moves.
 
     def pull(self, machine: int) -> None:
         game = self.game
-        if machine >= len(game.table.machines):
+        if machine >= len(game.table.machines) or self.tool.pick(machine):
             return
         if not game.can_pull:
-            self._tell(self._why_no_pull())
+            self.tell(self._why_no_pull())
             return
+        if self.playback.jump_left:  # The pull is meant for where the jump was going.
+            game.seek(self.destination)
         self.playback.stop()
         was_hidden, lost = game.hidden, game.last_round - game.round
         self.followed = 0
         if replaced := game.pull(machine):
-            self.undo_stack.push(_Replacement(self, replaced))
+            self._remember(replaced)
             text = f"That pull replaced the {counted(lost, 'round')} that came after."
-            self.noticed.emit(Notice(text, "Undo", self.undo_stack.undo))
+            self.noticed.emit(Notice(text, "Undo", self.undo))
         self._after_move(was_hidden)
-        self.pulled.emit(machine, _SPIN_SECONDS)
+        self.spin(machine)
 
     def resign(self) -> None:
         was_hidden = self.game.hidden
@@ -71,54 +88,70 @@ class Controller(QObject):
         self._after_move(was_hidden)
 
     def _after_move(self, was_hidden: bool) -> None:
-        ended = was_hidden and not self.game.hidden
-        self.reveal = self.reveal or ended
+        if was_hidden and not self.game.hidden:
+            self.end_duel()
+        else:
+            self.publish()
+
+    def end_duel(self) -> None:
+        self.reveal = True
         self.publish()
-        if ended:
-            self.duel_ended.emit()
+        self.duel_ended.emit()
 
     def _why_no_pull(self) -> str:
         if self.game.setup.mode is Mode.WATCH:
-            return "In Watch the agents pull. Press Space to let them play, or try Practice."
+            return "In Watch the agents pull. Press Space to let them play."
         if self.game.setup.mode is Mode.DUEL:
             return "This duel is over. Step through it, or start a new game."
         return "That was the last round. Step back to try another pull, or start a new game."
 
     # Moving through the rounds.
 
-    def seek(self, round_number: int) -> None:
-        if self._refuses_rewinding():
-            return
-        self.playback.stop()
-        target = max(0, min(round_number, self.game.last_round))
-        if target <= self.game.played:
-            self.game.seek(target)
-            self.publish()
-        else:
-            self.game.seek(self.game.played)
-            self.playback.jump(target - self.game.round)
+    @property
+    def destination(self) -> int:
+        """The cursor, or where a jump is taking it."""
+        return self.game.round + self.playback.jump_left
 
-    def step(self) -> None:
+    def seek(self, round_number: int, found: Callable[[], bool] | None = None) -> None:
+        """A jump asks `found` after each frame, and ends when that says so."""
         if self._refuses_rewinding():
             return
         self.playback.stop()
-        if self.game.round < self.game.last_round:
-            self.game.seek(self.game.round + 1)
+        self.tool.restart()
+        self._found = found
+        target = max(0, min(round_number, self.game.last_round))
+        self.game.seek(min(target, self.game.played))
+        if target > self.game.round:
+            self.playback.jump(target - self.game.round)
+        else:
             self.publish()
-            self._spin_last_pull(_SPIN_SECONDS)
 
     def seek_end(self) -> None:
         self.seek(self.game.last_round)
 
+    def step(self) -> None:
+        if not self._refuses_rewinding():
+            self.playback.stop()
+            if not self.tool.step():
+                self.next_round()
+
     def step_back(self) -> None:
-        self.seek(self.game.round - 1)
+        self.playback.stop()
+        if not self.tool.step_back():
+            self.seek(self.game.round - 1)
+
+    def next_round(self) -> None:
+        if self.game.round < self.game.last_round:
+            self.game.seek(self.game.round + 1)
+            self.publish()
+            self._spin_last_pull()
 
     def toggle_play(self) -> None:
         game = self.game
         if self.playback.busy:
             self.playback.stop()
         elif game.round == game.last_round and (game.can_pull or not game.last_round):
-            self._tell(
+            self.tell(
                 "It is your move: click a machine, or press its number."
                 if game.can_pull
                 else "No round was played, so there is nothing to replay."
@@ -128,33 +161,47 @@ class Controller(QObject):
                 self.seek(0)
             self.playback.play()
 
+    def spin(self, machine: int) -> None:
+        speed = self.playback.speed if self.playback.playing else 1
+        if speed <= _FASTEST_SPINNING_SPEED:
+            self.pulled.emit(machine, min(_SPIN_SECONDS, 0.8 / speed))
+
     def _advance(self, rounds: int, deadline: float) -> int:
-        game, start = self.game, self.game.round
-        target = min(start + rounds, game.last_round)
-        game.seek(min(target, max(game.played, start + 1)))
-        while game.round < target and time.perf_counter() < deadline:
-            game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
-        self.publish()
-        if self.playback.playing and self.playback.speed <= _FASTEST_SPINNING_SPEED:
-            self._spin_last_pull(min(_SPIN_SECONDS, 0.8 / self.playback.speed))
+        game, start, playing = self.game, self.game.round, self.playback.playing
+        if playing and self.tool.steps_within_rounds:
+            self.tool.step()
+            moved = 1
+        else:
+            target = min(start + rounds, game.last_round)
+            game.seek(min(target, max(game.played, start + 1)))
+            while game.round < target and time.perf_counter() < deadline:
+                game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
+            if not playing and self._found and self._found():
+                return 0
+            self.publish()
+            moved = game.round - start
+            if playing:
+                self._spin_last_pull()
         if game.round == game.last_round:
             self.playback.stop()
-        return game.round - start
+        return moved
 
-    def _spin_last_pull(self, seconds: float) -> None:
-        self.pulled.emit(int(self.snapshot.followed.choices[self.game.round - 1]), seconds)
+    def _spin_last_pull(self) -> None:
+        seen = self.snapshot.followed
+        if seen.last_choice is not None:
+            self.spin(seen.last_choice)
 
     def _refuses_rewinding(self) -> bool:
         if self.game.hidden:
-            self._tell("There is no rewinding in a duel. The whole game opens up when it ends.")
+            self.tell("There is no rewinding in a duel. The whole game opens up when it ends.")
         return self.game.hidden
 
-    # Who plays, and what is shown.
+    # What is shown.
 
     def follow(self, player: int) -> None:
         if self.game.hidden and player:
-            self._tell("Your opponents' moves stay hidden until the duel ends.")
-        elif 0 <= player < len(self.game.players):
+            self.tell("Your opponents' moves stay hidden until the duel ends.")
+        else:
             self.followed = player
         self.publish()
 
@@ -165,43 +212,46 @@ class Controller(QObject):
         self.reveal = reveal and not self.game.hidden
         self.publish()
 
-    def add_agent(self, policy: Policy) -> None:
-        self.playback.stop()
-        cursor = self.game.round
-        try:
-            self.game.add_agent(policy)
-        except InputError as error:
-            self._tell(str(error))
-        self.seek(cursor)
-
-    def remove_player(self, player: int) -> None:
-        try:
-            self.game.remove_agent(player - (self.game.person is not None))
-        except InputError as error:
-            self._tell(str(error))
-            return
-        self.followed = max(0, self.followed - (player <= self.followed))
+    def use(self, tool: Tool) -> None:
+        """Follows a player that suits the tool, if the followed one does not."""
+        players = self.game.players
+        suited = [p for p in (self.followed, *range(len(players))) if tool.suits(players[p])]
+        if self.game.hidden:
+            self.tell("The teaching tools wait until the duel ends.")
+        elif not suited:
+            self.tell(tool.needs)
+        else:
+            self.playback.stop()
+            self.tool, self.followed = tool, suited[0]
         self.publish()
 
-    def _tell(self, text: str) -> None:
-        self.noticed.emit(Notice(text))
+    # Changes that can be undone.
 
+    def change(
+        self, make: Callable[[], Version], *, follow: int | None = None, at_least: int = 0
+    ) -> None:
+        """Make the change and play back up to the cursor. An InputError changes nothing."""
+        cursor = self.destination
+        self._remember(make())
+        self.followed = self.followed if follow is None else follow
+        self.seek(max(cursor, at_least))
 
-class _Replacement(QUndoCommand):
-    """Undo and redo both swap the person's line of play with the other one."""
-
-    def __init__(self, controller: Controller, replaced: Line) -> None:
-        super().__init__()
-        self._controller, self._other = controller, replaced
-        self._already_done = True
+    def try_change(self, make: Callable[[], Version]) -> None:
+        try:
+            self.change(make)
+        except InputError as error:
+            self.tell(str(error))
 
     def undo(self) -> None:
-        controller = self._controller
-        controller.playback.stop()
-        self._other = controller.game.swap_line(self._other)
-        controller.publish()
+        self._swap(self.undoable, self.redoable)
 
     def redo(self) -> None:
-        if not self._already_done:
-            self.undo()
-        self._already_done = False
+        self._swap(self.redoable, self.undoable)
+
+    def _remember(self, replaced: Version) -> None:
+        self.undoable, self.redoable = [*self.undoable, replaced][-_MOST_UNDOS:], []
+
+    def _swap(self, source: list[Version], other: list[Version]) -> None:
+        if source:
+            other.append(self.game.restore(source.pop()))
+            self.seek(self.game.round)

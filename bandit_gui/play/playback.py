@@ -20,6 +20,7 @@ Advance = Callable[[int, float], int]
 
 class Playback(QObject):
     state_changed = Signal()
+    stopped = Signal()
 
     def __init__(self, parent: QObject, advance: Advance) -> None:
         super().__init__(parent)
@@ -73,14 +74,16 @@ class Playback(QObject):
         if self.busy:
             self.playing, self.jump_left = False, 0
             self.state_changed.emit()
+            self.stopped.emit()
 
     def tick(self) -> None:
         now = time.perf_counter()
         if self.jump_left:
             moved = self._advance(self.jump_left, now + _JUMPING_SECONDS)
-            self.jump_left = max(0, self.jump_left - moved)
-            if not self.jump_left:
-                self._timer.stop()
+            if moved < self.jump_left:
+                self.jump_left -= moved
+            else:
+                self.stop()
         elif self.playing:
             last_tick, so_far = self._recent[-1]
             # After a stall, carry on at the speed; do not rush to catch up.

@@ -5,9 +5,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from bandit_engine.arrays import Floats, Ints
+from bandit_engine.proof import FAILURES, Tag
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.look import blend, look, theme, translucent
 from bandit_gui.play.controller import Controller
+from bandit_gui.play.proof_marks import draw_failure, tag_colour
 from bandit_gui.play.seats import followed_seat
 from bandit_gui.widgets.canvas import RIGHT, Canvas, design_area, design_point, draw_dot, draw_text
 from bandit_gui.widgets.controls import tooltip
@@ -55,11 +57,14 @@ class Timeline(Canvas):
         for number in range(every, count + 1, every):
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
-        if snapshot.played:
+        if len(snapshot.followed.choices):
             roomy = track.width() / snapshot.rounds >= _NARROWEST_TICK
             (self._paint_ticks if roomy else self._paint_density)(painter, track)
+            self._paint_failures(painter, track)
         x = self.x_of(snapshot.round)
-        ahead = QRectF(x, track.top(), self.x_of(snapshot.played) - x, track.height())
+        ahead = QRectF(
+            x, track.top(), self.x_of(len(snapshot.followed.choices)) - x, track.height()
+        )
         painter.fillRect(ahead, translucent(colours.well, 0.65))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRectF(x - 1, 0, 2, area.height() - 4), colours.gold)
@@ -87,12 +92,28 @@ class Timeline(Canvas):
         width = max(2, round(min(step * 0.75, 12)))
         colour = theme().player(followed_seat(snapshot))
         inks = blend(theme().well, colour, 0.6), QColor(colour)
+        proof = snapshot.followed.proof
         pulls = zip(snapshot.followed.choices.tolist(), self._shares_paid().tolist(), strict=True)
         for index, (machine, share) in enumerate(pulls):
             height = max(2, round((lane - 1) * (0.3 + 0.7 * share)))
             left = round(track.left() + (index + 0.5) * step - width / 2)
             bottom = round(track.top() + (machine + 1) * lane - 1)
-            painter.fillRect(left, bottom - height, width, height, inks[share >= 0.5])
+            ink = QColor(tag_colour(proof.tags[index])) if proof else inks[share >= 0.5]
+            painter.fillRect(left, bottom - height, width, height, ink)
+
+    def _paint_failures(self, painter: QPainter, track: QRectF) -> None:
+        """Shapes as well as colours, and never lost among the rounds that share a pixel."""
+        seen, count = self._snapshot.followed, len(self._snapshot.names)
+        if seen.proof is None:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        step, lane = track.width() / self._snapshot.rounds, track.height() / count
+        for tag in FAILURES:
+            rounds = np.flatnonzero(seen.proof.tags == tag)
+            spots = (rounds * step / 9).astype(np.intp) * count + seen.choices[rounds]
+            for index in rounds[np.unique(spots, return_index=True)[1]].tolist():
+                down = track.top() + (seen.choices[index] + 0.5) * lane
+                draw_failure(painter, QPointF(self.x_of(index + 0.5), down), tag)
 
     def _paint_density(self, painter: QPainter, track: QRectF) -> None:
         """With many rounds to a pixel, brightness shows each machine's share of them."""
@@ -101,10 +122,15 @@ class Timeline(Canvas):
         pulls = self._density.count(snapshot.followed.choices, len(snapshot.names), per_cell)
         # A single pull must stay visible, however many rounds share its pixel.
         opacity = np.where(pulls > 0, 80 + pulls * 175 // per_cell, 0).astype(np.uint32)
-        colour = QColor(theme().player(followed_seat(snapshot))).rgb() & 0xFFFFFF
+        inks = [theme().player(followed_seat(snapshot))]
+        if proof := snapshot.followed.proof:
+            inks = [
+                tag_colour(Tag.BEST if best else Tag.TOO_FEW) for best in np.isnan(proof.thresholds)
+            ]
+        colour = np.array([QColor(ink).rgb() & 0xFFFFFF for ink in inks], np.uint32)
         pixels = np.ascontiguousarray((opacity << 24 | colour).T)
         image = QImage(pixels.data, len(pulls), len(pixels), QImage.Format.Format_ARGB32)
-        width = self.x_of(snapshot.played) - track.left()
+        width = self.x_of(len(snapshot.followed.choices)) - track.left()
         painter.drawImage(QRectF(track.left(), track.top(), max(width, 1), track.height()), image)
 
 

@@ -1,0 +1,145 @@
+"""The UCB theorem's proof, followed on one run.
+
+Call round t good if two intervals hold: the pulled machine is not overestimated (LB), and the
+best machine is not underestimated (UB). In a good round a worse machine can be pulled only
+while it has at most u = 8σ²α ln T / Δ² samples. So on every run
+
+    pulls ≤ ⌊u⌋ + 1 + pulls in bad rounds.
+"""
+
+import math
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints, read_only
+from bandit_engine.players import Agent
+from bandit_engine.policies import UCB
+from bandit_engine.policies.decision import TIE
+from bandit_engine.wording import contrast, counted, figure
+
+
+class Tag(IntEnum):
+    BEST = 0  # A pull of a best machine, which costs nothing.
+    FIRST = 1
+    TOO_FEW = 2
+    OVERESTIMATED = 3
+    UNDERESTIMATED = 4
+    EDITED = 5  # Not chosen by this UCB, and so outside the theorem.
+
+    @property
+    def label(self) -> str:
+        return (
+            "best machine",
+            "first pull",
+            "too few samples",
+            "overestimated (LB failed)",
+            "best underestimated (UB failed)",
+            "edited",
+        )[self]
+
+
+FAILURES = (Tag.OVERESTIMATED, Tag.UNDERESTIMATED)
+
+
+@dataclass(frozen=True)
+class ProofView:
+    tags: Ints = field(repr=False)  # One for each played round.
+    counts: Ints  # Machines × tags, up to the cursor.
+    thresholds: Floats  # u for each machine, NaN for a best one.
+    sentence: str  # The tag of the next pull, with its numbers.
+
+    def allowed(self, machine: int) -> int:
+        """The most pulls that the inequality allows this worse machine."""
+        bad = self.counts[machine, [*FAILURES, Tag.EDITED]].sum()
+        return int(self.thresholds[machine]) + 1 + int(bad)
+
+
+class Proof:
+    """Tags a UCB agent's log as it grows."""
+
+    def __init__(self, agent: Agent) -> None:
+        assert isinstance(agent.policy, UCB)
+        self.agent = agent
+        machines = agent.table.machines
+        self._alpha, self._sigma = agent.policy.alpha, machines.subgaussian_sigma
+        self._means = machines.means
+        self._best = int(np.argmax(machines.means))
+        self._worse = (machines.gaps > TIE).tolist()
+        gaps = np.where(self._worse, machines.gaps, np.nan)
+        log_rounds = math.log(agent.table.rounds)
+        self.thresholds: Floats = 8 * self._sigma**2 * self._alpha * log_rounds / gaps**2
+        self._tags: Ints = np.zeros(agent.table.rounds, np.intp)
+        self._tagged = 0
+        self._pulls, self._totals = [0] * len(machines), [0.0] * len(machines)
+
+    def tags(self) -> Ints:
+        agent, start = self.agent, self._tagged
+        fresh = slice(start, agent.length)
+        pulls = zip(agent.choices[fresh].tolist(), agent.rewards[fresh].tolist(), strict=True)
+        for index, (machine, reward) in enumerate(pulls, start):
+            if self._worse[machine]:
+                self._tags[index] = self._tag(index, machine)
+            self._pulls[machine] += 1
+            self._totals[machine] += reward
+        self._tagged = agent.length
+        return read_only(self._tags[: agent.length])
+
+    def next_failure(self, after_index: int) -> int | None:
+        """The index of the first later pull, in the log so far, that a failed interval caused."""
+        found = np.flatnonzero(np.isin(self.tags()[after_index + 1 :], FAILURES))
+        return after_index + 1 + int(found[0]) if len(found) else None
+
+    def view(self, cursor: int, played: int) -> ProofView:
+        tags, count = self.tags(), len(self._means)
+        cells = self.agent.choices[:cursor] * len(Tag) + tags[:cursor]
+        counts = np.bincount(cells, minlength=count * len(Tag)).reshape(count, len(Tag))
+        sentence = self._sentence(cursor) if cursor < len(tags) else ""
+        return ProofView(tags[:played], counts, self.thresholds, sentence)
+
+    def _radius(self, t: int, pulls: int) -> float:
+        return self._sigma * math.sqrt(2 * self._alpha * math.log(t) / pulls)
+
+    def _tag(self, index: int, machine: int) -> Tag:
+        edits, pulls, totals, best = self.agent.edits, self._pulls, self._totals, self._best
+        if index < edits.inherited or index in edits.forced:
+            return Tag.EDITED
+        if not pulls[machine]:
+            return Tag.FIRST
+        t = index + 1
+        if (
+            totals[machine] / pulls[machine] - self._radius(t, pulls[machine])
+            > self._means[machine]
+        ):
+            return Tag.OVERESTIMATED
+        if totals[best] / pulls[best] + self._radius(t, pulls[best]) < self._means[best]:
+            return Tag.UNDERESTIMATED
+        return Tag.TOO_FEW
+
+    def _sentence(self, index: int) -> str:
+        machine, seen = int(self.agent.choices[index]), self.agent.evidence_after(index)
+        averages, radii = seen.averages[:, 0], seen.radii(self._alpha)[:, 0]
+        pulls, best = int(seen.pulls[machine, 0]), self._best
+        head = f"Round {index + 1:,} pulls machine {machine + 1}"
+        match Tag(self._tags[index]):
+            case Tag.BEST:
+                return f"{head}, a best machine. That costs nothing, so it needs no tag."
+            case Tag.FIRST:
+                return f"{head} for the first time. That is the + 1 in its ledger."
+            case Tag.EDITED:
+                return f"{head} by an edit, not by this UCB, so the theorem does not cover it."
+            case Tag.TOO_FEW:
+                return (
+                    f"{head}. Both intervals hold, so it has too few samples: "
+                    f"{counted(pulls, 'pull')}, against u = {figure(self.thresholds[machine], 1)}."
+                )
+            case Tag.OVERESTIMATED:
+                low, mean = contrast(averages[machine] - radii[machine], self._means[machine])
+                return f"{head}. LB failed: its interval starts at {low}, above its mean, {mean}."
+            case Tag.UNDERESTIMATED:
+                high, mean = contrast(averages[best] + radii[best], self._means[best])
+                return (
+                    f"{head}. UB failed: the interval of the best machine, {best + 1}, "
+                    f"ends at {high}, below its mean, {mean}."
+                )

@@ -1,0 +1,130 @@
+"""Edits of a game's past. Each keeps the rounds before `round_number` and plays on from there.
+
+Each returns the version of the game that it replaced, and leaves the cursor at round 0.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bandit_engine import limits
+from bandit_engine.errors import InputError
+from bandit_engine.game import Game, Version
+from bandit_engine.limits import Limit
+from bandit_engine.players import Agent, Edits, Player, Recording
+from bandit_engine.policies import Policy
+
+# Each change of rule keeps the log of the rule before it.
+MOST_CHANGES_OF_RULE = 10
+_LARGEST_PAYOUT = 10 * limits.LARGEST_GAUSSIAN_MEAN
+
+
+def editable_rounds(game: Game) -> Limit:
+    return Limit(1, game.played, "You can edit rounds {}")
+
+
+def force_pull(game: Game, player: int, round_number: int, machine: int) -> Version:
+    old, index = _locate(game, player, round_number)
+    Limit(1, len(game.table.machines), "The machines are {}").check(machine + 1)
+    if machine == old.choices[index]:
+        raise InputError(f"Machine {machine + 1} is what was pulled in round {round_number:,}.")
+    if old.policy:
+        _require_take_over(old.policy)
+    edits = old.edits.before(index)
+    edits = replace(edits, forced=edits.forced | {index})
+    return _substitute(game, player, _replayed(old, index, machine, edits))
+
+
+def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
+    old, index = _locate(game, player, round_number)
+    check_payout(game, payout)
+    if payout == old.rewards[index]:
+        raise InputError(f"That is what round {round_number:,} paid.")
+    if old.policy and old.policy.replay_only:
+        _require_take_over(old.policy)
+    machine = int(old.choices[index])
+    earlier_pulls = int((old.choices[:index] == machine).sum())
+    edits = old.edits.before(index + 1)
+    edits = replace(edits, payouts={**edits.payouts, (machine, earlier_pulls): payout})
+    return _substitute(game, player, _replayed(old, index, machine, edits))
+
+
+def change_parameters(game: Game, player: int, round_number: int, policy: Policy) -> Version:
+    old, index = _locate(game, player, round_number)
+    if policy == old.policy:
+        raise InputError("Change a parameter first.")
+    twin_number = old.twin_number if isinstance(old, Agent) else 0
+    return _substitute(game, player, _successor(old, index, policy, twin_number))
+
+
+def take_over(game: Game, player: int, round_number: int, policy: Policy) -> Version:
+    """The agent joins as a new player, so the line that it takes over stays in view."""
+    old, index = _locate(game, player, round_number)
+    return game.seat(_successor(old, index, policy, game.free_twin_number(policy)))
+
+
+def check_payout(game: Game, payout: float) -> float:
+    kind = game.table.machines.payout
+    if kind == "bernoulli" and payout not in (0, 1):
+        raise InputError("A Bernoulli machine pays 0 or 1.")
+    if kind.bounded and not 0 <= payout <= 1:
+        raise InputError(f"A {kind.label} machine pays from 0 to 1.")
+    if math.isnan(payout) or abs(payout) > _LARGEST_PAYOUT:
+        raise InputError(f"A payout must be from −{_LARGEST_PAYOUT:,} to {_LARGEST_PAYOUT:,}.")
+    return payout
+
+
+def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
+    if game.hidden:
+        raise InputError("A duel cannot be edited until it ends.")
+    return game.players[player], editable_rounds(game).check(round_number) - 1
+
+
+def _require_take_over(policy: Policy) -> None:
+    if policy.replay_only:
+        raise InputError(f"{policy.title} was played from its file, so its game cannot be edited.")
+    if not policy.can_take_over:
+        raise InputError(
+            f"{policy.title} cannot continue from a history that it did not choose itself."
+        )
+
+
+def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
+    """An agent decides the later rounds anew. A person's later pulls stay as they were."""
+    past = old.recording()
+    if isinstance(old, Agent):
+        draws = None if past.draws is None else past.draws[: index + 1]
+        script = Recording(np.append(past.choices[:index], machine), draws)
+        # The log of an earlier rule knows nothing of this edit, so it ends before it.
+        edits = replace(edits, inherited=min(edits.inherited, index))
+        return Agent(old.table, old.policy, old.twin_number, script, edits)
+    person = old.branch(index)
+    person.edits = replace(edits, forced=edits.forced | old.edits.forced)
+    for choice in (machine, *past.choices[index + 1 :].tolist()):
+        person.pull(choice)
+    return person
+
+
+def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Agent:
+    policy.check(old.table.machines.setting(old.table.rounds))
+    if index or policy.replay_only:
+        _require_take_over(policy)
+    earlier = old.author_of(max(index - 1, 0))
+    if _changes_of_rule(earlier) >= MOST_CHANGES_OF_RULE:
+        raise InputError(f"A player's rule can change at most {MOST_CHANGES_OF_RULE} times.")
+    past = old.recording()
+    # The same kind of policy keeps its past coin tosses, and so its posterior.
+    same_kind = type(policy) is type(old.policy) and past.draws is not None
+    draws = past.draws[:index] if same_kind and past.draws is not None else None
+    edits = replace(old.edits.before(index), earlier=earlier, inherited=index)
+    return Agent(old.table, policy, twin_number, Recording(past.choices[:index], draws), edits)
+
+
+def _changes_of_rule(player: Player) -> int:
+    return 1 + _changes_of_rule(player.edits.earlier) if player.edits.earlier else 0
+
+
+def _substitute(game: Game, player: int, new: Player) -> Version:
+    new.ghost = game.players[player]
+    return game.substitute(player, new)

@@ -1,0 +1,1 @@
+"""The teaching tools of the Play screen. Each is off until it is asked for."""

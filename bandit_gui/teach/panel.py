@@ -1,0 +1,56 @@
+"""The card that stands beside the machines while a tool is in use."""
+
+from collections.abc import Callable
+from typing import ClassVar, Generic, TypeVar
+
+from bandit_engine.snapshots import Snapshot
+from bandit_gui.play.controller import NO_TOOL, Controller
+from bandit_gui.play.tool import Tool
+from bandit_gui.widgets.controls import Card, FittedLabel, Item, column, row
+from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.notice import announce
+
+AnyTool = TypeVar("AnyTool", bound=Tool)
+
+
+class ToolPanel(Card, Generic[AnyTool]):
+    """It shows itself while the controller uses a tool of its kind."""
+
+    name: ClassVar[str]
+    tool_kind: type[AnyTool]
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.title = FittedLabel(16, bold=True)
+        self.close_button = IconButton("close", f"Close {self.name}", self.toggle, 26)
+        self.heading = row(self.title, self.close_button)
+        self._said = ""
+        self.hide()
+        controller.changed.connect(self._show_snapshot)
+
+    @property
+    def tool(self) -> AnyTool | None:
+        tool = self.controller.tool
+        return tool if isinstance(tool, self.tool_kind) else None
+
+    def toggle(self) -> None:
+        make: Callable[..., Tool] = self.tool_kind
+        self.controller.use(NO_TOOL if self.tool else make(self.controller))
+
+    def set_body(self, *items: Item) -> None:
+        self.setLayout(column(self.heading, *items, spacing=6, margins=self.MARGINS))
+
+    def show_tool(self, tool: AnyTool, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    def say(self, sentence: str) -> None:
+        """To a screen reader, unless the game is playing too fast for speech."""
+        if sentence != self._said and not self.controller.playback.busy:
+            announce(self, sentence)
+        self._said = sentence
+
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
+        self.setVisible(self.tool is not None)
+        if self.tool:
+            self.show_tool(self.tool, snapshot)

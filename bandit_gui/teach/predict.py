@@ -1,0 +1,145 @@
+"""Predict: the class guesses the next pull, and then sees the answer with its reason."""
+
+from dataclasses import replace
+from functools import partial
+
+from bandit_engine.players import Player
+from bandit_engine.prediction import Question, Verdict
+from bandit_engine.snapshots import Snapshot
+from bandit_engine.wording import counted
+from bandit_gui.play.controller import Controller
+from bandit_gui.play.tool import Tool
+from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, row
+from bandit_gui.widgets.formula import Formula
+
+_MANY_REDRAWS = 100
+
+
+class Predict(Tool):
+    needs = "Add an agent to predict its pulls."
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self.question: Question | None = None
+        self.verdict: Verdict | None = None
+        self._asked_of: tuple[Player, int] | None = None
+        # A round counts once. Stepping back to one whose answer is known changes nothing.
+        self._right: dict[tuple[Player, int], bool | None] = {}
+
+    @property
+    def tally(self) -> tuple[int, int]:
+        """Right guesses, and all guesses."""
+        guesses = [right for right in self._right.values() if right is not None]
+        return sum(guesses), len(guesses)
+
+    def suits(self, player: Player) -> bool:
+        return player.policy is not None
+
+    def view(self, snapshot: Snapshot) -> Snapshot:
+        player, cursor = self._controller.game.players[snapshot.followed.player], snapshot.round
+        if (player, cursor) != self._asked_of:
+            self._asked_of, self.verdict, self.question = (player, cursor), None, None
+            author = player.author_of(cursor)
+            if move := author.move(author.evidence_after(cursor)):
+                self.question = Question(author, move)
+        if self.question is None:
+            return snapshot
+        # Working out Thompson's chances takes longer than a frame, so they wait for a pause.
+        asked = self.question.asked(snapshot, with_chances=not self._controller.playback.busy)
+        if self.verdict is None:
+            return replace(asked, can_pull=True)
+        return replace(snapshot, followed=replace(snapshot.followed, notes=asked.followed.notes))
+
+    def pick(self, machine: int) -> bool:
+        self._controller.playback.stop()
+        if self.question and self.verdict is None:
+            verdict = self.question.judge(machine)
+            self._answer(verdict, verdict.right)
+        elif self.question:
+            self._controller.next_round()
+        return True
+
+    def step(self) -> bool:
+        if self.question and self.verdict is None:
+            self._answer(Verdict(False, "Here is the answer."), None)
+            return True
+        return False
+
+    def _answer(self, verdict: Verdict, right: bool | None) -> None:
+        assert self._asked_of is not None
+        self.verdict = verdict
+        self._right.setdefault(self._asked_of, right)
+        self._controller.publish()
+
+
+class PredictPanel(ToolPanel[Predict]):
+    tool_kind = Predict
+    name = "Predict"
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.tally = FittedLabel(13, ink="muted")
+        self.verdict = FittedLabel(15, bold=True, ink="gold")
+        self.formula = Formula(200, 48, 18)
+        self.sentence = FittedLabel(14, lines=5)
+        self.next = Button("", controller.step, "primary")
+        once = Button(
+            "Redraw", partial(self._redraw, 1), tip="Draw again without playing the round"
+        )
+        self._redraws = boxed(
+            row(once, Button(f"× {_MANY_REDRAWS}", partial(self._redraw, _MANY_REDRAWS)))
+        )
+        self.set_body(
+            self.tally,
+            self.verdict,
+            self.formula,
+            self.sentence,
+            row(self._redraws, STRETCH, self.next),
+        )
+        controller.playback.stopped.connect(self._refresh)
+
+    def show_tool(self, tool: Predict, snapshot: Snapshot) -> None:
+        question, why = tool.question, snapshot.followed.explanation
+        right, guesses = tool.tally
+        self.title.setText(f"Predict round {snapshot.round + 1:,}" if question else "Predict")
+        self.tally.setText(f"{right} of {guesses} right so far" if guesses else "No guess yet")
+        who = snapshot.followed_standing.short_label
+        if question is None:
+            verdict, sentence = "No round is left to predict.", "Go back to an earlier one."
+        elif tool.verdict and why:
+            verdict, sentence = tool.verdict.sentence, why.sentence
+        else:
+            verdict, sentence = f"Which machine will {who} pull?", _how_to_guess(question)
+        self.verdict.setText(verdict)
+        self.sentence.setText(sentence)
+        self.formula.set_tex(why.formula if why else "")
+        self.formula.setVisible(why is not None)
+        self._redraws.setVisible(bool(question and question.can_redraw and not tool.verdict))
+        self.next.setText("Next round" if tool.verdict else "Show the answer")
+        self.next.setEnabled(
+            bool(question) and not (tool.verdict and snapshot.round == snapshot.last_round)
+        )
+        self.say(f"{verdict} {sentence}")
+
+    def _redraw(self, times: int) -> None:
+        if self.tool and self.tool.question:
+            self.tool.question.redraw(times)
+            self.controller.publish()
+
+    def _refresh(self) -> None:
+        if self.tool:
+            self.controller.publish()
+
+
+def _how_to_guess(question: Question) -> str:
+    how = "Click your guess, or press its number. Any tied machine is right."
+    if not question.can_redraw:
+        return how
+    how += " Under each machine is its chance of being chosen."
+    wins = question.redraw_wins
+    if not wins.sum():
+        return how
+    leaders = sorted(range(len(wins)), key=lambda machine: -wins[machine])[:5]
+    shares = ", ".join(f"machine {m + 1} won {wins[m]:,}" for m in leaders if wins[m])
+    return f"{how}\n\nOf {counted(int(wins.sum()), 'redraw')}, {shares}."

@@ -1,0 +1,89 @@
+"""Each worse machine's pulls, by tag, against the proof's threshold u."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from bandit_engine.proof import FAILURES, ProofView, Tag
+from bandit_engine.tables import Rows
+from bandit_engine.wording import figure
+from bandit_gui.look import theme
+from bandit_gui.play.proof_marks import draw_failure, tag_colour
+from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_text, text_width
+
+_ROW = 36
+_KEY_ROW = 17
+_COSTLY = (Tag.FIRST, Tag.TOO_FEW, *FAILURES, Tag.EDITED)
+
+
+def ledger_rows(proof: ProofView) -> Rows:
+    rows: Rows = [("machine", "pulls", "u", "most allowed", *(tag.label for tag in _COSTLY))]
+    for machine in _worse_machines(proof):
+        counts, u = proof.counts[machine], float(proof.thresholds[machine])
+        by_tag = counts[list(_COSTLY)].tolist()
+        rows.append((machine + 1, int(counts.sum()), u, proof.allowed(machine), *by_tag))
+    return rows
+
+
+def _worse_machines(proof: ProofView) -> list[int]:
+    return [machine for machine, u in enumerate(proof.thresholds.tolist()) if not math.isnan(u)]
+
+
+class TagKey(Canvas):
+    def __init__(self) -> None:
+        super().__init__(240, 2 * _KEY_ROW)
+        self.setAccessibleName("Tags: " + ", ".join(tag.label for tag in _COSTLY))
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        second = text_width(Tag.TOO_FEW.label) + 30
+        for place, tag in enumerate(_COSTLY[:4]):
+            box = QRectF(place // 2 * second, place % 2 * _KEY_ROW, 12, _KEY_ROW)
+            if tag in FAILURES:
+                draw_failure(painter, box.center(), tag)
+            else:
+                painter.fillRect(box.adjusted(2, 4, -2, -4), tag_colour(tag))
+            draw_text(painter, box.translated(17, 0), tag.label, theme().muted, 12, LEFT)
+
+
+class ProofLedger(Canvas):
+    def __init__(self) -> None:
+        super().__init__(240, _ROW)
+        self.proof: ProofView | None = None
+        self.setAccessibleName("Ledger of pulls")
+
+    def show_proof(self, proof: ProofView) -> None:
+        self.proof = proof
+        self.set_least_size(240, _ROW * max(1, len(_worse_machines(proof))))
+        self.update()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        if self.proof is None:
+            return
+        machines = _worse_machines(self.proof)
+        if not machines:
+            text = "Every machine is a best one, so no pull costs anything."
+            draw_text(painter, QRectF(0, 0, 1, _ROW), text, theme().muted, 12, LEFT)
+        for place, machine in enumerate(machines):
+            words = QRectF(0, place * _ROW, area.width() - 4, 18)
+            if self.exposed.intersects(words.adjusted(0, 0, 0, _ROW - 18)):
+                self._paint_row(painter, self.proof, machine, words)
+
+    def _paint_row(self, painter: QPainter, proof: ProofView, machine: int, words: QRectF) -> None:
+        colours, counts = theme(), proof.counts[machine].tolist()
+        u, pulls = float(proof.thresholds[machine]), sum(counts)
+        bad = proof.allowed(machine) - math.floor(u) - 1
+        name = f"Machine {machine + 1}, u = {figure(u, 1)}"
+        draw_text(painter, words, name, colours.muted, 12, LEFT)
+        inequality = f"{pulls:,} ≤ {math.floor(u):,} + 1 + {bad:,}"
+        draw_text(painter, words, inequality, colours.text, 12, RIGHT)
+        track = QRectF(0, words.bottom() + 1, words.width(), 9)
+        painter.fillRect(track, colours.well)
+        per_pull, left = (track.width() - 4) / max(pulls, u + 1), 0.0
+        for tag in _COSTLY:
+            if width := counts[tag] * per_pull:
+                painter.fillRect(QRectF(left, track.top(), max(width, 1), 9), tag_colour(tag))
+                if tag in FAILURES:
+                    draw_failure(painter, QPointF(left + width / 2, track.bottom() + 4), tag, 3.5)
+                left += width
+        painter.fillRect(QRectF((u + 1) * per_pull, track.top() - 2, 2, 13), colours.gold)

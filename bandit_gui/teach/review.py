@@ -1,0 +1,96 @@
+"""The review of a duel: each move beside UCB's choice and Thompson's chances."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+
+from bandit_engine.prediction import percent
+from bandit_engine.review import Review, review
+from bandit_engine.tables import Rows
+from bandit_engine.wording import figure
+from bandit_gui.background import Background
+from bandit_gui.play.controller import Controller
+from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label
+from bandit_gui.widgets.numbers import NumbersTable
+
+_ABOUT = (
+    "Beside each of your pulls: what UCB (α = 3) would have pulled, and Thompson's chances, "
+    "knowing only what you knew. Pick a row to see that moment."
+)
+_STRETCHES = 3
+
+
+class ReviewPanel(Card):
+    def __init__(self, controller: Controller, background: Background) -> None:
+        super().__init__()
+        self._controller, self._background = controller, background
+        self._review: Review | None = None
+        self.status = FittedLabel(13, ink="muted")
+        self.stretches = [
+            Button("", partial(self._show_stretch, n), "quiet") for n in range(_STRETCHES)
+        ]
+        self.table = NumbersTable("Your moves", narrowest_column=36)
+        self.table.selectionModel().currentRowChanged.connect(self._show_row)
+        self.table.clicked.connect(self._show_row)
+        parts = label(_ABOUT, "muted", wrap=True), self.status, *self.stretches, self.table
+        self.setLayout(column(*parts, spacing=3, margins=(10, 10, 6, 8)))
+
+    def begin(self) -> None:
+        game = self._controller.game
+        person = game.players[0]
+        moves = person.choices[: person.length], person.rewards[: person.length]
+        self.stop()
+        self._show_review(None)
+        self.status.setText("Going through your moves…")
+        work = partial(review, game.table.machines, *moves, game.setup.seed)
+        self._background.submit(self, work, self._show_review, self.status.setText)
+
+    def stop(self) -> None:
+        self._background.cancel(self)
+
+    def _show_review(self, done: Review | None) -> None:
+        self._review = done
+        stretches = done.stretches if done else ()
+        self.status.setText(
+            "Your costliest stretches:" if stretches else "No pull cost you anything."
+        )
+        for number, button in enumerate(self.stretches):
+            button.setVisible(number < len(stretches))
+        for button, mark, stretch in zip(self.stretches, "ABC", stretches, strict=False):
+            span = f"rounds {stretch.first} to {stretch.last}"
+            span = span if stretch.first < stretch.last else f"round {stretch.first}"
+            button.setText(f"{mark}: {span}, regret {figure(stretch.regret)}")
+        self.table.show_rows(_rows(done) if done else [()])
+
+    def _show_stretch(self, number: int) -> None:
+        if self._review:
+            self.table.selectRow(self._review.stretches[number].first - 1)
+
+    def _show_row(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._controller.follow(0)
+            self._controller.seek(index.row())
+
+
+def _rows(done: Review) -> Rows:
+    rows: Rows = [("Round", "You", "UCB", "Thompson:\nyour pull", "Its\nfavourite", "Cost")]
+    for index, (choice, chances) in enumerate(
+        zip(done.choices, done.thompson_chances, strict=True)
+    ):
+        marks = zip("ABC", done.stretches, strict=False)
+        mark = "".join(letter for letter, s in marks if s.first <= index + 1 <= s.last)
+        tied = [str(machine + 1) for machine in done.ucb_choices[index]]
+        favourites = np.flatnonzero(chances >= chances.max() - 1e-6)
+        favourite = favourites[0] + 1 if len(favourites) == 1 else "tie"
+        rows.append(
+            (
+                f"{index + 1} {mark}",
+                str(choice + 1),
+                ", ".join(tied) if len(tied) <= 3 else f"{len(tied)} tied",
+                percent(chances[choice]),
+                f"{favourite} ({percent(chances.max())})",
+                figure(done.costs[index]),
+            )
+        )
+    return rows

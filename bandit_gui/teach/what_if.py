@@ -1,0 +1,121 @@
+"""The What if form: one edit at one past round."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine import what_if
+from bandit_engine.errors import InputError
+from bandit_engine.game import Version
+from bandit_engine.limits import Limit
+from bandit_engine.parsing import parse_number
+from bandit_engine.policies import UCB
+from bandit_engine.wording import figure
+from bandit_gui.play.controller import Controller
+from bandit_gui.widgets.controls import STRETCH, Segments, label
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import Complaint, Field, whole_number_field
+from bandit_gui.widgets.notice import Notice
+from bandit_gui.widgets.policy_form import PolicyForm
+
+_PULL, _PAYOUT, _PARAMETER, _TAKE_OVER = range(4)
+_TITLES = ("Another pull", "Another payout", "Other parameters", "An agent takes over")
+
+
+def ask_what_if(parent: QWidget, controller: Controller) -> None:
+    if controller.game.hidden:
+        controller.tell("The teaching tools wait until the duel ends.")
+    elif not controller.game.played:
+        controller.tell("Play a round first: What if changes the past.")
+    else:
+        controller.playback.stop()
+        WhatIfDialog(parent, controller).open()
+
+
+class WhatIfDialog(Dialog):
+    def __init__(self, parent: QWidget, controller: Controller) -> None:
+        super().__init__(parent, "What if…", "Play it out")
+        self._controller, game = controller, controller.game
+        self._player = player = game.players[controller.followed]
+        self._setting = game.table.machines.setting(game.setup.rounds)
+        self.kinds = Segments(_TITLES)
+        self.kinds.buttons[_PARAMETER].setEnabled(
+            bool(player.policy and player.policy.parameters())
+        )
+        self.round = whole_number_field(
+            "In round", what_if.editable_rounds(game), max(game.round, 1)
+        )
+        self.happened = label(role="body", wrap=True)
+        count = len(game.table.machines)
+        self.machine = whole_number_field(
+            "Pull this machine instead", Limit(1, count, "The machines are {}")
+        )
+        self.payout = Field("Pay this instead", self._read_payout)
+        self.parameters = PolicyForm(player.policy or UCB())
+        self.parameters.picker.setEnabled(False)
+        self.successor = PolicyForm(UCB())
+        self.error = label(role="error", wrap=True)
+        self._parts: tuple[QWidget, ...] = (
+            self.machine,
+            self.payout,
+            self.parameters,
+            self.successor,
+        )
+        self.set_body(self.kinds, self.round, self.happened, *self._parts, self.error, STRETCH)
+        self.fit(600, 440)
+        self.kinds.chosen.connect(self._show_kind)
+        self.round.edited.connect(self._show_round)
+        self._show_kind()
+        self._show_round()
+
+    def accept(self) -> None:
+        controller, takes_over = self._controller, self.kinds.index == _TAKE_OVER
+        try:
+            edit, round_number = self._edit(), self.round.value()
+            follow = len(controller.game.players) if takes_over else None
+            controller.change(edit, follow=follow, at_least=round_number)
+        except Complaint:
+            return
+        except InputError as error:
+            self.error.setText(str(error))
+            return
+        super().accept()
+        old_line = (
+            "The line that it took over stays" if takes_over else "The old line stays, faint,"
+        )
+        text = f"Edited from round {round_number:,}. {old_line} in the regret plot."
+        controller.noticed.emit(Notice(text, "Undo", controller.undo))
+
+    def _edit(self) -> Callable[[], Version]:
+        where = self._controller.game, self._controller.followed, self.round.value()
+        if self.kinds.index == _PULL:
+            return partial(what_if.force_pull, *where, self.machine.value() - 1)
+        if self.kinds.index == _PAYOUT:
+            return partial(what_if.change_payout, *where, self.payout.value())
+        if self.kinds.index == _PARAMETER:
+            return partial(what_if.change_parameters, *where, self.parameters.value(self._setting))
+        return partial(what_if.take_over, *where, self.successor.value(self._setting))
+
+    def _read_payout(self, text: str) -> float:
+        game = self._controller.game
+        largest = 1 if self._setting.payout.bounded else float("inf")
+        return what_if.check_payout(game, parse_number(text, largest))
+
+    def _show_kind(self) -> None:
+        self.error.clear()
+        for kind, part in enumerate(self._parts):
+            part.setVisible(kind == self.kinds.index)
+
+    def _show_round(self) -> None:
+        self.happened.clear()
+        with suppress(Complaint):
+            index = self.round.value() - 1
+            machine, paid = int(self._player.choices[index]), float(self._player.rewards[index])
+            who = self._controller.snapshot.followed_standing.short_label
+            amount = figure(paid, 0 if paid.is_integer() else 2)
+            self.happened.setText(f"{who} pulled machine {machine + 1}, which paid {amount}.")
+            # Something that differs, ready to be played out.
+            self.machine.edit.setText(str((machine + 1) % self._setting.machines + 1))
+            self.payout.edit.setText("0" if paid >= 0.5 else "1")
