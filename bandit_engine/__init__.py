@@ -4,6 +4,7 @@ from bandit_engine.errors import InputError, WorkerError
 from bandit_engine.experiment_files import classics, experiment_text, read_experiment
 from bandit_engine.experiments import Experiment
 from bandit_engine.game import Game, new_game
+from bandit_engine.isolation import read_own_policy
 from bandit_engine.machines import Machines
 from bandit_engine.policies import (
     KLUCB,
@@ -63,6 +64,7 @@ __all__ = [
     "new_game",
     "paired_difference",
     "read_experiment",
+    "read_own_policy",
     "simulate",
     "ucb_bound",
 ]

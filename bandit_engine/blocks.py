@@ -1,7 +1,8 @@
 """Many runs of one policy, computed in blocks that any process can take."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, repeat
 
 import numpy as np
@@ -11,8 +12,10 @@ from bandit_engine.arrays import Floats, Ints
 from bandit_engine.curves import CurveRecorder, Curves, Moments
 from bandit_engine.dealing import Dealer
 from bandit_engine.dice import Dice
+from bandit_engine.isolation import isolated
 from bandit_engine.policies import Policy
 from bandit_engine.redrawn import AnyMachines, RedrawnMachines
+from bandit_engine.tracking import Progress
 
 # Small blocks come first, so that a rough answer arrives at once. They add up to a full block.
 _FIRST_BLOCKS = (32, 96, 372, 500)
@@ -82,9 +85,11 @@ class Batch:
 
 
 def run_blocks(
-    job: Job, blocks: Sequence[range], progress: Callable[[int], object] | None = None
+    job: Job, blocks: Sequence[range], progress: Progress | None = None
 ) -> list[BlockResult]:
     """Play consecutive blocks. `progress` is told of pulls as they are made."""
+    if job.policy.replay_only:
+        return isolated(job.policy, partial(_run_own_blocks, job, blocks), progress)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
     batch, recorder = Batch(job, blocks), CurveRecorder(job.rounds, parts)
@@ -107,3 +112,15 @@ def run_blocks(
             BlockResult(block, regrets, pulls.sum(axis=1), reward, recorder.curves(index))
         )
     return results
+
+
+def own_job(job: Job, block: range, make: Callable[[int], Policy]) -> Job:
+    """In the child process: the job with the student's code loaded afresh for this block."""
+    return replace(job, policy=make(job.seed + block.start))
+
+
+def _run_own_blocks(
+    job: Job, blocks: Sequence[range], make: Callable[[int], Policy], progress: Progress
+) -> list[BlockResult]:
+    """One at a time, so that the result does not depend on how blocks were shared out."""
+    return [run_blocks(own_job(job, block, make), [block], progress)[0] for block in blocks]

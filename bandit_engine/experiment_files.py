@@ -118,6 +118,8 @@ def read_experiment(path: Path | str) -> Experiment:
 
 def experiment_text(experiment: Experiment) -> str:
     """What `read_experiment` reads back as the same experiment."""
+    if own := [policy for policy in experiment.policies if policy.replay_only]:
+        raise InputError(f"An experiment file never runs code, so it cannot hold {own[0]}.")
     seed, sweep = experiment.seed, experiment.sweep
     document = FORMAT.header | {
         "title": experiment.title,

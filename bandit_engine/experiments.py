@@ -12,8 +12,9 @@ from bandit_engine.errors import InputError
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.redrawn import AnyMachines
 from bandit_engine.results import Result
-from bandit_engine.running import Progress, run_jobs
+from bandit_engine.running import run_jobs
 from bandit_engine.sweeps import Sweep, SweepLine
+from bandit_engine.tracking import Progress
 
 LONGEST_TEXTS = {"title": 100, "source": 300, "notice": 600}
 

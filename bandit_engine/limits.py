@@ -36,6 +36,7 @@ SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
 EXPERIMENT_POLICIES = Limit(1, 20, "An experiment has {} policies")
 SWEEP_VALUES = Limit(2, 50, "A sweep has {} values")
 WORKERS = Limit(1, 61, "A simulation has {} workers")  # Windows can wait on no more.
+RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
 LARGEST_GAUSSIAN_MEAN = 1_000

@@ -4,13 +4,15 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from bandit_engine.errors import InputError
+from bandit_engine.isolation import read_own_policy
 from bandit_engine.machines import Machines, parse_means
 from bandit_engine.parsing import parse_whole_number
 from bandit_engine.payouts import Payout
-from bandit_engine.policies import POLICIES, as_policy
+from bandit_engine.policies import POLICIES, Policy, as_policy
 
 Value = TypeVar("Value")
 
@@ -26,9 +28,9 @@ class Options(argparse.ArgumentParser):
         self.add_argument(
             "--policy",
             action="append",
-            type=option_type(as_policy),
+            type=option_type(_policy_or_file),
             metavar="NAME[:KEY=VALUE,...]",
-            help=f"one of {', '.join(POLICIES)}; repeat it for several",
+            help=f"one of {', '.join(POLICIES)}, or your own FILE.py; repeat it for several",
         )
         self.add_argument(
             "--payout",
@@ -69,3 +71,8 @@ def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
             raise argparse.ArgumentTypeError(str(error)) from None
 
     return convert
+
+
+def _policy_or_file(text: str) -> Policy:
+    """Only here can a policy's name lead to code: in a file that people share, it never does."""
+    return read_own_policy(Path(text)) if text.lower().endswith(".py") else as_policy(text)

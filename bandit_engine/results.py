@@ -80,6 +80,20 @@ class Tally:
         """The blocks that have yet to arrive, in order."""
         return list(self._missing)
 
+    def resized(self, runs: int) -> "Tally":
+        """For another number of runs, keeping what is finished if the two schedules share it."""
+        if runs == self.runs:
+            return self
+        other = Tally(self.job, runs)
+        if any(block.stop == self.finished for block in other._missing):
+            other._missing = {block: None for block in other._missing if block.stop > self.finished}
+            other.finished, other._regrets, other._sums = (
+                self.finished,
+                [*self._regrets],
+                self._sums,
+            )
+        return other
+
     def add(self, block: BlockResult) -> None:
         """A block that came before, or belongs to another number of runs, changes nothing."""
         if block.runs not in self._missing:

@@ -2,15 +2,14 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from itertools import groupby
 
 from bandit_engine.blocks import FULL_BLOCK, BlockResult, Job, run_blocks, schedule
 from bandit_engine.errors import WorkerError
 from bandit_engine.results import Result, Tally
-
-Progress = Callable[[int], object]
+from bandit_engine.tracking import Progress
 
 
 def run_jobs(

@@ -12,7 +12,8 @@ from bandit_engine.policies import Policy, as_policy
 from bandit_engine.redrawn import AnyMachines, RedrawnMachines
 from bandit_engine.report import results_table
 from bandit_engine.results import Result, summarise
-from bandit_engine.running import Progress, run_jobs
+from bandit_engine.running import run_jobs
+from bandit_engine.tracking import Progress
 
 __all__ = ["Result", "Simulation", "simulate", "summarise"]
 

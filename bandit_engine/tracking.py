@@ -9,6 +9,7 @@ from struct import Struct
 from typing import TypeVar
 
 Outcome = TypeVar("Outcome")
+Progress = Callable[[int], object]
 
 # Each slot has two cells, and each cell one writer: the worker's progress, the parent's order.
 _CELL = Struct("q")

@@ -7,7 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from bandit_engine.tables import Rows
 from bandit_gui.widgets.controls import literal
+
+# Keys that the focused control handles, and that are therefore no commands.
+_CONTROL_KEYS = [
+    ("Anywhere", "Move the focus", "Tab   Shift+Tab"),
+    ("Anywhere", "Press the focused button, or pull the focused machine", "Enter"),
+    ("Anywhere", "Move the focused slider or list", "Up   Down"),
+]
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,7 @@ class Command:
     enabled: Callable[[], bool] = lambda: True
     checked: Callable[[], bool] | None = None
     in_menu: bool = True
+    help_title: str = ""
 
     def trigger(self) -> None:
         if self.enabled():
@@ -27,8 +36,7 @@ class Command:
     @property
     def keys_text(self) -> str:
         """The first key, as this system writes it."""
-        native = QKeySequence.SequenceFormat.NativeText
-        return QKeySequence(self.keys[0]).toString(native) if self.keys else ""
+        return _native(self.keys[0]) if self.keys else ""
 
 
 def bind_keys(widget: QWidget, commands: Iterable[Command]) -> None:
@@ -64,3 +72,20 @@ def show_below(menu: QMenu, button: QWidget) -> None:
     corner = button.mapToGlobal(button.rect().bottomRight())
     corner.setX(corner.x() - menu.sizeHint().width())
     menu.popup(corner)
+
+
+def key_rows(commands: Iterable[Command]) -> Rows:
+    """For the help. Commands with the same `help_title` share one row."""
+    keys: dict[tuple[str, str], list[str]] = {}
+    for command in commands:
+        if command.keys:
+            title = command.help_title or command.title.removesuffix("…")
+            keys.setdefault((command.group or "Window", title), []).extend(
+                map(_native, command.keys)
+            )
+    rows = [(group, title, "   ".join(each)) for (group, title), each in keys.items()]
+    return [("Group", "What", "Keys"), *_CONTROL_KEYS, *sorted(rows, key=lambda row: row[0])]
+
+
+def _native(key: str) -> str:
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)

@@ -4,40 +4,89 @@ Worker processes import this module too, so Qt is imported only once it is neede
 """
 
 import argparse
+import multiprocessing
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from bandit_engine.dealing import fresh_seed
 from bandit_engine.errors import InputError
+from bandit_engine.game import Game
 from bandit_engine.machines import Machines
 from bandit_engine.options import Options, machines_from
+from bandit_engine.own_games import start_game
 from bandit_engine.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_gui.opening import Kind, kind_of
 from bandit_gui.preflight import obstacle
+
+_GAME_OPTIONS = ("mode", "means", "policy", "payout", "rounds", "seed")
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    path: Path | None  # To be opened over the game.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    setup = read_setup(arguments)
+    multiprocessing.freeze_support()  # In a standalone build, a worker starts here too.
+    request = read_request(arguments)
     if problem := obstacle():
         print(f"Bandit Arcade cannot open its window. {problem}", file=sys.stderr)
         return 1
     from bandit_gui.app import run
 
-    return run(setup)
+    return run(request)
 
 
-def read_setup(arguments: Sequence[str] | None) -> Setup:
+def read_request(arguments: Sequence[str] | None) -> Request:
     parser = Options("bandit-arcade", "Learn multi-armed bandits by playing them.")
-    parser.add_argument("--mode", type=str.lower, choices=[*map(str, Mode)], default="practice")
+    parser.add_argument(
+        "--mode", type=str.lower, choices=[*map(str, Mode)], help="default: practice"
+    )
+    parser.set_defaults(payout=None)
+    one_of = parser.add_mutually_exclusive_group()
+    one_of.add_argument("--lesson", metavar="NAME", help="open a lesson, by its name or its file")
+    one_of.add_argument("--challenge", nargs="+", metavar="CODE", help="join a class challenge")
+    about_file = "a saved game, a lesson, an experiment or a folder of results"
+    one_of.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about_file)
     options = parser.read(arguments)
     try:
-        return _setup_from(options)
+        if options.challenge:
+            return Request(Game(_challenge(options)), None)
+        return Request(start_game(_setup_from(options)), _checked_path(options))
     except InputError as error:
         parser.error(str(error))
 
 
+def _challenge(options: argparse.Namespace) -> Setup:
+    from bandit_engine.challenge import Challenge
+
+    if given := [name for name in _GAME_OPTIONS if getattr(options, name) is not None]:
+        raise InputError(f"A challenge's code settles the game, so leave out --{given[0]}.")
+    return Challenge.from_code(" ".join(options.challenge)).setup()
+
+
+def _checked_path(options: argparse.Namespace) -> Path | None:
+    """Read once here, so that a bad file is refused before any window opens."""
+    if options.lesson is None and options.file is None:
+        return None
+    from bandit_engine.experiment_files import read_experiment
+    from bandit_engine.lessons import find_lesson, read_lesson
+    from bandit_engine.saved_games import read_game
+
+    path: Path = options.file or find_lesson(options.lesson)
+    readers = {Kind.GAME: read_game, Kind.LESSON: read_lesson, Kind.EXPERIMENT: read_experiment}
+    if read := readers.get(kind_of(path) if options.file else Kind.LESSON):
+        read(path)
+    return path
+
+
 def _setup_from(options: argparse.Namespace) -> Setup:
-    mode, preset = Mode(options.mode), presets()[0]
+    mode, preset = Mode(options.mode or Mode.PRACTICE), presets()[0]
+    options.payout = options.payout or preset.payout
     own = options.means is not None
     return Setup(
         mode,

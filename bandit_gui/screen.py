@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.game import Game
+from bandit_engine.policies import Policy
 from bandit_gui.commands import Command
 
 GUTTER = 10
@@ -11,6 +12,7 @@ GUTTER = 10
 
 class Screen(QWidget):
     game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
+    panel_names: tuple[str, ...] = ()  # The parts that a teacher can do without.
 
     def __init__(self) -> None:
         super().__init__()
@@ -19,3 +21,9 @@ class Screen(QWidget):
 
     def pause(self) -> None:
         """Stop whatever moves by itself."""
+
+    def hide_panels(self, names: tuple[str, ...]) -> None:
+        """Of its `panel_names`, show all but these."""
+
+    def take_policy(self, policy: Policy, *, in_front: bool) -> None:
+        """A student's policy was opened or reloaded. Only the screen in front adds a new one."""

@@ -7,7 +7,9 @@ import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 SIZE = (1600, 900)
 FRAMES = 200
@@ -71,15 +73,12 @@ def compare(name, action, bare_frame):
 
 
 def open_window(application, options):
-    from bandit_engine.game import Game
-    from bandit_gui.app import prepare
-    from bandit_gui.launch import read_setup
-    from bandit_gui.main_window import MainWindow
+    from bandit_gui import app
+    from bandit_gui.launch import read_request
 
-    prepare(application)
-    window = MainWindow(Game(read_setup(options.split())))
+    app.prepare(application)
+    window = app.open_window(read_request(options.split()), Path(tempfile.mkdtemp()))
     window.setGeometry(0, SIZE[1], *SIZE)
-    window.show()
     return window
 
 

@@ -26,7 +26,7 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.figures import Figure, table_figure
 from bandit_gui.plots.histograms import bins_of
-from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, row
+from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.numbers import NumbersTable
 
@@ -50,6 +50,7 @@ class ExperimentPlot(ChartCard):
         self._places: dict[Job, int] = {}
         self._drawn: tuple[Shown, ...] = ()
         self._clicks = 0
+        self._was_busy = False
         self._problem = ""
 
         self.table = NumbersTable("Results")
@@ -59,6 +60,8 @@ class ExperimentPlot(ChartCard):
         self.stop = Button("Stop", self._stop_or_resume, "quiet")
         keep_room(self.stop)
         self.body.insertWidget(1, self.table)
+        self.failure = label(role="error", wrap=True)
+        self.body.addWidget(self.failure)
         self.body.addLayout(row(self.status, self.progress, self.stop))
 
         # Many changes between two frames are drawn once.
@@ -109,7 +112,7 @@ class ExperimentPlot(ChartCard):
                 self._latest[place] = results[job]
             if (latest := self._latest.get(place)) and latest.job.rounds == job.rounds:
                 shown.append(Shown(latest, place + 1, outdated=job not in results))
-        waiting = "Stopped before any run was done." if self.runner.stopped else "Computing…"
+        waiting = "Computing…" if self.runner.busy else "Stopped before any run was done."
         return Showing(self.experiment, results, tuple(shown), self._problem or waiting)
 
     def figure(self) -> Figure:
@@ -190,22 +193,27 @@ class ExperimentPlot(ChartCard):
 
     def _show_state(self) -> None:
         runner = self.runner
-        if self._problem or runner.failure:
-            text = self._problem or f"{runner.failure} What was done is kept."
+        self.failure.setText(runner.failure and f"{runner.failure} What was done is kept.")
+        self.failure.setVisible(bool(runner.failure))
+        if self._problem:
+            text = self._problem
         elif runner.done:
             text = "Click a bar to step through one of its runs." * (
                 self.shown_view is View.HISTOGRAM
             )
         else:
-            text = "Stopped. What was done is kept." if runner.stopped else "Computing…"
+            text = "Computing…" if runner.busy else "Stopped. What was done is kept."
         self.status.setText(text)
-        self.progress.setVisible(not runner.done and not runner.stopped)
+        if runner.busy != self._was_busy:
+            self._was_busy = runner.busy
+            self._draw_soon()
+        self.progress.setVisible(runner.busy)
         self.progress.setValue(round(min(runner.progress, 1) * _PROGRESS_STEPS))
         self.stop.setVisible(not runner.done)
-        self.stop.setText("Resume" if runner.stopped else "Stop")
+        self.stop.setText("Stop" if runner.busy else "Resume")
 
     def _stop_or_resume(self) -> None:
-        self.runner.resume() if self.runner.stopped else self.runner.stop()
+        self.runner.stop() if self.runner.busy else self.runner.resume()
         self._draw()
 
     def _open_from_bar(self, lane: int, bar: int) -> None:

@@ -36,12 +36,17 @@ class Runner(QObject):
         self._working: list[_Work] = []
         self.stopped = False
         self.failure = ""
+        self._failed: set[Job] = set()
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self.state_changed)
 
     @property
     def done(self) -> bool:
         return all(tally.done for tally in self._wanted)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._working)
 
     @property
     def progress(self) -> float:
@@ -70,7 +75,7 @@ class Runner(QObject):
         self.resume()
 
     def resume(self) -> None:
-        self.stopped, self.failure = False, ""
+        self.stopped, self.failure, self._failed = False, "", set()
         self._feed()
 
     def stop(self) -> None:
@@ -82,7 +87,7 @@ class Runner(QObject):
 
     def _tally(self, job: Job, runs: int) -> Tally:
         known = self._tallies.pop(job, None)
-        self._tallies[job] = tally = known if known and known.runs == runs else Tally(job, runs)
+        self._tallies[job] = tally = known.resized(runs) if known else Tally(job, runs)
         return tally
 
     def _forget_old(self) -> None:
@@ -99,7 +104,9 @@ class Runner(QObject):
                 break
             self._working.append(work)
             task = partial(run_blocks, work.tally.job, [work.block], report)
-            self._background.submit(work, task, partial(self._receive, work), self._fail)
+            self._background.submit(
+                work, task, partial(self._receive, work), partial(self._fail, work)
+            )
         self._refresh.start() if self._working else self._refresh.stop()
         self.state_changed.emit()
 
@@ -109,7 +116,7 @@ class Runner(QObject):
         for tally in self._wanted:
             taken = [work.block for work in self._working if work.tally is tally]
             block = next((block for block in tally.missing if block not in taken), None)
-            found += [_Work(tally, block)] if block else []
+            found += [_Work(tally, block)] if block and tally.job not in self._failed else []
         return found
 
     def _receive(self, work: _Work, blocks: list[BlockResult]) -> None:
@@ -119,9 +126,13 @@ class Runner(QObject):
         if result := work.tally.result():
             self.arrived.emit(result)
 
-    def _fail(self, message: str) -> None:
+    def _fail(self, work: _Work, message: str) -> None:
+        """That job is set aside until Resume, or the next edit. The others go on."""
         self.failure = message
-        self.stop()
+        self._failed.add(work.tally.job)
+        for each in [each for each in self._working if each.tally is work.tally]:
+            self._call_off(each)
+        self._feed()
 
     def _call_off(self, work: _Work) -> None:
         self._working.remove(work)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.experiment_files import classics, experiment_text, read_experiment
 from bandit_engine.experiments import Experiment, View
 from bandit_engine.limits import Limit
+from bandit_engine.policies import Policy
 from bandit_gui.background import Background
 from bandit_gui.commands import Command, bind_keys, fill_menu, popup_menu, show_below
 from bandit_gui.lab.form import ExperimentForm
@@ -28,7 +29,7 @@ from bandit_gui.widgets.controls import (
 )
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, combo, whole_number_field
-from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name
+from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
 _VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "Sweep")
@@ -42,6 +43,8 @@ def classic_experiments() -> dict[str, Experiment]:
 
 
 class LabScreen(Screen):
+    panel_names = ("Settings", "What to notice")
+
     def __init__(self, background: Background) -> None:
         super().__init__()
         first = read_experiment(classics()[_FIRST])
@@ -84,8 +87,21 @@ class LabScreen(Screen):
     def open_file(self, path: Path) -> None:
         self.open(read_experiment(path))
 
+    def hide_panels(self, names: tuple[str, ...]) -> None:
+        for name, panel in zip(self.panel_names, (self.settings, self._about_card), strict=True):
+            panel.setVisible(name not in names)
+
+    def take_policy(self, policy: Policy, *, in_front: bool) -> None:
+        policies = self.form.policies
+        namesakes = [form for form in policies.forms if form.title == policy.title]
+        for form in namesakes:
+            form.set_policy(policy)
+        if in_front and not namesakes:
+            policies.append(policy)
+
     def _lay_out(self) -> None:
         self.settings, about = Card(), Card()
+        self._about_card = about
         self.settings.setLayout(column(self._form_area, margins=(14, 10, 6, 10)))
         about.setLayout(column(self.title, self.about, spacing=2, margins=Card.MARGINS))
         views = row(self.views, STRETCH, self.pick_run)
@@ -149,11 +165,10 @@ class LabScreen(Screen):
             return
         view = self.plot.shown_view
         view = View.REGRET if view is View.SWEEP and not experiment.sweep else view
-        text = experiment_text(
-            replace(experiment, view=view, log_time=self.plot.log_time.isChecked())
-        )
+        as_shown = replace(experiment, view=view, log_time=self.plot.log_time.isChecked())
         name = file_name(experiment.title or "experiment", "toml")
-        ask_to_save(self, "Save the experiment", name, text.encode)
+        if reporting(self, partial(experiment_text, as_shown)):
+            ask_to_save(self, "Save the experiment", name, experiment_text(as_shown).encode)
 
     def _ask_for_run(self) -> None:
         _RunDialog(self.plot).open()

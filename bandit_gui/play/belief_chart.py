@@ -30,6 +30,7 @@ from bandit_gui.widgets.canvas import (
 
 AXIS_WIDTH = 36
 _FOOT = 20
+_LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
 _NARROWEST_LABELLED = 40
 _HEADROOM = 20
 # No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
@@ -51,7 +52,7 @@ class Picture:
         belief = snapshot.followed.belief
         outlines = outline(belief.posterior) if belief.posterior else None
         labels = belief.scores if belief.bars is None else belief.bars
-        known = np.empty(0) if labels is None else labels[np.isfinite(labels)]
+        known = np.empty(0) if labels is None else labels[np.abs(labels) < _LARGEST_BAR]
         leaders = np.sort(known)[-2:].round(11)
         decimals = decimals_to_tell_apart(leaders, least=3, most=5)
         return cls(snapshot, _scale_for(snapshot, outlines), outlines, labels, decimals)
@@ -60,7 +61,8 @@ class Picture:
 def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
     belief = snapshot.followed.belief
     if belief.bars is not None:
-        return covering(0, max(1.0, float(np.nanmax(belief.bars, initial=0))))
+        finite = belief.bars[np.abs(belief.bars) < _LARGEST_BAR]
+        return covering(float(finite.min(initial=0)), float(finite.max(initial=1)))
     parts = [belief.estimates, belief.scores, *(belief.interval or ())]
     parts += [outlines[0][0], outlines[0][-1]] if outlines else []
     parts += [snapshot.truth.means] if snapshot.truth else []
@@ -109,7 +111,7 @@ class _Painting:
     def y(self, value: float) -> float:
         scale = self.picture.scale
         share = (value - scale.low) / (scale.high - scale.low)
-        return self.floor - max(share, 0) * (self.floor - _HEADROOM)
+        return self.floor - min(max(share, 0), 1) * (self.floor - _HEADROOM)
 
     def x(self, machine: int) -> float:
         return AXIS_WIDTH + (machine - self.machines.start + 0.5) * self.width
@@ -153,9 +155,9 @@ class _Painting:
             painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), level)
 
     def paint_bar(self, machine: int, value: float, fill: QColor) -> None:
-        if math.isfinite(value):
-            half, top = min(self.width * 0.3, 24), self.y(value)
-            box = QRectF(self.x(machine) - half, top, 2 * half, max(self.y(0) - top, 1))
+        if not math.isnan(value):
+            half, (top, bottom) = min(self.width * 0.3, 24), sorted((self.y(value), self.y(0)))
+            box = QRectF(self.x(machine) - half, top, 2 * half, max(bottom - top, 1))
             fill_box(self.painter, box, fill, 3)
 
     def paint_uncertainty(self, machine: int, fill: QColor) -> None:
@@ -219,12 +221,14 @@ class _Painting:
         """The figure that decides, above all else in its column. With none, the average."""
         belief, labels = self.belief, self.picture.labels
         value = float(belief.estimates[machine] if labels is None else labels[machine])
-        if not dropped and not math.isfinite(value):
+        if not dropped and math.isnan(value):
             return
         if self.width < _NARROWEST_LABELLED and not dropped and machine != self.seen.next_choice:
             return
         decimals = 2 if labels is None else self.picture.decimals
         options = [figure(value, places) for places in range(decimals, -1, -1)]
+        if abs(value) >= _LARGEST_BAR:
+            options = [f"{value:.0e}".replace("inf", "∞").replace("-", "−")]
         text = first_that_fits(
             ["dropped", "×"] if dropped else options, self.width - 2, self.type_size
         )
@@ -232,10 +236,10 @@ class _Painting:
             if self.width >= 100:
                 self.write(machine, self.line_of_text(self.x(machine) + 33, self.y(value)), text)
             return
-        tops = [value]
+        tops = [value if belief.bars is None else max(value, 0)]
         if belief.bars is None and belief.interval:
             tops.append(float(belief.interval[1][machine]))
-        level = max((top for top in tops if math.isfinite(top)), default=self.picture.scale.low)
+        level = max((top for top in tops if not math.isnan(top)), default=self.picture.scale.low)
         y = 9 if belief.posterior else self.y(level) - 11
         self.write(machine, self.line_of_text(self.x(machine), y), text)
 
@@ -252,7 +256,10 @@ class _Painting:
 
     def paint_foot(self, machine: int) -> None:
         truth, size = self.truth, min(self.type_size, 12)
-        if truth is None:
+        if self.seen.notes:
+            note = self.seen.notes[machine]
+            options, colour = [note, note[:1] * (not note[:1].isalnum())], self.colours.gold
+        elif truth is None:
             options, colour = (
                 ["next pull", "next", "↑"] * (machine == self.seen.next_choice),
                 self.colours.text,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from bandit_engine.beliefs import Belief
-from bandit_engine.snapshots import Snapshot
+from bandit_engine.game import Game
+from bandit_engine.snapshots import Snapshot, standings
 from bandit_engine.spreadsheets import Cell
 from bandit_engine.tables import Rows
 from bandit_engine.wording import exact, figure
@@ -25,6 +26,7 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
         parts.append("dropped")
     if machine == seen.next_choice:
         parts.append("pulled next")
+    parts += seen.notes[machine : machine + 1]
     if truth:
         parts.append(f"true mean {exact(truth.means[machine])}")
         gap, pulls = exact(round(truth.gaps[machine], 9)), seen.pulls[machine]
@@ -51,7 +53,7 @@ def round_rows(snapshot: Snapshot) -> Rows:
     """The timeline's numbers."""
     seen = snapshot.followed
     pulls = zip(
-        range(1, snapshot.played + 1),
+        range(1, len(seen.choices) + 1),
         (seen.choices + 1).tolist(),
         seen.rewards.tolist(),
         strict=False,
@@ -63,3 +65,17 @@ def _figures(belief: Belief) -> dict[str, Any]:
     named = {belief.score_name: belief.scores, belief.bar_name: belief.bars}
     others = {name: values for name, values in named.items() if name != belief.estimate_name}
     return {belief.estimate_name: belief.estimates} | others
+
+
+def game_rows(game: Game) -> Rows:
+    """Every played round of every player."""
+    rows: Rows = [("player", "round", "machine", "name", "paid", "won", "regret")]
+    names, played = game.table.machines.names, game.played
+    for player, standing in zip(game.players, standings(game, played), strict=True):
+        totals = (curve[1:].round(10) for curve in (player.winnings, player.regret))
+        columns = (array[:played].tolist() for array in (player.choices, player.rewards, *totals))
+        rows += [
+            (standing.label, number, machine + 1, names[machine], *figures)
+            for number, (machine, *figures) in enumerate(zip(*columns, strict=True), start=1)
+        ]
+    return rows

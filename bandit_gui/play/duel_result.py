@@ -15,7 +15,7 @@ from bandit_gui.background import Background
 from bandit_gui.plots.chart import Chart, Mark
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
-from bandit_gui.widgets.controls import Card, column, label
+from bandit_gui.widgets.controls import Card, column, label, row
 from bandit_gui.widgets.ledger import Entry, Ledger
 from bandit_gui.widgets.notice import announce
 
@@ -28,9 +28,10 @@ class DuelResultPanel(QWidget):
         self.reckoning = label(role="muted", wrap=True)
         self.ledger = Ledger(pickable=False)
         self.comparison = ChartCard()
+        self.offers = row()  # For what else can be done with this result.
         verdict = Card()
         words = column(self.headline, self.reckoning, spacing=2, margins=(8, 0, 8, 0))
-        verdict.setLayout(column(words, self.ledger, spacing=4, margins=(8, 10, 8, 8)))
+        verdict.setLayout(column(words, self.ledger, self.offers, spacing=4, margins=(8, 10, 8, 8)))
         layout = column(verdict, self.comparison, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -7,6 +7,7 @@ import numpy as np
 
 from bandit_engine import limits
 from bandit_engine.arrays import Floats
+from bandit_engine.policies import UCB
 from bandit_engine.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.wording import figure
 from bandit_gui.play.seats import seat_of
@@ -29,12 +30,17 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
         return _race(snapshot)
     lines = []
     for player, standing in enumerate(snapshot.standings):
-        assert standing.score is not None
-        curve = standing.score.realised_curve if options.realised else standing.score.regret_curve
-        lines.append(_line(standing.short_label, seat_of(snapshot, player), curve))
+        for score, name in (
+            (standing.ghost, "before the edit"),
+            (standing.score, standing.short_label),
+        ):
+            if score:
+                curve = score.realised_curve if options.realised else score.regret_curve
+                line = _line(name, seat_of(snapshot, player), curve)
+                lines.append(replace(line, faint=score is standing.ghost))
     name = "Realised regret" if options.realised else "Regret"
     chart = Chart(
-        f"{name} so far",
+        f"{name} so far" + " (edited)" * snapshot.edited,
         _time_scale(snapshot, log=options.log_time),
         _value_scale(lines, name, rising=not options.realised),
         tuple(lines),
@@ -64,10 +70,12 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
     assert snapshot.open_book is not None
     bounds = snapshot.open_book.bounds
     order = [snapshot.followed.player, *range(len(bounds))]
-    ucb_players = [p for p in order if getattr(snapshot.standings[p].policy, "name", "") == "ucb"]
+    ucb_players = [p for p in order if isinstance(snapshot.standings[p].policy, UCB)]
     if not ucb_players:
         return replace(chart, note="The bound is UCB's: add a UCB agent to see it.")
     label, bound = snapshot.standings[ucb_players[0]].label, bounds[ucb_players[0]]
+    if bound is None and snapshot.edited:
+        return replace(chart, note="The theorem's bound does not cover an edited game.")
     if bound is None:
         return replace(chart, note=f"{label} has no bound: for α ≤ 1 the guarantee is gone.")
     now = max(snapshot.round, 1)

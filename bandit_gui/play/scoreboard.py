@@ -1,8 +1,10 @@
 """Every player's score. A click on a row follows that player."""
 
+from collections.abc import Callable
+from functools import partial
+
 from bandit_engine.payouts import Payout
 from bandit_engine.policies import Policy
-from bandit_engine.setups import Mode
 from bandit_engine.snapshots import Snapshot, Standing
 from bandit_engine.wording import figure
 from bandit_gui.play.controller import Controller
@@ -23,8 +25,12 @@ def winnings_text(winnings: float, payout: Payout) -> str:
 
 
 class Scoreboard(Card):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(
+        self, controller: Controller, add: Callable[[Policy], object] | None = None
+    ) -> None:
+        """`add` seats a new agent, where that can be a student's own."""
         super().__init__()
+        self._seat = add or self._add
         self._controller = controller
         self.ledger = Ledger(pickable=True)
         self.ledger.picked.connect(controller.follow)
@@ -34,16 +40,21 @@ class Scoreboard(Card):
         self.setLayout(column(self.ledger, footer, spacing=1, margins=(8, 7, 8, 6)))
         controller.changed.connect(self._show_snapshot)
 
+    def can_add(self) -> bool:
+        setup = self._controller.game.setup
+        return not self._controller.game.hidden and len(setup.agents) < setup.mode.agents_limit.most
+
     def ask_for_agent(self) -> None:
         game = self._controller.game
         setting = game.table.machines.setting(game.setup.rounds)
-        PolicyDialog(self, setting, game.setup.agents, self._add).open()
+        PolicyDialog(self, setting, game.setup.agents, self._seat).open()
 
     def _add(self, policy: Policy) -> None:
-        self._controller.add_agent(policy)
+        self._controller.try_change(partial(self._controller.game.add_agent, policy))
 
     def _remove(self) -> None:
-        self._controller.remove_player(self._controller.followed)
+        controller = self._controller
+        controller.try_change(partial(controller.game.remove_agent, controller.followed))
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         several = len(snapshot.standings) > 1
@@ -64,9 +75,9 @@ class Scoreboard(Card):
             self.ledger.setToolTip("" if snapshot.hidden else tooltip(_MEANINGS))
         self.ledger.show_entries(headings, entries)
         agents = len(snapshot.standings) - snapshot.mode.has_person
-        limit, fixed = snapshot.mode.agents_limit, snapshot.mode is Mode.DUEL
+        limit, fixed = snapshot.mode.agents_limit, snapshot.hidden
         self.add.setVisible(not fixed)
-        self.add.setEnabled(agents < limit.most)
+        self.add.setEnabled(self.can_add())
         is_agent = snapshot.followed_standing.policy is not None
         self.remove.setVisible(not fixed and is_agent and agents > limit.least)
 

@@ -8,44 +8,69 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.duel import duel_result
 from bandit_engine.game import Game
+from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.background import Background
-from bandit_gui.commands import Command, bind_keys
-from bandit_gui.play.controller import Controller
+from bandit_gui.commands import Command, bind_keys, fill_menu, popup_menu, show_below
+from bandit_gui.play.controller import NO_TOOL, Controller
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.floor import Floor
+from bandit_gui.play.game_files import GameFiles
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
+from bandit_gui.play.own_agents import OwnAgents
 from bandit_gui.play.play_commands import game_commands
 from bandit_gui.play.regret_panel import RegretPanel
 from bandit_gui.play.scoreboard import Scoreboard
 from bandit_gui.play.transport import Transport
 from bandit_gui.play.why_panel import WhyPanel
 from bandit_gui.screen import GUTTER, Screen
+from bandit_gui.settings import Settings
+from bandit_gui.teach.inside import InsidePanel
+from bandit_gui.teach.predict import PredictPanel
+from bandit_gui.teach.proof_view import ProofPanel
+from bandit_gui.teach.review import ReviewPanel
+from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, boxed, column, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.notice import tell
 
+_RESULT, _REVIEW, _REPLAY = range(3)
+_WHY, _SCOREBOARD, _REGRET, _TIMELINE = "Why this machine", "Scoreboard", "Regret chart", "Timeline"
+
 
 class PlayScreen(Screen):
-    def __init__(self, game: Game, background: Background) -> None:
+    panel_names = (_WHY, _SCOREBOARD, _REGRET, _TIMELINE)
+
+    def __init__(self, game: Game, background: Background, settings: Settings) -> None:
         super().__init__()
         self.controller = controller = Controller(self, game)
         # A look at another mode loses nothing: the game left behind waits here.
         self._parked: dict[Mode, Game] = {}
+        self._hidden_panels: tuple[str, ...] = ()
         self._build_toolbar()
+        self.own_agents = OwnAgents(self, controller, background)
+        self.files = GameFiles(self, settings)
         self.floor = Floor(controller)
         self.transport = Transport(controller)
         self.why = WhyPanel(controller)
-        self.scoreboard = Scoreboard(controller)
+        self.scoreboard = Scoreboard(controller, self.own_agents.add)
         self.regret = RegretPanel(controller)
         self.result = DuelResultPanel(background)
-        self.pages = Segments(["Result", "Replay"])
+        self.review = ReviewPanel(controller, background)
+        self.inside = InsidePanel(controller)
+        self.predict = PredictPanel(controller)
+        self.proof = ProofPanel(controller)
+        self.pages = Segments(["Result", "Review", "Replay"])
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._lay_out()
 
-        self.commands = [*self._own_commands(), *game_commands(controller)]
+        self.commands = [
+            *self._own_commands(),
+            *self.files.commands,
+            *game_commands(controller, remote=True),
+        ]
         bind_keys(self, self.commands)
         self.pages.chosen.connect(self._show_page)
         controller.noticed.connect(partial(tell, self))
@@ -57,21 +82,46 @@ class PlayScreen(Screen):
     def pause(self) -> None:
         self.controller.playback.stop()
 
+    def hide_panels(self, names: tuple[str, ...]) -> None:
+        self._hidden_panels = names
+        self._show_panels()
+
+    def take_policy(self, policy: Policy, *, in_front: bool) -> None:
+        game = self.controller.game
+        seated = any(agent.label == policy.label for agent in game.setup.agents)
+        if in_front or (seated and not game.hidden):
+            self.own_agents.add(policy)
+
     def before_closing(self, close: Callable[[], object]) -> None:
-        if self.controller.game.round:
-            self._leave_duel(close)
+        """Call `close`, at once or after asking."""
+        game = self.controller.game
+        if not self.files.keep() and game.person:
+            ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
+        elif game.hidden and game.round:
+            ask(
+                self,
+                "Quit in the middle of this duel? The next launch offers it back.",
+                "Quit",
+                close,
+            )
         else:
             close()
 
     def start(self, setup: Setup) -> None:
-        self.open(Game(setup))
+        self._leave_duel(lambda: self.own_agents.prepare(setup, self.open))
 
-    def open(self, game: Game, round_number: int = 0) -> None:
+    def open(self, game: Game, round_number: int = 0, followed: int = 0) -> None:
         def begin() -> None:
+            controller = self.controller
             self._parked.clear()
-            self.controller.open(game)
-            if round_number:
-                self.controller.seek(round_number)
+            if game.setup.mode is Mode.DUEL:  # It is short, and its result needs all of it.
+                game.seek(game.last_round)
+            controller.open(game)
+            if not game.hidden:
+                if game.setup.mode is Mode.DUEL and not game.edited:
+                    controller.end_duel()
+                controller.followed = followed
+                controller.seek(round_number)
 
         self._leave_duel(begin)
 
@@ -91,19 +141,21 @@ class PlayScreen(Screen):
         self.reveal = Switch("Reveal truth")
         self.reveal.clicked.connect(self.controller.set_reveal)
         self.new_game = Button("New game…", self.ask_for_new_game)
-        self.toolbar.setLayout(row(self.modes, self.about, self.reveal, self.new_game, spacing=10))
+        self.teach = Button("Teach  ▾", self._show_teaching_menu)
+        self.toolbar.setLayout(row(self.modes, self.about, self.reveal, self.teach, self.new_game))
 
     def _lay_out(self) -> None:
         self.why.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        live = column(self.why, self.scoreboard, self.regret, spacing=GUTTER)
-        live.setStretch(2, 1)
+        tools = self.inside, self.predict, self.proof
+        live = column(self.why, *tools, self.scoreboard, self.regret, spacing=GUTTER)
+        for growing in (*tools, self.regret):
+            live.setStretchFactor(growing, 1)
         self._live = boxed(live)
-        floor = column(self.floor, self.transport, spacing=GUTTER)
-        floor.setStretch(0, 9)
-        floor.setStretch(1, 2)
-        stage = boxed(floor)
-        side = boxed(column(self.pages, self._live, self.result, spacing=GUTTER))
-        layout = row(stage, side, spacing=GUTTER, margins=[GUTTER] * 4)
+        live.addStretch(0)
+        self._stage = column(self.floor, self.transport, spacing=GUTTER)
+        self._stage.setStretch(0, 9)
+        self._side = boxed(column(self.pages, self.result, self.review, self._live, spacing=GUTTER))
+        layout = row(boxed(self._stage), self._side, spacing=GUTTER, margins=[GUTTER] * 4)
         layout.setStretch(0, 66)
         layout.setStretch(1, 34)
         self.setLayout(layout)
@@ -120,9 +172,27 @@ class PlayScreen(Screen):
             Command(
                 "Game", "Reveal truth", ("T",), self.reveal.click, is_open, self.reveal.isChecked
             ),
+            *(
+                Command("Teach", panel.name, (key,), panel.toggle, is_open, panel.isVisible)
+                for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
+            ),
+            Command("Teach", "What if…", ("W",), partial(ask_what_if, self, controller), is_open),
+            Command(
+                "Game",
+                "Add an agent…",
+                ("A",),
+                self.scoreboard.ask_for_agent,
+                self.scoreboard.can_add,
+            ),
+            Command("Game", "Resign the duel…", (), self.why.resign.click, lambda: not is_open()),
             Command("Game", "Follow the next player", ("F",), controller.follow_next, is_open),
             Command("Rounds", "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open),
         ]
+
+    def _show_teaching_menu(self) -> None:
+        menu = popup_menu(self)
+        fill_menu(menu, [command for command in self.commands if command.group == "Teach"])
+        show_below(menu, self.teach)
 
     def _choose_mode(self, mode: Mode) -> None:
         game = self.controller.game
@@ -135,11 +205,18 @@ class PlayScreen(Screen):
         game = self.controller.game
         self._parked[game.setup.mode] = game
         parked = None if mode is Mode.DUEL else self._parked.get(mode)
-        self.controller.open(parked or Game(game.setup.in_mode(mode)))
+        if parked:
+            self._open_in_mode(game, parked)
+        else:
+            self.own_agents.prepare(game.setup.in_mode(mode), partial(self._open_in_mode, game))
+
+    def _open_in_mode(self, left: Game, game: Game) -> None:
+        self.controller.open(game, parking=left.setup.mode is not Mode.DUEL)
 
     def _leave_duel(self, then: Callable[[], object]) -> None:
         def resign_and_leave() -> None:
             self.controller.game.resign()
+            self.controller.publish()
             then()
 
         if self.controller.game.hidden:
@@ -149,25 +226,48 @@ class PlayScreen(Screen):
 
     def _show_opened(self) -> None:
         self.result.stop()
+        self.review.stop()
         self.pages.hide()
-        self._show_page(1)
+        self._show_page(_REPLAY)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
-        book = snapshot.open_book
+        book, tool = snapshot.open_book, self.controller.tool
         title = book and (book.title or f"{len(snapshot.names)} machines")
-        self.about.setText(f"{title} · seed {book.seed}" if book else "Hidden machines")
+        about = f"{title} · seed {book.seed}" if book else "Hidden machines"
+        self.about.setText("Edited · " * snapshot.edited + about)
         self.modes.select(list(Mode).index(snapshot.mode))
         self.reveal.setChecked(snapshot.truth is not None)
-        self.reveal.setEnabled(not snapshot.hidden)
-        if snapshot.round < snapshot.last_round:
-            self._show_page(1)
+        self.reveal.setEnabled(not snapshot.hidden and not tool.shows_truth)
+        self.teach.setEnabled(not snapshot.hidden)
+        looking_back = self.pages.index == _RESULT and (
+            snapshot.round < snapshot.last_round or snapshot.edited
+        )
+        if looking_back or tool is not NO_TOOL:
+            self.pages.select(_REPLAY)
+        self._show_panels()
 
     def _show_result(self) -> None:
         self.result.show_result(duel_result(self.controller.game), self.controller.snapshot.payout)
+        self.review.begin()
         self.pages.show()
-        self._show_page(0)
+        self._show_page(_RESULT)
 
     def _show_page(self, index: int) -> None:
         self.pages.select(index)
-        self.result.setVisible(index == 0)
-        self._live.setVisible(index == 1)
+        self._show_panels()
+
+    def _show_panels(self) -> None:
+        page, hidden = self.pages.index, self._hidden_panels
+        plain = self.controller.tool is NO_TOOL
+        shown = {
+            self.why: plain and _WHY not in hidden,
+            self.scoreboard: _SCOREBOARD not in hidden,
+            self.regret: plain and _REGRET not in hidden,
+        }
+        for widget, visible in shown.items():
+            widget.setVisible(visible)
+        for index, each in enumerate((self.result, self.review, self._live)):
+            each.setVisible(index == page)
+        self._side.setVisible(any(shown.values()) or not plain or not self.pages.isHidden())
+        self.transport.timeline.setVisible(_TIMELINE not in hidden)
+        self._stage.setStretch(1, 0 if _TIMELINE in hidden else 2)

@@ -84,13 +84,15 @@ class Transport(Card):
         ahead = movable and snapshot.round < snapshot.last_round
         for button in (self.step, self.end):
             button.setEnabled(ahead)
+        self._show_playback()
         self.play.setEnabled(ahead or (movable and not snapshot.can_pull))
 
     def _show_playback(self) -> None:
         playback = self._controller.playback
         self.play.set_symbol(*(("pause", "Pause") if playback.busy else ("play", "Play")))
         self.speed.setValue(playback.speed_index)
-        text = f"{counted(playback.speed, 'round')}/s"
+        unit = "step" if self._controller.tool.steps_within_rounds else "round"
+        text = f"{counted(playback.speed, unit)}/s"
         if (reached := playback.reached_speed) is not None:
             # Two digits, or the figure would flicker too fast to read.
             text = f"{float(f'{reached:.2g}'):,g} of {text}"

@@ -35,6 +35,7 @@ class Canvas(QWidget):
     def __init__(self, width: float = 0, height: float = 0, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._least = (width, height)
+        self.exposed = QRectF()  # The part that is being painted.
         # Painting its own background spares repainting the card behind it on every frame.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -58,6 +59,8 @@ class Canvas(QWidget):
         super().changeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        box = QRectF(event.rect())
+        self.exposed = QRectF(box.topLeft() / look().zoom, box.size() / look().zoom)
         with painting(self, theme().card) as painter:
             self.paint(painter, design_area(self))
 

@@ -87,6 +87,13 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
+def main_window_of(widget: QWidget) -> QWidget:
+    """Past any dialogs."""
+    while parent := widget.parentWidget():
+        widget = parent
+    return widget
+
+
 def keep_room(widget: QWidget) -> None:
     """The layout holds still when this widget is hidden."""
     policy = widget.sizePolicy()

@@ -24,10 +24,14 @@ def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
     return True
 
 
-def ask_to_open(parent: QWidget, title: str, kinds: str, use: Use) -> None:
+def ask_to_open(
+    parent: QWidget, title: str, kinds: str, use: Use, folder: Path | None = None
+) -> None:
     """`kinds` is a filter, such as "Lessons (*.toml)"."""
     dialog = _dialog(parent, title, use)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    if folder:
+        dialog.setDirectory(str(folder))
     dialog.setNameFilters([kinds, "All files (*)"])
     dialog.open()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from bandit_gui.look import scaled
 from bandit_gui.widgets.canvas import text_width
-from bandit_gui.widgets.controls import Button, label, literal, row
+from bandit_gui.widgets.controls import Button, label, literal, main_window_of, row
 from bandit_gui.widgets.icons import IconButton
 
 _SHOWN_MS = 7000
@@ -30,9 +30,7 @@ def announce(widget: QWidget, text: str) -> None:
 
 def tell(widget: QWidget, notice: Notice) -> None:
     """Show it in the main window that `widget` belongs to."""
-    while parent := widget.parentWidget():
-        widget = parent
-    if bar := widget.findChild(NoticeBar):
+    if bar := main_window_of(widget).findChild(NoticeBar):
         bar.tell(notice)
 
 
@@ -61,6 +59,10 @@ class NoticeBar(QFrame):
         self._place()
         self._timer.stop() if notice.stays else self._timer.start()
         announce(self, notice.text)
+
+    def hide_passing(self) -> None:
+        if not self._notice.stays:
+            self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

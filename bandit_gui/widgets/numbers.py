@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from bandit_engine.spreadsheets import Cell
@@ -20,7 +20,7 @@ _ROOT = QModelIndex()
 class NumbersTable(QTableView):
     """The first row is the header."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, narrowest_column: int = 96) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self._model = _Model(self)
@@ -35,18 +35,27 @@ class NumbersTable(QTableView):
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setResizeContentsPrecision(50)
-        header.setMaximumSectionSize(scaled(320))
-        header.setMinimumSectionSize(scaled(96))
+        self._narrowest_column = narrowest_column
+        self._fit_to_zoom()
 
     @property
     def rows(self) -> Rows:
         return self._model.rows
 
     def show_rows(self, rows: Rows) -> None:
-        self.verticalHeader().setDefaultSectionSize(scaled(26))
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._fit_to_zoom()
+        super().changeEvent(event)
+
+    def _fit_to_zoom(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(scaled(26))
+        self.horizontalHeader().setMaximumSectionSize(scaled(420))
+        self.horizontalHeader().setMinimumSectionSize(scaled(self._narrowest_column))
 
 
 class NumbersDialog(Dialog):

@@ -14,6 +14,7 @@ from bandit_engine.policies.parameters import Kind
 from bandit_engine.statistics import Setting
 from bandit_gui.commands import popup_menu
 from bandit_gui.look import scaled
+from bandit_gui.own_policies import OwnPolicies
 from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.controls import (
     STRETCH,
@@ -22,6 +23,7 @@ from bandit_gui.widgets.controls import (
     discard,
     label,
     literal,
+    main_window_of,
     row,
     tooltip,
 )
@@ -49,6 +51,10 @@ class PolicyPicker(Button):
             action.setToolTip(kind.summary)
             action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
             target.setToolTipsVisible(True)
+        shelf = main_window_of(self).findChild(OwnPolicies)
+        for own in shelf.policies.values() if shelf else ():
+            action = menu.addAction(literal(own.label))
+            action.triggered.connect(lambda _=False, own=own: self.picked.emit(own))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
 
@@ -60,7 +66,7 @@ class PolicyForm(QWidget):
     def __init__(self, policy: Policy, *, brief: bool = False) -> None:
         super().__init__()
         self.picker = PolicyPicker("")
-        self.picker.setMinimumWidth(scaled(130))
+        self.picker.setObjectName("picker")
         self.picker.picked.connect(self.set_policy)
         self.fields: dict[str, SliderField | SwitchField] = {}
         self._brief = brief
@@ -73,6 +79,10 @@ class PolicyForm(QWidget):
         self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(self._layout)
         self.set_policy(policy)
+
+    @property
+    def title(self) -> str:
+        return self._policy.title
 
     def set_policy(self, policy: Policy) -> None:
         self._policy = policy
@@ -104,16 +114,21 @@ class PolicyForm(QWidget):
 
 
 def parameter_field(policy: Policy, name: str) -> SliderField | SwitchField:
-    parameter, value = policy.parameters()[name], getattr(policy, name)
-    field: SliderField | SwitchField
-    if parameter.slider is None:
-        field = SwitchField(parameter.symbol, value)
-    else:
-        read, whole = partial(parameter.parse, name=name), parameter.kind is Kind.WHOLE
-        field = SliderField(
-            parameter.symbol, read, parameter.text(value), parameter.slider, whole=whole
-        )
-    field.setToolTip(tooltip(f"{parameter.meaning}; {parameter.range_text}."))
+    parameter = policy.parameters()[name]
+    if parameter.slider:
+        return slider_for(policy, name)
+    switch = SwitchField(parameter.symbol, getattr(policy, name))
+    switch.setToolTip(tooltip(parameter.meaning))
+    return switch
+
+
+def slider_for(policy: Policy, name: str) -> SliderField:
+    parameter = policy.parameters()[name]
+    assert parameter.slider is not None
+    read, text = partial(parameter.parse, name=name), parameter.text(getattr(policy, name))
+    whole = parameter.kind is Kind.WHOLE
+    field = SliderField(parameter.symbol, read, text, parameter.slider, whole=whole)
+    field.explain(f"{parameter.meaning}; {parameter.range_text}.")
     return field
 
 

@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from bandit_engine.policies.parameters import Slider
-from bandit_gui.look import scaled
 from bandit_gui.widgets.controls import column, row
 from bandit_gui.widgets.fields import Complaint, Field
 
@@ -42,11 +41,17 @@ class SliderField(Field[float | None]):
         self.slider = Track(f"{title}, slider", _STEPS)
         super().__init__(title, read, text, "off")
         self._span, self._whole = span, whole
-        self.caption.setMinimumWidth(scaled(34))
-        self.edit.setFixedWidth(scaled(68))
+        self.caption.setObjectName("symbol")
+        self.edit.setObjectName("short")
         self.slider.valueChanged.connect(self._drag)
         self.edit.textEdited.connect(self._follow_text)
+        self.edit.installEventFilter(self)
         self._follow_text()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # One number needs no space, so Space is left to playback.
+        offered = event.type() == QEvent.Type.ShortcutOverride
+        return offered and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
 
     def set_text(self, text: str) -> None:
         self.edit.setText(text)

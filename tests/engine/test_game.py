@@ -100,7 +100,7 @@ def test_a_different_pull_in_the_past_replaces_the_future():
     old_line = game.pull(1)
     assert game.snapshot().followed.choices.tolist() == [0] * 34 + [1]
     assert before.followed.choices.tolist() == [0] * 40
-    game.swap_line(old_line)
+    game.restore(old_line)
     assert (game.round, game.last_round) == (34, 40)
     game.seek(40)
     assert game.snapshot().followed.pulls.tolist() == [40, 0]

@@ -5,11 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from bandit_engine.game import Game
-from bandit_gui.app import prepare
-from bandit_gui.launch import read_setup
+from bandit_gui.app import open_window, prepare
+from bandit_gui.launch import read_request
 from bandit_gui.look import Look, apply_look, look
-from bandit_gui.main_window import MainWindow
 from tests.gui.user import User
 
 
@@ -20,22 +18,22 @@ def application(qapp):
 
 
 @pytest.fixture
-def launch(application, qtbot):
+def launch(application, qtbot, tmp_path):
     """Opens windows as the command line would. Fails if one leaves a widget behind."""
     windows = []
 
-    def open_window(arguments="", size=(1280, 720)):
-        window = MainWindow(Game(read_setup(["--seed", "1", *shlex.split(arguments)])))
+    def launch_window(arguments="", size=(1280, 720)):
+        seed = [] if "--challenge" in arguments else ["--seed", "1"]
+        window = open_window(read_request([*seed, *shlex.split(arguments)]), tmp_path / "home")
         windows.append(window)
         window.resize(*size)
-        window.show()
         user = User(window, qtbot)
         user.return_to_window()
         return user
 
-    yield open_window
+    yield launch_window
     for window in windows:
-        window.background.shut_down()
+        window.shut_down()
         window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

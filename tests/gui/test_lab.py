@@ -125,7 +125,7 @@ def test_the_lab_goes_on_after_a_worker_dies_and_closing_ends_them_all(user):
     user.lab.open(ENDLESS)
     user.wait_until(user.plot.runner.results)
     multiprocessing.active_children()[0].kill()
-    user.wait_until(lambda: "stopped unexpectedly" in user.plot.status.text())
+    user.wait_until(lambda: "stopped unexpectedly" in user.plot.failure.text())
     user.lab.open(SMALL)
     assert len(finish(user).lines) == 2
     user.lab.open(ENDLESS)

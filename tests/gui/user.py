@@ -41,7 +41,7 @@ class User:
         """With no window manager, nothing else hands the focus back after a dialog."""
         QApplication.processEvents()
         front = self.front
-        if not front.isActiveWindow() and not QApplication.activePopupWidget():
+        if front.isVisible() and not front.isActiveWindow() and not QApplication.activePopupWidget():
             front.activateWindow()
             assert QTest.qWaitForWindowActive(front)
 
@@ -76,14 +76,17 @@ class User:
     def choose(self, *titles):
         """Pick from the open menu, through submenus."""
         menu = QApplication.activePopupWidget()
-        for title in titles:
-            [action] = [a for a in menu.actions() if a.text().split("\t")[0] == title]
+        way = _way_to(menu, titles[-1])
+        assert way, f"No {titles[-1]!r} in the menu"
+        for action in way:
             assert action.isEnabled()
             menu.setActiveAction(action)
-            if not action.menu():
-                QTest.keyClick(menu, Qt.Key.Key_Return)
-            menu = action.menu()
+            menu = action.menu() or QTest.keyClick(menu, Qt.Key.Key_Return)
         self.return_to_window()
+
+    def command(self, title):
+        self.press("F10")
+        self.choose(title)
 
     def type(self, field, text):
         edit = self.find(field, QLineEdit) if isinstance(field, str) else field
@@ -98,7 +101,7 @@ class User:
         self.dialog.accept()
         self.return_to_window()
 
-    def wait_until(self, condition, seconds=60):
+    def wait_until(self, condition, seconds=40):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
 
     def all_words(self, root=None):
@@ -111,3 +114,12 @@ class User:
                 if isinstance(widget, QLabel | QAbstractButton | QLineEdit):
                     words.append(widget.text())
         return "\n".join(filter(None, words))
+
+
+def _way_to(menu, title):
+    for action in menu.actions():
+        if action.menu() and (rest := _way_to(action.menu(), title)):
+            return [action, *rest]
+        if not action.menu() and action.text().split("\t")[0] == title:
+            return [action]
+    return []

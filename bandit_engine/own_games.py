@@ -1,0 +1,34 @@
+"""A student's policy in a game: its whole log is played ahead, in another process.
+
+An agent's game does not depend on anybody else's, so nothing is lost by that, and the window
+never has to wait for the student's code.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from bandit_engine.game import Game
+from bandit_engine.isolation import isolated
+from bandit_engine.players import Recording
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.setups import Setup
+from bandit_engine.tracking import report
+
+
+def record_own(setup: Setup, own: OwnPolicy) -> Recording:
+    """Its game on these machines. An InputError says what went wrong in its file."""
+    return isolated(own, partial(_play, setup), report)
+
+
+def start_game(setup: Setup) -> Game:
+    """Like `Game(setup)`, for agents that may include students' own."""
+    logs = [record_own(setup, p) if isinstance(p, OwnPolicy) else None for p in setup.agents]
+    return Game(setup, logs)
+
+
+def _play(setup: Setup, make: Callable[[int], Policy], progress: object) -> Recording:
+    [agent] = Game(replace(setup, agents=(make(setup.seed),))).agents
+    agent.play_until(setup.rounds)
+    return agent.recording()

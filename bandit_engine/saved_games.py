@@ -1,0 +1,289 @@
+"""A game as a file: a ZIP archive of one JSON document and the players' logs as raw arrays.
+
+The logs hold every choice and random draw, so a game shows the same history under any NumPy.
+docs/saved-games.md describes the format.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from bandit_engine import limits
+from bandit_engine.dice import Dice
+from bandit_engine.documents import Format, blaming, decode_document
+from bandit_engine.errors import InputError, PolicyError
+from bandit_engine.game import Game
+from bandit_engine.limits import Limit
+from bandit_engine.machines import Machines
+from bandit_engine.parsing import quoted
+from bandit_engine.players import Agent, Edits, Player, Recording, Table
+from bandit_engine.policies import POLICIES, Policy
+from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.what_if import check_payout
+
+SUFFIX = ".bandit"
+FORMAT = Format("bandit-arcade-game", 1, "a saved game", largest=1_000_000, parse=json.loads)
+LARGEST_FILE = 1_000_000_000
+_DOCUMENT = "game.json"
+_LOGS = Limit(1, 200, "A saved game has {} logs")
+_CHOICE, _DRAW = np.dtype("u1"), np.dtype("<f8")
+
+
+class _Table(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class _Policy(_Table):
+    name: str
+    parameters: dict[str, bool | float | None] = {}
+    file: str = ""
+
+
+class _Log(_Table):
+    """A log refers only to logs before it in the list."""
+
+    policy: _Policy | None
+    twin_number: int = 0
+    payouts: tuple[tuple[int, int, float], ...] = ()
+    forced: tuple[int, ...] = ()
+    earlier: int | None = None
+    inherited: int = 0
+    ghost: int | None = None
+
+
+class _Game(_Table):
+    mode: Mode
+    means: tuple[float, ...]
+    payout: str
+    names: tuple[str, ...]
+    sigma: float
+    kappa: float
+    rounds: int
+    seed: int
+    run: int
+    shuffle: bool
+    order_seed: int | None
+    title: str
+    challenge: str
+    resigned: bool
+    round: int
+    followed: int
+    logs: tuple[_Log, ...]
+    players: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """A game that was read is at round 0. `round` is where it was left."""
+
+    game: Game
+    round: int
+    followed: int = 0
+
+
+def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
+    """Unless `portable`, it leaves out the rounds that this NumPy would play the same again."""
+    game, setup, machines = saved.game, saved.game.setup, saved.game.setup.machines
+    places: dict[Player, int] = {}
+    logs: list[_Log] = []
+
+    def place_of(player: Player, *, with_ghost: bool = False) -> int:
+        if player not in places:
+            edits = player.edits
+            earlier = place_of(edits.earlier) if edits.earlier else None
+            ghost = place_of(player.ghost) if with_ghost and player.ghost else None
+            payouts = tuple((*pull, payout) for pull, payout in edits.payouts.items())
+            twin_number = player.twin_number if isinstance(player, Agent) else 0
+            policy, forced = _policy_table(player.policy), tuple(sorted(edits.forced))
+            logs.append(_Log(policy, twin_number, payouts, forced, earlier, edits.inherited, ghost))
+            places[player] = len(logs) - 1
+        return places[player]
+
+    players = tuple(place_of(player, with_ghost=True) for player in game.players)
+    body = _Game(
+        mode=setup.mode,
+        means=machines.means,
+        payout=machines.payout,
+        names=machines.names,
+        sigma=machines.sigma,
+        kappa=machines.kappa,
+        rounds=setup.rounds,
+        seed=setup.seed,
+        run=setup.run,
+        shuffle=setup.shuffle,
+        order_seed=setup.order_seed,
+        title=setup.title,
+        challenge=setup.challenge,
+        resigned=game.resigned,
+        round=saved.round,
+        followed=saved.followed,
+        logs=tuple(logs),
+        players=players,
+    )
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(_DOCUMENT, json.dumps(FORMAT.header | msgspec.to_builtins(body), indent=1))
+        for player, place in places.items():
+            log = (
+                player.script if isinstance(player, Agent) and not portable else player.recording()
+            )
+            archive.writestr(f"{place}.choices", log.choices.astype(_CHOICE).tobytes())
+            if log.draws is not None:  # Random numbers do not compress.
+                draws = log.draws.astype(_DRAW).tobytes()
+                archive.writestr(f"{place}.draws", draws, zipfile.ZIP_STORED)
+        if sum(entry.file_size for entry in archive.infolist()) > LARGEST_FILE:
+            raise InputError("This game is too large to save. Remove an agent, or undo an edit.")
+    return content.getvalue()
+
+
+def read_game(path: Path) -> SavedGame:
+    """An InputError names the file and the cause."""
+    with _opened(path) as (archive, body):
+        policies = [_policy(log.policy) if log.policy else None for log in body.logs]
+        _LOGS.check(len(body.logs))
+        _require(all(0 <= place < len(policies) for place in body.players), "players")
+        seated = [policies[place] for place in body.players]
+        persons = [policy is None for policy in seated]
+        _require(persons == [body.mode.has_person] + [False] * (len(seated) - 1), "players")
+        _require(body.followed in range(len(seated)), "followed")
+        game = Game(_setup(body, tuple(filter(None, seated))), seat_agents=False)
+        logs: list[Player] = []
+        for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
+            recording = _recording(archive, place, game.table, policy)
+            logs.append(_player(game, log, policy, recording, logs))
+        game.players = tuple(logs[place] for place in body.players)
+        game.resigned = body.resigned
+        _require(0 <= body.round <= game.last_round, "round")
+        return SavedGame(game, game.last_round if game.hidden else body.round, body.followed)
+
+
+def describe_game(path: Path) -> str:
+    """In a few words, none of which gives a duel away."""
+    with _opened(path) as (_, body):
+        what = "Challenge" if body.challenge else body.mode.capitalize()
+        return f"{what}, {len(body.means)} machines, round {body.round:,} of {body.rounds:,}"
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, _Game]]:
+    too_large = InputError(
+        f"It is too large for a saved game: the limit is {LARGEST_FILE:,} bytes."
+    )
+    with blaming(path.name):
+        try:
+            if path.stat().st_size > LARGEST_FILE:
+                raise too_large
+            with zipfile.ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > LARGEST_FILE:
+                    raise too_large
+                if _DOCUMENT not in archive.namelist():
+                    raise InputError(f"It is not a saved game: it holds no {_DOCUMENT}.")
+                with archive.open(_DOCUMENT) as document:
+                    body = decode_document(document.read(FORMAT.largest + 1), FORMAT, _Game)
+                yield archive, body
+        except InputError:
+            raise
+        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+            raise InputError(f"It cannot be opened: {error.strerror}.") from None
+        # What zipfile raises depends on which byte is wrong.
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            PolicyError,
+            EOFError,
+            KeyError,
+            OSError,
+            RuntimeError,
+            ValueError,
+        ):
+            raise InputError("It is not a saved game, or it is damaged or cut short.") from None
+
+
+def _require(holds: bool, field: str) -> None:
+    if not holds:
+        raise InputError(f"It is damaged: {field} does not fit the rest of the game.")
+
+
+def _setup(body: _Game, agents: tuple[Policy, ...]) -> Setup:
+    machines = Machines(body.means, body.payout, body.names, sigma=body.sigma, kappa=body.kappa)
+    return Setup(
+        mode=body.mode,
+        machines=machines,
+        agents=agents,
+        rounds=body.rounds,
+        seed=body.seed,
+        shuffle=body.shuffle,
+        title=body.title,
+        run=limits.RUN_NUMBER.check(body.run),
+        order_seed=None if body.order_seed is None else limits.SEED.check(body.order_seed),
+        challenge=body.challenge,
+    )
+
+
+def _policy_table(policy: Policy | None) -> _Policy | None:
+    """Every parameter is written out, since a default may change. Code is never written."""
+    if isinstance(policy, OwnPolicy):
+        return _Policy(policy.name, file=policy.file_name)
+    if policy is None:
+        return None
+    return _Policy(policy.name, {name: getattr(policy, name) for name in policy.parameters()})
+
+
+def _policy(table: _Policy) -> Policy:
+    if table.name == OwnPolicy.name:
+        return OwnPolicy(table.file)
+    if table.name not in POLICIES:
+        raise InputError(f"It has a policy that this Bandit Arcade lacks: {quoted(table.name)}.")
+    kind = POLICIES[table.name]
+    _require(table.parameters.keys() <= kind.parameters().keys(), "a policy's parameter")
+    return kind(**table.parameters)
+
+
+def _recording(
+    archive: zipfile.ZipFile, place: int, table: Table, policy: Policy | None
+) -> Recording:
+    choices = np.frombuffer(archive.read(f"{place}.choices"), _CHOICE).astype(np.intp)
+    _require(len(choices) <= table.rounds and bool((choices < len(table.machines)).all()), "a log")
+    draws = None
+    if policy:
+        setting = table.machines.setting(table.rounds)
+        policy.check(setting)
+        sample = policy.draw(policy.start(setting), Dice(0, policy.name, [range(1)]))
+        if sample is not None and f"{place}.draws" in archive.namelist():
+            draws = np.frombuffer(archive.read(f"{place}.draws"), _DRAW).reshape(-1, *sample.shape)
+        if policy.replay_only:
+            _require(draws is not None and len(draws) == len(choices) == table.rounds, "a log")
+    return Recording(choices, draws)
+
+
+def _player(
+    game: Game, log: _Log, policy: Policy | None, recording: Recording, before: list[Player]
+) -> Player:
+    table = game.table
+    _require(
+        all(place is None or 0 <= place < len(before) for place in (log.earlier, log.ghost)),
+        "a log",
+    )
+    earlier = None if log.earlier is None else before[log.earlier]
+    known = 0 if earlier is None else table.rounds if earlier.policy else earlier.length
+    _require(0 <= log.inherited <= min(known, len(recording.choices)), "inherited")
+    _require(0 <= log.twin_number < _LOGS.most, "twin_number")
+    payouts = {(machine, n): check_payout(game, payout) for machine, n, payout in log.payouts}
+    edits = Edits(payouts, frozenset(log.forced), earlier, log.inherited)
+    if policy:
+        player: Player = Agent(table, policy, log.twin_number, recording, edits)
+    else:
+        player = Player(table, edits)
+        for choice in recording.choices.tolist():
+            player.pull(choice)
+    player.ghost = None if log.ghost is None else before[log.ghost]
+    return player

@@ -1,0 +1,175 @@
+"""Saving, opening and recovering the Play screen's game."""
+
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, QTimer
+
+from bandit_engine.errors import InputError
+from bandit_engine.game import Game
+from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
+from bandit_engine.spreadsheets import csv_bytes
+from bandit_gui.commands import Command, fill_menu, popup_menu, show_below
+from bandit_gui.play.descriptions import game_rows
+from bandit_gui.play.recovery import Slot, kept_games
+from bandit_gui.settings import Settings
+from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
+from bandit_gui.widgets.notice import Notice, tell
+
+if TYPE_CHECKING:
+    from bandit_gui.play.screen import PlayScreen
+
+_KEEP_AFTER_MS = 300
+_KEEP_WHILE_PLAYING_SECONDS = 10
+_MOST_LISTED = 8
+_KINDS = f"Bandit Arcade games (*{SUFFIX})"
+
+
+class GameFiles(QObject):
+    def __init__(self, screen: "PlayScreen", settings: Settings) -> None:
+        super().__init__(screen)
+        self._screen, self._controller, self._settings = screen, screen.controller, settings
+        self.folder = settings.home / "kept games"
+        self._slots: WeakKeyDictionary[Game, Slot] = WeakKeyDictionary()
+        self._kept_at = 0.0
+        self._has_complained = False
+        self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
+        self._timer.timeout.connect(self._keep_unless_busy)
+        self._controller.changed.connect(self._keep_soon)
+        self._controller.leaving.connect(self._leave)
+
+        def is_open() -> bool:
+            return not self._controller.game.hidden
+
+        self.commands = [
+            Command("File", "Open a game…", ("Ctrl+O",), self._ask_to_open),
+            Command("File", "Recent games…", ("Ctrl+Shift+O",), self._show_recent),
+            Command("File", "Save the game…", ("Ctrl+S",), self._ask_to_save, is_open),
+            Command("File", "Export the rounds as CSV…", (), self._ask_to_export, is_open),
+        ]
+
+    def open(self, path: Path) -> None:
+        """An InputError leaves the open game as it is."""
+        saved = read_game(path)
+        if path.parent.resolve() != self.folder.resolve():
+            self._note_recent(path)
+        elif (slot := Slot(path)).claim():
+            self._slots[saved.game] = slot
+        else:
+            raise InputError(f"{path.name}: This game is open in a window already.")
+        self._screen.open(saved.game, saved.round, saved.followed)
+
+    def offer_last_game(self) -> None:
+        for path in kept_games(self.folder, 1):
+            with suppress(InputError):
+                text = f"Your last game is kept: {describe_game(path)}."
+                tell(
+                    self._screen,
+                    Notice(text, "Bring it back", partial(self._reopen, path), stays=True),
+                )
+
+    def keep(self) -> bool:
+        """Whether the game is now safe, or has nothing in it to keep."""
+        self._timer.stop()
+        game = self._controller.game
+        if not (game.played or self._controller.destination or _is_persons_work(game)):
+            return True
+        if game not in self._slots or (
+            self._slots[game].path.exists() and not self._slots[game].claim()
+        ):
+            self._slots[game] = Slot.fresh(self.folder)
+        self._kept_at = time.monotonic()
+        try:
+            self._slots[game].write(self._saved())
+        except InputError as error:
+            if not self._has_complained:
+                text = f"This game would not survive a crash. {error}"
+                tell(self._screen, Notice(text, stays=True))
+            self._has_complained = True
+            return False
+        self._has_complained = False
+        return True
+
+    def close(self) -> None:
+        self.keep()
+        for slot in self._slots.values():
+            slot.release()
+
+    def _saved(self) -> SavedGame:
+        controller = self._controller
+        return SavedGame(controller.game, controller.destination, controller.followed)
+
+    def _keep_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _keep_unless_busy(self) -> None:
+        """Waiting for the disk would cost a playing game its frames."""
+        recently = time.monotonic() - self._kept_at < _KEEP_WHILE_PLAYING_SECONDS
+        if self._controller.playback.busy and recently:
+            self._timer.start()
+        else:
+            self.keep()
+
+    def _leave(self, for_good: bool) -> None:
+        game, saved = self._controller.game, self._saved()
+        if not _is_persons_work(game):
+            if slot := self._slots.pop(game, None):
+                slot.discard()
+            return
+        safe = self.keep()
+        self._slots[game].release()
+        if for_good:
+            text = "is kept under Recent games" if safe else "could not be kept on the disk"
+            back = partial(self._screen.open, game, saved.round, saved.followed)
+            tell(
+                self._screen,
+                Notice(f"The game that you played {text}.", "Bring it back", back, stays=not safe),
+            )
+
+    def _reopen(self, path: Path) -> None:
+        reporting(self._screen, partial(self.open, path))
+
+    def _note_recent(self, path: Path) -> None:
+        recent = dict.fromkeys([str(path.resolve()), *self._settings.values.recent_games])
+        self._settings.change(recent_games=tuple(recent)[:_MOST_LISTED])
+
+    def _ask_to_open(self) -> None:
+        ask_to_open(self._screen, "Open a game", _KINDS, self.open)
+
+    def _ask_to_save(self) -> None:
+        self._controller.playback.stop()
+        name = file_name(self._controller.game.setup.title or "game", SUFFIX[1:])
+        content = partial(game_bytes, self._saved())
+        ask_to_save(self._screen, "Save the game", name, content, self._note_recent)
+
+    def _ask_to_export(self) -> None:
+        self._controller.playback.stop()
+        game = self._controller.game
+        ask_to_save(
+            self._screen, "Export the rounds", "rounds.csv", lambda: csv_bytes(game_rows(game))
+        )
+
+    def _show_recent(self) -> None:
+        titles = {Path(path): Path(path).name for path in self._settings.values.recent_games}
+        for path in kept_games(self.folder, _MOST_LISTED):
+            with suppress(InputError, OSError):
+                when = time.strftime("%d %b, %H:%M", time.localtime(path.stat().st_mtime))
+                titles[path] = f"Kept {when}: {describe_game(path)}"
+        commands = [
+            Command("", title, (), partial(self._reopen, path)) for path, title in titles.items()
+        ]
+        browse = partial(
+            ask_to_open, self._screen, "Open a kept game", _KINDS, self.open, self.folder
+        )
+        menu = popup_menu(self._screen)
+        fill_menu(menu, [*commands, Command("", "All kept games…", (), browse, self.folder.is_dir)])
+        show_below(menu, self._screen.new_game)
+
+
+def _is_persons_work(game: Game) -> bool:
+    return bool(game.person and game.person.length) or game.edited
