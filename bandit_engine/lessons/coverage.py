@@ -1,0 +1,46 @@
+"""One experiment, repeated: does Hoeffding's interval cover the machine's mean?"""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from bandit_engine.arrays import Bools, Floats
+from bandit_engine.dealing import Dealer
+from bandit_engine.machines import Machines
+
+MOST_REPEATS = 100_000
+
+
+def hoeffding_radius(samples: float | Floats, delta: float) -> Floats:
+    """The c for which 2 exp(−2sc²) = δ."""
+    return np.sqrt(math.log(2 / delta) / (2 * np.asarray(samples, np.float64)))
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Each repeat pulls one Bernoulli machine `samples` times."""
+
+    mean: float
+    samples: int
+    delta: float
+    seed: int
+    averages: Floats = field(default_factory=lambda: np.empty(0), repr=False)
+
+    @property
+    def radius(self) -> float:
+        return float(hoeffding_radius(self.samples, self.delta))
+
+    @property
+    def missed(self) -> Bools:
+        return np.abs(self.averages - self.mean) > self.radius
+
+    def repeated(self, times: int) -> "Coverage":
+        """A repeat pays the same however many are asked for at once."""
+        done = len(self.averages)
+        runs = range(done, min(done + times, MOST_REPEATS))
+        if not runs:
+            return self
+        dealer = Dealer(Machines([self.mean]), self.seed, runs)
+        payouts = dealer.pay(np.arange(len(runs))[:, None], np.arange(self.samples))
+        return replace(self, averages=np.append(self.averages, payouts.mean(axis=1)))

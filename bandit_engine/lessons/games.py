@@ -1,0 +1,36 @@
+"""What a lesson does to a game that the Play screen does not."""
+
+from dataclasses import replace
+
+from bandit_engine import limits
+from bandit_engine.game import Game
+from bandit_engine.policies import Thompson
+from bandit_engine.posteriors import BetaPosterior
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.snapshots import Snapshot
+from bandit_engine.statistics import Setting
+
+
+def catch_up(game: Game, rounds: int) -> int:
+    """Make the pulls that a student skipped, each machine in turn, and say how many they were."""
+    game.seek(game.last_round)
+    before = game.round
+    while game.can_pull and game.round < rounds:
+        game.pull(game.round % len(game.table.machines))
+    return game.round - before
+
+
+def dealt_again(game: Game, setup: Setup) -> Game:
+    """A duel gets the next seed, since the last one's machines may be known by now."""
+    if setup.mode is Mode.DUEL:
+        setup = replace(setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1))
+    return Game(setup)
+
+
+def with_posterior(snapshot: Snapshot) -> Snapshot:
+    """Shows Bernoulli pulls as Thompson would see them, from a uniform prior."""
+    seen, policy = snapshot.followed, Thompson()
+    posterior = BetaPosterior(policy.a + seen.totals, policy.b + seen.pulls - seen.totals)
+    prior = policy.belief(policy.start(Setting(len(seen.pulls), snapshot.rounds)), None)
+    belief = replace(prior, estimates=posterior.mean, posterior=posterior, score_name="")
+    return replace(snapshot, followed=replace(seen, belief=belief))

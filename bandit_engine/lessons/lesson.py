@@ -1,0 +1,179 @@
+"""A lesson, once it has been read and checked."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from bandit_engine.experiments import Experiment
+from bandit_engine.lessons.coverage import Coverage
+from bandit_engine.lessons.markup import Passage
+from bandit_engine.setups import Setup
+
+# A figure's value by its name. None while it is not known.
+Lookup = Callable[[str], float | None]
+
+COMPARISONS = {">=": operator.ge, "<=": operator.le, "=": operator.eq}
+
+
+class Part(StrEnum):
+    """What a step can show with a game's machines."""
+
+    TRUTH = "truth"
+    TIMELINE = "timeline"
+    WHAT_IF = "what_if"
+    WHY = "why"
+    INSIDE = "inside"
+    PREDICT = "predict"
+    PROOF = "proof"
+    POSTERIOR = "posterior"
+    SCORES = "scores"
+    STACK = "stack"
+    REGRET = "regret"
+
+
+@dataclass(frozen=True)
+class GameScene:
+    name: str
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class ExperimentScene:
+    name: str
+    experiment: Experiment
+    slider: str = ""  # A parameter of the last policy.
+    horizons: tuple[int, ...] = ()
+    bounds: bool = False
+
+
+@dataclass(frozen=True)
+class CoverageScene:
+    name: str
+    coverage: Coverage
+
+
+@dataclass(frozen=True)
+class PeekingScene:
+    name: str
+    alpha: float
+    delta: float
+
+
+@dataclass(frozen=True)
+class ShortcutScene:
+    name: str
+    alpha: float
+
+
+Scene = GameScene | ExperimentScene | CoverageScene | PeekingScene | ShortcutScene
+
+
+@dataclass(frozen=True)
+class Condition:
+    figure: str
+    comparison: str
+    number: float
+
+    def holds(self, lookup: Lookup) -> bool:
+        value = lookup(self.figure)
+        return value is not None and bool(COMPARISONS[self.comparison](value, self.number))
+
+
+@dataclass(frozen=True)
+class Task:
+    text: Passage
+    until: tuple[Condition, ...]
+    done: Passage
+
+    def is_met(self, lookup: Lookup) -> bool:
+        return all(condition.holds(lookup) for condition in self.until)
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: Passage
+    why_not: Passage
+
+
+@dataclass(frozen=True)
+class Mistake:
+    answer: float | str
+    why_not: Passage
+
+
+@dataclass(frozen=True)
+class Feedback:
+    right: bool
+    text: Passage
+
+
+@dataclass(frozen=True)
+class Question:
+    """An answer is a number or a figure's name. With choices it numbers the right one, from 1."""
+
+    text: Passage
+    answer: float | str
+    within: float
+    right: Passage
+    wrong: Passage
+    choices: tuple[Choice, ...]
+    mistakes: tuple[Mistake, ...]
+
+    def judge(self, given: float, lookup: Lookup) -> Feedback | None:
+        """None while the answer is not known."""
+
+        def distance(answer: float | str) -> float | None:
+            value = lookup(answer) if isinstance(answer, str) else answer
+            return None if value is None else round(abs(given - value), 9)
+
+        if (error := distance(self.answer)) is None:
+            return None
+        if error <= self.within:
+            return Feedback(True, self.right)
+        if self.choices:
+            return Feedback(False, self.choices[int(given) - 1].why_not or self.wrong)
+        for mistake in self.mistakes:
+            if (error := distance(mistake.answer)) is not None and error <= self.within:
+                return Feedback(False, mistake.why_not)
+        return Feedback(False, self.wrong)
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: Passage
+    scene: Scene
+    show: frozenset[Part]
+    round: int
+    task: Task | None
+    question: Question | None
+
+    @property
+    def passages(self) -> list[Passage]:
+        """Those on show from the start come first."""
+        shown, later = [self.text], []
+        if task := self.task:
+            shown.append(task.text)
+            later.append(task.done)
+        if question := self.question:
+            shown += [question.text, *(choice.text for choice in question.choices)]
+            later += [question.right, question.wrong]
+            later += [choice.why_not for choice in question.choices]
+            later += [mistake.why_not for mistake in question.mistakes]
+        return shown + later
+
+    @property
+    def formulas(self) -> list[str]:
+        return [tex for passage in self.passages for tex in passage.formulas]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    key: str  # What progress is kept under: a built-in lesson's name, or else the file's path.
+    path: Path
+    title: str
+    summary: str
+    minutes: int
+    steps: tuple[Step, ...]

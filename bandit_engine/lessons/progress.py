@@ -1,0 +1,88 @@
+"""Which steps a student has done, kept in a file that several windows may share."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from bandit_engine.documents import Format, read_document
+from bandit_engine.errors import InputError
+from bandit_engine.lessons.lesson import Lesson, Step
+from bandit_engine.saving import write_atomically
+
+FORMAT = Format(
+    "bandit-arcade-progress", version=1, noun="a progress file", largest=1_000_000, parse=json.loads
+)
+
+
+class _Record(msgspec.Struct):
+    """Steps go by title, so a record survives a teacher's adding or moving steps."""
+
+    at: str = ""
+    done: list[str] = msgspec.field(default_factory=list)
+
+
+class _File(msgspec.Struct):
+    lessons: dict[str, _Record]
+
+
+Change = Callable[[dict[str, _Record]], object]
+
+
+class Progress:
+    """Each change is made to the file as it then stands, so two windows lose nothing.
+
+    A change that cannot be saved raises an InputError, but holds while the app runs.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._records: dict[str, _Record] = {}
+        self._unsaved: list[Change] = []
+        self._damaged = False
+        self.refresh()
+
+    def refresh(self) -> None:
+        try:
+            self._records, self._damaged = read_document(self._path, FORMAT, _File).lessons, False
+        except InputError:
+            self._damaged = True
+        for change in self._unsaved:
+            change(self._records)
+
+    def done(self, lesson: Lesson) -> list[bool]:
+        """For each step."""
+        titles = self._records.get(lesson.key, _Record()).done
+        return [step.title in titles for step in lesson.steps]
+
+    def place(self, lesson: Lesson) -> int:
+        """The step to resume at. A finished lesson starts again."""
+        at, titles = self._records.get(lesson.key, _Record()).at, [s.title for s in lesson.steps]
+        return titles.index(at) if at in titles and not all(self.done(lesson)) else 0
+
+    def note(self, lesson: Lesson, step: Step, *, done: bool) -> None:
+        def change(records: dict[str, _Record]) -> None:
+            record = records.setdefault(lesson.key, _Record())
+            record.at = step.title
+            if done and step.title not in record.done:
+                record.done.append(step.title)
+
+        self._save(change)
+
+    def reset(self) -> None:
+        self._save(dict.clear)
+
+    def _save(self, change: Change) -> None:
+        self._unsaved.append(change)
+        self.refresh()
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if self._damaged and self._path.is_file():
+                # It may be a newer version's, or be worth mending.
+                self._path.replace(self._path.with_suffix(".unreadable.json"))
+        except OSError as error:
+            raise InputError(f"{self._path} cannot be saved: {error.strerror}.") from None
+        document = FORMAT.header | msgspec.to_builtins(_File(self._records))
+        write_atomically(self._path, json.dumps(document, indent=1).encode())
+        self._unsaved.clear()

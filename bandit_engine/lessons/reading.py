@@ -1,0 +1,258 @@
+"""Lessons as TOML files. docs/lessons.md describes the format."""
+
+import math
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from bandit_engine import experiment_files
+from bandit_engine.documents import Number, blaming, number, read_document
+from bandit_engine.errors import InputError
+from bandit_engine.lessons.figures import find_figure
+from bandit_engine.lessons.lesson import (
+    COMPARISONS,
+    Choice,
+    Condition,
+    GameScene,
+    Lesson,
+    Mistake,
+    Part,
+    Question,
+    Scene,
+    Step,
+    Task,
+)
+from bandit_engine.lessons.markup import Passage, parse_passage
+from bandit_engine.lessons.scene_tables import SceneTable, between, limited, one_of, read_scene
+from bandit_engine.limits import Limit
+from bandit_engine.parsing import quoted
+from bandit_engine.policies import UCB
+from bandit_engine.resources import RESOURCES
+from bandit_engine.setups import Mode
+from bandit_engine.wording import listed
+
+FORMAT = replace(
+    experiment_files.FORMAT,
+    name="bandit-arcade-lesson",
+    version=1,
+    noun="a lesson",
+    largest=100_000,
+)
+
+_COURSE = ("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare")
+_STEPS = Limit(1, 16, "A lesson has {} steps")
+_CHOICES = Limit(2, 6, "A question has {} choices")
+_MINUTES = Limit(1, 180, "A lesson takes {} minutes")
+_CONDITION = re.compile(rf"\s*([^\s<>=]+)\s*({'|'.join(COMPARISONS)})([^=<>]+)")
+_AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
+_PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET}
+
+
+class _Table(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class _Task(_Table):
+    text: str
+    until: list[str] | str
+    done: str = ""
+
+
+class _Choice(_Table):
+    text: str
+    why_not: str = ""
+
+
+class _Mistake(_Table):
+    answer: Number
+    why_not: str
+
+
+class _Question(_Table):
+    text: str
+    answer: Number
+    right: str
+    wrong: str = ""
+    within: Number = 0.005
+    choices: list[_Choice] = msgspec.field(default_factory=list)
+    mistakes: list[_Mistake] = msgspec.field(default_factory=list)
+
+
+class _Step(_Table):
+    title: str
+    text: str
+    scene: str
+    show: list[str] = msgspec.field(default_factory=list)
+    round: Number = 0
+    task: _Task | None = None
+    question: _Question | None = None
+
+
+class _Lesson(_Table):
+    title: str
+    scenes: list[SceneTable]
+    steps: list[_Step]
+    summary: str = ""
+    minutes: Number = 5
+
+
+def built_in_lessons() -> dict[str, Path]:
+    """By name, in the order of the course."""
+    return {name: RESOURCES / "lessons" / f"{name}.toml" for name in _COURSE}
+
+
+def find_lesson(name_or_path: str) -> Path:
+    if known := built_in_lessons().get(name_or_path.strip().lower()):
+        return known
+    path = Path(name_or_path)
+    if not path.suffix and len(path.parts) < 2:
+        raise InputError(
+            f"There is no lesson {quoted(name_or_path)}. "
+            f"Use {listed(_COURSE, 'or')}, or the path of a lesson file."
+        )
+    return path
+
+
+def read_lesson(path: Path | str) -> Lesson:
+    """An InputError names the file and the place."""
+    path = Path(path)
+    try:
+        body = read_document(path, FORMAT, _Lesson)
+    except InputError as error:
+        # A teacher counts steps from 1, as the screen does.
+        place = r"\b(step|scene|choice|mistake)s\[(\d+)\]"
+        raise InputError(
+            re.sub(place, lambda at: f"{at[1]} {int(at[2]) + 1}", str(error))
+        ) from None
+    with blaming(path.name):
+        scenes: dict[str, Scene] = {}
+        for table in body.scenes:
+            with blaming(f"scene {quoted(table.name)}"):
+                if table.name.strip() in scenes:
+                    raise InputError("Another scene has this name.")
+                scenes[table.name.strip()] = read_scene(table)
+        with blaming("steps"):
+            _STEPS.check(len(body.steps))
+        steps: list[Step] = []
+        for place_in_lesson, entry in enumerate(body.steps, start=1):
+            with blaming(f"step {place_in_lesson}, {quoted(entry.title)}"):
+                step = _step(entry, scenes)
+                if any(earlier.title == step.title for earlier in steps):
+                    raise InputError("title: Another step has it, and progress is kept by title.")
+                steps.append(step)
+        names = {file.resolve(): name for name, file in built_in_lessons().items()}
+        return Lesson(
+            key=names.get(path.resolve(), str(path.resolve())),
+            path=path,
+            title=_line(body.title, "title", 60),
+            summary=_line(body.summary, "summary", 200) if body.summary else "",
+            minutes=limited(body.minutes, "minutes", _MINUTES),
+            steps=tuple(steps),
+        )
+
+
+def _line(text: str, field: str, longest: int) -> str:
+    if not 0 < len(line := " ".join(text.split())) <= longest:
+        raise InputError(f"{field}: This has 1 to {longest} characters.")
+    return line
+
+
+def _step(table: _Step, scenes: dict[str, Scene]) -> Step:
+    if (scene := scenes.get(table.scene.strip())) is None:
+        raise InputError(f"scene: No scene is named {quoted(table.scene)}.")
+    show = frozenset(one_of(Part, part, "show") for part in table.show)
+    rounds = 0
+    if isinstance(scene, GameScene):
+        rounds = scene.setup.rounds
+        with blaming("show"):
+            _check_parts(show, scene)
+    elif show or table.round:
+        raise InputError("Only a step with a game has show and round.")
+    with blaming("task"):
+        task = _task(table.task, scene) if table.task else None
+    with blaming("question"):
+        question = _question(table.question, scene) if table.question else None
+    return Step(
+        _line(table.title, "title", 60),
+        _passage(table.text, "text", scene),
+        scene,
+        show,
+        limited(table.round, "round", Limit(0, rounds, "This game has rounds {}")),
+        task,
+        question,
+    )
+
+
+def _check_parts(show: frozenset[Part], scene: GameScene) -> None:
+    setup, tools = scene.setup, show & _AGENT_TOOLS
+    if tools and setup.mode is not Mode.WATCH:
+        raise InputError(f"{min(tools)} needs a game whose mode is watch.")
+    if Part.POSTERIOR in show and setup.mode is not Mode.PRACTICE:
+        raise InputError("posterior needs a game whose mode is practice.")
+    if Part.PROOF in show and not isinstance(setup.agents[0], UCB):
+        raise InputError("proof needs ucb as the first policy.")
+    if len(show & _PANELS) > (1 if tools else 2):
+        raise InputError("There is room for two panels, or for one of inside, predict and proof.")
+
+
+def _passage(text: str, field: str, scene: Scene, *, needed: bool = True) -> Passage:
+    with blaming(field):
+        passage = parse_passage(text)
+        if needed and not passage:
+            raise InputError("This needs some text.")
+        for name in passage.figures:
+            find_figure(scene, name)
+        return passage
+
+
+def _task(table: _Task, scene: Scene) -> Task:
+    conditions = []
+    for text in [table.until] if isinstance(table.until, str) else table.until or [""]:
+        if not (parts := _CONDITION.fullmatch(text)):
+            raise InputError("until: Write a figure, then >=, <= or =, then a number.")
+        with blaming("until"):
+            find_figure(scene, parts[1])
+        conditions.append(Condition(parts[1], parts[2], number(parts[3], "until", math.inf)))
+    done = _passage(table.done, "done", scene, needed=False)
+    return Task(_passage(table.text, "text", scene), tuple(conditions), done)
+
+
+def _answer(value: Number, scene: Scene) -> float | str:
+    if isinstance(value, str) and (name := re.fullmatch(r"\s*\{(.*)\}\s*", value)):
+        with blaming("answer"):
+            find_figure(scene, name[1].strip())
+        return name[1].strip()
+    return number(value, "answer", math.inf)
+
+
+def _question(table: _Question, scene: Scene) -> Question:
+    answer, choices, mistakes = _answer(table.answer, scene), [], []
+    wrong = _passage(table.wrong, "wrong", scene, needed=not table.choices)
+    if table.choices:
+        with blaming("choices"):
+            _CHOICES.check(len(table.choices))
+        if table.mistakes:
+            raise InputError("mistakes: A question with choices explains them in why_not.")
+        if not isinstance(answer, str):
+            limited(table.answer, "answer", Limit(1, len(table.choices), "The choices are {}"))
+    for place, choice in enumerate(table.choices, start=1):
+        with blaming(f"choice {place}"):
+            why_not = _passage(
+                choice.why_not, "why_not", scene, needed=place != answer and not wrong
+            )
+            choices.append(Choice(_passage(choice.text, "text", scene), why_not))
+    for place, mistake in enumerate(table.mistakes, start=1):
+        with blaming(f"mistake {place}"):
+            why_not = _passage(mistake.why_not, "why_not", scene)
+            mistakes.append(Mistake(_answer(mistake.answer, scene), why_not))
+    return Question(
+        _passage(table.text, "text", scene),
+        answer,
+        0 if choices else between(table.within, "within", 0, 1e6),
+        _passage(table.right, "right", scene),
+        wrong,
+        tuple(choices),
+        tuple(mistakes),
+    )

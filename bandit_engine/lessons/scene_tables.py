@@ -1,0 +1,163 @@
+"""The [[scenes]] of a lesson file."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import StrEnum
+from typing import TypeVar
+
+import msgspec
+
+from bandit_engine import limits
+from bandit_engine.documents import Number, blaming, number, whole_number
+from bandit_engine.errors import InputError
+from bandit_engine.experiments import Experiment, View
+from bandit_engine.lessons.coverage import Coverage
+from bandit_engine.lessons.lesson import (
+    CoverageScene,
+    ExperimentScene,
+    GameScene,
+    PeekingScene,
+    Scene,
+    ShortcutScene,
+)
+from bandit_engine.limits import Limit
+from bandit_engine.machines import Machines
+from bandit_engine.parsing import quoted
+from bandit_engine.policies import Policy, as_policy
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.wording import exact, listed
+
+Named = TypeVar("Named", bound=StrEnum)
+
+SAMPLES = Limit(1, 400, "An experiment has {} pulls")
+_MACHINES = Limit(2, 10, "A scene has {} machines")
+# A skipped step plays these rounds for the student, at once.
+_ROUNDS_BY_HAND = Limit(1, 200, "A game that the student plays has {} rounds")
+_HORIZONS = Limit(2, 4, "A scene offers {} horizons")
+
+
+class _Table(msgspec.Struct, forbid_unknown_fields=True, tag_field="kind"):
+    name: str
+
+
+class _Played(_Table):
+    means: list[Number]
+    rounds: Number
+    policies: list[str] = msgspec.field(default_factory=list)
+    seed: Number = 1
+
+
+class _Game(_Played, tag="game"):
+    mode: str = Mode.WATCH
+
+
+class _Experiment(_Played, tag="experiment"):
+    runs: Number = 1000
+    view: str = View.REGRET
+    log_time: bool = False
+    bounds: bool = False
+    slider: str = ""
+    horizons: list[Number] = msgspec.field(default_factory=list)
+
+
+class _Coverage(_Table, tag="coverage"):
+    mean: Number
+    samples: Number
+    delta: Number
+    seed: Number = 1
+
+
+class _Peeking(_Table, tag="peeking"):
+    delta: Number
+    alpha: Number = 3
+
+
+class _Shortcut(_Table, tag="shortcut"):
+    alpha: Number = 3
+
+
+SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut
+
+
+def read_scene(table: SceneTable) -> Scene:
+    match table:
+        case _Game():
+            return GameScene(table.name, _setup(table))
+        case _Experiment():
+            return _experiment_scene(table)
+        case _Coverage():
+            coverage = Coverage(
+                between(table.mean, "mean", 0, 1),
+                limited(table.samples, "samples", SAMPLES),
+                between(table.delta, "delta", 0.01, 0.99),
+                limited(table.seed, "seed", limits.SEED),
+            )
+            return CoverageScene(table.name, coverage)
+        case _Peeking():
+            delta = between(table.delta, "delta", 0.01, 0.99)
+            return PeekingScene(table.name, between(table.alpha, "alpha", 0.1, 10), delta)
+        case _Shortcut():
+            return ShortcutScene(table.name, between(table.alpha, "alpha", 0.1, 10))
+
+
+def limited(value: Number, field: str, limit: Limit) -> int:
+    whole = whole_number(value, field)
+    with blaming(field):
+        return limit.check(whole)
+
+
+def between(value: Number, field: str, least: float, most: float) -> float:
+    if not least <= (read := number(value, field, most)) <= most:
+        raise InputError(
+            f"{field}: This is from {exact(least)} to {exact(most)}, not {exact(read)}."
+        )
+    return read
+
+
+def one_of(options: Iterable[Named], text: str, field: str) -> Named:
+    known = {option.value: option for option in options}
+    if (name := text.strip().lower()) not in known:
+        raise InputError(f"{field}: {quoted(text)} is not {listed(known, 'or')}.")
+    return known[name]
+
+
+def _players(table: _Played) -> tuple[Machines, tuple[Policy, ...]]:
+    means = [number(mean, "means", 1) for mean in table.means]
+    with blaming("means"):
+        _MACHINES.check(len(means))
+        machines = Machines(means)
+    with blaming("policies"):
+        return machines, tuple(map(as_policy, table.policies))
+
+
+def _setup(table: _Game) -> Setup:
+    mode, (machines, policies) = one_of(Mode, table.mode, "mode"), _players(table)
+    limit = _ROUNDS_BY_HAND if mode.has_person else mode.rounds_limit
+    rounds, seed = limited(table.rounds, "rounds", limit), limited(table.seed, "seed", limits.SEED)
+    with blaming("policies"):
+        return Setup(mode, machines, policies, rounds, seed)
+
+
+def _experiment_scene(table: _Experiment) -> ExperimentScene:
+    experiment = Experiment(
+        *_players(table),
+        rounds=whole_number(table.rounds, "rounds"),
+        runs=whole_number(table.runs, "runs"),
+        seed=whole_number(table.seed, "seed"),
+        view=one_of((view for view in View if view is not View.SWEEP), table.view, "view"),
+        log_time=table.log_time,
+    )
+    last, slider = experiment.policies[-1], table.slider.strip().lower()
+    sliders = [name for name, parameter in last.parameters().items() if parameter.slider]
+    if slider and slider not in sliders:
+        offered = listed(sliders, "or") if sliders else "nothing"
+        raise InputError(f"slider: The last policy, {last.name}, has a slider for {offered}.")
+    horizons = tuple(whole_number(horizon, "horizons") for horizon in table.horizons)
+    if horizons:
+        with blaming("horizons"):
+            _HORIZONS.check(len(horizons))
+            if experiment.rounds not in horizons:
+                raise InputError("One of them must be the scene's rounds.")
+            for horizon in horizons:
+                replace(experiment, rounds=horizon)
+    return ExperimentScene(table.name, experiment, slider, horizons, table.bounds)

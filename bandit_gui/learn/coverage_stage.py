@@ -1,0 +1,147 @@
+"""The same experiment again and again, each time with its confidence interval."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from bandit_engine.lessons.coverage import Coverage
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import CoverageScene, Step
+from bandit_engine.lessons.scene_tables import SAMPLES
+from bandit_engine.parsing import parse_whole_number
+from bandit_engine.policies.parameters import Slider
+from bandit_engine.tables import Rows
+from bandit_engine.wording import counted, exact, figure
+from bandit_gui.background import Background
+from bandit_gui.learn.stage import Stage, control_card
+from bandit_gui.look import blend, theme
+from bandit_gui.plots.export import ExportButton
+from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.screen import GUTTER
+from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen
+from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label, row
+from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.sliders import SliderField
+
+_MOST_DRAWN = 100
+_REPEATS = {"Run once": 1, "Run 100 times": 100, "Run 1,000 times": 1000}
+
+
+class CoverageStage(Stage):
+    def __init__(self, background: Background) -> None:
+        super().__init__(background)
+        self.samples = SliderField(
+            "Pulls",
+            lambda typed: SAMPLES.check(parse_whole_number(typed)),
+            "20",
+            Slider(SAMPLES.least, SAMPLES.most, logarithmic=True),
+            whole=True,
+        )
+        self.samples.edited.connect(self._resize_experiment)
+        buttons = [Button(title, partial(self._repeat, times)) for title, times in _REPEATS.items()]
+        self.tally = FittedLabel(15, bold=True)
+        self.intervals = _Intervals()
+        self.note = label(role="muted", wrap=True)
+        self._card = Card()
+        heading = row(self.tally, ExportButton("the intervals", self._figure))
+        body = column(heading, self.intervals, self.note, margins=Card.MARGINS)
+        body.setStretch(1, 1)
+        self._card.setLayout(body)
+        layout = column(control_card(*buttons, self.samples), self._card, spacing=GUTTER)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_step(self, step: Step) -> None:
+        assert isinstance(step.scene, CoverageScene)
+        self._scene = step.scene
+        self.samples.set_text(str(step.scene.coverage.samples))
+        self._resize_experiment()
+
+    def figures(self) -> Figures:
+        return Figures(self._scene, self._coverage)
+
+    def _repeat(self, times: int) -> None:
+        self._show(self._coverage.repeated(times))
+        announce(self, self.tally.text())
+
+    def _resize_experiment(self) -> None:
+        with suppress(Complaint):
+            self._show(replace(self._scene.coverage, samples=int(self.samples.value() or 1)))
+
+    def _show(self, coverage: Coverage) -> None:
+        self._coverage = coverage
+        repeats, text = len(coverage.averages), self.figures().text
+        missed = f"{text('misses')} of {counted(repeats, 'interval')} missed the mean"
+        self.tally.setText(f"{missed}: {text('miss_rate')}" if repeats else "No experiment yet")
+        self.note.setText(
+            f"Each dot is the average of {counted(coverage.samples, 'pull')}, and its bar reaches "
+            f"{text('radius')} either way. A cross marks a miss. Hoeffding's inequality puts the "
+            f"chance of one at {text('delta')} or less."
+            + f" The latest {_MOST_DRAWN} are drawn."
+            * (repeats > _MOST_DRAWN)
+        )
+        self.intervals.show_coverage(coverage)
+        self.changed.emit()
+
+    def _figure(self) -> Figure:
+        return widget_figure(self.tally.text(), self._card, partial(_rows, self._coverage))
+
+
+def _rows(coverage: Coverage) -> Rows:
+    rows: Rows = [("experiment", "average", "low", "high", "covers the mean")]
+    radius, outcomes = coverage.radius, zip(coverage.averages, coverage.missed, strict=True)
+    for number, (average, missed) in enumerate(outcomes, start=1):
+        rows.append(
+            (number, average, average - radius, average + radius, "no" if missed else "yes")
+        )
+    return rows
+
+
+class _Intervals(Canvas):
+    def __init__(self) -> None:
+        super().__init__(360, 200)
+        self._coverage: Coverage | None = None
+        self.setAccessibleName("Confidence intervals against the true mean")
+
+    def show_coverage(self, coverage: Coverage) -> None:
+        self._coverage = coverage
+        self.update()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours, coverage, frame = theme(), self._coverage, area.adjusted(34, 20, -72, -10)
+        if coverage is None:
+            return
+
+        def level(value: float) -> float:
+            return frame.bottom() - min(max(value, 0), 1) * frame.height()
+
+        for tick in np.linspace(0, 1, 6).tolist():
+            painter.fillRect(
+                QRectF(frame.left(), round(level(tick)), frame.width(), 1), colours.grid
+            )
+            box = QRectF(0, level(tick) - 8, 28, 16)
+            draw_text(painter, box, figure(tick, 1), colours.muted, 11, RIGHT)
+        averages, missed = coverage.averages[-_MOST_DRAWN:], coverage.missed[-_MOST_DRAWN:]
+        room = frame.width() / max(len(averages), 12)
+        for place, (average, miss) in enumerate(zip(averages.tolist(), missed, strict=True)):
+            x, ink = (
+                frame.left() + (place + 0.5) * room,
+                colours.danger if miss else colours.player(1),
+            )
+            painter.setPen(pen(blend(colours.card, ink, 1 if miss else 0.55), min(room * 0.55, 14)))
+            low, high = level(average - coverage.radius), level(average + coverage.radius)
+            painter.drawLine(QLineF(x, low, x, high))
+            draw_dot(painter, QPointF(x, level(average)), min(room * 0.36, 5), colours.text)
+            if miss:
+                draw_text(painter, QRectF(x - 8, 0, 16, 16), "×", ink, 16, bold=True)
+        mean = level(coverage.mean)
+        painter.setPen(pen(colours.gold, 2, Qt.PenStyle.DashLine))
+        painter.drawLine(QLineF(frame.left(), mean, frame.right(), mean))
+        for line, words in enumerate(("true mean", exact(coverage.mean))):
+            box = QRectF(frame.right() + 7, mean - 15 + 15 * line, 1, 15)
+            draw_text(painter, box, words, colours.gold, 12, LEFT, bold=True)

@@ -1,0 +1,97 @@
+"""The Lab's plot of many runs, with a slider or a choice of horizons."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.errors import InputError
+from bandit_engine.lessons.figures import ExperimentState, Figures
+from bandit_engine.lessons.lesson import ExperimentScene, Step
+from bandit_gui.background import Background
+from bandit_gui.lab.plot import ExperimentPlot
+from bandit_gui.learn.stage import Stage, control_card, horizon_buttons, switched_on
+from bandit_gui.screen import GUTTER
+from bandit_gui.widgets.controls import STRETCH, Card, column, discard, label
+from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.policy_form import slider_for
+from bandit_gui.widgets.sliders import SliderField
+
+
+class ExperimentStage(Stage):
+    def __init__(self, background: Background) -> None:
+        super().__init__(background)
+        self._plot: ExperimentPlot | None = None
+        self._controls: Card | None = None
+        self.slider: SliderField | None = None
+        self._layout = column(spacing=GUTTER)
+        self.setLayout(self._layout)
+
+    def show_step(self, step: Step) -> None:
+        assert isinstance(step.scene, ExperimentScene)
+        self._scene = step.scene
+        plot = self._plot = self._plot or self._build_plot()
+        self._offer_controls()
+        plot.open(step.scene.experiment)
+        plot.bounds.setChecked(step.scene.bounds)
+        plot.spread.setChecked(False)
+
+    @property
+    def plot(self) -> ExperimentPlot:
+        assert self._plot is not None
+        return self._plot
+
+    def figures(self) -> Figures:
+        plot, scene = self.plot, self._scene
+        on = switched_on({"spread": plot.spread, "log_time": plot.log_time, "bound": plot.bounds})
+        results = plot.runner.results()
+        return Figures(scene, ExperimentState(plot.experiment, results, on, scene.slider))
+
+    def leave(self) -> None:
+        self.plot.shut_down()
+
+    def _build_plot(self) -> ExperimentPlot:
+        plot = ExperimentPlot(self._background, self._scene.experiment)
+        self._layout.addWidget(plot, 1)
+        plot.run_opened.connect(self.game_requested)
+        plot.runner.arrived.connect(self.changed)
+        for option in (plot.spread, plot.log_time, plot.bounds):
+            option.toggled.connect(self.changed)
+        return plot
+
+    def _offer_controls(self) -> None:
+        scene = self._scene
+        if self._controls:
+            discard(self._controls)
+        self._controls = self.slider = None
+        items: list[QWidget | None] = []
+        if scene.horizons:
+            horizons = horizon_buttons(scene.horizons, self._choose_horizon)
+            horizons.select(scene.horizons.index(scene.experiment.rounds))
+            items += [label("Rounds", "heading"), horizons]
+        if scene.slider:
+            policy = scene.experiment.policies[-1]
+            self.slider = slider_for(policy, scene.slider)
+            self.slider.edited.connect(self._slide)
+            items += [label(policy.title, "heading"), self.slider]
+        if items:
+            self._controls = control_card(*items, *[STRETCH] * (not scene.slider))
+            self._layout.insertWidget(0, self._controls)
+
+    def _choose_horizon(self, index: int) -> None:
+        self._edit(rounds=self._scene.horizons[index])
+
+    def _slide(self) -> None:
+        assert self.slider is not None
+        *others, last = self.plot.experiment.policies
+        with suppress(Complaint):
+            last = replace(last, **{self._scene.slider: self.slider.value()})
+            self._edit(policies=(*others, last))
+
+    def _edit(self, **changes: Any) -> None:
+        try:
+            self.plot.edit(replace(self.plot.experiment, **changes))
+        except InputError as error:
+            self.plot.mark_outdated(str(error))
+        self.changed.emit()

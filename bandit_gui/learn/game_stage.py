@@ -1,0 +1,184 @@
+"""A live game, made of the Play screen's widgets."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+
+from bandit_engine.game import Game, new_game
+from bandit_engine.lessons.figures import Figures, GameState
+from bandit_engine.lessons.games import catch_up, dealt_again, with_posterior
+from bandit_engine.lessons.lesson import GameScene, Part, Step
+from bandit_engine.snapshots import Snapshot
+from bandit_gui.background import Background
+from bandit_gui.commands import Command, bind_keys
+from bandit_gui.learn.regret_stack import RegretStack
+from bandit_gui.learn.stage import Stage, switched_on
+from bandit_gui.play.controller import Controller
+from bandit_gui.play.floor import Floor
+from bandit_gui.play.play_commands import game_commands
+from bandit_gui.play.playback import SPEEDS
+from bandit_gui.play.regret_panel import RegretPanel
+from bandit_gui.play.scoreboard import Scoreboard, winnings_text
+from bandit_gui.play.tool import Tool
+from bandit_gui.play.transport import Transport
+from bandit_gui.play.why_panel import WhyPanel
+from bandit_gui.screen import GUTTER
+from bandit_gui.teach.inside import InsidePanel
+from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.teach.predict import Predict, PredictPanel
+from bandit_gui.teach.proof_view import ProofPanel
+from bandit_gui.teach.what_if import ask_what_if
+from bandit_gui.widgets.controls import Button, FittedLabel, boxed, column, row
+from bandit_gui.widgets.notice import tell
+
+# From the top of the column down.
+_PANELS: dict[Part, Callable[[Controller], QWidget]] = {
+    Part.WHY: WhyPanel,
+    Part.INSIDE: InsidePanel,
+    Part.PREDICT: PredictPanel,
+    Part.PROOF: ProofPanel,
+    Part.SCORES: Scoreboard,
+    Part.STACK: RegretStack,
+    Part.REGRET: RegretPanel,
+}
+_SECONDS_TO_WATCH = 15
+
+
+class _StepController(Controller):
+    """The step says whether the truth shows. The end of a duel does not give it away."""
+
+    shows_truth = False
+
+    def publish(self) -> None:
+        self.reveal = self.shows_truth
+        super().publish()
+
+
+class _Posterior(Tool):
+    def view(self, snapshot: Snapshot) -> Snapshot:
+        return with_posterior(snapshot)
+
+
+class GameStage(Stage):
+    """A game that the student plays carries on from step to step. Any other starts afresh."""
+
+    def __init__(self, background: Background) -> None:
+        super().__init__(background)
+        self.controller = controller = _StepController(self, new_game([0, 1], ["ucb"], seed=0))
+        self.panels: dict[Part, QWidget] = {}
+        self._kept: dict[str, Game] = {}
+        self._options: dict[str, QAbstractButton] = {}
+        self.floor = Floor(controller)
+        self.transport = Transport(controller)
+        self.caption = FittedLabel(14, bold=True)
+        self.what_if = Button("What if…", self._ask_what_if, "primary")
+        self.restart = Button("Start again", self._start_again, "quiet")
+        self.floor.body.insertLayout(0, row(self.caption, self.what_if, self.restart))
+        self._column = column(spacing=GUTTER)
+        self._side = boxed(self._column)
+        above = row(self.floor, self._side, spacing=GUTTER)
+        above.setStretch(0, 58)
+        above.setStretch(1, 42)
+        layout = column(above, self.transport, spacing=GUTTER)
+        layout.setStretch(0, 9)
+        layout.setStretch(1, 2)
+        self.setLayout(layout)
+        self.commands = [
+            Command("Game", "What if…", ("W",), self._ask_what_if, self.what_if.isVisible),
+            *game_commands(controller),
+        ]
+        bind_keys(self, self.commands)
+        controller.noticed.connect(partial(tell, self))
+        controller.changed.connect(self._show_snapshot)
+
+    def show_step(self, step: Step) -> None:
+        assert isinstance(step.scene, GameScene)
+        self._step, self._scene = step, step.scene
+        self._open(self._kept.get(step.scene.name) or Game(step.scene.setup))
+
+    def figures(self) -> Figures:
+        controller = self.controller
+        state = GameState(controller.game, switched_on(self._options))
+        if controller.followed == 0:
+            state = replace(state, proof=controller.snapshot.followed.proof)
+            if isinstance(tool := controller.tool, Predict):
+                state = replace(state, tally=tool.tally, question=tool.question)
+        return Figures(self._scene, state)
+
+    def pause(self) -> None:
+        self.controller.playback.stop()
+
+    def forget(self) -> None:
+        self._kept.clear()
+
+    def _open(self, game: Game) -> None:
+        step, controller = self._step, self.controller
+        by_hand = game.setup.mode.has_person
+        if by_hand:
+            self._kept[self._scene.name] = game
+            if made := catch_up(game, step.round):
+                controller.tell(f"You skipped {made:,} of the pulls, so they were made for you.")
+        panels = {part: self._panel(part) for part in _PANELS if part in step.show}
+        for part, panel in self.panels.items():
+            panel.setVisible(part in panels and not isinstance(panel, ToolPanel))
+        self._side.setVisible(bool(panels))
+        self.transport.setVisible(Part.TIMELINE in step.show)
+        self.what_if.setVisible(Part.WHAT_IF in step.show)
+        self.restart.setVisible(not (by_hand and step.round))
+        controller.shows_truth = bool({Part.TRUTH, Part.STACK} & step.show)
+        controller.open(game)
+        for option in self._options.values():
+            option.setChecked(False)
+        for panel in panels.values():
+            if isinstance(panel, ToolPanel):
+                panel.toggle()
+        if Part.POSTERIOR in step.show:
+            controller.use(_Posterior())
+        pace = (game.setup.rounds - step.round) / _SECONDS_TO_WATCH
+        pace = 1 if controller.tool.steps_within_rounds else pace
+        controller.playback.set_speed_index(sum(speed < pace for speed in SPEEDS))
+        if step.round and not by_hand:
+            controller.seek(step.round)
+
+    def _start_again(self) -> None:
+        self._open(dealt_again(self.controller.game, self._scene.setup))
+
+    def _ask_what_if(self) -> None:
+        ask_what_if(self, self.controller)
+
+    def _panel(self, part: Part) -> QWidget:
+        """Built when a step first needs it."""
+        if part not in self.panels:
+            panel = self.panels[part] = _PANELS[part](self.controller)
+            place = [each for each in _PANELS if each in self.panels].index(part)
+            self._column.insertWidget(place, panel, int(part not in (Part.WHY, Part.SCORES)))
+            self._adapt(panel)
+        return self.panels[part]
+
+    def _adapt(self, panel: QWidget) -> None:
+        """The lesson chooses the tool and the players, so their buttons go."""
+        if isinstance(panel, ToolPanel):
+            panel.close_button.hide()
+        elif isinstance(panel, Scoreboard):
+            unused = boxed(row(panel.add, panel.remove))
+            unused.setParent(panel)
+            unused.hide()
+            panel.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        elif isinstance(panel, RegretPanel):
+            self._options = {
+                "realised": panel.realised,
+                "log_time": panel.log_time,
+                "bound": panel.bound,
+            }
+            for option in self._options.values():
+                option.toggled.connect(self.changed)
+
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
+        standing = snapshot.followed_standing
+        parts = [standing.label, f"won {winnings_text(standing.winnings, snapshot.payout)}"]
+        if self.transport.isHidden():
+            parts.insert(1, f"{snapshot.round:,} of {snapshot.rounds:,} pulls")
+        self.caption.setText(" · ".join(parts + ["edited"] * snapshot.edited))
+        self.changed.emit()

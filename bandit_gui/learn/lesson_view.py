@@ -1,0 +1,167 @@
+"""An open lesson: one step's words beside its live picture."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from bandit_engine.game import Game
+from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, Scene
+from bandit_gui.background import Background
+from bandit_gui.learn.coverage_stage import CoverageStage
+from bandit_gui.learn.exact_stage import ExactStage
+from bandit_gui.learn.experiment_stage import ExperimentStage
+from bandit_gui.learn.game_stage import GameStage
+from bandit_gui.learn.stage import Stage
+from bandit_gui.learn.step_dots import StepDots
+from bandit_gui.learn.step_page import StepPage
+from bandit_gui.learn.typesetter import Typesetter
+from bandit_gui.look import look
+from bandit_gui.screen import GUTTER
+from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
+from bandit_gui.widgets.notice import announce
+
+# Figures in the text follow a playing game this often, which is as fast as they can be read.
+_REFRESH_MS = 100
+_TEXT_SHARE = 36
+
+
+class LessonView(QWidget):
+    step_shown = Signal()
+    step_completed = Signal()
+    finished = Signal()
+    game_requested = Signal(Game)
+
+    lesson: Lesson
+    page: StepPage
+
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self.index = 0
+        self.stage: Stage | None = None
+        self._stages: dict[type[Stage], Stage] = {}
+        self._news: QWidget | None = None
+        self.typesetter = Typesetter(self)
+        self.dots = StepDots()
+        self.dots.chosen.connect(self.show_step)
+        self.reader = scrolling(QWidget())
+        self.reader.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.reader.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.reader.verticalScrollBar().rangeChanged.connect(self._scroll_to_news)
+        self.back = Button("Back", self.go_back, tip="Page Up")
+        self.place = label(role="muted")
+        self.skip = Button("Skip", self.go_on, tip="Page Down")
+        self.next = Button("Next", self.go_on, "primary", "Page Down")
+        words = Card()
+        footer = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
+        words.setLayout(column(self.dots, self.reader, footer, spacing=6, margins=(16, 8, 12, 10)))
+        # The columns hold still, whatever a step puts in them.
+        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._wings = column()
+        layout = row(words, boxed(self._wings), spacing=GUTTER)
+        layout.setStretch(0, _TEXT_SHARE)
+        layout.setStretch(1, 100 - _TEXT_SHARE)
+        self.setLayout(layout)
+        self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._refresh.timeout.connect(self._show_figures)
+
+    def open(self, lesson: Lesson, index: int) -> None:
+        self.lesson = lesson
+        for stage in self._stages.values():
+            stage.forget()
+        self.show_step(index)
+
+    def show_step(self, index: int) -> None:
+        steps, focused = self.lesson.steps, QApplication.focusWidget()
+        self.leave()
+        self.index, step, self._news = index, steps[index], None
+        self.stage = stage = self._stage_for(step.scene)
+        for each in self._stages.values():
+            if each is not stage:
+                each.hide()
+        stage.show_step(step)
+        stage.show()
+        self.page = StepPage(step, self.typesetter, stage.figures)
+        self.page.advanced.connect(self._show_news)
+        if old := self.reader.takeWidget():
+            old.deleteLater()
+        self.reader.setWidget(self.page)
+        self.page.setAutoFillBackground(False)
+        # The next step's too, so that it is ready when the page turns.
+        self.typesetter.want(tex for each in steps[index : index + 2] for tex in each.formulas)
+        self.place.setText(f"Step {index + 1} of {len(steps)}")
+        self.reader.setAccessibleName(f"{self.place.text()}: {step.title}")
+        self.next.setText("Finish" if index + 1 == len(steps) else "Next")
+        self.back.setEnabled(index > 0)
+        self.page.refresh()
+        self._show_footer()
+        if focused in (self.skip, self.next):
+            (self.next if self.page.complete else self.skip).setFocus()
+        elif focused not in (*self.dots.dots, self.back) or not focused.isEnabled():
+            # Or Qt might pass the focus to the answer field, which would take the game's keys.
+            self.reader.setFocus()
+        announce(self, f"{self.reader.accessibleName()}. {self.page.prose.text()}")
+        self.step_shown.emit()
+
+    def go_on(self) -> None:
+        if self.index + 1 < len(self.lesson.steps):
+            self.show_step(self.index + 1)
+        else:
+            self.finished.emit()
+
+    def go_back(self) -> None:
+        if self.index:
+            self.show_step(self.index - 1)
+
+    def leave(self) -> None:
+        if self.stage:
+            if self._refresh.isActive():  # A task may have been done a moment ago.
+                self._show_figures()
+            self.stage.leave()
+            self.stage = None
+        self._refresh.stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A larger window gets larger type, not longer lines."""
+        width, height = self.width() / look().zoom, self.height() / look().zoom
+        self.typesetter.set_size(min(max(round(min(width / 92, height / 47)), 14), 22))
+
+    def _stage_for(self, scene: Scene) -> Stage:
+        kinds = {
+            GameScene: GameStage,
+            ExperimentScene: ExperimentStage,
+            CoverageScene: CoverageStage,
+        }
+        kind: type[Stage] = kinds.get(type(scene), ExactStage)
+        if kind not in self._stages:
+            stage = self._stages[kind] = kind(self._background)
+            self._wings.addWidget(stage)
+            stage.changed.connect(self._refresh_soon)
+            stage.game_requested.connect(self.game_requested)
+        return self._stages[kind]
+
+    def _refresh_soon(self) -> None:
+        if self.stage and not self._refresh.isActive():
+            self._refresh.start()
+
+    def _show_figures(self) -> None:
+        self.page.refresh()
+
+    def _show_news(self, part: QWidget) -> None:
+        self._news = part
+        self._show_footer()
+        QTimer.singleShot(0, self, self._scroll_to_news)
+        if self.page.complete:
+            self.step_completed.emit()
+
+    def _show_footer(self) -> None:
+        had_focus, complete = self.skip.hasFocus(), self.page.complete
+        self.next.setVisible(complete)
+        if had_focus and complete:
+            self.next.setFocus()
+        self.skip.setVisible(not complete)
+
+    def _scroll_to_news(self) -> None:
+        if self._news:
+            self.reader.ensureWidgetVisible(self._news, 0, 4)

@@ -1,0 +1,113 @@
+"""The course: a card for each lesson, with how far the student has come."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.progress import Progress
+from bandit_engine.wording import counted
+from bandit_gui.learn.prose import Mark, draw_mark
+from bandit_gui.look import font, theme
+from bandit_gui.screen import GUTTER
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    RIGHT,
+    design_area,
+    draw_dot,
+    draw_focus_ring,
+    draw_text,
+    fill_box,
+    outline_box,
+    painting,
+)
+from bandit_gui.widgets.controls import PaintedButton, column, label
+
+_COLUMNS = 4
+_WELCOME = (
+    "Each lesson puts a little mathematics beside a game that you can change. They build on each "
+    "other, and need only basic probability. Page Down and Page Up turn the steps."
+)
+
+
+class Library(QWidget):
+    chosen = Signal(Lesson)
+
+    def __init__(self, lessons: list[Lesson]) -> None:
+        super().__init__()
+        self.cards = [LessonCard(number, each) for number, each in enumerate(lessons, start=1)]
+        grid = QGridLayout()
+        grid.setSpacing(GUTTER + 4)
+        for place, card in enumerate(self.cards):
+            grid.addWidget(card, *divmod(place, _COLUMNS))
+            card.clicked.connect(partial(self._choose, card.lesson))
+        title = label("From your first pull to the proof", "title")
+        layout = column(title, label(_WELCOME, "body", wrap=True), grid, margins=(14, 10, 14, 14))
+        layout.insertSpacing(2, 6)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+
+    def show_progress(self, progress: Progress) -> None:
+        """The first unfinished lesson is the one to go on with."""
+        suggested = next((c for c in self.cards if not all(progress.done(c.lesson))), None)
+        for card in self.cards:
+            card.show_progress(progress.done(card.lesson), suggested=card is suggested)
+        (suggested or self.cards[0]).setFocus()
+
+    def _choose(self, lesson: Lesson, _checked: bool = False) -> None:
+        self.chosen.emit(lesson)
+
+
+class LessonCard(PaintedButton):
+    def __init__(self, number: int, lesson: Lesson) -> None:
+        super().__init__(lesson.title, 200, 220)
+        self.lesson, self._number = lesson, number
+        self.status, self._done, self._suggested = "", [False], False
+        self.setSizePolicy(QSizePolicy.Policy.MinimumExpanding, QSizePolicy.Policy.MinimumExpanding)
+
+    def show_progress(self, done: list[bool], *, suggested: bool) -> None:
+        self._done, self._suggested = done, suggested
+        steps = counted(len(done), "step")
+        self.status = "Finished" if all(done) else f"{sum(done)} of {steps}" if any(done) else steps
+        self.setAccessibleDescription(f"{self.lesson.summary} {self.status}.")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, area = theme(), design_area(self)
+        room = area.adjusted(18, 18, -18, -16)
+        size = min(max(round(min(area.width() / 20, area.height() / 18)), 12), 20)
+        with painting(self) as painter:
+            fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
+            if self._suggested:
+                outline_box(painter, area.adjusted(1, 1, -1, -1), colours.gold, 12, 1.5)
+            badge = QRectF(room.left(), room.top(), 36, 36)
+            draw_dot(
+                painter, badge.center(), 18, colours.accent if self._suggested else colours.hover
+            )
+            ink = colours.on_accent if self._suggested else colours.text
+            draw_text(painter, badge, str(self._number), ink, 17, bold=True)
+            badge.setRight(room.right())
+            draw_text(painter, badge, f"{self.lesson.minutes} min", colours.muted, 13, RIGHT)
+            box, wrap = room.adjusted(0, 48, 0, -34), int(Qt.TextFlag.TextWordWrap)
+            for words, type_face, ink in (
+                (self.lesson.title, font(size + 4, bold=True), colours.text),
+                (self.lesson.summary, font(size), colours.muted),
+            ):
+                painter.setFont(type_face)
+                painter.setPen(ink)
+                painter.drawText(box, wrap, words)
+                box.setTop(painter.boundingRect(box, wrap, words).bottom() + 8)
+            line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
+            draw_text(painter, line, self.status, colours.muted, 13, LEFT)
+            if all(self._done):
+                draw_mark(painter, QPointF(line.right() - 9, line.center().y()), Mark.RIGHT)
+            elif self._suggested:
+                verb = "Continue" if any(self._done) else "Start here"
+                draw_text(painter, line, verb, colours.gold, 13, RIGHT, bold=True)
+            width = (room.width() + 3) / len(self._done)
+            for place, done in enumerate(self._done):
+                bar = QRectF(room.left() + place * width, room.bottom() - 5, width - 3, 5)
+                fill_box(painter, bar, colours.success if done else colours.hover, 2.5)
+            draw_focus_ring(painter, self, 12)

@@ -1,0 +1,150 @@
+"""A lesson's text as widgets: bare, or in a box beside a mark."""
+
+import math
+from enum import Enum, auto
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from bandit_engine.lessons.markup import Passage
+from bandit_gui.learn.flow import Flow
+from bandit_gui.learn.typesetter import Typesetter
+from bandit_gui.look import blend, look, scaled, theme
+from bandit_gui.widgets.canvas import (
+    design_area,
+    draw_dot,
+    fill_box,
+    painting,
+    pen,
+    polygon,
+)
+from bandit_gui.widgets.controls import row
+
+
+class Prose(QLabel):
+    """A label to screen readers, which hear its formulas as plain text."""
+
+    def __init__(self, typesetter: Typesetter, indent: float = 0) -> None:
+        super().__init__()
+        self.passage = Passage()
+        self._typesetter, self._indent = typesetter, indent
+        self._flows: dict[int, Flow] = {}
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        typesetter.changed.connect(self._lay_out_again)
+
+    @property
+    def flow(self) -> Flow:
+        return self._flow(self.width())
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+    def show_passage(self, passage: Passage) -> None:
+        if passage != self.passage:
+            self.passage = passage
+            self.setAccessibleName(passage.plain)
+            self._lay_out_again()
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return math.ceil(self._flow(width).height * look().zoom)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(120), 0)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._lay_out_again()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            painter.translate(self._indent, 0)
+            self.flow.paint(painter, theme().text)
+
+    def _flow(self, width: int) -> Flow:
+        if width not in self._flows:
+            room, setter = width / look().zoom - self._indent, self._typesetter
+            recent = dict(list(self._flows.items())[-3:])
+            self._flows = recent | {width: Flow(self.passage, room, setter.size, setter.ready)}
+        return self._flows[width]
+
+    def _lay_out_again(self) -> None:
+        self._flows = {}
+        self.updateGeometry()
+        self.update()
+
+
+class Mark(Enum):
+    OPEN = auto()
+    TO_DO = auto()
+    RIGHT = auto()
+    WRONG = auto()
+
+    @property
+    def colour(self) -> str:
+        colours = theme()
+        inks = {Mark.TO_DO: colours.gold, Mark.RIGHT: colours.success, Mark.WRONG: colours.danger}
+        return inks.get(self, colours.muted)
+
+
+_STROKES = {
+    Mark.RIGHT: [(-4.2, 0, -0.8, 3.4), (-1.9, 3.4, 4.3, -3)],
+    Mark.WRONG: [(-3.3, -3.3, 3.3, 3.3), (-3.3, 3.3, 3.3, -3.3)],
+}
+
+
+def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
+    """Each has a shape of its own, so that colour is not the only cue."""
+    card = theme().card
+    if mark is Mark.OPEN:
+        draw_dot(painter, centre, 7, card, mark.colour)
+        return
+    draw_dot(painter, centre, 8.5, mark.colour)
+    painter.setPen(pen(card, 1.9))
+    for stroke in _STROKES.get(mark, ()):
+        painter.drawLine(QLineF(*stroke).translated(centre))
+    if mark is Mark.TO_DO:
+        painter.setBrush(blend(card, card, 0))
+        painter.drawPolygon(polygon(centre, [3.0] * 3, 0.25))
+
+
+def marked_prose(box: QWidget, typesetter: Typesetter) -> Prose:
+    """Fills `box`, and leaves room for `paint_marked_box`'s mark."""
+    prose = Prose(typesetter, indent=26)
+    box.setLayout(row(prose, margins=(8, 6, 10, 6)))
+    box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return prose
+
+
+def paint_marked_box(painter: QPainter, prose: Prose, mark: Mark, fill: str) -> None:
+    box = prose.parentWidget()
+    assert box is not None
+    tint = 0 if mark is Mark.OPEN else 0.1
+    fill_box(painter, design_area(box), blend(fill, mark.colour, tint), 8)
+    first_line = next((piece.baseline - piece.size * 0.36 for piece in prose.flow.pieces), 10)
+    draw_mark(painter, QPointF(prose.pos()) / look().zoom + QPointF(10, first_line), mark)
+
+
+class Callout(QWidget):
+    """A task, or the feedback on an answer."""
+
+    def __init__(self, typesetter: Typesetter) -> None:
+        super().__init__()
+        self.mark = Mark.TO_DO
+        self.prose = marked_prose(self, typesetter)
+
+    def show_passage(self, mark: Mark, passage: Passage) -> None:
+        if mark is not self.mark:
+            self.mark = mark
+            self.update()
+        self.prose.show_passage(passage)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            paint_marked_box(painter, self.prose, self.mark, theme().card)

@@ -1,0 +1,116 @@
+"""A question that the app checks: a choice among a few, or a number to type."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import Question
+from bandit_engine.lessons.markup import Passage
+from bandit_engine.parsing import parse_number
+from bandit_engine.wording import exact
+from bandit_gui.learn.prose import Callout, Mark, Prose, marked_prose, paint_marked_box
+from bandit_gui.learn.typesetter import Typesetter
+from bandit_gui.look import theme
+from bandit_gui.widgets.canvas import draw_focus_ring, painting
+from bandit_gui.widgets.controls import Button, PaintedButton, column, row
+from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.notice import announce
+
+_NOT_YET = "The answer is not known yet. Let the picture finish, or play on, and try again."
+_VERDICTS = {Mark.RIGHT: "Right.", Mark.WRONG: "Not quite."}
+
+
+class ChoiceButton(PaintedButton):
+    def __init__(self, typesetter: Typesetter) -> None:
+        super().__init__("")
+        self.mark = Mark.OPEN
+        self.prose = marked_prose(self, typesetter)
+        self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def set_mark(self, mark: Mark) -> None:
+        self.mark = mark
+        self.setAccessibleDescription(_VERDICTS.get(mark, ""))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            fill = theme().hover if self.underMouse() else theme().raised
+            paint_marked_box(painter, self.prose, self.mark, fill)
+            draw_focus_ring(painter, self)
+
+
+class AnswerField(Field[float]):
+    def __init__(self, check: Callable[[], object]) -> None:
+        self.check = Button("Check", check)
+        super().__init__("Your answer", parse_number, hint="A number")
+        self.edit.returnPressed.connect(self.check.click)
+
+    def _lay_out(self) -> None:
+        self.setLayout(column(row(self.caption, self.edit, self.check), self.error, spacing=3))
+
+
+class QuestionBox(QWidget):
+    judged = Signal()
+
+    def __init__(
+        self, question: Question, typesetter: Typesetter, figures: Callable[[], Figures]
+    ) -> None:
+        super().__init__()
+        self.question, self._figures = question, figures
+        self.solved = False
+        self.prose = Prose(typesetter)
+        self.choices = [ChoiceButton(typesetter) for _ in question.choices]
+        for number, button in enumerate(self.choices, start=1):
+            button.clicked.connect(partial(self._choose, number))
+        self.field = AnswerField(self._check_typed)
+        self.feedback = Callout(typesetter)
+        self.setLayout(column(self.prose, *self.choices, self.field, self.feedback, spacing=5))
+        self.field.setVisible(not self.choices)
+        self.feedback.hide()
+
+    def show_figures(self, figures: Figures) -> None:
+        self.prose.show_passage(self.question.text.filled(figures.text).led_by("Question."))
+        for button, choice in zip(self.choices, self.question.choices, strict=True):
+            button.prose.show_passage(choice.text.filled(figures.text))
+            button.setAccessibleName(button.prose.text())
+
+    def _choose(self, number: int, _checked: bool = False) -> None:
+        mark = self._judge(number)
+        for place, button in enumerate(self.choices, start=1):
+            button.set_mark(mark if place == number else Mark.OPEN)
+
+    def _check_typed(self) -> None:
+        try:
+            given = self.field.value()
+        except Complaint:
+            announce(self, self.field.error.text())
+            return
+        judge = partial(self.question.judge, lookup=self._figures().value)
+        as_typed, as_percent = judge(given), judge(given / 100)
+        if given > 1 and as_typed and as_percent and as_percent.right and not as_typed.right:
+            self._complain(f"If you mean a percentage, write {exact(given)}%.")
+        else:
+            self._judge(given)
+
+    def _judge(self, given: float) -> Mark:
+        figures = self._figures()
+        if (feedback := self.question.judge(given, figures.value)) is None:
+            self._complain(_NOT_YET)
+            return Mark.OPEN
+        mark = Mark.RIGHT if feedback.right else Mark.WRONG
+        self.solved = self.solved or feedback.right
+        self._say(mark, feedback.text.filled(figures.text).led_by(_VERDICTS[mark]))
+        return mark
+
+    def _complain(self, message: str) -> None:
+        self._say(Mark.TO_DO, Passage().led_by(message))
+
+    def _say(self, mark: Mark, passage: Passage) -> None:
+        self.feedback.show_passage(mark, passage)
+        self.feedback.show()
+        announce(self, passage.plain)
+        self.judged.emit()

@@ -1,0 +1,92 @@
+"""Regret as two stacks of the same blocks: in the order of the rounds, and sorted by machine."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.snapshots import Snapshot
+from bandit_engine.wording import exact, figure
+from bandit_gui.look import theme
+from bandit_gui.play.controller import Controller
+from bandit_gui.plots.scales import round_up
+from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
+from bandit_gui.widgets.controls import Card, column, label
+
+_MOST_BLOCKS = 200
+
+
+class RegretStack(Card):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.stacks = _Stacks()
+        title = label("Each pull adds its gap", "heading")
+        layout = column(title, self.stacks, margins=self.MARGINS)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        controller.changed.connect(self.stacks.show_snapshot)
+
+
+class _Stacks(Canvas):
+    def __init__(self) -> None:
+        super().__init__(260, 170)
+        self._gaps: Floats = np.zeros(0)
+        self._choices: Ints = np.zeros(0, np.intp)
+        self._sums: dict[int, str] = {}
+        self.setAccessibleName("Regret, by round and by machine")
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        truth, seen = snapshot.truth, snapshot.followed
+        self._gaps = truth.gaps if truth else np.zeros(len(seen.pulls))
+        self._choices = seen.choices[: snapshot.round]
+        self._sums = {
+            machine: f"{exact(round(gap, 9))} × {pulls:,} = {figure(gap * pulls, 1)}"
+            for machine, (gap, pulls) in enumerate(zip(self._gaps, seen.pulls, strict=True))
+            if gap * pulls
+        }
+        sums = (f"Machine {machine + 1}: {text}." for machine, text in self._sums.items())
+        self.setAccessibleDescription(" ".join(sums))
+        self.update()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours, costly = theme(), self._choices[self._gaps[self._choices] > 0]
+        total, frame = float(self._gaps[costly].sum()), area.adjusted(0, 24, 0, -22)
+        per_unit = frame.height() / max(round_up(total), 3)
+        width = (area.width() - 112) / 2 - 8
+        top = frame.bottom() - total * per_unit
+        painter.fillRect(QRectF(0, frame.bottom(), area.width(), 1), colours.grid)
+        for place, (name, order) in enumerate(
+            (("By round", costly), ("By machine", np.sort(costly)))
+        ):
+            stack = QRectF(place * (width + 12), top, width, frame.bottom() - top)
+            self._paint_blocks(painter, stack, order)
+            below = QRectF(stack.left(), frame.bottom() + 4, width, 16)
+            draw_text(painter, below, name, colours.muted)
+            above = QRectF(stack.left(), top - 21, width, 18)
+            draw_text(painter, above, figure(total, 1), colours.text, 15, bold=True)
+        painter.setPen(pen(colours.gold, 1.5, Qt.PenStyle.DashLine))
+        painter.drawLine(QLineF(0, top, 2 * width + 12, top))
+        floor, ceiling = frame.bottom(), frame.bottom()
+        for machine, text in self._sums.items():
+            height = self._gaps[machine] * np.count_nonzero(costly == machine) * per_unit
+            ceiling = min(floor - height / 2 - 16, ceiling - 32)
+            box = QRectF(2 * width + 20, ceiling, 1, 16)
+            name = f"Machine {machine + 1}"
+            draw_text(painter, box, name, colours.player(machine + 1), 12, LEFT, bold=True)
+            draw_text(painter, box.translated(0, 15), text, colours.text, 13, LEFT)
+            floor -= height
+
+    def _paint_blocks(self, painter: QPainter, stack: QRectF, order: Ints) -> None:
+        if not len(order):
+            return
+        tops = self._gaps[order].cumsum()
+        # Of very many blocks, an even sample stands for its neighbours.
+        kept = np.linspace(0, len(order) - 1, min(len(order), _MOST_BLOCKS)).round().astype(int)
+        bottom = stack.bottom()
+        for machine, share in zip(order[kept].tolist(), tops[kept] / tops[-1], strict=True):
+            top = stack.bottom() - share * stack.height()
+            block = QRectF(stack.left(), top, stack.width(), bottom - top - (bottom - top > 3))
+            painter.fillRect(block, theme().player(machine + 1))
+            if block.height() >= 11:
+                draw_text(painter, block, f"machine {machine + 1}", theme().card, 11, bold=True)
+            bottom = top

@@ -1,0 +1,141 @@
+"""The Learn screen: the course, or one open lesson."""
+
+from functools import partial
+from pathlib import Path
+
+from bandit_engine.errors import InputError
+from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
+from bandit_engine.lessons.progress import Progress
+from bandit_engine.wording import counted
+from bandit_gui.background import Background
+from bandit_gui.commands import Command, bind_keys
+from bandit_gui.learn.lesson_view import LessonView
+from bandit_gui.learn.library import Library
+from bandit_gui.screen import GUTTER, Screen
+from bandit_gui.widgets.controls import Button, FittedLabel, column, row
+from bandit_gui.widgets.dialogs import ask
+from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
+from bandit_gui.widgets.notice import Notice, tell
+
+
+class LearnScreen(Screen):
+    def __init__(self, background: Background, home: Path) -> None:
+        super().__init__()
+        self.progress = Progress(home / "progress.json")
+        self._told_of_unsaved_progress = False
+        self.library = Library([read_lesson(path) for path in built_in_lessons().values()])
+        self.view = LessonView(background)
+        self.setLayout(column(self.library, self.view, margins=[GUTTER] * 4))
+
+        self.all_lessons = Button("All lessons", self.show_library, tip="Ctrl+L")
+        self.title = FittedLabel(15, bold=True)
+        self.save_copy = Button("Save a copy…", self._ask_to_save, tip="To edit for your class")
+        self.reset = Button("Reset progress…", self._ask_to_reset)
+        opener = Button("Open a lesson…", self._ask_to_open)
+        self.toolbar.setLayout(
+            row(self.all_lessons, self.title, self.save_copy, self.reset, opener)
+        )
+
+        is_open = self._is_open
+        self._own_commands = [
+            Command("Lesson", "Next step", ("PgDown",), self.view.go_on, is_open),
+            Command("Lesson", "Previous step", ("PgUp",), self.view.go_back, is_open),
+            Command("Lesson", "All lessons", ("Ctrl+L",), self.show_library, is_open),
+            Command("File", "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
+            Command("File", "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, is_open),
+            Command("File", "Read the lesson's file again", ("F5",), self._read_again, is_open),
+            Command("File", "Reset progress…", (), self._ask_to_reset),
+        ]
+        bind_keys(self, self._own_commands)
+        self.library.chosen.connect(self.open_lesson)
+        self.view.step_shown.connect(self._note_step)
+        self.view.step_completed.connect(self._note_step)
+        self.view.finished.connect(self._finish)
+        self.view.game_requested.connect(self.game_requested)
+        self.show_library()
+
+    def open_file(self, path: Path) -> None:
+        """At the step where the student left off. An InputError changes nothing."""
+        self.open_lesson(read_lesson(path))
+
+    def open_lesson(self, lesson: Lesson, index: int | None = None) -> None:
+        self.view.leave()
+        self.progress.refresh()
+        self.title.setText(lesson.title)
+        self._turn_to(lesson_open=True)
+        self.view.open(lesson, self.progress.place(lesson) if index is None else index)
+
+    def show_library(self) -> None:
+        self.view.leave()
+        self.progress.refresh()
+        self.title.setText("")
+        self.commands = self._own_commands
+        self._turn_to(lesson_open=False)
+        self.library.show_progress(self.progress)
+
+    def pause(self) -> None:
+        if self.view.stage:
+            self.view.stage.pause()
+
+    def _is_open(self) -> bool:
+        return self.view.stage is not None
+
+    def _turn_to(self, *, lesson_open: bool) -> None:
+        pages = (self.library, self.reset), (self.view, self.all_lessons, self.save_copy)
+        for widget in pages[not lesson_open]:
+            widget.hide()
+        for widget in pages[lesson_open]:
+            widget.show()
+
+    def _note_step(self) -> None:
+        view = self.view
+        assert view.stage is not None
+        self.commands = [*self._own_commands, *view.stage.commands]
+        try:
+            self.progress.note(view.lesson, view.page.step, done=view.page.complete)
+        except InputError as error:
+            if not self._told_of_unsaved_progress:
+                self._told_of_unsaved_progress = True
+                tell(self, Notice(f"Your progress will last only until you quit. {error}"))
+        view.dots.show_steps(view.lesson, self.progress.done(view.lesson), view.index)
+
+    def _finish(self) -> None:
+        lesson = self.view.lesson
+        self.show_library()
+        left = self.progress.done(lesson).count(False)
+        text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
+        tell(self, Notice(text if left else f"You have finished “{lesson.title}”."))
+
+    def _ask_to_open(self) -> None:
+        self.pause()
+        ask_to_open(self, "Open a lesson", "Lessons (*.toml)", self.open_file)
+
+    def _ask_to_save(self) -> None:
+        self.pause()
+        lesson = self.view.lesson
+        name = file_name(lesson.title, "toml")
+        ask_to_save(self, "Save a copy of the lesson", name, partial(_content, lesson.path))
+
+    def _read_again(self) -> None:
+        """For a teacher who is editing it: the same step, as the file now has it."""
+
+        def read() -> None:
+            lesson = read_lesson(self.view.lesson.path)
+            self.open_lesson(lesson, min(self.view.index, len(lesson.steps) - 1))
+
+        reporting(self, read)
+
+    def _ask_to_reset(self) -> None:
+        ask(self, "Forget your progress in every lesson?", "Reset", self._reset)
+
+    def _reset(self) -> None:
+        self.view.leave()
+        reporting(self, self.progress.reset)
+        self.show_library()
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read any more: {error.strerror}.") from None

@@ -1,0 +1,59 @@
+"""What a lesson asks of the live picture beside its text."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from bandit_engine.game import Game
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import Step
+from bandit_gui.background import Background
+from bandit_gui.commands import Command
+from bandit_gui.widgets.controls import Card, Segments, row
+
+
+class Stage(QWidget):
+    """One stage serves every step whose scene is of its kind."""
+
+    changed = Signal()
+    game_requested = Signal(Game)
+
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self.commands: list[Command] = []
+
+    def show_step(self, step: Step) -> None:
+        raise NotImplementedError
+
+    def figures(self) -> Figures:
+        raise NotImplementedError
+
+    def pause(self) -> None:
+        """Stop whatever moves by itself."""
+
+    def leave(self) -> None:
+        """The step is over: call off its work."""
+        self.pause()
+
+    def forget(self) -> None:
+        """Another lesson begins."""
+
+
+def switched_on(options: Mapping[str, QAbstractButton]) -> frozenset[str]:
+    return frozenset(name for name, button in options.items() if button.isChecked())
+
+
+def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) -> Segments:
+    buttons = Segments([f"{horizon:,}" for horizon in horizons])
+    for button in buttons.buttons:
+        button.setAccessibleName(f"{button.text()} rounds")
+    buttons.chosen.connect(chosen)
+    return buttons
+
+
+def control_card(*items: QWidget | None) -> Card:
+    card = Card()
+    card.setLayout(row(*items, spacing=12, margins=Card.MARGINS))
+    return card

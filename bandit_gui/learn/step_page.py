@@ -1,0 +1,57 @@
+"""One step's words: its text, its task and its question."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import Step
+from bandit_gui.learn.prose import Callout, Mark, Prose
+from bandit_gui.learn.question_box import QuestionBox
+from bandit_gui.learn.typesetter import Typesetter
+from bandit_gui.widgets.controls import STRETCH, column, label
+from bandit_gui.widgets.notice import announce
+
+
+class StepPage(QWidget):
+    advanced = Signal(QWidget)  # The part that has news for the student.
+
+    def __init__(self, step: Step, typesetter: Typesetter, figures: Callable[[], Figures]) -> None:
+        super().__init__()
+        self.setObjectName("bare")
+        self.step, self._figures = step, figures
+        self._task_met = False
+        self.title = label(step.title, "title", wrap=True)
+        self.prose = Prose(typesetter)
+        self.task = Callout(typesetter) if step.task else None
+        self.question = QuestionBox(step.question, typesetter, figures) if step.question else None
+        parts = [part for part in (self.title, self.prose, self.task, self.question) if part]
+        self.setLayout(column(*parts, STRETCH, spacing=9, margins=(2, 0, 4, 2)))
+        if box := self.question:
+            box.judged.connect(self._show_feedback)
+
+    @property
+    def complete(self) -> bool:
+        return (self._task_met or not self.task) and (not self.question or self.question.solved)
+
+    def refresh(self) -> None:
+        """Figures follow the scene. A task stays done, with the figures that it was done with."""
+        figures, task = self._figures(), self.step.task
+        self.prose.show_passage(self.step.text.filled(figures.text))
+        if self.question:
+            self.question.show_figures(figures)
+        if not task or not self.task or self._task_met:
+            return
+        known = all(figures.value(name) is not None for name in task.done.figures)
+        if known and task.is_met(figures.value):
+            self._task_met = True
+            self.task.show_passage(Mark.RIGHT, task.done.filled(figures.text).led_by("Done."))
+            announce(self, self.task.prose.text())
+            self.advanced.emit(self.task)
+        else:
+            self.task.show_passage(Mark.TO_DO, task.text.filled(figures.text).led_by("Try it."))
+
+    def _show_feedback(self) -> None:
+        assert self.question is not None
+        self.advanced.emit(self.question.feedback)

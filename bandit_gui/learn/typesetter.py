@@ -1,0 +1,45 @@
+"""Typesets a step's formulas one to a turn of the event loop, so the window never waits."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bandit_engine.lessons.tex import for_typesetting
+from bandit_gui.widgets.typesetting import Typeset, typeset
+
+
+class Typesetter(QObject):
+    """It also holds the size of type, which all the text of a page shares."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.size = 14
+        self.ready: dict[str, Typeset] = {}
+        self._waiting: list[str] = []
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(self._typeset_next)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting)
+
+    def want(self, formulas: Iterable[str]) -> None:
+        """These, in this order, in place of all that were wanted before."""
+        wanted = dict.fromkeys(formulas)
+        self.ready = {tex: made for tex, made in self.ready.items() if tex in wanted}
+        self._waiting = [tex for tex in wanted if tex not in self.ready]
+        self._timer.start() if self._waiting else self._timer.stop()
+
+    def set_size(self, size: int) -> None:
+        if size != self.size:
+            self.size = size
+            self.changed.emit()
+
+    def _typeset_next(self) -> None:
+        tex = self._waiting.pop(0)
+        if not self._waiting:
+            self._timer.stop()
+        self.ready[tex] = typeset(for_typesetting(tex))
+        self.changed.emit()
