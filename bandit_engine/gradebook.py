@@ -94,27 +94,30 @@ def read_folder(folder: Path, progress: Callable[[int], object] = lambda files: 
 
 def gradebook(folder: Folder, challenge: Challenge | None, by: RankBy) -> Gradebook:
     """Each student and each game counts once. Of two files, the one saved first stands."""
-    set_aside = list(folder.unreadable)
+    set_aside, results = list(folder.unreadable), dict(folder.results)
     kept: dict[str, StudentResult] = {}
-    notes: dict[str, dict[str, None]] = {}
+    notes: dict[str, list[str]] = {}
     file_of_game: dict[int, str] = {}
     file_of_name: dict[str, str] = {}
     for file, result in folder.results:
-        game, name = result.attempt.order_seed, _name_key(result.name)
         if result.challenge != challenge:
             set_aside.append(SetAside(file, f"It is for another challenge, {result.attempt.code}."))
-        elif first := file_of_game.get(game) or file_of_name.get(name):
-            reason, note = _clash(result, kept[first], first)
-            set_aside.append(SetAside(file, reason))
-            notes[first][note] = None
+            continue
+        resigned = f"Resigned after {counted(result.rounds, 'round')}"
+        notes[file] = [resigned] if result.resigned else []
+        # A game that is set aside is known all the same, so a second try cannot be passed on.
+        first = file_of_game.setdefault(result.attempt.order_seed, file)
+        if first == file:
+            first = file_of_name.setdefault(_name_key(result.name), file)
+        if first == file:
+            kept[file] = result
         else:
-            kept[file], file_of_game[game], file_of_name[name] = result, file, file
-            notes[file] = {
-                f"Resigned after {counted(result.rounds, 'round')}" * result.resigned: None
-            }
+            reason, note = _clash(result, results[first], first)
+            set_aside.append(SetAside(file, reason))
+            if note and note not in notes[first]:
+                notes[first].append(note)
     places = (
-        Place(rank, file, kept[file], "; ".join(filter(None, notes[file])))
-        for rank, file in _ranked(kept, by)
+        Place(rank, file, kept[file], "; ".join(notes[file])) for rank, file in _ranked(kept, by)
     )
     return Gradebook(tuple(places), tuple(sorted(set_aside)))
 
@@ -144,7 +147,7 @@ def _clash(later: StudentResult, first: StudentResult, file: str) -> tuple[str, 
         return (
             f"{quoted(later.name)} handed in the same game as {quoted(first.name)} did in {file}. "
             "The files cannot tell who played it.",
-            "Same game under another name",
+            "Same game, two names",
         )
     if later.attempt == first.attempt:
         return f"It is a copy of {file}.", ""

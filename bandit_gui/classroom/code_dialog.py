@@ -15,13 +15,15 @@ from bandit_gui.widgets.controls import STRETCH, Button, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.notice import Notice, announce, tell
 
-_HOW_TO_JOIN = "In Bandit Arcade, choose “Join a challenge…” from the menu and type this code."
+_HOW_TO_JOIN = (
+    "In Bandit Arcade's menu, choose Class, then “Join a challenge…”, and type this code."
+)
 
 
 def show_code(parent: QWidget, challenge: Challenge, play: Callable[[Game], object]) -> None:
     """A new code is written down nowhere yet, so one closed by mistake can be had back."""
     again = partial(show_code, parent, challenge, play)
-    notice = Notice(f"The code is {challenge.code}.", "Show it again", again)
+    notice = Notice("Keep the code: it is not saved anywhere.", "Show it again", again)
     dialog = CodeDialog(parent, challenge, play)
     dialog.finished.connect(lambda: tell(parent, notice))
     dialog.open()

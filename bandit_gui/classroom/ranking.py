@@ -1,26 +1,31 @@
 """The ranking as a table. Its cells are plain text, whatever a name holds."""
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from bandit_engine.gradebook import Gradebook, Place
 from bandit_engine.wording import decimals_to_tell_apart, figure
 from bandit_gui.look import scaled
+from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import presses_enter
 from bandit_gui.widgets.numbers import Index, NumbersTable
 
 _RANK, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE = range(7)
+_PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding: 4px 10px; }"
 
 
 class RankingTable(NumbersTable):
     picked = Signal()
     opened = Signal()
+    _places: tuple[Place, ...] = ()
 
     def __init__(self) -> None:
         super().__init__("Ranking", narrowest_column=64)
-        self._places: tuple[Place, ...] = ()
         self.decimals: dict[int, int] = {}
+        self.setStyleSheet(_PADDING)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMaximumSectionSize(-1)  # No limit: names take the spare room.
         self.setItemDelegate(_EvenDecimals(self))
         self.selectionModel().selectionChanged.connect(self.picked)
         self.doubleClicked.connect(self.opened)
@@ -44,7 +49,22 @@ class RankingTable(NumbersTable):
         self.show_rows([row[: _NOTE + 1] for row in book.rows()])
         self.setColumnHidden(_ROUNDS, True)
         self.setColumnHidden(_NOTE, not any(place.note for place in book.places))
-        self.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+        for column in (_NAME, _NOTE):
+            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Qt would size the notes by the first rows alone, and squeeze the names to nothing."""
+        notes = {place.note for place in self._places}
+        widest = max((text_width(note, 13) for note in notes), default=0)
+        self.setColumnWidth(_NOTE, scaled(widest + 32))
+        others = self.horizontalHeader().length() - self.columnWidth(_NAME)
+        self.setColumnWidth(_NAME, max(scaled(150), self.viewport().width() - others))
+        self.verticalHeader().setDefaultSectionSize(scaled(26))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):
@@ -54,7 +74,7 @@ class RankingTable(NumbersTable):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
-            self.verticalHeader().setDefaultSectionSize(scaled(26))
+            self._fit()
         super().changeEvent(event)
 
 

@@ -1,7 +1,7 @@
 """A folder's results: the ranking, the files that were set aside, and the histogram."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListView, QListWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from bandit_engine.challenge import Challenge
 from bandit_engine.game import Game
@@ -39,20 +39,20 @@ class ResultsPage(QWidget):
         self.title = FittedLabel(16, bold=True)
         self.about = FittedLabel(13, ink="muted")
         self.challenges = combo("Challenge", ())
-        self.challenges.setMinimumContentsLength(27)
+        self.challenges.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.show_code = Button("Show the code", self._show_code, "quiet")
         self.rank_by = Segments([f"By {by}" for by in RankBy])
         self.table = RankingTable()
         self.replay = Button("Replay this game", self._replay)
         self.export = Button("Save the gradebook…", self.ask_to_export, "primary")
         self.set_aside_title = label(role="heading")
-        self.set_aside = QListWidget()
+        self.set_aside = QPlainTextEdit(readOnly=True)
         self.set_aside.setAccessibleName("Files set aside")
-        self.set_aside.setWordWrap(True)
-        self.set_aside.setLayoutMode(QListView.LayoutMode.Batched)
-        self.set_aside.setResizeMode(QListView.ResizeMode.Adjust)
-        self.set_aside.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.set_aside.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.set_aside.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse
+            | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.set_aside.setTabChangesFocus(True)
         self.comparison = ClassComparison(background)
         self._lay_out()
         self.challenges.activated.connect(self._rank)
@@ -108,16 +108,17 @@ class ResultsPage(QWidget):
         students = counted(len(book.places), "student") if challenge else "no results"
         self.title.setText(f"{self._name}: {students}")
         self.about.setText(
-            f"{challenge.summary}. Every score was checked by replaying its pulls."
+            f"{challenge.summary}. Scores are checked by replay."
             if challenge
             else "Put the files that students made with “Save my result…” in it, then reload."
         )
         self.table.show_book(book)
         self.export.setEnabled(bool(book.places))
         self.set_aside_title.setText(f"{counted(len(book.set_aside), 'file')} set aside")
-        self.set_aside.clear()
-        self.set_aside.addItems([f"{each.file}: {each.reason}" for each in book.set_aside])
+        reasons = (f"{each.file}: {each.reason}" for each in book.set_aside)
+        self.set_aside.setPlainText("\n\n".join(reasons))
         self._set_aside_card.setVisible(bool(book.set_aside))
+        self.comparison.setVisible(bool(book.places) or not book.set_aside)
         self.comparison.show_class(challenge, book.places)
         self.table.selectRow(0)
         self._show_picked()

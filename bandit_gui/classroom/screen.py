@@ -1,4 +1,4 @@
-"""The Classroom screen: how a challenge is run, and then a folder of its results."""
+"""The Class screen: how a challenge is run, and then a folder of its results."""
 
 from functools import partial
 from pathlib import Path

@@ -138,20 +138,22 @@ def test_each_student_and_each_game_counts_once(tmp_path):
     hand_in(tmp_path / "again.json", "STUDENT  1", [1, 1, 1, 1], 2, minute=5)
     hand_in(tmp_path / "two.json", "Student 2", [1, 1, 0, 0], 3)
     hand_in(tmp_path / "lent.json", "Student 3", [1, 1, 0, 0], 3, minute=1)
+    hand_in(tmp_path / "passed-on.json", "Student 4", [1, 1, 1, 1], 2, minute=6)
     other = Challenge(Machines([0, 1]), 4, OPPONENTS[:1], 2)
     hand_in(tmp_path / "other.json", "Student 1", [1, 1, 1, 1], 4, other, minute=-9)
     book = book_of(tmp_path)
     assert [(place.file, place.note) for place in book.places] == [
-        ("two.json", "Same game under another name"),
+        ("two.json", "Same game, two names"),
         ("one.json", "Name used twice"),
     ]
     why = reasons(book)
     assert why["one (1).json"] == "It is a copy of one.json."
     assert "also handed in one.json" in why["again.json"] and "won 4" in why["again.json"]
     assert "the same game as “Student 2”" in why["lent.json"]
+    assert "the same game as “STUDENT 1”" in why["passed-on.json"]
     assert why["other.json"] == f"It is for another challenge, {other.code}."
     picked = gradebook(read_folder(tmp_path), other, RankBy.WINNINGS)
-    assert [place.file for place in picked.places] == ["other.json"] and len(picked.set_aside) == 5
+    assert [place.file for place in picked.places] == ["other.json"] and len(picked.set_aside) == 6
 
 
 def test_names_stay_text_in_the_gradebook(tmp_path):

@@ -1,8 +1,11 @@
 import csv
 import json
+import random
+import secrets
 import shutil
 from pathlib import Path
 
+import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from bandit_engine.challenge import OPPONENTS, Challenge
@@ -11,9 +14,14 @@ from bandit_engine.machines import Machines
 SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
 
 
+@pytest.fixture(autouse=True)
+def seeded_codes_and_orders(monkeypatch):
+    monkeypatch.setattr(secrets, "randbelow", random.Random(1).randrange)
+
+
 def from_menu(user, title):
     user.click("Menu")
-    user.choose(title)
+    user.choose("Class", title)
 
 
 def join(user, code):
@@ -66,7 +74,9 @@ def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
     code = QApplication.clipboard().text()
     assert len(code) <= 24 and code in teacher.all_words(teacher.dialog)
     teacher.click("Close")
-    assert code in teacher.notice
+    teacher.click("Show it again")
+    assert teacher.dialog.code.text() == code
+    teacher.press("Esc")
 
     games = {"<b>x</b>": [0, 1, 1, 1, 1, 1], "=1+1": [0, 0, 0, 1, 1, 1], "../学生": [1] * 5 + [0]}
     files = []
@@ -83,8 +93,8 @@ def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
     teacher.return_to_window()
     results = open_results(teacher, folder)
     assert ranking(results) == [("1", "../学生", "5"), ("1", "<b>x</b>", "5"), ("3", "=1+1", "3")]
-    assert results.set_aside.count() == 1
-    assert "claims winnings of 6, but its pulls give 3" in results.set_aside.item(0).text()
+    assert results.set_aside_title.text() == "1 file set aside"
+    assert "claims winnings of 6, but its pulls give 3" in results.set_aside.toPlainText()
     chart = results.comparison.view
     teacher.wait_until(lambda: len(chart.chart.bars) == 3)
     assert [bars.heights.sum() for bars in chart.chart.bars] == [3, 1000, 1000]
@@ -179,10 +189,11 @@ def test_picking_the_challenge_and_reloading(launch, tmp_path):
     user.click("Save my result…")
     save_result(user, "Student 4", folder)
     user.press("Ctrl+4", "F5")
-    user.wait_until(lambda: results.set_aside.count() == 1)
+    user.wait_until(lambda: results.set_aside_title.text() == "1 file set aside")
     user.find("Challenge", QComboBox).setFocus()
     user.press("Down")
-    assert ranking(results) == [("1", "Student 4", "1")] and results.set_aside.count() == 3
+    assert ranking(results) == [("1", "Student 4", "1")]
+    assert results.set_aside.toPlainText().count("for another challenge") == 3
     shutil.rmtree(folder)
     user.press("F5")
     user.wait_until(lambda: user.dialog)
