@@ -81,7 +81,9 @@ class StudentResult:
     def game(self) -> Game:
         """Ended, and with no code, since it is not the viewer's own to hand in."""
         setup = self.challenge.setup(self.attempt.order_seed)
-        game = Game(replace(setup, title=f"The game of {self.name}", challenge=""))
+        game = Game(
+            replace(setup, title=f"The game of {self.name}", challenge="", person=self.name)
+        )
         for machine in self.attempt.pulls:
             game.pull(machine)
         game.resign()

@@ -1,7 +1,7 @@
 """A game as a file: a ZIP archive of one JSON document and the players' logs as raw arrays.
 
 The logs hold every choice and random draw, so a game shows the same history under any NumPy.
-docs/saved-games.md describes the format.
+docs/file-formats.md describes the format.
 """
 
 import io
@@ -74,6 +74,7 @@ class _Game(_Table):
     order_seed: int | None
     title: str
     challenge: str
+    person: str
     resigned: bool
     round: int
     followed: int
@@ -123,6 +124,7 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
         order_seed=setup.order_seed,
         title=setup.title,
         challenge=setup.challenge,
+        person=setup.person,
         resigned=game.resigned,
         round=saved.round,
         followed=saved.followed,
@@ -226,6 +228,7 @@ def _setup(body: _Game, agents: tuple[Policy, ...]) -> Setup:
         run=limits.RUN_NUMBER.check(body.run),
         order_seed=None if body.order_seed is None else limits.SEED.check(body.order_seed),
         challenge=body.challenge,
+        person=body.person,
     )
 
 

@@ -9,6 +9,7 @@ from bandit_engine.limits import Limit
 from bandit_engine.machines import Machines
 from bandit_engine.policies import UCB, Policy, Thompson
 
+YOU = "You"
 _USUAL_DUEL_ROUNDS = 100
 
 
@@ -48,6 +49,7 @@ class Setup:
     run: int = 0  # Which of a simulation's runs to take the payouts from.
     order_seed: int | None = None  # Shuffles in place of `seed`, so the payouts stay the same.
     challenge: str = ""  # The code of the class challenge that this duel answers.
+    person: str = YOU  # Another name, when a teacher replays a student's game.
 
     def __post_init__(self) -> None:
         limits.GAME_MACHINES.check(len(self.machines))
@@ -74,7 +76,7 @@ class Setup:
         # After a duel the machines stay in the order that it gave them.
         shuffle = self.shuffle or self.mode is Mode.DUEL
         order_seed = None if mode is Mode.DUEL else self.order_seed
-        title = "" if self.challenge or self.run else self.title
+        title = "" if self.order_seed is not None or self.run else self.title
         return Setup(
             mode, self.machines, agents, rounds, seed, shuffle, title, self.run, order_seed
         )

@@ -165,7 +165,7 @@ def standings(game: Game, rounds: int) -> tuple[Standing, ...]:
     titles = [agent.policy.title for agent in game.agents]
     rows = []
     for player in game.players:
-        label, short_label, stride = "You", "You", 1
+        label, short_label, stride = game.setup.person, game.setup.person, 1
         if isinstance(player, Agent):
             title, label = player.policy.title, _label(player)
             short_label = title if titles.count(title) == 1 and not player.edits.earlier else label

@@ -23,6 +23,8 @@ def kind_of(path: Path) -> Kind:
             f"{path.name} is code, and opening a file never runs code. "
             "To run it as a policy, use “Open a policy…” or --policy."
         )
+    if path.suffix.lower() == ".json":
+        raise InputError(f"{path.name}: To see the results of a challenge, open their folder.")
     with suppress(OSError):
         if path.is_dir():
             return Kind.RESULTS

@@ -1,9 +1,15 @@
+import atexit
 import os
+import shutil
+import tempfile
 
 from hypothesis import settings
 
 # The tests need no display, and must not flash windows on one.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Qt's file dialog would remember the tests' folders among the user's own settings.
+os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+atexit.register(shutil.rmtree, os.environ["XDG_CONFIG_HOME"], ignore_errors=True)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")

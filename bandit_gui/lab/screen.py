@@ -61,6 +61,12 @@ class LabScreen(Screen):
         self.commands = [
             Command("File", "Open an experiment…", ("Ctrl+O",), self._ask_to_open),
             Command("File", "Save the experiment…", ("Ctrl+S",), self._ask_to_save),
+            Command(
+                "File",
+                "Save the numbers as CSV…",
+                ("Ctrl+Shift+S",),
+                partial(self.plot.export.save_as, "csv"),
+            ),
             Command("Lab", "Classic experiments", ("Ctrl+E",), self._show_classics),
             Command(
                 "Lab", "Stop or resume", ("Ctrl+.",), self.plot.stop.click, self.plot.stop.isVisible

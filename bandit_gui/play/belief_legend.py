@@ -4,6 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.setups import YOU
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.look import blend, theme
 from bandit_gui.play.seats import followed_seat
@@ -37,8 +38,9 @@ class BeliefLegend(QWidget):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
-        who = f"What {standing.short_label} believes" if standing.policy else "What your pulls say"
-        self.title.setText(who)
+        name = standing.short_label
+        pulls = "your pulls" if name == YOU else f"the pulls of {name}"
+        self.title.setText(f"What {name} believes" if standing.policy else f"What {pulls} say")
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
         if belief.bars is None:

@@ -9,6 +9,7 @@ from bandit_engine.arrays import Floats
 from bandit_engine.blocks import BlockResult, run_blocks, schedule
 from bandit_engine.duel import COMPARISON_RUNS, DuelResult, placing
 from bandit_engine.payouts import Payout
+from bandit_engine.setups import YOU
 from bandit_engine.tracking import report
 from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed
 from bandit_gui.background import Background
@@ -88,28 +89,30 @@ class DuelResultPanel(QWidget):
     def _chart(self) -> Chart:
         result = self._result
         assert result.standings[0].score is not None
+        who = result.standings[0].label
         yours = result.standings[0].score.regret
         lanes = []
         for seat, regrets in sorted(self.regrets.items()):
             place = placing(yours, regrets)
             ties = f" and tied {place.equal:,}" if place.equal else ""
-            name = f"You beat {place.worse:,}{ties} runs of {result.standings[seat].short_label}"
+            opponent = result.standings[seat].short_label
+            name = f"{who} beat {place.worse:,}{ties} of the runs of {opponent}"
             lanes.append((name, seat, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
         return regret_histogram(
-            f"Your regret among {COMPARISON_RUNS:,} runs of each",
+            f"{'Your' if who == YOU else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
             lanes,
-            marks=(Mark(f"You: {figure(yours, 1)}", yours),) if lanes else (),
+            marks=(Mark(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
             note=(status if lanes else "") or "Regret after the same rounds. Less is better.",
-            empty_text="" if lanes else status or "You made no pull, so there is no regret.",
+            empty_text="" if lanes else status or "No pull was made, so there is no regret.",
         )
 
 
 def _headline(result: DuelResult) -> str:
     names = [result.standings[player].short_label for player in result.winners]
     if result.resigned:
-        return f"You resigned after {counted(result.rounds, 'round')}"
+        return f"{result.standings[0].label} resigned after {counted(result.rounds, 'round')}"
     if len(names) > 1:
         return f"A tie: {listed(names)}"
-    return "You win!" if result.winners == (0,) else f"{names[0]} wins"
+    return "You win!" if names == [YOU] else f"{names[0]} wins"

@@ -57,15 +57,15 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
         return "The game is over", _summary(snapshot)
     if snapshot.round < snapshot.last_round:
         machine = snapshot.followed.choices[snapshot.round : snapshot.round + 1] + 1
-        past = f"Next you pulled machine {machine[0]}. " if len(machine) else ""
+        past = f"The next pull was machine {machine[0]}. " if len(machine) else ""
         if snapshot.mode is Mode.DUEL:
-            return "Your game, replayed", f"{past}Pick an opponent below to see its reasons."
+            return "The duel, replayed", f"{past}Pick an opponent below to see its reasons."
         return "Looking back", (
             f"{past}Step forward to see it again, or pull a different machine to replace what "
             "came after. Undo brings it back."
         )
     if snapshot.mode is Mode.DUEL:
-        return "You resigned here", _summary(snapshot)
+        return "Resigned here", _summary(snapshot)
     return "Your move", (
         f"{how} Each pays at its own unknown rate. Can you find the best?\n\n"
         "Practice is open-book: your regret, what you lose by not pulling the best machine, "

@@ -79,7 +79,7 @@ class ExportButton(IconButton):
             Command("", "Show the numbers", (), self._show_numbers),
             Command("", "Copy the picture", (), self._copy),
             *(
-                Command("", f"Save as {suffix.upper()}…", (), partial(self._save, suffix))
+                Command("", f"Save as {suffix.upper()}…", (), partial(self.save_as, suffix))
                 for suffix in ("png", "svg", "pdf", "csv")
             ),
         ]
@@ -95,7 +95,7 @@ class ExportButton(IconButton):
         QGuiApplication.clipboard().setImage(image_of(self._figure()))
         tell(self, Notice("The picture is on the clipboard."))
 
-    def _save(self, suffix: str) -> None:
+    def save_as(self, suffix: str) -> None:
         # Taken now, since a game may play on while the dialog is open.
         figure = self._figure()
         content = exported(figure, suffix)

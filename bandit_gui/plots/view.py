@@ -48,6 +48,7 @@ class ChartView(QWidget):
 
         self.canvas = pg.GraphicsView(self)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.viewport().installEventFilter(self)
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True)
         self._axes = _Layer(self, z=-1000)
@@ -121,7 +122,15 @@ class ChartView(QWidget):
     def _lay_out(self) -> None:
         chart, area = self.chart, self._area()
         names = () if chart.lanes else tuple(each.label for each in chart.series)
-        wanted = (chart.x, chart.y, names, bool(chart.marks), area, self.look)
+        wanted = (
+            chart.x,
+            chart.y,
+            names,
+            bool(chart.marks),
+            bool(chart.empty_text),
+            area,
+            self.look,
+        )
         if wanted == self._axes_drawn_for:
             return
         self._axes_drawn_for = wanted
@@ -153,6 +162,10 @@ class ChartView(QWidget):
 
     def _paint_axes(self, painter: QPainter) -> None:
         chart, frame, colours = self.chart, self._frame, self.look.theme
+        if chart.empty_text:  # With nothing measured, the figures on the axes would mean nothing.
+            painter.fillRect(QRectF(frame.left(), frame.top(), 1, frame.height()), colours.grid)
+            painter.fillRect(QRectF(frame.left(), frame.bottom(), frame.width(), 1), colours.grid)
+            return
         for value, text in self._y_ticks:
             y = round(frame.bottom() - float(chart.y.place(value)) * frame.height())
             painter.fillRect(QRectF(frame.left(), y, frame.width(), 1), QColor(colours.grid))

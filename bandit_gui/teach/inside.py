@@ -73,7 +73,7 @@ class InsidePanel(ToolPanel[Inside]):
         super().__init__(controller)
         self.code = Pseudocode()
         self.formula = Formula(200, 48, 18)
-        self.sentence = FittedLabel(14, lines=3)
+        self.sentence = FittedLabel(16, lines=3)
         steps = row(
             Button("Back", controller.step_back), Button("Next step", controller.step, "primary")
         )

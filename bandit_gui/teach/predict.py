@@ -80,9 +80,9 @@ class PredictPanel(ToolPanel[Predict]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.tally = FittedLabel(13, ink="muted")
-        self.verdict = FittedLabel(15, bold=True, ink="gold")
+        self.verdict = FittedLabel(17, bold=True, ink="gold")
         self.formula = Formula(200, 48, 18)
-        self.sentence = FittedLabel(14, lines=5)
+        self.sentence = FittedLabel(17, lines=4)
         self.next = Button("", controller.step, "primary")
         once = Button(
             "Redraw", partial(self._redraw, 1), tip="Draw again without playing the round"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from unicodedata import category
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -63,7 +64,10 @@ def ask_to_save(
 
 
 def file_name(title: str, suffix: str) -> str:
-    words = "".join(letter if letter.isalnum() else " " for letter in title.lower()).split()
+    """Letters, their marks and numbers, in any script."""
+    words = "".join(
+        letter if category(letter)[0] in "LMN" else " " for letter in title.lower()
+    ).split()
     return f"{'-'.join(words)[:60] or 'untitled'}.{suffix}"
 
 

@@ -26,7 +26,8 @@ def launch(application, qtbot, tmp_path):
         seed = [] if "--challenge" in arguments else ["--seed", "1"]
         window = open_window(read_request([*seed, *shlex.split(arguments)]), tmp_path / "home")
         windows.append(window)
-        window.resize(*size)
+        if size:
+            window.resize(*size)
         user = User(window, qtbot)
         user.return_to_window()
         return user

@@ -42,7 +42,7 @@ def test_the_end_of_a_duel(launch):
     ]
     assert "true mean 1" in user.all_words() and "seed 987654" in user.all_words()
     user.wait_until(lambda: result.comparison.view.chart.bars)
-    assert result.comparison.view.chart.bars[0].label == "You beat 1,000 runs of Greedy"
+    assert result.comparison.view.chart.bars[0].label == "You beat 1,000 of the runs of Greedy"
     user.press("Home", "Right")
     user.click("Greedy")
     assert user.round_text == "Round 1 of 25" and "Why machine" in user.play.why.title.text()

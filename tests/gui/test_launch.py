@@ -9,6 +9,7 @@ import time
 
 import pytest
 
+from bandit_engine.saved_games import describe_game
 from bandit_gui import preflight
 from bandit_gui.errors import ErrorReporter
 from bandit_gui.launch import main
@@ -90,23 +91,63 @@ def display():
         server.terminate()
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
 @linux_only
 @pytest.mark.skipif(not HAS_XVFB, reason="needs Xvfb and xdotool")
-def test_a_duel_in_a_real_window_ends_with_exit_code_0(display, tmp_path):
-    env = environment(tmp_path, DISPLAY=display)
+def test_a_game_a_lesson_and_the_lab_in_a_real_window(display, tmp_path):
+    """Set BANDIT_APP to try another build, such as the standalone one."""
+    env, home = environment(tmp_path, DISPLAY=display), tmp_path / "Bandit Arcade"
+    numbers = tmp_path / "numbers.csv"
 
     def xdotool(*words):
         done = subprocess.run(["xdotool", *words], env=env, capture_output=True, timeout=60)
         return done.stdout.decode().split()
 
-    line = [COMMAND, "--mode", "duel", "--rounds", "5"]
+    def focus(title):
+        [window, *_] = xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}")
+        xdotool("windowfocus", "--sync", window, "sleep", "0.5")
+
+    def lab_has_results():
+        numbers.unlink(missing_ok=True)
+        xdotool("sleep", "1", "key", "ctrl+shift+s")
+        focus("Export")
+        xdotool("type", str(numbers))
+        xdotool("key", "Return")
+        wait_for(numbers.exists)
+        focus("Bandit Arcade")
+        return "Thompson," in numbers.read_text("utf-8-sig")
+
+    line = [
+        os.environ.get("BANDIT_APP", COMMAND),
+        "--lesson",
+        "ucb",
+        "--mode",
+        "duel",
+        "--rounds",
+        "5",
+    ]
     with subprocess.Popen(line, env=env, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as app:
         try:
-            window = xdotool("search", "--sync", "--onlyvisible", "--name", "Bandit Arcade")[0]
-            xdotool("windowfocus", "--sync", window, "sleep", "1", "mousemove", "130", "150")
-            xdotool("click", "1", "key", "--delay", "100", "2", "3", "4", "5")
-            time.sleep(1)
-            # Unless all five pulls landed, the duel is still on and quitting would ask first.
+            focus("Bandit Arcade")
+            xdotool("key", "Next")
+            progress = home / "progress.json"
+            wait_for(
+                lambda: progress.exists() and "Work out a score" in progress.read_text("utf-8")
+            )
+
+            xdotool("key", "ctrl+1", "sleep", "0.5", "mousemove", "130", "150")
+            xdotool("click", "--repeat", "2", "--delay", "20", "1", "key", "3", "4", "5")
+            kept = home / "kept games"
+            wait_for(lambda: any("round 5 of 5" in describe_game(g) for g in kept.glob("*.bandit")))
+
+            xdotool("key", "ctrl+3")
+            wait_for(lab_has_results)
             xdotool("key", "ctrl+q")
             _, errors = app.communicate(timeout=60)
         finally:

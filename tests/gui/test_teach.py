@@ -88,9 +88,8 @@ def test_a_policy_that_cannot_take_over_says_so(launch):
 
 @pytest.mark.parametrize("rounds", [200, 5000])
 def test_lowering_alpha_gives_a_failure_to_jump_to(launch, rounds):
-    user = launch(
-        f"--mode watch --means 0.6 0.5 0.5 0.5 --rounds {rounds} --policy greedy --policy ucb --seed 3"
-    )
+    agents = "--policy greedy --policy ucb"
+    user = launch(f"--mode watch --means 0.6 0.5 0.5 0.5 --rounds {rounds} --seed 3 {agents}")
     user.press("B")
     user.click("Next failure")
     user.wait_until(lambda: "Try a lower α" in user.notice)

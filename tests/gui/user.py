@@ -41,7 +41,11 @@ class User:
         """With no window manager, nothing else hands the focus back after a dialog."""
         QApplication.processEvents()
         front = self.front
-        if front.isVisible() and not front.isActiveWindow() and not QApplication.activePopupWidget():
+        if (
+            front.isVisible()
+            and not front.isActiveWindow()
+            and not QApplication.activePopupWidget()
+        ):
             front.activateWindow()
             assert QTest.qWaitForWindowActive(front)
 

@@ -1,0 +1,203 @@
+"""Random keys, clicks, resizes and screen changes, with the checks that must survive them."""
+
+import random
+from collections import deque
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QGraphicsView,
+    QLineEdit,
+    QMenu,
+    QWidget,
+)
+
+from bandit_engine.wording import figure
+
+COMMON_KEYS = [*"1234567890", *["Right", "Left", "Space", "Tab", "Return", "PgDown"] * 3]
+KEYS = COMMON_KEYS * 2 + [
+    *"+-TFIPBWA",
+    *["Home", "End", "Up", "Down", "PgUp", "Shift+Tab", "Esc", "F1", "F10", "Backspace"],
+    *[f"Ctrl+{key}" for key in "NZYGSORJE."],
+]
+SCREEN_KEYS = ["Ctrl+1", "Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4"]
+LOOK_KEYS = ["F11", "Ctrl++", "Ctrl+-", "Ctrl+0"]
+TEXTS = ["", "0", "1", "2", "7", "0,3", "30%", "-1", "1e9", "nan", "50", "1000", "<b>x</b>", "老"]
+TEXTS += ["0 1", "0.5 0.5 0.5", "0.2;0.9", "1 1", "a, b", "0.1 " * 50]
+SIZES = [(1280, 720), (1280, 720), (1920, 1080), (1024, 600), (400, 300), (1500, 730)]
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Monkey:
+    def __init__(self, window, seed, folder):
+        self.window, self.folder, self.random = window, folder, random.Random(seed)
+        self.trail = deque(maxlen=25)
+        window._close_for_good = lambda: None  # It may ask to quit, but has to stay.
+
+    def run(self, events, problems=list):
+        """`problems` gives the exceptions and Qt warnings so far."""
+        moves = [self.key, self.click_button, self.click_anywhere, self.drag, self.type]
+        moves += [self.wait, self.change_screen, self.resize, self.change_look]
+        for number in range(events):
+            dialog = QApplication.activeModalWidget()
+            if popup := QApplication.activePopupWidget():
+                self.use_popup(popup)
+            elif isinstance(dialog, QFileDialog):
+                self.use_file_dialog(dialog)
+            elif dialog and self.random.random() < 0.2:
+                self.press(self.random.choice(["Return", "Return", "Esc"]))
+            else:
+                self.random.choices(moves, [40, 30, 8, 4, 8, 4, 1.5, 0.7, 0.2])[0]()
+            self.settle()
+            story = f"event {number}, after {list(self.trail)}"
+            assert not problems(), story
+            try:
+                check_play(self.window.play)
+                check_lab(vars(self.window).get("lab"))
+            except AssertionError as error:
+                raise AssertionError(story) from error
+
+    @property
+    def front(self):
+        return QApplication.activeModalWidget() or self.window
+
+    def settle(self):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if not QApplication.activePopupWidget() and not self.front.isActiveWindow():
+            self.front.activateWindow()
+            QApplication.processEvents()
+
+    def leftovers(self):
+        """Once all is closed, no dialog or menu may be left, even hidden."""
+        while open_one := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            open_one.close()
+            self.settle()
+        self.settle()
+        strays = [w for w in QApplication.topLevelWidgets() if w.parent() is None]
+        strays = [w for w in strays if w is not self.window and not w.inherits("QTipLabel")]
+        # Qt keeps one bare widget for each graphics scene, and deletes it with the scene.
+        bare = [w for w in strays if type(w) is QWidget and not w.children()]
+        for widget in bare[: len(self.window.findChildren(QGraphicsView))]:
+            strays.remove(widget)
+        return strays + self.window.findChildren(QDialog) + self.window.findChildren(QMenu)
+
+    def pick(self, kind):
+        front = self.front
+        widgets = [w for w in front.findChildren(kind) if w.isVisible() and w.window() is front]
+        widget = self.random.choice(widgets) if widgets else None
+        if widget is not None:
+            name = widget.accessibleName() or getattr(widget, "text", str)()
+            self.trail.append(f"{type(widget).__name__} {name}"[:40])
+        return widget
+
+    def point_in(self, widget):
+        return QPoint(
+            self.random.randint(0, widget.width()), self.random.randint(0, widget.height())
+        )
+
+    def press(self, key, target=None):
+        self.trail.append(key)
+        combination = QKeySequence(key)[0]
+        target = target or self.front.focusWidget() or self.front
+        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+    def key(self):
+        self.press(self.random.choice(KEYS))
+
+    def change_screen(self):
+        self.press(self.random.choice(SCREEN_KEYS))
+
+    def change_look(self):
+        self.press(self.random.choice(LOOK_KEYS))
+
+    def click_button(self):
+        if button := self.pick(QAbstractButton):
+            QTest.mouseClick(button, LEFT)
+
+    def click_anywhere(self):
+        if widget := self.pick(QWidget):
+            QTest.mouseClick(widget, LEFT, pos=self.point_in(widget))
+
+    def drag(self):
+        if widget := self.pick(QWidget):
+            QTest.mousePress(widget, LEFT, pos=self.point_in(widget))
+            QTest.mouseMove(widget, self.point_in(widget) * 1.3)
+            QTest.mouseRelease(widget, LEFT, pos=self.point_in(widget))
+
+    def type(self):
+        if (edit := self.pick(QLineEdit)) and edit.isEnabled() and not edit.isReadOnly():
+            self.trail.append(text := self.random.choice(TEXTS))
+            edit.selectAll()
+            edit.insert(text)
+
+    def wait(self):
+        QTest.qWait(20)
+
+    def resize(self):
+        self.trail.append(size := self.random.choice(SIZES))
+        self.window.resize(*size)
+
+    def use_popup(self, popup):
+        actions = [a for a in popup.actions() if a.isEnabled() and not a.isSeparator()]
+        if actions and self.random.random() < 0.9:
+            action = self.random.choice(actions)
+            self.trail.append(action.text())
+            popup.setActiveAction(action)
+            if action.menu():
+                return
+        self.press(
+            self.random.choice(["Return"] * 4 + ["Esc"] + ["Down"] * 4 * (not actions)), popup
+        )
+
+    def use_file_dialog(self, dialog):
+        """Only ever inside the test's own folder."""
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+            paths = [
+                self.folder
+                / f"saved-{self.random.randrange(3)}.{dialog.defaultSuffix().lstrip('.')}"
+            ]
+        elif dialog.fileMode() == QFileDialog.FileMode.Directory:
+            paths = [self.folder]
+        else:
+            paths = sorted(self.folder.glob("saved-*"))
+            fitting = [path for path in paths if path.suffix in dialog.nameFilters()[0]]
+            paths += fitting * 10
+        if paths and self.random.random() < 0.8:
+            self.trail.append(f"{dialog.windowTitle()}: {(path := self.random.choice(paths)).name}")
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+        else:
+            dialog.reject()
+
+
+def check_play(play):
+    """The screen against the engine's logs, worked out afresh."""
+    game = play.controller.game
+    cursor, gaps = game.round, game.table.machines.gaps
+    assert play.transport.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
+    followed = game.players[play.controller.followed]
+    pulls = np.bincount(followed.choices[:cursor], minlength=len(gaps)).tolist()
+    assert [machine.state.pulls for machine in play.floor.rows.machines] == pulls
+    for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):
+        if game.hidden:
+            assert len(row.entry.cells) == 2 and followed is game.person
+        else:
+            regret = gaps[player.choices[:cursor]].sum()
+            assert row.entry.cells[1] in (figure(regret - 1e-6, 1), figure(regret + 1e-6, 1))
+    if game.hidden:
+        assert play.about.text() == "Hidden machines" and not play.result.isVisible()
+        assert "true mean" not in play.floor.rows.machines[0].accessibleDescription()
+
+
+def check_lab(lab):
+    if lab:
+        for shown in lab.plot.showing().current:
+            assert shown.result.job == lab.plot.experiment.jobs[shown.seat - 1]

@@ -1,0 +1,63 @@
+"""For a longer run, set MONKEY_SEEDS=0-39 and MONKEY_EVENTS=5000."""
+
+import gc
+import os
+import tracemalloc
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from bandit_engine import new_game
+from tests.gui.monkey import Monkey
+
+FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))
+EVENTS = int(os.environ.get("MONKEY_EVENTS", "400"))
+STARTS = [
+    "--rounds 40",
+    "--mode watch --policy ucb:alpha=0.2 --policy thompson --policy exp3 --payout beta",
+    "--mode duel --rounds 12 --means 0 1 1",
+    "--mode watch --payout gaussian --rounds 100000 --means" + " 0.5" * 50,
+    "--lesson proof",
+]
+
+
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path, seed):
+    monkey = Monkey(launch(STARTS[seed % len(STARTS)]).window, seed, tmp_path)
+
+    def problems():
+        return raised + [
+            r.message for r in qtlog.records if not r.ignored and r.type_name != "QtDebugMsg"
+        ]
+
+    with qtbot.captureExceptions() as raised:
+        try:
+            monkey.run(EVENTS, problems)
+            assert [widget.metaObject().className() for widget in monkey.leftovers()] == []
+        finally:
+            if raised:
+                raise raised[0][1]
+
+
+def test_new_games_leave_nothing_behind(launch):
+    user = launch()
+
+    def play_games(count):
+        for number in range(count):
+            mode = ("practice", "watch")[number % 2]
+            game = new_game(
+                [0.5] * (2 + number % 10), ["ucb", "thompson"], rounds=20_000, seed=1, mode=mode
+            )
+            user.play.open(game)
+            user.press("1", "Right")
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return len(QApplication.allWidgets()), tracemalloc.get_traced_memory()[0]
+
+    play_games(10)
+    tracemalloc.start()
+    (widgets, memory), (widgets_later, memory_later) = play_games(10), play_games(30)
+    tracemalloc.stop()
+    # One such game holds over 2 MB, so a single one kept alive would show.
+    assert widgets_later == widgets and memory_later - memory < 1_000_000

@@ -1,0 +1,66 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from bandit_engine import cli
+from bandit_engine.experiment_files import read_experiment
+from bandit_gui.launch import read_request
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(program):
+    lines = (line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines())
+    return [line for line in lines if line.startswith(f"{program} ")]
+
+
+@pytest.mark.parametrize(
+    "code", blocks(ROOT / "docs/python-api.md", "python"), ids=lambda code: str(len(code))
+)
+def test_a_python_example_runs(code, tmp_path):
+    (tmp_path / "example.py").write_text(code, "utf-8")
+    line = [sys.executable, "-X", "utf8", "example.py"]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "") and done.stdout
+
+
+@pytest.mark.parametrize("line", commands("bandit-sim"))
+def test_a_simulation_example_runs(line, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    [policy] = blocks(ROOT / "docs/own-policies.md", "python")
+    Path("my_policy.py").write_text(policy, "utf-8")
+    assert cli.main(shlex.split(line)[1:]) == 0 and capsys.readouterr().out
+
+
+@pytest.mark.parametrize("line", commands("bandit-arcade"))
+def test_a_launch_example_is_accepted(line):
+    assert read_request(shlex.split(line)[1:]).game.round == 0
+
+
+def test_the_experiment_example_opens(tmp_path):
+    [text] = blocks(ROOT / "docs/experiments.md", "toml")
+    (tmp_path / "example.toml").write_text(text, "utf-8")
+    assert read_experiment(tmp_path / "example.toml").policies
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.S)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text("utf-8")

@@ -1,0 +1,103 @@
+"""Regenerates docs/pictures from the real window. It needs no display."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image, ImageQt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_gui import app
+from bandit_gui.launch import read_request
+from bandit_gui.main_window import MainWindow
+
+PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
+WATCH = "--mode watch --seed 12 --policy ucb --policy thompson --policy greedy"
+FRAME_MS = 70
+
+
+def window_for(options: str, home: str) -> MainWindow:
+    window = app.open_window(read_request(options.split()), Path(tempfile.mkdtemp(dir=home)))
+    window.resize(1280, 720)
+    return window
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    while not condition():
+        QTest.qWait(50)
+    QTest.qWait(400)
+
+
+def picture_of(window: MainWindow) -> Image.Image:
+    return ImageQt.fromqpixmap(window.grab()).convert("RGB")
+
+
+def save(window: MainWindow, name: str) -> None:
+    wait_until(lambda: not window.play.controller.playback.busy)
+    picture_of(window).save(PICTURES / f"{name}.png", optimize=True)
+
+
+def animation(window: MainWindow) -> None:
+    """A few rounds slowly, then UCB at speed, then Thompson."""
+    controller, frames = window.play.controller, []
+    controller.set_reveal(True)
+    controller.seek(5)
+    wait_until(lambda: not controller.playback.busy)
+    for player, speed_index, count in ((0, 0, 36), (0, 9, 20), (1, 9, 30)):
+        controller.follow(player)
+        controller.playback.set_speed_index(speed_index)
+        controller.playback.play()
+        for _ in range(count):
+            QTest.qWait(FRAME_MS - 20)
+            frames.append(window.grab())
+    controller.playback.stop()
+    images = [
+        ImageQt.fromqpixmap(frame).convert("RGB").resize((960, 540), Image.Resampling.LANCZOS)
+        for frame in frames
+    ]
+    both = Image.new("RGB", (960, 1080))
+    both.paste(images[10], (0, 0))
+    both.paste(images[-1], (0, 540))
+    palette = both.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+    first.save(PICTURES / "play.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
+
+
+def main(home: str) -> None:
+    window = window_for(WATCH, home)
+    animation(window)
+    controller = window.play.controller
+    controller.follow(0)
+    controller.seek(183)
+    save(window, "watch")
+    window.play.proof.toggle()
+    window.play.proof.alpha.edit.selectAll()
+    window.play.proof.alpha.edit.insert("0.2")
+    save(window, "proof")
+
+    window.show_screen("lab")
+    wait_until(lambda: window.lab.plot.runner.done)
+    save(window, "lab")
+    window.show_screen("learn")
+    window.learn.open_lesson(read_lesson(find_lesson("thompson")), 3)
+    QTest.qWait(2000)
+    save(window, "learn")
+    window.shut_down()
+
+    window = window_for("--mode duel --seed 4 --rounds 60", home)
+    for pull in range(60):
+        seen = window.play.controller.snapshot.followed
+        window.play.controller.pull(pull % 5 if pull < 25 else int(seen.belief.estimates.argmax()))
+    wait_until(lambda: len(window.play.result.regrets) == 2)
+    save(window, "duel")
+    window.shut_down()
+
+
+if __name__ == "__main__":
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app.prepare(QApplication([]))
+    with tempfile.TemporaryDirectory() as folder:
+        main(folder)
