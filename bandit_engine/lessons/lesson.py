@@ -59,12 +59,14 @@ class PeekingScene:
     name: str
     alpha: float
     delta: float
+    rounds: int
 
 
 @dataclass(frozen=True)
 class ShortcutScene:
     name: str
     alpha: float
+    rounds: int
 
 
 Scene = GameScene | ExperimentScene | CoverageScene | PeekingScene | ShortcutScene

@@ -20,6 +20,7 @@ from bandit_engine.lessons.lesson import (
     Scene,
     ShortcutScene,
 )
+from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.limits import Limit
 from bandit_engine.machines import Machines
 from bandit_engine.parsing import quoted
@@ -67,13 +68,17 @@ class _Coverage(_Table, tag="coverage"):
     seed: Number = 1
 
 
-class _Peeking(_Table, tag="peeking"):
-    delta: Number
+class _Exact(_Table):
     alpha: Number = 3
+    rounds: Number = HORIZONS[0]
 
 
-class _Shortcut(_Table, tag="shortcut"):
-    alpha: Number = 3
+class _Peeking(_Exact, tag="peeking"):
+    delta: Number = 0.2
+
+
+class _Shortcut(_Exact, tag="shortcut"):
+    pass
 
 
 SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut
@@ -93,11 +98,12 @@ def read_scene(table: SceneTable) -> Scene:
                 limited(table.seed, "seed", limits.SEED),
             )
             return CoverageScene(table.name, coverage)
-        case _Peeking():
-            delta = between(table.delta, "delta", 0.01, 0.99)
-            return PeekingScene(table.name, between(table.alpha, "alpha", 0.1, 10), delta)
-        case _Shortcut():
-            return ShortcutScene(table.name, between(table.alpha, "alpha", 0.1, 10))
+    alpha, rounds = between(table.alpha, "alpha", 0.1, 10), whole_number(table.rounds, "rounds")
+    if rounds not in HORIZONS:
+        raise InputError(f"rounds: This is {listed(map(str, HORIZONS), 'or')}.")
+    if isinstance(table, _Peeking):
+        return PeekingScene(table.name, alpha, between(table.delta, "delta", 0.01, 0.99), rounds)
+    return ShortcutScene(table.name, alpha, rounds)
 
 
 def limited(value: Number, field: str, limit: Limit) -> int:

@@ -37,7 +37,7 @@ _BRACKETS = ("(", ")", "[", "]", "|", r"\{", r"\}", r"\lfloor", r"\rfloor", r"\l
 _STRUCTURES = (r"\frac", r"\sqrt", r"\hat", r"\text", r"\mathbb", r"\left", r"\right")
 COMMANDS = (*(name for name in _SYMBOLS if name.startswith("\\")), *_STRUCTURES)
 
-_TOKEN = re.compile(r"\\text\{[\w .,:;()'’-]*\}|\\[a-zA-Z]+|\\.|\S")
+_TOKEN = re.compile(r"\\text\{(?! *\})[\w .,:;()'’-]+\}|\\[a-zA-Z]+|\\.|\S")
 _HAT = re.compile(r"\\hat\s*(?:\{\s*(\\?[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+|[a-zA-Z]))")
 
 

@@ -33,8 +33,8 @@ class ExactStage(Stage):
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, PeekingScene | ShortcutScene)
         self._scene = step.scene
-        self.horizons.select(0)
-        self._compute(0)
+        self.horizons.select(HORIZONS.index(step.scene.rounds))
+        self._compute(self.horizons.index)
 
     def figures(self) -> Figures:
         scene = self._scene

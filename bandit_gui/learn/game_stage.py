@@ -14,7 +14,7 @@ from bandit_engine.snapshots import Snapshot
 from bandit_gui.background import Background
 from bandit_gui.commands import Command, bind_keys
 from bandit_gui.learn.regret_stack import RegretStack
-from bandit_gui.learn.stage import Stage, switched_on
+from bandit_gui.learn.stage import Stage, switched_on, tell_soon
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.floor import Floor
 from bandit_gui.play.play_commands import game_commands
@@ -30,7 +30,7 @@ from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.predict import Predict, PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
-from bandit_gui.widgets.controls import Button, FittedLabel, boxed, column, row
+from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.notice import tell
 
 # From the top of the column down.
@@ -58,7 +58,7 @@ class _StepController(Controller):
 
 class _Posterior(Tool):
     def view(self, snapshot: Snapshot) -> Snapshot:
-        return with_posterior(snapshot)
+        return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot)
 
 
 class GameStage(Stage):
@@ -78,16 +78,17 @@ class GameStage(Stage):
         self.floor.body.insertLayout(0, row(self.caption, self.what_if, self.restart))
         self._column = column(spacing=GUTTER)
         self._side = boxed(self._column)
-        above = row(self.floor, self._side, spacing=GUTTER)
-        above.setStretch(0, 58)
-        above.setStretch(1, 42)
-        layout = column(above, self.transport, spacing=GUTTER)
+        self._above = row(self.floor, self._side, spacing=GUTTER)
+        layout = column(self._above, self.transport, spacing=GUTTER)
         layout.setStretch(0, 9)
         layout.setStretch(1, 2)
         self.setLayout(layout)
         self.commands = [
             Command("Game", "What if…", ("W",), self._ask_what_if, self.what_if.isVisible),
-            *game_commands(controller),
+            *(
+                replace(command, enabled=partial(self._allows, command))
+                for command in game_commands(controller)
+            ),
         ]
         bind_keys(self, self.commands)
         controller.noticed.connect(partial(tell, self))
@@ -119,11 +120,14 @@ class GameStage(Stage):
         if by_hand:
             self._kept[self._scene.name] = game
             if made := catch_up(game, step.round):
-                controller.tell(f"You skipped {made:,} of the pulls, so they were made for you.")
+                tell_soon(self, f"You skipped {made:,} of the pulls, so they were made for you.")
         panels = {part: self._panel(part) for part in _PANELS if part in step.show}
         for part, panel in self.panels.items():
             panel.setVisible(part in panels and not isinstance(panel, ToolPanel))
         self._side.setVisible(bool(panels))
+        side_share = 47 if Part.PROOF in panels else 39
+        self._above.setStretch(0, 100 - side_share)
+        self._above.setStretch(1, side_share)
         self.transport.setVisible(Part.TIMELINE in step.show)
         self.what_if.setVisible(Part.WHAT_IF in step.show)
         self.restart.setVisible(not (by_hand and step.round))
@@ -136,11 +140,15 @@ class GameStage(Stage):
                 panel.toggle()
         if Part.POSTERIOR in step.show:
             controller.use(_Posterior())
-        pace = (game.setup.rounds - step.round) / _SECONDS_TO_WATCH
-        pace = 1 if controller.tool.steps_within_rounds else pace
+        pace = 1 if controller.tool.steps_within_rounds else game.setup.rounds / _SECONDS_TO_WATCH
         controller.playback.set_speed_index(sum(speed < pace for speed in SPEEDS))
         if step.round and not by_hand:
             controller.seek(step.round)
+
+    def _allows(self, command: Command) -> bool:
+        """With no timeline to show it, a student's own game is not rewound by a stray key."""
+        held = self.controller.game.setup.mode.has_person and self.transport.isHidden()
+        return command.enabled() and not (held and command.group == "Rounds")
 
     def _start_again(self) -> None:
         self._open(dealt_again(self.controller.game, self._scene.setup))
@@ -174,6 +182,8 @@ class GameStage(Stage):
             }
             for option in self._options.values():
                 option.toggled.connect(self.changed)
+            # In so narrow a column they would crowd out the title.
+            panel.body.insertLayout(1, row(panel.log_time, panel.realised, panel.bound, STRETCH))
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         standing = snapshot.followed_standing

@@ -1,6 +1,6 @@
 """An open lesson: one step's words beside its live picture."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -16,7 +16,7 @@ from bandit_gui.learn.stage import Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
 from bandit_gui.learn.typesetter import Typesetter
-from bandit_gui.look import look
+from bandit_gui.look import look, scaled
 from bandit_gui.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
 from bandit_gui.widgets.notice import announce
@@ -24,6 +24,7 @@ from bandit_gui.widgets.notice import announce
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
 _TEXT_SHARE = 36
+_NARROWEST_TEXT = 360
 
 
 class LessonView(QWidget):
@@ -53,7 +54,7 @@ class LessonView(QWidget):
         self.place = label(role="muted")
         self.skip = Button("Skip", self.go_on, tip="Page Down")
         self.next = Button("Next", self.go_on, "primary", "Page Down")
-        words = Card()
+        words = self._words = Card()
         footer = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
         words.setLayout(column(self.dots, self.reader, footer, spacing=6, margins=(16, 8, 12, 10)))
         # The columns hold still, whatever a step puts in them.
@@ -123,9 +124,17 @@ class LessonView(QWidget):
         self._refresh.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_type()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._fit_type()
+
+    def _fit_type(self) -> None:
         """A larger window gets larger type, not longer lines."""
         width, height = self.width() / look().zoom, self.height() / look().zoom
-        self.typesetter.set_size(min(max(round(min(width / 92, height / 47)), 14), 22))
+        self.typesetter.set_size(min(max(round(min(width / 80, height / 41)), 14), 22))
+        self._words.setMinimumWidth(scaled(_NARROWEST_TEXT))
 
     def _stage_for(self, scene: Scene) -> Stage:
         kinds = {

@@ -77,7 +77,7 @@ class LessonCard(PaintedButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, area = theme(), design_area(self)
         room = area.adjusted(18, 18, -18, -16)
-        size = min(max(round(min(area.width() / 20, area.height() / 18)), 12), 20)
+        size = min(max(round(min(area.width() / 18.5, area.height() / 18)), 12), 22)
         with painting(self) as painter:
             fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
             if self._suggested:

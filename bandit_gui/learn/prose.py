@@ -4,7 +4,7 @@ import math
 from enum import Enum, auto
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bandit_engine.lessons.markup import Passage
@@ -25,10 +25,10 @@ from bandit_gui.widgets.controls import row
 class Prose(QLabel):
     """A label to screen readers, which hear its formulas as plain text."""
 
-    def __init__(self, typesetter: Typesetter, indent: float = 0) -> None:
+    def __init__(self, typesetter: Typesetter, indent: float = 0, larger: int = 0) -> None:
         super().__init__()
         self.passage = Passage()
-        self._typesetter, self._indent = typesetter, indent
+        self._typesetter, self._indent, self._larger = typesetter, indent, larger
         self._flows: dict[int, Flow] = {}
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         typesetter.changed.connect(self._lay_out_again)
@@ -43,7 +43,7 @@ class Prose(QLabel):
     def show_passage(self, passage: Passage) -> None:
         if passage != self.passage:
             self.passage = passage
-            self.setAccessibleName(passage.plain)
+            self.setAccessibleName(passage.plain.strip())
             self._lay_out_again()
 
     def hasHeightForWidth(self) -> bool:
@@ -71,7 +71,8 @@ class Prose(QLabel):
         if width not in self._flows:
             room, setter = width / look().zoom - self._indent, self._typesetter
             recent = dict(list(self._flows.items())[-3:])
-            self._flows = recent | {width: Flow(self.passage, room, setter.size, setter.ready)}
+            flow = Flow(self.passage, room, setter.size + self._larger, setter.ready)
+            self._flows = recent | {width: flow}
         return self._flows[width]
 
     def _lay_out_again(self) -> None:
@@ -110,7 +111,7 @@ def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
     for stroke in _STROKES.get(mark, ()):
         painter.drawLine(QLineF(*stroke).translated(centre))
     if mark is Mark.TO_DO:
-        painter.setBrush(blend(card, card, 0))
+        painter.setBrush(QColor(card))
         painter.drawPolygon(polygon(centre, [3.0] * 3, 0.25))
 
 

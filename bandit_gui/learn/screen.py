@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
+
 from bandit_engine.errors import InputError
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.progress import Progress
@@ -11,6 +13,7 @@ from bandit_gui.background import Background
 from bandit_gui.commands import Command, bind_keys
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import Library
+from bandit_gui.learn.stage import tell_soon
 from bandit_gui.screen import GUTTER, Screen
 from bandit_gui.widgets.controls import Button, FittedLabel, column, row
 from bandit_gui.widgets.dialogs import ask
@@ -77,6 +80,12 @@ class LearnScreen(Screen):
         if self.view.stage:
             self.view.stage.pause()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_open():
+            self.view.reader.setFocus()
+        else:
+            self.show_library()
+
     def _is_open(self) -> bool:
         return self.view.stage is not None
 
@@ -96,7 +105,7 @@ class LearnScreen(Screen):
         except InputError as error:
             if not self._told_of_unsaved_progress:
                 self._told_of_unsaved_progress = True
-                tell(self, Notice(f"Your progress will last only until you quit. {error}"))
+                tell_soon(self, f"Your progress will last only until you quit. {error}")
         view.dots.show_steps(view.lesson, self.progress.done(view.lesson), view.index)
 
     def _finish(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandit_engine.game import Game
@@ -11,6 +11,7 @@ from bandit_engine.lessons.lesson import Step
 from bandit_gui.background import Background
 from bandit_gui.commands import Command
 from bandit_gui.widgets.controls import Card, Segments, row
+from bandit_gui.widgets.notice import Notice, tell
 
 
 class Stage(QWidget):
@@ -22,6 +23,8 @@ class Stage(QWidget):
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._background = background
+        # A click takes the game's keys back from the answer field.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.commands: list[Command] = []
 
     def show_step(self, step: Step) -> None:
@@ -39,6 +42,11 @@ class Stage(QWidget):
 
     def forget(self) -> None:
         """Another lesson begins."""
+
+
+def tell_soon(widget: QWidget, text: str) -> None:
+    """A lesson may open before its screen is shown, and changing screens clears any notice."""
+    QTimer.singleShot(0, widget, lambda: tell(widget, Notice(text)))
 
 
 def switched_on(options: Mapping[str, QAbstractButton]) -> frozenset[str]:

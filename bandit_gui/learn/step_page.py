@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
+from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.prose import Callout, Mark, Prose
 from bandit_gui.learn.question_box import QuestionBox
 from bandit_gui.learn.typesetter import Typesetter
-from bandit_gui.widgets.controls import STRETCH, column, label
+from bandit_gui.widgets.controls import STRETCH, column
 from bandit_gui.widgets.notice import announce
 
 
@@ -22,7 +23,8 @@ class StepPage(QWidget):
         self.setObjectName("bare")
         self.step, self._figures = step, figures
         self._task_met = False
-        self.title = label(step.title, "title", wrap=True)
+        self.title = Prose(typesetter, larger=5)
+        self.title.show_passage(Passage().led_by(step.title))
         self.prose = Prose(typesetter)
         self.task = Callout(typesetter) if step.task else None
         self.question = QuestionBox(step.question, typesetter, figures) if step.question else None
@@ -30,6 +32,8 @@ class StepPage(QWidget):
         self.setLayout(column(*parts, STRETCH, spacing=9, margins=(2, 0, 4, 2)))
         if box := self.question:
             box.judged.connect(self._show_feedback)
+            # It waits for the task, whose outcome it would give away.
+            box.setVisible(not self.task)
 
     @property
     def complete(self) -> bool:
@@ -44,13 +48,19 @@ class StepPage(QWidget):
         if not task or not self.task or self._task_met:
             return
         known = all(figures.value(name) is not None for name in task.done.figures)
+        asked = task.text.filled(figures.text).led_by("Try it.")
         if known and task.is_met(figures.value):
             self._task_met = True
-            self.task.show_passage(Mark.RIGHT, task.done.filled(figures.text).led_by("Done."))
-            announce(self, self.task.prose.text())
-            self.advanced.emit(self.task)
+            done = task.done.filled(figures.text).led_by("Done.")
+            self.task.show_passage(Mark.RIGHT, Passage(asked.paragraphs + done.paragraphs))
+            news = done.plain
+            if self.question:
+                self.question.show()
+                news += f" {self.question.prose.text()}"
+            announce(self, news)
+            self.advanced.emit(self.question or self.task)
         else:
-            self.task.show_passage(Mark.TO_DO, task.text.filled(figures.text).led_by("Try it."))
+            self.task.show_passage(Mark.TO_DO, asked)
 
     def _show_feedback(self) -> None:
         assert self.question is not None

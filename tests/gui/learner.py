@@ -1,0 +1,176 @@
+"""A student at the Learn screen, and what one does in each step of the course."""
+
+import math
+
+import numpy as np
+
+from bandit_gui.learn.prose import Mark
+
+
+class Learner:
+    def __init__(self, user):
+        self.user, self.screen = user, user.window.learn
+        self.view = self.screen.view
+
+    @property
+    def page(self):
+        return self.view.page
+
+    @property
+    def game(self):
+        return self.view.stage.controller.game
+
+    @property
+    def feedback(self):
+        box = self.page.question.feedback
+        return box.prose.text() if box.isVisible() else ""
+
+    def settle(self):
+        """Until the formulas are typeset and the text has every figure."""
+        self.user.wait_until(lambda: not self.view.typesetter.busy)
+        self.user.wait_until(lambda: "…" not in self.page.prose.text().replace(", …,", ""))
+        if controller := getattr(self.view.stage, "controller", None):
+            self.user.wait_until(lambda: not controller.playback.busy)
+
+    def wait_for_task(self):
+        self.user.wait_until(lambda: self.page.task.mark is Mark.RIGHT)
+
+    def answer(self, answer):
+        """Type a number, or click the one choice that holds these words."""
+        box = self.page.question
+        if box.choices:
+            [choice] = [each for each in box.choices if answer in each.accessibleName()]
+            self.user.click(choice)
+        else:
+            self.user.type("Your answer", answer)
+            self.user.press("Return")
+
+    def seen(self):
+        """Pulls and wins, counted from the log."""
+        player, count = self.game.players[0], len(self.game.table.machines)
+        choices, rewards = player.choices[: self.game.round], player.rewards[: self.game.round]
+        return np.bincount(choices, minlength=count), np.bincount(choices, rewards, count)
+
+    def play_ucb(self, rounds):
+        for _ in range(rounds):
+            t = self.game.round + 1
+            scores = [
+                wins / pulls + math.sqrt(3 * math.log(t) / (2 * pulls)) if pulls else math.inf
+                for pulls, wins in zip(*self.seen(), strict=True)
+            ]
+            self.user.press(str(scores.index(max(scores)) + 1))
+            self.user.click("Next round")
+
+    def change_the_payout(self):
+        self.user.click("What if…")
+        self.user.click("Another payout")
+        self.user.type("In round", "2")
+        self.user.type("Pay this instead", "1")
+        self.user.click("Play it out")
+
+
+def keys(*names):
+    return lambda learner: learner.user.press(*names)
+
+
+def clicks(*names):
+    return lambda learner: [learner.user.click(name) for name in names]
+
+
+def types(field, text):
+    return lambda learner: learner.user.type(field, text)
+
+
+def both(*actions):
+    return lambda learner: [action(learner) for action in actions]
+
+
+def _best_machine(learner):
+    return f"Machine {learner.game.table.machines.means.index(0.7) + 1}"
+
+
+def _bonus(learner):
+    return f"{math.sqrt(3 * math.log(20) / (2 * learner.seen()[0][1])):.2f}"
+
+
+END = keys("End")
+
+# For each step: what its task asks for, and the right answer, worked out apart from the file.
+COURSE = {
+    "explore": [
+        (keys(*"1234"), None),
+        (keys(*"12" * 13), None),
+        (None, _best_machine),
+        (None, "lucky or unlucky"),
+        (None, "21"),
+        (END, None),
+        (None, "expect to pay most"),
+    ],
+    "regret": [
+        (None, "0,3"),
+        (keys(*"123321213"), None),
+        (None, "3.2"),
+        (both(END, clicks("Realised")), None),
+        (None, "Regret rises, and realised regret falls"),
+        (clicks("Spread"), None),
+        (None, "one run may exceed"),
+    ],
+    "greedy": [
+        (END, None),
+        (None, "Two heaps"),
+        (None, "36%"),
+        (None, "2"),
+        (Learner.change_the_payout, None),
+        (types("ε", "0.15"), None),
+        (None, "5"),
+    ],
+    "confidence": [
+        (clicks("Run once"), None),
+        (clicks("Run 100 times"), None),
+        (clicks("Run 1,000 times"), "only an upper bound"),
+        (both(types("Pulls", "200"), clicks("Run 100 times")), "80"),
+        (clicks("10,000 rounds"), "one more chance"),
+        (clicks("10,000 rounds"), None),
+        (keys(*["Right"] * 9), "widens"),
+    ],
+    "ucb": [
+        (keys(*["Right"] * 6), None),
+        (None, _bonus),
+        (clicks(*["Next step"] * 8), None),
+        (lambda learner: learner.play_ucb(8), None),
+        (lambda learner: learner.play_ucb(4), "fewer pulls"),
+        (END, "No:"),
+        (types("α", "0.1"), "Getting stuck"),
+    ],
+    "proof": [
+        (END, None),
+        (None, "60"),
+        (END, None),
+        (None, "166"),
+        (END, None),
+        (both(types("α", "0.2"), clicks("Next failure")), None),
+        (None, "t^(1 − α)"),
+        (clicks("10,000 rounds"), None),
+        (None, "must not depend"),
+        (None, "2"),
+        (clicks("Bounds"), None),
+    ],
+    "thompson": [
+        (keys(*"1" * 10), None),
+        (None, "0.67"),
+        (clicks(*["Redraw"] * 5), None),
+        (clicks(*["× 100"] * 5), "10%"),
+        (END, None),
+        (END, "others are even worse"),
+        (types("b", "50"), "A vague one"),
+    ],
+    "compare": [
+        (None, "stopped improving"),
+        (clicks("Log time"), None),
+        (None, "40"),
+        (clicks("Bounds"), None),
+        (None, "only of the limit"),
+        (clicks("1,000 rounds", "10,000 rounds"), "ε-greedy"),
+        (None, "on those machines"),
+    ],
+}

@@ -1,0 +1,81 @@
+"""Every lesson, played to its end through the real widgets."""
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
+
+from bandit_engine.lessons import built_in_lessons
+from bandit_gui.learn.prose import Mark, Prose
+from tests.gui.learner import COURSE, Learner
+
+
+def check_page(learner):
+    """Every formula is typeset, and nothing is raw, clipped or nameless."""
+    window = learner.user.window
+    texts = learner.page.findChildren(Prose)
+    learner.user.wait_until(
+        lambda: all(p.flow.height <= p.height() for p in texts if p.isVisible())
+    )
+    for prose in texts:
+        if prose.isVisible():
+            pieces = prose.flow.pieces
+            assert sum(piece.is_formula for piece in pieces) == len(prose.passage.formulas)
+            words = "".join(piece.text for piece in pieces if not piece.is_formula)
+            assert not set(words) & set("\\${}*^_")
+            assert "…" not in words.replace("What if…", "")
+            assert "\\" not in prose.text()
+            assert max(piece.x + piece.width for piece in pieces) <= prose.width()
+    page = window.centralWidget()
+    assert (page.horizontalScrollBar().maximum(), page.verticalScrollBar().maximum()) == (0, 0)
+    for kind in (QAbstractButton, QAbstractSlider, QLineEdit):
+        for control in learner.screen.findChildren(kind):
+            if control.isVisible() and not control.inherits("QScrollBar"):
+                assert control.accessibleName() or control.text()
+
+
+def answer_wrongly_then_rightly(learner, right):
+    box, explanations = learner.page.question, []
+    if box.choices:
+        wrong = [c.accessibleName() for c in box.choices if right not in c.accessibleName()]
+    else:
+        mistakes = [mistake.answer for mistake in box.question.mistakes]
+        value = learner.view.stage.figures().value
+        wrong = ["-7", *(str(value(m) if isinstance(m, str) else m) for m in mistakes)]
+    for answer in wrong:
+        learner.answer(answer)
+        assert learner.feedback.startswith("Not quite. ") and len(learner.feedback) > 40
+        assert not learner.view.next.isVisible()
+        explanations.append(learner.feedback)
+        check_page(learner)
+    if right.startswith("Machine"):  # Two machines may have the same record.
+        explanations = set(explanations)
+    assert len(set(explanations)) == len(explanations)
+    learner.answer(right)
+    assert learner.feedback.startswith("Right. ")
+
+
+def test_the_script_covers_the_course():
+    assert list(COURSE) == list(built_in_lessons())
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_a_student_finishes_the_lesson(launch, name):
+    learner = Learner(launch(f"--lesson {name}"))
+    title = learner.view.lesson.title
+    for index, (task, right) in enumerate(COURSE[name]):
+        assert learner.view.index == index
+        learner.settle()
+        check_page(learner)
+        assert (bool(task), bool(right)) == (bool(learner.page.task), bool(learner.page.question))
+        if task:
+            assert learner.page.task.mark is Mark.TO_DO and not learner.view.next.isVisible()
+            task(learner)
+            learner.wait_for_task()
+            assert "\nDone. " in learner.page.task.prose.text()
+        if right:
+            answer_wrongly_then_rightly(learner, right(learner) if callable(right) else right)
+        learner.settle()
+        check_page(learner)
+        assert learner.view.dots.dots[index].done
+        learner.user.click(learner.view.next)
+    assert learner.user.notice == f"You have finished “{title}”."
+    assert learner.user.find(title).status == "Finished"
