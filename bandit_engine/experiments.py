@@ -55,6 +55,8 @@ class Experiment:
         ):
             with blaming(field):
                 limit.check(value)
+        # Plain ints, since a caller's may come out of an array.
+        vars(self).update(rounds=int(self.rounds), runs=int(self.runs), seed=int(self.seed))
         for field, longest in LONGEST_TEXTS.items():
             if len(getattr(self, field)) > longest:
                 raise InputError(f"{field}: This is longer than {longest} characters.")

@@ -133,7 +133,9 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     )
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_DOCUMENT, json.dumps(FORMAT.header | msgspec.to_builtins(body), indent=1))
+        # A caller's numbers often come out of arrays.
+        document = msgspec.to_builtins(body, enc_hook=np.generic.item)
+        archive.writestr(_DOCUMENT, json.dumps(FORMAT.header | document, indent=1))
         for player, place in places.items():
             log = (
                 player.script if isinstance(player, Agent) and not portable else player.recording()

@@ -53,9 +53,9 @@ class Setup:
 
     def __post_init__(self) -> None:
         limits.GAME_MACHINES.check(len(self.machines))
-        self.mode.rounds_limit.check(self.rounds)
         self.mode.agents_limit.check(len(self.agents))
-        limits.SEED.check(self.seed)
+        rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)
+        vars(self).update(rounds=rounds, seed=seed)
         for policy in self.agents:
             policy.check(self.machines.setting(self.rounds))
 

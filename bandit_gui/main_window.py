@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.screens: list[Screen] = []
         self._may_close = False
         self._build_header()
-        self.notices = NoticeBar(self)
+        self.notices = NoticeBar(self, lambda: self.current.notice_spot)
         self.display = Display(self)
         self.play = PlayScreen(game, self.background, self.settings)
         self.current: Screen = self.play

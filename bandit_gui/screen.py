@@ -13,6 +13,7 @@ GUTTER = 10
 class Screen(QWidget):
     game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
     panel_names: tuple[str, ...] = ()  # The parts that a teacher can do without.
+    notice_spot = (0.5, 20)  # Where a notice hides least: see NoticeBar.
 
     def __init__(self) -> None:
         super().__init__()

@@ -25,7 +25,14 @@ from bandit_engine.lessons.lesson import (
     Task,
 )
 from bandit_engine.lessons.markup import Passage, parse_passage
-from bandit_engine.lessons.scene_tables import SceneTable, between, limited, one_of, read_scene
+from bandit_engine.lessons.scene_tables import (
+    KINDS,
+    SceneTable,
+    between,
+    limited,
+    one_of,
+    read_scene,
+)
 from bandit_engine.limits import Limit
 from bandit_engine.parsing import quoted
 from bandit_engine.policies import UCB
@@ -121,11 +128,7 @@ def read_lesson(path: Path | str) -> Lesson:
     try:
         body = read_document(path, FORMAT, _Lesson)
     except InputError as error:
-        # A teacher counts steps from 1, as the screen does.
-        place = r"\b(step|scene|choice|mistake)s\[(\d+)\]"
-        raise InputError(
-            re.sub(place, lambda at: f"{at[1]} {int(at[2]) + 1}", str(error))
-        ) from None
+        raise InputError(_for_a_teacher(str(error))) from None
     with blaming(path.name):
         scenes: dict[str, Scene] = {}
         for table in body.scenes:
@@ -151,6 +154,15 @@ def read_lesson(path: Path | str) -> Lesson:
             minutes=limited(body.minutes, "minutes", _MINUTES),
             steps=tuple(steps),
         )
+
+
+def _for_a_teacher(message: str) -> str:
+    """Steps count from 1, as they do on the screen."""
+    place = r"\b(step|scene|choice|mistake)s\[(\d+)\]\.?"
+    message = re.sub(place, lambda at: f"{at[1]} {int(at[2]) + 1}: ", message).replace(": :", ":")
+    if ": kind: Invalid value" in message:
+        message += f" Use {listed(KINDS, 'or')}."
+    return message
 
 
 def _line(text: str, field: str, longest: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 import msgspec
 
@@ -82,6 +82,7 @@ class _Shortcut(_Exact, tag="shortcut"):
 
 
 SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut
+KINDS = tuple(table.__struct_config__.tag for table in get_args(SceneTable))
 
 
 def read_scene(table: SceneTable) -> Scene:

@@ -27,15 +27,14 @@ def curve_chart(showing: Showing, view: View, options: Options) -> Chart:
     experiment = showing.experiment
     spread = options.spread and view is View.REGRET
     lines = [_curve(each, view, spread) for each in showing.shown]
+    high = max((line.extent[1] for line in lines), default=1)
     if view is View.BEST:
         what, y = "Pulls of the best machine", Scale(0, 100, "% of pulls")
     elif view is View.REWARD:
         low = min((float(line.y.min()) for line in lines), default=0)
-        high = max((float(line.y.max()) for line in lines), default=1)
         what, y = "Average reward", covering(min(low, 0), high, "Reward per round")
     else:
-        tops = [(line.spread or (line.y, line.y))[1].max() for line in lines]
-        what, y = "Mean regret", covering(0, round_up(max(tops, default=1)), "Mean regret")
+        what, y = "Mean regret", covering(0, round_up(high), "Mean regret")
     notes = [showing.runs_text(), ERROR_NOTE, _SPREAD_NOTE * spread]
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)

@@ -37,11 +37,7 @@ class Showing:
         return [each for each in self.shown if not each.outdated]
 
     def title(self, what: str) -> str:
-        return (
-            f"{self.experiment.title}: {what[0].lower()}{what[1:]}"
-            if self.experiment.title
-            else what
-        )
+        return " · ".join(filter(None, (self.experiment.title, what)))
 
     def runs_text(self) -> str:
         """Always the real number of runs behind what is drawn."""

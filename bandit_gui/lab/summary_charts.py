@@ -73,7 +73,7 @@ def histogram_chart(showing: Showing) -> Chart:
     return regret_histogram(
         showing.title("Final regret of each run"),
         lanes,
-        note=f"{showing.runs_text()} Each policy's bars are scaled to its tallest.".strip(),
+        note=showing.runs_text() + " Each lane has a scale of its own." * (len(lanes) > 1),
         empty_text="" if lanes else showing.waiting_text,
     )
 
@@ -125,8 +125,8 @@ def sweep_chart(showing: Showing) -> Chart:
             lines.append(Line(line.label, seat, x, y, error=(y - 2 * se, y + 2 * se), dotted=True))
     values = [value for axis in sweep.axes for value in axis.values]
     symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
-    low = min((float(line.y.min()) for line in lines), default=0)
-    high = max((float(line.y.max()) for line in lines), default=1)
+    low = min((line.extent[0] for line in lines), default=0)
+    high = max((line.extent[1] for line in lines), default=1)
     return Chart(
         showing.title(f"{sweep.measure.label} against {symbols}"),
         Scale(min(values), max(values), symbols, log=sweep.logarithmic),

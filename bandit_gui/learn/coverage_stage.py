@@ -76,7 +76,7 @@ class CoverageStage(Stage):
     def _show(self, coverage: Coverage) -> None:
         self._coverage = coverage
         repeats, text = len(coverage.averages), self.figures().text
-        missed = f"{text('misses')} of {counted(repeats, 'interval')} missed the mean"
+        missed = f"The mean was missed by {text('misses')} of {counted(repeats, 'interval')}"
         self.tally.setText(f"{missed}: {text('miss_rate')}" if repeats else "No experiment yet")
         self.note.setText(
             f"Each dot is the average of {counted(coverage.samples, 'pull')}, and its bar reaches "

@@ -19,7 +19,7 @@ from bandit_gui.learn.typesetter import Typesetter
 from bandit_gui.look import look, scaled
 from bandit_gui.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
-from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.notice import announce, clear_notice
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
@@ -120,6 +120,7 @@ class LessonView(QWidget):
             if self._refresh.isActive():  # A task may have been done a moment ago.
                 self._show_figures()
             self.stage.leave()
+            clear_notice(self)
             self.stage = None
         self._refresh.stop()
 

@@ -38,6 +38,7 @@ class Library(QWidget):
     def __init__(self, lessons: list[Lesson]) -> None:
         super().__init__()
         self.cards = [LessonCard(number, each) for number, each in enumerate(lessons, start=1)]
+        self.suggested: LessonCard | None = None
         grid = QGridLayout()
         grid.setSpacing(GUTTER + 4)
         for place, card in enumerate(self.cards):
@@ -51,10 +52,9 @@ class Library(QWidget):
 
     def show_progress(self, progress: Progress) -> None:
         """The first unfinished lesson is the one to go on with."""
-        suggested = next((c for c in self.cards if not all(progress.done(c.lesson))), None)
+        self.suggested = next((c for c in self.cards if not all(progress.done(c.lesson))), None)
         for card in self.cards:
-            card.show_progress(progress.done(card.lesson), suggested=card is suggested)
-        (suggested or self.cards[0]).setFocus()
+            card.show_progress(progress.done(card.lesson), suggested=card is self.suggested)
 
     def _choose(self, lesson: Lesson, _checked: bool = False) -> None:
         self.chosen.emit(lesson)

@@ -3,8 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
-
 from bandit_engine.errors import InputError
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.progress import Progress
@@ -66,6 +64,7 @@ class LearnScreen(Screen):
         self.progress.refresh()
         self.title.setText(lesson.title)
         self._turn_to(lesson_open=True)
+        self.setFocusProxy(self.view.reader)
         self.view.open(lesson, self.progress.place(lesson) if index is None else index)
 
     def show_library(self) -> None:
@@ -75,21 +74,18 @@ class LearnScreen(Screen):
         self.commands = self._own_commands
         self._turn_to(lesson_open=False)
         self.library.show_progress(self.progress)
+        self.setFocusProxy(self.library.suggested or self.library.cards[0])
+        self.setFocus()
 
     def pause(self) -> None:
         if self.view.stage:
             self.view.stage.pause()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._is_open():
-            self.view.reader.setFocus()
-        else:
-            self.show_library()
-
     def _is_open(self) -> bool:
         return self.view.stage is not None
 
     def _turn_to(self, *, lesson_open: bool) -> None:
+        self.notice_spot = (0.68, 138) if lesson_open else Screen.notice_spot
         pages = (self.library, self.reset), (self.view, self.all_lessons, self.save_copy)
         for widget in pages[not lesson_open]:
             widget.hide()
@@ -113,7 +109,7 @@ class LearnScreen(Screen):
         self.show_library()
         left = self.progress.done(lesson).count(False)
         text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
-        tell(self, Notice(text if left else f"You have finished “{lesson.title}”."))
+        tell(self, Notice(text if left else f"“{lesson.title}” is finished. Well done."))
 
     def _ask_to_open(self) -> None:
         self.pause()

@@ -32,7 +32,9 @@ AXIS_WIDTH = 36
 _FOOT = 20
 _LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
 _NARROWEST_LABELLED = 40
+_ROOMY = 100  # A column this wide has room for a figure beside its marker.
 _HEADROOM = 20
+_HALF_CAP = 21
 # No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
 _LOWEST_BOUNDED = -0.25
 
@@ -105,8 +107,11 @@ class _Painting:
         self.seat = followed_seat(picture.snapshot)
         self.colour = self.colours.player(self.seat)
         self.floor = area.bottom() - _FOOT - 4
-        self.type_size = 13 if width >= 100 else 12 if width >= 56 else 10
+        self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
         self.weight = look().line_weight
+        self.half_shape = (
+            min(width * 0.3, 42) if picture.outlines else min(width * 0.2, 11) * self.weight**0.5
+        )
 
     def y(self, value: float) -> float:
         scale = self.picture.scale
@@ -164,10 +169,13 @@ class _Painting:
         painter, x = self.painter, self.x(machine)
         if math.isnan(self.belief.estimates[machine]):
             text = first_that_fits(["no estimate yet", "unknown", "?"], self.width - 6, 12)
-            self.write(machine, self.line_of_text(x, (self.floor + _HEADROOM) / 2), text)
+            y = (self.floor + _HEADROOM) / 2
+            if self.truth and abs((true_y := self.y(self.truth.means[machine])) - y) < 14:
+                y = true_y - 14
+            self.write(machine, self.line_of_text(x, y), text)
         elif self.picture.outlines:
             values, densities = (part[:, machine] for part in self.picture.outlines)
-            across = densities / densities.max() * min(self.width * 0.3, 42)
+            across = densities / densities.max() * self.half_shape
             down = self.floor - self.picture.scale.place(values) * (self.floor - _HEADROOM)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(fill)
@@ -178,8 +186,7 @@ class _Painting:
             painter.drawPolygon(polygon_from(xs, ys))
         elif self.belief.interval:
             low, high = (float(ends[machine]) for ends in self.belief.interval)
-            half = min(self.width * 0.2, 11) * self.weight**0.5
-            top, bottom = self.y(high), self.y(low)
+            half, top, bottom = self.half_shape, self.y(high), self.y(low)
             if low >= self.picture.scale.low:
                 fill_box(painter, QRectF(x - half, top, 2 * half, bottom - top), fill, min(3, half))
                 return
@@ -192,22 +199,21 @@ class _Painting:
 
     def paint_markers(self, machine: int) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
-        reach = min(self.width * 0.42, 44)
         if self.truth:
             mean = float(self.truth.means[machine])
-            y = self.y(mean)
-            painter.setPen(pen(colours.gold, 1.8 * self.weight, Qt.PenStyle.DashLine))
+            y, left = self.y(mean), min(self.width * 0.42, 44)
+            # The room on the right is for the player's own figure.
+            right = min(left, max(self.half_shape + 3, _HALF_CAP)) if self.width >= _ROOMY else left
             if self.width >= 130:
-                reach = min(reach, self.width / 2 - 36)
-                beside = QRectF(x - reach - 44, y - 8, 40, 16)
-                painter.drawLine(QLineF(x - reach, y, x + reach, y))
+                left = min(left, self.width / 2 - 36)
+                beside = QRectF(x - left - 44, y - 8, 40, 16)
                 draw_text(painter, beside, figure(mean), colours.gold, 12, RIGHT)
-            else:
-                painter.drawLine(QLineF(x - reach, y, x + reach, y))
+            painter.setPen(pen(colours.gold, 1.8 * self.weight, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(x - left, y, x + right, y))
         radius = 5.5 if self.width >= 56 else 4
         score = math.nan if self.belief.scores is None else float(self.belief.scores[machine])
         if math.isfinite(score):
-            half, thick = min(self.width * 0.36, 21), 3 * self.weight
+            half, thick = min(self.width * 0.36, _HALF_CAP), 3 * self.weight
             cap = QRectF(x - half, self.y(score) - thick / 2, 2 * half, thick)
             painter.fillRect(cap, self.colour)
         if not math.isnan(estimate := float(self.belief.estimates[machine])):
@@ -218,7 +224,7 @@ class _Painting:
             painter.drawPolygon(polygon(QPointF(x, self.y(score)), [radius + 2] * 4))
 
     def paint_label(self, machine: int, dropped: bool) -> None:
-        """The figure that decides, above all else in its column. With none, the average."""
+        """The figure that decides. With none, the average."""
         belief, labels = self.belief, self.picture.labels
         value = float(belief.estimates[machine] if labels is None else labels[machine])
         if not dropped and math.isnan(value):
@@ -232,16 +238,23 @@ class _Painting:
         text = first_that_fits(
             ["dropped", "×"] if dropped else options, self.width - 2, self.type_size
         )
-        if labels is None and not dropped:
-            if self.width >= 100:
-                self.write(machine, self.line_of_text(self.x(machine) + 33, self.y(value)), text)
-            return
-        tops = [value if belief.bars is None else max(value, 0)]
-        if belief.bars is None and belief.interval:
-            tops.append(float(belief.interval[1][machine]))
-        level = max((top for top in tops if not math.isnan(top)), default=self.picture.scale.low)
-        y = 9 if belief.posterior else self.y(level) - 11
-        self.write(machine, self.line_of_text(self.x(machine), y), text)
+        if at := self.label_place(machine, value, text_width(text, self.type_size), dropped):
+            self.write(machine, self.line_of_text(*at), text)
+
+    def label_place(
+        self, machine: int, value: float, length: float, dropped: bool
+    ) -> tuple[float, float] | None:
+        """A figure on top of a shape reads as its height, so only such a figure goes there."""
+        belief, x = self.belief, self.x(machine)
+        if belief.bars is not None:
+            return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
+        top = float(belief.interval[1][machine]) if belief.interval else value
+        if not belief.posterior and (dropped or math.isinf(value) or math.isclose(top, value)):
+            return x, self.y(self.picture.scale.low if math.isnan(top) else top) - 11
+        start = max(self.half_shape, _HALF_CAP) + 5
+        if start + length <= self.width / 2 + 6:
+            return x + start + length / 2, self.y(value)
+        return x, 9
 
     def write(self, machine: int, box: QRectF, text: str) -> None:
         """On a patch of the column's own background, so that no grid line runs through it."""
@@ -272,13 +285,14 @@ class _Painting:
                 self.seen.pulls[machine],
                 truth.regrets[machine],
             )
-            product = f"{_gap_text(gap)} × {pulls:,}"
-            cost = figure(regret, 1)
+            product = f"{figure(gap, max(_decimals(gap), 2))} × {pulls:,}"
+            cost = figure(regret, 1 if regret >= 100 or _decimals(regret) <= 1 else 2)
             options = [
                 f"{product} = {cost} regret",
                 f"{product} = {cost}",
                 product,
                 cost,
+                figure(regret, 1),
                 figure(regret, 0),
             ]
             colour = self.colours.muted
@@ -286,7 +300,6 @@ class _Painting:
         draw_text(self.painter, at, first_that_fits(options, self.width - 3, size), colour, size)
 
 
-def _gap_text(gap: float) -> str:
-    """With enough digits that gap × pulls works out as shown."""
-    decimals = next((places for places in range(2, 6) if abs(round(gap, places) - gap) < 1e-9), 6)
-    return figure(gap, decimals)
+def _decimals(value: float) -> int:
+    """Enough that gap × pulls works out as shown."""
+    return next((places for places in range(6) if abs(round(value, places) - value) < 1e-9), 6)

@@ -1,8 +1,8 @@
 """Names what the belief chart shows, with its formula."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bandit_engine.setups import YOU
 from bandit_engine.snapshots import Snapshot
@@ -11,6 +11,7 @@ from bandit_gui.play.seats import followed_seat
 from bandit_gui.widgets.canvas import (
     LEFT,
     Canvas,
+    design_area,
     draw_dot,
     draw_text,
     elided,
@@ -19,10 +20,12 @@ from bandit_gui.widgets.canvas import (
     polygon,
     text_width,
 )
-from bandit_gui.widgets.controls import FittedLabel, column, row
+from bandit_gui.widgets.controls import FittedLabel
 from bandit_gui.widgets.formula import Formula
 
 Key = tuple[str, str]  # The kind of swatch, and what it stands for.
+_LINE = 17
+_NARROW = 620
 
 
 class BeliefLegend(QWidget):
@@ -31,10 +34,24 @@ class BeliefLegend(QWidget):
         self.title = FittedLabel(15, bold=True)
         self.keys = _Keys()
         self.formula = Formula(170, 44, 16, at_right=True)
-        layout = row(column(self.title, self.keys, spacing=2), self.formula)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(2)
+        self._grid.addWidget(self.title, 0, 0)
+        self._grid.setColumnStretch(0, 3)
+        self._grid.setColumnStretch(1, 1)
+        self._narrow: bool | None = None
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """With little room, the keys run under the formula too."""
+        if (narrow := design_area(self).width() < _NARROW) != self._narrow:
+            self._narrow = narrow
+            self._grid.addWidget(self.formula, 0, 1, 1 if narrow else 2, 1)
+            self._grid.addWidget(self.keys, 1, 0, 1, 2 if narrow else 1)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
@@ -54,27 +71,38 @@ class BeliefLegend(QWidget):
 
 class _Keys(Canvas):
     def __init__(self) -> None:
-        super().__init__(100, 18)
+        super().__init__(100, _LINE)
         self._shown: tuple[list[Key], int] = ([], 0)
 
     def show_keys(self, keys: list[Key], seat: int) -> None:
         if (keys, seat) != self._shown:
             self._shown = (keys, seat)
             self.setAccessibleName("; ".join(text for _, text in keys))
+            self._fit()
             self.update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        (keys, seat), left = self._shown, 0.0
-        size = 12
-        while size > 9 and sum(text_width(text, size) + 32 for _, text in keys) > area.width():
-            size -= 1
-        for swatch, text in keys:
-            _draw_swatch(
-                painter, swatch, QPointF(left + 8, area.center().y()), theme().player(seat)
-            )
-            words = area.adjusted(left + 20, 0, 0, 0)
-            draw_text(painter, words, elided(text, words.width(), size), theme().muted, size, LEFT)
-            left += text_width(text, size) + 32
+        keys, seat = self._shown
+        for (swatch, text), at in zip(keys, self._places(), strict=True):
+            _draw_swatch(painter, swatch, at + QPointF(8, _LINE / 2), theme().player(seat))
+            words = QRectF(at.x() + 20, at.y(), area.width() - at.x() - 20, _LINE)
+            draw_text(painter, words, elided(text, words.width()), theme().muted, 12, LEFT)
+
+    def _places(self) -> list[QPointF]:
+        """A key that does not fit starts another line."""
+        places, at, width = [], QPointF(), design_area(self).width()
+        for _, text in self._shown[0]:
+            if at.x() and at.x() + 20 + text_width(text) > width:
+                at = QPointF(0, at.y() + _LINE)
+            places.append(at)
+            at = at + QPointF(text_width(text) + 32, 0)
+        return places
+
+    def _fit(self) -> None:
+        self.set_least_size(100, _LINE + max((at.y() for at in self._places()), default=0))
 
 
 def _draw_swatch(painter: QPainter, swatch: str, at: QPointF, colour: str) -> None:

@@ -42,6 +42,7 @@ _WHY, _SCOREBOARD, _REGRET, _TIMELINE = "Why this machine", "Scoreboard", "Regre
 
 class PlayScreen(Screen):
     panel_names = (_WHY, _SCOREBOARD, _REGRET, _TIMELINE)
+    notice_spot = (0.33, 138)
 
     def __init__(self, game: Game, background: Background, settings: Settings) -> None:
         super().__init__()

@@ -8,6 +8,7 @@ from bandit_engine.arrays import Floats, Ints
 from bandit_gui.plots.scales import Scale
 
 Band = tuple[Floats, Floats]
+_OPENING_POINTS = 16
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Line:
     error: Band | None = None  # The uncertainty of the mean.
     spread: Band | None = None  # How far single runs stray.
     dotted: bool = False  # Each point is a measurement of its own.
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest y that it covers, with its bands."""
+        values = np.concatenate([self.y, *(self.error or ()), *(self.spread or ())])
+        return float(values.min()), float(values.max())
 
 
 @dataclass(frozen=True)
@@ -69,4 +76,6 @@ def thinned(x: Floats, scale: Scale, points: int = 300) -> Ints:
     if len(x) - first <= points:
         return np.arange(first, len(x))
     wanted = np.searchsorted(x, scale.value_at(np.linspace(0, 1, points)))
-    return np.unique(np.minimum(wanted, len(x) - 1))
+    # The opening rounds have the sharp features, such as the spike when every machine is tried.
+    opening = np.arange(first, first + _OPENING_POINTS)
+    return np.union1d(opening, np.minimum(wanted, len(x) - 1))

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from bandit_engine.wording import reading
+from bandit_engine.wording import counted, reading
 from bandit_gui.look import Theme, blend, translucent
 from bandit_gui.plots.chart import Bars, Chart, Line
 from bandit_gui.widgets.canvas import (
@@ -116,6 +116,13 @@ class Overlay:
         lane, colour = self._lane(index), ink(bars.seat, self.colours)
         tallest = max(float(bars.heights.max(initial=0)), 1e-300)
         room = max(lane.height() - _LANE_TITLE - 3, 4)
+        if self.chart.lanes:
+            peak = QRectF(lane.left(), lane.bottom() - room, lane.width(), 1)
+            painter.fillRect(peak, self.colours.grid)
+            count = counted(int(tallest), "run")
+            if text_width(bars.label, bold=True) + text_width(count, 11) + 30 < lane.width():
+                above = peak.adjusted(0, -14, 0, -1)
+                draw_text(painter, above, count, self.colours.muted, 11, RIGHT)
         for bar in np.flatnonzero(bars.heights):
             left, right = self._across(bars.left[bar]), self._across(bars.right[bar])
             if self.chart.lanes:

@@ -1,13 +1,13 @@
 """Inside a round: one phase at a time, beside the policy's pseudocode."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
 from bandit_engine.phases import in_phase
 from bandit_engine.players import Player
 from bandit_engine.policies.pseudocode import CodeLine, Phase
 from bandit_engine.snapshots import Snapshot
-from bandit_gui.look import theme
+from bandit_gui.look import scaled, theme
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.tool import Tool
 from bandit_gui.teach.panel import ToolPanel
@@ -101,6 +101,10 @@ class Pseudocode(Canvas):
         self.lines, self.lit = lines, lit
         self.setAccessibleName("; ".join(line.text for line in lines if line.phase is lit))
         self.update()
+
+    def sizeHint(self) -> QSize:
+        """In a narrow column its lines wrap, so it asks for more height than it needs."""
+        return QSize(scaled(240), scaled(280))
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours = theme()

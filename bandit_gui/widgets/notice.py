@@ -34,9 +34,17 @@ def tell(widget: QWidget, notice: Notice) -> None:
         bar.tell(notice)
 
 
+def clear_notice(widget: QWidget) -> None:
+    """What it spoke of has left the screen."""
+    if bar := main_window_of(widget).findChild(NoticeBar):
+        bar.hide_passing()
+
+
 class NoticeBar(QFrame):
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, spot: Callable[[], tuple[float, int]]) -> None:
+        """`spot` gives its centre as a share of the window's width, and the room to leave below."""
         super().__init__(window)
+        self._spot = spot
         self.setObjectName("notice")
         self._window = window
         self._notice = Notice("")
@@ -67,7 +75,7 @@ class NoticeBar(QFrame):
             self.hide()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() == QEvent.Type.Resize and not self.isHidden():
             self._place()
         return False
 
@@ -81,5 +89,8 @@ class NoticeBar(QFrame):
         wanted = scaled(text_width(self._notice.text, 14) * 1.05) + buttons
         width = min(wanted, scaled(760), self._window.width() - 24)
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
-        left = max(12, (self._window.width() * 2 // 3 - width) // 2)
-        self.setGeometry(left, self._window.height() - height - scaled(138), width, height)
+        across, below = self._spot()
+        left = min(round(self._window.width() * across - width / 2), self._window.width() - width)
+        self.setGeometry(
+            max(left, 12), self._window.height() - height - scaled(below), width, height
+        )

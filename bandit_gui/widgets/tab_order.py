@@ -31,6 +31,8 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
         return
+    if widget.hasFocus():  # It was clicked, and Tab goes on from its place.
+        yield widget
     children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
     for child in dict.fromkeys([*_laid_out(widget.layout()), *children]):
         if child.isVisible() and not child.isWindow():

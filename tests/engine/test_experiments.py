@@ -1,9 +1,11 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from bandit_engine import (
+    UCB,
     Axis,
     Experiment,
     InputError,
@@ -200,3 +202,15 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"kept\.csv cannot be saved: No space left"):
         write_atomically(path, b"third")
     assert path.read_bytes() == b"second" and list(tmp_path.iterdir()) == [path]
+
+
+def test_numbers_out_of_arrays_make_the_same_experiment():
+    def experiment(whole, values):
+        machines, sweep = Machines(values([0.25, 0.5])), Sweep([Axis("alpha", values([1, 2]))])
+        return Experiment(machines, (UCB(),), whole(20), whole(3), whole(7), sweep)
+
+    plain, from_arrays = experiment(int, list), experiment(np.int64, np.array)
+    assert experiment_text(from_arrays) == experiment_text(plain)
+    assert [r.regret for r in from_arrays.run().values()] == [
+        r.regret for r in plain.run().values()
+    ]

@@ -58,7 +58,11 @@ def test_notepad_and_decimal_commas_change_nothing(tmp_path):
         ('"Pull"', '"Pull', "line 49"),
         ('title = "Choose"', 'titel = "Choose"', "step 2: There is no field “titel”"),
         ('title = "Choose"', 'title = "Pull"', "step 2, “Pull”: title: Another step"),
-        ('kind = "coverage"', 'kind = "python"', "scene 3.kind"),
+        (
+            'kind = "coverage"',
+            'kind = "python"',
+            "scene 3: kind: Invalid value 'python'. Use game,",
+        ),
         ("[0.25, 0.75]", "[0.25, 7.5]", "scene “by hand”: means: A Bernoulli mean"),
         ("rounds = 10\n", "rounds = 5000\n", "rounds: A game that the student plays has 1 to 200"),
         ("ucb:alpha=2", "mine.py", "policies: Unknown policy"),

@@ -152,3 +152,14 @@ def test_the_version_1_sample_opens_as_it_was_saved():
         assert next(
             v for v in (belief.bars, belief.scores, belief.estimates) if v is not None
         ) == pytest.approx(scores)
+
+
+def test_numbers_out_of_arrays_are_saved_like_any_other(tmp_path):
+    one, ten, means = np.int64(1), np.int64(10), np.array([1, 1], np.float32)
+    game = new_game(means, [UCB(alpha=np.float32(2))], rounds=ten, seed=np.uint64(2**63))
+    game.seek(ten)
+    what_if.change_payout(game, one - 1, one, np.float64(0))
+    (tmp_path / "game.bandit").write_bytes(game_bytes(SavedGame(game, ten, one - 1)))
+    saved = read_game(tmp_path / "game.bandit")
+    saved.game.seek(saved.round)
+    assert saved.game.players[0].rewards.tolist() == [0] + [1] * 9

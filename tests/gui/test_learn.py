@@ -176,3 +176,14 @@ def test_whatever_the_reader_accepts_is_typeset(application, tex):
     except InputError:
         return
     assert typeset(for_typesetting(tex)).size.width() > 0
+
+
+def test_a_notice_goes_with_the_step_that_it_spoke_of(launch):
+    user = launch("--lesson greedy")
+    user.press(*["PgDown"] * 4)
+    learner = Learner(user)
+    learner.settle()
+    learner.change_the_payout()
+    assert user.notice.startswith("Edited from round 2")
+    user.press("PgDown")
+    assert user.notice == ""

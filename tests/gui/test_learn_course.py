@@ -77,5 +77,5 @@ def test_a_student_finishes_the_lesson(launch, name):
         check_page(learner)
         assert learner.view.dots.dots[index].done
         learner.user.click(learner.view.next)
-    assert learner.user.notice == f"You have finished “{title}”."
+    assert learner.user.notice == f"“{title}” is finished. Well done."
     assert learner.user.find(title).status == "Finished"
