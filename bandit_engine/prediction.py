@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.dice import Dice
 from bandit_engine.players import Player
-from bandit_engine.policies import Thompson
+from bandit_engine.policies import EpsilonGreedy, Thompson
 from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import Move
 from bandit_engine.posteriors import chance_of_being_best
@@ -72,7 +72,7 @@ class Question:
         if guess == move.choice:
             return Verdict(True, f"Right: machine {guess + 1}.")
         tied = decision.candidates[:, 0]
-        if decision.draws is not None and not decision.first_pull:
+        if isinstance(self._author.policy, EpsilonGreedy) and not decision.first_pull:
             # In ε's random round every machine is a candidate, but that is no tie.
             tied = tied & highest(decision.scores)[:, 0]
         if tied[guess] and tied[move.choice]:

@@ -81,6 +81,7 @@ class MainWindow(QMainWindow):
 
     def show_screen(self, name: str) -> None:
         screen: Screen = getattr(self, name)
+        screen.setAccessibleName(_SCREENS[name])
         self.tabs.select(list(_SCREENS).index(name))
         self.tabs.buttons[self.tabs.index].show()
         if screen is not self.current:

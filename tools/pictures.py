@@ -15,7 +15,7 @@ from bandit_gui.launch import read_request
 from bandit_gui.main_window import MainWindow
 
 PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
-WATCH = "--mode watch --seed 12 --policy ucb --policy thompson --policy greedy"
+WATCH = "--mode watch --seed 6 --policy ucb --policy thompson --policy greedy"
 FRAME_MS = 70
 
 
@@ -61,7 +61,7 @@ def animation(window: MainWindow) -> None:
     both = Image.new("RGB", (960, 1080))
     both.paste(images[10], (0, 0))
     both.paste(images[-1], (0, 540))
-    palette = both.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = both.quantize(255, Image.Quantize.MEDIANCUT, kmeans=3)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(PICTURES / "play.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
 

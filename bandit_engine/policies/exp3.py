@@ -13,7 +13,7 @@ from bandit_engine.policies.explanation import Explanation, Move, live
 from bandit_engine.policies.pseudocode import CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
 
-_RULE_TEX = r"P_i = \frac{e^{-\eta L_i}}{\sum_j e^{-\eta L_j}}"
+_RULE_TEX = r"P_i = e^{-\eta L_i} \,/\, \Sigma_j \, e^{-\eta L_j}"
 
 
 def learning_rate(setting: Setting) -> float:

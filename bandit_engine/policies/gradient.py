@@ -14,7 +14,7 @@ from bandit_engine.policies.pseudocode import CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
 from bandit_engine.wording import exact
 
-_RULE_TEX = r"\pi_i = \frac{e^{H_i}}{\sum_j e^{H_j}}"
+_RULE_TEX = r"\pi_i = e^{H_i} \,/\, \Sigma_j \, e^{H_j}"
 
 
 @dataclass(frozen=True)

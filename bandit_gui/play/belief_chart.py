@@ -48,6 +48,7 @@ class Picture:
     outlines: tuple[Floats, Floats] | None
     labels: Floats | None
     decimals: int
+    longest_label: str
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Picture":
@@ -57,7 +58,10 @@ class Picture:
         known = np.empty(0) if labels is None else labels[np.abs(labels) < _LARGEST_BAR]
         leaders = np.sort(known)[-2:].round(11)
         decimals = decimals_to_tell_apart(leaders, least=3, most=5)
-        return cls(snapshot, _scale_for(snapshot, outlines), outlines, labels, decimals)
+        scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
+        ends = (0, 1) if snapshot.payout.bounded else (scale.low, scale.high)
+        longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
+        return cls(snapshot, scale, outlines, labels, decimals, longest)
 
 
 def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
@@ -110,7 +114,9 @@ class _Painting:
         self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
         self.weight = look().line_weight
         self.half_shape = (
-            min(width * 0.3, 42) if picture.outlines else min(width * 0.2, 11) * self.weight**0.5
+            min(width * 0.3, 42, max(width / 2 - 46, 26))
+            if picture.outlines
+            else min(width * 0.2, 11) * self.weight**0.5
         )
 
     def y(self, value: float) -> float:
@@ -136,7 +142,7 @@ class _Painting:
                 self.paint_uncertainty(machine, fill)
                 self.paint_markers(machine)
             self.paint_label(machine, dropped)
-            self.paint_foot(machine)
+        self.paint_feet()
 
     def paint_background(self) -> None:
         painter, scale = self.painter, self.picture.scale
@@ -154,7 +160,8 @@ class _Painting:
             )
         scores = self.belief.scores if self.belief.bars is None else None
         # The score to beat. Until every machine has one, it decides nothing.
-        if chosen is not None and scores is not None and np.isfinite(scores.max()):
+        compared = chosen is not None and self.belief.dropped is None
+        if compared and scores is not None and np.isfinite(scores.max()):
             y = round(self.y(float(scores.max())))
             level = blend(self.colours.card, self.colour, 0.55)
             painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), level)
@@ -231,28 +238,26 @@ class _Painting:
             return
         if self.width < _NARROWEST_LABELLED and not dropped and machine != self.seen.next_choice:
             return
-        decimals = 2 if labels is None else self.picture.decimals
-        options = [figure(value, places) for places in range(decimals, -1, -1)]
+        options = [figure(value, places) for places in range(self.picture.decimals, -1, -1)]
         if abs(value) >= _LARGEST_BAR:
             options = [f"{value:.0e}".replace("inf", "∞").replace("-", "−")]
         text = first_that_fits(
             ["dropped", "×"] if dropped else options, self.width - 2, self.type_size
         )
-        if at := self.label_place(machine, value, text_width(text, self.type_size), dropped):
-            self.write(machine, self.line_of_text(*at), text)
+        self.write(machine, self.line_of_text(*self.label_place(machine, value, dropped)), text)
 
-    def label_place(
-        self, machine: int, value: float, length: float, dropped: bool
-    ) -> tuple[float, float] | None:
+    def label_place(self, machine: int, value: float, dropped: bool) -> tuple[float, float]:
         """A figure on top of a shape reads as its height, so only such a figure goes there."""
         belief, x = self.belief, self.x(machine)
         if belief.bars is not None:
             return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
         top = float(belief.interval[1][machine]) if belief.interval else value
+        rise = 11 if belief.interval else 15  # Clear of the dot.
         if not belief.posterior and (dropped or math.isinf(value) or math.isclose(top, value)):
-            return x, self.y(self.picture.scale.low if math.isnan(top) else top) - 11
-        start = max(self.half_shape, _HALF_CAP) + 5
-        if start + length <= self.width / 2 + 6:
+            return x, self.y(self.picture.scale.low if math.isnan(top) else top) - rise
+        start = max(self.half_shape, _HALF_CAP) + 4
+        length = text_width(self.picture.longest_label, self.type_size, bold=True)
+        if start + length <= self.width / 2:
             return x + start + length / 2, self.y(value)
         return x, 9
 
@@ -267,37 +272,35 @@ class _Painting:
             self.painter, box, text, colours.text if chosen else colours.muted, size, bold=chosen
         )
 
-    def paint_foot(self, machine: int) -> None:
-        truth, size = self.truth, min(self.type_size, 12)
-        if self.seen.notes:
-            note = self.seen.notes[machine]
-            options, colour = [note, note[:1] * (not note[:1].isalnum())], self.colours.gold
-        elif truth is None:
-            options, colour = (
-                ["next pull", "next", "↑"] * (machine == self.seen.next_choice),
-                self.colours.text,
-            )
-        elif not truth.gaps[machine]:
-            options, colour = ["best machine", "best"], self.colours.gold
-        else:
-            gap, pulls, regret = (
-                truth.gaps[machine],
-                self.seen.pulls[machine],
-                truth.regrets[machine],
-            )
-            product = f"{figure(gap, max(_decimals(gap), 2))} × {pulls:,}"
-            cost = figure(regret, 1 if regret >= 100 or _decimals(regret) <= 1 else 2)
-            options = [
-                f"{product} = {cost} regret",
-                f"{product} = {cost}",
-                product,
-                cost,
-                figure(regret, 1),
-                figure(regret, 0),
-            ]
-            colour = self.colours.muted
-        at = self.line_of_text(self.x(machine), self.area.bottom() - _FOOT / 2)
-        draw_text(self.painter, at, first_that_fits(options, self.width - 3, size), colour, size)
+    def paint_feet(self) -> None:
+        size, room = min(self.type_size, 12), self.width - min(self.width * 0.1, 10)
+        feet = {machine: _foot(self.picture.snapshot, machine) for machine in self.machines}
+        # The sums are all cut as short as the longest has to be, so that they read alike.
+        sums = [texts for texts, ink in feet.values() if ink == "muted"]
+        cut = max(
+            (sum(text_width(text, size) > room for text in texts[:3]) for texts in sums), default=0
+        )
+        for machine, (texts, ink) in feet.items():
+            text = first_that_fits(texts[cut:] if ink == "muted" else texts, room, size)
+            at = self.line_of_text(self.x(machine), self.area.bottom() - _FOOT / 2)
+            draw_text(self.painter, at, text, getattr(self.colours, ink), size)
+
+
+def _foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
+    """What stands under a column, from the fullest wording to the shortest, and its colour."""
+    seen, truth = snapshot.followed, snapshot.truth
+    if seen.notes:
+        note = seen.notes[machine]
+        return [note, note[:1] * (not note[:1].isalnum())], "gold"
+    if truth is None:
+        return ["next pull", "next", "↑"] * (machine == seen.next_choice), "text"
+    if not truth.gaps[machine]:
+        return ["best machine", "best"], "gold"
+    gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
+    product = f"{figure(gap, max(_decimals(gap), 2))} × {seen.pulls[machine]:,}"
+    cost = figure(regret, 1 if regret >= 100 or _decimals(regret) <= 1 else 2)
+    whole = f"{product} = {cost}"
+    return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
 
 
 def _decimals(value: float) -> int:

@@ -61,7 +61,8 @@ class BeliefLegend(QWidget):
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
         if belief.bars is None:
-            keys.insert(0, ("dot", belief.estimate_name))
+            shaped = belief.interval or belief.posterior
+            keys = [("dot", belief.estimate_name), *keys] if shaped else [("dot", belief.name)]
             if belief.score_name and belief.score_name != belief.estimate_name:
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
             if snapshot.truth:

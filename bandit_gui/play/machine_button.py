@@ -68,7 +68,7 @@ def column_glow(seat: int) -> QColor:
 def natural_height(width: float, *, named: bool) -> float:
     """How tall a machine would be in a column this wide, with all the room that it wants."""
     build = _build_for(width)
-    cabinet_height = min(width, 200) * build.size.height() / build.size.width()
+    cabinet_height = min(width, 280) * build.size.height() / build.size.width()
     return _TOP_MARGIN + cabinet_height + _CAPTION_HEIGHT * (1 + named) + 2
 
 
@@ -136,7 +136,7 @@ class MachineButton(PaintedButton):
     def _paint_cabinet(self, painter: QPainter, room: QRectF) -> None:
         state, build = self.state, _build_for(room.width())
         size = build.size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        if size.isEmpty():
+        if min(size.width(), size.height()) < 2:  # An image cannot be painted on no pixels.
             return
         left = round(room.center().x() - size.width() / 2)
         box = QRectF(left, round(room.bottom() - size.height()), size.width(), size.height())
@@ -145,7 +145,7 @@ class MachineButton(PaintedButton):
         cabinet.draw_cabinet(painter, build, box, pose)
         if build.display and not self.spinning:
             display = cabinet.placed(build.display, build, box)
-            type_size = max(9, min(15, round(display.height() * 0.55)))
+            type_size = max(9, min(22, round(display.height() * 0.55)))
             paid = state.paid()
             options = [f"paid {paid}", paid] if paid else ["pull me", "pull"] * state.can_pull
             bright = state.just_pulled or not paid
@@ -167,7 +167,7 @@ class MachineButton(PaintedButton):
         caption = first_that_fits(captions[-1:] if size == 10 else captions, width - 4, size)
         draw_text(painter, line, caption, theme().text if state.pulls else theme().muted, size)
         if state.name:
-            name = elided(state.name, width - 4, size, bold=True)
+            name = elided(state.name, width - 4, size, bold=True, in_middle=True)
             draw_text(
                 painter, line.translated(0, -line.height()), name, theme().text, size, bold=True
             )

@@ -15,7 +15,7 @@ from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
 # A game this short shows all of its rounds from the start. A longer one grows its axis.
-_SHORT_GAME = 300
+_SHORT_GAME = 100
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ class WhyPanel(Card):
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:
     count = len(snapshot.names)
-    keys = f"press 1 to {count}" if count <= 9 else "press 1 to 9, or 0 for machine 10"
+    keys = "press 1 or 2" if count == 2 else f"press 1 to {min(count, 9)}"
+    keys += ", or 0 for machine 10" * (count > 9)
     how = f"Click a machine to pull it, or {keys}."
     if snapshot.hidden:
         return "Your move", (

@@ -178,10 +178,13 @@ class Overlay:
         levels = _spread(
             [end.y() for end, _ in names], self.area.top() + 7, self.frame.bottom() - 6
         )
+        # While every name stands right beside its line's marker, none needs one of its own.
+        moved = any(
+            abs(level - end.y()) >= 4 for (end, _), level in zip(names, levels, strict=True)
+        )
         for (end, series), level in zip(names, levels, strict=True):
-            # A name that stands right beside its line's marker needs none of its own.
-            beside = isinstance(series, Line) and abs(level - end.y()) < 4
-            self._paint_name(painter, QPointF(end.x() + 8, level), series, marked=not beside)
+            marked = moved or isinstance(series, Bars)
+            self._paint_name(painter, QPointF(end.x() + 8, level), series, marked=marked)
 
     def _paint_name(
         self, painter: QPainter, at: QPointF, series: Line | Bars, *, marked: bool

@@ -87,7 +87,7 @@ def _rows(done: Review) -> Rows:
             (
                 f"{index + 1} {mark}",
                 str(choice + 1),
-                ", ".join(tied) if len(tied) <= 3 else f"{len(tied)} tied",
+                ", ".join(tied) if len(tied) <= 3 else f"any of {len(tied)}",
                 percent(chances[choice]),
                 f"{favourite} ({percent(chances.max())})",
                 figure(done.costs[index]),

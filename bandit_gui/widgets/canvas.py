@@ -156,10 +156,14 @@ def text_width(text: str, size: int = 12, *, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
 
-def elided(text: str, width: float, size: int = 12, *, bold: bool = False) -> str:
+def elided(
+    text: str, width: float, size: int = 12, *, bold: bool = False, in_middle: bool = False
+) -> str:
+    """`in_middle` suits names that may differ only at their ends."""
     if text_width(text, size, bold=bold) <= width + 1:
         return text
-    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+    mode = Qt.TextElideMode.ElideMiddle if in_middle else Qt.TextElideMode.ElideRight
+    return _metrics(size, bold).elidedText(text, mode, width + 1)
 
 
 def first_that_fits(texts: list[str], width: float, size: int = 12) -> str:

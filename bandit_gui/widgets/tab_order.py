@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 class TabOrder(QObject):
@@ -22,25 +23,32 @@ class TabOrder(QObject):
         # Every key press is first offered as a shortcut, which reaches the window.
         offered = event.type() == QEvent.Type.ShortcutOverride
         if offered and isinstance(event, QKeyEvent) and event.key() in _TABS:
-            for before, after in pairwise(tab_stops(self._window)):
+            for before, after in pairwise(tab_stops(self._window, self._window.focusWidget())):
                 QWidget.setTabOrder(before, after)
         return False
 
 
-def tab_stops(widget: QWidget) -> Iterator[QWidget]:
+def tab_stops(widget: QWidget, start: QWidget | None = None) -> Iterator[QWidget]:
+    """`start` counts even if Tab never stops at it, so that Tab goes on from its place."""
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
         return
-    if widget.hasFocus():  # It was clicked, and Tab goes on from its place.
+    if widget is start:
         yield widget
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    for child in dict.fromkeys([*_laid_out(widget.layout()), *children]):
+    children = widget.findChildren(QWidget, options=_DIRECT)
+    for child in dict.fromkeys([*_laid_out(widget.layout(), children), *children]):
         if child.isVisible() and not child.isWindow():
-            yield from tab_stops(child)
+            yield from tab_stops(child, start)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for index in range(layout.count() if layout else 0):
-        if layout and (item := layout.itemAt(index)):
-            widget = item.widget()
-            yield from [widget] if widget else _laid_out(item.layout())
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    # Not through itemAt: PySide keeps an item's wrapper after Qt has deleted the item, and then
+    # hands it out for the next object at that address.
+    if layout is None:
+        return
+    inner = layout.findChildren(QLayout, options=_DIRECT)
+    parts: dict[int, QWidget | QLayout] = {layout.indexOf(each): each for each in widgets}
+    parts |= {layout.indexOf(each): each for each in inner}
+    for index in sorted(parts.keys() - {-1}):
+        part = parts[index]
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]

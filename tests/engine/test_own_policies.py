@@ -10,6 +10,7 @@ from bandit_engine.experiment_files import experiment_text
 from bandit_engine.experiments import Experiment
 from bandit_engine.own_games import start_game
 from bandit_engine.policies import as_policy
+from bandit_engine.prediction import Question
 from bandit_engine.replay import record_run
 from bandit_engine.resources import RESOURCES
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
@@ -118,3 +119,10 @@ def test_a_shared_file_can_never_name_code(own, tmp_path):
         as_policy(str(tmp_path / "mine.py"))
     with pytest.raises(InputError, match="never runs code"):
         experiment_text(Experiment(Machines([0, 1]), (policy,)))
+
+
+def test_the_first_pulls_of_a_students_policy_can_be_predicted(own):
+    setup = Setup(Mode.WATCH, Machines([0.2, 0.5, 0.8]), (own(UCB_3),), 5, 1)
+    [agent] = start_game(setup).players
+    asked = Question(agent, agent.move(agent.evidence_after(0)))
+    assert [asked.judge(guess).right for guess in range(3)] == [True] * 3

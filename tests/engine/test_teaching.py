@@ -201,3 +201,36 @@ def test_the_costliest_stretches():
     costs = np.zeros(50)
     costs[10:14], costs[40] = 0.5, 0.3
     assert costliest_stretches(costs) == (Stretch(11, 14, 2), Stretch(41, 41, 0.3))
+
+
+@pytest.mark.parametrize("payout", PAYOUTS)
+@pytest.mark.parametrize("name", POLICIES)
+def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout):
+    means = (0.3, 0.7) if name == "bayes_optimal" else (0.3, 0.7, 0.5)
+    edits = [
+        lambda game: None,
+        lambda game: what_if.force_pull(game, 0, 2, choices(game)[0]),
+        lambda game: what_if.take_over(game, 0, 2, Thompson()),
+        lambda game: what_if.take_over(game, 1, 3, as_policy(name)),
+    ]
+    for edit in edits:
+        try:
+            game = new_game(
+                Machines(means, payout),
+                [name, "exp3" if payout != "gaussian" else "gradient"],
+                rounds=6,
+                seed=2,
+            )
+            game.seek(6)
+            edit(game)
+        except InputError:
+            continue
+        for seat, player in enumerate(game.players):
+            for cursor in range(6):
+                game.seek(cursor + 1)
+                author = player.author_of(cursor)
+                asked = Question(author, author.move(author.evidence_after(cursor)))
+                verdicts = [asked.judge(guess).right for guess in range(len(means))]
+                assert verdicts[player.choices[cursor]]
+                for phase in list(Phase)[1:]:
+                    assert "nan" not in in_phase(game, game.snapshot(seat), phase)[1].split()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QLabel
+from shiboken6 import Shiboken
 
 from bandit_gui.look import look, themes
 from bandit_gui.plots.scales import Scale
@@ -94,3 +95,16 @@ def test_nothing_is_clipped_at_1280_by_720(launch, mode, count):
             if widget.isVisible():
                 assert widget.visibleRegion().boundingRect() == widget.rect()
         assert min(machine.width() for machine in user.machines) >= 28
+
+
+def test_a_machine_can_be_painted_at_any_size(launch):
+    machine = launch().machines[0]
+    for width, height in itertools.product((1, 2, 3, 70), range(20, 34)):
+        machine.resize(width, height)
+        assert machine.grab().size() == machine.size()
+
+
+def test_tab_leaves_no_layout_item_wrapped(launch):
+    launch().press("Tab", "Ctrl+3", "Tab")
+    wrapped = [type(each).__name__ for each in Shiboken.getAllValidWrappers()]
+    assert "QWidgetItem" not in wrapped and "QSpacerItem" not in wrapped
