@@ -13,8 +13,6 @@ from bandit_engine.policies.explanation import Explanation, Move, live
 from bandit_engine.policies.pseudocode import CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
 
-_RULE_TEX = r"P_i = e^{-\eta L_i} \,/\, \Sigma_j \, e^{-\eta L_j}"
-
 
 def learning_rate(setting: Setting) -> float:
     """η = √(2 ln K / (TK))."""
@@ -43,7 +41,7 @@ class Exp3(Lottery):
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         return Belief(
             name="Chances from estimated losses",
-            formula=_RULE_TEX,
+            formula=r"P_i = e^{-\eta L_i} \,/\, \Sigma_j \, e^{-\eta L_j}",
             estimates=seen.averages[:, 0],
             bars=seen.memory["chances"][:, 0],
             bar_name="chance",
@@ -52,7 +50,8 @@ class Exp3(Lottery):
     def explain(self, move: Move) -> Explanation:
         loss = live(move.seen.memory["losses"][move.choice, 0], 1)
         rate = f"«{learning_rate(move.seen.setting):.3g}»"
-        formula = rf"\eta = {rate}, \;\; L_i = {loss}, \quad {_RULE_TEX} = {live(move.score)}"
+        rule = r"P_i = \frac{e^{-\eta L_i}}{\sum_j e^{-\eta L_j}}"
+        formula = rf"\eta = {rate}, \;\; L_i = {loss}, \quad {rule} = {live(move.score)}"
         return self._explain_lottery(move, formula, "the lowest estimated loss")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
