@@ -95,10 +95,14 @@ def frames():
         controller.publish()
 
     for last in (1_000, 100_000):
+        controller.game.seek(last - 3 * FRAMES)
         for player, name in enumerate(("UCB", "Thompson")):
-            controller.game.seek(last - FRAMES * (2 - player))
             controller.follow(player)
             compare(f"A new round near {last:,}, following {name}", play_round, bare_frame)
+        controller.follow(0)
+        window.play.proof.toggle()
+        compare(f"A new round near {last:,}, with the proof view", play_round, bare_frame)
+        window.play.proof.toggle()
         if last == 1_000:
             top_speed(controller)
     compare("A seek to any played round", lambda n: controller.seek(n * 7919 % 100_000), bare_frame)
