@@ -30,6 +30,7 @@ class Elimination(Policy):
             default=None,
             excludes_least=True,
             slider=Slider(1e-6, 1, logarithmic=True),
+            left_out="1/T",
         )
     )
 

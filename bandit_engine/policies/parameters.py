@@ -41,6 +41,7 @@ class Parameter:
     always_in_label: bool = False
     kind: Kind = Kind.NUMBER
     slider: Slider | None = None  # None for a switch.
+    left_out: str = "off"  # What an empty field shows.
 
     @property
     def optional(self) -> bool:

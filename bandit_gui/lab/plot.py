@@ -53,7 +53,7 @@ class ExperimentPlot(ChartCard):
         self._was_busy = False
         self._problem = ""
 
-        self.table = NumbersTable("Results")
+        self.table = NumbersTable("Results", narrowest_column=72)
         self.status = FittedLabel(12, ink="muted")
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress")

@@ -1,9 +1,10 @@
 """The course: a card for each lesson, with how far the student has come."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
@@ -19,6 +20,7 @@ from bandit_gui.widgets.canvas import (
     draw_dot,
     draw_focus_ring,
     draw_text,
+    elided,
     fill_box,
     outline_box,
     painting,
@@ -26,6 +28,7 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.controls import PaintedButton, column, label
 
 _COLUMNS = 4
+_STEPS_A_COLUMN = 7
 _WELCOME = (
     "Each lesson puts a little mathematics beside a game that you can change. They build on each "
     "other, and need only basic probability. Page Down and Page Up turn the steps."
@@ -99,6 +102,11 @@ class LessonCard(PaintedButton):
                 painter.setPen(ink)
                 painter.drawText(box, wrap, words)
                 box.setTop(painter.boundingRect(box, wrap, words).bottom() + 8)
+            # The same on every card, so that all list their steps or none does.
+            first_step = room.top() + 66 + size * 5.4
+            self._paint_steps(
+                painter, QRectF(box.left(), first_step, box.width(), box.bottom() - first_step)
+            )
             line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
             draw_text(painter, line, self.status, colours.muted, 13, LEFT)
             if all(self._done):
@@ -111,3 +119,24 @@ class LessonCard(PaintedButton):
                 bar = QRectF(room.left() + place * width, room.bottom() - 5, width - 3, 5)
                 fill_box(painter, bar, colours.success if done else colours.hover, 2.5)
             draw_focus_ring(painter, self, 12)
+
+    def _paint_steps(self, painter: QPainter, box: QRectF) -> None:
+        """The lesson's contents, on a card that is large enough for all of them."""
+        colours, rows = theme(), min(len(self._done), _STEPS_A_COLUMN)
+        columns = math.ceil(len(self._done) / rows)
+        width, height = box.width() / columns, min(box.height() / _STEPS_A_COLUMN, 26)
+        if height < 18:
+            return
+        size = round(height * 0.4 + 5)
+        for place, (step, done) in enumerate(zip(self.lesson.steps, self._done, strict=False)):
+            across, down = divmod(place, rows)
+            left, top = box.left() + across * width, box.top() + down * height
+            middle = QPointF(left + 9, top + height / 2)
+            if done:
+                draw_mark(painter, middle, Mark.RIGHT)
+            else:
+                draw_dot(painter, middle, 4, colours.hover)
+            line = QRectF(left + 26, top, width - 30, height)
+            draw_text(
+                painter, line, elided(step.title, line.width(), size), colours.text, size, LEFT
+            )

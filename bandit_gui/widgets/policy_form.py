@@ -129,6 +129,7 @@ def slider_for(policy: Policy, name: str) -> SliderField:
     whole = parameter.kind is Kind.WHOLE
     field = SliderField(parameter.symbol, read, text, parameter.slider, whole=whole)
     field.explain(f"{parameter.meaning}; {parameter.range_text}.")
+    field.edit.setPlaceholderText(parameter.left_out if parameter.optional else "")
     return field
 
 

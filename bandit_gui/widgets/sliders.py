@@ -39,7 +39,7 @@ class SliderField(Field[float | None]):
         whole: bool = False,
     ) -> None:
         self.slider = Track(f"{title}, slider", _STEPS)
-        super().__init__(title, read, text, "off")
+        super().__init__(title, read, text)
         self._span, self._whole = span, whole
         self.caption.setObjectName("symbol")
         self.edit.setObjectName("short")
