@@ -55,7 +55,8 @@ def write_notices(folder: Path) -> None:
     lines = ["Bandit Arcade includes Python, three fonts, and these packages:", ""]
     for name in sorted(needed_by("bandit-arcade") | {"pyinstaller"}):
         package = metadata.distribution(name)
-        terms = package.metadata.get("License-Expression") or package.metadata.get("License") or ""
+        fields = package.metadata.json
+        terms = fields.get("license_expression") or fields.get("license") or ""
         lines.append(
             f"  {package.name} {package.version}: {terms if len(terms) < 99 else 'see its folder'}"
         )

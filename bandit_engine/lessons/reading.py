@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -40,12 +41,29 @@ from bandit_engine.resources import RESOURCES
 from bandit_engine.setups import Mode
 from bandit_engine.wording import listed
 
+
+def _parse(text: str) -> dict[str, Any]:
+    """msgspec picks a scene's table by the exact spelling of its kind."""
+    fields = experiment_files.FORMAT.parse(text)
+    match fields:
+        case {"scenes": list(scenes)}:
+            for scene in scenes:
+                if isinstance(scene, dict) and "kind" in scene:
+                    scene["kind"] = _name(str(scene["kind"]))
+    return dict(fields)
+
+
+def _name(text: str) -> str:
+    return text.strip().casefold()
+
+
 FORMAT = replace(
     experiment_files.FORMAT,
     name="bandit-arcade-lesson",
     version=1,
     noun="a lesson",
     largest=100_000,
+    parse=_parse,
 )
 
 _COURSE = ("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare")
@@ -133,9 +151,9 @@ def read_lesson(path: Path | str) -> Lesson:
         scenes: dict[str, Scene] = {}
         for table in body.scenes:
             with blaming(f"scene {quoted(table.name)}"):
-                if table.name.strip() in scenes:
+                if _name(table.name) in scenes:
                     raise InputError("Another scene has this name.")
-                scenes[table.name.strip()] = read_scene(table)
+                scenes[_name(table.name)] = read_scene(table)
         with blaming("steps"):
             _STEPS.check(len(body.steps))
         steps: list[Step] = []
@@ -172,7 +190,7 @@ def _line(text: str, field: str, longest: int) -> str:
 
 
 def _step(table: _Step, scenes: dict[str, Scene]) -> Step:
-    if (scene := scenes.get(table.scene.strip())) is None:
+    if (scene := scenes.get(_name(table.scene))) is None:
         raise InputError(f"scene: No scene is named {quoted(table.scene)}.")
     show = frozenset(one_of(Part, part, "show") for part in table.show)
     rounds = 0

@@ -51,6 +51,13 @@ def test_notepad_and_decimal_commas_change_nothing(tmp_path):
     assert plain.steps[0].scene.setup.machines.means == (0.25, 0.75)
 
 
+@pytest.mark.parametrize("field", ["kind", "scene", "mode"])
+def test_letter_case_changes_nothing(tmp_path, field):
+    shouted = re.sub(rf'(?m)(?<=^{field} = )".*"', lambda value: value[0].upper(), SAMPLE)
+    assert shouted != SAMPLE
+    assert read(tmp_path, shouted).steps[:2] == read(tmp_path, SAMPLE).steps[:2]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
