@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageQt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_gui import app
@@ -82,8 +82,10 @@ def main(home: str) -> None:
     wait_until(lambda: window.lab.plot.runner.done)
     save(window, "lab")
     window.show_screen("learn")
-    window.learn.open_lesson(read_lesson(find_lesson("thompson")), 3)
+    window.learn.open_lesson(read_lesson(find_lesson("confidence")), 1)
     QTest.qWait(2000)
+    buttons = window.learn.view.findChildren(QAbstractButton)
+    next(button for button in buttons if button.text() == "Run 100 times").click()
     save(window, "learn")
     window.shut_down()
 

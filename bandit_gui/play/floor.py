@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.look import look, scaled
-from bandit_gui.play.belief_chart import AXIS_WIDTH, BeliefChart, Picture
+from bandit_gui.play.belief_chart import AXIS_WIDTH, BeliefChart
 from bandit_gui.play.belief_legend import BeliefLegend
+from bandit_gui.play.belief_picture import Picture
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.descriptions import describe_machine, machine_rows
 from bandit_gui.play.machine_button import MachineButton, MachineState, natural_height

@@ -1,0 +1,81 @@
+"""What the belief chart shows of a snapshot: its scale, figures and words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.arrays import Floats
+from bandit_engine.posteriors import outline
+from bandit_engine.snapshots import Snapshot
+from bandit_engine.wording import decimals_to_tell_apart, figure
+from bandit_gui.plots.scales import Scale, covering
+
+LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
+# No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
+_LOWEST_BOUNDED = -0.25
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One snapshot's beliefs, worked out once for all the rows of machines."""
+
+    snapshot: Snapshot
+    scale: Scale
+    outlines: tuple[Floats, Floats] | None
+    labels: Floats | None
+    decimals: int
+    longest_label: str
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Picture":
+        belief = snapshot.followed.belief
+        outlines = outline(belief.posterior) if belief.posterior else None
+        labels = belief.scores if belief.bars is None else belief.bars
+        known = np.empty(0) if labels is None else labels[np.abs(labels) < LARGEST_BAR]
+        leaders = np.sort(known)[-2:].round(11)
+        decimals = decimals_to_tell_apart(leaders, least=3, most=5)
+        scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
+        ends = (0, 1) if snapshot.payout.bounded else (scale.low, scale.high)
+        longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
+        return cls(snapshot, scale, outlines, labels, decimals, longest)
+
+
+def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
+    belief = snapshot.followed.belief
+    if belief.bars is not None:
+        finite = belief.bars[np.abs(belief.bars) < LARGEST_BAR]
+        return covering(float(finite.min(initial=0)), float(finite.max(initial=1)))
+    parts = [belief.estimates, belief.scores, *(belief.interval or ())]
+    parts += [outlines[0][0], outlines[0][-1]] if outlines else []
+    parts += [snapshot.truth.means] if snapshot.truth else []
+    values = np.concatenate([part for part in parts if part is not None])
+    values = values[np.isfinite(values)]
+    if not snapshot.payout.bounded:
+        return covering(values.min(), values.max()) if len(values) else Scale(-2, 2)
+    lowest_marker = np.nanmin(belief.scores, initial=0) if belief.scores is not None else 0
+    floor = min(_LOWEST_BOUNDED, lowest_marker if np.isfinite(lowest_marker) else 0)
+    low, high = max(values.min(initial=0), floor), values.max(initial=1)
+    return Scale(math.floor(low * 4) / 4, math.ceil(high * 4) / 4)
+
+
+def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
+    """What stands under a column, from the fullest wording to the shortest, and its colour."""
+    seen, truth = snapshot.followed, snapshot.truth
+    if seen.notes:
+        note = seen.notes[machine]
+        return [note, note[:1] * (not note[:1].isalnum())], "gold"
+    if truth is None:
+        return ["next pull", "next", "↑"] * (machine == seen.next_choice), "text"
+    if not truth.gaps[machine]:
+        return ["best machine", "best"], "gold"
+    gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
+    product = f"{figure(gap, max(_decimals(gap), 2))} × {seen.pulls[machine]:,}"
+    cost = figure(regret, 1 if regret >= 100 or _decimals(regret) <= 1 else 2)
+    whole = f"{product} = {cost}"
+    return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
+
+
+def _decimals(value: float) -> int:
+    """Enough that gap × pulls works out as shown."""
+    return next((places for places in range(6) if abs(round(value, places) - value) < 1e-9), 6)
