@@ -23,7 +23,7 @@ from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.figures import Figure, widget_figure
 from bandit_gui.screen import GUTTER
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen
-from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label, row
+from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, row
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.sliders import SliderField
@@ -46,7 +46,7 @@ class CoverageStage(Stage):
         buttons = [Button(title, partial(self._repeat, times)) for title, times in _REPEATS.items()]
         self.tally = FittedLabel(15, bold=True)
         self.intervals = _Intervals()
-        self.note = label(role="muted", wrap=True)
+        self.note = FittedLabel(13, lines=2, ink="muted")
         self._card = Card()
         heading = row(self.tally, ExportButton("the intervals", self._figure))
         body = column(heading, self.intervals, self.note, margins=Card.MARGINS)

@@ -99,8 +99,10 @@ class _Painting:
         right = AXIS_WIDTH + len(self.machines) * self.width
         chosen = self.seen.next_choice
         if chosen is not None and chosen in self.machines:
-            glow = QRectF(self.x(chosen) - self.width / 2, -12, self.width, self.area.height() + 12)
+            glow = QRectF(self.x(chosen) - self.width / 2, 0, self.width, self.area.height())
             fill_box(painter, glow, column_glow(self.seat), 10)
+            glow.setHeight(10)  # Square at the top, where it meets the machine's.
+            painter.fillRect(glow, column_glow(self.seat))
         for value, text in scale.ticks(min(5, int((self.floor - _HEADROOM) / 30))):
             y = round(self.y(value))
             painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), self.colours.grid)

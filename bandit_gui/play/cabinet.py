@@ -8,7 +8,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QRadialGradient
 
 from bandit_gui.play.reels import draw_reel
-from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, outline_box, pen
+from bandit_gui.widgets.canvas import (
+    draw_dot,
+    draw_text,
+    fill_box,
+    outline_box,
+    pen,
+    pixels_per_unit,
+)
 
 # A cabinet keeps its colours in every theme.
 GOLD, GLASS, DIM_LETTERS = "#F6C14B", "#220D15", "#C9C2D2"
@@ -60,7 +67,7 @@ class Pose:
 
 
 def draw_cabinet(painter: QPainter, build: Build, box: QRectF, pose: Pose) -> None:
-    pixels = painter.deviceTransform().m11()
+    pixels = pixels_per_unit(painter)
     scale = box.width() / build.size.width()
     resting = pose.progress >= 1
     shell = _shell(build, round(scale * pixels, 3), pose.number, pose.lit, resting)

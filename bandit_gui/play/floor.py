@@ -42,6 +42,8 @@ class Floor(Card):
         controller.changed.connect(self.legend.show_snapshot)
 
     def figure(self) -> Figure:
+        for machine in self.rows.machines:
+            machine.settle()
         rows = partial(machine_rows, self._controller.snapshot)
         return widget_figure(self.legend.title.text(), self, rows)
 

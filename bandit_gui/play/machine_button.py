@@ -111,6 +111,10 @@ class MachineButton(PaintedButton):
             self._pull.setDuration(round(seconds * 1000))
             self._pull.start()
 
+    def settle(self) -> None:
+        self._pull.stop()
+        self.update()
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             lines = f"{self.accessibleName()}\n{self.accessibleDescription()}".replace("; ", "\n")

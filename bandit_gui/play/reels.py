@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPat
 
 from bandit_engine.payouts import Payout
 from bandit_engine.wording import figure
-from bandit_gui.widgets.canvas import draw_dot, draw_text, pen, polygon, text_width
+from bandit_gui.widgets.canvas import draw_dot, draw_text, pen, pixels_per_unit, polygon, text_width
 
 # A face is one of these pictures, or else text.
 SEVEN, CHERRIES, STAR, DIAMOND, BLANK = "seven", "cherries", "star", "diamond", "?"
@@ -33,7 +33,7 @@ def faces_for(payout: float, kind: Payout, salt: int, reels: int) -> tuple[str, 
 
 def draw_reel(painter: QPainter, window: QRectF, face: str, turns_left: float) -> None:
     """`turns_left` counts the faces that will pass before `face` comes to rest."""
-    pixels = painter.deviceTransform().m11()
+    pixels = pixels_per_unit(painter)
     size = max(1, round(window.width() * pixels)), max(1, round(window.height() * pixels))
     if not turns_left:
         painter.drawImage(window, _resting_reel(face, *size))

@@ -44,7 +44,7 @@ def exported(figure: Figure, suffix: str) -> bytes:
     if suffix == "png":
         QImageWriter(buffer, b"png").write(image_of(figure))
     elif suffix == "svg":
-        drawing = QSvgGenerator()
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default cannot clip.
         drawing.setOutputDevice(buffer)
         drawing.setTitle(figure.title)
         drawing.setSize(figure.size)

@@ -79,6 +79,12 @@ def painting(widget: QWidget, background: QColor | str | None = None) -> Iterato
         painter.end()
 
 
+def pixels_per_unit(painter: QPainter) -> float:
+    """For a cached image. An SVG or a PDF will be enlarged, so its images are finer."""
+    on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    return painter.deviceTransform().m11() * (1 if on_pixels else 4)
+
+
 def design_area(widget: QWidget) -> QRectF:
     return QRectF(0, 0, widget.width() / look().zoom, widget.height() / look().zoom)
 

@@ -14,6 +14,8 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from bandit_gui.widgets.canvas import pixels_per_unit
+
 # Formulas are laid out at this type size, and scaled when they are drawn.
 SIZE = 100
 _LIVE_NUMBER = re.compile("«(.*?)»")
@@ -84,7 +86,7 @@ def symbols_image(template: str, scale: float, colour: str) -> QImage:
 def draw_formula(painter: QPainter, corner: QPointF, tex: str, size: float, colour: str) -> None:
     """With its top left at `corner`, in type of this `size`."""
     shape, scale = template(tex), size / SIZE
-    pixels = painter.deviceTransform().m11()
+    pixels = pixels_per_unit(painter)
     corner = QPointF(round(corner.x() * pixels), round(corner.y() * pixels)) / pixels
     image = symbols_image(shape, round(scale * pixels, 4), colour)
     painter.drawImage(QRectF(corner, QSizeF(image.size()) / pixels), image)

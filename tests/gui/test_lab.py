@@ -5,7 +5,7 @@ import multiprocessing
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
@@ -219,6 +219,25 @@ def test_every_plot_exports_in_every_format(user):
         assert QSvgRenderer(exported(figure, "svg")).isValid()
         assert exported(figure, "pdf").startswith(b"%PDF")
         assert len(exported(figure, "csv").splitlines()) >= 3
+
+
+def test_an_svg_of_the_machines_looks_like_their_png_even_in_mid_spin(launch):
+    user = launch("--mode watch")
+    user.press(*["Right"] * 8)
+    figure = user.play.floor.figure()
+    assert not any(machine.spinning for machine in user.machines)
+    wanted = QImage.fromData(exported(figure, "png")).convertToFormat(QImage.Format.Format_RGB32)
+    drawn = QImage(wanted)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(exported(figure, "svg")).render(painter)
+
+    def brightness(image, widget):
+        corner = widget.mapTo(user.play.floor, widget.rect().bottomLeft()) * 2
+        caption = image.copy(corner.x(), corner.y() - 36, widget.width() * 2, 36)
+        return np.frombuffer(caption.constBits(), np.uint8).reshape(-1, 4)[:, :3].mean()
+
+    for machine in user.machines:
+        assert brightness(drawn, machine) == pytest.approx(brightness(wanted, machine), rel=0.1)
 
 
 @pytest.mark.parametrize("name", POLICIES)
