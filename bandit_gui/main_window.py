@@ -77,7 +77,7 @@ class MainWindow(QMainWindow):
     def classroom(self) -> "ClassScreen":
         from bandit_gui.classroom.screen import ClassScreen
 
-        return self._adopt(ClassScreen(self.background))
+        return self._adopt(ClassScreen(self.background, self.settings))
 
     def show_screen(self, name: str) -> None:
         screen: Screen = getattr(self, name)
@@ -86,17 +86,17 @@ class MainWindow(QMainWindow):
         self.tabs.buttons[self.tabs.index].show()
         if screen is not self.current:
             self.pause()
-            self.notices.hide_passing()
             # The new screen takes the focus first, or hiding the old one would hand it to a button.
             for each, visible in ((screen, True), (self.current, False)):
                 each.setVisible(visible)
                 each.toolbar.setVisible(visible)
                 screen.setFocus()
             self.current = screen
+            self.notices.hide_passing()
 
     def show_game(self, game: Game) -> None:
         self.show_screen("play")
-        self.play.open(game, game.last_round)
+        self.play.open(game, game.last_round, reveal=True)
 
     def open_path(self, path: Path) -> None:
         """A game, a lesson, an experiment or a folder of results."""

@@ -24,6 +24,7 @@ class Values(msgspec.Struct, frozen=True):
     hidden_panels: tuple[str, ...] = ()
     hidden_projector_panels: tuple[str, ...] = ("Scoreboard",)
     recent_games: tuple[str, ...] = ()
+    challenge_codes: tuple[str, ...] = ()
 
 
 class Settings:

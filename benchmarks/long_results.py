@@ -147,8 +147,8 @@ def parameters(name):
 
 @checks("thompson-tutorial")
 def tutorial(name):
-    regrets_agree(name, [(10.88, 0.09), (34.7, 0.6), (40.88, 0.07)])
-    thompson, greedy, _ = (np.diff(regret_at(r, [0, 500, 1000])) for r in results(name))
+    regrets_agree(name, [(40.88, 0.07), (10.88, 0.09), (34.7, 0.6)])
+    _, thompson, greedy = (np.diff(regret_at(r, [0, 500, 1000])) for r in results(name))
     claim("greedy's is straight", greedy[1] > 0.9 * greedy[0])
     claim("Thompson's flattens", thompson[1] < 0.25 * thompson[0])
 
@@ -173,7 +173,7 @@ def auer(name):
 
 @checks("chapelle-li")
 def below_the_slope(name):
-    thompson, ucb = results(name)
+    ucb, thompson = results(name)
     line = lai_robbins(thompson.job.machines).at(thompson.curves.rounds)
     claim("below the line from round 2", (thompson.curves.regret.mean < line)[1:].all())
     claim(f"{thompson.regret:.1f} is below UCB's {ucb.regret:.1f}", thompson.regret < ucb.regret)

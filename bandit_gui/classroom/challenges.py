@@ -29,6 +29,13 @@ class Challenges(QObject):
         self.save.hide()
         self.commands = [
             Command("Class", "Set a challenge…", (), self._ask_to_set),
+            Command(
+                "Class",
+                "Show a code again…",
+                (),
+                self._offer_codes,
+                lambda: bool(window.settings.values.challenge_codes),
+            ),
             Command("Class", "Join a challenge…", ("Ctrl+J",), self._ask_to_join),
             Command("Class", "Save my result…", (), self._ask_to_save, lambda: bool(self._attempt)),
             Command("Class", "Open a folder of results…", (), self._ask_for_results),
@@ -51,7 +58,14 @@ class Challenges(QObject):
         from bandit_gui.classroom.set_dialog import SetChallengeDialog
 
         self._window.pause()
-        SetChallengeDialog(self._window, self._window.show_game).open()
+        SetChallengeDialog(self._window, self._window.settings, self._window.show_game).open()
+
+    def _offer_codes(self) -> None:
+        from bandit_gui.classroom.code_dialog import offer_kept_codes
+
+        window = self._window
+        window.pause()
+        offer_kept_codes(window.menu_button, window.settings, window.show_game)
 
     def _ask_to_join(self) -> None:
         from bandit_gui.classroom.student_dialogs import JoinDialog

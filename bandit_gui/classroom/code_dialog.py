@@ -1,6 +1,7 @@
 """A challenge's code, for the projector. Nothing here tells of the means."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -8,25 +9,43 @@ from PySide6.QtGui import QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bandit_engine.challenge import Challenge
+from bandit_engine.errors import InputError
 from bandit_engine.game import Game
+from bandit_gui.commands import Command, fill_menu, popup_menu, show_below
 from bandit_gui.look import font, scaled, theme
+from bandit_gui.settings import Settings
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
 from bandit_gui.widgets.controls import STRETCH, Button, label, row
 from bandit_gui.widgets.dialogs import Dialog
-from bandit_gui.widgets.notice import Notice, announce, tell
+from bandit_gui.widgets.notice import announce
 
+_MOST_KEPT = 12
 _HOW_TO_JOIN = (
     "In Bandit Arcade's menu, choose Class, then “Join a challenge…”, and type this code."
 )
 
 
-def show_code(parent: QWidget, challenge: Challenge, play: Callable[[Game], object]) -> None:
-    """A new code is written down nowhere yet, so one closed by mistake can be had back."""
-    again = partial(show_code, parent, challenge, play)
-    notice = Notice("Keep the code: it is not saved anywhere.", "Show it again", again)
-    dialog = CodeDialog(parent, challenge, play)
-    dialog.finished.connect(lambda: tell(parent, notice))
-    dialog.open()
+def show_new_code(
+    parent: QWidget, settings: Settings, challenge: Challenge, play: Callable[[Game], object]
+) -> None:
+    codes = (challenge.code, *settings.values.challenge_codes)
+    settings.change(challenge_codes=codes[:_MOST_KEPT])
+    CodeDialog(parent, challenge, play).open()
+
+
+def offer_kept_codes(below: QWidget, settings: Settings, play: Callable[[Game], object]) -> None:
+    def show(challenge: Challenge) -> None:
+        CodeDialog(below, challenge, play).open()
+
+    commands = []
+    for code in settings.values.challenge_codes:
+        with suppress(InputError):
+            challenge = Challenge.from_code(code)
+            title = f"{code}: {challenge.summary}"
+            commands.append(Command("", title, (), partial(show, challenge)))
+    menu = popup_menu(below)
+    fill_menu(menu, commands)
+    show_below(menu, below)
 
 
 class CodeDialog(Dialog):

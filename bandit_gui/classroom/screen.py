@@ -14,6 +14,7 @@ from bandit_gui.classroom.set_dialog import SetChallengeDialog
 from bandit_gui.classroom.student_dialogs import JoinDialog
 from bandit_gui.commands import Command, bind_keys
 from bandit_gui.screen import GUTTER, Screen
+from bandit_gui.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import ask_for_folder
@@ -23,9 +24,9 @@ _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 
 
 class ClassScreen(Screen):
-    def __init__(self, background: Background) -> None:
+    def __init__(self, background: Background, settings: Settings) -> None:
         super().__init__()
-        self._background = background
+        self._background, self._settings = background, settings
         self._path: Path | None = None
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
@@ -77,7 +78,7 @@ class ClassScreen(Screen):
             self.open_folder(self._path)
 
     def _ask_to_set(self) -> None:
-        SetChallengeDialog(self, self.game_requested.emit).open()
+        SetChallengeDialog(self, self._settings, self.game_requested.emit).open()
 
     def _ask_to_join(self) -> None:
         JoinDialog(self, self.game_requested.emit).open()

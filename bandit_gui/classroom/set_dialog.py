@@ -10,8 +10,9 @@ from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.machines import Machines
 from bandit_engine.setups import Mode, usual_agents, usual_rounds
-from bandit_gui.classroom.code_dialog import show_code
+from bandit_gui.classroom.code_dialog import show_new_code
 from bandit_gui.play.machines_form import OWN, RANDOM, MachinesForm
+from bandit_gui.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, column, label, row, tooltip
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, SwitchField, check_all, whole_number_field
@@ -27,9 +28,10 @@ _ABOUT_KINDS = {
 
 
 class SetChallengeDialog(Dialog):
-    def __init__(self, parent: QWidget, play: Callable[[Game], object]) -> None:
+    def __init__(self, parent: QWidget, settings: Settings, play: Callable[[Game], object]) -> None:
         super().__init__(parent, "Set a challenge", "Get the code")
         self._owner, self._play, self._seed = parent, play, fresh_challenge_seed()
+        self._settings = settings
         self.machines = _FittingMachinesForm(None)
         self.rounds = whole_number_field("Rounds", ROUNDS, usual_rounds(Mode.DUEL, ROUNDS.most))
         usual = [policy.name for policy in usual_agents(Mode.DUEL)]
@@ -57,7 +59,7 @@ class SetChallengeDialog(Dialog):
         with suppress(Complaint):
             challenge = self._read()
             super().accept()
-            show_code(self._owner, challenge, self._play)
+            show_new_code(self._owner, self._settings, challenge, self._play)
 
     def _read(self) -> Challenge:
         self.error.clear()

@@ -154,10 +154,14 @@ class LabScreen(Screen):
 
     def _show_classics(self) -> None:
         menu = popup_menu(self)
-        experiments = classic_experiments().values()
-        fill_menu(
-            menu, [Command("", each.title, (), partial(self.open, each)) for each in experiments]
-        )
+        families: dict[str, list[Command]] = {}
+        for each in classic_experiments().values():
+            family, _, title = each.title.rpartition(": ")
+            command = Command(family, title[0].upper() + title[1:], (), partial(self.open, each))
+            families.setdefault(family, []).append(command)
+        fill_menu(menu, families.pop(""))
+        for family, commands in families.items():
+            fill_menu(menu.addMenu(family), commands)
         show_below(menu, self.classics)
 
     def _ask_to_open(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.wording import figure
 from bandit_gui.look import blend, look, theme
-from bandit_gui.play.belief_picture import LARGEST_BAR, Picture, foot
+from bandit_gui.play.belief_picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.play.machine_button import column_glow
 from bandit_gui.play.seats import followed_seat
 from bandit_gui.plots.shapes import polygon_from
@@ -164,9 +164,9 @@ class _Painting:
             # The room on the right is for the player's own figure.
             right = min(left, max(self.half_shape + 3, _HALF_CAP)) if self.width >= _ROOMY else left
             if self.width >= 130:
-                left = min(left, self.width / 2 - 36)
+                left = min(left, self.width / 2 - 40)
                 beside = QRectF(x - left - 44, y - 8, 40, 16)
-                draw_text(painter, beside, figure(mean), colours.gold, 12, RIGHT)
+                draw_text(painter, beside, true_mean(mean), colours.gold, 12, RIGHT)
             painter.setPen(pen(colours.gold, 1.8 * self.weight, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(x - left, y, x + right, y))
         radius = 5.5 if self.width >= 56 else 4

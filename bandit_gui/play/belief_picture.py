@@ -71,9 +71,15 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         return ["best machine", "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
     product = f"{figure(gap, max(_decimals(gap), 2))} × {seen.pulls[machine]:,}"
-    cost = figure(regret, 1 if regret >= 100 or _decimals(regret) <= 1 else 2)
+    most = 1 if regret >= 100 else 2 if regret >= 1 else 3
+    cost = figure(regret, min(max(_decimals(regret), 1), most))
     whole = f"{product} = {cost}"
     return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
+
+
+def true_mean(mean: float) -> str:
+    """A third decimal where that makes it exact, so that 0.999 is not passed off as 1."""
+    return figure(mean, 3 if _decimals(mean) == 3 else 2)
 
 
 def _decimals(value: float) -> int:

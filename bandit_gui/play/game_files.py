@@ -18,7 +18,7 @@ from bandit_gui.play.descriptions import game_rows
 from bandit_gui.play.recovery import Slot, kept_games
 from bandit_gui.settings import Settings
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
 if TYPE_CHECKING:
     from bandit_gui.play.screen import PlayScreen
@@ -37,9 +37,11 @@ class GameFiles(QObject):
         self._slots: WeakKeyDictionary[Game, Slot] = WeakKeyDictionary()
         self._kept_at = 0.0
         self._has_complained = False
+        self._offer: Notice | None = None
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_unless_busy)
         self._controller.changed.connect(self._keep_soon)
+        self._controller.changed.connect(self._withdraw_offer)
         self._controller.leaving.connect(self._leave)
 
         def is_open() -> bool:
@@ -67,10 +69,8 @@ class GameFiles(QObject):
         for path in kept_games(self.folder, 1):
             with suppress(InputError):
                 text = f"Your last game is kept: {describe_game(path)}."
-                tell(
-                    self._screen,
-                    Notice(text, "Bring it back", partial(self._reopen, path), stays=True),
-                )
+                self._offer = Notice(text, "Bring it back", partial(self._reopen, path), seconds=30)
+                tell(self._screen, self._offer)
 
     def keep(self) -> bool:
         """Whether the game is now safe, or has nothing in it to keep."""
@@ -102,6 +102,12 @@ class GameFiles(QObject):
     def _saved(self) -> SavedGame:
         controller = self._controller
         return SavedGame(controller.game, controller.destination, controller.followed)
+
+    def _withdraw_offer(self) -> None:
+        """Playing on is an answer. The game is still under Recent games."""
+        if self._offer and self._controller.game.round:
+            clear_notice(self._screen, self._offer)
+            self._offer = None
 
     def _keep_soon(self) -> None:
         if not self._timer.isActive():

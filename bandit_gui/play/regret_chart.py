@@ -107,7 +107,7 @@ def _line(label: str, seat: int, curve: Floats, stride: int = 1) -> Line:
 
 def _time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
     least = 30 if snapshot.mode.has_person else _SHORT_GAME
-    last = max(least, round_up(snapshot.played, (1, 2, 3, 5)))
+    last = max(least, round_up(snapshot.round, (1, 2, 3, 5)))
     return rounds_scale(min(snapshot.rounds, last), log=log)
 
 

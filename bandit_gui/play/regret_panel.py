@@ -16,6 +16,8 @@ class RegretPanel(ChartCard):
         for option in (self.log_time, self.realised, self.bound):
             option.toggled.connect(lambda: self._show_snapshot(controller.snapshot))
         controller.changed.connect(self._show_snapshot)
+        # Left on, it would pass another quantity off as the regret that a Lab run was picked for.
+        controller.leaving.connect(lambda: self.realised.setChecked(False))
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         # The options wait until there is something for them to change.

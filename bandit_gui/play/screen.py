@@ -111,7 +111,9 @@ class PlayScreen(Screen):
     def start(self, setup: Setup) -> None:
         self._leave_duel(lambda: self.own_agents.prepare(setup, self.open))
 
-    def open(self, game: Game, round_number: int = 0, followed: int = 0) -> None:
+    def open(
+        self, game: Game, round_number: int = 0, followed: int = 0, *, reveal: bool = False
+    ) -> None:
         def begin() -> None:
             controller = self.controller
             self._parked.clear()
@@ -122,6 +124,7 @@ class PlayScreen(Screen):
                 if game.setup.mode is Mode.DUEL and not game.edited:
                     controller.end_duel()
                 controller.followed = followed
+                controller.reveal |= reveal
                 controller.seek(round_number)
 
         self._leave_duel(begin)

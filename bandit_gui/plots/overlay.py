@@ -16,6 +16,7 @@ from bandit_gui.widgets.canvas import (
     draw_text,
     elided,
     fill_box,
+    first_that_fits,
     outline_box,
     pen,
     text_width,
@@ -119,10 +120,11 @@ class Overlay:
         if self.chart.lanes:
             peak = QRectF(lane.left(), lane.bottom() - room, lane.width(), 1)
             painter.fillRect(peak, self.colours.grid)
-            count = counted(int(tallest), "run")
-            if text_width(bars.label, bold=True) + text_width(count, 11) + 30 < lane.width():
-                above = peak.adjusted(0, -14, 0, -1)
-                draw_text(painter, above, count, self.colours.muted, 11, RIGHT)
+            count = int(tallest)
+            wordings = [f"tallest bar: {counted(count, 'run')}", f"tallest: {count:,}"]
+            free = lane.width() - text_width(bars.label, bold=True) - 30
+            above, text = peak.adjusted(0, -14, 0, -1), first_that_fits(wordings, free, 11)
+            draw_text(painter, above, text, self.colours.muted, 11, RIGHT)
         for bar in np.flatnonzero(bars.heights):
             left, right = self._across(bars.left[bar]), self._across(bars.right[bar])
             if self.chart.lanes:
@@ -151,7 +153,10 @@ class Overlay:
         for mark in self.chart.marks:
             x = self._across(mark.x)
             painter.setPen(pen(self.colours.gold, 2))
-            painter.drawLine(QLineF(x, self.frame.top() - 2, x, self.frame.bottom()))
+            painter.drawLine(QLineF(x, self.frame.top() - 3, x, self.frame.top() + 1))
+            for index in range(len(self.chart.bars)):  # It steps over each lane's name.
+                lane = self._lane(index)
+                painter.drawLine(QLineF(x, lane.top() + _LANE_TITLE + 3, x, lane.bottom()))
             width = text_width(mark.label, bold=True)
             left = min(max(x - width / 2, 0), self.area.right() - width)
             box = QRectF(left, self.frame.top() - 18, width, _LINE_HEIGHT)

@@ -17,6 +17,7 @@ from bandit_gui.teach.proof_ledger import ProofLedger, TagKey, ledger_rows
 from bandit_gui.widgets.controls import Button, FittedLabel, row, scrolling
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.notice import clear_notice
 from bandit_gui.widgets.policy_form import slider_for
 
 _INEQUALITY = r"\text{pulls} \le \lfloor u \rfloor + 1 + \text{failures}, \quad u = "
@@ -116,6 +117,7 @@ class ProofPanel(ToolPanel[ProofTool]):
 
     def _find_failure(self) -> None:
         if self.tool:
+            clear_notice(self)
             self.tool.find_failure()
 
     def _replay_with_alpha(self) -> None:
@@ -125,6 +127,7 @@ class ProofPanel(ToolPanel[ProofTool]):
             policy = UCB(alpha=self.alpha.value() or 0)
             old = game.players[controller.followed]
             if policy != old.policy:
+                clear_notice(self)
                 dragging = old is self._made
                 self._shown = self._made = Agent(game.table, policy, game.free_twin_number(policy))
                 controller.change(partial(game.substitute, controller.followed, self._made))

@@ -15,8 +15,8 @@ from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label
 from bandit_gui.widgets.numbers import NumbersTable
 
 _ABOUT = (
-    "Beside each of your pulls: what UCB (α = 3) would have pulled, and Thompson's chances, "
-    "knowing only what you knew. Pick a row to see that moment."
+    "Beside each pull: what UCB (α = 3) would have pulled, and Thompson's chances, knowing "
+    "only the pulls before it. Pick a row to see that moment."
 )
 _STRETCHES = 3
 
@@ -30,7 +30,7 @@ class ReviewPanel(Card):
         self.stretches = [
             Button("", partial(self._show_stretch, n), "quiet") for n in range(_STRETCHES)
         ]
-        self.table = NumbersTable("Your moves", narrowest_column=36)
+        self.table = NumbersTable("The moves", narrowest_column=36, whole=True)
         self.table.selectionModel().currentRowChanged.connect(self._show_row)
         self.table.clicked.connect(self._show_row)
         parts = label(_ABOUT, "muted", wrap=True), self.status, *self.stretches, self.table
@@ -42,7 +42,7 @@ class ReviewPanel(Card):
         moves = person.choices[: person.length], person.rewards[: person.length]
         self.stop()
         self._show_review(None)
-        self.status.setText("Going through your moves…")
+        self.status.setText("Going through the moves…")
         work = partial(review, game.table.machines, *moves, game.setup.seed)
         self._background.submit(self, work, self._show_review, self.status.setText)
 
@@ -52,9 +52,7 @@ class ReviewPanel(Card):
     def _show_review(self, done: Review | None) -> None:
         self._review = done
         stretches = done.stretches if done else ()
-        self.status.setText(
-            "Your costliest stretches:" if stretches else "No pull cost you anything."
-        )
+        self.status.setText("The costliest stretches:" if stretches else "No pull cost anything.")
         for number, button in enumerate(self.stretches):
             button.setVisible(number < len(stretches))
         for button, mark, stretch in zip(self.stretches, "ABC", stretches, strict=False):
@@ -74,7 +72,7 @@ class ReviewPanel(Card):
 
 
 def _rows(done: Review) -> Rows:
-    rows: Rows = [("Round", "You", "UCB", "Thompson:\nyour pull", "Its\nfavourite", "Cost")]
+    rows: Rows = [("Round", "Pull", "UCB", "Thompson:\nthis pull", "Its\nfavourite", "Cost")]
     for index, (choice, chances) in enumerate(
         zip(done.choices, done.thompson_chances, strict=True)
     ):

@@ -86,6 +86,7 @@ class WhatIfDialog(Dialog):
             "The line that it took over stays" if takes_over else "The old line stays, faint,"
         )
         text = f"Edited from round {round_number:,}. {old_line} in the regret plot."
+        text += " Space plays on." * (controller.destination < controller.game.last_round)
         controller.noticed.emit(Notice(text, "Undo", controller.undo))
 
     def _edit(self) -> Callable[[], Version]:

@@ -12,8 +12,6 @@ from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import Button, label, literal, main_window_of, row
 from bandit_gui.widgets.icons import IconButton
 
-_SHOWN_MS = 7000
-
 
 @dataclass(frozen=True)
 class Notice:
@@ -21,6 +19,7 @@ class Notice:
     offer: str = ""  # The title of a button that calls `accept`.
     accept: Callable[[], object] | None = None
     stays: bool = False
+    seconds: int = 7  # Unless it stays.
 
 
 def announce(widget: QWidget, text: str) -> None:
@@ -34,9 +33,10 @@ def tell(widget: QWidget, notice: Notice) -> None:
         bar.tell(notice)
 
 
-def clear_notice(widget: QWidget) -> None:
+def clear_notice(widget: QWidget, only: Notice | None = None) -> None:
     """What it spoke of has left the screen."""
-    if bar := main_window_of(widget).findChild(NoticeBar):
+    bar = main_window_of(widget).findChild(NoticeBar)
+    if bar and (only is None or only is bar.notice):
         bar.hide_passing()
 
 
@@ -47,32 +47,37 @@ class NoticeBar(QFrame):
         self._spot = spot
         self.setObjectName("notice")
         self._window = window
-        self._notice = Notice("")
+        self.notice = Notice("")
         self.message = label(role="body", wrap=True)
         self.offer = Button("", self._accept, "primary")
         close = IconButton("close", "Dismiss", self.hide, 26)
         layout = row(self.message, self.offer, close, spacing=10, margins=(14, 7, 8, 7))
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._timer = QTimer(self, singleShot=True, interval=_SHOWN_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         window.installEventFilter(self)
         self.hide()
 
     def tell(self, notice: Notice) -> None:
-        self._notice = notice
+        self.notice = notice
         self.message.setText(notice.text)
         self.offer.setText(literal(notice.offer))
         self.offer.setVisible(bool(notice.offer))
         self.show()
         self.raise_()
         self._place()
-        self._timer.stop() if notice.stays else self._timer.start()
+        self._timer.stop() if notice.stays else self._timer.start(notice.seconds * 1000)
         announce(self, notice.text)
 
     def hide_passing(self) -> None:
-        if not self._notice.stays:
-            self.hide()
+        self._place() if self.notice.stays else self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:  # The zoom has changed its type.
+            self._place()
+        return handled
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and not self.isHidden():
@@ -81,12 +86,12 @@ class NoticeBar(QFrame):
 
     def _accept(self) -> None:
         self.hide()
-        if self._notice.accept:
-            self._notice.accept()
+        if self.notice.accept:
+            self.notice.accept()
 
     def _place(self) -> None:
-        buttons = scaled(34) + 50 + (self.offer.sizeHint().width() if self._notice.offer else 0)
-        wanted = scaled(text_width(self._notice.text, 14) * 1.05) + buttons
+        buttons = scaled(34) + 50 + (self.offer.sizeHint().width() if self.notice.offer else 0)
+        wanted = scaled(text_width(self.notice.text, 14) * 1.05) + buttons
         width = min(wanted, scaled(760), self._window.width() - 24)
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
         across, below = self._spot()

@@ -3,7 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from bandit_engine.spreadsheets import Cell
@@ -20,8 +27,10 @@ _ROOT = QModelIndex()
 class NumbersTable(QTableView):
     """The first row is the header."""
 
-    def __init__(self, name: str, narrowest_column: int = 96) -> None:
+    def __init__(self, name: str, narrowest_column: int = 96, *, whole: bool = False) -> None:
+        """A `whole` table asks for the width of all its columns."""
         super().__init__()
+        self._whole = whole
         self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
@@ -35,6 +44,7 @@ class NumbersTable(QTableView):
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setResizeContentsPrecision(50)
+        header.sectionResized.connect(lambda: self.updateGeometry())
         self._narrowest_column = narrowest_column
         self._fit_to_zoom()
 
@@ -46,6 +56,10 @@ class NumbersTable(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+
+    def minimumSizeHint(self) -> QSize:
+        needed = self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width()
+        return super().minimumSizeHint().expandedTo(QSize((needed + 4) * self._whole, 0))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

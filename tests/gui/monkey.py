@@ -76,10 +76,10 @@ class Monkey:
 
     def leftovers(self):
         """Once all is closed, no dialog or menu may be left, even hidden."""
+        self.settle()
         while open_one := QApplication.activePopupWidget() or QApplication.activeModalWidget():
             open_one.close()
             self.settle()
-        self.settle()
         strays = [w for w in QApplication.topLevelWidgets() if w.parent() is None]
         strays = [w for w in strays if w is not self.window and not w.inherits("QTipLabel")]
         # Qt keeps one bare widget for each graphics scene, and deletes it with the scene.

@@ -74,7 +74,9 @@ def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
     code = QApplication.clipboard().text()
     assert len(code) <= 24 and code in teacher.all_words(teacher.dialog)
     teacher.click("Close")
-    teacher.click("Show it again")
+    teacher = launch()
+    from_menu(teacher, "Show a code again…")
+    teacher.choose(f"{code}: {Challenge.from_code(code).summary}")
     assert teacher.dialog.code.text() == code
     teacher.press("Esc")
 

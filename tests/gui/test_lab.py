@@ -151,7 +151,8 @@ def test_every_classic_opens_unchanged_in_the_form(user):
     for path in classics().values():
         experiment = read_experiment(path)
         user.click("Classics  ▾")
-        user.choose(experiment.title)
+        name = experiment.title.split(": ")[-1]
+        user.choose(name[0].upper() + name[1:])
         assert user.lab.form.value() == experiment
         assert experiment.source in user.lab.about.text()
 

@@ -31,20 +31,24 @@ def test_ucb_its_proof_and_thompson(launch):
 
     user.press("B")
     assert set(idle(user).proof.tags.tolist()) == {Tag.BEST, Tag.FIRST, Tag.TOO_FEW}
+    assert idle(user).proof.thresholds[:2] == pytest.approx([259.04, 1036.16], abs=0.01)
     user.press("Home")
     user.click("Next failure")
     assert "No failed interval" in user.notice
     user.type("α", "0.1")
+    assert user.notice == ""
     user.click("Next failure")
     user.wait_until(lambda: " failed: " in user.play.proof.sentence.text())
 
     user.press("B", "Ctrl+Z", "F", "Ctrl+G")
     user.type(user.dialog.field.edit, "12")
     user.press("Return", "P")
-    user.click("× 100")
+    assert user.play.regret.view.chart.x.high == 100
+    for _ in range(10):
+        user.click("× 100")
     question = user.play.predict.tool.question
     assert list(user.scores()) == ["UCB (α = 3)", "Thompson"]
-    assert question.redraw_wins / 100 == pytest.approx(question.chances, abs=0.15)
+    assert question.redraw_wins / 1000 == pytest.approx(question.chances, abs=0.04)
 
 
 def test_the_lab(launch):
@@ -57,5 +61,40 @@ def test_the_lab(launch):
         user.type("α", alpha)
         user.wait_until(lambda: user.window.lab.plot.runner.done)
         finals.append([shown.result.regret for shown in user.window.lab.plot.showing().current])
-    (thompson, _, ucb), (_, _, bolder_ucb) = finals
+    (ucb, thompson, _), (bolder_ucb, _, _) = finals
     assert (thompson, ucb) == pytest.approx((11, 41), abs=1) and bolder_ucb < (thompson + ucb) / 2
+
+
+def test_a_stuck_run_opens_with_the_truth_and_the_regret_of_its_bar(launch):
+    user = launch()
+    user.press("F11", "1")
+    user.click("Realised")
+    user.press("Ctrl+3", "Ctrl+E")
+    user.choose("Greedy gets stuck")
+    plot = user.window.lab.plot
+    user.wait_until(lambda: plot.runner.done)
+    [shown] = plot.showing().current
+    plot.open_run(shown.result.job, int(shown.result.regrets.argmax()))
+    user.wait_until(lambda: user.round_text == "Round 100 of 100")
+    assert user.play.reveal.isChecked()
+    assert user.play.regret.view.chart.lines[0].y[-1] == pytest.approx(0.1 * 99)
+
+
+def test_the_last_games_offer_goes_when_the_class_goes_on(launch):
+    for going_on in ("1", "Ctrl+3"):
+        user = launch()
+        user.press("2")
+        user.window.shut_down()
+        user = launch()
+        assert user.notice.startswith("Your last game is kept")
+        user.press(going_on)
+        assert user.notice == ""
+
+
+def test_the_review_shows_all_its_columns_in_large_type(launch):
+    user = launch("--mode duel --rounds 30")
+    user.press("Ctrl++", "Ctrl++", *"12345" * 6)
+    user.click("Review")
+    table = user.play.review.table
+    user.wait_until(lambda: len(table.rows) == 31 and not table.horizontalScrollBar().maximum(), 20)
+    assert table.horizontalHeader().length() <= table.viewport().width()

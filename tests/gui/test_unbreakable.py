@@ -22,6 +22,11 @@ STARTS = [
 ]
 
 
+def describe(widget):
+    words = getattr(widget, "text", widget.windowTitle)()
+    return widget.metaObject().className(), words, "shown" if widget.isVisible() else "hidden"
+
+
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path, seed):
     monkey = Monkey(launch(STARTS[seed % len(STARTS)]).window, seed, tmp_path)
@@ -34,7 +39,7 @@ def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path,
     with qtbot.captureExceptions() as raised:
         try:
             monkey.run(EVENTS, problems)
-            assert [widget.metaObject().className() for widget in monkey.leftovers()] == []
+            assert [describe(widget) for widget in monkey.leftovers()] == []
         finally:
             if raised:
                 raise raised[0][1]
