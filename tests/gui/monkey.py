@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QWidget,
 )
+from shiboken6 import isValid
 
 from bandit_engine.wording import figure
 
@@ -106,7 +107,10 @@ class Monkey:
         self.trail.append(key)
         combination = QKeySequence(key)[0]
         target = target or self.front.focusWidget() or self.front
-        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+        QTest.keyPress(target, combination.key(), combination.keyboardModifiers())
+        # The press may have closed or disabled its target, and a real release would go elsewhere.
+        target = target if isValid(target) and target.isEnabled() else self.front
+        QTest.keyRelease(target, combination.key(), combination.keyboardModifiers())
 
     def key(self):
         self.press(self.random.choice(KEYS))
