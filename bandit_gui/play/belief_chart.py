@@ -1,11 +1,13 @@
 """Under each machine, what the followed player believes of it."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from bandit_engine.arrays import Floats
 from bandit_engine.wording import figure
 from bandit_gui.look import blend, look, theme
 from bandit_gui.play.belief_picture import LARGEST_BAR, Picture, foot, true_mean
@@ -68,6 +70,15 @@ class _Painting:
             if picture.outlines
             else min(width * 0.2, 11) * self.weight**0.5
         )
+
+    @cached_property
+    def outlines(self) -> tuple[Floats, Floats]:
+        """For each machine, its posterior's corners: across from its centre, and down."""
+        assert self.picture.outlines is not None
+        values, densities = (part.T for part in self.picture.outlines)
+        across = densities / densities.max(axis=1, keepdims=True) * self.half_shape
+        down = self.floor - self.picture.scale.place(values) * (self.floor - _HEADROOM)
+        return np.hstack([across, -across[:, ::-1]]), np.hstack([down, down[:, ::-1]])
 
     def y(self, value: float) -> float:
         scale = self.picture.scale
@@ -133,16 +144,10 @@ class _Painting:
                 y = true_y - 14
             self.write(machine, self.line_of_text(x, y), text)
         elif self.picture.outlines:
-            values, densities = (part[:, machine] for part in self.picture.outlines)
-            across = densities / densities.max() * self.half_shape
-            down = self.floor - self.picture.scale.place(values) * (self.floor - _HEADROOM)
+            across, down = (part[machine] for part in self.outlines)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(fill)
-            xs, ys = (
-                np.concatenate([x + across, x - across[::-1]]),
-                np.concatenate([down, down[::-1]]),
-            )
-            painter.drawPolygon(polygon_from(xs, ys))
+            painter.drawPolygon(polygon_from(x + across, down))
         elif self.belief.interval:
             low, high = (float(ends[machine]) for ends in self.belief.interval)
             half, top, bottom = self.half_shape, self.y(high), self.y(low)

@@ -1,6 +1,7 @@
 """A chart as plain data. One description serves the screen, the exports and the table."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -70,12 +71,18 @@ class Chart:
         return (*self.lines, *self.bars)
 
 
-def thinned(x: Floats, scale: Scale, points: int = 300) -> Ints:
+def thinned(x: Floats, scale: Scale, points: int) -> Ints:
     """Which points to draw, evenly along the axis. Every one is a real point of the line."""
     first = int(np.searchsorted(x, scale.low))
     if len(x) - first <= points:
         return np.arange(first, len(x))
-    wanted = np.searchsorted(x, scale.value_at(np.linspace(0, 1, points)))
+    wanted = np.searchsorted(x, _evenly_along(scale, points))
     # The opening rounds have the sharp features, such as the spike when every machine is tried.
-    opening = np.arange(first, first + _OPENING_POINTS)
-    return np.union1d(opening, np.minimum(wanted, len(x) - 1))
+    opening = np.arange(first, min(first + _OPENING_POINTS, len(x) - 1))
+    later = wanted[(wanted > opening[-1]) & (wanted < len(x) - 1)]
+    return np.concatenate([opening, later[np.diff(later, prepend=0) > 0], [len(x) - 1]])
+
+
+@lru_cache(maxsize=8)
+def _evenly_along(scale: Scale, points: int) -> Floats:
+    return scale.value_at(np.linspace(0, 1, points))

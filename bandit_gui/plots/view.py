@@ -188,8 +188,9 @@ class ChartView(QWidget):
     def _draw_lines(self) -> None:
         chart, colours = self.chart, self.look.theme
         bands: list[tuple[Floats, Band, QColor]] = []
+        points = max(100, round(self._frame.width() / 3))
         for index, line in enumerate(chart.lines):
-            kept = thinned(line.x, chart.x)
+            kept = thinned(line.x, chart.x, points)
             x = self._frame.left() + chart.x.place(line.x[kept]) * self._frame.width()
             self._curve(index, line).setData(x, self._down(line.y[kept]))
             for band, opacity in ((line.spread, 0.13), (line.error, 0.35)):

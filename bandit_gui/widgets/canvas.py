@@ -143,7 +143,7 @@ def wrapped(text: str, width: float, size: int) -> list[str]:
     return lines
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _laid_out(text: str, size: int, bold: bool, tabular: bool) -> QStaticText:
     """Shaping costs more than painting, and most of a frame's words were in the last one."""
     line = QStaticText(text)
@@ -157,7 +157,7 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
     return QFontMetricsF(font(size, bold=bold))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def text_width(text: str, size: int = 12, *, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
