@@ -57,9 +57,8 @@ def write_notices(folder: Path) -> None:
         package = metadata.distribution(name)
         fields = package.metadata.json
         terms = fields.get("license_expression") or fields.get("license") or ""
-        lines.append(
-            f"  {package.name} {package.version}: {terms if len(terms) < 99 else 'see its folder'}"
-        )
+        terms = terms if 0 < len(terms) < 99 else "see its folder"
+        lines.append(f"  {package.name} {package.version}: {terms}")
         for file in package.files or ():
             if file.name.upper().startswith(("LICEN", "COPYING")):
                 target = folder / package.name / "-".join(file.parts[1:])

@@ -129,7 +129,7 @@ def test_the_list_names_every_classic(capsys):
 def test_options_override_an_experiment(capsys):
     changes = "--rounds 30 --runs 40 --payout beta"
     classic = results(capsys, f"--experiment Thompson_Tutorial {changes}")
-    policies = "--policy thompson --policy greedy --policy ucb"
+    policies = "--policy ucb --policy thompson --policy greedy"
     assert classic == results(capsys, f"--means 0.9 0.8 0.7 {policies} {changes}")
 
 
