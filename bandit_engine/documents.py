@@ -2,9 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,8 +13,10 @@ import msgspec
 
 from bandit_engine.errors import InputError
 from bandit_engine.parsing import parse_number, parse_whole_number, quoted
+from bandit_engine.wording import listed
 
 Body = TypeVar("Body", bound=msgspec.Struct)
+Named = TypeVar("Named", bound=StrEnum)
 
 # A field of this type takes a number written as text too. Read it with `number` or `whole_number`.
 Number = int | float | str
@@ -90,6 +93,13 @@ def whole_number(value: Number, field: str) -> int:
         if isinstance(value, float) and not value.is_integer():
             raise InputError(f"{value} is not a whole number.")
         return parse_whole_number(str(value))
+
+
+def one_of(options: Iterable[Named], text: str, field: str) -> Named:
+    known = {option.value: option for option in options}
+    if (name := text.strip().lower()) not in known:
+        raise InputError(f"{field}: {quoted(text)} is not {listed(known, 'or')}.")
+    return known[name]
 
 
 def _remove_header(fields: object, kind: Format) -> None:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from bandit_engine.arrays import Floats
-from bandit_engine.blocks import Job
+from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.snapshots import Standing, standings
+from bandit_engine.tracking import report
 
 # How many runs of each opponent the person's regret is placed among.
 COMPARISON_RUNS = 1000
@@ -34,6 +37,12 @@ class Placing:
     worse: int
     equal: int
     better: int
+
+
+def comparison_regrets(job: Job) -> Floats:
+    """For a worker: the final regrets that a person's is placed among."""
+    blocks = run_blocks(job, list(schedule(COMPARISON_RUNS)), report)
+    return np.concatenate([block.regrets for block in blocks])
 
 
 def duel_result(game: Game) -> DuelResult:

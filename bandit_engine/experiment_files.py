@@ -4,17 +4,23 @@ import tomllib
 from dataclasses import asdict, fields
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import tomli_w
 
-from bandit_engine.documents import Format, Number, blaming, number, read_document, whole_number
+from bandit_engine.documents import (
+    Format,
+    Number,
+    blaming,
+    number,
+    one_of,
+    read_document,
+    whole_number,
+)
 from bandit_engine.errors import InputError
 from bandit_engine.experiments import Experiment, View
 from bandit_engine.limits import LARGEST_GAUSSIAN_MEAN
 from bandit_engine.machines import Machines, parse_means
-from bandit_engine.parsing import quoted
 from bandit_engine.payouts import Payout
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
@@ -30,8 +36,6 @@ FORMAT = Format(
     # Decimals stay as they were typed, so that rounds = 10.000 is not taken for ten.
     parse=lambda text: tomllib.loads(text, parse_float=lambda typed: typed.replace("_", "")),
 )
-
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):
@@ -111,7 +115,7 @@ def read_experiment(path: Path | str) -> Experiment:
             title=body.title,
             source=body.source,
             notice=body.notice,
-            view=_choice(View, body.view or (View.SWEEP if body.sweep else View.REGRET), "view"),
+            view=one_of(View, body.view or (View.SWEEP if body.sweep else View.REGRET), "view"),
             log_time=body.log_time,
         )
 
@@ -150,7 +154,7 @@ def _machines_table(machines: AnyMachines) -> dict[str, object]:
 
 
 def _machines(table: _Machines) -> AnyMachines:
-    payout = _choice(Payout, table.payout, "machines.payout")
+    payout = one_of(Payout, table.payout, "machines.payout")
     largest = 1 if payout.bounded else LARGEST_GAUSSIAN_MEAN
     sigma = number(table.sigma, "machines.sigma", 1000)
     kappa = number(table.kappa, "machines.kappa", 1000)
@@ -180,7 +184,7 @@ def _machines(table: _Machines) -> AnyMachines:
 
 
 def _prior(table: _Redraw, largest: float) -> Uniform | Normal:
-    name = _choice(_Distribution, table.distribution, "machines.redraw.distribution")
+    name = one_of(_Distribution, table.distribution, "machines.redraw.distribution")
     kind = Uniform if name is _Distribution.UNIFORM else Normal
     known, given = [field.name for field in fields(kind)], {}
     for field in ("low", "high", "mean", "sd"):
@@ -198,7 +202,7 @@ def _sweep(table: _Sweep, policies: list[Policy]) -> Sweep:
         _axis(axis, [policies[i]] if one_each else policies, f"sweep.axes[{i}]")
         for i, axis in enumerate(table.axes)
     ]
-    measure = _choice(Measure, table.measure, "sweep.measure")
+    measure = one_of(Measure, table.measure, "sweep.measure")
     with blaming("sweep.logarithmic"):
         return Sweep(tuple(axes), measure, table.logarithmic)
 
@@ -213,10 +217,3 @@ def _axis(table: _Axis, policies: list[Policy], field: str) -> Axis:
             parsed = (declared.parse(str(value), name) for value in table.values)
             values = [value for value in parsed if value is not None]
         return Axis(name, tuple(values))
-
-
-def _choice(kind: type[Choice], text: str, field: str) -> Choice:
-    try:
-        return kind(text.strip().lower())
-    except ValueError:
-        raise InputError(f"{field}: {quoted(text)} is not {listed(kind, 'or')}.") from None

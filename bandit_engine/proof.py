@@ -16,7 +16,7 @@ import numpy as np
 from bandit_engine.arrays import Floats, Ints, read_only
 from bandit_engine.players import Agent
 from bandit_engine.policies import UCB
-from bandit_engine.policies.decision import TIE
+from bandit_engine.theory import sample_thresholds
 from bandit_engine.wording import contrast, counted, figure
 
 
@@ -66,10 +66,8 @@ class Proof:
         self._alpha, self._sigma = agent.policy.alpha, machines.subgaussian_sigma
         self._means = machines.means
         self._best = int(np.argmax(machines.means))
-        self._worse = (machines.gaps > TIE).tolist()
-        gaps = np.where(self._worse, machines.gaps, np.nan)
-        log_rounds = math.log(agent.table.rounds)
-        self.thresholds: Floats = 8 * self._sigma**2 * self._alpha * log_rounds / gaps**2
+        self.thresholds = sample_thresholds(machines, self._alpha, agent.table.rounds)
+        self._worse = (~np.isnan(self.thresholds)).tolist()
         self._tags: Ints = np.zeros(agent.table.rounds, np.intp)
         self._tagged = 0
         self._pulls, self._totals = [0] * len(machines), [0.0] * len(machines)

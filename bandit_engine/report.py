@@ -14,7 +14,8 @@ from bandit_engine.wording import counted
 
 if TYPE_CHECKING:
     from bandit_engine.experiments import Experiment
-    from bandit_engine.simulation import Result, Simulation
+    from bandit_engine.results import Result
+    from bandit_engine.simulation import Simulation
     from bandit_engine.sweeps import SweepLine, SweepPoint
 
     SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]

@@ -1,6 +1,5 @@
 """What a job's runs add up to, as its blocks arrive."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -70,6 +69,7 @@ class Tally:
         self._early: dict[int, BlockResult] = {}
         self._regrets: list[Floats] = []
         self._sums: tuple[Ints, Moments, Curves] | None = None
+        self._result: Result | None = None  # The Lab asks on every redraw.
 
     @property
     def done(self) -> bool:
@@ -105,10 +105,13 @@ class Tally:
 
     def result(self) -> Result | None:
         """Over the finished runs. None until the first block is in."""
-        if self._sums is None:
-            return None
-        job, (pulls, reward, curves) = self.job, self._sums
-        regrets = np.concatenate(self._regrets)
+        if self._sums is not None and self._result is None:
+            self._result = self._summed(*self._sums)
+        return self._result
+
+    def _summed(self, pulls: Ints, reward: Moments, curves: Curves) -> Result:
+        job, regrets = self.job, np.concatenate(self._regrets)
+        self._regrets = [regrets]  # So that they are not held twice.
         regret, bound = Moments.of(regrets), ucb_bound(job.machines, job.policy)
         return Result(
             job=job,
@@ -137,19 +140,7 @@ class Tally:
                 curves.merged(block.curves),
             )
         self._regrets.append(block.regrets)
-        self.finished = block.runs.stop
-
-
-def summarise(job: Job, blocks: Iterable[BlockResult]) -> Result:
-    """The result of a schedule's first blocks, given in any order."""
-    blocks = list(blocks)
-    tally = Tally(job, max(block.runs.stop for block in blocks))
-    for block in blocks:
-        tally.add(block)
-    result = tally.result()
-    if result is None or not tally.done:
-        raise ValueError(f"The block of runs from {tally.finished} is missing.")
-    return result
+        self.finished, self._result = block.runs.stop, None
 
 
 def _number(value: Floats | None) -> float | None:

@@ -12,7 +12,7 @@ from bandit_engine.policies.explanation import Move
 from bandit_engine.prediction import thompson_chances
 from bandit_engine.tracking import report
 
-_STRETCHES = 3
+MOST_STRETCHES = 3
 _SHORTEST_STRETCH = 3
 
 
@@ -55,7 +55,7 @@ def costliest_stretches(costs: Floats) -> tuple[Stretch, ...]:
         return ()
     sums = np.convolve(costs, np.ones(length), "valid").round(9)
     found: list[Stretch] = []
-    while len(found) < _STRETCHES and sums.max() > 0:
+    while len(found) < MOST_STRETCHES and sums.max() > 0:
         start = int(sums.argmax())
         costly = start + np.flatnonzero(costs[start : start + length])
         found.append(Stretch(int(costly[0]) + 1, int(costly[-1]) + 1, float(sums[start])))

@@ -11,11 +11,9 @@ from bandit_engine.machines import as_machines
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.redrawn import AnyMachines, RedrawnMachines
 from bandit_engine.report import results_table
-from bandit_engine.results import Result, summarise
+from bandit_engine.results import Result
 from bandit_engine.running import run_jobs
 from bandit_engine.tracking import Progress
-
-__all__ = ["Result", "Simulation", "simulate", "summarise"]
 
 
 @dataclass(frozen=True, repr=False)

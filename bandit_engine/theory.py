@@ -61,10 +61,15 @@ def ucb_pull_bounds(machines: AnyMachines, policy: Policy, rounds: int) -> Float
     """E[T_i] ≤ 8σ²α ln T / Δ_i² + 2α / (α − 1), where `ucb_bound` holds. NaN for a best machine."""
     if not isinstance(policy, UCB) or policy.alpha <= 1 or not isinstance(machines, Machines):
         return None
-    alpha, gaps = policy.alpha, np.where(machines.gaps > TIE, machines.gaps, np.nan)
-    enough = 8 * machines.subgaussian_sigma**2 * alpha * math.log(rounds) / gaps**2
-    bounds: Floats = enough + 2 * alpha / (alpha - 1)
-    return bounds
+    alpha = policy.alpha
+    return sample_thresholds(machines, alpha, rounds) + 2 * alpha / (alpha - 1)
+
+
+def sample_thresholds(machines: Machines, alpha: float, rounds: int) -> Floats:
+    """The proof's u = 8σ²α ln T / Δ_i². NaN for a best machine."""
+    gaps = np.where(machines.gaps > TIE, machines.gaps, np.nan)
+    thresholds: Floats = 8 * machines.subgaussian_sigma**2 * alpha * math.log(rounds) / gaps**2
+    return thresholds
 
 
 def ucb_caveat(machines: AnyMachines, policy: Policy, rounds: int) -> str:

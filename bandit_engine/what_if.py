@@ -115,7 +115,7 @@ def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Age
         raise InputError(f"A player's rule can change at most {MOST_CHANGES_OF_RULE} times.")
     past = old.recording()
     # The same kind of policy keeps its past coin tosses, and so its posterior.
-    same_kind = type(policy) is type(old.policy) and past.draws is not None
+    same_kind = type(policy) is type(old.policy)
     draws = past.draws[:index] if same_kind and past.draws is not None else None
     edits = replace(old.edits.before(index), earlier=earlier, inherited=index)
     return Agent(old.table, policy, twin_number, Recording(past.choices[:index], draws), edits)

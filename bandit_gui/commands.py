@@ -74,6 +74,12 @@ def show_below(menu: QMenu, button: QWidget) -> None:
     menu.popup(corner)
 
 
+def show_menu(button: QWidget, commands: Iterable[Command]) -> None:
+    menu = popup_menu(button)
+    fill_menu(menu, commands)
+    show_below(menu, button)
+
+
 def key_rows(commands: Iterable[Command]) -> Rows:
     """For the help. Commands with the same `help_title` share one row."""
     keys: dict[tuple[str, str], list[str]] = {}

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from bandit_engine import experiment_files
-from bandit_engine.documents import Number, blaming, number, read_document
+from bandit_engine.documents import Number, blaming, number, one_of, read_document
 from bandit_engine.errors import InputError
 from bandit_engine.lessons.figures import find_figure
 from bandit_engine.lessons.lesson import (
@@ -31,7 +31,6 @@ from bandit_engine.lessons.scene_tables import (
     SceneTable,
     between,
     limited,
-    one_of,
     read_scene,
 )
 from bandit_engine.limits import Limit

@@ -1,14 +1,12 @@
 """The [[scenes]] of a lesson file."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from enum import StrEnum
-from typing import TypeVar, get_args
+from typing import get_args
 
 import msgspec
 
 from bandit_engine import limits
-from bandit_engine.documents import Number, blaming, number, whole_number
+from bandit_engine.documents import Number, blaming, number, one_of, whole_number
 from bandit_engine.errors import InputError
 from bandit_engine.experiments import Experiment, View
 from bandit_engine.lessons.coverage import Coverage
@@ -23,12 +21,9 @@ from bandit_engine.lessons.lesson import (
 from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.limits import Limit
 from bandit_engine.machines import Machines
-from bandit_engine.parsing import quoted
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.wording import exact, listed
-
-Named = TypeVar("Named", bound=StrEnum)
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
 _MACHINES = Limit(2, 10, "A scene has {} machines")
@@ -119,13 +114,6 @@ def between(value: Number, field: str, least: float, most: float) -> float:
             f"{field}: This is from {exact(least)} to {exact(most)}, not {exact(read)}."
         )
     return read
-
-
-def one_of(options: Iterable[Named], text: str, field: str) -> Named:
-    known = {option.value: option for option in options}
-    if (name := text.strip().lower()) not in known:
-        raise InputError(f"{field}: {quoted(text)} is not {listed(known, 'or')}.")
-    return known[name]
 
 
 def _players(table: _Played) -> tuple[Machines, tuple[Policy, ...]]:

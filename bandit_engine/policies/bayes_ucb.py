@@ -23,7 +23,6 @@ from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
 from bandit_engine.posteriors import BetaPosterior
 from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 _BETA_TEX = r"\text{Beta}(1 + S_i,\, 1 + F_i)"
 _NORMAL_TEX = rf"\text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
@@ -83,12 +82,8 @@ class BayesUCB(Policy):
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, _QUANTILE_TEX % _NORMAL_TEX)
-        posterior, i = bayesian.posterior_of(move.seen), move.choice
-        if isinstance(posterior, BetaPosterior):
-            curve = rf"\text{{Beta}}(«{exact(posterior.a[i])}»,\, «{exact(posterior.b[i])}»)"
-        else:
-            variance = f"«{exact(move.seen.setting.sigma**2)}» / «{move.pulls}»"
-            curve = rf"\text{{N}}({live(posterior.mean[i])},\, {variance})"
+        posterior = bayesian.posterior_of(move.seen)
+        curve = bayesian.posterior_tex(posterior, move)
         formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) = {live(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "prior's quantile")
@@ -97,9 +92,7 @@ class BayesUCB(Policy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = "Beta(1 + successes, 1 + failures)"
-        if not setting.payout.bounded:
-            curve = f"N(average, {exact(setting.sigma**2)} / pulls)"
+        curve = bayesian.posterior_code(setting, 1, 1)
         return loop(
             setting,
             score=[f"posterior = {curve}", "find each posterior's 1 − 1/t quantile"],

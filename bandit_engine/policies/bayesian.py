@@ -8,9 +8,11 @@ import numpy as np
 
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.payouts import Payout
+from bandit_engine.policies.explanation import Move, live
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE
 from bandit_engine.posteriors import BetaPosterior, NormalPosterior, Posterior
 from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import exact
 
 
 def start_from_prior(setting: Setting, runs: int, a: float, b: float) -> Evidence:
@@ -41,6 +43,21 @@ def posterior_of(seen: Evidence) -> Posterior:
         return BetaPosterior(seen.memory["a"][:, 0], seen.memory["b"][:, 0])
     spreads = seen.setting.sigma * seen.inverse_root_pulls
     return NormalPosterior(seen.averages[:, 0], spreads[:, 0])
+
+
+def posterior_tex(posterior: Posterior, move: Move) -> str:
+    """The chosen machine's, with its numbers."""
+    i = move.choice
+    if isinstance(posterior, BetaPosterior):
+        return rf"\text{{Beta}}(«{exact(posterior.a[i])}»,\, «{exact(posterior.b[i])}»)"
+    variance = f"«{exact(move.seen.setting.sigma**2)}» / «{move.pulls}»"
+    return rf"\text{{N}}({live(posterior.mean[i])},\, {variance})"
+
+
+def posterior_code(setting: Setting, a: float, b: float) -> str:
+    if setting.payout.bounded:
+        return f"Beta({exact(a)} + successes, {exact(b)} + failures)"
+    return f"N(average, {exact(setting.sigma**2)} / pulls)"
 
 
 def update_lines(setting: Setting) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.arrays import Floats
+from bandit_engine.beliefs import Belief
 from bandit_engine.dice import Dice
 from bandit_engine.errors import PolicyError
 from bandit_engine.policies.base import Policy
@@ -52,6 +53,10 @@ class Lottery(Policy, ABC):
         drawn = running_total > draws * running_total[-1]
         drawn[1:] &= ~drawn[:-1]
         return Decision(chances, drawn, draws)
+
+    def _chances_belief(self, seen: Evidence, name: str, formula: str) -> Belief:
+        chances = seen.memory["chances"][:, 0]
+        return Belief(name, formula, seen.averages[:, 0], bars=chances, bar_name="chance")
 
     def _explain_lottery(self, move: Move, formula: str, reason: str) -> Explanation:
         """`reason` says what makes a machine the favourite."""

@@ -39,13 +39,8 @@ class Exp3(Lottery):
         memory["chances"] = softmax(-learning_rate(seen.setting) * memory["losses"])
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        return Belief(
-            name="Chances from estimated losses",
-            formula=r"P_i = e^{-\eta L_i} \,/\, \Sigma_j \, e^{-\eta L_j}",
-            estimates=seen.averages[:, 0],
-            bars=seen.memory["chances"][:, 0],
-            bar_name="chance",
-        )
+        formula = r"P_i = e^{-\eta L_i} \,/\, \Sigma_j \, e^{-\eta L_j}"
+        return self._chances_belief(seen, "Chances from estimated losses", formula)
 
     def explain(self, move: Move) -> Explanation:
         loss = live(move.seen.memory["losses"][move.choice, 0], 1)

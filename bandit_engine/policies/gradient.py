@@ -55,13 +55,7 @@ class Gradient(Lottery):
         memory["winnings"] += rewards
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        return Belief(
-            name="Chances from preferences",
-            formula=_RULE_TEX,
-            estimates=seen.averages[:, 0],
-            bars=seen.memory["chances"][:, 0],
-            bar_name="chance",
-        )
+        return self._chances_belief(seen, "Chances from preferences", _RULE_TEX)
 
     def explain(self, move: Move) -> Explanation:
         preference = live(move.seen.memory["preferences"][move.choice, 0])

@@ -21,9 +21,7 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
-from bandit_engine.posteriors import BetaPosterior
 from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 _BETA_TEX = r"\theta_i \sim \text{Beta}(a + S_i,\, b + F_i)"
 _NORMAL_TEX = rf"\theta_i \sim \text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
@@ -75,14 +73,9 @@ class Thompson(Policy):
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, _NORMAL_TEX)
-        posterior, i = bayesian.posterior_of(move.seen), move.choice
-        if isinstance(posterior, BetaPosterior):
-            a, b = exact(posterior.a[i]), exact(posterior.b[i])
-            working = rf"{_BETA_TEX} = \text{{Beta}}(«{a}»,\, «{b}»)"
-        else:
-            variance = f"«{exact(move.seen.setting.sigma**2)}» / «{move.pulls}»"
-            working = rf"{_NORMAL_TEX} = \text{{N}}({live(posterior.mean[i])},\, {variance})"
-        formula = rf"{working} \to {live(move.score)}"
+        posterior = bayesian.posterior_of(move.seen)
+        rule = _BETA_TEX if move.seen.setting.payout.bounded else _NORMAL_TEX
+        formula = rf"{rule} = {bayesian.posterior_tex(posterior, move)} \to {live(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "draw from the prior")
         return explain_highest_score(
@@ -90,9 +83,7 @@ class Thompson(Policy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = f"Beta({exact(self.a)} + successes, {exact(self.b)} + failures)"
-        if not setting.payout.bounded:
-            curve = f"N(average, {exact(setting.sigma**2)} / pulls)"
+        curve = bayesian.posterior_code(setting, self.a, self.b)
         return loop(
             setting,
             score=[f"draw each machine's θ from {curve}"],

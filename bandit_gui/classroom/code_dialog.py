@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from bandit_engine.challenge import Challenge
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game
-from bandit_gui.commands import Command, fill_menu, popup_menu, show_below
+from bandit_gui.commands import Command, show_menu
 from bandit_gui.look import font, scaled, theme
 from bandit_gui.settings import Settings
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
@@ -43,9 +43,7 @@ def offer_kept_codes(below: QWidget, settings: Settings, play: Callable[[Game], 
             challenge = Challenge.from_code(code)
             title = f"{code}: {challenge.summary}"
             commands.append(Command("", title, (), partial(show, challenge)))
-    menu = popup_menu(below)
-    fill_menu(menu, commands)
-    show_below(menu, below)
+    show_menu(below, commands)
 
 
 class CodeDialog(Dialog):

@@ -5,13 +5,12 @@ from functools import partial
 import numpy as np
 
 from bandit_engine.arrays import Floats
-from bandit_engine.blocks import BlockResult, Job, run_blocks, schedule
+from bandit_engine.blocks import Job
 from bandit_engine.challenge import OPPONENTS, Challenge
 from bandit_engine.challenge_results import StudentResult
-from bandit_engine.duel import COMPARISON_RUNS
+from bandit_engine.duel import COMPARISON_RUNS, comparison_regrets
 from bandit_engine.gradebook import Place
 from bandit_engine.parsing import quoted
-from bandit_engine.tracking import report
 from bandit_engine.wording import counted, figure
 from bandit_gui.background import Background
 from bandit_gui.plots.chart import Mark
@@ -51,11 +50,11 @@ class ClassComparison(ChartCard):
     def _play_agents(self, challenge: Challenge) -> None:
         for seat, policy in _YARDSTICKS.items():
             job = Job(challenge.machines, policy, challenge.rounds, challenge.seed)
-            work = partial(run_blocks, job, list(schedule(COMPARISON_RUNS)), report)
+            work = partial(comparison_regrets, job)
             self._background.submit(self, work, partial(self._receive, seat), self._fail)
 
-    def _receive(self, seat: int, blocks: list[BlockResult]) -> None:
-        self._agents[seat] = np.concatenate([block.regrets for block in blocks])
+    def _receive(self, seat: int, regrets: Floats) -> None:
+        self._agents[seat] = regrets
         self._draw()
 
     def _fail(self, message: str) -> None:

@@ -60,7 +60,6 @@ class RankingTable(NumbersTable):
         self.setColumnWidth(_NOTE, scaled(widest + 32))
         others = self.horizontalHeader().length() - self.columnWidth(_NAME)
         self.setColumnWidth(_NAME, max(scaled(150), self.viewport().width() - others))
-        self.verticalHeader().setDefaultSectionSize(scaled(26))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -166,13 +166,10 @@ class GameStage(Stage):
         return self.panels[part]
 
     def _adapt(self, panel: QWidget) -> None:
-        """The lesson chooses the tool and the players, so their buttons go."""
+        """To a lesson, which chooses the tool and has only a narrow column."""
         if isinstance(panel, ToolPanel):
             panel.close_button.hide()
         elif isinstance(panel, Scoreboard):
-            unused = boxed(row(panel.add, panel.remove))
-            unused.setParent(panel)
-            unused.hide()
             panel.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         elif isinstance(panel, RegretPanel):
             self._options = {

@@ -2,15 +2,12 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.arrays import Floats
-from bandit_engine.blocks import BlockResult, run_blocks, schedule
-from bandit_engine.duel import COMPARISON_RUNS, DuelResult, placing
+from bandit_engine.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
 from bandit_engine.payouts import Payout
 from bandit_engine.setups import YOU
-from bandit_engine.tracking import report
 from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed
 from bandit_gui.background import Background
 from bandit_gui.plots.chart import Chart, Mark
@@ -68,15 +65,15 @@ class DuelResultPanel(QWidget):
         self.stop()
         self.regrets, self._failure = {}, ""
         for seat, job in enumerate(result.jobs, start=1):
-            work = partial(run_blocks, job, list(schedule(COMPARISON_RUNS)), report)
+            work = partial(comparison_regrets, job)
             self._background.submit(self, work, partial(self._receive, seat), self._fail)
         self._show_comparison()
 
     def stop(self) -> None:
         self._background.cancel(self)
 
-    def _receive(self, seat: int, blocks: list[BlockResult]) -> None:
-        self.regrets[seat] = np.concatenate([block.regrets for block in blocks])
+    def _receive(self, seat: int, regrets: Floats) -> None:
+        self.regrets[seat] = regrets
         self._show_comparison()
 
     def _fail(self, message: str) -> None:

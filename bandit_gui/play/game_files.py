@@ -13,7 +13,7 @@ from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
 from bandit_engine.spreadsheets import csv_bytes
-from bandit_gui.commands import Command, fill_menu, popup_menu, show_below
+from bandit_gui.commands import Command, show_menu
 from bandit_gui.play.descriptions import game_rows
 from bandit_gui.play.recovery import Slot, kept_games
 from bandit_gui.settings import Settings
@@ -172,9 +172,8 @@ class GameFiles(QObject):
         browse = partial(
             ask_to_open, self._screen, "Open a kept game", _KINDS, self.open, self.folder
         )
-        menu = popup_menu(self._screen)
-        fill_menu(menu, [*commands, Command("", "All kept games…", (), browse, self.folder.is_dir)])
-        show_below(menu, self._screen.new_game)
+        commands.append(Command("", "All kept games…", (), browse, self.folder.is_dir))
+        show_menu(self._screen.new_game, commands)
 
 
 def _is_persons_work(game: Game) -> bool:

@@ -9,7 +9,7 @@ from bandit_engine.snapshots import Snapshot, Standing
 from bandit_engine.wording import figure
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.seats import seat_of
-from bandit_gui.widgets.controls import STRETCH, Button, Card, column, row, tooltip
+from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, row, tooltip
 from bandit_gui.widgets.ledger import Entry, Ledger
 from bandit_gui.widgets.policy_form import PolicyDialog
 
@@ -28,16 +28,17 @@ class Scoreboard(Card):
     def __init__(
         self, controller: Controller, add: Callable[[Policy], object] | None = None
     ) -> None:
-        """`add` seats a new agent, where that can be a student's own."""
+        """`add` seats a new agent. Without it, the players are fixed."""
         super().__init__()
-        self._seat = add or self._add
+        self._seat = add
         self._controller = controller
         self.ledger = Ledger(pickable=True)
         self.ledger.picked.connect(controller.follow)
         self.add = Button("+ Add an agent", self.ask_for_agent, "quiet")
         self.remove = Button("Remove", self._remove, "quiet", "Remove the followed agent")
-        footer = row(self.add, STRETCH, self.remove)
+        footer = boxed(row(self.add, STRETCH, self.remove))
         self.setLayout(column(self.ledger, footer, spacing=1, margins=(8, 7, 8, 6)))
+        footer.setVisible(add is not None)
         controller.changed.connect(self._show_snapshot)
 
     def can_add(self) -> bool:
@@ -45,12 +46,10 @@ class Scoreboard(Card):
         return not self._controller.game.hidden and len(setup.agents) < setup.mode.agents_limit.most
 
     def ask_for_agent(self) -> None:
+        assert self._seat is not None
         game = self._controller.game
         setting = game.table.machines.setting(game.setup.rounds)
         PolicyDialog(self, setting, game.setup.agents, self._seat).open()
-
-    def _add(self, policy: Policy) -> None:
-        self._controller.try_change(partial(self._controller.game.add_agent, policy))
 
     def _remove(self) -> None:
         controller = self._controller

@@ -12,7 +12,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.background import Background
-from bandit_gui.commands import Command, bind_keys, fill_menu, popup_menu, show_below
+from bandit_gui.commands import Command, bind_keys, show_menu
 from bandit_gui.play.controller import NO_TOOL, Controller
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.floor import Floor
@@ -194,9 +194,7 @@ class PlayScreen(Screen):
         ]
 
     def _show_teaching_menu(self) -> None:
-        menu = popup_menu(self)
-        fill_menu(menu, [command for command in self.commands if command.group == "Teach"])
-        show_below(menu, self.teach)
+        show_menu(self.teach, [command for command in self.commands if command.group == "Teach"])
 
     def _choose_mode(self, mode: Mode) -> None:
         game = self.controller.game

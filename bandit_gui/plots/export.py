@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from bandit_engine.spreadsheets import csv_bytes
-from bandit_gui.commands import Command, fill_menu, popup_menu, show_below
+from bandit_gui.commands import Command, show_menu
 from bandit_gui.look import theme
 from bandit_gui.plots.figures import Figure
 from bandit_gui.widgets.controls import keep_room
@@ -83,9 +83,7 @@ class ExportButton(IconButton):
                 for suffix in ("png", "svg", "pdf", "csv")
             ),
         ]
-        menu = popup_menu(self)
-        fill_menu(menu, commands)
-        show_below(menu, self)
+        show_menu(self, commands)
 
     def _show_numbers(self) -> None:
         figure = self._figure()

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 
 from bandit_engine.prediction import percent
-from bandit_engine.review import Review, review
+from bandit_engine.review import MOST_STRETCHES, Review, review
 from bandit_engine.tables import Rows
 from bandit_engine.wording import figure
 from bandit_gui.background import Background
@@ -18,7 +18,6 @@ _ABOUT = (
     "Beside each pull: what UCB (α = 3) would have pulled, and Thompson's chances, knowing "
     "only the pulls before it. Pick a row to see that moment."
 )
-_STRETCHES = 3
 
 
 class ReviewPanel(Card):
@@ -28,7 +27,7 @@ class ReviewPanel(Card):
         self._review: Review | None = None
         self.status = FittedLabel(13, ink="muted")
         self.stretches = [
-            Button("", partial(self._show_stretch, n), "quiet") for n in range(_STRETCHES)
+            Button("", partial(self._show_stretch, n), "quiet") for n in range(MOST_STRETCHES)
         ]
         self.table = NumbersTable("The moves", narrowest_column=36, whole=True)
         self.table.selectionModel().currentRowChanged.connect(self._show_row)

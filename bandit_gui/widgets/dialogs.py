@@ -28,14 +28,18 @@ class Dialog(QDialog):
         self.setLayout(column(self._title, *items, footer, spacing=12, margins=(20, 16, 20, 16)))
 
     def fit(self, width: int, height: int) -> None:
-        """This size in design units, or as much of it as the screen has."""
-        self.resize(QSize(scaled(width), scaled(height)).boundedTo(self.screen().availableSize()))
+        fit_to_screen(self, width, height)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):
             self.confirm.click()
         else:
             super().keyPressEvent(event)
+
+
+def fit_to_screen(dialog: QDialog, width: int, height: int) -> None:
+    """This size in design units, or as much of it as the screen has."""
+    dialog.resize(QSize(scaled(width), scaled(height)).boundedTo(dialog.screen().availableSize()))
 
 
 def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:

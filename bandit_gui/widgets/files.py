@@ -4,13 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from unicodedata import category
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandit_engine.errors import InputError
 from bandit_engine.saving import write_atomically
-from bandit_gui.look import scaled
-from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.widgets.dialogs import fit_to_screen, message_box
 from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]
@@ -75,7 +74,7 @@ def file_name(title: str, suffix: str) -> str:
 def _dialog(parent: QWidget, title: str, use: Use) -> QFileDialog:
     dialog = QFileDialog(parent.window(), title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.resize(QSize(scaled(760), scaled(460)).boundedTo(dialog.screen().availableSize()))
+    fit_to_screen(dialog, 760, 460)
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])

@@ -1,11 +1,12 @@
 """Choosing policies and their parameters, built from what each policy declares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from bandit_engine.errors import InputError
 from bandit_engine.limits import Limit
@@ -101,15 +102,10 @@ class PolicyForm(QWidget):
     def value(self, setting: Setting | None) -> Policy:
         """With a `setting`, a policy that cannot play such a game is refused too."""
         check_all(field.value for field in self.fields.values())
-        try:
+        with _complaining_in(self.error):
             policy = replace(self._policy, **{n: field.value() for n, field in self.fields.items()})
             if setting:
                 policy.check(setting)
-        except InputError as error:
-            self.error.setText(str(error))
-            self.error.show()
-            raise Complaint from None
-        self.error.hide()
         return policy
 
 
@@ -163,13 +159,8 @@ class PolicyList(QWidget):
         self._changed()
 
     def value(self, setting: Setting | None) -> tuple[Policy, ...]:
-        try:
+        with _complaining_in(self.error):
             self.limit.check(len(self.forms))
-        except InputError as error:
-            self.error.setText(str(error))
-            self.error.show()
-            raise Complaint from None
-        self.error.hide()
         check_all(partial(form.value, setting) for form in self.forms)
         return tuple(form.value(setting) for form in self.forms)
 
@@ -208,3 +199,14 @@ class PolicyDialog(Dialog):
             return
         super().accept()
         self._chosen(policy)
+
+
+@contextmanager
+def _complaining_in(place: QLabel) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        place.setText(str(error))
+        place.show()
+        raise Complaint from None
+    place.hide()

@@ -15,7 +15,7 @@ from bandit_engine.dice import Dice
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.parameters import Kind
 from bandit_engine.replay import record_run
-from bandit_engine.results import summarise
+from bandit_engine.results import Tally
 from bandit_engine.setups import Mode, Setup
 
 # ziamath finds its font through a deprecated call.
@@ -153,7 +153,11 @@ def test_pseudocode_runs_through_the_phases_of_a_round(policy, payout):
 @every_case
 def test_blocks_give_the_same_result_alone_and_together(policy, payout):
     job = Job(machines_for(policy, payout, (0.5, 0.6) * 5), policy, 25, seed=2)
-    alone = summarise(job, [run_blocks(job, [block])[0] for block in schedule(501)][::-1])
+    tally = Tally(job, 501)
+    for block in reversed(list(schedule(501))):
+        tally.add(run_blocks(job, [block])[0])
+    assert tally.done
+    alone = tally.result()
     [together] = simulate(job.machines, [policy], rounds=25, runs=501, seed=2)
     np.testing.assert_equal(dataclasses.asdict(alone), dataclasses.asdict(together))
     assert together.pulls.sum() == pytest.approx(25)
