@@ -1,6 +1,6 @@
 """The ranking as a table. Its cells are plain text, whatever a name holds."""
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -25,7 +25,6 @@ class RankingTable(NumbersTable):
         self.decimals: dict[int, int] = {}
         self.setStyleSheet(_PADDING)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setMaximumSectionSize(-1)  # No limit: names take the spare room.
         self.setItemDelegate(_EvenDecimals(self))
         self.selectionModel().selectionChanged.connect(self.picked)
         self.doubleClicked.connect(self.opened)
@@ -71,10 +70,10 @@ class RankingTable(NumbersTable):
         else:
             super().keyPressEvent(event)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self._fit()
-        super().changeEvent(event)
+    def _fit_to_zoom(self) -> None:
+        super()._fit_to_zoom()
+        self.horizontalHeader().setMaximumSectionSize(-1)  # No limit: names take the spare room.
+        self._fit()
 
 
 class _EvenDecimals(QStyledItemDelegate):

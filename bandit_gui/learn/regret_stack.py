@@ -1,5 +1,7 @@
 """Regret as two stacks of the same blocks: in the order of the rounds, and sorted by machine."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -9,9 +11,12 @@ from bandit_engine.snapshots import Snapshot
 from bandit_engine.wording import exact, figure
 from bandit_gui.look import theme
 from bandit_gui.play.controller import Controller
+from bandit_gui.play.descriptions import machine_rows
+from bandit_gui.plots.export import ExportButton
+from bandit_gui.plots.figures import Figure, widget_figure
 from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
-from bandit_gui.widgets.controls import Card, column, label
+from bandit_gui.widgets.controls import Card, FittedLabel, column, row
 
 _MOST_BLOCKS = 200
 
@@ -20,11 +25,17 @@ class RegretStack(Card):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.stacks = _Stacks()
-        title = label("Each pull adds its gap", "heading")
-        layout = column(title, self.stacks, margins=self.MARGINS)
+        self._controller, self.title = controller, FittedLabel(15, bold=True)
+        self.title.setText("Each pull adds its gap")
+        heading = row(self.title, ExportButton("the stacks", self.figure))
+        layout = column(heading, self.stacks, margins=self.MARGINS)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         controller.changed.connect(self.stacks.show_snapshot)
+
+    def figure(self) -> Figure:
+        rows = partial(machine_rows, self._controller.snapshot)
+        return widget_figure(self.title.text(), self, rows)
 
 
 class _Stacks(Canvas):

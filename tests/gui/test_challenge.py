@@ -200,3 +200,10 @@ def test_picking_the_challenge_and_reloading(launch, tmp_path):
     user.press("F5")
     user.wait_until(lambda: user.dialog)
     assert "cannot be opened" in user.dialog.text() and len(ranking(results)) == 1
+
+
+def test_the_ranking_still_fills_its_card_after_a_change_of_theme(launch):
+    user = launch(size=(1920, 1080))
+    table = open_results(user, SAMPLES).table
+    user.command("Light theme")
+    assert table.horizontalHeader().length() == table.viewport().width()

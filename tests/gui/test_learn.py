@@ -187,3 +187,16 @@ def test_a_notice_goes_with_the_step_that_it_spoke_of(launch):
     assert user.notice.startswith("Edited from round 2")
     user.press("PgDown")
     assert user.notice == ""
+
+
+def test_the_regret_stacks_have_their_numbers(launch):
+    user = launch("--lesson regret")
+    user.press("PgDown", *"1123")
+    user.click("Numbers and export: the stacks")
+    user.choose("Show the numbers")
+    header, *rows = user.dialog.table.rows
+    pulls, gaps, regrets = (
+        [row[header.index(n)] for row in rows] for n in ("pulls", "gap", "regret")
+    )
+    assert pulls == [2, 1, 1] and sum(regrets) > 0
+    assert regrets == pytest.approx([count * gap for count, gap in zip(pulls, gaps, strict=True)])
