@@ -5,12 +5,11 @@ never has to wait for the student's code.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from bandit_engine.game import Game
+from bandit_engine.dealing import Deck
 from bandit_engine.isolation import isolated
-from bandit_engine.players import Recording
+from bandit_engine.players import Agent, Recording, Table
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.setups import Setup
@@ -22,13 +21,9 @@ def record_own(setup: Setup, own: OwnPolicy) -> Recording:
     return isolated(own, partial(_play, setup), report)
 
 
-def start_game(setup: Setup) -> Game:
-    """Like `Game(setup)`, for agents that may include students' own."""
-    logs = [record_own(setup, p) if isinstance(p, OwnPolicy) else None for p in setup.agents]
-    return Game(setup, logs)
-
-
 def _play(setup: Setup, make: Callable[[int], Policy], progress: object) -> Recording:
-    [agent] = Game(replace(setup, agents=(make(setup.seed),))).agents
+    deck = Deck(setup.machines, setup.seed, setup.run, setup.order)
+    table = Table(setup.machines.reordered(setup.order), setup.rounds, deck, setup.seed)
+    agent = Agent(table, make(setup.seed), 0)
     agent.play_until(setup.rounds)
     return agent.recording()

@@ -15,7 +15,7 @@ from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.machines import Machines
 from bandit_engine.options import Options, machines_from
-from bandit_engine.own_games import start_game
+from bandit_engine.own.starting import start_game
 from bandit_engine.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_gui.opening import Kind, kind_of

@@ -8,7 +8,7 @@ from bandit_engine import InputError, Machines, isolation, read_own_policy, simu
 from bandit_engine.blocks import Job
 from bandit_engine.experiment_files import experiment_text
 from bandit_engine.experiments import Experiment
-from bandit_engine.own_games import start_game
+from bandit_engine.own.starting import start_game
 from bandit_engine.policies import as_policy
 from bandit_engine.prediction import Question
 from bandit_engine.replay import record_run

@@ -1,0 +1,1 @@
+"""Students' own policies: reading their files, and playing them in another process."""
