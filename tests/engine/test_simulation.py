@@ -1,5 +1,6 @@
 import dataclasses
 import math
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -27,6 +28,7 @@ from bandit_engine.curves import time_marks
 from bandit_engine.replay import record_run
 from bandit_engine.results import Tally
 from bandit_engine.setups import Mode, Setup
+from tests.waiting import HANG_SECONDS
 
 
 def assert_same(first, second):
@@ -176,25 +178,24 @@ def test_a_dead_worker_gives_a_message():
 def test_ctrl_c_ends_the_workers():
     script = """
 import signal
-from bandit_engine import WorkerPool, simulate
+from bandit_engine import UCB, WorkerPool, simulate
 signal.signal(signal.SIGINT, signal.default_int_handler)
+class Announced(UCB):
+    def __reduce__(self):
+        return eval, ("print('at work', flush=True) or __import__('bandit_engine').UCB()",)
 try:
     with WorkerPool(1) as pool:
-        pool.submit(int).result()
-        print("ready", flush=True)
-        simulate([0, 1], ["ucb"], rounds=10**6, runs=10**5, executor=pool)
+        simulate([0, 1], [Announced()], rounds=10**6, runs=10**5, executor=pool)
 except KeyboardInterrupt:
     print("stopped")
 """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as program:
         try:
-            assert program.stdout.readline() == "ready\n"
-            with pytest.raises(subprocess.TimeoutExpired):
-                program.wait(0.3)
+            assert program.stdout.readline() == "at work\n"
             program.send_signal(signal.SIGINT)
             # The worker shares these pipes, so they close only when it has ended too.
-            assert program.communicate(timeout=30) == ("stopped\n", "")
+            assert program.communicate(timeout=HANG_SECONDS) == ("stopped\n", "")
         finally:
             program.kill()
 
@@ -212,7 +213,10 @@ def test_importing_the_engine_loads_no_slow_part_of_scipy():
 
 
 def test_a_cancelled_task_does_not_hide_a_workers_death():
-    with WorkerPool(1) as pool:
+    gate, opener = multiprocessing.Pipe()
+    with gate, opener, WorkerPool(1) as pool:
+        pool.submit(gate.recv)
         tasks = [pool.submit(os._exit, 1) for _ in range(8)]
         assert tasks[-2].cancel()
-        assert isinstance(tasks[-1].exception(timeout=20), BrokenExecutor)
+        opener.send("go")
+        assert isinstance(tasks[-1].exception(timeout=HANG_SECONDS), BrokenExecutor)

@@ -4,7 +4,7 @@ import random
 from collections import deque
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, QTimerEvent
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -142,7 +142,10 @@ class Monkey:
             edit.insert(text)
 
     def wait(self):
-        QTest.qWait(20)
+        """Every running timer comes due."""
+        for timer in self.window.findChildren(QTimer):
+            if isValid(timer) and timer.isActive():
+                QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
 
     def resize(self):
         self.trail.append(size := self.random.choice(SIZES))

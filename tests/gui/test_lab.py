@@ -66,8 +66,9 @@ def test_a_drag_recomputes_one_policy_and_never_passes_the_old_curve_off_as_curr
     arrived = []
     user.plot.runner.arrived.connect(lambda result: arrived.append((result.policy, result.runs)))
     user.lab.form.policies.forms[0].fields["alpha"].slider.setFocus()
-    user.press("Down", "Down", "Down")
-    user.plot.figure()
+    with user.workers_held():
+        user.press("Down", "Down", "Down")
+        user.plot.figure()
     old, unchanged = user.plot.view.chart.lines
     assert old.faint and old.label.endswith("(outdated)") and not unchanged.faint
     alpha = float(user.lab.form.policies.forms[0].fields["alpha"].edit.text())

@@ -13,6 +13,7 @@ from bandit_engine.saved_games import describe_game
 from bandit_gui import preflight
 from bandit_gui.errors import ErrorReporter
 from bandit_gui.launch import main
+from tests.waiting import HANG_SECONDS
 
 COMMAND = shutil.which("bandit-arcade", path=sysconfig.get_path("scripts"))
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="X11 is checked on Linux only")
@@ -92,10 +93,10 @@ def display():
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + HANG_SECONDS
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.2)
+        time.sleep(0.05)  # Between two looks at another process.
 
 
 @linux_only
@@ -106,20 +107,25 @@ def test_a_game_a_lesson_and_the_lab_in_a_real_window(display, tmp_path):
     numbers = tmp_path / "numbers.csv"
 
     def xdotool(*words):
-        done = subprocess.run(["xdotool", *words], env=env, capture_output=True, timeout=60)
+        line = ["xdotool", *words]
+        done = subprocess.run(line, env=env, capture_output=True, timeout=HANG_SECONDS)
         return done.stdout.decode().split()
 
     def focus(title):
         [window, *_] = xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}")
-        xdotool("windowfocus", "--sync", window, "sleep", "0.5")
+        xdotool("windowfocus", "--sync", window)
+
+    def is_kept(words):
+        return any(words in describe_game(game) for game in home.glob("kept games/*.bandit"))
 
     def lab_has_results():
         numbers.unlink(missing_ok=True)
-        xdotool("sleep", "1", "key", "ctrl+shift+s")
+        xdotool("key", "ctrl+shift+s")
         focus("Export")
         xdotool("type", str(numbers))
         xdotool("key", "Return")
         wait_for(numbers.exists)
+        wait_for(lambda: not xdotool("search", "--onlyvisible", "--name", "^Export"))
         focus("Bandit Arcade")
         return "Thompson," in numbers.read_text("utf-8-sig")
 
@@ -141,15 +147,15 @@ def test_a_game_a_lesson_and_the_lab_in_a_real_window(display, tmp_path):
                 lambda: progress.exists() and "Work out a score" in progress.read_text("utf-8")
             )
 
-            xdotool("key", "ctrl+1", "sleep", "0.5", "mousemove", "130", "150")
-            xdotool("click", "--repeat", "2", "--delay", "20", "1", "key", "3", "4", "5")
-            kept = home / "kept games"
-            wait_for(lambda: any("round 5 of 5" in describe_game(g) for g in kept.glob("*.bandit")))
+            xdotool("key", "ctrl+1", "3", "4", "5")
+            wait_for(lambda: is_kept("round 3 of 5"))
+            xdotool("mousemove", "130", "150", "click", "--repeat", "2", "1")
+            wait_for(lambda: is_kept("round 5 of 5"))
 
             xdotool("key", "ctrl+3")
             wait_for(lab_has_results)
             xdotool("key", "ctrl+q")
-            _, errors = app.communicate(timeout=60)
+            _, errors = app.communicate(timeout=HANG_SECONDS)
         finally:
             app.kill()
     assert (app.returncode, "Traceback" in errors) == (0, False), errors

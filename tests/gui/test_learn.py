@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_engine.errors import InputError
 from bandit_engine.lessons import built_in_lessons, find_lesson
@@ -82,7 +83,8 @@ def test_every_step_opens_directly_and_leaves_nothing_behind(launch):
             for dot in learner.view.dots.dots[::-1]:
                 learner.user.click(dot)
                 assert dot.accessibleName().endswith(learner.page.title.text())
-        learner.user.qtbot.wait(1)
+        learner.settle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         counts.append(len(learner.screen.findChildren(QWidget)))
     assert counts[0] == counts[1]
 
@@ -158,8 +160,8 @@ def test_the_text_follows_the_theme_and_the_zoom(launch):
     prose = learner.page.prose
     for name, paper_is_light in (("light", True), ("dark", False)):
         apply_look(replace(look(), theme_name=name, zoom=1.5 if paper_is_light else 1))
-        learner.user.qtbot.wait(20)
-        assert prose.flow.height * look().zoom <= prose.height()
+        learner.user.return_to_window()
+        learner.user.wait_until(lambda: prose.flow.height * look().zoom <= prose.height())
         picture = learner.user.window.grab().toImage()
         corner = prose.mapTo(learner.user.window, prose.rect().topRight())
         assert (picture.pixelColor(corner).lightness() > 128) is paper_is_light

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 
 WATCH = "--mode watch --means 0.3 0.5 0.7 --policy ucb --policy thompson"
@@ -37,9 +37,8 @@ def test_space_plays_and_pauses_whatever_has_the_focus(launch):
     user.press("Space")
     user.wait_until(lambda: user.play.controller.game.round >= 2)
     user.press("Space")
-    paused_at = user.round_text
-    user.qtbot.wait(400)
-    assert user.round_text == paused_at and user.dialog is None
+    assert user.play.transport.play.accessibleName() == "Play" and user.dialog is None
+    assert not user.play.controller.playback.findChild(QTimer).isActive()
 
 
 def test_plus_reaches_the_top_speed_and_playing_stops_at_the_end(launch):
@@ -61,7 +60,7 @@ def test_the_speed_really_reached_is_shown(launch, monkeypatch):
     user = launch(f"{WATCH} --rounds 100000")
     user.press(*["+"] * 20, "Space")
     user.wait_until(lambda: " of 2,000 rounds/s" in user.play.transport.speed_label.text())
-    assert int(user.play.transport.speed_label.text().split()[0]) < 100
+    assert float(user.play.transport.speed_label.text().split()[0]) < 100
 
 
 def test_a_long_jump_shows_progress_and_can_be_stopped(launch):

@@ -1,17 +1,27 @@
 """Uses the real window as a person does: by keys, clicks and what is written on it."""
 
-from PySide6.QtCore import Qt
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
+from bandit_gui.background import Background
+from bandit_gui.play.playback import Playback
+from tests.waiting import HANG_SECONDS
+
 LEFT_BUTTON = Qt.MouseButton.LeftButton
+LONG_JUMP = 10_000  # Rounds. A longer one is left running, for a test to watch or stop.
 
 
 class User:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.play = window.play
+        # A notice would fade before a slow computer had read it.
+        for timer in window.notices.findChildren(QTimer):
+            timer.blockSignals(True)
 
     @property
     def dialog(self):
@@ -40,6 +50,8 @@ class User:
     def return_to_window(self):
         """With no window manager, nothing else hands the focus back after a dialog."""
         QApplication.processEvents()
+        self._let_short_jumps_end()
+        self._let_the_window_fit()
         front = self.front
         if (
             front.isVisible()
@@ -47,7 +59,27 @@ class User:
             and not QApplication.activePopupWidget()
         ):
             front.activateWindow()
-            assert QTest.qWaitForWindowActive(front)
+            assert QTest.qWaitForWindowActive(front, HANG_SECONDS * 1000)
+
+    def _let_short_jumps_end(self):
+        """How many rounds fit in one frame depends on the computer."""
+        playbacks = self.window.findChildren(Playback)
+        self.wait_until(
+            lambda: not any(each.jump_left and each.jump_length <= LONG_JUMP for each in playbacks)
+        )
+
+    def _let_the_window_fit(self):
+        """The projector view shrinks to fit a moment after its contents change."""
+        refit = self.window.display.findChild(QTimer)
+        self.wait_until(lambda: not (self.window.display.projecting and refit.isActive()))
+
+    @contextmanager
+    def workers_held(self):
+        """Meanwhile no work starts and no result arrives, however fast the workers are."""
+        timer = self.window.findChild(Background).findChild(QTimer)
+        timer.blockSignals(True)
+        yield
+        timer.blockSignals(False)
 
     def press(self, *keys):
         for key in keys:
@@ -105,7 +137,7 @@ class User:
         self.dialog.accept()
         self.return_to_window()
 
-    def wait_until(self, condition, seconds=40):
+    def wait_until(self, condition, seconds=HANG_SECONDS):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
 
     def all_words(self, root=None):
