@@ -1,7 +1,10 @@
 """A student's result file, and its check by replaying the pulls."""
 
+import hashlib
 import json
+import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
@@ -54,6 +57,12 @@ class Attempt:
     pulls: tuple[int, ...]
     winnings: float
     regret: float
+
+    @property
+    def fingerprint(self) -> str:
+        """Stored choices name a game by it, so it must never change."""
+        game = msgspec.json.encode([self.code, str(self.order_seed), self.pulls])
+        return hashlib.sha256(game).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -155,6 +164,16 @@ def read_result(path: Path) -> StudentResult:
                     f"but its pulls give {exact(true)}."
                 )
     return StudentResult(name, body.saved, challenge, attempt)
+
+
+def claimed_name(path: Path) -> str:
+    """The name in a result that `read_result` refuses, even one cut short. Empty if it has none."""
+    with suppress(OSError, ValueError, InputError), path.open("rb") as file:
+        text = file.read(FORMAT.largest).decode(errors="replace")
+        field = re.search(r'"name"\s*:\s*("(?:[^"\\]|\\.)*")', text)
+        if field and f'"{FORMAT.name}"' in text:
+            return student_name(json.loads(field[1]))
+    return ""
 
 
 @lru_cache(maxsize=8)

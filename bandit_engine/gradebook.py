@@ -2,20 +2,32 @@
 
 import os
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from bandit_engine.challenge import Challenge
-from bandit_engine.challenge_results import StudentResult, read_result
+from bandit_engine.challenge_results import StudentResult, claimed_name, read_result
 from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
 from bandit_engine.spreadsheets import Cell
-from bandit_engine.wording import counted, reading
+from bandit_engine.wording import counted
 
 MOST_FILES = 5_000
+COLUMNS = (
+    "Rank",
+    "Name",
+    "Winnings",
+    "Regret",
+    "Luck",
+    "Rounds",
+    "Note",
+    "Challenge",
+    "File",
+    "Counts",
+)
+_SYSTEM_FILES = ("desktop.ini", "thumbs.db")
 
 
 class RankBy(StrEnum):
@@ -27,6 +39,12 @@ class RankBy(StrEnum):
 class SetAside:
     file: str
     reason: str
+    name: str = ""  # Where the file tells.
+    code: str = ""
+
+    def row(self) -> tuple[Cell, ...]:
+        note = f"Set aside: {self.reason}"
+        return None, self.name, None, None, None, None, note, self.code, self.file, "No"
 
 
 @dataclass(frozen=True)
@@ -43,10 +61,22 @@ class Folder:
 
 @dataclass(frozen=True)
 class Place:
-    rank: int | None  # None for a student who resigned.
+    rank: int | None  # None for a game that was resigned or does not count.
     file: str
     result: StudentResult
     note: str
+    counts: bool
+    in_question: bool  # It shares its name or its game with another, or the teacher has ruled.
+
+    @property
+    def key(self) -> str:
+        return _key(self.result)
+
+    def row(self) -> tuple[Cell, ...]:
+        result, attempt = self.result, self.result.attempt
+        scores = attempt.winnings, attempt.regret, result.luck, result.rounds
+        counts = "Yes" if self.counts else "No"
+        return self.rank, result.name, *scores, self.note, attempt.code, self.file, counts
 
 
 @dataclass(frozen=True)
@@ -55,13 +85,15 @@ class Gradebook:
     set_aside: tuple[SetAside, ...]
 
     def rows(self) -> list[tuple[Cell, ...]]:
-        header = ("Rank", "Name", "Winnings", "Regret", "Luck", "Rounds", "Note")
-        rows: list[tuple[Cell, ...]] = [(*header, "Challenge", "File")]
-        for place in self.places:
-            result, attempt = place.result, place.result.attempt
-            scores = attempt.winnings, attempt.regret, result.luck, result.rounds
-            rows.append((place.rank, result.name, *scores, place.note, attempt.code, place.file))
-        return rows
+        """A row for every file, so that nobody who handed one in looks absent."""
+        places = (place.row() for place in self.places)
+        return [COLUMNS, *places, *(each.row() for each in self.set_aside)]
+
+
+def headcount(places: tuple[Place, ...]) -> str:
+    """Where a name is there twice, the number of students is not known."""
+    names = {_name_key(place.result.name) for place in places}
+    return counted(len(places), "student" if len(names) == len(places) else "game")
 
 
 def read_folder(folder: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
@@ -80,45 +112,39 @@ def read_folder(folder: Path, progress: Callable[[int], object] = lambda files: 
 
     for path in list(_files(folder, cannot_list)):
         progress(1)
+        # Reading a pipe would wait for ever.
+        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a locked folder.
+            unreadable.append(SetAside(shown(path), "It is not a file that can be opened."))
+            continue
         try:
-            # Reading a pipe would wait for ever.
-            if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a locked folder.
-                raise InputError("It is not a file that can be opened.")
             results.append((shown(path), read_result(path)))
         except InputError as error:
-            unreadable.append(SetAside(shown(path), str(error).removeprefix(f"{path.name}: ")))
+            reason = str(error).removeprefix(f"{path.name}: ")
+            unreadable.append(SetAside(shown(path), reason, claimed_name(path)))
     # Among copies the shortest file name is the original: the others end in "(1)" or "copy".
     results.sort(key=lambda found: (found[1].saved, len(found[0]), found[0]))
     return Folder(tuple(results), tuple(unreadable))
 
 
-def gradebook(folder: Folder, challenge: Challenge | None, by: RankBy) -> Gradebook:
-    """Each student and each game counts once. Of two files, the one saved first stands."""
-    set_aside, results = list(folder.unreadable), dict(folder.results)
-    kept: dict[str, StudentResult] = {}
-    notes: dict[str, list[str]] = {}
-    file_of_game: dict[int, str] = {}
-    file_of_name: dict[str, str] = {}
+def gradebook(
+    folder: Folder,
+    challenge: Challenge | None,
+    by: RankBy,
+    choices: Mapping[str, bool] | None = None,
+) -> Gradebook:
+    """Every distinct game has a place. `choices` says, by `Place.key`, whether one counts."""
+    set_aside, games = list(folder.unreadable), {}
+    originals: dict[str, str] = {}
     for file, result in folder.results:
         if result.challenge != challenge:
-            set_aside.append(SetAside(file, f"It is for another challenge, {result.attempt.code}."))
-            continue
-        resigned = f"Resigned after {counted(result.rounds, 'round')}"
-        notes[file] = [resigned] if result.resigned else []
-        # A game that is set aside is known all the same, so a second try cannot be passed on.
-        first = file_of_game.setdefault(result.attempt.order_seed, file)
-        if first == file:
-            first = file_of_name.setdefault(_name_key(result.name), file)
-        if first == file:
-            kept[file] = result
+            reason = f"It is for another challenge, {result.attempt.code}."
+        elif (original := originals.setdefault(_key(result), file)) != file:
+            reason = f"It is a copy of {original}."
         else:
-            reason, note = _clash(result, results[first], first)
-            set_aside.append(SetAside(file, reason))
-            if note and note not in notes[first]:
-                notes[first].append(note)
-    places = (
-        Place(rank, file, kept[file], "; ".join(notes[file])) for rank, file in _ranked(kept, by)
-    )
+            games[file] = result
+            continue
+        set_aside.append(SetAside(file, reason, result.name, result.attempt.code))
+    places = _ranked(list(_judged(games, choices or {})), by)
     return Gradebook(tuple(places), tuple(sorted(set_aside)))
 
 
@@ -127,7 +153,7 @@ def _files(folder: Path, cannot_list: Callable[[OSError], None]) -> Iterator[Pat
     seen = 0
     for parent, folders, files in os.walk(folder, onerror=cannot_list):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        files = [name for name in files if not name.startswith(".")]
+        files = [name for name in files if name[0] != "." and name.lower() not in _SYSTEM_FILES]
         seen += len(files)
         if seen > MOST_FILES:
             raise InputError(
@@ -141,35 +167,59 @@ def _name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _clash(later: StudentResult, first: StudentResult, file: str) -> tuple[str, str]:
-    """Why the later file is set aside, and what to note beside the one that stands."""
-    if _name_key(later.name) != _name_key(first.name):
-        return (
-            f"{quoted(later.name)} handed in the same game as {quoted(first.name)} did in {file}. "
-            "The files cannot tell who played it.",
-            "Same game, two names",
-        )
-    if later.attempt == first.attempt:
-        return f"It is a copy of {file}.", ""
-    return (
-        f"{quoted(later.name)} also handed in {file}, and the first one saved counts. This one "
-        f"won {reading(later.attempt.winnings)}. If they are two students, change one file's name "
-        "field.",
-        "Name used twice",
-    )
+def _key(result: StudentResult) -> str:
+    """The same whatever the file is called, and wherever it is."""
+    return f"{result.attempt.fingerprint} {_name_key(result.name)}"
 
 
-def _ranked(results: dict[str, StudentResult], by: RankBy) -> Iterator[tuple[int | None, str]]:
+def _judged(games: dict[str, StudentResult], choices: Mapping[str, bool]) -> Iterator[Place]:
+    """Unranked. Two games under one name may be two students', so by default both count.
+
+    A resignation gives way to a finished game of its name. Of one game's files, the first stands.
+    """
+    names = {file: _name_key(result.name) for file, result in games.items()}
+    uses = Counter(names.values())
+    finishers = {names[file] for file, result in games.items() if not result.resigned}
+    names_of_game: dict[int, list[str]] = defaultdict(list)
+    for file, result in games.items():
+        names_of_game[result.attempt.order_seed].append(names[file])
+    standing: dict[int, str] = {}
+    for file, result in games.items():
+        name, game, key = names[file], result.attempt.order_seed, _key(result)
+        gives_way = result.resigned and name in finishers
+        usually = not gives_way and standing.setdefault(game, file) == file
+        questions = []
+        if uses[name] > 1:
+            questions.append(f"name used {_times(uses[name])}")
+        if len(claims := names_of_game[game]) > 1:
+            how = "under another name" if len(set(claims)) > 1 else "with other pulls"
+            questions.append(f"same game {how}")
+        if key in choices:
+            questions.append("teacher's choice")
+        resigned = [f"resigned after {counted(result.rounds, 'round')}"] if result.resigned else []
+        note = "; ".join(resigned + questions).capitalize()
+        yield Place(None, file, result, note, choices.get(key, usually), bool(questions))
+
+
+def _times(count: int) -> str:
+    return "twice" if count == 2 else counted(count, "time")
+
+
+def _ranked(places: list[Place], by: RankBy) -> Iterator[Place]:
     """Ties share a rank, as in 1, 2, 2, 4.
 
     A resigned game has none: stopping early would otherwise be a way to a low regret.
     """
 
-    def standing(file: str) -> tuple[int, float]:
-        result, attempt = results[file], results[file].attempt
-        return -result.rounds, attempt.regret if by is RankBy.REGRET else -attempt.winnings
+    def standing(place: Place) -> tuple[bool, int, float]:
+        attempt = place.result.attempt
+        score = attempt.regret if by is RankBy.REGRET else -attempt.winnings
+        return not place.counts, -place.result.rounds, score
 
-    ranks: dict[tuple[int, float], int] = {}
-    in_order = sorted(results, key=lambda file: (standing(file), _name_key(results[file].name)))
-    for position, file in enumerate(in_order, start=1):
-        yield None if results[file].resigned else ranks.setdefault(standing(file), position), file
+    ranks: dict[tuple[bool, int, float], int] = {}
+    in_order = sorted(places, key=lambda place: (standing(place), _name_key(place.result.name)))
+    for position, place in enumerate(in_order, start=1):
+        has_rank = place.counts and not place.result.resigned
+        yield (
+            replace(place, rank=ranks.setdefault(standing(place), position)) if has_rank else place
+        )

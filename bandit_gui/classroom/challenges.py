@@ -3,30 +3,51 @@
 This is on the launch path, so the dialogs and the engine's part are imported when first needed.
 """
 
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
+from bandit_engine.errors import InputError
+from bandit_engine.game import Game
 from bandit_gui.commands import Command
+from bandit_gui.play.screen import PlayScreen
+from bandit_gui.settings import Settings
 from bandit_gui.widgets.controls import Button
+from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import ask_for_folder
+from bandit_gui.widgets.notice import Notice, tell
 
 if TYPE_CHECKING:
     from bandit_engine.challenge_results import Attempt
-    from bandit_gui.main_window import MainWindow
+    from bandit_engine.kept_attempts import KeptAttempts
+
+
+class Window(Protocol):
+    """What the challenge needs of the main window."""
+
+    settings: Settings
+    play: PlayScreen
+
+    @property
+    def menu_button(self) -> QWidget: ...
+    def pause(self) -> None: ...
+    def show_game(self, game: Game) -> None: ...
+    def open_path(self, path: Path) -> None: ...
 
 
 class Challenges(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        # It outlives its game, so a student who has moved on can still save it from the menu.
-        self._attempt: Attempt | None = None
+    def __init__(self, window: Window) -> None:
+        self._window, self._owner = window, window.menu_button.window()
+        super().__init__(self._owner)
+        self._folder = window.settings.home / "kept results"
+        self._attempt: Attempt | None = None  # The last one that was on the Play screen.
         self._name = ""
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
-        self.save.hide()
         self.commands = [
             Command("Class", "Set a challenge…", (), self._ask_to_set),
             Command(
@@ -37,28 +58,48 @@ class Challenges(QObject):
                 lambda: bool(window.settings.values.challenge_codes),
             ),
             Command("Class", "Join a challenge…", ("Ctrl+J",), self._ask_to_join),
-            Command("Class", "Save my result…", (), self._ask_to_save, lambda: bool(self._attempt)),
+            Command("Class", "Save my result…", (), self._ask_to_save, self._has_attempts),
             Command("Class", "Open a folder of results…", (), self._ask_for_results),
         ]
-        window.play.controller.opened.connect(self.save.hide)
+        window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
         self._take_attempt()
 
-    def _take_attempt(self) -> None:
-        """Now, since What if may edit the game before the student saves."""
-        game = self._window.play.controller.game
-        if game.setup.challenge:
-            from bandit_engine.challenge_results import attempt_of
+    @cached_property
+    def _kept(self) -> "KeptAttempts":
+        from bandit_engine.kept_attempts import KeptAttempts
 
-            if attempt := attempt_of(game):
-                self._attempt = attempt
-                self.save.show()
+        return KeptAttempts(self._folder)
+
+    def _has_attempts(self) -> bool:
+        return bool(self._attempt) or any(self._folder.glob("*.json"))
+
+    def _take_attempt(self) -> None:
+        game = self._window.play.controller.game
+        attempt = self._as_played(game) if game.setup.challenge and not game.hidden else None
+        self._attempt = attempt or self._attempt
+        self.save.setVisible(attempt is not None)
+
+    def _as_played(self, game: Game) -> "Attempt | None":
+        """It is kept at once, since What if may edit the game before the student saves."""
+        from bandit_engine.challenge_results import attempt_of
+
+        if attempt := attempt_of(game):
+            try:
+                self._kept.keep(attempt, datetime.now(UTC))
+            except InputError as error:
+                text = f"Save your result before you quit, since it could not be kept. {error}"
+                tell(self._owner, Notice(text, stays=True))
+            return attempt
+        kept = (result.attempt for result in self._kept.latest_first())
+        identity = game.setup.challenge, game.setup.order_seed
+        return next((each for each in kept if (each.code, each.order_seed) == identity), None)
 
     def _ask_to_set(self) -> None:
         from bandit_gui.classroom.set_dialog import SetChallengeDialog
 
         self._window.pause()
-        SetChallengeDialog(self._window, self._window.settings, self._window.show_game).open()
+        SetChallengeDialog(self._owner, self._window.settings, self._window.show_game).open()
 
     def _offer_codes(self) -> None:
         from bandit_gui.classroom.code_dialog import offer_kept_codes
@@ -71,22 +112,23 @@ class Challenges(QObject):
         from bandit_gui.classroom.student_dialogs import JoinDialog
 
         self._window.pause()
-        JoinDialog(self._window, self._window.show_game).open()
+        JoinDialog(self._owner, self._window.show_game).open()
 
     def _ask_to_save(self) -> None:
         from bandit_gui.classroom.student_dialogs import SaveResultDialog
 
-        if self._attempt:
-            self._window.pause()
-            SaveResultDialog(self._window, self._attempt, self._name, self._keep_name).open()
+        self._window.pause()
+        if results := self._kept.latest_first():
+            SaveResultDialog(
+                self._owner, results, self._attempt, self._name, self._keep_name
+            ).open()
+        else:
+            text = f"None of the results in {self._folder} can be read."
+            message_box(self._owner, "Bandit Arcade", text).open()
 
     def _keep_name(self, name: str) -> None:
         self._name = name
 
     def _ask_for_results(self) -> None:
         self._window.pause()
-        ask_for_folder(self._window, "Open a folder of results", self._show_results)
-
-    def _show_results(self, folder: Path) -> None:
-        self._window.show_screen("classroom")
-        self._window.classroom.open_folder(folder)
+        ask_for_folder(self._owner, "Open a folder of results", self._window.open_path)

@@ -9,9 +9,9 @@ from bandit_engine.blocks import Job
 from bandit_engine.challenge import OPPONENTS, Challenge
 from bandit_engine.challenge_results import StudentResult
 from bandit_engine.duel import COMPARISON_RUNS, comparison_regrets
-from bandit_engine.gradebook import Place
+from bandit_engine.gradebook import Place, headcount
 from bandit_engine.parsing import quoted
-from bandit_engine.wording import counted, figure
+from bandit_engine.wording import figure
 from bandit_gui.background import Background
 from bandit_gui.plots.chart import Mark
 from bandit_gui.plots.chart_card import ChartCard
@@ -43,8 +43,8 @@ class ClassComparison(ChartCard):
                 self._play_agents(challenge)
         self._draw()
 
-    def mark(self, student: StudentResult | None) -> None:
-        self._marked = None if student is None or student.resigned else student
+    def mark(self, place: Place | None) -> None:
+        self._marked = place.result if place and place.rank else None
         self._draw()
 
     def _play_agents(self, challenge: Challenge) -> None:
@@ -62,8 +62,9 @@ class ClassComparison(ChartCard):
         self._draw()
 
     def _draw(self) -> None:
-        finished = [place.result.attempt.regret for place in self._places if place.rank]
-        lanes = [(counted(len(finished), "student"), 0, np.array(finished))] if finished else []
+        ranked = tuple(place for place in self._places if place.rank)
+        regrets = np.array([place.result.attempt.regret for place in ranked])
+        lanes = [(headcount(ranked), 0, regrets)] if ranked else []
         lanes += [
             (_YARDSTICKS[seat].label, seat, runs) for seat, runs in sorted(self._agents.items())
         ]
@@ -76,12 +77,12 @@ class ClassComparison(ChartCard):
             )
             for student in filter(None, [self._marked])
         ]
-        resigned = " Resigned games are left out." * (len(finished) < len(self._places))
+        left_out = " Games with no rank are left out." if len(ranked) < len(self._places) else ""
         chart = regret_histogram(
             "The class's regret beside UCB's and Thompson's",
             [(f"{name}: mean {figure(runs.mean(), 1)}", seat, runs) for name, seat, runs in lanes],
             marks=tuple(marks),
-            note=(status or _NOTE + resigned) if lanes else "",
+            note=(status or _NOTE + left_out) if lanes else "",
             empty_text="" if lanes else status or "There are no results to draw.",
         )
         self.show_chart(chart)

@@ -4,14 +4,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from bandit_engine.gradebook import Gradebook, Place
+from bandit_engine.gradebook import COLUMNS, Gradebook, Place
 from bandit_engine.wording import decimals_to_tell_apart, figure
 from bandit_gui.look import scaled
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import presses_enter
 from bandit_gui.widgets.numbers import Index, NumbersTable
 
-_RANK, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE = range(7)
+_RANK, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE, _CHALLENGE, _FILE, _COUNTS = range(
+    len(COLUMNS)
+)
 _PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding: 4px 10px; }"
 
 
@@ -21,7 +23,7 @@ class RankingTable(NumbersTable):
     _places: tuple[Place, ...] = ()
 
     def __init__(self) -> None:
-        super().__init__("Ranking", narrowest_column=64)
+        super().__init__("Ranking", narrowest_column=54)
         self.decimals: dict[int, int] = {}
         self.setStyleSheet(_PADDING)
         self.horizontalHeader().setHighlightSections(False)
@@ -45,20 +47,25 @@ class RankingTable(NumbersTable):
             _REGRET: 2,
             _LUCK: 2,
         }
-        self.show_rows([row[: _NOTE + 1] for row in book.rows()])
-        self.setColumnHidden(_ROUNDS, True)
+        self.show_rows([COLUMNS, *(place.row() for place in book.places)])
+        header = self.horizontalHeader()
+        header.moveSection(header.visualIndex(_COUNTS), _NOTE)
+        for column in (_ROUNDS, _CHALLENGE, _FILE):
+            self.setColumnHidden(column, True)
+        self.setColumnHidden(_COUNTS, not any(place.in_question for place in book.places))
         self.setColumnHidden(_NOTE, not any(place.note for place in book.places))
         for column in (_NAME, _NOTE):
-            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
         self._fit()
 
     def _fit(self) -> None:
         """Qt would size the notes by the first rows alone, and squeeze the names to nothing."""
-        notes = {place.note for place in self._places}
-        widest = max((text_width(note, 13) for note in notes), default=0)
-        self.setColumnWidth(_NOTE, scaled(widest + 32))
-        others = self.horizontalHeader().length() - self.columnWidth(_NAME)
-        self.setColumnWidth(_NAME, max(scaled(150), self.viewport().width() - others))
+        notes = _width_for({place.note for place in self._places})
+        names = min(_width_for({place.result.name for place in self._places}), scaled(150))
+        room = self.viewport().width() - self.horizontalHeader().length()
+        room += self.columnWidth(_NAME) + self.columnWidth(_NOTE)
+        self.setColumnWidth(_NOTE, min(notes, room - names))
+        self.setColumnWidth(_NAME, max(names, room - self.columnWidth(_NOTE)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -74,6 +81,10 @@ class RankingTable(NumbersTable):
         super()._fit_to_zoom()
         self.horizontalHeader().setMaximumSectionSize(-1)  # No limit: names take the spare room.
         self._fit()
+
+
+def _width_for(texts: set[str]) -> int:
+    return scaled(max((text_width(text, 13) for text in texts), default=0) + 32)
 
 
 class _EvenDecimals(QStyledItemDelegate):

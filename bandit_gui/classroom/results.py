@@ -1,11 +1,16 @@
 """A folder's results: the ranking, the files that were set aside, and the histogram."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from bandit_engine.challenge import Challenge
+from bandit_engine.errors import InputError
 from bandit_engine.game import Game
-from bandit_engine.gradebook import Folder, Gradebook, RankBy, gradebook
+from bandit_engine.gradebook import Folder, Gradebook, Place, RankBy, SetAside, gradebook, headcount
+from bandit_engine.gradebook_choices import read_choices, store_choices
+from bandit_engine.parsing import quoted
 from bandit_engine.spreadsheets import csv_bytes
 from bandit_engine.wording import counted
 from bandit_gui.background import Background
@@ -27,12 +32,21 @@ from bandit_gui.widgets.controls import (
 from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.files import ask_to_save, file_name
 
+_RULE = (
+    "Two games under one name may be two students', so both count, but a resignation gives way to "
+    "a finished game. Of one game handed in twice, the first counts. Pick a row to change that."
+)
+
 
 class ResultsPage(QWidget):
     game_requested = Signal(Game)
 
-    def __init__(self, background: Background) -> None:
+    def __init__(self, background: Background, choices: Path) -> None:
+        """`choices` is the file that keeps which games the teacher counts."""
         super().__init__()
+        self._choices_file = choices
+        self._unstored: dict[str, bool] = {}
+        self._storing_failure = ""
         self._folder = Folder((), ())
         self._challenges: list[Challenge] = []
         self.book = Gradebook((), ())
@@ -43,6 +57,11 @@ class ResultsPage(QWidget):
         self.show_code = Button("Show the code", self._show_code, "quiet")
         self.rank_by = Segments([f"By {by}" for by in RankBy])
         self.table = RankingTable()
+        self.rule = label(_RULE, "muted", wrap=True)
+        self.trouble = label(role="error", wrap=True)
+        self.picked = label(role="body", wrap=True)
+        self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
+        self.count = Button("Count this game", self._change_whether_it_counts)
         self.replay = Button("Replay this game", self._replay)
         self.export = Button("Save the gradebook…", self.ask_to_export, "primary")
         self.set_aside_title = label(role="heading")
@@ -77,18 +96,20 @@ class ResultsPage(QWidget):
         self._rank()
 
     def ask_to_export(self) -> None:
-        if self.challenge:
-            content = csv_bytes(self.book.rows())
-            name = file_name(f"gradebook {self.challenge.code}", "csv")
-            ask_to_save(self, "Save the gradebook", name, lambda: content)
+        content = csv_bytes(self.book.rows())
+        name = file_name(
+            f"gradebook {self.challenge.code if self.challenge else self._name}", "csv"
+        )
+        ask_to_save(self, "Save the gradebook", name, lambda: content)
 
     def _lay_out(self) -> None:
         heading, ranking, self._set_aside_card = Card(), Card(), Card()
         words = column(self.title, self.about, spacing=2)
         heading.setLayout(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
         top = row(label("Ranking", "heading"), STRETCH, self.rank_by)
-        offers = row(self.replay, STRETCH, self.export)
-        ranking.setLayout(column(top, self.table, offers, margins=Card.MARGINS))
+        offers = row(self.replay, self.count, STRETCH, self.export)
+        parts = top, self.rule, self.trouble, self.table, self.picked, offers
+        ranking.setLayout(column(*parts, margins=Card.MARGINS))
         self._set_aside_card.setLayout(
             column(self.set_aside_title, self.set_aside, spacing=4, margins=Card.MARGINS)
         )
@@ -103,30 +124,59 @@ class ResultsPage(QWidget):
         self.setLayout(page)
 
     def _rank(self) -> None:
-        challenge = self.challenge
-        self.book = book = gradebook(self._folder, challenge, list(RankBy)[self.rank_by.index])
-        students = counted(len(book.places), "student") if challenge else "no results"
-        self.title.setText(f"{self._name}: {students}")
+        challenge, by = self.challenge, list(RankBy)[self.rank_by.index]
+        self.book = book = gradebook(self._folder, challenge, by, self._choices())
+        self.title.setText(f"{self._name}: {headcount(book.places) if challenge else 'no results'}")
         self.about.setText(
             f"{challenge.summary}. Scores are checked by replay."
             if challenge
             else "Put the files that students made with “Save my result…” in it, then reload."
         )
         self.table.show_book(book)
-        self.export.setEnabled(bool(book.places))
+        for widget in (self.rule, self.count):
+            widget.setVisible(any(place.in_question for place in book.places))
+        self.picked.setVisible(any(place.note for place in book.places))
+        self.export.setEnabled(bool(book.places or book.set_aside))
         self.set_aside_title.setText(f"{counted(len(book.set_aside), 'file')} set aside")
-        reasons = (f"{each.file}: {each.reason}" for each in book.set_aside)
-        self.set_aside.setPlainText("\n\n".join(reasons))
+        self.set_aside.setPlainText("\n\n".join(map(_explained, book.set_aside)))
         self._set_aside_card.setVisible(bool(book.set_aside))
         self.comparison.setVisible(bool(book.places) or not book.set_aside)
         self.comparison.show_class(challenge, book.places)
         self.table.selectRow(0)
         self._show_picked()
 
+    def _choices(self) -> dict[str, bool]:
+        """Read afresh, since another window may have added some."""
+        stored, trouble = {}, self._storing_failure
+        try:
+            stored = read_choices(self._choices_file)
+        except InputError as error:
+            trouble = (
+                f"Your earlier choices of which games count are not applied, and new ones last "
+                f"only until you quit. In {self._choices_file.parent}, {error}"
+            )
+        self.trouble.setText(trouble)
+        self.trouble.setVisible(bool(trouble))
+        return stored | self._unstored
+
+    def _change_whether_it_counts(self) -> None:
+        if place := self.table.place:
+            self._unstored[place.key] = not place.counts
+            try:
+                store_choices(self._choices_file, self._unstored)
+                self._unstored, self._storing_failure = {}, ""
+            except InputError as error:
+                self._storing_failure = f"Your choice lasts only until you quit. {error}"
+            self._rank()
+            self.table.selectRow([each.key for each in self.book.places].index(place.key))
+
     def _show_picked(self) -> None:
         place = self.table.place
         self.replay.setEnabled(place is not None)
-        self.comparison.mark(place.result if place else None)
+        self.count.setEnabled(place is not None and place.in_question)
+        self.count.setText("Leave this game out" if place and place.counts else "Count this game")
+        self.picked.setText(_whereabouts(place) if place else "")
+        self.comparison.mark(place)
 
     def _replay(self) -> None:
         if place := self.table.place:
@@ -135,3 +185,14 @@ class ResultsPage(QWidget):
     def _show_code(self) -> None:
         if self.challenge:
             CodeDialog(self, self.challenge, self.game_requested.emit).open()
+
+
+def _explained(file: SetAside) -> str:
+    whose = f", from {quoted(file.name)}" if file.name else ""
+    return f"{file.file}{whose}: {file.reason}"
+
+
+def _whereabouts(place: Place) -> str:
+    """The time stays in the file's zone: not every system can convert any year."""
+    saved = f"{place.file}, saved {place.result.saved:%d %b %Y, %H:%M %Z}."
+    return f"{saved} {place.note}." if place.note else saved

@@ -34,7 +34,7 @@ class ClassScreen(Screen):
         self._offers = boxed(row(self.reload, *offers))
         self.toolbar.setLayout(row(STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
-        self.results = results = ResultsPage(background)
+        self.results = results = ResultsPage(background, settings.home / "gradebook choices.json")
         self.setLayout(column(self.welcome, results, margins=[GUTTER] * 4))
         results.hide()
         self._offers.hide()
@@ -46,7 +46,7 @@ class ClassScreen(Screen):
                 "Save the gradebook…",
                 ("Ctrl+E",),
                 results.ask_to_export,
-                lambda: bool(results.book.places),
+                lambda: bool(results.book.places or results.book.set_aside),
             ),
         ]
         bind_keys(self, self.commands)

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.challenge import Challenge
-from bandit_engine.challenge_results import Attempt, result_bytes, student_name
+from bandit_engine.challenge_results import Attempt, StudentResult, result_bytes, student_name
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.wording import counted, reading
 from bandit_gui.look import scaled
 from bandit_gui.widgets.controls import STRETCH, label
 from bandit_gui.widgets.dialogs import Dialog
-from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.fields import Complaint, Field, combo
 from bandit_gui.widgets.files import ask_to_save, file_name
 
 _HOW_TO_TYPE = "Capitals, spaces and dashes do not matter."
@@ -49,25 +49,33 @@ class JoinDialog(Dialog):
 
 class SaveResultDialog(Dialog):
     def __init__(
-        self, parent: QWidget, attempt: Attempt, name: str, named: Callable[[str], object]
+        self,
+        parent: QWidget,
+        results: list[StudentResult],
+        offered: Attempt | None,
+        name: str,
+        named: Callable[[str], object],
     ) -> None:
+        """It starts on `offered`, or else on the first of `results`."""
         super().__init__(parent, "Save my result", "Save…")
-        self._owner, self._attempt, self._named = parent, attempt, named
+        self._owner, self._results, self._named = parent, results, named
+        attempts = [result.attempt for result in results]
+        self.games = combo("Which game", map(_listed, results))
+        self.games.setCurrentIndex(attempts.index(offered) if offered in attempts else 0)
+        self.about = label(role="body", wrap=True)
         self.name = Field("Your name, as your teacher knows it", student_name, name)
-        about = (
-            f"You won {reading(attempt.winnings)} in {counted(len(attempt.pulls), 'round')}. "
-            "Hand in the file as your teacher asks. It holds your name, the code, your pulls "
-            "and scores, and the time of saving."
-        )
-        self.set_body(label(about, "body", wrap=True), self.name, STRETCH)
-        self.fit(520, 260)
+        self.set_body(self.games, self.about, self.name, STRETCH)
+        self.games.setVisible(len(results) > 1)
+        self._describe()
+        self.fit(580, 320 if len(results) > 1 else 280)
+        self.games.currentIndexChanged.connect(self._describe)
         self.name.edited.connect(lambda: self.name.complain(""))
         self.name.setFocus()
         self.name.edit.selectAll()
 
     def accept(self) -> None:
         with suppress(Complaint):
-            name, attempt = self.name.value(), self._attempt
+            name, attempt = self.name.value(), self._results[self.games.currentIndex()].attempt
             super().accept()
             self._named(name)
             ask_to_save(
@@ -76,3 +84,20 @@ class SaveResultDialog(Dialog):
                 file_name(f"result {name}", "json"),
                 lambda: result_bytes(attempt, name, datetime.now(UTC)),
             )
+
+    def _describe(self) -> None:
+        result = self._results[self.games.currentIndex()]
+        self.about.setText(
+            f"You {_outcome(result)}, in challenge {result.attempt.code}.\n\n"
+            "Hand in the file as your teacher asks. It holds your name, the code, your pulls "
+            "and scores, and the time of saving."
+        )
+
+
+def _outcome(result: StudentResult) -> str:
+    won = f"won {reading(result.attempt.winnings)} in {counted(result.rounds, 'round')}"
+    return f"{won} and resigned" if result.resigned else won
+
+
+def _listed(result: StudentResult) -> str:
+    return f"{result.saved.astimezone():%d %b, %H:%M}: {_outcome(result)} ({result.attempt.code})"

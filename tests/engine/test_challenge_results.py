@@ -14,6 +14,8 @@ from bandit_engine.challenge_results import attempt_of, read_result, result_byte
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.gradebook import RankBy, gradebook, read_folder
+from bandit_engine.gradebook_choices import read_choices, store_choices
+from bandit_engine.kept_attempts import KeptAttempts
 from bandit_engine.machines import Machines
 from bandit_engine.payouts import Payout
 from bandit_engine.spreadsheets import csv_bytes
@@ -35,9 +37,13 @@ def hand_in(path, name, means, order_seed, challenge=CERTAIN, minute=0):
     return game
 
 
-def book_of(folder, by=RankBy.WINNINGS):
+def book_of(folder, by=RankBy.WINNINGS, choices=None):
     found = read_folder(folder)
-    return gradebook(found, found.challenges()[0][0], by)
+    return gradebook(found, found.challenges()[0][0], by, choices)
+
+
+def standings(book):
+    return [(place.file, place.rank, place.counts, place.note) for place in book.places]
 
 
 def reasons(book):
@@ -132,7 +138,7 @@ def test_ties_share_a_rank_and_resigning_gains_nothing(tmp_path):
         assert ranking == [(1, "2"), (2, "1"), (2, "3"), (4, "4"), (None, "5"), (None, "6")]
 
 
-def test_each_student_and_each_game_counts_once(tmp_path):
+def test_every_distinct_game_has_a_row_and_each_counts_once(tmp_path):
     hand_in(tmp_path / "one.json", "Student 1", [1, 0, 0, 0], 1)
     hand_in(tmp_path / "one (1).json", "Student 1", [1, 0, 0, 0], 1)
     hand_in(tmp_path / "again.json", "STUDENT  1", [1, 1, 1, 1], 2, minute=5)
@@ -142,18 +148,91 @@ def test_each_student_and_each_game_counts_once(tmp_path):
     other = Challenge(Machines([0, 1]), 4, OPPONENTS[:1], 2)
     hand_in(tmp_path / "other.json", "Student 1", [1, 1, 1, 1], 4, other, minute=-9)
     book = book_of(tmp_path)
-    assert [(place.file, place.note) for place in book.places] == [
-        ("two.json", "Same game, two names"),
-        ("one.json", "Name used twice"),
+    assert standings(book) == [
+        ("again.json", 1, True, "Name used twice; same game under another name"),
+        ("two.json", 2, True, "Same game under another name"),
+        ("one.json", 3, True, "Name used twice"),
+        ("passed-on.json", None, False, "Same game under another name"),
+        ("lent.json", None, False, "Same game under another name"),
     ]
     why = reasons(book)
     assert why["one (1).json"] == "It is a copy of one.json."
-    assert "also handed in one.json" in why["again.json"] and "won 4" in why["again.json"]
-    assert "the same game as “Student 2”" in why["lent.json"]
-    assert "the same game as “STUDENT 1”" in why["passed-on.json"]
     assert why["other.json"] == f"It is for another challenge, {other.code}."
     picked = gradebook(read_folder(tmp_path), other, RankBy.WINNINGS)
     assert [place.file for place in picked.places] == ["other.json"] and len(picked.set_aside) == 6
+
+
+@pytest.mark.parametrize("resigned_at", [-5, 5])
+def test_a_resignation_gives_way_until_the_teacher_says_otherwise(tmp_path, resigned_at):
+    hand_in(tmp_path / "short.json", "Student 1", [1, 1, 1], 1, minute=resigned_at)
+    hand_in(tmp_path / "whole.json", "Student 1", [1, 1, 0, 0], 2)
+    hand_in(tmp_path / "other.json", "Student 2", [1, 0, 0, 0], 3)
+    book = book_of(tmp_path)
+    assert standings(book) == [
+        ("whole.json", 1, True, "Name used twice"),
+        ("other.json", 2, True, ""),
+        ("short.json", None, False, "Resigned after 3 rounds; name used twice"),
+    ]
+    choices = {book.places[0].key: False, book.places[2].key: True}
+    (tmp_path / "whole.json").rename(tmp_path / "renamed.json")
+    assert standings(book_of(tmp_path, choices=choices)) == [
+        ("other.json", 1, True, ""),
+        ("short.json", None, True, "Resigned after 3 rounds; name used twice; teacher's choice"),
+        ("renamed.json", None, False, "Name used twice; teacher's choice"),
+    ]
+
+
+def test_version_1_choices_still_apply(tmp_path):
+    # The key's first part is from sha256sum, of ["V7X0A-…","22581279645327",[1,1,…]].
+    path = tmp_path / "choices.json"
+    counts = {"98a8b09d172bc36cf24b student 1": False}
+    path.write_text(json.dumps({"format": "bandit-arcade-choices", "version": 1, "counts": counts}))
+    store_choices(path, {"from another window": True})
+    book = book_of(SAMPLES, choices=read_choices(path))
+    assert [place.result.name for place in book.places if not place.counts] == ["Student 1"]
+
+
+@pytest.mark.parametrize("content", ["{", '{"format": "bandit-arcade-choices", "version": 2}'])
+def test_choices_that_cannot_be_read_are_not_overwritten(tmp_path, content):
+    (path := tmp_path / "choices.json").write_text(content)
+    with pytest.raises(InputError, match=r"choices\.json"):
+        store_choices(path, {"a": True})
+    assert path.read_text() == content
+
+
+def test_files_set_aside_are_in_the_gradebook_with_their_names(tmp_path):
+    def changed(**fields):
+        return json.dumps(json.loads(ORIGINAL) | fields).encode()
+
+    files = {
+        "a.json": (changed(name='Zoë "Z"', winnings=11), 'Zoë "Z"', "claims winnings of 11"),
+        "b.json": (changed(name="=1+1", version=2), "'=1+1", "newer"),
+        "c.json": (ORIGINAL[:-30], "Student 1", "cut short"),
+        "d.json": (b'{"name": "a package"}', "", "not a challenge result"),
+        "e.json": (changed(name=7), "", "must be text"),
+        "f.pdf": (b"%PDF\xff", "", "UTF-8"),
+    }
+    for file, (content, _, _) in files.items():
+        (tmp_path / file).write_bytes(content)
+    (tmp_path / "Thumbs.db").touch()
+    book = gradebook(read_folder(tmp_path), None, RankBy.WINNINGS)
+    rows = csv.DictReader(csv_bytes(book.rows()).decode("utf-8-sig").splitlines())
+    for row, (file, (_, name, cause)) in zip(rows, files.items(), strict=True):
+        assert (row["File"], row["Name"], row["Winnings"], row["Counts"]) == (file, name, "", "No")
+        assert cause in row["Note"]
+
+
+def test_attempts_kept_by_two_windows_are_all_there_once(tmp_path):
+    first, second = (
+        attempt_of(hand_in(tmp_path / "unused.json", "x", [1, 0], seed)) for seed in (1, 2)
+    )
+    one, other = KeptAttempts(tmp_path / "kept"), KeptAttempts(tmp_path / "kept")
+    one.keep(first, NOON)
+    other.keep(second, NOON + timedelta(hours=1))
+    other.keep(first, NOON + timedelta(hours=2))
+    (tmp_path / "kept/damaged.json").write_text("{")
+    for kept in (one, other, KeptAttempts(tmp_path / "kept")):
+        assert [result.attempt for result in kept.latest_first()] == [second, first]
 
 
 def test_names_stay_text_in_the_gradebook(tmp_path):

@@ -3,6 +3,8 @@ import json
 import random
 import secrets
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from bandit_engine.challenge import OPPONENTS, Challenge
 from bandit_engine.machines import Machines
+from tests.engine.test_challenge_results import CERTAIN, hand_in
 
 SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
 
@@ -144,6 +147,96 @@ def test_a_resigned_result_can_be_saved_after_moving_on(launch, tmp_path):
     assert user.dialog.name.error.text() == "A result needs a name."
     saved = json.loads((tmp_path / save_result(user, "Student 1", tmp_path)).read_bytes())
     assert (len(saved["pulls"]), saved["winnings"], saved["regret"]) == (3, 2, 1)
+
+
+def test_results_can_be_handed_in_as_played_after_a_what_if_and_a_crash(launch, tmp_path):
+    user = launch()
+    join(user, CERTAIN.code)
+    pull(user, [1, 1, 1, 1])
+    user.press("W")
+    user.type("In round", "2")
+    user.click("Play it out")
+    assert user.play.controller.game.person.rewards.sum() == 3
+    user = launch()  # The first window has had no chance to store anything on closing.
+    join(user, Challenge(Machines([0, 1]), 2, OPPONENTS[:1], 2).code)
+    pull(user, [1, 0])
+
+    user = launch()
+    from_menu(user, "Save my result…")
+    assert user.dialog.games.count() == 2 and "won 1 in 2 rounds" in user.dialog.about.text()
+    user.find("Which game", QComboBox).setFocus()
+    user.press("Down")
+    assert "won 4 in 4 rounds" in user.dialog.about.text()
+    saved = json.loads((tmp_path / save_result(user, "Student 1", tmp_path)).read_bytes())
+    assert (saved["name"], saved["challenge"], saved["winnings"]) == ("Student 1", CERTAIN.code, 4)
+
+
+def test_a_result_that_cannot_be_kept_says_so_and_can_still_be_saved(launch, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/kept results").touch()
+    user = launch()
+    join(user, CERTAIN.code)
+    pull(user, [1, 0, 1, 1])
+    assert "Save your result before you quit" in user.notice
+    user.click("Save my result…")
+    assert json.loads((tmp_path / save_result(user, "A", tmp_path)).read_bytes())["winnings"] == 3
+
+
+def test_the_launch_imports_nothing_for_results():
+    script = "import sys, bandit_gui.classroom.challenges; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"bandit_engine.challenge_results", "bandit_gui.main_window"} & {*modules}
+
+
+def exported(user, path):
+    user.click("Save the gradebook…")
+    user.pick_file(path)
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_the_teachers_choice_survives_a_reload_and_a_relaunch(launch, tmp_path):
+    folder = tmp_path / "results"
+    hand_in(folder / "short.json", "Student 1", [1, 1, 1], 1)
+    hand_in(folder / "whole.json", "Student 1", [1, 1, 0, 0], 2, minute=5)
+    user = launch()
+    results = open_results(user, folder)
+    assert ranking(results) == [("1", "Student 1", "2"), ("", "Student 1", "3")]
+    assert results.title.text() == "results: 2 games" and results.rule.isVisible()
+    user.click("Leave this game out")
+    assert results.picked.text().startswith("whole.json")
+    user.click_item(results.table, 1, 1)
+    user.click("Count this game")
+    hand_in(folder / "late.json", "Student 2", [1, 0, 0, 0], 3)
+    user.press("F5")
+    chosen = [("1", "Student 2", "1"), ("", "Student 1", "3"), ("", "Student 1", "2")]
+    user.wait_until(lambda: ranking(results) == chosen)
+
+    user = launch()
+    assert ranking(open_results(user, folder)) == chosen
+    rows = exported(user, tmp_path / "marks.csv")
+    assert [row["Counts"] for row in rows] == ["Yes", "Yes", "No"]
+    assert ["teacher's choice" in row["Note"] for row in rows] == [False, True, True]
+
+
+def test_a_choice_that_cannot_be_stored_says_so_and_holds_for_now(launch, tmp_path):
+    for seed in (1, 2):
+        hand_in(tmp_path / f"results/{seed}.json", "Student 1", [1, 1, 1, seed - 1], seed)
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/gradebook choices.json").write_text("{")
+    user = launch()
+    results = open_results(user, tmp_path / "results")
+    assert "only until you quit" in user.all_words()
+    user.click("Leave this game out")
+    assert ranking(results) == [("1", "Student 1", "3"), ("", "Student 1", "4")]
+
+
+def test_a_gradebook_is_saved_though_no_file_counts(launch, tmp_path):
+    (folder := tmp_path / "results").mkdir()
+    (folder / "cut.json").write_bytes((SAMPLES / "result-student-1.json").read_bytes()[:-30])
+    user = launch()
+    open_results(user, folder)
+    [row] = exported(user, tmp_path / "marks.csv")
+    assert row["Name"] == "Student 1" and "cut short" in row["Note"]
 
 
 def test_the_form_says_what_does_not_fit(launch):
