@@ -1,70 +1,22 @@
-"""Stochastic multi-armed bandits: machines, policies, games and simulations. No Qt."""
+"""Stochastic multi-armed bandits: machines, policies, games and simulations. No Qt.
 
-from bandit_engine.errors import InputError, WorkerError
-from bandit_engine.experiment_files import classics, experiment_text, read_experiment
-from bandit_engine.experiments import Experiment
-from bandit_engine.game import Game, new_game
-from bandit_engine.isolation import read_own_policy
-from bandit_engine.machines import Machines
-from bandit_engine.policies import (
-    KLUCB,
-    MOSS,
-    UCB,
-    BayesOptimal,
-    BayesUCB,
-    Elimination,
-    EpsilonGreedy,
-    Exp3,
-    ExploreThenCommit,
-    Gradient,
-    Greedy,
-    Policy,
-    Thompson,
-    UCBTuned,
-)
-from bandit_engine.redrawn import Normal, RedrawnMachines, Uniform
-from bandit_engine.results import Result, paired_difference
-from bandit_engine.simulation import Simulation, simulate
-from bandit_engine.sweeps import Axis, Measure, Sweep
-from bandit_engine.theory import lai_robbins, ucb_bound
-from bandit_engine.workers import WorkerPool
+The names in `api` load on first use, so that a command can see to Ctrl+C before NumPy loads.
+"""
 
-__all__ = [
-    "KLUCB",
-    "MOSS",
-    "UCB",
-    "Axis",
-    "BayesOptimal",
-    "BayesUCB",
-    "Elimination",
-    "EpsilonGreedy",
-    "Exp3",
-    "Experiment",
-    "ExploreThenCommit",
-    "Game",
-    "Gradient",
-    "Greedy",
-    "InputError",
-    "Machines",
-    "Measure",
-    "Normal",
-    "Policy",
-    "RedrawnMachines",
-    "Result",
-    "Simulation",
-    "Sweep",
-    "Thompson",
-    "UCBTuned",
-    "Uniform",
-    "WorkerError",
-    "WorkerPool",
-    "classics",
-    "experiment_text",
-    "lai_robbins",
-    "new_game",
-    "paired_difference",
-    "read_experiment",
-    "read_own_policy",
-    "simulate",
-    "ucb_bound",
-]
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bandit_engine.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        if name in (offered := import_module(f"{__name__}.api")).__all__ or name == "__all__":
+            return getattr(offered, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), *globals()]

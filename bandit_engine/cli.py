@@ -1,6 +1,7 @@
 """`bandit-sim`: simulations with no window."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -15,9 +16,10 @@ from bandit_engine import limits
 from bandit_engine.blocks import FULL_BLOCK, Job
 from bandit_engine.dealing import fresh_seed
 from bandit_engine.documents import blaming
-from bandit_engine.errors import InputError, WorkerError
+from bandit_engine.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.experiment_files import classics, read_experiment
 from bandit_engine.experiments import Experiment, View
+from bandit_engine.interrupts import INTERRUPTED
 from bandit_engine.machines import Machines, parse_means
 from bandit_engine.options import Options, machines_from
 from bandit_engine.parsing import quoted
@@ -32,46 +34,68 @@ from bandit_engine.spreadsheets import csv_bytes
 from bandit_engine.tables import view_rows
 from bandit_engine.workers import WorkerPool
 
-_FAILED, _INTERRUPTED = 1, 130
+_FAILED = 1
 # In scores computed. This much takes UCB, the quickest, about twice as long as starting workers.
 _WORTH_WORKERS = 200_000_000
+_OWN_POLICY_COST = 100  # A pull by a student's code, in pulls by UCB.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
-    options = parser.read(arguments)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Titles may hold letters that the terminal's encoding lacks.
-        sys.stdout.reconfigure(errors="replace")
     try:
-        if options.list:
-            print(_list_of_classics())
-            return 0
-        experiment = _experiment(options)
-        if options.csv and not options.csv.resolve().parent.is_dir():
-            raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
-        workers = default_workers(experiment) if options.workers is None else options.workers
-        results = _run(experiment, limits.WORKERS.check(workers))
-        _print(experiment, results, options.json)
-        if options.csv:
-            rows = view_rows(experiment, results, experiment.view)
-            write_atomically(options.csv, csv_bytes(rows))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Titles may hold letters that the terminal's encoding lacks.
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            _obey(parser.read(arguments))
+        finally:
+            _say(end="")  # --help leaves its text in the buffer.
     except InputError as error:
         parser.error(str(error))
     except WorkerError as error:
         parser.exit(_FAILED, f"{parser.prog}: error: {error}\n")
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     return 0
 
 
 def default_workers(experiment: Experiment) -> int:
     """All cores, where the job is large enough to gain."""
-    jobs, runs = len(experiment.all_jobs), experiment.runs
+    jobs, runs = experiment.all_jobs, experiment.runs
     # A round costs as much as 4,000 scores before it has any runs, and a run adds 5 of its own.
-    work = jobs * experiment.rounds * (4000 + runs * (len(experiment.machines) + 5))
-    tasks = jobs * -(-runs // (FULL_BLOCK // 2))
+    scores = runs * (len(experiment.machines) + 5)
+    costs = [_OWN_POLICY_COST if job.policy.replay_only else 1 for job in jobs]
+    work = experiment.rounds * sum(4000 + cost * scores for cost in costs)
+    tasks = len(jobs) * -(-runs // (FULL_BLOCK // 2))
     return min(os.cpu_count() or 1, tasks, limits.WORKERS.most) if work >= _WORTH_WORKERS else 1
+
+
+def _obey(options: argparse.Namespace) -> None:
+    if options.list:
+        _say(_list_of_classics())
+        return
+    experiment = _experiment(options)
+    if options.csv and not options.csv.resolve().parent.is_dir():
+        raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
+    workers = default_workers(experiment) if options.workers is None else options.workers
+    results = _run(experiment, limits.WORKERS.check(workers))
+    try:
+        _say(_report(experiment, results, options.json))
+    finally:
+        if options.csv:
+            rows = view_rows(experiment, results, experiment.view)
+            write_atomically(options.csv, csv_bytes(rows))
+
+
+def _say(text: str = "", end: str = "\n") -> None:
+    """A reader that has seen enough, as `head` has, is no error."""
+    try:
+        print(text, end=end, flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
+            raise InputError(f"The output cannot be written: {error.strerror}.") from None
 
 
 def _parser() -> Options:
@@ -146,16 +170,18 @@ def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:
         tqdm(total=pulls, unit=" pulls", unit_scale=True, disable=None, leave=False) as bar,
         WorkerPool(workers) if workers > 1 else nullcontext() as executor,
     ):
-        return experiment.run(executor=executor, progress=bar.update)
+        try:
+            return experiment.run(executor=executor, progress=bar.update)
+        except OSError as error:  # A student's policy starts a process of its own.
+            raise WorkerStartError(error) from error
 
 
-def _print(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> None:
+def _report(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> str:
     in_order = tuple(results[job] for job in experiment.jobs)
     simulation = Simulation(
         experiment.machines, experiment.rounds, experiment.runs, experiment.seed, in_order
     )
     sweep = [(line, line.points(results)) for line in experiment.sweep_lines]
     if as_json:
-        print(results_json(simulation, sweep))
-    else:
-        print(experiment_table(experiment, simulation, sweep))
+        return results_json(simulation, sweep)
+    return experiment_table(experiment, simulation, sweep)

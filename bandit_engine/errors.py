@@ -10,10 +10,18 @@ class PolicyError(RuntimeError):
 
 
 class WorkerError(RuntimeError):
-    """A worker process ended in the middle of a simulation."""
+    """A worker process ended in the middle of a simulation, or could not start."""
 
     def __str__(self) -> str:
         return (
             "A worker process ended before its work was done, perhaps for lack of memory. "
             "Try again, or with fewer workers."
         )
+
+
+class WorkerStartError(WorkerError):
+    """Its argument is the system's error."""
+
+    def __str__(self) -> str:
+        cause = getattr(self.args[0], "strerror", None) or self.args[0]
+        return f"Worker processes cannot start ({cause}). Close other programs, and try again."

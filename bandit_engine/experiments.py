@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.blocks import Job
 from bandit_engine.documents import blaming
 from bandit_engine.errors import InputError
-from bandit_engine.policies import Policy, as_policy
-from bandit_engine.redrawn import AnyMachines
+from bandit_engine.policies import Policy, as_policies
+from bandit_engine.redrawn import AnyMachines, as_any_machines
 from bandit_engine.results import Result
 from bandit_engine.running import run_jobs
 from bandit_engine.sweeps import Sweep, SweepLine
@@ -46,6 +46,15 @@ class Experiment:
     log_time: bool = False
 
     def __post_init__(self) -> None:
+        with blaming("machines"):
+            vars(self)["machines"] = as_any_machines(self.machines)
+        with blaming("policies"):
+            vars(self)["policies"] = as_policies(self.policies)
+        vars(self).update(
+            view=checks.member(View, self.view), log_time=checks.switch(self.log_time, "log_time")
+        )
+        if self.sweep is not None:
+            checks.instance(self.sweep, Sweep, "sweep")
         for field, limit, value in (
             ("machines", limits.SIMULATION_MACHINES, len(self.machines)),
             ("policies", limits.EXPERIMENT_POLICIES, len(self.policies)),
@@ -58,12 +67,11 @@ class Experiment:
         # Plain ints, since a caller's may come out of an array.
         vars(self).update(rounds=int(self.rounds), runs=int(self.runs), seed=int(self.seed))
         for field, longest in LONGEST_TEXTS.items():
-            if len(getattr(self, field)) > longest:
+            if len(checks.instance(getattr(self, field), str, field)) > longest:
                 raise InputError(f"{field}: This is longer than {longest} characters.")
         if self.view is View.SWEEP and self.sweep is None:
             raise InputError("view: The experiment has no sweep to show.")
         with blaming("policies"):
-            vars(self)["policies"] = tuple(map(as_policy, self.policies))
             _ = self.jobs
         with blaming("sweep"):
             _ = self.sweep_lines
@@ -91,4 +99,5 @@ class Experiment:
     def run(
         self, *, executor: Executor | None = None, progress: Progress = lambda pulls: None
     ) -> dict[Job, Result]:
+        checks.running(executor, progress)
         return run_jobs(self.all_jobs, self.runs, executor=executor, progress=progress)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bandit_engine import snapshots
+from bandit_engine import checks, limits, snapshots
 from bandit_engine.dealing import Deck, fresh_seed
 from bandit_engine.errors import InputError
 from bandit_engine.machines import Machines, as_machines
 from bandit_engine.players import Agent, Player, Recording, Table
-from bandit_engine.policies import Policy, as_policy
+from bandit_engine.policies import Policy, as_policies, as_policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.snapshots import Snapshot
 
@@ -31,7 +31,8 @@ class Game:
     def __init__(
         self, setup: Setup, recordings: Sequence[Recording | None] = (), *, seat_agents: bool = True
     ) -> None:
-        self.setup = setup
+        self.setup = checks.instance(setup, Setup, "setup")
+        recordings = checks.items(recordings, "recordings")
         deck = Deck(setup.machines, setup.seed, setup.run, setup.order)
         self.table = Table(setup.machines.reordered(setup.order), setup.rounds, deck, setup.seed)
         self.players: tuple[Player, ...] = (Player(self.table),) * setup.mode.has_person
@@ -40,7 +41,7 @@ class Game:
         self._frontier = 0  # Every agent has played at least this far.
         for index, policy in enumerate(setup.agents if seat_agents else ()):
             script = recordings[index] if index < len(recordings) else None
-            self.players += (Agent(self.table, policy, self.free_twin_number(policy), script),)
+            self.players += (self._new_agent(policy, script),)
 
     @property
     def person(self) -> Player | None:
@@ -78,20 +79,22 @@ class Game:
 
     def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
         """The game at the cursor, through the eyes of player `follow`."""
-        return snapshots.take(self, follow, reveal)
+        follow = limits.index(follow, len(self.players), "players")
+        return snapshots.take(self, follow, checks.switch(reveal, "reveal"))
 
     def seek(self, round_number: int) -> None:
         """Move the cursor, as far as the game allows. Agents play any rounds that are new."""
+        if not checks.is_whole(round_number):
+            raise checks.refusal("A round", "a whole number", round_number)
         if self.hidden and round_number < self.round:
             raise InputError("A duel cannot be rewound until it ends.")
-        self._move_to(max(0, min(round_number, self.last_round)))
+        self._move_to(max(0, min(int(round_number), self.last_round)))
 
     def pull(self, machine: int) -> Version | None:
         """The person's move. A different pull in the past returns the version that it replaces."""
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
-        if machine not in range(count := len(self.table.machines)):
-            raise InputError(f"The machines are numbered 0 to {count - 1}, not {machine}.")
+        machine = limits.index(machine, len(self.table.machines), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
             replaced = Version(self.players, self.round, self._frontier)
@@ -112,7 +115,7 @@ class Game:
     def add_agent(self, policy: Policy | str, script: Recording | None = None) -> Version:
         policy = as_policy(policy)
         policy.check(self.table.machines.setting(self.setup.rounds))
-        return self.seat(Agent(self.table, policy, self.free_twin_number(policy), script))
+        return self.seat(self._new_agent(policy, script))
 
     def seat(self, agent: Agent) -> Version:
         return self.restore(Version((*self.players, agent), 0, 0))
@@ -122,6 +125,7 @@ class Game:
         return self.restore(Version(players, 0, 0))
 
     def remove_agent(self, player: int) -> Version:
+        player = limits.index(player, len(self.players), "players")
         if self.players[player] is self.person:
             raise InputError("Only an agent can be removed.")
         others = self.players[:player] + self.players[player + 1 :]
@@ -130,6 +134,9 @@ class Game:
     def restore(self, version: Version) -> Version:
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
+        checks.instance(version, Version, "What is restored")
+        if any(player.table is not self.table for player in version.players):
+            raise InputError("That is a version of another game.")
         current = Version(self.players, self.round, self._frontier)
         policies = tuple(player.policy for player in version.players if player.policy)
         self.setup = replace(self.setup, agents=policies)
@@ -140,6 +147,11 @@ class Game:
     def free_twin_number(self, policy: Policy) -> int:
         taken = {agent.twin_number for agent in self.agents if agent.policy.label == policy.label}
         return min(set(range(len(taken) + 1)) - taken)
+
+    def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
+        if script is not None:
+            checks.instance(script, Recording, "A recording")
+        return Agent(self.table, policy, self.free_twin_number(policy), script)
 
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.
@@ -161,6 +173,6 @@ def new_game(
     mode: str = Mode.WATCH,
 ) -> Game:
     """A game at round 0. In "practice" and "duel" the caller plays too, through `pull`."""
-    agents = tuple(map(as_policy, policies))
+    kind, agents = checks.member(Mode, mode), as_policies(policies)
     seed = fresh_seed() if seed is None else seed
-    return Game(Setup(Mode(mode), as_machines(machines), agents, rounds, seed))
+    return Game(Setup(kind, as_machines(machines), agents, rounds, seed))

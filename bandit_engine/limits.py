@@ -1,8 +1,8 @@
 """The stated limits on games and simulations."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
+from bandit_engine.checks import is_whole
 from bandit_engine.errors import InputError
 
 
@@ -15,13 +15,19 @@ class Limit:
     rule: str
 
     def check(self, value: int) -> int:
-        if isinstance(value, Integral) and self.least <= value <= self.most:
+        if is_whole(value) and self.least <= value <= self.most:
             return int(value)
-        given = f"{value:,}" if isinstance(value, Integral) else repr(value)
+        # Python will not write out an int of thousands of digits.
+        given = f"{max(-(10**30), min(int(value), 10**30)):,}" if is_whole(value) else repr(value)
         raise InputError(f"{self}, not {given}." if len(given) <= 30 else f"{self}.")
 
     def __str__(self) -> str:
         return self.rule.format(f"{self.least:,} to {self.most:,}")
+
+
+def index(value: int, count: int, things: str) -> int:
+    """One of `count` things, numbered from 0."""
+    return Limit(0, count - 1, f"The {things} are numbered {{}}").check(value)
 
 
 GAME_MACHINES = Limit(2, 50, "A game has {} machines")
@@ -36,6 +42,7 @@ SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
 EXPERIMENT_POLICIES = Limit(1, 20, "An experiment has {} policies")
 SWEEP_VALUES = Limit(2, 50, "A sweep has {} values")
 WORKERS = Limit(1, 61, "A simulation has {} workers")  # Windows can wait on no more.
+TASKS_IN_FLIGHT = Limit(1, 1_000_000_000, "An executor holds {} tasks")
 RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 

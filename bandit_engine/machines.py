@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.arrays import Floats, read_only
 from bandit_engine.errors import InputError
 from bandit_engine.parsing import parse_numbers, quoted
@@ -40,9 +40,13 @@ class Machines:
         kappa: float = 4.0,
     ) -> None:
         kind = Payout.named(payout)
-        checked_means = tuple(_checked_mean(float(mean), kind) for mean in means)
+        checked_means = tuple(
+            _checked_mean(checks.real(mean, "A mean"), kind)
+            for mean in checks.items(means, "The means")
+        )
         if not checked_means:
             raise InputError("Give a mean for each machine, such as 0.3 0.5 0.7.")
+        sigma, kappa = checks.real(sigma, "σ"), checks.real(kappa, "κ")
         for symbol, value in (("σ", sigma), ("κ", kappa)):
             if not 0.001 <= value <= 1000:
                 raise InputError(f"{symbol} must be from 0.001 to 1,000, not {exact(value)}.")
@@ -50,8 +54,8 @@ class Machines:
             means=checked_means,
             payout=kind,
             names=_checked_names(names, len(checked_means)),
-            sigma=float(sigma),
-            kappa=float(kappa),
+            sigma=sigma,
+            kappa=kappa,
         )
 
     def __len__(self) -> int:
@@ -102,7 +106,8 @@ def _checked_mean(mean: float, payout: Payout) -> float:
 
 
 def _checked_names(names: Iterable[str], machine_count: int) -> tuple[str, ...]:
-    tidy = tuple(" ".join(name.split()) for name in names) or ("",) * machine_count
+    texts = [checks.instance(name, str, "A name") for name in checks.items(names, "names")]
+    tidy = tuple(" ".join(name.split()) for name in texts) or ("",) * machine_count
     if len(tidy) != machine_count:
         raise InputError(
             f"Give one name for each machine, or none: this is {counted(len(tidy), 'name')} "

@@ -2,9 +2,7 @@
 
 from enum import StrEnum
 
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
-from bandit_engine.wording import listed
+from bandit_engine import checks
 
 
 class Payout(StrEnum):
@@ -23,7 +21,4 @@ class Payout(StrEnum):
 
     @classmethod
     def named(cls, name: str) -> "Payout":
-        try:
-            return cls(name.strip().lower())
-        except ValueError:
-            raise InputError(f"Unknown payout {quoted(name)}. Use {listed(cls, 'or')}.") from None
+        return checks.member(cls, name)

@@ -1,13 +1,14 @@
 """Machines whose means are drawn afresh for each run of a simulation."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import scipy
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.arrays import Floats
 from bandit_engine.errors import InputError
-from bandit_engine.machines import Machines
+from bandit_engine.machines import Machines, as_machines
 from bandit_engine.payouts import Payout
 from bandit_engine.statistics import Setting
 from bandit_engine.wording import exact
@@ -19,6 +20,7 @@ class Uniform:
     high: float = 1.0
 
     def __post_init__(self) -> None:
+        vars(self).update(low=checks.real(self.low, "low"), high=checks.real(self.high, "high"))
         if not self.low < self.high:
             raise InputError(f"low ({exact(self.low)}) must be below high ({exact(self.high)}).")
 
@@ -35,6 +37,7 @@ class Normal:
     sd: float = 1.0
 
     def __post_init__(self) -> None:
+        vars(self).update(mean=checks.real(self.mean, "mean"), sd=checks.real(self.sd, "sd"))
         # These keep every mean that can be drawn within the limit on Gaussian means.
         if not abs(self.mean) <= 100:
             raise InputError(f"mean must be from −100 to 100, not {exact(self.mean)}.")
@@ -60,7 +63,9 @@ class RedrawnMachines:
 
     def __post_init__(self) -> None:
         vars(self)["payout"] = Payout.named(self.payout)
-        limits.SIMULATION_MACHINES.check(self.count)
+        vars(self)["count"] = limits.SIMULATION_MACHINES.check(self.count)
+        if not isinstance(self.prior, Uniform | Normal):
+            raise checks.refusal("prior", "Uniform(low, high) or Normal(mean, sd)", self.prior)
         if isinstance(self.prior, Normal) and self.payout.bounded:
             raise InputError(
                 f"Normal means can fall outside 0 to 1, so they need Gaussian payouts, "
@@ -82,3 +87,7 @@ class RedrawnMachines:
 
 
 AnyMachines = Machines | RedrawnMachines
+
+
+def as_any_machines(machines: AnyMachines | Iterable[float]) -> AnyMachines:
+    return machines if isinstance(machines, RedrawnMachines) else as_machines(machines)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.blocks import BlockResult, Job, schedule
 from bandit_engine.curves import Curves, Moments
+from bandit_engine.errors import InputError
 from bandit_engine.policies import Policy
 from bandit_engine.theory import ucb_bound, ucb_pull_bounds
 
@@ -46,9 +47,9 @@ class Difference:
 
 def paired_difference(first: Result, second: Result) -> Difference:
     """Over the runs that both have finished. Luck that they share cancels out of the error."""
-    one, other = first.job, second.job
+    one, other = (checks.instance(each, Result, "A result").job for each in (first, second))
     if (one.machines, one.rounds, one.seed) != (other.machines, other.rounds, other.seed):
-        raise ValueError("Runs pair up only on the same machines, rounds and seed.")
+        raise InputError("Runs pair up only on the same machines, rounds and seed.")
     runs = min(first.runs, second.runs)
     moments = Moments.of(first.regrets[:runs] - second.regrets[:runs])
     return Difference(float(moments.mean), _number(moments.se), runs)
@@ -62,7 +63,7 @@ class Tally:
     """
 
     def __init__(self, job: Job, runs: int) -> None:
-        self.job = job
+        self.job = checks.instance(job, Job, "job")
         self.runs = limits.SIMULATION_RUNS.check(runs)
         self.finished = 0  # Runs 0 to finished − 1 are in the result.
         self._missing = dict.fromkeys(schedule(runs))
@@ -96,7 +97,7 @@ class Tally:
 
     def add(self, block: BlockResult) -> None:
         """A block that came before, or belongs to another number of runs, changes nothing."""
-        if block.runs not in self._missing:
+        if checks.instance(block, BlockResult, "A block's result").runs not in self._missing:
             return
         del self._missing[block.runs]
         self._early[block.runs.start] = block

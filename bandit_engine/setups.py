@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.dealing import fresh_seed, shuffled_order
 from bandit_engine.limits import Limit
-from bandit_engine.machines import Machines
-from bandit_engine.policies import UCB, Policy, Thompson
+from bandit_engine.machines import Machines, as_machines
+from bandit_engine.policies import UCB, Policy, Thompson, as_policies
 
 YOU = "You"
 _USUAL_DUEL_ROUNDS = 100
@@ -52,6 +52,12 @@ class Setup:
     person: str = YOU  # Another name, when a teacher replays a student's game.
 
     def __post_init__(self) -> None:
+        vars(self).update(
+            mode=checks.member(Mode, self.mode),
+            machines=as_machines(self.machines),
+            agents=as_policies(self.agents),
+            run=limits.RUN_NUMBER.check(self.run),
+        )
         limits.GAME_MACHINES.check(len(self.machines))
         self.mode.agents_limit.check(len(self.agents))
         rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)

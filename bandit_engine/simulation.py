@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
+from bandit_engine import checks, limits
 from bandit_engine.blocks import Job
 from bandit_engine.dealing import fresh_seed
 from bandit_engine.errors import InputError
-from bandit_engine.machines import as_machines
-from bandit_engine.policies import Policy, as_policy
-from bandit_engine.redrawn import AnyMachines, RedrawnMachines
+from bandit_engine.policies import Policy, as_policies
+from bandit_engine.redrawn import AnyMachines, as_any_machines
 from bandit_engine.report import results_table
 from bandit_engine.results import Result
 from bandit_engine.running import run_jobs
@@ -27,6 +27,8 @@ class Simulation:
     results: tuple[Result, ...]
 
     def __getitem__(self, index: int) -> Result:
+        if not isinstance(index, slice):
+            limits.Limit(-len(self), len(self) - 1, "A result's index is from {}").check(index)
         return self.results[index]
 
     def __iter__(self) -> Iterator[Result]:
@@ -51,10 +53,13 @@ def simulate(
     progress: Progress = lambda pulls: None,
 ) -> Simulation:
     """Play every policy on the same dealt payouts. The last three arguments are `run_jobs`'s."""
-    if not isinstance(machines, RedrawnMachines):
-        machines = as_machines(machines)
-    seed = fresh_seed() if seed is None else seed
-    jobs = [Job(machines, as_policy(policy), rounds, seed) for policy in policies]
+    machines = as_any_machines(machines)
+    rounds, runs = limits.SIMULATION_ROUNDS.check(rounds), limits.SIMULATION_RUNS.check(runs)
+    seed = fresh_seed() if seed is None else limits.SEED.check(seed)
+    checks.running(executor, progress)
+    if tasks_in_flight is not None:
+        limits.TASKS_IN_FLIGHT.check(tasks_in_flight)
+    jobs = [Job(machines, policy, rounds, seed) for policy in as_policies(policies)]
     if not jobs:
         raise InputError("Give at least one policy.")
     results = run_jobs(

@@ -1,10 +1,11 @@
 """The same experiment at many values of one parameter, or of the gap."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.blocks import Job
 from bandit_engine.errors import InputError
 from bandit_engine.machines import Machines
@@ -39,7 +40,11 @@ class Axis:
     values: tuple[float, ...]
 
     def __post_init__(self) -> None:
-        vars(self)["values"] = tuple(sorted(set(map(float, self.values))))
+        checks.instance(self.parameter, str, "parameter")
+        values = {checks.real(value, "A value") for value in checks.items(self.values, "values")}
+        if not all(map(math.isfinite, values)):
+            raise InputError("A sweep's values must be finite numbers.")
+        vars(self)["values"] = tuple(sorted(values))
         limits.SWEEP_VALUES.check(len(self.values))
 
 
@@ -64,6 +69,8 @@ class SweepLine:
 
     def points(self, results: Mapping[Job, Result]) -> list[SweepPoint]:
         """At the values whose jobs have a result so far."""
+        if not isinstance(results, Mapping):
+            raise checks.refusal("results", "what Experiment.run() returns", results)
         return [
             SweepPoint(value, *self.measure.of(results[job]), results[job].runs)
             for value, job in zip(self.values, self.jobs, strict=True)
@@ -80,7 +87,12 @@ class Sweep:
     logarithmic: bool = False
 
     def __post_init__(self) -> None:
-        vars(self)["axes"] = tuple(self.axes)
+        axes = checks.items(self.axes, "axes")
+        vars(self).update(
+            axes=tuple(checks.instance(axis, Axis, "An axis") for axis in axes),
+            measure=checks.member(Measure, self.measure),
+            logarithmic=checks.switch(self.logarithmic, "logarithmic"),
+        )
         if self.logarithmic and not all(value > 0 for axis in self.axes for value in axis.values):
             raise InputError("A logarithmic sweep needs values above 0.")
 

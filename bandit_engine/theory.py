@@ -6,13 +6,14 @@ from typing import overload
 
 import numpy as np
 
+from bandit_engine import limits
 from bandit_engine.arrays import Floats
 from bandit_engine.beliefs import REFERENCE_ALPHA
 from bandit_engine.machines import Machines
 from bandit_engine.payouts import Payout
-from bandit_engine.policies import UCB, ExploreThenCommit, Policy, Thompson
+from bandit_engine.policies import UCB, ExploreThenCommit, Policy, Thompson, as_policy
 from bandit_engine.policies.decision import TIE
-from bandit_engine.redrawn import AnyMachines, RedrawnMachines, Uniform
+from bandit_engine.redrawn import AnyMachines, RedrawnMachines, Uniform, as_any_machines
 from bandit_engine.wording import figure
 
 
@@ -46,6 +47,7 @@ def ucb_bound(machines: AnyMachines, policy: Policy) -> UCBBound | None:
 
     None for another policy, for redrawn machines, and for α ≤ 1, where the guarantee is gone.
     """
+    machines, policy = as_any_machines(machines), as_policy(policy)
     if not isinstance(policy, UCB) or policy.alpha <= 1 or not isinstance(machines, Machines):
         return None
     # A smaller gap is rounding, as in 0.1 + 0.2 against 0.3.
@@ -102,6 +104,7 @@ class LaiRobbins:
 
 def lai_robbins(machines: AnyMachines) -> LaiRobbins | None:
     """For fixed Bernoulli or Gaussian machines. None also where the slope is 0."""
+    machines = as_any_machines(machines)
     if not isinstance(machines, Machines) or machines.payout is Payout.BETA:
         return None
     best = machines.best_mean
@@ -134,6 +137,7 @@ class ThompsonBound:
 
 def thompson_bound(machines: AnyMachines, policy: Policy) -> ThompsonBound | None:
     """Only when each run draws its means from Thompson's own prior."""
+    machines, policy = as_any_machines(machines), as_policy(policy)
     own_prior = (
         isinstance(machines, RedrawnMachines)
         and machines.payout.bounded
@@ -145,6 +149,8 @@ def thompson_bound(machines: AnyMachines, policy: Policy) -> ThompsonBound | Non
 
 def exact_regret(machines: AnyMachines, policy: Policy, rounds: int) -> float | None:
     """Explore-then-commit on two Gaussian machines: mΔ + (T − 2m) Δ Φ(−Δ √(m/2) / σ)."""
+    machines, policy = as_any_machines(machines), as_policy(policy)
+    rounds = limits.Limit(1, 10**18, "A horizon has {} rounds").check(rounds)
     if not (
         isinstance(policy, ExploreThenCommit)
         and isinstance(machines, Machines)

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine import limits
+from bandit_engine import checks, limits
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game, Version
 from bandit_engine.limits import Limit
 from bandit_engine.players import Agent, Edits, Player, Recording
-from bandit_engine.policies import Policy
+from bandit_engine.policies import Policy, as_policy
 
 # Each change of rule keeps the log of the rule before it.
 MOST_CHANGES_OF_RULE = 10
@@ -26,7 +26,7 @@ def editable_rounds(game: Game) -> Limit:
 
 def force_pull(game: Game, player: int, round_number: int, machine: int) -> Version:
     old, index = _locate(game, player, round_number)
-    Limit(1, len(game.table.machines), "The machines are {}").check(machine + 1)
+    machine = limits.index(machine, len(game.table.machines), "machines")
     if machine == old.choices[index]:
         raise InputError(f"Machine {machine + 1} is what was pulled in round {round_number:,}.")
     if old.policy:
@@ -38,7 +38,7 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Vers
 
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
     old, index = _locate(game, player, round_number)
-    check_payout(game, payout)
+    payout = check_payout(game, checks.real(payout, "A payout"))
     if payout == old.rewards[index]:
         raise InputError(f"That is what round {round_number:,} paid.")
     if old.policy and old.policy.replay_only:
@@ -50,17 +50,19 @@ def change_payout(game: Game, player: int, round_number: int, payout: float) -> 
     return _substitute(game, player, _replayed(old, index, machine, edits))
 
 
-def change_parameters(game: Game, player: int, round_number: int, policy: Policy) -> Version:
+def change_parameters(game: Game, player: int, round_number: int, policy: Policy | str) -> Version:
     old, index = _locate(game, player, round_number)
+    policy = as_policy(policy)
     if policy == old.policy:
         raise InputError("Change a parameter first.")
     twin_number = old.twin_number if isinstance(old, Agent) else 0
     return _substitute(game, player, _successor(old, index, policy, twin_number))
 
 
-def take_over(game: Game, player: int, round_number: int, policy: Policy) -> Version:
+def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> Version:
     """The agent joins as a new player, so the line that it takes over stays in view."""
     old, index = _locate(game, player, round_number)
+    policy = as_policy(policy)
     return game.seat(_successor(old, index, policy, game.free_twin_number(policy)))
 
 
@@ -76,8 +78,9 @@ def check_payout(game: Game, payout: float) -> float:
 
 
 def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
-    if game.hidden:
+    if checks.instance(game, Game, "game").hidden:
         raise InputError("A duel cannot be edited until it ends.")
+    player = limits.index(player, len(game.players), "players")
     return game.players[player], editable_rounds(game).check(round_number) - 1
 
 

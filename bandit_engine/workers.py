@@ -3,13 +3,21 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, InvalidStateError, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from types import TracebackType
 from typing import ParamSpec, TypeVar
+
+from bandit_engine import interrupts, limits
+from bandit_engine.errors import WorkerStartError
+
+_SIZE = (
+    limits.WORKERS if sys.platform == "win32" else limits.Limit(1, 10_000, "A pool has {} workers")
+)
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -30,10 +38,12 @@ class WorkerPool(ProcessPoolExecutor):
     """Each worker watches a pipe, and ends when the parent closes it or dies."""
 
     def __init__(self, workers: int | None = None) -> None:
+        workers = None if workers is None else _SIZE.check(workers)
         # A forked copy of a Qt program is unsafe, and Windows can only spawn.
         context = multiprocessing.get_context("spawn")
-        self._workers_end, self._lifeline = context.Pipe(duplex=False)
-        super().__init__(workers, context, _watch_lifeline, (self._workers_end,))
+        with _starting():
+            self._workers_end, self._lifeline = context.Pipe(duplex=False)
+            super().__init__(workers, context, _watch_lifeline, (self._workers_end,))
 
     def submit(
         self,
@@ -42,14 +52,16 @@ class WorkerPool(ProcessPoolExecutor):
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Future[Value]:
-        future = super().submit(fn, *args, **kwargs)
+        with _starting():  # Workers start as tasks arrive.
+            future = super().submit(fn, *args, **kwargs)
         future.__class__ = _CancellableFuture
         return future
 
     def abort(self) -> None:
         """End every worker now, whatever it is doing."""
         self._lifeline.close()
-        self.shutdown(cancel_futures=True)
+        with suppress(RuntimeError):  # The pool's thread could not start, so cannot be joined.
+            self.shutdown(cancel_futures=True)
         self._workers_end.close()
 
     def __exit__(
@@ -59,9 +71,20 @@ class WorkerPool(ProcessPoolExecutor):
         traceback: TracebackType | None,
     ) -> None:
         """After an error or Ctrl+C, nobody wants the work that is left."""
-        if error is None:
-            self.shutdown()
-        self.abort()
+        try:
+            if error is None:
+                self.shutdown()
+        finally:
+            self.abort()
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    try:
+        with interrupts.held_back():
+            yield
+    except (OSError, NotImplementedError) as error:  # The second, where semaphores are missing.
+        raise WorkerStartError(error) from error
 
 
 def _watch_lifeline(lifeline: Connection) -> None:

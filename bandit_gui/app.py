@@ -9,14 +9,13 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from bandit_engine.interrupts import INTERRUPTED
 from bandit_engine.resources import RESOURCES
 from bandit_gui.errors import ErrorReporter
 from bandit_gui.launch import Request
 from bandit_gui.look import Look, apply_look, install_fonts
 from bandit_gui.main_window import MainWindow
 from bandit_gui.widgets.files import reporting
-
-_INTERRUPTED = 130
 
 
 def prepare(application: QApplication) -> None:
@@ -42,7 +41,7 @@ def run(request: Request) -> int:
     home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
     window = open_window(request, Path(home))
     sys.excepthook = ErrorReporter(window).report
-    signal.signal(signal.SIGINT, lambda *_: application.exit(_INTERRUPTED))
+    signal.signal(signal.SIGINT, lambda *_: application.exit(INTERRUPTED))
     # Python notices Ctrl+C only while it runs, so wake it now and then.
     heartbeat = QTimer(window, interval=200)
     heartbeat.timeout.connect(lambda: None)

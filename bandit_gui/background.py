@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
+from bandit_engine.errors import WorkerError, WorkerStartError
 from bandit_engine.tracking import Board
 from bandit_engine.workers import WorkerPool
 
@@ -75,16 +76,30 @@ class Background(QObject):
                 self._deliver(future)
             self._start_waiting()
         except BrokenExecutor:
-            lost = [*self._running.values(), *self._waiting]
-            self._waiting.clear()
-            self._drop_pool()
-            for task in lost:
-                if task.wanted:
-                    task.failed(_DIED)
+            self._fail_all(_DIED)
+        except WorkerError as error:
+            self._fail_all(str(error))
         if not self._running and not self._waiting:
             self._timer.stop()
 
+    def _fail_all(self, message: str) -> None:
+        """The next task to be submitted gets new workers."""
+        self._waiting[:0] = [task for task in self._running.values() if task.wanted]
+        self._drop_pool()
+        for task in list(self._waiting):
+            if task in self._waiting:  # An owner that hears of one failure may cancel the rest.
+                self._waiting.remove(task)
+                task.failed(message)
+
     def _start_waiting(self) -> None:
+        try:
+            self._fill_slots()
+        except (BrokenExecutor, WorkerError):
+            raise
+        except Exception as error:  # Left waiting, the task would meet it again at every tick.
+            raise WorkerStartError(error) from error
+
+    def _fill_slots(self) -> None:
         while self._waiting and len(self._running) < self.worker_count:
             self._pool = self._pool or WorkerPool(self.worker_count)
             self._board = self._board or Board(self.worker_count)

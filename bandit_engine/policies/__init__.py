@@ -1,7 +1,10 @@
 """The registry of policies. A new policy is one new file and one entry here."""
 
 import re
+from collections.abc import Iterable
+from functools import wraps
 
+from bandit_engine import checks
 from bandit_engine.errors import InputError
 from bandit_engine.parsing import quoted
 from bandit_engine.policies.base import Policy
@@ -36,6 +39,7 @@ __all__ = [
     "Policy",
     "Thompson",
     "UCBTuned",
+    "as_policies",
     "as_policy",
 ]
 
@@ -64,6 +68,8 @@ def as_policy(policy: Policy | str) -> Policy:
     """A policy itself, or one written `name:key=value,key=value`."""
     if isinstance(policy, Policy):
         return policy
+    if not isinstance(policy, str):
+        raise checks.refusal("A policy", 'one such as UCB() or "ucb:alpha=3"', policy)
     name, _, settings = policy.partition(":")
     kind = POLICIES.get("_".join(name.lower().replace("-", " ").split()))
     if kind is None:
@@ -80,10 +86,40 @@ def as_policy(policy: Policy | str) -> Policy:
     return kind(**values)
 
 
+def as_policies(policies: Iterable[Policy | str]) -> tuple[Policy, ...]:
+    return tuple(map(as_policy, checks.items(policies, "The policies")))
+
+
 def _parameter_name(kind: type[Policy], key: str) -> str:
     parameters = kind.parameters()
     for name, parameter in parameters.items():
         if key.lower() in (name, parameter.symbol.lower()):
             return name
-    known = f"It takes {listed(parameters)}." if parameters else "It takes none."
-    raise InputError(f"Unknown parameter {quoted(key)} for {kind.name}. {known}")
+    raise _unknown_parameter(kind, key)
+
+
+def _unknown_parameter(kind: type[Policy], key: str) -> InputError:
+    return InputError(f"Unknown parameter {quoted(key)} for {kind.name}. {_takes(kind)}")
+
+
+def _takes(kind: type[Policy]) -> str:
+    return f"It takes {listed(kind.parameters() or ['none'])}."
+
+
+def _guard_constructor(kind: type[Policy]) -> None:
+    """The constructor that `dataclass` writes answers a misspelt parameter with a TypeError."""
+    construct, names = kind.__init__, list(kind.parameters())
+
+    @wraps(construct)
+    def checked(self: Policy, /, *values: object, **named: object) -> None:
+        if unknown := [key for key in named if key not in names]:
+            raise _unknown_parameter(kind, unknown[0])
+        if len(values) > len(names) or named.keys() & names[: len(values)]:
+            raise InputError(f"Too many values for {kind.name}. {_takes(kind)}")
+        construct(self, *values, **named)
+
+    kind.__init__ = checked  # type: ignore[method-assign]
+
+
+for _kind in _IN_ORDER:
+    _guard_constructor(_kind)

@@ -1,0 +1,19 @@
+"""Starts `bandit-sim`. It imports little, so that Ctrl+C is quiet from the first moment."""
+
+import signal
+import sys
+
+from bandit_engine import interrupts
+
+
+def main() -> int:
+    with interrupts.ending_at_once():
+        from bandit_engine import cli
+    try:
+        return cli.main()
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Only Python's own exit is left.
+
+
+if __name__ == "__main__":
+    sys.exit(main())

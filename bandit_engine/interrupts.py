@@ -1,0 +1,41 @@
+"""Ctrl+C at the moments when a KeyboardInterrupt would end in a traceback."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
+
+INTERRUPTED = 130  # The exit code.
+
+
+@contextmanager
+def ending_at_once() -> Iterator[None]:
+    """For a command's imports, when there is nothing to tidy up yet."""
+    before = signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def held_back() -> Iterator[None]:
+    """For starting processes. Ctrl+C reaches this one afterwards, and the new ones never."""
+    pressed: list[int] = []
+    try:
+        with ExitStack() as undo:
+            if threading.current_thread() is threading.main_thread():
+                before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+                undo.callback(signal.signal, signal.SIGINT, before)
+            if sys.platform != "win32":
+                resource_tracker.ensure_running()  # Its start would lift the block.
+                # A child inherits the block, which covers it while it imports.
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+            yield
+    finally:
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
