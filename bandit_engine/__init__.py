@@ -12,10 +12,12 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if find_spec(f"{__name__}.{name}"):
-            return import_module(f"{__name__}.{name}")
-        if name in (offered := import_module(f"{__name__}.api")).__all__ or name == "__all__":
-            return getattr(offered, name)
+        # Tools probe for names such as __wrapped__, even in the middle of an import.
+        if name == "__all__" or not name.startswith("_"):
+            if find_spec(f"{__name__}.{name}"):
+                return import_module(f"{__name__}.{name}")
+            if hasattr(offered := import_module(f"{__name__}.api"), name):
+                return getattr(offered, name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -7,8 +7,10 @@ from bandit_engine import checks, limits, snapshots
 from bandit_engine.dealing import Deck, fresh_seed
 from bandit_engine.errors import InputError
 from bandit_engine.machines import Machines, as_machines
+from bandit_engine.own_games import record_own
 from bandit_engine.players import Agent, Player, Recording, Table
 from bandit_engine.policies import Policy, as_policies, as_policy
+from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.snapshots import Snapshot
 
@@ -26,6 +28,7 @@ class Game:
     """`round` is the cursor: the number of rounds shown as played.
 
     Machines and players are numbered from 0. The person, if there is one, is player 0.
+    A student's policy that comes with no recording is played to the end first, in another process.
     """
 
     def __init__(
@@ -151,6 +154,8 @@ class Game:
     def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
         if script is not None:
             checks.instance(script, Recording, "A recording")
+        elif isinstance(policy, OwnPolicy):
+            script = record_own(self.setup, policy)
         return Agent(self.table, policy, self.free_twin_number(policy), script)
 
     def _move_to(self, round_number: int) -> None:

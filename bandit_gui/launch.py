@@ -15,7 +15,6 @@ from bandit_engine.errors import InputError
 from bandit_engine.game import Game
 from bandit_engine.machines import Machines
 from bandit_engine.options import Options, machines_from
-from bandit_engine.own.starting import start_game
 from bandit_engine.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_gui.opening import Kind, kind_of
@@ -56,7 +55,7 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     try:
         if options.challenge:
             return Request(Game(_challenge(options)), None)
-        return Request(start_game(_setup_from(options)), _checked_path(options))
+        return Request(Game(_setup_from(options)), _checked_path(options))
     except InputError as error:
         parser.error(str(error))
 

@@ -1,0 +1,16 @@
+"""Starts `bandit-arcade`. It imports little, so that Ctrl+C is quiet from the first moment."""
+
+import sys
+
+from bandit_engine import interrupts
+
+
+def main() -> int:
+    with interrupts.ending_at_once():  # Until the window is open, and sees to Ctrl+C itself.
+        from bandit_gui import launch
+
+        return launch.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

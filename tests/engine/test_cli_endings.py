@@ -1,0 +1,67 @@
+"""However `bandit-sim` is cut short, it prints no traceback."""
+
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bandit_engine import Experiment, read_own_policy
+from bandit_engine.cli import default_workers, main
+
+COMMAND = [sys.executable, "-m", "bandit_engine"]
+SMALL = ["--means", "0.6", "0.5", "--rounds", "5", "--runs", "2"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Signals to a process group")
+
+
+@pytest.mark.parametrize("words", [["--list"], ["--help"], [*SMALL, "--csv", "x.csv"]], ids=str)
+def test_a_reader_that_has_left_is_no_error(words, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*COMMAND, *words], stdout=writer, stderr=subprocess.PIPE, cwd=tmp_path)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+    if "--csv" in words:  # A heading, then 5 rounds of 2 policies at least.
+        assert len((tmp_path / "x.csv").read_bytes().splitlines()) >= 11
+
+
+@posix_only
+@pytest.mark.parametrize("in_worker", [False, True], ids=["imports", "workers' start"])
+def test_ctrl_c_is_quiet_while_numpy_loads(in_worker, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal, sys\n"
+        "def press(event, arguments):\n"
+        "    if event == 'import' and arguments[0] == 'numpy':\n"
+        "        os.killpg(0, signal.SIGINT)\n"
+        f"if ('--multiprocessing-fork' in sys.orig_argv) == {in_worker}:\n"
+        "    sys.addaudithook(press)\n"
+    )
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    done = subprocess.run(
+        [*COMMAND, *SMALL, "--workers", "2"],
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": path},
+        start_new_session=True,
+    )
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize("step", ["process.BaseProcess.start", "synchronize.SemLock.__init__"])
+def test_workers_that_cannot_start_get_one_line(step, monkeypatch, capsys):
+    def refuse(*arguments, **keywords):
+        raise OSError(errno.EAGAIN, "No more processes")
+
+    monkeypatch.setattr(f"multiprocessing.{step}", refuse)
+    with pytest.raises(SystemExit) as stop:
+        main([*SMALL, "--workers", "2"])
+    [line] = capsys.readouterr().err.splitlines()
+    assert stop.value.code == 1 and "cannot start (No more processes)" in line
+
+
+def test_an_own_policy_is_worth_workers_sooner(monkeypatch, tmp_path):
+    monkeypatch.setattr("os.cpu_count", lambda: 4)
+    (tmp_path / "mine.py").write_text("class Mine: ...")
+    policies = ["ucb", read_own_policy(tmp_path / "mine.py")]
+    experiments = [Experiment([0.9, 0.8, 0.7], [policy], 1000, 2000) for policy in policies]
+    assert [default_workers(experiment) for experiment in experiments] == [1, 4]
