@@ -118,7 +118,7 @@ def _guard_constructor(kind: type[Policy]) -> None:
             raise InputError(f"Too many values for {kind.name}. {_takes(kind)}")
         construct(self, *values, **named)
 
-    kind.__init__ = checked  # type: ignore[method-assign]
+    kind.__init__ = checked  # type: ignore[method-assign, assignment]
 
 
 for _kind in _IN_ORDER:
