@@ -13,6 +13,7 @@ from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import Move
 from bandit_engine.posteriors import chance_of_being_best
 from bandit_engine.snapshots import Snapshot
+from bandit_engine.statistics import Evidence
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,14 @@ class Question:
     def redraw(self, times: int = 1) -> None:
         policy, seen = self._author.policy, self._move.seen
         assert policy is not None
-        for _ in range(times):
-            self._trial = policy.decide(seen, policy.draw(seen, self._dice))
-            self.redraw_wins[self._dice.pick(self._trial.candidates)[0]] += 1
+        if times > 1:
+            # All but the last, which stays on show, are drawn at once, as the runs of a batch.
+            batch, name = _repeated(seen, times - 1), f"redraw from {self.redraw_wins.sum()}"
+            dice = Dice(self._author.table.seed, name, [range(times - 1)], seen.t)
+            winners = dice.pick(policy.decide(batch, policy.draw(batch, dice)).candidates)
+            self.redraw_wins += np.bincount(winners, minlength=len(self.redraw_wins))
+        self._trial = policy.decide(seen, policy.draw(seen, self._dice))
+        self.redraw_wins[self._dice.pick(self._trial.candidates)[0]] += 1
 
     def asked(self, snapshot: Snapshot, *, with_chances: bool = True) -> Snapshot:
         """Without the choice, its reason, its draws, or any round to come."""
@@ -78,6 +84,16 @@ class Question:
         if tied[guess] and tied[move.choice]:
             return Verdict(True, f"Right: machine {guess + 1} was tied with machine {move.number}.")
         return Verdict(False, f"It is machine {move.number}, not machine {guess + 1}.")
+
+
+def _repeated(seen: Evidence, runs: int) -> Evidence:
+    """One game's evidence in every run of a batch."""
+    batch = Evidence(seen.setting, runs)
+    batch.t, batch.any_untried = seen.t, seen.any_untried
+    batch.pulls[:], batch.totals[:], batch.averages[:] = seen.pulls, seen.totals, seen.averages
+    batch.inverse_root_pulls[:] = seen.inverse_root_pulls
+    batch.memory = {name: array.repeat(runs, axis=1) for name, array in seen.memory.items()}
+    return batch
 
 
 def thompson_chances(policy: Thompson, move: Move) -> Floats:

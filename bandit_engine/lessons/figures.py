@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
@@ -125,6 +125,14 @@ class Figure(Generic[State]):
     compute: Callable[[State, int], Any]
     style: Callable[[float], str] = _whole
     numbered: bool = False
+    standard_error: Callable[[State, int], float | None] = lambda state, index: None
+
+
+def with_margin(value: float, margin: float) -> str:
+    """Both rounded at the margin's first digit, or at its second if the first is a 1."""
+    place = min(2, -math.floor(math.log10(margin / 2)))
+    shown = round(value, place), max(round(margin, place), 0.01)
+    return " ± ".join(figure(number, max(place, 0)) for number in shown)
 
 
 def _ratio(part: float, whole: float) -> float | None:
@@ -192,7 +200,10 @@ _EXPERIMENT: dict[str, Figure[ExperimentState]] = {
     "spread_on": _option("spread"),
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
-    "regret": _measured(lambda result: result.regret),
+    "regret": replace(
+        _measured(lambda result: result.regret),
+        standard_error=lambda s, policy: s.measure(policy, lambda result: result.regret_se),
+    ),
     "sd": _measured(lambda result: result.regret_sd),
     "lowest": _measured(lambda result: float(result.regrets.min())),
     "highest": _measured(lambda result: float(result.regrets.max())),
@@ -247,8 +258,11 @@ class Figures:
         return None if value is None or math.isnan(value) else float(value)
 
     def text(self, name: str) -> str:
-        value = self.value(name)
-        return UNKNOWN if value is None else find_figure(self.scene, name)[0].style(value)
+        if (value := self.value(name)) is None:
+            return UNKNOWN
+        entry, index = find_figure(self.scene, name)
+        error = entry.standard_error(self.state, index)
+        return with_margin(value, 2 * error) if error else entry.style(value)
 
 
 def find_figure(scene: Scene, name: str) -> tuple[Figure[Any], int]:

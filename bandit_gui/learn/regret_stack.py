@@ -21,6 +21,10 @@ from bandit_gui.widgets.controls import Card, FittedLabel, column, row
 _MOST_BLOCKS = 200
 
 
+def _is_exact(gaps: Floats | float, decimals: int) -> bool:
+    return np.allclose(np.round(gaps, decimals), gaps, rtol=0, atol=1e-12)
+
+
 class RegretStack(Card):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -44,20 +48,28 @@ class _Stacks(Canvas):
         self._gaps: Floats = np.zeros(0)
         self._choices: Ints = np.zeros(0, np.intp)
         self._sums: dict[int, str] = {}
+        self._decimals = 1
         self.setAccessibleName("Regret, by round and by machine")
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         truth, seen = snapshot.truth, snapshot.followed
         self._gaps = truth.gaps if truth else np.zeros(len(seen.pulls))
         self._choices = seen.choices[: snapshot.round]
+        self._decimals = next((d for d in (1, 2) if _is_exact(self._gaps, d)), 3)
         self._sums = {
-            machine: f"{exact(round(gap, 9))} × {pulls:,} = {figure(gap * pulls, 1)}"
+            machine: self._worked(gap, pulls)
             for machine, (gap, pulls) in enumerate(zip(self._gaps, seen.pulls, strict=True))
             if gap * pulls
         }
         sums = (f"Machine {machine + 1}: {text}." for machine, text in self._sums.items())
         self.setAccessibleDescription(" ".join(sums))
         self.update()
+
+    def _worked(self, gap: float, pulls: int) -> str:
+        sign = "=" if _is_exact(gap, self._decimals) else "≈"
+        return (
+            f"{exact(float(f'{gap:.3g}'))} × {pulls:,} {sign} {figure(gap * pulls, self._decimals)}"
+        )
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, costly = theme(), self._choices[self._gaps[self._choices] > 0]
@@ -74,7 +86,7 @@ class _Stacks(Canvas):
             below = QRectF(stack.left(), frame.bottom() + 4, width, 16)
             draw_text(painter, below, name, colours.muted)
             above = QRectF(stack.left(), top - 21, width, 18)
-            draw_text(painter, above, figure(total, 1), colours.text, 15, bold=True)
+            draw_text(painter, above, figure(total, self._decimals), colours.text, 15, bold=True)
         painter.setPen(pen(colours.gold, 1.5, Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(0, top, 2 * width + 12, top))
         floor, ceiling = frame.bottom(), frame.bottom()
@@ -93,6 +105,9 @@ class _Stacks(Canvas):
         tops = self._gaps[order].cumsum()
         # Of very many blocks, an even sample stands for its neighbours.
         kept = np.linspace(0, len(order) - 1, min(len(order), _MOST_BLOCKS)).round().astype(int)
+        # Where the machine changes seldom enough, every change is drawn where it is.
+        if len(changes := np.flatnonzero(np.diff(order))) <= _MOST_BLOCKS:
+            kept = np.union1d(kept, changes)
         bottom = stack.bottom()
         for machine, share in zip(order[kept].tolist(), tops[kept] / tops[-1], strict=True):
             top = stack.bottom() - share * stack.height()

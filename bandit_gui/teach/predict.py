@@ -10,10 +10,11 @@ from bandit_engine.wording import counted
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.tool import Tool
 from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.teach.redraw_bars import RedrawBars
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, row
 from bandit_gui.widgets.formula import Formula
 
-_MANY_REDRAWS = 100
+_MANY_REDRAWS = 10_000  # Enough to put a share within about one point of its chance.
 
 
 class Predict(Tool):
@@ -83,19 +84,22 @@ class PredictPanel(ToolPanel[Predict]):
         self.verdict = FittedLabel(17, bold=True, ink="gold")
         self.formula = Formula(200, 48, 18)
         self.sentence = FittedLabel(17, lines=4)
+        self.bars = RedrawBars()
         self.next = Button("", controller.step, "primary")
         once = Button(
             "Redraw", partial(self._redraw, 1), tip="Draw again without playing the round"
         )
         self._redraws = boxed(
-            row(once, Button(f"× {_MANY_REDRAWS}", partial(self._redraw, _MANY_REDRAWS)))
+            row(once, Button(f"× {_MANY_REDRAWS:,}", partial(self._redraw, _MANY_REDRAWS)), STRETCH)
         )
         self.set_body(
             self.tally,
             self.verdict,
             self.formula,
+            self._redraws,
+            self.bars,
             self.sentence,
-            row(self._redraws, STRETCH, self.next),
+            row(STRETCH, self.next),
         )
         controller.playback.stopped.connect(self._refresh)
 
@@ -115,7 +119,13 @@ class PredictPanel(ToolPanel[Predict]):
         self.sentence.setText(sentence)
         self.formula.set_tex(why.formula if why else "")
         self.formula.setVisible(why is not None)
-        self._redraws.setVisible(bool(question and question.can_redraw and not tool.verdict))
+        redrawing = bool(question and question.can_redraw and not tool.verdict)
+        redrawn = redrawing and question is not None and bool(question.redraw_wins.any())
+        self._redraws.setVisible(redrawing)
+        self.sentence.set_lines(2 if redrawn else 4)
+        self.bars.setVisible(redrawn)
+        if redrawn and question and question.chances is not None:
+            self.bars.show_wins(question.redraw_wins, question.chances)
         self.next.setText("Next round" if tool.verdict else "Show the answer")
         self.next.setEnabled(
             bool(question) and not (tool.verdict and snapshot.round == snapshot.last_round)
@@ -136,10 +146,6 @@ def _how_to_guess(question: Question) -> str:
     how = "Click your guess, or press its number. Any tied machine is right."
     if not question.can_redraw:
         return how
-    how += " Under each machine is its chance of being chosen."
-    wins = question.redraw_wins
-    if not wins.sum():
-        return how
-    leaders = sorted(range(len(wins)), key=lambda machine: -wins[machine])[:5]
-    shares = ", ".join(f"machine {m + 1} won {wins[m]:,}" for m in leaders if wins[m])
-    return f"{how}\n\nOf {counted(int(wins.sum()), 'redraw')}, {shares}."
+    if redraws := int(question.redraw_wins.sum()):
+        return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."
+    return f"{how} Under each machine is its chance of being chosen."

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_engine import what_if
+from bandit_engine import simulate, what_if
 from bandit_engine.game import Game
 from bandit_engine.lessons import find_lesson, read_lesson
-from bandit_engine.lessons.figures import ExperimentState, Figures, GameState
+from bandit_engine.lessons.figures import ExperimentState, Figures, GameState, with_margin
 from bandit_engine.lessons.games import catch_up, with_posterior
 from bandit_engine.lessons.stopping import (
     peeking_curves,
@@ -22,6 +22,7 @@ from bandit_engine.lessons.stopping import (
 )
 from bandit_engine.policies import UCB, as_policy
 from bandit_engine.prediction import Question
+from bandit_engine.presets import presets
 from bandit_engine.proof import FAILURES, Proof
 
 
@@ -93,7 +94,9 @@ def test_greedy_runs_fall_into_two_heaps():
     # The exact share is 36.31%.
     assert stuck > 1 / 3 and abs(stuck - 0.3631) < 4 * math.sqrt(0.3631 * 0.6369 / 1000)
     [result] = found.values()
-    assert result.runs == 1000 and stuck < np.mean(result.regrets <= 1) < 1.6 * stuck
+    assert result.runs == 1000 and stuck / np.mean(result.regrets < 1.05) == pytest.approx(
+        2 / 3, abs=0.05
+    )
     assert np.mean(abs(result.regrets - result.regret) < 1) < 0.05
 
 
@@ -113,7 +116,9 @@ def test_greedy_epsilon_cures_at_a_steady_price():
     assert some.regret <= 20 < little.regret
     assert np.mean(some.regrets >= 90) < np.mean(greedy.regrets >= 90) / 5
     assert clearly_less(greedy, only)
-    [long] = results("greedy", "for ever")
+    long, fading = results("greedy", "for ever", "epsilon_greedy", "epsilon_greedy:decay=100")
+    assert long.job in scene("greedy", "for ever").experiment.jobs and clearly_less(fading, long)
+    assert np.diff(at(fading, [8000, 10000])) < 2
     assert np.diff(at(long, [6000, 8000, 10000])) == pytest.approx(10, abs=1)
 
 
@@ -146,6 +151,12 @@ def test_confidence_ln_t_keeps_the_risk_small():
     looks = scene("confidence", "looking again")
     fixed, growing = peeking_curves(looks.alpha, looks.delta, 10_000).curves
     assert fixed[-1] > 2 * looks.delta and 0 < growing[-1] < 0.0005
+    assert math.sqrt(looks.alpha * math.log(10_000) / math.log(2 / looks.delta)) == pytest.approx(
+        3.5, abs=0.05
+    )
+    # The coin's risks, each for a count fixed in advance, bound its chance of a miss so far.
+    assert (growing <= np.cumsum(2 * np.arange(2.0, 10_002) ** -looks.alpha)).all()
+    assert looks.alpha > 2
 
 
 def test_confidence_the_unlucky_machine_gets_a_second_chance():
@@ -225,8 +236,8 @@ def test_thompson_draws_match_the_chances_and_find_the_best():
     game = played("thompson", "run", 20)
     player = game.players[0]
     question = Question(player, player.move(player.evidence_after(20)))
-    question.redraw(500)
-    assert question.redraw_wins / 500 == pytest.approx(question.chances, abs=0.05)
+    question.redraw(10_000)
+    assert question.redraw_wins / 10_000 == pytest.approx(question.chances, abs=0.01)
     assert question.chances.argmax() != 2
     assert game.snapshot().followed.belief.posterior.sd.argmax() == 2
     game.seek(500)
@@ -235,6 +246,8 @@ def test_thompson_draws_match_the_chances_and_find_the_best():
 
 def test_thompson_a_confident_wrong_prior_gets_stuck():
     game = played("thompson", "gloomy run")
+    prior = game.players[0].policy
+    assert stats.beta.sf(0.1, prior.a, prior.b) < 1e-4
     believed = game.snapshot().followed.belief.estimates
     assert pulls(game)[0] > 280 and believed[1:].max() < 0.03 < believed[0] < 0.4
     flat, *gloomy = results("thompson", "priors", "thompson", "thompson:b=50", "thompson:b=100")
@@ -267,3 +280,44 @@ def test_compare_the_horizon_picks_the_winner():
     assert clearly_less(ucb, steady) and at(steady, 2000) < at(ucb, 2000)
     [greedy] = results("compare", "everyone", "greedy")
     assert np.mean(greedy.regrets < 5) > 0.3 and np.mean(greedy.regrets > 150) > 0.3
+
+
+def test_compare_quotes_no_figure_or_order_beyond_its_error():
+    everyone = scene("compare", "everyone")
+    for rounds, known in ((100, {1: 11.50, 4: 12.03}), (1000, {1: 93.3})):
+        experiment = replace(everyone.experiment, rounds=rounds)
+        figures = Figures(everyone, ExperimentState(experiment, experiment.run()))
+        for policy, regret in known.items():
+            mean, margin = map(float, figures.text(f"regret.{policy}").split(" ± "))
+            assert abs(mean - regret) <= margin < regret / 10
+        assert (figures.value("regret.1") < figures.value("regret.4")) == (rounds == 100)
+
+
+@pytest.mark.parametrize(
+    ("mean", "margin", "shown"),
+    [
+        (96.07, 8.68, "96 ± 9"),
+        (935.25, 87.4, "940 ± 90"),
+        (1242.4, 13.2, "1,242 ± 13"),
+        (11.59, 0.82, "11.6 ± 0.8"),
+        (7.243, 0.121, "7.24 ± 0.12"),
+        (0.5, 1e-15, "0.50 ± 0.01"),
+    ],
+)
+def test_a_mean_has_no_more_digits_than_its_error_allows(mean, margin, shown):
+    assert with_margin(mean, margin) == shown
+
+
+def test_ucb_the_worked_score_adds_up():
+    figures = Figures(scene("ucb", "short"), GameState(played("ucb", "short", 19)))
+    average, bonus, score = (float(figures.text(f"{n}.2")) for n in ("average", "radius", "upper"))
+    assert average + bonus == pytest.approx(score) and bonus > score / 3
+
+
+def test_presets_a_few_pulls_find_the_easy_best_and_rare_wins_keep_intervals_wide():
+    machines = {preset.title: preset for preset in presets()}
+    easy, rare = machines["An easy one"], machines["Rare wins"]
+    [trial] = simulate(easy.means, ["explore_then_commit:m=5"], rounds=100, runs=1000, seed=1)
+    assert np.mean(trial.regrets < 6) > 0.8
+    [ucb] = simulate(rare.means, ["ucb"], rounds=rare.rounds, runs=32, seed=1)
+    assert (2 * np.sqrt(3 * math.log(rare.rounds) / (2 * ucb.pulls)) > np.ptp(rare.means)).all()

@@ -159,7 +159,7 @@ COURSE = {
         (keys(*"1" * 10), None),
         (None, "0.67"),
         (clicks(*["Redraw"] * 5), None),
-        (clicks(*["× 100"] * 5), "10%"),
+        (clicks("× 10,000"), "10%"),
         (END, None),
         (END, "others are even worse"),
         (types("b", "50"), "A vague one"),

@@ -55,8 +55,8 @@ def test_thompson_redraws_without_advancing(launch):
     user.press("Right", "P")
     assert user.machines[1].accessibleDescription().endswith("67%")
     user.click("Redraw")
-    user.click("× 100")
-    assert "Of 101 redraws" in user.play.predict.sentence.text()
+    user.click("× 10,000")
+    assert "of 10,001 redraws" in user.play.predict.sentence.text()
     assert user.round_text == "Round 1 of 21"
 
 

@@ -44,11 +44,10 @@ def test_ucb_its_proof_and_thompson(launch):
     user.type(user.dialog.field.edit, "12")
     user.press("Return", "P")
     assert user.play.regret.view.chart.x.high == 100
-    for _ in range(10):
-        user.click("× 100")
+    user.click("× 10,000")
     question = user.play.predict.tool.question
     assert list(user.scores()) == ["UCB (α = 3)", "Thompson"]
-    assert question.redraw_wins / 1000 == pytest.approx(question.chances, abs=0.04)
+    assert question.redraw_wins / 10_000 == pytest.approx(question.chances, abs=0.01)
 
 
 def test_the_lab(launch):
