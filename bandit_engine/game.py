@@ -153,7 +153,9 @@ class Game:
 
     def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
         if script is not None:
-            checks.instance(script, Recording, "A recording")
+            choices = checks.instance(script, Recording, "A recording").choices
+            if (choices >= len(self.table.machines)).any():
+                raise InputError("That recording comes from a game with more machines.")
         elif isinstance(policy, OwnPolicy):
             script = record_own(self.setup, policy)
         return Agent(self.table, policy, self.free_twin_number(policy), script)

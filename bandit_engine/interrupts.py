@@ -6,7 +6,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from multiprocessing import resource_tracker
 
 INTERRUPTED = 130  # The exit code.
 
@@ -24,6 +23,8 @@ def ending_at_once() -> Iterator[None]:
 @contextmanager
 def held_back() -> Iterator[None]:
     """For starting processes. Ctrl+C reaches this one afterwards, and the new ones never."""
+    from multiprocessing import resource_tracker  # Too slow to come before `ending_at_once`.
+
     pressed: list[int] = []
     try:
         with ExitStack() as undo:

@@ -30,6 +30,7 @@ from bandit_engine import (
     what_if,
 )
 from bandit_engine.blocks import Job
+from bandit_engine.replay import record_run
 from bandit_engine.results import Tally
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.theory import exact_regret, thompson_bound
@@ -133,6 +134,10 @@ CALLS = {
     "Setup run": (lambda x: setup(run=x), NOT_COUNTS),
     "Game setup": (Game, [*NOT_OBJECTS, None]),
     "Game recordings": (lambda x: Game(setup(), x), [*NOT_OBJECTS, None, [[0, 1]]]),
+    "Game recording": (
+        lambda x: Game(setup(), [x]),
+        [record_run(Job(Machines([0.5] * 5), UCB(), 5, 1), 1, 0)[1]],
+    ),
     "new_game machines": (lambda x: new_game(x, ["ucb"]), [*NOT_MEANS, RedrawnMachines(2)]),
     "new_game policies": (lambda x: new_game(MEANS, x), NOT_POLICIES),
     "new_game rounds": (lambda x: new_game(MEANS, ["ucb"], rounds=x), NOT_COUNTS),
