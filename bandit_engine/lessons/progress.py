@@ -10,6 +10,7 @@ from bandit_engine.documents import Format, read_document
 from bandit_engine.errors import InputError
 from bandit_engine.lessons.lesson import Lesson, Step
 from bandit_engine.saving import write_atomically
+from bandit_engine.set_aside import set_aside
 
 FORMAT = Format(
     "bandit-arcade-progress", version=1, noun="a progress file", largest=1_000_000, parse=json.loads
@@ -79,8 +80,7 @@ class Progress:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if self._damaged and self._path.is_file():
-                # It may be a newer version's, or be worth mending.
-                self._path.replace(self._path.with_suffix(".unreadable.json"))
+                set_aside(self._path)
         except OSError as error:
             raise InputError(f"{self._path} cannot be saved: {error.strerror}.") from None
         document = FORMAT.header | msgspec.to_builtins(_File(self._records))

@@ -19,7 +19,7 @@ from bandit_gui.widgets.controls import STRETCH, Button, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.notice import announce
 
-_MOST_KEPT = 12
+_CODES_PER_MENU = 12
 _HOW_TO_JOIN = (
     "In Bandit Arcade's menu, choose Class, then “Join a challenge…”, and type this code."
 )
@@ -28,8 +28,7 @@ _HOW_TO_JOIN = (
 def show_new_code(
     parent: QWidget, settings: Settings, challenge: Challenge, play: Callable[[Game], object]
 ) -> None:
-    codes = (challenge.code, *settings.values.challenge_codes)
-    settings.change(challenge_codes=codes[:_MOST_KEPT])
+    settings.put_first("challenge_codes", challenge.code)
     CodeDialog(parent, challenge, play).open()
 
 
@@ -43,7 +42,14 @@ def offer_kept_codes(below: QWidget, settings: Settings, play: Callable[[Game], 
             challenge = Challenge.from_code(code)
             title = f"{code}: {challenge.summary}"
             commands.append(Command("", title, (), partial(show, challenge)))
-    show_menu(below, commands)
+    _offer_by_pages(below, commands)
+
+
+def _offer_by_pages(below: QWidget, commands: list[Command]) -> None:
+    page, earlier = commands[:_CODES_PER_MENU], commands[_CODES_PER_MENU:]
+    if earlier:
+        page.append(Command("", "Earlier codes…", (), partial(_offer_by_pages, below, earlier)))
+    show_menu(below, page)
 
 
 class CodeDialog(Dialog):
