@@ -172,9 +172,16 @@ def read_game(path: Path) -> SavedGame:
 
 def describe_game(path: Path) -> str:
     """In a few words, none of which gives a duel away."""
-    with _opened(path) as (_, body):
+    with _opened(path) as (archive, body):
         what = "Challenge" if body.challenge else body.mode.capitalize()
-        return f"{what}, {len(body.means)} machines, round {body.round:,} of {body.rounds:,}"
+        parts = [what, f"{len(body.means)} machines", f"round {body.round:,} of {body.rounds:,}"]
+        if body.mode.has_person and body.players:
+            pulls = archive.getinfo(f"{body.players[0]}.choices").file_size
+            if pulls > body.round:
+                parts.append(f"{pulls:,} played")
+        if any(log.payouts or log.forced or log.earlier is not None for log in body.logs):
+            parts.insert(1, "edited")
+        return ", ".join(parts)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
@@ -25,6 +26,7 @@ class Controller(QObject):
     leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
     opened = Signal()  # Another game, just before its first `changed`.
     changed = Signal(Snapshot)
+    replaced = Signal(Version, bool)  # What a change has set aside. True if Undo did it.
     pulled = Signal(int, float)  # The machine, and how long its reels may spin.
     duel_ended = Signal()
     noticed = Signal(Notice)
@@ -38,6 +40,8 @@ class Controller(QObject):
         self.tool = NO_TOOL
         self.undoable: list[Version] = []
         self.redoable: list[Version] = []
+        self._histories: WeakKeyDictionary[Game, tuple[list[Version], list[Version]]]
+        self._histories = WeakKeyDictionary()
         self.snapshot = game.snapshot()
         self._found: Callable[[], bool] | None = None
 
@@ -45,10 +49,24 @@ class Controller(QObject):
         if game is not self.game:
             self.leaving.emit(not parking)
         self.playback.stop()
-        self.undoable, self.redoable = [], []
+        self._histories[self.game] = self.undoable, self.redoable
+        self.undoable, self.redoable = self._histories.get(game, ([], []))
         self.game, self.followed, self.reveal, self.tool = game, 0, False, NO_TOOL
         self.opened.emit()
         self.publish()
+
+    def bookmark(self) -> Callable[[], None]:
+        """A way back to this view of the game, once it is open again. A jump carries on."""
+        view, destination, found = (self.followed, self.tool), self.destination, self._found
+
+        def go_back() -> None:
+            self.followed, self.tool = view
+            if destination == self.game.round:
+                self.publish()
+            else:
+                self.seek(destination, found)
+
+        return go_back
 
     def publish(self) -> None:
         self.followed = min(self.followed, len(self.game.players) - 1)
@@ -250,8 +268,10 @@ class Controller(QObject):
 
     def _remember(self, replaced: Version) -> None:
         self.undoable, self.redoable = [*self.undoable, replaced][-_MOST_UNDOS:], []
+        self.replaced.emit(replaced, False)
 
     def _swap(self, source: list[Version], other: list[Version]) -> None:
         if source:
             other.append(self.game.restore(source.pop()))
+            self.replaced.emit(other[-1], other is self.redoable)
             self.seek(self.game.round)

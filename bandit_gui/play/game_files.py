@@ -5,17 +5,16 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer
 
 from bandit_engine.errors import InputError
-from bandit_engine.game import Game
+from bandit_engine.game import Version
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
 from bandit_engine.spreadsheets import csv_bytes
 from bandit_gui.commands import Command, show_menu
 from bandit_gui.play.descriptions import game_rows
-from bandit_gui.play.recovery import Slot, kept_games
+from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
 from bandit_gui.settings import Settings
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
@@ -34,7 +33,7 @@ class GameFiles(QObject):
         super().__init__(screen)
         self._screen, self._controller, self._settings = screen, screen.controller, settings
         self.folder = settings.home / "kept games"
-        self._slots: WeakKeyDictionary[Game, Slot] = WeakKeyDictionary()
+        self._keeper = Keeper(self.folder)
         self._kept_at = 0.0
         self._has_complained = False
         self._offer: Notice | None = None
@@ -43,6 +42,7 @@ class GameFiles(QObject):
         self._controller.changed.connect(self._keep_soon)
         self._controller.changed.connect(self._withdraw_offer)
         self._controller.leaving.connect(self._leave)
+        self._controller.replaced.connect(self._note_replaced)
 
         def is_open() -> bool:
             return not self._controller.game.hidden
@@ -59,10 +59,8 @@ class GameFiles(QObject):
         saved = read_game(path)
         if path.parent.resolve() != self.folder.resolve():
             self._note_recent(path)
-        elif (slot := Slot(path)).claim():
-            self._slots[saved.game] = slot
         else:
-            raise InputError(f"{path.name}: This game is open in a window already.")
+            self._keeper.adopt(saved.game, path)
         self._screen.open(saved.game, saved.round, saved.followed)
 
     def offer_last_game(self) -> None:
@@ -72,19 +70,16 @@ class GameFiles(QObject):
                 self._offer = Notice(text, "Bring it back", partial(self._reopen, path), seconds=30)
                 tell(self._screen, self._offer)
 
+    @property
+    def holds_work(self) -> bool:
+        return self._keeper.holds_work(self._controller.game)
+
     def keep(self) -> bool:
         """Whether the game is now safe, or has nothing in it to keep."""
         self._timer.stop()
-        game = self._controller.game
-        if not (game.played or self._controller.destination or _is_persons_work(game)):
-            return True
-        if game not in self._slots or (
-            self._slots[game].path.exists() and not self._slots[game].claim()
-        ):
-            self._slots[game] = Slot.fresh(self.folder)
         self._kept_at = time.monotonic()
         try:
-            self._slots[game].write(self._saved())
+            self._keeper.keep(self._saved())
         except InputError as error:
             if not self._has_complained:
                 text = f"This game would not survive a crash. {error}"
@@ -96,8 +91,10 @@ class GameFiles(QObject):
 
     def close(self) -> None:
         self.keep()
-        for slot in self._slots.values():
-            slot.release()
+        self._keeper.close()
+
+    def _note_replaced(self, version: Version, undone: bool) -> None:
+        self._keeper.note_replaced(self._controller.game, version, undone)
 
     def _saved(self) -> SavedGame:
         controller = self._controller
@@ -123,13 +120,11 @@ class GameFiles(QObject):
 
     def _leave(self, for_good: bool) -> None:
         game, saved = self._controller.game, self._saved()
-        if not _is_persons_work(game):
-            if slot := self._slots.pop(game, None):
-                slot.discard()
-            return
-        safe = self.keep()
-        self._slots[game].release()
-        if for_good:
+        safe = False
+        with suppress(InputError):
+            self._keeper.leave(saved)
+            safe = True
+        if for_good and is_persons_work(game):
             text = "is kept under Recent games" if safe else "could not be kept on the disk"
             back = partial(self._screen.open, game, saved.round, saved.followed)
             tell(
@@ -141,8 +136,7 @@ class GameFiles(QObject):
         reporting(self._screen, partial(self.open, path))
 
     def _note_recent(self, path: Path) -> None:
-        recent = dict.fromkeys([str(path.resolve()), *self._settings.values.recent_games])
-        self._settings.change(recent_games=tuple(recent)[:_MOST_LISTED])
+        self._settings.put_first("recent_games", str(path.resolve()), _MOST_LISTED)
 
     def _ask_to_open(self) -> None:
         ask_to_open(self._screen, "Open a game", _KINDS, self.open)
@@ -174,7 +168,3 @@ class GameFiles(QObject):
         )
         commands.append(Command("", "All kept games…", (), browse, self.folder.is_dir))
         show_menu(self._screen.new_game, commands)
-
-
-def _is_persons_work(game: Game) -> bool:
-    return bool(game.person and game.person.length) or game.edited

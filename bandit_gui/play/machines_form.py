@@ -1,6 +1,7 @@
 """The part of a form that says which machines to play."""
 
 import re
+from contextlib import suppress
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
@@ -13,18 +14,21 @@ from bandit_engine.presets import Preset, presets
 from bandit_engine.setups import Setup
 from bandit_engine.wording import exact
 from bandit_gui.look import scaled
+from bandit_gui.settings import TypedMachines
 from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row
-from bandit_gui.widgets.fields import Field, combo, whole_number_field
+from bandit_gui.widgets.fields import Complaint, Field, combo, whole_number_field
 
 RANDOM, OWN = "Random machines", "Your own machines"
 PAYOUT_CHOICES = ("Bernoulli: pays 0 or 1", "Beta: any amount from 0 to 1", "Gaussian: σ = 1")
+_EXAMPLE = TypedMachines("0.3 0.5 0.7")
 
 
 class MachinesForm(QWidget):
     edited = Signal()
     preset_chosen = Signal(Preset)
 
-    def __init__(self, current: Setup | None) -> None:
+    def __init__(self, current: Setup | None, typed: TypedMachines | None = None) -> None:
+        """`typed` is what "Your own machines" held when it was last used."""
         super().__init__()
         titles = [*(preset.title for preset in presets()), RANDOM, OWN]
         self.kinds = QListWidget()
@@ -33,18 +37,24 @@ class MachinesForm(QWidget):
         self.kinds.setFixedWidth(scaled(190))
         self.about = label(role="body", wrap=True)
         self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
-        self.means = Field("Means", self._read_means, "0.3 0.5 0.7", "0.3 0.5 0.7")
+        self.means = Field("Means", self._read_means, _EXAMPLE.means, _EXAMPLE.means)
         self.names = Field("Names, if you like", self._read_named, hint="Red, Green, Blue")
         self.payout = combo("Payouts", PAYOUT_CHOICES)
         self._payout_box = boxed(column(label("Payouts", "muted"), self.payout, spacing=3))
         details = column(self.about, self.count, self.means, self.names, self._payout_box, STRETCH)
         self.setLayout(row(self.kinds, details, spacing=14))
+        self._own_payout: Payout | None = None  # Random machines share the list, but not this.
+        if typed:
+            self._show_typed(typed)
         if current:
-            self._fill_in(current, titles)
+            self._fill_in(current, titles, keep_typed=typed is not None)
+        # Machines that were only filled in never take the place of typed ones.
+        is_first = typed is None and current is not None and not _is_handed_out(current)
+        self._untouched = None if is_first else self._typed()
         self.kinds.setCurrentRow(max(self.kinds.currentRow(), 0))
         self._show_fields()
         self.kinds.currentRowChanged.connect(self._choose_kind)
-        self.payout.currentIndexChanged.connect(self.edited)
+        self.payout.currentIndexChanged.connect(self._choose_payout)
         for field in (self.count, self.means, self.names):
             field.edited.connect(self.edited)
 
@@ -56,6 +66,12 @@ class MachinesForm(QWidget):
     def preset(self) -> Preset | None:
         return next((preset for preset in presets() if preset.title == self.title), None)
 
+    @property
+    def newly_typed(self) -> TypedMachines | None:
+        """What to remember of "Your own machines", even if other machines were then chosen."""
+        typed = self._typed()
+        return None if typed in (self._untouched, _EXAMPLE) else typed
+
     def value(self, seed: int) -> Machines:
         if self.preset:
             return self.preset.machines
@@ -64,16 +80,44 @@ class MachinesForm(QWidget):
         self.means.value()
         return self.names.value()
 
-    def _fill_in(self, current: Setup, titles: list[str]) -> None:
+    def _typed(self) -> TypedMachines:
+        texts = self.means.edit.text(), self.names.edit.text()
+        return TypedMachines(*texts, self._own_payout or _EXAMPLE.payout)
+
+    def _show_typed(self, typed: TypedMachines) -> None:
+        self.means.edit.setText(typed.means)
+        self.names.edit.setText(typed.names)
+        self._own_payout = typed.payout
+        self._show_payout(typed.payout)
+
+    def _show_payout(self, payout: Payout) -> None:
+        self.payout.setCurrentIndex(list(Payout).index(payout))
+
+    def _fill_in(self, current: Setup, titles: list[str], *, keep_typed: bool) -> None:
         title, machines = current.title if current.title in titles else OWN, current.machines
         self.kinds.setCurrentRow(titles.index(title))
         self.count.edit.setText(str(len(machines)))
-        self.payout.setCurrentIndex(list(Payout).index(machines.payout))
-        if title == OWN:
-            self.means.edit.setText(" ".join(map(exact, machines.means)))
-            self.names.edit.setText("; ".join(machines.names) if any(machines.names) else "")
+        if title != OWN:
+            self._show_payout(machines.payout)
+        elif not (keep_typed and (_is_handed_out(current) or self._typed_machines() == machines)):
+            names = "; ".join(machines.names) if any(machines.names) else ""
+            means = " ".join(map(exact, machines.means))
+            self._show_typed(TypedMachines(means, names, machines.payout))
+
+    def _typed_machines(self) -> Machines | None:
+        with suppress(Complaint):
+            return self.names.value()
+        return None
+
+    def _choose_payout(self) -> None:
+        if self.title == OWN:
+            self._own_payout = self._payout()
+        self.edited.emit()
 
     def _choose_kind(self) -> None:
+        if self.title == OWN:
+            self._own_payout = self._own_payout or self._payout()
+            self._show_payout(self._own_payout)
         self._show_fields()
         if self.preset:
             self.preset_chosen.emit(self.preset)
@@ -107,3 +151,8 @@ class MachinesForm(QWidget):
         while len(names) > len(means) and not names[-1].strip():
             names.pop()
         return Machines(means, self._payout(), names)
+
+
+def _is_handed_out(setup: Setup) -> bool:
+    """By a challenge, in whichever mode it is now played, or by the Lab."""
+    return bool(setup.challenge or setup.order_seed is not None or setup.run)

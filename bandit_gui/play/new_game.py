@@ -12,6 +12,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.presets import Preset, presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_gui.play.machines_form import OWN, MachinesForm
+from bandit_gui.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, Segments, column, label, row, scrolling
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all
@@ -35,13 +36,14 @@ class NewGameDialog(Dialog):
         agents: tuple[Policy, ...],
         current: Setup | None,
         start: Callable[[Setup], object],
+        settings: Settings,
     ) -> None:
         super().__init__(parent, "New game", "Start")
-        self._start = start
+        self._start, self._settings = start, settings
         self.modes = Segments(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
         self._about = label(_ABOUT[mode], "muted")
-        self.machines = MachinesForm(current)
+        self.machines = MachinesForm(current, settings.values.own_machines)
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
         self.rounds = Field("Rounds", self._read_rounds, str(rounds))
         self._rounds_are_typed = False
@@ -72,6 +74,8 @@ class NewGameDialog(Dialog):
     def accept(self) -> None:
         with suppress(Complaint):
             setup = self._read()
+            if typed := self.machines.newly_typed:
+                self._settings.change(own_machines=typed)
             super().accept()
             self._start(setup)
 

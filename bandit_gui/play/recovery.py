@@ -1,15 +1,21 @@
 """Games kept without being asked: each in a file of its own, locked while a window has it."""
 
+import os
 import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QLockFile
 
 from bandit_engine.errors import InputError
+from bandit_engine.game import Game, Version
 from bandit_engine.saved_games import SUFFIX, SavedGame, game_bytes
 from bandit_engine.saving import write_atomically
+from bandit_gui.play.former_lines import FormerLine, worth_keeping
+
+_FORMER_AGE_SECONDS = 2  # The coarsest file systems tell no finer times apart.
 
 
 class Slot:
@@ -17,6 +23,7 @@ class Slot:
         self.path = path
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # A lock is stale when its process is gone, never by age.
+        self._known = self._stamp()
 
     @classmethod
     def fresh(cls, folder: Path) -> "Slot":
@@ -25,21 +32,112 @@ class Slot:
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
 
+    def reclaim(self) -> bool:
+        """False if the game has been opened elsewhere since, and is in use or was played on."""
+        if not self.path.exists():
+            return True
+        return self._stamp() == self._known and self.claim()
+
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, saved: SavedGame) -> None:
+    def write(self, saved: SavedGame, *, former: bool = False) -> None:
+        """A `former` line is dated a little earlier, so it is never taken for the last game."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{self.path.parent} cannot be made: {error.strerror}.") from None
         self.claim()
         write_atomically(self.path, game_bytes(saved, portable=False))
+        if former:
+            with suppress(OSError):
+                os.utime(self.path, (time.time(), time.time() - _FORMER_AGE_SECONDS))
+        self._known = self._stamp()
 
     def discard(self) -> None:
         with suppress(OSError):
-            self.path.unlink()
+            if self.reclaim():
+                self.path.unlink()
         self.release()
+
+    def _stamp(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = self.path.stat()
+            return status.st_mtime_ns, status.st_size
+        return None
+
+
+class Keeper:
+    """One window's kept games: the open one, those it has left, and their replaced lines."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._slots: WeakKeyDictionary[Game, Slot] = WeakKeyDictionary()
+        self._lines: WeakKeyDictionary[Game, dict[FormerLine, Slot | None]] = WeakKeyDictionary()
+        self._owed: dict[Game, SavedGame] = {}  # Left while the disk would not take them.
+
+    def adopt(self, game: Game, path: Path) -> None:
+        if not (slot := Slot(path)).claim():
+            raise InputError(f"{path.name}: This game is open in a window already.")
+        self._slots[game] = slot
+
+    def note_replaced(self, game: Game, version: Version, undone: bool) -> None:
+        self._lines.setdefault(game, {})[FormerLine.of(game, version, undone)] = None
+
+    def holds_work(self, game: Game) -> bool:
+        """Whether a person would lose something if nothing more could be written."""
+        return bool(self._owed) or is_persons_work(game) or None in self._lines_of(game).values()
+
+    def keep(self, saved: SavedGame) -> None:
+        """The open game. An InputError says why something is not safe."""
+        self._owed.pop(saved.game, None)
+        self._write(saved, wanted=bool(saved.game.played or saved.round))
+        self._settle()
+
+    def leave(self, saved: SavedGame) -> None:
+        """Only a person's work is kept. After an InputError, later calls try it again."""
+        self._owed[saved.game] = saved
+        self._settle()
+
+    def close(self) -> None:
+        for slot in self._slots.values():
+            slot.release()
+
+    def _settle(self) -> None:
+        for game, saved in list(self._owed.items()):
+            self._write(saved, wanted=False)
+            if game in self._slots:
+                self._slots[game].release()
+            del self._owed[game]
+
+    def _lines_of(self, game: Game) -> dict[FormerLine, Slot | None]:
+        return self._lines.get(game, {})
+
+    def _write(self, saved: SavedGame, *, wanted: bool) -> None:
+        """In an order that leaves every line in some file, wherever a crash may fall."""
+        game, lines = saved.game, self._lines_of(saved.game)
+        kept = worth_keeping(game, lines)
+        for line in kept:
+            if lines[line] is None:
+                slot = Slot.fresh(self._folder)
+                try:
+                    slot.write(line.saved, former=True)
+                finally:
+                    slot.release()
+                lines[line] = slot
+        if wanted or is_persons_work(game):
+            if game not in self._slots or not self._slots[game].reclaim():
+                self._slots[game] = Slot.fresh(self._folder)
+            self._slots[game].write(saved)
+        elif game in self._slots:
+            self._slots.pop(game).discard()
+        for line in lines.keys() - kept:
+            if outdone := lines.pop(line):
+                outdone.discard()
+
+
+def is_persons_work(game: Game) -> bool:
+    return bool(game.person and game.person.length) or game.edited
 
 
 def kept_games(folder: Path, most: int) -> list[Path]:

@@ -47,6 +47,7 @@ class PlayScreen(Screen):
     def __init__(self, game: Game, background: Background, settings: Settings) -> None:
         super().__init__()
         self.controller = controller = Controller(self, game)
+        self._settings = settings
         # A look at another mode loses nothing: the game left behind waits here.
         self._parked: dict[Mode, Game] = {}
         self._hidden_panels: tuple[str, ...] = ()
@@ -96,7 +97,7 @@ class PlayScreen(Screen):
     def before_closing(self, close: Callable[[], object]) -> None:
         """Call `close`, at once or after asking."""
         game = self.controller.game
-        if not self.files.keep() and game.person:
+        if not self.files.keep() and self.files.holds_work:
             ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
         elif game.hidden and game.round:
             ask(
@@ -133,9 +134,8 @@ class PlayScreen(Screen):
         self.pause()
         game = self.controller.game
         setup = game.setup
-        NewGameDialog(
-            self, setup.mode, setup.agents, None if game.hidden else setup, self.start
-        ).open()
+        current = None if game.hidden else setup
+        NewGameDialog(self, setup.mode, setup.agents, current, self.start, self._settings).open()
 
     def _build_toolbar(self) -> None:
         self.modes = Segments(MODE_TITLES)

@@ -1,6 +1,8 @@
 """Asking for a file, and telling how saving or opening it went."""
 
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from unicodedata import category
 
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandit_engine.errors import InputError
 from bandit_engine.saving import write_atomically
-from bandit_gui.widgets.dialogs import fit_to_screen, message_box
+from bandit_gui.widgets.dialogs import ask, fit_to_screen, message_box
 from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]
@@ -46,7 +48,7 @@ def ask_for_folder(parent: QWidget, title: str, use: Use) -> None:
 def ask_to_save(
     parent: QWidget, title: str, name: str, content: Callable[[], bytes], saved: Use | None = None
 ) -> None:
-    """`name` is the suggested one. Its suffix is added to a name that is typed without any."""
+    """`name` is the suggested one. Its suffix is added to a name that is typed without it."""
 
     def save(path: Path) -> None:
         write_atomically(path, content())
@@ -54,8 +56,18 @@ def ask_to_save(
         if saved:
             saved(path)
 
+    def save_with_suffix(path: Path) -> None:
+        # Qt takes the 3 of "week.3" for a suffix, so it has neither added ours nor asked.
+        if not path.name.lower().endswith(suffix.lower()):
+            path = path.with_name(path.name.rstrip(".") + suffix)
+            if os.path.lexists(path):
+                replace = partial(reporting, parent, partial(save, path))
+                ask(parent, f"{path.name} already exists. Replace it?", "Replace", replace)
+                return
+        save(path)
+
     suffix = Path(name).suffix
-    dialog = _dialog(parent, title, save)
+    dialog = _dialog(parent, title, save_with_suffix)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilter(f"{suffix[1:].upper()} files (*{suffix})")
     dialog.setDefaultSuffix(suffix)

@@ -141,7 +141,7 @@ def test_an_oversized_or_missing_file_is_refused(tmp_path):
 def test_the_version_1_sample_opens_as_it_was_saved():
     path = SAMPLES / "game-v1.bandit"
     saved, expected = read_game(path), json.loads((SAMPLES / "game-v1.json").read_text("utf-8"))
-    assert describe_game(path) == "Practice, 3 machines, round 12 of 40"
+    assert describe_game(path) == "Practice, edited, 3 machines, round 12 of 40, 20 played"
     saved.game.seek(20)
     for player, (label, choices, rewards, scores) in enumerate(expected):
         snapshot = saved.game.snapshot(player)

@@ -1,0 +1,66 @@
+"""Lines of play that a change has replaced, and which of them are worth a file of their own."""
+
+import copy
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from bandit_engine.game import Game, Version
+from bandit_engine.players import Player
+from bandit_engine.saved_games import SavedGame
+
+# Fewer pulls than this are a second thought, not another game.
+_PULLS_THAT_MAKE_A_GAME = 5
+
+
+@dataclass(frozen=True, eq=False)
+class FormerLine:
+    saved: SavedGame
+    undone: bool  # Its edits were taken back on purpose.
+
+    @classmethod
+    def of(cls, game: Game, version: Version, undone: bool) -> "FormerLine":
+        former = copy.copy(game)
+        former.players = version.players
+        return cls(SavedGame(former, _pulls(former) or version.round), undone)
+
+
+def worth_keeping(current: Game, lines: Iterable[FormerLine]) -> list[FormerLine]:
+    """Those with work in them that is neither in the current game nor in another that is kept."""
+    kept: list[FormerLine] = []
+    # The longest first, and of equals the latest.
+    for line in sorted(lines, key=lambda line: _pulls(line.saved.game))[::-1]:
+        game, others = line.saved.game, [current, *(each.saved.game for each in kept)]
+        if _has_own_pulls(game, others) or (not line.undone and _has_own_edits(game, others)):
+            kept.append(line)
+    return kept
+
+
+def _pulls(game: Game) -> int:
+    return game.person.length if game.person else 0
+
+
+def _has_own_pulls(game: Game, others: list[Game]) -> bool:
+    """It is the longest, or the only one as it was really played, or far from all the others."""
+    person, persons = game.person, [other.person for other in others if other.person]
+    return person is not None and (
+        all(person.length > other.length for other in persons)
+        or (not person.edits and all(other.edits for other in persons))
+        or all(_pulls_apart(person, other) >= _PULLS_THAT_MAKE_A_GAME for other in persons)
+    )
+
+
+def _pulls_apart(person: Player, other: Player) -> int:
+    both = min(person.length, other.length)
+    return person.length - int((person.choices[:both] == other.choices[:both]).sum())
+
+
+def _has_own_edits(game: Game, others: list[Game]) -> bool:
+    """An edit that a later one builds on lives on in that one."""
+    living = {each for other in others for agent in other.agents for each in _lineage(agent)}
+    return any(agent.edits and agent not in living for agent in game.agents)
+
+
+def _lineage(player: Player | None) -> Iterator[Player]:
+    while player:
+        yield player
+        player = player.ghost
