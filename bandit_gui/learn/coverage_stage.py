@@ -17,7 +17,7 @@ from bandit_engine.policies.parameters import Slider
 from bandit_engine.tables import Rows
 from bandit_engine.wording import counted, exact, figure
 from bandit_gui.background import Background
-from bandit_gui.learn.stage import Stage, control_card
+from bandit_gui.learn.stage import Resume, Stage, control_card
 from bandit_gui.look import blend, theme
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.figures import Figure, widget_figure
@@ -61,6 +61,16 @@ class CoverageStage(Stage):
         self._scene = step.scene
         self.samples.set_text(str(step.scene.coverage.samples))
         self._resize_experiment()
+
+    def bookmark(self) -> Resume:
+        scene, coverage = self._scene, self._coverage
+
+        def resume() -> None:
+            self._scene = scene
+            self.samples.set_text(str(coverage.samples))
+            self._show(coverage)
+
+        return resume
 
     def figures(self) -> Figures:
         return Figures(self._scene, self._coverage)

@@ -11,7 +11,7 @@ from bandit_engine.lessons.lesson import PeekingScene, ShortcutScene, Step
 from bandit_engine.lessons.stopping import HORIZONS, ExactCurves, peeking_curves, shortcut_curves
 from bandit_engine.wording import exact
 from bandit_gui.background import Background
-from bandit_gui.learn.stage import Stage, control_card, horizon_buttons
+from bandit_gui.learn.stage import Resume, Stage, control_card, horizon_buttons
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.scales import Scale, covering
@@ -35,6 +35,16 @@ class ExactStage(Stage):
         self._scene = step.scene
         self.horizons.select(HORIZONS.index(step.scene.rounds))
         self._compute(self.horizons.index)
+
+    def bookmark(self) -> Resume:
+        scene, index, found = self._scene, self.horizons.index, self._found
+
+        def resume() -> None:
+            self._scene = scene
+            self.horizons.select(index)
+            self._show(found) if found else self._compute(index)
+
+        return resume
 
     def figures(self) -> Figures:
         scene = self._scene

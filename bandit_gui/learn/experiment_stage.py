@@ -4,14 +4,22 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandit_engine.errors import InputError
+from bandit_engine.experiments import Experiment
 from bandit_engine.lessons.figures import ExperimentState, Figures
 from bandit_engine.lessons.lesson import ExperimentScene, Step
 from bandit_gui.background import Background
 from bandit_gui.lab.plot import ExperimentPlot
-from bandit_gui.learn.stage import Stage, control_card, horizon_buttons, switched_on
+from bandit_gui.learn.stage import (
+    Resume,
+    Stage,
+    control_card,
+    horizon_buttons,
+    switch_on,
+    switched_on,
+)
 from bandit_gui.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Card, column, discard, label
 from bandit_gui.widgets.fields import Complaint
@@ -30,12 +38,18 @@ class ExperimentStage(Stage):
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, ExperimentScene)
-        self._scene = step.scene
-        plot = self._plot = self._plot or self._build_plot()
-        self._offer_controls()
-        plot.open(step.scene.experiment)
-        plot.bounds.setChecked(step.scene.bounds)
-        plot.spread.setChecked(False)
+        self._open(step.scene, step.scene.experiment)
+        self.plot.bounds.setChecked(step.scene.bounds)
+        self.plot.spread.setChecked(False)
+
+    def bookmark(self) -> Resume:
+        scene, experiment, on = self._scene, self.plot.experiment, switched_on(self._options)
+
+        def resume() -> None:
+            self._open(scene, experiment)
+            switch_on(self._options, on)
+
+        return resume
 
     @property
     def plot(self) -> ExperimentPlot:
@@ -44,12 +58,26 @@ class ExperimentStage(Stage):
 
     def figures(self) -> Figures:
         plot, scene = self.plot, self._scene
-        on = switched_on({"spread": plot.spread, "log_time": plot.log_time, "bound": plot.bounds})
+        on = switched_on(self._options)
         results = plot.runner.results()
         return Figures(scene, ExperimentState(plot.experiment, results, on, scene.slider))
 
     def leave(self) -> None:
         self.plot.shut_down()
+
+    @property
+    def _options(self) -> dict[str, QAbstractButton]:
+        return {
+            "spread": self.plot.spread,
+            "log_time": self.plot.log_time,
+            "bound": self.plot.bounds,
+        }
+
+    def _open(self, scene: ExperimentScene, experiment: Experiment) -> None:
+        self._scene = scene
+        self._plot = self._plot or self._build_plot()
+        self._offer_controls(experiment)
+        self._plot.open(experiment)
 
     def _build_plot(self) -> ExperimentPlot:
         plot = ExperimentPlot(self._background, self._scene.experiment)
@@ -60,7 +88,7 @@ class ExperimentStage(Stage):
             option.toggled.connect(self.changed)
         return plot
 
-    def _offer_controls(self) -> None:
+    def _offer_controls(self, experiment: Experiment) -> None:
         scene = self._scene
         if self._controls:
             discard(self._controls)
@@ -68,10 +96,10 @@ class ExperimentStage(Stage):
         items: list[QWidget | None] = []
         if scene.horizons:
             horizons = horizon_buttons(scene.horizons, self._choose_horizon)
-            horizons.select(scene.horizons.index(scene.experiment.rounds))
+            horizons.select(scene.horizons.index(experiment.rounds))
             items += [label("Rounds", "heading"), horizons]
         if scene.slider:
-            policy = scene.experiment.policies[-1]
+            policy = experiment.policies[-1]
             self.slider = slider_for(policy, scene.slider)
             self.slider.edited.connect(self._slide)
             items += [label(policy.title, "heading"), self.slider]

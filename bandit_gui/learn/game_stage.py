@@ -14,7 +14,7 @@ from bandit_engine.snapshots import Snapshot
 from bandit_gui.background import Background
 from bandit_gui.commands import Command, bind_keys
 from bandit_gui.learn.regret_stack import RegretStack
-from bandit_gui.learn.stage import Stage, switched_on, tell_soon
+from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.floor import Floor
 from bandit_gui.play.play_commands import game_commands
@@ -62,13 +62,12 @@ class _Posterior(Tool):
 
 
 class GameStage(Stage):
-    """A game that the student plays carries on from step to step. Any other starts afresh."""
+    """A game that the student plays carries on from step to step. Any other is one step's own."""
 
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         self.controller = controller = _StepController(self, new_game([0, 1], ["ucb"], seed=0))
         self.panels: dict[Part, QWidget] = {}
-        self._kept: dict[str, Game] = {}
         self._options: dict[str, QAbstractButton] = {}
         self.floor = Floor(controller)
         self.transport = Transport(controller)
@@ -97,7 +96,24 @@ class GameStage(Stage):
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, GameScene)
         self._step, self._scene = step, step.scene
-        self._open(self._kept.get(step.scene.name) or Game(step.scene.setup))
+        self._begin(self.games.get(step.scene.name) or Game(step.scene.setup))
+
+    def bookmark(self) -> Resume:
+        controller, step, scene = self.controller, self._step, self._scene
+        game, last_round = controller.game, controller.game.last_round
+        go_back, on = controller.bookmark(), switched_on(self._options)
+        speed_index = SPEEDS.index(controller.playback.speed)
+
+        def resume() -> None:
+            self._step, self._scene = step, scene
+            latest = self.games.get(scene.name, game)  # Another step may have played on.
+            self._open(latest)
+            if latest is game and game.last_round == last_round:
+                go_back()
+            switch_on(self._options, on)
+            controller.playback.set_speed_index(speed_index)
+
+        return resume
 
     def figures(self) -> Figures:
         controller = self.controller
@@ -111,14 +127,16 @@ class GameStage(Stage):
     def pause(self) -> None:
         self.controller.playback.stop()
 
-    def forget(self) -> None:
-        self._kept.clear()
+    def _begin(self, game: Game) -> None:
+        self._open(game)
+        if self._step.round and not game.setup.mode.has_person:
+            self.controller.seek(self._step.round)
 
     def _open(self, game: Game) -> None:
         step, controller = self._step, self.controller
         by_hand = game.setup.mode.has_person
         if by_hand:
-            self._kept[self._scene.name] = game
+            self.games[self._scene.name] = game
             if made := catch_up(game, step.round):
                 tell_soon(self, f"You skipped {made:,} of the pulls, so they were made for you.")
         panels = {part: self._panel(part) for part in _PANELS if part in step.show}
@@ -133,8 +151,7 @@ class GameStage(Stage):
         self.restart.setVisible(not (by_hand and step.round))
         controller.shows_truth = bool({Part.TRUTH, Part.STACK} & step.show)
         controller.open(game)
-        for option in self._options.values():
-            option.setChecked(False)
+        switch_on(self._options, frozenset())
         for panel in panels.values():
             if isinstance(panel, ToolPanel):
                 panel.toggle()
@@ -142,8 +159,6 @@ class GameStage(Stage):
             controller.use(_Posterior())
         pace = 1 if controller.tool.steps_within_rounds else game.setup.rounds / _SECONDS_TO_WATCH
         controller.playback.set_speed_index(sum(speed < pace for speed in SPEEDS))
-        if step.round and not by_hand:
-            controller.seek(step.round)
 
     def _allows(self, command: Command) -> bool:
         """With no timeline to show it, a student's own game is not rewound by a stray key."""
@@ -151,7 +166,7 @@ class GameStage(Stage):
         return command.enabled() and not (held and command.group == "Rounds")
 
     def _start_again(self) -> None:
-        self._open(dealt_again(self.controller.game, self._scene.setup))
+        self._begin(dealt_again(self.controller.game, self._scene.setup))
 
     def _ask_what_if(self) -> None:
         ask_what_if(self, self.controller)

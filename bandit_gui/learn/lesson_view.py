@@ -1,5 +1,7 @@
 """An open lesson: one step's words beside its live picture."""
 
+from dataclasses import dataclass, field
+
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
@@ -12,7 +14,7 @@ from bandit_gui.learn.coverage_stage import CoverageStage
 from bandit_gui.learn.exact_stage import ExactStage
 from bandit_gui.learn.experiment_stage import ExperimentStage
 from bandit_gui.learn.game_stage import GameStage
-from bandit_gui.learn.stage import Stage
+from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
 from bandit_gui.learn.typesetter import Typesetter
@@ -25,6 +27,16 @@ from bandit_gui.widgets.notice import announce, clear_notice
 _REFRESH_MS = 100
 _TEXT_SHARE = 36
 _NARROWEST_TEXT = 360
+
+
+@dataclass
+class _Work:
+    """What the student has done in one lesson. Steps go by their index."""
+
+    lesson: Lesson
+    games: dict[str, Game] = field(default_factory=dict)
+    pages: dict[int, StepPage] = field(default_factory=dict)
+    bookmarks: dict[int, Resume] = field(default_factory=dict)
 
 
 class LessonView(QWidget):
@@ -42,6 +54,7 @@ class LessonView(QWidget):
         self.index = 0
         self.stage: Stage | None = None
         self._stages: dict[type[Stage], Stage] = {}
+        self._work: dict[str, _Work] = {}  # By the lesson's key.
         self._news: QWidget | None = None
         self.typesetter = Typesetter(self)
         self.dots = StepDots()
@@ -68,10 +81,20 @@ class LessonView(QWidget):
         self._refresh.timeout.connect(self._show_figures)
 
     def open(self, lesson: Lesson, index: int) -> None:
-        self.lesson = lesson
-        for stage in self._stages.values():
-            stage.forget()
+        """As it was left, unless its file has changed."""
+        self.leave()
+        # A scene may hold an array, which == cannot compare.
+        if lesson.key in self._work and repr(self._work[lesson.key].lesson) != repr(lesson):
+            self.forget(lesson)
+        self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson
         self.show_step(index)
+
+    def forget(self, lesson: Lesson | None = None) -> None:
+        """The work done in a lesson that is not open, or in all of them."""
+        self._put_page_away()
+        for key in [lesson.key] if lesson else list(self._work):
+            for page in self._work.pop(key).pages.values():
+                page.deleteLater()
 
     def show_step(self, index: int) -> None:
         steps, focused = self.lesson.steps, QApplication.focusWidget()
@@ -81,13 +104,20 @@ class LessonView(QWidget):
         for each in self._stages.values():
             if each is not stage:
                 each.hide()
-        stage.show_step(step)
+        work = self._work[self.lesson.key]
+        stage.games = work.games
+        if index in work.bookmarks:
+            work.bookmarks[index]()
+        else:
+            stage.show_step(step)
         stage.show()
-        self.page = StepPage(step, self.typesetter, stage.figures)
-        self.page.advanced.connect(self._show_news)
-        if old := self.reader.takeWidget():
-            old.deleteLater()
+        if index not in work.pages:
+            work.pages[index] = StepPage(step, self.typesetter, stage.figures)
+            work.pages[index].advanced.connect(self._show_news)
+        self._put_page_away()
+        self.page = work.pages[index]
         self.reader.setWidget(self.page)
+        self.page.show()
         self.page.setAutoFillBackground(False)
         # The next step's too, so that it is ready when the page turns.
         self.typesetter.want(tex for each in steps[index : index + 2] for tex in each.formulas)
@@ -119,6 +149,7 @@ class LessonView(QWidget):
         if self.stage:
             if self._refresh.isActive():  # A task may have been done a moment ago.
                 self._show_figures()
+            self._work[self.lesson.key].bookmarks[self.index] = self.stage.bookmark()
             self.stage.leave()
             clear_notice(self)
             self.stage = None
@@ -130,6 +161,12 @@ class LessonView(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._fit_type()
+
+    def _put_page_away(self) -> None:
+        self._news = None
+        if page := self.reader.takeWidget():
+            page.setParent(self)
+            page.hide()
 
     def _fit_type(self) -> None:
         """A larger window gets larger type, not longer lines."""

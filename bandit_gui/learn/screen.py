@@ -108,6 +108,8 @@ class LearnScreen(Screen):
         lesson = self.view.lesson
         self.show_library()
         left = self.progress.done(lesson).count(False)
+        if not left:  # It starts again from a clean slate.
+            self.view.forget(lesson)
         text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
         tell(self, Notice(text if left else f"“{lesson.title}” is finished. Well done."))
 
@@ -135,6 +137,7 @@ class LearnScreen(Screen):
 
     def _reset(self) -> None:
         self.view.leave()
+        self.view.forget()
         reporting(self, self.progress.reset)
         self.show_library()
 

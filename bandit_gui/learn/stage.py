@@ -13,6 +13,8 @@ from bandit_gui.commands import Command
 from bandit_gui.widgets.controls import Card, Segments, row
 from bandit_gui.widgets.notice import Notice, tell
 
+Resume = Callable[[], None]
+
 
 class Stage(QWidget):
     """One stage serves every step whose scene is of its kind."""
@@ -26,8 +28,14 @@ class Stage(QWidget):
         # A click takes the game's keys back from the answer field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.commands: list[Command] = []
+        # The open lesson's games that the student plays, by the name of their scene.
+        self.games: dict[str, Game] = {}
 
     def show_step(self, step: Step) -> None:
+        raise NotImplementedError
+
+    def bookmark(self) -> Resume:
+        """What to call, in place of `show_step`, to have this step back as it now is."""
         raise NotImplementedError
 
     def figures(self) -> Figures:
@@ -40,9 +48,6 @@ class Stage(QWidget):
         """The step is over: call off its work."""
         self.pause()
 
-    def forget(self) -> None:
-        """Another lesson begins."""
-
 
 def tell_soon(widget: QWidget, text: str) -> None:
     """A lesson may open before its screen is shown, and changing screens clears any notice."""
@@ -51,6 +56,11 @@ def tell_soon(widget: QWidget, text: str) -> None:
 
 def switched_on(options: Mapping[str, QAbstractButton]) -> frozenset[str]:
     return frozenset(name for name, button in options.items() if button.isChecked())
+
+
+def switch_on(options: Mapping[str, QAbstractButton], names: frozenset[str]) -> None:
+    for name, button in options.items():
+        button.setChecked(name in names)
 
 
 def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) -> Segments:
