@@ -1,0 +1,71 @@
+"""Where the charts are in the window. The tests of pictures reach inside it only through here."""
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from bandit_gui.look import theme
+from tests.gui.pictures.sight import see
+
+
+def widgets(user, kind):
+    """The visible ones of the class with this name."""
+    QApplication.processEvents()
+    found = user.window.findChildren(QWidget)
+    return [each for each in found if type(each).__name__ == kind and each.isVisible()]
+
+
+def picture_of(user, kind):
+    [widget] = widgets(user, kind)
+    return see(widget)
+
+
+def chart(user, series=1):
+    """The one chart of lines or bars on the screen, once it has this many."""
+    user.wait_until(lambda: any(len(v.chart.series) >= series for v in widgets(user, "ChartView")))
+    return picture_of(user, "ChartView")
+
+
+def open_in_lab(user, experiment):
+    user.press("Ctrl+3")
+    user.window.lab.open(experiment)
+
+
+def lab_chart(user):
+    plot = user.window.lab.plot
+    user.wait_until(lambda: plot.runner.done)
+    plot.figure()  # Draws now what is due in the next frame.
+    return chart(user)
+
+
+def belief_rows(user):
+    """For each row of machines its picture, and the x of the middle of each machine above it."""
+    for row in widgets(user, "BeliefChart"):
+        above = [m for m in user.machines if m.geometry().bottom() + 1 == row.y()]
+        yield see(row), {m.index: m.geometry().center().x() + 1 - row.x() for m in above}
+
+
+def followed(user):
+    """What the engine tells of the followed player."""
+    return user.play.controller.snapshot.followed
+
+
+def dealt_means(user):
+    return user.play.controller.game.table.machines.means
+
+
+def colours():
+    return theme()
+
+
+def review_table(user, moves):
+    table = user.play.review.table
+    user.wait_until(lambda: len(table.rows) > moves)
+    return table
+
+
+def numbers(user, of):
+    """The columns that "Show the numbers" gives."""
+    user.click(f"Numbers and export: {of}")
+    user.choose("Show the numbers")
+    header, *rows = user.dialog.table.rows
+    user.press("Esc")
+    return dict(zip(header, zip(*rows, strict=True), strict=True))
