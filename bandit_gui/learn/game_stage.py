@@ -1,5 +1,6 @@
 """A live game, made of the Play screen's widgets."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from bandit_engine.game import Game, new_game
 from bandit_engine.lessons.figures import Figures, GameState
 from bandit_engine.lessons.games import catch_up, dealt_again, with_posterior
 from bandit_engine.lessons.lesson import GameScene, Part, Step
+from bandit_engine.players import Player
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.background import Background
 from bandit_gui.commands import Command, bind_keys
@@ -61,6 +63,11 @@ class _Posterior(Tool):
         return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot)
 
 
+def _pulls_made(game: Game) -> tuple[Player | None, int]:
+    """It differs after any pull by the student, or any edit of one."""
+    return game.person, game.last_round
+
+
 class GameStage(Stage):
     """A game that the student plays carries on from step to step. Any other is one step's own."""
 
@@ -100,16 +107,21 @@ class GameStage(Stage):
 
     def bookmark(self) -> Resume:
         controller, step, scene = self.controller, self._step, self._scene
-        game, last_round = controller.game, controller.game.last_round
+        game = controller.game
+        if _pulls_made(game) != self._pulls_at_opening:
+            self.games[scene.name] = game
+        carried = _pulls_made(self.games.get(scene.name, game))
         go_back, on = controller.bookmark(), switched_on(self._options)
         speed_index = SPEEDS.index(controller.playback.speed)
 
         def resume() -> None:
             self._step, self._scene = step, scene
-            latest = self.games.get(scene.name, game)  # Another step may have played on.
-            self._open(latest)
-            if latest is game and game.last_round == last_round:
+            latest = self.games.get(scene.name, game)
+            if _pulls_made(latest) == carried:
+                self._open(game)
                 go_back()
+            else:  # The student has played on in another step.
+                self._begin(latest)
             switch_on(self._options, on)
             controller.playback.set_speed_index(speed_index)
 
@@ -128,17 +140,27 @@ class GameStage(Stage):
         self.controller.playback.stop()
 
     def _begin(self, game: Game) -> None:
-        self._open(game)
-        if self._step.round and not game.setup.mode.has_person:
-            self.controller.seek(self._step.round)
+        if game.person:
+            self.games[self._scene.name] = game
+            self._open(self._caught_up(game, game.person))
+        else:
+            self._open(game)
+            if self._step.round:
+                self.controller.seek(self._step.round)
+
+    def _caught_up(self, game: Game, person: Player) -> Game:
+        """Skipped pulls are made in a copy, so a look ahead leaves the task for them undone."""
+        if person.length < self._step.round:
+            game = copy.copy(game)
+            game.players = (person.branch(person.length), *game.players[1:])
+        if made := catch_up(game, self._step.round):
+            tell_soon(self, f"You skipped {made:,} of the pulls, so they were made for you.")
+        return game
 
     def _open(self, game: Game) -> None:
         step, controller = self._step, self.controller
         by_hand = game.setup.mode.has_person
-        if by_hand:
-            self.games[self._scene.name] = game
-            if made := catch_up(game, step.round):
-                tell_soon(self, f"You skipped {made:,} of the pulls, so they were made for you.")
+        self._pulls_at_opening = _pulls_made(game)
         panels = {part: self._panel(part) for part in _PANELS if part in step.show}
         for part, panel in self.panels.items():
             panel.setVisible(part in panels and not isinstance(panel, ToolPanel))

@@ -66,6 +66,16 @@ def test_a_students_own_game_until_progress_is_reset(launch):
     assert learner.game.round == 0
 
 
+def test_a_look_ahead_does_not_use_up_the_students_pulls(launch):
+    user, learner = at_step(launch, "explore", lambda step: step.task)
+    user.press(*"1234", "PgDown", *"22", "PgDown")
+    assert learner.game.round == 30
+    user.press("PgUp")
+    assert learner.game.round == 6 and learner.page.task.mark is Mark.TO_DO
+    user.press(*"2" * 24, "PgDown")
+    assert learner.seen()[0].tolist() == [1, 27, 1, 1]
+
+
 def test_repeats_a_done_task_and_an_answer(launch):
     user, learner = at_step(
         launch,
