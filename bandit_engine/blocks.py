@@ -1,8 +1,8 @@
 """Many runs of one policy, computed in blocks that any process can take."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, repeat
 
 import numpy as np
@@ -13,6 +13,10 @@ from bandit_engine.curves import CurveRecorder, Curves, Moments
 from bandit_engine.dealing import Dealer
 from bandit_engine.dice import Dice
 from bandit_engine.isolation import isolated
+from bandit_engine.own.logs import RunLogs
+from bandit_engine.own.playing import Run, play, seat
+from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
+from bandit_engine.own_code import OwnCode
 from bandit_engine.policies import Policy
 from bandit_engine.redrawn import AnyMachines, RedrawnMachines
 from bandit_engine.tracking import Progress
@@ -21,6 +25,7 @@ from bandit_engine.tracking import Progress
 _FIRST_BLOCKS = (32, 96, 372, 500)
 FULL_BLOCK = 1000
 _ROUNDS_PER_REPORT = 100
+_OWN_RUNS_AT_A_TIME = 32
 
 # Once one large array has been freed, glibc keeps the memory of smaller ones for reuse.
 # Until then it maps a round's temporary arrays afresh each time, which can double the cost.
@@ -50,6 +55,15 @@ class BlockResult:
     pulls: Ints  # Each machine's pulls, summed over the runs. Redrawn machines go by rank.
     reward: Moments  # Of each run's mean payout.
     curves: Curves
+
+    def followed_by(self, other: "BlockResult") -> "BlockResult":
+        return BlockResult(
+            range(self.runs.start, other.runs.stop),
+            np.concatenate([self.regrets, other.regrets]),
+            self.pulls + other.pulls,
+            self.reward.merged(other.reward),
+            self.curves.merged(other.curves),
+        )
 
 
 def schedule(runs: int) -> Iterator[range]:
@@ -101,26 +115,45 @@ def run_blocks(
         if progress:
             progress(len(stretch) * parts[-1].stop)
 
+    pulls, totals = batch.seen.pulls, batch.seen.totals
+    return [
+        _result(job, block, batch.gaps[:, at], pulls[:, at], totals[:, at], recorder.curves(index))
+        for index, (block, at) in enumerate(zip(blocks, parts, strict=True))
+    ]
+
+
+def _result(
+    job: Job, runs: range, gaps: Floats, pulls: Ints, totals: Floats, curves: Curves
+) -> BlockResult:
+    """From arrays shaped machines × runs."""
+    regrets = np.sum(gaps * pulls, axis=0)
+    if isinstance(job.machines, RedrawnMachines):
+        pulls = np.take_along_axis(pulls, gaps.argsort(axis=0, kind="stable"), axis=0)
+    reward = Moments.of(np.sum(totals / job.rounds, axis=0))
+    return BlockResult(runs, regrets, pulls.sum(axis=1), reward, curves)
+
+
+def _run_own_blocks(job: Job, blocks: Sequence[range], code: OwnCode) -> list[BlockResult]:
+    """In the child process. No block's result depends on the blocks that came before it."""
     results = []
-    for index, (block, part) in enumerate(zip(blocks, parts, strict=True)):
-        gaps, pulls = batch.gaps[:, part], batch.seen.pulls[:, part]
-        regrets = np.sum(gaps * pulls, axis=0)
-        if isinstance(job.machines, RedrawnMachines):
-            pulls = np.take_along_axis(pulls, gaps.argsort(axis=0, kind="stable"), axis=0)
-        reward = Moments.of(np.sum(batch.seen.totals[:, part] / job.rounds, axis=0))
-        results.append(
-            BlockResult(block, regrets, pulls.sum(axis=1), reward, recorder.curves(index))
-        )
+    for block in blocks:
+        kind = code.load(job.seed, block.start)
+        if plays_many_runs(kind):
+            results += run_blocks(replace(job, policy=ManyRuns(kind, code.position)), [block])
+            continue
+        kinds = chain([kind], (code.load(job.seed, run) for run in block[1:]))
+        starts = range(0, len(block), _OWN_RUNS_AT_A_TIME)
+        parts = (_one_by_one(job, block[i : i + _OWN_RUNS_AT_A_TIME], code, kinds) for i in starts)
+        results.append(reduce(BlockResult.followed_by, parts))
     return results
 
 
-def own_job(job: Job, block: range, make: Callable[[int], Policy]) -> Job:
-    """In the child process: the job with the student's code loaded afresh for this block."""
-    return replace(job, policy=make(job.seed + block.start))
-
-
-def _run_own_blocks(
-    job: Job, blocks: Sequence[range], make: Callable[[int], Policy], progress: Progress
-) -> list[BlockResult]:
-    """One at a time, so that the result does not depend on how blocks were shared out."""
-    return [run_blocks(own_job(job, block, make), [block], progress)[0] for block in blocks]
+def _one_by_one(job: Job, runs: range, code: OwnCode, kinds: Iterator[type]) -> BlockResult:
+    dealer, setting = Dealer(job.machines, job.seed, runs), job.machines.setting(job.rounds)
+    logs = RunLogs(dealer.means.max(axis=0) - dealer.means, job.rounds)
+    for column, number in enumerate(runs):
+        cells = np.arange(setting.machines) * len(runs) + column
+        run = Run(setting, job.seed, number, dealer, cells)
+        player = seat(code, next(kinds), run)
+        logs.add(column, *play(code, run, player.select_arm, player.update))
+    return _result(job, runs, logs.gaps, logs.pulls, logs.totals, logs.curves())

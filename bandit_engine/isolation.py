@@ -6,52 +6,61 @@ This guards against mistakes. It is not a sandbox: the code can do all that its 
 import faulthandler
 import multiprocessing
 import os
-import random
-import re
 import signal
 import sys
 import tempfile
-import time
-import traceback
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import IO, TypeVar
+from types import ModuleType
+from typing import IO, Any, TypeVar
 
 import numpy as np
 
 from bandit_engine.errors import InputError
-from bandit_engine.own_code import Checked, Mistake
+from bandit_engine.own.helpers import helper_sources
+from bandit_engine.own.mistakes import cause_of_death, describe
+from bandit_engine.own_code import OwnCode, Position
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.tracking import Progress
 
 Outcome = TypeVar("Outcome")
-# Given a maker of the student's policy, which takes a seed, and where to report progress.
-Work = Callable[[Callable[[int], Policy], Progress], Outcome]
+Work = Callable[[OwnCode], Outcome]
 
 LARGEST_SOURCE = 1_000_000
-ROUND_SECONDS = 8.0
-_BEAT_SECONDS = 0.2
+ROUND_SECONDS = 30.0
+_BEAT_SECONDS = 0.1
+_CHILD_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # The order of a set of strings must not vary between processes.
+    "PYTHONSAFEPATH": "1",  # A random.py in the working folder must not break the start.
+    "MPLBACKEND": "agg",  # plt.show() must not wait for anybody.
+}
+_starting = threading.Lock()
 
 
-def read_own_policy(path: Path) -> OwnPolicy:
-    """Reads the file, and runs none of it."""
+def read_own_policy(path: Path | str) -> OwnPolicy:
+    """Reads the file and the modules beside it that it imports, and runs none of them."""
+    path = Path(path)
     try:
-        with path.open("rb") as file:
+        with path.expanduser().open("rb") as file:
             source = file.read(LARGEST_SOURCE + 1)
-    except OSError as error:
-        raise InputError(f"{path.name} cannot be opened: {error.strerror}.") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", "No such file or directory")
+        raise InputError(f"{path.name} cannot be opened: {reason}.") from None
     if not 0 < len(source) <= LARGEST_SOURCE:
         raise InputError(f"{path.name} must hold 1 to {LARGEST_SOURCE:,} bytes of Python.")
-    return OwnPolicy(path.name, source)
+    resolved = path.expanduser().resolve()
+    helpers = tuple(helper_sources(resolved, source).items())
+    return OwnPolicy(path.name, source, resolved, helpers, str(path))
 
 
 def isolated(own: Policy, work: Work[Outcome], progress: Progress | None) -> Outcome:
-    """`work` must be picklable. An error raised by `progress` ends the child."""
+    """`work` must be picklable. `progress` is called often, and an error from it ends the child."""
     assert isinstance(own, OwnPolicy)
-    if not own.source:
+    if own.path is None:
         raise InputError(
             f"A saved game does not hold the code of {own}. Open that file to play on."
         )
@@ -59,14 +68,15 @@ def isolated(own: Policy, work: Work[Outcome], progress: Progress | None) -> Out
     inbox, outbox = context.Pipe(duplex=False)
     with tempfile.TemporaryDirectory() as folder, inbox:
         last_words = Path(folder, "traceback")
+        last_words.touch()
         arguments = (own, work, outbox, last_words, ROUND_SECONDS)
         child = context.Process(target=_serve, args=arguments, daemon=True)
-        child.start()
-        outbox.close()
+        with outbox, _clean_start():
+            child.start()
         try:
-            while True:
-                # The child's watchdog sees to it that this wait ends.
-                kind, content = inbox.recv()
+            # The child's watchdog sees to it that this wait ends.
+            while message := _next_message(inbox):
+                kind, content = message
                 if kind == "outcome":
                     outcome: Outcome = content
                     return outcome
@@ -74,11 +84,37 @@ def isolated(own: Policy, work: Work[Outcome], progress: Progress | None) -> Out
                     raise InputError(content)
                 if progress:
                     progress(content)
-        except (EOFError, BrokenPipeError):
-            raise InputError(_cause_of_death(own, last_words)) from None
+            dump = last_words.read_text("ascii", "replace")
+            raise InputError(cause_of_death(own, dump, ROUND_SECONDS))
         finally:
             child.kill()
             child.join()
+
+
+def _next_message(inbox: Connection) -> tuple[str, Any] | None:
+    """None once the child is gone."""
+    try:
+        return inbox.recv() if inbox.poll(2 * _BEAT_SECONDS) else ("progress", 0)
+    except (EOFError, OSError):
+        return None
+
+
+@contextmanager
+def _clean_start() -> Iterator[None]:
+    """A spawned process takes our environment, and would run the caller's script again."""
+    with _starting:
+        main, before = sys.modules["__main__"], {n: os.getenv(n) for n in _CHILD_ENVIRONMENT}
+        sys.modules["__main__"] = ModuleType("__main__")
+        os.environ.update(_CHILD_ENVIRONMENT)
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+            for name, value in before.items():
+                if value is None:
+                    del os.environ[name]
+                else:
+                    os.environ[name] = value
 
 
 def _serve(
@@ -90,67 +126,37 @@ def _serve(
         os.dup2(2, 1)
     sys.stdout = sys.stderr
     np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.
+    position, finished = Position(), threading.Event()
     with last_words.open("w") as dump:
         faulthandler.enable(dump)
-        watchdog = _Watchdog(dump, seconds, outbox)
-
-        def make(seed: int) -> Policy:
-            watchdog.beat(0)
-            # Students reach for the global generators, and a mark must be repeatable.
-            random.seed(seed)
-            np.random.seed(seed % 2**32)  # noqa: NPY002
-            return Checked(own, watchdog.beat)
-
+        watcher = threading.Thread(target=_watch, args=(position, finished, outbox, dump, seconds))
+        watcher.start()
         try:
-            message = "outcome", work(make, lambda amount: outbox.send(("progress", amount)))
+            message = "outcome", work(OwnCode(own, position))
         except BaseException as error:
-            message = "mistake", _describe(own, error, watchdog.round)
-        faulthandler.cancel_dump_traceback_later()
+            message = "mistake", describe(own, error, position.read()[1])
+        finally:
+            finished.set()
+            watcher.join()
         with suppress(OSError):  # The parent has gone.
             outbox.send(message)
 
 
-class _Watchdog:
-    """faulthandler's timer needs no interpreter lock, so it ends even a loop inside C code."""
-
-    def __init__(self, dump: IO[str], seconds: float, outbox: Connection) -> None:
-        self._dump, self._seconds, self._outbox = dump, seconds, outbox
-        self._wound_at = -float("inf")
-        self.round = 0
-
-    def beat(self, round_number: int) -> None:
-        self.round = round_number
-        if (now := time.monotonic()) - self._wound_at > _BEAT_SECONDS:
-            self._wound_at = now
-            faulthandler.dump_traceback_later(self._seconds, file=self._dump, exit=True)
-            self._outbox.send(("progress", 0))  # Fails, and so ends the work, if nobody listens.
-
-
-def _describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    line = next((f.lineno for f in reversed(frames) if f.filename == own.file_name), None)
-    problem = f"{type(error).__name__}: {error}".removesuffix(": ")
-    if isinstance(error, Mistake):
-        line, problem = error.line, str(error)
-    elif isinstance(error, SyntaxError) and error.filename == own.file_name:
-        line, problem = error.lineno, f"{type(error).__name__}: {error.msg}"
-    when = f" (in round {round_number:,})" if round_number else ""
-    return _message(own, line, problem[:300].rstrip(".") + when)
-
-
-def _cause_of_death(own: OwnPolicy, last_words: Path) -> str:
-    dump = last_words.read_text("ascii", "replace") if last_words.exists() else ""
-    # faulthandler writes a file's name in ASCII, with escapes.
-    name = re.escape(own.file_name.encode("ascii", "backslashreplace").decode())
-    place = re.search(rf'File "{name}", line (\d+)', dump)
-    problem = "it ended its own process, or crashed it"
-    if dump.startswith("Timeout"):
-        problem = (
-            f"it ran for {ROUND_SECONDS:g} seconds without an answer. Is there an endless loop"
-        )
-    return _message(own, int(place[1]) if place else None, problem)
-
-
-def _message(own: OwnPolicy, line: int | None, problem: str) -> str:
-    end = "?" if problem.endswith("endless loop") else "."
-    return f"{own.file_name}{f', line {line}' if line else ''}: {problem}{end}"
+def _watch(
+    position: Position, finished: threading.Event, outbox: Connection, dump: IO[str], seconds: float
+) -> None:
+    """Report progress, and end the process once the work has stood still for `seconds`."""
+    before = (-1, 0, 0)
+    while True:
+        is_last, now = finished.is_set(), position.read()
+        if now != before:
+            # faulthandler's timer needs no interpreter lock, so it ends even a loop in C code.
+            faulthandler.dump_traceback_later(seconds, file=dump, exit=True)
+        try:
+            outbox.send(("progress", now[2] - before[2]))
+        except OSError:
+            os._exit(0)  # The parent has gone.
+        if is_last:
+            return faulthandler.cancel_dump_traceback_later()
+        before = now
+        finished.wait(_BEAT_SECONDS)

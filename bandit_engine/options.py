@@ -4,7 +4,6 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from bandit_engine.errors import InputError
@@ -13,6 +12,7 @@ from bandit_engine.machines import Machines, parse_means
 from bandit_engine.parsing import parse_whole_number
 from bandit_engine.payouts import Payout
 from bandit_engine.policies import POLICIES, Policy, as_policy
+from bandit_engine.policies.own import told_apart
 
 Value = TypeVar("Value")
 
@@ -48,7 +48,9 @@ class Options(argparse.ArgumentParser):
     def read(self, arguments: Sequence[str] | None) -> argparse.Namespace:
         # argparse would take -0,5 or -30% for an option. A typeset minus keeps it a number.
         words = sys.argv[1:] if arguments is None else arguments
-        return self.parse_args([re.sub(r"^-(?=[\d.,]|inf|nan)", "−", word) for word in words])
+        options = self.parse_args([re.sub(r"^-(?=[\d.,]|inf|nan)", "−", word) for word in words])
+        options.policy = options.policy and told_apart(options.policy)
+        return options
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: error: {message}\n")
@@ -75,4 +77,4 @@ def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 def _policy_or_file(text: str) -> Policy:
     """Only here can a policy's name lead to code: in a file that people share, it never does."""
-    return read_own_policy(Path(text)) if text.lower().endswith(".py") else as_policy(text)
+    return read_own_policy(text) if text.lower().endswith(".py") else as_policy(text)

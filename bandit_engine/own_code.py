@@ -1,106 +1,88 @@
-"""Loading a student's file and checking what it returns. This runs in the child process only."""
+"""A student's file, loaded afresh for every run. This runs in the child process only."""
 
 import sys
-import types
-from collections.abc import Callable
+from collections.abc import Sized
+from types import ModuleType
+from typing import Any
 
-import numpy as np
-
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.dice import Dice
+from bandit_engine.own.classes import arguments_for, policy_class
+from bandit_engine.own.helpers import Helpers
+from bandit_engine.own.luck import Generator, Luck
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.statistics import Setting
 
 _MODULE = "own_policy"
 
 
-class Mistake(Exception):
-    """Something wrong that the student's code did not raise itself."""
+class Position:
+    """How far the work has come. Another thread reads it, so a round need report nothing."""
 
-    def __init__(self, problem: str, line: int | None = None) -> None:
-        super().__init__(problem)
-        self.line = line
+    def __init__(self) -> None:
+        # The stages begun, the pulls before this stage, its log, and the pulls in each entry.
+        self._stage: tuple[int, int, Sized | None, int] = (0, 0, None, 0)
 
+    def begin(self, log: Sized | None = None, runs: int = 1) -> None:
+        """A new stage. `log` grows by one as each of its rounds ends."""
+        self._stage = (self._stage[0] + 1, self.read()[2], log, runs)
 
-def load(own: OwnPolicy) -> Policy:
-    module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
-    exec(compile(own.source, own.file_name, "exec"), vars(module))
-    kinds = [
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Policy) and kind.__module__ == _MODULE
-    ]
-    if not kinds:
-        raise Mistake("it defines no subclass of bandit_engine.Policy")
-    kind = kinds[-1]
-    if "scores" in kind.__abstractmethods__:
-        raise Mistake(f"{kind.__name__} has no method scores(self, seen, draws)")
-    # The app words its own explanations, so a student need not write any.
-    kind.__abstractmethods__ = frozenset()
-    return kind()
+    def read(self) -> tuple[int, int, int]:
+        """The stage, the round being played (or 0), and all the pulls made."""
+        stage, before, log, runs = self._stage
+        return (
+            (stage, 0, before) if log is None else (stage, len(log) + 1, before + len(log) * runs)
+        )
 
 
-class Checked(OwnPolicy):
-    """Plays the student's policy, and turns each decision into the record that OwnPolicy replays.
+class OwnCode:
+    def __init__(self, own: OwnPolicy, position: Position) -> None:
+        assert own.path is not None
+        self.position = position
+        self._file = str(own.path)
+        self._code = compile(own.source, self._file, "exec", dont_inherit=True)
+        self._search_path = [*sys.path, str(own.path.parent)]
+        self._helpers = Helpers(own.path.parent, dict(own.helpers))
+        self._luck = Luck()
+        self._arguments: tuple[list[int], dict[str, int]] | None = None
 
-    The student's code has evidence of its own, so a slip in it cannot falsify the regret.
-    """
+    def load(self, seed: int, run: int) -> type:
+        """The policy's class, as if nothing had been played before in this process."""
+        self.position.begin()
+        self._forget()
+        sys.path[:], sys.argv = self._search_path, [self._file]
+        module = sys.modules[_MODULE] = ModuleType(_MODULE)
+        module.__file__ = self._file
+        self._luck.seed(f"load {seed} {run}")
+        exec(self._code, vars(module))
+        # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
+        self._luck.seed(f"play {seed} {run}", self._namespaces())
+        self.position.begin()
+        kind = policy_class(module, self._helpers.names)
+        if issubclass(kind, Policy):
+            # The app words its own explanations, so a student need not write any.
+            kind.__abstractmethods__ = frozenset()
+        return kind
 
-    replay_only = False
+    def make(self, plain_class: type, setting: Setting) -> Any:
+        self._arguments = self._arguments or arguments_for(plain_class, setting)
+        by_position, by_name = self._arguments
+        return plain_class(*by_position, **by_name)
 
-    def __init__(self, own: OwnPolicy, beat: Callable[[int], object]) -> None:
-        super().__init__(own.file_name)
-        self._beat = beat
-        self._policy = load(own)
-        self._unchecked_scores = self._policy.scores
-        vars(self._policy)["scores"] = self._checked_scores
+    def generators(self, player: object) -> list[Generator]:
+        """The random generators within sight of the player."""
+        return self._luck.generators([player, *self._namespaces()])
 
-    def __setattr__(self, name: str, value: object) -> None:
-        vars(self)[name] = value
+    def _namespaces(self) -> list[object]:
+        """The student's modules and classes."""
+        names = [_MODULE, *self._helpers.names]
+        modules = [sys.modules[name] for name in names if name in sys.modules]
+        values = (value for module in modules for value in vars(module).values())
+        return [*modules, *(v for v in values if isinstance(v, type) and v.__module__ in names)]
 
-    def start(self, setting: Setting, runs: int = 1) -> Evidence:
-        self._policy.check(setting)
-        self._seen = self._policy.start(setting, runs)
-        return Evidence(setting, runs)
-
-    def draw(self, seen: Evidence, dice: Dice) -> Floats:
-        self._beat(seen.t)
-        self._draws = self._policy.draw(self._seen, dice)
-        decision = self._policy.decide(self._seen, self._draws)
-        if (
-            np.shape(decision.candidates) != seen.pulls.shape
-            or not decision.candidates.any(axis=0).all()
-        ):
-            raise Mistake("decide must leave at least one candidate machine in each run")
-        return np.vstack([decision.scores, decision.candidates])
-
-    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
-        seen.record(choices, rewards)
-        self._policy.learn(self._seen, choices.copy(), rewards.copy(), self._draws)
-        if self._seen.t != seen.t:
-            raise Mistake(
-                "learn must call seen.record(choices, rewards) once", self._line_of("learn")
-            )
-
-    def _checked_scores(self, seen: Evidence, draws: Floats | None) -> Floats:
-        returned, line = self._unchecked_scores(seen, draws), self._line_of("scores")
-        shape = (seen.setting.machines, seen.totals.shape[1])
-        try:
-            scores = np.asarray(returned, np.float64)
-        except (TypeError, ValueError):
-            raise Mistake("scores must return numbers", line) from None
-        if scores.shape != shape:
-            got = "nothing" if returned is None else f"the shape {scores.shape}"
-            raise Mistake(
-                f"scores must return machines × runs, here {shape}, but returned {got}", line
-            )
-        first_pulls = seen.any_untried and self._policy.tries_each_first(seen.setting)
-        if not first_pulls and np.isnan(scores).any():
-            machine = int(np.isnan(scores).any(axis=1).argmax()) + 1
-            raise Mistake(f"scores returned NaN for machine {machine}", line)
-        return scores
-
-    def _line_of(self, method: str) -> int | None:
-        code = getattr(getattr(type(self._policy), method), "__code__", None)
-        return code.co_firstlineno if code and code.co_filename == self.file_name else None
+    def _forget(self) -> None:
+        for name in (_MODULE, *self._helpers.names):
+            if module := sys.modules.pop(name, None):
+                vars(module).clear()  # Large tables must not wait for the garbage collector.
+        self._helpers.names.clear()
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")

@@ -4,13 +4,16 @@ An agent's game does not depend on anybody else's, so nothing is lost by that, a
 never has to wait for the student's code.
 """
 
-from collections.abc import Callable
 from functools import partial
 
-from bandit_engine.dealing import Deck
+import numpy as np
+
+from bandit_engine.dealing import Dealer
 from bandit_engine.isolation import isolated
-from bandit_engine.players import Agent, Recording, Table
-from bandit_engine.policies import Policy
+from bandit_engine.own.playing import Run
+from bandit_engine.own.recording import record
+from bandit_engine.own_code import OwnCode
+from bandit_engine.players import Recording
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.setups import Setup
 from bandit_engine.tracking import report
@@ -18,12 +21,11 @@ from bandit_engine.tracking import report
 
 def record_own(setup: Setup, own: OwnPolicy) -> Recording:
     """Its game on these machines. An InputError says what went wrong in its file."""
-    return isolated(own, partial(_play, setup), report)
+    return isolated(own, partial(_record, setup), report)
 
 
-def _play(setup: Setup, make: Callable[[int], Policy], progress: object) -> Recording:
-    deck = Deck(setup.machines, setup.seed, setup.run, setup.order)
-    table = Table(setup.machines.reordered(setup.order), setup.rounds, deck, setup.seed)
-    agent = Agent(table, make(setup.seed), 0)
-    agent.play_until(setup.rounds)
-    return agent.recording()
+def _record(setup: Setup, code: OwnCode) -> Recording:
+    dealer = Dealer(setup.machines, setup.seed, range(setup.run, setup.run + 1))
+    setting = setup.machines.setting(setup.rounds)
+    run = Run(setting, setup.seed, setup.run, dealer, np.array(setup.order))
+    return record(code, code.load(setup.seed, setup.run), run)

@@ -1,25 +1,28 @@
 """One run of a simulation, recorded so that a game can step through it."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from bandit_engine import limits
-from bandit_engine.blocks import Batch, Job, own_job, schedule
-from bandit_engine.dealing import machines_of_run
+from bandit_engine.blocks import Batch, Job, schedule
+from bandit_engine.dealing import Dealer, machines_of_run
 from bandit_engine.errors import InputError
 from bandit_engine.isolation import isolated
 from bandit_engine.machines import Machines
+from bandit_engine.own.playing import Run
+from bandit_engine.own.recording import record
+from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
+from bandit_engine.own_code import OwnCode
 from bandit_engine.players import Recording
-from bandit_engine.policies import Policy
 from bandit_engine.tracking import report
 
 
 def record_run(job: Job, runs: int, run: int) -> tuple[Machines, Recording]:
     """Run number `run`, from 0, of a simulation that was asked for `runs`.
 
-    The runs of a block share their dice, so this takes as long as the run's whole block.
+    Runs that are played side by side share their dice, so one takes as long as its whole block.
     """
     limits.GAME_MACHINES.check(len(job.machines))
     limits.GAME_ROUNDS.check(job.rounds)
@@ -42,6 +45,14 @@ def record_run(job: Job, runs: int, run: int) -> tuple[Machines, Recording]:
 
 
 def _record_own_run(
-    job: Job, runs: int, run: int, block: range, make: Callable[[int], Policy], progress: object
+    job: Job, runs: int, run: int, block: range, code: OwnCode
 ) -> tuple[Machines, Recording]:
-    return record_run(own_job(job, block, make), runs, run)
+    kind = code.load(job.seed, run)
+    if plays_many_runs(kind):
+        policy = ManyRuns(code.load(job.seed, block.start), code.position)
+        return record_run(replace(job, policy=policy), runs, run)
+    dealer = Dealer(job.machines, job.seed, range(run, run + 1))
+    alone = Run(
+        job.machines.setting(job.rounds), job.seed, run, dealer, np.arange(len(job.machines))
+    )
+    return machines_of_run(job.machines, job.seed, run), record(code, kind, alone)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import lru_cache, partial
 from multiprocessing.shared_memory import SharedMemory
 from struct import Struct
 from typing import TypeVar
@@ -60,11 +60,11 @@ def _run_tracked(board: str, slot: int, work: Callable[[], Outcome]) -> Outcome:
     return work()
 
 
-@cache
+@lru_cache(maxsize=1)
 def _join(board: str) -> SharedMemory:
     # Whoever follows these tasks has frames to draw, and comes first. Windows has no nice.
     with suppress(AttributeError, OSError):
-        os.nice(5)
+        os.nice(max(0, 5 - os.nice(0)))
     return SharedMemory(board)
 
 

@@ -1,29 +1,33 @@
 """My bandit policy. Edit it, save it, and press Ctrl+R in Bandit Arcade to see it play."""
 
-import numpy as np
+import math
+import random
 
-from bandit_engine import Policy
 
+class MyPolicy:
+    def __init__(self, n_arms):
+        """A new game begins. To be told its length, add a parameter: (self, n_arms, horizon)."""
+        self.pulls = [0] * n_arms
+        self.totals = [0] * n_arms
 
-class MyPolicy(Policy):
-    def scores(self, seen, draws):
-        """Give each machine a score. The highest is pulled, and ties are broken at random.
+    def scores(self):
+        """A number for each arm, which the app draws as bars. A policy may do without it."""
+        scores = []
+        for pulls, total in zip(self.pulls, self.totals, strict=True):
+            if pulls == 0:
+                scores.append(math.inf)  # So every arm is tried once.
+            else:
+                bonus = 0.5 / math.sqrt(pulls)  # Try another bonus. Should it grow with time?
+                scores.append(total / pulls + bonus)
+        return scores
 
-        Each machine is pulled once before the scores count. You can use:
+    def select_arm(self):
+        """The arm to pull, counted from 0. Ties are broken at random."""
+        scores = self.scores()
+        best = max(scores)
+        return random.choice([arm for arm, score in enumerate(scores) if score == best])
 
-            seen.t          the round being decided, from 1
-            seen.pulls      how often each machine has been pulled
-            seen.totals     what each machine has paid in all
-            seen.averages   totals / pulls
-
-        The arrays have a row for each machine and a column for each run, since the Lab plays
-        many runs at once. Return an array of that same shape: NumPy arithmetic does so by itself.
-        """
-        bonus = 0.5 / np.sqrt(seen.pulls)  # Try another bonus. Should it grow with seen.t?
-        return seen.averages + bonus
-
-    # For a policy that uses chance, take the # off these lines. `draws` above is then
-    # what this returns: here, a standard normal number for each machine and run.
-    #
-    # def draw(self, seen, dice):
-    #     return dice.standard_normal(seen.setting.machines)
+    def update(self, arm, reward):
+        """That arm was pulled, and paid this reward."""
+        self.pulls[arm] += 1
+        self.totals[arm] += reward

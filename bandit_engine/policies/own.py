@@ -1,6 +1,9 @@
 """A student's policy, as the rest of the app sees it. None of its code runs here."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,11 +11,17 @@ from bandit_engine.arrays import Floats
 from bandit_engine.beliefs import Belief
 from bandit_engine.dice import Dice
 from bandit_engine.policies.base import Policy
-from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.decision import TIE, Decision
 from bandit_engine.policies.explanation import Explanation, Motive, Move, machines_phrase
 from bandit_engine.policies.parameters import Parameter
 from bandit_engine.policies.pseudocode import CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
+
+AnyPolicy = TypeVar("AnyPolicy", bound=Policy)
+
+# In a record, 1 marks the machines among which the engine drew lots. A plain class makes its
+# own choice, and this marks it, with any machine that shares the highest score with it.
+CHOSEN_OR_TIED = 2
 
 
 @dataclass(frozen=True)
@@ -20,7 +29,8 @@ class OwnPolicy(Policy):
     """It replays what its code decided in another process.
 
     A round's "draws" are that record: each machine's score, then whether each was a candidate.
-    `source` is the file as it was when picked, and is empty in a game that was read from a file.
+    `source` and `helpers` are the file and its modules as they were when it was picked.
+    One that was read from a saved game has neither, and no `path`.
     """
 
     name = "own"
@@ -30,12 +40,15 @@ class OwnPolicy(Policy):
 
     file_name: str
     source: bytes = field(default=b"", repr=False)
+    path: Path | None = None
+    helpers: tuple[tuple[Path, bytes], ...] = field(default=(), repr=False)
+    typed_as: str = field(default="", repr=False, compare=False)
 
     def __post_init__(self) -> None:
         vars(self)["title"] = self.file_name
 
     def __str__(self) -> str:
-        return self.file_name
+        return self.typed_as or self.file_name
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
@@ -58,10 +71,15 @@ class OwnPolicy(Policy):
         if decision is None:
             return Belief("Averages at the end", "", averages, bars=averages, bar_name="average")
         scores = decision.scores[:, 0]
+        if _chose_for_itself(decision) and np.isnan(scores).all():
+            name = "Averages so far: its code gives no scores"
+            return Belief(name, "", averages, bars=averages, bar_name="average")
         return Belief("The scores that its code gave", "", averages, bars=scores, bar_name="score")
 
     def explain(self, move: Move) -> Explanation:
-        if len(move.candidates) > 1:
+        if _chose_for_itself(move.decision):
+            reason = f"Its code chose machine {move.number}{_standing(move)}"
+        elif len(move.candidates) > 1:
             among = machines_phrase(move.candidates, len(move.scores)).lower()
             reason = f"Its code left {among} to a fair draw, which picked machine {move.number}"
         elif np.isnan(move.scores).any() or move.score < move.scores.max():
@@ -81,7 +99,36 @@ class OwnPolicy(Policy):
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(
             setting,
-            score=["call your scores(seen, draws)"],
-            choose=["choose the highest score, after any first pulls"],
-            update=["call learn, which counts the pull"],
+            score=["your code weighs the machines"],
+            choose=["your code chooses a machine"],
+            update=["your code is told the machine and x"],
         )
+
+
+def _chose_for_itself(decision: Decision) -> bool:
+    assert decision.draws is not None
+    return bool((decision.draws[len(decision.scores) :] == CHOSEN_OR_TIED).any())
+
+
+def _standing(move: Move) -> str:
+    if np.isnan(move.scores).any():
+        return ""
+    if move.score < move.scores.max() - TIE:
+        return f", though machine {move.scores.argmax() + 1} has a higher score"
+    return f", which {'shares' if len(move.candidates) > 1 else 'has'} the highest score"
+
+
+def told_apart(policies: Iterable[AnyPolicy]) -> list[AnyPolicy]:
+    """The same policies, with files of one name labelled by their folders too: `ann/ucb.py`."""
+    policies = list(policies)
+    paths = {policy.path for policy in policies if isinstance(policy, OwnPolicy) and policy.path}
+
+    def named(policy: AnyPolicy) -> AnyPolicy:
+        if not isinstance(policy, OwnPolicy) or policy.path is None:
+            return policy
+        parts, kept = policy.path.parts, 1
+        while sum(path.parts[-kept:] == parts[-kept:] for path in paths) > 1:
+            kept += 1
+        return replace(policy, file_name=Path(*parts[-kept:]).as_posix())
+
+    return [named(policy) for policy in policies]

@@ -36,14 +36,13 @@ def test_a_students_ucb_has_ucbs_exact_regret_even_saved_by_notepad(own):
     assert (result.regret, result.regret_sd) == (3, 0)
 
 
-def test_the_template_learns_and_so_does_its_random_variant(own):
-    template = (RESOURCES / "policy_template.py").read_text("utf-8")
-    random = template.replace("# def draw", "def draw").replace(
-        "#     return dice", "    return dice"
-    )
-    random = random.replace("+ bonus", "+ bonus * draws")
-    for result in simulate([0.2, 0.8], [own(template), own(random)], rounds=200, runs=30, seed=1):
-        assert result.pulls[1] > 150
+def test_the_template_has_its_rule_and_fair_ties():
+    template = read_own_policy(RESOURCES / "policy_template.py")
+    [result] = simulate([0, 0, 1], [template], rounds=2, runs=300, seed=1)
+    assert result.pulls == pytest.approx([2 / 3] * 3, abs=0.1)
+    game = start_game(Setup(Mode.WATCH, Machines([0, 1]), (template,), rounds=9, seed=1))
+    game.seek(5)
+    assert game.snapshot().followed.belief.bars.tolist() == [0.5, 1 + 0.5 / 2]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +53,7 @@ def test_the_template_learns_and_so_does_its_random_variant(own):
         (SCORES + "return seen.averages * np.nan", r"line 5: scores returned NaN for machine 1"),
         (
             SCORES + "return seen.averages[0]",
-            r"line 5: .* here \(2, 3\), but returned the shape \(3,\)",
+            r"line 5: .* here \(2, 1\), but returned the shape \(1,\)",
         ),
         (SCORES + "pass", "line 5: .*returned nothing"),
         (SCORES + "while True: pass", "line 6: .*endless loop"),
@@ -64,7 +63,7 @@ def test_the_template_learns_and_so_does_its_random_variant(own):
         (SCORES + "os._exit(0)", "ended its own process"),
         (SCORES + "input()", "line 6: EOFError"),
         (HEAD + "    pass", "has no method scores"),
-        ("x = 1", "defines no subclass"),
+        ("x = 1", "defines no class"),
     ],
     ids=lambda text: text.removeprefix(SCORES)[-22:],
 )

@@ -1,0 +1,68 @@
+"""What went wrong in a student's code, as one line that says where."""
+
+import inspect
+import re
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+from bandit_engine.own.helpers import is_students
+from bandit_engine.policies.own import OwnPolicy
+
+Place = tuple[str, int | None]  # A file and a line.
+_GUARD = 'Code that is no part of the policy belongs under if __name__ == "__main__":'
+
+
+class Mistake(Exception):
+    """Something wrong that the student's code did not raise itself. `culprit` is a function."""
+
+    def __init__(self, problem: str, culprit: object = None) -> None:
+        super().__init__(problem)
+        code = getattr(inspect.unwrap(culprit), "__code__", None) if callable(culprit) else None
+        self.places: list[Place] = [(code.co_filename, code.co_firstlineno)] if code else []
+
+
+def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
+    frames = list(traceback.walk_tb(error.__traceback__))
+    places: list[Place] = [(frame.f_code.co_filename, line) for frame, line in frames]
+    problem = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, Mistake):
+        places, problem = error.places, str(error)
+    elif isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+        problem = f"{type(error).__name__}: {error.msg}"
+    problem = " ".join(problem[:400].split()).rstrip(".")
+    when = f" (in round {round_number:,})" if round_number else ""
+    advice = ""
+    if isinstance(error, EOFError | SystemExit):
+        advice = " A policy can neither ask for input nor exit."
+        if any(frame.f_code.co_name == "<module>" for frame, _ in frames):
+            advice += f" {_GUARD}"
+    return f"{_where(own, places)}: {problem}{when}.{advice}"
+
+
+def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
+    """From what faulthandler wrote: the latest call first, and in ASCII with escapes."""
+    calls = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)[::-1]
+    files = {
+        str(path).encode("ascii", "backslashreplace").decode(): str(path)
+        for path in (own.path, *dict(own.helpers))
+    }
+    calls = [(files[file], int(line), name) for file, line, name in calls if file in files]
+    problem = "it ended its own process, or crashed it."
+    if dump.startswith("Timeout"):
+        problem = f"it ran for {seconds:g} seconds without an answer. Is there an endless loop?"
+        if calls and calls[0][2] == "<module>":
+            problem += f" {_GUARD}"
+    return f"{_where(own, [call[:2] for call in calls])}: {problem}"
+
+
+def _where(own: OwnPolicy, places: Iterable[Place]) -> str:
+    """The last line reached in the policy's file, and in a helper that it called from there."""
+    in_file = in_helper = ""
+    for file, line in places:
+        if line and file == str(own.path):
+            in_file, in_helper = f", line {line}", ""
+        elif line and is_students(file):
+            in_helper = f", in {Path(file).name}, line {line}"
+    return f"{own.file_name}{in_file}{in_helper}"

@@ -1,0 +1,124 @@
+"""One run of a student's policy, with the scores behind its choices."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from bandit_engine.arrays import Floats, Ints
+from bandit_engine.own.classes import takes
+from bandit_engine.own.luck import rewinding
+from bandit_engine.own.mistakes import Mistake
+from bandit_engine.own.playing import Run, as_arm, play, seat
+from bandit_engine.own.subclasses import OneRun
+from bandit_engine.own_code import OwnCode
+from bandit_engine.players import Recording
+from bandit_engine.policies.decision import TIE
+from bandit_engine.policies.own import CHOSEN_OR_TIED
+
+
+class _Strayed(Exception):
+    pass
+
+
+def record(code: OwnCode, kind: type, run: Run) -> Recording:
+    """`kind` has just been loaded for this run. It gets only the calls that a simulation makes."""
+    player, arms = seat(code, kind, run), run.setting.machines
+    draws = np.full((run.setting.rounds, 2 * arms, 1), np.nan)
+    scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
+    computed = _is_computed(player)
+    overheard = _overhear(kind, arms) if computed else []
+    rounds = iter(range(run.setting.rounds))
+    misfits = []
+
+    @wraps(player.select_arm)
+    def select() -> object:
+        index = next(rounds)
+        overheard.clear()
+        arm = player.select_arm()
+        if isinstance(player, OneRun):
+            draws[index] = np.vstack([player.decision.scores, player.decision.candidates])
+        elif overheard:
+            scores[index] = overheard[-1]
+        elif not computed:
+            try:
+                scores[index] = _as_scores(getattr(player, "scores", None), arms, None)
+            except Mistake:
+                misfits.append(index)
+        return arm
+
+    choices, _ = play(code, run, select, player.update)
+    if not isinstance(player, OneRun):
+        if misfits:  # Something else goes by that name, such as a list of its winnings.
+            scores[:] = np.nan
+        elif computed and np.isnan(scores).all(axis=1).any():
+            with suppress(_Strayed):
+                _ask_for_scores(code, run, choices, scores)
+        leaders = scores >= scores.max(axis=1, keepdims=True) - TIE
+        chosen = np.arange(len(choices)), choices
+        candidates[:] = CHOSEN_OR_TIED * (leaders & leaders[chosen][:, None])
+        candidates[chosen] = CHOSEN_OR_TIED
+    return Recording(choices, draws)
+
+
+def _is_computed(player: object) -> bool:
+    found = inspect.getattr_static(player, "scores", None)
+    return isinstance(found, property) or takes(getattr(player, "scores", None), 0)
+
+
+def _overhear(kind: type, arms: int) -> list[Floats]:
+    """A list that gains what `scores` returns. Random scores are true only as they were used."""
+    heard: list[Floats] = []
+
+    def listening(method: Callable[..., object]) -> Callable[..., object]:
+        @wraps(method)
+        def scores(*arguments: object, **named: object) -> object:
+            returned = method(*arguments, **named)
+            heard.append(_as_scores(returned, arms, method))
+            return returned
+
+        return scores
+
+    found = inspect.getattr_static(kind, "scores", None)
+    if isinstance(found, property) and found.fget:
+        kind.scores = found.getter(listening(found.fget))  # type: ignore[attr-defined]
+    elif inspect.isfunction(found):
+        kind.scores = listening(found)  # type: ignore[attr-defined]
+    return heard
+
+
+def _ask_for_scores(code: OwnCode, run: Run, choices: Ints, scores: Floats) -> None:
+    """Fill the empty rounds from a second playing, for as long as asking changes no choice."""
+    player, arms = seat(code, code.load(run.seed, run.number), run), run.setting.machines
+    rounds, generators = iter(range(len(choices))), code.generators(player)
+    untried = set(range(arms))
+
+    def select() -> int:
+        index, arm = next(rounds), as_arm(player.select_arm(), arms, player.select_arm)
+        if arm != choices[index]:
+            raise _Strayed
+        if np.isnan(scores[index]).all():
+            found: Any = None
+            # A rule may well divide by the pulls, if select_arm tries each machine before it.
+            with rewinding(generators), suppress(*([Exception] if untried else [])):
+                found = player.scores
+                found = found() if callable(found) else found
+            if not callable(found):
+                scores[index] = _as_scores(found, arms, getattr(type(player), "scores", None))
+        untried.discard(arm)
+        return arm
+
+    play(code, run, select, player.update, counts=False)
+
+
+def _as_scores(given: Any, arms: int, culprit: object) -> Floats:
+    if isinstance(given, Mapping):
+        given = [given.get(arm) for arm in range(arms)]
+    with suppress(TypeError, ValueError, OverflowError):
+        scores = np.array([] if given is None else given, np.float64).ravel()
+        if len(scores) in (0, arms):
+            return scores if len(scores) else np.full(arms, np.nan)
+    raise Mistake(f"scores must return a list of {arms} numbers, one for each arm", culprit)
