@@ -1,5 +1,7 @@
 """The followed player's pulls, a lane for each machine. It is also the scrubber."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
@@ -7,15 +9,25 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.proof import FAILURES, Tag
 from bandit_engine.snapshots import Snapshot
-from bandit_gui.look import blend, look, theme, translucent
+from bandit_gui.look import blend, theme, translucent
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.proof_marks import draw_failure, tag_colour
 from bandit_gui.play.seats import followed_seat
-from bandit_gui.widgets.canvas import RIGHT, Canvas, design_area, design_point, draw_dot, draw_text
+from bandit_gui.widgets.canvas import (
+    RIGHT,
+    Canvas,
+    design_area,
+    design_point,
+    draw_dot,
+    draw_text,
+    pixels_per_unit,
+)
 from bandit_gui.widgets.controls import tooltip
 
 _LABELS_WIDTH = 32
 _NARROWEST_TICK = 2.2
+# Scaling an image skips any cell that is under a pixel. These leave a margin at any zoom.
+_NARROWEST_CELL, _LOWEST_LANE = 1.2, 1.5
 
 
 class Timeline(Canvas):
@@ -57,22 +69,29 @@ class Timeline(Canvas):
         for number in range(every, count + 1, every):
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
+        room = track.width() * min(pixels_per_unit(painter), 1)
+        per_cell = math.ceil(snapshot.rounds * _NARROWEST_CELL / room)
         if len(snapshot.followed.choices):
-            roomy = track.width() / snapshot.rounds >= _NARROWEST_TICK
-            (self._paint_ticks if roomy else self._paint_density)(painter, track)
+            if track.width() / snapshot.rounds >= _NARROWEST_TICK:
+                self._paint_ticks(painter, track)
+            else:
+                self._paint_density(painter, track, per_cell)
             self._paint_failures(painter, track)
-        x = self.x_of(snapshot.round)
-        ahead = QRectF(
-            x, track.top(), self.x_of(len(snapshot.followed.choices)) - x, track.height()
+        # At a cell's end, so that the cursor hides no pull that has been made.
+        x, end = (
+            self.x_of(math.ceil(rounds / per_cell) * per_cell)
+            for rounds in (snapshot.round, len(snapshot.followed.choices))
         )
+        ahead = QRectF(x, track.top(), end - x, track.height())
         painter.fillRect(ahead, translucent(colours.well, 0.65))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(QRectF(x - 1, 0, 2, area.height() - 4), colours.gold)
+        painter.fillRect(QRectF(x, 0, 2, area.height() - 4), colours.gold)
         if not snapshot.hidden:
             draw_dot(painter, QPointF(x, area.bottom() - 5), 5, colours.gold)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self.set_least_size(200, max(70, 11 + _LOWEST_LANE * len(snapshot.names)))
         self.update()
 
     def _track(self) -> QRectF:
@@ -115,13 +134,12 @@ class Timeline(Canvas):
                 down = track.top() + (seen.choices[index] + 0.5) * lane
                 draw_failure(painter, QPointF(self.x_of(index + 0.5), down), tag)
 
-    def _paint_density(self, painter: QPainter, track: QRectF) -> None:
+    def _paint_density(self, painter: QPainter, track: QRectF, per_cell: int) -> None:
         """With many rounds to a pixel, brightness shows each machine's share of them."""
         snapshot = self._snapshot
-        per_cell = max(1, int(snapshot.rounds / (track.width() * look().zoom)))
         pulls = self._density.count(snapshot.followed.choices, len(snapshot.names), per_cell)
         # A single pull must stay visible, however many rounds share its pixel.
-        opacity = np.where(pulls > 0, 80 + pulls * 175 // per_cell, 0).astype(np.uint32)
+        opacity = np.where(pulls > 0, 130 + pulls * 125 // per_cell, 0).astype(np.uint32)
         inks = [theme().player(followed_seat(snapshot))]
         if proof := snapshot.followed.proof:
             inks = [
@@ -130,8 +148,8 @@ class Timeline(Canvas):
         colour = np.array([QColor(ink).rgb() & 0xFFFFFF for ink in inks], np.uint32)
         pixels = np.ascontiguousarray((opacity << 24 | colour).T)
         image = QImage(pixels.data, len(pulls), len(pixels), QImage.Format.Format_ARGB32)
-        width = self.x_of(len(snapshot.followed.choices)) - track.left()
-        painter.drawImage(QRectF(track.left(), track.top(), max(width, 1), track.height()), image)
+        width = self.x_of(len(pulls) * per_cell) - track.left()
+        painter.drawImage(QRectF(track.left(), track.top(), width, track.height()), image)
 
 
 class _Density:

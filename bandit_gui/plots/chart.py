@@ -83,6 +83,19 @@ def thinned(x: Floats, scale: Scale, points: int) -> Ints:
     return np.concatenate([opening, later[np.diff(later, prepend=0) > 0], [len(x) - 1]])
 
 
+def with_extremes(kept: Ints, y: Floats) -> Ints:
+    """Adds the peaks and dips that lie between the kept points, so that no spike is lost."""
+    if len(kept) < 2 or (y[1:] >= y[:-1]).all():
+        return kept
+    between, lengths = y[kept[0] : kept[-1]], np.diff(kept)
+    found = [kept]
+    for extreme in (np.minimum, np.maximum):
+        levels = extreme.reduceat(between, kept[:-1] - kept[0])
+        hits = kept[0] + np.flatnonzero(between == levels.repeat(lengths))
+        found.append(hits[np.searchsorted(hits, kept[:-1])])
+    return np.unique(np.concatenate(found))
+
+
 @lru_cache(maxsize=8)
 def _evenly_along(scale: Scale, points: int) -> Floats:
     return scale.value_at(np.linspace(0, 1, points))

@@ -130,7 +130,7 @@ class Overlay:
             if self.chart.lanes:
                 height = max(room * bars.heights[bar] / tallest, 1.5)
             else:
-                height = lane.bottom() - self._down(bars.heights[bar])
+                height = max(lane.bottom() - self._down(bars.heights[bar]), 1)
             gap = 1 if right - left > 4 else 0
             box = QRectF(left, lane.bottom() - height, right - left - gap, height)
             painter.fillRect(box, blend(self.colours.card, colour, 0.85))

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from bandit_engine.arrays import Floats
 from bandit_gui.look import Look, blend, look, translucent
-from bandit_gui.plots.chart import Band, Chart, Line, thinned
+from bandit_gui.plots.chart import Band, Chart, Line, thinned, with_extremes
 from bandit_gui.plots.overlay import Overlay, ink
 from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import draw_text, text_width
@@ -190,7 +190,7 @@ class ChartView(QWidget):
         bands: list[tuple[Floats, Band, QColor]] = []
         points = max(100, round(self._frame.width() / 3))
         for index, line in enumerate(chart.lines):
-            kept = thinned(line.x, chart.x, points)
+            kept = with_extremes(thinned(line.x, chart.x, points), line.y)
             x = self._frame.left() + chart.x.place(line.x[kept]) * self._frame.width()
             self._curve(index, line).setData(x, self._down(line.y[kept]))
             for band, opacity in ((line.spread, 0.13), (line.error, 0.35)):
