@@ -1,8 +1,8 @@
 """The UCB theorem's proof, followed on one run.
 
-Call round t good if two intervals hold: the pulled machine is not overestimated (LB), and the
-best machine is not underestimated (UB). In a good round a worse machine can be pulled only
-while it has at most u = 8σ²α ln T / Δ² samples. So on every run
+Call round t good if one side each of two intervals holds: the pulled machine is not overestimated
+(LB), and the best machine is not underestimated (UB). In a good round a worse machine can be
+pulled only while it has at most u = 8σ²α ln T / Δ² samples. So on every run
 
     pulls ≤ ⌊u⌋ + 1 + pulls in bad rounds.
 """
@@ -17,7 +17,7 @@ from bandit_engine.arrays import Floats, Ints, read_only
 from bandit_engine.players import Agent
 from bandit_engine.policies import UCB
 from bandit_engine.theory import sample_thresholds
-from bandit_engine.wording import contrast, counted, figure
+from bandit_engine.wording import contrast, counted, keeping_floor
 
 
 class Tag(IntEnum):
@@ -49,6 +49,11 @@ class ProofView:
     counts: Ints  # Machines × tags, up to the cursor.
     thresholds: Floats  # u for each machine, NaN for a best one.
     sentence: str  # The tag of the next pull, with its numbers.
+
+    @property
+    def holds(self) -> bool:
+        worse = np.flatnonzero(~np.isnan(self.thresholds)).tolist()
+        return all(self.counts[machine].sum() <= self.allowed(machine) for machine in worse)
 
     def allowed(self, machine: int) -> int:
         """The most pulls that the inequality allows this worse machine."""
@@ -128,9 +133,10 @@ class Proof:
             case Tag.EDITED:
                 return f"{head} by an edit, not by this UCB, so the theorem does not cover it."
             case Tag.TOO_FEW:
+                u = keeping_floor(self.thresholds[machine])
                 return (
-                    f"{head}. Both intervals hold, so it has too few samples: "
-                    f"{counted(pulls, 'pull')}, against u = {figure(self.thresholds[machine], 1)}."
+                    f"{head}. LB and UB hold, so it has too few samples: "
+                    f"{counted(pulls, 'pull')}, against u = {u}."
                 )
             case Tag.OVERESTIMATED:
                 low, mean = contrast(averages[machine] - radii[machine], self._means[machine])

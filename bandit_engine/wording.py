@@ -29,6 +29,24 @@ def contrast(first: float, second: float, least: int = 2) -> tuple[str, str]:
     return figure(first, decimals), figure(second, decimals)
 
 
+def relation(worked: float, result: float, decimals: int) -> str:
+    """The sign between terms that work out as `worked` and a result shown with these decimals."""
+    return "=" if abs(worked - round(result, decimals)) < 1e-9 else "≈"
+
+
+def worked_product(gap: float, pulls: int, decimals: int) -> str:
+    """Gap × pulls and its result, which is exact or says that it is not."""
+    shown, regret = round(gap, 9), gap * pulls
+    sign = relation(shown * pulls, regret, decimals)
+    return f"{exact(shown)} × {pulls:,} {sign} {figure(regret, decimals)}"
+
+
+def keeping_floor(value: float) -> str:
+    """With enough decimals that it is not rounded up to the next whole number."""
+    places = next((p for p in range(1, 12) if round(value, p) // 1 == value // 1), 12)
+    return figure(value, places)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -46,6 +46,11 @@ class Policy(ABC):
                 f"{setting.payout.label} machines."
             )
 
+    @property
+    def can_get_stuck(self) -> bool:
+        """Whether runs that stay on a worse machine to the end may carry its mean regret."""
+        return True
+
     # One round: draw, decide, learn.
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:

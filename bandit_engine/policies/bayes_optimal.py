@@ -17,6 +17,7 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
     Move,
+    about,
     explain_highest_score,
     explain_untried,
     live,
@@ -109,7 +110,7 @@ class BayesOptimal(Policy):
         chances = _win_chances(move.seen)[:, 0]
         p = float(chances[move.choice])
         win, loss = (live(values[move.choice, 0]) for values in _values_after(move.seen))
-        formula = rf"{live(p)} (1 + {win}) + {live(1 - p)} \cdot {loss} = {live(move.score)}"
+        formula = rf"{live(p)} (1 + {win}) + {live(1 - p)} \cdot {loss} {about(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "action value")
         return explain_highest_score(

@@ -14,10 +14,10 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
     Move,
+    about,
     explain_first_pull,
     explain_highest_score,
     explain_untried,
-    live,
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
@@ -36,6 +36,10 @@ class BayesUCB(Policy):
     name = "bayes_ucb"
     title = "Bayes-UCB"
     summary = "Pulls the machine whose posterior has the highest 1 − 1/t quantile."
+
+    @property
+    def can_get_stuck(self) -> bool:
+        return False
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         return bayesian.start_from_prior(setting, runs, 1.0, 1.0)
@@ -84,7 +88,7 @@ class BayesUCB(Policy):
             return explain_first_pull(move, self.title, _QUANTILE_TEX % _NORMAL_TEX)
         posterior = bayesian.posterior_of(move.seen)
         curve = bayesian.posterior_tex(posterior, move)
-        formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) = {live(move.score)}"
+        formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) {about(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "prior's quantile")
         return explain_highest_score(

@@ -9,7 +9,7 @@ from bandit_engine.arrays import Floats, Ints
 from bandit_engine.beliefs import AVERAGE_TEX, Belief
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Explanation, Motive, Move, live
+from bandit_engine.policies.explanation import Explanation, Motive, Move, about, live
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
@@ -33,6 +33,10 @@ class Elimination(Policy):
             left_out="1/T",
         )
     )
+
+    @property
+    def can_get_stuck(self) -> bool:
+        return self.delta is not None
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = Evidence(setting, runs)
@@ -78,11 +82,11 @@ class Elimination(Policy):
                 f"below the best lower bound, so it exploits machine {move.number}.",
                 Motive.EXPLOITS,
             )
-        radius = live(self._radii(setting, np.array([sweep]))[0])
+        radius = about(self._radii(setting, np.array([sweep]))[0])
         waiting = len(move.candidates)
         which = f"picked at random from the {waiting} still due" if waiting > 1 else "the last due"
         return Explanation(
-            rf"r = «{sweep}», \quad \text{{radius}} = {_radius_tex(setting)} = {radius}",
+            rf"r = «{sweep}», \quad \text{{radius}} = {_radius_tex(setting)} {radius}",
             f"Sweep {sweep:,} pulls each of the {remaining} remaining machines once, whatever its "
             f"average, so {self.title} explores machine {move.number}, {which}.",
             Motive.EXPLORES,

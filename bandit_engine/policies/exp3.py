@@ -9,7 +9,7 @@ from bandit_engine.arrays import Floats, Ints
 from bandit_engine.beliefs import Belief
 from bandit_engine.policies.chances import Lottery, softmax
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Explanation, Move, live
+from bandit_engine.policies.explanation import Explanation, Move, about, live
 from bandit_engine.policies.pseudocode import CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
 
@@ -24,6 +24,10 @@ class Exp3(Lottery):
     name = "exp3"
     title = "Exp3"
     summary = "Draws a machine at random, with less chance for those that have lost more."
+
+    @property
+    def can_get_stuck(self) -> bool:
+        return False
 
     def check(self, setting: Setting) -> None:
         self._require_bounded_payouts(setting)
@@ -46,7 +50,7 @@ class Exp3(Lottery):
         loss = live(move.seen.memory["losses"][move.choice, 0], 1)
         rate = f"«{learning_rate(move.seen.setting):.3g}»"
         rule = r"P_i = \frac{e^{-\eta L_i}}{\sum_j e^{-\eta L_j}}"
-        formula = rf"\eta = {rate}, \;\; L_i = {loss}, \quad {rule} = {live(move.score)}"
+        formula = rf"\eta = {rate}, \;\; L_i = {loss}, \quad {rule} {about(move.score)}"
         return self._explain_lottery(move, formula, "the lowest estimated loss")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

@@ -73,6 +73,11 @@ def live(value: float, decimals: int = 3) -> str:
     return f"«{figure(value, decimals)}»"
 
 
+def about(result: float) -> str:
+    """The end of a working whose terms are rounded, and so may not give its last digit."""
+    return rf"\approx {live(result)}"
+
+
 def machines_phrase(machines: list[int], out_of: int) -> str:
     """Several machines as the subject of a sentence."""
     if len(machines) == out_of > 2:

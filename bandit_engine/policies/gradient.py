@@ -8,7 +8,7 @@ from bandit_engine.arrays import Floats, Ints
 from bandit_engine.beliefs import Belief
 from bandit_engine.policies.chances import Lottery, softmax
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Explanation, Move, live
+from bandit_engine.policies.explanation import Explanation, Move, about, live
 from bandit_engine.policies.parameters import Kind, Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, loop
 from bandit_engine.statistics import Evidence, Setting
@@ -59,7 +59,7 @@ class Gradient(Lottery):
 
     def explain(self, move: Move) -> Explanation:
         preference = live(move.seen.memory["preferences"][move.choice, 0])
-        formula = rf"H_i = {preference}, \quad {_RULE_TEX} = {live(move.score)}"
+        formula = rf"H_i = {preference}, \quad {_RULE_TEX} {about(move.score)}"
         return self._explain_lottery(move, formula, "the top preference")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

@@ -10,12 +10,14 @@ from bandit_engine.policies.explanation import (
     Explanation,
     Motive,
     Move,
+    about,
     best_estimate_clause,
     explain_first_pull,
     live,
 )
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
 from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.wording import relation
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,11 @@ class Greedy(Policy):
             return explain_first_pull(move, self.title, AVERAGE_TEX)
         total = float(move.seen.totals[move.choice, 0])
         won = live(total, 0 if total.is_integer() else 3)
+        whole = relation(round(total, 3) / move.pulls, move.score, 3) == "="
+        result = f"= {live(move.score)}" if whole else about(move.score)
         return Explanation(
             rf"{AVERAGE_TEX} = \frac{{\text{{winnings}}_i}}{{T_i}}"
-            rf" = \frac{{{won}}}{{«{move.pulls}»}} = {live(move.score)}",
+            rf" = \frac{{{won}}}{{«{move.pulls}»}} {result}",
             f"{self.title} ignores the intervals: {best_estimate_clause(move, 'average')}, "
             "so it exploits.",
             Motive.EXPLOITS,

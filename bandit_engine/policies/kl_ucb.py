@@ -12,6 +12,7 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
     Move,
+    about,
     explain_first_pull,
     explain_highest_score,
     live,
@@ -62,6 +63,10 @@ class KLUCB(Policy):
     title = "KL-UCB"
     summary = "Like UCB, with tighter bounds that narrow for averages near 0 or 1."
 
+    @property
+    def can_get_stuck(self) -> bool:
+        return False
+
     def check(self, setting: Setting) -> None:
         self._require_bounded_payouts(setting)
 
@@ -102,9 +107,9 @@ class KLUCB(Policy):
             return explain_first_pull(move, self.title, _RULE_TEX)
         averages = move.seen.averages[:, 0]
         working = rf"«{move.pulls}» \, \text{{kl}}({live(averages[move.choice])},\, q)"
-        formula = rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{up to}} \;\; q = "
+        formula = rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{up to}} \;\; q "
         return explain_highest_score(
-            move, self.title, formula + live(move.score), "upper bound", averages, "average"
+            move, self.title, formula + about(move.score), "upper bound", averages, "average"
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

@@ -11,6 +11,7 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
     Move,
+    about,
     explain_first_pull,
     explain_highest_score,
     live,
@@ -26,6 +27,10 @@ class MOSS(Policy):
     title = "MOSS"
     summary = "Like UCB, but a machine's bonus ends once it has had its share of the rounds."
 
+    @property
+    def can_get_stuck(self) -> bool:
+        return False
+
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         return seen.averages + self._bonuses(seen)
 
@@ -40,7 +45,7 @@ class MOSS(Policy):
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
         averages, bonus = seen.averages[:, 0], self._bonuses(seen)[move.choice, 0]
-        formula = f"{rule} = {live(averages[move.choice])} + {live(bonus)} = {live(move.score)}"
+        formula = f"{rule} = {live(averages[move.choice])} + {live(bonus)} {about(move.score)}"
         return explain_highest_score(move, self.title, formula, "score", averages, "average")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

@@ -37,6 +37,10 @@ class Thompson(Policy):
     a: float = declare(Parameter("a", "The Beta prior's successes", 1.0, 0.01, 1000, slider=_PRIOR))
     b: float = declare(Parameter("b", "The Beta prior's failures", 1.0, 0.01, 1000, slider=_PRIOR))
 
+    @property
+    def can_get_stuck(self) -> bool:
+        return (self.a, self.b) != (1, 1)
+
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         return bayesian.start_from_prior(setting, runs, self.a, self.b)
 

@@ -9,6 +9,7 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
     Move,
+    about,
     explain_first_pull,
     explain_highest_score,
     live,
@@ -38,6 +39,10 @@ class UCB(Policy):
         )
     )
 
+    @property
+    def can_get_stuck(self) -> bool:
+        return self.alpha <= 1
+
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         bounds = seen.radii(self.alpha)
         bounds += seen.averages
@@ -60,7 +65,7 @@ class UCB(Policy):
             top = rf"2 \cdot «{exact(seen.setting.sigma**2)}» \cdot {top}"
         averages = seen.averages[:, 0]
         working = rf"{live(averages[move.choice])} + \sqrt{{\frac{{{top}}}{{{bottom}}}}}"
-        formula = f"{rule} = {working} = {live(move.score)}"
+        formula = f"{rule} = {working} {about(move.score)}"
         return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

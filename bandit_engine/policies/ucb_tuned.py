@@ -12,6 +12,7 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
     Move,
+    about,
     explain_first_pull,
     explain_highest_score,
     live,
@@ -56,7 +57,7 @@ class UCBTuned(Policy):
             return explain_first_pull(move, self.title, rule)
         averages, variance = seen.averages[:, 0], self._variance_bounds(seen)[move.choice, 0]
         bonus = rf"\sqrt{{\frac{{{live(variance)} \ln «{seen.t}»}}{{«{move.pulls}»}}}}"
-        formula = f"{rule} = {live(averages[move.choice])} + {bonus} = {live(move.score)}"
+        formula = f"{rule} = {live(averages[move.choice])} + {bonus} {about(move.score)}"
         return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.arrays import Floats
-from bandit_engine.wording import figure
 from bandit_gui.look import blend, look, theme
 from bandit_gui.play.belief_picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.play.machine_button import column_glow
@@ -195,7 +194,7 @@ class _Painting:
             return
         if self.width < _NARROWEST_LABELLED and not dropped and machine != self.seen.next_choice:
             return
-        options = [figure(value, places) for places in range(self.picture.decimals, -1, -1)]
+        options = self.picture.wordings(value)
         if abs(value) >= LARGEST_BAR:
             options = [f"{value:.0e}".replace("inf", "∞").replace("-", "−")]
         text = first_that_fits(

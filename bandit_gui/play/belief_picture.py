@@ -2,13 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
 from bandit_engine.arrays import Floats
+from bandit_engine.beliefs import Belief
+from bandit_engine.policies.decision import TIE
 from bandit_engine.posteriors import outline
 from bandit_engine.snapshots import Snapshot
-from bandit_engine.wording import decimals_to_tell_apart, figure
+from bandit_engine.wording import decimals_to_tell_apart, figure, relation
 from bandit_gui.plots.scales import Scale, covering
 
 LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
@@ -26,19 +29,37 @@ class Picture:
     labels: Floats | None
     decimals: int
     longest_label: str
+    leaders: tuple[float, ...]
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Picture":
         belief = snapshot.followed.belief
         outlines = outline(belief.posterior) if belief.posterior else None
         labels = belief.scores if belief.bars is None else belief.bars
-        known = np.empty(0) if labels is None else labels[np.abs(labels) < LARGEST_BAR]
-        leaders = np.sort(known)[-2:].round(11)
-        decimals = decimals_to_tell_apart(leaders, least=3, most=5)
+        leaders = leading_scores(belief)
+        decimals = decimals_to_tell_apart(leaders, least=3, most=6)
         scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
         ends = (0, 1) if snapshot.payout.bounded else (scale.low, scale.high)
         longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
-        return cls(snapshot, scale, outlines, labels, decimals, longest)
+        return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
+
+    def wordings(self, value: float) -> list[str]:
+        """From the fullest to the shortest. None lets a lower score pass for the highest."""
+        places = range(self.decimals, -1, -1)
+        if not self.leaders or self.leaders[-1] - value <= TIE:
+            return [figure(value, each) for each in places]
+        pairs = ((figure(value, each), figure(self.leaders[-1], each)) for each in places)
+        apart = takewhile(lambda pair: pair[0] != pair[1], pairs)
+        return [*(text for text, _ in apart), "just below", "lower", "<"]
+
+
+def leading_scores(belief: Belief) -> tuple[float, ...]:
+    """The best score that does not tie with the highest, if there is one, and the highest."""
+    scores = belief.scores if belief.bars is None else belief.bars
+    known = np.empty(0) if scores is None else np.sort(scores[np.abs(scores) < LARGEST_BAR])
+    if not len(known):
+        return ()
+    return (*known[known < known[-1] - TIE][-1:].tolist(), float(known[-1]))
 
 
 def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
@@ -70,10 +91,12 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     if not truth.gaps[machine]:
         return ["best machine", "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
-    product = f"{figure(gap, max(_decimals(gap), 2))} × {seen.pulls[machine]:,}"
+    places, pulls = max(_decimals(gap), 2), int(seen.pulls[machine])
+    product = f"{figure(gap, places)} × {pulls:,}"
     most = 1 if regret >= 100 else 2 if regret >= 1 else 3
-    cost = figure(regret, min(max(_decimals(regret), 1), most))
-    whole = f"{product} = {cost}"
+    decimals = min(max(_decimals(regret), 1), most)
+    sign = relation(round(gap, places) * pulls, regret, decimals)
+    whole = f"{product} {sign} {figure(regret, decimals)}"
     return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
 
 

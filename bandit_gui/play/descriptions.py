@@ -9,18 +9,20 @@ from bandit_engine.game import Game
 from bandit_engine.snapshots import Snapshot, standings
 from bandit_engine.spreadsheets import Cell
 from bandit_engine.tables import Rows
-from bandit_engine.wording import exact, figure
+from bandit_engine.wording import decimals_to_tell_apart, exact, figure, worked_product
+from bandit_gui.play.belief_picture import leading_scores
 
 
 def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     """`record` is its caption, such as "4 wins in 17 pulls"."""
     seen, truth = snapshot.followed, snapshot.truth
     belief, parts = seen.belief, [snapshot.names[machine], record]
+    decimals = decimals_to_tell_apart(leading_scores(belief), least=3)
     for name, values in _figures(belief).items():
         if values is not None and math.isfinite(values[machine]):
-            parts.append(f"{name} {figure(values[machine], 3)}")
+            parts.append(f"{name} {figure(values[machine], decimals)}")
     if belief.interval and math.isfinite(belief.interval[0][machine]):
-        low, high = (figure(ends[machine], 3) for ends in belief.interval)
+        low, high = (figure(ends[machine], decimals) for ends in belief.interval)
         parts.append(f"interval {low} to {high}")
     if belief.dropped is not None and belief.dropped[machine]:
         parts.append("dropped")
@@ -29,8 +31,8 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     parts += seen.notes[machine : machine + 1]
     if truth:
         parts.append(f"true mean {exact(truth.means[machine])}")
-        gap, pulls = exact(round(truth.gaps[machine], 9)), seen.pulls[machine]
-        parts.append(f"gap {gap} × {pulls:,} = {figure(truth.regrets[machine])} regret")
+        product = worked_product(float(truth.gaps[machine]), int(seen.pulls[machine]), 2)
+        parts.append(f"gap {product} regret")
     return "; ".join(filter(None, parts))
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from bandit_engine.proof import FAILURES, ProofView, Tag
 from bandit_engine.tables import Rows
-from bandit_engine.wording import figure
+from bandit_engine.wording import keeping_floor
 from bandit_gui.look import theme
 from bandit_gui.play.proof_marks import draw_failure, tag_colour
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_text, text_width
@@ -73,7 +73,7 @@ class ProofLedger(Canvas):
         colours, counts = theme(), proof.counts[machine].tolist()
         u, pulls = float(proof.thresholds[machine]), sum(counts)
         bad = proof.allowed(machine) - math.floor(u) - 1
-        name = f"Machine {machine + 1}, u = {figure(u, 1)}"
+        name = f"Machine {machine + 1}, u = {keeping_floor(u)}"
         draw_text(painter, words, name, colours.muted, 12, LEFT)
         inequality = f"{pulls:,} ≤ {math.floor(u):,} + 1 + {bad:,}"
         draw_text(painter, words, inequality, colours.text, 12, RIGHT)
@@ -81,8 +81,9 @@ class ProofLedger(Canvas):
         painter.fillRect(track, colours.well)
         per_pull, left = (track.width() - 4) / max(pulls, u + 1), 0.0
         for tag in _COSTLY:
-            if width := counts[tag] * per_pull:
-                painter.fillRect(QRectF(left, track.top(), max(width, 1), 9), tag_colour(tag))
+            if counts[tag]:
+                width = max(counts[tag] * per_pull, 1)  # A single pull stays visible.
+                painter.fillRect(QRectF(left, track.top(), width, 9), tag_colour(tag))
                 if tag in FAILURES:
                     draw_failure(painter, QPointF(left + width / 2, track.bottom() + 4), tag, 3.5)
                 left += width

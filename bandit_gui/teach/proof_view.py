@@ -6,7 +6,7 @@ from functools import partial
 
 from bandit_engine.players import Agent, Player
 from bandit_engine.policies import UCB
-from bandit_engine.proof import Proof
+from bandit_engine.proof import Proof, ProofView
 from bandit_engine.snapshots import Snapshot
 from bandit_gui.play.controller import Controller
 from bandit_gui.play.tool import Tool
@@ -68,6 +68,10 @@ class ProofTool(Tool):
         return self._proof
 
 
+def _ending(proof: ProofView) -> str:
+    return "The game is over" + (", and every ledger holds." if proof.holds else ".")
+
+
 class ProofPanel(ToolPanel[ProofTool]):
     tool_kind = ProofTool
     name = "The proof view"
@@ -77,7 +81,7 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.alpha = slider_for(UCB(), "alpha")
         self.alpha.edited.connect(self._replay_with_alpha)
         self.next_failure = Button(
-            "Next failure", self._find_failure, "primary", "Jump to the next failed interval"
+            "Next failure", self._find_failure, "primary", "Jump to where LB or UB next fails"
         )
         self.sentence = FittedLabel(13, lines=3)
         self.formula = Formula(200, 26, 15)
@@ -110,7 +114,7 @@ class ProofPanel(ToolPanel[ProofTool]):
             self._shown = player
             self.alpha.set_text(UCB.parameters()["alpha"].text(player.policy.alpha))
         self.title.setText("The proof, on this run")
-        self.sentence.setText(proof.sentence or "The game is over, and every ledger holds.")
+        self.sentence.setText(proof.sentence or _ending(proof))
         self.formula.set_tex(_INEQUALITY + _THRESHOLDS[snapshot.payout.bounded])
         self.ledger.show_proof(proof)
         self.say(proof.sentence)
