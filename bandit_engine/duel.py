@@ -1,15 +1,19 @@
 """The verdict on a duel that has ended."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from bandit_engine.arrays import Floats
-from bandit_engine.blocks import Job, run_blocks, schedule
+from bandit_engine.blocks import Batch, Job, own_job, schedule
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game
+from bandit_engine.isolation import isolated
+from bandit_engine.policies import Policy
 from bandit_engine.snapshots import Standing, standings
-from bandit_engine.tracking import report
+from bandit_engine.tracking import Progress, report
 
 # How many runs of each opponent the person's regret is placed among.
 COMPARISON_RUNS = 1000
@@ -39,16 +43,36 @@ class Placing:
     better: int
 
 
-def comparison_regrets(job: Job) -> Floats:
-    """For a worker: the final regrets that a person's is placed among."""
-    blocks = run_blocks(job, list(schedule(COMPARISON_RUNS)), report)
-    return np.concatenate([block.regrets for block in blocks])
+def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
+    """For a worker: the regrets that a person's is placed among, after so many rounds.
+
+    The policy still plans for all of the job's rounds, as it did in a duel that was resigned.
+    """
+    blocks, rounds = list(schedule(COMPARISON_RUNS)), rounds or job.rounds
+    if job.policy.replay_only:
+        return isolated(job.policy, partial(_own_regrets, job, blocks, rounds), report)
+    return _regrets(job, blocks, rounds, report)
+
+
+def _regrets(job: Job, blocks: list[range], rounds: int, progress: Progress) -> Floats:
+    batch = Batch(job, blocks)
+    for _ in range(rounds):
+        batch.play_round()
+        progress(batch.gaps.shape[1])
+    regrets: Floats = np.sum(batch.gaps * batch.seen.pulls, axis=0)
+    return regrets
+
+
+def _own_regrets(
+    job: Job, blocks: list[range], rounds: int, make: Callable[[int], Policy], progress: Progress
+) -> Floats:
+    return np.concatenate([_regrets(own_job(job, b, make), [b], rounds, progress) for b in blocks])
 
 
 def duel_result(game: Game) -> DuelResult:
     if game.hidden:
         raise InputError("The duel has not ended.")
-    rounds, machines = game.last_round, game.table.machines
+    rounds, machines, setup = game.last_round, game.table.machines, game.setup
     rows = standings(game, rounds)
     contenders = range(1 if game.resigned else 0, len(rows))
     top = max(rows[player].winnings for player in contenders)
@@ -59,7 +83,7 @@ def duel_result(game: Game) -> DuelResult:
         standings=rows,
         winners=tuple(p for p in contenders if top - rows[p].winnings <= _SAME_TOTAL),
         jobs=tuple(
-            Job(machines, policy, rounds, game.setup.seed) for policy in game.setup.agents if rounds
+            Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
         ),
     )
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.arrays import Floats, Ints
+from bandit_engine.coin_chances import chances_over_coins
 from bandit_engine.dice import Dice
 from bandit_engine.machines import Machines
+from bandit_engine.payouts import Payout
 from bandit_engine.policies import UCB, Thompson
 from bandit_engine.policies.explanation import Move
 from bandit_engine.prediction import thompson_chances
@@ -38,10 +40,15 @@ def review(machines: Machines, choices: Ints, rewards: Floats, seed: int) -> Rev
     # Thompson's evidence holds the pulls and averages too, so it serves both.
     seen, dice = thompson.start(setting), Dice(seed, "review", [range(1)])
     ucb_choices, chances = [], np.empty((len(choices), len(machines)))
+    # The person tossed no coins, so no one toss of them may stand for what was known.
+    if tosses_coins := machines.payout is Payout.BETA:
+        chances = chances_over_coins(len(machines), choices, rewards)
     for index in range(len(choices)):
         ucb_choices.append(tuple(Move(seen, ucb.decide(seen, None), 0).candidates))
         draws = thompson.draw(seen, dice)
-        chances[index] = thompson_chances(thompson, Move(seen, thompson.decide(seen, draws), 0))
+        if not tosses_coins:
+            move = Move(seen, thompson.decide(seen, draws), 0)
+            chances[index] = thompson_chances(thompson, move)
         thompson.learn(seen, choices[index : index + 1], rewards[index : index + 1], draws)
         report(1)
     costs = machines.gaps[choices]

@@ -128,6 +128,11 @@ class Snapshot:
         return self.open_book is None
 
     @property
+    def told_round(self) -> int:
+        """The latest round at which every player's total is known."""
+        return min(standing.as_of_round for standing in self.standings)
+
+    @property
     def followed_standing(self) -> Standing:
         return self.standings[self.followed.player]
 

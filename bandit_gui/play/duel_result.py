@@ -8,7 +8,7 @@ from bandit_engine.arrays import Floats
 from bandit_engine.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
 from bandit_engine.payouts import Payout
 from bandit_engine.setups import YOU
-from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed
+from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed, relation
 from bandit_gui.background import Background
 from bandit_gui.plots.chart import Chart, Mark
 from bandit_gui.plots.chart_card import ChartCard
@@ -39,19 +39,22 @@ class DuelResultPanel(QWidget):
     def show_result(self, result: DuelResult, payout: Payout) -> None:
         self._result = result
         self.headline.setText(_headline(result))
-        self.reckoning.setText(
-            f"In {counted(result.rounds, 'round')} the best machine pays "
-            f"{figure(result.best_expected, 1)} on average. Each score is that, less the regret "
-            "of the player's choices, plus luck."
-        )
         totals = [round(standing.winnings, 6) for standing in result.standings]
         decimals = 0 if payout is Payout.BERNOULLI else decimals_to_tell_apart(totals, least=1)
+        exact_at = [places for places in (1, 2) if _adds_up(result, places, decimals)]
+        places = max(min(exact_at, default=1), decimals)
+        equals = "is" if _adds_up(result, places, decimals) else "≈"
+        self.reckoning.setText(
+            f"In {counted(result.rounds, 'round')} the best machine pays "
+            f"{figure(result.best_expected, places)} on average. Each score {equals} that, less "
+            "the regret of the player's choices, plus luck."
+        )
         entries = [
             Entry(
                 standing.label,
                 (
-                    figure(-standing.score.regret, 1, signed=True),
-                    figure(standing.score.luck, 1, signed=True),
+                    figure(-standing.score.regret, places, signed=True),
+                    figure(standing.score.luck, places, signed=True),
                     figure(standing.winnings, decimals),
                 ),
                 seat,
@@ -65,7 +68,7 @@ class DuelResultPanel(QWidget):
         self.stop()
         self.regrets, self._failure = {}, ""
         for seat, job in enumerate(result.jobs, start=1):
-            work = partial(comparison_regrets, job)
+            work = partial(comparison_regrets, job, result.rounds)
             self._background.submit(self, work, partial(self._receive, seat), self._fail)
         self._show_comparison()
 
@@ -104,6 +107,17 @@ class DuelResultPanel(QWidget):
             note=(status if lanes else "") or "Regret after the same rounds. Less is better.",
             empty_text="" if lanes else status or "No pull was made, so there is no regret.",
         )
+
+
+def _adds_up(result: DuelResult, places: int, won_places: int) -> bool:
+    """Whether the terms, shown with so many decimals, give every total as it is shown."""
+    best = round(result.best_expected, places)
+    sums = (
+        (best - round(row.score.regret, places) + round(row.score.luck, places), row.winnings)
+        for row in result.standings
+        if row.score
+    )
+    return all(relation(worked, won, won_places) == "=" for worked, won in sums)
 
 
 def _headline(result: DuelResult) -> str:

@@ -55,6 +55,11 @@ def _race(snapshot: Snapshot) -> Chart:
         _line(standing.short_label, player, standing.winnings_curve, standing.stride)
         for player, standing in enumerate(snapshot.standings)
     ]
+    # The lines end at one round. What the person has won since then has nothing beside it yet.
+    own, told = lines[0], snapshot.told_round
+    if told < snapshot.round:
+        lines[0] = replace(own, x=own.x[: told + 1], y=own.y[: told + 1])
+        lines.append(replace(own, label="now", x=own.x[told:], y=own.y[told:], faint=True))
     return Chart(
         "The race: total won",
         _time_scale(snapshot, log=False),

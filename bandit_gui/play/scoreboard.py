@@ -58,13 +58,13 @@ class Scoreboard(Card):
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         several = len(snapshot.standings) > 1
         if snapshot.hidden:
-            headings = Entry("Player", ("After round", "Won"))
+            headings = Entry("Won", (f"By round {snapshot.told_round:,}", "Now"))
         else:
             headings = Entry("Follow a player" if several else "Player", ("Won", "Regret", "Luck"))
         entries = [
             Entry(
                 standing.label,
-                _cells(standing, snapshot.payout),
+                _cells(standing, snapshot),
                 seat_of(snapshot, player),
                 picked=several and player == snapshot.followed.player,
             )
@@ -81,8 +81,10 @@ class Scoreboard(Card):
         self.remove.setVisible(not fixed and is_agent and agents > limit.least)
 
 
-def _cells(standing: Standing, payout: Payout) -> tuple[str, ...]:
-    won, score = winnings_text(standing.winnings, payout), standing.score
+def _cells(standing: Standing, snapshot: Snapshot) -> tuple[str, ...]:
+    won, score = winnings_text(standing.winnings, snapshot.payout), standing.score
     if score is None:
-        return f"{standing.as_of_round:,}", won
+        then = float(standing.winnings_curve[snapshot.told_round // standing.stride])
+        now = won if standing.as_of_round == snapshot.round else "?"
+        return winnings_text(then, snapshot.payout), now
     return won, figure(score.regret, 1), figure(score.luck, 1, signed=True)

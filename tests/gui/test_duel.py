@@ -23,8 +23,8 @@ def test_nothing_gives_the_truth_away(launch):
     QTest.mouseClick(user.play.transport.timeline, Qt.MouseButton.LeftButton, pos=QPoint(40, 9))
     user.click("Thompson")
     assert user.round_text == "Round 13 of 100" and user.dialog is None
-    assert [cells[0] for cells in user.scores().values()] == ["13", "10", "10"]
-    assert [line.x[-1] for line in user.play.regret.view.chart.lines] == [13, 10, 10]
+    assert [cells[1] == "?" for cells in user.scores().values()] == [False, True, True]
+    assert [line.x[-1] for line in user.play.regret.view.chart.lines] == [10, 10, 10, 13]
     user.press("Ctrl+N")
     words = user.all_words().lower()
     for secret in ("jackpot", "987654", "0.137", "0.862", "regret", "luck", "true mean"):
