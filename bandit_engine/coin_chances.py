@@ -32,7 +32,8 @@ def chances_over_coins(machines: int, choices: Ints, rewards: Floats) -> Floats:
 def _draw_masses(successes: Floats) -> Floats:
     """The chance that the machine's draw falls in each step."""
     likely = np.flatnonzero(successes > _NEGLIGIBLE)
-    curves = BetaPosterior(1.0 + likely, len(successes) - 1.0 * likely).density(_MIDDLES)
+    counts = likely.astype(np.float64)
+    curves = BetaPosterior(1 + counts, len(successes) - counts).density(_MIDDLES)
     masses: Floats = (curves * successes[likely]).sum(axis=1) * _WIDTHS
     masses /= masses.sum()
     return masses

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from bandit_engine import bands
 from bandit_engine.machines import Machines
 from bandit_engine.policies import UCB
 from bandit_engine.redrawn import AnyMachines
@@ -78,7 +79,9 @@ def results_table(simulation: Simulation) -> str:
         [*names, *(_cell(result.pulls[i]) for result in simulation)]
         for i, names in enumerate(_machine_cells(machines))
     ]
-    notes = "\n".join(note for result in simulation for note in _notes(simulation, result))
+    notes = "\n".join(
+        note for r in simulation for note in (*_notes(simulation, r), *_error_notes(r))
+    )
     return "\n\n".join(filter(None, [heading, _aligned(regrets), _aligned(pulls), notes]))
 
 
@@ -101,6 +104,16 @@ def _notes(simulation: Simulation, result: Result) -> list[str]:
     if result.bound > worst:
         notes.append(f"the bound is above the worst possible regret, {_cell(worst)}.")
     return [f"{result.policy}: {note}" for note in notes]
+
+
+def _error_notes(result: Result) -> list[str]:
+    """Where rare runs could move the mean by a tenth, and by far more than its error suggests."""
+    if result.regret_se is None or result.runs < bands.FEWEST_RUNS:
+        return []
+    highest = bands.final_regret_band(result)[1]
+    if highest - result.regret <= max(3 * result.regret_se, result.regret / 10, 1e-9):
+        return []
+    return [f"{result.policy}: rare, costly runs could put the true mean at {_cell(highest)}."]
 
 
 def _cell(value: float | None) -> str:

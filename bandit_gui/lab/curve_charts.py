@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine import theory
-from bandit_engine.arrays import Floats
+from bandit_engine import bands, theory
 from bandit_engine.curves import Moments, time_marks
 from bandit_engine.experiments import Experiment, View
+from bandit_engine.results import Result
+from bandit_engine.wording import listed
 from bandit_gui.lab.showing import Showing, Shown
 from bandit_gui.plots.chart import Band, Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
-ERROR_NOTE = "The strong band is the error of the mean, ±2 standard errors."
+_ERROR_NOTE = "The strong band holds the true mean about 95% of the time."
 _SPREAD_NOTE = "The faint band is the spread of single runs, ±1 standard deviation."
 
 
@@ -35,7 +36,8 @@ def curve_chart(showing: Showing, view: View, options: Options) -> Chart:
         what, y = "Average reward", covering(min(low, 0), high, "Reward per round")
     else:
         what, y = "Mean regret", covering(0, round_up(high), "Mean regret")
-    notes = [showing.runs_text(), ERROR_NOTE, _SPREAD_NOTE * spread]
+    measured = [line for line in lines if not line.faint]
+    notes = [showing.runs_text(), band_note(measured), _SPREAD_NOTE if spread else ""]
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)
         lines, notes = lines + bounds, notes + bound_notes
@@ -48,6 +50,15 @@ def curve_chart(showing: Showing, view: View, options: Options) -> Chart:
         note=" ".join(filter(None, notes)),
         empty_text="" if lines else showing.waiting_text,
     )
+
+
+def band_note(lines: list[Line]) -> str:
+    """What the band means, and why a line has none."""
+    bare = [line.label for line in lines if line.error is None]
+    notes = [_ERROR_NOTE] if len(bare) < len(lines) else []
+    if bare:
+        notes.append(f"No band for {listed(bare)}: too few runs to rule out rare, costly ones.")
+    return " ".join(notes)
 
 
 def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
@@ -73,17 +84,24 @@ def _curve(shown: Shown, view: View, spread: bool) -> Line:
     curves = shown.result.curves
     moments: Moments = {View.BEST: curves.best, View.REWARD: curves.reward}.get(view, curves.regret)
     unit = 100 if view is View.BEST else 1
-    mean, measured = moments.mean * unit, not shown.outdated
+    mean, sd, measured = moments.mean * unit, moments.sd, not shown.outdated
     return Line(
         shown.label,
         shown.seat,
         curves.rounds.astype(np.float64),
         mean,
         faint=shown.outdated,
-        error=_band(mean, moments.se, 2 * unit) if measured else None,
-        spread=_band(mean, moments.sd, unit) if measured and spread else None,
+        error=_error(shown.result, view) if measured else None,
+        spread=(mean - sd, mean + sd) if measured and spread and sd is not None else None,
     )
 
 
-def _band(mean: Floats, width: Floats | None, times: float) -> Band | None:
-    return None if width is None else (mean - times * width, mean + times * width)
+def _error(result: Result, view: View) -> Band | None:
+    if result.runs < bands.FEWEST_RUNS:
+        return None
+    if view is View.BEST:
+        low, high = bands.best_band(result)
+        return 100 * low, 100 * high
+    if view is View.REWARD:
+        return bands.reward_band(result)
+    return None if bands.too_few_runs(result) else bands.regret_band(result)

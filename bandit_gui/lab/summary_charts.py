@@ -2,18 +2,24 @@
 
 import numpy as np
 
-from bandit_engine import limits, theory
+from bandit_engine import bands, limits, theory
 from bandit_engine.machines import Machines
-from bandit_engine.results import paired_difference
+from bandit_engine.results import Result, paired_difference
+from bandit_engine.sweeps import Measure
 from bandit_engine.tables import Rows
 from bandit_engine.wording import exact, reading
-from bandit_gui.lab.curve_charts import ERROR_NOTE
+from bandit_gui.lab.curve_charts import band_note
 from bandit_gui.lab.showing import Showing
-from bandit_gui.plots.chart import Bars, Chart, Line
+from bandit_gui.plots.chart import Band, Bars, Chart, Line
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.plots.scales import Scale, covering, round_up
 
 _MOST_MACHINES_DRAWN = limits.GAME_MACHINES.most
+_TABLE_NOTE = (
+    "Errors are standard errors, which miss rare, costly runs not yet seen; “Could be up to” "
+    "allows for those. Every policy meets the same payouts, so differences from the first row "
+    "are taken run by run, and shared luck cancels."
+)
 
 
 def pulls_chart(showing: Showing) -> Chart:
@@ -49,7 +55,11 @@ def pulls_chart(showing: Showing) -> Chart:
         notes.append(
             "The line above a UCB bar is the theorem's bound on that machine's mean pulls."
         )
+    rounds = showing.experiment.rounds
     for each in showing.current:
+        bounds = each.result.pull_bounds
+        if bounds is not None and (bounds > rounds).any():
+            notes.append(f"A bound above the {rounds:,} pulls of a whole run says nothing yet.")
         bound = theory.ucb_bound(machines, each.result.policy)
         notes.append(f"{bound.label}." if bound and not bound.proved else "")
     if count < len(machines):
@@ -86,6 +96,7 @@ def summary_rows(showing: Showing) -> Rows:
             "Runs",
             "Mean regret",
             "Its error",
+            "Could be up to",
             "SD of one run",
             "UCB bound",
             "Minus first row",
@@ -95,23 +106,43 @@ def summary_rows(showing: Showing) -> Rows:
     for index, each in enumerate(current):
         r = each.result
         paired = paired_difference(r, current[0].result)
-        label = each.label + " *" * (r.bound is not None and not r.bound_proved)
+        label = " ".join([each.label, *_marks(r)])
+        highest = bands.final_regret_band(r)[1] if r.runs >= bands.FEWEST_RUNS else None
         against = (paired.mean, paired.se) if index else (None, None)
-        rows.append((label, r.runs, r.regret, r.regret_se, r.regret_sd, r.bound, *against))
+        rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, r.bound, *against))
     return rows
 
 
 def summary_note(showing: Showing) -> str:
-    results = [each.result for each in showing.current]
-    unproved = any(r.bound is not None and not r.bound_proved for r in results)
-    return (
-        "Errors are standard errors. Every policy meets the same payouts, so differences from "
-        "the first row are taken run by run, and shared luck cancels."
-        + " * The bound as usually stated; the proof covers only α ≥ 3."
-        * unproved
-        if results
-        else showing.waiting_text
-    )
+    if not showing.current:
+        return showing.waiting_text
+    marks = {mark: text for each in showing.current for mark, text in _marks(each.result).items()}
+    return " ".join([_TABLE_NOTE, *(f"{mark} {text}" for mark, text in marks.items())])
+
+
+def _marks(result: Result) -> dict[str, str]:
+    """The footnotes of a row's bound."""
+    marks, job = {}, result.job
+    if result.bound is not None and isinstance(job.machines, Machines):
+        if not result.bound_proved:
+            marks["*"] = "The bound as usually stated; the proof covers only α ≥ 3."
+        if result.bound > (worst := job.rounds * float(job.machines.gaps.max())):
+            marks["†"] = (
+                f"The bound is above the worst possible regret, {reading(worst)}, "
+                "so it says nothing yet."
+            )
+    return marks
+
+
+def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
+    """None if it would dwarf the line. One point's wide band is worth seeing beside the others."""
+    if any(result.runs < bands.FEWEST_RUNS for result in results):
+        return None
+    edges = bands.final_regret_band if measure is Measure.REGRET else bands.final_reward_band
+    low, high = np.array([edges(result) for result in results]).T
+    if measure is Measure.REGRET and high.max() > 2 * max(r.regret for r in results) + 1e-9:
+        return None
+    return low, high
 
 
 def sweep_chart(showing: Showing) -> Chart:
@@ -121,8 +152,10 @@ def sweep_chart(showing: Showing) -> Chart:
     lines = []
     for seat, line in enumerate(experiment.sweep_lines, start=1):
         if points := line.points(showing.results):
-            x, y, se = np.array([(point.value, point.mean, point.se or 0) for point in points]).T
-            lines.append(Line(line.label, seat, x, y, error=(y - 2 * se, y + 2 * se), dotted=True))
+            x, y = np.array([(point.value, point.mean) for point in points]).T
+            results = [showing.results[job] for job in line.jobs if job in showing.results]
+            error = _sweep_band(results, sweep.measure)
+            lines.append(Line(line.label, seat, x, y, error=error, dotted=True))
     values = [value for axis in sweep.axes for value in axis.values]
     symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
     low = min((line.extent[0] for line in lines), default=0)
@@ -132,6 +165,6 @@ def sweep_chart(showing: Showing) -> Chart:
         Scale(min(values), max(values), symbols, log=sweep.logarithmic),
         covering(0 if sweep.measure == "regret" else low, high, sweep.measure.label),
         tuple(lines),
-        note=f"{showing.runs_text()} {ERROR_NOTE}".strip(),
+        note=f"{showing.runs_text()} {band_note(lines)}".strip(),
         empty_text="" if lines else showing.waiting_text,
     )
