@@ -1,19 +1,15 @@
 """The verdict on a duel that has ended."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from bandit_engine.arrays import Floats
-from bandit_engine.blocks import Batch, Job, own_job, schedule
+from bandit_engine.blocks import Batch, Job, run_blocks, schedule
 from bandit_engine.errors import InputError
 from bandit_engine.game import Game
-from bandit_engine.isolation import isolated
-from bandit_engine.policies import Policy
 from bandit_engine.snapshots import Standing, standings
-from bandit_engine.tracking import Progress, report
+from bandit_engine.tracking import report
 
 # How many runs of each opponent the person's regret is placed among.
 COMPARISON_RUNS = 1000
@@ -48,25 +44,19 @@ def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
 
     The policy still plans for all of the job's rounds, as it did in a duel that was resigned.
     """
-    blocks, rounds = list(schedule(COMPARISON_RUNS)), rounds or job.rounds
+    blocks = list(schedule(COMPARISON_RUNS))
+    if rounds is None or rounds == job.rounds:
+        return np.concatenate([block.regrets for block in run_blocks(job, blocks, report)])
     if job.policy.replay_only:
-        return isolated(job.policy, partial(_own_regrets, job, blocks, rounds), report)
-    return _regrets(job, blocks, rounds, report)
-
-
-def _regrets(job: Job, blocks: list[range], rounds: int, progress: Progress) -> Floats:
+        # It plays to the end in its own process. A block of one run has that run's curve.
+        singles = run_blocks(job, [range(run, run + 1) for run in range(COMPARISON_RUNS)], report)
+        return np.array([np.interp(rounds, b.curves.rounds, b.curves.regret.mean) for b in singles])
     batch = Batch(job, blocks)
     for _ in range(rounds):
         batch.play_round()
-        progress(batch.gaps.shape[1])
+        report(COMPARISON_RUNS)
     regrets: Floats = np.sum(batch.gaps * batch.seen.pulls, axis=0)
     return regrets
-
-
-def _own_regrets(
-    job: Job, blocks: list[range], rounds: int, make: Callable[[int], Policy], progress: Progress
-) -> Floats:
-    return np.concatenate([_regrets(own_job(job, b, make), [b], rounds, progress) for b in blocks])
 
 
 def duel_result(game: Game) -> DuelResult:

@@ -94,13 +94,13 @@ def summary_rows(showing: Showing) -> Rows:
         (
             "Policy",
             "Runs",
-            "Mean regret",
-            "Its error",
-            "Could be up to",
-            "SD of one run",
-            "UCB bound",
-            "Minus first row",
-            "Paired error",
+            "Mean\nregret",
+            "Its\nerror",
+            "Could be\nup to",
+            "SD of\none run",
+            "UCB\nbound",
+            "Minus\nfirst row",
+            "Paired\nerror",
         )
     ]
     for index, each in enumerate(current):

@@ -95,7 +95,10 @@ def _paint_table(title: str, rows: Rows, note: str, painter: QPainter) -> None:
         draw_text(painter, box, elided(cell_text(name), first_width, size), ink, size, LEFT)
         for cell in cells:
             box = QRectF(box.right(), box.top(), width, height)
-            draw_text(painter, box, cell_text(cell), ink, size, RIGHT)
+            lines = cell_text(cell).split("\n")
+            for place, line in enumerate(lines):
+                drop = (place - (len(lines) - 1) / 2) * (size + 3)
+                draw_text(painter, box.translated(0, drop), line, ink, size, RIGHT)
 
 
 def _paint_frame(painter: QPainter, title: str, note: str) -> QRectF:

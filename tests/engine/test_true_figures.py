@@ -9,6 +9,7 @@ import pytest
 from scipy import integrate, stats
 
 from bandit_engine import UCB, Game, Machines, bands, simulate
+from bandit_engine.blocks import Job
 from bandit_engine.curves import Moments
 from bandit_engine.duel import comparison_regrets, duel_result
 from bandit_engine.isolation import read_own_policy
@@ -43,10 +44,9 @@ def test_an_own_opponent_is_cut_at_the_resignation_too(tmp_path):
         "class Late(Policy):\n"
         "    def scores(self, seen, draws):\n"
         "        return np.zeros(seen.pulls.shape) + (\n"
-        "            -seen.averages if seen.setting.rounds == 1000 else seen.averages)\n"
+        "            -seen.averages if seen.setting.rounds == 12 else seen.averages)\n"
     )
-    job = resigned_duel(Exp3(), [0, 1], [0] * 5).jobs[0]
-    own = type(job)(job.machines, read_own_policy(path), job.rounds, job.seed)
+    own = Job(Machines([0, 1]), read_own_policy(path), 12, 1)
     assert comparison_regrets(own, 5).tolist() == [4] * 1000
 
 
