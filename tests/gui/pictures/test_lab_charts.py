@@ -59,8 +59,12 @@ def test_the_bands_of_error_and_of_spread(user):
         mean, sd, column = regret.mean[t - 1], regret.sd[t - 1], ink[:, int(x(t))]
         assert extent(column > 0.08, 3) == pytest.approx((y(mean + sd), y(mean - sd)), abs=3)
         error, (top, bottom) = sd / math.sqrt(alone.runs), extent(column > 0.3, 3)
-        assert y(mean + 3.5 * error) < top < y(mean + 1.5 * error)
-        assert y(mean - 1.5 * error) < bottom < y(mean - 3.5 * error)
+        # Each edge is that of the runs and one more, of the worst regret or of none.
+        for edge, extreme, side in ((top, 0.75 * t, 1), (bottom, 0, -1)):
+            shift = (extreme - mean) / (alone.runs + 1)
+            assert edge == pytest.approx(
+                y(mean + shift + side * 2 * math.hypot(error, shift)), abs=3
+            )
 
 
 def test_a_far_bound_goes_on_a_log_scale_above_the_curves(user):
