@@ -2,8 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import dataclass
+from html import escape, unescape
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bandit_engine.errors import InputError
 from bandit_engine.lessons.tex import plain_formula
@@ -11,70 +16,62 @@ from bandit_engine.parsing import quoted
 
 LONGEST_TEXT = 2000
 
-_MARK = re.compile(r"(\\[${}*]|\*\*|\$[^$]*\$|\{[^{}]*\})")
+# Markdown's own rules would also take 2*3*4, a_b_c and \#, and would refuse **this:**here.
+_OWN_SYNTAX = re.compile(r"\\(?P<sign>[${}*])|(?P<bold>\*\*)|\{(?P<figure>[^{}]*)\}")
 # In double quotes TOML reads \beta, \frac, \right and \theta as escapes, and says nothing.
 _SWALLOWED_COMMAND = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|ext|imes|au|o\b)")
-
-
-class Kind(Enum):
-    WORDS = auto()
-    FORMULA = auto()
-    FIGURE = auto()
-
-
-@dataclass(frozen=True)
-class Span:
-    kind: Kind
-    text: str
-    bold: bool = False
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    spans: tuple[Span, ...]
-    displayed: bool = False  # One formula, on a line of its own.
+_FIGURE, _FORMULA = re.compile("<var>(.*?)</var>"), re.compile("<math( display)?>(.*?)</math>")
 
 
 @dataclass(frozen=True)
 class Passage:
-    paragraphs: tuple[Paragraph, ...] = ()
+    paragraphs: tuple[str, ...] = ()  # As HTML, in which all that the author wrote is escaped.
 
     def __bool__(self) -> bool:
         return bool(self.paragraphs)
 
     @property
     def figures(self) -> list[str]:
-        return self._texts(Kind.FIGURE)
+        return [unescape(name) for name in _FIGURE.findall("".join(self.paragraphs))]
 
     @property
     def formulas(self) -> list[str]:
-        return self._texts(Kind.FORMULA)
-
-    def _texts(self, kind: Kind) -> list[str]:
-        return [span.text for each in self.paragraphs for span in each.spans if span.kind is kind]
-
-    def filled(self, figure: Callable[[str], str]) -> "Passage":
-        """With each figure's value in place of its name."""
-
-        def fill(span: Span) -> Span:
-            is_figure = span.kind is Kind.FIGURE
-            return Span(Kind.WORDS, figure(span.text), span.bold) if is_figure else span
-
-        return Passage(tuple(replace(p, spans=tuple(map(fill, p.spans))) for p in self.paragraphs))
-
-    def led_by(self, words: str) -> "Passage":
-        """With these words, in bold, in front."""
-        lead, paragraphs = Span(Kind.WORDS, f"{words} ", bold=True), self.paragraphs
-        if not paragraphs or paragraphs[0].displayed:
-            return Passage((Paragraph((lead,)), *paragraphs))
-        return Passage((Paragraph((lead, *paragraphs[0].spans)), *paragraphs[1:]))
+        return [unescape(tex) for _, tex in _FORMULA.findall("".join(self.paragraphs))]
 
     @property
     def plain(self) -> str:
-        return "\n".join(
-            "".join(plain_formula(s.text) if s.kind is Kind.FORMULA else s.text for s in each.spans)
-            for each in self.paragraphs
+        return unescape(re.sub("<.*?>", "", self.html(lambda tex, _: escape(plain_formula(tex)))))
+
+    def html(self, formula: Callable[[str, bool], str]) -> str:
+        """`formula` gives the HTML for some TeX, and is told whether that is displayed."""
+        return _FORMULA.sub(
+            lambda m: formula(unescape(m[2]), bool(m[1])), "\n".join(self.paragraphs)
         )
+
+    def filled(self, figure: Callable[[str], str]) -> "Passage":
+        """With each figure's value in place of its name."""
+        values = {escape(name): escape(figure(name)) for name in self.figures}
+        return Passage(tuple(_FIGURE.sub(lambda m: values[m[1]], p) for p in self.paragraphs))
+
+    def led_by(self, words: str) -> "Passage":
+        """With these words, in bold, in front."""
+        lead = f"<p><b>{escape(words)} </b>"
+        if self and self.paragraphs[0].startswith("<p>"):
+            return Passage((lead + self.paragraphs[0].removeprefix("<p>"), *self.paragraphs[1:]))
+        return Passage((f"{lead}</p>", *self.paragraphs))
+
+
+def _read_own_syntax(state: StateInline, silent: bool) -> bool:
+    if found := _OWN_SYNTAX.match(state.src, state.pos, state.posMax):
+        state.pos = found.end()
+        if found.lastgroup and not silent:
+            state.push(found.lastgroup, "", 0).content = found[found.lastgroup]
+    return bool(found)
+
+
+# Paragraphs alone. Further blocks, such as "list" and "table", have only to be enabled.
+_MARKDOWN = MarkdownIt("zero").use(dollarmath_plugin).disable("math_block")
+_MARKDOWN.inline.ruler.push("own_syntax", _read_own_syntax)
 
 
 def parse_passage(text: str) -> Passage:
@@ -82,42 +79,46 @@ def parse_passage(text: str) -> Passage:
         raise InputError(f"This is longer than {LONGEST_TEXT:,} characters.")
     if _SWALLOWED_COMMAND.search(text):
         raise InputError("A backslash was read as an escape. Put this text in '''single quotes'''.")
-    parts = re.split(r"(?<!\\)\$\$", text)
+    # Unlike the plugin's, a displayed formula may start in mid-line, and ends its paragraph.
+    parts = re.split(r"(?<!\\)\$\$", re.sub(r"[^\S\n]", " ", text))
     if len(parts) % 2 == 0:
         raise InputError("A displayed formula has no closing $$.")
-    paragraphs = []
-    for index, part in enumerate(parts):
-        if index % 2:
-            paragraphs.append(Paragraph((_formula(part),), displayed=True))
-        else:
-            blocks = (" ".join(block.split()) for block in re.split(r"\n\s*\n", part))
-            paragraphs += [Paragraph(tuple(_spans(block))) for block in blocks if block]
-    return Passage(tuple(paragraphs))
+    html = "".join(
+        f"<p align=center><math display>{_checked_tex(part)}</math></p>"
+        if index % 2
+        else "".join(_html(_MARKDOWN.parse(part)))
+        for index, part in enumerate(parts)
+    )
+    return Passage(tuple(re.findall(".+?(?:</p>|$)", html)))
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _html(tokens: list[Token]) -> Iterator[str]:
     bold = False
-    for index, part in enumerate(_MARK.split(text)):
-        if index % 2 == 0:
-            if stray := re.search(r"[${}].*|\\[a-zA-Z].*", part):
-                raise InputError(
-                    f"{quoted(stray[0])} is not a whole $formula$ or {{figure}}. "
-                    r"For the signs themselves, write \$, \{ or \}."
-                )
-            yield Span(Kind.WORDS, part, bold)
-        elif part == "**":
+    for token in tokens:
+        text = re.sub(r"\s+", " ", token.content)
+        if token.children:
+            yield from _html(token.children)
+        elif token.nesting:
+            yield f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
+        elif token.type == "bold":
             bold = not bold
-        elif part.startswith("\\"):
-            yield Span(Kind.WORDS, part[1], bold)
-        elif part.startswith("$"):
-            yield _formula(part[1:-1])
+            yield "<b>" if bold else "</b>"
+        elif token.type == "math_inline":
+            yield f"<math>{_checked_tex(text)}</math>"
+        elif token.type == "figure":
+            yield f"<var>{escape(text.strip())}</var>"
+        elif token.type == "text" and (stray := re.search(r"[${}].*|\\[a-zA-Z].*", text)):
+            raise InputError(
+                f"{quoted(stray[0])} is not a whole $formula$ or {{figure}}. "
+                r"For the signs themselves, write \$, \{ or \}."
+            )
         else:
-            yield Span(Kind.FIGURE, part[1:-1].strip(), bold)
+            yield escape(text)
     if bold:
         raise InputError("Some bold text has no closing **.")
 
 
-def _formula(tex: str) -> Span:
+def _checked_tex(tex: str) -> str:
     tex = " ".join(tex.split())
     plain_formula(tex)
-    return Span(Kind.FORMULA, tex)
+    return escape(tex)

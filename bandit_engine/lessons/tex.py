@@ -38,7 +38,6 @@ _STRUCTURES = (r"\frac", r"\sqrt", r"\hat", r"\text", r"\mathbb", r"\left", r"\r
 COMMANDS = (*(name for name in _SYMBOLS if name.startswith("\\")), *_STRUCTURES)
 
 _TOKEN = re.compile(r"\\text\{(?! *\})[\w .,:;()'’-]+\}|\\[a-zA-Z]+|\\.|\S")
-_HAT = re.compile(r"\\hat\s*(?:\{\s*(\\?[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+|[a-zA-Z]))")
 
 
 def plain_formula(tex: str) -> str:
@@ -46,7 +45,7 @@ def plain_formula(tex: str) -> str:
     if len(tex) > LONGEST_FORMULA:
         raise InputError(f"A formula has at most {LONGEST_FORMULA} characters. Split this one.")
     try:
-        plain = " ".join(_Parser(tex).until("", 0).split())
+        plain = " ".join(_TexReader(tex).until("", 0).split())
         if not plain:
             raise InputError("There is nothing in it.")
     except InputError as error:
@@ -54,12 +53,7 @@ def plain_formula(tex: str) -> str:
     return plain
 
 
-def for_typesetting(tex: str) -> str:
-    # ziamath's \hat comes out far wider than its letter.
-    return _HAT.sub(lambda hat: rf"\overset{{\text{{ˆ}}}}{{{hat[1] or hat[2]}}}", tex)
-
-
-class _Parser:
+class _TexReader:
     def __init__(self, tex: str) -> None:
         self._tokens: list[str] = _TOKEN.findall(tex)[::-1]
 
@@ -114,7 +108,7 @@ class _Parser:
             case r"\hat" | r"\mathbb":
                 if len(letter := self._argument(token, depth)) != 1 or not letter.isalpha():
                     raise InputError(f"{token} takes one letter.")
-                return letter + "-hat" * (token == r"\hat")
+                return f"{letter}-hat" if token == r"\hat" else letter
             case r"\left":
                 opening, inside = self._bracket(token), self.until(r"\right", depth + 1)
                 return opening + inside + self._bracket(r"\right")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bandit_engine.lessons.markup import Passage
-from bandit_gui.learn.flow import Flow
+from bandit_gui.learn.passage_layout import PassageLayout
 from bandit_gui.learn.typesetter import Typesetter
 from bandit_gui.look import blend, look, scaled, theme
 from bandit_gui.widgets.canvas import (
@@ -29,13 +29,13 @@ class Prose(QLabel):
         super().__init__()
         self.passage = Passage()
         self._typesetter, self._indent, self._larger = typesetter, indent, larger
-        self._flows: dict[int, Flow] = {}
+        self._layouts: dict[int, PassageLayout] = {}
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         typesetter.changed.connect(self._lay_out_again)
 
     @property
-    def flow(self) -> Flow:
-        return self._flow(self.width())
+    def text_layout(self) -> PassageLayout:
+        return self._layout_at(self.width())
 
     def text(self) -> str:
         return self.accessibleName()
@@ -50,7 +50,7 @@ class Prose(QLabel):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return math.ceil(self._flow(width).height * look().zoom)
+        return math.ceil(self._layout_at(width).height * look().zoom) if self.passage else 0
 
     def minimumSizeHint(self) -> QSize:
         return QSize(scaled(120), 0)
@@ -65,18 +65,18 @@ class Prose(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             painter.translate(self._indent, 0)
-            self.flow.paint(painter, theme().text)
+            self.text_layout.paint(painter, theme().text)
 
-    def _flow(self, width: int) -> Flow:
-        if width not in self._flows:
+    def _layout_at(self, width: int) -> PassageLayout:
+        if width not in self._layouts:
             room, setter = width / look().zoom - self._indent, self._typesetter
-            recent = dict(list(self._flows.items())[-3:])
-            flow = Flow(self.passage, room, setter.size + self._larger, setter.ready)
-            self._flows = recent | {width: flow}
-        return self._flows[width]
+            recent = dict(list(self._layouts.items())[-3:])
+            made = PassageLayout(self.passage, room, setter.size + self._larger, setter.ready)
+            self._layouts = recent | {width: made}
+        return self._layouts[width]
 
     def _lay_out_again(self) -> None:
-        self._flows = {}
+        self._layouts = {}
         self.updateGeometry()
         self.update()
 
@@ -128,8 +128,8 @@ def paint_marked_box(painter: QPainter, prose: Prose, mark: Mark, fill: str) -> 
     assert box is not None
     tint = 0 if mark is Mark.OPEN else 0.1
     fill_box(painter, design_area(box), blend(fill, mark.colour, tint), 8)
-    first_line = next((piece.baseline - piece.size * 0.36 for piece in prose.flow.pieces), 10)
-    draw_mark(painter, QPointF(prose.pos()) / look().zoom + QPointF(10, first_line), mark)
+    centre = QPointF(10, prose.text_layout.first_line_middle)
+    draw_mark(painter, QPointF(prose.pos()) / look().zoom + centre, mark)
 
 
 class Callout(QWidget):

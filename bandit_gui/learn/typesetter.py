@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bandit_engine.lessons.tex import for_typesetting
-from bandit_gui.widgets.typesetting import Typeset, typeset
+from bandit_gui.widgets.typesetting import TypesetFormula, typeset
 
 
 class Typesetter(QObject):
@@ -16,7 +15,7 @@ class Typesetter(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.size = 14
-        self.ready: dict[str, Typeset] = {}
+        self.ready: dict[str, TypesetFormula] = {}
         self._waiting: list[str] = []
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._typeset_next)
@@ -30,7 +29,10 @@ class Typesetter(QObject):
         wanted = dict.fromkeys(formulas)
         self.ready = {tex: made for tex, made in self.ready.items() if tex in wanted}
         self._waiting = [tex for tex in wanted if tex not in self.ready]
-        self._timer.start() if self._waiting else self._timer.stop()
+        if self._waiting:
+            self._timer.start()
+        else:
+            self._timer.stop()
 
     def set_size(self, size: int) -> None:
         if size != self.size:
@@ -41,5 +43,5 @@ class Typesetter(QObject):
         tex = self._waiting.pop(0)
         if not self._waiting:
             self._timer.stop()
-        self.ready[tex] = typeset(for_typesetting(tex))
+        self.ready[tex] = typeset(tex)
         self.changed.emit()

@@ -19,10 +19,11 @@ from bandit_gui.widgets.canvas import pixels_per_unit
 # Formulas are laid out at this type size, and scaled when they are drawn.
 SIZE = 100
 _LIVE_NUMBER = re.compile("«(.*?)»")
+_HAT = re.compile(r"\\hat\s*(?:\{\s*(\\?[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+|[a-zA-Z]))")
 
 
 @dataclass(frozen=True)
-class Typeset:
+class TypesetFormula:
     svg: bytes
     size: QSizeF
     baseline: float  # From the top.
@@ -35,7 +36,7 @@ def template(tex: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def typeset(template: str) -> Typeset:
+def typeset(template: str) -> TypesetFormula:
     # A quarter of a second, which the first paint does not wait for.
     from ziamath.config import config
     from ziamath.zmath import Latex
@@ -51,6 +52,8 @@ def typeset(template: str) -> Typeset:
 
     # ziamath gives \sim none of the room that a relation has.
     tex = re.sub(r"\\sim\b", r"\\;\\sim\\;", _LIVE_NUMBER.sub(blank, template))
+    # Its \hat comes out far wider than the letter.
+    tex = _HAT.sub(lambda hat: rf"\overset{{\text{{ˆ}}}}{{{hat[1] or hat[2]}}}", tex)
     picture = Latex(tex, size=SIZE).svgxml()
     left, top, width, height = map(float, picture.attrib["viewBox"].split())
     blanks: dict[str, QRectF] = {}
@@ -60,7 +63,7 @@ def typeset(template: str) -> Typeset:
             blanks[element.attrib["fill"]] = QRectF(x - left, y - top, w, h)
             picture.remove(element)
     in_order = tuple(blanks[key] for key in sorted(blanks))
-    return Typeset(ElementTree.tostring(picture), QSizeF(width, height), -top, in_order)
+    return TypesetFormula(ElementTree.tostring(picture), QSizeF(width, height), -top, in_order)
 
 
 @lru_cache(maxsize=64)

@@ -34,7 +34,7 @@ def test_each_lesson_is_a_full_one(name):
     assert lesson.key == name and 5 <= lesson.minutes <= 10 and len(steps) >= 6
     assert sum(step.question is not None for step in steps) >= 3
     assert all(step.task or step.question for step in steps)
-    assert any(p.displayed for step in steps for p in step.text.paragraphs)
+    assert any("<math display>" in each for step in steps for each in step.text.paragraphs)
 
 
 def test_an_unknown_name_lists_the_lessons():

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_engine.errors import InputError
 from bandit_engine.lessons import built_in_lessons, find_lesson
-from bandit_engine.lessons.tex import COMMANDS, for_typesetting, plain_formula
+from bandit_engine.lessons.tex import COMMANDS, plain_formula
 from bandit_gui.learn.prose import Mark
 from bandit_gui.look import apply_look, look
 from bandit_gui.widgets.typesetting import typeset
@@ -161,7 +161,7 @@ def test_the_text_follows_the_theme_and_the_zoom(launch):
     for name, paper_is_light in (("light", True), ("dark", False)):
         apply_look(replace(look(), theme_name=name, zoom=1.5 if paper_is_light else 1))
         learner.user.return_to_window()
-        learner.user.wait_until(lambda: prose.flow.height * look().zoom <= prose.height())
+        learner.user.wait_until(lambda: prose.text_layout.height * look().zoom <= prose.height())
         picture = learner.user.window.grab().toImage()
         corner = prose.mapTo(learner.user.window, prose.rect().topRight())
         assert (picture.pixelColor(corner).lightness() > 128) is paper_is_light
@@ -177,7 +177,7 @@ def test_whatever_the_reader_accepts_is_typeset(application, tex):
         plain_formula(tex)
     except InputError:
         return
-    assert typeset(for_typesetting(tex)).size.width() > 0
+    assert typeset(tex).size.width() > 0
 
 
 def test_a_notice_goes_with_the_step_that_it_spoke_of(launch):

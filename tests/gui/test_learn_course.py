@@ -13,17 +13,17 @@ def check_page(learner):
     window = learner.user.window
     texts = learner.page.findChildren(Prose)
     learner.user.wait_until(
-        lambda: all(p.flow.height <= p.height() for p in texts if p.isVisible())
+        lambda: all(p.text_layout.height <= p.height() for p in texts if p.isVisible())
     )
     for prose in texts:
         if prose.isVisible():
-            pieces = prose.flow.pieces
-            assert sum(piece.is_formula for piece in pieces) == len(prose.passage.formulas)
-            words = "".join(piece.text for piece in pieces if not piece.is_formula)
+            document = prose.text_layout.document
+            assert document.toHtml().count("<a href") == len(prose.passage.formulas)
+            words = document.toPlainText()
             assert not set(words) & set("\\${}*^_")
             assert "…" not in words.replace("What if…", "")
             assert "\\" not in prose.text()
-            assert max(piece.x + piece.width for piece in pieces) <= prose.width()
+            assert document.idealWidth() <= prose.width()
     page = window.centralWidget()
     assert (page.horizontalScrollBar().maximum(), page.verticalScrollBar().maximum()) == (0, 0)
     for kind in (QAbstractButton, QAbstractSlider, QLineEdit):
