@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bandit_engine import simulate, what_if
+from bandit_engine import read_own_policy, simulate, what_if
 from bandit_engine.game import Game
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.figures import ExperimentState, Figures, GameState, with_margin
@@ -24,6 +24,7 @@ from bandit_engine.policies import UCB, as_policy
 from bandit_engine.prediction import Question
 from bandit_engine.presets import presets
 from bandit_engine.proof import FAILURES, Proof
+from bandit_engine.resources import RESOURCES
 
 
 @cache
@@ -321,3 +322,9 @@ def test_presets_a_few_pulls_find_the_easy_best_and_rare_wins_keep_intervals_wid
     assert np.mean(trial.regrets < 6) > 0.8
     [ucb] = simulate(rare.means, ["ucb"], rounds=rare.rounds, runs=32, seed=1)
     assert (2 * np.sqrt(3 * math.log(rare.rounds) / (2 * ucb.pulls)) > np.ptp(rare.means)).all()
+
+
+def test_the_homeworks_template_beats_ucb_over_1000_rounds():
+    template = read_own_policy(RESOURCES / "policy_template.py")
+    own, ucb = simulate([0.9, 0.8, 0.7], [template, "ucb"], rounds=1000, runs=64, seed=1)
+    assert clearly_less(own, ucb)
