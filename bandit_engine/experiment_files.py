@@ -1,24 +1,25 @@
 """Experiments as TOML files. docs/experiments.md describes the format."""
 
+import json
 import tomllib
-from dataclasses import asdict, fields
+from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from pathlib import Path
 
 import msgspec
-import tomli_w
+import tomlkit
 
 from bandit_engine.documents import (
     Format,
     Number,
     blaming,
+    decode_document,
     number,
     one_of,
-    read_document,
     whole_number,
 )
 from bandit_engine.errors import InputError
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.experiments import LONGEST_TEXTS, Experiment, View
 from bandit_engine.limits import LARGEST_GAUSSIAN_MEAN
 from bandit_engine.machines import Machines, parse_means
 from bandit_engine.payouts import Payout
@@ -26,6 +27,7 @@ from bandit_engine.policies import Policy, as_policy
 from bandit_engine.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
 from bandit_engine.resources import RESOURCES
 from bandit_engine.sweeps import Axis, Measure, Sweep
+from bandit_engine.toml_editing import Fields, with_changes
 from bandit_engine.wording import listed
 
 FORMAT = Format(
@@ -81,6 +83,7 @@ class _Experiment(_Table):
     title: str = ""
     source: str = ""
     notice: str = ""
+    notice_outdated: bool = False
     view: str | None = None
     log_time: bool = False
 
@@ -96,32 +99,80 @@ def classics() -> dict[str, Path]:
     return {path.stem: path for path in sorted(paths, key=lambda path: path.stem)}
 
 
+@dataclass(frozen=True)
+class ExperimentFile:
+    """An experiment, with the text that a person wrote it in."""
+
+    text: str
+    experiment: Experiment
+    notice_outdated: bool  # If so, the text has a notice and the experiment has none.
+
+    @classmethod
+    def read(cls, path: Path) -> "ExperimentFile":
+        with blaming(path.name or str(path)):
+            try:
+                with path.open("rb") as file:
+                    return cls.decode(file.read(FORMAT.largest + 1))
+            except OSError as error:
+                raise InputError(f"It cannot be opened: {error.strerror}.") from None
+
+    @classmethod
+    def decode(cls, content: bytes) -> "ExperimentFile":
+        body = decode_document(content, FORMAT, _Experiment)
+        return cls(content.decode("utf-8-sig"), _experiment(body), body.notice_outdated)
+
+    def describes(self, edited: Experiment) -> bool:
+        """Whether what the file says still holds. A sweep that it never had changes nothing."""
+        compared = edited if self.experiment.sweep else replace(bare(edited), sweep=None)
+        return bare(compared) == bare(self.experiment)
+
+    def text_for(self, edited: Experiment) -> str:
+        """This file with the settings of `edited`. Its own words and comments stay."""
+        old, new = _fields(self.experiment), _fields(edited)
+        new |= {field: old[field] for field in LONGEST_TEXTS}
+        if self.experiment.notice and not self.describes(edited):
+            old["notice_outdated"], new["notice_outdated"] = False, True
+        if ("sweep" in old) != ("sweep" in new):
+            del old["view"]  # Its default depends on the sweep, so it has to be written.
+        return with_changes(self.text, old, new)
+
+
+def bare(experiment: Experiment) -> Experiment:
+    """What is computed, without what is said of it or how it is shown."""
+    return replace(experiment, title="", source="", notice="", view=View.REGRET, log_time=False)
+
+
 def read_experiment(path: Path | str) -> Experiment:
     """An InputError names the file and the field."""
-    path = Path(path)
-    body = read_document(path, FORMAT, _Experiment)
-    with blaming(path.name):
-        policies = []
-        for index, text in enumerate(body.policies):
-            with blaming(f"policies[{index}]"):
-                policies.append(as_policy(text))
-        return Experiment(
-            machines=_machines(body.machines),
-            policies=tuple(policies),
-            rounds=whole_number(body.rounds, "rounds"),
-            runs=whole_number(body.runs, "runs"),
-            seed=whole_number(body.seed, "seed"),
-            sweep=_sweep(body.sweep, policies) if body.sweep else None,
-            title=body.title,
-            source=body.source,
-            notice=body.notice,
-            view=one_of(View, body.view or (View.SWEEP if body.sweep else View.REGRET), "view"),
-            log_time=body.log_time,
-        )
+    return ExperimentFile.read(Path(path)).experiment
 
 
 def experiment_text(experiment: Experiment) -> str:
     """What `read_experiment` reads back as the same experiment."""
+    return tomlkit.dumps(_fields(experiment))
+
+
+def _experiment(body: _Experiment) -> Experiment:
+    policies = []
+    for index, text in enumerate(body.policies):
+        with blaming(f"policies[{index}]"):
+            policies.append(as_policy(text))
+    return Experiment(
+        machines=_machines(body.machines),
+        policies=tuple(policies),
+        rounds=whole_number(body.rounds, "rounds"),
+        runs=whole_number(body.runs, "runs"),
+        seed=whole_number(body.seed, "seed"),
+        sweep=_sweep(body.sweep, policies) if body.sweep else None,
+        title=body.title,
+        source=body.source,
+        notice="" if body.notice_outdated else body.notice,
+        view=one_of(View, body.view or (View.SWEEP if body.sweep else View.REGRET), "view"),
+        log_time=body.log_time,
+    )
+
+
+def _fields(experiment: Experiment) -> Fields:
     if own := [policy for policy in experiment.policies if policy.replay_only]:
         raise InputError(f"An experiment file never runs code, so it cannot hold {own[0]}.")
     seed, sweep = experiment.seed, experiment.sweep
@@ -137,7 +188,8 @@ def experiment_text(experiment: Experiment) -> str:
         "log_time": experiment.log_time,
         "machines": _machines_table(experiment.machines),
     }
-    return tomli_w.dumps(document | ({"sweep": asdict(sweep)} if sweep else {}))
+    document |= {"sweep": asdict(sweep)} if sweep else {}
+    return dict(json.loads(json.dumps(document)))  # Plain lists, texts and numbers throughout.
 
 
 def _machines_table(machines: AnyMachines) -> dict[str, object]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow
 
 from bandit_engine.game import Game
 from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.background import Background
 from bandit_gui.classroom.challenges import Challenges
 from bandit_gui.commands import Command, bind_keys, fill_menu, key_rows, popup_menu, show_below
@@ -54,8 +55,9 @@ class MainWindow(QMainWindow):
         self.current: Screen = self.play
         self._adopt(self.play)
         self.challenges = Challenges(self)
-        self.own_policies = OwnPolicies(self)
+        self.own_policies = OwnPolicies(self, home)
         self.own_policies.loaded.connect(self._take_policy)
+        self.own_policies.renamed.connect(self._rename_policy)
         self.commands = self._own_commands()
         bind_keys(self, self.commands)
         TabOrder(self)
@@ -65,7 +67,7 @@ class MainWindow(QMainWindow):
     def lab(self) -> "LabScreen":
         from bandit_gui.lab.screen import LabScreen
 
-        return self._adopt(LabScreen(self.background))
+        return self._adopt(LabScreen(self.background, self.settings.home))
 
     @cached_property
     def learn(self) -> "LearnScreen":
@@ -120,6 +122,8 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         self.pause()
         self.play.files.close()
+        if self._lab_is_built:
+            self.lab.keeper.write()
         self.display.remember_window()
         self.background.shut_down()
 
@@ -136,6 +140,10 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
             reporting(self, partial(self.open_path, Path(files[0])))
+
+    @property
+    def _lab_is_built(self) -> bool:
+        return "lab" in vars(self)
 
     def _build_header(self) -> None:
         self.tabs = Segments(list(_SCREENS.values()), "tab")
@@ -161,9 +169,14 @@ class MainWindow(QMainWindow):
         screen.game_requested.connect(self.show_game)
         return screen
 
-    def _take_policy(self, policy: Policy) -> None:
+    def _take_policy(self, policy: Policy, join: bool) -> None:
         for screen in self.screens:
-            screen.take_policy(policy, in_front=screen is self.current)
+            screen.take_policy(policy, in_front=join and screen is self.current)
+
+    def _rename_policy(self, policy: OwnPolicy) -> None:
+        self.play.own_agents.rename(policy)
+        if self._lab_is_built:
+            self.lab.rename_policy(policy)
 
     def _close_for_good(self) -> None:
         self._may_close = True
@@ -192,7 +205,7 @@ class MainWindow(QMainWindow):
 
     def _commands_now(self) -> list[Command]:
         panels = self.display.panel_commands(self.current.panel_names)
-        return [*self.current.commands, *self.commands, *panels]
+        return [*self.current.commands, *self.commands, *self.own_policies.run_commands(), *panels]
 
     def _show_keys(self) -> None:
         NumbersDialog(self, "Keys", key_rows(self._commands_now())).open()

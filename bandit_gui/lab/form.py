@@ -1,12 +1,11 @@
 """The form that describes an experiment."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine import limits
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.experiment_files import bare
+from bandit_engine.experiments import Experiment
 from bandit_gui.lab.machines_form import MachinesForm
 from bandit_gui.lab.sweep_form import SweepForm
 from bandit_gui.widgets.controls import STRETCH, column, label, row
@@ -58,7 +57,4 @@ class ExperimentForm(QWidget):
             if not self.sweep.isHidden():
                 raise
             made = plain  # A sweep that is out of sight does not hold the other views up.
-        untitled = replace(
-            self._opened, title="", source="", notice="", view=View.REGRET, log_time=False
-        )
-        return self._opened if made == untitled else made
+        return self._opened if made == bare(self._opened) else made

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar
 
 from bandit_engine import limits
@@ -17,11 +17,13 @@ from bandit_engine.replay import record_run
 from bandit_engine.results import Result
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.tables import view_rows
+from bandit_engine.wording import listed
 from bandit_gui.background import Background
 from bandit_gui.lab import summary_charts
 from bandit_gui.lab.curve_charts import Options, curve_chart, theory_lines
 from bandit_gui.lab.runner import Runner
 from bandit_gui.lab.showing import Showing, Shown
+from bandit_gui.own_policies import is_waiting
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.figures import Figure, table_figure
@@ -42,7 +44,8 @@ class ExperimentPlot(ChartCard):
         self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
         self.spread = Button("Spread", role="chip", tip="How far single runs stray from the mean")
         self.bounds = Button("Bounds", role="chip", tip="What the theory promises")
-        super().__init__(self.log_time, self.spread, self.bounds, axis_titles=True)
+        self.options = self.log_time, self.spread, self.bounds
+        super().__init__(*self.options, axis_titles=True)
         self._background = background
         self.experiment, self.shown_view = experiment, experiment.view
         self.runner = Runner(self, background)
@@ -61,22 +64,24 @@ class ExperimentPlot(ChartCard):
         keep_room(self.stop)
         self.body.insertWidget(1, self.table)
         self.failure = label(role="error", wrap=True)
-        self.body.addWidget(self.failure)
+        self.failure.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.body.insertWidget(1, self.failure)  # At the foot, a notice would cover it.
         self.body.addLayout(row(self.status, self.progress, self.stop))
 
         # Many changes between two frames are drawn once.
         self._redraw = QTimer(self, singleShot=True, interval=_FRAME_MS)
         self._redraw.timeout.connect(self._draw)
-        for option in (self.log_time, self.spread, self.bounds):
+        for option in self.options:
             option.toggled.connect(self._draw)
         self.runner.arrived.connect(self._receive)
         self.runner.state_changed.connect(self._show_state)
         self.view.bar_clicked.connect(self._open_from_bar)
 
-    def open(self, experiment: Experiment) -> None:
-        """Another experiment altogether, in the view that it asks for."""
+    def open(self, experiment: Experiment, view: View | None = None) -> None:
+        """Another experiment altogether, in `view` or else the one that it asks for."""
         self._latest, self._places = {}, {}
-        self.shown_view = experiment.view
+        self.runner.stop()  # Nothing of the old one is worth finishing.
+        self.shown_view = view or experiment.view
         self.edit(experiment)
         self.log_time.setChecked(experiment.log_time)
         self.bounds.setChecked(experiment.log_time)
@@ -90,7 +95,8 @@ class ExperimentPlot(ChartCard):
         recent = dict(list(self._places.items())[-100:])
         self._places = recent | {job: place for place, job in enumerate(experiment.jobs)}
         sweeping = self.shown_view is View.SWEEP
-        self.runner.want(experiment.sweep_jobs if sweeping else experiment.jobs, experiment.runs)
+        jobs = experiment.sweep_jobs if sweeping else experiment.jobs
+        self.runner.want(tuple(job for job in jobs if not is_waiting(job.policy)), experiment.runs)
         self._draw_soon()
 
     def mark_outdated(self, problem: str) -> None:
@@ -110,10 +116,12 @@ class ExperimentPlot(ChartCard):
         for place, job in enumerate(self.experiment.jobs):
             if job in results:
                 self._latest[place] = results[job]
-            if (latest := self._latest.get(place)) and latest.job.rounds == job.rounds:
+            latest = None if is_waiting(job.policy) else self._latest.get(place)
+            if latest and latest.job.rounds == job.rounds:
                 shown.append(Shown(latest, place + 1, outdated=job not in results))
         waiting = "Computing…" if self.runner.busy else "Stopped before any run was done."
-        return Showing(self.experiment, results, tuple(shown), self._problem or waiting)
+        why_empty = self._problem or (self._not_run() if self.runner.done else "") or waiting
+        return Showing(self.experiment, results, tuple(shown), why_empty)
 
     def figure(self) -> Figure:
         self._draw()
@@ -125,6 +133,9 @@ class ExperimentPlot(ChartCard):
 
     def open_run(self, job: Job, run: int) -> None:
         """Recompute that run, numbered from 0, and hand it over as a game."""
+        if is_waiting(job.policy):
+            tell(self, Notice(self._not_run()))
+            return
         try:
             limits.GAME_MACHINES.check(len(job.machines))
             limits.GAME_ROUNDS.check(job.rounds)
@@ -149,6 +160,10 @@ class ExperimentPlot(ChartCard):
         """Call off all its work, before the plot is thrown away."""
         self.runner.stop()
         self._background.cancel(self)
+
+    def _not_run(self) -> str:
+        labels = [policy.label for policy in self.experiment.policies if is_waiting(policy)]
+        return f"Not run yet: {listed(labels)}. Click Run beside its name." if labels else ""
 
     def _receive(self, result: Result) -> None:
         if result.job in self._places:
@@ -193,17 +208,9 @@ class ExperimentPlot(ChartCard):
 
     def _show_state(self) -> None:
         runner = self.runner
-        self.failure.setText(runner.failure and f"{runner.failure} What was done is kept.")
-        self.failure.setVisible(bool(runner.failure))
-        if self._problem:
-            text = self._problem
-        elif runner.done:
-            text = "Click a bar to step through one of its runs." * (
-                self.shown_view is View.HISTOGRAM
-            )
-        else:
-            text = "Computing…" if runner.busy else "Stopped. What was done is kept."
-        self.status.setText(text)
+        self.failure.setText("\n".join(runner.failures))
+        self.failure.setVisible(bool(runner.failures))
+        self.status.setText(self._problem or self._status_text())
         if runner.busy != self._was_busy:
             self._was_busy = runner.busy
             self._draw_soon()
@@ -211,6 +218,21 @@ class ExperimentPlot(ChartCard):
         self.progress.setValue(round(min(runner.progress, 1) * _PROGRESS_STEPS))
         self.stop.setVisible(not runner.done)
         self.stop.setText("Stop" if runner.busy else "Resume")
+
+    def _status_text(self) -> str:
+        runner = self.runner
+        if runner.busy and any(policy.replay_only for policy in self.experiment.policies):
+            made, total = runner.pulls  # Slow code hardly moves the bar.
+            return f"Computing… {made:,} of {total:,} pulls."
+        if runner.busy:
+            return "Computing…"
+        if runner.own_policy_failed:
+            return "Mend the file, then press Ctrl+R."
+        if not runner.done:
+            return "Stopped. What was done is kept."
+        if self.shown_view is View.HISTOGRAM and not self._not_run():
+            return "Click a bar to step through one of its runs."
+        return self._not_run()
 
     def _stop_or_resume(self) -> None:
         self.runner.stop() if self.runner.busy else self.runner.resume()

@@ -24,6 +24,12 @@ class _Work:
     block: range
 
 
+def _urgency(work: _Work) -> tuple[bool, int, bool]:
+    """Least first. A student's code, which may be slow, takes one worker until it has answered."""
+    own, start = work.tally.job.policy.replay_only, work.block.start
+    return own and start > 0 and not work.tally.finished, start, own
+
+
 class Runner(QObject):
     arrived = Signal(Result)
     state_changed = Signal()
@@ -35,8 +41,7 @@ class Runner(QObject):
         self._wanted: list[Tally] = []
         self._working: list[_Work] = []
         self.stopped = False
-        self.failure = ""
-        self._failed: set[Job] = set()
+        self._failed: dict[Job, str] = {}
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self.state_changed)
 
@@ -49,12 +54,26 @@ class Runner(QObject):
         return bool(self._working)
 
     @property
+    def failures(self) -> list[str]:
+        return list(dict.fromkeys(self._failed.values()))
+
+    @property
+    def own_policy_failed(self) -> bool:
+        return any(job.policy.replay_only for job in self._failed)
+
+    @property
     def progress(self) -> float:
-        """From 0 to 1, counting the pulls inside unfinished blocks too."""
+        """From 0 to 1."""
+        made, total = self.pulls
+        return made / (total or 1)
+
+    @property
+    def pulls(self) -> tuple[int, int]:
+        """Those made, inside unfinished blocks too, and those wanted."""
         total = sum(tally.runs * tally.job.rounds for tally in self._wanted)
         made = sum(tally.finished * tally.job.rounds for tally in self._wanted)
         under_way = [work for work in self._working if work.tally in self._wanted]
-        return (made + sum(map(self._background.progress_of, under_way))) / (total or 1)
+        return made + sum(map(self._background.progress_of, under_way)), total
 
     def results(self) -> dict[Job, Result]:
         """Of the wanted jobs that have any finished runs."""
@@ -66,16 +85,17 @@ class Runner(QObject):
         waiting_for_a_first_answer = any(not tally.finished for tally in self._wanted)
         for work in list(self._working):
             first = work.block.start == 0
+            job = work.tally.job
             if work.tally in self._wanted:
                 keep = first or not waiting_for_a_first_answer
-            else:
-                keep = first and work.tally.job.rounds <= _BRIEF_ROUNDS
+            else:  # A student's code may be slow however few the rounds.
+                keep = first and job.rounds <= _BRIEF_ROUNDS and not job.policy.replay_only
             if not keep:
                 self._call_off(work)
         self.resume()
 
     def resume(self) -> None:
-        self.stopped, self.failure, self._failed = False, "", set()
+        self.stopped, self._failed = False, {}
         self._feed()
 
     def stop(self) -> None:
@@ -99,7 +119,7 @@ class Runner(QObject):
 
     def _feed(self) -> None:
         while not self.stopped and len(self._working) < self._background.worker_count:
-            work = min(self._next_blocks(), key=lambda work: work.block.start, default=None)
+            work = min(self._next_blocks(), key=_urgency, default=None)
             if work is None:
                 break
             self._working.append(work)
@@ -128,8 +148,8 @@ class Runner(QObject):
 
     def _fail(self, work: _Work, message: str) -> None:
         """That job is set aside until Resume, or the next edit. The others go on."""
-        self.failure = message
-        self._failed.add(work.tally.job)
+        if work.tally in self._wanted:
+            self._failed[work.tally.job] = message
         for each in [each for each in self._working if each.tally is work.tally]:
             self._call_off(each)
         self._feed()

@@ -1,20 +1,26 @@
 """The Lab screen: an experiment's form beside its live plot."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.experiment_files import classics, experiment_text, read_experiment
+from bandit_engine.experiment_files import ExperimentFile, bare, classics
 from bandit_engine.experiments import Experiment, View
-from bandit_engine.limits import Limit
 from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.background import Background
 from bandit_gui.commands import Command, bind_keys, fill_menu, popup_menu, show_below
 from bandit_gui.lab.form import ExperimentForm
+from bandit_gui.lab.gestures import Gestures
+from bandit_gui.lab.history import Draft
+from bandit_gui.lab.keeper import Keeper, file_for
 from bandit_gui.lab.plot import ExperimentPlot
+from bandit_gui.lab.run_dialog import RunDialog
+from bandit_gui.own_policies import is_waiting, same_file
 from bandit_gui.screen import GUTTER, Screen
 from bandit_gui.widgets.controls import (
     STRETCH,
@@ -27,27 +33,30 @@ from bandit_gui.widgets.controls import (
     row,
     scrolling,
 )
-from bandit_gui.widgets.dialogs import Dialog
-from bandit_gui.widgets.fields import Complaint, combo, whole_number_field
+from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
 _VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "Sweep")
 _FIRST = "thompson-tutorial"
 _MEND_THE_FORM = "Outdated: mend the field that is marked in red."
+_HINT = "Drag a slider or type a value, and the results follow. Classics has more to try."
+_NOTICE_HIDDEN = "The original's notice is hidden, since an edit may have made it untrue."
 
 
 @cache
-def classic_experiments() -> dict[str, Experiment]:
-    return {name: read_experiment(path) for name, path in classics().items()}
+def classic_experiments() -> list[Draft]:
+    return [Draft.of(ExperimentFile.read(path)) for path in classics().values()]
 
 
 class LabScreen(Screen):
     panel_names = ("Settings", "What to notice")
 
-    def __init__(self, background: Background) -> None:
+    def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
-        first = read_experiment(classics()[_FIRST])
+        self.keeper = Keeper(self, home / "lab", Draft.of(ExperimentFile.read(classics()[_FIRST])))
+        self.history = history = self.keeper.history
+        self._offer = Notice("")
         self.classics = Button("Classics  ▾", self._show_classics)
         buttons = Button("Open…", self._ask_to_open), Button("Save…", self._ask_to_save)
         self.toolbar.setLayout(row(STRETCH, self.classics, *buttons))
@@ -56,7 +65,7 @@ class LabScreen(Screen):
         self.about = FittedLabel(13, lines=2, ink="muted")
         self.views = Segments(_VIEW_TITLES)
         self.pick_run = Button("Open a run…", self._ask_for_run, "quiet")
-        self.plot = ExperimentPlot(background, first)
+        self.plot = ExperimentPlot(background, history.now.presented)
         self._lay_out()
         self.commands = [
             Command("File", "Open an experiment…", ("Ctrl+O",), self._ask_to_open),
@@ -66,6 +75,14 @@ class LabScreen(Screen):
                 "Save the numbers as CSV…",
                 ("Ctrl+Shift+S",),
                 partial(self.plot.export.save_as, "csv"),
+            ),
+            Command("Lab", "Undo", ("Ctrl+Z",), self._undo, self._can_undo),
+            Command(
+                "Lab",
+                "Redo",
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                partial(self._move, history.redo),
+                lambda: bool(history.redoable),
             ),
             Command("Lab", "Classic experiments", ("Ctrl+E",), self._show_classics),
             Command(
@@ -77,33 +94,40 @@ class LabScreen(Screen):
         bind_keys(self, self.commands)
         self.views.chosen.connect(self._choose_view)
         self.plot.run_opened.connect(self.game_requested)
-        self.open(first)
+        for option in self.plot.options:
+            option.clicked.connect(self._note_view)
+        self._show_draft()
 
     def open(self, experiment: Experiment) -> None:
-        self._opened = experiment
-        self.form = ExperimentForm(experiment)
-        self.form.edited.connect(self._edit)
-        self._form_area.takeWidget().deleteLater()
-        self._form_area.setWidget(self.form)
-        self.form.setAutoFillBackground(False)
-        self.plot.open(experiment)
-        self._show_view(experiment.view)
-        self._show_about(experiment)
+        draft = Draft.of(ExperimentFile.decode(file_for(experiment).encode()))
+        self._open(replace(draft, experiment=bare(experiment)))
 
     def open_file(self, path: Path) -> None:
-        self.open(read_experiment(path))
+        self._open(Draft.of(ExperimentFile.read(path), path.name))
 
     def hide_panels(self, names: tuple[str, ...]) -> None:
         for name, panel in zip(self.panel_names, (self.settings, self._about_card), strict=True):
             panel.setVisible(name not in names)
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
+        self.history.renew(policy)
         policies = self.form.policies
-        namesakes = [form for form in policies.forms if form.title == policy.title]
-        for form in namesakes:
-            form.set_policy(policy)
-        if in_front and not namesakes:
+        seats = [form for form in policies.forms if same_file(form.policy, policy)]
+        with QSignalBlocker(self.form):
+            for form in seats:
+                form.set_policy(policy)
+        if seats:
+            self._edit()
+        elif in_front:
             policies.append(policy)
+
+    def rename_policy(self, policy: OwnPolicy) -> None:
+        """One that waits for its click goes on waiting."""
+        seated = [
+            form.policy for form in self.form.policies.forms if same_file(form.policy, policy)
+        ]
+        waits = any(map(is_waiting, seated))
+        self.take_policy(replace(policy, source=b"") if waits else policy, in_front=False)
 
     def _lay_out(self) -> None:
         self.settings, about = Card(), Card()
@@ -118,23 +142,75 @@ class LabScreen(Screen):
         layout.setStretch(1, 73)
         self.setLayout(layout)
 
+    def _open(self, draft: Draft) -> None:
+        replaced = self.history.now
+        self._move(partial(self.history.open, draft))
+        if replaced.unsaved:
+            text = "Your edits are kept in Classics, under “Unsaved work”."
+            self._offer = Notice(text, "Undo", self._undo)
+            tell(self, self._offer)
+
+    def _can_undo(self) -> bool:
+        return self._form_is_wrong or bool(self.history.undoable)
+
+    def _undo(self) -> None:
+        """A value that was refused is no step of the history, and goes first."""
+        self._show_draft() if self._form_is_wrong else self._move(self.history.undo)
+
+    def _move(self, through_history: Callable[[], object]) -> None:
+        through_history()
+        self._show_draft()
+        self._keep()
+
+    def _keep(self) -> None:
+        clear_notice(self, only=self._offer)  # Its Undo would now take back something else.
+        self.keeper.write_soon()
+
+    def _show_draft(self) -> None:
+        draft, bar = self.history.now, self._form_area.verticalScrollBar()
+        if self._form_area.isAncestorOf(self.focusWidget() or self):
+            self.setFocus()
+        # The new form has its height only once it is laid out.
+        QTimer.singleShot(0, self, partial(bar.setValue, bar.value()))
+        self.form, self._form_is_wrong = ExperimentForm(draft.presented), False
+        self._gestures = Gestures(self.form)
+        self.form.edited.connect(self._edit)
+        self._form_area.takeWidget().deleteLater()
+        self._form_area.setWidget(self.form)
+        self.form.setAutoFillBackground(False)
+        self.plot.open(draft.presented, draft.view)
+        for option, checked in zip(self.plot.options, draft.options, strict=True):
+            option.setChecked(checked)
+        self._show_view(draft.view)
+        self._show_about()
+
     def _edit(self) -> None:
+        gesture = self._gestures.of_this_edit()
         try:
-            experiment = self.form.value()
+            self.history.edit(self.form.value(), gesture)
         except Complaint:
+            self._form_is_wrong = True
             self.plot.mark_outdated(_MEND_THE_FORM)
             return
-        self.plot.edit(experiment)
-        self._show_about(experiment)
+        self._form_is_wrong = False
+        self.plot.edit(self.history.now.presented)
+        self._show_about()
+        self._keep()
 
-    def _show_about(self, experiment: Experiment) -> None:
-        opened = self._opened.title
-        self.title.setText(
-            experiment.title or f"Your experiment{f', from “{opened}”' * bool(opened)}"
+    def _note_view(self) -> None:
+        options = tuple(option.isChecked() for option in self.plot.options)
+        self.history.now = replace(self.history.now, view=self.plot.shown_view, options=options)
+        self.keeper.write_soon()
+
+    def _show_about(self) -> None:
+        draft = self.history.now
+        shown, file = draft.presented, draft.file
+        source = f" ({shown.source})" if shown.source else ""
+        hidden = file.notice_outdated or file.experiment.notice
+        self.title.setText(draft.title)
+        self.about.setText(
+            f"{shown.notice}{source}".strip() or (_NOTICE_HIDDEN if hidden else _HINT)
         )
-        source = f" ({experiment.source})" if experiment.source else ""
-        hint = "Drag a slider or type a value, and the results follow. Classics has more to try."
-        self.about.setText(f"{experiment.notice}{source}".strip() or hint)
 
     def _show_view(self, view: View) -> None:
         self.views.select(list(View).index(view))
@@ -147,6 +223,7 @@ class LabScreen(Screen):
         if view is View.SWEEP:
             self.form.sweep.choose_something()
         self.plot.set_view(view)
+        self._note_view()
         self._edit()
 
     def _turn_view(self, steps: int) -> None:
@@ -155,47 +232,41 @@ class LabScreen(Screen):
     def _show_classics(self) -> None:
         menu = popup_menu(self)
         families: dict[str, list[Command]] = {}
-        for each in classic_experiments().values():
+        for each in classic_experiments():
             family, _, title = each.title.rpartition(": ")
-            command = Command(family, title[0].upper() + title[1:], (), partial(self.open, each))
+            command = Command(family, title[0].upper() + title[1:], (), partial(self._open, each))
             families.setdefault(family, []).append(command)
         fill_menu(menu, families.pop(""))
         for family, commands in families.items():
             fill_menu(menu.addMenu(family), commands)
+        if unsaved := self.history.unsaved[::-1]:
+            menu.addSeparator()
+            commands = [
+                Command("", each.summary, (), partial(self._open, each)) for each in unsaved
+            ]
+            fill_menu(menu.addMenu("Unsaved work"), commands)
         show_below(menu, self.classics)
 
     def _ask_to_open(self) -> None:
         ask_to_open(self, "Open an experiment", "Experiments (*.toml)", self.open_file)
 
     def _ask_to_save(self) -> None:
-        try:
-            experiment = self.form.value()
-        except Complaint:
+        if self._form_is_wrong:
             tell(self, Notice("Mend the field that is marked in red, then save."))
-            return
-        view = self.plot.shown_view
-        view = View.REGRET if view is View.SWEEP and not experiment.sweep else view
-        as_shown = replace(experiment, view=view, log_time=self.plot.log_time.isChecked())
-        name = file_name(experiment.title or "experiment", "toml")
-        if reporting(self, partial(experiment_text, as_shown)):
-            ask_to_save(self, "Save the experiment", name, experiment_text(as_shown).encode)
+        else:
+            reporting(self, self._save)
+
+    def _save(self) -> None:
+        draft = self.history.now
+        content = draft.text().encode()
+        file = ExperimentFile.decode(content)  # What could not be opened again is not saved.
+
+        def saved(path: Path) -> None:
+            self.history.saved_as(file, path.name)
+            self._edit()
+
+        name = draft.name or file_name(draft.presented.title or "experiment", "toml")
+        ask_to_save(self, "Save the experiment", name, lambda: content, saved)
 
     def _ask_for_run(self) -> None:
-        _RunDialog(self.plot).open()
-
-
-class _RunDialog(Dialog):
-    """The keyboard's way to what a click on the histogram does."""
-
-    def __init__(self, plot: ExperimentPlot) -> None:
-        super().__init__(plot, "Open a run in Play", "Open")
-        self._plot, self._experiment = plot, plot.experiment
-        self.policy = combo("Policy", [policy.label for policy in plot.experiment.policies])
-        self.run = whole_number_field("Run", Limit(1, plot.experiment.runs, "The runs are {}"), 1)
-        self.set_body(self.policy, self.run)
-
-    def accept(self) -> None:
-        with suppress(Complaint):
-            run = self.run.value()
-            super().accept()
-            self._plot.open_run(self._experiment.jobs[self.policy.currentIndex()], run - 1)
+        RunDialog(self.plot).open()

@@ -1,9 +1,10 @@
 """Seats students' policies in a game, once a worker has played their logs."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.game import Game
@@ -12,19 +13,35 @@ from bandit_engine.players import Agent, Recording
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.setups import Setup, usual_agents
+from bandit_engine.wording import listed
 from bandit_gui.background import Background
+from bandit_gui.own_policies import same_file
 from bandit_gui.play.controller import Controller
+from bandit_gui.widgets.controls import main_window_of
 from bandit_gui.widgets.dialogs import message_box
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.notice import Notice, NoticeBar, tell
+
+_TICK_MS = 250
+
+
+@dataclass(eq=False)
+class _Run:
+    policy: OwnPolicy
+    rounds: int
 
 
 class OwnAgents:
     def __init__(self, screen: QWidget, controller: Controller, background: Background) -> None:
         self._screen, self._controller, self._background = screen, controller, background
+        self._running: list[_Run] = []
+        self._notice = Notice("")
+        self._ticker = QTimer(screen, interval=_TICK_MS)
+        self._ticker.timeout.connect(self._show_progress)
         controller.opened.connect(self.cancel)
 
     def cancel(self) -> None:
-        self._background.cancel(self)
+        for run in list(self._running):
+            self._end(run)
 
     def prepare(self, setup: Setup, then: Callable[[Game], object]) -> None:
         """Call `then` with the game. A policy that fails is left out of it."""
@@ -32,21 +49,32 @@ class OwnAgents:
         self._prepare_rest(setup, [], then)
 
     def add(self, policy: Policy) -> None:
-        """Any policy. One of the same file name gives up its seat to the new version."""
+        """Any policy. One from the same file gives up its seat to the new version."""
         controller, game = self._controller, self._controller.game
         if not isinstance(policy, OwnPolicy):
             controller.try_change(partial(game.add_agent, policy))
         elif game.hidden:
-            controller.tell(f"{policy} cannot join in the middle of a duel. Pick it in New game.")
+            controller.tell(
+                f"{policy.label} cannot join in the middle of a duel. Pick it in New game."
+            )
         else:
+            # A slow old version would finish last, and take the seat back.
+            for run in [run for run in self._running if same_file(run.policy, policy)]:
+                self._end(run)
             self._record(game.setup, policy, partial(self._seat, policy), lambda: None)
+
+    def rename(self, policy: OwnPolicy) -> None:
+        game = self._controller.game
+        seated = any(same_file(player.policy, policy) for player in game.players)
+        if seated and policy.source and not game.hidden:
+            self.add(policy)
 
     def _seat(self, policy: OwnPolicy, log: Recording) -> None:
         controller, game = self._controller, self._controller.game
-        labels = [player.policy and player.policy.label for player in game.players]
-        if policy.label in labels:
+        seats = [at for at, each in enumerate(game.players) if _yields_to(each.policy, policy)]
+        if seats:
             new = Agent(game.table, policy, script=log)
-            controller.try_change(partial(game.substitute, labels.index(policy.label), new))
+            controller.try_change(partial(game.substitute, seats[0], new))
         else:
             controller.try_change(partial(game.add_agent, policy, log))
 
@@ -74,9 +102,44 @@ class OwnAgents:
         done: Callable[[Recording], object],
         failed: Callable[[], object],
     ) -> None:
+        def finish(log: Recording) -> None:
+            self._end(run)
+            done(log)
+
         def fail(message: str) -> None:
+            self._end(run)
             failed()
             message_box(self._screen, "Your policy", f"{message}\n\nThe game goes on.").open()
 
-        tell(self._screen, Notice(f"Running {policy}…", "Stop", self.cancel))
-        self._background.submit(self, partial(record_own, setup, policy), done, fail)
+        self._running.append(run := _Run(policy, setup.rounds))
+        self._notice = Notice(self._progress_text(), "Stop", self.cancel, stays=True)
+        tell(self._screen, self._notice)
+        self._ticker.start()
+        self._background.submit(run, partial(record_own, setup, policy), finish, fail)
+
+    def _end(self, run: _Run) -> None:
+        self._background.cancel(run)
+        self._running.remove(run)
+        self._show_progress()
+
+    def _progress_text(self) -> str:
+        names = listed([run.policy.label for run in self._running])
+        made = sum(map(self._background.progress_of, self._running))
+        total = sum(run.rounds for run in self._running)
+        return f"Running {names}: {made:,} of {total:,} rounds…"
+
+    def _show_progress(self) -> None:
+        """Stop is on offer for as long as the code runs, and no longer."""
+        bar = main_window_of(self._screen).findChild(NoticeBar)
+        if not self._running:
+            self._ticker.stop()
+        if bar and bar.notice is self._notice:
+            bar.message.setText(self._progress_text()) if self._running else bar.hide()
+        elif bar and self._running and bar.isHidden():  # Another notice has come and gone.
+            bar.tell(self._notice)
+
+
+def _yields_to(seated: Policy | None, new: OwnPolicy) -> bool:
+    if isinstance(seated, OwnPolicy) and seated.path is None:  # A saved game knows only the name.
+        return seated.label in (new.label, new.file_name)
+    return same_file(seated, new)

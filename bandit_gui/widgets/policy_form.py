@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel, QWidget
@@ -15,7 +16,7 @@ from bandit_engine.policies.parameters import Kind
 from bandit_engine.statistics import Setting
 from bandit_gui.commands import popup_menu
 from bandit_gui.look import scaled
-from bandit_gui.own_policies import OwnPolicies
+from bandit_gui.own_policies import OwnPolicies, is_waiting, path_of
 from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.controls import (
     STRETCH,
@@ -53,10 +54,16 @@ class PolicyPicker(Button):
             action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
             target.setToolTipsVisible(True)
         shelf = main_window_of(self).findChild(OwnPolicies)
-        for own in shelf.policies.values() if shelf else ():
+        for path, own in shelf.policies.items() if shelf else ():
             action = menu.addAction(literal(own.label))
-            action.triggered.connect(lambda _=False, own=own: self.picked.emit(own))
+            action.setToolTip(tooltip(str(path)))
+            action.triggered.connect(lambda _=False, path=path: self.pick_own(path))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def pick_own(self, path: Path) -> None:
+        shelf = main_window_of(self).findChild(OwnPolicies)
+        if shelf and (own := shelf.run(path)):
+            self.picked.emit(own)
 
 
 class PolicyForm(QWidget):
@@ -74,22 +81,20 @@ class PolicyForm(QWidget):
         self._summary = label(role="muted", wrap=True)
         self.error = label(role="error", wrap=True)
         self.error.hide()
-        self.heading = row(self.picker, self._summary)
-        self.heading.setStretch(1, 1)
+        self.run = Button("Run", self._run, "primary", tip="Read this file and run its code")
+        self.heading = row(self.picker, self.run, self._summary)
+        self.heading.setStretch(2, 1)
         self._layout = column(self.heading, self.error, spacing=3)
         self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(self._layout)
         self.set_policy(policy)
 
-    @property
-    def title(self) -> str:
-        return self._policy.title
-
     def set_policy(self, policy: Policy) -> None:
-        self._policy = policy
+        self.policy = policy
+        self.run.setVisible(is_waiting(policy) and path_of(policy) is not None)
         self.picker.setText(literal(elided(policy.title, 190, 13, bold=True)) + "  ▾")
         self.picker.setAccessibleName(f"Policy: {policy.title}")
-        self.picker.setToolTip(tooltip(policy.summary))
+        self.picker.setToolTip(tooltip(str(path_of(policy) or policy.summary)))
         self._summary.setText("" if self._brief else policy.summary)
         for field in self.fields.values():
             discard(field)
@@ -103,10 +108,15 @@ class PolicyForm(QWidget):
         """With a `setting`, a policy that cannot play such a game is refused too."""
         check_all(field.value for field in self.fields.values())
         with _complaining_in(self.error):
-            policy = replace(self._policy, **{n: field.value() for n, field in self.fields.items()})
+            policy = replace(self.policy, **{n: field.value() for n, field in self.fields.items()})
             if setting:
                 policy.check(setting)
         return policy
+
+    def _run(self) -> None:
+        if path := path_of(self.policy):
+            self.picker.setFocus()  # The button is about to go.
+            self.picker.pick_own(path)
 
 
 def parameter_field(policy: Policy, name: str) -> SliderField | SwitchField:

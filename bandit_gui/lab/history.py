@@ -1,0 +1,133 @@
+"""What is in the Lab, and what was."""
+
+from dataclasses import dataclass, field, replace
+from textwrap import shorten
+
+from bandit_engine.experiment_files import ExperimentFile, bare
+from bandit_engine.experiments import Experiment, View
+from bandit_engine.policies import Policy
+from bandit_engine.wording import counted
+from bandit_gui.own_policies import same_file
+
+_MOST_STEPS = 50
+_MOST_UNSAVED = 30
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The Lab at one moment."""
+
+    file: ExperimentFile  # As it was opened, or last saved.
+    name: str  # That file's, if it is the user's own.
+    experiment: Experiment  # Bare.
+    view: View
+    options: tuple[bool, ...]  # Log time, spread and bounds.
+
+    @classmethod
+    def of(cls, file: ExperimentFile, name: str = "") -> "Draft":
+        opened = file.experiment
+        return cls(file, name, bare(opened), opened.view, (opened.log_time, False, opened.log_time))
+
+    @property
+    def unsaved(self) -> bool:
+        return self.experiment != bare(self.file.experiment)
+
+    @property
+    def as_described(self) -> bool:
+        return self.file.describes(self.experiment) and not self.file.notice_outdated
+
+    @property
+    def presented(self) -> Experiment:
+        """With the file's title, source and notice, if they still hold."""
+        if not self.as_described:
+            return self.experiment
+        return replace(self.file.experiment, sweep=self.experiment.sweep)
+
+    @property
+    def title(self) -> str:
+        title = self.file.experiment.title
+        if title and not self.as_described:
+            return f"Your experiment, from “{title}”"
+        return title or self.name or "Your experiment"
+
+    @property
+    def summary(self) -> str:
+        """Enough to know it again in a menu."""
+        experiment = self.experiment
+        policies = shorten(
+            ", ".join(each.label for each in experiment.policies), 60, placeholder="…"
+        )
+        size = f"{len(experiment.machines):,} machines, {counted(experiment.rounds, 'round')}"
+        return f"{self.name or self.file.experiment.title or 'Untitled'}: {policies}; {size}"
+
+    def text(self) -> str:
+        """To be saved: it opens as it is shown now."""
+        view = View.REGRET if self.view is View.SWEEP and not self.experiment.sweep else self.view
+        return self.file.text_for(replace(self.experiment, view=view, log_time=self.options[0]))
+
+    def renewed(self, own: Policy) -> "Draft":
+        old = self.experiment.policies
+        new = tuple(own if same_file(each, own) else each for each in old)
+        return replace(self, experiment=replace(self.experiment, policies=new))
+
+    def same_work(self, other: "Draft") -> bool:
+        return (self.experiment, self.file.text) == (other.experiment, other.file.text)
+
+
+@dataclass
+class History:
+    now: Draft
+    undoable: list[Draft] = field(default_factory=list)
+    redoable: list[Draft] = field(default_factory=list)
+    # Work that another experiment replaced. It outlasts the steps of Undo. The latest is last.
+    unsaved: list[Draft] = field(default_factory=list)
+    _gesture: object = None
+
+    def edit(self, experiment: Experiment, gesture: object = None) -> None:
+        """Edits of one `gesture`, such as a drag, are one step."""
+        if (edited := replace(self.now, experiment=bare(experiment))) == self.now:
+            return
+        if gesture is None or gesture is not self._gesture:
+            self._step()
+        self.now, self._gesture = edited, gesture
+
+    def open(self, draft: Draft) -> None:
+        self.shelve(self.now)
+        self._unshelve(draft)
+        self._step()
+        self.now = draft
+
+    def saved_as(self, file: ExperimentFile, name: str) -> None:
+        self._unshelve(self.now)
+        self.now = replace(self.now, file=file, name=name)
+
+    def renew(self, own: Policy) -> None:
+        """Reloading a file is no edit, and Undo must not bring its old code back."""
+        self.now = self.now.renewed(own)
+        for drafts in (self.undoable, self.redoable, self.unsaved):
+            drafts[:] = [draft.renewed(own) for draft in drafts]
+
+    def shelve(self, draft: Draft) -> None:
+        if draft.unsaved:
+            self._unshelve(draft)
+            self.unsaved = [*self.unsaved, draft][-_MOST_UNSAVED:]
+
+    def undo(self) -> None:
+        self._swap(self.undoable, self.redoable)
+
+    def redo(self) -> None:
+        self._swap(self.redoable, self.undoable)
+
+    def _unshelve(self, draft: Draft) -> None:
+        self.unsaved = [each for each in self.unsaved if not each.same_work(draft)]
+
+    def _step(self) -> None:
+        self.undoable = [*self.undoable, self.now][-_MOST_STEPS:]
+        self.redoable, self._gesture = [], None
+
+    def _swap(self, source: list[Draft], target: list[Draft]) -> None:
+        left, self.now, self._gesture = self.now, source.pop(), None
+        target.append(left)
+        self._unshelve(self.now)
+        if left.file.text != self.now.file.text:
+            self.shelve(left)

@@ -1,0 +1,125 @@
+"""Keeps the Lab on disk. Each window writes a file of its own, and the next one takes all in."""
+
+import json
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.documents import Format, decode_document
+from bandit_engine.errors import InputError
+from bandit_engine.experiment_files import ExperimentFile, experiment_text
+from bandit_engine.experiments import Experiment, View
+from bandit_engine.policies.greedy import Greedy
+from bandit_engine.policies.own import OwnPolicy, told_apart
+from bandit_gui.kept import keep, set_aside_and_tell
+from bandit_gui.lab.history import Draft, History
+from bandit_gui.own_policies import path_of, waiting_policy
+from bandit_gui.widgets.notice import Notice, tell
+
+FORMAT = Format("bandit-arcade-lab", 1, "a kept Lab", largest=200_000_000, parse=json.loads)
+_PAUSE_MS = 300
+
+
+class _Draft(msgspec.Struct):
+    file: str
+    name: str
+    experiment: str  # As an experiment file, with a stand-in for each own policy.
+    own_paths: dict[str, str]  # By the policy's place. Their code is never kept.
+    view: View
+    options: tuple[bool, bool, bool]
+
+
+class _Lab(msgspec.Struct):
+    kept_at: int  # In nanoseconds since 1970.
+    now: _Draft
+    undoable: list[_Draft]
+    redoable: list[_Draft]
+    unsaved: list[_Draft]
+
+
+class Keeper:
+    def __init__(self, screen: QWidget, folder: Path, first: Draft) -> None:
+        """`first` is for a Lab that was never used."""
+        self._screen, self._path = screen, folder / f"{secrets.token_hex(6)}.json"
+        self._taken_in: dict[Path, bytes] = {}
+        self._used = self._failing = False
+        self._timer = QTimer(screen, singleShot=True, interval=_PAUSE_MS)
+        self._timer.timeout.connect(self.write)
+        *others, self.history = self._read_all(folder) or [History(first)]
+        for other in others:
+            for draft in (*other.unsaved, other.now):
+                if not draft.same_work(self.history.now):
+                    self.history.shelve(draft)
+
+    def write_soon(self) -> None:
+        self._used = True
+        self._timer.start()
+
+    def write(self) -> None:
+        self._timer.stop()
+        if not self._used:
+            return
+        history = self.history
+        lists = history.undoable, history.redoable, history.unsaved
+        body = _Lab(time.time_ns(), _stored(history.now), *(list(map(_stored, x)) for x in lists))
+        try:
+            keep(self._path, FORMAT, body)
+        except InputError as error:
+            if not self._failing:
+                tell(self._screen, Notice(f"The Lab cannot be kept, so save your work. {error}"))
+            self._failing = True
+            return
+        self._failing = False
+        while self._taken_in:
+            path, content = self._taken_in.popitem()
+            with suppress(OSError):
+                if path.read_bytes() == content:  # Or its window is open, and has gone on.
+                    path.unlink()
+
+    def _read_all(self, folder: Path) -> list[History]:
+        """The latest comes last."""
+        found = []
+        for path in set(folder.glob("*.json")) - set(folder.glob("*.unreadable*")):
+            try:
+                content = path.read_bytes()
+                lab = decode_document(content, FORMAT, _Lab)
+                lists = (list(map(_draft, x)) for x in (lab.undoable, lab.redoable, lab.unsaved))
+                found.append((lab.kept_at, History(_draft(lab.now), *lists)))
+                self._taken_in[path] = content
+            except InputError as error:
+                set_aside_and_tell(path, error, self._screen)
+            except OSError:
+                continue  # It waits for the next launch.
+        return [history for _, history in sorted(found, key=lambda each: each[0])]
+
+
+@lru_cache(maxsize=256)
+def file_for(experiment: Experiment) -> str:
+    """A file cannot hold own policies, so Greedy keeps their places."""
+    policies = (Greedy() if each.replay_only else each for each in experiment.policies)
+    return experiment_text(replace(experiment, policies=tuple(policies)))
+
+
+def _stored(draft: Draft) -> _Draft:
+    policies = enumerate(draft.experiment.policies)
+    own = {str(place): str(path_of(p)) for place, p in policies if isinstance(p, OwnPolicy)}
+    text, (log_time, spread, bounds) = file_for(draft.experiment), draft.options
+    return _Draft(draft.file.text, draft.name, text, own, draft.view, (log_time, spread, bounds))
+
+
+def _draft(stored: _Draft) -> Draft:
+    experiment = ExperimentFile.decode(stored.experiment.encode()).experiment
+    policies = tuple(
+        waiting_policy(Path(path)) if (path := stored.own_paths.get(str(place))) else policy
+        for place, policy in enumerate(experiment.policies)
+    )
+    experiment = replace(experiment, policies=tuple(told_apart(policies)))
+    file = ExperimentFile.decode(stored.file.encode())
+    return Draft(file, stored.name, experiment, stored.view, stored.options)
