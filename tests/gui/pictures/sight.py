@@ -103,6 +103,13 @@ class Picture:
     def y_axis(self):
         return Axis(self.y_ticks(), -1, log=False)
 
+    def squeezed_y_axes(self, shading):
+        """The linear axis, and the logarithmic one in the shaded band above it."""
+        *linear, highest = self.y_ticks()
+        y, shaded = Axis(linear, -1, log=False), self.strength(shading) > 0.05
+        _, edge = extent(shaded.mean(axis=1) > 0.3, 8)
+        return y, Axis([((edge - y(0)) / (y(1) - y(0)), edge), highest], -1, log=True)
+
     def x_axis(self, log=False):
         """By the lowest row of figures."""
         figures = [word for word in self.words if word.number is not None]
@@ -115,6 +122,9 @@ class Picture:
         towards, seen = rgb(ink) - paper, self.pixels - paper
         share = seen @ towards / (towards @ towards)
         return share * (np.abs(seen - share[..., None] * towards).max(axis=2) < stray)
+
+    def colour_at(self, x, y):
+        return QColor(*self.pixels[round(y), round(x)].astype(int).tolist())
 
     def has(self, ink):
         return np.abs(self.pixels - rgb(ink)).max(axis=2) < 3

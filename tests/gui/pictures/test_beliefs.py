@@ -39,6 +39,7 @@ def test_ucbs_intervals_averages_scores_and_next_pull(launch):
         assert np.mean(extent(ink[:, x + 18] > 0.9)) == pytest.approx(y(average + radius), abs=2)
     tinted = [bool(ink[2, x + 40] > 0.05) for x in middles.values()]
     assert tinted == [score == max(scores) for score in scores]
+    assert np.argmax([np.sort(ink[:, x + 8])[-12] for x in middles.values()]) == np.argmax(scores)
 
 
 def test_thompsons_posteriors_and_draws(launch):
@@ -47,6 +48,7 @@ def test_thompsons_posteriors_and_draws(launch):
     for (machine, x), (pulls, wins) in zip(middles.items(), record, strict=True):
         draw = seen.belief.scores[machine]
         assert np.mean(extent(ink[:, x + 18] > 0.9)) == pytest.approx(y(draw), abs=2)
+        assert ink[int(y(draw)) - 3 : int(y(draw)) + 4, x].min() > 0.9  # Its diamond.
         shape = ink[:, x - 60 : x] > 0.3
         rows = y(values).astype(int)
         widths = np.array([60 - shape[row].argmax() if shape[row].any() else 0 for row in rows])

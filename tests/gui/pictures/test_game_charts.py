@@ -10,10 +10,16 @@ from tests.gui.pictures import parts
 from tests.gui.pictures.sight import extent, stretches
 
 
-def timeline(user, rounds):
+def swatch(key, tag):
+    """The colour that the key shows beside this tag's name."""
+    name = key.word(tag.label)
+    return key.colour_at(name.box.left() - 11, name.y)
+
+
+def timeline(user, rounds, ink=None):
     """Each lane's ink, by the number beside it, and the x at which a round ends."""
     picture, well = parts.picture_of(user, "Timeline"), parts.colours().well
-    ink = picture.strength(parts.chart(user).words[-1].ink, paper=well)
+    ink = picture.strength(ink or parts.chart(user).words[-1].ink, paper=well)
     numbers, middles = zip(*picture.y_ticks(), strict=True)
     half = (middles[1] - middles[0]) / 2
     assert numbers == (1, 2, 3) and half > 0
@@ -57,6 +63,35 @@ def test_each_players_regret_curve(launch, log):
     assert picture.word("You").y == pytest.approx(y(15), abs=3)
 
 
+def test_regret_realised_regret_and_the_bound_in_a_game_of_chance(launch):
+    user = launch("--mode watch --means 0.1 0.8 --rounds 40 --policy ucb", size=(1280, 900))
+    user.press("End")
+    seen, t = parts.followed(user), np.arange(10, 40)
+    regret, realised = np.cumsum(0.7 * (seen.choices == 0)), np.cumsum(0.8 - seen.rewards)
+    for button, curve in (("Realised", realised), ("Realised", regret)):
+        user.click(button)
+        picture = parts.chart(user)
+        x, y = picture.x_axis(), picture.y_axis()
+        picture.assert_line(picture.word("UCB").ink, x(t), y(curve[t - 1]))
+    user.click("Bound")
+    picture = parts.chart(user, 2)
+    _, above = picture.squeezed_y_axes(parts.colours().muted)
+    bound = 6 * np.log(t) / 0.7 + 3 * 0.7
+    picture.assert_line(picture.word("UCB bound").ink, picture.x_axis()(t), above(bound), within=4)
+
+
+def test_failed_intervals_are_marked_on_the_timeline(launch):
+    user = launch("--mode watch --means 0.3 0.8 0.5 --rounds 40 --seed 3 --policy ucb:alpha=0.1")
+    user.press("End", "B")
+    seen, key = parts.followed(user), parts.picture_of(user, "TagKey")
+    for tag in (Tag.OVERESTIMATED, Tag.UNDERESTIMATED):
+        lanes, x, _ = timeline(user, 40, swatch(key, tag))
+        marked = [[lane[:, x(t + 0.5)].max() > 0.9 for lane in lanes] for t in range(40)]
+        failed = np.flatnonzero(seen.proof.tags == tag)
+        assert np.argwhere(marked).tolist() == [[t, seen.choices[t]] for t in failed]
+    assert Tag.UNDERESTIMATED in seen.proof.tags or Tag.OVERESTIMATED in seen.proof.tags
+
+
 @pytest.mark.parametrize(("alpha", "fails"), [(3, False), (0.1, True)])
 def test_the_ledger_draws_each_machines_pulls_against_its_threshold(launch, alpha, fails):
     line = f"--mode watch --means 0.3 0.8 0.5 --rounds 200 --seed 3 --policy ucb:alpha={alpha}"
@@ -70,9 +105,7 @@ def test_the_ledger_draws_each_machines_pulls_against_its_threshold(launch, alph
         per_pull = mark / (2 * alpha * math.log(200) / gap**2 + 1)
         tags = seen.proof.tags[seen.choices == machine].tolist()
         for tag in (Tag.FIRST, Tag.TOO_FEW, Tag.OVERESTIMATED, Tag.UNDERESTIMATED):
-            name = key.word(tag.label)
-            swatch = key.pixels[round(name.y), round(name.box.left()) - 11]
-            drawn = stretches((picture.pixels[row] == swatch).all(axis=1))
+            drawn = stretches(picture.has(swatch(key, tag))[row])
             length = sum(end - start for start, end in drawn)
             assert length == pytest.approx(tags.count(tag) * per_pull, abs=4, rel=0.04), tag
         failures += tags.count(Tag.OVERESTIMATED) + tags.count(Tag.UNDERESTIMATED)

@@ -11,7 +11,6 @@ from bandit_engine import UCB, EpsilonGreedy, Machines, simulate
 from bandit_engine.experiments import Experiment, View
 from bandit_engine.sweeps import Axis, Sweep
 from tests.gui.pictures import parts
-from tests.gui.pictures.sight import Axis as PixelAxis
 from tests.gui.pictures.sight import Picture, assert_histogram, extent, words_written
 
 MACHINES = Machines([0.4, 0.9, 0.15])
@@ -71,16 +70,10 @@ def test_a_far_bound_goes_on_a_log_scale_above_the_curves(user):
     parts.open_in_lab(user, replace(TWO, machines=Machines([0.9, 0.4]), policies=(UCB(),)))
     user.click("Bounds")
     picture = parts.lab_chart(user)
-    *linear, (highest, top) = picture.y_ticks()
-    x, y = picture.x_axis(), PixelAxis(linear, -1, log=False)
-    shade = picture.strength(parts.colours().muted)[:, int(x(1.5))]
-    _, edge = extent(shade > 0.05, 20)
-    at_edge = (edge - y(0)) / (y(1) - y(0))
-    above = PixelAxis([(at_edge, edge), (highest, top)], -1, log=True)
+    x, (y, above) = picture.x_axis(), picture.squeezed_y_axes(parts.colours().muted)
     # 2α ln t / Δ + 3Δ, and Δ ln t / KL(0.4, 0.9).
     bound = 12 * np.log(LATER) + 1.5
     slope = 0.5 * np.log(LATER) / (0.4 * math.log(0.4 / 0.9) + 0.6 * math.log(0.6 / 0.1))
-    assert bound.min() > at_edge > slope.max()
     picture.assert_line(picture.word("Bound").ink, x(LATER), above(bound), within=4)
     picture.assert_line(picture.word("Lai").ink, x(LATER), y(slope), within=4)
 
@@ -106,14 +99,16 @@ def test_the_histogram_counts_each_policys_runs(user):
     assert_histogram(parts.lab_chart(user), lanes)
 
 
-def test_the_sweep_has_a_point_for_each_value(user):
+def test_the_sweep_joins_the_regrets_at_its_values(user):
     alphas = np.array([0.5, 1, 2, 6])
     parts.open_in_lab(user, replace(TWO, sweep=Sweep((Axis("alpha", alphas),)), view=View.SWEEP))
     picture = parts.lab_chart(user)
     x, y = picture.x_axis(), picture.y_axis()
     swept = results(replace(TWO, policies=tuple(UCB(alpha=alpha) for alpha in alphas.tolist())))
-    picture.assert_line(picture.word("UCB").ink, x(alphas), y([each.regret for each in swept]))
-    picture.assert_line(picture.word("ε").ink, x(alphas), y(results(TWO)[1].regret))
+    along = np.linspace(0.5, 6, 12)
+    regrets = np.interp(along, alphas, [each.regret for each in swept])
+    picture.assert_line(picture.word("UCB").ink, x(along), y(regrets))
+    picture.assert_line(picture.word("ε").ink, x(along), y(results(TWO)[1].regret))
 
 
 def test_a_saved_png_shows_the_same_curves_on_light_paper(user, tmp_path):

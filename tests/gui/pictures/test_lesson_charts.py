@@ -65,7 +65,9 @@ def test_each_interval_lies_round_its_average_and_a_miss_is_red(open_scene):
     red = picture.strength(colours.danger) > 0.4
     bars = (red | (picture.strength(colours.player(1)) > 0.4))[round(y(1)) :]
     columns = [(left + right) // 2 for left, right in stretches(bars.sum(axis=0) > 30)]
+    dots = picture.strength(colours.text, stray=12) > 0.8
     for x, average in zip(columns, averages, strict=True):
+        assert dots[int(y(average)) - 1 : int(y(average)) + 2, x].any() or abs(average - 0.6) < 0.01
         ends = y(min(average + radius, 1)), y(average - radius)
         assert np.add(extent(bars[:, x], 2), round(y(1))) == pytest.approx(ends, abs=4)
     missed = np.abs(averages - 0.6) > radius
