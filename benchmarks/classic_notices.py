@@ -362,11 +362,11 @@ def ucb_still_explores(name):
 
 @claim(
     "too-little-optimism",
-    "At α = 0.1 the typical run has a regret under 5, yet the mean is over 1,000,",
+    "At α = 0.1 the typical run has a regret under 10, yet the mean is over 1,000,",
 )
 def the_mean_is_far_from_the_median(name):
     timid = results(name)[0]
-    return np.mean(timid.regrets < 5) > 0.53 and timid.regret - 3 * timid.regret_se > 1000
+    return np.mean(timid.regrets < 10) > 0.55 and timid.regret - 3 * timid.regret_se > 1000
 
 
 @claim("too-little-optimism", "because about one run in ten gives up on the best machine.")

@@ -2,7 +2,7 @@
 
     python -m benchmarks.long_results [NAME ...]
 
-It takes about six minutes of CPU time, shared among the cores, and exits with 1 if anything is
+It takes about seven minutes of CPU time, shared among the cores, and exits with 1 if anything is
 not met.
 """
 
