@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Sized
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any
 
-from bandit_engine.own.classes import arguments_for, policy_class
+from bandit_engine.own.classes import arguments_for, is_subclass, policy_class
 from bandit_engine.own.helpers import Helpers
-from bandit_engine.own.luck import Generator, Luck
-from bandit_engine.policies import Policy
+from bandit_engine.own.luck import Luck
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.statistics import Setting
 
@@ -58,7 +58,7 @@ class OwnCode:
         self._luck.seed(f"play {seed} {run}", self._namespaces())
         self.position.begin()
         kind = policy_class(module, self._helpers.names)
-        if issubclass(kind, Policy):
+        if is_subclass(kind):
             # The app words its own explanations, so a student need not write any.
             kind.__abstractmethods__ = frozenset()
         return kind
@@ -68,9 +68,8 @@ class OwnCode:
         by_position, by_name = self._arguments
         return plain_class(*by_position, **by_name)
 
-    def generators(self, player: object) -> list[Generator]:
-        """The random generators within sight of the player."""
-        return self._luck.generators([player, *self._namespaces()])
+    def rewinding_luck(self, player: object) -> AbstractContextManager[None]:
+        return self._luck.rewinding([player, *self._namespaces()])
 
     def _namespaces(self) -> list[object]:
         """The student's modules and classes."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bandit_engine import cli
+from bandit_engine import cli, read_own_policy, simulate
 from bandit_engine.experiment_files import read_experiment
 from bandit_gui.launch import read_request
 
@@ -18,6 +18,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+OWN_POLICIES = blocks(ROOT / "docs/own-policies.md", "python")
+AGENT = """
+class Agent:
+    def __init__(self, epsilon, k): self.arm = 0
+    def choose(self): return self.arm
+    def observe(self, arm, reward): self.arm = arm if reward else 1 - arm
+"""
 
 
 def commands(program):
@@ -38,9 +47,16 @@ def test_a_python_example_runs(code, tmp_path):
 @pytest.mark.parametrize("line", commands("bandit-sim"))
 def test_a_simulation_example_runs(line, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    [policy] = blocks(ROOT / "docs/own-policies.md", "python")
-    Path("my_policy.py").write_text(policy, "utf-8")
+    Path("my_policy.py").write_text(OWN_POLICIES[0], "utf-8")
     assert cli.main(shlex.split(line)[1:]) == 0 and capsys.readouterr().out
+
+
+@pytest.mark.parametrize("code", OWN_POLICIES, ids=["plain", "adapter", "subclass"])
+def test_an_own_policy_example_learns(code, tmp_path):
+    (tmp_path / "agent.py").write_text(AGENT, "utf-8")
+    (tmp_path / "mine.py").write_text(code, "utf-8")
+    policy = read_own_policy(tmp_path / "mine.py")
+    assert 0 < simulate([0, 1], [policy], rounds=100, runs=20, seed=1)[0].regret < 3
 
 
 @pytest.mark.parametrize("line", commands("bandit-arcade"))

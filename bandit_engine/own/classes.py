@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from inspect import Parameter
 from types import ModuleType
+from typing import TypeGuard
 
 from bandit_engine.own.mistakes import Mistake
 from bandit_engine.policies import Policy
@@ -29,9 +30,14 @@ _ARMS = {"n", "k", "nb", "num", "number", "count", "size", "arm", "arms", "actio
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
+def is_subclass(kind: type) -> TypeGuard[type[Policy]]:
+    """Of `Policy`. For each new class, `issubclass` would ask every built-in policy in turn."""
+    return Policy in kind.__mro__
+
+
 def is_plain(kind: type) -> bool:
     takes_turns = all(callable(getattr(kind, name, None)) for name in ("select_arm", "update"))
-    if takes_turns and issubclass(kind, Policy):
+    if takes_turns and is_subclass(kind):
         return kind.scores is Policy.scores or not takes(kind.scores, 3)
     return takes_turns
 
@@ -51,7 +57,7 @@ def policy_class(module: ModuleType, helpers: Collection[str]) -> type:
 
 
 def _policies(classes: list[type]) -> list[type]:
-    subclasses = [kind for kind in classes if issubclass(kind, Policy)]
+    subclasses: list[type] = [kind for kind in classes if is_subclass(kind)]
     plain = [k for k in classes if is_plain(k) and not getattr(k, "_is_protocol", False)]
     found = subclasses or [kind for kind in plain if not inspect.isabstract(kind)] or plain
     return [kind for kind in found if not any(kind in other.__mro__[1:] for other in found)]

@@ -1,5 +1,6 @@
 """Makes whatever a student's code draws at random a function of the seed and the run."""
 
+import hashlib
 import random
 import sys
 from collections.abc import Iterable, Iterator
@@ -18,7 +19,7 @@ class Luck:
     """For the child process only: it replaces the system's entropy for good."""
 
     def __init__(self) -> None:
-        self._stream, self._for_libraries = random.Random(0), random.Random(0)
+        self._key, self._for_libraries = b"", random.Random(0)
         seed_as_usual = random.Random.seed
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
@@ -30,22 +31,31 @@ class Luck:
 
     def seed(self, key: str, holders: Iterable[object] = ()) -> None:
         """Start the global generators anew, and those that are attributes of `holders`."""
-        self._stream.seed(key)
-        random.seed(self._stream.getrandbits(128))
-        np.random.seed(self._stream.getrandbits(32))  # noqa: NPY002
+        self._key = key.encode()
+        random.seed(int.from_bytes(self._next(16)))
+        np.random.seed(int.from_bytes(self._next(4)))  # noqa: NPY002
         for generator in _generators(holders):
             if isinstance(generator, np.random.BitGenerator):
                 generator.state = type(generator)().state
             else:
                 generator.seed()
 
-    def generators(self, holders: Iterable[object]) -> list[Generator]:
-        return [
-            self._stream,
-            vars(random)["_inst"],
-            np.random.get_bit_generator(),
-            *_generators(holders),
-        ]
+    @contextmanager
+    def rewinding(self, holders: Iterable[object]) -> Iterator[None]:
+        """What is drawn inside, globally or from the holders' generators, will be drawn again."""
+        generators = [vars(random)["_inst"], vars(np.random.mtrand)["_rand"], *_generators(holders)]
+        key, states = self._key, [generator.__getstate__() for generator in generators]
+        try:
+            yield
+        finally:
+            self._key = key
+            for generator, state in zip(generators, states, strict=True):
+                generator.__setstate__(state)
+
+    def _next(self, size: int) -> bytes:
+        digest = hashlib.shake_128(self._key).digest(16 + size)
+        self._key = digest[:16]
+        return digest[16:]
 
     def _entropy(self, size: int) -> bytes:
         # A library is imported in a process's first run only, so it must not use that run's luck.
@@ -56,18 +66,7 @@ class Luck:
             if importing and not is_students(code.co_filename):
                 return self._for_libraries.randbytes(size)
             frame = frame.f_back
-        return self._stream.randbytes(size)
-
-
-@contextmanager
-def rewinding(generators: list[Generator]) -> Iterator[None]:
-    """What is drawn inside will be drawn again afterwards."""
-    states = [generator.__getstate__() for generator in generators]
-    try:
-        yield
-    finally:
-        for generator, state in zip(generators, states, strict=True):
-            generator.__setstate__(state)  # type: ignore[union-attr,arg-type]
+        return self._next(size)
 
 
 def _generators(holders: Iterable[object]) -> Iterator[Generator]:

@@ -2,8 +2,7 @@
 
 import operator
 import reprlib
-from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -20,7 +19,8 @@ from bandit_engine.own_code import OwnCode
 from bandit_engine.payouts import Payout
 from bandit_engine.statistics import Setting
 
-_LARGEST_PAGE = 1024
+# In payouts. A call to the dealer costs as much as thousands of them, unless they are Beta.
+_FIRST_DEAL, _LARGEST_PAGE = 4096, 1024
 
 
 @dataclass(frozen=True)
@@ -35,22 +35,22 @@ class Run:
 
     def payouts(self) -> list[Iterator[float]]:
         """Each machine's, in the order of its pulls. They are dealt a page at a time."""
-        size = min(self.setting.rounds // self.setting.machines + 1, _LARGEST_PAGE // 4)
-        pages = self._deal(self.cells[:, None], 0, size)
+        rounds = self.setting.rounds
+        ahead = min(rounds, _FIRST_DEAL) if self.setting.payout is Payout.BETA else _FIRST_DEAL
+        pages = self._deal(self.cells[:, None], 0, min(ahead // len(self.cells) + 1, rounds))
         return [chain.from_iterable(self._pages(arm, page)) for arm, page in enumerate(pages)]
 
-    def _pages(self, arm: int, page: list[float]) -> Iterator[list[float]]:
-        dealt = 0
+    def _pages(self, arm: int, page: Floats) -> Iterator[Iterable[float]]:
+        dealt, whole = 0, self.setting.payout is Payout.BERNOULLI
         while True:
-            yield page
+            # A win or a loss is a whole number, which can be added to one or be an index.
+            yield page.astype(np.uint8).tobytes() if whole else page.tolist()
             dealt += len(page)
-            size = min(3 * dealt + 16, _LARGEST_PAGE, self.setting.rounds - dealt)
+            size = min(dealt + 16, _LARGEST_PAGE, self.setting.rounds - dealt)
             page = self._deal(self.cells[arm : arm + 1], dealt, size)
 
-    def _deal(self, cells: Ints, start: int, count: int) -> Any:
-        paid = self.dealer.pay(cells, np.arange(start, start + count))
-        # A win or a loss is a whole number, which can be added to one or be an index.
-        return (paid.astype(np.intp) if self.setting.payout is Payout.BERNOULLI else paid).tolist()
+    def _deal(self, cells: Ints, start: int, count: int) -> Floats:
+        return self.dealer.pay(cells, np.arange(start, start + count))
 
 
 def seat(code: OwnCode, kind: type, run: Run) -> Any:
@@ -70,7 +70,8 @@ def play(
 ) -> tuple[Ints, Floats]:
     """The run's choices and rewards. Unless it `counts`, its pulls are no progress."""
     payouts, arms = run.payouts(), run.setting.machines
-    choices, rewards = array("q"), array("d")
+    choices: list[int] = []
+    rewards: list[float] = []
     code.position.begin(rewards, counts)
     for _ in range(run.setting.rounds):
         arm = select()
@@ -80,7 +81,13 @@ def play(
         update(arm, reward)
         choices.append(arm)
         rewards.append(reward)
-    return np.frombuffer(choices, np.int64), np.frombuffer(rewards)
+    whole = run.setting.payout is Payout.BERNOULLI
+    return _array(choices, np.intp, arms <= 256), _array(rewards, np.float64, whole)
+
+
+def _array(numbers: list[Any], kind: type, fits_in_bytes: bool) -> Any:
+    """NumPy reads bytes several times sooner than it reads a list."""
+    return np.array(bytearray(numbers) if fits_in_bytes else numbers, kind)
 
 
 def as_arm(answer: Any, arms: int, select: object) -> int:

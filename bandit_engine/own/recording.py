@@ -10,7 +10,6 @@ import numpy as np
 
 from bandit_engine.arrays import Floats, Ints
 from bandit_engine.own.classes import takes
-from bandit_engine.own.luck import rewinding
 from bandit_engine.own.mistakes import Mistake
 from bandit_engine.own.playing import Run, as_arm, play, seat
 from bandit_engine.own.subclasses import OneRun
@@ -93,8 +92,7 @@ def _overhear(kind: type, arms: int) -> list[Floats]:
 def _ask_for_scores(code: OwnCode, run: Run, choices: Ints, scores: Floats) -> None:
     """Fill the empty rounds from a second playing, for as long as asking changes no choice."""
     player, arms = seat(code, code.load(run.seed, run.number), run), run.setting.machines
-    rounds, generators = iter(range(len(choices))), code.generators(player)
-    untried = set(range(arms))
+    rounds, untried = iter(range(len(choices))), set(range(arms))
 
     def select() -> int:
         index, arm = next(rounds), as_arm(player.select_arm(), arms, player.select_arm)
@@ -103,7 +101,7 @@ def _ask_for_scores(code: OwnCode, run: Run, choices: Ints, scores: Floats) -> N
         if np.isnan(scores[index]).all():
             found: Any = None
             # A rule may well divide by the pulls, if select_arm tries each machine before it.
-            with rewinding(generators), suppress(*([Exception] if untried else [])):
+            with code.rewinding_luck(player), suppress(*([Exception] if untried else [])):
                 found = player.scores
                 found = found() if callable(found) else found
             if not callable(found):

@@ -4,17 +4,15 @@ import sys
 
 import pytest
 
-from bandit_engine import InputError, Machines, isolation, read_own_policy, simulate
+from bandit_engine import InputError, Machines, isolation, new_game, read_own_policy, simulate
 from bandit_engine.blocks import Job
 from bandit_engine.experiment_files import experiment_text
 from bandit_engine.experiments import Experiment
-from bandit_engine.own.starting import start_game
 from bandit_engine.policies import as_policy
 from bandit_engine.prediction import Question
 from bandit_engine.replay import record_run
 from bandit_engine.resources import RESOURCES
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
-from bandit_engine.setups import Mode, Setup
 
 HEAD = "import os, sys\nimport numpy as np\nfrom bandit_engine import Policy\nclass Mine(Policy):\n"
 SCORES = HEAD + "    def scores(self, seen, draws):\n        "
@@ -36,11 +34,34 @@ def test_a_students_ucb_has_ucbs_exact_regret_even_saved_by_notepad(own):
     assert (result.regret, result.regret_sd) == (3, 0)
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "s = seen.averages; s += np.sqrt(1.5 * np.log(seen.t) / seen.pulls); return s",
+        "return seen.averages + np.sqrt(1.5 * np.log(seen.pulls.sum() + 1) / seen.pulls)",
+        "self.t = getattr(self, 't', 0) + 1\n        if seen.pulls[0] > 99: return\n"
+        "        return seen.averages + np.sqrt(1.5 * np.log(self.t) / seen.pulls)",
+    ],
+    ids=["in place", "sum", "if and self"],
+)
+def test_a_subclass_written_for_one_game_is_right_in_many(own, body):
+    [result] = simulate([0, 1], [own(SCORES + body)], rounds=21, runs=30, seed=1)
+    assert (result.regret, result.regret_sd) == (3, 0)
+
+
+def test_a_subclass_can_ask_for_many_runs_at_once(own):
+    body = "assert seen.pulls.shape == (2, 5)\n        return draws + np.random.rand(2, 5)\n"
+    more = "    many_runs_at_once = True\n    draw = lambda self, seen, dice: dice.uniform()"
+    job = Job(Machines([0, 1]), own(SCORES + body + more), 200, seed=1)
+    [result] = simulate(job.machines, [job.policy], rounds=200, runs=5, seed=1)
+    assert (record_run(job, 5, 3)[1].choices == 0).sum() == result.regrets[3]
+
+
 def test_the_template_has_its_rule_and_fair_ties():
     template = read_own_policy(RESOURCES / "policy_template.py")
     [result] = simulate([0, 0, 1], [template], rounds=2, runs=300, seed=1)
     assert result.pulls == pytest.approx([2 / 3] * 3, abs=0.1)
-    game = start_game(Setup(Mode.WATCH, Machines([0, 1]), (template,), rounds=9, seed=1))
+    game = new_game([0, 1], [template], rounds=9, seed=1)
     game.seek(5)
     assert game.snapshot().followed.belief.bars.tolist() == [0.5, 1 + 0.5 / 2]
 
@@ -95,7 +116,7 @@ def test_a_print_does_not_corrupt_json_and_a_mark_is_repeatable(own, tmp_path):
 
 
 def test_a_saved_game_replays_without_the_file_and_holds_no_code(own, tmp_path):
-    game = start_game(Setup(Mode.WATCH, Machines([0, 1]), (own(UCB_3),), rounds=21, seed=1))
+    game = new_game([0, 1], [own(UCB_3)], rounds=21, seed=1)
     (tmp_path / "game.bandit").write_bytes(game_bytes(SavedGame(game, 0), portable=False))
     (tmp_path / "mine.py").unlink()
     again = read_game(tmp_path / "game.bandit").game
@@ -121,7 +142,6 @@ def test_a_shared_file_can_never_name_code(own, tmp_path):
 
 
 def test_the_first_pulls_of_a_students_policy_can_be_predicted(own):
-    setup = Setup(Mode.WATCH, Machines([0.2, 0.5, 0.8]), (own(UCB_3),), 5, 1)
-    [agent] = start_game(setup).players
+    [agent] = new_game([0.2, 0.5, 0.8], [own(UCB_3)], rounds=5, seed=1).players
     asked = Question(agent, agent.move(agent.evidence_after(0)))
     assert [asked.judge(guess).right for guess in range(3)] == [True] * 3
