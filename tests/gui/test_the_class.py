@@ -95,5 +95,5 @@ def test_the_review_shows_all_its_columns_in_large_type(launch):
     user.press("Ctrl++", "Ctrl++", *"12345" * 6)
     user.click("Review")
     table = user.play.review.table
-    user.wait_until(lambda: len(table.rows) == 31 and not table.horizontalScrollBar().maximum(), 20)
+    user.wait_until(lambda: len(table.rows) == 31 and not table.horizontalScrollBar().maximum())
     assert table.horizontalHeader().length() <= table.viewport().width()

@@ -137,8 +137,8 @@ class User:
         self.dialog.accept()
         self.return_to_window()
 
-    def wait_until(self, condition, seconds=HANG_SECONDS):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
+    def wait_until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=HANG_SECONDS * 1000)
 
     def all_words(self, root=None):
         """Everything that could be read off the window, by eye or by a screen reader."""
