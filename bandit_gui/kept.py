@@ -1,5 +1,6 @@
 """JSON files that the app keeps in its own folder, without being asked."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from bandit_gui.widgets.notice import Notice, tell
 def keep(path: Path, kind: Format, body: msgspec.Struct) -> None:
     with suppress(OSError):  # The write then says what is wrong.
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, msgspec.json.encode(kind.header | msgspec.structs.asdict(body)))
+    write_atomically(path, json.dumps(kind.header | msgspec.to_builtins(body)).encode())
 
 
 def set_aside_and_tell(path: Path, why: InputError, widget: QWidget) -> None:

@@ -170,8 +170,10 @@ class MainWindow(QMainWindow):
         return screen
 
     def _take_policy(self, policy: Policy, join: bool) -> None:
+        plays_already = policy in self.play.controller.game.setup.agents
         for screen in self.screens:
-            screen.take_policy(policy, in_front=join and screen is self.current)
+            if join or screen is not self.play or not plays_already:
+                screen.take_policy(policy, in_front=join and screen is self.current)
 
     def _rename_policy(self, policy: OwnPolicy) -> None:
         self.play.own_agents.rename(policy)

@@ -114,12 +114,15 @@ def _stored(draft: Draft) -> _Draft:
     return _Draft(draft.file.text, draft.name, text, own, draft.view, (log_time, spread, bounds))
 
 
+def _file(text: str) -> ExperimentFile:
+    return ExperimentFile.decode(text.encode(errors="replace"))
+
+
 def _draft(stored: _Draft) -> Draft:
-    experiment = ExperimentFile.decode(stored.experiment.encode()).experiment
+    experiment = _file(stored.experiment).experiment
     policies = tuple(
         waiting_policy(Path(path)) if (path := stored.own_paths.get(str(place))) else policy
         for place, policy in enumerate(experiment.policies)
     )
     experiment = replace(experiment, policies=tuple(told_apart(policies)))
-    file = ExperimentFile.decode(stored.file.encode())
-    return Draft(file, stored.name, experiment, stored.view, stored.options)
+    return Draft(_file(stored.file), stored.name, experiment, stored.view, stored.options)

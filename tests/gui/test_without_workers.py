@@ -37,4 +37,4 @@ def test_the_lab_says_so_play_goes_on_and_resume_tries_again(
         user.press("Ctrl+3")
     plot.runner.resume()
     user.wait_until(lambda: plot.runner.done)
-    assert not plot.runner.failure
+    assert not plot.runner.failures
