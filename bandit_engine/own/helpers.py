@@ -2,7 +2,6 @@
 
 import ast
 import sys
-import sysconfig
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 _ENGINE = Path(__file__).parents[1]
-_NOT_A_STUDENTS = (_ENGINE, _ENGINE.with_name("bandit_gui"), Path(sysconfig.get_path("stdlib")))
+_NOT_A_STUDENTS = (_ENGINE, _ENGINE.with_name("bandit_gui"), Path(ast.__file__).parent)
 
 
 @cache

@@ -43,7 +43,8 @@ class Luck:
     @contextmanager
     def rewinding(self, holders: Iterable[object]) -> Iterator[None]:
         """What is drawn inside, globally or from the holders' generators, will be drawn again."""
-        generators = [vars(random)["_inst"], vars(np.random.mtrand)["_rand"], *_generators(holders)]
+        generators: list[Any] = [vars(random)["_inst"], vars(np.random.mtrand)["_rand"]]
+        generators += _generators(holders)
         key, states = self._key, [generator.__getstate__() for generator in generators]
         try:
             yield
