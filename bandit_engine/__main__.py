@@ -3,12 +3,12 @@
 import signal
 import sys
 
-from bandit_engine import interrupts
+from bandit_engine.processes import interrupts
 
 
 def main() -> int:
     with interrupts.ending_at_once():
-        from bandit_engine import cli
+        from bandit_engine.cli import main as cli
     try:
         return cli.main()
     finally:

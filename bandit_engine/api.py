@@ -1,11 +1,12 @@
 """The names that `bandit_engine` itself offers."""
 
-from bandit_engine.errors import InputError, WorkerError
-from bandit_engine.experiment_files import classics, experiment_text, read_experiment
-from bandit_engine.experiments import Experiment
-from bandit_engine.game import Game, new_game
-from bandit_engine.isolation import read_own_policy
-from bandit_engine.machines import Machines
+from bandit_engine.base.errors import InputError, WorkerError
+from bandit_engine.lab.experiment_files import classics, experiment_text, read_experiment
+from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.simulation import Simulation, simulate
+from bandit_engine.lab.sweeps import Axis, Measure, Sweep
+from bandit_engine.own.isolation import read_own_policy
+from bandit_engine.play.game import Game, new_game
 from bandit_engine.policies import (
     KLUCB,
     MOSS,
@@ -22,12 +23,11 @@ from bandit_engine.policies import (
     Thompson,
     UCBTuned,
 )
-from bandit_engine.redrawn import Normal, RedrawnMachines, Uniform
+from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result, paired_difference
-from bandit_engine.simulation import Simulation, simulate
-from bandit_engine.sweeps import Axis, Measure, Sweep
 from bandit_engine.theory import lai_robbins, ucb_bound
-from bandit_engine.workers import WorkerPool
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
 
 __all__ = [
     "KLUCB",

@@ -7,19 +7,19 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from bandit_engine import limits
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.curves import CurveRecorder, Curves, Moments
-from bandit_engine.dealing import Dealer
-from bandit_engine.dice import Dice
-from bandit_engine.isolation import isolated
+from bandit_engine.base import limits
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.own.code import OwnCode
+from bandit_engine.own.isolation import isolated
 from bandit_engine.own.logs import RunLogs
 from bandit_engine.own.playing import Run, play, seat
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
-from bandit_engine.own_code import OwnCode
 from bandit_engine.policies import Policy
-from bandit_engine.redrawn import AnyMachines, RedrawnMachines
-from bandit_engine.tracking import Progress
+from bandit_engine.processes.tracking import Progress
+from bandit_engine.rounds.curves import CurveRecorder, Curves, Moments
+from bandit_engine.world.dealing import Dealer
+from bandit_engine.world.redrawn import AnyMachines, RedrawnMachines
 
 # Small blocks come first, so that a rough answer arrives at once. They add up to a full block.
 _FIRST_BLOCKS = (32, 96, 372, 500)

@@ -13,11 +13,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints, read_only
-from bandit_engine.players import Agent
+from bandit_engine.base.arrays import Floats, Ints, read_only
+from bandit_engine.base.wording import contrast, counted, keeping_floor
 from bandit_engine.policies import UCB
+from bandit_engine.rounds.players import Agent
 from bandit_engine.theory import sample_thresholds
-from bandit_engine.wording import contrast, counted, keeping_floor
 
 
 class Tag(IntEnum):

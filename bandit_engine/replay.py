@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from bandit_engine import limits
+from bandit_engine.base import limits
+from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Batch, Job, schedule
-from bandit_engine.dealing import Dealer, machines_of_run
-from bandit_engine.errors import InputError
-from bandit_engine.isolation import isolated
-from bandit_engine.machines import Machines
+from bandit_engine.own.code import OwnCode
+from bandit_engine.own.isolation import isolated
 from bandit_engine.own.playing import Run
 from bandit_engine.own.recording import record
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
-from bandit_engine.own_code import OwnCode
-from bandit_engine.players import Recording
-from bandit_engine.tracking import report
+from bandit_engine.processes.tracking import report
+from bandit_engine.rounds.players import Recording
+from bandit_engine.world.dealing import Dealer, machines_of_run
+from bandit_engine.world.machines import Machines
 
 
 def record_run(job: Job, runs: int, run: int) -> tuple[Machines, Recording]:

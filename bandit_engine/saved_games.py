@@ -16,19 +16,19 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from bandit_engine import limits
-from bandit_engine.dice import Dice
-from bandit_engine.documents import Format, blaming, decode_document
-from bandit_engine.errors import InputError, PolicyError
-from bandit_engine.game import Game
-from bandit_engine.limits import Limit
-from bandit_engine.machines import Machines
-from bandit_engine.parsing import quoted
-from bandit_engine.players import Agent, Edits, Player, Recording, Table
+from bandit_engine.base import limits
+from bandit_engine.base.errors import InputError, PolicyError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.parsing import quoted
+from bandit_engine.files.documents import Format, blaming, decode_document
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.play.game import Game
 from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.rounds.players import Agent, Edits, Player, Recording, Table
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.what_if import check_payout
+from bandit_engine.world.machines import Machines
 
 SUFFIX = ".bandit"
 FORMAT = Format("bandit-arcade-game", 1, "a saved game", largest=1_000_000, parse=json.loads)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bandit_engine import checks, limits
-from bandit_engine.dealing import fresh_seed, shuffled_order
-from bandit_engine.limits import Limit
-from bandit_engine.machines import Machines, as_machines
+from bandit_engine.base import checks, limits
+from bandit_engine.base.limits import Limit
 from bandit_engine.policies import UCB, Policy, Thompson, as_policies
+from bandit_engine.world.dealing import fresh_seed, shuffled_order
+from bandit_engine.world.machines import Machines, as_machines
 
 YOU = "You"
 _USUAL_DUEL_ROUNDS = 100

@@ -6,15 +6,15 @@ from typing import overload
 
 import numpy as np
 
-from bandit_engine import limits
-from bandit_engine.arrays import Floats
-from bandit_engine.beliefs import REFERENCE_ALPHA
-from bandit_engine.machines import Machines
-from bandit_engine.payouts import Payout
+from bandit_engine.base import limits
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import figure
+from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
 from bandit_engine.policies import UCB, ExploreThenCommit, Policy, Thompson, as_policy
 from bandit_engine.policies.decision import TIE
-from bandit_engine.redrawn import AnyMachines, RedrawnMachines, Uniform, as_any_machines
-from bandit_engine.wording import figure
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.payouts import Payout
+from bandit_engine.world.redrawn import AnyMachines, RedrawnMachines, Uniform, as_any_machines
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine import checks, limits
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game, Version
-from bandit_engine.limits import Limit
-from bandit_engine.players import Agent, Edits, Player, Recording
+from bandit_engine.base import checks, limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.play.game import Game, Version
 from bandit_engine.policies import Policy, as_policy
+from bandit_engine.rounds.players import Agent, Edits, Player, Recording
 
 # Each change of rule keeps the log of the rule before it.
 MOST_CHANGES_OF_RULE = 10

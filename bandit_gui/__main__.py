@@ -2,12 +2,12 @@
 
 import sys
 
-from bandit_engine import interrupts
+from bandit_engine.processes import interrupts
 
 
 def main() -> int:
     with interrupts.ending_at_once():  # Until the window is open, and sees to Ctrl+C itself.
-        from bandit_gui import launch
+        from bandit_gui.shell import launch
 
         return launch.main()
 

@@ -13,7 +13,7 @@ def main():
     from window import open_window, run_for
 
     from bandit_engine import UCB, Machines, Thompson
-    from bandit_engine.experiments import Experiment
+    from bandit_engine.lab.experiments import Experiment
 
     application = QApplication([])
     window = open_window(application, "")

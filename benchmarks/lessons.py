@@ -13,12 +13,12 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from bandit_engine.game import new_game
 from bandit_engine.lessons import built_in_lessons
-from bandit_gui.app import prepare
+from bandit_engine.play.game import new_game
 from bandit_gui.learn.experiment_stage import ExperimentStage
 from bandit_gui.learn.game_stage import GameStage
-from bandit_gui.main_window import MainWindow
+from bandit_gui.shell.app import prepare
+from bandit_gui.shell.main_window import MainWindow
 
 _SECONDS_A_STEP = 0.6
 

@@ -73,8 +73,8 @@ def compare(name, action, bare_frame):
 
 
 def open_window(application, options):
-    from bandit_gui import app
-    from bandit_gui.launch import read_request
+    from bandit_gui.shell import app
+    from bandit_gui.shell.launch import read_request
 
     app.prepare(application)
     window = app.open_window(read_request(options.split()), Path(tempfile.mkdtemp()))
@@ -146,7 +146,7 @@ def first_paint(which):
         _shown = bare_window()
         watched_run()
     else:
-        from bandit_gui.launch import main
+        from bandit_gui.shell.launch import main
 
         main(GAME.split())
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandit_engine.dice import Dice
-from bandit_engine.payouts import Payout
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies.explanation import Move
-from bandit_engine.statistics import Setting
+from bandit_engine.world.payouts import Payout
 
 
 def evidence(policy, pulls, wins, runs=1, rounds=10_000):

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from bandit_engine import cli, read_own_policy, simulate
-from bandit_engine.experiment_files import read_experiment
-from bandit_gui.launch import read_request
+from bandit_engine import read_own_policy, simulate
+from bandit_engine.cli import main as cli
+from bandit_engine.lab.experiment_files import read_experiment
+from bandit_gui.shell.launch import read_request
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from bandit_engine.lessons import find_lesson, read_lesson
-from bandit_gui import app
-from bandit_gui.launch import read_request
-from bandit_gui.main_window import MainWindow
+from bandit_gui.shell import app
+from bandit_gui.shell.launch import read_request
+from bandit_gui.shell.main_window import MainWindow
 
 PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
 WATCH = "--mode watch --seed 6 --policy ucb --policy thompson --policy greedy"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bandit_engine.arrays import Bools, Floats
-from bandit_engine.dealing import Dealer
-from bandit_engine.machines import Machines
+from bandit_engine.base.arrays import Bools, Floats
+from bandit_engine.world.dealing import Dealer
+from bandit_engine.world.machines import Machines
 
 MOST_REPEATS = 100_000
 

@@ -9,12 +9,14 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from bandit_engine import prediction, theory
-from bandit_engine.beliefs import REFERENCE_ALPHA
+from bandit_engine import theory
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import exact, figure, listed
 from bandit_engine.blocks import Job
-from bandit_engine.errors import InputError
-from bandit_engine.experiments import Experiment
-from bandit_engine.game import Game
+from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
+from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.lesson import (
     CoverageScene,
@@ -25,13 +27,12 @@ from bandit_engine.lessons.lesson import (
     ShortcutScene,
 )
 from bandit_engine.lessons.stopping import ExactCurves
-from bandit_engine.machines import Machines
-from bandit_engine.parsing import quoted
+from bandit_engine.play.game import Game
 from bandit_engine.policies import UCB
 from bandit_engine.proof import FAILURES, ProofView
 from bandit_engine.results import Result
-from bandit_engine.statistics import Evidence
-from bandit_engine.wording import exact, figure, listed
+from bandit_engine.teach import prediction
+from bandit_engine.world.machines import Machines
 
 State = TypeVar("State")
 

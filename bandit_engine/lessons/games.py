@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bandit_engine import limits
-from bandit_engine.game import Game
+from bandit_engine.base import limits
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.posteriors import BetaPosterior
+from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Thompson
-from bandit_engine.posteriors import BetaPosterior
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.snapshots import Snapshot
-from bandit_engine.statistics import Setting
 
 
 def catch_up(game: Game, rounds: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from bandit_engine.experiments import Experiment
+from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.setups import Setup

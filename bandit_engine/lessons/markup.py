@@ -10,9 +10,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
 from bandit_engine.lessons.tex import plain_formula
-from bandit_engine.parsing import quoted
 
 LONGEST_TEXT = 2000
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from bandit_engine.documents import Format, read_document
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.set_aside import set_aside
+from bandit_engine.files.documents import Format, read_document
+from bandit_engine.files.saving import write_atomically
 from bandit_engine.lessons.lesson import Lesson, Step
-from bandit_engine.saving import write_atomically
-from bandit_engine.set_aside import set_aside
 
 FORMAT = Format(
     "bandit-arcade-progress", version=1, noun="a progress file", largest=1_000_000, parse=json.loads

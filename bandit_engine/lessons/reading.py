@@ -8,9 +8,13 @@ from typing import Any
 
 import msgspec
 
-from bandit_engine import experiment_files
-from bandit_engine.documents import Number, blaming, number, one_of, read_document
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.resources import RESOURCES
+from bandit_engine.base.wording import listed
+from bandit_engine.files.documents import Number, blaming, number, one_of, read_document
+from bandit_engine.lab import experiment_files
 from bandit_engine.lessons.figures import find_figure
 from bandit_engine.lessons.lesson import (
     COMPARISONS,
@@ -33,12 +37,8 @@ from bandit_engine.lessons.scene_tables import (
     limited,
     read_scene,
 )
-from bandit_engine.limits import Limit
-from bandit_engine.parsing import quoted
 from bandit_engine.policies import UCB
-from bandit_engine.resources import RESOURCES
 from bandit_engine.setups import Mode
-from bandit_engine.wording import listed
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -5,10 +5,12 @@ from typing import get_args
 
 import msgspec
 
-from bandit_engine import limits
-from bandit_engine.documents import Number, blaming, number, one_of, whole_number
-from bandit_engine.errors import InputError
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.base import limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.wording import exact, listed
+from bandit_engine.files.documents import Number, blaming, number, one_of, whole_number
+from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.lesson import (
     CoverageScene,
@@ -19,11 +21,9 @@ from bandit_engine.lessons.lesson import (
     ShortcutScene,
 )
 from bandit_engine.lessons.stopping import HORIZONS
-from bandit_engine.limits import Limit
-from bandit_engine.machines import Machines
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.wording import exact, listed
+from bandit_engine.world.machines import Machines
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
 _MACHINES = Limit(2, 10, "A scene has {} machines")

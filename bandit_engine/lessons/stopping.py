@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats
+from bandit_engine.base.arrays import Floats
 from bandit_engine.lessons.coverage import hoeffding_radius
 
 HORIZONS = (100, 1_000, 10_000)

@@ -6,8 +6,8 @@ here first.
 
 import re
 
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
 
 LONGEST_FORMULA = 250
 _DEEPEST = 8

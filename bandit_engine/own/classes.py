@@ -7,10 +7,10 @@ from inspect import Parameter
 from types import ModuleType
 from typing import TypeGuard
 
+from bandit_engine.base.wording import listed
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.mistakes import Mistake
 from bandit_engine.policies import Policy
-from bandit_engine.statistics import Setting
-from bandit_engine.wording import listed
 
 _NEEDED = (
     "A policy is a class with __init__(self, n_arms), select_arm(self) "

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.curves import Curves, Moments, time_marks
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.policies.decision import TIE
+from bandit_engine.rounds.curves import Curves, Moments, time_marks
 
 
 class RunLogs:

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.dealing import Dealer
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.classes import is_plain
+from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import Mistake
 from bandit_engine.own.subclasses import OneRun
-from bandit_engine.own_code import OwnCode
-from bandit_engine.payouts import Payout
-from bandit_engine.statistics import Setting
+from bandit_engine.world.dealing import Dealer
+from bandit_engine.world.payouts import Payout
 
 # In payouts. A call to the dealer costs as much as thousands of them, unless they are Beta.
 _FIRST_DEAL, _LARGEST_PAGE = 4096, 1024

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import takes
+from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import Mistake
 from bandit_engine.own.playing import Run, as_arm, play, seat
 from bandit_engine.own.subclasses import OneRun
-from bandit_engine.own_code import OwnCode
-from bandit_engine.players import Recording
 from bandit_engine.policies.decision import TIE
 from bandit_engine.policies.own import CHOSEN_OR_TIED
+from bandit_engine.rounds.players import Recording
 
 
 class _Strayed(Exception):

@@ -5,15 +5,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.dice import Dice
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.own.classes import is_plain
+from bandit_engine.own.code import Position
 from bandit_engine.own.mistakes import Mistake
-from bandit_engine.own_code import Position
 from bandit_engine.policies import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.statistics import Evidence, Setting
 
 Answer = TypeVar("Answer")
 

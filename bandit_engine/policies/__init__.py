@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import wraps
 
-from bandit_engine import checks
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
+from bandit_engine.base import checks
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import listed
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.bayes_optimal import BayesOptimal
 from bandit_engine.policies.bayes_ucb import BayesUCB
@@ -21,7 +22,6 @@ from bandit_engine.policies.moss import MOSS
 from bandit_engine.policies.thompson import Thompson
 from bandit_engine.policies.ucb import UCB
 from bandit_engine.policies.ucb_tuned import UCBTuned
-from bandit_engine.wording import listed
 
 __all__ = [
     "KLUCB",

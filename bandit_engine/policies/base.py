@@ -5,15 +5,15 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import Belief, interval_belief
-from bandit_engine.dice import Dice
-from bandit_engine.errors import InputError
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.knowledge.beliefs import Belief, interval_belief
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.parameters import Parameter
 from bandit_engine.policies.pseudocode import CodeLine
-from bandit_engine.statistics import Evidence, Setting
 
 
 @dataclass(frozen=True)

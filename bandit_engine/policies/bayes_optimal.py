@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import Belief
-from bandit_engine.errors import InputError
-from bandit_engine.payouts import Payout
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -23,7 +23,7 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
-from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.world.payouts import Payout
 
 LONGEST_GAME = 100  # The table has about T⁴/24 entries: 37 MB at this length.
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import scipy
 
-from bandit_engine.arrays import Bools, Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief
-from bandit_engine.dice import Dice
-from bandit_engine.payouts import Payout
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.policies import bayesian
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
@@ -21,8 +22,7 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
-from bandit_engine.posteriors import BetaPosterior
-from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.world.payouts import Payout
 
 _BETA_TEX = r"\text{Beta}(1 + S_i,\, 1 + F_i)"
 _NORMAL_TEX = rf"\text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"

@@ -6,13 +6,13 @@ Gaussian payouts get N(average, σ²/pulls), which needs a first pull.
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.payouts import Payout
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.posteriors import BetaPosterior, NormalPosterior, Posterior
 from bandit_engine.policies.explanation import Move, live
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE
-from bandit_engine.posteriors import BetaPosterior, NormalPosterior, Posterior
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
+from bandit_engine.world.payouts import Payout
 
 
 def start_from_prior(setting: Setting, runs: int, a: float, b: float) -> Evidence:

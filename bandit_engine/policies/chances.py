@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats
-from bandit_engine.beliefs import Belief
-from bandit_engine.dice import Dice
-from bandit_engine.errors import PolicyError
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.errors import PolicyError
+from bandit_engine.base.wording import contrast, figure
+from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import TIE, Decision
 from bandit_engine.policies.explanation import Explanation, Motive, Move
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import contrast, figure
 
 
 def softmax(log_weights: Floats) -> Floats:

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from bandit_engine.arrays import Bools, Floats, largest
-from bandit_engine.errors import PolicyError
+from bandit_engine.base.arrays import Bools, Floats, largest
+from bandit_engine.base.errors import PolicyError
 
 # Scores this close to the largest are tied with it.
 TIE = 1e-12

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Motive, Move, about, live
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief, interval_belief
-from bandit_engine.dice import Dice
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import contrast, exact
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_belief
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -19,8 +21,6 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import contrast, exact
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import Belief
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.chances import Lottery, softmax
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move, about, live
 from bandit_engine.policies.pseudocode import CodeLine, loop
-from bandit_engine.statistics import Evidence, Setting
 
 
 def learning_rate(setting: Setting) -> float:

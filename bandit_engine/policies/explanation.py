@@ -5,10 +5,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from bandit_engine.arrays import Floats
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import contrast, counted, figure, listed
+from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies.decision import TIE, Decision
-from bandit_engine.statistics import Evidence
-from bandit_engine.wording import contrast, counted, figure, listed
 
 
 class Motive(StrEnum):

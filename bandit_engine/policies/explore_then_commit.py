@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import counted
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import (
@@ -17,8 +19,6 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.parameters import Kind, Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import counted
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import Belief
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.chances import Lottery, softmax
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move, about, live
 from bandit_engine.policies.parameters import Kind, Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, loop
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 _RULE_TEX = r"\pi_i = e^{H_i} \,/\, \Sigma_j \, e^{H_j}"
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Bools, Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -19,7 +20,6 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
-from bandit_engine.statistics import Evidence, Setting
 
 _RULE_TEX = rf"T_i \, \text{{kl}}({AVERAGE_TEX},\, q) ≤ \ln t"
 # Always the same number, so that equal inputs give equal scores and ties survive.

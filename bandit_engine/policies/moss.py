@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats
-from bandit_engine.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -17,8 +19,6 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 
 @dataclass(frozen=True)

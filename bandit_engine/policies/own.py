@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from bandit_engine.arrays import Floats
-from bandit_engine.beliefs import Belief
-from bandit_engine.dice import Dice
+from bandit_engine.base.arrays import Floats
+from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import TIE, Decision
 from bandit_engine.policies.explanation import Explanation, Motive, Move, machines_phrase
 from bandit_engine.policies.parameters import Parameter
 from bandit_engine.policies.pseudocode import CodeLine, loop
-from bandit_engine.statistics import Evidence, Setting
 
 AnyPolicy = TypeVar("AnyPolicy", bound=Policy)
 

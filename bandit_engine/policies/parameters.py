@@ -6,9 +6,9 @@ from enum import StrEnum
 from numbers import Real
 from typing import Any
 
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import parse_number, parse_whole_number, quoted
-from bandit_engine.wording import exact
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import parse_number, parse_whole_number, quoted
+from bandit_engine.base.wording import exact
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 

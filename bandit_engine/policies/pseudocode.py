@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bandit_engine.statistics import Setting
+from bandit_engine.knowledge.evidence import Setting
 
 
 class Phase(StrEnum):

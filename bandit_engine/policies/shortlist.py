@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bandit_engine.arrays import Bools, Floats, Ints
-from bandit_engine.statistics import Evidence
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.knowledge.evidence import Evidence
 
 # Far wider than a tie or any rounding, so no machine that could be chosen is left out.
 _MARGIN = 1e-7

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief
-from bandit_engine.dice import Dice
-from bandit_engine.payouts import Payout
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import bayesian
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
@@ -21,7 +21,7 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
-from bandit_engine.statistics import Evidence, Setting
+from bandit_engine.world.payouts import Payout
 
 _BETA_TEX = r"\theta_i \sim \text{Beta}(a + S_i,\, b + F_i)"
 _NORMAL_TEX = rf"\theta_i \sim \text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"

@@ -2,8 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from bandit_engine.arrays import Floats
-from bandit_engine.beliefs import AVERAGE_TEX, REFERENCE_ALPHA, Belief, interval_belief, radius_tex
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.beliefs import (
+    AVERAGE_TEX,
+    REFERENCE_ALPHA,
+    Belief,
+    interval_belief,
+    radius_tex,
+)
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -16,8 +24,6 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
-from bandit_engine.statistics import Evidence, Setting
-from bandit_engine.wording import exact
 
 
 @dataclass(frozen=True)

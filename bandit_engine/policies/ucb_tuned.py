@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -18,7 +19,6 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
-from bandit_engine.statistics import Evidence, Setting
 
 _BONUS_TEX = r"\sqrt{\frac{V_i \ln t}{T_i}}"
 _CAP_TEX = r"V_i = \min(\frac{1}{4},\, v_i + \sqrt{\frac{2 \ln t}{T_i}})"

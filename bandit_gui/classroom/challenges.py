@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_gui.commands import Command
+from bandit_engine.base.errors import InputError
+from bandit_engine.play.game import Game
 from bandit_gui.play.screen import PlayScreen
-from bandit_gui.settings import Settings
+from bandit_gui.services.settings import Settings
+from bandit_gui.widgets.commands import Command
 from bandit_gui.widgets.controls import Button
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import ask_for_folder
 from bandit_gui.widgets.notice import Notice, tell
 
 if TYPE_CHECKING:
-    from bandit_engine.challenge_results import Attempt
-    from bandit_engine.kept_attempts import KeptAttempts
+    from bandit_engine.classroom.kept_attempts import KeptAttempts
+    from bandit_engine.classroom.student_results import Attempt
 
 
 class Window(Protocol):
@@ -67,7 +67,7 @@ class Challenges(QObject):
 
     @cached_property
     def _kept(self) -> "KeptAttempts":
-        from bandit_engine.kept_attempts import KeptAttempts
+        from bandit_engine.classroom.kept_attempts import KeptAttempts
 
         return KeptAttempts(self._folder)
 
@@ -82,7 +82,7 @@ class Challenges(QObject):
 
     def _as_played(self, game: Game) -> "Attempt | None":
         """It is kept at once, since What if may edit the game before the student saves."""
-        from bandit_engine.challenge_results import attempt_of
+        from bandit_engine.classroom.student_results import attempt_of
 
         if attempt := attempt_of(game):
             try:

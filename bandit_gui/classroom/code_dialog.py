@@ -8,15 +8,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from bandit_engine.challenge import Challenge
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_gui.commands import Command, show_menu
-from bandit_gui.look import font, scaled, theme
-from bandit_gui.settings import Settings
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.play.game import Game
+from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
+from bandit_gui.widgets.commands import Command, show_menu
 from bandit_gui.widgets.controls import STRETCH, Button, label, row
 from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.look import font, scaled, theme
 from bandit_gui.widgets.notice import announce
 
 _CODES_PER_MENU = 12

@@ -4,18 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from bandit_engine.arrays import Floats
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import figure
 from bandit_engine.blocks import Job
-from bandit_engine.challenge import OPPONENTS, Challenge
-from bandit_engine.challenge_results import StudentResult
-from bandit_engine.duel import COMPARISON_RUNS, comparison_regrets
-from bandit_engine.gradebook import Place, headcount
-from bandit_engine.parsing import quoted
-from bandit_engine.wording import figure
-from bandit_gui.background import Background
+from bandit_engine.classroom.challenge import OPPONENTS, Challenge
+from bandit_engine.classroom.gradebook import Place, headcount
+from bandit_engine.classroom.student_results import StudentResult
+from bandit_engine.play.duel import COMPARISON_RUNS, comparison_regrets
 from bandit_gui.plots.chart import Mark
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
+from bandit_gui.services.background import Background
 
 _YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By seat. The class has the person's.
 _NOTE = (

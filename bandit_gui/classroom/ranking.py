@@ -4,11 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from bandit_engine.gradebook import COLUMNS, Gradebook, Place
-from bandit_engine.wording import decimals_to_tell_apart, figure
-from bandit_gui.look import scaled
+from bandit_engine.base.wording import decimals_to_tell_apart, figure
+from bandit_engine.classroom.gradebook import COLUMNS, Gradebook, Place
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import presses_enter
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.numbers import Index, NumbersTable
 
 _RANK, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE, _CHALLENGE, _FILE, _COUNTS = range(

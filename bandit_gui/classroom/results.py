@@ -5,19 +5,27 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
-from bandit_engine.challenge import Challenge
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_engine.gradebook import Folder, Gradebook, Place, RankBy, SetAside, gradebook, headcount
-from bandit_engine.gradebook_choices import read_choices, store_choices
-from bandit_engine.parsing import quoted
-from bandit_engine.spreadsheets import csv_bytes
-from bandit_engine.wording import counted
-from bandit_gui.background import Background
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import counted
+from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.gradebook import (
+    Folder,
+    Gradebook,
+    Place,
+    RankBy,
+    SetAside,
+    gradebook,
+    headcount,
+)
+from bandit_engine.classroom.gradebook_choices import read_choices, store_choices
+from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.play.game import Game
 from bandit_gui.classroom.code_dialog import CodeDialog
 from bandit_gui.classroom.comparison import ClassComparison
 from bandit_gui.classroom.ranking import RankingTable
-from bandit_gui.screen import GUTTER
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,

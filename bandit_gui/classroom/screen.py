@@ -6,15 +6,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.gradebook import Folder, read_folder
-from bandit_engine.tracking import report
-from bandit_gui.background import Background
+from bandit_engine.classroom.gradebook import Folder, read_folder
+from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.results import ResultsPage
 from bandit_gui.classroom.set_dialog import SetChallengeDialog
 from bandit_gui.classroom.student_dialogs import JoinDialog
-from bandit_gui.commands import Command, bind_keys
-from bandit_gui.screen import GUTTER, Screen
-from bandit_gui.settings import Settings
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.services.settings import Settings
+from bandit_gui.widgets.commands import Command, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import ask_for_folder

@@ -5,14 +5,20 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.challenge import OPPONENTS, ROUNDS, Challenge, check_fit, fresh_challenge_seed
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_engine.machines import Machines
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.challenge import (
+    OPPONENTS,
+    ROUNDS,
+    Challenge,
+    check_fit,
+    fresh_challenge_seed,
+)
+from bandit_engine.play.game import Game
 from bandit_engine.setups import Mode, usual_agents, usual_rounds
+from bandit_engine.world.machines import Machines
 from bandit_gui.classroom.code_dialog import show_new_code
-from bandit_gui.play.machines_form import OWN, RANDOM, MachinesForm
-from bandit_gui.settings import Settings
+from bandit_gui.forms.machines_form import OWN, RANDOM, MachinesForm
+from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, column, label, row, tooltip
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, SwitchField, check_all, whole_number_field

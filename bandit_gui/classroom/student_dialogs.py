@@ -6,16 +6,21 @@ from datetime import UTC, datetime
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.challenge import Challenge
-from bandit_engine.challenge_results import Attempt, StudentResult, result_bytes, student_name
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_engine.wording import counted, reading
-from bandit_gui.look import scaled
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import counted, reading
+from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.student_results import (
+    Attempt,
+    StudentResult,
+    result_bytes,
+    student_name,
+)
+from bandit_engine.play.game import Game
 from bandit_gui.widgets.controls import STRETCH, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, combo
 from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.look import scaled
 
 _HOW_TO_TYPE = "Capitals, spaces and dashes do not matter."
 

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine import limits
-from bandit_engine.experiment_files import bare
-from bandit_engine.experiments import Experiment
+from bandit_engine.base import limits
+from bandit_engine.lab.experiment_files import bare
+from bandit_engine.lab.experiments import Experiment
+from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.lab.machines_form import MachinesForm
 from bandit_gui.lab.sweep_form import SweepForm
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Complaint, check_all, whole_number_field
-from bandit_gui.widgets.policy_form import PolicyList
 
 
 class ExperimentForm(QWidget):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
-from bandit_engine.experiment_files import ExperimentFile, bare
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.base.wording import counted
+from bandit_engine.lab.experiment_files import ExperimentFile, bare
+from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
-from bandit_engine.wording import counted
-from bandit_gui.own_policies import same_file
+from bandit_gui.services.own_policies import same_file
 
 _MOST_STEPS = 50
 _MOST_UNSAVED = 30

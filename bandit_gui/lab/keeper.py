@@ -12,15 +12,15 @@ import msgspec
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.documents import Format, decode_document
-from bandit_engine.errors import InputError
-from bandit_engine.experiment_files import ExperimentFile, experiment_text
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.documents import Format, decode_document
+from bandit_engine.lab.experiment_files import ExperimentFile, experiment_text
+from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.own import OwnPolicy, told_apart
-from bandit_gui.kept import keep, set_aside_and_tell
 from bandit_gui.lab.history import Draft, History
-from bandit_gui.own_policies import path_of, waiting_policy
+from bandit_gui.services.kept import keep, set_aside_and_tell
+from bandit_gui.services.own_policies import path_of, waiting_policy
 from bandit_gui.widgets.notice import Notice, tell
 
 FORMAT = Format("bandit-arcade-lab", 1, "a kept Lab", largest=200_000_000, parse=json.loads)

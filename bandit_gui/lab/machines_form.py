@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine import limits
-from bandit_engine.machines import Machines, parse_means
-from bandit_engine.parsing import parse_number
-from bandit_engine.payouts import Payout
+from bandit_engine.base import limits
+from bandit_engine.base.parsing import parse_number
+from bandit_engine.base.wording import exact
 from bandit_engine.policies.parameters import Slider
-from bandit_engine.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
-from bandit_engine.wording import exact
+from bandit_engine.world.machines import Machines, parse_means
+from bandit_engine.world.payouts import Payout
+from bandit_engine.world.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
 from bandit_gui.widgets.controls import boxed, column, discard, row
 from bandit_gui.widgets.fields import Complaint, Field, check_all, combo, whole_number_field
 from bandit_gui.widgets.sliders import SliderField

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from bandit_engine.limits import Limit
-from bandit_gui.lab.plot import ExperimentPlot
+from bandit_engine.base.limits import Limit
+from bandit_gui.experiment.plot import ExperimentPlot
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, combo, whole_number_field
 

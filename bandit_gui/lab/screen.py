@@ -8,20 +8,20 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.experiment_files import ExperimentFile, bare, classics
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.lab.experiment_files import ExperimentFile, bare, classics
+from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_gui.background import Background
-from bandit_gui.commands import Command, bind_keys, fill_menu, popup_menu, show_below
+from bandit_gui.experiment.plot import ExperimentPlot
 from bandit_gui.lab.form import ExperimentForm
 from bandit_gui.lab.gestures import Gestures
 from bandit_gui.lab.history import Draft
 from bandit_gui.lab.keeper import Keeper, file_for
-from bandit_gui.lab.plot import ExperimentPlot
 from bandit_gui.lab.run_dialog import RunDialog
-from bandit_gui.own_policies import is_waiting, same_file
-from bandit_gui.screen import GUTTER, Screen
+from bandit_gui.services.background import Background
+from bandit_gui.services.own_policies import is_waiting, same_file
+from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.widgets.commands import Command, bind_keys, fill_menu, popup_menu, show_below
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from bandit_engine.experiments import Experiment
-from bandit_engine.machines import Machines
-from bandit_engine.parsing import parse_numbers
+from bandit_engine.base.parsing import parse_numbers
+from bandit_engine.base.wording import exact
+from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.sweeps import GAP, Axis, Measure, Sweep
 from bandit_engine.policies.parameters import Kind, Parameter
-from bandit_engine.sweeps import GAP, Axis, Measure, Sweep
-from bandit_engine.wording import exact
+from bandit_engine.world.machines import Machines
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Field, combo
 

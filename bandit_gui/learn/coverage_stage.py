@@ -8,23 +8,23 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from bandit_engine.base.parsing import parse_whole_number
+from bandit_engine.base.wording import counted, exact, figure
+from bandit_engine.lab.tables import Rows
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import CoverageScene, Step
 from bandit_engine.lessons.scene_tables import SAMPLES
-from bandit_engine.parsing import parse_whole_number
 from bandit_engine.policies.parameters import Slider
-from bandit_engine.tables import Rows
-from bandit_engine.wording import counted, exact, figure
-from bandit_gui.background import Background
 from bandit_gui.learn.stage import Resume, Stage, control_card
-from bandit_gui.look import blend, theme
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.figures import Figure, widget_figure
-from bandit_gui.screen import GUTTER
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen
 from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, row
 from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.look import blend, theme
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.sliders import SliderField
 

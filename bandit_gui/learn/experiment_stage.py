@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from bandit_engine.errors import InputError
-from bandit_engine.experiments import Experiment
+from bandit_engine.base.errors import InputError
+from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.figures import ExperimentState, Figures
 from bandit_engine.lessons.lesson import ExperimentScene, Step
-from bandit_gui.background import Background
-from bandit_gui.lab.plot import ExperimentPlot
+from bandit_gui.experiment.plot import ExperimentPlot
+from bandit_gui.forms.policy_form import slider_for
 from bandit_gui.learn.stage import (
     Resume,
     Stage,
@@ -20,10 +20,10 @@ from bandit_gui.learn.stage import (
     switch_on,
     switched_on,
 )
-from bandit_gui.screen import GUTTER
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Card, column, discard, label
 from bandit_gui.widgets.fields import Complaint
-from bandit_gui.widgets.policy_form import slider_for
 from bandit_gui.widgets.sliders import SliderField
 
 

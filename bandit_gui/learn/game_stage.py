@@ -7,31 +7,31 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from bandit_engine.game import Game, new_game
 from bandit_engine.lessons.figures import Figures, GameState
 from bandit_engine.lessons.games import catch_up, dealt_again, with_posterior
 from bandit_engine.lessons.lesson import GameScene, Part, Step
-from bandit_engine.players import Player
-from bandit_engine.snapshots import Snapshot
-from bandit_gui.background import Background
-from bandit_gui.commands import Command, bind_keys
+from bandit_engine.play.game import Game, new_game
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.rounds.players import Player
+from bandit_gui.game.commands import game_commands
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.floor import Floor
+from bandit_gui.game.playback import SPEEDS
+from bandit_gui.game.regret_panel import RegretPanel
+from bandit_gui.game.scoreboard import Scoreboard, winnings_text
+from bandit_gui.game.tool import Tool
+from bandit_gui.game.transport import Transport
+from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.learn.regret_stack import RegretStack
 from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon
-from bandit_gui.play.controller import Controller
-from bandit_gui.play.floor import Floor
-from bandit_gui.play.play_commands import game_commands
-from bandit_gui.play.playback import SPEEDS
-from bandit_gui.play.regret_panel import RegretPanel
-from bandit_gui.play.scoreboard import Scoreboard, winnings_text
-from bandit_gui.play.tool import Tool
-from bandit_gui.play.transport import Transport
-from bandit_gui.play.why_panel import WhyPanel
-from bandit_gui.screen import GUTTER
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER
 from bandit_gui.teach.inside import InsidePanel
 from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.predict import Predict, PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
+from bandit_gui.widgets.commands import Command, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.notice import tell
 

@@ -6,10 +6,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
-from bandit_engine.game import Game
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, Scene
-from bandit_gui.background import Background
+from bandit_engine.play.game import Game
 from bandit_gui.learn.coverage_stage import CoverageStage
 from bandit_gui.learn.exact_stage import ExactStage
 from bandit_gui.learn.experiment_stage import ExperimentStage
@@ -18,9 +17,10 @@ from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
 from bandit_gui.learn.typesetter import Typesetter
-from bandit_gui.look import look, scaled
-from bandit_gui.screen import GUTTER
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
+from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.

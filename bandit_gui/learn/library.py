@@ -7,12 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
-from bandit_engine.wording import counted
 from bandit_gui.learn.prose import Mark, draw_mark
-from bandit_gui.look import font, theme
-from bandit_gui.screen import GUTTER
+from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
@@ -26,6 +25,7 @@ from bandit_gui.widgets.canvas import (
     painting,
 )
 from bandit_gui.widgets.controls import PaintedButton, column, label
+from bandit_gui.widgets.look import font, theme
 
 _COLUMNS = 4
 _STEPS_A_COLUMN = 7

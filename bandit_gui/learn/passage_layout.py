@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
 
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.lessons.tex import plain_formula
-from bandit_gui.look import font
 from bandit_gui.widgets.canvas import text_width
+from bandit_gui.widgets.look import font
 from bandit_gui.widgets.typesetting import SIZE, TypesetFormula, draw_formula
 
 # In units of the type's size. The formulas' typeface looks smaller than the words' does.

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.passage_layout import PassageLayout
 from bandit_gui.learn.typesetter import Typesetter
-from bandit_gui.look import blend, look, scaled, theme
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_dot,
@@ -20,6 +19,7 @@ from bandit_gui.widgets.canvas import (
     polygon,
 )
 from bandit_gui.widgets.controls import row
+from bandit_gui.widgets.look import blend, look, scaled, theme
 
 
 class Prose(QLabel):

@@ -7,17 +7,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.base.parsing import parse_number
+from bandit_engine.base.wording import exact
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Question
 from bandit_engine.lessons.markup import Passage
-from bandit_engine.parsing import parse_number
-from bandit_engine.wording import exact
 from bandit_gui.learn.prose import Callout, Mark, Prose, marked_prose, paint_marked_box
 from bandit_gui.learn.typesetter import Typesetter
-from bandit_gui.look import theme
 from bandit_gui.widgets.canvas import draw_focus_ring, painting
 from bandit_gui.widgets.controls import Button, PaintedButton, column, row
 from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
 
 _NOT_YET = "The answer is not known yet. Let the picture finish, or play on, and try again."

@@ -6,17 +6,17 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.snapshots import Snapshot
-from bandit_engine.wording import exact, figure
-from bandit_gui.look import theme
-from bandit_gui.play.controller import Controller
-from bandit_gui.play.descriptions import machine_rows
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact, figure
+from bandit_engine.play.snapshots import Snapshot
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.descriptions import machine_rows
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.figures import Figure, widget_figure
 from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
 from bandit_gui.widgets.controls import Card, FittedLabel, column, row
+from bandit_gui.widgets.look import theme
 
 _MOST_BLOCKS = 200
 

@@ -3,16 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.progress import Progress
-from bandit_engine.wording import counted
-from bandit_gui.background import Background
-from bandit_gui.commands import Command, bind_keys
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import Library
 from bandit_gui.learn.stage import tell_soon
-from bandit_gui.screen import GUTTER, Screen
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.widgets.commands import Command, bind_keys
 from bandit_gui.widgets.controls import Button, FittedLabel, column, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from bandit_engine.game import Game
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
-from bandit_gui.background import Background
-from bandit_gui.commands import Command
+from bandit_engine.play.game import Game
+from bandit_gui.services.background import Background
+from bandit_gui.widgets.commands import Command
 from bandit_gui.widgets.controls import Card, Segments, row
 from bandit_gui.widgets.notice import Notice, tell
 

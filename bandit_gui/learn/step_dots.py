@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_gui.learn.prose import Mark, draw_mark
-from bandit_gui.look import scaled, theme
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_dot,
@@ -18,6 +17,7 @@ from bandit_gui.widgets.canvas import (
     painting,
 )
 from bandit_gui.widgets.controls import STRETCH, PaintedButton, discard, row, tooltip
+from bandit_gui.widgets.look import scaled, theme
 
 
 class StepDots(QWidget):

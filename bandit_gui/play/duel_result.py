@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.arrays import Floats
-from bandit_engine.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
-from bandit_engine.payouts import Payout
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed, relation
+from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
 from bandit_engine.setups import YOU
-from bandit_engine.wording import counted, decimals_to_tell_apart, figure, listed, relation
-from bandit_gui.background import Background
+from bandit_engine.world.payouts import Payout
 from bandit_gui.plots.chart import Chart, Mark
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
+from bandit_gui.services.background import Background
 from bandit_gui.widgets.controls import Card, column, label, row
 from bandit_gui.widgets.ledger import Entry, Ledger
 from bandit_gui.widgets.notice import announce

@@ -4,8 +4,8 @@ import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from bandit_engine.game import Game, Version
-from bandit_engine.players import Player
+from bandit_engine.play.game import Game, Version
+from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import SavedGame
 
 # Fewer pulls than this are a second thought, not another game.

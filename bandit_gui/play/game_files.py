@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
-from bandit_engine.errors import InputError
-from bandit_engine.game import Version
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.play.game import Version
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
-from bandit_engine.spreadsheets import csv_bytes
-from bandit_gui.commands import Command, show_menu
-from bandit_gui.play.descriptions import game_rows
+from bandit_gui.game.descriptions import game_rows
 from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
-from bandit_gui.settings import Settings
+from bandit_gui.services.settings import Settings
+from bandit_gui.widgets.commands import Command, show_menu
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 

@@ -5,18 +5,18 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine import limits
-from bandit_engine.dealing import fresh_seed
-from bandit_engine.parsing import parse_whole_number
+from bandit_engine.base import limits
+from bandit_engine.base.parsing import parse_whole_number
+from bandit_engine.play.presets import Preset, presets
 from bandit_engine.policies import Policy
-from bandit_engine.presets import Preset, presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
-from bandit_gui.play.machines_form import OWN, MachinesForm
-from bandit_gui.settings import Settings
+from bandit_engine.world.dealing import fresh_seed
+from bandit_gui.forms.machines_form import OWN, MachinesForm
+from bandit_gui.forms.policy_form import PolicyList
+from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, Segments, column, label, row, scrolling
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all
-from bandit_gui.widgets.policy_form import PolicyList
 
 MODE_TITLES = [mode.capitalize() for mode in Mode]
 _ABOUT = {

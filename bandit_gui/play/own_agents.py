@@ -7,16 +7,16 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.game import Game
-from bandit_engine.own_games import record_own
-from bandit_engine.players import Agent, Recording
+from bandit_engine.base.wording import listed
+from bandit_engine.own.games import record_own
+from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.rounds.players import Agent, Recording
 from bandit_engine.setups import Setup, usual_agents
-from bandit_engine.wording import listed
-from bandit_gui.background import Background
-from bandit_gui.own_policies import same_file
-from bandit_gui.play.controller import Controller
+from bandit_gui.game.controller import Controller
+from bandit_gui.services.background import Background
+from bandit_gui.services.own_policies import same_file
 from bandit_gui.widgets.controls import main_window_of
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.notice import Notice, NoticeBar, tell

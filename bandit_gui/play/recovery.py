@@ -9,10 +9,10 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QLockFile
 
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game, Version
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.saving import write_atomically
+from bandit_engine.play.game import Game, Version
 from bandit_engine.saved_games import SUFFIX, SavedGame, game_bytes
-from bandit_engine.saving import write_atomically
 from bandit_gui.play.former_lines import FormerLine, worth_keeping
 
 _FORMER_AGE_SECONDS = 2  # The coarsest file systems tell no finer times apart.

@@ -6,32 +6,32 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.duel import duel_result
-from bandit_engine.game import Game
+from bandit_engine.play.duel import duel_result
+from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.snapshots import Snapshot
-from bandit_gui.background import Background
-from bandit_gui.commands import Command, bind_keys, show_menu
-from bandit_gui.play.controller import NO_TOOL, Controller
+from bandit_gui.game.commands import game_commands
+from bandit_gui.game.controller import NO_TOOL, Controller
+from bandit_gui.game.floor import Floor
+from bandit_gui.game.regret_panel import RegretPanel
+from bandit_gui.game.scoreboard import Scoreboard
+from bandit_gui.game.transport import Transport
+from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.duel_result import DuelResultPanel
-from bandit_gui.play.floor import Floor
 from bandit_gui.play.game_files import GameFiles
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.play.own_agents import OwnAgents
-from bandit_gui.play.play_commands import game_commands
-from bandit_gui.play.regret_panel import RegretPanel
-from bandit_gui.play.scoreboard import Scoreboard
-from bandit_gui.play.transport import Transport
-from bandit_gui.play.why_panel import WhyPanel
-from bandit_gui.screen import GUTTER, Screen
-from bandit_gui.settings import Settings
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.services.settings import Settings
 from bandit_gui.teach.inside import InsidePanel
 from bandit_gui.teach.predict import PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.review import ReviewPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.canvas import RIGHT
+from bandit_gui.widgets.commands import Command, bind_keys, show_menu
 from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, boxed, column, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.notice import tell

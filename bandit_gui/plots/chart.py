@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_gui.plots.scales import Scale
 
 Band = tuple[Floats, Floats]

@@ -15,13 +15,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtSvg import QSvgGenerator
 
-from bandit_engine.spreadsheets import csv_bytes
-from bandit_gui.commands import Command, show_menu
-from bandit_gui.look import theme
+from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_gui.plots.figures import Figure
+from bandit_gui.widgets.commands import Command, show_menu
 from bandit_gui.widgets.controls import keep_room
 from bandit_gui.widgets.files import ask_to_save, file_name
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.numbers import NumbersDialog
 

@@ -9,14 +9,14 @@ from PySide6.QtCore import QPoint, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.arrays import Floats
-from bandit_engine.spreadsheets import Cell
-from bandit_engine.tables import Rows
-from bandit_gui.look import Look
+from bandit_engine.base.arrays import Floats
+from bandit_engine.files.spreadsheets import Cell
+from bandit_engine.lab.tables import Rows
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, wrapped
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.look import Look
 from bandit_gui.widgets.numbers import cell_text
 
 # 16 by 9, dark on white, in type that reads from the back of a room.

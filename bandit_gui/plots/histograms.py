@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.wording import exact
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact
 from bandit_gui.plots.chart import Bars, Chart, Mark
 from bandit_gui.plots.scales import Scale, round_up
 

@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from bandit_engine.wording import counted, reading
-from bandit_gui.look import Theme, blend, translucent
+from bandit_engine.base.wording import counted, reading
 from bandit_gui.plots.chart import Bars, Chart, Line
 from bandit_gui.widgets.canvas import (
     LEFT,
@@ -22,6 +21,7 @@ from bandit_gui.widgets.canvas import (
     text_width,
     wrapped,
 )
+from bandit_gui.widgets.look import Theme, blend, translucent
 
 _LINE_HEIGHT = 15
 _LANE_TITLE = 16

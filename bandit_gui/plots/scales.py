@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_engine.arrays import Floats
-from bandit_engine.wording import figure
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import figure
 
 # The share of a squeezed axis that stays linear.
 _LINEAR_SHARE = 0.62

@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtGui import QPolygonF
 
-from bandit_engine.arrays import Floats
+from bandit_engine.base.arrays import Floats
 
 
 def polygon_from(x: Floats, y: Floats) -> QPolygonF:

@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_engine.arrays import Floats
-from bandit_gui.look import Look, blend, look, translucent
+from bandit_engine.base.arrays import Floats
 from bandit_gui.plots.chart import Band, Chart, Line, thinned, with_extremes
 from bandit_gui.plots.overlay import Overlay, ink
 from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import draw_text, text_width
+from bandit_gui.widgets.look import Look, blend, look, translucent
 
 _BLANK = Chart("", Scale(0, 1), Scale(0, 1))
 

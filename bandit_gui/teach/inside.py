@@ -3,17 +3,17 @@
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
 
-from bandit_engine.phases import in_phase
-from bandit_engine.players import Player
+from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies.pseudocode import CodeLine, Phase
-from bandit_engine.snapshots import Snapshot
-from bandit_gui.look import scaled, theme
-from bandit_gui.play.controller import Controller
-from bandit_gui.play.tool import Tool
+from bandit_engine.rounds.players import Player
+from bandit_engine.teach.phases import in_phase
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.tool import Tool
 from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, fill_box, wrapped
 from bandit_gui.widgets.controls import Button, FittedLabel, row
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.look import scaled, theme
 
 _ORDER = (Phase.SCORE, Phase.CHOOSE, Phase.PAY, Phase.UPDATE)
 _PHASE_WIDTH = 62

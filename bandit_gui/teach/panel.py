@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import ClassVar, Generic, TypeVar
 
-from bandit_engine.snapshots import Snapshot
-from bandit_gui.play.controller import NO_TOOL, Controller
-from bandit_gui.play.tool import Tool
+from bandit_engine.play.snapshots import Snapshot
+from bandit_gui.game.controller import NO_TOOL, Controller
+from bandit_gui.game.tool import Tool
 from bandit_gui.widgets.controls import Card, FittedLabel, Item, column, row
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.notice import announce

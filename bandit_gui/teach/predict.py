@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from bandit_engine.players import Player
-from bandit_engine.prediction import Question, Verdict
-from bandit_engine.snapshots import Snapshot
-from bandit_engine.wording import counted
-from bandit_gui.play.controller import Controller
-from bandit_gui.play.tool import Tool
+from bandit_engine.base.wording import counted
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.rounds.players import Player
+from bandit_engine.teach.prediction import Question, Verdict
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.tool import Tool
 from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.redraw_bars import RedrawBars
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, row

@@ -4,12 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bandit_engine.players import Agent, Player
+from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import UCB
 from bandit_engine.proof import Proof, ProofView
-from bandit_engine.snapshots import Snapshot
-from bandit_gui.play.controller import Controller
-from bandit_gui.play.tool import Tool
+from bandit_engine.rounds.players import Agent, Player
+from bandit_gui.forms.policy_form import slider_for
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.tool import Tool
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.figures import Figure, widget_figure
 from bandit_gui.teach.panel import ToolPanel
@@ -18,7 +19,6 @@ from bandit_gui.widgets.controls import Button, FittedLabel, row, scrolling
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.notice import clear_notice
-from bandit_gui.widgets.policy_form import slider_for
 
 _INEQUALITY = r"\text{pulls} \le \lfloor u \rfloor + 1 + \text{failures}, \quad u = "
 _THRESHOLDS = {True: r"2 \alpha \ln T / \Delta_i^2", False: r"8 \sigma^2 \alpha \ln T / \Delta_i^2"}

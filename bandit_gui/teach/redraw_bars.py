@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from bandit_engine.arrays import Floats, Ints
-from bandit_engine.prediction import percent
-from bandit_gui.look import theme
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.teach.prediction import percent
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_text
+from bandit_gui.widgets.look import theme
 
 _ROW, _MOST_ROWS = 20, 5
 _NAME_WIDTH, _SHARE_WIDTH = 80, 44

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QModelIndex
 
-from bandit_engine.prediction import percent
-from bandit_engine.review import MOST_STRETCHES, Review, review
-from bandit_engine.tables import Rows
-from bandit_engine.wording import figure
-from bandit_gui.background import Background
-from bandit_gui.play.controller import Controller
+from bandit_engine.base.wording import figure
+from bandit_engine.lab.tables import Rows
+from bandit_engine.teach.prediction import percent
+from bandit_engine.teach.review import MOST_STRETCHES, Review, review
+from bandit_gui.game.controller import Controller
+from bandit_gui.services.background import Background
 from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label
 from bandit_gui.widgets.numbers import NumbersTable
 

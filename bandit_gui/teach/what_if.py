@@ -7,18 +7,18 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine import what_if
-from bandit_engine.errors import InputError
-from bandit_engine.game import Version
-from bandit_engine.limits import Limit
-from bandit_engine.parsing import parse_number
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.parsing import parse_number
+from bandit_engine.base.wording import figure
+from bandit_engine.play.game import Version
 from bandit_engine.policies import UCB
-from bandit_engine.wording import figure
-from bandit_gui.play.controller import Controller
+from bandit_gui.forms.policy_form import PolicyForm
+from bandit_gui.game.controller import Controller
 from bandit_gui.widgets.controls import STRETCH, Segments, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, whole_number_field
 from bandit_gui.widgets.notice import Notice
-from bandit_gui.widgets.policy_form import PolicyForm
 
 _PULL, _PAYOUT, _PARAMETER, _TAKE_OVER = range(4)
 _TITLES = ("Another pull", "Another payout", "Other parameters", "An agent takes over")

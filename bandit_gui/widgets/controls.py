@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bandit_gui.look import font, scaled, theme
 from bandit_gui.widgets.canvas import (
     LEFT,
     design_area,
@@ -32,6 +31,7 @@ from bandit_gui.widgets.canvas import (
     painting,
     text_width,
 )
+from bandit_gui.widgets.look import font, scaled, theme
 
 # In `row` and `column`, a gap that takes up the spare room.
 STRETCH = None

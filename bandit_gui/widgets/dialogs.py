@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
-from bandit_gui.look import scaled
 from bandit_gui.widgets.controls import STRETCH, Button, Item, column, label, presses_enter, row
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.tab_order import TabOrder
 
 

@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QWidget
 
-from bandit_engine.errors import InputError
-from bandit_engine.limits import Limit
-from bandit_engine.parsing import parse_whole_number
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.parsing import parse_whole_number
 from bandit_gui.widgets.controls import column, label, tooltip
 
 Value = TypeVar("Value")

@@ -9,8 +9,8 @@ from unicodedata import category
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from bandit_engine.errors import InputError
-from bandit_engine.saving import write_atomically
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.saving import write_atomically
 from bandit_gui.widgets.dialogs import ask, fit_to_screen, message_box
 from bandit_gui.widgets.notice import Notice, tell
 

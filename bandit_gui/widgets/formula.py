@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QPainter
 
-from bandit_gui.look import theme
 from bandit_gui.widgets.canvas import Canvas
+from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.typesetting import SIZE, draw_formula, template, typeset
 
 

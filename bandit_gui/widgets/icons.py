@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEvent, QPolygonF
 
-from bandit_gui.look import theme
 from bandit_gui.widgets.canvas import design_area, draw_dot, draw_focus_ring, painting
 from bandit_gui.widgets.controls import PaintedButton, tooltip
+from bandit_gui.widgets.look import theme
 
 Shape = list[tuple[float, float]]
 

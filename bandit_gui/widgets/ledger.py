@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_gui.look import scaled, theme
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
@@ -20,6 +19,7 @@ from bandit_gui.widgets.canvas import (
     text_width,
 )
 from bandit_gui.widgets.controls import PaintedButton, column, discard, tooltip
+from bandit_gui.widgets.look import scaled, theme
 
 _NARROWEST_CELL = 58
 

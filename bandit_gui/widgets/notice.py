@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from bandit_gui.look import scaled
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import Button, label, literal, main_window_of, row
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.look import scaled
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_engine.challenge import OPPONENTS, Challenge
-from bandit_engine.challenge_codes import ALPHABET, CAPACITY, read_code, write_code
-from bandit_engine.dealing import random_machines
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_engine.machines import Machines
-from bandit_engine.payouts import Payout
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.challenge import OPPONENTS, Challenge
+from bandit_engine.classroom.codes import ALPHABET, CAPACITY, read_code, write_code
+from bandit_engine.play.game import Game
+from bandit_engine.play.presets import presets
 from bandit_engine.policies import KLUCB, UCB
-from bandit_engine.presets import presets
+from bandit_engine.world.dealing import random_machines
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.payouts import Payout
 
 SAMPLES = json.loads(
     (Path(__file__).parents[1] / "data/formats/challenge-v1-codes.json").read_bytes()

@@ -9,16 +9,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bandit_engine.challenge import OPPONENTS, Challenge
-from bandit_engine.challenge_results import attempt_of, read_result, result_bytes, student_name
-from bandit_engine.errors import InputError
-from bandit_engine.game import Game
-from bandit_engine.gradebook import RankBy, gradebook, read_folder
-from bandit_engine.gradebook_choices import read_choices, store_choices
-from bandit_engine.kept_attempts import KeptAttempts
-from bandit_engine.machines import Machines
-from bandit_engine.payouts import Payout
-from bandit_engine.spreadsheets import csv_bytes
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.challenge import OPPONENTS, Challenge
+from bandit_engine.classroom.gradebook import RankBy, gradebook, read_folder
+from bandit_engine.classroom.gradebook_choices import read_choices, store_choices
+from bandit_engine.classroom.kept_attempts import KeptAttempts
+from bandit_engine.classroom.student_results import (
+    attempt_of,
+    read_result,
+    result_bytes,
+    student_name,
+)
+from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.play.game import Game
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.payouts import Payout
 
 SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
 ORIGINAL = (SAMPLES / "result-student-1.json").read_bytes()

@@ -13,8 +13,8 @@ from bandit_engine import (
     experiment_text,
     ucb_bound,
 )
-from bandit_engine.cli import default_workers, main
-from bandit_engine.experiments import View
+from bandit_engine.cli.main import default_workers, main
+from bandit_engine.lab.experiments import View
 
 
 def results(capsys, line):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from bandit_engine import Experiment, read_own_policy
-from bandit_engine.cli import default_workers, main
+from bandit_engine.cli.main import default_workers, main
 
 COMMAND = [sys.executable, "-m", "bandit_engine"]
 SMALL = ["--means", "0.6", "0.5", "--rounds", "5", "--runs", "2"]

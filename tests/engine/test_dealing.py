@@ -5,9 +5,10 @@ import pytest
 from scipy import stats
 
 from bandit_engine import Machines, Normal, RedrawnMachines, Uniform
-from bandit_engine.beta_draws import draw_beta
 from bandit_engine.blocks import schedule
-from bandit_engine.dealing import (
+from bandit_engine.knowledge.beta_draws import draw_beta
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.world.dealing import (
     Dealer,
     Deck,
     machines_of_run,
@@ -16,7 +17,6 @@ from bandit_engine.dealing import (
     splitmix,
     to_uniform,
 )
-from bandit_engine.dice import Dice
 
 
 def payouts(machines, count, seed=1, run=0):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bandit_engine import UCB, Axis, Greedy, Machines, Sweep, Thompson, classics
-from bandit_engine.experiment_files import ExperimentFile, bare
-from bandit_engine.experiments import View
+from bandit_engine.lab.experiment_files import ExperimentFile, bare
+from bandit_engine.lab.experiments import View
 
 WRITTEN = """\
 # Week 3, for the morning group

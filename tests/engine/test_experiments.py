@@ -17,10 +17,10 @@ from bandit_engine import (
     experiment_text,
     read_experiment,
 )
-from bandit_engine.experiments import View
-from bandit_engine.saving import write_atomically
-from bandit_engine.spreadsheets import csv_bytes, csv_text
-from bandit_engine.tables import view_rows
+from bandit_engine.files.saving import write_atomically
+from bandit_engine.files.spreadsheets import csv_bytes, csv_text
+from bandit_engine.lab.experiments import View
+from bandit_engine.lab.tables import view_rows
 
 TEXT = """format = "bandit-arcade-experiment"
 version = 1

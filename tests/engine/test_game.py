@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bandit_engine import InputError, Machines, new_game
-from bandit_engine.duel import duel_result, placing
+from bandit_engine.play.duel import duel_result, placing
 
 ROUNDS = 80
 seeds = st.integers(0, 2**64 - 1)

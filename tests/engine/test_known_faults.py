@@ -7,13 +7,18 @@ import pytest
 from scipy import stats
 
 from bandit_engine import KLUCB, UCB, EpsilonGreedy, Greedy, InputError, Thompson, new_game
-from bandit_engine.dice import Dice
-from bandit_engine.errors import PolicyError
-from bandit_engine.payouts import Payout
+from bandit_engine.base.errors import PolicyError
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.posteriors import (
+    BetaPosterior,
+    NormalPosterior,
+    chance_of_being_best,
+    outline,
+)
 from bandit_engine.policies.chances import softmax
 from bandit_engine.policies.decision import highest
-from bandit_engine.posteriors import BetaPosterior, NormalPosterior, chance_of_being_best, outline
-from bandit_engine.statistics import Setting
+from bandit_engine.world.payouts import Payout
 from tests.helpers import evidence
 
 FOUR = [UCB(), Thompson(), Greedy(), EpsilonGreedy()]

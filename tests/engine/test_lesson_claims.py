@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from bandit_engine import read_own_policy, simulate, what_if
-from bandit_engine.game import Game
+from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.figures import ExperimentState, Figures, GameState, with_margin
 from bandit_engine.lessons.games import catch_up, with_posterior
@@ -20,11 +20,11 @@ from bandit_engine.lessons.stopping import (
     shortcut_ratio,
     stopping_chances,
 )
+from bandit_engine.play.game import Game
+from bandit_engine.play.presets import presets
 from bandit_engine.policies import UCB, as_policy
-from bandit_engine.prediction import Question
-from bandit_engine.presets import presets
 from bandit_engine.proof import FAILURES, Proof
-from bandit_engine.resources import RESOURCES
+from bandit_engine.teach.prediction import Question
 
 
 @cache

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import built_in_lessons, find_lesson, read_lesson
 from bandit_engine.lessons.figures import TABLES
 from bandit_engine.lessons.lesson import Part

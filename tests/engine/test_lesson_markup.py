@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
 from bandit_engine.lessons.markup import parse_passage
 
 LOOKALIKES = [

@@ -4,15 +4,16 @@ import sys
 
 import pytest
 
-from bandit_engine import InputError, Machines, isolation, new_game, read_own_policy, simulate
+from bandit_engine import InputError, Machines, new_game, read_own_policy, simulate
+from bandit_engine.base.resources import RESOURCES
 from bandit_engine.blocks import Job
-from bandit_engine.experiment_files import experiment_text
-from bandit_engine.experiments import Experiment
+from bandit_engine.lab.experiment_files import experiment_text
+from bandit_engine.lab.experiments import Experiment
+from bandit_engine.own import isolation
 from bandit_engine.policies import as_policy
-from bandit_engine.prediction import Question
 from bandit_engine.replay import record_run
-from bandit_engine.resources import RESOURCES
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
+from bandit_engine.teach.prediction import Question
 
 HEAD = "import os, sys\nimport numpy as np\nfrom bandit_engine import Policy\nclass Mine(Policy):\n"
 SCORES = HEAD + "    def scores(self, seen, draws):\n        "
@@ -105,7 +106,7 @@ def test_a_print_does_not_corrupt_json_and_a_mark_is_repeatable(own, tmp_path):
         SCORES
         + "print('hi'); os.write(1, b'raw')\n        return np.random.rand(*seen.pulls.shape)"
     )
-    command = [sys.executable, "-c", "from bandit_engine.cli import main; main()"]
+    command = [sys.executable, "-c", "from bandit_engine.cli.main import main; main()"]
     command += ["--means", "0.2", "0.8", "--policy", "mine.py", "--rounds", "9", "--runs", "40"]
     reports = []
     for workers in ("1", "2"):

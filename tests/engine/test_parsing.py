@@ -1,7 +1,7 @@
 import pytest
 
 from bandit_engine import UCB, EpsilonGreedy, InputError, Machines, Thompson
-from bandit_engine.parsing import parse_number, parse_numbers, parse_whole_number
+from bandit_engine.base.parsing import parse_number, parse_numbers, parse_whole_number
 from bandit_engine.policies import as_policy
 
 

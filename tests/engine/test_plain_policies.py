@@ -19,13 +19,13 @@ from bandit_engine import (
     simulate,
 )
 from bandit_engine.blocks import Job, run_blocks
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.classes import arguments_for, policy_class
 from bandit_engine.own.mistakes import Mistake
 from bandit_engine.own.playing import as_arm
 from bandit_engine.policies.own import told_apart
-from bandit_engine.redrawn import RedrawnMachines, Uniform
 from bandit_engine.replay import record_run
-from bandit_engine.statistics import Setting
+from bandit_engine.world.redrawn import RedrawnMachines, Uniform
 
 MEANS = [0.9, 0.8, 0.7]
 HEAD = "import random\nimport numpy as np\n"
@@ -296,7 +296,7 @@ def test_two_files_of_one_name_are_told_apart(own, tmp_path):
     both = [own(plain(f"return {arm}"), f"{who}/p.py") for arm, who in enumerate(["ann", "bob"])]
     assert [policy.label for policy in told_apart(both)] == ["ann/p.py", "bob/p.py"]
     # A script with no main guard, as in a notebook.
-    (tmp_path / "mark.py").write_text("from bandit_engine.cli import main\nmain()")
+    (tmp_path / "mark.py").write_text("from bandit_engine.cli.main import main\nmain()")
     line = "mark.py --means 1 0 --rounds 5 --runs 2 --json --policy ann/p.py --policy bob/p.py"
     done = subprocess.run([sys.executable, *line.split()], cwd=tmp_path, capture_output=True)
     results = [(each["policy"], each["regret"]) for each in json.loads(done.stdout)["results"]]

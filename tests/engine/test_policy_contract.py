@@ -11,7 +11,7 @@ import pytest
 
 from bandit_engine import Game, InputError, Machines, RedrawnMachines, new_game, simulate
 from bandit_engine.blocks import Job, run_blocks, schedule
-from bandit_engine.dice import Dice
+from bandit_engine.knowledge.dice import Dice
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.parameters import Kind
 from bandit_engine.replay import record_run

@@ -23,10 +23,10 @@ from bandit_engine import (
     simulate,
 )
 from bandit_engine.blocks import Job, run_blocks
-from bandit_engine.payouts import Payout
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
-from bandit_engine.statistics import Setting
+from bandit_engine.world.payouts import Payout
 from tests.helpers import evidence, explain
 
 

@@ -24,9 +24,9 @@ from bandit_engine import (
     simulate,
 )
 from bandit_engine.blocks import Job, run_blocks, schedule
-from bandit_engine.curves import time_marks
 from bandit_engine.replay import record_run
 from bandit_engine.results import Tally
+from bandit_engine.rounds.curves import time_marks
 from bandit_engine.setups import Mode, Setup
 from tests.waiting import HANG_SECONDS
 

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_engine import UCB, InputError, Machines, Thompson, new_game, what_if
-from bandit_engine.phases import in_phase
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.pseudocode import Phase
-from bandit_engine.prediction import Question
 from bandit_engine.proof import Proof, Tag
-from bandit_engine.review import Stretch, costliest_stretches, review
+from bandit_engine.teach.phases import in_phase
+from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.review import Stretch, costliest_stretches, review
 
 PAYOUTS = ["bernoulli", "beta", "gaussian"]
 

@@ -8,18 +8,19 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from bandit_engine import UCB, Game, Machines, bands, simulate
+from bandit_engine import UCB, Game, Machines, simulate
+from bandit_engine.base.wording import keeping_floor, worked_product
 from bandit_engine.blocks import Job
-from bandit_engine.curves import Moments
-from bandit_engine.duel import comparison_regrets, duel_result
-from bandit_engine.isolation import read_own_policy
-from bandit_engine.payouts import Payout
+from bandit_engine.lab import bands
+from bandit_engine.lab.report import results_table
+from bandit_engine.own.isolation import read_own_policy
+from bandit_engine.play.duel import comparison_regrets, duel_result
 from bandit_engine.policies import MOSS, BayesOptimal, Exp3, Greedy, UCBTuned
 from bandit_engine.proof import Proof
-from bandit_engine.report import results_table
-from bandit_engine.review import review
+from bandit_engine.rounds.curves import Moments
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.wording import keeping_floor, worked_product
+from bandit_engine.teach.review import review
+from bandit_engine.world.payouts import Payout
 
 
 def resigned_duel(policy, means, pulls):

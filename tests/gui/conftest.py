@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from bandit_gui.app import open_window, prepare
-from bandit_gui.launch import read_request
-from bandit_gui.look import Look, apply_look, look
+from bandit_gui.shell.app import open_window, prepare
+from bandit_gui.shell.launch import read_request
+from bandit_gui.widgets.look import Look, apply_look, look
 from tests.gui.user import User
 
 

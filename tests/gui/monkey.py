@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from bandit_engine.wording import figure
+from bandit_engine.base.wording import figure
 
 COMMON_KEYS = [*"1234567890", *["Right", "Left", "Space", "Tab", "Return", "PgDown"] * 3]
 KEYS = COMMON_KEYS * 2 + [

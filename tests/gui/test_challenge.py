@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from bandit_engine.challenge import OPPONENTS, Challenge
-from bandit_engine.machines import Machines
+from bandit_engine.classroom.challenge import OPPONENTS, Challenge
+from bandit_engine.world.machines import Machines
 from tests.engine.test_challenge_results import CERTAIN, hand_in
 
 SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
@@ -185,7 +185,9 @@ def test_a_result_that_cannot_be_kept_says_so_and_can_still_be_saved(launch, tmp
 def test_the_launch_imports_nothing_for_results():
     script = "import sys, bandit_gui.classroom.challenges; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"bandit_engine.challenge_results", "bandit_gui.main_window"} & {*modules}
+    assert not {"bandit_engine.classroom.student_results", "bandit_gui.shell.main_window"} & {
+        *modules
+    }
 
 
 def exported(user, path):

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from bandit_engine.experiment_files import classics
-from bandit_gui.launch import main
+from bandit_engine.lab.experiment_files import classics
+from bandit_gui.shell.launch import main
 
 GAME = "--means 0.3 0.7 --policy thompson --rounds 50"
 
@@ -102,7 +102,8 @@ def test_a_process_killed_mid_game_is_recovered(launch, tmp_path):
         from pathlib import Path
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
-        from bandit_gui import app, launch
+        from bandit_gui.shell import app
+        from bandit_gui.shell import launch
 
         application = QApplication([])
         app.prepare(application)

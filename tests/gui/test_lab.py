@@ -10,8 +10,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 from bandit_engine import UCB, EpsilonGreedy, Machines, Thompson, simulate
-from bandit_engine.experiment_files import classics, read_experiment
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.lab.experiment_files import classics, read_experiment
+from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import POLICIES
 from bandit_gui.plots.export import exported
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from bandit_engine import read_experiment
-from bandit_engine.experiments import View
+from bandit_engine.lab.experiments import View
 from tests.gui.user import LEFT_BUTTON
 
 FILE = """\

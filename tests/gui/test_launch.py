@@ -10,9 +10,9 @@ import time
 import pytest
 
 from bandit_engine.saved_games import describe_game
-from bandit_gui import preflight
-from bandit_gui.errors import ErrorReporter
-from bandit_gui.launch import main
+from bandit_gui.shell import preflight
+from bandit_gui.shell.errors import ErrorReporter
+from bandit_gui.shell.launch import main
 from tests.waiting import HANG_SECONDS
 
 COMMAND = shutil.which("bandit-arcade", path=sysconfig.get_path("scripts"))

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import built_in_lessons, find_lesson
 from bandit_engine.lessons.tex import COMMANDS, plain_formula
 from bandit_gui.learn.prose import Mark
-from bandit_gui.look import apply_look, look
+from bandit_gui.widgets.look import apply_look, look
 from bandit_gui.widgets.typesetting import typeset
 from tests.gui.learner import Learner
 

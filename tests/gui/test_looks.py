@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QLabel
 from shiboken6 import Shiboken
 
-from bandit_gui.look import look, themes
 from bandit_gui.plots.scales import Scale
+from bandit_gui.widgets.look import look, themes
 from bandit_gui.widgets.typesetting import template, typeset
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

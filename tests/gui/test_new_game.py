@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from bandit_engine.presets import presets
+from bandit_engine.play.presets import presets
 
 RANDOM, OWN = len(presets()), len(presets()) + 1
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.saved_games import read_game
-from bandit_gui.play.machines_form import OWN, RANDOM
-from bandit_gui.settings import Settings
+from bandit_gui.forms.machines_form import OWN, RANDOM
+from bandit_gui.services.settings import Settings
 
 PRACTICE = "--means 0.3 0.5 0.7 --rounds 100"
 

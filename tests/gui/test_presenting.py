@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
-from bandit_gui.look import look
+from bandit_gui.widgets.look import look
 from bandit_gui.widgets.tab_order import tab_stops
 
 SCREENS = ["Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"]

@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor
 
 from bandit_engine import Game, Machines
 from bandit_engine.policies import Thompson
-from bandit_engine.prediction import Question
 from bandit_engine.setups import Mode, Setup
+from bandit_engine.teach.prediction import Question
 from bandit_gui.learn.regret_stack import _Stacks
-from bandit_gui.look import theme
 from bandit_gui.teach.redraw_bars import RedrawBars
+from bandit_gui.widgets.look import theme
 
 
 def painted(widget, colour):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bandit_engine.lessons.progress import Progress
-from bandit_gui.settings import Settings
+from bandit_gui.services.settings import Settings
 
 
 def stored(home):

@@ -10,17 +10,17 @@ import pytest
 from PySide6.QtGui import QImage
 
 from bandit_engine import UCB, Game, Machines, simulate
-from bandit_engine.experiments import Experiment, View
+from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.setups import Mode, Setup
-from bandit_gui.lab.curve_charts import Options, curve_chart
-from bandit_gui.lab.showing import Showing, Shown
-from bandit_gui.lab.summary_charts import pulls_chart, summary_note, summary_rows
-from bandit_gui.look import Look, apply_look
-from bandit_gui.play.belief_picture import Picture, foot
-from bandit_gui.play.descriptions import describe_machine
-from bandit_gui.play.timeline import Timeline
+from bandit_gui.experiment.curve_charts import Options, curve_chart
+from bandit_gui.experiment.showing import Showing, Shown
+from bandit_gui.experiment.summary_charts import pulls_chart, summary_note, summary_rows
+from bandit_gui.game.belief_picture import Picture, foot
+from bandit_gui.game.descriptions import describe_machine
+from bandit_gui.game.timeline import Timeline
 from bandit_gui.plots.chart import thinned, with_extremes
 from bandit_gui.plots.scales import Scale
+from bandit_gui.widgets.look import Look, apply_look
 
 
 def watched(means, rounds=100):

@@ -56,7 +56,7 @@ def test_plus_reaches_the_top_speed_and_playing_stops_at_the_end(launch):
 
 
 def test_the_speed_really_reached_is_shown(launch, monkeypatch):
-    monkeypatch.setattr("bandit_gui.play.playback._PLAYING_SECONDS", 0)
+    monkeypatch.setattr("bandit_gui.game.playback._PLAYING_SECONDS", 0)
     user = launch(f"{WATCH} --rounds 100000")
     user.press(*["+"] * 20, "Space")
     user.wait_until(lambda: " of 2,000 rounds/s" in user.play.transport.speed_label.text())

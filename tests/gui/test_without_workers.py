@@ -16,8 +16,8 @@ def refuse(*arguments, **keywords):
     ("step", "fault", "message"),
     [
         ("multiprocessing.process.BaseProcess.start", refuse, "cannot start (No room)"),
-        ("bandit_engine.tracking.SharedMemory", refuse, "cannot start (No room)"),
-        ("bandit_engine.workers._watch_lifeline", sys.exit, "stopped unexpectedly"),
+        ("bandit_engine.processes.tracking.SharedMemory", refuse, "cannot start (No room)"),
+        ("bandit_engine.processes.workers._watch_lifeline", sys.exit, "stopped unexpectedly"),
     ],
     ids=["no process", "no shared memory", "workers die at once"],
 )

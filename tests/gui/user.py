@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
-from bandit_gui.background import Background
-from bandit_gui.play.playback import Playback
+from bandit_gui.game.playback import Playback
+from bandit_gui.services.background import Background
 from tests.waiting import HANG_SECONDS
 
 LEFT_BUTTON = Qt.MouseButton.LeftButton

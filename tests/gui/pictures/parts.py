@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from bandit_gui.look import theme
+from bandit_gui.widgets.look import theme
 from tests.gui.pictures.sight import see
 
 

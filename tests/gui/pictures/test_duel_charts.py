@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from scipy import stats
 
 from bandit_engine import simulate
-from bandit_engine.challenge import Challenge
+from bandit_engine.classroom.challenge import Challenge
 from tests.gui.pictures import parts
 from tests.gui.pictures.sight import assert_histogram, extent, see
 from tests.gui.test_challenge import SAMPLES, open_results

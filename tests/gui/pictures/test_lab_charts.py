@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from bandit_engine import UCB, EpsilonGreedy, Machines, simulate
-from bandit_engine.experiments import Experiment, View
-from bandit_engine.sweeps import Axis, Sweep
+from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.sweeps import Axis, Sweep
 from tests.gui.pictures import parts
 from tests.gui.pictures.sight import Picture, assert_histogram, extent, words_written
 

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, and numbers as people type and read them."""

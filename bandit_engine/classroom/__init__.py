@@ -1,0 +1,1 @@
+"""The class challenge, its results and the gradebook."""

@@ -1,0 +1,45 @@
+"""Ended challenges, kept as result files that have no student's name yet.
+
+Each has a file of its own that is named after its content, so two windows never clash.
+"""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.student_results import (
+    Attempt,
+    StudentResult,
+    read_result,
+    result_bytes,
+)
+from bandit_engine.files.saving import write_atomically
+
+_NO_NAME = "No name yet"
+
+
+class KeptAttempts:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._seen: dict[Attempt, StudentResult] = {}  # These outlast a disk that fails.
+
+    def keep(self, attempt: Attempt, ended: datetime) -> None:
+        """After an InputError it is still listed, for as long as this object lives."""
+        result = StudentResult(_NO_NAME, ended, Challenge.from_code(attempt.code), attempt)
+        self._seen.setdefault(attempt, result)
+        path = self._folder / f"{attempt.fingerprint}.json"
+        with suppress(InputError):
+            read_result(path)
+            return
+        with suppress(OSError):  # The write then fails, and says why.
+            self._folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, result_bytes(attempt, _NO_NAME, ended))
+
+    def latest_first(self) -> list[StudentResult]:
+        for path in self._folder.glob("*.json"):
+            with suppress(InputError):
+                result = read_result(path)
+                self._seen[result.attempt] = result
+        return sorted(self._seen.values(), key=lambda result: result.saved, reverse=True)

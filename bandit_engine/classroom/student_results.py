@@ -1,0 +1,203 @@
+"""A student's result file, and its check by replaying the pulls."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from bandit_engine.base import limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import counted, exact
+from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.files.documents import Format, blaming, read_document
+from bandit_engine.play.game import Game
+from bandit_engine.world.dealing import Deck, shuffled_order
+
+LONGEST_NAME = 80
+DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
+_SAME_SCORE = 2 * 10.0**-DECIMALS
+# Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
+_JOINERS = "\u200c\u200d"
+
+
+def _parse(text: str) -> object:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        raise ValueError("it is damaged, cut short, or another kind of file") from None
+
+
+FORMAT = Format("bandit-arcade-result", 1, "a challenge result", 64_000, _parse)
+
+
+class _Body(msgspec.Struct):
+    name: str
+    challenge: str
+    saved: Annotated[datetime, msgspec.Meta(tz=True)]
+    winnings: float
+    regret: float
+    order_seed: int
+    pulls: list[int]  # As the student saw the machines numbered, from 1.
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One student's game of a challenge. `pulls` are positions, from 0."""
+
+    code: str
+    order_seed: int
+    pulls: tuple[int, ...]
+    winnings: float
+    regret: float
+
+    @property
+    def fingerprint(self) -> str:
+        """Stored choices name a game by it, so it must never change."""
+        game = msgspec.json.encode([self.code, str(self.order_seed), self.pulls])
+        return hashlib.sha256(game).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    """An attempt whose scores the replay has confirmed."""
+
+    name: str
+    saved: datetime
+    challenge: Challenge
+    attempt: Attempt
+
+    @property
+    def rounds(self) -> int:
+        return len(self.attempt.pulls)
+
+    @property
+    def resigned(self) -> bool:
+        return self.rounds < self.challenge.rounds
+
+    @property
+    def luck(self) -> float:
+        expected = self.rounds * self.challenge.machines.best_mean - self.attempt.regret
+        return round(self.attempt.winnings - expected, DECIMALS) + 0.0
+
+    def game(self) -> Game:
+        """Ended, and with no code, since it is not the viewer's own to hand in."""
+        setup = self.challenge.setup(self.attempt.order_seed)
+        game = Game(
+            replace(setup, title=f"The game of {self.name}", challenge="", person=self.name)
+        )
+        for machine in self.attempt.pulls:
+            game.pull(machine)
+        game.resign()
+        return game
+
+
+def attempt_of(game: Game) -> Attempt | None:
+    """None unless the game is a challenge that has ended and stands as it was played."""
+    setup, person = game.setup, game.person
+    if not setup.challenge or person is None or game.hidden or game.edited:
+        return None
+    return Attempt(
+        setup.challenge,
+        setup.seed if setup.order_seed is None else setup.order_seed,
+        tuple(person.choices[: person.length].tolist()),
+        round(float(person.winnings[person.length]), DECIMALS),
+        round(float(person.regret[person.length]), DECIMALS),
+    )
+
+
+def student_name(text: str) -> str:
+    """On one line, and with none of the marks that would turn the words around it backwards."""
+    visible = "".join(
+        letter
+        for letter in unicodedata.normalize("NFC", text)
+        if letter.isspace()
+        or letter in _JOINERS
+        or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
+    )
+    name = " ".join(visible.split())
+    if not name.strip(f" {_JOINERS}"):
+        raise InputError("A result needs a name.")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"A name has at most {LONGEST_NAME} characters.")
+    return name
+
+
+def result_bytes(attempt: Attempt, name: str, saved: datetime) -> bytes:
+    body = _Body(
+        student_name(name),
+        attempt.code,
+        saved,
+        attempt.winnings,
+        attempt.regret,
+        attempt.order_seed,
+        [position + 1 for position in attempt.pulls],
+    )
+    # A field a line, where an indent would give each of 1,000 pulls a line of its own.
+    fields = (FORMAT.header | msgspec.to_builtins(body)).items()
+    lines = [f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in fields]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def read_result(path: Path) -> StudentResult:
+    body = read_document(path, FORMAT, _Body)
+    with blaming(path.name):
+        with blaming("name"):
+            name = student_name(body.name)
+        with blaming("challenge"):
+            challenge, deck = _dealt(body.challenge)
+        with blaming("order_seed"):
+            limits.SEED.check(body.order_seed)
+        attempt = _replayed(challenge, deck, body.order_seed, body.pulls)
+        for score in ("winnings", "regret"):
+            claimed, true = getattr(body, score), getattr(attempt, score)
+            if not abs(claimed - true) <= _SAME_SCORE:
+                raise InputError(
+                    f"It was changed after it was saved: it claims {score} of {exact(claimed)}, "
+                    f"but its pulls give {exact(true)}."
+                )
+    return StudentResult(name, body.saved, challenge, attempt)
+
+
+def claimed_name(path: Path) -> str:
+    """The name in a result that `read_result` refuses, even one cut short. Empty if it has none."""
+    with suppress(OSError, ValueError, InputError), path.open("rb") as file:
+        text = file.read(FORMAT.largest).decode(errors="replace")
+        field = re.search(r'"name"\s*:\s*("(?:[^"\\]|\\.)*")', text)
+        if field and f'"{FORMAT.name}"' in text:
+            return student_name(json.loads(field[1]))
+    return ""
+
+
+@lru_cache(maxsize=8)
+def _dealt(code: str) -> tuple[Challenge, Deck]:
+    """A whole class draws on one deck, so its payouts are worked out once."""
+    challenge = Challenge.from_code(code)
+    machines = challenge.machines
+    return challenge, Deck(machines, challenge.seed, 0, range(len(machines)))
+
+
+def _replayed(challenge: Challenge, deck: Deck, order_seed: int, numbers: list[int]) -> Attempt:
+    count = len(challenge.machines)
+    if len(numbers) > challenge.rounds:
+        rounds = counted(challenge.rounds, "round")
+        raise InputError(f"pulls: There are {len(numbers):,}, in a challenge of {rounds}.")
+    if not all(1 <= number <= count for number in numbers):
+        raise InputError(f"pulls: The machines of this challenge are numbered 1 to {count}.")
+    order, earlier_pulls, winnings = shuffled_order(count, order_seed), [0] * count, 0.0
+    for number in numbers:
+        machine = order[number - 1]
+        winnings += deck.pay(machine, earlier_pulls[machine])
+        earlier_pulls[machine] += 1
+    regret = float(challenge.machines.gaps @ earlier_pulls)
+    pulls = tuple(number - 1 for number in numbers)
+    return Attempt(
+        challenge.code, order_seed, pulls, round(winnings, DECIMALS), round(regret, DECIMALS)
+    )

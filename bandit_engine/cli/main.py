@@ -1,0 +1,187 @@
+"""`bandit-sim`: simulations with no window."""
+
+import argparse
+import errno
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from bandit_engine.base import limits
+from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.blocks import FULL_BLOCK, Job
+from bandit_engine.cli.options import Options, machines_from
+from bandit_engine.files.documents import blaming
+from bandit_engine.files.saving import write_atomically
+from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.lab.experiment_files import classics, read_experiment
+from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.report import experiment_table, results_json
+from bandit_engine.lab.simulation import Simulation
+from bandit_engine.lab.tables import view_rows
+from bandit_engine.policies import UCB, Thompson
+from bandit_engine.processes.interrupts import INTERRUPTED
+from bandit_engine.processes.workers import WorkerPool
+from bandit_engine.results import Result
+from bandit_engine.world.dealing import fresh_seed
+from bandit_engine.world.machines import Machines, parse_means
+from bandit_engine.world.payouts import Payout
+from bandit_engine.world.redrawn import AnyMachines
+
+_FAILED = 1
+# In scores computed. This much takes UCB, the quickest, about twice as long as starting workers.
+_WORTH_WORKERS = 200_000_000
+_OWN_POLICY_COST = 100  # A pull by a student's code, in pulls by UCB.
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    try:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Titles may hold letters that the terminal's encoding lacks.
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            _obey(parser.read(arguments))
+        finally:
+            _say(end="")  # --help leaves its text in the buffer.
+    except InputError as error:
+        parser.error(str(error))
+    except WorkerError as error:
+        parser.exit(_FAILED, f"{parser.prog}: error: {error}\n")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def default_workers(experiment: Experiment) -> int:
+    """All cores, where the job is large enough to gain."""
+    jobs, runs = experiment.all_jobs, experiment.runs
+    # A round costs as much as 4,000 scores before it has any runs, and a run adds 5 of its own.
+    scores = runs * (len(experiment.machines) + 5)
+    costs = [_OWN_POLICY_COST if job.policy.replay_only else 1 for job in jobs]
+    work = experiment.rounds * sum(4000 + cost * scores for cost in costs)
+    tasks = len(jobs) * -(-runs // (FULL_BLOCK // 2))
+    return min(os.cpu_count() or 1, tasks, limits.WORKERS.most) if work >= _WORTH_WORKERS else 1
+
+
+def _obey(options: argparse.Namespace) -> None:
+    if options.list:
+        _say(_list_of_classics())
+        return
+    experiment = _experiment(options)
+    if options.csv and not options.csv.resolve().parent.is_dir():
+        raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
+    workers = default_workers(experiment) if options.workers is None else options.workers
+    results = _run(experiment, limits.WORKERS.check(workers))
+    try:
+        _say(_report(experiment, results, options.json))
+    finally:
+        if options.csv:
+            rows = view_rows(experiment, results, experiment.view)
+            write_atomically(options.csv, csv_bytes(rows))
+
+
+def _say(text: str = "", end: str = "\n") -> None:
+    """A reader that has seen enough, as `head` has, is no error."""
+    try:
+        print(text, end=end, flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
+            raise InputError(f"The output cannot be written: {error.strerror}.") from None
+
+
+def _parser() -> Options:
+    parser = Options("bandit-sim", "Estimate the expected regret of bandit policies.")
+    parser.add_whole_number("--runs", "how many games to average")
+    parser.add_argument(
+        "--experiment",
+        metavar="NAME_OR_FILE",
+        help="a classic's name or an experiment file; other options override it",
+    )
+    parser.add_argument("--list", action="store_true", help="list the classic experiments")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="save the plot's numbers too")
+    parser.add_whole_number("--workers", "default: all cores, if the job is large enough to gain")
+    parser.set_defaults(payout=None)
+    return parser
+
+
+def _list_of_classics() -> str:
+    paths = classics()
+    width = max(map(len, paths))
+    return "\n".join(f"{name:{width}}  {read_experiment(paths[name]).title}" for name in paths)
+
+
+def _experiment(options: argparse.Namespace) -> Experiment:
+    given = {name: getattr(options, name) for name in ("rounds", "runs", "seed")}
+    changes = {name: value for name, value in given.items() if value is not None}
+    if options.policy:
+        changes["policies"] = tuple(options.policy)
+    if options.experiment is None:
+        if not options.means:
+            raise InputError("give the machines' means, as in --means 0.9 0.8 0.7, or --experiment")
+        options.payout = options.payout or Payout.BERNOULLI
+        plain = Experiment(machines_from(options), (UCB(), Thompson()), seed=fresh_seed())
+        return replace(plain, **changes)
+    base = _find(options.experiment)
+    changes["machines"] = _overridden(base.machines, options)
+    if options.policy and base.sweep and not base.sweep.carries_over_to(options.policy):
+        changes |= {"sweep": None, "view": View.REGRET if base.view is View.SWEEP else base.view}
+    changed = replace(base, **changes)
+    # The notice is a claim about the experiment as it was written.
+    return changed if changed == base else replace(changed, notice="")
+
+
+def _find(name_or_file: str) -> Experiment:
+    path = Path(name_or_file)
+    if classic := classics().get(name_or_file.strip().lower().replace("_", "-")):
+        return read_experiment(path if path.is_file() else classic)
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
+        raise InputError(
+            f"{quoted(path.name)} is neither a file nor a classic experiment. See --list."
+        )
+    return read_experiment(path)
+
+
+def _overridden(machines: AnyMachines, options: argparse.Namespace) -> AnyMachines:
+    payout, sigma, kappa = options.payout or machines.payout, machines.sigma, machines.kappa
+    if options.means:
+        with blaming("argument --means"):
+            means = parse_means(" ".join(options.means), payout)
+            return Machines(means, payout, sigma=sigma, kappa=kappa)
+    with blaming("argument --payout"):
+        if isinstance(machines, Machines):
+            return Machines(machines.means, payout, machines.names, sigma=sigma, kappa=kappa)
+        return replace(machines, payout=payout)
+
+
+def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:
+    pulls = len(experiment.all_jobs) * experiment.runs * experiment.rounds
+    with (
+        # disable=None shows the bar on a terminal only.
+        tqdm(total=pulls, unit=" pulls", unit_scale=True, disable=None, leave=False) as bar,
+        WorkerPool(workers) if workers > 1 else nullcontext() as executor,
+    ):
+        try:
+            return experiment.run(executor=executor, progress=bar.update)
+        except OSError as error:  # A student's policy starts a process of its own.
+            raise WorkerStartError(error) from error
+
+
+def _report(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> str:
+    in_order = tuple(results[job] for job in experiment.jobs)
+    simulation = Simulation(
+        experiment.machines, experiment.rounds, experiment.runs, experiment.seed, in_order
+    )
+    sweep = [(line, line.points(results)) for line in experiment.sweep_lines]
+    if as_json:
+        return results_json(simulation, sweep)
+    return experiment_table(experiment, simulation, sweep)

@@ -1,0 +1,1 @@
+"""What a player can know: evidence, beliefs, posteriors and its own dice."""

@@ -1,0 +1,59 @@
+"""What one player believes of each machine, ready to be drawn."""
+
+from dataclasses import dataclass
+
+from bandit_engine.base.arrays import Bools, Floats
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.posteriors import Posterior
+
+# The smallest α for which the UCB theorem is proved.
+REFERENCE_ALPHA = 3.0
+
+
+@dataclass(frozen=True)
+class Belief:
+    """Arrays have one entry a machine, NaN where the player has no such figure."""
+
+    name: str
+    formula: str  # TeX
+    estimates: Floats
+    estimate_name: str = "average"
+    interval: tuple[Floats, Floats] | None = None
+    posterior: Posterior | None = None
+    scores: Floats | None = None  # What the policy compares this round, on the payouts' scale.
+    score_name: str = ""
+    bars: Floats | None = None  # Figures on a scale of their own, drawn in place of all the above.
+    bar_name: str = ""
+    dropped: Bools | None = None  # Machines that the player will never pull again.
+
+
+def interval_belief(seen: Evidence, alpha: float = REFERENCE_ALPHA) -> Belief:
+    """The average and its confidence interval, in a game of one run."""
+    averages, radii = seen.averages[:, 0], seen.radii(alpha)[:, 0]
+    kind = "Hoeffding" if seen.setting.payout.bounded else "Gaussian"
+    return Belief(
+        name=f"{kind} confidence interval, α = {exact(alpha)}",
+        formula=rf"{AVERAGE_TEX} \pm {radius_tex(seen)}",
+        estimates=averages,
+        interval=(averages - radii, averages + radii),
+    )
+
+
+def bonus_belief(
+    seen: Evidence, name: str, formula: str, bonuses: Floats, score_name: str
+) -> Belief:
+    """For a policy that pulls the highest average + bonus, in a game of one run."""
+    averages, upper = seen.averages[:, 0], (seen.averages + bonuses)[:, 0]
+    interval = (averages - bonuses[:, 0], upper)
+    return Belief(name, formula, averages, interval=interval, scores=upper, score_name=score_name)
+
+
+# ziamath's \hat comes out far wider than its letter.
+AVERAGE_TEX = r"\overset{\text{ˆ}}{\mu}_i"
+
+
+def radius_tex(seen: Evidence) -> str:
+    if seen.setting.payout.bounded:
+        return r"\sqrt{\frac{\alpha \ln t}{2 T_i}}"
+    return r"\sqrt{\frac{2 \sigma^2 \alpha \ln t}{T_i}}"

@@ -1,0 +1,78 @@
+"""A player's own randomness, apart from the payouts and from every other player's."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.knowledge.beta_draws import draw_beta
+
+# More would not stay in the processor's cache beside a full batch.
+_ROWS_AT_A_TIME = 16
+_FEW_CELLS = 1000
+
+
+class Dice:
+    """Random numbers for consecutive blocks of runs, one column a run.
+
+    Each block has its own generator, so a run rolls the same whichever blocks it is computed
+    with. The stream follows the policy's name and not its parameters, so that changing a
+    parameter changes the play and not the luck.
+    """
+
+    def __init__(self, seed: int, name: str, blocks: Sequence[range], copy: int = 0) -> None:
+        first = blocks[0].start
+        self._blocks = [
+            (
+                slice(block.start - first, block.stop - first),
+                np.random.default_rng(
+                    np.random.SeedSequence(
+                        seed, spawn_key=(zlib.crc32(name.encode()), copy, block.start)
+                    )
+                ),
+            )
+            for block in blocks
+        ]
+        self._uniform_rows: Iterator[Floats] = iter(())
+
+    def uniform(self) -> Floats:
+        """One number in [0, 1) for each run."""
+        row = next(self._uniform_rows, None)
+        if row is None:
+            rows = [rng.random((_ROWS_AT_A_TIME, at.stop - at.start)) for at, rng in self._blocks]
+            self._uniform_rows = iter(_side_by_side(rows))
+            row = next(self._uniform_rows)
+        return row
+
+    def beta(self, a: Floats, b: Floats) -> Floats:
+        return _side_by_side([draw_beta(rng, a[:, at], b[:, at]) for at, rng in self._blocks])
+
+    def standard_normal(self, rows: int) -> Floats:
+        return _side_by_side(
+            [rng.standard_normal((rows, at.stop - at.start)) for at, rng in self._blocks]
+        )
+
+    def pick(self, candidates: Bools) -> Ints:
+        """For each run, one of its candidate machines, each as likely as the others."""
+        luck = self.uniform()
+        if candidates.size < _FEW_CELLS:
+            return _pick_by_rank(candidates, luck)
+        # Most runs have one candidate. Small integers find it far sooner than a running count.
+        small = np.min_scalar_type(len(candidates))
+        flags, numbers = candidates.view(np.uint8), np.arange(len(candidates), dtype=small)
+        choices: Ints = np.einsum("m,mr->r", numbers, flags).astype(np.intp)
+        if np.count_nonzero(candidates) > len(choices):
+            [tied] = (flags.sum(axis=0, dtype=small) > 1).nonzero()
+            choices[tied] = _pick_by_rank(candidates.take(tied, axis=1), luck[tied])
+        return choices
+
+
+def _pick_by_rank(candidates: Bools, luck: Floats) -> Ints:
+    running_count = candidates.cumsum(axis=0)
+    choices: Ints = (running_count > luck * running_count[-1]).argmax(axis=0)
+    return choices
+
+
+def _side_by_side(parts: list[Floats]) -> Floats:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)

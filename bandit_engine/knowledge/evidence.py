@@ -1,0 +1,81 @@
+"""What a player has seen: pulls, averages and confidence radii, for a batch of runs."""
+
+import copy
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats, Ints, largest, smallest
+from bandit_engine.base.errors import InputError
+from bandit_engine.world.payouts import Payout
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What every player is told before the first round."""
+
+    machines: int
+    rounds: int
+    payout: Payout = Payout.BERNOULLI
+    sigma: float = 0.5
+
+
+class Evidence:
+    """Arrays are shaped machines × runs. `t` is the round being decided, from 1.
+
+    An untried machine's average is NaN, never 0, and so is its radius.
+    `memory` holds whatever else a policy keeps from round to round.
+    """
+
+    def __init__(self, setting: Setting, runs: int = 1) -> None:
+        shape = (setting.machines, runs)
+        self.setting = setting
+        self.t = 1
+        self.pulls: Ints = np.zeros(shape, np.intp)
+        self.totals: Floats = np.zeros(shape)
+        self.averages: Floats = np.full(shape, np.nan)
+        self.inverse_root_pulls: Floats = np.full(shape, np.nan)
+        self.any_untried = True
+        self.memory: dict[str, Floats] = {}
+        self._columns = np.arange(runs)
+
+    def cells(self, choices: Ints) -> Ints:
+        """Where each run's chosen machine lies in a flattened machines × runs array."""
+        runs = len(self._columns)
+        return choices if runs == 1 else choices * runs + self._columns
+
+    def record(self, choices: Ints, rewards: Floats) -> Ints:
+        """Count one pull in each run, and return its cells."""
+        self._refuse_impossible(rewards)
+        cells = self.cells(choices)
+        all_pulls, all_totals = self.pulls.ravel(), self.totals.ravel()
+        all_pulls[cells] = pulls = all_pulls[cells] + 1
+        all_totals[cells] = totals = all_totals[cells] + rewards
+        counts = pulls.astype(np.float64)
+        self.averages.ravel()[cells] = totals / counts
+        self.inverse_root_pulls.ravel()[cells] = np.reciprocal(np.sqrt(counts))
+        self.any_untried = self.any_untried and not self.pulls.all()
+        self.t += 1
+        return cells
+
+    def radii(self, alpha: float) -> Floats:
+        """√(2σ²α ln t / T_i), which on payouts in [0, 1] is √(α ln t / (2 T_i))."""
+        width = self.setting.sigma * math.sqrt(2 * alpha * math.log(self.t))
+        return width * self.inverse_root_pulls
+
+    def copy(self) -> "Evidence":
+        twin = copy.copy(self)
+        twin.pulls, twin.totals = self.pulls.copy(), self.totals.copy()
+        twin.averages = self.averages.copy()
+        twin.inverse_root_pulls = self.inverse_root_pulls.copy()
+        twin.memory = {name: array.copy() for name, array in self.memory.items()}
+        return twin
+
+    def _refuse_impossible(self, rewards: Floats) -> None:
+        # NaN fails both comparisons.
+        if self.setting.payout.bounded:
+            if not 0 <= smallest(rewards) <= largest(rewards) <= 1:
+                raise InputError(f"A {self.setting.payout.label} reward must be from 0 to 1.")
+        elif not largest(np.abs(rewards)) < math.inf:
+            raise InputError("A reward must be a finite number.")

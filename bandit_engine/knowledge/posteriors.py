@@ -1,0 +1,91 @@
+"""Posterior distributions of the machines' means, one entry a machine."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from bandit_engine.base.arrays import Floats
+
+
+@dataclass(frozen=True)
+class BetaPosterior:
+    a: Floats
+    b: Floats
+
+    @property
+    def mean(self) -> Floats:
+        return self.a / (self.a + self.b)
+
+    @property
+    def sd(self) -> Floats:
+        return np.sqrt(self.mean * (1 - self.mean) / (self.a + self.b + 1))
+
+    def span(self) -> tuple[Floats, Floats]:
+        """Where the curve is worth drawing. The poles that a < 1 or b < 1 give are left out."""
+        low, high = self.mean - 6 * self.sd, self.mean + 6 * self.sd
+        margin = 0.002 * (high - low).clip(max=1)
+        return np.maximum(low, margin * (self.a < 1)), np.minimum(high, 1 - margin * (self.b < 1))
+
+    def density(self, x: Floats) -> Floats:
+        """Through logarithms, since the powers underflow after some hundred pulls."""
+        special = scipy.special
+        powers = special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x)
+        return np.exp(powers - special.betaln(self.a, self.b))
+
+    def cdf(self, x: Floats) -> Floats:
+        return np.asarray(scipy.special.betainc(self.a, self.b, x), np.float64)
+
+    def quantile(self, level: Floats | float) -> Floats:
+        return np.asarray(scipy.special.betaincinv(self.a, self.b, level), np.float64)
+
+
+@dataclass(frozen=True)
+class NormalPosterior:
+    """NaN for an untried machine."""
+
+    mean: Floats
+    sd: Floats
+
+    def span(self) -> tuple[Floats, Floats]:
+        return self.mean - 3.5 * self.sd, self.mean + 3.5 * self.sd
+
+    def density(self, x: Floats) -> Floats:
+        heights: Floats = np.exp(-(((x - self.mean) / self.sd) ** 2) / 2)
+        return heights / (self.sd * math.sqrt(2 * math.pi))
+
+    def cdf(self, x: Floats) -> Floats:
+        return scipy.special.ndtr((x - self.mean) / self.sd)
+
+    def quantile(self, level: Floats) -> Floats:
+        return self.mean + self.sd * scipy.special.ndtri(level)
+
+
+Posterior = BetaPosterior | NormalPosterior
+
+
+def outline(posterior: Posterior, points: int = 49) -> tuple[Floats, Floats]:
+    """Values and their densities, each shaped points × machines, for drawing."""
+    values = np.linspace(*posterior.span(), points)
+    return values, posterior.density(values)
+
+
+def chance_of_being_best(posterior: Posterior) -> Floats:
+    """For each machine, the chance that its mean is the largest. All NaN if any has no posterior.
+
+    The grid follows every machine's own quantiles, so a narrow posterior is never stepped over.
+    """
+    if np.isnan(posterior.mean).any():
+        return np.full(len(posterior.mean), np.nan)
+    quantiles = posterior.quantile(scipy.special.ndtr(np.linspace(-5.5, 5.5, 128))[:, None])
+    grid = np.unique(quantiles[quantiles >= quantiles[0].max()])
+    grid = grid[:: 1 + len(grid) // 600]
+    ends = np.ones((1, len(posterior.mean)))
+    below = np.vstack([0 * ends, posterior.cdf(grid[:, None]), ends])
+    # The largest mean falls in each step of the grid with a known chance.
+    # The machines share that chance in proportion to density / cdf.
+    rates = np.diff(below, axis=0) / np.maximum(below[1:] + below[:-1], 1e-300)
+    shares = rates / np.maximum(rates.sum(axis=1, keepdims=True), 1e-300)
+    chances: Floats = (np.diff(below.prod(axis=1))[:, None] * shares).sum(axis=0)
+    return chances

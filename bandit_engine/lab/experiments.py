@@ -1,0 +1,103 @@
+"""An experiment: all that the Lab needs in order to compute and show a comparison."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from bandit_engine.base import checks, limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.blocks import Job
+from bandit_engine.files.documents import blaming
+from bandit_engine.lab.running import run_jobs
+from bandit_engine.lab.sweeps import Sweep, SweepLine
+from bandit_engine.policies import Policy, as_policies
+from bandit_engine.processes.tracking import Progress
+from bandit_engine.results import Result
+from bandit_engine.world.redrawn import AnyMachines, as_any_machines
+
+LONGEST_TEXTS = {"title": 100, "source": 300, "notice": 600}
+
+
+class View(StrEnum):
+    REGRET = "regret"
+    BEST = "best"
+    REWARD = "reward"
+    PULLS = "pulls"
+    HISTOGRAM = "histogram"
+    TABLE = "table"
+    SWEEP = "sweep"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Checked as it is made, so every job of an Experiment can run."""
+
+    machines: AnyMachines
+    policies: tuple[Policy, ...]
+    rounds: int = 1000
+    runs: int = 1000
+    seed: int = 1
+    sweep: Sweep | None = None
+    title: str = ""
+    source: str = ""
+    notice: str = ""  # What to look for in the result.
+    view: View = View.REGRET  # The one to open with.
+    log_time: bool = False
+
+    def __post_init__(self) -> None:
+        with blaming("machines"):
+            vars(self)["machines"] = as_any_machines(self.machines)
+        with blaming("policies"):
+            vars(self)["policies"] = as_policies(self.policies)
+        vars(self).update(
+            view=checks.member(View, self.view), log_time=checks.switch(self.log_time, "log_time")
+        )
+        if self.sweep is not None:
+            checks.instance(self.sweep, Sweep, "sweep")
+        for field, limit, value in (
+            ("machines", limits.SIMULATION_MACHINES, len(self.machines)),
+            ("policies", limits.EXPERIMENT_POLICIES, len(self.policies)),
+            ("rounds", limits.SIMULATION_ROUNDS, self.rounds),
+            ("runs", limits.SIMULATION_RUNS, self.runs),
+            ("seed", limits.SEED, self.seed),
+        ):
+            with blaming(field):
+                limit.check(value)
+        # Plain ints, since a caller's may come out of an array.
+        vars(self).update(rounds=int(self.rounds), runs=int(self.runs), seed=int(self.seed))
+        for field, longest in LONGEST_TEXTS.items():
+            if len(checks.instance(getattr(self, field), str, field)) > longest:
+                raise InputError(f"{field}: This is longer than {longest} characters.")
+        if self.view is View.SWEEP and self.sweep is None:
+            raise InputError("view: The experiment has no sweep to show.")
+        with blaming("policies"):
+            _ = self.jobs
+        with blaming("sweep"):
+            _ = self.sweep_lines
+
+    @cached_property
+    def jobs(self) -> tuple[Job, ...]:
+        """One for each policy. They serve every view but the sweep."""
+        return tuple(Job(self.machines, policy, self.rounds, self.seed) for policy in self.policies)
+
+    @cached_property
+    def sweep_lines(self) -> tuple[SweepLine, ...]:
+        """One for each policy, or none if there is no sweep."""
+        return self.sweep.lines(self.jobs) if self.sweep else ()
+
+    @property
+    def sweep_jobs(self) -> tuple[Job, ...]:
+        """Each different one once."""
+        return tuple(dict.fromkeys(job for line in self.sweep_lines for job in line.jobs))
+
+    @property
+    def all_jobs(self) -> tuple[Job, ...]:
+        """Each different one once."""
+        return tuple(dict.fromkeys(self.jobs + self.sweep_jobs))
+
+    def run(
+        self, *, executor: Executor | None = None, progress: Progress = lambda pulls: None
+    ) -> dict[Job, Result]:
+        checks.running(executor, progress)
+        return run_jobs(self.all_jobs, self.runs, executor=executor, progress=progress)

@@ -1,0 +1,68 @@
+"""Expected regret, estimated from many runs."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+from bandit_engine.base import checks, limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.blocks import Job
+from bandit_engine.lab.report import results_table
+from bandit_engine.lab.running import run_jobs
+from bandit_engine.policies import Policy, as_policies
+from bandit_engine.processes.tracking import Progress
+from bandit_engine.results import Result
+from bandit_engine.world.dealing import fresh_seed
+from bandit_engine.world.redrawn import AnyMachines, as_any_machines
+
+
+@dataclass(frozen=True, repr=False)
+class Simulation:
+    """One result a policy, in the order given. It prints as a table."""
+
+    machines: AnyMachines
+    rounds: int
+    runs: int
+    seed: int
+    results: tuple[Result, ...]
+
+    def __getitem__(self, index: int) -> Result:
+        if not isinstance(index, slice):
+            limits.Limit(-len(self), len(self) - 1, "A result's index is from {}").check(index)
+        return self.results[index]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __repr__(self) -> str:
+        return results_table(self)
+
+
+def simulate(
+    machines: AnyMachines | Iterable[float],
+    policies: Iterable[Policy | str],
+    *,
+    rounds: int = 1000,
+    runs: int = 1000,
+    seed: int | None = None,
+    executor: Executor | None = None,
+    tasks_in_flight: int | None = None,
+    progress: Progress = lambda pulls: None,
+) -> Simulation:
+    """Play every policy on the same dealt payouts. The last three arguments are `run_jobs`'s."""
+    machines = as_any_machines(machines)
+    rounds, runs = limits.SIMULATION_ROUNDS.check(rounds), limits.SIMULATION_RUNS.check(runs)
+    seed = fresh_seed() if seed is None else limits.SEED.check(seed)
+    checks.running(executor, progress)
+    if tasks_in_flight is not None:
+        limits.TASKS_IN_FLIGHT.check(tasks_in_flight)
+    jobs = [Job(machines, policy, rounds, seed) for policy in as_policies(policies)]
+    if not jobs:
+        raise InputError("Give at least one policy.")
+    results = run_jobs(
+        jobs, runs, executor=executor, tasks_in_flight=tasks_in_flight, progress=progress
+    )
+    return Simulation(machines, rounds, runs, seed, tuple(results[job] for job in jobs))

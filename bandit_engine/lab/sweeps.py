@@ -1,0 +1,155 @@
+"""The same experiment at many values of one parameter, or of the gap."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from bandit_engine.base import checks, limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import exact
+from bandit_engine.blocks import Job
+from bandit_engine.policies import Policy
+from bandit_engine.results import Result
+from bandit_engine.world.machines import Machines
+
+GAP = "gap"
+
+
+class Measure(StrEnum):
+    REGRET = "regret"
+    REWARD = "reward"
+
+    @property
+    def label(self) -> str:
+        return "Mean final regret" if self is Measure.REGRET else "Average reward"
+
+    def of(self, result: Result) -> tuple[float, float | None]:
+        """The mean and its standard error."""
+        if self is Measure.REGRET:
+            return result.regret, result.regret_se
+        return result.reward, result.reward_se
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`parameter` is a policy's, or GAP: every other machine lies that far below the first."""
+
+    parameter: str
+    values: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        checks.instance(self.parameter, str, "parameter")
+        values = {checks.real(value, "A value") for value in checks.items(self.values, "values")}
+        if not all(map(math.isfinite, values)):
+            raise InputError("A sweep's values must be finite numbers.")
+        vars(self)["values"] = tuple(sorted(values))
+        limits.SWEEP_VALUES.check(len(self.values))
+
+
+@dataclass(frozen=True)
+class SweepPoint:
+    value: float
+    mean: float
+    se: float | None
+    runs: int
+
+
+@dataclass(frozen=True)
+class SweepLine:
+    """One policy's job at each value. A policy without the parameter has one job throughout."""
+
+    label: str  # The policy's, with the swept parameter's value left open.
+    parameter: str
+    symbol: str
+    values: tuple[float, ...]
+    jobs: tuple[Job, ...]
+    measure: Measure
+
+    def points(self, results: Mapping[Job, Result]) -> list[SweepPoint]:
+        """At the values whose jobs have a result so far."""
+        if not isinstance(results, Mapping):
+            raise checks.refusal("results", "what Experiment.run() returns", results)
+        return [
+            SweepPoint(value, *self.measure.of(results[job]), results[job].runs)
+            for value, job in zip(self.values, self.jobs, strict=True)
+            if job in results
+        ]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """One axis for all the policies, or one for each in their order."""
+
+    axes: tuple[Axis, ...]
+    measure: Measure = Measure.REGRET
+    logarithmic: bool = False
+
+    def __post_init__(self) -> None:
+        axes = checks.items(self.axes, "axes")
+        vars(self).update(
+            axes=tuple(checks.instance(axis, Axis, "An axis") for axis in axes),
+            measure=checks.member(Measure, self.measure),
+            logarithmic=checks.switch(self.logarithmic, "logarithmic"),
+        )
+        if self.logarithmic and not all(value > 0 for axis in self.axes for value in axis.values):
+            raise InputError("A logarithmic sweep needs values above 0.")
+
+    def carries_over_to(self, policies: Iterable[Policy]) -> bool:
+        """Whether it suits other policies than its own. An axis for each policy never does."""
+        known = {GAP}.union(*(policy.parameters() for policy in policies))
+        return len(self.axes) == 1 and self.axes[0].parameter in known
+
+    def lines(self, jobs: tuple[Job, ...]) -> tuple[SweepLine, ...]:
+        if len(self.axes) not in (1, len(jobs)):
+            raise InputError(
+                f"Give one axis, or one for each of the {len(jobs)} policies, not {len(self.axes)}."
+            )
+        if len(self.axes) == 1:
+            symbol = _symbol(self.axes[0].parameter, jobs)
+            return tuple(self._line(job, self.axes[0], symbol) for job in jobs)
+        return tuple(
+            self._line(job, axis, _symbol(axis.parameter, (job,)))
+            for job, axis in zip(jobs, self.axes, strict=True)
+        )
+
+    def _line(self, job: Job, axis: Axis, symbol: str) -> SweepLine:
+        jobs = tuple(_varied(job, axis.parameter, value) for value in axis.values)
+        label = jobs[0].policy.label_varying(axis.parameter)
+        return SweepLine(label, axis.parameter, symbol, axis.values, jobs, self.measure)
+
+
+def _symbol(parameter: str, jobs: tuple[Job, ...]) -> str:
+    if parameter == GAP:
+        return "Δ"
+    for job in jobs:
+        if parameter in job.policy.parameters():
+            return job.policy.parameters()[parameter].symbol
+    whose = jobs[0].policy.title if len(jobs) == 1 else "any of these policies"
+    raise InputError(f"{quoted(parameter)} is neither “{GAP}” nor a parameter of {whose}.")
+
+
+def _varied(job: Job, parameter: str, value: float) -> Job:
+    if parameter == GAP:
+        return replace(job, machines=_with_gap(job, value))
+    if parameter in job.policy.parameters():
+        return replace(job, policy=replace(job.policy, **{parameter: value}))
+    return job
+
+
+def _with_gap(job: Job, gap: float) -> Machines:
+    machines = job.machines
+    if not isinstance(machines, Machines):
+        raise InputError("A sweep of the gap needs fixed means, not redrawn ones.")
+    top = machines.means[0]
+    widest = top if machines.payout.bounded else top + limits.LARGEST_GAUSSIAN_MEAN
+    if not 0 <= gap <= widest:
+        raise InputError(
+            f"The first mean is {exact(top)}, so a gap must be from 0 to {exact(widest)}, "
+            f"not {exact(gap)}."
+        )
+    means = [top] + [top - gap] * (len(machines) - 1)
+    return Machines(
+        means, machines.payout, machines.names, sigma=machines.sigma, kappa=machines.kappa
+    )

@@ -1,0 +1,87 @@
+"""The numbers behind each view of an experiment, as rows with a header, ready for CSV."""
+
+from collections.abc import Mapping, Sequence
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.blocks import Job
+from bandit_engine.files.spreadsheets import Cell
+from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.results import Result, paired_difference
+from bandit_engine.world.machines import Machines
+
+Rows = list[Sequence[Cell]]
+
+
+def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Rows:
+    """A job that has no result yet is left out, and each row states its real number of runs."""
+    finished = [results[job] for job in experiment.jobs if job in results]
+    match view:
+        case View.REGRET | View.BEST | View.REWARD:
+            return _curve_rows(finished)
+        case View.PULLS:
+            return _pull_rows(finished)
+        case View.HISTOGRAM:
+            return _run_rows(finished)
+        case View.TABLE:
+            return _summary_rows(finished)
+        case View.SWEEP:
+            return _sweep_rows(experiment, results)
+
+
+def _curve_rows(results: list[Result]) -> Rows:
+    header = "policy runs round regret regret_se regret_sd best best_se reward reward_se"
+    rows: Rows = [header.split()]
+    for result in results:
+        curves, label = result.curves, result.policy.label
+        regret, best, reward = curves.regret, curves.best, curves.reward
+        arrays = regret.mean, regret.se, regret.sd, best.mean, best.se, reward.mean, reward.se
+        columns = [_cells(array, len(curves.rounds)) for array in arrays]
+        points = zip(curves.rounds.tolist(), *columns, strict=True)
+        rows += [(label, result.runs, *point) for point in points]
+    return rows
+
+
+def _pull_rows(results: list[Result]) -> Rows:
+    rows: Rows = [("policy", "runs", "machine", "name", "mean", "pulls", "bound")]
+    for result in results:
+        machines, label = result.job.machines, result.policy.label
+        bounds = _cells(result.pull_bounds, len(machines))
+        for i, pulls in enumerate(result.pulls.tolist()):
+            fixed = isinstance(machines, Machines) and (machines.names[i], machines.means[i])
+            name, mean = fixed or (f"rank {i + 1}", None)
+            rows.append((label, result.runs, i + 1, name, mean, pulls, bounds[i]))
+    return rows
+
+
+def _run_rows(results: list[Result]) -> Rows:
+    rows: Rows = [("policy", "run", "regret")]
+    for result in results:
+        label = result.policy.label
+        rows += [(label, run, regret) for run, regret in enumerate(result.regrets.tolist(), 1)]
+    return rows
+
+
+def _summary_rows(results: list[Result]) -> Rows:
+    header = "policy runs regret regret_se regret_sd reward reward_se bound"
+    rows: Rows = [(*header.split(), "less_first", "less_first_se", "paired_runs")]
+    for index, r in enumerate(results):
+        paired = paired_difference(r, results[0])
+        against_first = (paired.mean, paired.se, paired.runs) if index else (None,) * 3
+        own = r.runs, r.regret, r.regret_se, r.regret_sd, r.reward, r.reward_se, r.bound
+        rows.append((r.policy.label, *own, *against_first))
+    return rows
+
+
+def _sweep_rows(experiment: Experiment, results: Mapping[Job, Result]) -> Rows:
+    measure = experiment.sweep.measure if experiment.sweep else "regret"
+    rows: Rows = [("policy", "runs", "parameter", "value", measure, f"{measure}_se")]
+    for line in experiment.sweep_lines:
+        rows += [
+            (line.label, point.runs, line.parameter, point.value, point.mean, point.se)
+            for point in line.points(results)
+        ]
+    return rows
+
+
+def _cells(array: Floats | None, length: int) -> list[Cell]:
+    return [None] * length if array is None else list(array.tolist())

@@ -1,0 +1,87 @@
+"""A student's file, loaded afresh for every run. This runs in the child process only."""
+
+import sys
+from collections.abc import Sized
+from contextlib import AbstractContextManager
+from types import ModuleType
+from typing import Any
+
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.own.classes import arguments_for, is_subclass, policy_class
+from bandit_engine.own.helpers import Helpers
+from bandit_engine.own.luck import Luck
+from bandit_engine.policies.own import OwnPolicy
+
+_MODULE = "own_policy"
+
+
+class Position:
+    """How far the work has come. Another thread reads it, so a round need report nothing."""
+
+    def __init__(self) -> None:
+        # The stages begun, the pulls before this stage, its log, and the pulls in each entry.
+        self._stage: tuple[int, int, Sized | None, int] = (0, 0, None, 0)
+
+    def begin(self, log: Sized | None = None, runs: int = 1) -> None:
+        """A new stage. `log` grows by one as each of its rounds ends."""
+        self._stage = (self._stage[0] + 1, self.read()[2], log, runs)
+
+    def read(self) -> tuple[int, int, int]:
+        """The stage, the round being played (or 0), and all the pulls made."""
+        stage, before, log, runs = self._stage
+        return (
+            (stage, 0, before) if log is None else (stage, len(log) + 1, before + len(log) * runs)
+        )
+
+
+class OwnCode:
+    def __init__(self, own: OwnPolicy, position: Position) -> None:
+        assert own.path is not None
+        self.position = position
+        self._file = str(own.path)
+        self._code = compile(own.source, self._file, "exec", dont_inherit=True)
+        self._search_path = [*sys.path, str(own.path.parent)]
+        self._helpers = Helpers(own.path.parent, dict(own.helpers))
+        self._luck = Luck()
+        self._arguments: tuple[list[int], dict[str, int]] | None = None
+
+    def load(self, seed: int, run: int) -> type:
+        """The policy's class, as if nothing had been played before in this process."""
+        self.position.begin()
+        self._forget()
+        sys.path[:], sys.argv = self._search_path, [self._file]
+        module = sys.modules[_MODULE] = ModuleType(_MODULE)
+        module.__file__ = self._file
+        self._luck.seed(f"load {seed} {run}")
+        exec(self._code, vars(module))
+        # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
+        self._luck.seed(f"play {seed} {run}", self._namespaces())
+        self.position.begin()
+        kind = policy_class(module, self._helpers.names)
+        if is_subclass(kind):
+            # The app words its own explanations, so a student need not write any.
+            kind.__abstractmethods__ = frozenset()
+        return kind
+
+    def make(self, plain_class: type, setting: Setting) -> Any:
+        self._arguments = self._arguments or arguments_for(plain_class, setting)
+        by_position, by_name = self._arguments
+        return plain_class(*by_position, **by_name)
+
+    def rewinding_luck(self, player: object) -> AbstractContextManager[None]:
+        return self._luck.rewinding([player, *self._namespaces()])
+
+    def _namespaces(self) -> list[object]:
+        """The student's modules and classes."""
+        names = [_MODULE, *self._helpers.names]
+        modules = [sys.modules[name] for name in names if name in sys.modules]
+        values = (value for module in modules for value in vars(module).values())
+        return [*modules, *(v for v in values if isinstance(v, type) and v.__module__ in names)]
+
+    def _forget(self) -> None:
+        for name in (_MODULE, *self._helpers.names):
+            if module := sys.modules.pop(name, None):
+                vars(module).clear()  # Large tables must not wait for the garbage collector.
+        self._helpers.names.clear()
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")

@@ -1,0 +1,162 @@
+"""Runs a student's policy in a process of its own, and turns its mistakes into messages.
+
+This guards against mistakes. It is not a sandbox: the code can do all that its user can.
+"""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from types import ModuleType
+from typing import IO, Any, TypeVar
+
+import numpy as np
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.own.code import OwnCode, Position
+from bandit_engine.own.helpers import helper_sources
+from bandit_engine.own.mistakes import cause_of_death, describe
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.processes.tracking import Progress
+
+Outcome = TypeVar("Outcome")
+Work = Callable[[OwnCode], Outcome]
+
+LARGEST_SOURCE = 1_000_000
+ROUND_SECONDS = 30.0
+_BEAT_SECONDS = 0.1
+_CHILD_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # The order of a set of strings must not vary between processes.
+    "PYTHONSAFEPATH": "1",  # A random.py in the working folder must not break the start.
+    "MPLBACKEND": "agg",  # plt.show() must not wait for anybody.
+}
+_starting = threading.Lock()
+
+
+def read_own_policy(path: Path | str) -> OwnPolicy:
+    """Reads the file and the modules beside it that it imports, and runs none of them."""
+    path = Path(path)
+    try:
+        with path.expanduser().open("rb") as file:
+            source = file.read(LARGEST_SOURCE + 1)
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", "No such file or directory")
+        raise InputError(f"{path.name} cannot be opened: {reason}.") from None
+    if not 0 < len(source) <= LARGEST_SOURCE:
+        raise InputError(f"{path.name} must hold 1 to {LARGEST_SOURCE:,} bytes of Python.")
+    resolved = path.expanduser().resolve()
+    helpers = tuple(helper_sources(resolved, source).items())
+    return OwnPolicy(path.name, source, resolved, helpers, str(path))
+
+
+def isolated(own: Policy, work: Work[Outcome], progress: Progress | None) -> Outcome:
+    """`work` must be picklable. `progress` is called often, and an error from it ends the child."""
+    assert isinstance(own, OwnPolicy)
+    if own.path is None:
+        raise InputError(
+            f"A saved game does not hold the code of {own}. Open that file to play on."
+        )
+    context = multiprocessing.get_context("spawn")
+    inbox, outbox = context.Pipe(duplex=False)
+    with tempfile.TemporaryDirectory() as folder, inbox:
+        last_words = Path(folder, "traceback")
+        last_words.touch()
+        arguments = (own, work, outbox, last_words, ROUND_SECONDS)
+        child = context.Process(target=_serve, args=arguments, daemon=True)
+        with outbox, _clean_start():
+            child.start()
+        try:
+            # The child's watchdog sees to it that this wait ends.
+            while message := _next_message(inbox):
+                kind, content = message
+                if kind == "outcome":
+                    outcome: Outcome = content
+                    return outcome
+                if kind == "mistake":
+                    raise InputError(content)
+                if progress:
+                    progress(content)
+            dump = last_words.read_text("ascii", "replace")
+            raise InputError(cause_of_death(own, dump, ROUND_SECONDS))
+        finally:
+            child.kill()
+            child.join()
+
+
+def _next_message(inbox: Connection) -> tuple[str, Any] | None:
+    """None once the child is gone."""
+    try:
+        return inbox.recv() if inbox.poll(2 * _BEAT_SECONDS) else ("progress", 0)
+    except (EOFError, OSError):
+        return None
+
+
+@contextmanager
+def _clean_start() -> Iterator[None]:
+    """A spawned process takes our environment, and would run the caller's script again."""
+    with _starting:
+        main, before = sys.modules["__main__"], {n: os.getenv(n) for n in _CHILD_ENVIRONMENT}
+        sys.modules["__main__"] = ModuleType("__main__")
+        os.environ.update(_CHILD_ENVIRONMENT)
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+            for name, value in before.items():
+                if value is None:
+                    del os.environ[name]
+                else:
+                    os.environ[name] = value
+
+
+def _serve(
+    own: OwnPolicy, work: Work[object], outbox: Connection, last_words: Path, seconds: float
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A print belongs with the messages, not in the results. A windowed program has neither.
+    with suppress(OSError):
+        os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.
+    position, finished = Position(), threading.Event()
+    with last_words.open("w") as dump:
+        faulthandler.enable(dump)
+        watcher = threading.Thread(target=_watch, args=(position, finished, outbox, dump, seconds))
+        watcher.start()
+        try:
+            message = "outcome", work(OwnCode(own, position))
+        except BaseException as error:
+            message = "mistake", describe(own, error, position.read()[1])
+        finally:
+            finished.set()
+            watcher.join()
+        with suppress(OSError):  # The parent has gone.
+            outbox.send(message)
+
+
+def _watch(
+    position: Position, finished: threading.Event, outbox: Connection, dump: IO[str], seconds: float
+) -> None:
+    """Report progress, and end the process once the work has stood still for `seconds`."""
+    before = (-1, 0, 0)
+    while True:
+        is_last, now = finished.is_set(), position.read()
+        if now != before:
+            # faulthandler's timer needs no interpreter lock, so it ends even a loop in C code.
+            faulthandler.dump_traceback_later(seconds, file=dump, exit=True)
+        try:
+            outbox.send(("progress", now[2] - before[2]))
+        except OSError:
+            os._exit(0)  # The parent has gone.
+        if is_last:
+            return faulthandler.cancel_dump_traceback_later()
+        before = now
+        finished.wait(_BEAT_SECONDS)

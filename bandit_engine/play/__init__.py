@@ -1,0 +1,1 @@
+"""A game: players on one deal of a world, and a cursor."""

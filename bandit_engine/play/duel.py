@@ -1,0 +1,84 @@
+"""The verdict on a duel that has ended."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.errors import InputError
+from bandit_engine.blocks import Batch, Job, run_blocks, schedule
+from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Standing, standings
+from bandit_engine.processes.tracking import report
+
+# How many runs of each opponent the person's regret is placed among.
+COMPARISON_RUNS = 1000
+
+# Totals are sums of many floats, so equal ones can differ by rounding.
+_SAME_TOTAL = 1e-7
+
+
+@dataclass(frozen=True)
+class DuelResult:
+    """`standings[0]` is the person's. `jobs` replay each opponent on fresh payouts."""
+
+    rounds: int
+    resigned: bool
+    best_expected: float  # rounds · μ*
+    standings: tuple[Standing, ...]
+    winners: tuple[int, ...]  # The highest winnings, leaving out a person who resigned.
+    jobs: tuple[Job, ...]
+
+
+@dataclass(frozen=True)
+class Placing:
+    """How many of an opponent's runs had more regret than the person, as much, and less."""
+
+    worse: int
+    equal: int
+    better: int
+
+
+def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
+    """For a worker: the regrets that a person's is placed among, after so many rounds.
+
+    The policy still plans for all of the job's rounds, as it did in a duel that was resigned.
+    """
+    blocks = list(schedule(COMPARISON_RUNS))
+    if rounds is None or rounds == job.rounds:
+        return np.concatenate([block.regrets for block in run_blocks(job, blocks, report)])
+    if job.policy.replay_only:
+        # It plays to the end in its own process. A block of one run has that run's curve.
+        singles = run_blocks(job, [range(run, run + 1) for run in range(COMPARISON_RUNS)], report)
+        return np.array([np.interp(rounds, b.curves.rounds, b.curves.regret.mean) for b in singles])
+    batch = Batch(job, blocks)
+    for _ in range(rounds):
+        batch.play_round()
+        report(COMPARISON_RUNS)
+    regrets: Floats = np.sum(batch.gaps * batch.seen.pulls, axis=0)
+    return regrets
+
+
+def duel_result(game: Game) -> DuelResult:
+    if game.hidden:
+        raise InputError("The duel has not ended.")
+    rounds, machines, setup = game.last_round, game.table.machines, game.setup
+    rows = standings(game, rounds)
+    contenders = range(1 if game.resigned else 0, len(rows))
+    top = max(rows[player].winnings for player in contenders)
+    return DuelResult(
+        rounds=rounds,
+        resigned=game.resigned,
+        best_expected=rounds * machines.best_mean,
+        standings=rows,
+        winners=tuple(p for p in contenders if top - rows[p].winnings <= _SAME_TOTAL),
+        jobs=tuple(
+            Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
+        ),
+    )
+
+
+def placing(regret: float, among: Floats) -> Placing:
+    worse = int((among > regret + _SAME_TOTAL).sum())
+    better = int((among < regret - _SAME_TOTAL).sum())
+    return Placing(worse, len(among) - worse - better, better)

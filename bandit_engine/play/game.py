@@ -1,0 +1,186 @@
+"""A game is the players' logs and a cursor."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bandit_engine.base import checks, limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.own.games import record_own
+from bandit_engine.play import snapshots
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import Policy, as_policies, as_policy
+from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.rounds.players import Agent, Player, Recording, Table
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.world.dealing import Deck, fresh_seed
+from bandit_engine.world.machines import Machines, as_machines
+
+
+@dataclass(frozen=True)
+class Version:
+    """A game as it stood before a change. Logs only grow, so they need no copy."""
+
+    players: tuple[Player, ...]
+    round: int
+    played: int
+
+
+class Game:
+    """`round` is the cursor: the number of rounds shown as played.
+
+    Machines and players are numbered from 0. The person, if there is one, is player 0.
+    A student's policy that comes with no recording is played to the end first, in another process.
+    """
+
+    def __init__(
+        self, setup: Setup, recordings: Sequence[Recording | None] = (), *, seat_agents: bool = True
+    ) -> None:
+        self.setup = checks.instance(setup, Setup, "setup")
+        recordings = checks.items(recordings, "recordings")
+        deck = Deck(setup.machines, setup.seed, setup.run, setup.order)
+        self.table = Table(setup.machines.reordered(setup.order), setup.rounds, deck, setup.seed)
+        self.players: tuple[Player, ...] = (Player(self.table),) * setup.mode.has_person
+        self.round = 0
+        self.resigned = False
+        self._frontier = 0  # Every agent has played at least this far.
+        for index, policy in enumerate(setup.agents if seat_agents else ()):
+            script = recordings[index] if index < len(recordings) else None
+            self.players += (self._new_agent(policy, script),)
+
+    @property
+    def person(self) -> Player | None:
+        return self.players[0] if self.setup.mode.has_person else None
+
+    @property
+    def agents(self) -> list[Agent]:
+        return [player for player in self.players if isinstance(player, Agent)]
+
+    @property
+    def last_round(self) -> int:
+        """The furthest that the cursor can go without another pull by the person."""
+        return self.person.length if self.person else self.setup.rounds
+
+    @property
+    def played(self) -> int:
+        """The furthest that the cursor can go without playing anything."""
+        return min(self._frontier, self.last_round)
+
+    @property
+    def can_pull(self) -> bool:
+        if self.setup.mode is Mode.DUEL:
+            return self.hidden
+        return self.person is not None and self.round < self.setup.rounds
+
+    @property
+    def hidden(self) -> bool:
+        """Whether this is a duel that has not ended."""
+        over = self.resigned or self.last_round == self.setup.rounds
+        return self.setup.mode is Mode.DUEL and not over
+
+    @property
+    def edited(self) -> bool:
+        return any(player.edits for player in self.players)
+
+    def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
+        """The game at the cursor, through the eyes of player `follow`."""
+        follow = limits.index(follow, len(self.players), "players")
+        return snapshots.take(self, follow, checks.switch(reveal, "reveal"))
+
+    def seek(self, round_number: int) -> None:
+        """Move the cursor, as far as the game allows. Agents play any rounds that are new."""
+        if not checks.is_whole(round_number):
+            raise checks.refusal("A round", "a whole number", round_number)
+        if self.hidden and round_number < self.round:
+            raise InputError("A duel cannot be rewound until it ends.")
+        self._move_to(max(0, min(int(round_number), self.last_round)))
+
+    def pull(self, machine: int) -> Version | None:
+        """The person's move. A different pull in the past returns the version that it replaces."""
+        if self.person is None or not self.can_pull:
+            raise InputError("Only agents play here." if not self.person else "The game is over.")
+        machine = limits.index(machine, len(self.table.machines), "machines")
+        replaced = None
+        if self.round < self.person.length and self.person.choices[self.round] != machine:
+            replaced = Version(self.players, self.round, self._frontier)
+            self.players = (self.person.branch(self.round), *self.players[1:])
+        if self.round == self.person.length:
+            self.person.pull(machine)
+        self._move_to(self.round + 1)
+        return replaced
+
+    def resign(self) -> None:
+        """End a duel where it stands."""
+        if self.hidden:
+            self.resigned = True
+
+    # Changes of players. Each returns the version that it replaces. After one that brings a
+    # new log the cursor is at round 0, since that log has yet to be played.
+
+    def add_agent(self, policy: Policy | str, script: Recording | None = None) -> Version:
+        policy = as_policy(policy)
+        policy.check(self.table.machines.setting(self.setup.rounds))
+        return self.seat(self._new_agent(policy, script))
+
+    def seat(self, agent: Agent) -> Version:
+        return self.restore(Version((*self.players, agent), 0, 0))
+
+    def substitute(self, player: int, new: Player) -> Version:
+        players = (*self.players[:player], new, *self.players[player + 1 :])
+        return self.restore(Version(players, 0, 0))
+
+    def remove_agent(self, player: int) -> Version:
+        player = limits.index(player, len(self.players), "players")
+        if self.players[player] is self.person:
+            raise InputError("Only an agent can be removed.")
+        others = self.players[:player] + self.players[player + 1 :]
+        return self.restore(Version(others, self.round, self._frontier))
+
+    def restore(self, version: Version) -> Version:
+        if self.hidden:
+            raise InputError("A duel keeps the players that it began with.")
+        checks.instance(version, Version, "What is restored")
+        if any(player.table is not self.table for player in version.players):
+            raise InputError("That is a version of another game.")
+        current = Version(self.players, self.round, self._frontier)
+        policies = tuple(player.policy for player in version.players if player.policy)
+        self.setup = replace(self.setup, agents=policies)
+        self.players, self._frontier = version.players, version.played
+        self._move_to(version.round)
+        return current
+
+    def free_twin_number(self, policy: Policy) -> int:
+        taken = {agent.twin_number for agent in self.agents if agent.policy.label == policy.label}
+        return min(set(range(len(taken) + 1)) - taken)
+
+    def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
+        if script is not None:
+            choices = checks.instance(script, Recording, "A recording").choices
+            if (choices >= len(self.table.machines)).any():
+                raise InputError("That recording comes from a game with more machines.")
+        elif isinstance(policy, OwnPolicy):
+            script = record_own(self.setup, policy)
+        return Agent(self.table, policy, self.free_twin_number(policy), script)
+
+    def _move_to(self, round_number: int) -> None:
+        # Agents stay one round ahead, because the screen explains the move that comes next.
+        ahead = min(round_number + 1, self.setup.rounds)
+        for player in self.players:
+            player.play_until(ahead)
+            if player.ghost:
+                player.ghost.play_until(ahead)
+        self._frontier = max(self._frontier, round_number)
+        self.round = round_number
+
+
+def new_game(
+    machines: Machines | Iterable[float],
+    policies: Iterable[Policy | str] = (),
+    *,
+    rounds: int = 100,
+    seed: int | None = None,
+    mode: str = Mode.WATCH,
+) -> Game:
+    """A game at round 0. In "practice" and "duel" the caller plays too, through `pull`."""
+    kind, agents = checks.member(Mode, mode), as_policies(policies)
+    seed = fresh_seed() if seed is None else seed
+    return Game(Setup(kind, as_machines(machines), agents, rounds, seed))

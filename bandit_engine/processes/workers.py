@@ -1,0 +1,99 @@
+"""Worker processes that never outlive their use."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, InvalidStateError, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from types import TracebackType
+from typing import ParamSpec, TypeVar
+
+from bandit_engine.base import limits
+from bandit_engine.base.errors import WorkerStartError
+from bandit_engine.processes import interrupts
+
+_SIZE = (
+    limits.WORKERS if sys.platform == "win32" else limits.Limit(1, 10_000, "A pool has {} workers")
+)
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+class _CancellableFuture(Future[Value]):
+    """When a worker dies, Python 3.11 fails every waiting task, and trips over a cancelled one.
+
+    The tasks behind that one would then never finish.
+    """
+
+    def set_exception(self, exception: BaseException | None) -> None:
+        with suppress(InvalidStateError):
+            super().set_exception(exception)
+
+
+class WorkerPool(ProcessPoolExecutor):
+    """Each worker watches a pipe, and ends when the parent closes it or dies."""
+
+    def __init__(self, workers: int | None = None) -> None:
+        workers = None if workers is None else _SIZE.check(workers)
+        # A forked copy of a Qt program is unsafe, and Windows can only spawn.
+        context = multiprocessing.get_context("spawn")
+        with _starting():
+            self._workers_end, self._lifeline = context.Pipe(duplex=False)
+            super().__init__(workers, context, _watch_lifeline, (self._workers_end,))
+
+    def submit(
+        self,
+        fn: Callable[Arguments, Value],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Value]:
+        with _starting():  # Workers start as tasks arrive.
+            future = super().submit(fn, *args, **kwargs)
+        future.__class__ = _CancellableFuture
+        return future
+
+    def abort(self) -> None:
+        """End every worker now, whatever it is doing."""
+        self._lifeline.close()
+        with suppress(RuntimeError):  # The pool's thread could not start, so cannot be joined.
+            self.shutdown(cancel_futures=True)
+        self._workers_end.close()
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        """After an error or Ctrl+C, nobody wants the work that is left."""
+        try:
+            if error is None:
+                self.shutdown()
+        finally:
+            self.abort()
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    try:
+        with interrupts.held_back():
+            yield
+    except (OSError, NotImplementedError) as error:  # The second, where semaphores are missing.
+        raise WorkerStartError(error) from error
+
+
+def _watch_lifeline(lifeline: Connection) -> None:
+    def exit_when_cut() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(0)
+
+    # Ctrl+C reaches the whole process group. The parent alone decides what it means.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_when_cut, daemon=True).start()

@@ -1,0 +1,1 @@
+"""The one round, and the logs and curves that it fills."""

@@ -1,0 +1,121 @@
+"""How runs unfold over time, in memory that grows with neither rounds nor runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats, Ints, read_only
+from bandit_engine.policies.decision import TIE
+
+_MARKS_AT_A_TIME = 8
+
+
+@lru_cache(maxsize=16)
+def time_marks(rounds: int) -> Ints:
+    """The rounds at which curves have a point: fewer than 2,000, ending with the last round.
+
+    Steps grow with time up to a thousandth of the game, so they suit linear and log time alike.
+    """
+    marks, widest = [0], max(1, rounds // 1000)
+    while marks[-1] + 2 * (step := min(max(1, marks[-1] // 100), widest)) <= rounds:
+        marks.append(marks[-1] + step)
+    return read_only(np.array([*marks[1:], rounds]))
+
+
+@dataclass(frozen=True)
+class Moments:
+    """The mean over `count` runs, and the sum of squared deviations from it."""
+
+    count: int
+    mean: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, values: Floats) -> "Moments":
+        """Over the last axis. Shifting by one run gives equal runs a spread of exactly 0."""
+        shifted = values - values[..., :1]
+        offset = shifted.mean(axis=-1, keepdims=True)
+        shifted -= offset
+        shifted *= shifted
+        return cls(values.shape[-1], values[..., 0] + offset[..., 0], shifted.sum(axis=-1))
+
+    def merged(self, other: "Moments") -> "Moments":
+        count, shift = self.count + other.count, other.mean - self.mean
+        between = shift**2 * (self.count * other.count / count)
+        mean = self.mean + shift * (other.count / count)
+        return Moments(count, mean, self.squares + other.squares + between)
+
+    @property
+    def sd(self) -> Floats | None:
+        """Of one run. A single run has no spread."""
+        return np.sqrt(self.squares / (self.count - 1)) if self.count > 1 else None
+
+    @property
+    def se(self) -> Floats | None:
+        """Of the mean."""
+        return None if (sd := self.sd) is None else sd / self.count**0.5
+
+
+@dataclass(frozen=True)
+class Curves:
+    """`regret` is the total up to each of `rounds`.
+
+    `best` (the share of pulls that went to a best machine, from 0 to 1) and `reward` (per round)
+    are averages over all the rounds since the point before, so no round is left out.
+    """
+
+    rounds: Ints
+    regret: Moments
+    best: Moments
+    reward: Moments
+
+    def merged(self, other: "Curves") -> "Curves":
+        return Curves(
+            self.rounds,
+            self.regret.merged(other.regret),
+            self.best.merged(other.best),
+            self.reward.merged(other.reward),
+        )
+
+
+class CurveRecorder:
+    """Follows a batch round by round, and gives each of its `parts` curves of its own."""
+
+    def __init__(self, rounds: int, parts: Sequence[slice]) -> None:
+        self._marks, self._parts = time_marks(rounds), parts
+        self._windows = np.diff(self._marks, prepend=0)
+        self._running = np.zeros((3, parts[-1].stop))
+        self._regret, self._best, self._reward = self._running
+        # Marks are summarised several at a time, which saves most of the calls into NumPy.
+        self._held = np.empty((_MARKS_AT_A_TIME, *self._running.shape))
+        self._means, self._squares = np.empty((2, len(parts), len(self._marks), 3))
+        self._marked = 0
+        self._due: list[int] = self._marks.tolist()
+
+    def add(self, t: int, gaps: Floats, rewards: Floats) -> None:
+        """Round t, in which each run pulled a machine with this gap."""
+        self._regret += gaps
+        self._best += gaps <= TIE
+        self._reward += rewards
+        if t == self._due[self._marked]:
+            self._mark()
+
+    def curves(self, part: int) -> Curves:
+        runs = self._parts[part].stop - self._parts[part].start
+        means, squares, windows = self._means[part].T, self._squares[part].T, self._windows
+        best, reward = (Moments(runs, means[i] / windows, squares[i] / windows**2) for i in (1, 2))
+        return Curves(self._marks, Moments(runs, means[0].copy(), squares[0].copy()), best, reward)
+
+    def _mark(self) -> None:
+        held = self._marked % _MARKS_AT_A_TIME + 1
+        self._held[held - 1] = self._running
+        self._running[1:] = 0
+        self._marked += 1
+        if held == _MARKS_AT_A_TIME or self._marked == len(self._marks):
+            latest = slice(self._marked - held, self._marked)
+            for part, columns in enumerate(self._parts):
+                moments = Moments.of(self._held[:held, :, columns])
+                self._means[part, latest] = moments.mean
+                self._squares[part, latest] = moments.squares

@@ -1,0 +1,1 @@
+"""What the teaching tools work out about a game."""

@@ -1,0 +1,110 @@
+"""Guessing an agent's next pull."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.posteriors import chance_of_being_best
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import EpsilonGreedy, Thompson
+from bandit_engine.policies.decision import Decision, highest
+from bandit_engine.policies.explanation import Move
+from bandit_engine.rounds.players import Player
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    sentence: str
+
+
+class Question:
+    """One round's hidden choice. Redrawing has dice of its own, so it changes no game."""
+
+    def __init__(self, author: Player, move: Move) -> None:
+        self._author, self._move = author, move
+        self._dice = Dice(author.table.seed, "redraw", [range(1)], move.seen.t)
+        self._trial: Decision | None = None
+        self.redraw_wins: Ints = np.zeros(len(move.scores), np.intp)
+
+    @property
+    def can_redraw(self) -> bool:
+        return isinstance(self._author.policy, Thompson)
+
+    @cached_property
+    def chances(self) -> Floats | None:
+        """Thompson's chance of choosing each machine. None for any other policy."""
+        policy = self._author.policy
+        return thompson_chances(policy, self._move) if isinstance(policy, Thompson) else None
+
+    def redraw(self, times: int = 1) -> None:
+        policy, seen = self._author.policy, self._move.seen
+        assert policy is not None
+        if times > 1:
+            # All but the last, which stays on show, are drawn at once, as the runs of a batch.
+            batch, name = _repeated(seen, times - 1), f"redraw from {self.redraw_wins.sum()}"
+            dice = Dice(self._author.table.seed, name, [range(times - 1)], seen.t)
+            winners = dice.pick(policy.decide(batch, policy.draw(batch, dice)).candidates)
+            self.redraw_wins += np.bincount(winners, minlength=len(self.redraw_wins))
+        self._trial = policy.decide(seen, policy.draw(seen, self._dice))
+        self.redraw_wins[self._dice.pick(self._trial.candidates)[0]] += 1
+
+    def asked(self, snapshot: Snapshot, *, with_chances: bool = True) -> Snapshot:
+        """Without the choice, its reason, its draws, or any round to come."""
+        seen, cursor = snapshot.followed, snapshot.round
+        belief = seen.belief
+        if self.can_redraw:
+            belief = self._author.belief(self._move.seen, None)
+        if self._trial:
+            belief = self._author.belief(self._move.seen, replace(self._move, decision=self._trial))
+        chances = self.chances.tolist() if with_chances and self.chances is not None else ()
+        hidden = replace(
+            seen,
+            belief=belief,
+            next_choice=None,
+            explanation=None,
+            choices=seen.choices[:cursor],
+            rewards=seen.rewards[:cursor],
+            notes=tuple(map(percent, chances)),
+        )
+        return replace(snapshot, followed=hidden, played=cursor)
+
+    def judge(self, guess: int) -> Verdict:
+        move, decision = self._move, self._move.decision
+        if guess == move.choice:
+            return Verdict(True, f"Right: machine {guess + 1}.")
+        tied = decision.candidates[:, 0]
+        if isinstance(self._author.policy, EpsilonGreedy) and not decision.first_pull:
+            # In ε's random round every machine is a candidate, but that is no tie.
+            tied = tied & highest(decision.scores)[:, 0]
+        if tied[guess] and tied[move.choice]:
+            return Verdict(True, f"Right: machine {guess + 1} was tied with machine {move.number}.")
+        return Verdict(False, f"It is machine {move.number}, not machine {guess + 1}.")
+
+
+def _repeated(seen: Evidence, runs: int) -> Evidence:
+    """One game's evidence in every run of a batch."""
+    batch = Evidence(seen.setting, runs)
+    batch.t, batch.any_untried = seen.t, seen.any_untried
+    batch.pulls[:], batch.totals[:], batch.averages[:] = seen.pulls, seen.totals, seen.averages
+    batch.inverse_root_pulls[:] = seen.inverse_root_pulls
+    batch.memory = {name: array.repeat(runs, axis=1) for name, array in seen.memory.items()}
+    return batch
+
+
+def thompson_chances(policy: Thompson, move: Move) -> Floats:
+    posterior = policy.belief(move.seen, None).posterior
+    if move.decision.first_pull or posterior is None:
+        untried = move.decision.candidates[:, 0]
+        shares: Floats = untried / untried.sum()
+        return shares
+    return chance_of_being_best(posterior)
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

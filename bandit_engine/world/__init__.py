@@ -1,0 +1,1 @@
+"""The truth about the machines: their means, what a pull pays and what it costs."""

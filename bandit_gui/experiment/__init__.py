@@ -1,0 +1,1 @@
+"""The view of an experiment, which the Lab and lessons embed."""

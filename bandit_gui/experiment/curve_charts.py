@@ -1,0 +1,108 @@
+"""The Lab's charts over time: regret, best machine and reward."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine import theory
+from bandit_engine.base.wording import listed
+from bandit_engine.lab import bands
+from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.results import Result
+from bandit_engine.rounds.curves import Moments, time_marks
+from bandit_gui.experiment.showing import Showing, Shown
+from bandit_gui.plots.chart import Band, Chart, Line
+from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
+
+_ERROR_NOTE = "The strong band holds the true mean about 95% of the time."
+_SPREAD_NOTE = "The faint band is the spread of single runs, ±1 standard deviation."
+
+
+@dataclass(frozen=True)
+class Options:
+    log_time: bool = False
+    spread: bool = False
+    bounds: bool = False
+
+
+def curve_chart(showing: Showing, view: View, options: Options) -> Chart:
+    experiment = showing.experiment
+    spread = options.spread and view is View.REGRET
+    lines = [_curve(each, view, spread) for each in showing.shown]
+    high = max((line.extent[1] for line in lines), default=1)
+    if view is View.BEST:
+        what, y = "Pulls of the best machine", Scale(0, 100, "% of pulls")
+    elif view is View.REWARD:
+        low = min((float(line.y.min()) for line in lines), default=0)
+        what, y = "Average reward", covering(min(low, 0), high, "Reward per round")
+    else:
+        what, y = "Mean regret", covering(0, round_up(high), "Mean regret")
+    measured = [line for line in lines if not line.faint]
+    notes = [showing.runs_text(), band_note(measured), _SPREAD_NOTE if spread else ""]
+    if options.bounds and view is View.REGRET and lines:
+        bounds, bound_notes = theory_lines(experiment)
+        lines, notes = lines + bounds, notes + bound_notes
+        y = y.with_room_for(max((float(line.y[-1]) for line in bounds), default=0))
+    return Chart(
+        showing.title(what),
+        rounds_scale(experiment.rounds, log=options.log_time),
+        y,
+        tuple(lines),
+        note=" ".join(filter(None, notes)),
+        empty_text="" if lines else showing.waiting_text,
+    )
+
+
+def band_note(lines: list[Line]) -> str:
+    """What the band means, and why a line has none."""
+    bare = [line.label for line in lines if line.error is None]
+    notes = [_ERROR_NOTE] if len(bare) < len(lines) else []
+    if bare:
+        notes.append(f"No band for {listed(bare)}: too few runs to rule out rare, costly ones.")
+    return " ".join(notes)
+
+
+def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
+    """The bounds that apply, and what has to be said beside them."""
+    machines, rounds = experiment.machines, time_marks(experiment.rounds).astype(np.float64)
+    lines, notes = [], []
+    for seat, policy in enumerate(experiment.policies, start=1):
+        if bound := theory.ucb_bound(machines, policy):
+            name = f"{'Bound' if bound.proved else 'Usual bound'} for {policy.label}"
+            lines.append(Line(name, seat, rounds, bound.at(rounds), dashed=True))
+            notes.append("" if bound.proved else f"{bound.label}.")
+        if bayesian := theory.thompson_bound(machines, policy):
+            lines.append(Line("Bayesian bound", seat, rounds, bayesian.at(rounds), dashed=True))
+            notes.append(f"{bayesian.label}.")
+        notes.append(theory.ucb_caveat(machines, policy, experiment.rounds))
+    if slope := theory.lai_robbins(machines):
+        lines.append(Line("Lai–Robbins slope", None, rounds, slope.at(rounds), dashed=True))
+        notes.append(f"{slope.label}.")
+    return lines, list(dict.fromkeys(filter(None, notes)))
+
+
+def _curve(shown: Shown, view: View, spread: bool) -> Line:
+    curves = shown.result.curves
+    moments: Moments = {View.BEST: curves.best, View.REWARD: curves.reward}.get(view, curves.regret)
+    unit = 100 if view is View.BEST else 1
+    mean, sd, measured = moments.mean * unit, moments.sd, not shown.outdated
+    return Line(
+        shown.label,
+        shown.seat,
+        curves.rounds.astype(np.float64),
+        mean,
+        faint=shown.outdated,
+        error=_error(shown.result, view) if measured else None,
+        spread=(mean - sd, mean + sd) if measured and spread and sd is not None else None,
+    )
+
+
+def _error(result: Result, view: View) -> Band | None:
+    if result.runs < bands.FEWEST_RUNS:
+        return None
+    if view is View.BEST:
+        low, high = bands.best_band(result)
+        return 100 * low, 100 * high
+    if view is View.REWARD:
+        return bands.reward_band(result)
+    return None if bands.too_few_runs(result) else bands.regret_band(result)

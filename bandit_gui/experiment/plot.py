@@ -1,0 +1,249 @@
+"""An experiment as a live plot: it computes what its view needs and draws it as it arrives."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar
+
+from bandit_engine.base import limits
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import listed
+from bandit_engine.blocks import Job
+from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.tables import view_rows
+from bandit_engine.play.game import Game
+from bandit_engine.replay import record_run
+from bandit_engine.results import Result
+from bandit_engine.rounds.players import Recording
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.world.machines import Machines
+from bandit_gui.experiment import summary_charts
+from bandit_gui.experiment.curve_charts import Options, curve_chart, theory_lines
+from bandit_gui.experiment.runner import Runner
+from bandit_gui.experiment.showing import Showing, Shown
+from bandit_gui.plots.chart import Chart
+from bandit_gui.plots.chart_card import ChartCard
+from bandit_gui.plots.figures import Figure, table_figure
+from bandit_gui.plots.histograms import bins_of
+from bandit_gui.services.background import Background
+from bandit_gui.services.own_policies import is_waiting
+from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row
+from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.numbers import NumbersTable
+
+_CURVES = (View.REGRET, View.BEST, View.REWARD)
+_PROGRESS_STEPS = 1000
+_FRAME_MS = 16
+
+
+class ExperimentPlot(ChartCard):
+    run_opened = Signal(Game)
+
+    def __init__(self, background: Background, experiment: Experiment) -> None:
+        self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
+        self.spread = Button("Spread", role="chip", tip="How far single runs stray from the mean")
+        self.bounds = Button("Bounds", role="chip", tip="What the theory promises")
+        self.options = self.log_time, self.spread, self.bounds
+        super().__init__(*self.options, axis_titles=True)
+        self._background = background
+        self.experiment, self.shown_view = experiment, experiment.view
+        self.runner = Runner(self, background)
+        self._latest: dict[int, Result] = {}  # By the policy's place, even if outdated.
+        self._places: dict[Job, int] = {}
+        self._drawn: tuple[Shown, ...] = ()
+        self._clicks = 0
+        self._was_busy = False
+        self._problem = ""
+
+        self.table = NumbersTable("Results", narrowest_column=72)
+        self.status = FittedLabel(12, ink="muted")
+        self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.stop = Button("Stop", self._stop_or_resume, "quiet")
+        keep_room(self.stop)
+        self.body.insertWidget(1, self.table)
+        self.failure = label(role="error", wrap=True)
+        self.failure.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.body.insertWidget(1, self.failure)  # At the foot, a notice would cover it.
+        self.body.addLayout(row(self.status, self.progress, self.stop))
+
+        # Many changes between two frames are drawn once.
+        self._redraw = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._redraw.timeout.connect(self._draw)
+        for option in self.options:
+            option.toggled.connect(self._draw)
+        self.runner.arrived.connect(self._receive)
+        self.runner.state_changed.connect(self._show_state)
+        self.view.bar_clicked.connect(self._open_from_bar)
+
+    def open(self, experiment: Experiment, view: View | None = None) -> None:
+        """Another experiment altogether, in `view` or else the one that it asks for."""
+        self._latest, self._places = {}, {}
+        self.runner.stop()  # Nothing of the old one is worth finishing.
+        self.shown_view = view or experiment.view
+        self.edit(experiment)
+        self.log_time.setChecked(experiment.log_time)
+        self.bounds.setChecked(experiment.log_time)
+        self._draw()
+
+    def edit(self, experiment: Experiment) -> None:
+        """The old curves stay, faint and named outdated, until new ones arrive."""
+        if len(experiment.policies) != len(self.experiment.policies):
+            self._latest, self._places = {}, {}
+        self.experiment, self._problem = experiment, ""
+        recent = dict(list(self._places.items())[-100:])
+        self._places = recent | {job: place for place, job in enumerate(experiment.jobs)}
+        sweeping = self.shown_view is View.SWEEP
+        jobs = experiment.sweep_jobs if sweeping else experiment.jobs
+        self.runner.want(tuple(job for job in jobs if not is_waiting(job.policy)), experiment.runs)
+        self._draw_soon()
+
+    def mark_outdated(self, problem: str) -> None:
+        """The form no longer describes what is drawn."""
+        self._problem = problem
+        self.runner.want((), self.experiment.runs)
+        self._draw_soon()
+
+    def set_view(self, view: View) -> None:
+        self.shown_view = view
+        if not self._problem:
+            self.edit(self.experiment)
+        self._draw()
+
+    def showing(self) -> Showing:
+        results, shown = self.runner.results(), []
+        for place, job in enumerate(self.experiment.jobs):
+            if job in results:
+                self._latest[place] = results[job]
+            latest = None if is_waiting(job.policy) else self._latest.get(place)
+            if latest and latest.job.rounds == job.rounds:
+                shown.append(Shown(latest, place + 1, outdated=job not in results))
+        waiting = "Computing…" if self.runner.busy else "Stopped before any run was done."
+        why_empty = self._problem or (self._not_run() if self.runner.done else "") or waiting
+        return Showing(self.experiment, results, tuple(shown), why_empty)
+
+    def figure(self) -> Figure:
+        self._draw()
+        if self.shown_view is not View.TABLE:
+            return super().figure()
+        showing = self.showing()
+        rows = partial(view_rows, self.experiment, showing.results, View.TABLE)
+        return table_figure(self.title.text(), self.table.rows, self.note.text(), rows)
+
+    def open_run(self, job: Job, run: int) -> None:
+        """Recompute that run, numbered from 0, and hand it over as a game."""
+        if is_waiting(job.policy):
+            tell(self, Notice(self._not_run()))
+            return
+        try:
+            limits.GAME_MACHINES.check(len(job.machines))
+            limits.GAME_ROUNDS.check(job.rounds)
+        except InputError as error:
+            tell(self, Notice(f"This run is too large to step through. {error}"))
+            return
+
+        def opened(recorded: tuple[Machines, Recording]) -> None:
+            machines, recording = recorded
+            title = f"Run {run + 1:,}"
+            setup = Setup(
+                Mode.WATCH, machines, (job.policy,), job.rounds, job.seed, title=title, run=run
+            )
+            self.run_opened.emit(Game(setup, [recording]))
+
+        tell(self, Notice(f"Replaying run {run + 1:,} of {job.policy.label}…"))
+        self._background.cancel(self)
+        work = partial(record_run, job, self.experiment.runs, run)
+        self._background.submit(self, work, opened, lambda message: tell(self, Notice(message)))
+
+    def shut_down(self) -> None:
+        """Call off all its work, before the plot is thrown away."""
+        self.runner.stop()
+        self._background.cancel(self)
+
+    def _not_run(self) -> str:
+        labels = [policy.label for policy in self.experiment.policies if is_waiting(policy)]
+        return f"Not run yet: {listed(labels)}. Click Run beside its name." if labels else ""
+
+    def _receive(self, result: Result) -> None:
+        if result.job in self._places:
+            self._latest[self._places[result.job]] = result
+        self._draw_soon()
+
+    def _draw_soon(self) -> None:
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    def _draw(self) -> None:
+        self._redraw.stop()
+        showing, view = self.showing(), self.shown_view
+        self._drawn = showing.shown
+        self.log_time.setVisible(view in _CURVES)
+        self.spread.setVisible(view is View.REGRET)
+        self.bounds.setVisible(view is View.REGRET and any(theory_lines(self.experiment)))
+        self.view.setVisible(view is not View.TABLE)
+        self.table.setVisible(view is View.TABLE)
+        if view is View.TABLE:
+            self.table.show_rows(summary_charts.summary_rows(showing))
+            self.title.setText(showing.title("Final regret"))
+            self.note.setText(summary_charts.summary_note(showing))
+            self.note.show()
+        else:
+            rows = partial(view_rows, self.experiment, showing.results, view)
+            self.show_chart(self._chart(showing), rows)
+        self._show_state()
+
+    def _chart(self, showing: Showing) -> Chart:
+        match self.shown_view:
+            case View.PULLS:
+                return summary_charts.pulls_chart(showing)
+            case View.HISTOGRAM:
+                return summary_charts.histogram_chart(showing)
+            case View.SWEEP:
+                return summary_charts.sweep_chart(showing)
+        options = Options(
+            self.log_time.isChecked(), self.spread.isChecked(), self.bounds.isChecked()
+        )
+        return curve_chart(showing, self.shown_view, options)
+
+    def _show_state(self) -> None:
+        runner = self.runner
+        self.failure.setText("\n".join(runner.failures))
+        self.failure.setVisible(bool(runner.failures))
+        self.status.setText(self._problem or self._status_text())
+        if runner.busy != self._was_busy:
+            self._was_busy = runner.busy
+            self._draw_soon()
+        self.progress.setVisible(runner.busy)
+        self.progress.setValue(round(min(runner.progress, 1) * _PROGRESS_STEPS))
+        self.stop.setVisible(not runner.done)
+        self.stop.setText("Stop" if runner.busy else "Resume")
+
+    def _status_text(self) -> str:
+        runner = self.runner
+        if runner.busy and any(policy.replay_only for policy in self.experiment.policies):
+            made, total = runner.pulls  # Slow code hardly moves the bar.
+            return f"Computing… {made:,} of {total:,} pulls."
+        if runner.busy:
+            return "Computing…"
+        if runner.own_policy_failed:
+            return "Mend the file, then press Ctrl+R."
+        if not runner.done:
+            return "Stopped. What was done is kept."
+        if self.shown_view is View.HISTOGRAM and not self._not_run():
+            return "Click a bar to step through one of its runs."
+        return self._not_run()
+
+    def _stop_or_resume(self) -> None:
+        self.runner.stop() if self.runner.busy else self.runner.resume()
+        self._draw()
+
+    def _open_from_bar(self, lane: int, bar: int) -> None:
+        if self.shown_view is not View.HISTOGRAM:
+            return
+        shown, bars = self._drawn[lane], self.view.chart.bars[lane]
+        runs = np.flatnonzero(bins_of(shown.result.regrets, float(bars.right[0])) == bar)
+        if shown.result.job in self.experiment.jobs and not shown.outdated:
+            # Another click on the same bar gives another of its runs.
+            self.open_run(shown.result.job, int(runs[self._clicks % len(runs)]))
+            self._clicks += 1

@@ -1,0 +1,159 @@
+"""Keeps the results of an experiment coming, the roughest first, while it is being edited."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bandit_engine.blocks import BlockResult, Job, run_blocks
+from bandit_engine.processes.tracking import report
+from bandit_engine.results import Result, Tally
+from bandit_gui.services.background import Background
+
+# Finished work is kept for a while, so that dragging back is instant.
+_KEPT_JOBS = 300
+_KEPT_RUNS = 10_000_000
+# A first block this short is let finish though its job is outdated, so a drag shows something.
+_BRIEF_ROUNDS = 2000
+_REFRESH_MS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class _Work:
+    tally: Tally
+    block: range
+
+
+def _urgency(work: _Work) -> tuple[bool, int, bool]:
+    """Least first. A student's code, which may be slow, takes one worker until it has answered."""
+    own, start = work.tally.job.policy.replay_only, work.block.start
+    return own and start > 0 and not work.tally.finished, start, own
+
+
+class Runner(QObject):
+    arrived = Signal(Result)
+    state_changed = Signal()
+
+    def __init__(self, parent: QObject, background: Background) -> None:
+        super().__init__(parent)
+        self._background = background
+        self._tallies: dict[Job, Tally] = {}  # The most recently wanted come last.
+        self._wanted: list[Tally] = []
+        self._working: list[_Work] = []
+        self.stopped = False
+        self._failed: dict[Job, str] = {}
+        self._refresh = QTimer(self, interval=_REFRESH_MS)
+        self._refresh.timeout.connect(self.state_changed)
+
+    @property
+    def done(self) -> bool:
+        return all(tally.done for tally in self._wanted)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._working)
+
+    @property
+    def failures(self) -> list[str]:
+        return list(dict.fromkeys(self._failed.values()))
+
+    @property
+    def own_policy_failed(self) -> bool:
+        return any(job.policy.replay_only for job in self._failed)
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+        made, total = self.pulls
+        return made / (total or 1)
+
+    @property
+    def pulls(self) -> tuple[int, int]:
+        """Those made, inside unfinished blocks too, and those wanted."""
+        total = sum(tally.runs * tally.job.rounds for tally in self._wanted)
+        made = sum(tally.finished * tally.job.rounds for tally in self._wanted)
+        under_way = [work for work in self._working if work.tally in self._wanted]
+        return made + sum(map(self._background.progress_of, under_way)), total
+
+    def results(self) -> dict[Job, Result]:
+        """Of the wanted jobs that have any finished runs."""
+        return {tally.job: result for tally in self._wanted if (result := tally.result())}
+
+    def want(self, jobs: tuple[Job, ...], runs: int) -> None:
+        self._wanted = [self._tally(job, runs) for job in dict.fromkeys(jobs)]
+        self._forget_old()
+        waiting_for_a_first_answer = any(not tally.finished for tally in self._wanted)
+        for work in list(self._working):
+            first = work.block.start == 0
+            job = work.tally.job
+            if work.tally in self._wanted:
+                keep = first or not waiting_for_a_first_answer
+            else:  # A student's code may be slow however few the rounds.
+                keep = first and job.rounds <= _BRIEF_ROUNDS and not job.policy.replay_only
+            if not keep:
+                self._call_off(work)
+        self.resume()
+
+    def resume(self) -> None:
+        self.stopped, self._failed = False, {}
+        self._feed()
+
+    def stop(self) -> None:
+        """What is done is kept."""
+        self.stopped = True
+        for work in list(self._working):
+            self._call_off(work)
+        self._feed()
+
+    def _tally(self, job: Job, runs: int) -> Tally:
+        known = self._tallies.pop(job, None)
+        self._tallies[job] = tally = known.resized(runs) if known else Tally(job, runs)
+        return tally
+
+    def _forget_old(self) -> None:
+        kept = self._tallies
+        while len(kept) > len(self._wanted) and (
+            len(kept) > _KEPT_JOBS or sum(tally.finished for tally in kept.values()) > _KEPT_RUNS
+        ):
+            del kept[next(iter(kept))]
+
+    def _feed(self) -> None:
+        while not self.stopped and len(self._working) < self._background.worker_count:
+            work = min(self._next_blocks(), key=_urgency, default=None)
+            if work is None:
+                break
+            self._working.append(work)
+            task = partial(run_blocks, work.tally.job, [work.block], report)
+            self._background.submit(
+                work, task, partial(self._receive, work), partial(self._fail, work)
+            )
+        self._refresh.start() if self._working else self._refresh.stop()
+        self.state_changed.emit()
+
+    def _next_blocks(self) -> list[_Work]:
+        """For each wanted job, its earliest block that nobody is working on."""
+        found = []
+        for tally in self._wanted:
+            taken = [work.block for work in self._working if work.tally is tally]
+            block = next((block for block in tally.missing if block not in taken), None)
+            found += [_Work(tally, block)] if block and tally.job not in self._failed else []
+        return found
+
+    def _receive(self, work: _Work, blocks: list[BlockResult]) -> None:
+        self._working.remove(work)
+        work.tally.add(blocks[0])
+        self._feed()
+        if result := work.tally.result():
+            self.arrived.emit(result)
+
+    def _fail(self, work: _Work, message: str) -> None:
+        """That job is set aside until Resume, or the next edit. The others go on."""
+        if work.tally in self._wanted:
+            self._failed[work.tally.job] = message
+        for each in [each for each in self._working if each.tally is work.tally]:
+            self._call_off(each)
+        self._feed()
+
+    def _call_off(self, work: _Work) -> None:
+        self._working.remove(work)
+        self._background.cancel(work)

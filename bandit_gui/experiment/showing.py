@@ -1,0 +1,53 @@
+"""The results of an experiment as they stand, for the charts to draw."""
+
+from dataclasses import dataclass
+
+from bandit_engine.base.wording import counted
+from bandit_engine.blocks import Job
+from bandit_engine.lab.experiments import Experiment
+from bandit_engine.results import Result
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One policy's result. An outdated one stands in, greyed and named so, for one to come."""
+
+    result: Result
+    seat: int
+    outdated: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.result.policy.label + " (outdated)" * self.outdated
+
+    @property
+    def colour_seat(self) -> int | None:
+        return None if self.outdated else self.seat
+
+
+@dataclass(frozen=True)
+class Showing:
+    experiment: Experiment
+    results: dict[Job, Result]  # Current ones only.
+    shown: tuple[Shown, ...]
+    waiting_text: str  # Why there is nothing to see, if there is nothing.
+
+    @property
+    def current(self) -> list[Shown]:
+        return [each for each in self.shown if not each.outdated]
+
+    def title(self, what: str) -> str:
+        return " · ".join(filter(None, (self.experiment.title, what)))
+
+    def runs_text(self) -> str:
+        """Always the real number of runs behind what is drawn."""
+        asked, counts = self.experiment.runs, {r.runs for r in self.results.values()}
+        if not counts:
+            return ""
+        if len(counts) == 1:
+            [runs] = counts
+            return counted(runs, "run") + "." if runs == asked else f"{runs:,} of {asked:,} runs."
+        if len(self.results) > len(self.current):
+            return f"{min(counts):,} to {max(counts):,} of {asked:,} runs for each point."
+        each = "; ".join(f"{each.label}, {each.result.runs:,}" for each in self.current)
+        return f"Runs done, of {asked:,}: {each}."

@@ -1,0 +1,172 @@
+"""The Lab's views of how runs ended: pulls, the histogram, the table and the sweep."""
+
+import numpy as np
+
+from bandit_engine import theory
+from bandit_engine.base import limits
+from bandit_engine.base.wording import exact, reading
+from bandit_engine.lab import bands
+from bandit_engine.lab.sweeps import Measure
+from bandit_engine.lab.tables import Rows
+from bandit_engine.results import Result, paired_difference
+from bandit_engine.world.machines import Machines
+from bandit_gui.experiment.curve_charts import band_note
+from bandit_gui.experiment.showing import Showing
+from bandit_gui.plots.chart import Band, Bars, Chart, Line
+from bandit_gui.plots.histograms import regret_histogram
+from bandit_gui.plots.scales import Scale, covering, round_up
+
+_MOST_MACHINES_DRAWN = limits.GAME_MACHINES.most
+_TABLE_NOTE = (
+    "Errors are standard errors, which miss rare, costly runs not yet seen; “Could be up to” "
+    "allows for those. Every policy meets the same payouts, so differences from the first row "
+    "are taken run by run, and shared luck cancels."
+)
+
+
+def pulls_chart(showing: Showing) -> Chart:
+    machines = showing.experiment.machines
+    count = min(len(machines), _MOST_MACHINES_DRAWN)
+    numbers = np.arange(1.0, count + 1)
+    if isinstance(machines, Machines):
+        axis, means = "Machine (true mean)", machines.means[:count]
+        ticks = [f"{n} ({exact(round(mean, 3))})" for n, mean in enumerate(means, start=1)]
+        names = tuple(f"Machine {tick} {machines.names[i]}".strip() for i, tick in enumerate(ticks))
+    else:
+        axis, ticks = "Machine, by rank: the best first", [str(n) for n in range(1, count + 1)]
+        names = tuple(f"Rank {tick}" for tick in ticks)
+    shown = [each for each in showing.shown if len(each.result.pulls) == len(machines)]
+    width = 0.8 / max(len(shown), 1)
+    bars = tuple(
+        Bars(
+            each.label,
+            each.colour_seat,
+            numbers - 0.4 + place * width,
+            numbers - 0.4 + (place + 1) * width,
+            each.result.pulls[:count],
+            names,
+            None if (bounds := each.result.pull_bounds) is None else bounds[:count],
+        )
+        for place, each in enumerate(shown)
+    )
+    ceilings = [float(np.nanmax(b.ceilings, initial=0)) for b in bars if b.ceilings is not None]
+    tallest = max((float(each.heights.max()) for each in bars), default=1)
+    y = covering(0, round_up(tallest * 1.05), "Mean pulls").with_room_for(max(ceilings, default=0))
+    notes = [showing.runs_text()]
+    if any(ceilings):
+        notes.append(
+            "The line above a UCB bar is the theorem's bound on that machine's mean pulls."
+        )
+    rounds = showing.experiment.rounds
+    for each in showing.current:
+        bounds = each.result.pull_bounds
+        if bounds is not None and (bounds > rounds).any():
+            notes.append(f"A bound above the {rounds:,} pulls of a whole run says nothing yet.")
+        bound = theory.ucb_bound(machines, each.result.policy)
+        notes.append(f"{bound.label}." if bound and not bound.proved else "")
+    if count < len(machines):
+        notes.append(f"The first {count} machines are drawn; the numbers have them all.")
+    named = tuple(zip(numbers.tolist(), ticks, strict=True))
+    return Chart(
+        showing.title("Pulls of each machine"),
+        Scale(0.5, count + 0.5, axis, named_ticks=named),
+        y,
+        bars=bars,
+        note=" ".join(dict.fromkeys(filter(None, notes))),
+        empty_text="" if bars else showing.waiting_text,
+    )
+
+
+def histogram_chart(showing: Showing) -> Chart:
+    lanes = [
+        (f"{each.label}: mean {reading(each.result.regret)}", each.colour_seat, each.result.regrets)
+        for each in showing.shown
+    ]
+    return regret_histogram(
+        showing.title("Final regret of each run"),
+        lanes,
+        note=showing.runs_text() + " Each lane has a scale of its own." * (len(lanes) > 1),
+        empty_text="" if lanes else showing.waiting_text,
+    )
+
+
+def summary_rows(showing: Showing) -> Rows:
+    current = showing.current
+    rows: Rows = [
+        (
+            "Policy",
+            "Runs",
+            "Mean\nregret",
+            "Its\nerror",
+            "Could be\nup to",
+            "SD of\none run",
+            "UCB\nbound",
+            "Minus\nfirst row",
+            "Paired\nerror",
+        )
+    ]
+    for index, each in enumerate(current):
+        r = each.result
+        paired = paired_difference(r, current[0].result)
+        label = " ".join([each.label, *_marks(r)])
+        highest = bands.final_regret_band(r)[1] if r.runs >= bands.FEWEST_RUNS else None
+        against = (paired.mean, paired.se) if index else (None, None)
+        rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, r.bound, *against))
+    return rows
+
+
+def summary_note(showing: Showing) -> str:
+    if not showing.current:
+        return showing.waiting_text
+    marks = {mark: text for each in showing.current for mark, text in _marks(each.result).items()}
+    return " ".join([_TABLE_NOTE, *(f"{mark} {text}" for mark, text in marks.items())])
+
+
+def _marks(result: Result) -> dict[str, str]:
+    """The footnotes of a row's bound."""
+    marks, job = {}, result.job
+    if result.bound is not None and isinstance(job.machines, Machines):
+        if not result.bound_proved:
+            marks["*"] = "The bound as usually stated; the proof covers only α ≥ 3."
+        if result.bound > (worst := job.rounds * float(job.machines.gaps.max())):
+            marks["†"] = (
+                f"The bound is above the worst possible regret, {reading(worst)}, "
+                "so it says nothing yet."
+            )
+    return marks
+
+
+def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
+    """None if it would dwarf the line. One point's wide band is worth seeing beside the others."""
+    if any(result.runs < bands.FEWEST_RUNS for result in results):
+        return None
+    edges = bands.final_regret_band if measure is Measure.REGRET else bands.final_reward_band
+    low, high = np.array([edges(result) for result in results]).T
+    if measure is Measure.REGRET and high.max() > 2 * max(r.regret for r in results) + 1e-9:
+        return None
+    return low, high
+
+
+def sweep_chart(showing: Showing) -> Chart:
+    experiment, sweep = showing.experiment, showing.experiment.sweep
+    if sweep is None:
+        return Chart("Sweep", Scale(0, 1), Scale(0, 1), empty_text="Choose what to sweep.")
+    lines = []
+    for seat, line in enumerate(experiment.sweep_lines, start=1):
+        if points := line.points(showing.results):
+            x, y = np.array([(point.value, point.mean) for point in points]).T
+            results = [showing.results[job] for job in line.jobs if job in showing.results]
+            error = _sweep_band(results, sweep.measure)
+            lines.append(Line(line.label, seat, x, y, error=error, dotted=True))
+    values = [value for axis in sweep.axes for value in axis.values]
+    symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
+    low = min((line.extent[0] for line in lines), default=0)
+    high = max((line.extent[1] for line in lines), default=1)
+    return Chart(
+        showing.title(f"{sweep.measure.label} against {symbols}"),
+        Scale(min(values), max(values), symbols, log=sweep.logarithmic),
+        covering(0 if sweep.measure == "regret" else low, high, sweep.measure.label),
+        tuple(lines),
+        note=f"{showing.runs_text()} {band_note(lines)}".strip(),
+        empty_text="" if lines else showing.waiting_text,
+    )

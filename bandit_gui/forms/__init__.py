@@ -1,0 +1,1 @@
+"""The forms for a world and for policies."""

@@ -1,0 +1,222 @@
+"""Choosing policies and their parameters, built from what each policy declares."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.policies import POLICIES, Policy
+from bandit_engine.policies.parameters import Kind
+from bandit_gui.services.own_policies import OwnPolicies, is_waiting, path_of
+from bandit_gui.widgets.canvas import elided
+from bandit_gui.widgets.commands import popup_menu
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    column,
+    discard,
+    label,
+    literal,
+    main_window_of,
+    row,
+    tooltip,
+)
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import Complaint, SwitchField, check_all
+from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.sliders import SliderField
+
+# The rest of the policies wait under "More".
+_SHOWN_FIRST = 4
+
+
+class PolicyPicker(Button):
+    picked = Signal(object)  # A policy, with its default parameters.
+
+    def __init__(self, text: str, role: str = "") -> None:
+        super().__init__(text, self._show_choices, role)
+
+    def _show_choices(self) -> None:
+        menu = target = popup_menu(self)
+        for position, kind in enumerate(POLICIES.values()):
+            if position == _SHOWN_FIRST:
+                target = menu.addMenu("More")
+            action = target.addAction(literal(kind.title))
+            action.setToolTip(kind.summary)
+            action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
+            target.setToolTipsVisible(True)
+        shelf = main_window_of(self).findChild(OwnPolicies)
+        for path, own in shelf.policies.items() if shelf else ():
+            action = menu.addAction(literal(own.label))
+            action.setToolTip(tooltip(str(path)))
+            action.triggered.connect(lambda _=False, path=path: self.pick_own(path))
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def pick_own(self, path: Path) -> None:
+        shelf = main_window_of(self).findChild(OwnPolicies)
+        if shelf and (own := shelf.run(path)):
+            self.picked.emit(own)
+
+
+class PolicyForm(QWidget):
+    """One policy: its kind, and a field for each parameter. A `brief` one has no summary."""
+
+    edited = Signal()
+
+    def __init__(self, policy: Policy, *, brief: bool = False) -> None:
+        super().__init__()
+        self.picker = PolicyPicker("")
+        self.picker.setObjectName("picker")
+        self.picker.picked.connect(self.set_policy)
+        self.fields: dict[str, SliderField | SwitchField] = {}
+        self._brief = brief
+        self._summary = label(role="muted", wrap=True)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        self.run = Button("Run", self._run, "primary", tip="Read this file and run its code")
+        self.heading = row(self.picker, self.run, self._summary)
+        self.heading.setStretch(2, 1)
+        self._layout = column(self.heading, self.error, spacing=3)
+        self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self._layout)
+        self.set_policy(policy)
+
+    def set_policy(self, policy: Policy) -> None:
+        self.policy = policy
+        self.run.setVisible(is_waiting(policy) and path_of(policy) is not None)
+        self.picker.setText(literal(elided(policy.title, 190, 13, bold=True)) + "  ▾")
+        self.picker.setAccessibleName(f"Policy: {policy.title}")
+        self.picker.setToolTip(tooltip(str(path_of(policy) or policy.summary)))
+        self._summary.setText("" if self._brief else policy.summary)
+        for field in self.fields.values():
+            discard(field)
+        self.fields = {name: parameter_field(policy, name) for name in policy.parameters()}
+        for place, field in enumerate(self.fields.values(), start=1):
+            field.edited.connect(self.edited)
+            self._layout.insertWidget(place, field)
+        self.edited.emit()
+
+    def value(self, setting: Setting | None) -> Policy:
+        """With a `setting`, a policy that cannot play such a game is refused too."""
+        check_all(field.value for field in self.fields.values())
+        with _complaining_in(self.error):
+            policy = replace(self.policy, **{n: field.value() for n, field in self.fields.items()})
+            if setting:
+                policy.check(setting)
+        return policy
+
+    def _run(self) -> None:
+        if path := path_of(self.policy):
+            self.picker.setFocus()  # The button is about to go.
+            self.picker.pick_own(path)
+
+
+def parameter_field(policy: Policy, name: str) -> SliderField | SwitchField:
+    parameter = policy.parameters()[name]
+    if parameter.slider:
+        return slider_for(policy, name)
+    switch = SwitchField(parameter.symbol, getattr(policy, name))
+    switch.setToolTip(tooltip(parameter.meaning))
+    return switch
+
+
+def slider_for(policy: Policy, name: str) -> SliderField:
+    parameter = policy.parameters()[name]
+    assert parameter.slider is not None
+    read, text = partial(parameter.parse, name=name), parameter.text(getattr(policy, name))
+    whole = parameter.kind is Kind.WHOLE
+    field = SliderField(parameter.symbol, read, text, parameter.slider, whole=whole)
+    field.explain(f"{parameter.meaning}; {parameter.range_text}.")
+    field.edit.setPlaceholderText(parameter.left_out if parameter.optional else "")
+    return field
+
+
+class PolicyList(QWidget):
+    edited = Signal()
+
+    def __init__(
+        self, policies: Sequence[Policy], limit: Limit, noun: str, *, brief: bool = False
+    ) -> None:
+        """`noun` is what one is called here, with its article."""
+        super().__init__()
+        self.limit, self._noun, self._brief = limit, noun, brief
+        self.forms: list[PolicyForm] = []
+        self.add = PolicyPicker(f"+ Add {noun}", "quiet")
+        self.add.picked.connect(self.append)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        self._layout = column(row(self.add, STRETCH), self.error, spacing=10)
+        self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self._layout)
+        for policy in policies:
+            self.append(policy)
+
+    def append(self, policy: Policy) -> None:
+        form = PolicyForm(policy, brief=self._brief)
+        name = f"Remove this {self._noun.split()[-1]}"
+        form.heading.addWidget(IconButton("close", name, partial(self._remove, form), 26))
+        form.edited.connect(self.edited)
+        self._layout.insertWidget(len(self.forms), form)
+        self.forms.append(form)
+        self._changed()
+
+    def value(self, setting: Setting | None) -> tuple[Policy, ...]:
+        with _complaining_in(self.error):
+            self.limit.check(len(self.forms))
+        check_all(partial(form.value, setting) for form in self.forms)
+        return tuple(form.value(setting) for form in self.forms)
+
+    def _remove(self, form: PolicyForm) -> None:
+        self.forms.remove(form)
+        discard(form)
+        self._changed()
+
+    def _changed(self) -> None:
+        self.add.setEnabled(len(self.forms) < self.limit.most)
+        self.edited.emit()
+
+
+class PolicyDialog(Dialog):
+    """Opens on the first policy that is not `present` yet."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        setting: Setting,
+        present: Sequence[Policy],
+        chosen: Callable[[Policy], object],
+    ) -> None:
+        super().__init__(parent, "Add an agent", "Add")
+        self._setting, self._chosen = setting, chosen
+        kinds = list(POLICIES.values())[:_SHOWN_FIRST]
+        fresh = [kind for kind in kinds if not any(isinstance(each, kind) for each in present)]
+        self.form = PolicyForm((fresh or kinds)[0]())
+        self.form.setMinimumSize(scaled(480), scaled(170))
+        self.set_body(self.form)
+
+    def accept(self) -> None:
+        try:
+            policy = self.form.value(self._setting)
+        except Complaint:
+            return
+        super().accept()
+        self._chosen(policy)
+
+
+@contextmanager
+def _complaining_in(place: QLabel) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        place.setText(str(error))
+        place.show()
+        raise Complaint from None
+    place.hide()

@@ -1,0 +1,242 @@
+"""Under each machine, what the followed player believes of it."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from bandit_engine.base.arrays import Floats
+from bandit_gui.game.belief_picture import LARGEST_BAR, Picture, foot, true_mean
+from bandit_gui.game.machine_button import column_glow
+from bandit_gui.game.seats import followed_seat
+from bandit_gui.plots.shapes import polygon_from
+from bandit_gui.widgets.canvas import (
+    RIGHT,
+    Canvas,
+    draw_dot,
+    draw_text,
+    fill_box,
+    first_that_fits,
+    pen,
+    polygon,
+    text_width,
+)
+from bandit_gui.widgets.look import blend, look, theme
+
+AXIS_WIDTH = 36
+_FOOT = 20
+_NARROWEST_LABELLED = 40
+_ROOMY = 100  # A column this wide has room for a figure beside its marker.
+_HEADROOM = 20
+_HALF_CAP = 21
+
+
+class BeliefChart(Canvas):
+    """One row of machines. All rows share one scale."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.machines = range(0)
+        self.column_width = 1.0
+        self._picture: Picture | None = None
+
+    def show_picture(self, picture: Picture) -> None:
+        self._picture = picture
+        self.update()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        if self._picture:
+            _Painting(painter, self._picture, area, self.machines, self.column_width).paint()
+
+
+class _Painting:
+    def __init__(
+        self, painter: QPainter, picture: Picture, area: QRectF, machines: range, width: float
+    ) -> None:
+        self.painter, self.picture, self.area = painter, picture, area
+        self.machines, self.width = machines, width
+        self.seen, self.truth = picture.snapshot.followed, picture.snapshot.truth
+        self.belief, self.colours = self.seen.belief, theme()
+        self.seat = followed_seat(picture.snapshot)
+        self.colour = self.colours.player(self.seat)
+        self.floor = area.bottom() - _FOOT - 4
+        self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
+        self.weight = look().line_weight
+        self.half_shape = (
+            min(width * 0.3, 42, max(width / 2 - 46, 26))
+            if picture.outlines
+            else min(width * 0.2, 11) * self.weight**0.5
+        )
+
+    @cached_property
+    def outlines(self) -> tuple[Floats, Floats]:
+        """For each machine, its posterior's corners: across from its centre, and down."""
+        assert self.picture.outlines is not None
+        values, densities = (part.T for part in self.picture.outlines)
+        across = densities / densities.max(axis=1, keepdims=True) * self.half_shape
+        down = self.floor - self.picture.scale.place(values) * (self.floor - _HEADROOM)
+        return np.hstack([across, -across[:, ::-1]]), np.hstack([down, down[:, ::-1]])
+
+    def y(self, value: float) -> float:
+        scale = self.picture.scale
+        share = (value - scale.low) / (scale.high - scale.low)
+        return self.floor - min(max(share, 0), 1) * (self.floor - _HEADROOM)
+
+    def x(self, machine: int) -> float:
+        return AXIS_WIDTH + (machine - self.machines.start + 0.5) * self.width
+
+    def line_of_text(self, x: float, y: float) -> QRectF:
+        return QRectF(x - self.width / 2, y - 8, self.width, 16)
+
+    def paint(self) -> None:
+        self.paint_background()
+        for machine in self.machines:
+            dropped = self.belief.dropped is not None and bool(self.belief.dropped[machine])
+            strength = 0.2 if dropped else 0.8 if machine == self.seen.next_choice else 0.42
+            fill = blend(self.colours.card, self.colour, strength)
+            if self.belief.bars is not None:
+                self.paint_bar(machine, float(self.belief.bars[machine]), fill)
+            else:
+                self.paint_uncertainty(machine, fill)
+                self.paint_markers(machine)
+            self.paint_label(machine, dropped)
+        self.paint_feet()
+
+    def paint_background(self) -> None:
+        painter, scale = self.painter, self.picture.scale
+        right = AXIS_WIDTH + len(self.machines) * self.width
+        chosen = self.seen.next_choice
+        if chosen is not None and chosen in self.machines:
+            glow = QRectF(self.x(chosen) - self.width / 2, 0, self.width, self.area.height())
+            fill_box(painter, glow, column_glow(self.seat), 10)
+            glow.setHeight(10)  # Square at the top, where it meets the machine's.
+            painter.fillRect(glow, column_glow(self.seat))
+        for value, text in scale.ticks(min(5, int((self.floor - _HEADROOM) / 30))):
+            y = round(self.y(value))
+            painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), self.colours.grid)
+            size = 11 if text_width(text, 11) <= AXIS_WIDTH - 6 else 9
+            draw_text(
+                painter, QRectF(0, y - 8, AXIS_WIDTH - 5, 16), text, self.colours.muted, size, RIGHT
+            )
+        scores = self.belief.scores if self.belief.bars is None else None
+        # The score to beat. Until every machine has one, it decides nothing.
+        compared = chosen is not None and self.belief.dropped is None
+        if compared and scores is not None and np.isfinite(scores.max()):
+            y = round(self.y(float(scores.max())))
+            level = blend(self.colours.card, self.colour, 0.55)
+            painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), level)
+
+    def paint_bar(self, machine: int, value: float, fill: QColor) -> None:
+        if not math.isnan(value):
+            half, (top, bottom) = min(self.width * 0.3, 24), sorted((self.y(value), self.y(0)))
+            box = QRectF(self.x(machine) - half, top, 2 * half, max(bottom - top, 1))
+            fill_box(self.painter, box, fill, 3)
+
+    def paint_uncertainty(self, machine: int, fill: QColor) -> None:
+        painter, x = self.painter, self.x(machine)
+        if math.isnan(self.belief.estimates[machine]):
+            text = first_that_fits(["no estimate yet", "unknown", "?"], self.width - 6, 12)
+            y = (self.floor + _HEADROOM) / 2
+            if self.truth and abs((true_y := self.y(self.truth.means[machine])) - y) < 14:
+                y = true_y - 14
+            self.write(machine, self.line_of_text(x, y), text)
+        elif self.picture.outlines:
+            across, down = (part[machine] for part in self.outlines)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(fill)
+            painter.drawPolygon(polygon_from(x + across, down))
+        elif self.belief.interval:
+            low, high = (float(ends[machine]) for ends in self.belief.interval)
+            half, top, bottom = self.half_shape, self.y(high), self.y(low)
+            if low >= self.picture.scale.low:
+                fill_box(painter, QRectF(x - half, top, 2 * half, bottom - top), fill, min(3, half))
+                return
+            xs = np.array([x - half, x + half, x + half, x, x - half])
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(fill)
+            painter.drawPolygon(
+                polygon_from(xs, np.array([top, top, bottom - 3, bottom + 5, bottom - 3]))
+            )
+
+    def paint_markers(self, machine: int) -> None:
+        painter, x, colours = self.painter, self.x(machine), self.colours
+        if self.truth:
+            mean = float(self.truth.means[machine])
+            y, left = self.y(mean), min(self.width * 0.42, 44)
+            # The room on the right is for the player's own figure.
+            right = min(left, max(self.half_shape + 3, _HALF_CAP)) if self.width >= _ROOMY else left
+            if self.width >= 130:
+                left = min(left, self.width / 2 - 40)
+                beside = QRectF(x - left - 44, y - 8, 40, 16)
+                draw_text(painter, beside, true_mean(mean), colours.gold, 12, RIGHT)
+            painter.setPen(pen(colours.gold, 1.8 * self.weight, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(x - left, y, x + right, y))
+        radius = 5.5 if self.width >= 56 else 4
+        score = math.nan if self.belief.scores is None else float(self.belief.scores[machine])
+        if math.isfinite(score):
+            half, thick = min(self.width * 0.36, _HALF_CAP), 3 * self.weight
+            cap = QRectF(x - half, self.y(score) - thick / 2, 2 * half, thick)
+            painter.fillRect(cap, self.colour)
+        if not math.isnan(estimate := float(self.belief.estimates[machine])):
+            draw_dot(painter, QPointF(x, self.y(estimate)), radius, colours.text, colours.card)
+        if self.belief.posterior and math.isfinite(score):
+            painter.setPen(pen(colours.card, 1.5))
+            painter.setBrush(QColor(self.colour))
+            painter.drawPolygon(polygon(QPointF(x, self.y(score)), [radius + 2] * 4))
+
+    def paint_label(self, machine: int, dropped: bool) -> None:
+        """The figure that decides. With none, the average."""
+        belief, labels = self.belief, self.picture.labels
+        value = float(belief.estimates[machine] if labels is None else labels[machine])
+        if not dropped and math.isnan(value):
+            return
+        if self.width < _NARROWEST_LABELLED and not dropped and machine != self.seen.next_choice:
+            return
+        options = self.picture.wordings(value)
+        if abs(value) >= LARGEST_BAR:
+            options = [f"{value:.0e}".replace("inf", "∞").replace("-", "−")]
+        text = first_that_fits(
+            ["dropped", "×"] if dropped else options, self.width - 2, self.type_size
+        )
+        self.write(machine, self.line_of_text(*self.label_place(machine, value, dropped)), text)
+
+    def label_place(self, machine: int, value: float, dropped: bool) -> tuple[float, float]:
+        """A figure on top of a shape reads as its height, so only such a figure goes there."""
+        belief, x = self.belief, self.x(machine)
+        if belief.bars is not None:
+            return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
+        top = float(belief.interval[1][machine]) if belief.interval else value
+        rise = 11 if belief.interval else 15  # Clear of the dot.
+        if not belief.posterior and (dropped or math.isinf(value) or math.isclose(top, value)):
+            return x, self.y(self.picture.scale.low if math.isnan(top) else top) - rise
+        start = max(self.half_shape, _HALF_CAP) + 4
+        length = text_width(self.picture.longest_label, self.type_size, bold=True)
+        if start + length <= self.width / 2:
+            return x + start + length / 2, self.y(value)
+        return x, 9
+
+    def write(self, machine: int, box: QRectF, text: str) -> None:
+        """On a patch of the column's own background, so that no grid line runs through it."""
+        chosen, colours = machine == self.seen.next_choice, self.colours
+        size = self.type_size - (len(text) > 8)
+        margin = max(0, box.width() - text_width(text, size, bold=chosen) - 4) / 2
+        patch = column_glow(self.seat) if chosen else QColor(colours.card)
+        self.painter.fillRect(box.adjusted(margin, 2, -margin, -2).toRect(), patch)
+        draw_text(
+            self.painter, box, text, colours.text if chosen else colours.muted, size, bold=chosen
+        )
+
+    def paint_feet(self) -> None:
+        size, room = min(self.type_size, 12), self.width - min(self.width * 0.1, 10)
+        feet = {machine: foot(self.picture.snapshot, machine) for machine in self.machines}
+        # The sums are all cut as short as the longest has to be, so that they read alike.
+        sums = [texts for texts, ink in feet.values() if ink == "muted"]
+        cut = max(
+            (sum(text_width(text, size) > room for text in texts[:3]) for texts in sums), default=0
+        )
+        for machine, (texts, ink) in feet.items():
+            text = first_that_fits(texts[cut:] if ink == "muted" else texts, room, size)
+            at = self.line_of_text(self.x(machine), self.area.bottom() - _FOOT / 2)
+            draw_text(self.painter, at, text, getattr(self.colours, ink), size)

@@ -1,0 +1,124 @@
+"""Names what the belief chart shows, with its formula."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.setups import YOU
+from bandit_gui.game.seats import followed_seat
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    Canvas,
+    design_area,
+    draw_dot,
+    draw_text,
+    elided,
+    fill_box,
+    pen,
+    polygon,
+    text_width,
+)
+from bandit_gui.widgets.controls import FittedLabel
+from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.look import blend, theme
+
+Key = tuple[str, str]  # The kind of swatch, and what it stands for.
+_LINE = 17
+_NARROW = 620
+
+
+class BeliefLegend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = FittedLabel(15, bold=True)
+        self.keys = _Keys()
+        self.formula = Formula(170, 44, 16, at_right=True)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(2)
+        self._grid.addWidget(self.title, 0, 0)
+        self._grid.setColumnStretch(0, 3)
+        self._grid.setColumnStretch(1, 1)
+        self._narrow: bool | None = None
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """With little room, the keys run under the formula too."""
+        if (narrow := design_area(self).width() < _NARROW) != self._narrow:
+            self._narrow = narrow
+            self._grid.addWidget(self.formula, 0, 1, 1 if narrow else 2, 1)
+            self._grid.addWidget(self.keys, 1, 0, 1, 2 if narrow else 1)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        belief, standing = snapshot.followed.belief, snapshot.followed_standing
+        name = standing.short_label
+        pulls = "your pulls" if name == YOU else f"the pulls of {name}"
+        self.title.setText(f"What {name} believes" if standing.policy else f"What {pulls} say")
+        self.formula.set_tex(belief.formula)
+        keys = [("range", belief.name)]
+        if belief.bars is None:
+            shaped = belief.interval or belief.posterior
+            keys = [("dot", belief.estimate_name), *keys] if shaped else [("dot", belief.name)]
+            if belief.score_name and belief.score_name != belief.estimate_name:
+                keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
+            if snapshot.truth:
+                keys.append(("dashes", "true mean"))
+        self.keys.show_keys(keys, followed_seat(snapshot))
+
+
+class _Keys(Canvas):
+    def __init__(self) -> None:
+        super().__init__(100, _LINE)
+        self._shown: tuple[list[Key], int] = ([], 0)
+
+    def show_keys(self, keys: list[Key], seat: int) -> None:
+        if (keys, seat) != self._shown:
+            self._shown = (keys, seat)
+            self.setAccessibleName("; ".join(text for _, text in keys))
+            self._fit()
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        keys, seat = self._shown
+        for (swatch, text), at in zip(keys, self._places(), strict=True):
+            _draw_swatch(painter, swatch, at + QPointF(8, _LINE / 2), theme().player(seat))
+            words = QRectF(at.x() + 20, at.y(), area.width() - at.x() - 20, _LINE)
+            draw_text(painter, words, elided(text, words.width()), theme().muted, 12, LEFT)
+
+    def _places(self) -> list[QPointF]:
+        """A key that does not fit starts another line."""
+        places, at, width = [], QPointF(), design_area(self).width()
+        for _, text in self._shown[0]:
+            if at.x() and at.x() + 20 + text_width(text) > width:
+                at = QPointF(0, at.y() + _LINE)
+            places.append(at)
+            at = at + QPointF(text_width(text) + 32, 0)
+        return places
+
+    def _fit(self) -> None:
+        self.set_least_size(100, _LINE + max((at.y() for at in self._places()), default=0))
+
+
+def _draw_swatch(painter: QPainter, swatch: str, at: QPointF, colour: str) -> None:
+    match swatch:
+        case "dot":
+            draw_dot(painter, at, 4.5, theme().text)
+        case "range":
+            box = QRectF(at.x() - 4, at.y() - 7, 8, 14)
+            fill_box(painter, box, blend(theme().card, colour, 0.55), 2)
+        case "cap":
+            painter.fillRect(QRectF(at.x() - 8, at.y() - 1.5, 16, 3), colour)
+        case "diamond":
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            painter.drawPolygon(polygon(at, [6] * 4))
+        case "dashes":
+            painter.setPen(pen(theme().gold, 1.6, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(at.x() - 8, at.y(), at.x() + 8, at.y()))

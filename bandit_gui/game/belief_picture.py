@@ -1,0 +1,110 @@
+"""What the belief chart shows of a snapshot: its scale, figures and words."""
+
+import math
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import decimals_to_tell_apart, figure, relation
+from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.posteriors import outline
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies.decision import TIE
+from bandit_gui.plots.scales import Scale, covering
+
+LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
+# No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
+_LOWEST_BOUNDED = -0.25
+
+
+@dataclass(frozen=True)
+class Picture:
+    """One snapshot's beliefs, worked out once for all the rows of machines."""
+
+    snapshot: Snapshot
+    scale: Scale
+    outlines: tuple[Floats, Floats] | None
+    labels: Floats | None
+    decimals: int
+    longest_label: str
+    leaders: tuple[float, ...]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Picture":
+        belief = snapshot.followed.belief
+        outlines = outline(belief.posterior) if belief.posterior else None
+        labels = belief.scores if belief.bars is None else belief.bars
+        leaders = leading_scores(belief)
+        decimals = decimals_to_tell_apart(leaders, least=3, most=6)
+        scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
+        ends = (0, 1) if snapshot.payout.bounded else (scale.low, scale.high)
+        longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
+        return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
+
+    def wordings(self, value: float) -> list[str]:
+        """From the fullest to the shortest. None lets a lower score pass for the highest."""
+        places = range(self.decimals, -1, -1)
+        if not self.leaders or self.leaders[-1] - value <= TIE:
+            return [figure(value, each) for each in places]
+        pairs = ((figure(value, each), figure(self.leaders[-1], each)) for each in places)
+        apart = takewhile(lambda pair: pair[0] != pair[1], pairs)
+        return [*(text for text, _ in apart), "just below", "lower", "<"]
+
+
+def leading_scores(belief: Belief) -> tuple[float, ...]:
+    """The best score that does not tie with the highest, if there is one, and the highest."""
+    scores = belief.scores if belief.bars is None else belief.bars
+    known = np.empty(0) if scores is None else np.sort(scores[np.abs(scores) < LARGEST_BAR])
+    if not len(known):
+        return ()
+    return (*known[known < known[-1] - TIE][-1:].tolist(), float(known[-1]))
+
+
+def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
+    belief = snapshot.followed.belief
+    if belief.bars is not None:
+        finite = belief.bars[np.abs(belief.bars) < LARGEST_BAR]
+        return covering(float(finite.min(initial=0)), float(finite.max(initial=1)))
+    parts = [belief.estimates, belief.scores, *(belief.interval or ())]
+    parts += [outlines[0][0], outlines[0][-1]] if outlines else []
+    parts += [snapshot.truth.means] if snapshot.truth else []
+    values = np.concatenate([part for part in parts if part is not None])
+    values = values[np.isfinite(values)]
+    if not snapshot.payout.bounded:
+        return covering(values.min(), values.max()) if len(values) else Scale(-2, 2)
+    lowest_marker = np.nanmin(belief.scores, initial=0) if belief.scores is not None else 0
+    floor = min(_LOWEST_BOUNDED, lowest_marker if np.isfinite(lowest_marker) else 0)
+    low, high = max(values.min(initial=0), floor), values.max(initial=1)
+    return Scale(math.floor(low * 4) / 4, math.ceil(high * 4) / 4)
+
+
+def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
+    """What stands under a column, from the fullest wording to the shortest, and its colour."""
+    seen, truth = snapshot.followed, snapshot.truth
+    if seen.notes:
+        note = seen.notes[machine]
+        return [note, note[:1] * (not note[:1].isalnum())], "gold"
+    if truth is None:
+        return ["next pull", "next", "↑"] * (machine == seen.next_choice), "text"
+    if not truth.gaps[machine]:
+        return ["best machine", "best"], "gold"
+    gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
+    places, pulls = max(_decimals(gap), 2), int(seen.pulls[machine])
+    product = f"{figure(gap, places)} × {pulls:,}"
+    most = 1 if regret >= 100 else 2 if regret >= 1 else 3
+    decimals = min(max(_decimals(regret), 1), most)
+    sign = relation(round(gap, places) * pulls, regret, decimals)
+    whole = f"{product} {sign} {figure(regret, decimals)}"
+    return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
+
+
+def true_mean(mean: float) -> str:
+    """A third decimal where that makes it exact, so that 0.999 is not passed off as 1."""
+    return figure(mean, 3 if _decimals(mean) == 3 else 2)
+
+
+def _decimals(value: float) -> int:
+    """Enough that gap × pulls works out as shown."""
+    return next((places for places in range(6) if abs(round(value, places) - value) < 1e-9), 6)

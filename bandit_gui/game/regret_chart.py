@@ -1,0 +1,122 @@
+"""The live chart of a game: regret, or in a duel the race of winnings."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from bandit_engine.base import limits
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import figure
+from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
+from bandit_engine.policies import UCB
+from bandit_gui.game.seats import seat_of
+from bandit_gui.plots.chart import Chart, Line
+from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
+
+# A game this short shows all of its rounds from the start. A longer one grows its axis.
+_SHORT_GAME = 100
+
+
+@dataclass(frozen=True)
+class RegretOptions:
+    log_time: bool = False
+    realised: bool = False
+    bound: bool = False
+
+
+def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
+    if snapshot.hidden:
+        return _race(snapshot)
+    lines = []
+    for player, standing in enumerate(snapshot.standings):
+        for score, name in (
+            (standing.ghost, "before the edit"),
+            (standing.score, standing.short_label),
+        ):
+            if score:
+                curve = score.realised_curve if options.realised else score.regret_curve
+                line = _line(name, seat_of(snapshot, player), curve)
+                lines.append(replace(line, faint=score is standing.ghost))
+    name = "Realised regret" if options.realised else "Regret"
+    chart = Chart(
+        f"{name} so far" + " (edited)" * snapshot.edited,
+        _time_scale(snapshot, log=options.log_time),
+        _value_scale(lines, name, rising=not options.realised),
+        tuple(lines),
+        note="Best mean × rounds − winnings. Luck can make it fall." * options.realised,
+        empty_text="" if snapshot.round else "Regret appears here after the first pull.",
+    )
+    return _with_bound(chart, snapshot) if options.bound else chart
+
+
+def _race(snapshot: Snapshot) -> Chart:
+    lines = [
+        _line(standing.short_label, player, standing.winnings_curve, standing.stride)
+        for player, standing in enumerate(snapshot.standings)
+    ]
+    # The lines end at one round. What the person has won since then has nothing beside it yet.
+    own, told = lines[0], snapshot.told_round
+    if told < snapshot.round:
+        lines[0] = replace(own, x=own.x[: told + 1], y=own.y[: told + 1])
+        lines.append(replace(own, label="now", x=own.x[told:], y=own.y[told:], faint=True))
+    return Chart(
+        "The race: total won",
+        _time_scale(snapshot, log=False),
+        _value_scale(lines, "Total won", rising=snapshot.payout.bounded),
+        tuple(lines),
+        note=f"Your opponents' totals are told every {REPORT_EVERY} rounds.",
+        empty_text="" if snapshot.round else "The race starts with your first pull.",
+    )
+
+
+def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
+    """The followed player's bound, or else the first that any player has."""
+    assert snapshot.open_book is not None
+    bounds = snapshot.open_book.bounds
+    order = [snapshot.followed.player, *range(len(bounds))]
+    ucb_players = [p for p in order if isinstance(snapshot.standings[p].policy, UCB)]
+    if not ucb_players:
+        return replace(chart, note="The bound is UCB's: add a UCB agent to see it.")
+    label, bound = snapshot.standings[ucb_players[0]].label, bounds[ucb_players[0]]
+    if bound is None and snapshot.edited:
+        return replace(chart, note="The theorem's bound does not cover an edited game.")
+    if bound is None:
+        return replace(chart, note=f"{label} has no bound: for α ≤ 1 the guarantee is gone.")
+    now = max(snapshot.round, 1)
+    rounds = _rounds()[1 : now + 1]
+    # Far more points than pixels would cost a frame, and add nothing to a smooth line.
+    if now > 2000:
+        rounds = np.unique(
+            np.concatenate([np.geomspace(1, now, 150), np.linspace(1, now, 150)]).round()
+        )
+    value, worst = bound.at(now), now * snapshot.open_book.largest_gap
+    note = f"The bound on the expected regret of {label} is {figure(value, 0)} here"
+    note += f", above the worst possible regret, {figure(worst, 0)}." if value > worst else "."
+    if not bound.proved:
+        note += " This is the usual statement; the proof needs α ≥ 3."
+    y = chart.y.with_room_for(value)
+    name = "UCB bound" if bound.proved else "usual bound"
+    line = Line(name, seat_of(snapshot, ucb_players[0]), rounds, bound.at(rounds), dashed=True)
+    return replace(chart, y=y, lines=(*chart.lines, line), note=note)
+
+
+@cache
+def _rounds() -> Floats:
+    return np.arange(limits.GAME_ROUNDS.most + 1.0)
+
+
+def _line(label: str, seat: int, curve: Floats, stride: int = 1) -> Line:
+    return Line(label, seat, _rounds()[::stride][: len(curve)], curve)
+
+
+def _time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
+    least = 30 if snapshot.mode.has_person else _SHORT_GAME
+    last = max(least, round_up(snapshot.round, (1, 2, 3, 5)))
+    return rounds_scale(min(snapshot.rounds, last), log=log)
+
+
+def _value_scale(lines: list[Line], title: str, *, rising: bool) -> Scale:
+    high = max(float(line.y[-1] if rising else line.y.max()) for line in lines)
+    low = 0 if rising else min(float(line.y.min()) for line in lines)
+    return covering(-round_up(-low), max(1, round_up(high)), title)

@@ -1,0 +1,173 @@
+"""The followed player's pulls, a lane for each machine. It is also the scrubber."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
+
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.proof import FAILURES, Tag
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.proof_marks import draw_failure, tag_colour
+from bandit_gui.game.seats import followed_seat
+from bandit_gui.widgets.canvas import (
+    RIGHT,
+    Canvas,
+    design_area,
+    design_point,
+    draw_dot,
+    draw_text,
+    pixels_per_unit,
+)
+from bandit_gui.widgets.controls import tooltip
+from bandit_gui.widgets.look import blend, theme, translucent
+
+_LABELS_WIDTH = 32
+_NARROWEST_TICK = 2.2
+# Scaling an image skips any cell that is under a pixel. These leave a margin at any zoom.
+_NARROWEST_CELL, _LOWEST_LANE = 1.2, 1.5
+
+
+class Timeline(Canvas):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(200, 70)
+        self._controller = controller
+        self._snapshot = controller.snapshot
+        self._density = _Density()
+        self.setAccessibleName("Timeline of pulls")
+        self.setToolTip(tooltip("Each pull, in its machine's lane. A taller mark paid more."))
+        controller.changed.connect(self._show_snapshot)
+
+    def x_of(self, round_number: float) -> float:
+        """Where that round ends, in design units."""
+        track = self._track()
+        return track.left() + track.width() * round_number / self._snapshot.rounds
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            track = self._track()
+            share = (design_point(event).x() - track.left()) / track.width()
+            self._controller.seek(round(share * self._snapshot.rounds))
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        snapshot, track, colours = self._snapshot, self._track(), theme()
+        count = len(snapshot.names)
+        lane = track.height() / count
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if lane >= 5:
+            for machine in range(count):
+                box = QRectF(track.left(), track.top() + machine * lane, track.width(), lane - 1)
+                painter.fillRect(box, colours.well)
+        else:
+            painter.fillRect(track, colours.well)
+        every = next(step for step in (1, 2, 5, 10, 25) if step * lane >= 11 or step == 25)
+        for number in range(every, count + 1, every):
+            box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
+            draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
+        room = track.width() * min(pixels_per_unit(painter), 1)
+        per_cell = math.ceil(snapshot.rounds * _NARROWEST_CELL / room)
+        if len(snapshot.followed.choices):
+            if track.width() / snapshot.rounds >= _NARROWEST_TICK:
+                self._paint_ticks(painter, track)
+            else:
+                self._paint_density(painter, track, per_cell)
+            self._paint_failures(painter, track)
+        # At a cell's end, so that the cursor hides no pull that has been made.
+        x, end = (
+            self.x_of(math.ceil(rounds / per_cell) * per_cell)
+            for rounds in (snapshot.round, len(snapshot.followed.choices))
+        )
+        ahead = QRectF(x, track.top(), end - x, track.height())
+        painter.fillRect(ahead, translucent(colours.well, 0.65))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(QRectF(x, 0, 2, area.height() - 4), colours.gold)
+        if not snapshot.hidden:
+            draw_dot(painter, QPointF(x, area.bottom() - 5), 5, colours.gold)
+
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.set_least_size(200, max(70, 11 + _LOWEST_LANE * len(snapshot.names)))
+        self.update()
+
+    def _track(self) -> QRectF:
+        return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -8)
+
+    def _shares_paid(self) -> Floats:
+        """From 0 to 1. Gaussian payouts are ranked between the least and most seen."""
+        rewards = self._snapshot.followed.rewards
+        if self._snapshot.payout.bounded:
+            return rewards
+        shares: Floats = (rewards - rewards.min()) / (np.ptp(rewards) or 1)
+        return shares
+
+    def _paint_ticks(self, painter: QPainter, track: QRectF) -> None:
+        snapshot = self._snapshot
+        lane, step = track.height() / len(snapshot.names), track.width() / snapshot.rounds
+        width = max(2, round(min(step * 0.75, 12)))
+        colour = theme().player(followed_seat(snapshot))
+        inks = blend(theme().well, colour, 0.6), QColor(colour)
+        proof = snapshot.followed.proof
+        pulls = zip(snapshot.followed.choices.tolist(), self._shares_paid().tolist(), strict=True)
+        for index, (machine, share) in enumerate(pulls):
+            height = max(2, round((lane - 1) * (0.3 + 0.7 * share)))
+            left = round(track.left() + (index + 0.5) * step - width / 2)
+            bottom = round(track.top() + (machine + 1) * lane - 1)
+            ink = QColor(tag_colour(proof.tags[index])) if proof else inks[share >= 0.5]
+            painter.fillRect(left, bottom - height, width, height, ink)
+
+    def _paint_failures(self, painter: QPainter, track: QRectF) -> None:
+        """Shapes as well as colours, and never lost among the rounds that share a pixel."""
+        seen, count = self._snapshot.followed, len(self._snapshot.names)
+        if seen.proof is None:
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        step, lane = track.width() / self._snapshot.rounds, track.height() / count
+        for tag in FAILURES:
+            rounds = np.flatnonzero(seen.proof.tags == tag)
+            spots = (rounds * step / 9).astype(np.intp) * count + seen.choices[rounds]
+            for index in rounds[np.unique(spots, return_index=True)[1]].tolist():
+                down = track.top() + (seen.choices[index] + 0.5) * lane
+                draw_failure(painter, QPointF(self.x_of(index + 0.5), down), tag)
+
+    def _paint_density(self, painter: QPainter, track: QRectF, per_cell: int) -> None:
+        """With many rounds to a pixel, brightness shows each machine's share of them."""
+        snapshot = self._snapshot
+        pulls = self._density.count(snapshot.followed.choices, len(snapshot.names), per_cell)
+        # A single pull must stay visible, however many rounds share its pixel.
+        opacity = np.where(pulls > 0, 130 + pulls * 125 // per_cell, 0).astype(np.uint32)
+        inks = [theme().player(followed_seat(snapshot))]
+        if proof := snapshot.followed.proof:
+            inks = [
+                tag_colour(Tag.BEST if best else Tag.TOO_FEW) for best in np.isnan(proof.thresholds)
+            ]
+        colour = np.array([QColor(ink).rgb() & 0xFFFFFF for ink in inks], np.uint32)
+        pixels = np.ascontiguousarray((opacity << 24 | colour).T)
+        image = QImage(pixels.data, len(pulls), len(pixels), QImage.Format.Format_ARGB32)
+        width = self.x_of(len(pulls) * per_cell) - track.left()
+        painter.drawImage(QRectF(track.left(), track.top(), width, track.height()), image)
+
+
+class _Density:
+    """Pulls of each machine in each stretch of rounds. A log only grows, so counting resumes."""
+
+    def __init__(self) -> None:
+        self._log: object = None
+        self._per_cell = 0
+        self._full_cells: Ints = np.zeros((0, 0), np.intp)
+
+    def count(self, choices: Ints, machines: int, per_cell: int) -> Ints:
+        if choices.base is not self._log or per_cell != self._per_cell:
+            self._log, self._per_cell = choices.base, per_cell
+            self._full_cells = np.zeros((0, machines), np.intp)
+        known = self._full_cells[: len(choices) // per_cell]
+        fresh = choices[len(known) * per_cell :]
+        slots = np.arange(len(fresh)) // per_cell * machines + fresh
+        counts = np.bincount(slots, minlength=-(-len(fresh) // per_cell) * machines)
+        cells = np.concatenate([known, counts.reshape(-1, machines)])
+        self._full_cells = cells[: len(choices) // per_cell]
+        return cells

@@ -1,0 +1,1 @@
+"""What the window gives every screen: settings, own policies and background work."""

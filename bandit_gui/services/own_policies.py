@@ -1,0 +1,135 @@
+"""The students' policy files that the user has picked. They come back listed, but not read."""
+
+import json
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.resources import RESOURCES
+from bandit_engine.files.documents import Format, decode_document
+from bandit_engine.own.isolation import read_own_policy
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy, told_apart
+from bandit_gui.services.kept import keep, set_aside_and_tell
+from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.files import ask_to_open, ask_to_save, reporting
+from bandit_gui.widgets.notice import Notice, tell
+
+FORMAT = Format("bandit-arcade-own-policies", 1, "a list of policies", 1_000_000, json.loads)
+_GROUP = "Own policy"
+_MOST_KEPT = 20
+
+
+class _List(msgspec.Struct):
+    paths: list[str]  # The latest is last.
+
+
+def waiting_policy(path: Path) -> OwnPolicy:
+    """It holds no code, so nothing can run it."""
+    return OwnPolicy(path.name, path=path)
+
+
+def is_waiting(policy: Policy) -> bool:
+    return isinstance(policy, OwnPolicy) and not policy.source
+
+
+def path_of(policy: Policy | None) -> Path | None:
+    return policy.path if isinstance(policy, OwnPolicy) else None
+
+
+def same_file(one: Policy | None, other: Policy) -> bool:
+    return path_of(one) is not None and path_of(one) == path_of(other)
+
+
+class OwnPolicies(QObject):
+    loaded = Signal(OwnPolicy, bool)  # True if it is to join the screen in front.
+    renamed = Signal(OwnPolicy)  # To tell it from a newcomer of the same name.
+
+    def __init__(self, window: QWidget, home: Path) -> None:
+        super().__init__(window)
+        self._window, self._list = window, home / "own-policies.json"
+        self.policies: dict[Path, OwnPolicy] = {}
+        self._shelve({path: waiting_policy(path) for path in self._kept_paths()})
+        self.commands = [
+            Command(_GROUP, "New policy…", (), self._ask_for_new),
+            Command(_GROUP, "Open a policy…", (), self._ask_to_open),
+            Command(_GROUP, "Reload my policies", ("Ctrl+R",), self._reload, self._any_read),
+        ]
+
+    def run_commands(self) -> list[Command]:
+        return [
+            Command(_GROUP, f"Run {policy.label}", (), partial(self.run, path, join=True))
+            for path, policy in self.policies.items()
+        ]
+
+    def open(self, path: Path, *, join: bool = True) -> None:
+        path = path.resolve()
+        self._shelve({path: read_own_policy(path)})
+        self._keep([*(each for each in self._kept_paths() if each != path), path])
+        self.loaded.emit(self.policies[path], join)
+
+    def run(self, path: Path, *, join: bool = False) -> OwnPolicy | None:
+        """The file as it is now, for a click on its name. If there is none, that has been said."""
+        if reporting(self._window, partial(self._open_again, path, join)):
+            return self.policies[path.resolve()]
+        return None
+
+    def _open_again(self, path: Path, join: bool) -> None:
+        try:
+            self.open(path, join=join)
+        except InputError:
+            with suppress(OSError):
+                if not path.exists():
+                    self.policies.pop(path, None)
+                    self._keep([each for each in self._kept_paths() if each != path])
+                    raise InputError(
+                        f"{path.name} is no longer in {path.parent}. If it was moved, "
+                        "find it with “Open a policy…” in the menu."
+                    ) from None
+            raise
+
+    def _shelve(self, newcomers: dict[Path, OwnPolicy]) -> None:
+        before, now = self.policies, self.policies | newcomers
+        self.policies = dict(zip(now, told_apart(list(now.values())), strict=True))
+        for path, old in before.items():
+            if path not in newcomers and self.policies[path].label != old.label:
+                self.renamed.emit(self.policies[path])
+
+    def _kept_paths(self) -> list[Path]:
+        """From the file, to which another window may have added."""
+        try:
+            return list(map(Path, decode_document(self._list.read_bytes(), FORMAT, _List).paths))
+        except InputError as error:
+            set_aside_and_tell(self._list, error, self._window)
+        except OSError:
+            pass
+        return []
+
+    def _keep(self, paths: list[Path]) -> None:
+        with suppress(InputError):  # The files themselves are safe.
+            keep(self._list, FORMAT, _List([str(path) for path in paths[-_MOST_KEPT:]]))
+
+    def _ask_for_new(self) -> None:
+        template = (RESOURCES / "policy_template.py").read_bytes
+        ask_to_save(self._window, "New policy", "my_policy.py", template, self._open_new)
+
+    def _open_new(self, path: Path) -> None:
+        self.open(path)
+        text = f"Edit {path} in your own editor, then press Ctrl+R here to see it play."
+        tell(self._window, Notice(text, stays=True))
+
+    def _ask_to_open(self) -> None:
+        ask_to_open(self._window, "Open and run a policy", "Python files (*.py)", self.open)
+
+    def _any_read(self) -> bool:
+        return not all(map(is_waiting, self.policies.values()))
+
+    def _reload(self) -> None:
+        for path, policy in list(self.policies.items()):
+            if not is_waiting(policy):
+                self.run(path, join=True)

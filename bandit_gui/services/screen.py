@@ -1,0 +1,30 @@
+"""What the window asks of each of its screens."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.play.game import Game
+from bandit_engine.policies import Policy
+from bandit_gui.widgets.commands import Command
+
+GUTTER = 10
+
+
+class Screen(QWidget):
+    game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
+    panel_names: tuple[str, ...] = ()  # The parts that a teacher can do without.
+    notice_spot = (0.5, 20)  # Where a notice hides least: see NoticeBar.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.toolbar = QWidget()  # The screen's own part of the window's header.
+        self.commands: list[Command] = []
+
+    def pause(self) -> None:
+        """Stop whatever moves by itself."""
+
+    def hide_panels(self, names: tuple[str, ...]) -> None:
+        """Of its `panel_names`, show all but these."""
+
+    def take_policy(self, policy: Policy, *, in_front: bool) -> None:
+        """A student's policy was opened or reloaded. Only the screen in front adds a new one."""

@@ -1,0 +1,1 @@
+"""The launch, the window and its menu."""

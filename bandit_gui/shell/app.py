@@ -1,0 +1,53 @@
+"""The application around the window."""
+
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from bandit_engine.base.resources import RESOURCES
+from bandit_engine.processes.interrupts import INTERRUPTED
+from bandit_gui.shell.errors import ErrorReporter
+from bandit_gui.shell.launch import Request
+from bandit_gui.shell.main_window import MainWindow
+from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.look import Look, apply_look, install_fonts
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("Bandit Arcade")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons/app.svg")))
+    install_fonts()
+    apply_look(Look())
+
+
+def open_window(request: Request, home: Path) -> MainWindow:
+    window = MainWindow(request.game, home)
+    window.show()
+    if request.path:
+        reporting(window, partial(window.open_path, request.path))
+    else:
+        window.play.files.offer_last_game()
+    return window
+
+
+def run(request: Request) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+    window = open_window(request, Path(home))
+    sys.excepthook = ErrorReporter(window).report
+    signal.signal(signal.SIGINT, lambda *_: application.exit(INTERRUPTED))
+    # Python notices Ctrl+C only while it runs, so wake it now and then.
+    heartbeat = QTimer(window, interval=200)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    status = application.exec()
+    window.shut_down()
+    # Qt tears its own objects down in the right order; Python's exit would not.
+    application.shutdown()
+    return status

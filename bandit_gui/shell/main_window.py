@@ -1,0 +1,229 @@
+"""The window: a header over the screens."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QFrame, QMainWindow
+
+from bandit_engine.play.game import Game
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy
+from bandit_gui.classroom.challenges import Challenges
+from bandit_gui.play.screen import PlayScreen
+from bandit_gui.services.background import Background
+from bandit_gui.services.own_policies import OwnPolicies
+from bandit_gui.services.screen import Screen
+from bandit_gui.services.settings import Settings
+from bandit_gui.shell.display import Display
+from bandit_gui.shell.opening import Kind, kind_of
+from bandit_gui.widgets.commands import (
+    Command,
+    bind_keys,
+    fill_menu,
+    key_rows,
+    popup_menu,
+    show_below,
+)
+from bandit_gui.widgets.controls import Segments, boxed, column, label, row, scrolling
+from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.notice import NoticeBar
+from bandit_gui.widgets.numbers import NumbersDialog
+from bandit_gui.widgets.tab_order import TabOrder
+
+if TYPE_CHECKING:
+    from bandit_gui.classroom.screen import ClassScreen
+    from bandit_gui.lab.screen import LabScreen
+    from bandit_gui.learn.screen import LearnScreen
+
+AnyScreen = TypeVar("AnyScreen", bound=Screen)
+
+_SCREENS = {"play": "Play", "learn": "Learn", "lab": "Lab", "classroom": "Class"}
+
+
+class MainWindow(QMainWindow):
+    """Screens other than Play are built when they are first shown, to keep the launch quick."""
+
+    def __init__(self, game: Game, home: Path) -> None:
+        """`home` is the folder for settings, progress and kept games."""
+        super().__init__()
+        self.setWindowTitle("Bandit Arcade")
+        self.setAcceptDrops(True)
+        self.settings = Settings(home)
+        self.background = Background(self)
+        self.screens: list[Screen] = []
+        self._may_close = False
+        self._build_header()
+        self.notices = NoticeBar(self, lambda: self.current.notice_spot)
+        self.display = Display(self)
+        self.play = PlayScreen(game, self.background, self.settings)
+        self.current: Screen = self.play
+        self._adopt(self.play)
+        self.challenges = Challenges(self)
+        self.own_policies = OwnPolicies(self, home)
+        self.own_policies.loaded.connect(self._take_policy)
+        self.own_policies.renamed.connect(self._rename_policy)
+        self.commands = self._own_commands()
+        bind_keys(self, self.commands)
+        TabOrder(self)
+        self.play.floor.rows.machines[0].setFocus()
+
+    @cached_property
+    def lab(self) -> "LabScreen":
+        from bandit_gui.lab.screen import LabScreen
+
+        return self._adopt(LabScreen(self.background, self.settings.home))
+
+    @cached_property
+    def learn(self) -> "LearnScreen":
+        from bandit_gui.learn.screen import LearnScreen
+
+        return self._adopt(LearnScreen(self.background, self.settings.home))
+
+    @cached_property
+    def classroom(self) -> "ClassScreen":
+        from bandit_gui.classroom.screen import ClassScreen
+
+        return self._adopt(ClassScreen(self.background, self.settings))
+
+    def show_screen(self, name: str) -> None:
+        screen: Screen = getattr(self, name)
+        screen.setAccessibleName(_SCREENS[name])
+        self.tabs.select(list(_SCREENS).index(name))
+        self.tabs.buttons[self.tabs.index].show()
+        if screen is not self.current:
+            self.pause()
+            # The new screen takes the focus first, or hiding the old one would hand it to a button.
+            for each, visible in ((screen, True), (self.current, False)):
+                each.setVisible(visible)
+                each.toolbar.setVisible(visible)
+                screen.setFocus()
+            self.current = screen
+            self.notices.hide_passing()
+
+    def show_game(self, game: Game) -> None:
+        self.show_screen("play")
+        self.play.open(game, game.last_round, reveal=True)
+
+    def open_path(self, path: Path) -> None:
+        """A game, a lesson, an experiment or a folder of results."""
+        match kind_of(path):
+            case Kind.GAME:
+                self.play.files.open(path)
+                self.show_screen("play")
+            case Kind.LESSON:
+                self.learn.open_file(path)
+                self.show_screen("learn")
+            case Kind.EXPERIMENT:
+                self.lab.open_file(path)
+                self.show_screen("lab")
+            case Kind.RESULTS:
+                self.classroom.open_folder(path)
+                self.show_screen("classroom")
+
+    def pause(self) -> None:
+        self.current.pause()
+
+    def shut_down(self) -> None:
+        self.pause()
+        self.play.files.close()
+        if self._lab_is_built:
+            self.lab.keeper.write()
+        self.display.remember_window()
+        self.background.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.play.before_closing(self._close_for_good)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
+            reporting(self, partial(self.open_path, Path(files[0])))
+
+    @property
+    def _lab_is_built(self) -> bool:
+        return "lab" in vars(self)
+
+    def _build_header(self) -> None:
+        self.tabs = Segments(list(_SCREENS.values()), "tab")
+        self.tabs.chosen.connect(lambda index: self.show_screen(list(_SCREENS)[index]))
+        self.tabs.buttons[-1].hide()  # Until a teacher asks for it.
+        self.menu_button = IconButton("menu", "Menu", self._show_menu)
+        self._toolbars = row()
+        header = QFrame()
+        header.setObjectName("header")
+        parts = label("Bandit Arcade", "brand"), self.tabs, self._toolbars, self.menu_button
+        header.setLayout(row(*parts, spacing=12, margins=(18, 0, 10, 0)))
+        self._stack = column(header, spacing=0)
+        self.page = scrolling(boxed(self._stack))
+        self.setCentralWidget(self.page)
+
+    def _adopt(self, screen: AnyScreen) -> AnyScreen:
+        self.screens.append(screen)
+        self._stack.addWidget(screen, 1)
+        self._toolbars.addWidget(screen.toolbar, 1)
+        screen.setVisible(screen is self.current)
+        screen.toolbar.setVisible(screen is self.current)
+        screen.hide_panels(self.display.hidden_panels)
+        screen.game_requested.connect(self.show_game)
+        return screen
+
+    def _take_policy(self, policy: Policy, join: bool) -> None:
+        plays_already = policy in self.play.controller.game.setup.agents
+        for screen in self.screens:
+            if join or screen is not self.play or not plays_already:
+                screen.take_policy(policy, in_front=join and screen is self.current)
+
+    def _rename_policy(self, policy: OwnPolicy) -> None:
+        self.play.own_agents.rename(policy)
+        if self._lab_is_built:
+            self.lab.rename_policy(policy)
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _own_commands(self) -> list[Command]:
+        screens = [
+            Command(
+                "Screens",
+                title,
+                (f"Ctrl+{number}",),
+                partial(self.show_screen, name),
+                in_menu=False,
+            )
+            for number, (name, title) in enumerate(_SCREENS.items(), start=1)
+        ]
+        return [
+            *screens,
+            *self.challenges.commands,
+            *self.own_policies.commands,
+            *self.display.commands(),
+            Command("", "Menu", ("F10",), self._show_menu, in_menu=False),
+            Command("", "Keys", ("F1",), self._show_keys),
+            Command("", "Quit", ("Ctrl+Q",), self.close),
+        ]
+
+    def _commands_now(self) -> list[Command]:
+        panels = self.display.panel_commands(self.current.panel_names)
+        return [*self.current.commands, *self.commands, *self.own_policies.run_commands(), *panels]
+
+    def _show_keys(self) -> None:
+        NumbersDialog(self, "Keys", key_rows(self._commands_now())).open()
+
+    def _show_menu(self) -> None:
+        menu = popup_menu(self)
+        commands = [command for command in self._commands_now() if command.in_menu]
+        for group in dict.fromkeys(command.group for command in commands if command.group):
+            fill_menu(menu.addMenu(group), [each for each in commands if each.group == group])
+        menu.addSeparator()
+        fill_menu(menu, [command for command in commands if not command.group])
+        show_below(menu, self.menu_button)

@@ -1,0 +1,34 @@
+"""What kind of thing a path is, for the command line and for drag and drop."""
+
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+
+from bandit_engine.base.errors import InputError
+
+_LESSON_MARK = b"bandit-arcade-lesson"
+
+
+class Kind(Enum):
+    GAME = auto()
+    LESSON = auto()
+    EXPERIMENT = auto()
+    RESULTS = auto()
+
+
+def kind_of(path: Path) -> Kind:
+    """Whatever is nothing else counts as a game, whose reader then says what is wrong."""
+    if path.suffix.lower() == ".py":
+        raise InputError(
+            f"{path.name} is code, and opening a file never runs code. "
+            "To run it as a policy, use “Open a policy…” or --policy."
+        )
+    if path.suffix.lower() == ".json":
+        raise InputError(f"{path.name}: To see the results of a challenge, open their folder.")
+    with suppress(OSError):
+        if path.is_dir():
+            return Kind.RESULTS
+        if path.suffix.lower() == ".toml":
+            with path.open("rb") as file:
+                return Kind.LESSON if _LESSON_MARK in file.read(8192).lower() else Kind.EXPERIMENT
+    return Kind.GAME

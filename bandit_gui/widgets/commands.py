@@ -1,0 +1,97 @@
+"""Commands as a table, which feeds the keys, the menu and the help alike."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from bandit_engine.lab.tables import Rows
+from bandit_gui.widgets.controls import literal
+
+# Keys that the focused control handles, and that are therefore no commands.
+_CONTROL_KEYS = [
+    ("Anywhere", "Move the focus", "Tab   Shift+Tab"),
+    ("Anywhere", "Press the focused button, or pull the focused machine", "Enter"),
+    ("Anywhere", "Move the focused slider or list", "Up   Down"),
+]
+
+
+@dataclass(frozen=True)
+class Command:
+    group: str
+    title: str
+    keys: tuple[str, ...]
+    run: Callable[[], object]
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None
+    in_menu: bool = True
+    help_title: str = ""
+
+    def trigger(self) -> None:
+        if self.enabled():
+            self.run()
+
+    @property
+    def keys_text(self) -> str:
+        """The first key, as this system writes it."""
+        return _native(self.keys[0]) if self.keys else ""
+
+
+def bind_keys(widget: QWidget, commands: Iterable[Command]) -> None:
+    """The keys work anywhere in the window while `widget` is shown.
+
+    The actions are never disabled: the key would then fall through to whatever has the focus,
+    and Space would pull a lever.
+    """
+    for command in commands:
+        action = QAction(command.title, widget)
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.triggered.connect(lambda _=False, command=command: command.trigger())
+        widget.addAction(action)
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def fill_menu(menu: QMenu, commands: Iterable[Command]) -> None:
+    for command in commands:
+        action = menu.addAction(f"{literal(command.title)}\t{command.keys_text}")
+        action.setEnabled(command.enabled())
+        if command.checked:
+            action.setCheckable(True)
+            action.setChecked(command.checked())
+        action.triggered.connect(lambda _=False, command=command: command.trigger())
+
+
+def show_below(menu: QMenu, button: QWidget) -> None:
+    corner = button.mapToGlobal(button.rect().bottomRight())
+    corner.setX(corner.x() - menu.sizeHint().width())
+    menu.popup(corner)
+
+
+def show_menu(button: QWidget, commands: Iterable[Command]) -> None:
+    menu = popup_menu(button)
+    fill_menu(menu, commands)
+    show_below(menu, button)
+
+
+def key_rows(commands: Iterable[Command]) -> Rows:
+    """For the help. Commands with the same `help_title` share one row."""
+    keys: dict[tuple[str, str], list[str]] = {}
+    for command in commands:
+        if command.keys:
+            title = command.help_title or command.title.removesuffix("…")
+            keys.setdefault((command.group or "Window", title), []).extend(
+                map(_native, command.keys)
+            )
+    rows = [(group, title, "   ".join(each)) for (group, title), each in keys.items()]
+    return [("Group", "What", "Keys"), *_CONTROL_KEYS, *sorted(rows, key=lambda row: row[0])]
+
+
+def _native(key: str) -> str:
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)

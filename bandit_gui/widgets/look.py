@@ -1,0 +1,142 @@
+"""The theme, scale and type that every widget draws with.
+
+Applying a look sets the application's style sheet, so Qt tells each widget to restyle.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from string import Template
+
+import msgspec
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+from bandit_engine.base.resources import RESOURCES
+
+_FAMILY = "Inter"
+
+
+class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    window: str
+    card: str
+    well: str
+    raised: str
+    hover: str
+    grid: str
+    text: str
+    muted: str
+    accent: str  # A fill, with `on_accent` written on it.
+    on_accent: str
+    gold: str  # The accent as text or a line. It also marks the truth.
+    danger: str
+    success: str
+    players: tuple[str, ...]
+
+    @property
+    def disabled(self) -> str:
+        return blend(self.card, self.muted, 0.45).name()
+
+    def player(self, seat: int) -> str:
+        """Seat 0 is the person's. Agents take the others in turn."""
+        return self.players[seat and 1 + (seat - 1) % (len(self.players) - 1)]
+
+
+@cache
+def themes() -> dict[str, Theme]:
+    files = sorted((RESOURCES / "themes").glob("*.toml"))
+    return {file.stem: msgspec.toml.decode(file.read_bytes(), type=Theme) for file in files}
+
+
+@dataclass(frozen=True)
+class Look:
+    theme_name: str = "dark"
+    zoom: float = 1.0
+    line_weight: float = 1.0
+    motion: bool = True
+
+    @property
+    def theme(self) -> Theme:
+        return themes()[self.theme_name]
+
+
+_current = Look()
+
+
+def look() -> Look:
+    return _current
+
+
+def theme() -> Theme:
+    return _current.theme
+
+
+def scaled(length: float) -> int:
+    """A length of the design in the window's pixels."""
+    return round(length * _current.zoom)
+
+
+def install_fonts() -> None:
+    """The bundled type gives the same layout on every computer."""
+    for file in (RESOURCES / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(file))
+    QApplication.setStyle("Fusion")
+    QApplication.setFont(QFont(_FAMILY))
+
+
+def apply_look(new: Look) -> None:
+    global _current
+    _current = new
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    application.setPalette(_palette(new.theme))
+    tokens = msgspec.structs.asdict(new.theme)
+    tokens.update(disabled=new.theme.disabled, icons=(RESOURCES / "icons").as_posix())
+    sheet = (RESOURCES / "themes/style.qss").read_text(encoding="utf-8")
+    sheet = re.sub(r"(\d+)px", lambda length: f"{max(1, scaled(int(length[1])))}px", sheet)
+    application.setStyleSheet(Template(sheet).substitute(tokens))
+
+
+@cache
+def font(size: int, *, bold: bool = False, tabular: bool = False) -> QFont:
+    """`tabular` digits are of equal width, so that figures line up in columns."""
+    made = QFont(_FAMILY)
+    made.setPixelSize(size)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    made.setFeature(QFont.Tag("tnum"), int(tabular))
+    return made
+
+
+@cache
+def blend(base: str, over: str, share: float) -> QColor:
+    """An opaque mix, which paints faster than a translucent colour."""
+    below, above = QColor(base), QColor(over)
+    return QColor(
+        round(below.red() + share * (above.red() - below.red())),
+        round(below.green() + share * (above.green() - below.green())),
+        round(below.blue() + share * (above.blue() - below.blue())),
+    )
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+def _palette(colours: Theme) -> QPalette:
+    # An explicit palette works everywhere; setColorScheme does nothing on bare X11.
+    palette = QPalette(QColor(colours.raised), QColor(colours.card))
+    role = QPalette.ColorRole
+    for roles, colour in [
+        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText), colours.text),
+        ((role.Base, role.AlternateBase), colours.well),
+        ((role.PlaceholderText,), colours.muted),
+        ((role.Highlight,), colours.hover),
+        ((role.Link, role.Accent), colours.gold),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    return palette
