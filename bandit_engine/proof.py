@@ -13,7 +13,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats, Ints, read_only
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import contrast, counted, keeping_floor
 from bandit_engine.policies import UCB
 from bandit_engine.rounds.players import Agent
@@ -65,17 +67,20 @@ class Proof:
     """Tags a UCB agent's log as it grows."""
 
     def __init__(self, agent: Agent) -> None:
-        assert isinstance(agent.policy, UCB)
+        if not isinstance(agent, Agent) or not isinstance(agent.policy, UCB):
+            raise InputError("The proof follows a player whose policy is UCB.")
         self.agent = agent
-        machines = agent.table.machines
-        self._alpha, self._sigma = agent.policy.alpha, machines.subgaussian_sigma
-        self._means = machines.means
-        self._best = int(np.argmax(machines.means))
-        self.thresholds = sample_thresholds(machines, self._alpha, agent.table.rounds)
+        deck = agent.deck
+        if deck.world.lost_assumption:
+            raise InputError(f"The proof does not hold here: {deck.world.lost_assumption}.")
+        self._alpha, self._sigma = agent.policy.alpha, deck.setting.sigma
+        self._means = deck.means_at(0).tolist()
+        self._best = int(np.argmax(self._means))
+        self.thresholds = sample_thresholds(deck.gaps_at(0), self._sigma, self._alpha, deck.rounds)
         self._worse = (~np.isnan(self.thresholds)).tolist()
-        self._tags: Ints = np.zeros(agent.table.rounds, np.intp)
+        self._tags: Ints = np.zeros(agent.deck.rounds, np.intp)
         self._tagged = 0
-        self._pulls, self._totals = [0] * len(machines), [0.0] * len(machines)
+        self._pulls, self._totals = [0] * len(deck), [0.0] * len(deck)
 
     def tags(self) -> Ints:
         agent, start = self.agent, self._tagged
@@ -96,6 +101,7 @@ class Proof:
 
     def view(self, cursor: int, played: int) -> ProofView:
         tags, count = self.tags(), len(self._means)
+        cursor, played = (limits.index(n, len(tags) + 1, "rounds") for n in (cursor, played))
         cells = self.agent.choices[:cursor] * len(Tag) + tags[:cursor]
         counts = np.bincount(cells, minlength=count * len(Tag)).reshape(count, len(Tag))
         sentence = self._sentence(cursor) if cursor < len(tags) else ""

@@ -5,54 +5,50 @@ from functools import partial
 
 import numpy as np
 
-from bandit_engine.base import limits
-from bandit_engine.base.errors import InputError
-from bandit_engine.blocks import Batch, Job, schedule
+from bandit_engine.base import checks, limits
+from bandit_engine.base.arrays import Floats
+from bandit_engine.blocks import Job, schedule
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
-from bandit_engine.own.playing import Run
 from bandit_engine.own.recording import record
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.processes.tracking import report
+from bandit_engine.rounds.batch import Batch, Pulls
 from bandit_engine.rounds.players import Recording
-from bandit_engine.world.dealing import Dealer, machines_of_run
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.deck import Deck
+from bandit_engine.world.world import World
 
 
-def record_run(job: Job, runs: int, run: int) -> tuple[Machines, Recording]:
+def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
     """Run number `run`, from 0, of a simulation that was asked for `runs`.
 
     Runs that are played side by side share their dice, so one takes as long as its whole block.
     """
-    limits.GAME_MACHINES.check(len(job.machines))
+    limits.GAME_MACHINES.check(len(checks.instance(job, Job, "job").machines))
     limits.GAME_ROUNDS.check(job.rounds)
-    if run not in range(runs):
-        raise InputError(f"The runs are numbered 0 to {runs - 1:,}, not {run:,}.")
+    run = limits.index(run, limits.SIMULATION_RUNS.check(runs), "runs")
     block = next(block for block in schedule(runs) if run in block)
     if job.policy.replay_only:
         return isolated(job.policy, partial(_record_own_run, job, runs, run, block), report)
-    batch, column = Batch(job, [block]), run - block.start
-    choices, all_draws = np.empty(job.rounds, np.intp), None
-    for index in range(job.rounds):
+    column, choices, all_draws = run - block.start, [], []
+
+    def note(t: int, pulls: Pulls, payouts: Floats, costs: Floats) -> None:
         report(1)
-        draws, cells, _ = batch.play_round()
-        choices[index] = cells[column] // len(block)
-        if draws is not None:
-            if all_draws is None:
-                all_draws = np.empty((job.rounds, len(draws), 1))
-            all_draws[index, :, 0] = draws[:, column]
-    return machines_of_run(job.machines, job.seed, run), Recording(choices, all_draws)
+        choices.append(pulls[0][column])
+        if pulls[1] is not None:
+            all_draws.append(pulls[1][:, column, None].copy())
+
+    Batch(job.machines, job.policy, job.rounds, job.seed, [block]).play_until(job.rounds, note)
+    recording = Recording(np.array(choices), np.array(all_draws) if all_draws else None)
+    return job.machines.of_run(job.seed, run), recording
 
 
 def _record_own_run(
     job: Job, runs: int, run: int, block: range, code: OwnCode
-) -> tuple[Machines, Recording]:
+) -> tuple[World, Recording]:
     kind = code.load(job.seed, run)
     if plays_many_runs(kind):
         policy = ManyRuns(code.load(job.seed, block.start), code.position)
         return record_run(replace(job, policy=policy), runs, run)
-    dealer = Dealer(job.machines, job.seed, range(run, run + 1))
-    alone = Run(
-        job.machines.setting(job.rounds), job.seed, run, dealer, np.arange(len(job.machines))
-    )
-    return machines_of_run(job.machines, job.seed, run), record(code, kind, alone)
+    deck = Deck(job.machines, job.seed, run, job.rounds)
+    return deck.world, record(code, kind, deck)

@@ -7,9 +7,10 @@ import numpy as np
 from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.blocks import BlockResult, Job, schedule
+from bandit_engine.blocks import Job, schedule
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.curves import Curves, Moments
+from bandit_engine.rounds.summaries import BlockResult
 from bandit_engine.theory import ucb_bound, ucb_pull_bounds
 
 

@@ -12,11 +12,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from bandit_engine.base import limits
+from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError, PolicyError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import quoted
@@ -25,13 +26,20 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.play.game import Game
 from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.rounds.players import Agent, Edits, Player, Recording, Table
+from bandit_engine.rounds.players import Agent, Edits, Player, Recording
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.what_if import check_payout
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.deck import Deck
+from bandit_engine.world.schema import read_world_table, with_world_gathered, world_table
 
 SUFFIX = ".bandit"
-FORMAT = Format("bandit-arcade-game", 1, "a saved game", largest=1_000_000, parse=json.loads)
+
+
+def _parse(text: str) -> object:
+    fields = json.loads(text)
+    return with_world_gathered(fields) if isinstance(fields, dict) else fields
+
+
+FORMAT = Format("bandit-arcade-game", 2, "a saved game", largest=1_000_000, parse=_parse)
 LARGEST_FILE = 1_000_000_000
 _DOCUMENT = "game.json"
 _LOGS = Limit(1, 200, "A saved game has {} logs")
@@ -62,11 +70,7 @@ class _Log(_Table):
 
 class _Game(_Table):
     mode: Mode
-    means: tuple[float, ...]
-    payout: str
-    names: tuple[str, ...]
-    sigma: float
-    kappa: float
+    machines: dict[str, Any]  # In the file, its keys stand among these.
     rounds: int
     seed: int
     run: int
@@ -90,10 +94,16 @@ class SavedGame:
     round: int
     followed: int = 0
 
+    def __post_init__(self) -> None:
+        game = checks.instance(self.game, Game, "game")
+        limits.index(self.round, game.last_round + 1, "rounds")
+        limits.index(self.followed, len(game.players), "players")
+
 
 def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     """Unless `portable`, it leaves out the rounds that this NumPy would play the same again."""
-    game, setup, machines = saved.game, saved.game.setup, saved.game.setup.machines
+    game = checks.instance(saved, SavedGame, "What is saved").game
+    setup = game.setup
     places: dict[Player, int] = {}
     logs: list[_Log] = []
 
@@ -112,11 +122,7 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     players = tuple(place_of(player, with_ghost=True) for player in game.players)
     body = _Game(
         mode=setup.mode,
-        means=machines.means,
-        payout=machines.payout,
-        names=machines.names,
-        sigma=machines.sigma,
-        kappa=machines.kappa,
+        machines=world_table(setup.machines),
         rounds=setup.rounds,
         seed=setup.seed,
         run=setup.run,
@@ -135,6 +141,7 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         # A caller's numbers often come out of arrays.
         document = msgspec.to_builtins(body, enc_hook=np.generic.item)
+        document |= document.pop("machines")
         archive.writestr(_DOCUMENT, json.dumps(FORMAT.header | document, indent=1))
         for player, place in places.items():
             log = (
@@ -149,9 +156,9 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     return content.getvalue()
 
 
-def read_game(path: Path) -> SavedGame:
+def read_game(path: Path | str) -> SavedGame:
     """An InputError names the file and the cause."""
-    with _opened(path) as (archive, body):
+    with _opened(checks.path(path)) as (archive, body):
         policies = [_policy(log.policy) if log.policy else None for log in body.logs]
         _LOGS.check(len(body.logs))
         _require(all(0 <= place < len(policies) for place in body.players), "players")
@@ -162,7 +169,7 @@ def read_game(path: Path) -> SavedGame:
         game = Game(_setup(body, tuple(filter(None, seated))), seat_agents=False)
         logs: list[Player] = []
         for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
-            recording = _recording(archive, place, game.table, policy)
+            recording = _recording(archive, place, game.deck, policy)
             logs.append(_player(game, log, policy, recording, logs))
         game.players = tuple(logs[place] for place in body.players)
         game.resigned = body.resigned
@@ -174,7 +181,11 @@ def describe_game(path: Path) -> str:
     """In a few words, none of which gives a duel away."""
     with _opened(path) as (archive, body):
         what = "Challenge" if body.challenge else body.mode.capitalize()
-        parts = [what, f"{len(body.means)} machines", f"round {body.round:,} of {body.rounds:,}"]
+        parts = [
+            what,
+            f"{len(read_world_table(body.machines))} machines",
+            f"round {body.round:,} of {body.rounds:,}",
+        ]
         if body.mode.has_person and body.players:
             pulls = archive.getinfo(f"{body.players[0]}.choices").file_size
             if pulls > body.round:
@@ -225,10 +236,9 @@ def _require(holds: bool, field: str) -> None:
 
 
 def _setup(body: _Game, agents: tuple[Policy, ...]) -> Setup:
-    machines = Machines(body.means, body.payout, body.names, sigma=body.sigma, kappa=body.kappa)
     return Setup(
         mode=body.mode,
-        machines=machines,
+        machines=read_world_table(body.machines),
         agents=agents,
         rounds=body.rounds,
         seed=body.seed,
@@ -261,40 +271,41 @@ def _policy(table: _Policy) -> Policy:
 
 
 def _recording(
-    archive: zipfile.ZipFile, place: int, table: Table, policy: Policy | None
+    archive: zipfile.ZipFile, place: int, deck: Deck, policy: Policy | None
 ) -> Recording:
     choices = np.frombuffer(archive.read(f"{place}.choices"), _CHOICE).astype(np.intp)
-    _require(len(choices) <= table.rounds and bool((choices < len(table.machines)).all()), "a log")
+    _require(len(choices) <= deck.rounds and bool((choices < len(deck)).all()), "a log")
     draws = None
     if policy:
-        setting = table.machines.setting(table.rounds)
+        setting = deck.setting
         policy.check(setting)
         sample = policy.draw(policy.start(setting), Dice(0, policy.name, [range(1)]))
         if sample is not None and f"{place}.draws" in archive.namelist():
             draws = np.frombuffer(archive.read(f"{place}.draws"), _DRAW).reshape(-1, *sample.shape)
         if policy.replay_only:
-            _require(draws is not None and len(draws) == len(choices) == table.rounds, "a log")
+            _require(draws is not None and len(draws) == len(choices) == deck.rounds, "a log")
     return Recording(choices, draws)
 
 
 def _player(
     game: Game, log: _Log, policy: Policy | None, recording: Recording, before: list[Player]
 ) -> Player:
-    table = game.table
+    deck = game.deck
     _require(
         all(place is None or 0 <= place < len(before) for place in (log.earlier, log.ghost)),
         "a log",
     )
     earlier = None if log.earlier is None else before[log.earlier]
-    known = 0 if earlier is None else table.rounds if earlier.policy else earlier.length
+    known = 0 if earlier is None else deck.rounds if earlier.policy else earlier.length
     _require(0 <= log.inherited <= min(known, len(recording.choices)), "inherited")
     _require(0 <= log.twin_number < _LOGS.most, "twin_number")
-    payouts = {(machine, n): check_payout(game, payout) for machine, n, payout in log.payouts}
+    check = deck.world.payout.check_payout
+    payouts = {(machine, n): check(payout) for machine, n, payout in log.payouts}
     edits = Edits(payouts, frozenset(log.forced), earlier, log.inherited)
     if policy:
-        player: Player = Agent(table, policy, log.twin_number, recording, edits)
+        player: Player = Agent(deck, policy, log.twin_number, recording, edits)
     else:
-        player = Player(table, edits)
+        player = Player(deck, edits)
         for choice in recording.choices.tolist():
             player.pull(choice)
     player.ghost = None if log.ghost is None else before[log.ghost]

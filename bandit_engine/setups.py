@@ -6,8 +6,10 @@ from enum import StrEnum
 from bandit_engine.base import checks, limits
 from bandit_engine.base.limits import Limit
 from bandit_engine.policies import UCB, Policy, Thompson, as_policies
-from bandit_engine.world.dealing import fresh_seed, shuffled_order
-from bandit_engine.world.machines import Machines, as_machines
+from bandit_engine.world.deck import Deck
+from bandit_engine.world.machines import as_world
+from bandit_engine.world.streams import fresh_seed, shuffled_order
+from bandit_engine.world.world import World
 
 YOU = "You"
 _USUAL_DUEL_ROUNDS = 100
@@ -40,7 +42,7 @@ class Setup:
     """With `shuffle`, and always in a duel, the seed decides the order of the machines."""
 
     mode: Mode
-    machines: Machines
+    machines: World
     agents: tuple[Policy, ...]
     rounds: int
     seed: int
@@ -54,7 +56,7 @@ class Setup:
     def __post_init__(self) -> None:
         vars(self).update(
             mode=checks.member(Mode, self.mode),
-            machines=as_machines(self.machines),
+            machines=as_world(self.machines),
             agents=as_policies(self.agents),
             run=limits.RUN_NUMBER.check(self.run),
         )
@@ -73,6 +75,9 @@ class Setup:
                 len(self.machines), self.seed if self.order_seed is None else self.order_seed
             )
         return tuple(range(len(self.machines)))
+
+    def deck(self) -> Deck:
+        return Deck(self.machines, self.seed, self.run, self.rounds, self.order)
 
     def in_mode(self, mode: Mode) -> "Setup":
         """The same machines in another mode. A duel gets a new seed, as this one is known."""

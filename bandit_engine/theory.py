@@ -12,9 +12,8 @@ from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
 from bandit_engine.policies import UCB, ExploreThenCommit, Policy, Thompson, as_policy
 from bandit_engine.policies.decision import TIE
-from bandit_engine.world.machines import Machines
-from bandit_engine.world.payouts import Payout
-from bandit_engine.world.redrawn import AnyMachines, RedrawnMachines, Uniform, as_any_machines
+from bandit_engine.world.machines import as_world
+from bandit_engine.world.world import World
 
 
 @dataclass(frozen=True)
@@ -42,53 +41,59 @@ class UCBBound:
         return self.slope * np.log(rounds) + self.constant
 
 
-def ucb_bound(machines: AnyMachines, policy: Policy) -> UCBBound | None:
+def ucb_bound(machines: World, policy: Policy) -> UCBBound | None:
     """Σ [8σ²α ln T / Δ_i + 2αΔ_i / (α − 1)] over the worse machines.
 
-    None for another policy, for redrawn machines, and for α ≤ 1, where the guarantee is gone.
+    None for another policy, for a world that breaks an assumption, and for α ≤ 1.
     """
-    machines, policy = as_any_machines(machines), as_policy(policy)
-    if not isinstance(policy, UCB) or policy.alpha <= 1 or not isinstance(machines, Machines):
+    machines, policy = as_world(machines), as_policy(policy)
+    gaps = _gaps_for_theorems(machines)
+    if not isinstance(policy, UCB) or policy.alpha <= 1 or gaps is None:
         return None
     # A smaller gap is rounding, as in 0.1 + 0.2 against 0.3.
-    alpha, gaps = policy.alpha, machines.gaps[machines.gaps > TIE]
+    alpha, gaps = policy.alpha, gaps[gaps > TIE]
     return UCBBound(
-        slope=float(8 * machines.subgaussian_sigma**2 * alpha * (1 / gaps).sum()),
+        slope=float(8 * machines.payout.subgaussian_sigma**2 * alpha * (1 / gaps).sum()),
         constant=float(2 * alpha / (alpha - 1) * gaps.sum()),
         proved=alpha >= REFERENCE_ALPHA,
     )
 
 
-def ucb_pull_bounds(machines: AnyMachines, policy: Policy, rounds: int) -> Floats | None:
+def ucb_pull_bounds(machines: World, policy: Policy, rounds: int) -> Floats | None:
     """E[T_i] ≤ 8σ²α ln T / Δ_i² + 2α / (α − 1), where `ucb_bound` holds. NaN for a best machine."""
-    if not isinstance(policy, UCB) or policy.alpha <= 1 or not isinstance(machines, Machines):
+    gaps = _gaps_for_theorems(machines)
+    if not isinstance(policy, UCB) or policy.alpha <= 1 or gaps is None:
         return None
-    alpha = policy.alpha
-    return sample_thresholds(machines, alpha, rounds) + 2 * alpha / (alpha - 1)
+    alpha, sigma = policy.alpha, machines.payout.subgaussian_sigma
+    return sample_thresholds(gaps, sigma, alpha, rounds) + 2 * alpha / (alpha - 1)
 
 
-def sample_thresholds(machines: Machines, alpha: float, rounds: int) -> Floats:
+def sample_thresholds(gaps: Floats, sigma: float, alpha: float, rounds: int) -> Floats:
     """The proof's u = 8σ²α ln T / Δ_i². NaN for a best machine."""
-    gaps = np.where(machines.gaps > TIE, machines.gaps, np.nan)
-    thresholds: Floats = 8 * machines.subgaussian_sigma**2 * alpha * math.log(rounds) / gaps**2
+    gaps = np.where(gaps > TIE, gaps, np.nan)
+    thresholds: Floats = 8 * sigma**2 * alpha * math.log(rounds) / gaps**2
     return thresholds
 
 
-def ucb_caveat(machines: AnyMachines, policy: Policy, rounds: int) -> str:
+def ucb_caveat(machines: World, policy: Policy, rounds: int) -> str:
     """Why UCB's bound is missing, or says nothing at this horizon. Empty if neither is so."""
     if not isinstance(policy, UCB):
         return ""
+    if machines.lost_assumption:
+        return f"The UCB bound does not apply here: {machines.lost_assumption}."
     if policy.alpha <= 1:
         return "With α ≤ 1 the theorem's guarantee is gone, though the policy may still do well."
-    if not isinstance(machines, Machines):
-        return "The UCB bound depends on the gaps, which differ from run to run here."
-    bound, worst = ucb_bound(machines, policy), rounds * float(machines.gaps.max())
-    if bound and bound.at(rounds) > worst:
+    bound, worst = ucb_bound(machines, policy), machines.worst_regret(rounds)
+    if bound and worst is not None and bound.at(rounds) > worst:
         return (
             f"The UCB bound ({figure(bound.at(rounds), 1)}) is above the worst possible regret "
             f"({figure(worst, 1)})."
         )
     return ""
+
+
+def _gaps_for_theorems(machines: World) -> Floats | None:
+    return None if machines.lost_assumption else machines.fixed_gaps
 
 
 @dataclass(frozen=True)
@@ -102,26 +107,18 @@ class LaiRobbins:
         return self.constant * np.log(rounds)
 
 
-def lai_robbins(machines: AnyMachines) -> LaiRobbins | None:
+def lai_robbins(machines: World) -> LaiRobbins | None:
     """For fixed Bernoulli or Gaussian machines. None also where the slope is 0."""
-    machines = as_any_machines(machines)
-    if not isinstance(machines, Machines) or machines.payout is Payout.BETA:
+    machines = as_world(machines)
+    if machines.lost_assumption or (means := machines.fixed_means) is None:
         return None
-    best = machines.best_mean
-    worse = [mean for mean in machines.means if best - mean > TIE]
-    if machines.payout is Payout.GAUSSIAN:
-        constant = sum(2 * machines.sigma**2 / (best - mean) for mean in worse)
-    else:
-        constant = sum((best - mean) / _bernoulli_kl(mean, best) for mean in worse)
+    best, constant = max(means), 0.0
+    for mean in means:
+        if best - mean > TIE:
+            if (divergence := machines.payout.divergence(mean, best)) is None:
+                return None
+            constant += (best - mean) / divergence
     return LaiRobbins(constant) if constant else None
-
-
-def _bernoulli_kl(p: float, q: float) -> float:
-    """For p < q. log1p keeps the digits that a small gap would cancel."""
-    if q == 1:
-        return math.inf
-    wins = p * math.log1p((p - q) / q) if p > 1e-15 * q else 0
-    return wins + (1 - p) * math.log1p((q - p) / (1 - q))
 
 
 @dataclass(frozen=True)
@@ -135,30 +132,23 @@ class ThompsonBound:
         return np.sqrt(self.machines * rounds * math.log(self.machines) / 2)
 
 
-def thompson_bound(machines: AnyMachines, policy: Policy) -> ThompsonBound | None:
+def thompson_bound(machines: World, policy: Policy) -> ThompsonBound | None:
     """Only when each run draws its means from Thompson's own prior."""
-    machines, policy = as_any_machines(machines), as_policy(policy)
-    own_prior = (
-        isinstance(machines, RedrawnMachines)
-        and machines.payout.bounded
-        and machines.prior == Uniform(0, 1)
-        and policy == Thompson(a=1, b=1)
-    )
+    machines, policy = as_world(machines), as_policy(policy)
+    own_prior = machines.has_uniform_prior and policy == Thompson(a=1, b=1)
     return ThompsonBound(len(machines)) if own_prior else None
 
 
-def exact_regret(machines: AnyMachines, policy: Policy, rounds: int) -> float | None:
+def exact_regret(machines: World, policy: Policy, rounds: int) -> float | None:
     """Explore-then-commit on two Gaussian machines: mΔ + (T − 2m) Δ Φ(−Δ √(m/2) / σ)."""
-    machines, policy = as_any_machines(machines), as_policy(policy)
+    machines, policy = as_world(machines), as_policy(policy)
     rounds = limits.Limit(1, 10**18, "A horizon has {} rounds").check(rounds)
-    if not (
-        isinstance(policy, ExploreThenCommit)
-        and isinstance(machines, Machines)
-        and (len(machines), machines.payout) == (2, Payout.GAUSSIAN)
-    ):
+    gaps = _gaps_for_theorems(machines)
+    if not isinstance(policy, ExploreThenCommit) or gaps is None or len(gaps) != 2:
         return None
-    gap, m = float(machines.gaps.max()), policy.m
+    gap, m = float(gaps.max()), policy.m
+    if (wrong_choice := machines.payout.chance_of_wrong_order(gap, m)) is None:
+        return None
     if rounds <= 2 * m:
         return rounds * gap / 2
-    wrong_choice = math.erfc(gap * math.sqrt(m) / (2 * machines.sigma)) / 2
     return m * gap + (rounds - 2 * m) * gap * wrong_choice

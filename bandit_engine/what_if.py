@@ -3,7 +3,6 @@
 Each returns the version of the game that it replaced, and leaves the cursor at round 0.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +16,6 @@ from bandit_engine.rounds.players import Agent, Edits, Player, Recording
 
 # Each change of rule keeps the log of the rule before it.
 MOST_CHANGES_OF_RULE = 10
-_LARGEST_PAYOUT = 10 * limits.LARGEST_GAUSSIAN_MEAN
 
 
 def editable_rounds(game: Game) -> Limit:
@@ -26,7 +24,7 @@ def editable_rounds(game: Game) -> Limit:
 
 def force_pull(game: Game, player: int, round_number: int, machine: int) -> Version:
     old, index = _locate(game, player, round_number)
-    machine = limits.index(machine, len(game.table.machines), "machines")
+    machine = limits.index(machine, len(game.deck), "machines")
     if machine == old.choices[index]:
         raise InputError(f"Machine {machine + 1} is what was pulled in round {round_number:,}.")
     if old.policy:
@@ -38,7 +36,7 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Vers
 
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
     old, index = _locate(game, player, round_number)
-    payout = check_payout(game, checks.real(payout, "A payout"))
+    payout = game.deck.world.payout.check_payout(checks.real(payout, "A payout"))
     if payout == old.rewards[index]:
         raise InputError(f"That is what round {round_number:,} paid.")
     if old.policy and old.policy.replay_only:
@@ -66,17 +64,6 @@ def take_over(game: Game, player: int, round_number: int, policy: Policy | str) 
     return game.seat(_successor(old, index, policy, game.free_twin_number(policy)))
 
 
-def check_payout(game: Game, payout: float) -> float:
-    kind = game.table.machines.payout
-    if kind == "bernoulli" and payout not in (0, 1):
-        raise InputError("A Bernoulli machine pays 0 or 1.")
-    if kind.bounded and not 0 <= payout <= 1:
-        raise InputError(f"A {kind.label} machine pays from 0 to 1.")
-    if math.isnan(payout) or abs(payout) > _LARGEST_PAYOUT:
-        raise InputError(f"A payout must be from −{_LARGEST_PAYOUT:,} to {_LARGEST_PAYOUT:,}.")
-    return payout
-
-
 def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
     if checks.instance(game, Game, "game").hidden:
         raise InputError("A duel cannot be edited until it ends.")
@@ -101,7 +88,7 @@ def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
         script = Recording(np.append(past.choices[:index], machine), draws)
         # The log of an earlier rule knows nothing of this edit, so it ends before it.
         edits = replace(edits, inherited=min(edits.inherited, index))
-        return Agent(old.table, old.policy, old.twin_number, script, edits)
+        return Agent(old.deck, old.policy, old.twin_number, script, edits)
     person = old.branch(index)
     person.edits = replace(edits, forced=edits.forced | old.edits.forced)
     for choice in (machine, *past.choices[index + 1 :].tolist()):
@@ -110,7 +97,7 @@ def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
 
 
 def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Agent:
-    policy.check(old.table.machines.setting(old.table.rounds))
+    policy.check(old.deck.setting)
     if index or policy.replay_only:
         _require_take_over(policy)
     earlier = old.author_of(max(index - 1, 0))
@@ -121,7 +108,7 @@ def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Age
     same_kind = type(policy) is type(old.policy)
     draws = past.draws[:index] if same_kind and past.draws is not None else None
     edits = replace(old.edits.before(index), earlier=earlier, inherited=index)
-    return Agent(old.table, policy, twin_number, Recording(past.choices[:index], draws), edits)
+    return Agent(old.deck, policy, twin_number, Recording(past.choices[:index], draws), edits)
 
 
 def _changes_of_rule(player: Player) -> int:

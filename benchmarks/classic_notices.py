@@ -150,7 +150,7 @@ def long_trials_waste_pulls(name):
 
 @claim("how-long-to-explore", "By the exact formula, expected regret is least at m = 246, at 44.8.")
 def the_best_trial_length(name):
-    rounds, gap = experiment(name).rounds, experiment(name).machines.gaps.max()
+    rounds, gap = experiment(name).rounds, experiment(name).machines.fixed_gaps.max()
     m = np.arange(rounds // 2)
     exact = m * gap + (rounds - 2 * m) * gap * stats.norm.cdf(-gap * np.sqrt(m / 2))
     [trials] = sweeps(name)

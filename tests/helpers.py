@@ -5,12 +5,11 @@ import numpy as np
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies.explanation import Move
-from bandit_engine.world.payouts import Payout
 
 
 def evidence(policy, pulls, wins, runs=1, rounds=10_000):
     """What `policy` has seen of Bernoulli machines after so many pulls and wins."""
-    seen = policy.start(Setting(len(pulls), rounds, Payout.BERNOULLI), runs)
+    seen = policy.start(Setting(len(pulls), rounds), runs)
     dice = Dice(0, policy.name, [range(runs)])
     for machine, (count, won) in enumerate(zip(pulls, wins, strict=True)):
         for pull in range(count):

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from numbers import Integral
+from os import PathLike
+from pathlib import Path
 from typing import SupportsFloat, TypeVar
 
 import numpy as np
@@ -40,6 +42,12 @@ def real(value: object, name: str) -> float:
         with suppress(TypeError, ValueError, OverflowError):
             return float(value)
     raise refusal(name, "a number", value)
+
+
+def path(value: object) -> Path:
+    if not isinstance(value, str | PathLike):
+        raise refusal("path", "the path of a file", value)
+    return Path(value)
 
 
 def switch(value: object, name: str) -> bool:

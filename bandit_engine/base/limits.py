@@ -46,5 +46,4 @@ TASKS_IN_FLIGHT = Limit(1, 1_000_000_000, "An executor holds {} tasks")
 RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
-LARGEST_GAUSSIAN_MEAN = 1_000
 LONGEST_NAME = 40

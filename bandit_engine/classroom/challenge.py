@@ -25,9 +25,12 @@ from bandit_engine.policies import (
     Thompson,
 )
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.dealing import random_machines
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.payouts import Payout
+from bandit_engine.world.payouts.bernoulli import Bernoulli
+from bandit_engine.world.payouts.beta import Beta
+from bandit_engine.world.payouts.gaussian import Gaussian
+from bandit_engine.world.world import World
 
 OPPONENTS: tuple[Policy, ...] = (
     UCB(alpha=3),
@@ -42,8 +45,22 @@ MACHINES = Limit(2, 50, "A challenge has {} machines")
 SEEDS = Limit(0, 2**18 - 1, "A challenge's seed is from {}")
 ORDER_SEEDS = 2**48  # So many that two games with the same one are one game.
 
-_PAYOUTS = (Payout.BERNOULLI, Payout.BETA, Payout.GAUSSIAN)
-_SIGMA, _KAPPA = 1.0, 4.0
+
+@dataclass(frozen=True)
+class _MeanSteps:
+    """How a code holds the means of one kind of payout: as levels from 0 to 100."""
+
+    level_of_zero: int
+    per_unit: int
+    wording: str
+
+
+_HUNDREDTHS, _TENTHS = (
+    _MeanSteps(0, 100, "in hundredths"),
+    _MeanSteps(50, 10, "in tenths from −5 to 5"),
+)
+_STEPS = {Bernoulli(): _HUNDREDTHS, Beta(kappa=4): _HUNDREDTHS, Gaussian(sigma=1): _TENTHS}
+_PAYOUTS = tuple(_STEPS)
 _LEVELS = 101  # The values that a mean can take.
 _MOST_LISTED, _MOST_GROUPS = 10, 3
 _DRAWN, _LISTED, _GROUPED = _FORMS = range(3)
@@ -74,8 +91,7 @@ class Challenge:
         MACHINES.check(len(machines))
         ROUNDS.check(self.rounds)
         SEEDS.check(self.seed)
-        if any(machines.names) or (machines.sigma, machines.kappa) != (_SIGMA, _KAPPA):
-            raise InputError("A code has no room for machines' names, or for another σ or κ.")
+        _check_kind(machines)
         if not self.opponents:
             raise InputError("Pick at least one opponent.")
         for policy in self.opponents:
@@ -110,7 +126,7 @@ class Challenge:
     @property
     def summary(self) -> str:
         """All that a student may know before playing."""
-        machines = counted(len(self.machines), f"{self.machines.payout.label} machine")
+        machines = counted(len(self.machines), f"{self.machines.payout.title} machine")
         opponents = listed(policy.title for policy in self.opponents)
         return f"{machines}, {counted(self.rounds, 'round')}, against {opponents}"
 
@@ -142,8 +158,9 @@ def fresh_challenge_seed() -> int:
     return secrets.randbelow(SEEDS.most + 1)
 
 
-def check_fit(machines: Machines) -> None:
+def check_fit(world: World) -> None:
     """Raise an InputError that says why, if a code cannot hold these means."""
+    machines = _check_kind(world)
     levels = [_level(mean, machines.payout) for mean in machines.means]
     if len(levels) > _MOST_LISTED and len(set(levels)) > _MOST_GROUPS:
         raise InputError(
@@ -152,8 +169,16 @@ def check_fit(machines: Machines) -> None:
         )
 
 
+def _check_kind(world: World) -> Machines:
+    if not isinstance(world, Machines) or world.lost_assumption:
+        raise InputError("A code holds only fixed means, whose payouts are reported at once.")
+    if any(world.names) or world.payout not in _STEPS:
+        raise InputError("A code has no room for machines' names, or for another σ, κ or payout.")
+    return world
+
+
 def _machines(means: Sequence[float], payout: Payout) -> Machines:
-    return Machines(sorted(means), payout, sigma=_SIGMA, kappa=_KAPPA)
+    return Machines(sorted(means), payout)
 
 
 def _drawn(count: int, payout: Payout, seed: int) -> Machines:
@@ -161,14 +186,16 @@ def _drawn(count: int, payout: Payout, seed: int) -> Machines:
 
 
 def _mean(level: int, payout: Payout) -> float:
-    return level / 100 if payout.bounded else (level - 50) / 10
+    return (level - _STEPS[payout].level_of_zero) / _STEPS[payout].per_unit
 
 
 def _level(mean: float, payout: Payout) -> int:
-    level = round(mean * 100) if payout.bounded else round(mean * 10) + 50
+    steps = _STEPS[payout]
+    level = round(mean * steps.per_unit) + steps.level_of_zero
     if level not in range(_LEVELS) or _mean(level, payout) != mean:
-        steps = "in hundredths" if payout.bounded else "in tenths from −5 to 5"
-        raise InputError(f"A code holds {payout.label} means {steps}, so not {exact(mean)}.")
+        raise InputError(
+            f"A code holds {payout.title} means {steps.wording}, so not {exact(mean)}."
+        )
     return level
 
 

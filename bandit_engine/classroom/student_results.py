@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+import numpy as np
 
 from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
@@ -19,7 +20,8 @@ from bandit_engine.base.wording import counted, exact
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.files.documents import Format, blaming, read_document
 from bandit_engine.play.game import Game
-from bandit_engine.world.dealing import Deck, shuffled_order
+from bandit_engine.world.deck import Deck
+from bandit_engine.world.streams import shuffled_order
 
 LONGEST_NAME = 80
 DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
@@ -84,7 +86,9 @@ class StudentResult:
 
     @property
     def luck(self) -> float:
-        expected = self.rounds * self.challenge.machines.best_mean - self.attempt.regret
+        expected = (
+            float(_dealt(self.attempt.code)[1].best_totals[self.rounds]) - self.attempt.regret
+        )
         return round(self.attempt.winnings - expected, DECIMALS) + 0.0
 
     def game(self) -> Game:
@@ -180,8 +184,7 @@ def claimed_name(path: Path) -> str:
 def _dealt(code: str) -> tuple[Challenge, Deck]:
     """A whole class draws on one deck, so its payouts are worked out once."""
     challenge = Challenge.from_code(code)
-    machines = challenge.machines
-    return challenge, Deck(machines, challenge.seed, 0, range(len(machines)))
+    return challenge, Deck(challenge.machines, challenge.seed, 0, challenge.rounds)
 
 
 def _replayed(challenge: Challenge, deck: Deck, order_seed: int, numbers: list[int]) -> Attempt:
@@ -191,12 +194,12 @@ def _replayed(challenge: Challenge, deck: Deck, order_seed: int, numbers: list[i
         raise InputError(f"pulls: There are {len(numbers):,}, in a challenge of {rounds}.")
     if not all(1 <= number <= count for number in numbers):
         raise InputError(f"pulls: The machines of this challenge are numbered 1 to {count}.")
-    order, earlier_pulls, winnings = shuffled_order(count, order_seed), [0] * count, 0.0
-    for number in numbers:
-        machine = order[number - 1]
-        winnings += deck.pay(machine, earlier_pulls[machine])
-        earlier_pulls[machine] += 1
-    regret = float(challenge.machines.gaps @ earlier_pulls)
+    order, paid = shuffled_order(count, order_seed), [0] * count
+    choices, winnings = [order[number - 1] for number in numbers], 0.0
+    for index, machine in enumerate(choices):
+        winnings += deck.pay(index, machine, paid[machine])
+        paid[machine] += 1
+    regret = float(deck.costs(np.array(choices, np.intp)).sum())
     pulls = tuple(number - 1 for number in numbers)
     return Attempt(
         challenge.code, order_seed, pulls, round(winnings, DECIMALS), round(regret, DECIMALS)

@@ -16,8 +16,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
-from bandit_engine.cli.options import Options, machines_from
-from bandit_engine.files.documents import blaming
+from bandit_engine.cli.options import Options, world_from, world_options
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.lab.experiment_files import classics, read_experiment
@@ -29,10 +28,8 @@ from bandit_engine.policies import UCB, Thompson
 from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result
-from bandit_engine.world.dealing import fresh_seed
-from bandit_engine.world.machines import Machines, parse_means
-from bandit_engine.world.payouts import Payout
-from bandit_engine.world.redrawn import AnyMachines
+from bandit_engine.world.schema import describes_machines
+from bandit_engine.world.streams import fresh_seed
 
 _FAILED = 1
 # In scores computed. This much takes UCB, the quickest, about twice as long as starting workers.
@@ -110,7 +107,6 @@ def _parser() -> Options:
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="save the plot's numbers too")
     parser.add_whole_number("--workers", "default: all cores, if the job is large enough to gain")
-    parser.set_defaults(payout=None)
     return parser
 
 
@@ -126,13 +122,12 @@ def _experiment(options: argparse.Namespace) -> Experiment:
     if options.policy:
         changes["policies"] = tuple(options.policy)
     if options.experiment is None:
-        if not options.means:
+        if not describes_machines(world_options(options)):
             raise InputError("give the machines' means, as in --means 0.9 0.8 0.7, or --experiment")
-        options.payout = options.payout or Payout.BERNOULLI
-        plain = Experiment(machines_from(options), (UCB(), Thompson()), seed=fresh_seed())
+        plain = Experiment(world_from(options), (UCB(), Thompson()), seed=fresh_seed())
         return replace(plain, **changes)
     base = _find(options.experiment)
-    changes["machines"] = _overridden(base.machines, options)
+    changes["machines"] = world_from(options, base.machines)
     if options.policy and base.sweep and not base.sweep.carries_over_to(options.policy):
         changes |= {"sweep": None, "view": View.REGRET if base.view is View.SWEEP else base.view}
     changed = replace(base, **changes)
@@ -149,18 +144,6 @@ def _find(name_or_file: str) -> Experiment:
             f"{quoted(path.name)} is neither a file nor a classic experiment. See --list."
         )
     return read_experiment(path)
-
-
-def _overridden(machines: AnyMachines, options: argparse.Namespace) -> AnyMachines:
-    payout, sigma, kappa = options.payout or machines.payout, machines.sigma, machines.kappa
-    if options.means:
-        with blaming("argument --means"):
-            means = parse_means(" ".join(options.means), payout)
-            return Machines(means, payout, sigma=sigma, kappa=kappa)
-    with blaming("argument --payout"):
-        if isinstance(machines, Machines):
-            return Machines(machines.means, payout, machines.names, sigma=sigma, kappa=kappa)
-        return replace(machines, payout=payout)
 
 
 def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:

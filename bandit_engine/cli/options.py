@@ -4,15 +4,16 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.policies import POLICIES, Policy, as_policy
 from bandit_engine.policies.own import told_apart
-from bandit_engine.world.machines import Machines, parse_means
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.keys import BadKey
+from bandit_engine.world.schema import all_keys, overridden, read_world
+from bandit_engine.world.world import World
 
 Value = TypeVar("Value")
 
@@ -23,22 +24,19 @@ class Options(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str) -> None:
         super().__init__(prog=prog, description=description)
         self.add_argument(
-            "--means", nargs="+", action="extend", metavar="MEAN", help="0.3, 0,3 or 30%%"
-        )
-        self.add_argument(
             "--policy",
             action="append",
             type=option_type(_policy_or_file),
             metavar="NAME[:KEY=VALUE,...]",
             help=f"one of {', '.join(POLICIES)}, or your own FILE.py; repeat it for several",
         )
-        self.add_argument(
-            "--payout",
-            type=option_type(Payout.named),
-            choices=list(Payout),
-            default=Payout.BERNOULLI,
-            help="default: bernoulli",
-        )
+        world = self.add_argument_group("the machines")
+        for key in all_keys().values():
+            many: dict[str, Any] = {"nargs": "+", "action": "extend"} if key.is_list else {}
+            meaning = key.meaning.replace("%", "%%")
+            world.add_argument(
+                _flag(key.name), dest=key.name, metavar="VALUE", help=meaning, **many
+            )
         self.add_whole_number("--rounds", "the length of a game")
         self.add_whole_number("--seed", "default: a new one each time")
 
@@ -56,11 +54,24 @@ class Options(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: error: {message}\n")
 
 
-def machines_from(options: argparse.Namespace) -> Machines:
+def world_options(options: argparse.Namespace) -> dict[str, object]:
+    """The keys of a world that were given."""
+    given = {name: value for name in all_keys() if (value := getattr(options, name)) is not None}
+    return {name: "\n".join(v) if isinstance(v, list) else v for name, v in given.items()}
+
+
+def world_from(options: argparse.Namespace, base: World | None = None) -> World:
+    """The options override `base`."""
+    given = world_options(options)
     try:
-        return Machines(parse_means(" ".join(options.means), options.payout), options.payout)
-    except InputError as error:
-        raise InputError(f"argument --means: {error}") from None
+        return read_world(given) if base is None else overridden(base, given)
+    except BadKey as error:
+        blamed = error.key if error.key in given or base is None else next(iter(given))
+        raise InputError(f"argument {_flag(blamed)}: {error.problem}") from None
+
+
+def _flag(key_name: str) -> str:
+    return "--" + re.sub("[._]", "-", key_name)
 
 
 def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:

@@ -31,7 +31,7 @@ class Belief:
 def interval_belief(seen: Evidence, alpha: float = REFERENCE_ALPHA) -> Belief:
     """The average and its confidence interval, in a game of one run."""
     averages, radii = seen.averages[:, 0], seen.radii(alpha)[:, 0]
-    kind = "Hoeffding" if seen.setting.payout.bounded else "Gaussian"
+    kind = "Hoeffding" if seen.setting.bounded else "Gaussian"
     return Belief(
         name=f"{kind} confidence interval, α = {exact(alpha)}",
         formula=rf"{AVERAGE_TEX} \pm {radius_tex(seen)}",
@@ -54,6 +54,6 @@ AVERAGE_TEX = r"\overset{\text{ˆ}}{\mu}_i"
 
 
 def radius_tex(seen: Evidence) -> str:
-    if seen.setting.payout.bounded:
+    if seen.setting.bounded:
         return r"\sqrt{\frac{\alpha \ln t}{2 T_i}}"
     return r"\sqrt{\frac{2 \sigma^2 \alpha \ln t}{T_i}}"

@@ -8,7 +8,6 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, largest, smallest
 from bandit_engine.base.errors import InputError
-from bandit_engine.world.payouts import Payout
 
 
 @dataclass(frozen=True)
@@ -17,12 +16,19 @@ class Setting:
 
     machines: int
     rounds: int
-    payout: Payout = Payout.BERNOULLI
+    payout: str = "bernoulli"
     sigma: float = 0.5
+    bounded: bool = True  # Whether every payout is from 0 to 1.
+    binary: bool = True  # Whether every payout is 0 or 1.
+
+    @property
+    def fractional(self) -> bool:
+        """Whether payouts can lie between 0 and 1, and nowhere else."""
+        return self.bounded and not self.binary
 
 
 class Evidence:
-    """Arrays are shaped machines × runs. `t` is the round being decided, from 1.
+    """Arrays are shaped machines × runs. `t` is 1 + the payouts that have been reported.
 
     An untried machine's average is NaN, never 0, and so is its radius.
     `memory` holds whatever else a policy keeps from round to round.
@@ -74,8 +80,10 @@ class Evidence:
 
     def _refuse_impossible(self, rewards: Floats) -> None:
         # NaN fails both comparisons.
-        if self.setting.payout.bounded:
+        if self.setting.bounded:
             if not 0 <= smallest(rewards) <= largest(rewards) <= 1:
-                raise InputError(f"A {self.setting.payout.label} reward must be from 0 to 1.")
+                raise InputError(
+                    f"A {self.setting.payout.capitalize()} reward must be from 0 to 1."
+                )
         elif not largest(np.abs(rewards)) < math.inf:
             raise InputError("A reward must be a finite number.")

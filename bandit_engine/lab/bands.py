@@ -10,7 +10,6 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.blocks import Job
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Moments
-from bandit_engine.world.machines import Machines
 
 Band = tuple[Floats, Floats]
 
@@ -45,9 +44,9 @@ def best_band(result: Result) -> Band:
 
 def reward_band(result: Result) -> Band:
     curves, machines = result.curves, result.job.machines
-    if not isinstance(machines, Machines):
+    if (means := machines.fixed_means) is None:
         return band(curves.reward, curves.reward.mean, curves.reward.mean)
-    worst, best = min(machines.means), machines.best_mean
+    worst, best = min(means), max(means)
     if not machines.payout.bounded:
         return band(curves.reward, worst, best)
     luck = 1 / np.diff(curves.rounds, prepend=0)  # How far one rare payout moves a point.
@@ -76,7 +75,7 @@ def too_few_runs(result: Result) -> bool:
 
 
 def _bad_run(job: Job, rounds: Ints, mean: Floats) -> Floats:
-    if not isinstance(job.machines, Machines):
+    if (worst_round := job.machines.worst_regret(1)) is None:
         return _BAD_RUN * mean
-    worst = rounds.astype(np.float64) * float(job.machines.gaps.max())
+    worst = rounds.astype(np.float64) * worst_round
     return worst if job.policy.can_get_stuck else np.minimum(worst, _BAD_RUN * mean)

@@ -1,18 +1,18 @@
 """Experiments as TOML files. docs/experiments.md describes the format."""
 
 import json
+import math
 import tomllib
-from dataclasses import asdict, dataclass, fields, replace
-from enum import StrEnum
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomlkit
 
+from bandit_engine.base import checks
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.limits import LARGEST_GAUSSIAN_MEAN
 from bandit_engine.base.resources import RESOURCES
-from bandit_engine.base.wording import listed
 from bandit_engine.files.documents import (
     Format,
     Number,
@@ -26,9 +26,7 @@ from bandit_engine.files.toml_editing import Fields, with_changes
 from bandit_engine.lab.experiments import LONGEST_TEXTS, Experiment, View
 from bandit_engine.lab.sweeps import Axis, Measure, Sweep
 from bandit_engine.policies import Policy, as_policy
-from bandit_engine.world.machines import Machines, parse_means
-from bandit_engine.world.payouts import Payout
-from bandit_engine.world.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
+from bandit_engine.world.schema import read_world_table, world_table
 
 FORMAT = Format(
     "bandit-arcade-experiment",
@@ -44,24 +42,6 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
-class _Redraw(_Table):
-    count: Number
-    distribution: str
-    low: Number | None = None
-    high: Number | None = None
-    mean: Number | None = None
-    sd: Number | None = None
-
-
-class _Machines(_Table):
-    means: list[Number] | str | None = None
-    redraw: _Redraw | None = None
-    payout: str = Payout.BERNOULLI
-    names: list[str] = msgspec.field(default_factory=list)
-    sigma: Number = 1
-    kappa: Number = 4
-
-
 class _Axis(_Table):
     parameter: str
     values: list[Number]
@@ -74,7 +54,7 @@ class _Sweep(_Table):
 
 
 class _Experiment(_Table):
-    machines: _Machines
+    machines: dict[str, Any]
     policies: list[str]
     rounds: Number
     runs: Number
@@ -86,11 +66,6 @@ class _Experiment(_Table):
     notice_outdated: bool = False
     view: str | None = None
     log_time: bool = False
-
-
-class _Distribution(StrEnum):
-    UNIFORM = "uniform"
-    NORMAL = "normal"
 
 
 def classics() -> dict[str, Path]:
@@ -144,12 +119,12 @@ def bare(experiment: Experiment) -> Experiment:
 
 def read_experiment(path: Path | str) -> Experiment:
     """An InputError names the file and the field."""
-    return ExperimentFile.read(Path(path)).experiment
+    return ExperimentFile.read(checks.path(path)).experiment
 
 
 def experiment_text(experiment: Experiment) -> str:
     """What `read_experiment` reads back as the same experiment."""
-    return tomlkit.dumps(_fields(experiment))
+    return tomlkit.dumps(_fields(checks.instance(experiment, Experiment, "experiment")))
 
 
 def _experiment(body: _Experiment) -> Experiment:
@@ -158,7 +133,7 @@ def _experiment(body: _Experiment) -> Experiment:
         with blaming(f"policies[{index}]"):
             policies.append(as_policy(text))
     return Experiment(
-        machines=_machines(body.machines),
+        machines=read_world_table(body.machines, "machines"),
         policies=tuple(policies),
         rounds=whole_number(body.rounds, "rounds"),
         runs=whole_number(body.runs, "runs"),
@@ -186,66 +161,10 @@ def _fields(experiment: Experiment) -> Fields:
         "seed": seed if seed < 2**63 else str(seed),  # TOML's integers end there.
         "view": experiment.view,
         "log_time": experiment.log_time,
-        "machines": _machines_table(experiment.machines),
+        "machines": world_table(experiment.machines),
     }
     document |= {"sweep": asdict(sweep)} if sweep else {}
     return dict(json.loads(json.dumps(document)))  # Plain lists, texts and numbers throughout.
-
-
-def _machines_table(machines: AnyMachines) -> dict[str, object]:
-    table: dict[str, object] = {"payout": machines.payout}
-    if machines.sigma != 1:
-        table["sigma"] = machines.sigma
-    if machines.kappa != 4:
-        table["kappa"] = machines.kappa
-    if isinstance(machines, Machines):
-        names = {"names": machines.names} if any(machines.names) else {}
-        return table | {"means": machines.means} | names
-    redraw = {"count": machines.count, "distribution": type(machines.prior).__name__.lower()}
-    return table | {"redraw": redraw | asdict(machines.prior)}
-
-
-def _machines(table: _Machines) -> AnyMachines:
-    payout = one_of(Payout, table.payout, "machines.payout")
-    largest = 1 if payout.bounded else LARGEST_GAUSSIAN_MEAN
-    sigma = number(table.sigma, "machines.sigma", 1000)
-    kappa = number(table.kappa, "machines.kappa", 1000)
-    # Each field joins in turn, so that the one at fault is the one that is named.
-    with blaming("machines.sigma"):
-        Machines([0], sigma=sigma)
-    with blaming("machines.kappa"):
-        Machines([0], kappa=kappa)
-    if table.redraw is not None and table.means is None:
-        if table.names:
-            raise InputError("machines.names: Redrawn machines have no names.")
-        count = whole_number(table.redraw.count, "machines.redraw.count")
-        prior = _prior(table.redraw, largest)
-        with blaming("machines.redraw"):
-            return RedrawnMachines(count, prior, payout, sigma, kappa)
-    if table.means is None or table.redraw is not None:
-        raise InputError("machines: Give either means or a redraw table.")
-    if isinstance(table.means, str):
-        with blaming("machines.means"):
-            means = parse_means(table.means, payout)
-    else:
-        means = [number(m, f"machines.means[{i}]", largest) for i, m in enumerate(table.means)]
-    with blaming("machines.means"):
-        Machines(means, payout)
-    with blaming("machines.names"):
-        return Machines(means, payout, table.names, sigma=sigma, kappa=kappa)
-
-
-def _prior(table: _Redraw, largest: float) -> Uniform | Normal:
-    name = one_of(_Distribution, table.distribution, "machines.redraw.distribution")
-    kind = Uniform if name is _Distribution.UNIFORM else Normal
-    known, given = [field.name for field in fields(kind)], {}
-    for field in ("low", "high", "mean", "sd"):
-        if (value := getattr(table, field)) is not None:
-            if field not in known:
-                raise InputError(f"machines.redraw.{field}: {name} takes {listed(known)}.")
-            given[field] = number(value, f"machines.redraw.{field}", largest)
-    with blaming("machines.redraw"):
-        return kind(**given)
 
 
 def _sweep(table: _Sweep, policies: list[Policy]) -> Sweep:
@@ -264,7 +183,7 @@ def _axis(table: _Axis, policies: list[Policy], field: str) -> Axis:
     declared = next((p.parameters()[name] for p in policies if name in p.parameters()), None)
     with blaming(f"{field}.values"):
         if declared is None:
-            values = [number(value, name, LARGEST_GAUSSIAN_MEAN) for value in table.values]
+            values = [number(value, name, math.inf) for value in table.values]
         else:
             parsed = (declared.parse(str(value), name) for value in table.values)
             values = [value for value in parsed if value is not None]

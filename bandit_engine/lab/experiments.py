@@ -14,7 +14,8 @@ from bandit_engine.lab.sweeps import Sweep, SweepLine
 from bandit_engine.policies import Policy, as_policies
 from bandit_engine.processes.tracking import Progress
 from bandit_engine.results import Result
-from bandit_engine.world.redrawn import AnyMachines, as_any_machines
+from bandit_engine.world.machines import as_world
+from bandit_engine.world.world import World
 
 LONGEST_TEXTS = {"title": 100, "source": 300, "notice": 600}
 
@@ -33,7 +34,7 @@ class View(StrEnum):
 class Experiment:
     """Checked as it is made, so every job of an Experiment can run."""
 
-    machines: AnyMachines
+    machines: World
     policies: tuple[Policy, ...]
     rounds: int = 1000
     runs: int = 1000
@@ -47,7 +48,7 @@ class Experiment:
 
     def __post_init__(self) -> None:
         with blaming("machines"):
-            vars(self)["machines"] = as_any_machines(self.machines)
+            vars(self)["machines"] = as_world(self.machines)
         with blaming("policies"):
             vars(self)["policies"] = as_policies(self.policies)
         vars(self).update(

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from bandit_engine.base.wording import counted
 from bandit_engine.lab import bands
 from bandit_engine.policies import UCB
-from bandit_engine.world.machines import Machines
-from bandit_engine.world.redrawn import AnyMachines
+from bandit_engine.world.world import World
 
 if TYPE_CHECKING:
     from bandit_engine.lab.experiments import Experiment
@@ -68,7 +67,7 @@ def experiment_table(experiment: Experiment, simulation: Simulation, sweep: Swee
 def results_table(simulation: Simulation) -> str:
     machines = simulation.machines
     heading = (
-        f"{len(machines)} {machines.payout.label} machines, {counted(simulation.rounds, 'round')}, "
+        f"{len(machines)} {machines.payout.title} machines, {counted(simulation.rounds, 'round')}, "
         f"{counted(simulation.runs, 'run')}, seed {simulation.seed}"
     )
     regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", "UCB bound"]] + [
@@ -85,14 +84,15 @@ def results_table(simulation: Simulation) -> str:
     return "\n\n".join(filter(None, [heading, _aligned(regrets), _aligned(pulls), notes]))
 
 
-def _machine_cells(machines: AnyMachines) -> list[tuple[str, str]]:
-    if isinstance(machines, Machines):
-        return [(f"Machine {i + 1}", f"{mean:g}") for i, mean in enumerate(machines.means)]
-    return [(f"Rank {i + 1}", "redrawn") for i in range(len(machines))]
+def _machine_cells(machines: World) -> list[tuple[str, str]]:
+    if machines.counts_by_rank:
+        return [(f"Rank {i + 1}", "redrawn") for i in range(len(machines))]
+    means = [f"{mean:g}" for mean in machines.fixed_means or ()] or ["changes"] * len(machines)
+    return [(f"Machine {i + 1}", mean) for i, mean in enumerate(means)]
 
 
 def _notes(simulation: Simulation, result: Result) -> list[str]:
-    if not isinstance(simulation.machines, Machines):
+    if simulation.machines.lost_assumption:
         return []
     if result.bound is None:
         gone = f"{result.policy}: with alpha <= 1 the theorem's guarantee is gone."
@@ -100,8 +100,8 @@ def _notes(simulation: Simulation, result: Result) -> list[str]:
     notes = []
     if not result.bound_proved:
         notes.append("the bound is the usual statement; the proof covers only alpha >= 3.")
-    worst = simulation.rounds * simulation.machines.gaps.max()
-    if result.bound > worst:
+    worst = simulation.machines.worst_regret(simulation.rounds)
+    if worst is not None and result.bound > worst:
         notes.append(f"the bound is above the worst possible regret, {_cell(worst)}.")
     return [f"{result.policy}: {note}" for note in notes]
 

@@ -9,9 +9,10 @@ from functools import partial
 from itertools import groupby
 
 from bandit_engine.base.errors import WorkerError
-from bandit_engine.blocks import FULL_BLOCK, BlockResult, Job, run_blocks, schedule
+from bandit_engine.blocks import FULL_BLOCK, Job, run_blocks, schedule
 from bandit_engine.processes.tracking import Board, Progress, report
 from bandit_engine.results import Result, Tally
+from bandit_engine.rounds.summaries import BlockResult
 
 # Each task of a student's policy starts a process, so one that shares nothing out takes many runs.
 _OWN_BATCH = 20 * FULL_BLOCK

@@ -12,15 +12,16 @@ from bandit_engine.lab.running import run_jobs
 from bandit_engine.policies import Policy, as_policies
 from bandit_engine.processes.tracking import Progress
 from bandit_engine.results import Result
-from bandit_engine.world.dealing import fresh_seed
-from bandit_engine.world.redrawn import AnyMachines, as_any_machines
+from bandit_engine.world.machines import as_world
+from bandit_engine.world.streams import fresh_seed
+from bandit_engine.world.world import World
 
 
 @dataclass(frozen=True, repr=False)
 class Simulation:
     """One result a policy, in the order given. It prints as a table."""
 
-    machines: AnyMachines
+    machines: World
     rounds: int
     runs: int
     seed: int
@@ -42,7 +43,7 @@ class Simulation:
 
 
 def simulate(
-    machines: AnyMachines | Iterable[float],
+    machines: World | Iterable[float],
     policies: Iterable[Policy | str],
     *,
     rounds: int = 1000,
@@ -53,7 +54,7 @@ def simulate(
     progress: Progress = lambda pulls: None,
 ) -> Simulation:
     """Play every policy on the same dealt payouts. The last three arguments are `run_jobs`'s."""
-    machines = as_any_machines(machines)
+    machines = as_world(machines)
     rounds, runs = limits.SIMULATION_ROUNDS.check(rounds), limits.SIMULATION_RUNS.check(runs)
     seed = fresh_seed() if seed is None else limits.SEED.check(seed)
     checks.running(executor, progress)

@@ -8,11 +8,9 @@ from enum import StrEnum
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import quoted
-from bandit_engine.base.wording import exact
 from bandit_engine.blocks import Job
 from bandit_engine.policies import Policy
 from bandit_engine.results import Result
-from bandit_engine.world.machines import Machines
 
 GAP = "gap"
 
@@ -132,24 +130,7 @@ def _symbol(parameter: str, jobs: tuple[Job, ...]) -> str:
 
 def _varied(job: Job, parameter: str, value: float) -> Job:
     if parameter == GAP:
-        return replace(job, machines=_with_gap(job, value))
+        return replace(job, machines=job.machines.with_gap(value))
     if parameter in job.policy.parameters():
         return replace(job, policy=replace(job.policy, **{parameter: value}))
     return job
-
-
-def _with_gap(job: Job, gap: float) -> Machines:
-    machines = job.machines
-    if not isinstance(machines, Machines):
-        raise InputError("A sweep of the gap needs fixed means, not redrawn ones.")
-    top = machines.means[0]
-    widest = top if machines.payout.bounded else top + limits.LARGEST_GAUSSIAN_MEAN
-    if not 0 <= gap <= widest:
-        raise InputError(
-            f"The first mean is {exact(top)}, so a gap must be from 0 to {exact(widest)}, "
-            f"not {exact(gap)}."
-        )
-    means = [top] + [top - gap] * (len(machines) - 1)
-    return Machines(
-        means, machines.payout, machines.names, sigma=machines.sigma, kappa=machines.kappa
-    )

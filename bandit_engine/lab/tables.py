@@ -7,7 +7,6 @@ from bandit_engine.blocks import Job
 from bandit_engine.files.spreadsheets import Cell
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.results import Result, paired_difference
-from bandit_engine.world.machines import Machines
 
 Rows = list[Sequence[Cell]]
 
@@ -47,8 +46,8 @@ def _pull_rows(results: list[Result]) -> Rows:
         machines, label = result.job.machines, result.policy.label
         bounds = _cells(result.pull_bounds, len(machines))
         for i, pulls in enumerate(result.pulls.tolist()):
-            fixed = isinstance(machines, Machines) and (machines.names[i], machines.means[i])
-            name, mean = fixed or (f"rank {i + 1}", None)
+            name = f"rank {i + 1}" if machines.counts_by_rank else machines.names[i]
+            mean = machines.fixed_means[i] if machines.fixed_means else None
             rows.append((label, result.runs, i + 1, name, mean, pulls, bounds[i]))
     return rows
 

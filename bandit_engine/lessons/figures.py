@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from bandit_engine import theory
+from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.base.wording import exact, figure, listed
@@ -32,7 +33,6 @@ from bandit_engine.policies import UCB
 from bandit_engine.proof import FAILURES, ProofView
 from bandit_engine.results import Result
 from bandit_engine.teach import prediction
-from bandit_engine.world.machines import Machines
 
 State = TypeVar("State")
 
@@ -56,8 +56,13 @@ class GameState:
         return self.game.players[0].evidence_after(self.game.round)
 
     @property
-    def machines(self) -> Machines:
-        return self.game.table.machines
+    def means(self) -> Floats:
+        return self.game.deck.means_at(self.game.round)
+
+    @property
+    def costs(self) -> Floats:
+        choices = self.game.players[0].choices[: self.game.round]
+        return self.game.deck.regret_by_machine(choices, self.seen.pulls[:, 0])
 
     @property
     def alpha(self) -> float:
@@ -99,9 +104,12 @@ class ExperimentState:
         return of(result) if result and result.runs == self.experiment.runs else None
 
     @property
-    def worst(self) -> float:
-        assert isinstance(self.experiment.machines, Machines)
-        return self.experiment.rounds * float(self.experiment.machines.gaps.max())
+    def worst(self) -> float | None:
+        return self.experiment.machines.worst_regret(self.experiment.rounds)
+
+    def stuck_share(self, result: Result) -> float | None:
+        worst = self.worst
+        return None if worst is None else float(np.mean(result.regrets >= 0.9 * worst - 1e-9))
 
     @property
     def slope(self) -> float | None:
@@ -161,11 +169,11 @@ _GAME: dict[str, Figure[GameState]] = {
     "won": Figure(lambda s, _: s.total("winnings")),
     "regret": Figure(lambda s, _: s.total("regret"), _tenths),
     "realised": Figure(lambda s, _: s.total("realised_regret"), _tenths),
-    "perfect": Figure(lambda s, _: s.game.round * s.machines.best_mean, _tenths),
+    "perfect": Figure(lambda s, _: s.game.deck.best_totals[s.game.round], _tenths),
     "rival_won": Figure(lambda s, _: s.total("winnings", 1)),
     "rival_regret": Figure(lambda s, _: s.total("regret", 1), _tenths),
-    "best": Figure(lambda s, _: np.argmax(s.machines.means) + 1),
-    "best_mean": Figure(lambda s, _: s.machines.best_mean, exact),
+    "best": Figure(lambda s, _: np.argmax(s.means) + 1),
+    "best_mean": Figure(lambda s, _: s.means.max(), exact),
     "tried": Figure(lambda s, _: np.count_nonzero(s.seen.pulls)),
     "alpha": Figure(lambda s, _: s.alpha, exact),
     "edited": Figure(lambda s, _: s.game.edited),
@@ -176,12 +184,12 @@ _GAME: dict[str, Figure[GameState]] = {
     "realised_on": _option("realised"),
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
-    "mean": Figure(lambda s, i: s.machines.means[i], exact, True),
-    "gap": Figure(lambda s, i: round(s.machines.gaps[i], 9), exact, True),
+    "mean": Figure(lambda s, i: s.means[i], exact, True),
+    "gap": Figure(lambda s, i: round(s.game.deck.gaps_at(s.game.round)[i], 9), exact, True),
     "pulls": Figure(lambda s, i: s.seen.pulls[i, 0], numbered=True),
     "wins": Figure(lambda s, i: s.seen.totals[i, 0], numbered=True),
     "average": Figure(lambda s, i: s.seen.averages[i, 0], figure, True),
-    "cost": Figure(lambda s, i: s.machines.gaps[i] * s.seen.pulls[i, 0], _tenths, True),
+    "cost": Figure(lambda s, i: s.costs[i], _tenths, True),
     "radius": Figure(lambda s, i: s.seen.radii(s.alpha)[i, 0], figure, True),
     "upper": Figure(lambda s, i: (s.seen.averages + s.seen.radii(s.alpha))[i, 0], figure, True),
     "u": Figure(lambda s, i: s.proof and s.proof.thresholds[i], _tenths, True),
@@ -209,11 +217,7 @@ _EXPERIMENT: dict[str, Figure[ExperimentState]] = {
     "lowest": _measured(lambda result: float(result.regrets.min())),
     "highest": _measured(lambda result: float(result.regrets.max())),
     "bound": _measured(lambda result: result.bound),
-    "stuck": Figure(
-        lambda s, p: s.measure(p, lambda r: float(np.mean(r.regrets >= 0.9 * s.worst - 1e-9))),
-        prediction.percent,
-        True,
-    ),
+    "stuck": Figure(lambda s, p: s.measure(p, s.stuck_share), prediction.percent, True),
 }
 
 _COVERAGE: dict[str, Figure[Coverage]] = {

@@ -39,6 +39,7 @@ from bandit_engine.lessons.scene_tables import (
 )
 from bandit_engine.policies import UCB
 from bandit_engine.setups import Mode
+from bandit_engine.world.schema import with_world_gathered
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -46,9 +47,11 @@ def _parse(text: str) -> dict[str, Any]:
     fields = experiment_files.FORMAT.parse(text)
     match fields:
         case {"scenes": list(scenes)}:
-            for scene in scenes:
+            for place, scene in enumerate(scenes):
                 if isinstance(scene, dict) and "kind" in scene:
                     scene["kind"] = _name(str(scene["kind"]))
+                    if scene["kind"] in ("game", "experiment"):
+                        scenes[place] = with_world_gathered(scene)
     return dict(fields)
 
 

@@ -1,7 +1,7 @@
 """The [[scenes]] of a lesson file."""
 
 from dataclasses import replace
-from typing import get_args
+from typing import Any, get_args
 
 import msgspec
 
@@ -23,7 +23,8 @@ from bandit_engine.lessons.lesson import (
 from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.schema import read_world_table, recipe_for
+from bandit_engine.world.world import World
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
 _MACHINES = Limit(2, 10, "A scene has {} machines")
@@ -37,7 +38,7 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True, tag_field="kind"):
 
 
 class _Played(_Table):
-    means: list[Number]
+    machines: dict[str, Any]  # In the file, its keys stand among the scene's own.
     rounds: Number
     policies: list[str] = msgspec.field(default_factory=list)
     seed: Number = 1
@@ -116,11 +117,10 @@ def between(value: Number, field: str, least: float, most: float) -> float:
     return read
 
 
-def _players(table: _Played) -> tuple[Machines, tuple[Policy, ...]]:
-    means = [number(mean, "means", 1) for mean in table.means]
-    with blaming("means"):
-        _MACHINES.check(len(means))
-        machines = Machines(means)
+def _players(table: _Played) -> tuple[World, tuple[Policy, ...]]:
+    machines = read_world_table(table.machines)
+    with blaming(recipe_for(machines.describe()).keys[0].name):
+        _MACHINES.check(len(machines))
     with blaming("policies"):
         return machines, tuple(map(as_policy, table.policies))
 

@@ -12,25 +12,26 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import takes
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import Mistake
-from bandit_engine.own.playing import Run, as_arm, play, seat
+from bandit_engine.own.playing import as_arm, play, seat
 from bandit_engine.own.subclasses import OneRun
 from bandit_engine.policies.decision import TIE
 from bandit_engine.policies.own import CHOSEN_OR_TIED
 from bandit_engine.rounds.players import Recording
+from bandit_engine.world.deck import Deck
 
 
 class _Strayed(Exception):
     pass
 
 
-def record(code: OwnCode, kind: type, run: Run) -> Recording:
+def record(code: OwnCode, kind: type, deck: Deck) -> Recording:
     """`kind` has just been loaded for this run. It gets only the calls that a simulation makes."""
-    player, arms = seat(code, kind, run), run.setting.machines
-    draws = np.full((run.setting.rounds, 2 * arms, 1), np.nan)
+    player, arms = seat(code, kind, deck), len(deck)
+    draws = np.full((deck.rounds, 2 * arms, 1), np.nan)
     scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
     computed = _is_computed(player)
     overheard = _overhear(kind, arms) if computed else []
-    rounds = iter(range(run.setting.rounds))
+    rounds = iter(range(deck.rounds))
     misfits = []
 
     @wraps(player.select_arm)
@@ -49,13 +50,13 @@ def record(code: OwnCode, kind: type, run: Run) -> Recording:
                 misfits.append(index)
         return arm
 
-    choices, _ = play(code, run, select, player.update)
+    choices, _ = play(code, deck, select, player.update)
     if not isinstance(player, OneRun):
         if misfits:  # Something else goes by that name, such as a list of its winnings.
             scores[:] = np.nan
         elif computed and np.isnan(scores).all(axis=1).any():
             with suppress(_Strayed):
-                _ask_for_scores(code, run, choices, scores)
+                _ask_for_scores(code, deck, choices, scores)
         leaders = scores >= scores.max(axis=1, keepdims=True) - TIE
         chosen = np.arange(len(choices)), choices
         candidates[:] = CHOSEN_OR_TIED * (leaders & leaders[chosen][:, None])
@@ -89,9 +90,9 @@ def _overhear(kind: type, arms: int) -> list[Floats]:
     return heard
 
 
-def _ask_for_scores(code: OwnCode, run: Run, choices: Ints, scores: Floats) -> None:
+def _ask_for_scores(code: OwnCode, deck: Deck, choices: Ints, scores: Floats) -> None:
     """Fill the empty rounds from a second playing, for as long as asking changes no choice."""
-    player, arms = seat(code, code.load(run.seed, run.number), run), run.setting.machines
+    player, arms = seat(code, code.load(deck.seed, deck.run), deck), len(deck)
     rounds, untried = iter(range(len(choices))), set(range(arms))
 
     def select() -> int:
@@ -109,7 +110,7 @@ def _ask_for_scores(code: OwnCode, run: Run, choices: Ints, scores: Floats) -> N
         untried.discard(arm)
         return arm
 
-    play(code, run, select, player.update, counts=False)
+    play(code, deck, select, player.update, counts=False)
 
 
 def _as_scores(given: Any, arms: int, culprit: object) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
-from bandit_engine.blocks import Batch, Job, run_blocks, schedule
+from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Standing, standings
 from bandit_engine.processes.tracking import report
@@ -44,32 +44,21 @@ def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
 
     The policy still plans for all of the job's rounds, as it did in a duel that was resigned.
     """
-    blocks = list(schedule(COMPARISON_RUNS))
-    if rounds is None or rounds == job.rounds:
-        return np.concatenate([block.regrets for block in run_blocks(job, blocks, report)])
-    if job.policy.replay_only:
-        # It plays to the end in its own process. A block of one run has that run's curve.
-        singles = run_blocks(job, [range(run, run + 1) for run in range(COMPARISON_RUNS)], report)
-        return np.array([np.interp(rounds, b.curves.rounds, b.curves.regret.mean) for b in singles])
-    batch = Batch(job, blocks)
-    for _ in range(rounds):
-        batch.play_round()
-        report(COMPARISON_RUNS)
-    regrets: Floats = np.sum(batch.gaps * batch.seen.pulls, axis=0)
-    return regrets
+    played = run_blocks(job, list(schedule(COMPARISON_RUNS)), report, stop_after=rounds)
+    return np.concatenate([block.regrets for block in played])
 
 
 def duel_result(game: Game) -> DuelResult:
     if game.hidden:
         raise InputError("The duel has not ended.")
-    rounds, machines, setup = game.last_round, game.table.machines, game.setup
+    rounds, machines, setup = game.last_round, game.deck.world, game.setup
     rows = standings(game, rounds)
     contenders = range(1 if game.resigned else 0, len(rows))
     top = max(rows[player].winnings for player in contenders)
     return DuelResult(
         rounds=rounds,
         resigned=game.resigned,
-        best_expected=rounds * machines.best_mean,
+        best_expected=float(game.deck.best_totals[rounds]),
         standings=rows,
         winners=tuple(p for p in contenders if top - rows[p].winnings <= _SAME_TOTAL),
         jobs=tuple(

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
-from bandit_engine.own.games import record_own
 from bandit_engine.play import snapshots
+from bandit_engine.play.own_agents import record_own
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy, as_policies, as_policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.rounds.players import Agent, Player, Recording, Table
+from bandit_engine.rounds.players import Agent, Player, Recording
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.dealing import Deck, fresh_seed
-from bandit_engine.world.machines import Machines, as_machines
+from bandit_engine.world.machines import as_world
+from bandit_engine.world.streams import fresh_seed
+from bandit_engine.world.world import World
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,8 @@ class Game:
     ) -> None:
         self.setup = checks.instance(setup, Setup, "setup")
         recordings = checks.items(recordings, "recordings")
-        deck = Deck(setup.machines, setup.seed, setup.run, setup.order)
-        self.table = Table(setup.machines.reordered(setup.order), setup.rounds, deck, setup.seed)
-        self.players: tuple[Player, ...] = (Player(self.table),) * setup.mode.has_person
+        self.deck = setup.deck()
+        self.players: tuple[Player, ...] = (Player(self.deck),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
         self._frontier = 0  # Every agent has played at least this far.
@@ -98,7 +98,7 @@ class Game:
         """The person's move. A different pull in the past returns the version that it replaces."""
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
-        machine = limits.index(machine, len(self.table.machines), "machines")
+        machine = limits.index(machine, len(self.deck), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
             replaced = Version(self.players, self.round, self._frontier)
@@ -118,7 +118,7 @@ class Game:
 
     def add_agent(self, policy: Policy | str, script: Recording | None = None) -> Version:
         policy = as_policy(policy)
-        policy.check(self.table.machines.setting(self.setup.rounds))
+        policy.check(self.deck.setting)
         return self.seat(self._new_agent(policy, script))
 
     def seat(self, agent: Agent) -> Version:
@@ -139,7 +139,7 @@ class Game:
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
         checks.instance(version, Version, "What is restored")
-        if any(player.table is not self.table for player in version.players):
+        if any(player.deck is not self.deck for player in version.players):
             raise InputError("That is a version of another game.")
         current = Version(self.players, self.round, self._frontier)
         policies = tuple(player.policy for player in version.players if player.policy)
@@ -155,11 +155,11 @@ class Game:
     def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
         if script is not None:
             choices = checks.instance(script, Recording, "A recording").choices
-            if (choices >= len(self.table.machines)).any():
+            if (choices >= len(self.deck)).any():
                 raise InputError("That recording comes from a game with more machines.")
         elif isinstance(policy, OwnPolicy):
             script = record_own(self.setup, policy)
-        return Agent(self.table, policy, self.free_twin_number(policy), script)
+        return Agent(self.deck, policy, self.free_twin_number(policy), script)
 
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.
@@ -173,7 +173,7 @@ class Game:
 
 
 def new_game(
-    machines: Machines | Iterable[float],
+    machines: World | Iterable[float],
     policies: Iterable[Policy | str] = (),
     *,
     rounds: int = 100,
@@ -183,4 +183,4 @@ def new_game(
     """A game at round 0. In "practice" and "duel" the caller plays too, through `pull`."""
     kind, agents = checks.member(Mode, mode), as_policies(policies)
     seed = fresh_seed() if seed is None else seed
-    return Game(Setup(kind, as_machines(machines), agents, rounds, seed))
+    return Game(Setup(kind, as_world(machines), agents, rounds, seed))

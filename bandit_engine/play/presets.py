@@ -6,7 +6,6 @@ import msgspec
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.world.machines import Machines
-from bandit_engine.world.payouts import Payout
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -14,7 +13,7 @@ class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lesson: str
     means: tuple[float, ...]
     rounds: int
-    payout: Payout = Payout.BERNOULLI
+    payout: str = "bernoulli"
 
     @property
     def machines(self) -> Machines:

@@ -102,7 +102,7 @@ class OpenBook:
 
     title: str
     seed: int
-    largest_gap: float
+    worst_regret: float  # The most that the rounds so far, or the first, could have cost.
     bounds: tuple[UCBBound | None, ...]  # One for each player.
 
 
@@ -138,18 +138,21 @@ class Snapshot:
 
 
 def take(game: Game, follow: int, reveal: bool) -> Snapshot:
-    setup, machines, hidden = game.setup, game.table.machines, game.hidden
+    setup, deck, hidden = game.setup, game.deck, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
     rows = standings(game, game.round)
     # The theorem is about a policy left to itself.
     bounds = tuple(
-        ucb_bound(machines, p.policy) if p.policy and not p.edits else None for p in game.players
+        ucb_bound(deck.world, p.policy) if p.policy and not p.edits else None for p in game.players
     )
-    open_book = OpenBook(setup.title, setup.seed, float(machines.gaps.max()), bounds)
-    truth = Truth(np.array(machines.means), machines.gaps, machines.gaps * followed.pulls)
+    open_book = OpenBook(
+        setup.title, setup.seed, float(deck.worst_regrets[max(game.round, 1)]), bounds
+    )
+    regrets = deck.regret_by_machine(followed.choices[: game.round], followed.pulls)
+    truth = Truth(deck.means_at(game.round), deck.gaps_at(game.round), regrets)
     return Snapshot(
         mode=setup.mode,
-        payout=machines.payout,
+        payout=deck.world.payout,
         round=game.round,
         rounds=setup.rounds,
         played=game.played,
@@ -157,7 +160,7 @@ def take(game: Game, follow: int, reveal: bool) -> Snapshot:
         can_pull=game.can_pull,
         resigned=game.resigned,
         edited=game.edited,
-        names=("",) * len(machines) if hidden else machines.names,
+        names=("",) * len(deck) if hidden else deck.names,
         standings=rows,
         followed=followed,
         open_book=None if hidden else open_book,
@@ -200,10 +203,10 @@ def _viewpoint(game: Game, follow: int) -> Viewpoint:
     cursor, played = game.round, player.length if player is game.person else game.played
     author = player.author_of(cursor)
     seen = author.evidence_after(cursor)
-    move = author.move(seen)
+    move = author.move(seen, cursor)
     pulls = seen.pulls[:, 0]
     last_payouts = [
-        player.payout(machine, count - 1) if count else np.nan
+        player.paid_by[machine][count - 1] if count else np.nan
         for machine, count in enumerate(pulls.tolist())
     ]
     return Viewpoint(
@@ -216,14 +219,14 @@ def _viewpoint(game: Game, follow: int) -> Viewpoint:
         belief=author.belief(seen, move),
         last_choice=int(player.choices[cursor - 1]) if cursor else None,
         next_choice=move.choice if move else None,
-        explanation=_explanation(author, move) if move else None,
+        explanation=_explanation(author, move, cursor) if move else None,
         author=author.policy,
     )
 
 
-def _explanation(author: Player, move: Move) -> Explanation:
+def _explanation(author: Player, move: Move, index: int) -> Explanation:
     assert author.policy is not None
-    if move.choice in move.candidates and move.seen.t - 1 not in author.edits.forced:
+    if move.choice in move.candidates and index not in author.edits.forced:
         return author.policy.explain(move)
     sentence = f"An edit forced machine {move.number}: this is not {author.policy.title}'s choice."
     return Explanation("", sentence, Motive.EXPLORES)

@@ -19,6 +19,7 @@ from bandit_engine.policies.gradient import Gradient
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.kl_ucb import KLUCB
 from bandit_engine.policies.moss import MOSS
+from bandit_engine.policies.own import told_apart
 from bandit_engine.policies.thompson import Thompson
 from bandit_engine.policies.ucb import UCB
 from bandit_engine.policies.ucb_tuned import UCBTuned
@@ -87,7 +88,7 @@ def as_policy(policy: Policy | str) -> Policy:
 
 
 def as_policies(policies: Iterable[Policy | str]) -> tuple[Policy, ...]:
-    return tuple(map(as_policy, checks.items(policies, "The policies")))
+    return tuple(told_apart(map(as_policy, checks.items(policies, "The policies"))))
 
 
 def _parameter_name(kind: type[Policy], key: str) -> str:

@@ -40,10 +40,10 @@ class Policy(ABC):
         """Raise an InputError that names the cause if the policy cannot play such a game."""
 
     def _require_bounded_payouts(self, setting: Setting) -> None:
-        if not setting.payout.bounded:
+        if not setting.bounded:
             raise InputError(
                 f"{self.title} needs payouts from 0 to 1, so it cannot play "
-                f"{setting.payout.label} machines."
+                f"{setting.payout.capitalize()} machines."
             )
 
     @property

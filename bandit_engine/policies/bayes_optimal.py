@@ -23,7 +23,6 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
-from bandit_engine.world.payouts import Payout
 
 LONGEST_GAME = 100  # The table has about T⁴/24 entries: 37 MB at this length.
 
@@ -78,8 +77,10 @@ class BayesOptimal(Policy):
     summary = "Plans every remaining round: the best on average over two uniformly drawn means."
 
     def check(self, setting: Setting) -> None:
-        if setting.payout is not Payout.BERNOULLI:
-            raise InputError(f"{self.title} needs Bernoulli payouts, not {setting.payout.label}.")
+        if not setting.binary:
+            raise InputError(
+                f"{self.title} needs Bernoulli payouts, not {setting.payout.capitalize()}."
+            )
         if setting.machines != 2:
             raise InputError(f"{self.title} needs exactly 2 machines, not {setting.machines:,}.")
         if setting.rounds > LONGEST_GAME:

@@ -22,7 +22,6 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
-from bandit_engine.world.payouts import Payout
 
 _BETA_TEX = r"\text{Beta}(1 + S_i,\, 1 + F_i)"
 _NORMAL_TEX = rf"\text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
@@ -45,15 +44,15 @@ class BayesUCB(Policy):
         return bayesian.start_from_prior(setting, runs, 1.0, 1.0)
 
     def tries_each_first(self, setting: Setting) -> bool:
-        return not setting.payout.bounded
+        return not setting.bounded
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
         """On Beta payouts, the coin for `learn`."""
-        return dice.uniform()[None] if seen.setting.payout is Payout.BETA else None
+        return dice.uniform()[None] if seen.setting.fractional else None
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         level = 1 - 1 / seen.t
-        if not seen.setting.payout.bounded:
+        if not seen.setting.bounded:
             width = seen.setting.sigma * float(scipy.special.ndtri(level))
             return seen.averages + width * seen.inverse_root_pulls
         a, b = seen.memory["a"], seen.memory["b"]
@@ -72,7 +71,7 @@ class BayesUCB(Policy):
         bayesian.update_posterior(seen, choices, rewards, draws)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        posterior, bounded = bayesian.posterior_of(seen), seen.setting.payout.bounded
+        posterior, bounded = bayesian.posterior_of(seen), seen.setting.bounded
         return Belief(
             name=f"{'Beta' if bounded else 'Gaussian'} posterior and its quantile Q",
             formula=_QUANTILE_TEX % (_BETA_TEX if bounded else _NORMAL_TEX),

@@ -12,12 +12,11 @@ from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior, NormalPosterior, Posterior
 from bandit_engine.policies.explanation import Move, live
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE
-from bandit_engine.world.payouts import Payout
 
 
 def start_from_prior(setting: Setting, runs: int, a: float, b: float) -> Evidence:
     seen = Evidence(setting, runs)
-    if setting.payout.bounded:
+    if setting.bounded:
         seen.memory["a"] = np.full(seen.pulls.shape, a)
         seen.memory["b"] = np.full(seen.pulls.shape, b)
     return seen
@@ -26,10 +25,10 @@ def start_from_prior(setting: Setting, runs: int, a: float, b: float) -> Evidenc
 def update_posterior(seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
     """On Beta payouts the last row of `draws` is the coin of Agrawal and Goyal (2012)."""
     cells = seen.record(choices, rewards)
-    if not seen.setting.payout.bounded:
+    if not seen.setting.bounded:
         return
     successes = rewards
-    if seen.setting.payout is Payout.BETA:
+    if seen.setting.fractional:
         # A reward x is a success with chance x. Adding x itself is another algorithm.
         assert draws is not None
         successes = (draws[-1] < rewards).astype(np.float64)
@@ -39,7 +38,7 @@ def update_posterior(seen: Evidence, choices: Ints, rewards: Floats, draws: Floa
 
 def posterior_of(seen: Evidence) -> Posterior:
     """In a game of one run."""
-    if seen.setting.payout.bounded:
+    if seen.setting.bounded:
         return BetaPosterior(seen.memory["a"][:, 0], seen.memory["b"][:, 0])
     spreads = seen.setting.sigma * seen.inverse_root_pulls
     return NormalPosterior(seen.averages[:, 0], spreads[:, 0])
@@ -55,16 +54,13 @@ def posterior_tex(posterior: Posterior, move: Move) -> str:
 
 
 def posterior_code(setting: Setting, a: float, b: float) -> str:
-    if setting.payout.bounded:
+    if setting.bounded:
         return f"Beta({exact(a)} + successes, {exact(b)} + failures)"
     return f"N(average, {exact(setting.sigma**2)} / pulls)"
 
 
 def update_lines(setting: Setting) -> list[str]:
-    match setting.payout:
-        case Payout.BERNOULLI:
-            return ["count a success if x = 1, and otherwise a failure"]
-        case Payout.BETA:
-            return ["count a success with chance x, and otherwise a failure"]
-        case Payout.GAUSSIAN:
-            return [UPDATE_AVERAGE]
+    if not setting.bounded:
+        return [UPDATE_AVERAGE]
+    when = "if x = 1" if setting.binary else "with chance x"
+    return [f"count a success {when}, and otherwise a failure"]

@@ -116,6 +116,6 @@ class Elimination(Policy):
 
 
 def _radius_tex(setting: Setting) -> str:
-    if setting.payout.bounded:
+    if setting.bounded:
         return r"\sqrt{\frac{\ln(4 K r^2 / \delta)}{2 r}}"
     return r"\sqrt{\frac{2 \sigma^2 \ln(4 K r^2 / \delta)}{r}}"

@@ -49,7 +49,7 @@ class MOSS(Policy):
         return explain_highest_score(move, self.title, formula, "score", averages, "average")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        scale = "" if setting.payout.bounded else f"{exact(4 * setting.sigma**2)} · "
+        scale = "" if setting.bounded else f"{exact(4 * setting.sigma**2)} · "
         share = f"{setting.rounds:,} / ({setting.machines:,} · pulls)"
         return loop(
             setting,
@@ -67,5 +67,5 @@ class MOSS(Policy):
 
 
 def _bonus_tex(setting: Setting, logarithm: str) -> str:
-    scale = "1" if setting.payout.bounded else r"4 \sigma^2"
+    scale = "1" if setting.bounded else r"4 \sigma^2"
     return rf"\sqrt{{\frac{{{scale}}}{{T_i}} {logarithm}}}"

@@ -21,7 +21,6 @@ from bandit_engine.policies.explanation import (
 )
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
-from bandit_engine.world.payouts import Payout
 
 _BETA_TEX = r"\theta_i \sim \text{Beta}(a + S_i,\, b + F_i)"
 _NORMAL_TEX = rf"\theta_i \sim \text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
@@ -45,15 +44,15 @@ class Thompson(Policy):
         return bayesian.start_from_prior(setting, runs, self.a, self.b)
 
     def tries_each_first(self, setting: Setting) -> bool:
-        return not setting.payout.bounded
+        return not setting.bounded
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats:
         """θ for each machine. On Beta payouts one more row holds the coin for `learn`."""
-        if not seen.setting.payout.bounded:
+        if not seen.setting.bounded:
             noise = dice.standard_normal(seen.setting.machines)
             return seen.averages + seen.setting.sigma * seen.inverse_root_pulls * noise
         thetas = dice.beta(seen.memory["a"], seen.memory["b"])
-        return np.vstack([thetas, dice.uniform()]) if seen.setting.payout is Payout.BETA else thetas
+        return np.vstack([thetas, dice.uniform()]) if seen.setting.fractional else thetas
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         assert draws is not None
@@ -63,7 +62,7 @@ class Thompson(Policy):
         bayesian.update_posterior(seen, choices, rewards, draws)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        posterior, bounded = bayesian.posterior_of(seen), seen.setting.payout.bounded
+        posterior, bounded = bayesian.posterior_of(seen), seen.setting.bounded
         return Belief(
             name="Beta posterior" if bounded else "Gaussian posterior",
             formula=_BETA_TEX if bounded else _NORMAL_TEX,
@@ -78,7 +77,7 @@ class Thompson(Policy):
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, _NORMAL_TEX)
         posterior = bayesian.posterior_of(move.seen)
-        rule = _BETA_TEX if move.seen.setting.payout.bounded else _NORMAL_TEX
+        rule = _BETA_TEX if move.seen.setting.bounded else _NORMAL_TEX
         formula = rf"{rule} = {bayesian.posterior_tex(posterior, move)} \to {live(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "draw from the prior")

@@ -65,7 +65,7 @@ class UCB(Policy):
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
         top, bottom = rf"«{exact(self.alpha)}» \ln «{seen.t}»", f"«{move.pulls}»"
-        if seen.setting.payout.bounded:
+        if seen.setting.bounded:
             bottom = rf"2 \cdot {bottom}"
         else:
             top = rf"2 \cdot «{exact(seen.setting.sigma**2)}» \cdot {top}"
@@ -76,7 +76,7 @@ class UCB(Policy):
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         radius = f"√({exact(self.alpha)} · ln t / (2 · pulls))"
-        if not setting.payout.bounded:
+        if not setting.bounded:
             radius = f"√(2 · {exact(setting.sigma**2)} · {exact(self.alpha)} · ln t / pulls)"
         return loop(
             setting,

@@ -1,6 +1,7 @@
 """One player's log of a game, which can be read back at any round."""
 
 import copy
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -14,21 +15,11 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Move
-from bandit_engine.world.dealing import Deck
-from bandit_engine.world.machines import Machines
+from bandit_engine.rounds.clock import Clock
+from bandit_engine.world.deck import Deck
 
 # A seek replays fewer rounds than this.
 _CHECKPOINT_EVERY = 32
-
-
-@dataclass(frozen=True)
-class Table:
-    """What all the players of a game share."""
-
-    machines: Machines
-    rounds: int
-    deck: Deck
-    seed: int
 
 
 @dataclass(frozen=True)
@@ -66,33 +57,24 @@ class Player:
 
     policy: Policy | None = None
 
-    def __init__(self, table: Table, edits: Edits | None = None) -> None:
-        self.table = table
+    def __init__(self, deck: Deck, edits: Edits | None = None) -> None:
+        self.deck = deck
         self.edits = edits or Edits()
         self.ghost: Player | None = None  # The line that the last edit replaced.
-        self.length = 0
-        self.choices: Ints = np.zeros(table.rounds, np.intp)
-        self.rewards: Floats = np.zeros(table.rounds)
-        self.winnings, self.regret, self.realised_regret = np.zeros((3, table.rounds + 1))
-        setting = table.machines.setting(table.rounds)
-        self._seen = self.policy.start(setting) if self.policy else Evidence(setting)
+        self.choices: Ints = np.zeros(deck.rounds, np.intp)
+        self.rewards: Floats = np.zeros(deck.rounds)
+        self.winnings, self.regret, self.realised_regret = np.zeros((3, deck.rounds + 1))
+        self.paid_by = [array("d") for _ in range(len(deck))]  # Each machine's payouts, in order.
+        self._clock = Clock[int, float](deck.world, deck.rounds)
+        self._seen = self.policy.start(deck.setting) if self.policy else Evidence(deck.setting)
         self._checkpoints = [self._seen.copy()]
 
-    def payout(self, machine: int, earlier_pulls: int) -> float:
-        edited = self.edits.payouts.get((machine, earlier_pulls))
-        return self.table.deck.pay(machine, earlier_pulls) if edited is None else edited
+    @property
+    def length(self) -> int:
+        return self._clock.played
 
     def pull(self, machine: int) -> None:
-        index, machines = self.length, self.table.machines
-        reward = self.payout(machine, int(self._seen.pulls[machine, 0]))
-        self.choices[index], self.rewards[index] = machine, reward
-        self.winnings[index + 1] = won = self.winnings[index] + reward
-        self.regret[index + 1] = self.regret[index] + machines.gaps[machine]
-        self.realised_regret[index + 1] = (index + 1) * machines.best_mean - won
-        self._learn(self._seen, index)
-        self.length += 1
-        if self.length % _CHECKPOINT_EVERY == 0:
-            self._checkpoints.append(self._seen.copy())
+        self._clock.play_until(self.length + 1, lambda: machine, self._pay, self._report)
 
     def play_until(self, rounds: int) -> None:
         """A person's log grows by `pull` alone."""
@@ -107,29 +89,53 @@ class Player:
 
     def evidence_after(self, rounds: int) -> Evidence:
         """What the player had seen after so many rounds. The caller may keep it."""
-        checkpoint = rounds // _CHECKPOINT_EVERY
+        reported = self.deck.world.reported_after(rounds, self.deck.rounds)
+        checkpoint = reported // _CHECKPOINT_EVERY
         seen = self._checkpoints[checkpoint].copy()
-        for index in range(checkpoint * _CHECKPOINT_EVERY, rounds):
+        for index in range(checkpoint * _CHECKPOINT_EVERY, reported):
             self._learn(seen, index)
         return seen
 
     def branch(self, rounds: int) -> Self:
         """A separate log with the same first `rounds` rounds and no future."""
         twin = copy.copy(self)
-        twin.length, twin.edits = rounds, self.edits.before(rounds)
+        twin.edits, twin._seen = self.edits.before(rounds), self.evidence_after(rounds)
         twin.choices, twin.rewards = self.choices.copy(), self.rewards.copy()
         twin.winnings, twin.regret = self.winnings.copy(), self.regret.copy()
         twin.realised_regret = self.realised_regret.copy()
-        twin._seen = self.evidence_after(rounds)
-        twin._checkpoints = self._checkpoints[: rounds // _CHECKPOINT_EVERY + 1]
+        pulls = np.bincount(self.choices[:rounds], minlength=len(self.deck))
+        twin.paid_by = [paid[:count] for paid, count in zip(self.paid_by, pulls, strict=True)]
+        reported = twin._seen.t - 1
+        twin._checkpoints = self._checkpoints[: reported // _CHECKPOINT_EVERY + 1]
+        twin._clock = clock = Clock[int, float](self.deck.world, self.deck.rounds)
+        clock.played = rounds
+        clock.unreported = [(self.choices[i], self.rewards[i]) for i in range(reported, rounds)]
         return twin
 
-    def move(self, seen: Evidence) -> Move | None:
-        """The logged move that followed this evidence. A person's has no known reasons."""
+    def move(self, seen: Evidence, index: int) -> Move | None:
+        """The logged move of that round, made on this evidence. A person's has no known reasons."""
         return None
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         return interval_belief(seen)
+
+    def _pay(self, t: int, machine: int) -> float:
+        index, deck, earlier = t - 1, self.deck, self.paid_by[machine]
+        edited = self.edits.payouts.get((machine, len(earlier)))
+        reward = deck.pay(index, machine, len(earlier)) if edited is None else edited
+        earlier.append(reward)
+        self.choices[index], self.rewards[index] = machine, reward
+        self.winnings[t] = won = self.winnings[index] + reward
+        self.regret[t] = self.regret[index] + deck.cost(index, machine)
+        self.realised_regret[t] = deck.best_totals[t] - won
+        return reward
+
+    def _report(self, machine: int, reward: float) -> None:
+        """Reports come in the order of the log, which holds both of these."""
+        reported = self._seen.t
+        self._learn(self._seen, reported - 1)
+        if reported % _CHECKPOINT_EVERY == 0:
+            self._checkpoints.append(self._seen.copy())
 
     def _learn(self, seen: Evidence, index: int) -> None:
         seen.record(self.choices[index : index + 1], self.rewards[index : index + 1])
@@ -145,37 +151,26 @@ class Agent(Player):
 
     def __init__(
         self,
-        table: Table,
+        deck: Deck,
         policy: Policy,
         twin_number: int = 0,
         script: Recording | None = None,
         edits: Edits | None = None,
     ) -> None:
         self.policy = policy
-        super().__init__(table, edits)
+        super().__init__(deck, edits)
         self.twin_number = twin_number  # Tells identical policies, and their dice, apart.
         self.script = script or Recording(np.empty(0, np.intp), None)
-        if policy.replay_only and len(self.script.choices) < table.rounds:
+        if policy.replay_only and len(self.script.choices) < deck.rounds:
             raise InputError(f"{policy} has not been played from its file for this game.")
-        self._dice = Dice(table.seed, policy.name, [range(1)], twin_number)
+        self._dice = Dice(deck.seed, policy.name, [range(1)], twin_number)
         self._draws: Floats | None = None
         self.play_until(1)
 
     def play_until(self, rounds: int) -> None:
         if self.edits.earlier:
             self.edits.earlier.play_until(min(rounds, self.edits.inherited))
-        script = self.script
-        while (index := self.length) < rounds:
-            # The dice roll in scripted rounds too, so that later rounds keep their luck.
-            draws = self.policy.draw(self._seen, self._dice)
-            if script.draws is not None and index < len(script.draws):
-                draws = script.draws[index]
-            choice = self._dice.pick(self.policy.decide(self._seen, draws).candidates)[0]
-            if draws is not None:
-                if self._draws is None:
-                    self._draws = np.empty((self.table.rounds, *draws.shape))
-                self._draws[index] = draws
-            self.pull(int(script.choices[index] if index < len(script.choices) else choice))
+        self._clock.play_until(rounds, self._decide, self._pay, self._report)
 
     def recording(self) -> Recording:
         """All that is settled: the log, or the script while that reaches further."""
@@ -184,8 +179,7 @@ class Agent(Player):
         draws = None if self._draws is None else self._draws[: self.length]
         return Recording(self.choices[: self.length], draws)
 
-    def move(self, seen: Evidence) -> Move | None:
-        index = seen.t - 1
+    def move(self, seen: Evidence, index: int) -> Move | None:
         if index >= self.length:
             return None
         decision = self.policy.decide(seen, self._draws_at(index))
@@ -193,6 +187,19 @@ class Agent(Player):
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         return self.policy.belief(seen, move.decision if move else None)
+
+    def _decide(self) -> int:
+        index, script = self.length, self.script
+        # The dice roll in scripted rounds too, so that later rounds keep their luck.
+        draws = self.policy.draw(self._seen, self._dice)
+        if script.draws is not None and index < len(script.draws):
+            draws = script.draws[index]
+        choice = self._dice.pick(self.policy.decide(self._seen, draws).candidates)[0]
+        if draws is not None:
+            if self._draws is None:
+                self._draws = np.empty((self.deck.rounds, *draws.shape))
+            self._draws[index] = draws
+        return int(script.choices[index] if index < len(script.choices) else choice)
 
     def _draws_at(self, index: int) -> Floats | None:
         return None if self._draws is None else self._draws[index]

@@ -27,7 +27,7 @@ def in_phase(game: Game, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, st
     elif phase is Phase.CHOOSE:
         followed, sentence = seen, seen.explanation.sentence
     elif phase is Phase.PAY:
-        followed, sentence = _paid(seen, seen.next_choice, player)
+        followed, sentence = _paid(seen, seen.next_choice, float(player.rewards[snapshot.round]))
     else:
         followed, sentence = _scored(undecided, player, snapshot.round)
     return replace(snapshot, followed=followed), sentence
@@ -48,9 +48,9 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
     return replace(seen, notes=notes), sentence
 
 
-def _paid(seen: Viewpoint, machine: int, player: Player) -> tuple[Viewpoint, str]:
+def _paid(seen: Viewpoint, machine: int, payout: float) -> tuple[Viewpoint, str]:
     paid = seen.last_payouts.copy()
-    paid[machine] = payout = player.payout(machine, int(seen.pulls[machine]))
+    paid[machine] = payout
     amount = figure(payout, 0 if payout.is_integer() else 2)
     sentence = f"Machine {machine + 1} pays {amount}. The belief has not taken that in yet."
     return replace(seen, last_payouts=paid, last_choice=machine), sentence

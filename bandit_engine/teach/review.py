@@ -11,15 +11,14 @@ from bandit_engine.policies.explanation import Move
 from bandit_engine.processes.tracking import report
 from bandit_engine.teach.coin_chances import chances_over_coins
 from bandit_engine.teach.prediction import thompson_chances
-from bandit_engine.world.machines import Machines
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.deck import Deck
 
 MOST_STRETCHES = 3
 _SHORTEST_STRETCH = 3
 
 
 @dataclass(frozen=True)
-class Stretch:
+class CostlyStretch:
     first: int  # Round numbers, both included.
     last: int
     regret: float
@@ -31,18 +30,18 @@ class Review:
     costs: Floats  # The gap of each pull.
     ucb_choices: tuple[tuple[int, ...], ...]  # All of its tied machines.
     thompson_chances: Floats  # Rounds × machines.
-    stretches: tuple[Stretch, ...]  # The costliest first.
+    stretches: tuple[CostlyStretch, ...]  # The costliest first.
 
 
-def review(machines: Machines, choices: Ints, rewards: Floats, seed: int) -> Review:
+def review(deck: Deck, choices: Ints, rewards: Floats) -> Review:
     ucb, thompson = UCB(), Thompson()
-    setting = machines.setting(max(len(choices), 1))
+    setting = deck.setting
     # Thompson's evidence holds the pulls and averages too, so it serves both.
-    seen, dice = thompson.start(setting), Dice(seed, "review", [range(1)])
-    ucb_choices, chances = [], np.empty((len(choices), len(machines)))
+    seen, dice = thompson.start(setting), Dice(deck.seed, "review", [range(1)])
+    ucb_choices, chances = [], np.empty((len(choices), len(deck)))
     # The person tossed no coins, so no one toss of them may stand for what was known.
-    if tosses_coins := machines.payout is Payout.BETA:
-        chances = chances_over_coins(len(machines), choices, rewards)
+    if tosses_coins := setting.fractional:
+        chances = chances_over_coins(len(deck), choices, rewards)
     for index in range(len(choices)):
         ucb_choices.append(tuple(Move(seen, ucb.decide(seen, None), 0).candidates))
         draws = thompson.draw(seen, dice)
@@ -51,20 +50,20 @@ def review(machines: Machines, choices: Ints, rewards: Floats, seed: int) -> Rev
             chances[index] = thompson_chances(thompson, move)
         thompson.learn(seen, choices[index : index + 1], rewards[index : index + 1], draws)
         report(1)
-    costs = machines.gaps[choices]
+    costs = deck.costs(choices)
     return Review(choices, costs, tuple(ucb_choices), chances, costliest_stretches(costs))
 
 
-def costliest_stretches(costs: Floats) -> tuple[Stretch, ...]:
+def costliest_stretches(costs: Floats) -> tuple[CostlyStretch, ...]:
     """Up to three that do not overlap, each at most a tenth of the game."""
     length = min(len(costs), max(_SHORTEST_STRETCH, len(costs) // 10))
     if not length:
         return ()
     sums = np.convolve(costs, np.ones(length), "valid").round(9)
-    found: list[Stretch] = []
+    found: list[CostlyStretch] = []
     while len(found) < MOST_STRETCHES and sums.max() > 0:
         start = int(sums.argmax())
         costly = start + np.flatnonzero(costs[start : start + length])
-        found.append(Stretch(int(costly[0]) + 1, int(costly[-1]) + 1, float(sums[start])))
+        found.append(CostlyStretch(int(costly[0]) + 1, int(costly[-1]) + 1, float(sums[start])))
         sums[max(0, start - length + 1) : start + length] = 0
     return tuple(found)

@@ -1,111 +1,121 @@
-"""A row of slot machines: the truth that players try to learn."""
+"""The textbook's world: a row of machines whose means never change."""
 
-import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from bandit_engine.base import checks, limits
-from bandit_engine.base.arrays import Floats, read_only
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers, quoted
 from bandit_engine.base.wording import counted, exact
-from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.keys import Description, Key, Recipe, number_from, reading_key
+from bandit_engine.world.payouts import Payout, as_payout
+from bandit_engine.world.streams import Purpose, splitmix, stream, to_uniform
+from bandit_engine.world.world import Stretch, World
+
+MEANS = Key("means", "Means", "Each machine's mean, as 0.3, 0,3 or 30%", "0.3 0.5 0.7", True, True)
+NAMES = Key("names", "Names, if you like", "A name for each machine", is_list=True)
 
 
 @dataclass(frozen=True, init=False)
-class Machines:
-    """Machines with these `means`.
+class Machines(World):
+    """`shape` is the payout's own: `sigma` for Gaussian payouts, `kappa` for Beta ones."""
 
-    Beta payouts are Beta(κμ, κ(1 − μ)), and Gaussian ones N(μ, σ²).
-    `names` are optional; a machine with no name has the empty one.
-    """
+    recipes = (Recipe("Fixed means", (MEANS, NAMES)),)
 
     means: tuple[float, ...]
     payout: Payout
     names: tuple[str, ...]
-    sigma: float
-    kappa: float
 
     def __init__(
         self,
         means: Iterable[float],
-        payout: str = Payout.BERNOULLI,
+        payout: Payout | str = "bernoulli",
         names: Iterable[str] = (),
-        *,
-        sigma: float = 1.0,
-        kappa: float = 4.0,
+        **shape: float,
     ) -> None:
-        kind = Payout.named(payout)
-        checked_means = tuple(
-            _checked_mean(checks.real(mean, "A mean"), kind)
-            for mean in checks.items(means, "The means")
-        )
-        if not checked_means:
-            raise InputError("Give a mean for each machine, such as 0.3 0.5 0.7.")
-        sigma, kappa = checks.real(sigma, "σ"), checks.real(kappa, "κ")
-        for symbol, value in (("σ", sigma), ("κ", kappa)):
-            if not 0.001 <= value <= 1000:
-                raise InputError(f"{symbol} must be from 0.001 to 1,000, not {exact(value)}.")
-        vars(self).update(
-            means=checked_means,
-            payout=kind,
-            names=_checked_names(names, len(checked_means)),
-            sigma=sigma,
-            kappa=kappa,
-        )
+        kind = as_payout(payout, **shape)
+        checked = checked_means(means, kind)
+        vars(self).update(means=checked, payout=kind, names=checked_names(names, len(checked)))
 
-    def __len__(self) -> int:
-        return len(self.means)
+    @classmethod
+    def read(cls, description: Description, payout: Payout) -> Self:
+        with reading_key(MEANS.name):
+            means = means_from(description[MEANS.name], payout)
+        with reading_key(NAMES.name):
+            return cls(means, payout, names_from(description.get(NAMES.name, ()), len(means)))
+
+    def describe(self) -> dict[str, object]:
+        names = {NAMES.name: list(self.names)} if any(self.names) else {}
+        return self.payout.describe() | {MEANS.name: list(self.means)} | names
+
+    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
+        yield Stretch(rounds, np.repeat(np.array([self.means])[..., None], len(runs), axis=2))
 
     @property
-    def best_mean(self) -> float:
-        return max(self.means)
+    def fixed_means(self) -> tuple[float, ...]:
+        return self.means
 
-    @cached_property
-    def gaps(self) -> Floats:
-        """Δ_i = μ* − μ_i."""
-        return read_only(self.best_mean - np.array(self.means))
-
-    @property
-    def subgaussian_sigma(self) -> float:
-        """The σ of the confidence radius. A reward in [0, 1] is subgaussian with σ = ½."""
-        return 0.5 if self.payout.bounded else self.sigma
-
-    def setting(self, rounds: int) -> Setting:
-        """All that a player is told before a game."""
-        return Setting(len(self), rounds, self.payout, self.subgaussian_sigma)
-
-    def reordered(self, order: Sequence[int]) -> "Machines":
-        means, names = [self.means[i] for i in order], [self.names[i] for i in order]
-        return Machines(means, self.payout, names, sigma=self.sigma, kappa=self.kappa)
+    def with_gap(self, gap: float) -> "Machines":
+        first = self.means[0]
+        widest = first - self.payout.mean_range[0]
+        if not 0 <= gap <= widest:
+            raise InputError(
+                f"The first mean is {exact(first)}, so a gap must be from 0 to {exact(widest)}, "
+                f"not {exact(gap)}."
+            )
+        return Machines([first] + [first - gap] * (len(self) - 1), self.payout, self.names)
 
 
-def as_machines(machines: Machines | Iterable[float]) -> Machines:
+def as_world(machines: World | Iterable[float]) -> World:
     """Plain means stand for Bernoulli machines."""
-    return machines if isinstance(machines, Machines) else Machines(machines)
+    return machines if isinstance(machines, World) else Machines(machines)
 
 
-def parse_means(text: str, payout: Payout) -> list[float]:
-    return parse_numbers(text, largest=1 if payout.bounded else limits.LARGEST_GAUSSIAN_MEAN)
+def random_machines(count: int, payout: Payout, seed: int) -> Machines:
+    """With means in hundredths."""
+    chances = to_uniform(splitmix(stream(seed, Purpose.MEANS), np.arange(count)))
+    return Machines(np.round(payout.random_means(chances), 2), payout)
 
 
-def _checked_mean(mean: float, payout: Payout) -> float:
-    if math.isnan(mean):
-        raise InputError("A mean must be a number, not NaN.")
-    if payout.bounded and not 0 <= mean <= 1:
-        raise InputError(f"A {payout.label} mean must be from 0 to 1, not {exact(mean)}.")
-    if abs(mean) > (largest := limits.LARGEST_GAUSSIAN_MEAN):
-        raise InputError(
-            f"A Gaussian mean must be from −{largest:,} to {largest:,}, not {exact(mean)}."
-        )
-    return mean
+def means_from(value: object, payout: Payout, key: str = MEANS.name) -> tuple[float, ...]:
+    """From a list, or from one line of text."""
+    if isinstance(value, str):
+        return checked_means(parse_numbers(value, payout.largest_mean), payout)
+    if not isinstance(value, list | tuple):
+        raise InputError("This must be a list.")
+    means = []
+    for index, mean in enumerate(value):
+        with reading_key(f"{key}[{index}]"):
+            means.append(number_from(mean, payout.largest_mean))
+    return checked_means(means, payout)
 
 
-def _checked_names(names: Iterable[str], machine_count: int) -> tuple[str, ...]:
+def names_from(value: object, machine_count: int) -> list[str]:
+    """From a list, or from one line of text. Semicolons there let a name hold a comma."""
+    if isinstance(value, str):
+        names = re.split("[;\t\n]" if re.search("[;\t\n]", value) else ",", value)
+        while len(names) > machine_count and not names[-1].strip():
+            names.pop()
+        return names if value.strip() else []
+    if not isinstance(value, list | tuple):
+        raise InputError("This must be a list.")
+    return list(value)
+
+
+def checked_means(means: Iterable[float], payout: Payout) -> tuple[float, ...]:
+    checked = tuple(
+        payout.check_mean(checks.real(mean, "A mean")) for mean in checks.items(means, "The means")
+    )
+    if not checked:
+        raise InputError("Give a mean for each machine, such as 0.3 0.5 0.7.")
+    return checked
+
+
+def checked_names(names: Iterable[str], machine_count: int) -> tuple[str, ...]:
     texts = [checks.instance(name, str, "A name") for name in checks.items(names, "names")]
     tidy = tuple(" ".join(name.split()) for name in texts) or ("",) * machine_count
     if len(tidy) != machine_count:

@@ -1,7 +1,8 @@
-"""Machines whose means are drawn afresh for each run of a simulation."""
+"""Machines whose means are drawn afresh for each run."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+from typing import Self
 
 import scipy
 
@@ -9,13 +10,31 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.world.machines import Machines, as_machines
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.keys import (
+    Description,
+    Key,
+    Recipe,
+    number_from,
+    reading_key,
+    whole_number_from,
+)
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.payouts import Payout, as_payout
+from bandit_engine.world.streams import Purpose, machine_streams, to_uniform
+from bandit_engine.world.world import Stretch, World
+
+_COUNT = Key("redraw.count", "Machines", "How many means each run draws", "3", required=True)
+_DISTRIBUTION = "redraw.distribution"
 
 
 @dataclass(frozen=True)
 class Uniform:
+    name = "uniform"
+    keys = (
+        Key("redraw.low", "From", "The least uniform mean", "0"),
+        Key("redraw.high", "To", "The greatest uniform mean", "1"),
+    )
+
     low: float = 0.0
     high: float = 1.0
 
@@ -24,15 +43,22 @@ class Uniform:
         if not self.low < self.high:
             raise InputError(f"low ({exact(self.low)}) must be below high ({exact(self.high)}).")
 
+    def check(self, payout: Payout) -> None:
+        payout.check_mean(self.low)
+        payout.check_mean(self.high)
+
     def quantile(self, chances: Floats) -> Floats:
         return (self.low + (self.high - self.low) * chances).clip(self.low, self.high)
-
-    def __str__(self) -> str:
-        return f"Uniform({exact(self.low)}, {exact(self.high)})"
 
 
 @dataclass(frozen=True)
 class Normal:
+    name = "normal"
+    keys = (
+        Key("redraw.mean", "Mean", "The centre of normal means", "0"),
+        Key("redraw.sd", "SD", "The standard deviation of normal means", "1"),
+    )
+
     mean: float = 0.0
     sd: float = 1.0
 
@@ -44,50 +70,78 @@ class Normal:
         if not 0 < self.sd <= 100:
             raise InputError(f"sd must be above 0 and at most 100, not {exact(self.sd)}.")
 
+    def check(self, payout: Payout) -> None:
+        if payout.bounded:
+            raise InputError(
+                f"Normal means can fall outside 0 to 1, so they need Gaussian payouts, "
+                f"not {payout.title}."
+            )
+
     def quantile(self, chances: Floats) -> Floats:
         return self.mean + self.sd * scipy.special.ndtri(chances)
 
-    def __str__(self) -> str:
-        return f"Normal(mean {exact(self.mean)}, sd {exact(self.sd)})"
+
+_PRIORS: dict[str, type[Uniform | Normal]] = {Uniform.name: Uniform, Normal.name: Normal}
+_ANY_CHANCE = Uniform()
 
 
-@dataclass(frozen=True)
-class RedrawnMachines:
+@dataclass(frozen=True, init=False)
+class RedrawnMachines(World):
     """`count` machines, each with a mean from `prior`. Every policy meets the same draws."""
 
-    count: int
-    prior: Uniform | Normal = Uniform()
-    payout: Payout = Payout.BERNOULLI
-    sigma: float = 1.0
-    kappa: float = 4.0
+    recipes = tuple(
+        Recipe(f"Redrawn: {name}", (_COUNT, *prior.keys), {_DISTRIBUTION: name})
+        for name, prior in _PRIORS.items()
+    )
+    counts_by_rank = True
 
-    def __post_init__(self) -> None:
-        vars(self)["payout"] = Payout.named(self.payout)
-        vars(self)["count"] = limits.SIMULATION_MACHINES.check(self.count)
-        if not isinstance(self.prior, Uniform | Normal):
-            raise checks.refusal("prior", "Uniform(low, high) or Normal(mean, sd)", self.prior)
-        if isinstance(self.prior, Normal) and self.payout.bounded:
-            raise InputError(
-                f"Normal means can fall outside 0 to 1, so they need Gaussian payouts, "
-                f"not {self.payout.label}."
-            )
-        # Machines checks the range of the means, σ and κ.
-        self.with_means(
-            [self.prior.low, self.prior.high] if isinstance(self.prior, Uniform) else [0]
-        )
+    prior: Uniform | Normal
+    payout: Payout
+    names: tuple[str, ...]
 
-    def __len__(self) -> int:
-        return self.count
+    def __init__(
+        self,
+        count: int,
+        prior: Uniform | Normal = _ANY_CHANCE,
+        payout: Payout | str = "bernoulli",
+        **shape: float,
+    ) -> None:
+        kind, count = as_payout(payout, **shape), limits.SIMULATION_MACHINES.check(count)
+        if not isinstance(prior, Uniform | Normal):
+            raise checks.refusal("prior", "Uniform(low, high) or Normal(mean, sd)", prior)
+        prior.check(kind)
+        vars(self).update(prior=prior, payout=kind, names=("",) * count)
 
-    def with_means(self, means: list[float]) -> Machines:
-        return Machines(means, self.payout, sigma=self.sigma, kappa=self.kappa)
+    @classmethod
+    def read(cls, description: Description, payout: Payout) -> Self:
+        count = limits.SIMULATION_MACHINES.check(whole_number_from(description[_COUNT.name]))
+        prior, given = _PRIORS[str(description[_DISTRIBUTION])], {}
+        for key, field in zip(prior.keys, fields(prior), strict=True):
+            if key.name in description:
+                with reading_key(key.name):
+                    given[field.name] = number_from(description[key.name], payout.largest_mean)
+        with reading_key("redraw"):
+            return cls(count, prior(**given), payout)
 
-    def setting(self, rounds: int) -> Setting:
-        return self.with_means([0] * self.count).setting(rounds)
+    def describe(self) -> dict[str, object]:
+        prior = {f"redraw.{name}": value for name, value in asdict(self.prior).items()}
+        own = {_COUNT.name: len(self), _DISTRIBUTION: self.prior.name}
+        return self.payout.describe() | own | prior
 
+    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
+        yield Stretch(rounds, self._means(seed, runs)[None])
 
-AnyMachines = Machines | RedrawnMachines
+    def of_run(self, seed: int, run: int) -> Machines:
+        return Machines(self._means(seed, range(run, run + 1))[:, 0].tolist(), self.payout)
 
+    @property
+    def lost_assumption(self) -> str:
+        return "the gaps differ from run to run"
 
-def as_any_machines(machines: AnyMachines | Iterable[float]) -> AnyMachines:
-    return machines if isinstance(machines, RedrawnMachines) else as_machines(machines)
+    @property
+    def has_uniform_prior(self) -> bool:
+        return self.payout.bounded and self.prior == _ANY_CHANCE
+
+    def _means(self, seed: int, runs: range) -> Floats:
+        words = machine_streams(seed, Purpose.REDRAWN_MEANS, len(self), runs)
+        return self.prior.quantile(to_uniform(words))

@@ -17,7 +17,7 @@ from bandit_engine.replay import record_run
 from bandit_engine.results import Result
 from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.world import World
 from bandit_gui.experiment import summary_charts
 from bandit_gui.experiment.curve_charts import Options, curve_chart, theory_lines
 from bandit_gui.experiment.runner import Runner
@@ -143,7 +143,7 @@ class ExperimentPlot(ChartCard):
             tell(self, Notice(f"This run is too large to step through. {error}"))
             return
 
-        def opened(recorded: tuple[Machines, Recording]) -> None:
+        def opened(recorded: tuple[World, Recording]) -> None:
             machines, recording = recorded
             title = f"Run {run + 1:,}"
             setup = Setup(

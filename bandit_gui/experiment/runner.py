@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bandit_engine.blocks import BlockResult, Job, run_blocks
+from bandit_engine.blocks import Job, run_blocks
 from bandit_engine.processes.tracking import report
 from bandit_engine.results import Result, Tally
+from bandit_engine.rounds.summaries import BlockResult
 from bandit_gui.services.background import Background
 
 # Finished work is kept for a while, so that dragging back is instant.

@@ -125,10 +125,11 @@ def summary_note(showing: Showing) -> str:
 def _marks(result: Result) -> dict[str, str]:
     """The footnotes of a row's bound."""
     marks, job = {}, result.job
-    if result.bound is not None and isinstance(job.machines, Machines):
+    worst = job.machines.worst_regret(job.rounds)
+    if result.bound is not None and worst is not None:
         if not result.bound_proved:
             marks["*"] = "The bound as usually stated; the proof covers only α ≥ 3."
-        if result.bound > (worst := job.rounds * float(job.machines.gaps.max())):
+        if result.bound > worst:
             marks["†"] = (
                 f"The bound is above the worst possible regret, {reading(worst)}, "
                 "so it says nothing yet."

@@ -10,9 +10,8 @@ from bandit_engine.base import limits
 from bandit_engine.base.wording import exact
 from bandit_engine.play.presets import Preset, presets
 from bandit_engine.setups import Setup
-from bandit_engine.world.dealing import random_machines
-from bandit_engine.world.machines import Machines, parse_means
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.machines import Machines, means_from, random_machines
+from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout
 from bandit_gui.services.settings import TypedMachines
 from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row
 from bandit_gui.widgets.fields import Complaint, Field, combo, whole_number_field
@@ -43,7 +42,7 @@ class MachinesForm(QWidget):
         self._payout_box = boxed(column(label("Payouts", "muted"), self.payout, spacing=3))
         details = column(self.about, self.count, self.means, self.names, self._payout_box, STRETCH)
         self.setLayout(row(self.kinds, details, spacing=14))
-        self._own_payout: Payout | None = None  # Random machines share the list, but not this.
+        self._own_payout: str | None = None  # Random machines share the list, but not this.
         if typed:
             self._show_typed(typed)
         if current:
@@ -90,19 +89,19 @@ class MachinesForm(QWidget):
         self._own_payout = typed.payout
         self._show_payout(typed.payout)
 
-    def _show_payout(self, payout: Payout) -> None:
-        self.payout.setCurrentIndex(list(Payout).index(payout))
+    def _show_payout(self, payout: str) -> None:
+        self.payout.setCurrentIndex(list(PAYOUTS).index(payout))
 
     def _fill_in(self, current: Setup, titles: list[str], *, keep_typed: bool) -> None:
         title, machines = current.title if current.title in titles else OWN, current.machines
         self.kinds.setCurrentRow(titles.index(title))
         self.count.edit.setText(str(len(machines)))
         if title != OWN:
-            self._show_payout(machines.payout)
+            self._show_payout(machines.payout.name)
         elif not (keep_typed and (_is_handed_out(current) or self._typed_machines() == machines)):
             names = "; ".join(machines.names) if any(machines.names) else ""
-            means = " ".join(map(exact, machines.means))
-            self._show_typed(TypedMachines(means, names, machines.payout))
+            means = " ".join(map(exact, machines.fixed_means or ()))
+            self._show_typed(TypedMachines(means, names, machines.payout.name))
 
     def _typed_machines(self) -> Machines | None:
         with suppress(Complaint):
@@ -111,12 +110,12 @@ class MachinesForm(QWidget):
 
     def _choose_payout(self) -> None:
         if self.title == OWN:
-            self._own_payout = self._payout()
+            self._own_payout = self._payout().name
         self.edited.emit()
 
     def _choose_kind(self) -> None:
         if self.title == OWN:
-            self._own_payout = self._own_payout or self._payout()
+            self._own_payout = self._own_payout or self._payout().name
             self._show_payout(self._own_payout)
         self._show_fields()
         if self.preset:
@@ -136,10 +135,10 @@ class MachinesForm(QWidget):
         self._payout_box.setVisible(preset is None)
 
     def _payout(self) -> Payout:
-        return list(Payout)[self.payout.currentIndex()]
+        return as_payout(list(PAYOUTS)[self.payout.currentIndex()])
 
     def _read_means(self, text: str) -> Machines:
-        machines = Machines(parse_means(text, self._payout()), self._payout())
+        machines = Machines(means_from(text, self._payout()), self._payout())
         limits.GAME_MACHINES.check(len(machines))
         return machines
 

@@ -83,7 +83,7 @@ class Controller(QObject):
 
     def pull(self, machine: int) -> None:
         game = self.game
-        if machine >= len(game.table.machines) or self.tool.pick(machine):
+        if machine >= len(game.deck) or self.tool.pick(machine):
             return
         if not game.can_pull:
             self.tell(self._why_no_pull())

@@ -72,7 +72,7 @@ def _figures(belief: Belief) -> dict[str, Any]:
 def game_rows(game: Game) -> Rows:
     """Every played round of every player."""
     rows: Rows = [("player", "round", "machine", "name", "paid", "won", "regret")]
-    names, played = game.table.machines.names, game.played
+    names, played = game.deck.names, game.played
     for player, standing in zip(game.players, standings(game, played), strict=True):
         totals = (curve[1:].round(10) for curve in (player.winnings, player.regret))
         columns = (array[:played].tolist() for array in (player.choices, player.rewards, *totals))

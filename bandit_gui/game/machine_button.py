@@ -1,14 +1,14 @@
 """One slot machine, as a real button."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
-from bandit_engine.base.wording import counted, figure
 from bandit_engine.world.payouts import Payout
+from bandit_engine.world.payouts.bernoulli import Bernoulli
 from bandit_gui.game import cabinet
 from bandit_gui.game.reels import faces_for
 from bandit_gui.widgets.canvas import (
@@ -32,7 +32,7 @@ _TOP_MARGIN = 7
 class MachineState:
     name: str = ""
     named_row: bool = False  # Whether any machine has a name, so that all keep room for one.
-    payout: Payout = Payout.BERNOULLI
+    payout: Payout = field(default_factory=Bernoulli)
     pulls: int = 0
     total: float = 0
     last_payout: float | None = None
@@ -44,20 +44,12 @@ class MachineState:
         """From the fullest to the shortest."""
         if not self.pulls:
             return ["not tried", "–"]
-        pulls, count = counted(self.pulls, "pull"), _brief(self.pulls)
-        if self.payout is Payout.BERNOULLI:
-            wins = round(self.total)
-            return [
-                f"{counted(wins, 'win')} in {pulls}",
-                f"{wins:,} of {self.pulls:,}",
-                f"{count}×",
-            ]
-        return [f"won {figure(self.total, 1)} in {pulls}", pulls, f"{count}×"]
+        return [*self.payout.tallies(self.total, self.pulls), f"{_brief(self.pulls)}×"]
 
     def paid(self) -> str:
         if self.last_payout is None:
             return ""
-        return figure(self.last_payout, 0 if self.payout is Payout.BERNOULLI else 2)
+        return self.payout.amount(self.last_payout)
 
 
 def column_glow(seat: int) -> QColor:

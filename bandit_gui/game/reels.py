@@ -21,7 +21,7 @@ def faces_for(payout: float, kind: Payout, salt: int, reels: int) -> tuple[str, 
     """Sevens for a win, a mixture for a loss, and digits for an amount."""
     if math.isnan(payout):
         return (BLANK,) * reels
-    if kind is not Payout.BERNOULLI:
+    if not kind.binary:
         text = figure(payout, 2 if reels == 3 else 1)
         return (text[:-2], text[-2], text[-1]) if reels == 3 else (text,)
     if payout:

@@ -90,7 +90,7 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
         rounds = np.unique(
             np.concatenate([np.geomspace(1, now, 150), np.linspace(1, now, 150)]).round()
         )
-    value, worst = bound.at(now), now * snapshot.open_book.largest_gap
+    value, worst = bound.at(now), snapshot.open_book.worst_regret
     note = f"The bound on the expected regret of {label} is {figure(value, 0)} here"
     note += f", above the worst possible regret, {figure(worst, 0)}." if value > worst else "."
     if not bound.proved:

@@ -21,7 +21,7 @@ _MEANINGS = (
 
 
 def winnings_text(winnings: float, payout: Payout) -> str:
-    return figure(winnings, 0 if payout is Payout.BERNOULLI else 1)
+    return payout.amount(winnings, 1)
 
 
 class Scoreboard(Card):
@@ -48,7 +48,7 @@ class Scoreboard(Card):
     def ask_for_agent(self) -> None:
         assert self._seat is not None
         game = self._controller.game
-        setting = game.table.machines.setting(game.setup.rounds)
+        setting = game.deck.setting
         PolicyDialog(self, setting, game.setup.agents, self._seat).open()
 
     def _remove(self) -> None:

@@ -11,9 +11,10 @@ from bandit_engine.base import limits
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact
 from bandit_engine.policies.parameters import Slider
-from bandit_engine.world.machines import Machines, parse_means
-from bandit_engine.world.payouts import Payout
-from bandit_engine.world.redrawn import AnyMachines, Normal, RedrawnMachines, Uniform
+from bandit_engine.world.machines import Machines, means_from
+from bandit_engine.world.payouts import PAYOUTS, Payout
+from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
+from bandit_engine.world.world import World
 from bandit_gui.widgets.controls import boxed, column, discard, row
 from bandit_gui.widgets.fields import Complaint, Field, check_all, combo, whole_number_field
 from bandit_gui.widgets.sliders import SliderField
@@ -27,11 +28,11 @@ _MOST_SLIDERS = 10
 class MachinesForm(QWidget):
     edited = Signal()
 
-    def __init__(self, machines: AnyMachines) -> None:
+    def __init__(self, machines: World) -> None:
         super().__init__()
         self._original = machines  # Names, σ and κ come from a file and have no fields.
-        self.payout = combo("Payouts", [payout.label for payout in Payout])
-        self.payout.setCurrentIndex(list(Payout).index(machines.payout))
+        self.payout = combo("Payouts", [kind.title for kind in PAYOUTS.values()])
+        self.payout.setCurrentIndex(list(PAYOUTS).index(machines.payout.name))
         self.kind = combo("Means are", _KINDS)
         fixed = machines.means if isinstance(machines, Machines) else (0.9, 0.8, 0.7)
         self.means = Field("Means", self._read_means, " ".join(map(exact, fixed)))
@@ -54,7 +55,7 @@ class MachinesForm(QWidget):
         for part in (self.means, self.count, self.first, self.second):
             part.edited.connect(self._change)
 
-    def value(self) -> AnyMachines:
+    def value(self) -> World:
         if self.kind.currentIndex() == 0:
             check_all(slider.value for slider in self.sliders)
             return self.means.value()
@@ -77,11 +78,11 @@ class MachinesForm(QWidget):
             self._show_sliders(self.means.value().means[:_MOST_SLIDERS])
 
     def _show_sliders(self, means: tuple[float, ...]) -> None:
-        kept = len(means) if self._payout() is self._slider_payout else 0
+        kept = len(means) if self._payout() == self._slider_payout else 0
         self._slider_payout = self._payout()
         while len(self.sliders) > kept:
             discard(self.sliders.pop())
-        span = Slider(0, 1) if self._payout().bounded else Slider(-3, 3)
+        span = Slider(*self._payout().usual_means)
         for index in range(len(self.sliders), len(means)):
             slider = SliderField(f"μ{index + 1}", self._read_mean, "0", span)
             slider.edited.connect(partial(self._drag, index))
@@ -98,23 +99,24 @@ class MachinesForm(QWidget):
         self.edited.emit()
 
     def _payout(self) -> Payout:
-        return list(Payout)[self.payout.currentIndex()]
+        kind, old = list(PAYOUTS.values())[self.payout.currentIndex()], self._original.payout
+        return old if isinstance(old, kind) else kind()
 
     def _prior(self) -> type[Uniform | Normal]:
         return _PRIORS[self.kind.currentIndex() - 1]
 
     def _read_number(self, text: str) -> float:
-        return parse_number(text, 1 if self._payout().bounded else limits.LARGEST_GAUSSIAN_MEAN)
+        return parse_number(text, self._payout().largest_mean)
 
     def _read_mean(self, text: str) -> float:
         return Machines([self._read_number(text)], self._payout()).means[0]
 
     def _read_means(self, text: str) -> Machines:
-        old, means = self._original, parse_means(text, self._payout())
+        old, means = self._original, means_from(text, self._payout())
         limits.SIMULATION_MACHINES.check(len(means))
         names = old.names if isinstance(old, Machines) and len(old) == len(means) else ()
-        return Machines(means, self._payout(), names, sigma=old.sigma, kappa=old.kappa)
+        return Machines(means, self._payout(), names)
 
     def _read_redrawn(self, text: str) -> RedrawnMachines:
-        prior, old = self._prior()(self.first.value(), self._read_number(text)), self._original
-        return RedrawnMachines(self.count.value(), prior, self._payout(), old.sigma, old.kappa)
+        prior = self._prior()(self.first.value(), self._read_number(text))
+        return RedrawnMachines(self.count.value(), prior, self._payout())

@@ -40,7 +40,7 @@ class DuelResultPanel(QWidget):
         self._result = result
         self.headline.setText(_headline(result))
         totals = [round(standing.winnings, 6) for standing in result.standings]
-        decimals = 0 if payout is Payout.BERNOULLI else decimals_to_tell_apart(totals, least=1)
+        decimals = 0 if payout.binary else decimals_to_tell_apart(totals, least=1)
         exact_at = [places for places in (1, 2) if _adds_up(result, places, decimals)]
         places = max(min(exact_at, default=1), decimals)
         equals = "is" if _adds_up(result, places, decimals) else "≈"

@@ -10,7 +10,7 @@ from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.play.presets import Preset, presets
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
-from bandit_engine.world.dealing import fresh_seed
+from bandit_engine.world.streams import fresh_seed
 from bandit_gui.forms.machines_form import OWN, MachinesForm
 from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.services.settings import Settings

@@ -8,8 +8,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.wording import listed
-from bandit_engine.own.games import record_own
 from bandit_engine.play.game import Game
+from bandit_engine.play.own_agents import record_own
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.rounds.players import Agent, Recording
@@ -73,7 +73,7 @@ class OwnAgents:
         controller, game = self._controller, self._controller.game
         seats = [at for at, each in enumerate(game.players) if _yields_to(each.policy, policy)]
         if seats:
-            new = Agent(game.table, policy, script=log)
+            new = Agent(game.deck, policy, script=log)
             controller.try_change(partial(game.substitute, seats[0], new))
         else:
             controller.try_change(partial(game.add_agent, policy, log))

@@ -12,7 +12,6 @@ from PySide6.QtCore import QLockFile
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.set_aside import set_aside
 from bandit_engine.files.saving import write_atomically
-from bandit_engine.world.payouts import Payout
 
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 _HEADER = {"format": "bandit-arcade-settings", "version": 1}
@@ -26,7 +25,7 @@ class TypedMachines(msgspec.Struct, frozen=True):
 
     means: str
     names: str = ""
-    payout: Payout = Payout.BERNOULLI
+    payout: str = "bernoulli"
 
 
 class Values(msgspec.Struct, frozen=True):

@@ -11,16 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.cli.options import Options, machines_from
+from bandit_engine.cli.options import Options, world_from, world_options
 from bandit_engine.play.game import Game
 from bandit_engine.play.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
-from bandit_engine.world.dealing import fresh_seed
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.schema import describes_machines
+from bandit_engine.world.streams import fresh_seed
 from bandit_gui.shell.opening import Kind, kind_of
 from bandit_gui.shell.preflight import obstacle
 
-_GAME_OPTIONS = ("mode", "means", "policy", "payout", "rounds", "seed")
+_GAME_OPTIONS = ("mode", "policy", "rounds", "seed")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,6 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     parser.add_argument(
         "--mode", type=str.lower, choices=[*map(str, Mode)], help="default: practice"
     )
-    parser.set_defaults(payout=None)
     one_of = parser.add_mutually_exclusive_group()
     one_of.add_argument("--lesson", metavar="NAME", help="open a lesson, by its name or its file")
     one_of.add_argument("--challenge", nargs="+", metavar="CODE", help="join a class challenge")
@@ -63,7 +62,8 @@ def read_request(arguments: Sequence[str] | None) -> Request:
 def _challenge(options: argparse.Namespace) -> Setup:
     from bandit_engine.classroom.challenge import Challenge
 
-    if given := [name for name in _GAME_OPTIONS if getattr(options, name) is not None]:
+    given = [name for name in _GAME_OPTIONS if getattr(options, name) is not None]
+    if given := [*world_options(options), *given]:
         raise InputError(f"A challenge's code settles the game, so leave out --{given[0]}.")
     return Challenge.from_code(" ".join(options.challenge)).setup()
 
@@ -85,14 +85,15 @@ def _checked_path(options: argparse.Namespace) -> Path | None:
 
 def _setup_from(options: argparse.Namespace) -> Setup:
     mode, preset = Mode(options.mode or Mode.PRACTICE), presets()[0]
-    options.payout = options.payout or preset.payout
-    own = options.means is not None
+    machines = world_from(options, preset.machines)
     return Setup(
         mode,
-        machines_from(options) if own else Machines(preset.means, options.payout),
+        machines,
         tuple(options.policy or usual_agents(mode)),
         usual_rounds(mode, preset.rounds) if options.rounds is None else options.rounds,
         fresh_seed() if options.seed is None else options.seed,
-        shuffle=not own,
-        title="" if own or options.payout is not preset.payout else preset.title,
+        shuffle=not describes_machines(world_options(options)),
+        title=""
+        if describes_machines(world_options(options)) or machines != preset.machines
+        else preset.title,
     )

@@ -83,7 +83,7 @@ class InsidePanel(ToolPanel[Inside]):
         seen, game = snapshot.followed, self.controller.game
         t = snapshot.round + (tool.phase is not Phase.UPDATE)
         self.title.setText(f"Inside round {t:,}: {tool.phase}")
-        setting = game.table.machines.setting(snapshot.rounds)
+        setting = game.deck.setting
         self.code.show_lines(seen.author.pseudocode(setting) if seen.author else (), tool.phase)
         choosing = tool.phase is Phase.CHOOSE
         self.formula.set_tex(seen.explanation.formula if choosing and seen.explanation else "")

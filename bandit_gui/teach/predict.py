@@ -42,7 +42,7 @@ class Predict(Tool):
         if (player, cursor) != self._asked_of:
             self._asked_of, self.verdict, self.question = (player, cursor), None, None
             author = player.author_of(cursor)
-            if move := author.move(author.evidence_after(cursor)):
+            if move := author.move(author.evidence_after(cursor), cursor):
                 self.question = Question(author, move)
         if self.question is None:
             return snapshot

@@ -133,7 +133,7 @@ class ProofPanel(ToolPanel[ProofTool]):
             if policy != old.policy:
                 clear_notice(self)
                 dragging = old is self._made
-                self._shown = self._made = Agent(game.table, policy, game.free_twin_number(policy))
+                self._shown = self._made = Agent(game.deck, policy, game.free_twin_number(policy))
                 controller.change(partial(game.substitute, controller.followed, self._made))
                 if dragging:  # One Undo takes the whole drag back.
                     controller.undoable.pop()

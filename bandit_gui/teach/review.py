@@ -42,7 +42,7 @@ class ReviewPanel(Card):
         self.stop()
         self._show_review(None)
         self.status.setText("Going through the moves…")
-        work = partial(review, game.table.machines, *moves, game.setup.seed)
+        work = partial(review, game.deck, *moves)
         self._background.submit(self, work, self._show_review, self.status.setText)
 
     def stop(self) -> None:

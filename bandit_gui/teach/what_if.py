@@ -39,7 +39,7 @@ class WhatIfDialog(Dialog):
         super().__init__(parent, "What if…", "Play it out")
         self._controller, game = controller, controller.game
         self._player = player = game.players[controller.followed]
-        self._setting = game.table.machines.setting(game.setup.rounds)
+        self._setting = game.deck.setting
         self.kinds = Segments(_TITLES)
         self.kinds.buttons[_PARAMETER].setEnabled(
             bool(player.policy and player.policy.parameters())
@@ -48,7 +48,7 @@ class WhatIfDialog(Dialog):
             "In round", what_if.editable_rounds(game), max(game.round, 1)
         )
         self.happened = label(role="body", wrap=True)
-        count = len(game.table.machines)
+        count = len(game.deck)
         self.machine = whole_number_field(
             "Pull this machine instead", Limit(1, count, "The machines are {}")
         )
@@ -101,8 +101,8 @@ class WhatIfDialog(Dialog):
 
     def _read_payout(self, text: str) -> float:
         game = self._controller.game
-        largest = 1 if self._setting.payout.bounded else float("inf")
-        return what_if.check_payout(game, parse_number(text, largest))
+        largest = 1 if self._setting.bounded else float("inf")
+        return game.deck.world.payout.check_payout(parse_number(text, largest))
 
     def _show_kind(self) -> None:
         self.error.clear()

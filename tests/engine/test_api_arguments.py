@@ -138,7 +138,7 @@ CALLS = {
         lambda x: Game(setup(), [x]),
         [record_run(Job(Machines([0.5] * 5), UCB(), 5, 1), 1, 0)[1]],
     ),
-    "new_game machines": (lambda x: new_game(x, ["ucb"]), [*NOT_MEANS, RedrawnMachines(2)]),
+    "new_game machines": (lambda x: new_game(x, ["ucb"]), NOT_MEANS),
     "new_game policies": (lambda x: new_game(MEANS, x), NOT_POLICIES),
     "new_game rounds": (lambda x: new_game(MEANS, ["ucb"], rounds=x), NOT_COUNTS),
     "new_game seed": (lambda x: new_game(MEANS, ["ucb"], seed=x), NOT_COUNTS),

@@ -15,9 +15,8 @@ from bandit_engine.classroom.codes import ALPHABET, CAPACITY, read_code, write_c
 from bandit_engine.play.game import Game
 from bandit_engine.play.presets import presets
 from bandit_engine.policies import KLUCB, UCB
-from bandit_engine.world.dealing import random_machines
-from bandit_engine.world.machines import Machines
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.machines import Machines, random_machines
+from bandit_engine.world.payouts import PAYOUTS, as_payout
 
 SAMPLES = json.loads(
     (Path(__file__).parents[1] / "data/formats/challenge-v1-codes.json").read_bytes()
@@ -27,7 +26,10 @@ CODES = [sample["code"] for sample in SAMPLES]
 
 @st.composite
 def choices(draw):
-    payout, seed = draw(st.sampled_from(Payout)), draw(st.integers(0, 2**18 - 1))
+    payout, seed = (
+        draw(st.sampled_from([*map(as_payout, PAYOUTS)])),
+        draw(st.integers(0, 2**18 - 1)),
+    )
     low, high, steps = (0, 100, 100) if payout.bounded else (-50, 50, 10)
     mean = st.integers(low, high).map(lambda level: level / steps)
     few = draw(st.lists(mean, min_size=1, max_size=3))
@@ -67,11 +69,11 @@ def test_every_preset_fits():
 def test_version_1_codes_still_mean_the_same(sample):
     setup = Challenge.from_code(sample["code"]).setup(order_seed=5)
     machines = setup.machines
-    assert (list(machines.means), machines.payout) == (sample["means"], sample["payout"])
+    assert (list(machines.means), machines.payout.name) == (sample["means"], sample["payout"])
     assert (setup.rounds, setup.seed) == (sample["rounds"], sample["seed"])
     assert [str(policy) for policy in setup.agents] == sample["opponents"]
     table = Game(setup).table
-    best = table.machines.means.index(machines.best_mean)
+    best = table.means_at(0).tolist().index(max(machines.means))
     paid = [table.deck.pay(best, earlier) for earlier in range(6)]
     assert paid == pytest.approx(sample["first_payouts_of_the_best"], abs=1e-6)
 
@@ -157,9 +159,9 @@ def test_what_does_not_fit_is_refused_and_never_rounded(machines, opponents, cau
 
 def test_students_meet_the_same_payouts_in_orders_of_their_own():
     challenge = Challenge(Machines([0.2, 0.4, 0.6, 0.8], "beta"), 10, OPPONENTS[:1], 7)
-    tables = [Game(challenge.setup(order_seed)).table for order_seed in range(40)]
-    assert {table.machines.means.index(0.8) for table in tables} == {0, 1, 2, 3}
+    decks = [Game(challenge.setup(order_seed)).deck for order_seed in range(40)]
+    assert {deck.means_at(0).argmax() for deck in decks} == {0, 1, 2, 3}
     for mean in (0.2, 0.8):
-        paid = {table.deck.pay(table.machines.means.index(mean), 3) for table in tables}
+        paid = {table.deck.pay(table.machines.means.index(mean), 3) for deck in decks}
         assert len(paid) == 1
     assert challenge.setup().order_seed != challenge.setup().order_seed

@@ -23,7 +23,7 @@ from bandit_engine.classroom.student_results import (
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.play.game import Game
 from bandit_engine.world.machines import Machines
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.payouts import PAYOUTS, as_payout
 
 SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
 ORIGINAL = (SAMPLES / "result-student-1.json").read_bytes()
@@ -35,7 +35,7 @@ CERTAIN = Challenge(Machines([0, 1]), 4, OPPONENTS[:1], 1)
 def hand_in(path, name, means, order_seed, challenge=CERTAIN, minute=0):
     game = Game(challenge.setup(order_seed))
     for mean in means:
-        game.pull(game.table.machines.means.index(mean))
+        game.pull(game.deck.means_at(0).tolist().index(mean))
     game.resign()
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(result_bytes(attempt_of(game), name, NOON + timedelta(minutes=minute)))
@@ -69,7 +69,7 @@ def test_version_1_results_still_read_the_same():
 
 
 @given(
-    payout=st.sampled_from(Payout),
+    payout=st.sampled_from([*map(as_payout, PAYOUTS)]),
     means=st.lists(st.sampled_from([0, 0.3, 0.7, 1]), max_size=20),
     order_seed=st.integers(0, 2**48),
     name=st.text(st.characters(categories=["L", "N", "P"]), min_size=1, max_size=20),

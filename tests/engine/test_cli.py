@@ -100,7 +100,7 @@ def test_the_table(capsys):
         ("--means 0 1 --policy ucb:3", "key=value"),
         ("--means 0 1 --policy ucb:alpha=1,alpha=2", "twice"),
         ("--means 0 1 --policy oracle", "Unknown policy “oracle”"),
-        ("--means 0 1 --payout poisson", "Unknown payout “poisson”"),
+        ("--means 0 1 --payout poisson", "--payout: “poisson” is not bernoulli"),
         ("--runs 5", "--means"),
         ("--means 0 1 --workers 0", "1 to 61 workers"),
         ("--means 0 1 --csv no/such/folder.csv", "no folder"),

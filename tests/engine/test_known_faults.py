@@ -18,7 +18,7 @@ from bandit_engine.knowledge.posteriors import (
 )
 from bandit_engine.policies.chances import softmax
 from bandit_engine.policies.decision import highest
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.machines import Machines
 from tests.helpers import evidence
 
 FOUR = [UCB(), Thompson(), Greedy(), EpsilonGreedy()]
@@ -118,7 +118,7 @@ def test_thompson_chooses_each_machine_with_its_chance_of_being_best():
 
 def test_thompson_tosses_a_coin_for_a_reward_between_0_and_1():
     policy, runs = Thompson(), 10_000
-    seen = policy.start(Setting(2, 10, Payout.BETA), runs)
+    seen = policy.start(Machines([0, 1], "beta").setting(10), runs)
     draws = policy.draw(seen, Dice(3, policy.name, [range(runs)]))
     policy.learn(seen, np.zeros(runs, int), np.full(runs, 0.3), draws)
     successes = seen.memory["a"][0] - 1

@@ -40,7 +40,7 @@ def played(lesson, name, rounds=None, **changes):
 
 def pulls(game):
     choices = game.players[0].choices[: game.round]
-    return np.bincount(choices, minlength=len(game.table.machines)).tolist()
+    return np.bincount(choices, minlength=len(game.deck)).tolist()
 
 
 def results(lesson, name, *policies, **changes):
@@ -59,9 +59,12 @@ def clearly_less(one, other):
 
 def test_explore_ucb_ranks_the_machines_and_keeps_checking():
     blind, game = scene("explore", "blind").setup, played("explore", "long game")
-    assert sorted(game.table.machines.means) == sorted(blind.machines.means)
-    assert game.table.machines.means != Game(blind).table.machines.means
-    assert np.argsort(pulls(game)).tolist() == np.argsort(game.table.machines.means).tolist()
+    assert sorted(game.deck.means_at(0)) == sorted(blind.machines.means)
+    assert tuple(game.deck.means_at(0).tolist()) != tuple(Game(blind).deck.means_at(0).tolist())
+    assert (
+        np.argsort(pulls(game)).tolist()
+        == np.argsort(tuple(game.deck.means_at(0).tolist())).tolist()
+    )
     assert np.argsort(pulls(game)).tolist() == [2, 0, 3, 1]
     choices = game.players[0].choices
     assert np.bincount(choices[:40]).min() >= 5 and 0.75 < np.mean(choices[500:] == 1) < 1
@@ -193,7 +196,7 @@ def test_ucb_little_optimism_risks_disaster():
 
 def test_proof_no_interval_fails_on_the_run_until_alpha_is_lowered():
     game = played("proof", "run")
-    player, means = game.players[0], np.array(game.table.machines.means)
+    player, means = game.players[0], np.array(tuple(game.deck.means_at(0).tolist()))
     assert means.argmax() == 0 and player.regret[1000] - player.regret[500] < player.regret[500] / 2
     for rounds in range(3, 1001):
         seen = player.evidence_after(rounds)
@@ -236,7 +239,7 @@ def test_thompson_the_posterior_counts_wins_and_losses():
 def test_thompson_draws_match_the_chances_and_find_the_best():
     game = played("thompson", "run", 20)
     player = game.players[0]
-    question = Question(player, player.move(player.evidence_after(20)))
+    question = Question(player, player.move(player.evidence_after(20), 20))
     question.redraw(10_000)
     assert question.redraw_wins / 10_000 == pytest.approx(question.chances, abs=0.01)
     assert question.chances.argmax() != 2

@@ -144,5 +144,5 @@ def test_a_shared_file_can_never_name_code(own, tmp_path):
 
 def test_the_first_pulls_of_a_students_policy_can_be_predicted(own):
     [agent] = new_game([0.2, 0.5, 0.8], [own(UCB_3)], rounds=5, seed=1).players
-    asked = Question(agent, agent.move(agent.evidence_after(0)))
+    asked = Question(agent, agent.move(agent.evidence_after(0), 0))
     assert [asked.judge(guess).right for guess in range(3)] == [True] * 3

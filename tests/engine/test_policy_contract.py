@@ -174,7 +174,7 @@ def test_a_recorded_run_opens_as_exactly_that_game(policy, payout):
     [agent] = game.agents
     for t in range(60):
         # The game's own payouts and draws must lead to the recorded choice.
-        move = agent.move(agent.evidence_after(t))
+        move = agent.move(agent.evidence_after(t), t)
         assert move.choice in move.candidates
 
 

@@ -26,7 +26,6 @@ from bandit_engine.blocks import Job, run_blocks
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
-from bandit_engine.world.payouts import Payout
 from tests.helpers import evidence, explain
 
 
@@ -77,7 +76,7 @@ def test_moss_has_no_bonus_beyond_a_fair_share():
     assert MOSS().scores(seen, None)[:, 0] == pytest.approx(
         [0.5, 0.2 + math.sqrt(math.log(10) / 5)]
     )
-    seen = after(MOSS(), Setting(2, 100, Payout.GAUSSIAN, 3), [(0, -1), (1, 2)])
+    seen = after(MOSS(), Machines([0, 1], "gaussian", sigma=3).setting(100), [(0, -1), (1, 2)])
     assert MOSS().scores(seen, None)[0, 0] == pytest.approx(-1 + math.sqrt(36 * math.log(50)))
 
 
@@ -85,7 +84,9 @@ def test_bayes_ucb_takes_the_posteriors_quantile():
     # Beta(4, 1) has the cdf x⁴, and Beta(1, 1) the cdf x.
     seen = evidence(BayesUCB(), (3, 0), (3, 0))
     assert BayesUCB().scores(seen, None)[:, 0] == pytest.approx([0.75**0.25, 0.75])
-    seen = after(BayesUCB(), Setting(2, 9, Payout.GAUSSIAN, 2), [(0, 1), (0, 2), (1, 0)])
+    seen = after(
+        BayesUCB(), Machines([0, 1], "gaussian", sigma=2).setting(9), [(0, 1), (0, 2), (1, 0)]
+    )
     expected = stats.norm([1.5, 0], [math.sqrt(2), 2]).ppf(0.75)
     assert BayesUCB().scores(seen, None)[:, 0] == pytest.approx(expected)
 

@@ -13,7 +13,8 @@ from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.proof import Proof, Tag
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import Question
-from bandit_engine.teach.review import Stretch, costliest_stretches, review
+from bandit_engine.teach.review import CostlyStretch, costliest_stretches, review
+from bandit_engine.world.deck import Deck
 
 PAYOUTS = ["bernoulli", "beta", "gaussian"]
 
@@ -167,7 +168,7 @@ def test_every_policy_can_be_seen_in_every_phase(name):
 def question(game, cursor):
     agent = game.players[0]
     game.seek(cursor)
-    return Question(agent, agent.move(agent.evidence_after(cursor)))
+    return Question(agent, agent.move(agent.evidence_after(cursor), cursor))
 
 
 def test_any_tied_machine_is_right():
@@ -192,7 +193,7 @@ def test_thompsons_question_hides_the_draw_and_redraws_match_the_chances():
 
 
 def test_the_review_knows_only_the_persons_past():
-    done = review(Machines([0, 1]), np.array([0, 1, 0]), np.array([0.0, 1, 0]), seed=1)
+    done = review(Deck(Machines([0, 1]), 1, 0, 3), np.array([0, 1, 0]), np.array([0.0, 1, 0]))
     assert done.ucb_choices == ((0, 1), (1,), (1,))
     assert done.thompson_chances[:, 0] == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-3)
 
@@ -200,7 +201,7 @@ def test_the_review_knows_only_the_persons_past():
 def test_the_costliest_stretches():
     costs = np.zeros(50)
     costs[10:14], costs[40] = 0.5, 0.3
-    assert costliest_stretches(costs) == (Stretch(11, 14, 2), Stretch(41, 41, 0.3))
+    assert costliest_stretches(costs) == (CostlyStretch(11, 14, 2), CostlyStretch(41, 41, 0.3))
 
 
 @pytest.mark.parametrize("payout", PAYOUTS)
@@ -229,7 +230,7 @@ def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout)
             for cursor in range(6):
                 game.seek(cursor + 1)
                 author = player.author_of(cursor)
-                asked = Question(author, author.move(author.evidence_after(cursor)))
+                asked = Question(author, author.move(author.evidence_after(cursor), cursor))
                 verdicts = [asked.judge(guess).right for guess in range(len(means))]
                 assert verdicts[player.choices[cursor]]
                 for phase in list(Phase)[1:]:

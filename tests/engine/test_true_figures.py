@@ -20,7 +20,8 @@ from bandit_engine.proof import Proof
 from bandit_engine.rounds.curves import Moments
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import review
-from bandit_engine.world.payouts import Payout
+from bandit_engine.world.deck import Deck
+from bandit_engine.world.payouts import PAYOUTS
 
 
 def resigned_duel(policy, means, pulls):
@@ -60,16 +61,18 @@ def test_the_review_averages_over_every_fall_of_the_coins():
         x = np.linspace(0, 1, 201)
         expected += weight * integrate.simpson(first.pdf(x) * second.cdf(x), x=x)
     for seed in (1, 2):
-        chances = review(Machines([0.4, 0.6], Payout.BETA), choices, rewards, seed).thompson_chances
+        chances = review(
+            Deck(Machines([0.4, 0.6], "beta"), seed, 0, len(choices)), choices, rewards
+        ).thompson_chances
         assert chances[4] == pytest.approx([expected, 1 - expected], abs=1e-4)
 
 
 def test_the_review_of_a_duel_with_beta_payouts():
-    game = Game(Setup(Mode.DUEL, Machines([0.35, 0.5, 0.6, 0.7], Payout.BETA), (UCB(),), 20, 1))
+    game = Game(Setup(Mode.DUEL, Machines([0.35, 0.5, 0.6, 0.7], "beta"), (UCB(),), 20, 1))
     for machine in [0, 1, 2, 3] * 5:
         game.pull(machine)
     person = game.players[0]
-    done = review(game.table.machines, person.choices[:20], person.rewards[:20], 1)
+    done = review(game.deck, person.choices[:20], person.rewards[:20])
     assert done.thompson_chances[17] == pytest.approx([0.15, 0.27, 0.14, 0.45], abs=0.01)
 
 
@@ -110,9 +113,9 @@ def evaluated(tex):
 @pytest.mark.parametrize(
     ("policy", "payout"),
     [
-        *itertools.product([Greedy, UCB, MOSS], Payout),
-        (UCBTuned, Payout.BETA),
-        (BayesOptimal, Payout.BERNOULLI),
+        *itertools.product([Greedy, UCB, MOSS], PAYOUTS),
+        (UCBTuned, "beta"),
+        (BayesOptimal, "bernoulli"),
     ],
 )
 def test_a_working_gives_its_result_or_says_about(policy, payout):

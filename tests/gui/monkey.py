@@ -188,7 +188,7 @@ class Monkey:
 def check_play(play):
     """The screen against the engine's logs, worked out afresh."""
     game = play.controller.game
-    cursor, gaps = game.round, game.table.machines.gaps
+    cursor, gaps = game.round, game.deck.gaps_at(0)
     assert play.transport.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
     followed = game.players[play.controller.followed]
     pulls = np.bincount(followed.choices[:cursor], minlength=len(gaps)).tolist()

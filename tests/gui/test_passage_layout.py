@@ -75,5 +75,5 @@ def test_a_hat_is_no_wider_than_its_letter():
 
 
 def test_a_launch_does_not_wait_for_the_parser():
-    script = "import sys, bandit_gui.shell.launch, bandit_gui.shell.app; sys.exit('markdown_it' in sys.modules)"
+    script = "import sys, bandit_gui.shell.app; sys.exit('markdown_it' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,63 @@
+"""Deals a world to many runs at once, round by round."""
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.world import streams
+from bandit_engine.world.world import Stretch, World
+
+
+class Dealer:
+    """The n-th pull of a machine has a uniform number that depends on (seed, run, machine, n).
+
+    So every player meets the same payouts. Arrays are shaped machines × runs.
+    """
+
+    def __init__(self, world: World, seed: int, runs: range, rounds: int) -> None:
+        self._world, self._columns = world, np.arange(len(runs))
+        self._first_states = streams.machine_streams(
+            seed, streams.Purpose.PAYOUTS, len(world), runs
+        )
+        self._states = self._first_states.flatten()
+        stretches = world.stretches(seed, runs, rounds)
+        first = next(stretches)
+        self._first_gaps = first.gaps[0]
+        self._gaps_move = first.rounds < rounds or len(first.means) > 1
+        self._truths = chain.from_iterable(map(_round_by_round, chain([first], stretches)))
+        self._regrets = np.zeros(len(runs))
+
+    def pay(self, t: int, choices: Ints) -> tuple[Floats, Floats]:
+        """For each round in turn: what each run's pull pays, and what it costs in regret."""
+        means, gaps = next(self._truths)
+        cells = choices * len(choices) + self._columns
+        self._states[cells] = states = self._states.take(cells) + streams.STEP
+        chances, costs = streams.to_uniform(streams.mixed(states)), gaps.take(cells)
+        if self._gaps_move:
+            self._regrets += costs
+        return self._world.pay(t, choices, means.take(cells), chances), costs
+
+    def regrets(self, runs: slice = slice(None)) -> Floats:
+        if self._gaps_move:
+            return self._regrets[runs].copy()
+        # Unlike a running total, this gives runs with equal pulls exactly equal regrets.
+        regrets: Floats = np.sum(self._first_gaps[:, runs] * self._pulls()[:, runs], axis=0)
+        return regrets
+
+    def pulls(self) -> Ints:
+        """By rank, the best machine first, if the world counts them so."""
+        if not self._world.counts_by_rank:
+            return self._pulls()
+        return np.take_along_axis(self._pulls(), self._first_gaps.argsort(0, kind="stable"), 0)
+
+    def _pulls(self) -> Ints:
+        first = self._first_states
+        return streams.steps_between(first, self._states.reshape(first.shape))
+
+
+def _round_by_round(stretch: Stretch) -> Iterator[tuple[Floats, Floats]]:
+    if stretch.stands_still:
+        return repeat((stretch.means[0], stretch.gaps[0]), stretch.rounds)
+    return zip(stretch.means, stretch.gaps, strict=True)

@@ -1,0 +1,68 @@
+"""How a world is written down. Files, forms and the command line all read these declarations."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import parse_number, parse_whole_number
+
+# A world's keys, with their values as a file has them or as a person typed them.
+Description = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str  # In a file, where a dot makes a table. On the command line it is --name.
+    title: str  # In a form.
+    meaning: str
+    example: str = ""  # What a form starts with.
+    required: bool = False
+    is_list: bool = False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One way to describe a world, and one entry in a form's list. The first key defines it."""
+
+    title: str
+    keys: tuple[Key, ...]
+    settled: Mapping[str, str] = field(default_factory=dict)  # Keys that choosing it fills in.
+
+    @property
+    def key_names(self) -> list[str]:
+        return [*(key.name for key in self.keys), *self.settled]
+
+
+class BadKey(InputError):
+    """So that a file, a form and the command line can each point at the key in their own way."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.problem = key, problem
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}" if self.key else self.problem
+
+
+@contextmanager
+def reading_key(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BadKey:
+        raise
+    except InputError as error:
+        raise BadKey(name, str(error)) from None
+
+
+def number_from(value: object, largest: float) -> float:
+    """`largest` tells whether 1,500 can be meant as fifteen hundred."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        raise InputError("This must be a number.")
+    return parse_number(str(value), largest)
+
+
+def whole_number_from(value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        raise InputError("This must be a whole number.")
+    return parse_whole_number(str(value))

@@ -1,0 +1,42 @@
+"""Pays 1 with the chance of its mean, and otherwise 0."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import counted, figure
+from bandit_engine.world.payouts.payout import Payout
+
+
+@dataclass(frozen=True)
+class Bernoulli(Payout):
+    name = "bernoulli"
+    title = "Bernoulli"
+    summary = "pays 0 or 1"
+    binary = True
+
+    def quantile(self, means: Floats, chances: Floats) -> Floats:
+        return (chances > 1 - means).astype(np.float64)
+
+    def divergence(self, worse_mean: float, best_mean: float) -> float:
+        p, q = worse_mean, best_mean
+        if q == 1:
+            return math.inf
+        # log1p keeps the digits that a small gap would cancel.
+        wins = p * math.log1p((p - q) / q) if p > 1e-15 * q else 0
+        return wins + (1 - p) * math.log1p((q - p) / (1 - q))
+
+    def check_payout(self, payout: float) -> float:
+        if payout not in (0, 1):
+            raise InputError("A Bernoulli machine pays 0 or 1.")
+        return payout
+
+    def amount(self, value: float, decimals: int = 2) -> str:
+        return figure(value, 0)
+
+    def tallies(self, total: float, pulls: int) -> list[str]:
+        wins = round(total)
+        return [f"{counted(wins, 'win')} in {counted(pulls, 'pull')}", f"{wins:,} of {pulls:,}"]

@@ -1,0 +1,91 @@
+"""What every kind of payout tells of itself, so that no other code asks which kind it is."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import ClassVar
+
+from bandit_engine.base import checks
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import counted, exact, figure
+from bandit_engine.world.keys import Key
+
+
+@dataclass(frozen=True)
+class Payout(ABC):
+    """How a machine with a given mean pays. Unless a kind says otherwise, from 0 to 1."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    keys: ClassVar[tuple[Key, ...]] = ()  # One for each field, which is from 0.001 to 1,000.
+
+    bounded: ClassVar[bool] = True  # Whether every payout is from 0 to 1.
+    binary: ClassVar[bool] = False  # Whether every payout is 0 or 1.
+    mean_range: ClassVar[tuple[float, float]] = (0, 1)
+    usual_means: ClassVar[tuple[float, float]] = (0, 1)  # What a slider or an empty chart spans.
+
+    def __post_init__(self) -> None:
+        for key, declared in zip(self.keys, fields(self), strict=True):
+            vars(self)[declared.name] = value = checks.real(vars(self)[declared.name], key.title)
+            if not 0.001 <= value <= 1000:
+                raise InputError(f"{key.title} must be from 0.001 to 1,000, not {exact(value)}.")
+
+    @abstractmethod
+    def quantile(self, means: Floats, chances: Floats) -> Floats:
+        """The inverse CDF: what a machine with each mean pays at each uniform number."""
+
+    def random_means(self, chances: Floats) -> Floats:
+        """Means for machines that nobody chose, from uniform numbers."""
+        return chances
+
+    # For the theory.
+
+    @property
+    def subgaussian_sigma(self) -> float:
+        """The σ of a confidence radius. Any payout from 0 to 1 is subgaussian with σ = ½."""
+        return 0.5
+
+    def divergence(self, worse_mean: float, best_mean: float) -> float | None:
+        """The Kullback–Leibler divergence of Lai and Robbins, if their slope is known."""
+        return None
+
+    def chance_of_wrong_order(self, gap: float, pulls: int) -> float | None:
+        """That the worse of two machines leads after so many pulls of each, if that is known."""
+        return None
+
+    # Checks.
+
+    @property
+    def largest_mean(self) -> float:
+        return self.mean_range[1]
+
+    def check_mean(self, mean: float) -> float:
+        if math.isnan(mean):
+            raise InputError("A mean must be a number, not NaN.")
+        least, most = self.mean_range
+        if not least <= mean <= most:
+            span = f"{figure(least, 0)} to {figure(most, 0)}"
+            raise InputError(f"A {self.title} mean must be from {span}, not {exact(mean)}.")
+        return mean
+
+    def check_payout(self, payout: float) -> float:
+        if not 0 <= payout <= 1:
+            raise InputError(f"A {self.title} machine pays from 0 to 1.")
+        return payout
+
+    # Wording.
+
+    def amount(self, value: float, decimals: int = 2) -> str:
+        """A payout, or a total of payouts."""
+        return figure(value, decimals)
+
+    def tallies(self, total: float, pulls: int) -> list[str]:
+        """A machine's record, in full and in brief."""
+        return [f"won {figure(total, 1)} in {counted(pulls, 'pull')}", counted(pulls, "pull")]
+
+    def describe(self) -> dict[str, object]:
+        """Its keys in a world's description. Those at their defaults are left out."""
+        changed = [field.name for field in fields(self) if vars(self)[field.name] != field.default]
+        return {"payout": self.name} | {name: vars(self)[name] for name in changed}

@@ -1,0 +1,129 @@
+"""The registry of worlds, and the one reader of their descriptions.
+
+A new kind of world is one new file and one entry here.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import listed
+from bandit_engine.world.keys import BadKey, Description, Key, Recipe, number_from, reading_key
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
+from bandit_engine.world.redrawn import RedrawnMachines
+from bandit_engine.world.world import World
+
+WORLDS: tuple[type[World], ...] = (Machines, RedrawnMachines)
+
+PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless given")
+
+
+def recipes() -> list[Recipe]:
+    return [recipe for kind in WORLDS for recipe in kind.recipes]
+
+
+def all_keys() -> dict[str, Key]:
+    keys = [key for recipe in recipes() for key in recipe.keys]
+    for recipe in recipes():
+        for name in recipe.settled:
+            values = [each.settled[name] for each in recipes() if name in each.settled]
+            keys.append(Key(name, name, listed(values, "or")))
+    keys += [PAYOUT, *(key for kind in PAYOUTS.values() for key in kind.keys)]
+    return {key.name: key for key in keys}
+
+
+def read_world(description: Description) -> World:
+    """A BadKey names the key at fault."""
+    description = _flattened(description)
+    payout = read_payout(description)
+    recipe = recipe_for(description)
+    kind = next(kind for kind in WORLDS if recipe in kind.recipes)
+    with reading_key(recipe.keys[0].name):
+        return kind.read({**description, **recipe.settled}, payout)
+
+
+def read_payout(description: Description) -> Payout:
+    shape = {}
+    for name, kind in payout_keys().items():
+        if name in description:
+            with reading_key(name):
+                shape[name] = number_from(description[name], 1000)
+                kind(**{name: shape[name]})
+    with reading_key(PAYOUT.name):
+        return as_payout(str(description.get(PAYOUT.name, "bernoulli")), **shape)
+
+
+def recipe_for(description: Description) -> Recipe:
+    """The first that takes all of these keys."""
+    for name in description:
+        if name not in all_keys():
+            raise BadKey("", f"There is no field {quoted(name)}.")
+    if not describes_machines(description):
+        firsts = {recipe.keys[0].name.partition(".")[0]: None for recipe in recipes()}
+        raise BadKey("", f"Give {listed(firsts, 'or')}.")
+    fitting, taken = recipes(), []
+    settling = {name for recipe in fitting for name in recipe.settled}
+    for name in sorted(description, key=lambda name: name not in settling):
+        if name == PAYOUT.name or name in payout_keys():
+            continue
+        fitting = [recipe for recipe in fitting if name in recipe.key_names]
+        if not fitting:
+            raise BadKey(name, f"This does not go with {listed(taken)}.")
+        taken.append(name)
+        if name in settling:
+            offered, chosen = [r.settled[name] for r in fitting], str(description[name]).strip()
+            if chosen.lower() not in offered:
+                raise BadKey(name, f"{quoted(chosen)} is not {listed(offered, 'or')}.")
+            fitting = [fitting[offered.index(chosen.lower())]]
+            taken[-1] += f" = {chosen}"
+    for name in (*fitting[0].settled, *(key.name for key in fitting[0].keys if key.required)):
+        if name not in description:
+            raise BadKey(name, "This field is missing.")
+    return fitting[0]
+
+
+def describes_machines(description: Description) -> bool:
+    return any(recipe.keys[0].name in description for recipe in recipes())
+
+
+def overridden(world: World, changes: Description) -> World:
+    """Other machines keep the world's payouts, and nothing else of it."""
+    kept = world.payout.describe() if describes_machines(changes) else world.describe()
+    return read_world({**kept, **changes})
+
+
+def world_table(world: World) -> dict[str, Any]:
+    """Its description as a file holds it."""
+    table: dict[str, Any] = {}
+    for name, value in world.describe().items():
+        outer, _, inner = name.rpartition(".")
+        (table.setdefault(outer, {}) if outer else table)[inner] = value
+    return table
+
+
+def with_world_gathered(table: Description) -> dict[str, Any]:
+    """For a table with a world's keys among its own: those go into one entry, `machines`."""
+    names = {name.partition(".")[0] for name in all_keys()}
+    world = {name: value for name, value in table.items() if name in names}
+    return {"machines": world} | {name: table[name] for name in table if name not in names}
+
+
+def read_world_table(table: Description, place: str = "") -> World:
+    """`place` is the table's own name in its file."""
+    try:
+        return read_world(table)
+    except BadKey as error:
+        where = ".".join(filter(None, (place, error.key)))
+        raise InputError(f"{where}: {error.problem}" if where else error.problem) from None
+
+
+def _flattened(table: Description) -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for name, value in table.items():
+        if isinstance(value, Mapping):
+            flat |= {f"{name}.{inner}": each for inner, each in value.items()}
+        else:
+            flat[name] = value
+    return flat

@@ -1,0 +1,112 @@
+"""What every world answers. `Dealer` and `Deck` turn the answers into payouts and regret."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.world.keys import Description, Recipe
+from bandit_engine.world.payouts import Payout
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive rounds, and their true means shaped rounds × machines × runs.
+
+    While the means stand still, one row serves all the rounds.
+    """
+
+    rounds: int
+    means: Floats
+
+    @property
+    def stands_still(self) -> bool:
+        return len(self.means) < self.rounds
+
+    @property
+    def gaps(self) -> Floats:
+        """What a pull costs in regret: how far its mean lies below the best of its round."""
+        gaps: Floats = self.means.max(axis=1, keepdims=True) - self.means
+        return gaps
+
+
+class World(ABC):
+    """The machines and the rules by which they pay. It is a value: frozen, and hashable."""
+
+    recipes: ClassVar[tuple[Recipe, ...]]
+    # Whether results list each run's machines best first, since their numbers mean nothing.
+    counts_by_rank: ClassVar[bool] = False
+
+    payout: Payout
+    names: tuple[str, ...]  # One for each machine, and empty for one with no name.
+    batch: int = 1  # Payouts are reported after every so many rounds.
+
+    @classmethod
+    @abstractmethod
+    def read(cls, description: Description, payout: Payout) -> Self:
+        """From the keys of one of its recipes. A BadKey says which is at fault."""
+
+    @abstractmethod
+    def describe(self) -> dict[str, object]:
+        """What `schema.read_world` reads back as this world."""
+
+    @abstractmethod
+    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
+        """The true means of these runs, from round 1 to `rounds`."""
+
+    def pay(self, t: int, machines: Ints, means: Floats, chances: Floats) -> Floats:
+        """What pulls of these machines pay in round t, given their means and uniform numbers."""
+        return self.payout.quantile(means, chances)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def setting(self, rounds: int) -> Setting:
+        """All that a player is told before a game."""
+        kind = self.payout
+        sigma = kind.subgaussian_sigma
+        return Setting(len(self), rounds, kind.name, sigma, kind.bounded, kind.binary)
+
+    def reported_after(self, t: int, rounds: int) -> int:
+        """How many pulls have been reported once round t is over. At the end, all have."""
+        return t if t == rounds else t - t % self.batch
+
+    def of_run(self, seed: int, run: int) -> "World":
+        """The world as that run meets it."""
+        return self
+
+    def with_gap(self, gap: float) -> "World":
+        """With every other machine that far below the first."""
+        raise InputError("A sweep of the gap needs fixed means.")
+
+    # For the theory.
+
+    @property
+    def fixed_means(self) -> tuple[float, ...] | None:
+        """None unless they are the same in every round of every run."""
+        return None
+
+    @property
+    def fixed_gaps(self) -> Floats | None:
+        means = self.fixed_means
+        return None if means is None else Stretch(1, np.array([means])).gaps[0]
+
+    @property
+    def lost_assumption(self) -> str:
+        """Which assumption of the theorems fails here, as a clause. Empty if none does."""
+        return "" if self.fixed_means else "the means do not stay fixed"
+
+    @property
+    def has_uniform_prior(self) -> bool:
+        """Whether each run draws its means uniformly from 0 to 1, as Thompson assumes."""
+        return False
+
+    def worst_regret(self, rounds: int) -> float | None:
+        """Of a run that always pulls the worst machine, if every run has the same."""
+        gaps = self.fixed_gaps
+        return None if gaps is None else rounds * float(gaps.max())
