@@ -63,7 +63,8 @@ def recipe_for(description: Description) -> Recipe:
     if not describes_machines(description):
         firsts = {recipe.keys[0].name.partition(".")[0]: None for recipe in recipes()}
         raise BadKey("", f"Give {listed(firsts, 'or')}.")
-    fitting, taken = recipes(), []
+    fitting = recipes()
+    taken: list[str] = []
     settling = {name for recipe in fitting for name in recipe.settled}
     for name in sorted(description, key=lambda name: name not in settling):
         if name == PAYOUT.name or name in payout_keys():

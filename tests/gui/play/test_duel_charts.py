@@ -7,9 +7,9 @@ from scipy import stats
 
 from bandit_engine import simulate
 from bandit_engine.classroom.challenge import Challenge
-from tests.gui.pictures import parts
-from tests.gui.pictures.sight import assert_histogram, extent, see
-from tests.gui.test_challenge import SAMPLES, open_results
+from tests.gui import parts
+from tests.gui.classroom.test_challenge import SAMPLES, open_results
+from tests.gui.sight import assert_histogram, extent, see
 
 
 def duel(launch, rounds):

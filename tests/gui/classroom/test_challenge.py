@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
 from bandit_engine.world.machines import Machines
-from tests.engine.test_challenge_results import CERTAIN, hand_in
+from tests.engine.classroom.test_challenge_results import CERTAIN, hand_in
 
-SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
+SAMPLES = Path(__file__).parents[2] / "data/formats/challenge-v1"
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_gui.widgets.look import theme
-from tests.gui.pictures.sight import see
+from tests.gui.sight import see
 
 
 def widgets(user, kind):

@@ -10,7 +10,7 @@ import pytest
 from bandit_engine import new_game, simulate
 from bandit_engine.policies import POLICIES
 
-CASES = json.loads((Path(__file__).parents[1] / "data/exact-values.json").read_text())
+CASES = json.loads((Path(__file__).parents[2] / "data/exact-values.json").read_text())
 
 
 def describe(case):

@@ -6,8 +6,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.gui.pictures import parts
-from tests.gui.pictures.sight import extent, stretches
+from tests.gui import parts
+from tests.gui.sight import extent, stretches
 
 LESSON = """
 format = "bandit-arcade-lesson"

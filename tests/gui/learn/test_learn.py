@@ -18,7 +18,7 @@ from bandit_gui.widgets.look import apply_look, look
 from bandit_gui.widgets.typesetting import typeset
 from tests.gui.learner import Learner
 
-FORMATS = Path(__file__).parents[1] / "data/formats"
+FORMATS = Path(__file__).parents[2] / "data/formats"
 
 
 def test_the_course_is_taken_by_keyboard_and_resumed(launch):

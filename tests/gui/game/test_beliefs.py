@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.gui.pictures import parts
-from tests.gui.pictures.sight import extent, stretches
-from tests.gui.test_watch import go_to
+from tests.gui import parts
+from tests.gui.play.test_watch import go_to
+from tests.gui.sight import extent, stretches
 
 ROUNDS = 60
 

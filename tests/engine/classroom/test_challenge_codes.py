@@ -19,7 +19,7 @@ from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.payouts import PAYOUTS, as_payout
 
 SAMPLES = json.loads(
-    (Path(__file__).parents[1] / "data/formats/challenge-v1-codes.json").read_bytes()
+    (Path(__file__).parents[2] / "data/formats/challenge-v1-codes.json").read_bytes()
 )
 CODES = [sample["code"] for sample in SAMPLES]
 
@@ -72,9 +72,9 @@ def test_version_1_codes_still_mean_the_same(sample):
     assert (list(machines.means), machines.payout.name) == (sample["means"], sample["payout"])
     assert (setup.rounds, setup.seed) == (sample["rounds"], sample["seed"])
     assert [str(policy) for policy in setup.agents] == sample["opponents"]
-    table = Game(setup).table
-    best = table.means_at(0).tolist().index(max(machines.means))
-    paid = [table.deck.pay(best, earlier) for earlier in range(6)]
+    deck = Game(setup).deck
+    best = deck.means_at(0).tolist().index(max(machines.means))
+    paid = [deck.pay(earlier, best, earlier) for earlier in range(6)]
     assert paid == pytest.approx(sample["first_payouts_of_the_best"], abs=1e-6)
 
 
@@ -162,6 +162,6 @@ def test_students_meet_the_same_payouts_in_orders_of_their_own():
     decks = [Game(challenge.setup(order_seed)).deck for order_seed in range(40)]
     assert {deck.means_at(0).argmax() for deck in decks} == {0, 1, 2, 3}
     for mean in (0.2, 0.8):
-        paid = {table.deck.pay(table.machines.means.index(mean), 3) for deck in decks}
+        paid = {deck.pay(3, deck.means_at(0).tolist().index(mean), 3) for deck in decks}
         assert len(paid) == 1
     assert challenge.setup().order_seed != challenge.setup().order_seed

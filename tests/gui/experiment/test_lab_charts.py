@@ -10,8 +10,8 @@ from PySide6.QtGui import QImage
 from bandit_engine import UCB, EpsilonGreedy, Machines, simulate
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.sweeps import Axis, Sweep
-from tests.gui.pictures import parts
-from tests.gui.pictures.sight import Picture, assert_histogram, extent, words_written
+from tests.gui import parts
+from tests.gui.sight import Picture, assert_histogram, extent, words_written
 
 MACHINES = Machines([0.4, 0.9, 0.15])
 TWO = Experiment(MACHINES, (UCB(), EpsilonGreedy(epsilon=0.9)), rounds=60, runs=200, seed=3)

@@ -25,7 +25,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.payouts import PAYOUTS, as_payout
 
-SAMPLES = Path(__file__).parents[1] / "data/formats/challenge-v1"
+SAMPLES = Path(__file__).parents[2] / "data/formats/challenge-v1"
 ORIGINAL = (SAMPLES / "result-student-1.json").read_bytes()
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 # These machines leave nothing to chance, so each score can be counted by eye.

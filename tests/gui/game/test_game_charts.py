@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bandit_engine.proof import Tag
-from tests.gui.pictures import parts
-from tests.gui.pictures.sight import extent, stretches
+from tests.gui import parts
+from tests.gui.sight import extent, stretches
 
 
 def swatch(key, tag):

@@ -16,7 +16,7 @@ from bandit_engine.lessons.lesson import Part
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.tex import COMMANDS, plain_formula
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 FORMATS = ROOT / "tests/data/formats"
 SAMPLE = (FORMATS / "lesson-v1.toml").read_text(encoding="utf-8")
 MANUAL = (ROOT / "docs/lessons.md").read_text(encoding="utf-8")
