@@ -54,7 +54,7 @@ def main(home: Path) -> None:
 
     def busy() -> bool:
         computing = isinstance(view.stage, ExperimentStage) and not view.stage.plot.runner.done
-        return view.typesetter.busy or computing
+        return view.formula_queue.busy or computing
 
     def play() -> None:
         if isinstance(view.stage, GameStage) and not view.stage.controller.game.person:

@@ -15,7 +15,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.settings import Settings
-from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import Button
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import ask_for_folder
@@ -49,17 +49,17 @@ class Challenges(QObject):
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
         self.commands = [
-            Command("Class", "Set a challenge…", (), self._ask_to_set),
+            Command(Group.CLASS, "Set a challenge…", (), self._ask_to_set),
             Command(
-                "Class",
+                Group.CLASS,
                 "Show a code again…",
                 (),
                 self._offer_codes,
                 lambda: bool(window.settings.values.challenge_codes),
             ),
-            Command("Class", "Join a challenge…", ("Ctrl+J",), self._ask_to_join),
-            Command("Class", "Save my result…", (), self._ask_to_save, self._has_attempts),
-            Command("Class", "Open a folder of results…", (), self._ask_for_results),
+            Command(Group.CLASS, "Join a challenge…", ("Ctrl+J",), self._ask_to_join),
+            Command(Group.CLASS, "Save my result…", (), self._ask_to_save, self._has_attempts),
+            Command(Group.CLASS, "Open a folder of results…", (), self._ask_for_results),
         ]
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)

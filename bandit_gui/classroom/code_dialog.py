@@ -13,7 +13,7 @@ from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.play.game import Game
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
-from bandit_gui.widgets.commands import Command, show_menu
+from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.controls import STRETCH, Button, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.look import font, scaled, theme
@@ -41,14 +41,16 @@ def offer_kept_codes(below: QWidget, settings: Settings, play: Callable[[Game], 
         with suppress(InputError):
             challenge = Challenge.from_code(code)
             title = f"{code}: {challenge.summary}"
-            commands.append(Command("", title, (), partial(show, challenge)))
+            commands.append(Command(Group.NONE, title, (), partial(show, challenge)))
     _offer_by_pages(below, commands)
 
 
 def _offer_by_pages(below: QWidget, commands: list[Command]) -> None:
     page, earlier = commands[:_CODES_PER_MENU], commands[_CODES_PER_MENU:]
     if earlier:
-        page.append(Command("", "Earlier codes…", (), partial(_offer_by_pages, below, earlier)))
+        page.append(
+            Command(Group.NONE, "Earlier codes…", (), partial(_offer_by_pages, below, earlier))
+        )
     show_menu(below, page)
 
 

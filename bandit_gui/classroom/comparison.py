@@ -12,7 +12,7 @@ from bandit_engine.classroom.challenge import OPPONENTS, Challenge
 from bandit_engine.classroom.gradebook import Place, headcount
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.play.duel import COMPARISON_RUNS, comparison_regrets
-from bandit_gui.plots.chart import Mark
+from bandit_gui.plots.chart import UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.services.background import Background
@@ -71,7 +71,7 @@ class ClassComparison(ChartCard):
         waiting = self._challenge and len(self._agents) < len(_YARDSTICKS)
         status = self._failure or ("Playing the agents' runs…" if waiting else "")
         marks = [
-            Mark(
+            UprightLine(
                 f"{quoted(student.name)}: {figure(student.attempt.regret, 1)}",
                 student.attempt.regret,
             )

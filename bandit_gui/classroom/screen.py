@@ -14,7 +14,7 @@ from bandit_gui.classroom.student_dialogs import JoinDialog
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
-from bandit_gui.widgets.commands import Command, bind_keys
+from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import ask_for_folder
@@ -40,9 +40,9 @@ class ClassScreen(Screen):
         self._offers.hide()
         results.game_requested.connect(self.game_requested)
         self.commands = [
-            Command("Results", "Reload the folder", ("F5",), self._reload, results.isVisible),
+            Command(Group.RESULTS, "Reload the folder", ("F5",), self._reload, results.isVisible),
             Command(
-                "Results",
+                Group.RESULTS,
                 "Save the gradebook…",
                 ("Ctrl+E",),
                 results.ask_to_export,

@@ -24,7 +24,7 @@ from bandit_gui.experiment.runner import Runner
 from bandit_gui.experiment.showing import Showing, Shown
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
-from bandit_gui.plots.figures import Figure, table_figure
+from bandit_gui.plots.exportable import Exportable, exportable_table
 from bandit_gui.plots.histograms import bins_of
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
@@ -123,13 +123,13 @@ class ExperimentPlot(ChartCard):
         why_empty = self._problem or (self._not_run() if self.runner.done else "") or waiting
         return Showing(self.experiment, results, tuple(shown), why_empty)
 
-    def figure(self) -> Figure:
+    def exportable(self) -> Exportable:
         self._draw()
         if self.shown_view is not View.TABLE:
-            return super().figure()
+            return super().exportable()
         showing = self.showing()
         rows = partial(view_rows, self.experiment, showing.results, View.TABLE)
-        return table_figure(self.title.text(), self.table.rows, self.note.text(), rows)
+        return exportable_table(self.title.text(), self.table.rows, self.note.text(), rows)
 
     def open_run(self, job: Job, run: int) -> None:
         """Recompute that run, numbered from 0, and hand it over as a game."""

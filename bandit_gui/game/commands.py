@@ -3,7 +3,7 @@
 from functools import partial
 
 from bandit_gui.game.controller import Controller
-from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.commands import Command, Group
 
 
 def game_commands(controller: Controller, *, remote: bool = False) -> list[Command]:
@@ -15,7 +15,7 @@ def game_commands(controller: Controller, *, remote: bool = False) -> list[Comma
 
     pulls = [
         Command(
-            "Game",
+            Group.GAME,
             f"Pull machine {number}",
             (str(number % 10),),
             partial(controller.pull, number - 1),
@@ -26,16 +26,18 @@ def game_commands(controller: Controller, *, remote: bool = False) -> list[Comma
     ]
     return [
         *pulls,
-        Command("Rounds", "Play or pause", ("Space",), controller.toggle_play),
-        Command("Rounds", "Step", ("Right", "PgDown")[: 1 + remote], controller.step),
-        Command("Rounds", "Step back", ("Left", "PgUp")[: 1 + remote], controller.step_back),
-        Command("Rounds", "First round", ("Home",), lambda: controller.seek(0)),
-        Command("Rounds", "Last round", ("End",), controller.seek_end),
-        Command("Rounds", "Faster", ("+", "="), lambda: change_speed(1)),
-        Command("Rounds", "Slower", ("-",), lambda: change_speed(-1)),
-        Command("Game", "Undo", ("Ctrl+Z",), controller.undo, lambda: bool(controller.undoable)),
+        Command(Group.ROUNDS, "Play or pause", ("Space",), controller.toggle_play),
+        Command(Group.ROUNDS, "Step", ("Right", "PgDown")[: 1 + remote], controller.step),
+        Command(Group.ROUNDS, "Step back", ("Left", "PgUp")[: 1 + remote], controller.step_back),
+        Command(Group.ROUNDS, "First round", ("Home",), lambda: controller.seek(0)),
+        Command(Group.ROUNDS, "Last round", ("End",), controller.seek_end),
+        Command(Group.ROUNDS, "Faster", ("+", "="), lambda: change_speed(1)),
+        Command(Group.ROUNDS, "Slower", ("-",), lambda: change_speed(-1)),
         Command(
-            "Game",
+            Group.GAME, "Undo", ("Ctrl+Z",), controller.undo, lambda: bool(controller.undoable)
+        ),
+        Command(
+            Group.GAME,
             "Redo",
             ("Ctrl+Shift+Z", "Ctrl+Y"),
             controller.redo,

@@ -16,7 +16,7 @@ from bandit_gui.game.descriptions import describe_machine, machine_rows
 from bandit_gui.game.machine_button import MachineButton, MachineState, natural_height
 from bandit_gui.game.seats import followed_seat
 from bandit_gui.plots.export import ExportButton
-from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.widgets.controls import Card, column, discard, row
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce
@@ -34,18 +34,18 @@ class Floor(Card):
         self.legend.setContentsMargins(4, 0, 4, 0)
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._controller = controller
-        self.export = ExportButton("the machines", self.figure)
+        self.export = ExportButton("the machines", self.exportable)
         self.body = column(
             self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8)
         )
         self.setLayout(self.body)
         controller.changed.connect(self.legend.show_snapshot)
 
-    def figure(self) -> Figure:
+    def exportable(self) -> Exportable:
         for machine in self.rows.machines:
             machine.settle()
         rows = partial(machine_rows, self._controller.snapshot)
-        return widget_figure(self.legend.title.text(), self, rows)
+        return exportable_widget(self.legend.title.text(), self, rows)
 
 
 class MachineRows(QWidget):

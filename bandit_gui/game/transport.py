@@ -13,7 +13,7 @@ from bandit_gui.game.descriptions import round_rows
 from bandit_gui.game.playback import SPEEDS
 from bandit_gui.game.timeline import Timeline
 from bandit_gui.plots.export import ExportButton
-from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.widgets.controls import STRETCH, Button, Card, FittedLabel, boxed, column, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
@@ -45,7 +45,7 @@ class Transport(Card):
         self.progress.setAccessibleName("Progress of the jump")
         self.stop = Button("Stop", playback.stop)
 
-        self.export = ExportButton("the timeline", self.figure)
+        self.export = ExportButton("the timeline", self.exportable)
         buttons = (self.start, self.back, self.play, self.step, self.end)
         self._buttons = boxed(row(*buttons, spacing=4))
         self._pace = boxed(row(self.speed, self.speed_label))
@@ -62,10 +62,10 @@ class Transport(Card):
         playback.state_changed.connect(self._show_playback)
         self._show_playback()
 
-    def figure(self) -> Figure:
+    def exportable(self) -> Exportable:
         snapshot = self._controller.snapshot
         title = f"Pulls: {snapshot.followed_standing.label}"
-        return widget_figure(title, self.timeline, partial(round_rows, snapshot))
+        return exportable_widget(title, self.timeline, partial(round_rows, snapshot))
 
     def ask_for_round(self) -> None:
         _GoToDialog(self, self._controller).open()

@@ -20,8 +20,9 @@ from bandit_gui.lab.keeper import Keeper, file_for
 from bandit_gui.lab.run_dialog import RunDialog
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting, same_file
+from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.widgets.commands import Command, bind_keys, fill_menu, popup_menu, show_below
+from bandit_gui.widgets.commands import Command, Group, bind_keys, fill_menu, popup_menu, show_below
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
@@ -49,8 +50,11 @@ def classic_experiments() -> list[Draft]:
     return [Draft.of(ExperimentFile.read(path)) for path in classics().values()]
 
 
+_PANEL_TITLES = {PanelId.LAB_SETTINGS: "Settings", PanelId.LAB_NOTICE: "What to notice"}
+
+
 class LabScreen(Screen):
-    panel_names = ("Settings", "What to notice")
+    panel_titles = _PANEL_TITLES
 
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
@@ -68,28 +72,32 @@ class LabScreen(Screen):
         self.plot = ExperimentPlot(background, history.now.presented)
         self._lay_out()
         self.commands = [
-            Command("File", "Open an experiment…", ("Ctrl+O",), self._ask_to_open),
-            Command("File", "Save the experiment…", ("Ctrl+S",), self._ask_to_save),
+            Command(Group.FILE, "Open an experiment…", ("Ctrl+O",), self._ask_to_open),
+            Command(Group.FILE, "Save the experiment…", ("Ctrl+S",), self._ask_to_save),
             Command(
-                "File",
+                Group.FILE,
                 "Save the numbers as CSV…",
                 ("Ctrl+Shift+S",),
                 partial(self.plot.export.save_as, "csv"),
             ),
-            Command("Lab", "Undo", ("Ctrl+Z",), self._undo, self._can_undo),
+            Command(Group.LAB, "Undo", ("Ctrl+Z",), self._undo, self._can_undo),
             Command(
-                "Lab",
+                Group.LAB,
                 "Redo",
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
                 partial(self._move, history.redo),
                 lambda: bool(history.redoable),
             ),
-            Command("Lab", "Classic experiments", ("Ctrl+E",), self._show_classics),
+            Command(Group.LAB, "Classic experiments", ("Ctrl+E",), self._show_classics),
             Command(
-                "Lab", "Stop or resume", ("Ctrl+.",), self.plot.stop.click, self.plot.stop.isVisible
+                Group.LAB,
+                "Stop or resume",
+                ("Ctrl+.",),
+                self.plot.stop.click,
+                self.plot.stop.isVisible,
             ),
-            Command("Lab", "Next view", ("PgDown",), partial(self._turn_view, 1)),
-            Command("Lab", "Previous view", ("PgUp",), partial(self._turn_view, -1)),
+            Command(Group.LAB, "Next view", ("PgDown",), partial(self._turn_view, 1)),
+            Command(Group.LAB, "Previous view", ("PgUp",), partial(self._turn_view, -1)),
         ]
         bind_keys(self, self.commands)
         self.views.chosen.connect(self._choose_view)
@@ -105,9 +113,9 @@ class LabScreen(Screen):
     def open_file(self, path: Path) -> None:
         self._open(Draft.of(ExperimentFile.read(path), path.name))
 
-    def hide_panels(self, names: tuple[str, ...]) -> None:
-        for name, panel in zip(self.panel_names, (self.settings, self._about_card), strict=True):
-            panel.setVisible(name not in names)
+    def hide_panels(self, hidden: tuple[str, ...]) -> None:
+        self.settings.setVisible(PanelId.LAB_SETTINGS not in hidden)
+        self._about_card.setVisible(PanelId.LAB_NOTICE not in hidden)
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
         self.history.renew(policy)
@@ -234,7 +242,9 @@ class LabScreen(Screen):
         families: dict[str, list[Command]] = {}
         for each in classic_experiments():
             family, _, title = each.title.rpartition(": ")
-            command = Command(family, title[0].upper() + title[1:], (), partial(self._open, each))
+            command = Command(
+                Group.NONE, title[0].upper() + title[1:], (), partial(self._open, each)
+            )
             families.setdefault(family, []).append(command)
         fill_menu(menu, families.pop(""))
         for family, commands in families.items():
@@ -242,7 +252,7 @@ class LabScreen(Screen):
         if unsaved := self.history.unsaved[::-1]:
             menu.addSeparator()
             commands = [
-                Command("", each.summary, (), partial(self._open, each)) for each in unsaved
+                Command(Group.NONE, each.summary, (), partial(self._open, each)) for each in unsaved
             ]
             fill_menu(menu.addMenu("Unsaved work"), commands)
         show_below(menu, self.classics)

@@ -18,7 +18,7 @@ from bandit_engine.lessons.scene_tables import SAMPLES
 from bandit_engine.policies.parameters import Slider
 from bandit_gui.learn.stage import Resume, Stage, control_card
 from bandit_gui.plots.export import ExportButton
-from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen
@@ -48,7 +48,7 @@ class CoverageStage(Stage):
         self.intervals = _Intervals()
         self.note = FittedLabel(13, lines=2, ink="muted")
         self._card = Card()
-        heading = row(self.tally, ExportButton("the intervals", self._figure))
+        heading = row(self.tally, ExportButton("the intervals", self._exportable))
         body = column(heading, self.intervals, self.note, margins=Card.MARGINS)
         body.setStretch(1, 1)
         self._card.setLayout(body)
@@ -98,8 +98,8 @@ class CoverageStage(Stage):
         self.intervals.show_coverage(coverage)
         self.changed.emit()
 
-    def _figure(self) -> Figure:
-        return widget_figure(self.tally.text(), self._card, partial(_rows, self._coverage))
+    def _exportable(self) -> Exportable:
+        return exportable_widget(self.tally.text(), self._card, partial(_rows, self._coverage))
 
 
 def _rows(coverage: Coverage) -> Rows:

@@ -31,7 +31,7 @@ from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.predict import Predict, PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
-from bandit_gui.widgets.commands import Command, bind_keys
+from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.notice import tell
 
@@ -90,7 +90,7 @@ class GameStage(Stage):
         layout.setStretch(1, 2)
         self.setLayout(layout)
         self.commands = [
-            Command("Game", "What if…", ("W",), self._ask_what_if, self.what_if.isVisible),
+            Command(Group.GAME, "What if…", ("W",), self._ask_what_if, self.what_if.isVisible),
             *(
                 replace(command, enabled=partial(self._allows, command))
                 for command in game_commands(controller)
@@ -185,7 +185,7 @@ class GameStage(Stage):
     def _allows(self, command: Command) -> bool:
         """With no timeline to show it, a student's own game is not rewound by a stray key."""
         held = self.controller.game.setup.mode.has_person and self.transport.isHidden()
-        return command.enabled() and not (held and command.group == "Rounds")
+        return command.enabled() and not (held and command.group is Group.ROUNDS)
 
     def _start_again(self) -> None:
         self._begin(dealt_again(self.controller.game, self._scene.setup))

@@ -12,11 +12,11 @@ from bandit_engine.play.game import Game
 from bandit_gui.learn.coverage_stage import CoverageStage
 from bandit_gui.learn.exact_stage import ExactStage
 from bandit_gui.learn.experiment_stage import ExperimentStage
+from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
-from bandit_gui.learn.typesetter import Typesetter
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
@@ -56,7 +56,7 @@ class LessonView(QWidget):
         self._stages: dict[type[Stage], Stage] = {}
         self._work: dict[str, _Work] = {}  # By the lesson's key.
         self._news: QWidget | None = None
-        self.typesetter = Typesetter(self)
+        self.formula_queue = FormulaQueue(self)
         self.dots = StepDots()
         self.dots.chosen.connect(self.show_step)
         self.reader = scrolling(QWidget())
@@ -112,7 +112,7 @@ class LessonView(QWidget):
             stage.show_step(step)
         stage.show()
         if index not in work.pages:
-            work.pages[index] = StepPage(step, self.typesetter, stage.figures)
+            work.pages[index] = StepPage(step, self.formula_queue, stage.figures)
             work.pages[index].advanced.connect(self._show_news)
         self._put_page_away()
         self.page = work.pages[index]
@@ -120,7 +120,7 @@ class LessonView(QWidget):
         self.page.show()
         self.page.setAutoFillBackground(False)
         # The next step's too, so that it is ready when the page turns.
-        self.typesetter.want(tex for each in steps[index : index + 2] for tex in each.formulas)
+        self.formula_queue.want(tex for each in steps[index : index + 2] for tex in each.formulas)
         self.place.setText(f"Step {index + 1} of {len(steps)}")
         self.reader.setAccessibleName(f"{self.place.text()}: {step.title}")
         self.next.setText("Finish" if index + 1 == len(steps) else "Next")
@@ -171,7 +171,7 @@ class LessonView(QWidget):
     def _fit_type(self) -> None:
         """A larger window gets larger type, not longer lines."""
         width, height = self.width() / look().zoom, self.height() / look().zoom
-        self.typesetter.set_size(min(max(round(min(width / 80, height / 41)), 14), 22))
+        self.formula_queue.set_size(min(max(round(min(width / 80, height / 41)), 14), 22))
         self._words.setMinimumWidth(scaled(_NARROWEST_TEXT))
 
     def _stage_for(self, scene: Scene) -> Stage:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
-from bandit_gui.learn.prose import Mark, draw_mark
+from bandit_gui.learn.prose import Verdict, draw_verdict
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.canvas import (
     LEFT,
@@ -110,7 +110,7 @@ class LessonCard(PaintedButton):
             line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
             draw_text(painter, line, self.status, colours.muted, 13, LEFT)
             if all(self._done):
-                draw_mark(painter, QPointF(line.right() - 9, line.center().y()), Mark.RIGHT)
+                draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), Verdict.RIGHT)
             elif self._suggested:
                 verb = "Continue" if any(self._done) else "Start here"
                 draw_text(painter, line, verb, colours.gold, 13, RIGHT, bold=True)
@@ -133,7 +133,7 @@ class LessonCard(PaintedButton):
             left, top = box.left() + across * width, box.top() + down * height
             middle = QPointF(left + 9, top + height / 2)
             if done:
-                draw_mark(painter, middle, Mark.RIGHT)
+                draw_verdict(painter, middle, Verdict.RIGHT)
             else:
                 draw_dot(painter, middle, 4, colours.hover)
             line = QRectF(left + 26, top, width - 30, height)

@@ -1,4 +1,4 @@
-"""A lesson's text as widgets: bare, or in a box beside a mark."""
+"""A lesson's text as widgets: bare, or in a box beside a verdict."""
 
 import math
 from enum import Enum, auto
@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bandit_engine.lessons.markup import Passage
+from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.passage_layout import PassageLayout
-from bandit_gui.learn.typesetter import Typesetter
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_dot,
@@ -25,13 +25,13 @@ from bandit_gui.widgets.look import blend, look, scaled, theme
 class Prose(QLabel):
     """A label to screen readers, which hear its formulas as plain text."""
 
-    def __init__(self, typesetter: Typesetter, indent: float = 0, larger: int = 0) -> None:
+    def __init__(self, formula_queue: FormulaQueue, indent: float = 0, larger: int = 0) -> None:
         super().__init__()
         self.passage = Passage()
-        self._typesetter, self._indent, self._larger = typesetter, indent, larger
+        self._formula_queue, self._indent, self._larger = formula_queue, indent, larger
         self._layouts: dict[int, PassageLayout] = {}
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        typesetter.changed.connect(self._lay_out_again)
+        formula_queue.changed.connect(self._lay_out_again)
 
     @property
     def text_layout(self) -> PassageLayout:
@@ -69,9 +69,9 @@ class Prose(QLabel):
 
     def _layout_at(self, width: int) -> PassageLayout:
         if width not in self._layouts:
-            room, setter = width / look().zoom - self._indent, self._typesetter
+            room, queue = width / look().zoom - self._indent, self._formula_queue
             recent = dict(list(self._layouts.items())[-3:])
-            made = PassageLayout(self.passage, room, setter.size + self._larger, setter.ready)
+            made = PassageLayout(self.passage, room, queue.size + self._larger, queue.ready)
             self._layouts = recent | {width: made}
         return self._layouts[width]
 
@@ -81,7 +81,7 @@ class Prose(QLabel):
         self.update()
 
 
-class Mark(Enum):
+class Verdict(Enum):
     OPEN = auto()
     TO_DO = auto()
     RIGHT = auto()
@@ -90,62 +90,66 @@ class Mark(Enum):
     @property
     def colour(self) -> str:
         colours = theme()
-        inks = {Mark.TO_DO: colours.gold, Mark.RIGHT: colours.success, Mark.WRONG: colours.danger}
+        inks = {
+            Verdict.TO_DO: colours.gold,
+            Verdict.RIGHT: colours.success,
+            Verdict.WRONG: colours.danger,
+        }
         return inks.get(self, colours.muted)
 
 
 _STROKES = {
-    Mark.RIGHT: [(-4.2, 0, -0.8, 3.4), (-1.9, 3.4, 4.3, -3)],
-    Mark.WRONG: [(-3.3, -3.3, 3.3, 3.3), (-3.3, 3.3, 3.3, -3.3)],
+    Verdict.RIGHT: [(-4.2, 0, -0.8, 3.4), (-1.9, 3.4, 4.3, -3)],
+    Verdict.WRONG: [(-3.3, -3.3, 3.3, 3.3), (-3.3, 3.3, 3.3, -3.3)],
 }
 
 
-def draw_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
+def draw_verdict(painter: QPainter, centre: QPointF, verdict: Verdict) -> None:
     """Each has a shape of its own, so that colour is not the only cue."""
     card = theme().card
-    if mark is Mark.OPEN:
-        draw_dot(painter, centre, 7, card, mark.colour)
+    if verdict is Verdict.OPEN:
+        draw_dot(painter, centre, 7, card, verdict.colour)
         return
-    draw_dot(painter, centre, 8.5, mark.colour)
+    draw_dot(painter, centre, 8.5, verdict.colour)
     painter.setPen(pen(card, 1.9))
-    for stroke in _STROKES.get(mark, ()):
+    for stroke in _STROKES.get(verdict, ()):
         painter.drawLine(QLineF(*stroke).translated(centre))
-    if mark is Mark.TO_DO:
+    if verdict is Verdict.TO_DO:
         painter.setBrush(QColor(card))
         painter.drawPolygon(polygon(centre, [3.0] * 3, 0.25))
 
 
-def marked_prose(box: QWidget, typesetter: Typesetter) -> Prose:
-    """Fills `box`, and leaves room for `paint_marked_box`'s mark."""
-    prose = Prose(typesetter, indent=26)
+def marked_prose(box: QWidget, formula_queue: FormulaQueue) -> Prose:
+    """Fills `box`, and leaves room for `paint_marked_box`'s verdict."""
+    prose = Prose(formula_queue, indent=26)
     box.setLayout(row(prose, margins=(8, 6, 10, 6)))
     box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     return prose
 
 
-def paint_marked_box(painter: QPainter, prose: Prose, mark: Mark, fill: str) -> None:
+def paint_marked_box(painter: QPainter, prose: Prose, verdict: Verdict, fill: str) -> None:
     box = prose.parentWidget()
     assert box is not None
-    tint = 0 if mark is Mark.OPEN else 0.1
-    fill_box(painter, design_area(box), blend(fill, mark.colour, tint), 8)
+    tint = 0 if verdict is Verdict.OPEN else 0.1
+    fill_box(painter, design_area(box), blend(fill, verdict.colour, tint), 8)
     centre = QPointF(10, prose.text_layout.first_line_middle)
-    draw_mark(painter, QPointF(prose.pos()) / look().zoom + centre, mark)
+    draw_verdict(painter, QPointF(prose.pos()) / look().zoom + centre, verdict)
 
 
 class Callout(QWidget):
     """A task, or the feedback on an answer."""
 
-    def __init__(self, typesetter: Typesetter) -> None:
+    def __init__(self, formula_queue: FormulaQueue) -> None:
         super().__init__()
-        self.mark = Mark.TO_DO
-        self.prose = marked_prose(self, typesetter)
+        self.verdict = Verdict.TO_DO
+        self.prose = marked_prose(self, formula_queue)
 
-    def show_passage(self, mark: Mark, passage: Passage) -> None:
-        if mark is not self.mark:
-            self.mark = mark
+    def show_passage(self, verdict: Verdict, passage: Passage) -> None:
+        if verdict is not self.verdict:
+            self.verdict = verdict
             self.update()
         self.prose.show_passage(passage)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
-            paint_marked_box(painter, self.prose, self.mark, theme().card)
+            paint_marked_box(painter, self.prose, self.verdict, theme().card)

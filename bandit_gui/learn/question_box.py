@@ -12,8 +12,8 @@ from bandit_engine.base.wording import exact
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Question
 from bandit_engine.lessons.markup import Passage
-from bandit_gui.learn.prose import Callout, Mark, Prose, marked_prose, paint_marked_box
-from bandit_gui.learn.typesetter import Typesetter
+from bandit_gui.learn.formula_queue import FormulaQueue
+from bandit_gui.learn.prose import Callout, Prose, Verdict, marked_prose, paint_marked_box
 from bandit_gui.widgets.canvas import draw_focus_ring, painting
 from bandit_gui.widgets.controls import Button, PaintedButton, column, row
 from bandit_gui.widgets.fields import Complaint, Field
@@ -21,25 +21,25 @@ from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
 
 _NOT_YET = "The answer is not known yet. Let the picture finish, or play on, and try again."
-_VERDICTS = {Mark.RIGHT: "Right.", Mark.WRONG: "Not quite."}
+_LEAD_INS = {Verdict.RIGHT: "Right.", Verdict.WRONG: "Not quite."}
 
 
 class ChoiceButton(PaintedButton):
-    def __init__(self, typesetter: Typesetter) -> None:
+    def __init__(self, formula_queue: FormulaQueue) -> None:
         super().__init__("")
-        self.mark = Mark.OPEN
-        self.prose = marked_prose(self, typesetter)
+        self.verdict = Verdict.OPEN
+        self.prose = marked_prose(self, formula_queue)
         self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def set_mark(self, mark: Mark) -> None:
-        self.mark = mark
-        self.setAccessibleDescription(_VERDICTS.get(mark, ""))
+    def set_verdict(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        self.setAccessibleDescription(_LEAD_INS.get(verdict, ""))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             fill = theme().hover if self.underMouse() else theme().raised
-            paint_marked_box(painter, self.prose, self.mark, fill)
+            paint_marked_box(painter, self.prose, self.verdict, fill)
             draw_focus_ring(painter, self)
 
 
@@ -57,17 +57,17 @@ class QuestionBox(QWidget):
     judged = Signal()
 
     def __init__(
-        self, question: Question, typesetter: Typesetter, figures: Callable[[], Figures]
+        self, question: Question, formula_queue: FormulaQueue, figures: Callable[[], Figures]
     ) -> None:
         super().__init__()
         self.question, self._figures = question, figures
         self.solved = False
-        self.prose = Prose(typesetter)
-        self.choices = [ChoiceButton(typesetter) for _ in question.choices]
+        self.prose = Prose(formula_queue)
+        self.choices = [ChoiceButton(formula_queue) for _ in question.choices]
         for number, button in enumerate(self.choices, start=1):
             button.clicked.connect(partial(self._choose, number))
         self.field = AnswerField(self._check_typed)
-        self.feedback = Callout(typesetter)
+        self.feedback = Callout(formula_queue)
         self.setLayout(column(self.prose, *self.choices, self.field, self.feedback, spacing=5))
         self.field.setVisible(not self.choices)
         self.feedback.hide()
@@ -79,9 +79,9 @@ class QuestionBox(QWidget):
             button.setAccessibleName(button.prose.text())
 
     def _choose(self, number: int, _checked: bool = False) -> None:
-        mark = self._judge(number)
+        verdict = self._judge(number)
         for place, button in enumerate(self.choices, start=1):
-            button.set_mark(mark if place == number else Mark.OPEN)
+            button.set_verdict(verdict if place == number else Verdict.OPEN)
 
     def _check_typed(self) -> None:
         try:
@@ -96,21 +96,21 @@ class QuestionBox(QWidget):
         else:
             self._judge(given)
 
-    def _judge(self, given: float) -> Mark:
+    def _judge(self, given: float) -> Verdict:
         figures = self._figures()
         if (feedback := self.question.judge(given, figures.value)) is None:
             self._complain(_NOT_YET)
-            return Mark.OPEN
-        mark = Mark.RIGHT if feedback.right else Mark.WRONG
+            return Verdict.OPEN
+        verdict = Verdict.RIGHT if feedback.right else Verdict.WRONG
         self.solved = self.solved or feedback.right
-        self._say(mark, feedback.text.filled(figures.text).led_by(_VERDICTS[mark]))
-        return mark
+        self._say(verdict, feedback.text.filled(figures.text).led_by(_LEAD_INS[verdict]))
+        return verdict
 
     def _complain(self, message: str) -> None:
-        self._say(Mark.TO_DO, Passage().led_by(message))
+        self._say(Verdict.TO_DO, Passage().led_by(message))
 
-    def _say(self, mark: Mark, passage: Passage) -> None:
-        self.feedback.show_passage(mark, passage)
+    def _say(self, verdict: Verdict, passage: Passage) -> None:
+        self.feedback.show_passage(verdict, passage)
         self.feedback.show()
         announce(self, passage.plain)
         self.judged.emit()

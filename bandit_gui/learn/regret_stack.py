@@ -12,7 +12,7 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import machine_rows
 from bandit_gui.plots.export import ExportButton
-from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
 from bandit_gui.widgets.controls import Card, FittedLabel, column, row
@@ -31,15 +31,15 @@ class RegretStack(Card):
         self.stacks = _Stacks()
         self._controller, self.title = controller, FittedLabel(15, bold=True)
         self.title.setText("Each pull adds its gap")
-        heading = row(self.title, ExportButton("the stacks", self.figure))
+        heading = row(self.title, ExportButton("the stacks", self.exportable))
         layout = column(heading, self.stacks, margins=self.MARGINS)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         controller.changed.connect(self.stacks.show_snapshot)
 
-    def figure(self) -> Figure:
+    def exportable(self) -> Exportable:
         rows = partial(machine_rows, self._controller.snapshot)
-        return widget_figure(self.title.text(), self, rows)
+        return exportable_widget(self.title.text(), self, rows)
 
 
 class _Stacks(Canvas):

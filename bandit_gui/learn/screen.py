@@ -12,7 +12,7 @@ from bandit_gui.learn.library import Library
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.widgets.commands import Command, bind_keys
+from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import Button, FittedLabel, column, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
@@ -39,13 +39,15 @@ class LearnScreen(Screen):
 
         is_open = self._is_open
         self._own_commands = [
-            Command("Lesson", "Next step", ("PgDown",), self.view.go_on, is_open),
-            Command("Lesson", "Previous step", ("PgUp",), self.view.go_back, is_open),
-            Command("Lesson", "All lessons", ("Ctrl+L",), self.show_library, is_open),
-            Command("File", "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
-            Command("File", "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, is_open),
-            Command("File", "Read the lesson's file again", ("F5",), self._read_again, is_open),
-            Command("File", "Reset progress…", (), self._ask_to_reset),
+            Command(Group.LESSON, "Next step", ("PgDown",), self.view.go_on, is_open),
+            Command(Group.LESSON, "Previous step", ("PgUp",), self.view.go_back, is_open),
+            Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, is_open),
+            Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
+            Command(
+                Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, is_open
+            ),
+            Command(Group.FILE, "Read the lesson's file again", ("F5",), self._read_again, is_open),
+            Command(Group.FILE, "Reset progress…", (), self._ask_to_reset),
         ]
         bind_keys(self, self._own_commands)
         self.library.chosen.connect(self.open_lesson)

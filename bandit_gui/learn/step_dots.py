@@ -7,7 +7,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
-from bandit_gui.learn.prose import Mark, draw_mark
+from bandit_gui.learn.prose import Verdict, draw_verdict
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_dot,
@@ -61,7 +61,7 @@ class _Dot(PaintedButton):
         colours, centre = theme(), QPointF(design_area(self).center().x(), 13)
         with painting(self) as painter:
             if self.done:
-                draw_mark(painter, centre, Mark.RIGHT)
+                draw_verdict(painter, centre, Verdict.RIGHT)
             else:
                 fill = colours.hover if self.underMouse() else colours.raised
                 draw_dot(painter, centre, 10, colours.accent if self.current else fill)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
 from bandit_engine.lessons.markup import Passage
-from bandit_gui.learn.prose import Callout, Mark, Prose
+from bandit_gui.learn.formula_queue import FormulaQueue
+from bandit_gui.learn.prose import Callout, Prose, Verdict
 from bandit_gui.learn.question_box import QuestionBox
-from bandit_gui.learn.typesetter import Typesetter
 from bandit_gui.widgets.controls import STRETCH, column
 from bandit_gui.widgets.notice import announce
 
@@ -18,16 +18,20 @@ from bandit_gui.widgets.notice import announce
 class StepPage(QWidget):
     advanced = Signal(QWidget)  # The part that has news for the student.
 
-    def __init__(self, step: Step, typesetter: Typesetter, figures: Callable[[], Figures]) -> None:
+    def __init__(
+        self, step: Step, formula_queue: FormulaQueue, figures: Callable[[], Figures]
+    ) -> None:
         super().__init__()
         self.setObjectName("bare")
         self.step, self._figures = step, figures
         self._task_met = False
-        self.title = Prose(typesetter, larger=5)
+        self.title = Prose(formula_queue, larger=5)
         self.title.show_passage(Passage().led_by(step.title))
-        self.prose = Prose(typesetter)
-        self.task = Callout(typesetter) if step.task else None
-        self.question = QuestionBox(step.question, typesetter, figures) if step.question else None
+        self.prose = Prose(formula_queue)
+        self.task = Callout(formula_queue) if step.task else None
+        self.question = (
+            QuestionBox(step.question, formula_queue, figures) if step.question else None
+        )
         parts = [part for part in (self.title, self.prose, self.task, self.question) if part]
         self.setLayout(column(*parts, STRETCH, spacing=9, margins=(2, 0, 4, 2)))
         if box := self.question:
@@ -52,7 +56,7 @@ class StepPage(QWidget):
         if known and task.is_met(figures.value):
             self._task_met = True
             done = task.done.filled(figures.text).led_by("Done.")
-            self.task.show_passage(Mark.RIGHT, Passage(asked.paragraphs + done.paragraphs))
+            self.task.show_passage(Verdict.RIGHT, Passage(asked.paragraphs + done.paragraphs))
             news = done.plain
             if self.question:
                 self.question.show()
@@ -60,7 +64,7 @@ class StepPage(QWidget):
             announce(self, news)
             self.advanced.emit(self.question or self.task)
         else:
-            self.task.show_passage(Mark.TO_DO, asked)
+            self.task.show_passage(Verdict.TO_DO, asked)
 
     def _show_feedback(self) -> None:
         assert self.question is not None

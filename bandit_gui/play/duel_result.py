@@ -9,7 +9,7 @@ from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, 
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
 from bandit_engine.setups import YOU
 from bandit_engine.world.payouts import Payout
-from bandit_gui.plots.chart import Chart, Mark
+from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.services.background import Background
@@ -103,7 +103,7 @@ class DuelResultPanel(QWidget):
         return regret_histogram(
             f"{'Your' if who == YOU else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
             lanes,
-            marks=(Mark(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
+            marks=(UprightLine(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
             note=(status if lanes else "") or "Regret after the same rounds. Less is better.",
             empty_text="" if lanes else status or "No pull was made, so there is no regret.",
         )

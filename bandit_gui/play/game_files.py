@@ -15,7 +15,7 @@ from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_byt
 from bandit_gui.game.descriptions import game_rows
 from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
 from bandit_gui.services.settings import Settings
-from bandit_gui.widgets.commands import Command, show_menu
+from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
@@ -48,10 +48,10 @@ class GameFiles(QObject):
             return not self._controller.game.hidden
 
         self.commands = [
-            Command("File", "Open a game…", ("Ctrl+O",), self._ask_to_open),
-            Command("File", "Recent games…", ("Ctrl+Shift+O",), self._show_recent),
-            Command("File", "Save the game…", ("Ctrl+S",), self._ask_to_save, is_open),
-            Command("File", "Export the rounds as CSV…", (), self._ask_to_export, is_open),
+            Command(Group.FILE, "Open a game…", ("Ctrl+O",), self._ask_to_open),
+            Command(Group.FILE, "Recent games…", ("Ctrl+Shift+O",), self._show_recent),
+            Command(Group.FILE, "Save the game…", ("Ctrl+S",), self._ask_to_save, is_open),
+            Command(Group.FILE, "Export the rounds as CSV…", (), self._ask_to_export, is_open),
         ]
 
     def open(self, path: Path) -> None:
@@ -161,10 +161,11 @@ class GameFiles(QObject):
                 when = time.strftime("%d %b, %H:%M", time.localtime(path.stat().st_mtime))
                 titles[path] = f"Kept {when}: {describe_game(path)}"
         commands = [
-            Command("", title, (), partial(self._reopen, path)) for path, title in titles.items()
+            Command(Group.NONE, title, (), partial(self._reopen, path))
+            for path, title in titles.items()
         ]
         browse = partial(
             ask_to_open, self._screen, "Open a kept game", _KINDS, self.open, self.folder
         )
-        commands.append(Command("", "All kept games…", (), browse, self.folder.is_dir))
+        commands.append(Command(Group.NONE, "All kept games…", (), browse, self.folder.is_dir))
         show_menu(self._screen.new_game, commands)

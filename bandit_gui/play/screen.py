@@ -23,6 +23,7 @@ from bandit_gui.play.game_files import GameFiles
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.play.own_agents import OwnAgents
 from bandit_gui.services.background import Background
+from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.teach.inside import InsidePanel
@@ -31,17 +32,22 @@ from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.review import ReviewPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.canvas import RIGHT
-from bandit_gui.widgets.commands import Command, bind_keys, show_menu
+from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
 from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, boxed, column, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.notice import tell
 
 _RESULT, _REVIEW, _REPLAY = range(3)
-_WHY, _SCOREBOARD, _REGRET, _TIMELINE = "Why this machine", "Scoreboard", "Regret chart", "Timeline"
+_PANEL_TITLES = {
+    PanelId.WHY: "Why this machine",
+    PanelId.SCOREBOARD: "Scoreboard",
+    PanelId.REGRET: "Regret chart",
+    PanelId.TIMELINE: "Timeline",
+}
 
 
 class PlayScreen(Screen):
-    panel_names = (_WHY, _SCOREBOARD, _REGRET, _TIMELINE)
+    panel_titles = _PANEL_TITLES
     notice_spot = (0.33, 138)
 
     def __init__(self, game: Game, background: Background, settings: Settings) -> None:
@@ -84,8 +90,8 @@ class PlayScreen(Screen):
     def pause(self) -> None:
         self.controller.playback.stop()
 
-    def hide_panels(self, names: tuple[str, ...]) -> None:
-        self._hidden_panels = names
+    def hide_panels(self, hidden: tuple[str, ...]) -> None:
+        self._hidden_panels = hidden
         self._show_panels()
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
@@ -172,29 +178,42 @@ class PlayScreen(Screen):
             return not controller.game.hidden
 
         return [
-            Command("Game", "New game…", ("Ctrl+N",), self.ask_for_new_game),
+            Command(Group.GAME, "New game…", ("Ctrl+N",), self.ask_for_new_game),
             Command(
-                "Game", "Reveal truth", ("T",), self.reveal.click, is_open, self.reveal.isChecked
+                Group.GAME,
+                "Reveal truth",
+                ("T",),
+                self.reveal.click,
+                is_open,
+                self.reveal.isChecked,
             ),
             *(
-                Command("Teach", panel.name, (key,), panel.toggle, is_open, panel.isVisible)
+                Command(Group.TEACH, panel.name, (key,), panel.toggle, is_open, panel.isVisible)
                 for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
             ),
-            Command("Teach", "What if…", ("W",), partial(ask_what_if, self, controller), is_open),
             Command(
-                "Game",
+                Group.TEACH, "What if…", ("W",), partial(ask_what_if, self, controller), is_open
+            ),
+            Command(
+                Group.GAME,
                 "Add an agent…",
                 ("A",),
                 self.scoreboard.ask_for_agent,
                 self.scoreboard.can_add,
             ),
-            Command("Game", "Resign the duel…", (), self.why.resign.click, lambda: not is_open()),
-            Command("Game", "Follow the next player", ("F",), controller.follow_next, is_open),
-            Command("Rounds", "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open),
+            Command(
+                Group.GAME, "Resign the duel…", (), self.why.resign.click, lambda: not is_open()
+            ),
+            Command(Group.GAME, "Follow the next player", ("F",), controller.follow_next, is_open),
+            Command(
+                Group.ROUNDS, "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open
+            ),
         ]
 
     def _show_teaching_menu(self) -> None:
-        show_menu(self.teach, [command for command in self.commands if command.group == "Teach"])
+        show_menu(
+            self.teach, [command for command in self.commands if command.group is Group.TEACH]
+        )
 
     def _choose_mode(self, mode: Mode) -> None:
         game = self.controller.game
@@ -262,14 +281,14 @@ class PlayScreen(Screen):
         page, hidden = self.pages.index, self._hidden_panels
         plain = self.controller.tool is NO_TOOL
         shown = {
-            self.why: plain and _WHY not in hidden,
-            self.scoreboard: _SCOREBOARD not in hidden,
-            self.regret: plain and _REGRET not in hidden,
+            self.why: plain and PanelId.WHY not in hidden,
+            self.scoreboard: PanelId.SCOREBOARD not in hidden,
+            self.regret: plain and PanelId.REGRET not in hidden,
         }
         for widget, visible in shown.items():
             widget.setVisible(visible)
         for index, each in enumerate((self.result, self.review, self._live)):
             each.setVisible(index == page)
         self._side.setVisible(any(shown.values()) or not plain or not self.pages.isHidden())
-        self.transport.timeline.setVisible(_TIMELINE not in hidden)
-        self._stage.setStretch(1, 0 if _TIMELINE in hidden else 2)
+        self.transport.timeline.setVisible(PanelId.TIMELINE not in hidden)
+        self._stage.setStretch(1, 0 if PanelId.TIMELINE in hidden else 2)

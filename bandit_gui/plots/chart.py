@@ -47,9 +47,7 @@ class Bars:
 
 
 @dataclass(frozen=True)
-class Mark:
-    """An upright line."""
-
+class UprightLine:
     label: str
     x: float
 
@@ -61,7 +59,7 @@ class Chart:
     y: Scale
     lines: tuple[Line, ...] = ()
     bars: tuple[Bars, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[UprightLine, ...] = ()
     lanes: bool = False
     note: str = ""
     empty_text: str = ""

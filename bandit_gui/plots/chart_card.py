@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.lab.tables import Rows
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.export import ExportButton
-from bandit_gui.plots.figures import Figure, chart_figure
+from bandit_gui.plots.exportable import Exportable, exportable_chart
 from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.controls import Card, FittedLabel, column, label, row
 
@@ -19,7 +19,7 @@ class ChartCard(Card):
         self.view = ChartView(axis_titles=axis_titles)
         self.note = label(role="muted", wrap=True)
         self.note.hide()
-        self.export = ExportButton("this chart", self.figure)
+        self.export = ExportButton("this chart", self.exportable)
         self._rows: Callable[[], Rows] | None = None
         heading = row(self.title, *options, self.export, spacing=4)
         self.body = column(heading, self.view, self.note, spacing=4, margins=(14, 9, 10, 8))
@@ -33,5 +33,5 @@ class ChartCard(Card):
         self.note.setVisible(bool(chart.note))
         self.view.show_chart(chart)
 
-    def figure(self) -> Figure:
-        return chart_figure(self.view.chart, self._rows)
+    def exportable(self) -> Exportable:
+        return exportable_chart(self.view.chart, self._rows)

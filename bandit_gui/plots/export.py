@@ -1,4 +1,4 @@
-"""A figure as PNG, SVG, PDF or CSV, and the menu that offers them."""
+"""An exportable as PNG, SVG, PDF or CSV, and the menu that offers them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,8 +16,8 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 
 from bandit_engine.files.spreadsheets import csv_bytes
-from bandit_gui.plots.figures import Figure
-from bandit_gui.widgets.commands import Command, show_menu
+from bandit_gui.plots.exportable import Exportable
+from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.controls import keep_room
 from bandit_gui.widgets.files import ask_to_save, file_name
 from bandit_gui.widgets.icons import IconButton
@@ -29,72 +29,72 @@ _PIXEL_RATIO = 2
 _DOTS_PER_INCH = 96
 
 
-def image_of(figure: Figure) -> QImage:
-    image = QImage(figure.size * _PIXEL_RATIO, QImage.Format.Format_RGB32)
+def image_of(exportable: Exportable) -> QImage:
+    image = QImage(exportable.size * _PIXEL_RATIO, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PIXEL_RATIO)
-    _paint(figure, image)
+    _paint(exportable, image)
     return image
 
 
-def exported(figure: Figure, suffix: str) -> bytes:
+def exported(exportable: Exportable, suffix: str) -> bytes:
     if suffix == "csv":
-        return csv_bytes(figure.rows())
+        return csv_bytes(exportable.rows())
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     if suffix == "png":
-        QImageWriter(buffer, b"png").write(image_of(figure))
+        QImageWriter(buffer, b"png").write(image_of(exportable))
     elif suffix == "svg":
         drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default cannot clip.
         drawing.setOutputDevice(buffer)
-        drawing.setTitle(figure.title)
-        drawing.setSize(figure.size)
-        drawing.setViewBox(QRect(QPoint(), figure.size))
-        _paint(figure, drawing)
+        drawing.setTitle(exportable.title)
+        drawing.setSize(exportable.size)
+        drawing.setViewBox(QRect(QPoint(), exportable.size))
+        _paint(exportable, drawing)
     else:
         document = QPdfWriter(buffer)
-        document.setTitle(figure.title)
+        document.setTitle(exportable.title)
         document.setResolution(_DOTS_PER_INCH)
-        inches = QSizeF(figure.size) / _DOTS_PER_INCH
+        inches = QSizeF(exportable.size) / _DOTS_PER_INCH
         document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch))
         document.setPageMargins(QMarginsF())
-        _paint(figure, document)
+        _paint(exportable, document)
     return bytes(buffer.data().data())
 
 
-def _paint(figure: Figure, device: QPaintDevice) -> None:
+def _paint(exportable: Exportable, device: QPaintDevice) -> None:
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(QRect(QPoint(), figure.size), theme().card)
-        figure.paint(painter)
+        painter.fillRect(QRect(QPoint(), exportable.size), theme().card)
+        exportable.paint(painter)
 
 
 class ExportButton(IconButton):
-    def __init__(self, what: str, figure: Callable[[], Figure]) -> None:
+    def __init__(self, what: str, exportable: Callable[[], Exportable]) -> None:
         super().__init__("more", f"Numbers and export: {what}", self._show_menu, 26)
-        self._figure = figure
+        self._exportable = exportable
         keep_room(self)
 
     def _show_menu(self) -> None:
         commands = [
-            Command("", "Show the numbers", (), self._show_numbers),
-            Command("", "Copy the picture", (), self._copy),
+            Command(Group.NONE, "Show the numbers", (), self._show_numbers),
+            Command(Group.NONE, "Copy the picture", (), self._copy),
             *(
-                Command("", f"Save as {suffix.upper()}…", (), partial(self.save_as, suffix))
+                Command(Group.NONE, f"Save as {suffix.upper()}…", (), partial(self.save_as, suffix))
                 for suffix in ("png", "svg", "pdf", "csv")
             ),
         ]
         show_menu(self, commands)
 
     def _show_numbers(self) -> None:
-        figure = self._figure()
-        NumbersDialog(self, figure.title, figure.rows()).open()
+        exportable = self._exportable()
+        NumbersDialog(self, exportable.title, exportable.rows()).open()
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setImage(image_of(self._figure()))
+        QGuiApplication.clipboard().setImage(image_of(self._exportable()))
         tell(self, Notice("The picture is on the clipboard."))
 
     def save_as(self, suffix: str) -> None:
         # Taken now, since a game may play on while the dialog is open.
-        figure = self._figure()
-        content = exported(figure, suffix)
-        ask_to_save(self, "Export", file_name(figure.title, suffix), lambda: content)
+        exportable = self._exportable()
+        content = exported(exportable, suffix)
+        ask_to_save(self, "Export", file_name(exportable.title, suffix), lambda: content)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
-from bandit_gui.plots.chart import Bars, Chart, Mark
+from bandit_gui.plots.chart import Bars, Chart, UprightLine
 from bandit_gui.plots.scales import Scale, round_up
 
 _BINS = 50
@@ -17,7 +17,7 @@ def regret_histogram(
     title: str,
     lanes: Sequence[tuple[str, int | None, Floats]],
     *,
-    marks: tuple[Mark, ...] = (),
+    marks: tuple[UprightLine, ...] = (),
     note: str = "",
     empty_text: str = "",
 ) -> Chart:

@@ -16,12 +16,11 @@ from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy, told_apart
 from bandit_gui.services.kept import keep, set_aside_and_tell
-from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
 FORMAT = Format("bandit-arcade-own-policies", 1, "a list of policies", 1_000_000, json.loads)
-_GROUP = "Own policy"
 _MOST_KEPT = 20
 
 
@@ -56,14 +55,16 @@ class OwnPolicies(QObject):
         self.policies: dict[Path, OwnPolicy] = {}
         self._shelve({path: waiting_policy(path) for path in self._kept_paths()})
         self.commands = [
-            Command(_GROUP, "New policy…", (), self._ask_for_new),
-            Command(_GROUP, "Open a policy…", (), self._ask_to_open),
-            Command(_GROUP, "Reload my policies", ("Ctrl+R",), self._reload, self._any_read),
+            Command(Group.OWN_POLICY, "New policy…", (), self._ask_for_new),
+            Command(Group.OWN_POLICY, "Open a policy…", (), self._ask_to_open),
+            Command(
+                Group.OWN_POLICY, "Reload my policies", ("Ctrl+R",), self._reload, self._any_read
+            ),
         ]
 
     def run_commands(self) -> list[Command]:
         return [
-            Command(_GROUP, f"Run {policy.label}", (), partial(self.run, path, join=True))
+            Command(Group.OWN_POLICY, f"Run {policy.label}", (), partial(self.run, path, join=True))
             for path, policy in self.policies.items()
         ]
 

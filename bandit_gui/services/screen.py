@@ -1,10 +1,13 @@
 """What the window asks of each of its screens."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
+from bandit_gui.services.panels import PanelId
 from bandit_gui.widgets.commands import Command
 
 GUTTER = 10
@@ -12,7 +15,7 @@ GUTTER = 10
 
 class Screen(QWidget):
     game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
-    panel_names: tuple[str, ...] = ()  # The parts that a teacher can do without.
+    panel_titles: Mapping[PanelId, str] = {}
     notice_spot = (0.5, 20)  # Where a notice hides least: see NoticeBar.
 
     def __init__(self) -> None:
@@ -23,8 +26,8 @@ class Screen(QWidget):
     def pause(self) -> None:
         """Stop whatever moves by itself."""
 
-    def hide_panels(self, names: tuple[str, ...]) -> None:
-        """Of its `panel_names`, show all but these."""
+    def hide_panels(self, hidden: tuple[str, ...]) -> None:
+        """Show all of its panels but those with these ids."""
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
         """A student's policy was opened or reloaded. Only the screen in front adds a new one."""

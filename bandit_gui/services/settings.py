@@ -12,6 +12,7 @@ from PySide6.QtCore import QLockFile
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.set_aside import set_aside
 from bandit_engine.files.saving import write_atomically
+from bandit_gui.services.panels import PanelId
 
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 _HEADER = {"format": "bandit-arcade-settings", "version": 1}
@@ -34,7 +35,7 @@ class Values(msgspec.Struct, frozen=True):
     motion: bool = True
     geometry: bytes = b""
     hidden_panels: tuple[str, ...] = ()
-    hidden_projector_panels: tuple[str, ...] = ("Scoreboard",)
+    hidden_projector_panels: tuple[str, ...] = (PanelId.SCOREBOARD.value,)
     recent_games: tuple[str, ...] = ()
     challenge_codes: tuple[str, ...] = ()
     own_machines: TypedMachines | None = None

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.processes.interrupts import INTERRUPTED
-from bandit_gui.shell.errors import ErrorReporter
+from bandit_gui.shell.error_reporter import ErrorReporter
 from bandit_gui.shell.launch import Request
 from bandit_gui.shell.main_window import MainWindow
 from bandit_gui.widgets.files import reporting

@@ -1,12 +1,14 @@
 """How the window is shown: theme, scale, motion, panels and the projector view."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 
+from bandit_gui.services.panels import PanelId
 from bandit_gui.services.settings import ZOOMS
-from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.look import Look, apply_look, look, themes
 
 if TYPE_CHECKING:
@@ -46,36 +48,36 @@ class Display(QObject):
     def commands(self) -> list[Command]:
         def theme_command(name: str) -> Command:
             title, choose = f"{themes()[name].title} theme", partial(self._choose_theme, name)
-            return Command("View", title, (), choose, checked=lambda: look().theme_name == name)
+            return Command(Group.VIEW, title, (), choose, checked=lambda: look().theme_name == name)
 
         def projecting() -> bool:
             return self.projecting
 
         return [
-            Command("View", "Projector view", ("F11",), self.toggle_projector, checked=projecting),
             Command(
-                "View",
+                Group.VIEW, "Projector view", ("F11",), self.toggle_projector, checked=projecting
+            ),
+            Command(
+                Group.VIEW,
                 "Leave the projector view",
                 ("Esc",),
                 self.toggle_projector,
                 projecting,
                 in_menu=False,
             ),
-            Command("View", "Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
-            Command("View", "Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),
-            Command("View", "Usual size", ("Ctrl+0",), self._reset_zoom),
+            Command(Group.VIEW, "Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
+            Command(Group.VIEW, "Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),
+            Command(Group.VIEW, "Usual size", ("Ctrl+0",), self._reset_zoom),
             *map(theme_command, themes()),
-            Command("View", "Motion", (), self._toggle_motion, checked=lambda: look().motion),
+            Command(Group.VIEW, "Motion", (), self._toggle_motion, checked=lambda: look().motion),
         ]
 
-    def panel_commands(self, names: tuple[str, ...]) -> list[Command]:
-        def command(name: str) -> Command:
-            toggle = partial(self._toggle_panel, name)
-            return Command(
-                "Panels", name, (), toggle, checked=lambda: name not in self.hidden_panels
-            )
+    def panel_commands(self, titles: Mapping[PanelId, str]) -> list[Command]:
+        def command(panel: PanelId) -> Command:
+            toggle, shown = partial(self._toggle_panel, panel), panel not in self.hidden_panels
+            return Command(Group.PANELS, titles[panel], (), toggle, checked=lambda: shown)
 
-        return [command(name) for name in names]
+        return [command(panel) for panel in titles]
 
     def apply(self) -> None:
         values = self._settings.values
@@ -145,8 +147,8 @@ class Display(QObject):
         self._settings.change(motion=not look().motion)
         self.apply()
 
-    def _toggle_panel(self, name: str) -> None:
-        hidden = tuple(sorted(set(self.hidden_panels) ^ {name}))
+    def _toggle_panel(self, panel: PanelId) -> None:
+        hidden = tuple(sorted(set(self.hidden_panels) ^ {panel.value}))
         field = "hidden_projector_panels" if self.projecting else "hidden_panels"
         self._settings.change(**{field: hidden})
         self.apply()

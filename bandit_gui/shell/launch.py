@@ -17,7 +17,7 @@ from bandit_engine.play.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.schema import describes_machines
 from bandit_engine.world.streams import fresh_seed
-from bandit_gui.shell.opening import Kind, kind_of
+from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.preflight import obstacle
 
 _GAME_OPTIONS = ("mode", "policy", "rounds", "seed")
@@ -77,8 +77,12 @@ def _checked_path(options: argparse.Namespace) -> Path | None:
     from bandit_engine.saved_games import read_game
 
     path: Path = options.file or find_lesson(options.lesson)
-    readers = {Kind.GAME: read_game, Kind.LESSON: read_lesson, Kind.EXPERIMENT: read_experiment}
-    if read := readers.get(kind_of(path) if options.file else Kind.LESSON):
+    readers = {
+        FileType.GAME: read_game,
+        FileType.LESSON: read_lesson,
+        FileType.EXPERIMENT: read_experiment,
+    }
+    if read := readers.get(file_type_of(path) if options.file else FileType.LESSON):
         read(path)
     return path
 

@@ -17,9 +17,10 @@ from bandit_gui.services.own_policies import OwnPolicies
 from bandit_gui.services.screen import Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.shell.display import Display
-from bandit_gui.shell.opening import Kind, kind_of
+from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.widgets.commands import (
     Command,
+    Group,
     bind_keys,
     fill_menu,
     key_rows,
@@ -109,17 +110,17 @@ class MainWindow(QMainWindow):
 
     def open_path(self, path: Path) -> None:
         """A game, a lesson, an experiment or a folder of results."""
-        match kind_of(path):
-            case Kind.GAME:
+        match file_type_of(path):
+            case FileType.GAME:
                 self.play.files.open(path)
                 self.show_screen("play")
-            case Kind.LESSON:
+            case FileType.LESSON:
                 self.learn.open_file(path)
                 self.show_screen("learn")
-            case Kind.EXPERIMENT:
+            case FileType.EXPERIMENT:
                 self.lab.open_file(path)
                 self.show_screen("lab")
-            case Kind.RESULTS:
+            case FileType.RESULTS:
                 self.classroom.open_folder(path)
                 self.show_screen("classroom")
 
@@ -194,7 +195,7 @@ class MainWindow(QMainWindow):
     def _own_commands(self) -> list[Command]:
         screens = [
             Command(
-                "Screens",
+                Group.SCREENS,
                 title,
                 (f"Ctrl+{number}",),
                 partial(self.show_screen, name),
@@ -207,13 +208,13 @@ class MainWindow(QMainWindow):
             *self.challenges.commands,
             *self.own_policies.commands,
             *self.display.commands(),
-            Command("", "Menu", ("F10",), self._show_menu, in_menu=False),
-            Command("", "Keys", ("F1",), self._show_keys),
-            Command("", "Quit", ("Ctrl+Q",), self.close),
+            Command(Group.NONE, "Menu", ("F10",), self._show_menu, in_menu=False),
+            Command(Group.NONE, "Keys", ("F1",), self._show_keys),
+            Command(Group.NONE, "Quit", ("Ctrl+Q",), self.close),
         ]
 
     def _commands_now(self) -> list[Command]:
-        panels = self.display.panel_commands(self.current.panel_names)
+        panels = self.display.panel_commands(self.current.panel_titles)
         return [*self.current.commands, *self.commands, *self.own_policies.run_commands(), *panels]
 
     def _show_keys(self) -> None:
@@ -223,7 +224,7 @@ class MainWindow(QMainWindow):
         menu = popup_menu(self)
         commands = [command for command in self._commands_now() if command.in_menu]
         for group in dict.fromkeys(command.group for command in commands if command.group):
-            fill_menu(menu.addMenu(group), [each for each in commands if each.group == group])
+            fill_menu(menu.addMenu(group), [each for each in commands if each.group is group])
         menu.addSeparator()
         fill_menu(menu, [command for command in commands if not command.group])
         show_below(menu, self.menu_button)

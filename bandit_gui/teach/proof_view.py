@@ -12,7 +12,7 @@ from bandit_gui.forms.policy_form import slider_for
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.tool import Tool
 from bandit_gui.plots.export import ExportButton
-from bandit_gui.plots.figures import Figure, widget_figure
+from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.proof_ledger import ProofLedger, TagKey, ledger_rows
 from bandit_gui.widgets.controls import Button, FittedLabel, row, scrolling
@@ -86,7 +86,7 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.sentence = FittedLabel(13, lines=3)
         self.formula = Formula(200, 26, 15)
         self.ledger = ProofLedger()
-        self.heading.insertWidget(1, ExportButton("the ledger", self.figure))
+        self.heading.insertWidget(1, ExportButton("the ledger", self.exportable))
         self._shown: Player | None = None
         self._made: Player | None = None
         self.sentence.setSizePolicy(self.title.sizePolicy())
@@ -98,9 +98,9 @@ class ProofPanel(ToolPanel[ProofTool]):
             scrolling(self.ledger),
         )
 
-    def figure(self) -> Figure:
+    def exportable(self) -> Exportable:
         assert self.ledger.proof is not None
-        return widget_figure(
+        return exportable_widget(
             "The proof's ledger", self.ledger, partial(ledger_rows, self.ledger.proof)
         )
 

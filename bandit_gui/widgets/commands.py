@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -18,9 +19,27 @@ _CONTROL_KEYS = [
 ]
 
 
+class Group(StrEnum):
+    """The submenu that a command is in, with its title."""
+
+    NONE = ""
+    FILE = "File"
+    GAME = "Game"
+    ROUNDS = "Rounds"
+    TEACH = "Teach"
+    LESSON = "Lesson"
+    LAB = "Lab"
+    RESULTS = "Results"
+    CLASS = "Class"
+    SCREENS = "Screens"
+    VIEW = "View"
+    PANELS = "Panels"
+    OWN_POLICY = "Own policy"
+
+
 @dataclass(frozen=True)
 class Command:
-    group: str
+    group: Group
     title: str
     keys: tuple[str, ...]
     run: Callable[[], object]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_gui.learn.prose import Mark
+from bandit_gui.learn.prose import Verdict
 
 
 class Learner:
@@ -27,13 +27,13 @@ class Learner:
 
     def settle(self):
         """Until the formulas are typeset and the text has every figure."""
-        self.user.wait_until(lambda: not self.view.typesetter.busy)
+        self.user.wait_until(lambda: not self.view.formula_queue.busy)
         self.user.wait_until(lambda: "…" not in self.page.prose.text().replace(", …,", ""))
         if controller := getattr(self.view.stage, "controller", None):
             self.user.wait_until(lambda: not controller.playback.busy)
 
     def wait_for_task(self):
-        self.user.wait_until(lambda: self.page.task.mark is Mark.RIGHT)
+        self.user.wait_until(lambda: self.page.task.verdict is Verdict.RIGHT)
 
     def answer(self, answer):
         """Type a number, or click the one choice that holds these words."""

@@ -32,7 +32,7 @@ def open_in_lab(user, experiment):
 def lab_chart(user):
     plot = user.window.lab.plot
     user.wait_until(lambda: plot.runner.done)
-    plot.figure()  # Draws now what is due in the next frame.
+    plot.exportable()  # Draws now what is due in the next frame.
     return chart(user)
 
 

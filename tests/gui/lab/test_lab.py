@@ -30,7 +30,7 @@ def user(launch):
 
 def finish(user):
     user.wait_until(lambda: user.plot.runner.done)
-    user.plot.figure()
+    user.plot.exportable()
     return user.plot.view.chart
 
 
@@ -70,7 +70,7 @@ def test_a_drag_recomputes_one_policy_and_never_passes_the_old_curve_off_as_curr
     user.lab.form.policies.forms[0].fields["alpha"].slider.setFocus()
     with user.workers_held():
         user.press("Down", "Down", "Down")
-        user.plot.figure()
+        user.plot.exportable()
     old, unchanged = user.plot.view.chart.lines
     assert old.faint and old.label.endswith("(outdated)") and not unchanged.faint
     alpha = float(user.lab.form.policies.forms[0].fields["alpha"].edit.text())
@@ -211,9 +211,11 @@ def test_every_plot_exports_in_every_format(user):
     for title in ("Regret", "Pulls", "Histogram", "Table"):
         user.click(title)
         finish(user)
-        figures.append(user.plot.figure())
+        figures.append(user.plot.exportable())
     user.press("Ctrl+1", "1", "2", "2")
-    figures += [part.figure() for part in (user.play.regret, user.play.floor, user.play.transport)]
+    figures += [
+        part.exportable() for part in (user.play.regret, user.play.floor, user.play.transport)
+    ]
     for figure in figures:
         image = QImage.fromData(exported(figure, "png"))
         colours = {
@@ -228,7 +230,7 @@ def test_every_plot_exports_in_every_format(user):
 def test_an_svg_of_the_machines_looks_like_their_png_even_in_mid_spin(launch):
     user = launch("--mode watch")
     user.press(*["Right"] * 8)
-    figure = user.play.floor.figure()
+    figure = user.play.floor.exportable()
     assert not any(machine.spinning for machine in user.machines)
     wanted = QImage.fromData(exported(figure, "png")).convertToFormat(QImage.Format.Format_RGB32)
     drawn = QImage(wanted)

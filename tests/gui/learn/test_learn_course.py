@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
 
 from bandit_engine.lessons import built_in_lessons
-from bandit_gui.learn.prose import Mark, Prose
+from bandit_gui.learn.prose import Prose, Verdict
 from tests.gui.learner import COURSE, Learner
 
 
@@ -57,7 +57,7 @@ def test_the_script_covers_the_course():
     assert list(COURSE) == list(built_in_lessons())
 
 
-@pytest.mark.parametrize("name", COURSE)
+@pytest.verdict.parametrize("name", COURSE)
 def test_a_student_finishes_the_lesson(launch, name):
     learner = Learner(launch(f"--lesson {name}"))
     title = learner.view.lesson.title
@@ -67,7 +67,7 @@ def test_a_student_finishes_the_lesson(launch, name):
         check_page(learner)
         assert (bool(task), bool(right)) == (bool(learner.page.task), bool(learner.page.question))
         if task:
-            assert learner.page.task.mark is Mark.TO_DO and not learner.view.next.isVisible()
+            assert learner.page.task.verdict is Verdict.TO_DO and not learner.view.next.isVisible()
             task(learner)
             learner.wait_for_task()
             assert "\nDone. " in learner.page.task.prose.text()

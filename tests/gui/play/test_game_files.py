@@ -196,6 +196,6 @@ def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path)
     user.choose("mine.py")
     user.wait_until(lambda: user.window.lab.plot.runner.done)
     assert (
-        user.window.lab.plot.figure()
+        user.window.lab.plot.exportable()
         and user.window.lab.plot.view.chart.lines[-1].label == "mine.py"
     )

@@ -11,7 +11,7 @@ import pytest
 
 from bandit_engine.saved_games import describe_game
 from bandit_gui.shell import preflight
-from bandit_gui.shell.errors import ErrorReporter
+from bandit_gui.shell.error_reporter import ErrorReporter
 from bandit_gui.shell.launch import main
 from tests.waiting import HANG_SECONDS
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from bandit_gui.widgets.typesetting import TypesetFormula, typeset
 
 
-class Typesetter(QObject):
+class FormulaQueue(QObject):
     """It also holds the size of type, which all the text of a page shares."""
 
     changed = Signal()

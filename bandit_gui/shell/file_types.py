@@ -9,14 +9,14 @@ from bandit_engine.base.errors import InputError
 _LESSON_MARK = b"bandit-arcade-lesson"
 
 
-class Kind(Enum):
+class FileType(Enum):
     GAME = auto()
     LESSON = auto()
     EXPERIMENT = auto()
     RESULTS = auto()
 
 
-def kind_of(path: Path) -> Kind:
+def file_type_of(path: Path) -> FileType:
     """Whatever is nothing else counts as a game, whose reader then says what is wrong."""
     if path.suffix.lower() == ".py":
         raise InputError(
@@ -27,8 +27,12 @@ def kind_of(path: Path) -> Kind:
         raise InputError(f"{path.name}: To see the results of a challenge, open their folder.")
     with suppress(OSError):
         if path.is_dir():
-            return Kind.RESULTS
+            return FileType.RESULTS
         if path.suffix.lower() == ".toml":
             with path.open("rb") as file:
-                return Kind.LESSON if _LESSON_MARK in file.read(8192).lower() else Kind.EXPERIMENT
-    return Kind.GAME
+                return (
+                    FileType.LESSON
+                    if _LESSON_MARK in file.read(8192).lower()
+                    else FileType.EXPERIMENT
+                )
+    return FileType.GAME

@@ -26,24 +26,24 @@ _MARGIN = 28
 
 
 @dataclass(frozen=True)
-class Figure:
+class Exportable:
     title: str
     size: QSize
     paint: Callable[[QPainter], None]
     rows: Callable[[], Rows]
 
 
-def chart_figure(chart: Chart, rows: Callable[[], Rows] | None = None) -> Figure:
-    return Figure(
+def exportable_chart(chart: Chart, rows: Callable[[], Rows] | None = None) -> Exportable:
+    return Exportable(
         chart.title, _SLIDE, partial(_paint_slide, chart), rows or partial(chart_rows, chart)
     )
 
 
-def table_figure(title: str, shown: Rows, note: str, rows: Callable[[], Rows]) -> Figure:
-    return Figure(title, _SLIDE, partial(_paint_table, title, shown, note), rows)
+def exportable_table(title: str, shown: Rows, note: str, rows: Callable[[], Rows]) -> Exportable:
+    return Exportable(title, _SLIDE, partial(_paint_table, title, shown, note), rows)
 
 
-def widget_figure(title: str, widget: QWidget, rows: Callable[[], Rows]) -> Figure:
+def exportable_widget(title: str, widget: QWidget, rows: Callable[[], Rows]) -> Exportable:
     """A part of the window, as it looks but for its buttons."""
 
     def paint(painter: QPainter) -> None:
@@ -54,7 +54,7 @@ def widget_figure(title: str, widget: QWidget, rows: Callable[[], Rows]) -> Figu
         for button in buttons:
             button.show()
 
-    return Figure(title, widget.size(), paint, rows)
+    return Exportable(title, widget.size(), paint, rows)
 
 
 def chart_rows(chart: Chart) -> Rows:
