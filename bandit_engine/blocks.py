@@ -14,7 +14,7 @@ from bandit_engine.own.isolation import isolated
 from bandit_engine.own.playing import play, seat
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.policies import Policy, as_policy
-from bandit_engine.processes.tracking import Progress
+from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.rounds.batch import Batch
 from bandit_engine.rounds.curves import CurveRecorder
 from bandit_engine.rounds.summaries import BlockResult, RunLogs
@@ -63,7 +63,7 @@ def schedule(runs: int) -> Iterator[range]:
 def run_blocks(
     job: Job,
     blocks: Sequence[range],
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
     *,
     stop_after: int | None = None,
 ) -> list[BlockResult]:
@@ -76,7 +76,7 @@ def run_blocks(
     if not blocks or not all(blocks) or any(a.stop != b.start for a, b in pairwise(blocks)):
         raise InputError("Give consecutive blocks of runs, such as one of a Tally's missing.")
     rounds = stop_after or job.rounds
-    if job.policy.replay_only:
+    if job.policy.is_own:
         return isolated(job.policy, partial(_run_own_blocks, job, blocks, rounds), progress)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]

@@ -28,7 +28,7 @@ def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
     limits.GAME_ROUNDS.check(job.rounds)
     run = limits.index(run, limits.SIMULATION_RUNS.check(runs), "runs")
     block = next(block for block in schedule(runs) if run in block)
-    if job.policy.replay_only:
+    if job.policy.is_own:
         return isolated(job.policy, partial(_record_own_run, job, runs, run, block), report)
     column, choices, all_draws = run - block.start, [], []
 

@@ -282,7 +282,7 @@ def _recording(
         sample = policy.draw(policy.start(setting), Dice(0, policy.name, [range(1)]))
         if sample is not None and f"{place}.draws" in archive.namelist():
             draws = np.frombuffer(archive.read(f"{place}.draws"), _DRAW).reshape(-1, *sample.shape)
-        if policy.replay_only:
+        if policy.is_own:
             _require(draws is not None and len(draws) == len(choices) == deck.rounds, "a log")
     return Recording(choices, draws)
 

@@ -39,7 +39,7 @@ def change_payout(game: Game, player: int, round_number: int, payout: float) -> 
     payout = game.deck.world.payout.check_payout(checks.real(payout, "A payout"))
     if payout == old.rewards[index]:
         raise InputError(f"That is what round {round_number:,} paid.")
-    if old.policy and old.policy.replay_only:
+    if old.policy and old.policy.is_own:
         _require_take_over(old.policy)
     machine = int(old.choices[index])
     earlier_pulls = int((old.choices[:index] == machine).sum())
@@ -72,7 +72,7 @@ def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
 
 
 def _require_take_over(policy: Policy) -> None:
-    if policy.replay_only:
+    if policy.is_own:
         raise InputError(f"{policy.title} was played from its file, so its game cannot be edited.")
     if not policy.can_take_over:
         raise InputError(
@@ -98,7 +98,7 @@ def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
 
 def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Agent:
     policy.check(old.deck.setting)
-    if index or policy.replay_only:
+    if index or policy.is_own:
         _require_take_over(policy)
     earlier = old.author_of(max(index - 1, 0))
     if _changes_of_rule(earlier) >= MOST_CHANGES_OF_RULE:

@@ -17,13 +17,13 @@ from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
 from bandit_engine.cli.options import Options, world_from, world_options
+from bandit_engine.cli.reports import experiment_table, results_json
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_engine.lab.report import experiment_table, results_json
 from bandit_engine.lab.simulation import Simulation
-from bandit_engine.lab.tables import view_rows
+from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.policies import UCB, Thompson
 from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_engine.processes.workers import WorkerPool
@@ -61,7 +61,7 @@ def default_workers(experiment: Experiment) -> int:
     jobs, runs = experiment.all_jobs, experiment.runs
     # A round costs as much as 4,000 scores before it has any runs, and a run adds 5 of its own.
     scores = runs * (len(experiment.machines) + 5)
-    costs = [_OWN_POLICY_COST if job.policy.replay_only else 1 for job in jobs]
+    costs = [_OWN_POLICY_COST if job.policy.is_own else 1 for job in jobs]
     work = experiment.rounds * sum(4000 + cost * scores for cost in costs)
     tasks = len(jobs) * -(-runs // (FULL_BLOCK // 2))
     return min(os.cpu_count() or 1, tasks, limits.WORKERS.most) if work >= _WORTH_WORKERS else 1

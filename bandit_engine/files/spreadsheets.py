@@ -4,9 +4,10 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 Cell = str | float | None
+Rows = list[Sequence[Cell]]  # The first is the header.
 
 # Text that a spreadsheet would take for a formula, a number, a truth value or a date.
 _NOT_TAKEN_AS_TEXT = re.compile(

@@ -148,7 +148,7 @@ def _experiment(body: _Experiment) -> Experiment:
 
 
 def _fields(experiment: Experiment) -> Fields:
-    if own := [policy for policy in experiment.policies if policy.replay_only]:
+    if own := [policy for policy in experiment.policies if policy.is_own]:
         raise InputError(f"An experiment file never runs code, so it cannot hold {own[0]}.")
     seed, sweep = experiment.seed, experiment.sweep
     document = FORMAT.header | {

@@ -12,7 +12,7 @@ from bandit_engine.files.documents import blaming
 from bandit_engine.lab.running import run_jobs
 from bandit_engine.lab.sweeps import Sweep, SweepLine
 from bandit_engine.policies import Policy, as_policies
-from bandit_engine.processes.tracking import Progress
+from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.results import Result
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
@@ -98,7 +98,7 @@ class Experiment:
         return tuple(dict.fromkeys(self.jobs + self.sweep_jobs))
 
     def run(
-        self, *, executor: Executor | None = None, progress: Progress = lambda pulls: None
+        self, *, executor: Executor | None = None, progress: OnProgress = lambda pulls: None
     ) -> dict[Job, Result]:
         checks.running(executor, progress)
         return run_jobs(self.all_jobs, self.runs, executor=executor, progress=progress)

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from bandit_engine.base.errors import WorkerError
 from bandit_engine.blocks import FULL_BLOCK, Job, run_blocks, schedule
-from bandit_engine.processes.tracking import Board, Progress, report
+from bandit_engine.processes.tracking import OnProgress, ProgressBoard, report
 from bandit_engine.results import Result, Tally
 from bandit_engine.rounds.summaries import BlockResult
 
@@ -24,7 +24,7 @@ def run_jobs(
     *,
     executor: Executor | None = None,
     tasks_in_flight: int | None = None,
-    progress: Progress = lambda pulls: None,
+    progress: OnProgress = lambda pulls: None,
 ) -> dict[Job, Result]:
     """Each different job is run once. `progress` is told of pulls as they are made.
 
@@ -41,9 +41,9 @@ def run_jobs(
         batch = FULL_BLOCK if len(tallies) * runs >= limit * FULL_BLOCK else FULL_BLOCK // 2
         # A block of a student's policy can take minutes, so it is followed while it runs.
         follow = isinstance(executor, ProcessPoolExecutor) and any(
-            job.policy.replay_only for job in tallies
+            job.policy.is_own for job in tallies
         )
-        with closing(Board(limit)) if follow else nullcontext() as board:
+        with closing(ProgressBoard(limit)) if follow else nullcontext() as board:
             _share_out(_tasks(tallies.values(), batch, 1), executor, limit, progress, board)
     return {job: result for job, tally in tallies.items() if (result := tally.result())}
 
@@ -52,7 +52,7 @@ def _tasks(
     tallies: Iterable[Tally], batch: int, own_batch: int
 ) -> Iterator[tuple[Tally, list[range]]]:
     for tally in tallies:
-        size = own_batch if tally.job.policy.replay_only else batch
+        size = own_batch if tally.job.policy.is_own else batch
         for _, blocks in groupby(schedule(tally.runs), key=lambda block: block.start // size):
             yield tally, list(blocks)
 
@@ -61,8 +61,8 @@ def _share_out(
     tasks: Iterator[tuple[Tally, list[range]]],
     executor: Executor,
     limit: int,
-    progress: Progress,
-    board: Board | None,
+    progress: OnProgress,
+    board: ProgressBoard | None,
 ) -> None:
     in_flight: deque[tuple[Tally, Future[list[BlockResult]], int]] = deque()
     told = [0] * limit  # The pulls that `progress` has heard of, for the task in each slot.

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job
-from bandit_engine.lab.report import results_table
+from bandit_engine.lab.results_table import results_table
 from bandit_engine.lab.running import run_jobs
 from bandit_engine.policies import Policy, as_policies
-from bandit_engine.processes.tracking import Progress
+from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.results import Result
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.streams import fresh_seed
@@ -39,7 +39,7 @@ class Simulation:
         return len(self.results)
 
     def __repr__(self) -> str:
-        return results_table(self)
+        return results_table(self.results)
 
 
 def simulate(
@@ -51,7 +51,7 @@ def simulate(
     seed: int | None = None,
     executor: Executor | None = None,
     tasks_in_flight: int | None = None,
-    progress: Progress = lambda pulls: None,
+    progress: OnProgress = lambda pulls: None,
 ) -> Simulation:
     """Play every policy on the same dealt payouts. The last three arguments are `run_jobs`'s."""
     machines = as_world(machines)

@@ -128,7 +128,7 @@ class ExactState:
 
 
 @dataclass(frozen=True)
-class Figure(Generic[State]):
+class FigureRule(Generic[State]):
     """`compute` is given the machine or policy, from 0, if the figure is `numbered`."""
 
     compute: Callable[[State, int], Any]
@@ -152,60 +152,60 @@ def _fine_percent(share: float) -> str:
     return "under 0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
-def _option(name: str) -> Figure[Any]:
-    return Figure(lambda state, _: name in state.options)
+def _option(name: str) -> FigureRule[Any]:
+    return FigureRule(lambda state, _: name in state.options)
 
 
 def _measured(
     of: Callable[[Result], float | None], style: Callable[[float], str] = _tenths
-) -> Figure[ExperimentState]:
-    return Figure(lambda s, policy: s.measure(policy, of), style, True)
+) -> FigureRule[ExperimentState]:
+    return FigureRule(lambda s, policy: s.measure(policy, of), style, True)
 
 
-_GAME: dict[str, Figure[GameState]] = {
-    "round": Figure(lambda s, _: s.game.round),
-    "t": Figure(lambda s, _: s.game.round + 1),
-    "rounds": Figure(lambda s, _: s.game.setup.rounds),
-    "won": Figure(lambda s, _: s.total("winnings")),
-    "regret": Figure(lambda s, _: s.total("regret"), _tenths),
-    "realised": Figure(lambda s, _: s.total("realised_regret"), _tenths),
-    "perfect": Figure(lambda s, _: s.game.deck.best_totals[s.game.round], _tenths),
-    "rival_won": Figure(lambda s, _: s.total("winnings", 1)),
-    "rival_regret": Figure(lambda s, _: s.total("regret", 1), _tenths),
-    "best": Figure(lambda s, _: np.argmax(s.means) + 1),
-    "best_mean": Figure(lambda s, _: s.means.max(), exact),
-    "tried": Figure(lambda s, _: np.count_nonzero(s.seen.pulls)),
-    "alpha": Figure(lambda s, _: s.alpha, exact),
-    "edited": Figure(lambda s, _: s.game.edited),
-    "guesses": Figure(lambda s, _: s.tally[1]),
-    "right_guesses": Figure(lambda s, _: s.tally[0]),
-    "redraws": Figure(lambda s, _: s.redraws),
-    "failures": Figure(lambda s, _: s.failures),
+_GAME: dict[str, FigureRule[GameState]] = {
+    "round": FigureRule(lambda s, _: s.game.round),
+    "t": FigureRule(lambda s, _: s.game.round + 1),
+    "rounds": FigureRule(lambda s, _: s.game.setup.rounds),
+    "won": FigureRule(lambda s, _: s.total("winnings")),
+    "regret": FigureRule(lambda s, _: s.total("regret"), _tenths),
+    "realised": FigureRule(lambda s, _: s.total("realised_regret"), _tenths),
+    "perfect": FigureRule(lambda s, _: s.game.deck.best_totals[s.game.round], _tenths),
+    "rival_won": FigureRule(lambda s, _: s.total("winnings", 1)),
+    "rival_regret": FigureRule(lambda s, _: s.total("regret", 1), _tenths),
+    "best": FigureRule(lambda s, _: np.argmax(s.means) + 1),
+    "best_mean": FigureRule(lambda s, _: s.means.max(), exact),
+    "tried": FigureRule(lambda s, _: np.count_nonzero(s.seen.pulls)),
+    "alpha": FigureRule(lambda s, _: s.alpha, exact),
+    "edited": FigureRule(lambda s, _: s.game.edited),
+    "guesses": FigureRule(lambda s, _: s.tally[1]),
+    "right_guesses": FigureRule(lambda s, _: s.tally[0]),
+    "redraws": FigureRule(lambda s, _: s.redraws),
+    "failures": FigureRule(lambda s, _: s.failures),
     "realised_on": _option("realised"),
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
-    "mean": Figure(lambda s, i: s.means[i], exact, True),
-    "gap": Figure(lambda s, i: round(s.game.deck.gaps_at(s.game.round)[i], 9), exact, True),
-    "pulls": Figure(lambda s, i: s.seen.pulls[i, 0], numbered=True),
-    "wins": Figure(lambda s, i: s.seen.totals[i, 0], numbered=True),
-    "average": Figure(lambda s, i: s.seen.averages[i, 0], figure, True),
-    "cost": Figure(lambda s, i: s.costs[i], _tenths, True),
-    "radius": Figure(lambda s, i: s.seen.radii(s.alpha)[i, 0], figure, True),
-    "upper": Figure(lambda s, i: (s.seen.averages + s.seen.radii(s.alpha))[i, 0], figure, True),
-    "u": Figure(lambda s, i: s.proof and s.proof.thresholds[i], _tenths, True),
-    "chance": Figure(GameState.chance, prediction.percent, True),
-    "share": Figure(GameState.share, prediction.percent, True),
+    "mean": FigureRule(lambda s, i: s.means[i], exact, True),
+    "gap": FigureRule(lambda s, i: round(s.game.deck.gaps_at(s.game.round)[i], 9), exact, True),
+    "pulls": FigureRule(lambda s, i: s.seen.pulls[i, 0], numbered=True),
+    "wins": FigureRule(lambda s, i: s.seen.totals[i, 0], numbered=True),
+    "average": FigureRule(lambda s, i: s.seen.averages[i, 0], figure, True),
+    "cost": FigureRule(lambda s, i: s.costs[i], _tenths, True),
+    "radius": FigureRule(lambda s, i: s.seen.radii(s.alpha)[i, 0], figure, True),
+    "upper": FigureRule(lambda s, i: (s.seen.averages + s.seen.radii(s.alpha))[i, 0], figure, True),
+    "u": FigureRule(lambda s, i: s.proof and s.proof.thresholds[i], _tenths, True),
+    "chance": FigureRule(GameState.chance, prediction.percent, True),
+    "share": FigureRule(GameState.share, prediction.percent, True),
 }
 
-_EXPERIMENT: dict[str, Figure[ExperimentState]] = {
-    "rounds": Figure(lambda s, _: s.experiment.rounds),
-    "runs": Figure(lambda s, _: s.experiment.runs),
-    "worst": Figure(lambda s, _: s.worst),
-    "slope": Figure(lambda s, _: s.slope, figure),
-    "lai_robbins": Figure(
+_EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
+    "rounds": FigureRule(lambda s, _: s.experiment.rounds),
+    "runs": FigureRule(lambda s, _: s.experiment.runs),
+    "worst": FigureRule(lambda s, _: s.worst),
+    "slope": FigureRule(lambda s, _: s.slope, figure),
+    "lai_robbins": FigureRule(
         lambda s, _: s.slope and s.slope * math.log(s.experiment.rounds), _tenths
     ),
-    "slider": Figure(lambda s, _: getattr(s.experiment.policies[-1], s.slider, None), exact),
+    "slider": FigureRule(lambda s, _: getattr(s.experiment.policies[-1], s.slider, None), exact),
     "spread_on": _option("spread"),
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
@@ -217,36 +217,36 @@ _EXPERIMENT: dict[str, Figure[ExperimentState]] = {
     "lowest": _measured(lambda result: float(result.regrets.min())),
     "highest": _measured(lambda result: float(result.regrets.max())),
     "bound": _measured(lambda result: result.bound),
-    "stuck": Figure(lambda s, p: s.measure(p, s.stuck_share), prediction.percent, True),
+    "stuck": FigureRule(lambda s, p: s.measure(p, s.stuck_share), prediction.percent, True),
 }
 
-_COVERAGE: dict[str, Figure[Coverage]] = {
-    "mean": Figure(lambda s, _: s.mean, exact),
-    "samples": Figure(lambda s, _: s.samples),
-    "delta": Figure(lambda s, _: s.delta, prediction.percent),
-    "radius": Figure(lambda s, _: s.radius, figure),
-    "repeats": Figure(lambda s, _: len(s.averages)),
-    "average": Figure(lambda s, _: s.averages[-1] if len(s.averages) else None, figure),
-    "misses": Figure(lambda s, _: s.missed.sum()),
-    "miss_rate": Figure(lambda s, _: _ratio(s.missed.sum(), len(s.averages)), _fine_percent),
+_COVERAGE: dict[str, FigureRule[Coverage]] = {
+    "mean": FigureRule(lambda s, _: s.mean, exact),
+    "samples": FigureRule(lambda s, _: s.samples),
+    "delta": FigureRule(lambda s, _: s.delta, prediction.percent),
+    "radius": FigureRule(lambda s, _: s.radius, figure),
+    "repeats": FigureRule(lambda s, _: len(s.averages)),
+    "average": FigureRule(lambda s, _: s.averages[-1] if len(s.averages) else None, figure),
+    "misses": FigureRule(lambda s, _: s.missed.sum()),
+    "miss_rate": FigureRule(lambda s, _: _ratio(s.missed.sum(), len(s.averages)), _fine_percent),
 }
 
-_EXACT: dict[str, Figure[ExactState]] = {
-    "alpha": Figure(lambda s, _: s.alpha, exact),
-    "rounds": Figure(lambda s, _: s.found and s.found.x[-1]),
+_EXACT: dict[str, FigureRule[ExactState]] = {
+    "alpha": FigureRule(lambda s, _: s.alpha, exact),
+    "rounds": FigureRule(lambda s, _: s.found and s.found.x[-1]),
 }
 
-TABLES: dict[type[Scene], Mapping[str, Figure[Any]]] = {
+TABLES: dict[type[Scene], Mapping[str, FigureRule[Any]]] = {
     GameScene: _GAME,
     ExperimentScene: _EXPERIMENT,
     CoverageScene: _COVERAGE,
     PeekingScene: _EXACT
     | {
-        "delta": Figure(lambda s, _: s.delta, prediction.percent),
-        "fixed": Figure(lambda s, _: s.last(0), prediction.percent),
-        "growing": Figure(lambda s, _: s.last(1), _fine_percent),
+        "delta": FigureRule(lambda s, _: s.delta, prediction.percent),
+        "fixed": FigureRule(lambda s, _: s.last(0), prediction.percent),
+        "growing": FigureRule(lambda s, _: s.last(1), _fine_percent),
     },
-    ShortcutScene: _EXACT | {"ratio": Figure(lambda s, _: s.last(0), figure)},
+    ShortcutScene: _EXACT | {"ratio": FigureRule(lambda s, _: s.last(0), figure)},
 }
 
 
@@ -270,7 +270,7 @@ class Figures:
         return with_margin(value, 2 * error) if error else entry.style(value)
 
 
-def find_figure(scene: Scene, name: str) -> tuple[Figure[Any], int]:
+def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     """The entry for a name such as regret or pulls.2, and its machine or policy from 0."""
     table, parts = TABLES[type(scene)], _NAME.fullmatch(name)
     if not parts or parts[1] not in table:

@@ -100,7 +100,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class WrongAnswer:
     answer: float | str
     why_not: Passage
 
@@ -121,7 +121,7 @@ class Question:
     right: Passage
     wrong: Passage
     choices: tuple[Choice, ...]
-    mistakes: tuple[Mistake, ...]
+    mistakes: tuple[WrongAnswer, ...]
 
     def judge(self, given: float, lookup: Lookup) -> Feedback | None:
         """None while the answer is not known."""

@@ -22,12 +22,12 @@ from bandit_engine.lessons.lesson import (
     Condition,
     GameScene,
     Lesson,
-    Mistake,
     Part,
     Question,
     Scene,
     Step,
     Task,
+    WrongAnswer,
 )
 from bandit_engine.lessons.markup import Passage, parse_passage
 from bandit_engine.lessons.scene_tables import (
@@ -278,7 +278,7 @@ def _question(table: _Question, scene: Scene) -> Question:
     for place, mistake in enumerate(table.mistakes, start=1):
         with blaming(f"mistake {place}"):
             why_not = _passage(mistake.why_not, "why_not", scene)
-            mistakes.append(Mistake(_answer(mistake.answer, scene), why_not))
+            mistakes.append(WrongAnswer(_answer(mistake.answer, scene), why_not))
     return Question(
         _passage(table.text, "text", scene),
         answer,

@@ -9,7 +9,7 @@ from typing import TypeGuard
 
 from bandit_engine.base.wording import listed
 from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.own.mistakes import Mistake
+from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.policies import Policy
 
 _NEEDED = (
@@ -63,7 +63,7 @@ def _policies(classes: list[type]) -> list[type]:
     return [kind for kind in found if not any(kind in other.__mro__[1:] for other in found)]
 
 
-def _no_policy(module: ModuleType, classes: list[type]) -> Mistake:
+def _no_policy(module: ModuleType, classes: list[type]) -> CodeMistake:
     if not classes:
         functions = [
             name
@@ -71,7 +71,7 @@ def _no_policy(module: ModuleType, classes: list[type]) -> Mistake:
             if inspect.isfunction(value) and value.__module__ == module.__name__
         ]
         only = f", only {listed(f'{name}()' for name in functions[:6])}" if functions else ""
-        return Mistake(f"it defines no class{only}. {_NEEDED}")
+        return CodeMistake(f"it defines no class{only}. {_NEEDED}")
     # The likeliest attempt comes last.
     classes = sorted(classes, key=lambda k: hasattr(k, "select_arm") or hasattr(k, "update"))[-3:]
     found = []
@@ -80,7 +80,7 @@ def _no_policy(module: ModuleType, classes: list[type]) -> Mistake:
         names = listed(f"{name}()" for name in list(methods)[:6]) if methods else "no methods"
         found.append(f"{kind.__name__} has {names}")
     first = next(filter(inspect.isfunction, vars(classes[-1]).values()), None)
-    return Mistake(f"{'; '.join(found)}. {_NEEDED}", first)
+    return CodeMistake(f"{'; '.join(found)}. {_NEEDED}", first)
 
 
 def arguments_for(kind: type, setting: Setting) -> tuple[list[int], dict[str, int]]:
@@ -97,7 +97,7 @@ def arguments_for(kind: type, setting: Setting) -> tuple[list[int], dict[str, in
     if not parameters or (_is_other(parameters[0]) and not _ARMS & _words(parameters[0])):
         found = f"takes {parameters[0].name} first" if parameters else "takes nothing"
         problem = f"{kind.__name__}() {found}, but needs the number of arms: __init__(self, n_arms)"
-        raise Mistake(problem, init or vars(kind).get("select_arm"))
+        raise CodeMistake(problem, init or vars(kind).get("select_arm"))
     by_position: list[int] = []
     by_name: dict[str, int] = {}
     for place, parameter in enumerate(parameters):
@@ -107,7 +107,7 @@ def arguments_for(kind: type, setting: Setting) -> tuple[list[int], dict[str, in
         elif _is_horizon(parameter) or (place == 1 and required and not _is_other(parameter)):
             value = setting.rounds
         elif required:
-            raise Mistake(
+            raise CodeMistake(
                 f"{kind.__name__}() is given only the number of arms and the horizon, in that "
                 f"order, so {parameter.name} needs a default value",
                 init,
@@ -129,7 +129,7 @@ def _check_methods(kind: type) -> None:
             swapped = name == "update" and "reward" in "".join(given[1:2])
             if swapped or not takes(method, len(wanted)):
                 found, needed = (f"{name}({', '.join(names)})" for names in (given, wanted))
-                raise Mistake(f"{kind.__name__} has {found}, but needs {needed}", method)
+                raise CodeMistake(f"{kind.__name__} has {found}, but needs {needed}", method)
 
 
 def takes(function: object, count: int) -> bool:

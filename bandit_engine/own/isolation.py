@@ -25,7 +25,7 @@ from bandit_engine.own.helpers import helper_sources
 from bandit_engine.own.mistakes import cause_of_death, describe
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.processes.tracking import Progress
+from bandit_engine.processes.tracking import OnProgress
 
 Outcome = TypeVar("Outcome")
 Work = Callable[[OwnCode], Outcome]
@@ -57,7 +57,7 @@ def read_own_policy(path: Path | str) -> OwnPolicy:
     return OwnPolicy(path.name, source, resolved, helpers, str(path))
 
 
-def isolated(own: Policy, work: Work[Outcome], progress: Progress | None) -> Outcome:
+def isolated(own: Policy, work: Work[Outcome], progress: OnProgress | None) -> Outcome:
     """`work` must be picklable. `progress` is called often, and an error from it ends the child."""
     assert isinstance(own, OwnPolicy)
     if own.path is None:

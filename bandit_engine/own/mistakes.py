@@ -13,7 +13,7 @@ Place = tuple[str, int | None]  # A file and a line.
 _GUARD = 'Code that is no part of the policy belongs under if __name__ == "__main__":'
 
 
-class Mistake(Exception):
+class CodeMistake(Exception):
     """Something wrong that the student's code did not raise itself. `culprit` is a function."""
 
     def __init__(self, problem: str, culprit: object = None) -> None:
@@ -26,7 +26,7 @@ def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
     frames = list(traceback.walk_tb(error.__traceback__))
     places: list[Place] = [(frame.f_code.co_filename, line) for frame, line in frames]
     problem = f"{type(error).__name__}: {error}".removesuffix(": ")
-    if isinstance(error, Mistake):
+    if isinstance(error, CodeMistake):
         places, problem = error.places, str(error)
     elif isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))

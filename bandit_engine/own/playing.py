@@ -11,7 +11,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import is_plain
 from bandit_engine.own.code import OwnCode
-from bandit_engine.own.mistakes import Mistake
+from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.subclasses import OneRun
 from bandit_engine.rounds.clock import Clock
 from bandit_engine.world.deck import Deck
@@ -63,4 +63,4 @@ def as_arm(answer: Any, arms: int, select: object) -> int:
             return arm
     given = "nothing" if answer is None else reprlib.repr(answer)
     problem = f"select_arm must return an int from 0 to {arms - 1}, but returned {given}"
-    raise Mistake(problem, select)
+    raise CodeMistake(problem, select)

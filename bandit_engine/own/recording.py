@@ -11,7 +11,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import takes
 from bandit_engine.own.code import OwnCode
-from bandit_engine.own.mistakes import Mistake
+from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.playing import as_arm, play, seat
 from bandit_engine.own.subclasses import OneRun
 from bandit_engine.policies.decision import TIE
@@ -46,7 +46,7 @@ def record(code: OwnCode, kind: type, deck: Deck) -> Recording:
         elif not computed:
             try:
                 scores[index] = _as_scores(getattr(player, "scores", None), arms, None)
-            except Mistake:
+            except CodeMistake:
                 misfits.append(index)
         return arm
 
@@ -120,4 +120,4 @@ def _as_scores(given: Any, arms: int, culprit: object) -> Floats:
         scores = np.array([] if given is None else given, np.float64).ravel()
         if len(scores) in (0, arms):
             return scores if len(scores) else np.full(arms, np.nan)
-    raise Mistake(f"scores must return a list of {arms} numbers, one for each arm", culprit)
+    raise CodeMistake(f"scores must return a list of {arms} numbers, one for each arm", culprit)

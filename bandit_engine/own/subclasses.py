@@ -10,7 +10,7 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.own.classes import is_plain
 from bandit_engine.own.code import Position
-from bandit_engine.own.mistakes import Mistake
+from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.policies import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.own import OwnPolicy
@@ -27,7 +27,7 @@ class Checked:
 
     def __init__(self, kind: type[Policy], setting: Setting, runs: int) -> None:
         if kind.scores is Policy.scores:
-            raise Mistake(f"{kind.__name__} has no method scores(self, seen, draws)")
+            raise CodeMistake(f"{kind.__name__} has no method scores(self, seen, draws)")
         self._kind, self._policy, self._shape = kind, kind(), (setting.machines, runs)
         self._unchecked_scores = self._policy.scores
         vars(self._policy)["scores"] = self._checked_scores
@@ -45,31 +45,33 @@ class Checked:
         candidates = decision.candidates
         if np.shape(candidates) != self._shape or not candidates.any(axis=0).all():
             problem = "decide must leave at least one candidate machine in each run"
-            raise Mistake(problem, self._kind.decide)
+            raise CodeMistake(problem, self._kind.decide)
         return decision
 
     def learn(self, choices: Ints, rewards: Floats) -> None:
         t = self._seen.t
         self._policy.learn(self._seen, choices, rewards, self._draws)
         if self._seen.t != t + 1:
-            raise Mistake("learn must call seen.record(choices, rewards) once", self._kind.learn)
+            raise CodeMistake(
+                "learn must call seen.record(choices, rewards) once", self._kind.learn
+            )
 
     def _checked_scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         returned, culprit = _on_copies(self._unchecked_scores, seen, draws), self._kind.scores
         try:
             scores = np.asarray(returned, np.float64)
         except (TypeError, ValueError):
-            raise Mistake("scores must return numbers", culprit) from None
+            raise CodeMistake("scores must return numbers", culprit) from None
         if self._shape[1] == 1 and scores.shape == self._shape[:1]:
             scores = scores[:, None]
         if scores.shape != self._shape:
             got = "nothing" if returned is None else f"the shape {scores.shape}"
             problem = f"scores must return machines × runs, here {self._shape}, but returned {got}"
-            raise Mistake(problem, culprit)
+            raise CodeMistake(problem, culprit)
         first_pulls = seen.any_untried and self._policy.tries_each_first(seen.setting)
         if not first_pulls and np.count_nonzero(np.isnan(scores)):
             machine = int(np.isnan(scores).any(axis=1).argmax()) + 1
-            raise Mistake(f"scores returned NaN for machine {machine}", culprit)
+            raise CodeMistake(f"scores returned NaN for machine {machine}", culprit)
         return scores
 
 
@@ -102,7 +104,7 @@ class OneRun:
 class ManyRuns(OwnPolicy):
     """The subclass in a `Batch`. Each decision becomes the record that OwnPolicy replays."""
 
-    replay_only = False
+    is_own = False
 
     def __init__(self, kind: type[Policy], position: Position) -> None:
         super().__init__(kind.__name__)

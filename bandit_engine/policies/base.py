@@ -29,8 +29,8 @@ class Policy(ABC):
     summary: ClassVar[str]
     # Whether replaying `learn` over another player's history gives a state that it can play from.
     can_take_over: ClassVar[bool] = True
-    # Whether it decides in another process, and here can only replay a record of that.
-    replay_only: ClassVar[bool] = False
+    # Whether it is a student's own. That decides in another process, and here is only replayed.
+    is_own: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():

@@ -17,7 +17,7 @@ from bandit_engine.policies.explanation import (
     best_estimate_clause,
     live,
 )
-from bandit_engine.policies.parameters import Kind, Parameter, Slider, declare
+from bandit_engine.policies.parameters import Parameter, ParameterKind, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
 
 
@@ -36,7 +36,7 @@ class ExploreThenCommit(Policy):
             least=1,
             most=1_000_000,
             always_in_label=True,
-            kind=Kind.WHOLE,
+            kind=ParameterKind.WHOLE,
             slider=Slider(1, 500, logarithmic=True),
         )
     )

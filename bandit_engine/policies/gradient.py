@@ -11,7 +11,7 @@ from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.chances import Lottery, softmax
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move, about, live
-from bandit_engine.policies.parameters import Kind, Parameter, Slider, declare
+from bandit_engine.policies.parameters import Parameter, ParameterKind, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, loop
 
 _RULE_TEX = r"\pi_i = e^{H_i} \,/\, \Sigma_j \, e^{H_j}"
@@ -35,7 +35,9 @@ class Gradient(Lottery):
         )
     )
     baseline: bool = declare(
-        Parameter("baseline", "Compares a payout with the average so far", True, kind=Kind.SWITCH)
+        Parameter(
+            "baseline", "Compares a payout with the average so far", True, kind=ParameterKind.SWITCH
+        )
     )
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:

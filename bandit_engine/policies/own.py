@@ -36,7 +36,7 @@ class OwnPolicy(Policy):
     name = "own"
     summary = "Your own policy."
     can_take_over = False
-    replay_only = True
+    is_own = True
 
     file_name: str
     source: bytes = field(default=b"", repr=False)

@@ -13,7 +13,7 @@ from bandit_engine.base.wording import exact
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
-class Kind(StrEnum):
+class ParameterKind(StrEnum):
     NUMBER = "number"
     WHOLE = "whole"
     SWITCH = "switch"
@@ -39,7 +39,7 @@ class Parameter:
     most: float = 1
     excludes_least: bool = False
     always_in_label: bool = False
-    kind: Kind = Kind.NUMBER
+    kind: ParameterKind = ParameterKind.NUMBER
     slider: Slider | None = None  # None for a switch.
     left_out: str = "off"  # What an empty field shows.
 
@@ -49,18 +49,18 @@ class Parameter:
 
     @property
     def range_text(self) -> str:
-        if self.kind is Kind.SWITCH:
+        if self.kind is ParameterKind.SWITCH:
             return "true or false"
         least, most = exact(self.least), exact(self.most)
         if self.excludes_least:
             return f"above {least} and at most {most}"
-        return f"{'a whole number ' * (self.kind is Kind.WHOLE)}from {least} to {most}"
+        return f"{'a whole number ' * (self.kind is ParameterKind.WHOLE)}from {least} to {most}"
 
     def check(self, value: object, name: str) -> float | None:
         if value is None and self.optional:
             return None
         called = name if name == self.symbol else f"{name} ({self.symbol})"
-        if self.kind is Kind.SWITCH:
+        if self.kind is ParameterKind.SWITCH:
             if not isinstance(value, bool):
                 raise InputError(f"{called} must be {self.range_text}, not {value!r}.")
             return value
@@ -73,10 +73,10 @@ class Parameter:
         if (
             not self.least <= number <= self.most
             or (self.excludes_least and number == self.least)
-            or (self.kind is Kind.WHOLE and not number.is_integer())
+            or (self.kind is ParameterKind.WHOLE and not number.is_integer())
         ):
             raise InputError(f"{called} must be {self.range_text}, not {exact(number)}.")
-        return int(number) if self.kind is Kind.WHOLE else number
+        return int(number) if self.kind is ParameterKind.WHOLE else number
 
     def parse(self, text: str, name: str) -> float | None:
         if not text.strip() and self.optional:
@@ -91,21 +91,21 @@ class Parameter:
         """What `parse` reads back as exactly this value."""
         if value is None:
             return ""
-        if self.kind is Kind.SWITCH:
+        if self.kind is ParameterKind.SWITCH:
             return "true" if value else "false"
         return repr(float(value) + 0.0).removesuffix(".0")
 
     def shown(self, value: float) -> str:
         """As it stands in a label."""
-        return self.text(value) if self.kind is Kind.SWITCH else exact(value)
+        return self.text(value) if self.kind is ParameterKind.SWITCH else exact(value)
 
     def _read(self, text: str) -> float:
         match self.kind:
-            case Kind.NUMBER:
+            case ParameterKind.NUMBER:
                 return parse_number(text, self.most)
-            case Kind.WHOLE:
+            case ParameterKind.WHOLE:
                 return parse_whole_number(text)
-            case Kind.SWITCH:
+            case ParameterKind.SWITCH:
                 word = text.strip().lower()
                 if word not in _YES + _NO:
                     raise InputError(f"{quoted(text)} is neither true nor false.")

@@ -9,7 +9,7 @@ from struct import Struct
 from typing import TypeVar
 
 Outcome = TypeVar("Outcome")
-Progress = Callable[[int], object]
+OnProgress = Callable[[int], object]
 
 # Each slot has two cells, and each cell one writer: the worker's progress, the parent's order.
 _CELL = Struct("q")
@@ -20,7 +20,7 @@ class CalledOff(Exception):
     pass
 
 
-class Board:
+class ProgressBoard:
     """Shared memory with a slot for each task that can run at one time."""
 
     def __init__(self, slots: int) -> None:

@@ -161,7 +161,7 @@ class Agent(Player):
         super().__init__(deck, edits)
         self.twin_number = twin_number  # Tells identical policies, and their dice, apart.
         self.script = script or Recording(np.empty(0, np.intp), None)
-        if policy.replay_only and len(self.script.choices) < deck.rounds:
+        if policy.is_own and len(self.script.choices) < deck.rounds:
             raise InputError(f"{policy} has not been played from its file for this game.")
         self._dice = Dice(deck.seed, policy.name, [range(1)], twin_number)
         self._draws: Floats | None = None

@@ -11,7 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_engine.lab.tables import view_rows
+from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.play.game import Game
 from bandit_engine.replay import record_run
 from bandit_engine.results import Result
@@ -221,7 +221,7 @@ class ExperimentPlot(ChartCard):
 
     def _status_text(self) -> str:
         runner = self.runner
-        if runner.busy and any(policy.replay_only for policy in self.experiment.policies):
+        if runner.busy and any(policy.is_own for policy in self.experiment.policies):
             made, total = runner.pulls  # Slow code hardly moves the bar.
             return f"Computing… {made:,} of {total:,} pulls."
         if runner.busy:

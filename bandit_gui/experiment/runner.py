@@ -27,7 +27,7 @@ class _Work:
 
 def _urgency(work: _Work) -> tuple[bool, int, bool]:
     """Least first. A student's code, which may be slow, takes one worker until it has answered."""
-    own, start = work.tally.job.policy.replay_only, work.block.start
+    own, start = work.tally.job.policy.is_own, work.block.start
     return own and start > 0 and not work.tally.finished, start, own
 
 
@@ -60,7 +60,7 @@ class Runner(QObject):
 
     @property
     def own_policy_failed(self) -> bool:
-        return any(job.policy.replay_only for job in self._failed)
+        return any(job.policy.is_own for job in self._failed)
 
     @property
     def progress(self) -> float:
@@ -90,7 +90,7 @@ class Runner(QObject):
             if work.tally in self._wanted:
                 keep = first or not waiting_for_a_first_answer
             else:  # A student's code may be slow however few the rounds.
-                keep = first and job.rounds <= _BRIEF_ROUNDS and not job.policy.replay_only
+                keep = first and job.rounds <= _BRIEF_ROUNDS and not job.policy.is_own
             if not keep:
                 self._call_off(work)
         self.resume()

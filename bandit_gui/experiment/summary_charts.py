@@ -5,9 +5,9 @@ import numpy as np
 from bandit_engine import theory
 from bandit_engine.base import limits
 from bandit_engine.base.wording import exact, reading
+from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
 from bandit_engine.lab.sweeps import Measure
-from bandit_engine.lab.tables import Rows
 from bandit_engine.results import Result, paired_difference
 from bandit_engine.world.machines import Machines
 from bandit_gui.experiment.curve_charts import band_note

@@ -13,7 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies import POLICIES, Policy
-from bandit_engine.policies.parameters import Kind
+from bandit_engine.policies.parameters import ParameterKind
 from bandit_gui.services.own_policies import OwnPolicies, is_waiting, path_of
 from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.commands import popup_menu
@@ -132,7 +132,7 @@ def slider_for(policy: Policy, name: str) -> SliderField:
     parameter = policy.parameters()[name]
     assert parameter.slider is not None
     read, text = partial(parameter.parse, name=name), parameter.text(getattr(policy, name))
-    whole = parameter.kind is Kind.WHOLE
+    whole = parameter.kind is ParameterKind.WHOLE
     field = SliderField(parameter.symbol, read, text, parameter.slider, whole=whole)
     field.explain(f"{parameter.meaning}; {parameter.range_text}.")
     field.edit.setPlaceholderText(parameter.left_out if parameter.optional else "")

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from bandit_engine.base.wording import decimals_to_tell_apart, exact, figure, worked_product
-from bandit_engine.files.spreadsheets import Cell
+from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
-from bandit_engine.lab.tables import Rows
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot, standings
 from bandit_gui.game.belief_picture import leading_scores

@@ -103,7 +103,7 @@ class Keeper:
 @lru_cache(maxsize=256)
 def file_for(experiment: Experiment) -> str:
     """A file cannot hold own policies, so Greedy keeps their places."""
-    policies = (Greedy() if each.replay_only else each for each in experiment.policies)
+    policies = (Greedy() if each.is_own else each for each in experiment.policies)
     return experiment_text(replace(experiment, policies=tuple(policies)))
 
 

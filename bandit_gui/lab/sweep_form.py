@@ -11,7 +11,7 @@ from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import exact
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.sweeps import GAP, Axis, Measure, Sweep
-from bandit_engine.policies.parameters import Kind, Parameter
+from bandit_engine.policies.parameters import Parameter, ParameterKind
 from bandit_engine.world.machines import Machines
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Field, combo
@@ -95,7 +95,7 @@ class SweepForm(QWidget):
         elif (parameter := self._parameters().get(name)) and (span := parameter.slider):
             spaced = np.geomspace if span.logarithmic else np.linspace
             values = [float(f"{v:.2g}") for v in spaced(span.low, span.high, _SUGGESTED_VALUES)]
-            whole = parameter.kind is Kind.WHOLE
+            whole = parameter.kind is ParameterKind.WHOLE
             self.values.edit.setText(_text([round(v) if whole else v for v in values]))
             self.logarithmic.setChecked(span.logarithmic)
         self.edited.emit()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.base.wording import counted, exact, figure
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import CoverageScene, Step

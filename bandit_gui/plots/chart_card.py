@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Rows
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_chart

@@ -10,8 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.files.spreadsheets import Cell
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, wrapped

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer
 
 from bandit_engine.base.errors import WorkerError, WorkerStartError
-from bandit_engine.processes.tracking import Board
+from bandit_engine.processes.tracking import ProgressBoard
 from bandit_engine.processes.workers import WorkerPool
 
 Outcome = TypeVar("Outcome")
@@ -35,7 +35,7 @@ class Background(QObject):
         super().__init__(parent)
         self.worker_count = min(os.cpu_count() or 1, 8)
         self._pool: WorkerPool | None = None
-        self._board: Board | None = None
+        self._board: ProgressBoard | None = None
         self._waiting: list[_Task] = []
         self._running: dict[Future[Any], _Task] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -102,7 +102,7 @@ class Background(QObject):
     def _fill_slots(self) -> None:
         while self._waiting and len(self._running) < self.worker_count:
             self._pool = self._pool or WorkerPool(self.worker_count)
-            self._board = self._board or Board(self.worker_count)
+            self._board = self._board or ProgressBoard(self.worker_count)
             task, taken = self._waiting[0], {each.slot for each in self._running.values()}
             task.slot = min(set(range(self.worker_count)) - taken)
             future = self._pool.submit(self._board.tracked(task.slot, task.work))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from bandit_engine.base.wording import keeping_floor
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.proof import FAILURES, ProofView, Tag
 from bandit_gui.game.proof_marks import draw_failure, tag_colour
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_text, text_width

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 
 from bandit_engine.base.wording import figure
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.teach.prediction import percent
 from bandit_engine.teach.review import MOST_STRETCHES, Review, review
 from bandit_gui.game.controller import Controller

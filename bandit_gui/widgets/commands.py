@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Rows
 from bandit_gui.widgets.controls import literal
 
 # Keys that the focused control handles, and that are therefore no commands.

@@ -14,8 +14,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from bandit_engine.base.wording import reading
-from bandit_engine.files.spreadsheets import Cell
-from bandit_engine.lab.tables import Rows
+from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_gui.widgets.canvas import LEFT, RIGHT
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.look import scaled

@@ -20,7 +20,7 @@ from bandit_engine import (
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.files.spreadsheets import csv_bytes, csv_text
 from bandit_engine.lab.experiments import View
-from bandit_engine.lab.tables import view_rows
+from bandit_engine.lab.view_rows import view_rows
 
 TEXT = """format = "bandit-arcade-experiment"
 version = 1

@@ -21,7 +21,7 @@ from bandit_engine import (
 from bandit_engine.blocks import Job, run_blocks
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.classes import arguments_for, policy_class
-from bandit_engine.own.mistakes import Mistake
+from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.playing import as_arm
 from bandit_engine.policies.own import told_apart
 from bandit_engine.replay import record_run
@@ -240,7 +240,7 @@ def test_the_horizon_goes_only_to_a_parameter_that_means_it(parameters, given):
     names = {}
     exec(plain("pass", f"def __init__(self, {parameters}): pass"), names)
     if isinstance(given, str):
-        with pytest.raises(Mistake, match=given):
+        with pytest.raises(CodeMistake, match=given):
             arguments_for(names["Mine"], Setting(3, 50))
     else:
         assert arguments_for(names["Mine"], Setting(3, 50)) == given
@@ -253,13 +253,13 @@ def test_the_last_policy_plays_and_other_names_are_listed():
         return policy_class(module, []).__name__
 
     assert chosen(plain("pass") + plain("pass").replace("Mine", "B") + "class C: pass") == "B"
-    with pytest.raises(Mistake, match=r"Mine has choose\(\) and learn\(\).*select_arm\(self\)"):
+    with pytest.raises(CodeMistake, match=r"Mine has choose\(\) and learn\(\).*select_arm\(self\)"):
         chosen(plain("pass").replace("select_arm", "choose").replace("update", "learn"))
 
 
 @pytest.mark.parametrize("answer", [3, -1, None, 1.0, True, np.True_, "1", np.array([0, 1])])
 def test_what_is_no_arm_is_refused(answer):
-    with pytest.raises(Mistake, match="an int from 0 to 2, but returned"):
+    with pytest.raises(CodeMistake, match="an int from 0 to 2, but returned"):
         as_arm(answer, 3, None)
 
 

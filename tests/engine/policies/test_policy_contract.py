@@ -13,7 +13,7 @@ from bandit_engine import Game, InputError, Machines, RedrawnMachines, new_game,
 from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.policies import POLICIES, as_policy
-from bandit_engine.policies.parameters import Kind
+from bandit_engine.policies.parameters import ParameterKind
 from bandit_engine.replay import record_run
 from bandit_engine.results import Tally
 from bandit_engine.setups import Mode, Setup
@@ -75,9 +75,11 @@ def test_a_declaration_reads_back_what_it_writes(kind):
     assert as_policy(str(kind())) == kind() == as_policy(kind().title.replace("ε", "epsilon"))
     for name, parameter in kind.parameters().items():
         values = [True, False]
-        if parameter.kind is not Kind.SWITCH:
+        if parameter.kind is not ParameterKind.SWITCH:
             slider = parameter.slider
-            inside = 7 if parameter.kind is Kind.WHOLE else (2 * slider.low + slider.high) / 3
+            inside = (
+                7 if parameter.kind is ParameterKind.WHOLE else (2 * slider.low + slider.high) / 3
+            )
             values = [slider.low, inside, slider.high, *[None] * parameter.optional]
             assert slider.low > 0 or not slider.logarithmic
         for value in values:

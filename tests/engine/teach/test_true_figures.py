@@ -12,7 +12,6 @@ from bandit_engine import UCB, Game, Machines, simulate
 from bandit_engine.base.wording import keeping_floor, worked_product
 from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
-from bandit_engine.lab.report import results_table
 from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.play.duel import comparison_regrets, duel_result
 from bandit_engine.policies import MOSS, BayesOptimal, Exp3, Greedy, UCBTuned
@@ -93,7 +92,7 @@ def test_no_stuck_run_yet_is_no_ground_for_a_narrow_band():
     committed, ucb = simulation
     assert committed.regret_se == 0 and bands.too_few_runs(committed)
     assert bands.final_regret_band(committed)[1] == pytest.approx(8 + 3 * 792 / 33)
-    assert "explore_then_commit:m=20: rare, costly runs" in results_table(simulation)
+    assert "explore_then_commit:m=20: rare, costly runs" in str(simulation)
     assert not bands.too_few_runs(ucb)
 
 

@@ -1,14 +1,12 @@
 """The numbers behind each view of an experiment, as rows with a header, ready for CSV."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.blocks import Job
-from bandit_engine.files.spreadsheets import Cell
+from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.results import Result, paired_difference
-
-Rows = list[Sequence[Cell]]
 
 
 def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Rows:

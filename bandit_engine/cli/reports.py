@@ -1,0 +1,55 @@
+"""What `bandit-sim` prints: an experiment as text, or as JSON."""
+
+import json
+import textwrap
+from collections.abc import Sequence
+
+from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.results_table import aligned, number_cell
+from bandit_engine.lab.simulation import Simulation
+from bandit_engine.lab.sweeps import SweepLine, SweepPoint
+
+SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]
+
+
+def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
+    results = [
+        {
+            "policy": str(result.policy),
+            "regret": result.regret,
+            "regret_se": result.regret_se,
+            "regret_sd": result.regret_sd,
+            "pulls": result.pulls.tolist(),
+            "bound": result.bound,
+            "bound_proved": result.bound_proved,
+        }
+        for result in simulation
+    ]
+    report = {"seed": simulation.seed, "results": results}
+    if sweep:
+        report["sweep"] = [
+            {
+                "policy": str(job.policy),
+                "parameter": line.parameter,
+                "value": point.value,
+                "measure": line.measure,
+                "mean": point.mean,
+                "se": point.se,
+            }
+            for line, points in sweep
+            for job, point in zip(line.jobs, points, strict=True)
+        ]
+    return json.dumps(report, allow_nan=False)
+
+
+def experiment_table(experiment: Experiment, simulation: Simulation, sweep: SweepResults) -> str:
+    notice = f"Notice: {experiment.notice}" if experiment.notice else ""
+    texts = filter(None, [experiment.title, experiment.source, notice])
+    parts = ["\n".join(textwrap.fill(text, 80) for text in texts), str(simulation)]
+    for line, points in sweep:
+        rows = [["Sweep", line.parameter, line.measure.label, "Std. error"]] + [
+            [str(job.policy), f"{point.value:g}", f"{point.mean:,.3f}", number_cell(point.se)]
+            for job, point in zip(line.jobs, points, strict=True)
+        ]
+        parts.append(aligned(rows))
+    return "\n\n".join(filter(None, parts))
