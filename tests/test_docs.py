@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from bandit_engine import read_own_policy, simulate
+from bandit_engine import classics, read_own_policy, simulate
 from bandit_engine.cli import main as cli
 from bandit_engine.lab.experiment_files import read_experiment
+from bandit_engine.world.schema import all_keys
 from bandit_gui.shell.launch import read_request
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -79,5 +80,27 @@ def test_links_lead_somewhere(page):
         assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
-    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text("utf-8")
+            assert anchor in [each.lower().replace(" ", "-").replace("'", "") for each in headings]
+    assert page == PAGES[0] or page.relative_to(ROOT).as_posix() in PAGES[0].read_text("utf-8")
+
+
+def test_every_stored_format_has_its_row():
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("bandit_*/**/*.py"))
+    page = (ROOT / "docs/file-formats.md").read_text("utf-8")
+    assert set(re.findall(r'"(bandit-arcade-[a-z-]+)"', source)) == set(
+        re.findall(r"\| `(bandit-arcade-[a-z-]+)` \|", page)
+    )
+
+
+def test_every_key_of_a_world_is_described():
+    page = (ROOT / "docs/worlds.md").read_text("utf-8")
+    assert [name for name in all_keys() if f"`{name}`" not in page] == []
+
+
+def test_the_table_of_classics_follows_their_files():
+    page = (ROOT / "docs/experiments.md").read_text("utf-8")
+    assert f"The {len(classics())} classics" in page
+    for name, path in classics().items():
+        each = read_experiment(path)
+        size = f"{each.rounds:,} × {each.runs:,}"
+        assert f"| `{name}` | {each.title} | {each.source} | {size} |" in page
