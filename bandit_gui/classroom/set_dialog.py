@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import (
+    MACHINES,
     OPPONENTS,
     ROUNDS,
     Challenge,
@@ -15,9 +16,13 @@ from bandit_engine.classroom.challenge import (
 )
 from bandit_engine.play.game import Game
 from bandit_engine.setups import Mode, usual_agents, usual_rounds
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.machines import MEANS, Machines
+from bandit_engine.world.payouts import Payout
+from bandit_engine.world.world import World
 from bandit_gui.classroom.code_dialog import show_new_code
-from bandit_gui.forms.machines_form import OWN, RANDOM, MachinesForm
+from bandit_gui.forms.machines_choice import MachinesChoice, Source
+from bandit_gui.forms.policy_form import complaining_in
+from bandit_gui.forms.world_form import ALL_PAYOUTS, WorldForm
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, column, label, row, tooltip
 from bandit_gui.widgets.dialogs import Dialog
@@ -27,9 +32,9 @@ _ABOUT = (
     "Every student duels on the same machines and dealt payouts, each in an order of their own. "
     "Keep this form off the projector: the code that comes next hides the means."
 )
-_ABOUT_KINDS = {
-    RANDOM: "The means are drawn at random, so not even you know them.",
-    OWN: "Up to 10 means in hundredths, or in tenths for Gaussian payouts.",
+_ABOUT_SOURCES = {
+    Source.RANDOM: "The means are drawn at random, so not even you know them.",
+    Source.OWN: "Up to 10 means in hundredths, or in tenths for Gaussian payouts.",
 }
 
 
@@ -38,7 +43,8 @@ class SetChallengeDialog(Dialog):
         super().__init__(parent, "Set a challenge", "Get the code")
         self._owner, self._play, self._seed = parent, play, fresh_challenge_seed()
         self._settings = settings
-        self.machines = _FittingMachinesForm(None)
+        own = WorldForm(_check_world, lambda key: key == MEANS, list(filter(_fits, ALL_PAYOUTS)))
+        self.machines = MachinesChoice(own, _ABOUT_SOURCES)
         self.rounds = whole_number_field("Rounds", ROUNDS, usual_rounds(Mode.DUEL, ROUNDS.most))
         usual = [policy.name for policy in usual_agents(Mode.DUEL)]
         self.opponents = {
@@ -71,30 +77,23 @@ class SetChallengeDialog(Dialog):
         self.error.clear()
         check_all([lambda: self.machines.value(self._seed), self.rounds.value])
         picked = tuple(policy for policy, switch in self.opponents.items() if switch.value())
-        try:
-            return Challenge(
-                self.machines.value(self._seed), self.rounds.value(), picked, self._seed
-            )
-        except InputError as error:
-            self.error.setText(str(error))
-            raise Complaint from None
+        world = self.machines.value(self._seed)
+        with complaining_in(self.error):
+            machines = Machines(world.fixed_means or (), world.payout)
+            return Challenge(machines, self.rounds.value(), picked, self._seed)
 
     def _recheck(self) -> None:
         with suppress(Complaint):
             self._read()
 
 
-class _FittingMachinesForm(MachinesForm):
-    """With no names, and only such means as a code can hold."""
+def _check_world(world: World) -> None:
+    MACHINES.check(len(world))
+    check_fit(world)
 
-    def _show_fields(self) -> None:
-        super()._show_fields()
-        self.names.hide()
-        if self.title in _ABOUT_KINDS:
-            self.about.setText(_ABOUT_KINDS[self.title])
-            self.about.show()
 
-    def _read_means(self, text: str) -> Machines:
-        machines = super()._read_means(text)
-        check_fit(machines)
-        return machines
+def _fits(payout: Payout) -> bool:
+    with suppress(InputError):
+        check_fit(Machines(payout.usual_means, payout))
+        return True
+    return False

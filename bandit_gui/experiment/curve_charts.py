@@ -10,7 +10,7 @@ from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Moments, time_marks
-from bandit_gui.experiment.showing import Showing, Shown
+from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.plots.chart import Band, Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -19,16 +19,16 @@ _SPREAD_NOTE = "The faint band is the spread of single runs, ±1 standard deviat
 
 
 @dataclass(frozen=True)
-class Options:
+class CurveOptions:
     log_time: bool = False
     spread: bool = False
     bounds: bool = False
 
 
-def curve_chart(showing: Showing, view: View, options: Options) -> Chart:
-    experiment = showing.experiment
+def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Chart:
+    experiment = so_far.experiment
     spread = options.spread and view is View.REGRET
-    lines = [_curve(each, view, spread) for each in showing.shown]
+    lines = [_curve(each, view, spread) for each in so_far.shown]
     high = max((line.extent[1] for line in lines), default=1)
     if view is View.BEST:
         what, y = "Pulls of the best machine", Scale(0, 100, "% of pulls")
@@ -38,18 +38,18 @@ def curve_chart(showing: Showing, view: View, options: Options) -> Chart:
     else:
         what, y = "Mean regret", covering(0, round_up(high), "Mean regret")
     measured = [line for line in lines if not line.faint]
-    notes = [showing.runs_text(), band_note(measured), _SPREAD_NOTE if spread else ""]
+    notes = [so_far.runs_text(), band_note(measured), _SPREAD_NOTE if spread else ""]
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)
         lines, notes = lines + bounds, notes + bound_notes
         y = y.with_room_for(max((float(line.y[-1]) for line in bounds), default=0))
     return Chart(
-        showing.title(what),
+        so_far.title(what),
         rounds_scale(experiment.rounds, log=options.log_time),
         y,
         tuple(lines),
         note=" ".join(filter(None, notes)),
-        empty_text="" if lines else showing.waiting_text,
+        empty_text="" if lines else so_far.waiting_text,
     )
 
 
@@ -81,7 +81,7 @@ def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
     return lines, list(dict.fromkeys(filter(None, notes)))
 
 
-def _curve(shown: Shown, view: View, spread: bool) -> Line:
+def _curve(shown: PolicyResult, view: View, spread: bool) -> Line:
     curves = shown.result.curves
     moments: Moments = {View.BEST: curves.best, View.REWARD: curves.reward}.get(view, curves.regret)
     unit = 100 if view is View.BEST else 1

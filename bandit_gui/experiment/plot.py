@@ -19,9 +19,9 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.world import World
 from bandit_gui.experiment import summary_charts
-from bandit_gui.experiment.curve_charts import Options, curve_chart, theory_lines
+from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart, theory_lines
+from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.runner import Runner
-from bandit_gui.experiment.showing import Showing, Shown
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable, exportable_table
@@ -51,7 +51,7 @@ class ExperimentPlot(ChartCard):
         self.runner = Runner(self, background)
         self._latest: dict[int, Result] = {}  # By the policy's place, even if outdated.
         self._places: dict[Job, int] = {}
-        self._drawn: tuple[Shown, ...] = ()
+        self._drawn: tuple[PolicyResult, ...] = ()
         self._clicks = 0
         self._was_busy = False
         self._problem = ""
@@ -111,24 +111,24 @@ class ExperimentPlot(ChartCard):
             self.edit(self.experiment)
         self._draw()
 
-    def showing(self) -> Showing:
+    def results_so_far(self) -> ResultsSoFar:
         results, shown = self.runner.results(), []
         for place, job in enumerate(self.experiment.jobs):
             if job in results:
                 self._latest[place] = results[job]
             latest = None if is_waiting(job.policy) else self._latest.get(place)
             if latest and latest.job.rounds == job.rounds:
-                shown.append(Shown(latest, place + 1, outdated=job not in results))
+                shown.append(PolicyResult(latest, place + 1, outdated=job not in results))
         waiting = "Computing…" if self.runner.busy else "Stopped before any run was done."
         why_empty = self._problem or (self._not_run() if self.runner.done else "") or waiting
-        return Showing(self.experiment, results, tuple(shown), why_empty)
+        return ResultsSoFar(self.experiment, results, tuple(shown), why_empty)
 
     def exportable(self) -> Exportable:
         self._draw()
         if self.shown_view is not View.TABLE:
             return super().exportable()
-        showing = self.showing()
-        rows = partial(view_rows, self.experiment, showing.results, View.TABLE)
+        so_far = self.results_so_far()
+        rows = partial(view_rows, self.experiment, so_far.results, View.TABLE)
         return exportable_table(self.title.text(), self.table.rows, self.note.text(), rows)
 
     def open_run(self, job: Job, run: int) -> None:
@@ -176,35 +176,35 @@ class ExperimentPlot(ChartCard):
 
     def _draw(self) -> None:
         self._redraw.stop()
-        showing, view = self.showing(), self.shown_view
-        self._drawn = showing.shown
+        so_far, view = self.results_so_far(), self.shown_view
+        self._drawn = so_far.shown
         self.log_time.setVisible(view in _CURVES)
         self.spread.setVisible(view is View.REGRET)
         self.bounds.setVisible(view is View.REGRET and any(theory_lines(self.experiment)))
         self.view.setVisible(view is not View.TABLE)
         self.table.setVisible(view is View.TABLE)
         if view is View.TABLE:
-            self.table.show_rows(summary_charts.summary_rows(showing))
-            self.title.setText(showing.title("Final regret"))
-            self.note.setText(summary_charts.summary_note(showing))
+            self.table.show_rows(summary_charts.summary_rows(so_far))
+            self.title.setText(so_far.title("Final regret"))
+            self.note.setText(summary_charts.summary_note(so_far))
             self.note.show()
         else:
-            rows = partial(view_rows, self.experiment, showing.results, view)
-            self.show_chart(self._chart(showing), rows)
+            rows = partial(view_rows, self.experiment, so_far.results, view)
+            self.show_chart(self._chart(so_far), rows)
         self._show_state()
 
-    def _chart(self, showing: Showing) -> Chart:
+    def _chart(self, so_far: ResultsSoFar) -> Chart:
         match self.shown_view:
             case View.PULLS:
-                return summary_charts.pulls_chart(showing)
+                return summary_charts.pulls_chart(so_far)
             case View.HISTOGRAM:
-                return summary_charts.histogram_chart(showing)
+                return summary_charts.histogram_chart(so_far)
             case View.SWEEP:
-                return summary_charts.sweep_chart(showing)
-        options = Options(
+                return summary_charts.sweep_chart(so_far)
+        options = CurveOptions(
             self.log_time.isChecked(), self.spread.isChecked(), self.bounds.isChecked()
         )
-        return curve_chart(showing, self.shown_view, options)
+        return curve_chart(so_far, self.shown_view, options)
 
     def _show_state(self) -> None:
         runner = self.runner
@@ -235,7 +235,10 @@ class ExperimentPlot(ChartCard):
         return self._not_run()
 
     def _stop_or_resume(self) -> None:
-        self.runner.stop() if self.runner.busy else self.runner.resume()
+        if self.runner.busy:
+            self.runner.stop()
+        else:
+            self.runner.resume()
         self._draw()
 
     def _open_from_bar(self, lane: int, bar: int) -> None:

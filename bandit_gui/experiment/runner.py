@@ -128,7 +128,10 @@ class Runner(QObject):
             self._background.submit(
                 work, task, partial(self._receive, work), partial(self._fail, work)
             )
-        self._refresh.start() if self._working else self._refresh.stop()
+        if self._working:
+            self._refresh.start()
+        else:
+            self._refresh.stop()
         self.state_changed.emit()
 
     def _next_blocks(self) -> list[_Work]:
@@ -137,7 +140,8 @@ class Runner(QObject):
         for tally in self._wanted:
             taken = [work.block for work in self._working if work.tally is tally]
             block = next((block for block in tally.missing if block not in taken), None)
-            found += [_Work(tally, block)] if block and tally.job not in self._failed else []
+            if block and tally.job not in self._failed:
+                found.append(_Work(tally, block))
         return found
 
     def _receive(self, work: _Work, blocks: list[BlockResult]) -> None:

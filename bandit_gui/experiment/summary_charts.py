@@ -9,9 +9,8 @@ from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
 from bandit_engine.lab.sweeps import Measure
 from bandit_engine.results import Result, paired_difference
-from bandit_engine.world.machines import Machines
 from bandit_gui.experiment.curve_charts import band_note
-from bandit_gui.experiment.showing import Showing
+from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.chart import Band, Bars, Chart, Line
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.plots.scales import Scale, covering, round_up
@@ -24,18 +23,18 @@ _TABLE_NOTE = (
 )
 
 
-def pulls_chart(showing: Showing) -> Chart:
-    machines = showing.experiment.machines
+def pulls_chart(so_far: ResultsSoFar) -> Chart:
+    machines = so_far.experiment.machines
     count = min(len(machines), _MOST_MACHINES_DRAWN)
     numbers = np.arange(1.0, count + 1)
-    if isinstance(machines, Machines):
-        axis, means = "Machine (true mean)", machines.means[:count]
-        ticks = [f"{n} ({exact(round(mean, 3))})" for n, mean in enumerate(means, start=1)]
-        names = tuple(f"Machine {tick} {machines.names[i]}".strip() for i, tick in enumerate(ticks))
-    else:
-        axis, ticks = "Machine, by rank: the best first", [str(n) for n in range(1, count + 1)]
-        names = tuple(f"Rank {tick}" for tick in ticks)
-    shown = [each for each in showing.shown if len(each.result.pulls) == len(machines)]
+    axis, ticks = "Machine", [str(number) for number in range(1, count + 1)]
+    if means := machines.fixed_means:
+        axis = "Machine (true mean)"
+        ticks = [f"{tick} ({exact(round(means[i], 3))})" for i, tick in enumerate(ticks)]
+    names = tuple(f"Machine {tick} {machines.names[i]}".strip() for i, tick in enumerate(ticks))
+    if machines.counts_by_rank:
+        axis, names = "Machine, by rank: the best first", tuple(f"Rank {tick}" for tick in ticks)
+    shown = [each for each in so_far.shown if len(each.result.pulls) == len(machines)]
     width = 0.8 / max(len(shown), 1)
     bars = tuple(
         Bars(
@@ -52,13 +51,13 @@ def pulls_chart(showing: Showing) -> Chart:
     ceilings = [float(np.nanmax(b.ceilings, initial=0)) for b in bars if b.ceilings is not None]
     tallest = max((float(each.heights.max()) for each in bars), default=1)
     y = covering(0, round_up(tallest * 1.05), "Mean pulls").with_room_for(max(ceilings, default=0))
-    notes = [showing.runs_text()]
+    notes = [so_far.runs_text()]
     if any(ceilings):
         notes.append(
             "The line above a UCB bar is the theorem's bound on that machine's mean pulls."
         )
-    rounds = showing.experiment.rounds
-    for each in showing.current:
+    rounds = so_far.experiment.rounds
+    for each in so_far.current:
         bounds = each.result.pull_bounds
         if bounds is not None and (bounds > rounds).any():
             notes.append(f"A bound above the {rounds:,} pulls of a whole run says nothing yet.")
@@ -68,30 +67,31 @@ def pulls_chart(showing: Showing) -> Chart:
         notes.append(f"The first {count} machines are drawn; the numbers have them all.")
     named = tuple(zip(numbers.tolist(), ticks, strict=True))
     return Chart(
-        showing.title("Pulls of each machine"),
+        so_far.title("Pulls of each machine"),
         Scale(0.5, count + 0.5, axis, named_ticks=named),
         y,
         bars=bars,
         note=" ".join(dict.fromkeys(filter(None, notes))),
-        empty_text="" if bars else showing.waiting_text,
+        empty_text="" if bars else so_far.waiting_text,
     )
 
 
-def histogram_chart(showing: Showing) -> Chart:
+def histogram_chart(so_far: ResultsSoFar) -> Chart:
     lanes = [
         (f"{each.label}: mean {reading(each.result.regret)}", each.colour_seat, each.result.regrets)
-        for each in showing.shown
+        for each in so_far.shown
     ]
+    scales = " Each lane has a scale of its own." if len(lanes) > 1 else ""
     return regret_histogram(
-        showing.title("Final regret of each run"),
+        so_far.title("Final regret of each run"),
         lanes,
-        note=showing.runs_text() + " Each lane has a scale of its own." * (len(lanes) > 1),
-        empty_text="" if lanes else showing.waiting_text,
+        note=so_far.runs_text() + scales,
+        empty_text="" if lanes else so_far.waiting_text,
     )
 
 
-def summary_rows(showing: Showing) -> Rows:
-    current = showing.current
+def summary_rows(so_far: ResultsSoFar) -> Rows:
+    current = so_far.current
     rows: Rows = [
         (
             "Policy",
@@ -115,10 +115,10 @@ def summary_rows(showing: Showing) -> Rows:
     return rows
 
 
-def summary_note(showing: Showing) -> str:
-    if not showing.current:
-        return showing.waiting_text
-    marks = {mark: text for each in showing.current for mark, text in _marks(each.result).items()}
+def summary_note(so_far: ResultsSoFar) -> str:
+    if not so_far.current:
+        return so_far.waiting_text
+    marks = {mark: text for each in so_far.current for mark, text in _marks(each.result).items()}
     return " ".join([_TABLE_NOTE, *(f"{mark} {text}" for mark, text in marks.items())])
 
 
@@ -148,15 +148,15 @@ def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
     return low, high
 
 
-def sweep_chart(showing: Showing) -> Chart:
-    experiment, sweep = showing.experiment, showing.experiment.sweep
+def sweep_chart(so_far: ResultsSoFar) -> Chart:
+    experiment, sweep = so_far.experiment, so_far.experiment.sweep
     if sweep is None:
         return Chart("Sweep", Scale(0, 1), Scale(0, 1), empty_text="Choose what to sweep.")
     lines = []
     for seat, line in enumerate(experiment.sweep_lines, start=1):
-        if points := line.points(showing.results):
+        if points := line.points(so_far.results):
             x, y = np.array([(point.value, point.mean) for point in points]).T
-            results = [showing.results[job] for job in line.jobs if job in showing.results]
+            results = [so_far.results[job] for job in line.jobs if job in so_far.results]
             error = _sweep_band(results, sweep.measure)
             lines.append(Line(line.label, seat, x, y, error=error, dotted=True))
     values = [value for axis in sweep.axes for value in axis.values]
@@ -164,10 +164,10 @@ def sweep_chart(showing: Showing) -> Chart:
     low = min((line.extent[0] for line in lines), default=0)
     high = max((line.extent[1] for line in lines), default=1)
     return Chart(
-        showing.title(f"{sweep.measure.label} against {symbols}"),
+        so_far.title(f"{sweep.measure.label} against {symbols}"),
         Scale(min(values), max(values), symbols, log=sweep.logarithmic),
-        covering(0 if sweep.measure == "regret" else low, high, sweep.measure.label),
+        covering(0 if sweep.measure is Measure.REGRET else low, high, sweep.measure.label),
         tuple(lines),
-        note=f"{showing.runs_text()} {band_note(lines)}".strip(),
-        empty_text="" if lines else showing.waiting_text,
+        note=f"{so_far.runs_text()} {band_note(lines)}".strip(),
+        empty_text="" if lines else so_far.waiting_text,
     )

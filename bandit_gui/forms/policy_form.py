@@ -107,7 +107,7 @@ class PolicyForm(QWidget):
     def value(self, setting: Setting | None) -> Policy:
         """With a `setting`, a policy that cannot play such a game is refused too."""
         check_all(field.value for field in self.fields.values())
-        with _complaining_in(self.error):
+        with complaining_in(self.error):
             policy = replace(self.policy, **{n: field.value() for n, field in self.fields.items()})
             if setting:
                 policy.check(setting)
@@ -169,7 +169,7 @@ class PolicyList(QWidget):
         self._changed()
 
     def value(self, setting: Setting | None) -> tuple[Policy, ...]:
-        with _complaining_in(self.error):
+        with complaining_in(self.error):
             self.limit.check(len(self.forms))
         check_all(partial(form.value, setting) for form in self.forms)
         return tuple(form.value(setting) for form in self.forms)
@@ -212,7 +212,7 @@ class PolicyDialog(Dialog):
 
 
 @contextmanager
-def _complaining_in(place: QLabel) -> Iterator[None]:
+def complaining_in(place: QLabel) -> Iterator[None]:
     try:
         yield
     except InputError as error:

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base import limits
 from bandit_engine.lab.experiment_files import bare
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.world.machines import MEANS, NAMES
+from bandit_gui.forms.key_fields import EDITORS, MeansWithSliders
 from bandit_gui.forms.policy_form import PolicyList
-from bandit_gui.lab.machines_form import MachinesForm
+from bandit_gui.forms.world_form import WorldForm
 from bandit_gui.lab.sweep_form import SweepForm
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Complaint, check_all, whole_number_field
@@ -20,7 +22,15 @@ class ExperimentForm(QWidget):
         super().__init__()
         self.setObjectName("bare")
         self._opened = experiment
-        self.machines = MachinesForm(experiment.machines)
+        self.machines = WorldForm(
+            lambda world: limits.SIMULATION_MACHINES.check(len(world)),
+            offers=lambda key: key != NAMES,
+            editors={**EDITORS, MEANS.name: MeansWithSliders},
+            brief=True,
+        )
+        # A switch to redrawn machines keeps their number.
+        self.machines.fields["redraw.count"].fill(len(experiment.machines))
+        self.machines.fill(experiment.machines.describe())
         self.policies = PolicyList(
             experiment.policies, limits.EXPERIMENT_POLICIES, "a policy", brief=True
         )

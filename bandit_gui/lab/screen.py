@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QTimer
@@ -13,6 +13,7 @@ from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.experiment.plot import ExperimentPlot
+from bandit_gui.lab.classics_menu import fill_classics_menu
 from bandit_gui.lab.form import ExperimentForm
 from bandit_gui.lab.gestures import Gestures
 from bandit_gui.lab.history import Draft
@@ -22,7 +23,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting, same_file
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.widgets.commands import Command, Group, bind_keys, fill_menu, popup_menu, show_below
+from bandit_gui.widgets.commands import Command, Group, bind_keys, popup_menu, show_below
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
@@ -43,13 +44,6 @@ _FIRST = "thompson-tutorial"
 _MEND_THE_FORM = "Outdated: mend the field that is marked in red."
 _HINT = "Drag a slider or type a value, and the results follow. Classics has more to try."
 _NOTICE_HIDDEN = "The original's notice is hidden, since an edit may have made it untrue."
-
-
-@cache
-def classic_experiments() -> list[Draft]:
-    return [Draft.of(ExperimentFile.read(path)) for path in classics().values()]
-
-
 _PANEL_TITLES = {PanelId.LAB_SETTINGS: "Settings", PanelId.LAB_NOTICE: "What to notice"}
 
 
@@ -163,7 +157,10 @@ class LabScreen(Screen):
 
     def _undo(self) -> None:
         """A value that was refused is no step of the history, and goes first."""
-        self._show_draft() if self._form_is_wrong else self._move(self.history.undo)
+        if self._form_is_wrong:
+            self._show_draft()
+        else:
+            self._move(self.history.undo)
 
     def _move(self, through_history: Callable[[], object]) -> None:
         through_history()
@@ -239,22 +236,7 @@ class LabScreen(Screen):
 
     def _show_classics(self) -> None:
         menu = popup_menu(self)
-        families: dict[str, list[Command]] = {}
-        for each in classic_experiments():
-            family, _, title = each.title.rpartition(": ")
-            command = Command(
-                Group.NONE, title[0].upper() + title[1:], (), partial(self._open, each)
-            )
-            families.setdefault(family, []).append(command)
-        fill_menu(menu, families.pop(""))
-        for family, commands in families.items():
-            fill_menu(menu.addMenu(family), commands)
-        if unsaved := self.history.unsaved[::-1]:
-            menu.addSeparator()
-            commands = [
-                Command(Group.NONE, each.summary, (), partial(self._open, each)) for each in unsaved
-            ]
-            fill_menu(menu.addMenu("Unsaved work"), commands)
+        fill_classics_menu(menu, self.history.unsaved, self._open)
         show_below(menu, self.classics)
 
     def _ask_to_open(self) -> None:

@@ -7,16 +7,17 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import exact
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.sweeps import GAP, Axis, Measure, Sweep
 from bandit_engine.policies.parameters import Parameter, ParameterKind
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.world import World
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Field, combo
 
-_NONE, _OWN = "", "own"
+_NONE, _OWN = "", "each policy's own"  # No parameter can have such a name.
 _SUGGESTED_VALUES = 9
 
 
@@ -75,7 +76,7 @@ class SweepForm(QWidget):
             choices[_OWN] = "Each policy's own parameter"
         for name, parameter in self._parameters().items():
             choices[name] = name if name == parameter.symbol else f"{parameter.symbol} ({name})"
-        if isinstance(self._experiment.machines, Machines):
+        if _has_a_gap(self._experiment.machines):
             choices[GAP] = "Δ, the others' gap below machine 1"
         box = self.parameter
         if [box.itemData(index) for index in range(box.count())] != list(choices):
@@ -88,8 +89,10 @@ class SweepForm(QWidget):
 
     def _suggest(self) -> None:
         name, machines = self.parameter.currentData(), self._experiment.machines
-        if name == GAP and isinstance(machines, Machines):
-            widest = min(machines.means[0], 0.5) if machines.payout.bounded else 1
+        if name == GAP:
+            widest = 0.5 if machines.payout.bounded else 1
+            if means := machines.fixed_means:
+                widest = min(widest, means[0] - machines.payout.mean_range[0])
             self.values.edit.setText(_text(np.linspace(0, widest, 11).round(4).tolist()))
             self.logarithmic.setChecked(False)
         elif (parameter := self._parameters().get(name)) and (span := parameter.slider):
@@ -105,6 +108,14 @@ class SweepForm(QWidget):
         axes = self._own_axes if name == _OWN else (Axis(name, tuple(parse_numbers(text))),)
         measure = list(Measure)[self.measure.currentIndex()]
         return replace(self._experiment, sweep=Sweep(axes, measure, self.logarithmic.isChecked()))
+
+
+def _has_a_gap(world: World) -> bool:
+    try:
+        world.with_gap(0)
+    except InputError:
+        return False
+    return True
 
 
 def _text(values: Sequence[float]) -> str:

@@ -103,8 +103,10 @@ class ExperimentStage(Stage):
             self.slider = slider_for(policy, scene.slider)
             self.slider.edited.connect(self._slide)
             items += [label(policy.title, "heading"), self.slider]
+        elif items:
+            items.append(STRETCH)
         if items:
-            self._controls = control_card(*items, *[STRETCH] * (not scene.slider))
+            self._controls = control_card(*items)
             self._layout.insertWidget(0, self._controls)
 
     def _choose_horizon(self, index: int) -> None:

@@ -11,8 +11,9 @@ from bandit_engine.play.presets import Preset, presets
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.streams import fresh_seed
-from bandit_gui.forms.machines_form import OWN, MachinesForm
+from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import PolicyList
+from bandit_gui.forms.world_form import WorldForm
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.controls import STRETCH, Segments, column, label, row, scrolling
 from bandit_gui.widgets.dialogs import Dialog
@@ -43,7 +44,8 @@ class NewGameDialog(Dialog):
         self.modes = Segments(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
         self._about = label(_ABOUT[mode], "muted")
-        self.machines = MachinesForm(current, settings.values.own_machines)
+        self.machines = MachinesChoice(WorldForm(lambda own: limits.GAME_MACHINES.check(len(own))))
+        self.machines.fill(current, settings.values.own_machines)
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
         self.rounds = Field("Rounds", self._read_rounds, str(rounds))
         self._rounds_are_typed = False
@@ -88,13 +90,12 @@ class NewGameDialog(Dialog):
                 lambda: self.agents.value(None),
             ]
         )
-        seed, rounds, title = self.seed.value(), self.rounds.value(), self.machines.title
+        seed, rounds, chosen = self.seed.value(), self.rounds.value(), self.machines.chosen
         machines = self.machines.value(seed)
         agents = self.agents.value(machines.setting(rounds))
         shuffle = self.machines.preset is not None
-        return Setup(
-            self.mode, machines, agents, rounds, seed, shuffle, "" if title == OWN else title
-        )
+        title = "" if chosen is Source.OWN else chosen.title
+        return Setup(self.mode, machines, agents, rounds, seed, shuffle, title)
 
     def _read_rounds(self, text: str) -> int:
         return self.mode.rounds_limit.check(parse_whole_number(text))

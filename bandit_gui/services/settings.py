@@ -21,14 +21,6 @@ _Zoom = Annotated[float, msgspec.Meta(ge=ZOOMS[0], le=ZOOMS[-1])]
 _Document = dict[str, Any]
 
 
-class TypedMachines(msgspec.Struct, frozen=True):
-    """The fields of "Your own machines", letter for letter."""
-
-    means: str
-    names: str = ""
-    payout: str = "bernoulli"
-
-
 class Values(msgspec.Struct, frozen=True):
     theme: str = "dark"
     zoom: _Zoom = 1.0
@@ -38,7 +30,7 @@ class Values(msgspec.Struct, frozen=True):
     hidden_projector_panels: tuple[str, ...] = (PanelId.SCOREBOARD.value,)
     recent_games: tuple[str, ...] = ()
     challenge_codes: tuple[str, ...] = ()
-    own_machines: TypedMachines | None = None
+    own_machines: _Document | None = None  # A world's description, as it was typed.
 
 
 # Every window sees these as they now stand. Its look is its own.

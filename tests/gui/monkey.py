@@ -206,5 +206,5 @@ def check_play(play):
 
 def check_lab(lab):
     if lab:
-        for shown in lab.plot.showing().current:
+        for shown in lab.plot.results_so_far().current:
             assert shown.result.job == lab.plot.experiment.jobs[shown.seat - 1]

@@ -250,8 +250,9 @@ def test_the_form_says_what_does_not_fit(launch):
     user.type("Means", "0.125 0.5")
     user.type("Rounds", "1001")
     user.click("Get the code")
-    assert "hundredths" in form.machines.means.error.text() and "1,000" in form.rounds.error.text()
-    assert not form.machines.names.isVisible()
+    fields = form.machines.own.fields
+    assert "hundredths" in fields["means"].error.text() and "1,000" in form.rounds.error.text()
+    assert not fields["names"].isVisible()
     user.type("Means", "0.25 0.5")
     user.type("Rounds", "20")
     for opponent in ("UCB (α = 3)", "Thompson"):

@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage
 from bandit_engine import UCB, Game, Machines, simulate
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.setups import Mode, Setup
-from bandit_gui.experiment.curve_charts import Options, curve_chart
-from bandit_gui.experiment.showing import Showing, Shown
+from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
+from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.summary_charts import pulls_chart, summary_note, summary_rows
 from bandit_gui.game.belief_picture import Picture, foot
 from bandit_gui.game.descriptions import describe_machine
@@ -117,13 +117,13 @@ def test_a_duels_result_adds_up_or_says_about(launch, means):
 def showing(means, policies, rounds, runs):
     results = list(simulate(means, policies, rounds=rounds, runs=runs, seed=1))
     experiment = Experiment(Machines(means), tuple(r.policy for r in results), rounds, runs, 1)
-    shown = tuple(Shown(result, seat) for seat, result in enumerate(results, 1))
-    return Showing(experiment, {result.job: result for result in results}, shown, "")
+    shown = tuple(PolicyResult(result, seat) for seat, result in enumerate(results, 1))
+    return ResultsSoFar(experiment, {result.job: result for result in results}, shown, "")
 
 
 def test_the_lab_says_which_curve_has_no_band():
     shown = showing([0.9, 0.5], ["explore_then_commit:m=20", "ucb"], 2000, 32)
-    chart = curve_chart(shown, View.REGRET, Options())
+    chart = curve_chart(shown, View.REGRET, CurveOptions())
     assert [line.error is None for line in chart.lines] == [True, False]
     assert "No band for Explore-then-commit (m = 20):" in chart.note
 

@@ -88,8 +88,8 @@ def test_more_runs_build_on_those_that_are_done(user):
 
 
 def test_dragging_a_mean_rewrites_the_list(user):
-    user.lab.form.machines.sliders[1].slider.setValue(20)
-    assert user.lab.form.machines.means.edit.text() == "0.6 0.2"
+    user.lab.form.machines.fields["means"].sliders[1].slider.setValue(20)
+    assert user.lab.form.machines.fields["means"].edit.text() == "0.6 0.2"
     assert user.plot.experiment.machines.means == (0.6, 0.2)
 
 

@@ -76,12 +76,14 @@ def means(user):
 
 def regrets(user):
     user.wait_until(lambda: user.lab.plot.runner.done)
-    return {each.label: round(each.result.regret, 6) for each in user.lab.plot.showing().current}
+    return {
+        each.label: round(each.result.regret, 6) for each in user.lab.plot.results_so_far().current
+    }
 
 
 def test_a_save_after_a_relaunch_keeps_the_files_words_and_hides_its_notice(start, tmp_path):
     user = start(with_file=True)
-    user.lab.form.machines.sliders[1].slider.setValue(90)
+    user.lab.form.machines.fields["means"].sliders[1].slider.setValue(90)
     user.click("Spread")
     user.click("Table")
     assert user.window.close()
@@ -99,7 +101,7 @@ def test_a_save_after_a_relaunch_keeps_the_files_words_and_hides_its_notice(star
 
 def test_a_drag_and_a_typed_value_are_one_step_each(start):
     user = start(with_file=True)
-    slider = user.lab.form.machines.sliders[1].slider
+    slider = user.lab.form.machines.fields["means"].sliders[1].slider
     user.wait_until(slider.isVisible)
     middle = slider.rect().center()
     QTest.mousePress(slider, LEFT_BUTTON, pos=middle)
@@ -128,7 +130,7 @@ def test_work_that_a_classic_replaced_outlasts_a_quit_and_many_edits(start):
     assert means(user) == (0.1, 0.2)
     pick_classic(user)
     for value in range(60):
-        user.lab.form.machines.sliders[0].slider.setValue(value)
+        user.lab.form.machines.fields["means"].sliders[0].slider.setValue(value)
     assert user.window.close()
     user = start()
     user.press("Ctrl+E")

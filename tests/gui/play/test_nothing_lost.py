@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.saved_games import read_game
-from bandit_gui.forms.machines_form import OWN, RANDOM
+from bandit_gui.forms.machines_choice import Source
 from bandit_gui.services.settings import Settings
 
 PRACTICE = "--means 0.3 0.5 0.7 --rounds 100"
@@ -116,9 +116,10 @@ def choose_machines(user, title):
 
 def own_machines(user):
     user.press("Ctrl+N")
-    choose_machines(user, OWN)
-    form = user.dialog.machines
-    shown = form.means.edit.text(), form.names.edit.text(), form.payout.currentText()[:4]
+    choose_machines(user, Source.OWN.title)
+    form = user.dialog.machines.own
+    means, names = (form.fields[key].edit.text() for key in ("means", "names"))
+    shown = means, names, form.payout.box.currentText()[:4]
     user.click("Cancel")
     return shown
 
@@ -127,15 +128,15 @@ def test_typed_machines_come_back_whatever_came_between(launch):
     typed = "0,25  0,5  0,75", "Tea, Coffee, Milk", "Beta"
     user = launch("--mode watch")
     user.press("Ctrl+N")
-    choose_machines(user, OWN)
+    choose_machines(user, Source.OWN.title)
     user.type("Means", typed[0])
     user.type("Names, if you like", typed[1])
-    user.dialog.machines.payout.setCurrentIndex(1)
+    user.dialog.machines.own.payout.box.setCurrentIndex(1)
     user.click("Start")
     assert own_machines(user) == typed
     user.press("Ctrl+N")
-    choose_machines(user, RANDOM)
-    user.dialog.machines.payout.setCurrentIndex(2)
+    choose_machines(user, Source.RANDOM.title)
+    user.dialog.machines.payout.box.setCurrentIndex(2)
     user.click("Start")
     assert own_machines(user) == typed
     user.click("Duel")

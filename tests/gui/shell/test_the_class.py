@@ -59,7 +59,9 @@ def test_the_lab(launch):
     for alpha in ("3", "0.5"):
         user.type("α", alpha)
         user.wait_until(lambda: user.window.lab.plot.runner.done)
-        finals.append([shown.result.regret for shown in user.window.lab.plot.showing().current])
+        finals.append(
+            [shown.result.regret for shown in user.window.lab.plot.results_so_far().current]
+        )
     (ucb, thompson, _), (bolder_ucb, _, _) = finals
     assert (thompson, ucb) == pytest.approx((11, 41), abs=1) and bolder_ucb < (thompson + ucb) / 2
 
@@ -72,7 +74,7 @@ def test_a_stuck_run_opens_with_the_truth_and_the_regret_of_its_bar(launch):
     user.choose("Greedy gets stuck")
     plot = user.window.lab.plot
     user.wait_until(lambda: plot.runner.done)
-    [shown] = plot.showing().current
+    [shown] = plot.results_so_far().current
     plot.open_run(shown.result.job, int(shown.result.regrets.argmax()))
     user.wait_until(lambda: user.round_text == "Round 100 of 100")
     assert user.play.reveal.isChecked()

@@ -9,7 +9,7 @@ from bandit_engine.results import Result
 
 
 @dataclass(frozen=True)
-class Shown:
+class PolicyResult:
     """One policy's result. An outdated one stands in, greyed and named so, for one to come."""
 
     result: Result
@@ -18,7 +18,8 @@ class Shown:
 
     @property
     def label(self) -> str:
-        return self.result.policy.label + " (outdated)" * self.outdated
+        label = self.result.policy.label
+        return f"{label} (outdated)" if self.outdated else label
 
     @property
     def colour_seat(self) -> int | None:
@@ -26,14 +27,14 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Showing:
+class ResultsSoFar:
     experiment: Experiment
     results: dict[Job, Result]  # Current ones only.
-    shown: tuple[Shown, ...]
+    shown: tuple[PolicyResult, ...]
     waiting_text: str  # Why there is nothing to see, if there is nothing.
 
     @property
-    def current(self) -> list[Shown]:
+    def current(self) -> list[PolicyResult]:
         return [each for each in self.shown if not each.outdated]
 
     def title(self, what: str) -> str:

@@ -1,0 +1,102 @@
+"""The fields for the keys of a world's description."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import exact
+from bandit_engine.policies.parameters import Slider
+from bandit_engine.world.keys import Key, number_from
+from bandit_engine.world.machines import NAMES, means_from
+from bandit_engine.world.payouts import Payout, as_payout
+from bandit_gui.widgets.controls import column, discard
+from bandit_gui.widgets.fields import Complaint, Field, check_all
+from bandit_gui.widgets.sliders import SliderField
+
+_MOST_SLIDERS = 10
+
+
+class KeyField(Field[str]):
+    """A line of text, which the world itself reads."""
+
+    def __init__(self, key: Key, hint: str = "") -> None:
+        super().__init__(key.title, str, hint=hint)
+        self.explain(key.meaning)
+        self._given: tuple[str, object] = "", ""
+
+    def _lay_out(self) -> None:
+        self.body = column(self.caption, self.edit, self.error, spacing=3)
+        self.body.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self.body)
+
+    def fill(self, value: object) -> None:
+        self._given = _as_text(value), value
+        self.edit.setText(self._given[0])
+        self.edit.setCursorPosition(0)
+
+    def entry(self) -> object:
+        """What was typed or, until then, the value as it was given, which text could round."""
+        text, value = self._given
+        return value if self.edit.text() == text else self.edit.text()
+
+    def follow(self, payout: Payout) -> None:
+        """Called once the form is filled, and when its payouts change."""
+
+
+class MeansWithSliders(KeyField):
+    def __init__(self, key: Key) -> None:
+        super().__init__(key)
+        self.sliders: list[SliderField] = []
+        self._payout = as_payout("bernoulli")
+        self.edit.textEdited.connect(self._show_sliders)
+
+    def entry(self) -> object:
+        check_all(slider.value for slider in self.sliders)
+        return super().entry()
+
+    def follow(self, payout: Payout) -> None:
+        self._payout = payout
+        self._keep_sliders(0)
+        self._show_sliders()
+
+    def _keep_sliders(self, count: int) -> None:
+        while len(self.sliders) > count:
+            discard(self.sliders.pop())
+
+    def _show_sliders(self) -> None:
+        with suppress(InputError):
+            means = means_from(self.edit.text(), self._payout)[:_MOST_SLIDERS]
+            self._keep_sliders(len(means))
+            span = Slider(*self._payout.usual_means)
+            for index in range(len(self.sliders), len(means)):
+                slider = SliderField(f"μ{index + 1}", self._read_mean, "0", span)
+                slider.edited.connect(partial(self._drag, index))
+                self.body.addWidget(slider)
+                self.sliders.append(slider)
+            for slider, mean in zip(self.sliders, means, strict=True):
+                slider.set_text(exact(mean))
+
+    def _read_mean(self, text: str) -> float:
+        return self._payout.check_mean(number_from(text, self._payout.largest_mean))
+
+    def _drag(self, index: int) -> None:
+        with suppress(Complaint, InputError):
+            means = list(means_from(self.edit.text(), self._payout))
+            means[index] = self.sliders[index].value() or 0
+            self.edit.setText(_as_text(means))
+        self.edited.emit()
+
+
+# By a key's name. Any other key gets a plain KeyField.
+Editors = Mapping[str, Callable[[Key], KeyField]]
+EDITORS: Editors = {NAMES.name: partial(KeyField, hint="Red, Green, Blue")}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        are_numbers = all(isinstance(each, int | float) for each in value)
+        return (" " if are_numbers else "; ").join(map(_as_text, value))
+    return exact(value) if isinstance(value, float) else str(value)

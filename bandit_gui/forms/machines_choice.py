@@ -1,0 +1,122 @@
+"""Which machines a game is played on: a preset's, random ones, or a world of your own."""
+
+from contextlib import suppress
+from enum import Enum
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from bandit_engine.base import limits
+from bandit_engine.play.presets import Preset, presets
+from bandit_engine.setups import Setup
+from bandit_engine.world.keys import Description
+from bandit_engine.world.machines import random_machines
+from bandit_engine.world.world import World
+from bandit_gui.forms.world_form import PayoutChoice, WorldForm
+from bandit_gui.widgets.controls import STRETCH, column, label, row
+from bandit_gui.widgets.fields import Complaint, whole_number_field
+from bandit_gui.widgets.look import scaled
+
+
+class Source(Enum):
+    RANDOM = "Random machines"
+    OWN = "Your own machines"
+
+    @property
+    def title(self) -> str:
+        return self.value
+
+
+_ABOUT = {Source.RANDOM: "The seed draws the means, so not even you know them."}
+
+
+class MachinesChoice(QWidget):
+    edited = Signal()
+    preset_chosen = Signal(Preset)
+
+    def __init__(self, own: WorldForm, about: dict[Source, str] = _ABOUT) -> None:
+        super().__init__()
+        self._choices: list[Preset | Source] = [*presets(), *Source]
+        self.own, self._about_sources = own, about
+        self._example = self._untouched = own.typed()
+        self.kinds = QListWidget()
+        self.kinds.setAccessibleName("Machines")
+        self.kinds.addItems([choice.title for choice in self._choices])
+        self.kinds.setFixedWidth(scaled(190))
+        self.about = label(role="body", wrap=True)
+        self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
+        self.payout = PayoutChoice(own.payout.payouts)
+        details = column(self.about, self.count, self.payout, own, STRETCH)
+        self.setLayout(row(self.kinds, details, spacing=14))
+        self.kinds.currentRowChanged.connect(self._show_choice)
+        self.kinds.setCurrentRow(0)
+        for changed in (self.count.edited, self.payout.box.currentIndexChanged, own.edited):
+            changed.connect(self.edited)
+
+    @property
+    def chosen(self) -> Preset | Source:
+        return self._choices[self.kinds.currentRow()]
+
+    @property
+    def preset(self) -> Preset | None:
+        return self.chosen if isinstance(self.chosen, Preset) else None
+
+    @property
+    def newly_typed(self) -> Description | None:
+        """What to remember of "Your own machines", even if other machines were then chosen."""
+        typed = self.own.typed()
+        return None if typed in (self._untouched, self._example) else typed
+
+    def fill(self, current: Setup | None, typed: Description | None) -> None:
+        """`typed` is what "Your own machines" held when it was last used."""
+        if typed:
+            self.own.fill(typed)
+        if current:
+            self.kinds.setCurrentRow(self._choices.index(_choice_behind(current)))
+            self.count.edit.setText(str(len(current.machines)))
+            self.payout.select(type(current.machines.payout)())
+            keep_typed = typed and (_is_handed_out(current) or self._holds(current.machines))
+            if self.chosen is Source.OWN and not keep_typed:
+                self.own.fill(current.machines.describe())
+        # Machines that were only filled in never take the place of typed ones.
+        if typed or (current and _is_handed_out(current)):
+            self._untouched = self.own.typed()
+
+    def value(self, seed: int) -> World:
+        if self.preset:
+            return self.preset.machines
+        if self.chosen is Source.RANDOM:
+            return random_machines(self.count.value(), self.payout.value(), seed)
+        return self.own.value()
+
+    def _holds(self, world: World) -> bool:
+        with suppress(Complaint):
+            return self.own.value() == world
+        return False
+
+    def _show_choice(self) -> None:
+        chosen = self.chosen
+        if isinstance(chosen, Preset):
+            self.about.setText(f"{chosen.lesson}\n\n{len(chosen.means)} machines, shuffled.")
+            self.preset_chosen.emit(chosen)
+        else:
+            self.about.setText(self._about_sources.get(chosen, ""))
+        self.about.setVisible(bool(self.about.text()))
+        self.count.setVisible(chosen is Source.RANDOM)
+        self.payout.setVisible(chosen is Source.RANDOM)
+        self.own.setVisible(chosen is Source.OWN)
+        self.edited.emit()
+
+
+def _choice_behind(setup: Setup) -> Preset | Source:
+    # A game keeps no other trace of having been drawn at random.
+    if setup.title == Source.RANDOM.title:
+        return Source.RANDOM
+    if setup.title and setup.shuffle and not _is_handed_out(setup):
+        return next((each for each in presets() if each.machines == setup.machines), Source.OWN)
+    return Source.OWN
+
+
+def _is_handed_out(setup: Setup) -> bool:
+    """By a challenge, in whichever mode it is now played, or by the Lab."""
+    return bool(setup.challenge or setup.order_seed is not None or setup.run)

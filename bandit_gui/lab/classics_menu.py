@@ -1,0 +1,44 @@
+"""The menu of classic experiments, and of work that was never saved."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from PySide6.QtWidgets import QMenu
+
+from bandit_engine.lab.experiment_files import ExperimentFile, classics
+from bandit_gui.lab.history import Draft
+from bandit_gui.widgets.controls import literal
+
+# The classics whose files' names start so share a submenu.
+_FAMILIES = {
+    "auer-": "UCB1 and UCB-Tuned",
+    "kl-ucb-": "KL-UCB against UCB",
+    "testbed-": "10-armed testbed",
+}
+
+
+@cache
+def classic_drafts() -> dict[str, Draft]:
+    return {name: Draft.of(ExperimentFile.read(path)) for name, path in classics().items()}
+
+
+def fill_classics_menu(
+    menu: QMenu, unsaved: Sequence[Draft], open_draft: Callable[[Draft], object]
+) -> None:
+    def offer(place: QMenu, title: str, draft: Draft) -> None:
+        place.addAction(literal(title)).triggered.connect(lambda: open_draft(draft))
+
+    for name, draft in classic_drafts().items():
+        if not name.startswith(tuple(_FAMILIES)):
+            offer(menu, draft.title, draft)
+    for start, family in _FAMILIES.items():
+        submenu = menu.addMenu(family)
+        for name, draft in classic_drafts().items():
+            if name.startswith(start):
+                title = draft.title.removeprefix(f"{family}: ")
+                offer(submenu, title[0].upper() + title[1:], draft)
+    if unsaved:
+        menu.addSeparator()
+        submenu = menu.addMenu("Unsaved work")
+        for draft in reversed(unsaved):
+            offer(submenu, draft.summary, draft)
