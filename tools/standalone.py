@@ -13,6 +13,10 @@ from PySide6.QtGui import QImage
 ROOT = Path(__file__).resolve().parents[1]
 NAME = "BanditArcade"
 WORK, FOLDER = ROOT / "build", ROOT / "dist" / NAME
+FOR_OWN_POLICIES = (
+    *("math", "random", "statistics", "fractions", "decimal", "collections", "heapq", "bisect"),
+    *("dataclasses", "enum", "typing", "itertools", "functools", "operator", "copy"),
+)
 QT_NOTICE = """\
 Qt and Qt for Python (PySide6, Shiboken6) are copyright The Qt Company Ltd. and others. They are
 used unchanged under the GNU Lesser General Public License, version 3: see LGPL-3.0.txt and
@@ -33,6 +37,11 @@ def build() -> None:
             *("--icon", str(icon), "--paths", str(ROOT)),
             *("--add-data", f"{ROOT / 'resources'}{os.pathsep}bandit_engine/_resources"),
             *("--hidden-import", "scipy.special", "--collect-data", "latex2mathml"),
+            # A frozen Python ignores PYTHONHASHSEED, which makes own policies repeatable.
+            *("--python-option", "hash_seed=0"),
+            # No import statement names what the engine loads lazily, or what a student imports.
+            *("--collect-submodules", "bandit_engine"),
+            *(f"--hidden-import={name}" for name in FOR_OWN_POLICIES),
             *("--collect-all", "ziamath", "--collect-all", "ziafont"),
             *(
                 f"--exclude-module={name}"

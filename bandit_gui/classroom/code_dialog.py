@@ -62,11 +62,10 @@ class CodeDialog(Dialog):
         self._challenge, self._play = challenge, play
         self.code = _LargeCode(challenge.code)
         self.copy = Button("Copy the code", self._copy)
-        words = label(_HOW_TO_JOIN, "title", wrap=True), label(challenge.summary, "body", wrap=True)
-        for line in words:
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        how = label(_HOW_TO_JOIN, "title", wrap=True, centred=True)
+        summary = label(challenge.summary, "body", wrap=True, centred=True)
         offers = row(STRETCH, self.copy, Button("Play it myself", self._start), STRETCH)
-        self.set_body(self.code, *words, offers)
+        self.set_body(self.code, how, summary, offers)
         self.fit(1160, 440)
         self.confirm.setFocus()
 

@@ -70,13 +70,10 @@ class ClassComparison(ChartCard):
         ]
         waiting = self._challenge and len(self._agents) < len(_YARDSTICKS)
         status = self._failure or ("Playing the agents' runs…" if waiting else "")
-        marks = [
-            UprightLine(
-                f"{quoted(student.name)}: {figure(student.attempt.regret, 1)}",
-                student.attempt.regret,
-            )
-            for student in filter(None, [self._marked])
-        ]
+        marks = []
+        if student := self._marked:
+            regret = student.attempt.regret
+            marks.append(UprightLine(f"{quoted(student.name)}: {figure(regret, 1)}", regret))
         left_out = " Games with no rank are left out." if len(ranked) < len(self._places) else ""
         chart = regret_histogram(
             "The class's regret beside UCB's and Thompson's",

@@ -111,25 +111,17 @@ class ResultsPage(QWidget):
         ask_to_save(self, "Save the gradebook", name, lambda: content)
 
     def _lay_out(self) -> None:
-        heading, ranking, self._set_aside_card = Card(), Card(), Card()
         words = column(self.title, self.about, spacing=2)
-        heading.setLayout(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
+        heading = Card(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
         top = row(label("Ranking", "heading"), STRETCH, self.rank_by)
         offers = row(self.replay, self.count, STRETCH, self.export)
         parts = top, self.rule, self.trouble, self.table, self.picked, offers
-        ranking.setLayout(column(*parts, margins=Card.MARGINS))
-        self._set_aside_card.setLayout(
-            column(self.set_aside_title, self.set_aside, spacing=4, margins=Card.MARGINS)
-        )
-        side = column(self.comparison, self._set_aside_card, spacing=GUTTER)
-        side.setStretch(0, 62)
-        side.setStretch(1, 38)
-        body = row(ranking, boxed(side), spacing=GUTTER)
-        body.setStretch(0, 56)
-        body.setStretch(1, 44)
-        page = column(heading, body, spacing=GUTTER)
-        page.setStretch(1, 1)
-        self.setLayout(page)
+        ranking = Card(column(*parts, margins=Card.MARGINS))
+        files = column(self.set_aside_title, self.set_aside, spacing=4, margins=Card.MARGINS)
+        self._set_aside_card = Card(files)
+        side = column(self.comparison, self._set_aside_card, spacing=GUTTER, shares=(62, 38))
+        body = row(ranking, boxed(side), spacing=GUTTER, shares=(56, 44))
+        self.setLayout(column(heading, body, spacing=GUTTER, shares=(0, 1)))
 
     def _rank(self) -> None:
         challenge, by = self.challenge, list(RankBy)[self.rank_by.index]

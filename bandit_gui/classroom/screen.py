@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.gradebook import Folder, read_folder
@@ -16,7 +15,7 @@ from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row
-from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder
 from bandit_gui.widgets.notice import announce
 
@@ -71,7 +70,7 @@ class ClassScreen(Screen):
 
     def _fail(self, message: str) -> None:
         self.status.clear()
-        message_box(self, "Bandit Arcade", message).open()
+        show_error(self, message)
 
     def _reload(self) -> None:
         if self._path:
@@ -107,20 +106,12 @@ class ClassScreen(Screen):
                 Button(_OPEN, self._ask_for_folder),
             ),
         )
-        words = (
-            label("The class challenge", "title"),
-            label("One duel for a whole class, with no server and no accounts.", "body"),
-        )
-        for line in words:
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        cards = row(*steps, spacing=16, margins=(60, 16, 60, 60))
-        for index in range(len(steps)):
-            cards.setStretch(index, 1)
-        return boxed(column(STRETCH, *words, cards, STRETCH))
+        title = label("The class challenge", "title", centred=True)
+        text = "One duel for a whole class, with no server and no accounts."
+        cards = row(*steps, spacing=16, margins=(60, 16, 60, 60), shares=[1] * len(steps))
+        return boxed(column(STRETCH, title, label(text, "body", centred=True), cards, STRETCH))
 
 
 def _step(title: str, text: str, offer: Button) -> Card:
-    card = Card()
     words = label(title, "heading", wrap=True), label(text, "body", wrap=True)
-    card.setLayout(column(*words, row(offer, STRETCH), spacing=12, margins=[20] * 4))
-    return card
+    return Card(column(*words, row(offer, STRETCH), spacing=12, margins=[20] * 4))

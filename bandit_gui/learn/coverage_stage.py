@@ -47,14 +47,11 @@ class CoverageStage(Stage):
         self.tally = FittedLabel(15, bold=True)
         self.intervals = _Intervals()
         self.note = FittedLabel(13, lines=2, ink="muted")
-        self._card = Card()
         heading = row(self.tally, ExportButton("the intervals", self._exportable))
-        body = column(heading, self.intervals, self.note, margins=Card.MARGINS)
-        body.setStretch(1, 1)
-        self._card.setLayout(body)
-        layout = column(control_card(*buttons, self.samples), self._card, spacing=GUTTER)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        body = column(heading, self.intervals, self.note, margins=Card.MARGINS, shares=(0, 1))
+        self._card = Card(body)
+        controls = control_card(*buttons, self.samples)
+        self.setLayout(column(controls, self._card, spacing=GUTTER, shares=(0, 1)))
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, CoverageScene)
@@ -88,12 +85,11 @@ class CoverageStage(Stage):
         repeats, text = len(coverage.averages), self.figures().text
         missed = f"The mean was missed by {text('misses')} of {counted(repeats, 'interval')}"
         self.tally.setText(f"{missed}: {text('miss_rate')}" if repeats else "No experiment yet")
+        cut = f" The latest {_MOST_DRAWN} are drawn." if repeats > _MOST_DRAWN else ""
         self.note.setText(
             f"Each dot is the average of {counted(coverage.samples, 'pull')}, and its bar reaches "
             f"{text('radius')} either way. A cross marks a miss. Hoeffding's inequality puts the "
-            f"chance of one at {text('delta')} or less."
-            + f" The latest {_MOST_DRAWN} are drawn."
-            * (repeats > _MOST_DRAWN)
+            f"chance of one at {text('delta')} or less.{cut}"
         )
         self.intervals.show_coverage(coverage)
         self.changed.emit()
@@ -139,10 +135,8 @@ class _Intervals(Canvas):
         averages, missed = coverage.averages[-_MOST_DRAWN:], coverage.missed[-_MOST_DRAWN:]
         room = frame.width() / max(len(averages), 12)
         for place, (average, miss) in enumerate(zip(averages.tolist(), missed, strict=True)):
-            x, ink = (
-                frame.left() + (place + 0.5) * room,
-                colours.danger if miss else colours.player(1),
-            )
+            x = frame.left() + (place + 0.5) * room
+            ink = colours.danger if miss else colours.player(1)
             painter.setPen(pen(blend(colours.card, ink, 1 if miss else 0.55), min(room * 0.55, 14)))
             low, high = level(average - coverage.radius), level(average + coverage.radius)
             painter.drawLine(QLineF(x, low, x, high))

@@ -26,9 +26,7 @@ class ExactStage(Stage):
         self.horizons = horizon_buttons(HORIZONS, self._compute)
         self.card = ChartCard(axis_titles=True)
         controls = control_card(label("Rounds", "heading"), self.horizons, STRETCH)
-        layout = column(controls, self.card, spacing=GUTTER)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(controls, self.card, spacing=GUTTER, shares=(0, 1)))
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, PeekingScene | ShortcutScene)
@@ -42,7 +40,10 @@ class ExactStage(Stage):
         def resume() -> None:
             self._scene = scene
             self.horizons.select(index)
-            self._show(found) if found else self._compute(index)
+            if found:
+                self._show(found)
+            else:
+                self._compute(index)
 
         return resume
 
@@ -74,8 +75,8 @@ class ExactStage(Stage):
         self.changed.emit()
 
 
-def _level(name: str, x: ExactCurves, height: float) -> Line:
-    return Line(name, None, x.x, np.full(len(x.x), height), dashed=True)
+def _level(name: str, curves: ExactCurves, height: float) -> Line:
+    return Line(name, None, curves.x, np.full(len(curves.x), height), dashed=True)
 
 
 def _peeking_chart(scene: PeekingScene, found: ExactCurves | None, horizon: int) -> Chart:

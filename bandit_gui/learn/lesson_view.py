@@ -25,8 +25,9 @@ from bandit_gui.widgets.notice import announce, clear_notice
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
-_TEXT_SHARE = 36
+_SHARES = (36, 64)  # Of the words and the picture.
 _NARROWEST_TEXT = 360
+_STAGES = {GameScene: GameStage, ExperimentScene: ExperimentStage, CoverageScene: CoverageStage}
 
 
 @dataclass
@@ -72,13 +73,10 @@ class LessonView(QWidget):
         words.setLayout(column(self.dots, self.reader, footer, spacing=6, margins=(16, 8, 12, 10)))
         # The columns hold still, whatever a step puts in them.
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._wings = column()
-        layout = row(words, boxed(self._wings), spacing=GUTTER)
-        layout.setStretch(0, _TEXT_SHARE)
-        layout.setStretch(1, 100 - _TEXT_SHARE)
-        self.setLayout(layout)
+        self._stage_layout = column()
+        self.setLayout(row(words, boxed(self._stage_layout), spacing=GUTTER, shares=_SHARES))
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
-        self._refresh.timeout.connect(self._show_figures)
+        self._refresh.timeout.connect(lambda: self.page.refresh())
 
     def open(self, lesson: Lesson, index: int) -> None:
         """As it was left, unless its file has changed."""
@@ -148,7 +146,7 @@ class LessonView(QWidget):
     def leave(self) -> None:
         if self.stage:
             if self._refresh.isActive():  # A task may have been done a moment ago.
-                self._show_figures()
+                self.page.refresh()
             self._work[self.lesson.key].bookmarks[self.index] = self.stage.bookmark()
             self.stage.leave()
             clear_notice(self)
@@ -175,15 +173,10 @@ class LessonView(QWidget):
         self._words.setMinimumWidth(scaled(_NARROWEST_TEXT))
 
     def _stage_for(self, scene: Scene) -> Stage:
-        kinds = {
-            GameScene: GameStage,
-            ExperimentScene: ExperimentStage,
-            CoverageScene: CoverageStage,
-        }
-        kind: type[Stage] = kinds.get(type(scene), ExactStage)
+        kind: type[Stage] = _STAGES.get(type(scene), ExactStage)
         if kind not in self._stages:
             stage = self._stages[kind] = kind(self._background)
-            self._wings.addWidget(stage)
+            self._stage_layout.addWidget(stage)
             stage.changed.connect(self._refresh_soon)
             stage.game_requested.connect(self.game_requested)
         return self._stages[kind]
@@ -191,9 +184,6 @@ class LessonView(QWidget):
     def _refresh_soon(self) -> None:
         if self.stage and not self._refresh.isActive():
             self._refresh.start()
-
-    def _show_figures(self) -> None:
-        self.page.refresh()
 
     def _show_news(self, part: QWidget) -> None:
         self._news = part

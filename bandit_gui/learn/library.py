@@ -1,10 +1,9 @@
 """The course: a card for each lesson, with how far the student has come."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from bandit_engine.base.wording import counted
@@ -15,14 +14,11 @@ from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
-    design_area,
     draw_dot,
-    draw_focus_ring,
     draw_text,
     elided,
     fill_box,
     outline_box,
-    painting,
 )
 from bandit_gui.widgets.controls import PaintedButton, column, label
 from bandit_gui.widgets.look import font, theme
@@ -46,7 +42,7 @@ class Library(QWidget):
         grid.setSpacing(GUTTER + 4)
         for place, card in enumerate(self.cards):
             grid.addWidget(card, *divmod(place, _COLUMNS))
-            card.clicked.connect(partial(self._choose, card.lesson))
+            card.clicked.connect(lambda _=False, lesson=card.lesson: self.chosen.emit(lesson))
         title = label("From your first pull to the proof", "title")
         layout = column(title, label(_WELCOME, "body", wrap=True), grid, margins=(14, 10, 14, 14))
         layout.insertSpacing(2, 6)
@@ -59,11 +55,10 @@ class Library(QWidget):
         for card in self.cards:
             card.show_progress(progress.done(card.lesson), suggested=card is self.suggested)
 
-    def _choose(self, lesson: Lesson, _checked: bool = False) -> None:
-        self.chosen.emit(lesson)
-
 
 class LessonCard(PaintedButton):
+    ring_radius = 12
+
     def __init__(self, number: int, lesson: Lesson) -> None:
         super().__init__(lesson.title, 200, 220)
         self.lesson, self._number = lesson, number
@@ -77,48 +72,44 @@ class LessonCard(PaintedButton):
         self.setAccessibleDescription(f"{self.lesson.summary} {self.status}.")
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, area = theme(), design_area(self)
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours = theme()
         room = area.adjusted(18, 18, -18, -16)
         size = min(max(round(min(area.width() / 18.5, area.height() / 18)), 12), 22)
-        with painting(self) as painter:
-            fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
-            if self._suggested:
-                outline_box(painter, area.adjusted(1, 1, -1, -1), colours.gold, 12, 1.5)
-            badge = QRectF(room.left(), room.top(), 36, 36)
-            draw_dot(
-                painter, badge.center(), 18, colours.accent if self._suggested else colours.hover
-            )
-            ink = colours.on_accent if self._suggested else colours.text
-            draw_text(painter, badge, str(self._number), ink, 17, bold=True)
-            badge.setRight(room.right())
-            draw_text(painter, badge, f"{self.lesson.minutes} min", colours.muted, 13, RIGHT)
-            box, wrap = room.adjusted(0, 48, 0, -34), int(Qt.TextFlag.TextWordWrap)
-            for words, type_face, ink in (
-                (self.lesson.title, font(size + 4, bold=True), colours.text),
-                (self.lesson.summary, font(size), colours.muted),
-            ):
-                painter.setFont(type_face)
-                painter.setPen(ink)
-                painter.drawText(box, wrap, words)
-                box.setTop(painter.boundingRect(box, wrap, words).bottom() + 8)
-            # The same on every card, so that all list their steps or none does.
-            first_step = room.top() + 66 + size * 5.4
-            self._paint_steps(
-                painter, QRectF(box.left(), first_step, box.width(), box.bottom() - first_step)
-            )
-            line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
-            draw_text(painter, line, self.status, colours.muted, 13, LEFT)
-            if all(self._done):
-                draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), Verdict.RIGHT)
-            elif self._suggested:
-                verb = "Continue" if any(self._done) else "Start here"
-                draw_text(painter, line, verb, colours.gold, 13, RIGHT, bold=True)
-            width = (room.width() + 3) / len(self._done)
-            for place, done in enumerate(self._done):
-                bar = QRectF(room.left() + place * width, room.bottom() - 5, width - 3, 5)
-                fill_box(painter, bar, colours.success if done else colours.hover, 2.5)
-            draw_focus_ring(painter, self, 12)
+        fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
+        if self._suggested:
+            outline_box(painter, area.adjusted(1, 1, -1, -1), colours.gold, 12, 1.5)
+        badge = QRectF(room.left(), room.top(), 36, 36)
+        draw_dot(painter, badge.center(), 18, colours.accent if self._suggested else colours.hover)
+        ink = colours.on_accent if self._suggested else colours.text
+        draw_text(painter, badge, str(self._number), ink, 17, bold=True)
+        badge.setRight(room.right())
+        draw_text(painter, badge, f"{self.lesson.minutes} min", colours.muted, 13, RIGHT)
+        box, wrap = room.adjusted(0, 48, 0, -34), int(Qt.TextFlag.TextWordWrap)
+        for words, type_face, ink in (
+            (self.lesson.title, font(size + 4, bold=True), colours.text),
+            (self.lesson.summary, font(size), colours.muted),
+        ):
+            painter.setFont(type_face)
+            painter.setPen(ink)
+            painter.drawText(box, wrap, words)
+            box.setTop(painter.boundingRect(box, wrap, words).bottom() + 8)
+        # The same on every card, so that all list their steps or none does.
+        first_step = room.top() + 66 + size * 5.4
+        self._paint_steps(
+            painter, QRectF(box.left(), first_step, box.width(), box.bottom() - first_step)
+        )
+        line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
+        draw_text(painter, line, self.status, colours.muted, 13, LEFT)
+        if all(self._done):
+            draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), Verdict.RIGHT)
+        elif self._suggested:
+            verb = "Continue" if any(self._done) else "Start here"
+            draw_text(painter, line, verb, colours.gold, 13, RIGHT, bold=True)
+        width = (room.width() + 3) / len(self._done)
+        for place, done in enumerate(self._done):
+            bar = QRectF(room.left() + place * width, room.bottom() - 5, width - 3, 5)
+            fill_box(painter, bar, colours.success if done else colours.hover, 2.5)
 
     def _paint_steps(self, painter: QPainter, box: QRectF) -> None:
         """The lesson's contents, on a card that is large enough for all of them."""

@@ -1,7 +1,7 @@
 """A lesson's text as widgets: bare, or in a box beside a verdict."""
 
 import math
-from enum import Enum, auto
+from enum import Enum
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -10,14 +10,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.passage_layout import PassageLayout
-from bandit_gui.widgets.canvas import (
-    design_area,
-    draw_dot,
-    fill_box,
-    painting,
-    pen,
-    polygon,
-)
+from bandit_gui.widgets.canvas import design_area, draw_dot, fill_box, painting, pen, polygon
 from bandit_gui.widgets.controls import row
 from bandit_gui.widgets.look import blend, look, scaled, theme
 
@@ -82,20 +75,16 @@ class Prose(QLabel):
 
 
 class Verdict(Enum):
-    OPEN = auto()
-    TO_DO = auto()
-    RIGHT = auto()
-    WRONG = auto()
+    """How a task or an answer stands, with the name of its colour in the theme."""
+
+    OPEN = "muted"
+    TO_DO = "gold"
+    RIGHT = "success"
+    WRONG = "danger"
 
     @property
     def colour(self) -> str:
-        colours = theme()
-        inks = {
-            Verdict.TO_DO: colours.gold,
-            Verdict.RIGHT: colours.success,
-            Verdict.WRONG: colours.danger,
-        }
-        return inks.get(self, colours.muted)
+        return str(getattr(theme(), self.value))
 
 
 _STROKES = {

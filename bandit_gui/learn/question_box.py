@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.parsing import parse_number
@@ -14,7 +14,6 @@ from bandit_engine.lessons.lesson import Question
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.prose import Callout, Prose, Verdict, marked_prose, paint_marked_box
-from bandit_gui.widgets.canvas import draw_focus_ring, painting
 from bandit_gui.widgets.controls import Button, PaintedButton, column, row
 from bandit_gui.widgets.fields import Complaint, Field
 from bandit_gui.widgets.look import theme
@@ -36,11 +35,9 @@ class ChoiceButton(PaintedButton):
         self.setAccessibleDescription(_LEAD_INS.get(verdict, ""))
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with painting(self) as painter:
-            fill = theme().hover if self.underMouse() else theme().raised
-            paint_marked_box(painter, self.prose, self.verdict, fill)
-            draw_focus_ring(painter, self)
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        fill = theme().hover if self.underMouse() else theme().raised
+        paint_marked_box(painter, self.prose, self.verdict, fill)
 
 
 class AnswerField(Field[float]):

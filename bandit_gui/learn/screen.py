@@ -89,9 +89,10 @@ class LearnScreen(Screen):
     def _turn_to(self, *, lesson_open: bool) -> None:
         self.notice_spot = (0.68, 138) if lesson_open else Screen.notice_spot
         pages = (self.library, self.reset), (self.view, self.all_lessons, self.save_copy)
-        for widget in pages[not lesson_open]:
+        going, coming = pages if lesson_open else reversed(pages)
+        for widget in going:
             widget.hide()
-        for widget in pages[lesson_open]:
+        for widget in coming:
             widget.show()
 
     def _note_step(self) -> None:

@@ -72,6 +72,4 @@ def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) ->
 
 
 def control_card(*items: QWidget | None) -> Card:
-    card = Card()
-    card.setLayout(row(*items, spacing=12, margins=Card.MARGINS))
-    return card
+    return Card(row(*items, spacing=12, margins=Card.MARGINS))

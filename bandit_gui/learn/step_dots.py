@@ -1,21 +1,12 @@
 """A button for each step, which shows where the student is and what is done."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF, QSize, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_gui.learn.prose import Verdict, draw_verdict
-from bandit_gui.widgets.canvas import (
-    design_area,
-    draw_dot,
-    draw_focus_ring,
-    draw_text,
-    fill_box,
-    painting,
-)
+from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box
 from bandit_gui.widgets.controls import STRETCH, PaintedButton, discard, row, tooltip
 from bandit_gui.widgets.look import scaled, theme
 
@@ -34,17 +25,15 @@ class StepDots(QWidget):
             discard(self.dots.pop())
         for index in range(len(self.dots), len(done)):
             self.dots.append(_Dot(index + 1))
-            self.dots[-1].clicked.connect(partial(self._choose, index))
+            self.dots[-1].clicked.connect(lambda _=False, index=index: self.chosen.emit(index))
             self._layout.insertWidget(index, self.dots[-1])
         for index, (dot, step) in enumerate(zip(self.dots, lesson.steps, strict=True)):
             dot.done, dot.current = done[index], index == current
             dot.setAccessibleName(f"Step {index + 1}: {step.title}")
-            dot.setAccessibleDescription("Current step. " * dot.current + "Done." * dot.done)
+            place = "Current step. " if dot.current else ""
+            dot.setAccessibleDescription(f"{place}Done." if dot.done else place)
             dot.setToolTip(tooltip(dot.accessibleName()))
             dot.update()
-
-    def _choose(self, index: int, _checked: bool = False) -> None:
-        self.chosen.emit(index)
 
 
 class _Dot(PaintedButton):
@@ -57,17 +46,15 @@ class _Dot(PaintedButton):
     def minimumSizeHint(self) -> QSize:
         return QSize(scaled(20), scaled(30))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, centre = theme(), QPointF(design_area(self).center().x(), 13)
-        with painting(self) as painter:
-            if self.done:
-                draw_verdict(painter, centre, Verdict.RIGHT)
-            else:
-                fill = colours.hover if self.underMouse() else colours.raised
-                draw_dot(painter, centre, 10, colours.accent if self.current else fill)
-                ink = colours.on_accent if self.current else colours.text
-                box = QRectF(centre.x() - 10, 3, 20, 20)
-                draw_text(painter, box, str(self._number), ink, 11, bold=True)
-            if self.current:
-                fill_box(painter, QRectF(centre.x() - 8, 26, 16, 3), colours.gold, 1.5)
-            draw_focus_ring(painter, self)
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours, centre = theme(), QPointF(area.center().x(), 13)
+        if self.done:
+            draw_verdict(painter, centre, Verdict.RIGHT)
+        else:
+            fill = colours.hover if self.underMouse() else colours.raised
+            draw_dot(painter, centre, 10, colours.accent if self.current else fill)
+            ink = colours.on_accent if self.current else colours.text
+            box = QRectF(centre.x() - 10, 3, 20, 20)
+            draw_text(painter, box, str(self._number), ink, 11, bold=True)
+        if self.current:
+            fill_box(painter, QRectF(centre.x() - 8, 26, 16, 3), colours.gold, 1.5)

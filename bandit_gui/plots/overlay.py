@@ -54,7 +54,7 @@ class Overlay:
 
     def bar_at(self, point: QPointF) -> tuple[int, int] | None:
         """Which set of bars, and which bar of it. A low bar owns all the room above it."""
-        x = float(self.chart.x.value_at((point.x() - self.frame.left()) / self.frame.width()))
+        x = self._x_at(point)
         for index, bars in enumerate(self.chart.bars):
             hits = np.flatnonzero((bars.left <= x) & (x < bars.right) & (bars.heights > 0))
             if len(hits) and self._lane(index).contains(point):
@@ -63,8 +63,7 @@ class Overlay:
 
     def readout(self, point: QPointF) -> tuple[float, str, list[tuple[str, int | None, str]]]:
         """The x under the pointer, a heading, and each series' name, seat and value there."""
-        chart = self.chart
-        x = float(chart.x.value_at((point.x() - self.frame.left()) / self.frame.width()))
+        chart, x = self.chart, self._x_at(point)
         if hit := self.bar_at(point):
             bars, bar = chart.bars[hit[0]], hit[1]
             rows = [(bars.label, bars.seat, reading(bars.heights[bar]))]
@@ -82,6 +81,9 @@ class Overlay:
             if _nearest(line, x) == x
         ]
         return x, f"{chart.x.title} {reading(x)}", rows
+
+    def _x_at(self, point: QPointF) -> float:
+        return float(self.chart.x.value_at((point.x() - self.frame.left()) / self.frame.width()))
 
     def _across(self, x: float) -> float:
         return self.frame.left() + float(self.chart.x.place(x)) * self.frame.width()

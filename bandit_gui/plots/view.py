@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QGraphicsItem,
     QGraphicsPathItem,
+    QGraphicsRectItem,
     QSizePolicy,
     QStyleOptionGraphicsItem,
     QWidget,
@@ -122,15 +123,8 @@ class ChartView(QWidget):
     def _lay_out(self) -> None:
         chart, area = self.chart, self._area()
         names = () if chart.lanes else tuple(each.label for each in chart.series)
-        wanted = (
-            chart.x,
-            chart.y,
-            names,
-            bool(chart.marks),
-            bool(chart.empty_text),
-            area,
-            self.look,
-        )
+        has_marks, is_empty = bool(chart.marks), bool(chart.empty_text)
+        wanted = (chart.x, chart.y, names, has_marks, is_empty, area, self.look)
         if wanted == self._axes_drawn_for:
             return
         self._axes_drawn_for = wanted
@@ -153,7 +147,8 @@ class ChartView(QWidget):
         self._box.setGeometry(QRectF(self.rect()))
         self._box.setRange(self._area(), padding=0)
         for layer in (self._axes, self._writing):
-            layer.resize(QRectF(self.rect()))
+            layer.setRect(self.rect())
+            layer.update()
         self.show_chart(self.chart)
 
     def _down(self, values: Floats) -> Floats:
@@ -179,7 +174,8 @@ class ChartView(QWidget):
             draw_text(painter, QRectF(x - 40, frame.bottom() + 5, 80, 14), text, colours.muted, 11)
         if self._axis_titles:
             below = QRectF(frame.left(), frame.bottom() + 21, frame.width(), 16)
-            draw_text(painter, below, chart.x.title + " (log scale)" * chart.x.log, colours.muted)
+            title = f"{chart.x.title} (log scale)" if chart.x.log else chart.x.title
+            draw_text(painter, below, title, colours.muted)
             if not chart.lanes:
                 painter.rotate(-90)
                 beside = QRectF(-frame.bottom(), 0, frame.height(), 16)
@@ -230,22 +226,14 @@ class ChartView(QWidget):
         return curve
 
 
-class _Layer(QGraphicsItem):
+class _Layer(QGraphicsRectItem):
     """A sheet over the whole view, which the view paints."""
 
     def __init__(self, view: ChartView, z: float) -> None:
         super().__init__()
         self._view = view
-        self._rect = QRectF()
+        self.setPen(QPen(Qt.PenStyle.NoPen))
         self.setZValue(z)
-
-    def resize(self, rect: QRectF) -> None:
-        self.prepareGeometryChange()
-        self._rect = rect
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._rect
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None

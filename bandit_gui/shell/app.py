@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_gui.shell.error_reporter import ErrorReporter
-from bandit_gui.shell.launch import Request
 from bandit_gui.shell.main_window import MainWindow
+from bandit_gui.shell.request import Request
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
 
@@ -28,7 +28,10 @@ def prepare(application: QApplication) -> None:
 def open_window(request: Request, home: Path) -> MainWindow:
     window = MainWindow(request.game, home)
     window.show()
-    if request.path:
+    if request.lesson:
+        window.learn.open_lesson(request.lesson)
+        window.show_screen("learn")
+    elif request.path:
         reporting(window, partial(window.open_path, request.path))
     else:
         window.play.files.offer_last_game()

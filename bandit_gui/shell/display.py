@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from bandit_gui.services.panels import PanelId
-from bandit_gui.services.settings import ZOOMS
+from bandit_gui.services.settings import ZOOMS, Settings
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.look import Look, apply_look, look, themes
-
-if TYPE_CHECKING:
-    from bandit_gui.shell.main_window import MainWindow
 
 _USUAL_SIZE = QSize(1440, 900)
 # The projector view scales the interface up until it has about this much room left.
@@ -24,9 +21,11 @@ _PROJECTOR_LINES = 1.5
 class Display(QObject):
     """The projector view has a look of its own, which leaves the remembered one alone."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    changed = Signal()
+
+    def __init__(self, window: QWidget, page: QScrollArea, settings: Settings) -> None:
         super().__init__(window)
-        self._window, self._settings = window, window.settings
+        self._window, self._page, self._settings = window, page, settings
         self.projecting = False
         self._projector_theme = _PROJECTOR_THEME
         self._projector_zoom = 1.0
@@ -34,7 +33,7 @@ class Display(QObject):
         self._state_before = Qt.WindowState.WindowNoState
         self._refit = QTimer(self, singleShot=True, interval=30)
         self._refit.timeout.connect(self._shrink_to_fit)
-        for bar in (window.page.horizontalScrollBar(), window.page.verticalScrollBar()):
+        for bar in (page.horizontalScrollBar(), page.verticalScrollBar()):
             bar.rangeChanged.connect(lambda: self._refit.start())
         self.apply()
         if not window.restoreGeometry(self._settings.values.geometry):
@@ -46,30 +45,24 @@ class Display(QObject):
         return values.hidden_projector_panels if self.projecting else values.hidden_panels
 
     def commands(self) -> list[Command]:
+        view = partial(Command, Group.VIEW)
+
         def theme_command(name: str) -> Command:
             title, choose = f"{themes()[name].title} theme", partial(self._choose_theme, name)
-            return Command(Group.VIEW, title, (), choose, checked=lambda: look().theme_name == name)
+            return view(title, (), choose, checked=lambda: look().theme_name == name)
 
         def projecting() -> bool:
             return self.projecting
 
+        toggle = self.toggle_projector
         return [
-            Command(
-                Group.VIEW, "Projector view", ("F11",), self.toggle_projector, checked=projecting
-            ),
-            Command(
-                Group.VIEW,
-                "Leave the projector view",
-                ("Esc",),
-                self.toggle_projector,
-                projecting,
-                in_menu=False,
-            ),
-            Command(Group.VIEW, "Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
-            Command(Group.VIEW, "Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),
-            Command(Group.VIEW, "Usual size", ("Ctrl+0",), self._reset_zoom),
+            view("Projector view", ("F11",), toggle, checked=projecting),
+            view("Leave the projector view", ("Esc",), toggle, projecting, in_menu=False),
+            view("Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
+            view("Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),
+            view("Usual size", ("Ctrl+0",), self._reset_zoom),
             *map(theme_command, themes()),
-            Command(Group.VIEW, "Motion", (), self._toggle_motion, checked=lambda: look().motion),
+            view("Motion", (), self._toggle_motion, checked=lambda: look().motion),
         ]
 
     def panel_commands(self, titles: Mapping[PanelId, str]) -> list[Command]:
@@ -87,8 +80,7 @@ class Display(QObject):
             new = Look(self._projector_theme, self._projector_zoom, _PROJECTOR_LINES, values.motion)
         if new != look():
             apply_look(new)
-        for screen in self._window.screens:
-            screen.hide_panels(self.hidden_panels)
+        self.changed.emit()
 
     def toggle_projector(self) -> None:
         window = self._window
@@ -123,10 +115,7 @@ class Display(QObject):
 
     def _reset_zoom(self) -> None:
         if self.projecting:
-            room = self._window.screen().size()
-            fit = min(
-                room.width() / _PROJECTOR_ROOM.width(), room.height() / _PROJECTOR_ROOM.height()
-            )
+            fit = self._scale_to_screen(_PROJECTOR_ROOM)
             self._projector_zoom, self._fits_itself = max(ZOOMS[0], round(fit, 2)), True
             self._refit.start()
         else:
@@ -135,13 +124,16 @@ class Display(QObject):
 
     def _shrink_to_fit(self) -> None:
         """A class should never see a scroll bar that the teacher did not ask for."""
-        content, room = self._window.page.widget(), self._window.screen().size()
+        content = self._page.widget()
         if self.projecting and self._fits_itself and content:
-            needed = content.minimumSizeHint()
-            fit = min(room.width() / needed.width(), room.height() / needed.height())
+            fit = self._scale_to_screen(content.minimumSizeHint())
             if fit < 1 and self._projector_zoom > ZOOMS[0]:
                 self._projector_zoom = max(ZOOMS[0], round(self._projector_zoom * fit - 0.02, 2))
                 self.apply()
+
+    def _scale_to_screen(self, size: QSize) -> float:
+        room = self._window.screen().size()
+        return min(room.width() / size.width(), room.height() / size.height())
 
     def _toggle_motion(self) -> None:
         self._settings.change(motion=not look().motion)

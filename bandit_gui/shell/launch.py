@@ -7,7 +7,6 @@ import argparse
 import multiprocessing
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
@@ -19,14 +18,9 @@ from bandit_engine.world.schema import describes_machines
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.preflight import obstacle
+from bandit_gui.shell.request import Request
 
 _GAME_OPTIONS = ("mode", "policy", "rounds", "seed")
-
-
-@dataclass(frozen=True)
-class Request:
-    game: Game
-    path: Path | None  # To be opened over the game.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -53,8 +47,8 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     options = parser.read(arguments)
     try:
         if options.challenge:
-            return Request(Game(_challenge(options)), None)
-        return Request(Game(_setup_from(options)), _checked_path(options))
+            return Request(Game(_challenge(options)))
+        return _with_file(Game(_setup_from(options)), options)
     except InputError as error:
         parser.error(str(error))
 
@@ -68,36 +62,35 @@ def _challenge(options: argparse.Namespace) -> Setup:
     return Challenge.from_code(" ".join(options.challenge)).setup()
 
 
-def _checked_path(options: argparse.Namespace) -> Path | None:
-    """Read once here, so that a bad file is refused before any window opens."""
+def _with_file(game: Game, options: argparse.Namespace) -> Request:
+    """A bad file is refused here, before any window opens."""
     if options.lesson is None and options.file is None:
-        return None
+        return Request(game)
     from bandit_engine.lab.experiment_files import read_experiment
     from bandit_engine.lessons import find_lesson, read_lesson
     from bandit_engine.saved_games import read_game
 
     path: Path = options.file or find_lesson(options.lesson)
-    readers = {
-        FileType.GAME: read_game,
-        FileType.LESSON: read_lesson,
-        FileType.EXPERIMENT: read_experiment,
-    }
-    if read := readers.get(file_type_of(path) if options.file else FileType.LESSON):
-        read(path)
-    return path
+    match file_type_of(path) if options.file else FileType.LESSON:
+        case FileType.LESSON:
+            return Request(game, lesson=read_lesson(path))
+        case FileType.GAME:
+            read_game(path)
+        case FileType.EXPERIMENT:
+            read_experiment(path)
+    return Request(game, path)
 
 
 def _setup_from(options: argparse.Namespace) -> Setup:
     mode, preset = Mode(options.mode or Mode.PRACTICE), presets()[0]
     machines = world_from(options, preset.machines)
+    described = describes_machines(world_options(options))
     return Setup(
         mode,
         machines,
         tuple(options.policy or usual_agents(mode)),
         usual_rounds(mode, preset.rounds) if options.rounds is None else options.rounds,
         fresh_seed() if options.seed is None else options.seed,
-        shuffle=not describes_machines(world_options(options)),
-        title=""
-        if describes_machines(world_options(options)) or machines != preset.machines
-        else preset.title,
+        shuffle=not described,
+        title="" if described or machines != preset.machines else preset.title,
     )

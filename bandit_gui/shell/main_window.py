@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFrame, QMainWindow
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_gui.classroom.challenges import Challenges
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import OwnPolicies
 from bandit_gui.services.screen import Screen
 from bandit_gui.services.settings import Settings
+from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.widgets.commands import (
@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self._build_header()
         self.notices = NoticeBar(self, lambda: self.current.notice_spot)
-        self.display = Display(self)
+        self.display = Display(self, self.page, self.settings)
         self.play = PlayScreen(game, self.background, self.settings)
         self.current: Screen = self.play
         self._adopt(self.play)
@@ -174,6 +174,7 @@ class MainWindow(QMainWindow):
         screen.setVisible(screen is self.current)
         screen.toolbar.setVisible(screen is self.current)
         screen.hide_panels(self.display.hidden_panels)
+        self.display.changed.connect(lambda: screen.hide_panels(self.display.hidden_panels))
         screen.game_requested.connect(self.show_game)
         return screen
 
@@ -193,14 +194,9 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _own_commands(self) -> list[Command]:
+        screen_command = partial(Command, Group.SCREENS, in_menu=False)
         screens = [
-            Command(
-                Group.SCREENS,
-                title,
-                (f"Ctrl+{number}",),
-                partial(self.show_screen, name),
-                in_menu=False,
-            )
+            screen_command(title, (f"Ctrl+{number}",), partial(self.show_screen, name))
             for number, (name, title) in enumerate(_SCREENS.items(), start=1)
         ]
         return [

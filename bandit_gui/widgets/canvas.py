@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.widgets.look import font, look, scaled, theme
+from bandit_gui.widgets.look import font, for_seat, look, scaled, theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -52,11 +52,6 @@ class Canvas(QWidget):
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self.updateGeometry()
-        super().changeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = QRectF(event.rect())
@@ -230,7 +225,7 @@ _MARKERS = [
 def draw_marker(
     painter: QPainter, centre: QPointF, seat: int, colour: str, size: float = 4.5
 ) -> None:
-    radii, turn = _MARKERS[seat and 1 + (seat - 1) % (len(_MARKERS) - 1)]
+    radii, turn = for_seat(_MARKERS, seat)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawPolygon(polygon(centre, [size * radius for radius in radii], turn))

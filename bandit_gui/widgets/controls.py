@@ -2,21 +2,20 @@
 
 import html
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QButtonGroup,
     QFrame,
-    QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -38,19 +37,15 @@ STRETCH = None
 Item = QWidget | QLayout | None
 
 
-def row(*items: Item, spacing: int = 8, margins: Sequence[int] = (0, 0, 0, 0)) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
-
-
-def column(*items: Item, spacing: int = 8, margins: Sequence[int] = (0, 0, 0, 0)) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
-
-
-def _fill(layout: QBoxLayout, items: Sequence[Item], spacing: int, margins: Sequence[int]) -> None:
+def _box_layout(
+    direction: QBoxLayout.Direction,
+    *items: Item,
+    spacing: int = 8,
+    margins: Sequence[int] = (0, 0, 0, 0),
+    shares: Sequence[int] = (),
+) -> QBoxLayout:
+    """`shares` divides the spare room among the first items."""
+    layout = QBoxLayout(direction)
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins)
     for item in items:
@@ -60,6 +55,13 @@ def _fill(layout: QBoxLayout, items: Sequence[Item], spacing: int, margins: Sequ
             layout.addLayout(item)
         else:
             layout.addWidget(item)
+    for index, share in enumerate(shares):
+        layout.setStretch(index, share)
+    return layout
+
+
+row = partial(_box_layout, QBoxLayout.Direction.LeftToRight)
+column = partial(_box_layout, QBoxLayout.Direction.TopToBottom)
 
 
 def boxed(layout: QLayout) -> QWidget:
@@ -101,12 +103,12 @@ def keep_room(widget: QWidget) -> None:
     widget.setSizePolicy(policy)
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
+def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool = False) -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
     made.setProperty("role", role)
-    made.setWordWrap(wrap)
+    if centred:
+        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
 
 
@@ -127,9 +129,11 @@ def presses_enter(event: QKeyEvent) -> bool:
 class Card(QFrame):
     MARGINS = (14, 10, 14, 10)
 
-    def __init__(self) -> None:
+    def __init__(self, layout: QLayout | None = None) -> None:
         super().__init__()
         self.setObjectName("card")
+        if layout is not None:
+            self.setLayout(layout)
 
 
 class Button(QPushButton):
@@ -158,6 +162,8 @@ class Button(QPushButton):
 class PaintedButton(QAbstractButton):
     """A real button to screen readers, which a subclass paints in design units."""
 
+    ring_radius: float = 8  # Of the ring that shows the keyboard's focus.
+
     def __init__(self, name: str, width: float = 0, height: float = 0) -> None:
         super().__init__()
         self._size = (width, height)
@@ -170,10 +176,13 @@ class PaintedButton(QAbstractButton):
     def sizeHint(self) -> QSize:
         return QSize(scaled(self._size[0]), scaled(self._size[1]))
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
-            self.updateGeometry()
-        super().changeEvent(event)
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            self.paint(painter, design_area(self))
+            draw_focus_ring(painter, self, self.ring_radius)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):
@@ -188,15 +197,13 @@ class Switch(PaintedButton):
         self.setText(text)
         self.setCheckable(True)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, on = theme(), self.isChecked()
-        with painting(self) as painter:
-            fill_box(painter, QRectF(5, 6, 34, 18), colours.accent if on else colours.hover, 9)
-            knob = colours.on_accent if on else colours.muted
-            draw_dot(painter, QPointF(30 if on else 14, 15), 6.5, knob)
-            ink = colours.text if self.isEnabled() else colours.disabled
-            draw_text(painter, design_area(self).adjusted(46, 0, 0, 0), self.text(), ink, 13, LEFT)
-            draw_focus_ring(painter, self)
+        fill_box(painter, QRectF(5, 6, 34, 18), colours.accent if on else colours.hover, 9)
+        knob = colours.on_accent if on else colours.muted
+        draw_dot(painter, QPointF(30 if on else 14, 15), 6.5, knob)
+        ink = colours.text if self.isEnabled() else colours.disabled
+        draw_text(painter, area.adjusted(46, 0, 0, 0), self.text(), ink, 13, LEFT)
 
 
 class Segments(QFrame):

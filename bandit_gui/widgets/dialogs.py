@@ -51,6 +51,10 @@ def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     return box
 
 
+def show_error(parent: QWidget, text: str) -> None:
+    message_box(parent, "Bandit Arcade", text).open()
+
+
 def ask(parent: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
     """Call `then` if the user agrees. Enter and Escape both leave things as they are."""
     box = message_box(parent, "Bandit Arcade", question)

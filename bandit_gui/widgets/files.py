@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.saving import write_atomically
-from bandit_gui.widgets.dialogs import ask, fit_to_screen, message_box
+from bandit_gui.widgets.dialogs import ask, fit_to_screen, show_error
 from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]
@@ -22,7 +22,7 @@ def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
     try:
         action()
     except InputError as error:
-        message_box(parent, "Bandit Arcade", str(error)).open()
+        show_error(parent, str(error))
         return False
     return True
 
@@ -87,10 +87,5 @@ def _dialog(parent: QWidget, title: str, use: Use) -> QFileDialog:
     dialog = QFileDialog(parent.window(), title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fit_to_screen(dialog, 760, 460)
-
-    def accepted() -> None:
-        path = Path(dialog.selectedFiles()[0])
-        reporting(parent, lambda: use(path))
-
-    dialog.accepted.connect(accepted)
+    dialog.accepted.connect(lambda: reporting(parent, lambda: use(Path(dialog.selectedFiles()[0]))))
     return dialog

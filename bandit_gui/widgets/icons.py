@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPaintEvent, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from bandit_gui.widgets.canvas import design_area, draw_dot, draw_focus_ring, painting
+from bandit_gui.widgets.canvas import draw_dot
 from bandit_gui.widgets.controls import PaintedButton, tooltip
 from bandit_gui.widgets.look import theme
 
@@ -41,7 +41,7 @@ class IconButton(PaintedButton):
         self, symbol: str, name: str, pressed: Callable[[], object], size: float = 34
     ) -> None:
         super().__init__(name, size, size)
-        self._symbol = symbol
+        self._symbol, self.ring_radius = symbol, size / 2
         self.setToolTip(tooltip(name))
         self.clicked.connect(lambda: pressed())
 
@@ -51,20 +51,20 @@ class IconButton(PaintedButton):
             self.setAccessibleName(name)
             self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, area = theme(), design_area(self)
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours = theme()
         fill, ink = colours.hover if self.underMouse() else colours.raised, colours.text
         if not self.isEnabled():
             fill, ink = colours.well, colours.disabled
         elif self._symbol in ("play", "pause"):
             fill, ink = colours.accent, colours.on_accent
-        with painting(self) as painter:
-            radius = area.width() / 2
-            draw_dot(painter, area.center(), radius - 2, fill)
-            draw_focus_ring(painter, self, radius)
-            painter.translate(area.center())
-            painter.scale(radius / 11.5, radius / 11.5)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(ink))
-            for shape in _SYMBOLS[self._symbol]:
-                painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in shape]))
+        radius = area.width() / 2
+        draw_dot(painter, area.center(), radius - 2, fill)
+        painter.save()
+        painter.translate(area.center())
+        painter.scale(radius / 11.5, radius / 11.5)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(ink))
+        for shape in _SYMBOLS[self._symbol]:
+            painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in shape]))
+        painter.restore()

@@ -2,26 +2,24 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
-    design_area,
-    draw_focus_ring,
     draw_marker,
     draw_text,
     elided,
     fill_box,
-    painting,
     text_width,
 )
 from bandit_gui.widgets.controls import PaintedButton, column, discard, tooltip
-from bandit_gui.widgets.look import scaled, theme
+from bandit_gui.widgets.look import theme
 
 _NARROWEST_CELL = 58
+_ROW_WIDTH = 200
 
 
 @dataclass(frozen=True)
@@ -64,48 +62,44 @@ class Ledger(QWidget):
 
 
 class LedgerRow(PaintedButton):
+    ring_radius = 7
+
     def __init__(self, *, pickable: bool) -> None:
-        super().__init__("")
+        super().__init__("", _ROW_WIDTH, 20)
         self.entry = Entry("", ())
         self._widths: list[float] = []
-        self._height, self._pickable = 20.0, pickable
+        self._pickable = pickable
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         if not pickable:
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.unsetCursor()
 
-    def sizeHint(self) -> QSize:
-        return QSize(scaled(200), scaled(self._height))
-
     def show_entry(self, entry: Entry, widths: list[float], height: float) -> None:
         if entry.name != self.entry.name:
             self.setAccessibleName(entry.name)
             self.setToolTip(tooltip(entry.name) if entry.seat is not None else "")
-        if height != self._height:
-            self._height = height
+        if height != self._size[1]:
+            self._size = (_ROW_WIDTH, height)
             self.updateGeometry()
         if (entry, widths) != (self.entry, self._widths):
             self.entry, self._widths = entry, widths
             self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, entry, area = theme(), self.entry, design_area(self)
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        colours, entry = theme(), self.entry
+        painter.fillRect(area, colours.card)
         ink, size = (colours.muted, 12) if entry.seat is None else (colours.text, 13)
-        with painting(self, colours.card) as painter:
-            if entry.picked or (self._pickable and self.underMouse()):
-                fill_box(painter, area, colours.raised if entry.picked else colours.well, 7)
-            right, left = area.right() - 8, 8 if entry.seat is None else 28
-            for cell, width in zip(entry.cells[::-1], self._widths[::-1], strict=True):
-                draw_text(
-                    painter, QRectF(right - width, 0, width, area.height()), cell, ink, size, RIGHT
-                )
-                right -= width
-            if entry.seat is not None:
-                centre = QPointF(15, area.center().y())
-                draw_marker(painter, centre, entry.seat, colours.player(entry.seat))
-            name = elided(entry.name, right - left + 6, size, bold=entry.picked)
+        if entry.picked or (self._pickable and self.underMouse()):
+            fill_box(painter, area, colours.raised if entry.picked else colours.well, 7)
+        right, left = area.right() - 8, 8 if entry.seat is None else 28
+        for cell, width in zip(entry.cells[::-1], self._widths[::-1], strict=True):
             draw_text(
-                painter, area.adjusted(left, 0, 0, 0), name, ink, size, LEFT, bold=entry.picked
+                painter, QRectF(right - width, 0, width, area.height()), cell, ink, size, RIGHT
             )
-            draw_focus_ring(painter, self, 7)
+            right -= width
+        if entry.seat is not None:
+            centre = QPointF(15, area.center().y())
+            draw_marker(painter, centre, entry.seat, colours.player(entry.seat))
+        name = elided(entry.name, right - left + 6, size, bold=entry.picked)
+        draw_text(painter, area.adjusted(left, 0, 0, 0), name, ink, size, LEFT, bold=entry.picked)

@@ -4,15 +4,19 @@ Applying a look sets the application's style sheet, so Qt tells each widget to r
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import Template
+from typing import TypeVar
 
 import msgspec
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
+
+Style = TypeVar("Style")
 
 _FAMILY = "Inter"
 
@@ -39,8 +43,12 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return blend(self.card, self.muted, 0.45).name()
 
     def player(self, seat: int) -> str:
-        """Seat 0 is the person's. Agents take the others in turn."""
-        return self.players[seat and 1 + (seat - 1) % (len(self.players) - 1)]
+        return for_seat(self.players, seat)
+
+
+def for_seat(styles: Sequence[Style], seat: int) -> Style:
+    """The first style is the person's, at seat 0. Agents take the others in turn."""
+    return styles[1 + (seat - 1) % (len(styles) - 1)] if seat else styles[0]
 
 
 @cache

@@ -51,9 +51,8 @@ class NoticeBar(QFrame):
         self.message = label(role="body", wrap=True)
         self.offer = Button("", self._accept, "primary")
         close = IconButton("close", "Dismiss", self.hide, 26)
-        layout = row(self.message, self.offer, close, spacing=10, margins=(14, 7, 8, 7))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        parts = self.message, self.offer, close
+        self.setLayout(row(*parts, spacing=10, margins=(14, 7, 8, 7), shares=[1]))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         window.installEventFilter(self)
@@ -67,11 +66,16 @@ class NoticeBar(QFrame):
         self.show()
         self.raise_()
         self._place()
-        self._timer.stop() if notice.stays else self._timer.start(notice.seconds * 1000)
+        self._timer.stop()
+        if not notice.stays:
+            self._timer.start(notice.seconds * 1000)
         announce(self, notice.text)
 
     def hide_passing(self) -> None:
-        self._place() if self.notice.stays else self.hide()
+        if self.notice.stays:
+            self._place()
+        else:
+            self.hide()
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)

@@ -58,7 +58,7 @@ class NumbersTable(QTableView):
 
     def minimumSizeHint(self) -> QSize:
         needed = self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width()
-        return super().minimumSizeHint().expandedTo(QSize((needed + 4) * self._whole, 0))
+        return super().minimumSizeHint().expandedTo(QSize(needed + 4 if self._whole else 0, 0))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

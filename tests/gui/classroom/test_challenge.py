@@ -183,7 +183,7 @@ def test_a_result_that_cannot_be_kept_says_so_and_can_still_be_saved(launch, tmp
 
 
 def test_the_launch_imports_nothing_for_results():
-    script = "import sys, bandit_gui.classroom.challenges; print(*sys.modules)"
+    script = "import sys, bandit_gui.shell.challenges; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"bandit_engine.classroom.student_results", "bandit_gui.shell.main_window"} & {
         *modules

@@ -4,7 +4,7 @@ This is on the launch path, so the dialogs and the engine's part are imported wh
 """
 
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -17,7 +17,7 @@ from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import Button
-from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder
 from bandit_gui.widgets.notice import Notice, tell
 
@@ -48,18 +48,13 @@ class Challenges(QObject):
         self._name = ""
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
+        command = partial(Command, Group.CLASS)
         self.commands = [
-            Command(Group.CLASS, "Set a challenge…", (), self._ask_to_set),
-            Command(
-                Group.CLASS,
-                "Show a code again…",
-                (),
-                self._offer_codes,
-                lambda: bool(window.settings.values.challenge_codes),
-            ),
-            Command(Group.CLASS, "Join a challenge…", ("Ctrl+J",), self._ask_to_join),
-            Command(Group.CLASS, "Save my result…", (), self._ask_to_save, self._has_attempts),
-            Command(Group.CLASS, "Open a folder of results…", (), self._ask_for_results),
+            command("Set a challenge…", (), self._ask_to_set),
+            command("Show a code again…", (), self._offer_codes, self._has_codes),
+            command("Join a challenge…", ("Ctrl+J",), self._ask_to_join),
+            command("Save my result…", (), self._ask_to_save, self._has_attempts),
+            command("Open a folder of results…", (), self._ask_for_results),
         ]
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
@@ -70,6 +65,9 @@ class Challenges(QObject):
         from bandit_engine.classroom.kept_attempts import KeptAttempts
 
         return KeptAttempts(self._folder)
+
+    def _has_codes(self) -> bool:
+        return bool(self._window.settings.values.challenge_codes)
 
     def _has_attempts(self) -> bool:
         return bool(self._attempt) or any(self._folder.glob("*.json"))
@@ -123,8 +121,7 @@ class Challenges(QObject):
                 self._owner, results, self._attempt, self._name, self._keep_name
             ).open()
         else:
-            text = f"None of the results in {self._folder} can be read."
-            message_box(self._owner, "Bandit Arcade", text).open()
+            show_error(self._owner, f"None of the results in {self._folder} can be read.")
 
     def _keep_name(self, name: str) -> None:
         self._name = name

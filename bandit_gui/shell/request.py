@@ -1,0 +1,17 @@
+"""What the command line asks the window to open with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandit_engine.play.game import Game
+
+if TYPE_CHECKING:  # Most launches need no lesson, and its parser is slow to load.
+    from bandit_engine.lessons import Lesson
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    path: Path | None = None  # To be opened over the game.
+    lesson: "Lesson | None" = None
