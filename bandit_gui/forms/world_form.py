@@ -145,7 +145,9 @@ class PayoutChoice(QWidget):
         self.box.setCurrentIndex(index)
 
     def _text(self, payout: Payout) -> str:
-        about = payout.summary if payout.bounded else f"σ = {exact(payout.subgaussian_sigma)}"
+        # With no range to tell the scale of its payouts, its own keys do.
+        shape = ", ".join(f"{key.title} = {exact(vars(payout)[key.name])}" for key in payout.keys)
+        about = shape if shape and not payout.bounded else payout.summary
         return payout.title if self._brief else f"{payout.title}: {about}"
 
 
