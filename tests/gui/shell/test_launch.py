@@ -159,3 +159,43 @@ def test_a_game_a_lesson_and_the_lab_in_a_real_window(display, tmp_path):
         finally:
             app.kill()
     assert (app.returncode, "Traceback" in errors) == (0, False), errors
+
+
+REPORTING_POLICY = """
+import collections, dataclasses, math, os, random, statistics
+from bandit_engine import new_game
+
+class Reporter:
+    def __init__(self, n_arms):
+        with open({draft!r}, "w") as file:
+            print(hash("arm"), statistics.median([1, 2, 9]), file=file)
+        os.replace({draft!r}, {report!r})
+
+    def select_arm(self):
+        return 0
+
+    def update(self, arm, reward):
+        pass
+"""
+
+
+@linux_only
+@pytest.mark.skipif(not HAS_XVFB, reason="needs Xvfb and xdotool")
+def test_an_own_policy_has_its_imports_and_fixed_hashes_in_a_real_window(display, tmp_path):
+    policy, report = tmp_path / "reporter.py", tmp_path / "report"
+    policy.write_text(REPORTING_POLICY.format(draft=f"{report}.part", report=str(report)))
+    line = [os.environ.get("BANDIT_APP", COMMAND), "--policy", policy, "--rounds", "5"]
+    with subprocess.Popen(line, env=environment(tmp_path, DISPLAY=display)) as app:
+        try:
+            wait_for(lambda: report.exists() or app.poll() is not None)
+        finally:
+            app.kill()
+    script, fixed = "print(hash('arm'), 2)", environment(tmp_path, PYTHONHASHSEED="0")
+    expected = subprocess.check_output([sys.executable, "-c", script], env=fixed, text=True)
+    assert report.read_text() == expected
+
+
+def test_a_lesson_on_the_command_line_is_read_once(launch, monkeypatch):
+    monkeypatch.setattr("bandit_gui.learn.screen.LearnScreen.open_file", pytest.fail)
+    window = launch("--lesson ucb").window
+    assert window.current is window.learn and window.learn.view.lesson.path.stem.endswith("ucb")
