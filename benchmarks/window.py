@@ -91,11 +91,10 @@ def frames():
     controller = window.play.controller
 
     def play_round(_):
-        controller.game.seek(controller.game.round + 1)
-        controller.publish()
+        controller.shift(1)
 
     for last in (1_000, 100_000):
-        controller.game.seek(last - 3 * FRAMES)
+        controller.shift(last - 3 * FRAMES - controller.snapshot.round)
         for player, name in enumerate(("UCB", "Thompson")):
             controller.follow(player)
             compare(f"A new round near {last:,}, following {name}", play_round, bare_frame)
@@ -111,14 +110,14 @@ def frames():
 
 
 def top_speed(controller):
-    shown, start = [], controller.game.round
+    shown, start = [], controller.snapshot.round
     controller.changed.connect(shown.append)
-    controller.playback.set_speed_index(99)
+    controller.set_speed(99)
     controller.toggle_play()
     run_for(3)
     controller.toggle_play()
     controller.changed.disconnect(shown.append)
-    rounds = controller.game.round - start
+    rounds = controller.snapshot.round - start
     print(f"At top speed: {len(shown) / 3:.0f} frames and {rounds / 3:,.0f} rounds a second")
 
 

@@ -36,7 +36,7 @@ def picture_of(window: MainWindow) -> Image.Image:
 
 
 def save(window: MainWindow, name: str) -> None:
-    wait_until(lambda: not window.play.controller.playback.busy)
+    wait_until(lambda: not window.play.controller.busy)
     picture_of(window).save(PICTURES / f"{name}.png", optimize=True)
 
 
@@ -45,15 +45,15 @@ def animation(window: MainWindow) -> None:
     controller, frames = window.play.controller, []
     controller.set_reveal(True)
     controller.seek(5)
-    wait_until(lambda: not controller.playback.busy)
+    wait_until(lambda: not controller.busy)
     for player, speed_index, count in ((0, 0, 36), (0, 9, 20), (1, 9, 30)):
         controller.follow(player)
-        controller.playback.set_speed_index(speed_index)
-        controller.playback.play()
+        controller.set_speed(speed_index)
+        controller.toggle_play()
         for _ in range(count):
             QTest.qWait(FRAME_MS - 20)
             frames.append(window.grab())
-    controller.playback.stop()
+    controller.pause()
     images = [
         ImageQt.fromqpixmap(frame).convert("RGB").resize((960, 540), Image.Resampling.LANCZOS)
         for frame in frames

@@ -3,28 +3,48 @@
 What a player may not know is left out here, so that no view can leak it.
 """
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, read_only
 from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.proof import ProofView
 from bandit_engine.rounds.players import Agent, Player
-from bandit_engine.setups import Mode
+from bandit_engine.setups import YOU, Mode, Setup
 from bandit_engine.theory import UCBBound, ucb_bound
+from bandit_engine.world.deck import Deck
 from bandit_engine.world.payouts import Payout
-
-if TYPE_CHECKING:
-    from bandit_engine.play.game import Game
 
 # In a duel, opponents' totals are told only this often, which hides their single payouts.
 REPORT_EVERY = 10
+
+
+class Position(Protocol):
+    """What a snapshot reads of a game."""
+
+    setup: Setup
+    deck: Deck
+    players: tuple[Player, ...]
+    round: int
+    resigned: bool
+
+    @property
+    def played(self) -> int: ...
+    @property
+    def last_round(self) -> int: ...
+    @property
+    def can_pull(self) -> bool: ...
+    @property
+    def hidden(self) -> bool: ...
+    @property
+    def edited(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -54,6 +74,8 @@ class Standing:
     label: str
     short_label: str
     policy: Policy | None  # None for the person.
+    is_you: bool  # False for an agent, and for a student whose game a teacher replays.
+    seat: int  # It gives the colour and marker. Seat 0 is the person's, even when empty.
     winnings_curve: Floats = field(repr=False)
     stride: int
     score: Score | None  # None while a duel is on.
@@ -89,11 +111,13 @@ class Viewpoint:
 
 @dataclass(frozen=True)
 class Truth:
-    """The true means, and the followed player's regret machine by machine: gap × pulls."""
+    """The true means and gaps at the cursor, and what the followed player's pulls have cost."""
 
     means: Floats
     gaps: Floats
-    regrets: Floats
+    regrets: Floats  # Machine by machine.
+    steady: bool  # Whether each of those is gap × pulls, as it is while the gaps stay the same.
+    costs: Callable[[], Floats] = field(repr=False)  # Pull by pull: too slow for every frame.
 
 
 @dataclass(frozen=True)
@@ -110,6 +134,7 @@ class OpenBook:
 class Snapshot:
     mode: Mode
     payout: Payout
+    setting: Setting
     round: int
     rounds: int
     played: int
@@ -128,6 +153,15 @@ class Snapshot:
         return self.open_book is None
 
     @property
+    def agents(self) -> tuple[Policy, ...]:
+        return tuple(standing.policy for standing in self.standings if standing.policy)
+
+    @property
+    def seat(self) -> int:
+        """The followed player's."""
+        return self.followed_standing.seat
+
+    @property
     def told_round(self) -> int:
         """The latest round at which every player's total is known."""
         return min(standing.as_of_round for standing in self.standings)
@@ -137,10 +171,9 @@ class Snapshot:
         return self.standings[self.followed.player]
 
 
-def take(game: Game, follow: int, reveal: bool) -> Snapshot:
+def take(game: Position, follow: int, reveal: bool) -> Snapshot:
     setup, deck, hidden = game.setup, game.deck, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
-    rows = standings(game, game.round)
     # The theorem is about a policy left to itself.
     bounds = tuple(
         ucb_bound(deck.world, p.policy) if p.policy and not p.edits else None for p in game.players
@@ -148,11 +181,10 @@ def take(game: Game, follow: int, reveal: bool) -> Snapshot:
     open_book = OpenBook(
         setup.title, setup.seed, float(deck.worst_regrets[max(game.round, 1)]), bounds
     )
-    regrets = deck.regret_by_machine(followed.choices[: game.round], followed.pulls)
-    truth = Truth(deck.means_at(game.round), deck.gaps_at(game.round), regrets)
     return Snapshot(
         mode=setup.mode,
         payout=deck.world.payout,
+        setting=deck.setting,
         round=game.round,
         rounds=setup.rounds,
         played=game.played,
@@ -161,18 +193,19 @@ def take(game: Game, follow: int, reveal: bool) -> Snapshot:
         resigned=game.resigned,
         edited=game.edited,
         names=("",) * len(deck) if hidden else deck.names,
-        standings=rows,
+        standings=standings(game, game.round),
         followed=followed,
         open_book=None if hidden else open_book,
-        truth=truth if reveal and not hidden else None,
+        truth=_truth(deck, followed, game.round) if reveal and not hidden else None,
     )
 
 
-def standings(game: Game, rounds: int) -> tuple[Standing, ...]:
+def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
     """The scoreboard after so many of the played rounds."""
-    titles = [agent.policy.title for agent in game.agents]
+    titles = [player.policy.title for player in game.players if player.policy]
     rows = []
-    for player in game.players:
+    for seat, player in enumerate(game.players, start=0 if game.setup.mode.has_person else 1):
+        is_you = player.policy is None and game.setup.person == YOU
         label, short_label, stride = game.setup.person, game.setup.person, 1
         if isinstance(player, Agent):
             title, label = player.policy.title, _label(player)
@@ -183,8 +216,17 @@ def standings(game: Game, rounds: int) -> tuple[Standing, ...]:
         curve = read_only(curve.copy() if game.hidden else curve)
         score = None if game.hidden else _score(player, rounds)
         ghost = _score(player.ghost, rounds) if player.ghost else None
-        rows.append(Standing(label, short_label, player.policy, curve, stride, score, ghost))
+        rows.append(
+            Standing(label, short_label, player.policy, is_you, seat, curve, stride, score, ghost)
+        )
     return tuple(rows)
+
+
+def _truth(deck: Deck, seen: Viewpoint, cursor: int) -> Truth:
+    choices, gaps = seen.choices[:cursor], deck.gaps_at(cursor)
+    regrets = deck.regret_by_machine(choices, seen.pulls)
+    steady = bool(np.abs(regrets - gaps * seen.pulls).max() < 1e-9)
+    return Truth(deck.means_at(cursor), gaps, regrets, steady, partial(deck.costs, choices))
 
 
 def _label(agent: Agent) -> str:
@@ -198,9 +240,10 @@ def _score(player: Player, rounds: int) -> Score:
     return Score(read_only(player.regret[so_far]), read_only(player.realised_regret[so_far]))
 
 
-def _viewpoint(game: Game, follow: int) -> Viewpoint:
+def _viewpoint(game: Position, follow: int) -> Viewpoint:
     player = game.players[follow]
-    cursor, played = game.round, player.length if player is game.person else game.played
+    cursor = game.round
+    played = game.played if player.policy else player.length
     author = player.author_of(cursor)
     seen = author.evidence_after(cursor)
     move = author.move(seen, cursor)

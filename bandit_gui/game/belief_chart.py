@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter
 from bandit_engine.base.arrays import Floats
 from bandit_gui.game.belief_picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.game.machine_button import column_glow
-from bandit_gui.game.seats import followed_seat
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import (
     RIGHT,
@@ -59,7 +58,7 @@ class _Painting:
         self.machines, self.width = machines, width
         self.seen, self.truth = picture.snapshot.followed, picture.snapshot.truth
         self.belief, self.colours = self.seen.belief, theme()
-        self.seat = followed_seat(picture.snapshot)
+        self.seat = picture.snapshot.seat
         self.colour = self.colours.player(self.seat)
         self.floor = area.bottom() - _FOOT - 4
         self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
@@ -220,7 +219,7 @@ class _Painting:
     def write(self, machine: int, box: QRectF, text: str) -> None:
         """On a patch of the column's own background, so that no grid line runs through it."""
         chosen, colours = machine == self.seen.next_choice, self.colours
-        size = self.type_size - (len(text) > 8)
+        size = self.type_size - 1 if len(text) > 8 else self.type_size
         margin = max(0, box.width() - text_width(text, size, bold=chosen) - 4) / 2
         patch = column_glow(self.seat) if chosen else QColor(colours.card)
         self.painter.fillRect(box.adjusted(margin, 2, -margin, -2).toRect(), patch)

@@ -5,8 +5,6 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.setups import YOU
-from bandit_gui.game.seats import followed_seat
 from bandit_gui.widgets.canvas import (
     LEFT,
     Canvas,
@@ -56,7 +54,7 @@ class BeliefLegend(QWidget):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
         name = standing.short_label
-        pulls = "your pulls" if name == YOU else f"the pulls of {name}"
+        pulls = "your pulls" if standing.is_you else f"the pulls of {name}"
         self.title.setText(f"What {name} believes" if standing.policy else f"What {pulls} say")
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
@@ -67,7 +65,7 @@ class BeliefLegend(QWidget):
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
             if snapshot.truth:
                 keys.append(("dashes", "true mean"))
-        self.keys.show_keys(keys, followed_seat(snapshot))
+        self.keys.show_keys(keys, snapshot.seat)
 
 
 class _Keys(Canvas):

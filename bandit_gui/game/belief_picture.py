@@ -85,12 +85,14 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     seen, truth = snapshot.followed, snapshot.truth
     if seen.notes:
         note = seen.notes[machine]
-        return [note, note[:1] * (not note[:1].isalnum())], "gold"
+        return [note, "" if note[:1].isalnum() else note[:1]], "gold"
     if truth is None:
-        return ["next pull", "next", "↑"] * (machine == seen.next_choice), "text"
+        return (["next pull", "next", "↑"] if machine == seen.next_choice else []), "text"
     if not truth.gaps[machine]:
         return ["best machine", "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
+    if not truth.steady:
+        return [f"{figure(regret, 1)} regret", figure(regret, 1), figure(regret, 0)], "muted"
     places, pulls = max(_decimals(gap), 2), int(seen.pulls[machine])
     product = f"{figure(gap, places)} × {pulls:,}"
     most = 1 if regret >= 100 else 2 if regret >= 1 else 3

@@ -2,16 +2,25 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
+from bandit_engine.play.duel import DuelResult, duel_result
 from bandit_engine.play.game import Game, Version
 from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import Policy
+from bandit_engine.policies.pseudocode import Phase
+from bandit_engine.rounds.players import Agent, Recording
+from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode
-from bandit_gui.game.playback import Playback
+from bandit_engine.teach.phases import in_phase
+from bandit_engine.teach.review import Review, review
+from bandit_gui.game.playback import Pace, Playback
 from bandit_gui.game.tool import Tool
 from bandit_gui.widgets.notice import Notice
 
@@ -22,46 +31,76 @@ _MOST_UNDOS = 30
 NO_TOOL = Tool()
 
 
+@dataclass
+class _History:
+    undoable: list[Version] = field(default_factory=list)
+    redoable: list[Version] = field(default_factory=list)
+
+
 class Controller(QObject):
     leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
     opened = Signal()  # Another game, just before its first `changed`.
     changed = Signal(Snapshot)
-    replaced = Signal(Version, bool)  # What a change has set aside. True if Undo did it.
+    replaced = Signal(Game, Version, bool)  # What a change has set aside. True if Undo did it.
     pulled = Signal(int, float)  # The machine, and how long its reels may spin.
     duel_ended = Signal()
+    pace_changed = Signal()
+    paused = Signal()
     noticed = Signal(Notice)
 
     def __init__(self, parent: QObject, game: Game) -> None:
         super().__init__(parent)
-        self.playback = Playback(self, self._advance)
-        self.game = game
-        self.followed = 0
-        self.reveal = False
-        self.tool = NO_TOOL
-        self.undoable: list[Version] = []
-        self.redoable: list[Version] = []
-        self._histories: WeakKeyDictionary[Game, tuple[list[Version], list[Version]]]
-        self._histories = WeakKeyDictionary()
+        self._playback = Playback(self, self._advance)
+        self._playback.changed.connect(self.pace_changed)
+        self._playback.stopped.connect(self.paused)
+        self._game, self._followed, self.tool = game, 0, NO_TOOL
+        self._reveal, self._fixed_reveal = False, False
+        self._histories = WeakKeyDictionary[Game, _History]({game: _History()})
+        self._found: Callable[[int], bool] | None = None
+        self._retuned: Agent | None = None
         self.snapshot = game.snapshot()
-        self._found: Callable[[], bool] | None = None
 
-    def open(self, game: Game, *, parking: bool = False) -> None:
-        if game is not self.game:
+    def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
+        """With `reveal`, the truth stays shown or hidden, even at the end of a duel."""
+        if game is not self._game:
             self.leaving.emit(not parking)
-        self.playback.stop()
-        self._histories[self.game] = self.undoable, self.redoable
-        self.undoable, self.redoable = self._histories.get(game, ([], []))
-        self.game, self.followed, self.reveal, self.tool = game, 0, False, NO_TOOL
+        self.pause()
+        self._histories.setdefault(game, _History())
+        self._game, self._followed, self.tool = game, 0, NO_TOOL
+        self._reveal, self._fixed_reveal = bool(reveal), reveal is not None
         self.opened.emit()
         self.publish()
 
+    def resume(self, saved: SavedGame, *, reveal: bool = False) -> None:
+        """Open a game where it was left. A duel that has ended shows its result."""
+        game = saved.game
+        is_duel = game.setup.mode is Mode.DUEL
+        if is_duel:  # It is short, and its result needs all of it.
+            game.seek(game.last_round)
+        self.open(game)
+        if not game.hidden:
+            if is_duel and not game.edited:
+                self._end_duel()
+            self._followed = saved.followed
+            self._reveal |= reveal
+            self.seek(saved.round)
+
+    def saved(self) -> SavedGame:
+        """For files. No view may use it: it holds a duel's secrets."""
+        return SavedGame(self._game, self.destination, self._followed)
+
+    @property
+    def game(self) -> Game:
+        """For whoever dealt the game. No view may use it, and only intents may change it."""
+        return self._game
+
     def bookmark(self) -> Callable[[], None]:
         """A way back to this view of the game, once it is open again. A jump carries on."""
-        view, destination, found = (self.followed, self.tool), self.destination, self._found
+        view, destination, found = (self._followed, self.tool), self.destination, self._found
 
         def go_back() -> None:
-            self.followed, self.tool = view
-            if destination == self.game.round:
+            self._followed, self.tool = view
+            if destination == self._game.round:
                 self.publish()
             else:
                 self.seek(destination, found)
@@ -69,12 +108,17 @@ class Controller(QObject):
         return go_back
 
     def publish(self) -> None:
-        self.followed = min(self.followed, len(self.game.players) - 1)
-        if not self.tool.suits(self.game.players[self.followed]):
+        self._followed = min(self._followed, len(self._game.players) - 1)
+        player = self._game.players[self._followed]
+        if not self.tool.suits(player.policy):
             self.tool = NO_TOOL
-        plain = self.game.snapshot(self.followed, reveal=self.reveal or self.tool.shows_truth)
-        self.snapshot = self.tool.view(plain)
+        plain = self._game.snapshot(self._followed, reveal=self._reveal or self.tool.shows_truth)
+        self.snapshot = self.tool.view(plain, player)
         self.changed.emit(self.snapshot)
+
+    def is_open(self) -> bool:
+        """False while a duel is on."""
+        return not self._game.hidden
 
     def tell(self, text: str) -> None:
         self.noticed.emit(Notice(text))
@@ -82,44 +126,50 @@ class Controller(QObject):
     # The person's moves.
 
     def pull(self, machine: int) -> None:
-        game = self.game
+        game = self._game
         if machine >= len(game.deck) or self.tool.pick(machine):
             return
         if not game.can_pull:
             self.tell(self._why_no_pull())
             return
-        if self.playback.jump_left:  # The pull is meant for where the jump was going.
+        if self._playback.jump_left:  # The pull is meant for where the jump was going.
             game.seek(self.destination)
-        self.playback.stop()
+        self.pause()
         was_hidden, lost = game.hidden, game.last_round - game.round
-        self.followed = 0
+        self._followed = 0
         if replaced := game.pull(machine):
             self._remember(replaced)
             text = f"That pull replaced the {counted(lost, 'round')} that came after."
             self.noticed.emit(Notice(text, "Undo", self.undo))
         self._after_move(was_hidden)
-        self.spin(machine)
+        self.pulled.emit(machine, _SPIN_SECONDS)
 
     def resign(self) -> None:
-        was_hidden = self.game.hidden
-        self.game.resign()
+        was_hidden = self._game.hidden
+        self._game.resign()
         self._after_move(was_hidden)
 
+    def abandon(self) -> None:
+        """Resign on the way to another game, with no result."""
+        self._game.resign()
+        self.publish()
+
     def _after_move(self, was_hidden: bool) -> None:
-        if was_hidden and not self.game.hidden:
-            self.end_duel()
+        if was_hidden and not self._game.hidden:
+            self._end_duel()
         else:
             self.publish()
 
-    def end_duel(self) -> None:
-        self.reveal = True
+    def _end_duel(self) -> None:
+        if not self._fixed_reveal:
+            self._reveal = True
         self.publish()
         self.duel_ended.emit()
 
     def _why_no_pull(self) -> str:
-        if self.game.setup.mode is Mode.WATCH:
+        if self._game.setup.mode is Mode.WATCH:
             return "In Watch the agents pull. Press Space to let them play."
-        if self.game.setup.mode is Mode.DUEL:
+        if self._game.setup.mode is Mode.DUEL:
             return "This duel is over. Step through it, or start a new game."
         return "That was the last round. Step back to try another pull, or start a new game."
 
@@ -128,46 +178,66 @@ class Controller(QObject):
     @property
     def destination(self) -> int:
         """The cursor, or where a jump is taking it."""
-        return self.game.round + self.playback.jump_left
+        return self._game.round + self._playback.jump_left
 
-    def seek(self, round_number: int, found: Callable[[], bool] | None = None) -> None:
-        """A jump asks `found` after each frame, and ends when that says so."""
+    @property
+    def busy(self) -> bool:
+        """Whether the game is moving by itself."""
+        return self._playback.busy
+
+    @property
+    def pace(self) -> Pace:
+        return self._playback.pace()
+
+    def pause(self) -> None:
+        self._playback.stop()
+
+    def set_speed(self, index: int) -> None:
+        """To that one of `SPEEDS`."""
+        self._playback.set_speed_index(index)
+
+    def seek(self, round_number: int, found: Callable[[int], bool] | None = None) -> None:
+        """After each frame a jump tells `found` the rounds played, and ends if that says so."""
         if self._refuses_rewinding():
             return
-        self.playback.stop()
+        self.pause()
         self.tool.restart()
         self._found = found
-        target = max(0, min(round_number, self.game.last_round))
-        self.game.seek(min(target, self.game.played))
-        if target > self.game.round:
-            self.playback.jump(target - self.game.round)
+        target = max(0, min(round_number, self._game.last_round))
+        self._game.seek(min(target, self._game.played))
+        if target > self._game.round:
+            self._playback.jump(target - self._game.round)
         else:
             self.publish()
 
     def seek_end(self) -> None:
-        self.seek(self.game.last_round)
+        self.seek(self._game.last_round)
 
     def step(self) -> None:
         if not self._refuses_rewinding():
-            self.playback.stop()
+            self.pause()
             if not self.tool.step():
                 self.next_round()
 
     def step_back(self) -> None:
-        self.playback.stop()
+        self.pause()
         if not self.tool.step_back():
-            self.seek(self.game.round - 1)
+            self.seek(self._game.round - 1)
+
+    def shift(self, rounds: int) -> None:
+        """Move the cursor at once, and leave the tool and the playback as they are."""
+        self._game.seek(self._game.round + rounds)
+        self.publish()
 
     def next_round(self) -> None:
-        if self.game.round < self.game.last_round:
-            self.game.seek(self.game.round + 1)
-            self.publish()
-            self._spin_last_pull()
+        if self._game.round < self._game.last_round:
+            self.shift(1)
+            self.spin_last_pull()
 
     def toggle_play(self) -> None:
-        game = self.game
-        if self.playback.busy:
-            self.playback.stop()
+        game = self._game
+        if self._playback.busy:
+            self.pause()
         elif game.round == game.last_round and (game.can_pull or not game.last_round):
             self.tell(
                 "It is your move: click a machine, or press its number."
@@ -177,15 +247,16 @@ class Controller(QObject):
         else:
             if game.round == game.last_round:
                 self.seek(0)
-            self.playback.play()
+            self._playback.play()
 
-    def spin(self, machine: int) -> None:
-        speed = self.playback.speed if self.playback.playing else 1
-        if speed <= _FASTEST_SPINNING_SPEED:
+    def spin_last_pull(self) -> None:
+        machine = self.snapshot.followed.last_choice
+        speed = self._playback.speed if self._playback.playing else 1
+        if machine is not None and speed <= _FASTEST_SPINNING_SPEED:
             self.pulled.emit(machine, min(_SPIN_SECONDS, 0.8 / speed))
 
     def _advance(self, rounds: int, deadline: float) -> int:
-        game, start, playing = self.game, self.game.round, self.playback.playing
+        game, start, playing = self._game, self._game.round, self._playback.playing
         if playing and self.tool.steps_within_rounds:
             self.tool.step()
             moved = 1
@@ -194,84 +265,126 @@ class Controller(QObject):
             game.seek(min(target, max(game.played, start + 1)))
             while game.round < target and time.perf_counter() < deadline:
                 game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
-            if not playing and self._found and self._found():
+            if not playing and self._found and self._found(game.played):
                 return 0
             self.publish()
             moved = game.round - start
             if playing:
-                self._spin_last_pull()
+                self.spin_last_pull()
         if game.round == game.last_round:
-            self.playback.stop()
+            self.pause()
         return moved
 
-    def _spin_last_pull(self) -> None:
-        seen = self.snapshot.followed
-        if seen.last_choice is not None:
-            self.spin(seen.last_choice)
-
     def _refuses_rewinding(self) -> bool:
-        if self.game.hidden:
+        if self._game.hidden:
             self.tell("There is no rewinding in a duel. The whole game opens up when it ends.")
-        return self.game.hidden
+        return self._game.hidden
 
     # What is shown.
 
     def follow(self, player: int) -> None:
-        if self.game.hidden and player:
+        if self._game.hidden and player:
             self.tell("Your opponents' moves stay hidden until the duel ends.")
         else:
-            self.followed = player
+            self._followed = player
         self.publish()
 
     def follow_next(self) -> None:
-        self.follow((self.followed + 1) % len(self.game.players))
+        self.follow((self._followed + 1) % len(self._game.players))
 
     def set_reveal(self, reveal: bool) -> None:
-        self.reveal = reveal and not self.game.hidden
+        self._reveal = reveal and not self._game.hidden
         self.publish()
 
     def use(self, tool: Tool) -> None:
         """Follows a player that suits the tool, if the followed one does not."""
-        players = self.game.players
-        suited = [p for p in (self.followed, *range(len(players))) if tool.suits(players[p])]
-        if self.game.hidden:
+        players = self._game.players
+        suited = [
+            p for p in (self._followed, *range(len(players))) if tool.suits(players[p].policy)
+        ]
+        if self._game.hidden:
             self.tell("The teaching tools wait until the duel ends.")
         elif not suited:
             self.tell(tool.needs)
         else:
-            self.playback.stop()
-            self.tool, self.followed = tool, suited[0]
+            self.pause()
+            self.tool, self._followed = tool, suited[0]
         self.publish()
 
-    # Changes that can be undone.
+    def in_phase(self, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, str]:
+        return in_phase(self._game, snapshot, phase)
 
-    def change(
-        self, make: Callable[[], Version], *, follow: int | None = None, at_least: int = 0
-    ) -> None:
-        """Make the change and play back up to the cursor. An InputError changes nothing."""
-        cursor = self.destination
-        self._remember(make())
-        self.followed = self.followed if follow is None else follow
-        self.seek(max(cursor, at_least))
+    # What a duel tells once it has ended.
 
-    def try_change(self, make: Callable[[], Version]) -> None:
+    def duel_result(self) -> DuelResult:
+        return duel_result(self._game)
+
+    def review_work(self) -> Callable[[], Review]:
+        person, rounds = self._game.players[0], self._game.last_round
+        return partial(review, self._game.deck, person.choices[:rounds], person.rewards[:rounds])
+
+    # Changes that can be undone. Each plays back up to the cursor.
+
+    def add_agent(self, policy: Policy, log: Recording | None = None) -> None:
+        self._try_change(partial(self._game.add_agent, policy, log))
+
+    def remove_followed(self) -> None:
+        self._try_change(partial(self._game.remove_agent, self._followed))
+
+    def replace_agent(self, player: int, policy: Policy, log: Recording) -> None:
+        agent = Agent(self._game.deck, policy, script=log)
+        self._try_change(partial(self._game.substitute, player, agent))
+
+    def retune_followed(self, policy: Policy) -> None:
+        """Play its whole game again. One Undo takes back a run of these, such as a drag."""
+        game = self._game
+        carries_on = game.players[self._followed] is self._retuned
+        self._retuned = Agent(game.deck, policy, game.free_twin_number(policy))
+        self._change(partial(game.substitute, self._followed, self._retuned))
+        if carries_on:
+            self._history.undoable.pop()
+
+    def edit(self, what_if: Callable[..., Version], round_number: int, value: object) -> None:
+        """By a function of `bandit_engine.what_if`. An InputError changes nothing."""
+        self._change(
+            partial(what_if, self._game, self._followed, round_number, value), round_number
+        )
+
+    def can_undo(self) -> bool:
+        return bool(self._history.undoable)
+
+    def can_redo(self) -> bool:
+        return bool(self._history.redoable)
+
+    def undo(self) -> None:
+        self._swap(self._history.undoable, self._history.redoable)
+
+    def redo(self) -> None:
+        self._swap(self._history.redoable, self._history.undoable)
+
+    @property
+    def _history(self) -> _History:
+        return self._histories[self._game]
+
+    def _change(self, make: Callable[[], Version], edited_round: int = 0) -> None:
+        cursor, replaced = self.destination, make()
+        self._remember(replaced)
+        if edited_round and len(self._game.players) > len(replaced.players):
+            self._followed = len(replaced.players)  # The agent that takes over.
+        self.seek(max(cursor, edited_round))
+
+    def _try_change(self, make: Callable[[], Version]) -> None:
         try:
-            self.change(make)
+            self._change(make)
         except InputError as error:
             self.tell(str(error))
 
-    def undo(self) -> None:
-        self._swap(self.undoable, self.redoable)
-
-    def redo(self) -> None:
-        self._swap(self.redoable, self.undoable)
-
     def _remember(self, replaced: Version) -> None:
-        self.undoable, self.redoable = [*self.undoable, replaced][-_MOST_UNDOS:], []
-        self.replaced.emit(replaced, False)
+        self._histories[self._game] = _History([*self._history.undoable, replaced][-_MOST_UNDOS:])
+        self.replaced.emit(self._game, replaced, False)
 
     def _swap(self, source: list[Version], other: list[Version]) -> None:
         if source:
-            other.append(self.game.restore(source.pop()))
-            self.replaced.emit(other[-1], other is self.redoable)
-            self.seek(self.game.round)
+            other.append(self._game.restore(source.pop()))
+            self.replaced.emit(self._game, other[-1], other is self._history.redoable)
+            self.seek(self._game.round)

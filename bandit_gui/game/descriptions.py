@@ -30,8 +30,11 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     parts += seen.notes[machine : machine + 1]
     if truth:
         parts.append(f"true mean {exact(truth.means[machine])}")
-        product = worked_product(float(truth.gaps[machine]), int(seen.pulls[machine]), 2)
-        parts.append(f"gap {product} regret")
+        gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
+        if truth.steady:
+            parts.append(f"gap {worked_product(gap, int(seen.pulls[machine]), 2)} regret")
+        else:
+            parts.append(f"gap {figure(gap, 2)} now, {figure(regret, 2)} regret")
     return "; ".join(filter(None, parts))
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.belief_chart import AXIS_WIDTH, BeliefChart
@@ -14,10 +14,10 @@ from bandit_gui.game.belief_picture import Picture
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, machine_rows
 from bandit_gui.game.machine_button import MachineButton, MachineState, natural_height
-from bandit_gui.game.seats import followed_seat
+from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.widgets.controls import Card, column, discard, row
+from bandit_gui.widgets.controls import column, discard, row
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce
 
@@ -26,38 +26,39 @@ _NARROWEST_COLUMN = 29
 _MACHINES_SHARE = 0.45
 
 
-class Floor(Card):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
+class Floor(Panel):
+    def __init__(self, controller: Controller, heading: QLayout | None) -> None:
+        super().__init__(controller)
         self.rows = MachineRows(controller)
         self.legend = BeliefLegend()
         self.legend.setContentsMargins(4, 0, 4, 0)
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._controller = controller
         self.export = ExportButton("the machines", self.exportable)
-        self.body = column(
-            self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8)
-        )
-        self.setLayout(self.body)
-        controller.changed.connect(self.legend.show_snapshot)
+        body = column(self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8))
+        if heading is not None:
+            body.insertLayout(0, heading)
+        self.setLayout(body)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.rows.show_snapshot(snapshot)
+        self.legend.show_snapshot(snapshot)
 
     def exportable(self) -> Exportable:
         for machine in self.rows.machines:
             machine.settle()
-        rows = partial(machine_rows, self._controller.snapshot)
+        rows = partial(machine_rows, self.controller.snapshot)
         return exportable_widget(self.legend.title.text(), self, rows)
 
 
 class MachineRows(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._controller = controller
+        self.controller = controller
         self.machines: list[MachineButton] = []
         self._charts: list[BeliefChart] = []
         self._picture: Picture | None = None
         self._named = False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        controller.changed.connect(self._show_snapshot)
         controller.pulled.connect(self._show_pull)
 
     def minimumSizeHint(self) -> QSize:
@@ -71,14 +72,14 @@ class MachineRows(QWidget):
             self.updateGeometry()
             self._arrange()
 
-    def _show_snapshot(self, snapshot: Snapshot) -> None:
+    def show_snapshot(self, snapshot: Snapshot) -> None:
         self._picture = Picture.of(snapshot)
         count, named = len(snapshot.names), any(snapshot.names)
         if (count, named) != (len(self.machines), self._named):
             self._named = named
             self._stock(count)
             self._arrange()
-        seen, seat = snapshot.followed, followed_seat(snapshot)
+        seen, seat = snapshot.followed, snapshot.seat
         figures = zip(
             seen.pulls.tolist(), seen.totals.tolist(), seen.last_payouts.tolist(), strict=True
         )
@@ -103,8 +104,8 @@ class MachineRows(QWidget):
     def _show_pull(self, index: int, seconds: float) -> None:
         machine = self.machines[index]
         machine.spin(seconds)
-        if not self._controller.playback.playing:
-            round_number = self._controller.snapshot.round
+        if not self.controller.pace.playing:
+            round_number = self.controller.snapshot.round
             announce(
                 self, f"Round {round_number}: machine {index + 1} paid {machine.state.paid()}."
             )
@@ -115,7 +116,7 @@ class MachineRows(QWidget):
         for index in range(len(self.machines), count):
             machine = MachineButton(index)
             machine.setParent(self)
-            machine.clicked.connect(lambda _=False, index=index: self._controller.pull(index))
+            machine.clicked.connect(lambda _=False, index=index: self.controller.pull(index))
             machine.show()
             self.machines.append(machine)
 

@@ -1,16 +1,14 @@
 """One slot machine, as a real button."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from bandit_engine.world.payouts import Payout
-from bandit_engine.world.payouts.bernoulli import Bernoulli
 from bandit_gui.game import cabinet
-from bandit_gui.game.reels import faces_for
+from bandit_gui.game.reels import BLANK, faces_for
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_focus_ring,
@@ -32,7 +30,7 @@ _TOP_MARGIN = 7
 class MachineState:
     name: str = ""
     named_row: bool = False  # Whether any machine has a name, so that all keep room for one.
-    payout: Payout = field(default_factory=Bernoulli)
+    payout: Payout | None = None
     pulls: int = 0
     total: float = 0
     last_payout: float | None = None
@@ -42,12 +40,12 @@ class MachineState:
 
     def captions(self) -> list[str]:
         """From the fullest to the shortest."""
-        if not self.pulls:
+        if not (self.payout and self.pulls):
             return ["not tried", "–"]
         return [*self.payout.tallies(self.total, self.pulls), f"{_brief(self.pulls)}×"]
 
     def paid(self) -> str:
-        if self.last_payout is None:
+        if self.payout is None or self.last_payout is None:
             return ""
         return self.payout.amount(self.last_payout)
 
@@ -61,7 +59,7 @@ def natural_height(width: float, *, named: bool) -> float:
     """How tall a machine would be in a column this wide, with all the room that it wants."""
     build = _build_for(width)
     cabinet_height = min(width, 280) * build.size.height() / build.size.width()
-    return _TOP_MARGIN + cabinet_height + _CAPTION_HEIGHT * (1 + named) + 2
+    return _TOP_MARGIN + cabinet_height + _CAPTION_HEIGHT * (2 if named else 1) + 2
 
 
 class MachineButton(PaintedButton):
@@ -82,8 +80,9 @@ class MachineButton(PaintedButton):
     @property
     def faces(self) -> tuple[str, ...]:
         state, reels = self.state, len(_build_for(design_area(self).width()).reels)
-        paid = math.nan if state.last_payout is None else state.last_payout
-        return faces_for(paid, state.payout, state.pulls + 5 * self.index, reels)
+        if state.payout is None or state.last_payout is None:
+            return (BLANK,) * reels
+        return faces_for(state.last_payout, state.payout, state.pulls + 5 * self.index, reels)
 
     def show_state(self, state: MachineState) -> None:
         if state == self.state:
@@ -121,7 +120,7 @@ class MachineButton(PaintedButton):
                 fill_box(painter, area.adjusted(0, 0, 0, 12), column_glow(state.next_for_seat), 10)
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
-            words = _CAPTION_HEIGHT * (1 + state.named_row)
+            words = _CAPTION_HEIGHT * (2 if state.named_row else 1)
             self._paint_cabinet(painter, area.adjusted(0, _TOP_MARGIN, 0, -words - 2))
             self._paint_words(painter, area)
             draw_focus_ring(painter, self, 10)
@@ -143,7 +142,8 @@ class MachineButton(PaintedButton):
             display = cabinet.placed(build.display, build, box)
             type_size = max(9, min(22, round(display.height() * 0.55)))
             paid = state.paid()
-            options = [f"paid {paid}", paid] if paid else ["pull me", "pull"] * state.can_pull
+            invitation = ["pull me", "pull"] if state.can_pull else []
+            options = [f"paid {paid}", paid] if paid else invitation
             bright = state.just_pulled or not paid
             draw_text(
                 painter,

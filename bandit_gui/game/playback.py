@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -18,8 +19,19 @@ _JUMPING_SECONDS = 0.04
 Advance = Callable[[int, float], int]
 
 
+@dataclass(frozen=True)
+class Pace:
+    """What the views are told of the playback."""
+
+    speed_index: int
+    reached_speed: float | None
+    playing: bool
+    jump_length: int
+    jump_left: int
+
+
 class Playback(QObject):
-    state_changed = Signal()
+    changed = Signal()
     stopped = Signal()
 
     def __init__(self, parent: QObject, advance: Advance) -> None:
@@ -41,8 +53,12 @@ class Playback(QObject):
     def busy(self) -> bool:
         return self.playing or self.jump_left > 0
 
-    @property
-    def reached_speed(self) -> float | None:
+    def pace(self) -> Pace:
+        return Pace(
+            self.speed_index, self._reached_speed(), self.playing, self.jump_length, self.jump_left
+        )
+
+    def _reached_speed(self) -> float | None:
         """Rounds a second over the last second, if that falls clearly short of `speed`."""
         if not self.playing:
             return None
@@ -53,14 +69,14 @@ class Playback(QObject):
     def set_speed_index(self, index: int) -> None:
         self.speed_index = max(0, min(index, len(SPEEDS) - 1))
         self._recent = deque([(time.perf_counter(), 0)])
-        self.state_changed.emit()
+        self.changed.emit()
 
     def play(self) -> None:
         self.playing, self.jump_left = True, 0
         self._due = 1.0  # The first round comes at once.
         self._recent = deque([(time.perf_counter(), 0)])
         self._timer.start()
-        self.state_changed.emit()
+        self.changed.emit()
 
     def jump(self, rounds: int) -> None:
         """Move on as fast as possible. What fits in one frame is done before this returns."""
@@ -73,7 +89,7 @@ class Playback(QObject):
         self._timer.stop()
         if self.busy:
             self.playing, self.jump_left = False, 0
-            self.state_changed.emit()
+            self.changed.emit()
             self.stopped.emit()
 
     def tick(self) -> None:
@@ -93,4 +109,4 @@ class Playback(QObject):
             self._recent.append((now, so_far + moved))
             while len(self._recent) > 2 and now - self._recent[0][0] > 1:
                 self._recent.popleft()
-        self.state_changed.emit()
+        self.changed.emit()

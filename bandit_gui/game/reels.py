@@ -19,8 +19,6 @@ _LOSING = [faces for faces in product(PICTURES, repeat=3) if len(set(faces)) == 
 
 def faces_for(payout: float, kind: Payout, salt: int, reels: int) -> tuple[str, ...]:
     """Sevens for a win, a mixture for a loss, and digits for an amount."""
-    if math.isnan(payout):
-        return (BLANK,) * reels
     if not kind.binary:
         text = figure(payout, 2 if reels == 3 else 1)
         return (text[:-2], text[-2], text[-1]) if reels == 3 else (text,)

@@ -10,7 +10,6 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.policies import UCB
-from bandit_gui.game.seats import seat_of
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -29,22 +28,22 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
     if snapshot.hidden:
         return _race(snapshot)
     lines = []
-    for player, standing in enumerate(snapshot.standings):
+    for standing in snapshot.standings:
         for score, name in (
             (standing.ghost, "before the edit"),
             (standing.score, standing.short_label),
         ):
             if score:
                 curve = score.realised_curve if options.realised else score.regret_curve
-                line = _line(name, seat_of(snapshot, player), curve)
+                line = _line(name, standing.seat, curve)
                 lines.append(replace(line, faint=score is standing.ghost))
     name = "Realised regret" if options.realised else "Regret"
     chart = Chart(
-        f"{name} so far" + " (edited)" * snapshot.edited,
+        f"{name} so far (edited)" if snapshot.edited else f"{name} so far",
         _time_scale(snapshot, log=options.log_time),
         _value_scale(lines, name, rising=not options.realised),
         tuple(lines),
-        note="Best mean × rounds − winnings. Luck can make it fall." * options.realised,
+        note="Best mean × rounds − winnings. Luck can make it fall." if options.realised else "",
         empty_text="" if snapshot.round else "Regret appears here after the first pull.",
     )
     return _with_bound(chart, snapshot) if options.bound else chart
@@ -52,8 +51,8 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
 
 def _race(snapshot: Snapshot) -> Chart:
     lines = [
-        _line(standing.short_label, player, standing.winnings_curve, standing.stride)
-        for player, standing in enumerate(snapshot.standings)
+        _line(standing.short_label, standing.seat, standing.winnings_curve, standing.stride)
+        for standing in snapshot.standings
     ]
     # The lines end at one round. What the person has won since then has nothing beside it yet.
     own, told = lines[0], snapshot.told_round
@@ -97,7 +96,9 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
         note += " This is the usual statement; the proof needs α ≥ 3."
     y = chart.y.with_room_for(value)
     name = "UCB bound" if bound.proved else "usual bound"
-    line = Line(name, seat_of(snapshot, ucb_players[0]), rounds, bound.at(rounds), dashed=True)
+    line = Line(
+        name, snapshot.standings[ucb_players[0]].seat, rounds, bound.at(rounds), dashed=True
+    )
     return replace(chart, y=y, lines=(*chart.lines, line), note=note)
 
 

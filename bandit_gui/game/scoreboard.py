@@ -1,16 +1,15 @@
 """Every player's score. A click on a row follows that player."""
 
-from collections.abc import Callable
-from functools import partial
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.base.wording import figure
 from bandit_engine.play.snapshots import Snapshot, Standing
 from bandit_engine.policies import Policy
-from bandit_engine.world.payouts import Payout
 from bandit_gui.forms.policy_form import PolicyDialog
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.seats import seat_of
-from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, row, tooltip
+from bandit_gui.game.panel import Panel
+from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, row, tooltip
 from bandit_gui.widgets.ledger import Entry, Ledger
 
 _MEANINGS = (
@@ -20,42 +19,30 @@ _MEANINGS = (
 )
 
 
-def winnings_text(winnings: float, payout: Payout) -> str:
-    return payout.amount(winnings, 1)
+class Scoreboard(Panel):
+    grows = False
+    agent_picked = Signal(Policy)
 
-
-class Scoreboard(Card):
-    def __init__(
-        self, controller: Controller, add: Callable[[Policy], object] | None = None
-    ) -> None:
-        """`add` seats a new agent. Without it, the players are fixed."""
-        super().__init__()
-        self._seat = add
-        self._controller = controller
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.ledger = Ledger(pickable=True)
         self.ledger.picked.connect(controller.follow)
         self.add = Button("+ Add an agent", self.ask_for_agent, "quiet")
-        self.remove = Button("Remove", self._remove, "quiet", "Remove the followed agent")
-        footer = boxed(row(self.add, STRETCH, self.remove))
-        self.setLayout(column(self.ledger, footer, spacing=1, margins=(8, 7, 8, 6)))
-        footer.setVisible(add is not None)
-        controller.changed.connect(self._show_snapshot)
+        self.remove = Button(
+            "Remove", controller.remove_followed, "quiet", "Remove the followed agent"
+        )
+        self._footer = boxed(row(self.add, STRETCH, self.remove))
+        self.setLayout(column(self.ledger, self._footer, spacing=1, margins=(8, 7, 8, 6)))
 
-    def can_add(self) -> bool:
-        setup = self._controller.game.setup
-        return not self._controller.game.hidden and len(setup.agents) < setup.mode.agents_limit.most
+    def fit_lesson(self) -> None:
+        self._footer.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def ask_for_agent(self) -> None:
-        assert self._seat is not None
-        game = self._controller.game
-        setting = game.deck.setting
-        PolicyDialog(self, setting, game.setup.agents, self._seat).open()
+        snapshot = self.controller.snapshot
+        PolicyDialog(self, snapshot.setting, snapshot.agents, self.agent_picked.emit).open()
 
-    def _remove(self) -> None:
-        controller = self._controller
-        controller.try_change(partial(controller.game.remove_agent, controller.followed))
-
-    def _show_snapshot(self, snapshot: Snapshot) -> None:
+    def show_snapshot(self, snapshot: Snapshot) -> None:
         several = len(snapshot.standings) > 1
         if snapshot.hidden:
             headings = Entry("Won", (f"By round {snapshot.told_round:,}", "Now"))
@@ -65,7 +52,7 @@ class Scoreboard(Card):
             Entry(
                 standing.label,
                 _cells(standing, snapshot),
-                seat_of(snapshot, player),
+                standing.seat,
                 picked=several and player == snapshot.followed.player,
             )
             for player, standing in enumerate(snapshot.standings)
@@ -73,18 +60,18 @@ class Scoreboard(Card):
         if headings != self.ledger.headings.entry:
             self.ledger.setToolTip("" if snapshot.hidden else tooltip(_MEANINGS))
         self.ledger.show_entries(headings, entries)
-        agents = len(snapshot.standings) - snapshot.mode.has_person
+        agents = len(snapshot.agents)
         limit, fixed = snapshot.mode.agents_limit, snapshot.hidden
         self.add.setVisible(not fixed)
-        self.add.setEnabled(self.can_add())
+        self.add.setEnabled(not fixed and agents < limit.most)
         is_agent = snapshot.followed_standing.policy is not None
         self.remove.setVisible(not fixed and is_agent and agents > limit.least)
 
 
 def _cells(standing: Standing, snapshot: Snapshot) -> tuple[str, ...]:
-    won, score = winnings_text(standing.winnings, snapshot.payout), standing.score
+    won, score = snapshot.payout.amount(standing.winnings, 1), standing.score
     if score is None:
         then = float(standing.winnings_curve[snapshot.told_round // standing.stride])
         now = won if standing.as_of_round == snapshot.round else "?"
-        return winnings_text(then, snapshot.payout), now
+        return snapshot.payout.amount(then, 1), now
     return won, figure(score.regret, 1), figure(score.luck, 1, signed=True)

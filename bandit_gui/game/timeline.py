@@ -11,7 +11,6 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.proof import FAILURES, Tag
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.proof_marks import draw_failure, tag_colour
-from bandit_gui.game.seats import followed_seat
 from bandit_gui.widgets.canvas import (
     RIGHT,
     Canvas,
@@ -98,7 +97,7 @@ class Timeline(Canvas):
         return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -8)
 
     def _shares_paid(self) -> Floats:
-        """From 0 to 1. Gaussian payouts are ranked between the least and most seen."""
+        """From 0 to 1. Unbounded payouts are ranked between the least and most seen."""
         rewards = self._snapshot.followed.rewards
         if self._snapshot.payout.bounded:
             return rewards
@@ -109,15 +108,17 @@ class Timeline(Canvas):
         snapshot = self._snapshot
         lane, step = track.height() / len(snapshot.names), track.width() / snapshot.rounds
         width = max(2, round(min(step * 0.75, 12)))
-        colour = theme().player(followed_seat(snapshot))
-        inks = blend(theme().well, colour, 0.6), QColor(colour)
+        colour = theme().player(snapshot.seat)
+        dim, bright = blend(theme().well, colour, 0.6), QColor(colour)
         proof = snapshot.followed.proof
         pulls = zip(snapshot.followed.choices.tolist(), self._shares_paid().tolist(), strict=True)
         for index, (machine, share) in enumerate(pulls):
             height = max(2, round((lane - 1) * (0.3 + 0.7 * share)))
             left = round(track.left() + (index + 0.5) * step - width / 2)
             bottom = round(track.top() + (machine + 1) * lane - 1)
-            ink = QColor(tag_colour(proof.tags[index])) if proof else inks[share >= 0.5]
+            ink = bright if share >= 0.5 else dim
+            if proof:
+                ink = QColor(tag_colour(proof.tags[index]))
             painter.fillRect(left, bottom - height, width, height, ink)
 
     def _paint_failures(self, painter: QPainter, track: QRectF) -> None:
@@ -140,7 +141,7 @@ class Timeline(Canvas):
         pulls = self._density.count(snapshot.followed.choices, len(snapshot.names), per_cell)
         # A single pull must stay visible, however many rounds share its pixel.
         opacity = np.where(pulls > 0, 130 + pulls * 125 // per_cell, 0).astype(np.uint32)
-        inks = [theme().player(followed_seat(snapshot))]
+        inks = [theme().player(snapshot.seat)]
         if proof := snapshot.followed.proof:
             inks = [
                 tag_colour(Tag.BEST if best else Tag.TOO_FEW) for best in np.isnan(proof.thresholds)

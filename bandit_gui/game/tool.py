@@ -1,6 +1,7 @@
 """How a teaching tool takes part in a game. This one, the plain game, leaves all as it is."""
 
 from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import Policy
 from bandit_engine.rounds.players import Player
 
 
@@ -9,11 +10,11 @@ class Tool:
     shows_truth = False
     steps_within_rounds = False
 
-    def suits(self, player: Player) -> bool:
+    def suits(self, policy: Policy | None) -> bool:
         return True
 
-    def view(self, snapshot: Snapshot) -> Snapshot:
-        """What the screen shows in place of this snapshot."""
+    def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
+        """What the screen shows in place of this snapshot of the followed player."""
         return snapshot
 
     def restart(self) -> None:

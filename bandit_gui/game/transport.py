@@ -10,21 +10,21 @@ from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import round_rows
+from bandit_gui.game.panel import Panel
 from bandit_gui.game.playback import SPEEDS
 from bandit_gui.game.timeline import Timeline
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.widgets.controls import STRETCH, Button, Card, FittedLabel, boxed, column, row
+from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.sliders import Track
 
 
-class Transport(Card):
+class Transport(Panel):
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller, playback = controller, controller.playback
+        super().__init__(controller)
         self.timeline = Timeline(controller)
         self.round_label = FittedLabel(15, bold=True)
         self.round_label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -37,40 +37,38 @@ class Transport(Card):
 
         self.speed = Track("Speed", len(SPEEDS) - 1)
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.valueChanged.connect(playback.set_speed_index)
+        self.speed.valueChanged.connect(controller.set_speed)
         self.speed_label = FittedLabel(13)
         self.speed_label.reserve("2,000 of 2,000 rounds/s")
         self.speed_label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the jump")
-        self.stop = Button("Stop", playback.stop)
+        self.stop = Button("Stop", controller.pause)
 
         self.export = ExportButton("the timeline", self.exportable)
         buttons = (self.start, self.back, self.play, self.step, self.end)
-        self._buttons = boxed(row(*buttons, spacing=4))
-        self._pace = boxed(row(self.speed, self.speed_label))
-        self._jump = boxed(row(self.progress, self.stop))
+        self._speed_box = boxed(row(self.speed, self.speed_label))
+        self._jump_box = boxed(row(self.progress, self.stop))
         left = boxed(row(self.round_label, self.go_to, STRETCH, spacing=2))
-        right = boxed(row(self._pace, self._jump, self.export, margins=(16, 0, 0, 0)))
-        controls = row(left, self._buttons, right)
+        right = boxed(row(self._speed_box, self._jump_box, self.export, margins=(16, 0, 0, 0)))
+        controls = row(left, boxed(row(*buttons, spacing=4)), right)
         for side in (0, 2):
             controls.setStretch(side, 1)
         self.setLayout(column(self.timeline, controls, spacing=0, margins=(14, 8, 10, 5)))
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._rounds = 0
-        controller.changed.connect(self._show_snapshot)
-        playback.state_changed.connect(self._show_playback)
-        self._show_playback()
+        controller.pace_changed.connect(self._show_pace)
+        self._show_pace()
 
     def exportable(self) -> Exportable:
-        snapshot = self._controller.snapshot
+        snapshot = self.controller.snapshot
         title = f"Pulls: {snapshot.followed_standing.label}"
         return exportable_widget(title, self.timeline, partial(round_rows, snapshot))
 
     def ask_for_round(self) -> None:
-        _GoToDialog(self, self._controller).open()
+        _GoToDialog(self, self.controller).open()
 
-    def _show_snapshot(self, snapshot: Snapshot) -> None:
+    def show_snapshot(self, snapshot: Snapshot) -> None:
         if snapshot.rounds != self._rounds:
             self._rounds = snapshot.rounds
             widest = f"{snapshot.rounds:,}".translate(str.maketrans("123456789", "4" * 9))
@@ -78,30 +76,33 @@ class Transport(Card):
         self.round_label.setText(f"Round {snapshot.round:,} of {snapshot.rounds:,}")
         movable = not snapshot.hidden and snapshot.last_round > 0
         self.go_to.setVisible(movable)
-        self._pace.setEnabled(movable)
+        self._speed_box.setEnabled(movable)
         for button in (self.start, self.back):
             button.setEnabled(movable and snapshot.round > 0)
         ahead = movable and snapshot.round < snapshot.last_round
         for button in (self.step, self.end):
             button.setEnabled(ahead)
-        self._show_playback()
+        self._show_pace()
         self.play.setEnabled(ahead or (movable and not snapshot.can_pull))
 
-    def _show_playback(self) -> None:
-        playback = self._controller.playback
-        self.play.set_symbol(*(("pause", "Pause") if playback.busy else ("play", "Play")))
-        self.speed.setValue(playback.speed_index)
-        unit = "step" if self._controller.tool.steps_within_rounds else "round"
-        text = f"{counted(playback.speed, unit)}/s"
-        if (reached := playback.reached_speed) is not None:
+    def _show_pace(self) -> None:
+        pace = self.controller.pace
+        if self.controller.busy:
+            self.play.set_symbol("pause", "Pause")
+        else:
+            self.play.set_symbol("play", "Play")
+        self.speed.setValue(pace.speed_index)
+        unit = "step" if self.controller.tool.steps_within_rounds else "round"
+        text = f"{counted(SPEEDS[pace.speed_index], unit)}/s"
+        if (reached := pace.reached_speed) is not None:
             # Two digits, or the figure would flicker too fast to read.
             text = f"{float(f'{reached:.2g}'):,g} of {text}"
         self.speed_label.setText(text)
-        self._pace.setVisible(not playback.jump_left)
-        self._jump.setVisible(playback.jump_left > 0)
-        if playback.jump_left:
-            self.progress.setMaximum(playback.jump_length)
-            self.progress.setValue(playback.jump_length - playback.jump_left)
+        self._speed_box.setVisible(not pace.jump_left)
+        self._jump_box.setVisible(pace.jump_left > 0)
+        if pace.jump_left:
+            self.progress.setMaximum(pace.jump_length)
+            self.progress.setValue(pace.jump_length - pace.jump_left)
 
 
 class _GoToDialog(Dialog):

@@ -1,18 +1,22 @@
 """ "Why this machine?" for an agent, and what to do next for a person."""
 
+from PySide6.QtWidgets import QSizePolicy
+
 from bandit_engine.base.wording import counted, figure
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
-from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, row
+from bandit_gui.game.panel import Panel
+from bandit_gui.widgets.controls import Button, FittedLabel, column, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.formula import Formula
 
 
-class WhyPanel(Card):
+class WhyPanel(Panel):
+    grows = False
+
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
+        super().__init__(controller)
         self.title = FittedLabel(16, bold=True)
         self.formula = Formula(200, 52, 19)
         self.sentence = FittedLabel(14, lines=4)
@@ -24,9 +28,12 @@ class WhyPanel(Card):
         self.setLayout(
             column(heading, self.formula, self.sentence, spacing=4, margins=self.MARGINS)
         )
-        controller.changed.connect(self._show_snapshot)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-    def _show_snapshot(self, snapshot: Snapshot) -> None:
+    def fit_lesson(self) -> None:
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
         seen = snapshot.followed
         if seen.explanation and seen.next_choice is not None:
             title, sentence = f"Why machine {seen.next_choice + 1} next?", seen.explanation.sentence
@@ -40,13 +47,14 @@ class WhyPanel(Card):
         self.resign.setVisible(snapshot.hidden)
 
     def _ask_to_resign(self) -> None:
-        ask(self, "Resign this duel and see the truth?", "Resign", self._controller.resign)
+        ask(self, "Resign this duel and see the truth?", "Resign", self.controller.resign)
 
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:
     count = len(snapshot.names)
     keys = "press 1 or 2" if count == 2 else f"press 1 to {min(count, 9)}"
-    keys += ", or 0 for machine 10" * (count > 9)
+    if count > 9:
+        keys += ", or 0 for machine 10"
     how = f"Click a machine to pull it, or {keys}."
     if snapshot.hidden:
         return "Your move", (

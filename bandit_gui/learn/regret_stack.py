@@ -8,14 +8,15 @@ from PySide6.QtGui import QPainter
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact, figure
-from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.play.snapshots import Snapshot, Truth, Viewpoint
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import machine_rows
+from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
-from bandit_gui.widgets.controls import Card, FittedLabel, column, row
+from bandit_gui.widgets.controls import FittedLabel, column, row
 from bandit_gui.widgets.look import theme
 
 _MOST_BLOCKS = 200
@@ -25,64 +26,64 @@ def _is_exact(gaps: Floats | float, decimals: int) -> bool:
     return np.allclose(np.round(gaps, decimals), gaps, rtol=0, atol=1e-12)
 
 
-class RegretStack(Card):
+class RegretStack(Panel):
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
+        super().__init__(controller)
         self.stacks = _Stacks()
-        self._controller, self.title = controller, FittedLabel(15, bold=True)
+        self.title = FittedLabel(15, bold=True)
         self.title.setText("Each pull adds its gap")
         heading = row(self.title, ExportButton("the stacks", self.exportable))
         layout = column(heading, self.stacks, margins=self.MARGINS)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        controller.changed.connect(self.stacks.show_snapshot)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        if snapshot.truth and not self.isHidden():
+            self.stacks.show_truth(snapshot.truth, snapshot.followed)
 
     def exportable(self) -> Exportable:
-        rows = partial(machine_rows, self._controller.snapshot)
+        rows = partial(machine_rows, self.controller.snapshot)
         return exportable_widget(self.title.text(), self, rows)
 
 
 class _Stacks(Canvas):
     def __init__(self) -> None:
         super().__init__(260, 170)
-        self._gaps: Floats = np.zeros(0)
+        self._costs = self._regrets = np.zeros(0)
         self._choices: Ints = np.zeros(0, np.intp)
         self._sums: dict[int, str] = {}
         self._decimals = 1
         self.setAccessibleName("Regret, by round and by machine")
 
-    def show_snapshot(self, snapshot: Snapshot) -> None:
-        truth, seen = snapshot.truth, snapshot.followed
-        self._gaps = truth.gaps if truth else np.zeros(len(seen.pulls))
-        self._choices = seen.choices[: snapshot.round]
-        self._decimals = next((d for d in (1, 2) if _is_exact(self._gaps, d)), 3)
+    def show_truth(self, truth: Truth, seen: Viewpoint) -> None:
+        self._costs, self._regrets, self._choices = truth.costs(), truth.regrets, seen.choices
+        self._decimals = next((d for d in (1, 2) if _is_exact(truth.gaps, d)), 3)
         self._sums = {
-            machine: self._worked(gap, pulls)
-            for machine, (gap, pulls) in enumerate(zip(self._gaps, seen.pulls, strict=True))
-            if gap * pulls
+            machine: self._worked(truth, machine, seen.pulls[machine])
+            for machine in np.flatnonzero(truth.regrets).tolist()
         }
         sums = (f"Machine {machine + 1}: {text}." for machine, text in self._sums.items())
         self.setAccessibleDescription(" ".join(sums))
         self.update()
 
-    def _worked(self, gap: float, pulls: int) -> str:
+    def _worked(self, truth: Truth, machine: int, pulls: int) -> str:
+        gap, regret = truth.gaps[machine], figure(truth.regrets[machine], self._decimals)
         sign = "=" if _is_exact(gap, self._decimals) else "≈"
         return (
-            f"{exact(float(f'{gap:.3g}'))} × {pulls:,} {sign} {figure(gap * pulls, self._decimals)}"
+            f"{exact(float(f'{gap:.3g}'))} × {pulls:,} {sign} {regret}" if truth.steady else regret
         )
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        colours, costly = theme(), self._choices[self._gaps[self._choices] > 0]
-        total, frame = float(self._gaps[costly].sum()), area.adjusted(0, 24, 0, -22)
+        colours, costly = theme(), np.flatnonzero(self._costs)
+        by_machine = costly[np.argsort(self._choices[costly], kind="stable")]
+        total, frame = float(self._costs[costly].sum()), area.adjusted(0, 24, 0, -22)
         per_unit = frame.height() / max(round_up(total), 3)
         width = (area.width() - 112) / 2 - 8
         top = frame.bottom() - total * per_unit
         painter.fillRect(QRectF(0, frame.bottom(), area.width(), 1), colours.grid)
-        for place, (name, order) in enumerate(
-            (("By round", costly), ("By machine", np.sort(costly)))
-        ):
+        for place, (name, rounds) in enumerate((("By round", costly), ("By machine", by_machine))):
             stack = QRectF(place * (width + 12), top, width, frame.bottom() - top)
-            self._paint_blocks(painter, stack, order)
+            self._paint_blocks(painter, stack, rounds)
             below = QRectF(stack.left(), frame.bottom() + 4, width, 16)
             draw_text(painter, below, name, colours.muted)
             above = QRectF(stack.left(), top - 21, width, 18)
@@ -91,7 +92,7 @@ class _Stacks(Canvas):
         painter.drawLine(QLineF(0, top, 2 * width + 12, top))
         floor, ceiling = frame.bottom(), frame.bottom()
         for machine, text in self._sums.items():
-            height = self._gaps[machine] * np.count_nonzero(costly == machine) * per_unit
+            height = self._regrets[machine] * per_unit
             ceiling = min(floor - height / 2 - 16, ceiling - 32)
             box = QRectF(2 * width + 20, ceiling, 1, 16)
             name = f"Machine {machine + 1}"
@@ -99,10 +100,10 @@ class _Stacks(Canvas):
             draw_text(painter, box.translated(0, 15), text, colours.text, 13, LEFT)
             floor -= height
 
-    def _paint_blocks(self, painter: QPainter, stack: QRectF, order: Ints) -> None:
-        if not len(order):
+    def _paint_blocks(self, painter: QPainter, stack: QRectF, rounds: Ints) -> None:
+        if not len(rounds):
             return
-        tops = self._gaps[order].cumsum()
+        order, tops = self._choices[rounds], self._costs[rounds].cumsum()
         # Of very many blocks, an even sample stands for its neighbours.
         kept = np.linspace(0, len(order) - 1, min(len(order), _MOST_BLOCKS)).round().astype(int)
         # Where the machine changes seldom enough, every change is drawn where it is.
@@ -111,7 +112,8 @@ class _Stacks(Canvas):
         bottom = stack.bottom()
         for machine, share in zip(order[kept].tolist(), tops[kept] / tops[-1], strict=True):
             top = stack.bottom() - share * stack.height()
-            block = QRectF(stack.left(), top, stack.width(), bottom - top - (bottom - top > 3))
+            seam = 1 if bottom - top > 3 else 0
+            block = QRectF(stack.left(), top, stack.width(), bottom - top - seam)
             painter.fillRect(block, theme().player(machine + 1))
             if block.height() >= 11:
                 draw_text(painter, block, f"machine {machine + 1}", theme().card, 11, bold=True)

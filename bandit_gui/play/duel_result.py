@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed, relation
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
-from bandit_engine.setups import YOU
 from bandit_engine.world.payouts import Payout
 from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
@@ -88,9 +87,9 @@ class DuelResultPanel(QWidget):
 
     def _chart(self) -> Chart:
         result = self._result
-        assert result.standings[0].score is not None
-        who = result.standings[0].label
-        yours = result.standings[0].score.regret
+        person = result.standings[0]
+        assert person.score is not None
+        who, yours = person.label, person.score.regret
         lanes = []
         for seat, regrets in sorted(self.regrets.items()):
             place = placing(yours, regrets)
@@ -101,7 +100,7 @@ class DuelResultPanel(QWidget):
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
         return regret_histogram(
-            f"{'Your' if who == YOU else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
+            f"{'Your' if person.is_you else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
             lanes,
             marks=(UprightLine(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
             note=(status if lanes else "") or "Regret after the same rounds. Less is better.",
@@ -126,4 +125,4 @@ def _headline(result: DuelResult) -> str:
         return f"{result.standings[0].label} resigned after {counted(result.rounds, 'round')}"
     if len(names) > 1:
         return f"A tie: {listed(names)}"
-    return "You win!" if names == [YOU] else f"{names[0]} wins"
+    return "You win!" if result.standings[result.winners[0]].is_you else f"{names[0]} wins"

@@ -1,26 +1,24 @@
 """Saving, opening and recovering the Play screen's game."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.spreadsheets import csv_bytes
-from bandit_engine.play.game import Version
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
+from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import game_rows
 from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
-
-if TYPE_CHECKING:
-    from bandit_gui.play.screen import PlayScreen
 
 _KEEP_AFTER_MS = 300
 _KEEP_WHILE_PLAYING_SECONDS = 10
@@ -29,9 +27,16 @@ _KINDS = f"Bandit Arcade games (*{SUFFIX})"
 
 
 class GameFiles(QObject):
-    def __init__(self, screen: "PlayScreen", settings: Settings) -> None:
+    def __init__(
+        self,
+        screen: QWidget,
+        controller: Controller,
+        settings: Settings,
+        show: Callable[[SavedGame], object],
+    ) -> None:
         super().__init__(screen)
-        self._screen, self._controller, self._settings = screen, screen.controller, settings
+        self._screen, self._controller, self._settings = screen, controller, settings
+        self._show = show
         self.folder = settings.home / "kept games"
         self._keeper = Keeper(self.folder)
         self._kept_at = 0.0
@@ -42,16 +47,16 @@ class GameFiles(QObject):
         self._controller.changed.connect(self._keep_soon)
         self._controller.changed.connect(self._withdraw_offer)
         self._controller.leaving.connect(self._leave)
-        self._controller.replaced.connect(self._note_replaced)
+        self._controller.replaced.connect(self._keeper.note_replaced)
 
-        def is_open() -> bool:
-            return not self._controller.game.hidden
-
-        self.commands = [
-            Command(Group.FILE, "Open a game…", ("Ctrl+O",), self._ask_to_open),
-            Command(Group.FILE, "Recent games…", ("Ctrl+Shift+O",), self._show_recent),
-            Command(Group.FILE, "Save the game…", ("Ctrl+S",), self._ask_to_save, is_open),
-            Command(Group.FILE, "Export the rounds as CSV…", (), self._ask_to_export, is_open),
+    def commands(self, menu_button: QWidget) -> list[Command]:
+        """The recent games drop down from `menu_button`."""
+        command = partial(Command, Group.FILE)
+        return [
+            command("Open a game…", ("Ctrl+O",), self._ask_to_open),
+            command("Recent games…", ("Ctrl+Shift+O",), partial(self._show_recent, menu_button)),
+            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._controller.is_open),
+            command("Export the rounds as CSV…", (), self._ask_to_export, self._controller.is_open),
         ]
 
     def open(self, path: Path) -> None:
@@ -61,7 +66,7 @@ class GameFiles(QObject):
             self._note_recent(path)
         else:
             self._keeper.adopt(saved.game, path)
-        self._screen.open(saved.game, saved.round, saved.followed)
+        self._show(saved)
 
     def offer_last_game(self) -> None:
         for path in kept_games(self.folder, 1):
@@ -72,14 +77,14 @@ class GameFiles(QObject):
 
     @property
     def holds_work(self) -> bool:
-        return self._keeper.holds_work(self._controller.game)
+        return self._keeper.holds_work(self._controller.saved().game)
 
     def keep(self) -> bool:
         """Whether the game is now safe, or has nothing in it to keep."""
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
-            self._keeper.keep(self._saved())
+            self._keeper.keep(self._controller.saved())
         except InputError as error:
             if not self._has_complained:
                 text = f"This game would not survive a crash. {error}"
@@ -93,16 +98,9 @@ class GameFiles(QObject):
         self.keep()
         self._keeper.close()
 
-    def _note_replaced(self, version: Version, undone: bool) -> None:
-        self._keeper.note_replaced(self._controller.game, version, undone)
-
-    def _saved(self) -> SavedGame:
-        controller = self._controller
-        return SavedGame(controller.game, controller.destination, controller.followed)
-
     def _withdraw_offer(self) -> None:
         """Playing on is an answer. The game is still under Recent games."""
-        if self._offer and self._controller.game.round:
+        if self._offer and self._controller.snapshot.round:
             clear_notice(self._screen, self._offer)
             self._offer = None
 
@@ -113,20 +111,20 @@ class GameFiles(QObject):
     def _keep_unless_busy(self) -> None:
         """Waiting for the disk would cost a playing game its frames."""
         recently = time.monotonic() - self._kept_at < _KEEP_WHILE_PLAYING_SECONDS
-        if self._controller.playback.busy and recently:
+        if self._controller.busy and recently:
             self._timer.start()
         else:
             self.keep()
 
     def _leave(self, for_good: bool) -> None:
-        game, saved = self._controller.game, self._saved()
+        saved = self._controller.saved()
         safe = False
         with suppress(InputError):
             self._keeper.leave(saved)
             safe = True
-        if for_good and is_persons_work(game):
+        if for_good and is_persons_work(saved.game):
             text = "is kept under Recent games" if safe else "could not be kept on the disk"
-            back = partial(self._screen.open, game, saved.round, saved.followed)
+            back = partial(self._show, saved)
             tell(
                 self._screen,
                 Notice(f"The game that you played {text}.", "Bring it back", back, stays=not safe),
@@ -142,19 +140,20 @@ class GameFiles(QObject):
         ask_to_open(self._screen, "Open a game", _KINDS, self.open)
 
     def _ask_to_save(self) -> None:
-        self._controller.playback.stop()
-        name = file_name(self._controller.game.setup.title or "game", SUFFIX[1:])
-        content = partial(game_bytes, self._saved())
+        self._controller.pause()
+        saved = self._controller.saved()
+        name = file_name(saved.game.setup.title or "game", SUFFIX[1:])
+        content = partial(game_bytes, saved)
         ask_to_save(self._screen, "Save the game", name, content, self._note_recent)
 
     def _ask_to_export(self) -> None:
-        self._controller.playback.stop()
-        game = self._controller.game
+        self._controller.pause()
+        game = self._controller.saved().game
         ask_to_save(
             self._screen, "Export the rounds", "rounds.csv", lambda: csv_bytes(game_rows(game))
         )
 
-    def _show_recent(self) -> None:
+    def _show_recent(self, menu_button: QWidget) -> None:
         titles = {Path(path): Path(path).name for path in self._settings.values.recent_games}
         for path in kept_games(self.folder, _MOST_LISTED):
             with suppress(InputError, OSError):
@@ -168,4 +167,4 @@ class GameFiles(QObject):
             ask_to_open, self._screen, "Open a kept game", _KINDS, self.open, self.folder
         )
         commands.append(Command(Group.NONE, "All kept games…", (), browse, self.folder.is_dir))
-        show_menu(self._screen.new_game, commands)
+        show_menu(menu_button, commands)

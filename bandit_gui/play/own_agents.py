@@ -12,7 +12,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.play.own_agents import record_own
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.rounds.players import Agent, Recording
+from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Setup, usual_agents
 from bandit_gui.game.controller import Controller
 from bandit_gui.services.background import Background
@@ -50,10 +50,10 @@ class OwnAgents:
 
     def add(self, policy: Policy) -> None:
         """Any policy. One from the same file gives up its seat to the new version."""
-        controller, game = self._controller, self._controller.game
+        controller = self._controller
         if not isinstance(policy, OwnPolicy):
-            controller.try_change(partial(game.add_agent, policy))
-        elif game.hidden:
+            controller.add_agent(policy)
+        elif not controller.is_open():
             controller.tell(
                 f"{policy.label} cannot join in the middle of a duel. Pick it in New game."
             )
@@ -61,22 +61,24 @@ class OwnAgents:
             # A slow old version would finish last, and take the seat back.
             for run in [run for run in self._running if same_file(run.policy, policy)]:
                 self._end(run)
-            self._record(game.setup, policy, partial(self._seat, policy), lambda: None)
+            setup = controller.saved().game.setup
+            self._record(setup, policy, partial(self._seat, policy), lambda: None)
 
     def rename(self, policy: OwnPolicy) -> None:
-        game = self._controller.game
-        seated = any(same_file(player.policy, policy) for player in game.players)
-        if seated and policy.source and not game.hidden:
+        seated = any(same_file(agent, policy) for agent in self._controller.snapshot.agents)
+        if seated and policy.source and self._controller.is_open():
             self.add(policy)
 
+    def player_of(self, policy: Policy) -> int | None:
+        """The player that is an earlier version of it."""
+        standings = enumerate(self._controller.snapshot.standings)
+        return next((player for player, each in standings if _yields_to(each.policy, policy)), None)
+
     def _seat(self, policy: OwnPolicy, log: Recording) -> None:
-        controller, game = self._controller, self._controller.game
-        seats = [at for at, each in enumerate(game.players) if _yields_to(each.policy, policy)]
-        if seats:
-            new = Agent(game.deck, policy, script=log)
-            controller.try_change(partial(game.substitute, seats[0], new))
+        if (player := self.player_of(policy)) is None:
+            self._controller.add_agent(policy, log)
         else:
-            controller.try_change(partial(game.add_agent, policy, log))
+            self._controller.replace_agent(player, policy, log)
 
     def _prepare_rest(
         self, setup: Setup, logs: list[Recording | None], then: Callable[[Game], object]
@@ -134,12 +136,16 @@ class OwnAgents:
         if not self._running:
             self._ticker.stop()
         if bar and bar.notice is self._notice:
-            bar.message.setText(self._progress_text()) if self._running else bar.hide()
+            if self._running:
+                bar.message.setText(self._progress_text())
+            else:
+                bar.hide()
         elif bar and self._running and bar.isHidden():  # Another notice has come and gone.
             bar.tell(self._notice)
 
 
-def _yields_to(seated: Policy | None, new: OwnPolicy) -> bool:
-    if isinstance(seated, OwnPolicy) and seated.path is None:  # A saved game knows only the name.
+def _yields_to(seated: Policy | None, new: Policy) -> bool:
+    if isinstance(seated, OwnPolicy) and isinstance(new, OwnPolicy) and seated.path is None:
+        # A saved game knows only the name.
         return seated.label in (new.label, new.file_name)
     return same_file(seated, new)

@@ -6,17 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.play.duel import duel_result
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
+from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup
-from bandit_gui.game.commands import game_commands
 from bandit_gui.game.controller import NO_TOOL, Controller
-from bandit_gui.game.floor import Floor
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
-from bandit_gui.game.transport import Transport
+from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.game_files import GameFiles
@@ -33,9 +31,8 @@ from bandit_gui.teach.review import ReviewPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
-from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, boxed, column, row
+from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, row
 from bandit_gui.widgets.dialogs import ask
-from bandit_gui.widgets.notice import tell
 
 _RESULT, _REVIEW, _REPLAY = range(3)
 _PANEL_TITLES = {
@@ -44,6 +41,8 @@ _PANEL_TITLES = {
     PanelId.REGRET: "Regret chart",
     PanelId.TIMELINE: "Timeline",
 }
+_HIDEABLE = {PanelId.WHY: WhyPanel, PanelId.SCOREBOARD: Scoreboard, PanelId.REGRET: RegretPanel}
+_PANELS = (WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPanel)
 
 
 class PlayScreen(Screen):
@@ -59,89 +58,76 @@ class PlayScreen(Screen):
         self._hidden_panels: tuple[str, ...] = ()
         self._build_toolbar()
         self.own_agents = OwnAgents(self, controller, background)
-        self.files = GameFiles(self, settings)
-        self.floor = Floor(controller)
-        self.transport = Transport(controller)
-        self.why = WhyPanel(controller)
-        self.scoreboard = Scoreboard(controller, self.own_agents.add)
-        self.regret = RegretPanel(controller)
-        self.result = DuelResultPanel(background)
-        self.review = ReviewPanel(controller, background)
-        self.inside = InsidePanel(controller)
-        self.predict = PredictPanel(controller)
-        self.proof = ProofPanel(controller)
+        self.files = GameFiles(self, controller, settings, self._resume)
         self.pages = Segments(["Result", "Review", "Replay"])
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._lay_out()
+        self.result = DuelResultPanel(background)
+        self.review = ReviewPanel(controller, background)
+        self.view = view = GameView(
+            controller, _PANELS, pages=(self.pages, self.result, self.review)
+        )
+        self.floor, self.transport = view.floor, view.transport
+        self.why, self.scoreboard = view.panel(WhyPanel), view.panel(Scoreboard)
+        self.regret, self.inside = view.panel(RegretPanel), view.panel(InsidePanel)
+        self.predict, self.proof = view.panel(PredictPanel), view.panel(ProofPanel)
+        self.setLayout(row(view, margins=[GUTTER] * 4))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self.commands = [
-            *self._own_commands(),
-            *self.files.commands,
-            *game_commands(controller, remote=True),
-        ]
+        self.commands = self._own_commands() + self.files.commands(self.new_game) + view.commands()
         bind_keys(self, self.commands)
+        self.scoreboard.agent_picked.connect(self.own_agents.add)
         self.pages.chosen.connect(self._show_page)
-        controller.noticed.connect(partial(tell, self))
         controller.opened.connect(self._show_opened)
         controller.changed.connect(self._show_snapshot)
         controller.duel_ended.connect(self._show_result)
         controller.open(game)
 
+    @property
+    def game(self) -> Game:
+        """To hand in or to park. It holds a duel's secrets, and only intents may change it."""
+        return self.controller.saved().game
+
     def pause(self) -> None:
-        self.controller.playback.stop()
+        self.controller.pause()
 
     def hide_panels(self, hidden: tuple[str, ...]) -> None:
         self._hidden_panels = hidden
         self._show_panels()
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
-        game = self.controller.game
-        seated = any(agent.label == policy.label for agent in game.setup.agents)
-        if in_front or (seated and not game.hidden):
+        seated = self.own_agents.player_of(policy) is not None
+        if in_front or (seated and self.controller.is_open()):
             self.own_agents.add(policy)
 
     def before_closing(self, close: Callable[[], object]) -> None:
         """Call `close`, at once or after asking."""
-        game = self.controller.game
+        snapshot = self.controller.snapshot
         if not self.files.keep() and self.files.holds_work:
             ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
-        elif game.hidden and game.round:
-            ask(
-                self,
-                "Quit in the middle of this duel? The next launch offers it back.",
-                "Quit",
-                close,
-            )
+        elif snapshot.hidden and snapshot.round:
+            question = "Quit in the middle of this duel? The next launch offers it back."
+            ask(self, question, "Quit", close)
         else:
             close()
 
     def start(self, setup: Setup) -> None:
         self._leave_duel(lambda: self.own_agents.prepare(setup, self.open))
 
-    def open(
-        self, game: Game, round_number: int = 0, followed: int = 0, *, reveal: bool = False
-    ) -> None:
-        def begin() -> None:
-            controller = self.controller
-            self._parked.clear()
-            if game.setup.mode is Mode.DUEL:  # It is short, and its result needs all of it.
-                game.seek(game.last_round)
-            controller.open(game)
-            if not game.hidden:
-                if game.setup.mode is Mode.DUEL and not game.edited:
-                    controller.end_duel()
-                controller.followed = followed
-                controller.reveal |= reveal
-                controller.seek(round_number)
-
-        self._leave_duel(begin)
+    def open(self, game: Game, round_number: int = 0, *, reveal: bool = False) -> None:
+        self._resume(SavedGame(game, round_number), reveal=reveal)
 
     def ask_for_new_game(self) -> None:
         self.pause()
-        game = self.controller.game
-        setup = game.setup
-        current = None if game.hidden else setup
+        setup = self.game.setup
+        current = setup if self.controller.is_open() else None
         NewGameDialog(self, setup.mode, setup.agents, current, self.start, self._settings).open()
+
+    def _resume(self, saved: SavedGame, *, reveal: bool = False) -> None:
+        def begin() -> None:
+            self._parked.clear()
+            self.controller.resume(saved, reveal=reveal)
+
+        self._leave_duel(begin)
 
     def _build_toolbar(self) -> None:
         self.modes = Segments(MODE_TITLES)
@@ -154,57 +140,25 @@ class PlayScreen(Screen):
         self.teach = Button("Teach  ▾", self._show_teaching_menu)
         self.toolbar.setLayout(row(self.modes, self.about, self.reveal, self.teach, self.new_game))
 
-    def _lay_out(self) -> None:
-        self.why.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        tools = self.inside, self.predict, self.proof
-        live = column(self.why, *tools, self.scoreboard, self.regret, spacing=GUTTER)
-        for growing in (*tools, self.regret):
-            live.setStretchFactor(growing, 1)
-        self._live = boxed(live)
-        live.addStretch(0)
-        self._stage = column(self.floor, self.transport, spacing=GUTTER)
-        self._stage.setStretch(0, 9)
-        self._side = boxed(column(self.pages, self.result, self.review, self._live, spacing=GUTTER))
-        layout = row(boxed(self._stage), self._side, spacing=GUTTER, margins=[GUTTER] * 4)
-        layout.setStretch(0, 66)
-        layout.setStretch(1, 34)
-        self.setLayout(layout)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-
     def _own_commands(self) -> list[Command]:
-        controller = self.controller
-
-        def is_open() -> bool:
-            return not controller.game.hidden
-
+        controller, is_open = self.controller, self.controller.is_open
+        game, teach = partial(Command, Group.GAME), partial(Command, Group.TEACH)
         return [
-            Command(Group.GAME, "New game…", ("Ctrl+N",), self.ask_for_new_game),
-            Command(
-                Group.GAME,
-                "Reveal truth",
-                ("T",),
-                self.reveal.click,
-                is_open,
-                self.reveal.isChecked,
-            ),
+            game("New game…", ("Ctrl+N",), self.ask_for_new_game),
+            game("Reveal truth", ("T",), self.reveal.click, is_open, self.reveal.isChecked),
             *(
-                Command(Group.TEACH, panel.name, (key,), panel.toggle, is_open, panel.isVisible)
+                teach(panel.name, (key,), panel.toggle, is_open, panel.isVisible)
                 for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
             ),
-            Command(
-                Group.TEACH, "What if…", ("W",), partial(ask_what_if, self, controller), is_open
-            ),
-            Command(
-                Group.GAME,
+            teach("What if…", ("W",), partial(ask_what_if, self, controller), is_open),
+            game(
                 "Add an agent…",
                 ("A",),
                 self.scoreboard.ask_for_agent,
-                self.scoreboard.can_add,
+                self.scoreboard.add.isEnabled,
             ),
-            Command(
-                Group.GAME, "Resign the duel…", (), self.why.resign.click, lambda: not is_open()
-            ),
-            Command(Group.GAME, "Follow the next player", ("F",), controller.follow_next, is_open),
+            game("Resign the duel…", (), self.why.resign.click, lambda: not is_open()),
+            game("Follow the next player", ("F",), controller.follow_next, is_open),
             Command(
                 Group.ROUNDS, "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open
             ),
@@ -216,14 +170,14 @@ class PlayScreen(Screen):
         )
 
     def _choose_mode(self, mode: Mode) -> None:
-        game = self.controller.game
-        self.modes.select(list(Mode).index(game.setup.mode))
+        snapshot = self.controller.snapshot
+        self.modes.select(list(Mode).index(snapshot.mode))
         # Choosing Duel again after one has ended is a rematch.
-        if mode is not game.setup.mode or (mode is Mode.DUEL and not game.hidden):
+        if mode is not snapshot.mode or (mode is Mode.DUEL and not snapshot.hidden):
             self._leave_duel(partial(self._enter_mode, mode))
 
     def _enter_mode(self, mode: Mode) -> None:
-        game = self.controller.game
+        game = self.game
         self._parked[game.setup.mode] = game
         parked = None if mode is Mode.DUEL else self._parked.get(mode)
         if parked:
@@ -236,11 +190,10 @@ class PlayScreen(Screen):
 
     def _leave_duel(self, then: Callable[[], object]) -> None:
         def resign_and_leave() -> None:
-            self.controller.game.resign()
-            self.controller.publish()
+            self.controller.abandon()
             then()
 
-        if self.controller.game.hidden:
+        if self.controller.snapshot.hidden:
             ask(self, "Leaving this duel resigns it. Leave?", "Resign and leave", resign_and_leave)
         else:
             then()
@@ -252,10 +205,8 @@ class PlayScreen(Screen):
         self._show_page(_REPLAY)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
-        book, tool = snapshot.open_book, self.controller.tool
-        title = book and (book.title or f"{len(snapshot.names)} machines")
-        about = f"{title} · seed {book.seed}" if book else "Hidden machines"
-        self.about.setText("Edited · " * snapshot.edited + about)
+        tool = self.controller.tool
+        self.about.setText(_about(snapshot))
         self.modes.select(list(Mode).index(snapshot.mode))
         self.reveal.setChecked(snapshot.truth is not None)
         self.reveal.setEnabled(not snapshot.hidden and not tool.shows_truth)
@@ -268,7 +219,7 @@ class PlayScreen(Screen):
         self._show_panels()
 
     def _show_result(self) -> None:
-        self.result.show_result(duel_result(self.controller.game), self.controller.snapshot.payout)
+        self.result.show_result(self.controller.duel_result(), self.controller.snapshot.payout)
         self.review.begin()
         self.pages.show()
         self._show_page(_RESULT)
@@ -279,16 +230,18 @@ class PlayScreen(Screen):
 
     def _show_panels(self) -> None:
         page, hidden = self.pages.index, self._hidden_panels
-        plain = self.controller.tool is NO_TOOL
-        shown = {
-            self.why: plain and PanelId.WHY not in hidden,
-            self.scoreboard: PanelId.SCOREBOARD not in hidden,
-            self.regret: plain and PanelId.REGRET not in hidden,
-        }
-        for widget, visible in shown.items():
-            widget.setVisible(visible)
-        for index, each in enumerate((self.result, self.review, self._live)):
-            each.setVisible(index == page)
-        self._side.setVisible(any(shown.values()) or not plain or not self.pages.isHidden())
-        self.transport.timeline.setVisible(PanelId.TIMELINE not in hidden)
-        self._stage.setStretch(1, 0 if PanelId.TIMELINE in hidden else 2)
+        panels = {kind for panel_id, kind in _HIDEABLE.items() if panel_id not in hidden}
+        if self.controller.tool is not NO_TOOL:
+            panels = (panels & {Scoreboard}) | {InsidePanel, PredictPanel, ProofPanel}
+        self.result.setVisible(page == _RESULT)
+        self.review.setVisible(page == _REVIEW)
+        self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
+        self.view.show_timeline(PanelId.TIMELINE not in hidden)
+
+
+def _about(snapshot: Snapshot) -> str:
+    book = snapshot.open_book
+    if book is None:
+        return "Hidden machines"
+    about = f"{book.title or f'{len(snapshot.names)} machines'} · seed {book.seed}"
+    return f"Edited · {about}" if snapshot.edited else about

@@ -6,10 +6,8 @@ from PySide6.QtGui import QPainter
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies.pseudocode import CodeLine, Phase
 from bandit_engine.rounds.players import Player
-from bandit_engine.teach.phases import in_phase
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.tool import Tool
-from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, fill_box, wrapped
 from bandit_gui.widgets.controls import Button, FittedLabel, row
 from bandit_gui.widgets.formula import Formula
@@ -19,50 +17,39 @@ _ORDER = (Phase.SCORE, Phase.CHOOSE, Phase.PAY, Phase.UPDATE)
 _PHASE_WIDTH = 62
 
 
-class Inside(Tool):
+class Inside(TeachingTool):
     """The cursor moves on between pay and update, when the round has happened."""
 
     needs = "Add an agent to look inside its rounds."
     steps_within_rounds = True
+    phase = Phase.SCORE
+    sentence = ""
 
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-        self.phase = Phase.SCORE
-        self.sentence = ""
-
-    def suits(self, player: Player) -> bool:
-        return player.policy is not None
-
-    def view(self, snapshot: Snapshot) -> Snapshot:
+    def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
         if snapshot.round == snapshot.rounds:
             self.phase = Phase.UPDATE
-        snapshot, self.sentence = in_phase(self._controller.game, snapshot, self.phase)
+        snapshot, self.sentence = self._controller.in_phase(snapshot, self.phase)
         return snapshot
 
     def restart(self) -> None:
         self.phase = Phase.SCORE
 
     def step(self) -> bool:
-        game = self._controller.game
-        if self.phase is not Phase.CHOOSE or game.round < game.last_round:
-            self._turn(1, rounds=int(self.phase is Phase.PAY))
-        if (
-            self.phase is Phase.PAY
-            and (machine := self._controller.snapshot.followed.last_choice) is not None
-        ):
-            self._controller.spin(machine)
+        snapshot = self._controller.snapshot
+        if self.phase is not Phase.CHOOSE or snapshot.round < snapshot.last_round:
+            self._turn(1, rounds=1 if self.phase is Phase.PAY else 0)
+        if self.phase is Phase.PAY:
+            self._controller.spin_last_pull()
         return True
 
     def step_back(self) -> bool:
-        if self.phase is not Phase.SCORE or self._controller.game.round:
-            self._turn(-1, rounds=-int(self.phase is Phase.UPDATE))
+        if self.phase is not Phase.SCORE or self._controller.snapshot.round:
+            self._turn(-1, rounds=-1 if self.phase is Phase.UPDATE else 0)
         return True
 
     def _turn(self, steps: int, rounds: int) -> None:
-        game = self._controller.game
         self.phase = _ORDER[(_ORDER.index(self.phase) + steps) % len(_ORDER)]
-        game.seek(game.round + rounds)
-        self._controller.publish()
+        self._controller.shift(rounds)
 
 
 class InsidePanel(ToolPanel[Inside]):
@@ -80,10 +67,9 @@ class InsidePanel(ToolPanel[Inside]):
         self.set_body(self.code, self.formula, self.sentence, steps)
 
     def show_tool(self, tool: Inside, snapshot: Snapshot) -> None:
-        seen, game = snapshot.followed, self.controller.game
-        t = snapshot.round + (tool.phase is not Phase.UPDATE)
+        seen, setting = snapshot.followed, snapshot.setting
+        t = snapshot.round if tool.phase is Phase.UPDATE else snapshot.round + 1
         self.title.setText(f"Inside round {t:,}: {tool.phase}")
-        setting = game.deck.setting
         self.code.show_lines(seen.author.pseudocode(setting) if seen.author else (), tool.phase)
         choosing = tool.phase is Phase.CHOOSE
         self.formula.set_tex(seen.explanation.formula if choosing and seen.explanation else "")

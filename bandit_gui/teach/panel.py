@@ -1,33 +1,43 @@
 """The card that stands beside the machines while a tool is in use."""
 
-from collections.abc import Callable
 from typing import ClassVar, Generic, TypeVar
 
 from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import Policy
 from bandit_gui.game.controller import NO_TOOL, Controller
+from bandit_gui.game.panel import Panel
 from bandit_gui.game.tool import Tool
-from bandit_gui.widgets.controls import Card, FittedLabel, Item, column, row
+from bandit_gui.widgets.controls import FittedLabel, Item, column, row
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.notice import announce
 
-AnyTool = TypeVar("AnyTool", bound=Tool)
+
+class TeachingTool(Tool):
+    """Unless it says otherwise, it works on any agent."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+
+    def suits(self, policy: Policy | None) -> bool:
+        return policy is not None
 
 
-class ToolPanel(Card, Generic[AnyTool]):
+AnyTool = TypeVar("AnyTool", bound=TeachingTool)
+
+
+class ToolPanel(Panel, Generic[AnyTool]):
     """It shows itself while the controller uses a tool of its kind."""
 
     name: ClassVar[str]
     tool_kind: type[AnyTool]
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self.controller = controller
+        super().__init__(controller)
         self.title = FittedLabel(16, bold=True)
         self.close_button = IconButton("close", f"Close {self.name}", self.toggle, 26)
         self.heading = row(self.title, self.close_button)
         self._said = ""
         self.hide()
-        controller.changed.connect(self._show_snapshot)
 
     @property
     def tool(self) -> AnyTool | None:
@@ -35,8 +45,13 @@ class ToolPanel(Card, Generic[AnyTool]):
         return tool if isinstance(tool, self.tool_kind) else None
 
     def toggle(self) -> None:
-        make: Callable[..., Tool] = self.tool_kind
-        self.controller.use(NO_TOOL if self.tool else make(self.controller))
+        self.controller.use(NO_TOOL if self.tool else self.tool_kind(self.controller))
+
+    def set_wanted(self, wanted: bool) -> None:
+        self.setVisible(wanted and self.tool is not None)
+
+    def fit_lesson(self) -> None:
+        self.close_button.hide()
 
     def set_body(self, *items: Item) -> None:
         self.setLayout(column(self.heading, *items, spacing=6, margins=self.MARGINS))
@@ -46,11 +61,11 @@ class ToolPanel(Card, Generic[AnyTool]):
 
     def say(self, sentence: str) -> None:
         """To a screen reader, unless the game is playing too fast for speech."""
-        if sentence != self._said and not self.controller.playback.busy:
+        if sentence != self._said and not self.controller.busy:
             announce(self, sentence)
         self._said = sentence
 
-    def _show_snapshot(self, snapshot: Snapshot) -> None:
+    def show_snapshot(self, snapshot: Snapshot) -> None:
         self.setVisible(self.tool is not None)
         if self.tool:
             self.show_tool(self.tool, snapshot)

@@ -8,8 +8,7 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.rounds.players import Player
 from bandit_engine.teach.prediction import Question, Verdict
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.tool import Tool
-from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.teach.redraw_bars import RedrawBars
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, row
 from bandit_gui.widgets.formula import Formula
@@ -17,11 +16,11 @@ from bandit_gui.widgets.formula import Formula
 _MANY_REDRAWS = 10_000  # Enough to put a share within about one point of its chance.
 
 
-class Predict(Tool):
+class Predict(TeachingTool):
     needs = "Add an agent to predict its pulls."
 
     def __init__(self, controller: Controller) -> None:
-        self._controller = controller
+        super().__init__(controller)
         self.question: Question | None = None
         self.verdict: Verdict | None = None
         self._asked_of: tuple[Player, int] | None = None
@@ -34,11 +33,8 @@ class Predict(Tool):
         guesses = [right for right in self._right.values() if right is not None]
         return sum(guesses), len(guesses)
 
-    def suits(self, player: Player) -> bool:
-        return player.policy is not None
-
-    def view(self, snapshot: Snapshot) -> Snapshot:
-        player, cursor = self._controller.game.players[snapshot.followed.player], snapshot.round
+    def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
+        cursor = snapshot.round
         if (player, cursor) != self._asked_of:
             self._asked_of, self.verdict, self.question = (player, cursor), None, None
             author = player.author_of(cursor)
@@ -47,13 +43,13 @@ class Predict(Tool):
         if self.question is None:
             return snapshot
         # Working out Thompson's chances takes longer than a frame, so they wait for a pause.
-        asked = self.question.asked(snapshot, with_chances=not self._controller.playback.busy)
+        asked = self.question.asked(snapshot, with_chances=not self._controller.busy)
         if self.verdict is None:
             return replace(asked, can_pull=True)
         return replace(snapshot, followed=replace(snapshot.followed, notes=asked.followed.notes))
 
     def pick(self, machine: int) -> bool:
-        self._controller.playback.stop()
+        self._controller.pause()
         if self.question and self.verdict is None:
             verdict = self.question.judge(machine)
             self._answer(verdict, verdict.right)
@@ -101,7 +97,7 @@ class PredictPanel(ToolPanel[Predict]):
             self.sentence,
             row(STRETCH, self.next),
         )
-        controller.playback.stopped.connect(self._refresh)
+        controller.paused.connect(self._refresh)
 
     def show_tool(self, tool: Predict, snapshot: Snapshot) -> None:
         question, why = tool.question, snapshot.followed.explanation

@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import UCB
+from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import Proof, ProofView
 from bandit_engine.rounds.players import Agent, Player
 from bandit_gui.forms.policy_form import slider_for
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.tool import Tool
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.teach.proof_ledger import ProofLedger, TagKey, ledger_rows
 from bandit_gui.widgets.controls import Button, FittedLabel, row, scrolling
 from bandit_gui.widgets.fields import Complaint
@@ -21,34 +20,34 @@ from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.notice import clear_notice
 
 _INEQUALITY = r"\text{pulls} \le \lfloor u \rfloor + 1 + \text{failures}, \quad u = "
-_THRESHOLDS = {True: r"2 \alpha \ln T / \Delta_i^2", False: r"8 \sigma^2 \alpha \ln T / \Delta_i^2"}
 
 
-class ProofTool(Tool):
+class ProofTool(TeachingTool):
     needs = "The proof is about UCB. Add a UCB agent to follow it."
     shows_truth = True
+    _proof: Proof | None = None
 
-    def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-        self._proof: Proof | None = None
+    def suits(self, policy: Policy | None) -> bool:
+        return isinstance(policy, UCB)
 
-    def suits(self, player: Player) -> bool:
-        return isinstance(player.policy, UCB)
-
-    def view(self, snapshot: Snapshot) -> Snapshot:
-        proof = self._followed().view(snapshot.round, snapshot.played)
+    def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
+        assert isinstance(player, Agent)
+        if self._proof is None or self._proof.agent is not player:
+            self._proof = Proof(player)
+        proof = self._proof.view(snapshot.round, snapshot.played)
         return replace(snapshot, followed=replace(snapshot.followed, proof=proof))
 
     def find_failure(self) -> None:
         """Stop just before that pull, where the failed interval is on screen."""
-        controller, proof = self._controller, self._followed()
-        start, end = controller.game.round, controller.game.last_round
+        controller, proof = self._controller, self._proof
+        start, end = controller.snapshot.round, controller.snapshot.last_round
+        assert proof is not None
 
-        def found() -> bool:
+        def found(played: int) -> bool:
             index = proof.next_failure(start)
             if index is not None and index <= end:
                 controller.seek(index)
-            elif controller.game.played == end:
+            elif played == end:
                 controller.seek(start)
                 controller.tell(
                     "No failed interval causes a later pull in this game. Try a lower α."
@@ -57,15 +56,8 @@ class ProofTool(Tool):
                 return False
             return True
 
-        if not found():
+        if not found(controller.snapshot.played):
             controller.seek(end, found)
-
-    def _followed(self) -> Proof:
-        agent = self._controller.game.players[self._controller.followed]
-        assert isinstance(agent, Agent)
-        if self._proof is None or self._proof.agent is not agent:
-            self._proof = Proof(agent)
-        return self._proof
 
 
 def _ending(proof: ProofView) -> str:
@@ -87,8 +79,7 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.formula = Formula(200, 26, 15)
         self.ledger = ProofLedger()
         self.heading.insertWidget(1, ExportButton("the ledger", self.exportable))
-        self._shown: Player | None = None
-        self._made: Player | None = None
+        self._shown: Policy | None = None
         self.sentence.setSizePolicy(self.title.sizePolicy())
         self.set_body(
             row(self.alpha, self.next_failure),
@@ -105,17 +96,15 @@ class ProofPanel(ToolPanel[ProofTool]):
         )
 
     def show_tool(self, tool: ProofTool, snapshot: Snapshot) -> None:
-        proof, player = (
-            snapshot.followed.proof,
-            self.controller.game.players[snapshot.followed.player],
-        )
-        assert proof is not None and isinstance(player.policy, UCB)
-        if player is not self._shown:
-            self._shown = player
-            self.alpha.set_text(UCB.parameters()["alpha"].text(player.policy.alpha))
+        proof, policy = snapshot.followed.proof, snapshot.followed_standing.policy
+        assert proof is not None and isinstance(policy, UCB)
+        if policy != self._shown:
+            self._shown = policy
+            self.alpha.set_text(UCB.parameters()["alpha"].text(policy.alpha))
         self.title.setText("The proof, on this run")
         self.sentence.setText(proof.sentence or _ending(proof))
-        self.formula.set_tex(_INEQUALITY + _THRESHOLDS[snapshot.payout.bounded])
+        factor = "2" if snapshot.payout.bounded else r"8 \sigma^2"
+        self.formula.set_tex(rf"{_INEQUALITY}{factor} \alpha \ln T / \Delta_i^2")
         self.ledger.show_proof(proof)
         self.say(proof.sentence)
 
@@ -126,14 +115,9 @@ class ProofPanel(ToolPanel[ProofTool]):
 
     def _replay_with_alpha(self) -> None:
         """The whole game is played again with this α, so that the theorem applies to it."""
-        controller, game = self.controller, self.controller.game
         with suppress(Complaint):
             policy = UCB(alpha=self.alpha.value() or 0)
-            old = game.players[controller.followed]
-            if policy != old.policy:
+            if policy != self._shown:
                 clear_notice(self)
-                dragging = old is self._made
-                self._shown = self._made = Agent(game.deck, policy, game.free_twin_number(policy))
-                controller.change(partial(game.substitute, controller.followed, self._made))
-                if dragging:  # One Undo takes the whole drag back.
-                    controller.undoable.pop()
+                self._shown = policy
+                self.controller.retune_followed(policy)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex
 from bandit_engine.base.wording import figure
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.teach.prediction import percent
-from bandit_engine.teach.review import MOST_STRETCHES, Review, review
+from bandit_engine.teach.review import MOST_STRETCHES, Review
 from bandit_gui.game.controller import Controller
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label
@@ -36,13 +36,10 @@ class ReviewPanel(Card):
         self.setLayout(column(*parts, spacing=3, margins=(10, 10, 6, 8)))
 
     def begin(self) -> None:
-        game = self._controller.game
-        person = game.players[0]
-        moves = person.choices[: person.length], person.rewards[: person.length]
         self.stop()
         self._show_review(None)
         self.status.setText("Going through the moves…")
-        work = partial(review, game.deck, *moves)
+        work = self._controller.review_work()
         self._background.submit(self, work, self._show_review, self.status.setText)
 
     def stop(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -25,44 +24,36 @@ _TITLES = ("Another pull", "Another payout", "Other parameters", "An agent takes
 
 
 def ask_what_if(parent: QWidget, controller: Controller) -> None:
-    if controller.game.hidden:
+    if controller.snapshot.hidden:
         controller.tell("The teaching tools wait until the duel ends.")
-    elif not controller.game.played:
+    elif not controller.snapshot.played:
         controller.tell("Play a round first: What if changes the past.")
     else:
-        controller.playback.stop()
+        controller.pause()
         WhatIfDialog(parent, controller).open()
 
 
 class WhatIfDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, "What if…", "Play it out")
-        self._controller, game = controller, controller.game
-        self._player = player = game.players[controller.followed]
-        self._setting = game.deck.setting
+        self._controller = controller
+        self._snapshot = snapshot = controller.snapshot
+        policy = snapshot.followed_standing.policy
         self.kinds = Segments(_TITLES)
-        self.kinds.buttons[_PARAMETER].setEnabled(
-            bool(player.policy and player.policy.parameters())
-        )
-        self.round = whole_number_field(
-            "In round", what_if.editable_rounds(game), max(game.round, 1)
-        )
+        self.kinds.buttons[_PARAMETER].setEnabled(bool(policy is not None and policy.parameters()))
+        editable = Limit(1, snapshot.played, "You can edit rounds {}")
+        self.round = whole_number_field("In round", editable, max(snapshot.round, 1))
         self.happened = label(role="body", wrap=True)
-        count = len(game.deck)
+        count = snapshot.setting.machines
         self.machine = whole_number_field(
             "Pull this machine instead", Limit(1, count, "The machines are {}")
         )
         self.payout = Field("Pay this instead", self._read_payout)
-        self.parameters = PolicyForm(player.policy or UCB())
+        self.parameters = PolicyForm(policy or UCB())
         self.parameters.picker.setEnabled(False)
         self.successor = PolicyForm(UCB())
         self.error = label(role="error", wrap=True)
-        self._parts: tuple[QWidget, ...] = (
-            self.machine,
-            self.payout,
-            self.parameters,
-            self.successor,
-        )
+        self._parts: list[QWidget] = [self.machine, self.payout, self.parameters, self.successor]
         self.set_body(self.kinds, self.round, self.happened, *self._parts, self.error, STRETCH)
         self.fit(600, 440)
         self.kinds.chosen.connect(self._show_kind)
@@ -73,9 +64,9 @@ class WhatIfDialog(Dialog):
     def accept(self) -> None:
         controller, takes_over = self._controller, self.kinds.index == _TAKE_OVER
         try:
-            edit, round_number = self._edit(), self.round.value()
-            follow = len(controller.game.players) if takes_over else None
-            controller.change(edit, follow=follow, at_least=round_number)
+            round_number = self.round.value()
+            edit, value = self._edit()
+            controller.edit(edit, round_number, value)
         except Complaint:
             return
         except InputError as error:
@@ -86,23 +77,23 @@ class WhatIfDialog(Dialog):
             "The line that it took over stays" if takes_over else "The old line stays, faint,"
         )
         text = f"Edited from round {round_number:,}. {old_line} in the regret plot."
-        text += " Space plays on." * (controller.destination < controller.game.last_round)
+        if controller.destination < controller.snapshot.last_round:
+            text += " Space plays on."
         controller.noticed.emit(Notice(text, "Undo", controller.undo))
 
-    def _edit(self) -> Callable[[], Version]:
-        where = self._controller.game, self._controller.followed, self.round.value()
+    def _edit(self) -> tuple[Callable[..., Version], object]:
         if self.kinds.index == _PULL:
-            return partial(what_if.force_pull, *where, self.machine.value() - 1)
+            return what_if.force_pull, self.machine.value() - 1
         if self.kinds.index == _PAYOUT:
-            return partial(what_if.change_payout, *where, self.payout.value())
+            return what_if.change_payout, self.payout.value()
         if self.kinds.index == _PARAMETER:
-            return partial(what_if.change_parameters, *where, self.parameters.value(self._setting))
-        return partial(what_if.take_over, *where, self.successor.value(self._setting))
+            return what_if.change_parameters, self.parameters.value(self._snapshot.setting)
+        return what_if.take_over, self.successor.value(self._snapshot.setting)
 
     def _read_payout(self, text: str) -> float:
-        game = self._controller.game
-        largest = 1 if self._setting.bounded else float("inf")
-        return game.deck.world.payout.check_payout(parse_number(text, largest))
+        payout = self._snapshot.payout
+        largest = 1 if payout.bounded else float("inf")
+        return payout.check_payout(parse_number(text, largest))
 
     def _show_kind(self) -> None:
         self.error.clear()
@@ -112,11 +103,11 @@ class WhatIfDialog(Dialog):
     def _show_round(self) -> None:
         self.happened.clear()
         with suppress(Complaint):
-            index = self.round.value() - 1
-            machine, paid = int(self._player.choices[index]), float(self._player.rewards[index])
-            who = self._controller.snapshot.followed_standing.short_label
+            index, seen = self.round.value() - 1, self._snapshot.followed
+            machine, paid = int(seen.choices[index]), float(seen.rewards[index])
+            who = self._snapshot.followed_standing.short_label
             amount = figure(paid, 0 if paid.is_integer() else 2)
             self.happened.setText(f"{who} pulled machine {machine + 1}, which paid {amount}.")
             # Something that differs, ready to be played out.
-            self.machine.edit.setText(str((machine + 1) % self._setting.machines + 1))
+            self.machine.edit.setText(str((machine + 1) % self._snapshot.setting.machines + 1))
             self.payout.edit.setText("0" if paid >= 0.5 else "1")

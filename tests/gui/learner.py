@@ -18,7 +18,7 @@ class Learner:
 
     @property
     def game(self):
-        return self.view.stage.controller.game
+        return self.view.stage.controller.saved().game
 
     @property
     def feedback(self):
@@ -30,7 +30,7 @@ class Learner:
         self.user.wait_until(lambda: not self.view.formula_queue.busy)
         self.user.wait_until(lambda: "…" not in self.page.prose.text().replace(", …,", ""))
         if controller := getattr(self.view.stage, "controller", None):
-            self.user.wait_until(lambda: not controller.playback.busy)
+            self.user.wait_until(lambda: not controller.busy)
 
     def wait_for_task(self):
         self.user.wait_until(lambda: self.page.task.verdict is Verdict.RIGHT)

@@ -187,10 +187,10 @@ class Monkey:
 
 def check_play(play):
     """The screen against the engine's logs, worked out afresh."""
-    game = play.controller.game
+    game = play.game
     cursor, gaps = game.round, game.deck.gaps_at(0)
     assert play.transport.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
-    followed = game.players[play.controller.followed]
+    followed = game.players[play.controller.snapshot.followed.player]
     pulls = np.bincount(followed.choices[:cursor], minlength=len(gaps)).tolist()
     assert [machine.state.pulls for machine in play.floor.rows.machines] == pulls
     for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):

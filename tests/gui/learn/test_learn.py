@@ -104,11 +104,11 @@ def test_typing_an_answer_pulls_no_machine(launch):
 
 def test_leaving_the_screen_pauses_the_game(launch):
     learner = Learner(launch("--lesson greedy"))
-    playback = learner.view.stage.controller.playback
+    controller = learner.view.stage.controller
     learner.user.press("Space")
-    assert playback.playing
+    assert controller.pace.playing
     learner.user.press("Ctrl+1", "PgDown")
-    assert not playback.playing and learner.view.index == 0
+    assert not controller.pace.playing and learner.view.index == 0
 
 
 def test_a_teacher_copies_edits_and_reopens_a_lesson(launch, tmp_path):

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -7,7 +8,7 @@ DUEL = "--mode duel --means 0 1 0 --rounds 25 --policy greedy --seed 987654"
 
 
 def best_key(user):
-    return str(user.play.controller.game.deck.means_at(0).tolist().index(1) + 1)
+    return str(user.play.game.deck.means_at(0).tolist().index(1) + 1)
 
 
 def test_nothing_gives_the_truth_away(launch):
@@ -56,7 +57,7 @@ def test_leaving_asks_first(launch):
     user.press("1")
     user.click("Practice")
     user.click("Cancel")
-    assert user.play.controller.game.hidden and user.find("Duel").isChecked()
+    assert user.play.game.hidden and user.find("Duel").isChecked()
     assert not user.window.close()
     user.click("Cancel")
     user.click("Watch")
@@ -70,14 +71,16 @@ def test_resigning_shows_the_result_so_far(launch):
     user.click("Resign")
     assert user.play.result.headline.text() == "You resigned after 0 rounds"
     user.click("Duel")
-    assert user.play.controller.game.hidden and user.play.controller.game.setup.seed != 987654
+    assert user.play.game.hidden and user.play.game.setup.seed != 987654
 
 
-def test_a_dead_worker_gives_a_message(launch):
-    user = launch("--mode duel --rounds 1000 --means" + " 0.5" * 50)
-    for _ in range(1000):
-        user.play.controller.pull(0)
-    user.wait_until(multiprocessing.active_children)
-    multiprocessing.active_children()[0].kill()
+def dies(job, rounds):
+    os._exit(1)
+
+
+def test_a_dead_worker_gives_a_message(launch, monkeypatch):
+    monkeypatch.setattr("bandit_gui.play.duel_result.comparison_regrets", dies)
+    user = launch(DUEL)
+    user.press(*"1" * 25)
     chart = user.play.result.comparison.view
     user.wait_until(lambda: "stopped unexpectedly" in chart.chart.empty_text + chart.chart.note)

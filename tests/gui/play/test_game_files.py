@@ -34,7 +34,7 @@ def test_save_then_open_by_every_route(launch, tmp_path):
     path = tmp_path / "my game.bandit"
 
     def view(user):
-        user.wait_until(lambda: not user.play.controller.playback.busy)
+        user.wait_until(lambda: not user.play.controller.busy)
         machines = [machine.accessibleDescription() for machine in user.machines]
         return user.round_text, user.scores(), machines, user.play.about.text()
 
@@ -186,7 +186,7 @@ def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path)
     assert "score −1.000" in user.machines[1].accessibleDescription()
 
     user.click("Duel")
-    user.wait_until(lambda: user.play.controller.game.hidden)
+    user.wait_until(lambda: user.play.game.hidden)
     user.press(*"1" * 20)
     assert user.play.result.ledger.rows[2].entry.cells == ("−19.0", "0.0", "1")
 

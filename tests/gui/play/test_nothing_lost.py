@@ -24,7 +24,7 @@ def menu_titles():
 def what_if(user):
     user.press("W")
     user.click("Play it out")
-    user.wait_until(lambda: not user.play.controller.playback.busy)
+    user.wait_until(lambda: not user.play.controller.busy)
 
 
 def test_fifty_rounds_outlive_home_a_digit_and_a_quit(launch):
@@ -85,7 +85,7 @@ def test_an_edited_agent_outlives_its_removal(launch):
     what_if(user)
     what_if(user)
     assert len(kept(user)) == 1
-    user.play.controller.try_change(lambda: user.play.controller.game.remove_agent(0))
+    user.play.controller.remove_followed()
     user.press("Ctrl+N", "Return")
     [path] = user.play.files.folder.glob("*.bandit")
     assert read_game(path).game.edited
@@ -140,7 +140,7 @@ def test_typed_machines_come_back_whatever_came_between(launch):
     user.click("Start")
     assert own_machines(user) == typed
     user.click("Duel")
-    assert user.play.controller.game.hidden and own_machines(user) == typed
+    assert user.play.game.hidden and own_machines(user) == typed
     assert own_machines(launch()) == typed
 
     user = launch("--means 0.1 0.9")  # They are shown, but were not typed in the form.
@@ -162,14 +162,14 @@ def test_a_challenges_means_never_become_the_typed_ones(launch, tmp_path):
     user = launch(f"--challenge {set_a_challenge(launch())}")
     if user.dialog:
         user.dialog.reject()
-    game = user.play.controller.game
+    game = user.play.game
     assert game.setup.challenge and own_machines(user)[0] == "0.3 0.5 0.7"
     user.play.controller.resign()
     if user.dialog:
         user.dialog.reject()
     user.return_to_window()
     user.press("Ctrl+N", "Return")
-    assert user.play.controller.game is not game
+    assert user.play.game is not game
     assert Settings(tmp_path / "home").values.own_machines is None
 
 

@@ -1,6 +1,6 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QVariantAnimation
 from PySide6.QtGui import QAccessible
-from PySide6.QtTest import QTest
+from PySide6.QtTest import QSignalSpy, QTest
 
 SURE = "--means 0 1 0 --rounds 100"
 
@@ -17,8 +17,9 @@ def test_it_opens_straight_into_practice(launch):
 def test_clicks_and_keys_pull_and_none_is_lost_to_an_animation(launch):
     user = launch(SURE)
     centre = user.machines[1].mapTo(user.window, user.machines[1].rect().center())
+    spins = QSignalSpy(user.machines[1].findChild(QVariantAnimation).stateChanged)
     QTest.mouseDClick(user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=centre)
-    assert user.machines[1].spinning
+    assert spins.count() > 0
     user.press("1", "2", "3", "9", "Return")
     assert user.round_text == "Round 6 of 100"
     assert user.scores() == {"You": ("4", "2.0", "0.0")}

@@ -35,10 +35,10 @@ def test_space_plays_and_pauses_whatever_has_the_focus(launch):
     user = launch(WATCH)
     user.play.new_game.setFocus()
     user.press("Space")
-    user.wait_until(lambda: user.play.controller.game.round >= 2)
+    user.wait_until(lambda: user.play.game.round >= 2)
     user.press("Space")
     assert user.play.transport.play.accessibleName() == "Play" and user.dialog is None
-    assert not user.play.controller.playback.findChild(QTimer).isActive()
+    assert not user.play.controller.findChild(QTimer).isActive()
 
 
 def test_plus_reaches_the_top_speed_and_playing_stops_at_the_end(launch):
@@ -68,7 +68,7 @@ def test_a_long_jump_shows_progress_and_can_be_stopped(launch):
     user.press("End")
     assert user.play.transport.progress.isVisible()
     user.click("Stop")
-    assert 0 < user.play.controller.game.round < 100_000
+    assert 0 < user.play.game.round < 100_000
     assert not user.play.transport.progress.isVisible()
 
 

@@ -7,7 +7,7 @@ from bandit_engine.proof import Tag
 
 
 def idle(user):
-    user.wait_until(lambda: not user.play.controller.playback.busy)
+    user.wait_until(lambda: not user.play.controller.busy)
     return user.play.controller.snapshot.followed
 
 

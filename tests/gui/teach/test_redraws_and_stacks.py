@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtGui import QColor
 
 from bandit_engine import Game, Machines
+from bandit_engine.play.snapshots import Truth
 from bandit_engine.policies import Thompson
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.prediction import Question
@@ -63,12 +64,19 @@ def test_many_redraws_settle_on_the_chances_and_each_batch_is_new(payout, rounds
     assert abs(question.redraw_wins - 2 * first).max() > 1
 
 
-def stacked(shown, gaps, choices):
-    stacks, choices = shown(_Stacks()), np.array(choices)
+def stacked(shown, gaps, choices, costs=None):
+    """`costs` are those of gaps that have changed."""
+    stacks, choices, gaps, steady = shown(_Stacks()), np.array(choices), np.array(gaps), not costs
     seen = SimpleNamespace(choices=choices, pulls=np.bincount(choices, minlength=len(gaps)))
-    truth = SimpleNamespace(gaps=np.array(gaps))
-    stacks.show_snapshot(SimpleNamespace(truth=truth, followed=seen, round=len(choices)))
+    costs = gaps[choices] if steady else np.array(costs)
+    stacks.show_truth(Truth(1 - gaps, gaps, np.bincount(choices, costs), steady, costs.copy), seen)
     return stacks
+
+
+def test_a_block_is_what_its_pull_cost_then_though_the_gaps_have_changed(shown):
+    stacks = stacked(shown, [1, 0], [1, 0, 1, 1], costs=[1, 1, 0.5, 0])
+    assert stacks.accessibleDescription() == "Machine 1: 1.0. Machine 2: 1.5."
+    assert painted(stacks, theme().player(2))[:, 215].sum() == pytest.approx(150, abs=3)
 
 
 def test_the_stacks_hold_the_same_blocks_by_round_and_by_machine(shown):

@@ -1,0 +1,25 @@
+"""A card of the game view. It sends intents to the controller, and shows its snapshots."""
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.play.snapshots import Snapshot
+from bandit_gui.game.controller import Controller
+from bandit_gui.widgets.controls import Card
+
+
+class Panel(Card):
+    grows = True  # Whether it takes a share of the spare height.
+
+    def __init__(self, controller: Controller, *options: QWidget) -> None:
+        super().__init__(*options)
+        self.controller = controller
+        controller.changed.connect(self.show_snapshot)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    def set_wanted(self, wanted: bool) -> None:
+        self.setVisible(wanted)
+
+    def fit_lesson(self) -> None:
+        """A lesson has only a narrow column, and chooses the tool itself."""

@@ -1,0 +1,115 @@
+"""A game as every screen shows it: machines, beliefs, timeline, side panels and keys."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import TypeVar, cast
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.floor import Floor
+from bandit_gui.game.panel import Panel
+from bandit_gui.game.transport import Transport
+from bandit_gui.services.screen import GUTTER
+from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.controls import boxed, column, row
+from bandit_gui.widgets.notice import tell
+
+AnyPanel = TypeVar("AnyPanel", bound=Panel)
+
+
+class GameView(QWidget):
+    """`kinds` are the side panels that it may show, from the top down. `pages` go above them."""
+
+    def __init__(
+        self,
+        controller: Controller,
+        kinds: Sequence[type[Panel]],
+        *,
+        pages: Sequence[QWidget] = (),
+        heading: QLayout | None = None,
+        in_lesson: bool = False,
+    ) -> None:
+        super().__init__()
+        self.setObjectName("bare")
+        self._controller, self._kinds = controller, kinds
+        self._pages, self._in_lesson = pages, in_lesson
+        self._panels: dict[type[Panel], Panel] = {}
+        self.floor = Floor(controller, heading)
+        self.transport = Transport(controller)
+        self._column = column(spacing=GUTTER)
+        self._live = boxed(self._column)
+        self._side = boxed(column(*pages, self._live, spacing=GUTTER))
+        if in_lesson:  # Beside the text, the timeline needs all of the width.
+            self._across = row(self.floor, self._side, spacing=GUTTER)
+            self._down = column(self._across, self.transport, spacing=GUTTER)
+            self.setLayout(self._down)
+        else:
+            self._column.addStretch(0)
+            self._down = column(self.floor, self.transport, spacing=GUTTER)
+            self._across = row(boxed(self._down), self._side, spacing=GUTTER)
+            self.setLayout(self._across)
+        self._down.setStretch(0, 9)
+        controller.noticed.connect(partial(tell, self))
+
+    def panel(self, kind: type[AnyPanel]) -> AnyPanel:
+        """Built when it is first needed."""
+        if kind not in self._panels:
+            panel = self._panels[kind] = kind(self._controller)
+            place = [each for each in self._kinds if each in self._panels].index(kind)
+            self._column.insertWidget(place, panel, 1 if panel.grows else 0)
+            if self._in_lesson:
+                panel.fit_lesson()
+        return cast(AnyPanel, self._panels[kind])
+
+    def show_panels(
+        self, kinds: Collection[type[Panel]], side_percent: int, *, covered: bool = False
+    ) -> None:
+        """They are `covered` while a page takes their place."""
+        for kind in self._panels.keys() - kinds:  # First, or the window would grow to hold both.
+            self.panel(kind).set_wanted(False)
+        for kind in kinds:
+            self.panel(kind).set_wanted(True)
+        self._live.setVisible(not covered)
+        self._side.setVisible(bool(kinds) or not all(page.isHidden() for page in self._pages))
+        self._across.setStretch(0, 100 - side_percent)
+        self._across.setStretch(1, side_percent)
+
+    def show_timeline(self, shown: bool) -> None:
+        """In a lesson, its buttons go with it."""
+        part = self.transport if self._in_lesson else self.transport.timeline
+        part.setVisible(shown)
+        self._down.setStretch(1, 2 if shown else 0)
+
+    def commands(self) -> list[Command]:
+        controller = self._controller
+        pull = partial(Command, Group.GAME, in_menu=False, help_title="Pull machine 1 to 10")
+        move = partial(Command, Group.ROUNDS, enabled=self._may_rewind)
+        on, back = ["Right"], ["Left"]
+        if not self._in_lesson:  # There, a presenter's remote turns the steps.
+            on.append("PgDown")
+            back.append("PgUp")
+        return [
+            *(
+                pull(f"Pull machine {n}", (str(n % 10),), partial(controller.pull, n - 1))
+                for n in range(1, 11)
+            ),
+            move("Play or pause", ("Space",), controller.toggle_play),
+            move("Step", tuple(on), controller.step),
+            move("Step back", tuple(back), controller.step_back),
+            move("First round", ("Home",), partial(controller.seek, 0)),
+            move("Last round", ("End",), controller.seek_end),
+            move("Faster", ("+", "="), partial(self._change_speed, 1)),
+            move("Slower", ("-",), partial(self._change_speed, -1)),
+            Command(Group.GAME, "Undo", ("Ctrl+Z",), controller.undo, controller.can_undo),
+            Command(
+                Group.GAME, "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), controller.redo, controller.can_redo
+            ),
+        ]
+
+    def _change_speed(self, steps: int) -> None:
+        self._controller.set_speed(self._controller.pace.speed_index + steps)
+
+    def _may_rewind(self) -> bool:
+        """With no timeline to show it, a person's own game is not rewound by a stray key."""
+        return not (self._controller.snapshot.mode.has_person and self.transport.isHidden())
