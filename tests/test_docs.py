@@ -104,3 +104,10 @@ def test_the_table_of_classics_follows_their_files():
         each = read_experiment(path)
         size = f"{each.rounds:,} × {each.runs:,}"
         assert f"| `{name}` | {each.title} | {each.source} | {size} |" in page
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_paths_that_a_page_names_exist(page):
+    folders = "bandit_engine|bandit_gui|benchmarks|resources|tests|tools"
+    paths = re.findall(rf"`(?:python )?((?:{folders})/(?!_)[\w/.]*)", page.read_text("utf-8"))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
