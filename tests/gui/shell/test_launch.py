@@ -94,9 +94,10 @@ def display():
 
 def wait_for(condition):
     deadline = time.monotonic() + HANG_SECONDS
-    while not condition():
+    while not (found := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.05)  # Between two looks at another process.
+    return found
 
 
 @linux_only
@@ -112,7 +113,8 @@ def test_a_game_a_lesson_and_the_lab_in_a_real_window(display, tmp_path):
         return done.stdout.decode().split()
 
     def focus(title):
-        [window, *_] = xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}")
+        # Even with --sync, a search can end with nothing while windows come and go.
+        window, *_ = wait_for(lambda: xdotool("search", "--onlyvisible", "--name", f"^{title}"))
         xdotool("windowfocus", "--sync", window)
 
     def is_kept(words):
