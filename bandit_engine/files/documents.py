@@ -33,6 +33,10 @@ _TYPE_NAMES = {
 }
 
 
+class StrictTable(msgspec.Struct, forbid_unknown_fields=True):
+    """A table that a person writes, in which an unknown field is a slip."""
+
+
 @dataclass(frozen=True)
 class Format:
     name: str  # The value of the file's `format` field.

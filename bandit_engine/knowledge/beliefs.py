@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.posteriors import Posterior
 
 # The smallest α for which the UCB theorem is proved.
 REFERENCE_ALPHA = 3.0
+AVERAGE_TEX = r"\hat{\mu}_i"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def interval_belief(seen: Evidence, alpha: float = REFERENCE_ALPHA) -> Belief:
     kind = "Hoeffding" if seen.setting.bounded else "Gaussian"
     return Belief(
         name=f"{kind} confidence interval, α = {exact(alpha)}",
-        formula=rf"{AVERAGE_TEX} \pm {radius_tex(seen)}",
+        formula=rf"{AVERAGE_TEX} \pm {radius_tex(seen.setting)}",
         estimates=averages,
         interval=(averages - radii, averages + radii),
     )
@@ -49,11 +50,22 @@ def bonus_belief(
     return Belief(name, formula, averages, interval=interval, scores=upper, score_name=score_name)
 
 
-# ziamath's \hat comes out far wider than its letter.
-AVERAGE_TEX = r"\overset{\text{ˆ}}{\mu}_i"
+def radius_tex(setting: Setting, top: str = r"\alpha \ln t", count: str = "T_i") -> str:
+    """√(2σ² · top / count). Payouts from 0 to 1 have σ = ½, which is worked in."""
+    if setting.bounded:
+        return rf"\sqrt{{\frac{{{top}}}{{2 {count}}}}}"
+    return rf"\sqrt{{\frac{{2 \sigma^2 {top}}}{{{count}}}}}"
 
 
-def radius_tex(seen: Evidence) -> str:
-    if seen.setting.bounded:
-        return r"\sqrt{\frac{\alpha \ln t}{2 T_i}}"
-    return r"\sqrt{\frac{2 \sigma^2 \alpha \ln t}{T_i}}"
+def worked_radius_tex(setting: Setting, top: str, count: str) -> str:
+    """The same, with this round's numbers."""
+    if setting.bounded:
+        return radius_tex(setting, top, rf"\cdot {count}")
+    return rf"\sqrt{{\frac{{2 \cdot «{exact(setting.sigma**2)}» \cdot {top}}}{{{count}}}}}"
+
+
+def radius_code(setting: Setting, top: str) -> str:
+    """The same, for pseudocode."""
+    if setting.bounded:
+        return f"√({top} / (2 · pulls))"
+    return f"√(2 · {exact(setting.sigma**2)} · {top} / pulls)"

@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import tomlkit
 
 from bandit_engine.base import checks
@@ -16,6 +15,7 @@ from bandit_engine.base.resources import RESOURCES
 from bandit_engine.files.documents import (
     Format,
     Number,
+    StrictTable,
     blaming,
     decode_document,
     number,
@@ -38,22 +38,18 @@ FORMAT = Format(
 )
 
 
-class _Table(msgspec.Struct, forbid_unknown_fields=True):
-    pass
-
-
-class _Axis(_Table):
+class _Axis(StrictTable):
     parameter: str
     values: list[Number]
 
 
-class _Sweep(_Table):
+class _Sweep(StrictTable):
     axes: list[_Axis]
     measure: str = Measure.REGRET
     logarithmic: bool = False
 
 
-class _Experiment(_Table):
+class _Experiment(StrictTable):
     machines: dict[str, Any]
     policies: list[str]
     rounds: Number

@@ -192,7 +192,7 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "cost": FigureRule(lambda s, i: s.costs[i], _tenths, True),
     "radius": FigureRule(lambda s, i: s.seen.radii(s.alpha)[i, 0], figure, True),
     "upper": FigureRule(lambda s, i: (s.seen.averages + s.seen.radii(s.alpha))[i, 0], figure, True),
-    "u": FigureRule(lambda s, i: s.proof and s.proof.thresholds[i], _tenths, True),
+    "u": FigureRule(lambda s, i: s.proof.thresholds[i] if s.proof else None, _tenths, True),
     "chance": FigureRule(GameState.chance, prediction.percent, True),
     "share": FigureRule(GameState.share, prediction.percent, True),
 }
@@ -203,7 +203,7 @@ _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
     "worst": FigureRule(lambda s, _: s.worst),
     "slope": FigureRule(lambda s, _: s.slope, figure),
     "lai_robbins": FigureRule(
-        lambda s, _: s.slope and s.slope * math.log(s.experiment.rounds), _tenths
+        lambda s, _: None if s.slope is None else s.slope * math.log(s.experiment.rounds), _tenths
     ),
     "slider": FigureRule(lambda s, _: getattr(s.experiment.policies[-1], s.slider, None), exact),
     "spread_on": _option("spread"),
@@ -233,7 +233,7 @@ _COVERAGE: dict[str, FigureRule[Coverage]] = {
 
 _EXACT: dict[str, FigureRule[ExactState]] = {
     "alpha": FigureRule(lambda s, _: s.alpha, exact),
-    "rounds": FigureRule(lambda s, _: s.found and s.found.x[-1]),
+    "rounds": FigureRule(lambda s, _: s.found.x[-1] if s.found else None),
 }
 
 TABLES: dict[type[Scene], Mapping[str, FigureRule[Any]]] = {

@@ -13,7 +13,14 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import quoted
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.base.wording import listed
-from bandit_engine.files.documents import Number, blaming, number, one_of, read_document
+from bandit_engine.files.documents import (
+    Number,
+    StrictTable,
+    blaming,
+    number,
+    one_of,
+    read_document,
+)
 from bandit_engine.lab import experiment_files
 from bandit_engine.lessons.figures import find_figure
 from bandit_engine.lessons.lesson import (
@@ -77,27 +84,23 @@ _AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
 _PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET}
 
 
-class _Table(msgspec.Struct, forbid_unknown_fields=True):
-    pass
-
-
-class _Task(_Table):
+class _Task(StrictTable):
     text: str
     until: list[str] | str
     done: str = ""
 
 
-class _Choice(_Table):
+class _Choice(StrictTable):
     text: str
     why_not: str = ""
 
 
-class _Mistake(_Table):
+class _Mistake(StrictTable):
     answer: Number
     why_not: str
 
 
-class _Question(_Table):
+class _Question(StrictTable):
     text: str
     answer: Number
     right: str
@@ -107,7 +110,7 @@ class _Question(_Table):
     mistakes: list[_Mistake] = msgspec.field(default_factory=list)
 
 
-class _Step(_Table):
+class _Step(StrictTable):
     title: str
     text: str
     scene: str
@@ -117,7 +120,7 @@ class _Step(_Table):
     question: _Question | None = None
 
 
-class _Lesson(_Table):
+class _Lesson(StrictTable):
     title: str
     scenes: list[SceneTable]
     steps: list[_Step]

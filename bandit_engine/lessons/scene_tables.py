@@ -9,7 +9,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import exact, listed
-from bandit_engine.files.documents import Number, blaming, number, one_of, whole_number
+from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of, whole_number
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.lesson import (
@@ -33,11 +33,11 @@ _ROUNDS_BY_HAND = Limit(1, 200, "A game that the student plays has {} rounds")
 _HORIZONS = Limit(2, 4, "A scene offers {} horizons")
 
 
-class _Table(msgspec.Struct, forbid_unknown_fields=True, tag_field="kind"):
+class _NamedScene(StrictTable, tag_field="kind"):
     name: str
 
 
-class _Played(_Table):
+class _Played(_NamedScene):
     machines: dict[str, Any]  # In the file, its keys stand among the scene's own.
     rounds: Number
     policies: list[str] = msgspec.field(default_factory=list)
@@ -57,14 +57,14 @@ class _Experiment(_Played, tag="experiment"):
     horizons: list[Number] = msgspec.field(default_factory=list)
 
 
-class _Coverage(_Table, tag="coverage"):
+class _Coverage(_NamedScene, tag="coverage"):
     mean: Number
     samples: Number
     delta: Number
     seed: Number = 1
 
 
-class _Exact(_Table):
+class _Exact(_NamedScene):
     alpha: Number = 3
     rounds: Number = HORIZONS[0]
 

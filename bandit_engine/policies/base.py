@@ -31,16 +31,15 @@ class Policy(ABC):
     can_take_over: ClassVar[bool] = True
     # Whether it is a student's own. That decides in another process, and here is only replayed.
     is_own: ClassVar[bool] = False
+    needs_bounded_payouts: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
             vars(self)[name] = parameter.check(getattr(self, name), name)
 
-    def check(self, setting: Setting) -> None:  # noqa: B027 - most policies serve every setting.
+    def check(self, setting: Setting) -> None:
         """Raise an InputError that names the cause if the policy cannot play such a game."""
-
-    def _require_bounded_payouts(self, setting: Setting) -> None:
-        if not setting.bounded:
+        if self.needs_bounded_payouts and not setting.bounded:
             raise InputError(
                 f"{self.title} needs payouts from 0 to 1, so it cannot play "
                 f"{setting.payout.capitalize()} machines."

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import scipy
 
 from bandit_engine.base.arrays import Bools, Floats, Ints
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.policies import bayesian
-from bandit_engine.policies.base import Policy
+from bandit_engine.policies.bayesian import BayesianPolicy, BetaModel, model_for
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -23,36 +22,24 @@ from bandit_engine.policies.explanation import (
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
 
-_BETA_TEX = r"\text{Beta}(1 + S_i,\, 1 + F_i)"
-_NORMAL_TEX = rf"\text{{N}}({AVERAGE_TEX},\, \sigma^2 / T_i)"
 _QUANTILE_TEX = r"Q(1 - \frac{1}{t},\, %s)"
 # In a smaller batch, every machine's quantile is quicker than making a shortlist.
 _SHORTLIST_FROM = 100
 
 
 @dataclass(frozen=True)
-class BayesUCB(Policy):
+class BayesUCB(BayesianPolicy):
     name = "bayes_ucb"
     title = "Bayes-UCB"
     summary = "Pulls the machine whose posterior has the highest 1 − 1/t quantile."
-
-    @property
-    def can_get_stuck(self) -> bool:
-        return False
-
-    def start(self, setting: Setting, runs: int = 1) -> Evidence:
-        return bayesian.start_from_prior(setting, runs, 1.0, 1.0)
-
-    def tries_each_first(self, setting: Setting) -> bool:
-        return not setting.bounded
+    can_get_stuck = False
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
-        """On Beta payouts, the coin for `learn`."""
-        return dice.uniform()[None] if seen.setting.fractional else None
+        return model_for(seen.setting).coins(dice)
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         level = 1 - 1 / seen.t
-        if not seen.setting.bounded:
+        if not isinstance(model_for(seen.setting), BetaModel):
             width = seen.setting.sigma * float(scipy.special.ndtri(level))
             return seen.averages + width * seen.inverse_root_pulls
         a, b = seen.memory["a"], seen.memory["b"]
@@ -67,14 +54,12 @@ class BayesUCB(Policy):
 
         return shortlisted_scores(seen, score_cells, may_reach)
 
-    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
-        bayesian.update_posterior(seen, choices, rewards, draws)
-
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        posterior, bounded = bayesian.posterior_of(seen), seen.setting.bounded
+        model = model_for(seen.setting)
+        posterior = model.posterior(seen)
         return Belief(
-            name=f"{'Beta' if bounded else 'Gaussian'} posterior and its quantile Q",
-            formula=_QUANTILE_TEX % (_BETA_TEX if bounded else _NORMAL_TEX),
+            name=f"{model.name} posterior and its quantile Q",
+            formula=_QUANTILE_TEX % model.tex("1", "1"),
             estimates=posterior.mean,
             estimate_name="posterior mean",
             posterior=posterior,
@@ -83,10 +68,11 @@ class BayesUCB(Policy):
         )
 
     def explain(self, move: Move) -> Explanation:
+        model = model_for(move.seen.setting)
         if move.decision.first_pull:
-            return explain_first_pull(move, self.title, _QUANTILE_TEX % _NORMAL_TEX)
-        posterior = bayesian.posterior_of(move.seen)
-        curve = bayesian.posterior_tex(posterior, move)
+            return explain_first_pull(move, self.title, _QUANTILE_TEX % model.tex("1", "1"))
+        posterior = model.posterior(move.seen)
+        curve = model.worked_tex(move)
         formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) {about(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "prior's quantile")
@@ -95,10 +81,10 @@ class BayesUCB(Policy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = bayesian.posterior_code(setting, 1, 1)
+        curve = model_for(setting).code(setting, *self.prior)
         return loop(
             setting,
             score=[f"posterior = {curve}", "find each posterior's 1 − 1/t quantile"],
             choose=choose_highest("quantile", first_pulls=self.tries_each_first(setting)),
-            update=bayesian.update_lines(setting),
+            update=[model_for(setting).update_line],
         )

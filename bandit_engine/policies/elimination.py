@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, radius_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
@@ -116,6 +116,4 @@ class Elimination(Policy):
 
 
 def _radius_tex(setting: Setting) -> str:
-    if setting.bounded:
-        return r"\sqrt{\frac{\ln(4 K r^2 / \delta)}{2 r}}"
-    return r"\sqrt{\frac{2 \sigma^2 \ln(4 K r^2 / \delta)}{r}}"
+    return radius_tex(setting, r"\ln(4 K r^2 / \delta)", "r")

@@ -123,7 +123,7 @@ class EpsilonGreedy(Policy):
         toss = rf"u = «{coin_text}» {'<' if coin < chance else '≥'} {epsilon} = «{chance_text}»"
         if coin < chance:
             count = len(move.scores)
-            lucky = move.pulls and move.better_than_choice(move.scores) is None
+            lucky = move.pulls > 0 and move.better_than_choice(move.scores) is None
             return Explanation(
                 rf"{toss}, \quad P(i) = \frac{{1}}{{K}} = \frac{{1}}{{«{count}»}}",
                 f"The coin u fell below ε, so {self.title} explores: it picked machine "

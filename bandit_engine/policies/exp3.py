@@ -24,13 +24,8 @@ class Exp3(Lottery):
     name = "exp3"
     title = "Exp3"
     summary = "Draws a machine at random, with less chance for those that have lost more."
-
-    @property
-    def can_get_stuck(self) -> bool:
-        return False
-
-    def check(self, setting: Setting) -> None:
-        self._require_bounded_payouts(setting)
+    can_get_stuck = False
+    needs_bounded_payouts = True
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = super().start(setting, runs)

@@ -80,7 +80,7 @@ class ExploreThenCommit(Policy):
         t, commit_round = move.seen.t, self._commit_round(move.seen.setting)
         if t < commit_round:
             waiting = len(move.candidates)
-            picked = f", picked at random from the {waiting} with the fewest" * (waiting > 1)
+            picked = f", picked at random from the {waiting} with the fewest" if waiting > 1 else ""
             return Explanation(
                 rf"T_i = «{move.pulls}» < m = «{self.m}»",
                 f"{self.title} gives every machine {counted(self.m, 'pull')} before it compares "

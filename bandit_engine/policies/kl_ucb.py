@@ -62,13 +62,8 @@ class KLUCB(Policy):
     name = "kl_ucb"
     title = "KL-UCB"
     summary = "Like UCB, with tighter bounds that narrow for averages near 0 or 1."
-
-    @property
-    def can_get_stuck(self) -> bool:
-        return False
-
-    def check(self, setting: Setting) -> None:
-        self._require_bounded_payouts(setting)
+    can_get_stuck = False
+    needs_bounded_payouts = True
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         averages, allowance = seen.averages, math.log(seen.t) * seen.inverse_root_pulls**2

@@ -26,10 +26,7 @@ class MOSS(Policy):
     name = "moss"
     title = "MOSS"
     summary = "Like UCB, but a machine's bonus ends once it has had its share of the rounds."
-
-    @property
-    def can_get_stuck(self) -> bool:
-        return False
+    can_get_stuck = False
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         return seen.averages + self._bonuses(seen)

@@ -54,7 +54,8 @@ class Parameter:
         least, most = exact(self.least), exact(self.most)
         if self.excludes_least:
             return f"above {least} and at most {most}"
-        return f"{'a whole number ' * (self.kind is ParameterKind.WHOLE)}from {least} to {most}"
+        whole = "a whole number " if self.kind is ParameterKind.WHOLE else ""
+        return f"{whole}from {least} to {most}"
 
     def check(self, value: object, name: str) -> float | None:
         if value is None and self.optional:

@@ -9,7 +9,9 @@ from bandit_engine.knowledge.beliefs import (
     REFERENCE_ALPHA,
     Belief,
     interval_belief,
+    radius_code,
     radius_tex,
+    worked_radius_tex,
 )
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
@@ -61,23 +63,17 @@ class UCB(Policy):
 
     def explain(self, move: Move) -> Explanation:
         seen = move.seen
-        rule = f"{AVERAGE_TEX} + {radius_tex(seen)}"
+        rule = f"{AVERAGE_TEX} + {radius_tex(seen.setting)}"
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
-        top, bottom = rf"«{exact(self.alpha)}» \ln «{seen.t}»", f"«{move.pulls}»"
-        if seen.setting.bounded:
-            bottom = rf"2 \cdot {bottom}"
-        else:
-            top = rf"2 \cdot «{exact(seen.setting.sigma**2)}» \cdot {top}"
-        averages = seen.averages[:, 0]
-        working = rf"{live(averages[move.choice])} + \sqrt{{\frac{{{top}}}{{{bottom}}}}}"
+        top, averages = rf"«{exact(self.alpha)}» \ln «{seen.t}»", seen.averages[:, 0]
+        radius = worked_radius_tex(seen.setting, top, f"«{move.pulls}»")
+        working = f"{live(averages[move.choice])} + {radius}"
         formula = f"{rule} = {working} {about(move.score)}"
         return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        radius = f"√({exact(self.alpha)} · ln t / (2 · pulls))"
-        if not setting.bounded:
-            radius = f"√(2 · {exact(setting.sigma**2)} · {exact(self.alpha)} · ln t / pulls)"
+        radius = radius_code(setting, f"{exact(self.alpha)} · ln t")
         return loop(
             setting,
             score=[f"bound = average + {radius}"],

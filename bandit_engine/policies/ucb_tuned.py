@@ -29,9 +29,7 @@ class UCBTuned(Policy):
     name = "ucb_tuned"
     title = "UCB-Tuned"
     summary = "Like UCB, with a smaller bonus for a machine whose payouts vary little."
-
-    def check(self, setting: Setting) -> None:
-        self._require_bounded_payouts(setting)
+    needs_bounded_payouts = True
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = Evidence(setting, runs)

@@ -32,10 +32,11 @@ class Clock(Generic[Choice, Paid]):
         learn: Callable[[Choice, Paid], object],
     ) -> None:
         batch, rounds, unreported = self._batch, self._rounds, self.unreported
+        late = batch > 1  # Asked first, since it spares most worlds a division each round.
         for t in range(self.played + 1, last_round + 1):
             choice = decide()
             paid = pay(t, choice)
-            if t % batch and t < rounds:
+            if late and t % batch and t < rounds:
                 unreported.append((choice, paid))
             else:
                 if unreported:

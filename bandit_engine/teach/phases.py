@@ -42,7 +42,9 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
     if before is None or before.scores is None or belief.scores is None:
         return seen, sentence
     rises = (belief.scores - before.scores).tolist()
-    notes = tuple(f"▲ {figure(rise, 3 if rise >= 0.001 else 5)}" * (rise >= 5e-6) for rise in rises)
+    notes = tuple(
+        f"▲ {figure(rise, 3 if rise >= 0.001 else 5)}" if rise >= 5e-6 else "" for rise in rises
+    )
     if any(notes):
         sentence += " Since t has grown, they creep up (▲), even where nobody pulled."
     return replace(seen, notes=notes), sentence
@@ -64,7 +66,7 @@ def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, s
     sentence = f"Machine {machine + 1} now has {counted(int(seen.pulls[machine]), 'pull')}"
     if np.isfinite(estimate := belief.estimates[machine]):
         sentence += f", and its {belief.estimate_name} is {figure(estimate, 3)}"
-    notes = tuple("updated" * (each == machine) for each in range(len(seen.pulls)))
+    notes = tuple("updated" if each == machine else "" for each in range(len(seen.pulls)))
     return replace(seen, belief=belief, notes=notes), f"{sentence}."
 
 

@@ -108,6 +108,8 @@ class Deck:
 
     def costs(self, choices: Ints) -> Floats:
         """The regret of each of a game's first pulls."""
+        if self._stands_still:
+            return self.gaps_at(0).take(choices)
         return self._gaps[self._rows[: len(choices)], choices]
 
     def regret_by_machine(self, choices: Ints, pulls: Ints) -> Floats:
