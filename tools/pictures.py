@@ -49,7 +49,8 @@ def animation(window: MainWindow) -> None:
     for player, speed_index, count in ((0, 0, 36), (0, 9, 20), (1, 9, 30)):
         controller.follow(player)
         controller.set_speed(speed_index)
-        controller.toggle_play()
+        if not controller.busy:
+            controller.toggle_play()
         for _ in range(count):
             QTest.qWait(FRAME_MS - 20)
             frames.append(window.grab())

@@ -39,7 +39,7 @@ class Picture:
         leaders = leading_scores(belief)
         decimals = decimals_to_tell_apart(leaders, least=3, most=6)
         scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
-        ends = (0, 1) if snapshot.payout.bounded else (scale.low, scale.high)
+        ends = snapshot.payout.mean_range if snapshot.payout.bounded else (scale.low, scale.high)
         longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
         return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
 
@@ -68,8 +68,10 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
         finite = belief.bars[np.abs(belief.bars) < LARGEST_BAR]
         return covering(float(finite.min(initial=0)), float(finite.max(initial=1)))
     parts = [belief.estimates, belief.scores, *(belief.interval or ())]
-    parts += [outlines[0][0], outlines[0][-1]] if outlines else []
-    parts += [snapshot.truth.means] if snapshot.truth else []
+    if outlines:
+        parts += [outlines[0][0], outlines[0][-1]]
+    if snapshot.truth:
+        parts.append(snapshot.truth.means)
     values = np.concatenate([part for part in parts if part is not None])
     values = values[np.isfinite(values)]
     if not snapshot.payout.bounded:

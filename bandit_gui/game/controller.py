@@ -346,9 +346,8 @@ class Controller(QObject):
 
     def edit(self, what_if: Callable[..., Version], round_number: int, value: object) -> None:
         """By a function of `bandit_engine.what_if`. An InputError changes nothing."""
-        self._change(
-            partial(what_if, self._game, self._followed, round_number, value), round_number
-        )
+        make = partial(what_if, self._game, self._followed, round_number, value)
+        self._change(make, round_number)
 
     def can_undo(self) -> bool:
         return bool(self._history.undoable)

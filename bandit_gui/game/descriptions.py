@@ -7,8 +7,7 @@ from typing import Any
 from bandit_engine.base.wording import decimals_to_tell_apart, exact, figure, worked_product
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
-from bandit_engine.play.game import Game
-from bandit_engine.play.snapshots import Snapshot, standings
+from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.belief_picture import leading_scores
 
 
@@ -27,7 +26,8 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
         parts.append("dropped")
     if machine == seen.next_choice:
         parts.append("pulled next")
-    parts += seen.notes[machine : machine + 1]
+    if seen.notes:
+        parts.append(seen.notes[machine])
     if truth:
         parts.append(f"true mean {exact(truth.means[machine])}")
         gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
@@ -69,17 +69,3 @@ def _figures(belief: Belief) -> dict[str, Any]:
     named = {belief.score_name: belief.scores, belief.bar_name: belief.bars}
     others = {name: values for name, values in named.items() if name != belief.estimate_name}
     return {belief.estimate_name: belief.estimates} | others
-
-
-def game_rows(game: Game) -> Rows:
-    """Every played round of every player."""
-    rows: Rows = [("player", "round", "machine", "name", "paid", "won", "regret")]
-    names, played = game.deck.names, game.played
-    for player, standing in zip(game.players, standings(game, played), strict=True):
-        totals = (curve[1:].round(10) for curve in (player.winnings, player.regret))
-        columns = (array[:played].tolist() for array in (player.choices, player.rewards, *totals))
-        rows += [
-            (standing.label, number, machine + 1, names[machine], *figures)
-            for number, (machine, *figures) in enumerate(zip(*columns, strict=True), start=1)
-        ]
-    return rows

@@ -1,6 +1,6 @@
 """A card of the game view. It sends intents to the controller, and shows its snapshots."""
 
-from PySide6.QtWidgets import QWidget
+from typing import Any
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
@@ -10,7 +10,8 @@ from bandit_gui.widgets.controls import Card
 class Panel(Card):
     grows = True  # Whether it takes a share of the spare height.
 
-    def __init__(self, controller: Controller, *options: QWidget) -> None:
+    def __init__(self, controller: Controller, *options: Any) -> None:
+        """`options` are for a panel that is a ChartCard too."""
         super().__init__(*options)
         self.controller = controller
         controller.changed.connect(self.show_snapshot)

@@ -51,9 +51,7 @@ class Transport(Panel):
         self._jump_box = boxed(row(self.progress, self.stop))
         left = boxed(row(self.round_label, self.go_to, STRETCH, spacing=2))
         right = boxed(row(self._speed_box, self._jump_box, self.export, margins=(16, 0, 0, 0)))
-        controls = row(left, boxed(row(*buttons, spacing=4)), right)
-        for side in (0, 2):
-            controls.setStretch(side, 1)
+        controls = row(left, boxed(row(*buttons, spacing=4)), right, shares=[1, 0, 1])
         self.setLayout(column(self.timeline, controls, spacing=0, margins=(14, 8, 10, 5)))
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._rounds = 0

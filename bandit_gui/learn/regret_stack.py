@@ -33,9 +33,7 @@ class RegretStack(Panel):
         self.title = FittedLabel(15, bold=True)
         self.title.setText("Each pull adds its gap")
         heading = row(self.title, ExportButton("the stacks", self.exportable))
-        layout = column(heading, self.stacks, margins=self.MARGINS)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(heading, self.stacks, margins=self.MARGINS, shares=[0, 1]))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         if snapshot.truth and not self.isHidden():

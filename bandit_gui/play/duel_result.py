@@ -26,12 +26,9 @@ class DuelResultPanel(QWidget):
         self.ledger = Ledger(pickable=False)
         self.comparison = ChartCard()
         self.offers = row()  # For what else can be done with this result.
-        verdict = Card()
         words = column(self.headline, self.reckoning, spacing=2, margins=(8, 0, 8, 0))
-        verdict.setLayout(column(words, self.ledger, self.offers, spacing=4, margins=(8, 10, 8, 8)))
-        layout = column(verdict, self.comparison, spacing=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        verdict = Card(column(words, self.ledger, self.offers, spacing=4, margins=(8, 10, 8, 8)))
+        self.setLayout(column(verdict, self.comparison, spacing=10, shares=[0, 1]))
         self.regrets: dict[int, Floats] = {}
         self._failure = ""
 

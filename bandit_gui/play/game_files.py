@@ -10,10 +10,11 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.files.spreadsheets import Rows, csv_bytes
+from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import standings
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.descriptions import game_rows
 from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, show_menu
@@ -149,9 +150,7 @@ class GameFiles(QObject):
     def _ask_to_export(self) -> None:
         self._controller.pause()
         game = self._controller.saved().game
-        ask_to_save(
-            self._screen, "Export the rounds", "rounds.csv", lambda: csv_bytes(game_rows(game))
-        )
+        ask_to_save(self._screen, "Export the rounds", "rounds.csv", lambda: csv_bytes(_rows(game)))
 
     def _show_recent(self, menu_button: QWidget) -> None:
         titles = {Path(path): Path(path).name for path in self._settings.values.recent_games}
@@ -168,3 +167,17 @@ class GameFiles(QObject):
         )
         commands.append(Command(Group.NONE, "All kept games…", (), browse, self.folder.is_dir))
         show_menu(menu_button, commands)
+
+
+def _rows(game: Game) -> Rows:
+    """Every played round of every player."""
+    rows: Rows = [("player", "round", "machine", "name", "paid", "won", "regret")]
+    names, played = game.deck.names, game.played
+    for player, standing in zip(game.players, standings(game, played), strict=True):
+        totals = (curve[1:].round(10) for curve in (player.winnings, player.regret))
+        columns = (array[:played].tolist() for array in (player.choices, player.rewards, *totals))
+        rows += [
+            (standing.label, number, machine + 1, names[machine], *figures)
+            for number, (machine, *figures) in enumerate(zip(*columns, strict=True), start=1)
+        ]
+    return rows

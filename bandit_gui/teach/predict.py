@@ -115,8 +115,8 @@ class PredictPanel(ToolPanel[Predict]):
         self.sentence.setText(sentence)
         self.formula.set_tex(why.formula if why else "")
         self.formula.setVisible(why is not None)
-        redrawing = bool(question and question.can_redraw and not tool.verdict)
-        redrawn = redrawing and question is not None and bool(question.redraw_wins.any())
+        redrawing = question is not None and question.can_redraw and tool.verdict is None
+        redrawn = question is not None and redrawing and bool(question.redraw_wins.any())
         self._redraws.setVisible(redrawing)
         self.sentence.set_lines(2 if redrawn else 4)
         self.bars.setVisible(redrawn)
