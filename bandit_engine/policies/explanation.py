@@ -48,6 +48,10 @@ class Move:
         return int(self.seen.pulls[self.choice, 0])
 
     @property
+    def average(self) -> float:
+        return float(self.seen.averages[self.choice, 0])
+
+    @property
     def scores(self) -> Floats:
         return self.decision.scores[:, 0]
 

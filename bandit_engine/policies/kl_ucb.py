@@ -8,16 +8,9 @@ import numpy as np
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import (
-    Explanation,
-    Move,
-    about,
-    explain_first_pull,
-    explain_highest_score,
-    live,
-)
+from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
 
@@ -58,7 +51,7 @@ def _entropy(p: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class KLUCB(Policy):
+class KLUCB(Optimist):
     name = "kl_ucb"
     title = "KL-UCB"
     summary = "Like UCB, with tighter bounds that narrow for averages near 0 or 1."
@@ -97,15 +90,12 @@ class KLUCB(Policy):
             score_name="upper bound",
         )
 
-    def explain(self, move: Move) -> Explanation:
-        if move.decision.first_pull:
-            return explain_first_pull(move, self.title, _RULE_TEX)
-        averages = move.seen.averages[:, 0]
-        working = rf"«{move.pulls}» \, \text{{kl}}({live(averages[move.choice])},\, q)"
-        formula = rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{up to}} \;\; q "
-        return explain_highest_score(
-            move, self.title, formula + about(move.score), "upper bound", averages, "average"
-        )
+    def rule_tex(self, setting: Setting) -> str:
+        return _RULE_TEX
+
+    def worked_tex(self, move: Move) -> str:
+        working = rf"«{move.pulls}» \, \text{{kl}}({live(move.average)},\, q)"
+        return rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{up to}} \;\; q"
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(

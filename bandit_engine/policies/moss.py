@@ -8,24 +8,18 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import (
-    Explanation,
-    Move,
-    about,
-    explain_first_pull,
-    explain_highest_score,
-    live,
-)
+from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
 
 
 @dataclass(frozen=True)
-class MOSS(Policy):
+class MOSS(Optimist):
     name = "moss"
     title = "MOSS"
     summary = "Like UCB, but a machine's bonus ends once it has had its share of the rounds."
+    score_name = "score"
     can_get_stuck = False
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
@@ -36,14 +30,12 @@ class MOSS(Policy):
         formula = rf"{AVERAGE_TEX} \pm {bonus}"
         return bonus_belief(seen, "Average and MOSS bonus", formula, self._bonuses(seen), "score")
 
-    def explain(self, move: Move) -> Explanation:
-        seen = move.seen
-        rule = AVERAGE_TEX + " + " + _bonus_tex(seen.setting, r"\ln^+ \frac{T}{K T_i}")
-        if move.decision.first_pull:
-            return explain_first_pull(move, self.title, rule)
-        averages, bonus = seen.averages[:, 0], self._bonuses(seen)[move.choice, 0]
-        formula = f"{rule} = {live(averages[move.choice])} + {live(bonus)} {about(move.score)}"
-        return explain_highest_score(move, self.title, formula, "score", averages, "average")
+    def rule_tex(self, setting: Setting) -> str:
+        return AVERAGE_TEX + " + " + _bonus_tex(setting, r"\ln^+ \frac{T}{K T_i}")
+
+    def worked_tex(self, move: Move) -> str:
+        bonus = live(self._bonuses(move.seen)[move.choice, 0])
+        return f"{self.rule_tex(move.seen.setting)} = {live(move.average)} + {bonus}"
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         scale = "" if setting.bounded else f"{exact(4 * setting.sigma**2)} · "

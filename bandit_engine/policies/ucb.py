@@ -14,22 +14,15 @@ from bandit_engine.knowledge.beliefs import (
     worked_radius_tex,
 )
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import (
-    Explanation,
-    Move,
-    about,
-    explain_first_pull,
-    explain_highest_score,
-    live,
-)
+from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
 
 
 @dataclass(frozen=True)
-class UCB(Policy):
+class UCB(Optimist):
     name = "ucb"
     title = "UCB"
     summary = "Pulls the machine whose confidence interval reaches highest."
@@ -61,16 +54,13 @@ class UCB(Policy):
         belief = interval_belief(seen, self.alpha)
         return replace(belief, scores=upper_bounds, score_name="upper bound")
 
-    def explain(self, move: Move) -> Explanation:
-        seen = move.seen
-        rule = f"{AVERAGE_TEX} + {radius_tex(seen.setting)}"
-        if move.decision.first_pull:
-            return explain_first_pull(move, self.title, rule)
-        top, averages = rf"«{exact(self.alpha)}» \ln «{seen.t}»", seen.averages[:, 0]
-        radius = worked_radius_tex(seen.setting, top, f"«{move.pulls}»")
-        working = f"{live(averages[move.choice])} + {radius}"
-        formula = f"{rule} = {working} {about(move.score)}"
-        return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
+    def rule_tex(self, setting: Setting) -> str:
+        return f"{AVERAGE_TEX} + {radius_tex(setting)}"
+
+    def worked_tex(self, move: Move) -> str:
+        top = rf"«{exact(self.alpha)}» \ln «{move.seen.t}»"
+        radius = worked_radius_tex(move.seen.setting, top, f"«{move.pulls}»")
+        return f"{self.rule_tex(move.seen.setting)} = {live(move.average)} + {radius}"
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         radius = radius_code(setting, f"{exact(self.alpha)} · ln t")

@@ -8,16 +8,9 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import (
-    Explanation,
-    Move,
-    about,
-    explain_first_pull,
-    explain_highest_score,
-    live,
-)
+from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 
 _BONUS_TEX = r"\sqrt{\frac{V_i \ln t}{T_i}}"
@@ -25,7 +18,7 @@ _CAP_TEX = r"V_i = \min(\frac{1}{4},\, v_i + \sqrt{\frac{2 \ln t}{T_i}})"
 
 
 @dataclass(frozen=True)
-class UCBTuned(Policy):
+class UCBTuned(Optimist):
     name = "ucb_tuned"
     title = "UCB-Tuned"
     summary = "Like UCB, with a smaller bonus for a machine whose payouts vary little."
@@ -49,14 +42,13 @@ class UCBTuned(Policy):
             seen, "Interval from the variance", formula, self._bonuses(seen), "upper bound"
         )
 
-    def explain(self, move: Move) -> Explanation:
-        seen, rule = move.seen, f"{AVERAGE_TEX} + {_BONUS_TEX}"
-        if move.decision.first_pull:
-            return explain_first_pull(move, self.title, rule)
-        averages, variance = seen.averages[:, 0], self._variance_bounds(seen)[move.choice, 0]
-        bonus = rf"\sqrt{{\frac{{{live(variance)} \ln «{seen.t}»}}{{«{move.pulls}»}}}}"
-        formula = f"{rule} = {live(averages[move.choice])} + {bonus} {about(move.score)}"
-        return explain_highest_score(move, self.title, formula, "upper bound", averages, "average")
+    def rule_tex(self, setting: Setting) -> str:
+        return f"{AVERAGE_TEX} + {_BONUS_TEX}"
+
+    def worked_tex(self, move: Move) -> str:
+        variance = live(self._variance_bounds(move.seen)[move.choice, 0])
+        bonus = rf"\sqrt{{\frac{{{variance} \ln «{move.seen.t}»}}{{«{move.pulls}»}}}}"
+        return f"{self.rule_tex(move.seen.setting)} = {live(move.average)} + {bonus}"
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(
