@@ -4,6 +4,7 @@ This guards against mistakes. It is not a sandbox: the code can do all that its 
 """
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -126,6 +127,7 @@ def _serve(
         os.dup2(2, 1)
     sys.stdout = sys.stderr
     np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.
+    gc.freeze()  # Each run leaves a class to collect. The libraries need no search for it.
     position, finished = Position(), threading.Event()
     with last_words.open("w") as dump:
         faulthandler.enable(dump)

@@ -1,7 +1,7 @@
 """Deals one run of a world, for players who go back and forth in it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -13,6 +13,14 @@ from bandit_engine.world.world import World
 
 # In payouts. A call to NumPy costs as much as thousands of them, unless they are fractional.
 _PAGE, _LARGEST_PAGE, _FIRST_DEAL = 128, 1024, 4096
+_RUNS_IN_GROUP = 64
+
+
+@lru_cache(maxsize=1)
+def _group_streams(seed: int, machines: int, group: int) -> streams.Words:
+    """Runs are mostly dealt in order, and a group's streams cost little more than one run's."""
+    runs = range(group * _RUNS_IN_GROUP, (group + 1) * _RUNS_IN_GROUP)
+    return streams.machine_streams(seed, streams.Purpose.PAYOUTS, machines, runs)
 
 
 class Deck:
@@ -29,8 +37,8 @@ class Deck:
         self.order = np.array(order or range(len(world)))
         self.names = tuple(world.names[machine] for machine in self.order.tolist())
         runs = range(run, run + 1)
-        keys = streams.machine_streams(seed, streams.Purpose.PAYOUTS, len(world), runs)
-        self._streams = keys[self.order]
+        group, place = divmod(run, _RUNS_IN_GROUP)
+        self._streams = _group_streams(seed, len(world), group)[self.order, place, None]
         # A row for each different state of the machines.
         self._stretches = stretches = list(world.stretches(seed, runs, rounds))
         self._means = read_only(np.concatenate([s.means[:, self.order, 0] for s in stretches]))
@@ -60,17 +68,17 @@ class Deck:
         ahead = min(self.rounds, _FIRST_DEAL) if self.setting.fractional else _FIRST_DEAL
         first = self._deal(slice(None), np.arange(min(ahead // len(self) + 1, self.rounds)))
         piles = [chain.from_iterable(self._pile(*each)) for each in enumerate(first)]
-        stands_still = self._stands_still
 
-        def pay(t: int, machine: int) -> float:
-            payout = next(piles[machine])
-            if not stands_still:
-                payout = number(self._pay(t - 1, machine, payout))
+        def pay_as_dealt(t: int, machine: int) -> float:
             choices.append(machine)
-            payouts.append(payout)
+            payouts.append(payout := next(piles[machine]))
             return payout
 
-        return pay
+        def pay_by_round(t: int, machine: int) -> float:
+            payouts[-1] = number(self._pay(t - 1, machine, pay_as_dealt(t, machine)))
+            return payouts[-1]
+
+        return pay_as_dealt if self._stands_still else pay_by_round
 
     def _pile(self, machine: int, page: Floats) -> Iterator[Iterable[float]]:
         whole, dealt = self.setting.binary and self._stands_still, 0
