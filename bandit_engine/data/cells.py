@@ -1,0 +1,66 @@
+"""What one cell holds, as people and spreadsheets write it."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+NO_NAME = {"", "nan", "null", "n/a", "#n/a", "<na>"}
+MISSING = NO_NAME | {"na", "n.a.", "none", "missing", "-", "--", "—", "?", "."}
+MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+_PAIRS = (
+    "true/false yes/no y/n t/f wahr/falsch ja/nein vrai/faux oui/non verdadero/falso sí/no "
+    "success/failure win/loss won/lost pass/fail survived/died"
+)
+TRUTHS = {word: 1.0 - i for pair in _PAIRS.split() for i, word in enumerate(pair.split("/"))}
+
+_CURRENCY = r"(?:us|r|a|c)?\$|[€£¥₹₩₽₺]|usd|eur|gbp|chf|kr|zł"
+_NUMBER = re.compile(
+    rf"([+-]?)({_CURRENCY})? ?([+-]?)([.,]?\d(?:[\d.,' ]*[\d.,])??)(e[+-]?\d{{1,3}})? ?"
+    rf"(%|{_CURRENCY})?"
+)
+_WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?")
+_WITH_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?")
+_LONGEST_NUMBER = 64
+
+
+class Number(NamedTuple):
+    """The value if a point marks decimals, and if a comma does: NaN where that cannot be."""
+
+    with_point: float
+    with_comma: float
+    symbol: str = ""
+
+
+def plain(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        text = text.replace("−", "-").replace("–", "-").replace("’", "'")
+    return text.strip().lower()
+
+
+def number(text: str) -> Number | None:
+    """Read `1,234.5`, `1 234,5 €`, `($3)`, `30%` or `yes`."""
+    text = plain(text)
+    if text in TRUTHS:
+        return Number(TRUTHS[text], TRUTHS[text])
+    if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
+        text = "-" + text[1:-1]
+    match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    if not match or (match[1] and match[3]):
+        return None
+    sign, currency, late_sign, digits, exponent, symbol = match.groups("")
+    power = int(exponent[1:] or 0) - (2 if symbol == "%" else 0)
+    point, comma = (
+        float(f"{sign}{late_sign}{''.join(filter(str.isdigit, form[1]))}.{form[2] or ''}e{power}")
+        if form
+        else math.nan
+        for form in (_WITH_POINT.fullmatch(digits), _WITH_COMMA.fullmatch(digits))
+    )
+    if math.isfinite(point) or math.isfinite(comma):
+        return Number(point, comma, currency or symbol)
+    return None
+
+
+def is_text(cell: str) -> bool:
+    return plain(cell) not in MISSING and number(cell) is None

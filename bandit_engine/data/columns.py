@@ -1,0 +1,212 @@
+"""One column of a table: what kind of thing it holds, and its numbers."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bandit_engine.arrays import Bools, Floats, Ints
+from bandit_engine.data import vocabulary
+from bandit_engine.data.cells import MISSING, is_text, number, plain
+from bandit_engine.data.files import Grid
+from bandit_engine.data.reading import AmbiguousData, Answer, Reading
+from bandit_engine.errors import InputError
+from bandit_engine.parsing import quoted
+from bandit_engine.tracking import report
+
+_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}|\d\d?:\d\d|\d{4}-\d\d$|\d\d? \w{3,9} \d{4}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_SAMPLE = 200
+_LARGEST = 1e100
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """For each distinct text of a column. See `cells.Number`."""
+
+    with_point: Floats
+    with_comma: Floats
+    symbols: dict[str, int]  # Each with a text that has it.
+    wrong: list[int]
+
+
+class Column:
+    def __init__(self, grid: Grid, place: int, rows: Ints, name: str, heading: str | None) -> None:
+        """`heading` is as the file has it, and None if the file has no row of names."""
+        self.grid, self.place, self.rows, self.name = grid, place, rows, name
+        self.heading, self.named = heading, bool(heading)
+        codes = grid.cells[rows, place]
+        self.filled: Bools = codes != 0
+        distinct, self.codes = np.unique(codes, return_inverse=True)
+        self.texts = [grid.texts[code] for code in distinct.tolist()]
+        report(0)
+
+    def only(self, kept: Bools) -> "Column":
+        return Column(self.grid, self.place, self.rows[kept], self.name, self.heading)
+
+    def says(self, pattern: str) -> bool:
+        return self.named and vocabulary.says(self.name, pattern)
+
+    def cell(self, text: int) -> str:
+        """Where one of `texts` first stands, as the start of a sentence."""
+        row = self.rows[np.argmax(self.codes == text)] + 1
+        return f"Row {row:,} has {quoted(self.texts[text])} under {quoted(self.name)}"
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        codes = self.codes[self.filled]
+        texts = (self.texts[code] for code in codes[:: len(codes) // _SAMPLE + 1])
+        return [text for text in texts if plain(text) not in MISSING]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 2 * sum(map(is_text, self._sample)) <= len(self._sample) > 0
+
+    @cached_property
+    def is_index(self) -> bool:
+        """Whether it only numbers or dates the rows."""
+        if 2 * sum(bool(_DATE.match(text)) for text in self._sample) > len(self._sample):
+            return True
+        if self.says(vocabulary.MACHINE):
+            return False
+        if self.says(vocabulary.INDEX):
+            return not (self.is_numeric and self.is_binary and len(self.rows) > 2)
+        may_be = self.heading == "" or self.says(vocabulary.INDEX_IF_IN_ORDER)
+        if may_be and self.is_numeric and self.place == 0:
+            return bool((np.diff(self.present) > 0).all())
+        # By chance, a few payouts may count up too.
+        return self.counts_up and len(self.rows) > 7
+
+    @cached_property
+    def counts_up(self) -> bool:
+        if not self.is_numeric or not len(self.present) == len(self.rows) > 2:
+            return False
+        return bool((np.diff(self.present) == 1).all()) and (
+            self.place == 0 or self.present[0] in (0, 1)
+        )
+
+    @cached_property
+    def is_binary(self) -> bool:
+        return bool(((self.present == 0) | (self.present == 1)).all())
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return bool(((self.present >= 0) & (self.present == self.present.round())).all())
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.texts) < len(self.rows)
+
+    @cached_property
+    def rough(self) -> Floats:
+        """Good enough to tell the layout by: a mark in doubt is guessed."""
+        point, comma = self.parsed.with_point, self.parsed.with_comma
+        if np.isnan(point).sum() != np.isnan(comma).sum():
+            first = comma if np.isnan(point).sum() > np.isnan(comma).sum() else point
+        else:
+            first = point if self.grid.separator in ("", ",", " ") else np.fmax(point, comma)
+        return np.where(np.isnan(first), np.fmax(point, comma), first)[self.codes]
+
+    @cached_property
+    def present(self) -> Floats:
+        return self.rough[~np.isnan(self.rough)]
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        point, comma = np.full((2, len(self.texts)), np.nan)
+        symbols: dict[str, int] = {}
+        wrong = []
+        for code in self._parse_plain(point, comma):
+            if found := number(self.texts[code]):
+                point[code], comma[code], symbol = found
+                symbols.setdefault(symbol, code)
+            elif plain(self.texts[code]) not in MISSING:
+                wrong.append(code)
+            if code % 10_000 == 0:
+                report(0)
+        huge = np.fmax(abs(point), abs(comma)) > _LARGEST
+        point[huge] = comma[huge] = np.nan
+        symbols.pop("", None)
+        return Parsed(point, comma, symbols, wrong + np.flatnonzero(huge).tolist())
+
+    def _parse_plain(self, point: Floats, comma: Floats) -> list[int]:
+        """Fills in plain numbers, thousands at a time, and returns the places of the rest."""
+        rest: list[int] = []
+        for start in range(0, len(self.texts), 2_000):
+            texts = self.texts[start : start + 2_000]
+            block, joined = slice(start, start + len(texts)), "\n".join(texts)
+            mark, own, other = (",", comma, point) if "," in joined else (".", point, comma)
+            if re.fullmatch(f"[-+0-9e\n{mark}]+", joined):
+                with suppress(ValueError):
+                    own[block] = list(map(float, joined.replace(",", ".").split("\n")))
+                    other[block] = np.where([mark in text for text in texts], np.nan, own[block])
+                    for place, text in enumerate(texts, start):
+                        if text[-4:-3] == mark and _GROUPED.fullmatch(text):
+                            other[place] = float(text.replace(mark, ""))
+                    continue
+                own[block] = np.nan
+            rest += range(block.start, block.stop)
+        return rest
+
+
+def read_numbers(
+    columns: Sequence[Column], reading: Reading, *, whole: bool = False
+) -> list[Floats]:
+    """Each column's numbers, with NaN for what is missing. Anything else is refused."""
+    for column in columns:
+        if column.parsed.wrong:
+            raise InputError(f"{column.cell(column.parsed.wrong[0])}, which is not a number.")
+    _check_symbols(columns)
+    mark = reading.decimal_mark or _decimal_mark(columns, reading, whole=whole)
+    numbers = []
+    for column in columns:
+        point, comma = column.parsed.with_point, column.parsed.with_comma
+        first, second = (point, comma) if mark == "point" else (comma, point)
+        if mark is None:
+            first = np.fmax(point, comma)
+        numbers.append(np.where(np.isnan(first), second, first)[column.codes])
+    return numbers
+
+
+def _check_symbols(columns: Sequence[Column]) -> None:
+    found = {s: c.cell(code) for c in columns for s, code in c.parsed.symbols.items()}
+    if len(found) > 1:
+        first, second, *_ = found.values()
+        raise InputError(f"{first}. {second}. Use one unit throughout.")
+    for column in columns if "%" in found else ():
+        for code in np.flatnonzero(abs(column.parsed.with_point) >= 1):
+            if "%" not in plain(column.texts[code]):
+                raise InputError(f"{column.cell(code)}, among percentages. Give it a % sign.")
+
+
+def _decimal_mark(columns: Sequence[Column], reading: Reading, *, whole: bool) -> str | None:
+    """None if either will do, or if every mark in doubt must group thousands."""
+    marks, doubts = set(), {}
+    for column in columns:
+        point, comma = column.parsed.with_point, column.parsed.with_comma
+        if (np.isnan(comma) & ~np.isnan(point)).any():
+            marks.add("point")
+        if (np.isnan(point) & ~np.isnan(comma)).any():
+            marks.add("comma")
+        for mark, doubtful in (
+            ("point", abs(point) < abs(comma)),
+            ("comma", abs(comma) < abs(point)),
+        ):
+            if doubtful.any():
+                doubts[mark] = column, int(doubtful.argmax())
+    if not doubts or (whole and not marks):
+        return None
+    if "point" in doubts and columns[0].grid.separator in ("", ",", " "):
+        marks.add("point")
+    if len(marks) == 1:
+        return marks.pop()
+    column, code = doubts.popitem()[1]
+    point, comma = column.parsed.with_point[code], column.parsed.with_comma[code]
+    answers = (
+        Answer(f"{point:.12g}: a point marks decimals", replace(reading, decimal_mark="point")),
+        Answer(f"{comma:.12g}: a comma marks decimals", replace(reading, decimal_mark="comma")),
+    )
+    raise AmbiguousData(f"{column.cell(code)}. Which number is that?", answers, reading)

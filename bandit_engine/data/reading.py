@@ -1,0 +1,67 @@
+"""A person's choices of how to read a table, and the questions that ask for them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from bandit_engine.errors import InputError
+
+# A column for each machine, a row for each machine, a row for each pull, or a table of counts.
+Layout = Literal["columns", "rows", "pulls", "counts"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is left as None is worked out from the table, or asked. Names match in any case."""
+
+    machine_column: str | None = None
+    payout_column: str | None = None
+    trials_column: str | None = None
+    layout: Layout | None = None
+    skip_columns: tuple[str, ...] = ()
+    sheet: str | None = None
+    first_row: Literal["names", "data"] | None = None
+    totals: Literal["skip", "keep"] | None = None
+    decimal_mark: Literal["point", "comma"] | None = None
+
+    def options(self, beyond: "Reading") -> str:
+        """The command's options for the choices that differ from those in `beyond`."""
+        pairs = [("skip_column", c) for c in self.skip_columns if c not in beyond.skip_columns]
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if isinstance(value, str) and value != getattr(beyond, field.name):
+                pairs.append((field.name, value))
+        return " ".join(f"--{name.replace('_', '-')} {_typed(value)}" for name, value in pairs)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """To give this answer, read the file again with `reading`, which keeps earlier choices."""
+
+    label: str
+    reading: Reading
+
+
+class AmbiguousData(InputError):
+    """A window shows `question` and `answers`. As text, it names the file and the options."""
+
+    def __init__(
+        self,
+        question: str,
+        answers: Iterable[Answer],
+        asked: Reading,
+        columns: tuple[str, ...] = (),
+        file_name: str = "",
+    ) -> None:
+        self.question, self.answers, self.asked = question, tuple(answers), asked
+        self.columns, self.file_name = columns, file_name
+        super().__init__(question, self.answers, asked, columns, file_name)
+
+    def __str__(self) -> str:
+        lines = (f"  {a.reading.options(self.asked)}  ({a.label})" for a in self.answers)
+        return "\n".join([f"{self.file_name}: {self.question}", *lines])
+
+
+def _typed(value: str) -> str:
+    # Double quotes work in the shells of Windows too.
+    return value if value.replace("_", "").isalnum() else '"' + value.replace('"', '\\"') + '"'

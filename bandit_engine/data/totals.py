@@ -1,0 +1,94 @@
+"""Rows that sum up other rows, and so are not data."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bandit_engine.arrays import Bools
+from bandit_engine.data.cells import is_text
+from bandit_engine.data.columns import Column
+from bandit_engine.data.reading import AmbiguousData, Answer, Reading
+from bandit_engine.data.vocabulary import SUMMARY, TOTAL, says
+from bandit_engine.errors import InputError
+from bandit_engine.parsing import quoted
+from bandit_engine.wording import counted
+
+_MOST_LABELS = 3_000
+_LAST_ROWS = 6
+
+
+def without_totals(columns: list[Column], reading: Reading, left_out: list[str]) -> list[Column]:
+    if reading.totals == "keep":
+        return columns
+    sure, doubtful = _labelled(columns)
+    if not (sure | doubtful)[-1] and len(sure) > 2:
+        sure[-1], doubtful[-1] = _last_row_sums_up(columns)
+        sure[-1] |= reading.totals == "skip" and not doubtful.any()
+    rows = columns[0].rows
+    if reading.totals is None and (doubtful & ~sure).any():
+        row = int(rows[doubtful & ~sure][-1])
+        cells = quoted(", ".join(filter(None, columns[0].grid.row(row))))
+        answers = (
+            Answer("Totals: leave it out", replace(reading, totals="skip")),
+            Answer("Data: keep it", replace(reading, totals="keep")),
+        )
+        raise AmbiguousData(f"Is row {row + 1:,} ({cells}) totals or data?", answers, reading)
+    totals = sure | doubtful
+    if totals.all():
+        raise InputError("It has totals, and no rows of data.")
+    if not totals.any():
+        return columns
+    if totals.sum() == 1:
+        left_out.append(f"the totals in row {rows[totals][0] + 1:,}")
+    else:
+        left_out.append(f"{counted(int(totals.sum()), 'row')} of totals")
+    return [column.only(~totals) for column in columns if column.filled[~totals].any()]
+
+
+def _labelled(columns: list[Column]) -> tuple[Bools, Bools]:
+    """The rows that a label marks as totals, and those that it may: it could be a machine."""
+    sure, doubtful = np.zeros((2, len(columns[0].rows)), np.bool_)
+    for column in columns:
+        last = set(column.codes[-_LAST_ROWS:].tolist())
+        few = len(column.texts) <= _MOST_LABELS and not column.is_numeric
+        for code in range(len(column.texts)) if few else last | {column.codes[0]}:
+            text = column.texts[code]
+            if not says(text, f"{TOTAL}|{SUMMARY}") or not is_text(text):
+                continue
+            rows, total = column.codes == code, says(text, TOTAL)
+            if column.is_numeric or (total and rows.sum() == 1):
+                sure |= rows
+            elif total or (rows.sum() == 1 and (code in last or says(text, ".* total"))):
+                doubtful |= rows
+    return sure, doubtful
+
+
+def _last_row_sums_up(columns: list[Column]) -> tuple[bool, bool]:
+    """Whether it surely does, and whether it may."""
+    labels = [c for c in columns if not c.is_numeric or c.is_index]
+    if any(c.filled[-1] and c.codes[-1] in c.codes[:-1] for c in labels):
+        return False, False
+    if any(c.is_numeric and c.counts_up for c in labels):
+        return False, False
+    unlabelled = any(not c.filled[-1] and c.filled[:-1].all() for c in columns)
+    sums, averages, others, binary, beyond = 0, 0, 0, True, False
+    for column in columns:
+        if column in labels or np.isnan(column.rough[-1]) or len(column.present) < 2:
+            continue
+        above, last = column.present[:-1], column.present[-1]
+        binary &= bool(((above == 0) | (above == 1)).all())
+        beyond |= last not in (0, 1)
+        # Totals of rounded figures are a little out.
+        rounding = 0 if column.is_whole else 0.002
+        if np.isclose(last, above.sum(), rtol=rounding, atol=1e-9):
+            sums += bool(last)
+        elif np.ptp(above) and abs(last - above.mean()) <= 0.01 * above.std():
+            averages += 1
+        else:
+            others += 1
+    if binary and beyond:
+        surely = sums > 0 and not others and not averages
+        return surely and not any(c.filled[-1] for c in labels), surely or len(columns[0].rows) > 4
+    if unlabelled and labels:
+        return False, sums + averages > 0
+    return False, sums > others or (averages > 1 and not others)
