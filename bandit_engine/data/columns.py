@@ -53,7 +53,8 @@ class Column:
     def cell(self, text: int) -> str:
         """Where one of `texts` first stands, as the start of a sentence."""
         row = self.rows[np.argmax(self.codes == text)] + 1
-        return f"Row {row:,} has {quoted(self.texts[text])} under {quoted(self.name)}"
+        line, relation = ("Column", "beside") if self.grid.turned else ("Row", "under")
+        return f"{line} {row:,} has {quoted(self.texts[text])} {relation} {quoted(self.name)}"
 
     @cached_property
     def _sample(self) -> list[str]:
@@ -73,12 +74,18 @@ class Column:
         if self.says(vocabulary.MACHINE):
             return False
         if self.says(vocabulary.INDEX):
-            return not (self.is_numeric and self.is_binary and len(self.rows) > 2)
+            if not self.is_numeric or self.rises:
+                return True
+            return self.is_whole and not (self.is_binary and len(self.rows) > 2)
         may_be = self.heading == "" or self.says(vocabulary.INDEX_IF_IN_ORDER)
         if may_be and self.is_numeric and self.place == 0:
-            return bool((np.diff(self.present) > 0).all())
+            return self.rises
         # By chance, a few payouts may count up too.
         return self.counts_up and len(self.rows) > 7
+
+    @property
+    def rises(self) -> bool:
+        return bool((np.diff(self.present) > 0).all())
 
     @cached_property
     def counts_up(self) -> bool:
@@ -177,7 +184,7 @@ def _check_symbols(columns: Sequence[Column]) -> None:
         first, second, *_ = found.values()
         raise InputError(f"{first}. {second}. Use one unit throughout.")
     for column in columns if "%" in found else ():
-        for code in np.flatnonzero(abs(column.parsed.with_point) >= 1):
+        for code in np.flatnonzero(abs(column.parsed.with_point) >= 1).tolist():
             if "%" not in plain(column.texts[code]):
                 raise InputError(f"{column.cell(code)}, among percentages. Give it a % sign.")
 

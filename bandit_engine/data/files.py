@@ -26,6 +26,7 @@ MOST_COLUMNS = 2_000
 MOST_CELLS = 25_000_000
 MOST_MEGABYTES = 200
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")  # Those in which Excel saves.
 _ROWS_AT_ONCE = 500
 _ROOM_FOR_HEADINGS = 100
 
@@ -41,6 +42,7 @@ class Grid:
     widths: Ints
     separator: str
     sheet: str = ""
+    turned: bool = False  # Its rows are the file's columns.
 
     def row(self, row: int) -> list[str]:
         return [self.texts[code] for code in self.cells[row].tolist()]
@@ -59,8 +61,11 @@ def read_grid(path: Path, reading: Reading) -> Grid:
 
 
 def _text(content: bytes) -> Grid:
+    import chardet
+
     _check_size(max(content.count(b"\n"), content.count(b"\r")), 1)
-    lines = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig")
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    lines = io.TextIOWrapper(io.BytesIO(content), encoding=found["encoding"] or "utf-8")
     try:
         head = list(islice(lines, 200))
         if head and (stated := re.fullmatch(r'"?sep=([^"])"?[,;\s]*', head[0], re.IGNORECASE)):
@@ -68,8 +73,8 @@ def _text(content: bytes) -> Grid:
         else:
             separator = _separator(head)
         return _grid(_rows(chain(head, lines), separator), separator)
-    except UnicodeDecodeError:
-        raise InputError("It is not UTF-8 text. Save it as “CSV UTF-8” or as .xlsx.") from None
+    except UnicodeError:
+        raise InputError("It cannot be read as text. Save it as “CSV UTF-8” or as .xlsx.") from None
     except csv.Error:
         raise InputError("It has a quotation mark that is never closed, or is no table.") from None
 
@@ -93,7 +98,7 @@ def _workbook(content: bytes, reading: Reading) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             if reading.sheet is None:
                 shown = SheetVisibleEnum.Visible
                 names = [each.name for each in book.sheets_metadata if each.visible == shown]
@@ -102,7 +107,8 @@ def _workbook(content: bytes, reading: Reading) -> Grid:
                 if not names:
                     sheets = listed(map(quoted, book.sheet_names))
                     raise InputError(f"It has no sheet {quoted(reading.sheet)}, only {sheets}.")
-            tables = [s for s in map(book.get_sheet_by_name, names) if min(s.height, s.width) > 1]
+            loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+            tables = [sheet for sheet in loaded if min(sheet.height, sheet.width) > 1]
     except CalamineError as error:
         raise InputError(f"It cannot be opened as a workbook ({error}).") from None
     if not tables:

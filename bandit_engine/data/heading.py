@@ -12,7 +12,7 @@ from bandit_engine.data.cells import TRUTHS, is_text, number, plain
 from bandit_engine.data.columns import Column
 from bandit_engine.data.files import Grid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
-from bandit_engine.data.vocabulary import MACHINE, key, says, tidy
+from bandit_engine.data.vocabulary import FAILURES, MACHINE, SUCCESSES, TRIALS, key, says, tidy
 from bandit_engine.errors import InputError
 from bandit_engine.parsing import quoted
 from bandit_engine.wording import counted
@@ -61,7 +61,28 @@ def find_columns(grid: Grid, reading: Reading, left_out: list[str]) -> list[Colu
             columns.append(Column(grid, place, body, name, given if named else None))
         elif given:
             left_out.append(f"the empty column {quoted(given)}")
-    return columns
+    return _turned(columns, header) if named and _are_counts_sideways(columns) else columns
+
+
+def _are_counts_sideways(columns: list[Column]) -> bool:
+    """A column for each machine, with a row of trials and a row of successes."""
+    labels = columns[0].texts
+    if columns[0].repeats or len(labels) > _ROWS_LOOKED_AT or len(columns) < 3:
+        return False
+    if any(column.says(f"{SUCCESSES}|{FAILURES}") for column in columns[1:]):
+        return False
+    successes = [text for text in labels if says(text, SUCCESSES) and not says(text, FAILURES)]
+    rest = [text for text in labels if text not in successes]
+    return bool(successes) and any(says(text, f"{TRIALS}|{FAILURES}") for text in rest)
+
+
+def _turned(columns: list[Column], header: int) -> list[Column]:
+    first, *machines = columns
+    grid = replace(first.grid, cells=first.grid.cells.T, turned=True)
+    rows = np.array([column.place for column in machines])
+    names = {header: "Machine"}
+    names |= {row: tidy(first.grid.row(row)[first.place]) for row in first.rows.tolist()}
+    return [Column(grid, place, rows, name, name) for place, name in names.items()]
 
 
 def _is_note(cell: str) -> bool:
@@ -103,7 +124,7 @@ class _Top:
         first = int(np.argmax(self.filled > 1))
         if reading.first_row == "data":
             return first, False
-        has_values = self.values.any(axis=1)
+        has_values = np.count_nonzero(self.values, axis=1) > 0
         best = None
         for row in range(first, len(self.rows) - 1):
             after_gap = row > 0 and self.rows[row] > self.rows[row - 1] + 1
@@ -121,12 +142,12 @@ class _Top:
         if reading.first_row or not has_values[first]:
             return first, True
         if self._may_be_numbered_names(first):
-            row = ", ".join(filter(None, self.cells[first]))
+            cells = ", ".join(filter(None, self.cells[first]))
             answers = (
                 Answer("The columns' names", replace(reading, first_row="names")),
                 Answer("Data", replace(reading, first_row="data")),
             )
-            question = f"Is row {self.rows[first] + 1} ({quoted(row)}) names or data?"
+            question = f"Is row {self.rows[first] + 1} ({quoted(cells)}) names or data?"
             raise AmbiguousData(question, answers, reading)
         return first, False
 
@@ -153,12 +174,13 @@ class _Top:
         """Such as `Exported:, today`."""
         return self.cells[row][0].endswith(":") or self.cells[row][0].startswith("# ")
 
-    def _merit(self, row: int) -> tuple[int, bool]:
+    def _merit(self, row: int) -> tuple[int, bool, int]:
         """A row with numbers in it ranks low. Names over numbers count most."""
         named = {cell for cell, n in zip(self.cells[row], self.numeric, strict=True) if n and cell}
-        words = self.texts[row].sum() - self.values[row].sum()
-        labels = min(1, np.count_nonzero(self.texts[row] & ~self.numeric))
-        return len(named) + min(words, 0) + labels, not self._is_detail(row)
+        words = int(self.texts[row].sum() - self.values[row].sum())
+        labels = int((self.texts[row] & ~self.numeric).any())
+        merit = len(named) + min(words, 0) + labels
+        return merit, not self._is_detail(row), len({*self.cells[row], ""})
 
     def _may_be_numbered_names(self, row: int) -> bool:
         """Such as 1, 2, 3, or prices or years."""

@@ -25,6 +25,17 @@ class Plan:
     machine: Column | None = None
     trials: Column | None = None
 
+    @property
+    def is_tally(self) -> bool:
+        """Whether each row counts one outcome of one machine, as in `A, yes, 40`."""
+        outcome = self.payouts[0]
+        if not (self.machine and self.trials and self.trials.says(names.TALLY)):
+            return False
+        if not outcome.is_binary or outcome.says("clicks|wins|successes|conversions"):
+            return False
+        pairs = 2 * self.machine.codes + outcome.rough
+        return self.machine.repeats and len(np.unique(pairs)) == len(pairs)
+
     def answer(self, reading: Reading) -> Answer:
         reading = replace(reading, layout=self.layout)
         if self.machine is None:
@@ -37,6 +48,7 @@ class Plan:
         if self.trials is None:
             return Answer(f"A row for each pull: {machines}, payouts in {payouts}", reading)
         joint = "against" if holds_failures(self.trials) else "out of"
+        joint = "tallied in" if self.is_tally else joint
         label = f"Counts: {machines}, {payouts} {joint} {quoted(self.trials.name)}"
         return Answer(label, replace(reading, trials_column=self.trials.name))
 
@@ -64,9 +76,12 @@ def choose_plan(columns: list[Column], reading: Reading) -> Plan:
     if len(plans) == 1 and (reading.layout or table.trials):
         return plans[0]
     answers = [plan.answer(reading) for plan in plans]
-    if plans[-1].layout == "columns" and len(table.values) > 2 and table.values[0].counts_up:
-        skipped = replace(reading, skip_columns=(*reading.skip_columns, table.values[0].name))
-        answers.insert(0, Plan("columns", tuple(table.values[1:])).answer(skipped))
+    values = plans[-1].payouts
+    for odd in (values[-1], values[0]) if plans[-1].layout == "columns" and len(values) > 2 else ():
+        rest = tuple(column for column in values if column is not odd)
+        if (odd is values[0] and odd.rises) or (_named_alike(rest) and not _named_alike(values)):
+            skipped = replace(reading, skip_columns=(*reading.skip_columns, odd.name))
+            answers.insert(0, Plan("columns", rest).answer(skipped))
     question = f"Which columns hold the machines and their payouts? It has {some(columns, 30)}."
     raise AmbiguousData(question, answers, reading)
 
@@ -86,7 +101,7 @@ class _Roles:
         self.chosen = bool(taken)
         taken += map(self._find, reading.skip_columns)
         self.free = [column for column in columns if column not in taken]
-        data = [column for column in self.free if not column.is_index]
+        data = [column for column in self.free if not (column.is_index or column.says(names.NOTES))]
         self.values = [column for column in data if column.is_numeric]
         self.labels = [column for column in data if not column.is_numeric]
 
@@ -142,6 +157,11 @@ class _Roles:
         return None
 
     def _evident_counts(self, machine: Column, values: list[Column]) -> Plan | None:
+        outcomes = [self.payout] if self.payout else values
+        for outcome, tally in product(outcomes, values if len(values) < 3 else ()):
+            plan = Plan("counts", (outcome,), machine, tally)
+            if outcome is not tally and not self.trials and plan.is_tally:
+                return plan
         counts = [column for column in values if not holds_rates(column)]
         failures = [column for column in counts if holds_failures(column)]
         counts = [column for column in counts if column not in failures]
@@ -192,6 +212,7 @@ class _Roles:
     def possible(self) -> list[Plan]:
         numbered = [c for c in self.values if c.says(names.MACHINE) or _may_number_machines(c)]
         machines = self.labels + [c for c in numbered if not (self.labels and c.is_binary)]
+        machines += [c for c in self.free if c.is_index and c.repeats]
         machines = [c for c in machines if len(c.texts) <= 3 * SIMULATION_MACHINES.most]
         machines.sort(key=lambda column: not column.says(names.MACHINE))
         machines = [self.machine] if self.machine else machines or self.free[:1]
@@ -228,6 +249,8 @@ class _Roles:
 def _may_count(successes: Column, trials: Column) -> bool:
     if not (successes.is_numeric and successes.is_whole and trials.is_whole) or trials.is_binary:
         return False
+    if successes.says(names.TRIALS) and not successes.says(names.SUCCESSES):
+        return False
     return holds_failures(trials) or not (successes.rough > trials.rough).any()
 
 
@@ -238,7 +261,8 @@ def _dwarfs(trials: Column, successes: Column) -> bool:
 def _may_number_machines(column: Column) -> bool:
     distinct = len(np.unique(column.present))
     gapless = len(column.present) == len(column.rows)
-    return column.is_whole and gapless and 1 < distinct <= min(50, 0.75 * len(column.rows))
+    share = 0.75 if column.is_whole else 0.5
+    return gapless and 1 < distinct <= min(50, share * len(column.rows))
 
 
 def _named_alike(columns: tuple[Column, ...]) -> bool:

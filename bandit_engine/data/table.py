@@ -92,7 +92,7 @@ def _by_name(plan: Plan, reading: Reading, left_out: list[str]) -> DataTable:
     present = ~np.isnan(numbers)
     if not present.all():
         _check_blanks(numbers)
-    names, machines = _machines(plan, present.any(axis=1), left_out)
+    names, machines = _machines(plan, present.sum(axis=1) > 0, left_out)
     order = np.argsort(machines, kind="stable")
     ends = np.searchsorted(machines[order], np.arange(len(names)))
     payouts = [each[~np.isnan(each)] for each in np.split(numbers[order], ends)[1:]]
@@ -137,7 +137,9 @@ def _from_counts(plan: Plan, reading: Reading, left_out: list[str]) -> DataTable
         successes = (rates * trials).round()
     else:
         successes = _counts(column, reading)
-    if holds_failures(plan.trials):
+    if plan.is_tally:
+        successes = successes * trials
+    elif holds_failures(plan.trials):
         trials = trials + successes
     if (wrong := (successes > trials) | (successes < 0)).any():
         raise InputError(
@@ -185,6 +187,9 @@ def _machines(plan: Plan, usable: Bools, left_out: list[str]) -> tuple[list[str]
     spellings: dict[str, str] = {}
     for code in codes[firsts.argsort()]:
         spellings.setdefault(key(texts[code]), texts[code])
+    lost = [text for text in texts if plain(text) not in NO_NAME and key(text) not in spellings]
+    if lost:
+        left_out.append(f"all of {quoted(lost[0]) if len(lost) == 1 else f'{len(lost)} machines'}")
     keys = sorted(spellings, key=_natural) if plan.layout == "pulls" else list(spellings)
     places = {each: place for place, each in enumerate(keys)}
     machines = np.array([places.get(key(text), -1) for text in texts])[column.codes]

@@ -8,7 +8,7 @@ from bandit_engine.arrays import Bools
 from bandit_engine.data.cells import is_text
 from bandit_engine.data.columns import Column
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
-from bandit_engine.data.vocabulary import SUMMARY, TOTAL, says
+from bandit_engine.data.vocabulary import MACHINE, OUTCOME, SUMMARY, TOTAL, says
 from bandit_engine.errors import InputError
 from bandit_engine.parsing import quoted
 from bandit_engine.wording import counted
@@ -22,17 +22,23 @@ def without_totals(columns: list[Column], reading: Reading, left_out: list[str])
         return columns
     sure, doubtful = _labelled(columns)
     if not (sure | doubtful)[-1] and len(sure) > 2:
-        sure[-1], doubtful[-1] = _last_row_sums_up(columns)
+        sure[-1], doubtful[-1] = _sums_up(columns, 1)
         sure[-1] |= reading.totals == "skip" and not doubtful.any()
+        # Sums, and averages under them.
+        if len(sure) > 4 and _sums_up(columns, 2)[1] and not all(c.is_binary for c in columns):
+            doubtful[-2:] = True
     rows = columns[0].rows
     if reading.totals is None and (doubtful & ~sure).any():
-        row = int(rows[doubtful & ~sure][-1])
+        *earlier, row = rows[doubtful & ~sure].tolist()
         cells = quoted(", ".join(filter(None, columns[0].grid.row(row))))
         answers = (
             Answer("Totals: leave it out", replace(reading, totals="skip")),
             Answer("Data: keep it", replace(reading, totals="keep")),
         )
-        raise AmbiguousData(f"Is row {row + 1:,} ({cells}) totals or data?", answers, reading)
+        question = f"Is row {row + 1:,} ({cells}) totals or data?"
+        if earlier:
+            question += f" The same goes for {counted(len(earlier), 'row')} above it."
+        raise AmbiguousData(question, answers, reading)
     totals = sure | doubtful
     if totals.all():
         raise InputError("It has totals, and no rows of data.")
@@ -63,32 +69,35 @@ def _labelled(columns: list[Column]) -> tuple[Bools, Bools]:
     return sure, doubtful
 
 
-def _last_row_sums_up(columns: list[Column]) -> tuple[bool, bool]:
-    """Whether it surely does, and whether it may."""
-    labels = [c for c in columns if not c.is_numeric or c.is_index]
-    if any(c.filled[-1] and c.codes[-1] in c.codes[:-1] for c in labels):
+def _sums_up(columns: list[Column], from_end: int) -> tuple[bool, bool]:
+    """Whether a row with no telling label surely sums up those above it, and whether it may."""
+    row = len(columns[0].rows) - from_end
+    numbered = any(c.says(OUTCOME) for c in columns)
+    labels = [
+        c for c in columns if not c.is_numeric or c.is_index or (numbered and c.says(MACHINE))
+    ]
+    if any(c.counts_up or (c.filled[row] and c.codes[row] in c.codes[:row]) for c in labels):
         return False, False
-    if any(c.is_numeric and c.counts_up for c in labels):
-        return False, False
-    unlabelled = any(not c.filled[-1] and c.filled[:-1].all() for c in columns)
     sums, averages, others, binary, beyond = 0, 0, 0, True, False
     for column in columns:
-        if column in labels or np.isnan(column.rough[-1]) or len(column.present) < 2:
+        if column in labels:
             continue
-        above, last = column.present[:-1], column.present[-1]
+        above, last = column.rough[:row], column.rough[row]
+        above = above[~np.isnan(above)]
+        if np.isnan(last) or not len(above):
+            continue
         binary &= bool(((above == 0) | (above == 1)).all())
         beyond |= last not in (0, 1)
         # Totals of rounded figures are a little out.
-        rounding = 0 if column.is_whole else 0.002
+        rounding = 0.002 if (above % 1).any() else 0
         if np.isclose(last, above.sum(), rtol=rounding, atol=1e-9):
             sums += bool(last)
         elif np.ptp(above) and abs(last - above.mean()) <= 0.01 * above.std():
             averages += 1
         else:
             others += 1
-    if binary and beyond:
-        surely = sums > 0 and not others and not averages
-        return surely and not any(c.filled[-1] for c in labels), surely or len(columns[0].rows) > 4
-    if unlabelled and labels:
+    if binary and beyond and row > 3:
+        return sums > 0 and not (others or averages or any(c.filled[row] for c in labels)), True
+    if any(not c.filled[row] and c.filled[:row].all() for c in labels):
         return False, sums + averages > 0
     return False, sums > others or (averages > 1 and not others)

@@ -45,12 +45,14 @@ TRIALS = "n|total|count|size|" + _among_others(
     "trials|shown|shows|impressions|views|pageviews|visitors|visits|users|sessions|pulls|plays"
     "|sent|patients|players|attempts|samples?|participants|treated|exposures|recipients|tries"
 )
+TALLY = "n|count|freq|frequency"
 RATE = _among_others("rate|ctr|cvr|%|percent|percentage|pct|share|proportion|probability")
 INDEX = (
     "(.* )?id|userid|unnamed 0|(#|index|idx|row|round|day|week|month|year|date|datetime|timestamp"
     "|step|period|user|visitor|customer|patient|subject|participant|observation|obs|pull|nr"
     "|weekday|episode|iteration)( (no|number|#|index))?"
 )
+NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"
 TOTAL = "(grand |sub ?)?(totals?|sums?)|summe|gesamt|totale?|totaal|somme|suma|итого|合计|合計"
 SUMMARY = _among_others("total|sum|mean|average|avg") + (

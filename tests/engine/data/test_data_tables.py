@@ -78,6 +78,9 @@ CLEAR = [
     ("headline,shown,CTR / A,3756,1.06% / B,3694,0.65%", HEADLINES),
     ("arm,successes,failures / A,40,3716 / B,24,3670", HEADLINES),
     (",yes,no / A,40,3716 / B,24,3670", HEADLINES),
+    (",A,B / shown,3756,3694 / clicks,40,24", HEADLINES),
+    ("ad,clicked,count / A,yes,40 / A,no,3716 / B,yes,24 / B,no,3670", HEADLINES),
+    ("arm,pulls,wins / 1,100,3 / 2,100,5 / 3,200,9", {"1": 0.03, "2": 0.05, "3": 0.045}),
     ("arm,n,wins / A,3756,40 / B,3694,24", HEADLINES),
     ('headline,shown,clicks / A,"3,756",40 / B,"3,694",24', HEADLINES),
     ("headline;shown;clicks / A;3.756;40 / B;3.694;24", HEADLINES),
@@ -101,6 +104,12 @@ AMBIGUOUS = [
     ("A,B / 2,3 / 4,7 / 6,10", "--totals skip", {"A": 3, "B": 5}),
     ("A,B / 2,3 / 4,7 / 6,10", "--totals keep", {"A": 4, "B": 20 / 3}),
     (ADS + " / 0.5\t0.25", "--totals skip", AD_MEANS),
+    (ADS + " / 2\t1 / 0.5\t0.25", "--totals skip", AD_MEANS),
+    ("arm,reward / 1,0 / 1,1 / 2,1", "--totals keep", {"1": 0.5, "2": 1}),
+    ("item_id,click / 7,0 / 9,1 / 7,1 / 9,1", "--machine-column item_id", {"7": 0.5, "9": 1}),
+    ("dose,g / 0.5,3 / 1.5,4 / 0.5,5 / 1.5,6", "--machine-column dose", {"0.5": 4, "1.5": 5}),
+    ("Day,Night / 3.5,4.5 / 2.5,6.5", "--layout columns", {"Day": 3, "Night": 5.5}),
+    ("Nummer;A;B / 11;0;1 / 25;0;0 / 47;0;1 / 51;0;0", "--skip-column Nummer", AB),
     (ADS + " / 7\t3", "--totals skip", AD_MEANS),
     ("ad,shown,clicks / A,3756,40 / B,3694,24 / Both,7450,64", "--totals skip", HEADLINES),
     ("ad,shown,clicks / A,3756,40 / B,3694,24 / ,7450,64", "--totals skip", HEADLINES),
@@ -113,7 +122,7 @@ AMBIGUOUS = [
     ("treated,survived / 1,1 / 0,0 / 1,0", "treated --payout-column survived", {"0": 0, "1": 0.5}),
     ("Runde,A,B / 1,0,1 / 2,0,0 / 3,0,1 / 4,0,0", "--skip-column Runde", AB),
     ("A,0,0,0,0 / B,1,0,1,0", "--layout rows", AB),
-    ("A,B,note / 0,1,rain / 0,0,sun", "--layout columns", AB),
+    ("A,B,sky / 0,1,rain / 0,0,sun", "--layout columns", AB),
     ("ad,visits,converted / A,3,0 / B,2,1 / B,5,0", "converted --layout pulls", AB),
 ]
 
@@ -155,6 +164,17 @@ def test_a_bad_table_is_refused_with_its_cause(read, text, cause):
     with pytest.raises(InputError, match=r"^data\.csv: ") as caught:
         read(text)
     assert cause in str(caught.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_names_survive_each_encoding_in_which_excel_saves(read, encoding):
+    table = read("diet\tprice / Müsli\t3,50 € / thé\t4 €", end="\r\n", encoding=encoding)
+    assert means(table) == {"Müsli": 3.5, "thé": 4}
+
+
+def test_a_machine_without_counts_is_named_as_left_out(read):
+    table = read("ad,shown,clicks / A,10,1 / B,,2 / C,30,5")
+    assert table.summary.endswith("Left out: 1 row with no counts and all of “B”.")
 
 
 def test_columns_are_chosen_in_any_letter_case(read):
