@@ -1,6 +1,7 @@
 """The names that `bandit_engine` itself offers."""
 
 from bandit_engine.base.errors import InputError, WorkerError
+from bandit_engine.data import read_data
 from bandit_engine.lab.experiment_files import classics, experiment_text, read_experiment
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.simulation import Simulation, simulate
@@ -26,7 +27,9 @@ from bandit_engine.policies import (
 from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result, paired_difference
 from bandit_engine.theory import lai_robbins, ucb_bound
+from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.machines import Machines
+from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
 
 __all__ = [
@@ -36,6 +39,7 @@ __all__ = [
     "Axis",
     "BayesOptimal",
     "BayesUCB",
+    "ChangingMachines",
     "Elimination",
     "EpsilonGreedy",
     "Exp3",
@@ -49,6 +53,7 @@ __all__ = [
     "Measure",
     "Normal",
     "Policy",
+    "RecordedMachines",
     "RedrawnMachines",
     "Result",
     "Simulation",
@@ -63,6 +68,7 @@ __all__ = [
     "lai_robbins",
     "new_game",
     "paired_difference",
+    "read_data",
     "read_experiment",
     "read_own_policy",
     "simulate",

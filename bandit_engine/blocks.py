@@ -87,10 +87,15 @@ def run_blocks(
         batch.play_until(end, lambda t, _, payouts, costs: recorder.add(t, costs, payouts))
         if progress:
             progress((end - start) * parts[-1].stop)
-    dealer, totals = batch.dealer, batch.seen.totals
+    dealer, totals = batch.dealer, batch.totals()
     return [
         BlockResult.of(
-            block, dealer.regrets(at), dealer.pulls()[:, at], totals[:, at], recorder.curves(index)
+            job.machines,
+            block,
+            dealer.regrets(at),
+            dealer.pulls()[:, at],
+            totals[:, at],
+            recorder.curves(index),
         )
         for index, (block, at) in enumerate(zip(blocks, parts, strict=True))
     ]

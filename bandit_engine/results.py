@@ -10,6 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job, schedule
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.curves import Curves, Moments
+from bandit_engine.rounds.findings import Findings, merged_findings
 from bandit_engine.rounds.summaries import BlockResult
 from bandit_engine.theory import ucb_bound, ucb_pull_bounds
 
@@ -31,10 +32,26 @@ class Result:
     bound_proved: bool
     regrets: Floats = field(repr=False)  # Each run's final regret.
     curves: Curves = field(repr=False)
+    findings: Findings | None = field(repr=False)  # None unless the means are fixed.
 
     @property
     def policy(self) -> Policy:
         return self.job.policy
+
+    @property
+    def picked_best(self) -> float | None:
+        """The share of runs in which the best final average is a best machine's."""
+        return self.findings.picked_best if self.findings else None
+
+    @property
+    def bias(self) -> Floats | None:
+        """Each machine's mean final average less its true mean, over the runs that tried it."""
+        return self.findings.bias if self.findings else None
+
+    @property
+    def significant(self) -> float | None:
+        """For two machines that pay 0 or 1, the share of runs in which a z-test rejects at 5%."""
+        return self.findings.significant if self.findings else None
 
 
 @dataclass(frozen=True)
@@ -70,7 +87,7 @@ class Tally:
         self._missing = dict.fromkeys(schedule(runs))
         self._early: dict[int, BlockResult] = {}
         self._regrets: list[Floats] = []
-        self._sums: tuple[Ints, Moments, Curves] | None = None
+        self._sums: tuple[Ints, Moments, Curves, Findings | None] | None = None
         self._result: Result | None = None  # The Lab asks on every redraw.
 
     @property
@@ -111,7 +128,9 @@ class Tally:
             self._result = self._summed(*self._sums)
         return self._result
 
-    def _summed(self, pulls: Ints, reward: Moments, curves: Curves) -> Result:
+    def _summed(
+        self, pulls: Ints, reward: Moments, curves: Curves, findings: Findings | None
+    ) -> Result:
         job, regrets = self.job, np.concatenate(self._regrets)
         self._regrets = [regrets]  # So that they are not held twice.
         regret, bound = Moments.of(regrets), ucb_bound(job.machines, job.policy)
@@ -129,17 +148,19 @@ class Tally:
             bound_proved=bool(bound and bound.proved),
             regrets=regrets,
             curves=curves,
+            findings=findings,
         )
 
     def _fold(self, block: BlockResult) -> None:
         if self._sums is None:
-            self._sums = block.pulls, block.reward, block.curves
+            self._sums = block.pulls, block.reward, block.curves, block.findings
         else:
-            pulls, reward, curves = self._sums
+            pulls, reward, curves, findings = self._sums
             self._sums = (
                 pulls + block.pulls,
                 reward.merged(block.reward),
                 curves.merged(block.curves),
+                merged_findings(findings, block.findings),
             )
         self._regrets.append(block.regrets)
         self.finished, self._result = block.runs.stop, None

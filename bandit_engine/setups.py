@@ -64,8 +64,9 @@ class Setup:
         self.mode.agents_limit.check(len(self.agents))
         rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)
         vars(self).update(rounds=rounds, seed=seed)
+        setting = self.machines.setting(self.rounds)
         for policy in self.agents:
-            policy.check(self.machines.setting(self.rounds))
+            policy.check(setting)
 
     @property
     def order(self) -> tuple[int, ...]:

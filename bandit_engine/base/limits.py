@@ -40,10 +40,11 @@ SIMULATION_MACHINES = Limit(2, 1_000, "A simulation has {} machines")
 SIMULATION_ROUNDS = Limit(1, 1_000_000, "A simulation has {} rounds")
 SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
 EXPERIMENT_POLICIES = Limit(1, 20, "An experiment has {} policies")
+BATCH = Limit(1, 10_000, "A batch has {} rounds")  # Its payouts wait in memory.
 SWEEP_VALUES = Limit(2, 50, "A sweep has {} values")
 WORKERS = Limit(1, 61, "A simulation has {} workers")  # Windows can wait on no more.
 TASKS_IN_FLIGHT = Limit(1, 1_000_000_000, "An executor holds {} tasks")
 RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
-LONGEST_NAME = 40
+LONGEST_NAME = 200

@@ -9,15 +9,21 @@ from bandit_engine.base.errors import InputError
 
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,3})?)\s*(%?)", re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,_' ])\d{3}(?:\1\d{3})*")
+_FRACTION = re.compile(r"([+-]?\d[\d.,]{0,30})\s*/\s*(\d[\d.,]{0,30})")
 _LONGEST_NUMBER = 64
 
 
 def parse_number(text: str, largest: float = math.inf) -> float:
-    """Read `0.3`, `0,3` or `30%`.
+    """Read `0.3`, `0,3`, `30%` or `3/10`.
 
     `1,500` is one and a half only if fifteen hundred would be more than `largest`.
     """
     text = _plain(text)
+    if fraction := _FRACTION.fullmatch(text):
+        part, whole = map(parse_whole_number, fraction.groups())
+        if not whole:
+            raise InputError(f"{quoted(text)} divides by zero.")
+        return part / whole
     match = _NUMBER.fullmatch(text)
     if not match or len(text) > _LONGEST_NUMBER:
         raise InputError(f"{quoted(text)} is not a number." if text else "Type a number.")
@@ -47,6 +53,7 @@ def parse_whole_number(text: str) -> int:
 def parse_numbers(text: str, largest: float = math.inf) -> list[float]:
     """Read a list with spaces, line ends, semicolons or commas between its numbers."""
     text = re.sub(r"\s+%", "%", _plain(text).strip("[]()"))
+    text = re.sub(r"\s*/\s*", "/", text)
     words = [word for word in re.split(r"[\s;]+|,(?=\s|$)|(?<=%),", text) if word]
     if len(words) == 1 and re.fullmatch(r"[+-]?\d+,\d+", words[0]):
         raise _ambiguous_commas(words[0])
@@ -59,6 +66,12 @@ def quoted(text: str) -> str:
 
 
 def _split_at_commas(word: str) -> list[str]:
+    if "/" in word:
+        # In 40/3,756 the comma groups thousands. In 1/3,1/2 it separates.
+        parts = [word] if word.count("/") == 1 else word.split(",")
+        if not all(_FRACTION.fullmatch(part) for part in parts) and "," in word:
+            raise _ambiguous_commas(word)
+        return parts
     if word.count(",") == 0 or (word.count(",") == 1 and "." not in word):
         return [word]
     # A number with a decimal point shows that the commas separate, as in 0.2,0.5,1,

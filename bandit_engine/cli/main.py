@@ -16,7 +16,12 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
-from bandit_engine.cli.options import Options, world_from, world_options
+from bandit_engine.cli.options import (
+    Options,
+    check_changes_come,
+    gives_machines,
+    world_from,
+)
 from bandit_engine.cli.reports import experiment_table, results_json
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.files.spreadsheets import csv_bytes
@@ -28,7 +33,6 @@ from bandit_engine.policies import UCB, Thompson
 from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result
-from bandit_engine.world.schema import describes_machines
 from bandit_engine.world.streams import fresh_seed
 
 _FAILED = 1
@@ -72,6 +76,7 @@ def _obey(options: argparse.Namespace) -> None:
         _say(_list_of_classics())
         return
     experiment = _experiment(options)
+    check_changes_come(options, experiment.machines, experiment.rounds)
     if options.csv and not options.csv.resolve().parent.is_dir():
         raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
     workers = default_workers(experiment) if options.workers is None else options.workers
@@ -122,12 +127,16 @@ def _experiment(options: argparse.Namespace) -> Experiment:
     if options.policy:
         changes["policies"] = tuple(options.policy)
     if options.experiment is None:
-        if not describes_machines(world_options(options)):
-            raise InputError("give the machines' means, as in --means 0.9 0.8 0.7, or --experiment")
-        plain = Experiment(world_from(options), (UCB(), Thompson()), seed=fresh_seed())
+        if not gives_machines(options):
+            raise InputError(
+                "give the machines' means, as in --means 0.9 0.8 0.7, or --data or --experiment"
+            )
+        world = world_from(options)
+        plain = Experiment(world, (UCB(), Thompson()), world.rounds_within(1000), seed=fresh_seed())
         return replace(plain, **changes)
     base = _find(options.experiment)
-    changes["machines"] = world_from(options, base.machines)
+    changes["machines"] = world = world_from(options, base.machines)
+    changes.setdefault("rounds", world.rounds_within(base.rounds))
     if options.policy and base.sweep and not base.sweep.carries_over_to(options.policy):
         changes |= {"sweep": None, "view": View.REGRET if base.view is View.SWEEP else base.view}
     changed = replace(base, **changes)

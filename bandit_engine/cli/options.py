@@ -8,11 +8,12 @@ from typing import Any, NoReturn, TypeVar
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_whole_number
+from bandit_engine.cli.data_options import add_data_options, recorded_from
 from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.policies import POLICIES, Policy, as_policy
 from bandit_engine.policies.own import told_apart
-from bandit_engine.world.keys import BadKey
-from bandit_engine.world.schema import all_keys, overridden, read_world
+from bandit_engine.world.keys import BadKey, Key
+from bandit_engine.world.schema import all_keys, describes_machines, overridden, read_world
 from bandit_engine.world.world import World
 
 Value = TypeVar("Value")
@@ -32,11 +33,10 @@ class Options(argparse.ArgumentParser):
         )
         world = self.add_argument_group("the machines")
         for key in all_keys().values():
-            many: dict[str, Any] = {"nargs": "+", "action": "extend"} if key.is_list else {}
-            meaning = key.meaning.replace("%", "%%")
-            world.add_argument(
-                _flag(key.name), dest=key.name, metavar="VALUE", help=meaning, **many
-            )
+            if key.flag != "":
+                meaning = key.meaning.replace("%", "%%")
+                world.add_argument(_flag(key.name), dest=key.name, help=meaning, **_taking(key))
+        add_data_options(self)
         self.add_whole_number("--rounds", "the length of a game")
         self.add_whole_number("--seed", "default: a new one each time")
 
@@ -56,22 +56,54 @@ class Options(argparse.ArgumentParser):
 
 def world_options(options: argparse.Namespace) -> dict[str, object]:
     """The keys of a world that were given."""
-    given = {name: value for name in all_keys() if (value := getattr(options, name)) is not None}
-    return {name: "\n".join(v) if isinstance(v, list) else v for name, v in given.items()}
+    given: dict[str, object] = {}
+    for name, key in all_keys().items():
+        if (value := getattr(options, name, None)) is None:
+            continue
+        if key.is_repeated:
+            value = [f"{first.rstrip(':')}: {' '.join(rest)}" for first, *rest in value]
+        given[name] = "\n".join(value) if isinstance(value, list) else value
+    return given
+
+
+def gives_machines(options: argparse.Namespace) -> bool:
+    return options.data is not None or describes_machines(world_options(options))
 
 
 def world_from(options: argparse.Namespace, base: World | None = None) -> World:
     """The options override `base`."""
     given = world_options(options)
     try:
+        if (recorded := recorded_from(options, given)) is not None:
+            return recorded
         return read_world(given) if base is None else overridden(base, given)
     except BadKey as error:
-        blamed = error.key if error.key in given or base is None else next(iter(given))
+        name = error.key.partition("[")[0]
+        blamed = name if name in given or (name and base is None) else next(iter(given))
         raise InputError(f"argument {_flag(blamed)}: {error.problem}") from None
 
 
+def check_changes_come(options: argparse.Namespace, world: World, rounds: int) -> None:
+    """A change that was typed, and would never come, is a slip."""
+    if options.changes and (last := world.change_rounds[-1]) > rounds:
+        raise InputError(f"argument --change: Round {last:,} is after the last one, {rounds:,}.")
+
+
 def _flag(key_name: str) -> str:
-    return "--" + re.sub("[._]", "-", key_name)
+    key = all_keys().get(key_name)
+    return "--" + (key.flag if key and key.flag else re.sub("[._]", "-", key_name))
+
+
+def _taking(key: Key) -> dict[str, Any]:
+    if key.is_switch:
+        return {"action": "store_true", "default": None}
+    if key.is_list or key.is_repeated:
+        return {
+            "nargs": "+",
+            "action": "extend" if key.is_list else "append",
+            "metavar": key.metavar,
+        }
+    return {"metavar": key.metavar}
 
 
 def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:

@@ -1,6 +1,7 @@
 """What `bandit-sim` prints: an experiment as text, or as JSON."""
 
 import json
+import math
 import textwrap
 from collections.abc import Sequence
 
@@ -8,6 +9,8 @@ from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.results_table import aligned, number_cell
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.sweeps import SweepLine, SweepPoint
+from bandit_engine.results import Result
+from bandit_engine.world.world import World
 
 SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]
 
@@ -22,10 +25,16 @@ def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
             "pulls": result.pulls.tolist(),
             "bound": result.bound,
             "bound_proved": result.bound_proved,
+            "reward": result.reward,
+            **_findings(result),
         }
         for result in simulation
     ]
-    report = {"seed": simulation.seed, "results": results}
+    report = {
+        "seed": simulation.seed,
+        "machines": _machines(simulation.machines),
+        "results": results,
+    }
     if sweep:
         report["sweep"] = [
             {
@@ -40,6 +49,24 @@ def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
             for job, point in zip(line.jobs, points, strict=True)
         ]
     return json.dumps(report, allow_nan=False)
+
+
+def _machines(world: World) -> list[dict[str, object]]:
+    """A mean is that of round 1, and None where each run draws its own."""
+    means = world.first_means or [None] * len(world)
+    noun = "Rank" if world.counts_by_rank else "Machine"
+    return [
+        {"name": name or f"{noun} {number}", "mean": mean}
+        for number, (name, mean) in enumerate(zip(world.names, means, strict=True), start=1)
+    ]
+
+
+def _findings(result: Result) -> dict[str, object]:
+    if result.bias is None:
+        return {}
+    bias = [None if math.isnan(each) else each for each in result.bias.tolist()]
+    test = {} if result.significant is None else {"significant": result.significant}
+    return {"picked_best": result.picked_best, "bias": bias, **test}
 
 
 def experiment_table(experiment: Experiment, simulation: Simulation, sweep: SweepResults) -> str:

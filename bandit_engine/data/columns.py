@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_engine.arrays import Bools, Floats, Ints
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
 from bandit_engine.data import vocabulary
 from bandit_engine.data.cells import MISSING, is_text, number, plain
 from bandit_engine.data.files import Grid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
-from bandit_engine.tracking import report
+from bandit_engine.processes.tracking import report
 
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}|\d\d?:\d\d|\d{4}-\d\d$|\d\d? \w{3,9} \d{4}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_engine.arrays import Ints
+from bandit_engine.base.arrays import Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import listed
 from bandit_engine.data.cells import number
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.data.vocabulary import key
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
-from bandit_engine.tracking import report
-from bandit_engine.wording import listed
+from bandit_engine.processes.tracking import report
 
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 2_000

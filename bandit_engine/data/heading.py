@@ -7,15 +7,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandit_engine.arrays import Ints
+from bandit_engine.base.arrays import Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import counted
 from bandit_engine.data.cells import TRUTHS, is_text, number, plain
 from bandit_engine.data.columns import Column
 from bandit_engine.data.files import Grid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.data.vocabulary import FAILURES, MACHINE, SUCCESSES, TRIALS, key, says, tidy
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
-from bandit_engine.wording import counted
 
 _ROWS_LOOKED_AT = 60
 _UNIT = re.compile(r"[(\[]\D*[)\]]")

@@ -5,13 +5,13 @@ from itertools import islice, permutations, product
 
 import numpy as np
 
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import SIMULATION_MACHINES
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import listed
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.columns import Column
 from bandit_engine.data.reading import AmbiguousData, Answer, Layout, Reading
-from bandit_engine.errors import InputError
-from bandit_engine.limits import SIMULATION_MACHINES
-from bandit_engine.parsing import quoted
-from bandit_engine.wording import listed
 
 _MOST_ANSWERS_OF_A_KIND = 8
 

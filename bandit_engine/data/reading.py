@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from bandit_engine.errors import InputError
+from bandit_engine.base.errors import InputError
 
 # A column for each machine, a row for each machine, a row for each pull, or a table of counts.
 Layout = Literal["columns", "rows", "pulls", "counts"]

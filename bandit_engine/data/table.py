@@ -7,7 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_engine.arrays import Bools, Floats, Ints
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import SIMULATION_MACHINES, Limit
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import counted, listed
 from bandit_engine.data.cells import NO_NAME, plain
 from bandit_engine.data.columns import Column, read_numbers
 from bandit_engine.data.files import read_grid
@@ -16,10 +20,6 @@ from bandit_engine.data.layouts import Plan, choose_plan, holds_failures, holds_
 from bandit_engine.data.reading import AmbiguousData, Reading
 from bandit_engine.data.totals import without_totals
 from bandit_engine.data.vocabulary import key, tidy
-from bandit_engine.errors import InputError
-from bandit_engine.limits import SIMULATION_MACHINES, Limit
-from bandit_engine.parsing import quoted
-from bandit_engine.wording import counted, listed
 
 MACHINES = Limit(SIMULATION_MACHINES.least, SIMULATION_MACHINES.most, "A table has {} machines")
 _MOST_TRIALS = 10**12

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine.arrays import Bools
+from bandit_engine.base.arrays import Bools
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import counted
 from bandit_engine.data.cells import is_text
 from bandit_engine.data.columns import Column
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.data.vocabulary import MACHINE, OUTCOME, SUMMARY, TOTAL, says
-from bandit_engine.errors import InputError
-from bandit_engine.parsing import quoted
-from bandit_engine.wording import counted
 
 _MOST_LABELS = 3_000
 _LAST_ROWS = 6

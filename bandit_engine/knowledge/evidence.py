@@ -2,12 +2,13 @@
 
 import copy
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, largest, smallest
 from bandit_engine.base.errors import InputError
+from bandit_engine.knowledge.units import Units
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class Setting:
     sigma: float = 0.5
     bounded: bool = True  # Whether every payout is from 0 to 1.
     binary: bool = True  # Whether every payout is 0 or 1.
+
+    batch: int = 1  # Payouts are reported after every so many rounds.
+    units: Units = field(default_factory=Units)  # For wording only: payouts arrive scaled.
+    names: tuple[str, ...] = ()
 
     @property
     def fractional(self) -> bool:
@@ -43,6 +48,7 @@ class Evidence:
         self.averages: Floats = np.full(shape, np.nan)
         self.inverse_root_pulls: Floats = np.full(shape, np.nan)
         self.any_untried = True
+        self.unreported: Ints | None = None  # Pulls whose payouts are still to come, if any.
         self.memory: dict[str, Floats] = {}
         self._columns = np.arange(runs)
 
@@ -63,7 +69,18 @@ class Evidence:
         self.inverse_root_pulls.ravel()[cells] = np.reciprocal(np.sqrt(counts))
         self.any_untried = self.any_untried and not self.pulls.all()
         self.t += 1
+        self.unreported = None  # A report brings all that were waiting.
         return cells
+
+    def note_unreported(self, choices: Ints) -> None:
+        if self.unreported is None:
+            self.unreported = np.zeros_like(self.pulls)
+        self.unreported.ravel()[self.cells(choices)] += 1
+
+    @property
+    def all_pulls(self) -> Ints:
+        """Reported or not."""
+        return self.pulls if self.unreported is None else self.pulls + self.unreported
 
     def radii(self, alpha: float) -> Floats:
         """√(2σ²α ln t / T_i), which on payouts in [0, 1] is √(α ln t / (2 T_i))."""
@@ -75,6 +92,7 @@ class Evidence:
         twin.pulls, twin.totals = self.pulls.copy(), self.totals.copy()
         twin.averages = self.averages.copy()
         twin.inverse_root_pulls = self.inverse_root_pulls.copy()
+        twin.unreported = None if self.unreported is None else self.unreported.copy()
         twin.memory = {name: array.copy() for name, array in self.memory.items()}
         return twin
 

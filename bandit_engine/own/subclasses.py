@@ -1,5 +1,6 @@
 """A student's subclass of `Policy`, with a check on what it returns."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -34,11 +35,13 @@ class Checked:
         self._policy.check(setting)
         self._seen = self._policy.start(setting, runs)
         self._draws: Floats | None = None
+        self._unreported_draws: deque[Floats | None] = deque()
 
     def decide(self, dice: Dice) -> Decision:
         policy, seen = self._policy, self._seen
         if self._kind.draw is not Policy.draw:
             self._draws = _on_copies(policy.draw, seen, dice)
+        self._unreported_draws.append(self._draws)
         if self._kind.decide is Policy.decide:
             return policy.decide(seen, self._draws)
         decision = _on_copies(policy.decide, seen, self._draws)
@@ -50,7 +53,7 @@ class Checked:
 
     def learn(self, choices: Ints, rewards: Floats) -> None:
         t = self._seen.t
-        self._policy.learn(self._seen, choices, rewards, self._draws)
+        self._policy.learn(self._seen, choices, rewards, self._unreported_draws.popleft())
         if self._seen.t != t + 1:
             raise CodeMistake(
                 "learn must call seen.record(choices, rewards) once", self._kind.learn

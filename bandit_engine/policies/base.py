@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.beliefs import Belief, interval_belief
@@ -69,7 +71,10 @@ class Policy(ABC):
     def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
         scores = self.scores(seen, draws)
         if seen.any_untried and self.tries_each_first(seen.setting):
-            return Decision(scores, seen.pulls == 0, draws, first_pull=True)
+            # With late reports, some runs of a batch finish their first pulls before others.
+            untried, all_tried = seen.pulls == 0, seen.pulls.all(axis=0)
+            candidates = highest(np.where(all_tried, scores, untried))
+            return Decision(scores, candidates, draws, first_pull=not all_tried.any())
         return Decision(scores, highest(scores), draws)
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:

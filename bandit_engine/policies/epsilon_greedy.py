@@ -95,8 +95,10 @@ class EpsilonGreedy(Policy):
     def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
         assert draws is not None
         decision = super().decide(seen, draws)
-        if not decision.first_pull:
-            decision.candidates |= draws < self.chance(seen.t)
+        is_random = draws < self.chance(seen.t)
+        if seen.any_untried and self.tries_each_first(seen.setting):
+            is_random &= seen.pulls.all(axis=0)
+        decision.candidates |= is_random
         return decision
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:

@@ -22,7 +22,7 @@ class Batch:
     ) -> None:
         runs = range(blocks[0].start, blocks[-1].stop)
         self._policy = policy
-        self._clock: Clock[Pulls, Floats] = Clock(world, rounds)
+        self._clock: Clock[Ints, tuple[Floats, Floats | None]] = Clock(world, rounds)
         self._dice = Dice(seed, policy.name, blocks)
         self.dealer = Dealer(world, seed, runs, rounds)
         self.seen = policy.start(world.setting(rounds), len(runs))
@@ -30,16 +30,29 @@ class Batch:
     def play_until(self, last_round: int, observe: Observer) -> None:
         policy, seen, dice, dealer = self._policy, self.seen, self._dice, self.dealer
 
-        def decide() -> Pulls:
+        is_late, units = seen.setting.batch > 1, seen.setting.units
+        draws: Floats | None = None
+
+        def decide() -> Ints:
+            nonlocal draws
             draws = policy.draw(seen, dice)
-            return dice.pick(policy.decide(seen, draws).candidates), draws
+            return dice.pick(policy.decide(seen, draws).candidates)
 
-        def pay(t: int, pulls: Pulls) -> Floats:
-            payouts, costs = dealer.pay(t, pulls[0])
-            observe(t, pulls, payouts, costs)
-            return payouts
+        def pay(t: int, choices: Ints) -> tuple[Floats, Floats | None]:
+            payouts, costs = dealer.pay(t, choices)
+            observe(t, (choices, draws), payouts, costs)
+            if not is_late:
+                return payouts, draws
+            seen.note_unreported(choices)
+            # Learning reads only the last row, and a long batch has no room for the others.
+            return payouts, None if draws is None else draws[-1:].copy()
 
-        def learn(pulls: Pulls, payouts: Floats) -> None:
-            policy.learn(seen, pulls[0], payouts, pulls[1])
+        def learn(choices: Ints, paid: tuple[Floats, Floats | None]) -> None:
+            policy.learn(seen, choices, units.for_policy(paid[0]), paid[1])
 
         self._clock.play_until(last_round, decide, pay, learn)
+
+    def totals(self) -> Floats:
+        """What each machine has paid in each run, in real units, as far as it was reported."""
+        seen, units = self.seen, self.seen.setting.units
+        return units.least * seen.pulls + units.span * seen.totals

@@ -94,6 +94,10 @@ class Player:
         seen = self._checkpoints[checkpoint].copy()
         for index in range(checkpoint * _CHECKPOINT_EVERY, reported):
             self._learn(seen, index)
+        if rounds > reported:
+            seen.unreported = np.bincount(self.choices[reported:rounds], minlength=len(self.deck))[
+                :, None
+            ]
         return seen
 
     def branch(self, rounds: int) -> Self:
@@ -124,6 +128,8 @@ class Player:
         edited = self.edits.payouts.get((machine, len(earlier)))
         reward = deck.pay(index, machine, len(earlier)) if edited is None else edited
         earlier.append(reward)
+        if deck.setting.batch > 1:
+            self._seen.note_unreported(np.array([machine]))
         self.choices[index], self.rewards[index] = machine, reward
         self.winnings[t] = won = self.winnings[index] + reward
         self.regret[t] = self.regret[index] + deck.cost(index, machine)
@@ -138,7 +144,13 @@ class Player:
             self._checkpoints.append(self._seen.copy())
 
     def _learn(self, seen: Evidence, index: int) -> None:
-        seen.record(self.choices[index : index + 1], self.rewards[index : index + 1])
+        seen.record(*self._pull_as_learned(index))
+
+    def _pull_as_learned(self, index: int) -> tuple[Ints, Floats]:
+        this_round = slice(index, index + 1)
+        return self.choices[this_round], self.deck.setting.units.for_policy(
+            self.rewards[this_round]
+        )
 
 
 class Agent(Player):
@@ -205,6 +217,4 @@ class Agent(Player):
         return None if self._draws is None else self._draws[index]
 
     def _learn(self, seen: Evidence, index: int) -> None:
-        this_round = slice(index, index + 1)
-        draws = self._draws_at(index)
-        self.policy.learn(seen, self.choices[this_round], self.rewards[this_round], draws)
+        self.policy.learn(seen, *self._pull_as_learned(index), self._draws_at(index))

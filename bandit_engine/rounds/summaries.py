@@ -7,6 +7,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.policies.decision import TIE
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
+from bandit_engine.rounds.findings import Findings, merged_findings
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.world import World
 
@@ -18,14 +19,17 @@ class BlockResult:
     pulls: Ints  # Each machine's pulls, summed over the runs. Redrawn machines go by rank.
     reward: Moments  # Of each run's mean payout.
     curves: Curves
+    findings: Findings | None
 
     @classmethod
     def of(
-        cls, runs: range, regrets: Floats, pulls: Ints, totals: Floats, curves: Curves
+        cls, world: World, runs: range, regrets: Floats, pulls: Ints, totals: Floats, curves: Curves
     ) -> "BlockResult":
         """`pulls` and `totals` are shaped machines × runs."""
         reward = Moments.of(np.sum(totals / int(curves.rounds[-1]), axis=0))
-        return cls(runs, regrets, pulls.sum(axis=1), reward, curves)
+        return cls(
+            runs, regrets, pulls.sum(axis=1), reward, curves, Findings.of(world, pulls, totals)
+        )
 
     def followed_by(self, other: "BlockResult") -> "BlockResult":
         return BlockResult(
@@ -34,6 +38,7 @@ class BlockResult:
             self.pulls + other.pulls,
             self.reward.merged(other.reward),
             self.curves.merged(other.curves),
+            merged_findings(self.findings, other.findings),
         )
 
 
@@ -41,7 +46,7 @@ class RunLogs:
     """Sums up runs that are played one after another."""
 
     def __init__(self, world: World, runs: range, rounds: int) -> None:
-        self._by_rank, self._runs = world.counts_by_rank, runs
+        self._world, self._runs = world, runs
         self._regrets, self._totals = np.zeros(len(runs)), np.zeros((len(world), len(runs)))
         self._pulls: Ints = np.zeros(self._totals.shape, np.intp)
         self._marks = time_marks(rounds)
@@ -53,7 +58,7 @@ class RunLogs:
         run, pulls = deck.run - self._runs.start, np.bincount(choices, minlength=len(deck))
         self._regrets[run] = deck.regret_by_machine(choices, pulls).sum()
         self._pulls[:, run] = (
-            pulls[deck.gaps_at(0).argsort(kind="stable")] if self._by_rank else pulls
+            pulls[deck.gaps_at(0).argsort(kind="stable")] if self._world.counts_by_rank else pulls
         )
         self._totals[:, run] = np.bincount(choices, rewards, len(deck))
         costs = deck.costs(choices)
@@ -64,4 +69,6 @@ class RunLogs:
     def result(self) -> BlockResult:
         sums = self._regret, self._best / self._windows, self._reward / self._windows
         curves = Curves(self._marks, *(Moments.of(each.T) for each in sums))
-        return BlockResult.of(self._runs, self._regrets, self._pulls, self._totals, curves)
+        return BlockResult.of(
+            self._world, self._runs, self._regrets, self._pulls, self._totals, curves
+        )

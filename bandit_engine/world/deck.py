@@ -1,6 +1,7 @@
 """Deals one run of a world, for players who go back and forth in it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
@@ -33,9 +34,9 @@ class Deck:
         self, world: World, seed: int, run: int, rounds: int, order: Sequence[int] = ()
     ) -> None:
         self.world, self.seed, self.run, self.rounds = world.of_run(seed, run), seed, run, rounds
-        self.setting = world.setting(rounds)
         self.order = np.array(order or range(len(world)))
         self.names = tuple(world.names[machine] for machine in self.order.tolist())
+        self.setting = replace(world.setting(rounds), names=self.names)
         runs = range(run, run + 1)
         group, place = divmod(run, _RUNS_IN_GROUP)
         self._streams = _group_streams(seed, len(world), group)[self.order, place, None]
@@ -43,7 +44,7 @@ class Deck:
         self._stretches = stretches = list(world.stretches(seed, runs, rounds))
         self._means = read_only(np.concatenate([s.means[:, self.order, 0] for s in stretches]))
         self._gaps = read_only(np.concatenate([s.gaps[:, self.order, 0] for s in stretches]))
-        self._stands_still = len(self._means) == 1
+        self._stands_still = len(self._means) == 1 and not world.pays_by_round
         self._pages: dict[tuple[int, int], Floats] = {}
 
     def __len__(self) -> int:

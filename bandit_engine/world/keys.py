@@ -19,6 +19,10 @@ class Key:
     example: str = ""  # What a form starts with.
     required: bool = False
     is_list: bool = False
+    is_switch: bool = False
+    is_repeated: bool = False  # Each use of its option is a first word, then a list.
+    flag: str | None = None  # If its option is not --name. Empty if it has none.
+    metavar: str | tuple[str, str] = "VALUE"
 
 
 @dataclass(frozen=True)

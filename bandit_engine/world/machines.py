@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,46 +11,74 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers, quoted
 from bandit_engine.base.wording import counted, exact
-from bandit_engine.world.keys import Description, Key, Recipe, number_from, reading_key
+from bandit_engine.world.keys import (
+    Description,
+    Key,
+    Recipe,
+    number_from,
+    reading_key,
+    whole_number_from,
+)
 from bandit_engine.world.payouts import Payout, as_payout
 from bandit_engine.world.streams import Purpose, splitmix, stream, to_uniform
 from bandit_engine.world.world import Stretch, World
 
-MEANS = Key("means", "Means", "Each machine's mean, as 0.3, 0,3 or 30%", "0.3 0.5 0.7", True, True)
-NAMES = Key("names", "Names, if you like", "A name for each machine", is_list=True)
+MEANS = Key(
+    "means",
+    "Means",
+    "Each machine's mean, as 0.3, 0,3 or 30%",
+    "0.3 0.5 0.7",
+    True,
+    True,
+    metavar="MEAN",
+)
+NAMES = Key("names", "Names, if you like", "A name for each machine", is_list=True, metavar="NAME")
+BATCH = Key(
+    "batch", "Rounds between reports", "Payouts are reported only after every N rounds", metavar="N"
+)
 
 
 @dataclass(frozen=True, init=False)
 class Machines(World):
     """`shape` is the payout's own: `sigma` for Gaussian payouts, `kappa` for Beta ones."""
 
-    recipes = (Recipe("Fixed means", (MEANS, NAMES)),)
+    recipes = (
+        Recipe("Fixed means", (MEANS, NAMES)),
+        Recipe("Late news", (MEANS, replace(BATCH, example="25"), NAMES)),
+    )
 
     means: tuple[float, ...]
     payout: Payout
     names: tuple[str, ...]
+    batch: int
 
     def __init__(
         self,
         means: Iterable[float],
         payout: Payout | str = "bernoulli",
         names: Iterable[str] = (),
+        *,
+        batch: int = 1,
         **shape: float,
     ) -> None:
         kind = as_payout(payout, **shape)
         checked = checked_means(means, kind)
         vars(self).update(means=checked, payout=kind, names=checked_names(names, len(checked)))
+        vars(self)["batch"] = limits.BATCH.check(batch)
 
     @classmethod
     def read(cls, description: Description, payout: Payout) -> Self:
         with reading_key(MEANS.name):
             means = means_from(description[MEANS.name], payout)
         with reading_key(NAMES.name):
-            return cls(means, payout, names_from(description.get(NAMES.name, ()), len(means)))
+            names = names_from(description.get(NAMES.name, ()), len(means))
+            return cls(means, payout, names, batch=batch_from(description))
 
     def describe(self) -> dict[str, object]:
         names = {NAMES.name: list(self.names)} if any(self.names) else {}
-        return self.payout.describe() | {MEANS.name: list(self.means)} | names
+        return (
+            self.payout.describe() | {MEANS.name: list(self.means)} | names | batch_described(self)
+        )
 
     def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
         yield Stretch(rounds, np.repeat(np.array([self.means])[..., None], len(runs), axis=2))
@@ -67,7 +95,8 @@ class Machines(World):
                 f"The first mean is {exact(first)}, so a gap must be from 0 to {exact(widest)}, "
                 f"not {exact(gap)}."
             )
-        return Machines([first] + [first - gap] * (len(self) - 1), self.payout, self.names)
+        means = [first] + [first - gap] * (len(self) - 1)
+        return Machines(means, self.payout, self.names, batch=self.batch)
 
 
 def as_world(machines: World | Iterable[float]) -> World:
@@ -79,6 +108,15 @@ def random_machines(count: int, payout: Payout, seed: int) -> Machines:
     """With means in hundredths."""
     chances = to_uniform(splitmix(stream(seed, Purpose.MEANS), np.arange(count)))
     return Machines(np.round(payout.random_means(chances), 2), payout)
+
+
+def batch_from(description: Description) -> int:
+    with reading_key(BATCH.name):
+        return limits.BATCH.check(whole_number_from(description.get(BATCH.name, 1)))
+
+
+def batch_described(world: World) -> dict[str, object]:
+    return {BATCH.name: world.batch} if world.batch > 1 else {}
 
 
 def means_from(value: object, payout: Payout, key: str = MEANS.name) -> tuple[float, ...]:

@@ -18,7 +18,7 @@ from bandit_engine.world.keys import (
     reading_key,
     whole_number_from,
 )
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.machines import BATCH, Machines, batch_described, batch_from
 from bandit_engine.world.payouts import Payout, as_payout
 from bandit_engine.world.streams import Purpose, machine_streams, to_uniform
 from bandit_engine.world.world import Stretch, World
@@ -90,7 +90,7 @@ class RedrawnMachines(World):
     """`count` machines, each with a mean from `prior`. Every policy meets the same draws."""
 
     recipes = tuple(
-        Recipe(f"Redrawn: {name}", (_COUNT, *prior.keys), {_DISTRIBUTION: name})
+        Recipe(f"Redrawn: {name}", (_COUNT, *prior.keys, BATCH), {_DISTRIBUTION: name})
         for name, prior in _PRIORS.items()
     )
     counts_by_rank = True
@@ -98,19 +98,24 @@ class RedrawnMachines(World):
     prior: Uniform | Normal
     payout: Payout
     names: tuple[str, ...]
+    batch: int
 
     def __init__(
         self,
         count: int,
         prior: Uniform | Normal = _ANY_CHANCE,
         payout: Payout | str = "bernoulli",
+        *,
+        batch: int = 1,
         **shape: float,
     ) -> None:
         kind, count = as_payout(payout, **shape), limits.SIMULATION_MACHINES.check(count)
         if not isinstance(prior, Uniform | Normal):
             raise checks.refusal("prior", "Uniform(low, high) or Normal(mean, sd)", prior)
         prior.check(kind)
-        vars(self).update(prior=prior, payout=kind, names=("",) * count)
+        vars(self).update(
+            prior=prior, payout=kind, names=("",) * count, batch=limits.BATCH.check(batch)
+        )
 
     @classmethod
     def read(cls, description: Description, payout: Payout) -> Self:
@@ -121,18 +126,19 @@ class RedrawnMachines(World):
                 with reading_key(key.name):
                     given[field.name] = number_from(description[key.name], payout.largest_mean)
         with reading_key("redraw"):
-            return cls(count, prior(**given), payout)
+            return cls(count, prior(**given), payout, batch=batch_from(description))
 
     def describe(self) -> dict[str, object]:
         prior = {f"redraw.{name}": value for name, value in asdict(self.prior).items()}
         own = {_COUNT.name: len(self), _DISTRIBUTION: self.prior.name}
-        return self.payout.describe() | own | prior
+        return self.payout.describe() | own | prior | batch_described(self)
 
     def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
         yield Stretch(rounds, self._means(seed, runs)[None])
 
     def of_run(self, seed: int, run: int) -> Machines:
-        return Machines(self._means(seed, range(run, run + 1))[:, 0].tolist(), self.payout)
+        means = self._means(seed, range(run, run + 1))[:, 0].tolist()
+        return Machines(means, self.payout, batch=self.batch)
 
     @property
     def lost_assumption(self) -> str:
@@ -140,7 +146,7 @@ class RedrawnMachines(World):
 
     @property
     def has_uniform_prior(self) -> bool:
-        return self.payout.bounded and self.prior == _ANY_CHANCE
+        return self.payout.bounded and self.prior == _ANY_CHANCE and self.batch == 1
 
     def _means(self, seed: int, runs: range) -> Floats:
         words = machine_streams(seed, Purpose.REDRAWN_MEANS, len(self), runs)

@@ -9,13 +9,15 @@ from typing import Any
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.base.wording import listed
+from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.keys import BadKey, Description, Key, Recipe, number_from, reading_key
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
+from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import RedrawnMachines
 from bandit_engine.world.world import World
 
-WORLDS: tuple[type[World], ...] = (Machines, RedrawnMachines)
+WORLDS: tuple[type[World], ...] = (Machines, ChangingMachines, RecordedMachines, RedrawnMachines)
 
 PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless given")
 

@@ -27,6 +27,7 @@ class Purpose(IntEnum):
     ORDER = 1
     MEANS = 2
     REDRAWN_MEANS = 3
+    DRIFT = 4
 
 
 def fresh_seed() -> int:

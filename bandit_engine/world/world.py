@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class World(ABC):
 
     @classmethod
     @abstractmethod
-    def read(cls, description: Description, payout: Payout) -> Self:
+    def read(cls, description: Description, payout: Payout) -> "World":
         """From the keys of one of its recipes. A BadKey says which is at fault."""
 
     @abstractmethod
@@ -68,9 +68,37 @@ class World(ABC):
 
     def setting(self, rounds: int) -> Setting:
         """All that a player is told before a game."""
+        if (most := self.most_rounds) is not None and rounds > most:
+            raise InputError(
+                f"A replay has at most a round for each of its {most:,} rows, not {rounds:,}."
+            )
         kind = self.payout
-        sigma = kind.subgaussian_sigma
-        return Setting(len(self), rounds, kind.name, sigma, kind.bounded, kind.binary)
+        sigma = kind.subgaussian_sigma / kind.units.span
+        told = kind.name, sigma, kind.bounded, kind.binary, self.batch, kind.units, self.names
+        return Setting(len(self), rounds, *told)
+
+    @property
+    def most_rounds(self) -> int | None:
+        return None
+
+    def rounds_within(self, rounds: int) -> int:
+        """For a length that nobody asked for."""
+        return min(rounds, self.most_rounds or rounds)
+
+    @property
+    def pays_by_round(self) -> bool:
+        """Whether `pay` looks at t."""
+        return False
+
+    @property
+    def first_means(self) -> tuple[float, ...] | None:
+        """In round 1, if every run has the same."""
+        return self.fixed_means
+
+    @property
+    def change_rounds(self) -> tuple[int, ...]:
+        """Those in which the means jump."""
+        return ()
 
     def reported_after(self, t: int, rounds: int) -> int:
         """How many pulls have been reported once round t is over. At the end, all have."""
@@ -99,7 +127,9 @@ class World(ABC):
     @property
     def lost_assumption(self) -> str:
         """Which assumption of the theorems fails here, as a clause. Empty if none does."""
-        return "" if self.fixed_means else "the means do not stay fixed"
+        if not self.fixed_means:
+            return "the means do not stay fixed"
+        return "payouts are reported late" if self.batch > 1 else ""
 
     @property
     def has_uniform_prior(self) -> bool:

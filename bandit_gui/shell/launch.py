@@ -10,17 +10,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.cli.options import Options, world_from, world_options
+from bandit_engine.cli.options import (
+    Options,
+    check_changes_come,
+    gives_machines,
+    world_from,
+    world_options,
+)
 from bandit_engine.play.game import Game
 from bandit_engine.play.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
-from bandit_engine.world.schema import describes_machines
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.preflight import obstacle
 from bandit_gui.shell.request import Request
 
-_GAME_OPTIONS = ("mode", "policy", "rounds", "seed")
+_GAME_OPTIONS = ("mode", "data", "policy", "rounds", "seed")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -84,12 +89,15 @@ def _with_file(game: Game, options: argparse.Namespace) -> Request:
 def _setup_from(options: argparse.Namespace) -> Setup:
     mode, preset = Mode(options.mode or Mode.PRACTICE), presets()[0]
     machines = world_from(options, preset.machines)
-    described = describes_machines(world_options(options))
+    described = gives_machines(options)
+    usual = machines.rounds_within(usual_rounds(mode, preset.rounds))
+    rounds = usual if options.rounds is None else options.rounds
+    check_changes_come(options, machines, rounds)
     return Setup(
         mode,
         machines,
         tuple(options.policy or usual_agents(mode)),
-        usual_rounds(mode, preset.rounds) if options.rounds is None else options.rounds,
+        rounds,
         fresh_seed() if options.seed is None else options.seed,
         shuffle=not described,
         title="" if described or machines != preset.machines else preset.title,

@@ -9,7 +9,10 @@ from bandit_engine.base import checks
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, exact, figure
+from bandit_engine.knowledge.units import Units
 from bandit_engine.world.keys import Key
+
+_PLAIN_UNITS = Units()
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,16 @@ class Payout(ABC):
         """Means for machines that nobody chose, from uniform numbers."""
         return chances
 
+    @property
+    def units(self) -> Units:
+        return _PLAIN_UNITS
+
     # For the theory.
 
     @property
     def subgaussian_sigma(self) -> float:
         """The σ of a confidence radius. Any payout from 0 to 1 is subgaussian with σ = ½."""
-        return 0.5
+        return self.units.span / 2
 
     def divergence(self, worse_mean: float, best_mean: float) -> float | None:
         """The Kullback–Leibler divergence of Lai and Robbins, if their slope is known."""
@@ -71,8 +78,9 @@ class Payout(ABC):
         return mean
 
     def check_payout(self, payout: float) -> float:
-        if not 0 <= payout <= 1:
-            raise InputError(f"A {self.title} machine pays from 0 to 1.")
+        if not 0 <= self.units.for_policy(payout) <= 1:
+            least, most = (exact(self.units.real(end)) for end in (0.0, 1.0))
+            raise InputError(f"A {self.title} machine pays from {least} to {most}.")
         return payout
 
     # Wording.

@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.data import AmbiguousData, Reading, files, read_data
-from bandit_engine.errors import InputError
-from bandit_engine.tracking import CalledOff
+from bandit_engine.processes.tracking import CalledOff
 
 ADS = "Ad 1\tAd 2 / 1\t0 / 0\t0 / 1\t1 / 0\t0"
 AD_MEANS = {"Ad 1": 0.5, "Ad 2": 0.25}

@@ -57,7 +57,7 @@ def test_the_script_covers_the_course():
     assert list(COURSE) == list(built_in_lessons())
 
 
-@pytest.verdict.parametrize("name", COURSE)
+@pytest.mark.parametrize("name", COURSE)
 def test_a_student_finishes_the_lesson(launch, name):
     learner = Learner(launch(f"--lesson {name}"))
     title = learner.view.lesson.title

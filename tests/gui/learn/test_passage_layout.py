@@ -11,7 +11,7 @@ from bandit_engine.lessons.markup import parse_passage
 from bandit_gui.learn.passage_layout import PassageLayout
 from bandit_gui.widgets.typesetting import typeset
 
-pytestmark = pytest.verdict.usefixtures("application")
+pytestmark = pytest.mark.usefixtures("application")
 MARGIN = 20
 
 
@@ -37,8 +37,8 @@ def runs(flags):
     return np.flatnonzero(np.diff(flags)).reshape(-1, 2)
 
 
-@pytest.verdict.parametrize("zoom", [1, 3])
-@pytest.verdict.parametrize("rest", ["", r" $\frac{a}{b}$"])
+@pytest.mark.parametrize("zoom", [1, 3])
+@pytest.mark.parametrize("rest", ["", r" $\frac{a}{b}$"])
 def test_a_formula_stands_on_the_baseline_between_its_neighbours(zoom, rest):
     painted = ink(laid_out(rf"I $\Delta$ I{rest}", 300), zoom)
     letters = runs(painted.any(axis=0))[:3]
@@ -46,7 +46,7 @@ def test_a_formula_stands_on_the_baseline_between_its_neighbours(zoom, rest):
     assert len(feet) == 3 and max(feet) - min(feet) <= 1
 
 
-@pytest.verdict.parametrize(
+@pytest.mark.parametrize(
     "text",
     [r"$$\sum_t^T \frac{a+b+c+d+e+f}{g}$$", r"$\sqrt{\frac{T^2}{b}}$", "$$x$$", "$T^2$", "w" * 40],
 )
@@ -57,7 +57,7 @@ def test_everything_fits_a_narrow_column(text):
     assert rows.min() >= 0 and rows.max() < layout.height
 
 
-@pytest.verdict.parametrize("tex", ["x+y", r"\frac{a}{b}"])
+@pytest.mark.parametrize("tex", ["x+y", r"\frac{a}{b}"])
 def test_a_comma_stays_with_its_formula(tex):
     for width in range(80, 220):
         document = laid_out(f"some words ${tex}$, more", width).document

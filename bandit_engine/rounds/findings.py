@@ -1,0 +1,87 @@
+"""What an experimenter would conclude at the end of each run, and how far that is true."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.policies.decision import TIE
+from bandit_engine.world.world import World
+
+_FIVE_PERCENT_Z = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Sums over runs. The arrays have an entry for each machine."""
+
+    runs: int
+    best_picked: float  # A tie for the best average counts as the chance of picking rightly.
+    tried: Ints
+    errors: Floats  # Of the final average, in the runs that tried the machine.
+    squared_errors: Floats
+    rejections: int | None  # For two machines that pay 0 or 1.
+
+    @classmethod
+    def of(cls, world: World, pulls: Ints, totals: Floats) -> "Findings | None":
+        """From arrays shaped machines × runs. None unless the means are fixed."""
+        means, gaps = world.fixed_means, world.fixed_gaps
+        if means is None or gaps is None:
+            return None
+        tried, tie = pulls > 0, TIE * world.payout.units.span
+        averages = np.where(tried, totals / np.maximum(pulls, 1), -np.inf)
+        leaders = averages >= averages.max(axis=0) - tie
+        picked = leaders[gaps <= tie].sum(axis=0) / leaders.sum(axis=0)
+        errors = np.where(tried, averages - np.array(means)[:, None], 0)
+        testable = len(world) == 2 and world.payout.binary
+        return cls(
+            pulls.shape[1],
+            float(picked.sum()),
+            tried.sum(axis=1),
+            errors.sum(axis=1),
+            (errors**2).sum(axis=1),
+            int(_rejects(pulls, totals).sum()) if testable else None,
+        )
+
+    @property
+    def picked_best(self) -> float:
+        return self.best_picked / self.runs
+
+    @property
+    def significant(self) -> float | None:
+        return None if self.rejections is None else self.rejections / self.runs
+
+    @property
+    def bias(self) -> Floats:
+        """NaN for a machine that no run tried."""
+        return self.errors / np.where(self.tried > 0, self.tried, np.nan)
+
+    @property
+    def bias_se(self) -> Floats:
+        """NaN for a machine that fewer than two runs tried."""
+        tried = np.where(self.tried > 1, self.tried, np.nan)
+        squares = np.maximum(self.squared_errors - self.errors**2 / tried, 0)
+        errors: Floats = np.sqrt(squares / (tried - 1) / tried)
+        return errors
+
+
+def merged_findings(first: Findings | None, second: Findings | None) -> Findings | None:
+    if first is None or second is None:
+        return None
+    return Findings(
+        first.runs + second.runs,
+        first.best_picked + second.best_picked,
+        first.tried + second.tried,
+        first.errors + second.errors,
+        first.squared_errors + second.squared_errors,
+        None if first.rejections is None else first.rejections + (second.rejections or 0),
+    )
+
+
+def _rejects(pulls: Ints, wins: Floats) -> Bools:
+    """The pooled two-sided z-test at 5%. An untried machine, or no variance, rejects nothing."""
+    counts, pooled = np.maximum(pulls, 1), wins.sum(axis=0) / pulls.sum(axis=0)
+    variance = pooled * (1 - pooled) * (1 / counts).sum(axis=0)
+    first, second = wins / counts
+    rejects: Bools = pulls.all(axis=0) & (np.abs(first - second) > _FIVE_PERCENT_Z * variance**0.5)
+    return rejects

@@ -1,0 +1,36 @@
+"""Pays what somebody recorded, in the units of their file."""
+
+from dataclasses import dataclass
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.units import Units
+from bandit_engine.world.payouts import Payout
+
+
+@dataclass(frozen=True)
+class Amounts(Payout):
+    """No registry lists it: only recorded machines know how to deal it."""
+
+    name = "recorded"
+    title = "recorded"
+    summary = "what the data recorded"
+
+    least: float
+    greatest: float
+    unit: str
+
+    def __post_init__(self) -> None:
+        if self.least == self.greatest:
+            raise InputError(f"Every payout is {exact(self.least)}, so there is nothing to learn.")
+
+    @property
+    def units(self) -> Units:
+        return Units(self.least, self.greatest - self.least, self.unit)
+
+    def quantile(self, means: Floats, chances: Floats) -> Floats:
+        raise InputError("A mean alone does not say what recorded machines pay.")
+
+    def describe(self) -> dict[str, object]:
+        return {}

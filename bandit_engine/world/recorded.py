@@ -1,0 +1,255 @@
+"""Machines that pay what somebody recorded: drawn with replacement, or replayed row by row."""
+
+import base64
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bandit_engine.base import checks, limits
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.data import DataTable
+from bandit_engine.world.keys import (
+    BadKey,
+    Description,
+    Key,
+    Recipe,
+    reading_key,
+    whole_number_from,
+)
+from bandit_engine.world.machines import (
+    BATCH,
+    NAMES,
+    batch_from,
+    checked_means,
+    checked_names,
+    means_from,
+    names_from,
+)
+from bandit_engine.world.payouts import Payout
+from bandit_engine.world.payouts.amounts import Amounts
+from bandit_engine.world.payouts.bernoulli import Bernoulli
+from bandit_engine.world.world import Stretch, World
+
+MOST_PAYOUTS = 10_000_000
+_LARGEST_PAYOUT = 1e12
+_FLOAT = np.dtype("<f8")
+_COUNT = Limit(1, 10**15, "A machine has {} recorded payouts")
+
+COUNTS = Key("data.counts", "Counts", "How many payouts each machine has", required=True, flag="")
+_MEANS = Key("data.means", "Means", "The rates, in place of payouts that are 0 or 1", flag="")
+_PAYOUTS = Key("data.payouts", "Payouts", "Every payout, packed", flag="")
+_UNIT = Key("data.unit", "Unit", "What a payout measures", flag="")
+_SOURCE = Key("data.source", "Source", "Where the data is from", flag="")
+REPLAY = Key("replay", "Replay row by row", "Round t pays row t of the data", is_switch=True)
+
+
+@dataclass(frozen=True, init=False)
+class RecordedMachines(World):
+    """`payouts` has a list for each machine, whose average is that machine's true mean."""
+
+    recipes = (
+        Recipe("Your own data", (COUNTS, _MEANS, _PAYOUTS, _UNIT, _SOURCE, REPLAY, BATCH, NAMES)),
+    )
+
+    counts: tuple[int, ...]
+    means: tuple[float, ...]
+    payout: Payout
+    names: tuple[str, ...]
+    source: str
+    replay: bool
+    batch: int
+    packed: bytes = field(repr=False)  # Machine by machine. Empty if only rates are known.
+
+    def __init__(
+        self,
+        payouts: Iterable[Iterable[float]],
+        names: Iterable[str] = (),
+        *,
+        unit: str = "",
+        source: str = "",
+        replay: bool = False,
+        batch: int = 1,
+    ) -> None:
+        columns = [_checked_column(column) for column in checks.items(payouts, "payouts")]
+        limits.SIMULATION_MACHINES.check(len(columns))
+        values = np.concatenate(columns)
+        if len(values) > MOST_PAYOUTS:
+            raise InputError(f"The machines hold at most {MOST_PAYOUTS:,} payouts in all.")
+        if checks.switch(replay, "replay") and len(set(map(len, columns))) > 1:
+            raise InputError("A replay needs a payout for every machine in every row.")
+        payout: Payout = Bernoulli()
+        if not ((values == 0) | (values == 1)).all():
+            least, greatest = float(values.min()), float(values.max())
+            span = (0, 1) if least >= 0 and greatest <= 1 else (least, greatest)
+            payout = Amounts(span[0], span[1], _short_text(unit, "unit"))
+        means = tuple(math.fsum(column.data) / len(column) for column in columns)
+        self._fill(tuple(map(len, columns)), means, names, source, batch)
+        # Wins and losses take an eighth of the room, in every task that is sent to a worker.
+        packed = values.astype(np.uint8 if payout.binary else _FLOAT).tobytes()
+        vars(self).update(payout=payout, replay=bool(replay), packed=packed)
+
+    @classmethod
+    def from_rates(
+        cls,
+        means: Iterable[float],
+        counts: Iterable[int],
+        names: Iterable[str] = (),
+        *,
+        source: str = "",
+        batch: int = 1,
+    ) -> "RecordedMachines":
+        """Wins and losses, of which only each machine's rate and count are known."""
+        world, rates = cls.__new__(cls), checked_means(means, Bernoulli())
+        sizes = tuple(map(_COUNT.check, checks.items(counts, "counts")))
+        if len(sizes) != len(rates):
+            raise InputError("Give one count for each mean.")
+        world._fill(sizes, rates, names, source, batch)
+        vars(world).update(payout=Bernoulli(), replay=False, packed=b"")
+        return world
+
+    @classmethod
+    def from_table(
+        cls, table: DataTable, *, source: str = "", replay: bool = False, batch: int = 1
+    ) -> "RecordedMachines":
+        if replay and not table.replayable:
+            raise InputError("A replay needs a column for each machine, with no empty cell.")
+        if table.payouts is None:
+            return cls.from_rates(
+                table.means, table.counts, table.names, source=source, batch=batch
+            )
+        return cls(
+            table.payouts, table.names, unit=table.unit, source=source, replay=replay, batch=batch
+        )
+
+    @classmethod
+    def read(cls, description: Description, payout: Payout) -> World:
+        if "payout" in description:
+            raise BadKey("payout", "Recorded machines pay what was recorded.")
+        if not isinstance(given := description[COUNTS.name], list | tuple):
+            raise InputError("This must be a list.")
+        counts = [_COUNT.check(whole_number_from(count)) for count in given]
+        with reading_key(NAMES.name):
+            names = checked_names(
+                names_from(description.get(NAMES.name, ()), len(counts)), len(counts)
+            )
+        with reading_key(REPLAY.name):
+            replay = checks.switch(description.get(REPLAY.name, False), "This")
+        source, batch = str(description.get(_SOURCE.name, "")), batch_from(description)
+        if _PAYOUTS.name in description:
+            with reading_key(_PAYOUTS.name):
+                columns = _unpacked(str(description[_PAYOUTS.name]), counts)
+            unit = str(description.get(_UNIT.name, ""))
+            return cls(columns, names, unit=unit, source=source, replay=replay, batch=batch)
+        if replay:
+            raise BadKey(REPLAY.name, "A table of counts has no rows to replay.")
+        with reading_key(_MEANS.name):
+            means = means_from(description.get(_MEANS.name, ()), payout, _MEANS.name)
+        return cls.from_rates(means, counts, names, source=source, batch=batch)
+
+    def describe(self) -> dict[str, object]:
+        description: dict[str, object] = {
+            NAMES.name: list(self.names) if any(self.names) else None,
+            BATCH.name: self.batch if self.batch > 1 else None,
+            REPLAY.name: self.replay,
+            _SOURCE.name: self.source,
+            _UNIT.name: self.payout.units.name,
+            COUNTS.name: list(self.counts),
+            _MEANS.name: None if self.packed else list(self.means),
+            _PAYOUTS.name: self._as_text if self.packed else None,
+        }
+        return {name: value for name, value in description.items() if value}
+
+    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
+        yield Stretch(rounds, np.repeat(np.array([self.means])[..., None], len(runs), axis=2))
+
+    def pay(self, t: int, machines: Ints, means: Floats, chances: Floats) -> Floats:
+        if self.payout.binary and not self.replay:
+            return self.payout.quantile(means, chances)
+        values, starts, counts = self._columns
+        rows = t - 1 if self.replay else (chances * counts[machines]).astype(np.intp)
+        payouts: Floats = values[starts[machines] + rows].astype(np.float64)
+        return payouts
+
+    @property
+    def fixed_means(self) -> tuple[float, ...]:
+        return self.means
+
+    @property
+    def pays_by_round(self) -> bool:
+        return self.replay
+
+    @property
+    def most_rounds(self) -> int | None:
+        return self.counts[0] if self.replay else None
+
+    @property
+    def lost_assumption(self) -> str:
+        return "replayed rows are not independent draws" if self.replay else super().lost_assumption
+
+    def with_gap(self, gap: float) -> World:
+        raise InputError("Recorded machines have the gaps that their data gives them.")
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached, which would double what is sent to a worker."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def _fill(
+        self,
+        counts: tuple[int, ...],
+        means: tuple[float, ...],
+        names: Iterable[str],
+        source: str,
+        batch: int,
+    ) -> None:
+        vars(self).update(
+            counts=counts,
+            means=means,
+            names=checked_names(names, len(counts)),
+            source=_short_text(source, "source"),
+            batch=limits.BATCH.check(batch),
+        )
+
+    @cached_property
+    def _columns(self) -> tuple[Any, Ints, Ints]:
+        """All the payouts, and where each machine's start and how many they are."""
+        counts = np.array(self.counts)
+        values = np.frombuffer(self.packed, np.uint8 if self.payout.binary else _FLOAT)
+        return values, counts.cumsum() - counts, counts
+
+    @cached_property
+    def _as_text(self) -> str:
+        return base64.b64encode(zlib.compress(self._columns[0].astype(_FLOAT).data, 1)).decode()
+
+
+def _short_text(text: str, name: str) -> str:
+    return " ".join(checks.instance(text, str, name).split())[:300]
+
+
+def _checked_column(column: Iterable[float]) -> Floats:
+    try:
+        values = np.array(column, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise checks.refusal("A machine's payouts", "a list of numbers", column) from None
+    if values.ndim != 1 or not len(values):
+        raise checks.refusal("A machine's payouts", "a list of one or more numbers", column)
+    if not np.abs(values).max() <= _LARGEST_PAYOUT:
+        raise InputError(f"A recorded payout is a number of size at most {_LARGEST_PAYOUT:,.0f}.")
+    return values
+
+
+def _unpacked(text: str, counts: list[int]) -> list[Floats]:
+    size = min(sum(counts), MOST_PAYOUTS) * _FLOAT.itemsize
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(text), size + 1)
+    except (ValueError, zlib.error):
+        content = b""
+    if len(content) != sum(counts) * _FLOAT.itemsize:
+        raise InputError("The payouts are damaged, or do not fit the counts.")
+    return np.split(np.frombuffer(content, _FLOAT), np.cumsum(counts)[:-1])
