@@ -9,6 +9,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints, largest, smallest
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.units import Units
+from bandit_engine.knowledge.words import ARCADE, Words
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Setting:
     batch: int = 1  # Payouts are reported after every so many rounds.
     units: Units = field(default_factory=Units)  # For wording only: payouts arrive scaled.
     names: tuple[str, ...] = ()
+    words: Words = ARCADE
 
     @property
     def fractional(self) -> bool:

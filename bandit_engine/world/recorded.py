@@ -14,7 +14,10 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
+from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import listed
 from bandit_engine.data import DataTable
+from bandit_engine.knowledge.words import ARCADE, STORIES, Words
 from bandit_engine.world.keys import (
     BadKey,
     Description,
@@ -47,6 +50,7 @@ _MEANS = Key("data.means", "Means", "The rates, in place of payouts that are 0 o
 _PAYOUTS = Key("data.payouts", "Payouts", "Every payout, packed", flag="")
 _UNIT = Key("data.unit", "Unit", "What a payout measures", flag="")
 _SOURCE = Key("data.source", "Source", "Where the data is from", flag="")
+_STORY = Key("data.story", "Story", f"Whose words to use: {listed(STORIES, 'or')}", flag="")
 REPLAY = Key("replay", "Replay row by row", "Round t pays row t of the data", is_switch=True)
 
 
@@ -55,7 +59,10 @@ class RecordedMachines(World):
     """`payouts` has a list for each machine, whose average is that machine's true mean."""
 
     recipes = (
-        Recipe("Your own data", (COUNTS, _MEANS, _PAYOUTS, _UNIT, _SOURCE, REPLAY, BATCH, NAMES)),
+        Recipe(
+            "Your own data",
+            (COUNTS, _MEANS, _PAYOUTS, _UNIT, _SOURCE, _STORY, REPLAY, BATCH, NAMES),
+        ),
     )
 
     counts: tuple[int, ...]
@@ -65,6 +72,7 @@ class RecordedMachines(World):
     source: str
     replay: bool
     batch: int
+    words: Words
     packed: bytes = field(repr=False)  # Machine by machine. Empty if only rates are known.
 
     def __init__(
@@ -93,7 +101,7 @@ class RecordedMachines(World):
         self._fill(tuple(map(len, columns)), means, names, source, batch)
         # Wins and losses take an eighth of the room, in every task that is sent to a worker.
         packed = values.astype(np.uint8 if payout.binary else _FLOAT).tobytes()
-        vars(self).update(payout=payout, replay=bool(replay), packed=packed)
+        vars(self).update(payout=payout, replay=bool(replay), packed=packed, words=ARCADE)
 
     @classmethod
     def from_rates(
@@ -104,6 +112,7 @@ class RecordedMachines(World):
         *,
         source: str = "",
         batch: int = 1,
+        story: str = "",
     ) -> "RecordedMachines":
         """Wins and losses, of which only each machine's rate and count are known."""
         world, rates = cls.__new__(cls), checked_means(means, Bernoulli())
@@ -111,7 +120,7 @@ class RecordedMachines(World):
         if len(sizes) != len(rates):
             raise InputError("Give one count for each mean.")
         world._fill(sizes, rates, names, source, batch)
-        vars(world).update(payout=Bernoulli(), replay=False, packed=b"")
+        vars(world).update(payout=Bernoulli(), replay=False, packed=b"", words=_words_of(story))
         return world
 
     @classmethod
@@ -142,7 +151,10 @@ class RecordedMachines(World):
         with reading_key(REPLAY.name):
             replay = checks.switch(description.get(REPLAY.name, False), "This")
         source, batch = str(description.get(_SOURCE.name, "")), batch_from(description)
+        story = str(description.get(_STORY.name, ""))
         if _PAYOUTS.name in description:
+            if story:
+                raise BadKey(_STORY.name, "A story is told from means, not from payouts.")
             with reading_key(_PAYOUTS.name):
                 columns = _unpacked(str(description[_PAYOUTS.name]), counts)
             unit = str(description.get(_UNIT.name, ""))
@@ -151,7 +163,7 @@ class RecordedMachines(World):
             raise BadKey(REPLAY.name, "A table of counts has no rows to replay.")
         with reading_key(_MEANS.name):
             means = means_from(description.get(_MEANS.name, ()), payout, _MEANS.name)
-        return cls.from_rates(means, counts, names, source=source, batch=batch)
+        return cls.from_rates(means, counts, names, source=source, batch=batch, story=story)
 
     def describe(self) -> dict[str, object]:
         description: dict[str, object] = {
@@ -159,6 +171,7 @@ class RecordedMachines(World):
             BATCH.name: self.batch if self.batch > 1 else None,
             REPLAY.name: self.replay,
             _SOURCE.name: self.source,
+            _STORY.name: self.words.story,
             _UNIT.name: self.payout.units.name,
             COUNTS.name: list(self.counts),
             _MEANS.name: None if self.packed else list(self.means),
@@ -226,6 +239,13 @@ class RecordedMachines(World):
     @cached_property
     def _as_text(self) -> str:
         return base64.b64encode(zlib.compress(self._columns[0].astype(_FLOAT).data, 1)).decode()
+
+
+def _words_of(story: str) -> Words:
+    name = _short_text(story, "story").lower()
+    if name and name not in STORIES:
+        raise BadKey(_STORY.name, f"{quoted(story)} is not {listed(STORIES, 'or')}.")
+    return STORIES.get(name, ARCADE)
 
 
 def _short_text(text: str, name: str) -> str:

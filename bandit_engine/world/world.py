@@ -10,6 +10,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.keys import Description, Recipe
 from bandit_engine.world.payouts import Payout
 
@@ -45,6 +46,7 @@ class World(ABC):
     payout: Payout
     names: tuple[str, ...]  # One for each machine, and empty for one with no name.
     batch: int = 1  # Payouts are reported after every so many rounds.
+    words: Words = ARCADE
 
     @classmethod
     @abstractmethod
@@ -75,7 +77,7 @@ class World(ABC):
         kind = self.payout
         sigma = kind.subgaussian_sigma / kind.units.span
         told = kind.name, sigma, kind.bounded, kind.binary, self.batch, kind.units, self.names
-        return Setting(len(self), rounds, *told)
+        return Setting(len(self), rounds, *told, words=self.words)
 
     @property
     def most_rounds(self) -> int | None:

@@ -1,0 +1,65 @@
+"""What a world calls its machines, pulls and wins. Each noun takes an s in the plural."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Words:
+    story: str = ""  # Its name in a world's description, which also picks the machines' picture.
+    machine: str = "machine"
+    pull: str = "pull"
+    round: str = "round"
+    win: str = "win"
+    to_pull: str = "pull"  # What a player does with a machine.
+    pulled: str = "pulled"
+    won: str = "paid 1"  # How one pull turned out.
+    lost: str = "paid 0"
+    winnings: str = "Won"  # Over a column of totals.
+    luck: str = "luck"
+    sober: bool = False  # Lives are at stake, so nothing is celebrated or joked about.
+
+
+ARCADE = Words()
+STORIES = {
+    words.story: words
+    for words in (
+        Words(
+            "headlines",
+            machine="headline",
+            pull="view",
+            round="reader",
+            win="click",
+            to_pull="show",
+            pulled="shown",
+            won="clicked",
+            lost="no click",
+            winnings="Clicks",
+        ),
+        Words(
+            "game",
+            machine="version",
+            pull="install",
+            round="install",
+            win="return",
+            to_pull="offer",
+            pulled="offered",
+            won="came back",
+            lost="stayed away",
+            winnings="Returns",
+        ),
+        Words(
+            "trial",
+            machine="treatment",
+            pull="patient",
+            round="patient",
+            win="survivor",
+            to_pull="give",
+            pulled="given",
+            won="survived",
+            lost="died",
+            winnings="Survived",
+            luck="chance",
+            sober=True,
+        ),
+    )
+}
