@@ -77,7 +77,7 @@ def run_blocks(
         raise InputError("Give consecutive blocks of runs, such as one of a Tally's missing.")
     rounds = stop_after or job.rounds
     if job.policy.is_own:
-        return isolated(job.policy, partial(_run_own_blocks, job, blocks, rounds), progress)
+        return isolated(job.policy, partial(run_own_blocks, job, blocks, rounds), progress)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
     batch = Batch(job.machines, job.policy, job.rounds, job.seed, blocks)
@@ -101,7 +101,7 @@ def run_blocks(
     ]
 
 
-def _run_own_blocks(
+def run_own_blocks(
     job: Job, blocks: Sequence[range], rounds: int, code: OwnCode
 ) -> list[BlockResult]:
     """In the child process. No block's result depends on the blocks that came before it."""

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -16,6 +17,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
+from bandit_engine.classroom.standings import Standings
 from bandit_engine.cli.options import (
     Options,
     check_changes_come,
@@ -23,6 +25,12 @@ from bandit_engine.cli.options import (
     world_from,
 )
 from bandit_engine.cli.reports import experiment_table, results_json
+from bandit_engine.cli.tournament import (
+    add_tournament_options,
+    hold_tournament,
+    tournament_json,
+    tournament_table,
+)
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.lab.experiment_files import classics, read_experiment
@@ -79,6 +87,11 @@ def _obey(options: argparse.Namespace) -> None:
     check_changes_come(options, experiment.machines, experiment.rounds)
     if options.csv and not options.csv.resolve().parent.is_dir():
         raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
+    if options.tournament:
+        _report_tournament(options, hold_tournament(options, experiment))
+        return
+    if options.time_limit is not None:
+        raise InputError("argument --time-limit: Only a --tournament has one.")
     workers = default_workers(experiment) if options.workers is None else options.workers
     results = _run(experiment, limits.WORKERS.check(workers))
     try:
@@ -87,6 +100,17 @@ def _obey(options: argparse.Namespace) -> None:
         if options.csv:
             rows = view_rows(experiment, results, experiment.view)
             write_atomically(options.csv, csv_bytes(rows))
+
+
+def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
+    try:
+        as_json = partial(tournament_json, rank_marks=bool(options.policy))
+        _say(as_json(table) if options.json else tournament_table(table))
+    finally:
+        if options.csv:
+            write_atomically(options.csv, csv_bytes(table.rows()))
+    if not table.ranked:
+        raise InputError("No entry ran.")
 
 
 def _say(text: str = "", end: str = "\n") -> None:
@@ -112,6 +136,7 @@ def _parser() -> Options:
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="save the plot's numbers too")
     parser.add_whole_number("--workers", "default: all cores, if the job is large enough to gain")
+    add_tournament_options(parser)
     return parser
 
 

@@ -16,24 +16,10 @@ SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]
 
 
 def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
-    results = [
-        {
-            "policy": str(result.policy),
-            "regret": result.regret,
-            "regret_se": result.regret_se,
-            "regret_sd": result.regret_sd,
-            "pulls": result.pulls.tolist(),
-            "bound": result.bound,
-            "bound_proved": result.bound_proved,
-            "reward": result.reward,
-            **_findings(result),
-        }
-        for result in simulation
-    ]
     report = {
         "seed": simulation.seed,
-        "machines": _machines(simulation.machines),
-        "results": results,
+        "machines": machine_fields(simulation.machines),
+        "results": [result_fields(result) for result in simulation],
     }
     if sweep:
         report["sweep"] = [
@@ -51,7 +37,7 @@ def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
     return json.dumps(report, allow_nan=False)
 
 
-def _machines(world: World) -> list[dict[str, object]]:
+def machine_fields(world: World) -> list[dict[str, object]]:
     """A mean is that of round 1, and None where each run draws its own."""
     means = world.first_means or [None] * len(world)
     noun = "Rank" if world.counts_by_rank else "Machine"
@@ -59,6 +45,20 @@ def _machines(world: World) -> list[dict[str, object]]:
         {"name": name or f"{noun} {number}", "mean": mean}
         for number, (name, mean) in enumerate(zip(world.names, means, strict=True), start=1)
     ]
+
+
+def result_fields(result: Result) -> dict[str, object]:
+    return {
+        "policy": str(result.policy),
+        "regret": result.regret,
+        "regret_se": result.regret_se,
+        "regret_sd": result.regret_sd,
+        "pulls": result.pulls.tolist(),
+        "bound": result.bound,
+        "bound_proved": result.bound_proved,
+        "reward": result.reward,
+        **_findings(result),
+    }
 
 
 def _findings(result: Result) -> dict[str, object]:

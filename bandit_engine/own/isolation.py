@@ -5,6 +5,7 @@ This guards against mistakes. It is not a sandbox: the code can do all that its 
 
 import faulthandler
 import gc
+import math
 import multiprocessing
 import os
 import signal
@@ -26,6 +27,7 @@ from bandit_engine.own.helpers import helper_sources
 from bandit_engine.own.mistakes import cause_of_death, describe
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.processes import interrupts
 from bandit_engine.processes.tracking import OnProgress
 
 Outcome = TypeVar("Outcome")
@@ -58,21 +60,33 @@ def read_own_policy(path: Path | str) -> OwnPolicy:
     return OwnPolicy(path.name, source, resolved, helpers, str(path))
 
 
-def isolated(own: Policy, work: Work[Outcome], progress: OnProgress | None) -> Outcome:
-    """`work` must be picklable. `progress` is called often, and an error from it ends the child."""
+def isolated(
+    own: Policy,
+    work: Work[Outcome],
+    progress: OnProgress | None,
+    patience: float = math.inf,
+    *,
+    in_a_crowd: bool = False,
+) -> Outcome:
+    """`work` must be picklable. `progress` is called often, and an error from it ends the child.
+
+    `patience` shortens the wait for an answer. A child `in_a_crowd` is one of hundreds, so it
+    starts in the quickest way, and what it prints is dropped.
+    """
     assert isinstance(own, OwnPolicy)
     if own.path is None:
         raise InputError(
             f"A saved game does not hold the code of {own}. Open that file to play on."
         )
-    context = multiprocessing.get_context("spawn")
-    inbox, outbox = context.Pipe(duplex=False)
+    seconds = min(patience, ROUND_SECONDS)
+    inbox, outbox = multiprocessing.Pipe(duplex=False)
     with tempfile.TemporaryDirectory() as folder, inbox:
         last_words = Path(folder, "traceback")
         last_words.touch()
-        arguments = (own, work, outbox, last_words, ROUND_SECONDS)
-        child = context.Process(target=_serve, args=arguments, daemon=True)
+        arguments = (own, work, outbox, last_words, seconds, in_a_crowd)
         with outbox, _clean_start():
+            context = _quickest_context() if in_a_crowd else multiprocessing.get_context("spawn")
+            child = context.Process(target=_serve, args=arguments, daemon=True)
             child.start()
         try:
             # The child's watchdog sees to it that this wait ends.
@@ -86,10 +100,23 @@ def isolated(own: Policy, work: Work[Outcome], progress: OnProgress | None) -> O
                 if progress:
                     progress(content)
             dump = last_words.read_text("ascii", "replace")
-            raise InputError(cause_of_death(own, dump, ROUND_SECONDS))
+            raise InputError(cause_of_death(own, dump, seconds))
         finally:
             child.kill()
             child.join()
+
+
+def _quickest_context() -> Any:
+    """On Linux, copies of one process that has the libraries and has run no student's code."""
+    if sys.platform == "linux" and not getattr(sys, "frozen", False):
+        from multiprocessing import forkserver
+
+        forkserver.set_forkserver_preload(["bandit_engine.blocks", "numpy.random", "scipy.special"])
+        # Its socket needs a short path.
+        with suppress(OSError), interrupts.held_back():
+            forkserver.ensure_running()
+            return multiprocessing.get_context("forkserver")
+    return multiprocessing.get_context("spawn")
 
 
 def _next_message(inbox: Connection) -> tuple[str, Any] | None:
@@ -119,11 +146,19 @@ def _clean_start() -> Iterator[None]:
 
 
 def _serve(
-    own: OwnPolicy, work: Work[object], outbox: Connection, last_words: Path, seconds: float
+    own: OwnPolicy,
+    work: Work[object],
+    outbox: Connection,
+    last_words: Path,
+    seconds: float,
+    muted: bool,
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A print belongs with the messages, not in the results. A windowed program has neither.
     with suppress(OSError):
+        if muted:
+            sys.stderr = Path(os.devnull).open("w", encoding="utf-8", errors="replace")  # noqa: SIM115
+            os.dup2(sys.stderr.fileno(), 2)
         os.dup2(2, 1)
     sys.stdout = sys.stderr
     np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.

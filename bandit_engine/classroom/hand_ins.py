@@ -1,0 +1,132 @@
+"""The files that a class has handed in: a folder, or the zip that a course site gives."""
+
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bandit_engine.base.errors import InputError
+
+MOST_FILES = 5_000
+MOST_UNPACKED = 500_000_000  # Bytes, of all the zips together.
+_DEEPEST_ZIP = 2  # The site's, and a student's own within it.
+_CLUTTER = re.compile(
+    r"\..*|__macosx|__pycache__|site-packages|node_modules|venv|desktop\.ini|thumbs\.db",
+    re.IGNORECASE,
+)
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f]')  # On Windows.
+_FLAG_ENCRYPTED = 0x1
+
+
+@dataclass(frozen=True)
+class HandedIn:
+    name: str  # Its path within the folder or zip, with forward slashes.
+    path: Path
+    trouble: str = ""  # Why it cannot be read.
+
+
+def handed_in(source: Path, scratch: Path) -> list[HandedIn]:
+    """By name, without what systems and tools leave behind. Zips are unpacked into `scratch`."""
+    search, files = _Search(scratch), []
+    try:
+        is_zip = source.is_file()
+        for file in search.files(search.unpacked(source) if is_zip else source, "", int(is_zip)):
+            files.append(file)
+            _check_count(len(files))
+    except InputError as error:
+        raise InputError(f"{source.name or source}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{source.name or source}: {_cannot_open(error)}") from None
+    return sorted(files, key=lambda file: file.name)
+
+
+class _Search:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch, self._room = scratch, MOST_UNPACKED
+        self._visited: set[Path] = set()  # A link may lead in a circle.
+
+    def files(self, folder: Path, prefix: str, zips: int) -> Iterator[HandedIn]:
+        paths = sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path))
+        names = {path.name for path in paths}
+        if folder.resolve() in self._visited or (prefix and names & _ENVIRONMENT_MARKS):
+            return
+        self._visited.add(folder.resolve())
+        for path in paths:
+            if _CLUTTER.fullmatch(path.name):
+                continue
+            # A name that is not valid text on this system could not be written to a gradebook.
+            name = prefix + path.name.encode(errors="replace").decode()
+            try:
+                if path.is_dir():
+                    yield from self.files(path, f"{name}/", zips)
+                elif not path.is_file():  # Reading a pipe would wait for ever.
+                    yield HandedIn(name, path, "It is not a file that can be opened.")
+                elif path.suffix.lower() != ".zip":
+                    yield HandedIn(name, path)
+                elif zips == _DEEPEST_ZIP:
+                    yield HandedIn(name, path, "It lies within two other zips. Unpack it first.")
+                elif path.stem not in names:  # Or it has been unpacked already.
+                    yield from self.files(self.unpacked(path), f"{name}/", zips + 1)
+            except OSError as error:
+                yield HandedIn(name, path, _cannot_open(error))
+            except InputError as error:
+                yield HandedIn(name, path, str(error))
+
+    def unpacked(self, path: Path) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        try:
+            with zipfile.ZipFile(path) as archive:
+                members = _wanted(archive.infolist())
+                _check_count(len(members))
+                # zipfile reads no more of a member than the size that it declares.
+                if (size := sum(member.file_size for member in members)) > self._room:
+                    raise InputError(f"It unpacks to more than {MOST_UNPACKED // 10**6} MB.")
+                if any(member.flag_bits & _FLAG_ENCRYPTED for member in members):
+                    raise InputError("It has a password. Unpack it first.")
+                self._room -= size
+                for member, parts in members.items():
+                    target = _free(folder.joinpath(*parts))
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    with archive.open(member) as packed, target.open("xb") as file:
+                        shutil.copyfileobj(packed, file)
+        except (InputError, OSError):
+            raise
+        except Exception:  # Each way of packing has errors of its own.
+            raise InputError("It is not a zip file that can be read. Is it damaged?") from None
+        return folder
+
+
+def _wanted(members: Iterable[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, list[str]]:
+    """Each file's path, which cannot lead out of the folder that it is unpacked into."""
+    paths = {}
+    for member in members:
+        parts = re.split(r"[/\\]", _NOT_IN_A_NAME.sub("_", member.filename))
+        kept = [part.rstrip(". ") for part in parts if part.strip(". ")]
+        if parts[-1] and kept and not any(map(_CLUTTER.fullmatch, kept)):
+            paths[member] = kept
+    return paths
+
+
+def _free(path: Path) -> Path:
+    """Two members may have one name, or names that this system does not tell apart."""
+    free, number = path, 1
+    while os.path.lexists(free):
+        number += 1
+        free = path.with_stem(f"{path.stem} ({number})")
+    return free
+
+
+def _check_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise InputError(
+            f"It holds more than {MOST_FILES:,} files. Open one with only the students' work in it."
+        )
+
+
+def _cannot_open(error: OSError) -> str:
+    return f"It cannot be opened: {error.strerror or error}."

@@ -1,0 +1,136 @@
+"""Every student's policy on the same payouts, each in a process of its own and against a clock."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import partial
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.wording import counted
+from bandit_engine.blocks import Job, run_blocks, run_own_blocks, schedule
+from bandit_engine.classroom.entries import Failure
+from bandit_engine.own.isolation import isolated
+from bandit_engine.policies import Policy
+from bandit_engine.processes.tracking import CalledOff, OnProgress
+from bandit_engine.results import Result, Tally
+from bandit_engine.world.world import World
+
+TIME_LIMIT = Limit(1, 1_000_000, "A time limit is {} seconds")
+USUAL_LIMIT = "20 seconds, and 1 more for every 1,000 pulls"
+_LEAST_SECONDS, _SECONDS_A_PULL = 20, 0.001
+_TRIAL_SECONDS = 10  # After so long, an entry's pace may show that it is hopeless.
+_HOPELESS = 3  # Times the limit.
+_LAST_WORDS_SECONDS = 2  # For a process that hangs to tell where.
+
+Outcome = Result | Failure
+
+
+@dataclass(frozen=True)
+class Rules:
+    machines: World
+    rounds: int
+    runs: int
+    seed: int
+    time_limit: int | None = None  # In seconds, for all of one entry's runs.
+
+    @property
+    def pulls(self) -> int:
+        return self.rounds * self.runs
+
+    @property
+    def seconds(self) -> int:
+        return self.time_limit or _LEAST_SECONDS + math.floor(self.pulls * _SECONDS_A_PULL)
+
+    def __str__(self) -> str:
+        return (
+            f"{len(self.machines)} {self.machines.payout.title} machines, "
+            f"{counted(self.rounds, 'round')}, {counted(self.runs, 'run')}, seed {self.seed}, "
+            f"at most {counted(self.seconds, 'second')} an entry"
+        )
+
+
+def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
+    """An entry or a mark. `progress` is told of pulls, and an error from it ends the work."""
+    job = Job(rules.machines, policy, rules.rounds, rules.seed)
+    tally, blocks = Tally(job, rules.runs), list(schedule(rules.runs))
+    if policy.is_own:
+        work, watch = partial(run_own_blocks, job, blocks, job.rounds), Stopwatch(rules, progress)
+        try:
+            played = isolated(policy, work, watch, rules.seconds, in_a_crowd=True)
+        except InputError as error:
+            return Failure(str(policy), str(error))
+    else:
+        played = [result for block in blocks for result in run_blocks(job, [block], progress)]
+    for block in played:
+        tally.add(block)
+    result = tally.result()
+    assert result is not None
+    return result
+
+
+def play_entries(
+    rules: Rules, policies: Sequence[Policy], workers: int, progress: OnProgress
+) -> list[Outcome]:
+    """In the order given. A thread only waits for an entry's process."""
+    unwanted = threading.Event()
+
+    def play(policy: Policy) -> Outcome:
+        told = 0
+
+        def tell(pulls: int) -> None:
+            nonlocal told
+            if unwanted.is_set():
+                raise CalledOff
+            told += pulls
+            progress(pulls)
+
+        outcome = play_entry(rules, policy, tell)
+        progress(rules.pulls - told)
+        return outcome
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        futures = [pool.submit(play, policy) for policy in policies]
+        for future in futures:
+            while not future.done():  # On Windows, Ctrl+C cannot break into an endless wait.
+                wait([future], timeout=0.2)
+        return [future.result() for future in futures]
+    finally:
+        unwanted.set()
+        pool.shutdown(cancel_futures=True)
+
+
+class Stopwatch:
+    """Passes progress on, and raises an InputError once an entry is out of time."""
+
+    def __init__(
+        self, rules: Rules, progress: OnProgress, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._rules, self._progress, self._clock = rules, progress, clock
+        self._pulls = 0
+        self._started: float | None = None
+        self._first_pull: float | None = None
+
+    def __call__(self, pulls: int) -> None:
+        self._progress(pulls)
+        now, limit, wanted = self._clock(), self._rules.seconds, self._rules.pulls
+        self._pulls += pulls
+        if self._started is None:
+            self._started = now
+        if self._first_pull is None and pulls:
+            self._first_pull = now
+        allowed = f"the time limit of {counted(limit, 'second')}"
+        if now - self._started > limit + (0 if pulls else _LAST_WORDS_SECONDS):
+            raise InputError(
+                f"It ran past {allowed}, with {self._pulls:,} of {wanted:,} pulls made."
+            )
+        if pulls and self._first_pull is not None and now - self._first_pull > _TRIAL_SECONDS:
+            pace = (now - self._first_pull) / self._pulls
+            if pace > _SECONDS_A_PULL and pace * wanted > _HOPELESS * limit:
+                raise InputError(
+                    f"It is too slow for {allowed}: at its pace it needs {pace * wanted:,.0f}."
+                )
