@@ -1,15 +1,17 @@
 """What one player believes of each machine, ready to be drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.knowledge.posteriors import Posterior
+from bandit_engine.knowledge.posteriors import Posterior, RescaledPosterior
+from bandit_engine.knowledge.units import Units
 
 # The smallest α for which the UCB theorem is proved.
 REFERENCE_ALPHA = 3.0
 AVERAGE_TEX = r"\hat{\mu}_i"
+SCALED_TEX = r"\text{scaled:} \;\; "
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,28 @@ class Belief:
     bars: Floats | None = None  # Figures on a scale of their own, drawn in place of all the above.
     bar_name: str = ""
     dropped: Bools | None = None  # Machines that the player will never pull again.
+    # A policy that forgets has `remembered` and `all_time`, and no other has.
+    # Its pulls that still count, which may be fractional. A tried machine with 0 is forgotten:
+    # unless there is a posterior, its estimate, interval and score are NaN.
+    remembered: Floats | None = None
+    all_time: Floats | None = None  # The average of every reported payout, forgotten or not.
+    first_remembered: int | None = None  # The round at which a sliding window starts.
+
+    def in_units(self, units: Units) -> "Belief":
+        """As people see it. A policy's own belief is of payouts scaled to [0, 1]."""
+        if not units.rescale:
+            return self
+        real = units.real
+        return replace(
+            self,
+            formula=self.formula and SCALED_TEX + self.formula,
+            estimates=real(self.estimates),
+            interval=self.interval and (real(self.interval[0]), real(self.interval[1])),
+            posterior=self.posterior and RescaledPosterior(self.posterior, units),
+            scores=None if self.scores is None else real(self.scores),
+            bars=real(self.estimates) if self.bar_name == self.estimate_name else self.bars,
+            all_time=None if self.all_time is None else real(self.all_time),
+        )
 
 
 def interval_belief(seen: Evidence, alpha: float = REFERENCE_ALPHA) -> Belief:

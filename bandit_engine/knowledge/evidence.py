@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandit_engine.base.arrays import Floats, Ints, largest, smallest
 from bandit_engine.base.errors import InputError
@@ -52,6 +53,8 @@ class Evidence:
         self.any_untried = True
         self.unreported: Ints | None = None  # Pulls whose payouts are still to come, if any.
         self.memory: dict[str, Floats] = {}
+        # A long log of pulls. Only its last page is ever written to, so copies share the others.
+        self.pages: list[NDArray[np.void]] = []
         self._columns = np.arange(runs)
 
     def cells(self, choices: Ints) -> Ints:
@@ -96,6 +99,7 @@ class Evidence:
         twin.inverse_root_pulls = self.inverse_root_pulls.copy()
         twin.unreported = None if self.unreported is None else self.unreported.copy()
         twin.memory = {name: array.copy() for name, array in self.memory.items()}
+        twin.pages = self.pages[:-1] + [page.copy() for page in self.pages[-1:]]
         return twin
 
     def _refuse_impossible(self, rewards: Floats) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.knowledge.units import Units
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,36 @@ class NormalPosterior:
         return self.mean + self.sd * scipy.special.ndtri(level)
 
 
-Posterior = BetaPosterior | NormalPosterior
+@dataclass(frozen=True)
+class RescaledPosterior:
+    """A posterior of scaled payouts, in their real units."""
+
+    scaled: "Posterior"
+    units: Units
+
+    @property
+    def mean(self) -> Floats:
+        return self.units.real(self.scaled.mean)
+
+    @property
+    def sd(self) -> Floats:
+        return self.scaled.sd * self.units.span
+
+    def span(self) -> tuple[Floats, Floats]:
+        low, high = self.scaled.span()
+        return self.units.real(low), self.units.real(high)
+
+    def density(self, x: Floats) -> Floats:
+        return self.scaled.density(self.units.for_policy(x).clip(0, 1)) / self.units.span
+
+    def cdf(self, x: Floats) -> Floats:
+        return self.scaled.cdf(self.units.for_policy(x).clip(0, 1))
+
+    def quantile(self, level: Floats) -> Floats:
+        return self.units.real(self.scaled.quantile(level))
+
+
+Posterior = BetaPosterior | NormalPosterior | RescaledPosterior
 
 
 def outline(posterior: Posterior, points: int = 49) -> tuple[Floats, Floats]:

@@ -13,14 +13,17 @@ from bandit_engine.policies.bayes_optimal import BayesOptimal
 from bandit_engine.policies.bayes_ucb import BayesUCB
 from bandit_engine.policies.elimination import Elimination
 from bandit_engine.policies.epsilon_greedy import EpsilonGreedy
+from bandit_engine.policies.even_split import EvenSplit
 from bandit_engine.policies.exp3 import Exp3
 from bandit_engine.policies.explore_then_commit import ExploreThenCommit
+from bandit_engine.policies.forgetful_ucb import DiscountedUCB, SlidingUCB
 from bandit_engine.policies.gradient import Gradient
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.kl_ucb import KLUCB
 from bandit_engine.policies.moss import MOSS
 from bandit_engine.policies.own import told_apart
-from bandit_engine.policies.thompson import Thompson
+from bandit_engine.policies.softmax import Softmax
+from bandit_engine.policies.thompson import DiscountedThompson, Thompson
 from bandit_engine.policies.ucb import UCB
 from bandit_engine.policies.ucb_tuned import UCBTuned
 
@@ -31,13 +34,18 @@ __all__ = [
     "UCB",
     "BayesOptimal",
     "BayesUCB",
+    "DiscountedThompson",
+    "DiscountedUCB",
     "Elimination",
     "EpsilonGreedy",
+    "EvenSplit",
     "Exp3",
     "ExploreThenCommit",
     "Gradient",
     "Greedy",
     "Policy",
+    "SlidingUCB",
+    "Softmax",
     "Thompson",
     "UCBTuned",
     "as_policies",
@@ -58,6 +66,11 @@ _IN_ORDER: tuple[type[Policy], ...] = (
     Gradient,
     Exp3,
     BayesOptimal,
+    Softmax,
+    EvenSplit,
+    SlidingUCB,
+    DiscountedUCB,
+    DiscountedThompson,
 )
 POLICIES = {kind.name: kind for kind in _IN_ORDER}
 

@@ -5,14 +5,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-import numpy as np
-
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.beliefs import Belief, interval_belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.decision import Decision, highest
+from bandit_engine.policies.decision import Decision, highest, untried_first
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.parameters import Parameter
 from bandit_engine.policies.pseudocode import CodeLine
@@ -34,6 +32,8 @@ class Policy(ABC):
     # Whether it is a student's own. That decides in another process, and here is only replayed.
     is_own: ClassVar[bool] = False
     needs_bounded_payouts: ClassVar[bool] = False
+    # Why its rule cannot wait for late reports, if it cannot.
+    cannot_wait: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -46,6 +46,8 @@ class Policy(ABC):
                 f"{self.title} needs payouts from 0 to 1, so it cannot play "
                 f"{setting.payout.capitalize()} machines."
             )
+        if self.cannot_wait and setting.batch > 1:
+            raise InputError(f"{self.title} cannot play with batches: {self.cannot_wait}.")
 
     @property
     def can_get_stuck(self) -> bool:
@@ -71,10 +73,7 @@ class Policy(ABC):
     def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
         scores = self.scores(seen, draws)
         if seen.any_untried and self.tries_each_first(seen.setting):
-            # With late reports, some runs of a batch finish their first pulls before others.
-            untried, all_tried = seen.pulls == 0, seen.pulls.all(axis=0)
-            candidates = highest(np.where(all_tried, scores, untried))
-            return Decision(scores, candidates, draws, first_pull=not all_tried.any())
+            return untried_first(scores, seen.pulls == 0, draws)
         return Decision(scores, highest(scores), draws)
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:

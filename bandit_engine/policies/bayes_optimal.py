@@ -75,8 +75,10 @@ class BayesOptimal(Policy):
     name = "bayes_optimal"
     title = "Bayes-optimal"
     summary = "Plans every remaining round: the best on average over two uniformly drawn means."
+    cannot_wait = "it plans on seeing each payout before the next pull"
 
     def check(self, setting: Setting) -> None:
+        super().check(setting)
         if not setting.binary:
             raise InputError(
                 f"{self.title} needs Bernoulli payouts, not {setting.payout.capitalize()}."

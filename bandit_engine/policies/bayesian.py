@@ -77,7 +77,7 @@ class BetaModel(Model):
         return rf"\text{{Beta}}({a} + S_i,\, {b} + F_i)"
 
     def worked_tex(self, move: Move) -> str:
-        a, b = (exact(move.seen.memory[name][move.choice, 0]) for name in "ab")
+        a, b = (exact(round(move.seen.memory[name][move.choice, 0], 3)) for name in "ab")
         return rf"\text{{Beta}}(«{a}»,\, «{b}»)"
 
     def code(self, setting: Setting, a: float, b: float) -> str:

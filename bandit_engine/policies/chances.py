@@ -1,4 +1,4 @@
-"""What the policies that choose by lottery share. They keep `memory["chances"]` up to date."""
+"""What the policies that choose by lottery share."""
 
 from abc import ABC
 from dataclasses import dataclass
@@ -54,8 +54,14 @@ class Lottery(Policy, ABC):
         drawn[1:] &= ~drawn[:-1]
         return Decision(chances, drawn, draws)
 
+    def _reweigh(self, seen: Evidence, log_weights: Floats) -> None:
+        """Only once a whole report is in: each payout is weighed by the chance that drew it."""
+        reported = seen.t - 1
+        if reported % seen.setting.batch == 0 or reported == seen.setting.rounds:
+            seen.memory["chances"] = softmax(log_weights)
+
     def _chances_belief(self, seen: Evidence, name: str, formula: str) -> Belief:
-        chances = seen.memory["chances"][:, 0]
+        chances = self.scores(seen, None)[:, 0]
         return Belief(name, formula, seen.averages[:, 0], bars=chances, bar_name="chance")
 
     def _explain_lottery(self, move: Move, formula: str, reason: str) -> Explanation:

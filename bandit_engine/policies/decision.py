@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from bandit_engine.base.arrays import Bools, Floats, largest
 from bandit_engine.base.errors import PolicyError
 
@@ -27,3 +29,10 @@ def highest(scores: Floats) -> Bools:
         raise PolicyError("A score is NaN, so no machine can be chosen.")
     candidates: Bools = scores >= top - TIE
     return candidates
+
+
+def untried_first(scores: Floats, untried: Bools, draws: Floats | None) -> Decision:
+    """With late reports, some runs of a batch finish their first pulls before others."""
+    starting = untried.any(axis=0)
+    candidates = highest(np.where(starting, untried, scores))
+    return Decision(scores, candidates, draws, first_pull=bool(starting.all()))

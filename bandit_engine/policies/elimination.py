@@ -22,6 +22,7 @@ class Elimination(Policy):
     title = "Elimination"
     summary = "Pulls the remaining machines in turn, and drops one once it is clearly worse."
     can_take_over = False  # Another player's history is not made of sweeps.
+    cannot_wait = "it needs each sweep's payouts before the next sweep"
 
     delta: float | None = declare(
         Parameter(

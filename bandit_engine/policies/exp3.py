@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.chances import Lottery, softmax
+from bandit_engine.policies.chances import Lottery
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move, about, live
 from bandit_engine.policies.pseudocode import CodeLine, loop
@@ -35,7 +35,7 @@ class Exp3(Lottery):
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
         cells, memory = seen.record(choices, rewards), seen.memory
         memory["losses"].ravel()[cells] += (1 - rewards) / memory["chances"].ravel()[cells]
-        memory["chances"] = softmax(-learning_rate(seen.setting) * memory["losses"])
+        self._reweigh(seen, -learning_rate(seen.setting) * memory["losses"])
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         formula = r"P_i = e^{-\eta L_i} \,/\, \Sigma_j \, e^{-\eta L_j}"

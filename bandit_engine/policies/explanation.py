@@ -114,7 +114,13 @@ def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Expl
 
 
 def explain_highest_score(
-    move: Move, who: str, formula: str, score_name: str, estimates: Floats, estimate_name: str
+    move: Move,
+    who: str,
+    formula: str,
+    score_name: str,
+    estimates: Floats,
+    estimate_name: str,
+    forgets: bool = False,
 ) -> Explanation:
     """For a policy whose scores can overrule the best estimate. The choice has been tried."""
     leader = move.better_than_choice(estimates)
@@ -137,9 +143,10 @@ def explain_highest_score(
         sentence = f"{wins} lacks the best {estimate_name} ({lower} against {best})"
     else:
         high, low = contrast(move.score, float(move.scores[leader]), 3)
+        after = "" if forgets else f"after {counted(move.pulls, 'pull')} "
         sentence = (
             f"Machine {leader + 1} has a better {estimate_name} ({best} against {lower}), but "
-            f"after {counted(move.pulls, 'pull')} machine {move.number} "
+            f"{after}machine {move.number} "
             f"has the higher {score_name} ({high} against {low})"
         )
     return Explanation(formula, f"{sentence}, so {who} explores.", Motive.EXPLORES)

@@ -27,6 +27,7 @@ class ExploreThenCommit(Policy):
     title = "Explore-then-commit"
     summary = "Pulls each machine m times, then keeps to the best average for good."
     can_take_over = False  # Another player's history has no moment of commitment.
+    cannot_wait = "it needs all of its trial's payouts in the round when it commits"
 
     m: int = declare(
         Parameter(

@@ -8,7 +8,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.chances import Lottery, softmax
+from bandit_engine.policies.chances import Lottery
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move, about, live
 from bandit_engine.policies.parameters import Parameter, ParameterKind, Slider, declare
@@ -53,7 +53,7 @@ class Gradient(Lottery):
         push = self.step * (rewards - average if self.baseline else rewards)
         memory["preferences"] -= push * memory["chances"]
         memory["preferences"].ravel()[cells] += push
-        memory["chances"] = softmax(memory["preferences"])
+        self._reweigh(seen, memory["preferences"])
         memory["winnings"] += rewards
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:

@@ -113,6 +113,16 @@ class Parameter:
                 return word in _YES
 
 
+DISCOUNT = Parameter(
+    "γ",
+    "What is kept of the past each round: a smaller γ forgets sooner",
+    default=0.995,
+    excludes_least=True,
+    always_in_label=True,
+    slider=Slider(0.9, 1),
+)
+
+
 def declare(parameter: Parameter) -> Any:
     """The dataclass field for a parameter."""
     return dataclasses.field(default=parameter.default, metadata={"parameter": parameter})

@@ -1,8 +1,11 @@
 """Thompson sampling, with the coin of Agrawal and Goyal (2012) for rewards inside (0, 1)."""
 
-from dataclasses import dataclass
+from abc import ABC
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
-from bandit_engine.base.arrays import Floats
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -16,7 +19,7 @@ from bandit_engine.policies.explanation import (
     explain_untried,
     live,
 )
-from bandit_engine.policies.parameters import Parameter, Slider, declare
+from bandit_engine.policies.parameters import DISCOUNT, Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
 
 _DRAW_TEX = r"\theta_i \sim "
@@ -24,7 +27,49 @@ _PRIOR = Slider(0.1, 100, logarithmic=True)
 
 
 @dataclass(frozen=True)
-class Thompson(BayesianPolicy):
+class Sampler(BayesianPolicy, ABC):
+    """It pulls the highest draw from the posteriors."""
+
+    prior_tex: ClassVar[tuple[str, str]] = "a", "b"
+    forgets: ClassVar[bool] = False
+
+    def draw(self, seen: Evidence, dice: Dice) -> Floats:
+        return model_for(seen.setting).sample(seen, dice)
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        assert draws is not None
+        return draws[: seen.setting.machines]
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        model = model_for(seen.setting)
+        posterior = model.posterior(seen)
+        return Belief(
+            name=f"{model.name} posterior",
+            formula=_DRAW_TEX + model.tex(*self.prior_tex),
+            estimates=posterior.mean,
+            estimate_name="posterior mean",
+            posterior=posterior,
+            scores=decision.scores[:, 0] if decision and not decision.first_pull else None,
+            score_name="draw",
+        )
+
+    def explain(self, move: Move) -> Explanation:
+        model = model_for(move.seen.setting)
+        rule = _DRAW_TEX + model.tex(*self.prior_tex)
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, rule)
+        posterior = model.posterior(move.seen)
+        lead = _DRAW_TEX if self.forgets else f"{rule} = "  # Faded counts take more room.
+        formula = rf"{lead}{model.worked_tex(move)} \to {live(move.score)}"
+        if move.pulls == 0:
+            return explain_untried(move, self.title, formula, "draw from the prior")
+        return explain_highest_score(
+            move, self.title, formula, "draw", posterior.mean, "posterior mean", self.forgets
+        )
+
+
+@dataclass(frozen=True)
+class Thompson(Sampler):
     name = "thompson"
     title = "Thompson"
     summary = "Draws a plausible mean for each machine and pulls the highest draw."
@@ -40,39 +85,6 @@ class Thompson(BayesianPolicy):
     def prior(self) -> tuple[float, float]:
         return self.a, self.b
 
-    def draw(self, seen: Evidence, dice: Dice) -> Floats:
-        return model_for(seen.setting).sample(seen, dice)
-
-    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
-        assert draws is not None
-        return draws[: seen.setting.machines]
-
-    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        model = model_for(seen.setting)
-        posterior = model.posterior(seen)
-        return Belief(
-            name=f"{model.name} posterior",
-            formula=_DRAW_TEX + model.tex("a", "b"),
-            estimates=posterior.mean,
-            estimate_name="posterior mean",
-            posterior=posterior,
-            scores=decision.scores[:, 0] if decision and not decision.first_pull else None,
-            score_name="draw",
-        )
-
-    def explain(self, move: Move) -> Explanation:
-        model = model_for(move.seen.setting)
-        rule = _DRAW_TEX + model.tex("a", "b")
-        if move.decision.first_pull:
-            return explain_first_pull(move, self.title, rule)
-        posterior = model.posterior(move.seen)
-        formula = rf"{rule} = {model.worked_tex(move)} \to {live(move.score)}"
-        if move.pulls == 0:
-            return explain_untried(move, self.title, formula, "draw from the prior")
-        return explain_highest_score(
-            move, self.title, formula, "draw", posterior.mean, "posterior mean"
-        )
-
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         curve = model_for(setting).code(setting, *self.prior)
         return loop(
@@ -80,4 +92,45 @@ class Thompson(BayesianPolicy):
             score=[f"draw each machine's θ from {curve}"],
             choose=choose_highest("θ", first_pulls=self.tries_each_first(setting)),
             update=[model_for(setting).update_line],
+        )
+
+
+@dataclass(frozen=True)
+class DiscountedThompson(Sampler):
+    name = "discounted_thompson"
+    title = "Discounted Thompson"
+    summary = "Thompson in which old successes and failures fade, so that it notices a change."
+    can_get_stuck = False
+    needs_bounded_payouts = True
+    prior_tex = "1", "1"
+    forgets = True
+
+    gamma: float = declare(DISCOUNT)
+
+    def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        cells = seen.record(choices, rewards)
+        for counts in seen.memory.values():  # The prior's 1 does not fade.
+            counts -= 1
+            counts *= self.gamma
+            counts += 1
+        model_for(seen.setting).learn(seen, cells, rewards, draws)
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        return replace(
+            super().belief(seen, decision),
+            name="Beta posterior of faded counts",
+            remembered=(seen.memory["a"] + seen.memory["b"] - 2)[:, 0],
+            all_time=seen.averages[:, 0],
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        model = model_for(setting)
+        return loop(
+            setting,
+            score=[f"draw each machine's θ from {model.code(setting, *self.prior)}"],
+            choose=choose_highest("θ", first_pulls=False),
+            update=[
+                f"multiply all successes and failures by {exact(self.gamma)}",
+                model.update_line,
+            ],
         )

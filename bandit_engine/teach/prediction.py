@@ -10,9 +10,10 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.posteriors import chance_of_being_best
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import EpsilonGreedy, Thompson
+from bandit_engine.policies import EpsilonGreedy
 from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import Move
+from bandit_engine.policies.thompson import Sampler
 from bandit_engine.rounds.players import Player
 
 
@@ -33,13 +34,13 @@ class Question:
 
     @property
     def can_redraw(self) -> bool:
-        return isinstance(self._author.policy, Thompson)
+        return isinstance(self._author.policy, Sampler)
 
     @cached_property
     def chances(self) -> Floats | None:
         """Thompson's chance of choosing each machine. None for any other policy."""
         policy = self._author.policy
-        return thompson_chances(policy, self._move) if isinstance(policy, Thompson) else None
+        return thompson_chances(policy, self._move) if isinstance(policy, Sampler) else None
 
     def redraw(self, times: int = 1) -> None:
         policy, seen = self._author.policy, self._move.seen
@@ -96,7 +97,7 @@ def _repeated(seen: Evidence, runs: int) -> Evidence:
     return batch
 
 
-def thompson_chances(policy: Thompson, move: Move) -> Floats:
+def thompson_chances(policy: Sampler, move: Move) -> Floats:
     posterior = policy.belief(move.seen, None).posterior
     if move.decision.first_pull or posterior is None:
         untried = move.decision.candidates[:, 0]

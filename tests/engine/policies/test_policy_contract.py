@@ -27,6 +27,7 @@ REFUSED = {
     ("kl_ucb", "gaussian"),
     ("ucb_tuned", "gaussian"),
     ("exp3", "gaussian"),
+    ("discounted_thompson", "gaussian"),
     ("bayes_optimal", "beta"),
     ("bayes_optimal", "gaussian"),
 }
@@ -36,6 +37,8 @@ VARIANTS = [
     "gradient:step=1000,baseline=false",
     "explore_then_commit:m=1",
     "elimination:delta=1",
+    "sliding_ucb:window=5",
+    "discounted_ucb:gamma=0.001",
 ]
 every_case = pytest.mark.parametrize(
     ("policy", "payout"),
@@ -114,6 +117,8 @@ def test_every_round_has_one_sentence_that_fits_its_move(policy, payout, means):
 def test_a_belief_is_drawable_from_round_0_to_the_end(policy, payout):
     for view in views(policy, payout):
         belief, tried = view.belief, view.pulls > 0
+        if belief.remembered is not None and not belief.posterior:
+            tried &= belief.remembered > 0
         assert belief.name and np.isfinite(belief.estimates[tried]).all()
         for figures in (belief.scores, belief.bars, *(belief.interval or ())):
             if figures is not None:

@@ -1,0 +1,44 @@
+"""The even split of an A/B test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.policies.base import Policy
+from bandit_engine.policies.explanation import Explanation, Motive, Move
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
+
+
+@dataclass(frozen=True)
+class EvenSplit(Policy):
+    name = "even_split"
+    title = "Even split"
+    summary = "An A/B test: pulls every machine equally often, whatever they pay."
+    can_get_stuck = False
+
+    def tries_each_first(self, setting: Setting) -> bool:
+        return False
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        return -seen.all_pulls.astype(np.float64)
+
+    def explain(self, move: Move) -> Explanation:
+        tied = len(move.candidates)
+        which = f"picked at random from the {tied} with" if tied > 1 else "which has"
+        late = "" if move.seen.unreported is None else ", reported or not"
+        return Explanation(
+            rf"T_i = \min_j T_j = «{int(-move.score):,}»",
+            f"{self.title} ignores the averages, so it explores machine {move.number}, "
+            f"{which} the fewest pulls{late}.",
+            Motive.EXPLORES,
+        )
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        return loop(
+            setting,
+            score=["count each machine's pulls so far"],
+            choose=["choose one with the fewest (ties at random)"],
+            update=[UPDATE_AVERAGE],
+        )

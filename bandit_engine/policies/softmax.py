@@ -1,0 +1,73 @@
+"""Softmax, or Boltzmann, exploration."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_engine.base.arrays import Floats
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.policies.chances import Lottery, softmax
+from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.explanation import Explanation, Move, about, explain_first_pull, live
+from bandit_engine.policies.parameters import Parameter, Slider, declare
+from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
+
+_RULE_TEX = r"P_i = e^{\hat{\mu}_i / \tau} \,/\, \Sigma_j \, e^{\hat{\mu}_j / \tau}"
+
+
+@dataclass(frozen=True)
+class Softmax(Lottery):
+    name = "softmax"
+    title = "Softmax"
+    summary = "Draws a machine at random, with more chance for a better average."
+    can_take_over = True
+
+    temperature: float = declare(
+        Parameter(
+            "τ",
+            "The temperature: a higher one evens out the chances",
+            default=0.1,
+            most=1000,
+            excludes_least=True,
+            always_in_label=True,
+            slider=Slider(0.01, 2, logarithmic=True),
+        )
+    )
+
+    def tries_each_first(self, setting: Setting) -> bool:
+        return True
+
+    def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
+        with np.errstate(over="ignore"):  # −∞ is a chance of 0.
+            log_weights = (seen.averages - seen.averages.max(axis=0)) / self.temperature
+        if seen.any_untried:
+            first_pulls = np.where(seen.pulls == 0, 0, -np.inf)
+            log_weights = np.where(seen.pulls.all(axis=0), log_weights, first_pulls)
+        return softmax(log_weights)
+
+    def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
+        decision = super().decide(seen, draws)
+        if seen.any_untried:
+            all_tried = seen.pulls.all(axis=0)
+            decision.candidates = np.where(all_tried, decision.candidates, seen.pulls == 0)
+            decision.first_pull = not all_tried.any()
+        return decision
+
+    def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        return self._chances_belief(seen, "Chances from averages", _RULE_TEX)
+
+    def explain(self, move: Move) -> Explanation:
+        if move.decision.first_pull:
+            return explain_first_pull(move, self.title, r"P_i \propto e^{\hat{\mu}_i / \tau}")
+        formula = rf"{AVERAGE_TEX} = {live(move.average)}, \quad {_RULE_TEX} {about(move.score)}"
+        return self._explain_lottery(move, formula, "the top average")
+
+    def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        return loop(
+            setting,
+            score=[f"weight = exp(average / {exact(self.temperature)})"],
+            choose=[FIRST_PULLS, "otherwise draw a machine with chance weight / Σ weights"],
+            update=[UPDATE_AVERAGE],
+        )
