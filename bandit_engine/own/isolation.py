@@ -39,6 +39,7 @@ _BEAT_SECONDS = 0.1
 _CHILD_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # The order of a set of strings must not vary between processes.
     "PYTHONSAFEPATH": "1",  # A random.py in the working folder must not break the start.
+    "OPENBLAS_NUM_THREADS": "1",  # Workers fill the cores already, and threads slow the start.
     "MPLBACKEND": "agg",  # plt.show() must not wait for anybody.
 }
 _starting = threading.Lock()

@@ -38,18 +38,15 @@ def play(
     choices: list[int] = []
     rewards: list[float] = []
 
-    def decide() -> int:
-        arm = select()
-        return arm if type(arm) is int and 0 <= arm < arms else as_arm(arm, arms, select)
-
     def learn_scaled(arm: int, reward: float) -> None:
         update(arm, units.for_policy(reward))
 
     units = deck.setting.units
     learn = learn_scaled if units.rescale else update
-    clock: Clock[int, float] = Clock(deck.world, deck.rounds)
+    clock: Clock[Any, float] = Clock(deck.world, deck.rounds)
     code.position.begin(clock, counts)
-    clock.play_until(stop_after or deck.rounds, decide, deck.payer(choices, rewards), learn)
+    pay = deck.payer(choices, rewards, lambda answer: as_arm(answer, arms, select))
+    clock.play_until(stop_after or deck.rounds, select, pay, learn)
     return _array(choices, np.intp, arms <= 256), _array(rewards, np.float64, deck.setting.binary)
 
 

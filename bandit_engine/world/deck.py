@@ -59,24 +59,31 @@ class Deck:
             dealt = self._pages[machine, page] = self._deal(slice(machine, machine + 1), pulls)[0]
         return dealt.item(line) if self._stands_still else self._pay(index, machine, dealt[line])
 
-    def payer(self, choices: list[int], payouts: list[float]) -> Callable[[int, int], float]:
+    def payer(
+        self, choices: list[int], payouts: list[float], as_machine: Callable[[Any], int] = int
+    ) -> Callable[[int, Any], float]:
         """A quicker `pay(t, machine)`, for a player who starts at round 1 and never goes back.
 
         It logs each pull in the two lists. A win or a loss is an int, which a student may add to
-        one or use as an index.
+        one or use as an index. `as_machine` reads a choice that is not a plain machine's number.
         """
         number = int if self.setting.binary else float
         ahead = min(self.rounds, _FIRST_DEAL) if self.setting.fractional else _FIRST_DEAL
         first = self._deal(slice(None), np.arange(min(ahead // len(self) + 1, self.rounds)))
         piles = [chain.from_iterable(self._pile(*each)) for each in enumerate(first)]
 
-        def pay_as_dealt(t: int, machine: int) -> float:
+        count = len(piles)
+
+        def pay_as_dealt(t: int, machine: Any) -> float:
+            if type(machine) is not int or not 0 <= machine < count:
+                machine = as_machine(machine)
             choices.append(machine)
             payouts.append(payout := next(piles[machine]))
             return payout
 
-        def pay_by_round(t: int, machine: int) -> float:
-            payouts[-1] = number(self._pay(t - 1, machine, pay_as_dealt(t, machine)))
+        def pay_by_round(t: int, machine: Any) -> float:
+            chance = pay_as_dealt(t, machine)
+            payouts[-1] = number(self._pay(t - 1, choices[-1], chance))
             return payouts[-1]
 
         return pay_as_dealt if self._stands_still else pay_by_round
