@@ -93,7 +93,13 @@ def describes_machines(description: Description) -> bool:
 
 def overridden(world: World, changes: Description) -> World:
     """Other machines keep the world's payouts, and nothing else of it."""
-    kept = world.payout.describe() if describes_machines(changes) else world.describe()
+    kept = world.describe()
+    recipe = recipe_for(kept)
+    keeps_its_recipe = bool(recipe.settled) and recipe.keys[0].name in changes
+    if describes_machines(changes) and not (
+        keeps_its_recipe and changes.keys().isdisjoint(recipe.settled)
+    ):
+        kept = world.payout.describe()
     return read_world({**kept, **changes})
 
 

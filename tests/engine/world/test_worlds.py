@@ -29,6 +29,8 @@ from bandit_engine.replay import record_run
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.deck import Deck
+from bandit_engine.world.redrawn import Normal
+from bandit_engine.world.schema import overridden
 
 EXACT = json.loads((Path(__file__).parents[2] / "data/exact-values-worlds.json").read_text())
 GRAMS = [[210, 190, 260], [305.5, 180, 240]]
@@ -186,3 +188,10 @@ def test_no_theorem_is_drawn_without_its_assumptions(name):
 )
 def test_means_may_be_fractions(text, numbers):
     assert parse_numbers(text, 1) == numbers
+
+
+def test_another_count_of_redrawn_machines_keeps_their_distribution():
+    testbed = RedrawnMachines(10, Normal(4, 2), "gaussian")
+    assert overridden(testbed, {"redraw.count": "3"}) == RedrawnMachines(
+        3, Normal(4, 2), "gaussian"
+    )
