@@ -4,8 +4,9 @@ from bandit_engine.base.errors import InputError, WorkerError
 from bandit_engine.data import read_data
 from bandit_engine.lab.experiment_files import classics, experiment_text, read_experiment
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.simulation import Simulation, simulate
-from bandit_engine.lab.sweeps import Axis, Measure, Sweep
+from bandit_engine.lab.sweeps import Axis, Sweep
 from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.play.game import Game, new_game
 from bandit_engine.policies import (

@@ -24,7 +24,8 @@ from bandit_engine.files.documents import (
 )
 from bandit_engine.files.toml_editing import Fields, with_changes
 from bandit_engine.lab.experiments import LONGEST_TEXTS, Experiment, View
-from bandit_engine.lab.sweeps import Axis, Measure, Sweep
+from bandit_engine.lab.measures import Measure
+from bandit_engine.lab.sweeps import Axis, Sweep
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.world.schema import read_world_table, world_table
 

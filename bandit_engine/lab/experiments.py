@@ -27,6 +27,7 @@ class View(StrEnum):
     PULLS = "pulls"
     HISTOGRAM = "histogram"
     TABLE = "table"
+    FINDINGS = "findings"
     SWEEP = "sweep"
 
 

@@ -3,31 +3,16 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import quoted
 from bandit_engine.blocks import Job
+from bandit_engine.lab.measures import Measure
 from bandit_engine.policies import Policy
 from bandit_engine.results import Result
 
 GAP = "gap"
-
-
-class Measure(StrEnum):
-    REGRET = "regret"
-    REWARD = "reward"
-
-    @property
-    def label(self) -> str:
-        return "Mean final regret" if self is Measure.REGRET else "Average reward"
-
-    def of(self, result: Result) -> tuple[float, float | None]:
-        """The mean and its standard error."""
-        if self is Measure.REGRET:
-            return result.regret, result.regret_se
-        return result.reward, result.reward_se
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.blocks import Job
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.measures import Measure, bias_of
 from bandit_engine.results import Result, paired_difference
 
 
@@ -21,6 +22,8 @@ def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View)
             return _run_rows(finished)
         case View.TABLE:
             return _summary_rows(finished)
+        case View.FINDINGS:
+            return _finding_rows(finished)
         case View.SWEEP:
             return _sweep_rows(experiment, results)
 
@@ -66,6 +69,25 @@ def _summary_rows(results: list[Result]) -> Rows:
         against_first = (paired.mean, paired.se, paired.runs) if index else (None,) * 3
         own = r.runs, r.regret, r.regret_se, r.regret_sd, r.reward, r.reward_se, r.bound
         rows.append((r.policy.label, *own, *against_first))
+    return rows
+
+
+def _finding_rows(results: list[Result]) -> Rows:
+    """A row for each measure that the world defines, and for each machine's bias."""
+    rows: Rows = [("policy", "runs", "measure", "machine", "name", "value", "se", "unit")]
+    for result in results:
+        world, who = result.job.machines, (result.policy.label, result.runs)
+        for measure in Measure:
+            if measure.why_undefined(world):
+                continue
+            unit = "" if measure.is_share else world.payout.units.name
+            if measure is Measure.BIAS:
+                rows += [
+                    (*who, measure.value, i + 1, name, *bias_of(result, i), unit)
+                    for i, name in enumerate(world.names)
+                ]
+            else:
+                rows.append((*who, measure.value, None, "", *measure.of(result), unit))
     return rows
 
 

@@ -1,5 +1,6 @@
 """What an experimenter would conclude at the end of each run, and how far that is true."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ class Findings:
 
     runs: int
     best_picked: float  # A tie for the best average counts as the chance of picking rightly.
+    squared_picks: float
     tried: Ints
     errors: Floats  # Of the final average, in the runs that tried the machine.
     squared_errors: Floats
@@ -37,6 +39,7 @@ class Findings:
         return cls(
             pulls.shape[1],
             float(picked.sum()),
+            float((picked**2).sum()),
             tried.sum(axis=1),
             errors.sum(axis=1),
             (errors**2).sum(axis=1),
@@ -52,6 +55,14 @@ class Findings:
         return None if self.rejections is None else self.rejections / self.runs
 
     @property
+    def picked_best_se(self) -> float | None:
+        return self._se(self.best_picked, self.squared_picks)
+
+    @property
+    def significant_se(self) -> float | None:
+        return None if self.rejections is None else self._se(self.rejections, self.rejections)
+
+    @property
     def bias(self) -> Floats:
         """NaN for a machine that no run tried."""
         return self.errors / np.where(self.tried > 0, self.tried, np.nan)
@@ -64,6 +75,12 @@ class Findings:
         errors: Floats = np.sqrt(squares / (tried - 1) / tried)
         return errors
 
+    def _se(self, total: float, squares: float) -> float | None:
+        runs = self.runs
+        return (
+            math.sqrt(max(squares - total**2 / runs, 0) / (runs - 1) / runs) if runs > 1 else None
+        )
+
 
 def merged_findings(first: Findings | None, second: Findings | None) -> Findings | None:
     if first is None or second is None:
@@ -71,6 +88,7 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
     return Findings(
         first.runs + second.runs,
         first.best_picked + second.best_picked,
+        first.squared_picks + second.squared_picks,
         first.tried + second.tried,
         first.errors + second.errors,
         first.squared_errors + second.squared_errors,

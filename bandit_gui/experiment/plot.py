@@ -20,15 +20,17 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.world import World
 from bandit_gui.experiment import summary_charts
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart, theory_lines
+from bandit_gui.experiment.findings_card import findings_card, findings_note
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.runner import Runner
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable, exportable_table
 from bandit_gui.plots.histograms import bins_of
+from bandit_gui.plots.scorecard import ScorecardView
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
-from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row
+from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row, scrolling
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.numbers import NumbersTable
 
@@ -63,6 +65,9 @@ class ExperimentPlot(ChartCard):
         self.stop = Button("Stop", self._stop_or_resume, "quiet")
         keep_room(self.stop)
         self.body.insertWidget(1, self.table)
+        self.findings = ScorecardView("Regret, true winner, bias and power of each policy")
+        self._findings_area = scrolling(self.findings)
+        self.body.insertWidget(1, self._findings_area)
         self.failure = label(role="error", wrap=True)
         self.failure.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.body.insertWidget(1, self.failure)  # At the foot, a notice would cover it.
@@ -181,12 +186,18 @@ class ExperimentPlot(ChartCard):
         self.log_time.setVisible(view in _CURVES)
         self.spread.setVisible(view is View.REGRET)
         self.bounds.setVisible(view is View.REGRET and any(theory_lines(self.experiment)))
-        self.view.setVisible(view is not View.TABLE)
+        self.view.setVisible(view not in (View.TABLE, View.FINDINGS))
+        self._findings_area.setVisible(view is View.FINDINGS)
         self.table.setVisible(view is View.TABLE)
         if view is View.TABLE:
             self.table.show_rows(summary_charts.summary_rows(so_far))
             self.title.setText(so_far.title("Final regret"))
             self.note.setText(summary_charts.summary_note(so_far))
+            self.note.show()
+        elif view is View.FINDINGS:
+            self.findings.show_card(findings_card(so_far))
+            self.title.setText(so_far.title("What it costs, and what it finds out"))
+            self.note.setText(findings_note(so_far))
             self.note.show()
         else:
             rows = partial(view_rows, self.experiment, so_far.results, view)

@@ -7,7 +7,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.wording import exact, reading
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
-from bandit_engine.lab.sweeps import Measure
+from bandit_engine.lab.measures import Measure
 from bandit_engine.results import Result, paired_difference
 from bandit_gui.experiment.curve_charts import band_note
 from bandit_gui.experiment.results_so_far import ResultsSoFar

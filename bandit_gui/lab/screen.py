@@ -39,7 +39,7 @@ from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
-_VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "Sweep")
+_VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "A/B test", "Sweep")
 _FIRST = "thompson-tutorial"
 _MEND_THE_FORM = "Outdated: mend the field that is marked in red."
 _HINT = "Drag a slider or type a value, and the results follow. Classics has more to try."

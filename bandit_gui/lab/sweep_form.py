@@ -11,7 +11,8 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import exact
 from bandit_engine.lab.experiments import Experiment
-from bandit_engine.lab.sweeps import GAP, Axis, Measure, Sweep
+from bandit_engine.lab.measures import Measure
+from bandit_engine.lab.sweeps import GAP, Axis, Sweep
 from bandit_engine.policies.parameters import Parameter, ParameterKind
 from bandit_engine.world.world import World
 from bandit_gui.widgets.controls import STRETCH, column, label, row
@@ -31,7 +32,7 @@ class SweepForm(QWidget):
         # An axis for each policy comes from a file, and lasts while those policies do.
         self._own_axes = sweep.axes if sweep and len(sweep.axes) > 1 else ()
         self.parameter = combo("Sweep", [])
-        self.measure = combo("Measure", [measure.label for measure in Measure])
+        self.measure = combo("Measure", [measure.label for measure in Measure][:2])
         self.logarithmic = QCheckBox("Log axis")
         self.values = Field("Values", self._read_values)
         self._offer(_OWN if self._own_axes else sweep.axes[0].parameter if sweep else _NONE)

@@ -1,0 +1,95 @@
+"""The numbers by which a policy is judged at the end, and why a world may leave one undefined."""
+
+import math
+from enum import StrEnum
+
+from bandit_engine.policies.decision import TIE
+from bandit_engine.results import Result
+from bandit_engine.world.world import World
+
+Estimate = tuple[float, float | None]  # A mean and its standard error.
+
+
+class Measure(StrEnum):
+    REGRET = "regret"
+    REWARD = "reward"
+    PICKED_BEST = "picked_best"
+    BIAS = "bias"
+    SIGNIFICANT = "significant"
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+    @property
+    def is_share(self) -> bool:
+        return self in (Measure.PICKED_BEST, Measure.SIGNIFICANT)
+
+    def label_in(self, world: World) -> str:
+        return self.label if self.is_share else with_unit(self.label, world)
+
+    def why_undefined(self, world: World) -> str:
+        """As a sentence. Empty if the measure is defined in this world."""
+        if self in (Measure.REGRET, Measure.REWARD):
+            return ""
+        if world.fixed_means is None:
+            return f"This needs fixed means, and here {world.lost_assumption}."
+        if self is Measure.SIGNIFICANT and len(world) != 2:
+            return f"The test compares two machines, and here there are {len(world):,}."
+        if self is Measure.SIGNIFICANT and not world.payout.binary:
+            return "The test compares two rates, so it needs payouts of 0 or 1."
+        return ""
+
+    def of(self, result: Result) -> Estimate:
+        """NaN where it is undefined, as is the bias of a machine that no run tried."""
+        if self is Measure.REGRET:
+            return result.regret, result.regret_se
+        if self is Measure.REWARD:
+            return result.reward, result.reward_se
+        if (findings := result.findings) is None:
+            return math.nan, None
+        if self is Measure.BIAS:
+            return bias_of(result, best_and_worst(result.job.machines)[1])
+        if self is Measure.PICKED_BEST:
+            return findings.picked_best, findings.picked_best_se
+        significant = findings.significant
+        return math.nan if significant is None else significant, findings.significant_se
+
+
+_LABELS = {
+    Measure.REGRET: "Mean final regret",
+    Measure.REWARD: "Average reward",
+    Measure.PICKED_BEST: "True winner picked",
+    Measure.BIAS: "Bias of the worst machine",
+    Measure.SIGNIFICANT: "Significant at 5%",
+}
+
+
+def bias_of(result: Result, machine: int) -> Estimate:
+    if result.findings is None:
+        return math.nan, None
+    se = float(result.findings.bias_se[machine])
+    return float(result.findings.bias[machine]), None if math.isnan(se) else se
+
+
+def best_and_worst(world: World) -> tuple[int, int]:
+    """Two different machines: among equals, the first and the last."""
+    means = world.fixed_means or (0,) * len(world)
+    ranked = sorted(range(len(world)), key=lambda machine: -means[machine])
+    return ranked[0], ranked[-1]
+
+
+def all_equal(world: World) -> bool:
+    """Whether there is no winner to find, so that a significant result is a false alarm."""
+    gaps = world.fixed_gaps
+    return gaps is not None and bool(gaps.max() <= TIE * world.payout.units.span)
+
+
+def with_unit(title: str, world: World) -> str:
+    unit = world.payout.units.name
+    return f"{title} ({unit})" if unit else title
+
+
+def machine_name(world: World, machine: int) -> str:
+    noun = "Rank" if world.counts_by_rank else "Machine"
+    return world.names[machine] or f"{noun} {machine + 1}"

@@ -1,0 +1,157 @@
+"""Several measures side by side: a column of bars for each, and a row for each player."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter, QResizeEvent
+
+from bandit_gui.plots.overlay import ink
+from bandit_gui.plots.scales import Scale
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    Canvas,
+    design_area,
+    draw_marker,
+    draw_text,
+    elided,
+    pen,
+    text_width,
+    wrapped,
+)
+from bandit_gui.widgets.look import Theme, blend, theme
+
+_LINE, _GAP, _HEADING = 15, 16, 24
+_LEAST_ROW, _MOST_ROW = 44, 76
+
+
+@dataclass(frozen=True)
+class Score:
+    """A bar from 0, with a whisker of two standard errors each way."""
+
+    text: str
+    value: float
+    se: float
+
+
+@dataclass(frozen=True)
+class Column:
+    """`scores` has one or two for each player. With none at all, `sentence` says why."""
+
+    heading: str
+    sentence: str
+    scale: Scale = Scale(0, 1)  # noqa: RUF009 - it is frozen.
+    scores: tuple[tuple[Score, ...], ...] = ()
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    players: tuple[tuple[str, int | None], ...] = ()  # Each one's name and seat.
+    columns: tuple[Column, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """All of it, for a screen reader."""
+        parts = []
+        for column in self.columns:
+            parts.append(f"{column.heading}. {column.sentence}")
+            for (name, _), scores in zip(self.players, column.scores, strict=False):
+                parts.append(f"{name}: {', '.join(score.text for score in scores)}.")
+        return " ".join(parts)
+
+    def least_height(self, width: float) -> float:
+        return _HEADING + _LEAST_ROW * len(self.players) + self._sentences_height(width)
+
+    def paint(self, painter: QPainter, area: QRectF, colours: Theme) -> None:
+        """It shrinks to fit an area that is too low."""
+        if not self.players:
+            return
+        shrink = min(1, area.height() / self.least_height(area.width()))
+        painter.save()
+        painter.translate(area.topLeft())
+        painter.scale(shrink, shrink)
+        self._paint_rows(painter, area.width() / shrink, area.height() / shrink, colours)
+        painter.restore()
+
+    def _widths(self, width: float) -> tuple[float, float]:
+        """Of the names, and of each column."""
+        widest = max((text_width(name, bold=True) for name, _ in self.players), default=0)
+        names = min(widest + 18, width * 0.22)
+        return names, max((width - names) / max(len(self.columns), 1) - _GAP, 1)
+
+    def _sentences_height(self, width: float) -> float:
+        each = self._widths(width)[1]
+        return 8 + _LINE * max(
+            (len(wrapped(c.sentence, each, 12)) for c in self.columns), default=0
+        )
+
+    def _paint_rows(self, painter: QPainter, width: float, height: float, colours: Theme) -> None:
+        (names, each), count = self._widths(width), len(self.players)
+        pitch = min((height - _HEADING - self._sentences_height(width)) / count, _MOST_ROW)
+        for row in range(count + 1):
+            painter.fillRect(QRectF(0, _HEADING + row * pitch, width, 1), colours.grid)
+        for row, (name, seat) in enumerate(self.players):
+            box, colour = QRectF(0, _HEADING + row * pitch, 12, pitch), ink(seat, colours)
+            if seat is not None:
+                draw_marker(painter, box.center(), seat, colour, 3.5)
+            name = elided(name, names - 16, bold=True, in_middle=True)
+            draw_text(painter, box.translated(16, 0), name, colour, 12, LEFT, bold=True)
+        for place, column in enumerate(self.columns):
+            box = QRectF(names + _GAP + place * (each + _GAP), 0, each, _HEADING)
+            heading = elided(column.heading, each, 13, bold=True)
+            draw_text(painter, box, heading, colours.text, 13, LEFT, bold=True)
+            for row, scores in enumerate(column.scores):
+                slot = min((pitch - 4) / max(len(scores), 1), 34)
+                top = _HEADING + (row + 0.5) * pitch - slot * len(scores) / 2
+                for score in scores:
+                    cell = QRectF(box.left(), top, each, slot)
+                    _paint_score(painter, cell, column, score, self.players[row][1], colours)
+                    top += slot
+            line = QRectF(box.left(), _HEADING + count * pitch + 8, each, _LINE)
+            for words in wrapped(column.sentence, each, 12):
+                draw_text(painter, line, elided(words, each), colours.muted, 12, LEFT)
+                line.translate(0, _LINE)
+
+
+def _paint_score(
+    painter: QPainter, cell: QRectF, column: Column, score: Score, seat: int | None, colours: Theme
+) -> None:
+    def across(value: float) -> float:
+        return cell.left() + float(column.scale.place(value).clip(0, 1)) * cell.width()
+
+    words = QRectF(cell.left(), cell.top(), cell.width(), _LINE)
+    draw_text(painter, words, elided(score.text, cell.width()), colours.text, 12, LEFT)
+    track = cell.adjusted(0, _LINE + 1, 0, -cell.height() / 12)
+    painter.fillRect(track, blend(colours.card, colours.grid, 0.6))
+    left, right = sorted((across(0), across(score.value)))
+    painter.fillRect(QRectF(left, track.top(), right - left, track.height()), ink(seat, colours))
+    level = track.center().y()
+    low, high = (across(score.value + side * 2 * score.se) for side in (-1, 1))
+    painter.setPen(pen(colours.text, 1.5))
+    painter.drawLine(QLineF(low, level, high, level))
+    if column.reference is not None:
+        x = across(column.reference)
+        painter.drawLine(QLineF(x, track.top() - 1, x, track.bottom() + 2))
+
+
+class ScorecardView(Canvas):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.card = Scorecard()
+        self.setAccessibleName(name)
+
+    def show_card(self, card: Scorecard) -> None:
+        self.card = card
+        self.setAccessibleDescription(card.text)
+        self._ask_for_room()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._ask_for_room()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        self.card.paint(painter, area, theme())
+
+    def _ask_for_room(self) -> None:
+        """A little shrinking is better than a scroll bar."""
+        self.set_least_size(0, 0.85 * self.card.least_height(design_area(self).width()))
