@@ -11,6 +11,7 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.play.game import Game, Version
+from bandit_engine.play.snapshots import reported_after
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.rounds.players import Agent, Edits, Player, Recording
 
@@ -37,6 +38,8 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Vers
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
     old, index = _locate(game, player, round_number)
     payout = game.deck.world.payout.check_payout(checks.real(payout, "A payout"))
+    if index >= reported_after(game, game.played):
+        raise InputError(f"What round {round_number:,} paid has not been reported yet.")
     if payout == old.rewards[index]:
         raise InputError(f"That is what round {round_number:,} paid.")
     if old.policy and old.policy.is_own:

@@ -4,7 +4,7 @@ What a player may not know is left out here, so that no view can leak it.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
@@ -49,7 +49,10 @@ class Position(Protocol):
 
 @dataclass(frozen=True)
 class Score:
-    """Winnings, split into choices and luck: winnings = rounds · μ* − regret + luck."""
+    """Winnings, split into choices and luck: winnings = rounds · μ* − regret + luck.
+
+    Whatever depends on payouts stops at the last report.
+    """
 
     regret_curve: Floats = field(repr=False)  # After 0, 1, 2 … rounds.
     realised_curve: Floats = field(repr=False)
@@ -64,7 +67,7 @@ class Score:
 
     @property
     def luck(self) -> float:
-        return self.regret - self.realised_regret
+        return float(self.regret_curve[len(self.realised_curve) - 1]) - self.realised_regret
 
 
 @dataclass(frozen=True)
@@ -95,11 +98,12 @@ class Viewpoint:
     """What the followed player has seen. `choices` and `rewards` run on past the cursor."""
 
     player: int
-    pulls: Ints
+    pulls: Ints  # Those that have been reported.
+    unreported: Ints  # Those that wait at each machine.
     totals: Floats
-    last_payouts: Floats  # NaN for an untried machine.
+    last_payouts: Floats  # NaN for a machine with no reported pull.
     choices: Ints = field(repr=False)
-    rewards: Floats = field(repr=False)
+    rewards: Floats = field(repr=False)  # NaN for a payout that is yet to be reported.
     belief: Belief
     last_choice: int | None
     next_choice: int | None
@@ -107,6 +111,10 @@ class Viewpoint:
     author: Policy | None  # Whose belief and move these are. An edit can make it another's.
     notes: tuple[str, ...] = ()  # A word under each machine, from a teaching tool.
     proof: ProofView | None = None
+
+    @property
+    def all_pulls(self) -> Ints:
+        return self.pulls + self.unreported
 
 
 @dataclass(frozen=True)
@@ -128,6 +136,7 @@ class OpenBook:
     seed: int
     worst_regret: float  # The most that the rounds so far, or the first, could have cost.
     bounds: tuple[UCBBound | None, ...]  # One for each player.
+    lost_assumption: str  # Why no theorem applies, if none does.
 
 
 @dataclass(frozen=True)
@@ -178,13 +187,13 @@ def take(game: Position, follow: int, reveal: bool) -> Snapshot:
     bounds = tuple(
         ucb_bound(deck.world, p.policy) if p.policy and not p.edits else None for p in game.players
     )
-    open_book = OpenBook(
-        setup.title, setup.seed, float(deck.worst_regrets[max(game.round, 1)]), bounds
-    )
+    worst = float(deck.worst_regrets[max(game.round, 1)])
+    open_book = OpenBook(setup.title, setup.seed, worst, bounds, deck.world.lost_assumption)
+    names = ("",) * len(deck) if hidden else deck.names
     return Snapshot(
         mode=setup.mode,
         payout=deck.world.payout,
-        setting=deck.setting,
+        setting=replace(deck.setting, names=names),
         round=game.round,
         rounds=setup.rounds,
         played=game.played,
@@ -192,7 +201,7 @@ def take(game: Position, follow: int, reveal: bool) -> Snapshot:
         can_pull=game.can_pull,
         resigned=game.resigned,
         edited=game.edited,
-        names=("",) * len(deck) if hidden else deck.names,
+        names=names,
         standings=standings(game, game.round),
         followed=followed,
         open_book=None if hidden else open_book,
@@ -203,7 +212,7 @@ def take(game: Position, follow: int, reveal: bool) -> Snapshot:
 def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
     """The scoreboard after so many of the played rounds."""
     titles = [player.policy.title for player in game.players if player.policy]
-    rows = []
+    rows, reported = [], reported_after(game, rounds)
     for seat, player in enumerate(game.players, start=0 if game.setup.mode.has_person else 1):
         is_you = player.policy is None and game.setup.person == YOU
         label, short_label, stride = game.setup.person, game.setup.person, 1
@@ -211,21 +220,28 @@ def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
             title, label = player.policy.title, _label(player)
             short_label = title if titles.count(title) == 1 and not player.edits.earlier else label
             stride = REPORT_EVERY if game.hidden else 1
-        curve = player.winnings[: rounds + 1 : stride]
+        curve = player.winnings[: reported + 1 : stride]
         # A view would keep the rounds in between within reach.
         curve = read_only(curve.copy() if game.hidden else curve)
-        score = None if game.hidden else _score(player, rounds)
-        ghost = _score(player.ghost, rounds) if player.ghost else None
+        score = None if game.hidden else _score(player, rounds, reported)
+        ghost = _score(player.ghost, rounds, reported) if player.ghost else None
         rows.append(
             Standing(label, short_label, player.policy, is_you, seat, curve, stride, score, ghost)
         )
     return tuple(rows)
 
 
+def reported_after(game: Position, rounds: int) -> int:
+    """How many payouts are known after so many rounds. Resigning brings in the last ones."""
+    return game.deck.world.reported_after(
+        rounds, game.last_round if game.resigned else game.setup.rounds
+    )
+
+
 def _truth(deck: Deck, seen: Viewpoint, cursor: int) -> Truth:
     choices, gaps = seen.choices[:cursor], deck.gaps_at(cursor)
-    regrets = deck.regret_by_machine(choices, seen.pulls)
-    steady = bool(np.abs(regrets - gaps * seen.pulls).max() < 1e-9)
+    regrets = deck.regret_by_machine(choices, seen.all_pulls)
+    steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9)
     return Truth(deck.means_at(cursor), gaps, regrets, steady, partial(deck.costs, choices))
 
 
@@ -235,9 +251,11 @@ def _label(agent: Agent) -> str:
     return agent.policy.label + (f" #{agent.twin_number + 1}" if agent.twin_number else "")
 
 
-def _score(player: Player, rounds: int) -> Score:
-    so_far = slice(min(rounds, player.length) + 1)  # A person's ghost may end early.
-    return Score(read_only(player.regret[so_far]), read_only(player.realised_regret[so_far]))
+def _score(player: Player, rounds: int, reported: int) -> Score:
+    # A person's ghost may end early.
+    regret = player.regret[: min(rounds, player.length) + 1]
+    realised = player.realised_regret[: min(reported, player.length) + 1]
+    return Score(read_only(regret), read_only(realised))
 
 
 def _viewpoint(game: Position, follow: int) -> Viewpoint:
@@ -247,7 +265,10 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
     author = player.author_of(cursor)
     seen = author.evidence_after(cursor)
     move = author.move(seen, cursor)
-    pulls = seen.pulls[:, 0]
+    pulls, units = seen.pulls[:, 0], game.deck.setting.units
+    rewards, reported = player.rewards[:played], reported_after(game, played)
+    if reported < played:
+        rewards = np.append(rewards[:reported], np.full(played - reported, np.nan))
     last_payouts = [
         player.paid_by[machine][count - 1] if count else np.nan
         for machine, count in enumerate(pulls.tolist())
@@ -255,10 +276,11 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
     return Viewpoint(
         player=follow,
         pulls=pulls,
-        totals=seen.totals[:, 0],
+        unreported=seen.all_pulls[:, 0] - pulls,
+        totals=units.least * pulls + units.span * seen.totals[:, 0],
         last_payouts=np.array(last_payouts),
         choices=read_only(player.choices[:played]),
-        rewards=read_only(player.rewards[:played]),
+        rewards=read_only(rewards),
         belief=author.belief(seen, move),
         last_choice=int(player.choices[cursor - 1]) if cursor else None,
         next_choice=move.choice if move else None,

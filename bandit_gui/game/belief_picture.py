@@ -95,7 +95,7 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
     if not truth.steady:
         return [f"{figure(regret, 1)} regret", figure(regret, 1), figure(regret, 0)], "muted"
-    places, pulls = max(_decimals(gap), 2), int(seen.pulls[machine])
+    places, pulls = max(_decimals(gap), 2), int(seen.all_pulls[machine])
     product = f"{figure(gap, places)} × {pulls:,}"
     most = 1 if regret >= 100 else 2 if regret >= 1 else 3
     decimals = min(max(_decimals(regret), 1), most)

@@ -56,13 +56,14 @@ def _race(snapshot: Snapshot) -> Chart:
     ]
     # The lines end at one round. What the person has won since then has nothing beside it yet.
     own, told = lines[0], snapshot.told_round
-    if told < snapshot.round:
+    if told < snapshot.standings[0].as_of_round:
         lines[0] = replace(own, x=own.x[: told + 1], y=own.y[: told + 1])
         lines.append(replace(own, label="now", x=own.x[told:], y=own.y[told:], faint=True))
+    never_loses = snapshot.payout.bounded and snapshot.payout.units.least >= 0
     return Chart(
         "The race: total won",
         _time_scale(snapshot, log=False),
-        _value_scale(lines, "Total won", rising=snapshot.payout.bounded),
+        _value_scale(lines, "Total won", rising=never_loses),
         tuple(lines),
         note=f"Your opponents' totals are told every {REPORT_EVERY} rounds.",
         empty_text="" if snapshot.round else "The race starts with your first pull.",
@@ -72,6 +73,8 @@ def _race(snapshot: Snapshot) -> Chart:
 def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
     """The followed player's bound, or else the first that any player has."""
     assert snapshot.open_book is not None
+    if lost := snapshot.open_book.lost_assumption:
+        return replace(chart, note=f"The theorem gives no bound here: {lost}.")
     bounds = snapshot.open_book.bounds
     order = [snapshot.followed.player, *range(len(bounds))]
     ucb_players = [p for p in order if isinstance(snapshot.standings[p].policy, UCB)]

@@ -23,8 +23,13 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.controls import tooltip
 from bandit_gui.widgets.look import blend, theme, translucent
 
+_ABOUT = "Each pull, in its machine's lane. A taller mark paid more."
+_ABOUT_REPORTS = (
+    f"{_ABOUT} Payouts are reported at the upright lines, and a grey mark waits for one."
+)
 _LABELS_WIDTH = 32
 _NARROWEST_TICK = 2.2
+_CLOSEST_REPORTS = 4  # Any closer, and their lines would hide the pulls.
 # Scaling an image skips any cell that is under a pixel. These leave a margin at any zoom.
 _NARROWEST_CELL, _LOWEST_LANE = 1.2, 1.5
 
@@ -36,7 +41,7 @@ class Timeline(Canvas):
         self._snapshot = controller.snapshot
         self._density = _Density()
         self.setAccessibleName("Timeline of pulls")
-        self.setToolTip(tooltip("Each pull, in its machine's lane. A taller mark paid more."))
+        self.setToolTip(tooltip(_ABOUT))
         controller.changed.connect(self._show_snapshot)
 
     def x_of(self, round_number: float) -> float:
@@ -68,6 +73,7 @@ class Timeline(Canvas):
         for number in range(every, count + 1, every):
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
+        self._paint_reports(painter, track)
         room = track.width() * min(pixels_per_unit(painter), 1)
         per_cell = math.ceil(snapshot.rounds * _NARROWEST_CELL / room)
         if len(snapshot.followed.choices):
@@ -90,6 +96,7 @@ class Timeline(Canvas):
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self.setToolTip(tooltip(_ABOUT_REPORTS if snapshot.setting.batch > 1 else _ABOUT))
         self.set_least_size(200, max(70, 11 + _LOWEST_LANE * len(snapshot.names)))
         self.update()
 
@@ -97,12 +104,19 @@ class Timeline(Canvas):
         return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -8)
 
     def _shares_paid(self) -> Floats:
-        """From 0 to 1. Unbounded payouts are ranked between the least and most seen."""
-        rewards = self._snapshot.followed.rewards
-        if self._snapshot.payout.bounded:
-            return rewards
-        shares: Floats = (rewards - rewards.min()) / (np.ptp(rewards) or 1)
+        """From 0 to 1, or NaN if unreported. Unbounded payouts lie between the extremes seen."""
+        rewards, payout = self._snapshot.followed.rewards, self._snapshot.payout
+        if payout.bounded or not len(known := rewards[~np.isnan(rewards)]):
+            return payout.units.for_policy(rewards)
+        shares: Floats = (rewards - known.min()) / (np.ptp(known) or 1)
         return shares
+
+    def _paint_reports(self, painter: QPainter, track: QRectF) -> None:
+        batch, rounds = self._snapshot.setting.batch, self._snapshot.rounds
+        if batch > 1 and track.width() * batch / rounds >= _CLOSEST_REPORTS:
+            for report in range(batch, rounds, batch):
+                line = QRectF(self.x_of(report), 0, 1, track.bottom())
+                painter.fillRect(line, blend(theme().well, theme().muted, 0.6))
 
     def _paint_ticks(self, painter: QPainter, track: QRectF) -> None:
         snapshot = self._snapshot
@@ -113,10 +127,13 @@ class Timeline(Canvas):
         proof = snapshot.followed.proof
         pulls = zip(snapshot.followed.choices.tolist(), self._shares_paid().tolist(), strict=True)
         for index, (machine, share) in enumerate(pulls):
-            height = max(2, round((lane - 1) * (0.3 + 0.7 * share)))
+            waits = math.isnan(share)
+            height = max(2, round((lane - 1) * (0.3 if waits else 0.3 + 0.7 * share)))
             left = round(track.left() + (index + 0.5) * step - width / 2)
             bottom = round(track.top() + (machine + 1) * lane - 1)
             ink = bright if share >= 0.5 else dim
+            if waits:  # In mid-lane, since it is neither high nor low yet.
+                ink, bottom = QColor(theme().muted), bottom - round((lane - 1 - height) / 2)
             if proof:
                 ink = QColor(tag_colour(proof.tags[index]))
             painter.fillRect(left, bottom - height, width, height, ink)

@@ -6,13 +6,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.spreadsheets import Rows, csv_bytes
 from bandit_engine.play.game import Game
-from bandit_engine.play.snapshots import standings
+from bandit_engine.play.snapshots import reported_after, standings
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
 from bandit_gui.game.controller import Controller
 from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
@@ -170,12 +171,16 @@ class GameFiles(QObject):
 
 
 def _rows(game: Game) -> Rows:
-    """Every played round of every player."""
+    """Every played round of every player. An unreported payout leaves its cells empty."""
     rows: Rows = [("player", "round", "machine", "name", "paid", "won", "regret")]
     names, played = game.deck.names, game.played
+    told = np.where(np.arange(played) < reported_after(game, played), 1, np.nan)
     for player, standing in zip(game.players, standings(game, played), strict=True):
-        totals = (curve[1:].round(10) for curve in (player.winnings, player.regret))
-        columns = (array[:played].tolist() for array in (player.choices, player.rewards, *totals))
+        won, regret = (
+            curve[1 : played + 1].round(10) for curve in (player.winnings, player.regret)
+        )
+        arrays = player.choices[:played], player.rewards[:played] * told, won * told, regret
+        columns = (array.tolist() for array in arrays)
         rows += [
             (standing.label, number, machine + 1, names[machine], *figures)
             for number, (machine, *figures) in enumerate(zip(*columns, strict=True), start=1)

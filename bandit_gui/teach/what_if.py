@@ -1,5 +1,6 @@
 """The What if form: one edit at one past round."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from bandit_engine import what_if
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number
-from bandit_engine.base.wording import figure
+from bandit_engine.base.wording import exact, figure
 from bandit_engine.play.game import Version
 from bandit_engine.policies import UCB
 from bandit_gui.forms.policy_form import PolicyForm
@@ -92,7 +93,7 @@ class WhatIfDialog(Dialog):
 
     def _read_payout(self, text: str) -> float:
         payout = self._snapshot.payout
-        largest = 1 if payout.bounded else float("inf")
+        largest = payout.units.real(1.0) if payout.bounded else math.inf
         return payout.check_payout(parse_number(text, largest))
 
     def _show_kind(self) -> None:
@@ -107,7 +108,11 @@ class WhatIfDialog(Dialog):
             machine, paid = int(seen.choices[index]), float(seen.rewards[index])
             who = self._snapshot.followed_standing.short_label
             amount = figure(paid, 0 if paid.is_integer() else 2)
-            self.happened.setText(f"{who} pulled machine {machine + 1}, which paid {amount}.")
+            outcome = "whose payout is yet to come" if math.isnan(paid) else f"which paid {amount}"
+            self.happened.setText(f"{who} pulled machine {machine + 1}, {outcome}.")
             # Something that differs, ready to be played out.
             self.machine.edit.setText(str((machine + 1) % self._snapshot.setting.machines + 1))
-            self.payout.edit.setText("0" if paid >= 0.5 else "1")
+            units = self._snapshot.payout.units
+            self.payout.edit.setText(
+                exact(units.real(0.0 if units.for_policy(paid) >= 0.5 else 1.0))
+            )
