@@ -8,9 +8,10 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from bandit_engine.rounds.players import Agent, Edits, Player, Recording
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.schema import read_world_table, with_world_gathered, world_table
+from bandit_engine.world.world import World
 
 SUFFIX = ".bandit"
 
@@ -39,9 +41,9 @@ def _parse(text: str) -> object:
     return with_world_gathered(fields) if isinstance(fields, dict) else fields
 
 
-FORMAT = Format("bandit-arcade-game", 2, "a saved game", largest=1_000_000, parse=_parse)
+FORMAT = Format("bandit-arcade-game", 2, "a saved game", largest=4_000_000, parse=_parse)
 LARGEST_FILE = 1_000_000_000
-_DOCUMENT = "game.json"
+_DOCUMENT, _PAYOUTS = "game.json", "payouts.txt"
 _LOGS = Limit(1, 200, "A saved game has {} logs")
 _CHOICE, _DRAW = np.dtype("u1"), np.dtype("<f8")
 
@@ -84,6 +86,7 @@ class _Game(_Table):
     followed: int
     logs: tuple[_Log, ...]
     players: tuple[int, ...]
+    moved: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,11 @@ class SavedGame:
 
 def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     """Unless `portable`, it leaves out the rounds that this NumPy would play the same again."""
+    return game_packer(saved, portable=portable)()
+
+
+def game_packer(saved: SavedGame, *, portable: bool) -> Callable[[], bytes]:
+    """Notes the game as it stands. What it returns does the slow part, on any thread."""
     game = checks.instance(saved, SavedGame, "What is saved").game
     setup = game.setup
     places: dict[Player, int] = {}
@@ -122,7 +130,7 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
     players = tuple(place_of(player, with_ghost=True) for player in game.players)
     body = _Game(
         mode=setup.mode,
-        machines=world_table(setup.machines),
+        machines={},
         rounds=setup.rounds,
         seed=setup.seed,
         run=setup.run,
@@ -136,17 +144,26 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
         followed=saved.followed,
         logs=tuple(logs),
         players=players,
+        moved=setup.moved,
     )
-    content = io.BytesIO()
+    recordings = [
+        player.script if isinstance(player, Agent) and not portable else player.recording()
+        for player in places
+    ]
+    return partial(_packed, body, setup.machines, recordings)
+
+
+def _packed(body: _Game, world: World, recordings: list[Recording]) -> bytes:
+    content, table = io.BytesIO(), world_table(world)
+    payouts = table.get("data", {}).pop("payouts", "")
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         # A caller's numbers often come out of arrays.
         document = msgspec.to_builtins(body, enc_hook=np.generic.item)
-        document |= document.pop("machines")
-        archive.writestr(_DOCUMENT, json.dumps(FORMAT.header | document, indent=1))
-        for player, place in places.items():
-            log = (
-                player.script if isinstance(player, Agent) and not portable else player.recording()
-            )
+        del document["machines"]
+        archive.writestr(_DOCUMENT, json.dumps(FORMAT.header | document | table, indent=1))
+        if payouts:  # They are compressed already.
+            archive.writestr(_PAYOUTS, payouts, zipfile.ZIP_STORED)
+        for place, log in enumerate(recordings):
             archive.writestr(f"{place}.choices", log.choices.astype(_CHOICE).tobytes())
             if log.draws is not None:  # Random numbers do not compress.
                 draws = log.draws.astype(_DRAW).tobytes()
@@ -166,6 +183,9 @@ def read_game(path: Path | str) -> SavedGame:
         persons = [policy is None for policy in seated]
         _require(persons == [body.mode.has_person] + [False] * (len(seated) - 1), "players")
         _require(body.followed in range(len(seated)), "followed")
+        if _PAYOUTS in archive.namelist():
+            _require(isinstance(data := body.machines.get("data"), dict), "data")
+            body.machines["data"] = {**(data or {}), "payouts": archive.read(_PAYOUTS).decode()}
         game = Game(_setup(body, tuple(filter(None, seated))), seat_agents=False)
         logs: list[Player] = []
         for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
@@ -183,16 +203,25 @@ def describe_game(path: Path) -> str:
         what = "Challenge" if body.challenge else body.mode.capitalize()
         parts = [
             what,
-            f"{len(read_world_table(body.machines))} machines",
+            f"{_machine_count(body)} machines",
             f"round {body.round:,} of {body.rounds:,}",
         ]
         if body.mode.has_person and body.players:
             pulls = archive.getinfo(f"{body.players[0]}.choices").file_size
             if pulls > body.round:
                 parts.append(f"{pulls:,} played")
-        if any(log.payouts or log.forced or log.earlier is not None for log in body.logs):
+        edits = (log.payouts or log.forced or log.earlier is not None for log in body.logs)
+        if body.moved or any(edits):
             parts.insert(1, "edited")
         return ", ".join(parts)
+
+
+def _machine_count(body: _Game) -> int:
+    """Without unpacking any recorded payouts."""
+    match body.machines:
+        case {"data": {"counts": list(counts)}}:
+            return len(counts)
+    return len(read_world_table(body.machines))
 
 
 @contextmanager
@@ -248,6 +277,7 @@ def _setup(body: _Game, agents: tuple[Policy, ...]) -> Setup:
         order_seed=None if body.order_seed is None else limits.SEED.check(body.order_seed),
         challenge=body.challenge,
         person=body.person,
+        moved=body.moved,
     )
 
 

@@ -52,6 +52,7 @@ class Setup:
     order_seed: int | None = None  # Shuffles in place of `seed`, so the payouts stay the same.
     challenge: str = ""  # The code of the class challenge that this duel answers.
     person: str = YOU  # Another name, when a teacher replays a student's game.
+    moved: tuple[int, ...] = ()  # The rounds of those changes of means that were made in play.
 
     def __post_init__(self) -> None:
         vars(self).update(

@@ -1,7 +1,11 @@
 """A game is the players' logs and a cursor."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
@@ -12,6 +16,7 @@ from bandit_engine.policies import Policy, as_policies, as_policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.rounds.players import Agent, Player, Recording
 from bandit_engine.setups import Mode, Setup
+from bandit_engine.world.changing import with_change
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.streams import fresh_seed
 from bandit_engine.world.world import World
@@ -39,6 +44,8 @@ class Game:
         self.setup = checks.instance(setup, Setup, "setup")
         recordings = checks.items(recordings, "recordings")
         self.deck = setup.deck()
+        # Moving a mean deals a new deck, and an earlier version brings its own back.
+        self._setups = WeakKeyDictionary({self.deck: setup})
         self.players: tuple[Player, ...] = (Player(self.deck),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
@@ -79,7 +86,7 @@ class Game:
 
     @property
     def edited(self) -> bool:
-        return any(player.edits for player in self.players)
+        return bool(self.setup.moved) or any(player.edits for player in self.players)
 
     def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
         """The game at the cursor, through the eyes of player `follow`."""
@@ -135,15 +142,42 @@ class Game:
         others = self.players[:player] + self.players[player + 1 :]
         return self.restore(Version(others, self.round, self._frontier))
 
+    def move_mean(self, machine: int, mean: float) -> Version:
+        """From the round after the cursor on. What was played or moved after that is replaced."""
+        setup, cursor = self.setup, self.round
+        machine = limits.index(machine, len(self.deck), "machines")
+        if obstacle := snapshots.why_means_stay(self):
+            raise InputError(obstacle)
+        means = np.empty(len(self.deck))
+        means[self.deck.order] = self.deck.means_at(cursor)
+        means[self.deck.order[machine]] = checks.real(mean, "A mean")
+        world, later = self.deck.world, {t for t in setup.moved if t > cursor}
+        moved = tuple(t for t in setup.moved if t not in later)
+        if cursor + 1 in later or cursor + 1 not in world.change_rounds:
+            moved += (cursor + 1,)
+        world = with_change(world, cursor + 1, means.tolist(), later)
+        setup = replace(setup, machines=world, moved=moved)
+        self._setups[deck := setup.deck()] = setup
+        players = tuple(agent.moved_to(deck, cursor) for agent in self.agents)
+        return self.restore(Version(players, cursor, cursor))
+
+    def as_of(self, version: Version) -> "Game":
+        """A copy with that version's players and machines, to be saved."""
+        former = copy.copy(self)
+        former.players, former.deck = version.players, version.players[0].deck
+        former.setup = self._setups[former.deck]
+        return former
+
     def restore(self, version: Version) -> Version:
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
         checks.instance(version, Version, "What is restored")
-        if any(player.deck is not self.deck for player in version.players):
+        deck = version.players[0].deck if version.players else self.deck
+        if deck not in self._setups or any(player.deck is not deck for player in version.players):
             raise InputError("That is a version of another game.")
         current = Version(self.players, self.round, self._frontier)
         policies = tuple(player.policy for player in version.players if player.policy)
-        self.setup = replace(self.setup, agents=policies)
+        self.setup, self.deck = replace(self._setups[deck], agents=policies), deck
         self.players, self._frontier = version.players, version.played
         self._move_to(version.round)
         return current

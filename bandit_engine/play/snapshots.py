@@ -19,6 +19,7 @@ from bandit_engine.proof import ProofView
 from bandit_engine.rounds.players import Agent, Player
 from bandit_engine.setups import YOU, Mode, Setup
 from bandit_engine.theory import UCBBound, ucb_bound
+from bandit_engine.world.changing import can_change
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.payouts import Payout
 
@@ -118,6 +119,15 @@ class Viewpoint:
 
 
 @dataclass(frozen=True)
+class Course:
+    """How the true means have moved, and what each player pulled, up to the cursor."""
+
+    means_through: Callable[[Ints], Floats]  # For these indices of rounds: rounds × machines.
+    change_rounds: tuple[int, ...]
+    choices: tuple[Ints, ...]
+
+
+@dataclass(frozen=True)
 class Truth:
     """The true means and gaps at the cursor, and what the followed player's pulls have cost."""
 
@@ -126,6 +136,8 @@ class Truth:
     regrets: Floats  # Machine by machine.
     steady: bool  # Whether each of those is gap × pulls, as it is while the gaps stay the same.
     costs: Callable[[], Floats] = field(repr=False)  # Pull by pull: too slow for every frame.
+    course: Course | None = field(default=None, repr=False)  # None if the means stand still.
+    movable: bool = False  # Whether a mean can be moved now.
 
 
 @dataclass(frozen=True)
@@ -205,7 +217,7 @@ def take(game: Position, follow: int, reveal: bool) -> Snapshot:
         standings=standings(game, game.round),
         followed=followed,
         open_book=None if hidden else open_book,
-        truth=_truth(deck, followed, game.round) if reveal and not hidden else None,
+        truth=_truth(game, followed) if reveal and not hidden else None,
     )
 
 
@@ -238,11 +250,32 @@ def reported_after(game: Position, rounds: int) -> int:
     )
 
 
-def _truth(deck: Deck, seen: Viewpoint, cursor: int) -> Truth:
+def why_means_stay(game: Position) -> str:
+    """Why no true mean can be moved at the cursor. Empty if one can."""
+    if game.setup.mode is not Mode.WATCH:
+        return "A true mean can be moved only in Watch."
+    if not can_change(game.deck.world):
+        return "These machines pay what was recorded, so their means cannot be moved."
+    if own := [policy for policy in game.setup.agents if policy.is_own]:
+        return (
+            f"{own[0].title} has played its whole game from its file, so it cannot meet a new "
+            "mean. Remove it, or set the change under New game."
+        )
+    if game.round == game.setup.rounds:
+        return "No round is left for a new mean. Step back first."
+    return ""
+
+
+def _truth(game: Position, seen: Viewpoint) -> Truth:
+    deck, cursor, course = game.deck, game.round, None
     choices, gaps = seen.choices[:cursor], deck.gaps_at(cursor)
     regrets = deck.regret_by_machine(choices, seen.all_pulls)
     steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9)
-    return Truth(deck.means_at(cursor), gaps, regrets, steady, partial(deck.costs, choices))
+    if deck.means_move:
+        pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
+        course = Course(deck.means_through, deck.world.change_rounds, pulled)
+    costs, movable = partial(deck.costs, choices), not why_means_stay(game)
+    return Truth(deck.means_at(cursor), gaps, regrets, steady, costs, course, movable)
 
 
 def _label(agent: Agent) -> str:

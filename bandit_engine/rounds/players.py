@@ -20,6 +20,8 @@ from bandit_engine.world.deck import Deck
 
 # A seek replays fewer rounds than this.
 _CHECKPOINT_EVERY = 32
+# So does a move to another deck. Dice are slow to copy.
+_DICE_KEPT_EVERY = 128
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,7 @@ class Agent(Player):
         if policy.is_own and len(self.script.choices) < deck.rounds:
             raise InputError(f"{policy} has not been played from its file for this game.")
         self._dice = Dice(deck.seed, policy.name, [range(1)], twin_number)
+        self._kept_dice: list[Dice] = []
         self._draws: Floats | None = None
         self.play_until(1)
 
@@ -183,6 +186,20 @@ class Agent(Player):
         if self.edits.earlier:
             self.edits.earlier.play_until(min(rounds, self.edits.inherited))
         self._clock.play_until(rounds, self._decide, self._pay, self._report)
+
+    def moved_to(self, deck: Deck, rounds: int) -> "Agent":
+        """The log that this agent would have had on a deck that differs only after `rounds`."""
+        kept = rounds // _DICE_KEPT_EVERY
+        twin = self.branch(start := kept * _DICE_KEPT_EVERY)
+        twin.deck, twin.edits, twin.ghost = deck, self.edits.before(rounds), None
+        twin._dice, twin._kept_dice = copy.deepcopy(self._kept_dice[kept]), self._kept_dice[:kept]
+        choices, draws = self.script.choices, self.script.draws
+        twin.script = Recording(choices[:rounds], None if draws is None else draws[:rounds])
+        if self._draws is not None:
+            twin._draws = np.empty_like(self._draws)
+            twin._draws[:start] = self._draws[:start]
+        twin.play_until(rounds + 1)
+        return twin
 
     def recording(self) -> Recording:
         """All that is settled: the log, or the script while that reaches further."""
@@ -202,6 +219,8 @@ class Agent(Player):
 
     def _decide(self) -> int:
         index, script = self.length, self.script
+        if index % _DICE_KEPT_EVERY == 0:
+            self._kept_dice.append(copy.deepcopy(self._dice))
         # The dice roll in scripted rounds too, so that later rounds keep their luck.
         draws = self.policy.draw(self._seen, self._dice)
         if script.draws is not None and index < len(script.draws):

@@ -1,9 +1,10 @@
 """Machines whose means change at given rounds, or drift a little after every round."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeGuard
 
 import numpy as np
 
@@ -128,16 +129,26 @@ class ChangingMachines(World):
         return Machines(self.means, self.payout, self.names, batch=self.batch)
 
 
-def with_change(world: World, round_number: int, means: Iterable[float]) -> ChangingMachines:
-    """The same world up to that round, and with these means in it. Later changes still come."""
-    if not isinstance(world, Machines | ChangingMachines):
+def can_change(world: World) -> TypeGuard[Machines | ChangingMachines]:
+    return isinstance(world, Machines | ChangingMachines)
+
+
+def with_change(
+    world: World, round_number: int, means: Iterable[float], without: Container[int] = ()
+) -> ChangingMachines:
+    """The same world up to that round, and with these means in it.
+
+    Later changes still come, but for those of the rounds in `without`.
+    """
+    if not can_change(world):
         raise InputError("These machines pay what was recorded, so their means cannot be changed.")
     changes, drift = ((), 0) if isinstance(world, Machines) else (world.changes, world.drift)
+    kept = {t: means for t, means in changes if t not in without}
     return ChangingMachines(
         world.means,
         world.payout,
         world.names,
-        changes={**dict(changes), round_number: means},
+        changes={**kept, round_number: means},
         drift=drift,
         batch=world.batch,
     )

@@ -109,10 +109,18 @@ class Deck:
 
     # Means and regret.
 
+    @property
+    def means_move(self) -> bool:
+        return len(self._means) > 1
+
     def means_at(self, index: int) -> Floats:
         """Past the last round they stay as they were in it."""
         means: Floats = self._means[self._rows[min(index, self.rounds - 1)]]
         return means
+
+    def means_through(self, indices: Ints) -> Floats:
+        """Shaped rounds × machines."""
+        return self._means[self._rows[indices]]
 
     def gaps_at(self, index: int) -> Floats:
         gaps: Floats = self._gaps[self._rows[min(index, self.rounds - 1)]]

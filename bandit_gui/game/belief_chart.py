@@ -1,6 +1,7 @@
 """Under each machine, what the followed player believes of it."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +11,12 @@ from PySide6.QtGui import QColor, QPainter
 from bandit_engine.base.arrays import Floats
 from bandit_gui.game.belief_picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.game.machine_button import column_glow
+from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import (
     RIGHT,
     Canvas,
+    design_area,
     draw_dot,
     draw_text,
     fill_box,
@@ -30,6 +33,7 @@ _NARROWEST_LABELLED = 40
 _ROOMY = 100  # A column this wide has room for a figure beside its marker.
 _HEADROOM = 20
 _HALF_CAP = 21
+_GRIP = 12
 
 
 class BeliefChart(Canvas):
@@ -39,7 +43,9 @@ class BeliefChart(Canvas):
         super().__init__()
         self.machines = range(0)
         self.column_width = 1.0
+        self.held: dict[int, float] = {}  # A true mean that is being moved, by its machine.
         self._picture: Picture | None = None
+        self.setMouseTracking(True)
 
     def show_picture(self, picture: Picture) -> None:
         self._picture = picture
@@ -47,7 +53,37 @@ class BeliefChart(Canvas):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         if self._picture:
-            _Painting(painter, self._picture, area, self.machines, self.column_width).paint()
+            painting = _Painting(painter, self._picture, area, self.machines, self.column_width)
+            painting.paint(self.held)
+
+    def true_mean_at(self, point: QPointF) -> int | None:
+        """The machine whose dashed line lies there."""
+        place = math.floor((point.x() - AXIS_WIDTH) / self.column_width)
+        picture = self._picture
+        if not picture or not picture.snapshot.truth or place not in range(len(self.machines)):
+            return None
+        machine, snapshot = self.machines[place], picture.snapshot
+        y = _y(picture.scale, design_area(self), picture.snapshot.truth.means[machine])
+        return (
+            machine
+            if snapshot.followed.belief.bars is None and abs(y - point.y()) <= _GRIP
+            else None
+        )
+
+    def ruler(self) -> Callable[[float], float]:
+        """The value at each height, on the scale as it is now."""
+        assert self._picture is not None
+        scale, floor = self._picture.scale, _floor(design_area(self))
+        return lambda y: float(scale.value_at(min(max((floor - y) / (floor - _HEADROOM), 0), 1)))
+
+
+def _floor(area: QRectF) -> float:
+    return area.bottom() - _FOOT - 4
+
+
+def _y(scale: Scale, area: QRectF, value: float) -> float:
+    share, floor = (value - scale.low) / (scale.high - scale.low), _floor(area)
+    return floor - min(max(share, 0), 1) * (floor - _HEADROOM)
 
 
 class _Painting:
@@ -60,7 +96,7 @@ class _Painting:
         self.belief, self.colours = self.seen.belief, theme()
         self.seat = picture.snapshot.seat
         self.colour = self.colours.player(self.seat)
-        self.floor = area.bottom() - _FOOT - 4
+        self.floor = _floor(area)
         self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
         self.weight = look().line_weight
         self.half_shape = (
@@ -75,13 +111,11 @@ class _Painting:
         assert self.picture.outlines is not None
         values, densities = (part.T for part in self.picture.outlines)
         across = densities / densities.max(axis=1, keepdims=True) * self.half_shape
-        down = self.floor - self.picture.scale.place(values) * (self.floor - _HEADROOM)
+        down = self.floor - self.picture.scale.place(values).clip(0, 1) * (self.floor - _HEADROOM)
         return np.hstack([across, -across[:, ::-1]]), np.hstack([down, down[:, ::-1]])
 
     def y(self, value: float) -> float:
-        scale = self.picture.scale
-        share = (value - scale.low) / (scale.high - scale.low)
-        return self.floor - min(max(share, 0), 1) * (self.floor - _HEADROOM)
+        return _y(self.picture.scale, self.area, value)
 
     def x(self, machine: int) -> float:
         return AXIS_WIDTH + (machine - self.machines.start + 0.5) * self.width
@@ -89,7 +123,7 @@ class _Painting:
     def line_of_text(self, x: float, y: float) -> QRectF:
         return QRectF(x - self.width / 2, y - 8, self.width, 16)
 
-    def paint(self) -> None:
+    def paint(self, held: dict[int, float]) -> None:
         self.paint_background()
         for machine in self.machines:
             dropped = self.belief.dropped is not None and bool(self.belief.dropped[machine])
@@ -99,7 +133,7 @@ class _Painting:
                 self.paint_bar(machine, float(self.belief.bars[machine]), fill)
             else:
                 self.paint_uncertainty(machine, fill)
-                self.paint_markers(machine)
+                self.paint_markers(machine, held.get(machine))
             self.paint_label(machine, dropped)
         self.paint_feet()
 
@@ -159,10 +193,10 @@ class _Painting:
                 polygon_from(xs, np.array([top, top, bottom - 3, bottom + 5, bottom - 3]))
             )
 
-    def paint_markers(self, machine: int) -> None:
+    def paint_markers(self, machine: int, held: float | None) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
         if self.truth:
-            mean = float(self.truth.means[machine])
+            mean = float(self.truth.means[machine]) if held is None else held
             y, left = self.y(mean), min(self.width * 0.42, 44)
             # The room on the right is for the player's own figure.
             right = min(left, max(self.half_shape + 3, _HALF_CAP)) if self.width >= _ROOMY else left

@@ -31,6 +31,7 @@ class BeliefLegend(QWidget):
         super().__init__()
         self.title = FittedLabel(15, bold=True)
         self.keys = _Keys()
+        self.offers_drag = False
         self.formula = Formula(170, 44, 16, at_right=True)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -55,7 +56,9 @@ class BeliefLegend(QWidget):
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
         name = standing.short_label
         pulls = "your pulls" if standing.is_you else f"the pulls of {name}"
-        self.title.setText(f"What {name} believes" if standing.policy else f"What {pulls} say")
+        title = f"What {name} believes" if standing.policy else f"What {pulls} say"
+        unit = snapshot.payout.units.name if belief.bars is None else ""
+        self.title.setText(f"{title} ({unit})" if unit else title)
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
         if belief.bars is None:
@@ -64,7 +67,8 @@ class BeliefLegend(QWidget):
             if belief.score_name and belief.score_name != belief.estimate_name:
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
             if snapshot.truth:
-                keys.append(("dashes", "true mean"))
+                hint = " (drag it)" if snapshot.truth.movable and self.offers_drag else ""
+                keys.append(("dashes", f"true mean{hint}"))
         self.keys.show_keys(keys, snapshot.seat)
 
 

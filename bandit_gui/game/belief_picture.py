@@ -12,11 +12,13 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies.decision import TIE
-from bandit_gui.plots.scales import Scale, covering
+from bandit_gui.plots.scales import Scale, covering, round_up
 
 LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
 # No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
 _LOWEST_BOUNDED = -0.25
+_PULLS_BEFORE_ZOOM = 30  # A few early losses do not show that the rates are small.
+_LEAST_TOP, _WIDEST_ZOOM = 0.001, 0.2
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,10 @@ class Picture:
         leaders = leading_scores(belief)
         decimals = decimals_to_tell_apart(leaders, least=3, most=6)
         scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
-        ends = snapshot.payout.mean_range if snapshot.payout.bounded else (scale.low, scale.high)
+        plain = snapshot.payout.bounded and not snapshot.payout.units.rescale
+        ends = (0, 1) if plain else (scale.low, scale.high)
+        if belief.bars is None and scale.high - scale.low <= _WIDEST_ZOOM:
+            decimals = max(decimals, 4)
         longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
         return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
 
@@ -74,12 +79,36 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
         parts.append(snapshot.truth.means)
     values = np.concatenate([part for part in parts if part is not None])
     values = values[np.isfinite(values)]
+    units = snapshot.payout.units
     if not snapshot.payout.bounded:
         return covering(values.min(), values.max()) if len(values) else Scale(-2, 2)
+    if top := _top_for_small_means(snapshot):
+        return covering(units.least, units.real(top))
+    if units.rescale:
+        low = max(values.min(initial=units.least), units.real(_LOWEST_BOUNDED))
+        return covering(low, values.max(initial=units.real(1.0)))
     lowest_marker = np.nanmin(belief.scores, initial=0) if belief.scores is not None else 0
     floor = min(_LOWEST_BOUNDED, lowest_marker if np.isfinite(lowest_marker) else 0)
     low, high = max(values.min(initial=0), floor), values.max(initial=1)
     return Scale(math.floor(low * 4) / 4, math.ceil(high * 4) / 4)
+
+
+def _top_for_small_means(snapshot: Snapshot) -> float | None:
+    """On a policy's scale, if the whole range would squash every marker against the floor.
+
+    It goes by what is on show, so that the axis gives no hidden mean away.
+    """
+    seen, units = snapshot.followed, snapshot.payout.units
+    belief, pulls = seen.belief, int(seen.pulls.sum())
+    markers = [belief.estimates, belief.scores, snapshot.truth.means if snapshot.truth else None]
+    if belief.posterior:  # A draw jumps about, and the axis would jump with it.
+        markers[1] = belief.posterior.mean + 3 * belief.posterior.sd
+    if pulls < _PULLS_BEFORE_ZOOM and not snapshot.truth:
+        return None
+    values = units.for_policy(np.concatenate([each for each in markers if each is not None]))
+    values = values[np.isfinite(values)]
+    top = round_up(max(values.max(initial=0) * 1.1, _LEAST_TOP), (1, 2, 5))
+    return top if top <= _WIDEST_ZOOM and values.min(initial=0) >= 0 and values.any() else None
 
 
 def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
@@ -106,6 +135,8 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
 
 def true_mean(mean: float) -> str:
     """A third decimal where that makes it exact, so that 0.999 is not passed off as 1."""
+    if 0 < abs(mean) < 0.1:
+        return figure(mean, min(max(_decimals(mean), 2), 4))
     return figure(mean, 3 if _decimals(mean) == 3 else 2)
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -12,7 +11,8 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.play.duel import DuelResult, duel_result
 from bandit_engine.play.game import Game, Version
-from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.play.history import History
+from bandit_engine.play.snapshots import Snapshot, why_means_stay
 from bandit_engine.policies import Policy
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Agent, Recording
@@ -27,14 +27,7 @@ from bandit_gui.widgets.notice import Notice
 _SPIN_SECONDS = 0.6
 _FASTEST_SPINNING_SPEED = 10
 _ROUNDS_BETWEEN_CLOCK_READS = 4
-_MOST_UNDOS = 30
 NO_TOOL = Tool()
-
-
-@dataclass
-class _History:
-    undoable: list[Version] = field(default_factory=list)
-    redoable: list[Version] = field(default_factory=list)
 
 
 class Controller(QObject):
@@ -55,9 +48,8 @@ class Controller(QObject):
         self._playback.stopped.connect(self.paused)
         self._game, self._followed, self.tool = game, 0, NO_TOOL
         self._reveal, self._fixed_reveal = False, False
-        self._histories = WeakKeyDictionary[Game, _History]({game: _History()})
+        self._histories = WeakKeyDictionary[Game, History]({game: History()})
         self._found: Callable[[int], bool] | None = None
-        self._retuned: Agent | None = None
         self.snapshot = game.snapshot()
 
     def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
@@ -65,7 +57,7 @@ class Controller(QObject):
         if game is not self._game:
             self.leaving.emit(not parking)
         self.pause()
-        self._histories.setdefault(game, _History())
+        self._histories.setdefault(game, History())
         self._game, self._followed, self.tool = game, 0, NO_TOOL
         self._reveal, self._fixed_reveal = bool(reveal), reveal is not None
         self.opened.emit()
@@ -110,7 +102,9 @@ class Controller(QObject):
     def publish(self) -> None:
         self._followed = min(self._followed, len(self._game.players) - 1)
         player = self._game.players[self._followed]
-        if not self.tool.suits(player.policy):
+        if obstacle := self.tool.obstacle(self._game.deck.world):
+            self.tell(obstacle)
+        if obstacle or not self.tool.suits(player.policy):
             self.tool = NO_TOOL
         plain = self._game.snapshot(self._followed, reveal=self._reveal or self.tool.shows_truth)
         self.snapshot = self.tool.view(plain, player)
@@ -304,6 +298,8 @@ class Controller(QObject):
         ]
         if self._game.hidden:
             self.tell("The teaching tools wait until the duel ends.")
+        elif obstacle := tool.obstacle(self._game.deck.world):
+            self.tell(obstacle)
         elif not suited:
             self.tell(tool.needs)
         else:
@@ -338,11 +334,19 @@ class Controller(QObject):
     def retune_followed(self, policy: Policy) -> None:
         """Play its whole game again. One Undo takes back a run of these, such as a drag."""
         game = self._game
-        carries_on = game.players[self._followed] is self._retuned
-        self._retuned = Agent(game.deck, policy, game.free_twin_number(policy))
-        self._change(partial(game.substitute, self._followed, self._retuned))
-        if carries_on:
-            self._history.undoable.pop()
+        agent = Agent(game.deck, policy, game.free_twin_number(policy))
+        self._change(partial(game.substitute, self._followed, agent), gesture=self._followed)
+
+    def why_means_stay(self) -> str:
+        return why_means_stay(self._game)
+
+    def move_mean(self, machine: int, mean: float, gesture: object) -> None:
+        """The game plays on. One Undo takes back all the moves of one `gesture`."""
+        try:
+            self._remember(self._game.move_mean(machine, mean), gesture)
+        except InputError as error:
+            self.tell(str(error))
+        self.publish()
 
     def edit(self, what_if: Callable[..., Version], round_number: int, value: object) -> None:
         """By a function of `bandit_engine.what_if`. An InputError changes nothing."""
@@ -356,18 +360,20 @@ class Controller(QObject):
         return bool(self._history.redoable)
 
     def undo(self) -> None:
-        self._swap(self._history.undoable, self._history.redoable)
+        self._swap(back=True)
 
     def redo(self) -> None:
-        self._swap(self._history.redoable, self._history.undoable)
+        self._swap(back=False)
 
     @property
-    def _history(self) -> _History:
+    def _history(self) -> History:
         return self._histories[self._game]
 
-    def _change(self, make: Callable[[], Version], edited_round: int = 0) -> None:
+    def _change(
+        self, make: Callable[[], Version], edited_round: int = 0, gesture: object = None
+    ) -> None:
         cursor, replaced = self.destination, make()
-        self._remember(replaced)
+        self._remember(replaced, gesture)
         if edited_round and len(self._game.players) > len(replaced.players):
             self._followed = len(replaced.players)  # The agent that takes over.
         self.seek(max(cursor, edited_round))
@@ -378,12 +384,11 @@ class Controller(QObject):
         except InputError as error:
             self.tell(str(error))
 
-    def _remember(self, replaced: Version) -> None:
-        self._histories[self._game] = _History([*self._history.undoable, replaced][-_MOST_UNDOS:])
-        self.replaced.emit(self._game, replaced, False)
+    def _remember(self, replaced: Version, gesture: object = None) -> None:
+        if self._history.remember(replaced, gesture):
+            self.replaced.emit(self._game, replaced, False)
 
-    def _swap(self, source: list[Version], other: list[Version]) -> None:
-        if source:
-            other.append(self._game.restore(source.pop()))
-            self.replaced.emit(self._game, other[-1], other is self._history.redoable)
+    def _swap(self, *, back: bool) -> None:
+        if set_aside := self._history.step(self._game, back=back):
+            self.replaced.emit(self._game, set_aside, back)
             self.seek(self._game.round)

@@ -40,7 +40,7 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
     name = "Realised regret" if options.realised else "Regret"
     chart = Chart(
         f"{name} so far (edited)" if snapshot.edited else f"{name} so far",
-        _time_scale(snapshot, log=options.log_time),
+        time_scale(snapshot, log=options.log_time),
         _value_scale(lines, name, rising=not options.realised),
         tuple(lines),
         note="Best mean × rounds − winnings. Luck can make it fall." if options.realised else "",
@@ -62,7 +62,7 @@ def _race(snapshot: Snapshot) -> Chart:
     never_loses = snapshot.payout.bounded and snapshot.payout.units.least >= 0
     return Chart(
         "The race: total won",
-        _time_scale(snapshot, log=False),
+        time_scale(snapshot, log=False),
         _value_scale(lines, "Total won", rising=never_loses),
         tuple(lines),
         note=f"Your opponents' totals are told every {REPORT_EVERY} rounds.",
@@ -114,7 +114,7 @@ def _line(label: str, seat: int, curve: Floats, stride: int = 1) -> Line:
     return Line(label, seat, _rounds()[::stride][: len(curve)], curve)
 
 
-def _time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
+def time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
     least = 30 if snapshot.mode.has_person else _SHORT_GAME
     last = max(least, round_up(snapshot.round, (1, 2, 3, 5)))
     return rounds_scale(min(snapshot.rounds, last), log=log)

@@ -1,10 +1,14 @@
 """The live chart, with its options."""
 
+from PySide6.QtCore import QSignalBlocker
+
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.panel import Panel
-from bandit_gui.game.regret_chart import RegretOptions, game_chart
+from bandit_gui.game.regret_chart import RegretOptions, game_chart, time_scale
 from bandit_gui.plots.chart_card import ChartCard
+from bandit_gui.plots.exportable import Exportable
+from bandit_gui.plots.means_view import MEANS_TITLE, MeansView
 from bandit_gui.widgets.controls import STRETCH, Button, row
 
 
@@ -14,23 +18,46 @@ class RegretPanel(Panel, ChartCard):
         self.realised = Button("Realised", role="chip", tip="Best mean × rounds − winnings")
         self.bound = Button("Bound", role="chip", tip="The UCB theorem's bound on expected regret")
         self.options = {"log_time": self.log_time, "realised": self.realised, "bound": self.bound}
-        super().__init__(controller, *self.options.values())
-        for option in self.options.values():
+        self.means = Button(
+            "Means", role="chip", tip="The true means over time, in place of regret"
+        )
+        self.means.setChecked(True)
+        self.means_view = MeansView()
+        super().__init__(controller, *self.options.values(), self.means)
+        self.body.insertWidget(1, self.means_view, 1)
+        self.means_view.hide()
+        for option in (*self.options.values(), self.means):
             option.toggled.connect(lambda: self.show_snapshot(controller.snapshot))
         # Left on, it would pass another quantity off as the regret that a Lab run was picked for.
         controller.leaving.connect(lambda: self.realised.setChecked(False))
 
     def fit_lesson(self) -> None:
         """In so narrow a column the options would crowd out the title."""
-        self.body.insertLayout(1, row(*self.options.values(), STRETCH))
+        self.body.insertLayout(1, row(*self.options.values(), self.means, STRETCH))
+        with QSignalBlocker(self.means):
+            self.means.setChecked(False)  # The lesson has asked for regret.
+
+    def exportable(self) -> Exportable:
+        return super().exportable() if self.means_view.isHidden() else self.means_view.exportable()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        course = snapshot.truth.course if snapshot.truth else None
+        shows_means = course is not None and self.means.isChecked()
+        self.means.setVisible(course is not None)
+        (self.view if shows_means else self.means_view).hide()
+        (self.means_view if shows_means else self.view).show()
         # The options wait until there is something for them to change.
         offered = not snapshot.hidden and (snapshot.played > 0 or not snapshot.mode.has_person)
+        offered = offered and not shows_means
         has_agents = bool(snapshot.agents)
         self.log_time.setVisible(offered)
         self.realised.setVisible(offered)
         self.bound.setVisible(offered and has_agents)
+        if course and shows_means:
+            self.title.setText(MEANS_TITLE)
+            self.note.hide()
+            self.means_view.show_course(snapshot, course, time_scale(snapshot, log=False))
+            return
         options = RegretOptions(
             self.log_time.isChecked(),
             self.realised.isChecked(),

@@ -3,6 +3,7 @@
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.players import Player
+from bandit_engine.world.world import World
 
 
 class Tool:
@@ -12,6 +13,10 @@ class Tool:
 
     def suits(self, policy: Policy | None) -> bool:
         return True
+
+    def obstacle(self, world: World) -> str:
+        """Why it cannot be used in that world, if it cannot."""
+        return ""
 
     def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
         """What the screen shows in place of this snapshot of the followed player."""

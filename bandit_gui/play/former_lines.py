@@ -1,6 +1,5 @@
 """Lines of play that a change has replaced, and which of them are worth a file of their own."""
 
-import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -19,8 +18,7 @@ class FormerLine:
 
     @classmethod
     def of(cls, game: Game, version: Version, undone: bool) -> "FormerLine":
-        former = copy.copy(game)
-        former.players = version.players
+        former = game.as_of(version)
         return cls(SavedGame(former, _pulls(former) or version.round), undone)
 
 

@@ -81,12 +81,12 @@ class GameFiles(QObject):
     def holds_work(self) -> bool:
         return self._keeper.holds_work(self._controller.saved().game)
 
-    def keep(self) -> bool:
+    def keep(self, *, wait: bool = True) -> bool:
         """Whether the game is now safe, or has nothing in it to keep."""
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
-            self._keeper.keep(self._controller.saved())
+            self._keeper.keep(self._controller.saved(), wait=wait)
         except InputError as error:
             if not self._has_complained:
                 text = f"This game would not survive a crash. {error}"
@@ -113,10 +113,10 @@ class GameFiles(QObject):
     def _keep_unless_busy(self) -> None:
         """Waiting for the disk would cost a playing game its frames."""
         recently = time.monotonic() - self._kept_at < _KEEP_WHILE_PLAYING_SECONDS
-        if self._controller.busy and recently:
+        if self._keeper.busy or (self._controller.busy and recently):
             self._timer.start()
         else:
-            self.keep()
+            self.keep(wait=False)
 
     def _leave(self, for_good: bool) -> None:
         saved = self._controller.saved()

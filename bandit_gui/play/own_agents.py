@@ -62,7 +62,7 @@ class OwnAgents:
             for run in [run for run in self._running if same_file(run.policy, policy)]:
                 self._end(run)
             setup = controller.saved().game.setup
-            self._record(setup, policy, partial(self._seat, policy), lambda: None)
+            self._record(setup, policy, partial(self._seat, setup, policy), lambda: None)
 
     def rename(self, policy: OwnPolicy) -> None:
         seated = any(same_file(agent, policy) for agent in self._controller.snapshot.agents)
@@ -74,8 +74,10 @@ class OwnAgents:
         standings = enumerate(self._controller.snapshot.standings)
         return next((player for player, each in standings if _yields_to(each.policy, policy)), None)
 
-    def _seat(self, policy: OwnPolicy, log: Recording) -> None:
-        if (player := self.player_of(policy)) is None:
+    def _seat(self, setup: Setup, policy: OwnPolicy, log: Recording) -> None:
+        if setup.machines is not self._controller.saved().game.setup.machines:
+            self.add(policy)  # A mean was moved while it played.
+        elif (player := self.player_of(policy)) is None:
             self._controller.add_agent(policy, log)
         else:
             self._controller.replace_agent(player, policy, log)

@@ -3,6 +3,8 @@
 import os
 import secrets
 import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -12,10 +14,13 @@ from PySide6.QtCore import QLockFile
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.play.game import Game, Version
-from bandit_engine.saved_games import SUFFIX, SavedGame, game_bytes
+from bandit_engine.saved_games import SUFFIX, SavedGame, game_packer
+from bandit_engine.world.recorded import RecordedMachines
 from bandit_gui.play.former_lines import FormerLine, worth_keeping
 
 _FORMER_AGE_SECONDS = 2  # The coarsest file systems tell no finer times apart.
+_MUCH_DATA = 100_000  # In bytes. Writing more than this would cost the window a frame.
+_WRITER = ThreadPoolExecutor(1)
 
 
 class Slot:
@@ -24,10 +29,21 @@ class Slot:
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # A lock is stale when its process is gone, never by age.
         self._known = self._stamp()
+        self._writing: Future[None] | None = None
 
     @classmethod
     def fresh(cls, folder: Path) -> "Slot":
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}{SUFFIX}")
+
+    @property
+    def busy(self) -> bool:
+        return self._writing is not None and not self._writing.done()
+
+    def finish(self) -> None:
+        """Waits for a write that was left to go on, and raises its error."""
+        writing, self._writing = self._writing, None
+        if writing:
+            writing.result()
 
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
@@ -41,14 +57,21 @@ class Slot:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, saved: SavedGame, *, former: bool = False) -> None:
+    def write(self, saved: SavedGame, *, former: bool = False, wait: bool = True) -> None:
         """A `former` line is dated a little earlier, so it is never taken for the last game."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{self.path.parent} cannot be made: {error.strerror}.") from None
         self.claim()
-        write_atomically(self.path, game_bytes(saved, portable=False))
+        pack, world = game_packer(saved, portable=False), saved.game.setup.machines
+        if not wait and isinstance(world, RecordedMachines) and len(world.packed) > _MUCH_DATA:
+            self._writing = _WRITER.submit(self._put, pack, former)
+        else:
+            self._put(pack, former)
+
+    def _put(self, pack: Callable[[], bytes], former: bool) -> None:
+        write_atomically(self.path, pack())
         if former:
             with suppress(OSError):
                 os.utime(self.path, (time.time(), time.time() - _FORMER_AGE_SECONDS))
@@ -88,10 +111,17 @@ class Keeper:
         """Whether a person would lose something if nothing more could be written."""
         return bool(self._owed) or is_persons_work(game) or None in self._lines_of(game).values()
 
-    def keep(self, saved: SavedGame) -> None:
-        """The open game. An InputError says why something is not safe."""
+    @property
+    def busy(self) -> bool:
+        return any(slot.busy for slot in self._slots.values())
+
+    def keep(self, saved: SavedGame, *, wait: bool = True) -> None:
+        """The open game. An InputError says why something is not safe.
+
+        Unless told to `wait`, it may go on writing, and a failure is told at the next call.
+        """
         self._owed.pop(saved.game, None)
-        self._write(saved, wanted=bool(saved.game.played or saved.round))
+        self._write(saved, wanted=bool(saved.game.played or saved.round), wait=wait)
         self._settle()
 
     def leave(self, saved: SavedGame) -> None:
@@ -113,10 +143,15 @@ class Keeper:
     def _lines_of(self, game: Game) -> dict[FormerLine, Slot | None]:
         return self._lines.get(game, {})
 
-    def _write(self, saved: SavedGame, *, wanted: bool) -> None:
+    def _write(self, saved: SavedGame, *, wanted: bool, wait: bool = True) -> None:
         """In an order that leaves every line in some file, wherever a crash may fall."""
         game, lines = saved.game, self._lines_of(saved.game)
         kept = worth_keeping(game, lines)
+        if game in self._slots:
+            try:
+                self._slots[game].finish()
+            except InputError:
+                wait = True  # If it fails again, the caller hears of it.
         for line in kept:
             if lines[line] is None:
                 slot = Slot.fresh(self._folder)
@@ -128,7 +163,7 @@ class Keeper:
         if wanted or is_persons_work(game):
             if game not in self._slots or not self._slots[game].reclaim():
                 self._slots[game] = Slot.fresh(self._folder)
-            self._slots[game].write(saved)
+            self._slots[game].write(saved, wait=wait or len(kept) < len(lines))
         elif game in self._slots:
             self._slots.pop(game).discard()
         for line in lines.keys() - kept:

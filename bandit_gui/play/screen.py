@@ -18,6 +18,7 @@ from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.game_files import GameFiles
+from bandit_gui.play.mean_mover import MeanMover
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.play.own_agents import OwnAgents
 from bandit_gui.services.background import Background
@@ -74,6 +75,7 @@ class PlayScreen(Screen):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.commands = self._own_commands() + self.files.commands(self.new_game) + view.commands()
+        self.commands += MeanMover(self.floor, controller).commands()
         bind_keys(self, self.commands)
         self.scoreboard.agent_picked.connect(self.own_agents.add)
         self.pages.chosen.connect(self._show_page)

@@ -73,7 +73,7 @@ class Challenges(QObject):
         return bool(self._attempt) or any(self._folder.glob("*.json"))
 
     def _take_attempt(self) -> None:
-        game = self._window.play.controller.game
+        game = self._window.play.game
         attempt = self._as_played(game) if game.setup.challenge and not game.hidden else None
         self._attempt = attempt or self._attempt
         self.save.setVisible(attempt is not None)

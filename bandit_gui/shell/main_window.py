@@ -179,7 +179,7 @@ class MainWindow(QMainWindow):
         return screen
 
     def _take_policy(self, policy: Policy, join: bool) -> None:
-        plays_already = policy in self.play.controller.game.setup.agents
+        plays_already = policy in self.play.game.setup.agents
         for screen in self.screens:
             if join or screen is not self.play or not plays_already:
                 screen.take_policy(policy, in_front=join and screen is self.current)

@@ -8,6 +8,7 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import Proof, ProofView
 from bandit_engine.rounds.players import Agent, Player
+from bandit_engine.world.world import World
 from bandit_gui.forms.policy_form import slider_for
 from bandit_gui.game.controller import Controller
 from bandit_gui.plots.export import ExportButton
@@ -29,6 +30,10 @@ class ProofTool(TeachingTool):
 
     def suits(self, policy: Policy | None) -> bool:
         return isinstance(policy, UCB)
+
+    def obstacle(self, world: World) -> str:
+        lost = world.lost_assumption
+        return f"The proof does not hold here: {lost}." if lost else ""
 
     def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
         assert isinstance(player, Agent)

@@ -25,6 +25,7 @@ COMMON_KEYS = [*"1234567890", *["Right", "Left", "Space", "Tab", "Return", "PgDo
 KEYS = COMMON_KEYS * 2 + [
     *"+-TFIPBWA",
     *["Home", "End", "Up", "Down", "PgUp", "Shift+Tab", "Esc", "F1", "F10", "Backspace"],
+    *["Shift+Up", "Shift+Down"],
     *[f"Ctrl+{key}" for key in "NZYGSORJE."],
 ]
 SCREEN_KEYS = ["Ctrl+1", "Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4"]
@@ -188,16 +189,18 @@ class Monkey:
 def check_play(play):
     """The screen against the engine's logs, worked out afresh."""
     game = play.game
-    cursor, gaps = game.round, game.deck.gaps_at(0)
+    cursor = game.round
+    means = game.deck.means_through(np.arange(cursor))
     assert play.transport.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
     followed = game.players[play.controller.snapshot.followed.player]
-    pulls = np.bincount(followed.choices[:cursor], minlength=len(gaps)).tolist()
+    told = cursor if cursor == game.setup.rounds else cursor - cursor % game.deck.world.batch
+    pulls = np.bincount(followed.choices[:told], minlength=len(game.deck)).tolist()
     assert [machine.state.pulls for machine in play.floor.rows.machines] == pulls
     for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):
         if game.hidden:
             assert len(row.entry.cells) == 2 and followed is game.person
         else:
-            regret = gaps[player.choices[:cursor]].sum()
+            regret = (means.max(axis=1) - means[np.arange(cursor), player.choices[:cursor]]).sum()
             assert row.entry.cells[1] in (figure(regret - 1e-6, 1), figure(regret + 1e-6, 1))
     if game.hidden:
         assert play.about.text() == "Hidden machines" and not play.result.isVisible()

@@ -1,0 +1,122 @@
+"""Moves a machine's true mean by a drag or by keys, while the agents play on."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+
+from bandit_engine.base.wording import exact
+from bandit_gui.game.belief_chart import BeliefChart
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.floor import Floor
+from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.look import look
+from bandit_gui.widgets.notice import announce
+
+# The line follows the hand at once. The game, which keeps every change, hears only this often.
+_APPLY_EVERY_MS = 400
+_KEY_STEP = 0.05
+
+
+class MeanMover(QObject):
+    def __init__(self, floor: Floor, controller: Controller) -> None:
+        super().__init__(floor)
+        self._rows, self._controller = floor.rows, controller
+        self._machine: int | None = None  # The one that was last moved.
+        self._mean: float | None = None  # Its new mean, until the game has it.
+        self._ruler: Callable[[float], float] | None = None  # During a drag.
+        self._gesture: object = None
+        self._timer = QTimer(self, singleShot=True, interval=_APPLY_EVERY_MS)
+        self._timer.timeout.connect(self._apply)
+        floor.legend.offers_drag = True
+        self._rows.setMouseTracking(True)
+        self._rows.installEventFilter(self)
+        controller.opened.connect(self._forget)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(
+                Group.TEACH,
+                f"{verb} a true mean",
+                (key,),
+                partial(self._nudge, step),
+                self._controller.is_open,
+                help_title=f"{verb} the focused machine's true mean, in Watch",
+            )
+            for verb, key, step in (("Raise", "Shift+Up", 1), ("Lower", "Shift+Down", -1))
+        ]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The charts pass their mouse events up to the rows."""
+        if not isinstance(event, QMouseEvent):
+            return False
+        for chart in self._rows.findChildren(BeliefChart):
+            point = (event.position() - chart.pos().toPointF()) / look().zoom
+            if self._ruler and self._machine in chart.machines:
+                if event.type() == QEvent.Type.MouseButtonRelease:
+                    self._ruler = None
+                    self._apply()
+                elif event.type() == QEvent.Type.MouseMove:
+                    fine = self._ruler(0) <= 0.2  # The axis shows small rates.
+                    self._hold(round(self._ruler(point.y()), 4 if fine else 2))
+                return True
+            if not self._ruler and chart.geometry().contains(event.position().toPoint()):
+                machine, truth = chart.true_mean_at(point), self._controller.snapshot.truth
+                if machine is not None and truth and truth.movable:
+                    chart.setCursor(Qt.CursorShape.SizeVerCursor)
+                else:
+                    chart.unsetCursor()
+                pressed = event.type() == QEvent.Type.MouseButtonPress
+                if pressed and machine is not None and self._take(machine, object()):
+                    self._ruler = chart.ruler()
+                    return True
+        return False
+
+    def _nudge(self, steps: int) -> None:
+        """The focused machine, or else the one last moved, or else the best."""
+        if not self._controller.snapshot.truth:
+            self._controller.set_reveal(True)
+        if self._ruler or not (truth := self._controller.snapshot.truth):
+            return
+        usual = int(truth.means.argmax()) if self._machine is None else self._machine
+        machine = next((each.index for each in self._rows.machines if each.hasFocus()), usual)
+        in_a_run = self._timer.isActive() and machine == self._machine
+        if in_a_run or self._take(machine, object()):
+            mean = float(truth.means[machine]) if self._mean is None else self._mean
+            small = 0 < abs(truth.means).max() < _KEY_STEP
+            self._hold(round(mean + steps * (0.001 if small else _KEY_STEP), 4))
+            self._timer.start()  # A run of presses is one change.
+            announce(self._rows, f"Machine {machine + 1}: true mean {exact(self._mean or 0)}.")
+
+    def _take(self, machine: int, gesture: object) -> bool:
+        self._apply()
+        if obstacle := self._controller.why_means_stay():
+            self._controller.tell(obstacle)
+        else:
+            self._machine, self._gesture = machine, gesture
+        return not obstacle
+
+    def _hold(self, mean: float) -> None:
+        least, most = self._controller.snapshot.payout.mean_range
+        self._show(min(max(mean, least), most))
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _apply(self) -> None:
+        mean, truth = self._mean, self._controller.snapshot.truth
+        self._timer.stop()
+        self._show(None)
+        if mean is None or self._machine is None or (truth and truth.means[self._machine] == mean):
+            return
+        self._controller.move_mean(self._machine, mean, self._gesture)
+
+    def _show(self, mean: float | None) -> None:
+        self._mean = mean
+        for chart in self._rows.findChildren(BeliefChart):
+            chart.held = {} if mean is None or self._machine is None else {self._machine: mean}
+            chart.update()
+
+    def _forget(self) -> None:
+        self._machine = self._ruler = None
+        self._show(None)
