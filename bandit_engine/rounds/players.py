@@ -123,7 +123,8 @@ class Player:
         return None
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
-        return interval_belief(seen)
+        """In real units."""
+        return interval_belief(seen).in_units(seen.setting.units)
 
     def _pay(self, t: int, machine: int) -> float:
         index, deck, earlier = t - 1, self.deck, self.paid_by[machine]
@@ -215,7 +216,8 @@ class Agent(Player):
         return Move(seen, decision, int(self.choices[index]))
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
-        return self.policy.belief(seen, move.decision if move else None)
+        belief = self.policy.belief(seen, move.decision if move else None)
+        return belief.in_units(seen.setting.units)
 
     def _decide(self) -> int:
         index, script = self.length, self.script

@@ -57,7 +57,8 @@ class Deck:
         if (dealt := self._pages.get((machine, page))) is None:
             pulls = page * _PAGE + np.arange(_PAGE)
             dealt = self._pages[machine, page] = self._deal(slice(machine, machine + 1), pulls)[0]
-        return dealt.item(line) if self._stands_still else self._pay(index, machine, dealt[line])
+        drawn: float = dealt.item(line)
+        return drawn if self._stands_still else self._pay(index, machine, drawn)
 
     def payer(
         self, choices: list[int], payouts: list[float], as_machine: Callable[[Any], int] = int

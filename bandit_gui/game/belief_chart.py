@@ -170,7 +170,9 @@ class _Painting:
     def paint_uncertainty(self, machine: int, fill: QColor) -> None:
         painter, x = self.painter, self.x(machine)
         if math.isnan(self.belief.estimates[machine]):
-            text = first_that_fits(["no estimate yet", "unknown", "?"], self.width - 6, 12)
+            forgotten = self.belief.remembered is not None and self.seen.pulls[machine]
+            texts = ["forgotten", "?"] if forgotten else ["no estimate yet", "unknown", "?"]
+            text = first_that_fits(texts, self.width - 6, 12)
             y = (self.floor + _HEADROOM) / 2
             if self.truth and abs((true_y := self.y(self.truth.means[machine])) - y) < 14:
                 y = true_y - 14
@@ -183,15 +185,17 @@ class _Painting:
         elif self.belief.interval:
             low, high = (float(ends[machine]) for ends in self.belief.interval)
             half, top, bottom = self.half_shape, self.y(high), self.y(low)
-            if low >= self.picture.scale.low:
+            cut_below, cut_above = low < self.picture.scale.low, high > self.picture.scale.high
+            if not (cut_below or cut_above):
                 fill_box(painter, QRectF(x - half, top, 2 * half, bottom - top), fill, min(3, half))
                 return
-            xs = np.array([x - half, x + half, x + half, x, x - half])
+            xs = np.array([x - half, x, x + half, x + half, x, x - half])
+            # A tip shows that the interval runs on past the axis.
+            above = [top + 3, top - 5, top + 3] if cut_above else [top] * 3
+            below = [bottom - 3, bottom + 5, bottom - 3] if cut_below else [bottom] * 3
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(fill)
-            painter.drawPolygon(
-                polygon_from(xs, np.array([top, top, bottom - 3, bottom + 5, bottom - 3]))
-            )
+            painter.drawPolygon(polygon_from(xs, np.array(above + below)))
 
     def paint_markers(self, machine: int, held: float | None) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
@@ -212,6 +216,10 @@ class _Painting:
             half, thick = min(self.width * 0.36, _HALF_CAP), 3 * self.weight
             cap = QRectF(x - half, self.y(score) - thick / 2, 2 * half, thick)
             painter.fillRect(cap, self.colour)
+        if self.belief.all_time is not None and not math.isnan(self.belief.all_time[machine]):
+            painter.setPen(pen(colours.text, 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(x, self.y(self.belief.all_time[machine])), radius, radius)
         if not math.isnan(estimate := float(self.belief.estimates[machine])):
             draw_dot(painter, QPointF(x, self.y(estimate)), radius, colours.text, colours.card)
         if self.belief.posterior and math.isfinite(score):

@@ -66,6 +66,8 @@ class BeliefLegend(QWidget):
             keys = [("dot", belief.estimate_name), *keys] if shaped else [("dot", belief.name)]
             if belief.score_name and belief.score_name != belief.estimate_name:
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
+            if belief.all_time is not None:
+                keys.append(("ring", "average if nothing were forgotten"))
             if snapshot.truth:
                 hint = " (drag it)" if snapshot.truth.movable and self.offers_drag else ""
                 keys.append(("dashes", f"true mean{hint}"))
@@ -112,6 +114,8 @@ def _draw_swatch(painter: QPainter, swatch: str, at: QPointF, colour: str) -> No
     match swatch:
         case "dot":
             draw_dot(painter, at, 4.5, theme().text)
+        case "ring":
+            draw_dot(painter, at, 4.5, theme().card, theme().text)
         case "range":
             box = QRectF(at.x() - 4, at.y() - 7, 8, 14)
             fill_box(painter, box, blend(theme().card, colour, 0.55), 2)

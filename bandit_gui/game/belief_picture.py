@@ -72,7 +72,7 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
     if belief.bars is not None:
         finite = belief.bars[np.abs(belief.bars) < LARGEST_BAR]
         return covering(float(finite.min(initial=0)), float(finite.max(initial=1)))
-    parts = [belief.estimates, belief.scores, *(belief.interval or ())]
+    parts = [belief.estimates, belief.scores, belief.all_time, *(belief.interval or ())]
     if outlines:
         parts += [outlines[0][0], outlines[0][-1]]
     if snapshot.truth:
@@ -100,7 +100,8 @@ def _top_for_small_means(snapshot: Snapshot) -> float | None:
     """
     seen, units = snapshot.followed, snapshot.payout.units
     belief, pulls = seen.belief, int(seen.pulls.sum())
-    markers = [belief.estimates, belief.scores, snapshot.truth.means if snapshot.truth else None]
+    markers = [belief.estimates, belief.scores, belief.all_time]
+    markers.append(snapshot.truth.means if snapshot.truth else None)
     if belief.posterior:  # A draw jumps about, and the axis would jump with it.
         markers[1] = belief.posterior.mean + 3 * belief.posterior.sd
     if pulls < _PULLS_BEFORE_ZOOM and not snapshot.truth:
@@ -117,10 +118,16 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     if seen.notes:
         note = seen.notes[machine]
         return [note, "" if note[:1].isalnum() else note[:1]], "gold"
+    if truth is None and seen.belief.remembered is not None and seen.pulls[machine]:
+        count = float(seen.belief.remembered[machine])
+        kept = figure(count, 0 if count.is_integer() else 1)
+        share = f"{kept} of {seen.pulls[machine]:,}"
+        return [f"remembers {share}", share, kept], "muted"
     if truth is None:
         return (["next pull", "next", "↑"] if machine == seen.next_choice else []), "text"
     if not truth.gaps[machine]:
-        return ["best machine", "best"], "gold"
+        best = "best now" if truth.course else f"best {snapshot.setting.words.machine}"
+        return [best, "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
     if not truth.steady:
         return [f"{figure(regret, 1)} regret", figure(regret, 1), figure(regret, 0)], "muted"

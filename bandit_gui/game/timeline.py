@@ -87,6 +87,14 @@ class Timeline(Canvas):
             self.x_of(math.ceil(rounds / per_cell) * per_cell)
             for rounds in (snapshot.round, len(snapshot.followed.choices))
         )
+        if (first := snapshot.followed.belief.first_remembered) and first > 1:
+            edge = self.x_of(first - 1)
+            forgotten = QRectF(track.left(), track.top(), edge - track.left(), track.height())
+            painter.fillRect(forgotten, translucent(colours.card, 0.7))
+            if forgotten.width() > 70:
+                draw_text(
+                    painter, forgotten.adjusted(0, 0, -6, 0), "forgotten", colours.text, 12, RIGHT
+                )
         ahead = QRectF(x, track.top(), end - x, track.height())
         painter.fillRect(ahead, translucent(colours.well, 0.65))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -48,6 +48,10 @@ def games(draw):
     return game
 
 
+def worked_out(fields):
+    return {name: value() if name == "costs" else value for name, value in fields}
+
+
 def history(game):
     """All that the screen could show, at every round and through every player's eyes."""
     game.seek(game.last_round)
@@ -55,7 +59,8 @@ def history(game):
     for cursor in [game.round] if game.hidden else range(0, game.last_round + 1, 3):
         game.seek(cursor)
         shown += [
-            dataclasses.asdict(game.snapshot(p, reveal=True)) for p in range(len(game.players))
+            dataclasses.asdict(game.snapshot(p, reveal=True), dict_factory=worked_out)
+            for p in range(len(game.players))
         ]
     return shown
 
@@ -111,7 +116,7 @@ def test_a_damaged_copy_is_refused_or_unchanged(tmp_path, game, data):
         ({"players": [7]}, "players does not fit"),
         ({"logs": [{"policy": {"name": "evil.py"}}]}, "lacks"),
         ({"logs": [{"policy": {"name": "ucb"}, "earlier": 0}]}, "a log does not fit"),
-        ({"title": "x" * 1_000_000}, "too large"),
+        ({"title": "x" * 4_000_000}, "too large"),
     ],
     ids=lambda value: str(value)[:24],
 )

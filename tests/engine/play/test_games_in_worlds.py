@@ -67,6 +67,7 @@ def test_totals_and_beliefs_are_in_real_units():
     for machine in (0, 0, 1):
         game.pull(machine)
     assert game.snapshot().followed.totals.tolist() == pytest.approx([40, 60])
+    assert game.snapshot().followed.belief.estimates.tolist() == pytest.approx([20, 60])
 
 
 @pytest.mark.parametrize("cursor", [0, 127, 128, 300])

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shlex
 import tracemalloc
 
 import pytest
@@ -12,6 +13,7 @@ from bandit_engine import new_game
 from tests.gui.monkey import Monkey
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))
+SEEDS = [*range(FIRST, LAST + 1), *(() if "MONKEY_SEEDS" in os.environ else (5, 9))]
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "400"))
 STARTS = [
     "--rounds 40",
@@ -19,6 +21,11 @@ STARTS = [
     "--mode duel --rounds 12 --means 0 1 1",
     "--mode watch --payout gaussian --rounds 100000 --means" + " 0.5" * 50,
     "--lesson proof",
+    "--mode watch --means 0.2 0.8 --change 9 0.9 0.1 --drift 0.05 --policy sliding_ucb:window=5",
+    "--means 0.01 0.02 --batch 4 --rounds 30",
+    "--mode duel --rounds 9 --batch 4 --drift 0.1 --means 0.3 0.6",
+    "--mode watch --data DATA --replay",
+    "--mode duel --rounds 9 --data DATA --batch 2",
 ]
 
 
@@ -27,9 +34,12 @@ def describe(widget):
     return widget.metaObject().className(), words, "shown" if widget.isVisible() else "hidden"
 
 
-@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path, seed):
-    monkey = Monkey(launch(STARTS[seed % len(STARTS)]).window, seed, tmp_path)
+    data = tmp_path / "yields.csv"
+    data.write_text("North,South\n" + "".join(f"{n % 7 - 2.5},{n * 3.5}\n" for n in range(20)))
+    start = STARTS[seed % len(STARTS)].replace("DATA", shlex.quote(str(data)))
+    monkey = Monkey(launch(start).window, seed, tmp_path)
 
     def problems():
         return raised + [
