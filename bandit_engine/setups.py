@@ -86,6 +86,8 @@ class Setup:
         agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode)
         seed = fresh_seed() if mode is Mode.DUEL else self.seed
         rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)
+        if any(rounds < t <= self.rounds for t in self.machines.change_rounds):
+            rounds = min(self.rounds, mode.rounds_limit.most)  # Or the change would never come.
         # After a duel the machines stay in the order that it gave them.
         shuffle = self.shuffle or self.mode is Mode.DUEL
         order_seed = None if mode is Mode.DUEL else self.order_seed

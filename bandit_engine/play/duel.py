@@ -28,6 +28,7 @@ class DuelResult:
     standings: tuple[Standing, ...]
     winners: tuple[int, ...]  # The highest winnings, leaving out a person who resigned.
     jobs: tuple[Job, ...]
+    means_move: bool
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def duel_result(game: Game) -> DuelResult:
         jobs=tuple(
             Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
         ),
+        means_move=game.deck.means_move,
     )
 
 

@@ -132,6 +132,8 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     if not truth.steady:
         return [f"{figure(regret, 1)} regret", figure(regret, 1), figure(regret, 0)], "muted"
     places, pulls = max(_decimals(gap), 2), int(seen.all_pulls[machine])
+    if places > 4 and gap >= 0.01:  # The averages of data have no last digit.
+        places = 2 if gap >= 1 else 4
     product = f"{figure(gap, places)} × {pulls:,}"
     most = 1 if regret >= 100 else 2 if regret >= 1 else 3
     decimals = min(max(_decimals(regret), 1), most)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed, relation
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
+from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.payouts import Payout
 from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
@@ -40,8 +41,9 @@ class DuelResultPanel(QWidget):
         exact_at = [places for places in (1, 2) if _adds_up(result, places, decimals)]
         places = max(min(exact_at, default=1), decimals)
         equals = "is" if _adds_up(result, places, decimals) else "≈"
+        best = "each round's best machine" if result.means_move else "the best machine"
         self.reckoning.setText(
-            f"In {counted(result.rounds, 'round')} the best machine pays "
+            f"In {counted(result.rounds, 'round')} {best} pays "
             f"{figure(result.best_expected, places)} on average. Each score {equals} that, less "
             "the regret of the player's choices, plus luck."
         )
@@ -96,11 +98,15 @@ class DuelResultPanel(QWidget):
             lanes.append((name, seat, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
+        worlds = (job.machines for job in result.jobs)
+        drifts = any(isinstance(world, ChangingMachines) and world.drift for world in worlds)
+        paths = ", each run with a drift of its own" if drifts else ""
         return regret_histogram(
             f"{'Your' if person.is_you else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
             lanes,
             marks=(UprightLine(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
-            note=(status if lanes else "") or "Regret after the same rounds. Less is better.",
+            note=(status if lanes else "")
+            or f"Regret after the same rounds{paths}. Less is better.",
             empty_text="" if lanes else status or "No pull was made, so there is no regret.",
         )
 

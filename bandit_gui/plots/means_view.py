@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from bandit_engine.base.arrays import Floats, Ints
@@ -46,7 +46,7 @@ class MeansView(Canvas):
             for number, name in enumerate(snapshot.names, start=1)
         ]
         margin = max(text_width(label, 11) for label in labels) + 10
-        plot = area.adjusted(38, _KEY_HEIGHT + 12, -max(margin, 22), -26)
+        plot = area.adjusted(54, _KEY_HEIGHT + 12, -max(margin, 22), -26)
         jumps = np.array([t - 1 for t in course.change_rounds if 1 < t <= last + 1], np.intp)
         evenly = np.linspace(0, last, max(2, int(plot.width()))).astype(np.intp)
         indices = np.unique(np.concatenate([evenly, jumps - 1, jumps]))
@@ -92,12 +92,21 @@ class MeansView(Canvas):
             painter.drawLine(QLineF(across, _KEY_HEIGHT / 2, across + 10, _KEY_HEIGHT / 2))
             draw_text(painter, QRectF(across + 14, 0, 0, _KEY_HEIGHT), name, colour, 11, LEFT)
             across += text_width(name, 11) + 22
-        below = -np.inf
-        for machine in np.argsort(-means[-1], kind="stable").tolist():
-            down = max(float(y(means[-1, machine])), below + _LABEL_HEIGHT)
-            if down - y(means[-1, machine]) <= _LABEL_HEIGHT:  # Further off, it would mislead.
-                box, below = QRectF(float(edges[-1]) + 4, down - 8, 0, 16), down
-                draw_text(painter, box, labels[machine], colours.text, 11, LEFT)
+        # At both ends, since lines cross.
+        numbers = [str(number) for number in range(1, len(labels) + 1)]
+        _label_lines(painter, numbers, plot.left() - 3, y(means[0]), RIGHT)
+        _label_lines(painter, labels, float(edges[-1]) + 4, y(means[-1]), LEFT)
+
+
+def _label_lines(
+    painter: QPainter, labels: list[str], across: float, heights: Floats, align: Qt.AlignmentFlag
+) -> None:
+    down = -np.inf
+    for machine in np.argsort(heights, kind="stable").tolist():
+        if down <= heights[machine]:  # Pushed any further off, it would mislead.
+            down = max(float(heights[machine]), down + _LABEL_HEIGHT)
+            box = QRectF(across, down - 8, 0, 16)
+            draw_text(painter, box, labels[machine], theme().text, 11, align, bold=True)
 
 
 def _last_index(snapshot: Snapshot) -> int:

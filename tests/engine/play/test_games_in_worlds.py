@@ -119,6 +119,17 @@ def test_a_mean_that_cannot_move_says_why(world, mode, reason):
         new_game(world, ["ucb"], seed=1, mode=mode).move_mean(0, 0.5)
 
 
+def test_a_duel_lasts_long_enough_for_its_change():
+    world = ChangingMachines([0.1, 0.9], changes={150: [0.9, 0.1]})
+    assert Setup(Mode.PRACTICE, world, (), 300, 1).in_mode(Mode.DUEL).rounds == 300
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_a_short_replay_goes_into_every_mode(mode):
+    world = RecordedMachines([[1, 2], [3, 4]], replay=True)
+    assert Setup(Mode.PRACTICE, world, (), 2, 1).in_mode(mode).rounds == 2
+
+
 def test_a_saved_game_holds_more_data_than_its_document_could(tmp_path):
     world = RecordedMachines(np.random.default_rng(1).normal(size=(2, 300_000)), unit="kg")
     game = new_game(world, ["ucb"], seed=1)
