@@ -1,20 +1,24 @@
 """A folder of result files as a ranking, and the reason for each file that is left out."""
 
-import os
-import unicodedata
+import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import TypeVar
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.challenge import Challenge
-from bandit_engine.classroom.student_results import StudentResult, claimed_name, read_result
-from bandit_engine.files.spreadsheets import Cell
+from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER
+from bandit_engine.classroom.hand_ins import handed_in
+from bandit_engine.classroom.student_results import StudentResult, claimed_student, read_result
+from bandit_engine.classroom.students import identities, name_key
+from bandit_engine.files.spreadsheets import Cell, Rows
 
-MOST_FILES = 5_000
+HandIn = TypeVar("HandIn")
+
 COLUMNS = (
     "Rank",
     "Name",
@@ -26,8 +30,8 @@ COLUMNS = (
     "Challenge",
     "File",
     "Counts",
+    STUDENT_NUMBER,
 )
-_SYSTEM_FILES = ("desktop.ini", "thumbs.db")
 
 
 class RankBy(StrEnum):
@@ -41,10 +45,11 @@ class SetAside:
     reason: str
     name: str = ""  # Where the file tells.
     code: str = ""
+    number: str = ""
 
     def row(self) -> tuple[Cell, ...]:
         note = f"Set aside: {self.reason}"
-        return None, self.name, None, None, None, None, note, self.code, self.file, "No"
+        return None, self.name, *[None] * 4, note, self.code, self.file, "No", self.number
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,8 @@ class Place:
         result, attempt = self.result, self.result.attempt
         scores = attempt.winnings, attempt.regret, result.luck, result.rounds
         counts = "Yes" if self.counts else "No"
-        return self.rank, result.name, *scores, self.note, attempt.code, self.file, counts
+        whence = attempt.code, self.file
+        return self.rank, result.name, *scores, self.note, *whence, counts, result.number
 
 
 @dataclass(frozen=True)
@@ -84,46 +90,43 @@ class Gradebook:
     places: tuple[Place, ...]
     set_aside: tuple[SetAside, ...]
 
-    def rows(self) -> list[tuple[Cell, ...]]:
+    def rows(self) -> Rows:
         """A row for every file, so that nobody who handed one in looks absent."""
         places = (place.row() for place in self.places)
         return [COLUMNS, *places, *(each.row() for each in self.set_aside)]
 
 
 def headcount(places: tuple[Place, ...]) -> str:
-    """Where a name is there twice, the number of students is not known."""
-    names = {_name_key(place.result.name) for place in places}
+    """Where a student is there twice, the number of students is not known."""
+    names = set(_students(place.result for place in places))
     return counted(len(places), "student" if len(names) == len(places) else "game")
 
 
-def read_folder(folder: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
-    """Folders within it count too, as a course's website often gives each student one."""
-    results, unreadable = [], []
+def read_hand_ins(
+    source: Path, read: Callable[[Path], HandIn], progress: Callable[[int], object]
+) -> tuple[list[tuple[str, HandIn]], tuple[SetAside, ...]]:
+    """Each file of a folder or zip, with what `read` makes of it, and the files that it refuses."""
+    found, unreadable = [], []
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for file in handed_in(source, Path(scratch)):
+            progress(1)
+            if file.trouble:
+                unreadable.append(SetAside(file.name, file.trouble))
+                continue
+            try:
+                found.append((file.name, read(file.path)))
+            except InputError as error:
+                reason = str(error).removeprefix(f"{file.path.name}: ")
+                name, number = claimed_student(file.path)
+                unreadable.append(SetAside(file.name, reason, name, number=number))
+    return found, tuple(unreadable)
 
-    def shown(path: Path) -> str:
-        # A name that is not valid text on this system could not be written to the CSV.
-        return path.relative_to(folder).as_posix().encode(errors="replace").decode()
 
-    def cannot_list(error: OSError) -> None:
-        reason = f"It cannot be opened: {error.strerror}."
-        if Path(error.filename) == folder:
-            raise InputError(f"{folder.name or folder}: {reason}")
-        unreadable.append(SetAside(shown(Path(error.filename)), reason))
-
-    for path in list(_files(folder, cannot_list)):
-        progress(1)
-        # Reading a pipe would wait for ever.
-        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a locked folder.
-            unreadable.append(SetAside(shown(path), "It is not a file that can be opened."))
-            continue
-        try:
-            results.append((shown(path), read_result(path)))
-        except InputError as error:
-            reason = str(error).removeprefix(f"{path.name}: ")
-            unreadable.append(SetAside(shown(path), reason, claimed_name(path)))
+def read_folder(source: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
+    results, unreadable = read_hand_ins(source, read_result, progress)
     # Among copies the shortest file name is the original: the others end in "(1)" or "copy".
     results.sort(key=lambda found: (found[1].saved, len(found[0]), found[0]))
-    return Folder(tuple(results), tuple(unreadable))
+    return Folder(tuple(results), unreadable)
 
 
 def gradebook(
@@ -143,33 +146,18 @@ def gradebook(
         else:
             games[file] = result
             continue
-        set_aside.append(SetAside(file, reason, result.name, result.attempt.code))
+        set_aside.append(SetAside(file, reason, result.name, result.attempt.code, result.number))
     places = _ranked(list(_judged(games, choices or {})), by)
     return Gradebook(tuple(places), tuple(sorted(set_aside)))
 
 
-def _files(folder: Path, cannot_list: Callable[[OSError], None]) -> Iterator[Path]:
-    """Hidden files are the system's, not a student's."""
-    seen = 0
-    for parent, folders, files in os.walk(folder, onerror=cannot_list):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        files = [name for name in files if name[0] != "." and name.lower() not in _SYSTEM_FILES]
-        seen += len(files)
-        if seen > MOST_FILES:
-            raise InputError(
-                f"{folder.name or folder} holds more than {MOST_FILES:,} files. "
-                "Open a folder with only the results in it."
-            )
-        yield from (Path(parent, name) for name in files)
-
-
-def _name_key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+def _students(results: Iterable[StudentResult]) -> list[str]:
+    return identities([(result.name, result.number) for result in results])
 
 
 def _key(result: StudentResult) -> str:
     """The same whatever the file is called, and wherever it is."""
-    return f"{result.attempt.fingerprint} {_name_key(result.name)}"
+    return f"{result.attempt.fingerprint} {name_key(result.name)} {result.number}".rstrip()
 
 
 def _judged(games: dict[str, StudentResult], choices: Mapping[str, bool]) -> Iterator[Place]:
@@ -177,7 +165,7 @@ def _judged(games: dict[str, StudentResult], choices: Mapping[str, bool]) -> Ite
 
     A resignation gives way to a finished game of its name. Of one game's files, the first stands.
     """
-    names = {file: _name_key(result.name) for file, result in games.items()}
+    names = dict(zip(games, _students(games.values()), strict=True))
     uses = Counter(names.values())
     finishers = {names[file] for file, result in games.items() if not result.resigned}
     names_of_game: dict[int, list[str]] = defaultdict(list)
@@ -190,7 +178,7 @@ def _judged(games: dict[str, StudentResult], choices: Mapping[str, bool]) -> Ite
         usually = not gives_way and standing.setdefault(game, file) == file
         questions = []
         if uses[name] > 1:
-            questions.append(f"name used {_times(uses[name])}")
+            questions.append(f"{'number' if result.number else 'name'} used {_times(uses[name])}")
         if len(claims := names_of_game[game]) > 1:
             how = "under another name" if len(set(claims)) > 1 else "with other pulls"
             questions.append(f"same game {how}")
@@ -217,7 +205,7 @@ def _ranked(places: list[Place], by: RankBy) -> Iterator[Place]:
         return not place.counts, -place.result.rounds, score
 
     ranks: dict[tuple[bool, int, float], int] = {}
-    in_order = sorted(places, key=lambda place: (standing(place), _name_key(place.result.name)))
+    in_order = sorted(places, key=lambda place: (standing(place), name_key(place.result.name)))
     for position, place in enumerate(in_order, start=1):
         has_rank = place.counts and not place.result.resigned
         yield (

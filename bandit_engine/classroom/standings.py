@@ -23,6 +23,7 @@ COLUMNS = (
     "File",
     "Note",
 )
+STOPPED = "The tournament was stopped first."
 _DECIMALS = 9  # Sums of floats differ below this, and equal play must tie.
 _CONFIDENCE = 0.95
 _SITE_MARKS = re.compile(r"(_\d+_assignsubmission_file_?|\.py|\.zip)(?=/|$)", re.IGNORECASE)
@@ -54,6 +55,8 @@ class Standings:
 
     @property
     def verdict(self) -> str:
+        if any(failure.reason == STOPPED for failure in self.failed):
+            return "Stopped before the end"
         leaders = [each for each in self.ranked if each.best_rank == 1]
         if len(self.ranked) < 2:
             return "Only one entry ran" if self.ranked else "No entry ran"

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -18,16 +17,14 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, exact
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_document
 from bandit_engine.play.game import Game
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.streams import shuffled_order
 
-LONGEST_NAME = 80
 DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
 _SAME_SCORE = 2 * 10.0**-DECIMALS
-# Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
-_JOINERS = "\u200c\u200d"
 
 
 def _parse(text: str) -> object:
@@ -40,12 +37,13 @@ def _parse(text: str) -> object:
 FORMAT = Format("bandit-arcade-result", 1, "a challenge result", 64_000, _parse)
 
 
-class _Body(msgspec.Struct):
+class _Body(msgspec.Struct, kw_only=True):
     name: str
+    student_number: str = ""
     challenge: str
     saved: Annotated[datetime, msgspec.Meta(tz=True)]
     winnings: float
-    regret: float
+    regret: float | None  # None in a resigned game, where it would tell of the means.
     order_seed: int
     pulls: list[int]  # As the student saw the machines numbered, from 1.
 
@@ -75,6 +73,7 @@ class StudentResult:
     saved: datetime
     challenge: Challenge
     attempt: Attempt
+    number: str = ""  # The student's.
 
     @property
     def rounds(self) -> int:
@@ -117,32 +116,17 @@ def attempt_of(game: Game) -> Attempt | None:
     )
 
 
-def student_name(text: str) -> str:
-    """On one line, and with none of the marks that would turn the words around it backwards."""
-    visible = "".join(
-        letter
-        for letter in unicodedata.normalize("NFC", text)
-        if letter.isspace()
-        or letter in _JOINERS
-        or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
-    )
-    name = " ".join(visible.split())
-    if not name.strip(f" {_JOINERS}"):
-        raise InputError("A result needs a name.")
-    if len(name) > LONGEST_NAME:
-        raise InputError(f"A name has at most {LONGEST_NAME} characters.")
-    return name
-
-
-def result_bytes(attempt: Attempt, name: str, saved: datetime) -> bytes:
+def result_bytes(attempt: Attempt, name: str, saved: datetime, number: str = "") -> bytes:
+    finished = len(attempt.pulls) == _dealt(attempt.code)[0].rounds
     body = _Body(
-        student_name(name),
-        attempt.code,
-        saved,
-        attempt.winnings,
-        attempt.regret,
-        attempt.order_seed,
-        [position + 1 for position in attempt.pulls],
+        name=student_name(name),
+        student_number=student_number(number),
+        challenge=attempt.code,
+        saved=saved,
+        winnings=attempt.winnings,
+        regret=attempt.regret if finished else None,
+        order_seed=attempt.order_seed,
+        pulls=[position + 1 for position in attempt.pulls],
     )
     # A field a line, where an indent would give each of 1,000 pulls a line of its own.
     fields = (FORMAT.header | msgspec.to_builtins(body)).items()
@@ -155,29 +139,36 @@ def read_result(path: Path) -> StudentResult:
     with blaming(path.name):
         with blaming("name"):
             name = student_name(body.name)
+        with blaming("student_number"):
+            number = student_number(body.student_number)
         with blaming("challenge"):
             challenge, deck = _dealt(body.challenge)
         with blaming("order_seed"):
             limits.SEED.check(body.order_seed)
         attempt = _replayed(challenge, deck, body.order_seed, body.pulls)
+        if body.regret is None and len(body.pulls) == challenge.rounds:
+            raise InputError("regret: This must be a number.")
         for score in ("winnings", "regret"):
             claimed, true = getattr(body, score), getattr(attempt, score)
-            if not abs(claimed - true) <= _SAME_SCORE:
+            if claimed is not None and not abs(claimed - true) <= _SAME_SCORE:
                 raise InputError(
                     f"It was changed after it was saved: it claims {score} of {exact(claimed)}, "
                     f"but its pulls give {exact(true)}."
                 )
-    return StudentResult(name, body.saved, challenge, attempt)
+    return StudentResult(name, body.saved, challenge, attempt, number)
 
 
-def claimed_name(path: Path) -> str:
-    """The name in a result that `read_result` refuses, even one cut short. Empty if it has none."""
+def claimed_student(path: Path) -> tuple[str, str]:
+    """The name and number in any of our files that is refused, even one cut short."""
     with suppress(OSError, ValueError, InputError), path.open("rb") as file:
         text = file.read(FORMAT.largest).decode(errors="replace")
-        field = re.search(r'"name"\s*:\s*("(?:[^"\\]|\\.)*")', text)
-        if field and f'"{FORMAT.name}"' in text:
-            return student_name(json.loads(field[1]))
-    return ""
+        if '"bandit-arcade-' in text:
+            fields = re.findall(r'"(name|student_number)"\s*:\s*("(?:[^"\\]|\\.)*")', text)
+            found = {key: json.loads(value) for key, value in reversed(fields)}
+            return student_name(found.get("name", "")), student_number(
+                found.get("student_number", "")
+            )
+    return "", ""
 
 
 @lru_cache(maxsize=8)

@@ -48,7 +48,7 @@ def readable_imports(source: bytes) -> bytes:
     if _parsed(source):
         return source
     lines = (line + b"*" if line.endswith(b" ") else line for line in _IMPORT.findall(source))
-    return b"\n".join(filter(_parsed, lines))
+    return b"\n".join(line for line in lines if _parsed(line))
 
 
 def _parsed(source: bytes) -> ast.Module | None:

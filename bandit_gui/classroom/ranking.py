@@ -11,7 +11,7 @@ from bandit_gui.widgets.controls import presses_enter
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.numbers import Index, NumbersTable
 
-_RANK, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE, _CHALLENGE, _FILE, _COUNTS = range(
+_, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE, _CHALLENGE, _FILE, _COUNTS, _NUMBER = range(
     len(COLUMNS)
 )
 _PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding: 4px 10px; }"
@@ -49,7 +49,9 @@ class RankingTable(NumbersTable):
         }
         self.show_rows([COLUMNS, *(place.row() for place in book.places)])
         header = self.horizontalHeader()
-        header.moveSection(header.visualIndex(_COUNTS), _NOTE)
+        header.moveSection(header.visualIndex(_NUMBER), _NAME + 1)
+        header.moveSection(header.visualIndex(_COUNTS), _NOTE + 1)
+        self.setColumnHidden(_NUMBER, not any(place.result.number for place in book.places))
         for column in (_ROUNDS, _CHALLENGE, _FILE):
             self.setColumnHidden(column, True)
         self.setColumnHidden(_COUNTS, not any(place.in_question for place in book.places))

@@ -19,10 +19,11 @@ from bandit_engine.classroom.gradebook import (
     headcount,
 )
 from bandit_engine.classroom.gradebook_choices import read_choices, store_choices
-from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.play.game import Game
 from bandit_gui.classroom.code_dialog import CodeDialog
 from bandit_gui.classroom.comparison import ClassComparison
+from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.ranking import RankingTable
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
@@ -38,7 +39,6 @@ from bandit_gui.widgets.controls import (
     row,
 )
 from bandit_gui.widgets.fields import combo
-from bandit_gui.widgets.files import ask_to_save, file_name
 
 _RULE = (
     "Two games under one name may be two students', so both count, but a resignation gives way to "
@@ -71,7 +71,7 @@ class ResultsPage(QWidget):
         self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
         self.count = Button("Count this game", self._change_whether_it_counts)
         self.replay = Button("Replay this game", self._replay)
-        self.export = Button("Save the gradebook…", self.ask_to_export, "primary")
+        self.export = GradebookButtons(self._titled_rows)
         self.set_aside_title = label(role="heading")
         self.set_aside = QPlainTextEdit(readOnly=True)
         self.set_aside.setAccessibleName("Files set aside")
@@ -103,12 +103,9 @@ class ResultsPage(QWidget):
             widget.setVisible(bool(counts))
         self._rank()
 
-    def ask_to_export(self) -> None:
-        content = csv_bytes(self.book.rows())
-        name = file_name(
-            f"gradebook {self.challenge.code if self.challenge else self._name}", "csv"
-        )
-        ask_to_save(self, "Save the gradebook", name, lambda: content)
+    def _titled_rows(self) -> tuple[str, Rows]:
+        title = f"gradebook {self.challenge.code if self.challenge else self._name}"
+        return title, self.book.rows()
 
     def _lay_out(self) -> None:
         words = column(self.title, self.about, spacing=2)
@@ -172,14 +169,20 @@ class ResultsPage(QWidget):
 
     def _show_picked(self) -> None:
         place = self.table.place
-        self.replay.setEnabled(place is not None)
+        self.replay.setEnabled(self._can_replay)
         self.count.setEnabled(place is not None and place.in_question)
         self.count.setText("Leave this game out" if place and place.counts else "Count this game")
         self.picked.setText(_whereabouts(place) if place else "")
         self.comparison.mark(place)
 
+    @property
+    def _can_replay(self) -> bool:
+        """A replay shows the means, which a student's own resignation must not give away."""
+        finished = any(not place.result.resigned for place in self.book.places)
+        return finished and self.table.place is not None
+
     def _replay(self) -> None:
-        if place := self.table.place:
+        if self._can_replay and (place := self.table.place):
             self.game_requested.emit(place.result.game())
 
     def _show_code(self) -> None:

@@ -1,4 +1,4 @@
-"""The Class screen: how a challenge is run, and then a folder of its results."""
+"""The Class screen: how a challenge is run, a folder of its results, or a tournament."""
 
 from functools import partial
 from pathlib import Path
@@ -7,18 +7,21 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.gradebook import Folder, read_folder
 from bandit_engine.processes.tracking import report
+from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.results import ResultsPage
 from bandit_gui.classroom.set_dialog import SetChallengeDialog
 from bandit_gui.classroom.student_dialogs import JoinDialog
+from bandit_gui.classroom.tournament_page import ZIPS, TournamentPage
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row
+from bandit_gui.widgets.controls import STRETCH, Button, Card, Segments, boxed, column, label, row
 from bandit_gui.widgets.dialogs import show_error
-from bandit_gui.widgets.files import ask_for_folder
+from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import announce
 
+_CHALLENGE, _TOURNAMENT = range(2)
 _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 
 
@@ -30,28 +33,33 @@ class ClassScreen(Screen):
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
+        self.pages = Segments(["Challenge", "Tournament"])
+        self.pages.chosen.connect(self._show_page)
         self._offers = boxed(row(self.reload, *offers))
-        self.toolbar.setLayout(row(STRETCH, self.status, self._offers))
+        self.toolbar.setLayout(row(self.pages, STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(background, settings.home / "gradebook choices.json")
-        self.setLayout(column(self.welcome, results, margins=[GUTTER] * 4))
-        results.hide()
-        self._offers.hide()
+        self.tournament = TournamentPage(background)
+        self.setLayout(column(self.welcome, results, self.tournament, margins=[GUTTER] * 4))
+        self._show_page(_CHALLENGE)
         results.game_requested.connect(self.game_requested)
         self.commands = [
-            Command(Group.RESULTS, "Reload the folder", ("F5",), self._reload, results.isVisible),
+            Command(Group.RESULTS, "Reload the folder", ("F5",), self._reload, self._can_reload),
             Command(
                 Group.RESULTS,
                 "Save the gradebook…",
                 ("Ctrl+E",),
-                results.ask_to_export,
-                lambda: bool(results.book.places or results.book.set_aside),
+                self._ask_to_export,
+                self._can_export,
             ),
         ]
         bind_keys(self, self.commands)
 
+    def show_tournament(self) -> None:
+        self._show_page(_TOURNAMENT)
+
     def open_folder(self, path: Path) -> None:
-        """A worker reads it. What is shown stays until that has gone well."""
+        """Or a zip. A worker reads it. What is shown stays until that has gone well."""
         self._background.cancel(self)
         self.status.setText("Checking the results…")
         work = partial(read_folder, path, report)
@@ -59,11 +67,13 @@ class ClassScreen(Screen):
 
     def _show_folder(self, path: Path, folder: Folder) -> None:
         self.status.clear()
+        if not folder.results and any(each.file.endswith(".py") for each in folder.unreadable):
+            self.show_tournament()
+            self.tournament.open(path)
+            return
         self.results.show_folder(path.name or str(path), folder, path == self._path)
         self._path = path
-        self.welcome.hide()
-        self.results.show()
-        self._offers.show()
+        self._show_page(_CHALLENGE)
         if self.isVisible():
             self.results.table.setFocus()
         announce(self, self.results.title.text())
@@ -72,9 +82,35 @@ class ClassScreen(Screen):
         self.status.clear()
         show_error(self, message)
 
+    def _show_page(self, index: int) -> None:
+        self.pages.select(index)
+        self.tournament.setVisible(index == _TOURNAMENT)
+        self.welcome.setVisible(index == _CHALLENGE and not self._path)
+        for part in (self.results, self._offers):
+            part.setVisible(index == _CHALLENGE and bool(self._path))
+
+    def _can_reload(self) -> bool:
+        return self.results.isVisible() or self.tournament.start.isVisible()
+
     def _reload(self) -> None:
-        if self._path:
+        if self.pages.index == _TOURNAMENT:
+            self.tournament.reload()
+        elif self._path:
             self.open_folder(self._path)
+
+    @property
+    def _export(self) -> GradebookButtons:
+        page = self.tournament.standings if self.pages.index == _TOURNAMENT else self.results
+        return page.export
+
+    def _can_export(self) -> bool:
+        return self._export.isVisible() and self._export.isEnabled()
+
+    def _ask_to_export(self) -> None:
+        self._export.ask()
+
+    def _ask_for_zip(self) -> None:
+        ask_to_open(self, "Open a zip of results", ZIPS, self.open_folder)
 
     def _ask_to_set(self) -> None:
         SetChallengeDialog(self, self._settings, self.game_requested.emit).open()
@@ -101,9 +137,10 @@ class ClassScreen(Screen):
             ),
             _step(
                 "3. The teacher opens the results",
-                "Collect the files in one folder. You get a ranking, the class's regret beside "
-                "the agents', each game to replay, and a gradebook.",
+                "Open the folder, or the zip from your course site. You get a ranking, the "
+                "class's regret beside the agents', each game to replay, and a gradebook.",
                 Button(_OPEN, self._ask_for_folder),
+                Button("A zip…", self._ask_for_zip, tip="Open a zip of results"),
             ),
         )
         title = label("The class challenge", "title", centred=True)
@@ -112,6 +149,6 @@ class ClassScreen(Screen):
         return boxed(column(STRETCH, title, label(text, "body", centred=True), cards, STRETCH))
 
 
-def _step(title: str, text: str, offer: Button) -> Card:
+def _step(title: str, text: str, *offers: Button) -> Card:
     words = label(title, "heading", wrap=True), label(text, "body", wrap=True)
-    return Card(column(*words, row(offer, STRETCH), spacing=12, margins=[20] * 4))
+    return Card(column(*words, row(*offers, STRETCH), spacing=12, margins=[20] * 4))

@@ -13,8 +13,8 @@ from bandit_engine.classroom.student_results import (
     Attempt,
     StudentResult,
     result_bytes,
-    student_name,
 )
+from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.play.game import Game
 from bandit_gui.widgets.controls import STRETCH, label
 from bandit_gui.widgets.dialogs import Dialog
@@ -58,21 +58,25 @@ class SaveResultDialog(Dialog):
         parent: QWidget,
         results: list[StudentResult],
         offered: Attempt | None,
-        name: str,
-        named: Callable[[str], object],
+        student: tuple[str, str],
+        named: Callable[[tuple[str, str]], object],
     ) -> None:
-        """It starts on `offered`, or else on the first of `results`."""
+        """It starts on `offered`, or else on the first of `results`.
+
+        `student` is a name and a number.
+        """
         super().__init__(parent, "Save my result", "Save…")
         self._owner, self._results, self._named = parent, results, named
         attempts = [result.attempt for result in results]
         self.games = combo("Which game", map(_listed, results))
         self.games.setCurrentIndex(attempts.index(offered) if offered in attempts else 0)
         self.about = label(role="body", wrap=True)
-        self.name = Field("Your name, as your teacher knows it", student_name, name)
-        self.set_body(self.games, self.about, self.name, STRETCH)
+        self.name = Field("Your name, as your teacher knows it", student_name, student[0])
+        self.number = Field("Your student number, if you have one", student_number, student[1])
+        self.set_body(self.games, self.about, self.name, self.number, STRETCH)
         self.games.setVisible(len(results) > 1)
         self._describe()
-        self.fit(580, 320 if len(results) > 1 else 280)
+        self.fit(580, 390 if len(results) > 1 else 350)
         self.games.currentIndexChanged.connect(self._describe)
         self.name.edited.connect(lambda: self.name.complain(""))
         self.name.setFocus()
@@ -81,21 +85,22 @@ class SaveResultDialog(Dialog):
     def accept(self) -> None:
         with suppress(Complaint):
             name, attempt = self.name.value(), self._results[self.games.currentIndex()].attempt
+            number = self.number.value()
             super().accept()
-            self._named(name)
+            self._named((name, number))
             ask_to_save(
                 self._owner,
                 "Save my result",
-                file_name(f"result {name}", "json"),
-                lambda: result_bytes(attempt, name, datetime.now(UTC)),
+                file_name(f"result {name} {number}", "json"),
+                lambda: result_bytes(attempt, name, datetime.now(UTC), number),
             )
 
     def _describe(self) -> None:
         result = self._results[self.games.currentIndex()]
         self.about.setText(
             f"You {_outcome(result)}, in challenge {result.attempt.code}.\n\n"
-            "Hand in the file as your teacher asks. It holds your name, the code, your pulls "
-            "and scores, and the time of saving."
+            "Hand in the file as your teacher asks. It holds your name and number, the code, "
+            "your pulls and scores, and the time of saving."
         )
 
 

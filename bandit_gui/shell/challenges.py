@@ -18,12 +18,13 @@ from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import Button
 from bandit_gui.widgets.dialogs import show_error
-from bandit_gui.widgets.files import ask_for_folder
+from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import Notice, tell
 
 if TYPE_CHECKING:
     from bandit_engine.classroom.kept_attempts import KeptAttempts
     from bandit_engine.classroom.student_results import Attempt
+    from bandit_gui.classroom.screen import ClassScreen
 
 
 class Window(Protocol):
@@ -34,6 +35,9 @@ class Window(Protocol):
 
     @property
     def menu_button(self) -> QWidget: ...
+    @property
+    def classroom(self) -> "ClassScreen": ...
+    def show_screen(self, name: str) -> None: ...
     def pause(self) -> None: ...
     def show_game(self, game: Game) -> None: ...
     def open_path(self, path: Path) -> None: ...
@@ -45,7 +49,7 @@ class Challenges(QObject):
         super().__init__(self._owner)
         self._folder = window.settings.home / "kept results"
         self._attempt: Attempt | None = None  # The last one that was on the Play screen.
-        self._name = ""
+        self._student = "", ""  # The name and number last typed.
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
         command = partial(Command, Group.CLASS)
@@ -55,6 +59,8 @@ class Challenges(QObject):
             command("Join a challenge…", ("Ctrl+J",), self._ask_to_join),
             command("Save my result…", (), self._ask_to_save, self._has_attempts),
             command("Open a folder of results…", (), self._ask_for_results),
+            command("Open a zip of results…", (), self._ask_for_zip),
+            command("Hold a tournament", (), self._show_tournament),
         ]
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
@@ -118,14 +124,22 @@ class Challenges(QObject):
         self._window.pause()
         if results := self._kept.latest_first():
             SaveResultDialog(
-                self._owner, results, self._attempt, self._name, self._keep_name
+                self._owner, results, self._attempt, self._student, self._keep_student
             ).open()
         else:
             show_error(self._owner, f"None of the results in {self._folder} can be read.")
 
-    def _keep_name(self, name: str) -> None:
-        self._name = name
+    def _keep_student(self, student: tuple[str, str]) -> None:
+        self._student = student
 
     def _ask_for_results(self) -> None:
         self._window.pause()
         ask_for_folder(self._owner, "Open a folder of results", self._window.open_path)
+
+    def _ask_for_zip(self) -> None:
+        self._window.pause()
+        ask_to_open(self._owner, "Open a zip of results", "Zips (*.zip)", self._window.open_path)
+
+    def _show_tournament(self) -> None:
+        self._window.classroom.show_tournament()
+        self._window.show_screen("classroom")

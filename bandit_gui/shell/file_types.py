@@ -26,7 +26,7 @@ def file_type_of(path: Path) -> FileType:
     if path.suffix.lower() == ".json":
         raise InputError(f"{path.name}: To see the results of a challenge, open their folder.")
     with suppress(OSError):
-        if path.is_dir():
+        if path.is_dir() or path.suffix.lower() == ".zip":
             return FileType.RESULTS
         if path.suffix.lower() == ".toml":
             with path.open("rb") as file:

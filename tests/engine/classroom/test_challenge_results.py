@@ -18,8 +18,8 @@ from bandit_engine.classroom.student_results import (
     attempt_of,
     read_result,
     result_bytes,
-    student_name,
 )
+from bandit_engine.classroom.students import student_name
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.play.game import Game
 from bandit_engine.world.machines import Machines

@@ -146,7 +146,7 @@ def test_a_resigned_result_can_be_saved_after_moving_on(launch, tmp_path):
     user.press("Return")
     assert user.dialog.name.error.text() == "A result needs a name."
     saved = json.loads((tmp_path / save_result(user, "Student 1", tmp_path)).read_bytes())
-    assert (len(saved["pulls"]), saved["winnings"], saved["regret"]) == (3, 2, 1)
+    assert (len(saved["pulls"]), saved["winnings"], saved["regret"]) == (3, 2, None)
 
 
 def test_results_can_be_handed_in_as_played_after_a_what_if_and_a_crash(launch, tmp_path):

@@ -1,0 +1,38 @@
+"""Any gradebook as a file. Names and student numbers stay as they were typed."""
+
+import io
+import re
+
+from bandit_engine.files.spreadsheets import Cell, Rows, csv_bytes
+
+STUDENT_NUMBER = "Student number"
+_SHOWN_WHOLE = re.compile(r"[1-9][0-9]{0,10}")  # Excel drops a leading 0, and shortens 12 digits.
+
+
+def gradebook_bytes(rows: Rows, suffix: str) -> bytes:
+    if suffix.lower() == ".xlsx":
+        return _workbook(rows)
+    return csv_bytes(map(_for_csv, rows[0], row) for row in rows)
+
+
+def _for_csv(title: Cell, cell: Cell) -> Cell:
+    """A course site would not know a student number with an apostrophe, so most go without."""
+    is_plain = title == STUDENT_NUMBER and isinstance(cell, str) and _SHOWN_WHOLE.fullmatch(cell)
+    return int(str(cell)) if is_plain else cell
+
+
+def _workbook(rows: Rows) -> bytes:
+    from xlsxwriter import Workbook
+
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
+        sheet, bold = book.add_worksheet("Gradebook"), book.add_format({"bold": True})
+        for line, row in enumerate(rows):
+            for place, cell in enumerate(row):
+                if isinstance(cell, str):  # `write` would take some text for a formula or a link.
+                    sheet.write_string(line, place, cell, None if line else bold)
+                elif cell is not None:
+                    sheet.write_number(line, place, cell)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit()
+    return content.getvalue()

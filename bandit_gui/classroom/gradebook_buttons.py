@@ -1,0 +1,25 @@
+"""Saving any gradebook, as CSV or for Excel."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.classroom.gradebook_files import gradebook_bytes
+from bandit_engine.files.spreadsheets import Rows
+from bandit_gui.widgets.controls import Button, row
+from bandit_gui.widgets.files import ask_to_save, file_name
+
+
+class GradebookButtons(QWidget):
+    def __init__(self, book: Callable[[], tuple[str, Rows]]) -> None:
+        """`book` gives a title for the file, and the rows."""
+        super().__init__()
+        self.setObjectName("bare")
+        self._book = book
+        excel = Button("For Excel…", lambda: self.ask(".xlsx"), tip="Save the gradebook as .xlsx")
+        self.setLayout(row(excel, Button("Save the gradebook…", self.ask, "primary")))
+
+    def ask(self, suffix: str = ".csv") -> None:
+        title, rows = self._book()
+        name = file_name(title, suffix[1:])
+        ask_to_save(self, "Save the gradebook", name, lambda: gradebook_bytes(rows, suffix))

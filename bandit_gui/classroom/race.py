@@ -1,0 +1,169 @@
+"""A tournament as a race of bars, in type that reads from the back of a room."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QAbstractAnimation, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QScrollBar
+
+from bandit_engine.base.wording import figure
+from bandit_engine.classroom.standings import Standings
+from bandit_engine.results import Result
+from bandit_gui.widgets.canvas import (
+    LEFT,
+    RIGHT,
+    Canvas,
+    design_area,
+    draw_text,
+    elided,
+    fill_box,
+    pen,
+    text_width,
+)
+from bandit_gui.widgets.look import theme
+
+_TYPE, _SMALL_TYPE = 22, 17
+_HEAD, _LANE, _WIDEST_LANE, _MARK_LINE = 34, 38, 64, 24
+_RACE_MS = 8_000
+
+
+@dataclass(frozen=True)
+class _Runner:
+    name: str
+    regret: float
+    error: float | None
+    rank: str = ""
+    span: str = ""  # The ranks that chance alone could give it.
+    could_be_first: bool = False
+
+
+class Race(Canvas):
+    """Each bar is an entry's mean regret so far. `scroll_bar` moves down the field."""
+
+    def __init__(self) -> None:
+        super().__init__(560, _HEAD + 4 * _LANE)
+        self._table: Standings | None = None
+        self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
+        self.scroll_bar.setAccessibleName("Places shown")
+        self.scroll_bar.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.scroll_bar.valueChanged.connect(lambda: self.update())
+        self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_RACE_MS)
+        self.animation.valueChanged.connect(lambda: self.update())
+        self.animation.stateChanged.connect(lambda: self.update())
+
+    @property
+    def is_racing(self) -> bool:
+        return self.animation.state() != QAbstractAnimation.State.Stopped
+
+    def show_standings(self, table: Standings) -> None:
+        self._table = table
+        self.animation.stop()
+        self.scroll_bar.setValue(0)
+        self.setAccessibleName(f"The race. {table.verdict}. The table has its numbers.")
+        self._fit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.scroll_bar.event(event)
+
+    def start(self) -> None:
+        self.scroll_bar.setValue(0)
+        self.animation.start()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        if not self._table or not self._table.ranked:
+            return
+        colours, (round_number, field, marks) = theme(), self._moment(self._table)
+        shown = field[self.scroll_bar.value() :][: self._lanes]
+        foot = _MARK_LINE * len(marks)
+        lane = min(_WIDEST_LANE, (area.height() - _HEAD - foot) / len(shown))
+        names = min(area.width() / 4, max(text_width(each.name, _TYPE) for each in field))
+        left, right = 76 + names + 16, area.width() - 330
+        longest = max(each.regret + (each.error or 0) for each in (*shown, *marks))
+        if self.is_racing:  # Room for the finish, so that the bars are seen to grow.
+            finish = [each.result for each in self._table.ranked[: self._lanes]]
+            longest = max(longest, *(each.regret for each in (*finish, *self._table.marks)))
+        scale = (right - left) / (longest or 1)
+
+        def write(
+            x: float, y: float, text: str, ink: str, size: int, align: Qt.AlignmentFlag
+        ) -> None:
+            draw_text(painter, QRectF(x, y, 0, 0), text, ink, size, align)
+
+        score_x, span_x = area.width() - 150, area.width() - 6
+        write(left, 15, f"After round {round_number:,}", colours.muted, _SMALL_TYPE, LEFT)
+        write(score_x, 15, "Mean regret", colours.muted, _SMALL_TYPE, RIGHT)
+        write(span_x, 15, "Could rank", colours.muted, _SMALL_TYPE, RIGHT)
+        errors = [each.error for each in shown if each.error]
+        decimals = 1 if min(errors, default=1) >= 0.3 else 2 if longest >= 1 else 3
+        for place, each in enumerate(shown):
+            y = _HEAD + (place + 0.5) * lane
+            ink = colours.gold if each.could_be_first else colours.text
+            write(60, y, each.rank, ink, _TYPE, RIGHT)
+            write(76, y, elided(each.name, names, _TYPE, in_middle=True), ink, _TYPE, LEFT)
+            bar = QRectF(left, y - 0.33 * lane, max(2, each.regret * scale), 0.66 * lane)
+            fill_box(painter, bar, colours.accent if each.could_be_first else colours.disabled, 3)
+            error = "" if each.error is None else f" ± {figure(each.error, decimals)}"
+            write(score_x, y, figure(each.regret, decimals) + error, ink, _TYPE, RIGHT)
+            write(span_x, y, each.span, colours.muted, _TYPE, RIGHT)
+            if each.error:
+                low, high = (left + max(0, each.regret + s * each.error) * scale for s in (-1, 1))
+                painter.setPen(pen(colours.text, 2))
+                painter.drawLine(QPointF(low, y), QPointF(high, y))
+                for x in (low, high):
+                    painter.drawLine(QPointF(x, y - 6), QPointF(x, y + 6))
+        for number, mark in enumerate(marks):
+            x, ink = left + mark.regret * scale, colours.player(number + 1)
+            y = _HEAD + lane * len(shown) + (number + 0.5) * _MARK_LINE
+            painter.setPen(pen(ink, 2, Qt.PenStyle.DashLine))
+            painter.drawLine(QPointF(x, _HEAD), QPointF(x, y + 8))
+            error = "" if mark.error is None else f" ± {figure(mark.error, decimals)}"
+            text = f"{mark.name}: {figure(mark.regret, decimals)}{error}"
+            write(x + 8, y, elided(text, area.width() - x - 8, _SMALL_TYPE), ink, _SMALL_TYPE, LEFT)
+
+    @property
+    def _lanes(self) -> int:
+        marks = len(self._table.marks) if self._table else 0
+        return max(1, int((design_area(self).height() - _HEAD - _MARK_LINE * marks) // _LANE))
+
+    def _fit(self) -> None:
+        entries = len(self._table.ranked) if self._table else 0
+        self.scroll_bar.setRange(0, max(0, entries - self._lanes))
+        self.scroll_bar.setPageStep(self._lanes)
+        self.scroll_bar.setVisible(entries > self._lanes)
+
+    def _moment(self, table: Standings) -> tuple[int, list[_Runner], list[_Runner]]:
+        """The round, the entries from the best, and the marks from the right."""
+        rounds = table.ranked[0].result.curves.rounds
+        if not self.is_racing:
+            field = [
+                _Runner(
+                    each.name,
+                    each.result.regret,
+                    each.result.regret_se,
+                    str(each.rank),
+                    each.span,
+                    each.best_rank == 1,
+                )
+                for each in table.ranked
+            ]
+            point = len(rounds) - 1
+        else:
+            point = int(np.searchsorted(rounds, self.animation.currentValue() * rounds[-1]))
+            # Ties go by name, since the final order would give the end away.
+            runners = (_at(each.name, each.result, point) for each in table.ranked)
+            field = sorted(runners, key=lambda each: (each.regret, each.name))
+        marks = [_at(mark.policy.label, mark, point) for mark in reversed(table.marks)]
+        return int(rounds[point]), field, marks
+
+
+def _at(name: str, result: Result, point: int) -> _Runner:
+    regret = result.curves.regret
+    errors = regret.se
+    return _Runner(
+        name, float(regret.mean[point]), None if errors is None else float(errors[point])
+    )

@@ -1,0 +1,175 @@
+"""A tournament, from a folder to its standings. No student's code runs before Run is pressed."""
+
+import shutil
+import tempfile
+import weakref
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from bandit_engine.base.wording import counted
+from bandit_engine.classroom.entries import Entries, find_entries
+from bandit_engine.classroom.standings import Standings
+from bandit_gui.classroom.rules_form import RulesForm
+from bandit_gui.classroom.standings_page import StandingsPage
+from bandit_gui.classroom.tournament_run import TournamentRun
+from bandit_gui.services.background import Background
+from bandit_gui.services.screen import GUTTER
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    Card,
+    FittedLabel,
+    boxed,
+    column,
+    label,
+    row,
+    scrolling,
+)
+from bandit_gui.widgets.dialogs import show_error
+from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.files import ask_for_folder, ask_to_open
+from bandit_gui.widgets.look import look
+from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.numbers import NumbersTable
+
+ZIPS = "Zip files (*.zip)"
+_HOW = "Every student's .py file plays the same payouts, and the least regret wins."
+_RIGHTS = (
+    "These files run with your rights: each can read, change or delete whatever you can. "
+    "Read them first, or use an account with nothing to lose. None runs until you press Run."
+)
+_STEPS = 1000
+
+
+class TournamentPage(QWidget):
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self._source: Path | None = None
+        self._entries = Entries((), (), ())
+        self._run: TournamentRun | None = None
+        self._scratch: Path | None = None
+        self.form = RulesForm()
+        self.title = FittedLabel(16, bold=True)
+        self.title.setText("A tournament")
+        self.files = NumbersTable("Files")
+        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.status = label(role="muted")
+        self.start = Button("Run", self._start, "primary")
+        self.stop = Button("Stop", self._stop)
+        self._openers = boxed(
+            row(
+                Button("Open a folder…", self._ask_for_folder),
+                Button("Open a zip…", self._ask_for_zip),
+            )
+        )
+        self.standings = StandingsPage(self._show_preparation)
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._show_progress)
+        heading = row(self.title, self._openers), label(_HOW, "muted", wrap=True)
+        offers = row(self.status, STRETCH, self.stop, self.start)
+        parts = *heading, self.files, label(_RIGHTS, "body", wrap=True), self.progress, offers
+        cards = (
+            Card(column(*each, margins=Card.MARGINS)) for each in (parts, [scrolling(self.form)])
+        )
+        self._preparation = boxed(row(*cards, spacing=GUTTER, shares=(62, 38)))
+        self.setLayout(column(self._preparation, self.standings))
+        self._show_preparation()
+
+    def open(self, source: Path) -> None:
+        """A worker reads the files. What is shown stays until that has gone well."""
+        if self._run:
+            show_error(self, "A tournament is running. Stop it first.")
+            return
+        if not self._scratch:
+            self._scratch = Path(tempfile.mkdtemp())
+            weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+        self._background.cancel(self)
+        self.status.setText("Reading the files…")
+        self.start.setEnabled(False)
+        work = partial(find_entries, source, self._scratch)
+        self._background.submit(self, work, partial(self._show_entries, source), self._fail)
+
+    def reload(self) -> None:
+        if self._source:
+            self.open(self._source)
+
+    def _ask_for_folder(self) -> None:
+        ask_for_folder(self, "Open a folder of policies", self.open)
+
+    def _ask_for_zip(self) -> None:
+        ask_to_open(self, "Open a zip of policies", ZIPS, self.open)
+
+    def _fail(self, message: str) -> None:
+        self._show_state()
+        show_error(self, message)
+
+    def _show_entries(self, source: Path, entries: Entries) -> None:
+        self._source, self._entries = source, entries
+        count = "1 entry" if len(entries) == 1 else f"{len(entries):,} entries"
+        self.title.setText(f"{source.name or source}: {count}")
+        self.files.show_rows(
+            [
+                ("File", "Is"),
+                *((each.policy, each.reason) for each in entries.unreadable),
+                *((str(policy), "An entry") for policy in entries.policies),
+                *((name, "A helper or script") for name in entries.skipped),
+            ]
+        )
+        self._show_preparation()
+        announce(self, self.title.text())
+
+    def _show_preparation(self) -> None:
+        self.standings.race.animation.stop()
+        self.standings.hide()
+        self._preparation.show()
+        self._show_state()
+
+    def _show_state(self) -> None:
+        self.status.clear()
+        self.start.setEnabled(bool(self._entries.policies))
+        for widget in (self.progress, self.stop):
+            widget.setVisible(bool(self._run))
+        self.start.setVisible(not self._run)
+        for part in (self.form, self._openers):
+            part.setEnabled(not self._run)
+
+    def _start(self) -> None:
+        with suppress(Complaint):
+            rules, marks = self.form.value()
+            self._run = TournamentRun(self._background, rules, self._entries, marks)
+            self._run.ended.connect(self._show_standings)
+            self._run.start()
+            self._timer.start()
+            self._show_state()
+            self._show_progress()
+            self.stop.setFocus()
+
+    def _stop(self) -> None:
+        if self._run:
+            self._run.stop()
+
+    def _show_progress(self) -> None:
+        if run := self._run:
+            self.progress.setValue(round(_STEPS * run.share_done))
+            self.status.setText(
+                f"{run.played:,} of {len(self._entries.policies):,} have played. "
+                f"Each gets at most {counted(run.rules.seconds, 'second')}."
+            )
+
+    def _show_standings(self, table: Standings) -> None:
+        self._run = None
+        self._timer.stop()
+        self._preparation.hide()
+        self.standings.show()
+        self.standings.show_standings(table)
+        if self.isVisible():
+            self.standings.views.buttons[0].setFocus()
+        announce(self, table.verdict)
+        if table.ranked and look().motion and self.isVisible():
+            self.standings.race.start()
