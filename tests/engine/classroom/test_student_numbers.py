@@ -57,8 +57,10 @@ def test_numbers_reach_both_gradebooks_whole(tmp_path):
     written = {row["Student number"] for row in csv.DictReader(lines)}
     assert written == {"20261234", "'007", "'123456789012345678", "'=1+1"}
     (tmp_path / "book.xlsx").write_bytes(gradebook_bytes(rows, ".xlsx"))
-    with CalamineWorkbook.from_path(tmp_path / "book.xlsx", load_merged_cells=False) as book:
-        assert {row[-1] for row in book.get_sheet_by_index(0).to_python()[1:]} == set(numbers)
+    with CalamineWorkbook.from_path(tmp_path / "book.xlsx") as book:
+        assert {
+            row[-1] for row in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]
+        } == set(numbers)
 
 
 def test_a_resigned_result_does_not_tell_its_regret():

@@ -83,8 +83,12 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     assert [rows[4][:3], rows[5][:3]] == [["4", "'=di", "16.0"], ["", "ed", ""]]
     user.click("For Excel…")
     user.pick_file(tmp_path / "book.xlsx")
-    with CalamineWorkbook.from_path(tmp_path / "book.xlsx", load_merged_cells=False) as book:
-        assert book.get_sheet_by_index(0).to_python()[4][:3] == [4, "=di", 16]
+    with CalamineWorkbook.from_path(tmp_path / "book.xlsx") as book:
+        assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[4][:3] == [
+            4,
+            "=di",
+            16,
+        ]
 
 
 def test_stop_names_no_winner_and_lists_those_that_had_not_played(launch, tmp_path):
