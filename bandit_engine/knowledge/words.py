@@ -12,11 +12,18 @@ class Words:
     win: str = "win"
     to_pull: str = "pull"  # What a player does with a machine.
     pulled: str = "pulled"
+    invitation: str = "pull me"
     won: str = "paid 1"  # How one pull turned out.
     lost: str = "paid 0"
     winnings: str = "Won"  # Over a column of totals.
     luck: str = "luck"
     sober: bool = False  # Lives are at stake, so nothing is celebrated or joked about.
+    source: str = ""  # Of a story's counts.
+
+    @property
+    def credit(self) -> str:
+        counts = f"Counts from {self.source}. " if self.source else ""
+        return f"{counts}The observed rates are taken as the truth." if self.story else ""
 
 
 ARCADE = Words()
@@ -31,6 +38,7 @@ STORIES = {
             win="click",
             to_pull="show",
             pulled="shown",
+            invitation="show this",
             won="clicked",
             lost="no click",
             winnings="Clicks",
@@ -43,6 +51,7 @@ STORIES = {
             win="return",
             to_pull="offer",
             pulled="offered",
+            invitation="offer this",
             won="came back",
             lost="stayed away",
             winnings="Returns",
@@ -55,6 +64,7 @@ STORIES = {
             win="survivor",
             to_pull="give",
             pulled="given",
+            invitation="treat",
             won="survived",
             lost="died",
             winnings="Survived",

@@ -6,6 +6,7 @@ import msgspec
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.world.machines import Machines
+from bandit_engine.world.recorded import RecordedMachines
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,7 +21,42 @@ class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Machines(self.means, self.payout)
 
 
-@cache
+class Story(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A real study. It is played for as many rounds as the study had trials."""
+
+    title: str
+    lesson: str
+    story: str
+    source: str
+    names: tuple[str, ...]
+    successes: tuple[int, ...]
+    trials: tuple[int, ...]
+
+    @property
+    def rounds(self) -> int:
+        return sum(self.trials)
+
+    @property
+    def machines(self) -> RecordedMachines:
+        rates = [won / tried for won, tried in zip(self.successes, self.trials, strict=True)]
+        return RecordedMachines.from_rates(
+            rates, self.trials, self.names, source=self.source, story=self.story
+        )
+
+
+class _Shelf(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    presets: tuple[Preset, ...]
+    stories: tuple[Story, ...]
+
+
 def presets() -> tuple[Preset, ...]:
-    text = (RESOURCES / "presets.toml").read_bytes()
-    return msgspec.toml.decode(text, type=dict[str, tuple[Preset, ...]])["presets"]
+    return _shelf().presets
+
+
+def stories() -> tuple[Story, ...]:
+    return _shelf().stories
+
+
+@cache
+def _shelf() -> _Shelf:
+    return msgspec.toml.decode((RESOURCES / "presets.toml").read_bytes(), type=_Shelf)

@@ -4,7 +4,7 @@ import base64
 import math
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -120,7 +120,9 @@ class RecordedMachines(World):
         if len(sizes) != len(rates):
             raise InputError("Give one count for each mean.")
         world._fill(sizes, rates, names, source, batch)
-        vars(world).update(payout=Bernoulli(), replay=False, packed=b"", words=_words_of(story))
+        vars(world).update(
+            payout=Bernoulli(), replay=False, packed=b"", words=_words_of(story, world.source)
+        )
         return world
 
     @classmethod
@@ -241,11 +243,11 @@ class RecordedMachines(World):
         return base64.b64encode(zlib.compress(self._columns[0].astype(_FLOAT).data, 1)).decode()
 
 
-def _words_of(story: str) -> Words:
+def _words_of(story: str, source: str) -> Words:
     name = _short_text(story, "story").lower()
     if name and name not in STORIES:
         raise BadKey(_STORY.name, f"{quoted(story)} is not {listed(STORIES, 'or')}.")
-    return STORIES.get(name, ARCADE)
+    return replace(STORIES[name], source=source) if name else ARCADE
 
 
 def _short_text(text: str, name: str) -> str:

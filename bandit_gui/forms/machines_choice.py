@@ -1,5 +1,6 @@
-"""Which machines a game is played on: a preset's, random ones, or a world of your own."""
+"""Which machines a game is played on: a preset's, random ones, your own, or a story's."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from bandit_engine.base import limits
-from bandit_engine.play.presets import Preset, presets
+from bandit_engine.play.presets import Preset, Story, presets
 from bandit_engine.setups import Setup
 from bandit_engine.world.keys import Description
 from bandit_engine.world.machines import random_machines
@@ -32,11 +33,14 @@ _ABOUT = {Source.RANDOM: "The seed draws the means, so not even you know them."}
 
 class MachinesChoice(QWidget):
     edited = Signal()
-    preset_chosen = Signal(Preset)
+    preset_chosen = Signal(object)  # A preset or a story.
 
-    def __init__(self, own: WorldForm, about: dict[Source, str] = _ABOUT) -> None:
+    def __init__(
+        self, own: WorldForm, about: dict[Source, str] = _ABOUT, stories: Sequence[Story] = ()
+    ) -> None:
         super().__init__()
-        self._choices: list[Preset | Source] = [*presets(), *Source]
+        self._choices: list[Preset | Source | Story] = [*presets(), *Source, *stories]
+        self._stories = stories
         self.own, self._about_sources = own, about
         self._example = self._untouched = own.typed()
         self.kinds = QListWidget()
@@ -54,7 +58,7 @@ class MachinesChoice(QWidget):
             changed.connect(self.edited)
 
     @property
-    def chosen(self) -> Preset | Source:
+    def chosen(self) -> Preset | Source | Story:
         return self._choices[self.kinds.currentRow()]
 
     @property
@@ -72,7 +76,7 @@ class MachinesChoice(QWidget):
         if typed:
             self.own.fill(typed)
         if current:
-            self.kinds.setCurrentRow(self._choices.index(_choice_behind(current)))
+            self.kinds.setCurrentRow(self._choices.index(_choice_behind(current, self._stories)))
             self.count.edit.setText(str(len(current.machines)))
             self.payout.select(type(current.machines.payout)())
             keep_typed = typed and (_is_handed_out(current) or self._holds(current.machines))
@@ -83,8 +87,8 @@ class MachinesChoice(QWidget):
             self._untouched = self.own.typed()
 
     def value(self, seed: int) -> World:
-        if self.preset:
-            return self.preset.machines
+        if not isinstance(self.chosen, Source):
+            return self.chosen.machines
         if self.chosen is Source.RANDOM:
             return random_machines(self.count.value(), self.payout.value(), seed)
         return self.own.value()
@@ -99,6 +103,9 @@ class MachinesChoice(QWidget):
         if isinstance(chosen, Preset):
             self.about.setText(f"{chosen.lesson}\n\n{len(chosen.means)} machines, shuffled.")
             self.preset_chosen.emit(chosen)
+        elif isinstance(chosen, Story):
+            self.about.setText(f"{chosen.lesson}\n\n{chosen.machines.words.credit}")
+            self.preset_chosen.emit(chosen)
         else:
             self.about.setText(self._about_sources.get(chosen, ""))
         self.about.setVisible(bool(self.about.text()))
@@ -108,7 +115,10 @@ class MachinesChoice(QWidget):
         self.edited.emit()
 
 
-def _choice_behind(setup: Setup) -> Preset | Source:
+def _choice_behind(setup: Setup, stories: Sequence[Story]) -> Preset | Source | Story:
+    for story in stories:
+        if story.machines == setup.machines:
+            return story
     # A game keeps no other trace of having been drawn at random.
     if setup.title == Source.RANDOM.title:
         return Source.RANDOM

@@ -9,13 +9,18 @@ from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.belief_picture import leading_scores
+from bandit_gui.game.machines.state import MachineState
 
 
 def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     """`record` is its caption, such as "4 wins in 17 pulls"."""
     seen, truth = snapshot.followed, snapshot.truth
     belief, parts = seen.belief, [snapshot.names[machine], record]
-    decimals = decimals_to_tell_apart(leading_scores(belief), least=3)
+    payout = snapshot.payout
+    least = len(payout.amount(0, 3).partition(".")[2]) if payout.units.rescale else 3
+    if 0 < abs(belief.estimates[machine]) < 0.1:
+        least = max(least, 5 if abs(belief.estimates[machine]) < 0.02 else 4)
+    decimals = decimals_to_tell_apart(leading_scores(belief), least)
     for name, values in _figures(belief).items():
         if values is not None and math.isfinite(values[machine]):
             parts.append(f"{name} {figure(values[machine], decimals)}")
@@ -25,44 +30,80 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     if belief.dropped is not None and belief.dropped[machine]:
         parts.append("dropped")
     if machine == seen.next_choice:
-        parts.append("pulled next")
+        parts.append(f"{snapshot.setting.words.pulled} next")
     if seen.notes:
         parts.append(seen.notes[machine])
     if truth:
-        parts.append(f"true mean {exact(truth.means[machine])}")
+        mean = float(truth.means[machine])
+        # A recorded mean has endless digits.
+        shown = (
+            exact(mean) if round(mean, 6) == round(mean, 12) else f"≈ {figure(mean, max(least, 2))}"
+        )
+        parts.append(f"true mean {payout.with_unit(shown)}")
         gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
         if truth.steady:
-            parts.append(f"gap {worked_product(gap, int(seen.pulls[machine]), 2)} regret")
+            parts.append(
+                f"gap {payout.with_unit(worked_product(gap, int(seen.all_pulls[machine]), 2))} regret"
+            )
         else:
-            parts.append(f"gap {figure(gap, 2)} now, {figure(regret, 2)} regret")
+            parts.append(f"gap {figure(gap, 2)} now, {payout.with_unit(figure(regret, 2))} regret")
     return "; ".join(filter(None, parts))
+
+
+def score_figure(snapshot: Snapshot, value: float) -> str:
+    """Regret or luck, with a second decimal where a pull costs as little as at rates of 1%."""
+    book, payout = snapshot.open_book, snapshot.payout
+    if payout.units.rescale:
+        return payout.amount(value, 1)
+    tiny_gaps = book and 0 < book.worst_regret < 0.01 * max(snapshot.round, 1)
+    return figure(value, 2 if tiny_gaps else 1)
+
+
+def describe_pull(round_number: int, index: int, states: Sequence[MachineState]) -> str:
+    """What is announced after a pull of that machine."""
+    state = states[index]
+    words = state.words
+    called = [each.name or f"{words.machine} {n}" for n, each in enumerate(states, start=1)]
+    opening = f"{words.round.capitalize()} {round_number:,}: {called[index]}"
+    news = [f"{name}, {s.report()[0]}" for name, s in zip(called, states, strict=True) if s.news]
+    if news:
+        return f"{opening} {words.pulled}. The report is in: {'; '.join(news)}."
+    if state.waiting:
+        return f"{opening} {words.pulled}, with {state.waiting:,} waiting for the next report."
+    return f"{opening}{',' if words.story else ''} {state.outcome()}."
 
 
 def machine_rows(snapshot: Snapshot) -> Rows:
     """The belief chart's numbers."""
     seen, truth = snapshot.followed, snapshot.truth
-    columns: dict[str, Sequence[Cell]] = {"machine": range(1, len(snapshot.names) + 1)}
+    words, unit = snapshot.setting.words, _in_unit(snapshot)
+    columns: dict[str, Sequence[Cell]] = {words.machine: range(1, len(snapshot.names) + 1)}
     if any(snapshot.names):
         columns["name"] = snapshot.names
     low, high = seen.belief.interval or (None, None)
-    figures = {"pulls": seen.pulls, "won": seen.totals, **_figures(seen.belief)}
+    figures = {f"{words.pull}s": seen.pulls, words.winnings.lower() + unit: seen.totals}
+    if snapshot.setting.batch > 1:
+        figures["not yet reported"] = seen.unreported
+    figures |= _figures(seen.belief)
     figures |= {"interval from": low, "interval to": high}
     if truth:
-        figures |= {"true mean": truth.means, "gap": truth.gaps, "regret": truth.regrets}
+        figures |= {f"true mean{unit}": truth.means, f"gap{unit}": truth.gaps}
+        figures[f"regret{unit}"] = truth.regrets
     columns |= {name: v.round(10).tolist() for name, v in figures.items() if v is not None}
     return [tuple(columns), *zip(*columns.values(), strict=True)]
 
 
 def round_rows(snapshot: Snapshot) -> Rows:
     """The timeline's numbers."""
-    seen = snapshot.followed
-    pulls = zip(
-        range(1, len(seen.choices) + 1),
-        (seen.choices + 1).tolist(),
-        seen.rewards.tolist(),
-        strict=False,
-    )
-    return [("round", "machine", "paid"), *pulls]
+    seen, words = snapshot.followed, snapshot.setting.words
+    paid = ["" if math.isnan(reward) else reward for reward in seen.rewards.tolist()]
+    pulls = zip(range(1, len(paid) + 1), (seen.choices + 1).tolist(), paid, strict=True)
+    outcome = words.won if words.story else f"paid{_in_unit(snapshot)}"
+    return [(words.round, words.machine, outcome), *pulls]
+
+
+def _in_unit(snapshot: Snapshot) -> str:
+    return f" ({name})" if (name := snapshot.setting.units.name) else ""
 
 
 def _figures(belief: Belief) -> dict[str, Any]:

@@ -12,18 +12,21 @@ from bandit_gui.game.belief_chart import AXIS_WIDTH, BeliefChart
 from bandit_gui.game.belief_legend import BeliefLegend
 from bandit_gui.game.belief_picture import Picture
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.descriptions import describe_machine, machine_rows
-from bandit_gui.game.machine_button import MachineButton, MachineState, natural_height
+from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
+from bandit_gui.game.machine_button import MachineButton, natural_height
+from bandit_gui.game.machines.state import machine_states
 from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.widgets.controls import column, discard, row
+from bandit_gui.widgets.canvas import text_width
+from bandit_gui.widgets.controls import FittedLabel, column, discard, row
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce
 
 _NARROWEST_COLUMN = 29
 # The most of a row's height that its machines may take. The rest is for the beliefs.
 _MACHINES_SHARE = 0.45
+_ROW_HEIGHT_PER_NAME_LINE = 240
 
 
 class Floor(Panel):
@@ -35,6 +38,10 @@ class Floor(Panel):
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.export = ExportButton("the machines", self.exportable)
         body = column(self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8))
+        self.credit = FittedLabel(12, lines=2, ink="muted")
+        self.credit.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.credit.hide()
+        body.addWidget(self.credit)
         if heading is not None:
             body.insertLayout(0, heading)
         self.setLayout(body)
@@ -42,6 +49,8 @@ class Floor(Panel):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.rows.show_snapshot(snapshot)
         self.legend.show_snapshot(snapshot)
+        self.credit.setText(snapshot.setting.words.credit)
+        self.credit.setVisible(bool(self.credit.text()))
 
     def exportable(self) -> Exportable:
         for machine in self.rows.machines:
@@ -57,7 +66,7 @@ class MachineRows(QWidget):
         self.machines: list[MachineButton] = []
         self._charts: list[BeliefChart] = []
         self._picture: Picture | None = None
-        self._named = False
+        self._names: tuple[str, ...] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         controller.pulled.connect(self._show_pull)
 
@@ -74,41 +83,22 @@ class MachineRows(QWidget):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self._picture = Picture.of(snapshot)
-        count, named = len(snapshot.names), any(snapshot.names)
-        if (count, named) != (len(self.machines), self._named):
-            self._named = named
-            self._stock(count)
+        if snapshot.names != self._names:
+            self._names = snapshot.names
+            self._stock(len(self._names))
             self._arrange()
-        seen, seat = snapshot.followed, snapshot.seat
-        figures = zip(
-            seen.pulls.tolist(), seen.totals.tolist(), seen.last_payouts.tolist(), strict=True
-        )
-        for machine, (pulls, total, paid) in zip(self.machines, figures, strict=True):
-            index = machine.index
-            state = MachineState(
-                name=snapshot.names[index],
-                named_row=named,
-                payout=snapshot.payout,
-                pulls=pulls,
-                total=total,
-                last_payout=None if math.isnan(paid) else paid,
-                just_pulled=index == seen.last_choice,
-                next_for_seat=seat if index == seen.next_choice else None,
-                can_pull=snapshot.can_pull,
-            )
+        for machine, state in zip(self.machines, machine_states(snapshot), strict=True):
             machine.show_state(state)
-            machine.setAccessibleDescription(describe_machine(snapshot, index, state.captions()[0]))
+            description = describe_machine(snapshot, machine.index, state.record())
+            machine.setAccessibleDescription(description)
         for chart in self._charts:
             chart.show_picture(self._picture)
 
     def _show_pull(self, index: int, seconds: float) -> None:
-        machine = self.machines[index]
-        machine.spin(seconds)
-        if not self.controller.pace.playing:
-            round_number = self.controller.snapshot.round
-            announce(
-                self, f"Round {round_number}: machine {index + 1} paid {machine.state.paid()}."
-            )
+        self.machines[index].spin(seconds)
+        states = [machine.state for machine in self.machines]
+        if not self.controller.pace.playing or any(state.news for state in states):
+            announce(self, describe_pull(self.controller.snapshot.round, index, states))
 
     def _stock(self, count: int) -> None:
         while len(self.machines) > count:
@@ -130,7 +120,10 @@ class MachineRows(QWidget):
         per_row = math.ceil(count / row_count)
         rows = [range(start, min(start + per_row, count)) for start in range(0, count, per_row)]
         width, row_height = room // per_row, self.height() // len(rows)
-        wanted = natural_height(width / zoom, named=self._named) * zoom
+        widest = max(text_width(name, 13, bold=True) for name in self._names)
+        most_lines = 1 + min(2, int(row_height / zoom / _ROW_HEIGHT_PER_NAME_LINE))
+        name_lines = min(math.ceil(widest / max(width / zoom - 6, 1)), most_lines)
+        wanted = natural_height(width / zoom, name_lines) * zoom
         height = int(min(wanted, row_height * _MACHINES_SHARE))
         while len(self._charts) > len(rows):
             discard(self._charts.pop())
@@ -141,6 +134,7 @@ class MachineRows(QWidget):
         for number, (machines, chart) in enumerate(zip(rows, self._charts, strict=True)):
             top = number * row_height
             for place, index in enumerate(machines):
+                self.machines[index].name_lines = name_lines
                 self.machines[index].setGeometry(left + place * width, top, width, height)
             chart.machines, chart.column_width = machines, width / zoom
             chart.setGeometry(0, top + height, self.width(), row_height - height)

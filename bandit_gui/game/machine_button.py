@@ -1,53 +1,31 @@
-"""One slot machine, as a real button."""
-
-from dataclasses import dataclass
+"""One machine, as a real button."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
-from bandit_engine.world.payouts import Payout
-from bandit_gui.game import cabinet
-from bandit_gui.game.reels import BLANK, faces_for
+from bandit_gui.game.machines import cabinet
+from bandit_gui.game.machines.names import shortened
+from bandit_gui.game.machines.pile import draw_pile
+from bandit_gui.game.machines.placards import draw_placard
+from bandit_gui.game.machines.reels import BLANK, faces_for
+from bandit_gui.game.machines.state import MachineState
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_focus_ring,
     draw_text,
-    elided,
     fill_box,
     first_that_fits,
     painting,
+    text_width,
 )
 from bandit_gui.widgets.controls import PaintedButton, tooltip
 from bandit_gui.widgets.look import blend, look, theme
 
 _NARROWEST_FULL_BUILD = 62
 _CAPTION_HEIGHT = 18
+_NAME_HEIGHT = 16
 _TOP_MARGIN = 7
-
-
-@dataclass(frozen=True)
-class MachineState:
-    name: str = ""
-    named_row: bool = False  # Whether any machine has a name, so that all keep room for one.
-    payout: Payout | None = None
-    pulls: int = 0
-    total: float = 0
-    last_payout: float | None = None
-    just_pulled: bool = False
-    next_for_seat: int | None = None  # The seat whose next pull this is.
-    can_pull: bool = False
-
-    def captions(self) -> list[str]:
-        """From the fullest to the shortest."""
-        if not (self.payout and self.pulls):
-            return ["not tried", "–"]
-        return [*self.payout.tallies(self.total, self.pulls), f"{_brief(self.pulls)}×"]
-
-    def paid(self) -> str:
-        if self.payout is None or self.last_payout is None:
-            return ""
-        return self.payout.amount(self.last_payout)
 
 
 def column_glow(seat: int) -> QColor:
@@ -55,11 +33,11 @@ def column_glow(seat: int) -> QColor:
     return blend(theme().card, theme().player(seat), 0.14)
 
 
-def natural_height(width: float, *, named: bool) -> float:
+def natural_height(width: float, name_lines: int) -> float:
     """How tall a machine would be in a column this wide, with all the room that it wants."""
     build = _build_for(width)
     cabinet_height = min(width, 280) * build.size.height() / build.size.width()
-    return _TOP_MARGIN + cabinet_height + _CAPTION_HEIGHT * (2 if named else 1) + 2
+    return _TOP_MARGIN + cabinet_height + _words_height(name_lines) + 2
 
 
 class MachineButton(PaintedButton):
@@ -67,6 +45,7 @@ class MachineButton(PaintedButton):
         super().__init__(f"Machine {index + 1}")
         self.index = index
         self.state = MachineState()
+        self.name_lines = 0  # The same for a whole row, so that it stands level.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -80,6 +59,8 @@ class MachineButton(PaintedButton):
     @property
     def faces(self) -> tuple[str, ...]:
         state, reels = self.state, len(_build_for(design_area(self).width()).reels)
+        if state.words.story:
+            return ()
         if state.payout is None or state.last_payout is None:
             return (BLANK,) * reels
         return faces_for(state.last_payout, state.payout, state.pulls + 5 * self.index, reels)
@@ -87,8 +68,10 @@ class MachineButton(PaintedButton):
     def show_state(self, state: MachineState) -> None:
         if state == self.state:
             return
-        if state.pulls != self.state.pulls:
+        if (state.pulls, state.waiting) != (self.state.pulls, self.state.waiting):
             self._pull.stop()
+        if state.words != self.state.words:
+            self.setAccessibleName(f"{state.words.machine.capitalize()} {self.index + 1}")
         if state.can_pull != self.state.can_pull:
             shape = Qt.CursorShape
             self.setCursor(shape.PointingHandCursor if state.can_pull else shape.ArrowCursor)
@@ -97,7 +80,7 @@ class MachineButton(PaintedButton):
 
     def spin(self, seconds: float) -> None:
         """The outcome is already shown in the figures, so nothing ever waits for this."""
-        if look().motion:
+        if look().motion and not self.state.words.story:
             self._pull.stop()
             self._pull.setDuration(round(seconds * 1000))
             self._pull.start()
@@ -120,7 +103,7 @@ class MachineButton(PaintedButton):
                 fill_box(painter, area.adjusted(0, 0, 0, 12), column_glow(state.next_for_seat), 10)
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
-            words = _CAPTION_HEIGHT * (2 if state.named_row else 1)
+            words = _words_height(self.name_lines)
             self._paint_cabinet(painter, area.adjusted(0, _TOP_MARGIN, 0, -words - 2))
             self._paint_words(painter, area)
             draw_focus_ring(painter, self, 10)
@@ -135,24 +118,29 @@ class MachineButton(PaintedButton):
             return
         left = round(room.center().x() - size.width() / 2)
         box = QRectF(left, round(room.bottom() - size.height()), size.width(), size.height())
-        progress = self._pull.currentValue() if self.spinning else 1.0
-        pose = cabinet.Pose(self.index + 1, self.faces, state.just_pulled, progress)
-        cabinet.draw_cabinet(painter, build, box, pose)
-        if build.display and not self.spinning:
-            display = cabinet.placed(build.display, build, box)
-            type_size = max(9, min(22, round(display.height() * 0.55)))
-            paid = state.paid()
-            invitation = ["pull me", "pull"] if state.can_pull else []
-            options = [f"paid {paid}", paid] if paid else invitation
-            bright = state.just_pulled or not paid
-            draw_text(
-                painter,
-                display,
-                first_that_fits(options, display.width() - 4, type_size),
-                cabinet.GOLD if bright else cabinet.DIM_LETTERS,
-                type_size,
-                bold=bright,
-            )
+        if state.words.story:
+            draw_placard(painter, build, box, self.index + 1, state)
+        else:
+            progress = self._pull.currentValue() if self.spinning else 1.0
+            pose = cabinet.Pose(self.index + 1, self.faces, state.just_pulled, progress)
+            cabinet.draw_cabinet(painter, build, box, pose)
+        if state.batch > 1:
+            draw_pile(painter, cabinet.placed(build.tray, build, box), state)
+        if build.display and (state.waiting or not self.spinning):
+            self._paint_display(painter, cabinet.placed(build.display, build, box))
+
+    def _paint_display(self, painter: QPainter, display: QRectF) -> None:
+        state = self.state
+        bright = state.just_pulled or state.last_payout is None or bool(state.news)
+        inks = (cabinet.GOLD, cabinet.DIM_LETTERS)
+        ink, dim_ink = (theme().text, theme().muted) if state.words.story else inks
+        largest = max(9, min(22, round(display.height() * 0.55)))
+        # Smaller type comes before fewer words.
+        for text in state.displays():
+            for size in range(largest, max(8, largest * 3 // 4 - 1), -1):
+                if text_width(text, size, bold=bright) <= display.width() - 4:
+                    draw_text(painter, display, text, ink if bright else dim_ink, size, bold=bright)
+                    return
 
     def _paint_words(self, painter: QPainter, area: QRectF) -> None:
         state, width = self.state, area.width()
@@ -162,16 +150,18 @@ class MachineButton(PaintedButton):
         # In a crowded row every machine tells just its pulls, so that all read alike.
         caption = first_that_fits(captions[-1:] if size == 10 else captions, width - 4, size)
         draw_text(painter, line, caption, theme().text if state.pulls else theme().muted, size)
-        if state.name:
-            name = elided(state.name, width - 4, size, bold=True, in_middle=True)
-            draw_text(
-                painter, line.translated(0, -line.height()), name, theme().text, size, bold=True
-            )
+        if state.name and self.name_lines:
+            size = min(size, 12) if self.name_lines > 1 else size
+            parts = shortened(state.all_names, width - 6, size, self.name_lines)[self.index]
+            top = line.top() - _NAME_HEIGHT * self.name_lines
+            for number, part in enumerate(parts):
+                place = QRectF(0, top + number * _NAME_HEIGHT, width, _NAME_HEIGHT)
+                draw_text(painter, place, part, theme().text, size, bold=True)
 
 
 def _build_for(width: float) -> cabinet.Build:
     return cabinet.FULL if width >= _NARROWEST_FULL_BUILD else cabinet.COMPACT
 
 
-def _brief(count: int) -> str:
-    return str(count) if count < 1000 else f"{count // 1000}k"
+def _words_height(name_lines: int) -> float:
+    return _CAPTION_HEIGHT + _NAME_HEIGHT * name_lines + (2 if name_lines else 0)

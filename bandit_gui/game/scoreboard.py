@@ -3,20 +3,16 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.base.wording import figure
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.snapshots import Snapshot, Standing
 from bandit_engine.policies import Policy
 from bandit_gui.forms.policy_form import PolicyDialog
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.descriptions import score_figure
+from bandit_gui.game.machines.state import brief
 from bandit_gui.game.panel import Panel
 from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, row, tooltip
 from bandit_gui.widgets.ledger import Entry, Ledger
-
-_MEANINGS = (
-    "Won: the payouts so far.\n"
-    "Regret: what the choices cost, the sum of gap × pulls.\n"
-    "Luck: how much more the chosen machines paid than their means."
-)
 
 
 class Scoreboard(Panel):
@@ -44,10 +40,13 @@ class Scoreboard(Panel):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         several = len(snapshot.standings) > 1
+        words, unit = snapshot.setting.words, snapshot.setting.units.name
         if snapshot.hidden:
-            headings = Entry("Won", (f"By round {snapshot.told_round:,}", "Now"))
+            won = f"{words.winnings} ({unit})" if unit else words.winnings
+            headings = Entry(won, (f"By {words.round} {snapshot.told_round:,}", "Now"))
         else:
-            headings = Entry("Follow a player" if several else "Player", ("Won", "Regret", "Luck"))
+            who = f"In {unit}" if unit else "Follow a player" if several else "Player"
+            headings = Entry(who, (words.winnings, "Regret", words.luck.capitalize()))
         entries = [
             Entry(
                 standing.label,
@@ -57,8 +56,7 @@ class Scoreboard(Panel):
             )
             for player, standing in enumerate(snapshot.standings)
         ]
-        if headings != self.ledger.headings.entry:
-            self.ledger.setToolTip("" if snapshot.hidden else tooltip(_MEANINGS))
+        self.ledger.setToolTip("" if snapshot.hidden else tooltip(_meanings(snapshot.setting)))
         self.ledger.show_entries(headings, entries)
         agents = len(snapshot.agents)
         limit, fixed = snapshot.mode.agents_limit, snapshot.hidden
@@ -68,10 +66,37 @@ class Scoreboard(Panel):
         self.remove.setVisible(not fixed and is_agent and agents > limit.least)
 
 
+def _meanings(setting: Setting) -> str:
+    words = setting.words
+    won = f"the {words.win}s" if words.story else "the payouts"
+    more = f"how many more {words.win}s there were than the true rates would give"
+    luck = more if words.story else "how much more the chosen machines paid than their means"
+    lines = [
+        f"{words.winnings}: {won} so far.",
+        f"Regret: what the choices cost, the sum of gap × {words.pull}s.",
+        f"{words.luck.capitalize()}: {luck}.",
+    ]
+    if setting.units.name:
+        lines.append(f"All three are in {setting.units.name}.")
+    if setting.batch > 1:
+        lines.append("The first and the last count only what has been reported.")
+    return "\n".join(lines)
+
+
 def _cells(standing: Standing, snapshot: Snapshot) -> tuple[str, ...]:
-    won, score = snapshot.payout.amount(standing.winnings, 1), standing.score
+    won, score = (
+        _fitted(standing.winnings, snapshot.payout.amount(standing.winnings, 1)),
+        standing.score,
+    )
     if score is None:
         then = float(standing.winnings_curve[snapshot.told_round // standing.stride])
         now = won if standing.as_of_round == snapshot.round else "?"
-        return snapshot.payout.amount(then, 1), now
-    return won, figure(score.regret, 1), figure(score.luck, 1, signed=True)
+        return _fitted(then, snapshot.payout.amount(then, 1)), now
+    regret = _fitted(score.regret, score_figure(snapshot, score.regret))
+    return won, regret, _fitted(score.luck, score_figure(snapshot, score.luck), signed=True)
+
+
+def _fitted(value: float, text: str, *, signed: bool = False) -> str:
+    """Three columns of millions would leave no room for the players' names."""
+    shown = brief(value, 4) if abs(value) >= 1e6 else text
+    return f"+{shown}" if signed and value > 0 and shown.strip("0.") else shown

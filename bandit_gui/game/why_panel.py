@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.base.wording import counted, figure
+from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.panel import Panel
 from bandit_gui.widgets.controls import Button, FittedLabel, column, row
 from bandit_gui.widgets.dialogs import ask
@@ -36,7 +37,8 @@ class WhyPanel(Panel):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         seen = snapshot.followed
         if seen.explanation and seen.next_choice is not None:
-            title, sentence = f"Why machine {seen.next_choice + 1} next?", seen.explanation.sentence
+            title = f"Why {snapshot.setting.words.machine} {seen.next_choice + 1} next?"
+            sentence = seen.explanation.sentence
         else:
             title, sentence = _guidance(snapshot)
         self.title.setText(title)
@@ -51,46 +53,65 @@ class WhyPanel(Panel):
 
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:
-    count = len(snapshot.names)
+    count, words = len(snapshot.names), snapshot.setting.words
+    machine, pull, to_pull = words.machine, words.pull, words.to_pull
     keys = "press 1 or 2" if count == 2 else f"press 1 to {min(count, 9)}"
     if count > 9:
-        keys += ", or 0 for machine 10"
-    how = f"Click a machine to pull it, or {keys}."
+        keys += f", or 0 for {machine} 10"
+    how = f"Click a {machine} to {to_pull} it, or {keys}."
+    if (batch := snapshot.setting.batch) > 1:
+        due = min((snapshot.round // batch + 1) * batch, snapshot.rounds)
+        how += f" The next report comes after {words.round} {due:,}."
+    your_move = "Your decision" if words.sober else "Your move"
     if snapshot.hidden:
-        return "Your move", (
-            f"{how} Win the most in {counted(snapshot.rounds, 'pull')}.\n\n"
-            "The machines are hidden and shuffled, and everyone is dealt the same payouts. "
-            f"You hear your opponents' totals every {REPORT_EVERY} rounds."
+        aim = f"Aim for the most {words.win}s" if words.story else "Win the most"
+        return your_move, (
+            f"{how} {aim} in {counted(snapshot.rounds, pull)}.\n\n"
+            f"The {machine}s are hidden and shuffled, and everyone "
+            f"{'meets the same outcomes' if words.story else 'is dealt the same payouts'}. "
+            f"You hear your opponents' totals every {REPORT_EVERY} {words.round}s."
         )
     if snapshot.round == snapshot.rounds:
-        return "The game is over", _summary(snapshot)
+        return f"The {'trial' if words.sober else 'game'} is over", _summary(snapshot)
     if snapshot.round < snapshot.last_round:
-        machine = snapshot.followed.choices[snapshot.round : snapshot.round + 1] + 1
-        past = f"The next pull was machine {machine[0]}. " if len(machine) else ""
+        chosen = snapshot.followed.choices[snapshot.round : snapshot.round + 1] + 1
+        choice = "choice" if words.story else "pull"
+        past = f"The next {choice} was {machine} {chosen[0]}. " if len(chosen) else ""
         if snapshot.mode is Mode.DUEL:
             return "The duel, replayed", f"{past}Pick an opponent below to see its reasons."
         return "Looking back", (
-            f"{past}Step forward to see it again, or pull a different machine to replace what "
-            "came after. Undo brings it back."
+            f"{past}Step forward to see it again, or {to_pull} a different {machine} to replace "
+            "what came after. Undo brings it back."
         )
     if snapshot.mode is Mode.DUEL:
         return "Resigned here", _summary(snapshot)
-    return "Your move", (
-        f"{how} Each pays at its own unknown rate. Can you find the best?\n\n"
-        "Practice is open-book: your regret, what you lose by not pulling the best machine, "
+    rate = "Each pays at its own unknown rate."
+    if words.story:
+        rate = f"Each has its own unknown rate of {words.win}s."
+    return your_move, (
+        f"{how} {rate} Can you find the best?\n\n"
+        f"Practice is open-book: your regret, what you lose by not "
+        f"{'choosing' if words.story else 'pulling'} the best {machine}, "
         "gives the gaps away. For a blind game, try a duel."
     )
 
 
 def _summary(snapshot: Snapshot) -> str:
-    standing = snapshot.followed_standing
-    assert standing.score is not None
-    pulls, luck = snapshot.followed.pulls, standing.score.luck
-    expected = standing.winnings + standing.score.realised_regret
+    standing, words = snapshot.followed_standing, snapshot.setting.words
+    score, won = standing.score, standing.winnings
+    assert score is not None
+    best, total, cost, luck = (
+        score_figure(snapshot, value)
+        for value in (won + score.realised_regret, won, score.regret, abs(score.luck))
+    )
+    effect = "took" if score.luck < 0 else "added"
+    outcome = (
+        f"pays {snapshot.payout.with_unit(best)} on average. {standing.short_label} won {total}"
+    )
+    if words.story:
+        outcome = f"has {best} {words.win}s on average. {standing.short_label} had {won:,.0f}"
     return (
-        f"In {counted(int(pulls.sum()), 'round')} the best machine pays {figure(expected, 1)} on "
-        f"average. {standing.short_label} won {figure(standing.winnings, 1)}: choices cost "
-        f"{figure(standing.score.regret, 1)} in regret, and luck "
-        f"{'took' if luck < 0 else 'added'} {figure(abs(luck), 1)}.\n\n"
-        "Drag along the timeline to look back at any round."
+        f"In {counted(snapshot.round, words.round)} the best {words.machine} {outcome}: "
+        f"choices cost {cost} in regret, and {words.luck} {effect} {luck}.\n\n"
+        f"Drag along the timeline to look back at any {words.round}."
     )

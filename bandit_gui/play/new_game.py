@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base import limits
 from bandit_engine.base.parsing import parse_whole_number
-from bandit_engine.play.presets import Preset, presets
+from bandit_engine.play.presets import Preset, Story, presets, stories
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.streams import fresh_seed
@@ -25,6 +25,7 @@ _ABOUT = {
     Mode.WATCH: "The agents play, and explain each pull.",
     Mode.DUEL: "You against the agents, on hidden machines.",
 }
+_MOST_ROUNDS_BY_HAND = 1000
 
 
 class NewGameDialog(Dialog):
@@ -44,11 +45,13 @@ class NewGameDialog(Dialog):
         self.modes = Segments(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
         self._about = label(_ABOUT[mode], "muted")
-        self.machines = MachinesChoice(WorldForm(lambda own: limits.GAME_MACHINES.check(len(own))))
+        own = WorldForm(lambda own: limits.GAME_MACHINES.check(len(own)))
+        self.machines = MachinesChoice(own, stories=stories())
         self.machines.fill(current, settings.values.own_machines)
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
         self.rounds = Field("Rounds", self._read_rounds, str(rounds))
-        self._rounds_are_typed = False
+        self._rounds_are_typed, self._usual_rounds = False, rounds
+        self._rows = current.machines.most_rounds if current else None
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
         self.agents = PolicyList(agents, mode.agents_limit, "an agent")
@@ -63,7 +66,9 @@ class NewGameDialog(Dialog):
         self.fit(980, 580)
 
         self.modes.chosen.connect(self._choose_mode)
-        self.machines.preset_chosen.connect(self._suggest_rounds)
+        self.machines.preset_chosen.connect(self._choose_preset)
+        self.machines.edited.connect(self._fit_rounds_to_rows)
+        self.machines.kinds.itemDoubleClicked.connect(self._start_if_ready_made)
         self.rounds.edited.connect(self._keep_rounds)
         for part in (self.machines, self.rounds, self.seed, self.agents):
             part.edited.connect(self._recheck)
@@ -98,7 +103,10 @@ class NewGameDialog(Dialog):
         return Setup(self.mode, machines, agents, rounds, seed, shuffle, title)
 
     def _read_rounds(self, text: str) -> int:
-        return self.mode.rounds_limit.check(parse_whole_number(text))
+        rounds = self.mode.rounds_limit.check(parse_whole_number(text))
+        with suppress(Complaint):
+            self.machines.value(0).setting(rounds)
+        return rounds
 
     def _recheck(self) -> None:
         with suppress(Complaint):
@@ -110,13 +118,35 @@ class NewGameDialog(Dialog):
         if not self.agents.forms:
             for policy in usual_agents(self.mode):
                 self.agents.append(policy)
-        if self.machines.preset:
-            self._suggest_rounds(self.machines.preset)
+        if not isinstance(chosen := self.machines.chosen, Source):
+            self._usual_rounds = chosen.rounds
+        if self._rows or not isinstance(chosen, Source):
+            self._suggest_rounds()
         self._recheck()
 
-    def _suggest_rounds(self, preset: Preset) -> None:
+    def _choose_preset(self, preset: Preset | Story) -> None:
+        self._usual_rounds, self._rows = preset.rounds, None
+        too_long = isinstance(preset, Story) and preset.rounds > _MOST_ROUNDS_BY_HAND
+        if too_long and self.mode is Mode.PRACTICE:
+            self.modes.select(list(Mode).index(Mode.WATCH))
+            self._choose_mode()
+        self._suggest_rounds()
+
+    def _start_if_ready_made(self) -> None:
+        if not isinstance(self.machines.chosen, Source):
+            self.accept()
+
+    def _fit_rounds_to_rows(self) -> None:
+        """A replay lasts as long as its rows do."""
+        with suppress(Complaint):
+            if (rows := self.machines.value(0).most_rounds) != self._rows:
+                self._rows = rows
+                self._suggest_rounds()
+
+    def _suggest_rounds(self) -> None:
         if not self._rounds_are_typed:
-            self.rounds.edit.setText(str(usual_rounds(self.mode, preset.rounds)))
+            rounds = min(self._rows or self._usual_rounds, limits.GAME_ROUNDS.most)
+            self.rounds.edit.setText(str(usual_rounds(self.mode, rounds)))
 
     def _keep_rounds(self) -> None:
         self._rounds_are_typed = True

@@ -1,10 +1,11 @@
 """Pays what somebody recorded, in the units of their file."""
 
+import math
 from dataclasses import dataclass
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import exact
+from bandit_engine.base.wording import exact, figure
 from bandit_engine.knowledge.units import Units
 from bandit_engine.world.payouts import Payout
 
@@ -31,6 +32,15 @@ class Amounts(Payout):
 
     def quantile(self, means: Floats, chances: Floats) -> Floats:
         raise InputError("A mean alone does not say what recorded machines pay.")
+
+    def amount(self, value: float, decimals: int = 2) -> str:
+        """With more decimals for tiny amounts, and fewer for thousands."""
+        size = math.floor(math.log10(self.units.span))
+        return figure(value, max(0, decimals - (size if size < 0 else max(size - 2, 0))))
+
+    def single(self, payout: float) -> str:
+        whole = abs(payout) >= 100_000
+        return figure(payout, 0) if whole else f"{payout:z,.7g}".replace("-", "−")
 
     def describe(self) -> dict[str, object]:
         return {}

@@ -8,6 +8,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, figure
+from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.payouts.payout import Payout
 
 
@@ -37,6 +38,9 @@ class Bernoulli(Payout):
     def amount(self, value: float, decimals: int = 2) -> str:
         return figure(value, 0)
 
-    def tallies(self, total: float, pulls: int) -> list[str]:
+    def tallies(self, total: float, pulls: int, words: Words = ARCADE) -> list[str]:
         wins = round(total)
-        return [f"{counted(wins, 'win')} in {counted(pulls, 'pull')}", f"{wins:,} of {pulls:,}"]
+        return [
+            f"{counted(wins, words.win)} in {counted(pulls, words.pull)}",
+            f"{wins:,} of {pulls:,}",
+        ]

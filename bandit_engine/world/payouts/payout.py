@@ -10,6 +10,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, exact, figure
 from bandit_engine.knowledge.units import Units
+from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.keys import Key
 
 _PLAIN_UNITS = Units()
@@ -89,9 +90,21 @@ class Payout(ABC):
         """A payout, or a total of payouts."""
         return figure(value, decimals)
 
-    def tallies(self, total: float, pulls: int) -> list[str]:
-        """A machine's record, in full and in brief."""
-        return [f"won {figure(total, 1)} in {counted(pulls, 'pull')}", counted(pulls, "pull")]
+    def single(self, payout: float) -> str:
+        """What one pull paid."""
+        return self.amount(payout)
+
+    def with_unit(self, text: str) -> str:
+        return f"{text} {self.units.name}".rstrip()
+
+    def tallies(self, total: float, pulls: int, words: Words = ARCADE) -> list[str]:
+        """A machine's record, from the fullest to the briefest."""
+        won, tried = self.with_unit(self.amount(total, 1)), counted(pulls, words.pull)
+        return [
+            f"won {won} in {tried}",
+            *([f"{won} in {pulls:,}"] if self.units.name else []),
+            tried,
+        ]
 
     def describe(self) -> dict[str, object]:
         """Its keys in a world's description. Those at their defaults are left out."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QLinearGradient, QPainter, QRadialGradient
 
-from bandit_gui.game.reels import draw_reel
+from bandit_gui.game.machines.reels import draw_reel
 from bandit_gui.widgets.canvas import (
     draw_dot,
     draw_text,
@@ -31,6 +31,7 @@ class Build:
     sign: QRectF
     reels: tuple[QRectF, ...]
     display: QRectF | None
+    tray: QRectF  # For pulls that wait to be reported.
     pivot: QPointF
     lever_length: float
     detail: float  # The size of small parts.
@@ -42,6 +43,7 @@ FULL = Build(
     sign=QRectF(32, 12, 100, 34),
     reels=tuple(QRectF(32 + 34 * reel, 61, 32, 50) for reel in range(3)),
     display=QRectF(34, 125, 96, 28),
+    tray=QRectF(0, 6, 15, 152),
     pivot=QPointF(153, 100),
     lever_length=56,
     detail=1,
@@ -52,6 +54,7 @@ COMPACT = Build(
     sign=QRectF(8, 4, 28, 19),
     reels=(QRectF(9.5, 28, 25, 25),),
     display=None,
+    tray=QRectF(0, 2, 4.5, 55),
     pivot=QPointF(41, 40),
     lever_length=19,
     detail=0.34,
@@ -72,9 +75,10 @@ def draw_cabinet(painter: QPainter, build: Build, box: QRectF, pose: Pose) -> No
     resting = pose.progress >= 1
     shell = _shell(build, round(scale * pixels, 3), pose.number, pose.lit, resting)
     painter.drawImage(QRectF(box.topLeft(), QSizeF(shell.size()) / pixels), shell)
-    for index, (window, face) in enumerate(zip(build.reels, pose.faces, strict=True)):
+    windows = build.reels if len(pose.faces) > 1 else (build.reels[0].united(build.reels[-1]),)
+    for index, (window, face) in enumerate(zip(windows, pose.faces, strict=True)):
         # The reels stop one after another, each slowing down as it lands.
-        stops_at = 1 - 0.2 * (len(build.reels) - 1 - index)
+        stops_at = 1 - 0.2 * (len(windows) - 1 - index)
         turns_left = (5 + 2 * index) * max(0.0, 1 - pose.progress / stops_at) ** 2
         draw_reel(painter, placed(window, build, box), face, turns_left)
     if not resting:

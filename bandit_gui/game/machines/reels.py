@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPat
 
 from bandit_engine.base.wording import figure
 from bandit_engine.world.payouts import Payout
+from bandit_gui.game.machines.state import brief
 from bandit_gui.widgets.canvas import draw_dot, draw_text, pen, pixels_per_unit, polygon, text_width
 
 # A face is one of these pictures, or else text.
@@ -18,10 +19,16 @@ _LOSING = [faces for faces in product(PICTURES, repeat=3) if len(set(faces)) == 
 
 
 def faces_for(payout: float, kind: Payout, salt: int, reels: int) -> tuple[str, ...]:
-    """Sevens for a win, a mixture for a loss, and digits for an amount."""
+    """Sevens for a win, a mixture for a loss, and digits for an amount.
+
+    An amount with more digits than there are reels has one wide reel to itself.
+    """
+    if not kind.binary and reels == 1:
+        return (brief(payout) if kind.units.rescale or abs(payout) >= 10 else figure(payout, 1),)
     if not kind.binary:
-        text = figure(payout, 2 if reels == 3 else 1)
-        return (text[:-2], text[-2], text[-1]) if reels == 3 else (text,)
+        text = kind.single(payout)
+        is_long = kind.units.rescale or len(text.lstrip("−")) != len("0.00")
+        return (text,) if is_long else (text[:-2], text[-2], text[-1])
     if payout:
         # One seven alone would read as a payout of 7.
         return (SEVEN,) * reels if reels == 3 else (STAR,)
@@ -68,12 +75,12 @@ def _face(face: str, width: int, height: int) -> QImage:
         painter.translate(width / 2, height / 2)
         scale = min(width, height) / 30
         painter.scale(scale, scale)
-        _draw_face(painter, face)
+        _draw_face(painter, face, width / scale)
     return image
 
 
-def _draw_face(painter: QPainter, face: str) -> None:
-    """Within 30 units square, round the origin."""
+def _draw_face(painter: QPainter, face: str, width: float) -> None:
+    """Within 30 units of height, round the origin."""
     origin = QPointF()
     painter.setPen(Qt.PenStyle.NoPen)
     if face == STAR:
@@ -93,7 +100,7 @@ def _draw_face(painter: QPainter, face: str) -> None:
     else:
         text = "7" if face == SEVEN else face
         colour = {SEVEN: "#D92D3A", BLANK: "#8A857A"}.get(face, "#26212B")
-        size = 30 if face == SEVEN else 25
-        squeeze = min(1.0, 28 / max(text_width(text, size, bold=True), 1))
+        size = 30 if face == SEVEN else 25 if width < 45 else 18
+        squeeze = min(1.0, 0.93 * width / max(text_width(text, size, bold=True), 1))
         painter.scale(squeeze, squeeze)
         draw_text(painter, QRectF(-15, -15, 30, 30), text, colour, size, bold=True)

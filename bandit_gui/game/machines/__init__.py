@@ -1,0 +1,1 @@
+"""What a machine shows, and how it is painted."""

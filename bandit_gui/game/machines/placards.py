@@ -1,0 +1,91 @@
+"""What stands in a slot machine's place in a story: a page, a phone or a patients' record."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from bandit_gui.game.machines.cabinet import Build
+from bandit_gui.game.machines.state import MachineState
+from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, outline_box, pen, polygon
+from bandit_gui.widgets.look import theme
+
+_POINTER = ((0, 0), (0, 25), (6, 19.5), (10.5, 29), (15, 27), (10.5, 18), (18, 18))
+
+
+def draw_placard(
+    painter: QPainter, build: Build, box: QRectF, number: int, state: MachineState
+) -> None:
+    """In a cabinet's units, and round its display. A crowded row has room only for the number."""
+    colours, scale = theme(), box.width() / build.size.width()
+    painter.save()
+    painter.translate(box.topLeft())
+    painter.scale(scale, scale)
+    corner = (22 if state.words.story == "game" else 7) * build.detail
+    fill_box(painter, build.body, colours.raised, corner)
+    rim = colours.text if state.just_pulled else colours.disabled
+    outline_box(painter, build.body, rim, corner, 2 if state.just_pulled else 1.2)
+    if build.display:
+        _PICTURES[state.words.story](painter, state)
+        fill_box(painter, build.display, colours.card, 6)
+    elif state.last_payout is not None:
+        _draw_outcome(painter, build.reels[0].center(), 7, state.last_payout)
+    sign = build.sign.translated(0, 2 * build.detail)
+    draw_text(painter, sign, str(number), colours.text, 22 if build.display else 16, bold=True)
+    painter.restore()
+
+
+def _draw_page(painter: QPainter, state: MachineState) -> None:
+    """Bars stand for the headline, whose real words are not known. A pointer shows a click."""
+    colours = theme()
+    for x in (31, 39, 47):
+        draw_dot(painter, QPointF(x, 13), 2.4, colours.disabled)
+    fill_box(painter, QRectF(28, 49, 108, 69), colours.card, 4)
+    for top, width in ((56, 94), (68, 66)):
+        ink = colours.success if state.last_payout else colours.text
+        fill_box(painter, QRectF(35, top, width, 8), ink, 2)
+    fill_box(painter, QRectF(35, 83, 36, 28), colours.disabled, 3)
+    for top, width in ((84, 52), (92, 46), (100, 52), (108, 30)):
+        fill_box(painter, QRectF(77, top, width, 3), colours.disabled, 1.5)
+    if state.last_payout:
+        painter.setPen(pen(colours.card, 2))
+        painter.setBrush(QColor(colours.text))
+        painter.drawPolygon(QPolygonF([QPointF(100 + x, 70 + y) for x, y in _POINTER]))
+
+
+def _draw_phone(painter: QPainter, state: MachineState) -> None:
+    """The game is on its screen if the player came back."""
+    colours = theme()
+    fill_box(painter, QRectF(68, 8, 28, 4), colours.disabled, 2)
+    fill_box(painter, QRectF(62, 158, 40, 3), colours.disabled, 1.5)
+    fill_box(painter, QRectF(30, 49, 104, 69), colours.card, 8)
+    for tile in range(12):
+        kind = (tile + 2 * (tile // 4) + tile // 7) % 3
+        centre = QPointF(46 + 24 * (tile % 4), 62 + 21.5 * (tile // 4))
+        bright = (colours.success, colours.gold, colours.player(1))[kind]
+        ink = bright if state.last_payout else colours.disabled
+        draw_dot(painter, centre, (8, 3, 3)[kind], ink)
+        painter.drawPolygon(polygon(centre, ([8.0] * 3, [9.5, 4.5] * 5, [9.0] * 4)[kind]))
+
+
+def _draw_record(painter: QPainter, state: MachineState) -> None:
+    """The latest patients, in order: a full circle survived, and an empty one died."""
+    fill_box(painter, QRectF(60, 0, 44, 11), theme().muted, 3)
+    fill_box(painter, QRectF(28, 49, 108, 69), theme().card, 4)
+    for place, survived in enumerate(state.recent):
+        centre = QPointF(39.5 + 17 * (place % 6), 59.5 + 16 * (place // 6))
+        _draw_outcome(painter, centre, 5.5, survived)
+
+
+def _draw_outcome(painter: QPainter, centre: QPointF, radius: float, success: float) -> None:
+    if success:
+        draw_dot(painter, centre, radius, theme().text)
+    else:
+        draw_dot(painter, centre, radius - 0.75, theme().card, theme().muted)
+
+
+_PICTURES: dict[str, Callable[[QPainter, MachineState], None]] = {
+    "headlines": _draw_page,
+    "game": _draw_phone,
+    "trial": _draw_record,
+}

@@ -1,0 +1,124 @@
+"""What one machine shows of a snapshot, and its words for that."""
+
+import math
+from dataclasses import dataclass
+
+from bandit_engine.base.wording import counted, figure
+from bandit_engine.knowledge.words import ARCADE, Words
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.world.payouts import Payout
+
+RECENT = 24  # How many outcomes a treatment's record has room for.
+
+
+@dataclass(frozen=True)
+class MachineState:
+    """`pulls`, `total` and the payouts count only what has been reported."""
+
+    name: str = ""
+    all_names: tuple[str, ...] = ()
+    payout: Payout | None = None
+    words: Words = ARCADE
+    pulls: int = 0
+    total: float = 0
+    last_payout: float | None = None  # None too while a later one is awaited.
+    recent: tuple[float, ...] = ()
+    batch: int = 1
+    waiting: int = 0
+    news: tuple[float, ...] = ()  # The payouts of a report that has just come in.
+    just_pulled: bool = False
+    next_for_seat: int | None = None  # The seat whose next pull this is.
+    can_pull: bool = False
+
+    def captions(self) -> list[str]:
+        """From the fullest to the shortest."""
+        briefest = f"{_brief_count(self.pulls + self.waiting)}×"
+        if not (self.payout and self.pulls):
+            return ["no news yet", briefest] if self.waiting else ["not tried", "–"]
+        return [*self.payout.tallies(self.total, self.pulls, self.words), briefest]
+
+    def outcome(self) -> str:
+        """Of the latest pull, such as "paid 1" or "clicked"."""
+        if self.payout is None or self.last_payout is None:
+            return ""
+        if self.payout.binary:
+            return self.words.won if self.last_payout else self.words.lost
+        return f"paid {self.payout.with_unit(self.payout.single(self.last_payout))}"
+
+    def report(self) -> list[str]:
+        """What the report that has just come in says of this machine."""
+        if not (self.payout and self.news):
+            return []
+        return self.payout.tallies(sum(self.news), len(self.news), self.words)
+
+    def displays(self) -> list[str]:
+        """For the little window under the picture, from the fullest to the shortest."""
+        if self.waiting:
+            return [f"{self.waiting:,} waiting", f"{self.waiting:,}…"]
+        if report := self.report():
+            return [*(f"new: {tally}" for tally in report), report[-1], "new"]
+        if self.payout is None or self.last_payout is None:
+            return [self.words.invitation, self.words.to_pull] if self.can_pull else []
+        if self.words.story:
+            return [self.outcome()]
+        paid = self.payout.single(self.last_payout)
+        return [self.outcome(), self.payout.with_unit(paid), paid, brief(self.last_payout)]
+
+    def record(self) -> str:
+        """All that it shows, for a tooltip."""
+        waiting = f"{counted(self.waiting, self.words.pull)} not yet reported"
+        news = [f"just reported: {tally}" for tally in self.report()[:1]]
+        return "; ".join([self.captions()[0], *([waiting] if self.waiting else news)])
+
+
+def machine_states(snapshot: Snapshot) -> list[MachineState]:
+    seen, setting = snapshot.followed, snapshot.setting
+    waiting = seen.unreported.tolist()
+    reported = snapshot.round - sum(waiting)
+    choices, rewards = seen.choices[:reported], seen.rewards[:reported]
+    news: list[list[float]] = [[] for _ in snapshot.names]
+    if setting.batch > 1 and reported and not any(waiting):
+        latest = slice((reported - 1) // setting.batch * setting.batch, reported)
+        for machine, reward in zip(choices[latest].tolist(), rewards[latest].tolist(), strict=True):
+            news[machine].append(reward)
+    figures = zip(
+        seen.pulls.tolist(), seen.totals.tolist(), seen.last_payouts.tolist(), strict=True
+    )
+    return [
+        MachineState(
+            name=snapshot.names[index],
+            all_names=snapshot.names,
+            payout=snapshot.payout,
+            words=setting.words,
+            pulls=pulls,
+            total=total,
+            last_payout=None if math.isnan(paid) or waiting[index] else paid,
+            recent=tuple(rewards[choices == index][-RECENT:]) if setting.words.sober else (),
+            batch=min(setting.batch, snapshot.rounds),
+            waiting=waiting[index],
+            news=tuple(news[index]),
+            just_pulled=index == seen.last_choice,
+            next_for_seat=snapshot.seat if index == seen.next_choice else None,
+            can_pull=snapshot.can_pull,
+        )
+        for index, (pulls, total, paid) in enumerate(figures)
+    ]
+
+
+def brief(amount: float, digits: int = 3) -> str:
+    """Such as 306 or 1.25M."""
+    rounded = float(f"{amount:.{digits}g}")
+    size, letter = next(
+        (
+            each
+            for each in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+            if abs(rounded) >= each[0]
+        ),
+        (1, ""),
+    )
+    decimals = digits - 1 - math.floor(math.log10(abs(rounded / size) or 1))
+    return figure(rounded / size, max(decimals, 0)) + letter
+
+
+def _brief_count(count: int) -> str:
+    return str(count) if count < 1000 else f"{count // 1000}k"
