@@ -18,9 +18,8 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
     belief, parts = seen.belief, [snapshot.names[machine], record]
     payout = snapshot.payout
     least = len(payout.amount(0, 3).partition(".")[2]) if payout.units.rescale else 3
-    if 0 < abs(belief.estimates[machine]) < 0.1:
-        least = max(least, 5 if abs(belief.estimates[machine]) < 0.02 else 4)
-    decimals = decimals_to_tell_apart(leading_scores(belief), least)
+    estimate_places = _enough_decimals(float(belief.estimates[machine]), least)
+    decimals = decimals_to_tell_apart(leading_scores(belief), estimate_places)
     for name, values in _figures(belief).items():
         if values is not None and math.isfinite(values[machine]):
             parts.append(f"{name} {figure(values[machine], decimals)}")
@@ -37,7 +36,9 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
         mean = float(truth.means[machine])
         # A recorded mean has endless digits.
         shown = (
-            exact(mean) if round(mean, 6) == round(mean, 12) else f"≈ {figure(mean, max(least, 2))}"
+            exact(mean)
+            if round(mean, 6) == round(mean, 12)
+            else f"≈ {figure(mean, _enough_decimals(mean, max(least, 2)))}"
         )
         parts.append(f"true mean {payout.with_unit(shown)}")
         gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
@@ -100,6 +101,11 @@ def round_rows(snapshot: Snapshot) -> Rows:
     pulls = zip(range(1, len(paid) + 1), (seen.choices + 1).tolist(), paid, strict=True)
     outcome = words.won if words.story else f"paid{_in_unit(snapshot)}"
     return [(words.round, words.machine, outcome), *pulls]
+
+
+def _enough_decimals(mean: float, least: int) -> int:
+    """Three digits of a rate such as 1%."""
+    return max(least, 5 if abs(mean) < 0.01 else 4) if 0 < abs(mean) < 0.1 else least
 
 
 def _in_unit(snapshot: Snapshot) -> str:

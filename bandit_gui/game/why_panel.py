@@ -38,7 +38,7 @@ class WhyPanel(Panel):
         seen = snapshot.followed
         if seen.explanation and seen.next_choice is not None:
             title = f"Why {snapshot.setting.words.machine} {seen.next_choice + 1} next?"
-            sentence = seen.explanation.sentence
+            sentence = snapshot.setting.words.retold(seen.explanation.sentence) + _scale(snapshot)
         else:
             title, sentence = _guidance(snapshot)
         self.title.setText(title)
@@ -50,6 +50,15 @@ class WhyPanel(Panel):
 
     def _ask_to_resign(self) -> None:
         ask(self, "Resign this duel and see the truth?", "Resign", self.controller.resign)
+
+
+def _scale(snapshot: Snapshot) -> str:
+    """A policy reasons from 0 to 1, while the rest of the screen is in real units."""
+    payout = snapshot.payout
+    if not payout.units.rescale:
+        return ""
+    least, most = (payout.single(payout.units.real(end)) for end in (0.0, 1.0))
+    return f" Here 0 stands for {least}, and 1 for {payout.with_unit(most)}."
 
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:

@@ -60,7 +60,11 @@ class MachineState:
         if self.payout is None or self.last_payout is None:
             return [self.words.invitation, self.words.to_pull] if self.can_pull else []
         if self.words.story:
-            return [self.outcome()]
+            return (
+                [f"last: {self.outcome()}", self.outcome()]
+                if self.words.sober
+                else [self.outcome()]
+            )
         paid = self.payout.single(self.last_payout)
         return [self.outcome(), self.payout.with_unit(paid), paid, brief(self.last_payout)]
 
