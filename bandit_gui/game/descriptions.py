@@ -43,9 +43,8 @@ def describe_machine(snapshot: Snapshot, machine: int, record: str) -> str:
         parts.append(f"true mean {payout.with_unit(shown)}")
         gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
         if truth.steady:
-            parts.append(
-                f"gap {payout.with_unit(worked_product(gap, int(seen.all_pulls[machine]), 2))} regret"
-            )
+            product = worked_product(gap, int(seen.all_pulls[machine]), 2)
+            parts.append(f"gap {payout.with_unit(product)} regret")
         else:
             parts.append(f"gap {figure(gap, 2)} now, {payout.with_unit(figure(regret, 2))} regret")
     return "; ".join(filter(None, parts))

@@ -126,13 +126,14 @@ def test_an_unreported_win_looks_like_an_unreported_loss(launch):
     for means in ([1, 1], [0, 0]):
         user.play.controller.open(Game(Setup(Mode.PRACTICE, Machines(means, batch=5), (), 20, 1)))
         user.press(*"112")
-        pictures.append((user.play.floor.grab().toImage(), user.scores(), user.all_words()))
+        floor = user.play.floor
+        pictures.append((floor.grab().toImage(), user.scores(), user.all_words(floor)))
     assert pictures[0] == pictures[1]
 
 
 @pytest.mark.parametrize("count", [4, 9])
 def test_long_names_fit_and_stay_distinct(launch, count):
-    long = "A headline that goes on and on about the council, and {} of its plans for the old bridge {}"
+    long = "A headline that goes on and on about the council, and {} of its plans for a bridge {}"
     names = [long.format(("one", "two")[n % 2], n // 2) for n in range(count)]
     user, shown = practise(launch, Machines([0.5] * count, names=names)), set()
     for machine, name in zip(user.machines, names, strict=True):
