@@ -16,7 +16,8 @@ import numpy as np
 from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats, Ints, read_only
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import contrast, counted, keeping_floor
+from bandit_engine.base.wording import keeping_floor
+from bandit_engine.knowledge.voice import Voice
 from bandit_engine.policies import UCB
 from bandit_engine.rounds.players import Agent
 from bandit_engine.theory import sample_thresholds
@@ -74,9 +75,12 @@ class Proof:
         if deck.world.lost_assumption:
             raise InputError(f"The proof does not hold here: {deck.world.lost_assumption}.")
         self._alpha, self._sigma = agent.policy.alpha, deck.setting.sigma
-        self._means = deck.means_at(0).tolist()
+        # Everything is followed on the scale on which UCB sees it.
+        self._units, self._voice = deck.setting.units, Voice(deck.setting)
+        self._means = self._units.for_policy(deck.means_at(0)).tolist()
         self._best = int(np.argmax(self._means))
-        self.thresholds = sample_thresholds(deck.gaps_at(0), self._sigma, self._alpha, deck.rounds)
+        gaps = deck.gaps_at(0) / self._units.span
+        self.thresholds = sample_thresholds(gaps, self._sigma, self._alpha, deck.rounds)
         self._worse = (~np.isnan(self.thresholds)).tolist()
         self._tags: Ints = np.zeros(agent.deck.rounds, np.intp)
         self._tagged = 0
@@ -85,7 +89,8 @@ class Proof:
     def tags(self) -> Ints:
         agent, start = self.agent, self._tagged
         fresh = slice(start, agent.length)
-        pulls = zip(agent.choices[fresh].tolist(), agent.rewards[fresh].tolist(), strict=True)
+        rewards = self._units.for_policy(agent.rewards[fresh])
+        pulls = zip(agent.choices[fresh].tolist(), rewards.tolist(), strict=True)
         for index, (machine, reward) in enumerate(pulls, start):
             if self._worse[machine]:
                 self._tags[index] = self._tag(index, machine)
@@ -130,10 +135,11 @@ class Proof:
         machine, seen = int(self.agent.choices[index]), self.agent.evidence_after(index)
         averages, radii = seen.averages[:, 0], seen.radii(self._alpha)[:, 0]
         pulls, best = int(seen.pulls[machine, 0]), self._best
-        head = f"Round {index + 1:,} pulls machine {machine + 1}"
+        voice = self._voice
+        head = f"Round {index + 1:,} {voice.setting.words.to_pull}s {voice.name(machine)}"
         match Tag(self._tags[index]):
             case Tag.BEST:
-                return f"{head}, a best machine. That costs nothing, so it needs no tag."
+                return f"{head}, a best {voice.machine}. That costs nothing, so it needs no tag."
             case Tag.FIRST:
                 return f"{head} for the first time. That is the + 1 in its ledger."
             case Tag.EDITED:
@@ -142,14 +148,17 @@ class Proof:
                 u = keeping_floor(self.thresholds[machine])
                 return (
                     f"{head}. LB and UB hold, so it has too few samples: "
-                    f"{counted(pulls, 'pull')}, against u = {u}."
+                    f"{voice.pulls(pulls)}, against u = {u}."
                 )
             case Tag.OVERESTIMATED:
-                low, mean = contrast(averages[machine] - radii[machine], self._means[machine])
-                return f"{head}. LB failed: its interval starts at {low}, above its mean, {mean}."
-            case Tag.UNDERESTIMATED:
-                high, mean = contrast(averages[best] + radii[best], self._means[best])
+                low, mean = voice.figures(averages[machine] - radii[machine], self._means[machine])
                 return (
-                    f"{head}. UB failed: the interval of the best machine, {best + 1}, "
-                    f"ends at {high}, below its mean, {mean}."
+                    f"{head}. LB failed: its interval starts at {low}, "
+                    f"above its mean, {mean}{voice.unit}."
+                )
+            case Tag.UNDERESTIMATED:
+                high, mean = voice.figures(averages[best] + radii[best], self._means[best])
+                return (
+                    f"{head}. UB failed: the interval of the best, {voice.name(best)}, "
+                    f"ends at {high}, below its mean, {mean}{voice.unit}."
                 )

@@ -74,6 +74,7 @@ class BayesUCB(BayesianPolicy):
         posterior = model.posterior(move.seen)
         curve = model.worked_tex(move)
         formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) {about(move.score)}"
+        formula += move.in_units(move.score)
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "prior's quantile")
         return explain_highest_score(

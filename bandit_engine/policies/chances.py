@@ -67,22 +67,23 @@ class Lottery(Policy, ABC):
     def _explain_lottery(self, move: Move, formula: str, reason: str) -> Explanation:
         """`reason` says what makes a machine the favourite."""
         chances, who = move.scores, self.title
-        drew = f"{who} drew machine {move.number}"
+        drew = f"{who} drew {move.name}"
         leader = move.better_than_choice(chances)
         if leader is not None:
             best, own = contrast(100 * float(chances[leader]), 100 * move.score, 1)
             sentence = (
-                f"Machine {leader + 1} has {reason} and so a higher chance "
+                f"{move.voice.name(leader, opens=True)} has {reason} and so a higher chance "
                 f"({best}% against {own}%), but {drew}, so it explores."
             )
-            return Explanation(formula, sentence, Motive.EXPLORES)
+            return move.explained(formula, sentence, Motive.EXPLORES)
         chance = f"{figure(100 * move.score, 1)}%"
         if np.ptp(chances) > TIE:
             top = f"{'shares' if move.shares_best(chances) else 'has'} {reason}"
             favourite = f"{drew}, which {top} and so the highest chance ({chance})"
             if move.pulls:
-                return Explanation(formula, f"{favourite}, so it exploits.", Motive.EXPLOITS)
-            sentence = f"{favourite}, but is untried, so it explores."
+                return move.explained(formula, f"{favourite}, so it exploits.", Motive.EXPLOITS)
+            sentence = f"{favourite}, but {move.is_untried}, so it explores."
         else:
-            sentence = f"Every machine has the same chance ({chance}) and {drew}, so it explores."
-        return Explanation(formula, sentence, Motive.EXPLORES)
+            even = f"Every {move.voice.machine} has the same chance ({chance})"
+            sentence = f"{even} and {drew}, so it explores."
+        return move.explained(formula, sentence, Motive.EXPLORES)

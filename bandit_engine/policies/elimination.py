@@ -76,20 +76,22 @@ class Elimination(Policy):
         setting, sweep = move.seen.setting, move.pulls + 1
         remaining = int(move.seen.memory["remaining"].sum())
         if remaining == 1:
-            average = live(move.seen.averages[move.choice, 0])
+            average = live(move.average) + move.in_units(move.average)
             return Explanation(
                 rf"\text{{machines left}} = «1», \quad {AVERAGE_TEX} = {average}",
-                f"{self.title} has dropped every other machine, each when its upper bound fell "
-                f"below the best lower bound, so it exploits machine {move.number}.",
+                f"{self.title} has dropped every other {move.voice.machine}, each when its upper "
+                f"bound fell below the best lower bound, so it exploits {move.name}.",
                 Motive.EXPLOITS,
             )
         radius = about(self._radii(setting, np.array([sweep]))[0])
+        if setting.units.rescale:
+            radius += r" \; \text{scaled}"
         waiting = len(move.candidates)
         which = f"picked at random from the {waiting} still due" if waiting > 1 else "the last due"
         return Explanation(
             rf"r = «{sweep}», \quad \text{{radius}} = {_radius_tex(setting)} {radius}",
-            f"Sweep {sweep:,} pulls each of the {remaining} remaining machines once, whatever its "
-            f"average, so {self.title} explores machine {move.number}, {which}.",
+            f"Sweep {sweep:,} tries each of the {remaining} remaining {move.voice.machine}s once, "
+            f"whatever its average, so {self.title} explores {move.name}, {which}.",
             Motive.EXPLORES,
         )
 

@@ -126,19 +126,19 @@ class EpsilonGreedy(Policy):
         if coin < chance:
             count = len(move.scores)
             lucky = move.pulls > 0 and move.better_than_choice(move.scores) is None
-            return Explanation(
+            return move.explained(
                 rf"{toss}, \quad P(i) = \frac{{1}}{{K}} = \frac{{1}}{{«{count}»}}",
-                f"The coin u fell below ε, so {self.title} explores: it picked machine "
-                f"{move.number} at random from all {count}"
+                f"The coin u fell below ε, so {self.title} explores: it picked "
+                f"{move.name} at random from all {count}"
                 + (f", and by chance hit the best {self._estimate_name}." if lucky else "."),
                 Motive.EXPLORES,
             )
-        formula = rf"{toss}, \quad \max_i {symbol} = {live(move.score)}"
+        formula = rf"{toss}, \quad \max_i {symbol} = {live(move.score)}{move.in_units(move.score)}"
         reason = f"This is no random round: {best_estimate_clause(move, self._estimate_name)}"
         if move.pulls == 0:
             sentence = f"{reason}, but that is only its starting guess, so {self.title} explores."
-            return Explanation(formula, sentence, Motive.EXPLORES)
-        return Explanation(formula, f"{reason}, so {self.title} exploits.", Motive.EXPLOITS)
+            return move.explained(formula, sentence, Motive.EXPLORES)
+        return move.explained(formula, f"{reason}, so {self.title} exploits.", Motive.EXPLOITS)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         chance = exact(self.epsilon) if self.decay is None else f"{exact(self.decay)} / t"

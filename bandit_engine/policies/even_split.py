@@ -30,8 +30,8 @@ class EvenSplit(Policy):
         late = "" if move.seen.unreported is None else ", reported or not"
         return Explanation(
             rf"T_i = \min_j T_j = «{int(-move.score):,}»",
-            f"{self.title} ignores the averages, so it explores machine {move.number}, "
-            f"{which} the fewest pulls{late}.",
+            f"{self.title} ignores the averages, so it explores {move.name}, "
+            f"{which} the fewest {move.seen.setting.words.pull}s{late}.",
             Motive.EXPLORES,
         )
 

@@ -6,8 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import contrast, counted, figure, listed
+from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.voice import Voice, decimals_for
 from bandit_engine.policies.decision import TIE, Decision
 
 
@@ -44,6 +45,23 @@ class Move:
         return self.choice + 1
 
     @property
+    def voice(self) -> Voice:
+        return Voice(self.seen.setting)
+
+    @property
+    def name(self) -> str:
+        return self.voice.name(self.choice)
+
+    @property
+    def opening_name(self) -> str:
+        return self.voice.name(self.choice, opens=True)
+
+    @property
+    def is_untried(self) -> str:
+        """In words that are true of a machine with no reported pull."""
+        return "has no report yet" if self.seen.all_pulls[self.choice, 0] else "is untried"
+
+    @property
     def pulls(self) -> int:
         return int(self.seen.pulls[self.choice, 0])
 
@@ -71,10 +89,31 @@ class Move:
     def shares_best(self, estimates: Floats) -> bool:
         return int((np.nanmax(estimates) - estimates <= TIE).sum()) > 1
 
+    def in_units(self, scaled: float) -> str:
+        """TeX to follow a result that was worked out on scaled payouts."""
+        voice = self.voice
+        if not voice.setting.units.rescale:
+            return ""
+        unit = voice.unit.strip()  # Only plain letters are sure to be no TeX.
+        named = rf" \; \text{{{unit}}}" if unit.isascii() and unit.isalpha() else ""
+        return rf" \; \text{{scaled}} \to «{voice.figures(scaled)[0]}»{named}"
 
-def live(value: float, decimals: int = 3) -> str:
+    def explained(self, formula: str, sentence: str, motive: Motive) -> Explanation:
+        """With what late reports have to do with it."""
+        if (unreported := self.seen.unreported) is not None:
+            waiting = int(unreported.sum())
+            is_sure = self.decision.draws is None and len(self.candidates) == 1
+            if is_sure and unreported[self.choice, 0] == waiting:
+                late = "it repeats itself, since nothing new was reported"
+            else:
+                late = f"it is waiting for news of {self.voice.pulls(waiting)}"
+            sentence = f"{sentence.removesuffix('.')}; {late}."
+        return Explanation(formula, sentence, motive)
+
+
+def live(value: float, decimals: int | None = None) -> str:
     """One of this round's numbers, for a formula."""
-    return f"«{figure(value, decimals)}»"
+    return f"«{figure(value, decimals_for(value, 3) if decimals is None else decimals)}»"
 
 
 def about(result: float) -> str:
@@ -82,24 +121,20 @@ def about(result: float) -> str:
     return rf"\approx {live(result)}"
 
 
-def machines_phrase(machines: list[int], out_of: int) -> str:
-    """Several machines as the subject of a sentence."""
-    if len(machines) == out_of > 2:
-        return f"All {out_of} machines"
-    if len(machines) > 4:
-        return f"{len(machines)} machines"
-    return f"Machines {listed(str(machine + 1) for machine in machines)}"
-
-
 def explain_first_pull(move: Move, who: str, formula: str) -> Explanation:
-    untried = len(move.candidates)
-    which = f", picked at random from the {untried} untried ones" if untried > 1 else ""
-    return Explanation(
+    untried, formula = (
+        len(move.candidates),
         rf"{formula} \quad \text{{needs a first pull:}} \;\; T_i = 0",
-        f"{who} tries every machine once before it compares them, "
-        f"so it explores machine {move.number}{which or ', the last untried one'}.",
-        Motive.EXPLORES,
     )
+    if move.seen.setting.batch > 1:
+        rule, ones = f"needs a report from every {move.voice.machine}", "with none"
+        last = "the last with none"
+    else:
+        rule, ones = f"tries every {move.voice.machine} once", "untried ones"
+        last = "the last untried one"
+    which = f"picked at random from the {untried} {ones}" if untried > 1 else last
+    sentence = f"{who} {rule} before it compares them, so it explores {move.name}, {which}."
+    return Explanation(formula, sentence, Motive.EXPLORES)
 
 
 def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Explanation:
@@ -107,10 +142,10 @@ def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Expl
     tied = len(move.candidates) > 1
     stands = "is tied for the highest and a fair draw picked it" if tied else "is the highest"
     sentence = (
-        f"Machine {move.number} is untried, but its {score_name} ({figure(move.score, 3)}) "
-        f"{stands}, so {who} explores."
+        f"{move.opening_name} {move.is_untried}, but its {score_name} "
+        f"({move.voice.amount(move.score, 3)}) {stands}, so {who} explores."
     )
-    return Explanation(formula, sentence, Motive.EXPLORES)
+    return move.explained(formula, sentence, Motive.EXPLORES)
 
 
 def explain_highest_score(
@@ -123,39 +158,40 @@ def explain_highest_score(
     forgets: bool = False,
 ) -> Explanation:
     """For a policy whose scores can overrule the best estimate. The choice has been tried."""
-    leader = move.better_than_choice(estimates)
-    own = float(estimates[move.choice])
+    leader, voice = move.better_than_choice(estimates), move.voice
+    own, highest = (
+        estimates[move.choice],
+        f"the highest {score_name} ({voice.amount(move.score, 3)})",
+    )
     if len(move.candidates) > 1:
-        tied = machines_phrase(move.candidates, len(estimates))
-        wins = (
-            f"{tied} tie for the highest {score_name} ({figure(move.score, 3)}) "
-            f"and a fair draw picked machine {move.number}, which"
-        )
+        tied = voice.several(move.candidates, opens=True)
+        wins = f"{tied} tie for {highest} and a fair draw picked {move.name}, which"
     else:
-        wins = f"Machine {move.number} has the highest {score_name} ({figure(move.score, 3)}) and"
+        wins = f"{move.opening_name} has {highest} and"
     if leader is None:
         has = "shares" if move.shares_best(estimates) else "has"
-        sentence = f"{wins} {has} the best {estimate_name} ({figure(own)}), so {who} exploits."
-        return Explanation(formula, sentence, Motive.EXPLOITS)
+        sentence = f"{wins} {has} the best {estimate_name} ({voice.amount(own)})"
+        return move.explained(formula, f"{sentence}, so {who} exploits.", Motive.EXPLOITS)
 
-    best, lower = contrast(float(estimates[leader]), own)
     if len(move.candidates) > 1:
-        sentence = f"{wins} lacks the best {estimate_name} ({lower} against {best})"
-    else:
-        high, low = contrast(move.score, float(move.scores[leader]), 3)
-        after = "" if forgets else f"after {counted(move.pulls, 'pull')} "
         sentence = (
-            f"Machine {leader + 1} has a better {estimate_name} ({best} against {lower}), but "
-            f"{after}machine {move.number} "
-            f"has the higher {score_name} ({high} against {low})"
+            f"{wins} lacks the best {estimate_name} ({voice.against(own, estimates[leader])})"
         )
-    return Explanation(formula, f"{sentence}, so {who} explores.", Motive.EXPLORES)
+    else:
+        pulls = voice.pulls(move.pulls, "" if move.seen.unreported is None else "reported")
+        after = "" if forgets else f"after {pulls} "
+        sentence = (
+            f"{voice.name(leader, opens=True)} has a better {estimate_name} "
+            f"({voice.against(estimates[leader], own)}), but {after}{move.name} has the higher "
+            f"{score_name} ({voice.against(move.score, move.scores[leader], 3)})"
+        )
+    return move.explained(formula, f"{sentence}, so {who} explores.", Motive.EXPLORES)
 
 
 def best_estimate_clause(move: Move, estimate_name: str) -> str:
     """For a policy whose scores are its estimates: why this machine leads."""
-    best = f"the best {estimate_name} ({figure(move.score, 3)})"
+    best = f"the best {estimate_name} ({move.voice.amount(move.score, 3)})"
     if len(move.candidates) == 1:
-        return f"machine {move.number} has {best}"
-    tied = machines_phrase(move.candidates, len(move.scores)).lower()
-    return f"{tied} tie for {best} and a fair draw picked machine {move.number}"
+        return f"{move.name} has {best}"
+    tied = move.voice.several(move.candidates)
+    return f"{tied} tie for {best} and a fair draw picked {move.name}"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.base.wording import counted
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
@@ -79,28 +78,30 @@ class ExploreThenCommit(Policy):
 
     def explain(self, move: Move) -> Explanation:
         t, commit_round = move.seen.t, self._commit_round(move.seen.setting)
+        each = move.voice.pulls(self.m)
         if t < commit_round:
             waiting = len(move.candidates)
             picked = f", picked at random from the {waiting} with the fewest" if waiting > 1 else ""
             return Explanation(
                 rf"T_i = «{move.pulls}» < m = «{self.m}»",
-                f"{self.title} gives every machine {counted(self.m, 'pull')} before it compares "
-                f"them, so it explores machine {move.number}, which has had {move.pulls:,}"
+                f"{self.title} gives every {move.voice.machine} {each} before it "
+                f"compares them, so it explores {move.name}, which has had {move.pulls:,}"
                 f"{picked}.",
                 Motive.EXPLORES,
             )
+        result = live(move.score) + move.in_units(move.score)
         if t == commit_round:
             return Explanation(
-                rf"T_i = m = «{self.m}», \quad \max_i {AVERAGE_TEX} = {live(move.score)}",
-                f"After {counted(self.m, 'pull')} each, {best_estimate_clause(move, 'average')}, "
+                rf"T_i = m = «{self.m}», \quad \max_i {AVERAGE_TEX} = {result}",
+                f"After {each} each, {best_estimate_clause(move, 'average')}, "
                 f"so {self.title} exploits it from now on.",
                 Motive.EXPLOITS,
             )
         leader = move.better_than_choice(move.scores)
-        despite = "" if leader is None else f", though machine {leader + 1} now looks better"
+        despite = "" if leader is None else f", though {move.voice.name(leader)} now looks better"
         return Explanation(
-            rf"t = «{t}» > m K = «{commit_round - 1}», \quad {AVERAGE_TEX} = {live(move.score)}",
-            f"{self.title} chose machine {move.number} in round {commit_round:,} and never "
+            rf"t = «{t}» > m K = «{commit_round - 1}», \quad {AVERAGE_TEX} = {result}",
+            f"{self.title} chose {move.name} in round {commit_round:,} and never "
             f"reconsiders, so it exploits that choice{despite}.",
             Motive.EXPLOITS,
         )

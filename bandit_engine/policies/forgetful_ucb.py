@@ -96,9 +96,9 @@ class ForgetfulUCB(Policy, ABC):
         count = float(counts[move.choice])
         if count < _FADED:
             how, sign = ("", "=") if move.decision.first_pull else ("all but ", r"\approx")
-            return Explanation(
+            return move.explained(
                 rf"{rule} \quad \text{{forgotten:}} \;\; N_i {sign} 0",
-                f"{who} has {how}forgotten what machine {move.number} paid, so it explores again.",
+                f"{who} has {how}forgotten {move.name}, so it explores it again.",
                 Motive.EXPLORES,
             )
         top = rf"«{exact(vars(self)['alpha'])}» \ln {_count(1 + self.in_all(move.seen))}"
@@ -106,6 +106,7 @@ class ForgetfulUCB(Policy, ABC):
         formula = (
             f"{_MEAN_TEX} + c_i = {live(averages[move.choice])} + {radius} {about(move.score)}"
         )
+        formula += move.in_units(move.score)
         return explain_highest_score(
             move, who, formula, "upper bound", averages, self.estimate_name, forgets=True
         )

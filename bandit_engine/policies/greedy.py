@@ -6,6 +6,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import relation
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.voice import decimals_for
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -37,11 +38,13 @@ class Greedy(Policy):
             return explain_first_pull(move, self.title, AVERAGE_TEX)
         total = float(move.seen.totals[move.choice, 0])
         won = live(total, 0 if total.is_integer() else 3)
-        whole = relation(round(total, 3) / move.pulls, move.score, 3) == "="
+        whole = (
+            relation(round(total, 3) / move.pulls, move.score, decimals_for(move.score, 3)) == "="
+        )
         result = f"= {live(move.score)}" if whole else about(move.score)
-        return Explanation(
+        return move.explained(
             rf"{AVERAGE_TEX} = \frac{{\text{{winnings}}_i}}{{T_i}}"
-            rf" = \frac{{{won}}}{{«{move.pulls}»}} {result}",
+            rf" = \frac{{{won}}}{{«{move.pulls}»}} {result}{move.in_units(move.score)}",
             f"{self.title} ignores the intervals: {best_estimate_clause(move, 'average')}, "
             "so it exploits.",
             Motive.EXPLOITS,

@@ -29,7 +29,8 @@ class Optimist(Policy, ABC):
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, self.rule_tex(move.seen.setting))
-        formula, averages = f"{self.worked_tex(move)} {about(move.score)}", move.seen.averages[:, 0]
+        formula = f"{self.worked_tex(move)} {about(move.score)}{move.in_units(move.score)}"
+        averages = move.seen.averages[:, 0]
         return explain_highest_score(
             move, self.title, formula, self.score_name, averages, "average"
         )

@@ -13,7 +13,7 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import TIE, Decision
-from bandit_engine.policies.explanation import Explanation, Motive, Move, machines_phrase
+from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.parameters import Parameter
 from bandit_engine.policies.pseudocode import CodeLine, loop
 
@@ -78,23 +78,23 @@ class OwnPolicy(Policy):
 
     def explain(self, move: Move) -> Explanation:
         if _chose_for_itself(move.decision):
-            reason = f"Its code chose machine {move.number}{_standing(move)}"
+            reason = f"Its code chose {move.name}{_standing(move)}"
         elif len(move.candidates) > 1:
-            among = machines_phrase(move.candidates, len(move.scores)).lower()
-            reason = f"Its code left {among} to a fair draw, which picked machine {move.number}"
+            among = move.voice.several(move.candidates)
+            reason = f"Its code left {among} to a fair draw, which picked {move.name}"
         elif np.isnan(move.scores).any() or move.score < move.scores.max():
-            reason = f"Its code chose machine {move.number}"
+            reason = f"Its code chose {move.name}"
         else:
-            reason = f"Its code gave machine {move.number} the highest score"
+            reason = f"Its code gave {move.name} the highest score"
         if not move.pulls:
-            fact, motive = "it is untried", Motive.EXPLORES
+            fact, motive = f"it {move.is_untried}", Motive.EXPLORES
         elif move.better_than_choice(move.seen.averages[:, 0]) is None:
-            fact, motive = "no machine has a better average", Motive.EXPLOITS
+            fact, motive = f"no {move.voice.machine} has a better average", Motive.EXPLOITS
         else:
-            fact, motive = "another machine has a better average", Motive.EXPLORES
+            fact, motive = f"another {move.voice.machine} has a better average", Motive.EXPLORES
         formula = rf"\text{{score}}_i = «{move.score:z.4f}»".replace("-", "−")
         shown = formula if np.isfinite(move.score) else ""
-        return Explanation(shown, f"{reason}; {fact}, so the policy {motive}.", motive)
+        return move.explained(shown, f"{reason}; {fact}, so the policy {motive}.", motive)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(
@@ -114,7 +114,7 @@ def _standing(move: Move) -> str:
     if np.isnan(move.scores).any():
         return ""
     if move.score < move.scores.max() - TIE:
-        return f", though machine {move.scores.argmax() + 1} has a higher score"
+        return f", though {move.voice.name(int(move.scores.argmax()))} has a higher score"
     return f", which {'shares' if len(move.candidates) > 1 else 'has'} the highest score"
 
 

@@ -28,11 +28,17 @@ def loop(
     setting: Setting, *, score: list[str], choose: list[str], update: list[str]
 ) -> tuple[CodeLine, ...]:
     """The loop's header, then its body in the order of a round."""
+    header = f"for each round t = 1 … {setting.rounds:,}:"
+    x = "x, scaled to 0–1" if setting.units.rescale else "x"
+    pay = f"pull it and receive a payout {x}"
+    if setting.batch > 1:
+        header = f"for {setting.rounds:,} rounds, with t = 1 + reported pulls:"
+        pay = f"pull it; every {setting.batch:,} rounds, for each new {x}:"
     return (
-        CodeLine(Phase.LOOP, f"for each round t = 1 … {setting.rounds:,}:"),
+        CodeLine(Phase.LOOP, header),
         *(CodeLine(Phase.SCORE, text) for text in score),
         *(CodeLine(Phase.CHOOSE, text) for text in choose),
-        CodeLine(Phase.PAY, "pull it and receive a payout x"),
+        CodeLine(Phase.PAY, pay),
         *(CodeLine(Phase.UPDATE, text) for text in update),
     )
 

@@ -61,7 +61,8 @@ class Softmax(Lottery):
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, r"P_i \propto e^{\hat{\mu}_i / \tau}")
-        formula = rf"{AVERAGE_TEX} = {live(move.average)}, \quad {_RULE_TEX} {about(move.score)}"
+        average = live(move.average) + move.in_units(move.average)
+        formula = rf"{AVERAGE_TEX} = {average}, \quad {_RULE_TEX} {about(move.score)}"
         return self._explain_lottery(move, formula, "the top average")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:

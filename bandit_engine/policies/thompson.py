@@ -59,8 +59,11 @@ class Sampler(BayesianPolicy, ABC):
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
         posterior = model.posterior(move.seen)
-        lead = _DRAW_TEX if self.forgets else f"{rule} = "  # Faded counts take more room.
-        formula = rf"{lead}{model.worked_tex(move)} \to {live(move.score)}"
+        crowded = self.forgets or move.seen.setting.units.rescale
+        lead = _DRAW_TEX if crowded else f"{rule} = "
+        formula = (
+            rf"{lead}{model.worked_tex(move)} \to {live(move.score)}{move.in_units(move.score)}"
+        )
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "draw from the prior")
         return explain_highest_score(

@@ -58,9 +58,12 @@ class UCB(Optimist):
         return f"{AVERAGE_TEX} + {radius_tex(setting)}"
 
     def worked_tex(self, move: Move) -> str:
+        setting = move.seen.setting
         top = rf"«{exact(self.alpha)}» \ln «{move.seen.t}»"
-        radius = worked_radius_tex(move.seen.setting, top, f"«{move.pulls}»")
-        return f"{self.rule_tex(move.seen.setting)} = {live(move.average)} + {radius}"
+        radius = worked_radius_tex(setting, top, f"«{move.pulls}»")
+        # A result in real units takes the rule's room.
+        rule = f"{AVERAGE_TEX} + c_i" if setting.units.rescale else self.rule_tex(setting)
+        return f"{rule} = {live(move.average)} + {radius}"
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         radius = radius_code(setting, f"{exact(self.alpha)} · ln t")

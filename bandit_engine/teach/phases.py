@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine.base.wording import counted, figure
+from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot, Viewpoint
 from bandit_engine.policies.pseudocode import Phase
@@ -27,21 +28,25 @@ def in_phase(game: Game, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, st
     elif phase is Phase.CHOOSE:
         followed, sentence = seen, seen.explanation.sentence
     elif phase is Phase.PAY:
-        followed, sentence = _paid(seen, seen.next_choice, float(player.rewards[snapshot.round]))
+        followed, sentence = _paid(seen, player, snapshot.round)
     else:
         followed, sentence = _scored(undecided, player, snapshot.round)
     return replace(snapshot, followed=followed), sentence
 
 
 def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
-    belief = seen.belief
-    name = belief.bar_name or belief.score_name or belief.estimate_name
-    sentence = f"Round t = {cursor + 1:,} begins with each machine's {name}."
-    author = player.author_of(cursor)
-    before = _before_the_clock_moved(author, author.evidence_after(cursor), belief)
+    author, setting = player.author_of(cursor), player.deck.setting
+    evidence, shown = author.evidence_after(cursor), seen.belief
+    name = f"each {setting.words.machine}'s {shown.bar_name or shown.score_name or shown.estimate_name}"
+    sentence = f"Round t = {cursor + 1:,} begins with {name}."
+    if setting.batch > 1:
+        reported = Voice(setting).pulls(evidence.t - 1, "reported")
+        sentence = f"Round {cursor + 1:,} begins with {name}. After {reported}, t = {evidence.t:,}."
+    belief = author.belief(evidence, None)
+    before = _before_the_clock_moved(author, evidence, belief)
     if before is None or before.scores is None or belief.scores is None:
         return seen, sentence
-    rises = (belief.scores - before.scores).tolist()
+    rises = ((belief.scores - before.scores) * setting.units.span).tolist()
     notes = tuple(
         f"▲ {figure(rise, 3 if rise >= 0.001 else 5)}" if rise >= 5e-6 else "" for rise in rises
     )
@@ -50,29 +55,56 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
     return replace(seen, notes=notes), sentence
 
 
-def _paid(seen: Viewpoint, machine: int, payout: float) -> tuple[Viewpoint, str]:
+def _paid(seen: Viewpoint, player: Player, index: int) -> tuple[Viewpoint, str]:
+    machine, payout = int(player.choices[index]), float(player.rewards[index])
+    setting, voice = player.deck.setting, Voice(player.deck.setting)
+    name, words = voice.name(machine, opens=True), setting.words
+    if (due := _report_round(player, index)) > index + 1:
+        sentence = f"{name} is {words.pulled}, but the result is not reported until round {due:,}."
+        return replace(seen, last_choice=machine), sentence
     paid = seen.last_payouts.copy()
     paid[machine] = payout
-    amount = figure(payout, 0 if payout.is_integer() else 2)
-    sentence = f"Machine {machine + 1} pays {amount}. The belief has not taken that in yet."
+    if words.story:
+        sentence = f"{name} is {words.pulled}: {words.won if payout else words.lost}."
+    elif setting.binary or (payout.is_integer() and not setting.units.rescale):
+        sentence = f"{name} pays {figure(payout, 0)}."
+    else:
+        sentence = f"{name} pays {voice.amount(setting.units.for_policy(payout))}."
+    if earlier := index % setting.batch:
+        sentence += f" It is reported with the {voice.pulls(earlier)} before it."
+    sentence += " The belief has not taken that in yet."
     return replace(seen, last_payouts=paid, last_choice=machine), sentence
 
 
 def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
-    author, machine = player.author_of(cursor - 1), int(player.choices[cursor - 1])
-    evidence = author.evidence_after(cursor)
-    belief = author.belief(evidence, None)
+    if (due := _report_round(player, cursor - 1)) > cursor:
+        return seen, f"Nothing is reported until round {due:,}, so the belief stays as it was."
+    author, setting = player.author_of(cursor - 1), player.deck.setting
+    evidence, voice = author.evidence_after(cursor), Voice(setting)
+    reported = player.choices[(cursor - 1) // setting.batch * setting.batch : cursor]
+    belief, machine = author.belief(evidence, None), int(reported[-1])
     belief = _before_the_clock_moved(author, evidence, belief) or belief
-    sentence = f"Machine {machine + 1} now has {counted(int(seen.pulls[machine]), 'pull')}"
+    sentence = f"{voice.name(machine, opens=True)} now has {voice.pulls(int(seen.pulls[machine]))}"
     if np.isfinite(estimate := belief.estimates[machine]):
-        sentence += f", and its {belief.estimate_name} is {figure(estimate, 3)}"
-    notes = tuple("updated" if each == machine else "" for each in range(len(seen.pulls)))
-    return replace(seen, belief=belief, notes=notes), f"{sentence}."
+        sentence += f", and its {belief.estimate_name} is {voice.amount(estimate, 3)}"
+    if len(reported) > 1:
+        sentence = f"The results of {voice.pulls(len(reported))} come in at once. {sentence}"
+    notes = tuple("updated" if each in reported else "" for each in range(setting.machines))
+    return replace(seen, belief=belief.in_units(setting.units), notes=notes), f"{sentence}."
+
+
+def _report_round(player: Player, index: int) -> int:
+    """The round at whose end that pull is reported."""
+    batch = player.deck.setting.batch
+    return min((index // batch + 1) * batch, player.deck.rounds)
 
 
 def _before_the_clock_moved(player: Player, evidence: Evidence, belief: Belief) -> Belief | None:
-    """The same pulls at the t before, for a belief that is a function of the pulls and t."""
-    if evidence.t <= 2 or belief.bars is not None or belief.dropped is not None:
+    """The same pulls at the t before a fresh report, for a belief that depends on those alone."""
+    batch = evidence.setting.batch
+    earlier_t = (evidence.t - 2) // batch * batch + 1
+    others = evidence.unreported, belief.bars, belief.dropped, belief.remembered
+    if earlier_t < 2 or any(other is not None for other in others):
         return None
-    evidence.t -= 1
+    evidence.t = earlier_t
     return player.belief(evidence, None)

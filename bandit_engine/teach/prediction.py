@@ -59,9 +59,9 @@ class Question:
         seen, cursor = snapshot.followed, snapshot.round
         belief = seen.belief
         if self.can_redraw:
-            belief = self._author.belief(self._move.seen, None)
-        if self._trial:
-            belief = self._author.belief(self._move.seen, replace(self._move, decision=self._trial))
+            evidence, trial = self._move.seen, self._trial
+            belief = self._author.belief(evidence, trial and replace(self._move, decision=trial))
+            belief = belief.in_units(evidence.setting.units)
         chances = self.chances.tolist() if with_chances and self.chances is not None else ()
         hidden = replace(
             seen,
@@ -76,15 +76,16 @@ class Question:
 
     def judge(self, guess: int) -> Verdict:
         move, decision = self._move, self._move.decision
+        guessed = move.voice.name(guess)
         if guess == move.choice:
-            return Verdict(True, f"Right: machine {guess + 1}.")
+            return Verdict(True, f"Right: {guessed}.")
         tied = decision.candidates[:, 0]
         if isinstance(self._author.policy, EpsilonGreedy) and not decision.first_pull:
             # In ε's random round every machine is a candidate, but that is no tie.
             tied = tied & highest(decision.scores)[:, 0]
         if tied[guess] and tied[move.choice]:
-            return Verdict(True, f"Right: machine {guess + 1} was tied with machine {move.number}.")
-        return Verdict(False, f"It is machine {move.number}, not machine {guess + 1}.")
+            return Verdict(True, f"Right: {guessed} was tied with {move.name}.")
+        return Verdict(False, f"It is {move.name}, not {guessed}.")
 
 
 def _repeated(seen: Evidence, runs: int) -> Evidence:

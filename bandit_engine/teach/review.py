@@ -38,20 +38,27 @@ def review(deck: Deck, choices: Ints, rewards: Floats) -> Review:
     setting = deck.setting
     # Thompson's evidence holds the pulls and averages too, so it serves both.
     seen, dice = thompson.start(setting), Dice(deck.seed, "review", [range(1)])
-    ucb_choices, chances = [], np.empty((len(choices), len(deck)))
+    # Within a batch nothing new is known, so its first round stands for the others.
+    known = np.arange(len(choices)) // setting.batch * setting.batch
+    reported = int(known.max(initial=0))
+    payouts = np.append(setting.units.for_policy(rewards[:reported]), 0)
+    ucb_choices, chances = {}, np.empty((reported + 1, len(deck)))
     # The person tossed no coins, so no one toss of them may stand for what was known.
-    if tosses_coins := setting.fractional:
-        chances = chances_over_coins(len(deck), choices, rewards)
+    if tosses_coins := setting.fractional and len(choices):
+        chances = chances_over_coins(len(deck), choices[: reported + 1], payouts)
     for index in range(len(choices)):
-        ucb_choices.append(tuple(Move(seen, ucb.decide(seen, None), 0).candidates))
         draws = thompson.draw(seen, dice)
-        if not tosses_coins:
-            move = Move(seen, thompson.decide(seen, draws), 0)
-            chances[index] = thompson_chances(thompson, move)
-        thompson.learn(seen, choices[index : index + 1], rewards[index : index + 1], draws)
+        if index == known[index]:
+            ucb_choices[index] = tuple(Move(seen, ucb.decide(seen, None), 0).candidates)
+            if not tosses_coins:
+                move = Move(seen, thompson.decide(seen, draws), 0)
+                chances[index] = thompson_chances(thompson, move)
+        if index < reported:
+            thompson.learn(seen, choices[index : index + 1], payouts[index : index + 1], draws)
         report(1)
     costs = deck.costs(choices)
-    return Review(choices, costs, tuple(ucb_choices), chances, costliest_stretches(costs))
+    by_round = tuple(ucb_choices[index] for index in known.tolist())
+    return Review(choices, costs, by_round, chances[known], costliest_stretches(costs))
 
 
 def costliest_stretches(costs: Floats) -> tuple[CostlyStretch, ...]:
