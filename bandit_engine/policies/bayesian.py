@@ -77,7 +77,9 @@ class BetaModel(Model):
         return rf"\text{{Beta}}({a} + S_i,\, {b} + F_i)"
 
     def worked_tex(self, move: Move) -> str:
-        a, b = (exact(round(move.seen.memory[name][move.choice, 0], 3)) for name in "ab")
+        counts = (move.seen.memory[name][move.choice, 0] for name in "ab")
+        # A faded count has more digits than are worth showing.
+        a, b = (exact(n if len(exact(n)) < 10 else round(n, 3)) for n in counts)
         return rf"\text{{Beta}}(«{a}»,\, «{b}»)"
 
     def code(self, setting: Setting, a: float, b: float) -> str:

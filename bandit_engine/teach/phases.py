@@ -37,7 +37,8 @@ def in_phase(game: Game, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, st
 def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
     author, setting = player.author_of(cursor), player.deck.setting
     evidence, shown = author.evidence_after(cursor), seen.belief
-    name = f"each {setting.words.machine}'s {shown.bar_name or shown.score_name or shown.estimate_name}"
+    compared = shown.bar_name or shown.score_name or shown.estimate_name
+    name = f"each {setting.words.machine}'s {compared}"
     sentence = f"Round t = {cursor + 1:,} begins with {name}."
     if setting.batch > 1:
         reported = Voice(setting).pulls(evidence.t - 1, "reported")
@@ -46,7 +47,7 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
     before = _before_the_clock_moved(author, evidence, belief)
     if before is None or before.scores is None or belief.scores is None:
         return seen, sentence
-    rises = ((belief.scores - before.scores) * setting.units.span).tolist()
+    rises = (belief.scores - before.scores).tolist()
     notes = tuple(
         f"▲ {figure(rise, 3 if rise >= 0.001 else 5)}" if rise >= 5e-6 else "" for rise in rises
     )
@@ -61,7 +62,8 @@ def _paid(seen: Viewpoint, player: Player, index: int) -> tuple[Viewpoint, str]:
     name, words = voice.name(machine, opens=True), setting.words
     if (due := _report_round(player, index)) > index + 1:
         sentence = f"{name} is {words.pulled}, but the result is not reported until round {due:,}."
-        return replace(seen, last_choice=machine), sentence
+        waiting = seen.unreported + (np.arange(setting.machines) == machine)
+        return replace(seen, last_choice=machine, unreported=waiting), sentence
     paid = seen.last_payouts.copy()
     paid[machine] = payout
     if words.story:
@@ -86,11 +88,12 @@ def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, s
     belief = _before_the_clock_moved(author, evidence, belief) or belief
     sentence = f"{voice.name(machine, opens=True)} now has {voice.pulls(int(seen.pulls[machine]))}"
     if np.isfinite(estimate := belief.estimates[machine]):
-        sentence += f", and its {belief.estimate_name} is {voice.amount(estimate, 3)}"
+        amount = voice.amount(setting.units.for_policy(estimate), 3)
+        sentence += f", and its {belief.estimate_name} is {amount}"
     if len(reported) > 1:
         sentence = f"The results of {voice.pulls(len(reported))} come in at once. {sentence}"
     notes = tuple("updated" if each in reported else "" for each in range(setting.machines))
-    return replace(seen, belief=belief.in_units(setting.units), notes=notes), f"{sentence}."
+    return replace(seen, belief=belief, notes=notes), f"{sentence}."
 
 
 def _report_round(player: Player, index: int) -> int:

@@ -61,7 +61,6 @@ class Question:
         if self.can_redraw:
             evidence, trial = self._move.seen, self._trial
             belief = self._author.belief(evidence, trial and replace(self._move, decision=trial))
-            belief = belief.in_units(evidence.setting.units)
         chances = self.chances.tolist() if with_chances and self.chances is not None else ()
         hidden = replace(
             seen,

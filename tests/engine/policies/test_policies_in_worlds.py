@@ -129,6 +129,7 @@ def test_the_phases_tell_only_what_is_reported():
 
     waiting, sentence = told(3, Phase.PAY)
     assert "until round 10" in sentence and np.isnan(waiting.followed.last_payouts).all()
+    assert waiting.followed.unreported.sum() == 4
     assert "pays 1. It is reported with the 9 pulls before it." in told(9, Phase.PAY)[1]
     assert "Nothing is reported until round 25" in told(22, Phase.UPDATE)[1]
     assert told(25, Phase.UPDATE)[1].startswith("The results of 5 pulls come in")

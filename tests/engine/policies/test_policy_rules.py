@@ -173,9 +173,9 @@ def test_perfect_play_needs_two_machines():
 def test_a_policy_that_takes_over_trusts_the_history(kind):
     policy = kind()
     seen = evidence(policy, (45, 45), (0, 45), rounds=100)
-    draws = {"thompson": [[0.1], [0.9]], "epsilon_greedy": [[0.9]]}.get(policy.name)
-    decision = policy.decide(seen, draws and np.array(draws))
-    assert decision.candidates[:, 0].tolist() == [False, True]
+    draws = [[0.1], [0.9]] if "thompson" in policy.name else [[0.9]]
+    decision = policy.decide(seen, np.array(draws))
+    assert decision.candidates[:, 0].tolist() == [policy.name == "even_split", True]
 
 
 def test_kl_ucbs_interval_is_two_sided():

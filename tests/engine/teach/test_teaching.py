@@ -132,7 +132,9 @@ def test_an_agent_takes_over_a_history_or_says_that_it_cannot(name):
         assert len(game.players) == 1 and game.round == 14
     else:
         what_if.take_over(game, 0, 5, policy)
-        assert choices(game, 1)[:4] == [0, 0, 1, 1] and sum(choices(game, 1)[4:]) >= 6
+        assert choices(game, 1)[:4] == [0, 0, 1, 1]
+        better = sum(choices(game, 1)[4:])
+        assert better == 5 if name == "even_split" else better >= 6
 
 
 def test_an_edit_of_a_persons_game_keeps_their_later_pulls():
