@@ -59,8 +59,8 @@ class Question:
         seen, cursor = snapshot.followed, snapshot.round
         belief = seen.belief
         if self.can_redraw:
-            evidence, trial = self._move.seen, self._trial
-            belief = self._author.belief(evidence, trial and replace(self._move, decision=trial))
+            trial = replace(self._move, decision=self._trial) if self._trial else None
+            belief = self._author.belief(self._move.seen, trial)
         chances = self.chances.tolist() if with_chances and self.chances is not None else ()
         hidden = replace(
             seen,
