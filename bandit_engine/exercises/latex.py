@@ -1,0 +1,90 @@
+"""Pages as a LaTeX document that needs only the base distribution."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from bandit_engine.exercises.pages import Block, Grid, Heading, Page, Paragraph, Rule, Working
+
+_SYMBOLS = {
+    **{"α": r"\alpha", "ε": r"\varepsilon", "σ": r"\sigma", "θ": r"\theta", "√": r"\surd"},
+    **{"×": r"\times", "≈": r"\approx", "≤": r"\le", "−": "-", "²": "{}^2", "·": r"\cdot"},
+}
+_IN_TEXT = str.maketrans(
+    {symbol: f"${tex}$" for symbol, tex in _SYMBOLS.items()}
+    | {mark: f"\\{mark}" for mark in "#$%&_{}"}
+    # Braces keep these from joining a neighbour, as in -- or \\[.
+    | {mark: f"{{{mark}}}" for mark in "-[]*<>"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"`": r"\textasciigrave{}", '"': r"\textquotedbl{}"}
+)
+_IN_MATHS = str.maketrans({symbol: f"{tex} " for symbol, tex in _SYMBOLS.items()} | {"²": "^2"})
+_PREAMBLE = r"""\documentclass[11pt,%s]{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{amsmath,array,longtable,iftex}
+\ifPDFTeX
+\usepackage[T1]{fontenc}
+%% pdfLaTeX prints a letter that it lacks as its code. For other scripts,
+%% use XeLaTeX or LuaLaTeX, and choose a font below with \setmainfont.
+\newcommand\orcode[2]{\ifcsname u8:\detokenize{#1}\endcsname\else
+  \DeclareUnicodeCharacter{#2}{{\tiny U+#2}}\fi}
+%s
+\else
+\usepackage{fontspec}
+\fi
+\pagestyle{empty}
+\setlength\parindent{0pt}
+\setlength\parskip{5pt}
+\setlength\LTpre{2pt}
+\setlength\LTpost{2pt}
+\begin{document}
+\raggedright
+"""
+
+
+def latex(pages: Iterable[Page], *, letter_paper: bool = False) -> str:
+    body = "\n\n\\clearpage\n".join("\n\n".join(map(_block, page)) for page in pages)
+    letters = sorted(letter for letter in set(body) if not letter.isascii())
+    codes = "\n".join(rf"\orcode{{{letter}}}{{{ord(letter):04X}}}" for letter in letters)
+    preamble = _PREAMBLE % ("letterpaper" if letter_paper else "a4paper", codes)
+    return f"{preamble}{body}\n\\end{{document}}\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, main):
+            return rf"\{'section' if main else 'subsection'}*{{{_text(text)}}}"
+        case Paragraph(text, bold):
+            return rf"\textbf{{{_text(text)}}}" if bold else _text(text)
+        case Rule(tex):
+            return rf"\quad $\displaystyle {tex}$"
+        case Grid(rows):
+            header, *body = (" & ".join(map(_text, row)) + r" \\" for row in rows)
+            return _table([row[0] for row in rows], "rr", [header + r" \hline", *body])
+        case Working(lines):
+            rows_of_sums = [rf"{_text(name)} & ${_maths(line)}$ \\" for name, line in lines]
+            return _table([name for name, _ in lines], "l", rows_of_sums)
+
+
+def _table(names: list[str], other_columns: str, rows: list[str]) -> str:
+    first = r">{\raggedright}p{4.5cm}" if max(map(len, names)) > 24 else "l"
+    begin = rf"\begin{{longtable}}[l]{{@{{\quad}}{first}{other_columns}}}"
+    return "\n".join([begin, *rows, r"\end{longtable}"])
+
+
+def _text(text: str) -> str:
+    printable = (each for each in text if unicodedata.category(each)[0] != "C")
+    return unicodedata.normalize("NFC", "".join(printable)).translate(_IN_TEXT)
+
+
+def _maths(line: str) -> str:
+    """A working is our own arithmetic, with no user's words in it."""
+    while (start := line.rfind("√(")) >= 0:
+        depth, end = 1, start + 2
+        while depth:
+            depth += {"(": 1, ")": -1}.get(line[end], 0)
+            end += 1
+        line = rf"{line[:start]}\sqrt{{{line[start + 2 : end - 1]}}}{line[end:]}"
+    line = re.sub(r"\b(ln|min|max)\b", r"\\\1", line)
+    line = re.sub(r"\b(Beta|kl|N)\b", r"\\mathrm{\1}", line)
+    return line.replace(" with ", r"\text{ with }").translate(_IN_MATHS)

@@ -1,0 +1,36 @@
+"""A printed page as plain data. One description serves the screen, the PDF and the LaTeX."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    main: bool = False
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Rule:
+    tex: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: tuple[tuple[str, ...], ...]  # The first is the header.
+
+
+@dataclass(frozen=True)
+class Working:
+    """For each machine, its name and a line of arithmetic such as `√(2 × ln 31 / 5) ≈ 1.172`."""
+
+    lines: tuple[tuple[str, str], ...]
+
+
+Block = Heading | Paragraph | Rule | Grid | Working
+Page = list[Block]

@@ -1,0 +1,1 @@
+"""Working out “which machine next?”, and setting it on paper."""

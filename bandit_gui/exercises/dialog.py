@@ -1,0 +1,73 @@
+"""“Which machine next?”, worked as the table is typed."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.exercises.exercise import Exercise
+from bandit_engine.exercises.methods import WORKABLE
+from bandit_engine.exercises.pages import Page
+from bandit_engine.exercises.solution import notation, worked
+from bandit_engine.exercises.table import Payouts, Table
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import POLICIES, UCB, Thompson
+from bandit_gui.exercises.page_dialog import PageDialog
+from bandit_gui.exercises.rule_form import RuleForm
+from bandit_gui.exercises.sheet_dialog import SheetDialog
+from bandit_gui.exercises.table_form import TableForm
+from bandit_gui.widgets.controls import STRETCH, Button, column
+
+_EXAMPLE = Table(("1", "2", "3"), (20, 7, 3), (13, 4, 1), Payouts())
+
+
+class ExerciseDialog(PageDialog):
+    """It opens on the round on screen, or before the first pull on an example."""
+
+    def __init__(self, parent: QWidget, snapshot: Snapshot) -> None:
+        super().__init__(parent, "Which machine next?", "The working")
+        table = _table_of(snapshot) if snapshot.followed.pulls.any() else _EXAMPLE
+        policy = snapshot.followed.author or UCB()
+        self.table = TableForm(table)
+        self.rule = RuleForm(policy, max(snapshot.rounds, table.t), self.table.payouts)
+        scores = snapshot.followed.belief.scores
+        if isinstance(policy, Thompson) and table is not _EXAMPLE and scores is not None:
+            self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in scores))
+        self.make_sheet = Button("Make a sheet for a class…", self._ask_for_sheet)
+        self._asked: dict[str, Exercise] = {}  # Each policy as it was last worked here, in order.
+        self.lay_out(column(self.table, STRETCH), column(self.rule, STRETCH, self.make_sheet))
+        self.table.edited.connect(self._work)
+        self.rule.edited.connect(self._work)
+        self._work()
+        self.table.lines.setFocus()
+
+    def _work(self) -> None:
+        self.make_sheet.setEnabled(self.show_page(self._worked))
+
+    def _worked(self) -> Page:
+        exercise = self.rule.value(self.table.lines.value())
+        page = [*worked(exercise), notation(exercise.table)]
+        self._asked.pop(exercise.policy.name, None)
+        self._asked[exercise.policy.name] = exercise
+        return page
+
+    def _ask_for_sheet(self) -> None:
+        *_, current = self._asked.values()
+        offered = []
+        for name in WORKABLE:
+            horizon = max(100, 2 * current.table.t) if name == "moss" else None
+            usual = Exercise(current.table, POLICIES[name](), horizon)
+            asked = self._asked.get(name, usual)
+            # With another σ, a c would no longer match its α.
+            suits = asked.table.payouts == current.table.payouts
+            offered.append(replace(asked, table=current.table, draws=()) if suits else usual)
+        SheetDialog(self, offered, current.policy.name).open()
+
+
+def _table_of(snapshot: Snapshot) -> Table:
+    seen, setting = snapshot.followed, snapshot.setting
+    names = [name or str(number) for number, name in enumerate(snapshot.names, start=1)]
+    if len(set(names)) < len(names):
+        names = [f"{number} {name}".strip() for number, name in enumerate(snapshot.names, start=1)]
+    payouts = Payouts(setting.binary, setting.bounded, setting.sigma)
+    wins = tuple(seen.totals.round(4).tolist())
+    return Table(tuple(names), tuple(seen.pulls.tolist()), wins, payouts)

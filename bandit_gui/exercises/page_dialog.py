@@ -1,0 +1,43 @@
+"""What the two dialogs share: fields above, and the page that they give below."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.exercises.pages import Page, Paragraph
+from bandit_gui.exercises.printing import PageView
+from bandit_gui.widgets.controls import presses_enter, row
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import Complaint
+
+
+class PageDialog(Dialog):
+    def __init__(self, parent: QWidget, title: str, page_name: str) -> None:
+        super().__init__(parent, title)
+        self.view = PageView(page_name)
+
+    def lay_out(self, left: QLayout, right: QLayout, *below: QLayout) -> None:
+        self.set_body(row(left, right, spacing=16, shares=[1, 1]), self.view, *below)
+        layout = self.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.setStretchFactor(self.view, 1)
+        self.fit(680, 700)
+
+    def show_page(self, make: Callable[[], Page]) -> bool:
+        """False if it shows why there is no page."""
+        try:
+            self.view.show_page(make())
+        except Complaint:
+            self.view.show_page([Paragraph("Mend the field above, and the page appears here.")])
+        except InputError as error:
+            self.view.show_page([Paragraph(str(error), bold=True)])
+        else:
+            return True
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter after a number must not close the dialog on what was typed.
+        if not presses_enter(event):
+            super().keyPressEvent(event)

@@ -1,0 +1,121 @@
+"""Pages as rich text, for the screen and for a PDF."""
+
+import html
+from collections.abc import Iterable
+
+from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPalette,
+    QPdfWriter,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QTextBrowser
+
+from bandit_engine.exercises.pages import Block, Grid, Heading, Page, Paragraph, Rule, Working
+from bandit_gui.widgets.look import font, scaled, theme
+from bandit_gui.widgets.stepwise import Steps
+from bandit_gui.widgets.typesetting import SIZE, symbols_image, typeset
+
+_PAPER_TYPE_SIZE, _PAPER_FINENESS, _DOTS_PER_INCH, _MARGIN_MM = 13, 5, 96, 18
+_FORMULA_ENLARGEMENT = 1.15  # Its typeface looks smaller than the text's.
+
+
+class PageView(QTextBrowser):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setTabChangesFocus(True)
+        self._page: Page = []
+
+    def show_page(self, page: Page) -> None:
+        self._page, place = page, self.verticalScrollBar().value()
+        _write(self.document(), page, scaled(14), theme().text, self.devicePixelRatioF())
+        self.verticalScrollBar().setValue(place)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:  # The style sheet has replaced our type size.
+            self.show_page(self._page)
+
+
+def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bool) -> Steps:
+    """Each of the `count` pages starts on a new sheet of paper, and may run on to more."""
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setResolution(_DOTS_PER_INCH)
+    paper = QPageSize.PageSizeId.Letter if letter_paper else QPageSize.PageSizeId.A4
+    writer.setPageSize(QPageSize(paper))
+    writer.setPageMargins(QMarginsF(*[_MARGIN_MM] * 4), QPageLayout.Unit.Millimeter)
+    room = QSizeF(writer.width(), writer.height())
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette = QPalette(QColor("white"), QColor("white"))  # type: ignore[attr-defined]
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for number, page in enumerate(pages):
+            document = QTextDocument()
+            document.setUseDesignMetrics(True)
+            document.setPageSize(room)
+            _write(document, page, _PAPER_TYPE_SIZE, "black", _PAPER_FINENESS)
+            for side in range(document.pageCount()):
+                if number or side:
+                    writer.newPage()
+                part = QRectF(0, side * room.height(), room.width(), room.height())
+                context.clip = part  # type: ignore[attr-defined]
+                painter.save()
+                painter.translate(0, -part.top())
+                painter.setClipRect(part)
+                document.documentLayout().draw(painter, context)
+                painter.restore()
+            yield (number + 1) / count
+    return bytes(buffer.data().data())
+
+
+def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: float) -> None:
+    document.clear()
+    type_face = QFont(font(size))
+    type_face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    document.setDefaultFont(type_face)
+    scale = size * _FORMULA_ENLARGEMENT / SIZE
+
+    def as_html(number: int, block: Block) -> str:
+        match block:
+            case Heading(text, main):
+                style = f"font-size: {round(size * (1.6 if main else 1.2))}px; font-weight: 600"
+                return f'<p style="{style}; margin-top: {size}px">{html.escape(text)}</p>'
+            case Paragraph(text, bold):
+                return f'<p style="font-weight: {600 if bold else 400}">{html.escape(text)}</p>'
+            case Rule(tex):
+                image = symbols_image(tex, round(scale * fineness, 4), ink)
+                address, kind = f"rule:{number}", QTextDocument.ResourceType.ImageResource
+                document.addResource(kind, QUrl(address), image)
+                extent = typeset(tex).size * scale
+                return (
+                    f'<p style="margin-left: {size}px"><img src="{address}" '
+                    f'width="{extent.width():.0f}" height="{extent.height():.0f}"></p>'
+                )
+            case Grid(rows):
+                return _table(rows, size, "right", headed=True)
+            case Working(lines):
+                return _table(lines, size, "left", headed=False)
+
+    document.setDefaultStyleSheet(f"p, td {{ color: {ink} }} p {{ margin: {size // 2}px 0 }}")
+    document.setHtml("".join(as_html(number, block) for number, block in enumerate(page)))
+
+
+def _table(rows: Iterable[tuple[str, ...]], size: int, align: str, *, headed: bool) -> str:
+    lines = []
+    for number, row in enumerate(rows):
+        weight = 600 if headed and not number else 400
+        style = f'style="padding: 1px {size}px; font-weight: {weight}"'
+        name, *cells = map(html.escape, row)
+        others = "".join(f'<td align="{align}" {style}>{cell}</td>' for cell in cells)
+        lines.append(f"<tr><td {style}>{name}</td>{others}</tr>")
+    return f'<table cellspacing="0">{"".join(lines)}</table>'

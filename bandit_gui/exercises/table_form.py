@@ -1,0 +1,89 @@
+"""The table of pulls and wins, and what a pull pays."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import parse_number
+from bandit_engine.base.wording import exact
+from bandit_engine.exercises.table import Payouts, Table, read_table
+from bandit_gui.forms.policy_form import complaining_in
+from bandit_gui.widgets.controls import column, label
+from bandit_gui.widgets.fields import Field, combo
+from bandit_gui.widgets.look import scaled
+
+Value = TypeVar("Value")
+_BINARY, _BOUNDED, _GAUSSIAN = range(3)
+
+
+class LinesField(QWidget, Generic[Value]):
+    """Like a Field, for several lines."""
+
+    edited = Signal()
+
+    def __init__(self, title: str, read: Callable[[str], Value], text: str, lines: int) -> None:
+        super().__init__()
+        self._read = read
+        self.edit = QPlainTextEdit(text)
+        self.edit.setAccessibleName(title)
+        self.edit.setTabChangesFocus(True)
+        self.edit.setTabStopDistance(scaled(84))
+        self.edit.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.edit.setFixedHeight(scaled(17 * lines + 22))
+        self.edit.textChanged.connect(self.edited)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        self.setFocusProxy(self.edit)
+        self.setLayout(column(label(title, "muted"), self.edit, self.error, spacing=3))
+
+    def value(self) -> Value:
+        try:
+            with complaining_in(self.error):
+                return self._read(self.edit.toPlainText())
+        finally:
+            self.edit.setAccessibleDescription("" if self.error.isHidden() else self.error.text())
+
+
+class TableForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.lines = LinesField("Pulls and wins, typed or pasted", self._read, "", 7)
+        self.kind = combo(
+            "What a pull pays",
+            ["Payouts of 0 or 1", "Payouts from 0 to 1", "Gaussian payouts"],
+        )
+        self.sigma = Field("σ", _read_sigma, "1")
+        self.setLayout(column(self.lines, self.kind, self.sigma))
+        self.set_table(table)
+        for signal in (self.lines.edited, self.kind.currentIndexChanged, self.sigma.edited):
+            signal.connect(self.edited)
+
+    def set_table(self, table: Table) -> None:
+        payouts = table.payouts
+        if not payouts.bounded:
+            self.sigma.edit.setText(exact(payouts.sigma))
+        kind = _BINARY if payouts.binary else _BOUNDED if payouts.bounded else _GAUSSIAN
+        self.kind.setCurrentIndex(kind)
+        self.lines.edit.setPlainText(table.text)
+
+    def payouts(self) -> Payouts:
+        kind = self.kind.currentIndex()
+        self.sigma.setVisible(kind == _GAUSSIAN)
+        if kind == _GAUSSIAN:
+            return Payouts(binary=False, bounded=False, sigma=self.sigma.value())
+        return Payouts(binary=kind == _BINARY)
+
+    def _read(self, text: str) -> Table:
+        return read_table(text, self.payouts())
+
+
+def _read_sigma(text: str) -> float:
+    sigma = parse_number(text, 1000)
+    if not 0.001 <= sigma <= 1000:
+        raise InputError("σ must be from 0.001 to 1,000.")
+    return sigma

@@ -1,0 +1,53 @@
+"""Long drawing, which only the window's thread can do, in steps between the window's events."""
+
+import time
+from collections.abc import Callable, Generator
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_gui.widgets.dialogs import Dialog, show_error
+
+# It yields the share that is done, and returns a file's content.
+Steps = Generator[float, None, bytes]
+_SLICE_SECONDS = 0.012
+
+
+class StepwiseDialog(Dialog):
+    """Progress and Stop. `then` is called only if the work was finished."""
+
+    def __init__(
+        self, parent: QWidget, title: str, steps: Steps, then: Callable[[bytes], object]
+    ) -> None:
+        super().__init__(parent, title)
+        self._asker, self._steps, self._then = parent, steps, then
+        self.confirm.setText("Stop")
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setAccessibleName("Progress")
+        self.set_body(self.progress)
+        self.fit(380, 130)
+        self._timer = QTimer(self, singleShot=True, interval=1)
+        self._timer.timeout.connect(self._work)
+        self._timer.start()
+
+    def done(self, result: int) -> None:
+        self._timer.stop()
+        self._steps.close()
+        super().done(result)
+
+    def _work(self) -> None:
+        deadline = time.perf_counter() + _SLICE_SECONDS
+        try:
+            share = next(self._steps)
+            while time.perf_counter() < deadline:
+                share = next(self._steps)
+        except StopIteration as end:
+            self.accept()
+            self._then(end.value)
+        except InputError as error:
+            self.reject()
+            show_error(self._asker, str(error))
+        else:
+            self.progress.setValue(round(share * self.progress.maximum()))
+            self._timer.start()
