@@ -4,7 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from bandit_engine.exercises.pages import Block, Grid, Heading, Page, Paragraph, Rule, Working
+from bandit_engine.exercises.pages import (
+    Block,
+    Byline,
+    Grid,
+    Heading,
+    Page,
+    Paragraph,
+    Rule,
+    Working,
+)
 
 _SYMBOLS = {
     **{"α": r"\alpha", "ε": r"\varepsilon", "σ": r"\sigma", "θ": r"\theta", "√": r"\surd"},
@@ -20,7 +29,7 @@ _IN_TEXT = str.maketrans(
 )
 _IN_MATHS = str.maketrans({symbol: f"{tex} " for symbol, tex in _SYMBOLS.items()} | {"²": "^2"})
 _PREAMBLE = r"""\documentclass[11pt,%s]{article}
-\usepackage[margin=2cm]{geometry}
+\usepackage[margin=2cm,headsep=5mm]{geometry}
 \usepackage{amsmath,array,longtable,iftex}
 \ifPDFTeX
 \usepackage[T1]{fontenc}
@@ -32,7 +41,7 @@ _PREAMBLE = r"""\documentclass[11pt,%s]{article}
 \else
 \usepackage{fontspec}
 \fi
-\pagestyle{empty}
+\pagestyle{myheadings}
 \setlength\parindent{0pt}
 \setlength\parskip{5pt}
 \setlength\LTpre{2pt}
@@ -56,6 +65,9 @@ def _block(block: Block) -> str:
             return rf"\{'section' if main else 'subsection'}*{{{_text(text)}}}"
         case Paragraph(text, bold):
             return rf"\textbf{{{_text(text)}}}" if bold else _text(text)
+        case Byline(text):
+            first_side = r"\thispagestyle{empty}\setcounter{page}{1}"
+            return rf"{first_side}\markright{{{_text(text)}}}{_text(text)}"
         case Rule(tex):
             return rf"\quad $\displaystyle {tex}$"
         case Grid(rows):

@@ -108,11 +108,11 @@ def _ucb(exercise: Exercise) -> Method:
 
     def bonus(pulls: int, wins: float) -> Sum:
         if c is not None:
-            text = f"{exact(c)} × √(ln {t} / {pulls})"
+            text = f"{exact(c)} × √(ln({t}) / {pulls})"
         elif payouts.bounded:
-            text = f"√({alpha} × ln {t} / (2 × {pulls}))"
+            text = f"√({alpha} × ln({t}) / (2 × {pulls}))"
         else:
-            text = f"√(2 × {sigma}² × {alpha} × ln {t} / {pulls})"
+            text = f"√(2 × {sigma}² × {alpha} × ln({t}) / {pulls})"
         return text, width * math.sqrt(math.log(t) / pulls)
 
     if c is not None:
@@ -120,7 +120,7 @@ def _ucb(exercise: Exercise) -> Method:
         back = f"2c² = 2 × {exact(c)}²"
         if not payouts.bounded:
             back = f"c² / (2σ²) = {exact(c)}² / (2 × {sigma}²)"
-        remark = f"In the app's notation, α = {back} {_stated(policy.alpha)}."
+        remark = f"Written with α, the same bonus has α = {back} {_stated(policy.alpha)}."
     else:
         tex, given = r"\sqrt{\frac{\alpha \ln t}{2 T_i}}", ""
         there = f"√(α / 2) = √({alpha} / 2)"
@@ -156,7 +156,7 @@ def _kl_ucb(exercise: Exercise) -> Method:
         text = f"max q with kl({shown(average)}, q) ≤ {shown(allowance)}: q"
         return text, float(largest_plausible_mean(*arrays)[0])
 
-    allowance = Term("How far kl may go", lambda n, _: (f"ln {t} / {n}", math.log(t) / n))
+    allowance = Term("How far kl may go", lambda n, _: (f"ln({t}) / {n}", math.log(t) / n))
     return Method(
         rf"\max \{{ q : \mathrm{{kl}}({_MEAN},\, q) \le \frac{{\ln t}}{{T_i}} \}}",
         "Pull the machine with the highest upper bound q. "
@@ -176,11 +176,11 @@ def _ucb_tuned(exercise: Exercise) -> Method:
     def cap(pulls: int, wins: float) -> Sum:
         text, p = _average(pulls, wins)
         value = min(0.25, p * (1 - p) + math.sqrt(2 * math.log(t) / pulls))
-        return f"min(0.25, ({text}) × (1 − {text}) + √(2 × ln {t} / {pulls}))", value
+        return f"min(0.25, ({text}) × (1 − {text}) + √(2 × ln({t}) / {pulls}))", value
 
     def bound(pulls: int, wins: float, average: Decimal, capped: Decimal) -> Sum:
         value = float(average) + math.sqrt(float(capped) * math.log(t) / pulls)
-        return f"{shown(average)} + √({shown(capped)} × ln {t} / {pulls})", value
+        return f"{shown(average)} + √({shown(capped)} × ln({t}) / {pulls})", value
 
     variance = rf"{_MEAN} (1 - {_MEAN}) + \sqrt{{\frac{{2 \ln t}}{{T_i}}}}"
     return Method(

@@ -16,6 +16,13 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
+class Byline:
+    """Whose page it is. It is repeated if the page runs on to more sides."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Rule:
     tex: str
 
@@ -27,10 +34,10 @@ class Grid:
 
 @dataclass(frozen=True)
 class Working:
-    """For each machine, its name and a line of arithmetic such as `√(2 × ln 31 / 5) ≈ 1.172`."""
+    """For each machine, its name and a line of arithmetic such as `√(2 × ln(31) / 5) ≈ 1.172`."""
 
     lines: tuple[tuple[str, str], ...]
 
 
-Block = Heading | Paragraph | Rule | Grid | Working
+Block = Heading | Byline | Paragraph | Rule | Grid | Working
 Page = list[Block]

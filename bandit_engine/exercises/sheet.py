@@ -9,7 +9,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number, quoted
 from bandit_engine.exercises.exercise import Exercise
-from bandit_engine.exercises.pages import Heading, Page, Paragraph
+from bandit_engine.exercises.pages import Byline, Heading, Page
 from bandit_engine.exercises.solution import question, situation, solution, title_of
 from bandit_engine.exercises.variants import variants
 
@@ -33,8 +33,8 @@ class Sheet:
             who = student or ("" if solved else "Name: " + "_" * 36)
             about = filter(None, [who, f"Variant {number}", f"Seed {self.seed}"])
             page: Page = [
-                Heading(f"{self.title}: solutions" if solved else self.title, main=True),
-                Paragraph(" · ".join(about)),
+                Heading(f"Solutions: {self.title}" if solved else self.title, main=True),
+                Byline(" · ".join(about)),
                 *situation(exercises[0].table),
             ]
             for letter, exercise in zip(ascii_lowercase, exercises, strict=False):

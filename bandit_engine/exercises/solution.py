@@ -29,11 +29,11 @@ def situation(table: Table) -> Page:
     return [
         Paragraph(f"A pull pays {pays}. The table shows all the pulls so far."),
         Grid((("Machine", "Pulls", table.wins_title), *rows)),
-        notation(table),
+        _notation(table),
     ]
 
 
-def notation(table: Table) -> Rule:
+def _notation(table: Table) -> Rule:
     return Rule(
         rf"T_i = \text{{pulls}}, \quad S_i = \text{{{table.wins_title.lower()}}}, \quad "
         r"\hat{\mu}_i = S_i / T_i, \quad t = 1 + \text{all pulls so far}"
@@ -88,7 +88,15 @@ def solution(exercise: Exercise) -> Page:
 
 def worked(exercise: Exercise) -> Page:
     """The question with its solution."""
-    return [Heading(title_of(exercise)), *question(exercise), *solution(exercise)]
+    given, rule, asked = question(exercise)
+    return [
+        Heading(title_of(exercise)),
+        given,
+        rule,
+        _notation(exercise.table),
+        asked,
+        *solution(exercise),
+    ]
 
 
 def title_of(exercise: Exercise) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import Page
-from bandit_engine.exercises.solution import notation, worked
+from bandit_engine.exercises.solution import worked
 from bandit_engine.exercises.table import Payouts, Table
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import POLICIES, UCB, Thompson
@@ -45,7 +45,7 @@ class ExerciseDialog(PageDialog):
 
     def _worked(self) -> Page:
         exercise = self.rule.value(self.table.lines.value())
-        page = [*worked(exercise), notation(exercise.table)]
+        page = worked(exercise)
         self._asked.pop(exercise.policy.name, None)
         self._asked[exercise.policy.name] = exercise
         return page

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.pages import Page, Paragraph
@@ -19,10 +19,12 @@ class PageDialog(Dialog):
         self.view = PageView(page_name)
 
     def lay_out(self, left: QLayout, right: QLayout, *below: QLayout) -> None:
-        self.set_body(row(left, right, spacing=16, shares=[1, 1]), self.view, *below)
+        well = QFrame(objectName="well")
+        well.setLayout(row(self.view, margins=[3] * 4))
+        self.set_body(row(left, right, spacing=16, shares=[1, 1]), well, *below)
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)
-        layout.setStretchFactor(self.view, 1)
+        layout.setStretchFactor(well, 1)
         self.fit(680, 700)
 
     def show_page(self, make: Callable[[], Page]) -> bool:

@@ -13,16 +13,29 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 from PySide6.QtWidgets import QTextBrowser
 
-from bandit_engine.exercises.pages import Block, Grid, Heading, Page, Paragraph, Rule, Working
+from bandit_engine.exercises.pages import (
+    Block,
+    Byline,
+    Grid,
+    Heading,
+    Page,
+    Paragraph,
+    Rule,
+    Working,
+)
+from bandit_gui.widgets.canvas import draw_text, elided
 from bandit_gui.widgets.look import font, scaled, theme
 from bandit_gui.widgets.stepwise import Steps
 from bandit_gui.widgets.typesetting import SIZE, symbols_image, typeset
 
 _PAPER_TYPE_SIZE, _PAPER_FINENESS, _DOTS_PER_INCH, _MARGIN_MM = 13, 5, 96, 18
+_FOOT = 20
 _FORMULA_ENLARGEMENT = 1.15  # Its typeface looks smaller than the text's.
 
 
@@ -36,6 +49,7 @@ class PageView(QTextBrowser):
     def show_page(self, page: Page) -> None:
         self._page, place = page, self.verticalScrollBar().value()
         _write(self.document(), page, scaled(14), theme().text, self.devicePixelRatioF())
+        self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(place)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -54,7 +68,7 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
     paper = QPageSize.PageSizeId.Letter if letter_paper else QPageSize.PageSizeId.A4
     writer.setPageSize(QPageSize(paper))
     writer.setPageMargins(QMarginsF(*[_MARGIN_MM] * 4), QPageLayout.Unit.Millimeter)
-    room = QSizeF(writer.width(), writer.height())
+    room = QSizeF(writer.width(), writer.height() - _FOOT)
     context = QAbstractTextDocumentLayout.PaintContext()
     context.palette = QPalette(QColor("white"), QColor("white"))  # type: ignore[attr-defined]
     with QPainter(writer) as painter:
@@ -64,6 +78,8 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
             document.setUseDesignMetrics(True)
             document.setPageSize(room)
             _write(document, page, _PAPER_TYPE_SIZE, "black", _PAPER_FINENESS)
+            _keep_parts_whole(document)
+            byline = next((block.text for block in page if isinstance(block, Byline)), "")
             for side in range(document.pageCount()):
                 if number or side:
                     writer.newPage()
@@ -74,8 +90,26 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
                 painter.setClipRect(part)
                 document.documentLayout().draw(painter, context)
                 painter.restore()
+                if side:
+                    foot = QRectF(0, room.height(), room.width(), _FOOT)
+                    words = elided(f"{byline} · Page {side + 1}", room.width(), 10, in_middle=True)
+                    draw_text(painter, foot, words, "black", 10)
             yield (number + 1) / count
     return bytes(buffer.data().data())
+
+
+def _keep_parts_whole(document: QTextDocument) -> None:
+    """A question that would be cut by the end of a side starts on the next, if it fits there."""
+    blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
+    starts = [block for block in blocks if block.blockFormat().headingLevel()]
+    ends = [*(start.previous() for start in starts[1:]), document.lastBlock()]
+    height, place = document.pageSize().height(), document.documentLayout().blockBoundingRect
+    for start, end in list(zip(starts, ends, strict=True))[1:]:
+        top, bottom = place(start).top(), place(end).bottom()
+        if top // height < bottom // height and bottom - top < height:
+            style = start.blockFormat()
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(start).setBlockFormat(style)
 
 
 def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: float) -> None:
@@ -89,7 +123,9 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
         match block:
             case Heading(text, main):
                 style = f"font-size: {round(size * (1.6 if main else 1.2))}px; font-weight: 600"
-                return f'<p style="{style}; margin-top: {size}px">{html.escape(text)}</p>'
+                return f'<h4 style="{style}; margin: {size}px 0 0 0">{html.escape(text)}</h4>'
+            case Byline(text):
+                return f'<p style="margin-bottom: {size}px">{html.escape(text)}</p>'
             case Paragraph(text, bold):
                 return f'<p style="font-weight: {600 if bold else 400}">{html.escape(text)}</p>'
             case Rule(tex):
@@ -106,7 +142,7 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
             case Working(lines):
                 return _table(lines, size, "left", headed=False)
 
-    document.setDefaultStyleSheet(f"p, td {{ color: {ink} }} p {{ margin: {size // 2}px 0 }}")
+    document.setDefaultStyleSheet(f"h4, p, td {{ color: {ink} }} p {{ margin: {size // 2}px 0 }}")
     document.setHtml("".join(as_html(number, block) for number, block in enumerate(page)))
 
 

@@ -1,0 +1,198 @@
+import re
+import shutil
+import subprocess
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from bandit_engine import new_game
+from bandit_engine.base.errors import InputError
+from bandit_engine.exercises.exercise import Exercise, ucb_from_c
+from bandit_engine.exercises.latex import latex
+from bandit_engine.exercises.methods import WORKABLE
+from bandit_engine.exercises.pages import Grid, Paragraph, Working
+from bandit_engine.exercises.sheet import Sheet
+from bandit_engine.exercises.solution import solution
+from bandit_engine.exercises.table import Payouts, Table, read_table
+from bandit_engine.policies import POLICIES, as_policy
+from tests.engine.exercises import by_hand
+
+GAUSSIAN, FRACTIONS = Payouts(False, False, 2.0), Payouts(binary=False)
+SCORED = ["greedy", "epsilon_greedy", "ucb", "kl_ucb", "ucb_tuned", "moss", "bayes_ucb"]
+WINS, TOTALS = "20 13\n7 4\n3 1", "20 13.5\n7 4.25\n3 1"
+
+
+def exercise(policy, text=WINS, payouts=None, **more):
+    return Exercise(read_table(text, payouts or Payouts()), as_policy(policy), **more)
+
+
+def workings(page):
+    return [[line for _, line in block.lines] for block in page if isinstance(block, Working)]
+
+
+def words(page):
+    return " ".join(block.text for block in page if isinstance(block, Paragraph))
+
+
+def pages(*exercises, students=40, seed=1, solved=True):
+    return list(Sheet("Week 3", exercises, ("",) * students, seed).pages(solved=solved))
+
+
+def grid(page):
+    return next(block.rows[1:] for block in page if isinstance(block, Grid))
+
+
+def assert_terms_give_results(page):
+    for line in (line for lines in workings(page) for line in lines):
+        value, sign, result = by_hand.calculate(line)
+        half_a_digit = 0.5 * 10.0 ** -len(result.partition(".")[2])
+        assert abs(value - float(result)) <= (1e-9 if sign == "=" else half_a_digit + 1e-12), line
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "payouts"),
+    [
+        *((name, WINS, None) for name in SCORED),
+        *((name, "3756 40\n3694 24\n3763 38", None) for name in ("greedy", "kl_ucb", "ucb_tuned")),
+        *((name, TOTALS, FRACTIONS) for name in ("ucb", "kl_ucb")),
+        *((name, "20 -3.5\n7 4\n3 1", GAUSSIAN) for name in ("ucb", "moss", "bayes_ucb")),
+    ],
+)
+def test_every_solution_agrees_with_a_separate_calculation(name, text, payouts):
+    sheet = pages(exercise(name, text, payouts, horizon=200 if name == "moss" else None))
+    sigma, answers = 2.0 if payouts is GAUSSIAN else None, Counter()
+    for page in sheet:
+        counts = [(int(n), float(s.replace("−", "-"))) for _, n, s in grid(page)]
+        t = 1 + sum(n for n, _ in counts)
+        scores = [by_hand.score(name, n, s, t, 3, sigma=sigma) for n, s in counts]
+        lines = workings(page)[0 if name == "epsilon_greedy" else -1]
+        printed = [float(by_hand.calculate(line)[2]) for line in lines]
+        assert printed == pytest.approx(scores, abs=0.0005001)
+        assert_terms_give_results(page)
+        second, best = sorted(scores)[-2:]
+        assert best - second >= min(0.02, max(0.002, 0.1 * abs(best))) - 1e-9
+        assert f"pulls machine {scores.index(best) + 1}." in words(page)
+        answers[scores.index(best)] += 1
+    assert len({grid(page) for page in sheet}) == 40 and len(answers) == 3
+
+
+@pytest.mark.parametrize("name", [*WORKABLE, "epsilon_greedy:initial=2", "thompson:a=2,b=5"])
+def test_a_table_gives_the_scores_that_the_agent_had(name):
+    game = new_game([0.2, 0.5, 0.6], [name], rounds=60, seed=3)
+    for round_number in (3, 25, 59):
+        game.seek(round_number)
+        seen = game.snapshot().followed
+        table = Table(("1", "2", "3"), tuple(seen.pulls), tuple(seen.totals), Payouts())
+        asked = Exercise(table, as_policy(name), 60, tuple(seen.belief.scores))
+        evidence = asked.evidence()
+        assert asked.scores(evidence) == pytest.approx(seen.belief.scores)
+        for key, kept in game.players[0].evidence_after(round_number).memory.items():
+            assert evidence.memory[key] == pytest.approx(kept, nan_ok=True)
+
+
+def test_ucb_in_both_notations():
+    with_alpha = solution(exercise("ucb:alpha=4", "25 20\n5 2"))
+    with_c = solution(replace(exercise(ucb_from_c(1.5, 0.5), "25 20\n5 2"), c=1.5))
+    assert workings(with_alpha)[-1] == ["0.800 + 0.524 = 1.324", "0.400 + 1.172 = 1.572"]
+    assert "c = √(α / 2) = √(4 / 2) ≈ 1.414." in words(with_alpha)
+    assert workings(with_c)[1][1] == "1.5 × √(ln(31) / 5) ≈ 1.243"
+    assert "α = 2c² = 2 × 1.5² = 4.5." in words(with_c)
+    assert ucb_from_c(2, 1).alpha == 2  # Sutton and Barto's c = 2.
+
+
+def test_ties_first_pulls_halves_and_close_scores():
+    assert "one of the machines 1 and 3, at random" in words(
+        solution(exercise("greedy", "4 2\n4 1\n6 3"))
+    )
+    assert "tries every machine once" in words(page := solution(exercise("ucb", "4 2\n0 0")))
+    assert "pulls machine 2." in words(page) and not workings(page)
+    assert workings(solution(exercise("greedy", "16 1\n2 1")))[0][0] == "1 / 16 ≈ 0.063"
+    close = workings(solution(exercise("greedy", "10000 5001\n2 1")))
+    assert close == [["5001 / 10000 = 0.5001", "1 / 2 = 0.5000"]]
+    for name in SCORED:
+        assert_terms_give_results(solution(exercise(name, "10 0\n10 10\n1 1", horizon=50)))
+
+
+def test_the_chances_of_epsilon_greedy():
+    def chances(policy, text):
+        page = solution(exercise(policy, text))
+        assert_terms_give_results(page)
+        return [float(line.split()[-1]) for line in workings(page)[-1]]
+
+    assert chances("epsilon_greedy:epsilon=0.3", "4 2\n4 1\n6 3") == [0.45, 0.1, 0.45]
+    assert chances("epsilon_greedy:decay=2", "4 2\n5 1") == [0.9, 0.1]
+    assert chances("epsilon_greedy:initial=2", "4 4\n0 0") == [0.05, 0.95]
+
+
+def test_thompson_with_chances_or_draws():
+    page = solution(exercise("thompson", "1000 600\n1000 400\n3 1"))
+    assert workings(page)[0][2] == "Beta(1 + 1, 1 + 3 − 1) = Beta(2, 3)"
+    assert workings(page)[1] == ["P ≈ 0.82", "P ≈ 0.00", "P ≈ 0.18"]
+    assert "pulls machine 3." in words(solution(exercise("thompson", draws=(0.6, 0.5, 0.7))))
+    levels = []
+    for page in pages(exercise("thompson")):
+        given = re.search(r"order, are (\S+), (\S+) and (\S+)\.", words(page))
+        draws = [float(draw) for draw in given.groups()]
+        assert f"pulls machine {draws.index(max(draws)) + 1}." in words(page)
+        assert sorted(draws)[2] - sorted(draws)[1] > 0.0199
+        for draw, (_, n, s) in zip(draws, grid(page), strict=True):
+            levels.append(by_hand.beta_cdf(draw, 1 + int(s), 1 + int(n) - int(s)))
+    # Draws from the posteriors have uniform levels, whose mean distance from ½ is ¼.
+    assert sum(abs(level - 0.5) for level in levels) / 120 == pytest.approx(0.25, abs=0.053)
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        *((exercise(n), "cannot be worked from such") for n in POLICIES if n not in WORKABLE),
+        (exercise("epsilon_greedy:step=0.1"), "order of the payouts"),
+        (exercise("ucb_tuned", TOTALS, FRACTIONS), "variance"),
+        (exercise("thompson", TOTALS, FRACTIONS), "tosses a coin"),
+        (exercise("kl_ucb", TOTALS, GAUSSIAN), "needs payouts from 0 to 1"),
+        (exercise("moss", horizon=30), "at least 31"),
+        (exercise("thompson", draws=(0.5,)), "each of the 3 machines"),
+        (exercise("thompson", draws=(0.5, 0.5, 2)), "from 0 to 1"),
+    ],
+)
+def test_what_cannot_be_worked_says_why(asked, cause):
+    with pytest.raises(InputError, match=cause):
+        solution(asked)
+
+
+def test_a_sheet_matches_its_solutions_and_repeats_by_seed():
+    asked = [exercise(name, horizon=200) for name in WORKABLE]
+    sheet, solutions = pages(*asked, students=5, solved=False), pages(*asked, students=6)
+    for questions, answers in zip(sheet, solutions, strict=False):
+        assert not workings(questions) and all(block in answers for block in questions[2:])
+    assert sheet == pages(*asked, students=5, solved=False)
+    assert grid(sheet[0]) != grid(pages(*asked, students=1, seed=2)[0])
+
+
+def test_a_tiny_table_has_enough_variants_unless_the_horizon_forbids():
+    assert len({grid(page) for page in pages(exercise("greedy", "1 0\n1 0"), students=100)}) == 100
+    with pytest.raises(InputError, match="different tables"):
+        pages(exercise("moss", "1 0\n1 1", horizon=3))
+
+
+HOSTILE = r"R&D 100% $x_1^2$ #{a} \input{b} ~ -- [c]"
+
+
+def hostile_latex():
+    table = replace(read_table(WINS, Payouts()), names=(HOSTILE, "[2]", "*李"))
+    asked = tuple(Exercise(table, as_policy(name), 200) for name in WORKABLE)
+    return latex(Sheet(HOSTILE, asked, (HOSTILE, "Zoë\0"), 1).pages(solved=True))
+
+
+def test_users_text_stays_text_in_latex():
+    text = hostile_latex()
+    assert r"R\&D 100\% \$x\_1\textasciicircum{}2\$ \#\{a\} \textbackslash{}input\{b\}" in text
+    assert r"\input" not in text and "\0" not in text and "\n[" not in text
+    assert re.search(r"\$\\sqrt\{3 \\times +\\ln\(\d+\) / \(2 \\times +\d+\)\} \\approx", text)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs a TeX distribution.")
+def test_the_latex_compiles(tmp_path):
+    (tmp_path / "sheet.tex").write_text(hostile_latex(), "utf-8")
+    line = ["pdflatex", "-halt-on-error", "-draftmode", "-interaction=batchmode", "sheet.tex"]
+    assert subprocess.run(line, cwd=tmp_path, capture_output=True).returncode == 0
