@@ -1,59 +1,87 @@
 """Anything that can be exported: a picture, and the numbers behind it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, QSize
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_gui.plots.chart import Chart
+from bandit_gui.plots.figure_style import FigureStyle
 from bandit_gui.plots.view import ChartView
-from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, wrapped
+from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, text_width, wrapped
+from bandit_gui.widgets.controls import FittedLabel
 from bandit_gui.widgets.icons import IconButton
-from bandit_gui.widgets.look import Look
+from bandit_gui.widgets.look import Look, apply_look, look, theme
 from bandit_gui.widgets.numbers import cell_text
 
-# 16 by 9, dark on white, in type that reads from the back of a room.
-_SLIDE = QSize(1280, 720)
-_SLIDE_LOOK = Look("light", zoom=1.6)
-_MARGIN = 28
+_MARGIN, _TITLE_SIZE, _NOTE_SIZE = 12, 17, 11
+# It fills the room, in that look. It returns the share of the type size that it had room for.
+_Body = Callable[[QPainter, QRectF, Look], float]
 
 
 @dataclass(frozen=True)
 class Exportable:
     title: str
-    size: QSize
-    paint: Callable[[QPainter], None]
+    body: _Body
     rows: Callable[[], Rows]
+    note: str = ""
+    widget: QWidget | None = None  # Until a style is chosen, it is exported as it looks.
+    style: FigureStyle | None = None
+
+    @property
+    def size(self) -> QSize:
+        if self.widget and not self.style:
+            return self.widget.size()
+        return (self.style or FigureStyle()).size
+
+    def paint(self, painter: QPainter) -> float:
+        """Returns the type size in points, which is less than the style's if room ran out."""
+        style, page = self.style or FigureStyle(), QRect(QPoint(), self.size)
+        if self.widget and not self.style:
+            painter.fillRect(page, theme().card)
+            with _hidden(self.widget.findChildren(IconButton)):
+                self.widget.render(painter, QPoint())
+            return style.type_size
+        painter.fillRect(page, QColor(style.look.theme.card))
+        title = self.title if style.titled else ""
+        # Type so large that it left the picture no room would show nothing.
+        fitting = min(page.width() / 240, page.height() / (190 if title else 150))
+        framed = replace(style.look, zoom=min(style.look.zoom, fitting))
+        room = _paint_frame(painter, QRectF(page), title, self.note, framed)
+        return style.type_size * self.body(painter, room, framed) * framed.zoom / style.look.zoom
 
 
 def exportable_chart(chart: Chart, rows: Callable[[], Rows] | None = None) -> Exportable:
-    return Exportable(
-        chart.title, _SLIDE, partial(_paint_slide, chart), rows or partial(chart_rows, chart)
-    )
+    rows = rows or partial(chart_rows, chart)
+    return Exportable(chart.title, partial(_paint_chart, chart), rows, chart.note)
 
 
 def exportable_table(title: str, shown: Rows, note: str, rows: Callable[[], Rows]) -> Exportable:
-    return Exportable(title, _SLIDE, partial(_paint_table, title, shown, note), rows)
+    return Exportable(title, partial(_paint_table, shown), rows, note)
 
 
 def exportable_widget(title: str, widget: QWidget, rows: Callable[[], Rows]) -> Exportable:
-    """A part of the window, as it looks but for its buttons."""
+    """A part of the window, but for its buttons."""
+    return Exportable(title, partial(_paint_widget, widget, title), rows, widget=widget)
 
-    def paint(painter: QPainter) -> None:
-        buttons = [button for button in widget.findChildren(IconButton) if button.isVisible()]
-        for button in buttons:
-            button.hide()
-        widget.render(painter, QPoint())
-        for button in buttons:
-            button.show()
 
-    return Exportable(title, widget.size(), paint, rows)
+@contextmanager
+def _hidden(widgets: Iterable[QWidget]) -> Iterator[None]:
+    shown = [widget for widget in widgets if widget.isVisible()]
+    for widget in shown:
+        widget.hide()
+    try:
+        yield
+    finally:
+        for widget in shown:
+            widget.show()
 
 
 def chart_rows(chart: Chart) -> Rows:
@@ -77,41 +105,107 @@ def _at(all_x: Floats, x: Floats, y: Floats) -> list[Cell]:
     return list(values.tolist())
 
 
-def _paint_slide(chart: Chart, painter: QPainter) -> None:
-    view = ChartView(axis_titles=True, fixed_look=_SLIDE_LOOK)
-    view.paint_into(painter, _paint_frame(painter, chart.title, chart.note).toRect(), chart)
+def _paint_chart(chart: Chart, painter: QPainter, room: QRectF, wanted: Look) -> float:
+    view = ChartView(axis_titles=True, fixed_look=wanted)
+    view.paint_into(painter, room.toRect(), chart)
     view.deleteLater()
+    return 1
 
 
-def _paint_table(title: str, rows: Rows, note: str, painter: QPainter) -> None:
-    room, colours = _paint_frame(painter, title, note), _SLIDE_LOOK.theme
-    height, first_width = min(room.height() / len(rows), 52), room.width() * 0.26
-    width = (room.width() - first_width) / (len(rows[0]) - 1)
-    for number, (name, *cells) in enumerate(rows):
-        box = QRectF(room.left(), room.top() + number * height, first_width, height)
-        ink, size = (colours.text, 20) if number else (colours.muted, 16)
-        painter.fillRect(QRectF(box.left(), box.bottom(), room.width(), 1), colours.grid)
-        draw_text(painter, box, elided(cell_text(name), first_width, size), ink, size, LEFT)
-        for cell in cells:
-            box = QRectF(box.right(), box.top(), width, height)
-            lines = cell_text(cell).split("\n")
+def _paint_table(rows: Rows, painter: QPainter, room: QRectF, wanted: Look) -> float:
+    colours, texts = wanted.theme, [[cell_text(cell).split("\n") for cell in row] for row in rows]
+    widths = [
+        max(text_width(line) for cell in column for line in cell) + 14
+        for column in zip(*texts, strict=True)
+    ]
+    widths[0] = min(widths[0], 240)
+    least_height = 6 + 14 * max(len(cell) for row in texts for cell in row)
+    zoom = min(wanted.zoom, room.width() / sum(widths), room.height() / len(rows) / least_height)
+    stretch = room.width() / zoom / sum(widths)
+    height = min(room.height() / zoom / len(rows), least_height + 6)
+    painter.translate(room.topLeft())
+    painter.scale(zoom, zoom)
+    for number, ([name, *_], *cells) in enumerate(texts):
+        box = QRectF(0, number * height, widths[0] * stretch, height)
+        ink = colours.text if number else colours.muted
+        painter.fillRect(QRectF(0, box.bottom(), room.width() / zoom, 0.7), colours.grid)
+        draw_text(painter, box, elided(name, box.width()), ink, align=LEFT)
+        for lines, width in zip(cells, widths[1:], strict=True):
+            box = QRectF(box.right(), box.top(), width * stretch, height)
             for place, line in enumerate(lines):
-                drop = (place - (len(lines) - 1) / 2) * (size + 3)
-                draw_text(painter, box.translated(0, drop), line, ink, size, RIGHT)
+                drop = (place - (len(lines) - 1) / 2) * 14
+                draw_text(painter, box.translated(0, drop), line, ink, align=RIGHT)
+    return zoom / wanted.zoom
 
 
-def _paint_frame(painter: QPainter, title: str, note: str) -> QRectF:
-    """The slide's title and note. Returns the room between them."""
-    colours = _SLIDE_LOOK.theme
-    page = QRectF(0, 0, _SLIDE.width(), _SLIDE.height())
-    painter.fillRect(page, QColor(colours.card))
-    room = page.adjusted(_MARGIN, _MARGIN - 8, -_MARGIN, -_MARGIN + 8)
-    title = elided(title, room.width(), 28, bold=True)
-    draw_text(
-        painter, QRectF(room.topLeft(), QSize(1, 40)), title, colours.text, 28, LEFT, bold=True
-    )
-    room.setTop(room.top() + 48)
-    for line in reversed(wrapped(note, room.width(), 17)):
-        room.setBottom(room.bottom() - 22)
-        draw_text(painter, QRectF(room.bottomLeft(), QSize(1, 22)), line, colours.muted, 17, LEFT)
-    return room.adjusted(0, 0, 0, -10)
+def _paint_widget(
+    widget: QWidget, title: str, painter: QPainter, room: QRectF, wanted: Look
+) -> float:
+    """The widget is laid out for the figure, and put back before the window is next drawn."""
+    own_titles = [each for each in widget.findChildren(FittedLabel) if each.text() == title]
+    with _themed(wanted.theme_name), _hidden([*widget.findChildren(IconButton), *own_titles]):
+        least, full_scale = widget.minimumSizeHint(), wanted.zoom / look().zoom
+        scale = min(
+            full_scale, room.width() / max(least.width(), 1), room.height() / max(least.height(), 1)
+        )
+        with _resized(widget, (room.size() / scale).toSize()):
+            painter.translate(room.topLeft())
+            painter.scale(scale, scale)
+            widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    return scale / full_scale
+
+
+@contextmanager
+def _themed(name: str) -> Iterator[None]:
+    """Painted widgets take their colours from the application's look."""
+    before = look()
+    if name == before.theme_name:
+        yield
+        return
+    apply_look(replace(before, theme_name=name))
+    try:
+        yield
+    finally:
+        apply_look(before)
+
+
+@contextmanager
+def _resized(widget: QWidget, size: QSize) -> Iterator[None]:
+    least, most, place = widget.minimumSize(), widget.maximumSize(), widget.geometry()
+    widget.setFixedSize(size)  # A scroll area would undo a plain resize at once.
+    for layout in widget.findChildren(QLayout):
+        layout.activate()
+    try:
+        yield
+    finally:
+        widget.setMinimumSize(least)
+        widget.setMaximumSize(most)
+        widget.setGeometry(place)
+
+
+def _paint_frame(painter: QPainter, page: QRectF, title: str, note: str, wanted: Look) -> QRectF:
+    """The figure's title and note. Returns the room between them."""
+    colours, zoom = wanted.theme, wanted.zoom
+    room = QRectF(0, 0, page.width() / zoom, page.height() / zoom)
+    margin = min(_MARGIN, room.width() / 50)
+    room.adjust(margin, margin, -margin, -margin)
+    painter.save()
+    painter.scale(zoom, zoom)
+    if title:
+        sizes = range(_TITLE_SIZE, 11, -1)
+        size = next((s for s in sizes if text_width(title, s, bold=True) <= room.width()), 12)
+        # The lines are measured in plain type, which is narrower.
+        lines = wrapped(title, room.width() * 0.92, size)[:3] if size == 12 else [title]
+        for line in lines:
+            box = QRectF(room.left(), room.top(), 1, size * 1.35)
+            line = elided(line, room.width(), size, bold=True)
+            draw_text(painter, box, line, colours.text, size, LEFT, bold=True)
+            room.setTop(box.bottom())
+        room.setTop(room.top() + 4)
+    for line in reversed(wrapped(note, room.width(), _NOTE_SIZE)):
+        room.setBottom(room.bottom() - 14)
+        box = QRectF(room.bottomLeft(), QSize(1, 16))
+        draw_text(painter, box, line, colours.muted, _NOTE_SIZE, LEFT)
+    painter.restore()
+    room.setHeight(max(room.height() - 2, 1))
+    return QRectF(room.topLeft() * zoom, room.size() * zoom)

@@ -13,7 +13,7 @@ from bandit_engine import UCB, EpsilonGreedy, Machines, Thompson, simulate
 from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import POLICIES
-from bandit_gui.plots.export import exported
+from bandit_gui.plots.figure_files import exported
 
 SMALL = Experiment(Machines([0.6, 0.5]), (UCB(), Thompson()), rounds=100, runs=200, seed=3)
 ENDLESS = Experiment(Machines([0.6, 0.5]), (UCB(),), rounds=2000, runs=1_000_000)

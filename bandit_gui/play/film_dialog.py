@@ -1,0 +1,78 @@
+"""Choosing a stretch of play to save as an animated GIF."""
+
+from contextlib import suppress
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import Limit
+from bandit_engine.base.parsing import parse_number
+from bandit_engine.base.wording import counted
+from bandit_gui.forms.policy_form import complaining_in
+from bandit_gui.game.controller import Controller
+from bandit_gui.game.regret_panel import RegretPanel
+from bandit_gui.play.film import SIZE, Stretch, film
+from bandit_gui.widgets.controls import label, row
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import Complaint, Field, check_all, whole_number_field
+from bandit_gui.widgets.files import ask_to_save
+from bandit_gui.widgets.stepwise import StepwiseDialog
+
+_SLOWEST, _FASTEST, _USUAL_SECONDS = 0.1, 100_000, 20
+
+
+def can_film(controller: Controller) -> bool:
+    return controller.is_open() and controller.snapshot.last_round > 0
+
+
+class FilmDialog(Dialog):
+    def __init__(self, parent: QWidget, controller: Controller, regret: RegretPanel) -> None:
+        super().__init__(parent, "Export as an animated GIF", "Make the GIF")
+        controller.pause()
+        self._asker, self._controller, self._regret = parent, controller, regret
+        snapshot = controller.snapshot
+        rounds = Limit(0, snapshot.last_round, "This game has rounds {}")
+        last = snapshot.round or min(snapshot.last_round, 100)
+        self.first = whole_number_field("From round", rounds, 0)
+        self.last = whole_number_field("To round", rounds, last)
+        self.speed = Field("Rounds a second", _read_speed, str(max(2, last // _USUAL_SECONDS)))
+        self.summary, self.error = label(role="muted"), label(role="error", wrap=True)
+        self._fields = (self.first, self.last, self.speed)
+        self.set_body(row(*self._fields), self.summary, self.error)
+        for field in self._fields:
+            field.edited.connect(self._stretch)
+        self._stretch()
+        self.fit(480, 230)
+        self.first.setFocus()
+
+    def accept(self) -> None:
+        if not (stretch := self._stretch()):
+            return
+        super().accept()
+        asker, name = self._asker, f"rounds-{stretch.first}-to-{stretch.last}.gif"
+        options = [name for name, chip in self._regret.options.items() if chip.isChecked()]
+        steps = film(self._controller.saved().game, self._controller.snapshot, options, stretch)
+
+        def ask(content: bytes) -> None:
+            ask_to_save(asker, "Save the GIF", name, lambda: content)
+
+        StepwiseDialog(asker, "Making the GIF", steps, ask).open()
+
+    def _stretch(self) -> Stretch | None:
+        self.summary.clear()
+        self.error.hide()
+        with suppress(Complaint):
+            check_all(field.value for field in self._fields)
+            with complaining_in(self.error):
+                stretch = Stretch(self.first.value(), self.last.value(), self.speed.value())
+            frames, seconds = counted(len(stretch.rounds), "frame"), sum(stretch.hundredths) / 100
+            self.summary.setText(f"{frames} of {SIZE.width()} × {SIZE.height()}, {seconds:.0f} s")
+            return stretch
+        return None
+
+
+def _read_speed(text: str) -> float:
+    speed = parse_number(text, _FASTEST)
+    if not _SLOWEST <= speed <= _FASTEST:
+        raise InputError(f"From {_SLOWEST} to {_FASTEST:,}.")
+    return speed

@@ -1,0 +1,66 @@
+"""How an exported figure looks, and where that choice is kept."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.documents import Format, read_document
+from bandit_engine.files.saving import write_atomically
+from bandit_gui.widgets.controls import main_window_of
+from bandit_gui.widgets.look import Look, look
+
+FORMAT = Format("bandit-arcade-figure", 1, "a figure's style", 10_000, json.loads)
+DOTS_PER_INCH = 96
+CENTIMETRES, POINTS = (4, 60), (5, 40)
+_Length = Annotated[float, msgspec.Meta(ge=CENTIMETRES[0], le=CENTIMETRES[1])]
+_POINTS_UNZOOMED = 9  # The labels' 12 pixels.
+
+
+class FigureStyle(msgspec.Struct, frozen=True):
+    """By default 16 by 9, dark on white, in type that reads from the back of a room."""
+
+    width: _Length = 33.87  # In centimetres.
+    height: _Length = 19.05
+    type_size: Annotated[float, msgspec.Meta(ge=POINTS[0], le=POINTS[1])] = 14
+    white: bool = True  # Or else in the window's theme.
+    titled: bool = True
+
+    @property
+    def size(self) -> QSize:
+        return QSize(*(round(side / 2.54 * DOTS_PER_INCH) for side in (self.width, self.height)))
+
+    @property
+    def look(self) -> Look:
+        return Look("light" if self.white else look().theme_name, self.type_size / _POINTS_UNZOOMED)
+
+
+class KeptStyle(QObject):
+    """The style that was chosen last. Every export button in the window finds it."""
+
+    def __init__(self, parent: QObject, home: Path) -> None:
+        super().__init__(parent)
+        self._path = home / "figure.json"
+        self._chosen: FigureStyle | None = None
+
+    @staticmethod
+    def of(widget: QWidget) -> "KeptStyle | None":
+        return main_window_of(widget).findChild(KeptStyle)
+
+    def read(self) -> FigureStyle | None:
+        with suppress(InputError):
+            return self._chosen or read_document(self._path, FORMAT, FigureStyle)
+        return None
+
+    def keep(self, style: FigureStyle) -> None:
+        self._chosen = style
+        fields = FORMAT.header | msgspec.structs.asdict(style)
+        # A preference that cannot be stored is not worth interrupting a class for.
+        with suppress(OSError, InputError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._path, json.dumps(fields, indent=2).encode())
