@@ -19,7 +19,8 @@ class PageDialog(Dialog):
         self.view = PageView(page_name)
 
     def lay_out(self, left: QLayout, right: QLayout, *below: QLayout) -> None:
-        well = QFrame(objectName="well")
+        well = QFrame()
+        well.setObjectName("well")
         well.setLayout(row(self.view, margins=[3] * 4))
         self.set_body(row(left, right, spacing=16, shares=[1, 1]), well, *below)
         layout = self.layout()

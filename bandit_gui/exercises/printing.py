@@ -70,7 +70,7 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
     writer.setPageMargins(QMarginsF(*[_MARGIN_MM] * 4), QPageLayout.Unit.Millimeter)
     room = QSizeF(writer.width(), writer.height() - _FOOT)
     context = QAbstractTextDocumentLayout.PaintContext()
-    context.palette = QPalette(QColor("white"), QColor("white"))  # type: ignore[attr-defined]
+    context.palette = QPalette(QColor("white"), QColor("white"))
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, page in enumerate(pages):
@@ -84,7 +84,7 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
                 if number or side:
                     writer.newPage()
                 part = QRectF(0, side * room.height(), room.width(), room.height())
-                context.clip = part  # type: ignore[attr-defined]
+                context.clip = part
                 painter.save()
                 painter.translate(0, -part.top())
                 painter.setClipRect(part)

@@ -48,8 +48,9 @@ class SheetDialog(PageDialog):
         )
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(self._show_preview)
-        for part in (self.title, self.students, self.seed, *switches):
-            part.edited.connect(self._typing.start)
+        typed = (self.title.edited, self.students.edited, self.seed.edited)
+        for edited in (*typed, *(switch.edited for switch in switches)):
+            edited.connect(self._typing.start)
         self._show_preview()
         self.students.setFocus()
 

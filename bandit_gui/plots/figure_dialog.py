@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
@@ -38,7 +39,7 @@ class FigureDialog(Dialog):
         self._asker, self._exportable = parent, exportable
         style = exportable.style or FigureStyle()
         self.sizes = combo("Size", [*_SIZES, "Another size"])
-        self.measures = [
+        self.measures: list[Field[float]] = [
             Field(title, partial(_read_within, span, unit), exact(value))
             for title, span, unit, value in (
                 ("Width (cm)", CENTIMETRES, "cm", style.width),
@@ -61,12 +62,13 @@ class FigureDialog(Dialog):
             self.preview,
             row(self.remark, STRETCH, Button("Copy the picture", self._copy), self.format),
         )
-        for field in (*self.measures, self.title):
+        fields: list[Field[Any]] = [*self.measures, self.title]
+        for field in fields:
             field.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._show_preview)
-        for part in (*self.measures, self.title, self.titled, self.white):
-            part.edited.connect(self._typing.start)
+        for edited in (*(field.edited for field in fields), self.titled.edited, self.white.edited):
+            edited.connect(self._typing.start)
         self.sizes.activated.connect(self._take_size)
         self._show_preview()
         self.fit(680, 660)
