@@ -97,6 +97,6 @@ def _maths(line: str) -> str:
             depth += {"(": 1, ")": -1}.get(line[end], 0)
             end += 1
         line = rf"{line[:start]}\sqrt{{{line[start + 2 : end - 1]}}}{line[end:]}"
-    line = re.sub(r"\b(ln|min|max)\b", r"\\\1", line)
+    line = re.sub(r"\b(ln|exp|min|max)\b", r"\\\1", line)
     line = re.sub(r"\b(Beta|kl|N)\b", r"\\mathrm{\1}", line)
     return line.replace(" with ", r"\text{ with }").translate(_IN_MATHS)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import starmap
+from operator import itemgetter
 
 import numpy as np
 import scipy
@@ -12,7 +14,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.exercises.exercise import Exercise, c_from_alpha
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.policies import UCB, EpsilonGreedy, Thompson
+from bandit_engine.policies import UCB, EpsilonGreedy, Softmax, Thompson
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
 
 Sum = tuple[str, float]  # A piece of arithmetic, and what it comes to.
@@ -247,6 +249,31 @@ def _thompson(exercise: Exercise) -> Method:
     return Method(rf"\theta_i \sim {tex}", given, (), "Each machine's posterior", "draw", posterior)
 
 
+def _softmax(exercise: Exercise) -> Method:
+    policy, table = exercise.policy, exercise.table
+    assert isinstance(policy, Softmax)
+    tried = [count for count in zip(table.pulls, table.wins, strict=True) if count[0]]
+    top_text, top = max(starmap(_average, tried), key=itemgetter(1), default=("", 0.0))
+
+    def weight(pulls: int, wins: float) -> Sum:
+        text, average = _average(pulls, wins)
+        text = f"exp(({text} − ({top_text})) / {exact(policy.temperature)})"
+        return text, math.exp((average - top) / policy.temperature)
+
+    def chance(pulls: int, wins: float, own: Decimal) -> Sum:
+        total = sum(rounded(weight(*count)[1], 20).quantize(own, ROUND_HALF_UP) for count in tried)
+        return f"{shown(own)} / {total}", float(own / total)
+
+    return Method(
+        rf"w_i = \exp(({_MEAN} - \max_j \hat{{\mu}}_j) / \tau)",
+        "Draw a machine with a chance in proportion to its weight w.",
+        (Term("Each machine's weight", weight),),
+        "Divide each weight by their sum",
+        "chance",
+        chance,
+    )
+
+
 _METHODS: dict[str, Callable[[Exercise], Method]] = {
     "greedy": _greedy,
     "epsilon_greedy": _epsilon_greedy,
@@ -256,6 +283,7 @@ _METHODS: dict[str, Callable[[Exercise], Method]] = {
     "moss": _moss,
     "bayes_ucb": _bayes_ucb,
     "thompson": _thompson,
+    "softmax": _softmax,
 }
 WORKABLE: Sequence[str] = tuple(_METHODS)
 _OBSTACLES = {
@@ -275,6 +303,8 @@ _OBSTACLES = {
 
 def method_for(exercise: Exercise) -> Method:
     name = exercise.policy.name
+    if name == "even_split":
+        raise InputError("Even split needs no working: it pulls a machine with the fewest pulls.")
     if name not in _METHODS:
         raise _refusal(exercise, _OBSTACLES.get(name, "the app has no working for its rule"))
     return _METHODS[name](exercise)

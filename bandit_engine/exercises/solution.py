@@ -12,7 +12,7 @@ from bandit_engine.exercises.methods import Method, method_for, outcome, rounded
 from bandit_engine.exercises.pages import Grid, Heading, Page, Paragraph, Rule, Working
 from bandit_engine.exercises.table import Table
 from bandit_engine.knowledge.posteriors import chance_of_being_best
-from bandit_engine.policies import EpsilonGreedy, Thompson
+from bandit_engine.policies import EpsilonGreedy, Softmax, Thompson
 from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import highest
 
@@ -46,7 +46,7 @@ def question(exercise: Exercise) -> Page:
     if isinstance(policy, Thompson) and exercise.draws:
         draws = listed(map(exact, exercise.draws))
         asked = f"Give each posterior. The draws, in the table's order, are {draws}. {asked}"
-    elif isinstance(policy, Thompson | EpsilonGreedy):
+    elif isinstance(policy, Thompson | EpsilonGreedy | Softmax):
         asked = "What is each machine's chance of being pulled next?"
     first = "Every machine is tried once first. " if _first_pulls(exercise) else ""
     return [Paragraph(first + method.given), Rule(method.tex), Paragraph(asked, bold=True)]
@@ -75,6 +75,8 @@ def solution(exercise: Exercise) -> Page:
             steps = _scoring(table, method, scores, decimals)
         reason = f"The highest {method.score_name} is {best}"
         answer = f"{reason}, so {policy.title} pulls {_one_of(leaders)}."
+        if isinstance(policy, Softmax):
+            answer = f"{reason}, so the likeliest pull is {_one_of(leaders)}."
         if isinstance(policy, EpsilonGreedy):
             steps.append(_epsilon_chances(policy, table, leads.tolist()))
             answer = f"{reason}, so unless the round is a random one, it pulls {_one_of(leaders)}."

@@ -61,11 +61,13 @@ def read_table(text: str, payouts: Payouts) -> Table:
         raise InputError(f"That is too long for a table. {MACHINES}.")
     rows = _rows(text)
     if _lies_on_its_side(rows):
-        # The corner above the headings is often left out.
-        if len(rows[0]) == len(rows[1]) - 1 and _heading(rows[0][0]) != "pulls":
-            rows[0].insert(0, "")
+        if _heading(rows[0][0]) not in ("pulls", "wins", "losses"):
+            _restore_corner(rows)
         rows = [list(column) for column in zip(*_evenly_wide(rows), strict=True)]
-    columns = _columns(rows.pop(0)) if rows and not any(map(_is_number, rows[0])) else None
+    columns = None
+    if len(rows) > 1 and not any(map(_is_number, rows[0])):
+        _restore_corner(rows)
+        columns = _columns(_evenly_wide(rows).pop(0))
     if rows and rows[-1][0].lower() in ("total", "totals", "sum"):
         rows.pop()
     MACHINES.check(len(rows))
@@ -119,6 +121,12 @@ def _lies_on_its_side(rows: list[list[str]]) -> bool:
     # A single letter is likelier to be a machine's name.
     headings = {_heading(row[0]) for row in rows if len(row[0]) > 1}
     return "wins" in headings and bool(headings & {"pulls", "losses"})
+
+
+def _restore_corner(rows: list[list[str]]) -> None:
+    """The cell above the first column is often left out."""
+    if len(rows[0]) == len(rows[1]) - 1:
+        rows[0].insert(0, "")
 
 
 def _columns(headings: Sequence[str]) -> list[str]:

@@ -54,5 +54,6 @@ def calculate(line):
     terms, sign, result = re.fullmatch(r"(.*) ([=≈]) (\S+)", line.replace("−", "-")).groups()
     terms = re.sub(r"max q with kl\((.*), q\) ≤ (.*): q", r"largest_q(\1, \2)", terms)
     terms = terms.replace("×", "*").replace("√", "sqrt").replace("²", "**2")
-    names = {"sqrt": math.sqrt, "ln": math.log, "largest_q": largest_q, "Q": beta_quantile}
-    return eval(terms, names | {"Beta": lambda *ab: ab, "z": NormalDist().inv_cdf}), sign, result
+    names = {"sqrt": math.sqrt, "ln": math.log, "exp": math.exp, "z": NormalDist().inv_cdf}
+    names |= {"largest_q": largest_q, "Q": beta_quantile, "Beta": lambda *shape: shape}
+    return eval(terms, names), sign, result

@@ -1,3 +1,4 @@
+import math
 import re
 import shutil
 import subprocess
@@ -84,9 +85,10 @@ def test_a_table_gives_the_scores_that_the_agent_had(name):
         game.seek(round_number)
         seen = game.snapshot().followed
         table = Table(("1", "2", "3"), tuple(seen.pulls), tuple(seen.totals), Payouts())
-        asked = Exercise(table, as_policy(name), 60, tuple(seen.belief.scores))
+        scores = seen.belief.bars if name == "softmax" else seen.belief.scores
+        asked = Exercise(table, as_policy(name), 60, tuple(scores))
         evidence = asked.evidence()
-        assert asked.scores(evidence) == pytest.approx(seen.belief.scores)
+        assert asked.scores(evidence) == pytest.approx(scores)
         for key, kept in game.players[0].evidence_after(round_number).memory.items():
             assert evidence.memory[key] == pytest.approx(kept, nan_ok=True)
 
@@ -125,6 +127,14 @@ def test_the_chances_of_epsilon_greedy():
     assert chances("epsilon_greedy:initial=2", "4 4\n0 0") == [0.05, 0.95]
 
 
+def test_the_chances_of_softmax():
+    for page in pages(exercise("softmax")):
+        weights = [math.exp(int(s) / int(n) / 0.1) for _, n, s in grid(page)]
+        printed = [float(line.split()[-1]) for line in workings(page)[-1]]
+        assert printed == pytest.approx([each / sum(weights) for each in weights], abs=0.0005001)
+        assert_terms_give_results(page)
+
+
 def test_thompson_with_chances_or_draws():
     page = solution(exercise("thompson", "1000 600\n1000 400\n3 1"))
     assert workings(page)[0][2] == "Beta(1 + 1, 1 + 3 − 1) = Beta(2, 3)"
@@ -145,7 +155,7 @@ def test_thompson_with_chances_or_draws():
 @pytest.mark.parametrize(
     ("asked", "cause"),
     [
-        *((exercise(n), "cannot be worked from such") for n in POLICIES if n not in WORKABLE),
+        *((exercise(n), "cannot be worked|no working: it") for n in POLICIES if n not in WORKABLE),
         (exercise("epsilon_greedy:step=0.1"), "order of the payouts"),
         (exercise("ucb_tuned", TOTALS, FRACTIONS), "variance"),
         (exercise("thompson", TOTALS, FRACTIONS), "tosses a coin"),
