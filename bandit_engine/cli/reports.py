@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Sequence
 
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.measures import machine_name
 from bandit_engine.lab.results_table import aligned, number_cell
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.sweeps import SweepLine, SweepPoint
@@ -28,7 +29,7 @@ def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
                 "parameter": line.parameter,
                 "value": point.value,
                 "measure": line.measure,
-                "mean": point.mean,
+                "mean": None if math.isnan(point.mean) else point.mean,
                 "se": point.se,
             }
             for line, points in sweep
@@ -40,11 +41,7 @@ def results_json(simulation: Simulation, sweep: SweepResults = ()) -> str:
 def machine_fields(world: World) -> list[dict[str, object]]:
     """A mean is that of round 1, and None where each run draws its own."""
     means = world.first_means or [None] * len(world)
-    noun = "Rank" if world.counts_by_rank else "Machine"
-    return [
-        {"name": name or f"{noun} {number}", "mean": mean}
-        for number, (name, mean) in enumerate(zip(world.names, means, strict=True), start=1)
-    ]
+    return [{"name": machine_name(world, i), "mean": mean} for i, mean in enumerate(means)]
 
 
 def result_fields(result: Result) -> dict[str, object]:
@@ -69,13 +66,22 @@ def _findings(result: Result) -> dict[str, object]:
     return {"picked_best": result.picked_best, "bias": bias, **test}
 
 
+def _mean_cell(mean: float) -> str:
+    """Rates of 1% keep three digits."""
+    if math.isnan(mean):
+        return "-"
+    return f"{mean:#.3g}" if 0 < abs(mean) < 0.1 else f"{mean:,.3f}"
+
+
 def experiment_table(experiment: Experiment, simulation: Simulation, sweep: SweepResults) -> str:
     notice = f"Notice: {experiment.notice}" if experiment.notice else ""
     texts = filter(None, [experiment.title, experiment.source, notice])
     parts = ["\n".join(textwrap.fill(text, 80) for text in texts), str(simulation)]
     for line, points in sweep:
-        rows = [["Sweep", line.parameter, line.measure.label, "Std. error"]] + [
-            [str(job.policy), f"{point.value:g}", f"{point.mean:,.3f}", number_cell(point.se)]
+        rows = [
+            ["Sweep", line.parameter, line.measure.label_in(experiment.machines), "Std. error"]
+        ] + [
+            [str(job.policy), f"{point.value:.12g}", _mean_cell(point.mean), number_cell(point.se)]
             for job, point in zip(line.jobs, points, strict=True)
         ]
         parts.append(aligned(rows))

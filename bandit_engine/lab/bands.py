@@ -8,8 +8,10 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.blocks import Job
+from bandit_engine.lab.measures import Measure
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Moments
+from bandit_engine.world.world import Stretch
 
 Band = tuple[Floats, Floats]
 
@@ -43,15 +45,32 @@ def best_band(result: Result) -> Band:
 
 
 def reward_band(result: Result) -> Band:
-    curves, machines = result.curves, result.job.machines
-    if (means := machines.fixed_means) is None:
-        return band(curves.reward, curves.reward.mean, curves.reward.mean)
-    worst, best = min(means), max(means)
-    if not machines.payout.bounded:
-        return band(curves.reward, worst, best)
-    luck = 1 / np.diff(curves.rounds, prepend=0)  # How far one rare payout moves a point.
-    low, high = band(curves.reward, (worst - luck).clip(min=0), (best + luck).clip(max=1))
-    return low.clip(min=0), high.clip(max=1)
+    curves, job = result.curves, result.job
+    world, reward = job.machines, curves.reward
+    worst, best = reward.mean, reward.mean  # Means that differ by run show in the sample itself.
+    if stretches := _shared_stretches(job):
+        means = np.concatenate([stretch.means.ravel() for stretch in stretches])
+        worst, best = means.min(), means.max()
+    if not world.payout.bounded:
+        return band(reward, worst, best)
+    units = world.payout.units
+    ends = units.least, units.least + units.span
+    # How far one rare payout moves a point. Replayed rows may stray any way from their averages.
+    luck = units.span / (1 if world.pays_by_round else np.diff(curves.rounds, prepend=0))
+    low, high = band(reward, (worst - luck).clip(*ends), (best + luck).clip(*ends))
+    return low.clip(*ends), high.clip(*ends)
+
+
+def final_band(result: Result, measure: Measure) -> tuple[float, float]:
+    if measure is Measure.REGRET:
+        return final_regret_band(result)
+    if measure is Measure.REWARD:
+        return final_reward_band(result)
+    mean, se = measure.of(result)
+    if not measure.is_share:
+        return mean - 2 * (se or 0), mean + 2 * (se or 0)
+    low, high = band(_moments(result.runs, mean, se), 0, 1)
+    return max(float(low), 0), min(float(high), 1)
 
 
 def final_regret_band(result: Result) -> tuple[float, float]:
@@ -61,11 +80,10 @@ def final_regret_band(result: Result) -> tuple[float, float]:
 
 def final_reward_band(result: Result) -> tuple[float, float]:
     """The imagined runs are those of the regret."""
-    job, runs, reward = result.job, result.runs, np.array(result.reward)
-    squares = np.array((result.reward_se or 0) ** 2 * runs * (runs - 1))
+    job, reward = result.job, result.reward
     bad = _bad_run(job, np.array(job.rounds), np.array(result.regret))
     extremes = (reward + (result.regret - regret) / job.rounds for regret in (bad, 0))
-    low, high = band(Moments(runs, reward, squares), *extremes)
+    low, high = band(_moments(result.runs, reward, result.reward_se), *extremes)
     return float(low), float(high)
 
 
@@ -74,8 +92,21 @@ def too_few_runs(result: Result) -> bool:
     return result.runs < FEWEST_RUNS or final_regret_band(result)[1] > 2 * result.regret + 1e-9
 
 
+def _moments(runs: int, mean: float, se: float | None) -> Moments:
+    return Moments(runs, np.array(mean), np.array((se or 0) ** 2 * runs * (runs - 1)))
+
+
+def _shared_stretches(job: Job) -> list[Stretch]:
+    """The true means, if every run has the same."""
+    if job.machines.worst_regret(1) is None:
+        return []
+    return list(job.machines.stretches(job.seed, range(1), job.rounds))
+
+
 def _bad_run(job: Job, rounds: Ints, mean: Floats) -> Floats:
-    if (worst_round := job.machines.worst_regret(1)) is None:
+    if not (stretches := _shared_stretches(job)):
         return _BAD_RUN * mean
-    worst = rounds.astype(np.float64) * worst_round
+    steps = [(0, 0.0), *((each.rounds, each.rounds * each.gaps.max()) for each in stretches)]
+    ends, totals = np.cumsum(steps, axis=0).T
+    worst: Floats = np.interp(rounds, ends, totals)
     return worst if job.policy.can_get_stuck else np.minimum(worst, _BAD_RUN * mean)

@@ -25,7 +25,7 @@ from bandit_engine.files.documents import (
 from bandit_engine.files.toml_editing import Fields, with_changes
 from bandit_engine.lab.experiments import LONGEST_TEXTS, Experiment, View
 from bandit_engine.lab.measures import Measure
-from bandit_engine.lab.sweeps import Axis, Sweep
+from bandit_engine.lab.sweeps import WHOLE_SETTINGS, Axis, Sweep
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.world.schema import read_world_table, world_table
 
@@ -179,7 +179,9 @@ def _axis(table: _Axis, policies: list[Policy], field: str) -> Axis:
     name = table.parameter.strip().lower()
     declared = next((p.parameters()[name] for p in policies if name in p.parameters()), None)
     with blaming(f"{field}.values"):
-        if declared is None:
+        if name in WHOLE_SETTINGS:
+            values: list[float] = [whole_number(value, name) for value in table.values]
+        elif declared is None:
             values = [number(value, name, math.inf) for value in table.values]
         else:
             parsed = (declared.parse(str(value), name) for value in table.values)

@@ -1,23 +1,32 @@
-"""The same experiment at many values of one parameter, or of the gap."""
+"""The same experiment at many values of one setting: a policy's, the world's, or the horizon."""
 
 import math
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import quoted
+from bandit_engine.base.wording import exact, listed
 from bandit_engine.blocks import Job
 from bandit_engine.lab.measures import Measure
 from bandit_engine.policies import Policy
 from bandit_engine.results import Result
+from bandit_engine.world.changing import ChangingMachines
+from bandit_engine.world.machines import Machines
+from bandit_engine.world.schema import read_world
+from bandit_engine.world.world import World
 
-GAP = "gap"
+GAP, BATCH, DRIFT, ROUNDS = "gap", "batch", "drift", "rounds"
+# What can be swept besides a policy's parameters, with the title of its axis.
+SETTINGS = {GAP: "Δ", BATCH: "Rounds between reports", DRIFT: "Drift", ROUNDS: "Horizon"}
+WHOLE_SETTINGS = (BATCH, ROUNDS)
 
 
 @dataclass(frozen=True)
 class Axis:
-    """`parameter` is a policy's, or GAP: every other machine lies that far below the first."""
+    """`parameter` is a policy's, or one of SETTINGS. GAP puts the rest so far below machine 1."""
 
     parameter: str
     values: tuple[float, ...]
@@ -27,6 +36,8 @@ class Axis:
         values = {checks.real(value, "A value") for value in checks.items(self.values, "values")}
         if not all(map(math.isfinite, values)):
             raise InputError("A sweep's values must be finite numbers.")
+        if self.parameter in WHOLE_SETTINGS:
+            values = set(map(_whole, values))
         vars(self)["values"] = tuple(sorted(values))
         limits.SWEEP_VALUES.check(len(self.values))
 
@@ -81,7 +92,7 @@ class Sweep:
 
     def carries_over_to(self, policies: Iterable[Policy]) -> bool:
         """Whether it suits other policies than its own. An axis for each policy never does."""
-        known = {GAP}.union(*(policy.parameters() for policy in policies))
+        known = set(SETTINGS).union(*(policy.parameters() for policy in policies))
         return len(self.axes) == 1 and self.axes[0].parameter in known
 
     def lines(self, jobs: tuple[Job, ...]) -> tuple[SweepLine, ...]:
@@ -99,23 +110,47 @@ class Sweep:
 
     def _line(self, job: Job, axis: Axis, symbol: str) -> SweepLine:
         jobs = tuple(_varied(job, axis.parameter, value) for value in axis.values)
+        for each in jobs:
+            if why := self.measure.why_undefined(each.machines):
+                raise InputError(f"“{self.measure.label}” cannot be measured. {why}")
         label = jobs[0].policy.label_varying(axis.parameter)
         return SweepLine(label, axis.parameter, symbol, axis.values, jobs, self.measure)
 
 
 def _symbol(parameter: str, jobs: tuple[Job, ...]) -> str:
-    if parameter == GAP:
-        return "Δ"
+    if parameter in SETTINGS:
+        return SETTINGS[parameter]
     for job in jobs:
         if parameter in job.policy.parameters():
             return job.policy.parameters()[parameter].symbol
     whose = jobs[0].policy.title if len(jobs) == 1 else "any of these policies"
-    raise InputError(f"{quoted(parameter)} is neither “{GAP}” nor a parameter of {whose}.")
+    settings = listed(map(quoted, SETTINGS), "or")
+    raise InputError(f"{quoted(parameter)} is neither {settings} nor a parameter of {whose}.")
 
 
 def _varied(job: Job, parameter: str, value: float) -> Job:
-    if parameter == GAP:
-        return replace(job, machines=job.machines.with_gap(value))
+    if parameter == ROUNDS:
+        return replace(job, rounds=int(value))
+    if parameter in SETTINGS:
+        return replace(job, machines=varied_world(job.machines, parameter, value))
     if parameter in job.policy.parameters():
         return replace(job, policy=replace(job.policy, **{parameter: value}))
     return job
+
+
+def varied_world(world: World, setting: str, value: float) -> World:
+    if setting == GAP:
+        return world.with_gap(value)
+    if setting == BATCH:
+        late = copy(world)  # Recorded payouts are shared, not read again for each value.
+        vars(late)["batch"] = limits.BATCH.check(int(value))
+        return late
+    if not isinstance(world, Machines | ChangingMachines):
+        raise InputError("A sweep of the drift needs typed means to start from.")
+    return read_world(world.describe() | {DRIFT: value})
+
+
+def _whole(value: float) -> int:
+    if value != int(value):
+        raise InputError(f"Rounds come in whole numbers, not {exact(value)}.")
+    return int(value)

@@ -12,6 +12,14 @@ from bandit_engine.results import Result, paired_difference
 
 def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Rows:
     """A job that has no result yet is left out, and each row states its real number of runs."""
+    rows, unit = _rows(experiment, results, view), experiment.machines.payout.units.name
+    of_shares = view is View.SWEEP and experiment.sweep and experiment.sweep.measure.is_share
+    if not unit or view is View.FINDINGS or of_shares:
+        return rows
+    return [(*rows[0], "unit"), *((*row, unit) for row in rows[1:])]
+
+
+def _rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Rows:
     finished = [results[job] for job in experiment.jobs if job in results]
     match view:
         case View.REGRET | View.BEST | View.REWARD:

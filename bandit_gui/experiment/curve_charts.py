@@ -8,10 +8,11 @@ from bandit_engine import theory
 from bandit_engine.base.wording import listed
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.measures import with_unit
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Moments, time_marks
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
-from bandit_gui.plots.chart import Band, Chart, Line
+from bandit_gui.plots.chart import Band, Chart, Line, UprightLine
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
 _ERROR_NOTE = "The strong band holds the true mean about 95% of the time."
@@ -26,7 +27,7 @@ class CurveOptions:
 
 
 def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Chart:
-    experiment = so_far.experiment
+    experiment, world = so_far.experiment, so_far.experiment.machines
     spread = options.spread and view is View.REGRET
     lines = [_curve(each, view, spread) for each in so_far.shown]
     high = max((line.extent[1] for line in lines), default=1)
@@ -34,9 +35,12 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
         what, y = "Pulls of the best machine", Scale(0, 100, "% of pulls")
     elif view is View.REWARD:
         low = min((float(line.y.min()) for line in lines), default=0)
-        what, y = "Average reward", covering(min(low, 0), high, "Reward per round")
+        what, y = (
+            "Average reward",
+            covering(min(low, 0), high, with_unit("Reward per round", world)),
+        )
     else:
-        what, y = "Mean regret", covering(0, round_up(high), "Mean regret")
+        what, y = "Mean regret", covering(0, round_up(high), with_unit("Mean regret", world))
     measured = [line for line in lines if not line.faint]
     notes = [so_far.runs_text(), band_note(measured), _SPREAD_NOTE if spread else ""]
     if options.bounds and view is View.REGRET and lines:
@@ -48,6 +52,11 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
         rounds_scale(experiment.rounds, log=options.log_time),
         y,
         tuple(lines),
+        marks=tuple(
+            UprightLine(f"Change at {t:,}", t)
+            for t in world.change_rounds
+            if 1 < t <= experiment.rounds
+        ),
         note=" ".join(filter(None, notes)),
         empty_text="" if lines else so_far.waiting_text,
     )
@@ -75,6 +84,9 @@ def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
             lines.append(Line("Bayesian bound", seat, rounds, bayesian.at(rounds), dashed=True))
             notes.append(f"{bayesian.label}.")
         notes.append(theory.ucb_caveat(machines, policy, experiment.rounds))
+    if lost := machines.lost_assumption:
+        notes = [note for note in notes if lost not in note]
+        notes.append(f"The UCB bound does not apply here: {lost}. Nor does the Lai–Robbins slope.")
     if slope := theory.lai_robbins(machines):
         lines.append(Line("Lai–Robbins slope", None, rounds, slope.at(rounds), dashed=True))
         notes.append(f"{slope.label}.")

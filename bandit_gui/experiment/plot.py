@@ -11,6 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.measures import with_unit
 from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.play.game import Game
 from bandit_engine.replay import record_run
@@ -27,7 +28,7 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable, exportable_table
 from bandit_gui.plots.histograms import bins_of
-from bandit_gui.plots.scorecard import ScorecardView
+from bandit_gui.plots.scorecard import ScorecardView, exportable_scorecard
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
 from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row, scrolling
@@ -130,11 +131,13 @@ class ExperimentPlot(ChartCard):
 
     def exportable(self) -> Exportable:
         self._draw()
-        if self.shown_view is not View.TABLE:
-            return super().exportable()
-        so_far = self.results_so_far()
-        rows = partial(view_rows, self.experiment, so_far.results, View.TABLE)
-        return exportable_table(self.title.text(), self.table.rows, self.note.text(), rows)
+        view, title, note = self.shown_view, self.title.text(), self.note.text()
+        rows = partial(view_rows, self.experiment, self.runner.results(), view)
+        if view is View.TABLE:
+            return exportable_table(title, self.table.rows, note, rows)
+        if view is View.FINDINGS:
+            return exportable_scorecard(title, self.findings.card, note, rows)
+        return super().exportable()
 
     def open_run(self, job: Job, run: int) -> None:
         """Recompute that run, numbered from 0, and hand it over as a game."""
@@ -191,7 +194,7 @@ class ExperimentPlot(ChartCard):
         self.table.setVisible(view is View.TABLE)
         if view is View.TABLE:
             self.table.show_rows(summary_charts.summary_rows(so_far))
-            self.title.setText(so_far.title("Final regret"))
+            self.title.setText(so_far.title(with_unit("Final regret", self.experiment.machines)))
             self.note.setText(summary_charts.summary_note(so_far))
             self.note.show()
         elif view is View.FINDINGS:

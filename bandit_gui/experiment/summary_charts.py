@@ -7,7 +7,8 @@ from bandit_engine.base import limits
 from bandit_engine.base.wording import exact, reading
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import Measure
+from bandit_engine.lab.measures import Measure, with_unit
+from bandit_engine.lab.sweeps import SETTINGS, WHOLE_SETTINGS
 from bandit_engine.results import Result, paired_difference
 from bandit_gui.experiment.curve_charts import band_note
 from bandit_gui.experiment.results_so_far import ResultsSoFar
@@ -27,11 +28,13 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
     machines = so_far.experiment.machines
     count = min(len(machines), _MOST_MACHINES_DRAWN)
     numbers = np.arange(1.0, count + 1)
-    axis, ticks = "Machine", [str(number) for number in range(1, count + 1)]
+    axis, ticks = "Machine", [f"{i + 1} {machines.names[i]}".strip() for i in range(count)]
     if means := machines.fixed_means:
-        axis = "Machine (true mean)"
-        ticks = [f"{tick} ({exact(round(means[i], 3))})" for i, tick in enumerate(ticks)]
-    names = tuple(f"Machine {tick} {machines.names[i]}".strip() for i, tick in enumerate(ticks))
+        unit = machines.payout.units.name
+        axis = f"Machine (true mean, {unit})" if unit else "Machine (true mean)"
+        decimals = 3 if max(map(abs, means)) >= 0.1 else 5
+        ticks = [f"{tick} ({exact(round(means[i], decimals))})" for i, tick in enumerate(ticks)]
+    names = tuple(f"Machine {tick}" for tick in ticks)
     if machines.counts_by_rank:
         axis, names = "Machine, by rank: the best first", tuple(f"Rank {tick}" for tick in ticks)
     shown = [each for each in so_far.shown if len(each.result.pulls) == len(machines)]
@@ -63,6 +66,7 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
             notes.append(f"A bound above the {rounds:,} pulls of a whole run says nothing yet.")
         bound = theory.ucb_bound(machines, each.result.policy)
         notes.append(f"{bound.label}." if bound and not bound.proved else "")
+    notes.append(_why_no_bound(so_far))
     if count < len(machines):
         notes.append(f"The first {count} machines are drawn; the numbers have them all.")
     named = tuple(zip(numbers.tolist(), ticks, strict=True))
@@ -76,6 +80,12 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
     )
 
 
+def _why_no_bound(so_far: ResultsSoFar) -> str:
+    e = so_far.experiment
+    caveats = (theory.ucb_caveat(e.machines, policy, e.rounds) for policy in e.policies)
+    return next(filter(None, caveats), "") if e.machines.lost_assumption else ""
+
+
 def histogram_chart(so_far: ResultsSoFar) -> Chart:
     lanes = [
         (f"{each.label}: mean {reading(each.result.regret)}", each.colour_seat, each.result.regrets)
@@ -85,6 +95,7 @@ def histogram_chart(so_far: ResultsSoFar) -> Chart:
     return regret_histogram(
         so_far.title("Final regret of each run"),
         lanes,
+        axis=with_unit("Final regret", so_far.experiment.machines),
         note=so_far.runs_text() + scales,
         empty_text="" if lanes else so_far.waiting_text,
     )
@@ -119,7 +130,8 @@ def summary_note(so_far: ResultsSoFar) -> str:
     if not so_far.current:
         return so_far.waiting_text
     marks = {mark: text for each in so_far.current for mark, text in _marks(each.result).items()}
-    return " ".join([_TABLE_NOTE, *(f"{mark} {text}" for mark, text in marks.items())])
+    footnotes = (f"{mark} {text}" for mark, text in marks.items())
+    return " ".join(filter(None, [_TABLE_NOTE, _why_no_bound(so_far), *footnotes]))
 
 
 def _marks(result: Result) -> dict[str, str]:
@@ -141,32 +153,35 @@ def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
     """None if it would dwarf the line. One point's wide band is worth seeing beside the others."""
     if any(result.runs < bands.FEWEST_RUNS for result in results):
         return None
-    edges = bands.final_regret_band if measure is Measure.REGRET else bands.final_reward_band
-    low, high = np.array([edges(result) for result in results]).T
+    low, high = np.array([bands.final_band(result, measure) for result in results]).T
     if measure is Measure.REGRET and high.max() > 2 * max(r.regret for r in results) + 1e-9:
         return None
-    return low, high
+    return (100 * low, 100 * high) if measure.is_share else (low, high)
 
 
 def sweep_chart(so_far: ResultsSoFar) -> Chart:
     experiment, sweep = so_far.experiment, so_far.experiment.sweep
     if sweep is None:
         return Chart("Sweep", Scale(0, 1), Scale(0, 1), empty_text="Choose what to sweep.")
-    lines = []
+    lines, measure = [], sweep.measure
     for seat, line in enumerate(experiment.sweep_lines, start=1):
-        if points := line.points(so_far.results):
+        job_at = dict(zip(line.values, line.jobs, strict=True))
+        if points := [point for point in line.points(so_far.results) if not np.isnan(point.mean)]:
             x, y = np.array([(point.value, point.mean) for point in points]).T
-            results = [so_far.results[job] for job in line.jobs if job in so_far.results]
-            error = _sweep_band(results, sweep.measure)
+            error = _sweep_band([so_far.results[job_at[p.value]] for p in points], measure)
+            y = 100 * y if measure.is_share else y
             lines.append(Line(line.label, seat, x, y, error=error, dotted=True))
     values = [value for axis in sweep.axes for value in axis.values]
     symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
     low = min((line.extent[0] for line in lines), default=0)
     high = max((line.extent[1] for line in lines), default=1)
+    axis = "% of runs" if measure.is_share else measure.label_in(experiment.machines)
+    whole = all(line.parameter in WHOLE_SETTINGS for line in experiment.sweep_lines)
+    against = symbols.lower() if symbols in SETTINGS.values() and len(symbols) > 1 else symbols
     return Chart(
-        so_far.title(f"{sweep.measure.label} against {symbols}"),
-        Scale(min(values), max(values), symbols, log=sweep.logarithmic),
-        covering(0 if sweep.measure is Measure.REGRET else low, high, sweep.measure.label),
+        so_far.title(f"{measure.label} against {against}"),
+        Scale(min(values), max(values), symbols, log=sweep.logarithmic, whole=whole),
+        covering(0 if measure is Measure.REGRET or measure.is_share else low, high, axis),
         tuple(lines),
         note=f"{so_far.runs_text()} {band_note(lines)}".strip(),
         empty_text="" if lines else so_far.waiting_text,

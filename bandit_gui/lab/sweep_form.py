@@ -1,5 +1,6 @@
 """What to sweep, and through which values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,14 +13,31 @@ from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import exact
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import Measure
-from bandit_engine.lab.sweeps import GAP, Axis, Sweep
+from bandit_engine.lab.sweeps import (
+    BATCH,
+    DRIFT,
+    GAP,
+    ROUNDS,
+    SETTINGS,
+    WHOLE_SETTINGS,
+    Axis,
+    Sweep,
+    varied_world,
+)
 from bandit_engine.policies.parameters import Parameter, ParameterKind
+from bandit_engine.world.keys import whole_number_from
 from bandit_engine.world.world import World
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Field, combo
 
 _NONE, _OWN = "", "each policy's own"  # No parameter can have such a name.
 _SUGGESTED_VALUES = 9
+_WORLD_CHOICES = {
+    GAP: "Δ, the others' gap below machine 1",
+    BATCH: "Rounds between reports (batch)",
+    DRIFT: "Drift of the means",
+}
+_DRIFTS = (0, 0.001, 0.002, 0.005, 0.01, 0.02)
 
 
 class SweepForm(QWidget):
@@ -32,7 +50,7 @@ class SweepForm(QWidget):
         # An axis for each policy comes from a file, and lasts while those policies do.
         self._own_axes = sweep.axes if sweep and len(sweep.axes) > 1 else ()
         self.parameter = combo("Sweep", [])
-        self.measure = combo("Measure", [measure.label for measure in Measure][:2])
+        self.measure = combo("Measure", [measure.label for measure in Measure])
         self.logarithmic = QCheckBox("Log axis")
         self.values = Field("Values", self._read_values)
         self._offer(_OWN if self._own_axes else sweep.axes[0].parameter if sweep else _NONE)
@@ -71,14 +89,16 @@ class SweepForm(QWidget):
     def _offer(self, chosen: str) -> None:
         policies, choices = self._experiment.policies, {_NONE: "Nothing"}
         if len(policies) == len(self._own_axes) and all(
-            axis.parameter in (GAP, *policy.parameters())
+            axis.parameter in (*SETTINGS, *policy.parameters())
             for axis, policy in zip(self._own_axes, policies, strict=True)
         ):
             choices[_OWN] = "Each policy's own parameter"
         for name, parameter in self._parameters().items():
             choices[name] = name if name == parameter.symbol else f"{parameter.symbol} ({name})"
-        if _has_a_gap(self._experiment.machines):
-            choices[GAP] = "Δ, the others' gap below machine 1"
+        for name, title in _WORLD_CHOICES.items():
+            if _can_vary(self._experiment.machines, name):
+                choices[name] = title
+        choices[ROUNDS] = "The horizon (rounds)"
         box = self.parameter
         if [box.itemData(index) for index in range(box.count())] != list(choices):
             with QSignalBlocker(box):
@@ -96,6 +116,15 @@ class SweepForm(QWidget):
                 widest = min(widest, means[0] - machines.payout.mean_range[0])
             self.values.edit.setText(_text(np.linspace(0, widest, 11).round(4).tolist()))
             self.logarithmic.setChecked(False)
+        elif name == DRIFT:
+            self.values.edit.setText(_text(_DRIFTS))
+            self.logarithmic.setChecked(False)
+        elif name in WHOLE_SETTINGS:
+            last = max(self._experiment.rounds, 2)
+            first, most = (1, max(last // 4, 2)) if name == BATCH else (max(last // 100, 1), last)
+            steps = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
+            self.values.edit.setText(_text([*(n for n in steps if first <= n < most), most]))
+            self.logarithmic.setChecked(True)
         elif (parameter := self._parameters().get(name)) and (span := parameter.slider):
             spaced = np.geomspace if span.logarithmic else np.linspace
             values = [float(f"{v:.2g}") for v in spaced(span.low, span.high, _SUGGESTED_VALUES)]
@@ -106,14 +135,21 @@ class SweepForm(QWidget):
 
     def _read_values(self, text: str) -> Experiment:
         name = self.parameter.currentData()
-        axes = self._own_axes if name == _OWN else (Axis(name, tuple(parse_numbers(text))),)
+        axes = self._own_axes if name == _OWN else (Axis(name, _numbers(name, text)),)
         measure = list(Measure)[self.measure.currentIndex()]
         return replace(self._experiment, sweep=Sweep(axes, measure, self.logarithmic.isChecked()))
 
 
-def _has_a_gap(world: World) -> bool:
+def _numbers(parameter: str, text: str) -> tuple[float, ...]:
+    if parameter not in WHOLE_SETTINGS:
+        return tuple(parse_numbers(text))
+    # A comma before exactly three digits groups thousands, as in the Rounds field.
+    return tuple(whole_number_from(word) for word in re.split(r"[\s;]|,(?!\d{3}\b)", text) if word)
+
+
+def _can_vary(world: World, setting: str) -> bool:
     try:
-        world.with_gap(0)
+        varied_world(world, setting, 1 if setting == BATCH else 0)
     except InputError:
         return False
     return True

@@ -18,6 +18,7 @@ def regret_histogram(
     lanes: Sequence[tuple[str, int | None, Floats]],
     *,
     marks: tuple[UprightLine, ...] = (),
+    axis: str = "Final regret",
     note: str = "",
     empty_text: str = "",
 ) -> Chart:
@@ -44,7 +45,7 @@ def regret_histogram(
         )
         for name, seat, regrets in lanes
     )
-    x, y = Scale(0, float(edges[-1]), "Final regret"), Scale(0, 1, "Runs")
+    x, y = Scale(0, float(edges[-1]), axis), Scale(0, 1, "Runs")
     return Chart(title, x, y, (), bars, marks, lanes=True, note=note, empty_text=empty_text)
 
 

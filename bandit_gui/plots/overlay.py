@@ -152,6 +152,7 @@ class Overlay:
             )
 
     def _paint_marks(self, painter: QPainter) -> None:
+        named: list[QRectF] = []
         for mark in self.chart.marks:
             x = self._across(mark.x)
             painter.setPen(pen(self.colours.gold, 2))
@@ -159,10 +160,15 @@ class Overlay:
             for index in range(len(self.chart.bars)):  # It steps over each lane's name.
                 lane = self._lane(index)
                 painter.drawLine(QLineF(x, lane.top() + _LANE_TITLE + 3, x, lane.bottom()))
+            if not self.chart.bars:
+                painter.setPen(pen(self.colours.gold, 1, Qt.PenStyle.DashLine))
+                painter.drawLine(QLineF(x, self.frame.top(), x, self.frame.bottom()))
             width = text_width(mark.label, bold=True)
             left = min(max(x - width / 2, 0), self.area.right() - width)
             box = QRectF(left, self.frame.top() - 18, width, _LINE_HEIGHT)
-            draw_text(painter, box, mark.label, self.colours.gold, bold=True)
+            if not any(box.intersects(other) for other in named):
+                named.append(box.adjusted(-8, 0, 8, 0))
+                draw_text(painter, box, mark.label, self.colours.gold, bold=True)
 
     def _paint_names(self, painter: QPainter) -> None:
         if self.chart.lanes:
@@ -222,6 +228,7 @@ class Overlay:
         fill_box(painter, box, self.colours.raised, 6)
         outline_box(painter, box, self.colours.muted, 6, 1)
         line = QRectF(left + 8, top + 5, width - 16, _LINE_HEIGHT)
+        heading = elided(heading, line.width(), bold=True, in_middle=True)
         draw_text(painter, line, heading, self.colours.text, 12, LEFT, bold=True)
         for name, seat, number in rows:
             line.translate(0, _LINE_HEIGHT)

@@ -106,4 +106,4 @@ def _log_ticks(low: float, high: float, most: int) -> list[Tick]:
 
 
 def _short(value: float) -> str:
-    return figure(value, 0) if 10 <= value < 1e7 else f"{value:g}"
+    return figure(value, 0) if 10 <= value < 1e15 else f"{value:g}"

@@ -1,10 +1,13 @@
 """Several measures side by side: a column of bars for each, and a row for each player."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QRectF, QSize
 from PySide6.QtGui import QPainter, QResizeEvent
 
+from bandit_engine.files.spreadsheets import Rows
+from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.overlay import ink
 from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
@@ -18,10 +21,11 @@ from bandit_gui.widgets.canvas import (
     text_width,
     wrapped,
 )
-from bandit_gui.widgets.look import Theme, blend, theme
+from bandit_gui.widgets.look import Look, Theme, blend, theme
 
 _LINE, _GAP, _HEADING = 15, 16, 24
-_LEAST_ROW, _MOST_ROW = 44, 76
+_LEAST_ROW, _MOST_ROW = 48, 80
+_SLIDE_ZOOM = 1.6
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,26 @@ def _paint_score(
     if column.reference is not None:
         x = across(column.reference)
         painter.drawLine(QLineF(x, track.top() - 1, x, track.bottom() + 2))
+
+
+def exportable_scorecard(
+    title: str, card: Scorecard, note: str, rows: Callable[[], Rows]
+) -> Exportable:
+    """A 16 by 9 slide, dark on white."""
+
+    def paint(painter: QPainter) -> None:
+        colours, page = Look("light").theme, QRectF(0, 0, 800, 450)
+        painter.scale(_SLIDE_ZOOM, _SLIDE_ZOOM)
+        painter.fillRect(page, colours.card)
+        room = page.adjusted(18, 12, -18, -12)
+        heading = elided(title, room.width(), 18, bold=True)
+        top = QRectF(room.left(), room.top(), 1, 26)
+        draw_text(painter, top, heading, colours.text, 18, LEFT, bold=True)
+        foot = QRectF(room.left(), room.bottom() - 14, 1, 14)
+        draw_text(painter, foot, elided(note, room.width(), 11), colours.muted, 11, LEFT)
+        card.paint(painter, room.adjusted(0, 32, 0, -18), colours)
+
+    return Exportable(title, QSize(800, 450) * _SLIDE_ZOOM, paint, rows)
 
 
 class ScorecardView(Canvas):

@@ -23,11 +23,12 @@ from PySide6.QtWidgets import (
 from bandit_engine.base.arrays import Floats
 from bandit_gui.plots.chart import Band, Chart, Line, thinned, with_extremes
 from bandit_gui.plots.overlay import Overlay, ink
-from bandit_gui.plots.scales import Scale
-from bandit_gui.widgets.canvas import draw_text, text_width
+from bandit_gui.plots.scales import Scale, Tick
+from bandit_gui.widgets.canvas import draw_text, elided, text_width
 from bandit_gui.widgets.look import Look, blend, look, translucent
 
 _BLANK = Chart("", Scale(0, 1), Scale(0, 1))
+_NARROWEST_NAME = 56
 
 
 class ChartView(QWidget):
@@ -136,9 +137,7 @@ class ChartView(QWidget):
             names_width = math.ceil(names_width / 80) * 80
         right = max(min(names_width, area.width() * 0.34), 22)
         self._frame = area.adjusted(left, 20 if chart.marks else 9, -right, -20 - titles)
-        widest = max(text_width(text, 11) for _, text in chart.x.ticks(8) or [(0, "0")])
-        room = int(self._frame.width() / (widest + 22))
-        self._x_ticks = chart.x.ticks(room if chart.x.named_ticks else min(room, 10))
+        self._x_ticks = _ticks_across(chart.x, self._frame.width())
         self._axes.update()
 
     def _fit_canvas(self) -> None:
@@ -175,11 +174,13 @@ class ChartView(QWidget):
         if self._axis_titles:
             below = QRectF(frame.left(), frame.bottom() + 21, frame.width(), 16)
             title = f"{chart.x.title} (log scale)" if chart.x.log else chart.x.title
-            draw_text(painter, below, title, colours.muted)
+            draw_text(painter, below, elided(title, below.width()), colours.muted)
             if not chart.lanes:
                 painter.rotate(-90)
                 beside = QRectF(-frame.bottom(), 0, frame.height(), 16)
-                draw_text(painter, beside, chart.y.title, colours.muted)
+                draw_text(
+                    painter, beside, elided(chart.y.title, frame.height() + 18), colours.muted
+                )
 
     def _draw_lines(self) -> None:
         chart, colours = self.chart, self.look.theme
@@ -224,6 +225,15 @@ class ChartView(QWidget):
             # Separate segments draw far faster, but would restart the dashes at every point.
             curve.setSegmentedLineMode("off" if line.dashed or self._fixed_look else "on")
         return curve
+
+
+def _ticks_across(scale: Scale, width: float) -> list[Tick]:
+    """Long names are shortened before any is left out."""
+    widest = max(text_width(text, 11) for _, text in scale.ticks(8) or [(0, "0")])
+    if not scale.named_ticks:
+        return scale.ticks(min(int(width / (widest + 22)), 10))
+    ticks = scale.ticks(int(width / (min(widest, _NARROWEST_NAME) + 22)))
+    return [(x, elided(text, width / len(ticks) - 8, 11, in_middle=True)) for x, text in ticks]
 
 
 class _Layer(QGraphicsRectItem):
