@@ -14,6 +14,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.experiment.plot import ExperimentPlot
 from bandit_gui.lab.classics_menu import fill_classics_menu
+from bandit_gui.lab.copying import copy_as_python
 from bandit_gui.lab.form import ExperimentForm
 from bandit_gui.lab.gestures import Gestures
 from bandit_gui.lab.history import Draft
@@ -89,6 +90,13 @@ class LabScreen(Screen):
                 ("Ctrl+.",),
                 self.plot.stop.click,
                 self.plot.stop.isVisible,
+            ),
+            Command(
+                Group.LAB,
+                "Copy as Python",
+                (),
+                lambda: copy_as_python(self, history.now.presented),
+                lambda: not self._form_is_wrong,
             ),
             Command(Group.LAB, "Next view", ("PgDown",), partial(self._turn_view, 1)),
             Command(Group.LAB, "Previous view", ("PgUp",), partial(self._turn_view, -1)),
