@@ -1,6 +1,5 @@
 """What a world calls its machines, pulls and wins. Each noun takes an s in the plural."""
 
-import re
 from dataclasses import dataclass
 
 
@@ -25,14 +24,6 @@ class Words:
     def credit(self) -> str:
         counts = f"Counts from {self.source}. " if self.source else ""
         return f"{counts}The observed rates are taken as the truth." if self.story else ""
-
-    def retold(self, sentence: str) -> str:
-        """A policy's reasons, which it gives in the arcade's words."""
-        if not self.story:
-            return sentence
-        sentence = re.sub(r"(?<=\d )pull|(?<=fewest )pull", self.pull, sentence)
-        sentence = sentence.replace("machine", self.machine).replace("coin", "random number")
-        return sentence.replace("Machine", self.machine.capitalize())
 
 
 ARCADE = Words()

@@ -81,7 +81,10 @@ def machine_rows(snapshot: Snapshot) -> Rows:
     if any(snapshot.names):
         columns["name"] = snapshot.names
     low, high = seen.belief.interval or (None, None)
-    figures = {f"{words.pull}s": seen.pulls, words.winnings.lower() + unit: seen.totals}
+    figures: dict[str, Any] = {
+        f"{words.pull}s": seen.pulls,
+        words.winnings.lower() + unit: seen.totals,
+    }
     if snapshot.setting.batch > 1:
         figures["not yet reported"] = seen.unreported
     figures |= _figures(seen.belief)

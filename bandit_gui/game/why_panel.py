@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.base.wording import counted
+from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
@@ -37,8 +38,8 @@ class WhyPanel(Panel):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         seen = snapshot.followed
         if seen.explanation and seen.next_choice is not None:
-            title = f"Why {snapshot.setting.words.machine} {seen.next_choice + 1} next?"
-            sentence = snapshot.setting.words.retold(seen.explanation.sentence) + _scale(snapshot)
+            title = f"Why {Voice(snapshot.setting).name(seen.next_choice)} next?"
+            sentence = seen.explanation.sentence
         else:
             title, sentence = _guidance(snapshot)
         self.title.setText(title)
@@ -50,15 +51,6 @@ class WhyPanel(Panel):
 
     def _ask_to_resign(self) -> None:
         ask(self, "Resign this duel and see the truth?", "Resign", self.controller.resign)
-
-
-def _scale(snapshot: Snapshot) -> str:
-    """A policy reasons from 0 to 1, while the rest of the screen is in real units."""
-    payout = snapshot.payout
-    if not payout.units.rescale:
-        return ""
-    least, most = (payout.single(payout.units.real(end)) for end in (0.0, 1.0))
-    return f" Here 0 stands for {least}, and 1 for {payout.with_unit(most)}."
 
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:

@@ -1,9 +1,10 @@
 import pytest
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.knowledge.words import STORIES
 from bandit_engine.lab.simulation import simulate
+from bandit_engine.play.game import new_game
 from bandit_engine.play.presets import stories
+from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.world.schema import read_world, world_table
 
 HEADLINES, GAME, TRIAL = stories()
@@ -28,11 +29,10 @@ def test_an_unknown_story_is_refused():
         read_world({"data": {"counts": [9, 9], "means": [0.1, 0.2], "story": "opera"}})
 
 
-def test_reasons_are_retold():
-    sentence = "Machine 1 leads, but after 13 pulls machine 2 may. So it pulls again."
-    assert STORIES["trial"].retold(sentence) == (
-        "Treatment 1 leads, but after 13 patients treatment 2 may. So it pulls again."
-    )
+def test_a_saved_game_keeps_its_story(tmp_path):
+    path = tmp_path / "trial.game"
+    path.write_bytes(game_bytes(SavedGame(new_game(TRIAL.machines, ["ucb"], seed=1), 0, 0)))
+    assert read_game(path).game.snapshot().setting.words.pull == "patient"
 
 
 def test_the_headlines_teach_what_they_say():
