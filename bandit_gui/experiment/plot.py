@@ -28,7 +28,7 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable, exportable_table
 from bandit_gui.plots.histograms import bins_of
-from bandit_gui.plots.scorecard import ScorecardView, exportable_scorecard
+from bandit_gui.plots.scorecard import ScorecardView
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
 from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row, scrolling
@@ -136,7 +136,7 @@ class ExperimentPlot(ChartCard):
         if view is View.TABLE:
             return exportable_table(title, self.table.rows, note, rows)
         if view is View.FINDINGS:
-            return exportable_scorecard(title, self.findings.card, note, rows)
+            return Exportable(title, self.findings.card.paint, rows, note)
         return super().exportable()
 
     def open_run(self, job: Job, run: int) -> None:

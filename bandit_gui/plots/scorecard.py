@@ -1,13 +1,10 @@
 """Several measures side by side: a column of bars for each, and a row for each player."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QLineF, QRectF, QSize
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter, QResizeEvent
 
-from bandit_engine.files.spreadsheets import Rows
-from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.overlay import ink
 from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
@@ -21,11 +18,11 @@ from bandit_gui.widgets.canvas import (
     text_width,
     wrapped,
 )
-from bandit_gui.widgets.look import Look, Theme, blend, theme
+from bandit_gui.widgets.look import Look, Theme, blend, look
 
 _LINE, _GAP, _HEADING = 15, 16, 24
 _LEAST_ROW, _MOST_ROW = 48, 80
-_SLIDE_ZOOM = 1.6
+_LEAST_WIDTH = 680
 
 
 @dataclass(frozen=True)
@@ -66,16 +63,16 @@ class Scorecard:
     def least_height(self, width: float) -> float:
         return _HEADING + _LEAST_ROW * len(self.players) + self._sentences_height(width)
 
-    def paint(self, painter: QPainter, area: QRectF, colours: Theme) -> None:
-        """It shrinks to fit an area that is too low."""
+    def paint(self, painter: QPainter, area: QRectF, wanted: Look) -> float:
+        """It shrinks to fit a small area, and returns the share of the type size that is left."""
         if not self.players:
-            return
-        shrink = min(1, area.height() / self.least_height(area.width()))
-        painter.save()
+            return 1
+        zoom = min(wanted.zoom, area.width() / _LEAST_WIDTH)
+        zoom = min(zoom, area.height() / self.least_height(area.width() / zoom))
         painter.translate(area.topLeft())
-        painter.scale(shrink, shrink)
-        self._paint_rows(painter, area.width() / shrink, area.height() / shrink, colours)
-        painter.restore()
+        painter.scale(zoom, zoom)
+        self._paint_rows(painter, area.width() / zoom, area.height() / zoom, wanted.theme)
+        return zoom / wanted.zoom
 
     def _widths(self, width: float) -> tuple[float, float]:
         """Of the names, and of each column."""
@@ -138,26 +135,6 @@ def _paint_score(
         painter.drawLine(QLineF(x, track.top() - 1, x, track.bottom() + 2))
 
 
-def exportable_scorecard(
-    title: str, card: Scorecard, note: str, rows: Callable[[], Rows]
-) -> Exportable:
-    """A 16 by 9 slide, dark on white."""
-
-    def paint(painter: QPainter) -> None:
-        colours, page = Look("light").theme, QRectF(0, 0, 800, 450)
-        painter.scale(_SLIDE_ZOOM, _SLIDE_ZOOM)
-        painter.fillRect(page, colours.card)
-        room = page.adjusted(18, 12, -18, -12)
-        heading = elided(title, room.width(), 18, bold=True)
-        top = QRectF(room.left(), room.top(), 1, 26)
-        draw_text(painter, top, heading, colours.text, 18, LEFT, bold=True)
-        foot = QRectF(room.left(), room.bottom() - 14, 1, 14)
-        draw_text(painter, foot, elided(note, room.width(), 11), colours.muted, 11, LEFT)
-        card.paint(painter, room.adjusted(0, 32, 0, -18), colours)
-
-    return Exportable(title, QSize(800, 450) * _SLIDE_ZOOM, paint, rows)
-
-
 class ScorecardView(Canvas):
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -174,8 +151,9 @@ class ScorecardView(Canvas):
         self._ask_for_room()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        self.card.paint(painter, area, theme())
+        self.card.paint(painter, area, replace(look(), zoom=1))
 
     def _ask_for_room(self) -> None:
         """A little shrinking is better than a scroll bar."""
-        self.set_least_size(0, 0.85 * self.card.least_height(design_area(self).width()))
+        width = max(design_area(self).width(), _LEAST_WIDTH)
+        self.set_least_size(0, 0.85 * self.card.least_height(width))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 import bandit_engine as be
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_gui.plots.export import exported, image_of
+from bandit_gui.plots.figure_files import exported, image_of
 from tests.gui import parts
 from tests.gui.sight import extent, see, stretches, words_written
 
