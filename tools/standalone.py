@@ -42,6 +42,7 @@ def build() -> None:
             # No import statement names what the engine loads lazily, or what a student imports.
             *("--collect-submodules", "bandit_engine"),
             *(f"--hidden-import={name}" for name in FOR_OWN_POLICIES),
+            *("--collect-all", "chardet", "--collect-all", "python_calamine"),
             *("--collect-all", "ziamath", "--collect-all", "ziafont"),
             *(
                 f"--exclude-module={name}"

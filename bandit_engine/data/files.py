@@ -26,6 +26,7 @@ MOST_COLUMNS = 2_000
 MOST_CELLS = 25_000_000
 MOST_MEGABYTES = 200
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")  # Those in which Excel saves.
 _ROWS_AT_ONCE = 500
 _ROOM_FOR_HEADINGS = 100

@@ -61,7 +61,30 @@ def find_columns(grid: Grid, reading: Reading, left_out: list[str]) -> list[Colu
             columns.append(Column(grid, place, body, name, given if named else None))
         elif given:
             left_out.append(f"the empty column {quoted(given)}")
-    return _turned(columns, header) if named and _are_counts_sideways(columns) else columns
+    if named and _are_counts_sideways(columns):
+        first, *machines = columns
+        labels = {row: tidy(grid.row(row)[first.place]) for row in body.tolist()}
+        return _turned(machines, header, labels)
+    if named and reading.layout == "counts" and (rows_named := bare_counts(columns)):
+        return _turned(columns, header, rows_named)
+    return columns
+
+
+def bare_counts(columns: list[Column]) -> dict[int, str]:
+    """What each row would be, if these are a row of trials and one of successes with no labels."""
+    if len(columns[0].rows) != 2 or not all(c.is_numeric and c.is_whole for c in columns):
+        return {}
+    if any(c.parsed.symbols or (len(c.name) > 1 and c.says(TRIALS)) for c in columns):
+        return {}
+    counts = np.array([column.rough for column in columns]).T
+    for trials, successes in ((0, 1), (1, 0)):
+        fits = (counts[successes] >= 0) & (counts[successes] <= counts[trials])
+        # A handful of trials beside hundreds of successes is no test.
+        least = np.clip(counts[successes].max(), 2, 10)
+        if fits.all() and (counts[trials] >= least).all():
+            rows = columns[0].rows.tolist()
+            return {rows[trials]: "Trials", rows[successes]: "Successes"}
+    return {}
 
 
 def _are_counts_sideways(columns: list[Column]) -> bool:
@@ -76,12 +99,10 @@ def _are_counts_sideways(columns: list[Column]) -> bool:
     return bool(successes) and any(says(text, f"{TRIALS}|{FAILURES}") for text in rest)
 
 
-def _turned(columns: list[Column], header: int) -> list[Column]:
-    first, *machines = columns
-    grid = replace(first.grid, cells=first.grid.cells.T, turned=True)
+def _turned(machines: list[Column], header: int, labels: dict[int, str]) -> list[Column]:
+    grid = replace(machines[0].grid, cells=machines[0].grid.cells.T, turned=True)
     rows = np.array([column.place for column in machines])
-    names = {header: "Machine"}
-    names |= {row: tidy(first.grid.row(row)[first.place]) for row in first.rows.tolist()}
+    names = {header: "Machine"} | labels
     return [Column(grid, place, rows, name, name) for place, name in names.items()]
 
 

@@ -15,9 +15,9 @@ from bandit_engine.base.wording import counted, listed
 from bandit_engine.data.cells import NO_NAME, plain
 from bandit_engine.data.columns import Column, read_numbers
 from bandit_engine.data.files import read_grid
-from bandit_engine.data.heading import find_columns
+from bandit_engine.data.heading import bare_counts, find_columns
 from bandit_engine.data.layouts import Plan, choose_plan, holds_failures, holds_rates, some
-from bandit_engine.data.reading import AmbiguousData, Reading
+from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.data.totals import without_totals
 from bandit_engine.data.vocabulary import key, tidy
 
@@ -53,6 +53,7 @@ def read_data(path: str | PathLike[str], reading: Reading | None = None) -> Data
         grid = read_grid(path, reading)
         columns = find_columns(grid, reading, left_out)
         names = tuple(column.name for column in columns)
+        _ask_about_bare_counts(columns, reading)
         columns = without_totals(columns, reading, left_out)
         plan = choose_plan(columns, reading)
         build = {"columns": _by_column, "counts": _from_counts}.get(plan.layout, _by_name)
@@ -72,6 +73,20 @@ def read_data(path: str | PathLike[str], reading: Reading | None = None) -> Data
         sentences.append(f"Left out: {listed(left_out)}.")
     summary = " ".join(filter(None, sentences))
     return replace(table, summary=summary, columns=names, reading=answer.reading)
+
+
+def _ask_about_bare_counts(columns: list[Column], reading: Reading) -> None:
+    if reading.layout or reading.machine_column or not (columns[0].named and bare_counts(columns)):
+        return
+    successes, trials = sorted(int(count) for count in columns[0].rough)
+    name = quoted(columns[0].name)
+    counts = f"Counts: {name} has {successes:,} out of {trials:,}"
+    payouts = f"Payouts: {name} paid {trials:,} once and {successes:,} once"
+    answers = [
+        Answer(counts, replace(reading, layout="counts")),
+        Answer(payouts, replace(reading, layout="columns")),
+    ]
+    raise AmbiguousData("Are its two rows trials and successes, or payouts?", answers, reading)
 
 
 def _by_column(plan: Plan, reading: Reading, left_out: list[str]) -> DataTable:

@@ -1,8 +1,10 @@
 """Experiments as TOML files. docs/experiments.md describes the format."""
 
+import dataclasses
 import json
 import math
 import tomllib
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ import tomlkit
 from bandit_engine.base import checks
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.resources import RESOURCES
+from bandit_engine.files.bulk import SHORTEST, Bulk, stand_in, with_bulk, without_bulk
 from bandit_engine.files.documents import (
     Format,
     Number,
@@ -27,7 +30,10 @@ from bandit_engine.lab.experiments import LONGEST_TEXTS, Experiment, View
 from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.sweeps import WHOLE_SETTINGS, Axis, Sweep
 from bandit_engine.policies import Policy, as_policy
+from bandit_engine.world.keys import BadKey
+from bandit_engine.world.rereading import PAYOUTS_KEY, reread_world
 from bandit_engine.world.schema import read_world_table, world_table
+from bandit_engine.world.world import World
 
 FORMAT = Format(
     "bandit-arcade-experiment",
@@ -37,6 +43,7 @@ FORMAT = Format(
     # Decimals stay as they were typed, so that rounds = 10.000 is not taken for ten.
     parse=lambda text: tomllib.loads(text, parse_float=lambda typed: typed.replace("_", "")),
 )
+_LARGEST_WITH_DATA = 120_000_000  # Room for the most payouts that machines hold.
 
 
 class _Axis(StrictTable):
@@ -75,23 +82,31 @@ def classics() -> dict[str, Path]:
 class ExperimentFile:
     """An experiment, with the text that a person wrote it in."""
 
-    text: str
+    text: str  # With a stand-in for any of `bulk`.
     experiment: Experiment
     notice_outdated: bool  # If so, the text has a notice and the experiment has none.
+    bulk: Bulk = dataclasses.field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def read(cls, path: Path) -> "ExperimentFile":
         with blaming(path.name or str(path)):
             try:
                 with path.open("rb") as file:
-                    return cls.decode(file.read(FORMAT.largest + 1))
+                    return cls.decode(file.read(_LARGEST_WITH_DATA + 1))
             except OSError as error:
                 raise InputError(f"It cannot be opened: {error.strerror}.") from None
 
     @classmethod
     def decode(cls, content: bytes) -> "ExperimentFile":
-        body = decode_document(content, FORMAT, _Experiment)
-        return cls(content.decode("utf-8-sig"), _experiment(body), body.notice_outdated)
+        if len(content) > _LARGEST_WITH_DATA:
+            raise InputError(f"It is too large: the limit is {_LARGEST_WITH_DATA:,} bytes.")
+        return cls.of_outline(*without_bulk(content))
+
+    @classmethod
+    def of_outline(cls, outline: bytes, bulk: Bulk) -> "ExperimentFile":
+        body = decode_document(outline, FORMAT, _Experiment)
+        experiment = _experiment(body, bulk)
+        return cls(outline.decode("utf-8-sig"), experiment, body.notice_outdated, bulk)
 
     def describes(self, edited: Experiment) -> bool:
         """Whether what the file says still holds. A sweep that it never had changes nothing."""
@@ -106,7 +121,7 @@ class ExperimentFile:
             old["notice_outdated"], new["notice_outdated"] = False, True
         if ("sweep" in old) != ("sweep" in new):
             del old["view"]  # Its default depends on the sweep, so it has to be written.
-        return with_changes(self.text, old, new)
+        return with_bulk(with_changes(self.text, old, new), {**self.bulk, **bulk_of(edited)})
 
 
 def bare(experiment: Experiment) -> Experiment:
@@ -121,16 +136,37 @@ def read_experiment(path: Path | str) -> Experiment:
 
 def experiment_text(experiment: Experiment) -> str:
     """What `read_experiment` reads back as the same experiment."""
-    return tomlkit.dumps(_fields(checks.instance(experiment, Experiment, "experiment")))
+    outline = experiment_outline(checks.instance(experiment, Experiment, "experiment"))
+    return with_bulk(outline, bulk_of(experiment))
 
 
-def _experiment(body: _Experiment) -> Experiment:
+def experiment_outline(experiment: Experiment) -> str:
+    """Its text, with a stand-in for what `bulk_of` gives."""
+    return tomlkit.dumps(_fields(experiment))
+
+
+def bulk_of(experiment: Experiment) -> Bulk:
+    packed = str(experiment.machines.describe().get(PAYOUTS_KEY, ""))
+    return {stand_in(packed): packed} if len(packed) >= SHORTEST else {}
+
+
+def _world(table: dict[str, Any], bulk: Bulk) -> World:
+    data = table.get("data")
+    if isinstance(data, dict) and (packed := bulk.get(str(data.get("payouts")))):
+        table = table | {"data": data | {"payouts": packed}}
+        flat = {name: value for name, value in table.items() if name != "data"}
+        with suppress(BadKey):  # The plain reader then says where the fault is.
+            return reread_world(flat | {f"data.{k}": v for k, v in table["data"].items()})
+    return read_world_table(table, "machines")
+
+
+def _experiment(body: _Experiment, bulk: Bulk) -> Experiment:
     policies = []
     for index, text in enumerate(body.policies):
         with blaming(f"policies[{index}]"):
             policies.append(as_policy(text))
     return Experiment(
-        machines=read_world_table(body.machines, "machines"),
+        machines=_world(body.machines, bulk),
         policies=tuple(policies),
         rounds=whole_number(body.rounds, "rounds"),
         runs=whole_number(body.runs, "runs"),
@@ -148,6 +184,9 @@ def _fields(experiment: Experiment) -> Fields:
     if own := [policy for policy in experiment.policies if policy.is_own]:
         raise InputError(f"An experiment file never runs code, so it cannot hold {own[0]}.")
     seed, sweep = experiment.seed, experiment.sweep
+    machines = world_table(experiment.machines)
+    for name in bulk_of(experiment):
+        machines["data"]["payouts"] = name
     document = FORMAT.header | {
         "title": experiment.title,
         "source": experiment.source,
@@ -158,7 +197,7 @@ def _fields(experiment: Experiment) -> Fields:
         "seed": seed if seed < 2**63 else str(seed),  # TOML's integers end there.
         "view": experiment.view,
         "log_time": experiment.log_time,
-        "machines": world_table(experiment.machines),
+        "machines": machines,
     }
     document |= {"sweep": asdict(sweep)} if sweep else {}
     return dict(json.loads(json.dumps(document)))  # Plain lists, texts and numbers throughout.

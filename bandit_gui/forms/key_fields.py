@@ -1,7 +1,9 @@
 """The fields for the keys of a world's description."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -9,8 +11,9 @@ from PySide6.QtCore import Qt
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.policies.parameters import Slider
+from bandit_engine.world.changing import DRIFT
 from bandit_engine.world.keys import Key, number_from
-from bandit_engine.world.machines import NAMES, means_from
+from bandit_engine.world.machines import BATCH, NAMES, means_from
 from bandit_engine.world.payouts import Payout, as_payout
 from bandit_gui.widgets.controls import column, discard
 from bandit_gui.widgets.fields import Complaint, Field, check_all
@@ -26,6 +29,7 @@ class KeyField(Field[str]):
         super().__init__(key.title, str, hint=hint)
         self.explain(key.meaning)
         self._given: tuple[str, object] = "", ""
+        self._suggested = ""
 
     def _lay_out(self) -> None:
         self.body = column(self.caption, self.edit, self.error, spacing=3)
@@ -33,9 +37,15 @@ class KeyField(Field[str]):
         self.setLayout(self.body)
 
     def fill(self, value: object) -> None:
-        self._given = _as_text(value), value
+        self._given, self._suggested = (as_text(value), value), ""
         self.edit.setText(self._given[0])
         self.edit.setCursorPosition(0)
+
+    def suggest(self, example: str) -> None:
+        """It takes the place of nothing but an earlier suggestion."""
+        if self.edit.text() in ("", self._suggested):
+            self.fill(example)
+            self._suggested = example
 
     def entry(self) -> object:
         """What was typed or, until then, the value as it was given, which text could round."""
@@ -44,6 +54,9 @@ class KeyField(Field[str]):
 
     def follow(self, payout: Payout) -> None:
         """Called once the form is filled, and when its payouts change."""
+
+    def follow_means(self, means: Sequence[str]) -> None:
+        """Called with the machines' means as they are written, whenever those are right."""
 
 
 class MeansWithSliders(KeyField):
@@ -84,19 +97,38 @@ class MeansWithSliders(KeyField):
 
     def _drag(self, index: int) -> None:
         with suppress(Complaint, InputError):
-            means = list(means_from(self.edit.text(), self._payout))
-            means[index] = self.sliders[index].value() or 0
-            self.edit.setText(_as_text(means))
+            means = written_means(self.edit.text(), self._payout)
+            means[index] = as_text(self.sliders[index].value() or 0)
+            self.edit.setText(" ".join(means))
         self.edited.emit()
 
 
 # By a key's name. Any other key gets a plain KeyField.
 Editors = Mapping[str, Callable[[Key], KeyField]]
-EDITORS: Editors = {NAMES.name: partial(KeyField, hint="Red, Green, Blue")}
+EDITORS: Editors = {
+    NAMES.name: partial(KeyField, hint="Red, Green, Blue"),
+    BATCH.name: partial(KeyField, hint="1"),
+    DRIFT.name: partial(KeyField, hint="0"),
+}
 
 
-def _as_text(value: object) -> str:
+def written_means(text: str, payout: Payout) -> list[str]:
+    """Each mean as a word. A fraction stays as it was typed."""
+    means = means_from(text, payout)
+    typed = re.findall(r"[\d.]+/\d+(?:,\d{3})*", re.sub(r"\s*/\s*", "/", text))
+    fractions = {}
+    for word in typed:
+        with suppress(InputError):
+            fractions[number_from(word, payout.largest_mean)] = word
+    return [fractions.get(mean) or as_text(mean) for mean in means]
+
+
+def as_text(value: object) -> str:
     if isinstance(value, list | tuple):
         are_numbers = all(isinstance(each, int | float) for each in value)
-        return (" " if are_numbers else "; ").join(map(_as_text, value))
-    return exact(value) if isinstance(value, float) else str(value)
+        return (" " if are_numbers else "; ").join(map(as_text, value))
+    if not isinstance(value, float):
+        return str(value)
+    # A mean that was typed as 1/3 comes back from a file as sixteen digits.
+    fraction = Fraction(value).limit_denominator(10**6)
+    return str(fraction) if float(fraction) == value != round(value, 10) else exact(value)

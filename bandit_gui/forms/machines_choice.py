@@ -14,7 +14,7 @@ from bandit_engine.world.keys import Description
 from bandit_engine.world.machines import random_machines
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
-from bandit_gui.widgets.controls import STRETCH, column, label, row
+from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row, scrolling
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.look import scaled
 
@@ -51,7 +51,7 @@ class MachinesChoice(QWidget):
         self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
         self.payout = PayoutChoice(own.payout.payouts)
         details = column(self.about, self.count, self.payout, own, STRETCH)
-        self.setLayout(row(self.kinds, details, spacing=14))
+        self.setLayout(row(self.kinds, scrolling(boxed(details)), spacing=14))
         self.kinds.currentRowChanged.connect(self._show_choice)
         self.kinds.setCurrentRow(0)
         for changed in (self.count.edited, self.payout.box.currentIndexChanged, own.edited):
@@ -69,7 +69,8 @@ class MachinesChoice(QWidget):
     def newly_typed(self) -> Description | None:
         """What to remember of "Your own machines", even if other machines were then chosen."""
         typed = self.own.typed()
-        return None if typed in (self._untouched, self._example) else typed
+        # Data is too large for the settings, and its game keeps it.
+        return None if self.own.holds_data or typed in (self._untouched, self._example) else typed
 
     def fill(self, current: Setup | None, typed: Description | None) -> None:
         """`typed` is what "Your own machines" held when it was last used."""
@@ -78,7 +79,9 @@ class MachinesChoice(QWidget):
         if current:
             self.kinds.setCurrentRow(self._choices.index(_choice_behind(current, self._stories)))
             self.count.edit.setText(str(len(current.machines)))
-            self.payout.select(type(current.machines.payout)())
+            with suppress(ValueError):  # Random machines cannot pay recorded amounts.
+                kinds = [type(payout) for payout in self.payout.payouts]
+                self.payout.select(kinds[kinds.index(type(current.machines.payout))]())
             keep_typed = typed and (_is_handed_out(current) or self._holds(current.machines))
             if self.chosen is Source.OWN and not keep_typed:
                 self.own.fill(current.machines.describe())

@@ -1,4 +1,4 @@
-"""The one form for a world. It is built from the schema, and knows no kind of world or payout."""
+"""The one form for a world. It is built from the schema, with editors for a few keys."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,13 +8,20 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.world.changing import CHANGES
 from bandit_engine.world.keys import BadKey, Description, Key, Recipe, reading_key
+from bandit_engine.world.machines import BATCH, MEANS, NAMES
 from bandit_engine.world.payouts import PAYOUTS, Payout
-from bandit_engine.world.schema import PAYOUT, read_payout, read_world, recipe_for, recipes
+from bandit_engine.world.recorded import COUNTS
+from bandit_engine.world.rereading import reread_world
+from bandit_engine.world.schema import PAYOUT, read_payout, recipe_for, recipes
 from bandit_engine.world.world import World
-from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField
+from bandit_gui.forms.changes_field import ChangesField
+from bandit_gui.forms.data_field import DataField
+from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
 from bandit_gui.widgets.controls import boxed, column, label, row
-from bandit_gui.widgets.fields import Complaint, combo
+from bandit_gui.widgets.fields import Complaint, Field, combo
 
 ALL_PAYOUTS = tuple(kind() for kind in PAYOUTS.values())
 
@@ -23,7 +30,7 @@ class WorldForm(QWidget):
     """`check` refuses a world that the screen cannot use.
 
     A key that `offers` turns down gets no field on view, but keeps what it was filled with.
-    A recipe that needs such a key is not listed.
+    A recipe that needs such a key, or has an example for it, is not listed.
     """
 
     edited = Signal()
@@ -39,25 +46,34 @@ class WorldForm(QWidget):
     ) -> None:
         super().__init__()
         self._check, self._offers = check, offers
-        self._recipes = [each for each in recipes() if all(map(offers, _needed_keys(each)))]
+        self._recipes = [each for each in recipes() if all(map(offers, _defining_keys(each)))]
+        editors = {CHANGES.name: ChangesField, COUNTS.name: DataField, **editors}
         self.recipe = combo("World", [recipe.title for recipe in self._recipes])
         self.payout = PayoutChoice(payouts, brief=brief)
         self.fields: dict[str, KeyField] = {}
         lists, numbers = column(), row()
-        for key in (key for recipe in self._recipes for key in recipe.keys):
+        for key in (key for recipe in self._recipes for key in _fields_of(recipe)):
             if key.name not in self.fields:
                 field = self.fields[key.name] = editors.get(key.name, KeyField)(key)
-                field.fill(key.example if offers(key) else "")
+                field.fill("")
+                if key is MEANS:
+                    field.edited.connect(self._follow_means)
                 field.edited.connect(self.edited)
-                is_plain_number = not key.is_list and key.name not in editors
-                (numbers if is_plain_number else lists).addWidget(field)
+                if key is not NAMES:
+                    is_number = not key.is_list and key not in (CHANGES, COUNTS)
+                    (numbers if is_number else lists).addWidget(field, int(is_number))
+        names = self.fields[NAMES.name]
         if brief:
-            self.setLayout(column(row(self.payout, self.recipe), lists, numbers))
+            self.setLayout(
+                column(row(self.recipe, self.payout, shares=(4, 3)), lists, numbers, names)
+            )
         else:
             world = boxed(column(label("World", "muted"), self.recipe, spacing=3))
-            self.setLayout(column(world, lists, numbers, self.payout))
+            self.setLayout(column(world, lists, numbers, names, self.payout))
             world.setVisible(len(self._recipes) > 1)
+        self._suggest()
         self._show_fields()
+        self.recipe.currentIndexChanged.connect(self._suggest)
         for box in (self.recipe, self.payout.box):
             box.currentIndexChanged.connect(self._show_fields)
             box.currentIndexChanged.connect(self.edited)
@@ -67,22 +83,29 @@ class WorldForm(QWidget):
         with suppress(InputError, ValueError):
             recipe, payout = recipe_for(description), read_payout(description)
             self.recipe.setCurrentIndex(self._recipes.index(recipe))
-            for key in recipe.keys:
-                self.fields[key.name].fill(description.get(key.name, ""))
+            for key in _fields_of(recipe):
+                value = description if key is COUNTS else description.get(key.name, "")
+                self.fields[key.name].fill(value)
             self.payout.select(payout)
             self._show_fields()
 
     def typed(self) -> dict[str, object]:
         """The description as it stands, right or wrong."""
         recipe = self._chosen
-        entries = {key: self.fields[key.name].entry() for key in recipe.keys}
+        entries = {key: self.fields[key.name].entry() for key in _fields_of(recipe)}
         needed = _needed_keys(recipe)
         given = {key.name: it for key, it in entries.items() if key in needed or _is_given(it)}
+        if isinstance(data := given.pop(COUNTS.name, None), dict):
+            return data | given
         return {**given, **recipe.settled, PAYOUT.name: self.payout.value().name}
 
     def value(self) -> World:
+        if self.awaits_data:
+            self._complain("", "")
+            raise Complaint
+        payout = {} if self.holds_data else self.payout.value().describe()
         try:
-            world = self._read(self.typed() | self.payout.value().describe())
+            world = self._read(self.typed() | payout)
         except BadKey as error:
             self._complain(error.key, error.problem)
             raise Complaint from None
@@ -90,16 +113,24 @@ class WorldForm(QWidget):
         return world
 
     @property
+    def holds_data(self) -> bool:
+        return COUNTS in self._chosen.keys
+
+    @property
+    def awaits_data(self) -> bool:
+        return self.holds_data and not self.fields[COUNTS.name].entry()
+
+    @property
     def _chosen(self) -> Recipe:
         return self._recipes[self.recipe.currentIndex()]
 
     @property
     def _names_on_view(self) -> list[str]:
-        return [key.name for key in self._chosen.keys if self._offers(key)]
+        return [key.name for key in _fields_of(self._chosen) if self._offers(key)]
 
     def _read(self, description: dict[str, object]) -> World:
         try:
-            world = read_world(description)
+            world = reread_world(description)
         except BadKey as error:
             out_of_view = self.fields.keys() - self._names_on_view
             if error.key not in out_of_view or error.key not in description:
@@ -119,7 +150,19 @@ class WorldForm(QWidget):
         for name, field in self.fields.items():
             field.complain(problem if name == blamed else "")
 
+    def _suggest(self) -> None:
+        for key in filter(self._offers, _fields_of(self._chosen)):
+            self.fields[key.name].suggest(key.example)
+
+    def _follow_means(self) -> None:
+        with suppress(InputError):
+            means = written_means(self.fields[MEANS.name].edit.text(), self.payout.value())
+            for field in self.fields.values():
+                field.follow_means(means)
+
     def _show_fields(self) -> None:
+        self.payout.setVisible(not self.holds_data)
+        self._follow_means()
         for name, field in self.fields.items():
             field.setVisible(name in self._names_on_view)
             field.follow(self.payout.value())
@@ -149,6 +192,23 @@ class PayoutChoice(QWidget):
         shape = ", ".join(f"{key.title} = {exact(vars(payout)[key.name])}" for key in payout.keys)
         about = shape if shape and not payout.bounded else payout.summary
         return payout.title if self._brief else f"{payout.title}: {about}"
+
+
+def setting_for(world: World, rounds: Field[int]) -> Setting:
+    """More rounds than a replay has rows are marked at their field."""
+    try:
+        return world.setting(rounds.value())
+    except InputError as error:
+        rounds.complain(str(error))
+        raise Complaint from None
+
+
+def _fields_of(recipe: Recipe) -> tuple[Key, ...]:
+    return (COUNTS, BATCH) if COUNTS in recipe.keys else recipe.keys
+
+
+def _defining_keys(recipe: Recipe) -> list[Key]:
+    return [*_needed_keys(recipe), *(key for key in recipe.keys if key.example)]
 
 
 def _needed_keys(recipe: Recipe) -> list[Key]:

@@ -5,7 +5,8 @@ import secrets
 import time
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -13,12 +14,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.files.bulk import Bulk
 from bandit_engine.files.documents import Format, decode_document
-from bandit_engine.lab.experiment_files import ExperimentFile, experiment_text
+from bandit_engine.lab.experiment_files import ExperimentFile, bulk_of, experiment_outline
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.own import OwnPolicy, told_apart
 from bandit_gui.lab.history import Draft, History
+from bandit_gui.lab.kept_data import KeptData
 from bandit_gui.services.kept import keep, set_aside_and_tell
 from bandit_gui.services.own_policies import path_of, waiting_policy
 from bandit_gui.widgets.notice import Notice, tell
@@ -49,6 +52,7 @@ class Keeper:
         """`first` is for a Lab that was never used."""
         self._screen, self._path = screen, folder / f"{secrets.token_hex(6)}.json"
         self._taken_in: dict[Path, bytes] = {}
+        self._data = KeptData(folder)
         self._used = self._failing = False
         self._timer = QTimer(screen, singleShot=True, interval=_PAUSE_MS)
         self._timer.timeout.connect(self.write)
@@ -70,6 +74,8 @@ class Keeper:
         lists = history.undoable, history.redoable, history.unsaved
         body = _Lab(time.time_ns(), _stored(history.now), *(list(map(_stored, x)) for x in lists))
         try:
+            for draft in (history.now, *chain(*lists)):
+                self._data.keep({**draft.file.bulk, **bulk_of(draft.experiment)})
             keep(self._path, FORMAT, body)
         except InputError as error:
             if not self._failing:
@@ -82,6 +88,7 @@ class Keeper:
             with suppress(OSError):
                 if path.read_bytes() == content:  # Or its window is open, and has gone on.
                     path.unlink()
+        self._data.tidy()
 
     def _read_all(self, folder: Path) -> list[History]:
         """The latest comes last."""
@@ -90,8 +97,9 @@ class Keeper:
             try:
                 content = path.read_bytes()
                 lab = decode_document(content, FORMAT, _Lab)
-                lists = (list(map(_draft, x)) for x in (lab.undoable, lab.redoable, lab.unsaved))
-                found.append((lab.kept_at, History(_draft(lab.now), *lists)))
+                draft = partial(_draft, bulk=self._data.named_in(content))
+                lists = (list(map(draft, x)) for x in (lab.undoable, lab.redoable, lab.unsaved))
+                found.append((lab.kept_at, History(draft(lab.now), *lists)))
                 self._taken_in[path] = content
             except InputError as error:
                 set_aside_and_tell(path, error, self._screen)
@@ -104,7 +112,7 @@ class Keeper:
 def file_for(experiment: Experiment) -> str:
     """A file cannot hold own policies, so Greedy keeps their places."""
     policies = (Greedy() if each.is_own else each for each in experiment.policies)
-    return experiment_text(replace(experiment, policies=tuple(policies)))
+    return experiment_outline(replace(experiment, policies=tuple(policies)))
 
 
 def _stored(draft: Draft) -> _Draft:
@@ -114,15 +122,16 @@ def _stored(draft: Draft) -> _Draft:
     return _Draft(draft.file.text, draft.name, text, own, draft.view, (log_time, spread, bounds))
 
 
-def _file(text: str) -> ExperimentFile:
-    return ExperimentFile.decode(text.encode(errors="replace"))
+def _file(text: str, bulk: Bulk) -> ExperimentFile:
+    own = {name: packed for name, packed in bulk.items() if name in text}
+    return ExperimentFile.of_outline(text.encode(errors="replace"), own)
 
 
-def _draft(stored: _Draft) -> Draft:
-    experiment = _file(stored.experiment).experiment
+def _draft(stored: _Draft, bulk: Bulk) -> Draft:
+    experiment = _file(stored.experiment, bulk).experiment
     policies = tuple(
         waiting_policy(Path(path)) if (path := stored.own_paths.get(str(place))) else policy
         for place, policy in enumerate(experiment.policies)
     )
     experiment = replace(experiment, policies=tuple(told_apart(policies)))
-    return Draft(_file(stored.file), stored.name, experiment, stored.view, stored.options)
+    return Draft(_file(stored.file, bulk), stored.name, experiment, stored.view, stored.options)

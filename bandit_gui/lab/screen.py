@@ -8,11 +8,13 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.lab.experiment_files import ExperimentFile, bare, classics
+from bandit_engine.base.errors import InputError
+from bandit_engine.lab.experiment_files import ExperimentFile, bare, bulk_of, classics
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.experiment.plot import ExperimentPlot
+from bandit_gui.forms.world_form import setting_for
 from bandit_gui.lab.classics_menu import fill_classics_menu
 from bandit_gui.lab.copying import copy_as_python
 from bandit_gui.lab.form import ExperimentForm
@@ -43,6 +45,7 @@ from bandit_gui.widgets.notice import Notice, clear_notice, tell
 _VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "A/B test", "Sweep")
 _FIRST = "thompson-tutorial"
 _MEND_THE_FORM = "Outdated: mend the field that is marked in red."
+_CHOOSE_DATA = "Outdated: choose a file of data."
 _HINT = "Drag a slider or type a value, and the results follow. Classics has more to try."
 _NOTICE_HIDDEN = "The original's notice is hidden, since an edit may have made it untrue."
 _PANEL_TITLES = {PanelId.LAB_SETTINGS: "Settings", PanelId.LAB_NOTICE: "What to notice"}
@@ -109,11 +112,16 @@ class LabScreen(Screen):
         self._show_draft()
 
     def open(self, experiment: Experiment) -> None:
-        draft = Draft.of(ExperimentFile.decode(file_for(experiment).encode()))
+        draft = Draft.of(
+            ExperimentFile.of_outline(file_for(experiment).encode(), bulk_of(experiment))
+        )
         self._open(replace(draft, experiment=bare(experiment)))
 
     def open_file(self, path: Path) -> None:
-        self._open(Draft.of(ExperimentFile.read(path), path.name))
+        self.open_read(ExperimentFile.read(path), path.name)
+
+    def open_read(self, file: ExperimentFile, name: str) -> None:
+        self._open(Draft.of(file, name))
 
     def hide_panels(self, hidden: tuple[str, ...]) -> None:
         self.settings.setVisible(PanelId.LAB_SETTINGS not in hidden)
@@ -200,15 +208,24 @@ class LabScreen(Screen):
     def _edit(self) -> None:
         gesture = self._gestures.of_this_edit()
         try:
-            self.history.edit(self.form.value(), gesture)
+            self.history.edit(self._form_value(), gesture)
         except Complaint:
             self._form_is_wrong = True
-            self.plot.mark_outdated(_MEND_THE_FORM)
+            self.plot.mark_outdated(
+                _CHOOSE_DATA if self.form.machines.awaits_data else _MEND_THE_FORM
+            )
             return
         self._form_is_wrong = False
         self.plot.edit(self.history.now.presented)
         self._show_about()
         self._keep()
+
+    def _form_value(self) -> Experiment:
+        try:
+            return self.form.value()
+        except InputError:
+            setting_for(self.form.machines.value(), self.form.rounds)
+            raise
 
     def _note_view(self) -> None:
         options = tuple(option.isChecked() for option in self.plot.options)

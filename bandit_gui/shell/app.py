@@ -31,6 +31,9 @@ def open_window(request: Request, home: Path) -> MainWindow:
     if request.lesson:
         window.learn.open_lesson(request.lesson)
         window.show_screen("learn")
+    elif request.path and request.experiment:
+        window.lab.open_read(request.experiment, request.path.name)
+        window.show_screen("lab")
     elif request.path:
         reporting(window, partial(window.open_path, request.path))
     else:

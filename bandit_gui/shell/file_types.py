@@ -5,6 +5,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.data.files import SUFFIXES
 
 _LESSON_MARK = b"bandit-arcade-lesson"
 
@@ -14,6 +15,7 @@ class FileType(Enum):
     LESSON = auto()
     EXPERIMENT = auto()
     RESULTS = auto()
+    DATA = auto()
 
 
 def file_type_of(path: Path) -> FileType:
@@ -28,6 +30,8 @@ def file_type_of(path: Path) -> FileType:
     with suppress(OSError):
         if path.is_dir() or path.suffix.lower() == ".zip":
             return FileType.RESULTS
+        if path.suffix.lower() in SUFFIXES and path.is_file():
+            return FileType.DATA
         if path.suffix.lower() == ".toml":
             with path.open("rb") as file:
                 return (

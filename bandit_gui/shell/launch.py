@@ -47,7 +47,7 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     one_of = parser.add_mutually_exclusive_group()
     one_of.add_argument("--lesson", metavar="NAME", help="open a lesson, by its name or its file")
     one_of.add_argument("--challenge", nargs="+", metavar="CODE", help="join a class challenge")
-    about_file = "a saved game, a lesson, an experiment or a folder of results"
+    about_file = "a saved game, a lesson, an experiment, a table of data or a folder of results"
     one_of.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about_file)
     options = parser.read(arguments)
     try:
@@ -71,7 +71,7 @@ def _with_file(game: Game, options: argparse.Namespace) -> Request:
     """A bad file is refused here, before any window opens."""
     if options.lesson is None and options.file is None:
         return Request(game)
-    from bandit_engine.lab.experiment_files import read_experiment
+    from bandit_engine.lab.experiment_files import ExperimentFile
     from bandit_engine.lessons import find_lesson, read_lesson
     from bandit_engine.saved_games import read_game
 
@@ -82,7 +82,7 @@ def _with_file(game: Game, options: argparse.Namespace) -> Request:
         case FileType.GAME:
             read_game(path)
         case FileType.EXPERIMENT:
-            read_experiment(path)
+            return Request(game, path, experiment=ExperimentFile.read(path))
     return Request(game, path)
 
 

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFrame, QMainWindow
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.setups import Setup
+from bandit_gui.forms.data_dialog import ask_for_data
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import OwnPolicies
@@ -35,6 +37,7 @@ from bandit_gui.widgets.numbers import NumbersDialog
 from bandit_gui.widgets.tab_order import TabOrder
 
 if TYPE_CHECKING:
+    from bandit_engine.lab.experiments import Experiment
     from bandit_gui.classroom.screen import ClassScreen
     from bandit_gui.lab.screen import LabScreen
     from bandit_gui.learn.screen import LearnScreen
@@ -109,7 +112,7 @@ class MainWindow(QMainWindow):
         self.play.open(game, game.last_round, reveal=True)
 
     def open_path(self, path: Path) -> None:
-        """A game, a lesson, an experiment or a folder of results."""
+        """A game, a lesson, an experiment, a table of data or a folder of results."""
         match file_type_of(path):
             case FileType.GAME:
                 self.play.files.open(path)
@@ -123,6 +126,8 @@ class MainWindow(QMainWindow):
             case FileType.RESULTS:
                 self.classroom.open_folder(path)
                 self.show_screen("classroom")
+            case FileType.DATA:
+                self._preview_data(path)
 
     def pause(self) -> None:
         self.current.pause()
@@ -178,6 +183,23 @@ class MainWindow(QMainWindow):
         screen.game_requested.connect(self.show_game)
         return screen
 
+    def _ask_for_data(self) -> None:
+        ask_for_data(self, self._preview_data)
+
+    def _preview_data(self, path: Path) -> None:
+        from bandit_gui.shell.own_data import preview_data
+
+        self.pause()
+        preview_data(self, path, self._start, self._study)
+
+    def _start(self, setup: Setup) -> None:
+        self.show_screen("play")
+        self.play.start(setup)
+
+    def _study(self, experiment: "Experiment") -> None:
+        self.lab.open(experiment)
+        self.show_screen("lab")
+
     def _take_policy(self, policy: Policy, join: bool) -> None:
         plays_already = policy in self.play.game.setup.agents
         for screen in self.screens:
@@ -201,6 +223,7 @@ class MainWindow(QMainWindow):
         ]
         return [
             *screens,
+            Command(Group.FILE, "Open your own data…", (), self._ask_for_data),
             *self.challenges.commands,
             *self.own_policies.commands,
             *self.display.commands(),

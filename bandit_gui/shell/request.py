@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from bandit_engine.play.game import Game
 
 if TYPE_CHECKING:  # Most launches need no lesson, and its parser is slow to load.
+    from bandit_engine.lab.experiment_files import ExperimentFile
     from bandit_engine.lessons import Lesson
 
 
@@ -15,3 +16,4 @@ class Request:
     game: Game
     path: Path | None = None  # To be opened over the game.
     lesson: "Lesson | None" = None
+    experiment: "ExperimentFile | None" = None  # What `path` holds, if that is an experiment.

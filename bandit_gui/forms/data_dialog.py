@@ -1,0 +1,190 @@
+"""A data file's preview: the machines found in it, and the questions that it raises."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from bandit_engine.base import limits
+from bandit_engine.base.wording import counted
+from bandit_engine.data import AmbiguousData, Reading
+from bandit_engine.data.files import SUFFIXES
+from bandit_engine.world.keys import Description
+from bandit_engine.world.previews import Preview, preview
+from bandit_engine.world.recorded import REPLAY
+from bandit_gui.forms.column_pickers import ColumnPickers
+from bandit_gui.services.background import Background
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    boxed,
+    column,
+    label,
+    main_window_of,
+    row,
+    scrolling,
+    tooltip,
+)
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import SwitchField
+from bandit_gui.widgets.files import Use, ask_to_open, reporting
+from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.numbers import NumbersTable
+
+_PROGRESS_MS = 100
+
+
+def ask_for_data(parent: QWidget, use: Use) -> None:
+    ask_to_open(parent, "Open your own data", f"Tables (*{' *'.join(SUFFIXES)})", use)
+
+
+class DataDialog(Dialog):
+    """`uses` has a button's title for each thing to do with the machines. Enter does the last.
+
+    Those among `games` take no more machines than a game has.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget,
+        path: Path,
+        uses: Mapping[str, Callable[[Description], object]],
+        games: Collection[str] = (),
+    ) -> None:
+        super().__init__(parent, "Your own data", [*uses][-1])
+        background = main_window_of(parent).findChild(Background)
+        assert background
+        self._background, self._path, self._games = background, path, games
+        self._uses, self._reading = uses, Reading()
+        self._found: Preview | None = None
+        others = {title: Button(title, partial(self._use, title)) for title in [*uses][:-1]}
+        self._buttons[1:1] = others.values()
+        self._use_buttons = others | {[*uses][-1]: self.confirm}
+
+        self.status, self.error = label(role="body", wrap=True), label(role="error", wrap=True)
+        self._bar = QProgressBar(maximum=1, textVisible=False)
+        self._bar.setAccessibleName("Reading the file")
+        self._progress = boxed(row(self._bar, Button("Stop", self._stop), shares=(1,)))
+        self._answers = scrolling(QWidget())
+        self.table = NumbersTable("Machines found")
+        self.pickers = ColumnPickers()
+        self.pickers.chosen.connect(self._read)
+        self._again = Button("Start again", lambda: self._read(Reading()), "quiet")
+        self.replay = SwitchField(REPLAY.title, False)
+        self.replay.setToolTip(tooltip(f"{REPLAY.meaning}, in place of a row drawn at random"))
+        self.limit = label(role="body", wrap=True)
+        middle = column(self.table, self._answers, STRETCH, shares=(1000, 1000))
+        self.set_body(
+            self.status,
+            self.error,
+            self._progress,
+            row(middle, self.pickers, spacing=16, shares=(1,)),
+            self.limit,
+            row(self.replay, STRETCH, self._again),
+        )
+        self.fit(900, 540)
+        self._timer = QTimer(self, interval=_PROGRESS_MS)
+        self._timer.timeout.connect(self._show_progress)
+        self.finished.connect(self._call_off)
+        self._read(self._reading)
+
+    @property
+    def is_reading(self) -> bool:
+        return self._timer.isActive()
+
+    def accept(self) -> None:
+        self._use([*self._uses][-1])
+
+    def _use(self, title: str) -> None:
+        if self._found:
+            replay = {REPLAY.name: True} if self.replay.isChecked() else {}
+            use = partial(self._uses[title], {**self._found.description, **replay})
+            window = main_window_of(self)
+            super().accept()
+            reporting(window, use)
+
+    def _read(self, reading: Reading) -> None:
+        self._reading = reading
+        self._clear(f"Reading {self._path.name}…")
+        self._again.hide()
+        self._bar.setValue(0)
+        self._progress.show()
+        self._timer.start()
+        self._background.submit(self, partial(preview, self._path, reading), self._show, self._fail)
+
+    def _call_off(self) -> None:
+        self._background.cancel(self)
+        self._timer.stop()
+
+    def _clear(self, status: str) -> None:
+        self._call_off()
+        self._found = None
+        if not self.pickers.isAncestorOf(self.focusWidget() or self):
+            self.setFocus()
+        self.status.setText(status)
+        self.status.setVisible(bool(status))
+        for part in (self.error, self._progress, self._answers, self.table, self.limit):
+            part.hide()
+        self.replay.hide()
+        self._again.setVisible(self._reading != Reading())
+        for button in self._use_buttons.values():
+            button.setEnabled(False)
+
+    def _show_progress(self) -> None:
+        if rows := self._background.progress_of(self):
+            self.status.setText(f"Reading {self._path.name}: {counted(rows, 'row')} so far…")
+            # How many rows there are is known only at the end, so the bar nears it ever slower.
+            self._bar.setMaximum(rows + 300_000)
+            self._bar.setValue(rows)
+
+    def _stop(self) -> None:
+        self._clear(f"Stopped reading {self._path.name}.")
+        self._again.show()
+        self._again.setFocus()
+
+    def _fail(self, message: str) -> None:
+        self._clear("")
+        self.error.setText(message)
+        self.error.show()
+        self._again.show()
+        announce(self, message)
+
+    def _show(self, found: Preview | AmbiguousData) -> None:
+        if isinstance(found, AmbiguousData):
+            self._ask(found)
+        else:
+            self._show_machines(found)
+        announce(self, self.status.text())
+
+    def _ask(self, doubt: AmbiguousData) -> None:
+        self._clear(f"{self._path.name}: {doubt.question}")
+        buttons = [Button(a.label, partial(self._read, a.reading)) for a in doubt.answers]
+        for button in buttons:
+            button.setStyleSheet("text-align: left")
+        self._answers.takeWidget().deleteLater()
+        self._answers.setWidget(answers := boxed(column(*buttons, STRETCH)))
+        answers.setAutoFillBackground(False)
+        self._answers.show()
+        self.pickers.show_columns(doubt.columns, self._reading)
+
+    def _show_machines(self, found: Preview) -> None:
+        table = found.table
+        self._clear(f"{self._path.name}: {counted(len(table.names), 'machine')}. {table.summary}")
+        self._found = found
+        mean = f"Mean ({table.unit})" if table.unit and not table.binary else "Mean"
+        rows = zip(table.names, table.counts, table.means, strict=True)
+        self.table.show_rows([("Machine", "Pulls", mean), *rows])
+        self.table.show()
+        used = replace(table.reading, skip_columns=self._reading.skip_columns)
+        self.pickers.show_columns(table.columns, used, table.names)
+        self.replay.setVisible(table.replayable)
+        self.replay.setChecked(self.replay.isChecked() and table.replayable)
+        most = limits.GAME_MACHINES.most
+        too_many = len(table.names) > most
+        self.limit.setText(f"A game has at most {most} machines, so these open only in the Lab.")
+        self.limit.setVisible(too_many)
+        for title, button in self._use_buttons.items():
+            button.setEnabled(not (too_many and title in self._games))

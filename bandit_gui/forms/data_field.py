@@ -1,0 +1,61 @@
+"""The part of a world's form that holds a data file's machines."""
+
+from pathlib import Path
+
+from bandit_engine.base.wording import counted
+from bandit_engine.world.keys import Description, Key
+from bandit_engine.world.machines import BATCH
+from bandit_engine.world.recorded import COUNTS, REPLAY
+from bandit_engine.world.rereading import PAYOUTS_KEY
+from bandit_gui.forms.data_dialog import DataDialog, ask_for_data
+from bandit_gui.forms.key_fields import KeyField
+from bandit_gui.widgets.controls import STRETCH, Button, label, row, tooltip
+from bandit_gui.widgets.fields import SwitchField
+
+_INVITATION = "A CSV, TSV or Excel table of payouts or counts."
+
+
+class DataField(KeyField):
+    """Its value is the whole description but for the batch, since a file settles all of that."""
+
+    def __init__(self, key: Key) -> None:
+        super().__init__(key)
+        self.caption.hide()
+        self.edit.hide()
+        self.setToolTip("")
+        self._held: dict[str, object] = {}
+        self.about = label(_INVITATION, wrap=True)
+        self.about.setMinimumWidth(1)  # A file's name may be one long word.
+        choose = Button("Choose a file…", lambda: ask_for_data(self, self._preview))
+        self.replay = SwitchField(REPLAY.title, False)
+        self.replay.setToolTip(tooltip(REPLAY.meaning))
+        self.replay.edited.connect(self.edited)
+        self.body.setSpacing(8)
+        self.body.insertWidget(0, self.about)
+        self.body.insertLayout(1, row(choose, STRETCH))
+        self.body.insertWidget(2, self.replay)
+        self.setFocusProxy(choose)
+
+    def fill(self, value: object) -> None:
+        held = self._held = dict(value) if isinstance(value, dict) else {}
+        held.pop(BATCH.name, None)
+        self.replay.setChecked(bool(held.pop(REPLAY.name, False)))
+        counts = held.get(COUNTS.name)
+        counts = counts if isinstance(counts, list) else []
+        self.replay.setVisible(PAYOUTS_KEY in held and len(set(counts)) == 1)
+        size = f"{counted(len(counts), 'machine')}, {counted(sum(counts), 'pull')}"
+        source = held.get("data.source") or "Your data"
+        self.about.setText(f"{source}: {size}." if held else _INVITATION)
+
+    def suggest(self, example: str) -> None:
+        """There is no example of a person's own data."""
+
+    def entry(self) -> dict[str, object]:
+        return self._held | ({REPLAY.name: True} if self.replay.isChecked() else {})
+
+    def _preview(self, path: Path) -> None:
+        DataDialog(self, path, {"Use these machines": self._take}).open()
+
+    def _take(self, description: Description) -> None:
+        self.fill(description)
+        self.edited.emit()

@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from bandit_engine import Machines
+from bandit_engine.lab.experiment_files import read_experiment
+from bandit_engine.play.presets import presets
+from bandit_engine.world.recorded import RecordedMachines
+
+COUNTS = "headline,shown,clicks / <b>A,3756,40 / B,3694,24"
+COLUMNS = "Ad 1,Ad 2,Ad 3 / 1,0,1 / 0,0,1 / 1,1,1 / 0,0,0"
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(text):
+        (path := tmp_path / "data.csv").write_text(text.replace(" / ", "\n"))
+        return path
+
+    return write
+
+
+def read(user):
+    user.return_to_window()
+    user.wait_until(lambda: not user.dialog.is_reading)
+    return user.dialog
+
+
+def drop(user, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    how = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), *how))
+    user.return_to_window()
+
+
+def own_form(user, recipe):
+    user.press("Ctrl+N")
+    user.click_item(user.dialog.machines.kinds, len(presets()) + 1)
+    user.dialog.machines.own.recipe.setCurrentText(recipe)
+    user.return_to_window()
+    return user.dialog.machines.own
+
+
+def test_a_dropped_table_is_previewed_and_watched(launch, table):
+    user = launch()
+    drop(user, table(COUNTS))
+    assert read(user).table.rows[1:] == [("<b>A", 3756, 40 / 3756), ("B", 3694, 24 / 3694)]
+    assert not user.dialog.replay.isVisible()
+    user.press("Return")
+    setup = user.play.game.setup
+    assert (setup.mode, setup.machines.fixed_means) == ("watch", (40 / 3756, 24 / 3694))
+
+
+def test_the_window_asks_and_columns_can_be_picked(launch, table):
+    path = table("id,group,day_1,day_7 / 11,old,TRUE,FALSE / 12,new,TRUE,TRUE / 13,old,FALSE,FALSE")
+    user = launch(f"'{path}'")
+    assert "Which columns" in read(user).status.text() and not user.dialog.confirm.isEnabled()
+    user.click("A row for each pull: machines in “group”, payouts in “day_1”")
+    assert read(user).table.rows[1:] == [("new", 1, 1), ("old", 2, 0.5)]
+    user.dialog.pickers.payout.setCurrentText("day_7")
+    assert read(user).table.rows[1:] == [("new", 1, 1), ("old", 2, 0)]
+
+
+def test_a_column_is_left_out_and_the_rest_replayed_in_the_lab(launch, table):
+    user = launch(f"'{table(COLUMNS)}'")
+    read(user).pickers.ticks.item(1).setCheckState(Qt.CheckState.Unchecked)
+    read(user).replay.click()
+    user.click("Open in the Lab")
+    lab = user.window.lab
+    world = lab.history.now.experiment.machines
+    assert (world.names, world.means, world.replay) == (("Ad 1", "Ad 3"), (0.5, 0.75), True)
+    user.type("Rounds", "5")
+    assert "4 rows" in lab.form.rounds.error.text()
+
+
+def test_reading_can_be_stopped_and_a_bad_file_says_why(launch, table):
+    user = launch()
+    with user.workers_held():
+        drop(user, table("grams / 210 / 305"))
+        user.click("Stop")
+    assert user.dialog.status.text() == "Stopped reading data.csv."
+    user.click("Start again")
+    assert "one column" in read(user).error.text()
+
+
+def test_more_machines_than_a_game_has_open_only_in_the_lab(launch, table):
+    rows = " / ".join(f"ad {n},100,{n}" for n in range(51))
+    user = launch(f"'{table('ad,shown,clicks / ' + rows)}'")
+    assert read(user).limit.isVisible() and not user.dialog.confirm.isEnabled()
+    user.click("Open in the Lab")
+    assert len(user.window.lab.form.value().machines) == 51
+
+
+def test_new_game_takes_a_file_and_opens_on_it_again(launch, table):
+    user = launch()
+    form = own_form(user, "Your own data")
+    assert not form.payout.isVisible() and not any(f.error.text() for f in form.fields.values())
+    user.click("Choose a file…")
+    user.pick_file(table("diet;grams / oats;210 / rye;305,5"))
+    read(user)
+    user.click("Use these machines")
+    user.click("Start")
+    world = user.play.game.setup.machines
+    assert world.means == (210, 305.5) and user.window.settings.values.own_machines is None
+    user.press("Ctrl+N")
+    assert user.dialog.machines.own.value() == world
+
+
+def test_the_lab_keeps_and_saves_large_data_without_its_file(launch, table, tmp_path):
+    payouts = np.random.default_rng(1).random((20_000, 2)).round(9)
+    path = table("A,B / " + " / ".join(f"{a:.9f},{b:.9f}" for a, b in payouts))
+    expected = RecordedMachines(payouts.T, ["A", "B"], source="data.csv")
+    user = launch(f"'{path}'")
+    read(user)
+    with user.workers_held():
+        user.click("Open in the Lab")
+        path.unlink()
+        user.type("Runs", "3")
+        user.press("Ctrl+S")
+        user.pick_file(tmp_path / "mine.toml")
+        user.window.lab.keeper.write()
+    saved = read_experiment(tmp_path / "mine.toml")
+    assert (saved.machines, saved.runs) == (expected, 3)
+    assert (tmp_path / "mine.toml").stat().st_size > 250_000
+    [kept] = (tmp_path / "home" / "lab").glob("*.json")
+    assert kept.stat().st_size < 20_000
+    assert launch().window.lab.form.value().machines == expected
+
+
+def test_the_example_of_a_change_follows_the_means_until_it_is_typed(launch):
+    user = launch()
+    form = own_form(user, "Changing means")
+    assert form.value().changes == ((100, (0.7, 0.5, 0.3)),) and form.value().batch == 1
+    user.type("Means", "40/3756 0.5")
+    assert form.fields["changes"].rows[0].means.edit.text() == "0.5 40/3756"
+    user.type("New means", "0.9 0.1")
+    user.click("+ Add a change")
+    user.type("Means", "0.2 0.4")
+    assert form.value().changes == ((100, (0.9, 0.1)), (200, (0.2, 0.4)))
+    user.click(form.fields["changes"].rows[0].remove)
+    assert form.value().change_rounds == (200,)
+
+
+def test_only_late_news_starts_with_a_batch(launch):
+    form = own_form(launch(), "Late news")
+    assert form.value() == Machines([0.3, 0.5, 0.7], batch=25)
+    form.recipe.setCurrentText("Redrawn: uniform")
+    assert form.value().batch == 1
+
+
+def test_a_fraction_outlasts_a_slider_in_the_lab(launch):
+    user = launch()
+    user.press("Ctrl+3")
+    user.type("Means", "40/3756 0.5")
+    user.type("μ2", "0.25")
+    assert user.window.lab.form.machines.fields["means"].edit.text() == "40/3756 0.25"
