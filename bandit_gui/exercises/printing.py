@@ -78,7 +78,7 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
             document.setUseDesignMetrics(True)
             document.setPageSize(room)
             _write(document, page, _PAPER_TYPE_SIZE, "black", _PAPER_FINENESS)
-            _keep_parts_whole(document)
+            _keep_parts_whole(document, page)
             byline = next((block.text for block in page if isinstance(block, Byline)), "")
             for side in range(document.pageCount()):
                 if number or side:
@@ -98,18 +98,21 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
     return bytes(buffer.data().data())
 
 
-def _keep_parts_whole(document: QTextDocument) -> None:
+def _keep_parts_whole(document: QTextDocument, page: Page) -> None:
     """A question that would be cut by the end of a side starts on the next, if it fits there."""
     blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
-    starts = [block for block in blocks if block.blockFormat().headingLevel()]
+    headings = {block.text for block in page if isinstance(block, Heading) and not block.main}
+    starts = [block for block in blocks[1:] if block.text() in headings]
     ends = [*(start.previous() for start in starts[1:]), document.lastBlock()]
     height, place = document.pageSize().height(), document.documentLayout().blockBoundingRect
-    for start, end in list(zip(starts, ends, strict=True))[1:]:
+    for start, end in zip(starts, ends, strict=False):
         top, bottom = place(start).top(), place(end).bottom()
         if top // height < bottom // height and bottom - top < height:
             style = start.blockFormat()
             style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(start).setBlockFormat(style)
+            # Qt would lay out only what follows, and lose the lines between its tables.
+            document.setPageSize(document.pageSize())
 
 
 def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: float) -> None:
@@ -123,7 +126,7 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
         match block:
             case Heading(text, main):
                 style = f"font-size: {round(size * (1.6 if main else 1.2))}px; font-weight: 600"
-                return f'<h4 style="{style}; margin: {size}px 0 0 0">{html.escape(text)}</h4>'
+                return f'<p style="{style}; margin: {size}px 0 0 0">{html.escape(text)}</p>'
             case Byline(text):
                 return f'<p style="margin-bottom: {size}px">{html.escape(text)}</p>'
             case Paragraph(text, bold):
@@ -142,7 +145,7 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
             case Working(lines):
                 return _table(lines, size, "left", headed=False)
 
-    document.setDefaultStyleSheet(f"h4, p, td {{ color: {ink} }} p {{ margin: {size // 2}px 0 }}")
+    document.setDefaultStyleSheet(f"p, td {{ color: {ink} }} p {{ margin: {size // 2}px 0 }}")
     document.setHtml("".join(as_html(number, block) for number, block in enumerate(page)))
 
 

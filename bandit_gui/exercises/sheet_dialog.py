@@ -52,6 +52,7 @@ class SheetDialog(PageDialog):
         for edited in (*typed, *(switch.edited for switch in switches)):
             edited.connect(self._typing.start)
         self._show_preview()
+        self.students.edit.selectAll()  # Pasted names replace the count.
         self.students.setFocus()
 
     def _sheet(self) -> Sheet:

@@ -1,0 +1,26 @@
+import shutil
+import subprocess
+
+import pytest
+
+from bandit_engine.exercises.exercise import Exercise
+from bandit_engine.exercises.methods import WORKABLE
+from bandit_engine.exercises.sheet import Sheet
+from bandit_engine.exercises.table import Payouts, read_table
+from bandit_engine.policies import as_policy
+from bandit_gui.exercises.sheet_dialog import sheet_steps
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="It needs Poppler to read the PDF.")
+def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(application):
+    table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", Payouts())
+    asked = tuple(Exercise(table, as_policy(name), 100) for name in WORKABLE)
+    steps = sheet_steps(Sheet("Week 3", asked, ("<i>Ada</i>",), 1), "pdf", solved=True)
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(steps)
+    read = subprocess.run(["pdftotext", "-", "-"], input=end.value.value, capture_output=True)
+    sides = read.stdout.decode().split("\f")[:-1]
+    assert len(sides) > 2 and all("<i>Ada</i>" in side for side in sides)
+    begun = [side.count("the round is t") for side in sides]
+    assert sum(begun) == len(asked) and begun == [side.count("The highest") for side in sides]
