@@ -5,6 +5,8 @@ from bandit_engine import new_game, what_if
 from bandit_engine.base.errors import InputError
 from bandit_engine.play.duel import duel_result
 from bandit_engine.play.game import Game
+from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.rounds.players import Recording
 from bandit_engine.saved_games import SavedGame, describe_game, game_bytes, read_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.changing import ChangingMachines
@@ -135,3 +137,10 @@ def test_a_saved_game_holds_more_data_than_its_document_could(tmp_path):
     game = new_game(world, ["ucb"], seed=1)
     assert reopened(game, tmp_path).setup.machines == world
     assert describe_game(tmp_path / "game.bandit") == "Watch, 2 machines, round 0 of 100"
+
+
+def test_a_log_that_was_played_from_a_file_refuses_a_moved_mean():
+    log = Recording(np.zeros(5, np.intp), np.zeros((5, 2, 1)))
+    game = Game(Setup(Mode.WATCH, [0.1, 0.9], [OwnPolicy("mine.py")], 5, 1), [log])
+    with pytest.raises(InputError, match="played its whole game from its file"):
+        game.move_mean(0, 0.5)

@@ -122,3 +122,15 @@ def test_a_game_with_much_data_is_kept_whole(launch):
     assert user.play.files.keep()
     [saved] = map(read_game, folder.glob("*.bandit"))
     assert (saved.game.setup.machines, saved.round) == (world, 41)
+
+
+def test_the_window_looks_the_same_whatever_the_unreported_payouts(launch):
+    user, shown = launch(), []
+    for first_row in ([0, 1], [1, 0]):  # The means are the same.
+        world = RecordedMachines([first_row, first_row], replay=True, batch=2)
+        user.play.open(new_game(world, ["ucb"], rounds=2, seed=1, mode="practice"))
+        user.window.notices.hide()
+        user.press("1")
+        timeline = user.play.transport.timeline
+        shown.append((user.all_words(user.play), user.scores(), timeline.grab().toImage()))
+    assert shown[0] == shown[1]

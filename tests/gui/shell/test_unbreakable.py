@@ -24,8 +24,8 @@ STARTS = [
     "--mode watch --means 0.2 0.8 --change 9 0.9 0.1 --drift 0.05 --policy sliding_ucb:window=5",
     "--means 0.01 0.02 --batch 4 --rounds 30",
     "--mode duel --rounds 9 --batch 4 --drift 0.1 --means 0.3 0.6",
-    "--mode watch --data DATA --replay",
-    "--mode duel --rounds 9 --data DATA --batch 2",
+    "--mode watch --data DATA --layout columns --replay",
+    "--mode duel --rounds 9 --data DATA --layout columns --batch 2",
 ]
 
 
