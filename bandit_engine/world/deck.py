@@ -57,8 +57,7 @@ class Deck:
         if (dealt := self._pages.get((machine, page))) is None:
             pulls = page * _PAGE + np.arange(_PAGE)
             dealt = self._pages[machine, page] = self._deal(slice(machine, machine + 1), pulls)[0]
-        drawn: float = dealt.item(line)
-        return drawn if self._stands_still else self._pay(index, machine, drawn)
+        return dealt.item(line) if self._stands_still else self._pay(index, machine, dealt[line])
 
     def payer(
         self, choices: list[int], payouts: list[float], as_machine: Callable[[Any], int] = int
@@ -79,7 +78,8 @@ class Deck:
             if type(machine) is not int or not 0 <= machine < count:
                 machine = as_machine(machine)
             choices.append(machine)
-            payouts.append(payout := next(piles[machine]))
+            payout: float = next(piles[machine])
+            payouts.append(payout)
             return payout
 
         def pay_by_round(t: int, machine: Any) -> float:

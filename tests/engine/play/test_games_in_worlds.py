@@ -140,7 +140,7 @@ def test_a_saved_game_holds_more_data_than_its_document_could(tmp_path):
 
 
 def test_a_log_that_was_played_from_a_file_refuses_a_moved_mean():
-    log = Recording(np.zeros(5, np.intp), np.zeros((5, 2, 1)))
+    log = Recording(np.zeros(5, np.intp), np.zeros((5, 4, 1)))
     game = Game(Setup(Mode.WATCH, [0.1, 0.9], [OwnPolicy("mine.py")], 5, 1), [log])
     with pytest.raises(InputError, match="played its whole game from its file"):
         game.move_mean(0, 0.5)
