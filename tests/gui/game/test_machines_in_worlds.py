@@ -165,3 +165,16 @@ def test_rates_of_one_percent_have_enough_digits(launch):
     assert user.scores()["You"][1] == "0.02"  # 3 × (40/3756 − 17/3737) = 0.0183.
     user.play.controller.set_reveal(True)
     assert "true mean ≈ 0.00455" in user.machines[3].accessibleDescription()
+
+
+def test_a_replay_is_offered_for_as_many_rounds_as_it_has_rows(launch):
+    user = launch()
+    user.press("Ctrl+N")
+    dialog = user.dialog
+    user.click_item(dialog.machines.kinds, FIRST_STORY - 1)
+    dialog.machines.own.fill(RecordedMachines([[0, 1] * 20, [1] * 40], replay=True).describe())
+    dialog.machines.edited.emit()
+    assert dialog.rounds.edit.text() == "40"
+    user.type("Rounds", "41")
+    user.click("Start")
+    assert "each of its 40 rows, not 41" in user.all_words(dialog)
