@@ -78,8 +78,18 @@ class Setup:
             )
         return tuple(range(len(self.machines)))
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether a whole class plays this duel.
+
+        A version 1 challenge has no `shuffle`, and must replay with the dice that it had.
+        """
+        return self.mode is Mode.DUEL and self.order_seed is not None and self.shuffle
+
     def deck(self) -> Deck:
-        return Deck(self.machines, self.seed, self.run, self.rounds, self.order)
+        deck = Deck(self.machines, self.seed, self.run, self.rounds, self.order)
+        deck.luck_by_machine = self.is_shared
+        return deck
 
     def in_mode(self, mode: Mode) -> "Setup":
         """The same machines in another mode. A duel gets a new seed, as this one is known."""

@@ -138,6 +138,7 @@ class Challenge:
             self.opponents,
             self.rounds,
             self.seed,
+            shuffle=True,
             title="Class challenge",
             order_seed=secrets.randbelow(ORDER_SEEDS) if order_seed is None else order_seed,
             challenge=self.code,

@@ -105,7 +105,7 @@ class StudentResult:
 def attempt_of(game: Game) -> Attempt | None:
     """None unless the game is a challenge that has ended and stands as it was played."""
     setup, person = game.setup, game.person
-    if not setup.challenge or person is None or game.hidden or game.edited:
+    if not setup.challenge or person is None or game.can_pull or game.edited:
         return None
     return Attempt(
         setup.challenge,

@@ -68,6 +68,26 @@ class Dice:
         return choices
 
 
+class DiceByMachine(Dice):
+    """For one run. Each machine gets the same luck, wherever it stands in the row.
+
+    Position p holds the world's machine `order[p]`.
+    """
+
+    def __init__(self, seed: int, name: str, copy: int, order: Ints) -> None:
+        super().__init__(seed, name, [range(1)], copy)
+        self._order, self._positions = order, order.argsort()
+
+    def beta(self, a: Floats, b: Floats) -> Floats:
+        return super().beta(a[self._positions], b[self._positions])[self._order]
+
+    def standard_normal(self, rows: int) -> Floats:
+        return super().standard_normal(rows)[self._order]
+
+    def pick(self, candidates: Bools) -> Ints:
+        return self._positions[super().pick(candidates[self._positions])]
+
+
 def _pick_by_rank(candidates: Bools, luck: Floats) -> Ints:
     running_count = candidates.cumsum(axis=0)
     choices: Ints = (running_count > luck * running_count[-1]).argmax(axis=0)

@@ -75,13 +75,14 @@ class Game:
     @property
     def can_pull(self) -> bool:
         if self.setup.mode is Mode.DUEL:
-            return self.hidden
+            return self.hidden and not self.resigned
         return self.person is not None and self.round < self.setup.rounds
 
     @property
     def hidden(self) -> bool:
-        """Whether this is a duel that has not ended."""
-        over = self.resigned or self.last_round == self.setup.rounds
+        """Whether this is a duel that has not ended, or a challenge that was resigned."""
+        gave_up = self.resigned and not (self.setup.challenge and self.setup.is_shared)
+        over = gave_up or self.last_round == self.setup.rounds
         return self.setup.mode is Mode.DUEL and not over
 
     @property

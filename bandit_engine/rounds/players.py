@@ -11,7 +11,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.beliefs import Belief, interval_belief
-from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.dice import Dice, DiceByMachine
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Move
@@ -178,7 +178,11 @@ class Agent(Player):
         self.script = script or Recording(np.empty(0, np.intp), None)
         if policy.is_own and len(self.script.choices) < deck.rounds:
             raise InputError(f"{policy} has not been played from its file for this game.")
-        self._dice = Dice(deck.seed, policy.name, [range(1)], twin_number)
+        self._dice = (
+            DiceByMachine(deck.seed, policy.name, twin_number, deck.order)
+            if deck.luck_by_machine and not policy.is_own
+            else Dice(deck.seed, policy.name, [range(1)], twin_number)
+        )
         self._kept_dice: list[Dice] = []
         self._draws: Floats | None = None
         self.play_until(1)

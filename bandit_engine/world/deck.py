@@ -30,6 +30,8 @@ class Deck:
     An `index` is a round's, from 0.
     """
 
+    luck_by_machine = False  # Whether agents' dice, like the payouts, ignore the order.
+
     def __init__(
         self, world: World, seed: int, run: int, rounds: int, order: Sequence[int] = ()
     ) -> None:

@@ -37,6 +37,7 @@ class Controller(QObject):
     replaced = Signal(Game, Version, bool)  # What a change has set aside. True if Undo did it.
     pulled = Signal(int, float)  # The machine, and how long its reels may spin.
     duel_ended = Signal()
+    sealed = Signal()  # A challenge was resigned, and stays hidden.
     pace_changed = Signal()
     paused = Signal()
     noticed = Signal(Notice)
@@ -142,6 +143,8 @@ class Controller(QObject):
         was_hidden = self._game.hidden
         self._game.resign()
         self._after_move(was_hidden)
+        if self._game.hidden:
+            self.sealed.emit()
 
     def abandon(self) -> None:
         """Resign on the way to another game, with no result."""
@@ -163,6 +166,8 @@ class Controller(QObject):
     def _why_no_pull(self) -> str:
         if self._game.setup.mode is Mode.WATCH:
             return "In Watch the agents pull. Press Space to let them play."
+        if self._game.hidden:
+            return "You resigned this challenge. Start a new game to play on."
         if self._game.setup.mode is Mode.DUEL:
             return "This duel is over. Step through it, or start a new game."
         return "That was the last round. Step back to try another pull, or start a new game."

@@ -22,9 +22,7 @@ class WhyPanel(Panel):
         self.title = FittedLabel(16, bold=True)
         self.formula = Formula(200, 52, 19)
         self.sentence = FittedLabel(14, lines=4)
-        self.resign = Button(
-            "Resign", self._ask_to_resign, "chip", "End the duel and see the truth"
-        )
+        self.resign = Button("Resign", self._ask_to_resign, "chip", "End the duel here")
         self.resign.setCheckable(False)
         heading = row(self.title, self.resign)
         self.setLayout(
@@ -47,10 +45,11 @@ class WhyPanel(Panel):
         self.sentence.set_lines(4 if seen.explanation else 7)
         self.formula.set_tex(seen.explanation.formula if seen.explanation else "")
         self.formula.setVisible(seen.explanation is not None)
-        self.resign.setVisible(snapshot.hidden)
+        self.resign.setVisible(snapshot.hidden and not snapshot.resigned)
 
     def _ask_to_resign(self) -> None:
-        ask(self, "Resign this duel and see the truth?", "Resign", self.controller.resign)
+        question = "Resign this duel? Unless it is a class challenge, you then see the truth."
+        ask(self, question, "Resign", self.controller.resign)
 
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:
@@ -64,6 +63,11 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
         due = min((snapshot.round // batch + 1) * batch, snapshot.rounds)
         how += f" The next report comes after {words.round} {due:,}."
     your_move = "Your decision" if words.sober else "Your move"
+    if snapshot.hidden and snapshot.resigned:
+        return "You resigned", (
+            "The machines stay hidden, since the rest of the class plays them too.\n\n"
+            "To hand this game in, choose Class in the menu, then “Save my result…”."
+        )
     if snapshot.hidden:
         aim = f"Aim for the most {words.win}s" if words.story else "Win the most"
         return your_move, (

@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.play.game import Game
+from bandit_engine.play.presets import presets
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.saved_games import SavedGame
-from bandit_engine.setups import Mode, Setup
+from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.world.streams import fresh_seed
 from bandit_gui.game.controller import NO_TOOL, Controller
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
@@ -106,7 +108,7 @@ class PlayScreen(Screen):
         snapshot = self.controller.snapshot
         if not self.files.keep() and self.files.holds_work:
             ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
-        elif snapshot.hidden and snapshot.round:
+        elif snapshot.hidden and snapshot.can_pull and snapshot.round:
             question = "Quit in the middle of this duel? The next launch offers it back."
             ask(self, question, "Quit", close)
         else:
@@ -159,7 +161,7 @@ class PlayScreen(Screen):
                 self.scoreboard.ask_for_agent,
                 self.scoreboard.add.isEnabled,
             ),
-            game("Resign the duel…", (), self.why.resign.click, lambda: not is_open()),
+            game("Resign the duel…", (), self.why.resign.click, self._can_resign),
             game("Follow the next player", ("F",), controller.follow_next, is_open),
             Command(
                 Group.ROUNDS, "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open
@@ -175,7 +177,7 @@ class PlayScreen(Screen):
         snapshot = self.controller.snapshot
         self.modes.select(list(Mode).index(snapshot.mode))
         # Choosing Duel again after one has ended is a rematch.
-        if mode is not snapshot.mode or (mode is Mode.DUEL and not snapshot.hidden):
+        if mode is not snapshot.mode or (mode is Mode.DUEL and not snapshot.can_pull):
             self._leave_duel(partial(self._enter_mode, mode))
 
     def _enter_mode(self, mode: Mode) -> None:
@@ -185,17 +187,22 @@ class PlayScreen(Screen):
         if parked:
             self._open_in_mode(game, parked)
         else:
-            self.own_agents.prepare(game.setup.in_mode(mode), partial(self._open_in_mode, game))
+            # A resigned challenge keeps its machines to itself.
+            setup = _fresh_duel() if game.hidden else game.setup
+            self.own_agents.prepare(setup.in_mode(mode), partial(self._open_in_mode, game))
 
     def _open_in_mode(self, left: Game, game: Game) -> None:
         self.controller.open(game, parking=left.setup.mode is not Mode.DUEL)
+
+    def _can_resign(self) -> bool:
+        return self.controller.snapshot.hidden and self.controller.snapshot.can_pull
 
     def _leave_duel(self, then: Callable[[], object]) -> None:
         def resign_and_leave() -> None:
             self.controller.abandon()
             then()
 
-        if self.controller.snapshot.hidden:
+        if self._can_resign():
             ask(self, "Leaving this duel resigns it. Leave?", "Resign and leave", resign_and_leave)
         else:
             then()
@@ -239,6 +246,12 @@ class PlayScreen(Screen):
         self.review.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
         self.view.show_timeline(PanelId.TIMELINE not in hidden)
+
+
+def _fresh_duel() -> Setup:
+    preset, agents = presets()[0], usual_agents(Mode.DUEL)
+    rounds = usual_rounds(Mode.DUEL, preset.rounds)
+    return Setup(Mode.DUEL, preset.machines, agents, rounds, fresh_seed(), title=preset.title)
 
 
 def _about(snapshot: Snapshot) -> str:

@@ -64,6 +64,7 @@ class Challenges(QObject):
         ]
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
+        window.play.controller.sealed.connect(self._offer_resigned)
         self._take_attempt()
 
     @cached_property
@@ -80,9 +81,14 @@ class Challenges(QObject):
 
     def _take_attempt(self) -> None:
         game = self._window.play.game
-        attempt = self._as_played(game) if game.setup.challenge and not game.hidden else None
+        attempt = self._as_played(game) if game.setup.challenge and not game.can_pull else None
         self._attempt = attempt or self._attempt
         self.save.setVisible(attempt is not None)
+
+    def _offer_resigned(self) -> None:
+        """It has no page of results to hold the button."""
+        tell(self._owner, Notice("You resigned.", "Save my result…", self._ask_to_save, seconds=30))
+        self._take_attempt()
 
     def _as_played(self, game: Game) -> "Attempt | None":
         """It is kept at once, since What if may edit the game before the student saves."""
