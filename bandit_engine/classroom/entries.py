@@ -1,6 +1,7 @@
 """Which of the files that a class has handed in play in a tournament. None of them is run here."""
 
 import re
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -14,6 +15,7 @@ from bandit_engine.policies.own import OwnPolicy
 MOST_ENTRIES = 2_000
 _TEST = re.compile(r"(.*/)?(tests?(_[^/]*)?|[^/]*_tests?|conftest)\.py|.+/tests?/.*", re.IGNORECASE)
 _HELPER = re.compile(r"(__init__|.*(util|helper)|common|shared|tools|config|const|setup|plot).*")
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy"}
 _ALMOST_PYTHON = (".ipynb", ".py.txt", ".rar", ".7z", ".tar.gz")
 
 
@@ -101,7 +103,8 @@ def _chosen(owns: list[OwnPolicy]) -> dict[str, OwnPolicy]:
 def _imported(own: OwnPolicy) -> list[Path]:
     assert own.path is not None
     modules = dict(own.helpers) or helper_sources(own.path, readable_imports(own.source))
-    return [path.resolve() for path in modules]
+    # `import random` does not mean a classmate's random.py.
+    return [path.resolve() for path in modules if path.stem not in _LIBRARIES]
 
 
 def _folder(name: str) -> PurePosixPath:

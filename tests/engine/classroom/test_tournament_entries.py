@@ -53,6 +53,7 @@ SUBCLASS = "from base import Mine as Base\nclass Better(Base): pass\n"
         ),
         ({"a/p.py": GOOD, "a/notes/x.py": "x = 1", "lib/utils.py": "x = 1"}, "a/p.py"),
         ({"a.py": always(0, "import b"), "b.py": always(0, "import a")}, "a.py b.py"),
+        ({"a.py": always(0, "import random"), "random.py": GOOD}, "a.py random.py"),
         ({"a/test.py": GOOD, "b/__init__.py": GOOD}, "a/test.py b/__init__.py"),
         ({"a.py": GOOD, "b.py": "oops(", "c.py": OTHER_NAMES, "d.py": ""}, "a.py b.py c.py d.py"),
         ({"a/p.py": "x = 1", "b/p.py": "def select_arm(): pass"}, "a/p.py b/p.py"),
