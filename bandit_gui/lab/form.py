@@ -9,7 +9,7 @@ from bandit_engine.lab.experiments import Experiment
 from bandit_engine.world.machines import MEANS, NAMES
 from bandit_gui.forms.key_fields import EDITORS, MeansWithSliders
 from bandit_gui.forms.policy_form import PolicyList
-from bandit_gui.forms.world_form import WorldForm
+from bandit_gui.forms.world_form import WorldForm, setting_for
 from bandit_gui.lab.sweep_form import SweepForm
 from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Complaint, check_all, whole_number_field
@@ -59,7 +59,7 @@ class ExperimentForm(QWidget):
         check_all([self.machines.value, *numbers, lambda: self.policies.value(None)])
         machines, (rounds, runs, seed) = self.machines.value(), (read() for read in numbers)
         plain = Experiment(
-            machines, self.policies.value(machines.setting(rounds)), rounds, runs, seed
+            machines, self.policies.value(setting_for(machines, self.rounds)), rounds, runs, seed
         )
         try:
             made = self.sweep.added_to(plain)

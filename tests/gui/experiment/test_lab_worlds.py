@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
 
@@ -128,3 +129,23 @@ def test_the_form_sweeps_the_horizon_and_the_script_follows(launch):
     made = {}
     exec(QGuiApplication.clipboard().text(), made)
     assert [p.mean for p in made["line"].points(made["results"])] == alone
+
+
+def test_a_script_for_recorded_payouts_reads_a_file_that_is_saved_for_it(launch, tmp_path):
+    columns = np.random.default_rng(1).normal(300, 20, (2, 40_000))
+    experiment = Experiment(be.RecordedMachines(columns, unit="grams"), ("ucb",), 30, 10)
+    user, _ = opened(launch, experiment)
+    user.command("Copy as Python")
+    user.pick_file(tmp_path / "diets.toml")
+    script, made = QGuiApplication.clipboard().text(), {}
+    exec(script, made)
+    assert len(script) < 1000
+    assert made["simulation"][0].regret == results(experiment)[0].regret
+
+
+def test_more_rounds_than_a_replay_has_rows_are_refused_at_their_field(launch):
+    world = be.RecordedMachines([[0, 1] * 10, [1, 1] * 10], replay=True)
+    user, plot = opened(launch, Experiment(world, ("ucb",), 20, 10))
+    user.type(user.window.lab.form.rounds.edit, "21")
+    assert "each of its 20 rows" in str(user.all_words())
+    assert plot.experiment.rounds <= 20
