@@ -69,5 +69,6 @@ def _table_of(snapshot: Snapshot) -> Table:
     if len(set(names)) < len(names):
         names = [f"{number} {name}".strip() for number, name in enumerate(snapshot.names, start=1)]
     payouts = Payouts(setting.binary, setting.bounded, setting.sigma)
-    wins = tuple(seen.totals.round(4).tolist())
+    scaled = (seen.totals - setting.units.least * seen.pulls) / setting.units.span
+    wins = tuple(scaled.round(4).tolist())
     return Table(tuple(names), tuple(seen.pulls.tolist()), wins, payouts)
