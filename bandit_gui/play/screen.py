@@ -13,16 +13,19 @@ from bandit_engine.policies import Policy
 from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.streams import fresh_seed
+from bandit_gui.exercises.dialog import ExerciseDialog
 from bandit_gui.game.controller import NO_TOOL, Controller
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.duel_result import DuelResultPanel
+from bandit_gui.play.film_dialog import FilmDialog, can_film
 from bandit_gui.play.game_files import GameFiles
 from bandit_gui.play.mean_mover import MeanMover
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.play.own_agents import OwnAgents
+from bandit_gui.plots.figure_style import KeptStyle
 from bandit_gui.services.background import Background
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
@@ -60,6 +63,7 @@ class PlayScreen(Screen):
         self._parked: dict[Mode, Game] = {}
         self._hidden_panels: tuple[str, ...] = ()
         self._build_toolbar()
+        KeptStyle(self, settings.home)
         self.own_agents = OwnAgents(self, controller, background)
         self.files = GameFiles(self, controller, settings, self._resume)
         self.pages = Segments(["Result", "Review", "Replay"])
@@ -76,7 +80,11 @@ class PlayScreen(Screen):
         self.setLayout(row(view, margins=[GUTTER] * 4))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self.commands = self._own_commands() + self.files.commands(self.new_game) + view.commands()
+        gif = Command(
+            Group.FILE, "Export as an animated GIF…", (), self._film, partial(can_film, controller)
+        )
+        files = [*self.files.commands(self.new_game), gif]
+        self.commands = self._own_commands() + files + view.commands()
         self.commands += MeanMover(self.floor, controller).commands()
         bind_keys(self, self.commands)
         self.scoreboard.agent_picked.connect(self.own_agents.add)
@@ -155,6 +163,7 @@ class PlayScreen(Screen):
                 for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
             ),
             teach("What if…", ("W",), partial(ask_what_if, self, controller), is_open),
+            teach("Exercises…", ("E",), self._ask_for_exercise, is_open),
             game(
                 "Add an agent…",
                 ("A",),
@@ -167,6 +176,13 @@ class PlayScreen(Screen):
                 Group.ROUNDS, "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open
             ),
         ]
+
+    def _ask_for_exercise(self) -> None:
+        self.pause()
+        ExerciseDialog(self, self.controller.snapshot).open()
+
+    def _film(self) -> None:
+        FilmDialog(self, self.controller, self.regret).open()
 
     def _show_teaching_menu(self) -> None:
         show_menu(
