@@ -31,7 +31,8 @@ class ExerciseDialog(PageDialog):
         self.rule = RuleForm(policy, max(snapshot.rounds, table.t), self.table.payouts)
         scores = snapshot.followed.belief.scores
         if isinstance(policy, Thompson) and table is not _EXAMPLE and scores is not None:
-            self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in scores))
+            draws = snapshot.setting.units.for_policy(scores)
+            self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in draws))
         self.make_sheet = Button("Make a sheet for a class…", self._ask_for_sheet)
         self._asked: dict[str, Exercise] = {}  # Each policy as it was last worked here, in order.
         self.lay_out(column(self.table, STRETCH), column(self.rule, STRETCH, self.make_sheet))

@@ -86,3 +86,14 @@ def test_a_round_in_real_units_with_late_reports_is_worked_as_the_policy_sees_it
     seen = user.play.game.players[0].evidence_after(22)
     best = max(seen.averages[:, 0] + (1.5 * math.log(21) / seen.pulls[:, 0]) ** 0.5)
     assert "t = 21." in working(user) and f"upper bound is {best:.3f}" in working(user)
+
+
+def test_thompsons_draws_in_real_units_are_scaled_too(launch):
+    user = launch()
+    user.play.open(new_game(RecordedMachines([[10, 30], [30, 10]]), ["thompson"], seed=1), 9)
+    user.return_to_window()
+    user.press("E")
+    assert "tosses a coin" in working(user)
+    user.dialog.table.kind.setCurrentIndex(0)  # These payouts do scale to just 0 and 1.
+    best = (user.play.controller.snapshot.followed.belief.scores.max() - 10) / 20
+    assert float(re.search(r"highest draw is (\S+),", working(user))[1]) == round(best, 4)
