@@ -81,7 +81,7 @@ class Column:
         if may_be and self.is_numeric and self.place == 0:
             return self.rises
         # By chance, a few payouts may count up too.
-        return self.counts_up and len(self.rows) > 7
+        return self.counts_up and len(self.rows) > 7 and not self.says(vocabulary.OUTCOME)
 
     @property
     def rises(self) -> bool:

@@ -70,12 +70,13 @@ class ColumnPickers(QWidget):
         self.setVisible(bool(columns))
 
     def _pick(self) -> None:
-        reading = Reading(
-            *(box.currentData() for box in (self.machine, self.payout, self.trials)),
-            sheet=self._reading.sheet,
-            first_row=self._reading.first_row,
-            totals=self._reading.totals,
-            decimal_mark=self._reading.decimal_mark,
+        reading = replace(
+            self._reading,
+            machine_column=self.machine.currentData(),
+            payout_column=self.payout.currentData(),
+            trials_column=self.trials.currentData(),
+            layout=None,
+            skip_columns=(),
         )
         if self.machine.currentIndex() == 1:
             reading = replace(reading, payout_column=None, trials_column=None, layout="columns")

@@ -14,7 +14,6 @@ from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.experiment.plot import ExperimentPlot
-from bandit_gui.forms.world_form import setting_for
 from bandit_gui.lab.classics_menu import fill_classics_menu
 from bandit_gui.lab.copying import copy_as_python
 from bandit_gui.lab.form import ExperimentForm
@@ -223,9 +222,9 @@ class LabScreen(Screen):
     def _form_value(self) -> Experiment:
         try:
             return self.form.value()
-        except InputError:
-            setting_for(self.form.machines.value(), self.form.rounds)
-            raise
+        except InputError as error:  # More rounds than a replay has rows.
+            self.form.rounds.complain(str(error))
+            raise Complaint from None
 
     def _note_view(self) -> None:
         options = tuple(option.isChecked() for option in self.plot.options)
