@@ -110,7 +110,9 @@ class PredictPanel(ToolPanel[Predict]):
         elif tool.verdict and why:
             verdict, sentence = tool.verdict.sentence, why.sentence
         else:
-            verdict, sentence = f"Which machine will {who} pull?", _how_to_guess(question)
+            words = snapshot.setting.words
+            verdict = f"Which {words.machine} will {who} {words.to_pull}?"
+            sentence = _how_to_guess(question, words.machine)
         self.verdict.setText(verdict)
         self.sentence.setText(sentence)
         self.formula.set_tex(why.formula if why else "")
@@ -121,7 +123,7 @@ class PredictPanel(ToolPanel[Predict]):
         self.sentence.set_lines(2 if redrawn else 4)
         self.bars.setVisible(redrawn)
         if redrawn and question and question.chances is not None:
-            self.bars.show_wins(question.redraw_wins, question.chances)
+            self.bars.show_wins(question.redraw_wins, question.chances, snapshot.setting)
         self.next.setText("Next round" if tool.verdict else "Show the answer")
         self.next.setEnabled(
             bool(question) and not (tool.verdict and snapshot.round == snapshot.last_round)
@@ -138,10 +140,10 @@ class PredictPanel(ToolPanel[Predict]):
             self.controller.publish()
 
 
-def _how_to_guess(question: Question) -> str:
+def _how_to_guess(question: Question, machine: str) -> str:
     how = "Click your guess, or press its number. Any tied machine is right."
     if not question.can_redraw:
         return how
     if redraws := int(question.redraw_wins.sum()):
         return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."
-    return f"{how} Under each machine is its chance of being chosen."
+    return f"{how} Under each {machine} is its chance of being chosen."

@@ -11,6 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact, figure
+from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Version
 from bandit_engine.policies import UCB
 from bandit_gui.forms.policy_form import PolicyForm
@@ -108,8 +109,10 @@ class WhatIfDialog(Dialog):
             machine, paid = int(seen.choices[index]), float(seen.rewards[index])
             who = self._snapshot.followed_standing.short_label
             amount = figure(paid, 0 if paid.is_integer() else 2)
+            amount = f"{amount} {self._snapshot.payout.units.name}".strip()
             outcome = "whose payout is yet to come" if math.isnan(paid) else f"which paid {amount}"
-            self.happened.setText(f"{who} pulled machine {machine + 1}, {outcome}.")
+            name = Voice(self._snapshot.setting).name(machine)
+            self.happened.setText(f"{who} pulled {name}, {outcome}.")
             # Something that differs, ready to be played out.
             self.machine.edit.setText(str((machine + 1) % self._snapshot.setting.machines + 1))
             units = self._snapshot.payout.units

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtGui import QColor
 
 from bandit_engine import Game, Machines
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.snapshots import Truth
 from bandit_engine.policies import Thompson
 from bandit_engine.setups import Mode, Setup
@@ -35,7 +36,7 @@ def shown(application, qtbot):
 
 def test_a_bar_is_as_long_as_its_share_and_its_mark_stands_at_the_chance(shown):
     bars = shown(RedrawBars())
-    bars.show_wins(np.array([1, 7, 2]), np.array([0.25, 0.7, 0.05]))
+    bars.show_wins(np.array([1, 7, 2]), np.array([0.25, 0.7, 0.05]), Setting(3, 10))
     fill, marks = painted(bars, theme().muted), painted(bars, theme().gold)
     for middle, share, chance in ((10, 0.1, 0.25), (30, 0.7, 0.7), (50, 0.2, 0.05)):
         assert (fill[middle, 80:480].nonzero()[0].max() + 1) / 400 == pytest.approx(share, abs=0.01)
@@ -44,7 +45,9 @@ def test_a_bar_is_as_long_as_its_share_and_its_mark_stands_at_the_chance(shown):
 
 def test_the_least_likely_of_many_machines_share_a_bar(shown):
     bars = shown(RedrawBars())
-    bars.show_wins(np.array([1, 40, 2, 20, 30, 7]), np.array([2, 41, 3, 19, 29, 6]) / 100)
+    bars.show_wins(
+        np.array([1, 40, 2, 20, 30, 7]), np.array([2, 41, 3, 19, 29, 6]) / 100, Setting(6, 10)
+    )
     said = bars.accessibleDescription()
     assert said.startswith("Machine 2: 40% of the redraws, chance 41%. Machine 4: 20%")
     assert said.endswith("The others: 3% of the redraws, chance 5%.")
