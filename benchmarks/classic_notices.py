@@ -11,7 +11,9 @@ import numpy as np
 from scipy import stats
 
 from bandit_engine import lai_robbins
+from bandit_engine.world.deck import Deck
 from benchmarks.classic_runs import (
+    after_round,
     beats,
     experiment,
     lower,
@@ -20,6 +22,7 @@ from benchmarks.classic_runs import (
     regret_added,
     results,
     sweeps,
+    with_prompt_news,
 )
 
 CLAIMS = defaultdict(dict)
@@ -395,3 +398,106 @@ def no_trial_suits_every_gap(name):
 )
 def ucb_wins_at_the_widest_gap(name):
     return beats(*(line[1] for line in sweeps(name)))
+
+
+@claim("world-best-changes", "The third machine is the best from round 3,000 to round 4,999 only.")
+def the_third_is_best_for_a_while(name):
+    deck = Deck(experiment(name).machines, 1, 0, 10_000)
+    best = [t for t in range(1, 10_001) if deck.means_at(t - 1).argmax() == 2]
+    return best == list(range(3000, 5000))
+
+
+@claim(
+    "world-best-changes",
+    "Each of the three policies that forget ends with under two thirds of the regret of any that "
+    "does not.",
+)
+def forgetting_pays(name):
+    plain, forgetful = results(name)[:3], results(name)[3:]
+    return all(ratio_within(one, other, 0, 2 / 3) for one in forgetful for other in plain)
+
+
+@claim("world-drift", "Ten machines start equal, and drift apart.")
+def ten_start_equal(name):
+    machines = experiment(name).machines
+    return machines.means == (0,) * 10 and machines.drift > 0
+
+
+@claim(
+    "world-drift",
+    "Over the last 1,000 rounds, plain averages find the best one under half of the time.",
+)
+def averages_lag(name):
+    share, error = after_round(results(name)[0], "best", 9000)
+    return share + 2 * error < 0.5
+
+
+@claim(
+    "world-drift",
+    "A constant step, which lets old payouts fade, finds it about three times in four.",
+)
+def a_constant_step_keeps_up(name):
+    return abs(after_round(results(name)[1], "best", 9000)[0] - 0.75) < 0.03
+
+
+def end_near(found, *regrets):
+    return all(abs(r.regret - near) < 1.5 for r, near in zip(found, regrets, strict=True))
+
+
+@claim(
+    "world-late-news",
+    "Payouts are reported after every 100 rounds. UCB ends near 85, and Thompson near 55.",
+)
+def near_85_and_55(name):
+    return experiment(name).machines.batch == 100 and end_near(results(name), 85, 55)
+
+
+@claim(
+    "world-late-news",
+    "With a report after every round they would end near 66 and 53: the wait costs UCB far more.",
+)
+def waiting_costs_ucb_more(name):
+    prompt = with_prompt_news(name)
+    ucb, thompson = (a.regret - b.regret for a, b in zip(results(name), prompt, strict=True))
+    return end_near(prompt, 66, 53) and ucb > 4 * thompson
+
+
+@claim(
+    "world-trial",
+    "Thompson has a third of the even split's regret, and picks the better treatment almost as "
+    "often.",
+)
+def thompson_spares_patients(name):
+    even, thompson, *_ = results(name)
+    return ratio_within(thompson, even, 0.31, 0.35) and (
+        0 < even.picked_best - thompson.picked_best < 0.01
+    )
+
+
+def too_low(result):
+    return result.bias + 3 * result.findings.bias_se < 0
+
+
+@claim(
+    "world-trial",
+    "But its power is under 50%, against over 70%, and its average for the worse treatment is too "
+    "low.",
+)
+def thompson_proves_less(name):
+    even, thompson, *_ = results(name)
+    return thompson.significant < 0.49 and even.significant > 0.71 and too_low(thompson)[0]
+
+
+@claim(
+    "world-trial-no-difference",
+    "The treatments are equal, so every significant result is a false alarm. The even split keeps "
+    "to about 5%, and Thompson has about 7%.",
+)
+def false_alarms(name):
+    rates = [round(result.significant, 2) for result in results(name)[:2]]
+    return not experiment(name).machines.fixed_gaps.any() and rates == [0.05, 0.07]
+
+
+@claim("world-trial-no-difference", "Both of Thompson's averages are too low.")
+def both_are_too_low(name):
+    return too_low(results(name)[1]).all()

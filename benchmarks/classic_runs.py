@@ -1,6 +1,7 @@
 """The classics' results, each run once on every core, and what their errors allow us to say."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -62,3 +63,18 @@ def over_rounds(curve, first, last):
 def lower(one, other):
     """Of two means, each with its standard error, by three errors of the difference."""
     return other[0] - one[0] > 3 * math.hypot(one[1], other[1])
+
+
+def after_round(result, curve, first):
+    """A curve's mean over all later rounds, and at least the error of that mean."""
+    late, points = result.curves.rounds > first, getattr(result.curves, curve)
+    lengths = np.diff(result.curves.rounds, prepend=0)[late]
+    return tuple(np.average(each[late], weights=lengths) for each in (points.mean, points.se))
+
+
+@cache
+def with_prompt_news(name):
+    """Its results if every payout were reported at once."""
+    prompt = replace(experiment(name), machines=experiment(name).machines.means)
+    found = prompt.run(executor=workers())
+    return [found[job] for job in prompt.jobs]

@@ -43,7 +43,7 @@ class GameScene:
 class ExperimentScene:
     name: str
     experiment: Experiment
-    slider: str = ""  # A parameter of the last policy.
+    slider: str = ""  # A parameter of the last policy, or the world's batch.
     horizons: tuple[int, ...] = ()
     bounds: bool = False
 

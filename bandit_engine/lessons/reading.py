@@ -22,7 +22,7 @@ from bandit_engine.files.documents import (
     read_document,
 )
 from bandit_engine.lab import experiment_files
-from bandit_engine.lessons.figures import find_figure
+from bandit_engine.lessons.figures import find_figure, lost_assumption
 from bandit_engine.lessons.lesson import (
     COMPARISONS,
     Choice,
@@ -75,7 +75,10 @@ FORMAT = replace(
     parse=_parse,
 )
 
-_COURSE = ("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare")
+_COURSE = (
+    *("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare"),
+    *("change", "late", "testing"),
+)
 _STEPS = Limit(1, 16, "A lesson has {} steps")
 _CHOICES = Limit(2, 6, "A question has {} choices")
 _MINUTES = Limit(1, 180, "A lesson takes {} minutes")
@@ -228,6 +231,10 @@ def _check_parts(show: frozenset[Part], scene: GameScene) -> None:
         raise InputError("posterior needs a game whose mode is practice.")
     if Part.PROOF in show and not isinstance(setup.agents[0], UCB):
         raise InputError("proof needs ucb as the first policy.")
+    if Part.PROOF in show and (lost := lost_assumption(setup.machines)):
+        raise InputError(f"proof does not hold here: {lost}.")
+    if Part.POSTERIOR in show and setup.machines.payout.units.rescale:
+        raise InputError("posterior needs payouts from 0 to 1.")
     if len(show & _PANELS) > (1 if tools else 2):
         raise InputError("There is room for two panels, or for one of inside, predict and proof.")
 

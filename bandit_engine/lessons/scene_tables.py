@@ -12,6 +12,7 @@ from bandit_engine.base.wording import exact, listed
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of, whole_number
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lessons.coverage import Coverage
+from bandit_engine.lessons.figures import lost_assumption
 from bandit_engine.lessons.lesson import (
     CoverageScene,
     ExperimentScene,
@@ -23,7 +24,8 @@ from bandit_engine.lessons.lesson import (
 from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.schema import read_world_table, recipe_for
+from bandit_engine.world.machines import BATCH
+from bandit_engine.world.schema import overridden, read_world_table, recipe_for
 from bandit_engine.world.world import World
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
@@ -117,6 +119,10 @@ def between(value: Number, field: str, least: float, most: float) -> float:
     return read
 
 
+def with_batch(world: World, batch: int) -> World:
+    return overridden(world, {BATCH.name: batch})
+
+
 def _players(table: _Played) -> tuple[World, tuple[Policy, ...]]:
     machines = read_world_table(table.machines)
     with blaming(recipe_for(machines.describe()).keys[0].name):
@@ -144,9 +150,14 @@ def _experiment_scene(table: _Experiment) -> ExperimentScene:
     )
     last, slider = experiment.policies[-1], table.slider.strip().lower()
     sliders = [name for name, parameter in last.parameters().items() if parameter.slider]
-    if slider and slider not in sliders:
+    if slider == BATCH.name:
+        with blaming("slider"):
+            replace(experiment, machines=with_batch(experiment.machines, 2))
+    elif slider and slider not in sliders:
         offered = listed(sliders, "or") if sliders else "nothing"
         raise InputError(f"slider: The last policy, {last.name}, has a slider for {offered}.")
+    if table.bounds and (lost := lost_assumption(experiment.machines)):
+        raise InputError(f"bounds: No bound applies here: {lost}.")
     horizons = tuple(whole_number(horizon, "horizons") for horizon in table.horizons)
     if horizons:
         with blaming("horizons"):

@@ -14,6 +14,7 @@ _FAMILIES = {
     "auer-": "UCB1 and UCB-Tuned",
     "kl-ucb-": "KL-UCB against UCB",
     "testbed-": "10-armed testbed",
+    "world-": "Other worlds",
 }
 
 

@@ -6,10 +6,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.figures import ExperimentState, Figures
 from bandit_engine.lessons.lesson import ExperimentScene, Step
+from bandit_engine.lessons.scene_tables import with_batch
+from bandit_engine.policies.parameters import Slider
+from bandit_engine.world.machines import BATCH
 from bandit_gui.experiment.plot import ExperimentPlot
 from bandit_gui.forms.policy_form import slider_for
 from bandit_gui.learn.stage import (
@@ -25,6 +30,17 @@ from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Card, column, discard, label
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.sliders import SliderField
+
+
+def _batch_slider(experiment: Experiment) -> SliderField:
+    most = min(max(experiment.rounds // 4, 2), limits.BATCH.most)
+    return SliderField(
+        "Batch",
+        lambda typed: limits.BATCH.check(parse_whole_number(typed)),
+        str(experiment.machines.batch),
+        Slider(1, most, logarithmic=True),
+        whole=True,
+    )
 
 
 class ExperimentStage(Stage):
@@ -98,7 +114,11 @@ class ExperimentStage(Stage):
             horizons = horizon_buttons(scene.horizons, self._choose_horizon)
             horizons.select(scene.horizons.index(experiment.rounds))
             items += [label("Rounds", "heading"), horizons]
-        if scene.slider:
+        if scene.slider == BATCH.name:
+            self.slider = _batch_slider(experiment)
+            self.slider.edited.connect(self._slide_batch)
+            items.append(self.slider)
+        elif scene.slider:
             policy = experiment.policies[-1]
             self.slider = slider_for(policy, scene.slider)
             self.slider.edited.connect(self._slide)
@@ -118,6 +138,12 @@ class ExperimentStage(Stage):
         with suppress(Complaint):
             last = replace(last, **{self._scene.slider: self.slider.value()})
             self._edit(policies=(*others, last))
+
+    def _slide_batch(self) -> None:
+        assert self.slider is not None
+        with suppress(Complaint):
+            batch = int(self.slider.value() or 1)
+            self._edit(machines=with_batch(self.plot.experiment.machines, batch))
 
     def _edit(self, **changes: Any) -> None:
         try:

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtWidgets import QAbstractButton
 
@@ -32,11 +33,23 @@ from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import Button, FittedLabel, row
 
+
+class _PredictInARow(Predict):
+    @property
+    def streak(self) -> int:
+        """The latest right guesses in a row. Unlike their total, it does not grow by luck."""
+        return len(list(takewhile(bool, reversed(self._right.values()))))
+
+
+class _PredictPanel(PredictPanel):
+    tool_kind = _PredictInARow
+
+
 # From the top of the column down.
 _PANELS: dict[Part, type[Panel]] = {
     Part.WHY: WhyPanel,
     Part.INSIDE: InsidePanel,
-    Part.PREDICT: PredictPanel,
+    Part.PREDICT: _PredictPanel,
     Part.PROOF: ProofPanel,
     Part.SCORES: Scoreboard,
     Part.STACK: RegretStack,
@@ -106,8 +119,8 @@ class GameStage(Stage):
         state = GameState(self._game, switched_on(self._options))
         if controller.snapshot.followed.player == 0:
             state = replace(state, proof=controller.snapshot.followed.proof)
-            if isinstance(tool := controller.tool, Predict):
-                state = replace(state, tally=tool.tally, question=tool.question)
+            if isinstance(tool := controller.tool, _PredictInARow):
+                state = replace(state, tally=tool.tally, question=tool.question, streak=tool.streak)
         return Figures(self._scene, state)
 
     def pause(self) -> None:

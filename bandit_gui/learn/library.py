@@ -1,7 +1,5 @@
 """The course: a card for each lesson, with how far the student has come."""
 
-import math
-
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
@@ -16,7 +14,6 @@ from bandit_gui.widgets.canvas import (
     RIGHT,
     draw_dot,
     draw_text,
-    elided,
     fill_box,
     outline_box,
 )
@@ -24,7 +21,7 @@ from bandit_gui.widgets.controls import PaintedButton, column, label
 from bandit_gui.widgets.look import font, theme
 
 _COLUMNS = 4
-_STEPS_A_COLUMN = 7
+_TEXTBOOK_LESSONS = 8  # Two full rows.
 _WELCOME = (
     "Each lesson puts a little mathematics beside a game that you can change. They build on each "
     "other, and need only basic probability. Page Down and Page Up turn the steps."
@@ -39,12 +36,16 @@ class Library(QWidget):
         self.cards = [LessonCard(number, each) for number, each in enumerate(lessons, start=1)]
         self.suggested: LessonCard | None = None
         grid = QGridLayout()
-        grid.setSpacing(GUTTER + 4)
+        grid.setSpacing(GUTTER)
         for place, card in enumerate(self.cards):
-            grid.addWidget(card, *divmod(place, _COLUMNS))
+            down, across = divmod(place, _COLUMNS)
+            grid.addWidget(card, down if place < _TEXTBOOK_LESSONS else down + 1, across)
             card.clicked.connect(lambda _=False, lesson=card.lesson: self.chosen.emit(lesson))
+        beyond = label("Outside the textbook", "heading")
+        beyond.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        grid.addWidget(beyond, _TEXTBOOK_LESSONS // _COLUMNS, 0, 1, _COLUMNS)
         title = label("From your first pull to the proof", "title")
-        layout = column(title, label(_WELCOME, "body", wrap=True), grid, margins=(14, 10, 14, 14))
+        layout = column(title, label(_WELCOME, "body", wrap=True), grid, margins=(14, 4, 14, 6))
         layout.insertSpacing(2, 6)
         layout.setStretch(3, 1)
         self.setLayout(layout)
@@ -60,7 +61,7 @@ class LessonCard(PaintedButton):
     ring_radius = 12
 
     def __init__(self, number: int, lesson: Lesson) -> None:
-        super().__init__(lesson.title, 200, 220)
+        super().__init__(lesson.title, 200, 160)
         self.lesson, self._number = lesson, number
         self.status, self._done, self._suggested = "", [False], False
         self.setSizePolicy(QSizePolicy.Policy.MinimumExpanding, QSizePolicy.Policy.MinimumExpanding)
@@ -74,33 +75,41 @@ class LessonCard(PaintedButton):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours = theme()
-        room = area.adjusted(18, 18, -18, -16)
-        size = min(max(round(min(area.width() / 18.5, area.height() / 18)), 12), 22)
+        room = area.adjusted(14, 12, -14, -12)
+        size = min(max(round(min(area.width() / 21, area.height() / 12.5)), 12), 20)
         fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
         if self._suggested:
             outline_box(painter, area.adjusted(1, 1, -1, -1), colours.gold, 12, 1.5)
-        badge = QRectF(room.left(), room.top(), 36, 36)
-        draw_dot(painter, badge.center(), 18, colours.accent if self._suggested else colours.hover)
+        badge = QRectF(room.left(), room.top() + size * 0.25, size * 2.3, size * 2.3)
+        fill = colours.accent if self._suggested else colours.hover
+        draw_dot(painter, badge.center(), badge.width() / 2, fill)
         ink = colours.on_accent if self._suggested else colours.text
-        draw_text(painter, badge, str(self._number), ink, 17, bold=True)
-        badge.setRight(room.right())
-        draw_text(painter, badge, f"{self.lesson.minutes} min", colours.muted, 13, RIGHT)
-        box, wrap = room.adjusted(0, 48, 0, -34), int(Qt.TextFlag.TextWordWrap)
-        for words, type_face, ink in (
-            (self.lesson.title, font(size + 4, bold=True), colours.text),
-            (self.lesson.summary, font(size), colours.muted),
+        draw_text(painter, badge, str(self._number), ink, size + 2, bold=True)
+        heading = QRectF(room.topLeft(), QPointF(room.right(), badge.bottom() + size * 0.25))
+        # Step titles are left off, since many of them answer a question.
+        for box, align, words, type_face, ink in (
+            (
+                heading.adjusted(badge.width() + 9, -6, 0, 6),
+                Qt.AlignmentFlag.AlignVCenter,
+                self.lesson.title,
+                font(size + 3, bold=True),
+                colours.text,
+            ),
+            (
+                room.adjusted(0, heading.height() + size * 0.4, 0, -30),
+                Qt.AlignmentFlag.AlignTop,
+                self.lesson.summary,
+                font(size),
+                colours.muted,
+            ),
         ):
             painter.setFont(type_face)
             painter.setPen(ink)
-            painter.drawText(box, wrap, words)
-            box.setTop(painter.boundingRect(box, wrap, words).bottom() + 8)
-        # The same on every card, so that all list their steps or none does.
-        first_step = room.top() + 66 + size * 5.4
-        self._paint_steps(
-            painter, QRectF(box.left(), first_step, box.width(), box.bottom() - first_step)
-        )
+            painter.drawText(box, int(Qt.TextFlag.TextWordWrap) | int(align), words)
         line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
-        draw_text(painter, line, self.status, colours.muted, 13, LEFT)
+        draw_text(
+            painter, line, f"{self.lesson.minutes} min · {self.status}", colours.muted, 13, LEFT
+        )
         if all(self._done):
             draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), Verdict.RIGHT)
         elif self._suggested:
@@ -110,24 +119,3 @@ class LessonCard(PaintedButton):
         for place, done in enumerate(self._done):
             bar = QRectF(room.left() + place * width, room.bottom() - 5, width - 3, 5)
             fill_box(painter, bar, colours.success if done else colours.hover, 2.5)
-
-    def _paint_steps(self, painter: QPainter, box: QRectF) -> None:
-        """The lesson's contents, on a card that is large enough for all of them."""
-        colours, rows = theme(), min(len(self._done), _STEPS_A_COLUMN)
-        columns = math.ceil(len(self._done) / rows)
-        width, height = box.width() / columns, min(box.height() / _STEPS_A_COLUMN, 26)
-        if height < 18:
-            return
-        size = round(height * 0.4 + 5)
-        for place, (step, done) in enumerate(zip(self.lesson.steps, self._done, strict=False)):
-            across, down = divmod(place, rows)
-            left, top = box.left() + across * width, box.top() + down * height
-            middle = QPointF(left + 9, top + height / 2)
-            if done:
-                draw_verdict(painter, middle, Verdict.RIGHT)
-            else:
-                draw_dot(painter, middle, 4, colours.hover)
-            line = QRectF(left + 26, top, width - 30, height)
-            draw_text(
-                painter, line, elided(step.title, line.width(), size), colours.text, size, LEFT
-            )

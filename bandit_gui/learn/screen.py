@@ -2,21 +2,27 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Protocol, cast
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.progress import Progress
+from bandit_engine.play.game import Game
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import Library
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import Button, FittedLabel, column, row
+from bandit_gui.widgets.controls import Button, FittedLabel, column, main_window_of, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
+
+
+class _Window(Protocol):
+    def show_screen(self, name: str) -> None: ...
 
 
 class LearnScreen(Screen):
@@ -54,7 +60,7 @@ class LearnScreen(Screen):
         self.view.step_shown.connect(self._note_step)
         self.view.step_completed.connect(self._note_step)
         self.view.finished.connect(self._finish)
-        self.view.game_requested.connect(self.game_requested)
+        self.view.game_requested.connect(self._open_run)
         self.show_library()
 
     def open_file(self, path: Path) -> None:
@@ -82,6 +88,13 @@ class LearnScreen(Screen):
     def pause(self) -> None:
         if self.view.stage:
             self.view.stage.pause()
+
+    def _open_run(self, game: Game) -> None:
+        """The offer lasts for as long as the student is likely to stay on the Play screen."""
+        self.game_requested.emit(game)
+        back = partial(cast(_Window, main_window_of(self)).show_screen, "learn")
+        text = f"This run is from step {self.view.index + 1} of “{self.view.lesson.title}”."
+        tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
 
     def _is_open(self) -> bool:
         return self.view.stage is not None
