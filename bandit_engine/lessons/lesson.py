@@ -31,6 +31,7 @@ class Part(StrEnum):
     SCORES = "scores"
     STACK = "stack"
     REGRET = "regret"
+    MEANS = "means"
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ _CHOICES = Limit(2, 6, "A question has {} choices")
 _MINUTES = Limit(1, 180, "A lesson takes {} minutes")
 _CONDITION = re.compile(rf"\s*([^\s<>=]+)\s*({'|'.join(COMPARISONS)})([^=<>]+)")
 _AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
-_PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET}
+_PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET, Part.MEANS}
 
 
 class _Task(StrictTable):
@@ -235,6 +235,8 @@ def _check_parts(show: frozenset[Part], scene: GameScene) -> None:
         raise InputError(f"proof does not hold here: {lost}.")
     if Part.POSTERIOR in show and setup.machines.payout.units.rescale:
         raise InputError("posterior needs payouts from 0 to 1.")
+    if Part.MEANS in show and setup.machines.of_run(0, 0).fixed_means:
+        raise InputError("means needs machines whose means change.")
     if len(show & _PANELS) > (1 if tools else 2):
         raise InputError("There is room for two panels, or for one of inside, predict and proof.")
 

@@ -19,9 +19,9 @@ def _pairs(table: str) -> dict[str, str]:
 
 
 _LETTERS = _pairs(
-    "alpha α beta β delta δ epsilon ε varepsilon ε eta η theta θ kappa κ lambda λ mu μ pi π "
-    "sigma σ tau τ phi φ Delta Δ Phi Φ Omega Ω Theta Θ infty ∞ dots … ldots … % % { { } } "
-    "lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉"
+    "alpha α beta β gamma γ delta δ epsilon ε varepsilon ε eta η theta θ kappa κ lambda λ "
+    "mu μ pi π sigma σ tau τ phi φ Delta Δ Phi Φ Omega Ω Theta Θ infty ∞ dots … ldots … "
+    "% % { { } } lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉"
 )
 _OPERATORS = _pairs(
     "le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ sim ~ pm ± times × cdot · to → in ∈ mid | "

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractButton
 
 from bandit_engine.lessons.figures import Figures, GameState
@@ -45,6 +46,13 @@ class _PredictPanel(PredictPanel):
     tool_kind = _PredictInARow
 
 
+class _MeansPanel(RegretPanel):
+    def fit_lesson(self) -> None:
+        super().fit_lesson()
+        with QSignalBlocker(self.means):
+            self.means.setChecked(True)
+
+
 # From the top of the column down.
 _PANELS: dict[Part, type[Panel]] = {
     Part.WHY: WhyPanel,
@@ -53,6 +61,7 @@ _PANELS: dict[Part, type[Panel]] = {
     Part.PROOF: ProofPanel,
     Part.SCORES: Scoreboard,
     Part.STACK: RegretStack,
+    Part.MEANS: _MeansPanel,
     Part.REGRET: RegretPanel,
 }
 _SECONDS_TO_WATCH = 15
@@ -156,7 +165,7 @@ class GameStage(Stage):
                 option.toggled.connect(self.changed)
         self.what_if.setVisible(Part.WHAT_IF in step.show)
         self.restart.setVisible(not (game.setup.mode.has_person and step.round))
-        controller.open(game, reveal=bool({Part.TRUTH, Part.STACK} & step.show))
+        controller.open(game, reveal=bool({Part.TRUTH, Part.STACK, Part.MEANS} & step.show))
         switch_on(self._options, frozenset())
         for panel in map(view.panel, kinds):
             if isinstance(panel, ToolPanel):

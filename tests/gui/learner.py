@@ -138,7 +138,7 @@ COURSE = {
         (None, _bonus),
         (clicks(*["Next step"] * 8), None),
         (lambda learner: learner.play_ucb(6), None),
-        (lambda learner: learner.play_ucb(5), "fewer pulls"),
+        (lambda learner: learner.play_ucb(6), "fewer pulls"),
         (END, "No:"),
         (types("α", "0.1"), "Getting stuck"),
     ],
