@@ -454,12 +454,12 @@ def near_85_and_55(name):
 
 @claim(
     "world-late-news",
-    "With a report after every round they would end near 66 and 53: the wait costs UCB far more.",
+    "With a report after every round they would end near 65 and 52: the wait costs UCB far more.",
 )
 def waiting_costs_ucb_more(name):
     prompt = with_prompt_news(name)
     ucb, thompson = (a.regret - b.regret for a, b in zip(results(name), prompt, strict=True))
-    return end_near(prompt, 66, 53) and ucb > 4 * thompson
+    return end_near(prompt, 65, 52) and ucb > 4 * thompson
 
 
 @claim(

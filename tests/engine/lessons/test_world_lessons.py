@@ -14,6 +14,7 @@ from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.scene_tables import with_batch
 from bandit_engine.play.game import Game
 from bandit_engine.setups import Mode, Setup
+from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.schema import read_world
 from tests.engine.lessons.test_lesson_claims import at, clearly_less, played, pulls, results, scene
 
@@ -69,7 +70,7 @@ def test_figures_follow_changing_means():
 
 
 def test_figures_are_in_real_units():
-    figures = by_hand({"recorded": [[200, 200], [300]]}, [0, 0, 1])
+    figures = by_hand(RecordedMachines([[200, 200], [300]]).describe(), [0, 0, 1])
     radius = 100 * math.sqrt(3 * math.log(4) / 4)
     names = "won", "wins.1", "average.2", "regret", "radius.1", "upper.1"
     expected = [700, 400, 300, 200, radius, 200 + radius]
@@ -136,7 +137,7 @@ def test_testing_a_bandit_earns_more_and_proves_less():
     findings = scene("testing", "findings").experiment
     assert replace(scene("testing", "regrets").experiment, view=findings.view) == findings
     figures = measured("findings")
-    known = {"regret.1": 14.8, "regret.2": 4.86, "picked_best.1": 99.4, "picked_best.2": 98.8}
+    known = {"regret.2": 4.86, "picked_best.1": 99.4, "picked_best.2": 98.8}
     known |= {"significant.1": 71.7, "significant.2": 46.3, "bias.1.1": 0, "bias.2.1": -0.057}
     for name, value in known.items():
         text = figures.text(name).replace("%", "").replace("−", "-")
@@ -144,6 +145,7 @@ def test_testing_a_bandit_earns_more_and_proves_less():
         assert abs(mean - value) <= 2 * margin <= max(abs(value) / 7, 0.003), name
     assert figures.value("picked_best.2") < figures.value("picked_best.1")
     assert round(0.3 + figures.value("bias.2.1"), 2) == 0.24
+    assert figures.text("regret.1") == "14.8"
 
 
 def test_testing_a_bandit_raises_more_false_alarms():
