@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.world.changing import CHANGES
 from bandit_engine.world.keys import BadKey, Description, Key, Recipe, reading_key
 from bandit_engine.world.machines import BATCH, MEANS, NAMES
@@ -20,7 +21,7 @@ from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
 from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
 from bandit_gui.widgets.controls import boxed, column, label, row
-from bandit_gui.widgets.fields import Complaint, combo
+from bandit_gui.widgets.fields import Complaint, Field, combo
 
 ALL_PAYOUTS = tuple(kind() for kind in PAYOUTS.values())
 
@@ -191,6 +192,15 @@ class PayoutChoice(QWidget):
         shape = ", ".join(f"{key.title} = {exact(vars(payout)[key.name])}" for key in payout.keys)
         about = shape if shape and not payout.bounded else payout.summary
         return payout.title if self._brief else f"{payout.title}: {about}"
+
+
+def setting_for(world: World, rounds: Field[int]) -> Setting:
+    """More rounds than a replay has rows are marked at their field."""
+    try:
+        return world.setting(rounds.value())
+    except InputError as error:
+        rounds.complain(str(error))
+        raise Complaint from None
 
 
 def _fields_of(recipe: Recipe) -> tuple[Key, ...]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.base.errors import InputError
 from bandit_engine.lab.experiment_files import ExperimentFile, bare, bulk_of, classics
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
@@ -207,7 +206,7 @@ class LabScreen(Screen):
     def _edit(self) -> None:
         gesture = self._gestures.of_this_edit()
         try:
-            self.history.edit(self._form_value(), gesture)
+            self.history.edit(self.form.value(), gesture)
         except Complaint:
             self._form_is_wrong = True
             self.plot.mark_outdated(
@@ -218,13 +217,6 @@ class LabScreen(Screen):
         self.plot.edit(self.history.now.presented)
         self._show_about()
         self._keep()
-
-    def _form_value(self) -> Experiment:
-        try:
-            return self.form.value()
-        except InputError as error:  # More rounds than a replay has rows.
-            self.form.rounds.complain(str(error))
-            raise Complaint from None
 
     def _note_view(self) -> None:
         options = tuple(option.isChecked() for option in self.plot.options)
