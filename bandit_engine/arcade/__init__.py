@@ -1,0 +1,1 @@
+"""The first game, the ladder of opponents with its record, and the coach."""

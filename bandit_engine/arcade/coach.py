@@ -1,0 +1,211 @@
+"""A few remarks on a person's game, from what they could know at the time. See docs/arcade.md."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from bandit_engine.arcade.likeness import likeness
+from bandit_engine.arcade.outlook import Outlook
+from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.base.wording import counted
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.voice import Voice
+from bandit_engine.play.game import Game
+
+MOST_REMARKS = 3
+MOST_ROUNDS = 1000  # Of a longer game, only so many are judged.
+_FEWEST_ROUNDS = 10
+_WORTH_A_TRY = 0.5  # In wins.
+_NEGLECT = 0.002  # The chance that Thompson sampling would stay away as long.
+_CLEARLY_WORSE = 0.04  # The chance that it is better than the leader after all.
+_HABIT = 5  # Fewer slips than this make no habit.
+
+
+class Kind(StrEnum):
+    NEVER_TRIED = "never tried"
+    GAVE_UP = "gave up"
+    SWITCHED = "switched after losses"
+    KEPT_EXPLORING = "kept exploring"
+    PRAISE = "praise"
+    LIKENESS = "likeness"  # The only kind that names an algorithm.
+
+    @property
+    def blames(self) -> bool:
+        return self not in (Kind.PRAISE, Kind.LIKENESS)
+
+
+@dataclass(frozen=True)
+class Remark:
+    kind: Kind
+    round: int  # From 1. `Game.seek(round - 1)` shows what the player knew in it.
+    text: str
+
+
+def coach(game: Game) -> tuple[Remark, ...]:
+    """On the person's pulls so far. There are none on a duel that is still on."""
+    person, end = game.person, game.last_round
+    if person is None or game.hidden:
+        return ()
+    pulls = person.choices[:end], person.rewards[:end]
+    return remarks(game.deck.setting, *pulls, means_move=game.deck.means_move)
+
+
+def remarks(
+    setting: Setting, choices: Ints, rewards: Floats, *, means_move: bool = False
+) -> tuple[Remark, ...]:
+    """The weightiest first. Rewards are in real units."""
+    if len(choices) < _FEWEST_ROUNDS:
+        return ()
+    judge = _Judge(setting, choices, rewards)
+    found = [judge.never_tried()]
+    if not means_move:  # Or old payouts prove nothing, and looking again is wise.
+        found += [judge.gave_up(), judge.switched() or judge.kept_exploring()]
+        if not any(found):
+            found += [judge.settled(), judge.kept_calm()]
+    if like := likeness(judge.outlook):
+        found.append(Remark(Kind.LIKENESS, like[1] + 1, f"You played most like {like[0]}."))
+    made = [remark for remark in found if remark][:MOST_REMARKS]
+    if len(choices) <= MOST_ROUNDS:
+        return tuple(made)
+    scope = f" (Judged on the first {counted(MOST_ROUNDS, setting.words.round)}.)"
+    return tuple(Remark(each.kind, each.round, each.text + scope) for each in made)
+
+
+class _Judge:
+    def __init__(self, setting: Setting, choices: Ints, rewards: Floats) -> None:
+        self.outlook = seen = Outlook(setting, choices[:MOST_ROUNDS], rewards[:MOST_ROUNDS])
+        self._setting, self._words, self._voice = setting, setting.words, Voice(setting)
+        self._played = len(choices)
+        self._last_pulls = np.full(setting.machines, -1)
+        np.maximum.at(self._last_pulls, choices, np.arange(len(choices)))
+        self._best_record = seen.of(seen.averages, seen.choices) == seen.averages.max(axis=1)
+        self._stayed = seen.choices == np.roll(seen.choices, 1)
+        # Whether each round follows a loss, or a win, that the player had been told of.
+        told = (seen.indices > 0) & (setting.binary and setting.batch == 1)
+        lost = np.roll(seen.payouts, 1) == 0
+        self._after_loss, self._after_win = told & lost, told & ~lost
+
+    def never_tried(self) -> Remark | None:
+        untried = np.flatnonzero(self._last_pulls < 0).tolist()
+        newest = np.unique(self.outlook.choices, return_index=True)[1].max()
+        if not untried or (index := self._neglected(untried, newest)) is None:
+            return None
+        text = (
+            f"You never tried {self._voice.several(untried)}. {self._left(index)}, "
+            f"{'it' if len(untried) == 1 else 'any of them'} could well have been the best."
+        )
+        return Remark(Kind.NEVER_TRIED, index + 1, text)
+
+    def gave_up(self) -> Remark | None:
+        seen = self.outlook
+        for machine in np.argsort(self._last_pulls, kind="stable").tolist():
+            last = self._last_pulls[machine]
+            if last >= 0 and (index := self._neglected([machine], last)) is not None:
+                # Leaving a machine with a long record is no haste, whatever else it is.
+                if seen.pulls[index, machine] > self._played / 5:
+                    continue
+                text = (
+                    f"You gave up on {self._voice.name(machine)} after "
+                    f"{self._record(index, machine)}. {self._left(index)}, it was worth "
+                    "another try."
+                )
+                return Remark(Kind.GAVE_UP, index + 1, text)
+        return None
+
+    def switched(self) -> Remark | None:
+        seen, losses = self.outlook, int(self._after_loss.sum())
+        before, switches = np.roll(seen.choices, 1), self._after_loss & ~self._stayed
+        rash = switches & (before == seen.leaders) & self._is_behind(before)
+        fickle = (self._after_win & ~self._stayed).sum() > 0.1 * self._after_win.sum()
+        if rash.sum() < _HABIT - 1 or switches.sum() < 0.95 * losses or fickle:
+            return None
+        index = int(np.where(rash, seen.chance_above(seen.choices, before), 1).argmin())
+        often = "every" if switches.sum() == losses else "nearly every"
+        loss = f"{self._words.pull} with no {self._words.win}" if self._words.story else "loss"
+        text = (
+            f"You switched after {often} {loss}. One result says little: here you left "
+            f"{self._voice.name(before[index])}, which still looked best, with "
+            f"{self._record(index, before[index])}."
+        )
+        return Remark(Kind.SWITCHED, index + 1, text)
+
+    def kept_exploring(self) -> Remark | None:
+        seen = self.outlook
+        doubt = seen.chance_above(seen.choices, seen.leaders)
+        lead = seen.of(seen.centres, seen.leaders)
+        idle = seen.worth_of_trying(seen.choices, lead, self._setting.rounds) < 0
+        wasted = idle & (doubt < _CLEARLY_WORSE) & self._is_behind(seen.leaders)
+        # Even a good player follows a faint chance now and then.
+        faint = seen.centres < lead[:, None] - 2 * seen.spreads
+        excused = 2 * (seen.chances_of_best * faint).sum()
+        if wasted.sum() < _HABIT + excused + len(wasted) / 100:
+            return None
+        index = int(wasted.argmax())
+        leader, chosen, name = seen.leaders[index], seen.choices[index], self._voice.name
+        text = (
+            f"You kept exploring when the answer was clear. Here you chose {name(chosen)} "
+            f"({self._record(index, chosen)}) over {name(leader)} ({self._record(index, leader)})"
+            f", and {wasted.sum() - 1:,} later choices were like it."
+        )
+        return Remark(Kind.KEPT_EXPLORING, index + 1, text)
+
+    def settled(self) -> Remark | None:
+        seen = self.outlook
+        start = len(seen.choices) * 2 // 3
+        sound = self._best_record[start:]
+        if not seen.tried[start].all() or sound.mean() < 0.85:
+            return None
+        share = "all" if sound.all() else f"{sound.sum():,}"
+        text = (
+            f"You tried every {self._words.machine}, and then used what you had learnt: from here "
+            f"on, {share} of your {len(sound):,} choices went to the best record so far."
+        )
+        return Remark(Kind.PRAISE, start + 1, text)
+
+    def kept_calm(self) -> Remark | None:
+        seen = self.outlook
+        likely_best = seen.of(seen.chances_of_best, seen.choices) > 0.6
+        calm = self._after_loss & self._stayed & self._best_record & likely_best
+        calm &= seen.tried.all(axis=1)
+        if not calm.any():
+            return None
+        index = int(calm.argmax())
+        text = (
+            f"One bad result did not put you off {self._voice.name(seen.choices[index])}, and "
+            f"rightly: it still had the best record, {self._record(index, seen.choices[index])}."
+        )
+        return Remark(Kind.PRAISE, index + 1, text)
+
+    def _neglected(self, machines: list[int], since: int) -> int | None:
+        """The first round after `since` in which a try was plainly due, if none came for long."""
+        seen, batch = self.outlook, self._setting.batch
+        # A rule may repeat itself until there is news, so only the rounds with news count.
+        later = (seen.indices > since) & (seen.indices % batch == 0)
+        if np.prod((1 - seen.chances_of_best[later][:, machines].sum(axis=1)).clip(0)) > _NEGLECT:
+            return None
+        # What was pulled instead gets the benefit of the doubt.
+        hope = seen.of(seen.centres + seen.spreads / 2, seen.choices)
+        worth = seen.worth_of_trying(np.full_like(seen.choices, machines[0]), hope, self._played)
+        due = later & (worth > _WORTH_A_TRY)
+        return int(due.argmax()) if due.sum() >= _HABIT else None
+
+    def _is_behind(self, others: Ints) -> Bools:
+        """Whether each choice looked worse than the other machine, even to an optimist."""
+        seen = self.outlook
+        lower = seen.of(seen.averages, seen.choices) < seen.of(seen.averages, others)
+        bounds = seen.upper_bounds
+        return lower & (seen.of(bounds, seen.choices) < seen.of(bounds, others) - 1e-9)
+
+    def _left(self, index: int) -> str:
+        return f"With {counted(self._setting.rounds - index, self._words.round)} to go"
+
+    def _record(self, index: int, machine: int) -> str:
+        seen, words = self.outlook, self._words
+        count, wins = int(seen.pulls[index, machine]), round(seen.totals[index, machine])
+        pulls = self._voice.pulls(count)
+        if not self._setting.binary:
+            return f"an average of {self._voice.amount(seen.averages[index, machine])} in {pulls}"
+        if wins or words.story:
+            return f"{counted(wins, words.win)} in {pulls}"
+        return {1: "one loss", 2: "two losses", 3: "three losses"}.get(count, f"{count:,} losses")

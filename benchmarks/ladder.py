@@ -1,0 +1,112 @@
+"""The tables in docs/arcade.md: modelled players on the ladder, and the coach's rates.
+
+python benchmarks/ladder.py [MATCHES]
+"""
+
+import sys
+import time
+from collections import Counter
+
+import numpy as np
+
+from bandit_engine.arcade import likeness
+from bandit_engine.arcade.coach import Kind, remarks
+from bandit_engine.arcade.ladder import RUNGS, match
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.dice import Dice
+from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.policies import Policy, as_policy
+
+MODELS = ("careful", "flitting", "clinging")
+GOOD = ("thompson", "kl_ucb", "ucb", "bayes_ucb", "bayes_optimal")
+OTHERS = (*MODELS, "greedy", "epsilon_greedy:epsilon=0.3", "epsilon_greedy:epsilon=1,initial=0")
+
+
+def deal(means: Floats, rounds: int) -> Floats:
+    """What each machine's n-th pull pays, shaped pulls × machines × matches."""
+    return (np.random.default_rng(1).random((rounds, *means.shape)) < means) * 1.0
+
+
+def play(player: Policy | str, dealt: Floats) -> tuple[Ints, Floats]:
+    """A policy's or a model's choices and payouts, shaped rounds × matches."""
+    rounds, machines, count = dealt.shape
+    setting, each, rng = Setting(machines, rounds), np.arange(count), np.random.default_rng(2)
+    policy = None if player in MODELS else as_policy(player)
+    seen = policy.start(setting, count) if policy else Evidence(setting, count)
+    dice, choices, payouts = Dice(3, str(player), [range(count)]), [], []
+    choice, paid = rng.integers(machines, size=count), np.ones(count)
+    for index in range(rounds):
+        if policy:
+            draws = policy.draw(seen, dice)
+            choice = dice.pick(policy.decide(seen, draws).candidates)
+        elif player == "careful":
+            guess = (seen.totals + 1) / (seen.pulls + 2)
+            hope = np.sqrt(guess * (1 - guess) / (seen.pulls + 3) * (1 - index / rounds))
+            choice = (guess + 1.5 * hope + rng.normal(0, 0.02, guess.shape)).argmax(axis=0)
+        else:
+            stays = (paid if player == "flitting" else seen.totals[choice, each]) > 0
+            choice = (choice + ~stays * rng.integers(1, machines, size=count)) % machines
+        paid = dealt[seen.pulls[choice, each], choice, each]
+        if policy:
+            policy.learn(seen, choice, paid, draws)
+        else:
+            seen.record(choice, paid)
+        choices.append(choice)
+        payouts.append(paid)
+    return np.array(choices), np.array(payouts)
+
+
+def ladder_deal(rung_number: int, count: int) -> Floats:
+    decks = [match(RUNGS[rung_number], seed).deck() for seed in range(count)]
+    return deal(np.array([deck.means_at(0) for deck in decks]).T, decks[0].rounds)
+
+
+def leads(count: int) -> list[dict[str, Floats]]:
+    """For each rung, each model's lead over the opponent in each match."""
+    deals, found = {False: ladder_deal(0, count), True: ladder_deal(-1, count)}, []
+    for rung in RUNGS:
+        dealt = deals[rung.is_perfect]
+        theirs = play(rung.policy, dealt)[1].sum(axis=0)
+        found.append({model: play(model, dealt)[1].sum(axis=0) - theirs for model in MODELS})
+    return found
+
+
+def coached(player: str, dealt: Floats) -> Counter[str]:
+    """In how many games each kind of remark, each likeness and any blame came up."""
+    setting, (choices, payouts) = Setting(dealt.shape[1], len(dealt)), play(player, dealt)
+    found: Counter[str] = Counter()
+    for game in zip(choices.T, payouts.T, strict=True):
+        made = remarks(setting, *game)
+        found.update({r.text[21:-1] if r.kind is Kind.LIKENESS else r.kind for r in made})
+        found["blame"] += any(r.kind.blames or likeness.RANDOM in r.text for r in made)
+    return found
+
+
+def main(count: int) -> None:
+    print("Won / lost, and the average lead:", *MODELS)
+    for rung, row in zip(RUNGS, leads(count), strict=True):
+        cells = (
+            f"{(x > 0).mean():.0%} / {(x < 0).mean():.0%}, {x.mean():+.1f}" for x in row.values()
+        )
+        print(f"| {rung.name} | {rung.real_name} |", " | ".join(cells), "|")
+    games, rng = count // 10, np.random.default_rng(4)
+    deals = {"the ladder": ladder_deal(0, games)}
+    for machines, rounds in ((3, 20), (2, 100), (10, 300)):
+        deals[f"{machines} × {rounds}"] = deal(rng.random((machines, games)), rounds)
+    for title, dealt in deals.items():
+        print(f"\nRemarks in {games} games on {title}")
+        for player in (*GOOD, *OTHERS):
+            if player != "bayes_optimal" or dealt.shape[1] == 2:
+                found = sorted(coached(player, dealt).items())
+                print(f"  {player}:", ", ".join(f"{kind.split(',')[0]} {n}" for kind, n in found))
+    for machines, rounds in ((5, 1000), (50, 1000), (50, 100_000)):
+        pulls, start = (
+            (rng.integers(machines, size=rounds), rng.random(rounds).round()),
+            time.process_time(),
+        )
+        remarks(Setting(machines, rounds), *pulls)
+        print(f"{machines} × {rounds:,}: {(time.process_time() - start) * 1000:.0f} ms")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 4000)
