@@ -57,6 +57,11 @@ def number(text: str) -> Number | None:
         else math.nan
         for form in (_WITH_POINT.fullmatch(digits), _WITH_COMMA.fullmatch(digits))
     )
+    if exponent:  # Before one, a mark never groups thousands.
+        point, comma = (
+            (math.nan if "," in digits else point),
+            (math.nan if "." in digits else comma),
+        )
     if math.isfinite(point) or math.isfinite(comma):
         return Number(point, comma, currency or symbol)
     return None

@@ -140,6 +140,10 @@ class _Roles:
             for other in others
         ):
             return None
+        # These may be counts that have lost their successes.
+        lone_trials = payout.says(names.TRIALS) and not payout.says(names.OUTCOME)
+        if lone_trials and not (self.layout or self.payout or machine.repeats):
+            return None
         return Plan("pulls", (payout,), machine)
 
     def _evident_machine(self) -> Column | None:

@@ -49,6 +49,8 @@ def refusal(capsys, command, *arguments):
         ("arm,reward / 2,0 / 1,1 / 3,0 / 1,0", "", {"1": 0.5, "2": 0, "3": 0}),
         ("diet;grams / oats;210 / rye;305,5", "", {"oats": 210, "rye": 305.5}),
         ("headline,shown,clicks / A,3756,40 / B,3694,24", "", RATES),
+        ("headline,shown,clicks / A,3.756E+03,40 / B,3.694E+03,24", "", RATES),
+        ("headline;shown;clicks / A;3,756E+03;40 / B;3,694E+03;24", "", RATES),
         (SIDEWAYS, "--layout counts", RATES),
         ("A,B / 40,24 / 3756,3694", "--layout counts", RATES),
         (SIDEWAYS, "--layout columns", {"A": 1898, "B": 1859}),
@@ -65,7 +67,11 @@ def test_both_commands_read_a_table(capsys, table, text, options, expected):
 @pytest.mark.parametrize("command", [main, read_request])
 @pytest.mark.parametrize(
     ("text", "option"),
-    [(AMONG_OTHERS, "--machine-column group --payout-column day_7"), (SIDEWAYS, "--layout counts")],
+    [
+        (AMONG_OTHERS, "--machine-column group --payout-column day_7"),
+        (SIDEWAYS, "--layout counts"),
+        ("headline,shown,clicks / A,3756, / B,3694,", "--payout-column shown"),
+    ],
 )
 def test_an_ambiguous_table_names_its_file_and_options(capsys, table, command, text, option):
     message = refusal(capsys, command, "--policy", "ucb", "--data", table(text))
