@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
-from functools import partial
+from typing import TypedDict, Unpack
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
@@ -37,15 +37,20 @@ STRETCH = None
 Item = QWidget | QLayout | None
 
 
-def _box_layout(
-    direction: QBoxLayout.Direction,
+class Spacing(TypedDict, total=False):
+    spacing: int
+    margins: Sequence[int]
+    shares: Sequence[int]
+
+
+def fill_layout(
+    layout: QBoxLayout,
     *items: Item,
     spacing: int = 8,
     margins: Sequence[int] = (0, 0, 0, 0),
     shares: Sequence[int] = (),
 ) -> QBoxLayout:
     """`shares` divides the spare room among the first items."""
-    layout = QBoxLayout(direction)
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins)
     for item in items:
@@ -60,8 +65,12 @@ def _box_layout(
     return layout
 
 
-row = partial(_box_layout, QBoxLayout.Direction.LeftToRight)
-column = partial(_box_layout, QBoxLayout.Direction.TopToBottom)
+def row(*items: Item, **options: Unpack[Spacing]) -> QBoxLayout:
+    return fill_layout(QBoxLayout(QBoxLayout.Direction.LeftToRight), *items, **options)
+
+
+def column(*items: Item, **options: Unpack[Spacing]) -> QBoxLayout:
+    return fill_layout(QBoxLayout(QBoxLayout.Direction.TopToBottom), *items, **options)
 
 
 def boxed(layout: QLayout) -> QWidget:

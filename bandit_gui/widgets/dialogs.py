@@ -2,13 +2,26 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
-from bandit_gui.widgets.controls import STRETCH, Button, Item, column, label, presses_enter, row
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    Item,
+    boxed,
+    column,
+    label,
+    presses_enter,
+    scrolling,
+)
 from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.tab_order import TabOrder
+
+# Ample for borders and a title bar, whose size is unknown until a window is shown.
+_FRAME = QSize(16, 48)
 
 
 class Dialog(QDialog):
@@ -24,11 +37,38 @@ class Dialog(QDialog):
         self._buttons = [Button("Cancel", self.reject), self.confirm] if verb else [self.confirm]
 
     def set_body(self, *items: Item) -> None:
-        footer = row(STRETCH, *self._buttons)
-        self.setLayout(column(self._title, *items, footer, spacing=12, margins=(20, 16, 20, 16)))
+        """It scrolls on a small screen, so that the buttons stay within reach."""
+        self._body = boxed(column(*items, spacing=12))
+        self._scroller = scrolling(self._body)
+        footer = Wrapping(STRETCH, *self._buttons)
+        parts = self._title, self._scroller, footer
+        self.setLayout(column(*parts, spacing=12, margins=(20, 16, 20, 16), shares=(0, 1)))
 
     def fit(self, width: int, height: int) -> None:
         fit_to_screen(self, width, height)
+
+    def sizeHint(self) -> QSize:
+        return self._around(self._body.sizeHint())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._grow()
+            self._body.installEventFilter(self)
+        super().showEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._grow()
+        return False
+
+    def _grow(self) -> None:
+        """To hold its body, as far as the screen allows."""
+        needed = self._around(self._body.minimumSizeHint())
+        self.resize(self.size().expandedTo(needed).boundedTo(room_on_screen(self)))
+
+    def _around(self, body: QSize) -> QSize:
+        height = super().sizeHint().height() - self._scroller.sizeHint().height() + body.height()
+        return QSize(max(body.width() + 40, super().minimumSizeHint().width()), height)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):
@@ -37,9 +77,14 @@ class Dialog(QDialog):
             super().keyPressEvent(event)
 
 
+def room_on_screen(window: QWidget) -> QSize:
+    """The largest size at which a window's frame is on its screen too."""
+    return window.screen().availableSize() - _FRAME
+
+
 def fit_to_screen(dialog: QDialog, width: int, height: int) -> None:
     """This size in design units, or as much of it as the screen has."""
-    dialog.resize(QSize(scaled(width), scaled(height)).boundedTo(dialog.screen().availableSize()))
+    dialog.resize(QSize(scaled(width), scaled(height)).boundedTo(room_on_screen(dialog)))
 
 
 def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
