@@ -51,7 +51,9 @@ class MachinesChoice(QWidget):
         self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
         self.payout = PayoutChoice(own.payout.payouts)
         details = column(self.about, self.count, self.payout, own, STRETCH)
-        self.setLayout(row(self.kinds, scrolling(boxed(details)), spacing=14))
+        area = scrolling(boxed(details))
+        area.setMinimumWidth(scaled(290))
+        self.setLayout(row(self.kinds, area, spacing=14))
         self.kinds.currentRowChanged.connect(self._show_choice)
         self.kinds.setCurrentRow(0)
         for changed in (self.count.edited, self.payout.box.currentIndexChanged, own.edited):

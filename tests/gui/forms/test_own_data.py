@@ -156,3 +156,9 @@ def test_a_fraction_outlasts_a_slider_in_the_lab(launch):
     user.type("Means", "40/3756 0.5")
     user.type("μ2", "0.25")
     assert user.window.lab.form.machines.fields["means"].edit.text() == "40/3756 0.25"
+
+
+def test_a_challenge_offers_only_fixed_means(launch):
+    user = launch()
+    user.command("Set a challenge…")
+    assert user.dialog.machines.own.recipe.count() == 1
