@@ -57,7 +57,7 @@ def main(home: Path) -> None:
         return view.formula_queue.busy or computing
 
     def play() -> None:
-        if isinstance(view.stage, GameStage) and not view.stage.controller.game.person:
+        if isinstance(view.stage, GameStage) and not view.stage.controller.snapshot.mode.has_person:
             view.stage.controller.toggle_play()
 
     for name, path in built_in_lessons().items():

@@ -21,6 +21,7 @@ from bandit_engine.setups import Mode
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.review import Review, review
 from bandit_gui.game.playback import Pace, Playback
+from bandit_gui.game.spin import Spin
 from bandit_gui.game.tool import Tool
 from bandit_gui.widgets.notice import Notice
 
@@ -35,7 +36,7 @@ class Controller(QObject):
     opened = Signal()  # Another game, just before its first `changed`.
     changed = Signal(Snapshot)
     replaced = Signal(Game, Version, bool)  # What a change has set aside. True if Undo did it.
-    pulled = Signal(int, float)  # The machine, and how long its reels may spin.
+    landed = Signal(int)  # A pull of that machine is now shown. It comes after its `changed`.
     duel_ended = Signal()
     sealed = Signal()  # A challenge was resigned, and stays hidden.
     pace_changed = Signal()
@@ -44,6 +45,7 @@ class Controller(QObject):
 
     def __init__(self, parent: QObject, game: Game) -> None:
         super().__init__(parent)
+        self.spin = Spin(self)
         self._playback = Playback(self, self._advance)
         self._playback.changed.connect(self.pace_changed)
         self._playback.stopped.connect(self.paused)
@@ -55,6 +57,7 @@ class Controller(QObject):
 
     def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
         """With `reveal`, the truth stays shown or hidden, even at the end of a duel."""
+        self.settle()
         if game is not self._game:
             self.leaving.emit(not parking)
         self.pause()
@@ -73,7 +76,9 @@ class Controller(QObject):
         self.open(game)
         if not game.hidden:
             if is_duel and not game.edited:
-                self._end_duel()
+                self._reveal = True
+                self.publish()
+                self.duel_ended.emit()
             self._followed = saved.followed
             self._reveal |= reveal
             self.seek(saved.round)
@@ -82,13 +87,9 @@ class Controller(QObject):
         """For files. No view may use it: it holds a duel's secrets."""
         return SavedGame(self._game, self.destination, self._followed)
 
-    @property
-    def game(self) -> Game:
-        """For whoever dealt the game. No view may use it, and only intents may change it."""
-        return self._game
-
     def bookmark(self) -> Callable[[], None]:
         """A way back to this view of the game, once it is open again. A jump carries on."""
+        self.settle()
         view, destination, found = (self._followed, self.tool), self.destination, self._found
 
         def go_back() -> None:
@@ -101,6 +102,35 @@ class Controller(QObject):
         return go_back
 
     def publish(self) -> None:
+        self.settle()
+        self._show(self._view())
+
+    def settle(self) -> None:
+        """Stop the reels, and show what they held back. Every intent begins with this."""
+        self.spin.settle()
+
+    def publish_pull(self, *, ends_duel: bool = False) -> None:
+        """The game has moved already. The views learn of it when the reels stop."""
+        speed = self._playback.speed if self._playback.playing else 1
+        if speed > _FASTEST_SPINNING_SPEED:
+            self.publish()
+            return
+        outcome = self._view()
+
+        def land() -> None:
+            self._show(outcome)
+            if outcome.followed.last_choice is not None:
+                self.landed.emit(outcome.followed.last_choice)
+            if ends_duel:
+                self.duel_ended.emit()
+
+        self.spin.begin(outcome, min(_SPIN_SECONDS, 0.8 / speed), land)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.changed.emit(snapshot)
+
+    def _view(self) -> Snapshot:
         self._followed = min(self._followed, len(self._game.players) - 1)
         player = self._game.players[self._followed]
         if obstacle := self.tool.obstacle(self._game.deck.world):
@@ -108,8 +138,7 @@ class Controller(QObject):
         if obstacle or not self.tool.suits(player.policy):
             self.tool = NO_TOOL
         plain = self._game.snapshot(self._followed, reveal=self._reveal or self.tool.shows_truth)
-        self.snapshot = self.tool.view(plain, player)
-        self.changed.emit(self.snapshot)
+        return self.tool.view(plain, player)
 
     def is_open(self) -> bool:
         """False while a duel is on."""
@@ -121,6 +150,7 @@ class Controller(QObject):
     # The person's moves.
 
     def pull(self, machine: int) -> None:
+        self.settle()
         game = self._game
         if machine >= len(game.deck) or self.tool.pick(machine):
             return
@@ -136,32 +166,30 @@ class Controller(QObject):
             self._remember(replaced)
             text = f"That pull replaced the {counted(lost, 'round')} that came after."
             self.noticed.emit(Notice(text, "Undo", self.undo))
-        self._after_move(was_hidden)
-        self.pulled.emit(machine, _SPIN_SECONDS)
+        self.publish_pull(ends_duel=self._open_up(was_hidden))
 
     def resign(self) -> None:
+        self.settle()
         was_hidden = self._game.hidden
         self._game.resign()
-        self._after_move(was_hidden)
-        if self._game.hidden:
+        ended = self._open_up(was_hidden)
+        self.publish()
+        if ended:
+            self.duel_ended.emit()
+        elif self._game.hidden:
             self.sealed.emit()
 
     def abandon(self) -> None:
         """Resign on the way to another game, with no result."""
+        self.settle()
         self._game.resign()
         self.publish()
 
-    def _after_move(self, was_hidden: bool) -> None:
-        if was_hidden and not self._game.hidden:
-            self._end_duel()
-        else:
-            self.publish()
-
-    def _end_duel(self) -> None:
-        if not self._fixed_reveal:
-            self._reveal = True
-        self.publish()
-        self.duel_ended.emit()
+    def _open_up(self, was_hidden: bool) -> bool:
+        """Whether that move ended a duel, which reveals the truth."""
+        ended = was_hidden and not self._game.hidden
+        self._reveal |= ended and not self._fixed_reveal
+        return ended
 
     def _why_no_pull(self) -> str:
         if self._game.setup.mode is Mode.WATCH:
@@ -189,6 +217,7 @@ class Controller(QObject):
         return self._playback.pace()
 
     def pause(self) -> None:
+        self.settle()
         self._playback.stop()
 
     def set_speed(self, index: int) -> None:
@@ -225,15 +254,18 @@ class Controller(QObject):
 
     def shift(self, rounds: int) -> None:
         """Move the cursor at once, and leave the tool and the playback as they are."""
+        self.settle()
         self._game.seek(self._game.round + rounds)
         self.publish()
 
     def next_round(self) -> None:
         if self._game.round < self._game.last_round:
-            self.shift(1)
-            self.spin_last_pull()
+            self.settle()
+            self._game.seek(self._game.round + 1)
+            self.publish_pull()
 
     def toggle_play(self) -> None:
+        self.settle()
         game = self._game
         if self._playback.busy:
             self.pause()
@@ -248,13 +280,8 @@ class Controller(QObject):
                 self.seek(0)
             self._playback.play()
 
-    def spin_last_pull(self) -> None:
-        machine = self.snapshot.followed.last_choice
-        speed = self._playback.speed if self._playback.playing else 1
-        if machine is not None and speed <= _FASTEST_SPINNING_SPEED:
-            self.pulled.emit(machine, min(_SPIN_SECONDS, 0.8 / speed))
-
     def _advance(self, rounds: int, deadline: float) -> int:
+        self.settle()
         game, start, playing = self._game, self._game.round, self._playback.playing
         if playing and self.tool.steps_within_rounds:
             self.tool.step()
@@ -266,15 +293,17 @@ class Controller(QObject):
                 game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
             if not playing and self._found and self._found(game.played):
                 return 0
-            self.publish()
             moved = game.round - start
             if playing:
-                self.spin_last_pull()
+                self.publish_pull()
+            else:
+                self.publish()
         if game.round == game.last_round:
-            self.pause()
+            self._playback.stop()
         return moved
 
     def _refuses_rewinding(self) -> bool:
+        self.settle()
         if self._game.hidden:
             self.tell("There is no rewinding in a duel. The whole game opens up when it ends.")
         return self._game.hidden
@@ -297,6 +326,7 @@ class Controller(QObject):
 
     def use(self, tool: Tool) -> None:
         """Follows a player that suits the tool, if the followed one does not."""
+        self.settle()
         players = self._game.players
         suited = [
             p for p in (self._followed, *range(len(players))) if tool.suits(players[p].policy)
@@ -347,6 +377,7 @@ class Controller(QObject):
 
     def move_mean(self, machine: int, mean: float, gesture: object) -> None:
         """The game plays on. One Undo takes back all the moves of one `gesture`."""
+        self.settle()
         try:
             self._remember(self._game.move_mean(machine, mean), gesture)
         except InputError as error:
@@ -377,6 +408,7 @@ class Controller(QObject):
     def _change(
         self, make: Callable[[], Version], edited_round: int = 0, gesture: object = None
     ) -> None:
+        self.settle()
         cursor, replaced = self.destination, make()
         self._remember(replaced, gesture)
         if edited_round and len(self._game.players) > len(replaced.players):
@@ -394,6 +426,7 @@ class Controller(QObject):
             self.replaced.emit(self._game, replaced, False)
 
     def _swap(self, *, back: bool) -> None:
+        self.settle()
         if set_aside := self._history.step(self._game, back=back):
             self.replaced.emit(self._game, set_aside, back)
             self.seek(self._game.round)

@@ -1,6 +1,7 @@
 """The arcade's floor: the machines in rows, each above what is believed of it."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize
@@ -53,8 +54,7 @@ class Floor(Panel):
         self.credit.setVisible(bool(self.credit.text()))
 
     def exportable(self) -> Exportable:
-        for machine in self.rows.machines:
-            machine.settle()
+        self.controller.settle()
         rows = partial(machine_rows, self.controller.snapshot)
         return exportable_widget(self.legend.title.text(), self, rows)
 
@@ -68,7 +68,9 @@ class MachineRows(QWidget):
         self._picture: Picture | None = None
         self._names: tuple[str, ...] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        controller.pulled.connect(self._show_pull)
+        controller.spin.began.connect(self._start_reels)
+        controller.spin.valueChanged.connect(self._turn_reels)
+        controller.landed.connect(self._announce_pull)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(scaled(400), scaled(230))
@@ -94,8 +96,16 @@ class MachineRows(QWidget):
         for chart in self._charts:
             chart.show_picture(self._picture)
 
-    def _show_pull(self, index: int, seconds: float) -> None:
-        self.machines[index].spin(seconds)
+    def _start_reels(self, index: int, outcome: Snapshot) -> None:
+        for machine in self.machines:
+            machine.show_state(replace(machine.state, just_pulled=machine.index == index))
+        self.machines[index].spin_to(machine_states(outcome)[index])
+
+    def _turn_reels(self, progress: float) -> None:
+        for machine in self.machines:
+            machine.turn(progress)
+
+    def _announce_pull(self, index: int) -> None:
         states = [machine.state for machine in self.machines]
         if not self.controller.pace.playing or any(state.news for state in states):
             announce(self, describe_pull(self.controller.snapshot.round, index, states))

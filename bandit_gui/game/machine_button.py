@@ -1,6 +1,6 @@
 """One machine, as a real button."""
 
-from PySide6.QtCore import QEvent, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
@@ -20,7 +20,7 @@ from bandit_gui.widgets.canvas import (
     text_width,
 )
 from bandit_gui.widgets.controls import PaintedButton, tooltip
-from bandit_gui.widgets.look import blend, look, theme
+from bandit_gui.widgets.look import blend, theme
 
 _NARROWEST_FULL_BUILD = 62
 _CAPTION_HEIGHT = 18
@@ -49,16 +49,17 @@ class MachineButton(PaintedButton):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._pull = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._pull.valueChanged.connect(self._animate)
+        self._outcome: MachineState | None = None  # While the reels turn, and only for them.
+        self._progress = 1.0
 
     @property
     def spinning(self) -> bool:
-        return self._pull.state() == QVariantAnimation.State.Running
+        return self._outcome is not None
 
     @property
     def faces(self) -> tuple[str, ...]:
-        state, reels = self.state, len(_build_for(design_area(self).width()).reels)
+        state = self._outcome or self.state
+        reels = len(_build_for(design_area(self).width()).reels)
         if state.words.story:
             return ()
         if state.payout is None or state.last_payout is None:
@@ -66,10 +67,9 @@ class MachineButton(PaintedButton):
         return faces_for(state.last_payout, state.payout, state.pulls + 5 * self.index, reels)
 
     def show_state(self, state: MachineState) -> None:
-        if state == self.state:
+        if state == self.state and not self.spinning:
             return
-        if (state.pulls, state.waiting) != (self.state.pulls, self.state.waiting):
-            self._pull.stop()
+        self._outcome, self._progress = None, 1.0
         if state.words != self.state.words:
             self.setAccessibleName(f"{state.words.machine.capitalize()} {self.index + 1}")
         if state.can_pull != self.state.can_pull:
@@ -78,16 +78,14 @@ class MachineButton(PaintedButton):
         self.state = state
         self.update()
 
-    def spin(self, seconds: float) -> None:
-        """The outcome is already shown in the figures, so nothing ever waits for this."""
-        if look().motion and not self.state.words.story:
-            self._pull.stop()
-            self._pull.setDuration(round(seconds * 1000))
-            self._pull.start()
+    def spin_to(self, outcome: MachineState) -> None:
+        self._outcome = outcome
+        self.turn(0)
 
-    def settle(self) -> None:
-        self._pull.stop()
-        self.update()
+    def turn(self, progress: float) -> None:
+        if self.spinning:
+            self._progress = progress
+            self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -108,9 +106,6 @@ class MachineButton(PaintedButton):
             self._paint_words(painter, area)
             draw_focus_ring(painter, self, 10)
 
-    def _animate(self) -> None:
-        self.update()
-
     def _paint_cabinet(self, painter: QPainter, room: QRectF) -> None:
         state, build = self.state, _build_for(room.width())
         size = build.size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
@@ -121,8 +116,7 @@ class MachineButton(PaintedButton):
         if state.words.story:
             draw_placard(painter, build, box, self.index + 1, state)
         else:
-            progress = self._pull.currentValue() if self.spinning else 1.0
-            pose = cabinet.Pose(self.index + 1, self.faces, state.just_pulled, progress)
+            pose = cabinet.Pose(self.index + 1, self.faces, state.just_pulled, self._progress)
             cabinet.draw_cabinet(painter, build, box, pose)
         if state.batch > 1:
             draw_pile(painter, cabinet.placed(build.tray, build, box), state)

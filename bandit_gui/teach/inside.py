@@ -36,10 +36,11 @@ class Inside(TeachingTool):
 
     def step(self) -> bool:
         snapshot = self._controller.snapshot
-        if self.phase is not Phase.CHOOSE or snapshot.round < snapshot.last_round:
+        if self.phase is not Phase.CHOOSE:
             self._turn(1, rounds=1 if self.phase is Phase.PAY else 0)
-        if self.phase is Phase.PAY:
-            self._controller.spin_last_pull()
+        elif snapshot.round < snapshot.last_round:
+            self.phase = Phase.PAY
+            self._controller.publish_pull()
         return True
 
     def step_back(self) -> bool:

@@ -26,6 +26,7 @@ _TITLES = ("Another pull", "Another payout", "Other parameters", "An agent takes
 
 
 def ask_what_if(parent: QWidget, controller: Controller) -> None:
+    controller.settle()
     if controller.snapshot.hidden:
         controller.tell("The teaching tools wait until the duel ends.")
     elif not controller.snapshot.played:

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
 from bandit_gui.game.playback import Playback
+from bandit_gui.game.spin import Spin
 from bandit_gui.services.background import Background
 from tests.waiting import HANG_SECONDS
 
@@ -50,6 +51,8 @@ class User:
     def return_to_window(self):
         """With no window manager, nothing else hands the focus back after a dialog."""
         QApplication.processEvents()
+        for spin in self.window.findChildren(Spin):
+            spin.settle()
         self._let_short_jumps_end()
         self._let_the_window_fit()
         front = self.front

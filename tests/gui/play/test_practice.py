@@ -1,4 +1,4 @@
-from PySide6.QtCore import Qt, QVariantAnimation
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QSignalSpy, QTest
 
@@ -17,7 +17,7 @@ def test_it_opens_straight_into_practice(launch):
 def test_clicks_and_keys_pull_and_none_is_lost_to_an_animation(launch):
     user = launch(SURE)
     centre = user.machines[1].mapTo(user.window, user.machines[1].rect().center())
-    spins = QSignalSpy(user.machines[1].findChild(QVariantAnimation).stateChanged)
+    spins = QSignalSpy(user.play.controller.spin.began)
     QTest.mouseDClick(user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=centre)
     assert spins.count() > 0
     user.press("1", "2", "3", "9", "Return")
