@@ -11,6 +11,7 @@ import numpy as np
 from scipy import stats
 
 from bandit_engine import lai_robbins
+from bandit_engine.lab.simulation import simulate
 from bandit_engine.world.deck import Deck
 from benchmarks.classic_runs import (
     after_round,
@@ -357,10 +358,23 @@ def thompson_flattens(name):
     return second < first / 4 and abs(thompson.regret - 11) + 3 * thompson.regret_se < 0.5
 
 
-@claim("thompson-tutorial", "UCB is still exploring at round 1,000, and has the most regret.")
+@claim(
+    "thompson-tutorial",
+    "UCB has the most regret at round 1,000, because it is still paying to rule machines out.",
+)
 def ucb_still_explores(name):
     ucb, *others = results(name)
     return late_best(ucb)[0] < 0.9 and all(beats(other, ucb) for other in others)
+
+
+@claim("thompson-tutorial", "Its curve keeps bending: set Rounds to 3,000, and it beats Greedy.")
+def ucb_overtakes_greedy(name):
+    longer = experiment(name)
+    ucb, greedy = simulate(
+        longer.machines, longer.policies[::2], rounds=3000, runs=longer.runs, seed=longer.seed
+    )
+    first, second = regret_added(ucb, 0, 1500, 3000)
+    return second < first / 2 and beats(ucb, greedy)
 
 
 @claim(

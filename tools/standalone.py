@@ -44,10 +44,7 @@ def build() -> None:
             *(f"--hidden-import={name}" for name in FOR_OWN_POLICIES),
             *("--collect-all", "chardet", "--collect-all", "python_calamine"),
             *("--collect-all", "ziamath", "--collect-all", "ziafont"),
-            *(
-                f"--exclude-module={name}"
-                for name in ("PIL", "pytest", "mypy", "tkinter", "setuptools")
-            ),
+            *(f"--exclude-module={name}" for name in ("pytest", "mypy", "tkinter", "setuptools")),
         ]
     )
     shutil.copy(icon, FOLDER / "icon.png")  # A Linux program holds no icon of its own.

@@ -13,6 +13,7 @@ from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.policies import POLICIES, Policy, as_policy
 from bandit_engine.policies.own import told_apart
 from bandit_engine.world.keys import BadKey, Key
+from bandit_engine.world.payouts import payout_keys
 from bandit_engine.world.schema import all_keys, describes_machines, overridden, read_world
 from bandit_engine.world.world import World
 
@@ -61,7 +62,7 @@ def world_options(options: argparse.Namespace) -> dict[str, object]:
         if (value := getattr(options, name, None)) is None:
             continue
         if key.is_repeated:
-            value = [f"{first.rstrip(':')}: {' '.join(rest)}" for first, *rest in value]
+            value = [re.sub(r"[\s:]+", ": ", " ".join(words).strip(), count=1) for words in value]
         given[name] = "\n".join(value) if isinstance(value, list) else value
     return given
 
@@ -76,7 +77,11 @@ def world_from(options: argparse.Namespace, base: World | None = None) -> World:
     try:
         if (recorded := recorded_from(options, given)) is not None:
             return recorded
-        return read_world(given) if base is None else overridden(base, given)
+        world = read_world(given) if base is None else overridden(base, given)
+        for name, kind in payout_keys().items():
+            if name in given and not isinstance(world.payout, kind):
+                raise BadKey(name, f"This needs --payout {kind.name}.")
+        return world
     except BadKey as error:
         name = error.key.partition("[")[0]
         blamed = name if name in given or (name and base is None) else next(iter(given))
