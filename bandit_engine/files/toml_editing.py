@@ -36,6 +36,9 @@ def _add(table: Any, key: str, value: Any) -> None:
         inline = tomlkit.inline_table()  # The one form that fits into every kind of table.
         inline.update(value)
         table[key] = inline
+    elif isinstance(value, list) and not at_top:
+        table[key] = tomlkit.array()  # Or a list of tables would get headers, which may not fit.
+        table[key].extend(value)
     else:
         table[key] = value
 
