@@ -4,14 +4,19 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy.special import ndtri
 
-from bandit_engine import classics, read_own_policy, simulate
+from bandit_engine import ChangingMachines, classics, read_own_policy, simulate
 from bandit_engine.cli import main as cli
 from bandit_engine.lab.experiment_files import read_experiment
-from bandit_engine.world.schema import all_keys
+from bandit_engine.policies import POLICIES
+from bandit_engine.world.deck import Deck
+from bandit_engine.world.schema import all_keys, read_world_table
 from bandit_gui.shell.launch import read_request
 
 ROOT = Path(__file__).parents[1]
@@ -95,6 +100,35 @@ def test_every_stored_format_has_its_row():
 def test_every_key_of_a_world_is_described():
     page = (ROOT / "docs/worlds.md").read_text("utf-8")
     assert [name for name in all_keys() if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("keys", blocks(ROOT / "docs/worlds.md", "toml"), ids=["changes", "story"])
+def test_a_world_example_opens(keys):
+    assert len(read_world_table(tomllib.loads(keys))) > 1
+
+
+def test_the_readme_counts_what_there_is():
+    page = PAGES[0].read_text("utf-8")
+    assert f"runs {len(POLICIES)} policies" in page and f"The {len(POLICIES)} rules" in page
+    assert f"{len(list(ROOT.glob('resources/lessons/*.toml')))} lessons" in page
+
+
+def test_a_drift_step_follows_the_stated_formula():
+    def f(state, n):
+        z = (state + (n + 1) * 0x9E3779B97F4A7C15) % 2**64
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+        return z ^ z >> 31
+
+    quantiles = ndtri((np.arange(65_536) + 0.5) / 65_536)
+    quantiles /= quantiles.std()
+    deck = Deck(ChangingMachines([0.5, 0.9], drift=0.3), seed=7, run=3, rounds=20)
+    x = 0.9
+    for t in range(2, 21):
+        word = f(f(f(f(7, 4), 3), 1), (t - 1) // 4)
+        x += 0.3 * quantiles[(word >> 16 * ((t - 1) % 4)) % 65_536]
+        assert deck.means_at(t - 1)[1] == pytest.approx(abs(x - 2 * round(x / 2)))
+    assert quantiles.max() < 4.33
 
 
 def test_the_table_of_classics_follows_their_files():
