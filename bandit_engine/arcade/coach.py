@@ -16,9 +16,9 @@ from bandit_engine.play.game import Game
 MOST_REMARKS = 3
 MOST_ROUNDS = 1000  # Of a longer game, only so many are judged.
 _FEWEST_ROUNDS = 10
-_WORTH_A_TRY = 0.5  # In wins.
 _NEGLECT = 0.002  # The chance that Thompson sampling would stay away as long.
 _CLEARLY_WORSE = 0.04  # The chance that it is better than the leader after all.
+_CURIOUS = 4  # UCB1's α. It explores more than the other good rules, and is never blamed.
 _HABIT = 5  # Fewer slips than this make no habit.
 
 
@@ -101,10 +101,8 @@ class _Judge:
         seen = self.outlook
         for machine in np.argsort(self._last_pulls, kind="stable").tolist():
             last = self._last_pulls[machine]
-            if last >= 0 and (index := self._neglected([machine], last)) is not None:
-                # Leaving a machine with a long record is no haste, whatever else it is.
-                if seen.pulls[index, machine] > self._played / 5:
-                    continue
+            is_early = 0 <= last < len(seen.choices) / 2
+            if is_early and (index := self._neglected([machine], last)) is not None:
                 text = (
                     f"You gave up on {self._voice.name(machine)} after "
                     f"{self._record(index, machine)}. {self._left(index)}, it was worth "
@@ -116,13 +114,15 @@ class _Judge:
     def switched(self) -> Remark | None:
         seen, losses = self.outlook, int(self._after_loss.sum())
         before, switches = np.roll(seen.choices, 1), self._after_loss & ~self._stayed
-        rash = switches & (before == seen.leaders) & self._is_behind(before)
+        rash = switches & (before == seen.leaders) & self._is_behind(before, alpha=0.5)
+        for bounds in map(seen.upper_bounds, (3, _CURIOUS)):  # UCB has its reasons to switch.
+            rash &= seen.of(bounds, seen.choices) < bounds.max(axis=1) - 1e-9
         fickle = (self._after_win & ~self._stayed).sum() > 0.1 * self._after_win.sum()
-        if rash.sum() < _HABIT - 1 or switches.sum() < 0.95 * losses or fickle:
+        if rash.sum() < 3 or switches.sum() < 0.95 * losses or fickle:
             return None
         index = int(np.where(rash, seen.chance_above(seen.choices, before), 1).argmin())
         often = "every" if switches.sum() == losses else "nearly every"
-        loss = f"{self._words.pull} with no {self._words.win}" if self._words.story else "loss"
+        loss = "bad result" if self._words.story else "loss"
         text = (
             f"You switched after {often} {loss}. One result says little: here you left "
             f"{self._voice.name(before[index])}, which still looked best, with "
@@ -135,18 +135,22 @@ class _Judge:
         doubt = seen.chance_above(seen.choices, seen.leaders)
         lead = seen.of(seen.centres, seen.leaders)
         idle = seen.worth_of_trying(seen.choices, lead, self._setting.rounds) < 0
-        wasted = idle & (doubt < _CLEARLY_WORSE) & self._is_behind(seen.leaders)
+        wasted = idle & (doubt < _CLEARLY_WORSE) & self._is_behind(seen.leaders, _CURIOUS)
+        if not self._setting.binary:  # It must be clear even if amounts scatter all they can.
+            widest = self._setting.sigma / np.sqrt(np.maximum(seen.pulls, 1))
+            error = np.hypot(seen.of(widest, seen.choices), seen.of(widest, seen.leaders))
+            wasted &= lead - seen.of(seen.centres, seen.choices) > 2 * error
         # Even a good player follows a faint chance now and then.
         faint = seen.centres < lead[:, None] - 2 * seen.spreads
         excused = 2 * (seen.chances_of_best * faint).sum()
         if wasted.sum() < _HABIT + excused + len(wasted) / 100:
             return None
-        index = int(wasted.argmax())
+        index = int(np.where(wasted, doubt, 1).argmin())
         leader, chosen, name = seen.leaders[index], seen.choices[index], self._voice.name
         text = (
             f"You kept exploring when the answer was clear. Here you chose {name(chosen)} "
             f"({self._record(index, chosen)}) over {name(leader)} ({self._record(index, leader)})"
-            f", and {wasted.sum() - 1:,} later choices were like it."
+            f", and {wasted.sum() - 1:,} other choices were like it."
         )
         return Remark(Kind.KEPT_EXPLORING, index + 1, text)
 
@@ -165,10 +169,10 @@ class _Judge:
 
     def kept_calm(self) -> Remark | None:
         seen = self.outlook
-        likely_best = seen.of(seen.chances_of_best, seen.choices) > 0.6
-        calm = self._after_loss & self._stayed & self._best_record & likely_best
-        calm &= seen.tried.all(axis=1)
-        if not calm.any():
+        likely_best = seen.of(seen.chances_of_best, np.roll(seen.choices, 1)) > 0.6
+        tested = self._after_loss & likely_best & seen.tried.all(axis=1)
+        calm = tested & self._stayed & self._best_record
+        if calm.sum() < max(3, 0.75 * tested.sum()):
             return None
         index = int(calm.argmax())
         text = (
@@ -184,17 +188,19 @@ class _Judge:
         later = (seen.indices > since) & (seen.indices % batch == 0)
         if np.prod((1 - seen.chances_of_best[later][:, machines].sum(axis=1)).clip(0)) > _NEGLECT:
             return None
-        # What was pulled instead gets the benefit of the doubt.
-        hope = seen.of(seen.centres + seen.spreads / 2, seen.choices)
-        worth = seen.worth_of_trying(np.full_like(seen.choices, machines[0]), hope, self._played)
-        due = later & (worth > _WORTH_A_TRY)
-        return int(due.argmax()) if due.sum() >= _HABIT else None
+        # The leader, and what was pulled instead, get the benefit of the doubt.
+        hopes = seen.centres + seen.spreads / 4
+        hope = np.maximum(seen.of(hopes, seen.choices), seen.of(hopes, seen.leaders))
+        left_out = np.full_like(seen.choices, machines[0])
+        due = later & (seen.worth_of_trying(left_out, hope, self._played) > 0)
+        due &= seen.best_cases(left_out) > seen.best_cases(seen.choices)
+        return int(due.argmax()) if due.sum() >= max(_HABIT, later.sum() / 5) else None
 
-    def _is_behind(self, others: Ints) -> Bools:
+    def _is_behind(self, others: Ints, alpha: float) -> Bools:
         """Whether each choice looked worse than the other machine, even to an optimist."""
         seen = self.outlook
         lower = seen.of(seen.averages, seen.choices) < seen.of(seen.averages, others)
-        bounds = seen.upper_bounds
+        bounds = seen.upper_bounds(alpha)
         return lower & (seen.of(bounds, seen.choices) < seen.of(bounds, others) - 1e-9)
 
     def _left(self, index: int) -> str:

@@ -31,7 +31,7 @@ RUNGS = (
         "random",
         "Dizzy Dice",
         "Pulls any lever at all, and never looks at what it pays.",
-        "Uniform random play",
+        "Uniform random play (ε-greedy with ε = 1)",
         as_policy("epsilon_greedy:epsilon=1,initial=0"),
     ),
     Rung(

@@ -35,7 +35,7 @@ def likeness(outlook: Outlook) -> tuple[str, int] | None:
         RANDOM: fit(greedy, 1),
         GREEDY: fit(greedy, 0.002),
         EPSILON_GREEDY: fit(greedy, 0.1, 0.2, 0.4),
-        UCB: fit(highest(outlook.upper_bounds), 0.02, 0.2),
+        UCB: max((fit(highest(outlook.upper_bounds(a)), 0.02, 0.2) for a in (1, 3, 4)), key=np.sum),
         THOMPSON: fit(outlook.of(outlook.chances_of_best, choices), 0.02),
     }
     # Habits that no rule has. Without them, one of the rules would be named for want of a better.

@@ -3,20 +3,18 @@
 from functools import cached_property
 
 import numpy as np
-import scipy
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.evidence import Setting
 
-_DRAWS = 200
+_DRAWS = 400
 _TRIAL_LENGTHS = (1, 2, 4, 8, 16, 32)
-_UCB_ALPHA = 3
 
 
 class Outlook:
     """Arrays are shaped rounds × machines, and hold only the payouts reported before that round.
 
-    Each belief about a mean is a bell curve, with `centres` and `spreads`.
+    A belief about a mean is a Beta curve for wins and losses, and otherwise a normal one.
     """
 
     def __init__(self, setting: Setting, choices: Ints, rewards: Floats) -> None:
@@ -35,45 +33,67 @@ class Outlook:
         """One machine's value in each round."""
         return values[self.indices, machines]
 
-    @cached_property
-    def upper_bounds(self) -> Floats:
-        """UCB's, which is the most curious of the good rules."""
-        width = self.setting.sigma * np.sqrt(2 * _UCB_ALPHA * np.log(self._reported + 1))
+    def upper_bounds(self, alpha: float) -> Floats:
+        width = self.setting.sigma * np.sqrt(2 * alpha * np.log(self._reported + 1))
         return np.where(self.tried, self.averages + width[:, None] / np.sqrt(self._counts), np.inf)
 
     @cached_property
     def chances_of_best(self) -> Floats:
-        """From fixed draws, so that a game always gets the same remarks."""
-        draws = np.random.default_rng(0).standard_normal((_DRAWS, self.setting.machines))
-        wins = np.zeros_like(self.centres)
-        for draw in draws:
-            wins[self.indices, (self.centres + self.spreads * draw).argmax(axis=1)] += 1
-        return wins / _DRAWS
+        machines = np.arange(self.setting.machines)
+        winners = (
+            self._draws_of(index, machines).argmax(axis=0) for index in self.indices.tolist()
+        )
+        return np.array([np.bincount(each, minlength=len(machines)) for each in winners]) / _DRAWS
 
     def chance_above(self, machines: Ints, others: Ints) -> Floats:
-        ahead = self.of(self.centres, machines) - self.of(self.centres, others)
-        doubt = np.hypot(self.of(self.spreads, machines), self.of(self.spreads, others))
-        chances: Floats = scipy.special.ndtr(ahead / doubt)
+        above = self._draws_of(self.indices, machines) > self._draws_of(self.indices, others)
+        chances: Floats = above.mean(axis=1)
         return chances
+
+    def best_cases(self, machines: Ints) -> Floats:
+        return np.quantile(self._draws_of(self.indices, machines), 0.98, axis=1)
 
     def worth_of_trying(self, machines: Ints, instead_of: Floats, rounds: int) -> Floats:
         """What a short trial, and then keeping the better, adds to a sure `instead_of` a round.
 
         It is in units of a payout's range (two σ), over what is left of so many rounds.
         """
-        ahead = self.of(self.centres, machines) - instead_of
+        centres = self.of(self.centres, machines)
         variance, noise = self.of(self.spreads, machines) ** 2, self.of(self._noise, machines)
-        left = rounds - self.indices
-        worths = []
+        surprises = self._draws_of(self.indices, machines) - centres[:, None]
+        ahead, left, worths = centres - instead_of, rounds - self.indices, []
         for length in _TRIAL_LENGTHS:
             trial = np.minimum(length, left)
-            shift = variance / np.sqrt(variance + noise / trial)  # Of the centre, by the trial.
-            z = ahead / shift
-            upside = ahead * scipy.special.ndtr(z) + shift * np.exp(-z * z / 2) / np.sqrt(2 * np.pi)
+            learnt = np.sqrt(variance / (variance + noise / trial))  # This share of a surprise.
+            upside = (ahead[:, None] + learnt[:, None] * surprises).clip(0).mean(axis=1)
             after_news = np.maximum(left - trial - self.setting.batch + 1, 0)
             worths.append(trial * ahead + after_news * upside)
         worth: Floats = np.max(worths, axis=0) / (2 * self.setting.sigma)
         return worth
+
+    def _draws_of(self, indices: Ints | int, machines: Ints) -> Floats:
+        """Means that those machines might have, given what was known before those rounds."""
+        states, shapes = self._shapes
+        cells = indices, machines
+        scale, shift = self.spreads[cells][:, None], self.centres[cells][:, None]
+        draws: Floats = shift + scale * shapes[states[cells]]
+        return draws
+
+    @cached_property
+    def _shapes(self) -> tuple[Ints, Floats]:
+        """Standardised draws for each state that a machine was in, and each cell's state."""
+        keys = self.pulls * self.setting.machines + np.arange(self.setting.machines)
+        _, first, states = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+        # Fixed, so that a game always gets the same remarks.
+        dice, size = np.random.default_rng(0), (len(first), _DRAWS)
+        if not self.setting.binary:
+            return states.reshape(keys.shape), dice.standard_normal(size)
+        pulls, wins, centres, spreads = (
+            each.ravel()[first, None]
+            for each in (self.pulls, self.totals, self.centres, self.spreads)
+        )
+        draws = dice.beta(wins + 1, pulls - wins + 1, size)
+        return states.reshape(keys.shape), (draws - centres) / spreads
 
     def _summed(self, values: Floats) -> Floats:
         steps = np.zeros((len(values) + 1, self.setting.machines))
