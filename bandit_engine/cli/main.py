@@ -73,8 +73,10 @@ def default_workers(experiment: Experiment) -> int:
     jobs, runs = experiment.all_jobs, experiment.runs
     # A round costs as much as 4,000 scores before it has any runs, and a run adds 5 of its own.
     scores = runs * (len(experiment.machines) + 5)
-    costs = [_OWN_POLICY_COST if job.policy.is_own else 1 for job in jobs]
-    work = experiment.rounds * sum(4000 + cost * scores for cost in costs)
+    work = sum(
+        job.rounds * (4000 + scores * (_OWN_POLICY_COST if job.policy.is_own else 1))
+        for job in jobs
+    )
     tasks = len(jobs) * -(-runs // (FULL_BLOCK // 2))
     return min(os.cpu_count() or 1, tasks, limits.WORKERS.most) if work >= _WORTH_WORKERS else 1
 
@@ -181,7 +183,7 @@ def _find(name_or_file: str) -> Experiment:
 
 
 def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:
-    pulls = len(experiment.all_jobs) * experiment.runs * experiment.rounds
+    pulls = experiment.runs * sum(job.rounds for job in experiment.all_jobs)
     with (
         # disable=None shows the bar on a terminal only.
         tqdm(total=pulls, unit=" pulls", unit_scale=True, disable=None, leave=False) as bar,

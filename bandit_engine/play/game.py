@@ -184,7 +184,7 @@ class Game:
         return current
 
     def free_twin_number(self, policy: Policy) -> int:
-        taken = {agent.twin_number for agent in self.agents if agent.policy.label == policy.label}
+        taken = {agent.twin_number for agent in self.agents if agent.policy == policy}
         return min(set(range(len(taken) + 1)) - taken)
 
     def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:

@@ -6,13 +6,14 @@ What a player may not know is left out here, so that no view can leak it.
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from typing import Protocol
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, read_only
 from bandit_engine.knowledge.beliefs import Belief
-from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.proof import ProofView
@@ -224,12 +225,13 @@ def take(game: Position, follow: int, reveal: bool) -> Snapshot:
 def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
     """The scoreboard after so many of the played rounds."""
     titles = [player.policy.title for player in game.players if player.policy]
-    rows, reported = [], reported_after(game, rounds)
+    rows: list[Standing] = []
+    reported = reported_after(game, rounds)
     for seat, player in enumerate(game.players, start=0 if game.setup.mode.has_person else 1):
         is_you = player.policy is None and game.setup.person == YOU
         label, short_label, stride = game.setup.person, game.setup.person, 1
         if isinstance(player, Agent):
-            title, label = player.policy.title, _label(player)
+            title, label = player.policy.title, _label(player, [row.label for row in rows])
             short_label = title if titles.count(title) == 1 and not player.edits.earlier else label
             stride = REPORT_EVERY if game.hidden else 1
         curve = player.winnings[: reported + 1 : stride]
@@ -278,10 +280,13 @@ def _truth(game: Position, seen: Viewpoint) -> Truth:
     return Truth(deck.means_at(cursor), gaps, regrets, steady, costs, course, movable)
 
 
-def _label(agent: Agent) -> str:
+def _label(agent: Agent, taken: list[str]) -> str:
+    """Twins are numbered, and so are different policies that go by one name."""
     if agent.edits.inherited:
         return f"{agent.policy.label} from round {agent.edits.inherited + 1:,}"
-    return agent.policy.label + (f" #{agent.twin_number + 1}" if agent.twin_number else "")
+    name = agent.policy.label
+    labels = (f"{name} #{n + 1}" if n else name for n in count(agent.twin_number))
+    return next(label for label in labels if label not in taken)
 
 
 def _score(player: Player, rounds: int, reported: int) -> Score:
@@ -298,13 +303,14 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
     author = player.author_of(cursor)
     seen = author.evidence_after(cursor)
     move = author.move(seen, cursor)
+    if reported_after(game, cursor) >= seen.t:
+        seen, move = _with_last_report(author, seen, cursor), None
     pulls, units = seen.pulls[:, 0], game.deck.setting.units
     rewards, reported = player.rewards[:played], reported_after(game, played)
     if reported < played:
         rewards = np.append(rewards[:reported], np.full(played - reported, np.nan))
     last_payouts = [
-        player.paid_by[machine][count - 1] if count else np.nan
-        for machine, count in enumerate(pulls.tolist())
+        player.paid_by[machine][n - 1] if n else np.nan for machine, n in enumerate(pulls.tolist())
     ]
     return Viewpoint(
         player=follow,
@@ -322,9 +328,21 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
     )
 
 
+def _with_last_report(player: Player, seen: Evidence, cursor: int) -> Evidence:
+    """A resignation ends the game between two reports, and brings in the pulls that waited."""
+    seen, draws = seen.copy(), player.recording().draws
+    for index in range(seen.t - 1, cursor):
+        pull = player.choices[[index]], seen.setting.units.for_policy(player.rewards[[index]])
+        if player.policy:
+            player.policy.learn(seen, *pull, None if draws is None else draws[index])
+        else:
+            seen.record(*pull)
+    return seen
+
+
 def _explanation(author: Player, move: Move, index: int) -> Explanation:
     assert author.policy is not None
     if move.choice in move.candidates and index not in author.edits.forced:
         return author.policy.explain(move)
-    sentence = f"An edit forced machine {move.number}: this is not {author.policy.title}'s choice."
+    sentence = f"An edit forced {move.name}: this is not {author.policy.title}'s choice."
     return Explanation("", sentence, Motive.EXPLORES)

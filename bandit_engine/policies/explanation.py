@@ -40,11 +40,6 @@ class Move:
     choice: int
 
     @property
-    def number(self) -> int:
-        """The chosen machine as people count it."""
-        return self.choice + 1
-
-    @property
     def voice(self) -> Voice:
         return Voice(self.seen.setting)
 

@@ -80,6 +80,8 @@ def _paid(seen: Viewpoint, player: Player, index: int) -> tuple[Viewpoint, str]:
 
 def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
     if (due := _report_round(player, cursor - 1)) > cursor:
+        if not seen.unreported.any():
+            return seen, "The resignation brings in the results that were waiting."
         return seen, f"Nothing is reported until round {due:,}, so the belief stays as it was."
     author, setting = player.author_of(cursor - 1), player.deck.setting
     evidence, voice = author.evidence_after(cursor), Voice(setting)

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import decimals_to_tell_apart, figure
+from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.posteriors import chance_of_being_best
@@ -55,13 +57,15 @@ class Question:
         self.redraw_wins[self._dice.pick(self._trial.candidates)[0]] += 1
 
     def asked(self, snapshot: Snapshot, *, with_chances: bool = True) -> Snapshot:
-        """Without the choice, its reason, its draws, or any round to come."""
+        """Without the choice, its reason, the scores that settle it, or any round to come."""
         seen, cursor = snapshot.followed, snapshot.round
-        belief = seen.belief
         if self.can_redraw:
             trial = replace(self._move, decision=self._trial) if self._trial else None
             belief = self._author.belief(self._move.seen, trial)
-        chances = self.chances.tolist() if with_chances and self.chances is not None else ()
+            chances = self.chances.tolist() if with_chances and self.chances is not None else ()
+            notes = tuple(map(percent, chances))
+        else:
+            belief, notes = _without_scores(seen.belief), _bonuses(seen.belief)
         hidden = replace(
             seen,
             belief=belief,
@@ -69,7 +73,7 @@ class Question:
             explanation=None,
             choices=seen.choices[:cursor],
             rewards=seen.rewards[:cursor],
-            notes=tuple(map(percent, chances)),
+            notes=notes,
         )
         return replace(snapshot, followed=hidden, played=cursor)
 
@@ -85,6 +89,33 @@ class Question:
         if tied[guess] and tied[move.choice]:
             return Verdict(True, f"Right: {guessed} was tied with {move.name}.")
         return Verdict(False, f"It is {move.name}, not {guessed}.")
+
+
+def _without_scores(belief: Belief) -> Belief:
+    """Estimates are what one reasons from, and a lottery's chances settle nothing. Both stay."""
+    if (belief.bar_name or belief.score_name) in ("", "chance", belief.estimate_name):
+        return belief
+    return replace(
+        belief,
+        name=belief.name if belief.posterior else belief.estimate_name,
+        formula=belief.formula.replace(r"\pm", "+"),
+        interval=None,  # Its top is the score.
+        scores=None,
+        score_name="",
+        bars=None,
+        bar_name="",
+    )
+
+
+def _bonuses(belief: Belief) -> tuple[str, ...]:
+    """What an optimist adds to each estimate, so that a guess needs no calculator."""
+    scores = belief.scores
+    if scores is None or belief.posterior or belief.score_name == belief.estimate_name:
+        return ()
+    leaders = np.unique(scores[np.isfinite(scores)].round(9))[-2:].tolist()
+    decimals = decimals_to_tell_apart(leaders, 3)
+    bonuses = (scores - belief.estimates).tolist()
+    return tuple(f"bonus {figure(each, decimals)}" if np.isfinite(each) else "" for each in bonuses)
 
 
 def _repeated(seen: Evidence, runs: int) -> Evidence:

@@ -1,6 +1,5 @@
-"""Turns what people ask for into changes of one Game, and tells the views what to draw."""
+"""Turns what people ask for into changes of one Game: opening it, pulls and edits."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -12,48 +11,30 @@ from bandit_engine.base.wording import counted
 from bandit_engine.play.duel import DuelResult, duel_result
 from bandit_engine.play.game import Game, Version
 from bandit_engine.play.history import History
-from bandit_engine.play.snapshots import Snapshot, why_means_stay
+from bandit_engine.play.snapshots import why_means_stay
 from bandit_engine.policies import Policy
-from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Agent, Recording
 from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode
-from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.review import Review, review
-from bandit_gui.game.playback import Pace, Playback
-from bandit_gui.game.spin import Spin
-from bandit_gui.game.tool import Tool
+from bandit_gui.game.navigator import Navigator
+from bandit_gui.game.tool import NO_TOOL, Tool
 from bandit_gui.widgets.notice import Notice
 
-_SPIN_SECONDS = 0.6
-_FASTEST_SPINNING_SPEED = 10
-_ROUNDS_BETWEEN_CLOCK_READS = 4
-NO_TOOL = Tool()
+__all__ = ["NO_TOOL", "Controller"]
 
 
-class Controller(QObject):
+class Controller(Navigator):
     leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
     opened = Signal()  # Another game, just before its first `changed`.
-    changed = Signal(Snapshot)
     replaced = Signal(Game, Version, bool)  # What a change has set aside. True if Undo did it.
-    landed = Signal(int)  # A pull of that machine is now shown. It comes after its `changed`.
     duel_ended = Signal()
     sealed = Signal()  # A challenge was resigned, and stays hidden.
-    pace_changed = Signal()
-    paused = Signal()
-    noticed = Signal(Notice)
 
     def __init__(self, parent: QObject, game: Game) -> None:
-        super().__init__(parent)
-        self.spin = Spin(self)
-        self._playback = Playback(self, self._advance)
-        self._playback.changed.connect(self.pace_changed)
-        self._playback.stopped.connect(self.paused)
-        self._game, self._followed, self.tool = game, 0, NO_TOOL
-        self._reveal, self._fixed_reveal = False, False
+        super().__init__(parent, game)
+        self._fixed_reveal = False
         self._histories = WeakKeyDictionary[Game, History]({game: History()})
-        self._found: Callable[[int], bool] | None = None
-        self.snapshot = game.snapshot()
 
     def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
         """With `reveal`, the truth stays shown or hidden, even at the end of a duel."""
@@ -87,65 +68,23 @@ class Controller(QObject):
         """For files. No view may use it: it holds a duel's secrets."""
         return SavedGame(self._game, self.destination, self._followed)
 
-    def bookmark(self) -> Callable[[], None]:
-        """A way back to this view of the game, once it is open again. A jump carries on."""
+    def use(self, tool: Tool) -> None:
+        """Follows a player that suits the tool, if the followed one does not."""
         self.settle()
-        view, destination, found = (self._followed, self.tool), self.destination, self._found
-
-        def go_back() -> None:
-            self._followed, self.tool = view
-            if destination == self._game.round:
-                self.publish()
-            else:
-                self.seek(destination, found)
-
-        return go_back
-
-    def publish(self) -> None:
-        self.settle()
-        self._show(self._view())
-
-    def settle(self) -> None:
-        """Stop the reels, and show what they held back. Every intent begins with this."""
-        self.spin.settle()
-
-    def publish_pull(self, *, ends_duel: bool = False) -> None:
-        """The game has moved already. The views learn of it when the reels stop."""
-        speed = self._playback.speed if self._playback.playing else 1
-        if speed > _FASTEST_SPINNING_SPEED:
-            self.publish()
-            return
-        outcome = self._view()
-
-        def land() -> None:
-            self._show(outcome)
-            if outcome.followed.last_choice is not None:
-                self.landed.emit(outcome.followed.last_choice)
-            if ends_duel:
-                self.duel_ended.emit()
-
-        self.spin.begin(outcome, min(_SPIN_SECONDS, 0.8 / speed), land)
-
-    def _show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.changed.emit(snapshot)
-
-    def _view(self) -> Snapshot:
-        self._followed = min(self._followed, len(self._game.players) - 1)
-        player = self._game.players[self._followed]
-        if obstacle := self.tool.obstacle(self._game.deck.world):
+        players = self._game.players
+        suited = [
+            p for p in (self._followed, *range(len(players))) if tool.suits(players[p].policy)
+        ]
+        if self._game.hidden:
+            self.tell("The teaching tools wait until the duel ends.")
+        elif obstacle := tool.obstacle(self._game.deck.world):
             self.tell(obstacle)
-        if obstacle or not self.tool.suits(player.policy):
-            self.tool = NO_TOOL
-        plain = self._game.snapshot(self._followed, reveal=self._reveal or self.tool.shows_truth)
-        return self.tool.view(plain, player)
-
-    def is_open(self) -> bool:
-        """False while a duel is on."""
-        return not self._game.hidden
-
-    def tell(self, text: str) -> None:
-        self.noticed.emit(Notice(text))
+        elif not suited:
+            self.tell(tool.needs)
+        else:
+            self.pause()
+            self.tool, self._followed = tool, suited[0]
+        self.publish()
 
     # The person's moves.
 
@@ -164,9 +103,10 @@ class Controller(QObject):
         self._followed = 0
         if replaced := game.pull(machine):
             self._remember(replaced)
-            text = f"That pull replaced the {counted(lost, 'round')} that came after."
+            words = game.deck.setting.words
+            text = f"That {words.pull} replaced the {counted(lost, words.round)} that came after."
             self.noticed.emit(Notice(text, "Undo", self.undo))
-        self.publish_pull(ends_duel=self._open_up(was_hidden))
+        self.publish_pull(self.duel_ended.emit if self._open_up(was_hidden) else None)
 
     def resign(self) -> None:
         self.settle()
@@ -192,158 +132,18 @@ class Controller(QObject):
         return ended
 
     def _why_no_pull(self) -> str:
+        words = self._game.deck.setting.words
         if self._game.setup.mode is Mode.WATCH:
-            return "In Watch the agents pull. Press Space to let them play."
+            verb = "choose" if words.story else "pull"
+            return f"In Watch the agents {verb}. Press Space to let them play."
         if self._game.hidden:
             return "You resigned this challenge. Start a new game to play on."
         if self._game.setup.mode is Mode.DUEL:
             return "This duel is over. Step through it, or start a new game."
-        return "That was the last round. Step back to try another pull, or start a new game."
-
-    # Moving through the rounds.
-
-    @property
-    def destination(self) -> int:
-        """The cursor, or where a jump is taking it."""
-        return self._game.round + self._playback.jump_left
-
-    @property
-    def busy(self) -> bool:
-        """Whether the game is moving by itself."""
-        return self._playback.busy
-
-    @property
-    def pace(self) -> Pace:
-        return self._playback.pace()
-
-    def pause(self) -> None:
-        self.settle()
-        self._playback.stop()
-
-    def set_speed(self, index: int) -> None:
-        """To that one of `SPEEDS`."""
-        self._playback.set_speed_index(index)
-
-    def seek(self, round_number: int, found: Callable[[int], bool] | None = None) -> None:
-        """After each frame a jump tells `found` the rounds played, and ends if that says so."""
-        if self._refuses_rewinding():
-            return
-        self.pause()
-        self.tool.restart()
-        self._found = found
-        target = max(0, min(round_number, self._game.last_round))
-        self._game.seek(min(target, self._game.played))
-        if target > self._game.round:
-            self._playback.jump(target - self._game.round)
-        else:
-            self.publish()
-
-    def seek_end(self) -> None:
-        self.seek(self._game.last_round)
-
-    def step(self) -> None:
-        if not self._refuses_rewinding():
-            self.pause()
-            if not self.tool.step():
-                self.next_round()
-
-    def step_back(self) -> None:
-        self.pause()
-        if not self.tool.step_back():
-            self.seek(self._game.round - 1)
-
-    def shift(self, rounds: int) -> None:
-        """Move the cursor at once, and leave the tool and the playback as they are."""
-        self.settle()
-        self._game.seek(self._game.round + rounds)
-        self.publish()
-
-    def next_round(self) -> None:
-        if self._game.round < self._game.last_round:
-            self.settle()
-            self._game.seek(self._game.round + 1)
-            self.publish_pull()
-
-    def toggle_play(self) -> None:
-        self.settle()
-        game = self._game
-        if self._playback.busy:
-            self.pause()
-        elif game.round == game.last_round and (game.can_pull or not game.last_round):
-            self.tell(
-                "It is your move: click a machine, or press its number."
-                if game.can_pull
-                else "No round was played, so there is nothing to replay."
-            )
-        else:
-            if game.round == game.last_round:
-                self.seek(0)
-            self._playback.play()
-
-    def _advance(self, rounds: int, deadline: float) -> int:
-        self.settle()
-        game, start, playing = self._game, self._game.round, self._playback.playing
-        if playing and self.tool.steps_within_rounds:
-            self.tool.step()
-            moved = 1
-        else:
-            target = min(start + rounds, game.last_round)
-            game.seek(min(target, max(game.played, start + 1)))
-            while game.round < target and time.perf_counter() < deadline:
-                game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
-            if not playing and self._found and self._found(game.played):
-                return 0
-            moved = game.round - start
-            if playing:
-                self.publish_pull()
-            else:
-                self.publish()
-        if game.round == game.last_round:
-            self._playback.stop()
-        return moved
-
-    def _refuses_rewinding(self) -> bool:
-        self.settle()
-        if self._game.hidden:
-            self.tell("There is no rewinding in a duel. The whole game opens up when it ends.")
-        return self._game.hidden
-
-    # What is shown.
-
-    def follow(self, player: int) -> None:
-        if self._game.hidden and player:
-            self.tell("Your opponents' moves stay hidden until the duel ends.")
-        else:
-            self._followed = player
-        self.publish()
-
-    def follow_next(self) -> None:
-        self.follow((self._followed + 1) % len(self._game.players))
-
-    def set_reveal(self, reveal: bool) -> None:
-        self._reveal = reveal and not self._game.hidden
-        self.publish()
-
-    def use(self, tool: Tool) -> None:
-        """Follows a player that suits the tool, if the followed one does not."""
-        self.settle()
-        players = self._game.players
-        suited = [
-            p for p in (self._followed, *range(len(players))) if tool.suits(players[p].policy)
-        ]
-        if self._game.hidden:
-            self.tell("The teaching tools wait until the duel ends.")
-        elif obstacle := tool.obstacle(self._game.deck.world):
-            self.tell(obstacle)
-        elif not suited:
-            self.tell(tool.needs)
-        else:
-            self.pause()
-            self.tool, self._followed = tool, suited[0]
-        self.publish()
-
-    def in_phase(self, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, str]:
-        return in_phase(self._game, snapshot, phase)
+        return (
+            f"That was the last {words.round}. "
+            f"Step back to try another {words.machine}, or start a new game."
+        )
 
     # What a duel tells once it has ended.
 

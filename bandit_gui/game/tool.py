@@ -35,3 +35,6 @@ class Tool:
 
     def pick(self, machine: int) -> bool:
         return False
+
+
+NO_TOOL = Tool()

@@ -38,7 +38,8 @@ class Predict(TeachingTool):
         if (player, cursor) != self._asked_of:
             self._asked_of, self.verdict, self.question = (player, cursor), None, None
             author = player.author_of(cursor)
-            if move := author.move(author.evidence_after(cursor), cursor):
+            move = author.move(author.evidence_after(cursor), cursor)
+            if move and snapshot.followed.next_choice is not None:
                 self.question = Question(author, move)
         if self.question is None:
             return snapshot
@@ -112,7 +113,7 @@ class PredictPanel(ToolPanel[Predict]):
         else:
             words = snapshot.setting.words
             verdict = f"Which {words.machine} will {who} {words.to_pull}?"
-            sentence = _how_to_guess(question, words.machine)
+            sentence = _how_to_guess(question, snapshot)
         self.verdict.setText(verdict)
         self.sentence.setText(sentence)
         self.formula.set_tex(why.formula if why else "")
@@ -140,10 +141,12 @@ class PredictPanel(ToolPanel[Predict]):
             self.controller.publish()
 
 
-def _how_to_guess(question: Question, machine: str) -> str:
-    how = "Click your guess, or press its number. Any tied machine is right."
+def _how_to_guess(question: Question, snapshot: Snapshot) -> str:
+    seen, machine = snapshot.followed, snapshot.setting.words.machine
+    how = f"Click your guess, or press its number. Any tied {machine} is right."
     if not question.can_redraw:
-        return how
+        adding = f"A score is the {seen.belief.estimate_name} plus the bonus. "
+        return adding + how if any(seen.notes) else how
     if redraws := int(question.redraw_wins.sum()):
         return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."
     return f"{how} Under each {machine} is its chance of being chosen."

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from bandit_engine import what_if
 from bandit_engine.base.errors import InputError
@@ -61,8 +62,8 @@ class WhatIfDialog(Dialog):
         self.fit(600, 440)
         self.kinds.chosen.connect(self._show_kind)
         self.round.edited.connect(self._show_round)
-        self._show_kind()
         self._show_round()
+        self._show_kind()
 
     def accept(self) -> None:
         controller, takes_over = self._controller, self.kinds.index == _TAKE_OVER
@@ -102,6 +103,10 @@ class WhatIfDialog(Dialog):
         self.error.clear()
         for kind, part in enumerate(self._parts):
             part.setVisible(kind == self.kinds.index)
+        # On a tab, Enter would turn to that tab. In a field it plays the edit out.
+        edits = self._parts[self.kinds.index].findChildren(QLineEdit)
+        edit = next((each for each in edits if each.isVisibleTo(self)), self.round.edit)
+        edit.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _show_round(self) -> None:
         self.happened.clear()
@@ -113,7 +118,12 @@ class WhatIfDialog(Dialog):
             amount = f"{amount} {self._snapshot.payout.units.name}".strip()
             outcome = "whose payout is yet to come" if math.isnan(paid) else f"which paid {amount}"
             name = Voice(self._snapshot.setting).name(machine)
-            self.happened.setText(f"{who} pulled {name}, {outcome}.")
+            words = self._snapshot.setting.words
+            if words.story and not math.isnan(paid):
+                told = f"{who} chose {name}: {words.won if paid else words.lost}."
+            else:
+                told = f"{who} {'chose' if words.story else 'pulled'} {name}, {outcome}."
+            self.happened.setText(told)
             # Something that differs, ready to be played out.
             self.machine.edit.setText(str((machine + 1) % self._snapshot.setting.machines + 1))
             units = self._snapshot.payout.units

@@ -1,0 +1,154 @@
+"""The part of the controller that moves through the rounds: steps, jumps and playing."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from bandit_engine.play.game import Game
+from bandit_gui.game.playback import Pace, Playback
+from bandit_gui.game.presenter import Presenter
+
+_SPIN_SECONDS = 0.6
+_FASTEST_SPINNING_SPEED = 10
+_ROUNDS_BETWEEN_CLOCK_READS = 4
+
+
+class Navigator(Presenter):
+    pace_changed = Signal()
+    paused = Signal()
+
+    def __init__(self, parent: QObject, game: Game) -> None:
+        super().__init__(parent, game)
+        self._playback = Playback(self, self._advance)
+        self._playback.changed.connect(self.pace_changed)
+        self._playback.stopped.connect(self.paused)
+        self._found: Callable[[int], bool] | None = None
+
+    @property
+    def destination(self) -> int:
+        """The cursor, or where a jump is taking it."""
+        return self._game.round + self._playback.jump_left
+
+    @property
+    def busy(self) -> bool:
+        """Whether the game is moving by itself."""
+        return self._playback.busy
+
+    @property
+    def pace(self) -> Pace:
+        return self._playback.pace()
+
+    def pause(self) -> None:
+        self.settle()
+        self._playback.stop()
+
+    def set_speed(self, index: int) -> None:
+        """To that one of `SPEEDS`."""
+        self._playback.set_speed_index(index)
+
+    def seek(self, round_number: int, found: Callable[[int], bool] | None = None) -> None:
+        """After each frame a jump tells `found` the rounds played, and ends if that says so."""
+        if self._refuses_rewinding():
+            return
+        self.pause()
+        self.tool.restart()
+        self._found = found
+        target = max(0, min(round_number, self._game.last_round))
+        self._game.seek(min(target, self._game.played))
+        if target > self._game.round:
+            self._playback.jump(target - self._game.round)
+        else:
+            self.publish()
+
+    def seek_end(self) -> None:
+        self.seek(self._game.last_round)
+
+    def step(self) -> None:
+        if not self._refuses_rewinding():
+            self.pause()
+            if not self.tool.step():
+                self.next_round()
+
+    def step_back(self) -> None:
+        self.pause()
+        if not self.tool.step_back():
+            self.seek(self._game.round - 1)
+
+    def shift(self, rounds: int) -> None:
+        """Move the cursor at once, and leave the tool and the playback as they are."""
+        self.settle()
+        self._game.seek(self._game.round + rounds)
+        self.publish()
+
+    def next_round(self) -> None:
+        if self._game.round < self._game.last_round:
+            self.settle()
+            self._game.seek(self._game.round + 1)
+            self.publish_pull()
+
+    def toggle_play(self) -> None:
+        self.settle()
+        game = self._game
+        if self._playback.busy:
+            self.pause()
+        elif game.round == game.last_round and (game.can_pull or not game.last_round):
+            self.tell(
+                f"It is your move: click a {game.deck.setting.words.machine}, or press its number."
+                if game.can_pull
+                else "No round was played, so there is nothing to replay."
+            )
+        else:
+            if game.round == game.last_round:
+                self.seek(0)
+            self._playback.play()
+
+    def bookmark(self) -> Callable[[], None]:
+        """A way back to this view of the game, once it is open again. A jump carries on."""
+        self.settle()
+        view, destination, found = (self._followed, self.tool), self.destination, self._found
+
+        def go_back() -> None:
+            self._followed, self.tool = view
+            if destination == self._game.round:
+                self.publish()
+            else:
+                self.seek(destination, found)
+
+        return go_back
+
+    def publish_pull(self, then: Callable[[], object] | None = None) -> None:
+        """The game has moved already. The views learn of it when the reels stop."""
+        speed = self._playback.speed if self._playback.playing else 1
+        if speed > _FASTEST_SPINNING_SPEED:
+            self.publish()
+        else:
+            self._publish_after_spin(min(_SPIN_SECONDS, 0.8 / speed), then)
+
+    def _advance(self, rounds: int, deadline: float) -> int:
+        self.settle()
+        game, start, playing = self._game, self._game.round, self._playback.playing
+        if playing and self.tool.steps_within_rounds:
+            self.tool.step()
+            moved = 1
+        else:
+            target = min(start + rounds, game.last_round)
+            game.seek(min(target, max(game.played, start + 1)))
+            while game.round < target and time.perf_counter() < deadline:
+                game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
+            if not playing and self._found and self._found(game.played):
+                return 0
+            moved = game.round - start
+            if playing:
+                self.publish_pull()
+            else:
+                self.publish()
+        if game.round == game.last_round:
+            self._playback.stop()
+        return moved
+
+    def _refuses_rewinding(self) -> bool:
+        self.settle()
+        if self._game.hidden:
+            self.tell("There is no rewinding in a duel. The whole game opens up when it ends.")
+        return self._game.hidden

@@ -1,0 +1,84 @@
+"""The part of the controller that tells the views what to draw, and when."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies.pseudocode import Phase
+from bandit_engine.teach.phases import in_phase
+from bandit_gui.game.spin import Spin
+from bandit_gui.game.tool import NO_TOOL
+from bandit_gui.widgets.notice import Notice
+
+
+class Presenter(QObject):
+    changed = Signal(Snapshot)
+    landed = Signal(int)  # A pull of that machine is now shown. It comes after its `changed`.
+    noticed = Signal(Notice)
+
+    def __init__(self, parent: QObject, game: Game) -> None:
+        super().__init__(parent)
+        self.spin = Spin(self)
+        self._game, self._followed, self.tool = game, 0, NO_TOOL
+        self._reveal = False
+        self.snapshot = game.snapshot()
+
+    def publish(self) -> None:
+        self.settle()
+        self._show(self._view())
+
+    def settle(self) -> None:
+        """Stop the reels, and show what they held back. Every intent begins with this."""
+        self.spin.settle()
+
+    def follow(self, player: int) -> None:
+        if self._game.hidden and player:
+            self.tell("Your opponents' moves stay hidden until the duel ends.")
+        else:
+            self._followed = player
+        self.publish()
+
+    def follow_next(self) -> None:
+        self.follow((self._followed + 1) % len(self._game.players))
+
+    def set_reveal(self, reveal: bool) -> None:
+        self._reveal = reveal and not self._game.hidden
+        self.publish()
+
+    def in_phase(self, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, str]:
+        return in_phase(self._game, snapshot, phase)
+
+    def _publish_after_spin(self, seconds: float, then: Callable[[], object] | None) -> None:
+        outcome = self._view()
+
+        def land() -> None:
+            self._show(outcome)
+            if outcome.followed.last_choice is not None:
+                self.landed.emit(outcome.followed.last_choice)
+            if then:
+                then()
+
+        self.spin.begin(outcome, seconds, land)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.changed.emit(snapshot)
+
+    def _view(self) -> Snapshot:
+        self._followed = min(self._followed, len(self._game.players) - 1)
+        player = self._game.players[self._followed]
+        if obstacle := self.tool.obstacle(self._game.deck.world):
+            self.tell(obstacle)
+        if obstacle or not self.tool.suits(player.policy):
+            self.tool = NO_TOOL
+        plain = self._game.snapshot(self._followed, reveal=self._reveal or self.tool.shows_truth)
+        return self.tool.view(plain, player)
+
+    def is_open(self) -> bool:
+        """False while a duel is on."""
+        return not self._game.hidden
+
+    def tell(self, text: str) -> None:
+        self.noticed.emit(Notice(text))
