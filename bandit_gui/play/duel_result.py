@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed, relation
+from bandit_engine.knowledge.words import Words
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
 from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.payouts import Payout
+from bandit_gui.play.coaching import GameCoach
 from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
@@ -19,9 +21,9 @@ from bandit_gui.widgets.notice import announce
 
 
 class DuelResultPanel(QWidget):
-    def __init__(self, background: Background) -> None:
+    def __init__(self, background: Background, coach: GameCoach) -> None:
         super().__init__()
-        self._background = background
+        self._background, self.coach = background, coach
         self.headline = label(role="title", wrap=True)
         self.reckoning = label(role="muted", wrap=True)
         self.ledger = Ledger(pickable=False)
@@ -29,23 +31,25 @@ class DuelResultPanel(QWidget):
         self.offers = row()  # For what else can be done with this result.
         words = column(self.headline, self.reckoning, spacing=2, margins=(8, 0, 8, 0))
         verdict = Card(column(words, self.ledger, self.offers, spacing=4, margins=(8, 10, 8, 8)))
-        self.setLayout(column(verdict, self.comparison, spacing=10, shares=[0, 1]))
+        self.setLayout(column(verdict, coach, self.comparison, spacing=10, shares=[0, 0, 1]))
         self.regrets: dict[int, Floats] = {}
         self._failure = ""
 
-    def show_result(self, result: DuelResult, payout: Payout) -> None:
-        self._result = result
-        self.headline.setText(_headline(result))
+    def show_result(self, result: DuelResult, payout: Payout, words: Words) -> None:
+        self._result, self._words = result, words
+        self.headline.setText(_headline(result, words))
         totals = [round(standing.winnings, 6) for standing in result.standings]
         decimals = 0 if payout.binary else decimals_to_tell_apart(totals, least=1)
         exact_at = [places for places in (1, 2) if _adds_up(result, places, decimals)]
         places = max(min(exact_at, default=1), decimals)
         equals = "is" if _adds_up(result, places, decimals) else "≈"
-        best = "each round's best machine" if result.means_move else "the best machine"
+        best = f"each {words.round}'s best" if result.means_move else "the best"
+        expected = figure(result.best_expected, places)
+        brings = f"has {expected} {words.win}s" if words.story else f"pays {expected}"
         self.reckoning.setText(
-            f"In {counted(result.rounds, 'round')} {best} pays "
-            f"{figure(result.best_expected, places)} on average. Each score {equals} that, less "
-            "the regret of the player's choices, plus luck."
+            f"In {counted(result.rounds, words.round)} {best} {words.machine} {brings} on average. "
+            f"Each {'total' if words.sober else 'score'} {equals} that, less the regret of the "
+            f"player's choices, plus {words.luck}."
         )
         entries = [
             Entry(
@@ -61,7 +65,8 @@ class DuelResultPanel(QWidget):
             for seat, standing in enumerate(result.standings)
             if standing.score
         ]
-        self.ledger.show_entries(Entry("Player", ("Choices", "Luck", "Won")), entries)
+        headings = Entry("Player", ("Choices", words.luck.capitalize(), words.winnings))
+        self.ledger.show_entries(headings, entries)
         announce(self, self.headline.text())
         self.stop()
         self.regrets, self._failure = {}, ""
@@ -85,7 +90,7 @@ class DuelResultPanel(QWidget):
         self.comparison.show_chart(self._chart())
 
     def _chart(self) -> Chart:
-        result = self._result
+        result, words = self._result, self._words
         person = result.standings[0]
         assert person.score is not None
         who, yours = person.label, person.score.regret
@@ -94,20 +99,22 @@ class DuelResultPanel(QWidget):
             place = placing(yours, regrets)
             ties = f" and tied {place.equal:,}" if place.equal else ""
             opponent = result.standings[seat].short_label
-            name = f"{who} beat {place.worse:,}{ties} of the runs of {opponent}"
+            beat = "had less regret than" if words.sober else "beat"
+            name = f"{who} {beat} {place.worse:,}{ties} of the runs of {opponent}"
             lanes.append((name, seat, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
         worlds = (job.machines for job in result.jobs)
         drifts = any(isinstance(world, ChangingMachines) and world.drift for world in worlds)
         paths = ", each run with a drift of its own" if drifts else ""
+        nothing = "choice was made" if words.story else "pull was made"
         return regret_histogram(
             f"{'Your' if person.is_you else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
             lanes,
             marks=(UprightLine(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
             note=(status if lanes else "")
-            or f"Regret after the same rounds{paths}. Less is better.",
-            empty_text="" if lanes else status or "No pull was made, so there is no regret.",
+            or f"Regret after the same {words.round}s{paths}. Less is better.",
+            empty_text="" if lanes else status or f"No {nothing}, so there is no regret.",
         )
 
 
@@ -122,10 +129,13 @@ def _adds_up(result: DuelResult, places: int, won_places: int) -> bool:
     return all(relation(worked, won, won_places) == "=" for worked, won in sums)
 
 
-def _headline(result: DuelResult) -> str:
+def _headline(result: DuelResult, words: Words) -> str:
     names = [result.standings[player].short_label for player in result.winners]
     if result.resigned:
-        return f"{result.standings[0].label} resigned after {counted(result.rounds, 'round')}"
+        left = "stopped" if words.sober else "resigned"
+        return f"{result.standings[0].label} {left} after {counted(result.rounds, words.round)}"
+    if words.sober:
+        return f"The most {words.win}s: {listed(names)}"
     if len(names) > 1:
         return f"A tie: {listed(names)}"
     return "You win!" if result.standings[result.winners[0]].is_you else f"{names[0]} wins"

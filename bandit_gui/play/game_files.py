@@ -16,6 +16,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import reported_after, standings
 from bandit_engine.saved_games import SUFFIX, SavedGame, describe_game, game_bytes, read_game
 from bandit_gui.game.controller import Controller
+from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.recovery import Keeper, is_persons_work, kept_games
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, show_menu
@@ -52,13 +53,19 @@ class GameFiles(QObject):
         self._controller.replaced.connect(self._keeper.note_replaced)
 
     def commands(self, menu_button: QWidget) -> list[Command]:
+        command = partial(Command, Group.FILE)
+        return [
+            *self.opening_commands(menu_button),
+            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._controller.is_open),
+            command("Export the rounds as CSV…", (), self._ask_to_export, self._controller.is_open),
+        ]
+
+    def opening_commands(self, menu_button: QWidget) -> list[Command]:
         """The recent games drop down from `menu_button`."""
         command = partial(Command, Group.FILE)
         return [
             command("Open a game…", ("Ctrl+O",), self._ask_to_open),
             command("Recent games…", ("Ctrl+Shift+O",), partial(self._show_recent, menu_button)),
-            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._controller.is_open),
-            command("Export the rounds as CSV…", (), self._ask_to_export, self._controller.is_open),
         ]
 
     def open(self, path: Path) -> None:
@@ -124,7 +131,8 @@ class GameFiles(QObject):
         with suppress(InputError):
             self._keeper.leave(saved)
             safe = True
-        if for_good and is_persons_work(saved.game):
+        # Going on to the next opponent or warm-up is no mishap to take back.
+        if for_good and is_persons_work(saved.game) and not is_arcade_game(saved.game):
             text = "is kept under Recent games" if safe else "could not be kept on the disk"
             back = partial(self._show, saved)
             tell(

@@ -4,21 +4,22 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.play.game import Game
-from bandit_engine.play.presets import presets
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.saved_games import SavedGame
-from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
-from bandit_engine.world.streams import fresh_seed
+from bandit_engine.setups import Mode, Setup
 from bandit_gui.exercises.dialog import ExerciseDialog
 from bandit_gui.game.controller import NO_TOOL, Controller
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
+from bandit_gui.play.coaching import GameCoach
+from bandit_gui.play.dealing import usual_setup, with_new_means
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.film_dialog import FilmDialog, can_film
 from bandit_gui.play.game_files import GameFiles
@@ -68,10 +69,14 @@ class PlayScreen(Screen):
         self.files = GameFiles(self, controller, settings, self._resume)
         self.pages = Segments(["Result", "Review", "Replay"])
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.result = DuelResultPanel(background)
+        self.coach = GameCoach(controller)
+        self.result = DuelResultPanel(background, GameCoach(controller))
+        self.rematch = Button("Rematch", partial(self._choose_mode, Mode.DUEL), tip="Key: R")
+        self.result.offers.addWidget(self.rematch)
+        self._result_is_due = False
         self.review = ReviewPanel(controller, background)
         self.view = view = GameView(
-            controller, _PANELS, pages=(self.pages, self.result, self.review)
+            controller, _PANELS, pages=(self.pages, self.result, self.review, self.coach)
         )
         self.floor, self.transport = view.floor, view.transport
         self.why, self.scoreboard = view.panel(WhyPanel), view.panel(Scoreboard)
@@ -97,7 +102,7 @@ class PlayScreen(Screen):
     @property
     def game(self) -> Game:
         """To hand in or to park. It holds a duel's secrets, and only intents may change it."""
-        return self.controller.saved().game
+        return self._game
 
     def pause(self) -> None:
         self.controller.pause()
@@ -113,6 +118,7 @@ class PlayScreen(Screen):
 
     def before_closing(self, close: Callable[[], object]) -> None:
         """Call `close`, at once or after asking."""
+        self.controller.settle()
         snapshot = self.controller.snapshot
         if not self.files.keep() and self.files.holds_work:
             ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
@@ -121,6 +127,11 @@ class PlayScreen(Screen):
             ask(self, question, "Quit", close)
         else:
             close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._result_is_due:
+            self._show_result()
+            self._show_snapshot(self.controller.snapshot)
 
     def start(self, setup: Setup) -> None:
         self._leave_duel(lambda: self.own_agents.prepare(setup, self.open))
@@ -149,8 +160,11 @@ class PlayScreen(Screen):
         self.reveal = Switch("Reveal truth")
         self.reveal.clicked.connect(self.controller.set_reveal)
         self.new_game = Button("New game…", self.ask_for_new_game)
+        self.opponents = Button("Opponents")
         self.teach = Button("Teach  ▾", self._show_teaching_menu)
-        self.toolbar.setLayout(row(self.modes, self.about, self.reveal, self.teach, self.new_game))
+        self.toolbar.setLayout(
+            row(self.modes, self.opponents, self.about, self.reveal, self.teach, self.new_game)
+        )
 
     def _own_commands(self) -> list[Command]:
         controller, is_open = self.controller, self.controller.is_open
@@ -170,6 +184,7 @@ class PlayScreen(Screen):
                 self.scoreboard.ask_for_agent,
                 self.scoreboard.add.isEnabled,
             ),
+            game("Rematch", ("R",), self.rematch.click, self._has_finished_duel),
             game("Resign the duel…", (), self.why.resign.click, self._can_resign),
             game("Follow the next player", ("F",), controller.follow_next, is_open),
             Command(
@@ -190,6 +205,7 @@ class PlayScreen(Screen):
         )
 
     def _choose_mode(self, mode: Mode) -> None:
+        self.controller.settle()
         snapshot = self.controller.snapshot
         self.modes.select(list(Mode).index(snapshot.mode))
         # Choosing Duel again after one has ended is a rematch.
@@ -204,11 +220,15 @@ class PlayScreen(Screen):
             self._open_in_mode(game, parked)
         else:
             # A resigned challenge keeps its machines to itself.
-            setup = _fresh_duel() if game.hidden else game.setup
-            self.own_agents.prepare(setup.in_mode(mode), partial(self._open_in_mode, game))
+            setup = (usual_setup(Mode.DUEL) if game.hidden else game.setup).in_mode(mode)
+            setup = with_new_means(setup) if mode is Mode.DUEL else setup
+            self.own_agents.prepare(setup, partial(self._open_in_mode, game))
 
     def _open_in_mode(self, left: Game, game: Game) -> None:
         self.controller.open(game, parking=left.setup.mode is not Mode.DUEL)
+
+    def _has_finished_duel(self) -> bool:
+        return self.controller.snapshot.mode is Mode.DUEL and not self.controller.snapshot.hidden
 
     def _can_resign(self) -> bool:
         return self.controller.snapshot.hidden and self.controller.snapshot.can_pull
@@ -218,12 +238,17 @@ class PlayScreen(Screen):
             self.controller.abandon()
             then()
 
-        if self._can_resign():
+        self.controller.settle()
+        if not self._can_resign():
+            then()
+        elif self.controller.snapshot.round:
             ask(self, "Leaving this duel resigns it. Leave?", "Resign and leave", resign_and_leave)
         else:
-            then()
+            resign_and_leave()
 
     def _show_opened(self) -> None:
+        self._game: Game = self.controller.saved().game
+        self._result_is_due = False
         self.result.stop()
         self.review.stop()
         self.pages.hide()
@@ -236,15 +261,24 @@ class PlayScreen(Screen):
         self.reveal.setChecked(snapshot.truth is not None)
         self.reveal.setEnabled(not snapshot.hidden and not tool.shows_truth)
         self.teach.setEnabled(not snapshot.hidden)
+        stays_at = snapshot.last_round, self.result.coach.linked_round
         looking_back = self.pages.index == _RESULT and (
-            snapshot.round < snapshot.last_round or snapshot.edited
+            snapshot.round not in stays_at or snapshot.edited
         )
         if looking_back or tool is not NO_TOOL:
             self.pages.select(_REPLAY)
         self._show_panels()
 
     def _show_result(self) -> None:
-        self.result.show_result(self.controller.duel_result(), self.controller.snapshot.payout)
+        """It takes work, so it waits until it can be seen."""
+        self._result_is_due = not self.isVisible()
+        if self._result_is_due:
+            return
+        snapshot = self.controller.snapshot
+        self.result.show_result(
+            self.controller.duel_result(), snapshot.payout, snapshot.setting.words
+        )
+        self.result.coach.judge(self.game)
         self.review.begin()
         self.pages.show()
         self._show_page(_RESULT)
@@ -258,21 +292,23 @@ class PlayScreen(Screen):
         panels = {kind for panel_id, kind in _HIDEABLE.items() if panel_id not in hidden}
         if self.controller.tool is not NO_TOOL:
             panels = (panels & {Scoreboard}) | {InsidePanel, PredictPanel, ProofPanel}
+        snapshot = self.controller.snapshot
+        finished = snapshot.mode is Mode.PRACTICE and snapshot.last_round == snapshot.rounds
+        coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player
+        if coached:
+            self.coach.judge(self.game)
+        self.coach.setVisible(coached)
         self.result.setVisible(page == _RESULT)
         self.review.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
         self.view.show_timeline(PanelId.TIMELINE not in hidden)
 
 
-def _fresh_duel() -> Setup:
-    preset, agents = presets()[0], usual_agents(Mode.DUEL)
-    rounds = usual_rounds(Mode.DUEL, preset.rounds)
-    return Setup(Mode.DUEL, preset.machines, agents, rounds, fresh_seed(), title=preset.title)
-
-
 def _about(snapshot: Snapshot) -> str:
     book = snapshot.open_book
+    machine = snapshot.setting.words.machine
     if book is None:
-        return "Hidden machines"
-    about = f"{book.title or f'{len(snapshot.names)} machines'} · seed {book.seed}"
+        return f"Hidden {machine}s"
+    count = f"{len(snapshot.names)} {machine}s"
+    about = f"{book.title or count} · seed {book.seed}"
     return f"Edited · {about}" if snapshot.edited else about

@@ -25,6 +25,7 @@ class Values(msgspec.Struct, frozen=True):
     theme: str = "dark"
     zoom: _Zoom = 1.0
     motion: bool = True
+    simple: bool = False  # Whether Play opens without its instruments. A newcomer's does.
     geometry: bytes = b""
     hidden_panels: tuple[str, ...] = ()
     hidden_projector_panels: tuple[str, ...] = (PanelId.SCOREBOARD.value,)
@@ -50,6 +51,7 @@ class Settings:
         self._unsaved: list[Callable[[_Document], object]] = []
         self._stored: _Document = {}
         self._own = self._latest()
+        self.is_new = not self._stored
 
     @property
     def values(self) -> Values:

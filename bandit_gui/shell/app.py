@@ -36,6 +36,8 @@ def open_window(request: Request, home: Path) -> MainWindow:
         window.show_screen("lab")
     elif request.path:
         reporting(window, partial(window.open_path, request.path))
+    elif request.is_plain:
+        window.play_tab.greet()
     else:
         window.play.files.offer_last_game()
     return window

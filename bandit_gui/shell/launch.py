@@ -51,6 +51,8 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     one_of.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about_file)
     options = parser.read(arguments)
     try:
+        if not (sys.argv[1:] if arguments is None else arguments):
+            return Request(Game(_setup_from(options)), is_plain=True)
         if options.challenge:
             return Request(Game(_challenge(options)))
         return _with_file(Game(_setup_from(options)), options)

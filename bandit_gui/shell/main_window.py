@@ -20,6 +20,7 @@ from bandit_gui.services.settings import Settings
 from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
+from bandit_gui.shell.play_tab import PlayTab
 from bandit_gui.widgets.commands import (
     Command,
     Group,
@@ -38,6 +39,7 @@ from bandit_gui.widgets.tab_order import TabOrder
 
 if TYPE_CHECKING:
     from bandit_engine.lab.experiments import Experiment
+    from bandit_gui.arcade.screen import ArcadeScreen
     from bandit_gui.classroom.screen import ClassScreen
     from bandit_gui.lab.screen import LabScreen
     from bandit_gui.learn.screen import LearnScreen
@@ -65,6 +67,7 @@ class MainWindow(QMainWindow):
         self.play = PlayScreen(game, self.background, self.settings)
         self.current: Screen = self.play
         self._adopt(self.play)
+        self.play_tab = PlayTab(self)
         self.challenges = Challenges(self)
         self.own_policies = OwnPolicies(self, home)
         self.own_policies.loaded.connect(self._take_policy)
@@ -73,6 +76,10 @@ class MainWindow(QMainWindow):
         bind_keys(self, self.commands)
         TabOrder(self)
         self.play.floor.rows.machines[0].setFocus()
+
+    @cached_property
+    def arcade(self) -> "ArcadeScreen":
+        return self._adopt(self.play_tab.build_arcade())
 
     @cached_property
     def lab(self) -> "LabScreen":
@@ -94,6 +101,8 @@ class MainWindow(QMainWindow):
 
     def show_screen(self, name: str) -> None:
         screen: Screen = getattr(self, name)
+        if name in ("play", "arcade"):
+            self.play_tab.face, name = name, "play"
         screen.setAccessibleName(_SCREENS[name])
         self.tabs.select(list(_SCREENS).index(name))
         self.tabs.buttons[self.tabs.index].show()
@@ -160,7 +169,7 @@ class MainWindow(QMainWindow):
 
     def _build_header(self) -> None:
         self.tabs = Segments(list(_SCREENS.values()), "tab")
-        self.tabs.chosen.connect(lambda index: self.show_screen(list(_SCREENS)[index]))
+        self.tabs.chosen.connect(lambda index: self._show_tab(list(_SCREENS)[index]))
         self.tabs.buttons[-1].hide()  # Until a teacher asks for it.
         self.menu_button = IconButton("menu", "Menu", self._show_menu)
         self._toolbars = row()
@@ -171,6 +180,9 @@ class MainWindow(QMainWindow):
         self._stack = column(header, spacing=0)
         self.page = scrolling(boxed(self._stack))
         self.setCentralWidget(self.page)
+
+    def _show_tab(self, name: str) -> None:
+        self.show_screen(self.play_tab.face if name == "play" else name)
 
     def _adopt(self, screen: AnyScreen) -> AnyScreen:
         self.screens.append(screen)
@@ -218,12 +230,13 @@ class MainWindow(QMainWindow):
     def _own_commands(self) -> list[Command]:
         screen_command = partial(Command, Group.SCREENS, in_menu=False)
         screens = [
-            screen_command(title, (f"Ctrl+{number}",), partial(self.show_screen, name))
+            screen_command(title, (f"Ctrl+{number}",), partial(self._show_tab, name))
             for number, (name, title) in enumerate(_SCREENS.items(), start=1)
         ]
         return [
             *screens,
             Command(Group.FILE, "Open your own data…", (), self._ask_for_data),
+            *self.play_tab.commands,
             *self.challenges.commands,
             *self.own_policies.commands,
             *self.display.commands(),

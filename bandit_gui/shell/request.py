@@ -16,4 +16,5 @@ class Request:
     game: Game
     path: Path | None = None  # To be opened over the game.
     lesson: "Lesson | None" = None
+    is_plain: bool = False  # Whether no option was given.
     experiment: "ExperimentFile | None" = None  # What `path` holds, if that is an experiment.

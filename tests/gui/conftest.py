@@ -23,8 +23,10 @@ def launch(application, qtbot, tmp_path):
     windows = []
 
     def launch_window(arguments="", size=(1280, 720)):
-        seed = [] if "--challenge" in arguments else ["--seed", "1"]
-        window = open_window(read_request([*seed, *shlex.split(arguments)]), tmp_path / "home")
+        """With None for `arguments`, as a double click on its icon would."""
+        seed = [] if arguments is None or "--challenge" in arguments else ["--seed", "1"]
+        request = read_request([*seed, *shlex.split(arguments or "")])
+        window = open_window(request, tmp_path / "home")
         windows.append(window)
         if size:
             window.resize(*size)

@@ -1,0 +1,1 @@
+"""The simple side of Play: the warm-up, and the ladder of opponents."""

@@ -1,0 +1,83 @@
+"""A row of large machines, with nothing under them but how each pull went."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bandit_engine.play.snapshots import Snapshot
+from bandit_gui.arcade.coins import Trail
+from bandit_gui.game.machine_button import MachineButton
+from bandit_gui.game.machines.state import machine_states
+from bandit_gui.widgets.controls import discard
+from bandit_gui.widgets.look import scaled
+
+_TRAIL_HEIGHT = 84
+_WORDS_HEIGHT = 36  # Of a machine, besides its cabinet.
+
+
+class Bank(QWidget):
+    def __init__(self, pull: Callable[[int], object]) -> None:
+        super().__init__()
+        self._pull = pull
+        self.machines: list[MachineButton] = []
+        self.trails: list[Trail] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(250), scaled(130 + _TRAIL_HEIGHT))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.updateGeometry()
+            self._arrange()
+
+    def show_snapshot(self, snapshot: Snapshot, chances: Sequence[float], *, over: bool) -> None:
+        """The true `chances` may be left out."""
+        self._stock(len(snapshot.names))
+        seen = snapshot.followed
+        choices, wins = seen.choices[: snapshot.round], seen.rewards[: snapshot.round] > 0
+        for index, state in enumerate(machine_states(snapshot)):
+            machine, trail = self.machines[index], self.trails[index]
+            machine.show_state(replace(state, can_pull=not over))
+            machine.setAccessibleDescription(state.record())
+            trail.show_pulls(wins[choices == index].tolist(), int(seen.pulls.max()))
+            chance = chances[index] if chances else None
+            trail.show_chance(index, chance, chance == max(chances, default=0))
+
+    def start_reels(self, index: int, outcome: Snapshot) -> None:
+        for machine in self.machines:
+            machine.show_state(replace(machine.state, just_pulled=machine.index == index))
+        self.machines[index].spin_to(machine_states(outcome)[index])
+
+    def turn_reels(self, progress: float) -> None:
+        for machine in self.machines:
+            machine.turn(progress)
+
+    def _stock(self, count: int) -> None:
+        if count == len(self.machines):
+            return
+        for part in (*self.machines, *self.trails):
+            discard(part)
+        self.machines = [MachineButton(index) for index in range(count)]
+        self.trails = [Trail() for _ in range(count)]
+        for machine in self.machines:
+            machine.clicked.connect(lambda _=False, index=machine.index: self._pull(index))
+        for part in (*self.machines, *self.trails):
+            part.setParent(self)
+            part.show()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        count, below = max(len(self.machines), 1), scaled(_TRAIL_HEIGHT)
+        height = min(self.height() - below, self.width() // count + scaled(_WORDS_HEIGHT))
+        width = min(self.width() // count, max(round(height * 1.1), scaled(200)))
+        left, top = (self.width() - count * width) // 2, (self.height() - height - below) // 2
+        for index, (machine, trail) in enumerate(zip(self.machines, self.trails, strict=True)):
+            machine.setGeometry(left + index * width, top, width, height)
+            trail.setGeometry(left + index * width, top + height, width, below)

@@ -1,0 +1,64 @@
+"""The opponents, easiest first, each with the record against it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from bandit_engine.arcade.ladder import RUNGS, Rung
+from bandit_engine.arcade.record import Record, Tally
+from bandit_gui.arcade.face import Face
+from bandit_gui.arcade.page import Page
+from bandit_gui.arcade.verdict import record_line
+from bandit_gui.widgets.controls import STRETCH, Button, column, label, row
+from bandit_gui.widgets.reflow import Wrapping
+
+
+class Ladder(Page):
+    def __init__(self, play: Callable[[Rung], object]) -> None:
+        super().__init__()
+        self.rows = [RungRow(rung, play) for rung in RUNGS]
+        self.suggested = self.rows[0].play
+        title = label("Choose an opponent", "hero", wrap=True, centred=True)
+        about = "Each follows a real rule for choosing. They get harder as you go."
+        parts = title, label(about, "body", wrap=True, centred=True), *self.rows
+        self.set_body(column(STRETCH, *parts, STRETCH, spacing=6), 820)
+
+    def show_record(self, record: Record, in_play: Rung | None) -> None:
+        unbeaten = next((rung for rung in RUNGS if not record.tally(rung).wins), RUNGS[-1])
+        self.suggested = self.rows[RUNGS.index(in_play or unbeaten)].play
+        for rung, line in zip(RUNGS, self.rows, strict=True):
+            line.show_tally(record.tally(rung), rung == in_play, line.play is self.suggested)
+
+
+class RungRow(QFrame):
+    def __init__(self, rung: Rung, play: Callable[[Rung], object]) -> None:
+        super().__init__()
+        self.setObjectName("well")
+        self._rung = rung
+        self.face = Face(58)
+        self.beaten = label("✓ Beaten", "earned")
+        self.record = label(role="muted", wrap=True)
+        self.play = Button("", partial(play, rung))
+        name = label(f"{RUNGS.index(rung) + 1}. {rung.name}", "heading")
+        names = Wrapping(name, label(rung.real_name, "muted"), self.beaten, STRETCH, spacing=10)
+        character = label(rung.character, wrap=True)
+        words = column(STRETCH, names, character, self.record, STRETCH, spacing=1)
+        parts = self.face, words, self.play
+        self.setLayout(row(*parts, spacing=12, margins=(10, 6, 12, 6), shares=(0, 1)))
+
+    def show_tally(self, tally: Tally, in_play: bool, suggested: bool) -> None:
+        self.face.show_rung(self._rung, tally.losses - tally.wins)
+        self.beaten.setVisible(tally.wins > 0)
+        self.record.setText(record_line(tally))
+        self.record.setVisible(tally.played > 0)
+        self.play.setText("Continue" if in_play else "Play")
+        self.play.setAccessibleName(f"{self.play.text()} against {self._rung.name}")
+        self.play.setAccessibleDescription(f"{self._rung.character} {self.record.text()}")
+        set_leading(self.play, suggested)
+
+
+def set_leading(button: Button, leading: bool) -> None:
+    """The leading button is the likely next step."""
+    button.setProperty("role", "primary" if leading else "")
+    button.style().polish(button)

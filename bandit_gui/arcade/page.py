@@ -1,0 +1,24 @@
+"""A card whose contents keep to its middle in a large window."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QLayout
+
+from bandit_gui.widgets.controls import STRETCH, Card, boxed, column, row
+from bandit_gui.widgets.look import scaled
+
+
+class Page(Card):
+    def set_body(self, body: QLayout, width: int) -> None:
+        """It grows to that `width`, in design units."""
+        self._body, self._width = boxed(body), width
+        self._fit()
+        across = row(STRETCH, self._body, STRETCH, spacing=0, shares=(0, 1, 0))
+        self.setLayout(column(across, margins=(12, 12, 12, 12)))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self.layout():
+            self._fit()
+        super().changeEvent(event)
+
+    def _fit(self) -> None:
+        self._body.setMaximumWidth(scaled(self._width))

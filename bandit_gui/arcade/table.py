@@ -1,0 +1,252 @@
+"""The warm-up or a match: its play, its ending, and a look back at its rounds."""
+
+from typing import cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from bandit_engine.arcade.coach import Kind, Remark, coach
+from bandit_engine.arcade.first_game import GOAL, ending
+from bandit_engine.arcade.ladder import RUNGS, Rung
+from bandit_engine.arcade.record import Record, outcome
+from bandit_engine.base.wording import counted
+from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Snapshot
+from bandit_gui.arcade import verdict
+from bandit_gui.arcade.bank import Bank
+from bandit_gui.arcade.coins import Purse
+from bandit_gui.arcade.face import Face
+from bandit_gui.arcade.ladder import set_leading
+from bandit_gui.arcade.page import Page
+from bandit_gui.arcade.thoughts import thought
+from bandit_gui.game.controller import Controller
+from bandit_gui.teach.coach import CoachPanel
+from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, label, row
+from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.reflow import Stacking, Wrapping
+from bandit_gui.widgets.sliders import Track
+
+_YOU, _OPPONENT = range(2)
+
+
+class Table(Page):
+    """It has the game itself, but tells of it only what a snapshot has shown to be over."""
+
+    def __init__(self, controller: Controller, record: Record) -> None:
+        super().__init__()
+        self._controller, self._record = controller, record
+        self._game: Game | None = None
+        self.rung: Rung | None = None
+        self._looking_back = False
+        self._remarks: list[Remark] = []
+        self._remark: Remark | None = None
+        self._has_ended = False
+
+        self.face = Face(84)
+        self.title, self.subtitle = label(role="hero", wrap=True), label(role="body", wrap=True)
+        words = column(STRETCH, self.title, self.subtitle, STRETCH, spacing=2)
+        self.speech = FittedLabel(18, lines=2)
+        self.speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.speech.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.bank = Bank(self.pull)
+        self.count = label(role="title", wrap=True, centred=True)
+        self.purse = Purse()
+        parts = row(self.face, words, spacing=16, shares=(0, 1)), self.speech, self.bank
+        self._hand = boxed(column(self.count, self.purse))
+        body = column(*parts, self._hand, self._build_ending(), self._build_stepper())
+        body.setStretch(2, 1)
+        self.set_body(body, 1100)
+        controller.opened.connect(self.leave)
+        controller.changed.connect(self._show_snapshot)
+        controller.spin.began.connect(self._spend_coin)
+        controller.spin.valueChanged.connect(self.bank.turn_reels)
+
+    @property
+    def is_over(self) -> bool:
+        snapshot = self._controller.snapshot
+        return snapshot.resigned or snapshot.last_round == snapshot.rounds
+
+    @property
+    def next_rung(self) -> Rung | None:
+        place = RUNGS.index(self.rung) + 1 if self.rung else 0
+        return RUNGS[place] if place < len(RUNGS) else None
+
+    def seat(self, game: Game, rung: Rung | None) -> None:
+        """At the controller's game, which is a warm-up if there is no `rung`."""
+        self._game, self.rung, self._has_ended = game, rung, False
+        self.show_present()
+
+    def leave(self) -> None:
+        self._game = None
+
+    def pull(self, machine: int) -> None:
+        self._controller.settle()
+        if not self.is_over:
+            self._controller.pull(machine)
+
+    def show_present(self) -> None:
+        self._looking_back, self._remark = False, None
+        if self._controller.is_open():
+            self._controller.seek_end()
+        self._controller.follow(_YOU)
+
+    def show_thinking(self) -> None:
+        self._look_back(_OPPONENT, 0)
+
+    def _build_ending(self) -> QWidget:
+        self.reasons = [label(role="body", wrap=True) for _ in range(3)]
+        self.tally = label(role="muted", wrap=True)
+        self.coach = CoachPanel()
+        cast(QBoxLayout, self.coach.layout()).addStretch(1)
+        self.coach.round_chosen.connect(self._show_remark)
+        heading = label("Choices and luck", "heading")
+        told = column(
+            heading, *self.reasons, self.tally, STRETCH, spacing=6, margins=self.coach.MARGINS
+        )
+        both = Stacking(told, self.coach, below=600, shares=(1, 1), spacing=0)
+        self.again, self.onward = Button(""), Button("")
+        self.thinking = Button("How did it think?", self.show_thinking, tip="Key: H")
+        self.lesson = Button("Take the first lesson")
+        buttons = self.again, self.onward, self.thinking, self.lesson
+        for button in buttons:
+            button.setObjectName("large")
+        self.onward.setToolTip("Key: N")
+        self.ending = boxed(column(both, Wrapping(STRETCH, *buttons, STRETCH), spacing=2))
+        return self.ending
+
+    def _build_stepper(self) -> QWidget:
+        controller = self._controller
+        self.rounds = Track("Round", 1)
+        self.rounds.valueChanged.connect(self._scrub)
+        back = IconButton("back", "Step back", controller.step_back, 42)
+        step = IconButton("step", "Step", controller.step, 42)
+        self.way_back = Button("Back to the result", self.show_present, "primary", "Key: H")
+        self.workings = Button("Show the workings")
+        for button in (self.way_back, self.workings):
+            button.setObjectName("large")
+        ways = Wrapping(STRETCH, self.way_back, self.workings, STRETCH)
+        self.stepper = boxed(column(row(back, self.rounds, step, margins=(20, 0, 20, 0)), ways))
+        return self.stepper
+
+    def _spend_coin(self, machine: int, outcome: Snapshot) -> None:
+        if self._game:
+            self.bank.start_reels(machine, outcome)
+            self._show_hand(outcome.round)
+
+    def _scrub(self, round_number: int) -> None:
+        if round_number != self._controller.snapshot.round:
+            self._controller.seek(round_number)
+
+    def _show_remark(self, round_number: int) -> None:
+        linked = (each for each in self._remarks if each.round == round_number)
+        self._remark = next(linked)
+        self._look_back(_YOU, round_number - 1)
+
+    def _look_back(self, player: int, round_number: int) -> None:
+        self._looking_back = True
+        self._controller.follow(player)
+        self._controller.seek(round_number)
+        self.rounds.setFocus()
+
+    def _show_snapshot(self, snapshot: Snapshot) -> None:
+        if (game := self._game) is None:
+            return
+        over, elsewhere = self.is_over, snapshot.round < snapshot.last_round
+        back = over and (self._looking_back or elsewhere or snapshot.followed.player != _YOU)
+        chances = game.deck.means_at(0).tolist() if over and not back else ()
+        self.bank.show_snapshot(snapshot, chances, over=over)
+        self._show_hand(snapshot.round)
+        if back:
+            self._show_past(snapshot)
+        elif over:
+            self._show_ending(game)
+        else:
+            self._show_play(snapshot)
+        self.face.setVisible(self.rung is not None)
+        side = Qt.AlignmentFlag.AlignLeft if self.rung else Qt.AlignmentFlag.AlignHCenter
+        self.title.setAlignment(side)
+        self.subtitle.setAlignment(side)
+        self.speech.setVisible(back or (not over and self.rung is not None))
+        self._hand.setVisible(not over)
+        self.ending.setVisible(over and not back)
+        self.stepper.setVisible(back)
+
+    def _show_hand(self, spent: int) -> None:
+        snapshot = self._controller.snapshot
+        left, wins = snapshot.rounds - spent, round(snapshot.standings[_YOU].winnings)
+        self.purse.show_coins(left, snapshot.rounds)
+        self.count.setText(f"{counted(left, 'coin')} left  ·  {counted(wins, 'win')}")
+
+    def _show_play(self, snapshot: Snapshot) -> None:
+        if rung := self.rung:
+            yours, theirs = verdict.totals(snapshot)
+            self.face.show_rung(rung, theirs - yours)
+            self._head(f"You against {rung.name}", rung.character)
+            self._say(verdict.standing(snapshot))
+        else:
+            self._head(GOAL, "Click a machine to put a coin in, or press its number.")
+
+    def _show_ending(self, game: Game) -> None:
+        if (rung := self.rung) and (ended := outcome(game)):
+            lead = -1 if ended.resigned else ended.lead
+            self.face.show_rung(rung, -lead)
+            self._head(verdict.headline(game, rung), f"Its real name: {rung.real_name}")
+            reasons = verdict.reasons(game, rung, ended.lead, ended.by_choices)
+            record = verdict.record_line(self._record.tally(rung))
+            self.tally.setText(record and f"Your record: {record}")
+        else:
+            story, lead = ending(game), 1
+            self._head(story.headline, "Here is how often each machine really wins.")
+            reasons = list(story.sentences)
+        for line, reason in zip(self.reasons, reasons, strict=True):
+            line.setText(reason)
+        self.tally.setVisible(rung is not None)
+        self._offer(moves_on=lead > 0)
+        if not self._has_ended:
+            self._has_ended = True
+            # A newcomer has yet to meet any algorithm.
+            self._remarks = [each for each in coach(game) if rung or each.kind is not Kind.LIKENESS]
+            self.coach.show_remarks(self._remarks)
+            announce(self, f"{self.title.text()}. {' '.join(reasons)}")
+
+    def _offer(self, moves_on: bool) -> None:
+        rung, following = self.rung, self.next_rung
+        self.again.setText("Rematch (R)" if rung else "Play again (R)")
+        if following:
+            self.onward.setText(f"Next: {following.name}" if rung else "Play an opponent")
+        self.onward.setVisible(following is not None)
+        self.thinking.setVisible(rung is not None and self._controller.snapshot.last_round > 0)
+        self.lesson.setVisible(rung is None)
+        set_leading(self.onward, moves_on)
+        set_leading(self.again, not (moves_on and following))
+
+    def _show_past(self, snapshot: Snapshot) -> None:
+        seen, now, rung = snapshot.followed, snapshot.round, self.rung
+        is_done = now == snapshot.last_round
+        where = "The end" if is_done else f"Round {now + 1} of {snapshot.rounds}"
+        if rung and seen.player == _OPPONENT:
+            self.face.show_rung(rung)
+            self._head(f"How {rung.name} thought", f"{where}. These are its pulls, not yours.")
+            speech = "" if is_done else thought(rung, snapshot)
+        else:
+            self._head("What you knew then", where)
+            speech = "" if is_done else f"You pulled machine {seen.choices[now] + 1} next."
+            if self._remark and self._remark.round == now + 1:
+                speech = self._remark.text
+        wins = counted(round(snapshot.followed_standing.winnings), "win")
+        self._say(f"That made {wins} from {counted(now, 'coin')}." if is_done else speech)
+        self.workings.setVisible(seen.player == _OPPONENT)
+        self.rounds.blockSignals(True)
+        self.rounds.setMaximum(snapshot.last_round)
+        self.rounds.setValue(now)
+        self.rounds.blockSignals(False)
+
+    def _head(self, title: str, subtitle: str) -> None:
+        self.title.setText(title)
+        self.subtitle.setText(subtitle)
+
+    def _say(self, text: str) -> None:
+        if text != self.speech.text():
+            self.speech.setText(text)
+            announce(self, text)

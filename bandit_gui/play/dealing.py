@@ -1,0 +1,51 @@
+"""The games that the app deals by itself, and new means for a duel on them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bandit_engine.arcade.first_game import first_game
+from bandit_engine.arcade.ladder import RUNGS, match, rung_of
+from bandit_engine.play.game import Game
+from bandit_engine.play.presets import Preset, presets
+from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.world.machines import Machines, random_machines
+from bandit_engine.world.streams import Purpose, fresh_seed, splitmix, stream, to_uniform
+from bandit_gui.forms.machines_choice import Source
+
+
+def is_arcade_game(game: Game) -> bool:
+    """Whether it is a warm-up or a match on the ladder, just as it was dealt."""
+    setup = game.setup
+    return not game.edited and (setup == first_game(setup.seed) or rung_of(setup) is not None)
+
+
+def usual_setup(mode: Mode) -> Setup:
+    preset = presets()[0]
+    rounds, seed = usual_rounds(mode, preset.rounds), fresh_seed()
+    return Setup(mode, preset.machines, usual_agents(mode), rounds, seed, True, preset.title)
+
+
+def with_new_means(duel: Setup) -> Setup:
+    """Drawn by its seed. Machines that someone typed or recorded stay as they are."""
+    machines = duel.machines
+    if type(machines) is not Machines:
+        return duel
+    if duel.title == Source.RANDOM.title:
+        return replace(duel, machines=random_machines(len(machines), machines.payout, duel.seed))
+    for preset in presets():
+        title = f"Like “{preset.title}”"
+        if duel.title == title or (duel.title, machines) == (preset.title, preset.machines):
+            return replace(duel, machines=_like(preset, duel.seed), title=title)
+    matches = (match(rung, duel.seed) for rung in RUNGS if duel.agents == (rung.policy,))
+    return next((each for each in matches if each.title == duel.title), duel)
+
+
+def _like(preset: Preset, seed: int) -> Machines:
+    """Each gap keeps roughly its size, and equal machines stay equal."""
+    levels, level_of = np.unique(preset.means, return_inverse=True)
+    chances = to_uniform(splitmix(stream(seed, Purpose.MEANS), np.arange(len(levels))))
+    best = np.interp(chances[-1], (0, 1), (0.8 * levels[-1], min(1.2 * levels[-1], 0.97)))
+    gaps = (1 - levels / levels[-1]) * np.interp(chances, (0, 1), (0.7, 1.3))
+    means = best * (1 - gaps.clip(max=0.95))
+    return Machines(means[level_of].round(2 if best > 0.2 else 3), preset.payout)

@@ -1,0 +1,138 @@
+"""The Play tab has two faces over one game: the simple arcade, and the full instrument."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Protocol
+
+from PySide6.QtCore import QObject
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.play.game import Game
+from bandit_engine.saved_games import read_game
+from bandit_engine.setups import Mode
+from bandit_gui.play.dealing import is_arcade_game, usual_setup
+from bandit_gui.play.recovery import kept_games
+from bandit_gui.play.screen import PlayScreen
+from bandit_gui.services.screen import Screen
+from bandit_gui.services.settings import Settings
+from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.notice import Notice, tell
+
+if TYPE_CHECKING:
+    from bandit_gui.arcade.screen import ArcadeScreen
+    from bandit_gui.learn.screen import LearnScreen
+
+
+class Window(Protocol):
+    """What the tab needs of the main window."""
+
+    settings: Settings
+    play: PlayScreen
+    current: Screen
+
+    @property
+    def arcade(self) -> "ArcadeScreen": ...
+    @property
+    def learn(self) -> "LearnScreen": ...
+    def show_screen(self, name: str) -> None: ...
+
+
+class PlayTab(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window.play)
+        self._window, self._play = window, window.play
+        self.face = "play"  # The screen that the tab leads to.
+        self._is_new_game = False
+        self.commands = [
+            Command(Group.GAME, "Opponents", ("Ctrl+K",), self.show_ladder),
+            Command(Group.VIEW, "Simple view", (), self._toggle, checked=self._is_simple),
+        ]
+        self._play.opponents.clicked.connect(self.show_ladder)
+        self._play.controller.opened.connect(self._note_new_game)
+        self._play.controller.changed.connect(self._place_new_game)
+
+    def build_arcade(self) -> "ArcadeScreen":
+        from bandit_gui.arcade.screen import ArcadeScreen
+
+        arcade = ArcadeScreen(self._play, self._window.settings)
+        arcade.controls_wanted.connect(self._show_controls)
+        arcade.lesson_wanted.connect(self._show_first_lesson)
+        return arcade
+
+    def greet(self) -> None:
+        """At a launch with no options. Whoever has used the full instrument stays with it."""
+        settings, files = self._window.settings, self._play.files
+        kept = kept_games(files.folder, 1)
+        if settings.is_new and not kept:
+            settings.change(simple=True)
+        if not settings.values.simple:
+            files.offer_last_game()
+            return
+        self._window.show_screen("arcade")
+        arcade = self._window.arcade
+        arcade.show_warm_up()
+        if arcade.has_played():
+            arcade.show_ladder()
+        for path in kept:
+            with suppress(InputError):
+                if not is_arcade_game(game := read_game(path).game):
+                    files.offer_last_game()
+                elif game.last_round < game.setup.rounds and not game.resigned:
+                    files.open(path)
+
+    def show_ladder(self) -> None:
+        self._window.show_screen("arcade")
+        self._window.arcade.show_ladder()
+
+    def _is_simple(self) -> bool:
+        return self.face == "arcade"
+
+    def _toggle(self) -> None:
+        if self._is_simple():
+            self._show_controls(remember=True)
+        else:
+            self._window.settings.change(simple=True)
+            self._show_arcade()
+
+    def _show_arcade(self) -> None:
+        """A game that it cannot show is left as it is, behind the ladder."""
+        self.show_ladder()
+        game = self._play.game
+        if is_arcade_game(game):
+            self._window.arcade.show_table()
+        elif not game.last_round and not game.hidden:
+            self._window.arcade.show_warm_up()
+
+    def _show_controls(self, remember: bool) -> None:
+        game, controller = self._play.game, self._play.controller
+        back_to_view = controller.bookmark()
+        self._window.arcade.table.leave()
+        self._window.show_screen("play")
+        if remember:
+            self._window.settings.change(simple=False)
+        elif is_arcade_game(game) and not game.hidden:
+            text = "These are the full controls."
+            tell(self._play, Notice(text, "Back to the result", self._show_arcade, seconds=3600))
+        if is_arcade_game(game) and not game.last_round and not game.setup.agents:
+            self._play.open(Game(usual_setup(Mode.PRACTICE)))
+        else:
+            back_to_view()
+
+    def _show_first_lesson(self) -> None:
+        from bandit_engine.lessons import built_in_lessons
+
+        self._window.learn.open_file(next(iter(built_in_lessons().values())))
+        self._window.show_screen("learn")
+
+    def _note_new_game(self) -> None:
+        self._is_new_game = True
+
+    def _place_new_game(self) -> None:
+        """A match in progress is played in the arcade, and any other kind of game outside it."""
+        if not self._is_new_game:
+            return
+        self._is_new_game, game = False, self._play.game
+        if is_arcade_game(game) and (self._is_simple() or game.hidden):
+            self._window.show_screen("arcade")
+            self._window.arcade.show_table()
+        elif self._is_simple():
+            self._window.show_screen("play")
