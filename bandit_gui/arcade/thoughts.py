@@ -23,7 +23,7 @@ _REASONS = {
     "bayes_ucb": (
         "{Machine} has had no hearing yet, and it might be the best.",
         "{Machine} has the best record, {record}, and no other can fairly hope for more.",
-        "{Leader} has the better record, but {machine}, with {record}, can fairly hope for as much.",
+        "{Leader} has the better record, but {machine}, with {record}, might yet be better.",
     ),
     "bayes_optimal": (
         "I have worked out every future. None is better than trying {machine} now.",
@@ -48,7 +48,9 @@ def thought(rung: Rung, snapshot: Snapshot) -> str:
             reason = "No machine did better in my trials than {machine}. I am staying with it."
         case "explore_then_commit":
             reason = "Every machine gets the same trial, however it goes. It is {machine}'s turn."
-        case "epsilon_greedy" if exploits and case:
+        case "epsilon_greedy" if not case:
+            reason = "I sniff at everything once, and {machine} is next."
+        case "epsilon_greedy" if exploits:
             reason = "{Machine} is my favourite, with {record}."
         case "epsilon_greedy":
             reason = "Never mind the records. This time I fancy {machine}."

@@ -20,13 +20,14 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from bandit_engine.base.wording import figure
+from bandit_gui.play.dealing import is_arcade_game
 
 COMMON_KEYS = [*"1234567890", *["Right", "Left", "Space", "Tab", "Return", "PgDown"] * 3]
 KEYS = COMMON_KEYS * 2 + [
-    *"+-TFIPBWA",
+    *"+-TFIPBWARNH",
     *["Home", "End", "Up", "Down", "PgUp", "Shift+Tab", "Esc", "F1", "F10", "Backspace"],
     *["Shift+Up", "Shift+Down"],
-    *[f"Ctrl+{key}" for key in "NZYGSORJE."],
+    *[f"Ctrl+{key}" for key in "NZYGSORJEK."],
 ]
 SCREEN_KEYS = ["Ctrl+1", "Ctrl+1", "Ctrl+1", "Ctrl+2", "Ctrl+2", "Ctrl+3", "Ctrl+4"]
 LOOK_KEYS = ["F11", "Ctrl++", "Ctrl+-", "Ctrl+0"]
@@ -61,6 +62,7 @@ class Monkey:
             assert not problems(), story
             try:
                 check_play(self.window.play)
+                check_arcade(self.window)
                 check_lab(vars(self.window).get("lab"))
             except AssertionError as error:
                 raise AssertionError(story) from error
@@ -205,6 +207,18 @@ def check_play(play):
     if game.hidden:
         assert play.about.text() == "Hidden machines" and not play.result.isVisible()
         assert "true mean" not in play.floor.rows.machines[0].accessibleDescription()
+
+
+def check_arcade(window):
+    """Its table shows the open game, and no true chance before the end."""
+    arcade = vars(window).get("arcade")
+    if arcade and arcade.table.isVisible():
+        table, snapshot = arcade.table, window.play.controller.snapshot
+        assert is_arcade_game(window.play.game)
+        assert [m.state.pulls for m in table.bank.machines] == snapshot.followed.pulls.tolist()
+        over = snapshot.resigned or snapshot.last_round == snapshot.rounds
+        assert over == (table.ending.isVisible() or table.stepper.isVisible())
+        assert over or not any(trail.accessibleName() for trail in table.bank.trails)
 
 
 def check_lab(lab):
