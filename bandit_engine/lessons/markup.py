@@ -1,31 +1,42 @@
-"""A lesson's text: paragraphs, **bold**, $formulas$ and {figures}. All else is plain text."""
+"""A lesson's text: paragraphs, lists, tables, **bold**, $formulas$ and {figures}.
+
+All else is plain text.
+"""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import quoted
+from bandit_engine.lessons.markdown_blocks import block_parser, evenly_indented
 from bandit_engine.lessons.tex import plain_formula
 
 LONGEST_TEXT = 2000
+_DEEPEST_LIST = 4
 
 # Markdown's own rules would also take 2*3*4, a_b_c and \#, and would refuse **this:**here.
-_OWN_SYNTAX = re.compile(r"\\(?P<sign>[${}*])|(?P<bold>\*\*)|\{(?P<figure>[^{}]*)\}")
+_OWN_SYNTAX = re.compile(r"\\(?P<sign>[${}*])|(?P<bold>\*\*)|\{(?P<figure>[^{}\x01]*)\}")
+_TEX = re.compile(
+    r"\\\$|\$\$(?P<shown>(?:\\.|[^\\])*?)\$\$|\\\[(?P<shown2>.+?)\\\]"
+    r"|(?P<shown3>\\begin\{(?P<kind>(?:align|equation|gather)\*?)\}.*?\\end\{(?P=kind)\})"
+    r"|\\\((?P<inline>.+?)\\\)|\$(?P<inline2>(?:\\.|(?!\n *\n)[^$\\])+)\$",
+    re.DOTALL,
+)
 # In double quotes TOML reads \beta, \frac, \right and \theta as escapes, and says nothing.
-_SWALLOWED_COMMAND = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|ext|imes|au|o\b)")
+_SWALLOWED_COMMAND = re.compile(r"[\x00-\x08\x0b-\x1f]|\t(?:heta|ext|imes|au|ilde|frac|op\b|o\b)")
 _FIGURE, _FORMULA = re.compile("<var>(.*?)</var>"), re.compile("<math( display)?>(.*?)</math>")
 
 
 @dataclass(frozen=True)
 class Passage:
-    paragraphs: tuple[str, ...] = ()  # As HTML, in which all that the author wrote is escaped.
+    # As HTML, in which all that the author wrote is escaped. A table is one paragraph. One in a
+    # list has a `depth`, and an item's first has the item's <mark>.
+    paragraphs: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.paragraphs)
@@ -40,7 +51,8 @@ class Passage:
 
     @property
     def plain(self) -> str:
-        return unescape(re.sub("<.*?>", "", self.html(lambda tex, _: escape(plain_formula(tex)))))
+        html = self.html(lambda tex, _: escape(plain_formula(tex))).replace("</mark>", " ")
+        return unescape(re.sub("<.*?>", "", re.sub("<table>.*?</table>", _read_aloud, html)))
 
     def html(self, formula: Callable[[str, bool], str]) -> str:
         """`formula` gives the HTML for some TeX, and is told whether that is displayed."""
@@ -61,6 +73,15 @@ class Passage:
         return Passage((f"{lead}</p>", *self.paragraphs))
 
 
+def _read_aloud(table: re.Match[str]) -> str:
+    """Each cell after its column's heading."""
+    headings, *rows = [
+        re.findall("<t[hd].*?>(.*?)</t[hd]>", row) for row in re.findall("<tr>(.*?)</tr>", table[0])
+    ]
+    pairs = ([": ".join(filter(None, p)) for p in zip(headings, row, strict=True)] for row in rows)
+    return "\n".join(f"{'; '.join(row)}." for row in pairs) or "; ".join(headings)
+
+
 def _read_own_syntax(state: StateInline, silent: bool) -> bool:
     if found := _OWN_SYNTAX.match(state.src, state.pos, state.posMax):
         state.pos = found.end()
@@ -69,8 +90,7 @@ def _read_own_syntax(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-# Paragraphs alone. Further blocks, such as "list" and "table", have only to be enabled.
-_MARKDOWN = MarkdownIt("zero").use(dollarmath_plugin).disable("math_block")
+_MARKDOWN = block_parser()
 _MARKDOWN.inline.ruler.push("own_syntax", _read_own_syntax)
 
 
@@ -79,35 +99,77 @@ def parse_passage(text: str) -> Passage:
         raise InputError(f"This is longer than {LONGEST_TEXT:,} characters.")
     if _SWALLOWED_COMMAND.search(text):
         raise InputError("A backslash was read as an escape. Put this text in '''single quotes'''.")
-    # Unlike the plugin's, a displayed formula may start in mid-line, and ends its paragraph.
-    parts = re.split(r"(?<!\\)\$\$", re.sub(r"[^\S\n]", " ", text))
-    if len(parts) % 2 == 0:
+    formulas: list[str] = []
+
+    def put_aside(found: re.Match[str]) -> str:
+        """So that a formula's | and - are not taken for a table's or a list's."""
+        if not found.lastgroup:
+            return found[0]
+        tex = " ".join(found[found.lastgroup].split())
+        plain_formula(tex)
+        tag = "math display" if found.lastgroup.startswith("shown") else "math"
+        formulas.append(f"<{tag}>{escape(tex)}</math>")
+        return f"\x01{len(formulas) - 1}\x02"
+
+    text = _TEX.sub(put_aside, re.sub(r"[^\S\n]", " ", text.expandtabs(4)))
+    if re.search(r"(?<!\\)\$\$", text):
         raise InputError("A displayed formula has no closing $$.")
-    html = "".join(
-        f"<p align=center><math display>{_checked_tex(part)}</math></p>"
-        if index % 2
-        else "".join(_html(_MARKDOWN.parse(part)))
-        for index, part in enumerate(parts)
-    )
-    return Passage(tuple(re.findall(".+?(?:</p>|$)", html)))
+    return Passage(tuple(_paragraphs(_MARKDOWN.parse(evenly_indented(text)), formulas)))
 
 
-def _html(tokens: list[Token]) -> Iterator[str]:
+def _paragraphs(tokens: list[Token], formulas: list[str]) -> Iterator[str]:
+    numbers: list[int] = []  # The latest in each open list.
+    mark = table = ""
+    for token in tokens:
+        depth = f" depth={len(numbers)}" if numbers else ""
+        words = "".join(_inline(token.children or []))
+        words = re.sub("\x01(.*?)\x02", lambda number: formulas[int(number[1])], words)
+        if mark and token.type not in ("paragraph_open", "inline"):
+            yield f"<p{depth}>{mark}</p>"
+            mark = ""
+        if token.tag in ("ul", "ol"):
+            numbers = [*numbers, 0] if token.nesting > 0 else numbers[:-1]
+            if len(numbers) > _DEEPEST_LIST:
+                raise InputError(f"Lists go at most {_DEEPEST_LIST} deep.")
+        elif token.type == "list_item_open":
+            # Numbers stay as typed, but 1. 1. 1. counts up.
+            numbers[-1] = numbers[-1] + 1 if token.info == "1" else int(token.info or 0)
+            bullet = "•" if len(numbers) % 2 else "–"
+            mark = f"<mark>{f'{numbers[-1]}{token.markup}' if token.info else bullet}</mark>"
+        elif table or token.tag == "table":
+            table += words.replace("<math display>", "<math>") + _table_tag(token)
+            if token.type == "table_close":
+                yield table
+                table = ""
+        elif words:
+            for part in filter(str.strip, re.split("(<math display>.*?</math>)", words)):
+                if part.count("<b>") != part.count("</b>"):
+                    raise InputError("Some bold text has no closing **.")
+                centred = " align=center" if part.startswith("<math display>") and not mark else ""
+                yield f"<p{depth}{centred}>{mark}{part.strip()}</p>"
+                mark = ""
+
+
+def _table_tag(token: Token) -> str:
+    if token.tag not in ("table", "tr", "th", "td"):
+        return ""
+    side = str(token.attrs.get("style", "left")).removeprefix("text-align:")
+    opening = f"<{token.tag} align={side}>" if token.tag in ("th", "td") else f"<{token.tag}>"
+    return opening if token.nesting > 0 else f"</{token.tag}>"
+
+
+def _inline(tokens: list[Token]) -> Iterator[str]:
     bold = False
     for token in tokens:
         text = re.sub(r"\s+", " ", token.content)
-        if token.children:
-            yield from _html(token.children)
-        elif token.nesting:
-            yield f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
-        elif token.type == "bold":
+        if token.type == "bold":
             bold = not bold
             yield "<b>" if bold else "</b>"
-        elif token.type == "math_inline":
-            yield f"<math>{_checked_tex(text)}</math>"
         elif token.type == "figure":
             yield f"<var>{escape(text.strip())}</var>"
-        elif token.type == "text" and (stray := re.search(r"[${}].*|\\[a-zA-Z].*", text)):
+        elif token.type == "text" and (
+            stray := re.search(r"[${}][^\x01]*|\\[a-zA-Z][^\x01]*", text)
+        ):
             raise InputError(
                 f"{quoted(stray[0])} is not a whole $formula$ or {{figure}}. "
                 r"For the signs themselves, write \$, \{ or \}."
@@ -116,9 +178,3 @@ def _html(tokens: list[Token]) -> Iterator[str]:
             yield escape(text)
     if bold:
         raise InputError("Some bold text has no closing **.")
-
-
-def _checked_tex(tex: str) -> str:
-    tex = " ".join(tex.split())
-    plain_formula(tex)
-    return escape(tex)

@@ -3,15 +3,16 @@
 import html
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QPointF, QUrl
-from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument
+from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument, QTextOption
 
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.lessons.tex import plain_formula
 from bandit_gui.widgets.canvas import text_width
-from bandit_gui.widgets.look import font
+from bandit_gui.widgets.look import blend, font, theme
 from bandit_gui.widgets.typesetting import SIZE, TypesetFormula, draw_formula
 
 # In units of the type's size. The formulas' typeface looks smaller than the words' does.
@@ -19,6 +20,9 @@ _INLINE, _DISPLAYED = 1.14, 1.25
 _TOP_GAP, _LINE_GAP, _PARAGRAPH_GAP = 0.08, 0.2, 0.6
 _STRUT_MIDDLE, _LETTER_MIDDLE = 0.14, 0.36  # Above the baseline.
 _ASCENT, _DESCENT = 1.05, 0.45  # A formula that needs more pushes the lines apart.
+_INDENT, _MARK_GAP, _ITEM_GAP = 1.7, 0.4, 0.3
+_TABLE_SCALES = (1, 0.9, 0.8, 0.7, 0.6, 0.5)  # A wide table shrinks until it fits.
+_IN_LIST = re.compile(r"<p depth=(\d)(.*?)>(?:<mark>(.*?)</mark>)?")
 _STRUT_AND_REST_OF_WORD = re.compile(r"(<img [^>]*>)((?:[^\s<]|</?b>)*)")
 
 
@@ -39,7 +43,8 @@ class PassageLayout:
         strut = QImage(1, 1, QImage.Format.Format_ARGB32)
         strut.fill(0)
         # Qt breaks a line after any image, even before a comma. So a strut ends its word.
-        document.setHtml(_STRUT_AND_REST_OF_WORD.sub(r"\2\1", passage.html(self._gap)))
+        parts = "".join(map(self._html, passage.paragraphs))
+        document.setHtml(_STRUT_AND_REST_OF_WORD.sub(r"\2\1", parts))
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("strut:"), strut)
         document.setTextWidth(self._width)
         self.height = document.size().height()
@@ -47,6 +52,8 @@ class PassageLayout:
     @property
     def first_line_middle(self) -> float:
         text = self.document.firstBlock().layout()
+        if not text.lineCount():  # It starts with a table.
+            return float(self._size)
         line = text.lineAt(0)
         return (
             text.position().y()
@@ -71,19 +78,63 @@ class PassageLayout:
                     corner += layout.blockBoundingRect(block).topLeft()
                     draw_formula(painter, corner, tex, size, colour)
 
-    def _gap(self, tex: str, displayed: bool) -> str:
+    def _html(self, paragraph: str) -> str:
+        if paragraph.startswith("<table>"):
+            return self._table(paragraph)
+        in_list = _IN_LIST.match(paragraph)
+        indent = round(_INDENT * self._size) * int(in_list[1]) if in_list else 0
+        words = Passage((paragraph,)).html(partial(self._gap, self._size, self._width - indent))
+        if not in_list:
+            return words
+        hang, mark = 0, in_list[3] or ""
+        if mark:  # It hangs in the margin, and a widened space parts it from the words.
+            gap = round(_MARK_GAP * self._size)
+            hang = round(text_width(mark, self._size)) + gap
+            mark += f'<span style="{_unseen(gap, self._size, chr(160))}">&nbsp;</span>'
+        style = f"margin-left: {max(indent, hang)}px; text-indent: {-hang}px"
+        top = round(_ITEM_GAP * self._size)
+        return f'<p{in_list[2]} style="{style}; margin-top: {top}px">{mark}{words[in_list.end() :]}'
+
+    def _table(self, table: str) -> str:
+        """With a rule under each row, as in a book."""
+        for scale in _TABLE_SCALES:
+            size = round(self._size * scale)
+            cells = Passage((table,)).html(partial(self._gap, size, self._width - size))
+            padding = f"padding: {round(size / 4)}px {round(size / 2)}px; vertical-align: middle"
+            for tag, rule in (
+                ("<th", theme().muted),
+                ("<td", blend(theme().card, theme().muted, 0.35).name()),
+            ):
+                style = f"{padding}; font-size: {size}px; border-bottom: 1px solid {rule}"
+                cells = cells.replace(tag, f'{tag} style="{style}"')
+            margins = f"margin-top: {round(size / 2)}px; margin-bottom: {round(size / 3)}px"
+            cells = cells.replace("<table", f'<table style="border-collapse: collapse; {margins}"')
+            trial = QTextDocument(documentMargin=0, defaultFont=font(self._size))
+            whole_words = QTextOption()
+            whole_words.setWrapMode(QTextOption.WrapMode.WordWrap)
+            trial.setDefaultTextOption(whole_words)
+            trial.setHtml(re.sub("<img .*?>", "", cells))
+            trial.setTextWidth(self._width)
+            if trial.size().width() <= self._width:
+                break
+        return cells
+
+    def _gap(self, letters: int, room: float, tex: str, displayed: bool) -> str:
         """An unseen letter as wide as the formula and, for a tall one, a strut as high."""
         if not (made := self._ready.get(tex)):
             return html.escape(plain_formula(tex))
-        fitting = (self._width - self._size / 2) * SIZE / max(made.size.width(), 1)
-        size = min(self._size * (_DISPLAYED if displayed else _INLINE), fitting)
+        fitting = max(room - letters / 2, letters) * SIZE / max(made.size.width(), 1)
+        size = min(letters * (_DISPLAYED if displayed else _INLINE), fitting)
         box, ascent = made.size * size / SIZE, made.baseline * size / SIZE
-        extra = round(box.width() - text_width("l", self._size))
-        style = f"letter-spacing: {extra}px; color: transparent"
+        style = _unseen(box.width(), letters, "l")
         gap = f'<a href={len(self._gaps)} style="{style}">l</a>'
         self._gaps.append((tex, size, ascent))
-        if ascent < _ASCENT * self._size and box.height() - ascent < _DESCENT * self._size:
+        if ascent < _ASCENT * letters and box.height() - ascent < _DESCENT * letters:
             return gap
-        above = ascent - _STRUT_MIDDLE * self._size
+        above = ascent - _STRUT_MIDDLE * letters
         height = round(2 * max(above, box.height() - above))
         return f'{gap}<img src="strut:" width=1 height={height} style="vertical-align: middle">'
+
+
+def _unseen(width: float, size: int, letter: str) -> str:
+    return f"letter-spacing: {round(width - text_width(letter, size))}px; color: transparent"

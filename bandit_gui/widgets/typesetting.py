@@ -19,7 +19,6 @@ from bandit_gui.widgets.canvas import pixels_per_unit
 # Formulas are laid out at this type size, and scaled when they are drawn.
 SIZE = 100
 _LIVE_NUMBER = re.compile("«(.*?)»")
-_HAT = re.compile(r"\\hat\s*(?:\{\s*(\\?[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+|[a-zA-Z]))")
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ def template(tex: str) -> str:
 def typeset(template: str) -> TypesetFormula:
     # A quarter of a second, which the first paint does not wait for.
     from ziamath.config import config
-    from ziamath.zmath import Latex
+    from ziamath.zmath import Math
+
+    from bandit_engine.base.mathml import mathml
 
     config.svg2 = False  # Qt drops SVG 2 glyphs.
     count = 0
@@ -50,11 +51,7 @@ def typeset(template: str) -> TypesetFormula:
         count += 1
         return rf"\colorbox{{#{count:06}}}{{{number[1]}}}"
 
-    # ziamath gives \sim none of the room that a relation has.
-    tex = re.sub(r"\\sim\b", r"\\;\\sim\\;", _LIVE_NUMBER.sub(blank, template))
-    # Its \hat comes out far wider than the letter.
-    tex = _HAT.sub(lambda hat: rf"\overset{{\text{{ˆ}}}}{{{hat[1] or hat[2]}}}", tex)
-    picture = Latex(tex, size=SIZE).svgxml()
+    picture = Math(mathml(_LIVE_NUMBER.sub(blank, template)), size=SIZE).svgxml()
     left, top, width, height = map(float, picture.attrib["viewBox"].split())
     blanks: dict[str, QRectF] = {}
     for element in list(picture):

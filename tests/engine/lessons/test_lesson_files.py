@@ -14,7 +14,7 @@ from bandit_engine.lessons import built_in_lessons, find_lesson, read_lesson
 from bandit_engine.lessons.figures import TABLES
 from bandit_engine.lessons.lesson import Part
 from bandit_engine.lessons.progress import Progress
-from bandit_engine.lessons.tex import COMMANDS, plain_formula
+from bandit_engine.lessons.tex import plain_formula
 
 ROOT = Path(__file__).parents[3]
 FORMATS = ROOT / "tests/data/formats"
@@ -82,11 +82,11 @@ def test_letter_case_changes_nothing(tmp_path, field):
         ("{gap.1}", "{gap.3}", "gap needs the number of a machine, from 1 to 2"),
         ("{gap.1}", "{gap.__class__}", "no figure “gap.__class__”"),
         (r"\Delta_1", r"\href{x}{y}", r"no command “\href”"),
-        (r"\Delta_1", r"\frac{1}", r"\frac needs something in braces"),
+        (r"\Delta_1", r"\frac{1}", r"lacks something in braces"),
         (r"\Delta_1", r"x_{1", "A } is missing"),
-        (r"\Delta_1", "x_1_2", "Each _ needs a symbol"),
+        (r"\Delta_1", "x_1_2", "missing or doubled"),
         (r"\Delta_1", "{" * 50 + "x" + "}" * 50, "nested too deeply"),
-        (r"\Delta_1", "x" * 300, "at most 250 characters"),
+        (r"\Delta_1", "x" * 601, "at most 600 characters"),
         (r"$\Delta_1$", r"\Delta_1", "is not a whole $formula$"),
         ('"It is."', r'"$\beta$"', "question: right: A backslash was read as an escape"),
         ('"It is."', r'"$\theta$"', "question: right: A backslash was read as an escape"),
@@ -124,7 +124,7 @@ def test_formulas_read_as_plain_text():
 
 
 def test_the_manual_is_complete_and_its_example_opens(tmp_path):
-    names = {name for table in TABLES.values() for name in table} | set(Part) | set(COMMANDS)
+    names = {name for table in TABLES.values() for name in table} | set(Part)
     assert [name for name in names if not re.search(rf"[` ]{re.escape(name)}[`. ]", MANUAL)] == []
     assert read(tmp_path, re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]).steps
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from latex2mathml.commands import CONVERSION_MAP
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -167,7 +168,14 @@ def test_the_text_follows_the_theme_and_the_zoom(launch):
         assert (picture.pixelColor(corner).lightness() > 128) is paper_is_light
 
 
-TOKENS = [*COMMANDS, *"{}^_()[]|/*.,:;!+-=<>x2 ", "{x}", "{x}{2}", r"\text{a b}", r"\right)"]
+TOKENS = [
+    *sorted(COMMANDS & set(CONVERSION_MAP)),
+    *"{}^_()[]|/*.,:;!+-=<>x2 ",
+    "{x}",
+    "{x}{2}",
+    r"\text{a b}",
+    r"\right)",
+]
 
 
 @settings(max_examples=400)
