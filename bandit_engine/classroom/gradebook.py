@@ -13,6 +13,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER
 from bandit_engine.classroom.hand_ins import handed_in
+from bandit_engine.classroom.lesson_answers import LessonAnswers, holds_answers, read_answers
 from bandit_engine.classroom.student_results import StudentResult, claimed_student, read_result
 from bandit_engine.classroom.students import identities, name_key
 from bandit_engine.files.spreadsheets import Cell, Rows
@@ -54,10 +55,11 @@ class SetAside:
 
 @dataclass(frozen=True)
 class Folder:
-    """`results` pairs each with its file, the earliest saved first."""
+    """`results` and `answers` pair each with its file, the earliest saved first."""
 
     results: tuple[tuple[str, StudentResult], ...]
     unreadable: tuple[SetAside, ...]
+    answers: tuple[tuple[str, LessonAnswers], ...] = ()
 
     def challenges(self) -> list[tuple[Challenge, int]]:
         """Each with its number of files, the commonest first."""
@@ -123,10 +125,15 @@ def read_hand_ins(
 
 
 def read_folder(source: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
-    results, unreadable = read_hand_ins(source, read_result, progress)
+    def read(path: Path) -> StudentResult | LessonAnswers:
+        return read_answers(path) if holds_answers(path) else read_result(path)
+
+    files, unreadable = read_hand_ins(source, read, progress)
     # Among copies the shortest file name is the original: the others end in "(1)" or "copy".
-    results.sort(key=lambda found: (found[1].saved, len(found[0]), found[0]))
-    return Folder(tuple(results), unreadable)
+    files.sort(key=lambda found: (found[1].saved, len(found[0]), found[0]))
+    results = tuple((file, work) for file, work in files if isinstance(work, StudentResult))
+    answers = tuple((file, work) for file, work in files if isinstance(work, LessonAnswers))
+    return Folder(results, unreadable, answers)
 
 
 def gradebook(

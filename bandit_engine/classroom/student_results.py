@@ -27,14 +27,14 @@ DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores tha
 _SAME_SCORE = 2 * 10.0**-DECIMALS
 
 
-def _parse(text: str) -> object:
+def parse_json(text: str) -> object:
     try:
         return msgspec.json.decode(text)
     except msgspec.DecodeError:
         raise ValueError("it is damaged, cut short, or another kind of file") from None
 
 
-FORMAT = Format("bandit-arcade-result", 1, "a challenge result", 64_000, _parse)
+FORMAT = Format("bandit-arcade-result", 1, "a challenge result", 64_000, parse_json)
 
 
 class _Body(msgspec.Struct, kw_only=True):

@@ -122,7 +122,7 @@ class ResultsPage(QWidget):
 
     def _rank(self) -> None:
         challenge, by = self.challenge, list(RankBy)[self.rank_by.index]
-        self.book = book = gradebook(self._folder, challenge, by, self._choices())
+        self.book = book = gradebook(self._folder, challenge, by, self.choices())
         self.title.setText(f"{self._name}: {headcount(book.places) if challenge else 'no results'}")
         self.about.setText(
             f"{challenge.summary}. Scores are checked by replay."
@@ -142,7 +142,7 @@ class ResultsPage(QWidget):
         self.table.selectRow(0)
         self._show_picked()
 
-    def _choices(self) -> dict[str, bool]:
+    def choices(self) -> dict[str, bool]:
         """Read afresh, since another window may have added some."""
         stored, trouble = {}, self._storing_failure
         try:

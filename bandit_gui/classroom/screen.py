@@ -1,4 +1,4 @@
-"""The Class screen: how a challenge is run, a folder of its results, or a tournament."""
+"""The Class screen: how a challenge is run, a folder of results or homework, or a tournament."""
 
 from functools import partial
 from pathlib import Path
@@ -6,8 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.gradebook import Folder, read_folder
+from bandit_engine.classroom.homework import homework
 from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
+from bandit_gui.classroom.homework_page import HomeworkPage
 from bandit_gui.classroom.results import ResultsPage
 from bandit_gui.classroom.set_dialog import SetChallengeDialog
 from bandit_gui.classroom.student_dialogs import JoinDialog
@@ -21,7 +23,7 @@ from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import announce
 
-_CHALLENGE, _TOURNAMENT = range(2)
+_CHALLENGE, _TOURNAMENT, _HOMEWORK = range(3)
 _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 
 
@@ -30,17 +32,23 @@ class ClassScreen(Screen):
         super().__init__()
         self._background, self._settings = background, settings
         self._path: Path | None = None
+        self._folder = Folder((), ())
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
-        self.pages = Segments(["Challenge", "Tournament"])
+        self.pages = Segments(["Challenge", "Tournament", "Homework"])
         self.pages.chosen.connect(self._show_page)
         self._offers = boxed(row(self.reload, *offers))
         self.toolbar.setLayout(row(self.pages, STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(background, settings.home / "gradebook choices.json")
         self.tournament = TournamentPage(background)
-        self.setLayout(column(self.welcome, results, self.tournament, margins=[GUTTER] * 4))
+        self.homework = HomeworkPage(
+            Button(_OPEN, self._ask_for_folder),
+            Button("A zip…", self._ask_for_zip, tip="Open a zip of results"),
+        )
+        pages = self.welcome, results, self.tournament, self.homework
+        self.setLayout(column(*pages, margins=[GUTTER] * 4))
         self._show_page(_CHALLENGE)
         results.game_requested.connect(self.game_requested)
         self.commands = [
@@ -67,16 +75,20 @@ class ClassScreen(Screen):
 
     def _show_folder(self, path: Path, folder: Folder) -> None:
         self.status.clear()
-        if not folder.results and any(each.file.endswith(".py") for each in folder.unreadable):
+        has_code = any(each.file.endswith(".py") for each in folder.unreadable)
+        if has_code and not folder.results and not folder.answers:
             self.show_tournament()
             self.tournament.open(path)
             return
         self.results.show_folder(path.name or str(path), folder, path == self._path)
-        self._path = path
-        self._show_page(_CHALLENGE)
+        stays = path == self._path and self.pages.index == _CHALLENGE and folder.results
+        is_homework = (folder.answers and not stays) or self.pages.index == _HOMEWORK
+        self._path, self._folder = path, folder
+        self._show_page(_HOMEWORK if is_homework else _CHALLENGE)
+        page = self.homework if is_homework else self.results
         if self.isVisible():
-            self.results.table.setFocus()
-        announce(self, self.results.title.text())
+            page.table.setFocus()
+        announce(self, page.title.text())
 
     def _fail(self, message: str) -> None:
         self.status.clear()
@@ -86,11 +98,15 @@ class ClassScreen(Screen):
         self.pages.select(index)
         self.tournament.setVisible(index == _TOURNAMENT)
         self.welcome.setVisible(index == _CHALLENGE and not self._path)
-        for part in (self.results, self._offers):
-            part.setVisible(index == _CHALLENGE and bool(self._path))
+        self.results.setVisible(index == _CHALLENGE and bool(self._path))
+        self._offers.setVisible(index != _TOURNAMENT and bool(self._path))
+        self.homework.setVisible(index == _HOMEWORK)
+        if index == _HOMEWORK and self._path:
+            book = homework(self._folder, self.results.choices())
+            self.homework.show_book(self._path.name or str(self._path), book)
 
     def _can_reload(self) -> bool:
-        return self.results.isVisible() or self.tournament.start.isVisible()
+        return self._offers.isVisible() or self.tournament.start.isVisible()
 
     def _reload(self) -> None:
         if self.pages.index == _TOURNAMENT:
@@ -100,8 +116,8 @@ class ClassScreen(Screen):
 
     @property
     def _export(self) -> GradebookButtons:
-        page = self.tournament.standings if self.pages.index == _TOURNAMENT else self.results
-        return page.export
+        exports = self.results.export, self.tournament.standings.export, self.homework.export
+        return exports[self.pages.index]
 
     def _can_export(self) -> bool:
         return self._export.isVisible() and self._export.isEnabled()

@@ -43,6 +43,7 @@ class _Work:
 class LessonView(QWidget):
     step_shown = Signal()
     step_completed = Signal()
+    worked = Signal()  # A task was done, or an answer given.
     finished = Signal()
     game_requested = Signal(Game)
 
@@ -189,6 +190,7 @@ class LessonView(QWidget):
         self._news = part
         self._show_footer()
         QTimer.singleShot(0, self, self._scroll_to_news)
+        self.worked.emit()
         if self.page.complete:
             self.step_completed.emit()
 

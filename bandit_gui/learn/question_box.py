@@ -59,6 +59,7 @@ class QuestionBox(QWidget):
         super().__init__()
         self.question, self._figures = question, figures
         self.solved = False
+        self.unrecorded: list[tuple[float, bool]] = []  # Each answer, and whether it was right.
         self.prose = Prose(formula_queue)
         self.choices = [ChoiceButton(formula_queue) for _ in question.choices]
         for number, button in enumerate(self.choices, start=1):
@@ -99,6 +100,7 @@ class QuestionBox(QWidget):
             self._complain(_NOT_YET)
             return Verdict.OPEN
         verdict = Verdict.RIGHT if feedback.right else Verdict.WRONG
+        self.unrecorded.append((given, feedback.right))
         self.solved = self.solved or feedback.right
         self._say(verdict, feedback.text.filled(figures.text).led_by(_LEAD_INS[verdict]))
         return verdict

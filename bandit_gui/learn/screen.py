@@ -9,6 +9,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.play.game import Game
+from bandit_gui.learn.handing_in import SAVE, HandingIn
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import Library
 from bandit_gui.learn.stage import tell_soon
@@ -32,6 +33,7 @@ class LearnScreen(Screen):
         self._told_of_unsaved_progress = False
         self.library = Library([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
+        self.handing_in = HandingIn(self, self.view, self.progress)
         self.setLayout(column(self.library, self.view, margins=[GUTTER] * 4))
 
         self.all_lessons = Button("All lessons", self.show_library, tip="Ctrl+L")
@@ -40,7 +42,14 @@ class LearnScreen(Screen):
         self.reset = Button("Reset progress…", self._ask_to_reset)
         opener = Button("Open a lesson…", self._ask_to_open)
         self.toolbar.setLayout(
-            row(self.all_lessons, self.title, self.save_copy, self.reset, opener)
+            row(
+                self.all_lessons,
+                self.title,
+                self.handing_in.button,
+                self.save_copy,
+                self.reset,
+                opener,
+            )
         )
 
         is_open = self._is_open
@@ -48,6 +57,7 @@ class LearnScreen(Screen):
             Command(Group.LESSON, "Next step", ("PgDown",), self.view.go_on, is_open),
             Command(Group.LESSON, "Previous step", ("PgUp",), self.view.go_back, is_open),
             Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, is_open),
+            self.handing_in.command,
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
             Command(
                 Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, is_open
@@ -79,6 +89,7 @@ class LearnScreen(Screen):
         self.view.leave()
         self.progress.refresh()
         self.title.setText("")
+        self.handing_in.button.hide()
         self.commands = self._own_commands
         self._turn_to(lesson_open=False)
         self.library.show_progress(self.progress)
@@ -127,7 +138,9 @@ class LearnScreen(Screen):
         if not left:  # It starts again from a clean slate.
             self.view.forget(lesson)
         text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
-        tell(self, Notice(text if left else f"“{lesson.title}” is finished. Well done."))
+        text = text if left else f"“{lesson.title}” is finished. Well done."
+        offer = Notice(text, SAVE, self.handing_in.ask, seconds=30)
+        tell(self, offer if self.handing_in.has_work(lesson) else Notice(text))
 
     def _ask_to_open(self) -> None:
         self.pause()

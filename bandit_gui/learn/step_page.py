@@ -24,7 +24,7 @@ class StepPage(QWidget):
         super().__init__()
         self.setObjectName("bare")
         self.step, self._figures = step, figures
-        self._task_met = False
+        self.task_met = False
         self.title = Prose(formula_queue, larger=5)
         self.title.show_passage(Passage().led_by(step.title))
         self.prose = Prose(formula_queue)
@@ -41,7 +41,7 @@ class StepPage(QWidget):
 
     @property
     def complete(self) -> bool:
-        return (self._task_met or not self.task) and (not self.question or self.question.solved)
+        return (self.task_met or not self.task) and (not self.question or self.question.solved)
 
     def refresh(self) -> None:
         """Figures follow the scene. A task stays done, with the figures that it was done with."""
@@ -49,12 +49,12 @@ class StepPage(QWidget):
         self.prose.show_passage(self.step.text.filled(figures.text))
         if self.question:
             self.question.show_figures(figures)
-        if not task or not self.task or self._task_met:
+        if not task or not self.task or self.task_met:
             return
         known = all(figures.value(name) is not None for name in task.done.figures)
         asked = task.text.filled(figures.text).led_by("Try it.")
         if known and task.is_met(figures.value):
-            self._task_met = True
+            self.task_met = True
             done = task.done.filled(figures.text).led_by("Done.")
             self.task.show_passage(Verdict.RIGHT, Passage(asked.paragraphs + done.paragraphs))
             news = done.plain

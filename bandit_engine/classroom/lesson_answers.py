@@ -1,0 +1,64 @@
+"""The file in which a student hands in a lesson's answers."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.student_results import parse_json
+from bandit_engine.classroom.students import student_name, student_number
+from bandit_engine.files.documents import Format, blaming, read_document
+
+FORMAT = Format("bandit-arcade-answers", 1, "a lesson's answers", 64_000, parse_json)
+
+
+class Answer(msgspec.Struct, frozen=True):
+    """A number that was typed, or a choice's, from 1. The first right answer is the final one."""
+
+    first: float
+    final: float
+    tries: Annotated[int, msgspec.Meta(ge=1, le=10**9)]
+    right: bool
+
+    @property
+    def right_at_once(self) -> bool:
+        return self.right and self.tries == 1
+
+
+class LessonAnswers(msgspec.Struct, frozen=True, kw_only=True):
+    name: str = ""
+    student_number: str = ""
+    saved: Annotated[datetime, msgspec.Meta(tz=True)]
+    lesson: str  # Its title.
+    edition: str  # It differs where the tasks, the questions or their right answers do.
+    record: str  # Drawn when the student starts the lesson, so a copy of their work shares it.
+    tasks: dict[str, bool]  # Whether each is done, by its step's title.
+    questions: dict[str, Answer | None]
+
+
+def answers_bytes(answers: LessonAnswers) -> bytes:
+    document = FORMAT.header | msgspec.to_builtins(answers)
+    return json.dumps(document, indent=1, ensure_ascii=False).encode()
+
+
+def holds_answers(path: Path) -> bool:
+    """Even if it is damaged, so that the complaint is about the right kind of file."""
+    try:
+        with path.open("rb") as file:
+            return f'"{FORMAT.name}"'.encode() in file.read(FORMAT.largest)
+    except OSError:
+        return False
+
+
+def read_answers(path: Path) -> LessonAnswers:
+    answers = read_document(path, FORMAT, LessonAnswers)
+    with blaming(path.name):
+        for step, answer in answers.questions.items():
+            if answer and answer.tries == 1 and answer.first != answer.final:
+                raise InputError(f"It was changed after it was saved, at “{step[:80]}”.")
+        name, number = student_name(answers.name), student_number(answers.student_number)
+    return replace(answers, name=name, student_number=number)
