@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape, unescape
 
+from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -90,8 +91,9 @@ def _read_own_syntax(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-_MARKDOWN = block_parser()
-_MARKDOWN.inline.ruler.push("own_syntax", _read_own_syntax)
+_MARKDOWN, _PROSE = block_parser(), MarkdownIt("zero")
+for _parser in (_MARKDOWN, _PROSE):
+    _parser.inline.ruler.push("own_syntax", _read_own_syntax)
 
 
 def parse_passage(text: str) -> Passage:
@@ -114,7 +116,10 @@ def parse_passage(text: str) -> Passage:
     text = _TEX.sub(put_aside, re.sub(r"[^\S\n]", " ", text.expandtabs(4)))
     if re.search(r"(?<!\\)\$\$", text):
         raise InputError("A displayed formula has no closing $$.")
-    return Passage(tuple(_paragraphs(_MARKDOWN.parse(evenly_indented(text)), formulas)))
+    tokens = _MARKDOWN.parse(evenly_indented(text))
+    if any(sum(part.type == "bold" for part in each.children or []) % 2 for each in tokens):
+        tokens = _PROSE.parse(text)  # Lines that share one bold phrase are prose.
+    return Passage(tuple(_paragraphs(tokens, formulas)))
 
 
 def _paragraphs(tokens: list[Token], formulas: list[str]) -> Iterator[str]:

@@ -14,6 +14,7 @@ from bandit_engine.lessons.tex import plain_formula
         ("One:\n* a", "One:\n• a"),
         ("1. a\n  - b\n\t\t+ c\n1. d", "1. a\n– b\n• c\n2. d"),
         ("  - a\n      - b\n\n      c\n  - d", "• a\n– b\nc\n• d"),
+        ("**a:\n- b\n- c**", "a: - b - c"),
         ("3) a\n\n7) b\n\nend", "3) a\n7) b\nend"),
         ("- a $$x\n- y$$ b\n- c", "• a\nx − y\nb\n• c"),
         ("| | $|x|$ |\n|-|-|\n| a | $|y|$ |\n| b | 2 |", "a; |x|: |y|.\nb; |x|: 2."),
