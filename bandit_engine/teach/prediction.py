@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.base.wording import decimals_to_tell_apart, figure
+from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
@@ -65,7 +66,7 @@ class Question:
             chances = self.chances.tolist() if with_chances and self.chances is not None else ()
             notes = tuple(map(percent, chances))
         else:
-            belief, notes = _without_scores(seen.belief), _bonuses(seen.belief)
+            belief, notes = _without_scores(seen.belief), _sums(seen.belief)
         hidden = replace(
             seen,
             belief=belief,
@@ -107,15 +108,20 @@ def _without_scores(belief: Belief) -> Belief:
     )
 
 
-def _bonuses(belief: Belief) -> tuple[str, ...]:
-    """What an optimist adds to each estimate, so that a guess needs no calculator."""
+def _sums(belief: Belief) -> tuple[str, ...]:
+    """An optimist's estimate + bonus, left for the class to add up."""
     scores = belief.scores
     if scores is None or belief.posterior or belief.score_name == belief.estimate_name:
         return ()
-    leaders = np.unique(scores[np.isfinite(scores)].round(9))[-2:].tolist()
-    decimals = decimals_to_tell_apart(leaders, 3)
-    bonuses = (scores - belief.estimates).tolist()
-    return tuple(f"bonus {figure(each, decimals)}" if np.isfinite(each) else "" for each in bonuses)
+    leaders = np.unique(scores[np.isfinite(scores)].round(9))[-2:]
+    lead = np.diff(leaders).min(initial=1)
+    # Enough that rounding the four terms cannot change which sum is the higher.
+    decimals = next(places for places in count(2) if lead > 2 * 10**-places)
+    terms = zip(belief.estimates.tolist(), (scores - belief.estimates).tolist(), strict=True)
+    return tuple(
+        f"{figure(estimate, decimals)} + {figure(bonus, decimals)}" if np.isfinite(bonus) else ""
+        for estimate, bonus in terms
+    )
 
 
 def _repeated(seen: Evidence, runs: int) -> Evidence:

@@ -61,8 +61,11 @@ class Monkey:
             story = f"event {number}, after {list(self.trail)}"
             assert not problems(), story
             try:
-                check_play(self.window.play)
                 check_arcade(self.window)
+                # Turning reels hold the screen back. Half are left for the next event to meet.
+                if number % 2 or not any(m.spinning for m in self.window.play.floor.rows.machines):
+                    self.window.play.controller.settle()
+                    check_play(self.window.play)
                 check_lab(vars(self.window).get("lab"))
             except AssertionError as error:
                 raise AssertionError(story) from error
@@ -195,7 +198,8 @@ def check_play(play):
     means = game.deck.means_through(np.arange(cursor))
     assert play.transport.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
     followed = game.players[play.controller.snapshot.followed.player]
-    told = cursor if cursor == game.setup.rounds else cursor - cursor % game.deck.world.batch
+    end = game.last_round if game.resigned else game.setup.rounds
+    told = cursor if cursor == end else cursor - cursor % game.deck.world.batch
     pulls = np.bincount(followed.choices[:told], minlength=len(game.deck)).tolist()
     assert [machine.state.pulls for machine in play.floor.rows.machines] == pulls
     for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):

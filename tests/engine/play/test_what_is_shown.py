@@ -53,3 +53,15 @@ def test_a_question_leaves_out_the_scores_and_the_intervals_that_end_in_them(pol
     belief = Question(agent, agent.move(agent.evidence_after(20), 20)).asked(plain).followed.belief
     assert belief.scores is None and belief.interval is None
     assert belief.estimates.tolist() == plain.followed.belief.estimates.tolist()
+
+
+@pytest.mark.parametrize("seed", [6, 43])
+def test_adding_up_the_shown_terms_always_answers_the_question(seed):
+    game = new_game([0.3, 0.5, 0.7], ["ucb"], rounds=200, seed=seed)
+    for cursor in range(3, 200):
+        game.seek(cursor)
+        agent = game.players[0]
+        question = Question(agent, agent.move(agent.evidence_after(cursor), cursor))
+        notes = question.asked(game.snapshot()).followed.notes
+        sums = [sum(map(float, note.split(" + "))) for note in notes]
+        assert question.judge(int(np.argmax(sums))).right

@@ -10,8 +10,8 @@ def test_predict_keeps_ucbs_bounds_back_until_the_guess(launch):
     user.press("Right", "Right", "Right", "P")
     # In round 4 the bonuses are √(3 ln 4 / 2) = 1.442 and √(3 ln 4 / 4) = 1.020.
     assert [machine.accessibleDescription() for machine in user.machines] == [
-        "0 wins in 1 pull; average 0.000; bonus 1.442",
-        "2 wins in 2 pulls; average 1.000; bonus 1.020",
+        "0 wins in 1 pull; average 0.000; 0.00 + 1.44",
+        "2 wins in 2 pulls; average 1.000; 1.00 + 1.02",
     ]
     assert machine_rows(user.play.controller.snapshot)[0] == ("machine", "pulls", "won", "average")
     assert "2.02" not in user.all_words() and "upper bound" not in user.all_words()
