@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -10,6 +12,7 @@ from bandit_engine.knowledge.units import Units
 
 # The smallest α for which the UCB theorem is proved.
 REFERENCE_ALPHA = 3.0
+_Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations.
 AVERAGE_TEX = r"\hat{\mu}_i"
 SCALED_TEX = r"\text{scaled:} \;\; "
 
@@ -53,8 +56,29 @@ class Belief:
         )
 
 
-def interval_belief(seen: Evidence, alpha: float = REFERENCE_ALPHA) -> Belief:
-    """The average and its confidence interval, in a game of one run."""
+def interval_belief(seen: Evidence) -> Belief:
+    """The average and an ordinary 95% interval, for a player with no interval of its own."""
+    averages, errors = seen.averages[:, 0], _Z * seen.inverse_root_pulls[:, 0]
+    if not seen.setting.bounded:
+        radii = seen.setting.sigma * errors
+        formula = rf"{AVERAGE_TEX} \pm 1.96 \, \sigma / \sqrt{{T_i}}"
+        return Belief(
+            "95% interval", formula, averages, interval=(averages - radii, averages + radii)
+        )
+    # No payout from 0 to 1 varies more than a coin with its mean, so Wilson's suits them all.
+    centres = averages + errors**2 / 2
+    radii = errors * np.sqrt(averages * (1 - averages) + errors**2 / 4)
+    low, high = ((centres + side * radii) / (1 + errors**2) for side in (-1, 1))
+    return Belief(
+        "95% interval (Wilson)" if seen.setting.binary else "95% interval (Wilson, cautious)",
+        rf"|{AVERAGE_TEX} - \mu| ≤ 1.96 \sqrt{{\frac{{\mu (1 - \mu)}}{{T_i}}}}",
+        averages,
+        interval=(low.clip(0, averages), high.clip(averages, 1)),
+    )
+
+
+def radius_belief(seen: Evidence, alpha: float) -> Belief:
+    """The average and UCB's confidence interval, in a game of one run."""
     averages, radii = seen.averages[:, 0], seen.radii(alpha)[:, 0]
     kind = "Hoeffding" if seen.setting.bounded else "Gaussian"
     return Belief(

@@ -8,7 +8,7 @@ from bandit_engine.knowledge.beliefs import (
     AVERAGE_TEX,
     REFERENCE_ALPHA,
     Belief,
-    interval_belief,
+    radius_belief,
     radius_code,
     radius_tex,
     worked_radius_tex,
@@ -51,7 +51,7 @@ class UCB(Optimist):
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         upper_bounds = self.scores(seen, None)[:, 0]
-        belief = interval_belief(seen, self.alpha)
+        belief = radius_belief(seen, self.alpha)
         return replace(belief, scores=upper_bounds, score_name="upper bound")
 
     def rule_tex(self, setting: Setting) -> str:

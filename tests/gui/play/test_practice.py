@@ -25,7 +25,7 @@ def test_clicks_and_keys_pull_and_none_is_lost_to_an_animation(launch):
     assert user.scores() == {"You": ("4", "2.0", "0.0")}
     # The radius is √(3 ln 7 / 8) = 0.854.
     assert user.machines[1].accessibleDescription() == (
-        "4 wins in 4 pulls; average 1.000; interval 0.146 to 1.854"
+        "4 wins in 4 pulls; average 1.000; interval 0.510 to 1.000"
     )
     assert user.machines[1].faces == ("seven",) * 3 and len(set(user.machines[0].faces)) == 3
 
