@@ -16,6 +16,7 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation, Motive, Move
+from bandit_engine.policies.seats import seats_of
 from bandit_engine.proof import ProofView
 from bandit_engine.rounds.players import Agent, Player
 from bandit_engine.setups import YOU, Mode, Setup
@@ -80,7 +81,7 @@ class Standing:
     short_label: str
     policy: Policy | None  # None for the person.
     is_you: bool  # False for an agent, and for a student whose game a teacher replays.
-    seat: int  # It gives the colour and marker. Seat 0 is the person's, even when empty.
+    seat: int  # It gives the colour and marker.
     winnings_curve: Floats = field(repr=False)
     stride: int
     score: Score | None  # None while a duel is on.
@@ -227,7 +228,8 @@ def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
     titles = [player.policy.title for player in game.players if player.policy]
     rows: list[Standing] = []
     reported = reported_after(game, rounds)
-    for seat, player in enumerate(game.players, start=0 if game.setup.mode.has_person else 1):
+    seats = seats_of(player.policy for player in game.players)
+    for seat, player in zip(seats, game.players, strict=True):
         is_you = player.policy is None and game.setup.person == YOU
         label, short_label, stride = game.setup.person, game.setup.person, 1
         if isinstance(player, Agent):

@@ -9,6 +9,7 @@ from bandit_engine.base.wording import listed
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import with_unit
+from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Moments, time_marks
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
@@ -75,7 +76,7 @@ def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
     """The bounds that apply, and what has to be said beside them."""
     machines, rounds = experiment.machines, time_marks(experiment.rounds).astype(np.float64)
     lines, notes = [], []
-    for seat, policy in enumerate(experiment.policies, start=1):
+    for seat, policy in zip(seats_of(experiment.policies), experiment.policies, strict=True):
         if bound := theory.ucb_bound(machines, policy):
             name = f"{'Bound' if bound.proved else 'Usual bound'} for {policy.label}"
             lines.append(Line(name, seat, rounds, bound.at(rounds), dashed=True))

@@ -1,10 +1,11 @@
 """The results of an experiment as they stand, for the charts to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result
 
 
@@ -13,8 +14,9 @@ class PolicyResult:
     """One policy's result. An outdated one stands in, greyed and named so, for one to come."""
 
     result: Result
-    seat: int
+    number: int  # Its place in the experiment, from 1.
     outdated: bool = False
+    seat: int = 0  # Given by `ResultsSoFar`, since it depends on the other policies.
 
     @property
     def label(self) -> str:
@@ -32,6 +34,10 @@ class ResultsSoFar:
     results: dict[Job, Result]  # Current ones only.
     shown: tuple[PolicyResult, ...]
     waiting_text: str  # Why there is nothing to see, if there is nothing.
+
+    def __post_init__(self) -> None:
+        seats = seats_of(self.experiment.policies)
+        vars(self)["shown"] = tuple(replace(s, seat=seats[s.number - 1]) for s in self.shown)
 
     @property
     def current(self) -> list[PolicyResult]:

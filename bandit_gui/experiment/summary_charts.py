@@ -9,6 +9,7 @@ from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
 from bandit_engine.lab.measures import Measure, with_unit
 from bandit_engine.lab.sweeps import SETTINGS, WHOLE_SETTINGS
+from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result, paired_difference
 from bandit_gui.experiment.curve_charts import band_note
 from bandit_gui.experiment.results_so_far import ResultsSoFar
@@ -164,7 +165,8 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
     if sweep is None:
         return Chart("Sweep", Scale(0, 1), Scale(0, 1), empty_text="Choose what to sweep.")
     lines, measure = [], sweep.measure
-    for seat, line in enumerate(experiment.sweep_lines, start=1):
+    seats = seats_of(line.jobs[0].policy for line in experiment.sweep_lines)
+    for seat, line in zip(seats, experiment.sweep_lines, strict=True):
         job_at = dict(zip(line.values, line.jobs, strict=True))
         if points := [point for point in line.points(so_far.results) if not np.isnan(point.mean)]:
             x, y = np.array([(point.value, point.mean) for point in points]).T

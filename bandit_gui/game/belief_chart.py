@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from bandit_engine.base.arrays import Floats
 from bandit_gui.game.belief_picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.game.machine_button import column_glow
-from bandit_gui.plots.scales import Scale
+from bandit_gui.plots.scales import Scale, abbreviated
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import (
     RIGHT,
@@ -146,7 +146,10 @@ class _Painting:
             fill_box(painter, glow, column_glow(self.seat), 10)
             glow.setHeight(10)  # Square at the top, where it meets the machine's.
             painter.fillRect(glow, column_glow(self.seat))
-        for value, text in scale.ticks(min(5, int((self.floor - _HEADROOM) / 30))):
+        ticks = scale.ticks(min(5, int((self.floor - _HEADROOM) / 30)))
+        if any(text_width(text, 9) > AXIS_WIDTH - 5 for _, text in ticks):
+            ticks = abbreviated(ticks)
+        for value, text in ticks:
             y = round(self.y(value))
             painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), self.colours.grid)
             size = 11 if text_width(text, 11) <= AXIS_WIDTH - 6 else 9

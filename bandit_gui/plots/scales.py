@@ -1,6 +1,7 @@
 """Axes: where a value lies, from 0 to 1, and which values get a tick."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -89,6 +90,19 @@ def covering(low: float, high: float, title: str = "") -> Scale:
 
 def rounds_scale(last: float, *, log: bool = False) -> Scale:
     return Scale(1 if log else 0, max(last, 2 if log else 1), "Round", log=log, whole=True)
+
+
+def abbreviated(ticks: list[Tick]) -> list[Tick]:
+    """For a narrow axis: 2.5M for 2,500,000, and 2e−5 for 0.00002."""
+    largest = max(abs(value) for value, _ in ticks)
+    if not 1e3 <= largest < 1e15:
+        texts = [re.sub(r"\.?0*e\+?(-?)0*", r"e\1", f"{value:.5e}") for value, _ in ticks]
+        texts = texts if largest < 0.01 or largest >= 1e15 else [f"{v:.9g}" for v, _ in ticks]
+    else:
+        power = int(math.log10(largest) // 3)
+        texts = [f"{value / 1000**power:.9g}{' kMBT'[power]}" for value, _ in ticks]
+    pairs = zip(ticks, texts, strict=True)
+    return [(value, text.replace("-", "−") if value else "0") for (value, _), text in pairs]
 
 
 def _log_share(values: Floats, low: float, high: float) -> Floats:

@@ -15,6 +15,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
+from bandit_engine.policies.seats import colour_number
 
 Style = TypeVar("Style")
 
@@ -37,13 +38,14 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     danger: str
     success: str
     players: tuple[str, ...]
+    more_players: tuple[str, ...]
 
     @property
     def disabled(self) -> str:
         return blend(self.card, self.muted, 0.45).name()
 
     def player(self, seat: int) -> str:
-        return for_seat(self.players, seat)
+        return (self.players + self.more_players)[colour_number(seat)]
 
 
 def for_seat(styles: Sequence[Style], seat: int) -> Style:

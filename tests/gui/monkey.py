@@ -228,4 +228,4 @@ def check_arcade(window):
 def check_lab(lab):
     if lab:
         for shown in lab.plot.results_so_far().current:
-            assert shown.result.job == lab.plot.experiment.jobs[shown.seat - 1]
+            assert shown.result.job == lab.plot.experiment.jobs[shown.number - 1]
