@@ -38,13 +38,16 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
                 line = _line(name, standing.seat, curve)
                 lines.append(replace(line, faint=score is standing.ghost))
     name = "Realised regret" if options.realised else "Regret"
+    words = snapshot.setting.words
+    won = f"{words.win}s" if words.story else "winnings"
+    about = f"Best mean × {words.round}s − {won}. {words.luck.capitalize()} can make it fall."
     chart = Chart(
         f"{name} so far (edited)" if snapshot.edited else f"{name} so far",
         time_scale(snapshot, log=options.log_time),
         _value_scale(lines, name, rising=not options.realised),
         tuple(lines),
-        note="Best mean × rounds − winnings. Luck can make it fall." if options.realised else "",
-        empty_text="" if snapshot.round else "Regret appears here after the first pull.",
+        note=about if options.realised else "",
+        empty_text="" if snapshot.round else f"Regret appears here after the first {words.pull}.",
     )
     return _with_bound(chart, snapshot) if options.bound else chart
 
@@ -60,13 +63,16 @@ def _race(snapshot: Snapshot) -> Chart:
         lines[0] = replace(own, x=own.x[: told + 1], y=own.y[: told + 1])
         lines.append(replace(own, label="now", x=own.x[told:], y=own.y[told:], faint=True))
     never_loses = snapshot.payout.bounded and snapshot.payout.units.least >= 0
+    words = snapshot.setting.words
+    total = f"{words.win}s" if words.story else "total won"
+    race = "comparison" if words.sober else "race"
     return Chart(
-        "The race: total won",
+        f"The {race}: {total}",
         time_scale(snapshot, log=False),
-        _value_scale(lines, "Total won", rising=never_loses),
+        _value_scale(lines, total.capitalize(), rising=never_loses),
         tuple(lines),
-        note=f"Your opponents' totals are told every {REPORT_EVERY} rounds.",
-        empty_text="" if snapshot.round else "The race starts with your first pull.",
+        note=f"Your opponents' totals are told every {REPORT_EVERY} {words.round}s.",
+        empty_text="" if snapshot.round else f"The {race} starts with your first {words.pull}.",
     )
 
 
@@ -117,7 +123,8 @@ def _line(label: str, seat: int, curve: Floats, stride: int = 1) -> Line:
 def time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
     least = 30 if snapshot.mode.has_person else _SHORT_GAME
     last = max(least, round_up(snapshot.round, (1, 2, 3, 5)))
-    return rounds_scale(min(snapshot.rounds, last), log=log)
+    scale = rounds_scale(min(snapshot.rounds, last), log=log)
+    return replace(scale, title=snapshot.setting.words.round.capitalize())
 
 
 def _value_scale(lines: list[Line], title: str, *, rising: bool) -> Scale:

@@ -3,14 +3,16 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.proof import FAILURES, Tag
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.proof_marks import draw_failure, tag_colour
+from bandit_gui.game.timeline_zoom import Stretch
+from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
     RIGHT,
     Canvas,
@@ -19,6 +21,7 @@ from bandit_gui.widgets.canvas import (
     draw_dot,
     draw_text,
     pixels_per_unit,
+    text_width,
 )
 from bandit_gui.widgets.controls import tooltip
 from bandit_gui.widgets.look import blend, theme, translucent
@@ -28,6 +31,8 @@ _ABOUT_REPORTS = (
     f"{_ABOUT} Payouts are reported at the upright lines, and a grey mark waits for one."
 )
 _LABELS_WIDTH = 32
+_RULER = 11  # Added under the lanes while they are zoomed.
+_NOTCH = 120  # Of a mouse's wheel.
 _NARROWEST_TICK = 2.2
 _CLOSEST_REPORTS = 4  # Any closer, and their lines would hide the pulls.
 # Scaling an image skips any cell that is under a pixel. These leave a margin at any zoom.
@@ -35,28 +40,57 @@ _NARROWEST_CELL, _LOWEST_LANE = 1.2, 1.5
 
 
 class Timeline(Canvas):
+    zoomed = Signal()
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(200, 70)
         self._controller = controller
         self._snapshot = controller.snapshot
         self._density = _Density()
+        self.stretch = Stretch.whole(self._snapshot.rounds)
         self.setAccessibleName("Timeline of pulls")
         self.setToolTip(tooltip(_ABOUT))
+        controller.opened.connect(self._show_whole)
         controller.changed.connect(self._show_snapshot)
 
     def x_of(self, round_number: float) -> float:
         """Where that round ends, in design units."""
         track = self._track()
-        return track.left() + track.width() * round_number / self._snapshot.rounds
+        return (
+            track.left() + track.width() * (round_number - self.stretch.start) / self.stretch.length
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            track = self._track()
-            share = (design_point(event).x() - track.left()) / track.width()
-            self._controller.seek(round(share * self._snapshot.rounds))
+            target = round(self._round_at(design_point(event).x()))
+            self._show(self.stretch.reaching(target))  # Dragging past an end moves along.
+            self._controller.seek(target)
+
+    def zoom(self, factor: float, x: float | None = None) -> None:
+        """About the round at `x`, or else on the cursor and what led up to it."""
+        if x is None:
+            self._show(self.stretch.zoomed(factor, 0).placing(self._snapshot.round, 0.8))
+        else:
+            self._show(self.stretch.zoomed(factor, self._round_at(x)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta()
+        if not self.stretch.can_zoom:
+            event.ignore()
+        elif abs(turn.x()) > abs(turn.y()) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._show(self.stretch.moved(-(turn.x() or turn.y()) / _NOTCH / 8))
+        else:
+            self.zoom(2 ** (turn.y() / _NOTCH), design_point(event).x())
+
+    def event(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom(math.exp(event.value()), design_point(event).x())
+            return True
+        return super().event(event)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         snapshot, track, colours = self._snapshot, self._track(), theme()
@@ -73,22 +107,27 @@ class Timeline(Canvas):
         for number in range(every, count + 1, every):
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
+        if self.stretch.is_part:
+            self._paint_ruler(painter, track)
+        painter.save()
+        painter.setClipRect(QRectF(track.left(), 0, track.width(), area.height()))
         self._paint_reports(painter, track)
         room = track.width() * min(pixels_per_unit(painter), 1)
-        per_cell = math.ceil(snapshot.rounds * _NARROWEST_CELL / room)
-        if len(snapshot.followed.choices):
-            if track.width() / snapshot.rounds >= _NARROWEST_TICK:
+        per_cell = math.ceil(self.stretch.length * _NARROWEST_CELL / room)
+        start = self.stretch.start
+        if len(snapshot.followed.choices) > start:
+            if track.width() / self.stretch.length >= _NARROWEST_TICK:
                 self._paint_ticks(painter, track)
             else:
                 self._paint_density(painter, track, per_cell)
             self._paint_failures(painter, track)
         # At a cell's end, so that the cursor hides no pull that has been made.
         x, end = (
-            self.x_of(math.ceil(rounds / per_cell) * per_cell)
+            self.x_of(start + math.ceil((rounds - start) / per_cell) * per_cell)
             for rounds in (snapshot.round, len(snapshot.followed.choices))
         )
         if (first := snapshot.followed.belief.first_remembered) and first > 1:
-            edge = self.x_of(first - 1)
+            edge = min(max(self.x_of(first - 1), track.left()), track.right())
             forgotten = QRectF(track.left(), track.top(), edge - track.left(), track.height())
             painter.fillRect(forgotten, translucent(colours.card, 0.7))
             if forgotten.width() > 70:
@@ -96,44 +135,78 @@ class Timeline(Canvas):
                     painter, forgotten.adjusted(0, 0, -6, 0), "forgotten", colours.text, 12, RIGHT
                 )
         ahead = QRectF(x, track.top(), end - x, track.height())
-        painter.fillRect(ahead, translucent(colours.well, 0.65))
+        painter.fillRect(ahead.intersected(track), translucent(colours.well, 0.65))
+        painter.restore()
+        if snapshot.round not in self.stretch:
+            return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(QRectF(x, 0, 2, area.height() - 4), colours.gold)
+        painter.fillRect(QRectF(x, 0, 2, track.bottom() + 4), colours.gold)
         if not snapshot.hidden:
-            draw_dot(painter, QPointF(x, area.bottom() - 5), 5, colours.gold)
+            draw_dot(painter, QPointF(x, track.bottom() + 3), 5, colours.gold)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
+        if snapshot.rounds != self.stretch.rounds:
+            self._show(Stretch.whole(snapshot.rounds))
+        elif snapshot.round != self._snapshot.round:
+            self._show(self.stretch.following(snapshot.round))
         self._snapshot = snapshot
         self.setToolTip(tooltip(_ABOUT_REPORTS if snapshot.setting.batch > 1 else _ABOUT))
-        self.set_least_size(200, max(70, 11 + _LOWEST_LANE * len(snapshot.names)))
+        self.set_least_size(200, max(70, 11 + _RULER + _LOWEST_LANE * len(snapshot.names)))
         self.update()
 
+    def _show_whole(self) -> None:
+        self._show(Stretch.whole(self.stretch.rounds))
+
+    def _show(self, stretch: Stretch) -> None:
+        if stretch != self.stretch:
+            self.stretch = stretch
+            shown = f"Showing {stretch.start + 1:,} to {stretch.end:,}"
+            self.setAccessibleDescription(shown if stretch.is_part else "")
+            self.zoomed.emit()
+            self.update()
+
     def _track(self) -> QRectF:
-        return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -8)
+        below = 8 + (_RULER if self.stretch.is_part else 0)
+        return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -below)
+
+    def _round_at(self, x: float) -> float:
+        track = self._track()
+        return self.stretch.start + (x - track.left()) / track.width() * self.stretch.length
+
+    def _paint_ruler(self, painter: QPainter, track: QRectF) -> None:
+        """Each number stands under the pull of that round."""
+        scale = Scale(self.stretch.start + 1, self.stretch.end, whole=True)
+        for number, text in scale.ticks(int(track.width() / 70)):
+            x, half = self.x_of(number - 0.5), text_width(text, 11) / 2
+            painter.fillRect(QRectF(x, track.bottom(), 1, 4), theme().muted)
+            box = QRectF(min(x, track.right() + 8 - half), track.bottom() + 6, 0, 13)
+            draw_text(painter, box, text, theme().muted, 11)
 
     def _shares_paid(self) -> Floats:
         """From 0 to 1, or NaN if unreported. Unbounded payouts lie between the extremes seen."""
         rewards, payout = self._snapshot.followed.rewards, self._snapshot.payout
+        shown = rewards[self.stretch.indices]
         if payout.bounded or not len(known := rewards[~np.isnan(rewards)]):
-            return payout.units.for_policy(rewards)
-        shares: Floats = (rewards - known.min()) / (np.ptp(known) or 1)
+            return payout.units.for_policy(shown)
+        shares: Floats = (shown - known.min()) / (np.ptp(known) or 1)
         return shares
 
     def _paint_reports(self, painter: QPainter, track: QRectF) -> None:
-        batch, rounds = self._snapshot.setting.batch, self._snapshot.rounds
-        if batch > 1 and track.width() * batch / rounds >= _CLOSEST_REPORTS:
-            for report in range(batch, rounds, batch):
+        batch, stretch = self._snapshot.setting.batch, self.stretch
+        if batch > 1 and track.width() * batch / stretch.length >= _CLOSEST_REPORTS:
+            for report in range((stretch.start // batch + 1) * batch, stretch.end, batch):
                 line = QRectF(self.x_of(report), 0, 1, track.bottom())
                 painter.fillRect(line, blend(theme().well, theme().muted, 0.6))
 
     def _paint_ticks(self, painter: QPainter, track: QRectF) -> None:
         snapshot = self._snapshot
-        lane, step = track.height() / len(snapshot.names), track.width() / snapshot.rounds
+        lane, step = track.height() / len(snapshot.names), track.width() / self.stretch.length
         width = max(2, round(min(step * 0.75, 12)))
         colour = theme().player(snapshot.seat)
         dim, bright = blend(theme().well, colour, 0.6), QColor(colour)
         proof = snapshot.followed.proof
-        pulls = zip(snapshot.followed.choices.tolist(), self._shares_paid().tolist(), strict=True)
+        choices = snapshot.followed.choices[self.stretch.indices]
+        pulls = zip(choices.tolist(), self._shares_paid().tolist(), strict=True)
         for index, (machine, share) in enumerate(pulls):
             waits = math.isnan(share)
             height = max(2, round((lane - 1) * (0.3 if waits else 0.3 + 0.7 * share)))
@@ -143,7 +216,7 @@ class Timeline(Canvas):
             if waits:  # In mid-lane, since it is neither high nor low yet.
                 ink, bottom = QColor(theme().muted), bottom - round((lane - 1 - height) / 2)
             if proof:
-                ink = QColor(tag_colour(proof.tags[index]))
+                ink = QColor(tag_colour(proof.tags[self.stretch.start + index]))
             painter.fillRect(left, bottom - height, width, height, ink)
 
     def _paint_failures(self, painter: QPainter, track: QRectF) -> None:
@@ -152,9 +225,11 @@ class Timeline(Canvas):
         if seen.proof is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        step, lane = track.width() / self._snapshot.rounds, track.height() / count
+        step, lane = track.width() / self.stretch.length, track.height() / count
         for tag in FAILURES:
-            rounds = np.flatnonzero(seen.proof.tags == tag)
+            rounds = self.stretch.start + np.flatnonzero(
+                seen.proof.tags[self.stretch.indices] == tag
+            )
             spots = (rounds * step / 9).astype(np.intp) * count + seen.choices[rounds]
             for index in rounds[np.unique(spots, return_index=True)[1]].tolist():
                 down = track.top() + (seen.choices[index] + 0.5) * lane
@@ -163,7 +238,8 @@ class Timeline(Canvas):
     def _paint_density(self, painter: QPainter, track: QRectF, per_cell: int) -> None:
         """With many rounds to a pixel, brightness shows each machine's share of them."""
         snapshot = self._snapshot
-        pulls = self._density.count(snapshot.followed.choices, len(snapshot.names), per_cell)
+        choices, start = snapshot.followed.choices[self.stretch.indices], self.stretch.start
+        pulls = self._density.count(choices, start, len(snapshot.names), per_cell)
         # A single pull must stay visible, however many rounds share its pixel.
         opacity = np.where(pulls > 0, 130 + pulls * 125 // per_cell, 0).astype(np.uint32)
         inks = [theme().player(snapshot.seat)]
@@ -174,7 +250,8 @@ class Timeline(Canvas):
         colour = np.array([QColor(ink).rgb() & 0xFFFFFF for ink in inks], np.uint32)
         pixels = np.ascontiguousarray((opacity << 24 | colour).T)
         image = QImage(pixels.data, len(pulls), len(pixels), QImage.Format.Format_ARGB32)
-        width = self.x_of(len(pulls) * per_cell) - track.left()
+        # A last cell that ran past the end could lose its pulls.
+        width = min(self.x_of(start + len(pulls) * per_cell), track.right()) - track.left()
         painter.drawImage(QRectF(track.left(), track.top(), width, track.height()), image)
 
 
@@ -183,12 +260,12 @@ class _Density:
 
     def __init__(self) -> None:
         self._log: object = None
-        self._per_cell = 0
+        self._cut = (0, 0)  # Where the cells start, and the rounds in each.
         self._full_cells: Ints = np.zeros((0, 0), np.intp)
 
-    def count(self, choices: Ints, machines: int, per_cell: int) -> Ints:
-        if choices.base is not self._log or per_cell != self._per_cell:
-            self._log, self._per_cell = choices.base, per_cell
+    def count(self, choices: Ints, start: int, machines: int, per_cell: int) -> Ints:
+        if choices.base is not self._log or (start, per_cell) != self._cut:
+            self._log, self._cut = choices.base, (start, per_cell)
             self._full_cells = np.zeros((0, machines), np.intp)
         known = self._full_cells[: len(choices) // per_cell]
         fresh = choices[len(known) * per_cell :]

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QLayout, QProgressBar, QSizePolicy, QWidget
 
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted
@@ -13,13 +13,17 @@ from bandit_gui.game.descriptions import round_rows
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.playback import SPEEDS
 from bandit_gui.game.timeline import Timeline
+from bandit_gui.game.timeline_zoom import ZoomButton
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
+from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.sliders import Track
+
+_ZOOM_STEP = 4.0
 
 
 class Transport(Panel):
@@ -39,7 +43,7 @@ class Transport(Panel):
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.valueChanged.connect(controller.set_speed)
         self.speed_label = FittedLabel(13)
-        self.speed_label.reserve("2,000 of 2,000 rounds/s")
+        self.speed_label.reserve("2,000 of 2,000 patients/s")
         self.speed_label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the jump")
@@ -52,11 +56,18 @@ class Transport(Panel):
         left = boxed(row(self.round_label, self.go_to, STRETCH, spacing=2))
         right = boxed(row(self._speed_box, self._jump_box, self.export, margins=(16, 0, 0, 0)))
         controls = row(left, boxed(row(*buttons, spacing=4)), right, shares=[1, 0, 1])
-        self.setLayout(column(self.timeline, controls, spacing=0, margins=(14, 8, 10, 5)))
+        self.setLayout(column(self._zoomable(), controls, spacing=0, margins=(14, 8, 10, 5)))
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._rounds = 0
+        self._reserved_for = ("", 0)
         controller.pace_changed.connect(self._show_pace)
         self._show_pace()
+        self._show_zoom()
+
+    def zoom_commands(self) -> list[Command]:
+        return [
+            Command(Group.ROUNDS, button.accessibleName(), (key,), button.click, button.isEnabled)
+            for button, key in ((self.zoom_in, "Z"), (self.zoom_out, "Shift+Z"))
+        ]
 
     def exportable(self) -> Exportable:
         snapshot = self.controller.snapshot
@@ -67,11 +78,12 @@ class Transport(Panel):
         _GoToDialog(self, self.controller).open()
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        if snapshot.rounds != self._rounds:
-            self._rounds = snapshot.rounds
+        noun = snapshot.setting.words.round.capitalize()
+        if (noun, snapshot.rounds) != self._reserved_for:
+            self._reserved_for = noun, snapshot.rounds
             widest = f"{snapshot.rounds:,}".translate(str.maketrans("123456789", "4" * 9))
-            self.round_label.reserve(f"Round {widest} of {snapshot.rounds:,}")
-        self.round_label.setText(f"Round {snapshot.round:,} of {snapshot.rounds:,}")
+            self.round_label.reserve(f"{noun} {widest} of {snapshot.rounds:,}")
+        self.round_label.setText(f"{noun} {snapshot.round:,} of {snapshot.rounds:,}")
         movable = not snapshot.hidden and snapshot.last_round > 0
         self.go_to.setVisible(movable)
         self._speed_box.setEnabled(movable)
@@ -83,6 +95,28 @@ class Transport(Panel):
         self._show_pace()
         self.play.setEnabled(ahead or (movable and not snapshot.can_pull))
 
+    def _zoomable(self) -> QLayout:
+        """The buttons stand beside the timeline, so that its exports are without them."""
+        self.zoom_in, self.zoom_out = (
+            ZoomButton(sign, partial(self.timeline.zoom, _ZOOM_STEP**sign)) for sign in (1, -1)
+        )
+        self.timeline.installEventFilter(self)
+        self.timeline.zoomed.connect(self._show_zoom)
+        bind_keys(self.timeline, self.zoom_commands())
+        return row(self.timeline, column(self.zoom_in, self.zoom_out, spacing=0), spacing=0)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._show_zoom()
+        return False
+
+    def _show_zoom(self) -> None:
+        stretch = self.timeline.stretch
+        self.zoom_in.setEnabled(stretch.can_zoom and not stretch.is_closest)
+        self.zoom_out.setEnabled(stretch.is_part)
+        for button in (self.zoom_in, self.zoom_out):
+            button.setVisible(stretch.can_zoom and not self.timeline.isHidden())
+
     def _show_pace(self) -> None:
         pace = self.controller.pace
         if self.controller.busy:
@@ -90,7 +124,8 @@ class Transport(Panel):
         else:
             self.play.set_symbol("play", "Play")
         self.speed.setValue(pace.speed_index)
-        unit = "step" if self.controller.tool.steps_within_rounds else "round"
+        noun = self.controller.snapshot.setting.words.round
+        unit = "step" if self.controller.tool.steps_within_rounds else noun
         text = f"{counted(SPEEDS[pace.speed_index], unit)}/s"
         if (reached := pace.reached_speed) is not None:
             # Two digits, or the figure would flicker too fast to read.
@@ -108,7 +143,8 @@ class _GoToDialog(Dialog):
         super().__init__(parent, "Go to a round", "Go")
         self._controller = controller
         limit = Limit(0, controller.snapshot.last_round, "You can go to rounds {}")
-        self.field = whole_number_field(f"Round, from 0 to {limit.most:,}", limit)
+        noun = controller.snapshot.setting.words.round.capitalize()
+        self.field = whole_number_field(f"{noun}, from 0 to {limit.most:,}", limit)
         self.set_body(self.field)
         self.field.setFocus()
 

@@ -31,7 +31,7 @@ def timeline_pixels(snapshot, choices, width, ratio):
     followed = replace(snapshot.followed, choices=choices[:], rewards=np.zeros(len(choices)))
     snapshot = replace(snapshot, followed=followed, round=len(choices))
     changed = SimpleNamespace(connect=lambda show: show(snapshot))
-    timeline = Timeline(SimpleNamespace(snapshot=snapshot, changed=changed))
+    timeline = Timeline(SimpleNamespace(snapshot=snapshot, changed=changed, opened=changed))
     timeline.resize(width, timeline.minimumSizeHint().height())
     image = QImage(timeline.size() * ratio, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
