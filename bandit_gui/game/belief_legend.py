@@ -55,7 +55,10 @@ class BeliefLegend(QWidget):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
         name = standing.short_label
+        words = snapshot.setting.words
         pulls = "your pulls" if standing.is_you else f"the pulls of {name}"
+        if words.story:
+            pulls = f"the {words.pull}s so far"
         title = f"What {name} believes" if standing.policy else f"What {pulls} say"
         unit = snapshot.payout.units.name if belief.bars is None else ""
         self.title.setText(f"{title} ({unit})" if unit else title)
@@ -88,6 +91,15 @@ class _Keys(Canvas):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def words_at(self, point: QPointF | None) -> str:
+        """For the glossary."""
+        keys = zip(self._shown[0], self._places(), strict=True)
+        return "\n".join(
+            text
+            for (_, text), at in keys
+            if point is None or QRectF(at.x(), at.y(), text_width(text) + 32, _LINE).contains(point)
+        )
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         keys, seat = self._shown

@@ -111,7 +111,6 @@ class LearnScreen(Screen):
         return self.view.stage is not None
 
     def _turn_to(self, *, lesson_open: bool) -> None:
-        self.notice_spot = (0.68, 138) if lesson_open else Screen.notice_spot
         pages = (self.library, self.reset), (self.view, self.all_lessons, self.save_copy)
         going, coming = pages if lesson_open else reversed(pages)
         for widget in going:

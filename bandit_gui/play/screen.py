@@ -54,7 +54,6 @@ _PANELS = (WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPa
 
 class PlayScreen(Screen):
     panel_titles = _PANEL_TITLES
-    notice_spot = (0.33, 138)
 
     def __init__(self, game: Game, background: Background, settings: Settings) -> None:
         super().__init__()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from bandit_gui.plots.overlay import ink
@@ -59,6 +59,11 @@ class Scorecard:
             for (name, _), scores in zip(self.players, column.scores, strict=False):
                 parts.append(f"{name}: {', '.join(score.text for score in scores)}.")
         return " ".join(parts)
+
+    def column_at(self, x: float, width: float) -> Column | None:
+        names, each = self._widths(width)
+        place = int((x - names) // (each + _GAP))
+        return self.columns[place] if place in range(len(self.columns)) else None
 
     def least_height(self, width: float) -> float:
         return _HEADING + _LEAST_ROW * len(self.players) + self._sentences_height(width)
@@ -146,6 +151,13 @@ class ScorecardView(Canvas):
         self.setAccessibleDescription(card.text)
         self._ask_for_room()
         self.update()
+
+    def words_at(self, point: QPointF | None) -> str:
+        """For the glossary."""
+        if point is None:
+            return "\n".join(column.heading for column in self.card.columns)
+        column = self.card.column_at(point.x(), design_area(self).width())
+        return f"{column.heading} {column.sentence}" if column else ""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._ask_for_room()

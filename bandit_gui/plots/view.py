@@ -83,8 +83,25 @@ class ChartView(QWidget):
         self._box.prepareForPaint()
         self.canvas.scene().render(painter, QRectF(box), QRectF(self.rect()))
 
+    def words_at(self, point: QPointF | None) -> str:
+        """For the glossary: the axis or the names there. Inside the frame the read-out speaks."""
+        chart, frame = self.chart, self._frame
+        across = f"{chart.x.title} (log scale)" if chart.x.log else chart.x.title
+        names = "\n".join(each.label for each in chart.series)
+        if point is None:
+            return "\n".join([chart.y.title, across, names])
+        if point.y() > frame.bottom():
+            return across
+        return (
+            chart.y.title
+            if point.x() < frame.left()
+            else names
+            if point.x() > frame.right()
+            else ""
+        )
+
     def minimumSizeHint(self) -> QSize:
-        return QSize(round(220 * self.look.zoom), round(110 * self.look.zoom))
+        return QSize(round(220 * self.look.zoom), round(100 * self.look.zoom))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_canvas()

@@ -16,7 +16,6 @@ GUTTER = 10
 class Screen(QWidget):
     game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
     panel_titles: Mapping[PanelId, str] = {}
-    notice_spot = (0.5, 20)  # Where a notice hides least: see NoticeBar.
 
     def __init__(self) -> None:
         super().__init__()

@@ -20,6 +20,8 @@ from bandit_gui.services.settings import Settings
 from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
+from bandit_gui.shell.glossary_dialog import GlossaryDialog
+from bandit_gui.shell.help_in_place import HelpInPlace
 from bandit_gui.shell.play_tab import PlayTab
 from bandit_gui.widgets.commands import (
     Command,
@@ -62,7 +64,9 @@ class MainWindow(QMainWindow):
         self.screens: list[Screen] = []
         self._may_close = False
         self._build_header()
-        self.notices = NoticeBar(self, lambda: self.current.notice_spot)
+        self.notices = NoticeBar(self)
+        self._stack.addWidget(self.notices.room)
+        HelpInPlace(self)
         self.display = Display(self, self.page, self.settings)
         self.play = PlayScreen(game, self.background, self.settings)
         self.current: Screen = self.play
@@ -186,7 +190,7 @@ class MainWindow(QMainWindow):
 
     def _adopt(self, screen: AnyScreen) -> AnyScreen:
         self.screens.append(screen)
-        self._stack.addWidget(screen, 1)
+        self._stack.insertWidget(1, screen, 1)
         self._toolbars.addWidget(screen.toolbar, 1)
         screen.setVisible(screen is self.current)
         screen.toolbar.setVisible(screen is self.current)
@@ -242,6 +246,7 @@ class MainWindow(QMainWindow):
             *self.display.commands(),
             Command(Group.NONE, "Menu", ("F10",), self._show_menu, in_menu=False),
             Command(Group.NONE, "Keys", ("F1",), self._show_keys),
+            Command(Group.NONE, "Glossary", ("Shift+F1",), lambda: GlossaryDialog(self).open()),
             Command(Group.NONE, "Quit", ("Ctrl+Q",), self.close),
         ]
 

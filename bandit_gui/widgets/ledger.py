@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
+    design_area,
     draw_marker,
     draw_text,
     elided,
@@ -54,6 +55,8 @@ class Ledger(QWidget):
         # In steps, so that the columns hold still while the figures run.
         widths = [max(_NARROWEST_CELL, (text_width(text, 13) + 22) // 8 * 8) for text in longest]
         height = 26 if len(entries) <= 4 else 22
+        for row in (self.headings, *self.rows):
+            row.titles = headings.cells
         self.headings.show_entry(headings, widths, 20)
         for row, entry in zip(self.rows, entries, strict=True):
             row.show_entry(entry, widths, height)
@@ -67,6 +70,7 @@ class LedgerRow(PaintedButton):
     def __init__(self, *, pickable: bool) -> None:
         super().__init__("", _ROW_WIDTH, 20)
         self.entry = Entry("", ())
+        self.titles: tuple[str, ...] = ()  # Of the columns.
         self._widths: list[float] = []
         self._pickable = pickable
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -85,6 +89,17 @@ class LedgerRow(PaintedButton):
         if (entry, widths) != (self.entry, self._widths):
             self.entry, self._widths = entry, widths
             self.update()
+
+    def words_at(self, point: QPointF | None) -> str:
+        """For the glossary: the heading of the column there, or the row's name."""
+        right = design_area(self).right() - 8
+        if point is None:
+            return "\n".join([self.entry.name, *self.titles])
+        for title, width in zip(self.titles[::-1], self._widths[::-1], strict=True):
+            right -= width
+            if point.x() >= right:
+                return title
+        return self.entry.name
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, entry = theme(), self.entry

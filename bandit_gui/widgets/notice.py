@@ -1,16 +1,19 @@
-"""A short message that floats over the window and is never in the way."""
+"""A short message at the foot of the window, in a strip that is kept free for it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import Button, label, literal, main_window_of, row
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.look import scaled
+
+_HEIGHT = 34
+_SCREENS_MARGIN = 6  # Pixels at a screen's foot in which nothing is drawn.
 
 
 @dataclass(frozen=True)
@@ -40,19 +43,26 @@ def clear_notice(widget: QWidget, only: Notice | None = None) -> None:
         bar.hide_passing()
 
 
+class _Room(QWidget):
+    def sizeHint(self) -> QSize:
+        return QSize(0, scaled(_HEIGHT) - _SCREENS_MARGIN)
+
+
 class NoticeBar(QFrame):
-    def __init__(self, window: QWidget, spot: Callable[[], tuple[float, int]]) -> None:
-        """`spot` gives its centre as a share of the window's width, and the room to leave below."""
+    """Its `room` goes under the screens. It is always there, so that nothing moves."""
+
+    def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        self._spot = spot
+        self.room = _Room()
+        self.room.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setObjectName("notice")
         self._window = window
         self.notice = Notice("")
-        self.message = label(role="body", wrap=True)
+        self.message = label(wrap=True)
         self.offer = Button("", self._accept, "primary")
-        close = IconButton("close", "Dismiss", self.hide, 26)
+        close = IconButton("close", "Dismiss", self.hide, 24)
         parts = self.message, self.offer, close
-        self.setLayout(row(*parts, spacing=10, margins=(14, 7, 8, 7), shares=[1]))
+        self.setLayout(row(*parts, spacing=10, margins=(12, 0, 6, 0), shares=[1]))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         window.installEventFilter(self)
@@ -72,9 +82,7 @@ class NoticeBar(QFrame):
         announce(self, notice.text)
 
     def hide_passing(self) -> None:
-        if self.notice.stays:
-            self._place()
-        else:
+        if not self.notice.stays:
             self.hide()
 
     def event(self, event: QEvent) -> bool:
@@ -94,12 +102,13 @@ class NoticeBar(QFrame):
             self.notice.accept()
 
     def _place(self) -> None:
-        buttons = scaled(34) + 50 + (self.offer.sizeHint().width() if self.notice.offer else 0)
-        wanted = scaled(text_width(self.notice.text, 14) * 1.05) + buttons
-        width = min(wanted, scaled(760), self._window.width() - 24)
-        height = max(self.heightForWidth(width), self.minimumSizeHint().height())
-        across, below = self._spot()
-        left = min(round(self._window.width() * across - width / 2), self._window.width() - width)
-        self.setGeometry(
-            max(left, 12), self._window.height() - height - scaled(below), width, height
-        )
+        """One line, or two in smaller type. Only a text too long for that rises above the strip."""
+        buttons = scaled(24) + 32 + (self.offer.sizeHint().width() + 10 if self.notice.offer else 0)
+        wanted = scaled(text_width(self.message.text(), 14) * 1.05) + buttons
+        width = min(wanted, self._window.width() - 12)
+        style = f"font-size: {scaled(14 if width == wanted else 12)}px"
+        if style != self.message.styleSheet():
+            self.message.setStyleSheet(style)
+        height = max(scaled(_HEIGHT), self.message.heightForWidth(width - buttons) + 2)
+        left = (self._window.width() - width) // 2
+        self.setGeometry(left, self._window.height() - height - 1, width, height)

@@ -1,0 +1,65 @@
+"""The plain meaning of every term and symbol, and how to find them in a text or a formula."""
+
+import html
+import re
+from functools import cache
+
+import msgspec
+
+from bandit_engine.base.resources import RESOURCES
+from bandit_engine.policies import POLICIES
+
+
+class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    means: str
+    also: tuple[str, ...] = ()
+    tex: str = ""
+
+
+def meanings() -> dict[str, str]:
+    return {term: entry.means for term, entry in _entries().items()}
+
+
+def as_html(term: str) -> str:
+    name = re.sub(r"_(\w)", r"<sub>\1</sub>", html.escape(term))
+    return f"<p><b>{name}</b>: {html.escape(_entries()[term].means)}</p>"
+
+
+def terms_in(text: str) -> list[str]:
+    """In the order of the text. The longest wins: “realised regret” is not also “regret”."""
+    terms, pattern = _spellings()
+    found = (terms[match.lastindex - 1] for match in pattern.finditer(text) if match.lastindex)
+    return list(dict.fromkeys(found))
+
+
+def terms_in_formula(tex: str) -> list[str]:
+    symbols = {
+        match.start(): term
+        for term, entry in _entries().items()
+        if entry.tex and (match := re.search(entry.tex, tex))
+    }
+    words = terms_in(" ".join(re.findall(r"\\text\{(.*?)\}", tex)))
+    return list(dict.fromkeys([*(symbols[place] for place in sorted(symbols)), *words]))
+
+
+@cache
+def _entries() -> dict[str, _Entry]:
+    policies = {kind.title: _Entry(kind.summary) for kind in POLICIES.values()}
+    written = (RESOURCES / "glossary.toml").read_bytes()
+    return policies | msgspec.toml.decode(written, type=dict[str, _Entry])
+
+
+@cache
+def _spellings() -> tuple[list[str], re.Pattern[str]]:
+    """A pattern with a group for each spelling, and the term of each group."""
+    terms = {word: term for term, entry in _entries().items() for word in (term, *entry.also)}
+    words = sorted((w for w in terms if len(w) > 1 or not w.isascii()), key=len, reverse=True)
+    groups = "|".join(map(_group, words))
+    return [terms[word] for word in words], re.compile(groups)
+
+
+def _group(word: str) -> str:
+    if not any(letter.isascii() for letter in word):  # A symbol may touch its neighbours: 2σ².
+        return f"({word})"
+    flags = "i" if word.isascii() and word.islower() else ""
+    return rf"(?<!\w)((?{flags}:{re.escape(word)}))s?(?!\w)"
