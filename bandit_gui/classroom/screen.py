@@ -22,6 +22,7 @@ from bandit_gui.widgets.controls import STRETCH, Button, Card, Segments, boxed, 
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.reflow import Wrapping
 
 _CHALLENGE, _TOURNAMENT, _HOMEWORK = range(3)
 _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
@@ -39,7 +40,7 @@ class ClassScreen(Screen):
         self.pages = Segments(["Challenge", "Tournament", "Homework"])
         self.pages.chosen.connect(self._show_page)
         self._offers = boxed(row(self.reload, *offers))
-        self.toolbar.setLayout(row(self.pages, STRETCH, self.status, self._offers))
+        self.toolbar.setLayout(Wrapping(self.pages, STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(background, settings.home / "gradebook choices.json")
         self.tournament = TournamentPage(background)

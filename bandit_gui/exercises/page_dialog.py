@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.pages import Page, Paragraph
@@ -11,6 +11,7 @@ from bandit_gui.exercises.printing import PageView
 from bandit_gui.widgets.controls import presses_enter, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.reflow import Stacking
 
 
 class PageDialog(Dialog):
@@ -22,10 +23,7 @@ class PageDialog(Dialog):
         well = QFrame()
         well.setObjectName("well")
         well.setLayout(row(self.view, margins=[3] * 4))
-        self.set_body(row(left, right, spacing=16, shares=[1, 1]), well, *below)
-        layout = self.layout()
-        assert isinstance(layout, QBoxLayout)
-        layout.setStretchFactor(well, 1)
+        self.set_body(Stacking(left, right, spacing=16, shares=[1, 1]), well, *below, shares=[0, 1])
         self.fit(680, 700)
 
     def show_page(self, make: Callable[[], Page]) -> bool:

@@ -14,9 +14,10 @@ from bandit_engine.world.keys import Description
 from bandit_engine.world.machines import random_machines
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
-from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row, scrolling
+from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.reflow import ScrollingDown
 
 
 class Source(Enum):
@@ -51,7 +52,7 @@ class MachinesChoice(QWidget):
         self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
         self.payout = PayoutChoice(own.payout.payouts)
         details = column(self.about, self.count, self.payout, own, STRETCH)
-        area = scrolling(boxed(details))
+        area = ScrollingDown(boxed(details), 170)
         area.setMinimumWidth(scaled(290))
         self.setLayout(row(self.kinds, area, spacing=14))
         self.kinds.currentRowChanged.connect(self._show_choice)

@@ -73,7 +73,7 @@ class MachineRows(QWidget):
         controller.landed.connect(self._announce_pull)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(400), scaled(230))
+        return QSize(scaled(260), scaled(170))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

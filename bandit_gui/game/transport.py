@@ -21,6 +21,7 @@ from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, col
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.sliders import Track
 
 _ZOOM_STEP = 4.0
@@ -54,8 +55,8 @@ class Transport(Panel):
         self._speed_box = boxed(row(self.speed, self.speed_label))
         self._jump_box = boxed(row(self.progress, self.stop))
         left = boxed(row(self.round_label, self.go_to, STRETCH, spacing=2))
-        right = boxed(row(self._speed_box, self._jump_box, self.export, margins=(16, 0, 0, 0)))
-        controls = row(left, boxed(row(*buttons, spacing=4)), right, shares=[1, 0, 1])
+        right = boxed(row(self._speed_box, self._jump_box, self.export, margins=(4, 0, 0, 0)))
+        controls = Wrapping(left, boxed(row(*buttons, spacing=4)), right, shares=[1, 0, 1])
         self.setLayout(column(self._zoomable(), controls, spacing=0, margins=(14, 8, 10, 5)))
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._reserved_for = ("", 0)

@@ -12,10 +12,15 @@ from bandit_gui.game.panel import Panel
 from bandit_gui.game.transport import Transport
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.controls import boxed, column, row
+from bandit_gui.widgets.controls import boxed, column
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import tell
+from bandit_gui.widgets.reflow import Plan, Rearranging, ScrollingDown, least_size
 
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
+
+_ROOMY = 1060
+_CRAMPED_SIDE_PERCENT = 38
 
 
 class GameView(QWidget):
@@ -39,17 +44,13 @@ class GameView(QWidget):
         self.transport = Transport(controller)
         self._column = column(spacing=GUTTER)
         self._live = boxed(self._column)
-        self._side = boxed(column(*pages, self._live, spacing=GUTTER))
-        if in_lesson:  # Beside the text, the timeline needs all of the width.
-            self._across = row(self.floor, self._side, spacing=GUTTER)
-            self._down = column(self._across, self.transport, spacing=GUTTER)
-            self.setLayout(self._down)
-        else:
+        self._side = ScrollingDown(boxed(column(*pages, self._live, spacing=GUTTER)), 150)
+        self._side_percent, self._timeline_share = 0, 0
+        if not in_lesson:
             self._column.addStretch(0)
-            self._down = column(self.floor, self.transport, spacing=GUTTER)
-            self._across = row(boxed(self._down), self._side, spacing=GUTTER)
-            self.setLayout(self._across)
-        self._down.setStretch(0, 9)
+        self._grid = Rearranging((self.floor, self.transport, self._side), self._plan)
+        self._grid.setSpacing(GUTTER)
+        self.setLayout(self._grid)
         controller.noticed.connect(partial(tell, self))
 
     def panel(self, kind: type[AnyPanel]) -> AnyPanel:
@@ -72,14 +73,15 @@ class GameView(QWidget):
             self.panel(kind).set_wanted(True)
         self._live.setVisible(not covered)
         self._side.setVisible(bool(kinds) or not all(page.isHidden() for page in self._pages))
-        self._across.setStretch(0, 100 - side_percent)
-        self._across.setStretch(1, side_percent)
+        if side_percent != self._side_percent:
+            self._side_percent = side_percent
+            self._grid.invalidate()
 
     def show_timeline(self, shown: bool) -> None:
         """In a lesson, its buttons go with it."""
         part = self.transport if self._in_lesson else self.transport.timeline
         part.setVisible(shown)
-        self._down.setStretch(1, 2 if shown else 0)
+        self._timeline_share = 2 if shown else 0
 
     def commands(self) -> list[Command]:
         controller = self._controller
@@ -106,6 +108,20 @@ class GameView(QWidget):
                 Group.GAME, "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), controller.redo, controller.can_redo
             ),
         ]
+
+    def _plan(self, width: int) -> Plan:
+        """At every width, the machines and the controls that play them stay together."""
+        rows = 9, self._timeline_share
+        floor, side = least_size(self.floor).width(), least_size(self._side).width()
+        if self._side.isHidden() or floor + GUTTER + side > width:
+            below = 0 if self._side.isHidden() else 5
+            return Plan(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
+        percent = self._side_percent
+        if width < scaled(_ROOMY):
+            percent = max(percent, _CRAMPED_SIDE_PERCENT)
+        elif not self._in_lesson:  # Beside a lesson's text, the timeline needs all of the width.
+            return Plan(((0, 0), (1, 0), (0, 1, 2, 1)), (100 - percent, percent), rows)
+        return Plan(((0, 0), (1, 0, 1, 2), (0, 1)), (100 - percent, percent), rows)
 
     def _change_speed(self, steps: int) -> None:
         self._controller.set_speed(self._controller.pace.speed_index + steps)

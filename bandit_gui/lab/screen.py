@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lab.experiment_files import ExperimentFile, bare, bulk_of, classics
 from bandit_engine.lab.experiments import Experiment, View
@@ -34,11 +34,11 @@ from bandit_gui.widgets.controls import (
     boxed,
     column,
     row,
-    scrolling,
 )
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
+from bandit_gui.widgets.reflow import ScrollingDown, Stacking, Wrapping
 
 _VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "A/B test", "Sweep")
 _FIRST = "thompson-tutorial"
@@ -60,10 +60,11 @@ class LabScreen(Screen):
         self.classics = Button("Classics  ▾", self._show_classics)
         buttons = Button("Open…", self._ask_to_open), Button("Save…", self._ask_to_save)
         self.toolbar.setLayout(row(STRETCH, self.classics, *buttons))
-        self._form_area = scrolling(QWidget())
+        self._form_area = ScrollingDown(QWidget(), 170)
         self.title = FittedLabel(16, bold=True)
         self.about = FittedLabel(13, lines=2, ink="muted")
-        self.views = Segments(_VIEW_TITLES)
+        self.views = Segments(_VIEW_TITLES, lay_out=Wrapping)
+        self.views.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.pick_run = Button("Open a run…", self._ask_for_run, "quiet")
         self.plot = ExperimentPlot(background, history.now.presented)
         self._lay_out()
@@ -153,10 +154,12 @@ class LabScreen(Screen):
         views = row(self.views, STRETCH, self.pick_run)
         results = column(about, views, self.plot, spacing=GUTTER)
         results.setStretch(2, 1)
-        layout = row(self.settings, boxed(results), spacing=GUTTER, margins=[GUTTER] * 4)
-        layout.setStretch(0, 27)
-        layout.setStretch(1, 73)
-        self.setLayout(layout)
+        parts, margins = (self.settings, boxed(results)), [GUTTER] * 4
+        self.setLayout(
+            Stacking(
+                *parts, below=800, upward=True, spacing=GUTTER, margins=margins, shares=(27, 73)
+            )
+        )
 
     def _open(self, draft: Draft) -> None:
         replaced = self.history.now

@@ -22,6 +22,7 @@ from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce, clear_notice
+from bandit_gui.widgets.reflow import Stacking
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
@@ -75,7 +76,9 @@ class LessonView(QWidget):
         # The columns hold still, whatever a step puts in them.
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stage_layout = column()
-        self.setLayout(row(words, boxed(self._stage_layout), spacing=GUTTER, shares=_SHARES))
+        self.setLayout(
+            Stacking(words, boxed(self._stage_layout), below=800, spacing=GUTTER, shares=_SHARES)
+        )
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh.timeout.connect(lambda: self.page.refresh())
 

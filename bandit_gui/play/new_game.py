@@ -15,9 +15,10 @@ from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.forms.world_form import WorldForm
 from bandit_gui.services.settings import Settings
-from bandit_gui.widgets.controls import STRETCH, Segments, column, label, row, scrolling
+from bandit_gui.widgets.controls import Segments, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all
+from bandit_gui.widgets.reflow import ScrollingDown, Stacking
 
 MODE_TITLES = [mode.capitalize() for mode in Mode]
 _ABOUT = {
@@ -44,7 +45,7 @@ class NewGameDialog(Dialog):
         self._start, self._settings = start, settings
         self.modes = Segments(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
-        self._about = label(_ABOUT[mode], "muted")
+        self._about = label(_ABOUT[mode], "muted", wrap=True)
         own = WorldForm(lambda own: limits.GAME_MACHINES.check(len(own)))
         self.machines = MachinesChoice(own, stories=stories())
         self.machines.fill(current, settings.values.own_machines)
@@ -58,11 +59,11 @@ class NewGameDialog(Dialog):
 
         game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
         game.setStretch(1, 1)
-        players = column(label("Agents", "heading"), scrolling(self.agents))
-        body = row(game, players, spacing=24)
+        players = column(label("Agents", "heading"), ScrollingDown(self.agents, 170))
+        body = Stacking(game, players, spacing=24)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        self.set_body(row(self.modes, self._about, STRETCH, spacing=14), body)
+        self.set_body(row(self.modes, self._about, spacing=14, shares=(0, 1)), body)
         self.fit(980, 580)
 
         self.modes.chosen.connect(self._choose_mode)

@@ -9,7 +9,8 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_chart
 from bandit_gui.plots.view import ChartView
-from bandit_gui.widgets.controls import Card, FittedLabel, column, label, row
+from bandit_gui.widgets.controls import Card, FittedLabel, column, label
+from bandit_gui.widgets.reflow import Wrapping
 
 
 class ChartCard(Card):
@@ -21,7 +22,7 @@ class ChartCard(Card):
         self.note.hide()
         self.export = ExportButton("this chart", self.exportable)
         self._rows: Callable[[], Rows] | None = None
-        heading = row(self.title, *options, self.export, spacing=4)
+        heading = Wrapping(self.title, *options, self.export, spacing=4)
         self.body = column(heading, self.view, self.note, spacing=4, margins=(14, 9, 10, 8))
         self.setLayout(self.body)
 

@@ -1,19 +1,24 @@
 """How the window is shown: theme, scale, motion, panels and the projector view."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QWindowStateChangeEvent
+from PySide6.QtWidgets import QWidget
 
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.settings import ZOOMS, Settings
 from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.dialogs import keep_on_screen
 from bandit_gui.widgets.look import Look, apply_look, look, themes
 
 _USUAL_SIZE = QSize(1440, 900)
 # The projector view scales the interface up until it has about this much room left.
-_PROJECTOR_ROOM = QSize(1100, 620)
+_PROJECTOR_ROOM = QSize(850, 600)
+_PROJECTOR_TYPE = 18  # Pixels. No type is smaller, on a screen of 1024 × 768 or more.
+_LARGEST_LEAST_TYPE = 15  # In design units: what the painted charts have room for.
 _PROJECTOR_THEME = "contrast"
 _PROJECTOR_LINES = 1.5
 
@@ -23,21 +28,29 @@ class Display(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: QWidget, page: QScrollArea, settings: Settings) -> None:
+    def __init__(self, window: QWidget, settings: Settings) -> None:
         super().__init__(window)
-        self._window, self._page, self._settings = window, page, settings
+        self._window, self._settings = window, settings
         self.projecting = False
         self._projector_theme = _PROJECTOR_THEME
-        self._projector_zoom = 1.0
-        self._fits_itself = True
+        self._chosen_zoom: float | None = None  # The projector view's, unless it fits itself.
         self._state_before = Qt.WindowState.WindowNoState
         self._refit = QTimer(self, singleShot=True, interval=30)
-        self._refit.timeout.connect(self._shrink_to_fit)
-        for bar in (page.horizontalScrollBar(), page.verticalScrollBar()):
-            bar.rangeChanged.connect(lambda: self._refit.start())
+        self._refit.timeout.connect(self.apply)
         self.apply()
         if not window.restoreGeometry(self._settings.values.geometry):
-            window.resize(_USUAL_SIZE.boundedTo(window.screen().availableSize()))
+            window.resize(_USUAL_SIZE)
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowFullScreen)
+        if not window.isMaximized():
+            keep_on_screen(window)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and self.projecting:
+            self._refit.start()
+        elif isinstance(event, QWindowStateChangeEvent):
+            self._follow_window(event.oldState())
+        return False
 
     @property
     def hidden_panels(self) -> tuple[str, ...]:
@@ -77,22 +90,20 @@ class Display(QObject):
         name = values.theme if values.theme in themes() else Look().theme_name
         new = Look(name, values.zoom, motion=values.motion)
         if self.projecting:
-            new = Look(self._projector_theme, self._projector_zoom, _PROJECTOR_LINES, values.motion)
+            fitting = self._fitting_zoom()
+            least = min(math.ceil(_PROJECTOR_TYPE / fitting), _LARGEST_LEAST_TYPE)
+            zoom = self._chosen_zoom or fitting
+            new = Look(self._projector_theme, zoom, _PROJECTOR_LINES, values.motion, least)
         if new != look():
             apply_look(new)
         self.changed.emit()
 
     def toggle_projector(self) -> None:
-        window = self._window
         if self.projecting:
-            self.projecting = False
-            window.setWindowState(self._state_before)
-            self.apply()
+            self._window.setWindowState(self._state_before)
         else:
             self.remember_window()
-            self.projecting, self._state_before = True, window.windowState()
-            window.showFullScreen()
-            self._reset_zoom()
+            self._window.showFullScreen()
 
     def remember_window(self) -> None:
         if not self.projecting:
@@ -108,32 +119,30 @@ class Display(QObject):
     def _zoom_by(self, direction: int) -> None:
         further = [zoom for zoom in ZOOMS[::direction] if (zoom - look().zoom) * direction > 0.01]
         if further and self.projecting:
-            self._projector_zoom, self._fits_itself = further[0], False
+            self._chosen_zoom = further[0]
         elif further:
             self._settings.change(zoom=further[0])
         self.apply()
 
     def _reset_zoom(self) -> None:
         if self.projecting:
-            fit = self._scale_to_screen(_PROJECTOR_ROOM)
-            self._projector_zoom, self._fits_itself = max(ZOOMS[0], round(fit, 2)), True
-            self._refit.start()
+            self._chosen_zoom = None
         else:
             self._settings.change(zoom=1.0)
         self.apply()
 
-    def _shrink_to_fit(self) -> None:
-        """A class should never see a scroll bar that the teacher did not ask for."""
-        content = self._page.widget()
-        if self.projecting and self._fits_itself and content:
-            fit = self._scale_to_screen(content.minimumSizeHint())
-            if fit < 1 and self._projector_zoom > ZOOMS[0]:
-                self._projector_zoom = max(ZOOMS[0], round(self._projector_zoom * fit - 0.02, 2))
-                self.apply()
+    def _follow_window(self, before: Qt.WindowState) -> None:
+        """The system has its own ways into full screen and out of it."""
+        if self._window.isFullScreen() != self.projecting:
+            self.projecting = not self.projecting
+            self._state_before, self._chosen_zoom = before, None
+            self._refit.start()  # The window may not have its new size yet.
+            self.apply()
 
-    def _scale_to_screen(self, size: QSize) -> float:
-        room = self._window.screen().size()
-        return min(room.width() / size.width(), room.height() / size.height())
+    def _fitting_zoom(self) -> float:
+        size, room = self._window.size(), _PROJECTOR_ROOM
+        fit = min(size.width() / room.width(), size.height() / room.height())
+        return max(ZOOMS[0], math.floor(fit * 100) / 100)
 
     def _toggle_motion(self) -> None:
         self._settings.change(motion=not look().motion)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QMainWindow
+from PySide6.QtWidgets import QMainWindow
 
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
@@ -23,6 +23,7 @@ from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.glossary_dialog import GlossaryDialog
 from bandit_gui.shell.help_in_place import HelpInPlace
 from bandit_gui.shell.play_tab import PlayTab
+from bandit_gui.shell.header import Header
 from bandit_gui.widgets.commands import (
     Command,
     Group,
@@ -32,7 +33,7 @@ from bandit_gui.widgets.commands import (
     popup_menu,
     show_below,
 )
-from bandit_gui.widgets.controls import Segments, boxed, column, label, row, scrolling
+from bandit_gui.widgets.controls import Segments, boxed, column, scrolling
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.notice import NoticeBar
@@ -67,7 +68,7 @@ class MainWindow(QMainWindow):
         self.notices = NoticeBar(self)
         self._stack.addWidget(self.notices.room)
         HelpInPlace(self)
-        self.display = Display(self, self.page, self.settings)
+        self.display = Display(self, self.settings)
         self.play = PlayScreen(game, self.background, self.settings)
         self.current: Screen = self.play
         self._adopt(self.play)
@@ -176,12 +177,8 @@ class MainWindow(QMainWindow):
         self.tabs.chosen.connect(lambda index: self._show_tab(list(_SCREENS)[index]))
         self.tabs.buttons[-1].hide()  # Until a teacher asks for it.
         self.menu_button = IconButton("menu", "Menu", self._show_menu)
-        self._toolbars = row()
-        header = QFrame()
-        header.setObjectName("header")
-        parts = label("Bandit Arcade", "brand"), self.tabs, self._toolbars, self.menu_button
-        header.setLayout(row(*parts, spacing=12, margins=(18, 0, 10, 0)))
-        self._stack = column(header, spacing=0)
+        self._header = Header(self.tabs, self.menu_button)
+        self._stack = column(self._header, spacing=0)
         self.page = scrolling(boxed(self._stack))
         self.setCentralWidget(self.page)
 
@@ -191,7 +188,7 @@ class MainWindow(QMainWindow):
     def _adopt(self, screen: AnyScreen) -> AnyScreen:
         self.screens.append(screen)
         self._stack.insertWidget(1, screen, 1)
-        self._toolbars.addWidget(screen.toolbar, 1)
+        self._header.toolbars.addWidget(screen.toolbar, 1)
         screen.setVisible(screen is self.current)
         screen.toolbar.setVisible(screen is self.current)
         screen.hide_panels(self.display.hidden_panels)

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.widgets.look import font, for_seat, look, scaled, theme
+from bandit_gui.widgets.look import font, for_seat, legible, look, scaled, theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -110,6 +110,7 @@ def draw_text(
     bold: bool = False,
 ) -> None:
     """One line of plain text. It may overflow `box`: see `elided`."""
+    size = legible(size)
     line = _laid_out(text, size, bold, align == RIGHT)
     share = 0 if align == LEFT else 1 if align == RIGHT else 0.5
     extent = line.size()
@@ -152,8 +153,12 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
     return QFontMetricsF(font(size, bold=bold))
 
 
-@lru_cache(maxsize=1024)
 def text_width(text: str, size: int = 12, *, bold: bool = False) -> float:
+    return _advance(text, legible(size), bold)
+
+
+@lru_cache(maxsize=1024)
+def _advance(text: str, size: int, bold: bool) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
 
@@ -164,7 +169,7 @@ def elided(
     if text_width(text, size, bold=bold) <= width + 1:
         return text
     mode = Qt.TextElideMode.ElideMiddle if in_middle else Qt.TextElideMode.ElideRight
-    return _metrics(size, bold).elidedText(text, mode, width + 1)
+    return _metrics(legible(size), bold).elidedText(text, mode, width + 1)
 
 
 def first_that_fits(texts: list[str], width: float, size: int = 12) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypedDict, Unpack
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -30,7 +30,7 @@ from bandit_gui.widgets.canvas import (
     painting,
     text_width,
 )
-from bandit_gui.widgets.look import font, scaled, theme
+from bandit_gui.widgets.look import font, legible, scaled, theme
 
 # In `row` and `column`, a gap that takes up the spare room.
 STRETCH = None
@@ -80,9 +80,9 @@ def boxed(layout: QLayout) -> QWidget:
     return widget
 
 
-def scrolling(content: QWidget) -> QScrollArea:
+def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
     """Shows scroll bars only when `content` would otherwise be clipped."""
-    area = QScrollArea()
+    area = area or QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.viewport().setObjectName("bare")
@@ -202,9 +202,12 @@ class PaintedButton(QAbstractButton):
 
 class Switch(PaintedButton):
     def __init__(self, text: str) -> None:
-        super().__init__(text, 52 + text_width(text, 13), 30)
+        super().__init__(text)
         self.setText(text)
         self.setCheckable(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(52 + text_width(self.text(), 13)), scaled(30))
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, on = theme(), self.isChecked()
@@ -220,7 +223,9 @@ class Segments(QFrame):
 
     chosen = Signal(int)
 
-    def __init__(self, titles: Sequence[str], role: str = "segment") -> None:
+    def __init__(
+        self, titles: Sequence[str], role: str = "segment", lay_out: Callable[..., QLayout] = row
+    ) -> None:
         super().__init__()
         self.setObjectName("well" if role == "segment" else "bare")
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -233,7 +238,7 @@ class Segments(QFrame):
         self._group.setExclusive(False)
         self._group.idClicked.connect(self._choose)
         margin = 3 if role == "segment" else 0
-        self.setLayout(row(*self.buttons, spacing=2, margins=[margin] * 4))
+        self.setLayout(lay_out(*self.buttons, spacing=2, margins=[margin] * 4))
         self.index = 0
         self.select(0)
 
@@ -250,13 +255,14 @@ class Segments(QFrame):
 class FittedLabel(QLabel):
     """Live text that takes the room it is given, so that the layout holds still.
 
-    One line is cut short with an ellipsis. Wrapped text shrinks until it fits.
+    One line is cut short with an ellipsis. Wrapped text shrinks a little, and then asks for room.
     """
 
     def __init__(self, size: int, *, lines: int = 1, bold: bool = False, ink: str = "text") -> None:
         super().__init__()
         self._size, self._lines, self._bold, self._ink = size, lines, bold, ink
-        self._least_width = 40
+        self._widest = ""
+        self._needed = 0.0  # The height of the longest text that did not fit.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(LEFT if lines == 1 else Qt.AlignmentFlag.AlignTop)
@@ -273,7 +279,7 @@ class FittedLabel(QLabel):
             self.update()
 
     def reserve(self, widest_text: str) -> None:
-        self._least_width = round(text_width(widest_text, self._size, bold=self._bold)) + 4
+        self._widest = widest_text
         self.updateGeometry()
 
     def set_lines(self, lines: int) -> None:
@@ -281,8 +287,15 @@ class FittedLabel(QLabel):
             self._lines = lines
             self.updateGeometry()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._needed and event.size().width() > event.oldSize().width() + scaled(12):
+            self._needed = 0  # Not for a scroll bar that comes and goes.
+            self.updateGeometry()
+
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(self._least_width), scaled(self._lines * self._size * 1.25 + 2))
+        width = max(40, round(text_width(self._widest, self._size, bold=self._bold)) + 4)
+        height = max(self._lines * legible(self._size) * 1.25 + 2, self._needed)
+        return QSize(scaled(width), scaled(height))
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
@@ -295,9 +308,13 @@ class FittedLabel(QLabel):
                 draw_text(painter, area, text, ink, self._size, self.alignment(), bold=self._bold)
                 return
             flags = int(self.alignment()) | int(Qt.TextFlag.TextWordWrap)
-            for size in range(self._size, 8, -1):
+            for size in range(legible(self._size), legible(11) - 1, -1):
                 painter.setFont(font(size, bold=self._bold))
-                if painter.boundingRect(area, flags, self.text()).height() <= area.height():
+                needed = painter.boundingRect(area, flags, self.text()).height()
+                if needed <= area.height():
                     break
+            else:
+                self._needed = needed + 1
+                self.updateGeometry()
             painter.setPen(ink)
             painter.drawText(area, flags, self.text())

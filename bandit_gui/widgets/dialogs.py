@@ -1,8 +1,8 @@
 """Dialogs. None of them runs an event loop of its own, so nothing is ever re-entered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
@@ -21,7 +21,7 @@ from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.tab_order import TabOrder
 
 # Ample for borders and a title bar, whose size is unknown until a window is shown.
-_FRAME = QSize(16, 48)
+_FRAME = QMargins(8, 40, 8, 8)
 
 
 class Dialog(QDialog):
@@ -36,9 +36,9 @@ class Dialog(QDialog):
         self.confirm = Button(verb or "Close", self.accept, "primary")
         self._buttons = [Button("Cancel", self.reject), self.confirm] if verb else [self.confirm]
 
-    def set_body(self, *items: Item) -> None:
+    def set_body(self, *items: Item, shares: Sequence[int] = ()) -> None:
         """It scrolls on a small screen, so that the buttons stay within reach."""
-        self._body = boxed(column(*items, spacing=12))
+        self._body = boxed(column(*items, spacing=12, shares=shares))
         self._scroller = scrolling(self._body)
         footer = Wrapping(STRETCH, *self._buttons)
         parts = self._title, self._scroller, footer
@@ -79,7 +79,17 @@ class Dialog(QDialog):
 
 def room_on_screen(window: QWidget) -> QSize:
     """The largest size at which a window's frame is on its screen too."""
-    return window.screen().availableSize() - _FRAME
+    return window.screen().availableSize().shrunkBy(_FRAME)
+
+
+def keep_on_screen(window: QWidget) -> None:
+    """Before it is shown. A window that has no place yet gets one from the system."""
+    window.resize(window.size().boundedTo(room_on_screen(window)))
+    if window.testAttribute(Qt.WidgetAttribute.WA_Moved):
+        room, box = window.screen().availableGeometry().marginsRemoved(_FRAME), window.geometry()
+        box.moveLeft(max(room.left(), min(box.left(), room.right() + 1 - box.width())))
+        box.moveTop(max(room.top(), min(box.top(), room.bottom() + 1 - box.height())))
+        window.setGeometry(box)
 
 
 def fit_to_screen(dialog: QDialog, width: int, height: int) -> None:

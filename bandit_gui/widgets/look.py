@@ -65,6 +65,7 @@ class Look:
     zoom: float = 1.0
     line_weight: float = 1.0
     motion: bool = True
+    least_type: int = 0  # In design units. Smaller type is drawn at this size.
 
     @property
     def theme(self) -> Theme:
@@ -87,6 +88,11 @@ def scaled(length: float) -> int:
     return round(length * _current.zoom)
 
 
+def legible(size: int) -> int:
+    """The size at which type of this size is drawn."""
+    return max(size, _current.least_type)
+
+
 def install_fonts() -> None:
     """The bundled type gives the same layout on every computer."""
     for file in (RESOURCES / "fonts").glob("*.otf"):
@@ -104,6 +110,7 @@ def apply_look(new: Look) -> None:
     tokens = msgspec.structs.asdict(new.theme)
     tokens.update(disabled=new.theme.disabled, icons=(RESOURCES / "icons").as_posix())
     sheet = (RESOURCES / "themes/style.qss").read_text(encoding="utf-8")
+    sheet = re.sub(r"(?<=font-size: )\d+", lambda size: str(legible(int(size[0]))), sheet)
     sheet = re.sub(r"(\d+)px", lambda length: f"{max(1, scaled(int(length[1])))}px", sheet)
     application.setStyleSheet(Template(sheet).substitute(tokens))
 

@@ -1,53 +1,64 @@
-"""Rows that give way in a narrow window: `Stacking` becomes a column, and `Wrapping` takes lines.
+"""Layouts that give way in a narrow window, so that nothing has to scroll sideways.
 
-Neither uses Qt's height-for-width, under which a scroll area treats every chart's preferred height
+None uses Qt's height-for-width, under which a scroll area treats every chart's preferred height
 as its least. Each reports the height of its present shape, and asks for a new layout when that
 changes. They keep their own list of parts, since PySide's wrappers from `itemAt` go stale.
 """
 
-from collections.abc import Sequence
-from typing import Unpack
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Unpack
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QScrollArea, QSizePolicy, QWidget
 
-from bandit_gui.widgets.controls import Item, Spacing, fill_layout
+from bandit_gui.widgets.controls import Item, Spacing, fill_layout, scrolling
 from bandit_gui.widgets.look import scaled
 
-_ACROSS, _DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+_Direction = QBoxLayout.Direction
+_TALL_WINDOW = 660
 _LINE_GAP = 4
 
 
 class _Row(QBoxLayout):
     def __init__(self, *items: Item, **options: Unpack[Spacing]) -> None:
-        super().__init__(_ACROSS)
+        super().__init__(_Direction.LeftToRight)
         fill_layout(self, *items, **options)
         self._items = items
         self._sides = self.contentsMargins().left() + self.contentsMargins().right()
 
     def minimumSize(self) -> QSize:
-        widest = max((_least(item).width() for item in self._shown()), default=0)
+        widest = max((least_size(item).width() for item in self._shown()), default=0)
         return QSize(widest + self._sides, super().minimumSize().height())
 
     def _shown(self) -> list[Item]:
         return [item for item in self._items if not _is_hidden(item)]
+
+    def _fits(self, width: int) -> bool:
+        widths = [least_size(item).width() for item in self._shown() if item is not None]
+        return self._in_one_line(widths) <= width
 
     def _in_one_line(self, widths: Sequence[int]) -> int:
         return sum(widths) + self.spacing() * (len(widths) - 1) + self._sides
 
 
 class Stacking(_Row):
-    """Side by side if the parts fit and there are `below` design units, or else in a column."""
+    """Side by side if the parts fit, or else in a column, which `upward` starts from the last.
 
-    def __init__(self, *items: Item, below: int = 0, **options: Unpack[Spacing]) -> None:
+    In a tall window it also stacks `below` that many design units.
+    """
+
+    def __init__(
+        self, *items: Item, below: int = 0, upward: bool = False, **options: Unpack[Spacing]
+    ) -> None:
         super().__init__(*items, **options)
         self._below = below
+        self._stacked = _Direction.BottomToTop if upward else _Direction.TopToBottom
 
     def setGeometry(self, box: QRect) -> None:
-        needed = self._in_one_line(
-            [_least(item).width() for item in self._shown() if item is not None]
-        )
-        self.setDirection(_DOWN if box.width() < max(needed, scaled(self._below)) else _ACROSS)
+        owner = self.parentWidget()
+        tall = owner is not None and owner.window().height() >= scaled(_TALL_WINDOW)
+        cramped = (tall and box.width() < scaled(self._below)) or not self._fits(box.width())
+        self.setDirection(self._stacked if cramped else _Direction.LeftToRight)
         super().setGeometry(box)
 
     def setDirection(self, direction: QBoxLayout.Direction) -> None:
@@ -71,11 +82,11 @@ class Wrapping(_Row):
 
     def setGeometry(self, box: QRect) -> None:
         super().setGeometry(box)
-        lines, height = self._lines(box.width()), 0
-        if len(lines) > 1:
+        height = 0
+        if not self._fits(box.width()):
             inside = box.marginsRemoved(self.contentsMargins())
             top = inside.top()
-            for line in lines:
+            for line in self._lines(box.width()):
                 top += self._place(line, inside.left(), top, box.width()) + _LINE_GAP
             height = top - _LINE_GAP - box.top() + self.contentsMargins().bottom()
         if height != self._wrapped_height:
@@ -109,13 +120,68 @@ class Wrapping(_Row):
         return height
 
 
+class Plan(NamedTuple):
+    cells: tuple[tuple[int, ...], ...]  # Each part's row and column, and its spans if it has any.
+    columns: tuple[int, ...] = ()  # The shares of the spare room.
+    rows: tuple[int, ...] = ()
+
+
+class Rearranging(QGridLayout):
+    """A grid whose parts go where `plan_for` puts them at each width."""
+
+    def __init__(self, parts: Sequence[QWidget], plan_for: Callable[[int], Plan]) -> None:
+        super().__init__()
+        self._parts, self._plan_for = parts, plan_for
+        self._plan = Plan(())
+        self.setContentsMargins(0, 0, 0, 0)
+        for place, part in enumerate(parts):
+            self.addWidget(part, 0, place)
+
+    def minimumSize(self) -> QSize:
+        widest = max(least_size(part).width() for part in self._parts if not _is_hidden(part))
+        sides = self.contentsMargins().left() + self.contentsMargins().right()
+        return QSize(widest + sides, super().minimumSize().height())
+
+    def setGeometry(self, box: QRect) -> None:
+        if (plan := self._plan_for(box.width())) != self._plan:
+            self._plan = plan
+            for part, cell in zip(self._parts, plan.cells, strict=True):
+                self.removeWidget(part)
+                self.addWidget(part, *cell)
+            for place in range(len(self._parts)):
+                self.setColumnStretch(place, dict(enumerate(plan.columns)).get(place, 0))
+                self.setRowStretch(place, dict(enumerate(plan.rows)).get(place, 0))
+        super().setGeometry(box)
+
+
+class ScrollingDown(QScrollArea):
+    """It claims the width that its content needs, and `least_height` in design units."""
+
+    def __init__(self, content: QWidget, least_height: int = 60) -> None:
+        super().__init__()
+        self._least_height = least_height
+        scrolling(content, self)
+
+    def minimumSizeHint(self) -> QSize:
+        bar = self.verticalScrollBar().sizeHint().width()
+        return QSize(least_size(self.widget()).width() + bar, scaled(self._least_height))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.ShowToParent):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
+
+
 def _is_hidden(item: Item) -> bool:
     # A widget that has yet to be shown with its parent is "hidden" too.
     explicit = Qt.WidgetAttribute.WA_WState_ExplicitShowHide
     return isinstance(item, QWidget) and item.isHidden() and item.testAttribute(explicit)
 
 
-def _least(item: Item) -> QSize:
+def least_size(item: Item) -> QSize:
     if item is None:
         return QSize(0, 0)
     if isinstance(item, QLayout):
@@ -127,7 +193,7 @@ def _least(item: Item) -> QSize:
 
 def _wanted(item: Item) -> QSize:
     if isinstance(item, QWidget):
-        return item.sizeHint().expandedTo(_least(item)).boundedTo(item.maximumSize())
+        return item.sizeHint().expandedTo(least_size(item)).boundedTo(item.maximumSize())
     return QSize(0, 0) if item is None else item.sizeHint()
 
 
