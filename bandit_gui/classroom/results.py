@@ -39,6 +39,7 @@ from bandit_gui.widgets.controls import (
     row,
 )
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _RULE = (
     "Two games under one name may be two students', so both count, but a resignation gives way to "
@@ -110,14 +111,14 @@ class ResultsPage(QWidget):
     def _lay_out(self) -> None:
         words = column(self.title, self.about, spacing=2)
         heading = Card(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
-        top = row(label("Ranking", "heading"), STRETCH, self.rank_by)
-        offers = row(self.replay, self.count, STRETCH, self.export)
+        top = Wrapping(label("Ranking", "heading"), STRETCH, self.rank_by)
+        offers = Wrapping(self.replay, self.count, STRETCH, self.export)
         parts = top, self.rule, self.trouble, self.table, self.picked, offers
         ranking = Card(column(*parts, margins=Card.MARGINS))
         files = column(self.set_aside_title, self.set_aside, spacing=4, margins=Card.MARGINS)
         self._set_aside_card = Card(files)
         side = column(self.comparison, self._set_aside_card, spacing=GUTTER, shares=(62, 38))
-        body = row(ranking, boxed(side), spacing=GUTTER, shares=(56, 44))
+        body = Stacking(ranking, boxed(side), below=780, spacing=GUTTER, shares=(56, 44))
         self.setLayout(column(heading, body, spacing=GUTTER, shares=(0, 1)))
 
     def _rank(self) -> None:

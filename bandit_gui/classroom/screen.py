@@ -22,7 +22,7 @@ from bandit_gui.widgets.controls import STRETCH, Button, Card, Segments, boxed, 
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import announce
-from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _CHALLENGE, _TOURNAMENT, _HOMEWORK = range(3)
 _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
@@ -162,10 +162,12 @@ class ClassScreen(Screen):
         )
         title = label("The class challenge", "title", centred=True)
         text = "One duel for a whole class, with no server and no accounts."
-        cards = row(*steps, spacing=16, margins=(60, 16, 60, 60), shares=[1] * len(steps))
+        cards = Stacking(
+            *steps, below=780, spacing=16, margins=(16, 16, 16, 40), shares=[1] * len(steps)
+        )
         return boxed(column(STRETCH, title, label(text, "body", centred=True), cards, STRETCH))
 
 
 def _step(title: str, text: str, *offers: Button) -> Card:
     words = label(title, "heading", wrap=True), label(text, "body", wrap=True)
-    return Card(column(*words, row(*offers, STRETCH), spacing=12, margins=[20] * 4))
+    return Card(column(*words, STRETCH, Wrapping(*offers, STRETCH), spacing=12, margins=[20] * 4))

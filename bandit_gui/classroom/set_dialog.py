@@ -24,9 +24,10 @@ from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import complaining_in
 from bandit_gui.forms.world_form import ALL_PAYOUTS, WorldForm
 from bandit_gui.services.settings import Settings
-from bandit_gui.widgets.controls import STRETCH, column, label, row, tooltip
+from bandit_gui.widgets.controls import STRETCH, column, label, tooltip
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, SwitchField, check_all, whole_number_field
+from bandit_gui.widgets.reflow import Stacking
 
 _ABOUT = (
     "Every student duels on the same machines and dealt payouts, each in an order of their own. "
@@ -58,7 +59,7 @@ class SetChallengeDialog(Dialog):
         machines = column(label("Machines", "heading"), self.machines)
         machines.setStretch(1, 1)
         opponents = label("Opponents", "heading"), *self.opponents.values(), self.error
-        body = row(machines, column(*opponents, STRETCH, self.rounds), spacing=24)
+        body = Stacking(machines, column(*opponents, STRETCH, self.rounds), spacing=24)
         body.setStretch(0, 2)
         body.setStretch(1, 1)
         self.set_body(label(_ABOUT, "muted", wrap=True), body)

@@ -19,6 +19,7 @@ from bandit_gui.widgets.controls import (
     row,
 )
 from bandit_gui.widgets.numbers import NumbersTable
+from bandit_gui.widgets.reflow import Wrapping
 
 _KEY = (
     "Shorter is better. Whiskers are one standard error of the mean. Gold entries could be first: "
@@ -46,7 +47,9 @@ class StandingsPage(Card):
             boxed(column(self.failed, self.reason)),
         )
         heading = row(column(self.verdict, self.about, spacing=2), self.views)
-        offers = row(self.replay, Button("Change the rules", change_rules), STRETCH, self.export)
+        offers = Wrapping(
+            self.replay, Button("Change the rules", change_rules), STRETCH, self.export
+        )
         self.setLayout(column(heading, *self._pages, offers, margins=Card.MARGINS))
         self.views.chosen.connect(self._show_view)
         self.race.animation.stateChanged.connect(self._tell)

@@ -27,7 +27,6 @@ from bandit_gui.widgets.controls import (
     column,
     label,
     row,
-    scrolling,
 )
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.fields import Complaint
@@ -35,6 +34,7 @@ from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import NumbersTable
+from bandit_gui.widgets.reflow import ScrollingDown, Stacking, Wrapping
 
 ZIPS = "Zip files (*.zip)"
 _HOW = "Every student's .py file plays the same payouts, and the least regret wins."
@@ -71,13 +71,14 @@ class TournamentPage(QWidget):
         self.standings = StandingsPage(self._show_preparation)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
-        heading = row(self.title, self._openers), label(_HOW, "muted", wrap=True)
+        heading = Wrapping(self.title, self._openers), label(_HOW, "muted", wrap=True)
         offers = row(self.status, STRETCH, self.stop, self.start)
         parts = *heading, self.files, label(_RIGHTS, "body", wrap=True), self.progress, offers
         cards = (
-            Card(column(*each, margins=Card.MARGINS)) for each in (parts, [scrolling(self.form)])
+            Card(column(*each, margins=Card.MARGINS))
+            for each in (parts, [ScrollingDown(self.form, 200)])
         )
-        self._preparation = boxed(row(*cards, spacing=GUTTER, shares=(62, 38)))
+        self._preparation = boxed(Stacking(*cards, below=780, spacing=GUTTER, shares=(62, 38)))
         self.setLayout(column(self._preparation, self.standings))
         self._show_preparation()
 

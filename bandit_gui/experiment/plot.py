@@ -23,6 +23,7 @@ from bandit_gui.experiment import summary_charts
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart, theory_lines
 from bandit_gui.experiment.findings_card import findings_card, findings_note
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
+from bandit_gui.experiment.results_table import ResultsTable
 from bandit_gui.experiment.runner import Runner
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
@@ -33,7 +34,6 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
 from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row, scrolling
 from bandit_gui.widgets.notice import Notice, tell
-from bandit_gui.widgets.numbers import NumbersTable
 
 _CURVES = (View.REGRET, View.BEST, View.REWARD)
 _PROGRESS_STEPS = 1000
@@ -59,7 +59,7 @@ class ExperimentPlot(ChartCard):
         self._was_busy = False
         self._problem = ""
 
-        self.table = NumbersTable("Results", narrowest_column=72)
+        self.table = ResultsTable()
         self.status = FittedLabel(12, ink="muted")
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress")

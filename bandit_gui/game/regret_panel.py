@@ -9,7 +9,7 @@ from bandit_gui.game.regret_chart import RegretOptions, game_chart, time_scale
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.means_view import MEANS_TITLE, MeansView
-from bandit_gui.widgets.controls import STRETCH, Button, row
+from bandit_gui.widgets.controls import Button
 
 
 class RegretPanel(Panel, ChartCard):
@@ -32,8 +32,6 @@ class RegretPanel(Panel, ChartCard):
         controller.leaving.connect(lambda: self.realised.setChecked(False))
 
     def fit_lesson(self) -> None:
-        """In so narrow a column the options would crowd out the title."""
-        self.body.insertLayout(1, row(*self.options.values(), self.means, STRETCH))
         with QSignalBlocker(self.means):
             self.means.setChecked(False)  # The lesson has asked for regret.
 

@@ -20,7 +20,7 @@ from bandit_gui.widgets.reflow import Plan, Rearranging, ScrollingDown, least_si
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
 
 _ROOMY = 1060
-_CRAMPED_SIDE_PERCENT = 38
+_SIDE_WIDTH = 330  # What the panels need to be read in full.
 
 
 class GameView(QWidget):
@@ -118,7 +118,7 @@ class GameView(QWidget):
             return Plan(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
         percent = self._side_percent
         if width < scaled(_ROOMY):
-            percent = max(percent, _CRAMPED_SIDE_PERCENT)
+            percent = max(percent, min(100 * scaled(_SIDE_WIDTH) // width, 42))
         elif not self._in_lesson:  # Beside a lesson's text, the timeline needs all of the width.
             return Plan(((0, 0), (1, 0), (0, 1, 2, 1)), (100 - percent, percent), rows)
         return Plan(((0, 0), (1, 0, 1, 2), (0, 1)), (100 - percent, percent), rows)

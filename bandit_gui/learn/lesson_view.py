@@ -20,14 +20,14 @@ from bandit_gui.learn.step_page import StepPage
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
-from bandit_gui.widgets.look import look, scaled
+from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 from bandit_gui.widgets.reflow import Stacking
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
 _SHARES = (36, 64)  # Of the words and the picture.
-_NARROWEST_TEXT = 360
+_NARROWEST_TEXT = 300
 _STAGES = {GameScene: GameStage, ExperimentScene: ExperimentStage, CoverageScene: CoverageStage}
 
 
@@ -173,8 +173,8 @@ class LessonView(QWidget):
     def _fit_type(self) -> None:
         """A larger window gets larger type, not longer lines."""
         width, height = self.width() / look().zoom, self.height() / look().zoom
-        self.formula_queue.set_size(min(max(round(min(width / 80, height / 41)), 14), 22))
-        self._words.setMinimumWidth(scaled(_NARROWEST_TEXT))
+        self.formula_queue.set_size(min(max(round(min(width / 80, height / 41)), legible(14)), 22))
+        self._words.setMinimumSize(scaled(_NARROWEST_TEXT), scaled(200))
 
     def _stage_for(self, scene: Scene) -> Stage:
         kind: type[Stage] = _STAGES.get(type(scene), ExactStage)

@@ -1,8 +1,8 @@
 """The course: a card for each lesson, with how far the student has come."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
@@ -18,7 +18,8 @@ from bandit_gui.widgets.canvas import (
     outline_box,
 )
 from bandit_gui.widgets.controls import PaintedButton, column, label
-from bandit_gui.widgets.look import font, theme
+from bandit_gui.widgets.look import font, legible, scaled, theme
+from bandit_gui.widgets.reflow import Plan, Rearranging
 
 _COLUMNS = 4
 _TEXTBOOK_LESSONS = 8  # Two full rows.
@@ -35,20 +36,26 @@ class Library(QWidget):
         super().__init__()
         self.cards = [LessonCard(number, each) for number, each in enumerate(lessons, start=1)]
         self.suggested: LessonCard | None = None
-        grid = QGridLayout()
-        grid.setSpacing(GUTTER)
-        for place, card in enumerate(self.cards):
-            down, across = divmod(place, _COLUMNS)
-            grid.addWidget(card, down if place < _TEXTBOOK_LESSONS else down + 1, across)
+        for card in self.cards:
             card.clicked.connect(lambda _=False, lesson=card.lesson: self.chosen.emit(lesson))
         beyond = label("Outside the textbook", "heading")
         beyond.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        grid.addWidget(beyond, _TEXTBOOK_LESSONS // _COLUMNS, 0, 1, _COLUMNS)
+        parts = *self.cards[:_TEXTBOOK_LESSONS], beyond, *self.cards[_TEXTBOOK_LESSONS:]
+        grid = Rearranging(parts, self._plan)
+        grid.setSpacing(GUTTER)
         title = label("From your first pull to the proof", "title")
         layout = column(title, label(_WELCOME, "body", wrap=True), grid, margins=(14, 4, 14, 6))
         layout.insertSpacing(2, 6)
         layout.setStretch(3, 1)
         self.setLayout(layout)
+
+    def _plan(self, width: int) -> Plan:
+        across = min(max(width // scaled(19 * legible(12)), 1), _COLUMNS)
+        first = [divmod(place, across) for place in range(_TEXTBOOK_LESSONS)]
+        heading = first[-1][0] + 1
+        start = (heading + 1) * across
+        rest = [divmod(start + place, across) for place in range(len(self.cards) - len(first))]
+        return Plan((*first, (heading, 0, 1, across), *rest), (1,) * across)
 
     def show_progress(self, progress: Progress) -> None:
         """The first unfinished lesson is the one to go on with."""
@@ -61,10 +68,13 @@ class LessonCard(PaintedButton):
     ring_radius = 12
 
     def __init__(self, number: int, lesson: Lesson) -> None:
-        super().__init__(lesson.title, 200, 160)
+        super().__init__(lesson.title)
         self.lesson, self._number = lesson, number
         self.status, self._done, self._suggested = "", [False], False
         self.setSizePolicy(QSizePolicy.Policy.MinimumExpanding, QSizePolicy.Policy.MinimumExpanding)
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(200), scaled(16 + 12 * legible(12)))
 
     def show_progress(self, done: list[bool], *, suggested: bool) -> None:
         self._done, self._suggested = done, suggested
@@ -76,7 +86,7 @@ class LessonCard(PaintedButton):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours = theme()
         room = area.adjusted(14, 12, -14, -12)
-        size = min(max(round(min(area.width() / 21, area.height() / 12.5)), 12), 20)
+        size = min(max(round(min(area.width() / 21, area.height() / 12.5)), legible(12)), 20)
         fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
         if self._suggested:
             outline_box(painter, area.adjusted(1, 1, -1, -1), colours.gold, 12, 1.5)

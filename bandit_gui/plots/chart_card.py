@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.files.spreadsheets import Rows
@@ -9,7 +10,7 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_chart
 from bandit_gui.plots.view import ChartView
-from bandit_gui.widgets.controls import Card, FittedLabel, column, label
+from bandit_gui.widgets.controls import Card, FittedLabel, column, label, row
 from bandit_gui.widgets.reflow import Wrapping
 
 
@@ -22,7 +23,10 @@ class ChartCard(Card):
         self.note.hide()
         self.export = ExportButton("this chart", self.exportable)
         self._rows: Callable[[], Rows] | None = None
-        heading = Wrapping(self.title, *options, self.export, spacing=4)
+        chips = row(*options, spacing=4)
+        heading = row(Wrapping(self.title, chips, spacing=4), self.export, spacing=4, shares=[1])
+        heading.setAlignment(self.export, Qt.AlignmentFlag.AlignTop)
+        self.title.reserve("Regret so far")
         self.body = column(heading, self.view, self.note, spacing=4, margins=(14, 9, 10, 8))
         self.setLayout(self.body)
 

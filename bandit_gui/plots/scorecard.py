@@ -76,7 +76,7 @@ class Scorecard:
         zoom = min(zoom, area.height() / self.least_height(area.width() / zoom))
         painter.translate(area.topLeft())
         painter.scale(zoom, zoom)
-        self._paint_rows(painter, area.width() / zoom, area.height() / zoom, wanted.theme)
+        self.paint_rows(painter, area.width() / zoom, area.height() / zoom, wanted.theme)
         return zoom / wanted.zoom
 
     def _widths(self, width: float) -> tuple[float, float]:
@@ -91,7 +91,7 @@ class Scorecard:
             (len(wrapped(c.sentence, each, 12)) for c in self.columns), default=0
         )
 
-    def _paint_rows(self, painter: QPainter, width: float, height: float, colours: Theme) -> None:
+    def paint_rows(self, painter: QPainter, width: float, height: float, colours: Theme) -> None:
         (names, each), count = self._widths(width), len(self.players)
         pitch = min((height - _HEADING - self._sentences_height(width)) / count, _MOST_ROW)
         for row in range(count + 1):
@@ -163,9 +163,15 @@ class ScorecardView(Canvas):
         self._ask_for_room()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        self.card.paint(painter, area, replace(look(), zoom=1))
+        if not look().least_type:
+            self.card.paint(painter, area, replace(look(), zoom=1))
+        elif self.card.players:
+            self.card.paint_rows(painter, area.width(), area.height(), look().theme)
 
     def _ask_for_room(self) -> None:
-        """A little shrinking is better than a scroll bar."""
-        width = max(design_area(self).width(), _LEAST_WIDTH)
-        self.set_least_size(0, 0.85 * self.card.least_height(width))
+        """A little shrinking is better than a scroll bar, except on a projector."""
+        width = design_area(self).width()
+        if look().least_type:
+            self.set_least_size(0, self.card.least_height(width))
+        else:
+            self.set_least_size(0, 0.85 * self.card.least_height(max(width, _LEAST_WIDTH)))

@@ -1,5 +1,6 @@
 """The bar over the screens. In a narrow window the screen's toolbar takes a line of its own."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from bandit_gui.widgets.controls import boxed, label, row
@@ -9,8 +10,8 @@ from bandit_gui.widgets.reflow import Plan, Rearranging
 # Between these widths the name gives its room to the toolbar. They are the same for every screen,
 # so that the tabs never move under the pointer.
 _TWO_LINES_BELOW, _NAME_FROM = 780, 1000
-_ONE_LINE = Plan(((0, 0), (0, 1), (0, 2), (0, 3)), columns=(0, 0, 1, 0))
-_TWO_LINES = Plan(((0, 0), (0, 1), (1, 0, 1, 4), (0, 3)), columns=(0, 0, 1, 0))
+_ONE_LINE = Plan(((0, 0), (0, 1), (0, 2)), columns=(0, 1, 0))
+_TWO_LINES = Plan(((0, 0), (1, 0, 1, 3), (0, 2)), columns=(0, 1, 0))
 
 
 class Header(QFrame):
@@ -19,15 +20,17 @@ class Header(QFrame):
         self.setObjectName("header")
         self.toolbars = row(margins=(0, 4, 0, 4))
         self._name = label("Bandit Arcade", "brand")
-        self._parts = self._name, tabs, boxed(self.toolbars), menu
+        self._parts = boxed(row(self._name, tabs, spacing=12)), boxed(self.toolbars), menu
         grid = Rearranging(self._parts, self._plan)
         grid.setHorizontalSpacing(12)
         grid.setVerticalSpacing(0)
         grid.setContentsMargins(14, 0, 10, 0)
         self.setLayout(grid)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name.setHidden(scaled(_TWO_LINES_BELOW) <= self.width() < scaled(_NAME_FROM))
+
     def _plan(self, width: int) -> Plan:
         narrow = width < scaled(_TWO_LINES_BELOW)
-        self._name.setVisible(narrow or width >= scaled(_NAME_FROM))
-        needed = sum(part.sizeHint().width() + 12 for part in self._parts if not part.isHidden())
+        needed = sum(part.sizeHint().width() + 12 for part in self._parts)
         return _TWO_LINES if narrow or needed + 12 > width else _ONE_LINE

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypedDict, Unpack
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -34,6 +34,7 @@ from bandit_gui.widgets.look import font, legible, scaled, theme
 
 # In `row` and `column`, a gap that takes up the spare room.
 STRETCH = None
+_MUCH_LESS = 0.7
 Item = QWidget | QLayout | None
 
 
@@ -287,11 +288,6 @@ class FittedLabel(QLabel):
             self._lines = lines
             self.updateGeometry()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._needed and event.size().width() > event.oldSize().width() + scaled(12):
-            self._needed = 0  # Not for a scroll bar that comes and goes.
-            self.updateGeometry()
-
     def minimumSizeHint(self) -> QSize:
         width = max(40, round(text_width(self._widest, self._size, bold=self._bold)) + 4)
         height = max(self._lines * legible(self._size) * 1.25 + 2, self._needed)
@@ -313,7 +309,8 @@ class FittedLabel(QLabel):
                 needed = painter.boundingRect(area, flags, self.text()).height()
                 if needed <= area.height():
                     break
-            else:
+            # Room is given back only when much is spare, or it would change with every round.
+            if needed > area.height() or needed < _MUCH_LESS * self._needed:
                 self._needed = needed + 1
                 self.updateGeometry()
             painter.setPen(ink)

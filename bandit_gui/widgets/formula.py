@@ -1,20 +1,27 @@
 """A typeset formula as a widget."""
 
-from PySide6.QtCore import QPointF, QRectF, QTimer
+import math
+import re
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, QTimer
 from PySide6.QtGui import QPainter
 
 from bandit_gui.widgets.canvas import Canvas
-from bandit_gui.widgets.look import theme
+from bandit_gui.widgets.look import legible, theme
 from bandit_gui.widgets.typesetting import SIZE, draw_formula, template, typeset
+
+_LEAST_SIZE = 12
+_BREAK = re.compile(r"=|\\approx|\\qquad")
+_OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
 
 
 class Formula(Canvas):
-    """Shrinks to fit its room. It stays blank on its first paint, to let the window come up."""
+    """Shrinks, and then breaks, to fit. It stays blank on its first paint, to let the window come up."""
 
     def __init__(self, width: float, height: float, size: float, *, at_right: bool = False) -> None:
         super().__init__(width, height)
         self.tex = ""
-        self._size, self._at_right = size, at_right
+        self._height, self._size, self._at_right = height, size, at_right
         self._has_appeared = False
 
     def set_tex(self, tex: str) -> None:
@@ -27,9 +34,34 @@ class Formula(Canvas):
             self._has_appeared = True
             QTimer.singleShot(0, self, self.update)
         elif self.tex:
-            natural = typeset(template(self.tex)).size / SIZE
-            fitting = min(area.width() / natural.width(), area.height() / natural.height())
-            size = min(self._size, int(fitting * 2) / 2)
-            left = area.width() - natural.width() * size if self._at_right else 0
-            top = (area.height() - natural.height() * size) / 2
-            draw_formula(painter, QPointF(left, top), self.tex, size, theme().text)
+            self._paint_lines(painter, area)
+
+    def _paint_lines(self, painter: QPainter, area: QRectF) -> None:
+        least = legible(_LEAST_SIZE)
+        lines = _lines(self.tex, area.width() / least)
+        heights = [_natural(line).height() for line in lines]
+        widest = max(_natural(line).width() for line in lines)
+        self.set_least_size(self._least[0], max(self._height, math.ceil(sum(heights) * least)))
+        fitting = min(area.width() / widest, area.height() / sum(heights))
+        size = min(legible(int(self._size)), int(fitting * 2) / 2)
+        top = (area.height() - sum(heights) * size) / 2
+        for line, height in zip(lines, heights, strict=True):
+            left = area.width() - _natural(line).width() * size if self._at_right else 0
+            draw_formula(painter, QPointF(left, top), line, size, theme().text)
+            top += height * size
+
+
+def _natural(tex: str) -> QSizeF:
+    """In ems."""
+    return typeset(template(tex)).size / SIZE
+
+
+def _lines(tex: str, width: float) -> list[str]:
+    """Broken before a relation or at a wide space, but never inside brackets."""
+    if _natural(tex).width() > width:
+        for found in reversed(list(_BREAK.finditer(tex, 1))):
+            head, tail = tex[: found.start()], tex[found.start() :].removeprefix(r"\qquad")
+            depth = len(_OPENS.findall(head)) - len(_CLOSES.findall(head))
+            if not depth and _natural(head).width() <= width:
+                return [head, *_lines(tail, width)]
+    return [tex]

@@ -19,7 +19,7 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.controls import PaintedButton, column, discard, tooltip
 from bandit_gui.widgets.look import theme
 
-_NARROWEST_CELL = 58
+_NARROWEST_CELL = 48
 _ROW_WIDTH = 200
 
 

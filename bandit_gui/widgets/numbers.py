@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from bandit_engine.base.wording import reading
@@ -55,6 +56,15 @@ class NumbersTable(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+        self._fit_columns()
+
+    @property
+    def too_wide(self) -> bool:
+        return self.horizontalHeader().length() > self.viewport().width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+        super().resizeEvent(event)
 
     def minimumSizeHint(self) -> QSize:
         needed = self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width()
@@ -68,7 +78,16 @@ class NumbersTable(QTableView):
     def _fit_to_zoom(self) -> None:
         self.verticalHeader().setDefaultSectionSize(scaled(26))
         self.horizontalHeader().setMaximumSectionSize(scaled(420))
-        self.horizontalHeader().setMinimumSectionSize(scaled(self._narrowest_column))
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """They give up their spare room sooner than scroll."""
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(scaled(self._narrowest_column))
+        header.resizeSections()
+        if self.too_wide and not self._whole:
+            header.setMinimumSectionSize(0)
+            header.resizeSections()
 
 
 class NumbersDialog(Dialog):

@@ -22,6 +22,7 @@ def play(user):
     user.press(*"2" * 29)
     for page in ("Result", "Review", "Replay"):
         user.click(page)
+        user.wait_until(lambda: user.play.review.table.rows)
         yield page.lower()
 
 
