@@ -114,7 +114,7 @@ class GameView(QWidget):
         rows = 9, self._timeline_share
         floor, side = least_size(self.floor).width(), least_size(self._side).width()
         if self._side.isHidden() or floor + GUTTER + side > width:
-            below = 0 if self._side.isHidden() else 5
+            below = 0 if self._side.isHidden() else 9
             return Plan(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
         percent = self._side_percent
         if width < scaled(_ROOMY):

@@ -26,8 +26,8 @@ from bandit_gui.widgets.reflow import Stacking
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
-_SHARES = (36, 64)  # Of the words and the picture.
-_NARROWEST_TEXT = 300
+_SHARES = (33, 67)  # Of the words and the picture.
+_NARROWEST_TEXT = 270
 _STAGES = {GameScene: GameStage, ExperimentScene: ExperimentStage, CoverageScene: CoverageStage}
 
 
@@ -174,7 +174,7 @@ class LessonView(QWidget):
         """A larger window gets larger type, not longer lines."""
         width, height = self.width() / look().zoom, self.height() / look().zoom
         self.formula_queue.set_size(min(max(round(min(width / 80, height / 41)), legible(14)), 22))
-        self._words.setMinimumSize(scaled(_NARROWEST_TEXT), scaled(200))
+        self._words.setMinimumSize(scaled(_NARROWEST_TEXT), scaled(180))
 
     def _stage_for(self, scene: Scene) -> Stage:
         kind: type[Stage] = _STAGES.get(type(scene), ExactStage)

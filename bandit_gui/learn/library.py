@@ -50,7 +50,7 @@ class Library(QWidget):
         self.setLayout(layout)
 
     def _plan(self, width: int) -> Plan:
-        across = min(max(width // scaled(19 * legible(12)), 1), _COLUMNS)
+        across = min(max(width // scaled(16 * legible(12)), 1), _COLUMNS)
         first = [divmod(place, across) for place in range(_TEXTBOOK_LESSONS)]
         heading = first[-1][0] + 1
         start = (heading + 1) * across

@@ -23,7 +23,7 @@ class ChartCard(Card):
         self.note.hide()
         self.export = ExportButton("this chart", self.exportable)
         self._rows: Callable[[], Rows] | None = None
-        chips = row(*options, spacing=4)
+        chips = Wrapping(*options, spacing=4)
         heading = row(Wrapping(self.title, chips, spacing=4), self.export, spacing=4, shares=[1])
         heading.setAlignment(self.export, Qt.AlignmentFlag.AlignTop)
         self.title.reserve("Regret so far")

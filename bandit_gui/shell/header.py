@@ -7,9 +7,9 @@ from bandit_gui.widgets.controls import boxed, label, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Plan, Rearranging
 
-# Between these widths the name gives its room to the toolbar. They are the same for every screen,
-# so that the tabs never move under the pointer.
-_TWO_LINES_BELOW, _NAME_FROM = 780, 1000
+# Below this width the name gives its room to the toolbar. It is the same for every screen, so that
+# the tabs never move under the pointer.
+_NAME_FROM = 1000
 _ONE_LINE = Plan(((0, 0), (0, 1), (0, 2)), columns=(0, 1, 0))
 _TWO_LINES = Plan(((0, 0), (1, 0, 1, 3), (0, 2)), columns=(0, 1, 0))
 
@@ -28,9 +28,8 @@ class Header(QFrame):
         self.setLayout(grid)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._name.setHidden(scaled(_TWO_LINES_BELOW) <= self.width() < scaled(_NAME_FROM))
+        self._name.setHidden(self.width() < scaled(_NAME_FROM))
 
     def _plan(self, width: int) -> Plan:
-        narrow = width < scaled(_TWO_LINES_BELOW)
         needed = sum(part.sizeHint().width() + 12 for part in self._parts)
-        return _TWO_LINES if narrow or needed + 12 > width else _ONE_LINE
+        return _TWO_LINES if needed + 12 > width else _ONE_LINE

@@ -16,7 +16,7 @@ _OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
 
 
 class Formula(Canvas):
-    """Shrinks, and then breaks, to fit. It stays blank on its first paint, to let the window come up."""
+    """Shrinks, and then breaks, to fit. Its first paint is blank, to let the window come up."""
 
     def __init__(self, width: float, height: float, size: float, *, at_right: bool = False) -> None:
         super().__init__(width, height)

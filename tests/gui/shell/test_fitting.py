@@ -1,0 +1,168 @@
+"""Every screen and dialog fits its window, and the projector view can be read from the back."""
+
+import math
+from unittest.mock import patch
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter, QPixmapCache
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QScrollArea
+
+from bandit_gui.widgets import dialogs
+from bandit_gui.widgets.look import look
+from tests.gui import tour
+
+# Half a laptop, a projector, a laptop at 200%, and 4K.
+ROOMS = [(683, 700, 1), (1024, 720, 1), (1350, 700, 2), (3840, 2160, 1)]
+
+
+def settle(user):
+    """Each pass may find that a row has to wrap, which takes another."""
+    for _ in range(6):
+        QApplication.processEvents()
+    user.return_to_window()
+
+
+def within_reach(button):
+    """Whole in every ancestor, up to a scroll area, which can bring any height into view."""
+    box, part = button.rect(), button
+    while not part.isWindow():
+        box.translate(part.pos())
+        part = part.parentWidget()
+        if isinstance(part.parentWidget(), QScrollArea):
+            box = QRect(box.left(), 0, box.width(), 1)
+        if not part.rect().contains(box):
+            return False
+    return True
+
+
+def misfits(user):
+    for area in user.front.findChildren(QAbstractScrollArea):
+        if area.isVisible() and area.horizontalScrollBar().maximum():
+            yield f"{type(area).__name__} scrolls {area.horizontalScrollBar().maximum()} sideways"
+    for button in user.front.findChildren(QAbstractButton):
+        name = button.text() or button.accessibleName()
+        if button.isVisible() and not within_reach(button):
+            yield f"{name} is out of reach"
+        elif button.isVisible() and button.width() < button.minimumSizeHint().width():
+            yield f"{name} is clipped"
+
+
+@pytest.mark.parametrize("walk", tour.TOURS, ids=lambda walk: walk.__name__)
+@pytest.mark.parametrize("zoom", [1, 2])
+def test_nothing_scrolls_sideways_or_is_out_of_reach(launch, monkeypatch, walk, zoom):
+    user, found = launch("--rounds 30"), []
+    user.window.settings.change(zoom=zoom, motion=False)
+    user.window.display.apply()
+    for stop in walk(user):
+        for room in [QSize(width, height) for width, height, at in ROOMS if at == zoom][::-1]:
+            monkeypatch.setattr(dialogs, "room_on_screen", lambda _, room=room: room)
+            user.front.resize(user.dialog.size().boundedTo(room) if user.dialog else room)
+            settle(user)
+            assert user.front.size().boundedTo(room) == user.front.size()
+            found += [f"{stop} at {room.width()}: {each}" for each in misfits(user)]
+    assert found == []
+
+
+@pytest.mark.parametrize(("width", "height", "zoom"), ROOMS[:3])
+def test_the_machines_and_the_play_button_can_be_seen_together(launch, width, height, zoom):
+    user = launch("--mode watch", size=(width, height))
+    user.window.settings.change(zoom=zoom)
+    user.window.display.apply()
+    settle(user)
+    play = user.play.transport.play
+    top = user.machines[0].mapTo(user.window, QPoint()).y()
+    assert play.mapTo(user.window, play.rect().bottomLeft()).y() - top < height
+
+
+class TypeGauge(QPaintDevice):
+    """Paper that keeps only the height in pixels of each piece of text written on it."""
+
+    class Engine(QPaintEngine):
+        def begin(self, device):
+            return True
+
+        def end(self):
+            return True
+
+        def type(self):
+            return QPaintEngine.Type.User
+
+        def drawTextItem(self, point, item):
+            scale = math.sqrt(abs(self.painter().deviceTransform().determinant()))
+            self.sizes.append((item.text(), item.font().pixelSize() * scale))
+
+        def ignore(self, *_):
+            pass
+
+        updateState = drawPixmap = drawImage = drawPath = drawPolygon = ignore
+        drawRects = drawLines = drawEllipse = drawPoints = drawTiledPixmap = ignore
+
+    def __init__(self, like):
+        super().__init__()
+        self._like, self.engine = like, self.Engine(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self.engine.sizes = []
+
+    def paintEngine(self):
+        return self.engine
+
+    def metric(self, which):
+        return self._like.metric(which)
+
+
+def painted_type(window):
+    """By Qt's own widgets and by ours, whose painters may be on a cached picture."""
+    gauge, sizes = TypeGauge(window), []
+
+    def noting(name):
+        write = getattr(QPainter, name)
+
+        def note(painter, *arguments):
+            text = arguments[-1] if name == "drawText" else arguments[-1].text()
+            scale = math.sqrt(abs(painter.deviceTransform().determinant()))
+            sizes.append((text, painter.font().pixelSize() * scale))
+            return write(painter, *arguments)
+
+        return patch.object(QPainter, name, note)
+
+    QPixmapCache.clear()
+    with noting("drawText"), noting("drawStaticText"):
+        window.grab()
+    window.render(gauge)
+    return sizes + gauge.engine.sizes
+
+
+@pytest.mark.parametrize("walk", tour.TOURS[:-1], ids=lambda walk: walk.__name__)
+def test_no_type_on_a_small_projector_is_under_18_pixels(launch, walk):
+    user, found = launch("--rounds 30"), []
+    user.window.settings.change(motion=False)
+    user.press("F11")
+    user.window.resize(1024, 768)
+    user.wait_until(lambda: look().zoom > 1)
+    for stop in walk(user):
+        settle(user)
+        sizes = painted_type(user.window)
+        assert "Learn" in dict(sizes)
+        found += [f"{stop}: {text!r} {size:.1f}" for text, size in sizes if text and size < 17.99]
+        found += [f"{stop}: {each}" for each in misfits(user)]
+    assert found == []
+
+
+def test_the_projector_view_follows_the_system_into_full_screen_and_out(launch):
+    user = launch()
+    user.window.setWindowState(Qt.WindowState.WindowFullScreen)
+    assert look().theme_name == "contrast"
+    user.window.setWindowState(Qt.WindowState.WindowNoState)
+    assert (look().theme_name, look().zoom) == ("dark", 1)
+
+
+@pytest.mark.parametrize("remembered", [None, QRect(0, 0, 790, 795), QRect(500, 600, 3000, 2000)])
+def test_the_window_and_its_title_bar_open_on_the_screen(launch, remembered):
+    if remembered:
+        window = launch().window
+        window.setGeometry(remembered)
+        window.close()
+    window = launch(size=None).window
+    screen = window.screen().availableGeometry()
+    assert window.height() + 32 <= screen.height() and window.width() <= screen.width()
+    assert screen.contains(window.frameGeometry())
