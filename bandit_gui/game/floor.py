@@ -73,7 +73,7 @@ class MachineRows(QWidget):
         controller.landed.connect(self._announce_pull)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(250), scaled(160))
+        return QSize(scaled(250), scaled(140))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

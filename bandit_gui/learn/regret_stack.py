@@ -77,7 +77,7 @@ class _Stacks(Canvas):
         total, frame = float(self._costs[costly].sum()), area.adjusted(0, 24, 0, -22)
         per_unit = frame.height() / max(round_up(total), 3)
         width = (area.width() - 112) / 2 - 8
-        top = frame.bottom() - total * per_unit
+        top = frame.bottom() - round(total * per_unit)
         painter.fillRect(QRectF(0, frame.bottom(), area.width(), 1), colours.grid)
         for place, (name, rounds) in enumerate((("By round", costly), ("By machine", by_machine))):
             stack = QRectF(place * (width + 12), top, width, frame.bottom() - top)

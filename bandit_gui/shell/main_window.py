@@ -21,9 +21,9 @@ from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.glossary_dialog import GlossaryDialog
+from bandit_gui.shell.header import Header
 from bandit_gui.shell.help_in_place import HelpInPlace
 from bandit_gui.shell.play_tab import PlayTab
-from bandit_gui.shell.header import Header
 from bandit_gui.widgets.commands import (
     Command,
     Group,

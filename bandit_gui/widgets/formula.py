@@ -10,7 +10,7 @@ from bandit_gui.widgets.canvas import Canvas
 from bandit_gui.widgets.look import legible, theme
 from bandit_gui.widgets.typesetting import SIZE, draw_formula, template, typeset
 
-_LEAST_SIZE = 12
+_LEAST_SIZE = 11
 _BREAK = re.compile(r"=|\\approx|\\qquad")
 _OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
 
@@ -37,13 +37,13 @@ class Formula(Canvas):
             self._paint_lines(painter, area)
 
     def _paint_lines(self, painter: QPainter, area: QRectF) -> None:
-        least = legible(_LEAST_SIZE)
+        least = legible(_LEAST_SIZE) + 1  # Its figures come out a little smaller than its symbols.
         lines = _lines(self.tex, area.width() / least)
         heights = [_natural(line).height() for line in lines]
         widest = max(_natural(line).width() for line in lines)
         self.set_least_size(self._least[0], max(self._height, math.ceil(sum(heights) * least)))
         fitting = min(area.width() / widest, area.height() / sum(heights))
-        size = min(legible(int(self._size)), int(fitting * 2) / 2)
+        size = min(max(self._size, least), int(fitting * 2) / 2)
         top = (area.height() - sum(heights) * size) / 2
         for line, height in zip(lines, heights, strict=True):
             left = area.width() - _natural(line).width() * size if self._at_right else 0
