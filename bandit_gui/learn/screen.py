@@ -16,10 +16,11 @@ from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import Button, FittedLabel, column, main_window_of, row
+from bandit_gui.widgets.controls import Button, FittedLabel, column, main_window_of
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.reflow import Wrapping
 
 
 class _Window(Protocol):
@@ -42,7 +43,7 @@ class LearnScreen(Screen):
         self.reset = Button("Reset progress…", self._ask_to_reset)
         opener = Button("Open a lesson…", self._ask_to_open)
         self.toolbar.setLayout(
-            row(
+            Wrapping(
                 self.all_lessons,
                 self.title,
                 self.handing_in.button,

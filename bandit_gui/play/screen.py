@@ -40,6 +40,7 @@ from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
 from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, row
 from bandit_gui.widgets.dialogs import ask
+from bandit_gui.widgets.reflow import Wrapping
 
 _RESULT, _REVIEW, _REPLAY = range(3)
 _PANEL_TITLES = {
@@ -162,7 +163,7 @@ class PlayScreen(Screen):
         self.opponents = Button("Opponents")
         self.teach = Button("Teach  ▾", self._show_teaching_menu)
         self.toolbar.setLayout(
-            row(self.modes, self.opponents, self.about, self.reveal, self.teach, self.new_game)
+            Wrapping(self.modes, self.opponents, self.about, self.reveal, self.teach, self.new_game)
         )
 
     def _own_commands(self) -> list[Command]:
