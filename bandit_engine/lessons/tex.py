@@ -62,6 +62,11 @@ def plain_formula(tex: str) -> str:
     return re.sub(r" (?=[)\],;])|(?<=[(\[]) ", "", plain).replace("∑", "Σ")
 
 
+def has_glyphs(tex: str) -> bool:
+    r"""If not, as for Chinese in \text, the formula is shown as plain text, in any typeface."""
+    return not any(DRAWABLE.sub("", words.text or "") for words in mathml(tex).iter("mtext"))
+
+
 def _check_source(tex: str) -> None:
     """For what the converter would pass over in silence."""
     opened = []
@@ -125,7 +130,7 @@ def _sign(node: Element) -> str:
     text = node.text or ""
     if "\\" in text or (node.tag != "mo" and re.search("[{}]", text)):
         raise InputError(f"{quoted(text)} is out of place, or something before it is missing.")
-    if missing := "" if text in _ACCENTS else DRAWABLE.sub("", text):
+    if node.tag != "mtext" and text not in _ACCENTS and (missing := DRAWABLE.sub("", text)):
         raise InputError(f"Formulas have no {quoted(missing[0])}. Write it outside the formula.")
     if text and node.tag in ("mi", "mo") and (text in _SPACED or len(text) > 1):
         return f" {text} "

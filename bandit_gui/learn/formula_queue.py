@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from bandit_engine.lessons.tex import has_glyphs
 from bandit_gui.widgets.typesetting import TypesetFormula, typeset
 
 
@@ -26,7 +27,7 @@ class FormulaQueue(QObject):
 
     def want(self, formulas: Iterable[str]) -> None:
         """These, in this order, in place of all that were wanted before."""
-        wanted = dict.fromkeys(formulas)
+        wanted = dict.fromkeys(filter(has_glyphs, formulas))
         self.ready = {tex: made for tex, made in self.ready.items() if tex in wanted}
         self._waiting = [tex for tex in wanted if tex not in self.ready]
         if self._waiting:
