@@ -2,10 +2,14 @@
 
 import os
 import secrets
+import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
+
+_PAUSES_SECONDS = (0.01, 0.03, 0.06, 0.1, 0.3)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -16,12 +20,25 @@ def write_atomically(path: Path, content: bytes) -> None:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise InputError(f"{path} cannot be saved: it is read-only, or not a file.")
         with draft.open("xb") as file:
+            with suppress(OSError):  # There is no old file, or this disk has no modes.
+                shutil.copymode(target, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _replace_patiently(draft, target)
     except OSError as error:
         raise InputError(f"{path} cannot be saved: {error.strerror}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace_patiently(draft: Path, target: Path) -> None:
+    """Windows refuses while a virus scanner or a sync program has either file open."""
+    for pause in _PAUSES_SECONDS:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    draft.replace(target)
