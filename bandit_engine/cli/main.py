@@ -52,9 +52,10 @@ _OWN_POLICY_COST = 100  # A pull by a student's code, in pulls by UCB.
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     try:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # Titles may hold letters that the terminal's encoding lacks.
-            sys.stdout.reconfigure(errors="replace")
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                # Windows gives a pipe or a file a code page, which lacks most letters.
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
         try:
             _obey(parser.read(arguments))
         finally:
