@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import sysconfig
 from importlib import metadata
 from pathlib import Path
 
 import PyInstaller.__main__
+from mac_bundle import complete_bundle
 from packaging.requirements import Requirement
 from PySide6.QtGui import QImage
 
@@ -20,8 +23,8 @@ FOR_OWN_POLICIES = (
 QT_NOTICE = """\
 Qt and Qt for Python (PySide6, Shiboken6) are copyright The Qt Company Ltd. and others. They are
 used unchanged under the GNU Lesser General Public License, version 3: see LGPL-3.0.txt and
-GPL-3.0.txt. Their libraries are separate files in _internal, which you may replace with your own
-builds. Their source is at https://code.qt.io.
+GPL-3.0.txt. Their libraries are separate files in _internal (on macOS, in Contents/Frameworks),
+which you may replace with your own builds. Their source is at https://code.qt.io.
 """
 
 
@@ -50,6 +53,11 @@ def build() -> None:
     shutil.copy(icon, FOLDER / "icon.png")  # A Linux program holds no icon of its own.
     shutil.copy(ROOT / "LICENSE", FOLDER / "LICENSE.txt")
     write_notices(FOLDER / "third-party-licences")
+    if sys.platform == "darwin":
+        bundle = FOLDER.with_suffix(".app")
+        complete_bundle(bundle, FOLDER)
+        # The changes broke PyInstaller's ad hoc signature, which Apple silicon insists on.
+        subprocess.run(["codesign", "--force", "--deep", "--sign", "-", bundle], check=True)
 
 
 def write_notices(folder: Path) -> None:
