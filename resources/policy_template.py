@@ -1,4 +1,4 @@
-"""My bandit policy. Edit it, save it, and press Ctrl+R in Bandit Arcade to see it play."""
+"""My bandit policy. Edit it, save it, and press Ctrl+R (Mac: Cmd+R) in Bandit Arcade to play it."""
 
 import math
 import random

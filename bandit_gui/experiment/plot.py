@@ -32,6 +32,7 @@ from bandit_gui.plots.histograms import bins_of
 from bandit_gui.plots.scorecard import ScorecardView
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
+from bandit_gui.widgets.commands import key_name
 from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row, scrolling
 from bandit_gui.widgets.notice import Notice, tell
 
@@ -241,7 +242,7 @@ class ExperimentPlot(ChartCard):
         if runner.busy:
             return "Computing…"
         if runner.own_policy_failed:
-            return "Mend the file, then press Ctrl+R."
+            return f"Mend the file, then press {key_name('Ctrl+R')}."
         if not runner.done:
             return "Stopped. What was done is kept."
         if self.shown_view is View.HISTOGRAM and not self._not_run():

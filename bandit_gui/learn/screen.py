@@ -15,7 +15,7 @@ from bandit_gui.learn.library import Library
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.widgets.commands import Command, Group, bind_keys
+from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
 from bandit_gui.widgets.controls import Button, FittedLabel, column, main_window_of
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
@@ -37,7 +37,7 @@ class LearnScreen(Screen):
         self.handing_in = HandingIn(self, self.view, self.progress)
         self.setLayout(column(self.library, self.view, margins=[GUTTER] * 4))
 
-        self.all_lessons = Button("All lessons", self.show_library, tip="Ctrl+L")
+        self.all_lessons = Button("All lessons", self.show_library, tip=key_name("Ctrl+L"))
         self.title = FittedLabel(15, bold=True)
         self.save_copy = Button("Save a copy…", self._ask_to_save, tip="To edit for your class")
         self.reset = Button("Reset progress…", self._ask_to_reset)

@@ -43,7 +43,7 @@ class GameFiles(QObject):
         self.folder = settings.home / "kept games"
         self._keeper = Keeper(self.folder)
         self._kept_at = 0.0
-        self._has_complained = False
+        self._complaint: Notice | None = None
         self._offer: Notice | None = None
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_unless_busy)
@@ -95,12 +95,14 @@ class GameFiles(QObject):
         try:
             self._keeper.keep(self._controller.saved(), wait=wait)
         except InputError as error:
-            if not self._has_complained:
+            if not self._complaint:
                 text = f"This game would not survive a crash. {error}"
-                tell(self._screen, Notice(text, stays=True))
-            self._has_complained = True
+                self._complaint = Notice(text, stays=True)
+                tell(self._screen, self._complaint)
             return False
-        self._has_complained = False
+        if self._complaint:
+            clear_notice(self._screen, self._complaint)
+            self._complaint = None
         return True
 
     def close(self) -> None:

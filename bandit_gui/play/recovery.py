@@ -46,7 +46,12 @@ class Slot:
             writing.result()
 
     def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        lock = self._lock
+        # Qt cannot judge a lock that is empty or from another host, as in a synced home. The
+        # system can: it lets no lock be removed that a running window holds.
+        return (
+            lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
+        )
 
     def reclaim(self) -> bool:
         """False if the game has been opened elsewhere since, and is in use or was played on."""

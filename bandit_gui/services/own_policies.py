@@ -16,7 +16,7 @@ from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy, told_apart
 from bandit_gui.services.kept import keep, set_aside_and_tell
-from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.commands import Command, Group, key_name
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
@@ -121,7 +121,9 @@ class OwnPolicies(QObject):
 
     def _open_new(self, path: Path) -> None:
         self.open(path)
-        text = f"Edit {path} in your own editor, then press Ctrl+R here to see it play."
+        text = (
+            f"Edit {path} in your own editor, then press {key_name('Ctrl+R')} here to see it play."
+        )
         tell(self._window, Notice(text, stays=True))
 
     def _ask_to_open(self) -> None:

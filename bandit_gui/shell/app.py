@@ -5,28 +5,33 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.processes.interrupts import INTERRUPTED
+from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
 from bandit_gui.shell.main_window import MainWindow
 from bandit_gui.shell.request import Request
 from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
 
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("Bandit Arcade")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons/app.svg")))
+    # On macOS, Tab would skip buttons.
+    application.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
     install_fonts()
     apply_look(Look())
 
 
 def open_window(request: Request, home: Path) -> MainWindow:
     window = MainWindow(request.game, home)
+    KeyPlaces(window)
     window.show()
     if request.lesson:
         window.learn.open_lesson(request.lesson)
@@ -44,10 +49,11 @@ def open_window(request: Request, home: Path) -> MainWindow:
 
 
 def run(request: Request) -> int:
-    application = QApplication(sys.argv[:1])
+    application = Application()
     prepare(application)
     home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
     window = open_window(request, Path(home))
+    application.file_opened.connect(lambda path: reporting(window, partial(window.open_path, path)))
     sys.excepthook = ErrorReporter(window).report
     signal.signal(signal.SIGINT, lambda *_: application.exit(INTERRUPTED))
     # Python notices Ctrl+C only while it runs, so wake it now and then.

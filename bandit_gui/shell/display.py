@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.settings import ZOOMS, Settings
-from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.commands import FULL_SCREEN_KEYS, Command, Group
 from bandit_gui.widgets.dialogs import keep_on_screen
 from bandit_gui.widgets.look import Look, apply_look, look, themes
 
@@ -69,7 +69,7 @@ class Display(QObject):
 
         toggle = self.toggle_projector
         return [
-            view("Projector view", ("F11",), toggle, checked=projecting),
+            view("Projector view", FULL_SCREEN_KEYS, toggle, checked=projecting),
             view("Leave the projector view", ("Esc",), toggle, projecting, in_menu=False),
             view("Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
             view("Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),

@@ -22,7 +22,7 @@ from bandit_engine.play.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.shell.file_types import FileType, file_type_of
-from bandit_gui.shell.preflight import obstacle
+from bandit_gui.shell.preflight import last_words_shown, obstacle
 from bandit_gui.shell.request import Request
 
 _GAME_OPTIONS = ("mode", "data", "policy", "rounds", "seed")
@@ -30,7 +30,8 @@ _GAME_OPTIONS = ("mode", "data", "policy", "rounds", "seed")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()  # In a standalone build, a worker starts here too.
-    request = read_request(arguments)
+    with last_words_shown():
+        request = read_request(arguments)
     if problem := obstacle():
         print(f"Bandit Arcade cannot open its window. {problem}", file=sys.stderr)
         return 1

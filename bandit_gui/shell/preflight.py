@@ -1,9 +1,35 @@
-"""Finds out why a window could not open, before Qt aborts and blames the wrong thing."""
+"""Says why a window cannot open, before Qt aborts and blames the wrong thing."""
 
 import ctypes
+import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+
+
+@contextmanager
+def last_words_shown() -> Iterator[None]:
+    """A windowed build has no console, so what it prints before it exits goes in a box."""
+    if sys.stderr is not None:
+        yield
+        return
+    words = io.StringIO()
+    try:
+        with redirect_stdout(words), redirect_stderr(words):
+            yield
+    except SystemExit:
+        from PySide6.QtWidgets import QApplication
+
+        from bandit_gui.widgets.dialogs import message_box
+
+        application = QApplication(sys.argv[:1])
+        text = words.getvalue().strip().removeprefix("bandit-arcade: error: ")
+        box = message_box(None, "Bandit Arcade", text)
+        box.exec()
+        application.shutdown()
+        raise
 
 
 def obstacle() -> str | None:

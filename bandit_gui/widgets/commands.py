@@ -1,5 +1,6 @@
 """Commands as a table, which feeds the keys, the menu and the help alike."""
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +11,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_engine.files.spreadsheets import Rows
 from bandit_gui.widgets.controls import literal
+
+# macOS takes F11 for itself. Its own key is Control+Command+F.
+FULL_SCREEN_KEYS = ("Meta+Ctrl+F", "F11") if sys.platform == "darwin" else ("F11",)
 
 # Keys that the focused control handles, and that are therefore no commands.
 _CONTROL_KEYS = [
@@ -54,8 +58,7 @@ class Command:
 
     @property
     def keys_text(self) -> str:
-        """The first key, as this system writes it."""
-        return _native(self.keys[0]) if self.keys else ""
+        return key_name(self.keys[0]) if self.keys else ""
 
 
 def bind_keys(widget: QWidget, commands: Iterable[Command]) -> None:
@@ -106,11 +109,12 @@ def key_rows(commands: Iterable[Command]) -> Rows:
         if command.keys:
             title = command.help_title or command.title.removesuffix("…")
             keys.setdefault((command.group or "Window", title), []).extend(
-                map(_native, command.keys)
+                map(key_name, command.keys)
             )
     rows = [(group, title, "   ".join(each)) for (group, title), each in keys.items()]
     return [("Group", "What", "Keys"), *_CONTROL_KEYS, *sorted(rows, key=lambda row: row[0])]
 
 
-def _native(key: str) -> str:
+def key_name(key: str) -> str:
+    """As this system writes it: Ctrl+R is ⌘R on macOS."""
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)

@@ -10,6 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_gui.widgets.controls import column, label, tooltip
+from bandit_gui.widgets.drop_down import DropDown
 
 Value = TypeVar("Value")
 
@@ -95,7 +96,7 @@ def check_all(reads: Iterable[Callable[[], object]]) -> None:
 
 
 def combo(name: str, choices: Iterable[str]) -> QComboBox:
-    box = QComboBox()
+    box = DropDown()
     box.setView(QListView())  # The style sheet reaches only a plain list's items.
     box.setAccessibleName(name)
     box.setMaxVisibleItems(16)

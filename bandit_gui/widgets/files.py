@@ -6,15 +6,18 @@ from functools import partial
 from pathlib import Path
 from unicodedata import category
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.saving import write_atomically
+from bandit_gui.widgets.controls import main_window_of
 from bandit_gui.widgets.dialogs import ask, fit_to_screen, show_error
 from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]
+
+_LAST_FOLDER = "lastFolder"  # A property of the main window.
 
 
 def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
@@ -84,8 +87,16 @@ def file_name(title: str, suffix: str) -> str:
 
 
 def _dialog(parent: QWidget, title: str, use: Use) -> QFileDialog:
-    dialog = QFileDialog(parent.window(), title)
+    def accept() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        window.setProperty(_LAST_FOLDER, str(path.parent))
+        reporting(parent, partial(use, path))
+
+    window = main_window_of(parent)
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = filter(os.path.isdir, [window.property(_LAST_FOLDER) or documents, documents])
+    dialog = QFileDialog(parent.window(), title, next(folders, str(Path.home())))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fit_to_screen(dialog, 760, 460)
-    dialog.accepted.connect(lambda: reporting(parent, lambda: use(Path(dialog.selectedFiles()[0]))))
+    dialog.accepted.connect(accept)
     return dialog

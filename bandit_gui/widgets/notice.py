@@ -39,7 +39,9 @@ def tell(widget: QWidget, notice: Notice) -> None:
 def clear_notice(widget: QWidget, only: Notice | None = None) -> None:
     """What it spoke of has left the screen."""
     bar = main_window_of(widget).findChild(NoticeBar)
-    if bar and (only is None or only is bar.notice):
+    if bar and only is bar.notice:
+        bar.hide()
+    elif bar and only is None:
         bar.hide_passing()
 
 
