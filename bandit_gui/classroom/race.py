@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QScrollBar
 
 from bandit_engine.base.wording import figure
 from bandit_engine.classroom.standings import Standings
+from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result
 from bandit_gui.widgets.canvas import (
     LEFT,
@@ -116,8 +117,9 @@ class Race(Canvas):
                 painter.drawLine(QPointF(low, y), QPointF(high, y))
                 for x in (low, high):
                     painter.drawLine(QPointF(x, y - 6), QPointF(x, y + 6))
-        for number, mark in enumerate(marks):
-            x, ink = left + mark.regret * scale, colours.player(number + 1)
+        seats = seats_of(mark.policy for mark in reversed(self._table.marks))
+        for number, (mark, seat) in enumerate(zip(marks, seats, strict=True)):
+            x, ink = left + mark.regret * scale, colours.player(seat)
             y = _HEAD + lane * len(shown) + (number + 0.5) * _MARK_LINE
             painter.setPen(pen(ink, 2, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(x, _HEAD), QPointF(x, y + 8))

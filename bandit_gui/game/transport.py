@@ -16,7 +16,7 @@ from bandit_gui.game.timeline import Timeline
 from bandit_gui.game.timeline_zoom import ZoomButton
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.widgets.commands import Command, Group, bind_keys
+from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
@@ -103,7 +103,6 @@ class Transport(Panel):
         )
         self.timeline.installEventFilter(self)
         self.timeline.zoomed.connect(self._show_zoom)
-        bind_keys(self.timeline, self.zoom_commands())
         return row(self.timeline, column(self.zoom_in, self.zoom_out, spacing=0), spacing=0)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -101,6 +101,7 @@ class GameView(QWidget):
             move("Step back", tuple(back), controller.step_back),
             move("First round", ("Home",), partial(controller.seek, 0)),
             move("Last round", ("End",), controller.seek_end),
+            *self.transport.zoom_commands(),
             move("Faster", ("+", "="), partial(self._change_speed, 1)),
             move("Slower", ("-",), partial(self._change_speed, -1)),
             Command(Group.GAME, "Undo", ("Ctrl+Z",), controller.undo, controller.can_undo),

@@ -59,10 +59,10 @@ class DuelResultPanel(QWidget):
                     figure(standing.score.luck, places, signed=True),
                     figure(standing.winnings, decimals),
                 ),
-                seat,
-                picked=seat in result.winners and result.rounds > 0,
+                standing.seat,
+                picked=player in result.winners and result.rounds > 0,
             )
-            for seat, standing in enumerate(result.standings)
+            for player, standing in enumerate(result.standings)
             if standing.score
         ]
         headings = Entry("Player", ("Choices", words.luck.capitalize(), words.winnings))
@@ -70,16 +70,16 @@ class DuelResultPanel(QWidget):
         announce(self, self.headline.text())
         self.stop()
         self.regrets, self._failure = {}, ""
-        for seat, job in enumerate(result.jobs, start=1):
+        for player, job in enumerate(result.jobs, start=1):
             work = partial(comparison_regrets, job, result.rounds)
-            self._background.submit(self, work, partial(self._receive, seat), self._fail)
+            self._background.submit(self, work, partial(self._receive, player), self._fail)
         self._show_comparison()
 
     def stop(self) -> None:
         self._background.cancel(self)
 
-    def _receive(self, seat: int, regrets: Floats) -> None:
-        self.regrets[seat] = regrets
+    def _receive(self, player: int, regrets: Floats) -> None:
+        self.regrets[player] = regrets
         self._show_comparison()
 
     def _fail(self, message: str) -> None:
@@ -95,13 +95,13 @@ class DuelResultPanel(QWidget):
         assert person.score is not None
         who, yours = person.label, person.score.regret
         lanes = []
-        for seat, regrets in sorted(self.regrets.items()):
+        for player, regrets in sorted(self.regrets.items()):
             place = placing(yours, regrets)
             ties = f" and tied {place.equal:,}" if place.equal else ""
-            opponent = result.standings[seat].short_label
+            opponent = result.standings[player].short_label
             beat = "had less regret than" if words.sober else "beat"
             name = f"{who} {beat} {place.worse:,}{ties} of the runs of {opponent}"
-            lanes.append((name, seat, regrets))
+            lanes.append((name, result.standings[player].seat, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
         worlds = (job.machines for job in result.jobs)
