@@ -279,6 +279,7 @@ class PlayScreen(Screen):
             self.controller.duel_result(), snapshot.payout, snapshot.setting.words
         )
         self.result.coach.judge(self.game)
+        self.rematch.setText("Run it again" if snapshot.setting.words.sober else "Rematch")
         self.review.begin()
         self.pages.show()
         self._show_page(_RESULT)

@@ -1,0 +1,182 @@
+import re
+
+import numpy as np
+import pytest
+
+from bandit_engine.arcade.ladder import RUNGS, match
+from bandit_engine.play.game import Game
+from bandit_gui.arcade.thoughts import thought
+from tests.gui.monkey import Monkey
+from tests.gui.sight import see
+
+
+def begin_match(launch, name="Dizzy Dice", **options):
+    user = launch(None, **options)
+    user.click("Opponents")
+    user.click(f"Play against {name}")
+    return user
+
+
+def pull(user, which, times):
+    machine = int(which(user.play.game.deck.means_at(0)))
+    for _ in range(times):
+        user.window.arcade.table.bank.machines[machine].click()
+    user.return_to_window()
+
+
+def record(user, place=0):
+    user.press("Ctrl+K")
+    return user.window.arcade.ladder.rows[place].record.text()
+
+
+def test_a_match_its_reckoning_and_a_rematch(launch):
+    user = begin_match(launch)
+    table, game = user.window.arcade.table, user.play.game
+    means, (you, dice) = game.deck.means_at(0), game.players
+    pull(user, np.argmax, 29)
+    assert f"{you.rewards[:20].sum():.0f} to {dice.rewards[:20].sum():.0f}." in table.speech.text()
+    assert "%" not in user.all_words()
+    pull(user, np.argmax, 21)
+    yours, theirs = int(you.rewards[:50].sum()), int(dice.rewards[:50].sum())
+    assert table.title.text() == f"You beat Dizzy Dice, {yours} to {theirs}!"
+    edge = round((means.max() - means[dice.choices[:50]]).sum(), 1)
+    luck = yours - theirs - edge
+    assert table.reasons[1].text() == f"You chose better, by {edge:g} wins on average."
+    lucky = "you" if luck > 0 else "Dizzy Dice"
+    assert table.reasons[2].text() == f"Luck favoured {lucky}, by {abs(luck):g} wins."
+    assert "Won 1" in table.tally.text() and "glum" in table.face.accessibleName()
+    user.press("R")
+    assert sorted(user.play.game.deck.means_at(0)) != sorted(means) and user.notice == ""
+    pull(user, np.argmin, 50)
+    assert table.title.text().startswith("Dizzy Dice wins")
+    assert record(user).startswith("Won 1, lost 1  ·  chose better in 1,")
+    assert user.window.focusWidget().accessibleName() == "Play against Stubborn Mule"
+    user.command("Forget the record…")
+    user.click("Forget")
+    assert record(user) == ""
+
+
+def test_how_it_thought_and_the_way_back(launch):
+    user = begin_match(launch, "Hopeful Pup")
+    table, pup = user.window.arcade.table, user.play.game.players[1]
+    user.press("H")
+    assert not table.stepper.isVisible()
+    pull(user, np.argmax, 50)
+    result = table.title.text()
+    user.click("How did it think?")
+    user.press(*["Right"] * 8, "Left", "1")
+    shown = [machine.state.pulls for machine in table.bank.machines]
+    assert shown == np.bincount(pup.choices[:7], minlength=5).tolist()
+    assert f"machine {pup.choices[7] + 1}" in table.speech.text().lower()
+    user.click("Show the workings")
+    assert user.play.why.isVisible() and user.round_text == "Round 7 of 50"
+    assert user.play.why.title.text() == f"Why machine {pup.choices[7] + 1} next?"
+    user.click("Back to the result")
+    assert table.isVisible() and table.title.text() == result
+    assert user.window.settings.values.simple
+
+
+@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
+def test_every_thought_is_true(rung):
+    game = Game(match(rung, 3))
+    while game.can_pull:
+        game.pull(0)
+    choices, rewards = game.players[1].choices, game.players[1].rewards
+    for now in range(game.last_round):
+        game.seek(now)
+        said = thought(rung, game.snapshot(1))
+        paid = [rewards[:now][choices[:now] == machine] for machine in range(len(game.deck))]
+        chosen = paid[choices[now]]
+        assert re.findall(r"achine (\d)", said)[-1] == str(choices[now] + 1)
+        if quoted := re.search(r"(\d+) wins? in (\d+)", said):
+            assert quoted.groups() == (f"{chosen.sum():.0f}", str(len(chosen)))
+        if leader := re.search(r"(\d) has the better", said):
+            assert paid[int(leader[1]) - 1].mean() > chosen.mean()
+        if "best record" in said or "favourite" in said:
+            assert chosen.mean() == max(each.mean() for each in paid if len(each))
+
+
+def test_a_match_survives_a_quit_and_counts(launch):
+    user = begin_match(launch)
+    pull(user, np.argmax, 12)
+    user.window.close()
+    user.click("Quit")
+    user = launch(None)
+    assert "38 coins left" in user.all_words()
+    user.click("Opponents")
+    user.click("Continue against Dizzy Dice")
+    pull(user, np.argmax, 38)
+    user.window.close()
+    user = launch(None)
+    assert user.window.arcade.ladder.isVisible() and record(user).startswith("Won 1  ·")
+
+
+def test_only_a_match_that_was_begun_can_be_resigned(launch):
+    user = launch()
+    user.click("Opponents")
+    user.click("Play against Dizzy Dice")
+    assert record(user) == ""
+    user.click("Play against Stubborn Mule")
+    user.press("1")
+    assert record(user) == ""
+    user.click("Warm-up")
+    user.click("Cancel")
+    assert user.find("Opponents").isChecked()
+    user.click("Play against Dizzy Dice")
+    user.click("Resign and leave")
+    user.press("1")
+    user.click("Resign")
+    user.click("Resign")
+    assert "You resigned after 1 coin" in user.all_words()
+    assert record(user, 0) == record(user, 1) == "Resigned 1"
+    assert not user.window.settings.values.simple
+
+
+def test_each_opponent_has_its_own_face_and_moods(launch):
+    user = launch(None)
+    user.click("Opponents")
+    rows = user.window.arcade.ladder.rows
+    assert len({see(row.face).pixels.tobytes() for row in rows}) == len(RUNGS)
+
+    def middle_of_mouth(lead):
+        rows[0].face.show_rung(RUNGS[0], lead)
+        picture = see(rows[0].face)
+        top = len(picture.pixels) * 65 // 100
+        return np.flatnonzero(picture.pixels[top:-6, len(picture.pixels) // 2, 0] < 130).mean()
+
+    assert middle_of_mouth(-1) < middle_of_mouth(1)
+
+
+@pytest.mark.parametrize("zoom", [1.0, 2.0])
+def test_nothing_scrolls_sideways_in_half_a_laptop(launch, zoom):
+    user = launch(None, size=(683, 700))
+    user.window.settings.change(zoom=zoom)
+    user.window.display.apply()
+    page = user.window.page
+
+    def fits():
+        user.wait_until(lambda: not page.horizontalScrollBar().maximum())
+        return user.window.width() == 683
+
+    assert fits()
+    pull(user, np.argmin, 20)
+    assert fits()
+    user.press("N")
+    pull(user, np.argmin, 50)
+    assert fits()
+    for key in ("H", "Ctrl+K"):
+        user.press(key)
+        assert fits()
+
+
+@pytest.mark.parametrize("played", [0, 44])
+def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played):
+    user = begin_match(launch) if played else launch(None)
+    pull(user, np.argmin, played)
+    monkey = Monkey(user.window, played, tmp_path)
+    with qtbot.captureExceptions() as raised:
+        for _ in range(6):
+            monkey.run(30, lambda: raised)
+            assert monkey.leftovers() == []
+            if not user.window.arcade.isVisible():
+                user.press("Ctrl+K")

@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bandit_engine.play.presets import presets, stories
+from bandit_engine.setups import Mode, Setup
+from bandit_gui.play.dealing import usual_setup, with_new_means
+
+
+def means(user):
+    return sorted(user.play.game.deck.means_at(0))
+
+
+@pytest.mark.parametrize("random", [False, True])
+def test_a_rematch_has_new_means(launch, monkeypatch, random):
+    monkeypatch.setattr("bandit_engine.setups.fresh_seed", iter([5, 6]).__next__)
+    user = launch("--mode duel --rounds 2")
+    if random:
+        user.play.start(replace(user.play.game.setup, title="Random machines"))
+    seen = [means(user)]
+    for _ in range(2):
+        user.press("1", "1", "R")
+        assert user.play.game.hidden and means(user) not in seen
+        seen.append(means(user))
+
+
+def test_a_rematch_keeps_typed_means(launch):
+    user = launch("--mode duel --rounds 2 --means 0.2 0.6")
+    user.press("1", "1")
+    user.click("Rematch")
+    assert user.play.game.hidden and means(user) == [0.2, 0.6]
+
+
+@pytest.mark.parametrize("preset", presets(), ids=lambda preset: preset.title)
+def test_new_means_keep_a_presets_character(preset):
+    old = np.array(preset.means)
+    for seed in range(50):
+        duel = replace(usual_setup(Mode.DUEL), machines=preset.machines, title=preset.title)
+        new = np.array(with_new_means(replace(duel, seed=seed)).machines.means)
+        assert (new == new.max()).tolist() == (old == old.max()).tolist() and new.min() > 0
+        assert 0.5 < np.ptp(new) / np.ptp(old) < 1.7
+
+
+def test_a_duel_with_no_pull_is_left_without_a_question(launch):
+    user = launch("--mode duel --means 0.2 0.6")
+    user.click("Practice")
+    assert user.dialog is None and user.find("Practice").isChecked() and means(user) == [0.2, 0.6]
+
+
+@pytest.mark.parametrize("mode", ["practice", "duel"])
+def test_the_coach_speaks_at_the_end_and_links_to_its_round(launch, mode):
+    user = launch(f"--mode {mode} --rounds 30 --means 0.1 0.1 0.1")
+    coach = user.play.coach if mode == "practice" else user.play.result.coach
+    user.press(*"1" * 29)
+    assert not coach.isVisible()
+    user.press("1")
+    assert coach.isVisible() and coach.texts[0].text().startswith("You never tried")
+    user.click(coach.links[0])
+    linked = int(coach.links[0].text().split()[1])
+    assert coach.isVisible() and user.round_text == f"Round {linked - 1} of 30"
+
+
+def test_a_trial_ends_in_sober_words(launch):
+    user = launch()
+    trial = stories()[-1].machines
+    user.play.start(Setup(Mode.DUEL, trial, ("greedy",), 4, 1))
+    assert user.play.about.text() == "Hidden treatments"
+    user.press(*"1212")
+    words = user.all_words(user.play.result)
+    assert "The most survivors" in words and "In 4 patients the best treatment has" in words
+    assert not any(word in words.lower() for word in ("win", "won", "luck", "match", "machine"))
