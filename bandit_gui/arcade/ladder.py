@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFrame
 from bandit_engine.arcade.ladder import RUNGS, Rung
 from bandit_engine.arcade.record import Record, Tally
 from bandit_gui.arcade.face import Face
-from bandit_gui.arcade.page import Page
-from bandit_gui.arcade.verdict import record_line
+from bandit_gui.arcade.page import Page, set_role
+from bandit_gui.arcade.verdict import real_name, record_line
 from bandit_gui.widgets.controls import STRETCH, Button, column, label, row
-from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.reflow import Stacking
 
 
 class Ladder(Page):
@@ -36,12 +36,13 @@ class RungRow(QFrame):
         super().__init__()
         self.setObjectName("well")
         self._rung = rung
-        self.face = Face(58)
+        self.face = Face(54)
         self.beaten = label("✓ Beaten", "earned")
         self.record = label(role="muted", wrap=True)
         self.play = Button("", partial(play, rung))
         name = label(f"{RUNGS.index(rung) + 1}. {rung.name}", "heading")
-        names = Wrapping(name, label(rung.real_name, "muted"), self.beaten, STRETCH, spacing=10)
+        real = label(real_name(rung), "muted", wrap=True)
+        names = Stacking(name, real, self.beaten, below=320, spacing=6, shares=(0, 1))
         character = label(rung.character, wrap=True)
         words = column(STRETCH, names, character, self.record, STRETCH, spacing=1)
         parts = self.face, words, self.play
@@ -55,10 +56,4 @@ class RungRow(QFrame):
         self.play.setText("Continue" if in_play else "Play")
         self.play.setAccessibleName(f"{self.play.text()} against {self._rung.name}")
         self.play.setAccessibleDescription(f"{self._rung.character} {self.record.text()}")
-        set_leading(self.play, suggested)
-
-
-def set_leading(button: Button, leading: bool) -> None:
-    """The leading button is the likely next step."""
-    button.setProperty("role", "primary" if leading else "")
-    button.style().polish(button)
+        set_role(self.play, "primary" if suggested else "")

@@ -1,10 +1,16 @@
 """A card whose contents keep to its middle in a large window."""
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QWidget
 
 from bandit_gui.widgets.controls import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.look import scaled
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if role != widget.property("role"):
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
 
 
 class Page(Card):

@@ -72,7 +72,6 @@ class ArcadeScreen(Screen):
         self.table.show()
         self.table.seat(game, rung_of(game.setup))
         self.pages.select(int(self.table.rung is not None))
-        self.table.bank.machines[0].setFocus()
 
     def show_ladder(self) -> None:
         self.pause()

@@ -3,6 +3,7 @@
 from typing import cast
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from bandit_engine.arcade.coach import Kind, Remark, coach
@@ -16,13 +17,13 @@ from bandit_gui.arcade import verdict
 from bandit_gui.arcade.bank import Bank
 from bandit_gui.arcade.coins import Purse
 from bandit_gui.arcade.face import Face
-from bandit_gui.arcade.ladder import set_leading
-from bandit_gui.arcade.page import Page
+from bandit_gui.arcade.page import Page, set_role
 from bandit_gui.arcade.thoughts import thought
 from bandit_gui.game.controller import Controller
 from bandit_gui.teach.coach import CoachPanel
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, label, row
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 from bandit_gui.widgets.sliders import Track
@@ -46,7 +47,7 @@ class Table(Page):
         self.face = Face(84)
         self.title, self.subtitle = label(role="hero", wrap=True), label(role="body", wrap=True)
         words = column(STRETCH, self.title, self.subtitle, STRETCH, spacing=2)
-        self.speech = FittedLabel(18, lines=2)
+        self.speech = FittedLabel(18, lines=3)
         self.speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speech.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.bank = Bank(self.pull)
@@ -72,6 +73,12 @@ class Table(Page):
         place = RUNGS.index(self.rung) + 1 if self.rung else 0
         return RUNGS[place] if place < len(RUNGS) else None
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the heading gives way to the machines."""
+        roomy = self.width() >= scaled(560)
+        self.face.set_least_size(*[84 if roomy else 52] * 2)
+        set_role(self.title, "hero" if roomy else "heading")
+
     def seat(self, game: Game, rung: Rung | None) -> None:
         """At the controller's game, which is a warm-up if there is no `rung`."""
         self._game, self.rung, self._has_ended = game, rung, False
@@ -90,6 +97,7 @@ class Table(Page):
         if self._controller.is_open():
             self._controller.seek_end()
         self._controller.follow(_YOU)
+        self.bank.machines[0].setFocus()
 
     def show_thinking(self) -> None:
         self._look_back(_OPPONENT, 0)
@@ -191,7 +199,7 @@ class Table(Page):
         if (rung := self.rung) and (ended := outcome(game)):
             lead = -1 if ended.resigned else ended.lead
             self.face.show_rung(rung, -lead)
-            self._head(verdict.headline(game, rung), f"Its real name: {rung.real_name}")
+            self._head(verdict.headline(game, rung), f"Its real name: {verdict.real_name(rung)}")
             reasons = verdict.reasons(game, rung, ended.lead, ended.by_choices)
             record = verdict.record_line(self._record.tally(rung))
             self.tally.setText(record and f"Your record: {record}")
@@ -218,8 +226,8 @@ class Table(Page):
         self.onward.setVisible(following is not None)
         self.thinking.setVisible(rung is not None and self._controller.snapshot.last_round > 0)
         self.lesson.setVisible(rung is None)
-        set_leading(self.onward, moves_on)
-        set_leading(self.again, not (moves_on and following))
+        set_role(self.onward, "primary" if moves_on else "")
+        set_role(self.again, "" if moves_on and following else "primary")
 
     def _show_past(self, snapshot: Snapshot) -> None:
         seen, now, rung = snapshot.followed, snapshot.round, self.rung

@@ -53,16 +53,21 @@ def reasons(game: Game, rung: Rung, lead: float, by_choices: float) -> list[str]
     return [f"{found}, and {rung.name} put in {theirs}.", choices, luck]
 
 
+def real_name(rung: Rung) -> str:
+    """Without its symbols, which wait for the workings."""
+    return rung.real_name.partition(" (")[0]
+
+
 def record_line(tally: Tally) -> str:
     counts = {"won": tally.wins, "lost": tally.losses, "tied": tally.ties}
     counts["resigned"] = tally.resigned
     told = ", ".join(f"{verb} {count}" for verb, count in counts.items() if count)
     if tally.played == tally.resigned:
-        return told.capitalize()
+        return told and f"{told.capitalize()}."
     margin = f"{_wins(tally.lead)} {'ahead' if tally.lead > 0 else 'behind'}"
     return (
-        f"{told.capitalize()}  ·  chose better in {tally.chose_better}, luckier in "
-        f"{tally.luckier}  ·  {margin if tally.lead else 'level'} overall"
+        f"{told.capitalize()}. Chose better in {tally.chose_better}, luckier in "
+        f"{tally.luckier}. {margin if tally.lead else 'Level'} overall."
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.play.game import Game
@@ -40,6 +40,7 @@ from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
 from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, row
 from bandit_gui.widgets.dialogs import ask
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
 
 _RESULT, _REVIEW, _REPLAY = range(3)
@@ -127,6 +128,10 @@ class PlayScreen(Screen):
             ask(self, question, "Quit", close)
         else:
             close()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # In a narrow window it would cost the toolbar another line, and the menu has it too.
+        self.opponents.setVisible(self.width() >= scaled(760))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._result_is_due:

@@ -4,7 +4,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QScrollArea
 
+from bandit_engine.arcade.ladder import rung_of
 from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_engine.saved_games import read_game
@@ -12,7 +14,6 @@ from bandit_engine.setups import Mode
 from bandit_gui.play.dealing import is_arcade_game, usual_setup
 from bandit_gui.play.recovery import kept_games
 from bandit_gui.play.screen import PlayScreen
-from bandit_gui.services.screen import Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.notice import Notice, tell
@@ -27,7 +28,7 @@ class Window(Protocol):
 
     settings: Settings
     play: PlayScreen
-    current: Screen
+    page: QScrollArea
 
     @property
     def arcade(self) -> "ArcadeScreen": ...
@@ -109,8 +110,8 @@ class PlayTab(QObject):
         self._window.show_screen("play")
         if remember:
             self._window.settings.change(simple=False)
-        elif is_arcade_game(game) and not game.hidden:
-            text = "These are the full controls."
+        elif (rung := rung_of(game.setup)) and not game.hidden:
+            text = f"Here {rung.name} goes by its real name: {rung.real_name}."
             tell(self._play, Notice(text, "Back to the result", self._show_arcade, seconds=3600))
         if is_arcade_game(game) and not game.last_round and not game.setup.agents:
             self._play.open(Game(usual_setup(Mode.PRACTICE)))
@@ -134,5 +135,6 @@ class PlayTab(QObject):
         if is_arcade_game(game) and (self._is_simple() or game.hidden):
             self._window.show_screen("arcade")
             self._window.arcade.show_table()
+            self._window.page.ensureVisible(0, 0)
         elif self._is_simple():
             self._window.show_screen("play")

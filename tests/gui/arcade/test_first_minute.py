@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from bandit_gui.game.machines.cabinet import GOLD
+from bandit_gui.widgets.glossary import meanings, terms_in
 from bandit_gui.widgets.look import theme
 from tests.gui.sight import extent, see, stretches, words_written
 from tests.gui.user import LEFT_BUTTON
@@ -20,7 +21,8 @@ JARGON = re.compile(
 def every_word(user):
     with words_written() as painted:
         user.window.grab()
-    return "\n".join([user.all_words(), *(word.text for word in painted)])
+    words = "\n".join([user.all_words(), *(word.text for word in painted)])
+    return "\n".join([words, *(meanings()[term] for term in terms_in(words))])
 
 
 def wins_of(user):

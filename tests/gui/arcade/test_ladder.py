@@ -49,7 +49,7 @@ def test_a_match_its_reckoning_and_a_rematch(launch):
     assert sorted(user.play.game.deck.means_at(0)) != sorted(means) and user.notice == ""
     pull(user, np.argmin, 50)
     assert table.title.text().startswith("Dizzy Dice wins")
-    assert record(user).startswith("Won 1, lost 1  ·  chose better in 1,")
+    assert record(user).startswith("Won 1, lost 1. Chose better in 1,")
     assert user.window.focusWidget().accessibleName() == "Play against Stubborn Mule"
     user.command("Forget the record…")
     user.click("Forget")
@@ -108,7 +108,7 @@ def test_a_match_survives_a_quit_and_counts(launch):
     pull(user, np.argmax, 38)
     user.window.close()
     user = launch(None)
-    assert user.window.arcade.ladder.isVisible() and record(user).startswith("Won 1  ·")
+    assert user.window.arcade.ladder.isVisible() and record(user).startswith("Won 1. ")
 
 
 def test_only_a_match_that_was_begun_can_be_resigned(launch):
@@ -128,7 +128,7 @@ def test_only_a_match_that_was_begun_can_be_resigned(launch):
     user.click("Resign")
     user.click("Resign")
     assert "You resigned after 1 coin" in user.all_words()
-    assert record(user, 0) == record(user, 1) == "Resigned 1"
+    assert record(user, 0) == record(user, 1) == "Resigned 1."
     assert not user.window.settings.values.simple
 
 
@@ -138,13 +138,16 @@ def test_each_opponent_has_its_own_face_and_moods(launch):
     rows = user.window.arcade.ladder.rows
     assert len({see(row.face).pixels.tobytes() for row in rows}) == len(RUNGS)
 
-    def middle_of_mouth(lead):
+    def sag_of_mouth(lead):
+        """How far its middle lies below its left corner."""
         rows[0].face.show_rung(RUNGS[0], lead)
-        picture = see(rows[0].face)
-        top = len(picture.pixels) * 65 // 100
-        return np.flatnonzero(picture.pixels[top:-6, len(picture.pixels) // 2, 0] < 130).mean()
+        pixels = see(rows[0].face).pixels
+        size = len(pixels)
+        ink = pixels[size * 65 // 100 : size * 82 // 100, :, 0] < 130
+        middle, corner = (np.flatnonzero(ink[:, size * x // 100]).mean() for x in (50, 43))
+        return middle - corner
 
-    assert middle_of_mouth(-1) < middle_of_mouth(1)
+    assert sag_of_mouth(-1) < 0 < sag_of_mouth(1)
 
 
 @pytest.mark.parametrize("zoom", [1.0, 2.0])
@@ -155,8 +158,9 @@ def test_nothing_scrolls_sideways_in_half_a_laptop(launch, zoom):
     page = user.window.page
 
     def fits():
-        user.wait_until(lambda: not page.horizontalScrollBar().maximum())
-        return user.window.width() == 683
+        for _ in range(5):  # A row that changes shape asks for another layout.
+            user.return_to_window()
+        return user.window.width() == 683 and not page.horizontalScrollBar().maximum()
 
     assert fits()
     pull(user, np.argmin, 20)
