@@ -175,7 +175,16 @@ def _packed(body: _Game, world: World, recordings: list[Recording]) -> bytes:
 
 def read_game(path: Path | str) -> SavedGame:
     """An InputError names the file and the cause."""
-    with _opened(checks.path(path)) as (archive, body):
+    return _read(checks.path(path))
+
+
+def unpack_game(content: bytes) -> SavedGame:
+    """What `game_bytes` made."""
+    return _read(io.BytesIO(content))
+
+
+def _read(source: Path | io.BytesIO) -> SavedGame:
+    with _opened(source) as (archive, body):
         policies = [_policy(log.policy) if log.policy else None for log in body.logs]
         _LOGS.check(len(body.logs))
         _require(all(0 <= place < len(policies) for place in body.players), "players")
@@ -225,13 +234,13 @@ def _machine_count(body: _Game) -> int:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, _Game]]:
+def _opened(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, _Game]]:
     too_large = InputError(
         f"It is too large for a saved game: the limit is {LARGEST_FILE:,} bytes."
     )
-    with blaming(path.name):
+    with blaming(path.name if isinstance(path, Path) else "packed"):
         try:
-            if path.stat().st_size > LARGEST_FILE:
+            if isinstance(path, Path) and path.stat().st_size > LARGEST_FILE:
                 raise too_large
             with zipfile.ZipFile(path) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > LARGEST_FILE:

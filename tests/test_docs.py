@@ -14,6 +14,7 @@ from scipy.special import ndtri
 from bandit_engine import ChangingMachines, classics, read_own_policy, simulate
 from bandit_engine.cli import main as cli
 from bandit_engine.lab.experiment_files import read_experiment
+from bandit_engine.lessons import built_in_lessons
 from bandit_engine.policies import POLICIES
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.schema import all_keys, read_world_table
@@ -110,7 +111,7 @@ def test_a_world_example_opens(keys):
 def test_the_readme_counts_what_there_is():
     page = PAGES[0].read_text("utf-8")
     assert f"runs {len(POLICIES)} policies" in page and f"The {len(POLICIES)} rules" in page
-    assert f"{len(list(ROOT.glob('resources/lessons/*.toml')))} lessons" in page
+    assert f"{len(built_in_lessons())} lessons" in page
 
 
 def test_a_drift_step_follows_the_stated_formula():

@@ -9,7 +9,7 @@ Bulk = Mapping[str, str]  # Long texts, by the names that stand in for them.
 
 STAND_IN = re.compile(r"packed-[0-9a-f]{32}")
 SHORTEST = 1000
-_PACKED = re.compile(rb"""(payouts *= *["'])([A-Za-z0-9+/=]{%d,})""" % SHORTEST)
+_PACKED = re.compile(rb"""((?:payouts|packed) *= *["'])([A-Za-z0-9+/=]{%d,})""" % SHORTEST)
 
 
 @lru_cache(maxsize=8)

@@ -43,7 +43,7 @@ FORMAT = Format(
     # Decimals stay as they were typed, so that rounds = 10.000 is not taken for ten.
     parse=lambda text: tomllib.loads(text, parse_float=lambda typed: typed.replace("_", "")),
 )
-_LARGEST_WITH_DATA = 120_000_000  # Room for the most payouts that machines hold.
+LARGEST_WITH_DATA = 120_000_000  # Room for the most payouts that machines hold.
 
 
 class _Axis(StrictTable):
@@ -51,7 +51,7 @@ class _Axis(StrictTable):
     values: list[Number]
 
 
-class _Sweep(StrictTable):
+class SweepTable(StrictTable):
     axes: list[_Axis]
     measure: str = Measure.REGRET
     logarithmic: bool = False
@@ -63,7 +63,7 @@ class _Experiment(StrictTable):
     rounds: Number
     runs: Number
     seed: Number = 1
-    sweep: _Sweep | None = None
+    sweep: SweepTable | None = None
     title: str = ""
     source: str = ""
     notice: str = ""
@@ -92,14 +92,14 @@ class ExperimentFile:
         with blaming(path.name or str(path)):
             try:
                 with path.open("rb") as file:
-                    return cls.decode(file.read(_LARGEST_WITH_DATA + 1))
+                    return cls.decode(file.read(LARGEST_WITH_DATA + 1))
             except OSError as error:
                 raise InputError(f"It cannot be opened: {error.strerror}.") from None
 
     @classmethod
     def decode(cls, content: bytes) -> "ExperimentFile":
-        if len(content) > _LARGEST_WITH_DATA:
-            raise InputError(f"It is too large: the limit is {_LARGEST_WITH_DATA:,} bytes.")
+        if len(content) > LARGEST_WITH_DATA:
+            raise InputError(f"It is too large: the limit is {LARGEST_WITH_DATA:,} bytes.")
         return cls.of_outline(*without_bulk(content))
 
     @classmethod
@@ -171,7 +171,7 @@ def _experiment(body: _Experiment, bulk: Bulk) -> Experiment:
         rounds=whole_number(body.rounds, "rounds"),
         runs=whole_number(body.runs, "runs"),
         seed=whole_number(body.seed, "seed"),
-        sweep=_sweep(body.sweep, policies) if body.sweep else None,
+        sweep=read_sweep(body.sweep, policies) if body.sweep else None,
         title=body.title,
         source=body.source,
         notice="" if body.notice_outdated else body.notice,
@@ -203,7 +203,7 @@ def _fields(experiment: Experiment) -> Fields:
     return dict(json.loads(json.dumps(document)))  # Plain lists, texts and numbers throughout.
 
 
-def _sweep(table: _Sweep, policies: list[Policy]) -> Sweep:
+def read_sweep(table: SweepTable, policies: list[Policy]) -> Sweep:
     one_each = len(table.axes) == len(policies)
     axes = [
         _axis(axis, [policies[i]] if one_each else policies, f"sweep.axes[{i}]")

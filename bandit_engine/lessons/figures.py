@@ -25,6 +25,7 @@ from bandit_engine.lessons.lesson import (
     CoverageScene,
     ExperimentScene,
     GameScene,
+    NoScene,
     PeekingScene,
     Scene,
     ShortcutScene,
@@ -49,7 +50,7 @@ _whole, _tenths = partial(figure, decimals=0), partial(figure, decimals=1)
 
 @dataclass(frozen=True)
 class GameState:
-    """Figures are about the first player, up to the cursor."""
+    """Figures are about one player, up to the cursor."""
 
     game: Game
     options: frozenset[str] = frozenset()  # The plot's options that are on.
@@ -57,10 +58,11 @@ class GameState:
     question: prediction.Question | None = None
     proof: ProofView | None = None
     streak: int = 0
+    player: int = 0
 
     @cached_property
     def seen(self) -> Evidence:
-        return self.game.players[0].evidence_after(self.game.round)
+        return self.game.players[self.player].evidence_after(self.game.round)
 
     @property
     def units(self) -> Units:
@@ -69,7 +71,7 @@ class GameState:
     @cached_property
     def memory(self) -> tuple[Floats, Floats, Floats]:
         """The counts, averages and radii that an upper bound is made of, on a policy's scale."""
-        seen, policy = self.seen, self.game.players[0].policy
+        seen, policy = self.seen, self.game.players[self.player].policy
         if isinstance(policy, ForgetfulUCB):
             return policy.remembered(seen)
         return seen.pulls.astype(np.float64), seen.averages, seen.radii(self.alpha)
@@ -88,17 +90,18 @@ class GameState:
 
     @property
     def costs(self) -> Floats:
-        choices = self.game.players[0].choices[: self.game.round]
+        choices = self.game.players[self.player].choices[: self.game.round]
         return self.game.deck.regret_by_machine(choices, self.seen.all_pulls[:, 0])
 
     @property
     def alpha(self) -> float:
-        policy = self.game.players[0].policy
+        policy = self.game.players[self.player].policy
         return vars(policy)["alpha"] if isinstance(policy, UCB | ForgetfulUCB) else REFERENCE_ALPHA
 
-    def total(self, curve: str, player: int = 0) -> float | None:
+    def total(self, curve: str, *, rival: bool = False) -> float | None:
         """Regret needs no payouts. The other totals wait for their report."""
         players, upto = self.game.players, self.game.round if curve == "regret" else self.seen.t - 1
+        player = int(self.player == 0) if rival else self.player
         return getattr(players[player], curve)[upto] if players[player:] else None
 
     def chance(self, machine: int) -> float | None:
@@ -256,8 +259,8 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "regret": FigureRule(lambda s, _: s.total("regret"), _tenths),
     "realised": FigureRule(lambda s, _: s.total("realised_regret"), _tenths),
     "perfect": FigureRule(lambda s, _: s.game.deck.best_totals[s.game.round], _tenths),
-    "rival_won": FigureRule(lambda s, _: s.total("winnings", 1)),
-    "rival_regret": FigureRule(lambda s, _: s.total("regret", 1), _tenths),
+    "rival_won": FigureRule(lambda s, _: s.total("winnings", rival=True)),
+    "rival_regret": FigureRule(lambda s, _: s.total("regret", rival=True), _tenths),
     "best": FigureRule(lambda s, _: np.argmax(s.means) + 1),
     "best_mean": FigureRule(lambda s, _: s.means.max(), _short),
     "tried": FigureRule(lambda s, _: np.count_nonzero(s.seen.all_pulls)),
@@ -343,6 +346,7 @@ _EXACT: dict[str, FigureRule[ExactState]] = {
 }
 
 TABLES: dict[type[Scene], Mapping[str, FigureRule[Any]]] = {
+    NoScene: {},
     GameScene: _GAME,
     ExperimentScene: _EXPERIMENT,
     CoverageScene: _COVERAGE,
@@ -361,7 +365,7 @@ class Figures:
     """A scene's figures at one moment."""
 
     scene: Scene
-    state: GameState | ExperimentState | Coverage | ExactState
+    state: GameState | ExperimentState | Coverage | ExactState | None
 
     def value(self, name: str) -> float | None:
         entry, index = find_figure(self.scene, name)
@@ -381,6 +385,10 @@ class Figures:
 def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     """The entry for a name such as regret or pulls.2, and its machine or policy from 0."""
     table, parts = TABLES[type(scene)], _NAME.fullmatch(name)
+    if not table:
+        raise InputError(
+            f"A step with no scene has no figure {quoted(name)}. For a brace itself, write \\{{."
+        )
     if not parts or parts[1] not in table:
         raise InputError(f"This scene has no figure {quoted(name)}. It has {listed(table)}.")
     name, numbers = parts[1], [int(number) for number in parts[2].split(".")[1:]]

@@ -5,10 +5,22 @@ from dataclasses import replace
 from bandit_engine.base import limits
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior
+from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Thompson
-from bandit_engine.setups import Mode, Setup
+from bandit_engine.saved_games import unpack_game
+from bandit_engine.setups import Mode
+
+
+def opening_game(scene: GameScene) -> Game:
+    """A packed game replays its logs, so no code of an own policy is ever run."""
+    if scene.packed:
+        return unpack_game(scene.packed).game
+    game = Game(scene.setup)
+    for machine in scene.pulls:
+        game.pull(machine)
+    return game
 
 
 def catch_up(game: Game, rounds: int) -> int:
@@ -20,11 +32,11 @@ def catch_up(game: Game, rounds: int) -> int:
     return game.round - before
 
 
-def dealt_again(game: Game, setup: Setup) -> Game:
+def dealt_again(game: Game, scene: GameScene) -> Game:
     """A duel gets the next seed, since the last one's machines may be known by now."""
-    if setup.mode is Mode.DUEL:
-        setup = replace(setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1))
-    return Game(setup)
+    if scene.setup.mode is not Mode.DUEL or scene.packed:
+        return opening_game(scene)
+    return Game(replace(scene.setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1)))
 
 
 def with_posterior(snapshot: Snapshot) -> Snapshot:

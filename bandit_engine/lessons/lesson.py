@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.markup import Passage
+from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.setups import Setup
 
 # A figure's value by its name. None while it is not known.
@@ -34,10 +35,27 @@ class Part(StrEnum):
     MEANS = "means"
 
 
+class Option(StrEnum):
+    """Of a game's regret plot."""
+
+    LOG_TIME = "log_time"
+    REALISED = "realised"
+    BOUND = "bound"
+
+
+@dataclass(frozen=True)
+class NoScene:
+    """The step's text takes the stage."""
+
+    name: str = field(default="", init=False)
+
+
 @dataclass(frozen=True)
 class GameScene:
     name: str
     setup: Setup
+    pulls: tuple[int, ...] = ()  # Those that the person has made already, machines from 0.
+    packed: bytes = b""  # A saved game, for one that its setup and pulls would not give again.
 
 
 @dataclass(frozen=True)
@@ -47,6 +65,7 @@ class ExperimentScene:
     slider: str = ""  # A parameter of the last policy, or the world's batch.
     horizons: tuple[int, ...] = ()
     bounds: bool = False
+    spread: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +89,7 @@ class ShortcutScene:
     rounds: int
 
 
-Scene = GameScene | ExperimentScene | CoverageScene | PeekingScene | ShortcutScene
+Scene = NoScene | GameScene | ExperimentScene | CoverageScene | PeekingScene | ShortcutScene
 
 
 @dataclass(frozen=True)
@@ -152,6 +171,9 @@ class Step:
     round: int
     task: Task | None
     question: Question | None
+    follow: int = 0  # The player through whose eyes a game is shown.
+    options: frozenset[Option] = frozenset()
+    phase: Phase = Phase.SCORE  # Where Inside a round opens.
 
     @property
     def passages(self) -> list[Passage]:

@@ -13,10 +13,12 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import quoted
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.base.wording import listed
+from bandit_engine.files.bulk import without_bulk
 from bandit_engine.files.documents import (
     Number,
     StrictTable,
     blaming,
+    decode_document,
     number,
     one_of,
     read_document,
@@ -29,6 +31,8 @@ from bandit_engine.lessons.lesson import (
     Condition,
     GameScene,
     Lesson,
+    NoScene,
+    Option,
     Part,
     Question,
     Scene,
@@ -45,33 +49,41 @@ from bandit_engine.lessons.scene_tables import (
     read_scene,
 )
 from bandit_engine.policies import UCB
+from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.setups import Mode
 from bandit_engine.world.schema import with_world_gathered
 
 
 def _parse(text: str) -> dict[str, Any]:
     """msgspec picks a scene's table by the exact spelling of its kind."""
-    fields = experiment_files.FORMAT.parse(text)
+    outline, bulk = without_bulk(text.encode())
+    if len(outline) > LARGEST_OUTLINE:
+        raise ValueError(f"it is too large. Besides data, the limit is {LARGEST_OUTLINE:,} bytes")
+    fields = experiment_files.FORMAT.parse(outline.decode())
     match fields:
         case {"scenes": list(scenes)}:
             for place, scene in enumerate(scenes):
                 if isinstance(scene, dict) and "kind" in scene:
-                    scene["kind"] = _name(str(scene["kind"]))
+                    scene["kind"] = scene_key(str(scene["kind"]))
+                    for table, key in ((scene, "packed"), (scene.get("data"), "payouts")):
+                        if isinstance(table, dict) and str(table.get(key)) in bulk:
+                            table[key] = bulk[table[key]]
                     if scene["kind"] in ("game", "experiment"):
                         scenes[place] = with_world_gathered(scene)
     return dict(fields)
 
 
-def _name(text: str) -> str:
-    return text.strip().casefold()
+def scene_key(name: str) -> str:
+    return name.strip().casefold()
 
 
+LARGEST_OUTLINE = 1_000_000
 FORMAT = replace(
     experiment_files.FORMAT,
     name="bandit-arcade-lesson",
-    version=1,
+    version=2,
     noun="a lesson",
-    largest=100_000,
+    largest=experiment_files.LARGEST_WITH_DATA,
     parse=_parse,
 )
 
@@ -79,7 +91,12 @@ _COURSE = (
     *("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare"),
     *("change", "late", "testing"),
 )
-_STEPS = Limit(1, 16, "A lesson has {} steps")
+_LECTURES = ("first-class", "second-class")
+STEPS = Limit(1, 200, "A lesson has {} steps")
+LONGEST_TITLE = 60
+TITLE_TAKEN = "title: Another step has it, and progress is kept by title."
+# A skipped step makes these pulls for the student, at once.
+_MOST_MADE_PULLS = 200
 _CHOICES = Limit(2, 6, "A question has {} choices")
 _MINUTES = Limit(1, 180, "A lesson takes {} minutes")
 _CONDITION = re.compile(rf"\s*([^\s<>=]+)\s*({'|'.join(COMPARISONS)})([^=<>]+)")
@@ -115,8 +132,11 @@ class _Question(StrictTable):
 
 class _Step(StrictTable):
     title: str
-    text: str
-    scene: str
+    text: str = ""
+    scene: str = ""
+    follow: Number | None = None
+    options: list[str] = msgspec.field(default_factory=list)
+    phase: str = Phase.SCORE
     show: list[str] = msgspec.field(default_factory=list)
     round: Number = 0
     task: _Task | None = None
@@ -125,10 +145,24 @@ class _Step(StrictTable):
 
 class _Lesson(StrictTable):
     title: str
-    scenes: list[SceneTable]
     steps: list[_Step]
+    scenes: list[SceneTable] = msgspec.field(default_factory=list)
     summary: str = ""
     minutes: Number = 5
+
+
+class _Excerpt(StrictTable):
+    scenes: list[SceneTable] = msgspec.field(default_factory=list)
+    steps: list[_Step] = msgspec.field(default_factory=list)
+
+
+def built_in_lectures() -> dict[str, Path]:
+    return {name: RESOURCES / "lessons" / f"{name}.toml" for name in _LECTURES}
+
+
+def shipped_name(path: Path) -> str | None:
+    shipped = built_in_lessons() | built_in_lectures()
+    return {file.resolve(): name for name, file in shipped.items()}.get(path.resolve())
 
 
 def built_in_lessons() -> dict[str, Path]:
@@ -137,13 +171,13 @@ def built_in_lessons() -> dict[str, Path]:
 
 
 def find_lesson(name_or_path: str) -> Path:
-    if known := built_in_lessons().get(name_or_path.strip().lower()):
+    if known := (built_in_lessons() | built_in_lectures()).get(name_or_path.strip().lower()):
         return known
     path = Path(name_or_path)
     if not path.suffix and len(path.parts) < 2:
         raise InputError(
             f"There is no lesson {quoted(name_or_path)}. "
-            f"Use {listed(_COURSE, 'or')}, or the path of a lesson file."
+            f"Use {listed(_COURSE + _LECTURES, 'or')}, or the path of a lesson file."
         )
     return path
 
@@ -159,27 +193,44 @@ def read_lesson(path: Path | str) -> Lesson:
         scenes: dict[str, Scene] = {}
         for table in body.scenes:
             with blaming(f"scene {quoted(table.name)}"):
-                if _name(table.name) in scenes:
+                if scene_key(table.name) in scenes:
                     raise InputError("Another scene has this name.")
-                scenes[_name(table.name)] = read_scene(table)
+                scenes[scene_key(table.name)] = read_scene(table)
         with blaming("steps"):
-            _STEPS.check(len(body.steps))
+            STEPS.check(len(body.steps))
         steps: list[Step] = []
         for place_in_lesson, entry in enumerate(body.steps, start=1):
             with blaming(f"step {place_in_lesson}, {quoted(entry.title)}"):
                 step = _step(entry, scenes)
                 if any(earlier.title == step.title for earlier in steps):
-                    raise InputError("title: Another step has it, and progress is kept by title.")
+                    raise InputError(TITLE_TAKEN)
                 steps.append(step)
-        names = {file.resolve(): name for name, file in built_in_lessons().items()}
         return Lesson(
-            key=names.get(path.resolve(), str(path.resolve())),
+            key=shipped_name(path) or str(path.resolve()),
             path=path,
-            title=_line(body.title, "title", 60),
+            title=_line(body.title, "title", LONGEST_TITLE),
             summary=_line(body.summary, "summary", 200) if body.summary else "",
             minutes=limited(body.minutes, "minutes", _MINUTES),
             steps=tuple(steps),
         )
+
+
+def scene_from(table: str) -> Scene:
+    """From the text of one [[scenes]] table."""
+    return read_scene(_excerpt(table).scenes[0])
+
+
+def step_from(table: str, scene: Scene | None) -> Step:
+    """From the text of one [[steps]] table, and the scene that it names."""
+    return _step(_excerpt(table).steps[0], {scene_key(scene.name): scene} if scene else {})
+
+
+def _excerpt(table: str) -> _Excerpt:
+    header = f'format = "{FORMAT.name}"\nversion = {FORMAT.version}\n'
+    try:
+        return decode_document((header + table).encode(), FORMAT, _Excerpt)
+    except InputError as error:
+        raise InputError(re.sub("^(step|scene) 1: ", "", _for_a_teacher(str(error)))) from None
 
 
 def _for_a_teacher(message: str) -> str:
@@ -191,6 +242,12 @@ def _for_a_teacher(message: str) -> str:
     return message
 
 
+def checked_title(text: str) -> str:
+    if not 0 < len(line := " ".join(text.split())) <= LONGEST_TITLE:
+        raise InputError(f"A title has 1 to {LONGEST_TITLE} characters.")
+    return line
+
+
 def _line(text: str, field: str, longest: int) -> str:
     if not 0 < len(line := " ".join(text.split())) <= longest:
         raise InputError(f"{field}: This has 1 to {longest} characters.")
@@ -198,47 +255,63 @@ def _line(text: str, field: str, longest: int) -> str:
 
 
 def _step(table: _Step, scenes: dict[str, Scene]) -> Step:
-    if (scene := scenes.get(_name(table.scene))) is None:
+    if (scene := ({"": NoScene()} | scenes).get(scene_key(table.scene))) is None:
         raise InputError(f"scene: No scene is named {quoted(table.scene)}.")
     show = frozenset(one_of(Part, part, "show") for part in table.show)
-    rounds = 0
+    rounds, follow = Limit(0, 0, ""), None
     if isinstance(scene, GameScene):
-        rounds = scene.setup.rounds
+        rounds = _opening_rounds(scene)
+        if table.follow is not None:
+            count = len(scene.setup.agents) + scene.setup.mode.has_person
+            follow = limited(table.follow, "follow", Limit(1, count, "The players are {}")) - 1
         with blaming("show"):
-            _check_parts(show, scene)
-    elif show or table.round:
-        raise InputError("Only a step with a game has show and round.")
+            _check_parts(show, scene, follow)
+    elif show or table.round or table.options or table.follow is not None:
+        raise InputError("Only a step with a game has show and round, or follow and options.")
     with blaming("task"):
         task = _task(table.task, scene) if table.task else None
     with blaming("question"):
         question = _question(table.question, scene) if table.question else None
     return Step(
-        _line(table.title, "title", 60),
-        _passage(table.text, "text", scene),
+        _line(table.title, "title", LONGEST_TITLE),
+        _passage(table.text, "text", scene, needed=False),
         scene,
         show,
-        limited(table.round, "round", Limit(0, rounds, "This game has rounds {}")),
+        limited(table.round, "round", rounds),
         task,
         question,
+        follow or 0,
+        frozenset(one_of(Option, option, "options") for option in table.options),
+        one_of(Phase, table.phase, "phase"),
     )
 
 
-def _check_parts(show: frozenset[Part], scene: GameScene) -> None:
+def _opening_rounds(scene: GameScene) -> Limit:
+    setup, most = scene.setup, len(scene.pulls) + _MOST_MADE_PULLS
+    if setup.mode.has_person and not scene.packed and setup.rounds > most:
+        return Limit(0, most, "This game is played by hand, so a step opens at rounds {}")
+    return Limit(0, setup.rounds, "This game has rounds {}")
+
+
+def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) -> None:
     setup, tools = scene.setup, show & _AGENT_TOOLS
-    if tools and setup.mode is not Mode.WATCH:
-        raise InputError(f"{min(tools)} needs a game whose mode is watch.")
+    followed = ((None, *setup.agents) if setup.mode.has_person else setup.agents)[follow or 0]
+    if tools and followed is None:
+        raise InputError(f"{min(tools)} needs a game whose mode is watch, or an agent to follow.")
     if Part.POSTERIOR in show and setup.mode is not Mode.PRACTICE:
         raise InputError("posterior needs a game whose mode is practice.")
-    if Part.PROOF in show and not isinstance(setup.agents[0], UCB):
-        raise InputError("proof needs ucb as the first policy.")
+    if Part.PROOF in show and not isinstance(followed, UCB):
+        raise InputError("proof needs ucb as the first policy, or the one to follow.")
     if Part.PROOF in show and (lost := lost_assumption(setup.machines)):
         raise InputError(f"proof does not hold here: {lost}.")
     if Part.POSTERIOR in show and setup.machines.payout.units.rescale:
         raise InputError("posterior needs payouts from 0 to 1.")
     if Part.MEANS in show and setup.machines.of_run(0, 0).fixed_means:
         raise InputError("means needs machines whose means change.")
-    if len(show & _PANELS) > (1 if tools else 2):
-        raise InputError("There is room for two panels, or for one of inside, predict and proof.")
+    if len(show & _PANELS - {Part.SCORES}) > (1 if tools else 2):
+        raise InputError(
+            "There is room for two panels, or for one of inside, predict and proof, besides scores."
+        )
 
 
 def _passage(text: str, field: str, scene: Scene, *, needed: bool = True) -> Passage:

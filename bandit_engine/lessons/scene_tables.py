@@ -1,5 +1,6 @@
 """The [[scenes]] of a lesson file."""
 
+import base64
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -10,6 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import exact, listed
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of, whole_number
+from bandit_engine.lab.experiment_files import SweepTable, read_sweep
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figures import lost_assumption
@@ -23,15 +25,14 @@ from bandit_engine.lessons.lesson import (
 )
 from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.policies import Policy, as_policy
+from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import BATCH
 from bandit_engine.world.schema import overridden, read_world_table, recipe_for
 from bandit_engine.world.world import World
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
-_MACHINES = Limit(2, 10, "A scene has {} machines")
-# A skipped step plays these rounds for the student, at once.
-_ROUNDS_BY_HAND = Limit(1, 200, "A game that the student plays has {} rounds")
+_RUNS = Limit(1, limits.SIMULATION_RUNS.most, "Runs are numbered {}")
 _HORIZONS = Limit(2, 4, "A scene offers {} horizons")
 
 
@@ -48,11 +49,21 @@ class _Played(_NamedScene):
 
 class _Game(_Played, tag="game"):
     mode: str = Mode.WATCH
+    shuffle: bool = False
+    order_seed: Number | None = None
+    run: Number = 1
+    pulls: list[Number] = msgspec.field(default_factory=list)
+
+
+class _Saved(_NamedScene, tag="saved"):
+    packed: str
 
 
 class _Experiment(_Played, tag="experiment"):
     runs: Number = 1000
-    view: str = View.REGRET
+    view: str | None = None
+    sweep: SweepTable | None = None
+    spread: bool = False
     log_time: bool = False
     bounds: bool = False
     slider: str = ""
@@ -79,14 +90,20 @@ class _Shortcut(_Exact, tag="shortcut"):
     pass
 
 
-SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut
+SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut | _Saved
 KINDS = tuple(table.__struct_config__.tag for table in get_args(SceneTable))
 
 
 def read_scene(table: SceneTable) -> Scene:
     match table:
         case _Game():
-            return GameScene(table.name, _setup(table))
+            return _game_scene(table)
+        case _Saved():
+            try:
+                packed = base64.b64decode(table.packed)
+            except ValueError:
+                raise InputError("packed: It is damaged or cut short.") from None
+            return GameScene(table.name, unpack_game(packed).game.setup, packed=packed)
         case _Experiment():
             return _experiment_scene(table)
         case _Coverage():
@@ -123,29 +140,40 @@ def with_batch(world: World, batch: int) -> World:
     return overridden(world, {BATCH.name: batch})
 
 
-def _players(table: _Played) -> tuple[World, tuple[Policy, ...]]:
+def _players(table: _Played, limit: Limit) -> tuple[World, tuple[Policy, ...]]:
     machines = read_world_table(table.machines)
     with blaming(recipe_for(machines.describe()).keys[0].name):
-        _MACHINES.check(len(machines))
+        limit.check(len(machines))
     with blaming("policies"):
         return machines, tuple(map(as_policy, table.policies))
 
 
-def _setup(table: _Game) -> Setup:
-    mode, (machines, policies) = one_of(Mode, table.mode, "mode"), _players(table)
-    limit = _ROUNDS_BY_HAND if mode.has_person else mode.rounds_limit
-    rounds, seed = limited(table.rounds, "rounds", limit), limited(table.seed, "seed", limits.SEED)
+def _game_scene(table: _Game) -> GameScene:
+    mode = one_of(Mode, table.mode, "mode")
+    machines, policies = _players(table, limits.GAME_MACHINES)
+    rounds = limited(table.rounds, "rounds", mode.rounds_limit)
+    seed, order = limited(table.seed, "seed", limits.SEED), table.order_seed
+    order = None if order is None else limited(order, "order_seed", limits.SEED)
+    run = limited(table.run, "run", _RUNS) - 1
+    if len(table.pulls) > (rounds if mode.has_person else 0):
+        raise InputError("pulls: These are the student's, at most one a round, and none in watch.")
+    numbers = Limit(1, len(machines), "The machines are {}")
+    pulls = tuple(limited(machine, "pulls", numbers) - 1 for machine in table.pulls)
     with blaming("policies"):
-        return Setup(mode, machines, policies, rounds, seed)
+        setup = Setup(mode, machines, policies, rounds, seed, table.shuffle, "", run, order)
+    return GameScene(table.name, setup, pulls)
 
 
 def _experiment_scene(table: _Experiment) -> ExperimentScene:
+    machines, policies = _players(table, limits.SIMULATION_MACHINES)
     experiment = Experiment(
-        *_players(table),
+        machines,
+        policies,
         rounds=whole_number(table.rounds, "rounds"),
         runs=whole_number(table.runs, "runs"),
         seed=whole_number(table.seed, "seed"),
-        view=one_of((view for view in View if view is not View.SWEEP), table.view, "view"),
+        sweep=read_sweep(table.sweep, list(policies)) if table.sweep else None,
+        view=one_of(View, table.view or (View.SWEEP if table.sweep else View.REGRET), "view"),
         log_time=table.log_time,
     )
     last, slider = experiment.policies[-1], table.slider.strip().lower()
@@ -166,4 +194,4 @@ def _experiment_scene(table: _Experiment) -> ExperimentScene:
                 raise InputError("One of them must be the scene's rounds.")
             for horizon in horizons:
                 replace(experiment, rounds=horizon)
-    return ExperimentScene(table.name, experiment, slider, horizons, table.bounds)
+    return ExperimentScene(table.name, experiment, slider, horizons, table.bounds, table.spread)

@@ -40,7 +40,9 @@ def test_each_lesson_is_a_full_one(name):
 def test_an_unknown_name_lists_the_lessons():
     assert find_lesson(" UCB ").name == "ucb.toml"
     assert find_lesson("mine.toml") == Path("mine.toml")
-    with pytest.raises(InputError, match=r"“ubc”\. Use explore, regret, .* or testing, or the"):
+    with pytest.raises(
+        InputError, match=r"“ubc”\. Use explore, regret, .* or second-class, or the"
+    ):
         find_lesson("ubc")
 
 
@@ -61,7 +63,7 @@ def test_letter_case_changes_nothing(tmp_path, field):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 2", "version: A newer Bandit Arcade"),
+        ("version = 1", "version = 3", "version: A newer Bandit Arcade"),
         ('"Pull"', '"Pull', "line 49"),
         ('title = "Choose"', 'titel = "Choose"', "step 2: There is no field “titel”"),
         ('title = "Choose"', 'title = "Pull"', "step 2, “Pull”: title: Another step"),
@@ -71,7 +73,7 @@ def test_letter_case_changes_nothing(tmp_path, field):
             "scene 3: kind: Invalid value 'python'. Use game,",
         ),
         ("[0.25, 0.75]", "[0.25, 7.5]", "scene “by hand”: means: A Bernoulli mean"),
-        ("rounds = 10\n", "rounds = 5000\n", "rounds: A game that the student plays has 1 to 200"),
+        ("rounds = 10\n", "rounds = 500000\n", "rounds: A game has 1 to 100,000"),
         ("ucb:alpha=2", "mine.py", "policies: Unknown policy"),
         ('slider = "epsilon"', 'slider = "alpha"', "scene “many”: slider:"),
         ("[20, 40]", "[20, 0]", "horizons: rounds:"),
@@ -94,7 +96,7 @@ def test_letter_case_changes_nothing(tmp_path, field):
         ("pulls.1 >= 3", "pulls.1 is 3", "task: until: Write a figure"),
         ("answer = 1\n", "answer = 3\n", "question: answer: The choices are 1 to 2"),
         (', why_not = "Its mean is higher."', "", "choice 2: why_not: This needs some text"),
-        ("minutes = 3", "#" * 100_000, "too large for a lesson"),
+        ("minutes = 3", "#" * 1_000_000, "too large"),
     ],
     ids=lambda text: text[:20],
 )

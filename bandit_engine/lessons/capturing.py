@@ -1,0 +1,100 @@
+"""What is on a screen, as the fields of a lesson's scene and step."""
+
+import base64
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import listed
+from bandit_engine.files.bulk import with_bulk
+from bandit_engine.files.toml_editing import Fields
+from bandit_engine.lab.experiment_files import bare, bulk_of, experiment_outline
+from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lessons.lesson import Option, Part
+from bandit_engine.play.game import Game
+from bandit_engine.policies.pseudocode import Phase
+from bandit_engine.saved_games import SavedGame, game_bytes
+from bandit_engine.setups import YOU
+from bandit_engine.world.schema import world_table
+
+
+@dataclass(frozen=True)
+class Capture:
+    title: str  # One to suggest for the step.
+    scene: Fields = field(default_factory=dict)  # All but its name. Empty for a slide of text.
+    step: Fields = field(default_factory=dict)
+    note: str = ""  # What a lecturer should know about how it is kept.
+
+
+def capture_game(
+    saved: SavedGame,
+    show: Collection[Part],
+    options: Collection[str] = (),
+    phase: Phase = Phase.SCORE,
+) -> Capture:
+    game, setup, note = saved.game, saved.game.setup, ""
+    if game.hidden and setup.challenge:
+        raise InputError("This challenge's machines are secret, and a lesson would give them away.")
+    if _follows_from_setup(game):
+        scene = {"kind": "game", "mode": setup.mode, **world_table(setup.machines)}
+        scene |= {"rounds": setup.rounds, "seed": _whole(setup.seed)}
+        scene |= _given(
+            policies=[str(policy) for policy in setup.agents],
+            shuffle=setup.shuffle,
+            run=setup.run + 1 if setup.run else None,
+            pulls=(game.person.choices[: game.last_round] + 1).tolist() if game.person else None,
+        )
+        if setup.order_seed is not None:
+            scene["order_seed"] = _whole(setup.order_seed)
+    else:
+        packed = base64.b64encode(game_bytes(saved, portable=False)).decode()
+        scene = {"kind": "saved", "packed": packed}
+        if own := [policy.label for policy in setup.agents if policy.is_own]:
+            note = f"A lesson runs no code, so it keeps the recorded pulls of {listed(own)}."
+    step = _given(
+        round=saved.round,
+        follow=saved.followed + 1 if saved.followed else None,
+        show=[part for part in Part if part in show],
+        options=[option for option in Option if option in options],
+        phase=None if phase is Phase.SCORE else phase,
+    )
+    policy = game.players[saved.followed].policy
+    title = f"{policy.label if policy else setup.mode.capitalize()}, round {saved.round:,}"
+    return Capture(title, scene, step, note)
+
+
+def capture_experiment(experiment: Experiment, view: View, options: Collection[str]) -> Capture:
+    """`options` are those of log_time, spread and bounds that are on."""
+    if own := [policy.label for policy in experiment.policies if policy.is_own]:
+        raise InputError(
+            f"A lesson never runs code, so it cannot compute {listed(own)}. "
+            "Remove it from the experiment, or open one of its runs and add that game."
+        )
+    shown = replace(bare(experiment), sweep=experiment.sweep if view is View.SWEEP else None)
+    fields = tomllib.loads(experiment_outline(shown))
+    scene = {"kind": "experiment", **fields["machines"], "view": view}
+    if bulk := bulk_of(experiment):
+        scene["data"]["payouts"] = with_bulk(scene["data"]["payouts"], bulk)
+    scene |= {k: fields[k] for k in ("policies", "rounds", "runs", "seed", "sweep") if k in fields}
+    title = experiment.title or listed([policy.label for policy in experiment.policies])
+    return Capture(title, scene | dict.fromkeys(sorted(options), True))
+
+
+def _follows_from_setup(game: Game) -> bool:
+    setup = game.setup
+    if game.edited or game.resigned or setup.challenge or setup.person != YOU:
+        return False
+    if any(agent.policy.is_own or len(agent.script.choices) for agent in game.agents):
+        return False
+    # A twin whose elder has left keeps its own dice.
+    twins = [agent.twin_number for agent in Game(setup).agents]
+    return twins == [agent.twin_number for agent in game.agents]
+
+
+def _given(**fields: object) -> Fields:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _whole(number: int) -> int | str:
+    return number if number < 2**63 else str(number)  # TOML's integers end there.

@@ -1,0 +1,111 @@
+"""A person's own lessons on the disk, and the history of one while it is edited."""
+
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.documents import blaming
+from bandit_engine.files.saving import write_atomically
+from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.reading import FORMAT
+
+
+class OwnLessons:
+    def __init__(self, home: Path) -> None:
+        self.folder = home / "lessons"
+
+    def paths(self) -> list[Path]:
+        """The one changed last comes first."""
+        changed = {}
+        for path in self.folder.glob("*.toml"):
+            with suppress(OSError):
+                changed[path] = path.stat().st_mtime_ns
+        return sorted(changed, key=changed.__getitem__, reverse=True)
+
+    def add(self, draft: Draft, name: str) -> Path:
+        path = _free_path(self.folder, name)
+        write_atomically(path, draft.encode())
+        return path
+
+    def move(self, path: Path, *, to_bin: bool) -> Path:
+        """Into the folder of deleted lessons, or back out of it."""
+        try:
+            return path.rename(
+                _free_path(self.folder / "deleted" if to_bin else self.folder, path.name)
+            )
+        except OSError as error:
+            raise InputError(f"{path} cannot be moved: {error.strerror}.") from None
+
+
+class LessonFile:
+    """Never writes over what another program has saved since this one last looked."""
+
+    def __init__(self, path: Path, own: OwnLessons) -> None:
+        self.path, self._own = path, own
+        self._on_disk = _content(path)
+        with blaming(path.name):
+            self.draft = self._saved = Draft.decode(self._on_disk)
+        self.undoable: list[Draft] = []
+        self.redoable: list[Draft] = []
+        self._gesture: object = None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.draft != self._saved
+
+    def change(self, draft: Draft, gesture: object = None) -> None:
+        """One Undo takes back a run of changes with the same `gesture`."""
+        if draft != self.draft:
+            if gesture is None or gesture != self._gesture:
+                self.undoable.append(self.draft)
+            self.draft, self._gesture, self.redoable = draft, gesture, []
+
+    def travel(self, *, back: bool) -> None:
+        source, target = (self.undoable, self.redoable) if back else (self.redoable, self.undoable)
+        if source:
+            target.append(self.draft)
+            self.draft, self._gesture = source.pop(), None
+
+    def take_outside_changes(self) -> bool:
+        """As a change that can be undone. It waits while there is work to save."""
+        with suppress(InputError):  # Saving then keeps clear of the file.
+            if not self.unsaved and (content := _content(self.path)) != self._on_disk:
+                self.change(Draft.decode(content))
+                self._on_disk, self._saved = content, self.draft
+                return True
+        return False
+
+    def save(self) -> str:
+        """Says why, if the work has had to move to a new file."""
+        if not self.unsaved:
+            return ""
+        content, news = self.draft.encode(), ""
+        try:
+            if self.path.exists() and _content(self.path) != self._on_disk:
+                raise InputError(f"Another program has changed {self.path.name}.")
+            write_atomically(self.path, content)
+        except InputError as error:
+            self.path = self._own.add(self.draft, self.path.name)
+            news = f"{error} Your version is now {self.path.name}, among your own lessons."
+        self._on_disk, self._saved = content, self.draft
+        return news
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(FORMAT.largest + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+    if len(content) > FORMAT.largest:
+        raise InputError(f"{path.name} is too large: the limit is {FORMAT.largest:,} bytes.")
+    return content
+
+
+def _free_path(folder: Path, name: str) -> Path:
+    with suppress(OSError):  # The write then says what is wrong.
+        folder.mkdir(parents=True, exist_ok=True)
+    stem = Path(name).stem
+    paths = (folder / (f"{stem}-{n}.toml" if n > 1 else f"{stem}.toml") for n in count(1))
+    return next(path for path in paths if not path.exists())
