@@ -56,7 +56,7 @@ class ExperimentStage(Stage):
         assert isinstance(step.scene, ExperimentScene)
         self._open(step.scene, step.scene.experiment)
         self.plot.bounds.setChecked(step.scene.bounds)
-        self.plot.spread.setChecked(False)
+        self.plot.spread.setChecked(step.scene.spread)
 
     def bookmark(self) -> Resume:
         scene, experiment, on = self._scene, self.plot.experiment, switched_on(self._options)

@@ -10,10 +10,11 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractButton
 
 from bandit_engine.lessons.figures import Figures, GameState
-from bandit_engine.lessons.games import catch_up, dealt_again, with_posterior
+from bandit_engine.lessons.games import catch_up, dealt_again, opening_game, with_posterior
 from bandit_engine.lessons.lesson import GameScene, Part, Step
 from bandit_engine.play.game import Game, new_game
 from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Player
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.panel import Panel
@@ -26,7 +27,7 @@ from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.learn.regret_stack import RegretStack
 from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon
 from bandit_gui.services.background import Background
-from bandit_gui.teach.inside import InsidePanel
+from bandit_gui.teach.inside import Inside, InsidePanel
 from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.predict import Predict, PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
@@ -67,7 +68,7 @@ _PANELS: dict[Part, type[Panel]] = {
 _SECONDS_TO_WATCH = 15
 
 
-class _Posterior(Tool):
+class Posterior(Tool):
     def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
         return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot)
 
@@ -100,7 +101,8 @@ class GameStage(Stage):
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, GameScene)
         self._step, self._scene = step, step.scene
-        self._begin(self.games.get(step.scene.name) or Game(step.scene.setup))
+        carried = self.games.get(step.scene.name)
+        self._begin(carried or opening_game(step.scene), carried=carried is not None)
 
     def bookmark(self) -> Resume:
         controller, game, step, scene = self.controller, self._game, self._step, self._scene
@@ -117,16 +119,16 @@ class GameStage(Stage):
                 self._open(game)
                 go_back()
             else:  # The student has played on in another step.
-                self._begin(latest)
+                self._begin(latest, carried=True)
             switch_on(self._options, on)
             controller.set_speed(speed_index)
 
         return resume
 
     def figures(self) -> Figures:
-        controller = self.controller
-        state = GameState(self._game, switched_on(self._options))
-        if controller.snapshot.followed.player == 0:
+        controller, player = self.controller, min(self._step.follow, len(self._game.players) - 1)
+        state = GameState(self._game, switched_on(self._options), player=player)
+        if controller.snapshot.followed.player == player:
             state = replace(state, proof=controller.snapshot.followed.proof)
             if isinstance(tool := controller.tool, _PredictInARow):
                 state = replace(state, tally=tool.tally, question=tool.question, streak=tool.streak)
@@ -135,14 +137,18 @@ class GameStage(Stage):
     def pause(self) -> None:
         self.controller.pause()
 
-    def _begin(self, game: Game) -> None:
+    def _begin(self, game: Game, *, carried: bool = False) -> None:
+        step, controller = self._step, self.controller
         if game.person:
             self.games[self._scene.name] = game
-            self._open(self._caught_up(game, game.person))
-        else:
-            self._open(game)
-            if self._step.round:
-                self.controller.seek(self._step.round)
+            game = self._caught_up(game, game.person)
+        self._open(game)
+        if not carried and not game.hidden and step.round != game.round:
+            controller.seek(step.round)
+        if isinstance(controller.tool, Inside) and (step.round or step.phase is not Phase.UPDATE):
+            controller.tool.phase = step.phase
+            if not controller.busy:
+                controller.publish()
 
     def _caught_up(self, game: Game, person: Player) -> Game:
         """Skipped pulls are made in a copy, so a look ahead leaves the task for them undone."""
@@ -166,17 +172,19 @@ class GameStage(Stage):
         self.what_if.setVisible(Part.WHAT_IF in step.show)
         self.restart.setVisible(not (game.setup.mode.has_person and step.round))
         controller.open(game, reveal=bool({Part.TRUTH, Part.STACK, Part.MEANS} & step.show))
-        switch_on(self._options, frozenset())
+        switch_on(self._options, step.options)
+        if step.follow and not game.hidden:
+            controller.follow(step.follow)
         for panel in map(view.panel, kinds):
-            if isinstance(panel, ToolPanel):
+            if isinstance(panel, ToolPanel) and not game.hidden:
                 panel.toggle()
         if Part.POSTERIOR in step.show:
-            controller.use(_Posterior())
+            controller.use(Posterior())
         pace = 1 if controller.tool.steps_within_rounds else game.setup.rounds / _SECONDS_TO_WATCH
         controller.set_speed(sum(speed < pace for speed in SPEEDS))
 
     def _start_again(self) -> None:
-        self._begin(dealt_again(self._game, self._scene.setup))
+        self._begin(dealt_again(self._game, self._scene))
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         standing = snapshot.followed_standing

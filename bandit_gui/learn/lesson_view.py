@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
-from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, Scene
+from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, NoScene, Scene
 from bandit_engine.play.game import Game
 from bandit_gui.learn.coverage_stage import CoverageStage
 from bandit_gui.learn.exact_stage import ExactStage
@@ -17,9 +17,20 @@ from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
+from bandit_gui.learn.text_stage import TextStage
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.controls import STRETCH, Button, Card, boxed, column, label, row, scrolling
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    Card,
+    boxed,
+    column,
+    keep_room,
+    label,
+    row,
+    scrolling,
+)
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 from bandit_gui.widgets.reflow import Stacking
@@ -28,7 +39,13 @@ from bandit_gui.widgets.reflow import Stacking
 _REFRESH_MS = 100
 _SHARES = (33, 67)  # Of the words and the picture.
 _NARROWEST_TEXT = 270
-_STAGES = {GameScene: GameStage, ExperimentScene: ExperimentStage, CoverageScene: CoverageStage}
+_SLIDE_TYPE = 1.7  # How much larger the type is where there is no picture.
+_STAGES = {
+    NoScene: TextStage,
+    GameScene: GameStage,
+    ExperimentScene: ExperimentStage,
+    CoverageScene: CoverageStage,
+}
 
 
 @dataclass
@@ -71,14 +88,15 @@ class LessonView(QWidget):
         self.skip = Button("Skip", self.go_on, tip="Page Down")
         self.next = Button("Next", self.go_on, "primary", "Page Down")
         words = self._words = Card()
-        footer = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
+        buttons = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
+        self._steering = footer = boxed(buttons)
+        keep_room(footer)
         words.setLayout(column(self.dots, self.reader, footer, spacing=6, margins=(16, 8, 12, 10)))
         # The columns hold still, whatever a step puts in them.
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stage_layout = column()
-        self.setLayout(
-            Stacking(words, boxed(self._stage_layout), below=800, spacing=GUTTER, shares=_SHARES)
-        )
+        self._picture = boxed(self._stage_layout)
+        self.setLayout(Stacking(words, self._picture, below=800, spacing=GUTTER, shares=_SHARES))
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh.timeout.connect(lambda: self.page.refresh())
 
@@ -91,10 +109,29 @@ class LessonView(QWidget):
         self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson
         self.show_step(index)
 
+    def revise(self, lesson: Lesson) -> None:
+        """For a preview of one step. The picture carries on if only the words have changed."""
+        [new] = lesson.steps
+        old = self.page.step if self.stage else None
+        if old and old.scene is new.scene and old.show == new.show:
+            self.lesson, work = lesson, self._work[lesson.key]
+            work.lesson = lesson
+            self._put_page_away()
+            work.pages.pop(0).deleteLater()
+            self._show_page()
+        else:
+            self.leave()
+            self.forget()
+            self.open(lesson, 0)
+
+    def hide_steering(self) -> None:
+        """Its room stays taken, so that the text has as much as it will in class."""
+        self._steering.hide()
+
     def forget(self, lesson: Lesson | None = None) -> None:
         """The work done in a lesson that is not open, or in all of them."""
         self._put_page_away()
-        for key in [lesson.key] if lesson else list(self._work):
+        for key in self._work.keys() & {lesson.key} if lesson else list(self._work):
             for page in self._work.pop(key).pages.values():
                 page.deleteLater()
 
@@ -113,22 +150,9 @@ class LessonView(QWidget):
         else:
             stage.show_step(step)
         stage.show()
-        if index not in work.pages:
-            work.pages[index] = StepPage(step, self.formula_queue, stage.figures)
-            work.pages[index].advanced.connect(self._show_news)
-        self._put_page_away()
-        self.page = work.pages[index]
-        self.reader.setWidget(self.page)
-        self.page.show()
-        self.page.setAutoFillBackground(False)
-        # The next step's too, so that it is ready when the page turns.
-        self.formula_queue.want(tex for each in steps[index : index + 2] for tex in each.formulas)
-        self.place.setText(f"Step {index + 1} of {len(steps)}")
-        self.reader.setAccessibleName(f"{self.place.text()}: {step.title}")
-        self.next.setText("Finish" if index + 1 == len(steps) else "Next")
-        self.back.setEnabled(index > 0)
-        self.page.refresh()
-        self._show_footer()
+        self._picture.setVisible(not isinstance(stage, TextStage))
+        self._fit_type()
+        self._show_page()
         if focused in (self.skip, self.next):
             (self.next if self.page.complete else self.skip).setFocus()
         elif focused not in (*self.dots.dots, self.back) or not focused.isEnabled():
@@ -164,6 +188,27 @@ class LessonView(QWidget):
         if event.type() == QEvent.Type.StyleChange:
             self._fit_type()
 
+    def _show_page(self) -> None:
+        assert self.stage is not None
+        steps, index, work = self.lesson.steps, self.index, self._work[self.lesson.key]
+        step, stage = steps[index], self.stage
+        if index not in work.pages:
+            work.pages[index] = StepPage(step, self.formula_queue, stage.figures)
+            work.pages[index].advanced.connect(self._show_news)
+        self._put_page_away()
+        self.page = work.pages[index]
+        self.reader.setWidget(self.page)
+        self.page.show()
+        self.page.setAutoFillBackground(False)
+        # The next step's too, so that it is ready when the page turns.
+        self.formula_queue.want(tex for each in steps[index : index + 2] for tex in each.formulas)
+        self.place.setText(f"Step {index + 1} of {len(steps)}")
+        self.reader.setAccessibleName(f"{self.place.text()}: {step.title}")
+        self.next.setText("Finish" if index + 1 == len(steps) else "Next")
+        self.back.setEnabled(index > 0)
+        self.page.refresh()
+        self._show_footer()
+
     def _put_page_away(self) -> None:
         self._news = None
         if page := self.reader.takeWidget():
@@ -173,7 +218,11 @@ class LessonView(QWidget):
     def _fit_type(self) -> None:
         """A larger window gets larger type, not longer lines."""
         width, height = self.width() / look().zoom, self.height() / look().zoom
-        self.formula_queue.set_size(min(max(round(min(width / 80, height / 41)), legible(14)), 22))
+        size = min(max(round(min(width / 80, height / 41)), legible(14)), 22)
+        is_slide = isinstance(self.stage, TextStage)
+        self.formula_queue.set_size(round(size * _SLIDE_TYPE) if is_slide else size)
+        sides = self.width() // 12 if is_slide else 0
+        self.reader.setViewportMargins(sides, sides // 4, sides, 0)
         self._words.setMinimumSize(scaled(_NARROWEST_TEXT), scaled(180))
 
     def _stage_for(self, scene: Scene) -> Stage:

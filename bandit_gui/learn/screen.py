@@ -4,26 +4,41 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol, cast
 
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
+
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.play.game import Game
 from bandit_gui.learn.handing_in import SAVE, HandingIn
+from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import Library
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
-from bandit_gui.widgets.controls import Button, FittedLabel, column, main_window_of
+from bandit_gui.widgets.controls import Button, FittedLabel, Segments, column, main_window_of
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
+
+class _Display(Protocol):
+    projecting: bool
+
+    def toggle_projector(self) -> None: ...
+
 
 class _Window(Protocol):
+    display: _Display
+
     def show_screen(self, name: str) -> None: ...
 
 
@@ -35,38 +50,53 @@ class LearnScreen(Screen):
         self.library = Library([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
         self.handing_in = HandingIn(self, self.view, self.progress)
-        self.setLayout(column(self.library, self.view, margins=[GUTTER] * 4))
+        self.lecturing = lecturing = Lecturing(self, background, home)
+        self.editor, self.shelf = lecturing.editor, lecturing.shelf
+        self._pages = self.library, self.shelf, self.view, self.editor
+        self.setLayout(column(*self._pages, margins=[GUTTER] * 4))
 
         self.all_lessons = Button("All lessons", self.show_library, tip=key_name("Ctrl+L"))
         self.title = FittedLabel(15, bold=True)
-        self.save_copy = Button("Save a copy…", self._ask_to_save, tip="To edit for your class")
+        self.save_copy = Button("Save a copy…", self._ask_to_save, tip="As a file to hand out")
         self.reset = Button("Reset progress…", self._ask_to_reset)
-        opener = Button("Open a lesson…", self._ask_to_open)
+        self.opener = Button("Open a lesson…", self._ask_to_open)
+        self.lists = Segments(["Course", "Lectures"])
+        self.edit_button = Button("Edit", self._edit, tip=key_name("Ctrl+E"))
+        self.present = Button("Present", self._present, tip="Full screen, from this step")
         self.toolbar.setLayout(
             Wrapping(
                 self.all_lessons,
                 self.title,
                 self.handing_in.button,
                 self.save_copy,
+                self.edit_button,
+                self.present,
+                self.lists,
                 self.reset,
-                opener,
+                self.opener,
             )
         )
 
-        is_open = self._is_open
+        is_open, has_lesson = self._is_open, self._has_lesson
         self._own_commands = [
-            Command(Group.LESSON, "Next step", ("PgDown",), self.view.go_on, is_open),
-            Command(Group.LESSON, "Previous step", ("PgUp",), self.view.go_back, is_open),
-            Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, is_open),
+            Command(Group.LESSON, "Next step", ("PgDown",), partial(self._turn, 1), has_lesson),
+            Command(Group.LESSON, "Previous step", ("PgUp",), partial(self._turn, -1), has_lesson),
+            Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, has_lesson),
+            Command(Group.LESSON, "Edit the lesson", ("Ctrl+E",), self._edit, is_open),
+            Command(Group.LESSON, "Present", ("Shift+F5",), self._present, has_lesson),
             self.handing_in.command,
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
             Command(
-                Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, is_open
+                Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, has_lesson
             ),
             Command(Group.FILE, "Read the lesson's file again", ("F5",), self._read_again, is_open),
             Command(Group.FILE, "Reset progress…", (), self._ask_to_reset),
         ]
         bind_keys(self, self._own_commands)
+        self.lists.chosen.connect(lambda: self.show_library())
+        lecturing.editing.connect(self._show_editor)
+        lecturing.opening.connect(self.open_lesson)
+        lecturing.presenting.connect(self._present_afresh)
         self.library.chosen.connect(self.open_lesson)
         self.view.step_shown.connect(self._note_step)
         self.view.step_completed.connect(self._note_step)
@@ -82,7 +112,10 @@ class LearnScreen(Screen):
         self.view.leave()
         self.progress.refresh()
         self.title.setText(lesson.title)
-        self._turn_to(lesson_open=True)
+        in_course = lesson.key in built_in_lessons()
+        self.lists.select(0 if in_course else 1)
+        tools = [self.save_copy, self.opener] if in_course else [self.edit_button, self.present]
+        self._turn_to(self.view, self.all_lessons, *tools)
         self.setFocusProxy(self.view.reader)
         self.view.open(lesson, self.progress.place(lesson) if index is None else index)
 
@@ -90,34 +123,94 @@ class LearnScreen(Screen):
         self.view.leave()
         self.progress.refresh()
         self.title.setText("")
-        self.handing_in.button.hide()
         self.commands = self._own_commands
-        self._turn_to(lesson_open=False)
+        if self.lists.index:
+            self._turn_to(self.shelf, self.lists, self.opener)
+            self.shelf.refresh()
+        else:
+            self._turn_to(self.library, self.lists, self.reset, self.opener)
         self.library.show_progress(self.progress)
-        self.setFocusProxy(self.library.suggested or self.library.cards[0])
-        self.setFocus()
+        card = self.library.suggested or self.library.cards[0]
+        self.setFocusProxy(self.shelf if self.lists.index else card)
+        if not any(button.hasFocus() for button in self.lists.buttons):
+            self.setFocus()
 
     def pause(self) -> None:
+        self.editor.save()
         if self.view.stage:
             self.view.stage.pause()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous() and self._is_open() and self.lists.index:
+            # After the change of screen, which clears any notice.
+            QTimer.singleShot(0, self, self._offer_way_back)
+
+    @property
+    def _window(self) -> _Window:
+        return cast(_Window, main_window_of(self))
+
+    def _offer_way_back(self, text: str = "") -> None:
+        """The offer lasts for as long as a detour is likely to."""
+        if self.isHidden() and self._is_open():
+            text = text or f"Step {self.view.index + 1} of “{self.view.lesson.title}” is waiting."
+            back = partial(self._window.show_screen, "learn")
+            tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
+
     def _open_run(self, game: Game) -> None:
-        """The offer lasts for as long as the student is likely to stay on the Play screen."""
         self.game_requested.emit(game)
-        back = partial(cast(_Window, main_window_of(self)).show_screen, "learn")
-        text = f"This run is from step {self.view.index + 1} of “{self.view.lesson.title}”."
-        tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
+        view = self.view
+        self._offer_way_back(f"This run is from step {view.index + 1} of “{view.lesson.title}”.")
 
     def _is_open(self) -> bool:
         return self.view.stage is not None
 
-    def _turn_to(self, *, lesson_open: bool) -> None:
-        pages = (self.library, self.reset), (self.view, self.all_lessons, self.save_copy)
-        going, coming = pages if lesson_open else reversed(pages)
-        for widget in going:
-            widget.hide()
-        for widget in coming:
+    def _has_lesson(self) -> bool:
+        return self._is_open() or not self.editor.isHidden()
+
+    def _turn(self, steps: int) -> None:
+        if not self._is_open():
+            self.editor.turn(steps)
+        elif steps > 0:
+            self.view.go_on()
+        else:
+            self.view.go_back()
+
+    def _turn_to(self, page: QWidget, *tools: QWidget) -> None:
+        every_tool = self.toolbar.findChildren(QWidget, options=_DIRECT)
+        for widget in (*self._pages, *every_tool):
+            if widget not in (page, self.title, *tools):
+                widget.hide()
+        for widget in (page, *tools):
             widget.show()
+
+    def _edit(self) -> None:
+        reporting(self, partial(self.lecturing.edit, self.view.lesson.path, self.view.index))
+
+    def _show_editor(self) -> None:
+        self.view.leave()
+        self.title.setText("")
+        self.lists.select(1)
+        self.commands = [*self._own_commands, *self.editor.commands]
+        self._turn_to(self.editor, self.all_lessons, self.save_copy, self.present)
+        self.setFocusProxy(self.editor)
+        self._window.show_screen("learn")
+        self.setFocus()
+
+    def _present(self) -> None:
+        editor = self.editor
+        if self._is_open():
+            self._fill_the_screen()
+        elif editor.save():
+            reporting(self, partial(self.lecturing.present, editor.file.path, editor.index))
+
+    def _present_afresh(self, lesson: Lesson, index: int) -> None:
+        self.view.forget(lesson)
+        self.open_lesson(lesson, index)
+        self._fill_the_screen()
+
+    def _fill_the_screen(self) -> None:
+        if not self._window.display.projecting:
+            self._window.display.toggle_projector()
 
     def _note_step(self) -> None:
         view = self.view
@@ -132,6 +225,9 @@ class LearnScreen(Screen):
         view.dots.show_steps(view.lesson, self.progress.done(view.lesson), view.index)
 
     def _finish(self) -> None:
+        if self._window.display.projecting and self.lists.index:  # One press too many.
+            tell(self, Notice("That was the last step.", "All lessons", self.show_library))
+            return
         lesson = self.view.lesson
         self.show_library()
         left = self.progress.done(lesson).count(False)
@@ -148,9 +244,11 @@ class LearnScreen(Screen):
 
     def _ask_to_save(self) -> None:
         self.pause()
-        lesson = self.view.lesson
-        name = file_name(lesson.title, "toml")
-        ask_to_save(self, "Save a copy of the lesson", name, partial(_content, lesson.path))
+        if self._is_open():
+            title, content = self.view.lesson.title, partial(_content, self.view.lesson.path)
+        else:
+            title, content = self.editor.draft.title, partial(self.editor.draft.encode)
+        ask_to_save(self, "Save a copy of the lesson", file_name(title, "toml"), content)
 
     def _read_again(self) -> None:
         """For a teacher who is editing it: the same step, as the file now has it."""

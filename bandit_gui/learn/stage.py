@@ -51,7 +51,8 @@ class Stage(QWidget):
 
 def tell_soon(widget: QWidget, text: str) -> None:
     """A lesson may open before its screen is shown, and changing screens clears any notice."""
-    QTimer.singleShot(0, widget, lambda: tell(widget, Notice(text)))
+    if not widget.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):  # A preview.
+        QTimer.singleShot(0, widget, lambda: tell(widget, Notice(text)))
 
 
 def switched_on(options: Mapping[str, QAbstractButton]) -> frozenset[str]:

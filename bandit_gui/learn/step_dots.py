@@ -10,6 +10,8 @@ from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box
 from bandit_gui.widgets.controls import STRETCH, PaintedButton, discard, row, tooltip
 from bandit_gui.widgets.look import scaled, theme
 
+_MOST_SHOWN = 12  # A longer lesson shows those around the current step.
+
 
 class StepDots(QWidget):
     chosen = Signal(int)
@@ -27,7 +29,9 @@ class StepDots(QWidget):
             self.dots.append(_Dot(index + 1))
             self.dots[-1].clicked.connect(lambda _=False, index=index: self.chosen.emit(index))
             self._layout.insertWidget(index, self.dots[-1])
+        first = max(min(current - _MOST_SHOWN // 2, len(done) - _MOST_SHOWN), 0)
         for index, (dot, step) in enumerate(zip(self.dots, lesson.steps, strict=True)):
+            dot.setVisible(first <= index < first + _MOST_SHOWN)
             dot.done, dot.current = done[index], index == current
             dot.setAccessibleName(f"Step {index + 1}: {step.title}")
             place = "Current step. " if dot.current else ""

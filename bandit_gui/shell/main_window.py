@@ -196,6 +196,14 @@ class MainWindow(QMainWindow):
         screen.game_requested.connect(self.show_game)
         return screen
 
+    def _add_to_lesson(self) -> None:
+        from bandit_gui.shell.lectures import add_to_lesson
+
+        def edit(path: Path, step: int) -> None:
+            reporting(self, partial(self.learn.lecturing.edit, path, step))
+
+        add_to_lesson(self.current, self.settings.home, edit)
+
     def _ask_for_data(self) -> None:
         ask_for_data(self, self._preview_data)
 
@@ -238,6 +246,7 @@ class MainWindow(QMainWindow):
             *screens,
             Command(Group.FILE, "Open your own data…", (), self._ask_for_data),
             *self.play_tab.commands,
+            Command(Group.LESSON, "Add this screen to a lesson…", ("Ctrl+D",), self._add_to_lesson),
             *self.challenges.commands,
             *self.own_policies.commands,
             *self.display.commands(),

@@ -1,4 +1,4 @@
-"""What docs/teaching.md tells a teacher to do and to expect, in the projector view."""
+"""A class that is taught from Play and the Lab, in the projector view."""
 
 import numpy as np
 import pytest

@@ -1,0 +1,1 @@
+"""Making a lesson in the app: adding a screen to it, and writing its steps."""

@@ -1,0 +1,75 @@
+"""What the Learn screen does for a lecturer: the list of lectures, editing and presenting."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.lessons import Lesson, read_lesson
+from bandit_engine.lessons.capturing import Capture
+from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
+from bandit_engine.lessons.reading import LONGEST_TITLE, shipped_name
+from bandit_gui.learn.editor.editor import Editor
+from bandit_gui.learn.shelf import Shelf
+from bandit_gui.services.background import Background
+from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.notice import Notice, tell
+
+_COPY = " (copy)"
+
+
+class Lecturing(QObject):
+    editing = Signal()  # The editor has a lesson, and wants to be shown.
+    presenting = Signal(Lesson, int)  # From that step, with no trace of a rehearsal.
+    opening = Signal(Lesson)
+
+    def __init__(self, screen: QWidget, background: Background, home: Path) -> None:
+        super().__init__(screen)
+        self._own = OwnLessons(home)
+        self.editor = Editor(background)
+        uses = {"Present": self.present, "Open": self.open, "Edit": self.edit}
+        self.shelf = Shelf(self._own, uses, partial(reporting, screen, self.start_new))
+
+    def start_new(self) -> None:
+        draft = Draft.new("My lecture").with_step(Capture("A slide"))
+        self.edit(self._own.add(draft, "my-lecture.toml"))
+        self.editor.title.setFocus()
+        self.editor.title.edit.selectAll()
+
+    def edit(self, path: Path, index: int = 0) -> None:
+        """One that comes with the app is copied first."""
+        if not self.editor.save():  # Its work would be lost, so it stays.
+            self.editing.emit()
+            return
+        news = ""
+        if shipped_name(path):
+            draft = LessonFile(path, self._own).draft
+            title = draft.title[: LONGEST_TITLE - len(_COPY)] + _COPY
+            path = self._own.add(draft.with_title(title), path.name)
+            news = "This is your own copy. It is listed under Lectures."
+        self.editor.open(self.editor.file_at(path) or LessonFile(path, self._own), index)
+        self.editing.emit()
+        if news:
+            tell(self.editor, Notice(news))
+
+    def open(self, path: Path) -> None:
+        if lesson := self._read(path, 0):
+            self.opening.emit(lesson)
+
+    def present(self, path: Path, index: int = 0) -> None:
+        if lesson := self._read(path, index):
+            self.presenting.emit(lesson, min(index, len(lesson.steps) - 1))
+
+    def _read(self, path: Path, index: int) -> Lesson | None:
+        """A lesson with a mistake opens in the editor, at the first step that has one."""
+        try:
+            return read_lesson(path)
+        except InputError as error:
+            draft = LessonFile(path, self._own).draft
+            faulty = (place for place in range(len(draft.steps)) if draft.problem(place))
+            self.edit(path, next(faulty, index))
+            tell(self.editor, Notice(f"Mend this first. {error}"))
+            return None

@@ -1,0 +1,16 @@
+"""The stage of a step that has no scene. It is never shown: the text takes its room."""
+
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import NoScene, Step
+from bandit_gui.learn.stage import Resume, Stage
+
+
+class TextStage(Stage):
+    def show_step(self, step: Step) -> None:
+        pass
+
+    def bookmark(self) -> Resume:
+        return lambda: None
+
+    def figures(self) -> Figures:
+        return Figures(NoScene(), None)
