@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
-from bandit_gui.widgets.controls import STRETCH, Card, FittedLabel, column, label, row
+from bandit_gui.widgets.controls import STRETCH, Card, FittedLabel, column, label
 from bandit_gui.widgets.numbers import NumbersTable
+from bandit_gui.widgets.reflow import Wrapping
 
 _HOW = (
     "Students choose “Save my answers…” in a lesson, or “Save my result…” after a challenge. Open "
@@ -33,7 +34,13 @@ class HomeworkPage(Card):
         self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
         self.export = GradebookButtons(lambda: (f"gradebook {self._name}", self.book.rows()))
         self.export.setEnabled(False)
-        parts = self.title, self.about, self.table, self.picked, row(*offers, STRETCH, self.export)
+        parts = (
+            self.title,
+            self.about,
+            self.table,
+            self.picked,
+            Wrapping(*offers, STRETCH, self.export),
+        )
         self.setLayout(column(*parts, margins=Card.MARGINS))
         self.table.selectionModel().selectionChanged.connect(self._show_picked)
 

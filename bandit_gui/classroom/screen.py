@@ -18,7 +18,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import STRETCH, Button, Card, Segments, boxed, column, label, row
+from bandit_gui.widgets.controls import STRETCH, Button, Card, Segments, boxed, column, label
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import announce
@@ -39,7 +39,7 @@ class ClassScreen(Screen):
         offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
         self.pages = Segments(["Challenge", "Tournament", "Homework"])
         self.pages.chosen.connect(self._show_page)
-        self._offers = boxed(row(self.reload, *offers))
+        self._offers = boxed(Wrapping(self.reload, *offers))
         self.toolbar.setLayout(Wrapping(self.pages, STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(background, settings.home / "gradebook choices.json")

@@ -33,6 +33,7 @@ from bandit_gui.widgets.fields import SwitchField
 from bandit_gui.widgets.files import Use, ask_to_open, reporting
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import NumbersTable
+from bandit_gui.widgets.reflow import Stacking
 
 _PROGRESS_MS = 100
 
@@ -81,7 +82,7 @@ class DataDialog(Dialog):
             self.status,
             self.error,
             self._progress,
-            row(middle, self.pickers, spacing=16, shares=(1,)),
+            Stacking(middle, self.pickers, spacing=16, shares=(1,)),
             self.limit,
             row(self.replay, STRETCH, self._again),
         )

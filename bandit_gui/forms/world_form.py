@@ -22,6 +22,7 @@ from bandit_gui.forms.data_field import DataField
 from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
 from bandit_gui.widgets.controls import boxed, column, label, row
 from bandit_gui.widgets.fields import Complaint, Field, combo
+from bandit_gui.widgets.reflow import Wrapping
 
 ALL_PAYOUTS = tuple(kind() for kind in PAYOUTS.values())
 
@@ -51,7 +52,7 @@ class WorldForm(QWidget):
         self.recipe = combo("World", [recipe.title for recipe in self._recipes])
         self.payout = PayoutChoice(payouts, brief=brief)
         self.fields: dict[str, KeyField] = {}
-        lists, numbers = column(), row()
+        lists, short = column(), list[QWidget]()
         for key in (key for recipe in self._recipes for key in _fields_of(recipe)):
             if key.name not in self.fields:
                 field = self.fields[key.name] = editors.get(key.name, KeyField)(key)
@@ -61,7 +62,8 @@ class WorldForm(QWidget):
                 field.edited.connect(self.edited)
                 if key is not NAMES:
                     is_number = not key.is_list and key not in (CHANGES, COUNTS)
-                    (numbers if is_number else lists).addWidget(field, int(is_number))
+                    (short.append if is_number else lists.addWidget)(field)
+        numbers = Wrapping(*short, shares=[1] * len(short))
         names = self.fields[NAMES.name]
         if brief:
             self.setLayout(

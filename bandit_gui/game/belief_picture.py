@@ -117,7 +117,7 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     seen, truth = snapshot.followed, snapshot.truth
     if seen.notes:
         note = seen.notes[machine]
-        return [note, "" if note[:1].isalnum() else note[:1]], "gold"
+        return [note, note.replace(" + ", "+"), "" if note[:1].isalnum() else note[:1]], "gold"
     if truth is None and seen.belief.remembered is not None and seen.pulls[machine]:
         count = float(seen.belief.remembered[machine])
         kept = figure(count, 0 if count.is_integer() else 1)

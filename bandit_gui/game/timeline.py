@@ -24,7 +24,7 @@ from bandit_gui.widgets.canvas import (
     text_width,
 )
 from bandit_gui.widgets.controls import tooltip
-from bandit_gui.widgets.look import blend, theme, translucent
+from bandit_gui.widgets.look import blend, legible, theme, translucent
 
 _ABOUT = "Each pull, in its machine's lane. A taller mark paid more."
 _ABOUT_REPORTS = (
@@ -103,7 +103,7 @@ class Timeline(Canvas):
                 painter.fillRect(box, colours.well)
         else:
             painter.fillRect(track, colours.well)
-        every = next(step for step in (1, 2, 5, 10, 25) if step * lane >= 11 or step == 25)
+        every = next(step for step in (1, 2, 5, 10, 25) if step * lane > legible(10) or step == 25)
         for number in range(every, count + 1, every):
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)

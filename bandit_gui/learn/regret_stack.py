@@ -87,7 +87,7 @@ class _Stacks(Canvas):
             above = QRectF(stack.left(), top - 21, width, 18)
             draw_text(painter, above, figure(total, self._decimals), colours.text, 15, bold=True)
         painter.setPen(pen(colours.gold, 1.5, Qt.PenStyle.DashLine))
-        painter.drawLine(QLineF(0, top, 2 * width + 12, top))
+        painter.drawLine(QLineF(0, top - 1, 2 * width + 12, top - 1))
         floor, ceiling = frame.bottom(), frame.bottom()
         for machine, text in self._sums.items():
             height = self._regrets[machine] * per_unit

@@ -11,7 +11,7 @@ from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, fill_box, wrapped
 from bandit_gui.widgets.controls import Button, FittedLabel, row
 from bandit_gui.widgets.formula import Formula
-from bandit_gui.widgets.look import scaled, theme
+from bandit_gui.widgets.look import legible, scaled, theme
 
 _ORDER = (Phase.SCORE, Phase.CHOOSE, Phase.PAY, Phase.UPDATE)
 _PHASE_WIDTH = 62
@@ -95,12 +95,14 @@ class Pseudocode(Canvas):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours = theme()
-        for size in (14, 13, 12, 11, 10):
+        for size in map(legible, (14, 13, 12, 11, 10)):
             texts = [
                 wrapped(line.text, area.width() - _PHASE_WIDTH - 16, size) for line in self.lines
             ]
-            if sum(len(text) * (size + 3) + 7 for text in texts) <= area.height():
+            if (height := sum(len(text) * (size + 3) + 7 for text in texts)) <= area.height():
                 break
+        else:
+            self.set_least_size(240, height)
         top, previous = 0.0, Phase.LOOP
         for line, text in zip(self.lines, texts, strict=True):
             box = QRectF(0, top, area.width(), len(text) * (size + 3) + 6)

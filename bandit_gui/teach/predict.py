@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QSizePolicy
+
 from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.rounds.players import Player
@@ -78,9 +80,10 @@ class PredictPanel(ToolPanel[Predict]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.tally = FittedLabel(13, ink="muted")
-        self.verdict = FittedLabel(17, bold=True, ink="gold")
+        self.verdict = FittedLabel(20, lines=2, bold=True, ink="gold")
+        self.verdict.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.formula = Formula(200, 48, 18)
-        self.sentence = FittedLabel(17, lines=4)
+        self.sentence = FittedLabel(20, lines=4)
         self.bars = RedrawBars()
         self.next = Button("", controller.step, "primary")
         once = Button(

@@ -37,8 +37,10 @@ class TagKey(Canvas):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         second = text_width(Tag.TOO_FEW.label) + 30
+        down = 2 if second + 17 + max(text_width(t.label) for t in FAILURES) <= area.width() else 4
+        self.set_least_size(240, down * _KEY_ROW)
         for place, tag in enumerate(_COSTLY[:4]):
-            box = QRectF(place // 2 * second, place % 2 * _KEY_ROW, 12, _KEY_ROW)
+            box = QRectF(place // down * second, place % down * _KEY_ROW, 12, _KEY_ROW)
             if tag in FAILURES:
                 draw_failure(painter, box.center(), tag)
             else:
@@ -74,8 +76,10 @@ class ProofLedger(Canvas):
         u, pulls = float(proof.thresholds[machine]), sum(counts)
         bad = proof.allowed(machine) - math.floor(u) - 1
         name = f"Machine {machine + 1}, u = {keeping_floor(u)}"
-        draw_text(painter, words, name, colours.muted, 12, LEFT)
         inequality = f"{pulls:,} ≤ {math.floor(u):,} + 1 + {bad:,}"
+        if text_width(f"{name}   {inequality}") > words.width():
+            name = f"Machine {machine + 1}"  # The inequality holds u, rounded down.
+        draw_text(painter, words, name, colours.muted, 12, LEFT)
         draw_text(painter, words, inequality, colours.text, 12, RIGHT)
         track = QRectF(0, words.bottom() + 1, words.width(), 9)
         painter.fillRect(track, colours.well)

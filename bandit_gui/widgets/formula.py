@@ -11,7 +11,7 @@ from bandit_gui.widgets.look import legible, theme
 from bandit_gui.widgets.typesetting import SIZE, draw_formula, template, typeset
 
 _LEAST_SIZE = 11
-_BREAK = re.compile(r"=|\\approx|\\qquad")
+_WIDE_SPACE, _RELATION = re.compile(r"\\qquad"), re.compile(r"=|\\approx")
 _OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
 
 
@@ -59,7 +59,10 @@ def _natural(tex: str) -> QSizeF:
 def _lines(tex: str, width: float) -> list[str]:
     """Broken before a relation or at a wide space, but never inside brackets."""
     if _natural(tex).width() > width:
-        for found in reversed(list(_BREAK.finditer(tex, 1))):
+        for found in [
+            *reversed(list(_WIDE_SPACE.finditer(tex))),
+            *reversed(list(_RELATION.finditer(tex, 1))),
+        ]:
             head, tail = tex[: found.start()], tex[found.start() :].removeprefix(r"\qquad")
             depth = len(_OPENS.findall(head)) - len(_CLOSES.findall(head))
             if not depth and _natural(head).width() <= width:

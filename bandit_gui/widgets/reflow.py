@@ -34,8 +34,16 @@ class _Row(QBoxLayout):
         return [item for item in self._items if not _is_hidden(item)]
 
     def _fits(self, width: int) -> bool:
-        widths = [least_size(item).width() for item in self._shown() if item is not None]
-        return self._in_one_line(widths) <= width
+        return self._unbroken_width() <= width
+
+    def _unbroken_width(self) -> int:
+        """A row within this one is not broken to make this one fit."""
+        widths = [
+            item._unbroken_width() if isinstance(item, Wrapping) else least_size(item).width()
+            for item in self._shown()
+            if item is not None
+        ]
+        return self._in_one_line(widths)
 
     def _in_one_line(self, widths: Sequence[int]) -> int:
         return sum(widths) + self.spacing() * (len(widths) - 1) + self._sides
@@ -108,7 +116,7 @@ class Wrapping(_Row):
         """Returns the line's height."""
         height = max(_wanted(item).height() for item in line)
         spare = width - self._width_of(line)
-        growing = [item for item in line if _grows(item) or spare < 0]
+        growing = [item for item in line if self._grows(item) or spare < 0]
         for item in line:
             size = _wanted(item)
             length = size.width() + (spare // len(growing) if item in growing else 0)
@@ -118,6 +126,12 @@ class Wrapping(_Row):
                 left += self.spacing()
             left += length
         return height
+
+    def _grows(self, item: Item) -> bool:
+        if item is None or self.stretch(self._items.index(item)):
+            return True
+        ways = (item if isinstance(item, QLayout) else item.sizePolicy()).expandingDirections()
+        return bool(ways & Qt.Orientation.Horizontal)
 
 
 class Plan(NamedTuple):
@@ -195,10 +209,3 @@ def _wanted(item: Item) -> QSize:
     if isinstance(item, QWidget):
         return item.sizeHint().expandedTo(least_size(item)).boundedTo(item.maximumSize())
     return QSize(0, 0) if item is None else item.sizeHint()
-
-
-def _grows(item: Item) -> bool:
-    if item is None:
-        return True
-    ways = (item if isinstance(item, QLayout) else item.sizePolicy()).expandingDirections()
-    return bool(ways & Qt.Orientation.Horizontal)

@@ -2,7 +2,26 @@
 
 from pathlib import Path
 
+from bandit_engine.lessons.lesson import Part
+from bandit_engine.play.presets import presets
+
 RESULTS = Path(__file__).parents[1] / "data/formats/challenge-v1"
+
+
+def arcade(user):
+    user.command("Simple view")
+    yield "warm-up"
+    user.press(*"12" * 10)
+    yield "warm-up's ending"
+    user.press("Ctrl+K")
+    yield "ladder"
+    user.click(user.window.arcade.ladder.suggested)
+    user.press("1")
+    yield "match"
+    user.press(*"2" * (user.play.game.setup.rounds - 1))
+    yield "match's ending"
+    user.press("H", "Right")
+    yield "how it thought"
 
 
 def play(user):
@@ -22,7 +41,8 @@ def play(user):
     user.press(*"2" * 29)
     for page in ("Result", "Review", "Replay"):
         user.click(page)
-        user.wait_until(lambda: user.play.review.table.rows)
+        if page == "Review":
+            user.wait_until(lambda: len(user.play.review.table.rows) > 30)
         yield page.lower()
 
 
@@ -32,7 +52,7 @@ def learn(user):
     screen, seen = user.window.learn, set()
     for lesson in [card.lesson for card in screen.library.cards]:
         for index, step in enumerate(lesson.steps):
-            look = type(step.scene), step.show
+            look = type(step.scene), step.show - {Part.TRUTH, Part.POSTERIOR, Part.TIMELINE}
             if look not in seen:
                 seen.add(look)
                 screen.open_lesson(lesson, index)
@@ -56,6 +76,8 @@ def classroom(user):
     user.window.open_path(RESULTS)
     user.wait_until(user.window.classroom.results.isVisible)
     yield "class results"
+    user.click("Homework")
+    yield "homework"
     user.click("Tournament")
     yield "tournament"
 
@@ -73,10 +95,39 @@ def dialogs(user):
         "Set a challenge…",
         "Join a challenge…",
         "Keys",
+        "Glossary",
     ):
         user.command(title)
         yield title.strip("…")
         user.press("Esc")
 
 
-TOURS = [play, learn, lab, classroom, dialogs]
+def forms(user):
+    user.press("Ctrl+N")
+    machines = user.dialog.machines
+    user.click_item(machines.kinds, len(presets()) + 1)
+    for index in range(machines.own.recipe.count()):
+        machines.own.recipe.setCurrentIndex(index)
+        yield machines.own.recipe.currentText()
+    user.press("Esc")
+    (table := user.window.settings.home / "clicks.csv").parent.mkdir(exist_ok=True)
+    table.write_text("headline,shown,clicks\nA,3756,40\nB,3694,24")
+    user.window.open_path(table)
+    user.wait_until(lambda: not user.dialog.is_reading)
+    yield "data preview"
+    user.press("Esc", "E")
+    user.click("Make a sheet for a class…")
+    yield "sheet"
+    user.press("Esc", "Esc")
+    user.command("Set a challenge…")
+    user.click("Get the code")
+    yield "code"
+    user.press("Esc")
+    user.click(user.play.regret.export)
+    user.choose("Make a figure…")
+    yield "figure"
+    user.press("Esc")
+
+
+SCREENS = [arcade, play, learn, lab, classroom]
+DIALOGS = [dialogs, forms]

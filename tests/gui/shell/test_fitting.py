@@ -48,7 +48,7 @@ def misfits(user):
             yield f"{name} is clipped"
 
 
-@pytest.mark.parametrize("walk", tour.TOURS, ids=lambda walk: walk.__name__)
+@pytest.mark.parametrize("walk", tour.SCREENS + tour.DIALOGS, ids=lambda walk: walk.__name__)
 @pytest.mark.parametrize("zoom", [1, 2])
 def test_nothing_scrolls_sideways_or_is_out_of_reach(launch, monkeypatch, walk, zoom):
     user, found = launch("--rounds 30"), []
@@ -132,7 +132,7 @@ def painted_type(window):
     return sizes + gauge.engine.sizes
 
 
-@pytest.mark.parametrize("walk", tour.TOURS[:-1], ids=lambda walk: walk.__name__)
+@pytest.mark.parametrize("walk", tour.SCREENS, ids=lambda walk: walk.__name__)
 def test_no_type_on_a_small_projector_is_under_18_pixels(launch, walk):
     user, found = launch("--rounds 30"), []
     user.window.settings.change(motion=False)
