@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar
 
 from bandit_engine.base import limits
@@ -34,6 +34,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
 from bandit_gui.widgets.commands import key_name
 from bandit_gui.widgets.controls import Button, FittedLabel, keep_room, label, row, scrolling
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import Notice, tell
 
 _CURVES = (View.REGRET, View.BEST, View.REWARD)
@@ -83,6 +84,10 @@ class ExperimentPlot(ChartCard):
         self.runner.arrived.connect(self._receive)
         self.runner.state_changed.connect(self._show_state)
         self.view.bar_clicked.connect(self._open_from_bar)
+
+    def minimumSizeHint(self) -> QSize:
+        """A short window scrolls, sooner than flatten the curves."""
+        return super().minimumSizeHint().expandedTo(QSize(0, scaled(260)))
 
     def open(self, experiment: Experiment, view: View | None = None) -> None:
         """Another experiment altogether, in `view` or else the one that it asks for."""

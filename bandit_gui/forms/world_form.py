@@ -20,9 +20,9 @@ from bandit_engine.world.world import World
 from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
 from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
-from bandit_gui.widgets.controls import boxed, column, label, row
+from bandit_gui.widgets.controls import boxed, column, label
 from bandit_gui.widgets.fields import Complaint, Field, combo
-from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 ALL_PAYOUTS = tuple(kind() for kind in PAYOUTS.values())
 
@@ -66,8 +66,9 @@ class WorldForm(QWidget):
         numbers = Wrapping(*short, shares=[1] * len(short))
         names = self.fields[NAMES.name]
         if brief:
+            self.recipe.setMinimumContentsLength(12)
             self.setLayout(
-                column(row(self.recipe, self.payout, shares=(4, 3)), lists, numbers, names)
+                column(Stacking(self.recipe, self.payout, shares=(4, 3)), lists, numbers, names)
             )
         else:
             world = boxed(column(label("World", "muted"), self.recipe, spacing=3))

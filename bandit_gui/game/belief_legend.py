@@ -24,6 +24,7 @@ from bandit_gui.widgets.look import blend, theme
 Key = tuple[str, str]  # The kind of swatch, and what it stands for.
 _LINE = 17
 _NARROW = 620
+_FORMULA_FROM = 350
 
 
 class BeliefLegend(QWidget):
@@ -46,7 +47,8 @@ class BeliefLegend(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        """With little room, the keys run under the formula too."""
+        """With little room, the keys run under the formula too. With less, the formula goes."""
+        self.formula.setHidden(design_area(self).width() < _FORMULA_FROM)
         if (narrow := design_area(self).width() < _NARROW) != self._narrow:
             self._narrow = narrow
             self._grid.addWidget(self.formula, 0, 1, 1 if narrow else 2, 1)

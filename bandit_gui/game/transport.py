@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QSizePolicy, QWidget
 
 from bandit_engine.base.limits import Limit
@@ -21,10 +22,12 @@ from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, col
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.look import legible, scaled
 from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.sliders import Track
 
 _ZOOM_STEP = 4.0
+_ROOMY_EMS = 54
 
 
 class Transport(Panel):
@@ -64,6 +67,14 @@ class Transport(Panel):
         self._show_pace()
         self._show_zoom()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.speed_label.setHidden(self._is_cramped())
+        self.show_snapshot(self.controller.snapshot)
+
+    def _is_cramped(self) -> bool:
+        """It then shows less, to keep to one line. The menu has what is left out."""
+        return self.width() < scaled(_ROOMY_EMS * legible(12))
+
     def zoom_commands(self) -> list[Command]:
         return [
             Command(Group.ROUNDS, button.accessibleName(), (key,), button.click, button.isEnabled)
@@ -86,7 +97,7 @@ class Transport(Panel):
             self.round_label.reserve(f"{noun} {widest} of {snapshot.rounds:,}")
         self.round_label.setText(f"{noun} {snapshot.round:,} of {snapshot.rounds:,}")
         movable = not snapshot.hidden and snapshot.last_round > 0
-        self.go_to.setVisible(movable)
+        self.go_to.setVisible(movable and not self._is_cramped())
         self._speed_box.setEnabled(movable)
         for button in (self.start, self.back):
             button.setEnabled(movable and snapshot.round > 0)

@@ -19,7 +19,7 @@ from bandit_gui.widgets.reflow import Plan, Rearranging, ScrollingDown, least_si
 
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
 
-_ROOMY = 1060
+_TRANSPORT_WIDTH = 480  # With less, or in a lesson, the timeline runs under the panels too.
 _SIDE_WIDTH = 330  # What the panels need to be read in full.
 
 
@@ -117,12 +117,11 @@ class GameView(QWidget):
         if self._side.isHidden() or floor + GUTTER + side > width:
             below = 0 if self._side.isHidden() else 9
             return Plan(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
-        percent = self._side_percent
-        if width < scaled(_ROOMY):
-            percent = max(percent, min(100 * scaled(_SIDE_WIDTH) // width, 42))
-        elif not self._in_lesson:  # Beside a lesson's text, the timeline needs all of the width.
-            return Plan(((0, 0), (1, 0), (0, 1, 2, 1)), (100 - percent, percent), rows)
-        return Plan(((0, 0), (1, 0, 1, 2), (0, 1)), (100 - percent, percent), rows)
+        percent = max(self._side_percent, min(100 * scaled(_SIDE_WIDTH) // max(width, 1), 42))
+        left = min(width - side, width * (100 - percent) // 100) - GUTTER
+        if self._in_lesson or left < scaled(_TRANSPORT_WIDTH):
+            return Plan(((0, 0), (1, 0, 1, 2), (0, 1)), (100 - percent, percent), rows)
+        return Plan(((0, 0), (1, 0), (0, 1, 2, 1)), (100 - percent, percent), rows)
 
     def _change_speed(self, steps: int) -> None:
         self._controller.set_speed(self._controller.pace.speed_index + steps)

@@ -21,7 +21,7 @@ from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen
+from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen, text_width
 from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, row
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.look import blend, theme
@@ -119,7 +119,8 @@ class _Intervals(Canvas):
         self.update()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        colours, coverage, frame = theme(), self._coverage, area.adjusted(34, 20, -72, -10)
+        colours, coverage = theme(), self._coverage
+        frame = area.adjusted(34, 20, -round(text_width("true mean", bold=True)) - 12, -10)
         if coverage is None:
             return
 

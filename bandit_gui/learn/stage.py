@@ -10,8 +10,9 @@ from bandit_engine.lessons.lesson import Step
 from bandit_engine.play.game import Game
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.commands import Command
-from bandit_gui.widgets.controls import Card, Segments, row
+from bandit_gui.widgets.controls import Card, Segments
 from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.reflow import Wrapping
 
 Resume = Callable[[], None]
 
@@ -73,4 +74,4 @@ def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) ->
 
 
 def control_card(*items: QWidget | None) -> Card:
-    return Card(row(*items, spacing=12, margins=Card.MARGINS))
+    return Card(Wrapping(*items, spacing=12, margins=Card.MARGINS))

@@ -297,7 +297,10 @@ class PlayScreen(Screen):
         page, hidden = self.pages.index, self._hidden_panels
         panels = {kind for panel_id, kind in _HIDEABLE.items() if panel_id not in hidden}
         if self.controller.tool is not NO_TOOL:
-            panels = (panels & {Scoreboard}) | {InsidePanel, PredictPanel, ProofPanel}
+            # Predict's few words would leave the column half empty.
+            alone = self.predict.tool is not None and Scoreboard not in panels
+            panels &= {RegretPanel if alone else Scoreboard}
+            panels |= {InsidePanel, PredictPanel, ProofPanel}
         snapshot = self.controller.snapshot
         finished = snapshot.mode is Mode.PRACTICE and snapshot.last_round == snapshot.rounds
         coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player

@@ -126,7 +126,9 @@ def _paint_score(
         return cell.left() + float(column.scale.place(value).clip(0, 1)) * cell.width()
 
     words = QRectF(cell.left(), cell.top(), cell.width(), _LINE)
-    draw_text(painter, words, elided(score.text, cell.width()), colours.text, 12, LEFT)
+    bare = score.text.partition(" ±")[0]  # The whisker still shows the error.
+    text = score.text if text_width(score.text) <= cell.width() + 1 else bare
+    draw_text(painter, words, elided(text, cell.width()), colours.text, 12, LEFT)
     track = cell.adjusted(0, _LINE + 1, 0, -cell.height() / 12)
     painter.fillRect(track, blend(colours.card, colours.grid, 0.6))
     left, right = sorted((across(0), across(score.value)))

@@ -11,7 +11,7 @@ from bandit_gui.widgets.look import legible, theme
 from bandit_gui.widgets.typesetting import SIZE, draw_formula, template, typeset
 
 _LEAST_SIZE = 11
-_WIDE_SPACE, _RELATION = re.compile(r"\\qquad"), re.compile(r"=|\\approx")
+_WIDE_SPACE, _RELATION = re.compile(r"\\q?quad"), re.compile(r"=|\\approx")
 _OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
 
 
@@ -63,7 +63,7 @@ def _lines(tex: str, width: float) -> list[str]:
             *reversed(list(_WIDE_SPACE.finditer(tex))),
             *reversed(list(_RELATION.finditer(tex, 1))),
         ]:
-            head, tail = tex[: found.start()], tex[found.start() :].removeprefix(r"\qquad")
+            head, tail = tex[: found.start()], _WIDE_SPACE.sub("", found[0]) + tex[found.end() :]
             depth = len(_OPENS.findall(head)) - len(_CLOSES.findall(head))
             if not depth and _natural(head).width() <= width:
                 return [head, *_lines(tail, width)]

@@ -6,6 +6,7 @@ changes. They keep their own list of parts, since PySide's wrappers from `itemAt
 """
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import NamedTuple, Unpack
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
@@ -89,9 +90,11 @@ class Wrapping(_Row):
         return super().maximumSize().expandedTo(QSize(0, self._wrapped_height))
 
     def setGeometry(self, box: QRect) -> None:
-        super().setGeometry(box)
         height = 0
-        if not self._fits(box.width()):
+        if self._fits(box.width()):
+            super().setGeometry(box)
+        else:
+            QLayout.setGeometry(self, box)
             inside = box.marginsRemoved(self.contentsMargins())
             top = inside.top()
             for line in self._lines(box.width()):
@@ -116,7 +119,10 @@ class Wrapping(_Row):
         """Returns the line's height."""
         height = max(_wanted(item).height() for item in line)
         spare = width - self._width_of(line)
+        earlier = takewhile(lambda item: item is not line[0], self._shown())
         growing = [item for item in line if self._grows(item) or spare < 0]
+        if not growing and any(map(self._grows, earlier)):
+            left += spare  # What the row pushes to the right stays there.
         for item in line:
             size = _wanted(item)
             length = size.width() + (spare // len(growing) if item in growing else 0)

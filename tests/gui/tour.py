@@ -73,11 +73,12 @@ def lab(user):
 def classroom(user):
     user.press("Ctrl+4")
     yield "class"
+    user.click("Homework")
+    yield "homework"
+    user.click("Challenge")
     user.window.open_path(RESULTS)
     user.wait_until(user.window.classroom.results.isVisible)
     yield "class results"
-    user.click("Homework")
-    yield "homework"
     user.click("Tournament")
     yield "tournament"
 

@@ -4,9 +4,15 @@ import math
 from unittest.mock import patch
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter, QPixmapCache
-from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication, QScrollArea
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QLabel,
+    QScrollArea,
+)
 
 from bandit_gui.widgets import dialogs
 from bandit_gui.widgets.look import look
@@ -46,6 +52,13 @@ def misfits(user):
             yield f"{name} is out of reach"
         elif button.isVisible() and button.width() < button.minimumSizeHint().width():
             yield f"{name} is clipped"
+    for words in user.front.findChildren(QLabel):
+        if (
+            words.isVisible()
+            and words.wordWrap()
+            and words.heightForWidth(words.width()) > words.height() + 1
+        ):
+            yield f"{words.text()[:30]} is clipped"
 
 
 @pytest.mark.parametrize("walk", tour.SCREENS + tour.DIALOGS, ids=lambda walk: walk.__name__)
@@ -73,6 +86,29 @@ def test_the_machines_and_the_play_button_can_be_seen_together(launch, width, he
     play = user.play.transport.play
     top = user.machines[0].mapTo(user.window, QPoint()).y()
     assert play.mapTo(user.window, play.rect().bottomLeft()).y() - top < height
+
+
+class LayoutCounter(QObject):
+    count = 0
+
+    def eventFilter(self, watched, event):
+        self.count += event.type() == QEvent.Type.LayoutRequest
+        return False
+
+
+@pytest.mark.parametrize("screen", ["Ctrl+1", "Ctrl+3"])
+def test_the_layout_comes_to_rest_at_every_width(launch, application, screen):
+    user, counter = launch("--mode watch"), LayoutCounter()
+    user.press(*["Right"] * 6, screen)
+    with user.workers_held():
+        for width in range(683, 1300, 47):
+            user.window.resize(width, 700)
+            settle(user)
+            settle(user)
+            application.installEventFilter(counter)
+            application.processEvents()
+            application.removeEventFilter(counter)
+            assert counter.count == 0, width
 
 
 class TypeGauge(QPaintDevice):
@@ -143,6 +179,7 @@ def test_no_type_on_a_small_projector_is_under_18_pixels(launch, walk):
         settle(user)
         sizes = painted_type(user.window)
         assert "Learn" in dict(sizes)
+        assert stop != "practice" or "paid 1" in dict(sizes)
         found += [f"{stop}: {text!r} {size:.1f}" for text, size in sizes if text and size < 17.99]
         found += [f"{stop}: {each}" for each in misfits(user)]
     assert found == []
