@@ -68,7 +68,8 @@ class Dialog(QDialog):
 
     def _around(self, body: QSize) -> QSize:
         height = super().sizeHint().height() - self._scroller.sizeHint().height() + body.height()
-        return QSize(max(body.width() + 40, super().minimumSizeHint().width()), height)
+        sides = 40 + self._scroller.verticalScrollBar().sizeHint().width()
+        return QSize(max(body.width() + sides, super().minimumSizeHint().width()), height)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):
