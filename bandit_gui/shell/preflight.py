@@ -19,14 +19,15 @@ def last_words_shown() -> Iterator[None]:
     try:
         with redirect_stdout(words), redirect_stderr(words):
             yield
-    except SystemExit:
+    except SystemExit as ending:
         from PySide6.QtWidgets import QApplication
 
         from bandit_gui.widgets.dialogs import message_box
 
         application = QApplication(sys.argv[:1])
         text = words.getvalue().strip().removeprefix("bandit-arcade: error: ")
-        box = message_box(None, "Bandit Arcade", text)
+        box = message_box(None, "Bandit Arcade", text if ending.code else "It takes these options.")
+        box.setDetailedText("" if ending.code else text)  # --help is taller than a screen.
         box.exec()
         application.shutdown()
         raise
