@@ -91,6 +91,8 @@ def test_the_template_has_its_rule_and_fair_ties():
 )
 def test_each_kind_of_mistake_names_the_file_and_the_line(own, monkeypatch, source, message):
     monkeypatch.setattr(isolation, "ROUND_SECONDS", 1.5 if "endless" in message else 60)
+    # On a slow computer, loading the whole API would itself outlast that wait.
+    source = source.replace("from bandit_engine import", "from bandit_engine.policies import")
     with pytest.raises(InputError, match=rf"^übung 1\.py.*{message}"):
         simulate([0.2, 0.8], [own(source, "übung 1.py")], rounds=10, runs=3, seed=1)
 
