@@ -27,7 +27,7 @@ class Bank(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(250), scaled(130 + _TRAIL_HEIGHT))
+        return QSize(scaled(250), scaled(110 + _TRAIL_HEIGHT))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -11,7 +11,7 @@ from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import Page, set_role
 from bandit_gui.arcade.verdict import real_name, record_line
 from bandit_gui.widgets.controls import STRETCH, Button, column, label, row
-from bandit_gui.widgets.reflow import Stacking
+from bandit_gui.widgets.reflow import Wrapping
 
 
 class Ladder(Page):
@@ -41,12 +41,11 @@ class RungRow(QFrame):
         self.record = label(role="muted", wrap=True)
         self.play = Button("", partial(play, rung))
         name = label(f"{RUNGS.index(rung) + 1}. {rung.name}", "heading")
-        real = label(real_name(rung), "muted", wrap=True)
-        names = Stacking(name, real, self.beaten, below=320, spacing=6, shares=(0, 1))
+        names = Wrapping(name, label(real_name(rung), "muted"), self.beaten, STRETCH, spacing=10)
         character = label(rung.character, wrap=True)
         words = column(STRETCH, names, character, self.record, STRETCH, spacing=1)
         parts = self.face, words, self.play
-        self.setLayout(row(*parts, spacing=12, margins=(10, 6, 12, 6), shares=(0, 1)))
+        self.setLayout(row(*parts, spacing=12, margins=(10, 4, 12, 4), shares=(0, 1)))
 
     def show_tally(self, tally: Tally, in_play: bool, suggested: bool) -> None:
         self.face.show_rung(self._rung, tally.losses - tally.wins)

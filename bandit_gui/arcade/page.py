@@ -1,6 +1,7 @@
 """A card whose contents keep to its middle in a large window."""
 
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bandit_gui.widgets.controls import STRETCH, Card, boxed, column, row
@@ -15,16 +16,19 @@ def set_role(widget: QWidget, role: str) -> None:
 
 class Page(Card):
     def set_body(self, body: QLayout, width: int) -> None:
-        """It grows to that `width`, in design units."""
+        """It grows to that `width`, in design units, and on with a very large window."""
         self._body, self._width = boxed(body), width
-        self._fit()
         across = row(STRETCH, self._body, STRETCH, spacing=0, shares=(0, 1, 0))
         self.setLayout(column(across, margins=(12, 12, 12, 12)))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.layout():
-            self._fit()
+            self.fit()
         super().changeEvent(event)
 
-    def _fit(self) -> None:
-        self._body.setMaximumWidth(scaled(self._width))
+    def fit(self) -> None:
+        """To a new size or zoom."""
+        self._body.setMaximumWidth(max(scaled(self._width), self.width() * self._width // 1900))

@@ -3,7 +3,6 @@
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from bandit_engine.arcade.coach import Kind, Remark, coach
@@ -55,8 +54,8 @@ class Table(Page):
         self.purse = Purse()
         parts = row(self.face, words, spacing=16, shares=(0, 1)), self.speech, self.bank
         self._hand = boxed(column(self.count, self.purse))
-        body = column(*parts, self._hand, self._build_ending(), self._build_stepper())
-        body.setStretch(2, 1)
+        below = self._hand, self._build_ending(), self._build_stepper()
+        body = column(STRETCH, *parts, *below, STRETCH, shares=(1, 0, 0, 1000))
         self.set_body(body, 1100)
         controller.opened.connect(self.leave)
         controller.changed.connect(self._show_snapshot)
@@ -73,8 +72,10 @@ class Table(Page):
         place = RUNGS.index(self.rung) + 1 if self.rung else 0
         return RUNGS[place] if place < len(RUNGS) else None
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def fit(self) -> None:
         """In a narrow window the heading gives way to the machines."""
+        super().fit()
+        self.bank.setMaximumHeight(max(scaled(470), self.width() // 4))
         roomy = self.width() >= scaled(560)
         self.face.set_least_size(*[84 if roomy else 52] * 2)
         set_role(self.title, "hero" if roomy else "heading")

@@ -67,7 +67,7 @@ def record_line(tally: Tally) -> str:
     margin = f"{_wins(tally.lead)} {'ahead' if tally.lead > 0 else 'behind'}"
     return (
         f"{told.capitalize()}. Chose better in {tally.chose_better}, luckier in "
-        f"{tally.luckier}. {margin if tally.lead else 'Level'} overall."
+        f"{tally.luckier}. Overall, {margin if tally.lead else 'level'}."
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_engine.arcade.first_game import first_game
-from bandit_engine.arcade.ladder import RUNGS, match, rung_of
+from bandit_engine.arcade.ladder import match, rung_of
 from bandit_engine.play.game import Game
 from bandit_engine.play.presets import Preset, presets
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
@@ -26,6 +26,14 @@ def usual_setup(mode: Mode) -> Setup:
     return Setup(mode, preset.machines, usual_agents(mode), rounds, seed, True, preset.title)
 
 
+def in_mode(setup: Setup, mode: Mode) -> Setup:
+    """Outside a duel the machines are the same. A match's are then just random ones."""
+    rung, switched = rung_of(setup), setup.in_mode(mode)
+    if mode is Mode.DUEL:
+        return match(rung, switched.seed) if rung else with_new_means(switched)
+    return replace(switched, title=Source.RANDOM.title) if rung else switched
+
+
 def with_new_means(duel: Setup) -> Setup:
     """Drawn by its seed. Machines that someone typed or recorded stay as they are."""
     machines = duel.machines
@@ -37,8 +45,7 @@ def with_new_means(duel: Setup) -> Setup:
         title = f"Like “{preset.title}”"
         if duel.title == title or (duel.title, machines) == (preset.title, preset.machines):
             return replace(duel, machines=_like(preset, duel.seed), title=title)
-    matches = (match(rung, duel.seed) for rung in RUNGS if duel.agents == (rung.policy,))
-    return next((each for each in matches if each.title == duel.title), duel)
+    return duel
 
 
 def _like(preset: Preset, seed: int) -> Machines:

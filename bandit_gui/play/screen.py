@@ -19,7 +19,7 @@ from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.coaching import GameCoach
-from bandit_gui.play.dealing import usual_setup, with_new_means
+from bandit_gui.play.dealing import in_mode, usual_setup
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.film_dialog import FilmDialog, can_film
 from bandit_gui.play.game_files import GameFiles
@@ -225,8 +225,7 @@ class PlayScreen(Screen):
             self._open_in_mode(game, parked)
         else:
             # A resigned challenge keeps its machines to itself.
-            setup = (usual_setup(Mode.DUEL) if game.hidden else game.setup).in_mode(mode)
-            setup = with_new_means(setup) if mode is Mode.DUEL else setup
+            setup = in_mode(usual_setup(Mode.DUEL) if game.hidden else game.setup, mode)
             self.own_agents.prepare(setup, partial(self._open_in_mode, game))
 
     def _open_in_mode(self, left: Game, game: Game) -> None:

@@ -132,6 +132,17 @@ def test_only_a_match_that_was_begun_can_be_resigned(launch):
     assert not user.window.settings.values.simple
 
 
+def test_a_match_counts_with_the_full_controls_too(launch):
+    user = begin_match(launch)
+    user.click("Show all controls")
+    for _ in range(50):
+        user.machines[0].click()
+    user.return_to_window()
+    assert user.play.result.isVisible()
+    user.click("Rematch")
+    assert "You against Dizzy Dice" in user.all_words() and "Chose better in" in record(user)
+
+
 def test_each_opponent_has_its_own_face_and_moods(launch):
     user = launch(None)
     user.click("Opponents")
