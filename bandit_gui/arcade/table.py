@@ -19,6 +19,7 @@ from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import Page, set_role
 from bandit_gui.arcade.thoughts import thought
 from bandit_gui.game.controller import Controller
+from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.teach.coach import CoachPanel
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, label, row
 from bandit_gui.widgets.icons import IconButton
@@ -40,7 +41,6 @@ class Table(Page):
         self.rung: Rung | None = None
         self._looking_back = False
         self._remarks: list[Remark] = []
-        self._remark: Remark | None = None
         self._has_ended = False
 
         self.face = Face(84)
@@ -94,7 +94,7 @@ class Table(Page):
             self._controller.pull(machine)
 
     def show_present(self) -> None:
-        self._looking_back, self._remark = False, None
+        self._looking_back = False
         if self._controller.is_open():
             self._controller.seek_end()
         self._controller.follow(_YOU)
@@ -148,8 +148,6 @@ class Table(Page):
             self._controller.seek(round_number)
 
     def _show_remark(self, round_number: int) -> None:
-        linked = (each for each in self._remarks if each.round == round_number)
-        self._remark = next(linked)
         self._look_back(_YOU, round_number - 1)
 
     def _look_back(self, player: int, round_number: int) -> None:
@@ -159,7 +157,7 @@ class Table(Page):
         self.rounds.setFocus()
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
-        if (game := self._game) is None:
+        if (game := self._game) is None or not is_arcade_game(game):
             return
         over, elsewhere = self.is_over, snapshot.round < snapshot.last_round
         back = over and (self._looking_back or elsewhere or snapshot.followed.player != _YOU)
@@ -241,8 +239,7 @@ class Table(Page):
         else:
             self._head("What you knew then", where)
             speech = "" if is_done else f"You pulled machine {seen.choices[now] + 1} next."
-            if self._remark and self._remark.round == now + 1:
-                speech = self._remark.text
+            speech = " ".join(r.text for r in self._remarks if r.round == now + 1) or speech
         wins = counted(round(snapshot.followed_standing.winnings), "win")
         self._say(f"That made {wins} from {counted(now, 'coin')}." if is_done else speech)
         self.workings.setVisible(seen.player == _OPPONENT)

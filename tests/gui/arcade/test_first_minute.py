@@ -42,7 +42,7 @@ def test_it_needs_no_word_that_a_beginner_lacks(launch, pulls):
     user.press(pulls[19])
     words += every_word(user)
     user.click(table.coach.links[0])
-    assert table.speech.text() == table.coach.texts[0].text()
+    assert table.speech.text().startswith(table.coach.texts[0].text())
     assert not JARGON.search(words + every_word(user))
 
 
@@ -123,3 +123,12 @@ def test_another_kind_of_game_opens_with_the_full_controls(launch):
     user.press("Ctrl+N")
     user.click("Start")
     assert user.play.isVisible() and not user.window.arcade.isVisible()
+
+
+def test_with_motion_off_the_ending_comes_at_once(launch):
+    user = launch(None)
+    user.command("Motion")
+    table = user.window.arcade.table
+    for _ in range(20):
+        table.bank.machines[0].click()
+    assert table.ending.isVisible() and not table.bank.machines[0].spinning

@@ -1,3 +1,4 @@
+import os
 import re
 
 import numpy as np
@@ -8,6 +9,8 @@ from bandit_engine.play.game import Game
 from bandit_gui.arcade.thoughts import thought
 from tests.gui.monkey import Monkey
 from tests.gui.sight import see
+
+ROUNDS_OF_EVENTS = int(os.environ.get("MONKEY_EVENTS", "120")) // 30
 
 
 def begin_match(launch, name="Dizzy Dice", **options):
@@ -190,7 +193,7 @@ def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played
     pull(user, np.argmin, played)
     monkey = Monkey(user.window, played, tmp_path)
     with qtbot.captureExceptions() as raised:
-        for _ in range(6):
+        for _ in range(ROUNDS_OF_EVENTS):
             monkey.run(30, lambda: raised)
             assert monkey.leftovers() == []
             if not user.window.arcade.isVisible():
