@@ -18,7 +18,7 @@ from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, text_width, wrapped
 from bandit_gui.widgets.controls import FittedLabel
 from bandit_gui.widgets.icons import IconButton
-from bandit_gui.widgets.look import Look, apply_look, look, theme
+from bandit_gui.widgets.look import Look, apply_look, exact_type, look, theme
 from bandit_gui.widgets.numbers import cell_text
 
 _MARGIN, _TITLE_SIZE, _NOTE_SIZE = 12, 17, 11
@@ -54,8 +54,10 @@ class Exportable:
         # Type so large that it left the picture no room would show nothing.
         fitting = min(page.width() / 240, page.height() / (190 if title else 150))
         framed = replace(style.look, zoom=min(style.look.zoom, fitting))
-        room = _paint_frame(painter, QRectF(page), title, self.note, framed)
-        return style.type_size * self.body(painter, room, framed) * framed.zoom / style.look.zoom
+        with exact_type():
+            room = _paint_frame(painter, QRectF(page), title, self.note, framed)
+            share = self.body(painter, room, framed)
+        return style.type_size * share * framed.zoom / style.look.zoom
 
 
 def exportable_chart(chart: Chart, rows: Callable[[], Rows] | None = None) -> Exportable:

@@ -4,7 +4,9 @@ Applying a look sets the application's style sheet, so Qt tells each widget to r
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from string import Template
@@ -73,6 +75,7 @@ class Look:
 
 
 _current = Look()
+_exact_type = ContextVar("exact_type", default=False)
 
 
 def look() -> Look:
@@ -90,7 +93,17 @@ def scaled(length: float) -> int:
 
 def legible(size: int) -> int:
     """The size at which type of this size is drawn."""
-    return max(size, _current.least_type)
+    return size if _exact_type.get() else max(size, _current.least_type)
+
+
+@contextmanager
+def exact_type() -> Iterator[None]:
+    """For a figure, whose type is as large as its maker chose, on a projector too."""
+    before = _exact_type.set(True)
+    try:
+        yield
+    finally:
+        _exact_type.reset(before)
 
 
 def install_fonts() -> None:
@@ -110,7 +123,9 @@ def apply_look(new: Look) -> None:
     tokens = msgspec.structs.asdict(new.theme)
     tokens.update(disabled=new.theme.disabled, icons=(RESOURCES / "icons").as_posix())
     sheet = (RESOURCES / "themes/style.qss").read_text(encoding="utf-8")
-    sheet = re.sub(r"(?<=font-size: )\d+", lambda size: str(legible(int(size[0]))), sheet)
+    sheet = re.sub(
+        r"(?<=font-size: )\d+", lambda size: str(max(int(size[0]), new.least_type)), sheet
+    )
     sheet = re.sub(r"(\d+)px", lambda length: f"{max(1, scaled(int(length[1])))}px", sheet)
     application.setStyleSheet(Template(sheet).substitute(tokens))
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import Button, label, literal, main_window_of, row
 from bandit_gui.widgets.icons import IconButton
-from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.look import legible, scaled
 
 _HEIGHT = 34
 _SCREENS_MARGIN = 6  # Pixels at a screen's foot in which nothing is drawn.
@@ -108,7 +108,7 @@ class NoticeBar(QFrame):
         buttons = scaled(24) + 32 + (self.offer.sizeHint().width() + 10 if self.notice.offer else 0)
         wanted = scaled(text_width(self.message.text(), 14) * 1.05) + buttons
         width = min(wanted, self._window.width() - 12)
-        style = f"font-size: {scaled(14 if width == wanted else 12)}px"
+        style = f"font-size: {scaled(legible(14 if width == wanted else 12))}px"
         if style != self.message.styleSheet():
             self.message.setStyleSheet(style)
         height = max(scaled(_HEIGHT), self.message.heightForWidth(width - buttons) + 2)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons.lesson import Part
 from bandit_engine.play.presets import presets
 
@@ -57,6 +58,19 @@ def learn(user):
                 seen.add(look)
                 screen.open_lesson(lesson, index)
                 yield f"{lesson.key} {index + 1}"
+
+
+def lectures(user):
+    user.press("Ctrl+2")
+    user.click("Lectures")
+    yield "shelf"
+    lecturing = user.window.learn.lecturing
+    lecturing.edit(RESOURCES / "lessons/first-class.toml", 1)
+    yield "editor"
+    lecturing.open(RESOURCES / "lessons/first-class.toml")
+    yield "slide"
+    user.press("PgDown")
+    yield "live slide"
 
 
 def lab(user):
@@ -130,5 +144,5 @@ def forms(user):
     user.press("Esc")
 
 
-SCREENS = [arcade, play, learn, lab, classroom]
+SCREENS = [arcade, play, learn, lectures, lab, classroom]
 DIALOGS = [dialogs, forms]

@@ -1,11 +1,12 @@
 """Every screen and dialog fits its window, and the projector view can be read from the back."""
 
 import math
+from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter, QPixmapCache
+from PySide6.QtGui import QImage, QPaintDevice, QPaintEngine, QPainter, QPixmapCache
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
 )
 
+from bandit_gui.plots.figure_style import FigureStyle
 from bandit_gui.widgets import dialogs
 from bandit_gui.widgets.look import look
 from tests.gui import tour
@@ -183,6 +185,18 @@ def test_no_type_on_a_small_projector_is_under_18_pixels(launch, walk):
         found += [f"{stop}: {text!r} {size:.1f}" for text, size in sizes if text and size < 17.99]
         found += [f"{stop}: {each}" for each in misfits(user)]
     assert found == []
+
+
+def test_a_figure_made_in_the_projector_view_has_its_usual_type(launch):
+    user, pictures = launch("--mode watch"), []
+    user.press(*["Right"] * 6)
+    for key in ("F11", "Esc"):
+        user.press(key)
+        figure = replace(user.play.regret.exportable(), style=FigureStyle(white=True))
+        pictures.append(QImage(figure.size, QImage.Format.Format_RGB32))
+        with QPainter(pictures[-1]) as painter:
+            figure.paint(painter)
+    assert pictures[0] == pictures[1]
 
 
 def test_the_projector_view_follows_the_system_into_full_screen_and_out(launch):
