@@ -33,6 +33,10 @@ class Lecturing(QObject):
         uses = {"Present": self.present, "Open": self.open, "Edit": self.edit}
         self.shelf = Shelf(self._own, uses, partial(reporting, screen, self.start_new))
 
+    @property
+    def has_lessons(self) -> bool:
+        return bool(self._own.paths())
+
     def start_new(self) -> None:
         draft = Draft.new("My lecture").with_step(Capture("A slide"))
         self.edit(self._own.add(draft, "my-lecture.toml"))

@@ -101,12 +101,13 @@ class LessonView(QWidget):
         self._refresh.timeout.connect(lambda: self.page.refresh())
 
     def open(self, lesson: Lesson, index: int) -> None:
-        """As it was left, unless its file has changed."""
+        """As it was left, unless its file has changed by more than steps at the end."""
         self.leave()
         # A scene may hold an array, which == cannot compare.
-        if lesson.key in self._work and repr(self._work[lesson.key].lesson) != repr(lesson):
+        known = self._work[lesson.key].lesson.steps if lesson.key in self._work else ()
+        if repr(known) != repr(lesson.steps[: len(known)]):
             self.forget(lesson)
-        self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson
+        self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson = lesson
         self.show_step(index)
 
     def revise(self, lesson: Lesson) -> None:

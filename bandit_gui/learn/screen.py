@@ -1,11 +1,12 @@
 """The Learn screen: the course, or one open lesson."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Protocol, cast
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
@@ -61,6 +62,7 @@ class LearnScreen(Screen):
         self.reset = Button("Reset progress…", self._ask_to_reset)
         self.opener = Button("Open a lesson…", self._ask_to_open)
         self.lists = Segments(["Course", "Lectures"])
+        self.lists.select(int(lecturing.has_lessons))
         self.edit_button = Button("Edit", self._edit, tip=key_name("Ctrl+E"))
         self.present = Button("Present", self._present, tip="Full screen, from this step")
         self.toolbar.setLayout(
@@ -139,6 +141,18 @@ class LearnScreen(Screen):
         self.editor.save()
         if self.view.stage:
             self.view.stage.pause()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A screen may have been added to a lesson in the meantime."""
+        if event.spontaneous():
+            return
+        if not self.shelf.isHidden():
+            self.shelf.refresh()
+        elif self._is_open() and self.lists.index:
+            with suppress(InputError):  # F5 says what is wrong.
+                lesson = read_lesson(self.view.lesson.path)
+                if len(lesson.steps) > len(self.view.lesson.steps):
+                    self.open_lesson(lesson, self.view.index)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and self._is_open() and self.lists.index:

@@ -104,7 +104,6 @@ def test_a_mistake_is_shown_in_place_and_outlives_a_crash(launch):
     assert editor.form.mistake.isVisible() and listed(editor) == ["1.  (to mend)  A slide"]
     again = launch()  # The first window was never closed.
     again.press("Ctrl+2")
-    again.click("Lectures")
     again.click("Present: My lecture")
     assert again.window.learn.editor.form.text.toPlainText() == "Half a $formula"
     assert again.notice.startswith("Mend this first.") and not again.window.display.projecting
@@ -168,6 +167,17 @@ def test_the_remote_works_from_any_focus_and_a_detour_leads_back(launch):
     view.show_step(14)
     user.press("PgDown")
     assert view.isVisible() and user.notice == "That was the last step."
+
+
+def test_a_screen_added_on_a_detour_joins_the_open_lesson(launch):
+    user = launch(WATCH)
+    add(user, "First")
+    user.press("Ctrl+2")
+    user.click("Open: My lecture")
+    user.press("Right", "Ctrl+1")
+    add(user, "Second")
+    user.press("Ctrl+2")
+    assert user.window.learn.view.place.text() == "Step 1 of 2" and Learner(user).game.round == 1
 
 
 def test_the_first_class_shows_what_it_says(launch):
