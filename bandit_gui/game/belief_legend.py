@@ -48,11 +48,11 @@ class BeliefLegend(QWidget):
 
     def _arrange(self) -> None:
         """With little room, the keys run under the formula too. With less, the formula goes."""
-        self.formula.setHidden(design_area(self).width() < _FORMULA_FROM)
         if (narrow := design_area(self).width() < _NARROW) != self._narrow:
             self._narrow = narrow
             self._grid.addWidget(self.formula, 0, 1, 1 if narrow else 2, 1)
             self._grid.addWidget(self.keys, 1, 0, 1, 2 if narrow else 1)
+        self.formula.setHidden(design_area(self).width() < _FORMULA_FROM)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
