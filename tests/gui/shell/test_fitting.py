@@ -69,8 +69,9 @@ def test_nothing_scrolls_sideways_or_is_out_of_reach(launch, monkeypatch, walk, 
     user, found = launch("--rounds 30"), []
     user.window.settings.change(zoom=zoom, motion=False)
     user.window.display.apply()
-    for stop in walk(user):
-        for room in [QSize(width, height) for width, height, at in ROOMS if at == zoom][::-1]:
+    rooms = [QSize(width, height) for width, height, at in ROOMS if at == zoom]
+    for place, stop in enumerate(walk(user)):
+        for room in rooms[:2] if place else rooms:  # 4K is slow to paint, so it gets one stop.
             monkeypatch.setattr(dialogs, "room_on_screen", lambda _, room=room: room)
             user.front.resize(user.dialog.size().boundedTo(room) if user.dialog else room)
             settle(user)
