@@ -54,7 +54,7 @@ class Ledger(QWidget):
         longest = [max(cells, key=len).replace("1", "0") for cells in columns]
         # In steps, so that the columns hold still while the figures run.
         widths = [max(_NARROWEST_CELL, (text_width(text, 13) + 22) // 8 * 8) for text in longest]
-        height = 26 if len(entries) <= 4 else 22
+        height = 26 if len(entries) <= 4 else 20
         for row in (self.headings, *self.rows):
             row.titles = headings.cells
         self.headings.show_entry(headings, widths, 20)
