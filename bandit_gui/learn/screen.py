@@ -133,7 +133,7 @@ class LearnScreen(Screen):
             self._turn_to(self.library, self.lists, self.reset, self.opener)
         self.library.show_progress(self.progress)
         card = self.library.suggested or self.library.cards[0]
-        self.setFocusProxy(self.shelf if self.lists.index else card)
+        self.setFocusProxy(self.shelf.new if self.lists.index else card)
         if not any(button.hasFocus() for button in self.lists.buttons):
             self.setFocus()
 
@@ -206,7 +206,7 @@ class LearnScreen(Screen):
         self.lists.select(1)
         self.commands = [*self._own_commands, *self.editor.commands]
         self._turn_to(self.editor, self.all_lessons, self.save_copy, self.present)
-        self.setFocusProxy(self.editor)
+        self.setFocusProxy(self.editor.form.text)
         self._window.show_screen("learn")
         self.setFocus()
 

@@ -47,14 +47,13 @@ class Shelf(QWidget):
         heading = row(label("Lectures", "title"), STRETCH, self.new)
         parts = heading, label(_HOW.format(key_name("Ctrl+D")), "body", wrap=True), self._area
         self.setLayout(column(*parts, spacing=GUTTER, margins=(14, 4, 14, 6), shares=(0, 0, 1)))
-        self.setFocusProxy(self.new)
 
     def refresh(self) -> None:
         own = [self._entry(path, is_own=True) for path in self._own.paths()]
         shipped = [self._entry(path, is_own=False) for path in built_in_lectures().values()]
         yours = [label("Your own", "heading"), *own] if own else []
         if self._area.isAncestorOf(self.window().focusWidget() or self):
-            self.setFocus()
+            self.new.setFocus()
         self._area.takeWidget().deleteLater()
         entries = boxed(column(*yours, label("Ready to teach", "heading"), *shipped, STRETCH))
         self._area.setWidget(entries)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 _TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -23,7 +24,13 @@ class TabOrder(QObject):
         # Every key press is first offered as a shortcut, which reaches the window.
         offered = event.type() == QEvent.Type.ShortcutOverride
         if offered and isinstance(event, QKeyEvent) and event.key() in _TABS:
-            for before, after in pairwise(tab_stops(self._window, self._window.focusWidget())):
+            focused = self._window.focusWidget()
+            stops = list(tab_stops(self._window, focused))
+            # Past either end lie widgets that hand their focus on, which would trap Tab in a loop.
+            backwards = event.key() == Qt.Key.Key_Backtab or event.modifiers() & _SHIFT
+            if stops and focused is stops[0 if backwards else -1]:
+                stops = [stops[-1], stops[0]]
+            for before, after in pairwise(stops):
                 QWidget.setTabOrder(before, after)
         return False
 

@@ -141,7 +141,6 @@ class Editor(QWidget):
             Card(column(self.preview, margins=[6] * 4)), fields, spacing=GUTTER, shares=(58, 42)
         )
         self.setLayout(row(outline, step, spacing=GUTTER, shares=(26, 74)))
-        self.setFocusProxy(self.form.text)
 
     def _take_outside_changes(self) -> None:
         if self.file.take_outside_changes():

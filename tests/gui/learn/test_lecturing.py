@@ -217,3 +217,23 @@ def test_the_first_class_shows_what_it_says(launch):
     learner.wait_for_task()
     question = stage.controller.tool.question
     assert question.redraw_wins / 10_000 == pytest.approx(question.chances, abs=0.015)
+
+
+def tabbed_to(user):
+    names = set()
+    for _ in range(25):
+        user.press("Tab")
+        focused = user.window.focusWidget()
+        names.add(focused.accessibleName() or focused.text())
+    assert "" not in names
+    return names
+
+
+def test_tab_reaches_every_part_of_the_editor_and_the_list(launch):
+    user = launch(WATCH)
+    add(user, "Game")
+    user.click("Write its text")
+    wanted = {"The lesson's title", "Steps", "Add text", "The step's text", "Truth", "Present"}
+    assert tabbed_to(user) >= wanted
+    user.press("Ctrl+L")
+    assert tabbed_to(user) >= {"Course", "New lesson", "Edit: My lecture", "Delete: My lecture"}
