@@ -3,8 +3,9 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from bandit_gui.widgets.controls import label, row
+from bandit_gui.widgets.controls import STRETCH, label, row
 from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.reflow import Stacking
 
 # Below this width the name gives its room to the toolbar. It is the same for every screen, so that
 # the tabs never move under the pointer.
@@ -17,8 +18,8 @@ class Header(QFrame):
         self.setObjectName("header")
         self.toolbars = row(margins=(0, 4, 0, 4))
         self._name = label("Bandit Arcade", "brand")
-        parts = self._name, tabs, self.toolbars, menu
-        self.setLayout(row(*parts, spacing=12, margins=(14, 0, 10, 0)))
+        parts = row(self._name, tabs, STRETCH, spacing=12), row(self.toolbars, menu, spacing=12)
+        self.setLayout(Stacking(*parts, spacing=12, margins=(14, 0, 10, 0), shares=(0, 1)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._name.setHidden(self.width() < scaled(_NAME_FROM))
