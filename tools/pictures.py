@@ -9,13 +9,20 @@ from PIL import Image, ImageQt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from bandit_engine.arcade.first_game import first_game
+from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_engine.play.game import Game
 from bandit_gui.shell import app
 from bandit_gui.shell.launch import read_request
 from bandit_gui.shell.main_window import MainWindow
 
 PICTURES = Path(__file__).resolve().parents[1] / "docs/pictures"
 WATCH = "--mode watch --seed 6 --policy ucb --policy thompson --policy greedy"
+CHANGING = (
+    "--mode watch --seed 2 --rounds 1000 --means 0.8 0.5 0.3 --change 500 0.2 0.5 0.7 "
+    "--policy sliding_ucb --policy thompson"
+)
 FRAME_MS = 70
 
 
@@ -38,6 +45,29 @@ def picture_of(window: MainWindow) -> Image.Image:
 def save(window: MainWindow, name: str) -> None:
     wait_until(lambda: not window.play.controller.busy)
     picture_of(window).save(PICTURES / f"{name}.png", optimize=True)
+
+
+def play(window: MainWindow, trials: int, pulls: int) -> None:
+    """Each machine in turn for so many `trials`, and then the best record."""
+    controller = window.play.controller
+    for pull in range(pulls):
+        seen = controller.snapshot.followed
+        leader = int(((seen.totals + 1) / (seen.pulls + 2)).argmax())
+        controller.pull(pull % len(seen.pulls) if pull < trials else leader)
+        controller.settle()
+
+
+def arcade(window: MainWindow) -> None:
+    window.play.open(Game(first_game(3)))
+    play(window, 6, 11)
+    save(window, "first-minute")
+    for rung in RUNGS[:3]:
+        window.play.open(Game(match(rung, 5 + RUNGS.index(rung))))
+        play(window, 10, 50)
+    save(window, "match")
+    window.arcade.show_ladder()
+    save(window, "ladder")
+    window.shut_down()
 
 
 def animation(window: MainWindow) -> None:
@@ -68,6 +98,14 @@ def animation(window: MainWindow) -> None:
 
 
 def main(home: str) -> None:
+    arcade(window_for("", home))
+
+    window = window_for(CHANGING, home)
+    window.play.controller.set_reveal(True)
+    window.play.controller.seek(900)
+    save(window, "changing")
+    window.shut_down()
+
     window = window_for(WATCH, home)
     animation(window)
     controller = window.play.controller
@@ -91,9 +129,7 @@ def main(home: str) -> None:
     window.shut_down()
 
     window = window_for("--mode duel --seed 4 --rounds 60", home)
-    for pull in range(60):
-        seen = window.play.controller.snapshot.followed
-        window.play.controller.pull(pull % 5 if pull < 25 else int(seen.belief.estimates.argmax()))
+    play(window, 25, 60)
     wait_until(lambda: len(window.play.result.regrets) == 2)
     save(window, "duel")
     window.shut_down()

@@ -194,7 +194,11 @@ class _Judge:
         left_out = np.full_like(seen.choices, machines[0])
         due = later & (seen.worth_of_trying(left_out, hope, self._played) > 0)
         due &= seen.best_cases(left_out) > seen.best_cases(seen.choices)
-        return int(due.argmax()) if due.sum() >= max(_HABIT, later.sum() / 5) else None
+        if due.sum() < max(_HABIT, later.sum() / 5):
+            return None
+        # A first look at another machine is no slip to point at.
+        repeats = due & (seen.of(seen.pulls, seen.choices) > 0)
+        return int((repeats if repeats.any() else due).argmax())
 
     def _is_behind(self, others: Ints, alpha: float) -> Bools:
         """Whether each choice looked worse than the other machine, even to an optimist."""

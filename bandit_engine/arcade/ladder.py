@@ -72,7 +72,7 @@ RUNGS = (
     Rung(
         "bayes_optimal",
         "Clockwork Robot",
-        "Has planned for everything. On average, nobody can collect more.",
+        "Has planned for everything. Nobody beats it on average: can you keep up?",
         "Bayes-optimal play",
         as_policy("bayes_optimal"),
         is_perfect=True,

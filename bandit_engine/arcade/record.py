@@ -18,6 +18,9 @@ FORMAT = Format(
     "bandit-arcade-ladder", version=1, noun="a ladder record", largest=20_000_000, parse=json.loads
 )
 
+# Perfect play cannot be beaten on average. Staying this close, over so many matches, is the goal.
+CLOSE_ENOUGH, FAIR_TRIAL = 0.5, 10
+
 
 class Outcome(msgspec.Struct, frozen=True):
     """The person's lead in winnings, and the part of it that is due to choices."""
@@ -47,7 +50,20 @@ class Tally:
 
     @property
     def played(self) -> int:
-        return self.wins + self.losses + self.ties + self.resigned
+        return self.finished + self.resigned
+
+    @property
+    def finished(self) -> int:
+        return self.wins + self.losses + self.ties
+
+    @property
+    def average_lead(self) -> float:
+        return self.lead / max(self.finished, 1)
+
+    def meets_the_goal(self, rung: Rung) -> bool:
+        if rung.is_perfect:
+            return self.finished >= FAIR_TRIAL and self.average_lead >= -CLOSE_ENOUGH
+        return self.wins > 0
 
 
 Matches = dict[str, dict[str, Outcome]]  # By rung, and then by seed.

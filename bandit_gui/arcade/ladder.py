@@ -21,8 +21,9 @@ class Ladder(Page):
         self.suggested = self.rows[0].play
         title = label("Choose an opponent", "hero", wrap=True, centred=True)
         about = "Each follows a real rule for choosing. They get harder as you go."
-        parts = title, label(about, "body", wrap=True, centred=True), *self.rows
-        self.set_body(column(STRETCH, *parts, STRETCH, spacing=6), 820)
+        about_them = label(about, "body", wrap=True, centred=True)
+        head = column(title, about_them, spacing=2, margins=(0, 0, 0, 8))
+        self.set_body(column(STRETCH, head, *self.rows, STRETCH, spacing=6), 820)
 
     def show_record(self, record: Record, in_play: Rung | None) -> None:
         unbeaten = next((rung for rung in RUNGS if not record.tally(rung).wins), RUNGS[-1])
@@ -37,7 +38,7 @@ class RungRow(QFrame):
         self.setObjectName("well")
         self._rung = rung
         self.face = Face(54)
-        self.beaten = label("✓ Beaten", "earned")
+        self.beaten = label("✓ Kept up" if rung.is_perfect else "✓ Beaten", "earned")
         self.record = label(role="muted", wrap=True)
         self.play = Button("", partial(play, rung))
         name = label(f"{RUNGS.index(rung) + 1}. {rung.name}", "heading")
@@ -48,9 +49,9 @@ class RungRow(QFrame):
         self.setLayout(row(*parts, spacing=12, margins=(10, 4, 12, 4), shares=(0, 1)))
 
     def show_tally(self, tally: Tally, in_play: bool, suggested: bool) -> None:
-        self.face.show_rung(self._rung, tally.losses - tally.wins)
-        self.beaten.setVisible(tally.wins > 0)
-        self.record.setText(record_line(tally))
+        self.face.show_rung(self._rung, -round(tally.lead))
+        self.beaten.setVisible(tally.meets_the_goal(self._rung))
+        self.record.setText(record_line(tally, self._rung))
         self.record.setVisible(tally.played > 0)
         self.play.setText("Continue" if in_play else "Play")
         self.play.setAccessibleName(f"{self.play.text()} against {self._rung.name}")

@@ -146,6 +146,7 @@ class ArcadeScreen(Screen):
 
     def _note_result(self, snapshot: Snapshot) -> None:
         self.resign.setVisible(snapshot.hidden and not self.table.isHidden())
+        self.resign.setEnabled(snapshot.round > 0)  # Until then, leaving costs nothing.
         ended = snapshot.resigned or snapshot.last_round == snapshot.rounds
         if ended and snapshot.last_round and snapshot.round == snapshot.last_round:
             try:
@@ -155,16 +156,7 @@ class ArcadeScreen(Screen):
 
     def _ask_to_resign(self) -> None:
         self.pause()
-        if self._controller.snapshot.round:
-            ask(
-                self,
-                "Resign this match? It goes on your record.",
-                "Resign",
-                self._controller.resign,
-            )
-        else:
-            self._controller.abandon()
-            self.show_ladder()
+        ask(self, "Resign this match? It goes on your record.", "Resign", self._controller.resign)
 
     def _ask_to_forget(self) -> None:
         def forget() -> None:

@@ -107,7 +107,11 @@ class Table(Page):
         self.reasons = [label(role="body", wrap=True) for _ in range(3)]
         self.tally = label(role="muted", wrap=True)
         self.coach = CoachPanel()
-        cast(QBoxLayout, self.coach.layout()).addStretch(1)
+        # Or its advice to try a machine looks foolish beside that machine's true chance.
+        caveat = label("The coach goes only by what you had seen at the time.", "muted", wrap=True)
+        remarks = cast(QBoxLayout, self.coach.layout())
+        remarks.addWidget(caveat)
+        remarks.addStretch(1)
         self.coach.round_chosen.connect(self._show_remark)
         heading = label("Choices and luck", "heading")
         told = column(
@@ -190,7 +194,7 @@ class Table(Page):
             yours, theirs = verdict.totals(snapshot)
             self.face.show_rung(rung, theirs - yours)
             self._head(f"You against {rung.name}", rung.character)
-            self._say(verdict.standing(snapshot))
+            self._say(verdict.standing(snapshot, rung))
         else:
             self._head(GOAL, "Click a machine to put a coin in, or press its number.")
 
@@ -198,9 +202,12 @@ class Table(Page):
         if (rung := self.rung) and (ended := outcome(game)):
             lead = -1 if ended.resigned else ended.lead
             self.face.show_rung(rung, -lead)
-            self._head(verdict.headline(game, rung), f"Its real name: {verdict.real_name(rung)}")
+            tally, about = self._record.tally(rung), f"Its real name: {verdict.real_name(rung)}"
+            if rung.is_perfect:
+                about = verdict.progress(tally, rung)
+            self._head(verdict.headline(game, rung), about)
             reasons = verdict.reasons(game, rung, ended.lead, ended.by_choices)
-            record = verdict.record_line(self._record.tally(rung))
+            record = verdict.record_line(tally, rung)
             self.tally.setText(record and f"Your record: {record}")
         else:
             story, lead = ending(game), 1

@@ -1,7 +1,7 @@
 """A match and a record, in plain words."""
 
 from bandit_engine.arcade.ladder import Rung
-from bandit_engine.arcade.record import Tally
+from bandit_engine.arcade.record import FAIR_TRIAL, Tally
 from bandit_engine.base.wording import counted, exact
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
@@ -16,7 +16,12 @@ def totals(snapshot: Snapshot) -> tuple[int, int]:
     return yours, theirs
 
 
-def standing(snapshot: Snapshot) -> str:
+def standing(snapshot: Snapshot, rung: Rung) -> str:
+    if not snapshot.told_round and rung.is_perfect:
+        return (
+            f"Here your average counts: stay within half a win of it over {FAIR_TRIAL} matches. "
+            "A gambler often wins by a little, but sometimes loses by a lot."
+        )
     if not snapshot.told_round:
         return (
             f"Win more often than it does, with {snapshot.rounds} coins each on the same "
@@ -58,17 +63,32 @@ def real_name(rung: Rung) -> str:
     return rung.real_name.partition(" (")[0]
 
 
-def record_line(tally: Tally) -> str:
+def record_line(tally: Tally, rung: Rung) -> str:
     counts = {"won": tally.wins, "lost": tally.losses, "tied": tally.ties}
     counts["resigned"] = tally.resigned
-    told = ", ".join(f"{verb} {count}" for verb, count in counts.items() if count)
-    if tally.played == tally.resigned:
-        return told and f"{told.capitalize()}."
-    margin = f"{_wins(tally.lead)} {'ahead' if tally.lead > 0 else 'behind'}"
-    return (
-        f"{told.capitalize()}. Chose better in {tally.chose_better}, luckier in "
-        f"{tally.luckier}. Overall, {margin if tally.lead else 'level'}."
-    )
+    told = ", ".join(f"{verb} {count}" for verb, count in counts.items() if count).capitalize()
+    if not tally.finished:
+        return told and f"{told}."
+    split = f"Chose better in {tally.chose_better}, luckier in {tally.luckier}."
+    if rung.is_perfect:
+        return f"{_average(tally)}. {told}. {split}"
+    return f"{told}. {split} {_average(tally)}."
+
+
+def progress(tally: Tally, rung: Rung) -> str:
+    """Towards the goal against perfect play, where one match says little."""
+    goal = f"The goal: within half a win, over {FAIR_TRIAL} matches or more."
+    if tally.meets_the_goal(rung):
+        goal = "You have kept up with perfect play!"
+    matches = "1 match" if tally.finished == 1 else f"{tally.finished} matches"
+    return f"{_average(tally)}, after {matches}. {goal}" if tally.finished else goal
+
+
+def _average(tally: Tally) -> str:
+    # Near the goal, tenths could show it as met when it is not.
+    lead = round(tally.average_lead, 2 if abs(tally.average_lead) < 1 else 1)
+    margin = f"{_wins(lead)} {'ahead' if lead > 0 else 'behind'}"
+    return f"On average {margin if lead else 'level'}"
 
 
 def _wins(amount: float) -> str:

@@ -46,6 +46,7 @@ class WhyPanel(Panel):
         self.formula.set_tex(seen.explanation.formula if seen.explanation else "")
         self.formula.setVisible(seen.explanation is not None)
         self.resign.setVisible(snapshot.hidden and not snapshot.resigned)
+        self.resign.setEnabled(snapshot.round > 0)  # Until then, leaving costs nothing.
 
     def _ask_to_resign(self) -> None:
         question = "Resign this duel? Unless it is a class challenge, you then see the truth."
@@ -109,6 +110,8 @@ def _summary(snapshot: Snapshot) -> str:
         score_figure(snapshot, value)
         for value in (won + score.realised_regret, won, score.regret, abs(score.luck))
     )
+    if snapshot.setting.binary:
+        total = f"{won:,.0f}"
     effect = "took" if score.luck < 0 else "added"
     outcome = (
         f"pays {snapshot.payout.with_unit(best)} on average. {standing.short_label} won {total}"

@@ -124,7 +124,7 @@ class PlayScreen(Screen):
         if not self.files.keep() and self.files.holds_work:
             ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
         elif snapshot.hidden and snapshot.can_pull and snapshot.round:
-            question = "Quit in the middle of this duel? The next launch offers it back."
+            question = "Quit in the middle of this game? You can go on with it next time."
             ask(self, question, "Quit", close)
         else:
             close()
@@ -190,7 +190,7 @@ class PlayScreen(Screen):
                 self.scoreboard.add.isEnabled,
             ),
             game("Rematch", ("R",), self.rematch.click, self._has_finished_duel),
-            game("Resign the duel…", (), self.why.resign.click, self._can_resign),
+            game("Resign the duel…", (), self.why.resign.click, self._has_begun_duel),
             game("Follow the next player", ("F",), controller.follow_next, is_open),
             Command(
                 Group.ROUNDS, "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open
@@ -233,6 +233,9 @@ class PlayScreen(Screen):
 
     def _has_finished_duel(self) -> bool:
         return self.controller.snapshot.mode is Mode.DUEL and not self.controller.snapshot.hidden
+
+    def _has_begun_duel(self) -> bool:
+        return self._can_resign() and self.controller.snapshot.round > 0
 
     def _can_resign(self) -> bool:
         return self.controller.snapshot.hidden and self.controller.snapshot.can_pull

@@ -23,7 +23,6 @@ from bandit_gui.widgets.fields import Complaint, Field, whole_number_field
 from bandit_gui.widgets.notice import Notice
 
 _PULL, _PAYOUT, _PARAMETER, _TAKE_OVER = range(4)
-_TITLES = ("Another pull", "Another payout", "Other parameters", "An agent takes over")
 
 
 def ask_what_if(parent: QWidget, controller: Controller) -> None:
@@ -39,20 +38,27 @@ def ask_what_if(parent: QWidget, controller: Controller) -> None:
 
 class WhatIfDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
-        super().__init__(parent, "What if…", "Play it out")
+        words = controller.snapshot.setting.words
+        super().__init__(parent, "What if…", "Work it out" if words.sober else "Play it out")
         self._controller = controller
         self._snapshot = snapshot = controller.snapshot
         policy = snapshot.followed_standing.policy
-        self.kinds = Segments(_TITLES)
+        choice, result = (words.machine, "outcome") if words.story else ("pull", "payout")
+        self.kinds = Segments(
+            [f"Another {choice}", f"Another {result}", "Other parameters", "An agent takes over"]
+        )
         self.kinds.buttons[_PARAMETER].setEnabled(bool(policy is not None and policy.parameters()))
-        editable = Limit(1, snapshot.played, "You can edit rounds {}")
-        self.round = whole_number_field("In round", editable, max(snapshot.round, 1))
+        editable = Limit(1, snapshot.played, f"You can edit {words.round}s {{}}")
+        when = f"For {words.round}" if words.story else "In round"
+        self.round = whole_number_field(when, editable, max(snapshot.round, 1))
         self.happened = label(role="body", wrap=True)
         count = snapshot.setting.machines
         self.machine = whole_number_field(
-            "Pull this machine instead", Limit(1, count, "The machines are {}")
+            f"{words.to_pull.capitalize()} this {words.machine} instead",
+            Limit(1, count, f"The {words.machine}s are {{}}"),
         )
-        self.payout = Field("Pay this instead", self._read_payout)
+        outcome = f"This outcome instead (1: {words.won}, 0: {words.lost})"
+        self.payout = Field(outcome if words.story else "Pay this instead", self._read_payout)
         self.parameters = PolicyForm(policy or UCB())
         self.parameters.picker.setEnabled(False)
         self.successor = PolicyForm(UCB())
@@ -80,7 +86,8 @@ class WhatIfDialog(Dialog):
         old_line = (
             "The line that it took over stays" if takes_over else "The old line stays, faint,"
         )
-        text = f"Edited from round {round_number:,}. {old_line} in the regret plot."
+        noun = self._snapshot.setting.words.round
+        text = f"Edited from {noun} {round_number:,}. {old_line} in the regret plot."
         if controller.destination < controller.snapshot.last_round:
             text += " Space plays on."
         controller.noticed.emit(Notice(text, "Undo", controller.undo))

@@ -142,3 +142,8 @@ def test_a_long_game_is_judged_on_its_start_but_a_late_return_is_seen():
         "first 1,000 rounds" in said(Setting(2, 5003), script(choices, "100", "0"))["gave up"].text
     )
     assert not blames(Setting(2, 5003), script([*choices, 1], "100", "0"))
+
+
+def test_a_first_look_at_each_machine_is_not_the_slip():
+    game = script([0, 1, 2, 3, 4] + [1] * 45, "1", "001", "0", "0", "0")
+    assert said(Setting(5, 50), game)[Kind.GAVE_UP].round == 6

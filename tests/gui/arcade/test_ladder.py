@@ -1,3 +1,4 @@
+import json
 import os
 import re
 
@@ -198,3 +199,26 @@ def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played
             assert monkey.leftovers() == []
             if not user.window.arcade.isVisible():
                 user.press("Ctrl+K")
+
+
+@pytest.mark.parametrize(
+    ("leads", "average", "kept_up"),
+    [
+        ([1] * 9 + [-20], "1.1 wins behind", False),
+        ([0] * 5 + [-1] * 5, "0.5 wins behind", True),
+        ([2] * 9, "2 wins ahead", False),
+    ],
+)
+def test_against_perfect_play_the_average_counts(launch, leads, average, kept_up):
+    user = launch(None)
+    ends = {str(seed): {"lead": lead, "by_choices": 0} for seed, lead in enumerate(leads)}
+    kept = {"format": "bandit-arcade-ladder", "version": 1}
+    kept["matches"] = {"bayes_optimal": ends, "bayes_ucb": ends}
+    user.window.settings.home.mkdir(exist_ok=True)
+    (user.window.settings.home / "ladder.json").write_text(json.dumps(kept))
+    assert record(user, -1).startswith(f"On average {average}.")
+    owl, robot = user.window.arcade.ladder.rows[-2:]
+    assert (robot.beaten.isVisible(), owl.beaten.isVisible()) == (kept_up, not kept_up)
+    user.click("Play against Clockwork Robot")
+    assert "your average counts" in user.all_words()
+    assert not user.window.arcade.resign.isEnabled()

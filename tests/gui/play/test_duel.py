@@ -67,9 +67,11 @@ def test_leaving_asks_first(launch):
 
 def test_resigning_shows_the_result_so_far(launch):
     user = launch(DUEL)
+    assert not user.play.why.resign.isEnabled()
+    user.press("1", "2")
     user.click("Resign")
     user.click("Resign")
-    assert user.play.result.headline.text() == "You resigned after 0 rounds"
+    assert user.play.result.headline.text() == "You resigned after 2 rounds"
     user.click("Duel")
     assert user.play.game.hidden and user.play.game.setup.seed != 987654
 

@@ -1,7 +1,11 @@
 """Predict keeps its answer back, and What if takes Enter."""
 
+import re
+
 import pytest
 
+from bandit_engine.play.game import new_game
+from bandit_engine.play.presets import stories
 from bandit_gui.game.descriptions import machine_rows
 
 
@@ -29,3 +33,14 @@ def test_enter_plays_a_what_if_out(launch, tab):
         user.press("5")
     user.press("Return")
     assert user.dialog is None and user.play.controller.snapshot.edited
+
+
+def test_what_if_speaks_a_storys_language(launch):
+    user = launch()
+    user.play.open(new_game(stories()[-1].machines, seed=1, mode="practice"))
+    user.press("1", "W")
+    words = user.all_words(user.dialog)
+    user.click("Another outcome")
+    words += user.all_words(user.dialog)
+    assert "Give this treatment instead" in words and "1: survived, 0: died" in words
+    assert not re.search("pull|machine|pay|round|play", words, re.IGNORECASE)
