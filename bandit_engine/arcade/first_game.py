@@ -49,9 +49,10 @@ def ending(game: Game) -> Ending:
     choices = "You put every coin in it, so your choices cost you nothing."
     if elsewhere:
         choices = (
-            f"You put {counted(elsewhere, 'coin')} elsewhere, which costs {_wins(cost)} on "
-            "average. Some of that is the price of finding out."
+            f"You put {counted(elsewhere, 'coin')} elsewhere, which costs {_wins(cost)} on average."
         )
+    if np.unique(person.choices[:coins]).size > 1:
+        choices += " Some of that is the price of finding out."
     fortune = "Luck made no difference this time."
     if luck:
         fortune = (

@@ -118,8 +118,9 @@ def _summary(snapshot: Snapshot) -> str:
     )
     if words.story:
         outcome = f"has {best} {words.win}s on average. {standing.short_label} had {won:,.0f}"
+    which = f"each {words.round}'s" if snapshot.truth and snapshot.truth.course else "the"
     return (
-        f"In {counted(snapshot.round, words.round)} the best {words.machine} {outcome}: "
+        f"In {counted(snapshot.round, words.round)} {which} best {words.machine} {outcome}: "
         f"choices cost {cost} in regret, and {words.luck} {effect} {luck}.\n\n"
         f"Drag along the timeline to look back at any {words.round}."
     )

@@ -58,6 +58,7 @@ def test_the_ending_waits_for_the_reels_and_tells_the_truth(launch):
     for number, chance in enumerate(chances, start=1):
         assert f"Machine {number} really wins {round(100 * chance)}%" in user.all_words()
     assert f"costs {round(20 * np.ptp(chances))} wins" in user.all_words()
+    assert "finding out" not in user.all_words()
     user.press("R")
     assert "20 coins left" in user.all_words() and user.notice == ""
 
