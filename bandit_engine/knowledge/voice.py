@@ -26,6 +26,8 @@ class Voice:
         return f"{noun} {label}" if needs_noun else label
 
     def several(self, machines: list[int], *, opens: bool = False) -> str:
+        if len(machines) == 1:
+            return self.name(machines[0], opens=opens)
         labels, need_noun = zip(*map(self._label, machines), strict=True)
         if len(machines) == self.setting.machines > 2:
             return f"{'All' if opens else 'all'} {len(machines)} {self.machine}s"

@@ -48,6 +48,8 @@ def test_giving_up_is_right_beside_a_fine_machine_or_near_the_end():
 def test_never_trying_one_unless_the_favourite_hardly_loses():
     remark = said(Setting(3, 50), script([0] * 50, "10"))[Kind.NEVER_TRIED]
     assert remark.text.startswith("You never tried machines 2 and 3.")
+    remark = said(Setting(2, 50), script([0] * 50, "10"))[Kind.NEVER_TRIED]
+    assert remark.text.startswith("You never tried machine 2.")
     assert not blames(Setting(3, 50), script([0] * 50, "1"))
 
 
