@@ -36,7 +36,7 @@ class Outcome(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Tally:
-    """Against one opponent. A resignation counts in `resigned` and in nothing else."""
+    """Against one opponent. A resignation is no win, loss or tie."""
 
     wins: int
     losses: int
@@ -46,7 +46,7 @@ class Tally:
     chose_worse: int
     luckier: int
     unluckier: int
-    lead: float  # Over all the finished matches.
+    lead: float  # Over the finished matches, less any deficit resigned to perfect play.
 
     @property
     def played(self) -> int:
@@ -106,6 +106,8 @@ class Record:
     def tally(self, rung: Rung) -> Tally:
         played = self._matches.get(rung.id, {}).values()
         ended = [each for each in played if not each.resigned]
+        # Where the average counts, resigning must not wipe out a bad match.
+        owed = sum(min(each.lead, 0) for each in played if each.resigned and rung.is_perfect)
         return Tally(
             wins=sum(each.lead > 0 for each in ended),
             losses=sum(each.lead < 0 for each in ended),
@@ -115,7 +117,7 @@ class Record:
             chose_worse=sum(each.by_choices < 0 for each in ended),
             luckier=sum(each.by_luck > 0 for each in ended),
             unluckier=sum(each.by_luck < 0 for each in ended),
-            lead=sum(each.lead for each in ended),
+            lead=sum(each.lead for each in ended) + owed,
         )
 
     def note(self, game: Game) -> bool:

@@ -131,3 +131,12 @@ def test_the_first_games_ending_adds_up_in_plain_words(seed):
     assert (f"costs {told.cost:g} win" if told.cost else "nothing") in choices
     assert ("Good" if told.luck > 0 else "Bad" if told.luck else "no difference") in luck
     assert not JARGON.search(GOAL + told.headline + truth + choices + luck)
+
+
+def test_resigning_to_perfect_play_keeps_a_deficit_and_earns_nothing(tmp_path):
+    ends = {str(seed): {"lead": 0, "by_choices": 0} for seed in range(10)}
+    ends |= {str(lead): {"lead": lead, "by_choices": 0, "resigned": True} for lead in (-8, 20)}
+    kept = {"format": "bandit-arcade-ladder", "version": 1, "matches": {"bayes_optimal": ends}}
+    (tmp_path / "ladder.json").write_text(json.dumps(kept))
+    tally = Record(tmp_path / "ladder.json").tally(RUNGS[-1])
+    assert tally.average_lead == -0.8 and not tally.meets_the_goal(RUNGS[-1])
