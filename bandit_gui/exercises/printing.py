@@ -1,6 +1,7 @@
 """Pages as rich text, for the screen and for a PDF."""
 
 import html
+import math
 from collections.abc import Iterable
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QRectF, QSizeF, QUrl
@@ -32,7 +33,7 @@ from bandit_engine.exercises.pages import (
 from bandit_gui.widgets.canvas import draw_text, elided
 from bandit_gui.widgets.look import font, scaled, theme
 from bandit_gui.widgets.stepwise import Steps
-from bandit_gui.widgets.typesetting import SIZE, symbols_image, typeset
+from bandit_gui.widgets.typesetting import SIZE, symbols_image
 
 _PAPER_TYPE_SIZE, _PAPER_FINENESS, _DOTS_PER_INCH, _MARGIN_MM = 13, 5, 96, 18
 _FOOT = 20
@@ -133,12 +134,14 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
                 return f'<p style="font-weight: {600 if bold else 400}">{html.escape(text)}</p>'
             case Rule(tex):
                 image = symbols_image(tex, round(scale * fineness, 4), ink)
+                # Squeezed by a single pixel, it could lose one of the strokes of an =.
+                width, height = (math.ceil(n / fineness) for n in (image.width(), image.height()))
+                image = image.copy(0, 0, round(width * fineness), round(height * fineness))
                 address, kind = f"rule:{number}", QTextDocument.ResourceType.ImageResource
                 document.addResource(kind, QUrl(address), image)
-                extent = typeset(tex).size * scale
                 return (
                     f'<p style="margin-left: {size}px"><img src="{address}" '
-                    f'width="{extent.width():.0f}" height="{extent.height():.0f}"></p>'
+                    f'width="{width}" height="{height}"></p>'
                 )
             case Grid(rows):
                 return _table(rows, size, "right", headed=True)

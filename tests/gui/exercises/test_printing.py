@@ -2,12 +2,16 @@ import shutil
 import subprocess
 
 import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextCursor, QTextDocument
 
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import WORKABLE
+from bandit_engine.exercises.pages import Rule
 from bandit_engine.exercises.sheet import Sheet
 from bandit_engine.exercises.table import Payouts, read_table
 from bandit_engine.policies import as_policy
+from bandit_gui.exercises.printing import PageView
 from bandit_gui.exercises.sheet_dialog import sheet_steps
 
 
@@ -24,3 +28,12 @@ def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(applica
     assert len(sides) > 2 and all("<i>Ada</i>" in side for side in sides)
     begun = [side.count("the round is t") for side in sides]
     assert sum(begun) == len(asked) and begun == [side.count("The highest") for side in sides]
+
+
+@pytest.mark.parametrize("tex", ["t = 1", r"\hat\mu_i = S_i / T_i", r"c = \sqrt{\frac{a}{2}}"])
+def test_a_formula_is_shown_pixel_for_pixel_so_no_stroke_is_lost(application, tex):
+    view = PageView("Page")
+    view.show_page([Rule(tex)])
+    shown = QTextCursor(view.document()).charFormat().toImageFormat()
+    drawn = view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(shown.name()))
+    assert (shown.width(), shown.height()) == (drawn.width(), drawn.height())
