@@ -83,6 +83,10 @@ class LessonView(QWidget):
         self.reader.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.reader.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reader.verticalScrollBar().rangeChanged.connect(self._scroll_to_news)
+        self._slide_sizes = range(0)  # Of type, from the largest. None where there is a picture.
+        self._fitting = QTimer(self, singleShot=True, interval=0)
+        self._fitting.timeout.connect(self._fit_slide)
+        self.reader.verticalScrollBar().rangeChanged.connect(lambda: self._fitting.start())
         self.back = Button("Back", self.go_back, tip="Page Up")
         self.place = label(role="muted")
         self.skip = Button("Skip", self.go_on, tip="Page Down")
@@ -209,6 +213,7 @@ class LessonView(QWidget):
         self.back.setEnabled(index > 0)
         self.page.refresh()
         self._show_footer()
+        self._fitting.start()
 
     def _put_page_away(self) -> None:
         self._news = None
@@ -221,10 +226,21 @@ class LessonView(QWidget):
         width, height = self.width() / look().zoom, self.height() / look().zoom
         size = min(max(round(min(width / 80, height / 41)), legible(14)), 22)
         is_slide = isinstance(self.stage, TextStage)
-        self.formula_queue.set_size(round(size * _SLIDE_TYPE) if is_slide else size)
+        largest = round(size * _SLIDE_TYPE) if is_slide else size
+        self.formula_queue.set_size(largest)
+        self._slide_sizes = range(largest, size - 1, -1) if is_slide else range(0)
+        self._fitting.start()
         sides = self.width() // 12 if is_slide else 0
         self.reader.setViewportMargins(sides, sides // 4, sides, 0)
         self._words.setMinimumSize(scaled(_NARROWEST_TEXT), scaled(180))
+
+    def _fit_slide(self) -> None:
+        """A remote cannot scroll, so a long slide gets smaller type."""
+        room = self.reader.maximumViewportSize()
+        for size in self._slide_sizes if self.stage else ():
+            self.formula_queue.set_size(size)
+            if self.page.heightForWidth(room.width()) <= room.height():
+                break
 
     def _stage_for(self, scene: Scene) -> Stage:
         kind: type[Stage] = _STAGES.get(type(scene), ExactStage)

@@ -237,3 +237,18 @@ def test_tab_reaches_every_part_of_the_editor_and_the_list(launch):
     assert tabbed_to(user) >= wanted
     user.press("Ctrl+L")
     assert tabbed_to(user) >= {"Course", "New lesson", "Edit: My lecture", "Delete: My lecture"}
+
+
+def test_a_long_slide_shrinks_to_fit_and_a_short_one_stays_large(launch):
+    user, editor = new_lesson(launch)
+    write(user, "Short")
+    user.press("Ctrl+N")
+    write(user, "\n".join(f"- Point {n}: $x_{n}$" for n in range(17)))
+    user.click("Present")
+    Learner(user).settle()
+    view = user.window.learn.view
+    user.wait_until(lambda: view.page.height() <= view.reader.viewport().height())
+    assert view.page.prose.height() >= view.page.prose.heightForWidth(view.page.prose.width())
+    shrunk = view.formula_queue.size
+    user.press("PgUp")
+    assert view.formula_queue.size > shrunk
