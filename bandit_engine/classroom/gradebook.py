@@ -15,7 +15,7 @@ from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER
 from bandit_engine.classroom.hand_ins import handed_in
 from bandit_engine.classroom.lesson_answers import LessonAnswers, holds_answers, read_answers
 from bandit_engine.classroom.student_results import StudentResult, claimed_student, read_result
-from bandit_engine.classroom.students import identities, name_key
+from bandit_engine.classroom.students import identities, name_key, number_key
 from bandit_engine.files.spreadsheets import Cell, Rows
 
 HandIn = TypeVar("HandIn")
@@ -120,6 +120,8 @@ def read_hand_ins(
             except InputError as error:
                 reason = str(error).removeprefix(f"{file.path.name}: ")
                 name, number = claimed_student(file.path)
+                if not name and file.path.suffix.lower() != ".json":
+                    reason = "It is not a challenge result or a lesson's answers."
                 unreadable.append(SetAside(file.name, reason, name, number=number))
     return found, tuple(unreadable)
 
@@ -185,7 +187,8 @@ def _judged(games: dict[str, StudentResult], choices: Mapping[str, bool]) -> Ite
         usually = not gives_way and standing.setdefault(game, file) == file
         questions = []
         if uses[name] > 1:
-            questions.append(f"{'number' if result.number else 'name'} used {_times(uses[name])}")
+            shared = "number" if number_key(result.number) else "name"
+            questions.append(f"{shared} used {_times(uses[name])}")
         if len(claims := names_of_game[game]) > 1:
             how = "under another name" if len(set(claims)) > 1 else "with other pulls"
             questions.append(f"same game {how}")

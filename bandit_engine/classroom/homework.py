@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from bandit_engine.classroom.gradebook import Folder, RankBy, gradebook
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER
 from bandit_engine.classroom.lesson_answers import LessonAnswers
-from bandit_engine.classroom.students import identities, name_key
+from bandit_engine.classroom.students import identities, name_order, name_words, number_key
 from bandit_engine.files.spreadsheets import Cell, Rows
 
 Column = tuple[str, str]  # A lesson or a challenge, and what is told of it.
@@ -52,9 +53,18 @@ class _Row:
     def name(self) -> str:
         return self.works[0].name
 
+    def bears(self, name: str) -> bool:
+        return any(name_words(work.name) == name_words(name) for work in self.works)
+
     def takes(self, work: _Work) -> bool:
         """Unless it has other work for that assignment. An untouched lesson has no record."""
         return self.counted.get(work.assignment, work).record in ("", work.record)
+
+    def is_surely_of(self, work: _Work) -> bool:
+        """A number under a wholly different name may be a slip, and a name alone a namesake's."""
+        earlier = self.counted[work.assignment]
+        numbered = number_key(work.number) and number_key(earlier.number)
+        return bool(numbered and name_words(work.name) & name_words(earlier.name))
 
     def cells(self, totals: list[Column], details: list[Column]) -> tuple[Cell, ...]:
         marks = {k: v for w in self.counted.values() for k, v in (w.totals | w.details).items()}
@@ -68,26 +78,43 @@ def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homew
     """`choices` says which of a challenge's games count, as for its ranking."""
     works = [*_lessons(folder), *_challenges(folder, choices)]
     for each in folder.unreadable:
-        works.append(_Work(each.file, each.name, each.number, note=f"Set aside: {each.reason}"))
+        note = f"{PurePosixPath(each.file).name} is set aside. {each.reason}"
+        works.append(_Work(each.file, each.name, each.number, note=note))
     students, owners = defaultdict[str, list[_Work]](list), defaultdict[str, set[str]](set)
-    for work, key in zip(works, identities([(w.name, w.number) for w in works]), strict=True):
-        students[key if work.name else f"file {work.file}"].append(work)
+    for work, key in zip(works, _whose(works), strict=True):
+        students[key].append(work)
         owners[work.record].add(key)
-    rows = [row for key, own in students.items() for row in _rows(own, key.startswith("number"))]
+    rows = [row for own in students.values() for row in _rows(own)]
+    namesakes = Counter(name_words(row.name) for row in rows)
     for row in rows:
         shared = (w for w in row.works if w.record and len(owners[w.record]) > 1)
         row.notes += [f"{work.assignment}: the same work is under another name." for work in shared]
-    rows.sort(key=lambda row: (not row.name, name_key(row.name)))
+        if row.name and namesakes[name_words(row.name)] > 1:
+            row.notes.append("This name has several rows: they may be one student's, or not.")
+    rows.sort(key=lambda row: (not row.name, name_order(row.name)))
     totals = dict.fromkeys(column for work in works for column in work.totals)
     details = dict.fromkeys(column for work in works for column in work.details)
     return Homework(list(totals), list(details), rows)
 
 
-def _rows(works: list[_Work], numbered: bool) -> list[_Row]:
-    """One, unless separate work for one assignment has a name alone to say whose it is."""
+def _whose(works: list[_Work]) -> Iterator[str]:
+    """A file that names nobody goes with the one student whose files lie beside it."""
+    keys = identities([(work.name, work.number) for work in works])
+    tenants = defaultdict[PurePosixPath, set[str]](set)
+    for work, key in zip(works, keys, strict=True):
+        for folder in PurePosixPath(work.file).parents[:-1] if work.name else ():
+            tenants[folder].add(key)
+    for work, key in zip(works, keys, strict=True):
+        near = next(filter(None, map(tenants.get, PurePosixPath(work.file).parents)), set())
+        yield key if work.name else min(near) if len(near) == 1 else f"file {work.file}"
+
+
+def _rows(works: list[_Work]) -> list[_Row]:
+    """One, unless separate work for one assignment may be separate students'."""
     rows = [_Row()]
-    for work in works:
-        row = next((each for each in rows if numbered or each.takes(work)), None)
+    for work in sorted(works, key=lambda work: not work.name):
+        fitting = [each for each in rows if each.takes(work) or each.is_surely_of(work)]
+        row = max(fitting, key=lambda each: each.bears(work.name), default=None)
         if row is None:
             rows.append(row := _Row())
         row.works.append(work)
@@ -100,9 +127,7 @@ def _rows(works: list[_Work], numbered: bool) -> list[_Row]:
         if work.assignment:
             row.counted[work.assignment] = work
     for row in rows:
-        if len(rows) > 1:
-            row.notes.append("This name has several rows: they may be different students'.")
-        if len(names := {name_key(work.name): work.name for work in row.works}) > 1:
+        if len(names := {name_words(work.name): work.name for work in works if work.name}) > 1:
             row.notes.append(f"One number has the names {', '.join(names.values())}.")
     return rows
 

@@ -1,5 +1,6 @@
 """Who handed something in."""
 
+import re
 import unicodedata
 
 from bandit_engine.base.errors import InputError
@@ -7,6 +8,7 @@ from bandit_engine.base.errors import InputError
 LONGEST_NAME, LONGEST_NUMBER = 80, 40
 # Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
 _JOINERS = "\u200c\u200d"
+_NO_NUMBER = re.compile(r"0*|x+|n[ao]|none|nil|null|unknown|idk|tb[acd]")
 
 
 def student_name(text: str) -> str:
@@ -30,18 +32,39 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def name_order(name: str) -> str:
+    """Puts É among the Es."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def name_words(name: str) -> frozenset[str]:
+    """The same for “Ann Lee” and “LEE, Ann”."""
+    return frozenset(re.split(r"[\s,]+", name_key(name))) - {""}
+
+
+def number_key(number: str) -> str:
+    """Empty for what students type when they have no number."""
+    key = "".join(filter(str.isalnum, name_key(number)))
+    return "" if _NO_NUMBER.fullmatch(key) else key
+
+
 def identities(students: list[tuple[str, str]]) -> list[str]:
     """For each name and number, a key that is the same for one student's hand-ins.
 
     The number decides. A name alone is taken for the one number that goes with it elsewhere.
     """
-    typed = [(name_key(name), "".join(filter(str.isalnum, name_key(n)))) for name, n in students]
-    numbers: dict[str, set[str]] = {name: set() for name, _ in typed}
-    for name, number in typed:
-        numbers[name] |= {number} - {""}
-    known = {name: min(found) for name, found in numbers.items() if len(found) == 1}
-    found = ((name, number or known.get(name)) for name, number in typed)
-    return [f"number {number}" if number else f"name {name}" for name, number in found]
+    typed = [(name_words(name), number_key(number)) for name, number in students]
+    # Under one name, s0123 and 123 are one number.
+    spellings: dict[frozenset[str], dict[str, str]] = {words: {} for words, _ in typed}
+    usual: dict[str, str] = {}
+    for words, number in sorted(typed, key=lambda student: student[1]):
+        if number:
+            digits = re.sub(r"\D", "", number).lstrip("0") or number
+            usual[number] = spellings[words].setdefault(digits, usual.get(number, number))
+    known = {words: min(found.values()) for words, found in spellings.items() if len(found) == 1}
+    found = ((words, usual.get(number) or known.get(words)) for words, number in typed)
+    return [f"number {n}" if n else f"name {' '.join(sorted(words))}" for words, n in found]
 
 
 def _visible(text: str) -> str:

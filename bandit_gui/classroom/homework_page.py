@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
-from bandit_gui.widgets.controls import STRETCH, Card, FittedLabel, column, label
+from bandit_gui.widgets.controls import STRETCH, Button, Card, FittedLabel, column, label
 from bandit_gui.widgets.numbers import NumbersTable
 from bandit_gui.widgets.reflow import Wrapping
 
@@ -34,12 +34,15 @@ class HomeworkPage(Card):
         self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
         self.export = GradebookButtons(lambda: (f"gradebook {self._name}", self.book.rows()))
         self.export.setEnabled(False)
+        self._noted: list[int] = []  # The table's rows that have a note.
+        self.next_note = Button("Next note", self._pick_next_note)
+        self.next_note.hide()
         parts = (
             self.title,
             self.about,
             self.table,
             self.picked,
-            Wrapping(*offers, STRETCH, self.export),
+            Wrapping(*offers, self.next_note, STRETCH, self.export),
         )
         self.setLayout(column(*parts, margins=Card.MARGINS))
         self.table.selectionModel().selectionChanged.connect(self._show_picked)
@@ -49,13 +52,19 @@ class HomeworkPage(Card):
         students = sum(bool(student.name) for student in book.students)
         self.about.setText(_READING if book.details else _HOW)
         self._rows = book.rows(in_full=False)
-        notes = sum(bool(note) for *_, note, _ in self._rows[1:])
+        self._noted = [place for place, (*_, note, _) in enumerate(self._rows[1:]) if note]
+        notes = len(self._noted)
+        self.next_note.setVisible(notes > 0)
         to_read = f", {counted(notes, 'note')} to read" if notes else ""
         self.title.setText(f"{name}: {counted(students, 'student')}{to_read}")
         self.table.show_rows([cells[:-1] for cells in self._rows])
         self.export.setEnabled(bool(book.students))
         self.table.selectRow(0)
         self._show_picked()
+
+    def _pick_next_note(self) -> None:
+        later = (place for place in self._noted if place > self.table.currentIndex().row())
+        self.table.selectRow(next(later, self._noted[0]))
 
     def _show_picked(self) -> None:
         picked = self.table.selectionModel().selectedRows()

@@ -36,6 +36,8 @@ class StandingsPage(Card):
         self.views = Segments(["Race", "Table", "Failed"])
         self.race, self.table = Race(), NumbersTable("Standings", 54)
         self.failed = NumbersTable("Entries that failed")
+        for table in (self.table, self.failed):  # Each ends in the reasons for failures.
+            table.horizontalHeader().setStretchLastSection(True)
         self.reason = label(role="body", wrap=True)
         self.reason.setMinimumWidth(1)  # A long file name must not widen the window.
         self.replay = Button("Play the race", self._play_or_skip)

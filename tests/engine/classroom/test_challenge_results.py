@@ -215,7 +215,7 @@ def test_files_set_aside_are_in_the_gradebook_with_their_names(tmp_path):
         "c.json": (ORIGINAL[:-30], "Student 1", "cut short"),
         "d.json": (b'{"name": "a package"}', "", "not a challenge result"),
         "e.json": (changed(name=7), "", "must be text"),
-        "f.pdf": (b"%PDF\xff", "", "UTF-8"),
+        "f.pdf": (b"%PDF\xff", "", "not a challenge result or a lesson's answers"),
     }
     for file, (content, _, _) in files.items():
         (tmp_path / file).write_bytes(content)

@@ -2,6 +2,7 @@
 
 import csv
 
+from tests.engine.classroom.test_homework import answers
 from tests.gui.learner import Learner
 
 
@@ -31,3 +32,18 @@ def test_answers_outlast_a_quit_and_reach_the_gradebook(launch, tmp_path):
         row = next(csv.DictReader(file))
     assert list(row.values())[:5] == ["Zoë Ng", "1001", "0", "1", "0"]
     assert next(cell for title, cell in row.items() if "tries" in title) == "2"
+
+
+def test_next_note_goes_round_the_rows_that_have_one(launch, tmp_path):
+    (folder := tmp_path / "week 2").mkdir()
+    for name in ("Ann", "Bo", "Zoe", "Émile"):
+        whole = answers(name)
+        (folder / f"{name}.json").write_bytes(whole if name in ("Ann", "Bo") else whole[:-20])
+    user = launch()
+    user.command("Open a folder of results…")
+    user.pick_file(folder)
+    page = user.window.classroom.homework
+    user.wait_until(page.isVisible)
+    for name in ("Émile", "Zoe", "Émile"):
+        user.click("Next note")
+        assert f"{name}.json is set aside." in page.picked.text()
