@@ -240,7 +240,7 @@ def test_tab_reaches_every_part_of_the_editor_and_the_list(launch):
 
 
 def test_a_long_slide_shrinks_to_fit_and_a_short_one_stays_large(launch):
-    user, editor = new_lesson(launch)
+    user, _ = new_lesson(launch)
     write(user, "Short")
     user.press("Ctrl+N")
     write(user, "\n".join(f"- Point {n}: $x_{n}$" for n in range(17)))
