@@ -8,6 +8,7 @@ from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import match, rung_of
 from bandit_engine.play.game import Game
 from bandit_engine.play.presets import Preset, presets
+from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.streams import Purpose, fresh_seed, splitmix, stream, to_uniform
@@ -24,6 +25,11 @@ def usual_setup(mode: Mode) -> Setup:
     preset = presets()[0]
     rounds, seed = usual_rounds(mode, preset.rounds), fresh_seed()
     return Setup(mode, preset.machines, usual_agents(mode), rounds, seed, True, preset.title)
+
+
+def agents_to_offer(setup: Setup) -> tuple[Policy, ...]:
+    """For the next game. An opponent from the ladder may not play on other machines."""
+    return usual_agents(setup.mode) if rung_of(setup) else setup.agents
 
 
 def in_mode(setup: Setup, mode: Mode) -> Setup:

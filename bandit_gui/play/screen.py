@@ -19,7 +19,7 @@ from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.coaching import GameCoach
-from bandit_gui.play.dealing import in_mode, usual_setup
+from bandit_gui.play.dealing import agents_to_offer, in_mode, usual_setup
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.film_dialog import FilmDialog, can_film
 from bandit_gui.play.game_files import GameFiles
@@ -148,7 +148,8 @@ class PlayScreen(Screen):
         self.pause()
         setup = self.game.setup
         current = setup if self.controller.is_open() else None
-        NewGameDialog(self, setup.mode, setup.agents, current, self.start, self._settings).open()
+        agents = agents_to_offer(setup)
+        NewGameDialog(self, setup.mode, agents, current, self.start, self._settings).open()
 
     def _resume(self, saved: SavedGame, *, reveal: bool = False) -> None:
         def begin() -> None:
