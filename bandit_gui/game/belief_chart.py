@@ -31,7 +31,8 @@ AXIS_WIDTH = 36
 _FOOT = 20
 _NARROWEST_LABELLED = 40
 _ROOMY = 100  # A column this wide has room for a figure beside its marker.
-_HEADROOM = 20
+_HEADROOM = 22
+_OVER_DOT = 15  # From the middle of a dot to the middle of the figure above it.
 _HALF_CAP = 21
 _GRIP = 12
 
@@ -252,14 +253,16 @@ class _Painting:
         if belief.bars is not None:
             return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
         top = float(belief.interval[1][machine]) if belief.interval else value
-        rise = 11 if belief.interval else 15  # Clear of the dot.
+        estimate = float(belief.estimates[machine])
+        clear_of_dot = math.inf if math.isnan(estimate) else self.y(estimate) - _OVER_DOT
         if not belief.posterior and (dropped or math.isinf(value) or math.isclose(top, value)):
-            return x, self.y(self.picture.scale.low if math.isnan(top) else top) - rise
+            y = self.y(self.picture.scale.low if math.isnan(top) else top) - 11
+            return x, min(y, clear_of_dot)
         start = max(self.half_shape, _HALF_CAP) + 4
         length = text_width(self.picture.longest_label, self.type_size, bold=True)
         if start + length <= self.width / 2:
             return x + start + length / 2, self.y(value)
-        return x, 9
+        return x, min(9, clear_of_dot)
 
     def write(self, machine: int, box: QRectF, text: str) -> None:
         """On a patch of the column's own background, so that no grid line runs through it."""
