@@ -8,6 +8,7 @@ from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
+from bandit_gui.game.growing_label import GrowingLabel
 from bandit_gui.game.panel import Panel
 from bandit_gui.widgets.controls import Button, FittedLabel, column, row
 from bandit_gui.widgets.dialogs import ask
@@ -21,7 +22,7 @@ class WhyPanel(Panel):
         super().__init__(controller)
         self.title = FittedLabel(16, bold=True)
         self.formula = Formula(200, 52, 19)
-        self.sentence = FittedLabel(14, lines=4)
+        self.sentence = GrowingLabel(14, lines=4)
         self.resign = Button("Resign", self._ask_to_resign, "chip", "End the duel here")
         self.resign.setCheckable(False)
         heading = row(self.title, self.resign)
@@ -42,6 +43,7 @@ class WhyPanel(Panel):
             title, sentence = _guidance(snapshot)
         self.title.setText(title)
         self.sentence.setText(sentence)
+        self.sentence.topic = None if seen.explanation else title
         self.sentence.set_lines(4 if seen.explanation else 7)
         self.formula.set_tex(seen.explanation.formula if seen.explanation else "")
         self.formula.setVisible(seen.explanation is not None)
