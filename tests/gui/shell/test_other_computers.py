@@ -133,7 +133,11 @@ def test_the_warning_goes_when_saving_works_again(launch, monkeypatch):
     user.wait_until(lambda: not user.notice)
 
 
-@pytest.mark.parametrize("lock", ["", f"{os.getpid()}\npython\nlibrary-pc\n0123abcd\n4567\n"])
+@pytest.mark.parametrize(
+    "lock",
+    ["", f"{os.getpid()}\npython\nlibrary-pc\n0123abcd\n4567\n"],
+    ids=["empty", "another host"],
+)
 def test_a_lock_from_nowhere_hides_no_game_but_a_windows_lock_does(tmp_path, lock):
     game = tmp_path / "kept.bandit"
     game.touch()
