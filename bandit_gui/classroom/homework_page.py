@@ -1,6 +1,6 @@
 """The gradebook of a folder's lessons and challenges, with a row for each student."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.homework import Homework
@@ -29,7 +29,6 @@ class HomeworkPage(Card):
         self.about = label(_HOW, "muted", wrap=True)
         self.table = NumbersTable("Gradebook", narrowest_column=54)
         self.table.horizontalHeader().setHighlightSections(False)
-        self.table.horizontalHeader().setStretchLastSection(True)
         self.picked = label(role="body", wrap=True)
         self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
         self.export = GradebookButtons(lambda: (f"gradebook {self._name}", self.book.rows()))
@@ -57,7 +56,11 @@ class HomeworkPage(Card):
         self.next_note.setVisible(notes > 0)
         to_read = f", {counted(notes, 'note')} to read" if notes else ""
         self.title.setText(f"{name}: {counted(students, 'student')}{to_read}")
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.show_rows([cells[:-1] for cells in self._rows])
+        # A note takes the room that is left, since it is shown in full below.
+        header.setSectionResizeMode(header.count() - 1, QHeaderView.ResizeMode.Stretch)
         self.export.setEnabled(bool(book.students))
         self.table.selectRow(0)
         self._show_picked()

@@ -40,6 +40,7 @@ _REFRESH_MS = 100
 _SHARES = (33, 67)  # Of the words and the picture.
 _NARROWEST_TEXT = 270
 _SLIDE_TYPE = 1.7  # How much larger the type is where there is no picture.
+_PROJECTED_TYPE = 20  # The largest that a short step's type grows to on a projector.
 _STAGES = {
     NoScene: TextStage,
     GameScene: GameStage,
@@ -83,7 +84,7 @@ class LessonView(QWidget):
         self.reader.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.reader.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reader.verticalScrollBar().rangeChanged.connect(self._scroll_to_news)
-        self._slide_sizes = range(0)  # Of type, from the largest. None where there is a picture.
+        self._slide_sizes = range(0)  # Of type, from the largest.
         self._fitting = QTimer(self, singleShot=True, interval=0)
         self._fitting.timeout.connect(self._fit_slide)
         self.reader.verticalScrollBar().rangeChanged.connect(lambda: self._fitting.start())
@@ -228,7 +229,9 @@ class LessonView(QWidget):
         is_slide = isinstance(self.stage, TextStage)
         largest = round(size * _SLIDE_TYPE) if is_slide else size
         self.formula_queue.set_size(largest)
-        self._slide_sizes = range(largest, size - 1, -1) if is_slide else range(0)
+        if look().least_type:
+            largest = max(largest, _PROJECTED_TYPE)
+        self._slide_sizes = range(largest, size - 1, -1)
         self._fitting.start()
         sides = self.width() // 12 if is_slide else 0
         self.reader.setViewportMargins(sides, sides // 4, sides, 0)
@@ -239,7 +242,8 @@ class LessonView(QWidget):
         room = self.reader.maximumViewportSize()
         for size in self._slide_sizes if self.stage else ():
             self.formula_queue.set_size(size)
-            if self.page.heightForWidth(room.width()) <= room.height():
+            narrow = self.page.minimumSizeHint().width() <= room.width()
+            if narrow and self.page.heightForWidth(room.width()) <= room.height():
                 break
 
     def _stage_for(self, scene: Scene) -> Stage:

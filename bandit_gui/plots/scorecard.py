@@ -18,10 +18,11 @@ from bandit_gui.widgets.canvas import (
     text_width,
     wrapped,
 )
-from bandit_gui.widgets.look import Look, Theme, blend, look
+from bandit_gui.widgets.look import Look, Theme, blend, legible, look
 
 _LINE, _GAP, _HEADING = 15, 16, 24
 _LEAST_ROW, _MOST_ROW = 48, 80
+_PROJECTED_ROW = 60  # Two bars, each under a figure in larger type.
 _LEAST_WIDTH = 680
 
 
@@ -66,7 +67,8 @@ class Scorecard:
         return self.columns[place] if place in range(len(self.columns)) else None
 
     def least_height(self, width: float) -> float:
-        return _HEADING + _LEAST_ROW * len(self.players) + self._sentences_height(width)
+        row = _PROJECTED_ROW if legible(12) > 12 else _LEAST_ROW
+        return _HEADING + row * len(self.players) + self._sentences_height(width)
 
     def paint(self, painter: QPainter, area: QRectF, wanted: Look) -> float:
         """It shrinks to fit a small area, and returns the share of the type size that is left."""
