@@ -15,8 +15,8 @@ from bandit_engine.own.playing import play, seat
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.processes.tracking import OnProgress
-from bandit_engine.rounds.batch import Batch
 from bandit_engine.rounds.curves import CurveRecorder
+from bandit_engine.rounds.side_by_side import SideBySide
 from bandit_engine.rounds.summaries import BlockResult, RunLogs
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.machines import as_world
@@ -80,7 +80,7 @@ def run_blocks(
         return isolated(job.policy, partial(run_own_blocks, job, blocks, rounds), progress)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
-    batch = Batch(job.machines, job.policy, job.rounds, job.seed, blocks)
+    batch = SideBySide(job.machines, job.policy, job.rounds, job.seed, blocks)
     recorder = CurveRecorder(rounds, parts)
     for start in range(0, rounds, _ROUNDS_PER_REPORT):
         end = min(start + _ROUNDS_PER_REPORT, rounds)

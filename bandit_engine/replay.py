@@ -13,8 +13,8 @@ from bandit_engine.own.isolation import isolated
 from bandit_engine.own.recording import record
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.processes.tracking import report
-from bandit_engine.rounds.batch import Batch, Pulls
 from bandit_engine.rounds.players import Recording
+from bandit_engine.rounds.side_by_side import Pulls, SideBySide
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.world import World
 
@@ -38,7 +38,7 @@ def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
         if pulls[1] is not None:
             all_draws.append(pulls[1][:, column, None].copy())
 
-    Batch(job.machines, job.policy, job.rounds, job.seed, [block]).play_until(job.rounds, note)
+    SideBySide(job.machines, job.policy, job.rounds, job.seed, [block]).play_until(job.rounds, note)
     recording = Recording(np.array(choices), np.array(all_draws) if all_draws else None)
     return job.machines.of_run(job.seed, run), recording
 

@@ -105,7 +105,7 @@ class OneRun:
 
 
 class ManyRuns(OwnPolicy):
-    """The subclass in a `Batch`. Each decision becomes the record that OwnPolicy replays."""
+    """The subclass in a `SideBySide`. Each decision becomes the record that OwnPolicy replays."""
 
     is_own = False
 

@@ -8,7 +8,7 @@ from bandit_engine.base.wording import decimals_to_tell_apart, exact, figure, wo
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.play.snapshots import Snapshot
-from bandit_gui.game.belief_picture import leading_scores
+from bandit_gui.game.beliefs.picture import leading_scores
 from bandit_gui.game.machines.state import MachineState
 
 

@@ -7,9 +7,9 @@ from typing import TypeVar, cast
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.floor import Floor
+from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.game.panel import Panel
-from bandit_gui.game.transport import Transport
+from bandit_gui.game.play_controls import PlayControls
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import boxed, column
@@ -40,15 +40,15 @@ class GameView(QWidget):
         self._controller, self._kinds = controller, kinds
         self._pages, self._in_lesson = pages, in_lesson
         self._panels: dict[type[Panel], Panel] = {}
-        self.floor = Floor(controller, heading)
-        self.transport = Transport(controller)
+        self.machines_panel = MachinesPanel(controller, heading)
+        self.play_controls = PlayControls(controller)
         self._column = column(spacing=GUTTER)
         self._live = boxed(self._column)
         self._side = ScrollingDown(boxed(column(*pages, self._live, spacing=GUTTER)), 150)
         self._side_percent, self._timeline_share = 0, 0
         if not in_lesson:
             self._column.addStretch(0)
-        self._grid = Rearranging((self.floor, self.transport, self._side), self._plan)
+        self._grid = Rearranging((self.machines_panel, self.play_controls, self._side), self._plan)
         self._grid.setSpacing(GUTTER)
         self.setLayout(self._grid)
         controller.noticed.connect(partial(tell, self))
@@ -79,7 +79,7 @@ class GameView(QWidget):
 
     def show_timeline(self, shown: bool) -> None:
         """In a lesson, its buttons go with it."""
-        part = self.transport if self._in_lesson else self.transport.timeline
+        part = self.play_controls if self._in_lesson else self.play_controls.timeline
         part.setVisible(shown)
         self._timeline_share = 2 if shown else 0
 
@@ -101,7 +101,7 @@ class GameView(QWidget):
             move("Step back", tuple(back), controller.step_back),
             move("First round", ("Home",), partial(controller.seek, 0)),
             move("Last round", ("End",), controller.seek_end),
-            *self.transport.zoom_commands(),
+            *self.play_controls.zoom_commands(),
             move("Faster", ("+", "="), partial(self._change_speed, 1)),
             move("Slower", ("-",), partial(self._change_speed, -1)),
             Command(Group.GAME, "Undo", ("Ctrl+Z",), controller.undo, controller.can_undo),
@@ -113,7 +113,7 @@ class GameView(QWidget):
     def _plan(self, width: int) -> Plan:
         """At every width, the machines and the controls that play them stay together."""
         rows = 9, self._timeline_share
-        floor, side = least_size(self.floor).width(), least_size(self._side).width()
+        floor, side = least_size(self.machines_panel).width(), least_size(self._side).width()
         if self._side.isHidden() or floor + GUTTER + side > width:
             below = 0 if self._side.isHidden() else 9
             return Plan(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
@@ -128,4 +128,4 @@ class GameView(QWidget):
 
     def _may_rewind(self) -> bool:
         """With no timeline to show it, a person's own game is not rewound by a stray key."""
-        return not (self._controller.snapshot.mode.has_person and self.transport.isHidden())
+        return not (self._controller.snapshot.mode.has_person and self.play_controls.isHidden())

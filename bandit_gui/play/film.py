@@ -14,7 +14,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.floor import Floor
+from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.widgets.controls import Button, FittedLabel, column, row
@@ -96,11 +96,11 @@ class _Studio(QWidget):
         self.game = game
         self._controller = controller = Controller(self, game)
         self._counter = FittedLabel(15, bold=True)
-        floor, why = Floor(controller, row(self._counter)), WhyPanel(controller)
+        machines, why = MachinesPanel(controller, row(self._counter)), WhyPanel(controller)
         regret = RegretPanel(controller)
         why.setVisible(False)
         side = column(why, regret, spacing=10)
-        self.setLayout(row(floor, side, spacing=10, margins=[10] * 4, shares=[63, 37]))
+        self.setLayout(row(machines, side, spacing=10, margins=[10] * 4, shares=[63, 37]))
         why.setVisible(seen.followed_standing.policy is not None)
         self._scale = _ENLARGEMENT / look().zoom
         self.setFixedSize(SIZE / self._scale)

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from bandit_engine.base.wording import exact
-from bandit_gui.game.belief_chart import BeliefChart
+from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.game.controller import Controller
-from bandit_gui.game.floor import Floor
+from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import announce
@@ -20,16 +20,16 @@ _KEY_STEP = 0.05
 
 
 class MeanMover(QObject):
-    def __init__(self, floor: Floor, controller: Controller) -> None:
-        super().__init__(floor)
-        self._rows, self._controller = floor.rows, controller
+    def __init__(self, machines: MachinesPanel, controller: Controller) -> None:
+        super().__init__(machines)
+        self._rows, self._controller = machines.rows, controller
         self._machine: int | None = None  # The one that was last moved.
         self._mean: float | None = None  # Its new mean, until the game has it.
         self._ruler: Callable[[float], float] | None = None  # During a drag.
         self._gesture: object = None
         self._timer = QTimer(self, singleShot=True, interval=_APPLY_EVERY_MS)
         self._timer.timeout.connect(self._apply)
-        floor.legend.offers_drag = True
+        machines.legend.offers_drag = True
         self._rows.setMouseTracking(True)
         self._rows.installEventFilter(self)
         controller.opened.connect(self._forget)

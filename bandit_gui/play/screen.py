@@ -79,7 +79,7 @@ class PlayScreen(Screen):
         self.view = view = GameView(
             controller, _PANELS, pages=(self.pages, self.result, self.review, self.coach)
         )
-        self.floor, self.transport = view.floor, view.transport
+        self.machines_panel, self.play_controls = view.machines_panel, view.play_controls
         self.why, self.scoreboard = view.panel(WhyPanel), view.panel(Scoreboard)
         self.regret, self.inside = view.panel(RegretPanel), view.panel(InsidePanel)
         self.predict, self.proof = view.panel(PredictPanel), view.panel(ProofPanel)
@@ -91,7 +91,7 @@ class PlayScreen(Screen):
         )
         files = [*self.files.commands(self.new_game), gif]
         self.commands = self._own_commands() + files + view.commands()
-        self.commands += MeanMover(self.floor, controller).commands()
+        self.commands += MeanMover(self.machines_panel, controller).commands()
         bind_keys(self, self.commands)
         self.scoreboard.agent_picked.connect(self.own_agents.add)
         self.pages.chosen.connect(self._show_page)
@@ -194,7 +194,11 @@ class PlayScreen(Screen):
             game("Resign the duel…", (), self.why.resign.click, self._has_begun_duel),
             game("Follow the next player", ("F",), controller.follow_next, is_open),
             Command(
-                Group.ROUNDS, "Go to a round…", ("Ctrl+G",), self.transport.ask_for_round, is_open
+                Group.ROUNDS,
+                "Go to a round…",
+                ("Ctrl+G",),
+                self.play_controls.ask_for_round,
+                is_open,
             ),
         ]
 

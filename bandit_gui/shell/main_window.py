@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         self.commands = self._own_commands()
         bind_keys(self, self.commands)
         TabOrder(self)
-        self.play.floor.rows.machines[0].setFocus()
+        self.play.machines_panel.rows.machines[0].setFocus()
 
     @cached_property
     def arcade(self) -> "ArcadeScreen":

@@ -63,7 +63,9 @@ class Monkey:
             try:
                 check_arcade(self.window)
                 # Turning reels hold the screen back. Half are left for the next event to meet.
-                if number % 2 or not any(m.spinning for m in self.window.play.floor.rows.machines):
+                if number % 2 or not any(
+                    m.spinning for m in self.window.play.machines_panel.rows.machines
+                ):
                     self.window.play.controller.settle()
                     check_play(self.window.play)
                 check_lab(vars(self.window).get("lab"))
@@ -196,12 +198,12 @@ def check_play(play):
     game = play.game
     cursor = game.round
     means = game.deck.means_through(np.arange(cursor))
-    assert play.transport.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
+    assert play.play_controls.round_label.text() == f"Round {cursor:,} of {game.setup.rounds:,}"
     followed = game.players[play.controller.snapshot.followed.player]
     end = game.last_round if game.resigned else game.setup.rounds
     told = cursor if cursor == end else cursor - cursor % game.deck.world.batch
     pulls = np.bincount(followed.choices[:told], minlength=len(game.deck)).tolist()
-    assert [machine.state.pulls for machine in play.floor.rows.machines] == pulls
+    assert [machine.state.pulls for machine in play.machines_panel.rows.machines] == pulls
     for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):
         if game.hidden:
             assert len(row.entry.cells) == 2 and followed is game.person
@@ -210,7 +212,7 @@ def check_play(play):
             assert row.entry.cells[1] in (figure(regret - 1e-6, 1), figure(regret + 1e-6, 1))
     if game.hidden:
         assert play.about.text() == "Hidden machines" and not play.result.isVisible()
-        assert "true mean" not in play.floor.rows.machines[0].accessibleDescription()
+        assert "true mean" not in play.machines_panel.rows.machines[0].accessibleDescription()
 
 
 def check_arcade(window):

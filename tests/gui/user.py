@@ -34,11 +34,11 @@ class User:
 
     @property
     def machines(self):
-        return self.play.floor.rows.machines
+        return self.play.machines_panel.rows.machines
 
     @property
     def round_text(self):
-        return self.play.transport.round_label.text()
+        return self.play.play_controls.round_label.text()
 
     @property
     def notice(self):

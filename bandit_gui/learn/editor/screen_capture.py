@@ -51,7 +51,7 @@ def capture_view(controller: Controller, view: GameView) -> Capture:
     snapshot, tool = controller.snapshot, controller.tool
     if snapshot.truth or snapshot.hidden:  # A duel shows it only once it has ended.
         show.add(Part.TRUTH)
-    if view.transport.timeline.isVisibleTo(view):
+    if view.play_controls.timeline.isVisibleTo(view):
         show.add(Part.TIMELINE)
     if isinstance(tool, Posterior):
         show.add(Part.POSTERIOR)

@@ -23,7 +23,9 @@ CABINET_RED = "#47101B"
 @pytest.fixture
 def announced(monkeypatch):
     said = []
-    monkeypatch.setattr("bandit_gui.game.floor.announce", lambda _, text: said.append(text))
+    monkeypatch.setattr(
+        "bandit_gui.game.machines_panel.announce", lambda _, text: said.append(text)
+    )
     return said
 
 
@@ -74,7 +76,7 @@ def test_a_trial_is_told_soberly(launch, announced):
     assert announced[-1] == "Patient 5: treatment 2, died."
     assert written(user.machines[0]) == ["1", "last: survived", "3 survivors in 3 patients"]
     play = user.play
-    words = [user.all_words(part) for part in (play.floor.rows, play.scoreboard)]
+    words = [user.all_words(part) for part in (play.machines_panel.rows, play.scoreboard)]
     assert not re.search(r"(?i)luck|pull|\bwins?\b|paid|machine", "\n".join(words))
     assert "best treatment has 5.0 survivors on average. You had 3" in user.all_words()
     snapshot = play.controller.snapshot
@@ -126,7 +128,7 @@ def test_an_unreported_win_looks_like_an_unreported_loss(launch):
     for means in ([1, 1], [0, 0]):
         user.play.controller.open(Game(Setup(Mode.PRACTICE, Machines(means, batch=5), (), 20, 1)))
         user.press(*"112")
-        floor = user.play.floor
+        floor = user.play.machines_panel
         pictures.append((floor.grab().toImage(), user.scores(), user.all_words(floor)))
     assert pictures[0] == pictures[1]
 

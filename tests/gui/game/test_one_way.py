@@ -10,7 +10,7 @@ import bandit_gui
 from bandit_engine import Game, Machines, new_game
 from bandit_engine.policies import UCB
 from bandit_engine.setups import Mode, Setup
-from bandit_gui.game.belief_picture import foot
+from bandit_gui.game.beliefs.picture import foot
 from bandit_gui.game.descriptions import describe_machine
 
 

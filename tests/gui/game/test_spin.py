@@ -23,7 +23,7 @@ def reels(machine):
 def test_nothing_but_the_reels_changes_until_they_stop(launch):
     user = launch(f"{SURE} --rounds 50")
     spin, play, machine = held(user), user.play, user.machines[1]
-    panels = (play.scoreboard, play.regret, play.transport)
+    panels = (play.scoreboard, play.regret, play.play_controls)
     words, pictures = user.all_words(), [panel.grab().toImage() for panel in panels]
     landed, frames = QSignalSpy(play.controller.landed), []
     machine.click()
@@ -74,7 +74,7 @@ def test_any_intent_first_shows_the_end_of_a_duel_and_only_once(launch, intent):
 def test_an_agents_step_waits_for_its_reels_too(launch):
     user = launch(f"{SURE} --mode watch --rounds 50")
     spin = held(user)
-    user.play.transport.step.click()
+    user.play.play_controls.step.click()
     assert user.round_text == "Round 0 of 50"
     spin.setCurrentTime(spin.duration())
     assert user.round_text == "Round 1 of 50"

@@ -15,7 +15,7 @@ WATCH = "--mode watch --means 0.3 0.5 0.7 --policy ucb --rounds "
 
 def read(user):
     """The x of each round's pull, the rounds in view, and where each lane has ink."""
-    picture, colours = see(user.play.transport.timeline), parts.colours()
+    picture, colours = see(user.play.play_controls.timeline), parts.colours()
     x, lanes = picture.x_axis(), [y for _, y in picture.y_ticks()]
     half = (lanes[1] - lanes[0]) / 2
     ink = picture.strength(colours.player(1), paper=colours.well, stray=8) > 0.12
@@ -43,13 +43,13 @@ def test_the_first_rounds_of_the_longest_game_can_be_read(launch):
     drawn = inked[:, x(rounds).astype(int)]
     assert (drawn == (parts.followed(user).choices[:25] == np.arange(3)[:, None])).all()
     user.press(*["Shift+Z"] * 6)
-    assert [word.text for word in see(user.play.transport.timeline).words] == ["1", "2", "3"]
+    assert [word.text for word in see(user.play.play_controls.timeline).words] == ["1", "2", "3"]
 
 
 def test_no_pull_is_dropped_or_invented_at_any_zoom(launch):
     user = launch(WATCH + "6000")
     user.press("End")
-    choices, timeline = parts.followed(user).choices, user.play.transport.timeline
+    choices, timeline = parts.followed(user).choices, user.play.play_controls.timeline
     for _ in range(5):
         turn_wheel(timeline, 200, up=120)
         x, rounds, inked = read(user)
@@ -66,7 +66,7 @@ def test_no_pull_is_dropped_or_invented_at_any_zoom(launch):
 def test_the_wheel_and_a_pinch_zoom_about_the_pointer_and_a_click_lands_there(launch):
     user = launch(WATCH + "1000")
     user.press("End")
-    timeline, point = user.play.transport.timeline, QPoint(300, 20)
+    timeline, point = user.play.play_controls.timeline, QPoint(300, 20)
     QTest.mouseClick(timeline, Qt.MouseButton.LeftButton, pos=point)
     there = user.play.controller.snapshot.round
     turn_wheel(timeline, 300, up=240)
@@ -88,7 +88,7 @@ def test_the_view_follows_the_cursor(launch):
     for target in (63, 700, 300, 1000):
         user.play.controller.seek(target)
         user.return_to_window()
-        picture = see(user.play.transport.timeline)
+        picture = see(user.play.play_controls.timeline)
         cursor = np.mean(extent(picture.has(parts.colours().gold)[10]))
         assert cursor == pytest.approx(picture.x_axis()(target + 0.5), abs=3)
 

@@ -15,7 +15,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.summary_charts import pulls_chart, summary_note, summary_rows
-from bandit_gui.game.belief_picture import Picture, foot
+from bandit_gui.game.beliefs.picture import Picture, foot
 from bandit_gui.game.descriptions import describe_machine
 from bandit_gui.game.timeline import Timeline
 from bandit_gui.plots.chart import thinned, with_extremes

@@ -214,7 +214,8 @@ def test_every_plot_exports_in_every_format(user):
         figures.append(user.plot.exportable())
     user.press("Ctrl+1", "1", "2", "2")
     figures += [
-        part.exportable() for part in (user.play.regret, user.play.floor, user.play.transport)
+        part.exportable()
+        for part in (user.play.regret, user.play.machines_panel, user.play.play_controls)
     ]
     for figure in figures:
         image = QImage.fromData(exported(figure, "png"))
@@ -230,7 +231,7 @@ def test_every_plot_exports_in_every_format(user):
 def test_an_svg_of_the_machines_looks_like_their_png_even_in_mid_spin(launch):
     user = launch("--mode watch")
     user.press(*["Right"] * 8)
-    figure = user.play.floor.exportable()
+    figure = user.play.machines_panel.exportable()
     assert not any(machine.spinning for machine in user.machines)
     wanted = QImage.fromData(exported(figure, "png")).convertToFormat(QImage.Format.Format_RGB32)
     drawn = QImage(wanted)
@@ -238,7 +239,7 @@ def test_an_svg_of_the_machines_looks_like_their_png_even_in_mid_spin(launch):
         QSvgRenderer(exported(figure, "svg")).render(painter)
 
     def brightness(image, widget):
-        corner = widget.mapTo(user.play.floor, widget.rect().bottomLeft()) * 2
+        corner = widget.mapTo(user.play.machines_panel, widget.rect().bottomLeft()) * 2
         caption = image.copy(corner.x(), corner.y() - 36, widget.width() * 2, 36)
         return np.frombuffer(caption.constBits(), np.uint8).reshape(-1, 4)[:, :3].mean()
 

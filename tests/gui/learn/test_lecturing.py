@@ -198,7 +198,9 @@ def test_the_first_class_shows_what_it_says(launch):
     user.press(*"11122333333")
     assert stage.figures().value("regret") == pytest.approx(1.6)
     at("Inside a round")
-    assert all("▲" in each.accessibleDescription() for each in stage.view.floor.rows.machines)
+    assert all(
+        "▲" in each.accessibleDescription() for each in stage.view.machines_panel.rows.machines
+    )
     at("Call the next pull")
     user.press(*["3", "Right"] * 5)
     learner.wait_for_task()

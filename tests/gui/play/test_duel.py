@@ -21,7 +21,7 @@ def test_nothing_gives_the_truth_away(launch):
     user.type("Seed", "987654")
     user.click("Start")
     user.press(*"1212121212121", "Left", "Home", "T", "F", "Ctrl+G", "Ctrl+Z")
-    QTest.mouseClick(user.play.transport.timeline, Qt.MouseButton.LeftButton, pos=QPoint(40, 9))
+    QTest.mouseClick(user.play.play_controls.timeline, Qt.MouseButton.LeftButton, pos=QPoint(40, 9))
     user.click("Thompson")
     assert user.round_text == "Round 13 of 100" and user.dialog is None
     assert [cells[1] == "?" for cells in user.scores().values()] == [False, True, True]

@@ -109,7 +109,7 @@ def test_a_process_killed_mid_game_is_recovered(launch, tmp_path):
         app.prepare(application)
         window = app.open_window(launch.read_request(["--means", "0", "1"]), Path(sys.argv[1]))
         for machine in (1, 1, 0):
-            window.play.floor.rows.machines[machine].click()
+            window.play.machines_panel.rows.machines[machine].click()
         application.exec()
     """
     kept = tmp_path / "home/kept games"

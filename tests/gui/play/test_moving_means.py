@@ -8,7 +8,7 @@ from bandit_engine.saved_games import read_game
 from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
-from bandit_gui.game.belief_chart import AXIS_WIDTH, BeliefChart
+from bandit_gui.game.beliefs.chart import AXIS_WIDTH, BeliefChart
 from bandit_gui.widgets.look import theme
 from tests.gui.sight import see, stretches
 
@@ -20,12 +20,12 @@ def watch(launch, world, policies=("ucb",), cursor=40, reveal=True, rounds=100):
     user.play.open(new_game(world, policies, rounds=rounds, seed=1), cursor, reveal=reveal)
     user.return_to_window()
     user.return_to_window()
-    return user, user.play.floor.rows.findChild(BeliefChart)
+    return user, user.play.machines_panel.rows.findChild(BeliefChart)
 
 
 def test_a_drag_moves_a_mean_from_the_next_round_and_is_one_undo(launch):
     user, chart = watch(launch, [0.2, 0.8])
-    assert "true mean (drag it)" in user.play.floor.legend.keys.accessibleName()
+    assert "true mean (drag it)" in user.play.machines_panel.legend.keys.accessibleName()
     y, x = see(chart).y_axis(), round(AXIS_WIDTH + 1.5 * chart.column_width)
     user.press("Space")
     QTest.mousePress(chart, LEFT, pos=QPoint(x, round(y(0.8))))
@@ -93,20 +93,20 @@ def test_the_axis_is_in_real_units(launch):
     picture, column = see(chart), round(AXIS_WIDTH + 1.5 * chart.column_width)
     rows = np.flatnonzero(picture.has(theme().gold)[:-20, column - 40 : column].any(axis=1))
     assert rows.mean() == pytest.approx(picture.y_axis()(700), abs=2)
-    assert user.play.floor.legend.title.text().endswith("(kg)")
+    assert user.play.machines_panel.legend.title.text().endswith("(kg)")
 
 
 def test_what_is_forgotten_shows(launch):
     user, chart = watch(launch, [0, 1], ["sliding_ucb:window=10"], reveal=False)
     choices = user.play.game.players[0].choices
     assert see(chart).word(f"remembers {choices[30:40].sum()} of {choices[:40].sum()}")
-    timeline = user.play.transport.timeline
+    timeline = user.play.play_controls.timeline
     assert see(timeline).word("forgotten").box.right() == pytest.approx(timeline.x_of(30), abs=8)
 
 
 def test_reports_show_on_the_timeline(launch):
     user, _ = watch(launch, Machines([0, 1], batch=25), cursor=0)
-    timeline = user.play.transport.timeline
+    timeline = user.play.play_controls.timeline
     picture = see(timeline)
     marked = (picture.pixels[1] != picture.paper).any(axis=1)
     lines = [start for start, _ in stretches(marked)]
@@ -131,6 +131,6 @@ def test_the_window_looks_the_same_whatever_the_unreported_payouts(launch):
         user.play.open(new_game(world, ["ucb"], rounds=2, seed=1, mode="practice"))
         user.window.notices.hide()
         user.press("1")
-        timeline = user.play.transport.timeline
+        timeline = user.play.play_controls.timeline
         shown.append((user.all_words(user.play), user.scores(), timeline.grab().toImage()))
     assert shown[0] == shown[1]

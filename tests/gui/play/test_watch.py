@@ -37,20 +37,20 @@ def test_space_plays_and_pauses_whatever_has_the_focus(launch):
     user.press("Space")
     user.wait_until(lambda: user.play.game.round >= 2)
     user.press("Space")
-    assert user.play.transport.play.accessibleName() == "Play" and user.dialog is None
+    assert user.play.play_controls.play.accessibleName() == "Play" and user.dialog is None
     assert not user.play.controller.findChild(QTimer).isActive()
 
 
 def test_plus_reaches_the_top_speed_and_playing_stops_at_the_end(launch):
     user = launch(WATCH)
     user.press(*["-"] * 20)
-    assert user.play.transport.speed_label.text() == "1 round/s"
+    assert user.play.play_controls.speed_label.text() == "1 round/s"
     user.press(*["+"] * 20)
-    assert user.play.transport.speed_label.text() == "2,000 rounds/s"
-    user.click(user.play.transport.play)
+    assert user.play.play_controls.speed_label.text() == "2,000 rounds/s"
+    user.click(user.play.play_controls.play)
     user.wait_until(lambda: user.round_text == "Round 300 of 300")
     assert (
-        user.play.transport.play.accessibleName() == "Play"
+        user.play.play_controls.play.accessibleName() == "Play"
         and user.play.why.title.text() == "The game is over"
     )
 
@@ -59,22 +59,22 @@ def test_the_speed_really_reached_is_shown(launch, monkeypatch):
     monkeypatch.setattr("bandit_gui.game.playback._PLAYING_SECONDS", 0)
     user = launch(f"{WATCH} --rounds 100000")
     user.press(*["+"] * 20, "Space")
-    user.wait_until(lambda: " of 2,000 rounds/s" in user.play.transport.speed_label.text())
-    assert float(user.play.transport.speed_label.text().split()[0]) < 100
+    user.wait_until(lambda: " of 2,000 rounds/s" in user.play.play_controls.speed_label.text())
+    assert float(user.play.play_controls.speed_label.text().split()[0]) < 100
 
 
 def test_a_long_jump_shows_progress_and_can_be_stopped(launch):
     user = launch(f"{WATCH} --rounds 100000")
     user.press("End")
-    assert user.play.transport.progress.isVisible()
+    assert user.play.play_controls.progress.isVisible()
     user.click("Stop")
     assert 0 < user.play.game.round < 100_000
-    assert not user.play.transport.progress.isVisible()
+    assert not user.play.play_controls.progress.isVisible()
 
 
 def test_the_timeline_is_the_scrubber(launch):
     user = launch(SURE)
-    timeline = user.play.transport.timeline
+    timeline = user.play.play_controls.timeline
     QTest.mouseClick(timeline, Qt.MouseButton.LeftButton, pos=QPoint(round(timeline.x_of(14)), 9))
     user.wait_until(lambda: user.round_text == "Round 14 of 21")
     user.press("Home")

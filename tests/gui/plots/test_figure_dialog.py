@@ -44,7 +44,7 @@ def test_a_chosen_style_is_saved_and_remembered(user, launch, tmp_path):
     assert [float(side) for side in box.split()] == [0, 0, 360, 216]  # 5 by 3 inches.
 
     later = launch()
-    later.click(later.play.floor.export)
+    later.click(later.play.machines_panel.export)
     later.choose("Save as PNG…")
     later.pick_file(tmp_path / "machines.png")
     image = QImage(str(tmp_path / "machines.png"))
@@ -55,7 +55,10 @@ def test_every_kind_of_figure_follows_the_style_and_leaves_the_window_alone(user
     user.press("B")
     play = user.play
     table = exportable_table("Totals", [("Policy", "Regret"), ("UCB", 3.5)], "", list)
-    parts = [part.exportable() for part in (play.regret, play.floor, play.transport, play.proof)]
+    parts = [
+        part.exportable()
+        for part in (play.regret, play.machines_panel, play.play_controls, play.proof)
+    ]
     user.return_to_window()
     before = user.window.grab().toImage()
     for figure in (table, *parts):
@@ -81,7 +84,7 @@ def test_the_type_size_and_the_title(user):
 
 
 def test_the_dialog_says_when_the_type_has_no_room(user):
-    user.click(user.play.floor.export)
+    user.click(user.play.machines_panel.export)
     user.choose("Make a figure…")
     assert user.dialog.remark.text() == ""
     user.type("Type size (pt)", "40")

@@ -86,7 +86,7 @@ def test_the_machines_and_the_play_button_can_be_seen_together(launch, width, he
     user.window.settings.change(zoom=zoom)
     user.window.display.apply()
     settle(user)
-    play = user.play.transport.play
+    play = user.play.play_controls.play
     top = user.machines[0].mapTo(user.window, QPoint()).y()
     assert play.mapTo(user.window, play.rect().bottomLeft()).y() - top < height
 

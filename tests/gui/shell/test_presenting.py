@@ -27,7 +27,7 @@ def test_the_projector_view_has_its_own_look_and_panels(launch):
 
 def test_the_whole_interface_scales(launch):
     user = launch(size=(1920, 1080))
-    parts = (user.play.new_game, user.play.transport.play, user.play.scoreboard.ledger.rows[0])
+    parts = (user.play.new_game, user.play.play_controls.play, user.play.scoreboard.ledger.rows[0])
     before = [part.height() for part in parts]
     user.press(*["Ctrl++"] * 3)
     user.return_to_window()
@@ -45,7 +45,7 @@ def test_theme_scale_motion_and_layout_are_remembered(launch, tmp_path):
     user.window.close()
     user = launch(size=None)
     assert (look().theme_name, look().zoom, look().motion) == ("light", 0.9, False)
-    assert not user.play.transport.timeline.isVisible() and user.window.width() == 700
+    assert not user.play.play_controls.timeline.isVisible() and user.window.width() == 700
 
 
 @pytest.mark.parametrize(

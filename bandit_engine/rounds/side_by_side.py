@@ -14,7 +14,7 @@ Pulls = tuple[Ints, Floats | None]  # Each run's choice, and what the policy dre
 Observer = Callable[[int, Pulls, Floats, Floats], object]
 
 
-class Batch:
+class SideBySide:
     """Consecutive blocks of runs. Playing them together is faster, and changes no run."""
 
     def __init__(

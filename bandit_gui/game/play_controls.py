@@ -30,7 +30,7 @@ _ZOOM_STEP = 4.0
 _ROOMY_EMS = 54
 
 
-class Transport(Panel):
+class PlayControls(Panel):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.timeline = Timeline(controller)

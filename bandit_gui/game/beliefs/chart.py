@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.base.arrays import Floats
-from bandit_gui.game.belief_picture import LARGEST_BAR, Picture, foot, true_mean
+from bandit_gui.game.beliefs.picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.game.machine_button import column_glow
 from bandit_gui.plots.scales import Scale, abbreviated
 from bandit_gui.plots.shapes import polygon_from

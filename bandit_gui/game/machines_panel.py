@@ -1,4 +1,4 @@
-"""The arcade's floor: the machines in rows, each above what is believed of it."""
+"""The machines in rows, each above what is believed of it."""
 
 import math
 from dataclasses import replace
@@ -9,9 +9,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
-from bandit_gui.game.belief_chart import AXIS_WIDTH, BeliefChart
-from bandit_gui.game.belief_legend import BeliefLegend
-from bandit_gui.game.belief_picture import Picture
+from bandit_gui.game.beliefs.chart import AXIS_WIDTH, BeliefChart
+from bandit_gui.game.beliefs.legend import BeliefLegend
+from bandit_gui.game.beliefs.picture import Picture
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
 from bandit_gui.game.machine_button import MachineButton, natural_height
@@ -30,7 +30,7 @@ _MACHINES_SHARE = 0.45
 _ROW_HEIGHT_PER_NAME_LINE = 240
 
 
-class Floor(Panel):
+class MachinesPanel(Panel):
     def __init__(self, controller: Controller, heading: QLayout | None) -> None:
         super().__init__(controller)
         self.rows = MachineRows(controller)

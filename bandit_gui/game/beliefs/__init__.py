@@ -1,0 +1,1 @@
+"""What the followed player believes of each machine, drawn under it."""
