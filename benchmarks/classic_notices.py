@@ -270,7 +270,7 @@ def a_hundredth_still_rises(name):
 )
 def nearly_every_payout_is_positive(name):
     machines = experiment(name).machines
-    spread = math.hypot(machines.prior.sd, machines.sigma)
+    spread = math.hypot(machines.prior.sd, machines.payout.sigma)
     return machines.prior.mean == 4 and stats.norm.sf(0, 4, spread) > 0.99
 
 
