@@ -31,6 +31,8 @@ def test_a_reader_that_has_left_is_no_error(words, tmp_path):
 def test_ctrl_c_is_quiet_while_numpy_loads(in_worker, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import os, signal, sys\n"
+        # A shell starts its background jobs, and so perhaps this test, with Ctrl+C ignored.
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "def press(event, arguments):\n"
         "    if event == 'import' and arguments[0] == 'numpy':\n"
         "        os.killpg(0, signal.SIGINT)\n"
