@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from bandit_gui.game import belief_chart
+from bandit_gui.game.beliefs import chart as belief_chart
 from bandit_gui.game.growing_label import GrowingLabel
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.widgets.look import look
