@@ -51,7 +51,8 @@ class Race(Canvas):
         self.scroll_bar.valueChanged.connect(lambda: self.update())
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_RACE_MS)
         self.animation.valueChanged.connect(lambda: self.update())
-        self.animation.stateChanged.connect(lambda: self.update())
+        # Not stateChanged, which a running animation also sends as the window is destroyed.
+        self.animation.finished.connect(lambda: self.update())
 
     @property
     def is_racing(self) -> bool:

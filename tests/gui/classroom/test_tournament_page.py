@@ -103,3 +103,15 @@ def test_stop_names_no_winner_and_lists_those_that_had_not_played(launch, tmp_pa
     page.standings.race.animation.stop()
     assert page.standings.verdict.text() == "Stopped before the end"
     assert page.standings.failed.rows[1:] == [("bob.py", "The tournament was stopped first.")]
+
+
+def test_the_window_may_close_in_the_middle_of_a_race(launch, tmp_path):
+    user = launch()
+    page = prepare(user, "Open a zip…", zipped(tmp_path / "site.zip", {"ann/p.py": always(0)}))
+    user.click("Run")
+    user.wait_until(page.standings.isVisible)
+    animation = page.standings.race.animation
+    animation.start()
+    animation.pause()
+    # The fixture destroys the window, and fails on an error in doing so.
+    assert animation.state() == animation.State.Paused
