@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
@@ -142,8 +142,6 @@ class User:
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=HANG_SECONDS * 1000)
-        # What has only just been shown is not laid out yet, and would be seen at the wrong size.
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def all_words(self, root=None):
         """Everything that could be read off the window, by eye or by a screen reader."""

@@ -2,6 +2,8 @@ import csv
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 from python_calamine import CalamineWorkbook
 
 from bandit_gui.widgets.look import theme
@@ -38,6 +40,8 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     assert not trace.exists()
     user.click("Run")
     user.wait_until(page.standings.isVisible)
+    # The page has only just been shown, and the race draws as many lanes as it has room for.
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     race = page.standings.race
     race.animation.stop()
     assert trace.exists() and page.standings.verdict.text() == "ann wins"
