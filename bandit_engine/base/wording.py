@@ -1,12 +1,24 @@
 """Figures, lists and quotations as they stand in sentences."""
 
+import math
 from collections.abc import Iterable
+
+
+def rounded(value: float, decimals: int) -> float:
+    """As on paper, where a half goes away from zero: 5/8 is 0.63."""
+    # The nudge also lifts a half that floating point holds a little too low, such as 1.005.
+    nudge = min(abs(value) * 1e-14, 10.0 ** (-decimals - 3))
+    return round(float(value) + math.copysign(nudge, value), decimals)
 
 
 def figure(value: float, decimals: int = 2, *, signed: bool = False) -> str:
     """A number with a real minus sign, and never a sign on zero."""
-    sign = "+" if signed and round(value, decimals) else ""
-    return f"{value:{sign}z,.{decimals}f}".replace("-", "−")
+    value = rounded(value, decimals)
+    return f"{value:{'+' if signed and value else ''}z,.{decimals}f}".replace("-", "−")
+
+
+def percentage(share: float, decimals: int = 0) -> str:
+    return f"{figure(100 * share, decimals)}%"
 
 
 def exact(value: float) -> str:
@@ -31,7 +43,7 @@ def contrast(first: float, second: float, least: int = 2) -> tuple[str, str]:
 
 def relation(worked: float, result: float, decimals: int) -> str:
     """The sign between terms that work out as `worked` and a result shown with these decimals."""
-    return "=" if abs(worked - round(result, decimals)) < 1e-9 else "≈"
+    return "=" if abs(worked - rounded(result, decimals)) < 1e-9 else "≈"
 
 
 def worked_product(gap: float, pulls: int, decimals: int) -> str:
@@ -43,7 +55,7 @@ def worked_product(gap: float, pulls: int, decimals: int) -> str:
 
 def keeping_floor(value: float) -> str:
     """With enough decimals that it is not rounded up to the next whole number."""
-    places = next((p for p in range(1, 12) if round(value, p) // 1 == value // 1), 12)
+    places = next((p for p in range(1, 12) if rounded(value, p) // 1 == value // 1), 12)
     return figure(value, places)
 
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import Decimal
 from itertools import starmap
 from operator import itemgetter
 
 import numpy as np
 import scipy
 
+from bandit_engine.base import wording
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.exercises.exercise import Exercise, c_from_alpha
@@ -42,9 +43,8 @@ class Method:
 
 
 def rounded(value: float, decimals: int) -> Decimal:
-    """Halves go up, as they do on paper: 1/16 is 0.063."""
-    places = Decimal(1).scaleb(-decimals)
-    return Decimal(f"{value:.14g}").quantize(places, ROUND_HALF_UP, Context(prec=60))
+    """The number as it is shown, so that later sums use the digits on the page."""
+    return Decimal(f"{wording.rounded(value, decimals):.{decimals}f}")
 
 
 def shown(value: Decimal) -> str:
@@ -261,7 +261,8 @@ def _softmax(exercise: Exercise) -> Method:
         return text, math.exp((average - top) / policy.temperature)
 
     def chance(pulls: int, wins: float, own: Decimal) -> Sum:
-        total = sum(rounded(weight(*count)[1], 20).quantize(own, ROUND_HALF_UP) for count in tried)
+        decimals = -int(own.as_tuple().exponent)
+        total = sum(rounded(weight(*count)[1], decimals) for count in tried)
         return f"{shown(own)} / {total}", float(own / total)
 
     return Method(

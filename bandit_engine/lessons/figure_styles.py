@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from bandit_engine.base.wording import exact, figure
+from bandit_engine.base.wording import exact, figure, percentage, rounded
 
 whole, tenths = partial(figure, decimals=0), partial(figure, decimals=1)
 
@@ -11,18 +11,18 @@ whole, tenths = partial(figure, decimals=0), partial(figure, decimals=1)
 def with_margin(value: float, margin: float, finest: int = 2) -> str:
     """Both rounded at the margin's first digit, or at its second if the first is a 1."""
     place = min(finest, -math.floor(math.log10(margin / 2)))
-    shown = round(value, place), max(round(margin, place), 10.0**-finest)
+    shown = rounded(value, place), max(rounded(margin, place), 10.0**-finest)
     return " ± ".join(figure(number, max(place, 0)) for number in shown)
 
 
 def fine_percent(share: float) -> str:
-    return "under 0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+    return "under 0.1%" if 0 < share < 0.0005 else percentage(share, 1)
 
 
 def short(value: float) -> str:
     """As it was typed, or to four digits if it was worked out."""
     typed = len(exact(value)) <= 8
-    return exact(value if typed else round(value, max(0, 3 - math.floor(math.log10(abs(value))))))
+    return exact(value if typed else rounded(value, max(0, 3 - math.floor(math.log10(abs(value))))))
 
 
 def amount(value: float) -> str:
