@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -93,10 +93,18 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
                 painter.restore()
                 if side:
                     foot = QRectF(0, room.height(), room.width(), _FOOT)
-                    words = elided(f"{byline} · Page {side + 1}", room.width(), 10, in_middle=True)
+                    words = f"\N{LEFT-TO-RIGHT MARK}{byline} · Page {side + 1}"
+                    words = elided(words, room.width(), 10, in_middle=True)
                     draw_text(painter, foot, words, "black", 10)
             yield (number + 1) / count
     return bytes(buffer.data().data())
+
+
+def keep_left_to_right(document: QTextDocument) -> None:
+    """Qt would mirror a whole line that starts with a Hebrew or Arabic name."""
+    option = document.defaultTextOption()
+    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+    document.setDefaultTextOption(option)
 
 
 def _keep_parts_whole(document: QTextDocument, page: Page) -> None:
@@ -118,6 +126,7 @@ def _keep_parts_whole(document: QTextDocument, page: Page) -> None:
 
 def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: float) -> None:
     document.clear()
+    keep_left_to_right(document)
     type_face = QFont(font(size))
     type_face.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     document.setDefaultFont(type_face)

@@ -3,19 +3,23 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRegularExpression, QSignalBlocker, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact
 from bandit_engine.exercises.table import Payouts, Table, read_table
+from bandit_gui.exercises.printing import keep_left_to_right
 from bandit_gui.widgets.controls import column, label
 from bandit_gui.widgets.fields import Field, combo, complaining_in
 from bandit_gui.widgets.look import scaled
 
 Value = TypeVar("Value")
 _BINARY, _BOUNDED, _GAUSSIAN = range(3)
+_LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
+# A Hebrew or Arabic letter, where the figures after it would be laid out from the right.
+_BEFORE_FIGURES = QRegularExpression(r"[\p{Hebrew}\p{Arabic}](?=[ ,;|]+\d)")
 
 
 class LinesField(QWidget, Generic[Value]):
@@ -27,6 +31,7 @@ class LinesField(QWidget, Generic[Value]):
         super().__init__()
         self._read = read
         self.edit = QPlainTextEdit(text)
+        keep_left_to_right(self.edit.document())
         self.edit.setAccessibleName(title)
         self.edit.setTabChangesFocus(True)
         self.edit.setTabStopDistance(scaled(84))
@@ -58,6 +63,7 @@ class TableForm(QWidget):
         )
         self.sigma = Field("σ", _read_sigma, "1")
         self.setLayout(column(self.lines, self.kind, self.sigma))
+        self.lines.edited.connect(self._keep_figures_in_order)
         self.set_table(table)
         for signal in (self.lines.edited, self.kind.currentIndexChanged, self.sigma.edited):
             signal.connect(self.edited)
@@ -78,7 +84,19 @@ class TableForm(QWidget):
         return Payouts(binary=kind == _BINARY)
 
     def _read(self, text: str) -> Table:
-        return read_table(text, self.payouts())
+        return read_table(text.replace(_LEFT_TO_RIGHT, ""), self.payouts())
+
+    def _keep_figures_in_order(self) -> None:
+        """With an invisible mark, so that the pulls stay under Pulls and the wins under Wins."""
+        edit = self.lines.edit
+        if edit.document().isRedoAvailable():  # Or Undo could never get past the mark.
+            return
+        with QSignalBlocker(edit):
+            place = edit.document().find(_BEFORE_FIGURES)
+            while not place.isNull():
+                place.clearSelection()
+                place.insertText(_LEFT_TO_RIGHT)
+                place = edit.document().find(_BEFORE_FIGURES, place)
 
 
 def _read_sigma(text: str) -> float:
