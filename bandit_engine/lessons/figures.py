@@ -36,7 +36,7 @@ class Figures:
         error = entry.standard_error(self.state, index)
         if not error or math.isnan(error):
             return entry.style(value)
-        return entry.margin_style(value, 2 * error)
+        return entry.margin_style(value, error)
 
 
 def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:

@@ -294,8 +294,8 @@ def test_compare_quotes_no_figure_or_order_beyond_its_error():
         experiment = replace(everyone.experiment, rounds=rounds)
         figures = Figures(everyone, ExperimentState(experiment, experiment.run()))
         for policy, regret in known.items():
-            mean, margin = map(float, figures.text(f"regret.{policy}").split(" ± "))
-            assert abs(mean - regret) <= margin < regret / 10
+            mean, error = map(float, figures.text(f"regret.{policy}").split(" ± "))
+            assert abs(mean - regret) <= 2 * error < regret / 10
         assert (figures.value("regret.1") < figures.value("regret.4")) == (rounds == 100)
 
 
@@ -316,8 +316,11 @@ def test_a_mean_has_no_more_digits_than_its_error_allows(mean, margin, shown):
 
 def test_ucb_the_worked_score_adds_up():
     figures = Figures(scene("ucb", "short"), GameState(played("ucb", "short", 19)))
-    average, bonus, score = (float(figures.text(f"{n}.2")) for n in ("average", "radius", "upper"))
-    assert average + bonus == pytest.approx(score) and bonus > score / 3
+    names = "t", "wins.2", "pulls.2", "radius.2", "upper.2"
+    t, wins, pulls, bonus, score = (float(figures.text(name)) for name in names)
+    by_hand = math.sqrt(3 * math.log(t) / (2 * pulls))
+    assert (bonus, score) == (round(by_hand, 2), round(wins / pulls + by_hand, 2))
+    assert bonus > score / 3
 
 
 def test_presets_a_few_pulls_find_the_easy_best_and_rare_wins_keep_intervals_wide():

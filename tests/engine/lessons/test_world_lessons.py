@@ -141,8 +141,8 @@ def test_testing_a_bandit_earns_more_and_proves_less():
     known |= {"significant.1": 71.7, "significant.2": 46.3, "bias.1.1": 0, "bias.2.1": -0.057}
     for name, value in known.items():
         text = figures.text(name).replace("%", "").replace("−", "-")
-        mean, margin = map(float, text.split(" ± "))
-        assert abs(mean - value) <= 2 * margin <= max(abs(value) / 7, 0.003), name
+        mean, error = map(float, text.split(" ± "))
+        assert abs(mean - value) <= 4 * error <= max(abs(value) / 7, 0.003), name
     assert figures.value("picked_best.2") < figures.value("picked_best.1")
     assert round(0.3 + figures.value("bias.2.1"), 2) == 0.24
     assert figures.text("regret.1") == "14.8"

@@ -1,0 +1,28 @@
+"""What a lesson says stays true beside its tables, and as the course grows."""
+
+import re
+
+import numpy as np
+import pytest
+
+from bandit_engine.lessons import built_in_lessons, find_lesson, read_lesson
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.states import ExperimentState
+
+
+def test_the_figure_after_plus_or_minus_is_one_standard_error():
+    steps = read_lesson(find_lesson("greedy")).steps
+    scene = next(step.scene for step in steps if step.scene.name == "many runs")
+    results = scene.experiment.run()
+    [regrets] = [result.regrets for result in results.values()]
+    text = Figures(scene, ExperimentState(scene.experiment, results)).text("regret.1")
+    assert text == f"{regrets.mean():.2f} ± {regrets.std(ddof=1) / np.sqrt(len(regrets)):.2f}"
+
+
+@pytest.mark.parametrize("name", built_in_lessons())
+def test_a_lesson_names_the_lessons_that_it_points_to(name):
+    text = " ".join(built_in_lessons()[name].read_text("utf-8").split())
+    titles = {read_lesson(path).title for path in built_in_lessons().values()}
+    assert set(re.findall(r"lesson “(.*?)”", text)) <= titles
+    by_place = r"(last|next|previous|first|final) lesson|policies of this course"
+    assert not re.search(rf"{by_place}|two standard errors|\\pm", text)
