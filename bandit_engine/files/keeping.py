@@ -1,8 +1,8 @@
 """The files that the app keeps in its own folder, without being asked."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Generic
@@ -10,18 +10,24 @@ from typing import Generic
 import msgspec
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.files.documents import Body, Format, read_document
-from bandit_engine.files.saving import write_atomically
+from bandit_engine.files.documents import Body, Format, decode_document
+from bandit_engine.files.saving import saving_to, write_atomically
+
+_WAIT_FOR_LOCK_SECONDS = 3
 
 
 def keep_bytes(path: Path, content: bytes) -> None:
-    with suppress(OSError):  # The write then says what is wrong.
-        path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder_for(path)
     write_atomically(path, content)
 
 
+def make_folder_for(path: Path) -> None:
+    with saving_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+
 def keep(path: Path, kind: Format, body: msgspec.Struct) -> None:
-    keep_bytes(path, json.dumps(kind.header | msgspec.to_builtins(body), indent=1).encode())
+    keep_bytes(path, _json_of(kind, body))
 
 
 def set_aside(path: Path) -> None:
@@ -32,31 +38,95 @@ def set_aside(path: Path) -> None:
 
 
 class SharedFile(Generic[Body]):
-    """Each change is made to the file as it then stands, so two windows lose nothing.
+    """Each change is made to the file as it then stands, under a lock, so windows lose nothing.
 
-    A change that cannot be saved raises an InputError, but holds while the app runs.
+    A change that cannot be saved raises an InputError. It holds while the app runs, and is tried
+    again with the next one and by `keep`.
     """
 
     def __init__(self, path: Path, kind: Format, empty: Body) -> None:
         self._path, self._kind, self._body = path, kind, empty
+        self._stored = self._encode(empty)  # The last content that could be read.
         self._unsaved: list[Callable[[Body], object]] = []
+        self.damage: InputError | None = None  # Why the file made no sense when it was last read.
         self.refresh()
 
     def refresh(self) -> None:
-        self._damaged = True
-        with suppress(InputError):
-            self._body = read_document(self._path, self._kind, type(self._body))
-            self._damaged = False
-        for change in self._unsaved:
-            change(self._body)
+        with suppress(OSError):
+            self._read()
+        self._apply_unsaved()
+
+    def keep(self) -> None:
+        """Writes the changes that are not on the disk yet, if there are any."""
+        if not self._unsaved:
+            return
+        try:
+            with saving_to(self._path), _locked(self._path):
+                self._read()
+                if self.damage:
+                    self._make_way()
+                self._apply_unsaved()
+                if len(content := self._encode(self._body)) > self._kind.largest:
+                    raise InputError(f"{self._path} cannot be saved: it has grown too large.")
+                write_atomically(self._path, content)
+        except InputError:
+            self._apply_unsaved()
+            raise
+        self._stored, self._unsaved, self.damage = content, [], None
 
     def _save(self, change: Callable[[Body], object]) -> None:
         self._unsaved.append(change)
-        self.refresh()
+        self.keep()
+
+    def _read(self) -> None:
+        """A file that cannot be opened just now is not damaged, so that raises an OSError."""
+        self.damage = None
         try:
-            if self._damaged and self._path.is_file():
-                set_aside(self._path)
-        except OSError as error:
-            raise InputError(f"{self._path} cannot be saved: {error.strerror}.") from None
-        keep(self._path, self._kind, self._body)
-        self._unsaved.clear()
+            with self._path.open("rb") as file:
+                content = file.read(self._kind.largest + 1)
+            if content != self._stored:
+                self._decode(content)
+                self._stored = content
+        except FileNotFoundError:
+            pass
+        except InputError as error:
+            self.damage = error
+
+    def _apply_unsaved(self) -> None:
+        """To a fresh body, so that no change is made twice."""
+        self._body = self._decode(self._stored)
+        for change in self._unsaved:
+            change(self._body)
+
+    def _make_way(self) -> None:
+        """For a new file, in the place of a damaged one."""
+        set_aside(self._path)
+
+    def _decode(self, content: bytes) -> Body:
+        return decode_document(content, self._kind, type(self._body))
+
+    def _encode(self, body: Body) -> bytes:
+        return _json_of(self._kind, body)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The system lets go of the lock when its process ends, so none is ever stale."""
+    from filelock import FileLock, Timeout  # A launch that writes nothing does not wait for it.
+
+    make_folder_for(path)
+    lock = FileLock(path.with_name(f".{path.name}.lock"))
+    try:
+        lock.acquire(_WAIT_FOR_LOCK_SECONDS, poll_interval=0.001)
+    except Timeout:
+        raise InputError(f"{path} cannot be saved: another window is holding it.") from None
+    except OSError:
+        pass  # This disk has no locks, or the write will say what is wrong.
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _json_of(kind: Format, body: msgspec.Struct) -> bytes:
+    return json.dumps(kind.header | msgspec.to_builtins(body), indent=1).encode()

@@ -25,20 +25,30 @@ def drafting(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise InputError(f"{path} cannot be saved: it is read-only, or not a file.")
-        with draft.open("xb") as file:
-            with suppress(OSError):  # There is no old file, or this disk has no modes.
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        _replace_patiently(draft, target)
-    except OSError as error:
-        raise InputError(f"{path} cannot be saved: {error.strerror}.") from None
+        with saving_to(path):
+            if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+                raise InputError(f"{path} cannot be saved: it is read-only, or not a file.")
+            with draft.open("xb") as file:
+                with suppress(OSError):  # There is no old file, or this disk has no modes.
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            _replace_patiently(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def saving_to(path: Path) -> Iterator[None]:
+    """Turns the system's refusal into an InputError that gives its cause."""
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"{path} cannot be saved: a file stands in its folder's place.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be saved: {error.strerror}.") from None
 
 
 def _replace_patiently(draft: Path, target: Path) -> None:
