@@ -25,6 +25,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting, same_file
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.services.unsaved import UnsavedWork, declare_work
 from bandit_gui.widgets.commands import Command, Group, bind_keys, popup_menu, show_below
 from bandit_gui.widgets.controls import (
     STRETCH,
@@ -106,6 +107,7 @@ class LabScreen(Screen):
             Command(Group.LAB, "Previous view", ("PgUp",), partial(self._turn_view, -1)),
         ]
         bind_keys(self, self.commands)
+        declare_work(self, self._keep_work)
         self.views.chosen.connect(self._choose_view)
         self.plot.run_opened.connect(self.game_requested)
         for option in self.plot.options:
@@ -181,6 +183,10 @@ class LabScreen(Screen):
     def _keep(self) -> None:
         clear_notice(self, only=self._offer)  # Its Undo would now take back something else.
         self.keeper.write_soon()
+
+    def _keep_work(self) -> list[UnsavedWork]:
+        self.keeper.write()
+        return []
 
     def _show_draft(self) -> None:
         draft, bar = self.history.now, self._form_area.verticalScrollBar()

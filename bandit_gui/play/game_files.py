@@ -37,6 +37,7 @@ from bandit_gui.play.recovery import Keeper
 from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.play.slots import kept_games, stamp_of
 from bandit_gui.services.settings import Settings
+from bandit_gui.services.unsaved import UnsavedWork, declare_work
 from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.files import Use, ask_to_open, ask_where_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
@@ -72,6 +73,7 @@ class GameFiles(QObject):
         self._controller.changed.connect(self._withdraw_offer)
         self._controller.leaving.connect(self._leave)
         self._controller.replaced.connect(self._keeper.note_replaced)
+        declare_work(self, self._keep_work)
 
     def commands(self, menu_button: QWidget) -> list[Command]:
         command = partial(Command, Group.FILE)
@@ -121,12 +123,8 @@ class GameFiles(QObject):
             with suppress(InputError):
                 self._offer_back(f"Your last game is kept: {describe_game(path)}.", path)
 
-    @property
-    def holds_work(self) -> bool:
-        return self._keeper.holds_work(self._controller.saved().game)
-
-    def keep(self, *, wait: bool = True) -> bool:
-        """Whether the game is now safe, or has nothing in it to keep."""
+    def keep(self, *, wait: bool = True) -> InputError | None:
+        """Returns why something is not safe, if so."""
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
@@ -136,15 +134,25 @@ class GameFiles(QObject):
                 text = f"This game would not survive a crash. {error}"
                 self._complaint = Notice(text, stays=True)
                 tell(self._screen, self._complaint)
-            return False
+            return error
         if self._complaint:
             clear_notice(self._screen, self._complaint)
             self._complaint = None
-        return True
+        return None
 
     def close(self) -> None:
-        self.keep()
         self._keeper.close()
+
+    def _keep_work(self) -> list[UnsavedWork]:
+        self._controller.settle()
+        if not (error := self.keep()):
+            return []
+        return [
+            UnsavedWork(
+                f"Your game: {_described(saved)}", str(error), partial(self._ask_where, saved)
+            )
+            for saved in self._keeper.unkept(self._controller.saved())
+        ]
 
     def _bookmark(self) -> Bookmark | None:
         mark = read_bookmark(self._keeper.bookmark_file)
@@ -207,22 +215,26 @@ class GameFiles(QObject):
 
     def _ask_to_save(self) -> None:
         self._controller.pause()
-        saved = self._controller.saved()
+        self._ask_where(self._controller.saved())
+
+    def _ask_where(self, saved: SavedGame, then: Use | None = None) -> None:
+        def finish(path: Path) -> None:
+            tell(self._screen, Notice(f"Saved {path.name}."))
+            self._note_recent(path)
+            if then:
+                then(path)
+
+        def save(path: Path) -> None:
+            writing = _writing(_packing(saved), path)
+            patiently(self._screen, "Saving the game", writing, lambda _: finish(path))
+
         name = file_name(saved.game.setup.title or "game", SUFFIX[1:])
-        save = partial(self._save, "Saving the game", _packing(saved), self._note_recent)
         ask_where_to_save(self._screen, "Save the game", name, save)
 
     def _ask_to_export(self) -> None:
         self._controller.pause()
         rows = rounds_table(self._controller.saved().game)
         ask_to_save_rows(self._screen, "Export the rounds", "rounds.csv", rows)
-
-    def _save(self, title: str, content: Work[bytes], then: Use, path: Path) -> None:
-        def finish(_: None) -> None:
-            tell(self._screen, Notice(f"Saved {path.name}."))
-            then(path)
-
-        patiently(self._screen, title, _writing(content, path), finish)
 
     def _show_recent(self, menu_button: QWidget) -> None:
         titles = {Path(path): Path(path).name for path in self._settings.values.recent_games}
@@ -239,6 +251,12 @@ class GameFiles(QObject):
         )
         commands.append(Command(Group.NONE, "All kept games…", (), browse, self.folder.is_dir))
         show_menu(menu_button, commands)
+
+
+def _described(saved: SavedGame) -> str:
+    setup = saved.game.setup
+    kind = setup.title or setup.mode.value.capitalize()
+    return f"{kind}, round {saved.game.last_round:,} of {setup.rounds:,}"
 
 
 def _reading(path: Path) -> Work[SavedGame]:

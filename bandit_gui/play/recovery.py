@@ -57,11 +57,17 @@ class Keeper:
         worked = bool(game.person and game.person.length) or game.edited
         return worked and not self._is_replay(game, game)
 
-    def holds_work(self, game: Game) -> bool:
-        """Whether a person would lose something if nothing more could be written."""
-        unwritten = any(not slot.contents for slot in self._lines.get(game, {}).values())
-        at_risk = self.is_own_work(game) and not self._source_of(game, game)
-        return bool(self._owed) or at_risk or unwritten
+    def unkept(self, shown: SavedGame) -> list[SavedGame]:
+        """The games and replaced lines in which a person's work is on no disk."""
+        found = []
+        for saved in (shown, *(left for left, _ in self._owed.values())):
+            game, slot = saved.game, self._slots.get(saved.game)
+            in_slot = slot and slot.holds(game)
+            if self.is_own_work(game) and not in_slot and not self._source_of(game, game):
+                found.append(saved)
+            lines = self._lines.get(game, {})
+            found += [line.saved for line in worth_keeping(game, lines) if not lines[line].contents]
+        return found
 
     @property
     def busy(self) -> bool:

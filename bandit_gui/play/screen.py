@@ -119,18 +119,6 @@ class PlayScreen(Screen):
         if in_front or (seated and self.controller.is_open()):
             self.own_agents.add(policy)
 
-    def before_closing(self, close: Callable[[], object]) -> None:
-        """Call `close`, at once or after asking."""
-        self.controller.settle()
-        snapshot = self.controller.snapshot
-        if not self.files.keep() and self.files.holds_work:
-            ask(self, "This game could not be kept on the disk. Quit and lose it?", "Quit", close)
-        elif snapshot.hidden and snapshot.can_pull and snapshot.round:
-            question = "Quit in the middle of this game? You can go on with it next time."
-            ask(self, question, "Quit", close)
-        else:
-            close()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         # In a narrow window it would cost the toolbar another line, and the menu has it too.
         roomy = self.width() >= scaled(_ROOMY_EMS * legible(12))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile
 
+from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.play.archive.notes import MOST_PULLS, Note, write_note
 from bandit_engine.play.game import Game
@@ -46,6 +47,7 @@ class Slot:
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # A lock is stale when its process is gone, never by age.
         self._known = stamp_of(path)
+        self._noted_pulls = 0  # Those in the file's note, which go after its log.
 
     @classmethod
     def fresh(cls, folder: Path) -> "Slot":
@@ -68,6 +70,13 @@ class Slot:
     def release(self) -> None:
         self._lock.unlock()
 
+    def holds(self, game: Game) -> bool:
+        """Whether the file has all of a person's work on it."""
+        if not self.contents or stamp_of(self.path) != self._known:
+            return False
+        pulls = self.contents.pulls + self._noted_pulls
+        return self.contents._replace(pulls=pulls).has_all_work_of(game)
+
     def note(self, saved: SavedGame, *, last: bool) -> bool:
         """Brings the file up to date without writing its logs. False if they are to be written."""
         held, now, person = self.contents, Contents.of(saved.game), saved.game.person
@@ -85,6 +94,7 @@ class Slot:
             return False
         finally:
             self._known = stamp_of(self.path)
+        self._noted_pulls = len(pulls)
         return True
 
     def writer(self, saved: SavedGame, *, former: bool = False) -> Callable[[], None]:
@@ -95,15 +105,14 @@ class Slot:
         pack, contents = game_packer(saved, portable=False), Contents.of(saved.game)
 
         def write() -> None:
-            with suppress(OSError):  # The write then says what is wrong.
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.claim()
+            make_folder_for(self.path)
+            self.claim()
             try:
                 write_atomically(self.path, pack())
                 if former:
                     with suppress(OSError):
                         os.utime(self.path, (time.time(), time.time() - _FORMER_AGE_SECONDS))
-                self._known, self.contents = stamp_of(self.path), contents
+                self._known, self.contents, self._noted_pulls = stamp_of(self.path), contents, 0
             finally:
                 if former:
                     self.release()

@@ -20,6 +20,8 @@ from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
 
+_TERMINATED = 128 + signal.SIGTERM
+
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("Bandit Arcade")
@@ -59,7 +61,10 @@ def run(request: Request) -> int:
     window = open_window(request, Path(home))
     application.file_opened.connect(lambda path: reporting(window, partial(window.open_path, path)))
     sys.excepthook = ErrorReporter(window).report
+    application.commitDataRequest.connect(window.end_session)
     signal.signal(signal.SIGINT, lambda *_: application.exit(INTERRUPTED))
+    # Many desktops end a session with this signal, which leaves time to keep but not to ask.
+    signal.signal(signal.SIGTERM, lambda *_: application.exit(_TERMINATED))
     # Python notices Ctrl+C only while it runs, so wake it now and then.
     heartbeat = QTimer(window, interval=200)
     heartbeat.timeout.connect(lambda: None)

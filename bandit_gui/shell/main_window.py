@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QSessionManager
 from PySide6.QtWidgets import QMainWindow
 
 from bandit_engine.play.game import Game
@@ -17,6 +17,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import OwnPolicies
 from bandit_gui.services.screen import Screen
 from bandit_gui.services.settings import Settings
+from bandit_gui.services.unsaved import UnsavedDialog, UnsavedWork, before_dropping, keep_all_work
 from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
@@ -152,18 +153,23 @@ class MainWindow(QMainWindow):
 
     def shut_down(self) -> None:
         self.pause()
+        keep_all_work(self)
         self.play.files.close()
-        if self._lab_is_built:
-            self.lab.keeper.write()
         self.display.remember_window()
         self.background.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
-            self.play.before_closing(self._close_for_good)
+            self._ask_to_quit(keep_all_work(self))
         event.setAccepted(self._may_close)
         if self._may_close:
             self.shut_down()
+
+    def end_session(self, session: QSessionManager) -> None:
+        """The user is logging out, which is called off while there is work to ask about."""
+        if (unsaved := keep_all_work(self)) and not self._may_close and session.allowsInteraction():
+            session.cancel()
+            self._ask_to_quit(unsaved)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -235,6 +241,12 @@ class MainWindow(QMainWindow):
         self.play.own_agents.rename(policy)
         if self._lab_is_built:
             self.lab.rename_policy(policy)
+
+    def _ask_to_quit(self, unsaved: list[UnsavedWork]) -> None:
+        self.pause()
+        for earlier in self.findChildren(UnsavedDialog):
+            earlier.reject()
+        before_dropping(self, unsaved, "Quit", self._close_for_good)
 
     def _close_for_good(self) -> None:
         self._may_close = True

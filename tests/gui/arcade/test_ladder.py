@@ -106,7 +106,6 @@ def test_a_match_survives_a_quit_and_counts(launch):
     user = begin_match(launch)
     pull(user, np.argmax, 12)
     user.window.close()
-    user.click("Quit")
     user = launch(None)
     assert "38 coins left" in user.all_words()
     user.click("Opponents")

@@ -87,7 +87,6 @@ def test_a_duel_cannot_be_saved_but_survives_a_quit_still_hidden(launch):
     user.press("1", "2", "Ctrl+S")
     assert user.dialog is None
     user.press("Ctrl+Q")
-    user.click("Quit")
     user = launch()
     assert user.dialog is None and user.notice.endswith("Duel, 5 machines, round 2 of 5.")
     user.click("Bring it back")
@@ -157,7 +156,7 @@ def test_a_full_disk_is_told_and_loses_nothing(launch, tmp_path, monkeypatch):
         "No space left" in user.dialog.text() and (tmp_path / "old.bandit").read_bytes() == b"old"
     )
     user.dialog.accept()
-    assert not user.window.close() and "Quit and lose it?" in user.dialog.text()
+    assert not user.window.close() and "No space left" in user.all_words(user.dialog)
 
 
 def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path):

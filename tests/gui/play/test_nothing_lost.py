@@ -103,8 +103,8 @@ def test_a_parked_game_keeps_its_undo_and_is_written_once_the_disk_allows(launch
     folder.write_text("in the way")
     user.press("3")
     user.click("Watch")
-    assert not user.window.close() and "Quit and lose it?" in user.dialog.text()
-    user.click("Cancel")
+    assert not user.window.close() and "round 4 of 100" in user.all_words(user.dialog)
+    user.click("Stay")
     folder.unlink()
     assert kept(user) == ["1113"]
 

@@ -1,0 +1,103 @@
+"""The one question that is asked before work is dropped.
+
+Each part of the window declares what it holds, and how that can be saved elsewhere.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_gui.widgets.controls import STRETCH, Button, Card, column, label, row
+from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.files import Use, reporting
+
+# It asks where to save, and calls its argument once the file is written. `ask_to_save` with its
+# first four arguments is one.
+Save = Callable[[Use], object]
+
+
+@dataclass(frozen=True)
+class UnsavedWork:
+    name: str  # Such as "The tournament's results".
+    why: str  # A sentence that says why it is not safe.
+    save: Save | None = None
+
+
+class _Declaration(QObject):
+    def __init__(self, owner: QObject, keep: Callable[[], Sequence[UnsavedWork]]) -> None:
+        super().__init__(owner)
+        self.keep = keep
+
+
+def declare_work(owner: QObject, keep: Callable[[], Sequence[UnsavedWork]]) -> None:
+    """For as long as `owner` is in the window. `keep` keeps what it can, and returns the rest."""
+    _Declaration(owner, keep)
+
+
+def try_keeping(
+    keep: Callable[[], object], name: str, save: Save | None = None
+) -> list[UnsavedWork]:
+    """Nothing, unless `keep` raises an InputError."""
+    try:
+        keep()
+    except InputError as error:
+        return [UnsavedWork(name, str(error), save)]
+    return []
+
+
+def keep_all_work(window: QWidget) -> list[UnsavedWork]:
+    """Returns what would be lost if the window closed now."""
+    return [work for each in window.findChildren(_Declaration) for work in each.keep()]
+
+
+def before_dropping(
+    parent: QWidget, unsaved: Sequence[UnsavedWork], verb: str, then: Callable[[], object]
+) -> None:
+    """Calls `then` once all of it is saved or given up, so at once if there is none.
+
+    `verb` is what the user asked for, such as "Quit".
+    """
+    if unsaved:
+        UnsavedDialog(parent, unsaved, verb, then).open()
+    else:
+        then()
+
+
+class UnsavedDialog(Dialog):
+    """Enter and Escape both leave things as they are."""
+
+    def __init__(
+        self, parent: QWidget, unsaved: Sequence[UnsavedWork], verb: str, then: Callable[[], object]
+    ) -> None:
+        super().__init__(parent, "This work is not saved")
+        self._asker, self._unsaved, self._verb, self._then = parent, unsaved, verb, then
+        self.confirm.setText("Stay")
+        self._buttons.insert(0, Button(f"{verb} without saving", self._drop))
+        self.set_body(*map(self._card, unsaved), STRETCH)
+        self.fit(600, 200)
+        self.confirm.setFocus()
+
+    def _card(self, work: UnsavedWork) -> Card:
+        name, why = label(work.name, "heading", wrap=True), label(work.why, "muted", wrap=True)
+        for each in (name, why):
+            each.setMinimumWidth(1)  # A long path must not widen the dialog.
+        line = row(column(name, why, spacing=2), spacing=12, margins=Card.MARGINS, shares=[1])
+        if work.save:
+            line.addWidget(save := Button("Save…", partial(self._save, work, work.save)))
+            save.setAccessibleName(f"Save: {work.name}")
+        return Card(line)
+
+    def _drop(self) -> None:
+        self.accept()
+        reporting(self._asker, self._then)
+
+    def _save(self, work: UnsavedWork, save: Save) -> None:
+        """This dialog closes first, since macOS would hold the next one back behind it."""
+        rest = [each for each in self._unsaved if each is not work]
+        go_on = partial(before_dropping, self._asker, rest, self._verb, self._then)
+        self.accept()
+        reporting(self._asker, partial(save, lambda _: go_on()))
