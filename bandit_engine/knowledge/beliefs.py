@@ -41,14 +41,14 @@ class Belief:
 
     def in_units(self, units: Units) -> "Belief":
         """As people see it. A policy's own belief is of payouts scaled to [0, 1]."""
-        if not units.rescale:
+        if units.plain:
             return self
         real = units.real
         return replace(
             self,
-            formula=self.formula and SCALED_TEX + self.formula,
+            formula=self.formula and SCALED_TEX * units.rescale + self.formula,
             estimates=real(self.estimates),
-            interval=self.interval and (real(self.interval[0]), real(self.interval[1])),
+            interval=self.interval and units.real_range(*self.interval),
             posterior=self.posterior and RescaledPosterior(self.posterior, units),
             scores=None if self.scores is None else real(self.scores),
             bars=real(self.estimates) if self.bar_name == self.estimate_name else self.bars,

@@ -125,17 +125,16 @@ class RescaledPosterior:
         return self.scaled.sd * self.units.span
 
     def span(self) -> tuple[Floats, Floats]:
-        low, high = self.scaled.span()
-        return self.units.real(low), self.units.real(high)
+        return self.units.real_range(*self.scaled.span())
 
     def density(self, x: Floats) -> Floats:
         return self.scaled.density(self.units.for_policy(x).clip(0, 1)) / self.units.span
 
     def cdf(self, x: Floats) -> Floats:
-        return self.scaled.cdf(self.units.for_policy(x).clip(0, 1))
+        return self.units.mirrored(self.scaled.cdf(self.units.for_policy(x).clip(0, 1)))
 
     def quantile(self, level: Floats) -> Floats:
-        return self.units.real(self.scaled.quantile(level))
+        return self.units.real(self.scaled.quantile(self.units.mirrored(level)))
 
 
 Posterior = BetaPosterior | NormalPosterior | RescaledPosterior
@@ -148,10 +147,12 @@ def outline(posterior: Posterior, points: int = 49) -> tuple[Floats, Floats]:
 
 
 def chance_of_being_best(posterior: Posterior) -> Floats:
-    """For each machine, the chance that its mean is the largest. All NaN if any has no posterior.
+    """For each machine, the chance that its mean is the best. All NaN if any has no posterior.
 
     The grid follows every machine's own quantiles, so a narrow posterior is never stepped over.
     """
+    if isinstance(posterior, RescaledPosterior):
+        posterior = posterior.scaled
     if np.isnan(posterior.mean).any():
         return np.full(len(posterior.mean), np.nan)
     quantiles = posterior.quantile(scipy.special.ndtr(np.linspace(-5.5, 5.5, 128))[:, None])

@@ -1,27 +1,61 @@
-"""Real units, and the scale from 0 to 1 on which a policy sees them."""
+"""Real units and their direction, and the scale from 0 to 1 on which a policy sees them."""
 
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bandit_engine.base.arrays import Floats
+from bandit_engine.base.arrays import Floats, Ints
 
 Amount = TypeVar("Amount", float, Floats)
+Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
 class Units:
-    """A policy's 0 is `least`, and its 1 lies `span` above that."""
+    """Payouts run from `least` to `span` above that. A policy's 1 is the better end."""
 
     least: float = 0
     span: float = 1
     name: str = ""
+    lower_is_better: bool = False
 
     @property
     def rescale(self) -> bool:
+        """Whether payouts run otherwise than from 0 to 1."""
         return self.least != 0 or self.span != 1
 
-    def for_policy(self, amount: Amount) -> Amount:
+    @property
+    def plain(self) -> bool:
+        """Whether a policy is told the payouts as they are."""
+        return not (self.rescale or self.lower_is_better)
+
+    def scaled(self, amount: Amount) -> Amount:
+        """From 0 at the least payout to 1 at the greatest, whichever is better."""
         return (amount - self.least) / self.span if self.rescale else amount
 
-    def real(self, scaled: Amount) -> Amount:
-        return self.least + self.span * scaled if self.rescale else scaled
+    def mirrored(self, share: Amount) -> Amount:
+        """From `scaled` to a policy's scale, or back."""
+        return 1 - share if self.lower_is_better else share
+
+    def for_policy(self, amount: Amount) -> Amount:
+        return self.mirrored(self.scaled(amount))
+
+    def real(self, for_policy: Amount) -> Amount:
+        share = self.mirrored(for_policy)
+        return self.least + self.span * share if self.rescale else share
+
+    def real_range(self, low: Amount, high: Amount) -> tuple[Amount, Amount]:
+        """The ends of a range on a policy's scale, in real units and the lower first."""
+        ends = self.real(low), self.real(high)
+        return self.either(ends, (ends[1], ends[0]))
+
+    def real_totals(self, totals: Floats, pulls: Ints) -> Floats:
+        """From the totals that a policy was told in so many pulls."""
+        return self.least * pulls + self.span * self.either(totals, pulls - totals)
+
+    def merit(self, amount: Amount) -> Amount:
+        """An amount or a difference, signed so that higher is better. For ranking."""
+        return 0 - amount if self.lower_is_better else amount
+
+    def either(self, if_higher: Choice, if_lower: Choice) -> Choice:
+        """The word or formula that suits the direction."""
+        return if_lower if self.lower_is_better else if_higher

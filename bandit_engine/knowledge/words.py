@@ -1,6 +1,6 @@
 """What a world calls its machines, pulls and wins. Each noun takes an s in the plural."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -9,7 +9,7 @@ class Words:
     machine: str = "machine"
     pull: str = "pull"
     round: str = "round"
-    win: str = "win"
+    win: str = "win"  # A payout of 1.
     to_pull: str = "pull"  # What a player does with a machine.
     pulled: str = "pulled"
     invitation: str = "pull me"
@@ -27,6 +27,9 @@ class Words:
 
 
 ARCADE = Words()
+# Where lower is better: for amounts, and for payouts of 0 or 1.
+COSTS = Words(win="failure", won="cost 1", lost="cost 0", winnings="Cost", sober=True)
+FAILURES = replace(COSTS, winnings="Failures")
 STORIES = {
     words.story: words
     for words in (

@@ -320,7 +320,7 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
         player=follow,
         pulls=pulls,
         unreported=seen.all_pulls[:, 0] - pulls,
-        totals=units.least * pulls + units.span * seen.totals[:, 0],
+        totals=units.real_totals(seen.totals[:, 0], pulls),
         last_payouts=np.array(last_payouts),
         choices=read_only(player.choices[:played]),
         rewards=read_only(rewards),

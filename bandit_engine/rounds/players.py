@@ -163,7 +163,7 @@ class Player:
         self.choices[index], self.rewards[index], self.length = machine, reward, t
         self.winnings[t] = won = self.winnings[index] + reward
         self.regret[t] = self.regret[index] + deck.cost(index, machine)
-        self.realised_regret[t] = deck.best_totals[t] - won
+        self.realised_regret[t] = deck.realised_regret(t, won)
         return reward
 
     def _log_all(self, choices: Ints) -> None:
@@ -181,7 +181,7 @@ class Player:
         span, costs = slice(start, end + 1), deck.costs(self.choices[:end])
         for totals, terms in ((self.winnings, self.rewards), (self.regret, costs)):
             totals[span] = np.append(totals[start], terms[start:end]).cumsum()
-        self.realised_regret[span] = deck.best_totals[span] - self.winnings[span]
+        self.realised_regret[span] = deck.realised_regret(span, self.winnings[span])
 
     def _report(self, machine: int, reward: float) -> None:
         """Reports come in the order of the log, which holds both of these."""

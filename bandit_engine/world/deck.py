@@ -155,10 +155,15 @@ class Deck:
             return self.gaps_at(0) * pulls
         return np.bincount(choices, self.costs(choices), len(self)).astype(np.float64)
 
+    def realised_regret(self, rounds: int | slice, totals: Any) -> Any:
+        """How much worse these totals are than the best machine's average in so many rounds."""
+        return self.setting.units.merit(self.best_totals[rounds] - totals)
+
     @cached_property
     def best_totals(self) -> Floats:
         """Entry n is what always pulling the best machine pays on average in n rounds."""
-        return self._totals(self._means.max(axis=1))
+        merit = self.setting.units.merit
+        return self._totals(merit(merit(self._means).max(axis=1)))
 
     @cached_property
     def worst_regrets(self) -> Floats:

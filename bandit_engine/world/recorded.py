@@ -16,7 +16,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data import DataTable
-from bandit_engine.knowledge.words import ARCADE, STORIES, Words
+from bandit_engine.knowledge.words import ARCADE, COSTS, FAILURES, STORIES, Words
 from bandit_engine.world.keys import (
     BadKey,
     Description,
@@ -37,7 +37,7 @@ from bandit_engine.world.machines import (
 )
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.payouts.amounts import Amounts
-from bandit_engine.world.payouts.bernoulli import Bernoulli
+from bandit_engine.world.payouts.bernoulli import Bernoulli, Failures
 from bandit_engine.world.world import World
 
 MOST_PAYOUTS = 10_000_000
@@ -49,6 +49,7 @@ COUNTS = Key("data.counts", "Counts", "How many payouts each machine has", requi
 _MEANS = Key("data.means", "Means", "The rates, in place of payouts that are 0 or 1", flag="")
 _PAYOUTS = Key("data.payouts", "Payouts", "Every payout, packed", flag="")
 _UNIT = Key("data.unit", "Unit", "What a payout measures", flag="")
+_BETTER = Key("data.better", "Better", "higher, unless it is lower", flag="")
 _SOURCE = Key("data.source", "Source", "Where the data is from", flag="")
 _STORY = Key("data.story", "Story", f"Whose words to use: {listed(STORIES, 'or')}", flag="")
 REPLAY = Key("replay", "Replay row by row", "Round t pays row t of the data", is_switch=True)
@@ -61,7 +62,7 @@ class RecordedMachines(World):
     recipes = (
         Recipe(
             "Your own data",
-            (COUNTS, _MEANS, _PAYOUTS, _UNIT, _SOURCE, _STORY, REPLAY, BATCH, NAMES),
+            (COUNTS, _MEANS, _PAYOUTS, _UNIT, _BETTER, _SOURCE, _STORY, REPLAY, BATCH, NAMES),
         ),
     )
 
@@ -81,6 +82,7 @@ class RecordedMachines(World):
         names: Iterable[str] = (),
         *,
         unit: str = "",
+        better: str = "higher",
         source: str = "",
         replay: bool = False,
         batch: int = 1,
@@ -92,16 +94,19 @@ class RecordedMachines(World):
             raise InputError(f"The machines hold at most {MOST_PAYOUTS:,} payouts in all.")
         if checks.switch(replay, "replay") and len(set(map(len, columns))) > 1:
             raise InputError("A replay needs a payout for every machine in every row.")
-        payout: Payout = Bernoulli()
+        lower = _is_lower(better)
+        payout: Payout = Failures() if lower else Bernoulli()
         if not ((values == 0) | (values == 1)).all():
             least, greatest = float(values.min()), float(values.max())
             span = (0, 1) if least >= 0 and greatest <= 1 else (least, greatest)
-            payout = Amounts(span[0], span[1], _short_text(unit, "unit"))
+            payout = Amounts(span[0], span[1], _short_text(unit, "unit"), lower)
         means = tuple(math.fsum(column.data) / len(column) for column in columns)
         self._fill(tuple(map(len, columns)), means, names, source, batch)
         # Wins and losses take an eighth of the room, in every task that is sent to a worker.
         packed = values.astype(np.uint8 if payout.binary else _FLOAT).tobytes()
-        vars(self).update(payout=payout, replay=bool(replay), packed=packed, words=ARCADE)
+        vars(self).update(
+            payout=payout, replay=bool(replay), packed=packed, words=_words_of(payout)
+        )
 
     @classmethod
     def from_rates(
@@ -110,6 +115,7 @@ class RecordedMachines(World):
         counts: Iterable[int],
         names: Iterable[str] = (),
         *,
+        better: str = "higher",
         source: str = "",
         batch: int = 1,
         story: str = "",
@@ -120,9 +126,9 @@ class RecordedMachines(World):
         if len(sizes) != len(rates):
             raise InputError("Give one count for each mean.")
         world._fill(sizes, rates, names, source, batch)
-        vars(world).update(
-            payout=Bernoulli(), replay=False, packed=b"", words=_words_of(story, world.source)
-        )
+        payout = Failures() if _is_lower(better) else Bernoulli()
+        words = _words_of(payout, story, world.source)
+        vars(world).update(payout=payout, replay=False, packed=b"", words=words)
         return world
 
     @classmethod
@@ -131,13 +137,11 @@ class RecordedMachines(World):
     ) -> "RecordedMachines":
         if replay and not table.replayable:
             raise InputError("A replay needs a column for each machine, with no empty cell.")
+        common: dict[str, Any] = {"source": source, "batch": batch}
+        common["better"] = getattr(table, "better", "higher")
         if table.payouts is None:
-            return cls.from_rates(
-                table.means, table.counts, table.names, source=source, batch=batch
-            )
-        return cls(
-            table.payouts, table.names, unit=table.unit, source=source, replay=replay, batch=batch
-        )
+            return cls.from_rates(table.means, table.counts, table.names, **common)
+        return cls(table.payouts, table.names, unit=table.unit, replay=replay, **common)
 
     @classmethod
     def read(cls, description: Description, payout: Payout) -> World:
@@ -150,7 +154,11 @@ class RecordedMachines(World):
             )
         with reading_key(REPLAY.name):
             replay = checks.switch(description.get(REPLAY.name, False), "This")
-        source, batch = str(description.get(_SOURCE.name, "")), batch_from(description)
+        common: dict[str, Any] = {
+            "better": str(description.get(_BETTER.name, "higher")),
+            "source": str(description.get(_SOURCE.name, "")),
+            "batch": batch_from(description),
+        }
         story = str(description.get(_STORY.name, ""))
         if _PAYOUTS.name in description:
             if story:
@@ -158,7 +166,7 @@ class RecordedMachines(World):
             with reading_key(_PAYOUTS.name):
                 columns = _unpacked(text := str(description[_PAYOUTS.name]), counts)
             unit = str(description.get(_UNIT.name, ""))
-            world = cls(columns, names, unit=unit, source=source, replay=replay, batch=batch)
+            world = cls(columns, names, unit=unit, replay=replay, **common)
             if "\n" not in text:
                 vars(world)["_as_text"] = text  # Describing it then packs nothing anew.
             return world
@@ -166,7 +174,7 @@ class RecordedMachines(World):
             raise BadKey(REPLAY.name, "A table of counts has no rows to replay.")
         with reading_key(_MEANS.name):
             means = means_from(description.get(_MEANS.name, ()), payout, _MEANS.name)
-        return cls.from_rates(means, counts, names, source=source, batch=batch, story=story)
+        return cls.from_rates(means, counts, names, story=story, **common)
 
     def describe(self) -> dict[str, object]:
         description: dict[str, object] = {
@@ -176,6 +184,7 @@ class RecordedMachines(World):
             _SOURCE.name: self.source,
             _STORY.name: self.words.story,
             _UNIT.name: self.payout.units.name,
+            _BETTER.name: "lower" if self.lower_is_better else None,
             COUNTS.name: list(self.counts),
             _MEANS.name: None if self.packed else list(self.means),
             _PAYOUTS.name: self._as_text if self.packed else None,
@@ -241,10 +250,21 @@ class RecordedMachines(World):
         return base64.b64encode(zlib.compress(self._columns[0].astype(_FLOAT).data, 1)).decode()
 
 
-def _words_of(story: str, source: str) -> Words:
+def _is_lower(better: str) -> bool:
+    direction = _short_text(better, "better").lower()
+    if direction not in ("higher", "lower"):
+        raise BadKey(_BETTER.name, f"{quoted(better)} is not higher or lower.")
+    return direction == "lower"
+
+
+def _words_of(payout: Payout, story: str = "", source: str = "") -> Words:
     name = _short_text(story, "story").lower()
     if name and name not in STORIES:
         raise BadKey(_STORY.name, f"{quoted(story)} is not {listed(STORIES, 'or')}.")
+    if payout.units.lower_is_better:
+        if name:
+            raise BadKey(_STORY.name, "A story counts good outcomes, so higher is better in it.")
+        return FAILURES if payout.binary else COSTS
     return replace(STORIES[name], source=source) if name else ARCADE
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.keys import Description, Recipe
 from bandit_engine.world.payouts import Payout
@@ -26,6 +27,7 @@ class Stretch:
 
     rounds: int
     means: Floats
+    units: Units = field(default_factory=Units)
 
     @property
     def stands_still(self) -> bool:
@@ -33,8 +35,9 @@ class Stretch:
 
     @property
     def gaps(self) -> Floats:
-        """What a pull costs in regret: how far its mean lies below the best of its round."""
-        gaps: Floats = self.means.max(axis=1, keepdims=True) - self.means
+        """What a pull costs in regret: how far its mean lies from the best of its round."""
+        merits = self.units.merit(self.means)
+        gaps: Floats = merits.max(axis=1, keepdims=True) - merits
         return gaps
 
 
@@ -62,7 +65,8 @@ class World(ABC):
     def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
         """The true means of these runs, from round 1 to `rounds`. By default, `fixed_means`."""
         assert self.fixed_means
-        yield Stretch(rounds, np.repeat(np.array([self.fixed_means])[..., None], len(runs), axis=2))
+        means = np.repeat(np.array([self.fixed_means])[..., None], len(runs), axis=2)
+        yield Stretch(rounds, means, self.payout.units)
 
     def pay(self, t: int, machines: Ints, means: Floats, chances: Floats) -> Floats:
         """What pulls of these machines pay in round t, given their means and uniform numbers."""
@@ -81,6 +85,10 @@ class World(ABC):
         sigma = kind.subgaussian_sigma / kind.units.span
         told = kind.name, sigma, kind.bounded, kind.binary, self.batch, kind.units, self.names
         return Setting(len(self), rounds, *told, words=self.words)
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.payout.units.lower_is_better
 
     @property
     def most_rounds(self) -> int | None:
@@ -132,7 +140,7 @@ class World(ABC):
     @property
     def fixed_gaps(self) -> Floats | None:
         means = self.fixed_means
-        return None if means is None else Stretch(1, np.array([means])).gaps[0]
+        return None if means is None else Stretch(1, np.array([means]), self.payout.units).gaps[0]
 
     @property
     def lost_assumption(self) -> str:

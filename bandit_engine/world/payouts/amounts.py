@@ -21,6 +21,7 @@ class Amounts(Payout):
     least: float
     greatest: float
     unit: str
+    lower_is_better: bool = False
 
     def __post_init__(self) -> None:
         if self.least == self.greatest:
@@ -28,7 +29,7 @@ class Amounts(Payout):
 
     @property
     def units(self) -> Units:
-        return Units(self.least, self.greatest - self.least, self.unit)
+        return Units(self.least, self.greatest - self.least, self.unit, self.lower_is_better)
 
     def quantile(self, means: Floats, chances: Floats) -> Floats:
         raise InputError("A mean alone does not say what recorded machines pay.")

@@ -8,10 +8,12 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, operand
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, figure
+from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.payouts.payout import Payout
 
 _ONE = operand(1.0)
+_LOWER_IS_BETTER = Units(lower_is_better=True)
 
 
 @dataclass(frozen=True)
@@ -46,3 +48,19 @@ class Bernoulli(Payout):
             f"{counted(wins, words.win)} in {counted(pulls, words.pull)}",
             f"{wins:,} of {pulls:,}",
         ]
+
+
+@dataclass(frozen=True)
+class Failures(Bernoulli):
+    """A 1 is the bad outcome, such as a death. Only recorded machines have this kind."""
+
+    @property
+    def units(self) -> Units:
+        return _LOWER_IS_BETTER
+
+    def quantile(self, means: Floats, chances: Floats) -> Floats:
+        """A 1 just where a table of the good outcomes would have a 0, on the same seed."""
+        return _ONE - super().quantile(_ONE - means, chances)
+
+    def divergence(self, worse_mean: float, best_mean: float) -> float:
+        return super().divergence(1 - worse_mean, 1 - best_mean)

@@ -80,7 +80,7 @@ class Payout(ABC):
 
     def check_payout(self, payout: float) -> float:
         if not 0 <= self.units.for_policy(payout) <= 1:
-            least, most = (exact(self.units.real(end)) for end in (0.0, 1.0))
+            least, most = map(exact, self.units.real_range(0.0, 1.0))
             raise InputError(f"A {self.title} machine pays from {least} to {most}.")
         return payout
 
@@ -101,7 +101,7 @@ class Payout(ABC):
         """A machine's record, from the fullest to the briefest."""
         won, tried = self.with_unit(self.amount(total, 1)), counted(pulls, words.pull)
         return [
-            f"won {won} in {tried}",
+            f"{self.units.either('won', 'cost')} {won} in {tried}",
             *([f"{won} in {pulls:,}"] if self.units.name else []),
             tried,
         ]
