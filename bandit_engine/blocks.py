@@ -8,16 +8,18 @@ from itertools import chain, pairwise, repeat
 import numpy as np
 
 from bandit_engine.base import checks, limits
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
-from bandit_engine.own.playing import play, seat
+from bandit_engine.own.playing import play, reordered, seat
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.rounds.curves import CurveRecorder, Curves
 from bandit_engine.rounds.side_by_side import SideBySide
 from bandit_engine.rounds.summaries import BlockResult, RunLogs
+from bandit_engine.world import streams
 from bandit_engine.world.deck import Deck
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
@@ -35,12 +37,17 @@ np.empty(2**21)
 
 @dataclass(frozen=True)
 class Job:
-    """One policy on one world."""
+    """One policy on one world.
+
+    If it is `shuffled`, a student's policy meets the machines in a new order in each run. The
+    results are by the world's own order.
+    """
 
     machines: World
     policy: Policy
     rounds: int
     seed: int
+    shuffled: bool = False
 
     def __post_init__(self) -> None:
         vars(self).update(machines=as_world(self.machines), policy=as_policy(self.policy))
@@ -48,6 +55,13 @@ class Job:
         limits.SIMULATION_ROUNDS.check(self.rounds)
         limits.SEED.check(self.seed)
         self.policy.check(self.machines.setting(self.rounds))
+
+    def orders(self, runs: range) -> Ints | None:
+        """The machine behind each of a student's arms, shaped arms × runs, if it is shuffled."""
+        if not self.shuffled:
+            return None
+        keys = streams.machine_streams(self.seed, streams.Purpose.ORDER, len(self.machines), runs)
+        return keys.argsort(axis=0)
 
 
 def schedule(runs: int) -> Iterator[range]:
@@ -105,23 +119,32 @@ def run_own_blocks(
 ) -> list[BlockResult]:
     """In the child process. No block's result depends on the blocks that came before it."""
 
-    def one_by_one(runs: range, kinds: Iterator[type]) -> BlockResult:
-        logs = RunLogs(job.machines, runs, rounds)
-        for run in runs:
+    def play_run(deck: Deck, kind: type, order: Ints | None) -> tuple[Ints, Floats]:
+        player = seat(code, kind, deck, anonymous=order is not None)
+        turns = player.select_arm, player.update
+        return play(
+            code, deck, *(turns if order is None else reordered(*turns, order)), stop_after=rounds
+        )
+
+    def one_by_one(runs: range) -> BlockResult:
+        logs, orders = RunLogs(job.machines, runs, rounds), job.orders(runs)
+        for column, run in enumerate(runs):
             deck = Deck(job.machines, job.seed, run, job.rounds)
-            player = seat(code, next(kinds), deck)
-            logs.add(deck, *play(code, deck, player.select_arm, player.update, stop_after=rounds))
+            order = None if orders is None else orders[:, column]
+            logs.add(
+                deck,
+                *play_run(deck, code.load(job.seed, run) if run > block.start else kind, order),
+            )
         return logs.result()
 
     results = []
     for block in blocks:
         kind = code.load(job.seed, block.start)
         if plays_many_runs(kind):
-            together = replace(job, policy=ManyRuns(kind, code.position))
+            together = replace(job, policy=ManyRuns(kind, code.position, job.orders(block)))
             results += run_blocks(together, [block], stop_after=rounds)
             continue
-        kinds = chain([kind], (code.load(job.seed, run) for run in block[1:]))
         starts = range(0, len(block), _OWN_RUNS_AT_A_TIME)
-        parts = (one_by_one(block[i : i + _OWN_RUNS_AT_A_TIME], kinds) for i in starts)
+        parts = (one_by_one(block[i : i + _OWN_RUNS_AT_A_TIME]) for i in starts)
         results.append(reduce(BlockResult.followed_by, parts))
     return results

@@ -42,8 +42,8 @@ def is_plain(kind: type) -> bool:
     return takes_turns
 
 
-def policy_class(module: ModuleType, helpers: Collection[str]) -> type:
-    """The last policy that the file defines or, failing that, imports from a helper."""
+def policy_class(module: ModuleType, helpers: Collection[str], name: str = "") -> type:
+    """The one of that name, or else the one that the file defines or imports from a helper."""
     classes = dict.fromkeys(kind for kind in vars(module).values() if isinstance(kind, type))
     defined = [kind for kind in classes if kind.__module__ == module.__name__]
     imported = [kind for kind in classes if kind.__module__ in helpers]
@@ -51,9 +51,18 @@ def policy_class(module: ModuleType, helpers: Collection[str]) -> type:
     # An imported rival must not stand in for an attempt whose method is misnamed.
     if not policies and not any(hasattr(k, "select_arm") or hasattr(k, "update") for k in defined):
         policies = _policies(imported)
+    named = vars(module).get(name)
+    if isinstance(named, type):
+        if is_subclass(named) or is_plain(named):
+            return named
+        raise _no_policy(module, [named])
     if not policies:
         raise _no_policy(module, defined or imported)
-    return policies[-1]
+    if name or len(policies) > 1:  # No label could say which one played.
+        problem = f"it has no class {name}" if name else "it has several policies"
+        names = listed((kind.__name__ for kind in policies), "or")
+        raise CodeMistake(f"{problem}. Keep one, or choose {names} with FILE.py:class=NAME")
+    return policies[0]
 
 
 def _policies(classes: list[type]) -> list[type]:

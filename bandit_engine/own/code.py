@@ -38,7 +38,7 @@ class OwnCode:
     def __init__(self, own: OwnPolicy, position: Position) -> None:
         assert own.path is not None
         self.position = position
-        self._file = str(own.path)
+        self._file, self._class_name = str(own.path), own.class_name
         self._code = compile(own.source, self._file, "exec", dont_inherit=True)
         self._search_path = [*sys.path, str(own.path.parent)]
         self._helpers = Helpers(own.path.parent, dict(own.helpers))
@@ -57,7 +57,7 @@ class OwnCode:
         # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
         self._luck.seed(f"play {seed} {run}", self._namespaces())
         self.position.begin()
-        kind = policy_class(module, self._helpers.names)
+        kind = policy_class(module, self._helpers.names, self._class_name)
         if is_subclass(kind):
             # The app words its own explanations, so a student need not write any.
             kind.__abstractmethods__ = frozenset()

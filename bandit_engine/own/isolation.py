@@ -24,8 +24,8 @@ import numpy as np
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode, Position
-from bandit_engine.own.helpers import helper_sources
 from bandit_engine.own.mistakes import cause_of_death, describe
+from bandit_engine.own.reading import read_own_policy as read_own_policy
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.processes import interrupts
@@ -34,7 +34,6 @@ from bandit_engine.processes.tracking import OnProgress
 Outcome = TypeVar("Outcome")
 Work = Callable[[OwnCode], Outcome]
 
-LARGEST_SOURCE = 1_000_000
 ROUND_SECONDS = 30.0
 _BEAT_SECONDS = 0.1
 _CHILD_ENVIRONMENT = {
@@ -44,22 +43,6 @@ _CHILD_ENVIRONMENT = {
     "MPLBACKEND": "agg",  # plt.show() must not wait for anybody.
 }
 _starting = threading.Lock()
-
-
-def read_own_policy(path: Path | str) -> OwnPolicy:
-    """Reads the file and the modules beside it that it imports, and runs none of them."""
-    path = Path(path)
-    try:
-        with path.expanduser().open("rb") as file:
-            source = file.read(LARGEST_SOURCE + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        reason = getattr(error, "strerror", "No such file or directory")
-        raise InputError(f"{path.name} cannot be opened: {reason}.") from None
-    if not 0 < len(source) <= LARGEST_SOURCE:
-        raise InputError(f"{path.name} must hold 1 to {LARGEST_SOURCE:,} bytes of Python.")
-    resolved = path.expanduser().resolve()
-    helpers = tuple(helper_sources(resolved, source).items())
-    return OwnPolicy(path.name, source, resolved, helpers, str(path))
 
 
 def isolated(

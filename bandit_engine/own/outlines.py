@@ -21,10 +21,10 @@ class Likeness(IntEnum):
 
 def likeness(source: bytes, helpers: Iterable[bytes]) -> Likeness:
     """`helpers` are the modules that it imports."""
-    if (tree := _parsed(source)) is None:
+    if (tree := parsed(source)) is None:
         is_policy = re.search(rb"def (select_arm|scores)|class \w+\(\w", source)
         return Likeness.POLICY if is_policy else Likeness.ATTEMPT
-    modules = list(map(_parsed, helpers))
+    modules = list(map(parsed, helpers))
     policies = _policy_names([tree, *filter(None, modules)])
     if not all(modules):  # What it takes from a broken module may well be a policy.
         imports = (line for line in tree.body if isinstance(line, ast.ImportFrom))
@@ -45,13 +45,13 @@ def has_tests(source: bytes) -> bool:
 
 def readable_imports(source: bytes) -> bytes:
     """The source or, if it has a syntax error, its import lines alone."""
-    if _parsed(source):
+    if parsed(source):
         return source
     lines = (line + b"*" if line.endswith(b" ") else line for line in _IMPORT.findall(source))
-    return b"\n".join(line for line in lines if _parsed(line))
+    return b"\n".join(line for line in lines if parsed(line))
 
 
-def _parsed(source: bytes) -> ast.Module | None:
+def parsed(source: bytes) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
@@ -75,12 +75,12 @@ def _policy_names(trees: list[ast.Module]) -> set[str]:
 
 
 def _is_policy(kind: ast.ClassDef, policies: set[str]) -> bool:
-    inherits = any(_name(base) in policies for base in kind.bases)
+    inherits = any(name_of(base) in policies for base in kind.bases)
     assigned = (n for each in kind.body if isinstance(each, ast.Assign) for n in ast.walk(each))
-    return inherits or "select_arm" in map(_name, [*kind.body, *assigned])
+    return inherits or "select_arm" in map(name_of, [*kind.body, *assigned])
 
 
-def _name(node: ast.AST) -> object:
+def name_of(node: ast.AST) -> object:
     return getattr(node, "name", None) or getattr(node, "id", None) or getattr(node, "attr", None)
 
 

@@ -12,23 +12,39 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import is_plain
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import CodeMistake
-from bandit_engine.own.subclasses import OneRun
+from bandit_engine.own.subclasses import OneRun, unnamed
 from bandit_engine.rounds.clock import Clock
 from bandit_engine.world.deck import Deck
 
+Select = Callable[[], object]
+Update = Callable[[int, float], object]
 
-def seat(code: OwnCode, kind: type, deck: Deck) -> Any:
-    """An object with `select_arm` and `update`."""
+
+def seat(code: OwnCode, kind: type, deck: Deck, *, anonymous: bool = False) -> Any:
+    """An object with `select_arm` and `update`. If `anonymous`, it is told no machine's name."""
     if is_plain(kind):
         return code.make(kind, deck.setting)
-    return OneRun(kind, deck.setting, deck.seed, deck.run)
+    return OneRun(kind, unnamed(deck.setting) if anonymous else deck.setting, deck.seed, deck.run)
+
+
+def reordered(select: Select, update: Update, order: Ints) -> tuple[Select, Update]:
+    """The same two methods, for a player whose arm i is the machine `order[i]`."""
+    machines, arms, count = order.tolist(), order.argsort().tolist(), len(order)
+
+    def select_machine() -> object:
+        arm = select()
+        if type(arm) is not int or not 0 <= arm < count:
+            arm = as_arm(arm, count, select)
+        return machines[arm]
+
+    return select_machine, lambda machine, reward: update(arms[machine], reward)
 
 
 def play(
     code: OwnCode,
     deck: Deck,
-    select: Callable[[], object],
-    update: Callable[[int, float], object],
+    select: Select,
+    update: Update,
     *,
     counts: bool = True,
     stop_after: int | None = None,

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,6 +22,11 @@ Answer = TypeVar("Answer")
 
 def plays_many_runs(kind: type) -> bool:
     return bool(getattr(kind, "many_runs_at_once", False)) and not is_plain(kind)
+
+
+def unnamed(setting: Setting) -> Setting:
+    """With numbers for names, which would give a shuffled machine away."""
+    return replace(setting, names=tuple(str(arm + 1) for arm in range(setting.machines)))
 
 
 class Checked:
@@ -105,24 +111,34 @@ class OneRun:
 
 
 class ManyRuns(OwnPolicy):
-    """The subclass in a `SideBySide`. Each decision becomes the record that OwnPolicy replays."""
+    """The subclass in a `SideBySide`. Each decision becomes the record that OwnPolicy replays.
+
+    `orders` has the machine behind each of the subclass's rows in each run, if they are shuffled.
+    """
 
     is_own = False
 
-    def __init__(self, kind: type[Policy], position: Position) -> None:
+    def __init__(self, kind: type[Policy], position: Position, orders: Ints | None = None) -> None:
         super().__init__(kind.__name__)
         self._kind, self._position, self._log = kind, position, bytearray()
+        self._rows = None if orders is None else orders.argsort(axis=0)
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
-        self._checked = Checked(self._kind, setting, runs)
+        self._checked = Checked(
+            self._kind, setting if self._rows is None else unnamed(setting), runs
+        )
         self._position.begin(self._log, runs)
         return Evidence(setting, runs)
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats:
         decision = self._checked.decide(dice)
-        return np.vstack([decision.scores, decision.candidates])
+        parts = [decision.scores, decision.candidates]
+        if self._rows is not None:
+            parts = [np.take_along_axis(part, self._rows, 0) for part in parts]
+        return np.vstack(parts)
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
-        seen.record(choices, rewards)
-        self._checked.learn(choices.copy(), rewards.copy())
+        cells = seen.record(choices, rewards)
+        rows = choices.copy() if self._rows is None else self._rows.take(cells)
+        self._checked.learn(rows, rewards.copy())
         self._log.append(0)

@@ -1,5 +1,6 @@
 """A student's policy, as the rest of the app sees it. None of its code runs here."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ AnyPolicy = TypeVar("AnyPolicy", bound=Policy)
 # In a record, 1 marks the machines among which the engine drew lots. A plain class makes its
 # own choice, and this marks it, with any machine that shares the highest score with it.
 CHOSEN_OR_TIED = 2
+_TYPED_CLASS = re.compile(r":\s*class\s*=\s*\w+\s*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class OwnPolicy(Policy):
     A round's "draws" are that record: each machine's score, then whether each was a candidate.
     `source` and `helpers` are the file and its modules as they were when it was picked.
     One that was read from a saved game has neither, and no `path`.
+    `classes` names the file's policies. `class_name` is the one that plays, if there was a choice.
+    The code is given copies of the files under `folder`, or by default of those around `path`.
     """
 
     name = "own"
@@ -43,12 +47,31 @@ class OwnPolicy(Policy):
     path: Path | None = None
     helpers: tuple[tuple[Path, bytes], ...] = field(default=(), repr=False)
     typed_as: str = field(default="", repr=False, compare=False)
+    classes: tuple[str, ...] = field(default=(), repr=False)
+    class_name: str = ""
+    folder: Path | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        vars(self)["title"] = self.file_name
+        suffix = f" ({self.class_name})" if self.class_name else ""
+        vars(self)["title"] = self.file_name + suffix
 
     def __str__(self) -> str:
         return self.typed_as or self.file_name
+
+    @property
+    def with_class_named(self) -> str:
+        """As the command line takes it, whether the class was typed or not: `ucb.py:class=UCB`."""
+        if not self.class_name:
+            return str(self)
+        return f"{_TYPED_CLASS.sub('', str(self))}:class={self.class_name}"
+
+    def with_class(self, name: str) -> "OwnPolicy":
+        chosen = replace(self, class_name=name)
+        return replace(chosen, typed_as=chosen.with_class_named)
+
+    def each_class(self) -> list["OwnPolicy"]:
+        """One for each of the file's policies."""
+        return list(map(self.with_class, self.classes)) if len(self.classes) > 1 else [self]
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:

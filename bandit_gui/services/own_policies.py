@@ -13,7 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.files.documents import Format, decode_document
 from bandit_engine.files.keeping import keep
-from bandit_engine.own.isolation import read_own_policy
+from bandit_engine.own.reading import read_own_policy
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy, told_apart
 from bandit_gui.services.kept import set_aside_and_tell

@@ -246,13 +246,13 @@ def test_the_horizon_goes_only_to_a_parameter_that_means_it(parameters, given):
         assert arguments_for(names["Mine"], Setting(3, 50)) == given
 
 
-def test_the_last_policy_plays_and_other_names_are_listed():
+def test_other_names_are_listed():
     def chosen(source):
         module = type(sys)("mine")
         exec(source, vars(module))
         return policy_class(module, []).__name__
 
-    assert chosen(plain("pass") + plain("pass").replace("Mine", "B") + "class C: pass") == "B"
+    assert chosen(plain("pass") + "class C: pass") == "Mine"
     with pytest.raises(CodeMistake, match=r"Mine has choose\(\) and learn\(\).*select_arm\(self\)"):
         chosen(plain("pass").replace("select_arm", "choose").replace("update", "learn"))
 
