@@ -27,6 +27,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
         ("--first-row", ("names", "data"), "what the first row holds"),
         ("--totals", ("skip", "keep"), "for a last row that may hold totals"),
         ("--decimal-mark", ("point", "comma"), "of its numbers"),
+        ("--better", ("higher", "lower"), "which payouts are the better ones"),
     ):
         add(flag, type=str.lower, choices=choices, help=meaning)
 

@@ -7,6 +7,7 @@ from bandit_engine.base.errors import InputError
 
 # A column for each machine, a row for each machine, a row for each pull, or a table of counts.
 Layout = Literal["columns", "rows", "pulls", "counts"]
+Better = Literal["higher", "lower"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Reading:
     first_row: Literal["names", "data"] | None = None
     totals: Literal["skip", "keep"] | None = None
     decimal_mark: Literal["point", "comma"] | None = None
+    better: Better | None = None
 
     def options(self, beyond: "Reading") -> str:
         """The command's options for the choices that differ from those in `beyond`."""

@@ -16,7 +16,7 @@ from bandit_engine.data.columns import Column, read_numbers
 from bandit_engine.data.files import read_grid
 from bandit_engine.data.heading import bare_counts, find_columns
 from bandit_engine.data.layouts import Plan, choose_plan, holds_failures, holds_rates, some
-from bandit_engine.data.reading import AmbiguousData, Answer, Reading
+from bandit_engine.data.reading import AmbiguousData, Answer, Better, Reading
 from bandit_engine.data.statistics_only import refuse_statistics
 from bandit_engine.data.totals import without_totals
 from bandit_engine.data.vocabulary import key, tidy
@@ -42,6 +42,7 @@ class DataTable:
     summary: str = ""
     columns: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
+    better: Better = "higher"
 
 
 def read_data(path: str | PathLike[str], reading: Reading | None = None) -> DataTable:
@@ -73,7 +74,8 @@ def read_data(path: str | PathLike[str], reading: Reading | None = None) -> Data
     if left_out:
         sentences.append(f"Left out: {listed(left_out)}.")
     summary = " ".join(filter(None, sentences))
-    return replace(table, summary=summary, columns=names, reading=answer.reading)
+    better = reading.better or "higher"
+    return replace(table, summary=summary, columns=names, reading=answer.reading, better=better)
 
 
 def _ask_about_bare_counts(columns: list[Column], reading: Reading) -> None:
