@@ -6,7 +6,9 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
@@ -15,13 +17,20 @@ MOST_FILES = 5_000
 MOST_UNPACKED = 500_000_000  # Bytes, of all the zips together.
 _DEEPEST_ZIP = 2  # The site's, and a student's own within it.
 _CLUTTER = re.compile(
-    r"\..*|__macosx|__pycache__|site-packages|node_modules|venv|desktop\.ini|thumbs\.db",
+    r"\..*|__macosx|__pycache__|site-packages|node_modules|desktop\.ini|thumbs\.db",
     re.IGNORECASE,
 )
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include", "share", "etc"}
 _NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f]')  # On Windows.
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)  # Likewise.
-_FLAG_ENCRYPTED = 0x1
+_FLAG_ENCRYPTED, _FLAG_UTF8 = 0x1, 0x800
+EMPTY_FOLDER = "It holds no files, or only hidden ones."
+
+
+class Role(Enum):
+    FILE = auto()
+    TEXT = auto()  # Typed into the course site.
+    RECEIPT = auto()  # Written by the course site.
 
 
 @dataclass(frozen=True)
@@ -29,21 +38,39 @@ class HandedIn:
     name: str  # Its path within the folder or zip, with forward slashes.
     path: Path
     trouble: str = ""  # Why it cannot be read.
+    own_name: str = ""  # Its path as the student had it. A `Roster` fills this in.
+    role: Role = Role.FILE
 
 
-def handed_in(source: Path, scratch: Path) -> list[HandedIn]:
-    """By name, without what systems and tools leave behind. Zips are unpacked into `scratch`."""
+def handed_in(source: Path, scratch: Path, *, empty_folders: bool = False) -> list[HandedIn]:
+    """By name, without what systems and tools leave behind. Zips are unpacked into `scratch`.
+
+    `empty_folders` lists a folder that has nothing else in it, with the trouble `EMPTY_FOLDER`.
+    """
     search, files = _Search(scratch), []
     try:
         is_zip = source.is_file()
         for file in search.files(search.unpacked(source) if is_zip else source, "", int(is_zip)):
-            files.append(file)
+            if empty_folders or file.trouble != EMPTY_FOLDER:
+                files.append(file)
             _check_count(len(files))
     except InputError as error:
         raise InputError(f"{source.name or source}: {error}") from None
     except OSError as error:
         raise InputError(f"{source.name or source}: {_cannot_open(error)}") from None
     return sorted(files, key=lambda file: file.name)
+
+
+def gather(files: Iterable[HandedIn], scratch: Path) -> Path:
+    """A new folder with a copy of each file under its own name. Later ones replace earlier."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for file in files:
+        if not file.trouble and file.role is not Role.RECEIPT:
+            target = folder.joinpath(*_safe_parts(file.own_name))
+            with suppress(OSError):  # Whoever needs the file reports that it is missing.
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file.path, target)
+    return folder
 
 
 class _Search:
@@ -54,9 +81,11 @@ class _Search:
     def files(self, folder: Path, prefix: str, zips: int) -> Iterator[HandedIn]:
         paths = sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path))
         names = {path.name for path in paths}
-        if folder.resolve() in self._visited or (prefix and names & _ENVIRONMENT_MARKS):
+        if folder.resolve() in self._visited or (prefix and "conda-meta" in names):
             return
         self._visited.add(folder.resolve())
+        if "pyvenv.cfg" in names or folder.name.lower() == "venv":
+            paths = [path for path in paths if path.name.lower() not in _OF_AN_ENVIRONMENT]
         for path in paths:
             if _CLUTTER.fullmatch(path.name):
                 continue
@@ -64,7 +93,7 @@ class _Search:
             name = prefix + path.name.encode(errors="replace").decode()
             try:
                 if path.is_dir():
-                    yield from self.files(path, f"{name}/", zips)
+                    yield from self._within(path, name, zips, EMPTY_FOLDER)
                 elif not path.is_file():  # Reading a pipe would wait for ever.
                     yield HandedIn(name, path, "It is not a file that can be opened.")
                 elif path.suffix.lower() != ".zip":
@@ -72,11 +101,16 @@ class _Search:
                 elif zips == _DEEPEST_ZIP:
                     yield HandedIn(name, path, "It lies within two other zips. Unpack it first.")
                 elif path.stem not in names:  # Or it has been unpacked already.
-                    yield from self.files(self.unpacked(path), f"{name}/", zips + 1)
+                    yield from self._within(self.unpacked(path), name, zips + 1, "It is empty.")
             except OSError as error:
                 yield HandedIn(name, path, _cannot_open(error))
             except InputError as error:
                 yield HandedIn(name, path, str(error))
+
+    def _within(self, folder: Path, name: str, zips: int, if_empty: str) -> Iterator[HandedIn]:
+        files = self.files(folder, f"{name}/", zips)
+        yield next(files, HandedIn(name, folder, if_empty))
+        yield from files
 
     def unpacked(self, path: Path) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
@@ -95,6 +129,10 @@ class _Search:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with archive.open(member) as packed, target.open("xb") as file:
                         shutil.copyfileobj(packed, file)
+                # A student whose files are all hidden has still handed something in.
+                for top in _top_folders(archive.infolist()):
+                    with suppress(FileExistsError):
+                        (folder / top).mkdir()
         except (InputError, OSError):
             raise
         except Exception:  # Each way of packing has errors of its own.
@@ -103,14 +141,32 @@ class _Search:
 
 
 def _wanted(members: Iterable[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, list[str]]:
-    """Each file's path, which cannot lead out of the folder that it is unpacked into."""
     paths = {}
     for member in members:
-        parts = re.split(r"[/\\]", _NOT_IN_A_NAME.sub("_", member.filename))
-        kept = [part.rstrip(". ") for part in parts if part.strip(". ")]
-        if parts[-1] and kept and not any(map(_CLUTTER.fullmatch, kept)):
-            paths[member] = [f"_{part}" if _is_device(part) else part for part in kept]
+        parts = _safe_parts(name := _name_of(member))
+        if parts and not name.endswith(("/", "\\")) and not any(map(_CLUTTER.fullmatch, parts)):
+            paths[member] = parts
     return paths
+
+
+def _top_folders(members: Iterable[zipfile.ZipInfo]) -> list[str]:
+    paths = (_safe_parts(_name_of(member)) for member in members)
+    return list({parts[0] for parts in paths if len(parts) > 1})[:MOST_FILES]
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Some sites and systems write UTF-8 without saying so, which zipfile reads as CP437."""
+    if not member.flag_bits & _FLAG_UTF8:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
+def _safe_parts(name: str) -> list[str]:
+    """A path that cannot lead out of the folder that it is put into."""
+    parts = re.split(r"[/\\]", _NOT_IN_A_NAME.sub("_", name))
+    kept = [part.rstrip(". ") for part in parts if part.strip(". ")]
+    return [f"_{part}" if _is_device(part) else part for part in kept]
 
 
 def _is_device(name: str) -> bool:

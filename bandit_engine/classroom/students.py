@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import counted
 
 LONGEST_NAME, LONGEST_NUMBER = 80, 40
 # Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
@@ -12,7 +13,7 @@ _NO_NUMBER = re.compile(r"0*|x+|n[ao]|none|nil|null|unknown|idk|tb[acd]")
 
 
 def student_name(text: str) -> str:
-    name = _visible(text)
+    name = visible_text(text)
     if not name.strip(f" {_JOINERS}"):
         raise InputError("A result needs a name.")
     if len(name) > LONGEST_NAME:
@@ -22,7 +23,7 @@ def student_name(text: str) -> str:
 
 def student_number(text: str) -> str:
     """Text, since it may hold letters and leading zeros. It is empty in a class that has none."""
-    number = _visible(unicodedata.normalize("NFKC", text))
+    number = visible_text(unicodedata.normalize("NFKC", text))
     if len(number) > LONGEST_NUMBER:
         raise InputError(f"A student number has at most {LONGEST_NUMBER} characters.")
     return number
@@ -67,7 +68,7 @@ def identities(students: list[tuple[str, str]]) -> list[str]:
     return [f"number {n}" if n else f"name {' '.join(sorted(words))}" for words, n in found]
 
 
-def _visible(text: str) -> str:
+def visible_text(text: str) -> str:
     """On one line, and with none of the marks that would turn the words around it backwards."""
     visible = "".join(
         letter
@@ -77,3 +78,7 @@ def _visible(text: str) -> str:
         or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
     )
     return " ".join(visible.split())
+
+
+def times(count: int) -> str:
+    return "twice" if count == 2 else counted(count, "time")

@@ -1,7 +1,9 @@
 """Saving any gradebook, as CSV or for Excel."""
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.gradebook_files import gradebook_bytes
@@ -11,6 +13,8 @@ from bandit_gui.widgets.files import ask_to_save, file_name
 
 
 class GradebookButtons(QWidget):
+    saved = Signal()  # Once the file has been written.
+
     def __init__(self, book: Callable[[], tuple[str, Rows]]) -> None:
         """`book` gives a title for the file, and the rows."""
         super().__init__()
@@ -22,4 +26,5 @@ class GradebookButtons(QWidget):
     def ask(self, suffix: str = ".csv") -> None:
         title, rows = self._book()
         name = file_name(title, suffix[1:])
-        ask_to_save(self, "Save the gradebook", name, lambda: gradebook_bytes(rows, suffix))
+        content = partial(gradebook_bytes, rows, suffix)
+        ask_to_save(self, "Save the gradebook", name, content, lambda _: self.saved.emit())

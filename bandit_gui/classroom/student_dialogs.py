@@ -19,7 +19,7 @@ from bandit_engine.play.game import Game
 from bandit_gui.widgets.controls import STRETCH, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, combo
-from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.files import Use, ask_to_save, file_name
 from bandit_gui.widgets.look import scaled
 
 _HOW_TO_TYPE = "Capitals, spaces and dashes do not matter."
@@ -60,13 +60,14 @@ class SaveResultDialog(Dialog):
         offered: Attempt | None,
         student: tuple[str, str],
         named: Callable[[tuple[str, str]], object],
+        saved: Use | None = None,
     ) -> None:
         """It starts on `offered`, or else on the first of `results`.
 
-        `student` is a name and a number.
+        `student` is a name and a number. `saved` is told once the file has been written.
         """
         super().__init__(parent, "Save my result", "Save…")
-        self._owner, self._results, self._named = parent, results, named
+        self._owner, self._results, self._named, self._saved = parent, results, named, saved
         attempts = [result.attempt for result in results]
         self.games = combo("Which game", map(_listed, results))
         self.games.setCurrentIndex(attempts.index(offered) if offered in attempts else 0)
@@ -93,6 +94,7 @@ class SaveResultDialog(Dialog):
                 "Save my result",
                 file_name(f"result {name} {number}", "json"),
                 lambda: result_bytes(attempt, name, datetime.now(UTC), number),
+                self._saved,
             )
 
     def _describe(self) -> None:
