@@ -1,5 +1,6 @@
 """What one player believes of each machine, ready to be drawn."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,12 +39,24 @@ class Belief:
     remembered: Floats | None = None
     all_time: Floats | None = None  # The average of every reported payout, forgotten or not.
     first_remembered: int | None = None  # The round at which a sliding window starts.
+    lowest_leads: bool = False  # Whether the lowest score or bar is the one to beat.
+    interval_is_aside: bool = False  # Whether it is drawn only for the reader, and decides nothing.
+
+    def assuming(self, untrue: str) -> "Belief":
+        """For a world in which no interval has its stated confidence. `untrue` follows “as if”."""
+        if self.interval_is_aside:
+            return replace(self, name="average of all its payouts", formula="", interval=None)
+        if self.remembered is not None or not (self.interval or self.posterior):
+            return self
+        name = re.sub("(?i)confidence interval", "interval", self.name)
+        return replace(self, name=f"{name[0].upper()}{name[1:]}, as if {untrue}")
 
     def in_units(self, units: Units) -> "Belief":
         """As people see it. A policy's own belief is of payouts scaled to [0, 1]."""
         if units.plain:
             return self
-        real = units.real
+        real, bars_are_payouts = units.real, self.bar_name == self.estimate_name
+        compares_payouts = self.bars is None or bars_are_payouts
         return replace(
             self,
             formula=self.formula and SCALED_TEX * units.rescale + self.formula,
@@ -51,7 +64,8 @@ class Belief:
             interval=self.interval and units.real_range(*self.interval),
             posterior=self.posterior and RescaledPosterior(self.posterior, units),
             scores=None if self.scores is None else real(self.scores),
-            bars=real(self.estimates) if self.bar_name == self.estimate_name else self.bars,
+            bars=real(self.estimates) if bars_are_payouts else self.bars,
+            lowest_leads=units.lower_is_better if compares_payouts else self.lowest_leads,
             all_time=None if self.all_time is None else real(self.all_time),
         )
 
@@ -62,9 +76,8 @@ def interval_belief(seen: Evidence) -> Belief:
     if not seen.setting.bounded:
         radii = seen.setting.sigma * errors
         formula = rf"{AVERAGE_TEX} \pm 1.96 \, \sigma / \sqrt{{T_i}}"
-        return Belief(
-            "95% interval", formula, averages, interval=(averages - radii, averages + radii)
-        )
+        interval = averages - radii, averages + radii
+        return Belief("95% interval", formula, averages, interval=interval, interval_is_aside=True)
     # No payout from 0 to 1 varies more than a coin with its mean, so Wilson's suits them all.
     centres = averages + errors**2 / 2
     radii = errors * np.sqrt(averages * (1 - averages) + errors**2 / 4)
@@ -74,6 +87,7 @@ def interval_belief(seen: Evidence) -> Belief:
         rf"|{AVERAGE_TEX} - \mu| ≤ 1.96 \sqrt{{\frac{{\mu (1 - \mu)}}{{T_i}}}}",
         averages,
         interval=(low.clip(0, averages), high.clip(averages, 1)),
+        interval_is_aside=True,
     )
 
 

@@ -324,7 +324,7 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
         last_payouts=np.array(last_payouts),
         choices=read_only(player.choices[:played]),
         rewards=read_only(rewards),
-        belief=author.belief(seen, move),
+        belief=author.belief(seen, move if move and _is_explicable(author, move, cursor) else None),
         last_choice=int(player.choices[cursor - 1]) if cursor else None,
         next_choice=move.choice if move else None,
         explanation=_explanation(author, move, cursor) if move else None,
@@ -344,9 +344,18 @@ def _with_last_report(player: Player, seen: Evidence, cursor: int) -> Evidence:
     return seen
 
 
+def _is_explicable(author: Player, move: Move, index: int) -> bool:
+    """False if the round was played with other dice, whose draws were not kept."""
+    return move.choice in move.candidates or index in author.edits.forced
+
+
 def _explanation(author: Player, move: Move, index: int) -> Explanation:
     assert author.policy is not None
-    if move.choice in move.candidates and index not in author.edits.forced:
+    who = author.policy.title
+    if index in author.edits.forced:
+        sentence = f"An edit forced {move.name}: this is not {who}'s choice."
+    elif _is_explicable(author, move, index):
         return author.policy.explain(move)
-    sentence = f"An edit forced {move.name}: this is not {author.policy.title}'s choice."
+    else:
+        sentence = f"{who} chose {move.name}. This round's random numbers were not kept."
     return Explanation("", sentence, Motive.EXPLORES)

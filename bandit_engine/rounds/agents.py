@@ -144,8 +144,7 @@ class Agent(Player):
         return Move(seen, decision, int(self.choices[index]))
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
-        belief = self.policy.belief(seen, move.decision if move else None)
-        return belief.in_units(seen.setting.units)
+        return self._as_shown(self.policy.belief(seen, move.decision if move else None))
 
     def _new_dice(self) -> Dice:
         deck, name = self.deck, self.policy.name

@@ -138,7 +138,14 @@ class Player:
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         """In real units."""
-        return interval_belief(seen).in_units(seen.setting.units)
+        return self._as_shown(interval_belief(seen))
+
+    def _as_shown(self, belief: Belief) -> Belief:
+        if self.deck.means_move:
+            belief = belief.assuming("the means were fixed")
+        elif self.deck.world.pays_by_round:
+            belief = belief.assuming("the rows were random draws")
+        return belief.in_units(self.deck.setting.units)
 
     def _stand_at(self, rounds: int) -> None:
         """Be ready to play the round after these."""
