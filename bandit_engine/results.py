@@ -1,18 +1,25 @@
 """What a job's runs add up to, as its blocks arrive."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.blocks import Job, schedule
+from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.policies import Policy
+from bandit_engine.policies.decision import TIE
 from bandit_engine.rounds.curves import Curves, Moments
 from bandit_engine.rounds.findings import Findings, merged_findings
+from bandit_engine.rounds.rare_runs import Band, bad_regrets, band
 from bandit_engine.rounds.summaries import BlockResult
 from bandit_engine.theory import ucb_bound, ucb_pull_bounds
+from bandit_engine.world.machines import Machines
+
+# The most runs that a rate of false alarms takes. Its standard error is then at most half a point.
+FALSE_ALARM_RUNS = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,24 @@ class Result:
         return self.job.policy
 
     @property
+    def regret_range(self) -> tuple[float, float]:
+        """Holds the true mean regret about 95% of the time, allowing for rare, costly runs."""
+        low, high = self.regret_band
+        return float(low[-1]), float(high[-1])
+
+    @cached_property
+    def regret_band(self) -> Band:
+        """The same at each round of its curves."""
+        low, high = band(self.curves.regret, 0, self.bad_regrets)
+        return low.clip(min=0), high
+
+    @cached_property
+    def bad_regrets(self) -> Floats:
+        """The regret curve of the rare, costly run that its bands allow for."""
+        curves = self.curves
+        return bad_regrets(self.job.machines, self.policy, curves.rounds, curves.regret.mean)
+
+    @property
     def picked_best(self) -> float | None:
         """The share of runs in which the best final average is a best machine's."""
         return self.findings.picked_best if self.findings else None
@@ -53,6 +78,39 @@ class Result:
         """For two machines that pay 0 or 1, the share of runs in which a z-test rejects at 5%."""
         return self.findings.significant if self.findings else None
 
+    @property
+    def wrong_way(self) -> float | None:
+        """The share of runs in which it rejects with the worse machine ahead."""
+        return self.findings.wrong_way if self.findings else None
+
+    @property
+    def false_alarms(self) -> float | None:
+        """The share of runs in which it would reject if the means were equal."""
+        return self.with_equal_means.significant if self.with_equal_means else None
+
+    @cached_property
+    def with_equal_means(self) -> "Result | None":
+        """The result of `equal_means_job`, which is simulated on first use. None with no test."""
+        if self.significant is None:
+            return None
+        if (job := equal_means_job(self.job)) == self.job:
+            return self
+        tally = Tally(job, min(self.runs, FALSE_ALARM_RUNS))
+        for block in tally.missing:
+            tally.add(*run_blocks(job, [block]))
+        return tally.result()
+
+
+def equal_means_job(job: Job) -> Job:
+    """The same job with each of its two rates moved to their midpoint."""
+    world = job.machines
+    assert world.fixed_means
+    first, second = map(world.payout.units.for_policy, world.fixed_means)
+    if abs(first - second) <= TIE:
+        return job
+    means = [(first + second) / 2] * 2
+    return replace(job, machines=Machines(means, names=world.names, batch=world.batch))
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -61,6 +119,7 @@ class Difference:
     mean: float
     se: float | None
     runs: int
+    range: tuple[float, float]  # As `Result.regret_range`.
 
 
 def paired_difference(first: Result, second: Result) -> Difference:
@@ -70,7 +129,8 @@ def paired_difference(first: Result, second: Result) -> Difference:
         raise InputError("Runs pair up only on the same machines, rounds and seed.")
     runs = min(first.runs, second.runs)
     moments = Moments.of(first.regrets[:runs] - second.regrets[:runs])
-    return Difference(float(moments.mean), _number(moments.se), runs)
+    low, high = band(moments, -second.bad_regrets[-1], first.bad_regrets[-1])
+    return Difference(float(moments.mean), _number(moments.se), runs, (float(low), float(high)))
 
 
 class Tally:

@@ -112,12 +112,13 @@ def lai_robbins(machines: World) -> LaiRobbins | None:
     machines = as_world(machines)
     if machines.lost_assumption or (means := machines.fixed_means) is None:
         return None
-    best, constant = max(means), 0.0
+    merit = machines.payout.units.merit
+    best, constant = max(means, key=merit), 0.0
     for mean in means:
-        if best - mean > TIE:
+        if (gap := merit(best - mean)) > TIE:
             if (divergence := machines.payout.divergence(mean, best)) is None:
                 return None
-            constant += (best - mean) / divergence
+            constant += gap / divergence
     return LaiRobbins(constant) if constant else None
 
 

@@ -8,6 +8,7 @@ from bandit_engine.results import Result
 from bandit_engine.world.world import World
 
 Estimate = tuple[float, float | None]  # A mean and its standard error.
+NO_TEST_IN_A_REPLAY = "A test needs fresh payouts in each run, and a replay repeats the same rows."
 
 
 class Measure(StrEnum):
@@ -25,8 +26,13 @@ class Measure(StrEnum):
     def is_share(self) -> bool:
         return self in (Measure.PICKED_BEST, Measure.SIGNIFICANT)
 
+    def title_in(self, world: World) -> str:
+        if self is Measure.REWARD and world.lower_is_better:
+            return "Failure rate" if world.payout.binary else "Average cost"
+        return self.label
+
     def label_in(self, world: World) -> str:
-        return self.label if self.is_share else with_unit(self.label, world)
+        return self.label if self.is_share else with_unit(self.title_in(world), world)
 
     def why_undefined(self, world: World) -> str:
         """As a sentence. Empty if the measure is defined in this world."""
@@ -38,6 +44,8 @@ class Measure(StrEnum):
             return f"The test compares two machines, and here there are {len(world):,}."
         if self is Measure.SIGNIFICANT and not world.payout.binary:
             return "The test compares two rates, so it needs payouts of 0 or 1."
+        if self is Measure.SIGNIFICANT and world.pays_by_round:
+            return NO_TEST_IN_A_REPLAY
         return ""
 
     def of(self, result: Result) -> Estimate:
@@ -74,8 +82,8 @@ def bias_of(result: Result, machine: int) -> Estimate:
 
 def best_and_worst(world: World) -> tuple[int, int]:
     """Two different machines: among equals, the first and the last."""
-    means = world.fixed_means or (0,) * len(world)
-    ranked = sorted(range(len(world)), key=lambda machine: -means[machine])
+    gaps = world.fixed_gaps
+    ranked = range(len(world)) if gaps is None else gaps.argsort(kind="stable").tolist()
     return ranked[0], ranked[-1]
 
 
@@ -83,6 +91,11 @@ def all_equal(world: World) -> bool:
     """Whether there is no winner to find, so that a significant result is a false alarm."""
     gaps = world.fixed_gaps
     return gaps is not None and bool(gaps.max() <= TIE * world.payout.units.span)
+
+
+def payout_name(world: World) -> str:
+    """A death is no reward."""
+    return world.words.winnings if world.lower_is_better else "Reward"
 
 
 def with_unit(title: str, world: World) -> str:

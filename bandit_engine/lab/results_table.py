@@ -96,7 +96,7 @@ def _error_notes(result: Result) -> list[str]:
     """Where rare runs could move the mean by a tenth, and by far more than its error suggests."""
     if result.regret_se is None or result.runs < bands.FEWEST_RUNS:
         return []
-    highest = bands.final_regret_band(result)[1]
+    highest = result.regret_range[1]
     if highest - result.regret <= max(3 * result.regret_se, result.regret / 10, 1e-9):
         return []
     return [

@@ -64,7 +64,8 @@ def _world(world: World, data_file: Path | None) -> str:
             return _joined("be.RedrawnMachines(", given, ")")
         case RecordedMachines() if not world.packed:
             rates = list(world.means), list(world.counts)
-            return _call("RecordedMachines.from_rates", *rates, **names, **late)
+            better = {"better": "lower"} if world.lower_is_better else {}
+            return _call("RecordedMachines.from_rates", *rates, **names, **better, **late)
     if data_file is None:
         raise InputError("A script reads these machines from an experiment file: save one first.")
     return _call("read_experiment", str(data_file)) + ".machines"
@@ -75,7 +76,7 @@ def _policy(policy: Policy) -> str:
         return repr(str(policy))
     if policy.path is None:
         raise InputError(f"A script needs the file of {policy}. Open that policy again first.")
-    return _call("read_own_policy", str(policy.path))
+    return _call("read_own_policy", str(policy.path), *filter(None, [policy.class_name]))
 
 
 def _call(name: str, /, *values: object, **named: object) -> str:

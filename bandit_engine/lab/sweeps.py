@@ -8,7 +8,7 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact, listed, quoted
 from bandit_engine.blocks import Job
-from bandit_engine.lab.measures import Measure
+from bandit_engine.lab.measures import NO_TEST_IN_A_REPLAY, Measure
 from bandit_engine.policies import Policy
 from bandit_engine.results import Result
 from bandit_engine.world.changing import can_change
@@ -108,7 +108,8 @@ class Sweep:
     def _line(self, job: Job, axis: Axis, symbol: str) -> SweepLine:
         jobs = tuple(_varied(job, axis.parameter, value) for value in axis.values)
         for each in jobs:
-            if why := self.measure.why_undefined(each.machines):
+            # A stored experiment may sweep a replay's test. It must open, so it just has no points.
+            if (why := self.measure.why_undefined(each.machines)) not in ("", NO_TEST_IN_A_REPLAY):
                 raise InputError(f"“{self.measure.label}” cannot be measured. {why}")
         label = jobs[0].policy.label_varying(axis.parameter)
         return SweepLine(label, axis.parameter, symbol, axis.values, jobs, self.measure)

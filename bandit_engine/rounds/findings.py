@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.policies.decision import TIE
 from bandit_engine.world.world import World
 
@@ -23,7 +23,8 @@ class Findings:
     tried: Ints
     errors: Floats  # Of the final average, in the runs that tried the machine.
     squared_errors: Floats
-    rejections: int | None  # For two machines that pay 0 or 1.
+    rejections: int | None  # For two machines that pay 0 or 1, unless their rows are replayed.
+    wrong_rejections: int  # Those in which the worse machine is ahead.
 
     @classmethod
     def of(cls, world: World, pulls: Ints, totals: Floats) -> "Findings | None":
@@ -31,12 +32,15 @@ class Findings:
         means, gaps = world.fixed_means, world.fixed_gaps
         if means is None or gaps is None:
             return None
-        tried, tie = pulls > 0, TIE * world.payout.units.span
-        averages = np.where(tried, totals / np.maximum(pulls, 1), -np.inf)
-        leaders = averages >= averages.max(axis=0) - tie
+        units = world.payout.units
+        tried, tie, averages = pulls > 0, TIE * units.span, totals / np.maximum(pulls, 1)
+        merits = np.where(tried, units.merit(averages), -np.inf)
+        leaders = merits >= merits.max(axis=0) - tie
         picked = leaders[gaps <= tie].sum(axis=0) / leaders.sum(axis=0)
         errors = np.where(tried, averages - np.array(means)[:, None], 0)
-        testable = len(world) == 2 and world.payout.binary
+        rejects = None
+        if len(world) == 2 and world.payout.binary and not world.pays_by_round:
+            rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z
         return cls(
             pulls.shape[1],
             float(picked.sum()),
@@ -44,7 +48,8 @@ class Findings:
             tried.sum(axis=1),
             errors.sum(axis=1),
             (errors**2).sum(axis=1),
-            int(_rejects(pulls, totals).sum()) if testable else None,
+            None if rejects is None else int(rejects.sum()),
+            0 if rejects is None else int((rejects & (picked == 0)).sum()),
         )
 
     @property
@@ -56,12 +61,21 @@ class Findings:
         return None if self.rejections is None else self.rejections / self.runs
 
     @property
+    def wrong_way(self) -> float | None:
+        return None if self.rejections is None else self.wrong_rejections / self.runs
+
+    @property
     def picked_best_se(self) -> float | None:
         return self._se(self.best_picked, self.squared_picks)
 
     @property
     def significant_se(self) -> float | None:
         return None if self.rejections is None else self._se(self.rejections, self.rejections)
+
+    @property
+    def wrong_way_se(self) -> float | None:
+        wrong = self.wrong_rejections
+        return None if self.rejections is None else self._se(wrong, wrong)
 
     @cached_property
     def bias(self) -> Floats:
@@ -94,13 +108,15 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
         first.errors + second.errors,
         first.squared_errors + second.squared_errors,
         None if first.rejections is None else first.rejections + (second.rejections or 0),
+        first.wrong_rejections + second.wrong_rejections,
     )
 
 
-def _rejects(pulls: Ints, wins: Floats) -> Bools:
-    """The pooled two-sided z-test at 5%. An untried machine, or no variance, rejects nothing."""
+def z_scores(pulls: Ints, wins: Floats) -> Floats:
+    """Of the pooled test of two rates. With an untried machine, or no variance, it is 0."""
     counts, pooled = np.maximum(pulls, 1), wins.sum(axis=0) / pulls.sum(axis=0)
     variance = pooled * (1 - pooled) * (1 / counts).sum(axis=0)
     first, second = wins / counts
-    rejects: Bools = pulls.all(axis=0) & (np.abs(first - second) > _FIVE_PERCENT_Z * variance**0.5)
-    return rejects
+    error = np.sqrt(np.where(pulls.all(axis=0) & (variance > 0), variance, np.inf))
+    scores: Floats = (first - second) / error
+    return scores

@@ -63,5 +63,4 @@ class SideBySide:
 
     def totals(self) -> Floats:
         """What each machine has paid in each run, in real units, as far as it was reported."""
-        seen, units = self.seen, self.seen.setting.units
-        return units.least * seen.pulls + units.span * seen.totals
+        return self.seen.setting.units.real_totals(self.seen.totals, self.seen.pulls)

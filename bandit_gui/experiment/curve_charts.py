@@ -141,4 +141,4 @@ def _error(result: Result, view: View) -> Band | None:
         return 100 * low, 100 * high
     if view is View.REWARD:
         return bands.reward_band(result)
-    return None if bands.too_few_runs(result) else bands.regret_band(result)
+    return None if bands.too_few_runs(result) else result.regret_band

@@ -121,7 +121,7 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
         r = each.result
         paired = paired_difference(r, current[0].result)
         label = " ".join([each.label, *_marks(r)])
-        highest = bands.final_regret_band(r)[1] if r.runs >= bands.FEWEST_RUNS else None
+        highest = r.regret_range[1] if r.runs >= bands.FEWEST_RUNS else None
         against = (paired.mean, paired.se) if index else (None, None)
         rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, r.bound, *against))
     return rows

@@ -92,7 +92,7 @@ def test_the_imagined_bad_run_follows_the_changes():
     world = be.ChangingMachines([1, 1], changes={11: [1, 0]})
     result = be.simulate(world, ["greedy"], rounds=20, runs=40, seed=1)[0]
     with_bad_run = np.append(result.regrets, 10)
-    high = bands.regret_band(result)[1]
+    high = result.regret_band[1]
     assert high[9] == 0
     assert high[-1] == pytest.approx(with_bad_run.mean() + 2 * with_bad_run.std(ddof=1) / 41**0.5)
 

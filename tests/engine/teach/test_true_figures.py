@@ -91,14 +91,14 @@ def test_no_stuck_run_yet_is_no_ground_for_a_narrow_band():
     )
     committed, ucb = simulation
     assert committed.regret_se == 0 and bands.too_few_runs(committed)
-    assert bands.final_regret_band(committed)[1] == pytest.approx(8 + 3 * 792 / 33)
+    assert committed.regret_range[1] == pytest.approx(8 + 3 * 792 / 33)
     assert "explore_then_commit:m=20: rare, costly runs" in str(simulation)
     assert not bands.too_few_runs(ucb)
 
 
 def test_ucb_keeps_a_narrow_band_even_on_far_apart_machines():
     [ucb] = simulate([0.9, 0.1], ["ucb"], rounds=1000, runs=1000, seed=1)
-    low, high = bands.final_regret_band(ucb)
+    low, high = ucb.regret_range
     assert 0.95 * ucb.regret < low < ucb.regret < high < 1.05 * ucb.regret
 
 
