@@ -4,18 +4,20 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.base.wording import exact
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import Page
 from bandit_engine.exercises.solution import worked
 from bandit_engine.exercises.table import Payouts, Table
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import POLICIES, UCB, Thompson
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.rule_form import RuleForm
 from bandit_gui.exercises.sheet_dialog import SheetDialog
 from bandit_gui.exercises.table_form import TableForm
-from bandit_gui.widgets.controls import STRETCH, Button, column
+from bandit_gui.widgets.controls import STRETCH, Button, column, label
 
 _EXAMPLE = Table(("1", "2", "3"), (20, 7, 3), (13, 4, 1), Payouts())
 
@@ -35,7 +37,11 @@ class ExerciseDialog(PageDialog):
             self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in draws))
         self.make_sheet = Button("Make a sheet for a class…", self._ask_for_sheet)
         self._asked: dict[str, Exercise] = {}  # Each policy as it was last worked here, in order.
-        self.lay_out(column(self.table, STRETCH), column(self.rule, STRETCH, self.make_sheet))
+        self._conversion = label(_conversion(snapshot.setting), "muted", wrap=True)
+        left = column(self.table, self._conversion, STRETCH)
+        self.lay_out(left, column(self.rule, STRETCH, self.make_sheet))
+        self._conversion.setHidden(table is _EXAMPLE or snapshot.setting.units.plain)
+        self.table.edited.connect(self._conversion.hide)
         self.table.edited.connect(self._work)
         self.rule.edited.connect(self._work)
         self._work()
@@ -64,6 +70,14 @@ class ExerciseDialog(PageDialog):
         SheetDialog(self, offered, current.policy.name).open()
 
 
+def _conversion(setting: Setting) -> str:
+    """How a game's own payouts became the table's, in which more is better."""
+    if setting.binary:
+        return "Lower is better in this game, so a win here is a pull that did not fail."
+    worst, best = (exact(setting.units.real(end)) for end in (0.0, 1.0))
+    return f"The game's payouts are scaled here: {worst} counts as 0, and {best} as 1."
+
+
 def _table_of(snapshot: Snapshot) -> Table:
     seen, setting = snapshot.followed, snapshot.setting
     names = [name or str(number) for number, name in enumerate(snapshot.names, start=1)]
@@ -71,5 +85,5 @@ def _table_of(snapshot: Snapshot) -> Table:
         names = [f"{number} {name}".strip() for number, name in enumerate(snapshot.names, start=1)]
     payouts = Payouts(setting.binary, setting.bounded, setting.sigma)
     scaled = (seen.totals - setting.units.least * seen.pulls) / setting.units.span
-    wins = tuple(scaled.round(4).tolist())
+    wins = tuple(setting.units.either(scaled, seen.pulls - scaled).round(4).tolist())
     return Table(tuple(names), tuple(seen.pulls.tolist()), wins, payouts)

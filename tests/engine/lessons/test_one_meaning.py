@@ -1,13 +1,15 @@
 """What a lesson says stays true beside its tables, and as the course grows."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from bandit_engine import Game, RecordedMachines
 from bandit_engine.lessons import built_in_lessons, find_lesson, read_lesson
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.states import ExperimentState
+from bandit_engine.lessons.states import ExperimentState, GameState
 
 
 def test_the_figure_after_plus_or_minus_is_one_standard_error():
@@ -26,3 +28,11 @@ def test_a_lesson_names_the_lessons_that_it_points_to(name):
     assert set(re.findall(r"lesson “(.*?)”", text)) <= titles
     by_place = r"(last|next|previous|first|final) lesson|policies of this course"
     assert not re.search(rf"{by_place}|two standard errors|\\pm", text)
+
+
+def test_the_best_machine_of_a_lesson_follows_the_direction():
+    steps = read_lesson(find_lesson("ucb")).steps
+    latencies = RecordedMachines([[200, 220], [20, 30]], better="lower")
+    scene = replace(steps[0].scene, setup=replace(steps[0].scene.setup, machines=latencies))
+    figures = Figures(scene, GameState(Game(scene.setup)))
+    assert [figures.text(name) for name in ("best", "best_mean", "gap.1")] == ["2", "25", "185"]

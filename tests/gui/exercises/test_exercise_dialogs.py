@@ -97,3 +97,21 @@ def test_thompsons_draws_in_real_units_are_scaled_too(launch):
     user.dialog.table.kind.setCurrentIndex(0)  # These payouts do scale to just 0 and 1.
     best = (user.play.controller.snapshot.followed.belief.scores.max() - 10) / 20
     assert float(re.search(r"highest draw is (\S+),", working(user))[1]) == round(best, 4)
+
+
+@pytest.mark.parametrize(
+    ("payouts", "said"),
+    [
+        ([[0], [1]], "a win here is a pull that did not fail"),
+        ([[20], [220]], "220 counts as 0, and 20 as 1"),
+    ],
+)
+def test_where_lower_is_better_the_low_payouts_are_the_wins(launch, payouts, said):
+    user = launch()
+    user.play.open(new_game(RecordedMachines(payouts, better="lower"), ["ucb"], seed=1), 20)
+    user.return_to_window()
+    user.press("E")
+    table = user.dialog.table.lines.value()
+    assert table.wins == (table.pulls[0], 0) and said in user.all_words(user.dialog)
+    user.dialog.table.lines.edit.setPlainText("3 1\n4 2")
+    assert said not in user.all_words(user.dialog)
