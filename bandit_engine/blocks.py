@@ -29,6 +29,7 @@ _FIRST_BLOCKS = (32, 96, 372, 500)
 FULL_BLOCK = 1000
 _ROUNDS_PER_REPORT = 100
 _OWN_RUNS_AT_A_TIME = 32
+_DECK_BYTES = 64  # For each machine in each round, at most, if the means move.
 
 # Once one large array has been freed, glibc keeps the memory of smaller ones for reuse.
 # Until then it maps a round's temporary arrays afresh each time, which can double the cost.
@@ -93,7 +94,11 @@ def run_blocks(
         raise InputError("Give consecutive blocks of runs, such as one of a Tally's missing.")
     rounds = stop_after or job.rounds
     if job.policy.is_own:
-        return isolated(job.policy, partial(run_own_blocks, job, blocks, rounds), progress)
+        work = partial(run_own_blocks, job, blocks, rounds)
+        tables = (
+            _DECK_BYTES * job.rounds * len(job.machines) if job.machines.fixed_means is None else 0
+        )
+        return isolated(job.policy, work, progress, spare_memory=tables)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
     batch = SideBySide(job.machines, job.policy, job.rounds, job.seed, blocks)

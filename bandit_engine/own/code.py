@@ -1,15 +1,18 @@
 """A student's file, loaded afresh for every run. This runs in the child process only."""
 
+import gc
 import sys
 from collections.abc import Sized
 from contextlib import AbstractContextManager
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.classes import arguments_for, is_subclass, policy_class
-from bandit_engine.own.helpers import Helpers
+from bandit_engine.own.importing import Importer
 from bandit_engine.own.luck import Luck
+from bandit_engine.own.overlay import Overlay
 from bandit_engine.policies.own import OwnPolicy
 
 _MODULE = "own_policy"
@@ -35,29 +38,36 @@ class Position:
 
 
 class OwnCode:
-    def __init__(self, own: OwnPolicy, position: Position) -> None:
+    def __init__(self, own: OwnPolicy, position: Position, scratch: Path) -> None:
         assert own.path is not None
-        self.position = position
-        self._file, self._class_name = str(own.path), own.class_name
-        self._code = compile(own.source, self._file, "exec", dont_inherit=True)
-        self._search_path = [*sys.path, str(own.path.parent)]
-        self._helpers = Helpers(own.path.parent, dict(own.helpers))
+        self.position, self._class_name = position, own.class_name
+        # Its modules come from the scratch folder, even if the app was started in the real one.
+        real = (Path(entry).resolve() for entry in sys.path)
+        self._search_path = [str(entry) for entry in real if entry != own.path.parent]
+        self._overlay = Overlay(own, scratch)
+        self._importer = Importer(own, self._overlay)
         self._luck = Luck()
         self._arguments: tuple[list[int], dict[str, int]] | None = None
+        self._has_finalizer = any(
+            b"__del__" in s for s in (own.source, *dict(own.helpers).values())
+        )
 
     def load(self, seed: int, run: int) -> type:
         """The policy's class, as if nothing had been played before in this process."""
         self.position.begin()
         self._forget()
-        sys.path[:], sys.argv = self._search_path, [self._file]
+        self._overlay.reset()
+        file = self._overlay.file
+        sys.path[:], sys.argv = [self._overlay.folder, *self._search_path], [file]
         module = sys.modules[_MODULE] = ModuleType(_MODULE)
-        module.__file__ = self._file
-        self._luck.seed(f"load {seed} {run}")
-        exec(self._code, vars(module))
+        module.__file__ = file
+        self._luck.begin_run(f"{seed} {run}")
+        self._luck.seed("load")
+        self._importer.run(module)
         # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
-        self._luck.seed(f"play {seed} {run}", self._namespaces())
+        self._luck.seed("play", self._namespaces())
         self.position.begin()
-        kind = policy_class(module, self._helpers.names, self._class_name)
+        kind = policy_class(module, self._importer.names, self._class_name)
         if is_subclass(kind):
             # The app words its own explanations, so a student need not write any.
             kind.__abstractmethods__ = frozenset()
@@ -73,15 +83,17 @@ class OwnCode:
 
     def _namespaces(self) -> list[object]:
         """The student's modules and classes."""
-        names = [_MODULE, *self._helpers.names]
+        names = [_MODULE, *self._importer.names]
         modules = [sys.modules[name] for name in names if name in sys.modules]
         values = (value for module in modules for value in vars(module).values())
         return [*modules, *(v for v in values if isinstance(v, type) and v.__module__ in names)]
 
     def _forget(self) -> None:
-        for name in (_MODULE, *self._helpers.names):
+        if self._has_finalizer:
+            gc.collect()  # What a __del__ saves belongs to the run that is over.
+        for name in (_MODULE, *self._importer.names):
             if module := sys.modules.pop(name, None):
                 vars(module).clear()  # Large tables must not wait for the garbage collector.
-        self._helpers.names.clear()
+        self._importer.names.clear()
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")

@@ -2,16 +2,22 @@
 
 import ast
 import sys
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, ModuleType
 
+from bandit_engine.own.outlines import parsed
+
+LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "bandit_engine"}
 _ENGINE = Path(__file__).parents[1]
 _NOT_A_STUDENTS = (_ENGINE, _ENGINE.with_name("bandit_gui"), Path(ast.__file__).parent)
+
+
+@cache
+def is_apps(file: str) -> bool:
+    # The standalone app's files have relative names.
+    return Path(file).is_relative_to(_ENGINE) or Path(file).is_relative_to(_ENGINE.name)
 
 
 @cache
@@ -31,19 +37,17 @@ def helper_sources(path: Path, source: bytes) -> dict[Path, bytes]:
             for file in (stem.parent / f"{stem.name}.py", stem / "__init__.py"):
                 if file not in found and is_students(str(file)):
                     with suppress(OSError):
-                        found[file] = file.read_bytes()
-                        unread.append(file)
+                        text = file.read_bytes()
+                        hides_library = stem.parent == path.parent and stem.name in LIBRARIES
+                        if not hides_library or _is_meant(file, text, found[importer]):
+                            found[file] = text
+                            unread.append(file)
     del found[path]
     return found
 
 
 def _imported(importer: Path, source: bytes, folder: Path) -> Iterator[Path]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # It gets its message when it is played.
-    for node in ast.walk(tree):
+    for node in ast.walk(_tree(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             package = getattr(node, "module", None) or ""
             start = importer if (level := getattr(node, "level", 0)) else folder
@@ -54,50 +58,27 @@ def _imported(importer: Path, source: bytes, folder: Path) -> Iterator[Path]:
                 yield from (start.joinpath(*parts[: end + 1]) for end in range(len(parts)))
 
 
-class Helpers:
-    """An import hook that compiles a student's module once, and can forget that it ever ran."""
-
-    def __init__(self, folder: Path, sources: Mapping[Path, bytes]) -> None:
-        self._folder, self._sources = folder, sources
-        self._compiled: dict[str, CodeType] = {}
-        self.names: list[str] = []
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        # The folder is last on sys.path, so that a stray queue.py in it breaks no library.
-        # What the file itself imports from there comes first, as it does for a script.
-        here = self._folder / name
-        if path is None and {here.with_suffix(".py"), here / "__init__.py"} & self._sources.keys():
-            path = [str(self._folder)]
-        spec = PathFinder.find_spec(name, path)
-        if spec and spec.origin and type(spec.loader) is SourceFileLoader:
-            if is_students(spec.origin):
-                spec.loader = _Loader(name, spec.origin, self)
-                self.names.append(name)
-                return spec
-        elif (
-            spec
-            and not spec.origin
-            and any(map(is_students, spec.submodule_search_locations or ()))
-        ):
-            self.names.append(name)  # A folder with no __init__.py holds on to its modules too.
-        return None
-
-    def compiled(self, file: str) -> CodeType:
-        if file not in self._compiled:
-            source = self._sources.get(Path(file)) or Path(file).read_bytes()
-            self._compiled[file] = compile(source, file, "exec", dont_inherit=True)
-        return self._compiled[file]
+def _is_meant(file: Path, source: bytes, importer: bytes) -> bool:
+    """Whether `import random` means this random.py: it must have a name that is taken from it."""
+    name = file.parent.name if file.stem == "__init__" else file.stem
+    nodes = list(ast.walk(_tree(importer)))
+    aliases = {n.asname or name for n in nodes if isinstance(n, ast.alias) and n.name == name}
+    taken = set()
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module == name:
+            taken |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in aliases:
+            taken.add(node.attr)
+    offered = {"*"}
+    for line in _tree(source).body:
+        if isinstance(line, ast.FunctionDef | ast.ClassDef):
+            offered.add(line.name)
+        elif isinstance(line, ast.Assign | ast.AnnAssign):
+            names = (node for node in ast.walk(line) if isinstance(node, ast.Name))
+            offered |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return bool(taken & offered)
 
 
-class _Loader(SourceFileLoader):
-    """It neither reads nor writes __pycache__."""
-
-    def __init__(self, name: str, file: str, helpers: Helpers) -> None:
-        super().__init__(name, file)
-        self._helpers = helpers
-
-    def get_code(self, fullname: str) -> CodeType:
-        return self._helpers.compiled(self.path)
+def _tree(source: bytes) -> ast.Module:
+    """A broken file gets its message when it is played."""
+    return parsed(source) or ast.Module([], [])

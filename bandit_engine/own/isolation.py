@@ -11,7 +11,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,18 +23,22 @@ import numpy as np
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode, Position
-from bandit_engine.own.mistakes import cause_of_death, describe
+from bandit_engine.own.mistakes import cause_of_death, describe, out_of_memory
 from bandit_engine.own.reading import read_own_policy as read_own_policy
+from bandit_engine.own.scratch import remove_from_inside, scratch_folder
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.processes import interrupts
+from bandit_engine.processes.memory import bytes_held
 from bandit_engine.processes.tracking import OnProgress
 
 Outcome = TypeVar("Outcome")
 Work = Callable[[OwnCode], Outcome]
 
 ROUND_SECONDS = 30.0
+MOST_MEMORY = 1_000_000_000
 _BEAT_SECONDS = 0.1
+_LAST_WORDS = "traceback"
 _CHILD_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # The order of a set of strings must not vary between processes.
     "PYTHONSAFEPATH": "1",  # A random.py in the working folder must not break the start.
@@ -53,12 +56,14 @@ def isolated(
     *,
     in_a_crowd: bool = False,
     while_starting: OnProgress | None = None,
+    spare_memory: int = 0,
 ) -> Outcome:
     """`work` must be picklable. `progress` is called often, and an error from it ends the child.
 
     `patience` shortens the wait for an answer. A child `in_a_crowd` is one of hundreds, so it
     starts in the quickest way, and what it prints is dropped. `while_starting` stands in for
-    `progress` until the child has loaded Python and the libraries.
+    `progress` until the child has loaded Python and the libraries. `spare_memory` is the bytes that
+    the app itself needs there for a very large world.
     """
     assert isinstance(own, OwnPolicy)
     if own.path is None:
@@ -67,10 +72,10 @@ def isolated(
         )
     seconds = min(patience, ROUND_SECONDS)
     inbox, outbox = multiprocessing.Pipe(duplex=False)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, inbox:
-        last_words = Path(folder, "traceback")
+    with scratch_folder() as scratch, inbox:
+        last_words = scratch / _LAST_WORDS
         last_words.touch()
-        arguments = (own, work, outbox, last_words, seconds, in_a_crowd)
+        arguments = (own, work, outbox, scratch, seconds, in_a_crowd)
         with outbox, _clean_start():
             context = _quickest_context() if in_a_crowd else multiprocessing.get_context("spawn")
             child = context.Process(target=_serve, args=arguments, daemon=True)
@@ -88,6 +93,9 @@ def isolated(
                     return outcome
                 if kind == "mistake":
                     raise InputError(content)
+                # From here, since a loop in C code keeps the child's own threads waiting.
+                if bytes_held(child) > MOST_MEMORY + spare_memory:
+                    raise InputError(out_of_memory(own, MOST_MEMORY))
                 if progress:
                     progress(content)
             dump = last_words.read_text("ascii", "replace")
@@ -140,7 +148,7 @@ def _serve(
     own: OwnPolicy,
     work: Work[object],
     outbox: Connection,
-    last_words: Path,
+    scratch: Path,
     seconds: float,
     muted: bool,
 ) -> None:
@@ -156,23 +164,36 @@ def _serve(
     np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.
     gc.freeze()  # Each run leaves a class to collect. The libraries need no search for it.
     position, finished = Position(), threading.Event()
-    with last_words.open("w") as dump:
+    with (scratch / _LAST_WORDS).open("w") as dump:
+
+        def send(message: tuple[str, object]) -> None:
+            try:
+                outbox.send(message)
+            except OSError:  # The parent has gone, so nobody else will tidy up.
+                faulthandler.cancel_dump_traceback_later()
+                dump.close()
+                remove_from_inside(scratch)
+                os._exit(0)
+
         faulthandler.enable(dump)
-        watcher = threading.Thread(target=_watch, args=(position, finished, outbox, dump, seconds))
+        watcher = threading.Thread(target=_watch, args=(position, finished, send, dump, seconds))
         watcher.start()
         try:
-            message = "outcome", work(OwnCode(own, position))
+            message = "outcome", work(OwnCode(own, position, scratch))
         except BaseException as error:
             message = "mistake", describe(own, error, position.read()[1])
         finally:
             finished.set()
             watcher.join()
-        with suppress(OSError):  # The parent has gone.
-            outbox.send(message)
+        send(message)
 
 
 def _watch(
-    position: Position, finished: threading.Event, outbox: Connection, dump: IO[str], seconds: float
+    position: Position,
+    finished: threading.Event,
+    send: Callable[[tuple[str, object]], None],
+    dump: IO[str],
+    seconds: float,
 ) -> None:
     """Report progress, and end the process once the work has stood still for `seconds`."""
     before = (-1, 0, 0)
@@ -181,10 +202,7 @@ def _watch(
         if now != before:
             # faulthandler's timer needs no interpreter lock, so it ends even a loop in C code.
             faulthandler.dump_traceback_later(seconds, file=dump, exit=True)
-        try:
-            outbox.send(("progress", now[2] - before[2]))
-        except OSError:
-            os._exit(0)  # The parent has gone.
+        send(("progress", now[2] - before[2]))
         if is_last:
             return faulthandler.cancel_dump_traceback_later()
         before = now

@@ -57,7 +57,8 @@ def policies_in(source: bytes, helpers: Iterable[bytes]) -> tuple[tuple[str, ...
 
 def _read(module: ast.Module, known: dict[str, _Class]) -> tuple[dict[str, _Class], ...]:
     """The classes that it defines, and those that it imports by name. `known` gains them."""
-    defined, imported = {}, {}
+    defined: dict[str, _Class] = {}
+    imported: dict[str, _Class] = {}
     for line in _top_level(module):
         if isinstance(line, ast.ImportFrom):
             for alias in line.names:

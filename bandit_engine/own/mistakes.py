@@ -1,16 +1,20 @@
 """What went wrong in a student's code, as one line that says where."""
 
 import inspect
+import os
 import re
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
 from bandit_engine.own.helpers import is_students
+from bandit_engine.own.overlay import place_in_scratch
+from bandit_engine.own.scratch import PREFIX
 from bandit_engine.policies.own import OwnPolicy
 
 Place = tuple[str, int | None]  # A file and a line.
 _GUARD = 'Code that is no part of the policy belongs under if __name__ == "__main__":'
+_GROWS = " Is there a huge array, or a list that grows without end?"
 
 
 class CodeMistake(Exception):
@@ -25,6 +29,10 @@ class CodeMistake(Exception):
 def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
     frames = list(traceback.walk_tb(error.__traceback__))
     places: list[Place] = [(frame.f_code.co_filename, line) for frame, line in frames]
+    if isinstance(error, OSError) and PREFIX in str(error.filename):
+        error.filename = Path(
+            str(error.filename)
+        ).name  # The scratch folder means nothing to anyone.
     problem = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, CodeMistake):
         places, problem = error.places, str(error)
@@ -34,7 +42,9 @@ def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
     problem = " ".join(problem[:400].split()).rstrip(".")
     when = f" (in round {round_number:,})" if round_number else ""
     advice = ""
-    if isinstance(error, EOFError | SystemExit):
+    if isinstance(error, MemoryError):
+        advice = _GROWS
+    elif isinstance(error, EOFError | SystemExit):
         advice = " A policy can neither ask for input nor exit."
         if any(frame.f_code.co_name == "<module>" for frame, _ in frames):
             advice += f" {_GUARD}"
@@ -44,11 +54,15 @@ def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
 def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
     """From what faulthandler wrote: the latest call first, and in ASCII with escapes."""
     calls = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)[::-1]
-    files = {
-        str(path).encode("ascii", "backslashreplace").decode(): str(path)
-        for path in (own.path, *dict(own.helpers))
-    }
-    calls = [(files[file], int(line), name) for file, line, name in calls if file in files]
+    assert own.path is not None
+    ends = (os.sep + place_in_scratch(own, path) for path in (own.path, *dict(own.helpers)))
+    files = {end.encode("ascii", "backslashreplace").decode(): end for end in ends}
+    calls = [
+        (str(own.path.anchor) + files[end], int(line), name)
+        for file, line, name in calls
+        for end in files
+        if file.endswith(end)
+    ]
     problem = "it ended its own process, or crashed it."
     if dump.startswith("Timeout"):
         problem = f"it ran for {seconds:g} seconds without an answer. Is there an endless loop?"
@@ -57,12 +71,18 @@ def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
     return f"{_where(own, [call[:2] for call in calls])}: {problem}"
 
 
+def out_of_memory(own: OwnPolicy, most: int) -> str:
+    return f"{own.label}: it took more than {most // 10**6:,} MB of memory.{_GROWS}"
+
+
 def _where(own: OwnPolicy, places: Iterable[Place]) -> str:
     """The last line reached in the policy's file, and in a helper that it called from there."""
+    assert own.path is not None
     in_file = in_helper = ""
+    own_file = os.sep + place_in_scratch(own, own.path)
     for file, line in places:
-        if line and file == str(own.path):
+        if line and file.endswith(own_file):
             in_file, in_helper = f", line {line}", ""
         elif line and is_students(file):
             in_helper = f", in {Path(file).name}, line {line}"
-    return f"{own.file_name}{in_file}{in_helper}"
+    return f"{own.label}{in_file}{in_helper}"

@@ -58,7 +58,7 @@ def play(
         update(arm, units.for_policy(reward))
 
     units = deck.setting.units
-    learn = learn_scaled if units.rescale else update
+    learn = update if units.plain else learn_scaled
     clock: Clock[Any, float] = Clock(deck.world, deck.rounds)
     code.position.begin(clock, counts)
     pay = deck.payer(choices, rewards, lambda answer: as_arm(answer, arms, select))

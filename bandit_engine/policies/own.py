@@ -92,7 +92,8 @@ class OwnPolicy(Policy):
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         averages = seen.averages[:, 0]
         if decision is None:
-            return Belief("Averages at the end", "", averages, bars=averages, bar_name="average")
+            name = "No scores: its code is asked only before a pull"
+            return Belief(name, "", averages, bars=np.full(len(averages), np.nan), bar_name="score")
         scores = decision.scores[:, 0]
         if _chose_for_itself(decision) and np.isnan(scores).all():
             name = "Averages so far: its code gives no scores"

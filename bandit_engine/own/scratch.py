@@ -1,0 +1,62 @@
+"""The temporary folder of one process that runs a student's code."""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from bandit_engine.base.errors import InputError
+
+PREFIX = "bandit-scratch-"
+_LOCK = "in-use"
+_SECONDS_TO_LOCK = 10
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    try:
+        folder = tempfile.TemporaryDirectory(prefix=PREFIX, ignore_cleanup_errors=True)
+        lock = Path(folder.name, _LOCK).open("wb")  # noqa: SIM115
+    except OSError as error:
+        problem = f"An own policy needs a temporary folder, and none can be made: {error.strerror}."
+        raise InputError(problem) from None
+    with folder, lock:
+        if sys.platform != "win32":
+            with suppress(OSError):  # Some network drives have no locks.
+                _lock(lock.fileno())
+        _remove_abandoned(Path(folder.name).parent)
+        yield Path(folder.name).resolve()
+
+
+def remove_from_inside(folder: Path) -> None:
+    """For a child whose parent has gone."""
+    with suppress(OSError):
+        os.chdir(folder.parent)  # Windows keeps a folder that a process is in.
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@cache
+def _remove_abandoned(parent: Path) -> None:
+    """What is left when parent and child are killed together. Once for each process is enough."""
+    for folder in parent.glob(f"{PREFIX}*"):
+        with suppress(OSError):  # It is in use, or another user's.
+            if time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK:
+                with suppress(FileNotFoundError):
+                    if sys.platform == "win32":
+                        (folder / _LOCK).unlink()  # Windows refuses while it is open.
+                    else:
+                        with (folder / _LOCK).open("r+b") as lock:
+                            _lock(lock.fileno())
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+if sys.platform != "win32":
+    import fcntl
+
+    def _lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
