@@ -27,7 +27,7 @@ def make_folder_for(path: Path) -> None:
 
 
 def keep(path: Path, kind: Format, body: msgspec.Struct) -> None:
-    keep_bytes(path, _json_of(kind, body))
+    keep_bytes(path, json_of(kind, body))
 
 
 def set_aside(path: Path) -> None:
@@ -56,6 +56,10 @@ class SharedFile(Generic[Body]):
             self._read()
         self._apply_unsaved()
 
+    def content(self) -> bytes:
+        """What the file would hold with every change, to be saved elsewhere."""
+        return self._encode(self._body)
+
     def keep(self) -> None:
         """Writes the changes that are not on the disk yet, if there are any."""
         if not self._unsaved:
@@ -66,7 +70,7 @@ class SharedFile(Generic[Body]):
                 if self.damage:
                     self._make_way()
                 self._apply_unsaved()
-                if len(content := self._encode(self._body)) > self._kind.largest:
+                if len(content := self.content()) > self._kind.largest:
                     raise InputError(f"{self._path} cannot be saved: it has grown too large.")
                 write_atomically(self._path, content)
         except InputError:
@@ -106,7 +110,7 @@ class SharedFile(Generic[Body]):
         return decode_document(content, self._kind, type(self._body))
 
     def _encode(self, body: Body) -> bytes:
-        return _json_of(self._kind, body)
+        return json_of(self._kind, body)
 
 
 @contextmanager
@@ -128,5 +132,5 @@ def _locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def _json_of(kind: Format, body: msgspec.Struct) -> bytes:
+def json_of(kind: Format, body: msgspec.Struct) -> bytes:
     return json.dumps(kind.header | msgspec.to_builtins(body), indent=1).encode()

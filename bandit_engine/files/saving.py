@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+import re
 import secrets
 import shutil
 import time
@@ -12,6 +13,9 @@ from typing import BinaryIO
 from bandit_engine.base.errors import InputError
 
 _PAUSES_SECONDS = (0.01, 0.03, 0.06, 0.1, 0.3)
+_DRAFT = re.compile(r"\.[0-9a-f]{16}\.part")
+# A draft in use is locked, but for the moments in which it is made and renamed.
+_UNLOCKED_SECONDS = 2
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -28,7 +32,10 @@ def drafting(path: Path) -> Iterator[BinaryIO]:
         with saving_to(path):
             if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
                 raise InputError(f"{path} cannot be saved: it is read-only, or not a file.")
+            remove_dead_drafts(target.parent)
             with draft.open("xb") as file:
+                with suppress(OSError):  # On a disk with no locks, no draft is taken for dead.
+                    _try_locking(file)
                 with suppress(OSError):  # There is no old file, or this disk has no modes.
                     shutil.copymode(target, draft)
                 yield file
@@ -38,6 +45,29 @@ def drafting(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def remove_dead_drafts(folder: Path) -> None:
+    """Those that a crash has left in it."""
+    with suppress(OSError, ValueError):
+        for name in filter(_DRAFT.fullmatch, os.listdir(folder)):  # noqa: PTH208 - It is quicker.
+            with suppress(OSError):
+                if _is_dead(folder / name):
+                    (folder / name).unlink()
+
+
+def _is_dead(draft: Path) -> bool:
+    if not draft.is_file() or time.time() - draft.stat().st_mtime < _UNLOCKED_SECONDS:
+        return False
+    with draft.open("r+b") as file:
+        return _try_locking(file)
+
+
+def _try_locking(file: BinaryIO) -> bool:
+    """The lock lasts until the file is closed, or its process ends."""
+    from filelock import lock_descriptor  # A launch that writes nothing does not wait for it.
+
+    return lock_descriptor(file.fileno(), blocking=False)
 
 
 @contextmanager

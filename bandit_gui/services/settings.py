@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from PySide6.QtCore import QLockFile
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.files.keeping import set_aside
-from bandit_engine.files.saving import write_atomically
+from bandit_engine.files.documents import Format
+from bandit_engine.files.keeping import SharedFile
 from bandit_gui.services.panels import PanelId
 
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
-_HEADER = {"format": "bandit-arcade-settings", "version": 1}
-_WAIT_FOR_LOCK_MS = 1000
+FORMAT = Format("bandit-arcade-settings", 1, "a file of settings", 200_000_000, json.loads)
 _Zoom = Annotated[float, msgspec.Meta(ge=ZOOMS[0], le=ZOOMS[-1])]
 _Document = dict[str, Any]
 
@@ -30,6 +28,7 @@ class Values(msgspec.Struct, frozen=True):
     hidden_panels: tuple[str, ...] = ()
     hidden_projector_panels: tuple[str, ...] = (PanelId.SCOREBOARD.value,)
     recent_games: tuple[str, ...] = ()
+    saved_in: str = ""  # The folder of the last save, where a crash may have left a draft.
     challenge_codes: tuple[str, ...] = ()
     own_machines: _Document | None = None  # A world's description, as it was typed.
 
@@ -38,29 +37,35 @@ class Values(msgspec.Struct, frozen=True):
 _SHARED = ("recent_games", "challenge_codes", "own_machines")
 
 
-class Settings:
+class _File(msgspec.Struct):
+    document: _Document  # As it stands, with whatever a newer version has put in it.
+
+
+class Settings(SharedFile[_File]):
     """`home` is the folder for settings, progress and kept games.
 
-    Each change is made to the file as it then stands, and leaves the rest of it alone.
-    One that cannot be stored holds while the app runs, and is tried again with the next.
+    A change that cannot be stored raises nothing, since it is not worth interrupting a class for.
     """
 
     def __init__(self, home: Path) -> None:
+        super().__init__(home / "settings.json", FORMAT, _File({}))
         self.home = home
-        self._path = home / "settings.json"
-        self._unsaved: list[Callable[[_Document], object]] = []
-        self._stored: _Document = {}
-        self._own = self._latest()
-        self.is_new = not self._stored
+        self._own = _readable(self._body.document)
+        self.is_new = not self._body.document
 
     @property
     def values(self) -> Values:
-        latest = self._latest()
+        self.refresh()
+        latest = _readable(self._body.document)
         return msgspec.structs.replace(self._own, **{key: getattr(latest, key) for key in _SHARED})
+
+    def stored_and_wanted(self) -> tuple[Values, Values]:
+        """Without the changes that the disk has refused, and with them."""
+        return _readable(self._decode(self._stored).document), _readable(self._body.document)
 
     def change(self, **changes: object) -> None:
         self._own = msgspec.structs.replace(self._own, **changes)
-        self._save(lambda document: document.update(msgspec.to_builtins(changes)))
+        self._update(lambda document: document.update(msgspec.to_builtins(changes)))
 
     def put_first(self, field: str, entry: str, most: int | None = None) -> None:
         """In a list that other windows add to as well."""
@@ -70,44 +75,20 @@ class Settings:
             others = stored if isinstance(stored, list) else [stored]
             document[field] = [entry, *(other for other in others if other != entry)][:most]
 
-        self._save(change)
+        self._update(change)
 
-    def _latest(self) -> Values:
-        with suppress(OSError, ValueError):
-            self._read()
-        return _readable(self._changed())
+    def _update(self, change: Callable[[_Document], object]) -> None:
+        with suppress(InputError):
+            self._save(lambda file: change(file.document))
 
-    def _read(self) -> None:
-        try:
-            document = json.loads(self._path.read_bytes())
-        except RecursionError:
-            document = None
-        if not isinstance(document, dict):
-            raise ValueError("It holds no settings.")
-        self._stored = document
+    def _decode(self, content: bytes) -> _File:
+        with suppress(ValueError, RecursionError):
+            if isinstance(document := json.loads(content), dict):
+                return _File(document)
+        raise InputError("It holds no settings.")
 
-    def _changed(self) -> _Document:
-        document = _HEADER | self._stored
-        for change in self._unsaved:
-            change(document)
-        return document
-
-    def _save(self, change: Callable[[_Document], object]) -> None:
-        self._unsaved.append(change)
-        lock = QLockFile(str(self._path.with_suffix(".lock")))
-        # A preference that cannot be stored is not worth interrupting a class for.
-        with suppress(OSError, InputError):
-            self.home.mkdir(parents=True, exist_ok=True)
-            lock.tryLock(_WAIT_FOR_LOCK_MS)
-            try:
-                with suppress(FileNotFoundError):
-                    self._read()
-            except ValueError:
-                set_aside(self._path)
-            document = self._changed()
-            write_atomically(self._path, json.dumps(document, indent=2).encode())
-            self._stored, self._unsaved = document, []
-        lock.unlock()
+    def _encode(self, body: _File) -> bytes:
+        return json.dumps(body.document and FORMAT.header | body.document, indent=2).encode()
 
 
 def _readable(document: _Document) -> Values:

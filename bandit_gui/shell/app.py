@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.processes.interrupts import INTERRUPTED
+from bandit_gui.shell.dead_drafts import clear_dead_drafts
 from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
 from bandit_gui.shell.main_window import MainWindow
@@ -37,6 +38,7 @@ def open_window(request: Request, home: Path) -> MainWindow:
     window = MainWindow(request.game, home)
     KeyPlaces(window)
     window.show()
+    clear_dead_drafts(window, window.settings)
     if request.lesson:
         window.learn.open_lesson(request.lesson)
         window.show_screen("learn")

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from unicodedata import category
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandit_engine.base.errors import InputError
@@ -18,6 +18,12 @@ from bandit_gui.widgets.notice import Notice, tell
 Use = Callable[[Path], object]
 
 _LAST_FOLDER = "lastFolder"  # A property of the main window.
+
+
+class SaveWatcher(QObject):
+    """A child of the main window, which hears of each folder just before a file is saved in it."""
+
+    saving_in = Signal(Path)
 
 
 def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
@@ -64,6 +70,8 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, save: Use) -> None
     """`name` is the suggested one. Its suffix is added to a name that is typed without it."""
 
     def save_with_suffix(path: Path) -> None:
+        if watcher := main_window_of(parent).findChild(SaveWatcher):
+            watcher.saving_in.emit(path.parent)
         # Qt takes the 3 of "week.3" for a suffix, so it has neither added ours nor asked.
         if not path.name.lower().endswith(suffix.lower()):
             path = path.with_name(path.name.rstrip(".") + suffix)
