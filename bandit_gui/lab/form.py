@@ -1,5 +1,8 @@
 """The form that describes an experiment."""
 
+from typing import cast
+
+import msgspec
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -7,18 +10,21 @@ from bandit_engine.base import limits
 from bandit_engine.lab.experiment_files import bare
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.world.machines import MEANS, NAMES
-from bandit_gui.forms.key_fields import EDITORS, MeansWithSliders
-from bandit_gui.forms.policy_form import PolicyList
+from bandit_gui.forms.key_fields import EDITORS, KeyField, MeansWithSliders
+from bandit_gui.forms.policy_form import PolicyForm, PolicyList
 from bandit_gui.forms.world_form import WorldForm, setting_for
+from bandit_gui.lab.form_entries import FormEntries, PolicyEntries, SweepEntries
 from bandit_gui.lab.sweep_form import SweepForm
+from bandit_gui.services.own_policies import path_of
 from bandit_gui.widgets.controls import STRETCH, column, label, row
-from bandit_gui.widgets.fields import Complaint, check_all, whole_number_field
+from bandit_gui.widgets.fields import Complaint, SwitchField, check_all, whole_number_field
 
 
 class ExperimentForm(QWidget):
     edited = Signal()
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, entries: FormEntries | None = None) -> None:
+        """`entries` are what was typed over it."""
         super().__init__()
         self.setObjectName("bare")
         self._opened = experiment
@@ -31,9 +37,10 @@ class ExperimentForm(QWidget):
         # A switch to redrawn machines keeps their number.
         self.machines.fields["redraw.count"].fill(len(experiment.machines))
         self.machines.fill(experiment.machines.describe())
-        self.policies = PolicyList(
-            experiment.policies, limits.EXPERIMENT_POLICIES, "a policy", brief=True
-        )
+        policies = experiment.policies
+        if entries:
+            policies = tuple(each.policy(policies) for each in entries.policies)
+        self.policies = PolicyList(policies, limits.EXPERIMENT_POLICIES, "a policy", brief=True)
         self.rounds = whole_number_field("Rounds", limits.SIMULATION_ROUNDS, experiment.rounds)
         self.runs = whole_number_field("Runs", limits.SIMULATION_RUNS, experiment.runs)
         self.seed = whole_number_field("Seed", limits.SEED, experiment.seed)
@@ -50,6 +57,8 @@ class ExperimentForm(QWidget):
                 margins=(0, 0, 6, 0),
             )
         )
+        if entries:
+            self._enter(entries)
         for part in (self.machines, self.policies, self.rounds, self.runs, self.seed, self.sweep):
             part.edited.connect(self.edited)
 
@@ -68,3 +77,69 @@ class ExperimentForm(QWidget):
                 raise
             made = plain  # A sweep that is out of sight does not hold the other views up.
         return self._opened if made == bare(self._opened) else made
+
+    def entries(self) -> FormEntries:
+        machines, sweep = self.machines, self.sweep
+        # The means have no entry while the text beside one of their sliders is wrong.
+        keys = {
+            name: KeyField.entry(field) if field is self._means else field.entry()
+            for name, field in machines.fields.items()
+        }
+        return FormEntries(
+            list(map(_entries_of, self.policies.forms)),
+            machines.recipe.currentText(),
+            machines.payout.value().name,
+            msgspec.to_builtins(keys),
+            [slider.edit.text() for slider in self._means.sliders],
+            (self.rounds.edit.text(), self.runs.edit.text(), self.seed.edit.text()),
+            SweepEntries(
+                sweep.parameter.currentData(),
+                sweep.values.edit.text(),
+                sweep.measure.currentIndex(),
+                sweep.logarithmic.isChecked(),
+            ),
+        )
+
+    @property
+    def _means(self) -> MeansWithSliders:
+        return cast(MeansWithSliders, self.machines.fields[MEANS.name])
+
+    def _enter(self, entries: FormEntries) -> None:
+        for form, policy in zip(self.policies.forms, entries.policies, strict=True):
+            for name, field in form.fields.items():
+                entry = policy.parameters.get(name)
+                if isinstance(field, SwitchField):
+                    field.setChecked(bool(entry))
+                elif isinstance(entry, str):
+                    field.set_text(entry)
+        self._enter_machines(entries)
+        for number, text in zip((self.rounds, self.runs, self.seed), entries.numbers, strict=True):
+            number.edit.setText(text)
+        sweep = self.sweep
+        sweep.parameter.setCurrentIndex(max(0, sweep.parameter.findData(entries.sweep.parameter)))
+        sweep.values.edit.setText(entries.sweep.values)
+        if entries.sweep.measure in range(sweep.measure.count()):
+            sweep.measure.setCurrentIndex(entries.sweep.measure)
+        sweep.logarithmic.setChecked(entries.sweep.logarithmic)
+
+    def _enter_machines(self, entries: FormEntries) -> None:
+        machines = self.machines
+        machines.recipe.setCurrentText(entries.recipe)
+        for payout in machines.payout.payouts:
+            if payout.name == entries.payout:
+                machines.payout.select(payout)
+        # Means that are wrong make no sliders, so these make as many as there were.
+        self._means.fill([0.5] * len(entries.sliders))
+        self._means.follow(machines.payout.value())
+        for name in entries.keys.keys() & machines.fields.keys():
+            machines.fields[name].fill(entries.keys[name])
+        for slider, text in zip(self._means.sliders, entries.sliders, strict=False):
+            slider.set_text(text)
+
+
+def _entries_of(form: PolicyForm) -> PolicyEntries:
+    parameters: dict[str, str | bool] = {
+        name: field.value() if isinstance(field, SwitchField) else field.edit.text()
+        for name, field in form.fields.items()
+    }
+    return PolicyEntries(form.policy.name, str(path_of(form.policy) or ""), parameters)

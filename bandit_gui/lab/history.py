@@ -8,6 +8,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.lab.experiment_files import ExperimentFile, bare
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
+from bandit_gui.lab.form_entries import FormEntries
 from bandit_gui.services.own_policies import same_file
 
 _MOST_STEPS = 50
@@ -23,6 +24,7 @@ class Draft:
     experiment: Experiment  # Bare.
     view: View
     options: tuple[bool, ...]  # Log time, spread and bounds.
+    entries: FormEntries | None = None  # The form as it stands, if a field in it is red.
 
     @classmethod
     def of(cls, file: ExperimentFile, name: str = "") -> "Draft":
@@ -31,7 +33,7 @@ class Draft:
 
     @property
     def unsaved(self) -> bool:
-        return self.experiment != bare(self.file.experiment)
+        return bool(self.entries) or self.experiment != bare(self.file.experiment)
 
     @property
     def as_described(self) -> bool:
@@ -72,7 +74,8 @@ class Draft:
         return replace(self, experiment=replace(self.experiment, policies=new))
 
     def same_work(self, other: "Draft") -> bool:
-        return (self.experiment, self.file.text) == (other.experiment, other.file.text)
+        mine, theirs = ((each.experiment, each.file.text, each.entries) for each in (self, other))
+        return mine == theirs
 
 
 class History(UndoStack[Draft]):
@@ -84,9 +87,14 @@ class History(UndoStack[Draft]):
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         """Edits of one `gesture`, such as a drag, are one step."""
+        self.now = replace(self.now, entries=None)
         if (edited := replace(self.now, experiment=bare(experiment))) != self.now:
             self.remember(self.now, gesture)
             self.now = edited
+
+    def edit_wrongly(self, entries: FormEntries) -> None:
+        """However many such edits follow each other, one Undo takes them back."""
+        self.now, self.redoable = replace(self.now, entries=entries), []
 
     def open(self, draft: Draft) -> None:
         self.shelve(self.now)
@@ -94,9 +102,10 @@ class History(UndoStack[Draft]):
         self.remember(self.now)
         self.now = draft
 
-    def saved_as(self, file: ExperimentFile, name: str) -> None:
-        self._unshelve(self.now)
-        self.now = replace(self.now, file=file, name=name)
+    def saved_as(self, draft: Draft, file: ExperimentFile, name: str) -> None:
+        self._unshelve(draft)
+        if draft.same_work(self.now):
+            self.now = replace(self.now, file=file, name=name)
 
     def renew(self, own: Policy) -> None:
         """Reloading a file is no edit, and Undo must not bring its old code back."""
@@ -110,10 +119,18 @@ class History(UndoStack[Draft]):
             self.unsaved = [*self.unsaved, draft][-_MOST_UNSAVED:]
 
     def undo(self) -> None:
-        self.step(self._restore, back=True)
+        if self.now.entries:
+            self.redoable.append(self.now)
+            self.now = replace(self.now, entries=None)
+        else:
+            self.step(self._restore, back=True)
 
     def redo(self) -> None:
-        self.step(self._restore, back=False)
+        coming = self.redoable[-1] if self.redoable else None
+        if coming and coming.entries and self.now.same_work(replace(coming, entries=None)):
+            self.now = self.redoable.pop()
+        else:
+            self.step(self._restore, back=False)
 
     def _unshelve(self, draft: Draft) -> None:
         self.unsaved = [each for each in self.unsaved if not each.same_work(draft)]

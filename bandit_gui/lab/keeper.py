@@ -21,6 +21,7 @@ from bandit_engine.lab.experiment_files import ExperimentFile, bulk_of, experime
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.own import OwnPolicy, told_apart
+from bandit_gui.lab.form_entries import FormEntries
 from bandit_gui.lab.history import Draft, History
 from bandit_gui.lab.kept_data import KeptData
 from bandit_gui.services.kept import set_aside_and_tell
@@ -38,6 +39,7 @@ class _Draft(msgspec.Struct):
     own_paths: dict[str, str]  # By the policy's place. Their code is never kept.
     view: View
     options: tuple[bool, bool, bool]
+    entries: FormEntries | None = None
 
 
 class _Lab(msgspec.Struct):
@@ -54,7 +56,8 @@ class Keeper:
         self._screen, self._path = screen, folder / f"{secrets.token_hex(6)}.json"
         self._taken_in: dict[Path, bytes] = {}
         self._data = KeptData(folder)
-        self._used = self._failing = False
+        self._used = False
+        self._failure: InputError | None = None
         self._timer = QTimer(screen, singleShot=True, interval=_PAUSE_MS)
         self._timer.timeout.connect(self.write)
         *others, self.history = self._read_all(folder) or [History(first)]
@@ -62,10 +65,17 @@ class Keeper:
             for draft in (*other.unsaved, other.now):
                 if not draft.same_work(self.history.now):
                     self.history.shelve(draft)
+        self._on_disk = self._work()
 
     def write_soon(self) -> None:
         self._used = True
         self._timer.start()
+
+    def unkept(self) -> list[tuple[Draft, InputError]]:
+        """Writes, and returns the unsaved work that is still on no disk, with the cause."""
+        self.write()
+        new = [each for each in self._work() if not any(map(each.same_work, self._on_disk))]
+        return [(draft, self._failure) for draft in new] if self._failure else []
 
     def write(self) -> None:
         self._timer.stop()
@@ -76,20 +86,24 @@ class Keeper:
         body = _Lab(time.time_ns(), _stored(history.now), *(list(map(_stored, x)) for x in lists))
         try:
             for draft in (history.now, *chain(*lists)):
-                self._data.keep({**draft.file.bulk, **bulk_of(draft.experiment)})
+                typed = draft.entries.bulk if draft.entries else {}
+                self._data.keep({**draft.file.bulk, **bulk_of(draft.experiment), **typed})
             keep(self._path, FORMAT, body)
         except InputError as error:
-            if not self._failing:
+            if not self._failure:
                 tell(self._screen, Notice(f"The Lab cannot be kept, so save your work. {error}"))
-            self._failing = True
+            self._failure = error
             return
-        self._failing = False
+        self._failure, self._on_disk = None, self._work()
         while self._taken_in:
             path, content = self._taken_in.popitem()
             with suppress(OSError):
                 if path.read_bytes() == content:  # Or its window is open, and has gone on.
                     path.unlink()
         self._data.tidy()
+
+    def _work(self) -> list[Draft]:
+        return [each for each in (self.history.now, *self.history.unsaved) if each.unsaved]
 
     def _read_all(self, folder: Path) -> list[History]:
         """The latest comes last."""
@@ -122,7 +136,10 @@ def _stored(draft: Draft) -> _Draft:
     policies = enumerate(draft.experiment.policies)
     own = {str(place): str(path_of(p)) for place, p in policies if isinstance(p, OwnPolicy)}
     text, (log_time, spread, bounds) = file_for(draft.experiment), draft.options
-    return _Draft(draft.file.text, draft.name, text, own, draft.view, (log_time, spread, bounds))
+    entries = draft.entries.without_bulk() if draft.entries else None
+    return _Draft(
+        draft.file.text, draft.name, text, own, draft.view, (log_time, spread, bounds), entries
+    )
 
 
 def _file(text: str, bulk: Bulk) -> ExperimentFile:
@@ -137,4 +154,9 @@ def _draft(stored: _Draft, bulk: Bulk) -> Draft:
         for place, policy in enumerate(experiment.policies)
     )
     experiment = replace(experiment, policies=tuple(told_apart(policies)))
-    return Draft(_file(stored.file, bulk), stored.name, experiment, stored.view, stored.options)
+    if entries := stored.entries:
+        entries.check()
+        entries = entries.with_bulk(bulk)
+    return Draft(
+        _file(stored.file, bulk), stored.name, experiment, stored.view, stored.options, entries
+    )

@@ -39,13 +39,14 @@ from bandit_gui.widgets.controls import (
     row,
 )
 from bandit_gui.widgets.fields import Complaint
-from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
+from bandit_gui.widgets.files import Use, ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 from bandit_gui.widgets.reflow import ScrollingDown, Wrapping
 
 _VIEW_TITLES = ("Regret", "% best", "Reward", "Pulls", "Histogram", "Table", "A/B test", "Sweep")
 _FIRST = "thompson-tutorial"
 _MEND_THE_FORM = "Outdated: mend the field that is marked in red."
+_MEND_TO_SAVE = "Mend the field that is marked in red, then save."
 _CHOOSE_DATA = "Outdated: choose a file of data."
 _HINT = "Drag a slider or type a value, and the results follow. Classics has more to try."
 _NOTICE_HIDDEN = "The original's notice is hidden, since an edit may have made it untrue."
@@ -165,15 +166,15 @@ class LabScreen(Screen):
             self._offer = Notice(text, "Undo", self._undo)
             tell(self, self._offer)
 
+    @property
+    def _form_is_wrong(self) -> bool:
+        return self.history.now.entries is not None
+
     def _can_undo(self) -> bool:
         return self._form_is_wrong or bool(self.history.undoable)
 
     def _undo(self) -> None:
-        """A value that was refused is no step of the history, and goes first."""
-        if self._form_is_wrong:
-            self._show_draft()
-        else:
-            self._move(self.history.undo)
+        self._move(self.history.undo)
 
     def _move(self, through_history: Callable[[], object]) -> None:
         through_history()
@@ -185,8 +186,14 @@ class LabScreen(Screen):
         self.keeper.write_soon()
 
     def _keep_work(self) -> list[UnsavedWork]:
-        self.keeper.write()
-        return []
+        work = []
+        for draft, error in self.keeper.unkept():
+            name = f"Your experiment in the Lab ({draft.summary})"
+            if draft.entries:
+                work.append(UnsavedWork(name, f"{error} {_MEND_TO_SAVE}"))
+            else:
+                work.append(UnsavedWork(name, str(error), partial(self._save, draft)))
+        return work
 
     def _show_draft(self) -> None:
         draft, bar = self.history.now, self._form_area.verticalScrollBar()
@@ -194,7 +201,7 @@ class LabScreen(Screen):
             self.setFocus()
         # The new form has its height only once it is laid out.
         QTimer.singleShot(0, self, partial(bar.setValue, bar.value()))
-        self.form, self._form_is_wrong = ExperimentForm(draft.presented), False
+        self.form = ExperimentForm(draft.presented, draft.entries)
         self._gestures = Gestures(self.form)
         self.form.edited.connect(self._edit)
         self._form_area.takeWidget().deleteLater()
@@ -205,21 +212,26 @@ class LabScreen(Screen):
             option.setChecked(checked)
         self._show_view(draft.view)
         self._show_about()
+        if draft.entries:
+            self._take_form()
 
     def _edit(self) -> None:
-        gesture = self._gestures.of_this_edit()
+        if not self._take_form(self._gestures.of_this_edit()):
+            self.history.edit_wrongly(self.form.entries())
+        self._keep()
+
+    def _take_form(self, gesture: object = None) -> bool:
+        """False if a field is red."""
         try:
             self.history.edit(self.form.value(), gesture)
         except Complaint:
-            self._form_is_wrong = True
             self.plot.mark_outdated(
                 _CHOOSE_DATA if self.form.machines.awaits_data else _MEND_THE_FORM
             )
-            return
-        self._form_is_wrong = False
+            return False
         self.plot.edit(self.history.now.presented)
         self._show_about()
-        self._keep()
+        return True
 
     def _note_view(self) -> None:
         options = tuple(option.isChecked() for option in self.plot.options)
@@ -263,18 +275,19 @@ class LabScreen(Screen):
 
     def _ask_to_save(self) -> None:
         if self._form_is_wrong:
-            tell(self, Notice("Mend the field that is marked in red, then save."))
+            tell(self, Notice(_MEND_TO_SAVE))
         else:
-            reporting(self, self._save)
+            reporting(self, partial(self._save, self.history.now))
 
-    def _save(self) -> None:
-        draft = self.history.now
+    def _save(self, draft: Draft, then: Use | None = None) -> None:
         content = draft.text().encode()
         file = ExperimentFile.decode(content)  # What could not be opened again is not saved.
 
         def saved(path: Path) -> None:
-            self.history.saved_as(file, path.name)
+            self.history.saved_as(draft, file, path.name)
             self._edit()
+            if then:
+                then(path)
 
         name = draft.name or file_name(draft.presented.title or "experiment", "toml")
         ask_to_save(self, "Save the experiment", name, lambda: content, saved)
