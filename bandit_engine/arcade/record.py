@@ -106,13 +106,17 @@ class Record(SharedFile[_File]):
             best_streak=max(streaks),
         )
 
+    def lacks(self, game: Game) -> bool:
+        """Whether it is a match that has ended and counts, but is not on the record."""
+        if (rung := rung_of(game.setup)) is None or game.hidden or game.edited:
+            return False
+        self.refresh()
+        return str(game.setup.seed) not in self._body.matches.get(rung.id, {})
+
     def note(self, game: Game) -> bool:
         """Whether it counted. Any game may be offered, as often as is convenient."""
         rung, ended, seed = rung_of(game.setup), outcome(game), str(game.setup.seed)
-        if rung is None or ended is None:
-            return False
-        self.refresh()
-        if seed in self._body.matches.get(rung.id, {}):
+        if rung is None or ended is None or not self.lacks(game):
             return False
         self._save(lambda file: file.matches.setdefault(rung.id, {}).setdefault(seed, ended))
         return True

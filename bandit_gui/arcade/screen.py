@@ -19,10 +19,11 @@ from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
+from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, Segments, column
 from bandit_gui.widgets.dialogs import ask
-from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.files import Use, ask_to_save, reporting
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
@@ -37,6 +38,17 @@ class ArcadeScreen(Screen):
         self.record = Record(settings.home / "ladder.json")
         # First, so that the table finds a match in the record as soon as it has ended.
         self._controller.changed.connect(self._note_result)
+        # A crash while the last reels turn must not lose the match.
+        self._controller.spin.began.connect(lambda _, outcome: self._record_if_ended(outcome))
+        declare_work(
+            self,
+            partial(
+                try_keeping,
+                self.record.keep,
+                "Your record against the opponents",
+                self._ask_to_save_record,
+            ),
+        )
         self.table, self.ladder = Table(self._controller, self.record), Ladder(self._choose)
         self.setLayout(column(self.table, self.ladder, margins=[GUTTER] * 4))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -147,12 +159,18 @@ class ArcadeScreen(Screen):
     def _note_result(self, snapshot: Snapshot) -> None:
         self.resign.setVisible(snapshot.hidden and not self.table.isHidden())
         self.resign.setEnabled(snapshot.round > 0)  # Until then, leaving costs nothing.
+        self._record_if_ended(snapshot)
+
+    def _record_if_ended(self, snapshot: Snapshot) -> None:
         ended = snapshot.resigned or snapshot.last_round == snapshot.rounds
         if ended and snapshot.last_round and snapshot.round == snapshot.last_round:
             try:
                 self.record.note(self._play.game)
             except InputError as error:
-                tell(self, Notice(f"Your record will last only until you quit. {error}"))
+                tell(self, Notice(f"Your record could not be kept. {error}"))
+
+    def _ask_to_save_record(self, then: Use) -> None:
+        ask_to_save(self, "Save the record", "ladder.json", self.record.content, then)
 
     def _ask_to_resign(self) -> None:
         self.pause()

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.saving import drafting
 from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.saved_games import (
     SUFFIX,
     SavedGame,
@@ -35,7 +36,7 @@ from bandit_gui.play.long_work import (
 )
 from bandit_gui.play.recovery import Keeper
 from bandit_gui.play.rounds_table import rounds_table
-from bandit_gui.play.slots import kept_games, stamp_of
+from bandit_gui.play.slots import Contents, kept_games, stamp_of
 from bandit_gui.services.settings import Settings
 from bandit_gui.services.unsaved import UnsavedWork, declare_work
 from bandit_gui.widgets.commands import Command, Group, show_menu
@@ -64,12 +65,13 @@ class GameFiles(QObject):
         self.folder = settings.home / "kept games"
         self._keeper = Keeper(self.folder)
         self._kept_at = 0.0
-        self._makes_way = False
+        self._makes_way = self._could_pull = False
         self._complaint: Notice | None = None
         self._offer: Notice | None = None
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_unless_busy)
         self._controller.changed.connect(self._keep_soon)
+        self._controller.spin.began.connect(self._keep_pull)
         self._controller.changed.connect(self._withdraw_offer)
         self._controller.leaving.connect(self._leave)
         self._controller.replaced.connect(self._keeper.note_replaced)
@@ -177,9 +179,17 @@ class GameFiles(QObject):
             clear_notice(self._screen, self._offer)
             self._offer = None
 
-    def _keep_soon(self) -> None:
-        if not self._timer.isActive():
+    def _keep_pull(self, machine: int, outcome: Snapshot) -> None:
+        """The game has moved already, though the screen waits for the reels."""
+        self._keep_soon(outcome)
+
+    def _keep_soon(self, snapshot: Snapshot) -> None:
+        """A person's game is kept the moment that it ends, since its result may count."""
+        if self._could_pull and not snapshot.can_pull and not self._keeper.busy:
+            self.keep(wait=False)
+        elif not self._timer.isActive():
             self._timer.start()
+        self._could_pull = snapshot.can_pull
 
     def _keep_unless_busy(self) -> None:
         """Waiting for the disk would cost a playing game its frames."""
@@ -218,9 +228,12 @@ class GameFiles(QObject):
         self._ask_where(self._controller.saved())
 
     def _ask_where(self, saved: SavedGame, then: Use | None = None) -> None:
+        contents = Contents.of(saved.game)
+
         def finish(path: Path) -> None:
             tell(self._screen, Notice(f"Saved {path.name}."))
             self._note_recent(path)
+            self._keeper.note_saved(saved.game, contents, path)
             if then:
                 then(path)
 

@@ -28,6 +28,7 @@ class Keeper:
         self._slots: WeakKeyDictionary[Game, Slot] = WeakKeyDictionary()
         self._lines: WeakKeyDictionary[Game, dict[FormerLine, Slot]] = WeakKeyDictionary()
         self._sources: WeakKeyDictionary[Game, tuple[Bookmark, Contents]] = WeakKeyDictionary()
+        self._copies: WeakKeyDictionary[Game, tuple[Bookmark, Contents]] = WeakKeyDictionary()
         self._replays: WeakSet[Game] = WeakSet()
         self._owed: dict[Game, tuple[SavedGame, bool]] = {}  # Left while the disk refused them.
         self._writing: Future[None] | None = None
@@ -41,8 +42,13 @@ class Keeper:
 
     def note_source(self, game: Game, path: Path) -> None:
         """A game that was just read from a saved file. A large one is not copied until changed."""
+        self.note_saved(game, Contents.of(game), path)
         if is_large(path):
-            self._sources[game] = Bookmark(str(path.resolve()), stamp_of(path)), Contents.of(game)
+            self._sources[game] = self._copies[game]
+
+    def note_saved(self, game: Game, contents: Contents, path: Path) -> None:
+        """The person has this file, so what is in it is not asked about."""
+        self._copies[game] = Bookmark(str(path.resolve()), stamp_of(path)), contents
 
     def note_replay(self, game: Game) -> None:
         """Somebody else played it, so it is not kept until it is edited."""
@@ -62,12 +68,12 @@ class Keeper:
         found = []
         for saved in (shown, *(left for left, _ in self._owed.values())):
             game, slot = saved.game, self._slots.get(saved.game)
-            in_slot = slot and slot.holds(game)
-            if self.is_own_work(game) and not in_slot and not self._source_of(game, game):
+            if self.is_own_work(game) and not (slot and slot.holds(game)):
                 found.append(saved)
             lines = self._lines.get(game, {})
             found += [line.saved for line in worth_keeping(game, lines) if not lines[line].contents]
-        return found
+        copies = [contents for bookmark, contents in self._copies.values() if bookmark.holds]
+        return [each for each in found if not any(c.has_all_work_of(each.game) for c in copies)]
 
     @property
     def busy(self) -> bool:

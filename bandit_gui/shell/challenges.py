@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
+from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.settings import Settings
+from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import Button
 from bandit_gui.widgets.dialogs import show_error
-from bandit_gui.widgets.files import ask_for_folder, ask_to_open
+from bandit_gui.widgets.files import Use, ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import Notice, tell
 
 if TYPE_CHECKING:
@@ -49,6 +51,7 @@ class Challenges(QObject):
         super().__init__(self._owner)
         self._folder = window.settings.home / "kept results"
         self._attempt: Attempt | None = None  # The last one that was on the Play screen.
+        self._unkept: dict[Attempt, datetime] = {}  # Those that the disk refused, and their ends.
         self._student = "", ""  # The name and number last typed.
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
@@ -65,6 +68,8 @@ class Challenges(QObject):
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
         window.play.controller.sealed.connect(self._offer_resigned)
+        window.play.controller.spin.began.connect(self._take_last_pull)
+        declare_work(self, self._keep_work)
         self._take_attempt()
 
     @cached_property
@@ -85,6 +90,26 @@ class Challenges(QObject):
         self._attempt = attempt or self._attempt
         self.save.setVisible(attempt is not None)
 
+    def _take_last_pull(self, machine: int, outcome: Snapshot) -> None:
+        """A crash while its reels turn must not lose the result."""
+        if outcome.round == outcome.rounds:
+            self._take_attempt()
+
+    def _keep_work(self) -> list[UnsavedWork]:
+        return [
+            work
+            for attempt, ended in list(self._unkept.items())
+            for work in try_keeping(
+                partial(self._keep, attempt, ended),
+                f"Your result in challenge {attempt.code}",
+                partial(self._ask_to_save, attempt=attempt),
+            )
+        ]
+
+    def _keep(self, attempt: "Attempt", ended: datetime) -> None:
+        self._kept.keep(attempt, self._unkept.setdefault(attempt, ended))
+        del self._unkept[attempt]
+
     def _offer_resigned(self) -> None:
         """It has no page of results to hold the button."""
         tell(self._owner, Notice("You resigned.", "Save my result…", self._ask_to_save, seconds=30))
@@ -96,7 +121,7 @@ class Challenges(QObject):
 
         if attempt := attempt_of(game):
             try:
-                self._kept.keep(attempt, datetime.now(UTC))
+                self._keep(attempt, datetime.now(UTC))
             except InputError as error:
                 text = f"Save your result before you quit, since it could not be kept. {error}"
                 tell(self._owner, Notice(text, stays=True))
@@ -124,13 +149,20 @@ class Challenges(QObject):
         self._window.pause()
         JoinDialog(self._owner, self._window.show_game).open()
 
-    def _ask_to_save(self) -> None:
+    def _ask_to_save(self, then: Use | None = None, attempt: "Attempt | None" = None) -> None:
+        from bandit_engine.classroom.student_results import read_result
         from bandit_gui.classroom.student_dialogs import SaveResultDialog
+
+        def saved(path: Path) -> None:
+            self._unkept.pop(read_result(path).attempt, None)
+            if then:
+                then(path)
 
         self._window.pause()
         if results := self._kept.latest_first():
+            results = [each for each in results if attempt in (None, each.attempt)]
             SaveResultDialog(
-                self._owner, results, self._attempt, self._student, self._keep_student
+                self._owner, results, self._attempt, self._student, self._keep_student, saved
             ).open()
         else:
             show_error(self._owner, f"None of the results in {self._folder} can be read.")

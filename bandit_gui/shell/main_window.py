@@ -17,7 +17,13 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import OwnPolicies
 from bandit_gui.services.screen import Screen
 from bandit_gui.services.settings import Settings
-from bandit_gui.services.unsaved import UnsavedDialog, UnsavedWork, before_dropping, keep_all_work
+from bandit_gui.services.unsaved import (
+    UnsavedDialog,
+    UnsavedWork,
+    before_dropping,
+    declare_work,
+    keep_all_work,
+)
 from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
@@ -25,6 +31,7 @@ from bandit_gui.shell.glossary_dialog import GlossaryDialog
 from bandit_gui.shell.header import Header
 from bandit_gui.shell.help_in_place import HelpInPlace
 from bandit_gui.shell.play_tab import PlayTab
+from bandit_gui.shell.unsaved_settings import keep_settings
 from bandit_gui.widgets.commands import (
     Command,
     Group,
@@ -78,6 +85,7 @@ class MainWindow(QMainWindow):
         self.own_policies = OwnPolicies(self, home)
         self.own_policies.loaded.connect(self._take_policy)
         self.own_policies.renamed.connect(self._rename_policy)
+        declare_work(self, partial(keep_settings, self, self.settings))
         self.commands = self._own_commands()
         bind_keys(self, self.commands)
         TabOrder(self)

@@ -82,7 +82,7 @@ class PlayTab(QObject):
             arcade.show_ladder()
         with suppress(InputError):
             saved = read_game(kept[0]) if kept and not is_slow_to_read(kept[0]) else None
-            if not saved or not is_arcade_game(saved.game):
+            if not saved or not is_arcade_game(saved.game) or arcade.record.lacks(saved.game):
                 files.offer_last_game()
             elif saved.game.last_round < saved.game.setup.rounds and not saved.game.resigned:
                 files.open(kept[0], saved)

@@ -108,7 +108,7 @@ def _packed(
 def _policy_table(policy: Policy | None) -> PolicyTable | None:
     """Every parameter is written out, since a default may change. Code is never written."""
     if isinstance(policy, OwnPolicy):
-        return PolicyTable(policy.name, file=policy.file_name)
+        return PolicyTable(policy.name, file=policy.label)
     if policy is None:
         return None
     return PolicyTable(policy.name, {name: getattr(policy, name) for name in policy.parameters()})
