@@ -13,7 +13,8 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.hand_ins import HandedIn, Role
 from bandit_engine.files.documents import read_bounded
 
-MOODLE, CANVAS = "Moodle", "Canvas"
+MOODLE, CANVAS, BLACKBOARD = "Moodle", "Canvas", "Blackboard"
+BRIGHTSPACE, GRADESCOPE = "Brightspace", "Gradescope"
 GRADESCOPE_LIST = "submission_metadata.yml"
 SITES_OWN_FILES = {"index.html", GRADESCOPE_LIST}
 
@@ -125,7 +126,7 @@ def _blackboard(listing: Listing) -> Iterator[tuple[str, Label]]:
         name, user = students[found["who"]]
         file, role = (found["file"], Role.FILE) if found["file"] else ("receipt.txt", Role.RECEIPT)
         order, title = tuple(map(int, found["time"].split("-"))), found["who"].removesuffix(user)
-        yield found[0], Label("Blackboard", name, user, file, role, order, assignment=title)
+        yield found[0], Label(BLACKBOARD, name, user, file, role, order, assignment=title)
 
 
 def _beginnings(text: str) -> list[str]:
@@ -147,7 +148,7 @@ def _brightspace(listing: Listing) -> Iterator[tuple[str, Label]]:
             hour = hour % 12 + 12 * (found["half"].lower() == "p")
         order = *_date(found["date"]), hour, int(found["minute"])
         file = found["file"] or ""
-        yield found[0], Label("Brightspace", found["name"], found["id"], file, order=order)
+        yield found[0], Label(BRIGHTSPACE, found["name"], found["id"], file, order=order)
 
 
 def _date(text: str) -> list[int]:
@@ -178,7 +179,7 @@ def _gradescope(listing: Listing) -> Iterator[tuple[str, Label]]:
         for each in submission.submitters if entry in listing else ():
             others = tuple(other.name for other in submission.submitters if other is not each)
             id, file = each.sid or each.email or entry, entry if "." in entry else ""
-            yield entry, Label("Gradescope", each.name, id, file, order=order, partners=others)
+            yield entry, Label(GRADESCOPE, each.name, id, file, order=order, partners=others)
 
 
 def _submissions(file: HandedIn) -> dict[str, _Submission]:

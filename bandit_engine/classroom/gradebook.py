@@ -1,20 +1,18 @@
-"""A folder of result files as a ranking, and the reason for each file that is left out."""
+"""A challenge's ranking, with a row for each student, and the reason for each file left out."""
 
-import tempfile
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from pathlib import Path
 
-from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
+from bandit_engine.classroom.authors import Author, others_named, told_apart
 from bandit_engine.classroom.challenge import Challenge
-from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER
-from bandit_engine.classroom.hand_ins import handed_in
-from bandit_engine.classroom.lesson_answers import LessonAnswers, holds_answers, read_answers
-from bandit_engine.classroom.student_results import StudentResult, claimed_student, read_result
-from bandit_engine.classroom.students import identities, name_key, number_key
+from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
+from bandit_engine.classroom.results_folder import Folder
+from bandit_engine.classroom.student_results import StudentResult
+from bandit_engine.classroom.students import name_key, times
+from bandit_engine.classroom.works import Work
 from bandit_engine.files.spreadsheets import Cell, Rows
 
 COLUMNS = (
@@ -41,47 +39,51 @@ class RankBy(StrEnum):
 class SetAside:
     file: str
     reason: str
-    name: str = ""  # Where the file tells.
-    code: str = ""
-    number: str = ""
-
-    def row(self) -> tuple[Cell, ...]:
-        note = f"Set aside: {self.reason}"
-        return None, self.name, *[None] * 4, note, self.code, self.file, "No", self.number
+    name: str = ""  # Of its student.
 
 
 @dataclass(frozen=True)
-class Folder:
-    """`results` and `answers` pair each with its file, the earliest saved first."""
+class HandedGame:
+    """One of a student's games, by the last file that holds it."""
 
-    results: tuple[tuple[str, StudentResult], ...]
-    unreadable: tuple[SetAside, ...]
-    answers: tuple[tuple[str, LessonAnswers], ...] = ()
-
-    def challenges(self) -> list[tuple[Challenge, int]]:
-        """Each with its number of files, the commonest first."""
-        return Counter(result.challenge for _, result in self.results).most_common()
+    work: Work
+    key: str  # Of the teacher's choice.
+    shared_with: str  # The other students who handed it in.
+    is_anothers: bool  # As far as the files tell.
 
 
 @dataclass(frozen=True)
 class Place:
-    rank: int | None  # None for a game that was resigned or does not count.
-    file: str
-    result: StudentResult
-    note: str
-    counts: bool
-    in_question: bool  # It shares its name or its game with another, or the teacher has ruled.
+    author: Author
+    games: tuple[HandedGame, ...] = ()  # The earliest first.
+    game: HandedGame | None = None  # The one that is shown.
+    counts: bool = False
+    game_notes: tuple[str, ...] = ()
+    in_question: bool = False  # Which game counts is the teacher's to decide.
+    rank: int | None = None  # None for a game that was resigned or does not count.
 
     @property
-    def key(self) -> str:
-        return _key(self.result)
+    def result(self) -> StudentResult | None:
+        return self.game.work.result if self.game else None
+
+    @property
+    def file(self) -> str:
+        works = [self.game.work] if self.game else self.author.works
+        return "; ".join(work.file for work in works)
+
+    @property
+    def note(self) -> str:
+        remarks = (work.remark for work in self.author.works if work.remark)
+        sentences = dict.fromkeys([*self.game_notes, *self.author.notes, *remarks])
+        return " ".join(sentences).removesuffix(".")
 
     def row(self) -> tuple[Cell, ...]:
-        result, attempt = self.result, self.result.attempt
-        scores = attempt.winnings, attempt.regret, result.luck, result.rounds
-        counts = "Yes" if self.counts else "No"
-        whence = attempt.code, self.file
-        return self.rank, result.name, *scores, self.note, *whence, counts, result.number
+        scores: tuple[Cell, ...] = (None,) * 4
+        if result := self.result:
+            scores = result.attempt.winnings, result.attempt.regret, result.luck, result.rounds
+        whence = result.attempt.code if result else "", self.file
+        author, counts = self.author, "Yes" if self.counts else "No"
+        return self.rank, author.name, *scores, self.note, *whence, counts, author.number
 
 
 @dataclass(frozen=True)
@@ -90,41 +92,8 @@ class Gradebook:
     set_aside: tuple[SetAside, ...]
 
     def rows(self) -> Rows:
-        """A row for every file, so that nobody who handed one in looks absent."""
-        places = (place.row() for place in self.places)
-        return [COLUMNS, *places, *(each.row() for each in self.set_aside)]
-
-
-def headcount(places: tuple[Place, ...]) -> str:
-    """Where a student is there twice, the number of students is not known."""
-    names = set(_students(place.result for place in places))
-    return counted(len(places), "student" if len(names) == len(places) else "game")
-
-
-def read_folder(source: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
-    """Or a zip."""
-    files: list[tuple[str, StudentResult | LessonAnswers]] = []
-    unreadable = []
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for each in handed_in(source, Path(scratch)):
-            progress(1)
-            if each.trouble:
-                unreadable.append(SetAside(each.name, each.trouble))
-                continue
-            read = read_answers if holds_answers(each.path) else read_result
-            try:
-                files.append((each.name, read(each.path)))
-            except InputError as error:
-                reason = str(error).removeprefix(f"{each.path.name}: ")
-                name, number = claimed_student(each.path)
-                if not name and each.path.suffix.lower() != ".json":
-                    reason = "It is not a challenge result or a lesson's answers."
-                unreadable.append(SetAside(each.name, reason, name, number=number))
-    # Among copies the shortest file name is the original: the others end in "(1)" or "copy".
-    files.sort(key=lambda found: (found[1].saved, len(found[0]), found[0]))
-    results = tuple((file, work) for file, work in files if isinstance(work, StudentResult))
-    answers = tuple((file, work) for file, work in files if isinstance(work, LessonAnswers))
-    return Folder(results, tuple(unreadable), answers)
+        rows: Rows = [COLUMNS, *(place.row() for place in self.places)]
+        return with_site_ids(rows, [place.author.site_id for place in self.places])
 
 
 def gradebook(
@@ -133,63 +102,108 @@ def gradebook(
     by: RankBy,
     choices: Mapping[str, bool] | None = None,
 ) -> Gradebook:
-    """Every distinct game has a place. `choices` says, by `Place.key`, whether one counts."""
-    set_aside, games = list(folder.unreadable), {}
-    originals: dict[str, str] = {}
-    for file, result in folder.results:
-        if result.challenge != challenge:
-            reason = f"It is for another challenge, {result.attempt.code}."
-        elif (original := originals.setdefault(_key(result), file)) != file:
-            reason = f"It is a copy of {original}."
-        else:
-            games[file] = result
-            continue
-        set_aside.append(SetAside(file, reason, result.name, result.attempt.code, result.number))
-    places = _ranked(list(_judged(games, choices or {})), by)
+    """`choices` says, by `HandedGame.key`, whether a game counts."""
+    authors, code = told_apart(folder.authors, choices or {}), challenge.code if challenge else ""
+    set_aside = [SetAside(work.file, work.reason) for work in folder.strays]
+    set_aside += (file for author in authors for file in _set_aside(author, code))
+    places = _ranked(judged(authors, code, choices or {}), by)
     return Gradebook(tuple(places), tuple(sorted(set_aside)))
 
 
-def _students(results: Iterable[StudentResult]) -> list[str]:
-    return identities([(result.name, result.number) for result in results])
+def judged(authors: list[Author], code: str, choices: Mapping[str, bool]) -> list[Place]:
+    """Each author's place in the challenge, as yet with no rank."""
+    latest = {author: _latest_files(author, code) for author in authors}
+    claims = defaultdict[int, list[tuple[Author, Work]]](list)
+    for author, works in latest.items():
+        for work in works:
+            claims[work.result.attempt.order_seed].append((author, work))
+    places = []
+    for author, works in latest.items():
+        games = [_game(author, work, claims[work.result.attempt.order_seed]) for work in works]
+        places.append(_place(author, games, choices) if games else _place_without_game(author))
+    return places
 
 
-def _key(result: StudentResult) -> str:
-    """The same whatever the file is called, and wherever it is."""
-    return f"{result.attempt.fingerprint} {name_key(result.name)} {result.number}".rstrip()
+def _results(author: Author, code: str) -> list[Work]:
+    return [work for work in author.works if work.content and work.assignment == code]
 
 
-def _judged(games: dict[str, StudentResult], choices: Mapping[str, bool]) -> Iterator[Place]:
-    """Unranked. Two games under one name may be two students', so by default both count.
-
-    A resignation gives way to a finished game of its name. Of one game's files, the first stands.
-    """
-    names = dict(zip(games, _students(games.values()), strict=True))
-    uses = Counter(names.values())
-    finishers = {names[file] for file, result in games.items() if not result.resigned}
-    names_of_game: dict[int, list[str]] = defaultdict(list)
-    for file, result in games.items():
-        names_of_game[result.attempt.order_seed].append(names[file])
-    standing: dict[int, str] = {}
-    for file, result in games.items():
-        name, game, key = names[file], result.attempt.order_seed, _key(result)
-        gives_way = result.resigned and name in finishers
-        usually = not gives_way and standing.setdefault(game, file) == file
-        questions = []
-        if uses[name] > 1:
-            shared = "number" if number_key(result.number) else "name"
-            questions.append(f"{shared} used {_times(uses[name])}")
-        if len(claims := names_of_game[game]) > 1:
-            how = "under another name" if len(set(claims)) > 1 else "with other pulls"
-            questions.append(f"same game {how}")
-        if key in choices:
-            questions.append("teacher's choice")
-        resigned = [f"resigned after {counted(result.rounds, 'round')}"] if result.resigned else []
-        note = "; ".join(resigned + questions).capitalize()
-        yield Place(None, file, result, note, choices.get(key, usually), bool(questions))
+def _latest_files(author: Author, code: str) -> list[Work]:
+    works = _results(author, code)
+    latest = {work.record: work for work in works}
+    return [work for work in works if latest[work.record] is work]
 
 
-def _times(count: int) -> str:
-    return "twice" if count == 2 else counted(count, "time")
+def _game(author: Author, work: Work, claims: list[tuple[Author, Work]]) -> HandedGame:
+    """A game is the student's whose name is in the file, and then whose file was saved first."""
+
+    def weakness(claimant: Author, file: Work) -> tuple[bool, float]:
+        saves = (each.saved for each in claimant.works if each.record == file.record)
+        return file.file in claimant.borrowed, min(saves).timestamp()
+
+    # The members of a group share the very file.
+    rivals = [
+        (other, its) for other, its in claims if other is not author and its.file != work.file
+    ]
+    is_anothers = any(weakness(*rival) < weakness(author, work) for rival in rivals)
+    # Unchanged copies have one key, which the original keeps.
+    copies = (claim for claim in claims if claim[1].key == work.key)
+    _, original = min(copies, key=lambda claim: claim[1].file in claim[0].borrowed)
+    key = work.key if original.file == work.file else f"{work.key} from {author.name}"
+    return HandedGame(work, key, others_named(author, (other for other, _ in rivals)), is_anothers)
+
+
+def _place(author: Author, games: list[HandedGame], choices: Mapping[str, bool]) -> Place:
+    """The latest game counts, unless it is resigned and an earlier one is finished."""
+
+    def counts(game: HandedGame) -> bool:
+        return choices.get(game.key, not game.is_anothers)
+
+    def claim(game: HandedGame) -> tuple[bool, ...]:
+        return counts(game), choices.get(game.key, False), not game.work.result.resigned
+
+    shown = max(reversed(games), key=claim)
+    result, is_chosen = shown.work.result, any(game.key in choices for game in games)
+    notes = ["Late."] if shown.work.late else []
+    if result.resigned:
+        notes.append(f"Resigned after {counted(result.rounds, 'round')}.")
+    if len(games) > 1:
+        notes += _of_several_games(games, shown, counts(shown))
+    elif (files := len(_results(author, result.attempt.code))) > 1:
+        notes.append(f"The same game was handed in {times(files)}.")
+    for game in games:
+        if game.shared_with:
+            which = "This game" if game is shown else "Another of the games"
+            notes.append(f"{which} was also handed in by {game.shared_with}.")
+    notes += ["By the teacher's choice."] if is_chosen else []
+    is_doubtful = len(games) > 1 or shown.shared_with or (author.notes and not author.on_site)
+    in_question = bool(is_chosen or is_doubtful)
+    return Place(author, tuple(games), shown, counts(shown), tuple(notes), in_question)
+
+
+def _of_several_games(games: list[HandedGame], shown: HandedGame, counts: bool) -> Iterator[str]:
+    which = "the latest" if shown is games[-1] else "an earlier one"
+    yield f"{len(games)} different games: {which if counts else 'none'} counts."
+    if any(not game.work.result.resigned for game in games if game is not shown):
+        yield "A finished game shows the means, so they may have been known."
+
+
+def _place_without_game(author: Author) -> Place:
+    lateness = ["Late."] if author.works[-1].late else []
+    return Place(author, game_notes=("No result for this challenge.", *lateness))
+
+
+def _set_aside(author: Author, code: str) -> Iterator[SetAside]:
+    latest = {work.record: work for work in _results(author, code)}
+    for work in author.works:
+        reason = work.reason
+        if isinstance(work.content, StudentResult):
+            if work.assignment != code:
+                reason = f"It is for another challenge, {work.assignment}."
+            elif latest[work.record] is not work:
+                reason = f"It is the same game as {latest[work.record].file}."
+        if reason:
+            yield SetAside(work.file, reason, author.name)
 
 
 def _ranked(places: list[Place], by: RankBy) -> Iterator[Place]:
@@ -199,13 +213,14 @@ def _ranked(places: list[Place], by: RankBy) -> Iterator[Place]:
     """
 
     def standing(place: Place) -> tuple[bool, int, float]:
-        attempt = place.result.attempt
-        score = attempt.regret if by is RankBy.REGRET else -attempt.winnings
-        return not place.counts, -place.result.rounds, score
+        if not (result := place.result):
+            return True, 1, 0
+        score = result.attempt.regret if by is RankBy.REGRET else -result.attempt.winnings
+        return not place.counts, -result.rounds, score
 
     ranks: dict[tuple[bool, int, float], int] = {}
-    in_order = sorted(places, key=lambda place: (standing(place), name_key(place.result.name)))
+    in_order = sorted(places, key=lambda place: (standing(place), name_key(place.author.name)))
     for position, place in enumerate(in_order, start=1):
-        has_rank = place.counts and not place.result.resigned
+        has_rank = place.counts and place.result and not place.result.resigned
         rank = ranks.setdefault(standing(place), position) if has_rank else None
         yield replace(place, rank=rank)

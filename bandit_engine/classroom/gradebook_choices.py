@@ -4,27 +4,33 @@ They are kept apart from the results, where a student could hand in such a file 
 """
 
 import json
-import os
 from pathlib import Path
 
 import msgspec
 
-from bandit_engine.files.documents import Format, read_document
-from bandit_engine.files.keeping import keep
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.documents import Format
+from bandit_engine.files.keeping import SharedFile
 
 FORMAT = Format("bandit-arcade-choices", 1, "a list of choices", 4_000_000, json.loads)
 
 
 class _Body(msgspec.Struct):
-    counts: dict[str, bool]  # By `Place.key`.
+    counts: dict[str, bool]  # By `HandedGame.key`.
 
 
-def read_choices(path: Path) -> dict[str, bool]:
-    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a locked folder.
-        return {}
-    return read_document(path, FORMAT, _Body).counts
+class GradebookChoices(SharedFile[_Body]):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, FORMAT, _Body({}))
 
+    def counts(self) -> dict[str, bool]:
+        """Read afresh, since another window may have added some."""
+        self.refresh()
+        return self._body.counts
 
-def store_choices(path: Path, choices: dict[str, bool]) -> None:
-    """On top of what the file holds now. One that cannot be read is left as it is."""
-    keep(path, FORMAT, _Body(read_choices(path) | choices))
+    def choose(self, counts: dict[str, bool]) -> None:
+        self._save(lambda body: body.counts.update(counts))
+
+    def _make_way(self) -> None:
+        """A file that cannot be read is left as it is, since marks depend on it."""
+        raise InputError(f"{self._path}: {self.damage}")

@@ -5,8 +5,15 @@ import re
 
 from bandit_engine.files.spreadsheets import Cell, Rows, csv_bytes
 
-STUDENT_NUMBER = "Student number"
+STUDENT_NUMBER, SITE_ID = "Student number", "Site ID"
 _SHOWN_WHOLE = re.compile(r"[1-9][0-9]{0,10}")  # Excel drops a leading 0, and shortens 12 digits.
+
+
+def with_site_ids(rows: Rows, ids: list[str]) -> Rows:
+    """With a last column of the course site's ids, if the students have any."""
+    if not any(ids):
+        return rows
+    return [(*row, cell) for row, cell in zip(rows, [SITE_ID, *ids], strict=True)]
 
 
 def gradebook_bytes(rows: Rows, suffix: str) -> bytes:
@@ -17,7 +24,8 @@ def gradebook_bytes(rows: Rows, suffix: str) -> bytes:
 
 def _for_csv(title: Cell, cell: Cell) -> Cell:
     """A course site would not know a student number with an apostrophe, so most go without."""
-    is_plain = title == STUDENT_NUMBER and isinstance(cell, str) and _SHOWN_WHOLE.fullmatch(cell)
+    is_number = title in (STUDENT_NUMBER, SITE_ID)
+    is_plain = is_number and isinstance(cell, str) and _SHOWN_WHOLE.fullmatch(cell)
     return int(str(cell)) if is_plain else cell
 
 

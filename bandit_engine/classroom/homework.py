@@ -3,147 +3,114 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
-from bandit_engine.classroom.gradebook import Folder, RankBy, gradebook
-from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER
+from bandit_engine.classroom.authors import Author, others_named, told_apart
+from bandit_engine.classroom.gradebook import judged
+from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.lesson_answers import LessonAnswers
-from bandit_engine.classroom.students import identities, name_order, name_words, number_key
+from bandit_engine.classroom.results_folder import Folder
+from bandit_engine.classroom.students import times
+from bandit_engine.classroom.works import Work
 from bandit_engine.files.spreadsheets import Cell, Rows
 
 Column = tuple[str, str]  # A lesson or a challenge, and what is told of it.
 Marks = dict[Column, Cell]
 
 
+@dataclass
+class _Row:
+    author: Author
+    totals: Marks = field(default_factory=dict)
+    details: Marks = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def add_notes(self, title: str, notes: list[str] | tuple[str, ...]) -> None:
+        if text := " ".join(notes):
+            self.notes.append(f"{title}: {text}")
+
+    def cells(self, totals: list[Column], details: list[Column]) -> tuple[Cell, ...]:
+        author, works = self.author, self.author.works
+        notes = [*self.notes, *author.notes, *(work.remark for work in works)]
+        if not any(work.content for work in works):
+            notes[:0] = "No answers and no result.", "Late." if works[-1].late else ""
+        note, files = " ".join(dict.fromkeys(filter(None, notes))), sorted(w.file for w in works)
+        marks, rest = map(self.totals.get, totals), map(self.details.get, details)
+        return author.name, author.number, *marks, note, "; ".join(files), *rest
+
+
 @dataclass(frozen=True)
 class Homework:
     totals: list[Column]
     details: list[Column]  # Of each question and task.
-    students: list["_Row"]
+    students: list[_Row]
 
     def rows(self, *, in_full: bool = True) -> Rows:
         """The short form, for the screen, has its headings on two lines."""
         joint, details = (": ", self.details) if in_full else ("\n", [])
         totals, rest = ([joint.join(each) for each in part] for part in (self.totals, details))
-        return [
+        rows: Rows = [
             ("Name", STUDENT_NUMBER, *totals, "Note", "Files", *rest),
             *(student.cells(self.totals, details) for student in self.students),
         ]
-
-
-@dataclass(frozen=True)
-class _Work:
-    file: str
-    name: str
-    number: str
-    assignment: str = ""  # Empty if it earns no marks.
-    record: str = ""  # The same for later saves of one piece of work.
-    totals: Marks = field(default_factory=dict)
-    details: Marks = field(default_factory=dict)
-    note: str = ""
-
-
-@dataclass
-class _Row:
-    works: list[_Work] = field(default_factory=list)
-    counted: dict[str, _Work] = field(default_factory=dict)  # By assignment.
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return self.works[0].name
-
-    def bears(self, name: str) -> bool:
-        return any(name_words(work.name) == name_words(name) for work in self.works)
-
-    def takes(self, work: _Work) -> bool:
-        """Unless it has other work for that assignment. An untouched lesson has no record."""
-        return self.counted.get(work.assignment, work).record in ("", work.record)
-
-    def is_surely_of(self, work: _Work) -> bool:
-        """A number under a wholly different name may be a slip, and a name alone a namesake's."""
-        earlier = self.counted[work.assignment]
-        numbered = number_key(work.number) and number_key(earlier.number)
-        return bool(numbered and name_words(work.name) & name_words(earlier.name))
-
-    def cells(self, totals: list[Column], details: list[Column]) -> tuple[Cell, ...]:
-        marks = {k: v for w in self.counted.values() for k, v in (w.totals | w.details).items()}
-        number = next((work.number for work in self.works if work.number), "")
-        notes = dict.fromkeys(filter(None, [*self.notes, *(work.note for work in self.works)]))
-        whence = " ".join(notes), "; ".join(work.file for work in self.works)
-        return self.name, number, *map(marks.get, totals), *whence, *map(marks.get, details)
+        ids = [student.author.site_id for student in self.students]
+        return with_site_ids(rows, ids) if in_full else rows
 
 
 def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homework:
     """`choices` says which of a challenge's games count, as for its ranking."""
-    works = [*_lessons(folder), *_challenges(folder, choices)]
-    for each in folder.unreadable:
-        note = f"{PurePosixPath(each.file).name} is set aside. {each.reason}"
-        works.append(_Work(each.file, each.name, each.number, note=note))
-    students, owners = defaultdict[str, list[_Work]](list), defaultdict[str, set[str]](set)
-    for work, key in zip(works, _whose(works), strict=True):
-        students[key].append(work)
-        owners[work.record].add(key)
-    rows = [row for own in students.values() for row in _rows(own)]
-    namesakes = Counter(name_words(row.name) for row in rows)
-    for row in rows:
-        shared = (w for w in row.works if w.record and len(owners[w.record]) > 1)
-        row.notes += [f"{work.assignment}: the same work is under another name." for work in shared]
-        if row.name and namesakes[name_words(row.name)] > 1:
-            row.notes.append("This name has several rows: they may be one student's, or not.")
-    rows.sort(key=lambda row: (not row.name, name_order(row.name)))
-    totals = dict.fromkeys(column for work in works for column in work.totals)
-    details = dict.fromkeys(column for work in works for column in work.details)
+    rows = [_Row(author) for author in told_apart(folder.authors, choices or {})]
+    totals, details = Marks(), Marks()
+    for lesson, title in _titles(folder).items():
+        for row in _mark_lesson(rows, lesson, title):
+            totals |= row.totals
+            details |= row.details
+    for challenge, _ in folder.challenges():
+        totals |= _mark_challenge(rows, challenge.code, choices or {})
     return Homework(list(totals), list(details), rows)
 
 
-def _whose(works: list[_Work]) -> Iterator[str]:
-    """A file that names nobody goes with the one student whose files lie beside it."""
-    keys = identities([(work.name, work.number) for work in works])
-    tenants = defaultdict[PurePosixPath, set[str]](set)
-    for work, key in zip(works, keys, strict=True):
-        for folder in PurePosixPath(work.file).parents[:-1] if work.name else ():
-            tenants[folder].add(key)
-    for work, key in zip(works, keys, strict=True):
-        near = next(filter(None, map(tenants.get, PurePosixPath(work.file).parents)), set())
-        yield key if work.name else min(near) if len(near) == 1 else f"file {work.file}"
-
-
-def _rows(works: list[_Work]) -> list[_Row]:
-    """One, unless separate work for one assignment may be separate students'."""
-    rows = [_Row()]
-    for work in sorted(works, key=lambda work: not work.name):
-        fitting = [each for each in rows if each.takes(work) or each.is_surely_of(work)]
-        row = max(fitting, key=lambda each: each.bears(work.name), default=None)
-        if row is None:
-            rows.append(row := _Row())
-        row.works.append(work)
-        if earlier := row.counted.get(work.assignment):
-            if not row.takes(work):
-                row.notes.append(f"{work.assignment}: done more than once, and the first counts.")
-                continue
-            if earlier.details != work.details:
-                row.notes.append(f"{work.assignment}: saved again, and the latest counts.")
-        if work.assignment:
-            row.counted[work.assignment] = work
-    for row in rows:
-        if len(names := {name_words(work.name): work.name for work in works if work.name}) > 1:
-            row.notes.append(f"One number has the names {', '.join(names.values())}.")
-    return rows
-
-
-def _lessons(folder: Folder) -> Iterator[_Work]:
+def _titles(folder: Folder) -> dict[str, str]:
     """Where a lesson's questions differ between files, the commonest edition takes its title."""
-    editions = Counter((answers.lesson, answers.edition) for _, answers in folder.answers)
-    titles, seen = {}, Counter[str]()
-    for (title, edition), _ in editions.most_common():
-        seen[title] += 1
-        titles[title, edition] = f"{title} (edition {seen[title]})" if seen[title] > 1 else title
-    for file, answers in folder.answers:
-        title = titles[answers.lesson, answers.edition]
-        note = "" if title == answers.lesson else f"{title} has other questions or right answers."
-        whose = answers.name, answers.student_number
-        yield _Work(file, *whose, title, answers.record, *_marks(title, answers), note)
+    works = [work for work in folder.works() if isinstance(work.content, LessonAnswers)]
+    works.sort(key=lambda work: work.saved)
+    named = {work.assignment: work.answers.lesson for work in works}
+    titles, seen = dict(named), Counter[str]()
+    for lesson, _ in Counter(work.assignment for work in works).most_common():
+        seen[title := named[lesson]] += 1
+        if seen[title] > 1:
+            titles[lesson] = f"{title} (edition {seen[title]})"
+    return titles
+
+
+def _mark_lesson(rows: list[_Row], lesson: str, title: str) -> Iterator[_Row]:
+    """Gives each row that it has marked. The latest answers count, unless they are another's."""
+    handed = [(row, [w for w in row.author.works if w.assignment == lesson]) for row in rows]
+    holders = defaultdict[str, list[tuple[Author, Work]]](list)
+    for row, works in handed:
+        for work in works:
+            holders[work.record] += [(row.author, work)] if work.record else []
+    for row, works in (each for each in handed if each[1]):
+        author = row.author
+        latest = max(reversed(works), key=lambda w: (w.file not in author.borrowed, bool(w.record)))
+        notes = ["Late."] if latest.late else []
+        which = "the latest" if latest is works[-1] else "an earlier one"
+        if (goes := len({work.record for work in works} - {""})) > 1:
+            notes.append(f"Done {times(goes)}, from the start: {which} counts.")
+        elif len(works) > 1:
+            notes.append(f"Handed in {times(len(works))}: {which} counts.")
+        files = {work.file for work in works}  # The members of a group share the very file.
+        sharers = (
+            who for work in works for who, its in holders[work.record] if its.file not in files
+        )
+        if others := others_named(author, sharers):
+            notes.append(f"The same work was also handed in by {others}.")
+        row.add_notes(title, notes)
+        if title != latest.answers.lesson:
+            row.notes.append(f"{title} has other questions or right answers.")
+        totals, details = _marks(title, latest.answers)
+        row.totals |= totals
+        row.details |= details
+        yield row
 
 
 def _marks(title: str, answers: LessonAnswers) -> tuple[Marks, Marks]:
@@ -163,19 +130,17 @@ def _marks(title: str, answers: LessonAnswers) -> tuple[Marks, Marks]:
     return totals, details
 
 
-def _challenges(folder: Folder, choices: Mapping[str, bool] | None) -> Iterator[_Work]:
-    for challenge, _ in folder.challenges():
-        title = f"Challenge {challenge.code}"
-        places = gradebook(folder, challenge, RankBy.WINNINGS, choices).places
-        # A second game knows the machines, so the first comes first.
-        for place in sorted(places, key=lambda place: (place.result.resigned, place.result.saved)):
-            result, attempt = place.result, place.result.attempt
-            whose = place.file, result.name, result.number
-            note = f"{title}: {place.note.lower()}." if place.note else ""
-            if not place.counts:
-                yield _Work(*whose, note=f"{note} {place.file} does not count.")
-                continue
+def _mark_challenge(rows: list[_Row], code: str, choices: Mapping[str, bool]) -> Marks:
+    """Returns its columns."""
+    title = f"Challenge {code}"
+    winnings, regret = (title, "winnings"), (title, "regret")
+    for row, place in zip(rows, judged([row.author for row in rows], code, choices), strict=True):
+        if not (result := place.result):
+            continue
+        is_told = place.counts or len(place.games) > 1
+        row.add_notes(title, place.game_notes + (() if is_told else ("It does not count.",)))
+        if place.counts:
+            row.totals[winnings] = result.attempt.winnings
             # Stopping early would otherwise be a way to a low regret.
-            regret = None if result.resigned else attempt.regret
-            marks: Marks = {(title, "winnings"): attempt.winnings, (title, "regret"): regret}
-            yield _Work(*whose, title, attempt.fingerprint, marks, note=note)
+            row.totals[regret] = None if result.resigned else result.attempt.regret
+    return dict.fromkeys((winnings, regret))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bandit_engine.base.wording import listed
 from bandit_engine.classroom.course_sites import (
+    BRIGHTSPACE,
     CANVAS,
     MOODLE,
     SITES_OWN_FILES,
@@ -36,6 +37,7 @@ class Upload:
     files: tuple[HandedIn, ...]
     download: str  # The same for all that was handed in for one assignment.
     late: bool = False
+    when: tuple[int, ...] = ()  # Greater for a later one. Empty if the site does not tell.
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,8 @@ def read_roster(source: Path, scratch: Path, number_in: NumberIn = lambda file: 
     for entry in entries:
         label = entry.label
         key = in_moodle[_place(entry)] if label.site == MOODLE else label.id
-        # Only these sites' numbers are not known to be a person's.
-        name = name_key(label.name) if label.site in (MOODLE, "Brightspace") else ""
+        # These sites' numbers may be an assignment's as well as a student's.
+        name = name_key(label.name) if label.site in (MOODLE, BRIGHTSPACE) else ""
         owners[label.site, name, key].append(entry)
     students = sorted(map(_student, owners.values()), key=lambda each: name_order(each.name))
     return Roster(tuple(_told_apart(students)), tuple(strays))
@@ -225,6 +227,7 @@ def _student(entries: list[_Entry]) -> Student:
             tuple(file for entry in together for file in entry.files),
             together[0].download,
             any(entry.label.late for entry in together),
+            together[-1].label.order,
         )
         for together in _uploads(entries)
     ]

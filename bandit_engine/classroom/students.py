@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+from itertools import permutations
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
@@ -9,6 +11,7 @@ from bandit_engine.base.wording import counted
 LONGEST_NAME, LONGEST_NUMBER = 80, 40
 # Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
 _JOINERS = "\u200c\u200d"
+_MOST_WORDS_REORDERED = 4
 _NO_NUMBER = re.compile(r"0*|x+|n[ao]|none|nil|null|unknown|idk|tb[acd]")
 
 
@@ -42,6 +45,22 @@ def name_order(name: str) -> str:
 def name_words(name: str) -> frozenset[str]:
     """The same for “Ann Lee” and “LEE, Ann”."""
     return frozenset(re.split(r"[\s,]+", name_key(name))) - {""}
+
+
+def is_spelling_of(typed: str, known: str) -> bool:
+    """Whether a typed name is in a site's or a folder's, or that in it, or is it run together."""
+    (words, joined), (known_words, known_joined) = _spellings(typed), _spellings(known)
+    is_within = words <= known_words or known_words <= words
+    return bool(words and known_words) and (is_within or not joined.isdisjoint(known_joined))
+
+
+@lru_cache(maxsize=16_384)
+def _spellings(name: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Its words without accents, and those run together in any order, as Canvas has them."""
+    words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", name_order(name)))
+    in_any_order = len(words) <= _MOST_WORDS_REORDERED
+    turns = (words[first:] + words[:first] for first in range(len(words)))
+    return frozenset(words), frozenset(map("".join, permutations(words) if in_any_order else turns))
 
 
 def number_key(number: str) -> str:

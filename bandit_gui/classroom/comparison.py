@@ -6,11 +6,10 @@ import numpy as np
 from PySide6.QtCore import QSize
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import figure, quoted
+from bandit_engine.base.wording import counted, figure, quoted
 from bandit_engine.blocks import Job
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
-from bandit_engine.classroom.gradebook import Place, headcount
-from bandit_engine.classroom.student_results import StudentResult
+from bandit_engine.classroom.gradebook import Place
 from bandit_engine.play.duel import COMPARISON_RUNS, comparison_regrets
 from bandit_gui.plots.chart import UprightLine
 from bandit_gui.plots.chart_card import ChartCard
@@ -32,7 +31,7 @@ class ClassComparison(ChartCard):
         self._background = background
         self._challenge: Challenge | None = None
         self._places: tuple[Place, ...] = ()
-        self._marked: StudentResult | None = None
+        self._marked: Place | None = None
         self._agents: dict[int, Floats] = {}
         self._failure = ""
 
@@ -49,7 +48,7 @@ class ClassComparison(ChartCard):
         self._draw()
 
     def mark(self, place: Place | None) -> None:
-        self._marked = place.result if place and place.rank else None
+        self._marked = place if place and place.rank else None
         self._draw()
 
     def _play_agents(self, challenge: Challenge) -> None:
@@ -67,24 +66,23 @@ class ClassComparison(ChartCard):
         self._draw()
 
     def _draw(self) -> None:
-        ranked = tuple(place for place in self._places if place.rank)
-        regrets = np.array([place.result.attempt.regret for place in ranked])
-        lanes = [(headcount(ranked), 0, regrets)] if ranked else []
+        ranked = [place.result for place in self._places if place.rank and place.result]
+        regrets = np.array([result.attempt.regret for result in ranked])
+        lanes = [(counted(len(ranked), "ranked game"), 0, regrets)] if ranked else []
         lanes += [
             (_YARDSTICKS[seat].label, seat, runs) for seat, runs in sorted(self._agents.items())
         ]
         waiting = self._challenge and len(self._agents) < len(_YARDSTICKS)
         status = self._failure or ("Playing the agents' runs…" if waiting else "")
         marks = []
-        if student := self._marked:
-            regret = student.attempt.regret
-            marks.append(UprightLine(f"{quoted(student.name)}: {figure(regret, 1)}", regret))
-        left_out = " Games with no rank are left out." if len(ranked) < len(self._places) else ""
+        if self._marked and (result := self._marked.result):
+            name, regret = self._marked.author.name, result.attempt.regret
+            marks.append(UprightLine(f"{quoted(name)}: {figure(regret, 1)}", regret))
         chart = regret_histogram(
             "The class's regret beside UCB's and Thompson's",
             [(f"{name}: mean {figure(runs.mean(), 1)}", seat, runs) for name, seat, runs in lanes],
             marks=tuple(marks),
-            note=(status or _NOTE + left_out) if lanes else "",
+            note=(status or _NOTE) if lanes else "",
             empty_text="" if lanes else status or "There are no results to draw.",
         )
         self.show_chart(chart)

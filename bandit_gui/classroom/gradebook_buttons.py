@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.classroom.gradebook_files import gradebook_bytes
 from bandit_engine.files.spreadsheets import Rows
 from bandit_gui.widgets.controls import Button, row
-from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.files import Use, ask_to_save, file_name
 
 
 class GradebookButtons(QWidget):
@@ -23,8 +24,13 @@ class GradebookButtons(QWidget):
         excel = Button("For Excel…", lambda: self.ask(".xlsx"), tip="Save the gradebook as .xlsx")
         self.setLayout(row(excel, Button("Save the gradebook…", self.ask, "primary")))
 
-    def ask(self, suffix: str = ".csv") -> None:
+    def ask(self, suffix: str = ".csv", then: Use | None = None) -> None:
+        def written(path: Path) -> None:
+            self.saved.emit()
+            if then:
+                then(path)
+
         title, rows = self._book()
         name = file_name(title, suffix[1:])
         content = partial(gradebook_bytes, rows, suffix)
-        ask_to_save(self, "Save the gradebook", name, content, lambda _: self.saved.emit())
+        ask_to_save(self, "Save the gradebook", name, content, written)

@@ -56,7 +56,7 @@ class HomeworkPage(Card):
 
     def show_book(self, name: str, book: Homework) -> None:
         self.book, self._name = book, name
-        students = sum(bool(student.name) for student in book.students)
+        students = len(book.students)
         self.about.setText(_READING if book.details else _HOW)
         self._rows = book.rows(in_full=False)
         self._noted = [place for place, (*_, note, _) in enumerate(self._rows[1:]) if note]
@@ -111,4 +111,4 @@ class HomeworkPage(Card):
     def _show_picked(self) -> None:
         picked = self.table.selectionModel().selectedRows()
         *_, note, files = self._rows[picked[0].row() + 1] if picked else ("", "")
-        self.picked.setText(f"From {files}. {note}" if files else "")
+        self.picked.setText(f"{note} From {files}.".lstrip() if files else "")

@@ -38,7 +38,7 @@ class RankingTable(WordsTable):
 
     def show_book(self, book: Gradebook) -> None:
         self._places = book.places
-        attempts = [place.result.attempt for place in book.places]
+        attempts = [place.result.attempt for place in book.places if place.result]
         winnings = [attempt.winnings for attempt in attempts]
         whole = all(won.is_integer() for won in winnings)
         # Scores that rank apart should look apart.
@@ -53,7 +53,7 @@ class RankingTable(WordsTable):
         header.moveSection(header.visualIndex(_NUMBER), _NAME + 1)
         header.moveSection(header.visualIndex(_COUNTS), _NOTE + 1)
         used = {
-            _NUMBER: any(place.result.number for place in book.places),
+            _NUMBER: any(place.author.number for place in book.places),
             _COUNTS: any(place.in_question for place in book.places),
             _NOTE: any(place.note for place in book.places),
         }

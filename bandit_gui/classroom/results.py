@@ -1,23 +1,18 @@
 """A folder's results: the ranking, the files that were set aside, and the histogram."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import counted, quoted
+from bandit_engine.base.wording import counted, quoted, reading
 from bandit_engine.classroom.challenge import Challenge
-from bandit_engine.classroom.gradebook import (
-    Folder,
-    Gradebook,
-    Place,
-    RankBy,
-    SetAside,
-    gradebook,
-    headcount,
-)
-from bandit_engine.classroom.gradebook_choices import read_choices, store_choices
+from bandit_engine.classroom.gradebook import Gradebook, Place, RankBy, SetAside, gradebook
+from bandit_engine.classroom.gradebook_choices import GradebookChoices
+from bandit_engine.classroom.results_folder import Folder
+from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.play.game import Game
 from bandit_gui.classroom.code_dialog import CodeDialog
@@ -26,6 +21,7 @@ from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.ranking import RankingTable
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
@@ -40,10 +36,11 @@ from bandit_gui.widgets.controls import (
 from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
-_RULE = (
-    "Two games under one name may be two students', so both count, but a resignation gives way to "
-    "a finished game. Of one game handed in twice, the first counts. Pick a row to change that."
-)
+_WHAT_RANKS = {
+    RankBy.WINNINGS: "Winnings are of one game, so luck has a part in this order.",
+    RankBy.REGRET: "Regret leaves out the luck of each payout, but not that of which machine "
+    "looked good first.",
+}
 
 
 class ResultsPage(QWidget):
@@ -52,10 +49,11 @@ class ResultsPage(QWidget):
     def __init__(self, background: Background, choices: Path) -> None:
         """`choices` is the file that keeps which games the teacher counts."""
         super().__init__()
-        self._choices_file = choices
-        self._unstored: dict[str, bool] = {}
+        self._choices, self._choices_file = GradebookChoices(choices), choices
+        name = "Your choices of which games count"
+        declare_work(self, lambda: try_keeping(self._choices.keep, name))
         self._storing_failure = ""
-        self._folder = Folder((), ())
+        self._folder = Folder()
         self._challenges: list[Challenge] = []
         self.book = Gradebook((), ())
         self.title = FittedLabel(16, bold=True)
@@ -65,11 +63,13 @@ class ResultsPage(QWidget):
         self.show_code = Button("Show the code", self._show_code, "quiet")
         self.rank_by = Segments([f"By {by}" for by in RankBy])
         self.table = RankingTable()
-        self.rule = label(_RULE, "muted", wrap=True)
+        self.rule = label(role="muted", wrap=True)
         self.trouble = label(role="error", wrap=True)
         self.picked = label(role="body", wrap=True)
         self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
         self.count = Button("Count this game", self._change_whether_it_counts)
+        self.games = combo("Which game counts", ())
+        self.games.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.replay = Button("Replay this game", self._replay)
         self.export = GradebookButtons(self._titled_rows)
         self.set_aside_title = label(role="heading")
@@ -83,6 +83,7 @@ class ResultsPage(QWidget):
         self.comparison = ClassComparison(background)
         self._lay_out()
         self.challenges.activated.connect(self._rank)
+        self.games.activated.connect(self._count_game)
         self.rank_by.chosen.connect(self._rank)
         self.table.picked.connect(self._show_picked)
         self.table.opened.connect(self._replay)
@@ -111,7 +112,7 @@ class ResultsPage(QWidget):
         words = column(self.title, self.about, spacing=2)
         heading = Card(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
         top = Wrapping(label("Ranking", "heading"), STRETCH, self.rank_by)
-        offers = Wrapping(self.replay, self.count, STRETCH, self.export)
+        offers = Wrapping(self.replay, self.count, self.games, STRETCH, self.export)
         parts = top, self.rule, self.trouble, self.table, self.picked, offers
         ranking = Card(column(*parts, margins=Card.MARGINS))
         files = column(self.set_aside_title, self.set_aside, spacing=4, margins=Card.MARGINS)
@@ -123,67 +124,85 @@ class ResultsPage(QWidget):
     def _rank(self) -> None:
         challenge, by = self.challenge, list(RankBy)[self.rank_by.index]
         self.book = book = gradebook(self._folder, challenge, by, self.choices())
-        self.title.setText(f"{self._name}: {headcount(book.places) if challenge else 'no results'}")
+        self.title.setText(f"{self._name}: {_headcount(book.places)}")
         self.about.setText(
             f"{challenge.summary}. Scores are checked by replay."
             if challenge
             else "Put the files that students made with “Save my result…” in it, then reload."
         )
         self.table.show_book(book)
-        for widget in (self.rule, self.count):
-            widget.setVisible(any(place.in_question for place in book.places))
+        self.rule.setText(_WHAT_RANKS[by])
+        self.rule.setVisible(bool(challenge))
+        self.count.setVisible(any(place.in_question for place in book.places))
         self.picked.setVisible(any(place.note for place in book.places))
-        self.export.setEnabled(bool(book.places or book.set_aside))
+        self.export.setEnabled(bool(book.places))
         self.set_aside_title.setText(f"{counted(len(book.set_aside), 'file')} set aside")
         self.set_aside.setPlainText("\n\n".join(map(_explained, book.set_aside)))
         self._set_aside_card.setVisible(bool(book.set_aside))
-        self.comparison.setVisible(bool(book.places) or not book.set_aside)
+        self.comparison.setVisible(bool(challenge) or not book.set_aside)
         self.comparison.show_class(challenge, book.places)
         self.table.selectRow(0)
         self._show_picked()
 
     def choices(self) -> dict[str, bool]:
-        """Read afresh, since another window may have added some."""
-        stored, trouble = {}, self._storing_failure
-        try:
-            stored = read_choices(self._choices_file)
-        except InputError as error:
+        counts, trouble = self._choices.counts(), self._storing_failure
+        if damage := self._choices.damage:
             trouble = (
                 f"Your earlier choices of which games count are not applied, and new ones last "
-                f"only until you quit. In {self._choices_file.parent}, {error}"
+                f"only until you quit. {self._choices_file}: {damage}"
             )
         self.trouble.setText(trouble)
         self.trouble.setVisible(bool(trouble))
-        return stored | self._unstored
+        return counts
 
     def _change_whether_it_counts(self) -> None:
+        if (place := self.table.place) and place.game:
+            self._choose({place.game.key: not place.counts}, place.game.key)
+
+    def _count_game(self, index: int) -> None:
+        """The item after the games counts them all."""
         if place := self.table.place:
-            self._unstored[place.key] = not place.counts
-            try:
-                store_choices(self._choices_file, self._unstored)
-                self._unstored, self._storing_failure = {}, ""
-            except InputError as error:
-                self._storing_failure = f"Your choice lasts only until you quit. {error}"
-            self._rank()
-            self.table.selectRow([each.key for each in self.book.places].index(place.key))
+            keys = [game.key for game in place.games]
+            chosen = keys[index : index + 1] or keys
+            self._choose({key: key in chosen for key in keys}, chosen[0])
+
+    def _choose(self, counts: dict[str, bool], key_to_pick: str) -> None:
+        try:
+            self._choices.choose(counts)
+            self._storing_failure = ""
+        except InputError as error:
+            self._storing_failure = f"Your choice lasts only until you quit. {error}"
+        self._rank()
+        for index, place in enumerate(self.book.places):
+            if any(game.key == key_to_pick for game in place.games):
+                self.table.selectRow(index)
 
     def _show_picked(self) -> None:
         place = self.table.place
         self.replay.setEnabled(self._can_replay)
         self.count.setEnabled(place is not None and place.in_question)
         self.count.setText("Leave this game out" if place and place.counts else "Count this game")
+        self.games.clear()
+        if place and place.game and len(place.games) > 1:
+            numbered = enumerate(place.games, start=1)
+            self.games.addItems([_described(number, game.work.result) for number, game in numbered])
+            if not place.author.is_one_student(place.games[0].work, place.games[-1].work):
+                self.games.addItem("All, as different students")
+            self.games.setCurrentIndex(place.games.index(place.game))
+        self.games.setVisible(self.games.count() > 0)
         self.picked.setText(_whereabouts(place) if place else "")
         self.comparison.mark(place)
 
     @property
     def _can_replay(self) -> bool:
         """A replay shows the means, which a student's own resignation must not give away."""
-        finished = any(not place.result.resigned for place in self.book.places)
-        return finished and self.table.place is not None
+        games = (game for place in self.book.places for game in place.games)
+        finished = any(not game.work.result.resigned for game in games)
+        return finished and bool(self.table.place and self.table.place.game)
 
     def _replay(self) -> None:
-        if self._can_replay and (place := self.table.place):
-            self.game_requested.emit(place.result.game())
+        if self._can_replay and (place := self.table.place) and place.result:
+            self.game_requested.emit(replace(place.result, name=place.author.name).game())
 
     def _show_code(self) -> None:
         if self.challenge:
@@ -195,7 +214,19 @@ def _explained(file: SetAside) -> str:
     return f"{file.file}{whose}: {file.reason}"
 
 
+def _headcount(places: tuple[Place, ...]) -> str:
+    if not (with_result := sum(bool(place.game) for place in places)):
+        return "no results"
+    without = len(places) - with_result
+    return counted(len(places), "student") + (f", {without:,} with no result" if without else "")
+
+
+def _described(number: int, result: StudentResult) -> str:
+    won = f"Game {number}: won {reading(result.attempt.winnings)}"
+    return f"{won}, resigned" if result.resigned else won
+
+
 def _whereabouts(place: Place) -> str:
-    """The time stays in the file's zone: not every system can convert any year."""
-    saved = f"{place.file}, saved {place.result.saved:%d %b %Y, %H:%M %Z}."
-    return f"{saved} {place.note}." if place.note else saved
+    """The note comes first. The time stays in the file's zone: not every year can be converted."""
+    saved = f", saved {place.result.saved:%d %b %Y, %H:%M %Z}" if place.result else ""
+    return f"{place.note}{'. ' if place.note else ''}From {place.file}{saved}."

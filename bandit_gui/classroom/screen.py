@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.classroom.gradebook import Folder, read_folder
 from bandit_engine.classroom.homework import homework
+from bandit_engine.classroom.results_folder import Folder, read_folder
 from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.homework_page import HomeworkPage
@@ -33,7 +33,7 @@ class ClassScreen(Screen):
         super().__init__()
         self._background, self._settings = background, settings
         self._path: Path | None = None
-        self._folder = Folder((), ())
+        self._folder = Folder()
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
@@ -76,14 +76,13 @@ class ClassScreen(Screen):
 
     def _show_folder(self, path: Path, folder: Folder) -> None:
         self.status.clear()
-        has_code = any(each.file.endswith(".py") for each in folder.unreadable)
-        if has_code and not folder.results and not folder.answers:
+        if folder.is_of_code:
             self.show_tournament()
             self.tournament.open(path)
             return
         self.results.show_folder(path.name or str(path), folder, path == self._path)
-        stays = path == self._path and self.pages.index == _CHALLENGE and folder.results
-        is_homework = (folder.answers and not stays) or self.pages.index == _HOMEWORK
+        stays = path == self._path and self.pages.index == _CHALLENGE and folder.challenges()
+        is_homework = (folder.has_answers and not stays) or self.pages.index == _HOMEWORK
         self._path, self._folder = path, folder
         self._show_page(_HOMEWORK if is_homework else _CHALLENGE)
         page = self.homework if is_homework else self.results

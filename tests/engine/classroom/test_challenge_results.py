@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
-from bandit_engine.classroom.gradebook import RankBy, gradebook, read_folder
-from bandit_engine.classroom.gradebook_choices import read_choices, store_choices
+from bandit_engine.classroom.gradebook import RankBy, gradebook
+from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.kept_attempts import KeptAttempts
+from bandit_engine.classroom.results_folder import read_folder
 from bandit_engine.classroom.student_results import (
     attempt_of,
     read_result,
@@ -130,7 +131,7 @@ def test_a_changed_file_is_set_aside_with_the_cause(tmp_path, change, cause):
     with pytest.raises(InputError, match=cause):
         read_result(tmp_path / "changed.json")
     book = book_of(tmp_path)
-    assert [place.file for place in book.places] == ["whole.json"]
+    assert [place.file for place in book.places if place.counts] == ["whole.json"]
     assert list(reasons(book)) == ["changed.json"]
 
 
@@ -143,7 +144,7 @@ def test_ties_share_a_rank_and_resigning_gains_nothing(tmp_path):
         assert ranking == [(1, "2"), (2, "1"), (2, "3"), (4, "4"), (None, "5"), (None, "6")]
 
 
-def test_every_distinct_game_has_a_row_and_each_counts_once(tmp_path):
+def test_with_names_alone_a_second_game_may_be_a_namesakes_and_each_game_counts_once(tmp_path):
     hand_in(tmp_path / "one.json", "Student 1", [1, 0, 0, 0], 1)
     hand_in(tmp_path / "one (1).json", "Student 1", [1, 0, 0, 0], 1)
     hand_in(tmp_path / "again.json", "STUDENT  1", [1, 1, 1, 1], 2, minute=5)
@@ -153,18 +154,23 @@ def test_every_distinct_game_has_a_row_and_each_counts_once(tmp_path):
     other = Challenge(Machines([0, 1]), 4, OPPONENTS[:1], 2)
     hand_in(tmp_path / "other.json", "Student 1", [1, 1, 1, 1], 4, other, minute=-9)
     book = book_of(tmp_path)
+    doubt = "This name has several rows: they may be one student's, or not"
     assert standings(book) == [
-        ("again.json", 1, True, "Name used twice; same game under another name"),
-        ("two.json", 2, True, "Same game under another name"),
-        ("one.json", 3, True, "Name used twice"),
-        ("passed-on.json", None, False, "Same game under another name"),
-        ("lent.json", None, False, "Same game under another name"),
+        ("again.json", 1, True, f"This game was also handed in by Student 4. {doubt}"),
+        ("two.json", 2, True, "This game was also handed in by Student 3"),
+        ("one.json", 3, True, f"The same game was handed in twice. {doubt}"),
+        ("passed-on.json", None, False, "This game was also handed in by STUDENT 1"),
+        ("lent.json", None, False, "This game was also handed in by Student 2"),
     ]
     why = reasons(book)
-    assert why["one (1).json"] == "It is a copy of one.json."
+    assert why["one (1).json"] == "It is the same game as one.json."
     assert why["other.json"] == f"It is for another challenge, {other.code}."
     picked = gradebook(read_folder(tmp_path), other, RankBy.WINNINGS)
-    assert [place.file for place in picked.places] == ["other.json"] and len(picked.set_aside) == 6
+    assert [place.file for place in picked.places if place.game] == ["other.json"]
+    assert len(picked.set_aside) == 6
+    joined = book_of(tmp_path, choices={book.places[0].game.key: False})
+    assert [place.file for place in joined.places if place.rank] == ["two.json", "one.json"]
+    assert len(joined.places) == 4
 
 
 @pytest.mark.parametrize("resigned_at", [-5, 5])
@@ -173,17 +179,23 @@ def test_a_resignation_gives_way_until_the_teacher_says_otherwise(tmp_path, resi
     hand_in(tmp_path / "whole.json", "Student 1", [1, 1, 0, 0], 2)
     hand_in(tmp_path / "other.json", "Student 2", [1, 0, 0, 0], 3)
     book = book_of(tmp_path)
+    which = "the latest" if resigned_at < 0 else "an earlier one"
     assert standings(book) == [
-        ("whole.json", 1, True, "Name used twice"),
+        ("whole.json", 1, True, f"2 different games: {which} counts"),
         ("other.json", 2, True, ""),
-        ("short.json", None, False, "Resigned after 3 rounds; name used twice"),
     ]
-    choices = {book.places[0].key: False, book.places[2].key: True}
+    keys = {game.work.file: game.key for game in book.places[0].games}
     (tmp_path / "whole.json").rename(tmp_path / "renamed.json")
-    assert standings(book_of(tmp_path, choices=choices)) == [
-        ("other.json", 1, True, ""),
-        ("short.json", None, True, "Resigned after 3 rounds; name used twice; teacher's choice"),
-        ("renamed.json", None, False, "Name used twice; teacher's choice"),
+    swapped = book_of(tmp_path, choices={keys["whole.json"]: False, keys["short.json"]: True})
+    assert [row[:3] for row in standings(swapped)] == [
+        ("other.json", 1, True),
+        ("short.json", None, True),
+    ]
+    namesakes = book_of(tmp_path, choices={keys["short.json"]: True})
+    assert [row[:3] for row in standings(namesakes)] == [
+        ("renamed.json", 1, True),
+        ("other.json", 2, True),
+        ("short.json", None, True),
     ]
 
 
@@ -192,16 +204,16 @@ def test_version_1_choices_still_apply(tmp_path):
     path = tmp_path / "choices.json"
     counts = {"98a8b09d172bc36cf24b student 1": False}
     path.write_text(json.dumps({"format": "bandit-arcade-choices", "version": 1, "counts": counts}))
-    store_choices(path, {"from another window": True})
-    book = book_of(SAMPLES, choices=read_choices(path))
-    assert [place.result.name for place in book.places if not place.counts] == ["Student 1"]
+    GradebookChoices(path).choose({"from another window": True})
+    book = book_of(SAMPLES, choices=GradebookChoices(path).counts())
+    assert [place.author.name for place in book.places if not place.counts] == ["Student 1"]
 
 
 @pytest.mark.parametrize("content", ["{", '{"format": "bandit-arcade-choices", "version": 2}'])
 def test_choices_that_cannot_be_read_are_not_overwritten(tmp_path, content):
     (path := tmp_path / "choices.json").write_text(content)
     with pytest.raises(InputError, match=r"choices\.json"):
-        store_choices(path, {"a": True})
+        GradebookChoices(path).choose({"a": True})
     assert path.read_text() == content
 
 
@@ -213,15 +225,16 @@ def test_files_set_aside_are_in_the_gradebook_with_their_names(tmp_path):
         "a.json": (changed(name='Zoë "Z"', winnings=11), 'Zoë "Z"', "claims winnings of 11"),
         "b.json": (changed(name="=1+1", version=2), "'=1+1", "newer"),
         "c.json": (ORIGINAL[:-30], "Student 1", "cut short"),
-        "d.json": (b'{"name": "a package"}', "", "not a challenge result"),
-        "e.json": (changed(name=7), "", "must be text"),
-        "f.pdf": (b"%PDF\xff", "", "not a challenge result or a lesson's answers"),
+        "d.json": (b'{"name": "a package"}', "d", "not a challenge result"),
+        "e.json": (changed(name=7), "e", "must be text"),
+        "f.pdf": (b"%PDF\xff", "f", "not a challenge result or a lesson's answers"),
     }
     for file, (content, _, _) in files.items():
         (tmp_path / file).write_bytes(content)
     (tmp_path / "Thumbs.db").touch()
     book = gradebook(read_folder(tmp_path), None, RankBy.WINNINGS)
     rows = csv.DictReader(csv_bytes(book.rows()).decode("utf-8-sig").splitlines())
+    rows = sorted(rows, key=lambda row: row["File"])
     for row, (file, (_, name, cause)) in zip(rows, files.items(), strict=True):
         assert (row["File"], row["Name"], row["Winnings"], row["Counts"]) == (file, name, "", "No")
         assert cause in row["Note"]
@@ -257,7 +270,8 @@ def test_what_is_no_file_does_not_hold_up_the_rest(tmp_path):
     (tmp_path / ".DS_Store").write_bytes(b"\0")
     (tmp_path / "whole.json").write_bytes(ORIGINAL)
     book = book_of(tmp_path)
-    assert len(book.places) == 1 and list(reasons(book)) == ["link", "pipe"]
+    assert [place.counts for place in book.places] == [True, False, False]
+    assert list(reasons(book)) == ["link", "pipe"]
 
 
 def test_a_missing_or_huge_folder_is_refused(tmp_path):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from bandit_engine.classroom.gradebook import read_folder
 from bandit_engine.classroom.homework import homework
 from bandit_engine.classroom.lesson_answers import Answer, answers_bytes, read_answers
+from bandit_engine.classroom.results_folder import read_folder
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.progress import Progress
 from tests.engine.classroom.test_student_numbers import CHALLENGE, result
@@ -70,7 +70,7 @@ def test_lessons_and_challenges_share_a_students_row(tmp_path):
     assert [ann[f"Two coins: Gaps: {part}"] for part in parts] == [0.4, 0.2, 3]
     won, regret = (ann[f"Challenge {CHALLENGE.code}: {part}"] for part in ("winnings", "regret"))
     assert won + regret == 3
-    assert bo["Two coins: tasks done, of 2"] is None and "resigned" in bo["Note"]
+    assert bo["Two coins: tasks done, of 2"] is None and "Resigned" in bo["Note"]
     assert cy["Name"] == "Cy" and "a lesson's answers" in cy["Note"]
     assert nobody["Files"] == "essay.pdf"
 
@@ -84,12 +84,13 @@ def test_second_files_copies_and_other_editions_are_noted(tmp_path):
         *(answers("Di", record="x"), answers("Ed", record="x"), answers("Flo", edition="easier")),
     ]
     rows = marked(tmp_path, {f"{n}.json": file for n, file in enumerate(files)})
-    assert [row["Two coins: tasks done, of 2"] for row in rows] == [2, 1, 1, 1, 1, 1, None]
+    assert [row["Two coins: tasks done, of 2"] for row in rows] == [2, 2, 1, 1, 1, 1, None]
     notes = [
         "latest counts",
-        "first counts",
+        "Done twice, from the start: the latest counts",
         *["several rows"] * 2,
-        *["another name"] * 2,
+        "also handed in by Ed",
+        "also handed in by Di",
         "edition 2",
     ]
     assert all(note in row["Note"] for note, row in zip(notes, rows, strict=True))

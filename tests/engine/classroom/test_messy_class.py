@@ -50,6 +50,6 @@ def test_a_file_that_names_nobody_goes_with_its_folders_student(tmp_path):
         "class/bo/answers.json": answers("Bo", "2"),
         "class/cy/essay.pdf": b"%PDF\xff",
     }
-    ann, bo, nobody = marked(tmp_path, files)
+    ann, bo, cy = marked(tmp_path, files)
     assert ann["Note"].startswith("answers.json is set aside.") and not bo["Note"]
-    assert (nobody["Name"], nobody["Files"]) == ("", "class/cy/essay.pdf")
+    assert (cy["Name"], cy["Files"]) == ("cy", "class/cy/essay.pdf")

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from python_calamine import CalamineWorkbook
 
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
-from bandit_engine.classroom.gradebook import RankBy, gradebook, headcount, read_folder
+from bandit_engine.classroom.gradebook import RankBy, gradebook
 from bandit_engine.classroom.gradebook_files import gradebook_bytes
+from bandit_engine.classroom.results_folder import read_folder
 from bandit_engine.classroom.student_results import attempt_of, result_bytes
 from bandit_engine.play.game import Game
 from bandit_engine.world.machines import Machines
@@ -38,14 +39,11 @@ def test_numbers_tell_namesakes_apart_and_join_one_students_spellings(tmp_path):
             "c/s.json": result("Lee, Ann", "S77", 4),
         },
     )
-    assert {place.file: (place.counts, place.note) for place in book.places} == {
-        "a/r.json": (True, ""),
-        "b/r.json": (True, "Resigned after 1 round"),
-        "c/r.json": (False, "Resigned after 1 round; number used twice"),
-        "c/s.json": (True, "Number used twice"),
-    }
-    namesakes = tuple(place for place in book.places if place.result.name == "Li Wei")
-    assert headcount(namesakes) == "2 students"
+    assert [(place.file, place.author.number, place.counts) for place in book.places] == [
+        ("c/s.json", "s 77", True),
+        ("a/r.json", "1001", True),
+        ("b/r.json", "1002", True),
+    ]
 
 
 def test_numbers_reach_both_gradebooks_whole(tmp_path):

@@ -97,14 +97,21 @@ def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
 
     teacher.return_to_window()
     results = open_results(teacher, folder)
-    assert ranking(results) == [("1", "../学生", "5"), ("1", "<b>x</b>", "5"), ("3", "=1+1", "3")]
+    assert ranking(results) == [
+        ("1", "../学生", "5"),
+        ("1", "<b>x</b>", "5"),
+        ("3", "=1+1", "3"),
+        ("", "Student 4", ""),
+    ]
     assert results.set_aside_title.text() == "1 file set aside"
     assert "claims winnings of 6, but its pulls give 3" in results.set_aside.toPlainText()
     chart = results.comparison.view
     teacher.wait_until(lambda: len(chart.chart.bars) == 3)
     assert [bars.heights.sum() for bars in chart.chart.bars] == [3, 1000, 1000]
     labels = [bars.label for bars in chart.chart.bars]
-    assert labels[0] == "3 students: mean 1.7" and "UCB" in labels[1] and "Thompson" in labels[2]
+    assert (
+        labels[0] == "3 ranked games: mean 1.7" and "UCB" in labels[1] and "Thompson" in labels[2]
+    )
 
     teacher.click("Save the gradebook…")
     teacher.pick_file(tmp_path / "marks.csv")
@@ -202,22 +209,29 @@ def test_the_teachers_choice_survives_a_reload_and_a_relaunch(launch, tmp_path):
     hand_in(folder / "whole.json", "Student 1", [1, 1, 0, 0], 2, minute=5)
     user = launch()
     results = open_results(user, folder)
-    assert ranking(results) == [("1", "Student 1", "2"), ("", "Student 1", "3")]
-    assert results.title.text() == "results: 2 games" and results.rule.isVisible()
+    assert ranking(results) == [("1", "Student 1", "2")]
+    assert results.title.text() == "results: 1 student"
     user.click("Leave this game out")
-    assert results.picked.text().startswith("whole.json")
-    user.click_item(results.table, 1, 1)
-    user.click("Count this game")
+    assert "From short.json" in results.picked.text()
+    user.click("Leave this game out")
+    assert "none counts" in results.picked.text()
+    user.find("Which game counts", QComboBox).setFocus()
+    user.press("Up")
     hand_in(folder / "late.json", "Student 2", [1, 0, 0, 0], 3)
     user.press("F5")
-    chosen = [("1", "Student 2", "1"), ("", "Student 1", "3"), ("", "Student 1", "2")]
+    chosen = [("1", "Student 2", "1"), ("", "Student 1", "3")]
     user.wait_until(lambda: ranking(results) == chosen)
 
     user = launch()
-    assert ranking(open_results(user, folder)) == chosen
+    results = open_results(user, folder)
+    assert ranking(results) == chosen
     rows = exported(user, tmp_path / "marks.csv")
-    assert [row["Counts"] for row in rows] == ["Yes", "Yes", "No"]
-    assert ["teacher's choice" in row["Note"] for row in rows] == [False, True, True]
+    assert [row["Counts"] for row in rows] == ["Yes", "Yes"]
+    assert ["teacher's choice" in row["Note"] for row in rows] == [False, True]
+    user.click_item(results.table, 1, 1)
+    user.find("Which game counts", QComboBox).setFocus()
+    user.press("End")
+    assert ranking(results) == [("1", "Student 1", "2"), ("2", "Student 2", "1"), chosen[1]]
 
 
 def test_a_choice_that_cannot_be_stored_says_so_and_holds_for_now(launch, tmp_path):
@@ -229,7 +243,10 @@ def test_a_choice_that_cannot_be_stored_says_so_and_holds_for_now(launch, tmp_pa
     results = open_results(user, tmp_path / "results")
     assert "only until you quit" in user.all_words()
     user.click("Leave this game out")
-    assert ranking(results) == [("1", "Student 1", "3"), ("", "Student 1", "4")]
+    assert ranking(results) == [("1", "Student 1", "3")]
+    assert (tmp_path / "home/gradebook choices.json").read_text() == "{"
+    assert not user.window.close() and "which games count" in user.all_words(user.dialog)
+    user.click("Quit without saving")
 
 
 def test_a_gradebook_is_saved_though_no_file_counts(launch, tmp_path):
@@ -287,15 +304,15 @@ def test_picking_the_challenge_and_reloading(launch, tmp_path):
     user.click("Save my result…")
     save_result(user, "Student 4", folder)
     user.press("Ctrl+4", "F5")
-    user.wait_until(lambda: results.set_aside_title.text() == "1 file set aside")
+    user.wait_until(lambda: results.title.text() == "results: 4 students, 1 with no result")
     user.find("Challenge", QComboBox).setFocus()
     user.press("Down")
-    assert ranking(results) == [("1", "Student 4", "1")]
+    assert ranking(results) == [("1", "Student 4", "1"), *(("", f"Student {n}", "") for n in "123")]
     assert results.set_aside.toPlainText().count("for another challenge") == 3
     shutil.rmtree(folder)
     user.press("F5")
     user.wait_until(lambda: user.dialog)
-    assert "cannot be opened" in user.dialog.text() and len(ranking(results)) == 1
+    assert "cannot be opened" in user.dialog.text() and len(ranking(results)) == 4
 
 
 def test_the_ranking_still_fills_its_card_after_a_change_of_theme(launch):

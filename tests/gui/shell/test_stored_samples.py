@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine import read_experiment
 from bandit_engine.arcade.ladder import RUNGS
 from bandit_engine.arcade.record import Record
-from bandit_engine.classroom.gradebook import RankBy, gradebook, read_folder
-from bandit_engine.classroom.gradebook_choices import read_choices
+from bandit_engine.classroom.gradebook import RankBy, gradebook
+from bandit_engine.classroom.gradebook_choices import GradebookChoices
+from bandit_engine.classroom.results_folder import read_folder
 from bandit_engine.lab.experiment_files import ExperimentFile
 from bandit_engine.lessons import read_lesson
 from bandit_engine.saved_games import read_game
@@ -92,7 +93,7 @@ def test_the_ladders_record():
 def test_a_teachers_choice_still_finds_its_game():
     folder, choices = (
         read_folder(SAMPLES / "challenge-v1"),
-        read_choices(SAMPLES / "choices-v1.json"),
+        GradebookChoices(SAMPLES / "choices-v1.json").counts(),
     )
     places = gradebook(folder, folder.challenges()[0][0], next(iter(RankBy)), choices).places
     assert [place.file for place in places if not place.counts] == ["result-student-1.json"]

@@ -1,0 +1,62 @@
+"""A folder or zip of challenge results and lessons' answers, read and given to their students."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bandit_engine.classroom.authors import Author, find_authors
+from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.hand_ins import HandedIn
+from bandit_engine.classroom.lesson_answers import LessonAnswers
+from bandit_engine.classroom.roster import Upload, read_roster
+from bandit_engine.classroom.student_results import StudentResult, claimed_student
+from bandit_engine.classroom.students import number_key
+from bandit_engine.classroom.works import Work, read_work
+
+
+@dataclass(frozen=True)
+class Folder:
+    authors: tuple[Author, ...] = ()
+    strays: tuple[Work, ...] = ()  # Files that are no student's.
+
+    def works(self) -> Iterator[Work]:
+        return (work for author in self.authors for work in author.works)
+
+    @property
+    def has_answers(self) -> bool:
+        return any(isinstance(work.content, LessonAnswers) for work in self.works())
+
+    @property
+    def is_of_code(self) -> bool:
+        """Whether it is rather for a tournament."""
+        has_code = any(work.file.lower().endswith(".py") for work in self.works())
+        return has_code and not any(work.content for work in self.works())
+
+    def challenges(self) -> list[tuple[Challenge, int]]:
+        """Each with its number of files, the commonest first."""
+        files = {w.file: w.content for w in self.works() if isinstance(w.content, StudentResult)}
+        results = sorted(files.values(), key=lambda result: result.saved)
+        return Counter(result.challenge for result in results).most_common()
+
+
+def read_folder(source: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
+    """Or a zip."""
+
+    def read(upload: Upload) -> list[Work]:
+        progress(len(upload.files))
+        return [read_work(file, upload) for file in upload.files]
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        roster = read_roster(source, Path(scratch), _typed_number)
+        handed_in = [
+            (student, [work for upload in student.uploads for work in read(upload)])
+            for student in roster.students
+        ]
+        strays = read(Upload(roster.strays, ""))
+    return Folder(tuple(find_authors(handed_in)), tuple(strays))
+
+
+def _typed_number(file: HandedIn) -> str:
+    return "" if file.trouble else number_key(claimed_student(file.path)[1])
