@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lab.experiment_files import ExperimentFile, bare, bulk_of, classics
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.measures import payout_name
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.experiment.plot import ExperimentPlot
@@ -241,6 +242,7 @@ class LabScreen(Screen):
     def _show_about(self) -> None:
         draft = self.history.now
         shown, file = draft.presented, draft.file
+        self.views.buttons[list(View).index(View.REWARD)].setText(payout_name(shown.machines))
         source = f" ({shown.source})" if shown.source else ""
         hidden = file.notice_outdated or file.experiment.notice
         self.title.setText(draft.title)
