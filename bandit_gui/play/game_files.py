@@ -125,8 +125,14 @@ class GameFiles(QObject):
             with suppress(InputError):
                 self._offer_back(f"Your last game is kept: {describe_game(path)}.", path)
 
-    def keep(self, *, wait: bool = True) -> InputError | None:
-        """Returns why something is not safe, if so."""
+    def keep(self, *, wait: bool = True) -> bool:
+        """Whether the game is now safe, or has nothing in it to keep."""
+        return self._failure_to_keep(wait=wait) is None
+
+    def close(self) -> None:
+        self._keeper.close()
+
+    def _failure_to_keep(self, *, wait: bool = True) -> InputError | None:
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
@@ -142,12 +148,9 @@ class GameFiles(QObject):
             self._complaint = None
         return None
 
-    def close(self) -> None:
-        self._keeper.close()
-
     def _keep_work(self) -> list[UnsavedWork]:
         self._controller.settle()
-        if not (error := self.keep()):
+        if not (error := self._failure_to_keep()):
             return []
         return [
             UnsavedWork(
