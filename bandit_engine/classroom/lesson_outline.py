@@ -1,0 +1,146 @@
+"""Recognising a lesson, and each of its questions, after its file was moved or mended.
+
+It goes by what they say. A label in the file would be missing from one written by hand, and would
+be copied with one that serves as a template.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+
+from bandit_engine.classroom.typos import differ_by_typos, likeness
+
+# How alike the words of an item must stay, if its step keeps its title and if it does not.
+_ALIKE_UNDER_ONE_TITLE, _ALIKE = 0.6, 0.8
+_FAINTLY = 0.3
+
+
+class Item(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A task, a question, or the text of a step that has neither."""
+
+    kind: Literal["task", "question", "text"]
+    step: str  # Its title.
+    words: str = ""
+    solution: str = ""  # A fingerprint of what counts as right, or as done.
+    scene: str = ""  # A fingerprint.
+    choices: tuple[str, ...] = ()
+
+
+def fingerprint(parts: object) -> str:
+    """Stored answers are found by it, so it must never change."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
+
+
+def choice_solution(number: int) -> str:
+    return fingerprint(["choice", number])
+
+
+def pair_items(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
+    """For each place in `new`, the place in `old` whose work still stands for it."""
+    return pair_up(old, new, lambda a, b: _score(a, b) if _solved_alike(a, b) else 0)
+
+
+def pair_up(
+    old: Sequence[Item], new: Sequence[Item], score: Callable[[Item, Item], float]
+) -> dict[int, int]:
+    """One to one: equal items first, then the highest scores above 0."""
+    places = {item: place for place, item in enumerate(old)}
+    pairs = {place: places.pop(item) for place, item in enumerate(new) if item in places}
+    free = set(places.values())
+    scores = [
+        (-value, ours, theirs)
+        for ours, item in enumerate(new)
+        if ours not in pairs
+        for theirs in free
+        if old[theirs].kind == item.kind and (value := score(old[theirs], item))
+    ]
+    for _, ours, theirs in sorted(scores):
+        if ours not in pairs and theirs in free:
+            pairs[ours] = theirs
+            free.remove(theirs)
+    return pairs
+
+
+def renumbered(old: Item, new: Item) -> dict[int, int]:
+    """The new number of each old choice. One that was rewritten keeps its place, or else gets 0."""
+    numbers = _same_choices(old, new)
+    left = set(range(1, len(new.choices) + 1)) - set(numbers.values())
+    return {n: numbers.get(n, n if n in left else 0) for n in range(1, len(old.choices) + 1)}
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """What two versions of a lesson share: their tasks and questions, or else their texts."""
+
+    sizes: tuple[int, int]
+    worded_alike: int
+    same_scene: int  # Of those.
+    other_solution: int  # Of those too.
+
+    @classmethod
+    def of(cls, old: Sequence[Item], new: Sequence[Item]) -> "Overlap":
+        work = [[item for item in items if item.kind != "text"] for items in (old, new)]
+        ours, theirs = work if all(work) else (list(old), list(new))
+        pairs = [(ours[b], theirs[a]) for a, b in pair_up(ours, theirs, _recognition).items()]
+        return cls(
+            (len(ours), len(theirs)),
+            len(pairs),
+            sum(a.scene == b.scene for a, b in pairs),
+            sum(not _solved_alike(a, b) for a, b in pairs),
+        )
+
+    @property
+    def whole(self) -> bool:
+        return self.same_scene == max(self.sizes) and not self.other_solution
+
+    def is_most(self, count: int) -> bool:
+        """Of the shorter version, since steps may have been added or deleted."""
+        return 2 * count > min(self.sizes)
+
+    def is_one_lesson(self, title: str, other_title: str) -> bool:
+        mended = differ_by_typos(title, other_title, 2 if self.whole else 1)
+        return mended and self.is_most(self.same_scene)
+
+
+def _score(old: Item, new: Item) -> float:
+    """The words weigh more than the title, which may be a number that has moved on."""
+    words, titles = likeness(old.words, new.words), likeness(old.step, new.step)
+    reworded = words >= _ALIKE_UNDER_ONE_TITLE or old.kind == "text"
+    kept_title = reworded and titles and differ_by_typos(old.step, new.step)
+    # One slip changes much of a short text.
+    kept_words = words >= _ALIKE or (words >= _FAINTLY and differ_by_typos(old.words, new.words))
+    return 1 + 2 * words + titles if kept_title or (old.words and kept_words) else 0
+
+
+def _recognition(old: Item, new: Item) -> float:
+    """A question whose right answer was corrected is still recognised, if it asks the same."""
+    score = _score(old, new)
+    if score and _solved_alike(old, new):
+        return score + 1
+    return score if score and differ_by_typos(old.words, new.words) else 0
+
+
+def _solved_alike(old: Item, new: Item) -> bool:
+    if not (old.choices and new.choices):
+        return old.solution == new.solution and old.choices == new.choices
+    numbers = _same_choices(old, new)
+    for number in range(1, len(old.choices) + 1):
+        if old.solution == choice_solution(number):
+            return new.solution == choice_solution(numbers.get(number, 0))
+    # A figure gives the right choice's number.
+    in_place = all(numbers.get(n) == n for n in range(1, len(old.choices) + 1))
+    return in_place and old.solution == new.solution
+
+
+def _same_choices(old: Item, new: Item) -> dict[int, int]:
+    numbers: dict[int, int] = {}
+    for same in (str.__eq__, differ_by_typos):
+        for was, text in enumerate(old.choices, start=1):
+            for now, other in enumerate(new.choices, start=1):
+                if was not in numbers and now not in numbers.values() and same(text, other):
+                    numbers[was] = now
+    return numbers

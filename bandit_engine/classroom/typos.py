@@ -1,0 +1,76 @@
+"""Whether two texts differ only as a typo and its correction do, and how alike they are."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+# A sign is part of what a text says. Other punctuation is not.
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[+−<>≤≥=×/^%]|-(?=[\d ])")
+# These tell one lesson or choice from the next: 2, B, IV, 二, <.
+_LABEL = re.compile(r"\d.*|.|[ivx]+")
+_ARTICLES = {"an", "the"}
+
+
+def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
+    """In case, spacing, punctuation or an article, or by `slips` letters in a word."""
+    ours, theirs = _words(one), _words(other)
+    if not ours or not theirs:
+        return one == other
+    if _numerals(ours) != _numerals(theirs):
+        return False
+    for change, *ends in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+        old, new = ours[ends[0] : ends[1]], theirs[ends[2] : ends[3]]
+        if change == "equal" or "".join(old) == "".join(new):
+            continue
+        pairs = (
+            zip(old, new, strict=True) if len(old) == len(new) else [("".join(old), "".join(new))]
+        )
+        if not all(_is_misspelt(*pair, slips) for pair in pairs):
+            return False
+    return True
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1: the share of their runs of three letters that they have in common."""
+    ours, theirs = _trigrams(one), _trigrams(other)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1
+
+
+@lru_cache(4096)
+def _words(text: str) -> tuple[str, ...]:
+    """A word that is typed twice counts once."""
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    before = zip(["", *words], words, strict=False)
+    return tuple(w for last, w in before if w not in _ARTICLES and (w != last or not w.isalpha()))
+
+
+@lru_cache(4096)
+def _trigrams(text: str) -> frozenset[str]:
+    line = f" {' '.join(_words(text))} "
+    return frozenset(line[at : at + 3] for at in range(len(line) - 2))
+
+
+def _numerals(words: tuple[str, ...]) -> list[str]:
+    return [letter for word in words for letter in word if letter.isnumeric()]
+
+
+def _is_misspelt(one: str, other: str, slips: int) -> bool:
+    if not one or not other or (_LABEL.fullmatch(one) and _LABEL.fullmatch(other)):
+        return False
+    single = [re.sub(r"(.)\1", r"\1", word) for word in (one, other)]
+    allowed = min(slips, max(len(one) // 3, 1))
+    return _within(one, other, allowed) or _within(single[0], single[1], allowed)
+
+
+def _within(one: str, other: str, slips: int) -> bool:
+    """A slip adds, drops or changes a letter, or swaps two."""
+    if one == other or not slips:
+        return one == other
+    pairs = enumerate(zip(one, other, strict=False))
+    same = next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+    one, other = one[same:], other[same:]
+    rests = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
+    if one[:2] == other[1::-1]:
+        rests.append((one[2:], other[2:]))
+    return any(_within(*rest, slips - 1) for rest in rests)
