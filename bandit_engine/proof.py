@@ -52,11 +52,22 @@ class ProofView:
     counts: Ints  # Machines × tags, up to the cursor.
     thresholds: Floats  # u for each machine, NaN for a best one.
     sentence: str  # The tag of the next pull, with its numbers.
+    lower_is_better: bool = False
 
     @property
     def holds(self) -> bool:
         worse = np.flatnonzero(~np.isnan(self.thresholds)).tolist()
         return all(self.counts[machine].sum() <= self.allowed(machine) for machine in worse)
+
+    def is_too_high(self, failure: Tag) -> bool:
+        """Whether that failure is of an estimate above its mean, in the payouts' own units."""
+        return (failure is Tag.OVERESTIMATED) != self.lower_is_better
+
+    def label(self, tag: Tag) -> str:
+        """Tags are named on a policy's scale, so a failure turns round where lower is better."""
+        if self.lower_is_better and tag in FAILURES:
+            return "best overestimated" if self.is_too_high(tag) else "underestimated"
+        return tag.label
 
     def allowed(self, machine: int) -> int:
         """The most pulls that the inequality allows this worse machine."""
@@ -115,7 +126,9 @@ class Proof:
         counts = read_only(self._counts + (change if cursor > self._counted else -change))
         self._counts, self._counted = counts, cursor
         sentence = self._sentence(cursor) if cursor < len(tags) else ""
-        return ProofView(tags[:played], counts, self.thresholds, sentence)
+        return ProofView(
+            tags[:played], counts, self.thresholds, sentence, self._units.lower_is_better
+        )
 
     def _radius(self, t: int, pulls: int) -> float:
         return self._sigma * math.sqrt(2 * self._alpha * math.log(t) / pulls)
@@ -140,7 +153,7 @@ class Proof:
         machine, seen = int(self.agent.choices[index]), self.agent.evidence_after(index)
         averages, radii = seen.averages[:, 0], seen.radii(self._alpha)[:, 0]
         pulls, best = int(seen.pulls[machine, 0]), self._best
-        voice = self._voice
+        voice, either = self._voice, self._units.either
         head = f"Round {index + 1:,} {voice.setting.words.to_pull}s {voice.name(machine)}"
         match Tag(self._tags[index]):
             case Tag.BEST:
@@ -152,18 +165,19 @@ class Proof:
             case Tag.TOO_FEW:
                 u = keeping_floor(self.thresholds[machine])
                 return (
-                    f"{head}. LB and UB hold, so it has too few samples: "
-                    f"{voice.pulls(pulls)}, against u = {u}."
+                    f"{head}. {either('LB and UB', 'Both intervals')} hold, "
+                    f"so it has too few samples: {voice.pulls(pulls)}, against u = {u}."
                 )
             case Tag.OVERESTIMATED:
-                low, mean = voice.figures(averages[machine] - radii[machine], self._means[machine])
+                end, mean = voice.figures(averages[machine] - radii[machine], self._means[machine])
                 return (
-                    f"{head}. LB failed: its interval starts at {low}, "
-                    f"above its mean, {mean}{voice.unit}."
+                    f"{head}. {either('LB failed: its interval starts', 'Its interval ends')} at "
+                    f"{end}, {either('above', 'below')} its mean, {mean}{voice.unit}."
                 )
             case Tag.UNDERESTIMATED:
-                high, mean = voice.figures(averages[best] + radii[best], self._means[best])
+                end, mean = voice.figures(averages[best] + radii[best], self._means[best])
                 return (
-                    f"{head}. UB failed: the interval of the best, {voice.name(best)}, "
-                    f"ends at {high}, below its mean, {mean}{voice.unit}."
+                    f"{head}. {either('UB failed: the', 'The')} interval of the best, "
+                    f"{voice.name(best)}, {either('ends', 'starts')} at {end}, "
+                    f"{either('below', 'above')} its mean, {mean}{voice.unit}."
                 )

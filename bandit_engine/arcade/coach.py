@@ -126,7 +126,7 @@ class _Judge:
             return None
         index = int(np.where(rash, seen.chance_above(seen.choices, before), 1).argmin())
         often = "every" if switches.sum() == losses else "nearly every"
-        loss = "bad result" if self._words.story else "loss"
+        loss = "bad result" if self._words.story or self._words.sober else "loss"
         text = (
             f"You switched after {often} {loss}. One result says little: here you left "
             f"{self._voice.name(before[index])}, which still looked best, with "
@@ -262,10 +262,11 @@ class _Judge:
 
     def _record(self, index: int, machine: int) -> str:
         seen, words = self.outlook, self._words
-        count, wins = int(seen.pulls[index, machine]), round(seen.totals[index, machine])
+        count = int(seen.pulls[index, machine])
         pulls = self._voice.pulls(count)
         if not self._setting.binary:
             return f"an average of {self._voice.amount(seen.averages[index, machine])} in {pulls}"
-        if wins or words.story:
-            return f"{counted(wins, words.win)} in {pulls}"
+        ones = round(count * self._setting.units.real(seen.totals[index, machine] / max(count, 1)))
+        if ones or words.names_outcomes:
+            return f"{counted(ones, words.win)} in {pulls}"
         return {1: "one loss", 2: "two losses", 3: "three losses"}.get(count, f"{count:,} losses")

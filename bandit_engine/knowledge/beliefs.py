@@ -112,6 +112,10 @@ def bonus_belief(
     return Belief(name, formula, averages, interval=interval, scores=upper, score_name=score_name)
 
 
+def average_tex(setting: Setting) -> str:
+    return rf"{AVERAGE_TEX} = \frac{{\text{{{setting.words.total}}}_i}}{{T_i}}"
+
+
 def radius_tex(setting: Setting, top: str = r"\alpha \ln t", count: str = "T_i") -> str:
     """√(2σ² · top / count). Payouts from 0 to 1 have σ = ½, which is worked in."""
     if setting.bounded:

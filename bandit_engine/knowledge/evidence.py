@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bandit_engine.base.arrays import Floats, Ints, largest, operand, smallest
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.units import Units
-from bandit_engine.knowledge.words import ARCADE, Words
+from bandit_engine.knowledge.words import ARCADE, HIGHER, LOWER, Direction, Words
 
 _ONE_PULL = operand(1)
 
@@ -37,6 +37,11 @@ class Setting:
     units: Units = field(default_factory=Units)  # For wording only: payouts arrive scaled.
     names: tuple[str, ...] = ()
     words: Words = ARCADE
+
+    @property
+    def direction(self) -> Direction:
+        """For wording only: to a policy, higher is always better."""
+        return self.units.either(HIGHER, LOWER)
 
     @property
     def fractional(self) -> bool:

@@ -32,6 +32,9 @@ class Units:
         """From 0 at the least payout to 1 at the greatest, whichever is better."""
         return (amount - self.least) / self.span if self.rescale else amount
 
+    def unscaled(self, share: Amount) -> Amount:
+        return self.least + self.span * share if self.rescale else share
+
     def mirrored(self, share: Amount) -> Amount:
         """From `scaled` to a policy's scale, or back."""
         return 1 - share if self.lower_is_better else share
@@ -40,8 +43,7 @@ class Units:
         return self.mirrored(self.scaled(amount))
 
     def real(self, for_policy: Amount) -> Amount:
-        share = self.mirrored(for_policy)
-        return self.least + self.span * share if self.rescale else share
+        return self.unscaled(self.mirrored(for_policy))
 
     def real_range(self, low: Amount, high: Amount) -> tuple[Amount, Amount]:
         """The ends of a range on a policy's scale, in real units and the lower first."""
@@ -50,7 +52,8 @@ class Units:
 
     def real_totals(self, totals: Floats, pulls: Ints) -> Floats:
         """From the totals that a policy was told in so many pulls."""
-        return self.least * pulls + self.span * self.either(totals, pulls - totals)
+        shares: Floats = self.either(totals, pulls - totals)
+        return self.least * pulls + self.span * shares
 
     def merit(self, amount: Amount) -> Amount:
         """An amount or a difference, signed so that higher is better. For ranking."""

@@ -16,22 +16,46 @@ class Words:
     won: str = "paid 1"  # How one pull turned out.
     lost: str = "paid 0"
     winnings: str = "Won"  # Over a column of totals.
+    total: str = "winnings"  # In a sentence or a formula.
+    pay: str = "pay"  # What a machine does with an amount.
+    paid: str = "paid"
     luck: str = "luck"
-    sober: bool = False  # Lives are at stake, so nothing is celebrated or joked about.
-    source: str = ""  # Of a story's counts.
+    names_outcomes: bool = False  # Whether a payout is told by `won` or `lost`, not as a number.
+    sober: bool = False  # Lives may be at stake, so nothing is celebrated or joked about.
+    credit: str = ""  # Where recorded machines come from, and what is taken on trust.
 
-    @property
-    def credit(self) -> str:
-        counts = f"Counts from {self.source}. " if self.source else ""
-        return f"{counts}The observed rates are taken as the truth." if self.story else ""
 
+@dataclass(frozen=True)
+class Direction:
+    """The words and signs that turn round where lower is better."""
+
+    best: str = "highest"
+    better: str = "higher"
+    hopeful_bound: str = "upper bound"
+    wary_bound: str = "lower bound"
+    plus: str = "+"  # Towards the better end.
+    minus: str = "−"
+    max_tex: str = r"\max"
+
+
+HIGHER = Direction()
+LOWER = Direction("lowest", "lower", "lower bound", "upper bound", "−", "+", r"\min")
 
 ARCADE = Words()
 # Where lower is better: for amounts, and for payouts of 0 or 1.
-COSTS = Words(win="failure", won="cost 1", lost="cost 0", winnings="Cost", sober=True)
-FAILURES = replace(COSTS, winnings="Failures")
+COSTS = Words(
+    win="failure",
+    won="failure",
+    lost="no failure",
+    winnings="Cost",
+    total="cost",
+    pay="cost",
+    paid="cost",
+    sober=True,
+)
+FAILURES = replace(COSTS, winnings="Failures", total="failures", names_outcomes=True)
 STORIES = {
-    words.story: words
+    words.story: replace(words, total=f"{words.win}s", names_outcomes=True)
     for words in (
         Words(
             "headlines",

@@ -14,7 +14,7 @@ from bandit_engine.processes.tracking import report
 # How many runs of each opponent the person's regret is placed among.
 COMPARISON_RUNS = 1000
 
-# Totals are sums of many floats, so equal ones can differ by rounding.
+# Totals are sums of many floats, so equal ones can differ by this share of a payout.
 _SAME_TOTAL = 1e-7
 
 
@@ -26,7 +26,7 @@ class DuelResult:
     resigned: bool
     best_expected: float  # rounds · μ*
     standings: tuple[Standing, ...]
-    winners: tuple[int, ...]  # The highest winnings, leaving out a person who resigned.
+    winners: tuple[int, ...]  # The best totals, leaving out a person who resigned.
     jobs: tuple[Job, ...]
     means_move: bool
 
@@ -55,13 +55,16 @@ def duel_result(game: Game) -> DuelResult:
     rounds, machines, setup = game.last_round, game.deck.world, game.setup
     rows = standings(game, rounds)
     contenders = range(1 if game.resigned else 0, len(rows))
-    top = max(rows[player].winnings for player in contenders)
+    units = game.deck.setting.units
+    merits = {player: units.merit(rows[player].winnings) for player in contenders}
+    top = max(merits.values())
+    largest = max(np.abs(player.rewards[:rounds]).max(initial=0) for player in game.players)
     return DuelResult(
         rounds=rounds,
         resigned=game.resigned,
         best_expected=float(game.deck.best_totals[rounds]),
         standings=rows,
-        winners=tuple(p for p in contenders if top - rows[p].winnings <= _SAME_TOTAL),
+        winners=tuple(p for p in contenders if top - merits[p] <= _SAME_TOTAL * largest),
         jobs=tuple(
             Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
         ),
@@ -69,7 +72,8 @@ def duel_result(game: Game) -> DuelResult:
     )
 
 
-def placing(regret: float, among: Floats) -> Placing:
-    worse = int((among > regret + _SAME_TOTAL).sum())
-    better = int((among < regret - _SAME_TOTAL).sum())
+def placing(regret: float, among: Floats, span: float = 1) -> Placing:
+    """`span` is that of the payouts."""
+    worse = int((among > regret + _SAME_TOTAL * span).sum())
+    better = int((among < regret - _SAME_TOTAL * span).sum())
     return Placing(worse, len(among) - worse - better, better)

@@ -15,6 +15,7 @@ from bandit_engine.base.arrays import Floats, Ints, read_only
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import UCB, Policy
+from bandit_engine.policies.decision import TIE
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.seats import seats_of
 from bandit_engine.proof import ProofView
@@ -55,6 +56,7 @@ class Position(Protocol):
 class Score:
     """Winnings, split into choices and luck: winnings = rounds · μ* − regret + luck.
 
+    Where lower is better, regret and luck swap signs there, so good luck is always positive.
     Whatever depends on payouts stops at the last report.
     """
 
@@ -152,6 +154,7 @@ class OpenBook:
     worst_regret: float  # The most that the rounds so far, or the first, could have cost.
     bounds: tuple[UCBBound | None, ...]  # One for each player.
     lost_assumption: str  # Why no theorem applies, if none does.
+    means_move: bool
 
 
 @dataclass(frozen=True)
@@ -175,6 +178,11 @@ class Snapshot:
     @property
     def hidden(self) -> bool:
         return self.open_book is None
+
+    @property
+    def means_move(self) -> bool:
+        """As far as is told."""
+        return self.open_book is not None and self.open_book.means_move
 
     @property
     def agents(self) -> tuple[Policy, ...]:
@@ -204,7 +212,8 @@ def take(game: Position, follow: int, reveal: bool) -> Snapshot:
         for p in game.players
     )
     worst = float(deck.worst_regrets[max(game.round, 1)])
-    open_book = OpenBook(setup.title, setup.seed, worst, bounds, deck.world.lost_assumption)
+    lost = deck.world.lost_assumption
+    open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, deck.means_move)
     names = ("",) * len(deck) if hidden else deck.names
     return Snapshot(
         mode=setup.mode,
@@ -275,8 +284,9 @@ def why_means_stay(game: Position) -> str:
 def _truth(game: Position, seen: Viewpoint) -> Truth:
     deck, cursor, course = game.deck, game.round, None
     choices, gaps = seen.choices[:cursor], deck.gaps_at(cursor)
+    gaps = np.where(gaps > TIE * deck.setting.units.span, gaps, 0)  # Any less is rounding.
     regrets = deck.regret_by_machine(choices, seen.all_pulls)
-    steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9)
+    steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * deck.setting.units.span)
     if deck.means_move:
         pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
         course = Course(deck.means_through, deck.world.change_rounds, pulled)

@@ -3,7 +3,7 @@
 It is best on average over the prior, not on each pair of machines.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
+from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -22,11 +23,10 @@ from bandit_engine.policies.explanation import (
     explain_untried,
     live,
 )
-from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 
 LONGEST_GAME = 100  # The table has about T⁴/24 entries: 37 MB at this length.
 
-_RULE_TEX = r"p_i (1 + V_{\text{win}}) + (1 - p_i) V_{\text{loss}}"
 # Added to counts shaped machines × 1 × runs, it makes each possible next pull in turn.
 _EACH_PULL = np.eye(2, dtype=np.intp)[:, :, None]
 
@@ -100,20 +100,28 @@ class BayesOptimal(Policy):
         return _worth(_win_chances(seen), *_values_after(seen))
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        setting = seen.setting
+        one, zero = _outcomes(setting)
         return Belief(
-            name="Expected winnings from here on",
-            formula=_RULE_TEX,
+            name=f"Expected {setting.words.total} from here on",
+            formula=rf"p_i (1 + V_{{\text{{{one}}}}}) + (1 - p_i) V_{{\text{{{zero}}}}}",
             estimates=_win_chances(seen)[:, 0],
             estimate_name="posterior mean",
-            bars=self.scores(seen, None)[:, 0],
+            bars=_ones_to_come(seen, self.scores(seen, None))[:, 0],
             bar_name="action value",
+            lowest_leads=setting.units.lower_is_better,
         )
 
     def explain(self, move: Move) -> Explanation:
-        chances = _win_chances(move.seen)[:, 0]
-        p = float(chances[move.choice])
-        win, loss = (live(values[move.choice, 0]) for values in _values_after(move.seen))
-        formula = rf"{live(p)} (1 + {win}) + {live(1 - p)} \cdot {loss} {about(move.score)}"
+        seen, units = move.seen, move.seen.setting.units
+        chances, values = _win_chances(seen)[:, 0], _ones_to_come(seen, move.decision.scores)
+        p = move.as_paid(chances[move.choice])
+        after = [live(_ones_to_come(seen, v, later=1)[move.choice, 0]) for v in _values_after(seen)]
+        one, zero = units.either(after, after[::-1])
+        result = about(values[move.choice, 0])
+        formula = rf"{live(p)} (1 + {one}) + {live(1 - p)} \cdot {zero} {result}"
+        # Sentences take scores as they take averages, on a policy's scale.
+        move = replace(move, decision=replace(move.decision, scores=units.for_policy(values)))
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "action value")
         return explain_highest_score(
@@ -121,16 +129,29 @@ class BayesOptimal(Policy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        (one, zero), either = _outcomes(setting), setting.units.either
         return loop(
             setting,
             score=[
-                "p = (successes + 1) / (pulls + 2)",
-                "V = what perfect play expects to win in the rounds after this",
-                "value = p · (1 + V after a win) + (1 − p) · V after a loss",
+                f"p = ({either('successes', 'failures')} + 1) / (pulls + 2)",
+                f"V = what perfect play expects to {either('win', 'lose')} "
+                "in the rounds after this",
+                f"value = p · (1 + V after a {one}) + (1 − p) · V after a {zero}",
             ],
-            choose=choose_highest("value", first_pulls=False),
-            update=["count a success if x = 1, and otherwise a failure"],
+            choose=choose_best(setting, "value", first_pulls=False),
+            update=[model_for(setting).update_line(setting)],
         )
+
+
+def _outcomes(setting: Setting) -> tuple[str, str]:
+    """The words for a payout of 1, and of 0."""
+    return setting.units.either(("win", "loss"), ("failure", "success"))
+
+
+def _ones_to_come(seen: Evidence, wins: Floats, later: int = 0) -> Floats:
+    """Expected wins from this round on, or from a `later` one, as a total of real payouts."""
+    rounds = np.array(seen.setting.rounds + 1 - seen.t - later)
+    return seen.setting.units.real_totals(wins, rounds)
 
 
 def _win_chances(seen: Evidence) -> Floats:

@@ -20,10 +20,9 @@ from bandit_engine.policies.explanation import (
     explain_highest_score,
     explain_untried,
 )
-from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 from bandit_engine.policies.shortlist import MARGIN, shortlisted_scores
 
-_QUANTILE_TEX = r"Q(1 - \frac{1}{t},\, %s)"
 # In a smaller batch, every machine's quantile is quicker than making a shortlist.
 _SHORTLIST_FROM = 100
 _BOUNDS_FROM = 800
@@ -60,7 +59,7 @@ class BayesUCB(BayesianPolicy):
         posterior = model.posterior(seen)
         return Belief(
             name=f"{model.name} posterior and its quantile Q",
-            formula=_QUANTILE_TEX % model.tex("1", "1"),
+            formula=_quantile_tex(seen.setting, "t", model.tex(seen.setting, "1", "1")),
             estimates=posterior.mean,
             estimate_name="posterior mean",
             posterior=posterior,
@@ -69,13 +68,14 @@ class BayesUCB(BayesianPolicy):
         )
 
     def explain(self, move: Move) -> Explanation:
-        model = model_for(move.seen.setting)
+        setting = move.seen.setting
+        model = model_for(setting)
         if move.decision.first_pull:
-            return explain_first_pull(move, self.title, _QUANTILE_TEX % model.tex("1", "1"))
+            rule = _quantile_tex(setting, "t", model.tex(setting, "1", "1"))
+            return explain_first_pull(move, self.title, rule)
         posterior = model.posterior(move.seen)
-        curve = model.worked_tex(move)
-        formula = rf"Q(1 - \frac{{1}}{{«{move.seen.t}»}},\, {curve}) {about(move.score)}"
-        formula += move.in_units(move.score)
+        quantile = _quantile_tex(setting, f"«{move.seen.t}»", model.worked_tex(move))
+        formula = f"{quantile} {about(move.as_paid(move.score))}{move.in_units(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "prior's quantile")
         return explain_highest_score(
@@ -84,12 +84,17 @@ class BayesUCB(BayesianPolicy):
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         curve = model_for(setting).code(setting, *self.prior)
+        level = setting.units.either("1 − 1/t", "1/t")
         return loop(
             setting,
-            score=[f"posterior = {curve}", "find each posterior's 1 − 1/t quantile"],
-            choose=choose_highest("quantile", first_pulls=self.tries_each_first(setting)),
-            update=[model_for(setting).update_line],
+            score=[f"posterior = {curve}", f"find each posterior's {level} quantile"],
+            choose=choose_best(setting, "quantile", first_pulls=self.tries_each_first(setting)),
+            update=[model_for(setting).update_line(setting)],
         )
+
+
+def _quantile_tex(setting: Setting, t: str, curve: str) -> str:
+    return rf"Q({setting.units.either('1 - ', '')}\frac{{1}}{{{t}}},\, {curve})"
 
 
 def _scores_by_bounds(seen: Evidence, posterior: BetaPosterior, level: float) -> Floats:

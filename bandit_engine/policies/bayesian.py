@@ -21,7 +21,6 @@ class Model(ABC):
 
     name: ClassVar[str]
     needs_first_pull: ClassVar[bool] = False
-    update_line: ClassVar[str]
 
     def start(self, seen: Evidence, a: float, b: float) -> None:  # noqa: B027
         """`a` and `b` are the prior's, if the model has one."""
@@ -43,7 +42,7 @@ class Model(ABC):
         """In a game of one run."""
 
     @abstractmethod
-    def tex(self, a: str, b: str) -> str: ...
+    def tex(self, setting: Setting, a: str, b: str) -> str: ...
 
     @abstractmethod
     def worked_tex(self, move: Move) -> str:
@@ -52,12 +51,15 @@ class Model(ABC):
     @abstractmethod
     def code(self, setting: Setting, a: float, b: float) -> str: ...
 
+    @abstractmethod
+    def update_line(self, setting: Setting) -> str: ...
+
 
 class BetaModel(Model):
     """For wins and losses. It is kept in `memory["a"]` and `memory["b"]`."""
 
     name = "Beta"
-    update_line = "count a success if x = 1, and otherwise a failure"
+    when: ClassVar[str] = "if x = 1"
 
     def start(self, seen: Evidence, a: float, b: float) -> None:
         seen.memory.update(a=np.full(seen.pulls.shape, a), b=np.full(seen.pulls.shape, b))
@@ -73,23 +75,35 @@ class BetaModel(Model):
     def posterior(self, seen: Evidence) -> BetaPosterior:
         return BetaPosterior(seen.memory["a"][:, 0], seen.memory["b"][:, 0])
 
-    def tex(self, a: str, b: str) -> str:
-        return rf"\text{{Beta}}({a} + S_i,\, {b} + F_i)"
+    def tex(self, setting: Setting, a: str, b: str) -> str:
+        ones, zeros = _ones_first(setting, f"{a} + S_i", f"{b} + F_i")
+        return rf"\text{{Beta}}({ones},\, {zeros})"
 
     def worked_tex(self, move: Move) -> str:
-        counts = (move.seen.memory[name][move.choice, 0] for name in "ab")
+        names = _ones_first(move.seen.setting, "a", "b")
+        counts = (move.seen.memory[name][move.choice, 0] for name in names)
         # A faded count has more digits than are worth showing.
         a, b = (exact(n if len(exact(n)) < 10 else round(n, 3)) for n in counts)
         return rf"\text{{Beta}}(«{a}»,\, «{b}»)"
 
     def code(self, setting: Setting, a: float, b: float) -> str:
-        return f"Beta({exact(a)} + successes, {exact(b)} + failures)"
+        ones, zeros = _ones_first(setting, f"{exact(a)} + successes", f"{exact(b)} + failures")
+        return f"Beta({ones}, {zeros})"
+
+    def update_line(self, setting: Setting) -> str:
+        one, zero = _ones_first(setting, "success", "failure")
+        return f"count a {one} {self.when}, and otherwise a {zero}"
+
+
+def _ones_first(setting: Setting, success: str, failure: str) -> tuple[str, str]:
+    """What stands for a payout of 1, then for one of 0. A curve is shown over the payouts."""
+    return setting.units.either((success, failure), (failure, success))
 
 
 class CoinBetaModel(BetaModel):
     """A payout x is a success with chance x (Agrawal and Goyal 2012), not a part of one."""
 
-    update_line = "count a success with chance x, and otherwise a failure"
+    when = "with chance x"
 
     def coins(self, dice: Dice) -> Floats:
         return dice.uniform()[None]
@@ -104,7 +118,6 @@ class GaussianModel(Model):
 
     name = "Gaussian"
     needs_first_pull = True
-    update_line = UPDATE_AVERAGE
 
     def sample(self, seen: Evidence, dice: Dice) -> Floats:
         noise = dice.standard_normal(seen.setting.machines)
@@ -114,7 +127,7 @@ class GaussianModel(Model):
         spreads = seen.setting.sigma * seen.inverse_root_pulls
         return NormalPosterior(seen.averages[:, 0], spreads[:, 0])
 
-    def tex(self, a: str, b: str) -> str:
+    def tex(self, setting: Setting, a: str, b: str) -> str:
         return r"\text{N}(\hat{\mu}_i,\, \sigma^2 / T_i)"
 
     def worked_tex(self, move: Move) -> str:
@@ -123,6 +136,9 @@ class GaussianModel(Model):
 
     def code(self, setting: Setting, a: float, b: float) -> str:
         return f"N(average, {exact(setting.sigma**2)} / pulls)"
+
+    def update_line(self, setting: Setting) -> str:
+        return UPDATE_AVERAGE
 
 
 _BETA, _COIN_BETA, _GAUSSIAN = BetaModel(), CoinBetaModel(), GaussianModel()

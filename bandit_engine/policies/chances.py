@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import PolicyError
-from bandit_engine.base.wording import contrast, figure
+from bandit_engine.base.wording import contrast, percentage
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -76,7 +76,7 @@ class Lottery(Policy, ABC):
                 f"({best}% against {own}%), but {drew}, so it explores."
             )
             return move.explained(formula, sentence, Motive.EXPLORES)
-        chance = f"{figure(100 * move.score, 1)}%"
+        chance = percentage(move.score, 1)
         if np.ptp(chances) > TIE:
             top = f"{'shares' if move.shares_best(chances) else 'has'} {reason}"
             favourite = f"{drew}, which {top} and so the highest chance ({chance})"

@@ -76,11 +76,13 @@ class Elimination(Policy):
         setting, sweep = move.seen.setting, move.pulls + 1
         remaining = int(move.seen.memory["remaining"].sum())
         if remaining == 1:
-            average = live(move.average) + move.in_units(move.average)
+            average = live(move.as_paid(move.average)) + move.in_units(move.average)
+            direction, passed = move.direction, setting.units.either("fell below", "rose above")
             return Explanation(
                 rf"\text{{machines left}} = «1», \quad {AVERAGE_TEX} = {average}",
-                f"{self.title} has dropped every other {move.voice.machine}, each when its upper "
-                f"bound fell below the best lower bound, so it exploits {move.name}.",
+                f"{self.title} has dropped every other {move.voice.machine}, each when its "
+                f"{direction.hopeful_bound} {passed} the best {direction.wary_bound}, "
+                f"so it exploits {move.name}.",
                 Motive.EXPLOITS,
             )
         radius = about(self._radii(setting, np.array([sweep]))[0])
@@ -96,6 +98,7 @@ class Elimination(Policy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        worse = setting.units.either("+ c < best average − c", "− c > best average + c")
         logarithm = f"ln({4 * setting.machines:,} r² / {self._risk(setting):.3g})"
         return loop(
             setting,
@@ -104,7 +107,7 @@ class Elimination(Policy):
             update=[
                 UPDATE_AVERAGE,
                 f"when sweep r ends, c = √({exact(2 * setting.sigma**2)} · {logarithm} / r)",
-                "and drop each machine with average + c < best average − c",
+                f"and drop each machine with average {worse}",
             ],
         )
 

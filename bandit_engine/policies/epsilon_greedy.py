@@ -133,7 +133,8 @@ class EpsilonGreedy(Policy):
                 + (f", and by chance hit the best {self._estimate_name}." if lucky else "."),
                 Motive.EXPLORES,
             )
-        formula = rf"{toss}, \quad \max_i {symbol} = {live(move.score)}{move.in_units(move.score)}"
+        result = live(move.as_paid(move.score)) + move.in_units(move.score)
+        formula = rf"{toss}, \quad {move.direction.max_tex}_i {symbol} = {result}"
         reason = f"This is no random round: {best_estimate_clause(move, self._estimate_name)}"
         if move.pulls == 0:
             sentence = f"{reason}, but that is only its starting guess, so {self.title} explores."
@@ -143,7 +144,9 @@ class EpsilonGreedy(Policy):
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         chance = exact(self.epsilon) if self.decay is None else f"{exact(self.decay)} / t"
         explore = f"if u < {chance}, choose any machine at random"
-        start = "" if self.initial is None else f" (each starts at {exact(self.initial)})"
+        start = ""
+        if self.initial is not None:
+            start = f" (each starts at {exact(setting.units.mirrored(self.initial))})"
         update = UPDATE_AVERAGE
         if self.step is not None:
             first = " (x itself at first)" if self.initial is None else ""
@@ -155,7 +158,7 @@ class EpsilonGreedy(Policy):
             score=["draw a coin u between 0 and 1"],
             choose=[
                 *([FIRST_PULLS, f"otherwise, {explore}"] if self.initial is None else [explore]),
-                f"otherwise choose the highest {self._estimate_name}{start}",
+                f"otherwise choose the {setting.direction.best} {self._estimate_name}{start}",
             ],
             update=[update],
         )

@@ -56,5 +56,5 @@ class Exp3(Lottery):
                 "chance = weight / Σ weights",
             ],
             choose=["draw a machine with these chances"],
-            update=["its L += (1 − x) / its chance"],
+            update=[f"its L += {setting.units.either('(1 − x)', 'x')} / its chance"],
         )

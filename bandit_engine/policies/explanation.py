@@ -9,6 +9,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.voice import Voice, decimals_for
+from bandit_engine.knowledge.words import Direction
 from bandit_engine.policies.decision import TIE, Decision
 
 
@@ -42,6 +43,10 @@ class Move:
     @property
     def voice(self) -> Voice:
         return Voice(self.seen.setting)
+
+    @property
+    def direction(self) -> Direction:
+        return self.seen.setting.direction
 
     @property
     def name(self) -> str:
@@ -83,6 +88,10 @@ class Move:
 
     def shares_best(self, estimates: Floats) -> bool:
         return int((np.nanmax(estimates) - estimates <= TIE).sum()) > 1
+
+    def as_paid(self, value: float) -> float:
+        """A policy's average or score as formulas show it: scaled, in the payouts' direction."""
+        return self.seen.setting.units.mirrored(float(value))
 
     def in_units(self, scaled: float) -> str:
         """TeX to follow a result that was worked out on scaled payouts."""
@@ -134,8 +143,8 @@ def explain_first_pull(move: Move, who: str, formula: str) -> Explanation:
 
 def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Explanation:
     """For a policy that has a score for a machine before its first pull."""
-    tied = len(move.candidates) > 1
-    stands = "is tied for the highest and a fair draw picked it" if tied else "is the highest"
+    tied, best = len(move.candidates) > 1, move.direction.best
+    stands = f"is tied for the {best} and a fair draw picked it" if tied else f"is the {best}"
     sentence = (
         f"{move.opening_name} {move.is_untried}, but its {score_name} "
         f"({move.voice.amount(move.score, 3)}) {stands}, so {who} explores."
@@ -156,7 +165,7 @@ def explain_highest_score(
     leader, voice = move.better_than_choice(estimates), move.voice
     own, highest = (
         estimates[move.choice],
-        f"the highest {score_name} ({voice.amount(move.score, 3)})",
+        f"the {move.direction.best} {score_name} ({voice.amount(move.score, 3)})",
     )
     if len(move.candidates) > 1:
         tied = voice.several(move.candidates, opens=True)
@@ -177,8 +186,9 @@ def explain_highest_score(
         after = "" if forgets else f"after {pulls} "
         sentence = (
             f"{voice.name(leader, opens=True)} has a better {estimate_name} "
-            f"({voice.against(estimates[leader], own)}), but {after}{move.name} has the higher "
-            f"{score_name} ({voice.against(move.score, move.scores[leader], 3)})"
+            f"({voice.against(estimates[leader], own)}), but {after}{move.name} has the "
+            f"{move.direction.better} {score_name} "
+            f"({voice.against(move.score, move.scores[leader], 3)})"
         )
     return move.explained(formula, f"{sentence}, so {who} explores.", Motive.EXPLORES)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, average_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision, highest
@@ -17,7 +17,7 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.parameters import Parameter, ParameterKind, Slider, declare
-from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, average_line, loop
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class ExploreThenCommit(Policy):
         committed = seen.t > commit_round
         return Belief(
             name="Averages, no longer compared" if committed else "Averages, compared only once",
-            formula=rf"{AVERAGE_TEX} = \frac{{\text{{winnings}}_i}}{{T_i}}",
+            formula=average_tex(seen.setting),
             estimates=averages,
             scores=averages,
             score_name="average",
@@ -89,10 +89,10 @@ class ExploreThenCommit(Policy):
                 f"{picked}.",
                 Motive.EXPLORES,
             )
-        result = live(move.score) + move.in_units(move.score)
+        result = live(move.as_paid(move.score)) + move.in_units(move.score)
         if t == commit_round:
             return Explanation(
-                rf"T_i = m = «{self.m}», \quad \max_i {AVERAGE_TEX} = {result}",
+                rf"T_i = m = «{self.m}», \quad {move.direction.max_tex}_i {AVERAGE_TEX} = {result}",
                 f"After {each} each, {best_estimate_clause(move, 'average')}, "
                 f"so {self.title} exploits it from now on.",
                 Motive.EXPLOITS,
@@ -107,13 +107,13 @@ class ExploreThenCommit(Policy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        commit_round = f"{self._commit_round(setting):,}"
+        commit_round, best = f"{self._commit_round(setting):,}", setting.direction.best
         return loop(
             setting,
-            score=["average = winnings / pulls, for each machine"],
+            score=[average_line(setting)],
             choose=[
                 f"before round {commit_round}, choose a machine with the fewest pulls",
-                f"in round {commit_round}, choose the highest average (ties at random)",
+                f"in round {commit_round}, choose the {best} average (ties at random)",
                 "after that, choose the same machine again",
             ],
             update=[UPDATE_AVERAGE],

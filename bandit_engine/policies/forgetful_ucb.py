@@ -23,7 +23,7 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.parameters import DISCOUNT, Parameter, ParameterKind, Slider, declare
-from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 
 _ALPHA = Parameter(
     "α",
@@ -81,15 +81,15 @@ class ForgetfulUCB(Policy, ABC):
             estimate_name=self.estimate_name,
             interval=(averages - radii, averages + radii),
             scores=averages + radii,
-            score_name="upper bound",
+            score_name=seen.setting.direction.hopeful_bound,
             remembered=counts * kept,
             all_time=seen.averages[:, 0],
             first_remembered=self.first_remembered(seen),
         )
 
     def explain(self, move: Move) -> Explanation:
-        setting, who = move.seen.setting, self.title
-        rule = f"{_MEAN_TEX} + {_radius_tex(setting)}"
+        setting, who, plus = move.seen.setting, self.title, move.direction.plus
+        rule = f"{_MEAN_TEX} {plus} {_radius_tex(setting)}"
         if not move.pulls:
             return explain_first_pull(move, who, rule)
         counts, averages, _ = (figures[:, 0] for figures in self.remembered(move.seen))
@@ -103,17 +103,23 @@ class ForgetfulUCB(Policy, ABC):
             )
         top = rf"«{exact(vars(self)['alpha'])}» \ln {_count(1 + self.in_all(move.seen))}"
         radius = worked_radius_tex(setting, top, _count(count))
-        formula = (
-            f"{_MEAN_TEX} + c_i = {live(averages[move.choice])} + {radius} {about(move.score)}"
-        )
+        average, result = live(move.as_paid(averages[move.choice])), about(move.as_paid(move.score))
+        formula = f"{_MEAN_TEX} {plus} c_i = {average} {plus} {radius} {result}"
         formula += move.in_units(move.score)
         return explain_highest_score(
-            move, who, formula, "upper bound", averages, self.estimate_name, forgets=True
+            move,
+            who,
+            formula,
+            move.direction.hopeful_bound,
+            averages,
+            self.estimate_name,
+            forgets=True,
         )
 
     def _code(self, setting: Setting, choose: list[str], update: list[str]) -> tuple[CodeLine, ...]:
         radius = radius_code(setting, f"{exact(vars(self)['alpha'])} · ln(1 + Σ pulls)")
-        return loop(setting, score=[f"bound = average + {radius}"], choose=choose, update=update)
+        bound = f"bound = average {setting.direction.plus} {radius}"
+        return loop(setting, score=[bound], choose=choose, update=update)
 
 
 @dataclass(frozen=True)
@@ -175,7 +181,9 @@ class SlidingUCB(ForgetfulUCB):
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         absent = "if it remembers no pull of some machines, choose one of those"
         forget = f"forget the pull of {self.window:,} rounds before"
-        return self._code(setting, [absent, choose_highest("bound")[1]], ["remember x", forget])
+        return self._code(
+            setting, [absent, choose_best(setting, "bound")[1]], ["remember x", forget]
+        )
 
     def _entry(self, setting: Setting) -> np.dtype[np.void]:
         payout = "u1" if setting.binary else "f4" if self.window > _LONG_WINDOW else "f8"
@@ -226,7 +234,7 @@ class DiscountedUCB(ForgetfulUCB):
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         fade = f"multiply every machine's pulls and total by {exact(self.gamma)}"
         add = "add 1 to that machine's pulls, and x to its total"
-        return self._code(setting, choose_highest("bound"), [fade, add])
+        return self._code(setting, choose_best(setting, "bound"), [fade, add])
 
 
 def _radius_tex(setting: Setting) -> str:

@@ -65,14 +65,14 @@ class Gradient(Lottery):
         return self._explain_lottery(move, formula, "the top preference")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        baseline = "the average of earlier payouts (x in round 1)" if self.baseline else "0"
+        baseline = "the average of earlier payouts (x in round 1)"
         return loop(
             setting,
             score=["chance = exp(H) / Σ exp(H), from preferences H = 0"],
             choose=["draw a machine with these chances"],
             update=[
-                f"b = {baseline}",
-                f"push = {exact(self.step)} · (x − b)",
+                f"b = {baseline if self.baseline else exact(setting.units.mirrored(0))}",
+                f"push = {exact(self.step)} · ({setting.units.either('x − b', 'b − x')})",
                 "its H += push · (1 − chance); each other H −= push · chance",
             ],
         )

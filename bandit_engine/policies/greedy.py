@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import relation
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_belief
+from bandit_engine.base.wording import relation, rounded
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, average_tex, interval_belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.voice import decimals_for
 from bandit_engine.policies.base import Policy
@@ -18,7 +18,13 @@ from bandit_engine.policies.explanation import (
     explain_first_pull,
     live,
 )
-from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import (
+    UPDATE_AVERAGE,
+    CodeLine,
+    average_line,
+    choose_best,
+    loop,
+)
 
 
 @dataclass(frozen=True)
@@ -36,16 +42,15 @@ class Greedy(Policy):
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, AVERAGE_TEX)
-        total = float(move.seen.totals[move.choice, 0])
+        setting, average = move.seen.setting, move.as_paid(move.score)
+        total = round(average * move.pulls, 9)
         won = live(total, 0 if total.is_integer() else 3)
-        whole = (
-            relation(round(total, 3) / move.pulls, move.score, decimals_for(move.score, 3)) == "="
-        )
-        result = f"= {live(move.score)}" if whole else about(move.score)
+        whole = relation(rounded(total, 3) / move.pulls, average, decimals_for(average, 3)) == "="
+        result = f"= {live(average)}" if whole else about(average)
         return move.explained(
-            rf"{AVERAGE_TEX} = \frac{{\text{{winnings}}_i}}{{T_i}}"
+            rf"{average_tex(setting)}"
             rf" = \frac{{{won}}}{{«{move.pulls}»}} {result}{move.in_units(move.score)}",
-            f"{self.title} ignores the intervals: {best_estimate_clause(move, 'average')}, "
+            f"{self.title} ignores how sure it can be: {best_estimate_clause(move, 'average')}, "
             "so it exploits.",
             Motive.EXPLOITS,
         )
@@ -53,7 +58,7 @@ class Greedy(Policy):
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(
             setting,
-            score=["average = winnings / pulls, for each machine"],
-            choose=choose_highest("average"),
+            score=[average_line(setting)],
+            choose=choose_best(setting, "average"),
             update=[UPDATE_AVERAGE],
         )

@@ -11,7 +11,7 @@ from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move, live
 from bandit_engine.policies.optimism import Optimist
-from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_best, loop
 from bandit_engine.policies.shortlist import shortlisted_scores
 
 _RULE_TEX = rf"T_i \, \text{{kl}}({AVERAGE_TEX},\, q) ≤ \ln t"
@@ -87,20 +87,22 @@ class KLUCB(Optimist):
             estimates=averages,
             interval=(lower, upper),
             scores=upper,
-            score_name="upper bound",
+            score_name=self.score_name(seen.setting),
         )
 
     def rule_tex(self, setting: Setting) -> str:
         return _RULE_TEX
 
     def worked_tex(self, move: Move) -> str:
-        working = rf"«{move.pulls}» \, \text{{kl}}({live(move.average)},\, q)"
-        return rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{up to}} \;\; q"
+        working = rf"«{move.pulls}» \, \text{{kl}}({live(move.as_paid(move.average))},\, q)"
+        way = move.seen.setting.units.either("up", "down")
+        return rf"{working} ≤ \ln «{move.seen.t}» \quad \text{{{way} to}} \;\; q"
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
+        extreme = setting.units.either("largest", "smallest")
         return loop(
             setting,
-            score=["bound = the largest q with pulls · kl(average, q) ≤ ln t"],
-            choose=choose_highest("bound"),
+            score=[f"bound = the {extreme} q with pulls · kl(average, q) ≤ ln t"],
+            choose=choose_best(setting, "bound"),
             update=[UPDATE_AVERAGE],
         )

@@ -11,7 +11,7 @@ from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move, live
 from bandit_engine.policies.optimism import Optimist
-from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_best, loop
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,10 @@ class MOSS(Optimist):
     name = "moss"
     title = "MOSS"
     summary = "Like UCB, but a machine's bonus ends once it has had its share of the rounds."
-    score_name = "score"
     can_get_stuck = False
+
+    def score_name(self, setting: Setting) -> str:
+        return "score"
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         return seen.averages + self._bonuses(seen)
@@ -31,19 +33,23 @@ class MOSS(Optimist):
         return bonus_belief(seen, "Average and MOSS bonus", formula, self._bonuses(seen), "score")
 
     def rule_tex(self, setting: Setting) -> str:
-        return AVERAGE_TEX + " + " + _bonus_tex(setting, r"\ln^+ \frac{T}{K T_i}")
+        bonus = _bonus_tex(setting, r"\ln^+ \frac{T}{K T_i}")
+        return f"{AVERAGE_TEX} {setting.direction.plus} {bonus}"
 
     def worked_tex(self, move: Move) -> str:
         bonus = live(self._bonuses(move.seen)[move.choice, 0])
-        return f"{self.rule_tex(move.seen.setting)} = {live(move.average)} + {bonus}"
+        return self.sum_tex(move, bonus)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         scale = "" if setting.bounded else f"{exact(4 * setting.sigma**2)} · "
         share = f"{setting.rounds:,} / ({setting.machines:,} · pulls)"
         return loop(
             setting,
-            score=[f"bonus = √({scale}max(0, ln({share})) / pulls)", "score = average + bonus"],
-            choose=choose_highest("score"),
+            score=[
+                f"bonus = √({scale}max(0, ln({share})) / pulls)",
+                f"score = average {setting.direction.plus} bonus",
+            ],
+            choose=choose_best(setting, "score"),
             update=[UPDATE_AVERAGE],
         )
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
 
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies.base import Policy
@@ -12,12 +11,14 @@ from bandit_engine.policies.explanation import (
     about,
     explain_first_pull,
     explain_highest_score,
+    live,
 )
 
 
 @dataclass(frozen=True)
 class Optimist(Policy, ABC):
-    score_name: ClassVar[str] = "upper bound"
+    def score_name(self, setting: Setting) -> str:
+        return setting.direction.hopeful_bound
 
     @abstractmethod
     def rule_tex(self, setting: Setting) -> str: ...
@@ -26,11 +27,15 @@ class Optimist(Policy, ABC):
     def worked_tex(self, move: Move) -> str:
         """The chosen machine's score with this round's numbers, short of the result."""
 
+    def sum_tex(self, move: Move, bonus: str, rule: str = "") -> str:
+        """The rule, and then the chosen machine's average with this bonus."""
+        rule, average = rule or self.rule_tex(move.seen.setting), live(move.as_paid(move.average))
+        return f"{rule} = {average} {move.direction.plus} {bonus}"
+
     def explain(self, move: Move) -> Explanation:
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, self.rule_tex(move.seen.setting))
-        formula = f"{self.worked_tex(move)} {about(move.score)}{move.in_units(move.score)}"
-        averages = move.seen.averages[:, 0]
-        return explain_highest_score(
-            move, self.title, formula, self.score_name, averages, "average"
-        )
+        result = about(move.as_paid(move.score)) + move.in_units(move.score)
+        formula = f"{self.worked_tex(move)} {result}"
+        averages, score_name = move.seen.averages[:, 0], self.score_name(move.seen.setting)
+        return explain_highest_score(move, self.title, formula, score_name, averages, "average")

@@ -32,7 +32,7 @@ def loop(
     """The loop's header, then its body in the order of a round."""
     header = f"for each round t = 1 … {setting.rounds:,}:"
     x = "x, scaled to 0–1" if setting.units.rescale else "x"
-    pay = f"pull it and receive a payout {x}"
+    pay = f"pull it and {setting.units.either('receive a payout', 'see its cost')} {x}"
     if setting.batch > 1:
         header = f"for {setting.rounds:,} rounds, with t = 1 + reported pulls:"
         pay = f"pull it; every {setting.batch:,} rounds, for each new {x}:"
@@ -41,12 +41,16 @@ def loop(
     return tuple(CodeLine(phase, _retold(text, words)) for phase, texts in steps for text in texts)
 
 
+def average_line(setting: Setting) -> str:
+    return f"average = {setting.words.total} / pulls, for each machine"
+
+
 def _retold(text: str, words: Words) -> str:
     """In a story's words. “Pull” is a verb before “it” and after “to”, and otherwise a noun."""
     text = re.sub(r"\bpull(?= it\b)|(?<=\bto )pull\b", words.to_pull, text)
     return re.sub(r"\b(machine|pull|round)(?=s?\b)", lambda noun: getattr(words, noun[0]), text)
 
 
-def choose_highest(score_name: str, *, first_pulls: bool = True) -> list[str]:
-    rule = f"choose the highest {score_name} (ties at random)"
+def choose_best(setting: Setting, score_name: str, *, first_pulls: bool = True) -> list[str]:
+    rule = f"choose the {setting.direction.best} {score_name} (ties at random)"
     return [FIRST_PULLS, f"otherwise {rule}"] if first_pulls else [rule]

@@ -14,8 +14,6 @@ from bandit_engine.policies.explanation import Explanation, Move, about, explain
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
 
-_RULE_TEX = r"P_i = e^{\hat{\mu}_i / \tau} \,/\, \Sigma_j \, e^{\hat{\mu}_j / \tau}"
-
 
 @dataclass(frozen=True)
 class Softmax(Lottery):
@@ -56,19 +54,34 @@ class Softmax(Lottery):
         return decision
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        return self._chances_belief(seen, "Chances from averages", _RULE_TEX)
+        return self._chances_belief(seen, "Chances from averages", _rule_tex(seen.setting))
 
     def explain(self, move: Move) -> Explanation:
+        setting = move.seen.setting
         if move.decision.first_pull:
-            return explain_first_pull(move, self.title, r"P_i \propto e^{\hat{\mu}_i / \tau}")
-        average = live(move.average) + move.in_units(move.average)
-        formula = rf"{AVERAGE_TEX} = {average}, \quad {_RULE_TEX} {about(move.score)}"
-        return self._explain_lottery(move, formula, "the top average")
+            return explain_first_pull(move, self.title, rf"P_i \propto {_weight_tex(setting, 'i')}")
+        average = live(move.as_paid(move.average)) + move.in_units(move.average)
+        formula = rf"{AVERAGE_TEX} = {average}, \quad {_rule_tex(setting)} {about(move.score)}"
+        return self._explain_lottery(
+            move, formula, f"the {setting.units.either('top', 'lowest')} average"
+        )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(
             setting,
-            score=[f"weight = exp(average / {exact(self.temperature)})"],
+            score=[f"weight = exp({_sign(setting)}average / {exact(self.temperature)})"],
             choose=[FIRST_PULLS, "otherwise draw a machine with chance weight / Σ weights"],
             update=[UPDATE_AVERAGE],
         )
+
+
+def _sign(setting: Setting) -> str:
+    return setting.units.either("", "−")
+
+
+def _weight_tex(setting: Setting, machine: str) -> str:
+    return rf"e^{{{_sign(setting)}\hat{{\mu}}_{machine} / \tau}}"
+
+
+def _rule_tex(setting: Setting) -> str:
+    return rf"P_i = {_weight_tex(setting, 'i')} \,/\, \Sigma_j \, {_weight_tex(setting, 'j')}"

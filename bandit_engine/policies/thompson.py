@@ -20,7 +20,7 @@ from bandit_engine.policies.explanation import (
     live,
 )
 from bandit_engine.policies.parameters import DISCOUNT, Parameter, Slider, declare
-from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 
 _DRAW_TEX = r"\theta_i \sim "
 _PRIOR = Slider(0.1, 100, logarithmic=True)
@@ -45,7 +45,7 @@ class Sampler(BayesianPolicy, ABC):
         posterior = model.posterior(seen)
         return Belief(
             name=f"{model.name} posterior",
-            formula=_DRAW_TEX + model.tex(*self.prior_tex),
+            formula=_DRAW_TEX + model.tex(seen.setting, *self.prior_tex),
             estimates=posterior.mean,
             estimate_name="posterior mean",
             posterior=posterior,
@@ -55,15 +55,14 @@ class Sampler(BayesianPolicy, ABC):
 
     def explain(self, move: Move) -> Explanation:
         model = model_for(move.seen.setting)
-        rule = _DRAW_TEX + model.tex(*self.prior_tex)
+        rule = _DRAW_TEX + model.tex(move.seen.setting, *self.prior_tex)
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
         posterior = model.posterior(move.seen)
         crowded = self.forgets or move.seen.setting.units.rescale
         lead = _DRAW_TEX if crowded else f"{rule} = "
-        formula = (
-            rf"{lead}{model.worked_tex(move)} \to {live(move.score)}{move.in_units(move.score)}"
-        )
+        draw = live(move.as_paid(move.score)) + move.in_units(move.score)
+        formula = rf"{lead}{model.worked_tex(move)} \to {draw}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "draw from the prior")
         return explain_highest_score(
@@ -93,8 +92,8 @@ class Thompson(Sampler):
         return loop(
             setting,
             score=[f"draw each machine's θ from {curve}"],
-            choose=choose_highest("θ", first_pulls=self.tries_each_first(setting)),
-            update=[model_for(setting).update_line],
+            choose=choose_best(setting, "θ", first_pulls=self.tries_each_first(setting)),
+            update=[model_for(setting).update_line(setting)],
         )
 
 
@@ -131,9 +130,9 @@ class DiscountedThompson(Sampler):
         return loop(
             setting,
             score=[f"draw each machine's θ from {model.code(setting, *self.prior)}"],
-            choose=choose_highest("θ", first_pulls=False),
+            choose=choose_best(setting, "θ", first_pulls=False),
             update=[
                 f"multiply all successes and failures by {exact(self.gamma)}",
-                model.update_line,
+                model.update_line(setting),
             ],
         )

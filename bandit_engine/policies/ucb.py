@@ -15,10 +15,10 @@ from bandit_engine.knowledge.beliefs import (
 )
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.explanation import Move
 from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.parameters import Parameter, Slider, declare
-from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_best, loop
 
 
 @dataclass(frozen=True)
@@ -52,24 +52,24 @@ class UCB(Optimist):
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         upper_bounds = self.scores(seen, None)[:, 0]
         belief = radius_belief(seen, self.alpha)
-        return replace(belief, scores=upper_bounds, score_name="upper bound")
+        return replace(belief, scores=upper_bounds, score_name=self.score_name(seen.setting))
 
     def rule_tex(self, setting: Setting) -> str:
-        return f"{AVERAGE_TEX} + {radius_tex(setting)}"
+        return f"{AVERAGE_TEX} {setting.direction.plus} {radius_tex(setting)}"
 
     def worked_tex(self, move: Move) -> str:
-        setting = move.seen.setting
+        setting, plus = move.seen.setting, move.direction.plus
         top = rf"«{exact(self.alpha)}» \ln «{move.seen.t}»"
         radius = worked_radius_tex(setting, top, f"«{move.pulls}»")
         # A result in real units takes the rule's room.
-        rule = f"{AVERAGE_TEX} + c_i" if setting.units.rescale else self.rule_tex(setting)
-        return f"{rule} = {live(move.average)} + {radius}"
+        rule = f"{AVERAGE_TEX} {plus} c_i" if setting.units.rescale else ""
+        return self.sum_tex(move, radius, rule)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         radius = radius_code(setting, f"{exact(self.alpha)} · ln t")
         return loop(
             setting,
-            score=[f"bound = average + {radius}"],
-            choose=choose_highest("bound"),
+            score=[f"bound = average {setting.direction.plus} {radius}"],
+            choose=choose_best(setting, "bound"),
             update=[UPDATE_AVERAGE],
         )

@@ -11,7 +11,7 @@ from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move, live
 from bandit_engine.policies.optimism import Optimist
-from bandit_engine.policies.pseudocode import CodeLine, choose_highest, loop
+from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 
 _BONUS_TEX = r"\sqrt{\frac{V_i \ln t}{T_i}}"
 _CAP_TEX = r"V_i = \min(\frac{1}{4},\, v_i + \sqrt{\frac{2 \ln t}{T_i}})"
@@ -39,25 +39,29 @@ class UCBTuned(Optimist):
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         formula = rf"{AVERAGE_TEX} \pm {_BONUS_TEX}, \;\; {_CAP_TEX}"
         return bonus_belief(
-            seen, "Interval from the variance", formula, self._bonuses(seen), "upper bound"
+            seen,
+            "Interval from the variance",
+            formula,
+            self._bonuses(seen),
+            self.score_name(seen.setting),
         )
 
     def rule_tex(self, setting: Setting) -> str:
-        return f"{AVERAGE_TEX} + {_BONUS_TEX}"
+        return f"{AVERAGE_TEX} {setting.direction.plus} {_BONUS_TEX}"
 
     def worked_tex(self, move: Move) -> str:
         variance = live(self._variance_bounds(move.seen)[move.choice, 0])
         bonus = rf"\sqrt{{\frac{{{variance} \ln «{move.seen.t}»}}{{«{move.pulls}»}}}}"
-        return f"{self.rule_tex(move.seen.setting)} = {live(move.average)} + {bonus}"
+        return self.sum_tex(move, bonus)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(
             setting,
             score=[
                 "V = min(¼, variance + √(2 ln t / pulls))",
-                "bound = average + √(V · ln t / pulls)",
+                f"bound = average {setting.direction.plus} √(V · ln t / pulls)",
             ],
-            choose=choose_highest("bound"),
+            choose=choose_best(setting, "bound"),
             update=["update that machine's average, variance and pulls"],
         )
 

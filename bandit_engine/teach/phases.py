@@ -47,12 +47,14 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
     before = _before_the_clock_moved(author, evidence, belief)
     if before is None or before.scores is None or belief.scores is None:
         return seen, sentence
-    rises = (belief.scores - before.scores).tolist()
+    rises = setting.units.merit(belief.scores - before.scores).tolist()
+    way, arrow = setting.units.either(("up", "▲"), ("down", "▼"))
     notes = tuple(
-        f"▲ {figure(rise, 3 if rise >= 0.001 else 5)}" if rise >= 5e-6 else "" for rise in rises
+        f"{arrow} {figure(rise, 3 if rise >= 0.001 else 5)}" if rise >= 5e-6 else ""
+        for rise in rises
     )
     if any(notes):
-        sentence += " Since t has grown, they creep up (▲), even where nobody pulled."
+        sentence += f" Since t has grown, they creep {way} ({arrow}), even where nobody pulled."
     return replace(seen, notes=notes), sentence
 
 
@@ -66,12 +68,12 @@ def _paid(seen: Viewpoint, player: Player, index: int) -> tuple[Viewpoint, str]:
         return replace(seen, last_choice=machine, unreported=waiting), sentence
     paid = seen.last_payouts.copy()
     paid[machine] = payout
-    if words.story:
+    if words.names_outcomes:
         sentence = f"{name} is {words.pulled}: {words.won if payout else words.lost}."
     elif setting.binary or (payout.is_integer() and not setting.units.rescale):
-        sentence = f"{name} pays {figure(payout, 0)}."
+        sentence = f"{name} {words.pay}s {figure(payout, 0)}."
     else:
-        sentence = f"{name} pays {voice.amount(setting.units.for_policy(payout))}."
+        sentence = f"{name} {words.pay}s {voice.amount(setting.units.for_policy(payout))}."
     if earlier := index % setting.batch:
         sentence += f" It is reported with the {voice.pulls(earlier)} before it."
     sentence += " The belief has not taken that in yet."

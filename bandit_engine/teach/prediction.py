@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.base.wording import figure
+from bandit_engine.base.wording import figure, percentage
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
@@ -18,6 +18,8 @@ from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import Move
 from bandit_engine.policies.thompson import Sampler
 from bandit_engine.rounds.players import Player
+
+_ESTIMATES = ("average", "estimate")  # Scores that hold no bonus.
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class Question:
             chances = self.chances.tolist() if with_chances and self.chances is not None else ()
             notes = tuple(map(percent, chances))
         else:
-            belief, notes = _without_scores(seen.belief), _sums(seen.belief)
+            plus = self._move.direction.plus
+            belief, notes = _without_scores(seen.belief, plus), _sums(seen.belief, plus)
         hidden = replace(
             seen,
             belief=belief,
@@ -92,15 +95,15 @@ class Question:
         return Verdict(False, f"It is {move.name}, not {guessed}.")
 
 
-def _without_scores(belief: Belief) -> Belief:
+def _without_scores(belief: Belief, plus: str) -> Belief:
     """Estimates are what one reasons from, and a lottery's chances settle nothing. Both stay."""
-    if (belief.bar_name or belief.score_name) in ("", "chance", belief.estimate_name):
+    if (belief.bar_name or belief.score_name) in ("", "chance", *_ESTIMATES):
         return belief
     return replace(
         belief,
         name=belief.name if belief.posterior else belief.estimate_name,
-        formula=belief.formula.replace(r"\pm", "+"),
-        interval=None,  # Its top is the score.
+        formula=belief.formula.replace(r"\pm", plus),
+        interval=None,  # One end is the score.
         scores=None,
         score_name="",
         bars=None,
@@ -108,18 +111,21 @@ def _without_scores(belief: Belief) -> Belief:
     )
 
 
-def _sums(belief: Belief) -> tuple[str, ...]:
-    """An optimist's estimate + bonus, left for the class to add up."""
+def _sums(belief: Belief, plus: str) -> tuple[str, ...]:
+    """An optimist's estimate and bonus, left for the class to work out."""
     scores = belief.scores
-    if scores is None or belief.posterior or belief.score_name == belief.estimate_name:
+    if scores is None or belief.posterior or belief.score_name in _ESTIMATES:
         return ()
-    leaders = np.unique(scores[np.isfinite(scores)].round(9))[-2:]
+    ranked = np.unique(scores[np.isfinite(scores)].round(9))
+    leaders = ranked[:2] if belief.lowest_leads else ranked[-2:]
     lead = np.diff(leaders).min(initial=1)
-    # Enough that rounding the four terms cannot change which sum is the higher.
+    # Enough that rounding the four terms cannot change which sum is the better.
     decimals = next(places for places in count(2) if lead > 2 * 10**-places)
-    terms = zip(belief.estimates.tolist(), (scores - belief.estimates).tolist(), strict=True)
+    terms = zip(belief.estimates.tolist(), abs(scores - belief.estimates).tolist(), strict=True)
     return tuple(
-        f"{figure(estimate, decimals)} + {figure(bonus, decimals)}" if np.isfinite(bonus) else ""
+        f"{figure(estimate, decimals)} {plus} {figure(bonus, decimals)}"
+        if np.isfinite(bonus)
+        else ""
         for estimate, bonus in terms
     )
 
@@ -145,4 +151,4 @@ def thompson_chances(policy: Sampler, move: Move) -> Floats:
 
 def percent(chance: float) -> str:
     """Never 0% or 100% for what is only nearly so."""
-    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+    return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else percentage(chance)

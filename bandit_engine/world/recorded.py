@@ -104,9 +104,8 @@ class RecordedMachines(World):
         self._fill(tuple(map(len, columns)), means, names, source, batch)
         # Wins and losses take an eighth of the room, in every task that is sent to a worker.
         packed = values.astype(np.uint8 if payout.binary else _FLOAT).tobytes()
-        vars(self).update(
-            payout=payout, replay=bool(replay), packed=packed, words=_words_of(payout)
-        )
+        words = _words_of(payout, self.source)
+        vars(self).update(payout=payout, replay=bool(replay), packed=packed, words=words)
 
     @classmethod
     def from_rates(
@@ -127,7 +126,7 @@ class RecordedMachines(World):
             raise InputError("Give one count for each mean.")
         world._fill(sizes, rates, names, source, batch)
         payout = Failures() if _is_lower(better) else Bernoulli()
-        words = _words_of(payout, story, world.source)
+        words = _words_of(payout, world.source, story)
         vars(world).update(payout=payout, replay=False, packed=b"", words=words)
         return world
 
@@ -137,8 +136,7 @@ class RecordedMachines(World):
     ) -> "RecordedMachines":
         if replay and not table.replayable:
             raise InputError("A replay needs a column for each machine, with no empty cell.")
-        common: dict[str, Any] = {"source": source, "batch": batch}
-        common["better"] = getattr(table, "better", "higher")
+        common: dict[str, Any] = {"better": table.better, "source": source, "batch": batch}
         if table.payouts is None:
             return cls.from_rates(table.means, table.counts, table.names, **common)
         return cls(table.payouts, table.names, unit=table.unit, replay=replay, **common)
@@ -257,15 +255,20 @@ def _is_lower(better: str) -> bool:
     return direction == "lower"
 
 
-def _words_of(payout: Payout, story: str = "", source: str = "") -> Words:
-    name = _short_text(story, "story").lower()
-    if name and name not in STORIES:
+def _words_of(payout: Payout, source: str, story: str = "") -> Words:
+    name, lower = _short_text(story, "story").lower(), payout.units.lower_is_better
+    if not name:
+        credit = f"The averages in {source or 'the data'} are taken as the truth."
+        if lower:
+            words = FAILURES if payout.binary else COSTS
+            return replace(words, credit=f"Lower is better. {credit}")
+        return replace(ARCADE, credit=credit)
+    if name not in STORIES:
         raise BadKey(_STORY.name, f"{quoted(story)} is not {listed(STORIES, 'or')}.")
-    if payout.units.lower_is_better:
-        if name:
-            raise BadKey(_STORY.name, "A story counts good outcomes, so higher is better in it.")
-        return FAILURES if payout.binary else COSTS
-    return replace(STORIES[name], source=source) if name else ARCADE
+    if lower:
+        raise BadKey(_STORY.name, "A story counts good outcomes, so higher is better in it.")
+    counts = f"Counts from {source}. " if source else ""
+    return replace(STORIES[name], credit=f"{counts}The observed rates are taken as the truth.")
 
 
 def _short_text(text: str, name: str) -> str:

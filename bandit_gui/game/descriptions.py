@@ -8,6 +8,7 @@ from bandit_engine.base.wording import decimals_to_tell_apart, exact, figure, wo
 from bandit_engine.files.long_tables import LongRows
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.voice import decimals_for
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.beliefs.picture import Picture
 from bandit_gui.game.machines.state import MachineState
@@ -48,7 +49,8 @@ def describe_machine(picture: Picture, machine: int, record: str) -> str:
             product = worked_product(gap, int(seen.all_pulls[machine]), 2)
             parts.append(f"gap {payout.with_unit(product)} regret")
         else:
-            parts.append(f"gap {figure(gap, 2)} now, {payout.with_unit(figure(regret, 2))} regret")
+            now, cost = (figure(each, decimals_for(each, 2)) for each in (gap, regret))
+            parts.append(f"gap {now} now, {payout.with_unit(cost)} regret")
     return "; ".join(filter(None, parts))
 
 
@@ -72,7 +74,7 @@ def describe_pull(round_number: int, index: int, states: Sequence[MachineState])
         return f"{opening} {words.pulled}. The report is in: {'; '.join(news)}."
     if state.waiting:
         return f"{opening} {words.pulled}, with {state.waiting:,} waiting for the next report."
-    return f"{opening}{',' if words.story else ''} {state.outcome()}."
+    return f"{opening}{',' if words.names_outcomes else ''} {state.outcome()}."
 
 
 def machine_rows(snapshot: Snapshot) -> Rows:
@@ -101,7 +103,7 @@ def machine_rows(snapshot: Snapshot) -> Rows:
 def round_rows(snapshot: Snapshot) -> LongRows:
     """The timeline's numbers."""
     seen, words = snapshot.followed, snapshot.setting.words
-    outcome = words.won if words.story else f"paid{_in_unit(snapshot)}"
+    outcome = words.won if words.names_outcomes else words.paid + _in_unit(snapshot)
     columns = range(1, len(seen.choices) + 1), seen.choices + 1, seen.rewards
     return LongRows((words.round, words.machine, outcome), [columns])
 

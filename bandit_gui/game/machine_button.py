@@ -62,7 +62,7 @@ class MachineButton(PaintedButton):
     def faces(self) -> tuple[str, ...]:
         state = self._outcome or self.state
         reels = len(_build_for(design_area(self).width()).reels)
-        if state.words.story:
+        if state.placard:
             return ()
         if state.payout is None or state.last_payout is None:
             return (BLANK,) * reels
@@ -115,7 +115,7 @@ class MachineButton(PaintedButton):
             return
         left = round(room.center().x() - size.width() / 2)
         box = QRectF(left, round(room.bottom() - size.height()), size.width(), size.height())
-        if state.words.story:
+        if state.placard:
             draw_placard(painter, build, box, self.index + 1, state)
         else:
             pose = cabinet.Pose(self.index + 1, self.faces, state.just_pulled, self._progress)
@@ -129,7 +129,7 @@ class MachineButton(PaintedButton):
         state = self.state
         bright = state.just_pulled or state.last_payout is None or bool(state.news)
         inks = (cabinet.GOLD, cabinet.DIM_LETTERS)
-        ink, dim_ink = (theme().text, theme().muted) if state.words.story else inks
+        ink, dim_ink = (theme().text, theme().muted) if state.placard else inks
         largest = max(9, min(22, round(display.height() * 0.55)))
         # Smaller type comes before fewer words.
         for text in state.displays():

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from bandit_engine.proof import FAILURES, Tag
+from bandit_engine.proof import ProofView, Tag
 from bandit_gui.widgets.canvas import fill_polygon, polygon
 from bandit_gui.widgets.look import theme
 
@@ -14,6 +14,9 @@ def tag_colour(tag: int) -> str:
     return (colours.disabled, colours.text, seats[1], seats[4], seats[2], colours.gold)[tag]
 
 
-def draw_failure(painter: QPainter, centre: QPointF, tag: Tag, size: float = 5) -> None:
+def draw_failure(
+    painter: QPainter, centre: QPointF, proof: ProofView, tag: Tag, size: float = 5
+) -> None:
     """It points up for an estimate that was too high, and down for one too low."""
-    fill_polygon(painter, polygon(centre, [size] * 3, FAILURES.index(tag) / 2), tag_colour(tag))
+    turn = 0 if proof.is_too_high(tag) else 0.5
+    fill_polygon(painter, polygon(centre, [size] * 3, turn), tag_colour(tag))

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import figure
+from bandit_engine.base.wording import contrast
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot, Standing
 from bandit_engine.policies import UCB
 from bandit_gui.plots.chart import Chart, Line
@@ -43,12 +43,14 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
                 lines.append(Line(name, standing.seat, x, curve, faint=faint, rising=rising))
     name = "Realised regret" if options.realised else "Regret"
     words = snapshot.setting.words
-    won = f"{words.win}s" if words.story else "winnings"
-    about = f"Best mean × {words.round}s − {won}. {words.luck.capitalize()} can make it fall."
+    best = f"the sum of each {words.round}'s best mean"
+    terms = [best if snapshot.means_move else f"best mean × {words.round}s", words.total]
+    difference = " − ".join(snapshot.setting.units.either(terms, terms[::-1]))
+    about = f"{difference.capitalize()}. {words.luck.capitalize()} can make it fall."
     chart = Chart(
         f"{name} so far (edited)" if snapshot.edited else f"{name} so far",
         time_scale(snapshot, log=options.log_time),
-        _value_scale(lines, name, rising=not options.realised),
+        _value_scale(snapshot, lines, name, rising=not options.realised),
         tuple(lines),
         note=about if options.realised else "",
         empty_text="" if snapshot.round else f"Regret appears here after the first {words.pull}.",
@@ -65,12 +67,12 @@ def _race(snapshot: Snapshot) -> Chart:
         lines.append(replace(own, label="now", x=own.x[told:], y=own.y[told:], faint=True))
     never_loses = snapshot.payout.bounded and snapshot.payout.units.least >= 0
     words = snapshot.setting.words
-    total = f"{words.win}s" if words.story else "total won"
+    total = words.total if words.names_outcomes else f"total {words.winnings.lower()}"
     race = "comparison" if words.sober else "race"
     return Chart(
         f"The {race}: {total}",
         time_scale(snapshot, log=False),
-        _value_scale(lines, total.capitalize(), rising=never_loses),
+        _value_scale(snapshot, lines, total.capitalize(), rising=never_loses),
         tuple(lines),
         note=f"Your opponents' totals are told every {REPORT_EVERY} {words.round}s.",
         empty_text="" if snapshot.round else f"The {race} starts with your first {words.pull}.",
@@ -100,8 +102,9 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
             np.concatenate([np.geomspace(1, now, 150), np.linspace(1, now, 150)]).round()
         )
     value, worst = bound.at(now), snapshot.open_book.worst_regret
-    note = f"The bound on the expected regret of {label} is {figure(value, 0)} here"
-    note += f", above the worst possible regret, {figure(worst, 0)}." if value > worst else "."
+    bound_text, worst_text = contrast(value, worst, 0)
+    note = f"The bound on the expected regret of {label} is {bound_text} here"
+    note += f", above the worst possible regret, {worst_text}." if value > worst else "."
     if not bound.proved:
         note += " This is the usual statement; the proof needs α ≥ 3."
     y = chart.y.with_room_for(value)
@@ -137,7 +140,7 @@ def time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
     return replace(scale, title=snapshot.setting.words.round.capitalize())
 
 
-def _value_scale(lines: list[Line], title: str, *, rising: bool) -> Scale:
+def _value_scale(snapshot: Snapshot, lines: list[Line], title: str, *, rising: bool) -> Scale:
     high = max(float(line.y[-1] if rising else line.y.max()) for line in lines)
     low = 0 if rising else min(float(line.y.min()) for line in lines)
-    return covering(-round_up(-low), max(1, round_up(high)), title)
+    return covering(-round_up(-low), max(min(1, snapshot.payout.units.span), round_up(high)), title)

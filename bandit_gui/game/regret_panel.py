@@ -15,7 +15,9 @@ from bandit_gui.widgets.controls import Button
 class RegretPanel(Panel, ChartCard):
     def __init__(self, controller: Controller) -> None:
         self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
-        self.realised = Button("Realised", role="chip", tip="Best mean × rounds − winnings")
+        self.realised = Button(
+            "Realised", role="chip", tip="Regret by the real payouts, with their luck in it"
+        )
         self.bound = Button("Bound", role="chip", tip="The UCB theorem's bound on expected regret")
         self.options = {"log_time": self.log_time, "realised": self.realised, "bound": self.bound}
         self.means = Button(

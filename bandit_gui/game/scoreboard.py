@@ -71,12 +71,15 @@ class Scoreboard(Panel):
 
 def _meanings(setting: Setting) -> str:
     words = setting.words
-    won = f"the {words.win}s" if words.story else "the payouts"
-    more = f"how many more {words.win}s there were than the true rates would give"
-    luck = more if words.story else "how much more the chosen machines paid than their means"
+    either = setting.units.either
+    won = either("the payouts", "the total")
+    luck = f"how much {either('more', 'less')} the chosen machines {words.paid} than their means"
+    if words.names_outcomes:
+        won, more = f"the {words.win}s", either("more", "fewer")
+        luck = f"how many {more} {words.win}s there were than the true rates would give"
     lines = [
         f"{words.winnings}: {won} so far.",
-        f"Regret: what the choices cost, the sum of gap × {words.pull}s.",
+        f"Regret: what the choices cost, the sum of each {words.pull}'s gap.",
         f"{words.luck.capitalize()}: {luck}.",
     ]
     if setting.units.name:

@@ -27,10 +27,7 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.controls import tooltip
 from bandit_gui.widgets.look import blend, legible, theme, translucent
 
-_ABOUT = "Each pull, in its machine's lane. A taller mark paid more."
-_ABOUT_REPORTS = (
-    f"{_ABOUT} Payouts are reported at the upright lines, and a grey mark waits for one."
-)
+_ABOUT_REPORTS = " Payouts are reported at the upright lines, and a grey mark waits for one."
 _LABELS_WIDTH = 32
 _RULER = 11  # Added under the lanes while they are zoomed.
 _CURSOR_ROOM = 16  # Either side: for its knob, and the cell that it is in.
@@ -151,7 +148,7 @@ class Timeline(Canvas):
             self._show(Stretch.whole(snapshot.rounds))
         elif snapshot.round != self._snapshot.round:
             self._show(self.stretch.following(snapshot.round))
-        if snapshot.setting.batch != self._snapshot.setting.batch:
+        if snapshot.setting != self._snapshot.setting:
             self._describe(snapshot)
         before, self._snapshot = self._snapshot, snapshot
         self.set_least_size(200, max(70, 11 + _RULER + _LOWEST_LANE * len(snapshot.names)))
@@ -164,7 +161,10 @@ class Timeline(Canvas):
             self.update()
 
     def _describe(self, snapshot: Snapshot) -> None:
-        self.setToolTip(tooltip(_ABOUT_REPORTS if snapshot.setting.batch > 1 else _ABOUT))
+        setting = snapshot.setting
+        taller = setting.units.either("paid more", "had a better outcome")
+        about = f"Each pull, in its machine's lane. A taller mark {taller}."
+        self.setToolTip(tooltip(about + (_ABOUT_REPORTS if setting.batch > 1 else "")))
 
     def _show_whole(self) -> None:
         self._show(Stretch.whole(self.stretch.rounds))
@@ -195,7 +195,7 @@ class Timeline(Canvas):
             draw_text(painter, box, text, theme().muted, 11)
 
     def _shares_paid(self) -> Floats:
-        """From 0 to 1, or NaN if unreported. Unbounded payouts lie between the extremes seen."""
+        """1 for the best, and NaN if unreported. Unbounded payouts lie between those seen."""
         rewards, payout = self._snapshot.followed.rewards, self._snapshot.payout
         shown = rewards[self.stretch.indices]
         if payout.bounded or not len(known := rewards[~np.isnan(rewards)]):
@@ -245,7 +245,7 @@ class Timeline(Canvas):
             spots = (rounds * step / 9).astype(np.intp) * count + seen.choices[rounds]
             for index in rounds[np.unique(spots, return_index=True)[1]].tolist():
                 down = track.top() + (seen.choices[index] + 0.5) * lane
-                draw_failure(painter, QPointF(self.x_of(index + 0.5), down), tag)
+                draw_failure(painter, QPointF(self.x_of(index + 0.5), down), seen.proof, tag)
 
     def _paint_density(self, painter: QPainter, track: QRectF, per_cell: int) -> None:
         """With many rounds to a pixel, brightness shows each machine's share of them."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.base.wording import counted
+from bandit_engine.base.wording import counted, figure
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.setups import Mode
@@ -60,6 +60,7 @@ class WhyPanel(Panel):
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:
     count, words = len(snapshot.names), snapshot.setting.words
     machine, pull, to_pull = words.machine, words.pull, words.to_pull
+    either = snapshot.setting.units.either
     keys = "press 1 or 2" if count == 2 else f"press 1 to {min(count, 9)}"
     if count > 9:
         keys += f", or 0 for {machine} 10"
@@ -74,15 +75,18 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
             "To hand this game in, choose Class in the menu, then “Save my result…”."
         )
     if snapshot.hidden:
-        aim = f"Aim for the most {words.win}s" if words.story else "Win the most"
+        aim = either("Win the most", "Aim for the lowest cost")
+        same = "is dealt the same payouts"
+        if words.names_outcomes:
+            aim = f"Aim for the {either('most', 'fewest')} {words.win}s"
+            same = "meets the same outcomes"
         return your_move, (
             f"{how} {aim} in {counted(snapshot.rounds, pull)}.\n\n"
-            f"The {machine}s are hidden and shuffled, and everyone "
-            f"{'meets the same outcomes' if words.story else 'is dealt the same payouts'}. "
+            f"The {machine}s are hidden and shuffled, and everyone {same}. "
             f"You hear your opponents' totals every {REPORT_EVERY} {words.round}s."
         )
     if snapshot.round == snapshot.rounds:
-        return f"The {'trial' if words.sober else 'game'} is over", _summary(snapshot)
+        return f"The {'trial' if words.story == 'trial' else 'game'} is over", _summary(snapshot)
     if snapshot.round < snapshot.last_round:
         chosen = snapshot.followed.choices[snapshot.round : snapshot.round + 1] + 1
         choice = "choice" if words.story else "pull"
@@ -95,9 +99,10 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
         )
     if snapshot.mode is Mode.DUEL:
         return "Resigned here", _summary(snapshot)
-    rate = "Each pays at its own unknown rate."
-    if words.story:
-        rate = f"Each has its own unknown rate of {words.win}s."
+    rate = either("Each pays at its own unknown rate", "Each has its own unknown average cost")
+    if words.names_outcomes:
+        rate = f"Each has its own unknown rate of {words.win}s"
+    rate += ", which may change." if snapshot.means_move else "."
     return your_move, (
         f"{how} {rate} Can you find the best?\n\n"
         f"Practice is open-book: your regret, what you lose by not "
@@ -107,24 +112,24 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
 
 
 def _summary(snapshot: Snapshot) -> str:
-    standing, words = snapshot.followed_standing, snapshot.setting.words
+    standing = snapshot.followed_standing
+    words, units = snapshot.setting.words, snapshot.setting.units
     score, won = standing.score, standing.winnings
     assert score is not None
     best, total, cost, luck = (
         score_figure(snapshot, value)
-        for value in (won + score.realised_regret, won, score.regret, abs(score.luck))
+        for value in (won + units.merit(score.realised_regret), won, score.regret, abs(score.luck))
     )
     if snapshot.setting.binary:
-        total = f"{won:,.0f}"
-    effect = "took" if score.luck < 0 else "added"
-    outcome = (
-        f"pays {snapshot.payout.with_unit(best)} on average. {standing.short_label} won {total}"
-    )
-    if words.story:
-        outcome = f"has {best} {words.win}s on average. {standing.short_label} had {won:,.0f}"
-    which = f"each {words.round}'s" if snapshot.truth and snapshot.truth.course else "the"
+        total = figure(won, 0)
+    brings, got = f"{words.pay}s {snapshot.payout.with_unit(best)}", units.either("won", "had")
+    if words.names_outcomes:
+        brings, got = f"has {best} {words.win}s", "had"
+    effect = units.either("took", "added") if score.luck < 0 else units.either("added", "saved")
+    which = f"each {words.round}'s" if snapshot.means_move else "the"
     return (
-        f"In {counted(snapshot.round, words.round)} {which} best {words.machine} {outcome}: "
-        f"choices cost {cost} in regret, and {words.luck} {effect} {luck}.\n\n"
+        f"In {counted(snapshot.round, words.round)} {which} best {words.machine} {brings} on "
+        f"average. {standing.short_label} {got} {total}: choices {units.either('cost', 'added')} "
+        f"{cost} in regret, and {words.luck} {effect} {luck}.\n\n"
         f"Drag along the timeline to look back at any {words.round}."
     )

@@ -1,11 +1,20 @@
 """The end of a duel: who won, why, and how the person's regret compares."""
 
+import math
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed, relation
+from bandit_engine.base.wording import (
+    counted,
+    decimals_to_tell_apart,
+    figure,
+    listed,
+    relation,
+    rounded,
+)
+from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import Words
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
 from bandit_engine.world.changing import ChangingMachines
@@ -36,26 +45,32 @@ class DuelResultPanel(QWidget):
         self._failure = ""
 
     def show_result(self, result: DuelResult, payout: Payout, words: Words) -> None:
-        self._result, self._words = result, words
-        self.headline.setText(_headline(result, words))
-        totals = [round(standing.winnings, 6) for standing in result.standings]
-        decimals = 0 if payout.binary else decimals_to_tell_apart(totals, least=1)
-        exact_at = [places for places in (1, 2) if _adds_up(result, places, decimals)]
+        units = payout.units
+        self._result, self._words, self._units = result, words, units
+        self.headline.setText(_headline(result, words, units))
+        finer = max(0, -math.floor(math.log10(units.span)))  # For amounts far below 1.
+        totals = [round(standing.winnings, 6 + finer) for standing in result.standings]
+        decimals = 0 if payout.binary else decimals_to_tell_apart(totals, least=1 + finer)
+        exact_at = [places for places in (1, 2) if _adds_up(result, units, places, decimals)]
         places = max(min(exact_at, default=1), decimals)
-        equals = "is" if _adds_up(result, places, decimals) else "≈"
+        self._places = 1 + finer
+        equals = "is" if _adds_up(result, units, places, decimals) else "≈"
         best = f"each {words.round}'s best" if result.means_move else "the best"
         expected = figure(result.best_expected, places)
-        brings = f"has {expected} {words.win}s" if words.story else f"pays {expected}"
+        brings = f"{words.pay}s {payout.with_unit(expected)}"
+        if words.names_outcomes:
+            brings = f"has {expected} {words.win}s"
+        for_regret, for_luck = units.either(("less", "plus"), ("plus", "less"))
         self.reckoning.setText(
             f"In {counted(result.rounds, words.round)} {best} {words.machine} {brings} on average. "
-            f"Each {'total' if words.sober else 'score'} {equals} that, less the regret of the "
-            f"player's choices, plus {words.luck}."
+            f"Each {'total' if words.sober else 'score'} {equals} that, {for_regret} the regret of "
+            f"the player's choices, {for_luck} {words.luck}."
         )
         entries = [
             Entry(
                 standing.label,
                 (
-                    figure(-standing.score.regret, places, signed=True),
+                    figure(units.merit(-standing.score.regret), places, signed=True),
                     figure(standing.score.luck, places, signed=True),
                     figure(standing.winnings, decimals),
                 ),
@@ -96,7 +111,7 @@ class DuelResultPanel(QWidget):
         who, yours = person.label, person.score.regret
         lanes = []
         for player, regrets in sorted(self.regrets.items()):
-            place = placing(yours, regrets)
+            place = placing(yours, regrets, self._units.span)
             ties = f" and tied {place.equal:,}" if place.equal else ""
             opponent = result.standings[player].short_label
             beat = "had less regret than" if words.sober else "beat"
@@ -111,25 +126,25 @@ class DuelResultPanel(QWidget):
         return regret_histogram(
             f"{'Your' if person.is_you else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
             lanes,
-            marks=(UprightLine(f"{who}: {figure(yours, 1)}", yours),) if lanes else (),
+            marks=(UprightLine(f"{who}: {figure(yours, self._places)}", yours),) if lanes else (),
             note=(status if lanes else "")
             or f"Regret after the same {words.round}s{paths}. Less is better.",
             empty_text="" if lanes else status or f"No {nothing}, so there is no regret.",
         )
 
 
-def _adds_up(result: DuelResult, places: int, won_places: int) -> bool:
+def _adds_up(result: DuelResult, units: Units, places: int, won_places: int) -> bool:
     """Whether the terms, shown with so many decimals, give every total as it is shown."""
-    best = round(result.best_expected, places)
-    sums = (
-        (best - round(row.score.regret, places) + round(row.score.luck, places), row.winnings)
+    best = rounded(result.best_expected, places)
+    gains = (
+        (rounded(row.score.luck, places) - rounded(row.score.regret, places), row.winnings)
         for row in result.standings
         if row.score
     )
-    return all(relation(worked, won, won_places) == "=" for worked, won in sums)
+    return all(relation(best + units.merit(gain), won, won_places) == "=" for gain, won in gains)
 
 
-def _headline(result: DuelResult, words: Words) -> str:
+def _headline(result: DuelResult, words: Words, units: Units) -> str:
     names = [result.standings[player].short_label for player in result.winners]
     if result.resigned:
         left = "stopped" if words.sober else "resigned"
@@ -137,7 +152,8 @@ def _headline(result: DuelResult, words: Words) -> str:
     if len(names) > 3:  # The table marks them, and their names would take the chart's room.
         return f"A tie among {len(names)} players"
     if words.sober:
-        return f"The most {words.win}s: {listed(names)}"
+        best = units.either("most", "fewest" if words.names_outcomes else "lowest")
+        return f"The {best} {words.total}: {listed(names)}"
     if len(names) > 1:
         return f"A tie: {listed(names)}"
     return "You win!" if result.standings[result.winners[0]].is_you else f"{names[0]} wins"

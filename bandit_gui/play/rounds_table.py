@@ -19,4 +19,5 @@ def rounds_table(game: Game) -> LongRows:
         choices = player.choices[:played]
         figures = player.rewards[:played] * told, won * told, regret
         blocks.append([standing.label, range(1, played + 1), choices + 1, names[choices], *figures])
-    return LongRows(("player", "round", "machine", "name", "paid", "won", "regret"), blocks)
+    outcomes = game.deck.setting.units.either(("paid", "won"), ("cost", "total cost"))
+    return LongRows(("player", "round", "machine", "name", *outcomes, "regret"), blocks)

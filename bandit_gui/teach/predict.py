@@ -161,7 +161,8 @@ def _how_to_guess(question: Question, snapshot: Snapshot) -> str:
     seen, machine = snapshot.followed, snapshot.setting.words.machine
     how = f"Click your guess, or press its number. Any tied {machine} is right."
     if not question.can_redraw:
-        adding = f"Under each {machine} is its {seen.belief.estimate_name} + its bonus. "
+        plus = snapshot.setting.direction.plus
+        adding = f"Under each {machine} is its {seen.belief.estimate_name} {plus} its bonus. "
         return adding + how if any(seen.notes) else how
     if redraws := int(question.redraw_wins.sum()):
         return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."

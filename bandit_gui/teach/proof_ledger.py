@@ -26,7 +26,7 @@ _COSTLY = (Tag.FIRST, Tag.TOO_FEW, *FAILURES, Tag.EDITED)
 
 
 def ledger_rows(proof: ProofView) -> Rows:
-    rows: Rows = [("machine", "pulls", "u", "most allowed", *(tag.label for tag in _COSTLY))]
+    rows: Rows = [("machine", "pulls", "u", "most allowed", *map(proof.label, _COSTLY))]
     for machine in _worse_machines(proof):
         counts, u = proof.counts[machine], float(proof.thresholds[machine])
         by_tag = counts[list(_COSTLY)].tolist()
@@ -41,19 +41,28 @@ def _worse_machines(proof: ProofView) -> list[int]:
 class TagKey(Canvas):
     def __init__(self) -> None:
         super().__init__(240, 2 * _KEY_ROW)
-        self.setAccessibleName("Tags: " + ", ".join(tag.label for tag in _COSTLY))
+        self._proof: ProofView | None = None
+
+    def show_proof(self, proof: ProofView) -> None:
+        if self._proof is None or self._proof.lower_is_better != proof.lower_is_better:
+            self._proof = proof
+            self.setAccessibleName("Tags: " + ", ".join(map(proof.label, _COSTLY)))
+            self.update()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
+        if (proof := self._proof) is None:
+            return
         second = text_width(Tag.TOO_FEW.label) + 30
-        down = 2 if second + 17 + max(text_width(t.label) for t in FAILURES) <= area.width() else 4
+        widest = max(text_width(proof.label(tag)) for tag in FAILURES)
+        down = 2 if second + 17 + widest <= area.width() else 4
         self.set_least_size(240, down * _KEY_ROW)
         for place, tag in enumerate(_COSTLY[:4]):
             box = QRectF(place // down * second, place % down * _KEY_ROW, 12, _KEY_ROW)
             if tag in FAILURES:
-                draw_failure(painter, box.center(), tag)
+                draw_failure(painter, box.center(), proof, tag)
             else:
                 painter.fillRect(box.adjusted(2, 4, -2, -4), tag_colour(tag))
-            draw_text(painter, box.translated(17, 0), tag.label, theme().muted, 12, LEFT)
+            draw_text(painter, box.translated(17, 0), proof.label(tag), theme().muted, 12, LEFT)
 
 
 class ProofLedger(Canvas):
@@ -101,6 +110,7 @@ class ProofLedger(Canvas):
                 width = max(counts[tag] * per_pull, 1)  # A single pull stays visible.
                 painter.fillRect(QRectF(left, track.top(), width, 9), tag_colour(tag))
                 if tag in FAILURES:
-                    draw_failure(painter, QPointF(left + width / 2, track.bottom() + 4), tag, 3.5)
+                    under = QPointF(left + width / 2, track.bottom() + 4)
+                    draw_failure(painter, under, proof, tag, 3.5)
                 left += width
         painter.fillRect(QRectF((u + 1) * per_pull, track.top() - 2, 2, 13), colours.gold)

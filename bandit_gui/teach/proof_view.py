@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from bandit_engine.base.wording import exact
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import Proof, ProofView
@@ -80,18 +81,21 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.alpha = slider_for(UCB(), "alpha")
         self.alpha.edited.connect(self._replay_with_alpha)
         self.next_failure = Button(
-            "Next failure", self._find_failure, "primary", "Jump to where LB or UB next fails"
+            "Next failure",
+            self._find_failure,
+            "primary",
+            "Jump to the next pull that a failed interval causes",
         )
         self.sentence = FittedLabel(13, lines=3)
         self.formula = Formula(200, 26, 15)
-        self.ledger = ProofLedger()
+        self.key, self.ledger = TagKey(), ProofLedger()
         self.heading.insertWidget(1, ExportButton("the ledger", self.exportable))
         self._shown: Policy | None = None
         self.sentence.setSizePolicy(self.title.sizePolicy())
         self.set_body(
             Wrapping(self.alpha, self.next_failure, shares=[1]),
             self.sentence,
-            TagKey(),
+            self.key,
             self.formula,
             ScrollingDown(self.ledger),
         )
@@ -111,7 +115,10 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.title.setText("The proof, on this run")
         self.sentence.setText(proof.sentence or _ending(proof))
         factor = "2" if snapshot.payout.bounded else r"8 \sigma^2"
-        self.formula.set_tex(rf"{_INEQUALITY}{factor} \alpha \ln T / \Delta_i^2")
+        span = snapshot.payout.units.span
+        gap = r"\Delta_i" if span == 1 else rf"(\Delta_i / «{exact(span)}»)"
+        self.formula.set_tex(rf"{_INEQUALITY}{factor} \alpha \ln T / {gap}^2")
+        self.key.show_proof(proof)
         self.ledger.show_proof(proof)
         self.say(proof.sentence)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex
 
 from bandit_engine.base.wording import figure
 from bandit_engine.files.spreadsheets import Rows
+from bandit_engine.knowledge.voice import decimals_for
 from bandit_engine.teach.prediction import percent
 from bandit_engine.teach.review import MOST_STRETCHES, Review
 from bandit_gui.game.controller import Controller
@@ -48,13 +49,13 @@ class ReviewPanel(Card):
     def _show_review(self, done: Review | None) -> None:
         self._review = done
         stretches = done.stretches if done else ()
-        self.status.setText("The costliest stretches:" if stretches else "No pull cost anything.")
+        self.status.setText("The costliest stretches:" if stretches else "No pull added regret.")
         for number, button in enumerate(self.stretches):
             button.setVisible(number < len(stretches))
         for button, mark, stretch in zip(self.stretches, "ABC", stretches, strict=False):
             span = f"rounds {stretch.first} to {stretch.last}"
             span = span if stretch.first < stretch.last else f"round {stretch.first}"
-            button.setText(f"{mark}: {span}, regret {figure(stretch.regret)}")
+            button.setText(f"{mark}: {span}, regret {_regret(stretch.regret)}")
         self.table.show_rows(_rows(done) if done else [()])
 
     def _show_stretch(self, number: int) -> None:
@@ -67,8 +68,13 @@ class ReviewPanel(Card):
             self._controller.seek(index.row())
 
 
+def _regret(value: float) -> str:
+    """A small gap is not passed off as none."""
+    return figure(value, decimals_for(value, 2) if value < 0.005 else 2)
+
+
 def _rows(done: Review) -> Rows:
-    rows: Rows = [("Round", "Pull", "UCB", "Thompson:\nthis pull", "Its\nfavourite", "Cost")]
+    rows: Rows = [("Round", "Pull", "UCB", "Thompson:\nthis pull", "Its\nfavourite", "Regret")]
     for index, (choice, chances) in enumerate(
         zip(done.choices, done.thompson_chances, strict=True)
     ):
@@ -84,7 +90,7 @@ def _rows(done: Review) -> Rows:
                 ", ".join(tied) if len(tied) <= 3 else f"any of {len(tied)}",
                 percent(chances[choice]),
                 f"{favourite} ({percent(chances.max())})",
-                figure(done.costs[index]),
+                _regret(done.costs[index]),
             )
         )
     return rows

@@ -58,7 +58,8 @@ class WhatIfDialog(Dialog):
             Limit(1, count, f"The {words.machine}s are {{}}"),
         )
         outcome = f"This outcome instead (1: {words.won}, 0: {words.lost})"
-        self.payout = Field(outcome if words.story else "Pay this instead", self._read_payout)
+        amount = snapshot.payout.units.either("Pay this instead", "This cost instead")
+        self.payout = Field(outcome if words.names_outcomes else amount, self._read_payout)
         self.parameters = PolicyForm(policy or UCB())
         self.parameters.picker.setEnabled(False)
         self.successor = PolicyForm(UCB())
@@ -103,7 +104,7 @@ class WhatIfDialog(Dialog):
 
     def _read_payout(self, text: str) -> float:
         payout = self._snapshot.payout
-        largest = payout.units.real(1.0) if payout.bounded else math.inf
+        largest = payout.units.real_range(0.0, 1.0)[1] if payout.bounded else math.inf
         return payout.check_payout(parse_number(text, largest))
 
     def _show_kind(self) -> None:
@@ -121,12 +122,12 @@ class WhatIfDialog(Dialog):
             index, seen = self.round.value() - 1, self._snapshot.followed
             machine, paid = int(seen.choices[index]), float(seen.rewards[index])
             who = self._snapshot.followed_standing.short_label
-            amount = figure(paid, 0 if paid.is_integer() else 2)
-            amount = f"{amount} {self._snapshot.payout.units.name}".strip()
-            outcome = "whose payout is yet to come" if math.isnan(paid) else f"which paid {amount}"
+            payout, words = self._snapshot.payout, self._snapshot.setting.words
+            amount = figure(paid, 0) if paid.is_integer() else payout.single(paid)
+            outcome = f"which {words.paid} {payout.with_unit(amount)}"
+            outcome = "whose payout is yet to come" if math.isnan(paid) else outcome
             name = Voice(self._snapshot.setting).name(machine)
-            words = self._snapshot.setting.words
-            if words.story and not math.isnan(paid):
+            if words.names_outcomes and not math.isnan(paid):
                 told = f"{who} chose {name}: {words.won if paid else words.lost}."
             else:
                 told = f"{who} {'chose' if words.story else 'pulled'} {name}, {outcome}."

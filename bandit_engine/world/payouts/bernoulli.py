@@ -60,7 +60,7 @@ class Failures(Bernoulli):
 
     def quantile(self, means: Floats, chances: Floats) -> Floats:
         """A 1 just where a table of the good outcomes would have a 0, on the same seed."""
-        return _ONE - super().quantile(_ONE - means, chances)
+        return 1 - super().quantile(1 - means, chances)
 
     def divergence(self, worse_mean: float, best_mean: float) -> float:
         return super().divergence(1 - worse_mean, 1 - best_mean)

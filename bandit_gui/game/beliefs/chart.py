@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.policies.decision import TIE
 from bandit_gui.game.beliefs.picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.game.machine_button import column_glow
 from bandit_gui.plots.scales import Scale, abbreviated
@@ -66,7 +67,8 @@ class BeliefChart(Canvas):
         if not picture or not picture.snapshot.truth or place not in range(len(self.machines)):
             return None
         machine, snapshot = self.machines[place], picture.snapshot
-        y = _y(picture.scale, _floor(design_area(self)), picture.snapshot.truth.means[machine])
+        floor = _floor(design_area(self), picture)
+        y = _y(picture.scale, floor, picture.snapshot.truth.means[machine])
         return (
             machine
             if snapshot.followed.belief.bars is None and abs(y - point.y()) <= _GRIP
@@ -76,12 +78,15 @@ class BeliefChart(Canvas):
     def ruler(self) -> Callable[[float], float]:
         """The value at each height, on the scale as it is now."""
         assert self._picture is not None
-        scale, floor = self._picture.scale, _floor(design_area(self))
+        scale, floor = self._picture.scale, _floor(design_area(self), self._picture)
         return lambda y: float(scale.value_at(min(max((floor - y) / (floor - _HEADROOM), 0), 1)))
 
 
-def _floor(area: QRectF) -> float:
-    return area.bottom() - _FOOT - 4
+def _floor(area: QRectF, picture: Picture) -> float:
+    """It leaves room for figures that hang under the intervals."""
+    belief = picture.snapshot.followed.belief
+    hanging = belief.lowest_leads and belief.interval and not belief.interval_is_aside
+    return area.bottom() - _FOOT - 4 - (_OVER_DOT if hanging else 0)
 
 
 def _y(scale: Scale, floor: float, value: float) -> float:
@@ -99,7 +104,7 @@ class _Painting:
         self.belief, self.colours = self.seen.belief, theme()
         self.seat = picture.snapshot.seat
         self.colour = self.colours.player(self.seat)
-        self.floor = _floor(area)
+        self.floor = _floor(area, picture)
         self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
         self.weight = look().line_weight
         self.half_shape = (
@@ -162,8 +167,9 @@ class _Painting:
         scores = self.belief.scores if self.belief.bars is None else None
         # The score to beat. Until every machine has one, it decides nothing.
         compared = chosen is not None and self.belief.dropped is None
-        if compared and scores is not None and np.isfinite(scores.max()):
-            y = round(self.y(float(scores.max())))
+        pick = np.min if self.belief.lowest_leads else np.max
+        if compared and scores is not None and np.isfinite(leading := float(pick(scores))):
+            y = round(self.y(leading))
             level = blend(self.colours.card, self.colour, 0.55)
             painter.fillRect(QRectF(AXIS_WIDTH, y, right - AXIS_WIDTH, 1), level)
 
@@ -252,6 +258,10 @@ class _Painting:
             return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
         top = float(belief.interval[1][machine]) if belief.interval else value
         estimate = float(belief.estimates[machine])
+        if belief.lowest_leads and belief.interval and not belief.interval_is_aside:
+            bottom = float(belief.interval[0][machine])
+            if math.isclose(bottom, value, abs_tol=TIE):
+                return x, max(self.y(bottom) + 11, self.y(estimate) + _OVER_DOT)
         clear_of_dot = math.inf if math.isnan(estimate) else self.y(estimate) - _OVER_DOT
         if not belief.posterior and (dropped or math.isinf(value) or math.isclose(top, value)):
             y = self.y(self.picture.scale.low if math.isnan(top) else top) - 11

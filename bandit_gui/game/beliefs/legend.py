@@ -66,7 +66,9 @@ class BeliefLegend(QWidget):
         pulls = "your pulls" if standing.is_you else f"the pulls of {name}"
         if words.story:
             pulls = f"the {words.pull}s so far"
-        title = f"What {name} believes" if standing.policy else f"What {pulls} say"
+        # Bars of averages stand in for an own policy that gives no scores.
+        believes = standing.policy and belief.bar_name != belief.estimate_name
+        title = f"What {name} believes" if believes else f"What {pulls} say"
         unit = snapshot.payout.units.name if belief.bars is None else ""
         if (title := f"{title} ({unit})" if unit else title) != self.title.text():
             self.title.setText(title)

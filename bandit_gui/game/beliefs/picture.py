@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import decimals_to_tell_apart, figure, relation
+from bandit_engine.base.wording import decimals_to_tell_apart, figure, relation, rounded
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
 from bandit_engine.play.snapshots import Snapshot
@@ -15,7 +15,7 @@ from bandit_engine.policies.decision import TIE
 from bandit_gui.plots.scales import Scale, covering, round_up
 
 LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
-# No mean is below 0, so more of an interval than this would only waste room. Its tip shows the cut.
+# No mean is below a policy's 0, so more of an interval than this would only waste room.
 _LOWEST_BOUNDED = -0.25
 _PULLS_BEFORE_ZOOM = 30  # A few early losses do not show that the rates are small.
 _LEAST_TOP, _WIDEST_ZOOM = 0.001, 0.2
@@ -31,7 +31,7 @@ class Picture:
     labels: Floats | None
     decimals: int
     longest_label: str
-    leaders: tuple[float, ...]
+    leaders: tuple[float, ...]  # The runner-up's score, if any, and then the best.
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Picture":
@@ -49,25 +49,27 @@ class Picture:
         return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
 
     def wordings(self, value: float) -> Iterator[str]:
-        """From the fullest to the shortest. None lets a lower score pass for the highest."""
-        lower = bool(self.leaders) and self.leaders[-1] - value > TIE
+        """From the fullest to the shortest. None lets a worse score pass for the best."""
+        trails = bool(self.leaders) and TIE < abs(self.leaders[-1] - value) < LARGEST_BAR
         for places in range(self.decimals, -1, -1):
             text = figure(value, places)
-            if lower and text == figure(self.leaders[-1], places):
+            if trails and text == figure(self.leaders[-1], places):
                 break
             yield text
-        if lower:
+        if trails and value < self.leaders[-1]:
             yield from ("just below", "lower", "<")
+        elif trails:
+            yield from ("just above", "higher", ">")
 
 
 def _leading_scores(belief: Belief) -> tuple[float, ...]:
-    """The best score that does not tie with the highest, if there is one, and the highest."""
+    """The best score that does not tie with the leader, if there is one, and the leader."""
     scores = belief.scores if belief.bars is None else belief.bars
     known = [] if scores is None else [s for s in scores.tolist() if abs(s) < LARGEST_BAR]
     if not known:
         return ()
-    highest = max(known)
-    return (*sorted(score for score in known if score < highest - TIE)[-1:], highest)
+    *others, leader = sorted(known, reverse=belief.lowest_leads)
+    return (*[score for score in others if abs(score - leader) > TIE][-1:], leader)
 
 
 def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
@@ -85,19 +87,21 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
     units = snapshot.payout.units
     if not snapshot.payout.bounded:
         return covering(values.min(), values.max()) if len(values) else Scale(-2, 2)
-    if top := _top_for_small_means(snapshot):
-        return covering(units.least, units.real(top))
+    if ends := _range_for_small_means(snapshot):
+        return covering(units.unscaled(ends[0]), units.unscaled(ends[1]))
+    worst = _LOWEST_BOUNDED
+    if belief.scores is not None:
+        scores = units.for_policy(belief.scores)
+        worst = scores[np.isfinite(scores)].min(initial=worst)
+    values = units.for_policy(values)
+    low, high = units.real_range(max(values.min(initial=0), worst), values.max(initial=1))
     if units.rescale:
-        low = max(values.min(initial=units.least), units.real(_LOWEST_BOUNDED))
-        return covering(low, values.max(initial=units.real(1.0)))
-    lowest_marker = np.nanmin(belief.scores, initial=0) if belief.scores is not None else 0
-    floor = min(_LOWEST_BOUNDED, lowest_marker if np.isfinite(lowest_marker) else 0)
-    low, high = max(values.min(initial=0), floor), values.max(initial=1)
+        return covering(low, high)
     return Scale(math.floor(low * 4) / 4, math.ceil(high * 4) / 4)
 
 
-def _top_for_small_means(snapshot: Snapshot) -> float | None:
-    """On a policy's scale, if the whole range would squash every marker against the floor.
+def _range_for_small_means(snapshot: Snapshot) -> tuple[float, float] | None:
+    """Of scaled payouts, if the whole range would squash every marker against the floor.
 
     It goes by what is on show, so that the axis gives no hidden mean away.
     """
@@ -109,10 +113,13 @@ def _top_for_small_means(snapshot: Snapshot) -> float | None:
         markers[1] = belief.posterior.mean + 3 * belief.posterior.sd
     if pulls < _PULLS_BEFORE_ZOOM and not snapshot.truth:
         return None
-    values = units.for_policy(np.concatenate([each for each in markers if each is not None]))
+    values = units.scaled(np.concatenate([each for each in markers if each is not None]))
     values = values[np.isfinite(values)]
     top = round_up(max(values.max(initial=0) * 1.1, _LEAST_TOP), (1, 2, 5))
-    return top if top <= _WIDEST_ZOOM and values.min(initial=0) >= 0 and values.any() else None
+    bottom = -round_up(-1.1 * values.min(initial=0), (1, 2, 5))
+    # A hopeful bound on a small rate of failures lies below 0.
+    fits = top <= _WIDEST_ZOOM and bottom >= units.either(0, -_WIDEST_ZOOM)
+    return (bottom, top) if fits and values.any() else None
 
 
 def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
@@ -120,7 +127,8 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     seen, truth = snapshot.followed, snapshot.truth
     if seen.notes:
         note = seen.notes[machine]
-        return [note, note.replace(" + ", "+"), "" if note[:1].isalnum() else note[:1]], "gold"
+        tight = note.replace(" + ", "+").replace(" − ", "−")
+        return [note, tight, "" if note[:1].isalnum() else note[:1]], "gold"
     if truth is None and seen.belief.remembered is not None and seen.pulls[machine]:
         count = float(seen.belief.remembered[machine])
         kept = figure(count, 0 if count.is_integer() else 1)
@@ -133,14 +141,15 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         return [best, "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
     if not truth.steady:
-        return [f"{figure(regret, 1)} regret", figure(regret, 1), figure(regret, 0)], "muted"
+        shown = figure(regret, 2 if 0 < regret < 0.1 else 1)
+        return [f"{shown} regret", shown, figure(regret, 0)], "muted"
     places, pulls = max(_decimals(gap), 2), int(seen.all_pulls[machine])
     if places > 4 and gap >= 0.01:  # The averages of data have no last digit.
         places = 2 if gap >= 1 else 4
     product = f"{figure(gap, places)} × {pulls:,}"
     most = 1 if regret >= 100 else 2 if regret >= 1 else 3
     decimals = min(max(_decimals(regret), 1), most)
-    sign = relation(round(gap, places) * pulls, regret, decimals)
+    sign = relation(rounded(gap, places) * pulls, regret, decimals)
     whole = f"{product} {sign} {figure(regret, decimals)}"
     return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
 

@@ -21,15 +21,15 @@ def draw_placard(
     painter.save()
     painter.translate(box.topLeft())
     painter.scale(scale, scale)
-    corner = (22 if state.words.story == "game" else 7) * build.detail
+    corner = (22 if state.placard == "game" else 7) * build.detail
     fill_box(painter, build.body, colours.raised, corner)
     rim = colours.text if state.just_pulled else colours.disabled
     outline_box(painter, build.body, rim, corner, 2 if state.just_pulled else 1.2)
     if build.display:
-        _PICTURES[state.words.story](painter, state)
+        _PICTURES[state.placard](painter, state)
         fill_box(painter, build.display, colours.card, 6)
     elif state.last_payout is not None:
-        _draw_outcome(painter, build.reels[0].center(), 7, state.last_payout)
+        _draw_outcome(painter, build.reels[0].center(), 7, state.last_payout, state)
     sign = build.sign.translated(0, 2 * build.detail)
     draw_text(painter, sign, str(number), colours.text, 22 if build.display else 16, bold=True)
     painter.restore()
@@ -69,16 +69,23 @@ def _draw_phone(painter: QPainter, state: MachineState) -> None:
 
 
 def _draw_record(painter: QPainter, state: MachineState) -> None:
-    """The latest patients, in order: a full circle survived, and an empty one died."""
+    """The latest patients, in order."""
     fill_box(painter, QRectF(60, 0, 44, 11), theme().muted, 3)
     fill_box(painter, QRectF(28, 49, 108, 69), theme().card, 4)
-    for place, survived in enumerate(state.recent):
+    for place, payout in enumerate(state.recent):
         centre = QPointF(39.5 + 17 * (place % 6), 59.5 + 16 * (place // 6))
-        _draw_outcome(painter, centre, 5.5, survived)
+        _draw_outcome(painter, centre, 5.5, payout, state)
 
 
-def _draw_outcome(painter: QPainter, centre: QPointF, radius: float, success: float) -> None:
-    if success:
+def _draw_outcome(
+    painter: QPainter, centre: QPointF, radius: float, payout: float, state: MachineState
+) -> None:
+    """A payout of 0 is an empty circle. A 1 is a full one, or a cross if it is a failure."""
+    if payout and state.payout and state.payout.units.lower_is_better:
+        painter.setPen(pen(theme().text, 0.4 * radius))
+        for arm in (QPointF(0.75, 0.75) * radius, QPointF(0.75, -0.75) * radius):
+            painter.drawLine(centre - arm, centre + arm)
+    elif payout:
         draw_dot(painter, centre, radius, theme().text)
     else:
         draw_dot(painter, centre, radius - 0.75, theme().card, theme().muted)

@@ -30,6 +30,11 @@ class MachineState:
     next_for_seat: int | None = None  # The seat whose next pull this is.
     can_pull: bool = False
 
+    @property
+    def placard(self) -> str:
+        """What stands in a slot machine's place, if anything. Failures get a trial's record."""
+        return self.words.story or ("trial" if self.words.names_outcomes else "")
+
     def captions(self) -> list[str]:
         """From the fullest to the shortest."""
         briefest = f"{_brief_count(self.pulls + self.waiting)}×"
@@ -43,7 +48,7 @@ class MachineState:
             return ""
         if self.payout.binary:
             return self.words.won if self.last_payout else self.words.lost
-        return f"paid {self.payout.with_unit(self.payout.single(self.last_payout))}"
+        return f"{self.words.paid} {self.payout.with_unit(self.payout.single(self.last_payout))}"
 
     def report(self) -> list[str]:
         """What the report that has just come in says of this machine."""
@@ -59,7 +64,7 @@ class MachineState:
             return [*(f"new: {tally}" for tally in report), report[-1], "new"]
         if self.payout is None or self.last_payout is None:
             return [self.words.invitation, self.words.to_pull] if self.can_pull else []
-        if self.words.story:
+        if self.words.names_outcomes:
             return (
                 [f"last: {self.outcome()}", self.outcome()]
                 if self.words.sober
@@ -85,6 +90,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
         latest = slice((reported - 1) // setting.batch * setting.batch, reported)
         for machine, reward in zip(choices[latest].tolist(), rewards[latest].tolist(), strict=True):
             news[machine].append(reward)
+    keeps_record = setting.words.sober and setting.words.names_outcomes
     figures = zip(
         seen.pulls.tolist(), seen.totals.tolist(), seen.last_payouts.tolist(), strict=True
     )
@@ -97,7 +103,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             pulls=pulls,
             total=total,
             last_payout=None if math.isnan(paid) or waiting[index] else paid,
-            recent=tuple(rewards[choices == index][-RECENT:]) if setting.words.sober else (),
+            recent=tuple(rewards[choices == index][-RECENT:]) if keeps_record else (),
             batch=min(setting.batch, snapshot.rounds),
             waiting=waiting[index],
             news=tuple(news[index]),
