@@ -214,7 +214,8 @@ def test_the_coach_counts_failures():
 
 def test_a_saved_game_keeps_its_direction():
     game = game_at(DELAYS, "thompson", ROUNDS)
-    again = unpack_game(game_bytes(SavedGame(game))).game
+    again = unpack_game(game_bytes(SavedGame(game, ROUNDS))).game
+    again.seek(ROUNDS)
     assert again.deck.world.lower_is_better
     assert again.snapshot().standings[0].score.regret == 100 * game.snapshot().followed.pulls[1]
 
