@@ -6,8 +6,14 @@ import unicodedata
 from typing import NamedTuple
 
 NO_NAME = {"", "nan", "null", "n/a", "#n/a", "<na>"}
-MISSING = NO_NAME | {"na", "n.a.", "none", "missing", "-", "--", "—", "?", "."}
-MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+BLANK = {"", "-", "--", "—", "none"}  # These may mean “not known”, or “nothing”.
+_UNKNOWN = NO_NAME | {"na", "n.a.", "-", "--", "—", "?", "."}
+_MISSING = _UNKNOWN | BLANK | {"missing"}
+# A spreadsheet's errors, in any language: #DIV/0!, #NOM?, #NV and Err:502.
+_ERROR = re.compile(
+    r"#[¡¿]?[^\W\d][\w/ .]*[!?]|#(\w/\w|nv|nb|n\.v\.|getting_data|saknas|yok|hiányzik)"
+    r"|(err|error|fehler|erreur|errore|erro|fout): ?5\d\d"
+)
 _PAIRS = (
     "true/false yes/no y/n t/f wahr/falsch ja/nein vrai/faux oui/non verdadero/falso sí/no "
     "success/failure win/loss won/lost pass/fail survived/died"
@@ -67,5 +73,15 @@ def number(text: str) -> Number | None:
     return None
 
 
+def is_unknown(cell: str) -> bool:
+    """Whether it holds nothing, even among outcomes in words."""
+    return (text := plain(cell)) in _UNKNOWN or _ERROR.fullmatch(text) is not None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether it holds nothing, among numbers."""
+    return plain(cell) in _MISSING or is_unknown(cell)
+
+
 def is_text(cell: str) -> bool:
-    return plain(cell) not in MISSING and number(cell) is None
+    return number(cell) is None and not is_missing(cell)

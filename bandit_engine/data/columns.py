@@ -1,7 +1,7 @@
 """One column of a table: what kind of thing it holds, and its numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,16 +10,18 @@ import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import quoted
+from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data import vocabulary
-from bandit_engine.data.cells import MISSING, is_text, number, plain
-from bandit_engine.data.files import Grid
+from bandit_engine.data.cells import TRUTHS, is_missing, is_text, number, plain
+from bandit_engine.data.grid import Grid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.processes.tracking import report
 
+MOST_OUTCOMES = 30
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}|\d\d?:\d\d|\d{4}-\d\d$|\d\d? \w{3,9} \d{4}")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _SAMPLE = 200
+_MOST_COMPARED = 10_000
 _LARGEST = 1e100
 
 
@@ -52,23 +54,68 @@ class Column:
 
     def cell(self, text: int) -> str:
         """Where one of `texts` first stands, as the start of a sentence."""
-        row = self.rows[np.argmax(self.codes == text)] + 1
-        line, relation = ("Column", "beside") if self.grid.turned else ("Row", "under")
-        return f"{line} {row:,} has {quoted(self.texts[text])} {relation} {quoted(self.name)}"
+        return self.cell_in(int(np.argmax(self.codes == text)))
+
+    def cell_in(self, place: int) -> str:
+        """What one of `rows` holds, as the start of a sentence."""
+        text, relation = self.texts[self.codes[place]], "beside" if self.grid.turned else "under"
+        held = quoted(text) if text else "nothing"
+        return f"{self.grid.where(self.rows[place])} has {held} {relation} {quoted(self.name)}"
+
+    @property
+    def examples(self) -> str:
+        """Its name and its first few values."""
+        texts = [vocabulary.tidy(text) for text in self.texts[:5] if text]
+        shown = ", ".join(texts[:3]) if self.grid.separator != ";" else "; ".join(texts[:3])
+        more = "…" if len(texts) > 3 or len(shown) > 40 else ""
+        return f"{quoted(self.name)}: {shown[:40]}{more}"
+
+    def matching(self, values: Collection[str]) -> Bools:
+        """Which of `texts` are among these values, in any letter case, or are the same number."""
+        found = np.zeros(len(self.texts), np.bool_)
+        if not values:
+            return found
+        wanted, few = set(map(vocabulary.key, values)), len(self.texts) <= _MOST_COMPARED
+        # Of a great many, only words among numbers are worth a look.
+        for code in range(len(self.texts)) if few else self.parsed.wrong * self.is_numeric:
+            found[code] = vocabulary.key(self.texts[code]) in wanted
+        for value in values if self.is_numeric else ():
+            if plain(value) not in TRUTHS and (typed := number(value)):
+                same = (self.parsed.with_point == typed.with_point) | (
+                    self.parsed.with_comma == typed.with_comma
+                )
+                found |= same & ~self.holding(TRUTHS)
+        return found
+
+    def holding(self, texts: Collection[str]) -> Bools:
+        """Which of its own `texts` are among these, which are short and in lower case."""
+        return np.array([len(text) < 12 and plain(text) in texts for text in self.texts])
+
+    @property
+    def names_parts(self) -> bool:
+        """Whether it holds the names of files or sheets, each of which is a machine."""
+        return self.grid.origins is not None and self.place == 0
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether it could hold outcomes in words."""
+        return 1 < len(self.texts) <= MOST_OUTCOMES and self.repeats
 
     @cached_property
     def _sample(self) -> list[str]:
         codes = self.codes[self.filled]
         texts = (self.texts[code] for code in codes[:: len(codes) // _SAMPLE + 1])
-        return [text for text in texts if plain(text) not in MISSING]
+        return [text for text in texts if not is_missing(text)]
 
     @cached_property
     def is_numeric(self) -> bool:
-        return 2 * sum(map(is_text, self._sample)) <= len(self._sample) > 0
+        return not self.names_parts and 2 * sum(map(is_text, self._sample)) <= len(self._sample) > 0
 
     @cached_property
     def is_index(self) -> bool:
         """Whether it only numbers or dates the rows."""
+        if self.names_parts:
+            return False
         if 2 * sum(bool(_DATE.match(text)) for text in self._sample) > len(self._sample):
             return True
         if self.says(vocabulary.MACHINE):
@@ -130,7 +177,7 @@ class Column:
             if found := number(self.texts[code]):
                 point[code], comma[code], symbol = found
                 symbols.setdefault(symbol, code)
-            elif plain(self.texts[code]) not in MISSING:
+            elif not is_missing(self.texts[code]):
                 wrong.append(code)
             if code % 10_000 == 0:
                 report(0)
@@ -159,13 +206,33 @@ class Column:
         return rest
 
 
+def some(columns: Sequence[Column], most: int = 12) -> str:
+    shown = [quoted(column.name) for column in columns[:most]]
+    return listed([*shown, f"{len(columns) - most:,} more"] if len(columns) > most else shown)
+
+
+def find_column(columns: Sequence[Column], name: str) -> Column:
+    for same in (vocabulary.key, vocabulary.words):
+        if len(found := [c for c in columns if same(c.name) == same(name)]) == 1:
+            return found[0]
+    raise InputError(f"It has no column {quoted(name)}, only {some(columns, 30)}.")
+
+
 def read_numbers(
-    columns: Sequence[Column], reading: Reading, *, whole: bool = False
+    columns: Sequence[Column],
+    reading: Reading,
+    *,
+    whole: bool = False,
+    dropped: Sequence[Bools] = (),
 ) -> list[Floats]:
-    """Each column's numbers, with NaN for what is missing. Anything else is refused."""
-    for column in columns:
-        if column.parsed.wrong:
-            raise InputError(f"{column.cell(column.parsed.wrong[0])}, which is not a number.")
+    """Each column's numbers, with NaN for what is missing. Other texts are refused.
+
+    `dropped` marks the texts of each column that will be left out, and so may be anything.
+    """
+    for place, column in enumerate(columns):
+        for code in column.parsed.wrong:
+            if not (dropped and dropped[place][code]):
+                raise InputError(f"{column.cell(code)}, which is not a number.")
     _check_symbols(columns)
     mark = reading.decimal_mark or _decimal_mark(columns, reading, whole=whole)
     numbers = []

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,24 +13,38 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, quoted
 from bandit_engine.data.cells import TRUTHS, is_text, number, plain
 from bandit_engine.data.columns import Column
-from bandit_engine.data.files import Grid
+from bandit_engine.data.grid import Grid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
-from bandit_engine.data.vocabulary import FAILURES, MACHINE, SUCCESSES, TRIALS, key, says, tidy
+from bandit_engine.data.vocabulary import MACHINE, key, says, tidy
 
 _ROWS_LOOKED_AT = 60
 _UNIT = re.compile(r"[(\[]\D*[)\]]")
 
 
-def find_columns(grid: Grid, reading: Reading, left_out: list[str]) -> list[Column]:
+class Headed(NamedTuple):
+    columns: list[Column]
+    header: int | None  # The row of names.
+    titles: list[str]  # What is written over the data, apart from the names.
+
+
+def find_columns(grid: Grid, reading: Reading, left_out: list[str], *, one_machine: bool) -> Headed:
     filled = np.count_nonzero(grid.cells, axis=1)
     rows = np.flatnonzero(filled)
+    if not len(rows):
+        raise InputError("It has no rows of data.")
     if filled.max() < 2:
-        raise InputError("It has one column. Give each machine a column, or name it in each row.")
+        if one_machine:
+            return _lone_column(grid, rows, reading, left_out)
+        raise InputError(
+            "It has one column. Give each machine a column or a file, or name it in each row."
+        )
     top = _Top(grid, rows[:_ROWS_LOOKED_AT])
     start, named = top.start(reading)
     header = int(rows[start])
     body = rows[start + 1 :] if named else rows[start:]
+    titles = [" ".join(row).strip() for row in top.cells[:start] if not _is_detail(row)]
     if named and top.is_units(start + 1):
+        titles += top.cells[start + 1]
         body = body[1:]
         left_out.append("a row of units")
     end = len(body)
@@ -60,49 +75,33 @@ def find_columns(grid: Grid, reading: Reading, left_out: list[str]) -> list[Colu
             columns.append(Column(grid, place, body, name, given if named else None))
         elif given:
             left_out.append(f"the empty column {quoted(given)}")
-    if named and _are_counts_sideways(columns):
-        first, *machines = columns
-        labels = {row: tidy(grid.row(row)[first.place]) for row in body.tolist()}
-        return _turned(machines, header, labels)
-    if named and reading.layout == "counts" and (rows_named := bare_counts(columns)):
-        return _turned(columns, header, rows_named)
-    return columns
+    return Headed(columns, header if named else None, titles)
 
 
-def bare_counts(columns: list[Column]) -> dict[int, str]:
-    """What each row would be, if these are a row of trials and one of successes with no labels."""
-    if len(columns[0].rows) != 2 or not all(c.is_numeric and c.is_whole for c in columns):
-        return {}
-    if any(c.parsed.symbols or (len(c.name) > 1 and c.says(TRIALS)) for c in columns):
-        return {}
-    counts = np.array([column.rough for column in columns]).T
-    for trials, successes in ((0, 1), (1, 0)):
-        fits = (counts[successes] >= 0) & (counts[successes] <= counts[trials])
-        # A handful of trials beside hundreds of successes is no test.
-        least = np.clip(counts[successes].max(), 2, 10)
-        if fits.all() and (counts[trials] >= least).all():
-            rows = columns[0].rows.tolist()
-            return {rows[trials]: "Trials", rows[successes]: "Successes"}
-    return {}
+def _lone_column(grid: Grid, rows: Ints, reading: Reading, left_out: list[str]) -> Headed:
+    """One machine's payouts, among which an empty row is a blank."""
+    place = int(grid.cells[rows[-1]].argmax())
+    cells = [max(grid.row(row)) for row in rows[:_ROWS_LOOKED_AT]]
+    words = len(list(takewhile(is_text, cells)))
+    # Over numbers, the last of the words is the heading. Among words, it is one that never recurs.
+    start = (
+        words
+        if words < len(cells) and not is_text(cells[-1])
+        else int(cells[0] not in cells[1:] and words > 0)
+    )
+    start = {"names": max(start, 1), "data": 0, None: start}[reading.first_row]
+    if start == len(rows):
+        raise InputError("It has no rows of data.")
+    if start > 1:
+        left_out.append(f"{counted(start - 1, 'row')} of titles or notes")
+    heading = tidy(cells[start - 1]) if start else None
+    column = Column(grid, place, np.arange(rows[start], rows[-1] + 1), heading or "Payout", heading)
+    return Headed([column], None, cells[:start])
 
 
-def _are_counts_sideways(columns: list[Column]) -> bool:
-    """A column for each machine, with a row of trials and a row of successes."""
-    labels = columns[0].texts
-    if columns[0].repeats or len(labels) > _ROWS_LOOKED_AT or len(columns) < 3:
-        return False
-    if any(column.says(f"{SUCCESSES}|{FAILURES}") for column in columns[1:]):
-        return False
-    successes = [text for text in labels if says(text, SUCCESSES) and not says(text, FAILURES)]
-    rest = [text for text in labels if text not in successes]
-    return bool(successes) and any(says(text, f"{TRIALS}|{FAILURES}") for text in rest)
-
-
-def _turned(machines: list[Column], header: int, labels: dict[int, str]) -> list[Column]:
-    grid = replace(machines[0].grid, cells=machines[0].grid.cells.T, turned=True)
-    rows = np.array([column.place for column in machines])
-    names = {header: "Machine"} | labels
-    return [Column(grid, place, rows, name, name) for place, name in names.items()]
+def _is_detail(row: list[str]) -> bool:
+    """Such as `Exported:, today`."""
+    return row[0].endswith(":") or row[0].startswith("# ")
 
 
 def _is_note(cell: str) -> bool:
@@ -149,7 +148,9 @@ class _Top:
         for row in range(first, len(self.rows) - 1):
             after_gap = row > 0 and self.rows[row] > self.rows[row - 1] + 1
             above = has_values[:row].sum()
-            if above and (2 * above > row or not (after_gap or self._is_detail(row - 1))):
+            if above and (2 * above > row or not (after_gap or _is_detail(self.cells[row - 1]))):
+                continue
+            if self._is_under_names(first, row):
                 continue
             if self._may_be_names(row) and (
                 best is None
@@ -159,9 +160,9 @@ class _Top:
                 best = row
         if best is not None:
             return best, True
-        if reading.first_row or not has_values[first]:
+        if reading.first_row or not (has_values[first] or self._recurs(first)):
             return first, True
-        if self._may_be_numbered_names(first):
+        if not has_values[first] or self._may_be_numbered_names(first):
             cells = ", ".join(filter(None, self.cells[first]))
             raise AmbiguousData(
                 f"Is row {self.rows[first] + 1} ({quoted(cells)}) names or data?",
@@ -179,6 +180,22 @@ class _Top:
             if cell
         )
 
+    def _is_under_names(self, first: int, row: int) -> bool:
+        """Whether a full first row of words runs straight on to this one, which is then data."""
+        if row == first or self.rows[row] - self.rows[first] > row - first:
+            return False
+        is_full = self.filled[first] >= self.filled.max() - (not self.cells[first][0])
+        if not is_full or self.values[first].any() or _is_detail(self.cells[first]):
+            return False
+        # Only a second row of names has words where the last row has digits, and no digits itself.
+        digits = [any(map(str.isdigit, cell)) for cell in self.cells[-1]]
+        return bool(self.values[row].any() or not (self.texts[row] & self.numeric & digits).any())
+
+    def _recurs(self, row: int) -> bool:
+        """Whether each of its words is also among the data below it."""
+        below = [cells for cells in self.cells[row + 1 :] if cells != self.cells[row]]
+        return all(cell in (cells[i] for cells in below) for i, cell in enumerate(self.cells[row]))
+
     def _may_be_names(self, row: int) -> bool:
         if self.filled[row] < 2:
             return False
@@ -189,17 +206,13 @@ class _Top:
     def _is_all_words(self, row: int) -> bool:
         return not any(cell[:1].isdigit() for cell in self.cells[row])
 
-    def _is_detail(self, row: int) -> bool:
-        """Such as `Exported:, today`."""
-        return self.cells[row][0].endswith(":") or self.cells[row][0].startswith("# ")
-
     def _merit(self, row: int) -> tuple[int, bool, int]:
         """A row with numbers in it ranks low. Names over numbers count most."""
         named = {cell for cell, n in zip(self.cells[row], self.numeric, strict=True) if n and cell}
         words = int(self.texts[row].sum() - self.values[row].sum())
         labels = int((self.texts[row] & ~self.numeric).any())
         merit = len(named) + min(words, 0) + labels
-        return merit, not self._is_detail(row), len({*self.cells[row], ""})
+        return merit, not _is_detail(self.cells[row]), len({*self.cells[row], ""})
 
     def _may_be_numbered_names(self, row: int) -> bool:
         """Such as 1, 2, 3, or prices or years."""

@@ -19,7 +19,7 @@ _MOST_STATISTICS = 12
 
 
 def refuse_statistics(columns: list[Column], reading: Reading) -> None:
-    if reading.payout_column:
+    if reading.payout_column or reading.wins:
         return
     labels = [c for c in columns if not c.is_numeric or c.is_index or c.says(MACHINE)]
     # Where a machine has several rows, an average with no spread may be each row's payout.

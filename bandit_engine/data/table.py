@@ -1,220 +1,177 @@
-"""The machines that a data file describes."""
+"""The machines that a data file describes, with an account of how it was read."""
 
-import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
-from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.base import checks
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.limits import SIMULATION_MACHINES, Limit
 from bandit_engine.base.wording import counted, listed, quoted
-from bandit_engine.data.cells import NO_NAME, plain
-from bandit_engine.data.columns import Column, read_numbers
-from bandit_engine.data.files import read_grid
-from bandit_engine.data.heading import bare_counts, find_columns
-from bandit_engine.data.layouts import Plan, choose_plan, holds_failures, holds_rates, some
-from bandit_engine.data.reading import AmbiguousData, Answer, Better, Reading
+from bandit_engine.data.columns import Column, some
+from bandit_engine.data.direction import direction
+from bandit_engine.data.files import ENCODINGS, read_grids
+from bandit_engine.data.grid import Grid
+from bandit_engine.data.heading import find_columns
+from bandit_engine.data.layouts import Plan
+from bandit_engine.data.machines import MACHINES, FoundMachines, find_machines
+from bandit_engine.data.parts import FILE, SHEET, stacked
+from bandit_engine.data.reading import Better, DataProblem, Reading
+from bandit_engine.data.roles import choose_plan
+from bandit_engine.data.sideways import upright
 from bandit_engine.data.statistics_only import refuse_statistics
 from bandit_engine.data.totals import without_totals
-from bandit_engine.data.vocabulary import key, tidy
+from bandit_engine.data.vocabulary import key
 
-MACHINES = Limit(SIMULATION_MACHINES.least, SIMULATION_MACHINES.most, "A table has {} machines")
-_MOST_TRIALS = 10**12
+AVERAGES_ARE_THE_TRUTH = "The file's averages are taken as the truth."
+
+FilePath = str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
-class DataTable:
-    """`payouts` are in the file's order. A table of counts has none: its means say it all.
+class DataTable(FoundMachines):
+    """`reading` has the layout and columns that were used, out of all the file's `columns`.
 
-    `reading` has the layout and columns that were used, out of all the file's `columns`.
+    `summary` says in sentences how it was read, and `left_out` what was not.
     """
 
-    names: tuple[str, ...]
-    counts: tuple[int, ...]
-    means: tuple[float, ...]
-    payouts: tuple[Floats, ...] | None = field(repr=False)
-    binary: bool
-    replayable: bool = False
-    unit: str = ""
-    summary: str = ""
     columns: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
     better: Better = "higher"
+    used_columns: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    source: str = ""
+    encoding: str = ""  # Of a text file that is not in UTF-8.
+
+    @property
+    def unused_columns(self) -> tuple[str, ...]:
+        return tuple(name for name in self.columns if name not in self.used_columns)
 
 
-def read_data(path: str | PathLike[str], reading: Reading | None = None) -> DataTable:
-    """Raises AmbiguousData if the person must choose, and InputError if no choice would help."""
-    path, reading = Path(path), reading or Reading()
-    names: tuple[str, ...] = ()
-    left_out: list[str] = []
-    try:
-        grid = read_grid(path, reading)
-        columns = find_columns(grid, reading, left_out)
-        names = tuple(column.name for column in columns)
-        _ask_about_bare_counts(columns, reading)
-        refuse_statistics(columns, reading)
-        columns = without_totals(columns, reading, left_out)
-        plan = choose_plan(columns, reading)
-        build = {"columns": _by_column, "counts": _from_counts}.get(plan.layout, _by_name)
-        table = build(plan, reading, left_out)
-    except AmbiguousData as doubt:
-        doubt.asked, doubt.columns, doubt.file_name = reading, names, path.name
-        raise
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
-    unused = [column for column in columns if column not in (plan.machine, *plan.payouts)]
-    if unused and plan.layout in ("columns", "rows"):
-        left_out.append(f"the column{'s' if len(unused) > 1 else ''} {some(unused)}")
-    answer = plan.answer(reading)
-    sentences = [f"Sheet {quoted(grid.sheet)}."] if grid.sheet else []
-    sentences += [f"{answer.label}.", table.summary]
-    if left_out:
-        sentences.append(f"Left out: {listed(left_out)}.")
-    summary = " ".join(filter(None, sentences))
-    better = reading.better or "higher"
-    return replace(table, summary=summary, columns=names, reading=answer.reading, better=better)
+def read_data(path: FilePath | Iterable[FilePath], reading: Reading | None = None) -> DataTable:
+    """Several paths are a file for each machine.
+
+    Raises AmbiguousData if the person must choose, and InputError if the table has a fault.
+    """
+    given = path if isinstance(path, Iterable) and not isinstance(path, str | bytes) else [path]
+    paths = [checks.path(each) for each in given]
+    if not 0 < len(paths) <= MACHINES.most:
+        raise InputError(f"Give the path of a file, or of at most {MACHINES.most:,} files.")
+    reading = Reading() if reading is None else checks.instance(reading, Reading, "reading")
+    return _Reader(paths, reading).table()
 
 
-def _ask_about_bare_counts(columns: list[Column], reading: Reading) -> None:
-    if reading.layout or reading.machine_column or not (columns[0].named and bare_counts(columns)):
-        return
-    successes, trials = sorted(int(count) for count in columns[0].rough)
-    name = quoted(columns[0].name)
-    counts = f"Counts: {name} has {successes:,} out of {trials:,}"
-    payouts = f"Payouts: {name} paid {trials:,} once and {successes:,} once"
-    raise AmbiguousData(
-        "Are its two rows trials and successes, or payouts?",
-        Answer(counts, replace(reading, layout="counts")),
-        Answer(payouts, replace(reading, layout="columns")),
-    )
+def source_of(paths: Sequence[Path]) -> str:
+    return listed(path.name for path in paths) if len(paths) < 4 else f"{len(paths):,} files"
 
 
-def _by_column(plan: Plan, reading: Reading, left_out: list[str]) -> DataTable:
-    numbers = np.array(read_numbers(plan.payouts, reading))
-    present = ~np.isnan(numbers)
-    # Empty cells below a short column are no gaps.
-    reached = np.logical_or.accumulate(present[:, ::-1], axis=1)[:, ::-1]
-    if gaps := int((reached & ~present).sum()):
-        _check_blanks(numbers)
-        left_out.append(f"{counted(gaps, 'cell')} with no payout")
-    payouts = [column[kept] for column, kept in zip(numbers, present, strict=True)]
-    table = _from_payouts([column.name for column in plan.payouts], payouts, plan)
-    return replace(table, replayable=bool((present == present.any(axis=0)).all()))
+class _Reader:
+    """Holds what is known so far, for the summary or for a problem's message."""
 
+    def __init__(self, paths: list[Path], reading: Reading) -> None:
+        self.paths, self.reading = paths, reading
+        self.names: tuple[str, ...] = ()
+        self.encoding = ""
+        self.left_out: list[str] = []
+        self.titles: list[str] = []
 
-def _by_name(plan: Plan, reading: Reading, left_out: list[str]) -> DataTable:
-    numbers = np.array(read_numbers(plan.payouts, reading)).T
-    present = ~np.isnan(numbers)
-    if not present.all():
-        _check_blanks(numbers)
-    names, machines = _machines(plan, present.sum(axis=1) > 0, left_out)
-    order = np.argsort(machines, kind="stable")
-    ends = np.searchsorted(machines[order], np.arange(len(names)))
-    payouts = [each[~np.isnan(each)] for each in np.split(numbers[order], ends)[1:]]
-    return _from_payouts(names, payouts, plan)
-
-
-def _check_blanks(numbers: Floats) -> None:
-    if (numbers[~np.isnan(numbers)] == 1).all():
-        raise InputError("Every payout is 1 or empty. Write 0 where a pull paid nothing.")
-
-
-def _from_payouts(names: list[str], payouts: list[Floats], plan: Plan) -> DataTable:
-    MACHINES.check(len(names))
-    symbols = (symbol for column in plan.payouts for symbol in column.parsed.symbols)
-    unit = next((symbol.upper() for symbol in symbols if symbol != "%"), "")
-    return DataTable(
-        tuple(names),
-        tuple(map(len, payouts)),
-        # Sorted first, so that machines with the same payouts have exactly the same mean.
-        tuple(float(np.sort(each).mean()) for each in payouts),
-        tuple(payouts),
-        binary=all(((each == 0) | (each == 1)).all() for each in payouts),
-        unit=_unit(plan) or unit,
-    )
-
-
-def _unit(plan: Plan) -> str:
-    column = plan.payouts[0]
-    return column.name if column.named and plan.layout in ("pulls", "counts") else ""
-
-
-def _from_counts(plan: Plan, reading: Reading, left_out: list[str]) -> DataTable:
-    assert plan.trials
-    column, note = plan.payouts[0], ""
-    trials = _counts(plan.trials, reading)
-    if holds_rates(column):
-        (rates,) = read_numbers([column], reading)
-        if "%" not in column.parsed.symbols:
-            percent = column.says(".*(%|percent|pct).*") or (rates > 1).any()
-            rates = rates / 100 if percent else rates
-            note = f"Rates are out of {100 if percent else 1}."
-        successes = (rates * trials).round()
-    else:
-        successes = _counts(column, reading)
-    if plan.is_tally:
-        successes = successes * trials
-    elif holds_failures(plan.trials):
-        trials = trials + successes
-    if (wrong := (successes > trials) | (successes < 0)).any():
-        raise InputError(
-            f"{column.cell(column.codes[wrong.argmax()])}, which cannot be the successes in "
-            f"{counted(int(trials[wrong.argmax()]), 'trial')}."
+    def table(self) -> DataTable:
+        source = source_of(self.paths)
+        with self._blaming(source):
+            columns = self._columns()
+            self.names = tuple(column.name for column in columns)
+            reading = self._with_headings_left_out(columns)
+            plan = choose_plan(columns, reading)
+            self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
+            found = find_machines(plan, reading, self.left_out)
+            better = direction(plan, reading, self.titles, binary=found.binary)
+        return DataTable(
+            **vars(replace(found, summary=self._summary(columns, plan, found, better))),
+            columns=self.names,
+            reading=plan.settled(self.reading),
+            better=better,
+            used_columns=tuple(column.name for column in plan.columns),
+            left_out=tuple(self.left_out),
+            source=source,
+            encoding=self.encoding,
         )
-    names, machines = _machines(plan, (trials > 0) & ~np.isnan(successes), left_out)
-    MACHINES.check(len(names))
-    kept = machines >= 0
-    pulls, wins = (np.bincount(machines[kept], each[kept]) for each in (trials, successes))
-    counts, means = tuple(map(int, pulls)), tuple((wins / pulls).tolist())
-    return DataTable(tuple(names), counts, means, None, binary=True, unit=_unit(plan), summary=note)
+
+    @contextmanager
+    def _blaming(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            problem = error if isinstance(error, DataProblem) else DataProblem(str(error))
+            problem.asked, problem.columns, problem.encoding = (
+                self.reading,
+                self.names,
+                self.encoding,
+            )
+            problem.file_name = problem.file_name or name
+            raise problem from None
+
+    def _columns(self) -> list[Column]:
+        several, parts = len(self.paths) > 1, dict[str, list[Column]]()
+        for path, name in zip(self.paths, _machine_names(self.paths), strict=True):
+            with self._blaming(path.name):
+                grids = read_grids(path, self.reading, among_others=several)
+            if not several and len(grids) == 1:
+                return self._columns_of(grids[0], "")
+            for grid in grids:
+                part = f"{name} {grid.sheet}" if several else grid.sheet
+                part = name if len(grids) == 1 else part
+                with self._blaming(path.name + f", sheet {quoted(grid.sheet)}" * bool(grid.sheet)):
+                    parts[part] = self._columns_of(grid, part)
+        return stacked(parts, FILE if several else SHEET, self.left_out)
+
+    def _columns_of(self, grid: Grid, part: str) -> list[Column]:
+        """`part` names the machine, if the grid is only one machine's."""
+        self.encoding = self.encoding or grid.encoding
+        left_out = [counted(grid.hidden_rows, "hidden row")] if grid.hidden_rows else []
+        columns, header, titles = find_columns(grid, self.reading, left_out, one_machine=bool(part))
+        self.titles += titles
+        if not part:
+            self.titles.append(grid.sheet)
+            self.names = tuple(column.name for column in columns)
+            columns = upright(columns, header, self.reading)
+        refuse_statistics(columns, self.reading)
+        columns = without_totals(columns, self.reading, left_out, one_machine=bool(part))
+        self.left_out += [f"{each} of {quoted(part)}" if part else each for each in left_out]
+        return columns
+
+    def _with_headings_left_out(self, columns: list[Column]) -> Reading:
+        """To leave out a machine or an outcome that has a column is to skip that column."""
+        values = self.reading.leave_out
+        headings = [v for v in values if any(key(v) == key(c.name) for c in columns)]
+        headings = [v for v in headings if not any(c.matching([v]).any() for c in columns)]
+        return replace(self.reading, skip_columns=(*self.reading.skip_columns, *headings))
+
+    def _summary(
+        self, columns: list[Column], plan: Plan, found: FoundMachines, better: Better
+    ) -> str:
+        sheet = columns[0].grid.sheet
+        unused = [column for column in columns if column not in plan.columns]
+        sentences = [
+            sheet and f"Sheet {quoted(sheet)}.",
+            self.encoding and f"Read as {ENCODINGS.get(self.encoding, self.encoding)} text.",
+            f"{plan}.",
+            found.summary,
+            f"Not used: {some(unused, 30)}." if unused else "",
+            f"Left out: {listed(self.left_out)}." if self.left_out else "",
+            f"{better.capitalize()} is better.",
+            AVERAGES_ARE_THE_TRUTH,
+        ]
+        return " ".join(filter(None, sentences))
 
 
-def _counts(column: Column, reading: Reading) -> Floats:
-    (counts,) = read_numbers([column], reading, whole=True)
-    if (wrong := (counts < 0) | (counts % 1 > 0) | (counts > _MOST_TRIALS)).any():
-        raise InputError(
-            f"{column.cell(column.codes[wrong.argmax()])}. "
-            f"A count is a whole number from 0 to {_MOST_TRIALS:,}."
-        )
-    return counts
-
-
-def _machines(plan: Plan, usable: Bools, left_out: list[str]) -> tuple[list[str], Ints]:
-    """The machines' names, and each row's machine, which is −1 for a row left out."""
-    column = plan.machine
-    assert column
-    if len(column.texts) > 10 * MACHINES.most:
-        raise InputError(f"{MACHINES}, and {quoted(column.name)} names {len(column.texts):,}.")
-    texts = [re.sub(r"^(\d+)\.0$", r"\1", tidy(text)) for text in column.texts]
-    nameless = usable & np.array([plain(text) in NO_NAME for text in texts])[column.codes]
-    # So many are no accident: the name was written once, over a group of rows.
-    if 3 * nameless.sum() >= usable.sum() > 0:
-        row = column.rows[nameless.argmax()] + 1
-        raise InputError(
-            f"Row {row:,} names no machine. Fill in {quoted(column.name)} in each row."
-        )
-    lacking = "counts" if plan.trials else "payout"
-    for rows, what in ((~usable, lacking), (nameless, "machine")):
-        if rows.any():
-            left_out.append(f"{counted(int(rows.sum()), 'row')} with no {what}")
-    kept = usable & ~nameless
-    codes, firsts = np.unique(column.codes[kept], return_index=True)
-    spellings: dict[str, str] = {}
-    for code in codes[firsts.argsort()]:
-        spellings.setdefault(key(texts[code]), texts[code])
-    lost = [text for text in texts if plain(text) not in NO_NAME and key(text) not in spellings]
-    if lost:
-        left_out.append(f"all of {quoted(lost[0]) if len(lost) == 1 else f'{len(lost)} machines'}")
-    keys = sorted(spellings, key=_natural) if plan.layout == "pulls" else list(spellings)
-    places = {each: place for place, each in enumerate(keys)}
-    machines = np.array([places.get(key(text), -1) for text in texts])[column.codes]
-    return [spellings[each] for each in keys], np.where(kept, machines, -1)
-
-
-def _natural(name: str) -> list[str | float]:
-    """Puts Ad 2 before Ad 10, and 0.25 before 0.5."""
-    parts = re.split(r"(\d+(?:\.\d+)?)", name)
-    return [float(part) if place % 2 else part for place, part in enumerate(parts)]
+def _machine_names(paths: list[Path]) -> list[str]:
+    """The shortest that tell the files apart."""
+    for names in (
+        [path.stem for path in paths],
+        [path.name for path in paths],
+        [f"{path.absolute().parent.name}/{path.stem}" for path in paths],
+    ):
+        if len(set(map(key, names))) == len(paths):
+            return names
+    raise InputError("Each machine is named after its file, so give files with different names.")

@@ -9,6 +9,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, quoted
 from bandit_engine.data.cells import is_text
 from bandit_engine.data.columns import Column
+from bandit_engine.data.layouts import holds_rates
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.data.vocabulary import MACHINE, OUTCOME, SUMMARY, TOTAL, says
 
@@ -16,13 +17,15 @@ _MOST_LABELS = 3_000
 _LAST_ROWS = 6
 
 
-def without_totals(columns: list[Column], reading: Reading, left_out: list[str]) -> list[Column]:
+def without_totals(
+    columns: list[Column], reading: Reading, left_out: list[str], *, one_machine: bool
+) -> list[Column]:
     if reading.totals == "keep":
         return columns
     sure, doubtful = _labelled(columns)
     if not (sure | doubtful)[-1] and len(sure) > 2:
         sure[-1], doubtful[-1] = _sums_up(columns, 1)
-        sure[-1] |= reading.totals == "skip" and not doubtful.any()
+        sure[-1] |= reading.totals == "skip" and not (one_machine or (sure | doubtful).any())
         # Sums, and averages under them.
         if len(sure) > 4 and _sums_up(columns, 2)[1] and not all(c.is_binary for c in columns):
             doubtful[-2:] = True
@@ -32,7 +35,7 @@ def without_totals(columns: list[Column], reading: Reading, left_out: list[str])
         cells = quoted(", ".join(filter(None, columns[0].grid.row(row))))
         skip = Answer("Totals: leave it out", replace(reading, totals="skip"))
         keep = Answer("Data: keep it", replace(reading, totals="keep"))
-        question = f"Is row {row + 1:,} ({cells}) totals or data?"
+        question = f"Is {columns[0].grid.where(row).lower()} ({cells}) totals or data?"
         if earlier:
             question += f" The same goes for {counted(len(earlier), 'row')} above it."
         raise AmbiguousData(question, skip, keep)
@@ -42,7 +45,7 @@ def without_totals(columns: list[Column], reading: Reading, left_out: list[str])
     if not totals.any():
         return columns
     if totals.sum() == 1:
-        left_out.append(f"the totals in row {rows[totals][0] + 1:,}")
+        left_out.append(f"the totals in {columns[0].grid.where(rows[totals][0]).lower()}")
     else:
         left_out.append(f"{counted(int(totals.sum()), 'row')} of totals")
     return [column.only(~totals) for column in columns if column.filled[~totals].any()]
@@ -59,11 +62,37 @@ def _labelled(columns: list[Column]) -> tuple[Bools, Bools]:
             if not says(text, f"{TOTAL}|{SUMMARY}") or not is_text(text):
                 continue
             rows, total = column.codes == code, says(text, TOTAL)
-            if column.is_numeric or (total and rows.sum() == 1):
+            if column.is_numeric or (total and column.is_index):
                 sure |= rows
-            elif total or (rows.sum() == 1 and (code in last or says(text, ".* total"))):
-                doubtful |= rows
+            elif rows.sum() > 1:
+                doubtful |= rows & total
+            elif total or code in last or says(text, ".* total"):
+                adds_up, may = _compared(columns, int(rows.argmax()))
+                sure |= rows & (adds_up and (total or says(text, "all|overall|total .*")))
+                doubtful |= rows & (may or not says(text, "total"))
     return sure, doubtful
+
+
+def _compared(columns: list[Column], row: int) -> tuple[bool, bool]:
+    """Whether a row holds the sums of the others, and whether it may sum them up in some way."""
+    sums, above, within = [], [], []
+    for column in columns:
+        if not column.is_numeric or column.is_index or np.isnan(own := column.rough[row]):
+            continue
+        others = np.delete(column.rough, row)
+        if not len(others := others[~np.isnan(others)]):
+            continue
+        within.append(others.min() <= own <= others.max())
+        adds_up = bool(np.isclose(own, others.sum(), rtol=0 if column.is_whole else 0.002))
+        # A rate or an average in a row of totals lies among the others.
+        if adds_up or not within[-1] or (column.is_whole and not holds_rates(column)):
+            sums.append(adds_up)
+            is_subtotal = row > 1 and own == np.nansum(column.rough[:row])
+            above.append(adds_up or is_subtotal or own > others.max())
+    if not within or (sums and all(sums)):
+        return True, True
+    at_an_end = row in (0, len(columns[0].rows) - 1)
+    return False, bool(above and all(above)) or (at_an_end and (all(within) or above[:1] == [True]))
 
 
 def _sums_up(columns: list[Column], from_end: int) -> tuple[bool, bool]:

@@ -3,10 +3,13 @@
 import re
 import unicodedata
 
+_LONGEST_READ = 300
+_UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\ufeff\u200b]")
+
 
 def tidy(text: str) -> str:
     """A name as it is shown: on one line, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\0\ufeff\u200b]", "", text)).split())
+    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
 
 
 def key(text: str) -> str:
@@ -20,7 +23,7 @@ def words(name: str) -> list[str]:
 
 def says(name: str, pattern: str) -> bool:
     """Whether the name's words, with single spaces between them, match the pattern."""
-    return re.fullmatch(pattern, " ".join(words(name))) is not None
+    return re.fullmatch(pattern, " ".join(words(name[:_LONGEST_READ]))) is not None
 
 
 def _among_others(pattern: str) -> str:
@@ -46,9 +49,11 @@ TRIALS = "n|total|count|size|" + _among_others(
     "|sent|patients|players|attempts|samples?|participants|treated|exposures|recipients|tries"
 )
 TALLY = "n|count|freq|frequency"
+WINS = "clicks|wins|successes|conversions"
 RATE = _among_others("rate|ctr|cvr|%|percent|percentage|pct|share|proportion|probability")
+ID = "(.* )?id"
 INDEX = (
-    "(.* )?id|userid|unnamed 0|(#|index|idx|row|round|day|week|month|year|date|datetime|timestamp"
+    f"{ID}|userid|unnamed 0|row ?names|(#|index|idx|row|round|day|week|month|year|date|datetime|timestamp"
     "|step|period|user|visitor|customer|patient|subject|participant|observation|obs|pull|nr"
     "|weekday|episode|iteration)( (no|number|#|index))?"
 )
@@ -63,3 +68,24 @@ SPREAD = _among_others(
     "sd|std|stdev|stddev|se|sem|stderr|(standard|st) (dev|deviation|error)|var|variance|ci"
 )
 QUANTILE = _among_others(r"min|minimum|max|maximum|median|iqr|range|lower|upper|q \d|\d+ %")
+NEGATED = "(no|not|non|without|never|kein|keine|sans|sin)( .*)?|.*free"
+# A wrong match only asks a question, so these are generous. Stems match inside a word too.
+_BAD_STEMS = (
+    "death|mortal|fatal|latenc|defect|error|churn|fail|fault|crash|delay|duration|elapsed|complain"
+    "|bounce|unsubscri|cancel|refund|fraud|infect|relapse|recurr|readmi|complicat|adverse|toxic"
+    "|injur|accident|casualt|disease|symptom|sever|emission|pollut|penalt|regret|expens|attrition"
+    "|abandon|reject|mistake|damage|violat|incident|outage|dropout|kosten|fehler|dauer|verlust"
+    "|sterb|gestorben|ausfall|ausschuss|erreur|décès|durée|délai|défaut|muert|fallec|durac|errori"
+    "|ошиб|смерт|задерж|стоимост|врем"
+    "|死|时间|時間|成本|费用|错误|延迟|사망|비용|시간"
+)
+_BAD_WORDS = (
+    "die[ds]?|dead|deceased|killed|loss(es)?|lost|miss(es|ed)?|risks?|pain|harm|sick|ill(ness)?"
+    "|worse|bad|wrong|late|lag|ping|rtt|bugs?|spam|debts?|defaults?|defaulted|waste|scrap|broken"
+    "|strokes?|attacks?|cancer|tumou?rs?|events?|falls|crimes?|arrests?|returned|drop ?outs?"
+    "|side effects?|no ?shows?|prices?|fees?|cp[acm]|r?mse|mae|ms|msec|secs?|(milli)?seconds?|mins"
+    "|minutes|hours|days|length of stay|los|co 2|poisonous|tod|tote?|preise?|temps|coûts?|prix"
+    "|morts?|tiempo|precio|tempo|morte|custo|tijd|czas|koszt|цена"
+    r"|\w*(times?|costs?|zeit(en)?)|(time|cost|wait)\w*"
+)
+BAD = f".*({_BAD_STEMS}).*|{_among_others(_BAD_WORDS)}"

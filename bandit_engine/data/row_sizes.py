@@ -1,0 +1,77 @@
+"""Whether a row is one pull, many pulls with one outcome, or successes out of trials."""
+
+from dataclasses import replace
+
+from bandit_engine.base.wording import quoted
+from bandit_engine.data import vocabulary as names
+from bandit_engine.data.columns import Column, some
+from bandit_engine.data.layouts import (
+    Plan,
+    counts_plan,
+    holds_counts,
+    holds_failures,
+    holds_rates,
+    holds_trials,
+    looks_tallied,
+    may_count,
+    without_summaries,
+)
+from bandit_engine.data.reading import Answer, Reading
+
+
+def with_trials(machine: Column, payout: Column, trials: Column, reading: Reading) -> Plan:
+    """Beside an outcome such as “yes”, trials can only be how often it came."""
+    if reading.wins or not payout.is_numeric or _is_tally(machine, payout, trials):
+        return Plan("pulls", (payout,), machine, count=trials)
+    return counts_plan(machine, payout, trials)
+
+
+def row_answers(
+    machine: Column, payout: Column, others: list[Column], reading: Reading
+) -> list[Answer]:
+    """What a row may stand for, given the `others` that hold numbers. One answer is no doubt."""
+    others = [column for column in others if holds_counts(column)]
+    is_outcome = bool(reading.wins) or not payout.is_numeric or payout.is_binary
+    was_chosen = reading.payout_column is not None
+    reading = replace(reading, machine_column=machine.name, payout_column=payout.name)
+    answers = []
+    if reading.layout or not (is_outcome and machine.repeats):
+        answers += _as_counts(machine, payout, others, reading)
+    tallied = looks_tallied(machine, payout)
+    for other in others if machine.repeats else ():
+        label = f"As many pulls as {quoted(other.name)} says"
+        answer = Answer(label, replace(reading, count_column=other.name))
+        if is_outcome and len(others) == 1 and _is_tally(machine, payout, other):
+            return [answer]
+        named = other.says(names.TALLY) or (holds_trials(other) and not was_chosen)
+        if other.says(names.TALLY) or (is_outcome and named) or (tallied and not other.is_binary):
+            answers.append(answer)
+    if not reading.layout:
+        label = f"One pull, which paid what {quoted(payout.name)} says"
+        answers.append(Answer(label, replace(reading, layout="pulls")))
+    return answers
+
+
+def _is_tally(machine: Column, outcome: Column, count: Column) -> bool:
+    is_outcome = not outcome.is_numeric or (outcome.is_binary and not outcome.says(names.WINS))
+    return is_outcome and count.says(names.TALLY) and looks_tallied(machine, outcome)
+
+
+def _as_counts(
+    machine: Column, payout: Column, others: list[Column], reading: Reading
+) -> list[Answer]:
+    # In a log, any larger number could pass for trials.
+    is_summary = bool(reading.layout) or not machine.repeats
+    trials = [column for column in others if may_count(payout, column)]
+    named = [column for column in trials if holds_trials(column) or holds_failures(column)]
+    name, answers = quoted(payout.name), []
+    for other in trials if is_summary else named:
+        joint = "against" if counts_plan(machine, payout, other).failures else "out of"
+        label = f"Counts: {name} {joint} {quoted(other.name)}"
+        answers.append(Answer(label, replace(reading, trials_column=other.name)))
+    failures = without_summaries([column for column in others if not holds_rates(column)])
+    is_settled = named or (reading.layout and len(answers) == 1)
+    if is_summary and failures and holds_counts(payout) and not (is_settled or payout.is_binary):
+        label = f"Counts of outcomes: {name} against {some(failures, 3)}"
+        answers.append(Answer(label, replace(reading, wins=(payout.name,))))
+    return answers
