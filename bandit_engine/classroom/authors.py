@@ -1,12 +1,14 @@
 """Whose each result and each set of answers is: by the course site, or else by what is typed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import PurePosixPath
 
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.classroom.course_sites import BLACKBOARD, CANVAS, GRADESCOPE
+from bandit_engine.classroom.hand_ins import Role
 from bandit_engine.classroom.roster import Student
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import (
@@ -19,7 +21,7 @@ from bandit_engine.classroom.students import (
 from bandit_engine.classroom.works import Work
 
 _MOST_NAMED = 3  # In a note.
-Class = list[tuple[Student, list[Work]]]
+_Class = list[tuple[Student, list[Work]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +37,25 @@ class Author:
     borrowed: frozenset[str] = frozenset()  # The files in which somebody else's name is typed.
     folders: Mapping[str, str] = field(default_factory=dict)  # Of the files in plain subfolders.
 
+    def short_names(self, works: Iterable[Work]) -> str:
+        """Of files, for the screen: without a site's long prefixes, or its receipts."""
+        files = (work for work in works if work.role is not Role.RECEIPT)
+        return "; ".join(work.own_name if self.on_site else work.file for work in files)
+
     def is_one_student(self, first: Work, second: Work) -> bool:
         """A number under a wholly different name may be a slip, and a name alone a namesake's."""
-        if self.on_site or {first.file, second.file} & self.borrowed:
+        if self.on_site or first.file in self.borrowed or second.file in self.borrowed:
             return True
-        numbered = number_key(first.number) and number_key(second.number)
+        if name_words(first.name).isdisjoint(name_words(second.name)):
+            return False
         together = self.folders.get(first.file, "") == self.folders.get(second.file)
-        return bool((numbered or together) and name_words(first.name) & name_words(second.name))
+        return together or bool(number_key(first.number) and number_key(second.number))
 
 
-def find_authors(handed_in: Class) -> list[Author]:
+Claim = tuple[Author, Work]
+
+
+def find_authors(handed_in: _Class) -> list[Author]:
     on_site = [(student, list(works)) for student, works in handed_in if student.site]
     plain = []
     for author in _by_what_is_typed([each for each in handed_in if not each[0].site]):
@@ -54,8 +65,12 @@ def find_authors(handed_in: Class) -> list[Author]:
             owners[0] += author.works
         else:
             plain.append(author)
-    students = [student for student, _ in on_site]
-    return [*(_of_site(student, works, students) for student, works in on_site), *plain]
+
+    @cache
+    def is_classmates(name: str, number: str) -> bool:
+        return any(_is_named(student, name, number) for student, _ in on_site)
+
+    return [*(_of_site(student, works, is_classmates) for student, works in on_site), *plain]
 
 
 def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[Author]:
@@ -72,9 +87,17 @@ def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[A
     return sorted(rows, key=lambda row: name_order(row.name))
 
 
-def others_named(author: Author, sharers: Iterable[Author]) -> str:
-    """Empty if `author` is alone among them."""
-    names = list(dict.fromkeys(each.name for each in sharers if each is not author))
+def rivals(author: Author, claims: Iterable[Claim]) -> list[Claim]:
+    """Those of other students. The members of a group share the very file, and are no rivals."""
+    own = {work.file for work in author.works}
+    return [claim for claim in claims if claim[1].file not in own]
+
+
+def names_of(claims: list[Claim]) -> str:
+    return _some_of(list({author.name: None for author, _ in claims}))
+
+
+def _some_of(names: list[str]) -> str:
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
     return listed(names) if names else ""
@@ -100,12 +123,14 @@ def _numbers_agree(author: Author, works: list[Work]) -> bool:
     return not numbers or number_key(author.number) in {*numbers, ""}
 
 
-def _of_site(student: Student, works: list[Work], classmates: list[Student]) -> Author:
+def _of_site(
+    student: Student, works: list[Work], is_classmates: Callable[[str, str], bool]
+) -> Author:
     typed = dict.fromkeys((work.name, work.number) for work in works if work.name)
     own = [each for each in typed if _is_named(student, *each)]
     strange = [each for each in typed if each not in own]
     # A nickname is no classmate's name, and the number that goes with it is the student's.
-    lent = [each for each in strange if any(_is_named(other, *each) for other in classmates)]
+    lent = [each for each in strange if is_classmates(*each)]
     numbers = [each[1] for each in (*own, *strange) if each[1] and each not in lent]
     notes = [*student.notes_on_name]
     notes += [f"A file has the name {quoted(name)}." for name, _ in strange]
@@ -121,7 +146,7 @@ def _of_site(student: Student, works: list[Work], classmates: list[Student]) -> 
     return Author(name, number, _in_order(works), tuple(notes), student.site_id, True, borrowed)
 
 
-def _by_what_is_typed(handed_in: Class) -> Iterator[Author]:
+def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
     """A file that names nobody goes with the student whose files lie beside it.
 
     So does a copy of a file that is at home in another student's folder.
@@ -156,7 +181,7 @@ def _by_what_is_typed(handed_in: Class) -> Iterator[Author]:
         yield _as_typed(Author(names[key], "", _in_order(works), borrowed=lent, folders=homes))
 
 
-def _copies(handed_in: Class) -> set[str]:
+def _copies(handed_in: _Class) -> set[str]:
     """Of a file that lies in several folders, the original is in one that bears its name."""
     places = defaultdict[str, list[tuple[Student, Work]]](list)
     for student, works in handed_in:
@@ -194,24 +219,26 @@ def _rows(author: Author, choices: Mapping[str, bool]) -> list[Author]:
         is_resigned = isinstance(work.content, StudentResult) and work.content.resigned
         return bool(work.record) and choices.get(work.key, not is_resigned)
 
-    def takes(row: list[Work], work: Work) -> bool:
-        rivals = (each for each in row if each.assignment == work.assignment)
-        return not claims_a_mark(work) or all(
-            each.record == work.record or author.is_one_student(each, work)
-            for each in filter(claims_a_mark, rivals)
-        )
-
-    def likeness(row: list[Work], work: Work) -> tuple[bool, bool]:
-        is_at_home = any(author.is_one_student(each, work) for each in row)
-        return is_at_home, any(name_words(each.name) == name_words(work.name) for each in row)
+    def likeness(row: int, work: Work) -> tuple[bool, bool]:
+        is_at_home = any(author.is_one_student(each, work) for each in rows[row])
+        return is_at_home, name_words(work.name) in {name_words(each.name) for each in rows[row]}
 
     rows: list[list[Work]] = [[]]
+    taken = defaultdict[str, dict[int, Work]](dict)  # For each assignment, by row.
     for work in sorted(author.works, key=lambda work: not claims_a_mark(work)):
-        fitting = [(likeness(row, work), -n) for n, row in enumerate(rows) if takes(row, work)]
+        held = taken[work.assignment] if claims_a_mark(work) else {}
+        fitting = [
+            row
+            for row in range(len(rows))
+            if (earlier := held.get(row, work)).record == work.record
+            or author.is_one_student(earlier, work)
+        ]
+        place = max(fitting, key=lambda row: likeness(row, work), default=len(rows))
         if not fitting:
             rows.append([])
-        rows[-max(fitting)[1] if fitting else -1].append(work)
+        rows[place].append(work)
+        held.setdefault(place, work)
     own = [work for work in author.works if work.name and work.file not in author.borrowed]
     names = {name_words(work.name): work.name for work in own}
-    notes = (f"One number has the names {', '.join(names.values())}.",) * (len(names) > 1)
+    notes = (f"One number has the names {_some_of(list(names.values()))}.",) * (len(names) > 1)
     return [_as_typed(replace(author, works=_in_order(row), notes=notes)) for row in rows]

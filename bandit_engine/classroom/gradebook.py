@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 
 from bandit_engine.base.wording import counted
-from bandit_engine.classroom.authors import Author, others_named, told_apart
+from bandit_engine.classroom.authors import Author, Claim, names_of, rivals, told_apart
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.results_folder import Folder
@@ -113,15 +114,17 @@ def gradebook(
 def judged(authors: list[Author], code: str, choices: Mapping[str, bool]) -> list[Place]:
     """Each author's place in the challenge, as yet with no rank."""
     latest = {author: _latest_files(author, code) for author in authors}
-    claims = defaultdict[int, list[tuple[Author, Work]]](list)
+    claims = defaultdict[int, list[Claim]](list)
     for author, works in latest.items():
         for work in works:
             claims[work.result.attempt.order_seed].append((author, work))
-    places = []
-    for author, works in latest.items():
-        games = [_game(author, work, claims[work.result.attempt.order_seed]) for work in works]
-        places.append(_place(author, games, choices) if games else _place_without_game(author))
-    return places
+    games = {claim: game for each in claims.values() for claim, game in _games(each)}
+    return [
+        _place(author, [games[author, work.file] for work in works], choices)
+        if works
+        else _place_without_game(author)
+        for author, works in latest.items()
+    ]
 
 
 def _results(author: Author, code: str) -> list[Work]:
@@ -134,23 +137,23 @@ def _latest_files(author: Author, code: str) -> list[Work]:
     return [work for work in works if latest[work.record] is work]
 
 
-def _game(author: Author, work: Work, claims: list[tuple[Author, Work]]) -> HandedGame:
-    """A game is the student's whose name is in the file, and then whose file was saved first."""
+def _games(claims: list[Claim]) -> Iterator[tuple[tuple[Author, str], HandedGame]]:
+    """A game that several handed in is theirs whose name is in it, and who saved it first."""
 
-    def weakness(claimant: Author, file: Work) -> tuple[bool, float]:
-        saves = (each.saved for each in claimant.works if each.record == file.record)
-        return file.file in claimant.borrowed, min(saves).timestamp()
+    def weakness(claim: Claim) -> tuple[bool, datetime]:
+        author, work = claim
+        saves = (each.saved for each in author.works if each.record == work.record)
+        return work.file in author.borrowed, min(saves)
 
-    # The members of a group share the very file.
-    rivals = [
-        (other, its) for other, its in claims if other is not author and its.file != work.file
-    ]
-    is_anothers = any(weakness(*rival) < weakness(author, work) for rival in rivals)
-    # Unchanged copies have one key, which the original keeps.
-    copies = (claim for claim in claims if claim[1].key == work.key)
-    _, original = min(copies, key=lambda claim: claim[1].file in claim[0].borrowed)
-    key = work.key if original.file == work.file else f"{work.key} from {author.name}"
-    return HandedGame(work, key, others_named(author, (other for other, _ in rivals)), is_anothers)
+    strongest_first = sorted(claims, key=weakness)
+    originals = {work.key: work.file for _, work in reversed(strongest_first)}
+    for claim in claims:
+        author, work = claim
+        others = rivals(author, strongest_first)
+        is_anothers = bool(others) and weakness(others[0]) < weakness(claim)
+        # Unchanged copies have one key, which the original keeps.
+        key = work.key if originals[work.key] == work.file else f"{work.key} from {author.name}"
+        yield (author, work.file), HandedGame(work, key, names_of(others), is_anothers)
 
 
 def _place(author: Author, games: list[HandedGame], choices: Mapping[str, bool]) -> Place:
@@ -182,10 +185,13 @@ def _place(author: Author, games: list[HandedGame], choices: Mapping[str, bool])
 
 
 def _of_several_games(games: list[HandedGame], shown: HandedGame, counts: bool) -> Iterator[str]:
-    which = "the latest" if shown is games[-1] else "an earlier one"
+    later = [game.work.result.resigned for game in games[games.index(shown) + 1 :]]
+    which = "the latest" if not later else "an earlier one"
+    if later and all(later) and not shown.work.result.resigned:
+        which = "the latest finished one"
     yield f"{len(games)} different games: {which if counts else 'none'} counts."
     if any(not game.work.result.resigned for game in games if game is not shown):
-        yield "A finished game shows the means, so they may have been known."
+        yield "A finished game shows the means, which helps in any later one."
 
 
 def _place_without_game(author: Author) -> Place:

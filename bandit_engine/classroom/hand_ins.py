@@ -81,9 +81,9 @@ class _Search:
     def files(self, folder: Path, prefix: str, zips: int) -> Iterator[HandedIn]:
         paths = sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path))
         names = {path.name for path in paths}
-        if folder.resolve() in self._visited or (prefix and "conda-meta" in names):
+        if (real := folder.resolve()) in self._visited or (prefix and "conda-meta" in names):
             return
-        self._visited.add(folder.resolve())
+        self._visited.add(real)
         if "pyvenv.cfg" in names or folder.name.lower() == "venv":
             paths = [path for path in paths if path.name.lower() not in _OF_AN_ENVIRONMENT]
         for path in paths:
@@ -130,7 +130,7 @@ class _Search:
                     with archive.open(member) as packed, target.open("xb") as file:
                         shutil.copyfileobj(packed, file)
                 # A student whose files are all hidden has still handed something in.
-                for top in _top_folders(archive.infolist()):
+                for top in _top_folders(set(archive.infolist()) - members.keys()):
                     with suppress(FileExistsError):
                         (folder / top).mkdir()
         except (InputError, OSError):

@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from bandit_engine.classroom.authors import Author, others_named, told_apart
+from bandit_engine.classroom.authors import Author, Claim, names_of, rivals, told_apart
 from bandit_engine.classroom.gradebook import judged
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.lesson_answers import LessonAnswers
 from bandit_engine.classroom.results_folder import Folder
 from bandit_engine.classroom.students import times
-from bandit_engine.classroom.works import Work
 from bandit_engine.files.spreadsheets import Cell, Rows
 
 Column = tuple[str, str]  # A lesson or a challenge, and what is told of it.
@@ -28,14 +27,15 @@ class _Row:
         if text := " ".join(notes):
             self.notes.append(f"{title}: {text}")
 
-    def cells(self, totals: list[Column], details: list[Column]) -> tuple[Cell, ...]:
+    def cells(self, totals: list[Column], details: list[Column], in_full: bool) -> tuple[Cell, ...]:
         author, works = self.author, self.author.works
         notes = [*self.notes, *author.notes, *(work.remark for work in works)]
         if not any(work.content for work in works):
             notes[:0] = "No answers and no result.", "Late." if works[-1].late else ""
-        note, files = " ".join(dict.fromkeys(filter(None, notes))), sorted(w.file for w in works)
+        note = " ".join(dict.fromkeys(filter(None, notes)))
+        files = "; ".join(sorted(w.file for w in works)) if in_full else author.short_names(works)
         marks, rest = map(self.totals.get, totals), map(self.details.get, details)
-        return author.name, author.number, *marks, note, "; ".join(files), *rest
+        return author.name, author.number, *marks, note, files, *rest
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Homework:
         totals, rest = ([joint.join(each) for each in part] for part in (self.totals, details))
         rows: Rows = [
             ("Name", STUDENT_NUMBER, *totals, "Note", "Files", *rest),
-            *(student.cells(self.totals, details) for student in self.students),
+            *(student.cells(self.totals, details, in_full) for student in self.students),
         ]
         ids = [student.author.site_id for student in self.students]
         return with_site_ids(rows, ids) if in_full else rows
@@ -85,7 +85,7 @@ def _titles(folder: Folder) -> dict[str, str]:
 def _mark_lesson(rows: list[_Row], lesson: str, title: str) -> Iterator[_Row]:
     """Gives each row that it has marked. The latest answers count, unless they are another's."""
     handed = [(row, [w for w in row.author.works if w.assignment == lesson]) for row in rows]
-    holders = defaultdict[str, list[tuple[Author, Work]]](list)
+    holders = defaultdict[str, list[Claim]](list)
     for row, works in handed:
         for work in works:
             holders[work.record] += [(row.author, work)] if work.record else []
@@ -98,11 +98,8 @@ def _mark_lesson(rows: list[_Row], lesson: str, title: str) -> Iterator[_Row]:
             notes.append(f"Done {times(goes)}, from the start: {which} counts.")
         elif len(works) > 1:
             notes.append(f"Handed in {times(len(works))}: {which} counts.")
-        files = {work.file for work in works}  # The members of a group share the very file.
-        sharers = (
-            who for work in works for who, its in holders[work.record] if its.file not in files
-        )
-        if others := others_named(author, sharers):
+        claims = (claim for work in works for claim in holders[work.record])
+        if others := names_of(rivals(author, claims)):
             notes.append(f"The same work was also handed in by {others}.")
         row.add_notes(title, notes)
         if title != latest.answers.lesson:

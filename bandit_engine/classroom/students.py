@@ -12,6 +12,7 @@ LONGEST_NAME, LONGEST_NUMBER = 80, 40
 # Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
 _JOINERS = "\u200c\u200d"
 _MOST_WORDS_REORDERED = 4
+_REMEMBERED = 16_384  # Names, since a class compares each with many.
 _NO_NUMBER = re.compile(r"0*|x+|n[ao]|none|nil|null|unknown|idk|tb[acd]")
 
 
@@ -42,6 +43,7 @@ def name_order(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def name_words(name: str) -> frozenset[str]:
     """The same for “Ann Lee” and “LEE, Ann”."""
     return frozenset(re.split(r"[\s,]+", name_key(name))) - {""}
@@ -54,7 +56,7 @@ def is_spelling_of(typed: str, known: str) -> bool:
     return bool(words and known_words) and (is_within or not joined.isdisjoint(known_joined))
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=_REMEMBERED)
 def _spellings(name: str) -> tuple[frozenset[str], frozenset[str]]:
     """Its words without accents, and those run together in any order, as Canvas has them."""
     words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", name_order(name)))
@@ -63,6 +65,7 @@ def _spellings(name: str) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(words), frozenset(map("".join, permutations(words) if in_any_order else turns))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def number_key(number: str) -> str:
     """Empty for what students type when they have no number."""
     key = "".join(filter(str.isalnum, name_key(number)))

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
+from bandit_gui.classroom.ranking import StudentsTable
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.controls import STRETCH, Button, Card, FittedLabel, column, label
 from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.look import scaled
-from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import Wrapping
 
 _HOW = (
@@ -32,7 +32,7 @@ class HomeworkPage(Card):
         self.title = FittedLabel(16, bold=True)
         self.title.setText("Homework")
         self.about = label(_HOW, "muted", wrap=True)
-        self.table = WordsTable("Gradebook", stretching=-1)
+        self.table = StudentsTable("Gradebook", stretching=-1)
         self.assignment = combo("Assignment", ())
         self.assignment.hide()
         self.assignment.activated.connect(self._show_marks)
@@ -111,4 +111,4 @@ class HomeworkPage(Card):
     def _show_picked(self) -> None:
         picked = self.table.selectionModel().selectedRows()
         *_, note, files = self._rows[picked[0].row() + 1] if picked else ("", "")
-        self.picked.setText(f"{note} From {files}.".lstrip() if files else "")
+        self.picked.setText(f"{note} From {files}.".lstrip() if files else str(note))

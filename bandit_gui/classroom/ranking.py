@@ -1,7 +1,7 @@
 """The ranking as a table. Its cells are plain text, whatever a name holds."""
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from bandit_engine.base.wording import decimals_to_tell_apart, figure
@@ -17,7 +17,14 @@ _LEAST_HEIGHT = 180  # The headings and five rows.
 _PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding: 4px 10px; }"
 
 
-class RankingTable(WordsTable):
+class StudentsTable(WordsTable):
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A long note below takes room from the table, which must not hide the row it is about."""
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
+
+
+class RankingTable(StudentsTable):
     picked = Signal()
     opened = Signal()
     _places: tuple[Place, ...] = ()
@@ -78,6 +85,8 @@ class _EvenDecimals(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
+        if index.column() == _NOTE:
+            option.textElideMode = Qt.TextElideMode.ElideRight
         value = self._table.rows[index.row() + 1][index.column()]
         if isinstance(value, float):
             decimals = self._table.decimals[index.column()]

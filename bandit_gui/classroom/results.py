@@ -112,8 +112,9 @@ class ResultsPage(QWidget):
         words = column(self.title, self.about, spacing=2)
         heading = Card(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
         top = Wrapping(label("Ranking", "heading"), STRETCH, self.rank_by)
-        offers = Wrapping(self.replay, self.count, self.games, STRETCH, self.export)
-        parts = top, self.rule, self.trouble, self.table, self.picked, offers
+        offers = Wrapping(self.replay, self.count, STRETCH, self.export)
+        picked = row(self.picked, self.games, spacing=12, shares=[1])
+        parts = top, self.rule, self.trouble, self.table, picked, offers
         ranking = Card(column(*parts, margins=Card.MARGINS))
         files = column(self.set_aside_title, self.set_aside, spacing=4, margins=Card.MARGINS)
         self._set_aside_card = Card(files)
@@ -227,6 +228,9 @@ def _described(number: int, result: StudentResult) -> str:
 
 
 def _whereabouts(place: Place) -> str:
-    """The note comes first. The time stays in the file's zone: not every year can be converted."""
-    saved = f", saved {place.result.saved:%d %b %Y, %H:%M %Z}" if place.result else ""
-    return f"{place.note}{'. ' if place.note else ''}From {place.file}{saved}."
+    """The time stays in the file's zone: not every system can convert any year."""
+    note = f"{place.note}. " if place.note else ""
+    if not place.game:
+        return note
+    file, saved = place.author.short_names([place.game.work]), place.game.work.saved
+    return f"{note}From {file}, saved {saved:%d %b %Y, %H:%M %Z}."

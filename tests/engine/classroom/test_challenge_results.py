@@ -179,7 +179,7 @@ def test_a_resignation_gives_way_until_the_teacher_says_otherwise(tmp_path, resi
     hand_in(tmp_path / "whole.json", "Student 1", [1, 1, 0, 0], 2)
     hand_in(tmp_path / "other.json", "Student 2", [1, 0, 0, 0], 3)
     book = book_of(tmp_path)
-    which = "the latest" if resigned_at < 0 else "an earlier one"
+    which = "the latest" if resigned_at < 0 else "the latest finished one"
     assert standings(book) == [
         ("whole.json", 1, True, f"2 different games: {which} counts"),
         ("other.json", 2, True, ""),
