@@ -1,6 +1,6 @@
 """A game as a file: a ZIP archive of one JSON document and the players' logs as raw arrays.
 
-The logs hold every choice and random draw, so a game shows the same history under any NumPy.
+The logs hold every choice, so a game shows the same history under any NumPy.
 docs/file-formats.md describes the format.
 """
 
@@ -35,7 +35,7 @@ class SavedGame:
 
 
 def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
-    """Unless `portable`, it leaves out the rounds that this NumPy would play the same again."""
+    """Unless `portable`, a long game leaves out the draws that follow from the seed."""
     return game_packer(saved, portable=portable, shortcuts=portable)()
 
 
@@ -57,14 +57,14 @@ def unpack_game(content: bytes) -> SavedGame:
 
 def describe_game(path: Path) -> str:
     """In a few words, none of which gives a duel away."""
-    with opened(path) as (archive, body, later_pulls):
+    with opened(path) as (archive, body, note):
         what = "Challenge" if body.challenge else body.mode.capitalize()
         parts = [
             what,
             f"{_machine_count(body)} machines",
             f"round {body.round:,} of {body.rounds:,}",
         ]
-        if (pulls := _logged_pulls(archive, body) + len(later_pulls)) > body.round:
+        if (pulls := _logged_pulls(archive, body) + len(note.pulls)) > body.round:
             parts.append(f"{pulls:,} played")
         edits = (log.payouts or log.forced or log.earlier is not None for log in body.logs)
         if body.moved or any(edits):
@@ -78,10 +78,10 @@ def rounds_of_game(path: Path) -> int:
         return body.rounds
 
 
-def logged_pulls(path: Path) -> int:
-    """How many of the person's pulls are in the log, and so need no place in a note."""
+def logged_rounds(path: Path) -> list[int]:
+    """The length of each log. Later rounds are in a note."""
     with opened(path) as (archive, body, _):
-        return _logged_pulls(archive, body)
+        return [archive.getinfo(f"{place}.choices").file_size for place in range(len(body.logs))]
 
 
 def _logged_pulls(archive: ZipFile, body: GameTable) -> int:

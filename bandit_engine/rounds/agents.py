@@ -11,6 +11,7 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice, DiceByMachine, DiceState
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import Policy
+from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move
 from bandit_engine.rounds.players import Edits, Player, Recording
 from bandit_engine.rounds.recall import Waypoint, only_sums, summed_evidence
@@ -18,6 +19,7 @@ from bandit_engine.world.deck import Deck
 
 # A move to another deck replays fewer rounds than this.
 _DICE_KEPT_EVERY = 128
+_MOST_REDRAWS = 1000  # More would hold the window up.
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,22 @@ class Agent(Player):
         twin.play_until(rounds + 1)
         return twin
 
+    @property
+    def known_choices(self) -> Ints:
+        """The log's, or the script's while that reaches further."""
+        script = self.script.choices
+        return script if len(script) > self.length else self.choices[: self.length]
+
+    @property
+    def draws_a_round(self) -> int:
+        return 0 if self._draws is None else self._draws[0].size
+
     def recording(self) -> Recording:
-        """All that is settled: the log, or the script while that reaches further."""
-        if len(self.script.choices) > self.length:
-            return self.script
+        """All that is settled. The draws may end before the choices, where a script's do."""
         for first in self.legs_without_draws():
             self.play_leg_of(first)
-        draws = None if self._draws is None else self._draws[: self.length]
-        return Recording(self.choices[: self.length], draws)
+        drawn = max(self.length, self._scripted_draws)
+        return Recording(self.known_choices, None if self._draws is None else self._draws[:drawn])
 
     def shortcut(self, rounds: int) -> Shortcut | None:
         """For an agent that will play at least so many rounds as this one did."""
@@ -141,10 +151,26 @@ class Agent(Player):
         if index >= self.length:
             return None
         decision = self.policy.decide(seen, self._draws_at(index))
-        return Move(seen, decision, int(self.choices[index]))
+        choice = int(self.choices[index])
+        if not decision.candidates[choice, 0] and self._chose_by_dice(index):
+            decision = self._decision_for(choice, seen, index) or decision
+        return Move(seen, decision, choice)
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         return self._as_shown(self.policy.belief(seen, move.decision if move else None))
+
+    def _chose_by_dice(self, index: int) -> bool:
+        edited = index < self.edits.inherited or index in self.edits.forced
+        return self._draws is not None and not self.policy.is_own and not edited
+
+    def _decision_for(self, choice: int, seen: Evidence, index: int) -> Decision | None:
+        """For a round that another NumPy played: the policy's draws, given that it chose so."""
+        dice = Dice(self.deck.seed, "another NumPy", [range(1)], index)
+        for _ in range(_MOST_REDRAWS):
+            decision = self.policy.decide(seen, self.policy.draw(seen, dice))
+            if decision.candidates[choice, 0]:
+                return decision
+        return None
 
     def _new_dice(self) -> Dice:
         deck, name = self.deck, self.policy.name

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game, Version
-from bandit_engine.saved_games import SavedGame, logged_pulls
+from bandit_engine.saved_games import SavedGame
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
 from bandit_gui.play.former_lines import FormerLine, worth_keeping
 from bandit_gui.play.long_work import is_bulky
@@ -35,8 +35,7 @@ class Keeper:
 
     def adopt(self, game: Game, path: Path) -> None:
         """A game that was just read from its kept file."""
-        contents = Contents.of(game)._replace(pulls=logged_pulls(path))
-        if not (slot := Slot(path, contents)).claim():
+        if not (slot := Slot.of(game, path)).claim():
             raise InputError(f"{path.name}: This game is open in a window already.")
         self._slots[game] = slot
 

@@ -10,15 +10,19 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile
 
+from bandit_engine.base.arrays import Ints
 from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import write_atomically
-from bandit_engine.play.archive.notes import MOST_PULLS, Note, write_note
+from bandit_engine.play.archive.notes import MOST_PULLS, Note, packed_choices, write_note
+from bandit_engine.play.archive.writing import has_few_draws, logs_of
 from bandit_engine.play.game import Game
-from bandit_engine.saved_games import SUFFIX, SavedGame, game_packer
+from bandit_engine.rounds.agents import Agent
+from bandit_engine.rounds.players import Player
+from bandit_engine.saved_games import SUFFIX, SavedGame, game_packer, logged_rounds
 
 MUCH_DATA = 100_000  # In bytes. Writing more than this would cost the window a frame.
 _FORMER_AGE_SECONDS = 2  # The coarsest file systems tell no finer times apart.
-# Agents' rounds that a file lacks are played again from the seed, so they are not lost.
+# Agents' rounds that are only in a note have no shortcut, so opening plays them again.
 _FEW_ROUNDS, _BYTES_WORTH_A_ROUND = 4000, 50
 
 Stamp = tuple[int, int]  # A file's time and size.
@@ -42,12 +46,21 @@ class Contents(NamedTuple):
 
 
 class Slot:
-    def __init__(self, path: Path, contents: Contents | None = None) -> None:
-        self.path, self.contents = path, contents
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.contents: Contents | None = None  # With the pulls in its note.
+        self._logged: dict[Player, int] = {}  # How many rounds of each log need no note.
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # A lock is stale when its process is gone, never by age.
         self._known = stamp_of(path)
-        self._noted_pulls = 0  # Those in the file's note, which go after its log.
+
+    @classmethod
+    def of(cls, game: Game, path: Path) -> "Slot":
+        """For a game that was just read from it."""
+        slot = cls(path)
+        slot.contents = Contents.of(game)
+        slot._logged = dict(zip(logs_of(game), logged_rounds(path), strict=False))
+        return slot
 
     @classmethod
     def fresh(cls, folder: Path) -> "Slot":
@@ -72,30 +85,35 @@ class Slot:
 
     def holds(self, game: Game) -> bool:
         """Whether the file has all of a person's work on it."""
-        if not self.contents or stamp_of(self.path) != self._known:
-            return False
-        pulls = self.contents.pulls + self._noted_pulls
-        return self.contents._replace(pulls=pulls).has_all_work_of(game)
+        held = self.contents
+        return bool(held and held.has_all_work_of(game) and stamp_of(self.path) == self._known)
 
     def note(self, saved: SavedGame, *, last: bool) -> bool:
         """Brings the file up to date without writing its logs. False if they are to be written."""
-        held, now, person = self.contents, Contents.of(saved.game), saved.game.person
+        game, held, now = saved.game, self.contents, Contents.of(saved.game)
         if not held or not self._known or held.lineup != now.lineup:
             return False
-        pulls = person.choices[held.pulls : now.pulls].tolist() if person else []
+        later = {log: _choices(log)[rounds:] for log, rounds in self._logged.items()}
+        pulls = later[game.person].tolist() if game.person else []
+        choices = [each if log.policy else each[:0] for log, each in later.items()]
         size = self._known[1]
         most_rounds = _FEW_ROUNDS if last else max(_FEW_ROUNDS, size // _BYTES_WORTH_A_ROUND)
-        most_pulls = MOST_PULLS if size > MUCH_DATA else 0
-        if now.rounds - held.rounds > most_rounds or len(pulls) > most_pulls:
+        if now.rounds - held.rounds > most_rounds or len(pulls) > MOST_PULLS:
             return False
+        if size <= MUCH_DATA and (pulls or (any(map(len, choices)) and has_few_draws(game))):
+            return False
+        packed = tuple(map(packed_choices, choices))
         try:
-            write_note(self.path, Note(int(saved.round), int(saved.followed), pulls))
+            noted = write_note(
+                self.path, Note(int(saved.round), int(saved.followed), pulls, packed)
+            )
         except OSError:
             return False
         finally:
             self._known = stamp_of(self.path)
-        self._noted_pulls = len(pulls)
-        return True
+        if noted:
+            self.contents = held._replace(pulls=now.pulls)
+        return noted
 
     def writer(self, saved: SavedGame, *, former: bool = False) -> Callable[[], None]:
         """Notes the game as it stands. What it returns writes the whole file, on any thread.
@@ -103,6 +121,7 @@ class Slot:
         A `former` line is dated a little earlier, so it is never taken for the last game.
         """
         pack, contents = game_packer(saved, portable=False), Contents.of(saved.game)
+        logged = {log: len(_choices(log)) for log in logs_of(saved.game)}
 
         def write() -> None:
             make_folder_for(self.path)
@@ -112,7 +131,7 @@ class Slot:
                 if former:
                     with suppress(OSError):
                         os.utime(self.path, (time.time(), time.time() - _FORMER_AGE_SECONDS))
-                self._known, self.contents, self._noted_pulls = stamp_of(self.path), contents, 0
+                self._known, self.contents, self._logged = stamp_of(self.path), contents, logged
             finally:
                 if former:
                     self.release()
@@ -124,6 +143,10 @@ class Slot:
             if self.reclaim():
                 self.path.unlink()
         self.release()
+
+
+def _choices(log: Player) -> Ints:
+    return log.known_choices if isinstance(log, Agent) else log.recording().choices
 
 
 def stamp_of(path: Path) -> Stamp | None:

@@ -9,6 +9,7 @@ import pytest
 
 from bandit_engine import InputError, Machines, new_game, what_if
 from bandit_engine.base.errors import PolicyError
+from bandit_engine.play.archive import writing
 from bandit_engine.play.archive.notes import MOST_PULLS, Note, write_note
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.own import OwnPolicy
@@ -32,6 +33,7 @@ EXTRA = ["epsilon_greedy:step=0.1", "thompson:a=0.3,b=1.7", "sliding_ucb:window=
 @pytest.fixture(autouse=True)
 def short_legs(monkeypatch):
     monkeypatch.setattr(players, "_LEG", 40)
+    monkeypatch.setattr(writing, "_FEW_DRAWS", 0)
 
 
 @pytest.fixture

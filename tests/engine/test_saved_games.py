@@ -108,7 +108,7 @@ def test_a_damaged_copy_is_refused_or_unchanged(tmp_path, game, data):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer Bandit Arcade"),
+        ({"version": 4}, "newer Bandit Arcade"),
         ({"format": "other"}, "not a saved game"),
         ({"rounds": 10**9}, "1 to 100,000 rounds"),
         ({"rounds": 5}, "a log does not fit"),

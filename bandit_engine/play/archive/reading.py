@@ -16,7 +16,7 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.documents import blaming, decode_document
 from bandit_engine.knowledge.dice import Dice
-from bandit_engine.play.archive.notes import read_note
+from bandit_engine.play.archive.notes import Note, read_note
 from bandit_engine.play.archive.shortcuts import SEAL, read_shortcut, seal_of
 from bandit_engine.play.archive.tables import (
     CHOICE,
@@ -43,7 +43,7 @@ _LOGS = Limit(1, 200, "A saved game has {} logs")
 
 def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
     """The game, the round at which it was left, and the player who was followed."""
-    with opened(source) as (archive, body, later_pulls):
+    with opened(source) as (archive, body, note):
         policies = [_policy(log.policy) if log.policy else None for log in body.logs]
         _LOGS.check(len(body.logs))
         _require(all(0 <= place < len(policies) for place in body.players), "players")
@@ -58,10 +58,12 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
         logs: list[Player] = []
         sealed = SEAL in archive.namelist() and archive.read(SEAL) == seal_of(archive)
         for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
-            more = later_pulls if game.person and place == body.players[0] else b""
+            more = note.later_choices(place) if policy else b""
+            if game.person and place == body.players[0]:
+                more = bytes(note.pulls)
             recording, shortcut = _recording(archive, place, game.deck, policy, more), None
             if sealed and policy and (entry := f"{place}.shortcut") in archive.namelist():
-                shortcut = read_shortcut(archive.read(entry), game.deck, policy)
+                shortcut = read_shortcut(archive.read(entry), game.deck, policy, recording.choices)
             logs.append(_player(game, log, policy, recording, shortcut, logs))
         game.players = tuple(logs[place] for place in body.players)
         game.resigned = body.resigned
@@ -70,8 +72,8 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
 
 
 @contextmanager
-def opened(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, GameTable, bytes]]:
-    """With the person's pulls that were noted after the logs were written."""
+def opened(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, GameTable, Note]]:
+    """With what was noted after the logs were written."""
     too_large = InputError(
         f"It is too large for a saved game: the limit is {LARGEST_FILE:,} bytes."
     )
@@ -86,9 +88,9 @@ def opened(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, GameTable
                     raise InputError(f"It is not a saved game: it holds no {DOCUMENT}.")
                 with archive.open(DOCUMENT) as document:
                     body = decode_document(document.read(FORMAT.largest + 1), FORMAT, GameTable)
-                if note := read_note(archive.comment):
-                    body.round, body.followed = note.round, note.followed
-                yield archive, body, bytes(note.pulls if note else ())
+                note = read_note(archive.comment) or Note(body.round, body.followed, [])
+                body.round, body.followed = note.round, note.followed
+                yield archive, body, note
         except InputError:
             raise
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

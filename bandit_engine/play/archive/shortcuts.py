@@ -8,6 +8,7 @@ import zipfile
 import msgspec
 import numpy as np
 
+from bandit_engine.base.arrays import Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.play.archive.tables import CHOICE, DRAW
 from bandit_engine.policies import Policy
@@ -28,9 +29,10 @@ class _Waypoint(msgspec.Struct, array_like=True):
 
 
 class _Shortcut(msgspec.Struct):
-    choices: bytes
     waypoints: list[_Waypoint]
     pages: list[bytes]  # Waypoints share most of theirs.
+    rounds: int = 0  # Of the log's choices.
+    choices: bytes = b""  # Version 2 has them here.
 
 
 def seal_of(archive: zipfile.ZipFile) -> bytes:
@@ -42,7 +44,7 @@ def seal_of(archive: zipfile.ZipFile) -> bytes:
 
 def shortcut_bytes(shortcut: Shortcut) -> bytes:
     places: dict[int, int] = {}
-    table = _Shortcut(shortcut.choices.astype(CHOICE).tobytes(), [], [])
+    table = _Shortcut([], [], len(shortcut.choices))
     for waypoint in shortcut.waypoints:
         for page in waypoint.pages:
             if places.setdefault(id(page), len(places)) == len(table.pages):
@@ -54,7 +56,7 @@ def shortcut_bytes(shortcut: Shortcut) -> bytes:
     return msgspec.msgpack.encode(table)
 
 
-def read_shortcut(content: bytes, deck: Deck, policy: Policy) -> Shortcut | None:
+def read_shortcut(content: bytes, deck: Deck, policy: Policy, logged: Ints) -> Shortcut | None:
     """None if it does not fit."""
     like, dice = policy.start(deck.setting).memory, Dice(0, policy.name, [range(1)])
     try:
@@ -70,6 +72,8 @@ def read_shortcut(content: bytes, deck: Deck, policy: Policy) -> Shortcut | None
             waypoints.append(Waypoint(memory, [pages[n] for n in each.pages], dice.state()))
     except (msgspec.DecodeError, ValueError, TypeError, LookupError):
         return None
-    choices = np.frombuffer(table.choices, CHOICE).astype(np.intp)
+    choices = logged[: table.rounds]
+    if table.choices:
+        choices = np.frombuffer(table.choices, CHOICE).astype(np.intp)
     fits = len(waypoints) == len(choices) // leg_of(deck) and len(choices) <= deck.rounds
     return Shortcut(choices, tuple(waypoints)) if fits and (choices < len(deck)).all() else None

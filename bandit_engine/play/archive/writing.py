@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.play.archive.notes import LARGE_COMMENT
 from bandit_engine.play.archive.shortcuts import SEAL, seal_of, shortcut_bytes
 from bandit_engine.play.archive.tables import (
     CHOICE,
@@ -30,29 +31,48 @@ from bandit_engine.rounds.players import Player, Recording
 from bandit_engine.world.schema import world_table
 from bandit_engine.world.world import World
 
+_FEW_DRAWS = 4000  # Writing more at every step would cost the window a frame.
+
+
+def logs_of(game: Game) -> dict[Player, Player | None]:
+    """In the file's order, each with the ghost that is stored for it."""
+    logs: dict[Player, Player | None] = {}
+
+    def add(player: Player, ghost: Player | None = None) -> None:
+        if player not in logs:
+            for before in filter(None, (player.edits.earlier, ghost)):
+                add(before)
+            logs[player] = ghost
+
+    for player in game.players:
+        add(player, player.ghost)
+    return logs
+
+
+def has_few_draws(game: Game) -> bool:
+    """Some, but so few that a kept game holds them all."""
+    agents = [log for log in logs_of(game) if isinstance(log, Agent)]
+    return 0 < sum(len(each.known_choices) * each.draws_a_round for each in agents) <= _FEW_DRAWS
+
 
 def packer(
     game: Game, cursor: int, followed: int, *, portable: bool, shortcuts: bool
 ) -> Callable[[], bytes]:
-    setup = game.setup
-    places: dict[Player, int] = {}
-    logs: list[LogTable] = []
+    setup, ghosts = game.setup, logs_of(game)
+    places = {player: place for place, player in enumerate(ghosts)}
 
-    def place_of(player: Player, *, with_ghost: bool = False) -> int:
-        if player not in places:
-            edits = player.edits
-            earlier = place_of(edits.earlier) if edits.earlier else None
-            ghost = place_of(player.ghost) if with_ghost and player.ghost else None
-            payouts = tuple((*pull, payout) for pull, payout in edits.payouts.items())
-            twin_number = player.twin_number if isinstance(player, Agent) else 0
-            policy, forced = _policy_table(player.policy), tuple(sorted(edits.forced))
-            logs.append(
-                LogTable(policy, twin_number, payouts, forced, earlier, edits.inherited, ghost)
-            )
-            places[player] = len(logs) - 1
-        return places[player]
+    def log_table(player: Player) -> LogTable:
+        edits, ghost = player.edits, ghosts[player]
+        return LogTable(
+            policy=_policy_table(player.policy),
+            twin_number=player.twin_number if isinstance(player, Agent) else 0,
+            payouts=tuple((*pull, payout) for pull, payout in edits.payouts.items()),
+            forced=tuple(sorted(edits.forced)),
+            earlier=places[edits.earlier] if edits.earlier else None,
+            inherited=edits.inherited,
+            ghost=places[ghost] if ghost else None,
+        )
 
-    players = tuple(place_of(player, with_ghost=True) for player in game.players)
     body = GameTable(
         mode=setup.mode,
         machines={},
@@ -67,20 +87,30 @@ def packer(
         resigned=game.resigned,
         round=cursor,
         followed=followed,
-        logs=tuple(logs),
-        players=players,
+        logs=tuple(map(log_table, places)),
+        players=tuple(places[player] for player in game.players),
         moved=setup.moved,
     )
+    with_draws = portable or has_few_draws(game)
     recordings = [
-        player.script if isinstance(player, Agent) and not portable else player.recording()
-        for player in places
+        Recording(log.known_choices, log.script.draws)
+        if isinstance(log, Agent) and not with_draws
+        else log.recording()
+        for log in places
     ]
     known = [p.shortcut(p.length) if shortcuts and isinstance(p, Agent) else None for p in places]
-    return partial(_packed, body, setup.machines, recordings, known)
+    return partial(
+        _packed, body, setup.machines, recordings, known, for_notes=shortcuts and not portable
+    )
 
 
 def _packed(
-    body: GameTable, world: World, recordings: list[Recording], shortcuts: list[Shortcut | None]
+    body: GameTable,
+    world: World,
+    recordings: list[Recording],
+    shortcuts: list[Shortcut | None],
+    *,
+    for_notes: bool,
 ) -> bytes:
     content, table = io.BytesIO(), world_table(world)
     payouts = table.get("data", {}).pop("payouts", "")
@@ -100,6 +130,8 @@ def _packed(
                 archive.writestr(f"{place}.shortcut", shortcut_bytes(shortcut))
         if any(shortcuts):
             archive.writestr(SEAL, seal_of(archive))
+        if for_notes and content.tell() > LARGE_COMMENT:
+            archive.comment = b" " * LARGE_COMMENT
         if sum(entry.file_size for entry in archive.infolist()) > LARGEST_FILE:
             raise InputError("This game is too large to save. Remove an agent, or undo an edit.")
     return content.getvalue()
