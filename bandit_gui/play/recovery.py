@@ -84,7 +84,9 @@ class Keeper:
         Unless told to `wait`, it may go on writing, and a failure is told at the next call.
         """
         self._owed.pop(saved.game, None)
-        self._write(saved, wanted=bool(saved.game.played or saved.round), wait=wait)
+        # One that was opened at round 0 has played nothing yet, though its file holds rounds.
+        wanted = bool(saved.game.played or saved.round) or saved.game in self._slots
+        self._write(saved, wanted=wanted, wait=wait)
         self._settle()
 
     def leave(self, saved: SavedGame, *, wanted: bool) -> None:
