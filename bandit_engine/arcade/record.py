@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from bandit_engine.arcade.ladder import Rung, given_away, rung_of
+from bandit_engine.base.wording import rounded
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
 from bandit_engine.play.game import Game
@@ -34,7 +35,7 @@ class Outcome(msgspec.Struct, frozen=True):
 
     @property
     def kept_up(self) -> bool:
-        return not self.resigned and round(self.by_choices, 1) >= -CLOSE_ENOUGH
+        return not self.resigned and rounded(self.by_choices, 1) >= -CLOSE_ENOUGH
 
 
 @dataclass(frozen=True)
