@@ -48,6 +48,17 @@ def ask_to_open(
     dialog.open()
 
 
+def ask_to_open_several(
+    parent: QWidget, title: str, kinds: str, use: Callable[[list[Path]], object]
+) -> None:
+    dialog: QFileDialog = _dialog(
+        parent, title, lambda _: use([*map(Path, dialog.selectedFiles())])
+    )
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setNameFilters([kinds, "All files (*)"])
+    dialog.open()
+
+
 def ask_for_folder(parent: QWidget, title: str, use: Use) -> None:
     dialog = _dialog(parent, title, use)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
