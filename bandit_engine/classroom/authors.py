@@ -37,6 +37,10 @@ class Author:
     borrowed: frozenset[str] = frozenset()  # The files in which somebody else's name is typed.
     folders: Mapping[str, str] = field(default_factory=dict)  # Of the files in plain subfolders.
 
+    def works_on(self, kind: type, assignment: str) -> list[Work]:
+        works = (work for work in self.works if isinstance(work.content, kind))
+        return [work for work in works if work.assignment == assignment]
+
     def short_names(self, works: Iterable[Work]) -> str:
         """Of files, for the screen: without a site's long prefixes, or its receipts."""
         files = (work for work in works if work.role is not Role.RECEIPT)
@@ -134,7 +138,8 @@ def _of_site(
     numbers = [each[1] for each in (*own, *strange) if each[1] and each not in lent]
     notes = [*student.notes_on_name]
     notes += [f"A file has the name {quoted(name)}." for name, _ in strange]
-    if len(set(identities([("", number) for _, number in own if number_key(number)]))) > 1:
+    numbered = [("", number) for _, number in own if number_key(number)]
+    if len(numbered) > 1 and len(set(identities(numbered))) > 1:
         notes.append(f"The files have the numbers {listed(dict.fromkeys(numbers))}.")
     if student.site == GRADESCOPE and "@" not in student.site_id:
         numbers.insert(0, student.site_id)
@@ -168,7 +173,9 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
                 continue
             near = _nearest(work, tenants, keys)
             name = PurePosixPath(work.file).stem if near else student.label
-            if not near and (student.loose or student.label != student.name):
+            if len(near) > 1:
+                near = {key for key in near if is_spelling_of(names[key], name)}
+            elif not near and (student.loose or student.label != student.name):
                 near = {key for key in set(typed) if is_spelling_of(names[key], student.name)}
             key = near.pop() if len(near) == 1 else f"file {student.label} {name}"
             names.setdefault(key, name)

@@ -22,16 +22,16 @@ _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
 )
 _CANVAS = re.compile(
-    r"(?P<name>\S*?)(?P<late>(?:^|_)(?:LATE|late))?_(?P<id>[1-9]\d*|(?<=anon_)[^\W_]{5})_"
+    r"(?P<name>.*?)(?P<late>(?:^|_)(?:LATE|late))?_(?P<id>[1-9]\d*|(?<=anon_)[^\W_]{5})_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<text>(?:text|link)\.html))"
 )
-_YEAR_AND_MONTH = re.compile(r"20\d\d_(1[0-2]|[1-9])")
+_YEARS = range(2000, 2100)
 _CANVAS_REPEAT = re.compile(r"(?<=.)-[1-9]\d?(?=\.\w+$)")
 _OUTPUT = re.compile(r".*\.(png|jpe?g|svg|csv|txt|log|np[yz]|pkl)", re.IGNORECASE)
 _MOST_FILES_OF_A_LONE_STUDENT = 4
-# The word before the time is "attempt", in the course's language.
+_ATTEMPT = r"(?i:attempt|poging|versuch|intento?|tentativ[aeo]|deneme|[^\W_]*[^\x00-\x7f][^\W_]*)"
 _BLACKBOARD = re.compile(
-    r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    rf"(?P<who>.+?_.+?)_{_ATTEMPT}_(?P<time>\d{{4}}(?:-\d\d){{5}})(?:_(?P<file>.+)|\.txt)"
 )
 _RECEIPT = re.compile(r"[^:\uff1a]*[:\uff1a]\s*(?P<name>.*?)\s*\((?P<user>[^()]+)\)\s*")
 _BRIGHTSPACE = re.compile(
@@ -76,6 +76,16 @@ def site_labels(listing: Listing) -> dict[str, list[Label]]:
     return dict(labels)
 
 
+def is_download(listing: Listing) -> bool:
+    """Whether a folder is surely a site's, and not a student's with a lab_3_1_policy.py in it."""
+    labels = [each[0] for each in site_labels(listing).values()]
+    if any(label.site != CANVAS for label in labels):
+        return True
+    uploads = [label.order[0] for label in labels if len(label.id) > 1]
+    has_long_ids = any(upload >= 100 and upload not in _YEARS for upload in uploads)
+    return has_long_ids and len(labels) > len(listing) / 2
+
+
 def _matches(pattern: re.Pattern[str], listing: Listing) -> list[re.Match[str]]:
     return list(filter(None, map(pattern.fullmatch, listing)))
 
@@ -93,8 +103,7 @@ def _canvas(listing: Listing) -> Iterator[tuple[str, Label]]:
     matches = [
         found
         for found in matches
-        if names_of_id[found["id"]] == 1
-        and not _YEAR_AND_MONTH.fullmatch(f"{found['id']}_{found['upload']}")
+        if names_of_id[found["id"]] == 1 and not _is_a_month(found["id"], found["upload"])
     ]
     names = {found["id" if found["name"].endswith("anon") else "name"] for found in matches}
     if all(_OUTPUT.fullmatch(found[0]) for found in matches) or (
@@ -107,6 +116,10 @@ def _canvas(listing: Listing) -> Iterator[tuple[str, Label]]:
         late = bool(found["late"]) or found["name"].startswith("LATE_")
         name = found["name"].removeprefix("LATE_")
         yield found[0], Label(CANVAS, name, found["id"], file, role, order, late)
+
+
+def _is_a_month(year: str, month: str | None) -> bool:
+    return year.isdecimal() and int(year) in _YEARS and 1 <= int(month or 0) <= 12
 
 
 def _blackboard(listing: Listing) -> Iterator[tuple[str, Label]]:

@@ -122,17 +122,13 @@ def judged(authors: list[Author], code: str, choices: Mapping[str, bool]) -> lis
     return [
         _place(author, [games[author, work.file] for work in works], choices)
         if works
-        else _place_without_game(author)
+        else _place_without_game(author, code)
         for author, works in latest.items()
     ]
 
 
-def _results(author: Author, code: str) -> list[Work]:
-    return [work for work in author.works if work.content and work.assignment == code]
-
-
 def _latest_files(author: Author, code: str) -> list[Work]:
-    works = _results(author, code)
+    works = author.works_on(StudentResult, code)
     latest = {work.record: work for work in works}
     return [work for work in works if latest[work.record] is work]
 
@@ -172,7 +168,7 @@ def _place(author: Author, games: list[HandedGame], choices: Mapping[str, bool])
         notes.append(f"Resigned after {counted(result.rounds, 'round')}.")
     if len(games) > 1:
         notes += _of_several_games(games, shown, counts(shown))
-    elif (files := len(_results(author, result.attempt.code))) > 1:
+    elif (files := len(author.works_on(StudentResult, result.attempt.code))) > 1:
         notes.append(f"The same game was handed in {times(files)}.")
     for game in games:
         if game.shared_with:
@@ -194,13 +190,14 @@ def _of_several_games(games: list[HandedGame], shown: HandedGame, counts: bool) 
         yield "A finished game shows the means, which helps in any later one."
 
 
-def _place_without_game(author: Author) -> Place:
+def _place_without_game(author: Author, code: str) -> Place:
     lateness = ["Late."] if author.works[-1].late else []
-    return Place(author, game_notes=("No result for this challenge.", *lateness))
+    lack = "No result for this challenge." if code else "No result."
+    return Place(author, game_notes=(lack, *lateness))
 
 
 def _set_aside(author: Author, code: str) -> Iterator[SetAside]:
-    latest = {work.record: work for work in _results(author, code)}
+    latest = {work.record: work for work in author.works_on(StudentResult, code)}
     for work in author.works:
         reason = work.reason
         if isinstance(work.content, StudentResult):

@@ -66,7 +66,7 @@ def gather(files: Iterable[HandedIn], scratch: Path) -> Path:
     folder = Path(tempfile.mkdtemp(dir=scratch))
     for file in files:
         if not file.trouble and file.role is not Role.RECEIPT:
-            target = folder.joinpath(*_safe_parts(file.own_name))
+            target = folder / file.own_name
             with suppress(OSError):  # Whoever needs the file reports that it is missing.
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file.path, target)
@@ -143,14 +143,14 @@ class _Search:
 def _wanted(members: Iterable[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, list[str]]:
     paths = {}
     for member in members:
-        parts = _safe_parts(name := _name_of(member))
+        parts = safe_parts(name := _name_of(member))
         if parts and not name.endswith(("/", "\\")) and not any(map(_CLUTTER.fullmatch, parts)):
             paths[member] = parts
     return paths
 
 
 def _top_folders(members: Iterable[zipfile.ZipInfo]) -> list[str]:
-    paths = (_safe_parts(_name_of(member)) for member in members)
+    paths = (safe_parts(_name_of(member)) for member in members)
     return list({parts[0] for parts in paths if len(parts) > 1})[:MOST_FILES]
 
 
@@ -162,7 +162,7 @@ def _name_of(member: zipfile.ZipInfo) -> str:
     return member.filename
 
 
-def _safe_parts(name: str) -> list[str]:
+def safe_parts(name: str) -> list[str]:
     """A path that cannot lead out of the folder that it is put into."""
     parts = re.split(r"[/\\]", _NOT_IN_A_NAME.sub("_", name))
     kept = [part.rstrip(". ") for part in parts if part.strip(". ")]

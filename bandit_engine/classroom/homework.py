@@ -1,7 +1,7 @@
 """All that a class has handed in, as one gradebook with a row for each student."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bandit_engine.classroom.authors import Author, Claim, names_of, rivals, told_apart
@@ -23,7 +23,7 @@ class _Row:
     details: Marks = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def add_notes(self, title: str, notes: list[str] | tuple[str, ...]) -> None:
+    def add_notes(self, title: str, notes: Sequence[str]) -> None:
         if text := " ".join(notes):
             self.notes.append(f"{title}: {text}")
 
@@ -60,8 +60,9 @@ def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homew
     """`choices` says which of a challenge's games count, as for its ranking."""
     rows = [_Row(author) for author in told_apart(folder.authors, choices or {})]
     totals, details = Marks(), Marks()
-    for lesson, title in _titles(folder).items():
-        for row in _mark_lesson(rows, lesson, title):
+    lessons = [work for work in folder.works() if isinstance(work.content, LessonAnswers)]
+    for title in dict.fromkeys(w.assignment for w in sorted(lessons, key=lambda w: w.saved)):
+        for row in _mark_lesson(rows, title):
             totals |= row.totals
             details |= row.details
     for challenge, _ in folder.challenges():
@@ -69,22 +70,9 @@ def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homew
     return Homework(list(totals), list(details), rows)
 
 
-def _titles(folder: Folder) -> dict[str, str]:
-    """Where a lesson's questions differ between files, the commonest edition takes its title."""
-    works = [work for work in folder.works() if isinstance(work.content, LessonAnswers)]
-    works.sort(key=lambda work: work.saved)
-    named = {work.assignment: work.answers.lesson for work in works}
-    titles, seen = dict(named), Counter[str]()
-    for lesson, _ in Counter(work.assignment for work in works).most_common():
-        seen[title := named[lesson]] += 1
-        if seen[title] > 1:
-            titles[lesson] = f"{title} (edition {seen[title]})"
-    return titles
-
-
-def _mark_lesson(rows: list[_Row], lesson: str, title: str) -> Iterator[_Row]:
+def _mark_lesson(rows: list[_Row], title: str) -> Iterator[_Row]:
     """Gives each row that it has marked. The latest answers count, unless they are another's."""
-    handed = [(row, [w for w in row.author.works if w.assignment == lesson]) for row in rows]
+    handed = [(row, row.author.works_on(LessonAnswers, title)) for row in rows]
     holders = defaultdict[str, list[Claim]](list)
     for row, works in handed:
         for work in works:
@@ -102,8 +90,7 @@ def _mark_lesson(rows: list[_Row], lesson: str, title: str) -> Iterator[_Row]:
         if others := names_of(rivals(author, claims)):
             notes.append(f"The same work was also handed in by {others}.")
         row.add_notes(title, notes)
-        if title != latest.answers.lesson:
-            row.notes.append(f"{title} has other questions or right answers.")
+        row.notes.append(latest.edition_note)
         totals, details = _marks(title, latest.answers)
         row.totals |= totals
         row.details |= details

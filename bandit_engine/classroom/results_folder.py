@@ -13,7 +13,7 @@ from bandit_engine.classroom.lesson_answers import LessonAnswers
 from bandit_engine.classroom.roster import Upload, read_roster
 from bandit_engine.classroom.student_results import StudentResult, claimed_student
 from bandit_engine.classroom.students import number_key
-from bandit_engine.classroom.works import Work, read_work
+from bandit_engine.classroom.works import Work, lined_up, read_work
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ def read_folder(source: Path, progress: Callable[[int], object] = lambda files: 
             for student in roster.students
         ]
         strays = read(Upload(roster.strays, ""))
+    lessons = lined_up(work for _, works in handed_in for work in works)
+    handed_in = [(who, [lessons.get(it.file, it) for it in works]) for who, works in handed_in]
     return Folder(tuple(find_authors(handed_in)), tuple(strays))
 
 

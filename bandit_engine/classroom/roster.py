@@ -15,9 +15,10 @@ from bandit_engine.classroom.course_sites import (
     SITES_OWN_FILES,
     Label,
     Listing,
+    is_download,
     site_labels,
 )
-from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedIn, handed_in
+from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedIn, handed_in, safe_parts
 from bandit_engine.classroom.students import name_key, name_order, times, visible_text
 
 NAMESAKE = "Another student has this name."
@@ -134,7 +135,7 @@ def _entries(files: list[HandedIn], folder: str) -> Iterator[_Entry | HandedIn]:
     labels = site_labels(listing)
     for entry, each in labels.items():
         for label in each:
-            own = [_as_own(file, folder + entry, label) for file in listing[entry]]
+            own = _as_own(listing[entry], folder + entry, label)
             yield _Entry(label, folder + label.assignment, own)
     rest = {
         entry: own
@@ -151,19 +152,19 @@ def _entries(files: list[HandedIn], folder: str) -> Iterator[_Entry | HandedIn]:
         if entry in classes:
             yield from _entries(own, f"{folder}{entry}/")
         elif entry not in subfolders and (_TEACHERS.fullmatch(entry) or entry in SITES_OWN_FILES):
-            yield replace(own[0], own_name=entry)
+            yield replace(own[0], own_name="/".join(safe_parts(entry)))
         else:
             is_zip, is_folder = entry.lower().endswith(".zip"), entry in subfolders
             name = entry if is_folder and not is_zip else entry.rpartition(".")[0] or entry
             label = Label("", name, folder + name, "" if is_folder else entry)
-            own = [_as_own(f, folder + entry, label) for f in own if f.trouble != EMPTY_FOLDER]
-            yield _Entry(label, folder, own, loose=not (is_folder or is_zip))
+            is_loose = not (is_folder or is_zip)
+            yield _Entry(label, folder, _as_own(own, folder + entry, label), is_loose)
 
 
 def _holds_a_download(files: list[HandedIn], path: str) -> bool:
     listing = _listing(files, f"{path}/")
     inner = (entry for entry, own in listing.items() if own[0].name != f"{path}/{entry}")
-    return bool(site_labels(listing)) or any(
+    return is_download(listing) or any(
         _holds_a_download(listing[entry], f"{path}/{entry}") for entry in inner
     )
 
@@ -185,10 +186,15 @@ def _only_wraps(listing: Listing, subfolders: dict[str, Listing], folder: str) -
     return groups > len(subfolders) / 2 and not any(map(_WORK.fullmatch, bare))
 
 
-def _as_own(file: HandedIn, entry: str, label: Label) -> HandedIn:
-    """A student's zip becomes a folder of its name."""
-    path = (label.file + file.name.removeprefix(entry)).lstrip("/") or entry.rpartition("/")[2]
-    return replace(file, own_name=re.sub(r"(?i)\.zip/", "/", path), role=label.role)
+def _as_own(files: list[HandedIn], entry: str, label: Label) -> list[HandedIn]:
+    """A student's zip becomes a folder of its name. An empty folder stays only if it is all."""
+
+    def own_name(file: HandedIn) -> str:
+        path = label.file + file.name.removeprefix(entry) or entry.rpartition("/")[2]
+        return "/".join(safe_parts(re.sub(r"(?i)\.zip/", "/", path))) or "_"
+
+    kept = [file for file in files if file.trouble != EMPTY_FOLDER] or files[:1]
+    return [replace(file, own_name=own_name(file), role=label.role) for file in kept]
 
 
 def _place(entry: _Entry) -> tuple[str, str, str]:

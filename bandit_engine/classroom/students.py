@@ -92,6 +92,8 @@ def identities(students: list[tuple[str, str]]) -> list[str]:
 
 def visible_text(text: str) -> str:
     """On one line, and with none of the marks that would turn the words around it backwards."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     visible = "".join(
         letter
         for letter in unicodedata.normalize("NFC", text)

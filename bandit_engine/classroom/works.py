@@ -1,11 +1,13 @@
 """One file that was handed in, read as a challenge's result or a lesson's answers."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.editions import line_up
 from bandit_engine.classroom.hand_ins import HandedIn, Role
 from bandit_engine.classroom.lesson_answers import LessonAnswers, holds_answers, read_answers
 from bandit_engine.classroom.roster import Upload
@@ -26,8 +28,9 @@ class Work:
     reason: str = ""  # Why it is set aside.
     name: str = ""  # As typed in the file.
     number: str = ""
-    assignment: str = ""  # The same for all work on one challenge or lesson.
+    assignment: str = ""  # A challenge's code, or a lesson's title in the gradebook.
     record: str = ""  # The same for copies, and later saves, of one game or one go at a lesson.
+    edition_note: str = ""  # How its lesson differs from the class's.
 
     @property
     def result(self) -> StudentResult:
@@ -64,7 +67,7 @@ def read_work(file: HandedIn, upload: Upload) -> Work:
         if holds_answers(file.path):
             answers = read_answers(file.path)
             whose = answers.name, answers.student_number
-            return Work(*whence, answers, "", *whose, lesson_of(answers), answers.record)
+            return Work(*whence, answers, "", *whose, record=answers.record)
         result = read_result(file.path)
     except InputError as error:
         reason = str(error).removeprefix(f"{file.path.name}: ")
@@ -76,5 +79,12 @@ def read_work(file: HandedIn, upload: Upload) -> Work:
     return Work(*whence, result, "", result.name, result.number, attempt.code, attempt.fingerprint)
 
 
-def lesson_of(answers: LessonAnswers) -> str:
-    return f"{answers.edition} {answers.lesson}"
+def lined_up(works: Iterable[Work]) -> dict[str, Work]:
+    """A whole class's answers by their file, each under its lesson's title in the gradebook."""
+    lessons = [work for work in works if isinstance(work.content, LessonAnswers)]
+    lessons.sort(key=lambda work: work.saved)
+    pairs = zip(lessons, line_up([work.answers for work in lessons]), strict=True)
+    return {
+        work.file: replace(work, content=answers, assignment=answers.lesson, edition_note=note)
+        for work, (answers, note) in pairs
+    }

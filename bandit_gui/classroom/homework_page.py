@@ -32,6 +32,8 @@ class HomeworkPage(Card):
         self.title = FittedLabel(16, bold=True)
         self.title.setText("Homework")
         self.about = label(_HOW, "muted", wrap=True)
+        self.trouble = label(role="error", wrap=True)
+        self.trouble.hide()
         self.table = StudentsTable("Gradebook", stretching=-1)
         self.assignment = combo("Assignment", ())
         self.assignment.hide()
@@ -45,6 +47,7 @@ class HomeworkPage(Card):
         parts = (
             self.title,
             self.about,
+            self.trouble,
             self.assignment,
             self.table,
             self.picked,
@@ -54,7 +57,10 @@ class HomeworkPage(Card):
         self._show_whether_filled()
         self.table.selectionModel().selectionChanged.connect(self._show_picked)
 
-    def show_book(self, name: str, book: Homework) -> None:
+    def show_book(self, name: str, book: Homework, trouble: str) -> None:
+        """`trouble` is with the teacher's choices of which games count."""
+        self.trouble.setText(trouble)
+        self.trouble.setVisible(bool(trouble))
         self.book, self._name = book, name
         students = len(book.students)
         self.about.setText(_READING if book.details else _HOW)

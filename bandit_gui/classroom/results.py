@@ -37,7 +37,7 @@ from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _WHAT_RANKS = {
-    RankBy.WINNINGS: "Winnings are of one game, so luck has a part in this order.",
+    RankBy.WINNINGS: "Winnings are of one game, so luck can have a part in this order.",
     RankBy.REGRET: "Regret leaves out the luck of each payout, but not that of which machine "
     "looked good first.",
 }

@@ -103,7 +103,8 @@ class ClassScreen(Screen):
         self.homework.setVisible(index == _HOMEWORK)
         if index == _HOMEWORK and self._path:
             book = homework(self._folder, self.results.choices())
-            self.homework.show_book(self._path.name or str(self._path), book)
+            trouble = self.results.trouble.text() if self._folder.challenges() else ""
+            self.homework.show_book(self._path.name or str(self._path), book, trouble)
 
     def _can_reload(self) -> bool:
         return self._offers.isVisible() or self.tournament.start.isVisible()

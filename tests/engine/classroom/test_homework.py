@@ -77,11 +77,16 @@ def test_lessons_and_challenges_share_a_students_row(tmp_path):
 
 def test_second_files_copies_and_other_editions_are_noted(tmp_path):
     both = {"Gaps": True, "Luck": True}
+    easier = SAMPLE.questions | {"Gaps": Answer(0.9, 0.9, 1, True)}
     files = [
         *(answers("Ann", "1", day=2, tasks=both), answers("Ann", "1")),
         *(answers("Bo", "2"), answers("Bo", "2", day=2, record="reset", tasks=both)),
         *(answers("Cy"), answers("Cy", record="namesake")),
-        *(answers("Di", record="x"), answers("Ed", record="x"), answers("Flo", edition="easier")),
+        *(
+            answers("Di", record="x"),
+            answers("Ed", record="x"),
+            answers("Flo", edition="easier", questions=easier),
+        ),
     ]
     rows = marked(tmp_path, {f"{n}.json": file for n, file in enumerate(files)})
     assert [row["Two coins: tasks done, of 2"] for row in rows] == [2, 2, 1, 1, 1, 1, None]

@@ -86,15 +86,19 @@ def test_canvas(tmp_path):
         [f"hw_1_100{n}_policy.py" for n in range(5)],
         ["result_10_12_ann.json", "answers_10_12_bo.json"],
         ["ann/p.py", "ann/ucb_10_200_a.png", "ann/greedy_20_200_a.png", "bo/p.py"],
+        ["ann/lab_3_1_policy.py", "bo/lab_3_1_policy.py"],
+        ["ann/cs_101_2026_policy.py", "bo/cs_101_2026_policy.py"],
+        ["ann/p.py", "ann/ucb_10_200_runs.py", "bo/p.py"],
+        ["ann/p.py", "ann/log_ucb_run_2026-03-02-10-16-00.txt", "bo/p.py"],
     ],
 )
-def test_peoples_own_names_for_files_are_not_taken_for_canvas(tmp_path, names):
+def test_peoples_own_names_for_files_are_not_taken_for_a_sites(tmp_path, names):
     students = roster_of(tmp_path, names).students
     assert len(students) == len({name.split("/")[0] for name in names})
     assert not any(student.site for student in students)
 
 
-@pytest.mark.parametrize("attempt", ["attempt", "poging"])
+@pytest.mark.parametrize("attempt", ["attempt", "poging", "尝试"])
 def test_blackboard(tmp_path, attempt):
     first, second = (f"{attempt}_2026-03-0{day}-10-16-00" for day in (2, 3))
     files = {
@@ -192,6 +196,7 @@ def test_plain_folders(tmp_path, names, expected):
 def test_students_own_zips_whole_damaged_or_empty(tmp_path):
     files = {
         "Ann_1_assignsubmission_file/work.zip": zip_bytes({"p.py": "1", "lib/u.py": "2"}),
+        "Ann_1_assignsubmission_file/env/pyvenv.cfg": "",
         "Bo_2_assignsubmission_file/work.zip": b"PK",
         "Cy_3_assignsubmission_file/work.zip": zip_bytes({}),
         "Di_4_assignsubmission_file/.hidden.py": "",
@@ -199,6 +204,7 @@ def test_students_own_zips_whole_damaged_or_empty(tmp_path):
     }
     ann, *troubled, ed = roster_of(tmp_path, files).students
     assert contents(gather(ann.files, tmp_path)) == {"work/p.py": "1", "work/lib/u.py": "2"}
+    assert not any(file.trouble for file in ann.files)
     words = {"Bo": "damaged", "Cy": "empty", "Di": "no files"}
     assert [each.name for each in troubled] == list(words)
     assert all(words[each.name] in each.files[0].trouble for each in troubled)
@@ -212,8 +218,8 @@ def test_downloads_side_by_side(tmp_path):
             {"Ann_1_assignsubmission_file/a": "", "Bo_2_assignsubmission_file/b": ""}
         ),
         "2/Ann_2_assignsubmission_file/c": "",
-        "3/leecy_7_70_d.py": "",
-        "4/leecy_7_80_d-1.py": "",
+        "3/leecy_17_700_d.py": "",
+        "4/leecy_17_800_d-1.py": "",
     }
     assert uploads(tmp_path, files) == {"Ann": ["a", "c"], "Bo": ["b"], "leecy": ["d.py", "d.py"]}
 

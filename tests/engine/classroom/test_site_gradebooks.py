@@ -194,3 +194,11 @@ def test_in_plain_folders_a_folder_holds_one_student_and_a_saved_gradebook_none(
     }
     for rows, column in zip(books(tmp_path, files), ("Winnings", WON), strict=True):
         assert [row[column] for row in rows] == [4, 2, None]
+
+
+@pytest.mark.parametrize("folder", ["", "week 1/"])
+def test_a_file_that_is_called_after_a_student_is_theirs(tmp_path, folder):
+    files = {f"{folder}{n}.json": won(n, f"Student {n}", n) for n in (1, 2)}
+    files |= {f"{folder}student_2 report.pdf": b"", "week 2/a.json": answers("Student 1")}
+    _, marks = books(tmp_path, files)
+    assert ["report.pdf" in row["Files"] for row in marks] == [False, True]
