@@ -180,7 +180,7 @@ class _Submitter(msgspec.Struct, rename=":{}".format):
 
 
 class _Submission(msgspec.Struct, rename=":{}".format):
-    submitters: list[_Submitter] = []
+    submitters: list[_Submitter] | str = ""  # Empty text where nobody is named.
     created_at: str = ""
 
 
@@ -189,8 +189,9 @@ def _gradescope(listing: Listing) -> Iterator[tuple[str, Label]]:
         return
     for entry, submission in _submissions(listing[GRADESCOPE_LIST][0]).items():
         order = tuple(map(int, re.findall(r"\d{1,9}", submission.created_at)[:6]))
-        for each in submission.submitters if entry in listing else ():
-            others = tuple(other.name for other in submission.submitters if other is not each)
+        group = [] if isinstance(submission.submitters, str) else submission.submitters
+        for each in group if entry in listing else ():
+            others = tuple(other.name for other in group if other is not each)
             id, file = each.sid or each.email or entry, entry if "." in entry else ""
             yield entry, Label(GRADESCOPE, each.name, id, file, order=order, partners=others)
 

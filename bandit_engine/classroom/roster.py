@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bandit_engine.base.wording import listed
 from bandit_engine.classroom.course_sites import (
-    BRIGHTSPACE,
+    BLACKBOARD,
     CANVAS,
     MOODLE,
     SITES_OWN_FILES,
@@ -106,8 +106,8 @@ def read_roster(source: Path, scratch: Path, number_in: NumberIn = lambda file: 
     for entry in entries:
         label = entry.label
         key = in_moodle[_place(entry)] if label.site == MOODLE else label.id
-        # These sites' numbers may be an assignment's as well as a student's.
-        name = name_key(label.name) if label.site in (MOODLE, BRIGHTSPACE) else ""
+        # Blackboard gives the name only in receipts. Elsewhere two names are two students.
+        name = "" if label.site == BLACKBOARD else name_key(label.name)
         owners[label.site, name, key].append(entry)
     students = sorted(map(_student, owners.values()), key=lambda each: name_order(each.name))
     return Roster(tuple(_told_apart(students)), tuple(strays))

@@ -13,6 +13,7 @@ from bandit_engine.classroom.gradebook import Gradebook, Place, RankBy, SetAside
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.results_folder import Folder
 from bandit_engine.classroom.student_results import StudentResult
+from bandit_engine.classroom.students import LONGEST_NAME
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.play.game import Game
 from bandit_gui.classroom.code_dialog import CodeDialog
@@ -203,7 +204,8 @@ class ResultsPage(QWidget):
 
     def _replay(self) -> None:
         if self._can_replay and (place := self.table.place) and place.result:
-            self.game_requested.emit(replace(place.result, name=place.author.name).game())
+            result = replace(place.result, name=place.author.name[:LONGEST_NAME])
+            self.game_requested.emit(result.game())
 
     def _show_code(self) -> None:
         if self.challenge:

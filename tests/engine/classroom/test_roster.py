@@ -155,6 +155,8 @@ submission_502:
     :email: two@example.com
   - :name: 李伟
     :sid: '3'
+submission_503:
+  :submitters:
 """
 
 

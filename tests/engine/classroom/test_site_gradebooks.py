@@ -1,6 +1,7 @@
 """A challenge's ranking and the homework gradebook have one row for each student, on any site."""
 
 import json
+import random
 from datetime import UTC, datetime
 
 import pytest
@@ -202,3 +203,22 @@ def test_a_file_that_is_called_after_a_student_is_theirs(tmp_path, folder):
     files |= {f"{folder}student_2 report.pdf": b"", "week 2/a.json": answers("Student 1")}
     _, marks = books(tmp_path, files)
     assert ["report.pdf" in row["Files"] for row in marks] == [False, True]
+
+
+def test_no_file_is_lost_or_given_to_two_students_in_any_mix_of_folders(tmp_path):
+    rng = random.Random(1)
+    names = "Ann", "ann LEE", "Li Wei", "李伟", "=1", "-"
+    contents = [b"", *(answers(name, rng.choice(["", "7"])) for name in names)]
+    contents += [won(2, name, n % 4, rng.choice(["", "7"])) for n, name in enumerate(names)]
+    for _ in range(30):
+        files = {}
+        for site in rng.sample([*SITES[:-1], "plain", "plain"], 2):
+            uploads = [(f"{n}.json", rng.choice(contents)) for n in range(9)]
+            students = [(rng.choice(names), *rng.sample(uploads, 2)) for _ in range(3)]
+            folder = rng.choice(["", "a/", "b/c/"])
+            files |= {folder + path: each for path, each in download(site, students).items()}
+        files |= {f"{rng.choice(names)} {n}.json": rng.choice(contents) for n in range(2)}
+        ranking, marks = books(tmp_path, files)
+        assert sorted(file for row in marks for file in row["Files"].split("; ")) == sorted(files)
+        assert sorted(row["Name"] for row in ranking) == sorted(row["Name"] for row in marks)
+        assert all(row["Name"] for row in marks)
