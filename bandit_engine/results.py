@@ -12,7 +12,7 @@ from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.policies import Policy
 from bandit_engine.policies.decision import TIE
 from bandit_engine.rounds.curves import Curves, Moments
-from bandit_engine.rounds.findings import Findings, merged_findings
+from bandit_engine.rounds.findings import Findings, is_testable, merged_findings
 from bandit_engine.rounds.rare_runs import Band, bad_regrets, band
 from bandit_engine.rounds.summaries import BlockResult
 from bandit_engine.theory import ucb_bound, ucb_pull_bounds
@@ -40,6 +40,7 @@ class Result:
     regrets: Floats = field(repr=False)  # Each run's final regret.
     curves: Curves = field(repr=False)
     findings: Findings | None = field(repr=False)  # None unless the means are fixed.
+    equal_means: "Result | None" = field(default=None, repr=False)  # Of `equal_means_job`, if run.
 
     @property
     def policy(self) -> Policy:
@@ -83,31 +84,29 @@ class Result:
         """The share of runs in which it rejects with the worse machine ahead."""
         return self.findings.wrong_way if self.findings else None
 
-    @property
-    def false_alarms(self) -> float | None:
-        """The share of runs in which it would reject if the means were equal."""
-        return self.with_equal_means.significant if self.with_equal_means else None
-
     @cached_property
-    def with_equal_means(self) -> "Result | None":
-        """The result of `equal_means_job`, which is simulated on first use. None with no test."""
-        if self.significant is None:
-            return None
-        if (job := equal_means_job(self.job)) == self.job:
+    def false_alarms(self) -> float | None:
+        """The share in which it would reject with equal means. It may take a second simulation."""
+        return (self.with_equal_means().equal_means or self).significant
+
+    def with_equal_means(self) -> "Result":
+        """With `equal_means` simulated in this process, if it is needed and missing."""
+        if self.equal_means or (job := equal_means_job(self.job)) is None:
             return self
         tally = Tally(job, min(self.runs, FALSE_ALARM_RUNS))
         for block in tally.missing:
             tally.add(*run_blocks(job, [block]))
-        return tally.result()
+        return replace(self, equal_means=tally.result())
 
 
-def equal_means_job(job: Job) -> Job:
-    """The same job with each of its two rates moved to their midpoint."""
+def equal_means_job(job: Job) -> Job | None:
+    """With both rates moved to their midpoint. None if there is no test, or they are equal."""
     world = job.machines
-    assert world.fixed_means
+    if world.fixed_means is None or not is_testable(world):
+        return None
     first, second = map(world.payout.units.for_policy, world.fixed_means)
     if abs(first - second) <= TIE:
-        return job
+        return None
     means = [(first + second) / 2] * 2
     return replace(job, machines=Machines(means, names=world.names, batch=world.batch))
 

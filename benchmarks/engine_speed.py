@@ -108,7 +108,7 @@ def first_curves(options):
     for seed in range(1 + min(options.repeats, 3)):
         auer = Experiment(MEANS, ("ucb:alpha=4", "ucb_tuned"), rounds=100_000, runs=100, seed=seed)
         start = time.perf_counter()
-        runner.want(auer.jobs, auer.runs)
+        runner.want(dict.fromkeys(auer.jobs, auer.runs))
         curves.append(seconds_until(lambda: len(runner.growing() | runner.results()) == 2))
         results.append(seconds_until(lambda: len(runner.results()) == 2))
     background.shut_down()

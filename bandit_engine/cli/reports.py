@@ -5,11 +5,15 @@ import math
 import textwrap
 from collections.abc import Sequence
 
+from bandit_engine.lab.bands import FEWEST_RUNS
 from bandit_engine.lab.experiments import Experiment
-from bandit_engine.lab.measures import machine_name
-from bandit_engine.lab.results_table import aligned, number_cell
+from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal, machine_name
+from bandit_engine.lab.power import Rejections, data_p_value, with_quick_false_alarms
+from bandit_engine.lab.results_table import aligned, number_cell, policy_cell
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.sweeps import SweepLine, SweepPoint
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.results import Result
 from bandit_engine.world.world import World
 
@@ -17,20 +21,25 @@ SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]
 
 
 def results_json(simulation: Simulation, sweep: SweepResults) -> str:
-    report = {
+    world = simulation.machines
+    report: dict[str, object] = {
         "seed": simulation.seed,
-        "machines": machine_fields(simulation.machines),
-        "results": [result_fields(result) for result in simulation],
+        "better": world.payout.units.either("higher", "lower"),
+        "machines": machine_fields(world),
+        "results": [result_fields(result) for result in with_quick_false_alarms(simulation)],
     }
+    if (p := data_p_value(world)) is not None:
+        report["data_p_value"] = p
     if sweep:
         report["sweep"] = [
             {
-                "policy": str(job.policy),
+                **_policy_fields(job.policy),
                 "parameter": line.parameter,
                 "value": point.value,
                 "measure": line.measure,
                 "mean": None if math.isnan(point.mean) else point.mean,
                 "se": point.se,
+                **_beside_power(point.rejections),
             }
             for line, points in sweep
             for job, point in zip(line.jobs, points, strict=True)
@@ -46,10 +55,11 @@ def machine_fields(world: World) -> list[dict[str, object]]:
 
 def result_fields(result: Result) -> dict[str, object]:
     return {
-        "policy": str(result.policy),
+        **_policy_fields(result.policy),
         "regret": result.regret,
         "regret_se": result.regret_se,
         "regret_sd": result.regret_sd,
+        "regret_range": result.regret_range if result.runs >= FEWEST_RUNS else None,
         "pulls": result.pulls.tolist(),
         "bound": result.bound,
         "bound_proved": result.bound_proved,
@@ -63,26 +73,41 @@ def _findings(result: Result) -> dict[str, object]:
         return {}
     bias = [None if math.isnan(each) else each for each in result.bias.tolist()]
     test = {} if result.significant is None else {"significant": result.significant}
-    return {"picked_best": result.picked_best, "bias": bias, **test}
+    beside = _beside_power(Rejections.of(result))
+    return {"picked_best": result.picked_best, "bias": bias, **test, **beside}
 
 
-def _mean_cell(mean: float) -> str:
-    """Rates of 1% keep three digits."""
-    if math.isnan(mean):
-        return "-"
-    return f"{mean:#.3g}" if 0 < abs(mean) < 0.1 else f"{mean:,.3f}"
+def _policy_fields(policy: Policy) -> dict[str, object]:
+    named = isinstance(policy, OwnPolicy) and policy.class_name
+    return {"policy": str(policy), **({"class": named} if named else {})}
+
+
+def _beside_power(rejections: Rejections | None) -> dict[str, float | None]:
+    if rejections is None:
+        return {}
+    alarms = rejections.false_alarms
+    return {"wrong_way": rejections.wrong_way[0], "false_alarms": alarms[0] if alarms else None}
 
 
 def experiment_table(experiment: Experiment, simulation: Simulation, sweep: SweepResults) -> str:
     notice = f"Notice: {experiment.notice}" if experiment.notice else ""
     texts = filter(None, [experiment.title, experiment.source, notice])
     parts = ["\n".join(textwrap.fill(text, 80) for text in texts), str(simulation)]
-    for line, points in sweep:
-        rows = [
-            ["Sweep", line.parameter, line.measure.label_in(experiment.machines), "Std. error"]
-        ] + [
-            [str(job.policy), f"{point.value:.12g}", _mean_cell(point.mean), number_cell(point.se)]
-            for job, point in zip(line.jobs, points, strict=True)
-        ]
-        parts.append(aligned(rows))
+    parts += [_sweep_table(line, points) for line, points in sweep]
     return "\n\n".join(filter(None, parts))
+
+
+def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
+    world, measure = line.jobs[0].machines, line.measure
+    if why := measure.why_undefined(world):
+        return why
+    rows, notes = [["Sweep", line.parameter, measure.label_in(world), "Std. error"]], set()
+    if measure is Measure.SIGNIFICANT:
+        rows[0] += ["Worse ahead", "With equal means"]
+    for job, point in zip(line.jobs, points, strict=True):
+        cells = [number_cell(point.mean, 3), number_cell(point.se)]
+        if measure is Measure.PICKED_BEST and all_equal(job.machines):
+            cells, notes = ["-", "-"], {f"-: {NO_WINNER}"}
+        cells += [number_cell(share, 3) for share in _beside_power(point.rejections).values()]
+        rows.append([policy_cell(job.policy), f"{point.value:.12g}", *cells])
+    return "\n".join([aligned(rows), *notes])

@@ -3,17 +3,19 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job
 from bandit_engine.files.documents import blaming
+from bandit_engine.lab.measures import Measure
+from bandit_engine.lab.power import beside_equal_means, equal_means_jobs
 from bandit_engine.lab.running import run_jobs
 from bandit_engine.lab.sweeps import Sweep, SweepLine
 from bandit_engine.policies import Policy, as_policies
 from bandit_engine.processes.tracking import OnProgress
-from bandit_engine.results import Result
+from bandit_engine.results import FALSE_ALARM_RUNS, Result
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
 
@@ -98,8 +100,19 @@ class Experiment:
         """Each different one once."""
         return tuple(dict.fromkeys(self.jobs + self.sweep_jobs))
 
+    def equal_means_jobs(self, view: View) -> tuple[Job, ...]:
+        """Those whose false alarms that view shows beside the power."""
+        if view is View.SWEEP and self.sweep and self.sweep.measure is Measure.SIGNIFICANT:
+            return equal_means_jobs(self.sweep_jobs)
+        return equal_means_jobs(self.jobs) if view is View.FINDINGS else ()
+
     def run(
         self, *, executor: Executor | None = None, progress: OnProgress = lambda pulls: None
     ) -> dict[Job, Result]:
         checks.running(executor, progress)
-        return run_jobs(self.all_jobs, self.runs, executor=executor, progress=progress)
+        run = partial(run_jobs, executor=executor, progress=progress)
+        equal = self.equal_means_jobs(View.SWEEP)
+        if self.view is View.FINDINGS:
+            equal += self.equal_means_jobs(self.view)
+        results = run(self.all_jobs, self.runs)
+        return beside_equal_means(results, run(equal, min(self.runs, FALSE_ALARM_RUNS)))

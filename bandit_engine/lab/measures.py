@@ -8,6 +8,8 @@ from bandit_engine.results import Result
 from bandit_engine.world.world import World
 
 Estimate = tuple[float, float | None]  # A mean and its standard error.
+NO_WINNER = "The true means are equal, so there is no winner to pick."
+REPLAY_NOTE = "Every run replays the same rows, so errors cover only a policy's own chance."
 NO_TEST_IN_A_REPLAY = "A test needs fresh payouts in each run, and a replay repeats the same rows."
 
 

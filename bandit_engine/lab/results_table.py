@@ -1,14 +1,30 @@
 """How a simulation prints. Its own words are ASCII, so any terminal can show them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from bandit_engine.base.wording import counted
+from bandit_engine.base.wording import counted, percentage, rounded
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import Measure, all_equal, bias_of, machine_name
-from bandit_engine.policies import UCB
+from bandit_engine.lab.measures import (
+    REPLAY_NOTE,
+    Estimate,
+    Measure,
+    all_equal,
+    bias_of,
+    machine_name,
+)
+from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
+from bandit_engine.policies import UCB, Policy
+from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.results import Result
+from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
+
+_POWER_LEFT_OUT = (
+    "Power needs its false alarms beside it, which take a second simulation.\n"
+    "Ask for both with --view findings, or read Result.false_alarms in Python."
+)
 
 
 def results_table(results: Sequence[Result]) -> str:
@@ -21,16 +37,18 @@ def results_table(results: Sequence[Result]) -> str:
     )
     heading = "\n".join([heading, *_world_notes(machines, job.rounds)])
     regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", "UCB bound"]] + [
-        [str(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, r.bound))]
+        [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, r.bound))]
         for r in results
     ]
-    pulls = [["Mean pulls of", "True mean", *(str(result.policy) for result in results)]] + [
+    pulls = [["Mean pulls of", "True mean", *(policy_cell(r.policy) for r in results)]] + [
         [*names, *(number_cell(result.pulls[i]) for result in results)]
         for i, names in enumerate(_machine_cells(machines))
     ]
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
     if machines.lost_assumption:
         notes.insert(0, f"The UCB bound does not apply here: {machines.lost_assumption}.")
+    if 1 < results[0].runs < bands.FEWEST_RUNS:
+        notes.append(f"Errors from fewer than {bands.FEWEST_RUNS} runs can be far too small.")
     parts = [heading, aligned(regrets), aligned(pulls), _findings(results), "\n".join(notes)]
     return "\n\n".join(filter(None, parts))
 
@@ -39,6 +57,12 @@ def _world_notes(world: World, rounds: int) -> list[str]:
     notes = []
     if unit := world.payout.units.name:
         notes.append(f"Means, regret and bias are in the units of: {unit}")
+    if world.lower_is_better:
+        notes.append("The best machine has the lowest mean, and regret is the excess over it.")
+    if isinstance(world, RecordedMachines):
+        notes.append("A true mean is the machine's average in the data.")
+    if world.pays_by_round:
+        notes.append(REPLAY_NOTE)
     if changes := [t for t in world.change_rounds if 1 < t <= rounds]:
         notes.append(
             f"The means change {counted(len(changes), 'time')}, first in round {changes[0]:,}."
@@ -53,17 +77,39 @@ def _findings(results: Sequence[Result]) -> str:
     world = results[0].job.machines
     if Measure.BIAS.why_undefined(world):
         return ""
-    equal = all_equal(world)
-    shares = {} if equal else {Measure.PICKED_BEST: Measure.PICKED_BEST.label}
-    if not Measure.SIGNIFICANT.why_undefined(world):
-        shares[Measure.SIGNIFICANT] = "False alarms at 5%" if equal else "Power at 5%"
-    rows = [["At the end (std. error)", *(str(result.policy) for result in results)]]
-    for measure, title in shares.items():
-        rows.append([title, *(_estimate(*measure.of(r), "{:.1%}".format) for r in results)])
+    rows = [["At the end (std. error)", *(policy_cell(result.policy) for result in results)]]
+    if not all_equal(world):
+        rows.append(_share_row(Measure.PICKED_BEST.label, map(Measure.PICKED_BEST.of, results)))
+    tests, notes = _tests(results)
     for i in range(len(world)):
         cells = (_estimate(*bias_of(result, i), number_cell) for result in results)
-        rows.append([f"Bias of {machine_name(world, i)}", *cells])
-    return aligned(rows)
+        tests.append([f"Bias of {machine_name(world, i)}", *cells])
+    return "\n".join(filter(None, [aligned(rows + tests), *notes]))
+
+
+def _tests(results: Sequence[Result]) -> tuple[list[list[str]], list[str]]:
+    """The rows of the z-test, and what is said under them."""
+    world = results[0].job.machines
+    if Measure.SIGNIFICANT.why_undefined(world):
+        return [], []
+    tests = list(filter(None, map(Rejections.of, with_quick_false_alarms(results))))
+    alarms, notes = [t.false_alarms for t in tests if t.false_alarms], [data_test_note(world)]
+    if all_equal(world):
+        return [_share_row("False alarms at 5%", alarms)], notes
+    if len(alarms) < len(tests):
+        return [], [*notes, _POWER_LEFT_OUT]
+    if isinstance(world, RecordedMachines):
+        notes.insert(0, "Power is of the simulation, which takes the data's difference as real.")
+    rows = [
+        _share_row("Power at 5%", (test.significant for test in tests)),
+        _share_row("  with the worse machine ahead", (test.wrong_way for test in tests)),
+        _share_row("False alarms with equal means", alarms),
+    ]
+    return rows, notes
+
+
+def _share_row(title: str, shares: Iterable[Estimate]) -> list[str]:
+    return [title, *(_estimate(*share, partial(percentage, decimals=1)) for share in shares)]
 
 
 def _estimate(mean: float, se: float | None, written: Callable[[float], str]) -> str:
@@ -99,15 +145,23 @@ def _error_notes(result: Result) -> list[str]:
     highest = result.regret_range[1]
     if highest - result.regret <= max(3 * result.regret_se, result.regret / 10, 1e-9):
         return []
-    return [
-        f"{result.policy}: rare, costly runs could put the true mean at {number_cell(highest)}."
-    ]
+    name = policy_cell(result.policy)
+    return [f"{name}: rare, costly runs could put the true mean at {number_cell(highest)}."]
 
 
-def number_cell(value: float | None) -> str:
+def policy_cell(policy: Policy) -> str:
+    """As the command takes it, with the class that played if a file has several."""
+    return policy.with_class_named if isinstance(policy, OwnPolicy) else str(policy)
+
+
+def number_cell(value: float | None, digits: int = 2) -> str:
+    """With so many decimals, or that many digits of a value below 0.1."""
     if value is None or math.isnan(value):
         return "-"
-    return f"{value:.2g}" if 0 < abs(value) < 0.1 else f"{value:,.2f}"
+    if 0 < abs(value) < 0.1:
+        decimals = digits - 1 - math.floor(math.log10(abs(value)))
+        return f"{rounded(value, decimals):.{digits}g}"
+    return f"{rounded(value, digits):,.{digits}f}"
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

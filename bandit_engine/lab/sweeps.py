@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact, listed, quoted
 from bandit_engine.blocks import Job
 from bandit_engine.lab.measures import NO_TEST_IN_A_REPLAY, Measure
+from bandit_engine.lab.power import Rejections
 from bandit_engine.policies import Policy
 from bandit_engine.results import Result
 from bandit_engine.world.changing import can_change
@@ -45,6 +46,7 @@ class SweepPoint:
     mean: float
     se: float | None
     runs: int
+    rejections: Rejections | None = field(default=None, repr=False)  # In a sweep of `significant`.
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,14 @@ class SweepLine:
         if not isinstance(results, Mapping):
             raise checks.refusal("results", "what Experiment.run() returns", results)
         return [
-            SweepPoint(value, *self.measure.of(results[job]), results[job].runs)
+            self._point(value, results[job])
             for value, job in zip(self.values, self.jobs, strict=True)
             if job in results
         ]
+
+    def _point(self, value: float, result: Result) -> SweepPoint:
+        rejections = Rejections.of(result) if self.measure is Measure.SIGNIFICANT else None
+        return SweepPoint(value, *self.measure.of(result), result.runs, rejections)
 
 
 @dataclass(frozen=True)

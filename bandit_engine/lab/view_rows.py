@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.blocks import Job
-from bandit_engine.files.long_tables import LongRows, Table
+from bandit_engine.files.long_tables import Column, LongRows, Table
 from bandit_engine.files.spreadsheets import Cell
+from bandit_engine.lab.bands import FEWEST_RUNS
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import Measure, bias_of
+from bandit_engine.lab.power import Rejections, data_p_value
 from bandit_engine.results import Result, paired_difference
 
 Lines = Iterator[Sequence[Cell]]  # The first is the header.
@@ -16,14 +18,15 @@ Lines = Iterator[Sequence[Cell]]  # The first is the header.
 def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Table:
     """A job that has no result yet is left out, and each row states its real number of runs."""
     finished = [results[job] for job in experiment.jobs if job in results]
-    unit = experiment.machines.payout.units.name
-    if view is View.HISTOGRAM:
-        return _run_rows(finished, unit)
-    header, *rows = _ROWS[view](finished) if view in _ROWS else _sweep_rows(experiment, results)
+    world = experiment.machines
+    last = {"better": "lower"} if world.lower_is_better else {}
     of_shares = view is View.SWEEP and experiment.sweep and experiment.sweep.measure.is_share
-    if not unit or view is View.FINDINGS or of_shares:
-        return [header, *rows]
-    return [(*header, "unit"), *((*row, unit) for row in rows)]
+    if (unit := world.payout.units.name) and view is not View.FINDINGS and not of_shares:
+        last["unit"] = unit
+    if view is View.HISTOGRAM:
+        return _run_rows(finished, last)
+    header, *rows = _ROWS[view](finished) if view in _ROWS else _sweep_rows(experiment, results)
+    return [(*header, *last), *((*row, *last.values()) for row in rows)]
 
 
 def _curve_rows(results: list[Result]) -> Lines:
@@ -49,20 +52,25 @@ def _pull_rows(results: list[Result]) -> Lines:
             yield label, result.runs, i + 1, name, mean, pulls, bounds[i]
 
 
-def _run_rows(results: list[Result], unit: str) -> LongRows:
-    header = ("policy", "run", "regret", "unit")[: 4 if unit else 3]
-    blocks = ((r.policy.label, range(1, r.runs + 1), r.regrets, unit) for r in results)
-    return LongRows(header, (block[: len(header)] for block in blocks))
+def _run_rows(results: list[Result], last: dict[str, str]) -> LongRows:
+    blocks: list[list[Column]] = [
+        [r.policy.label, range(1, r.runs + 1), r.regrets, *last.values()] for r in results
+    ]
+    return LongRows(("policy", "run", "regret", *last), blocks)
 
 
 def _summary_rows(results: list[Result]) -> Lines:
-    header = "policy runs regret regret_se regret_sd reward reward_se bound"
-    yield *header.split(), "less_first", "less_first_se", "paired_runs"
+    header = "policy runs regret regret_se regret_sd reward reward_se bound less_first"
+    ranges = "regret_low regret_high less_first_low less_first_high"
+    yield *header.split(), "less_first_se", "paired_runs", *ranges.split()
+    blank = None, None
     for index, r in enumerate(results):
         paired = paired_difference(r, results[0])
         against_first = (paired.mean, paired.se, paired.runs) if index else (None,) * 3
         own = r.runs, r.regret, r.regret_se, r.regret_sd, r.reward, r.reward_se, r.bound
-        yield r.policy.label, *own, *against_first
+        own_range = r.regret_range if r.runs >= FEWEST_RUNS else blank
+        paired_range = paired.range if index and paired.runs >= FEWEST_RUNS else blank
+        yield r.policy.label, *own, *against_first, *own_range, *paired_range
 
 
 def _finding_rows(results: list[Result]) -> Lines:
@@ -79,14 +87,27 @@ def _finding_rows(results: list[Result]) -> Lines:
                     yield *who, measure.value, i + 1, name, *bias_of(result, i), unit
             else:
                 yield *who, measure.value, None, "", *measure.of(result), unit
+        if test := Rejections.of(result):
+            yield *who, "wrong_way", None, "", *test.wrong_way, ""
+            if test.false_alarms:
+                runs = (result.equal_means or result).runs
+                yield result.policy.label, runs, "false_alarms", None, "", *test.false_alarms, ""
+    if results and (p := data_p_value(results[0].job.machines)) is not None:
+        yield "", None, "data_p_value", None, "", p, None, ""
 
 
 def _sweep_rows(experiment: Experiment, results: Mapping[Job, Result]) -> Lines:
     measure = experiment.sweep.measure if experiment.sweep else "regret"
-    yield "policy", "runs", "parameter", "value", measure, f"{measure}_se"
+    names = [measure, *(["wrong_way", "false_alarms"] if measure is Measure.SIGNIFICANT else [])]
+    yield "policy", "runs", "parameter", "value", *(f"{n}{e}" for n in names for e in ("", "_se"))
     for line in experiment.sweep_lines:
         for point in line.points(results):
-            yield line.label, point.runs, line.parameter, point.value, point.mean, point.se
+            cells: list[Cell] = [point.mean, point.se]
+            if test := point.rejections:
+                cells += [*test.wrong_way, *(test.false_alarms or (None, None))]
+            elif measure is Measure.SIGNIFICANT:
+                continue
+            yield line.label, point.runs, line.parameter, point.value, *cells
 
 
 _ROWS = dict.fromkeys((View.REGRET, View.BEST, View.REWARD), _curve_rows) | {

@@ -23,7 +23,7 @@ class Findings:
     tried: Ints
     errors: Floats  # Of the final average, in the runs that tried the machine.
     squared_errors: Floats
-    rejections: int | None  # For two machines that pay 0 or 1, unless their rows are replayed.
+    rejections: int | None  # None unless the world `is_testable`.
     wrong_rejections: int  # Those in which the worse machine is ahead.
 
     @classmethod
@@ -38,9 +38,7 @@ class Findings:
         leaders = merits >= merits.max(axis=0) - tie
         picked = leaders[gaps <= tie].sum(axis=0) / leaders.sum(axis=0)
         errors = np.where(tried, averages - np.array(means)[:, None], 0)
-        rejects = None
-        if len(world) == 2 and world.payout.binary and not world.pays_by_round:
-            rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z
+        rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z if is_testable(world) else None
         return cls(
             pulls.shape[1],
             float(picked.sum()),
@@ -110,6 +108,11 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
         None if first.rejections is None else first.rejections + (second.rejections or 0),
         first.wrong_rejections + second.wrong_rejections,
     )
+
+
+def is_testable(world: World) -> bool:
+    """Whether it has two rates. Replayed rows are one sample, however many runs meet them."""
+    return len(world) == 2 and world.payout.binary and not world.pays_by_round
 
 
 def z_scores(pulls: Ints, wins: Floats) -> Floats:

@@ -8,7 +8,7 @@ from bandit_engine import theory
 from bandit_engine.base.wording import counted, listed
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_engine.lab.measures import with_unit
+from bandit_engine.lab.measures import Measure, all_equal, payout_name, with_unit
 from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
@@ -17,7 +17,7 @@ from bandit_gui.plots.chart import Band, Chart, Line, UprightLine
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
 _ERROR_NOTE = "The strong band holds the true mean about 95% of the time."
-_SPREAD_NOTE = "The faint band is the spread of single runs, ±1 standard deviation."
+_SPREAD_NOTE = "The faint band is the spread of single runs: one standard deviation each way."
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,15 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
         what, y = "Pulls of the best machine", Scale(0, 100, "% of pulls")
     elif view is View.REWARD:
         low = min((float(line.y.min()) for line in lines), default=0)
-        what, y = (
-            "Average reward",
-            covering(min(low, 0), high, with_unit("Reward per round", world)),
-        )
+        axis = with_unit(f"{payout_name(world)} per round", world)
+        what, y = Measure.REWARD.title_in(world), covering(min(low, 0), high, axis)
     else:
         what, y = "Mean regret", covering(0, round_up(high), with_unit("Mean regret", world))
     notes = [so_far.runs_text(), _unfinished_note(so_far), band_note(measured)]
-    notes.append(_SPREAD_NOTE if spread and (measured or not unfinished) else "")
+    if any(line.spread for line in lines):
+        notes.append(_SPREAD_NOTE)
+    if view is not View.REWARD and all_equal(world):
+        notes.append("The true means are equal, so every machine is a best one.")
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)
         lines, notes = lines + bounds, notes + bound_notes
@@ -60,7 +61,7 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
             for t in world.change_rounds
             if 1 < t <= experiment.rounds
         ),
-        note=" ".join(filter(None, notes)),
+        note=so_far.note(*notes),
         empty_text="" if lines else so_far.waiting_text,
     )
 
@@ -70,7 +71,8 @@ def band_note(lines: list[Line]) -> str:
     bare = [line.label for line in lines if line.error is None]
     notes = [_ERROR_NOTE] if len(bare) < len(lines) else []
     if bare:
-        notes.append(f"No band for {listed(bare)}: too few runs to rule out rare, costly ones.")
+        names = listed(dict.fromkeys(bare))
+        notes.append(f"No band for {names}: too few runs to rule out rare, costly ones.")
     return " ".join(notes)
 
 

@@ -1,9 +1,13 @@
 """A/B test or bandit? What each policy costs, beside what an experimenter learns from it."""
 
 import math
+from dataclasses import replace
 
-from bandit_engine.base.wording import figure
+from bandit_engine.base.wording import figure, percentage, reading
+from bandit_engine.lab import bands
 from bandit_engine.lab.measures import (
+    NO_WINNER,
+    Estimate,
     Measure,
     all_equal,
     best_and_worst,
@@ -11,13 +15,13 @@ from bandit_engine.lab.measures import (
     machine_name,
     with_unit,
 )
+from bandit_engine.lab.power import LEVEL, Rejections, data_test_note
 from bandit_engine.results import Result
+from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.scorecard import Column, Score, Scorecard
-
-_LEVEL = 0.05
 
 
 def findings_card(so_far: ResultsSoFar) -> Scorecard:
@@ -32,11 +36,19 @@ def findings_card(so_far: ResultsSoFar) -> Scorecard:
 def findings_note(so_far: ResultsSoFar) -> str:
     if not so_far.current:
         return so_far.waiting_text
-    return f"{so_far.runs_text()} ± is one standard error, and a whisker reaches two each way."
+    runs = max(each.result.runs for each in so_far.current)
+    whiskers = (
+        "A whisker holds the true value about 95% of the time, allowing for rare runs."
+        if runs >= bands.FEWEST_RUNS
+        else "So few runs can mislead."
+    )
+    errors = "± is one standard error." if runs > 1 else ""
+    test = data_test_note(so_far.experiment.machines)
+    return so_far.note(test, so_far.runs_text(), errors, whiskers)
 
 
 def _regret(world: World, results: list[Result]) -> Column:
-    scores = tuple((_amount(*Measure.REGRET.of(result)),) for result in results)
+    scores = tuple((_amount(Measure.REGRET.of(r), r.runs, r.regret_range),) for r in results)
     sentence = "What the experiment costs, against always choosing the best. Less is better."
     return Column(with_unit("Regret", world), sentence, _fitting(scores), scores)
 
@@ -46,9 +58,13 @@ def _winner(world: World, results: list[Result]) -> Column:
     if why := Measure.PICKED_BEST.why_undefined(world):
         return Column(heading, why)
     if all_equal(world):
-        return Column(heading, "The true means are equal, so there is no winner to pick.")
-    sentence = "How often the best average at the end belongs to a truly best machine."
-    return Column(heading, sentence, scores=_shares(Measure.PICKED_BEST, results))
+        return Column(heading, NO_WINNER)
+    average = world.payout.units.either("best", "lowest")
+    recorded = isinstance(world, RecordedMachines)
+    winner = "the data's best machine" if recorded else "a truly best machine"
+    sentence = f"How often the {average} average at the end belongs to {winner}."
+    scores = tuple((_share(Measure.PICKED_BEST.of(r), r.runs),) for r in results)
+    return Column(heading, sentence, scores=scores)
 
 
 def _bias(world: World, results: list[Result]) -> Column:
@@ -56,47 +72,77 @@ def _bias(world: World, results: list[Result]) -> Column:
     if why := Measure.BIAS.why_undefined(world):
         return Column(heading, why)
     pair = best_and_worst(world)
-    scores = tuple(tuple(_amount(*bias_of(r, i), signed=True) for i in pair) for r in results)
+    scores = tuple(tuple(_machine_bias(result, i) for i in pair) for result in results)
     upper, lower = (_short(machine_name(world, machine)) for machine in pair)
     if not all_equal(world):
         upper, lower = f"the best, {upper}", f"the worst, {lower}"
-    sentence = f"Final average less true mean: 0 is fair. Upper bar: {upper}. Lower: {lower}."
-    return Column(heading, sentence, _fitting(scores), scores, reference=0)
+    what = "Final average less true mean: 0 is fair."
+    if world.pays_by_round:
+        what = "Final average less that of all rows, in this order of rows only."
+    sentence = f"{what} Upper bar: {upper}. Lower: {lower}."
+    return Column(heading, sentence, _fitting(scores), scores)
+
+
+def _machine_bias(result: Result, machine: int) -> Score:
+    assert result.findings
+    if not (runs := int(result.findings.tried[machine])):
+        return Score("never tried", 0)
+    score = _amount(bias_of(result, machine), runs, bands.bias_band(result, machine), signed=True)
+    return replace(score, reference=0)
 
 
 def _test(world: World, results: list[Result]) -> Column:
     heading = "False alarms" if all_equal(world) else "Power"
     if why := Measure.SIGNIFICANT.why_undefined(world):
         return Column(heading, why)
-    scores = _shares(Measure.SIGNIFICANT, results)
-    if not all_equal(world):
-        sentence = "How often a z-test at 5% finds the difference, which is real. More is better."
-        return Column(heading, sentence, scores=scores)
-    sentence = "How often a z-test finds a difference that is not there. The line is its 5%."
-    return Column(heading, sentence, _fitting(scores, 2 * _LEVEL), scores, _LEVEL)
+    if all_equal(world):
+        shares = (_share(Measure.SIGNIFICANT.of(result), result.runs) for result in results)
+        scores = tuple((replace(share, reference=LEVEL),) for share in shares)
+        sentence = "How often a z-test finds a difference that is not there. The line is its 5%."
+        return Column(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
+    found = "the simulated difference" if isinstance(world, RecordedMachines) else "a difference"
+    sentence = (
+        f"How often a z-test at 5% finds {found}. Faint part: the wrong way round. "
+        "Lower: false alarms with equal means, and a line at 5%."
+    )
+    return Column(heading, sentence, scores=tuple(map(_power, results)))
+
+
+def _power(result: Result) -> tuple[Score, Score]:
+    test = Rejections.of(result)
+    assert test
+    wrong = test.wrong_way[0]
+    power = _share(test.significant, result.runs)
+    power = replace(power, after=f", {percentage(wrong, 1)} wrong", faint=wrong)
+    if not (test.false_alarms and result.equal_means):
+        return power, Score("not run yet", 0)
+    alarms = _share(test.false_alarms, result.equal_means.runs)
+    return power, replace(alarms, after=" if equal", reference=LEVEL)
 
 
 def _short(name: str) -> str:
     return name if len(name) <= 30 else f"{name[:20]}…{name[-9:]}"
 
 
-def _shares(measure: Measure, results: list[Result]) -> tuple[tuple[Score], ...]:
-    def score(share: float, se: float | None) -> Score:
-        return Score(f"{share:.1%}" + ("" if se is None else f" ± {100 * se:.1f}"), share, se or 0)
+def _share(estimate: Estimate, runs: int) -> Score:
+    share, se = estimate
+    whisker = bands.share_band(runs, estimate) if runs >= bands.FEWEST_RUNS else None
+    return Score(percentage(share, 1), share, "" if se is None else figure(100 * se, 1), whisker)
 
-    return tuple((score(*measure.of(result)),) for result in results)
 
-
-def _amount(mean: float, se: float | None, *, signed: bool = False) -> Score:
+def _amount(estimate: Estimate, runs: int, band: bands.Range, *, signed: bool = False) -> Score:
     """To the first digit of its error."""
-    if math.isnan(mean):
-        return Score("never tried", 0, 0)
-    decimals = min(max(-math.floor(math.log10(se)), 0), 8) if se and se > 1e-9 else 2
-    error = "" if se is None else f" ± {figure(se, decimals)}"
-    return Score(figure(mean, decimals, signed=signed) + error, mean, se or 0)
+    mean, se = estimate
+    if se and se > 1e-9:
+        decimals = min(max(-math.floor(math.log10(se)), 0), 8)
+    else:
+        decimals = max(len(reading(round(mean, 9)).partition(".")[2]), 2)
+    error = "" if se is None else figure(se, decimals)
+    whisker = band if runs >= bands.FEWEST_RUNS else None
+    return Score(figure(mean, decimals, signed=signed), mean, error, whisker)
 
 
 def _fitting(scores: tuple[tuple[Score, ...], ...], least_top: float = 0) -> Scale:
-    ends = [s.value + side * 2 * s.se for row in scores for s in row for side in (-1, 1)]
+    ends = [end for row in scores for s in row for end in (s.value, *(s.whisker or ()))]
     low, high = min([0, *ends]), max([least_top, *ends])
     return Scale(low, high if high > low else 1)

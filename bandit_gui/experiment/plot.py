@@ -10,14 +10,15 @@ from PySide6.QtWidgets import QProgressBar
 
 from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import listed
+from bandit_engine.base.wording import listed, percentage
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import with_unit
+from bandit_engine.lab.power import beside_equal_means
 from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.play.game import Game
 from bandit_engine.replay import record_run
-from bandit_engine.results import Result
+from bandit_engine.results import FALSE_ALARM_RUNS, Result
 from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.world import World
@@ -27,6 +28,7 @@ from bandit_gui.experiment.findings_card import findings_card, findings_note
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.results_table import ResultsTable
 from bandit_gui.experiment.runner import Runner
+from bandit_gui.experiment.sweep_chart import sweep_chart
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable, exportable_chart, exportable_table
@@ -59,6 +61,7 @@ class ExperimentPlot(ChartCard):
         self.runner = Runner(self, background)
         self._latest: dict[int, Result] = {}  # By the policy's place, even if outdated.
         self._places: dict[Job, int] = {}
+        self._equal_jobs: list[Job] = []  # Run only for their false alarms.
         self._drawn: tuple[PolicyResult, ...] = ()
         self._clicks = 0
         self._was_busy = False
@@ -113,14 +116,19 @@ class ExperimentPlot(ChartCard):
         self._places = recent | {job: place for place, job in enumerate(experiment.jobs)}
         sweeping = self.shown_view is View.SWEEP
         jobs = experiment.sweep_jobs if sweeping else experiment.jobs
-        ready = tuple(job for job in jobs if not is_waiting(job.policy))
-        self.runner.want(ready, experiment.runs, openings=self.shown_view in _CURVES)
+        runs = dict.fromkeys(jobs, experiment.runs)
+        self._equal_jobs = [
+            job for job in experiment.equal_means_jobs(self.shown_view) if job not in runs
+        ]
+        runs |= dict.fromkeys(self._equal_jobs, min(experiment.runs, FALSE_ALARM_RUNS))
+        ready = {job: count for job, count in runs.items() if not is_waiting(job.policy)}
+        self.runner.want(ready, openings=self.shown_view in _CURVES)
         self._draw_soon()
 
     def mark_outdated(self, problem: str) -> None:
         """The form no longer describes what is drawn."""
         self._problem = problem
-        self.runner.want((), self.experiment.runs)
+        self.runner.want({})
         self._draw_soon()
 
     def set_view(self, view: View) -> None:
@@ -131,6 +139,10 @@ class ExperimentPlot(ChartCard):
 
     def results_so_far(self) -> ResultsSoFar:
         results, growing, shown = self.runner.results(), self.runner.growing(), []
+        if self._equal_jobs:
+            results = beside_equal_means(results, results)
+            for job in self._equal_jobs:
+                results.pop(job, None)
         for place, job in enumerate(self.experiment.jobs):
             if job in results:
                 self._latest[place] = results[job]
@@ -145,7 +157,7 @@ class ExperimentPlot(ChartCard):
         if self._redraw.isActive():
             self._draw()
         view, title, note = self.shown_view, self.title.text(), self.note.text()
-        rows = partial(view_rows, self.experiment, self.runner.results(), view)
+        rows = partial(view_rows, self.experiment, self.results_so_far().results, view)
         if view is View.TABLE:
             return exportable_table(title, self.table.rows, note, rows)
         if view is View.FINDINGS:
@@ -181,7 +193,7 @@ class ExperimentPlot(ChartCard):
 
         def progress() -> str:
             done = min(self._background.progress_of(self) / job.rounds, 1)
-            return f"Replaying run {run + 1:,} of {job.policy.label}: {done:.0%}…"
+            return f"Replaying run {run + 1:,} of {job.policy.label}: {percentage(done)}…"
 
         self._stop_replay()
         self._replaying.begin(progress, self._stop_replay)
@@ -247,7 +259,7 @@ class ExperimentPlot(ChartCard):
             case View.HISTOGRAM:
                 return summary_charts.histogram_chart(so_far)
             case View.SWEEP:
-                return summary_charts.sweep_chart(so_far)
+                return sweep_chart(so_far)
         options = CurveOptions(
             self.log_time.isChecked(), self.spread.isChecked(), self.bounds.isChecked()
         )

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.measures import REPLAY_NOTE
 from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves
+from bandit_engine.world.recorded import RecordedMachines
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,17 @@ class ResultsSoFar:
 
     def title(self, what: str) -> str:
         return " · ".join(filter(None, (self.experiment.title, what)))
+
+    def note(self, *sentences: str) -> str:
+        """These, each once, and then what any view of this world rests on."""
+        world, basis = self.experiment.machines, []
+        if isinstance(world, RecordedMachines):
+            basis.append("The data's averages are taken as the truth.")
+        if world.lower_is_better:
+            basis.append("The best machine has the lowest mean.")
+        if world.pays_by_round:
+            basis.append(REPLAY_NOTE)
+        return " ".join(dict.fromkeys(filter(None, [*sentences, *basis])))
 
     def runs_text(self) -> str:
         """Always the real number of runs behind what is drawn."""

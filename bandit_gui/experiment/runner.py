@@ -1,5 +1,6 @@
 """Keeps the results of an experiment coming, the roughest first, while it is being edited."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -106,10 +107,10 @@ class Runner(QObject):
             if not tally.finished and tally.job not in self._failed
         }
 
-    def want(self, jobs: tuple[Job, ...], runs: int, *, openings: bool = True) -> None:
-        """`openings` are worth playing only while curves are on show."""
+    def want(self, runs: Mapping[Job, int], *, openings: bool = True) -> None:
+        """So many runs of each job. `openings` are worth playing only while curves are on show."""
         self._openings = openings
-        self._wanted = [self._tally(job, runs) for job in dict.fromkeys(jobs)]
+        self._wanted = [self._tally(job, count) for job, count in runs.items()]
         self._forget_old()
         self._growing = {t: curves for t, curves in self._growing.items() if t in self._wanted}
         waiting_for_a_first_answer = any(not tally.finished for tally in self._wanted)

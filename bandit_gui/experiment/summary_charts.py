@@ -1,28 +1,29 @@
-"""The Lab's views of how runs ended: pulls, the histogram, the table and the sweep."""
+"""The Lab's views of how runs ended: pulls, the histogram and the table."""
 
 import numpy as np
 
 from bandit_engine import theory
 from bandit_engine.base import limits
-from bandit_engine.base.wording import exact, reading
+from bandit_engine.base.wording import exact, reading, rounded
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import Measure, with_unit
-from bandit_engine.lab.sweeps import SETTINGS, WHOLE_SETTINGS
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.lab.measures import with_unit
 from bandit_engine.results import Result, paired_difference
-from bandit_gui.experiment.curve_charts import band_note
 from bandit_gui.experiment.results_so_far import ResultsSoFar
-from bandit_gui.plots.chart import Band, Bars, Chart, Line
+from bandit_gui.plots.chart import Bars, Chart
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.plots.scales import Scale, covering, round_up
 
 _MOST_MACHINES_DRAWN = limits.GAME_MACHINES.most
-_TABLE_NOTE = (
+_ERRORS_NOTE = (
     "Errors are standard errors, which miss rare, costly runs not yet seen; “Could be up to” "
-    "allows for those. Every policy meets the same payouts, so differences from the first row "
-    "are taken run by run, and shared luck cancels."
+    "allows for those."
 )
+_PAIRED_NOTE = (
+    "Every policy meets the same payouts, so differences from the first row are taken run by "
+    "run{}, and shared luck cancels."
+)
+_UNCLEAR = "These runs do not show whether its mean regret is above or below the first row's."
 
 
 def pulls_chart(so_far: ResultsSoFar) -> Chart:
@@ -34,7 +35,7 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
         unit = machines.payout.units.name
         axis = f"Machine (true mean, {unit})" if unit else "Machine (true mean)"
         decimals = 3 if max(map(abs, means)) >= 0.1 else 5
-        ticks = [f"{tick} ({exact(round(means[i], decimals))})" for i, tick in enumerate(ticks)]
+        ticks = [f"{tick} ({exact(rounded(means[i], decimals))})" for i, tick in enumerate(ticks)]
     names = tuple(f"Machine {tick}" for tick in ticks)
     if machines.counts_by_rank:
         axis, names = "Machine, by rank: the best first", tuple(f"Rank {tick}" for tick in ticks)
@@ -76,7 +77,7 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
         Scale(0.5, count + 0.5, axis, named_ticks=named),
         y,
         bars=bars,
-        note=" ".join(dict.fromkeys(filter(None, notes))),
+        note=so_far.note(*notes),
         empty_text="" if bars else so_far.waiting_text,
     )
 
@@ -92,12 +93,12 @@ def histogram_chart(so_far: ResultsSoFar) -> Chart:
         (f"{each.label}: mean {reading(each.result.regret)}", each.colour_seat, each.result.regrets)
         for each in so_far.shown
     ]
-    scales = " Each lane has a scale of its own." if len(lanes) > 1 else ""
+    scales = "Each lane has a scale of its own." if len(lanes) > 1 else ""
     return regret_histogram(
         so_far.title("Final regret of each run"),
         lanes,
         axis=with_unit("Final regret", so_far.experiment.machines),
-        note=so_far.runs_text() + scales,
+        note=so_far.note(so_far.runs_text(), scales),
         empty_text="" if lanes else so_far.waiting_text,
     )
 
@@ -120,7 +121,7 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
     for index, each in enumerate(current):
         r = each.result
         paired = paired_difference(r, current[0].result)
-        label = " ".join([each.label, *_marks(r)])
+        label = " ".join([each.label, *_marks(r, current[0].result if index else None)])
         highest = r.regret_range[1] if r.runs >= bands.FEWEST_RUNS else None
         against = (paired.mean, paired.se) if index else (None, None)
         rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, r.bound, *against))
@@ -130,13 +131,18 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
 def summary_note(so_far: ResultsSoFar) -> str:
     if not so_far.current:
         return so_far.waiting_text
-    marks = {mark: text for each in so_far.current for mark, text in _marks(each.result).items()}
+    first, *others = (each.result for each in so_far.current)
+    marks = _marks(first, None)
+    for other in others:
+        marks |= _marks(other, first)
+    uneven = any(other.runs != first.runs for other in others)
+    paired = _PAIRED_NOTE.format(", over the runs that both have finished" if uneven else "")
     footnotes = (f"{mark} {text}" for mark, text in marks.items())
-    return " ".join(filter(None, [_TABLE_NOTE, _why_no_bound(so_far), *footnotes]))
+    return so_far.note(_ERRORS_NOTE, paired if others else "", _why_no_bound(so_far), *footnotes)
 
 
-def _marks(result: Result) -> dict[str, str]:
-    """The footnotes of a row's bound."""
+def _marks(result: Result, first: Result | None) -> dict[str, str]:
+    """The footnotes of a row's bound, and of its difference from the first row."""
     marks, job = {}, result.job
     worst = job.machines.worst_regret(job.rounds)
     if result.bound is not None and worst is not None:
@@ -147,44 +153,8 @@ def _marks(result: Result) -> dict[str, str]:
                 f"The bound is above the worst possible regret, {reading(worst)}, "
                 "so it says nothing yet."
             )
+    if first:
+        paired = paired_difference(result, first)
+        if paired.runs < bands.FEWEST_RUNS or paired.range[0] <= 0 <= paired.range[1]:
+            marks["‡"] = _UNCLEAR
     return marks
-
-
-def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
-    """None if it would dwarf the line. One point's wide band is worth seeing beside the others."""
-    if any(result.runs < bands.FEWEST_RUNS for result in results):
-        return None
-    low, high = np.array([bands.final_band(result, measure) for result in results]).T
-    if measure is Measure.REGRET and high.max() > 2 * max(r.regret for r in results) + 1e-9:
-        return None
-    return (100 * low, 100 * high) if measure.is_share else (low, high)
-
-
-def sweep_chart(so_far: ResultsSoFar) -> Chart:
-    experiment, sweep = so_far.experiment, so_far.experiment.sweep
-    if sweep is None:
-        return Chart("Sweep", Scale(0, 1), Scale(0, 1), empty_text="Choose what to sweep.")
-    lines, measure = [], sweep.measure
-    seats = seats_of(line.jobs[0].policy for line in experiment.sweep_lines)
-    for seat, line in zip(seats, experiment.sweep_lines, strict=True):
-        job_at = dict(zip(line.values, line.jobs, strict=True))
-        if points := [point for point in line.points(so_far.results) if not np.isnan(point.mean)]:
-            x, y = np.array([(point.value, point.mean) for point in points]).T
-            error = _sweep_band([so_far.results[job_at[p.value]] for p in points], measure)
-            y = 100 * y if measure.is_share else y
-            lines.append(Line(line.label, seat, x, y, error=error, dotted=True))
-    values = [value for axis in sweep.axes for value in axis.values]
-    symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
-    low = min((line.extent[0] for line in lines), default=0)
-    high = max((line.extent[1] for line in lines), default=1)
-    axis = "% of runs" if measure.is_share else measure.label_in(experiment.machines)
-    whole = all(line.parameter in WHOLE_SETTINGS for line in experiment.sweep_lines)
-    against = symbols.lower() if symbols in SETTINGS.values() and len(symbols) > 1 else symbols
-    return Chart(
-        so_far.title(f"{measure.label} against {against}"),
-        Scale(min(values), max(values), symbols, log=sweep.logarithmic, whole=whole),
-        covering(0 if measure is Measure.REGRET or measure.is_share else low, high, axis),
-        tuple(lines),
-        note=f"{so_far.runs_text()} {band_note(lines)}".strip(),
-        empty_text="" if lines else so_far.waiting_text,
-    )

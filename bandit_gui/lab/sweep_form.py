@@ -99,6 +99,8 @@ class SweepForm(QWidget):
             if _can_vary(self._experiment.machines, name):
                 choices[name] = title
         choices[ROUNDS] = "The horizon (rounds)"
+        for index, measure in enumerate(Measure):
+            self.measure.setItemText(index, measure.title_in(self._experiment.machines))
         box = self.parameter
         if [box.itemData(index) for index in range(box.count())] != list(choices):
             with QSignalBlocker(box):

@@ -28,11 +28,19 @@ _LEAST_WIDTH = 680
 
 @dataclass(frozen=True)
 class Score:
-    """A bar from 0, with a whisker of two standard errors each way."""
+    """A bar from 0, under its figure. A narrow column leaves out the standard `error`."""
 
-    text: str
+    figure: str
     value: float
-    se: float
+    error: str = ""
+    whisker: tuple[float, float] | None = None
+    after: str = ""  # The words that follow the figure and its error.
+    faint: float = 0  # How much of the bar's end is drawn faintly.
+    reference: float | None = None  # Where an upright line stands.
+
+    @property
+    def text(self) -> str:
+        return self.figure + (f" ± {self.error}" if self.error else "") + self.after
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,6 @@ class Column:
     sentence: str
     scale: Scale = Scale(0, 1)  # noqa: RUF009 - it is frozen.
     scores: tuple[tuple[Score, ...], ...] = ()
-    reference: float | None = None
 
 
 @dataclass(frozen=True)
@@ -142,19 +149,21 @@ def _paint_score(
         return cell.left() + float(column.scale.place(value).clip(0, 1)) * cell.width()
 
     words = QRectF(cell.left(), cell.top(), cell.width(), _LINE)
-    bare = score.text.partition(" ±")[0]  # The whisker still shows the error.
+    bare = score.figure + score.after  # The whisker still shows the error.
     text = score.text if text_width(score.text) <= cell.width() + 1 else bare
     draw_text(painter, words, elided(text, cell.width()), colours.text, 12, LEFT)
     track = cell.adjusted(0, _LINE + 1, 0, -cell.height() / 12)
     painter.fillRect(track, blend(colours.card, colours.grid, 0.6))
-    left, right = sorted((across(0), across(score.value)))
-    painter.fillRect(QRectF(left, track.top(), right - left, track.height()), ink(seat, colours))
-    level = track.center().y()
-    low, high = (across(score.value + side * 2 * score.se) for side in (-1, 1))
+    colour, solid = ink(seat, colours), score.value - score.faint
+    for end, fill in ((score.value, blend(colours.card, colour, 0.4)), (solid, colour)):
+        left, right = sorted((across(0), across(end)))
+        painter.fillRect(QRectF(left, track.top(), right - left, track.height()), fill)
     painter.setPen(pen(colours.text, 1.5))
-    painter.drawLine(QLineF(low, level, high, level))
-    if column.reference is not None:
-        x = across(column.reference)
+    if score.whisker:
+        level, (low, high) = track.center().y(), map(across, score.whisker)
+        painter.drawLine(QLineF(low, level, high, level))
+    if score.reference is not None:
+        x = across(score.reference)
         painter.drawLine(QLineF(x, track.top() - 1, x, track.bottom() + 2))
 
 

@@ -1,0 +1,94 @@
+"""Power, and what must stand beside it: a policy that cheats the test has much of it."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandit_engine.base.wording import figure
+from bandit_engine.blocks import Job
+from bandit_engine.lab.measures import Estimate, Measure
+from bandit_engine.results import FALSE_ALARM_RUNS, Result, equal_means_job
+from bandit_engine.rounds.findings import is_testable, z_scores
+from bandit_engine.world.recorded import RecordedMachines
+from bandit_engine.world.world import World
+
+LEVEL = 0.05
+# In pulls by a built-in policy, of which these take about a tenth of a second.
+_QUICK = 5_000_000
+_ROUND_COST, _OWN_PULL_COST = 500, 20
+_FEWEST_EXPECTED = 5  # In a cell of the table, by the usual rule for a z-test.
+
+
+@dataclass(frozen=True)
+class Rejections:
+    """Shares of runs. `false_alarms` is None until the policy has met equal means."""
+
+    significant: Estimate
+    wrong_way: Estimate
+    false_alarms: Estimate | None
+
+    @classmethod
+    def of(cls, result: Result) -> "Rejections | None":
+        """None where there is no test."""
+        findings = result.findings
+        if findings is None or findings.wrong_way is None:
+            return None
+        equal = result.equal_means if equal_means_job(result.job) else result
+        return cls(
+            Measure.SIGNIFICANT.of(result),
+            (findings.wrong_way, findings.wrong_way_se),
+            Measure.SIGNIFICANT.of(equal) if equal else None,
+        )
+
+
+def equal_means_jobs(jobs: Iterable[Job]) -> tuple[Job, ...]:
+    """Each different one once."""
+    return tuple(dict.fromkeys(filter(None, map(equal_means_job, jobs))))
+
+
+def beside_equal_means(
+    results: Mapping[Job, Result], equal: Mapping[Job, Result]
+) -> dict[Job, Result]:
+    """The results, each with its `equal_means` if that is among `equal`."""
+    return {
+        job: replace(result, equal_means=equal[other])
+        if equal and (other := equal_means_job(job)) and other in equal
+        else result
+        for job, result in results.items()
+    }
+
+
+def with_quick_false_alarms(results: Iterable[Result]) -> list[Result]:
+    """Equal means are simulated unasked only where nobody would notice the wait."""
+
+    def cost(result: Result) -> int:
+        pull = _OWN_PULL_COST if result.policy.is_own else 1
+        return result.job.rounds * (_ROUND_COST + pull * min(result.runs, FALSE_ALARM_RUNS))
+
+    results = list(results)
+    if max(map(cost, results)) > _QUICK:
+        return results
+    return [result.with_equal_means() for result in results]
+
+
+def data_p_value(world: World) -> float | None:
+    """Of the same test on the recorded counts themselves."""
+    if not isinstance(world, RecordedMachines) or not is_testable(world):
+        return None
+    counts = np.array(world.counts)
+    return math.erfc(abs(float(z_scores(counts, counts * world.means))) / math.sqrt(2))
+
+
+def data_test_note(world: World) -> str:
+    """What the recorded counts show, since a simulation takes any difference in them as real."""
+    if not isinstance(world, RecordedMachines) or (p := data_p_value(world)) is None:
+        return ""
+    shown = "p < 0.001" if p < 0.001 else f"p = {figure(p, 3 if p < 0.1 else 2)}"
+    rate = float(np.average(world.means, weights=world.counts))
+    if p >= LEVEL:
+        shown += ", so it shows no clear difference"
+    elif min(world.counts) * min(rate, 1 - rate) < _FEWEST_EXPECTED:
+        shown += ", but it has too few outcomes to trust that"
+    return f"In the data itself, the test gives {shown}."
