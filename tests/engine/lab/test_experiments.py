@@ -177,7 +177,7 @@ def test_the_numbers_behind_each_view():
     assert lines(View.BEST)[6] == "Greedy,2,6,1.0,0.0,0.0,1.0,0.0,1.0,0.0"
     assert lines(View.PULLS)[1:3] == ["Greedy,2,1,'=dud,0.0,1.0,", "Greedy,2,2,gold,1.0,5.0,"]
     assert lines(View.HISTOGRAM)[-1] == "Explore-then-commit (m = 2),2,2.0"
-    assert lines(View.TABLE)[2].endswith(",,1.0,0.0,2")
+    assert lines(View.TABLE)[2].endswith(",,1.0,0.0,2,,,,")
     assert all(len(view_rows(experiment, {}, view)) == 1 for view in View)
 
 

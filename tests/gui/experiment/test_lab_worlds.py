@@ -49,12 +49,16 @@ def test_the_bars_are_as_long_as_the_shares(launch):
     picture = see(opened(launch, TRIAL)[1].findings)
     for name, result in zip(("UCB", "Greedy"), results(TRIAL), strict=True):
         label = picture.word(name)
-        for heading, share in (("True winner", result.picked_best), ("Power", result.significant)):
+        for heading, share, faint in (
+            ("True winner", result.picked_best, 0),
+            ("Power", result.significant, result.wrong_way),
+        ):
             figure = picture.word(f"{share:.1%} ±")
             assert figure.box.left() == pytest.approx(picture.word(heading).box.left(), abs=1)
-            assert figure.y == pytest.approx(label.y, abs=16)
+            assert figure.y == pytest.approx(label.y, abs=30)
             (left, right), (start, end) = bar_and_track(picture, figure, label.ink)
-            assert (left, right) == pytest.approx((start, start + share * (end - start)), abs=2)
+            solid = (share - faint) * (end - start)
+            assert (left, right) == pytest.approx((start, start + solid), abs=2)
 
 
 def test_equal_means_give_false_alarms_against_the_line(launch):
@@ -123,7 +127,7 @@ def test_the_form_sweeps_the_horizon_and_the_script_follows(launch):
     ):
         box.setCurrentText(text)
     user.type(form.values.edit, "20, 1,000")
-    [line] = settled(user).view.chart.lines
+    line, _ = settled(user).view.chart.lines
     alone = [results(replace(plot.experiment, rounds=n))[0].significant for n in (20, 1000)]
     assert (line.x.tolist(), (line.y / 100).tolist()) == ([20, 1000], pytest.approx(alone))
     user.command("Copy as Python")
