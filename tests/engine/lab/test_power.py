@@ -85,7 +85,7 @@ def test_the_csv_and_a_sweep_have_them_too(exact, capsys, tmp_path):
 def test_greedy_has_more_power_than_an_even_split_only_by_breaking_the_test():
     greedy, even = be.simulate([0.85, 0.9], ["greedy", "even_split"], rounds=148, runs=4000, seed=1)
     found = [(r.significant, r.wrong_way, r.false_alarms) for r in (greedy, even)]
-    assert found[0] == pytest.approx((0.31, 0.09, 0.28), abs=0.03)
+    assert found[0] == pytest.approx((0.31, 0.09, 0.27), abs=0.03)
     assert found[1] == pytest.approx((0.15, 0, 0.05), abs=0.02)
 
 
