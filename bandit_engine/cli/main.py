@@ -3,6 +3,7 @@
 import argparse
 import errno
 import io
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.wording import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
 from bandit_engine.classroom.standings import Standings
+from bandit_engine.cli.data_options import table_fields
 from bandit_engine.cli.options import (
     Options,
     check_changes_come,
@@ -86,6 +88,8 @@ def _obey(options: argparse.Namespace) -> None:
         _say(_list_of_classics())
         return
     experiment = _experiment(options)
+    if options.view:
+        experiment = replace(experiment, view=View(options.view))
     check_changes_come(options, experiment.machines, experiment.rounds)
     if options.csv and not options.csv.resolve().parent.is_dir():
         raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
@@ -97,7 +101,7 @@ def _obey(options: argparse.Namespace) -> None:
     workers = default_workers(experiment) if options.workers is None else options.workers
     results = _run(experiment, limits.WORKERS.check(workers))
     try:
-        _say(_report(experiment, results, options.json))
+        _say(_with_data(options, _report(experiment, results, options.json)))
     finally:
         if options.csv:
             save_csv(options.csv, view_rows(experiment, results, experiment.view))
@@ -106,12 +110,21 @@ def _obey(options: argparse.Namespace) -> None:
 def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
     try:
         as_json = partial(tournament_json, rank_marks=bool(options.policy))
-        _say(as_json(table) if options.json else tournament_table(table))
+        _say(_with_data(options, as_json(table) if options.json else tournament_table(table)))
     finally:
         if options.csv:
             save_csv(options.csv, table.rows())
     if not table.ranked:
         raise InputError("No entry ran.")
+
+
+def _with_data(options: argparse.Namespace, report: str) -> str:
+    """The report, with an account of how any table of data was read."""
+    if options.table is None:
+        return report
+    if options.json:
+        return json.dumps(json.loads(report) | {"data": table_fields(options.table)})
+    return f"{options.table.account}\n\n{report}"
 
 
 def _say(text: str = "", end: str = "\n") -> None:
@@ -136,6 +149,13 @@ def _parser() -> Options:
     parser.add_argument("--list", action="store_true", help="list the classic experiments")
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="save the plot's numbers too")
+    parser.add_argument(
+        "--view",
+        type=str.lower,
+        choices=[view.value for view in View],
+        metavar="NAME",
+        help="whose numbers --csv saves; findings also measures power in a long simulation",
+    )
     parser.add_whole_number("--workers", "default: all cores, if the job is large enough to gain")
     add_tournament_options(parser)
     return parser
@@ -166,6 +186,8 @@ def _experiment(options: argparse.Namespace) -> Experiment:
     if options.policy and base.sweep and not base.sweep.carries_over_to(options.policy):
         changes |= {"sweep": None, "view": View.REGRET if base.view is View.SWEEP else base.view}
     changed = replace(base, **changes)
+    if (changed.machines, changed.policies) != (base.machines, base.policies):
+        changed = replace(changed, title="", source="")
     # The notice is a claim about the experiment as it was written.
     return changed if changed == base else replace(changed, notice="")
 

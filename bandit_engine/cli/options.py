@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.cli.data_options import add_data_options, recorded_from
-from bandit_engine.own.isolation import read_own_policy
+from bandit_engine.own.reading import own_policy_as_typed
 from bandit_engine.policies import POLICIES, Policy, as_policy
 from bandit_engine.world.keys import BadKey, Key
 from bandit_engine.world.payouts import payout_keys
@@ -29,7 +29,7 @@ class Options(argparse.ArgumentParser):
             action="append",
             type=option_type(_policy_or_file),
             metavar="NAME[:KEY=VALUE,...]",
-            help=f"one of {', '.join(POLICIES)}, or your own FILE.py; repeat it for several",
+            help=f"one of {', '.join(POLICIES)}, or your own FILE.py[:class=NAME]; repeatable",
         )
         world = self.add_argument_group("the machines")
         for key in all_keys().values():
@@ -122,4 +122,4 @@ def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 def _policy_or_file(text: str) -> Policy:
     """Only here can a policy's name lead to code: in a file that people share, it never does."""
-    return read_own_policy(text) if text.lower().endswith(".py") else as_policy(text)
+    return own_policy_as_typed(text) or as_policy(text)

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bandit_engine.base.wording import quoted
+from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data.layouts import Plan
+from bandit_engine.data.outcomes import Outcome
 from bandit_engine.data.reading import AmbiguousData, Answer, Better, Reading
 from bandit_engine.data.vocabulary import BAD, NEGATED, OUTCOME, says
 
 
-def direction(plan: Plan, reading: Reading, titles: Sequence[str], *, binary: bool) -> Better:
+def direction(
+    plan: Plan, reading: Reading, titles: Sequence[str], outcomes: Sequence[Outcome]
+) -> Better:
     """Higher, unless the payouts have a name that may be of something bad: then it is asked."""
     if reading.better:
         return reading.better
@@ -23,9 +26,13 @@ def direction(plan: Plan, reading: Reading, titles: Sequence[str], *, binary: bo
         doubts += [title for title in titles if says(title, BAD)]
     if not doubts:
         return "higher"
-    more, less = ("More often", "Less often") if binary else ("Higher", "Lower")
+    ones = [each.text for each in outcomes if each.pays == 1]
+    subject = quoted(doubts[0])
+    if ones and not plan.wins_are_columns and (reading.wins or ones[0].isalpha()):
+        either = listed(map(quoted, ones[:3]), "or")
+        subject = f"how often {quoted(first.name) if plan.machine else 'it'} is {either}"
     raise AmbiguousData(
-        f"The payouts measure {quoted(doubts[0])}. Which is better?",
-        Answer(f"{less} is better", replace(reading, better="lower")),
-        Answer(f"{more} is better", replace(reading, better="higher")),
+        f"The payouts measure {subject}. Which is better?",
+        Answer("Lower is better", replace(reading, better="lower")),
+        Answer("Higher is better", replace(reading, better="higher")),
     )

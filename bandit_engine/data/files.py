@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,8 @@ ENCODINGS = {
     "utf-16-le": "UTF-16 LE",
     "utf-16-be": "UTF-16 BE",
 }
+_WESTERN = "Windows-1252"
+_LINES_JUDGED = 1_000
 
 
 def read_grids(path: Path, reading: Reading, *, among_others: bool) -> list[Grid]:
@@ -80,9 +82,15 @@ def _text(content: bytes, reading: Reading, among_others: bool) -> Grid:
 def _detected(content: bytes) -> str:
     import chardet
 
+    # English headings would drown a few names. UTF-16, with its zero bytes, has no such lines.
+    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _LINES_JUDGED)
+    names = b" ".join(filterfalse(bytes.isascii, re.split(rb"[,;\t\r\n]", b"".join(lines))))
+    sample = content[:100_000] if b"\0" in content[:1000] or not names else names
     among = [*ENCODINGS, "utf-8-sig", "ascii"]
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=among)
-    return found["encoding"] or "utf-8"
+    found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=among)
+    # On one accent, Western and Central European score alike.
+    best = max(found, key=lambda f: f["confidence"] * (1.5 if f["encoding"] == _WESTERN else 1))
+    return best["encoding"] or "utf-8"
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

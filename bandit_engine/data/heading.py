@@ -160,6 +160,9 @@ class _Top:
                 best = row
         if best is not None:
             return best, True
+        # pandas names a lone column, and not the labels beside it.
+        if first == 1 == self.rows[1] and has_values[1] and self.cells[0][:-1] == [""]:
+            return 0, True
         if reading.first_row or not (has_values[first] or self._recurs(first)):
             return first, True
         if not has_values[first] or self._may_be_numbered_names(first):

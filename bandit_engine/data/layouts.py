@@ -52,10 +52,10 @@ class Plan:
         return replace(
             reading,
             layout=self.layout,
-            machine_column=self.machine and self.machine.name,
-            payout_column=payout and payout.name,
-            trials_column=trials and trials.name,
-            count_column=self.count and self.count.name,
+            machine_column=self.machine.name if self.machine else None,
+            payout_column=payout.name if payout else None,
+            trials_column=trials.name if trials else None,
+            count_column=self.count.name if self.count else None,
         )
 
 
@@ -71,6 +71,11 @@ def holds_failures(column: Column) -> bool:
     return column.says(names.FAILURES) and not column.says("no of .*")
 
 
+def holds_outcomes(column: Column) -> bool:
+    """By its name. Words under “sales region” are no outcomes."""
+    return column.says(names.OUTCOME) and (column.is_numeric or len(names.words(column.name)) == 1)
+
+
 def holds_rates(column: Column) -> bool:
     return column.says(names.RATE) or "%" in column.parsed.symbols
 
@@ -80,7 +85,8 @@ def holds_counts(column: Column) -> bool:
 
 
 def holds_trials(column: Column) -> bool:
-    return column.says(names.TRIALS) and not column.says(f"{names.OUTCOME}|{names.FAILURES}")
+    named = column.says(f"{names.TRIALS}|{names.TOTAL}|all")
+    return named and not column.says(f"{names.OUTCOME}|{names.FAILURES}")
 
 
 def may_count(successes: Column, trials: Column) -> bool:

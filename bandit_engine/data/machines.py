@@ -40,15 +40,16 @@ def find_machines(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMac
     plan = _without_dropped(plan, reading, left_out)
     if plan.layout == "counts":
         return _from_counts(plan, reading, left_out)
-    assert plan.layout != "columns" or plan.machine is None
     ragged = plan.layout == "columns" and not plan.count
     found = read_payouts(plan.payouts, reading, left_out, ragged=ragged)
     numbers, present = found.numbers, ~np.isnan(found.numbers)
-    weights = _weights(plan.count, present.any(axis=0), reading, left_out) if plan.count else None
+    weights = (
+        _weights(plan.count, present.sum(axis=0) > 0, reading, left_out) if plan.count else None
+    )
     if weights is not None:
         present &= weights > 0
     if plan.machine:
-        names, machines = _machines(plan, present.any(axis=0), reading, left_out)
+        names, machines = _machines(plan, present.sum(axis=0) > 0, reading, left_out)
         order = np.argsort(machines, kind="stable")
         groups = np.split(order, np.searchsorted(machines[order], np.arange(len(names))))[1:]
         cells = [(numbers[:, rows].T, present[:, rows].T, rows) for rows in groups]
@@ -151,7 +152,6 @@ def _from_counts(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMach
         each: rates if each is column and rates is not None else _counts(each, reading)
         for each in plan.columns[1:]
     }
-    assert plan.machine
     # A row with neither a name nor a count only carries a note.
     is_data = np.any([each.filled for each in plan.columns], axis=0)
     for each, numbers in found.items():
@@ -176,8 +176,21 @@ def _from_counts(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMach
     names, machines = _machines(plan, usable, reading, left_out)
     MACHINES.check(len(names))
     kept = machines >= 0
-    wins, pulls = (np.bincount(machines[kept], each[kept]) for each in (successes, trials))
-    return replace(_from_wins(names, wins, pulls), unit=_unit(plan), summary=note)
+    wins, pulls = (
+        np.bincount(machines[kept], each[kept]).astype(float) for each in (successes, trials)
+    )
+    outcomes = _columns_as_outcomes(plan, reading) if plan.wins_are_columns else ()
+    return replace(
+        _from_wins(names, wins, pulls), unit=_unit(plan), summary=note, outcomes=outcomes
+    )
+
+
+def _columns_as_outcomes(plan: Plan, reading: Reading) -> tuple[Outcome, ...]:
+    counted_ones = sorted(plan.payouts + plan.failures, key=lambda column: column.place)
+    return (
+        *(Outcome(column.name, float(column in plan.payouts)) for column in counted_ones),
+        *(Outcome(value, None) for value in reading.leave_out if value in reading.skip_columns),
+    )
 
 
 def _weights(column: Column, needed: Bools, reading: Reading, left_out: list[str]) -> Floats:

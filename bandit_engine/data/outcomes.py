@@ -46,15 +46,15 @@ def read_payouts(
         numbers = np.array(read_numbers(columns, reading, dropped=dropped))
     gone = np.array([each[column.codes] for each, column in zip(dropped, columns, strict=True)])
     numbers[gone] = np.nan
+    things = "cell" if len(columns) > 1 else "row"
     if gone.any():
         texts = [v for v in reading.leave_out if any(c.matching([v]).any() for c in columns)]
-        left_out.append(f"{counted(int(gone.sum()), 'cell')} with {_either(texts)}")
+        left_out.append(f"{counted(int(gone.sum()), things)} with {_either(texts)}")
     missing = np.isnan(numbers) & ~gone
     if missing.any():
         _settle_blanks(columns, reading, numbers, missing, ragged)
         missing &= np.isnan(numbers) & _reached(columns, ragged)
     if missing.any():
-        things = "cell" if len(columns) > 1 else "row"
         left_out.append(f"{counted(int(missing.sum()), things)} with no payout")
     return Payouts(numbers, _outcomes(columns, numbers, gone))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import permutations
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -18,8 +18,10 @@ from bandit_engine.data.layouts import (
     dwarfs,
     holds_counts,
     holds_failures,
+    holds_outcomes,
     holds_rates,
     holds_trials,
+    looks_tallied,
     may_count,
     may_number_machines,
     without_summaries,
@@ -74,7 +76,7 @@ class _Roles:
     def _is_constant(self, column: Column) -> bool:
         """Whether it says the same throughout the table, or throughout each file or sheet."""
         first = self.columns[0]
-        if column.names_parts or column.says(names.OUTCOME):
+        if column.names_parts or holds_outcomes(column):
             return False
         if first.names_parts and not column.matching(self.reading.wins).any():
             pairs = np.unique(first.codes * len(column.texts) + column.codes)
@@ -84,6 +86,8 @@ class _Roles:
     def plan(self) -> Plan:
         if self.layout == "columns" or self._is_column_each():
             return self._column_each()
+        if not self.payout and not self._possible_payouts():
+            self._refuse_for_no_payouts()
         machine = self.machine or self._evident_machine()
         if machine is None:
             return self._ask("Which column names the machines?", self._machine_answers())
@@ -108,8 +112,9 @@ class _Roles:
         return self._ask("What does a row stand for?", answers)
 
     def _answer(self, label: str, **choices: Any) -> Answer:
-        machine = {"machine_column": self.machine.name} if self.machine else {}
-        return Answer(label, replace(self.reading, **(machine | choices)))
+        if self.machine:
+            choices["machine_column"] = self.machine.name
+        return Answer(label, replace(self.reading, **choices))
 
     def _ask(self, question: str, answers: list[Answer]) -> Plan:
         if len(answers) > 1:
@@ -147,17 +152,19 @@ class _Roles:
 
     def _evident_machine(self) -> Column | None:
         wins = self.reading.wins
-        labels = [c for c in self.labels if not (c.says(names.OUTCOME) or c.matching(wins).any())]
+        labels = [c for c in self.labels if not (holds_outcomes(c) or c.matching(wins).any())]
         named = [c for c in labels + self.values if c.says(names.MACHINE)]
         if labels and labels[0].names_parts:
             several = self._is_open and are_machines(without_summaries(self.values))
             return None if named or several else labels[0]
-        outcome = self.payout or any(c.says(names.OUTCOME) for c in self.values + self.labels)
+        outcome = self.payout or any(map(holds_outcomes, self.values + self.labels))
+        if any(c.says(names.BASELINE) for c in self.values) and not self.payout:
+            outcome = False  # Beside “control”, “treatment” is one machine.
         if len(named) == 1 and (named[0] in labels or (outcome and not labels + self.ids)):
             return named[0]
         if named or len(labels) != 1 or (self.ids and not self.payout):
             return None
-        if self.payout or self.trials or self.layout or self._evident_counts(labels[0]):
+        if not self._is_open or self._columns_of_wins(labels[0]) or self._evident_counts(labels[0]):
             return labels[0]
         return labels[0] if len(self.values) + len(self.labels) == 2 else None
 
@@ -194,7 +201,8 @@ class _Roles:
         """One answer to three questions, if two columns of numbers look like counts."""
         rest = [column for column in self.values if column is not machine]
         plans = [counts_plan(machine, a, b) for a, b in permutations(rest[:2], 2) if dwarfs(b, a)]
-        return [Answer(str(plan), plan.settled(self.reading)) for plan in plans if len(rest) == 2]
+        plans = [plan for plan in plans if len(rest) == 2 and not plan.payouts[0].is_binary]
+        return [Answer(str(plan), plan.settled(self.reading)) for plan in plans]
 
     def _column_each_answers(self) -> list[Answer]:
         each = without_summaries(self.values)
@@ -212,7 +220,8 @@ class _Roles:
         first, *rest = self.columns
         small = len(first.rows) <= _MOST_ROWS_SIDEWAYS and len(rest) > 1 and not first.repeats
         counts = small and all(holds_counts(c) and c.named and not c.is_binary for c in rest)
-        if counts and (first.is_binary or not first.is_numeric):
+        labelled = first.is_binary if first.is_numeric else not first.is_index
+        if counts and labelled and not any(c.says(names.SUCCESSES) for c in rest):
             answers += [
                 self._answer(
                     f"None: each column is a machine, and the row {quoted(row)} counts its wins",
@@ -258,8 +267,9 @@ class _Roles:
         if self.trials:
             return None if self.payout else plan
         unused = [c for c in counts + self.labels if c not in plan.columns + failures]
-        rivals = [c for c in unused if c.says(names.OUTCOME) or (plan.failures and c.is_numeric)]
-        if rivals and not self.payout:
+        rivals = [c for c in unused if holds_outcomes(c)]
+        # Wins against losses would overlook the draws.
+        if (rivals and not self.payout) or (plan.failures and any(map(holds_counts, unused))):
             return None
         if self.layout:
             return plan
@@ -273,16 +283,24 @@ class _Roles:
         possible = [c for c in self.free if c in self.values or c in self.labels]
         possible = [c for c in possible if _may_pay(c)]
         if wins := self.reading.wins:
-            possible = [c for c in possible if all(c.matching([win]).any() for win in wins)]
+            headings = {*map(names.key, wins)}
+            possible = [
+                c
+                for c in self.values + self.labels
+                if c.matching(wins).any() or names.key(c.name) in headings
+            ]
             if not possible:
-                raise InputError(f"No column holds {' and '.join(map(quoted, wins))}.")
+                raise InputError(f"No column holds {quoted(wins[0])}, which was to be a win.")
         return possible or [c for c in self.free if c.is_numeric and not c.counts_up]
+
+    def _refuse_for_no_payouts(self) -> NoReturn:
+        example = f" {self.free[-1].cell(len(self.free[-1].texts) - 1)}." if self.free else ""
+        raise InputError(f"No column holds payouts, as numbers or a few words.{example}")
 
     def _evident_payout(self, machine: Column) -> Column | None:
         possible = self._possible_payouts()
         if not possible:
-            example = f" {self.free[-1].cell(len(self.free[-1].texts) - 1)}." if self.free else ""
-            raise InputError(f"No column holds payouts, as numbers or a few words.{example}")
+            self._refuse_for_no_payouts()
         # What a row stands for is asked next, so its size is no rival to the payout.
         sizes = [c for c in possible if holds_trials(c) or c.says(names.TALLY)]
         if len(others := [c for c in possible if c not in sizes]) == 1 and sizes:
@@ -319,7 +337,7 @@ class _Roles:
         counted = [c for c in possible if any(t is not c and may_count(c, t) for t in self.values)]
         if self.layout == "counts" and not self.count:
             possible = counted or possible
-        possible.sort(key=lambda column: not column.says(names.OUTCOME))
+        possible.sort(key=lambda c: (not looks_tallied(machine, c), not holds_outcomes(c)))
         answers = [self._answer(c.examples, payout_column=c.name) for c in possible]
         if self.layout or self.trials or self.count:
             return answers
@@ -335,7 +353,8 @@ class _Roles:
 
 
 def _may_pay(column: Column) -> bool:
-    return column.is_numeric or column.has_few_values or column.says(names.OUTCOME)
+    in_words = column.has_few_values and not column.names_parts
+    return column.is_numeric or in_words or holds_outcomes(column)
 
 
 def _may_name_machines(column: Column) -> bool:

@@ -65,12 +65,13 @@ def _as_counts(
     trials = [column for column in others if may_count(payout, column)]
     named = [column for column in trials if holds_trials(column) or holds_failures(column)]
     name, answers = quoted(payout.name), []
-    for other in trials if is_summary else named:
+    for other in named or (trials if is_summary else ()):
         joint = "against" if counts_plan(machine, payout, other).failures else "out of"
         label = f"Counts: {name} {joint} {quoted(other.name)}"
         answers.append(Answer(label, replace(reading, trials_column=other.name)))
     failures = without_summaries([column for column in others if not holds_rates(column)])
-    is_settled = named or (reading.layout and len(answers) == 1)
+    has_draws = len(failures) > 1 and not any(map(holds_trials, named))
+    is_settled = (named and not has_draws) or (reading.layout and len(answers) == 1)
     if is_summary and failures and holds_counts(payout) and not (is_settled or payout.is_binary):
         label = f"Counts of outcomes: {name} against {some(failures, 3)}"
         answers.append(Answer(label, replace(reading, wins=(payout.name,))))

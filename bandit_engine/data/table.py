@@ -48,6 +48,10 @@ class DataTable(FoundMachines):
     def unused_columns(self) -> tuple[str, ...]:
         return tuple(name for name in self.columns if name not in self.used_columns)
 
+    @property
+    def account(self) -> str:
+        return f"{self.source}: {counted(len(self.names), 'machine')}. {self.summary}"
+
 
 def read_data(path: FilePath | Iterable[FilePath], reading: Reading | None = None) -> DataTable:
     """Several paths are a file for each machine.
@@ -85,7 +89,7 @@ class _Reader:
             plan = choose_plan(columns, reading)
             self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
             found = find_machines(plan, reading, self.left_out)
-            better = direction(plan, reading, self.titles, binary=found.binary)
+            better = direction(plan, reading, self.titles, found.outcomes)
         return DataTable(
             **vars(replace(found, summary=self._summary(columns, plan, found, better))),
             columns=self.names,

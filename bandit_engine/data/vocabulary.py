@@ -40,7 +40,7 @@ SUCCESSES = _among_others(
     "success(es)?|clicks?|clicked|conversions?|converted|wins?|won|hits|yes|survived|survivors"
     "|purchases?|orders|sales|sign ?ups|opens|opened|retained|cured|recovered|responses|rewards?"
 )
-OUTCOME = f"{PAYOUT}|{SUCCESSES}|outcome|result|revenue|score|value|response|profit"
+OUTCOME = f"{PAYOUT}|{SUCCESSES}|outcome|result|revenue|score|value|response|profit|status"
 FAILURES = "no|" + _among_others(
     "failures?|fails|failed|loss(es)?|lost|miss(es)?|died|deaths|(not|non|no) [a-z]+"
 )
@@ -53,9 +53,9 @@ WINS = "clicks|wins|successes|conversions"
 RATE = _among_others("rate|ctr|cvr|%|percent|percentage|pct|share|proportion|probability")
 ID = "(.* )?id"
 INDEX = (
-    f"{ID}|userid|unnamed 0|row ?names|(#|index|idx|row|round|day|week|month|year|date|datetime|timestamp"
-    "|step|period|user|visitor|customer|patient|subject|participant|observation|obs|pull|nr"
-    "|weekday|episode|iteration)( (no|number|#|index))?"
+    f"{ID}|userid|unnamed 0|row ?names|(#|index|idx|row|round|day|week|month|year|date"
+    "|datetime|timestamp|step|period|user|visitor|customer|patient|subject|participant"
+    "|observation|obs|pull|nr|weekday|episode|iteration)( (no|number|#|index))?"
 )
 NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"

@@ -1,9 +1,10 @@
 """What a worker finds in a data file, for a window to show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bandit_engine.data import AmbiguousData, DataTable, Reading, read_data
+from bandit_engine.data import DataProblem, DataTable, Reading, read_data
 from bandit_engine.files.documents import blaming
 from bandit_engine.world.keys import Description
 from bandit_engine.world.recorded import RecordedMachines
@@ -15,11 +16,11 @@ class Preview:
     description: Description
 
 
-def preview(path: Path, reading: Reading) -> Preview | AmbiguousData:
+def preview(paths: Sequence[Path], reading: Reading) -> Preview | DataProblem:
     try:
-        table = read_data(path, reading)
-    except AmbiguousData as doubt:
-        return doubt
-    with blaming(path.name):
-        world = RecordedMachines.from_table(table, source=path.name)
+        table = read_data(paths, reading)
+    except DataProblem as problem:
+        return problem
+    with blaming(table.source):
+        world = RecordedMachines.from_table(table, source=table.source)
     return Preview(replace(table, payouts=None), world.describe())

@@ -1,6 +1,6 @@
 """A data file's preview: the machines found in it, and the questions that it raises."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandit_engine.base import limits
 from bandit_engine.base.wording import counted
-from bandit_engine.data import AmbiguousData, Reading
+from bandit_engine.data import AmbiguousData, DataProblem, Reading
 from bandit_engine.data.files import SUFFIXES
+from bandit_engine.data.table import source_of
 from bandit_engine.world.keys import Description
 from bandit_engine.world.previews import Preview, preview
 from bandit_engine.world.recorded import REPLAY
@@ -20,6 +21,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
+    Segments,
     boxed,
     column,
     label,
@@ -30,16 +32,16 @@ from bandit_gui.widgets.controls import (
 )
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import SwitchField
-from bandit_gui.widgets.files import Use, ask_to_open, reporting
+from bandit_gui.widgets.files import ask_to_open_several, reporting
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import WordsTable
-from bandit_gui.widgets.reflow import Stacking
+from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _PROGRESS_MS = 100
 
 
-def ask_for_data(parent: QWidget, use: Use) -> None:
-    ask_to_open(parent, "Open your own data", f"Tables (*{' *'.join(SUFFIXES)})", use)
+def ask_for_data(parent: QWidget, use: Callable[[list[Path]], object]) -> None:
+    ask_to_open_several(parent, "Open your own data", f"Tables (*{' *'.join(SUFFIXES)})", use)
 
 
 class DataDialog(Dialog):
@@ -51,14 +53,15 @@ class DataDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        path: Path,
+        paths: Sequence[Path],
         uses: Mapping[str, Callable[[Description], object]],
         games: Collection[str] = (),
     ) -> None:
         super().__init__(parent, "Your own data", [*uses][-1])
         background = main_window_of(parent).findChild(Background)
         assert background
-        self._background, self._path, self._games = background, path, games
+        self._background, self._paths, self._games = background, paths, games
+        self._source = source_of(paths)
         self._uses, self._reading = uses, Reading()
         self._found: Preview | None = None
         others = {title: Button(title, partial(self._use, title)) for title in [*uses][:-1]}
@@ -77,15 +80,19 @@ class DataDialog(Dialog):
         self.replay = SwitchField(REPLAY.title, False)
         self.replay.setToolTip(tooltip(f"{REPLAY.meaning}, in place of a row drawn at random"))
         self.limit = label(role="body", wrap=True)
-        middle = column(self.table, self._answers, STRETCH, shares=(1000, 1000))
+        self.better = Segments(["Higher is better", "Lower is better"])
+        self.better.chosen.connect(self._turn)
+        self.question = label(role="heading", wrap=True)
+        middle = column(self.question, self.table, self._answers, STRETCH, shares=(0, 1000, 1000))
         self.set_body(
             self.status,
             self.error,
             self._progress,
             Stacking(middle, self.pickers, spacing=16, shares=(1,)),
             self.limit,
-            row(self.replay, STRETCH, self._again),
+            Wrapping(self.better, self.replay, STRETCH, self._again, spacing=16),
         )
+        self.better.hide()
         self.fit(900, 540)
         self._timer = QTimer(self, interval=_PROGRESS_MS)
         self._timer.timeout.connect(self._show_progress)
@@ -109,12 +116,17 @@ class DataDialog(Dialog):
 
     def _read(self, reading: Reading) -> None:
         self._reading = reading
-        self._clear(f"Reading {self._path.name}…")
+        self._clear(f"Reading {self._source}…")
         self._again.hide()
         self._bar.setValue(0)
         self._progress.show()
         self._timer.start()
-        self._background.submit(self, partial(preview, self._path, reading), self._show, self._fail)
+        self._background.submit(
+            self, partial(preview, self._paths, reading), self._show, self._fail
+        )
+
+    def _turn(self, index: int) -> None:
+        self._read(replace(self._reading, better="lower" if index else "higher"))
 
     def _call_off(self) -> None:
         self._background.cancel(self)
@@ -123,64 +135,76 @@ class DataDialog(Dialog):
     def _clear(self, status: str) -> None:
         self._call_off()
         self._found = None
-        if not self.pickers.isAncestorOf(self.focusWidget() or self):
+        focus = self.focusWidget() or self
+        if not (self.pickers.isAncestorOf(focus) or self.better.isAncestorOf(focus)):
             self.setFocus()
         self.status.setText(status)
         self.status.setVisible(bool(status))
         for part in (self.error, self._progress, self._answers, self.table, self.limit):
             part.hide()
         self.replay.hide()
+        self.question.hide()
         self._again.setVisible(self._reading != Reading())
         for button in self._use_buttons.values():
             button.setEnabled(False)
 
     def _show_progress(self) -> None:
         if rows := self._background.progress_of(self):
-            self.status.setText(f"Reading {self._path.name}: {counted(rows, 'row')} so far…")
+            self.status.setText(f"Reading {self._source}: {counted(rows, 'row')} so far…")
             # How many rows there are is known only at the end, so the bar nears it ever slower.
             self._bar.setMaximum(rows + 300_000)
             self._bar.setValue(rows)
 
     def _stop(self) -> None:
-        self._clear(f"Stopped reading {self._path.name}.")
+        self._clear(f"Stopped reading {self._source}.")
+        self.better.hide()
         self._again.show()
         self._again.setFocus()
 
     def _fail(self, message: str) -> None:
         self._clear("")
+        self.better.hide()
         self.error.setText(message)
         self.error.show()
         self._again.show()
         announce(self, message)
 
-    def _show(self, found: Preview | AmbiguousData) -> None:
-        if isinstance(found, AmbiguousData):
-            self._ask(found)
-        else:
+    def _show(self, found: Preview | DataProblem) -> None:
+        if isinstance(found, Preview):
             self._show_machines(found)
-        announce(self, self.status.text())
+            announce(self, self.status.text())
+            return
+        if isinstance(found, AmbiguousData):
+            self._clear(found.file_name)
+            self.better.hide()
+            self.question.setText(found.question)
+            self.question.show()
+            announce(self, found.question)
+        else:
+            self._fail(f"{found.file_name}: {found.question}")
+        self._offer(found)
 
-    def _ask(self, doubt: AmbiguousData) -> None:
-        self._clear(f"{self._path.name}: {doubt.question}")
-        buttons = [Button(a.label, partial(self._read, a.reading)) for a in doubt.answers]
+    def _offer(self, problem: DataProblem) -> None:
+        buttons = [Button(a.label, partial(self._read, a.reading)) for a in problem.answers]
         for button in buttons:
             button.setStyleSheet("text-align: left")
         self._answers.takeWidget().deleteLater()
         self._answers.setWidget(answers := boxed(column(*buttons, STRETCH)))
         answers.setAutoFillBackground(False)
         self._answers.show()
-        self.pickers.show_columns(doubt.columns, self._reading)
+        self.pickers.show_problem(problem)
 
     def _show_machines(self, found: Preview) -> None:
         table = found.table
-        self._clear(f"{self._path.name}: {counted(len(table.names), 'machine')}. {table.summary}")
+        self._clear(table.account)
         self._found = found
         mean = f"Mean ({table.unit})" if table.unit and not table.binary else "Mean"
         rows = zip(table.names, table.counts, table.means, strict=True)
         self.table.show_rows([("Machine", "Pulls", mean), *rows])
         self.table.show()
-        used = replace(table.reading, skip_columns=self._reading.skip_columns)
-        self.pickers.show_columns(table.columns, used, table.names)
+        self.pickers.show_table(table)
+        self.better.select(int(table.better == "lower"))
+        self.better.show()
         self.replay.setVisible(table.replayable)
         self.replay.setChecked(self.replay.isChecked() and table.replayable)
         most = limits.GAME_MACHINES.most

@@ -53,8 +53,8 @@ class DataField(KeyField):
     def entry(self) -> dict[str, object]:
         return self._held | ({REPLAY.name: True} if self.replay.isChecked() else {})
 
-    def _preview(self, path: Path) -> None:
-        DataDialog(self, path, {"Use these machines": self._take}).open()
+    def _preview(self, paths: list[Path]) -> None:
+        DataDialog(self, paths, {"Use these machines": self._take}).open()
 
     def _take(self, description: Description) -> None:
         self.fill(description)

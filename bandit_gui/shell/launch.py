@@ -4,6 +4,7 @@ Worker processes import this module too, so Qt is imported only once it is neede
 """
 
 import argparse
+import io
 import multiprocessing
 import sys
 from collections.abc import Sequence
@@ -33,6 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()  # In a standalone build, a worker starts here too.
     with last_words_shown():
         request = read_request(arguments)
+    if request.account:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        print(request.account, flush=True)
     if problem := obstacle():
         print(f"Bandit Arcade cannot open its window. {problem}", file=sys.stderr)
         return 1
@@ -74,7 +79,7 @@ def _challenge(options: argparse.Namespace) -> Setup:
 def _with_file(game: Game, options: argparse.Namespace) -> Request:
     """A bad file is refused here, before any window opens."""
     if options.lesson is None and options.file is None:
-        return Request(game)
+        return Request(game, account=options.table.account if options.table else "")
     if options.file and file_type_of(options.file) is FileType.GAME:
         return Request(game, options.file, saved=read_game(options.file))
     from bandit_engine.lab.experiment_files import ExperimentFile

@@ -1,11 +1,12 @@
 """What the window does with a data file: a preview, and then a game or an experiment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.data.table import source_of
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.play.presets import presets
 from bandit_engine.setups import Mode, Setup, usual_agents
@@ -19,10 +20,13 @@ _LAB_ROUNDS, _LAB_RUNS = 2_000, 200
 
 def preview_data(
     window: QWidget,
-    path: Path,
+    files: Path | Sequence[Path],
     start: Callable[[Setup], object],
     study: Callable[[Experiment], object],
 ) -> None:
+    """Several files are a machine each."""
+    paths = [files] if isinstance(files, Path) else files
+
     def play(mode: Mode, description: Description) -> None:
         world = reread_world(description)
         rounds = world.rounds_within(presets()[0].rounds)
@@ -31,7 +35,8 @@ def preview_data(
     def open_in_lab(description: Description) -> None:
         world = reread_world(description)
         rounds = world.rounds_within(max(_LAB_ROUNDS, 10 * len(world)))
-        study(Experiment(world, usual_agents(Mode.WATCH), rounds, _LAB_RUNS, title=path.name[:80]))
+        title = source_of(paths)[:80]
+        study(Experiment(world, usual_agents(Mode.WATCH), rounds, _LAB_RUNS, title=title))
 
     games = {"Practice": partial(play, Mode.PRACTICE), "Watch": partial(play, Mode.WATCH)}
-    DataDialog(window, path, {"Open in the Lab": open_in_lab, **games}, games).open()
+    DataDialog(window, paths, {"Open in the Lab": open_in_lab, **games}, games).open()

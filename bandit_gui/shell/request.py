@@ -20,3 +20,4 @@ class Request:
     is_plain: bool = False  # Whether no option was given.
     experiment: "ExperimentFile | None" = None  # What `path` holds, if that is an experiment.
     saved: SavedGame | None = None  # Or if it is a game.
+    account: str = ""  # Of how a table of data was read.

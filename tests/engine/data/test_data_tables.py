@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.data import AmbiguousData, Reading, files, read_data
+from bandit_engine.data import AmbiguousData, Reading, grid, read_data
 from bandit_engine.processes.tracking import CalledOff
 
 ADS = "Ad 1\tAd 2 / 1\t0 / 0\t0 / 1\t1 / 0\t0"
@@ -15,16 +15,6 @@ AB = {"A": 0, "B": 0.5}
 HEADLINES = {"A": 40 / 3756, "B": 24 / 3694}
 DIETS = {"oats": 210, "rye": 305.5}
 RETENTION = "id,group,day_1,day_7 / 11,old,TRUE,FALSE / 12,new,TRUE,TRUE / 15,old,FALSE,FALSE"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, reading=None, end="\n", encoding="utf-8"):
-        path = tmp_path / "data.csv"
-        path.write_bytes((text.replace(" / ", end) + end).encode(encoding))
-        return read_data(path, reading)
-
-    return read
 
 
 def means(table):
@@ -61,15 +51,16 @@ CLEAR = [
     ("variant,success / B,success / A,failure / B,failure", AB),
     ("B,1 / A,0 / B,0 / A,0", AB),
     ("user_id,variant,city,clicked / 7,B,Rome,TRUE / 3,A,Oslo,FALSE / 9,B,Oslo,FALSE", AB),
-    ("variant,clicked / B,1 / A,0 / B,0 / A,0 / A, / ,1 / B,NA", AB),
+    ("variant,clicked / B,1 / A,0 / B,0 / A,0 / A,null / ,1 / B,NA", AB),
     ("Exported by,Ann / Rows,4 /  / variant,clicked / B,1 / A,0 / B,0 / A,0", AB),
     ("arm,reward / 2,0 / 1,1 / 3,0 / 1,0", {"1": 0.5, "2": 0, "3": 0}),
     ("t,arm,reward / 1,10,0 / 2,2,1 / 3,2.0,0", {"2": 0.5, "10": 0}),
+    ("item_id,click / 7,0 / 9,1 / 7,1 / 9,1", {"7": 0.5, "9": 1}),
     ("region,sales / NA,3 / EU,5 / NA,4", {"EU": 5, "NA": 3.5}),
     ("diet;grams / oats;210 / rye;305,5", DIETS),
     ("sep=; / diet;grams / oats;210 / rye;305,5", DIETS),
     ('diet,grams / oats,210 / rye,"305,5"', DIETS),
-    ("diet;price / oats;1 210,00 € / rye;3,50 €", {"oats": 1210, "rye": 3.5}),
+    ("diet;profit / oats;1 210,00 € / rye;3,50 €", {"oats": 1210, "rye": 3.5}),
     ("headline,shown,clicks / A,3756,40 / B,3694,24", HEADLINES),
     (
         "headline,clicks,shown,CTR / A,40,3756,1.06% / B,24,3694,0.65% / Total,64,7450,0.86%",
@@ -106,7 +97,6 @@ AMBIGUOUS = [
     (ADS + " / 0.5\t0.25", "--totals skip", AD_MEANS),
     (ADS + " / 2\t1 / 0.5\t0.25", "--totals skip", AD_MEANS),
     ("arm,reward / 1,0 / 1,1 / 2,1", "--totals keep", {"1": 0.5, "2": 1}),
-    ("item_id,click / 7,0 / 9,1 / 7,1 / 9,1", "--machine-column item_id", {"7": 0.5, "9": 1}),
     ("dose,g / 0.5,3 / 1.5,4 / 0.5,5 / 1.5,6", "--machine-column dose", {"0.5": 4, "1.5": 5}),
     ("Day,Night / 3.5,4.5 / 2.5,6.5", "--layout columns", {"Day": 3, "Night": 5.5}),
     ("Nummer;A;B / 11;0;1 / 25;0;0 / 47;0;1 / 51;0;0", "--skip-column Nummer", AB),
@@ -121,7 +111,9 @@ AMBIGUOUS = [
     ("Hebel,Gewinn / 2,0 / 1,1 / 2,0 / 1,0", "Hebel --payout-column Gewinn", {"1": 0.5, "2": 0}),
     ("treated,survived / 1,1 / 0,0 / 1,0", "treated --payout-column survived", {"0": 0, "1": 0.5}),
     ("Runde,A,B / 1,0,1 / 2,0,0 / 3,0,1 / 4,0,0", "--skip-column Runde", AB),
-    ("A,0,0,0,0 / B,1,0,1,0", "--layout rows", AB),
+    ("arm,1st,2nd,3rd,4th / A,0,0,0,0 / B,1,0,1,0", "--layout rows", AB),
+    ("A,B / 1, / ,1 / 1, / 1,", "--blanks zero", {"A": 0.75, "B": 0.25}),
+    ("diet,grams / oats,1 / ,2 / rye,3 / ,5", "--unnamed-rows above", {"oats": 1.5, "rye": 4}),
     ("A,B,sky / 0,1,rain / 0,0,sun", "--layout columns", AB),
     ("ad,visits,converted / A,3,0 / B,2,1 / B,5,0", "converted --layout pulls", AB),
 ]
@@ -151,9 +143,9 @@ def test_an_ambiguous_table_is_asked_about(read, text, options, expected):
         ("A,B / 1,2 / 1e300,3 / 4,4", "Row 3 has “1e300”"),
         ("A,B / $1,€2 / $3,€4", "one unit"),
         ("A,B / 5%,7 / 6%,8%", "among percentages"),
-        ("A,B / 1, / ,1 / 1, / 1,", "Write 0"),
         ("diet,grams / oats,1 / ,2 / rye,3 / ,5", "Row 3 names no machine"),
-        ("diet,grams / oats,1 / oats,2", "2 to 1,000 machines, not 1"),
+        ("diet,grams / oats,1 / oats,2", "No column names two machines"),
+        ("arm,grams / oats,1 / oats,2", "2 to 1,000 machines, not 1"),
         ('diet,grams / oats,1 / rye,2 / "rye,2 / oats,3', "Row 4 has a quotation mark"),
         ("diet,grams / oats,210 g / rye,305 g", "No column holds payouts"),
         ("ad,shown,clicks / A,10,40 / B,10,2", "Row 2 has “40”"),
@@ -168,13 +160,13 @@ def test_a_bad_table_is_refused_with_its_cause(read, text, cause):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_names_survive_each_encoding_in_which_excel_saves(read, encoding):
-    table = read("diet\tprice / Müsli\t3,50 € / thé\t4 €", end="\r\n", encoding=encoding)
+    table = read("diet\tprofit / Müsli\t3,50 € / thé\t4 €", end="\r\n", encoding=encoding)
     assert means(table) == {"Müsli": 3.5, "thé": 4}
 
 
 def test_a_machine_without_counts_is_named_as_left_out(read):
-    table = read("ad,shown,clicks / A,10,1 / B,,2 / C,30,5")
-    assert table.summary.endswith("Left out: 1 row with no counts and all of “B”.")
+    table = read("ad,shown,clicks / A,10,1 / B,,2 / C,30,5", Reading(blanks="skip"))
+    assert "Left out: 1 row with no counts and all of “B”." in table.summary
 
 
 def test_columns_are_chosen_in_any_letter_case(read):
@@ -191,11 +183,11 @@ def test_choosing_the_clicks_of_a_table_of_counts_still_reads_counts(read):
 
 
 def test_payouts_keep_their_order_and_unit(read):
-    table = read("diet,grams / rye,3 / oats,9 / rye,1 / rye, / rye,2")
+    table = read("diet,grams / rye,3 / oats,9 / rye,1 / rye,NA / rye,2")
     assert [each.tolist() for each in table.payouts] == [[9], [3, 1, 2]]
     assert (table.counts, table.unit) == ((1, 3), "grams")
     assert (table.binary, table.replayable) == (False, False)
-    assert table.summary.endswith("payouts in “grams”. Left out: 1 row with no payout.")
+    assert "payouts in “grams”. Left out: 1 row with no payout." in table.summary
 
 
 def test_only_full_columns_can_be_replayed(read):
@@ -224,7 +216,7 @@ def test_reading_can_be_called_off(read, monkeypatch):
     def call_off(amount):
         raise CalledOff
 
-    monkeypatch.setattr(files, "report", call_off)
+    monkeypatch.setattr(grid, "report", call_off)
     with pytest.raises(CalledOff):
         read(ADS)
 
@@ -255,7 +247,7 @@ def test_a_workbook_with_two_tables_asks_which(tmp_path):
     write_ods(path, {"Notes": [["Hello"]], "May": may, "June": june})
     with pytest.raises(AmbiguousData) as caught:
         read_data(path)
-    assert [answer.label for answer in caught.value.answers] == ["May", "June"]
+    assert [answer.label for answer in caught.value.answers[:2]] == ["May", "June"]
     assert means(read_data(path, Reading(sheet="june"))) == {"1": 1.234, "2": 2.345}
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QComboBox
 
 from bandit_engine import Machines
 from bandit_engine.lab.experiment_files import read_experiment
@@ -15,7 +16,7 @@ COLUMNS = "Ad 1,Ad 2,Ad 3 / 1,0,1 / 0,0,1 / 1,1,1 / 0,0,0"
 @pytest.fixture
 def table(tmp_path):
     def write(text):
-        (path := tmp_path / "data.csv").write_text(text.replace(" / ", "\n"))
+        (path := tmp_path / "data.csv").write_text(text.replace(" / ", "\n"), "utf-8")
         return path
 
     return write
@@ -27,9 +28,9 @@ def read(user):
     return user.dialog
 
 
-def drop(user, path):
+def drop(user, *paths):
     mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     user.window.dropEvent(QDropEvent(QPointF(), *how))
     user.return_to_window()
@@ -56,11 +57,83 @@ def test_a_dropped_table_is_previewed_and_watched(launch, table):
 def test_the_window_asks_and_columns_can_be_picked(launch, table):
     path = table("id,group,day_1,day_7 / 11,old,TRUE,FALSE / 12,new,TRUE,TRUE / 13,old,FALSE,FALSE")
     user = launch(f"'{path}'")
-    assert "Which columns" in read(user).status.text() and not user.dialog.confirm.isEnabled()
-    user.click("A row for each pull: machines in “group”, payouts in “day_1”")
+    assert "Which column" in read(user).question.text() and not user.dialog.confirm.isEnabled()
+    user.click("“day_1”: TRUE, FALSE")
     assert read(user).table.rows[1:] == [("new", 1, 1), ("old", 2, 0.5)]
     user.dialog.pickers.payout.setCurrentText("day_7")
     assert read(user).table.rows[1:] == [("new", 1, 1), ("old", 2, 0)]
+
+
+def test_a_clean_table_shows_few_choices_and_its_direction_can_be_turned(launch, table):
+    user = launch(f"'{table('diet,grams / oats,210 / rye,305')}'")
+    boxes = [box.accessibleName() for box in read(user).findChildren(QComboBox) if box.isVisible()]
+    assert boxes == ["Machines are in", "Payouts are in"]
+    assert user.dialog.better.isVisible() and user.dialog.better.index == 0
+    user.click("Lower is better")
+    assert "Lower is better. The file's averages are taken" in read(user).status.text()
+    user.click("Watch")
+    assert user.play.game.setup.machines.fixed_gaps.tolist() == [0, 95]
+
+
+def test_deaths_are_asked_about_and_again_for_another_column(launch, table):
+    user = launch(f"'{table('arm,died,cured / a,1,0 / a,0,0 / b,0,1 / b,0,1')}'")
+    read(user).pickers.payout.setCurrentText("died")
+    assert "“died”" in read(user).question.text() and not user.dialog.confirm.isEnabled()
+    user.click("Lower is better")
+    assert read(user).better.index == 1
+    user.dialog.pickers.payout.setCurrentText("cured")
+    assert read(user).better.index == 0
+
+
+def test_outcomes_in_words_can_win_lose_or_be_left_out(launch, table):
+    text = "arm,result,n / a,good,2 / a,fair,3 / a,poor,5 / b,good,1 / b,fair,1 / b,poor,2"
+    user = launch(f"'{table(text)}'")
+    read(user)
+    user.click("A win is “good”")
+    assert read(user).table.rows[1:] == [("a", 10, 0.2), ("b", 4, 0.25)]
+    user.dialog.pickers.outcomes.boxes["fair"].setCurrentText("counts 1")
+    assert read(user).table.rows[1:] == [("a", 10, 0.5), ("b", 4, 0.5)]
+    user.dialog.pickers.outcomes.boxes["good"].setCurrentText("is left out")
+    assert read(user).table.rows[1:] == [("a", 8, 3 / 8), ("b", 3, 1 / 3)]
+
+
+def test_a_column_for_each_outcome_can_have_several_wins(launch, table):
+    user = launch(f"'{table('arm,good,fair,poor / a,2,3,5 / b,4,2,2')}'")
+    read(user).pickers.payout.setCurrentText("good")
+    read(user)
+    user.click("Counts of outcomes: “good” against “fair” and “poor”")
+    assert read(user).table.rows[1:] == [("a", 10, 0.2), ("b", 8, 0.5)]
+    user.dialog.pickers.outcomes.boxes["fair"].setCurrentText("counts 1")
+    assert read(user).table.rows[1:] == [("a", 10, 0.5), ("b", 8, 0.75)]
+    user.dialog.pickers.outcomes.boxes["good"].setCurrentText("is left out")
+    assert read(user).table.rows[1:] == [("a", 8, 3 / 8), ("b", 4, 0.5)]
+
+
+def test_more_choices_reach_codes_machines_and_the_encoding(launch, table):
+    user = launch(f"'{table('arm,status / é,1 / é,2 / b,2 / b,9 / c,1')}'")
+    read(user)
+    user.click("More choices")
+    user.dialog.pickers.outcomes.boxes["9"].setCurrentText("is left out")
+    read(user).pickers.outcomes.boxes["2"].setCurrentText("counts 1")
+    read(user).pickers.ticks.item(1).setCheckState(Qt.CheckState.Unchecked)
+    assert read(user).table.rows[1:] == [("b", 1, 1), ("é", 2, 0.5)]
+    user.dialog.pickers.settings["encoding"].setCurrentText("Western European")
+    assert read(user).table.rows[-1][0] == "Ã©"
+
+
+def test_a_refusal_offers_its_way_on(launch, table):
+    user = launch(f"'{table('ad,shown,clicks / A,,4 / B,10,2 / C,10,5')}'")
+    assert "Row 2 has nothing under “shown”" in read(user).error.text()
+    user.click("Leave out each row that lacks a count")
+    assert "all of “A”" in read(user).status.text()
+
+
+def test_several_dropped_files_are_a_machine_each(launch, tmp_path):
+    (old := tmp_path / "old.csv").write_text("clicked\n0\n1")
+    (new := tmp_path / "new.csv").write_text("clicked\n1\n1\n1\n0")
+    user = launch()
+    drop(user, old, new)
+    assert read(user).table.rows[1:] == [("old", 2, 0.5), ("new", 4, 0.75)]
 
 
 def test_a_column_is_left_out_and_the_rest_replayed_in_the_lab(launch, table):
