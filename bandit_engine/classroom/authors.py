@@ -164,7 +164,11 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
     groups, borrowed = defaultdict[str, list[Work]](list), set()
     for student, works in handed_in:
         tenants = [work for work in works if work.name and work.file not in copies]
-        is_own_folder = all(_is_named(student, work.name, work.number) for work in tenants)
+        # A folder with several students' files is a backup, or a second download.
+        lenders = {keys[work.file] for work in works if work.file in copies}
+        is_own_folder = len(lenders) == 1 and all(
+            _is_named(student, work.name, work.number) for work in tenants
+        )
         for work in works:
             if work.file in copies and is_own_folder:
                 borrowed.add(work.file)
@@ -197,8 +201,10 @@ def _copies(handed_in: _Class) -> set[str]:
                 places[work.key].append((student, work))
     copies = set()
     for found in (each for each in places.values() if len(each) > 1):
-        homes = [student for student, work in found if _is_named(student, work.name, work.number)]
-        copies |= {work.file for student, work in found if student not in (homes or found[0][:1])}
+        homes = [who.name for who, work in found if _is_named(who, work.name, work.number)]
+        copies |= {
+            work.file for who, work in found if who.name not in (homes or [found[0][0].name])
+        }
     return copies
 
 

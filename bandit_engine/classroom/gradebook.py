@@ -175,8 +175,7 @@ def _place(author: Author, games: list[HandedGame], choices: Mapping[str, bool])
             which = "This game" if game is shown else "Another of the games"
             notes.append(f"{which} was also handed in by {game.shared_with}.")
     notes += ["By the teacher's choice."] if is_chosen else []
-    is_doubtful = len(games) > 1 or shown.shared_with or (author.notes and not author.on_site)
-    in_question = bool(is_chosen or is_doubtful)
+    in_question = bool(is_chosen or len(games) > 1 or shown.shared_with or author.notes)
     return Place(author, tuple(games), shown, counts(shown), tuple(notes), in_question)
 
 

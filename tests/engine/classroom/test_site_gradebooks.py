@@ -222,3 +222,14 @@ def test_no_file_is_lost_or_given_to_two_students_in_any_mix_of_folders(tmp_path
         assert sorted(file for row in marks for file in row["Files"].split("; ")) == sorted(files)
         assert sorted(row["Name"] for row in ranking) == sorted(row["Name"] for row in marks)
         assert all(row["Name"] for row in marks)
+
+
+@pytest.mark.parametrize("place", ["{}/{}.json", "{}/s{}/r.json"])
+def test_a_backup_of_the_class_is_no_student(tmp_path, place):
+    files = {
+        place.format(folder, n): won(n, f"Student {n}", n)
+        for folder in ("results", "backup")
+        for n in (1, 2)
+    }
+    ranking, _ = books(tmp_path, files)
+    assert [(row["Name"], row["Rank"]) for row in ranking] == [("Student 2", 1), ("Student 1", 2)]
