@@ -54,8 +54,9 @@ class _Edition:
 
     def take(self, version: _Version) -> bool:
         items, title = version.items, version.first.lesson
-        if not self.versions:
-            pairs: dict[int, int] | None = {}
+        pairs: dict[int, int] | None
+        if not self.versions or not (items or self.items):
+            pairs = None if self.versions and title != self.title else {}
         elif version.first.outline:
             overlap = Overlap.of(self.items, items)
             fits = overlap.is_one_lesson(self.title, title) and not overlap.other_solution
@@ -78,29 +79,33 @@ class _Edition:
     def _pair_titles(self, version: _Version) -> dict[int, int] | None:
         """With no outline, the answers that were called right show whether a question changed."""
         items, first = version.items, version.first
-        for twin in self.versions:
-            if twin.first.edition == first.edition and differ_by_typos(
-                twin.first.lesson, first.lesson, 2
-            ):
-                columns = {(own.kind, own.step): each for own, each in twin.columns.items()}
-                found = [columns.get((item.kind, item.step)) for item in items]
-                if all(found):
-                    return {
-                        place: self.items.index(each) for place, each in enumerate(found) if each
-                    }
-        pairs = pair_up(self.items, items, _title_score)
+        twin_pairs = self._pair_with_twin(version)
+        pairs = twin_pairs or pair_up(self.items, items, _title_score)
         most = 2 * len(pairs) > min(len(items), len(self.items))
-        if not (most and differ_by_typos(self.title, first.lesson)):
+        if not (twin_pairs or (most and differ_by_typos(self.title, first.lesson))):
             return None
-        unchecked = []
+        unconfirmed, contradicted = [], []
         for place, column in pairs.items():
             ours, theirs = version.right_answers(items[place]), self._right_answers(column)
             if ours and not theirs:
-                unchecked.append(self.items[column].step)
+                unconfirmed.append(self.items[column].step)
             elif ours and max(min(ours) - max(theirs), min(theirs) - max(ours)) > _ROUNDING:
-                return None
-        version.unchecked = unchecked
+                contradicted.append(self.items[column].step)
+        if contradicted and not twin_pairs:
+            return None
+        # Twins' answers differ if a scene was changed, but also if they depend on the pulls made.
+        version.unchecked = contradicted if twin_pairs else unconfirmed
         return pairs
+
+    def _pair_with_twin(self, version: _Version) -> dict[int, int]:
+        """A twin has the very same tasks and questions."""
+        steps = [(item.kind, item.step) for item in version.items]
+        for twin in self.versions:
+            columns = {(own.kind, own.step): each for own, each in twin.columns.items()}
+            alike = twin.first.edition == version.first.edition and columns.keys() == set(steps)
+            if alike and differ_by_typos(twin.first.lesson, version.first.lesson, 2):
+                return {place: self.items.index(columns[step]) for place, step in enumerate(steps)}
+        return {}
 
     def _right_answers(self, place: int) -> list[float]:
         column = self.items[place]

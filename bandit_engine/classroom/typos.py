@@ -9,7 +9,7 @@ from functools import lru_cache
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[+−<>≤≥=×/^%]|-(?=[\d ])")
 # These tell one lesson or choice from the next: 2, B, IV, 二, <.
 _LABEL = re.compile(r"\d.*|.|[ivx]+")
-_ARTICLES = {"an", "the"}
+_ARTICLES = {"a", "an", "the"}
 
 
 def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
@@ -21,7 +21,9 @@ def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
         return False
     for change, *ends in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
         old, new = ours[ends[0] : ends[1]], theirs[ends[2] : ends[3]]
-        if change == "equal" or "".join(old) == "".join(new):
+        # At the end, an A is a label.
+        articles = {*old, *new} <= _ARTICLES and ends[1] < len(ours)
+        if change == "equal" or articles or "".join(old) == "".join(new):
             continue
         pairs = (
             zip(old, new, strict=True) if len(old) == len(new) else [("".join(old), "".join(new))]
@@ -42,7 +44,7 @@ def _words(text: str) -> tuple[str, ...]:
     """A word that is typed twice counts once."""
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     before = zip(["", *words], words, strict=False)
-    return tuple(w for last, w in before if w not in _ARTICLES and (w != last or not w.isalpha()))
+    return tuple(w for last, w in before if w != last or not w.isalpha())
 
 
 @lru_cache(4096)

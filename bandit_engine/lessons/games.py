@@ -1,5 +1,6 @@
 """What a lesson does to a game that the Play screen does not."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bandit_engine.base import limits
@@ -19,6 +20,17 @@ def opening_game(scene: GameScene) -> Game:
         return unpack_game(scene.packed).game
     game = Game(scene.setup)
     for machine in scene.pulls:
+        game.pull(machine)
+    return game
+
+
+def with_pulls(scene: GameScene, seed: int, pulls: Sequence[int]) -> Game:
+    """The game in which the student made these pulls, from its first round on."""
+    dealt_anew = seed != scene.setup.seed
+    game = Game(replace(scene.setup, seed=seed)) if dealt_anew else opening_game(scene)
+    if not game.hidden:
+        game.seek(0)
+    for machine in pulls[game.round :]:
         game.pull(machine)
     return game
 

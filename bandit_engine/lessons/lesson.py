@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.lesson_outline import Item
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.markup import Passage
@@ -152,7 +154,7 @@ class Question:
 
         if (error := distance(self.answer)) is None:
             return None
-        if error <= self.within:
+        if error <= self.within or (self.answer == "best" and _is_a_best_machine(given, lookup)):
             return Feedback(True, self.right)
         if self.choices:
             return Feedback(False, self.choices[int(given) - 1].why_not or self.wrong)
@@ -160,6 +162,14 @@ class Question:
             if (error := distance(mistake.answer)) is not None and error <= self.within:
                 return Feedback(False, mistake.why_not)
         return Feedback(False, self.wrong)
+
+
+def _is_a_best_machine(number: float, lookup: Lookup) -> bool:
+    """Several may tie."""
+    try:
+        return float(number).is_integer() and lookup(f"gap.{int(number)}") == 0
+    except InputError:  # There is no such machine.
+        return False
 
 
 @dataclass(frozen=True)
@@ -196,9 +206,15 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
-    key: str  # What progress is kept under: a built-in lesson's name, or else the file's path.
+    key: str  # A built-in lesson's name, or else the file's path.
     path: Path
     title: str
     summary: str
     minutes: int
     steps: tuple[Step, ...]
+    # Filled in by outlines.py when first needed, since a scene may hold a large table.
+    outline: list[Item] = field(default_factory=list, init=False, compare=False, repr=False)
+
+    @property
+    def built_in(self) -> bool:
+        return not Path(self.key).is_absolute()

@@ -4,7 +4,7 @@ All else is plain text.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from html import escape, unescape
 from itertools import accumulate
@@ -66,6 +66,10 @@ class Passage:
         """With each figure's value in place of its name."""
         values = {escape(name): escape(figure(name)) for name in self.figures}
         return Passage(tuple(_FIGURE.sub(lambda m: values[m[1]], p) for p in self.paragraphs))
+
+    def filled_from(self, texts: Mapping[str, str]) -> "Passage":
+        """Nothing, unless `texts` has all of its figures."""
+        return self.filled(texts.__getitem__) if texts.keys() >= set(self.figures) else Passage()
 
     def led_by(self, words: str) -> "Passage":
         """With these words, in bold, in front."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.files.documents import blaming, read_bounded
+from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.lessons.drafts import Draft
 from bandit_engine.lessons.reading import FORMAT
@@ -23,6 +24,18 @@ class OwnLessons:
             with suppress(OSError):
                 changed[path] = path.stat().st_mtime_ns
         return sorted(changed, key=changed.__getitem__, reverse=True)
+
+    def holds(self, path: Path) -> bool:
+        return path.resolve().parent == self.folder.resolve() or path.parent == self.folder
+
+    def copy_of(self, draft: Draft, name: str) -> Path:
+        """An earlier copy serves again while it is unchanged."""
+        content = draft.encode()
+        for path in self.paths():
+            with suppress(OSError):
+                if path.stat().st_size == len(content) and path.read_bytes() == content:
+                    return path
+        return self.add(draft, name)
 
     def add(self, draft: Draft, name: str) -> Path:
         path = _free_path(self.folder, name)
@@ -45,7 +58,7 @@ class LessonFile(UndoStack[Draft]):
     def __init__(self, path: Path, own: OwnLessons) -> None:
         super().__init__()
         self.path, self._own = path, own
-        self._on_disk = _content(path)
+        self._on_disk = lesson_bytes(path)
         with blaming(path.name):
             self.draft = self._saved = Draft.decode(self._on_disk)
 
@@ -65,7 +78,7 @@ class LessonFile(UndoStack[Draft]):
     def take_outside_changes(self) -> bool:
         """As a change that can be undone. It waits while there is work to save."""
         with suppress(InputError):  # Saving then keeps clear of the file.
-            if not self.unsaved and (content := _content(self.path)) != self._on_disk:
+            if not self.unsaved and (content := lesson_bytes(self.path)) != self._on_disk:
                 self.change(Draft.decode(content))
                 self._on_disk, self._saved = content, self.draft
                 return True
@@ -77,7 +90,7 @@ class LessonFile(UndoStack[Draft]):
             return ""
         content, news = self.draft.encode(), ""
         try:
-            if self.path.exists() and _content(self.path) != self._on_disk:
+            if self.path.exists() and lesson_bytes(self.path) != self._on_disk:
                 raise InputError(f"Another program has changed {self.path.name}.")
             write_atomically(self.path, content)
         except InputError as error:
@@ -91,7 +104,7 @@ class LessonFile(UndoStack[Draft]):
         return left
 
 
-def _content(path: Path) -> bytes:
+def lesson_bytes(path: Path) -> bytes:
     with blaming(str(path)):
         content = read_bounded(path, FORMAT.largest)
     if len(content) > FORMAT.largest:
@@ -100,8 +113,7 @@ def _content(path: Path) -> bytes:
 
 
 def _free_path(folder: Path, name: str) -> Path:
-    with suppress(OSError):  # The write then says what is wrong.
-        folder.mkdir(parents=True, exist_ok=True)
+    make_folder_for(folder / name)
     stem = Path(name).stem
     paths = (folder / (f"{stem}-{n}.toml" if n > 1 else f"{stem}.toml") for n in count(1))
     return next(path for path in paths if not path.exists())

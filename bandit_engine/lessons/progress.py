@@ -1,114 +1,254 @@
-"""A student's steps done and answers, kept in a file that several windows may share."""
+"""Students' steps done, answers and pulls, kept in a file that several windows may share."""
 
-import hashlib
+import copy
 import json
-import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
+from msgspec import field
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.lesson_answers import Answer, LessonAnswers
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
-from bandit_engine.lessons.lesson import Lesson, Step
+from bandit_engine.lessons.games import with_pulls
+from bandit_engine.lessons.lesson import GameScene, Lesson, Step
+from bandit_engine.lessons.outlines import edition, outline
+from bandit_engine.lessons.own_lessons import OwnLessons
+from bandit_engine.lessons.progress_v1 import RecordV1
+from bandit_engine.lessons.reading import read_lesson
+from bandit_engine.lessons.recognising import lookalike, recognise
+from bandit_engine.lessons.records import ItemWork, KeptGame, LessonRecord, StudentWork
+from bandit_engine.lessons.shipped import find_lesson
+from bandit_engine.play.game import Game
 
 FORMAT = Format(
-    "bandit-arcade-progress", version=1, noun="a progress file", largest=1_000_000, parse=json.loads
+    "bandit-arcade-progress", 2, noun="a progress file", largest=20_000_000, parse=json.loads
 )
 
-
-class _Record(msgspec.Struct):
-    """Steps go by title, so a record survives a teacher's adding or moving steps."""
-
-    at: str = ""
-    done: list[str] = msgspec.field(default_factory=list)
-    record: str = ""  # See LessonAnswers.
-    # These two go by fingerprint, so an answer never stands for a question that has changed.
-    tasks: list[str] = msgspec.field(default_factory=list)
-    answers: dict[str, Answer] = msgspec.field(default_factory=dict)
+_Identity = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{1,32}\Z")]  # It names a file too.
 
 
 class _File(msgspec.Struct):
-    lessons: dict[str, _Record]
+    records: dict[_Identity, LessonRecord] = field(default_factory=dict)
+    # Version 1's, by name or path. Each is upgraded once its lesson is at hand.
+    lessons: dict[str, RecordV1] = field(default_factory=dict)
 
 
 class Progress(SharedFile[_File]):
+    """Unless it says otherwise, a method is about the student who is working on the lesson."""
+
     def __init__(self, path: Path) -> None:
-        super().__init__(path, FORMAT, _File({}))
+        self._own = OwnLessons(path.parent)
+        super().__init__(path, FORMAT, _File())
+
+    def upgrade(self) -> list[Lesson]:
+        """Version 1's lessons whose files are still in place, so that they may then be moved."""
+        lessons = []
+        for key in list(self._body.lessons):
+            with suppress(InputError):
+                lesson = read_lesson(find_lesson(key))
+                if self._body.lessons.get(key, RecordV1()).fits(lesson, moved=False):
+                    lessons.append(lesson)
+                    self._change(lesson, lambda record: None)
+        return lessons
+
+    def identity(self, lesson: Lesson) -> str | None:
+        """None for a lesson that was never opened."""
+        return recognise(self._body.records, lesson, self._own)
+
+    def records(self) -> Mapping[str, LessonRecord]:
+        return self._body.records
+
+    def record(self, lesson: Lesson) -> LessonRecord:
+        """A copy, in step with this version of the lesson."""
+        known = self.identity(lesson)
+        records = {known: copy.deepcopy(self._body.records[known])} if known else {}
+        return self._adopt(_File(records, dict(self._body.lessons)), lesson, "")
+
+    def work(self, lesson: Lesson) -> list[list[ItemWork]]:
+        """For each step, on each of its items."""
+        record = self.record(lesson)
+        numbers, work = _numbers(record, lesson).values(), record.work.items
+        return [[work.get(number, ItemWork()) for number in step] for step in numbers]
 
     def done(self, lesson: Lesson) -> list[bool]:
         """For each step."""
-        titles = self._body.lessons.get(lesson.key, _Record()).done
-        return [step.title in titles for step in lesson.steps]
+        return list(self.record(lesson).done.values())
 
     def place(self, lesson: Lesson) -> int:
         """The step to resume at. A finished lesson starts again."""
-        at = self._body.lessons.get(lesson.key, _Record()).at
-        titles = [step.title for step in lesson.steps]
-        return titles.index(at) if at in titles and not all(self.done(lesson)) else 0
+        record, done = self.record(lesson), self.done(lesson)
+        at = [record.work.at in step for step in _numbers(record, lesson).values()]
+        return 0 if all(done) else at.index(True) if any(at) else done.index(False)
+
+    def games(self, lesson: Lesson) -> dict[str, Game]:
+        """Those that the student plays, by the name of their scene."""
+        kept, games = self.record(lesson).work.games, {}
+        for key, scene in {_scene_key(lesson, step): step.scene for step in lesson.steps}.items():
+            if key in kept and isinstance(scene, GameScene):
+                with suppress(InputError, ValueError):  # The file was changed by hand.
+                    pulls = [int(machine) for machine in kept[key].pulls.split()]
+                    games[scene.name] = with_pulls(scene, kept[key].seed, pulls)
+        return games
 
     def note(self, lesson: Lesson, step: Step, *, done: bool) -> None:
-        def change(file: _File) -> None:
-            record = file.lessons.setdefault(lesson.key, _Record())
-            record.at = step.title
-            if done and step.title not in record.done:
-                record.done.append(step.title)
+        def change(record: LessonRecord) -> None:
+            numbers = _numbers(record, lesson)[step.title]
+            record.work.at = numbers[0]
+            for number in numbers if done else ():
+                record.work.items.setdefault(number, ItemWork()).done = True
 
-        self._save(change)
+        self._change(lesson, change)
 
     def note_work(
-        self, lesson: Lesson, step: Step, task_met: bool, tries: Sequence[tuple[float, bool]]
+        self,
+        lesson: Lesson,
+        step: Step,
+        task_met: bool,
+        tries: Sequence[tuple[float, bool]],
+        figures: Sequence[Mapping[str, str]] = ({}, {}),
     ) -> None:
-        """Each try is an answer, and whether it was right."""
-        token, task, question = secrets.token_hex(8), _task_key(step), _question_key(step)
+        """Each try is an answer, and whether it was right.
+
+        `figures` are those that the task's and the question's feedback quoted.
+        """
+        token, now = secrets.token_hex(8), f"{datetime.now().astimezone():%Y-%m-%d at %H:%M}"
+
+        def change(record: LessonRecord) -> None:
+            work, numbers = record.work, _numbers(record, lesson)[step.title]
+            if not work.record:
+                work.record, work.begun = token, now
+            task, question = (work.items.setdefault(numbers[end], ItemWork()) for end in (0, -1))
+            if task_met and not task.met:
+                task.met, task.figures = True, dict(figures[0])
+            for given, right in tries:
+                before = question.answer
+                # Neither a double click nor a look at the other choices' feedback is a try.
+                if not before or (not before.right and (right or given != before.final)):
+                    first, count = (before.first, before.tries) if before else (given, 0)
+                    question.answer = Answer(first, given, count + 1, right)
+                    question.figures = dict(figures[1])
+
+        self._change(lesson, change)
+
+    def note_game(self, lesson: Lesson, step: Step, game: Game, round_number: int) -> None:
+        """The student's pulls, or the round that they have watched to."""
+        pulls = game.person.choices[: game.person.length].tolist() if game.person else None
+        seed = game.setup.seed
+
+        def change(record: LessonRecord) -> None:
+            if pulls is None:
+                number = _numbers(record, lesson)[step.title][0]
+                record.work.items.setdefault(number, ItemWork()).round = round_number
+            else:
+                record.work.games[_scene_key(lesson, step)] = KeptGame(
+                    seed, " ".join(map(str, pulls))
+                )
+
+        self._change(lesson, change)
+
+    def forget_games(self, lesson: Lesson) -> None:
+        def change(record: LessonRecord) -> None:
+            record.work.games.clear()
+            for item in record.work.items.values():
+                item.round = None
+
+        self._change(lesson, change)
+
+    def answers(self, lesson: Lesson, now: datetime) -> LessonAnswers:
+        """Under the name that they were last handed in with, if any."""
+        record = self.record(lesson)
+        work = record.work
+        items = {record.items[n]: work.items.get(n, ItemWork()) for n in record.order}
+        return LessonAnswers(
+            name=work.name,
+            student_number=work.student_number,
+            saved=now,
+            lesson=lesson.title,
+            edition=edition(lesson),
+            record=work.record,
+            tasks={item.step: kept.met for item, kept in items.items() if item.kind == "task"},
+            questions={i.step: kept.answer for i, kept in items.items() if i.kind == "question"},
+            outline=tuple(item for item in items if item.kind != "text"),
+        )
+
+    def sign(self, lesson: Lesson, name: str, number: str) -> None:
+        def change(record: LessonRecord) -> None:
+            record.work.name, record.work.student_number = name, number
+
+        self._change(lesson, change)
+
+    def change_student(self, lesson: Lesson, to: StudentWork | None = None) -> None:
+        """To work that was put aside, or to none. The present work is put aside in turn."""
+
+        def change(record: LessonRecord) -> None:
+            wanted = (work for work in record.put_aside if work == to)
+            record.change_student(next(wanted, StudentWork()))
+
+        self._change(lesson, change)
+
+    def lookalike(self, lesson: Lesson) -> str | None:
+        """The identity of a begun lesson of which this untouched one may be a new version."""
+        if any(work.has_answers for work in self.record(lesson).all_work):
+            return None
+        return lookalike(self._body.records, lesson)
+
+    def carry_over(self, identity: str, lesson: Lesson) -> None:
+        """A copy of that lesson's work, as far as it stands for this one's."""
+        earlier = self._body.records[identity]
+
+        def change(record: LessonRecord) -> None:
+            source = copy.deepcopy(earlier)
+            source.follow(record.outline)
+            record.items, record.order = source.items, source.order
+            record.work, record.put_aside = source.work, source.put_aside
+
+        self._change(lesson, change)
+
+    def reset(self) -> None:
+        """Answers are only put aside, since they may be another student's."""
+        self.upgrade()
 
         def change(file: _File) -> None:
-            record = file.lessons.setdefault(lesson.key, _Record())
-            record.record = record.record or token
-            if task_met and task not in record.tasks:
-                record.tasks.append(task)
-            for given, right in tries:
-                if not (before := record.answers.get(question)):
-                    record.answers[question] = Answer(given, given, 1, right)
-                # Neither a double click nor a look at the other choices' feedback is a try.
-                elif not before.right and (right or given != before.final):
-                    record.answers[question] = Answer(before.first, given, before.tries + 1, right)
+            for record in file.records.values():
+                record.work.games.clear()
+                record.change_student(StudentWork())
 
         self._save(change)
 
-    def answers(self, lesson: Lesson, now: datetime) -> LessonAnswers:
-        """Still without the student's name."""
-        record, steps = self._body.lessons.get(lesson.key, _Record()), lesson.steps
-        keys = [(_task_key(s), _question_key(s)) for s in steps if s.task or s.question]
-        return LessonAnswers(
-            saved=now,
-            lesson=lesson.title,
-            edition=_fingerprint(sorted(keys)),
-            record=record.record,
-            tasks={s.title: _task_key(s) in record.tasks for s in steps if s.task},
-            questions={s.title: record.answers.get(_question_key(s)) for s in steps if s.question},
-        )
+    def _change(self, lesson: Lesson, change: Callable[[LessonRecord], object]) -> None:
+        identity = secrets.token_hex(8)
+        self._save(lambda file: change(self._adopt(file, lesson, identity)))
 
-    def reset(self) -> None:
-        self._save(lambda file: file.lessons.clear())
-
-
-def _task_key(step: Step) -> str:
-    until = step.task.until if step.task else ()
-    return _fingerprint([step.title, [(c.figure, c.comparison, float(c.number)) for c in until]])
+    def _adopt(self, file: _File, lesson: Lesson, new_identity: str) -> LessonRecord:
+        """The lesson's record in `file`, made or brought up to date."""
+        known = recognise(file.records, lesson, self._own)
+        record = file.records.setdefault(known or new_identity, LessonRecord("", ""))
+        record.title, record.path = lesson.title, lesson.key
+        record.follow(outline(lesson))
+        may_have_moved = not (known or lesson.built_in or self._own.holds(lesson.path))
+        for key in sorted(file.lessons, key=lambda key: key != lesson.key):
+            moved = key != lesson.key
+            wanted = not moved or (may_have_moved and Path(key).is_absolute())
+            if wanted and file.lessons[key].fits(lesson, moved=moved):
+                file.lessons.pop(key).add_to(record, lesson)
+                break
+        return record
 
 
-def _question_key(step: Step) -> str:
-    if not (question := step.question):
-        return ""
-    texts = (question.text, *(choice.text for choice in question.choices))
-    words = [re.sub(r"<.*?>|\s", "", "".join(text.paragraphs)) for text in texts]
-    return _fingerprint([step.title, words, question.answer, question.within])
+def _numbers(record: LessonRecord, lesson: Lesson) -> dict[str, list[str]]:
+    """Of each step's items, by its title."""
+    numbers: dict[str, list[str]] = {step.title: [] for step in lesson.steps}
+    for number in record.order:
+        numbers[record.items[number].step].append(number)
+    return numbers
 
 
-def _fingerprint(parts: object) -> str:
-    """Stored answers are found by it, so it must never change."""
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
+def _scene_key(lesson: Lesson, step: Step) -> str:
+    return next(f"{step.scene.name} {i.scene}" for i in outline(lesson) if i.step == step.title)

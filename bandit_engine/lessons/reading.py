@@ -56,7 +56,7 @@ FORMAT = replace(
 )
 
 STEPS = Limit(1, 200, "A lesson has {} steps")
-TITLE_TAKEN = "title: Another step has it, and progress is kept by title."
+TITLE_TAKEN = "title: Another step has it, and the gradebook names steps by title."
 _MINUTES = Limit(1, 180, "A lesson takes {} minutes")
 
 

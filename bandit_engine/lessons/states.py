@@ -57,8 +57,7 @@ class GameState:
         return self.units.real(float(averages[machine, 0] + radii[machine, 0]))
 
     def wins(self, machine: int) -> float:
-        pulls, total = self.seen.pulls[machine, 0], self.seen.totals[machine, 0]
-        return float(self.units.least * pulls + self.units.span * total)
+        return float(self.units.real_totals(self.seen.totals, self.seen.pulls)[machine, 0])
 
     @property
     def means(self) -> Floats:

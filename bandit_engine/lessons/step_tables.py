@@ -135,8 +135,8 @@ def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) ->
         raise InputError("proof needs ucb as the first policy, or the one to follow.")
     if Part.PROOF in show and (lost := lost_assumption(setup.machines)):
         raise InputError(f"proof does not hold here: {lost}.")
-    if Part.POSTERIOR in show and setup.machines.payout.units.rescale:
-        raise InputError("posterior needs payouts from 0 to 1.")
+    if Part.POSTERIOR in show and not setup.machines.payout.units.plain:
+        raise InputError("posterior needs payouts from 0 to 1, of which higher is better.")
     if Part.MEANS in show and setup.machines.of_run(0, 0).fixed_means:
         raise InputError("means needs machines whose means change.")
     if len(show & _PANELS - {Part.SCORES}) > (1 if tools else 2):

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractButton
 
+from bandit_engine.base.wording import counted
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import catch_up, dealt_again, opening_game, with_posterior
 from bandit_engine.lessons.lesson import GameScene, Part, Step
@@ -34,6 +35,7 @@ from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import Button, FittedLabel, row
+from bandit_gui.widgets.notice import Notice
 
 
 class _MeansPanel(RegretPanel):
@@ -86,12 +88,14 @@ class GameStage(Stage):
         self.commands = [what_if, *self.view.commands()]
         bind_keys(self, self.commands)
         self.controller.changed.connect(self._show_snapshot)
+        self.controller.paused.connect(self.changed)
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, GameScene)
         self._step, self._scene = step, step.scene
         carried = self.games.get(step.scene.name)
         self._begin(carried or opening_game(step.scene), carried=carried is not None)
+        self._kept = self._play_so_far
 
     def bookmark(self) -> Resume:
         controller, game, step, scene = self.controller, self._game, self._step, self._scene
@@ -111,6 +115,7 @@ class GameStage(Stage):
                 self._begin(latest, carried=True)
             switch_on(self._options, on)
             controller.set_speed(speed_index)
+            self._kept = self._play_so_far
 
         return resume
 
@@ -123,8 +128,23 @@ class GameStage(Stage):
                 state = replace(state, tally=tool.tally, question=tool.question, streak=tool.streak)
         return Figures(self._scene, state)
 
+    def go_to_round(self, round_number: int) -> None:
+        self.controller.seek(round_number)
+        self._kept = self._play_so_far
+
+    def take_game_to_keep(self, *, even_if_moving: bool) -> tuple[Game, int] | None:
+        moving = self.controller.busy and not self._game.person
+        if self._kept == self._play_so_far or (moving and not even_if_moving):
+            return None
+        self._kept = self._play_so_far
+        return self._game, self.controller.destination
+
     def pause(self) -> None:
         self.controller.pause()
+
+    @property
+    def _play_so_far(self) -> object:
+        return _pulls_made(self._game) if self._game.person else self.controller.destination
 
     def _begin(self, game: Game, *, carried: bool = False) -> None:
         step, controller = self._step, self.controller
@@ -145,7 +165,8 @@ class GameStage(Stage):
             game = copy.copy(game)
             game.players = (person.branch(person.length), *game.players[1:])
         if made := catch_up(game, self._step.round):
-            tell_soon(self, f"You skipped {made:,} of the pulls, so they were made for you.")
+            text = f"This step starts further on, so the app made {counted(made, 'pull')} for you."
+            tell_soon(self, Notice(text))
         return game
 
     def _open(self, game: Game) -> None:
@@ -177,7 +198,8 @@ class GameStage(Stage):
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         standing = snapshot.followed_standing
-        parts = [standing.label, f"won {snapshot.payout.amount(standing.winnings, 1)}"]
+        total = snapshot.setting.units.either("won", snapshot.setting.words.total)
+        parts = [standing.label, f"{total} {snapshot.payout.amount(standing.winnings, 1)}"]
         if Part.TIMELINE not in self._step.show:
             parts.insert(1, f"{snapshot.round:,} of {snapshot.rounds:,} pulls")
         if snapshot.edited:

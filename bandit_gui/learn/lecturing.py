@@ -10,13 +10,15 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import Lesson, read_lesson
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 from bandit_gui.learn.editor.editor import Editor
 from bandit_gui.learn.shelf import Shelf
 from bandit_gui.services.background import Background
-from bandit_gui.widgets.files import reporting
+from bandit_gui.services.unsaved import before_dropping
+from bandit_gui.widgets.files import file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
 _COPY = " (copy)"
@@ -27,12 +29,15 @@ class Lecturing(QObject):
     presenting = Signal(Lesson, int)  # From that step, with no trace of a rehearsal.
     opening = Signal(Lesson)
 
-    def __init__(self, screen: QWidget, background: Background, home: Path) -> None:
+    def __init__(
+        self, screen: QWidget, background: Background, home: Path, handed_out: HandedOut
+    ) -> None:
         super().__init__(screen)
-        self._own = OwnLessons(home)
+        self._screen, self._own = screen, OwnLessons(home)
         self.editor = Editor(background)
         uses = {"Present": self.present, "Open": self.open, "Edit": self.edit}
-        self.shelf = Shelf(self._own, uses, partial(reporting, screen, self.start_new))
+        self.shelf = Shelf(self._own, handed_out, uses, partial(reporting, screen, self.start_new))
+        self.shelf.chosen.connect(self.opening)
 
     @property
     def has_lessons(self) -> bool:
@@ -45,20 +50,9 @@ class Lecturing(QObject):
         self.editor.title.edit.selectAll()
 
     def edit(self, path: Path, index: int = 0) -> None:
-        """One that comes with the app is copied first."""
-        if not self.editor.save():  # Its work would be lost, so it stays.
-            self.editing.emit()
-            return
-        news = ""
-        if shipped_name(path):
-            draft = LessonFile(path, self._own).draft
-            title = draft.title[: LONGEST_TITLE - len(_COPY)] + _COPY
-            path = self._own.add(draft.with_title(title), path.name)
-            news = "This is your own copy. It is listed under Lectures."
-        self.editor.open(self.editor.file_at(path) or LessonFile(path, self._own), index)
-        self.editing.emit()
-        if news:
-            tell(self.editor, Notice(news))
+        """One that is not among the person's own is copied first."""
+        unsaved = [] if self.editor.file_at(path) else self.editor.keep_work()
+        before_dropping(self._screen, unsaved, "Go on", partial(self._edit, path, index))
 
     def open(self, path: Path) -> None:
         if lesson := self._read(path, 0):
@@ -67,6 +61,21 @@ class Lecturing(QObject):
     def present(self, path: Path, index: int = 0) -> None:
         if lesson := self._read(path, index):
             self.presenting.emit(lesson, min(index, len(lesson.steps) - 1))
+
+    def _edit(self, path: Path, index: int) -> None:
+        news = ""
+        if not self._own.holds(path):
+            draft = LessonFile(path, self._own).draft
+            name = path.name if shipped_name(path) else file_name(draft.title, "toml")
+            # A file that was handed out keeps its title, by which students' answers find it.
+            if shipped_name(path):
+                draft = draft.with_title(draft.title[: LONGEST_TITLE - len(_COPY)] + _COPY)
+            news = "This is your own copy. It is listed under Lectures, and the original is kept."
+            path = self._own.copy_of(draft, name)
+        self.editor.open(self.editor.file_at(path) or LessonFile(path, self._own), index)
+        self.editing.emit()
+        if news:
+            tell(self.editor, Notice(news))
 
     def _read(self, path: Path, index: int) -> Lesson | None:
         """A lesson with a mistake opens in the editor, at the first step that has one."""

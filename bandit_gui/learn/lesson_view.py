@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, NoScene, Scene
+from bandit_engine.lessons.progress import Progress
+from bandit_engine.lessons.records import ItemWork
 from bandit_engine.play.game import Game
 from bandit_gui.learn.coverage_stage import CoverageStage
 from bandit_gui.learn.exact_stage import ExactStage
@@ -56,6 +58,7 @@ class _Work:
 
     lesson: Lesson
     games: dict[str, Game] = field(default_factory=dict)
+    earlier: dict[int, list[ItemWork]] = field(default_factory=dict)  # From an earlier sitting.
     pages: dict[int, StepPage] = field(default_factory=dict)
     bookmarks: dict[int, Resume] = field(default_factory=dict)
 
@@ -64,6 +67,7 @@ class LessonView(QWidget):
     step_shown = Signal()
     step_completed = Signal()
     worked = Signal()  # A task was done, or an answer given.
+    played = Signal(Game, int)  # The student has pulled, or has watched to that round.
     finished = Signal()
     game_requested = Signal(Game)
 
@@ -109,15 +113,18 @@ class LessonView(QWidget):
         self._both = Stacking(words, self._picture, spacing=GUTTER, shares=_SHARES)
         self.setLayout(self._both)
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
-        self._refresh.timeout.connect(lambda: self.page.refresh())
+        self._refresh.timeout.connect(lambda: self.catch_up(even_if_moving=False))
 
-    def open(self, lesson: Lesson, index: int) -> None:
-        """As it was left, unless its file has changed by more than steps at the end."""
+    def open(self, lesson: Lesson, index: int, kept: Progress | None = None) -> None:
+        """As it was left. After a relaunch or a change to its file, that is what `kept` has."""
         self.leave()
         # A scene may hold an array, which == cannot compare.
         known = self._work[lesson.key].lesson.steps if lesson.key in self._work else ()
         if repr(known) != repr(lesson.steps[: len(known)]):
             self.forget(lesson)
+        if kept and lesson.key not in self._work:
+            earlier = dict(enumerate(kept.work(lesson)))
+            self._work[lesson.key] = _Work(lesson, kept.games(lesson), earlier)
         self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson = lesson
         self.show_step(index)
 
@@ -161,6 +168,8 @@ class LessonView(QWidget):
             work.bookmarks[index]()
         else:
             stage.show_step(step)
+            if index in work.earlier and (left_at := work.earlier[index][0].round) is not None:
+                stage.go_to_round(left_at)
         stage.show()
         self._picture.setVisible(not isinstance(stage, TextStage))
         self._show_page()
@@ -186,10 +195,16 @@ class LessonView(QWidget):
         if self.index:
             self.show_step(self.index - 1)
 
+    def catch_up(self, *, even_if_moving: bool = True) -> None:
+        """With what the student has done in the last moment."""
+        if self.stage:
+            self.page.refresh()
+            if moved := self.stage.take_game_to_keep(even_if_moving=even_if_moving):
+                self.played.emit(*moved)
+
     def leave(self) -> None:
         if self.stage:
-            if self._refresh.isActive():  # A task may have been done a moment ago.
-                self.page.refresh()
+            self.catch_up()
             self._work[self.lesson.key].bookmarks[self.index] = self.stage.bookmark()
             self.stage.leave()
             clear_notice(self)
@@ -213,6 +228,8 @@ class LessonView(QWidget):
         if index not in work.pages:
             work.pages[index] = StepPage(step, self.formula_queue, stage.figures)
             work.pages[index].advanced.connect(self._show_news)
+            if index in work.earlier:
+                work.pages[index].show_earlier(work.earlier[index])
         self._put_page_away()
         self.page = work.pages[index]
         self.reader.setWidget(self.page)

@@ -32,6 +32,11 @@ _WELCOME = (
 )
 
 
+def progress_in_words(done: list[bool]) -> str:
+    steps = counted(len(done), "step")
+    return "Finished" if all(done) else f"{sum(done)} of {steps}" if any(done) else steps
+
+
 class Library(QWidget):
     chosen = Signal(Lesson)
 
@@ -69,9 +74,10 @@ class Library(QWidget):
 
     def show_progress(self, progress: Progress) -> None:
         """The first unfinished lesson is the one to go on with."""
-        self.suggested = next((c for c in self.cards if not all(progress.done(c.lesson))), None)
+        done = {card: progress.done(card.lesson) for card in self.cards}
+        self.suggested = next((card for card in self.cards if not all(done[card])), None)
         for card in self.cards:
-            card.show_progress(progress.done(card.lesson), suggested=card is self.suggested)
+            card.show_progress(done[card], suggested=card is self.suggested)
 
 
 class LessonCard(PaintedButton):
@@ -88,8 +94,7 @@ class LessonCard(PaintedButton):
 
     def show_progress(self, done: list[bool], *, suggested: bool) -> None:
         self._done, self._suggested = done, suggested
-        steps = counted(len(done), "step")
-        self.status = "Finished" if all(done) else f"{sum(done)} of {steps}" if any(done) else steps
+        self.status = progress_in_words(done)
         self.setAccessibleDescription(f"{self.lesson.summary} {self.status}.")
         self.update()
 

@@ -1,6 +1,6 @@
 """A question that the app checks: a choice among a few, or a number to type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -60,6 +60,7 @@ class QuestionBox(QWidget):
         self.question, self._figures = question, figures
         self.solved = False
         self.unrecorded: list[tuple[float, bool]] = []  # Each answer, and whether it was right.
+        self.quoted: dict[str, str] = {}  # The figures in the latest feedback.
         self.prose = Prose(formula_queue)
         self.choices = [ChoiceButton(formula_queue) for _ in question.choices]
         for number, button in enumerate(self.choices, start=1):
@@ -76,8 +77,19 @@ class QuestionBox(QWidget):
             button.prose.show_passage(choice.text.filled(figures.text))
             button.setAccessibleName(button.prose.text())
 
+    def show_solved(self, answer: float, quoted: Mapping[str, str]) -> None:
+        """As it was in an earlier sitting."""
+        self.solved = True
+        self._mark_choice(answer, Verdict.RIGHT)
+        self.field.edit.setText(exact(answer))
+        said = self.question.right.filled_from(quoted).led_by(_LEAD_INS[Verdict.RIGHT])
+        self.feedback.show_passage(Verdict.RIGHT, said)
+        self.feedback.show()
+
     def _choose(self, number: int, _checked: bool = False) -> None:
-        verdict = self._judge(number)
+        self._mark_choice(number, self._judge(number))
+
+    def _mark_choice(self, number: float, verdict: Verdict) -> None:
         for place, button in enumerate(self.choices, start=1):
             button.set_verdict(verdict if place == number else Verdict.OPEN)
 
@@ -102,7 +114,8 @@ class QuestionBox(QWidget):
         verdict = Verdict.RIGHT if feedback.right else Verdict.WRONG
         self.unrecorded.append((given, feedback.right))
         self.solved = self.solved or feedback.right
-        self._say(verdict, feedback.text.filled(figures.text).led_by(_LEAD_INS[verdict]))
+        self.quoted = {name: figures.text(name) for name in feedback.text.figures}
+        self._say(verdict, feedback.text.filled_from(self.quoted).led_by(_LEAD_INS[verdict]))
         return verdict
 
     def _complain(self, message: str) -> None:

@@ -1,5 +1,6 @@
 """Regret as two stacks of the same blocks: in the order of the rounds, and sorted by machine."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -66,10 +67,10 @@ class _Stacks(Canvas):
 
     def _worked(self, truth: Truth, machine: int, pulls: int) -> str:
         gap, regret = truth.gaps[machine], figure(truth.regrets[machine], self._decimals)
-        sign = "=" if _is_exact(gap, self._decimals) else "≈"
-        return (
-            f"{exact(float(f'{gap:.3g}'))} × {pulls:,} {sign} {regret}" if truth.steady else regret
-        )
+        shown = float(f"{gap:.3g}")
+        is_exact = _is_exact(gap, self._decimals) and math.isclose(shown, gap)
+        worked = f"{exact(shown)} × {pulls:,} {'=' if is_exact else '≈'} {regret}"
+        return worked if truth.steady else regret
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, costly = theme(), np.flatnonzero(self._costs)

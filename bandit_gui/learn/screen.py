@@ -12,12 +12,17 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
+from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.progress import Progress
+from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_engine.play.game import Game
+from bandit_gui.learn.changing_student import ChangingStudent
+from bandit_gui.learn.editor.editor import SAVE_A_COPY
 from bandit_gui.learn.handing_in import SAVE, HandingIn
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import Library
+from bandit_gui.learn.progress_keeper import ProgressKeeper
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
@@ -47,11 +52,13 @@ class LearnScreen(Screen):
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
         self.progress = Progress(home / "progress.json")
-        self._told_of_unsaved_progress = False
+        self._handed_out = handed_out = HandedOut(home, self.progress)
         self.library = Library([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
-        self.handing_in = HandingIn(self, self.view, self.progress)
-        self.lecturing = lecturing = Lecturing(self, background, home)
+        self.students = ChangingStudent(self, self.view, self.progress, self._reopen)
+        self.handing_in = HandingIn(self, self.view, self.progress, self.students)
+        self._keeper = ProgressKeeper(self, self.view, self.progress, self.handing_in)
+        self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
         self._pages = self.library, self.shelf, self.view, self.editor
         self.setLayout(column(*self._pages, margins=[GUTTER] * 4))
@@ -62,7 +69,8 @@ class LearnScreen(Screen):
         self.reset = Button("Reset progress…", self._ask_to_reset)
         self.opener = Button("Open a lesson…", self._ask_to_open)
         self.lists = Segments(["Course", "Lectures"])
-        self.lists.select(int(lecturing.has_lessons))
+        waiting = any(not all(each.done.values()) for each in handed_out.listed().values())
+        self.lists.select(int(lecturing.has_lessons or waiting))
         self.edit_button = Button("Edit", self._edit, tip=key_name("Ctrl+E"))
         self.present = Button("Present", self._present, tip="Full screen, from this step")
         self.toolbar.setLayout(
@@ -87,6 +95,7 @@ class LearnScreen(Screen):
             Command(Group.LESSON, "Edit the lesson", ("Ctrl+E",), self._edit, is_open),
             Command(Group.LESSON, "Present", ("Shift+F5",), self._present, has_lesson),
             self.handing_in.command,
+            self.students.command,
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
             Command(
                 Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, has_lesson
@@ -110,16 +119,31 @@ class LearnScreen(Screen):
         """At the step where the student left off. An InputError changes nothing."""
         self.open_lesson(read_lesson(path))
 
-    def open_lesson(self, lesson: Lesson, index: int | None = None) -> None:
+    def open_lesson(
+        self, lesson: Lesson, index: int | None = None, *, afresh: bool = False
+    ) -> None:
+        progress = self.progress
         self.view.leave()
-        self.progress.refresh()
+        progress.refresh()
+        known = progress.identity(lesson)
+        if afresh or not known or progress.records()[known].path != lesson.key:
+            self.view.forget(lesson)
         self.title.setText(lesson.title)
         in_course = lesson.key in built_in_lessons()
         self.lists.select(0 if in_course else 1)
         tools = [self.save_copy, self.opener] if in_course else [self.edit_button, self.present]
         self._turn_to(self.view, self.all_lessons, *tools)
         self.setFocusProxy(self.view.reader)
-        self.view.open(lesson, self.progress.place(lesson) if index is None else index)
+        handed_out = self._handed_out.includes(lesson)
+        # A class must not see a rehearsal's answers.
+        afresh = afresh or lesson.key in built_in_lectures()
+        place = progress.place(lesson) if index is None else index
+        self.view.open(lesson, place, None if afresh else progress)
+        self._handed_out.add(lesson)
+        if handed_out and (earlier := progress.lookalike(lesson)):
+            self._offer_earlier_answers(earlier, lesson)
+        elif not afresh:
+            self.students.say_whose(lesson, even_if_unnamed=handed_out)
 
     def show_library(self) -> None:
         self.view.leave()
@@ -162,6 +186,24 @@ class LearnScreen(Screen):
     @property
     def _window(self) -> _Window:
         return cast(_Window, main_window_of(self))
+
+    def _reopen(self, lesson: Lesson) -> None:
+        """With the work that the progress file has for it."""
+        self.view.leave()
+        self.view.forget(lesson)
+        self.open_lesson(lesson)
+
+    def _offer_earlier_answers(self, identity: str, lesson: Lesson) -> None:
+        """Only the student can know whether it is a new version or another lesson."""
+
+        def carry_over() -> None:
+            self.view.leave()
+            self._keeper.carry_over(identity, lesson)
+            self._reopen(lesson)
+
+        title = self.progress.records()[identity].title
+        text = f"Is this a new version of “{title}”, which you have begun?"
+        tell_soon(self, Notice(text, "Yes, keep my answers", carry_over, seconds=3600))
 
     def _offer_way_back(self, text: str = "") -> None:
         """The offer lasts for as long as a detour is likely to."""
@@ -218,8 +260,7 @@ class LearnScreen(Screen):
             reporting(self, partial(self.lecturing.present, editor.file.path, editor.index))
 
     def _present_afresh(self, lesson: Lesson, index: int) -> None:
-        self.view.forget(lesson)
-        self.open_lesson(lesson, index)
+        self.open_lesson(lesson, index, afresh=True)
         self._fill_the_screen()
 
     def _fill_the_screen(self) -> None:
@@ -230,12 +271,7 @@ class LearnScreen(Screen):
         view = self.view
         assert view.stage is not None
         self.commands = [*self._own_commands, *view.stage.commands]
-        try:
-            self.progress.note(view.lesson, view.page.step, done=view.page.complete)
-        except InputError as error:
-            if not self._told_of_unsaved_progress:
-                self._told_of_unsaved_progress = True
-                tell_soon(self, f"Your progress will last only until you quit. {error}")
+        self._keeper.note_step()
         view.dots.show_steps(view.lesson, self.progress.done(view.lesson), view.index)
 
     def _finish(self) -> None:
@@ -245,11 +281,12 @@ class LearnScreen(Screen):
         lesson = self.view.lesson
         self.show_library()
         left = self.progress.done(lesson).count(False)
-        if not left:  # It starts again from a clean slate.
+        if not left:  # Its games start again.
             self.view.forget(lesson)
+            self._keeper.forget_games(lesson)
         text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
         text = text if left else f"“{lesson.title}” is finished. Well done."
-        offer = Notice(text, SAVE, self.handing_in.ask, seconds=30)
+        offer = Notice(text, SAVE, partial(self.handing_in.ask, lesson), seconds=30)
         tell(self, offer if self.handing_in.has_work(lesson) else Notice(text))
 
     def _ask_to_open(self) -> None:
@@ -262,7 +299,7 @@ class LearnScreen(Screen):
             title, content = self.view.lesson.title, partial(_content, self.view.lesson.path)
         else:
             title, content = self.editor.draft.title, partial(self.editor.draft.encode)
-        ask_to_save(self, "Save a copy of the lesson", file_name(title, "toml"), content)
+        ask_to_save(self, SAVE_A_COPY, file_name(title, "toml"), content)
 
     def _read_again(self) -> None:
         """For a teacher who is editing it: the same step, as the file now has it."""
@@ -274,7 +311,8 @@ class LearnScreen(Screen):
         reporting(self, read)
 
     def _ask_to_reset(self) -> None:
-        ask(self, "Forget your progress in every lesson?", "Reset", self._reset)
+        text = "Answers are put aside, and “Change student” in the menu brings them back."
+        ask(self, f"Start every lesson afresh? {text}", "Reset", self._reset)
 
     def _reset(self) -> None:
         self.view.leave()

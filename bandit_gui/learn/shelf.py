@@ -1,15 +1,20 @@
-"""The lectures that come with the app, and beside them a person's own lessons."""
+"""The lessons that were handed out, a person's own, and the lectures that come with the app."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
+from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
+from bandit_engine.lessons.records import LessonRecord
 from bandit_engine.lessons.shipped import built_in_lectures
+from bandit_gui.learn.library import progress_in_words
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.commands import key_name
 from bandit_gui.widgets.controls import (
@@ -29,6 +34,7 @@ from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]
 
+_ROLES = {"Present": "primary", "Continue": "primary", "Delete": "quiet", "Remove": "quiet"}
 _HOW = (
     "Make a lecture by showing it: set up a game in Play or an experiment in the Lab, and press "
     "{} to add that screen to a lesson."
@@ -36,12 +42,18 @@ _HOW = (
 
 
 class Shelf(QWidget):
+    chosen = Signal(Lesson)  # One that was handed out.
+
     def __init__(
-        self, own: OwnLessons, uses: Mapping[str, Use], start_new: Callable[[], object]
+        self,
+        own: OwnLessons,
+        handed_out: HandedOut,
+        uses: Mapping[str, Use],
+        start_new: Callable[[], object],
     ) -> None:
         """`uses` are what Present, Open and Edit do with a file."""
         super().__init__()
-        self._own, self._uses = own, uses
+        self._own, self._handed_out, self._uses = own, handed_out, uses
         self.new = Button("New lesson", start_new)
         self._area = scrolling(QWidget())
         heading = row(label("Lectures", "title"), STRETCH, self.new)
@@ -52,6 +64,8 @@ class Shelf(QWidget):
         own = [self._entry(path, is_own=True) for path in self._own.paths()]
         shipped = [self._entry(path, is_own=False) for path in built_in_lectures().values()]
         yours = [label("Your own", "heading"), *own] if own else []
+        given = [self._given(*each) for each in self._handed_out.listed().items()]
+        yours = [label("Handed out to you", "heading"), *given, *yours] if given else yours
         if self._area.isAncestorOf(self.window().focusWidget() or self):
             self.new.setFocus()
         self._area.takeWidget().deleteLater()
@@ -60,7 +74,7 @@ class Shelf(QWidget):
         entries.setAutoFillBackground(False)
 
     def _entry(self, path: Path, *, is_own: bool) -> Card:
-        uses, title = dict(self._uses), FittedLabel(16, bold=True)
+        uses = dict(self._uses)
         try:
             draft = LessonFile(path, self._own).draft
             name = draft.title.strip() or path.name
@@ -69,16 +83,44 @@ class Shelf(QWidget):
             name, about, uses = path.name, [str(error)], {}
         if is_own:
             uses["Delete"] = self._delete
+        actions = {
+            "Edit a copy" if verb == "Edit" and not is_own else verb: partial(use, path)
+            for verb, use in uses.items()
+        }
+        return self._card(name, about, str(path) if is_own else "", actions)
+
+    def _given(self, identity: str, record: LessonRecord) -> Card:
+        done = list(record.done.values())
+        about = [progress_in_words(done), *filter(None, [record.work.name])]
+        actions: dict[str, Callable[[], object]] = {
+            "Open" if all(done) else "Continue": lambda: self.chosen.emit(
+                self._handed_out.read(identity)
+            ),
+            "Remove": partial(self._remove, identity, record.title),
+        }
+        return self._card(record.title, about, record.path, actions)
+
+    def _card(
+        self, name: str, about: list[str], tip: str, actions: Mapping[str, Callable[[], object]]
+    ) -> Card:
+        title, buttons = FittedLabel(16, bold=True), []
         title.setText(name)
-        title.setToolTip(tooltip(str(path)) if is_own else "")
-        buttons = []
-        for verb, use in uses.items():
-            words = "Edit a copy" if verb == "Edit" and not is_own else verb
-            role = {"Present": "primary", "Delete": "quiet"}.get(verb, "")
-            buttons.append(Button(words, partial(reporting, self, partial(use, path)), role))
-            buttons[-1].setAccessibleName(f"{words}: {name}")
+        title.setToolTip(tooltip(tip) if tip else "")
+        for verb, action in actions.items():
+            buttons.append(Button(verb, partial(reporting, self, action), _ROLES.get(verb, "")))
+            buttons[-1].setAccessibleName(f"{verb}: {name}")
         words_on_it = column(title, label(" · ".join(about), "muted", wrap=True), spacing=2)
         return Card(row(words_on_it, *buttons, margins=Card.MARGINS, shares=[1]))
+
+    def _remove(self, identity: str, title: str) -> None:
+        def bring_back() -> None:
+            self._handed_out.restore(identity, content)
+            self.refresh()
+
+        content = self._handed_out.remove(identity)
+        self.refresh()
+        text = f"“{title}” is off the list. Its answers are kept for when you open its file again."
+        tell(self, Notice(text, "Undo", partial(reporting, self, bring_back), seconds=15))
 
     def _delete(self, path: Path) -> None:
         def bring_back() -> None:

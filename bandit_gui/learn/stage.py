@@ -42,6 +42,13 @@ class Stage(QWidget):
     def figures(self) -> Figures:
         raise NotImplementedError
 
+    def go_to_round(self, round_number: int) -> None:
+        """In a game that only agents play."""
+
+    def take_game_to_keep(self, *, even_if_moving: bool) -> tuple[Game, int] | None:
+        """With its round, if the student has pulled or watched on since the last call."""
+        return None
+
     def pause(self) -> None:
         """Stop whatever moves by itself."""
 
@@ -50,10 +57,10 @@ class Stage(QWidget):
         self.pause()
 
 
-def tell_soon(widget: QWidget, text: str) -> None:
+def tell_soon(widget: QWidget, notice: Notice) -> None:
     """A lesson may open before its screen is shown, and changing screens clears any notice."""
     if not widget.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):  # A preview.
-        QTimer.singleShot(0, widget, lambda: tell(widget, Notice(text)))
+        QTimer.singleShot(0, widget, lambda: tell(widget, notice))
 
 
 def switched_on(options: Mapping[str, QAbstractButton]) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """One step's words: its text, its task and its question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
 from bandit_engine.lessons.markup import Passage
+from bandit_engine.lessons.records import ItemWork
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.prose import Callout, Prose, Verdict
 from bandit_gui.learn.question_box import QuestionBox
@@ -24,6 +25,7 @@ class StepPage(TextStop):
         super().__init__("Text of the step")
         self.step, self._figures = step, figures
         self.task_met = False
+        self.quoted: dict[str, str] = {}  # The figures with which the task was done.
         self.title = Prose(formula_queue, larger=5)
         self.title.show_passage(Passage().led_by(step.title))
         self.prose = Prose(formula_queue)
@@ -43,6 +45,15 @@ class StepPage(TextStop):
     def complete(self) -> bool:
         return (self.task_met or not self.task) and (not self.question or self.question.solved)
 
+    def show_earlier(self, work: Sequence[ItemWork]) -> None:
+        """A task is set again while its question is open, since that is about its outcome."""
+        task, answer = self.step.task, work[-1].answer
+        if self.question and answer and answer.right:
+            self.question.show_solved(answer.final, work[-1].figures)
+        if task and work[0].met and (not self.question or self.question.solved):
+            quoted = work[0].figures
+            self._show_task_done(task.text.filled_from(quoted), task.done.filled_from(quoted))
+
     def refresh(self) -> None:
         """Figures follow the scene. A task stays done, with the figures that it was done with."""
         figures, task = self._figures(), self.step.task
@@ -52,19 +63,26 @@ class StepPage(TextStop):
         if not task or not self.task or self.task_met:
             return
         known = all(figures.value(name) is not None for name in task.done.figures)
-        asked = task.text.filled(figures.text).led_by("Try it.")
+        asked = task.text.filled(figures.text)
         if known and task.is_met(figures.value):
-            self.task_met = True
-            done = task.done.filled(figures.text).led_by("Done.")
-            self.task.show_passage(Verdict.RIGHT, Passage(asked.paragraphs + done.paragraphs))
-            news = done.plain
-            if self.question:
-                self.question.show()
-                news += f" {self.question.prose.text()}"
-            announce(self, news)
+            self.quoted = {
+                name: figures.text(name) for name in task.text.figures + task.done.figures
+            }
+            news = self._show_task_done(asked, task.done.filled(figures.text)).plain
+            announce(self, f"{news} {self.question.prose.text()}" if self.question else news)
             self.advanced.emit(self.question or self.task)
         else:
-            self.task.show_passage(Verdict.TO_DO, asked)
+            self.task.show_passage(Verdict.TO_DO, asked.led_by("Try it."))
+
+    def _show_task_done(self, asked: Passage, done: Passage) -> Passage:
+        """Returns what is said of it."""
+        assert self.task is not None
+        self.task_met, done = True, done.led_by("Done.")
+        before = asked.led_by("Try it.").paragraphs if asked else ()
+        self.task.show_passage(Verdict.RIGHT, Passage(before + done.paragraphs))
+        if self.question:
+            self.question.show()
+        return done
 
     def _show_feedback(self) -> None:
         assert self.question is not None

@@ -18,11 +18,13 @@ from bandit_gui.learn.editor.preview import Preview
 from bandit_gui.learn.editor.step_form import StepForm, show_line, title_field
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
 from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label, row, tooltip
-from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.files import ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
+SAVE_A_COPY = "Save a copy of the lesson"
 _PAUSE_MS = 300  # In typing, after which the step is checked, drawn and saved.
 _LONGEST_UNSAVED_MS = 2000  # For one who never pauses.
 _HOW_TO_ADD = "To add a game or an experiment, show it in Play or the Lab and press {}."
@@ -66,6 +68,7 @@ class Editor(QWidget):
         self.title.edited.connect(self._retitle)
         self.form.edited.connect(self._edit)
         self.steps.currentRowChanged.connect(self._show_step)
+        declare_work(self, self.keep_work)
 
     @property
     def file(self) -> LessonFile:
@@ -114,6 +117,13 @@ class Editor(QWidget):
         self.status.setText(f"Saved as {self.file.path.name}")
         self.status.setToolTip(tooltip(str(self.file.path)))
         return True
+
+    def keep_work(self) -> list[UnsavedWork]:
+        if self._file is None:
+            return []
+        title, draft = self.draft.title, self.draft
+        elsewhere = partial(ask_to_save, self, SAVE_A_COPY, file_name(title, "toml"), draft.encode)
+        return try_keeping(self.file.save, f"Your changes to “{title}”", elsewhere)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._take_outside_changes()

@@ -1,6 +1,5 @@
 """The lesson format, its messages, and the progress file."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -155,7 +154,7 @@ def test_two_windows_share_progress_and_a_reset(regret, tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    [b"", b"\xff\x00", b"[]", b"[" * 9000, b'{"format": "bandit-arcade-progress", "version": 2}'],
+    [b"", b"\xff\x00", b"[]", b"[" * 9000, b'{"format": "bandit-arcade-progress", "version": 3}'],
     ids=lambda content: str(content[:5]),
 )
 def test_unreadable_progress_is_set_aside(regret, tmp_path, content):
@@ -164,5 +163,5 @@ def test_unreadable_progress_is_set_aside(regret, tmp_path, content):
     progress = Progress(path)
     assert not any(progress.done(regret))
     progress.note(regret, regret.steps[0], done=True)
-    assert json.loads(path.read_text())["lessons"]["regret"]["done"] == ["The price of a pull"]
+    assert Progress(path).done(regret)[:2] == [True, False]
     assert (tmp_path / "progress.unreadable.json").read_bytes() == content

@@ -1,0 +1,59 @@
+"""The lessons that a student was given. The app keeps a copy of each, as its file may go."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.files.keeping import keep_bytes
+from bandit_engine.lessons.lesson import Lesson
+from bandit_engine.lessons.own_lessons import OwnLessons, lesson_bytes
+from bandit_engine.lessons.progress import Progress
+from bandit_engine.lessons.reading import read_lesson
+from bandit_engine.lessons.records import LessonRecord
+
+
+class HandedOut:
+    def __init__(self, home: Path, progress: Progress) -> None:
+        self._folder, self._own, self._progress = home / "handed-out", OwnLessons(home), progress
+        for lesson in progress.upgrade():
+            self.add(lesson)
+
+    def includes(self, lesson: Lesson) -> bool:
+        return not (lesson.built_in or self._own.holds(lesson.path))
+
+    def add(self, lesson: Lesson) -> None:
+        """Once it has a record. Without the copy it is not listed, and loses nothing else."""
+        if self.includes(lesson) and (identity := self._progress.identity(lesson)):
+            with suppress(InputError):
+                content, copy = lesson_bytes(lesson.path), self._copy(identity)
+                if identity not in self.listed() or lesson_bytes(copy) != content:
+                    keep_bytes(copy, content)
+
+    def listed(self) -> dict[str, LessonRecord]:
+        """By identity, the newest first."""
+        records = reversed(list(self._progress.records().items()))
+        kept = {path.stem for path in self._folder.glob("*.toml")}
+        return {key: record for key, record in records if key in kept}
+
+    def read(self, identity: str) -> Lesson:
+        """From its own file while that is still this lesson, since it may have been mended."""
+        with suppress(InputError):
+            lesson = read_lesson(self._progress.records()[identity].path)
+            if self._progress.identity(lesson) == identity:
+                return lesson
+        return read_lesson(self._copy(identity))
+
+    def remove(self, identity: str) -> bytes:
+        """From the list. Its work stays, and `restore` takes what this returns."""
+        content = lesson_bytes(copy := self._copy(identity))
+        try:
+            copy.unlink()
+        except OSError as error:
+            raise InputError(f"{copy} cannot be removed: {error.strerror}.") from None
+        return content
+
+    def restore(self, identity: str, content: bytes) -> None:
+        keep_bytes(self._copy(identity), content)
+
+    def _copy(self, identity: str) -> Path:
+        return self._folder / f"{identity}.toml"

@@ -1,0 +1,113 @@
+"""A lesson as the items by which it is recognised."""
+
+import hashlib
+import re
+from html import unescape
+
+from bandit_engine.classroom.lesson_outline import Item, choice_solution, fingerprint
+from bandit_engine.lessons.lesson import (
+    CoverageScene,
+    ExperimentScene,
+    GameScene,
+    Lesson,
+    NoScene,
+    PeekingScene,
+    Question,
+    Scene,
+    ShortcutScene,
+    Step,
+    Task,
+)
+from bandit_engine.lessons.markup import Passage
+
+_WORDING = {"names", "unit", "story", "source"}  # Keys of a world that change no number.
+_WORDS_AT_EACH_END = 120  # Characters. They tell a long text from the lesson's others.
+
+
+def outline(lesson: Lesson) -> list[Item]:
+    """Each step's task, then its question. A step with neither has one item, for its text."""
+    if not lesson.outline:
+        scenes = {step.scene.name: step.scene for step in lesson.steps}
+        marks = {name: _scene_fingerprint(scene) for name, scene in scenes.items()}
+        lesson.outline.extend(
+            i for step in lesson.steps for i in _items(step, marks[step.scene.name])
+        )
+    return lesson.outline
+
+
+def edition(lesson: Lesson) -> str:
+    steps = (step for step in lesson.steps if step.task or step.question)
+    return fingerprint(
+        sorted((exact_task(step, step.title), exact_question(step)) for step in steps)
+    )
+
+
+def exact_task(step: Step, title: str) -> str:
+    """A fingerprint, which version 1 of the progress file goes by."""
+    return fingerprint([title, _until(step.task) if step.task else []])
+
+
+def exact_question(step: Step) -> str:
+    """Likewise."""
+    if not (question := step.question):
+        return ""
+    texts = (question.text, *(choice.text for choice in question.choices))
+    words = [re.sub(r"<.*?>|\s", "", "".join(text.paragraphs)) for text in texts]
+    return fingerprint([step.title, words, question.answer, question.within])
+
+
+def _items(step: Step, scene: str) -> list[Item]:
+    items, title = [], step.title
+    if task := step.task:
+        items.append(Item("task", title, _words(task.text), fingerprint(_until(task)), scene))
+    if question := step.question:
+        choices = tuple(_words(choice.text) for choice in question.choices)
+        solution = _solution(step, question, scene)
+        items.append(Item("question", title, _words(question.text), solution, scene, choices))
+    return items or [Item("text", title, _words(step.text), scene=scene)]
+
+
+def _until(task: Task) -> list[tuple[str, str, float]]:
+    return [(each.figure, each.comparison, float(each.number)) for each in task.until]
+
+
+def _solution(step: Step, question: Question, scene: str) -> str:
+    answer, within = question.answer, float(question.within)
+    if isinstance(answer, str):  # A figure's value depends on the scene, and where it stands.
+        return fingerprint([answer, within, scene, step.round, step.follow])
+    return (
+        choice_solution(int(answer)) if question.choices else fingerprint([float(answer), within])
+    )
+
+
+def _scene_fingerprint(scene: Scene) -> str:
+    """The same for a scene that was only renamed, or is drawn in another way."""
+    match scene:
+        case NoScene():
+            return ""
+        case GameScene(packed=packed) if packed:
+            return hashlib.sha256(packed).hexdigest()[:12]
+        case GameScene(setup=game):
+            deal = game.seed, game.shuffle, game.order_seed, game.run, scene.pulls
+            world, policies, rest = game.machines, game.agents, [game.mode, game.rounds, *deal]
+        case ExperimentScene(experiment=runs):
+            world, policies, rest = (
+                runs.machines,
+                runs.policies,
+                [runs.rounds, runs.runs, runs.seed],
+            )
+        case CoverageScene(coverage=each):
+            return fingerprint([each.mean, each.samples, each.delta, each.seed])
+        case PeekingScene():
+            return fingerprint([scene.alpha, scene.delta, scene.rounds])
+        case ShortcutScene():
+            return fingerprint([scene.alpha, scene.rounds])
+    keys = {key: value for key, value in world.describe().items() if key not in _WORDING}
+    return fingerprint([sorted(keys.items()), list(map(str, policies)), *rest])
+
+
+def _words(passage: Passage) -> str:
+    text = " ".join(unescape(re.sub("<.*?>", " ", " ".join(passage.paragraphs))).split())
+    if len(text) <= 2 * _WORDS_AT_EACH_END:
+        return text
+    return f"{text[:_WORDS_AT_EACH_END]} {text[-_WORDS_AT_EACH_END:]}"

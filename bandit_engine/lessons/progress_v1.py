@@ -1,0 +1,95 @@
+"""Version 1 of the progress file, which knew a lesson by its path and a step by its exact words."""
+
+from contextlib import suppress
+
+import msgspec
+from msgspec import field
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.classroom.lesson_answers import Answer
+from bandit_engine.classroom.typos import differ_by_typos
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.games import catch_up, opening_game
+from bandit_engine.lessons.lesson import GameScene, Lesson, Step
+from bandit_engine.lessons.outlines import exact_question, exact_task, outline
+from bandit_engine.lessons.records import ItemWork, LessonRecord, StudentWork
+from bandit_engine.lessons.states import GameState
+
+
+class RecordV1(msgspec.Struct, omit_defaults=True):
+    at: str = ""
+    done: list[str] = field(default_factory=list)  # Titles.
+    record: str = ""
+    tasks: list[str] = field(default_factory=list)  # Fingerprints, as are the answers' keys.
+    answers: dict[str, Answer] = field(default_factory=dict)
+
+    def fits(self, lesson: Lesson, *, moved: bool) -> bool:
+        """A file that has moved must have the steps that were done, and most of the work."""
+        record = LessonRecord(lesson.title, lesson.key)
+        record.follow(outline(lesson))
+        items, given = (
+            self._work(lesson, record).items.values(),
+            len(self.tasks) + len(self.answers),
+        )
+        if not moved:
+            return bool(items) or not given
+        found = sum(bool(each.met or each.answer) for each in items)
+        return 2 * found > given and all(_titled(lesson, title) for title in self.done)
+
+    def add_to(self, record: LessonRecord, lesson: Lesson) -> None:
+        """One lesson may have been begun under two paths. The work that got further goes on."""
+        work = self._work(lesson, record)
+        if len(work.items) >= len(record.work.items):
+            record.change_student(work)
+        elif work.has_answers:
+            record.put_aside.append(work)
+
+    def _work(self, lesson: Lesson, record: LessonRecord) -> StudentWork:
+        work, steps = StudentWork(self.record), {step.title: step for step in lesson.steps}
+        done = {_titled(lesson, title): title for title in self.done}
+        at, keys = _titled(lesson, self.at), set(map(exact_question, lesson.steps))
+        reworded = [answer for key, answer in self.answers.items() if key not in keys]
+        for number, item in zip(record.order, record.outline, strict=True):
+            step, kept = steps[item.step], ItemWork(done=item.step in done)
+            if item.kind == "task":
+                kept.met = exact_task(step, done.get(step.title, step.title)) in self.tasks
+            elif item.kind == "question":
+                kept.answer = self.answers.get(exact_question(step))
+                if kept.done and reworded and not kept.answer:
+                    kept.answer = _take_right_answer(step, reworded)
+                    kept.done = kept.answer is not None
+            if kept != ItemWork():
+                work.items[number] = kept
+            if step.title == at:
+                work.at = number
+        return work
+
+
+def _titled(lesson: Lesson, title: str) -> str:
+    """What that step is called today, if it is still there."""
+    titles = [step.title for step in lesson.steps]
+    return title if title in titles else next((t for t in titles if differ_by_typos(title, t)), "")
+
+
+def _take_right_answer(step: Step, answers: list[Answer]) -> Answer | None:
+    """A solved question was reworded, so its answer is judged again, as the step opens."""
+
+    def value(name: str) -> float | None:
+        if isinstance(step.scene, GameScene):
+            with suppress(InputError):
+                game = opening_game(step.scene)
+                if game.person:
+                    catch_up(game, step.round)
+                game.seek(step.round)
+                return Figures(step.scene, GameState(game, player=step.follow)).value(name)
+        return None
+
+    assert step.question is not None
+    choices = range(1, len(step.question.choices) + 1)
+    for answer in answers:
+        if answer.right and (not choices or answer.final in choices):
+            feedback = step.question.judge(answer.final, value)
+            if feedback and feedback.right:
+                answers.remove(answer)
+                return answer
+    return None
