@@ -7,7 +7,7 @@ from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.simulation import Simulation, simulate
 from bandit_engine.lab.sweeps import Axis, Sweep
-from bandit_engine.own.isolation import read_own_policy
+from bandit_engine.own.reading import read_own_policy
 from bandit_engine.play.game import Game, new_game
 from bandit_engine.policies import (
     KLUCB,

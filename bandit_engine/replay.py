@@ -11,7 +11,7 @@ from bandit_engine.blocks import Job, schedule
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
 from bandit_engine.own.recording import record
-from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
+from bandit_engine.own.subclasses import ManyRuns, plays_many_runs, unnamed
 from bandit_engine.processes.tracking import report
 from bandit_engine.rounds.players import Recording
 from bandit_engine.rounds.side_by_side import Pulls, SideBySide
@@ -48,7 +48,15 @@ def _record_own_run(
 ) -> tuple[World, Recording]:
     kind = code.load(job.seed, run)
     if plays_many_runs(kind):
-        policy = ManyRuns(code.load(job.seed, block.start), code.position)
+        policy = ManyRuns(code.load(job.seed, block.start), code.position, job.orders(block))
         return record_run(replace(job, policy=policy), runs, run)
-    deck = Deck(job.machines, job.seed, run, job.rounds)
-    return deck.world, record(code, kind, deck)
+    if (orders := job.orders(range(run, run + 1))) is None:
+        deck = Deck(job.machines, job.seed, run, job.rounds)
+        return deck.world, record(code, kind, deck)
+    order = orders[:, 0]
+    deck = Deck(job.machines, job.seed, run, job.rounds, order.tolist())
+    deck.setting = unnamed(deck.setting)
+    by_arm, arms = record(code, kind, deck), order.argsort()
+    assert by_arm.draws is not None
+    rows = np.concatenate([arms, len(arms) + arms])  # The scores, then the candidates.
+    return deck.world, Recording(order[by_arm.choices], by_arm.draws[:, rows])

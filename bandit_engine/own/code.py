@@ -42,8 +42,8 @@ class OwnCode:
         assert own.path is not None
         self.position, self._class_name = position, own.class_name
         # Its modules come from the scratch folder, even if the app was started in the real one.
-        real = (Path(entry).resolve() for entry in sys.path)
-        self._search_path = [str(entry) for entry in real if entry != own.path.parent]
+        others = (entry for entry in sys.path if Path(entry).resolve() != own.path.parent)
+        self._search_path = [str(Path(e).absolute()) if Path(e).exists() else e for e in others]
         self._overlay = Overlay(own, scratch)
         self._importer = Importer(own, self._overlay)
         self._luck = Luck()

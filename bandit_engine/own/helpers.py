@@ -39,7 +39,7 @@ def helper_sources(path: Path, source: bytes) -> dict[Path, bytes]:
                     with suppress(OSError):
                         text = file.read_bytes()
                         hides_library = stem.parent == path.parent and stem.name in LIBRARIES
-                        if not hides_library or _is_meant(file, text, found[importer]):
+                        if not hides_library or _is_meant(stem.name, text, found[importer]):
                             found[file] = text
                             unread.append(file)
     del found[path]
@@ -58,17 +58,21 @@ def _imported(importer: Path, source: bytes, folder: Path) -> Iterator[Path]:
                 yield from (start.joinpath(*parts[: end + 1]) for end in range(len(parts)))
 
 
-def _is_meant(file: Path, source: bytes, importer: bytes) -> bool:
-    """Whether `import random` means this random.py: it must have a name that is taken from it."""
-    name = file.parent.name if file.stem == "__init__" else file.stem
+def names_taken(importer: bytes, module: str) -> set[str]:
+    """What a source takes from a module: `mean`, for `statistics.mean` or an import of it."""
     nodes = list(ast.walk(_tree(importer)))
-    aliases = {n.asname or name for n in nodes if isinstance(n, ast.alias) and n.name == name}
+    aliases = {n.asname or module for n in nodes if isinstance(n, ast.alias) and n.name == module}
     taken = set()
     for node in nodes:
-        if isinstance(node, ast.ImportFrom) and node.module == name:
+        if isinstance(node, ast.ImportFrom) and node.module == module:
             taken |= {alias.name for alias in node.names}
         elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in aliases:
             taken.add(node.attr)
+    return taken
+
+
+def _is_meant(module: str, source: bytes, importer: bytes) -> bool:
+    """Whether `import random` means this random.py: it must have a name that is taken from it."""
     offered = {"*"}
     for line in _tree(source).body:
         if isinstance(line, ast.FunctionDef | ast.ClassDef):
@@ -76,7 +80,7 @@ def _is_meant(file: Path, source: bytes, importer: bytes) -> bool:
         elif isinstance(line, ast.Assign | ast.AnnAssign):
             names = (node for node in ast.walk(line) if isinstance(node, ast.Name))
             offered |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    return bool(taken & offered)
+    return bool(names_taken(importer, module) & offered)
 
 
 def _tree(source: bytes) -> ast.Module:

@@ -75,6 +75,8 @@ class Importer:
         for entry in path:
             if folder := overlay.inside(entry):
                 stem = f"{folder}{os.sep}{name.rpartition('.')[2]}"
+                if overlay.source_as_picked(f"{stem}.py") and "." in name:
+                    return spec_from_file_location(name, f"{stem}.py")
                 if sum(overlay.fetch(stem + ending) for ending in _ENDINGS):
                     sys.path_importer_cache.pop(entry, None)  # It has listed the folder before.
         return PathFinder.find_spec(name, path)

@@ -57,6 +57,7 @@ def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
     assert own.path is not None
     ends = (os.sep + place_in_scratch(own, path) for path in (own.path, *dict(own.helpers)))
     files = {end.encode("ascii", "backslashreplace").decode(): end for end in ends}
+    # `_where` asks of a path only that it be absolute, and how it ends.
     calls = [
         (str(own.path.anchor) + files[end], int(line), name)
         for file, line, name in calls

@@ -19,7 +19,7 @@ from contextlib import suppress
 from functools import wraps
 from itertools import count
 from pathlib import Path
-from stat import S_ISDIR, S_ISREG
+from stat import S_IFREG, S_ISDIR, S_ISREG
 from typing import Any
 
 from bandit_engine.own.scratch import PREFIX
@@ -80,10 +80,13 @@ class Overlay:
             self._busy = threading.get_ident()
             try:
                 os.chdir(self.folder)
-                # A library in C writes unheard.
-                if self._touched or os.listdir(self.folder) or os.listdir(self._temporary):
+                # A library in C writes unheard, so two folders are searched in any case.
+                if self._went_elsewhere or os.listdir(self._temporary):
                     self._undo_writes(self._top)
                     self._lay_out()
+                else:
+                    self._undo_writes(self.folder)
+                self._shown.clear()
             except OSError:  # Windows keeps a file that an earlier run has left open.
                 left = self._top
                 self._move()
@@ -124,6 +127,8 @@ class Overlay:
             {} if own.folder else {self._home: self._real_home}
         )
         self._as_copied: dict[str, tuple[int, ...]] = {}  # What may stay for the next run.
+        self._shown: set[str] = set()  # In this run, so that what it deletes stays deleted.
+        self._without_original: set[str] = set()
         self._lay_out()
         os.chdir(self.folder)
         tempfile.tempdir = self._temporary
@@ -131,8 +136,7 @@ class Overlay:
         os.environ.update(HOME=self._home, USERPROFILE=self._home, PWD=self.folder)
 
     def _lay_out(self) -> None:
-        self._touched = False
-        self._shown: set[str] = set()  # In this run, so that what it deletes stays deleted.
+        self._went_elsewhere = False
         for folder in (self.folder, self._home, self._temporary):
             if self._as_copied.get(folder) is None or not os.path.isdir(folder):
                 os.makedirs(folder, exist_ok=True)
@@ -182,7 +186,8 @@ class Overlay:
     def _act(self, path: object, action: Callable[[str], object]) -> str | None:
         if copy := self.inside(path):
             with self._lock:
-                self._touched, self._busy = True, threading.get_ident()
+                self._busy = threading.get_ident()
+                self._went_elsewhere |= not copy.startswith(self.folder + os.sep)
                 try:
                     action(copy)
                 finally:
@@ -197,12 +202,21 @@ class Overlay:
 
     def _show(self, path: str) -> None:
         """Give it an empty folder or a placeholder, if there is such a real one."""
-        if path in self._shown or not (original := self._original(path)):
+        if path in self._shown or path in self._without_original:
             return
         self._shown.add(path)
-        with suppress(OSError, ValueError):  # There is no original, or it is in place already.
-            self._show(os.path.dirname(path))
-            if original in self._sources or S_ISREG(mode := _stat(original).st_mode):
+        if not (original := self._original(path)):
+            return
+        if path in self._as_copied and os.path.lexists(path):
+            return
+        self._show(os.path.dirname(path))
+        try:
+            mode = S_IFREG if original in self._sources else _stat(original).st_mode
+        except (OSError, ValueError):
+            self._without_original.add(path)
+            return
+        with suppress(OSError):  # The code has made it itself, or has deleted its folder.
+            if S_ISREG(mode):
                 open(path, "xb").close()
                 os.utime(path, (_PLACEHOLDER_TIME, _PLACEHOLDER_TIME))
             elif S_ISDIR(mode) and not os.path.basename(path).startswith(PREFIX):

@@ -1,32 +1,22 @@
 """The students' policy files that the user has picked. They come back listed, but not read."""
 
-import json
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import msgspec
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.resources import RESOURCES
-from bandit_engine.files.documents import Format, decode_document
-from bandit_engine.files.keeping import keep
 from bandit_engine.own.reading import read_own_policy
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy, told_apart
 from bandit_gui.services.kept import set_aside_and_tell
+from bandit_gui.services.policy_paths import PolicyPaths
 from bandit_gui.widgets.commands import Command, Group, key_name
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, reporting
 from bandit_gui.widgets.notice import Notice, tell
-
-FORMAT = Format("bandit-arcade-own-policies", 1, "a list of policies", 1_000_000, json.loads)
-_MOST_KEPT = 20
-
-
-class _List(msgspec.Struct):
-    paths: list[str]  # The latest is last.
 
 
 def waiting_policy(path: Path) -> OwnPolicy:
@@ -52,9 +42,12 @@ class OwnPolicies(QObject):
 
     def __init__(self, window: QWidget, home: Path) -> None:
         super().__init__(window)
-        self._window, self._list = window, home / "own-policies.json"
+        self._window, path = window, home / "own-policies.json"
+        self._kept = PolicyPaths(path)
+        if self._kept.damage:
+            set_aside_and_tell(path, self._kept.damage, window)
         self.policies: dict[Path, OwnPolicy] = {}
-        self._shelve({path: waiting_policy(path) for path in self._kept_paths()})
+        self._shelve({each: waiting_policy(each) for each in self._kept.paths})
         self.commands = [
             Command(Group.OWN_POLICY, "New policy…", (), self._ask_for_new),
             Command(Group.OWN_POLICY, "Open a policy…", (), self._ask_to_open),
@@ -72,7 +65,7 @@ class OwnPolicies(QObject):
     def open(self, path: Path, *, join: bool = True) -> None:
         path = path.resolve()
         self._shelve({path: read_own_policy(path)})
-        self._keep([*(each for each in self._kept_paths() if each != path), path])
+        self._kept.put_last(path)
         self.loaded.emit(self.policies[path], join)
 
     def run(self, path: Path, *, join: bool = False) -> OwnPolicy | None:
@@ -88,7 +81,7 @@ class OwnPolicies(QObject):
             with suppress(OSError):
                 if not path.exists():
                     self.policies.pop(path, None)
-                    self._keep([each for each in self._kept_paths() if each != path])
+                    self._kept.remove(path)
                     raise InputError(
                         f"{path.name} is no longer in {path.parent}. If it was moved, "
                         "find it with “Open a policy…” in the menu."
@@ -101,20 +94,6 @@ class OwnPolicies(QObject):
         for path, old in before.items():
             if path not in newcomers and self.policies[path].label != old.label:
                 self.renamed.emit(self.policies[path])
-
-    def _kept_paths(self) -> list[Path]:
-        """From the file, to which another window may have added."""
-        try:
-            return list(map(Path, decode_document(self._list.read_bytes(), FORMAT, _List).paths))
-        except InputError as error:
-            set_aside_and_tell(self._list, error, self._window)
-        except OSError:
-            pass
-        return []
-
-    def _keep(self, paths: list[Path]) -> None:
-        with suppress(InputError):  # The files themselves are safe.
-            keep(self._list, FORMAT, _List([str(path) for path in paths[-_MOST_KEPT:]]))
 
     def _ask_for_new(self) -> None:
         template = (RESOURCES / "policy_template.py").read_bytes

@@ -5,6 +5,7 @@ import pytest
 
 from bandit_engine import Machines, read_own_policy
 from bandit_engine.blocks import Job, run_blocks
+from bandit_engine.replay import record_run
 from bandit_engine.world.schema import read_world
 
 PLAIN = """
@@ -52,9 +53,13 @@ def test_the_first_arm_is_each_machine_as_often_and_alike_for_every_entry(played
 
 
 @pytest.mark.parametrize("source", LEARNING, ids=["plain", "subclass", "many runs"])
-def test_a_payout_is_told_under_the_arm_that_was_chosen(played, source):
+def test_a_payout_is_told_under_the_arm_that_was_chosen(played, source, tmp_path):
     [result] = played(source, Machines([0, 0, 1]), [range(40)])
     assert set(result.regrets) == {0, 1, 2} and result.pulls[2] == 400 - result.regrets.sum()
+    job = Job(Machines([0, 0, 1]), read_own_policy(tmp_path / "mine.py"), 10, 1, shuffled=True)
+    replay = record_run(job, 32, int(result.regrets[:32].argmax()))[1]
+    assert sorted(replay.choices[:2]) == [0, 1] and set(replay.choices[2:]) == {2}
+    assert replay.draws[-1, 3:, 0].nonzero()[0].tolist() == [2]
 
 
 @pytest.mark.parametrize("keys", [{"batch": 4}, {"drift": 0.001}, {"payout": "gaussian"}], ids=str)
