@@ -24,7 +24,10 @@ def classic_drafts() -> dict[str, Draft]:
 
 
 def fill_classics_menu(
-    menu: QMenu, unsaved: Sequence[Draft], open_draft: Callable[[Draft], object]
+    menu: QMenu,
+    unsaved: Sequence[Draft],
+    open_draft: Callable[[Draft], object],
+    browse_earlier: Callable[[], object] | None,
 ) -> None:
     def offer(place: QMenu, title: str, draft: Draft) -> None:
         place.addAction(literal(title)).triggered.connect(lambda: open_draft(draft))
@@ -38,8 +41,10 @@ def fill_classics_menu(
             if name.startswith(start):
                 title = draft.title.removeprefix(f"{family}: ")
                 offer(submenu, title[0].upper() + title[1:], draft)
-    if unsaved:
+    if unsaved or browse_earlier:
         menu.addSeparator()
         submenu = menu.addMenu("Unsaved work")
         for draft in reversed(unsaved):
             offer(submenu, draft.summary, draft)
+        if browse_earlier:
+            submenu.addAction("Earlier work…").triggered.connect(lambda: browse_earlier())

@@ -12,7 +12,6 @@ from bandit_gui.lab.form_entries import FormEntries
 from bandit_gui.services.own_policies import same_file
 
 _MOST_STEPS = 50
-_MOST_UNSAVED = 30
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ class History(UndoStack[Draft]):
     def shelve(self, draft: Draft) -> None:
         if draft.unsaved:
             self._unshelve(draft)
-            self.unsaved = [*self.unsaved, draft][-_MOST_UNSAVED:]
+            self.unsaved.append(draft)
 
     def undo(self) -> None:
         if self.now.entries:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.bulk import Bulk
 from bandit_engine.files.documents import Format, decode_document
-from bandit_engine.files.keeping import keep
+from bandit_engine.files.keeping import keep, keep_bytes
 from bandit_engine.lab.experiment_files import ExperimentFile, bulk_of, experiment_outline
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
@@ -26,10 +26,12 @@ from bandit_gui.lab.history import Draft, History
 from bandit_gui.lab.kept_data import KeptData
 from bandit_gui.services.kept import set_aside_and_tell
 from bandit_gui.services.own_policies import path_of, waiting_policy
+from bandit_gui.widgets.files import file_name
 from bandit_gui.widgets.notice import Notice, tell
 
 FORMAT = Format("bandit-arcade-lab", 1, "a kept Lab", largest=200_000_000, parse=json.loads)
 _PAUSE_MS = 300
+_MOST_LISTED = 30  # Earlier unsaved work becomes experiment files.
 
 
 class _Draft(msgspec.Struct):
@@ -56,6 +58,7 @@ class Keeper:
         self._screen, self._path = screen, folder / f"{secrets.token_hex(6)}.json"
         self._taken_in: dict[Path, bytes] = {}
         self._data = KeptData(folder)
+        self.earlier_work = folder / "earlier work"
         self._used = False
         self._failure: InputError | None = None
         self._timer = QTimer(screen, singleShot=True, interval=_PAUSE_MS)
@@ -82,6 +85,7 @@ class Keeper:
         if not self._used:
             return
         history = self.history
+        self._file_earlier_work()
         lists = history.undoable, history.redoable, history.unsaved
         body = _Lab(time.time_ns(), _stored(history.now), *(list(map(_stored, x)) for x in lists))
         try:
@@ -101,6 +105,15 @@ class Keeper:
                 if path.read_bytes() == content:  # Or its window is open, and has gone on.
                     path.unlink()
         self._data.tidy()
+
+    def _file_earlier_work(self) -> None:
+        """What a file cannot hold, such as an own policy or a red field, stays listed."""
+        for draft in self.history.unsaved[:-_MOST_LISTED]:
+            title = f"{time.strftime('%Y %m %d')} {secrets.token_hex(3)} {draft.summary}"
+            with suppress(InputError):
+                if not draft.entries:
+                    keep_bytes(self.earlier_work / file_name(title, "toml"), draft.text().encode())
+                    self.history.unsaved.remove(draft)
 
     def _work(self) -> list[Draft]:
         return [each for each in (self.history.now, *self.history.unsaved) if each.unsaved]

@@ -268,12 +268,13 @@ class LabScreen(Screen):
         self._choose_view((self.views.index + steps) % len(View))
 
     def _show_classics(self) -> None:
-        menu = popup_menu(self)
-        fill_classics_menu(menu, self.history.unsaved, self._open)
+        menu, earlier = popup_menu(self), self.keeper.earlier_work
+        browse = partial(self._ask_to_open, earlier) if earlier.is_dir() else None
+        fill_classics_menu(menu, self.history.unsaved, self._open, browse)
         show_below(menu, self.classics)
 
-    def _ask_to_open(self) -> None:
-        ask_to_open(self, "Open an experiment", "Experiments (*.toml)", self.open_file)
+    def _ask_to_open(self, folder: Path | None = None) -> None:
+        ask_to_open(self, "Open an experiment", "Experiments (*.toml)", self.open_file, folder)
 
     def _ask_to_save(self) -> None:
         if self._form_is_wrong:

@@ -67,12 +67,13 @@ class Slot:
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}{SUFFIX}")
 
     def claim(self) -> bool:
+        """False if a window has it. A full or read-only disk takes no lock, but can be read."""
         lock = self._lock
         # Qt cannot judge a lock that is empty or from another host, as in a synced home. The
         # system can: it lets no lock be removed that a running window holds.
-        return (
-            lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
-        )
+        if lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)):
+            return True
+        return lock.error() != QLockFile.LockError.LockFailedError
 
     def reclaim(self) -> bool:
         """False if the game has been opened elsewhere since, and is in use or was played on."""

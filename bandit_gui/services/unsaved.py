@@ -3,6 +3,7 @@
 Each part of the window declares what it holds, and how that can be saved elsewhere.
 """
 
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -30,7 +31,14 @@ class UnsavedWork:
 class _Declaration(QObject):
     def __init__(self, owner: QObject, keep: Callable[[], Sequence[UnsavedWork]]) -> None:
         super().__init__(owner)
-        self.keep = keep
+        self._keep = keep
+
+    def keep(self) -> Sequence[UnsavedWork]:
+        try:
+            return self._keep()
+        except Exception as error:  # It must neither cost the other parts theirs nor stop a quit.
+            traceback.print_exc()
+            return [UnsavedWork("Some of your work", f"An unexpected error came up: {error}")]
 
 
 def declare_work(owner: QObject, keep: Callable[[], Sequence[UnsavedWork]]) -> None:

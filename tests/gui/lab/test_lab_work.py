@@ -244,3 +244,18 @@ def test_in_watch_stop_is_on_offer_for_as_long_as_the_code_runs(launch, tmp_path
     open_policy(user, write_policy(tmp_path / "slow", 0))
     user.wait_until(lambda: "mine.py" in user.scores())
     assert "Running" not in user.notice
+
+
+def test_work_that_leaves_the_menu_becomes_a_file(start, tmp_path, monkeypatch):
+    monkeypatch.setattr("bandit_gui.lab.keeper._MOST_LISTED", 1)
+    user = start(with_file=True)
+    for rounds in ("wrong", "21", "22"):
+        user.type("Rounds", rounds)
+        user.window.open_path(tmp_path / "week.toml")
+    assert user.window.close()
+    user = start()
+    assert [draft.experiment.rounds for draft in user.lab.history.unsaved] == [20, 22]
+    user.press("Ctrl+E")
+    user.choose("Earlier work…")
+    user.pick_file(*(tmp_path / "home/lab/earlier work").iterdir())
+    assert user.lab.history.now.experiment.rounds == 21

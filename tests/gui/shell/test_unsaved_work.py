@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from PySide6.QtCore import QLockFile
 from PySide6.QtWidgets import QLabel
 
 from bandit_engine import Machines, read_experiment
@@ -14,6 +15,7 @@ from bandit_engine.classroom.student_results import read_result
 from bandit_engine.policies import UCB
 from bandit_engine.saved_games import read_game
 from bandit_gui.services.settings import Settings
+from bandit_gui.services.unsaved import declare_work
 from tests.gui.failing_disk import CAUSES, spoil
 
 PRACTICE = "--means 0.3 0.5 0.7 --rounds 100"
@@ -169,6 +171,32 @@ def test_everything_is_kept_once_there_is_room_again(launch, monkeypatch, home):
     assert Settings(home).values.challenge_codes == (CODE,)
     kept = "kept games/*.bandit", "kept results/*.json", "lab/*.json"
     assert [len(list(home.glob(pattern))) for pattern in kept] == [2, 1, 1]
+
+
+def test_a_kept_game_is_still_offered_where_no_lock_can_be_made(launch, monkeypatch):
+    class Refused(QLockFile):
+        def tryLock(self, _):
+            return False
+
+        def error(self):
+            return QLockFile.LockError.PermissionError
+
+    user = launch(PRACTICE)
+    user.press("1", "2", "Ctrl+Q")
+    monkeypatch.setattr("bandit_gui.play.slots.QLockFile", Refused)
+    user = launch()
+    user.click("Bring it back")
+    assert user.round_text == "Round 2 of 100"
+
+
+def test_a_part_that_fails_is_named_and_the_others_are_kept(launch, home, capsys):
+    user = launch(PRACTICE)
+    declare_work(user.play, lambda: 1 / 0)
+    edit_the_lab(user)
+    assert asked(user) == ["Some of your work"] and list(home.glob("lab/*.json"))
+    assert "ZeroDivisionError" in capsys.readouterr().err
+    user.click("Quit without saving")
+    assert not user.window.isVisible()
 
 
 class Session:
