@@ -20,6 +20,7 @@ from bandit_gui.shell.request import Request
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
+from bandit_gui.widgets.notice import Notice, tell
 
 _TERMINATED = 128 + signal.SIGTERM
 
@@ -53,6 +54,8 @@ def open_window(request: Request, home: Path) -> MainWindow:
         window.play_tab.greet()
     else:
         window.play.files.offer_last_game()
+    if request.account:
+        tell(window, Notice(request.account, stays=True))
     return window
 
 

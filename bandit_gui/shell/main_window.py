@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QSessionManager
 from PySide6.QtWidgets import QMainWindow
 
+from bandit_engine.data.files import SUFFIXES
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
@@ -183,8 +184,11 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
-            reporting(self, partial(self.open_path, Path(files[0])))
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(paths) > 1 and all(path.suffix.lower() in SUFFIXES for path in paths):
+            reporting(self, partial(self._preview_data, paths))
+        elif paths:
+            reporting(self, partial(self.open_path, paths[0]))
 
     @property
     def _lab_is_built(self) -> bool:
@@ -225,11 +229,11 @@ class MainWindow(QMainWindow):
     def _ask_for_data(self) -> None:
         ask_for_data(self, self._preview_data)
 
-    def _preview_data(self, path: Path) -> None:
+    def _preview_data(self, files: Path | list[Path]) -> None:
         from bandit_gui.shell.own_data import preview_data
 
         self.pause()
-        preview_data(self, path, self._start, self._study)
+        preview_data(self, files, self._start, self._study)
 
     def _start(self, setup: Setup) -> None:
         self.show_screen("play")
