@@ -157,7 +157,7 @@ class Proof:
         head = f"Round {index + 1:,} {voice.setting.words.to_pull}s {voice.name(machine)}"
         match Tag(self._tags[index]):
             case Tag.BEST:
-                return f"{head}, a best {voice.machine}. That costs nothing, so it needs no tag."
+                return f"{head}, a best {voice.machine}. That adds no regret, so it needs no tag."
             case Tag.FIRST:
                 return f"{head} for the first time. That is the + 1 in its ledger."
             case Tag.EDITED:

@@ -75,7 +75,7 @@ def interval_belief(seen: Evidence) -> Belief:
     averages, errors = seen.averages[:, 0], _Z * seen.inverse_root_pulls[:, 0]
     if not seen.setting.bounded:
         radii = seen.setting.sigma * errors
-        formula = rf"{AVERAGE_TEX} \pm 1.96 \, \sigma / \sqrt{{T_i}}"
+        formula = interval_tex(r"1.96 \, \sigma / \sqrt{T_i}")
         interval = averages - radii, averages + radii
         return Belief("95% interval", formula, averages, interval=interval, interval_is_aside=True)
     # No payout from 0 to 1 varies more than a coin with its mean, so Wilson's suits them all.
@@ -84,7 +84,7 @@ def interval_belief(seen: Evidence) -> Belief:
     low, high = ((centres + side * radii) / (1 + errors**2) for side in (-1, 1))
     return Belief(
         "95% interval (Wilson)" if seen.setting.binary else "95% interval (Wilson, cautious)",
-        rf"|{AVERAGE_TEX} - \mu| ≤ 1.96 \sqrt{{\frac{{\mu (1 - \mu)}}{{T_i}}}}",
+        interval_tex(r"1.96 \sqrt{\frac{\mu (1 - \mu)}{T_i}}"),
         averages,
         interval=(low.clip(0, averages), high.clip(averages, 1)),
         interval_is_aside=True,
@@ -97,7 +97,7 @@ def radius_belief(seen: Evidence, alpha: float) -> Belief:
     kind = "Hoeffding" if seen.setting.bounded else "Gaussian"
     return Belief(
         name=f"{kind} confidence interval, α = {exact(alpha)}",
-        formula=rf"{AVERAGE_TEX} \pm {radius_tex(seen.setting)}",
+        formula=interval_tex(radius_tex(seen.setting)),
         estimates=averages,
         interval=(averages - radii, averages + radii),
     )
@@ -110,6 +110,16 @@ def bonus_belief(
     averages, upper = seen.averages[:, 0], (seen.averages + bonuses)[:, 0]
     interval = (averages - bonuses[:, 0], upper)
     return Belief(name, formula, averages, interval=interval, scores=upper, score_name=score_name)
+
+
+def interval_tex(radius: str, centre: str = AVERAGE_TEX) -> str:
+    """Without ±, which is kept for one standard error."""
+    return rf"|{centre} - \mu| ≤ {radius}"
+
+
+def hopeful_end_tex(interval: str, plus: str) -> str:
+    """The score that an optimist takes from an `interval_tex`. Any other formula stays."""
+    return re.sub(r"\|(.+) - \\mu\| ≤", rf"\1 {plus}", interval)
 
 
 def average_tex(setting: Setting) -> str:

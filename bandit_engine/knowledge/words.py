@@ -34,12 +34,11 @@ class Direction:
     hopeful_bound: str = "upper bound"
     wary_bound: str = "lower bound"
     plus: str = "+"  # Towards the better end.
-    minus: str = "−"
     max_tex: str = r"\max"
 
 
 HIGHER = Direction()
-LOWER = Direction("lowest", "lower", "lower bound", "upper bound", "−", "+", r"\min")
+LOWER = Direction("lowest", "smaller", "lower bound", "upper bound", "−", r"\min")
 
 ARCADE = Words()
 # Where lower is better: for amounts, and for payouts of 0 or 1.

@@ -32,7 +32,7 @@ _BOUNDS_FROM = 800
 class BayesUCB(BayesianPolicy):
     name = "bayes_ucb"
     title = "Bayes-UCB"
-    summary = "Pulls the machine whose posterior has the highest 1 − 1/t quantile."
+    summary = "Like UCB, with a bound that the posterior passes with chance 1/t."
     can_get_stuck = False
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats | None:

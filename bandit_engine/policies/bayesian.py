@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.base.wording import exact
+from bandit_engine.base.wording import exact, rounded
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior, NormalPosterior, Posterior
@@ -83,7 +83,7 @@ class BetaModel(Model):
         names = _ones_first(move.seen.setting, "a", "b")
         counts = (move.seen.memory[name][move.choice, 0] for name in names)
         # A faded count has more digits than are worth showing.
-        a, b = (exact(n if len(exact(n)) < 10 else round(n, 3)) for n in counts)
+        a, b = (exact(n if len(exact(n)) < 10 else rounded(n, 3)) for n in counts)
         return rf"\text{{Beta}}(«{a}»,\, «{b}»)"
 
     def code(self, setting: Setting, a: float, b: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, radius_tex
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_tex, radius_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
@@ -66,7 +66,7 @@ class Elimination(Policy):
         radii = self._radii(seen.setting, np.maximum(seen.pulls[:, 0], 1))
         return Belief(
             name=f"Confidence interval after r pulls, δ = {self._risk(seen.setting):.3g}",
-            formula=rf"{AVERAGE_TEX} \pm {_radius_tex(seen.setting)}",
+            formula=interval_tex(_radius_tex(seen.setting)),
             estimates=averages,
             interval=(averages - radii, averages + radii),
             dropped=seen.memory["remaining"][:, 0] == 0,

@@ -9,7 +9,13 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.beliefs import Belief, radius_code, radius_tex, worked_radius_tex
+from bandit_engine.knowledge.beliefs import (
+    Belief,
+    interval_tex,
+    radius_code,
+    radius_tex,
+    worked_radius_tex,
+)
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision, untried_first
@@ -76,7 +82,7 @@ class ForgetfulUCB(Policy, ABC):
         averages = np.where(kept, averages, np.nan)
         return Belief(
             name=f"Interval from what it remembers, α = {exact(vars(self)['alpha'])}",
-            formula=rf"{_MEAN_TEX} \pm {_radius_tex(seen.setting)}",
+            formula=interval_tex(_radius_tex(seen.setting), _MEAN_TEX),
             estimates=averages,
             estimate_name=self.estimate_name,
             interval=(averages - radii, averages + radii),

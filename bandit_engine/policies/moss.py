@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief, interval_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move, live
@@ -29,7 +29,7 @@ class MOSS(Optimist):
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         bonus = _bonus_tex(seen.setting, r"\max(0,\, \ln \frac{T}{K T_i})")
-        formula = rf"{AVERAGE_TEX} \pm {bonus}"
+        formula = interval_tex(bonus)
         return bonus_belief(seen, "Average and MOSS bonus", formula, self._bonuses(seen), "score")
 
     def rule_tex(self, setting: Setting) -> str:

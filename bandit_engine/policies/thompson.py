@@ -74,7 +74,7 @@ class Sampler(BayesianPolicy, ABC):
 class Thompson(Sampler):
     name = "thompson"
     title = "Thompson"
-    summary = "Draws a plausible mean for each machine and pulls the highest draw."
+    summary = "Draws a plausible mean for each machine and pulls the best draw."
 
     a: float = declare(Parameter("a", "The Beta prior's successes", 1.0, 0.01, 1000, slider=_PRIOR))
     b: float = declare(Parameter("b", "The Beta prior's failures", 1.0, 0.01, 1000, slider=_PRIOR))

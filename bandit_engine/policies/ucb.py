@@ -25,7 +25,7 @@ from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_b
 class UCB(Optimist):
     name = "ucb"
     title = "UCB"
-    summary = "Pulls the machine whose confidence interval reaches highest."
+    summary = "Pulls the machine whose confidence interval allows the best mean."
 
     alpha: float = declare(
         Parameter(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief, interval_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move, live
@@ -37,7 +37,7 @@ class UCBTuned(Optimist):
         seen.memory["squares"].ravel()[cells] += rewards**2
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        formula = rf"{AVERAGE_TEX} \pm {_BONUS_TEX}, \;\; {_CAP_TEX}"
+        formula = rf"{interval_tex(_BONUS_TEX)}, \quad {_CAP_TEX}"
         return bonus_belief(
             seen,
             "Interval from the variance",

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import figure, percentage
-from bandit_engine.knowledge.beliefs import Belief
+from bandit_engine.knowledge.beliefs import Belief, hopeful_end_tex
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.posteriors import chance_of_being_best
@@ -102,7 +102,7 @@ def _without_scores(belief: Belief, plus: str) -> Belief:
     return replace(
         belief,
         name=belief.name if belief.posterior else belief.estimate_name,
-        formula=belief.formula.replace(r"\pm", plus),
+        formula=hopeful_end_tex(belief.formula, plus),
         interval=None,  # One end is the score.
         scores=None,
         score_name="",

@@ -2,7 +2,7 @@
 
 from bandit_engine.arcade.ladder import Rung
 from bandit_engine.arcade.record import FAIR_TRIAL, Outcome, Tally
-from bandit_engine.base.wording import counted, exact
+from bandit_engine.base.wording import counted, exact, rounded
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 
@@ -45,8 +45,8 @@ def headline(game: Game, rung: Rung) -> str:
 
 def reasons(game: Game, rung: Rung, lead: float, by_choices: float) -> list[str]:
     """The best machine, and the lead split into choices and luck so that the figures add up."""
-    chances, by_choices = game.deck.means_at(0), round(by_choices, 1)
-    best, by_luck = int(chances.argmax()), round(lead - by_choices, 1)
+    chances, by_choices = game.deck.means_at(0), rounded(by_choices, 1)
+    best, by_luck = int(chances.argmax()), rounded(lead - by_choices, 1)
     yours, theirs = (int((p.choices[: game.last_round] == best).sum()) for p in game.players)
     choices, luck = "You chose equally well.", "Luck favoured neither of you."
     if by_choices:
@@ -82,7 +82,7 @@ def progress(tally: Tally, ended: Outcome) -> str:
     goal = f"The goal: half a win at most, {FAIR_TRIAL} matches in a row."
     if ended.resigned:
         return "Resigning ends a run of keeping up."
-    cost = round(ended.by_choices, 1)
+    cost = rounded(ended.by_choices, 1)
     told = f"Your choices gave away {_wins(cost) if cost else 'nothing'}"
     if not ended.kept_up:
         return f"{told}. {goal}"
@@ -92,7 +92,7 @@ def progress(tally: Tally, ended: Outcome) -> str:
 
 
 def _average(tally: Tally) -> str:
-    lead = round(tally.average_lead, 1)
+    lead = rounded(tally.average_lead, 1)
     margin = f"{_wins(lead)} {'ahead' if lead > 0 else 'behind'}"
     return f"On average {margin if lead else 'level'}"
 

@@ -18,7 +18,7 @@ from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.widgets.canvas import text_width
-from bandit_gui.widgets.controls import FittedLabel, column, discard, row
+from bandit_gui.widgets.controls import Paragraph, column, discard, row
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce
 
@@ -37,8 +37,7 @@ class MachinesPanel(Panel):
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.export = ExportButton("the machines", self.exportable)
         body = column(self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8))
-        self.credit = FittedLabel(12, lines=2, ink="muted")
-        self.credit.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.credit = Paragraph(12, ink="muted")
         self.credit.hide()
         body.addWidget(self.credit)
         if heading is not None:

@@ -85,7 +85,7 @@ class ProofLedger(Canvas):
             return
         machines = _worse_machines(self.proof)
         if not machines:
-            text = "Every machine is a best one, so no pull costs anything."
+            text = "Every machine is a best one, so no pull adds regret."
             draw_text(painter, QRectF(0, 0, 1, _ROW), text, theme().muted, 12, LEFT)
         for place, machine in enumerate(machines):
             words = QRectF(0, place * _ROW, area.width() - 4, 18)

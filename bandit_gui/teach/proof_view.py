@@ -23,7 +23,7 @@ from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.notice import clear_notice
 from bandit_gui.widgets.reflow import ScrollingDown, Wrapping
 
-_INEQUALITY = r"\text{pulls} \le \lfloor u \rfloor + 1 + \text{failures}, \quad u = "
+_INEQUALITY = r"\text{pulls} \le \lfloor u \rfloor + 1 + \text{%ss}, \quad u = "
 
 
 class ProofTool(TeachingTool):
@@ -117,7 +117,10 @@ class ProofPanel(ToolPanel[ProofTool]):
         factor = "2" if snapshot.payout.bounded else r"8 \sigma^2"
         span = snapshot.payout.units.span
         gap = r"\Delta_i" if span == 1 else rf"(\Delta_i / «{exact(span)}»)"
-        self.formula.set_tex(rf"{_INEQUALITY}{factor} \alpha \ln T / {gap}^2")
+        # Where payouts are called failures, that word cannot also stand for an interval's.
+        failure = snapshot.setting.units.either("failure", "bad round")
+        self.next_failure.setText(f"Next {failure}")
+        self.formula.set_tex(rf"{_INEQUALITY % failure}{factor} \alpha \ln T / {gap}^2")
         self.key.show_proof(proof)
         self.ledger.show_proof(proof)
         self.say(proof.sentence)

@@ -138,7 +138,9 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         return (["next pull", "next", "↑"] if machine == seen.next_choice else []), "text"
     if not truth.gaps[machine]:
         best = "best now" if truth.course else f"best {snapshot.setting.words.machine}"
-        return [best, "best"], "gold"
+        earlier = figure(truth.regrets[machine], 1)  # From rounds in which it was not the best.
+        fullest = [f"{best}, {earlier} regret"] if earlier != "0.0" else []
+        return [*fullest, best, "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
     if not truth.steady:
         shown = figure(regret, 2 if 0 < regret < 0.1 else 1)

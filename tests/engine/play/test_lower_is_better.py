@@ -158,6 +158,7 @@ def test_a_bound_in_real_units():
     agent = game.agents[0]
     asked = Question(agent, agent.move(agent.evidence_after(2), 2)).asked(snapshot)
     assert asked.followed.notes == ("20.00 − 128.37", "120.00 − 128.37")
+    assert r"\hat{\mu}_i − \sqrt" in asked.followed.belief.formula
     assert in_phase(game, snapshot, Phase.PAY)[1].startswith("near costs 20 ms.")
     assert "creep down (▼)" in in_phase(game_at(DELAYS, "ucb", 5), snapshot, Phase.SCORE)[1]
 
