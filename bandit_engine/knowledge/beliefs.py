@@ -71,19 +71,24 @@ class Belief:
 
 
 def interval_belief(seen: Evidence) -> Belief:
-    """The average and an ordinary 95% interval, for a player with no interval of its own."""
+    """The average and an ordinary 95% interval, for a player with no interval of its own.
+
+    It is called rough, since a player who stops after a bad start is covered less often.
+    """
     averages, errors = seen.averages[:, 0], _Z * seen.inverse_root_pulls[:, 0]
     if not seen.setting.bounded:
         radii = seen.setting.sigma * errors
         formula = interval_tex(r"1.96 \, \sigma / \sqrt{T_i}")
         interval = averages - radii, averages + radii
-        return Belief("95% interval", formula, averages, interval=interval, interval_is_aside=True)
+        return Belief(
+            "rough 95% interval", formula, averages, interval=interval, interval_is_aside=True
+        )
     # No payout from 0 to 1 varies more than a coin with its mean, so Wilson's suits them all.
     centres = averages + errors**2 / 2
     radii = errors * np.sqrt(averages * (1 - averages) + errors**2 / 4)
     low, high = ((centres + side * radii) / (1 + errors**2) for side in (-1, 1))
     return Belief(
-        "95% interval (Wilson)" if seen.setting.binary else "95% interval (Wilson, cautious)",
+        f"rough 95% interval (Wilson{'' if seen.setting.binary else ', cautious'})",
         interval_tex(r"1.96 \sqrt{\frac{\mu (1 - \mu)}{T_i}}"),
         averages,
         interval=(low.clip(0, averages), high.clip(averages, 1)),

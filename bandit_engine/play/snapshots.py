@@ -356,7 +356,7 @@ def _with_last_report(player: Player, seen: Evidence, cursor: int) -> Evidence:
 
 def _is_explicable(author: Player, move: Move, index: int) -> bool:
     """False if the round was played with other dice, whose draws were not kept."""
-    return move.choice in move.candidates or index in author.edits.forced
+    return bool(move.decision.candidates[move.choice, 0]) or index in author.edits.forced
 
 
 def _explanation(author: Player, move: Move, index: int) -> Explanation:

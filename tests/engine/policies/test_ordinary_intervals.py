@@ -35,7 +35,7 @@ def after(payouts, setting=COINS, policy=None):
 )
 def test_wins_and_losses_get_wilsons_interval(policy, wins, pulls, ends):
     name, shown = after([1] * wins + [0] * (pulls - wins), policy=policy)
-    assert name == "95% interval (Wilson)" and shown == pytest.approx(ends, abs=5e-5)
+    assert name == "rough 95% interval (Wilson)" and shown == pytest.approx(ends, abs=5e-5)
     assert 0 <= shown[0] <= shown[1] <= 1
 
 
