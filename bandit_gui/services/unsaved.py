@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_gui.widgets.controls import STRETCH, Button, Card, column, label, row
+from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.files import Use, reporting
 
@@ -85,19 +85,19 @@ class UnsavedDialog(Dialog):
         self._asker, self._unsaved, self._verb, self._then = parent, unsaved, verb, then
         self.confirm.setText("Stay")
         self._buttons.insert(0, Button(f"{verb} without saving", self._drop))
-        self.set_body(*map(self._card, unsaved), STRETCH)
-        self.fit(600, 200)
+        self.set_body(*map(self._row, unsaved), STRETCH)
+        self.fit(600, 150)
         self.confirm.setFocus()
 
-    def _card(self, work: UnsavedWork) -> Card:
+    def _row(self, work: UnsavedWork) -> QWidget:
         name, why = label(work.name, "heading", wrap=True), label(work.why, "muted", wrap=True)
         for each in (name, why):
             each.setMinimumWidth(1)  # A long path must not widen the dialog.
-        line = row(column(name, why, spacing=2), spacing=12, margins=Card.MARGINS, shares=[1])
+        line = row(column(name, why, spacing=2), spacing=12, margins=(0, 4, 0, 4), shares=[1])
         if work.save:
             line.addWidget(save := Button("Save…", partial(self._save, work, work.save)))
             save.setAccessibleName(f"Save: {work.name}")
-        return Card(line)
+        return boxed(line)
 
     def _drop(self) -> None:
         self.accept()
