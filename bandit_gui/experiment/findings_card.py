@@ -44,7 +44,7 @@ def findings_note(so_far: ResultsSoFar) -> str:
     )
     errors = "± is one standard error." if runs > 1 else ""
     test = data_test_note(so_far.experiment.machines)
-    return so_far.note(test, so_far.runs_text(), errors, whiskers)
+    return so_far.note(so_far.runs_text(), test, errors, whiskers)
 
 
 def _regret(world: World, results: list[Result]) -> Column:
@@ -100,10 +100,11 @@ def _test(world: World, results: list[Result]) -> Column:
         scores = tuple((replace(share, reference=LEVEL),) for share in shares)
         sentence = "How often a z-test finds a difference that is not there. The line is its 5%."
         return Column(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
+    midpoint = reading(sum(world.fixed_means or ()) / 2)
     found = "the simulated difference" if isinstance(world, RecordedMachines) else "a difference"
     sentence = (
         f"How often a z-test at 5% finds {found}. Faint part: the wrong way round. "
-        "Lower: false alarms with equal means, and a line at 5%."
+        f"Lower: false alarms if both means were {midpoint}, against 5%."
     )
     return Column(heading, sentence, scores=tuple(map(_power, results)))
 

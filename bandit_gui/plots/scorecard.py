@@ -28,7 +28,7 @@ _LEAST_WIDTH = 680
 
 @dataclass(frozen=True)
 class Score:
-    """A bar from 0, under its figure. A narrow column leaves out the standard `error`."""
+    """A bar from 0, under its figure. A narrow column leaves out `error`, and then `after`."""
 
     figure: str
     value: float
@@ -149,8 +149,8 @@ def _paint_score(
         return cell.left() + float(column.scale.place(value).clip(0, 1)) * cell.width()
 
     words = QRectF(cell.left(), cell.top(), cell.width(), _LINE)
-    bare = score.figure + score.after  # The whisker still shows the error.
-    text = score.text if text_width(score.text) <= cell.width() + 1 else bare
+    texts = score.text, score.figure + score.after  # The bar still shows what is left out.
+    text = next((each for each in texts if text_width(each) <= cell.width() + 1), score.figure)
     draw_text(painter, words, elided(text, cell.width()), colours.text, 12, LEFT)
     track = cell.adjusted(0, _LINE + 1, 0, -cell.height() / 12)
     painter.fillRect(track, blend(colours.card, colours.grid, 0.6))

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from bandit_engine import UCB, Game, Machines, simulate
+from bandit_engine import UCB, Game, Machines, read_own_policy, simulate
 from bandit_engine.base.wording import keeping_floor, worked_product
 from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
-from bandit_engine.own.isolation import read_own_policy
 from bandit_engine.play.duel import comparison_regrets, duel_result
 from bandit_engine.policies import MOSS, BayesOptimal, Exp3, Greedy, UCBTuned
 from bandit_engine.proof import Proof

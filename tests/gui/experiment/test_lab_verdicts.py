@@ -47,6 +47,7 @@ def test_power_is_drawn_with_its_wrong_way_part_and_its_false_alarms(launch):
         [figure] = (word for word in picture.words if word.text.endswith(ending))
         (left, right), (start, end) = bar_and_track(picture, figure, ink)
         assert (left, right) == pytest.approx((start, start + share * (end - start)), abs=2)
+    assert "both means were 0.875" in plot.findings.accessibleDescription()
     assert "More is better" not in plot.findings.accessibleDescription()
     values = {row[2]: row[5] for row in plot.exportable().rows()}
     assert (values["wrong_way"], values["false_alarms"]) == (result.wrong_way, equal.significant)
