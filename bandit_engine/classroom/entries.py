@@ -1,130 +1,149 @@
-"""Which of the files that a class has handed in play in a tournament. None of them is run here."""
+"""What each student of a class enters in a tournament. None of their code is run here."""
 
-import re
-import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.classroom.hand_ins import HandedIn, handed_in
-from bandit_engine.own.helpers import helper_sources
-from bandit_engine.own.isolation import read_own_policy
-from bandit_engine.own.outlines import Likeness, has_tests, likeness, readable_imports
+from bandit_engine.base.wording import listed
+from bandit_engine.classroom.entry_files import (
+    entries_among,
+    is_python,
+    likeness_of,
+    why_not_python,
+)
+from bandit_engine.classroom.flat_folders import Borrower, with_shared_files
+from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedIn, Role, gather
+from bandit_engine.classroom.roster import read_roster
+from bandit_engine.own.reading import read_own_policy
+from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 
 MOST_ENTRIES = 2_000
-_TEST = re.compile(r"(.*/)?(tests?(_[^/]*)?|[^/]*_tests?|conftest)\.py|.+/tests?/.*", re.IGNORECASE)
-_HELPER = re.compile(r"(__init__|.*(util|helper)|common|shared|tools|config|const|setup|plot).*")
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy"}
-_ALMOST_PYTHON = (".ipynb", ".py.txt", ".rar", ".7z", ".tar.gz")
+MOST_OF_ONE_STUDENT = 20
+_MOST_LISTED = 3
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Failure:
-    policy: str  # The path within the folder.
+    file: str  # The path within the folder or zip.
     reason: str
+    title: str  # What the student calls the file.
+    class_name: str = ""
+
+    @classmethod
+    def of(cls, policy: Policy, reason: str) -> "Failure":
+        title = policy.file_name if isinstance(policy, OwnPolicy) else policy.label
+        return cls(file_of(policy), reason, title, class_of(policy))
+
+    def __str__(self) -> str:
+        title = f"{self.title} ({self.class_name})" if self.class_name else self.title
+        for start in (title, self.title):  # Most reasons begin with one of these.
+            if self.reason.startswith(start):
+                return title + self.reason.removeprefix(start)
+        return f"{title}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One student, whether or not anything of theirs can play."""
+
+    name: str
+    policies: tuple[OwnPolicy, ...] = ()
+    unreadable: tuple[Failure, ...] = ()
+    notes: tuple[str, ...] = ()
+    site_id: str = ""
 
 
 @dataclass(frozen=True)
 class Entries:
-    """Each policy prints as its path within the folder."""
-
-    policies: tuple[OwnPolicy, ...]
-    unreadable: tuple[Failure, ...]
+    entrants: tuple[Entrant, ...]
     skipped: tuple[str, ...]  # The Python files that are no entries.
 
+    @property
+    def policies(self) -> list[OwnPolicy]:
+        return [policy for entrant in self.entrants for policy in entrant.policies]
+
     def __len__(self) -> int:
-        return len(self.policies) + len(self.unreadable)
+        return len(self.entrants)
+
+
+def file_of(policy: Policy) -> str:
+    """An entry's path within the folder or zip."""
+    return str(policy).removesuffix(f":class={class_of(policy)}")
+
+
+def class_of(policy: Policy) -> str:
+    """Empty for a built-in policy, and where the file's text does not show it."""
+    if not isinstance(policy, OwnPolicy):
+        return ""
+    return policy.class_name or "".join(policy.classes[-1:])
+
+
+def title_of(policy: Policy) -> str:
+    """With its class, even if the file has only one."""
+    name = class_of(policy)
+    return (
+        f"{policy.file_name} ({name})" if name and isinstance(policy, OwnPolicy) else policy.label
+    )
 
 
 def find_entries(source: Path, scratch: Path) -> Entries:
-    """A zip is unpacked into `scratch`, which must last until the entries have played."""
-    files = handed_in(source, scratch)
-    owns, unreadable = [], []
-    for file in files:
-        if file.trouble:
-            unreadable.append(Failure(file.name, file.trouble))
-        elif file.path.suffix.lower() == ".py":
-            try:
-                own = replace(read_own_policy(file.path), typed_as=file.name)
-            except InputError as error:
-                unreadable.append(Failure(file.name, str(error)))
-                continue
-            if file.path.stem != "__init__" or b"def select_arm" in own.source:
-                owns.append(own)
-    chosen = _chosen(owns)
-    served = _folders_above(chosen)
-    # An empty module beside a student's policy is no second hand-in.
-    unreadable = [each for each in unreadable if not _is_spare(each.policy, served)]
-    unreadable += _in_other_forms(files, served)
-    skipped = tuple(str(own) for own in owns if str(own) not in chosen)
-    entries = Entries(tuple(chosen.values()), tuple(unreadable), skipped)
-    if not entries:
+    """Each student's files are copied into `scratch`, which must last until they have played."""
+    roster = read_roster(source, scratch)
+    entrants = tuple(_entrant(each, scratch) for each in with_shared_files(roster))
+    if not entrants:
         raise InputError(f"{source.name or source} holds no .py file with a policy in it.")
-    if len(entries) > MOST_ENTRIES:
+    listed_files = {file_of(policy) for each in entrants for policy in each.policies}
+    listed_files |= {failure.file for each in entrants for failure in each.unreadable}
+    code = {file.name for student in roster.students for file in student.files if is_python(file)}
+    entries = Entries(entrants, tuple(sorted(code - listed_files)))
+    if len(entries.policies) > MOST_ENTRIES:
         raise InputError(f"A tournament has at most {MOST_ENTRIES:,} entries.")
     return entries
 
 
-def _chosen(owns: list[OwnPolicy]) -> dict[str, OwnPolicy]:
-    looks = {str(own): likeness(own.source, dict(own.helpers).values()) for own in owns}
-    names = {own.path: str(own) for own in owns}
-    imports = {str(own): {names[p] for p in _imported(own) if p in names} for own in owns}
-    for own in owns:
-        name = str(own)
-        tries_out = has_tests(own.source) or imports[name] or looks[name] < Likeness.POLICY
-        if _TEST.fullmatch(name) and tries_out:
-            del looks[name]
-
-    def gives_way(name: str, to: str) -> bool:
-        """A module to the file that imports it, unless that is only a script around it."""
-        uses, used = to in imports[name], name in imports[to]
-        return (uses or used) and (looks[to], used) > (looks[name], uses)
-
-    linked = {name: imports[name] & looks.keys() for name in looks}
-    for name in looks:
-        for module in imports[name] & looks.keys():
-            linked[module].add(name)
-    heads = [name for name in looks if not any(gives_way(name, to) for to in linked[name])]
-    likely = {name for name in heads if looks[name]}
-    served = _folders_above(likely)
-    homes = {_folder(name) for name in likely} - {PurePosixPath()}
-    # Whatever a student's folder holds, that student must not vanish from the list.
-    lonely = {
-        name
-        for name in heads
-        if _folder(name) not in served
-        and not homes.intersection(PurePosixPath(name).parents)
-        and not _HELPER.fullmatch(PurePosixPath(name).name)
-    }
-    return {str(own): own for own in owns if str(own) in likely or str(own) in lonely}
+def _entrant(borrower: Borrower, scratch: Path) -> Entrant:
+    student, notes = borrower.student, [*borrower.student.notes, *borrower.notes]
+    owns: dict[str, OwnPolicy] = {}
+    errors: dict[str, Failure] = {}
+    if newest := {file.own_name: file for file in student.files if is_python(file)}:
+        folder = gather([*borrower.borrowed, *student.files], scratch).resolve()
+        for name, file in newest.items():
+            try:
+                own = read_own_policy(folder / name)
+                owns[file.name] = replace(own, file_name=name, typed_as=file.name, folder=folder)
+            except InputError as error:
+                errors[file.name] = Failure(file.name, str(error), Path(name).name)
+    uploads = [[owns[f.name] for f in each.files if f.name in owns] for each in student.uploads]
+    # A last upload of just a report or a helper replaces no policy.
+    counted = next((each for each in uploads[::-1] if any(map(likeness_of, each))), None)
+    if counted is not None and counted is not uploads[-1]:
+        notes.append("The latest upload has no policy, so an earlier one's plays.")
+    files = entries_among(counted or [*owns.values()])
+    policies = [policy for own in files for policy in own.each_class()]
+    if len(policies) > MOST_OF_ONE_STUDENT:
+        notes.append(f"Only the first {MOST_OF_ONE_STUDENT} of {len(policies):,} policies play.")
+    if counted:
+        troubled = [file for file in student.uploads[-1].files if file.trouble]
+        unreadable = _not_python(file for file in troubled if file.trouble != EMPTY_FOLDER)
+    else:
+        others = [file for file in student.files if not is_python(file)]
+        work = [file for file in others if file.role is not Role.RECEIPT]
+        unreadable = [*errors.values(), *_not_python(work if work or newest else others)]
+    playing = tuple(policies[:MOST_OF_ONE_STUDENT])
+    return Entrant(student.label, playing, tuple(unreadable), tuple(notes), student.site_id)
 
 
-def _imported(own: OwnPolicy) -> list[Path]:
-    assert own.path is not None
-    modules = dict(own.helpers) or helper_sources(own.path, readable_imports(own.source))
-    # `import random` does not mean a classmate's random.py.
-    return [path.resolve() for path in modules if path.stem not in _LIBRARIES]
+def _not_python(files: Iterable[HandedIn]) -> list[Failure]:
+    """One for each reason."""
+    by_reason = defaultdict(list)
+    for file in files:
+        by_reason[why_not_python(file)].append(file)
+    return [Failure(each[0].name, reason, _some_names(each)) for reason, each in by_reason.items()]
 
 
-def _folder(name: str) -> PurePosixPath:
-    return PurePosixPath(name).parent
-
-
-def _folders_above(names: set[str] | dict[str, OwnPolicy]) -> set[PurePosixPath]:
-    return {folder for name in names for folder in PurePosixPath(name).parents}
-
-
-def _is_spare(name: str, served: set[PurePosixPath]) -> bool:
-    is_aid = _HELPER.fullmatch(PurePosixPath(name).name) or _TEST.fullmatch(name)
-    return bool(is_aid) and (_folder(name) in served or name.endswith("__init__.py"))
-
-
-def _in_other_forms(files: list[HandedIn], served: set[PurePosixPath]) -> list[Failure]:
-    return [
-        Failure(file.name, "Only a .py file can play, alone or in a zip.")
-        for file in files
-        if file.name.lower().endswith(_ALMOST_PYTHON)
-        and (_folder(file.name) not in served or "/" not in file.name)
-        and not file.path.with_suffix(".py").exists()
-    ]
+def _some_names(files: Sequence[HandedIn]) -> str:
+    more = [f"{len(files) - _MOST_LISTED:,} more"] if len(files) > _MOST_LISTED else []
+    return listed([*(file.own_name for file in files[:_MOST_LISTED]), *more])

@@ -1,16 +1,19 @@
-"""A tournament's outcomes as a ranking that claims no more than its runs show."""
+"""A tournament's outcomes as one row for each student, claiming no more than its runs show."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from bandit_engine.classroom.entries import Entries, Failure
+from bandit_engine.base import limits
+from bandit_engine.base.wording import figure, listed, percentage
+from bandit_engine.classroom.entries import Entrant, Entries, Failure, class_of, file_of, title_of
+from bandit_engine.classroom.gradebook_files import with_site_ids
+from bandit_engine.classroom.rank_ranges import ERROR_RATE, rank_ranges
+from bandit_engine.classroom.students import name_order
 from bandit_engine.classroom.tournament import Outcome, Rules
-from bandit_engine.files.spreadsheets import Rows
+from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.results import Result
 
 COLUMNS = (
@@ -22,26 +25,65 @@ COLUMNS = (
     "Worst rank within error",
     "File",
     "Note",
+    "Policy class",
 )
 STOPPED = "The tournament was stopped first."
+HOW_SURE = (
+    "allow for luck and rare stuck runs, and all hold together in at least "
+    f"{percentage(1 - ERROR_RATE)} of tournaments"
+)
 _DECIMALS = 9  # Sums of floats differ below this, and equal play must tie.
-_CONFIDENCE = 0.95
-_SITE_MARKS = re.compile(r"(_\d+_assignsubmission_file_?|\.py|\.zip)(?=/|$)", re.IGNORECASE)
+_MORE_RUNS = 5  # Times as many.
+_RUNS_FOR_WORST = 1000
+
+
+@dataclass(frozen=True)
+class Unranked:
+    """A student of whom nothing played, or a mark that failed."""
+
+    entrant: Entrant
+    failures: tuple[Failure, ...]
+
+    @property
+    def reason(self) -> str:
+        return STOPPED if self.failures[0].reason == STOPPED else " ".join(map(str, self.failures))
+
+    @property
+    def note(self) -> str:
+        return " ".join([self.reason, *self.entrant.notes])
 
 
 @dataclass(frozen=True)
 class Ranked:
-    """Chance alone could put it anywhere from `best_rank` to `worst_rank`."""
+    """A student's place, which in truth could be any from `best_rank` to `worst_rank`."""
 
-    name: str
-    result: Result
-    rank: int
-    best_rank: int
-    worst_rank: int
+    entrant: Entrant
+    results: tuple[Result, ...]  # The best first.
+    failures: tuple[Failure, ...]
+    rank: int = 1
+    best_rank: int = 1
+    worst_rank: int = 1
+
+    @property
+    def name(self) -> str:
+        return self.entrant.name
+
+    @property
+    def result(self) -> Result:
+        """The one that counts."""
+        return self.results[0]
 
     @property
     def span(self) -> str:
         return "–".join(map(str, sorted({self.best_rank, self.worst_rank})))
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [*self.entrant.notes]
+        if len(self.results) > 1:
+            best, *others = (f"{title_of(r.policy)} with {figure(r.regret)}" for r in self.results)
+            notes.append(f"The best of {len(self.results)} counts: {best}, over {listed(others)}.")
+        return notes + [f"Did not play: {failure}" for failure in self.failures]
 
 
 @dataclass(frozen=True)
@@ -49,87 +91,113 @@ class Standings:
     rules: Rules
     ranked: tuple[Ranked, ...]  # The best first.
     marks: tuple[Result, ...]
-    failed: tuple[Failure, ...]
+    failed: tuple[Unranked, ...]
     skipped: tuple[str, ...]
-    names: dict[str, str]  # By file.
+    stopped: bool  # Before every student had played.
+
+    @property
+    def leaders(self) -> list[Ranked]:
+        """Those who could be first, once there has been a whole contest."""
+        is_whole = len(self.ranked) > 1 and not self.stopped
+        return [each for each in self.ranked if is_whole and each.best_rank == 1]
+
+    @property
+    def is_tie(self) -> bool:
+        regrets = {each.result.regrets.round(_DECIMALS).tobytes() for each in self.leaders}
+        return len(self.leaders) > 1 and len(regrets) == 1
 
     @property
     def verdict(self) -> str:
-        if any(failure.reason == STOPPED for failure in self.failed):
+        leaders = self.leaders
+        if self.stopped:
             return "Stopped before the end"
-        leaders = [each for each in self.ranked if each.best_rank == 1]
-        if len(self.ranked) < 2:
-            return "Only one entry ran" if self.ranked else "No entry ran"
+        if not leaders:
+            return "Only one student could be ranked" if self.ranked else "No entry ran"
         if len(leaders) == 1:
             return f"{leaders[0].name} wins"
-        return f"Too close to call: {len(leaders):,} entries could be first"
+        if self.is_tie:
+            return f"A tie: {len(leaders):,} students had the same regret in every run"
+        return f"Too close to call: {len(leaders):,} students could be first"
+
+    @property
+    def with_more_runs(self) -> Rules | None:
+        """The rules of a longer tournament, if that might settle who is first."""
+        rules = self.rules
+        runs = min(_MORE_RUNS * rules.runs, limits.SIMULATION_RUNS.most)
+        is_open = len(self.leaders) > 1 and not self.is_tie
+        return rules.with_runs(runs) if is_open and runs > rules.runs else None
 
     def rows(self) -> Rows:
-        """A row for every entry, so that nobody who handed one in looks absent. Then the marks."""
+        """A row for every student, so that nobody who handed in looks absent. Then the marks."""
         rows: Rows = [COLUMNS]
         for each in self.ranked:
-            scores, file = _scores(each.result), str(each.result.policy)
-            rows.append((each.rank, each.name, *scores, each.best_rank, each.worst_rank, file, ""))
-        for failure in self.failed:
-            name = self.names.get(failure.policy, failure.policy)
-            rows.append((None, name, *[None] * 4, failure.policy, f"Failed: {failure.reason}"))
+            policy, note = each.result.policy, " ".join(each.notes)
+            figures = *_scores(each.result), each.best_rank, each.worst_rank
+            words = file_of(policy), note, class_of(policy)
+            rows.append((each.rank, each.name, *figures, *words))
+        for lost in self.failed:
+            words = lost.failures[0].file, f"Failed: {lost.note}", ""
+            rows.append((None, lost.entrant.name, *[None] * 4, *words))
         for mark in self.marks:
-            rows.append((None, mark.policy.label, *_scores(mark), None, None, "", "A mark"))
-        return rows
+            words = "", "A mark", class_of(mark.policy)
+            rows.append((None, mark.policy.label, *_scores(mark), None, None, *words))
+        ids = [each.entrant.site_id for each in self.ranked]
+        ids += [each.entrant.site_id for each in self.failed] + [""] * len(self.marks)
+        return with_site_ids(rows, ids)
 
 
 def standings(
     rules: Rules, entries: Entries, outcomes: Sequence[Outcome], marks: Sequence[Outcome]
 ) -> Standings:
-    """`outcomes` are those of the entries."""
-    failed = [*entries.unreadable, *(o for o in (*outcomes, *marks) if isinstance(o, Failure))]
-    names = short_names([*map(str, entries.policies), *(f.policy for f in entries.unreadable)])
-    results = sorted(_results(outcomes), key=lambda each: (_score(each), str(each.policy)))
-    scores = [_score(each) for each in results]
-    ranked = tuple(
-        Ranked(names[str(each.policy)], each, scores.index(_score(each)) + 1, *span)
-        for each, span in zip(results, _spans(results), strict=True)
+    """`outcomes` are those of `entries.policies`."""
+    played, failed, unfinished, remaining = [], [], 0, iter(outcomes)
+    for entrant in entries.entrants:
+        theirs = list(islice(remaining, len(entrant.policies)))
+        failures = (*entrant.unreadable, *(o for o in theirs if isinstance(o, Failure)))
+        if stopped := tuple(each for each in failures if each.reason == STOPPED):
+            failed.append(Unranked(entrant, stopped))  # Their best may be among these.
+            unfinished += 1
+        elif results := _best_first(theirs):
+            played.append(Ranked(entrant, results, failures))
+        else:
+            failed.append(Unranked(entrant, failures))
+    failed += [Unranked(Entrant(o.title), (o,)) for o in marks if isinstance(o, Failure)]
+    ranked = _in_places(rules, played, unfinished)
+    return Standings(
+        rules, ranked, _best_first(marks), tuple(failed), entries.skipped, unfinished > 0
     )
-    in_order = tuple(sorted(_results(marks), key=_score))
-    return Standings(rules, ranked, in_order, tuple(sorted(failed)), entries.skipped, names)
 
 
-def short_names(files: Sequence[str]) -> dict[str, str]:
-    """Each path, cut down to the part that tells it from the others: mostly the student."""
-    paths = [_SITE_MARKS.sub("", file).split("/") for file in files]
-    levels = map(set, zip(*(path[:-1] for path in paths), strict=False))
-    shared = len(list(takewhile(lambda level: len(level) == 1 < len(paths), levels)))
-    starts = Counter(tuple(path[: end + 1]) for path in paths for end in range(len(path)))
-    names = {}
-    for file, path in zip(files, paths, strict=True):
-        ends = (end for end in range(shared + 1, len(path) + 1) if starts[tuple(path[:end])] == 1)
-        end = next(ends, None)
-        names[file] = "/".join(path[shared:end]) if end else file
-    return names
+def _in_places(rules: Rules, played: list[Ranked], unfinished: int) -> tuple[Ranked, ...]:
+    """Those who are `unfinished` might have beaten anybody."""
+    played = sorted(played, key=lambda each: (_score(each.result), name_order(each.name)))
+    scores = [_score(each.result) for each in played]
+    regrets = [np.array([result.regrets for result in each.results]) for each in played]
+    worst = max([_worst_regret(rules), *(each.max() for each in regrets)])
+    return tuple(
+        replace(each, rank=scores.index(score) + 1, best_rank=best, worst_rank=last + unfinished)
+        for each, score, (best, last) in zip(
+            played, scores, rank_ranges(regrets, worst), strict=True
+        )
+    )
 
 
-def _results(outcomes: Iterable[Outcome]) -> list[Result]:
-    return [each for each in outcomes if isinstance(each, Result)]
+def _worst_regret(rules: Rules) -> float:
+    """Of always pulling the worst machine. Where runs have means of their own, in the worst run."""
+    if (worst := rules.machines.worst_regret(rules.rounds)) is not None:
+        return worst
+    runs = range(min(rules.runs, _RUNS_FOR_WORST))
+    stretches = rules.machines.stretches(rules.seed, runs, rules.rounds)
+    return float(np.max(sum(s.rounds * s.gaps.max(axis=1).mean(axis=0) for s in stretches)))
+
+
+def _best_first(outcomes: Iterable[Outcome]) -> tuple[Result, ...]:
+    return tuple(sorted((each for each in outcomes if isinstance(each, Result)), key=_score))
 
 
 def _score(result: Result) -> float:
     return round(result.regret, _DECIMALS)
 
 
-def _scores(result: Result) -> tuple[float, float | None]:
+def _scores(result: Result) -> tuple[Cell, Cell]:
     return _score(result), result.regret_se and round(result.regret_se, _DECIMALS)
-
-
-def _spans(results: list[Result]) -> list[tuple[int, int]]:
-    """One entry is clearly ahead of another if a paired t-test on their runs says so."""
-    from scipy.special import stdtrit
-
-    count, runs = len(results), results[0].runs if results else 0
-    if runs < 2:
-        return [(1, count)] * count
-    regrets = np.array([each.regrets for each in results])
-    means, shared = regrets.mean(axis=1), np.atleast_2d(np.cov(regrets))
-    spread = np.maximum(shared.diagonal()[:, None] + shared.diagonal() - 2 * shared, 0)
-    margin = stdtrit(runs - 1, (1 + _CONFIDENCE) / 2) * np.sqrt(spread / runs)
-    behind = means[:, None] - means > margin + 10.0**-_DECIMALS
-    return [(1 + int(behind[i].sum()), count - int(behind[:, i].sum())) for i in range(count)]

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bandit_engine.base.errors import InputError
@@ -45,6 +45,11 @@ class Rules:
     def seconds(self) -> int:
         return self.time_limit or _LEAST_SECONDS + math.floor(self.pulls * _SECONDS_A_PULL)
 
+    def with_runs(self, runs: int) -> "Rules":
+        """A time limit that was set grows in proportion."""
+        limit = self.time_limit and math.ceil(self.time_limit * runs / self.runs)
+        return replace(self, runs=runs, time_limit=limit and min(limit, TIME_LIMIT.most))
+
     def __str__(self) -> str:
         return (
             f"{len(self.machines)} {self.machines.payout.title} machines, "
@@ -55,7 +60,7 @@ class Rules:
 
 def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
     """An entry or a mark. `progress` is told of pulls, and an error from it ends the work."""
-    job = Job(rules.machines, policy, rules.rounds, rules.seed)
+    job = Job(rules.machines, policy, rules.rounds, rules.seed, shuffled=True)
     tally, blocks = Tally(job, rules.runs), list(schedule(rules.runs))
     if policy.is_own:
         work, watch = partial(run_own_blocks, job, blocks, job.rounds), Stopwatch(rules, progress)
@@ -64,7 +69,7 @@ def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
                 policy, work, watch, rules.seconds, in_a_crowd=True, while_starting=progress
             )
         except InputError as error:
-            return Failure(str(policy), str(error))
+            return Failure.of(policy, str(error))
     else:
         played = [result for block in blocks for result in run_blocks(job, [block], progress)]
     for block in played:

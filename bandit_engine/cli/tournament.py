@@ -4,6 +4,8 @@ import argparse
 import json
 import os
 import tempfile
+import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,15 @@ from tqdm import tqdm
 
 from bandit_engine.base import limits
 from bandit_engine.base.errors import WorkerStartError
-from bandit_engine.classroom.entries import find_entries
-from bandit_engine.classroom.standings import Standings, standings
+from bandit_engine.classroom.entries import (
+    Entrant,
+    Failure,
+    class_of,
+    file_of,
+    find_entries,
+    title_of,
+)
+from bandit_engine.classroom.standings import HOW_SURE, Ranked, Standings, Unranked, standings
 from bandit_engine.classroom.tournament import TIME_LIMIT, USUAL_LIMIT, Rules, play_entries
 from bandit_engine.cli.options import Options
 from bandit_engine.cli.reports import machine_fields, result_fields
@@ -52,46 +61,96 @@ def hold_tournament(options: argparse.Namespace, experiment: Experiment) -> Stan
 
 
 def tournament_json(table: Standings, *, rank_marks: bool) -> str:
-    def fields(result: Result, rank: int | None, span: list[int] | None) -> dict[str, Any]:
-        return result_fields(result) | {"rank": rank, "rank_within_error": span, "mark": not rank}
-
     rules = table.rules
-    results = [fields(e.result, e.rank, [e.best_rank, e.worst_rank]) for e in table.ranked]
-    marks = [fields(mark, None, None) for mark in table.marks]
+    results = list(map(_ranked_fields, table.ranked))
+    unplaced = {"rank": None, "rank_within_error": None, "mark": True}
+    marks = [result_fields(mark) | unplaced for mark in table.marks]
     if rank_marks:
         results = sorted(results + marks, key=lambda each: each["regret"])
+    leaders, longer = table.leaders, table.with_more_runs
     whole = {
         "seed": rules.seed,
         "machines": machine_fields(rules.machines),
         "time_limit": rules.seconds,
+        "verdict": table.verdict,
+        "winner": leaders[0].name if len(leaders) == 1 else None,
+        "more_runs": longer and longer.runs,
         "results": results,
         "marks": marks,
-        "failed": [vars(failure) for failure in table.failed],
+        "failed": list(map(_unranked_fields, table.failed)),
         "skipped": table.skipped,
     }
     return json.dumps(whole, allow_nan=False)
 
 
+def _ranked_fields(ranked: Ranked) -> dict[str, Any]:
+    def played(result: Result) -> dict[str, Any]:
+        figures = {"regret": result.regret, "regret_se": result.regret_se}
+        return {"policy": file_of(result.policy), "class": class_of(result.policy), **figures}
+
+    others = [*map(played, ranked.results[1:]), *map(_failure_fields, ranked.failures)]
+    return {
+        **result_fields(ranked.result),
+        **played(ranked.result),
+        **_student_fields(ranked.entrant, ranked.notes),
+        "rank": ranked.rank,
+        "rank_within_error": [ranked.best_rank, ranked.worst_rank],
+        "mark": False,
+        "others": others,
+    }
+
+
+def _unranked_fields(unranked: Unranked) -> dict[str, Any]:
+    first, *others = map(_failure_fields, unranked.failures)
+    return first | _student_fields(unranked.entrant, unranked.entrant.notes) | {"others": others}
+
+
+def _failure_fields(failure: Failure) -> dict[str, Any]:
+    return {"policy": failure.file, "class": failure.class_name, "reason": failure.reason}
+
+
+def _student_fields(entrant: Entrant, notes: Sequence[str]) -> dict[str, Any]:
+    return {"student": entrant.name, "site_id": entrant.site_id, "notes": notes}
+
+
 def tournament_table(table: Standings) -> str:
-    def line(name: str, result: Result, rank: str, span: str) -> tuple[float, list[str]]:
+    def line(name: str, result: Result, rank: str, span: str) -> tuple[float, list[str], str]:
         scores = number_cell(result.regret), number_cell(result.regret_se)
-        return result.regret, [_printable(name), rank, *scores, span]
+        played = title_of(result.policy) if result.policy.is_own else ""
+        return result.regret, [_printable(name), rank, *scores, span], _printable(played)
 
     lines = [
-        line(str(each.result.policy), each.result, str(each.rank), each.span.replace("–", "-"))
+        line(each.name, each.result, str(each.rank), each.span.replace("–", "-"))
         for each in table.ranked
     ] + [line(f"({mark.policy})", mark, "mark", "-") for mark in table.marks]
-    header = ["Entry", "Rank", "Mean regret", "Std. error", "Rank within error"]
-    ranking = aligned([header, *(cells for _, cells in sorted(lines, key=lambda each: each[0]))])
-    failed = [_printable(f"  {each.policy}: {each.reason}") for each in table.failed]
-    skipped = [_printable(f"  {name}") for name in table.skipped]
+    lines.sort(key=lambda each: round(each[0], 9))
+    header = ["Student", "Rank", "Mean regret", "Std. error", "Rank within error"]
+    figures = aligned([header, *(cells for _, cells, _ in lines)]).split("\n")
+    policies = ["Policy", *(played for _, _, played in lines)]
+    noted = [each for each in table.ranked if each.notes]
     parts = [
         _printable(f"{table.verdict}.") + f"\n{table.rules}",
-        ranking,
-        "\n".join(["Failed:", *failed]) if failed else "",
-        "\n".join(["Not entries (helper modules and scripts):", *skipped]) if skipped else "",
+        "\n".join(f"{a}  {b}".rstrip() for a, b in zip(figures, policies, strict=True)),
+        _how_sure(table),
+        _section("Notes:", [f"{each.name}: {' '.join(each.notes)}" for each in noted]),
+        _section("Failed:", [f"{each.entrant.name}: {each.note}" for each in table.failed]),
+        _section("Not entries (helpers, scripts and earlier uploads):", table.skipped),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _how_sure(table: Standings) -> str:
+    if not table.leaders:
+        return ""
+    lines = [f"The ranks within error {HOW_SURE}."]
+    if longer := table.with_more_runs:
+        limit = f" --time-limit {longer.time_limit}" if longer.time_limit else ""
+        lines.append(f"More runs may settle it: --runs {longer.runs} --seed {longer.seed}{limit}")
+    return "\n".join(textwrap.fill(line, 100) for line in lines)
+
+
+def _section(heading: str, lines: Sequence[str]) -> str:
+    return "\n".join([heading, *(f"  {_printable(line)}" for line in lines)]) if lines else ""
 
 
 def _printable(text: str) -> str:

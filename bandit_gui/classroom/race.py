@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
 from bandit_engine.base.wording import figure
-from bandit_engine.classroom.standings import Standings
+from bandit_engine.classroom.entries import class_of, file_of
+from bandit_engine.classroom.standings import Ranked, Standings
 from bandit_engine.policies.seats import seats_of
 from bandit_engine.results import Result
 from bandit_gui.widgets.canvas import (
@@ -26,6 +27,7 @@ from bandit_gui.widgets.look import theme
 
 _TYPE, _SMALL_TYPE = 22, 17
 _HEAD, _LANE, _WIDEST_LANE, _MARK_LINE = 34, 38, 64, 24
+_GAP = 10  # Between a name and its policy.
 _RACE_MS = 8_000
 
 
@@ -34,6 +36,7 @@ class _Runner:
     name: str
     regret: float
     error: float | None
+    policy: str = ""  # Which of a student's several it is.
     rank: str = ""
     span: str = ""  # The ranks that chance alone could give it.
     could_be_first: bool = False
@@ -83,7 +86,7 @@ class Race(Canvas):
         shown = field[self.scroll_bar.value() :][: self._lanes]
         foot = _MARK_LINE * len(marks)
         lane = min(_WIDEST_LANE, (area.height() - _HEAD - foot) / len(shown))
-        names = min(area.width() / 4, max(text_width(each.name, _TYPE) for each in field))
+        names = min(area.width() / 3.5, max(_name_width(each) for each in field))
         left, right = 76 + names + 16, area.width() - 330
         longest = max(each.regret + (each.error or 0) for each in (*shown, *marks))
         if self.is_racing:  # Room for the finish, so that the bars are seen to grow.
@@ -98,7 +101,8 @@ class Race(Canvas):
 
         score_x, span_x = area.width() - 150, area.width() - 6
         write(left, 15, f"After round {round_number:,}", colours.muted, _SMALL_TYPE, LEFT)
-        write(score_x, 15, "Mean regret", colours.muted, _SMALL_TYPE, RIGHT)
+        scores = "Mean regret" if shown[0].error is None else "Mean regret ± std. error"
+        write(score_x, 15, scores, colours.muted, _SMALL_TYPE, RIGHT)
         write(span_x, 15, "Could rank", colours.muted, _SMALL_TYPE, RIGHT)
         errors = [each.error for each in shown if each.error]
         decimals = 1 if min(errors, default=1) >= 0.3 else 2 if longest >= 1 else 3
@@ -106,7 +110,7 @@ class Race(Canvas):
             y = _HEAD + (place + 0.5) * lane
             ink = colours.gold if each.could_be_first else colours.text
             write(60, y, each.rank, ink, _TYPE, RIGHT)
-            write(76, y, elided(each.name, names, _TYPE, in_middle=True), ink, _TYPE, LEFT)
+            _draw_name(painter, each, y, names, ink)
             bar = QRectF(left, y - 0.33 * lane, max(2, each.regret * scale), 0.66 * lane)
             fill_box(painter, bar, colours.accent if each.could_be_first else colours.disabled, 3)
             error = "" if each.error is None else f" ± {figure(each.error, decimals)}"
@@ -143,14 +147,16 @@ class Race(Canvas):
         """The round, the entries from the best, and the marks from the right."""
         rounds = table.ranked[0].result.curves.rounds
         if not self.is_racing:
+            gold = {id(each) for each in table.leaders}
             field = [
                 _Runner(
                     each.name,
                     each.result.regret,
                     each.result.regret_se,
+                    _chosen_policy(each),
                     str(each.rank),
                     each.span,
-                    each.best_rank == 1,
+                    id(each) in gold,
                 )
                 for each in table.ranked
             ]
@@ -158,15 +164,42 @@ class Race(Canvas):
         else:
             point = int(np.searchsorted(rounds, self.animation.currentValue() * rounds[-1]))
             # Ties go by name, since the final order would give the end away.
-            runners = (_at(each.name, each.result, point) for each in table.ranked)
+            runners = (
+                _at(each.name, each.result, point, _chosen_policy(each)) for each in table.ranked
+            )
             field = sorted(runners, key=lambda each: (each.regret, each.name))
         marks = [_at(mark.policy.label, mark, point) for mark in reversed(table.marks)]
         return int(rounds[point]), field, marks
 
 
-def _at(name: str, result: Result, point: int) -> _Runner:
+def _chosen_policy(ranked: Ranked) -> str:
+    """Its class or, where a student's classes are called alike, its file."""
+    if len(ranked.results) + len(ranked.failures) == 1:
+        return ""
+    best, *others = (class_of(result.policy) for result in ranked.results)
+    return best if best and best not in others else file_of(ranked.result.policy).split("/")[-1]
+
+
+def _name_width(runner: _Runner) -> float:
+    return text_width(runner.name, _TYPE) + _policy_width(runner.policy)
+
+
+def _policy_width(policy: str) -> float:
+    return _GAP + text_width(policy, _SMALL_TYPE) if policy else 0
+
+
+def _draw_name(painter: QPainter, runner: _Runner, y: float, width: float, ink: str) -> None:
+    spare = width - text_width(runner.name, _TYPE) - _GAP
+    policy = elided(runner.policy, max(width / 3, spare), _SMALL_TYPE)
+    name = elided(runner.name, width - _policy_width(policy), _TYPE, in_middle=True)
+    draw_text(painter, QRectF(76, y, 0, 0), name, ink, _TYPE, LEFT)
+    after = QRectF(76 + text_width(name, _TYPE) + _GAP, y + 2, 0, 0)
+    draw_text(painter, after, policy, theme().muted, _SMALL_TYPE, LEFT)
+
+
+def _at(name: str, result: Result, point: int, policy: str = "") -> _Runner:
     regret = result.curves.regret
     errors = regret.se
     return _Runner(
-        name, float(regret.mean[point]), None if errors is None else float(errors[point])
+        name, float(regret.mean[point]), None if errors is None else float(errors[point]), policy
     )

@@ -44,6 +44,11 @@ class RulesForm(QWidget):
         rules = Rules(self.machines.value(), rounds, runs, seed, self.time_limit.value())
         return rules, self.marks.value(rules.machines.setting(rounds))
 
+    def show_runs(self, rules: Rules) -> None:
+        """With the time limit that goes with them."""
+        self.runs.edit.setText(str(rules.runs))
+        self.time_limit.edit.setText(str(rules.time_limit or ""))
+
 
 def _seconds(text: str) -> int | None:
     return TIME_LIMIT.check(parse_whole_number(text)) if text.strip() else None

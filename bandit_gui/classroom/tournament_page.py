@@ -11,13 +11,16 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandit_engine.base.wording import counted
-from bandit_engine.classroom.entries import Entries, find_entries
+from bandit_engine.classroom.entries import Entries, find_entries, title_of
 from bandit_engine.classroom.standings import Standings
+from bandit_engine.files.spreadsheets import Rows
+from bandit_gui.classroom.picked_row import PickedRow
 from bandit_gui.classroom.rules_form import RulesForm
 from bandit_gui.classroom.standings_page import StandingsPage
 from bandit_gui.classroom.tournament_run import TournamentRun
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.services.unsaved import UnsavedWork, before_dropping, declare_work
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
@@ -37,7 +40,7 @@ from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import ScrollingDown, Stacking, Wrapping
 
 ZIPS = "Zip files (*.zip)"
-_HOW = "Every student's .py file plays the same payouts, and the least regret wins."
+_HOW = "Every student's policy plays the same payouts, on shuffled machines. The least regret wins."
 _NO_FILES = "No entries yet. Open the folder of their files, or the zip from your course site."
 _RIGHTS = (
     "These files run with your rights: each can read, change or delete whatever you can. "
@@ -51,33 +54,43 @@ class TournamentPage(QWidget):
         super().__init__()
         self._background = background
         self._source: Path | None = None
-        self._entries = Entries((), (), ())
+        self._entries = Entries((), ())
         self._run: TournamentRun | None = None
+        self._finished: TournamentRun | None = None  # The one whose standings are held.
         self._scratch: Path | None = None
         self.form = RulesForm()
         self.title = FittedLabel(16, bold=True)
         self.title.setText("A tournament")
-        self.files = WordsTable("Files", stretching=-1)
+        self.files = WordsTable("Students", stretching=-1)
         self._no_files = label(_NO_FILES, "muted", wrap=True, centred=True)
         self._no_files.setSizePolicy(self.files.sizePolicy())
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress")
         self.status = label(role="muted")
-        self.start = Button("Run", self._start, "primary")
+        self.start = Button("Run", self._ask_to_start, "primary")
         self.stop = Button("Stop", self._stop)
+        self.back = Button("Back to the results", self._show_results)
         self._openers = boxed(
             row(
                 Button("Open a folder…", self._ask_for_folder),
                 Button("Open a zip…", self._ask_for_zip),
             )
         )
-        self.standings = StandingsPage(self._show_preparation)
+        self.standings = StandingsPage(self._show_preparation, self._run_more)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         heading = Wrapping(self.title, self._openers), label(_HOW, "muted", wrap=True)
-        offers = row(self.status, STRETCH, self.stop, self.start)
+        offers = row(self.status, STRETCH, self.back, self.stop, self.start)
         rights = label(_RIGHTS, "body", wrap=True)
-        parts = *heading, self.files, self._no_files, rights, self.progress, offers
+        parts = (
+            *heading,
+            self.files,
+            PickedRow(self.files),
+            self._no_files,
+            rights,
+            self.progress,
+            offers,
+        )
         cards = (
             Card(column(*each, margins=Card.MARGINS))
             for each in (parts, [ScrollingDown(self.form, 200)])
@@ -85,12 +98,24 @@ class TournamentPage(QWidget):
         self._preparation = boxed(Stacking(*cards, below=780, spacing=GUTTER, shares=(62, 38)))
         self.setLayout(column(self._preparation, self.standings))
         self._show_preparation()
+        declare_work(self, self._unsaved)
 
     def open(self, source: Path) -> None:
         """A worker reads the files. What is shown stays until that has gone well."""
         if self._run:
             show_error(self, "A tournament is running. Stop it first.")
-            return
+        else:
+            dropped = [] if source == self._source else self._unsaved()
+            before_dropping(self, dropped, "Open", partial(self._read, source))
+
+    def _unsaved(self) -> list[UnsavedWork]:
+        unsaved = self.standings.unsaved() if self._finished else []
+        if self._run and self._run.played:
+            why = "It is still running. Stop it to see and save its results so far."
+            unsaved.append(UnsavedWork("The tournament", why))
+        return unsaved
+
+    def _read(self, source: Path) -> None:
         if not self._scratch:
             self._scratch = Path(tempfile.mkdtemp())
             weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
@@ -115,17 +140,11 @@ class TournamentPage(QWidget):
         show_error(self, message)
 
     def _show_entries(self, source: Path, entries: Entries) -> None:
+        if source != self._source:
+            self._finished = None
         self._source, self._entries = source, entries
-        count = "1 entry" if len(entries) == 1 else f"{len(entries):,} entries"
-        self.title.setText(f"{source.name or source}: {count}")
-        self.files.show_rows(
-            [
-                ("File", "Is"),
-                *((each.policy, each.reason) for each in entries.unreadable),
-                *((str(policy), "An entry") for policy in entries.policies),
-                *((name, "A helper or script") for name in entries.skipped),
-            ]
-        )
+        self.title.setText(f"{source.name or source}: {counted(len(entries), 'student')}")
+        self.files.show_rows(_list_of(entries))
         self._show_preparation()
         announce(self, self.title.text())
 
@@ -143,19 +162,35 @@ class TournamentPage(QWidget):
         for widget in (self.progress, self.stop):
             widget.setVisible(bool(self._run))
         self.start.setVisible(not self._run)
+        self.back.setVisible(bool(self._finished) and not self._run)
         for part in (self.form, self._openers):
             part.setEnabled(not self._run)
 
-    def _start(self) -> None:
+    def _ask_to_start(self) -> None:
         with suppress(Complaint):
             rules, marks = self.form.value()
-            self._run = TournamentRun(self._background, rules, self._entries, marks)
-            self._run.ended.connect(self._show_standings)
-            self._run.start()
-            self._timer.start()
-            self._show_state()
-            self._show_progress()
-            self.stop.setFocus()
+            run = TournamentRun(self._background, rules, self._entries, marks)
+            before_dropping(self, self._unsaved(), "Run", partial(self._start_anew, run))
+
+    def _start_anew(self, run: TournamentRun) -> None:
+        self._finished = None
+        self._start(run)
+
+    def _run_more(self) -> None:
+        """The standings so far are held until the longer tournament has ended."""
+        table = self.standings.shown
+        if self._finished and table and (rules := table.with_more_runs):
+            self.form.show_runs(rules)
+            self._start(self._finished.under(rules))
+
+    def _start(self, run: TournamentRun) -> None:
+        self._run = run
+        run.ended.connect(self._end)
+        run.start()
+        self._timer.start()
+        self._show_preparation()
+        self._show_progress()
+        self.stop.setFocus()
 
     def _stop(self) -> None:
         if self._run:
@@ -165,18 +200,34 @@ class TournamentPage(QWidget):
         if run := self._run:
             self.progress.setValue(round(_STEPS * run.share_done))
             self.status.setText(
-                f"{run.played:,} of {len(self._entries.policies):,} have played. "
+                f"{run.played:,} of {run.entry_count:,} have played. "
                 f"Each gets at most {counted(run.rules.seconds, 'second')}."
             )
 
-    def _show_standings(self, table: Standings) -> None:
-        self._run = None
+    def _end(self, table: Standings) -> None:
+        run, self._run = self._run, None
         self._timer.stop()
-        self._preparation.hide()
-        self.standings.show()
+        self._show_results()
+        if self._finished and table.stopped:
+            self.form.show_runs(self._finished.rules)
+            return
+        self._finished = run
         self.standings.show_standings(table)
-        if self.isVisible():
-            self.standings.views.buttons[0].setFocus()
         announce(self, table.verdict)
         if table.ranked and look().motion and self.isVisible():
             self.standings.race.start()
+
+    def _show_results(self) -> None:
+        self._preparation.hide()
+        self.standings.show()
+        if self.isVisible():
+            self.standings.views.buttons[0].setFocus()
+
+
+def _list_of(entries: Entries) -> Rows:
+    """Those who cannot play come first."""
+    rows: Rows = [("Name", "Plays", "Note")]
+    for each in sorted(entries.entrants, key=lambda each: bool(each.policies)):
+        plays = ", ".join(map(title_of, each.policies)) or "Nothing"
+        rows.append((each.name, plays, " ".join([*map(str, each.unreadable), *each.notes])))
+    return rows + [(name, "Nothing", "A helper or script.") for name in entries.skipped]

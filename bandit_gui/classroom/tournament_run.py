@@ -31,6 +31,14 @@ class TournamentRun(QObject):
         for _ in range(self._background.worker_count + 1):
             self._submit_next()
 
+    def under(self, rules: Rules) -> "TournamentRun":
+        """The same entries and marks, yet to be started."""
+        return TournamentRun(self._background, rules, self._entries, self._players[: self._marks])
+
+    @property
+    def entry_count(self) -> int:
+        return len(self._players) - self._marks
+
     @property
     def played(self) -> int:
         """Of the entries."""
@@ -45,7 +53,7 @@ class TournamentRun(QObject):
         """Those that had not finished are listed, so that nobody looks absent."""
         self._background.cancel(self)
         outcomes = [
-            self._outcomes.get(number) or Failure(str(policy), STOPPED)
+            self._outcomes.get(number) or Failure.of(policy, STOPPED)
             for number, policy in enumerate(self._players)
         ]
         marks, entries = outcomes[: self._marks], outcomes[self._marks :]
@@ -59,7 +67,7 @@ class TournamentRun(QObject):
             self._background.submit(self, work, done, failed)
 
     def _fail(self, number: int, message: str) -> None:
-        self._receive(number, Failure(str(self._players[number]), message))
+        self._receive(number, Failure.of(self._players[number], message))
 
     def _receive(self, number: int, outcome: Outcome) -> None:
         self._outcomes[number] = outcome

@@ -31,6 +31,6 @@ def test_pythons_own_start_does_not_count_against_an_entry(tmp_path, monkeypatch
         else:
             go.touch()
 
-    rules = tournament.Rules(Machines([1, 0]), rounds=5, runs=2, seed=1, time_limit=600)
+    rules = tournament.Rules(Machines([1, 1]), rounds=5, runs=2, seed=1, time_limit=600)
     entry = read_own_policy(tmp_path / "second.py")
-    assert tournament.play_entry(rules, entry, pass_an_hour_while_it_starts).regret == 5
+    assert tournament.play_entry(rules, entry, pass_an_hour_while_it_starts).reward == 1

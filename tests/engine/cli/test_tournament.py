@@ -1,76 +1,157 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
-from scipy.stats import ttest_rel
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.classroom.entries import Entries
-from bandit_engine.classroom.standings import standings
-from bandit_engine.classroom.tournament import Rules, Stopwatch, play_entry
-from bandit_engine.policies import UCB, Greedy, Thompson
+from bandit_engine.classroom.tournament import Rules, Stopwatch
+from bandit_engine.policies import UCB, Thompson
 from bandit_engine.world.machines import Machines
-from tests.engine.classroom.test_tournament_entries import OTHER_NAMES, always, write
+from tests.engine.classroom.test_tournament_entries import OTHER_NAMES, always, write, zipped
 from tests.waiting import HANG_SECONDS
 
-WORLD = ["--means", "0.9", "0.5", "0.1", "--rounds", "20", "--runs", "40", "--seed", "3"]
+WORLD = ["--means", "1", "0", "0", "--rounds", "20", "--runs", "40", "--seed", "3"]
 LUCKY = always(
     "random.choice([np.random.default_rng().integers(3), hash('a') % 3])",
     "import random\nimport numpy as np",
 )
 
 
-def sim(*arguments):
-    command = [sys.executable, "-m", "bandit_engine", *WORLD, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS)
+def trying(times, name="Mine", top=""):
+    """It tries each machine so many times, and stays with the one that paid most."""
+    return f"""{top}
+class {name}:
+    def __init__(self, n_arms): self.t, self.paid = 0, [0] * n_arms
+    def select_arm(self):
+        arms = len(self.paid)
+        return self.t % arms if self.t < {times} * arms else self.paid.index(max(self.paid))
+    def update(self, arm, reward):
+        self.t += 1
+        self.paid[arm] += reward
+"""
+
+
+def sim(*arguments, world=WORLD):
+    command = [sys.executable, "-m", "bandit_engine", *world, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=HANG_SECONDS)
 
 
 def test_a_class_is_ranked_whatever_some_of_it_does(tmp_path):
-    helped = always("util.ARM", "import util")
+    helped = trying("util.TIMES", top="import util")
+    loud = "import os, sys\nos.write(1, b'}')\nprint('}')\nsys.stdout = None"
     files = {
-        **{"ann/p.py": helped, "ann/util.py": "ARM = 2", "bob/p.py": helped},
-        **{"bob/util.py": "ARM = 0", "twin.py": always(0), "lucky.py": LUCKY},
-        "loud.py": always(1, "import os, sys\nos.write(1, b'}')\nprint('}')\nsys.stdout = None"),
+        **{"ann/p.py": helped, "ann/util.py": "TIMES = 3", "bob/p.py": helped},
+        **{"bob/util.py": "TIMES = 1", "twin.py": trying(1), "lucky.py": LUCKY},
+        "loud.py": trying(2, top=loud),
         "arm.py": always(3),
         "crash.py": always("os.abort()", "import os"),
         "exit.py": always(0, "raise SystemExit"),
+        "lone.py": "def ucb(counts, values): return 0",
         "names/p.py": OTHER_NAMES,
+        "paper.pdf": "%PDF",
         "syntax/p.py": "class A\n",
     }
     folder, book = write(tmp_path / "class", files), tmp_path / "book.csv"
     done = sim("--tournament", folder, "--json", "--csv", book)
     report = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (0, "")
-    results = {each["policy"]: each for each in report["results"]}
-    alone = json.loads(sim("--policy", folder / "lucky.py", "--json").stdout)["results"][0]
-    assert results.pop("lucky.py").items() >= (alone | {"policy": "lucky.py"}).items()
-    assert list(results) == ["bob/p.py", "twin.py", "loud.py", "ann/p.py"]
-    assert [each["regret"] for each in results.values()] == pytest.approx([0, 0, 8, 16])
-    assert [results[name]["rank"] for name in ("bob/p.py", "twin.py", "ann/p.py")] == [1, 1, 5]
+    *steady, lucky = report["results"]
+    assert [(each["policy"], each["regret"], each["rank"]) for each in steady] == [
+        ("bob/p.py", 2, 1),
+        ("twin.py", 2, 1),
+        ("loud.py", 4, 3),
+        ("ann/p.py", 6, 4),
+    ]
+    assert lucky["regret"] == pytest.approx(20 * 2 / 3, abs=3) and report["winner"] is None
     assert {each["policy"] for each in report["marks"]} == {str(UCB()), str(Thompson())}
     assert report["skipped"] == ["ann/util.py", "bob/util.py"]
     reasons = {
         "arm.py": "from 0 to 2, but returned 3",
         "crash.py": "crashed",
         "exit.py": "neither ask for input nor exit",
+        "lone.py": "no class, only ucb()",
         "names/p.py": "select_arm(self)",
+        "paper.pdf": "Only a .py file",
         "syntax/p.py": "line 1: SyntaxError",
     }
     assert [each["policy"] for each in report["failed"]] == list(reasons)
     assert all(reasons[each["policy"]] in each["reason"] for each in report["failed"])
     rows = list(csv.DictReader(book.read_text("utf-8-sig").splitlines()))
-    assert len(rows) == 5 + 5 + 2
-    assert [rows[4][key] for key in ("Rank", "Name", "Mean regret")] == ["5", "ann", "16.0"]
+    assert len(rows) == 5 + 7 + 2
+    assert [rows[3][key] for key in ("Rank", "Name", "Mean regret")] == ["4", "ann", "6.0"]
+
+
+def test_a_student_is_one_row_in_which_their_best_class_counts(tmp_path):
+    broken = always(9).replace("Mine", "Broken")
+    files = {
+        "leeann_101_9001_policy.py": trying(3),
+        "leeann_101_9005_policy-1.py": trying(1, "Quick") + trying(5, "Baseline") + broken,
+        "bergbo_LATE_102_9002_policy.py": trying("utils.TIMES", top="import utils"),
+        "bergbo_LATE_102_9003_utils.py": "TIMES = 6",
+    }
+    source, book = zipped(tmp_path / "site.zip", files), tmp_path / "book.csv"
+    report = json.loads(sim("--tournament", source, "--json", "--csv", book).stdout)
+    ann, bo = report["results"]
+    assert (report["winner"], report["failed"], bo["regret"]) == ("leeann", [], 12)
+    assert (ann["policy"], ann["class"], ann["regret"]) == (
+        "leeann_101_9005_policy-1.py",
+        "Quick",
+        2,
+    )
+    assert [(o["class"], o.get("regret")) for o in ann["others"]] == [
+        ("Baseline", 10),
+        ("Broken", None),
+    ]
+    rows = list(csv.DictReader(book.read_text("utf-8-sig").splitlines()))[:-2]
+    assert [(r["Name"], r["Policy class"]) for r in rows] == [
+        ("leeann", "Quick"),
+        ("bergbo", "Mine"),
+    ]
+    assert rows[1]["Note"] == "Late."
+    printed = sim("--tournament", source).stdout
+    assert re.search(r"^leeann +1 +2\.0+ .* policy\.py \(Quick\)$", printed, re.MULTILINE)
+    for words in ("Uploaded twice", "The best of 2 counts: policy.py (Quick)", "(Broken)"):
+        assert words in rows[0]["Note"] and words in printed
+
+
+@pytest.mark.parametrize(
+    ("world", "regret"),
+    [
+        (["--means", "0.9", "0.8", "0.7"], 1),
+        (["--means", "0.9", "0.8", "0.7", "--drift", "0.0001"], 1),
+        (["--means", "0.9", "0.8", "0.7", "--batch", "5"], 1),
+        (["--data", "deaths.csv", "--better", "lower"], 2.5),
+    ],
+)
+def test_always_the_first_machine_is_no_better_than_chance(tmp_path, monkeypatch, world, regret):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {"deaths.csv": "drug,placebo\n1,1\n0,1\n0,1\n0,0\n"})
+    write(tmp_path, {"class/lazy.py": always(0)})
+    done = sim(
+        "--tournament", "class", "--rounds", 10, "--runs", 400, "--seed", 1, "--json", world=world
+    )
+    assert json.loads(done.stdout)["results"][0]["regret"] == pytest.approx(regret, rel=0.15)
+
+
+def test_a_close_result_offers_more_runs_and_they_settle_it(tmp_path):
+    write(tmp_path, {"ann.py": trying(1), "bob.py": trying(2)})
+    printed = sim("--tournament", tmp_path).stdout
+    assert printed.startswith("Too close to call: 2 students")
+    advice = printed.partition("More runs may settle it: ")[2].split()
+    assert advice == ["--runs", "200", "--seed", "3"]
+    assert sim("--tournament", tmp_path, *advice).stdout.startswith("ann wins.")
 
 
 def test_marks_that_were_asked_for_stand_among_the_results(tmp_path):
-    write(tmp_path, {"best.py": always(0), "worst.py": always(2)})
-    report = json.loads(sim("--tournament", tmp_path, "--policy", "greedy", "--json").stdout)
-    found = [(each["policy"], each["rank"], each["mark"]) for each in report["results"]]
-    assert found == [("best.py", 1, False), ("greedy", None, True), ("worst.py", 2, False)]
+    write(tmp_path, {"best.py": trying(1), "worst.py": trying(6)})
+    report = json.loads(
+        sim("--tournament", tmp_path, "--policy", "explore_then_commit:m=2", "--json").stdout
+    )
+    found = [(each["regret"], each["rank"], each["mark"]) for each in report["results"]]
+    assert found == [(2, 1, False), (4, None, True), (12, 2, False)]
 
 
 def test_entries_that_hang_or_crawl_fail_and_marks_alone_are_no_success(tmp_path):
@@ -82,7 +163,7 @@ def test_entries_that_hang_or_crawl_fail_and_marks_alone_are_no_success(tmp_path
     done = sim("--tournament", write(tmp_path, files), "--time-limit", 1, "--workers", 3)
     assert done.returncode == 2 and "No entry ran" in done.stderr
     failed = done.stdout.partition("Failed:\n")[2].splitlines()
-    assert [line.split(":")[0].strip() for line in failed] == list(files)
+    assert [line.split(":")[0].strip() for line in failed] == ["import", "later", "slow"]
     assert all("1 second" in line for line in failed)
 
 
@@ -98,16 +179,3 @@ def test_a_hopeless_pace_ends_long_before_the_limit():
     play(500)
     with pytest.raises(InputError, match="too slow for the time limit of 1,020 seconds"):
         play(100)
-
-
-@pytest.mark.parametrize("runs", [3, 10, 60])
-def test_ranks_within_error_follow_a_paired_t_test(runs):
-    rules = Rules(Machines([0.6, 0.5, 0.2]), 100, runs, 1)
-    policies = (UCB(), UCB(alpha=2.9), UCB(alpha=0.5), Thompson(), Greedy())
-    results = [play_entry(rules, policy, lambda pulls: None) for policy in policies]
-    ranked = standings(rules, Entries(policies, (), ()), results, ()).ranked
-    for each in ranked:
-        others = [other.result for other in ranked if other is not each]
-        tests = [ttest_rel(each.result.regrets, other.regrets) for other in others]
-        signs = [np.sign(test.statistic) for test in tests if test.pvalue < 0.05]
-        assert (each.best_rank, each.worst_rank) == (1 + signs.count(1), 5 - signs.count(-1))

@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_tournament_entries import always, write, zipped
+from tests.engine.cli.test_tournament import trying
 from tests.gui.sight import extent, see, stretches
 
 
@@ -17,7 +18,7 @@ def prepare(user, opener, source):
     user.pick_file(source)
     page = user.window.classroom.tournament
     user.wait_until(page.start.isEnabled)
-    for field, text in {"Means": "0.9 0.5 0.1", "Rounds": "20", "Runs": "8", "Seed": "1"}.items():
+    for field, text in {"Means": "1 0 0", "Rounds": "24", "Runs": "64", "Seed": "1"}.items():
         user.type(field, text)
     return page
 
@@ -25,18 +26,20 @@ def prepare(user, opener, source):
 def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     trace = tmp_path / "ran"
     files = {
-        "ann/p.py": always(0, f"open({str(trace)!r}, 'w').close()"),
-        "<b>bob/p.py": always(1),
-        "cy/p.py": always("ARM", "import random").replace(
-            "pass\n    def select_arm(self): return ARM",
-            "self.arm = random.choice([1, 2])\n    def select_arm(self): return self.arm",
+        "ann/p.py": trying(
+            1,
+            "Quick",
+            f"open({str(trace)!r}, 'w').close()",
         ),
-        "=di/p.py": always(2),
+        "ann/slow.py": trying(6),
+        "<b>bob/p.py": trying(4),
+        "cy/p.py": trying("TIMES", top="import random\nTIMES = random.choice([4, 8])"),
+        "=di/p.py": trying(8),
         "ed/p.py": always(7),
     }
     user = launch()
     page = prepare(user, "Open a zip…", zipped(tmp_path / "site.zip", files))
-    assert "site.zip: 5 entries" in user.all_words() and "your rights" in user.all_words()
+    assert "site.zip: 5 students" in user.all_words() and "your rights" in user.all_words()
     assert not trace.exists()
     user.click("Run")
     user.wait_until(page.standings.isVisible)
@@ -48,6 +51,9 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
 
     picture = see(race)
     best, bob, cy, di = (picture.word(name) for name in ("ann", "_b_bob", "cy", "=di"))
+    assert picture.word("Quick").y == pytest.approx(best.y, abs=4) and picture.word(
+        "Mean regret ± std. error"
+    )
     assert best.y < bob.y < cy.y < di.y and best.box.height() >= 22
     assert picture.has(theme().accent)[round(best.y) - 12].any()
     assert not picture.has(theme().accent)[round(bob.box.top()) :].any()
@@ -55,13 +61,13 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     def bar(picture, word):
         return extent(picture.has(theme().disabled)[round(word.y) - 12], 3)
 
-    # Always pulling the third machine costs 20 × 0.8, and the second half of that.
+    # Trying each machine eight times costs 16, and four times 8.
     zero, end = bar(picture, di)
     per_unit = (end - zero) / 16
     assert bar(picture, bob) == pytest.approx((zero, zero + 8 * per_unit), abs=2)
-    thirds = round((bar(picture, cy)[1] - zero) / per_unit - 8)  # Of its eight runs.
-    regrets = [16] * thirds + [8] * (8 - thirds)
-    mean, error = np.mean(regrets), np.std(regrets, ddof=1) / 8**0.5
+    long_runs = round((page.standings.shown.ranked[2].result.regret - 8) * 8)  # Of its 64.
+    regrets = [16] * long_runs + [8] * (64 - long_runs)
+    mean, error = np.mean(regrets), np.std(regrets, ddof=1) / 64**0.5
     assert error and picture.word(f"{mean:.1f} ± {error:.1f}").y == pytest.approx(cy.y, abs=2)
     line = picture.has(theme().text)[round(cy.y), zero:].nonzero()[0]
     whisker = line[line < end - zero + 5][[0, -1]] / per_unit
@@ -76,10 +82,10 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     race.animation.pause()
     race.animation.setCurrentTime(race.animation.duration() // 2)
     halfway = see(race)
-    assert halfway.word("After round").text == "After round 10"
+    assert halfway.word("After round").text == "After round 12"
     assert bar(halfway, di)[1] == pytest.approx(zero + 8 * per_unit, abs=3)
     user.click("1 failure")
-    assert "ed/p.py: p.py, line 4: select_arm must return an int from 0 to 2" in user.all_words()
+    assert "ed: p.py (Mine), line 4: select_arm must return an int from 0 to 2" in user.all_words()
 
     user.press("Ctrl+E")
     user.pick_file(tmp_path / "book.csv")
@@ -106,7 +112,8 @@ def test_stop_names_no_winner_and_lists_those_that_had_not_played(launch, tmp_pa
     user.click("Stop")
     page.standings.race.animation.stop()
     assert page.standings.verdict.text() == "Stopped before the end"
-    assert page.standings.failed.rows[1:] == [("bob.py", "The tournament was stopped first.")]
+    assert not see(page.standings.race).has(theme().accent).any()
+    assert page.standings.failed.rows[1:] == [("bob", "The tournament was stopped first.")]
 
 
 def test_the_window_may_close_in_the_middle_of_a_race(launch, tmp_path):
@@ -119,3 +126,55 @@ def test_the_window_may_close_in_the_middle_of_a_race(launch, tmp_path):
     animation.pause()
     # The fixture destroys the window, and fails on an error in doing so.
     assert animation.state() == animation.State.Paused
+
+
+def finish(user, page, button="Run"):
+    user.click(button)
+    user.wait_until(page.standings.isVisible)
+    page.standings.race.animation.stop()
+
+
+def test_a_close_result_offers_more_runs_and_stopping_them_keeps_it(launch, tmp_path):
+    slow = tmp_path / "slow"
+    waits = f"import os\nwhile os.path.exists({str(slow)!r}): pass"
+    user = launch()
+    files = {"ann.py": trying(1), "bob.py": trying(2, top=waits)}
+    page = prepare(user, "Open a folder…", write(tmp_path / "class", files))
+    user.type("Runs", "20")
+    finish(user, page)
+    close = "Too close to call: 2 students could be first"
+    assert page.standings.verdict.text() == close
+    slow.touch()
+    user.click("Play 100 runs")
+    user.click("Stop")
+    assert page.standings.isVisible() and page.standings.verdict.text() == close
+    slow.unlink()
+    finish(user, page, "Play 100 runs")
+    assert page.standings.verdict.text() == "ann wins" and "100 runs" in page.standings.about.text()
+    assert not page.standings.more_runs.isVisible()
+
+
+def test_unsaved_results_are_not_dropped_unasked(launch, tmp_path):
+    user = launch()
+    page = prepare(user, "Open a folder…", write(tmp_path / "class", {"ann.py": trying(1)}))
+    finish(user, page)
+    assert not user.window.close()
+    user.click("Stay")
+    user.click("Change the rules")
+    user.click("Run")
+    user.click("Stay")
+    user.click("Open a folder…")
+    user.pick_file(write(tmp_path / "other", {"bob.py": trying(1)}))
+    user.click("Stay")
+    user.click("Back to the results")
+    assert page.standings.isVisible() and page.standings.table.rows[1][1] == "ann"
+
+    user.click("Change the rules")
+    user.click("Run")
+    user.click("Save: The tournament's results")
+    user.pick_file(tmp_path / "book.csv")
+    assert "ann" in (tmp_path / "book.csv").read_text("utf-8-sig")
+    user.wait_until(page.standings.isVisible)
+    user.press("Ctrl+E")
+    user.pick_file(tmp_path / "again.csv")
+    assert user.window.close()

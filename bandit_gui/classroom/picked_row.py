@@ -1,0 +1,27 @@
+"""The note in a table's picked row, in full, since the table cuts a long one short."""
+
+from PySide6.QtWidgets import QWidget
+
+from bandit_gui.widgets.controls import column, label
+from bandit_gui.widgets.numbers import WordsTable
+
+
+class PickedRow(QWidget):
+    """A row's first words are its name, and its last cell is its note."""
+
+    def __init__(self, table: WordsTable) -> None:
+        super().__init__()
+        self.setObjectName("bare")
+        self._table, self._words = table, label(role="body", wrap=True)
+        self._words.setMinimumWidth(1)  # A long file name must not widen the window.
+        self.setLayout(column(self._words))
+        table.selectionModel().selectionChanged.connect(self._show)
+        table.model().modelReset.connect(self.hide)
+        self.hide()
+
+    def _show(self) -> None:
+        picked = self._table.selectionModel().selectedRows()
+        cells = self._table.rows[picked[0].row() + 1] if picked else ("",)
+        name = next(cell for cell in cells if isinstance(cell, str))
+        self._words.setText(f"{name}: {cells[-1]}")
+        self.setVisible(bool(cells[-1]))
