@@ -1,20 +1,24 @@
 """Figures, lists and quotations as they stand in sentences."""
 
-import math
 from collections.abc import Iterable
 
 
 def rounded(value: float, decimals: int) -> float:
     """As on paper, where a half goes away from zero: 5/8 is 0.63."""
-    # The nudge also lifts a half that floating point holds a little too low, such as 1.005.
-    nudge = min(abs(value) * 1e-14, 10.0 ** (-decimals - 3))
-    return round(float(value) + math.copysign(nudge, value), decimals)
+    return round(_past_a_half(value, decimals), decimals)
+
+
+def _past_a_half(value: float, decimals: int) -> float:
+    """A hair further from zero. That also lifts a half that is held too low, such as 1.005."""
+    value = float(value)
+    # In a larger number the hair would change a digit that is shown.
+    return value * (1 + 1e-14) if abs(value) * 10**decimals < 1e11 else value
 
 
 def figure(value: float, decimals: int = 2, *, signed: bool = False) -> str:
     """A number with a real minus sign, and never a sign on zero."""
-    value = rounded(value, decimals)
-    return f"{value:{'+' if signed and value else ''}z,.{decimals}f}".replace("-", "−")
+    sign = "+" if signed and rounded(value, decimals) else ""
+    return f"{_past_a_half(value, decimals):{sign}z,.{decimals}f}".replace("-", "−")
 
 
 def percentage(share: float, decimals: int = 0) -> str:

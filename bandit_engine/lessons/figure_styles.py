@@ -8,11 +8,10 @@ from bandit_engine.base.wording import exact, figure, percentage, rounded
 whole, tenths = partial(figure, decimals=0), partial(figure, decimals=1)
 
 
-def with_margin(value: float, margin: float, finest: int = 2) -> str:
+def with_margin(value: float, margin: float) -> str:
     """Both rounded at the margin's first digit, or at its second if the first is a 1."""
-    place = min(finest, -math.floor(math.log10(margin / 2)))
-    shown = rounded(value, place), max(rounded(margin, place), 10.0**-finest)
-    return " ± ".join(figure(number, max(place, 0)) for number in shown)
+    place = -math.floor(math.log10(margin / 2))
+    return " ± ".join(figure(rounded(each, place), max(place, 0)) for each in (value, margin))
 
 
 def fine_percent(share: float) -> str:

@@ -163,7 +163,6 @@ _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
         lambda s, pair: s.of_pair(pair, lambda findings: findings.bias),
         partial(figure, decimals=3),
         standard_error=lambda s, pair: s.of_pair(pair, lambda findings: findings.bias_se),
-        margin_style=partial(with_margin, finest=5),
         paired=True,
         why_not=_unfixed,
     ),

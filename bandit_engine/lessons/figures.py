@@ -34,7 +34,7 @@ class Figures:
             return UNKNOWN
         entry, index = find_figure(self.scene, name)
         error = entry.standard_error(self.state, index)
-        if not error or math.isnan(error):
+        if not error or not error > 1e-9 * abs(value):  # NaN, or only the noise of rounding.
             return entry.style(value)
         return entry.margin_style(value, error)
 

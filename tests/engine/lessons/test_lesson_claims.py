@@ -307,7 +307,7 @@ def test_compare_quotes_no_figure_or_order_beyond_its_error():
         (1242.4, 13.2, "1,242 ± 13"),
         (11.59, 0.82, "11.6 ± 0.8"),
         (7.243, 0.121, "7.24 ± 0.12"),
-        (0.5, 1e-15, "0.50 ± 0.01"),
+        (24.4551, 0.0021, "24.455 ± 0.002"),
     ],
 )
 def test_a_mean_has_no_more_digits_than_its_error_allows(mean, margin, shown):
