@@ -42,17 +42,16 @@ class HandedIn:
     role: Role = Role.FILE
 
 
-def handed_in(source: Path, scratch: Path, *, empty_folders: bool = False) -> list[HandedIn]:
+def handed_in(source: Path, scratch: Path) -> list[HandedIn]:
     """By name, without what systems and tools leave behind. Zips are unpacked into `scratch`.
 
-    `empty_folders` lists a folder that has nothing else in it, with the trouble `EMPTY_FOLDER`.
+    A folder that has nothing else in it is listed itself, with the trouble `EMPTY_FOLDER`.
     """
     search, files = _Search(scratch), []
     try:
         is_zip = source.is_file()
         for file in search.files(search.unpacked(source) if is_zip else source, "", int(is_zip)):
-            if empty_folders or file.trouble != EMPTY_FOLDER:
-                files.append(file)
+            files.append(file)
             _check_count(len(files))
     except InputError as error:
         raise InputError(f"{source.name or source}: {error}") from None

@@ -96,7 +96,7 @@ def read_roster(source: Path, scratch: Path, number_in: NumberIn = lambda file: 
     `number_in` gives the student number typed in a file. It is asked where a site leaves a doubt.
     """
     entries, strays = [], []
-    for found in _entries(handed_in(source, scratch, empty_folders=True), ""):
+    for found in _entries(handed_in(source, scratch), ""):
         if isinstance(found, _Entry):
             entries.append(found)
         else:

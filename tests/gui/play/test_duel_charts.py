@@ -67,5 +67,5 @@ def test_the_class_is_drawn_above_ucb_and_thompson(launch):
     ucb, thompson = simulate(
         challenge.machines, ["ucb", "thompson"], rounds=12, runs=1000, seed=challenge.seed
     )
-    lanes = {"2 students": [0, 0.4], "UCB": ucb.regrets, "Thompson": thompson.regrets}
+    lanes = {"2 ranked games": [0, 0.4], "UCB": ucb.regrets, "Thompson": thompson.regrets}
     assert_histogram(parts.chart(user, 3), lanes)
