@@ -29,6 +29,7 @@ _LEVELS_ABOVE = 2  # As in ../../data/priors.csv.
 _PLACEHOLDER_TIME = 400_000_000
 _QUOTED_FILE = re.compile(r"""["']([\w./ -]+\.\w+)["']""")
 _LARGEST_COPIED_AHEAD = 100_000_000
+_MOST_CHECKED = 500  # Placeholders of one folder, before each run.
 _WRITES = os.O_WRONLY | os.O_RDWR
 # Python's audit events whose first argument is a path.
 _LISTS = {"os.listdir", "os.scandir"}
@@ -129,6 +130,7 @@ class Overlay:
         self._as_copied: dict[str, tuple[int, ...]] = {}  # What may stay for the next run.
         self._shown: set[str] = set()  # In this run, so that what it deletes stays deleted.
         self._without_original: set[str] = set()
+        self._only_listed: set[str] = set()  # The placeholders of a very long listing.
         self._lay_out()
         os.chdir(self.folder)
         tempfile.tempdir = self._temporary
@@ -146,7 +148,9 @@ class Overlay:
 
     def _undo_writes(self, folder: str) -> None:
         for name in os.listdir(folder):
-            now = _signature(path := folder + os.sep + name)
+            if (path := folder + os.sep + name) in self._only_listed:
+                continue
+            now = _signature(path)
             if S_ISDIR(now[0]):
                 self._undo_writes(path)
             if self._as_copied.get(path) != now:
@@ -202,6 +206,7 @@ class Overlay:
 
     def _show(self, path: str) -> None:
         """Give it an empty folder or a placeholder, if there is such a real one."""
+        self._only_listed.discard(path)
         if path in self._shown or path in self._without_original:
             return
         self._shown.add(path)
@@ -229,8 +234,11 @@ class Overlay:
         self._show(folder)
         if original := self._original(folder):
             with suppress(OSError):
-                for name in os.listdir(original):
-                    self._show(folder + os.sep + name)
+                names = {*os.listdir(original)} - {*os.listdir(folder)}
+                for name in names:
+                    self._show(path := folder + os.sep + name)
+                    if len(names) > _MOST_CHECKED and _is_placeholder(path):
+                        self._only_listed.add(path)
 
     def _copy(self, path: str) -> None:
         self._show(path)

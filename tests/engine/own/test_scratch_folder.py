@@ -141,6 +141,16 @@ def test_only_the_files_that_it_opens_are_copied(folder):
     play_leaving_no_trace(folder, policy(folder, body))
 
 
+def test_a_file_in_a_long_listing_is_restored_too(folder):
+    for number in range(501):
+        (folder / f"data/{number}").write_text("real")
+    body = """
+        assert len(os.listdir("data")) == 502 and Path("data", "7").read_text() == "real"
+        Path("data", "7").write_text("mine")
+    """
+    play_leaving_no_trace(folder, policy(folder, body))
+
+
 def test_an_entry_sees_nothing_outside_its_folder(folder):
     body = """
         assert os.listdir("..") == ["student"] and not os.path.exists("../notes.txt")
