@@ -150,7 +150,7 @@ class _Top:
             above = has_values[:row].sum()
             if above and (2 * above > row or not (after_gap or _is_detail(self.cells[row - 1]))):
                 continue
-            if self._is_under_names(first, row):
+            if self._is_under_names(first, row, reading):
                 continue
             if self._may_be_names(row) and (
                 best is None
@@ -175,21 +175,22 @@ class _Top:
         return first, False
 
     def is_units(self, row: int) -> bool:
-        if row >= len(self.rows) - 1 or self.values[row].any() or not self.texts[row].any():
+        if row >= len(self.rows) - 1 or self.values[row].any():
             return False
-        return all(
-            _UNIT.fullmatch(cell) or (numeric and re.fullmatch(r"\D{1,8}", cell))
-            for cell, numeric in zip(self.cells[row], self.numeric, strict=True)
-            if cell
+        # A dash stands for no unit, but among numbers alone it is a blank.
+        cells = [pair for pair in zip(self.cells[row], self.numeric, strict=True) if pair[0]]
+        return (self.texts[row].any() or ("-", False) in cells) and all(
+            cell == "-" or _UNIT.fullmatch(cell) or (numeric and re.fullmatch(r"\D{1,8}", cell))
+            for cell, numeric in cells
         )
 
-    def _is_under_names(self, first: int, row: int) -> bool:
+    def _is_under_names(self, first: int, row: int, reading: Reading) -> bool:
         """Whether a full first row of words runs straight on to this one, which is then data."""
         if row == first or self.rows[row] - self.rows[first] > row - first:
             return False
         is_full = self.filled[first] >= self.filled.max() - (not self.cells[first][0])
         if not is_full or self.values[first].any() or _is_detail(self.cells[first]):
-            return False
+            return reading.first_row == "names" and bool(self.values[row].any())
         # Only a second row of names has words where the last row has digits, and no digits itself.
         digits = [any(map(str.isdigit, cell)) for cell in self.cells[-1]]
         return bool(self.values[row].any() or not (self.texts[row] & self.numeric & digits).any())

@@ -1,7 +1,6 @@
 """The ways in which a table may be laid out, and what its columns suggest about them."""
 
 from dataclasses import dataclass, replace
-from itertools import permutations
 
 import numpy as np
 
@@ -118,10 +117,21 @@ def may_number_machines(column: Column) -> bool:
 
 def without_summaries(columns: list[Column]) -> tuple[Column, ...]:
     """Less any that add up or average the others."""
-    summary = f"{names.TOTAL}|mean|average|avg|all"
-    if any(column.says(summary) for column in columns):  # Alone, “std” may be a machine.
-        summary += "|sd|std|stdev"
-    return tuple(column for column in columns if not column.says(summary))
+    totals = [column for column in columns if column.says(f"{names.TOTAL}|all")]
+    averages = "mean|average|avg"
+    if totals or any(column.says(averages) for column in columns):  # Alone, “std” may be a machine.
+        averages += "|sd|std|stdev"
+    parts = [column for column in columns if column not in totals and not column.says(averages)]
+    if totals and len(parts) > 1:
+        # A machine may be called Total too. A real one is not less than a part of it.
+        cells = np.array([column.rough for column in parts])
+        least, most = np.fmin.reduce(cells), np.fmax.reduce(cells)
+        parts += [
+            column
+            for column in totals
+            if ((column.rough < (least if column.says("all") else most)) & (least >= 0)).any()
+        ]
+    return tuple(column for column in columns if column in parts)
 
 
 def are_machines(columns: tuple[Column, ...]) -> bool:
@@ -138,9 +148,9 @@ def are_machines(columns: tuple[Column, ...]) -> bool:
         return False
     if all(column.is_binary for column in columns) or _named_alike(columns):
         return True
-    if len(columns) == 2 and any(dwarfs(a, b) for a, b in permutations(columns)):
-        return False
-    return not any(map(may_number_machines, columns))
+    # Columns of very different sizes, such as age and income, measure different things.
+    sizes = [np.abs(column.present).mean() for column in columns if len(column.present)]
+    return bool(max(sizes) <= 5 * min(sizes)) and not any(map(may_number_machines, columns))
 
 
 def dwarfs(trials: Column, successes: Column) -> bool:

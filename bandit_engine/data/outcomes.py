@@ -40,7 +40,8 @@ def read_payouts(
     if reading.wins:
         numbers = _wins(columns, reading, dropped, in_words)
     elif in_words:
-        _ask_for_wins(columns, reading, dropped, "Which outcome is a win?")
+        under = f" under {quoted(columns[0].name)}" if len(columns) == 1 else ""
+        _ask_for_wins(columns, reading, dropped, f"Which outcome{under} is a win?")
     else:
         _check_strays(columns, reading, dropped)
         numbers = np.array(read_numbers(columns, reading, dropped=dropped))

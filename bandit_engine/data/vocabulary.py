@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _LONGEST_READ = 300
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\ufeff\u200b]")
@@ -21,6 +22,7 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+|[#%]", key(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
+@lru_cache(maxsize=50_000)
 def says(name: str, pattern: str) -> bool:
     """Whether the name's words, with single spaces between them, match the pattern."""
     return re.fullmatch(pattern, " ".join(words(name[:_LONGEST_READ]))) is not None

@@ -57,7 +57,7 @@ class ColumnPickers(QScrollArea):
             box.currentIndexChanged.connect(partial(self._pick, box))
         self._parts: dict[QWidget, QWidget] = {
             each: boxed(column(label(each.accessibleName(), "muted"), each, spacing=3))
-            for each in (*boxes, self.ticks, *self.settings.values())
+            for each in (*boxes, *self.settings.values(), self.ticks)
         }
         self._more = Button("More choices", self._show_all, "quiet")
         parts = [*self._parts.values()]

@@ -18,6 +18,7 @@ from bandit_engine.world.previews import Preview, preview
 from bandit_engine.world.recorded import REPLAY
 from bandit_gui.forms.column_pickers import ColumnPickers
 from bandit_gui.services.background import Background
+from bandit_gui.widgets.canvas import wrapped
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
@@ -38,6 +39,7 @@ from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _PROGRESS_MS = 100
+_ANSWER_WIDTH = 390
 
 
 def ask_for_data(parent: QWidget, use: Callable[[list[Path]], object]) -> None:
@@ -185,7 +187,10 @@ class DataDialog(Dialog):
         self._offer(found)
 
     def _offer(self, problem: DataProblem) -> None:
-        buttons = [Button(a.label, partial(self._read, a.reading)) for a in problem.answers]
+        buttons = [
+            Button("\n".join(wrapped(a.label, _ANSWER_WIDTH, 13)), partial(self._read, a.reading))
+            for a in problem.answers
+        ]
         for button in buttons:
             button.setStyleSheet("text-align: left")
         self._answers.takeWidget().deleteLater()
