@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
-from bandit_engine.data.columns import Column, find_column
+from bandit_engine.data.columns import MOST_OUTCOMES, Column, find_column
 from bandit_engine.data.layouts import (
     holds_outcomes,
 )
@@ -74,8 +74,8 @@ class Candidates:
         return not (self.layout or self.machine or self.payout or self.trials)
 
     def sharing_outcomes(self) -> tuple[Column, ...]:
-        few = [c for c in self.free if c in self.labels + self.values and c.has_few_values]
-        few += [c for c in self.free if c not in few and c.matching(self.reading.wins).any()]
+        """The columns of a few values that have some in common with another."""
+        few = [c for c in self.free if not c.is_index and len(c.texts) <= MOST_OUTCOMES]
         texts = {column: {*map(names.key, column.texts)} - {""} for column in few}
         return tuple(a for a in few if any(a is not b and texts[a] & texts[b] for b in few))
 

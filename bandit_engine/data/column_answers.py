@@ -25,14 +25,14 @@ _MOST_ROWS_SIDEWAYS = 6
 def machine_answers(table: Candidates) -> list[Answer]:
     possible = table.labels + table.ids + [c for c in table.values if _may_name_machines(c)]
     if not possible or (len(table.values) > 1 and not table.labels):
-        # With one row each, machines may be dates or numbers that do not repeat.
-        firsts = [c for c in table.free[:1] if len(table.values) > 1 and not c.repeats]
+        # Machines may also be dates, or any numbers that stand first.
+        firsts = [c for c in table.free[:1] if len(table.values) > 1]
         possible += firsts + [c for c in table.free if c.is_index and c.repeats]
+    winning = [column for column in table.free if column.matching(table.reading.wins).any()]
     possible = [
         column
         for column in dict.fromkeys(possible)
-        if 1 < len(column.texts) <= 3 * SIMULATION_MACHINES.most
-        and not column.matching(table.reading.wins).any()
+        if 1 < len(column.texts) <= 3 * SIMULATION_MACHINES.most and winning != [column]
     ]
     likely = [c for c in possible if not c.says(f"{names.OUTCOME}|{names.TALLY}")]
     # A column of yes and no is the outcome, where only one other is left to choose.

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +84,8 @@ def _detected(content: bytes) -> str:
 
     # English headings would drown a few names. UTF-16, with its zero bytes, has no such lines.
     lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _LINES_JUDGED)
-    names = b" ".join(filterfalse(bytes.isascii, re.split(rb"[,;\t\r\n]", b"".join(lines))))
+    cells = re.split(rb"[,;\t\r\n]", b"".join(lines))
+    names = b" ".join(cell for cell in cells if not cell.isascii())
     sample = content[:100_000] if b"\0" in content[:1000] or not names else names
     among = [*ENCODINGS, "utf-8-sig", "ascii"]
     found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=among)

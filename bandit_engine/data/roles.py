@@ -3,6 +3,7 @@
 from typing import NoReturn
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import SIMULATION_MACHINES
 from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates
@@ -60,7 +61,13 @@ def _ask(table: Candidates, question: str, answers: list[Answer]) -> Plan:
     if len(answers) > 1:
         raise AmbiguousData(question, *answers)
     if not answers:
-        raise InputError(f"No column names two machines or more. It has {some(table.columns)}.")
+        anyway = [
+            table.answer(f"Each {quoted(c.name)} is a machine", machine_column=c.name)
+            for c in table.free[:1]
+            if c.is_index and 1 < len(c.texts) <= SIMULATION_MACHINES.most
+        ]
+        problem = f"No column names two machines or more. It has {some(table.columns)}."
+        raise DataProblem(problem, *anyway)
     return choose_plan(table.columns, answers[0].reading)
 
 
@@ -76,7 +83,8 @@ def _column_each(table: Candidates) -> Plan:
 
 def _several_payouts(table: Candidates) -> tuple[Column, ...]:
     """Columns of numbers, or else of the same few words."""
-    if len(values := without_summaries(table.values)) > 1 and not table.reading.wins:
+    values, wins = without_summaries(table.values), table.reading.wins
+    if len(values) > 1 and (not wins or any(c.matching(wins).any() for c in values)):
         return values
     if len(alike := table.sharing_outcomes()) > 1 or len(alike := values) > 1:
         return alike

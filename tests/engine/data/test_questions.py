@@ -185,6 +185,7 @@ def test_choices_are_obeyed_with_no_more_questions(read, text, reading, expected
         (UNKNOWN, Reading(leave_out=("U", "X")), "No payout and no machine is “X”"),
         ("ad,shown,clicks / Red,,40 / B,9,2 / C,9,3", None, "Row 2 has nothing under “shown”"),
         ('arm,result / a,good / b,bad / "a,good / b,bad', None, "Row 4 has a quotation mark"),
+        ("shop_id,kg / 7,1.5 / 9,2", None, "--machine-column shop_id"),
         ("A,B / 1,0", Reading(encoding="klingon"), "“klingon” is no encoding"),
         (
             "arm,kg,n / a,1,9000000000 / a,2,1 / b,3,1",
@@ -197,6 +198,16 @@ def test_what_cannot_be_obeyed_is_refused(read, text, reading, cause):
     with pytest.raises(InputError, match=cause) as caught:
         read(text, reading)
     assert not isinstance(caught.value, AmbiguousData)
+
+
+def test_a_win_that_two_columns_hold_settles_neither(read):
+    with pytest.raises(AmbiguousData, match="--machine-column hed"):
+        read("hed,click / 1,0 / 2,1 / 1,1 / 2,1", Reading(wins=("1",)))
+
+
+def test_a_machine_that_never_wins_is_kept(read):
+    table = read("A,B,C / hit,off,off / off,hit,off", Reading(layout="columns", wins=("hit",)))
+    assert means(table) == {"A": 0.5, "B": 0.5, "C": 0}
 
 
 def test_a_huge_tally_of_wins_stays_counts(read):
