@@ -110,7 +110,7 @@ class _Edition:
     def _right_answers(self, place: int) -> list[float]:
         column = self.items[place]
         return [
-            renumbered(own, column).get(int(answer), answer) if own.choices else answer
+            renumbered(own, column).get(answer, answer)
             for version in self.versions
             for own, each in version.columns.items()
             if each is column

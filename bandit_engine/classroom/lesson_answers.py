@@ -11,12 +11,13 @@ import msgspec
 from msgspec.structs import replace
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.classroom.lesson_outline import Item
+from bandit_engine.classroom.lesson_outline import Item, Words
 from bandit_engine.classroom.student_results import parse_json
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
 
 FORMAT = Format("bandit-arcade-answers", 1, "a lesson's answers", 1_000_000, parse_json)
+_ONE_A_STEP = msgspec.Meta(max_length=200)
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -31,9 +32,8 @@ class Answer(msgspec.Struct, frozen=True):
     def right_at_once(self) -> bool:
         return self.right and self.tries == 1
 
-    def renumbered(self, choices: Mapping[int, int]) -> "Answer":
-        numbers: dict[float, float] = {old: new for old, new in choices.items() if old != new}
-        first, final = (numbers.get(given, given) for given in (self.first, self.final))
+    def renumbered(self, choices: Mapping[float, float]) -> "Answer":
+        first, final = (choices.get(given, given) for given in (self.first, self.final))
         return replace(self, first=first, final=final)
 
 
@@ -41,11 +41,11 @@ class LessonAnswers(msgspec.Struct, frozen=True, kw_only=True):
     name: str = ""
     student_number: str = ""
     saved: Annotated[datetime, msgspec.Meta(tz=True)]
-    lesson: str  # Its title.
+    lesson: Words  # Its title.
     edition: str  # It differs where the tasks, the questions or their right answers do at all.
     record: str  # Drawn when the student starts the lesson, so a copy of their work shares it.
-    tasks: dict[str, bool]  # Whether each is done, by its step's title.
-    questions: dict[str, Answer | None]
+    tasks: Annotated[dict[Words, bool], _ONE_A_STEP]  # Done or not, by step title.
+    questions: Annotated[dict[Words, Answer | None], _ONE_A_STEP]
     # Its tasks and questions, by which a mended lesson's hand-ins line up.
     outline: Annotated[tuple[Item, ...], msgspec.Meta(max_length=400)] = ()
 

@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -18,16 +18,18 @@ from bandit_engine.classroom.typos import differ_by_typos, likeness
 _ALIKE_UNDER_ONE_TITLE, _ALIKE = 0.6, 0.8
 _FAINTLY = 0.3
 
+Words = Annotated[str, msgspec.Meta(max_length=300)]
+
 
 class Item(msgspec.Struct, frozen=True, omit_defaults=True):
     """A task, a question, or the text of a step that has neither."""
 
     kind: Literal["task", "question", "text"]
-    step: str  # Its title.
-    words: str = ""
+    step: Words  # Its title.
+    words: Words = ""
     solution: str = ""  # A fingerprint of what counts as right, or as done.
     scene: str = ""  # A fingerprint.
-    choices: tuple[str, ...] = ()
+    choices: Annotated[tuple[Words, ...], msgspec.Meta(max_length=6)] = ()
 
 
 def fingerprint(parts: object) -> str:
@@ -65,7 +67,7 @@ def pair_up(
     return pairs
 
 
-def renumbered(old: Item, new: Item) -> dict[int, int]:
+def renumbered(old: Item, new: Item) -> dict[float, float]:
     """The new number of each old choice. One that was rewritten keeps its place, or else gets 0."""
     numbers = _same_choices(old, new)
     left = set(range(1, len(new.choices) + 1)) - set(numbers.values())

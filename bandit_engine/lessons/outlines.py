@@ -19,8 +19,11 @@ from bandit_engine.lessons.lesson import (
     Task,
 )
 from bandit_engine.lessons.markup import Passage
+from bandit_engine.world.recorded import RecordedMachines
+from bandit_engine.world.world import World
 
-_WORDING = {"names", "unit", "story", "source"}  # Keys of a world that change no number.
+# The keys of a world that change no number.
+_WORDING = {"names", "data.unit", "data.story", "data.source"}
 _WORDS_AT_EACH_END = 120  # Characters. They tell a long text from the lesson's others.
 
 
@@ -102,8 +105,16 @@ def _scene_fingerprint(scene: Scene) -> str:
             return fingerprint([scene.alpha, scene.delta, scene.rounds])
         case ShortcutScene():
             return fingerprint([scene.alpha, scene.rounds])
-    keys = {key: value for key, value in world.describe().items() if key not in _WORDING}
+    keys = {key: value for key, value in _described(world).items() if key not in _WORDING}
     return fingerprint([sorted(keys.items()), list(map(str, policies)), *rest])
+
+
+def _described(world: World) -> dict[str, object]:
+    """Recorded payouts go by a hash, since computers compress them differently."""
+    if not (isinstance(world, RecordedMachines) and world.packed):
+        return world.describe()
+    payouts = hashlib.sha256(world.packed).hexdigest()
+    return {"data": [payouts, world.counts, world.batch, world.replay, world.lower_is_better]}
 
 
 def _words(passage: Passage) -> str:

@@ -222,6 +222,10 @@ class Progress(SharedFile[_File]):
 
         self._save(change)
 
+    def _encode(self, body: _File) -> bytes:
+        """On one line, which is several times quicker, since it is written after every pull."""
+        return json.dumps(FORMAT.header | msgspec.to_builtins(body)).encode()
+
     def _change(self, lesson: Lesson, change: Callable[[LessonRecord], object]) -> None:
         identity = secrets.token_hex(8)
         self._save(lambda file: change(self._adopt(file, lesson, identity)))

@@ -21,7 +21,8 @@ def recognise(records: Mapping[str, LessonRecord], lesson: Lesson, own: OwnLesso
         if records[key].title == lesson.title and records[key].outline == items:
             return key
     for key, record in records.items():
-        if key not in in_place and not _may_have_moved(record, own, to_own=is_own):
+        namesake = differ_by_typos(record.title, lesson.title, 2)
+        if key not in in_place and not (namesake and _may_have_moved(record, own, to_own=is_own)):
             continue
         overlap = Overlap.of(record.outline, items)
         same = overlap.is_one_lesson(record.title, lesson.title)

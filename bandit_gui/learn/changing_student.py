@@ -18,7 +18,7 @@ from bandit_gui.widgets.controls import STRETCH, Button, Card, column, label, ro
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.notice import Notice
 
-NOT_MINE = "Not mine…"
+NOT_MINE, _CHANGE = "Not mine…", "Change student…"
 
 
 class ChangingStudent:
@@ -36,7 +36,7 @@ class ChangingStudent:
         self._found = {work.record for record in records for work in record.all_work} - {""}
         self.command = Command(
             Group.LESSON,
-            "Change student…",
+            _CHANGE,
             (),
             lambda: self.ask(view.lesson),
             lambda: view.stage is not None,
@@ -50,10 +50,12 @@ class ChangingStudent:
         return f"These answers were {_begun(work)}." if work.record in self._found else ""
 
     def say_whose(self, lesson: Lesson, *, even_if_unnamed: bool) -> None:
-        record = self._progress.record(lesson)
-        named = any(work.name for work in record.all_work)
-        if (named or even_if_unnamed) and (text := self.whose(lesson)):
-            tell_soon(self._screen, Notice(text, NOT_MINE, partial(self.ask, lesson), seconds=30))
+        record, ask = self._progress.record(lesson), partial(self.ask, lesson)
+        if any(work.name for work in record.put_aside):
+            text = self.whose(lesson) or "Other answers to this lesson are put aside."
+            tell_soon(self._screen, Notice(text, _CHANGE, ask, seconds=30))
+        elif (record.work.name or even_if_unnamed) and (text := self.whose(lesson)):
+            tell_soon(self._screen, Notice(text, NOT_MINE, ask, seconds=30))
 
     def if_theirs(self, lesson: Lesson, name: str, number: str, then: Callable[[], object]) -> None:
         """Calls `then`, unless the work was handed in as someone else's."""

@@ -59,6 +59,7 @@ class _Work:
     lesson: Lesson
     games: dict[str, Game] = field(default_factory=dict)
     earlier: dict[int, list[ItemWork]] = field(default_factory=dict)  # From an earlier sitting.
+    resumed: bool = False
     pages: dict[int, StepPage] = field(default_factory=dict)
     bookmarks: dict[int, Resume] = field(default_factory=dict)
 
@@ -123,10 +124,19 @@ class LessonView(QWidget):
         if repr(known) != repr(lesson.steps[: len(known)]):
             self.forget(lesson)
         if kept and lesson.key not in self._work:
-            earlier = dict(enumerate(kept.work(lesson)))
-            self._work[lesson.key] = _Work(lesson, kept.games(lesson), earlier)
+            steps, games = kept.work(lesson), kept.games(lesson)
+            resumed = bool(games) or any(i.met or i.answer or i.round for s in steps for i in s)
+            self._work[lesson.key] = _Work(lesson, games, dict(enumerate(steps)), resumed)
         self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson = lesson
         self.show_step(index)
+
+    @property
+    def has_earlier_work(self) -> bool:
+        """Whether the open lesson came back with answers or games from the progress file."""
+        return self._work[self.lesson.key].resumed
+
+    def began_afresh(self, lesson: Lesson) -> bool:
+        return lesson.key in self._work and not self._work[lesson.key].earlier
 
     def revise(self, lesson: Lesson) -> None:
         """For a preview of one step. The picture carries on if only the words have changed."""

@@ -126,7 +126,10 @@ class LearnScreen(Screen):
         self.view.leave()
         progress.refresh()
         known = progress.identity(lesson)
-        if afresh or not known or progress.records()[known].path != lesson.key:
+        handed_out = self._handed_out.includes(lesson)
+        moved = not known or progress.records()[known].path != lesson.key
+        # A student who has tried Present gets their answers back.
+        if afresh or moved or (handed_out and index is None and self.view.began_afresh(lesson)):
             self.view.forget(lesson)
         self.title.setText(lesson.title)
         in_course = lesson.key in built_in_lessons()
@@ -134,7 +137,6 @@ class LearnScreen(Screen):
         tools = [self.save_copy, self.opener] if in_course else [self.edit_button, self.present]
         self._turn_to(self.view, self.all_lessons, *tools)
         self.setFocusProxy(self.view.reader)
-        handed_out = self._handed_out.includes(lesson)
         # A class must not see a rehearsal's answers.
         afresh = afresh or lesson.key in built_in_lectures()
         place = progress.place(lesson) if index is None else index
@@ -157,7 +159,7 @@ class LearnScreen(Screen):
             self._turn_to(self.library, self.lists, self.reset, self.opener)
         self.library.show_progress(self.progress)
         card = self.library.suggested or self.library.cards[0]
-        self.setFocusProxy(self.shelf.new if self.lists.index else card)
+        self.setFocusProxy(self.shelf if self.lists.index else card)
         if not any(button.hasFocus() for button in self.lists.buttons):
             self.setFocus()
 
@@ -254,7 +256,9 @@ class LearnScreen(Screen):
 
     def _present(self) -> None:
         editor = self.editor
-        if self._is_open():
+        if self._is_open() and self.view.has_earlier_work:
+            self._present_afresh(self.view.lesson, self.view.index)
+        elif self._is_open():
             self._fill_the_screen()
         elif editor.save():
             reporting(self, partial(self.lecturing.present, editor.file.path, editor.index))

@@ -57,21 +57,28 @@ class Shelf(QWidget):
         self.new = Button("New lesson", start_new)
         self._area = scrolling(QWidget())
         heading = row(label("Lectures", "title"), STRETCH, self.new)
-        parts = heading, label(_HOW.format(key_name("Ctrl+D")), "body", wrap=True), self._area
-        self.setLayout(column(*parts, spacing=GUTTER, margins=(14, 4, 14, 6), shares=(0, 0, 1)))
+        how = label(_HOW.format(key_name("Ctrl+D")), "body", wrap=True)
+        self._heading = boxed(column(heading, how, spacing=GUTTER))
+        self._heading.setParent(self)
+        self.setFocusProxy(self.new)
+        self.setLayout(column(self._area, margins=(14, 4, 14, 6)))
 
     def refresh(self) -> None:
+        """A student's lessons come first, and take the focus."""
+        had_focus = self._area.isAncestorOf(self.window().focusWidget() or self)
+        given = [self._given(*each) for each in self._handed_out.listed().items()]
         own = [self._entry(path, is_own=True) for path in self._own.paths()]
         shipped = [self._entry(path, is_own=False) for path in built_in_lectures().values()]
+        first = [label("Handed out to you", "title"), *given, label()] if given else []
         yours = [label("Your own", "heading"), *own] if own else []
-        given = [self._given(*each) for each in self._handed_out.listed().items()]
-        yours = [label("Handed out to you", "heading"), *given, *yours] if given else yours
-        if self._area.isAncestorOf(self.window().focusWidget() or self):
-            self.new.setFocus()
+        ready = label("Ready to teach", "heading")
+        entries = boxed(column(*first, self._heading, *yours, ready, *shipped, STRETCH))
         self._area.takeWidget().deleteLater()
-        entries = boxed(column(*yours, label("Ready to teach", "heading"), *shipped, STRETCH))
         self._area.setWidget(entries)
         entries.setAutoFillBackground(False)
+        self.setFocusProxy(given[0].findChildren(Button)[0] if given else self.new)
+        if had_focus:
+            self.setFocus()
 
     def _entry(self, path: Path, *, is_own: bool) -> Card:
         uses = dict(self._uses)

@@ -1,8 +1,11 @@
 """Answers stay with their lesson and their question, and with no other."""
 
+import base64
 import json
 import shutil
+import zlib
 
+import numpy as np
 import pytest
 
 from bandit_engine.classroom.lesson_answers import Answer
@@ -11,6 +14,7 @@ from bandit_engine.lessons import built_in_lessons, read_lesson
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import opening_game, with_pulls
 from bandit_engine.lessons.handed_out import HandedOut
+from bandit_engine.lessons.outlines import outline
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.states import GameState
 from tests.engine.lessons.homework_lesson import (
@@ -209,3 +213,12 @@ def test_version_2_progress_opens(tmp_path):
     [first] = progress.record(lesson).put_aside
     progress.change_student(lesson, first)
     assert first.name == "Student 1" and given(progress, lesson) == ALL
+
+
+def test_a_scene_of_recorded_payouts_goes_by_its_numbers(tmp_path):
+    def scene(payouts, level):
+        packed = base64.b64encode(zlib.compress(np.array(payouts, "<f8").tobytes(), level)).decode()
+        data = f'data = {{ counts = [2, 2], payouts = "{packed}" }}'
+        return outline(written(tmp_path / "a.toml", {"means = [0.4, 0.6]": data}))[1].scene
+
+    assert scene([1, 2, 3, 4], 1) == scene([1, 2, 3, 4], 0) != scene([1, 2, 3, 5], 1)

@@ -176,6 +176,16 @@ def test_a_class_is_not_shown_a_rehearsals_answers(launch, tmp_path):
     assert learner.page.step.title == "The gap" and not learner.feedback
 
 
+def test_present_hides_an_earlier_sittings_answers_and_loses_none(launch, file):
+    at_the_gap(launch, file, "0.2")[0].window.close()
+    user, learner = opened(launch, file)
+    user.click("Present")
+    assert learner.page.step.title == "The gap" and not learner.feedback
+    user.press("Ctrl+L")
+    user.click(f"Continue: {TITLE}")
+    assert learner.feedback.startswith("Right.")
+
+
 def test_a_full_disk_asks_about_answers_but_not_about_reading(launch, file, tmp_path, monkeypatch):
     spoil(monkeypatch, tmp_path / "home")
     assert at_the_gap(launch, file)[0].window.close()
