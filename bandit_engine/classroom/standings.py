@@ -34,6 +34,7 @@ HOW_SURE = (
 )
 _DECIMALS = 9  # Sums of floats differ below this, and equal play must tie.
 _MORE_RUNS = 5  # Times as many.
+_FEWEST_MORE_RUNS = 100
 _RUNS_FOR_WORST = 1000
 
 
@@ -123,7 +124,7 @@ class Standings:
     def with_more_runs(self) -> Rules | None:
         """The rules of a longer tournament, if that might settle who is first."""
         rules = self.rules
-        runs = min(_MORE_RUNS * rules.runs, limits.SIMULATION_RUNS.most)
+        runs = min(max(_MORE_RUNS * rules.runs, _FEWEST_MORE_RUNS), limits.SIMULATION_RUNS.most)
         is_open = len(self.leaders) > 1 and not self.is_tie
         return rules.with_runs(runs) if is_open and runs > rules.runs else None
 

@@ -1,9 +1,13 @@
-"""The note in a table's picked row, in full, since the table cuts a long one short."""
+"""The note in a table's picked row, since the table cuts a long one short."""
+
+import textwrap
 
 from PySide6.QtWidgets import QWidget
 
 from bandit_gui.widgets.controls import column, label
 from bandit_gui.widgets.numbers import WordsTable
+
+_LONGEST = 800  # Characters. More would crowd the table out.
 
 
 class PickedRow(QWidget):
@@ -23,5 +27,5 @@ class PickedRow(QWidget):
         picked = self._table.selectionModel().selectedRows()
         cells = self._table.rows[picked[0].row() + 1] if picked else ("",)
         name = next(cell for cell in cells if isinstance(cell, str))
-        self._words.setText(f"{name}: {cells[-1]}")
+        self._words.setText(textwrap.shorten(f"{name}: {cells[-1]}", _LONGEST, placeholder="…"))
         self.setVisible(bool(cells[-1]))

@@ -86,7 +86,7 @@ class Race(Canvas):
         shown = field[self.scroll_bar.value() :][: self._lanes]
         foot = _MARK_LINE * len(marks)
         lane = min(_WIDEST_LANE, (area.height() - _HEAD - foot) / len(shown))
-        names = min(area.width() / 3.5, max(_name_width(each) for each in field))
+        names = min((area.width() - 200) / 3, max(_name_width(each) for each in field))
         left, right = 76 + names + 16, area.width() - 330
         longest = max(each.regret + (each.error or 0) for each in (*shown, *marks))
         if self.is_racing:  # Room for the finish, so that the bars are seen to grow.
@@ -100,8 +100,10 @@ class Race(Canvas):
             draw_text(painter, QRectF(x, y, 0, 0), text, ink, size, align)
 
         score_x, span_x = area.width() - 150, area.width() - 6
-        write(left, 15, f"After round {round_number:,}", colours.muted, _SMALL_TYPE, LEFT)
         scores = "Mean regret" if shown[0].error is None else "Mean regret ± std. error"
+        after = f"After round {round_number:,}"
+        room = score_x - text_width(f"{after}    {scores}", _SMALL_TYPE)
+        write(max(0, min(left, room)), 15, after, colours.muted, _SMALL_TYPE, LEFT)
         write(score_x, 15, scores, colours.muted, _SMALL_TYPE, RIGHT)
         write(span_x, 15, "Could rank", colours.muted, _SMALL_TYPE, RIGHT)
         errors = [each.error for each in shown if each.error]

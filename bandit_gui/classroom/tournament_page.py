@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from bandit_engine.base.wording import counted
+from bandit_engine.base.wording import counted, listed
 from bandit_engine.classroom.entries import Entries, find_entries, title_of
 from bandit_engine.classroom.standings import Standings
 from bandit_engine.files.spreadsheets import Rows
@@ -230,4 +230,7 @@ def _list_of(entries: Entries) -> Rows:
     for each in sorted(entries.entrants, key=lambda each: bool(each.policies)):
         plays = ", ".join(map(title_of, each.policies)) or "Nothing"
         rows.append((each.name, plays, " ".join([*map(str, each.unreadable), *each.notes])))
-    return rows + [(name, "Nothing", "A helper or script.") for name in entries.skipped]
+    if entries.skipped:
+        note = f"Helpers, scripts and earlier uploads: {listed(entries.skipped)}."
+        rows.append(("Other Python files", "Nothing", note))
+    return rows

@@ -117,6 +117,20 @@ def test_a_student_is_one_row_in_which_their_best_class_counts(tmp_path):
         assert words in rows[0]["Note"] and words in printed
 
 
+def test_classmates_in_a_flat_folder_share_no_files_or_modules(tmp_path):
+    files = {
+        "a.py": trying(1, top="open('model.json', 'w').close()\nopen('results.csv', 'w').close()"),
+        "b.py": trying("(5 if os.path.exists('model.json') else 2)", top="import os"),
+        "c.py": trying("statistics.mean([2, 4])", top="import statistics"),
+        "statistics.py": trying(4, top="def mean(numbers): return 0"),
+        "results.csv": "marks",
+    }
+    report = json.loads(sim("--tournament", write(tmp_path, files), "--json").stdout)
+    found = {each["student"]: each["regret"] for each in report["results"]}
+    assert found == {"a": 2, "b": 4, "c": 6, "statistics": 8}
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == files
+
+
 @pytest.mark.parametrize(
     ("world", "regret"),
     [
