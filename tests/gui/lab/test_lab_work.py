@@ -252,6 +252,7 @@ def test_work_that_leaves_the_menu_becomes_a_file(start, tmp_path, monkeypatch):
     for rounds in ("wrong", "21", "22"):
         user.type("Rounds", rounds)
         user.window.open_path(tmp_path / "week.toml")
+        user.return_to_window()
     assert user.window.close()
     user = start()
     assert [draft.experiment.rounds for draft in user.lab.history.unsaved] == [20, 22]

@@ -7,6 +7,7 @@ from bandit_engine.lab.experiments import View
 from bandit_engine.policies import UCB, EpsilonGreedy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.world.recorded import COUNTS, RecordedMachines
+from tests.gui.failing_disk import spoil
 
 FILE = """\
 format = "bandit-arcade-experiment"
@@ -143,3 +144,17 @@ def test_a_red_form_outlives_a_classic_and_an_undo(lab):
     assert user.lab.form.rounds.edit.text() == "20"
     user.press("Ctrl+Y")
     assert shown(user) == before
+
+
+def test_a_red_form_that_a_full_disk_refuses_is_asked_about(lab, monkeypatch, tmp_path):
+    user = lab(with_file=True)
+    user.type("Runs", "many")
+    assert user.window.close()
+    spoil(monkeypatch, tmp_path / "home")
+    user = lab()
+    user.type("Rounds", "77")
+    assert not user.window.close()
+    assert "No space left on device. Mend the field" in user.all_words(user.dialog)
+    user.click("Stay")
+    user.type("Runs", "5")
+    assert not user.window.close() and "Save: Your experiment" in user.all_words(user.dialog)

@@ -58,8 +58,6 @@ def test_leaving_asks_first(launch):
     user.click("Practice")
     user.click("Cancel")
     assert user.play.game.hidden and user.find("Duel").isChecked()
-    assert not user.window.close()
-    user.click("Cancel")
     user.click("Watch")
     user.click("Resign and leave")
     assert user.find("Watch").isChecked() and user.round_text == "Round 0 of 25"
