@@ -103,7 +103,7 @@ def test_every_key_of_a_world_is_described():
     assert [name for name in all_keys() if f"`{name}`" not in page] == []
 
 
-@pytest.mark.parametrize("keys", blocks(ROOT / "docs/worlds.md", "toml"), ids=["changes", "story"])
+@pytest.mark.parametrize("keys", blocks(ROOT / "docs/worlds.md", "toml"), ids=lambda k: str(len(k)))
 def test_a_world_example_opens(keys):
     assert len(read_world_table(tomllib.loads(keys))) > 1
 

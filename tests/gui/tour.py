@@ -5,6 +5,8 @@ from pathlib import Path
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons.lesson import Part
 from bandit_engine.play.presets import presets
+from tests.engine.classroom.test_tournament_entries import zipped
+from tests.gui.classroom.test_tournament_page import prepare
 
 RESULTS = Path(__file__).parents[1] / "data/formats/challenge-v1"
 
@@ -95,6 +97,16 @@ def classroom(user):
     yield "class results"
     user.click("Tournament")
     yield "tournament"
+    policy = (RESOURCES / "policy_template.py").read_text("utf-8")
+    entries = {"Student 1/policy.py": policy, "Student 2/policy.py": policy, "Student 3/a.pdf": ""}
+    page = prepare(
+        user, "Open a zip…", zipped(user.window.settings.home.with_name("a.zip"), entries)
+    )
+    yield "entries"
+    user.click("Run")
+    user.wait_until(page.standings.isVisible)
+    page.standings.race.animation.stop()
+    yield "standings"
 
 
 def dialogs(user):
@@ -130,6 +142,16 @@ def forms(user):
     user.window.open_path(table)
     user.wait_until(lambda: not user.dialog.is_reading)
     yield "data preview"
+    user.click("More choices")
+    yield "data choices"
+    user.press("Esc")
+    table.write_text("ad,result,n\nA,Click,3\nA,No click,7\nB,Click,4\nB,No click,6")
+    user.window.open_path(table)
+    user.wait_until(lambda: not user.dialog.is_reading)
+    yield "data question"
+    user.click("A win is “Click”")
+    user.wait_until(lambda: not user.dialog.is_reading)
+    yield "data outcomes"
     user.press("Esc", "E")
     user.click("Make a sheet for a class…")
     yield "sheet"
@@ -144,5 +166,19 @@ def forms(user):
     user.press("Esc")
 
 
+def homework(user):
+    user.window.open_path(RESULTS.parent / "lesson-homework-v2.toml")
+    learn = user.window.learn
+    learn.view.show_step(3)
+    learn.view.page.question.choices[1].click()
+    learn.progress.sign(learn.view.lesson, "Student 1", "1001")
+    user.command("Save my answers…")
+    yield "save my answers"
+    user.click("Not mine…")
+    yield "change student"
+    user.press("Esc", "Ctrl+L")
+    yield "handed out"
+
+
 SCREENS = [arcade, play, learn, lectures, lab, classroom]
-DIALOGS = [dialogs, forms]
+DIALOGS = [dialogs, forms, homework]
