@@ -24,7 +24,6 @@ import numpy as np
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode, Position
 from bandit_engine.own.mistakes import cause_of_death, describe, out_of_memory
-from bandit_engine.own.reading import read_own_policy as read_own_policy
 from bandit_engine.own.scratch import remove_from_inside, scratch_folder
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy

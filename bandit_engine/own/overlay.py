@@ -5,7 +5,8 @@ that the code only lists or asks about is an empty placeholder.
 """
 
 # Paths are plain text here, since this runs at each `open` and before each run.
-# ruff: noqa: PTH100, PTH102, PTH103, PTH111, PTH112, PTH118, PTH119, PTH120, PTH123, PTH208
+# ruff: noqa: PTH100, PTH102, PTH103, PTH109, PTH111, PTH112, PTH118, PTH119
+# ruff: noqa: PTH120, PTH123, PTH208
 # ruff: noqa: PTH
 
 import os
@@ -80,7 +81,8 @@ class Overlay:
         with self._lock:
             self._busy = threading.get_ident()
             try:
-                os.chdir(self.folder)
+                if os.getcwd() != self.folder:
+                    os.chdir(self.folder)
                 # A library in C writes unheard, so two folders are searched in any case.
                 if self._went_elsewhere or os.listdir(self._temporary):
                     self._undo_writes(self._top)
