@@ -5,6 +5,7 @@ from pathlib import Path
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons.lesson import Part
 from bandit_engine.play.presets import presets
+from bandit_gui.services.unsaved import UnsavedWork, before_dropping
 from tests.engine.classroom.test_tournament_entries import zipped
 from tests.gui.classroom.test_tournament_page import prepare
 
@@ -127,6 +128,11 @@ def dialogs(user):
         user.command(title)
         yield title.strip("…")
         user.press("Esc")
+    why = f"{user.window.settings.home / 'ladder.json'} cannot be saved: No space left on device."
+    work = [UnsavedWork("Your record", why, print), UnsavedWork("Your settings: the zoom", why)]
+    before_dropping(user.window, work, "Quit", print)
+    yield "unsaved work"
+    user.press("Esc")
 
 
 def forms(user):
