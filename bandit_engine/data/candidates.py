@@ -9,9 +9,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.columns import MOST_OUTCOMES, Column, find_column
-from bandit_engine.data.layouts import (
-    holds_outcomes,
-)
+from bandit_engine.data.layouts import holds_outcomes
 from bandit_engine.data.reading import Answer, Reading
 
 
@@ -73,6 +71,12 @@ class Candidates:
         """Whether nothing that was chosen rules out a column for each machine."""
         return not (self.layout or self.machine or self.payout or self.trials)
 
+    def may_mean_other_than(self, payout: Column) -> bool:
+        """Whether lower is to be better, and a column of something bad may be what is meant."""
+        if self.reading.better != "lower" or self.payout or payout.says(names.BAD):
+            return False
+        return any(column.says(names.BAD) for column in self.values)
+
     def sharing_outcomes(self) -> tuple[Column, ...]:
         """The columns of a few values that have some in common with another."""
         few = [c for c in self.free if not c.is_index and len(c.texts) <= MOST_OUTCOMES]
@@ -90,7 +94,8 @@ class Candidates:
                 if c.matching(wins).any() or names.key(c.name) in headings
             ]
             if not possible:
-                raise InputError(f"No column holds {quoted(wins[0])}, which was to be a win.")
+                held = "; ".join(c.examples for c in self.free[-3:])
+                raise InputError(f"No column holds {quoted(wins[0])}, to be a win. It has {held}")
         return possible or [c for c in self.free if c.is_numeric and not c.counts_up]
 
 

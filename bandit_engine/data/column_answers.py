@@ -1,5 +1,6 @@
 """The answers on offer to “Which column names the machines?” and “Which holds the payouts?”"""
 
+from dataclasses import replace
 from itertools import permutations
 
 from bandit_engine.base.limits import SIMULATION_MACHINES
@@ -8,10 +9,12 @@ from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates, may_pay
 from bandit_engine.data.columns import MOST_OUTCOMES, Column, some
 from bandit_engine.data.layouts import (
+    Plan,
     counts_plan,
-    dwarfs,
     holds_counts,
     holds_outcomes,
+    holds_rates,
+    holds_trials,
     looks_tallied,
     may_count,
     may_number_machines,
@@ -73,11 +76,21 @@ def payout_answers(table: Candidates, machine: Column) -> list[Answer]:
 
 
 def _likely_counts(table: Candidates, machine: Column) -> list[Answer]:
-    """One answer to three questions, if two columns of numbers look like counts."""
+    """Answers to three questions at once, if one of two columns of counts dwarfs the other."""
     rest = [column for column in table.values if column is not machine]
-    plans = [counts_plan(machine, a, b) for a, b in permutations(rest[:2], 2) if dwarfs(b, a)]
-    plans = [plan for plan in plans if len(rest) == 2 and not plan.payouts[0].is_binary]
-    return [Answer(str(plan), plan.settled(table.reading)) for plan in plans]
+    answers = []
+    for few, many in permutations(rest, 2) if len(rest) == 2 else ():
+        if few.is_binary or not (may_count(few, many) and (many.rough > 5 * few.rough).all()):
+            continue
+        plan = counts_plan(machine, few, many)
+        answers.append(Answer(str(plan), plan.settled(table.reading)))
+        # The larger may as well count the other outcome, as “ok” does beside “defective”.
+        if plan.trials and not (holds_trials(many) or holds_rates(few)):
+            plan = Plan("counts", (few,), machine, failures=(many,), wins_are_columns=True)
+            answers.append(
+                Answer(str(plan), replace(plan.settled(table.reading), wins=(few.name,)))
+            )
+    return answers
 
 
 def _column_each_answers(table: Candidates) -> list[Answer]:
@@ -86,9 +99,9 @@ def _column_each_answers(table: Candidates) -> list[Answer]:
         each = tuple(column for column in table.sharing_outcomes() if not column.is_numeric)
     if len(each) < 2:
         return []
-    answers = [table.answer(f"None: each column is a machine ({some(each, 3)})", layout="columns")]
+    answers = [table.answer(f"The headings do: {some(each, 3)}", layout="columns")]
     if len(each) > 2 and each[0].is_numeric and each[0].rises:
-        label = f"None: each column but {quoted(each[0].name)} is a machine"
+        label = f"The headings do, except {quoted(each[0].name)}"
         skipped = (*table.reading.skip_columns, each[0].name)
         answers.insert(0, table.answer(label, layout="columns", skip_columns=skipped))
     first, *rest = table.columns
@@ -98,8 +111,7 @@ def _column_each_answers(table: Candidates) -> list[Answer]:
     if counts and labelled and not any(c.says(names.SUCCESSES) for c in rest):
         answers += [
             table.answer(
-                f"None: each column is a machine, and the row {quoted(row)} counts its wins",
-                payout_column=row,
+                f"The headings do, and the row {quoted(row)} counts their wins", payout_column=row
             )
             for row in first.texts
             if row and not names.says(row, names.TRIALS)

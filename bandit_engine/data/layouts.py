@@ -1,5 +1,6 @@
 """The ways in which a table may be laid out, and what its columns suggest about them."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,8 @@ from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.columns import Column, some
 from bandit_engine.data.reading import Layout, Reading
+
+_OUTCOME_HEADINGS = {"0", "1"}, {"false", "true"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Plan:
         machines = f"machines in {quoted(self.machine.name)}"
         if self.machine.names_parts:
             machines = f"a {self.machine.name.lower()} for each machine"
+        if self.machine.grid.turned:
+            machines = "a column for each machine"
         if self.layout == "rows":
             return f"A row of payouts for each machine: {machines}, payouts in {payouts}"
         if self.trials:
@@ -59,11 +64,17 @@ class Plan:
 
 
 def counts_plan(machine: Column, successes: Column, other: Column) -> Plan:
-    """`other` holds the trials, unless its name is that of the other outcome."""
-    opposite = holds_failures(successes) and other.says(names.SUCCESSES)
-    if holds_failures(other) or (opposite and not other.says(names.TRIALS)):
+    if is_opposite(successes, other):
         return Plan("counts", (successes,), machine, failures=(other,))
     return Plan("counts", (successes,), machine, other)
+
+
+def is_opposite(successes: Column, other: Column) -> bool:
+    """Whether, by its name, `other` counts the other outcome, and not the trials."""
+    if {names.key(successes.name), names.key(other.name)} in _OUTCOME_HEADINGS:
+        return True
+    turned = holds_failures(successes) and other.says(names.SUCCESSES)
+    return holds_failures(other) or (turned and not other.says(names.TRIALS))
 
 
 def holds_failures(column: Column) -> bool:
@@ -96,15 +107,22 @@ def may_count(successes: Column, trials: Column) -> bool:
         return True
     if not holds_counts(successes) or (holds_trials(successes) and not holds_trials(trials)):
         return False
-    return holds_failures(trials) or not (successes.rough > trials.rough).any()
+    return is_opposite(successes, trials) or not (successes.rough > trials.rough).any()
 
 
-def looks_tallied(machine: Column, outcome: Column) -> bool:
-    """Whether the rows list each machine's outcomes, as in `A, yes, 40`, and are no log."""
-    machines, outcomes = len(machine.texts), len(outcome.texts)
-    if machines * outcomes > 2 * len(machine.rows) or not (machine.repeats and outcome.repeats):
+def looks_tallied(machine: Column, outcome: Column, *splits: Column) -> bool:
+    """Whether the rows list each machine's outcomes, as in `A, yes, 40`, and are no log.
+
+    `splits` divide a tally further, as by site or by day.
+    """
+    columns = machine, outcome, *splits
+    sizes = [len(column.texts) for column in columns]
+    if math.prod(sizes) > 2 * len(machine.rows) or not (machine.repeats and outcome.repeats):
         return False
-    times = np.bincount(machine.codes * outcomes + outcome.codes, minlength=machines * outcomes)
+    combinations = np.zeros_like(machine.codes)
+    for column, size in zip(columns, sizes, strict=True):
+        combinations = combinations * size + column.codes
+    times = np.bincount(combinations, minlength=math.prod(sizes))
     return bool(times.max() == 1 or times.min() == times.max())
 
 
@@ -142,6 +160,10 @@ def are_machines(columns: tuple[Column, ...]) -> bool:
     for part in (*parts, names.TALLY):
         if len({column.says(part) for column in columns if len(column.name) > 1}) > 1:
             return False
+    # Height and weight are two measures of one thing, however alike their numbers are.
+    measures = {frozenset(names.MEASURES.intersection(names.words(c.name))) for c in columns}
+    if len(measures) > 1 or [names.key(column.name) for column in columns] == ["x", "y"]:
+        return False
     if any(column.says(names.BASELINE) for column in columns):
         return True
     if any(column.says(names.MACHINE) for column in columns):
@@ -153,14 +175,10 @@ def are_machines(columns: tuple[Column, ...]) -> bool:
     return bool(max(sizes) <= 5 * min(sizes)) and not any(map(may_number_machines, columns))
 
 
-def dwarfs(trials: Column, successes: Column) -> bool:
-    return may_count(successes, trials) and bool((trials.rough > 5 * successes.rough).all())
-
-
 def _named_alike(columns: tuple[Column, ...]) -> bool:
     """Such as A and B, or Ad 1 and Ad 2."""
     words = [names.words(column.name) or [""] for column in columns]
-    if not columns[0].named or words == [["x"], ["y"]]:
+    if not columns[0].named:
         return False
     if all(len(column.name) == 1 for column in columns) or all(w[0].isdigit() for w in words):
         return True

@@ -35,7 +35,7 @@ def choose_plan(columns: list[Column], reading: Reading) -> Plan:
         _refuse_for_no_payouts(table)
     machine = table.machine or _evident_machine(table)
     if machine is None:
-        return _ask(table, "Which column names the machines?", machine_answers(table))
+        return _ask_for_machines(table)
     table.machine = machine
     for kind in (table.free, table.values, table.labels, table.ids):
         kind[:] = [column for column in kind if column is not machine]
@@ -51,8 +51,7 @@ def choose_plan(columns: list[Column], reading: Reading) -> Plan:
         return with_trials(machine, payout, table.trials, table.reading)
     if table.count or table.layout == "pulls":
         return Plan("pulls", (payout,), machine, count=table.count)
-    others = [column for column in table.values if column is not payout]
-    if not (answers := row_answers(machine, payout, others, table.reading)):
+    if not (answers := row_answers(table, machine, payout)):
         raise InputError(f"It needs trials and successes, and has {some(table.columns, 30)}.")
     return _ask(table, "What does a row stand for?", answers)
 
@@ -60,15 +59,21 @@ def choose_plan(columns: list[Column], reading: Reading) -> Plan:
 def _ask(table: Candidates, question: str, answers: list[Answer]) -> Plan:
     if len(answers) > 1:
         raise AmbiguousData(question, *answers)
-    if not answers:
-        anyway = [
-            table.answer(f"Each {quoted(c.name)} is a machine", machine_column=c.name)
-            for c in table.free[:1]
-            if c.is_index and 1 < len(c.texts) <= SIMULATION_MACHINES.most
-        ]
-        problem = f"No column names two machines or more. It has {some(table.columns)}."
-        raise DataProblem(problem, *anyway)
     return choose_plan(table.columns, answers[0].reading)
+
+
+def _ask_for_machines(table: Candidates) -> Plan:
+    answers = machine_answers(table)
+    # That nothing else is left does not make two unrelated columns machines.
+    if any(answer.reading.layout != "columns" for answer in answers):
+        return _ask(table, "Which column names the machines?", answers)
+    answers += [
+        table.answer(f"Each {quoted(c.name)} is a machine", machine_column=c.name)
+        for c in table.free[:1]
+        if c.is_index and 1 < len(c.texts) <= SIMULATION_MACHINES.most
+    ]
+    problem = f"No column names two machines or more. It has {some(table.columns)}."
+    raise DataProblem(problem, *answers)
 
 
 def _is_column_each(table: Candidates) -> bool:
@@ -107,6 +112,9 @@ def _evident_machine(table: Candidates) -> Column | None:
         return None
     if not table.is_open or _columns_of_wins(table, labels[0]) or _evident_counts(table, labels[0]):
         return labels[0]
+    sized = any(holds_trials(c) and not c.says(names.SUMMARY) for c in table.values)
+    if sized and not labels[0].repeats:
+        return labels[0]  # Trials are no machine, so the headings are not the names.
     if len(table.values) + len(table.labels) > 2:
         return None
     # A few numbers before a few words may be doses and their outcomes.
@@ -147,6 +155,8 @@ def _evident_counts(table: Candidates, machine: Column) -> Plan | None:
     if len(successes) != 1 or len(trials) != 1 or not successes[0].is_numeric:
         return None
     payout, plan = successes[0], counts_plan(machine, successes[0], trials[0])
+    if table.may_mean_other_than(payout):
+        return None
     if table.trials:
         return None if table.payout else plan
     unused = [c for c in counts + table.labels if c not in plan.columns + failures]
@@ -185,6 +195,8 @@ def _evident_payout(table: Candidates, machine: Column) -> Column | None:
     # Beside a machine and a payout that are named as such, the rest describe the pull.
     named = [c for c in possible if c.says(names.OUTCOME)]
     if len(named) == 1 and machine.says(names.MACHINE) and machine.repeats:
+        if table.may_mean_other_than(named[0]):
+            return None
         is_log = named[0].is_numeric and named[0].is_binary and len(table.values) == 1
         return named[0] if is_log or named[0].says(names.PAYOUT) else None
     return None

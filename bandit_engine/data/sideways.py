@@ -19,11 +19,11 @@ def upright(columns: list[Column], header: int | None, reading: Reading) -> list
         return columns
     if _has_labelled_counts(columns, reading):
         labels = {row: tidy(first.grid.row(row)[first.place]) for row in first.rows.tolist()}
-        return _turned(machines, header, labels)
+        return _turned(machines, header, labels, first.heading)
     if not (labels := _bare_counts(columns)):
         return columns
     if reading.layout == "counts":
-        return _turned(columns, header, labels)
+        return _turned(columns, header, labels, None)
     if reading.layout or reading.machine_column:
         return columns
     successes, trials = sorted(int(count) for count in first.rough)
@@ -74,8 +74,11 @@ def _bare_counts(columns: list[Column]) -> dict[int, str]:
     return {}
 
 
-def _turned(machines: list[Column], header: int, labels: dict[int, str]) -> list[Column]:
+def _turned(
+    machines: list[Column], header: int, labels: dict[int, str], corner: str | None
+) -> list[Column]:
+    """`corner` is the heading over the labels."""
     grid = replace(machines[0].grid, cells=machines[0].grid.cells.T, turned=True)
     rows = np.array([column.place for column in machines])
-    names = {header: "Machine"} | labels
-    return [Column(grid, place, rows, name, name) for place, name in names.items()]
+    counts = [Column(grid, place, rows, label, label) for place, label in labels.items()]
+    return [Column(grid, header, rows, "Machine", corner or "Machine"), *counts]

@@ -89,7 +89,7 @@ class _Reader:
             plan = choose_plan(columns, reading)
             self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
             found = find_machines(plan, reading, self.left_out)
-            better = direction(plan, reading, self.titles, found.outcomes)
+            better = direction(plan, reading, self.titles, found)
         return DataTable(
             **vars(replace(found, summary=self._summary(columns, plan, found, better))),
             columns=self.names,

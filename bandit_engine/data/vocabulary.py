@@ -59,6 +59,12 @@ INDEX = (
     "|datetime|timestamp|step|period|user|visitor|customer|patient|subject|participant"
     "|observation|obs|pull|nr|weekday|episode|iteration)( (no|number|#|index))?"
 )
+_MEASURES = (
+    "age height weight length width depth area volume mass size girth diameter bmi temp"
+    " temperature humidity pressure speed distance dist dose income salary wage price cost"
+    " größe gewicht alter taille poids âge altura peso edad"
+)
+MEASURES = frozenset(map(key, _MEASURES.split()))
 NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"
 TOTAL = "(grand |sub ?)?(totals?|sums?)|summe|gesamt|totale?|totaal|somme|suma|итого|合计|合計"
@@ -78,6 +84,10 @@ _BAD_STEMS = (
     "|injur|accident|casualt|disease|symptom|sever|emission|pollut|penalt|regret|expens|attrition"
     "|abandon|reject|mistake|damage|violat|incident|outage|dropout|kosten|fehler|dauer|verlust"
     "|sterb|gestorben|ausfall|ausschuss|erreur|décès|durée|délai|défaut|muert|fallec|durac|errori"
+    "|hospitali|nause|vomit|headache|bleed|haemorr|hemorr|fractur|infarct|sepsis|anxi|depress"
+    "|suicid|overdos|recidiv|delinq|bankrupt|uninstall|breakdown|collision|absen|cholesterol"
+    "|krank|schmerz|rückfall|unfall|unfäll|beschwerd|kündig|abbruch|overled|overlijd|sterfte"
+    "|malad|douleur|échec|retard|décéd|enferm|óbito|decess|falha|zgon|błęd|úmrt"
     "|ошиб|смерт|задерж|стоимост|врем"
     "|死|时间|時間|成本|费用|错误|延迟|사망|비용|시간"
 )
@@ -88,6 +98,8 @@ _BAD_WORDS = (
     "|side effects?|no ?shows?|prices?|fees?|cp[acm]|r?mse|mae|ms|msec|secs?|(milli)?seconds?|mins"
     "|minutes|hours|days|length of stay|los|co 2|poisonous|tod|tote?|preise?|temps|coûts?|prix"
     "|morts?|tiempo|precio|tempo|morte|custo|tijd|czas|koszt|цена"
+    "|ranks?|leak(s|ed)?|breaks|cracks?|fever|stress|blood pressure|[sd]bp|ldl|noise"
+    "|exited|quit|cases|toten?|dood|fouten|pannes?|dolor|coste|död|døde?|ölüm|hata"
     r"|\w*(times?|costs?|zeit(en)?)|(time|cost|wait)\w*"
 )
 BAD = f".*({_BAD_STEMS}).*|{_among_others(_BAD_WORDS)}"

@@ -16,6 +16,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data import DataTable
+from bandit_engine.data.machines import MOST_PAYOUTS
 from bandit_engine.knowledge.words import ARCADE, COSTS, FAILURES, STORIES, Words
 from bandit_engine.world.keys import (
     BadKey,
@@ -40,7 +41,6 @@ from bandit_engine.world.payouts.amounts import Amounts
 from bandit_engine.world.payouts.bernoulli import Bernoulli, Failures
 from bandit_engine.world.world import World
 
-MOST_PAYOUTS = 10_000_000
 _LARGEST_PAYOUT = 1e12
 _FLOAT = np.dtype("<f8")
 _COUNT = Limit(1, 10**15, "A machine has {} recorded payouts")

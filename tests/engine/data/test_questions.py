@@ -78,7 +78,7 @@ def means(table):
         ),
         (
             "converted,control,treatment / False,470,455 / True,30,45",
-            ["--payout-column True", "--win True"],
+            ["--payout-column True", "--trials-column False"],
             {"control": 0.06, "treatment": 0.09},
         ),
         (

@@ -110,7 +110,7 @@ def test_a_column_for_each_outcome_can_have_several_wins(launch, table):
 
 
 def test_more_choices_reach_codes_machines_and_the_encoding(launch, table):
-    user = launch(f"'{table('arm,status / é,1 / é,2 / b,2 / b,9 / c,1')}'")
+    user = launch(f"'{table('arm,grade / é,1 / é,2 / b,2 / b,9 / c,1')}'")
     read(user)
     user.click("More choices")
     user.dialog.pickers.outcomes.boxes["9"].setCurrentText("is left out")
