@@ -12,7 +12,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from bandit_engine.classroom.typos import differ_by_typos, likeness
+from bandit_engine.classroom.typos import differ_by_typos, differ_in_subject, likeness
 
 # How alike the words of an item must stay, if its step keeps its title and if it does not.
 _ALIKE_UNDER_ONE_TITLE, _ALIKE = 0.6, 0.8
@@ -30,6 +30,7 @@ class Item(msgspec.Struct, frozen=True, omit_defaults=True):
     solution: str = ""  # A fingerprint of what counts as right, or as done.
     scene: str = ""  # A fingerprint.
     choices: Annotated[tuple[Words, ...], msgspec.Meta(max_length=6)] = ()
+    context: str = ""  # A fingerprint of its step's text.
 
 
 def fingerprint(parts: object) -> str:
@@ -109,13 +110,18 @@ class Overlap:
 
 
 def _score(old: Item, new: Item) -> float:
-    """The words weigh more than the title, which may be a number that has moved on."""
+    """The title weighs least, since it may be a number that has moved on."""
     words, titles = likeness(old.words, new.words), likeness(old.step, new.step)
-    reworded = words >= _ALIKE_UNDER_ONE_TITLE or old.kind == "text"
+    added_to = old.words and new.words and (old.words in new.words or new.words in old.words)
+    reworded = words >= _ALIKE_UNDER_ONE_TITLE or added_to or old.kind == "text"
     kept_title = reworded and titles and differ_by_typos(old.step, new.step)
     # One slip changes much of a short text.
     kept_words = words >= _ALIKE or (words >= _FAINTLY and differ_by_typos(old.words, new.words))
-    return 1 + 2 * words + titles if kept_title or (old.words and kept_words) else 0
+    if not (kept_title or (old.words and kept_words)):
+        return 0
+    if old.kind == "question" and differ_in_subject(old.words, new.words):
+        return 0
+    return 1 + 2 * words + (old.scene == new.scene) + (old.context == new.context) + titles / 2
 
 
 def _recognition(old: Item, new: Item) -> float:

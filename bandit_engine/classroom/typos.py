@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -10,6 +11,9 @@ _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[+−<>≤≥=×/^%]|-(?=[\d ])")
 # These tell one lesson or choice from the next: 2, B, IV, 二, <.
 _LABEL = re.compile(r"\d.*|.|[ivx]+")
 _ARTICLES = {"a", "an", "the"}
+# A command in a formula, or a word with a capital that does not begin a sentence.
+_NAME = re.compile(r"(?<=\\)[a-zA-Z]+|(?<=[^.?!:] )[A-Z][a-z]+|\b[A-Z]{2,}")
+_NUMBERING = re.compile(r"^(q[a-z]* ?)?\(?(\d+|[a-z])[.):] ", re.IGNORECASE)
 
 
 def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
@@ -33,6 +37,19 @@ def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
     return True
 
 
+def differ_by_a_label(one: str, other: str) -> bool:
+    """Whether a number, a letter or a sign has given way to another."""
+    return all(any(map(_LABEL.fullmatch, words)) for words in _exchanged(one, other))
+
+
+def differ_in_subject(one: str, other: str) -> bool:
+    """Whether a label, a name or a part of a formula has given way, however alike the rest is."""
+    one, other = _NUMBERING.sub("", one), _NUMBERING.sub("", other)
+    gone, new = _exchanged(one, other)
+    names = {name.casefold() for text in (one, other) for name in _NAME.findall(text)}
+    return differ_by_a_label(one, other) or bool(gone and new and names & (gone | new))
+
+
 def likeness(one: str, other: str) -> float:
     """From 0 to 1: the share of their runs of three letters that they have in common."""
     ours, theirs = _trigrams(one), _trigrams(other)
@@ -51,6 +68,14 @@ def _words(text: str) -> tuple[str, ...]:
 def _trigrams(text: str) -> frozenset[str]:
     line = f" {' '.join(_words(text))} "
     return frozenset(line[at : at + 3] for at in range(len(line) - 2))
+
+
+def _exchanged(one: str, other: str) -> tuple[set[str], set[str]]:
+    """The words that only each of them has, less the articles and the misspellings."""
+    ours, theirs = (Counter(w.replace(",", ".") for w in _words(text)) for text in (one, other))
+    gone, new = set(ours - theirs) - _ARTICLES, set(theirs - ours) - _ARTICLES
+    misspelt = {word for a in gone for b in new if _is_misspelt(a, b, 1) for word in (a, b)}
+    return gone - misspelt, new - misspelt
 
 
 def _numerals(words: tuple[str, ...]) -> list[str]:

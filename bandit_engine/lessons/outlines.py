@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import partial
 from html import unescape
 
 from bandit_engine.classroom.lesson_outline import Item, choice_solution, fingerprint
@@ -60,14 +61,15 @@ def exact_question(step: Step) -> str:
 
 
 def _items(step: Step, scene: str) -> list[Item]:
-    items, title = [], step.title
+    items, title, text = [], step.title, _words(step.text)
+    item = partial(Item, step=title, scene=scene, context=fingerprint(text))
     if task := step.task:
-        items.append(Item("task", title, _words(task.text), fingerprint(_until(task)), scene))
+        items.append(item("task", words=_words(task.text), solution=fingerprint(_until(task))))
     if question := step.question:
         choices = tuple(_words(choice.text) for choice in question.choices)
-        solution = _solution(step, question, scene)
-        items.append(Item("question", title, _words(question.text), solution, scene, choices))
-    return items or [Item("text", title, _words(step.text), scene=scene)]
+        words, solution = _words(question.text), _solution(step, question, scene)
+        items.append(item("question", words=words, solution=solution, choices=choices))
+    return items or [Item("text", title, text, scene=scene)]
 
 
 def _until(task: Task) -> list[tuple[str, str, float]]:

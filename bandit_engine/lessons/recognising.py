@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from bandit_engine.classroom.lesson_outline import Overlap
-from bandit_engine.classroom.typos import differ_by_typos
+from bandit_engine.classroom.typos import differ_by_a_label, differ_by_typos
 from bandit_engine.lessons.lesson import Lesson
 from bandit_engine.lessons.outlines import outline
 from bandit_engine.lessons.own_lessons import OwnLessons
@@ -30,7 +30,9 @@ def recognise(records: Mapping[str, LessonRecord], lesson: Lesson, own: OwnLesso
             # The teacher has changed the scenes or else the title, but not both.
             titled = differ_by_typos(record.title, lesson.title)
             worded = overlap.worded_alike > 0 if is_own else overlap.is_most(overlap.worded_alike)
-            same = (titled and worded) or overlap.whole
+            # Next week's download may have taken the place of this week's.
+            is_next = not is_own and differ_by_a_label(record.title, lesson.title)
+            same = (titled and worded) or (overlap.whole and not is_next)
         if same:
             found.append((overlap.same_scene, record.title == lesson.title, key in in_place, key))
     return max(found)[-1] if found else None

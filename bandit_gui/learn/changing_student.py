@@ -47,7 +47,9 @@ class ChangingStudent:
         work = self._progress.record(lesson).work
         if work.name:
             return f"These are the answers of {_student(work)}."
-        return f"These answers were {_begun(work)}." if work.record in self._found else ""
+        # Work from version 1 of the progress file has no date, and is read when its lesson opens.
+        is_earlier = work.record in self._found or (work.record and not work.begun)
+        return f"These answers were {_begun(work)}." if is_earlier else ""
 
     def say_whose(self, lesson: Lesson, *, even_if_unnamed: bool) -> None:
         record, ask = self._progress.record(lesson), partial(self.ask, lesson)

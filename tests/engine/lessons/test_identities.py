@@ -222,3 +222,60 @@ def test_a_scene_of_recorded_payouts_goes_by_its_numbers(tmp_path):
         return outline(written(tmp_path / "a.toml", {"means = [0.4, 0.6]": data}))[1].scene
 
     assert scene([1, 2, 3, 4], 1) == scene([1, 2, 3, 4], 0) != scene([1, 2, 3, 5], 1)
+
+
+def quiz(path, *steps, title="Quiz"):
+    """Each step is a title, a text and a question to which the answer is yes."""
+    text = f'format = "bandit-arcade-lesson"\nversion = 2\ntitle = "{title}"\n'
+    for step in steps:
+        text += "[[steps]]\ntitle = '{}'\ntext = '{}'\n[steps.question]\ntext = '{}'\n".format(
+            *step
+        )
+        text += "answer = 1\nright = 'Yes.'\nwrong = 'No.'\nchoices = [{text='Yes'}, {text='No'}]\n"
+    return written(path, text=text)
+
+
+def answered(tmp_path, *steps, title="Quiz"):
+    """Its first question."""
+    progress, lesson = Progress(tmp_path / "p.json"), quiz(tmp_path / "a.toml", *steps, title=title)
+    progress.note_work(lesson, lesson.steps[0], False, [(1, True)])
+    return progress
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stays"),
+    [
+        ("Is a gap of 0.3 found in 100 pulls?", "Is a gap of 0.5 found in 100 pulls?", False),
+        ("Is machine 1 better after 2 pulls?", "Is machine 2 better after 2 pulls?", False),
+        ("Is the regret of UCB logarithmic?", "Is the regret of Thompson logarithmic?", False),
+        (
+            "Is the regret of Greedy linear in t?",
+            "Is the regret of random play linear in t?",
+            False,
+        ),
+        (r"Is a regret of $\sqrt{t}$ sublinear?", r"Is a regret of $\ln t$ sublinear?", False),
+        ("Is a gap of 0,3 found in ten pulls?", "Is a gap of 0.3 found in 10 pulls?", True),
+        ("Does the pulls of Thomson cost much?", "Do the pulls of Thompson cost much?", True),
+        ("Q1. Is the regret linear?", "Q2. Is the regret linear?", True),
+        ("Is it linear?", "Is it linear? Look at round 500 of the plot before you answer.", True),
+    ],
+)
+def test_a_question_about_something_else_is_open_though_its_answer_is_the_same(
+    tmp_path, old, new, stays
+):
+    progress = answered(tmp_path, ("A", "Look.", old))
+    [answer] = given(progress, quiz(tmp_path / "a.toml", ("A", "Look.", new)))
+    assert bool(answer) == stays
+
+
+def test_of_equal_questions_an_answer_stays_with_its_steps_text(tmp_path):
+    first, second = ("30 of 100 won.", "Is it fair?"), ("45 of 100 won.", "Is it fair?")
+    progress = answered(tmp_path, ("Case 1", *first))
+    lesson = quiz(tmp_path / "a.toml", ("Case 1", *second), ("Case 2", *first))
+    assert [bool(answer) for answer in given(progress, lesson)] == [False, True]
+
+
+def test_next_weeks_file_in_the_place_of_this_weeks_is_asked_about(tmp_path):
+    progress = answered(tmp_path, ("A", "30 of 100 won.", "Is it fair?"), title="Week 1")
+    lesson = quiz(tmp_path / "a.toml", ("A", "45 of 100 won.", "Is it fair?"), title="Week 2")
+    assert given(progress, lesson) == [None] and progress.lookalike(lesson)

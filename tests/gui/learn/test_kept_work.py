@@ -9,7 +9,7 @@ from bandit_engine.lessons import read_lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_gui.learn.prose import Verdict
 from bandit_gui.learn.regret_stack import _Stacks
-from tests.engine.lessons.homework_lesson import TEXT, written
+from tests.engine.lessons.homework_lesson import FORMATS, TEXT, written
 from tests.gui.failing_disk import spoil
 from tests.gui.learn.test_lecturing import new_lesson, write
 from tests.gui.learner import Learner
@@ -221,3 +221,13 @@ def test_a_rounded_gap_times_its_pulls_is_not_said_to_equal_the_regret(applicati
     stacks, truth = _Stacks(), SimpleNamespace(gaps=[12.3, 1234], regrets=[49.2, 4936], steady=True)
     assert stacks._worked(truth, 0, 4) == "12.3 × 4 = 49.2"
     assert "× 4 ≈ 4" in stacks._worked(truth, 1, 4)
+
+
+def test_version_1_work_on_a_moved_lesson_can_be_disowned(launch, file, tmp_path):
+    (tmp_path / "home").mkdir(exist_ok=True)
+    earlier = json.loads((FORMATS / "lesson-progress-v1-answers.json").read_bytes())
+    gone = {str(tmp_path / "gone.toml"): earlier["lessons"]["/home/student/homework.toml"]}
+    (tmp_path / "home/progress.json").write_text(json.dumps(earlier | {"lessons": gone}))
+    user, _ = opened(launch, file)
+    user.click("Save my answers…")
+    assert "Not mine…" in user.all_words(user.dialog)
