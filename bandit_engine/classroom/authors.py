@@ -1,7 +1,7 @@
 """Whose each result and each set of answers is: by the course site, or else by what is typed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import PurePosixPath
@@ -13,6 +13,7 @@ from bandit_engine.classroom.roster import Student
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import (
     identities,
+    is_same_name,
     is_spelling_of,
     name_order,
     name_words,
@@ -60,13 +61,14 @@ Claim = tuple[Author, Work]
 
 
 def find_authors(handed_in: _Class) -> list[Author]:
+    handed_in = list(_without_false_canvas(handed_in))
     on_site = [(student, list(works)) for student, works in handed_in if student.site]
     plain = []
     for author in _by_what_is_typed([each for each in handed_in if not each[0].site]):
         # Such as a file that came by mail, and was put beside the site's.
-        owners = [own for student, own in on_site if _is_named(student, author.name, author.number)]
-        if len(owners) == 1 and _numbers_agree(author, owners[0]):
-            owners[0] += author.works
+        owners = [each for each in on_site if _is_named(each[0], author.name, author.number)]
+        if len(owners) == 1 and _is_surely(author, *owners[0]):
+            owners[0][1].extend(author.works)
         else:
             plain.append(author)
 
@@ -80,11 +82,11 @@ def find_authors(handed_in: _Class) -> list[Author]:
 def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[Author]:
     """By name. Separate work for one assignment has separate rows if it may be two students'."""
     rows = [row for author in authors for row in _rows(author, choices)]
-    namesakes = Counter(name_words(row.name) for row in rows)
+    namesakes = Counter(name_words(name_order(row.name)) for row in rows)
     doubt = "This name has several rows: they may be one student's, or not."
     rows = [
         replace(row, notes=(*row.notes, doubt))
-        if not row.on_site and namesakes[name_words(row.name)] > 1
+        if not row.on_site and namesakes[name_words(name_order(row.name))] > 1
         else row
         for row in rows
     ]
@@ -98,12 +100,12 @@ def rivals(author: Author, claims: Iterable[Claim]) -> list[Claim]:
 
 
 def names_of(claims: list[Claim]) -> str:
-    return _some_of(list({author.name: None for author, _ in claims}))
+    return some_of(list({author.name: None for author, _ in claims}))
 
 
-def _some_of(names: list[str]) -> str:
+def some_of(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} others"]
     return listed(names) if names else ""
 
 
@@ -122,9 +124,32 @@ def _is_named(student: Student, name: str, number: str) -> bool:
     return bool(is_numbered) or is_spelling_of(name, student.name)
 
 
-def _numbers_agree(author: Author, works: list[Work]) -> bool:
-    numbers = {number_key(work.number) for work in works} - {""}
-    return not numbers or number_key(author.number) in {*numbers, ""}
+def _is_surely(author: Author, student: Student, works: list[Work]) -> bool:
+    """By the number, or else by the whole name: “Ann” and “Mary Ann Lee” need not be Ann Lee."""
+    number, numbers = number_key(author.number), {number_key(w.number) for w in works} - {""}
+    if number and numbers:
+        return number in numbers
+    return _is_named(student, "", number) or is_same_name(author.name, student.name)
+
+
+def _without_false_canvas(handed_in: _Class) -> Iterator[tuple[Student, list[Work]]]:
+    """Files called hw_1_1001_ann.json and so on look like one Canvas student's.
+
+    They are not if most of the class's names are typed in them, and none is that student's.
+    """
+    everyone = {name_words(work.name) for _, works in handed_in for work in works if work.name}
+    for student, works in handed_in:
+        names = {name_words(work.name) for work in works if work.name}
+        if (
+            student.site == CANVAS
+            and len(names) > max(len(everyone) / 2, 1)
+            and not any(_is_named(student, work.name, work.number) for work in works)
+        ):
+            for work in works:
+                name = PurePosixPath(work.file).stem
+                yield Student(name, name, (), loose=True), [replace(work, uploaded=())]
+        else:
+            yield student, works
 
 
 def _of_site(
@@ -157,10 +182,9 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
     So does a copy of a file that is at home in another student's folder.
     """
     copies = _copies(handed_in)
+    keys = _typed_identities(handed_in)
     named = [work for _, works in handed_in for work in works if work.name]
-    typed = identities([(work.name, work.number) for work in named])
-    keys = dict(zip((work.file for work in named), typed, strict=True))
-    names = {key: work.name for key, work in reversed(list(zip(typed, named, strict=True)))}
+    names = {keys[work.file]: work.name for work in reversed(named)}
     groups, borrowed = defaultdict[str, list[Work]](list), set()
     for student, works in handed_in:
         tenants = [work for work in works if work.name and work.file not in copies]
@@ -180,7 +204,9 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
             if len(near) > 1:
                 near = {key for key in near if is_spelling_of(names[key], name)}
             elif not near and (student.loose or student.label != student.name):
-                near = {key for key in set(typed) if is_spelling_of(names[key], student.name)}
+                near = {
+                    key for key in set(keys.values()) if is_spelling_of(names[key], student.name)
+                }
             key = near.pop() if len(near) == 1 else f"file {student.label} {name}"
             names.setdefault(key, name)
             groups[key].append(work)
@@ -190,6 +216,29 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
         homes = {file: folders[file] for file in files if file in folders}
         lent = frozenset(files & borrowed)
         yield _as_typed(Author(names[key], "", _in_order(works), borrowed=lent, folders=homes))
+
+
+def _typed_identities(handed_in: _Class) -> dict[str, str]:
+    """By file. Folders that bear their students' names keep two apart who typed the same.
+
+    That is one number under wholly different names, or a first name and no number.
+    """
+    named = [(student, work) for student, works in handed_in for work in works if work.name]
+    typed = identities([(work.name, work.number) for _, work in named])
+    keys = {work.file: key for (_, work), key in zip(named, typed, strict=True)}
+    at_home = defaultdict[str, list[tuple[Student, Work]]](list)
+    for student, work in named:
+        if not student.loose and is_spelling_of(work.name, student.name):
+            at_home[keys[work.file]].append((student, work))
+    for key, ((home, first), *others) in at_home.items():
+        words = name_words(first.name)
+        is_vague = len(words) == 1 and not number_key(first.number)
+        for student, work in others:
+            in_doubt = is_vague or words.isdisjoint(name_words(work.name))
+            is_elsewhere = not is_spelling_of(student.name, home.name)
+            if in_doubt and is_elsewhere and work.record != first.record:
+                keys[work.file] = f"{key} in {student.name}"
+    return keys
 
 
 def _copies(handed_in: _Class) -> set[str]:
@@ -253,5 +302,5 @@ def _rows(author: Author, choices: Mapping[str, bool]) -> list[Author]:
         held.setdefault(place, work)
     own = [work for work in author.works if work.name and work.file not in author.borrowed]
     names = {name_words(work.name): work.name for work in own}
-    notes = (f"One number has the names {_some_of(list(names.values()))}.",) * (len(names) > 1)
+    notes = (f"One number has the names {some_of(list(names.values()))}.",) * (len(names) > 1)
     return [_as_typed(replace(author, works=_in_order(row), notes=notes)) for row in rows]

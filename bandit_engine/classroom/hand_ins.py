@@ -4,7 +4,9 @@ import os
 import re
 import shutil
 import tempfile
+import unicodedata
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -99,7 +101,7 @@ class _Search:
                     yield HandedIn(name, path)
                 elif zips == _DEEPEST_ZIP:
                     yield HandedIn(name, path, "It lies within two other zips. Unpack it first.")
-                elif path.stem not in names:  # Or it has been unpacked already.
+                elif path.stem not in names or _has_more(path, folder / path.stem):
                     yield from self._within(self.unpacked(path), name, zips + 1, "It is empty.")
             except OSError as error:
                 yield HandedIn(name, path, _cannot_open(error))
@@ -146,6 +148,26 @@ def _wanted(members: Iterable[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, list[st
         if parts and not name.endswith(("/", "\\")) and not any(map(_CLUTTER.fullmatch, parts)):
             paths[member] = parts
     return paths
+
+
+def _has_more(path: Path, unpacked: Path) -> bool:
+    """Whether a zip has a file that the folder of its name lacks, as a later download does.
+
+    A teacher may have mended code in the folder, so only results and answers go by their size too.
+    """
+
+    def key(name: str, size: int) -> tuple[str, int]:
+        return unicodedata.normalize("NFC", name), size if name.endswith(".json") else 0
+
+    files = (file for file in unpacked.rglob("*") if file.is_file())
+    present = Counter(key(file.name, file.stat().st_size) for file in files)
+    with (
+        suppress(zipfile.BadZipFile, NotImplementedError, ValueError),
+        zipfile.ZipFile(path) as archive,
+    ):
+        members = _wanted(archive.infolist()).items()
+        return bool(Counter(key(parts[-1], each.file_size) for each, parts in members) - present)
+    return False
 
 
 def _top_folders(members: Iterable[zipfile.ZipInfo]) -> list[str]:

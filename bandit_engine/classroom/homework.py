@@ -43,6 +43,7 @@ class Homework:
     totals: list[Column]
     details: list[Column]  # Of each question and task.
     students: list[_Row]
+    strays: tuple[str, ...] = ()  # The files that are taken to be no student's.
 
     def rows(self, *, in_full: bool = True) -> Rows:
         """The short form, for the screen, has its headings on two lines."""
@@ -67,7 +68,7 @@ def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homew
             details |= row.details
     for challenge, _ in folder.challenges():
         totals |= _mark_challenge(rows, challenge.code, choices or {})
-    return Homework(list(totals), list(details), rows)
+    return Homework(list(totals), list(details), rows, tuple(work.file for work in folder.strays))
 
 
 def _mark_lesson(rows: list[_Row], title: str) -> Iterator[_Row]:

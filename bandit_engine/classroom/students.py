@@ -56,6 +56,11 @@ def is_spelling_of(typed: str, known: str) -> bool:
     return bool(words and known_words) and (is_within or not joined.isdisjoint(known_joined))
 
 
+def is_same_name(one: str, other: str) -> bool:
+    """Whatever their accents, spaces and order of words."""
+    return not _spellings(one)[1].isdisjoint(_spellings(other)[1] - {""})
+
+
 @lru_cache(maxsize=_REMEMBERED)
 def _spellings(name: str) -> tuple[frozenset[str], frozenset[str]]:
     """Its words without accents, and those run together in any order, as Canvas has them."""

@@ -4,6 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.base.wording import counted
+from bandit_engine.classroom.authors import some_of
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.ranking import StudentsTable
@@ -39,7 +40,8 @@ class HomeworkPage(Card):
         self.assignment.hide()
         self.assignment.activated.connect(self._show_marks)
         self.picked = label(role="body", wrap=True)
-        self.picked.setMinimumWidth(1)  # A long file name must not widen the window.
+        for words in (self.about, self.picked):
+            words.setMinimumWidth(1)  # A long file name must not widen the window.
         self.export = GradebookButtons(lambda: (f"gradebook {self._name}", self.book.rows()))
         self._noted: list[int] = []  # The table's rows that have a note.
         self.next_note = Button("Next note", self._pick_next_note)
@@ -63,7 +65,8 @@ class HomeworkPage(Card):
         self.trouble.setVisible(bool(trouble))
         self.book, self._name = book, name
         students = len(book.students)
-        self.about.setText(_READING if book.details else _HOW)
+        strays = f" In nobody's row: {some_of(book.strays)}." if book.strays else ""
+        self.about.setText((_READING if book.details else _HOW) + strays)
         self._rows = book.rows(in_full=False)
         self._noted = [place for place, (*_, note, _) in enumerate(self._rows[1:]) if note]
         notes = len(self._noted)
