@@ -1,7 +1,9 @@
 """What each student of a class enters in a tournament. None of their code is run here."""
 
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -116,6 +118,7 @@ def _entrant(borrower: Borrower, scratch: Path) -> Entrant:
                 owns[file.name] = replace(own, file_name=name, typed_as=file.name, folder=folder)
             except InputError as error:
                 errors[file.name] = Failure(file.name, str(error), Path(name).name)
+        _zip_again(folder, b"\n".join(own.source for own in owns.values()))
     uploads = [[owns[f.name] for f in each.files if f.name in owns] for each in student.uploads]
     # A last upload of just a report or a helper replaces no policy.
     counted = next((each for each in uploads[::-1] if any(map(likeness_of, each))), None)
@@ -134,6 +137,14 @@ def _entrant(borrower: Borrower, scratch: Path) -> Entrant:
         unreadable = [*errors.values(), *_not_python(work if work or newest else others)]
     playing = tuple(policies[:MOST_OF_ONE_STUDENT])
     return Entrant(student.label, playing, tuple(unreadable), tuple(notes), student.site_id)
+
+
+def _zip_again(folder: Path, code: bytes) -> None:
+    """A student's zips were unpacked into folders, but the code may read one as it was."""
+    for inner in [path for path in folder.rglob("*") if path.is_dir()]:
+        if f"{inner.name}.zip".encode(errors="replace") in code:
+            with suppress(OSError):  # The code reports that it is missing.
+                shutil.make_archive(str(inner), "zip", inner)
 
 
 def _not_python(files: Iterable[HandedIn]) -> list[Failure]:

@@ -1,9 +1,10 @@
 """A student's file, loaded afresh for every run. This runs in the child process only."""
 
 import gc
+import logging
 import sys
 from collections.abc import Sized
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -42,11 +43,14 @@ class OwnCode:
         assert own.path is not None
         self.position, self._class_name = position, own.class_name
         # Its modules come from the scratch folder, even if the app was started in the real one.
-        others = (entry for entry in sys.path if Path(entry).resolve() != own.path.parent)
+        # A tournament may have been started in the class's folder, among classmates' modules.
+        hidden = {own.path.parent, Path.cwd().resolve() if own.folder else None}
+        others = (entry for entry in sys.path if Path(entry).resolve() not in hidden)
         self._search_path = [str(Path(e).absolute()) if Path(e).exists() else e for e in others]
         self._overlay = Overlay(own, scratch)
         self._importer = Importer(own, self._overlay)
         self._luck = Luck()
+        self._printer = sys.stderr
         self._arguments: tuple[list[int], dict[str, int]] | None = None
         self._has_finalizer = any(
             b"__del__" in s for s in (own.source, *dict(own.helpers).values())
@@ -89,11 +93,33 @@ class OwnCode:
         return [*modules, *(v for v in values if isinstance(v, type) and v.__module__ in names)]
 
     def _forget(self) -> None:
+        _close_logs()
         if self._has_finalizer:
             gc.collect()  # What a __del__ saves belongs to the run that is over.
         for name in (_MODULE, *self._importer.names):
             if module := sys.modules.pop(name, None):
                 vars(module).clear()  # Large tables must not wait for the garbage collector.
         self._importer.names.clear()
+        self._restore_printing()
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
+
+    def _restore_printing(self) -> None:
+        """A stream that the code has put in place of ours may close ours as it goes."""
+        sys.stdout = sys.stderr = self._printer
+        with suppress(ValueError):  # Its buffer has been detached.
+            if not self._printer.closed:
+                return
+        self._printer = open(  # noqa: SIM115
+            2, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False
+        )
+        sys.stdout = sys.stderr = self._printer
+
+
+def _close_logs() -> None:
+    """A handler that each run adds would otherwise write each line once for every earlier run."""
+    for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+        if isinstance(logger, logging.Logger):
+            for handler in [h for h in logger.handlers if isinstance(h, logging.StreamHandler)]:
+                logger.removeHandler(handler)
+                handler.close()

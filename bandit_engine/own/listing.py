@@ -77,6 +77,9 @@ def _read(module: ast.Module, known: dict[str, _Class]) -> tuple[dict[str, _Clas
                 targets = member.targets if isinstance(member, ast.Assign) else []
                 for node in (member, *(node for target in targets for node in ast.walk(target))):
                     kind.members[name_of(node)] = member
+            unseen = {*map(name_of, line.bases)} - {*known, "object", "ABC"}
+            if unseen and "select_arm" in kind.members:  # The base may well have the rest.
+                kind.members.setdefault("update", ast.AST())
             defined[line.name] = known[line.name] = kind
     return defined, imported
 

@@ -7,7 +7,6 @@ that the code only lists or asks about is an empty placeholder.
 # Paths are plain text here, since this runs at each `open` and before each run.
 # ruff: noqa: PTH100, PTH102, PTH103, PTH109, PTH111, PTH112, PTH118, PTH119
 # ruff: noqa: PTH120, PTH123, PTH208
-# ruff: noqa: PTH
 
 import os
 import re
@@ -28,7 +27,8 @@ from bandit_engine.policies.own import OwnPolicy
 
 _LEVELS_ABOVE = 2  # As in ../../data/priors.csv.
 _PLACEHOLDER_TIME = 400_000_000
-_QUOTED_FILE = re.compile(r"""["']([\w./ -]+\.\w+)["']""")
+_QUOTED_FILE = re.compile(r"""["'}:]/?([\w./ -]+\.\w+)["'?]""")  # Or in f"file:{here}/a.db?ro".
+_MOST_COPIED_AHEAD = 20
 _LARGEST_COPIED_AHEAD = 100_000_000
 _MOST_CHECKED = 500  # Placeholders of one folder, before each run.
 _WRITES = os.O_WRONLY | os.O_RDWR
@@ -59,7 +59,7 @@ class Overlay:
         self._own, self._place = own, place_in_scratch(own, own.path)
         self._sources = {str(path): text for path, text in [(own.path, own.source), *own.helpers]}
         self._real_home = os.path.expanduser("~")
-        self._named = _named_files(own.path.parent, b"\n".join(self._sources.values()))
+        self._ahead = _copied_ahead(own)
         self._tops = (str(scratch / str(number)) for number in count())
         self._lock = threading.RLock()
         self._busy: int | None = None  # The thread that is in here, whose own calls are not heard.
@@ -96,7 +96,7 @@ class Overlay:
                 shutil.rmtree(left, ignore_errors=True)
             finally:
                 self._busy = None
-        for name in self._named:
+        for name in self._ahead:
             self.fetch(name)
 
     def inside(self, path: object) -> str | None:
@@ -171,6 +171,8 @@ class Overlay:
                 self._act("." if path is None else path, self._show_entries)
         elif event == "open" and arguments[2] & _WRITES:
             self._act(path, self._replace if arguments[2] & os.O_TRUNC else self._change)
+            if self._own.folder and arguments[2] & os.O_CREAT:
+                self._act(path, _make_folder_for)
         else:
             self._act(path, self._change if event in _CHANGES else self._copy)
             if event in ("os.rename", "os.link", "_winapi.CopyFile2"):
@@ -270,6 +272,12 @@ class Overlay:
         self._as_copied.pop(path, None)
 
 
+def _make_folder_for(path: str) -> None:
+    """An empty logs folder does not survive being handed in, and a student's home has a Desktop."""
+    with suppress(OSError):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+
+
 def _signature(path: str) -> tuple[int, ...]:
     found = _lstat(path)
     if S_ISDIR(found.st_mode):
@@ -284,13 +292,16 @@ def _is_placeholder(path: str) -> bool:
     return False
 
 
-def _named_files(folder: Path, source: bytes) -> list[str]:
-    """Those that the code has in quotes. A library in C may open them unheard."""
-    names = []
-    for name in set(_QUOTED_FILE.findall(source.decode(errors="replace"))):
-        with suppress(OSError):
-            if _stat(folder / name).st_size <= _LARGEST_COPIED_AHEAD and os.access(
-                folder / name, os.R_OK
-            ):
-                names.append(name)
-    return names
+def _copied_ahead(own: OwnPolicy) -> list[str]:
+    """Files in quotes in the code, and an entry's data. A library in C may open them unheard."""
+    assert own.path is not None
+    folder, code = own.path.parent, b"\n".join([own.source, *dict(own.helpers).values()])
+    names = set(_QUOTED_FILE.findall(code.decode(errors="replace")))
+    if own.folder:
+        data = (path for path in own.folder.rglob("*") if path.suffix != ".py" and path.is_file())
+        names |= {os.path.relpath(path, folder) for path in sorted(data)[:_MOST_COPIED_AHEAD]}
+    return [name for name in names if _is_quick_to_copy(folder / name)]
+
+
+def _is_quick_to_copy(path: Path) -> bool:
+    return os.access(path, os.R_OK) and _stat(path).st_size <= _LARGEST_COPIED_AHEAD

@@ -1,6 +1,7 @@
 """A student's code reads the files that came with it, and whatever it writes is undone."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -157,6 +158,50 @@ def test_an_entry_sees_nothing_outside_its_folder(folder):
         assert not os.listdir(Path.home()) and Path("data/priors.txt").read_text() == "1 2"
     """
     play_leaving_no_trace(folder, replace(policy(folder, body), folder=folder.resolve()))
+
+
+def test_an_entry_may_write_to_folders_that_only_its_student_has(folder):
+    body = """
+        open("logs/today/run.txt", "x").close()
+        open(Path.home() / "Desktop" / "plot.png", "x").close()
+    """
+    play_leaving_no_trace(folder, replace(policy(folder, body), folder=folder.resolve()))
+
+
+@pytest.mark.parametrize(
+    ("address", "is_entry"),
+    [('f"file:{here}/data/old.db?mode=ro"', False), ('"file:data/" + "old" + ".db"', True)],
+)
+def test_a_library_in_c_finds_a_file_whose_path_is_put_together(folder, address, is_entry):
+    sqlite3.connect(folder / "data/old.db").execute("create table runs (n)").connection.close()
+    body = f"""
+        here = "."
+        sqlite3.connect({address}, uri=True).execute("select n from runs").connection.close()
+    """
+    own = policy(folder, body)
+    play_leaving_no_trace(folder, replace(own, folder=folder.resolve()) if is_entry else own)
+
+
+def test_the_handlers_of_a_log_do_not_pile_up(folder):
+    body = """
+        import logging
+        logging.basicConfig(filename="all.log")
+        log = logging.getLogger("mine")
+        log.addHandler(logging.FileHandler("mine.log"))
+        log.warning("once")
+        assert len(log.handlers) == 1 and Path("all.log").read_text().count("once") == 1
+    """
+    play_leaving_no_trace(folder, policy(folder, body))
+
+
+@pytest.mark.parametrize("stream", ["sys.stdout.buffer", "sys.stdout.detach()"])
+def test_each_run_may_wrap_what_it_prints_to(folder, stream):
+    body = f"""
+        import io
+        sys.stdout = io.TextIOWrapper({stream}, encoding="utf-8")
+        print("a run")
+    """
+    play_leaving_no_trace(folder, policy(folder, body))
 
 
 def test_a_missing_file_is_named_without_the_scratch_folder(folder):

@@ -35,8 +35,9 @@ TEMPLATE = plain("A", "return self.best()") + "    def best(self): raise NotImpl
         ("from rivals import *", "QR", "R"),
         ("from rivals import R\nclass A:\n    def update(self, a, r): pass", "", ""),
         ("class A(:", "", ""),
+        ("from elsewhere import A\n" + CHILD + CHILD.replace("B", "C"), "BC", "C"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_the_policies_are_told_from_the_text(source, names, usual):
     rivals = (plain("Q") + plain("R")).encode()
