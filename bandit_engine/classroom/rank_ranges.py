@@ -26,15 +26,25 @@ def rank_ranges(regrets: Sequence[Floats], worst: float) -> list[tuple[int, int]
         return [(1, count)] * count
     shares = np.concatenate(regrets) / worst
     starts = np.cumsum([0, *map(len, regrets[:-1])])
-    # A wrong claim needs some policy to beat the truly best policy of another student.
-    claims = len(shares) * (count - 1)
-    beats = _beats(shares, np.log(claims / ERROR_RATE))
+    beats = _beats(shares, _log_goal(len(shares), count))
     beats_all = np.logical_and.reduceat(beats, starts, axis=1)
     ahead = np.logical_or.reduceat(beats_all, starts, axis=0)
     best, last = 1 + ahead.sum(axis=0), count - ahead.sum(axis=1)
     if (best == 1).sum() == 1:  # Nobody else can be first.
         last[best == 1] = 1
     return list(zip(best.tolist(), last.tolist(), strict=True))
+
+
+def least_clear_lead(policies: int, students: int, runs: int) -> float | None:
+    """As a share of the worst regret, for a lead that is the same in each run. Others need more."""
+    leads = np.geomspace(1e-7, 1, 2000)
+    clear = leads[_log_wealth(leads, np.zeros_like(leads), runs) >= _log_goal(policies, students)]
+    return float(clear[0]) if len(clear) else None
+
+
+def _log_goal(policies: int, students: int) -> float:
+    """A wrong claim needs some policy to beat the truly best policy of another student."""
+    return float(np.log(policies * (students - 1) / ERROR_RATE))
 
 
 def _beats(shares: Floats, log_goal: float) -> np.typing.NDArray[np.bool_]:

@@ -1,5 +1,6 @@
 """A tournament's outcomes as one row for each student, claiming no more than its runs show."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -7,10 +8,10 @@ from itertools import islice
 import numpy as np
 
 from bandit_engine.base import limits
-from bandit_engine.base.wording import figure, listed, percentage
+from bandit_engine.base.wording import counted, figure, listed, percentage
 from bandit_engine.classroom.entries import Entrant, Entries, Failure, class_of, file_of, title_of
 from bandit_engine.classroom.gradebook_files import with_site_ids
-from bandit_engine.classroom.rank_ranges import ERROR_RATE, rank_ranges
+from bandit_engine.classroom.rank_ranges import ERROR_RATE, least_clear_lead, rank_ranges
 from bandit_engine.classroom.students import name_order
 from bandit_engine.classroom.tournament import Outcome, Rules
 from bandit_engine.files.spreadsheets import Cell, Rows
@@ -95,6 +96,7 @@ class Standings:
     failed: tuple[Unranked, ...]
     skipped: tuple[str, ...]
     stopped: bool  # Before every student had played.
+    worst_regret: float  # That one run can have.
 
     @property
     def leaders(self) -> list[Ranked]:
@@ -119,6 +121,18 @@ class Standings:
         if self.is_tie:
             return f"A tie: {len(leaders):,} students had the same regret in every run"
         return f"Too close to call: {len(leaders):,} students could be first"
+
+    @property
+    def lead_needed(self) -> str:
+        """Why bars that look far apart may be too close to call."""
+        if not self.leaders or self.worst_regret <= 0:
+            return ""
+        runs, policies = self.rules.runs, sum(len(each.results) for each in self.ranked)
+        share = least_clear_lead(policies, len(self.ranked), runs)
+        cost = f"One stuck run can cost {_roughly(self.worst_regret)}, so in {counted(runs, 'run')}"
+        if share is None:
+            return f"{cost} no lead is clear."
+        return f"{cost} a clear lead is at least {_roughly(share * self.worst_regret)}."
 
     @property
     def with_more_runs(self) -> Rules | None:
@@ -163,18 +177,18 @@ def standings(
         else:
             failed.append(Unranked(entrant, failures))
     failed += [Unranked(Entrant(o.title), (o,)) for o in marks if isinstance(o, Failure)]
-    ranked = _in_places(rules, played, unfinished)
+    worst = max([_worst_regret(rules), *(r.regrets.max() for e in played for r in e.results)])
+    ranked = _in_places(played, worst, unfinished)
     return Standings(
-        rules, ranked, _best_first(marks), tuple(failed), entries.skipped, unfinished > 0
+        rules, ranked, _best_first(marks), tuple(failed), entries.skipped, unfinished > 0, worst
     )
 
 
-def _in_places(rules: Rules, played: list[Ranked], unfinished: int) -> tuple[Ranked, ...]:
+def _in_places(played: list[Ranked], worst: float, unfinished: int) -> tuple[Ranked, ...]:
     """Those who are `unfinished` might have beaten anybody."""
     played = sorted(played, key=lambda each: (_score(each.result), name_order(each.name)))
     scores = [_score(each.result) for each in played]
     regrets = [np.array([result.regrets for result in each.results]) for each in played]
-    worst = max([_worst_regret(rules), *(each.max() for each in regrets)])
     return tuple(
         replace(each, rank=scores.index(score) + 1, best_rank=best, worst_rank=last + unfinished)
         for each, score, (best, last) in zip(
@@ -190,6 +204,11 @@ def _worst_regret(rules: Rules) -> float:
     runs = range(min(rules.runs, _RUNS_FOR_WORST))
     stretches = rules.machines.stretches(rules.seed, runs, rules.rounds)
     return float(np.max(sum(s.rounds * s.gaps.max(axis=1).mean(axis=0) for s in stretches)))
+
+
+def _roughly(regret: float) -> str:
+    """Two digits, or all those before the point."""
+    return figure(regret, max(0, 1 - math.floor(math.log10(round(regret, _DECIMALS) or 1))))
 
 
 def _best_first(outcomes: Iterable[Outcome]) -> tuple[Result, ...]:

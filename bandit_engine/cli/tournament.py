@@ -142,7 +142,7 @@ def tournament_table(table: Standings) -> str:
 def _how_sure(table: Standings) -> str:
     if not table.leaders:
         return ""
-    lines = [f"The ranks within error {HOW_SURE}."]
+    lines = [f"The ranks within error {HOW_SURE}. {table.lead_needed}"]
     if longer := table.with_more_runs:
         limit = f" --time-limit {longer.time_limit}" if longer.time_limit else ""
         lines.append(f"More runs may settle it: --runs {longer.runs} --seed {longer.seed}{limit}")

@@ -25,7 +25,8 @@ from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import Wrapping
 
 _KEY = "Shorter is better. Whiskers and ± are one standard error. Dashed lines are the marks."
-_RANGES = f"Gold could be first. The ranges under “Could rank” {HOW_SURE}."
+_GOLD = "Gold could be first."
+_RANGES = f"The ranges under “Could rank” {HOW_SURE}."
 _ON_SCREEN = [*range(6), COLUMNS.index("Policy class"), COLUMNS.index("Note")]
 
 
@@ -69,9 +70,10 @@ class StandingsPage(Card):
         self.shown, self._is_saved = table, False
         self.about.setText(f"{len(table.ranked):,} ranked. {table.rules}.")
         self.race.show_standings(table)
-        self._key.setText(f"{_KEY}\n{_RANGES}" if table.leaders else _KEY)
+        whole_key = f"{_KEY} {_GOLD}\n{_RANGES} {table.lead_needed}"
+        self._key.setText(whole_key if table.leaders else _KEY)
         if longer := table.with_more_runs:
-            self.more_runs.setText(f"Play {longer.runs:,} runs")
+            self.more_runs.setText(f"Try {longer.runs:,} runs")
         headings = [heading.replace(" within", "\nwithin") for heading in COLUMNS]
         rows = [headings, *table.rows()[1:]]
         self.table.show_rows([[cells[place] for place in _ON_SCREEN] for cells in rows])

@@ -200,7 +200,7 @@ class TournamentPage(QWidget):
         if run := self._run:
             self.progress.setValue(round(_STEPS * run.share_done))
             self.status.setText(
-                f"{run.played:,} of {run.entry_count:,} have played. "
+                f"{run.played:,} of {run.entry_count:,} entries have played. "
                 f"Each gets at most {counted(run.rules.seconds, 'second')}."
             )
 

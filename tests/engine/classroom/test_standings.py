@@ -37,6 +37,22 @@ def test_a_lead_that_stuck_runs_could_undo_is_too_close_to_call():
     assert table.with_more_runs == Rules(rules.machines, 2000, runs=500, seed=1, time_limit=35)
 
 
+def test_the_lead_that_is_said_to_be_needed_is_the_one_that_wins():
+    """Where one machine always pays and the other never, m pulls of each cost exactly m."""
+    rules = Rules(Machines([0, 1]), rounds=400, runs=100, seed=1)
+
+    def leading_by(lead, rules=rules):
+        return held(rules, ann=[ExploreThenCommit(m=1)], bob=[ExploreThenCommit(m=1 + lead)])
+
+    words = "One stuck run can cost 400, so in 100 runs a clear lead is at least 21."
+    assert leading_by(1).lead_needed == words
+    assert [len(leading_by(lead).leaders) for lead in (20, 22)] == [2, 1]
+    assert leading_by(1, rules.with_runs(1)).lead_needed.endswith("in 1 run no lead is clear.")
+    assert not held(
+        Rules(Machines([1, 1]), 9, 9, 1), ann=[Thompson()], bob=[Thompson()]
+    ).lead_needed
+
+
 @pytest.mark.parametrize(
     "world",
     [

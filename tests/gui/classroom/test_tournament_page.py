@@ -145,11 +145,11 @@ def test_a_close_result_offers_more_runs_and_stopping_them_keeps_it(launch, tmp_
     close = "Too close to call: 2 students could be first"
     assert page.standings.verdict.text() == close
     slow.touch()
-    user.click("Play 100 runs")
+    user.click("Try 100 runs")
     user.click("Stop")
     assert page.standings.isVisible() and page.standings.verdict.text() == close
     slow.unlink()
-    finish(user, page, "Play 100 runs")
+    finish(user, page, "Try 100 runs")
     assert page.standings.verdict.text() == "ann wins" and "100 runs" in page.standings.about.text()
     assert not page.standings.more_runs.isVisible()
 
