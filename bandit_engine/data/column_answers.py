@@ -80,7 +80,8 @@ def _likely_counts(table: Candidates, machine: Column) -> list[Answer]:
     rest = [column for column in table.values if column is not machine]
     answers = []
     for few, many in permutations(rest, 2) if len(rest) == 2 else ():
-        if few.is_binary or not (may_count(few, many) and (many.rough > 5 * few.rough).all()):
+        dwarfs = may_count(few, many) and (many.rough > 5 * few.rough).all()
+        if not dwarfs or few.is_binary or (holds_rates(few) and holds_outcomes(many)):
             continue
         plan = counts_plan(machine, few, many)
         answers.append(Answer(str(plan), plan.settled(table.reading)))

@@ -15,6 +15,12 @@ _FEWEST_CODES = 6
 
 def direction(plan: Plan, reading: Reading, titles: Sequence[str], found: FoundMachines) -> Better:
     """Higher, unless the payouts may be codes, or of something bad: then it is asked."""
+    # Unless told, “survived” counts as 1, and fewer of those is hardly what is meant.
+    losses = [each for each in found.outcomes if each.pays == 0 and says(each.text, BAD)]
+    if reading.better == "lower" and losses and len(found.outcomes) > 1 and not reading.wins:
+        texts = [each.text for each in found.outcomes if each.pays is not None]
+        answers = [Answer(f"Fewer of {quoted(t)}", replace(reading, wins=(t,))) for t in texts]
+        raise AmbiguousData("Lower is better. Fewer of which outcome?", *answers)
     if reading.better:
         return reading.better
     first = plan.payouts[0]

@@ -162,7 +162,9 @@ def are_machines(columns: tuple[Column, ...]) -> bool:
             return False
     # Height and weight are two measures of one thing, however alike their numbers are.
     measures = {frozenset(names.MEASURES.intersection(names.words(c.name))) for c in columns}
-    if len(measures) > 1 or [names.key(column.name) for column in columns] == ["x", "y"]:
+    if len(measures) > 1 or any(column.says(names.ATTRIBUTE) for column in columns):
+        return False
+    if len(columns) == 2 and columns[1].says("y"):
         return False
     if any(column.says(names.BASELINE) for column in columns):
         return True

@@ -204,11 +204,19 @@ def _evident_payout(table: Candidates, machine: Column) -> Column | None:
 
 def _check_only_payout(table: Candidates, machine: Column, payout: Column) -> None:
     """The real payouts may be lost, or written in a way that is no number."""
-    if table.layout or table.trials or table.reading.wins or payout.says(names.OUTCOME):
+    if table.layout or table.trials or table.reading.wins:
         return
-    anyway = table.answer(f"The payouts are in {quoted(payout.name)}", payout_column=payout.name)
-    if holds_trials(payout) and not machine.repeats:
-        raise DataProblem(f"It has trials, in {quoted(payout.name)}, and no successes.", anyway)
+    name = quoted(payout.name)
+    anyway = table.answer(f"The payouts are in {name}", payout_column=payout.name)
+    if payout.says(names.ID):
+        raise DataProblem(f"It has no payouts, only the numbers in {name}.", anyway)
+    if not (machine.repeats or table.count):
+        if holds_trials(payout):
+            raise DataProblem(f"It has trials, in {name}, and no successes.", anyway)
+        if holds_rates(payout) or (payout.says(names.WINS) and not payout.is_binary):
+            raise DataProblem(f"It has {name}, and no trials that these are out of.", anyway)
+    if payout.says(names.OUTCOME):
+        return
     for column in table.labels:
         if column is not payout and column.texts[-1][:1] in "0123456789<>~":
             cell = column.cell(len(column.texts) - 1)

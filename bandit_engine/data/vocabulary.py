@@ -65,6 +65,11 @@ _MEASURES = (
     " größe gewicht alter taille poids âge altura peso edad"
 )
 MEASURES = frozenset(map(key, _MEASURES.split()))
+# What is recorded of each person, often as 0 or 1.
+ATTRIBUTE = (
+    r"(is|has|was|did) .*|\w{3,}ed|bought|sold|paid|alive|smok\w*|sex|gender|trt|treat|tx|rx"
+    "|exposure|target|label|segment|site|cent(re|er)|block|batch|cohort|country|region|device"
+)
 NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"
 TOTAL = "(grand |sub ?)?(totals?|sums?)|summe|gesamt|totale?|totaal|somme|suma|итого|合计|合計"

@@ -127,3 +127,33 @@ def test_lower_is_not_applied_to_the_good_column_beside_a_bad_one(read, text, an
 def test_a_mistyped_win_is_shown_what_there_is(read):
     with pytest.raises(InputError, match=r"“Clik”.*Click, Ignore"):
         read("ad,result / A,Click / A,Ignore / B,Click", Reading(wins=("Clik",)))
+
+
+@pytest.mark.parametrize("heading", ["sex,admitted", "trt,y", "T,Y", "is_new,bought"])
+def test_machines_may_be_coded_0_and_1(read, heading):
+    text = heading + " / 0,1 / 0,0 / 0,0 / 0,0 / 1,1 / 1,1 / 1,0 / 1,1"
+    assert means(answered(read, text, [f"“{heading.split(',')[0]}”:"])) == {"0": 0.25, "1": 0.75}
+
+
+@pytest.mark.parametrize("heading", ["Red,Blue", "old,new", "control,treatment", "A,B"])
+def test_two_machines_that_pay_0_or_1_are_read(read, heading):
+    assert read(heading + " / 0,1 / 0,0 / 1,1 / 0,1").means == (0.25, 0.75)
+
+
+def test_lower_is_not_applied_to_survivors_unasked(read):
+    text = "arm,outcome / a,died / a,survived / b,survived / b,survived"
+    assert means(answered(read, text, ["“died”"], Reading(better="lower"))) == {"a": 0.5, "b": 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("variant,rate / A,0.05 / B,0.07", "no trials"),
+        ("variant,clicks / A,30 / B,45", "no trials"),
+        ("variant,user_id / A,907 / B,114 / A,355 / B,621", "no payouts"),
+    ],
+)
+def test_the_only_numbers_need_not_be_payouts(read, text, cause):
+    with pytest.raises(DataProblem, match=cause):
+        read(text)
+    assert answered(read, text, ["The payouts are in"]).names == ("A", "B")
