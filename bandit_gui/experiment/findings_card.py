@@ -43,8 +43,7 @@ def findings_note(so_far: ResultsSoFar) -> str:
         else "So few runs can mislead."
     )
     errors = "± is one standard error." if runs > 1 else ""
-    test = data_test_note(so_far.experiment.machines)
-    return so_far.note(so_far.runs_text(), test, errors, whiskers)
+    return so_far.note(so_far.runs_text(), errors, whiskers)
 
 
 def _regret(world: World, results: list[Result]) -> Column:
@@ -79,7 +78,7 @@ def _bias(world: World, results: list[Result]) -> Column:
     what = "Final average less true mean: 0 is fair."
     if world.pays_by_round:
         what = "Final average less that of all rows, in this order of rows only."
-    sentence = f"{what} Upper bar: {upper}. Lower: {lower}."
+    sentence = f"{what} Upper bar: {upper}. Lower bar: {lower}."
     return Column(heading, sentence, _fitting(scores), scores)
 
 
@@ -102,11 +101,14 @@ def _test(world: World, results: list[Result]) -> Column:
         return Column(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
     midpoint = reading(sum(world.fixed_means or ()) / 2)
     found = "the simulated difference" if isinstance(world, RecordedMachines) else "a difference"
-    sentence = (
-        f"How often a z-test at 5% finds {found}. Faint part: the wrong way round. "
-        f"Lower: false alarms if both means were {midpoint}, against 5%."
+    wrong = any(result.wrong_way for result in results)
+    sentences = (
+        f"How often a z-test at 5% finds {found}.",
+        "Wrong: the worse one is ahead." if wrong else "",
+        f"False alarms: if both means were {midpoint}. The line is 5%.",
+        data_test_note(world),
     )
-    return Column(heading, sentence, scores=tuple(map(_power, results)))
+    return Column(heading, " ".join(filter(None, sentences)), scores=tuple(map(_power, results)))
 
 
 def _power(result: Result) -> tuple[Score, Score]:
@@ -114,11 +116,12 @@ def _power(result: Result) -> tuple[Score, Score]:
     assert test
     wrong = test.wrong_way[0]
     power = _share(test.significant, result.runs)
-    power = replace(power, after=f", {percentage(wrong, 1)} wrong", faint=wrong)
+    if wrong:
+        power = replace(power, after=f", {percentage(wrong, 1)} wrong", faint=wrong)
     if not (test.false_alarms and result.equal_means):
         return power, Score("not run yet", 0)
     alarms = _share(test.false_alarms, result.equal_means.runs)
-    return power, replace(alarms, after=" if equal", reference=LEVEL)
+    return power, replace(alarms, after=" false alarms", reference=LEVEL)
 
 
 def _short(name: str) -> str:

@@ -28,7 +28,7 @@ _LEAST_WIDTH = 680
 
 @dataclass(frozen=True)
 class Score:
-    """A bar from 0, under its figure. A narrow column leaves out `error`, and then `after`."""
+    """A bar from 0, under its figure. A narrow column leaves out `error`."""
 
     figure: str
     value: float
@@ -52,6 +52,17 @@ class Column:
     scale: Scale = Scale(0, 1)  # noqa: RUF009 - it is frozen.
     scores: tuple[tuple[Score, ...], ...] = ()
 
+    @property
+    def least_width(self) -> float:
+        return max((text_width(s.figure + s.after) for row in self.scores for s in row), default=0)
+
+    def fitted(self, width: float) -> "Column":
+        """Without its errors, unless all of them fit. The whiskers still show the doubt."""
+        if all(text_width(score.text) <= width + 1 for row in self.scores for score in row):
+            return self
+        scores = tuple(tuple(replace(score, error="") for score in row) for row in self.scores)
+        return replace(self, scores=scores)
+
 
 @dataclass(frozen=True)
 class Scorecard:
@@ -69,9 +80,8 @@ class Scorecard:
         return " ".join(parts)
 
     def column_at(self, x: float, width: float) -> Column | None:
-        names, each = self._widths(width)
-        place = int((x - names) // (each + _GAP))
-        return self.columns[place] if place in range(len(self.columns)) else None
+        pairs = zip(self.columns, self._spans(width), strict=True)
+        return next((c for c, (left, each) in pairs if left - _GAP <= x < left + each), None)
 
     def least_height(self, width: float) -> float:
         row = _PROJECTED_ROW if legible(12) > 12 else _LEAST_ROW
@@ -90,25 +100,47 @@ class Scorecard:
         self.paint_rows(painter, area.width() / zoom, area.height() / zoom, wanted.theme)
         return zoom / wanted.zoom
 
-    def _widths(self, width: float) -> tuple[float, float]:
-        """Of the names, and of each column."""
+    def _names_width(self, width: float) -> float:
         widest = max((text_width(name, bold=True) for name, _ in self.players), default=0)
-        names = min(widest + 18, width * 0.22)
-        return names, max((width - names) / max(len(self.columns), 1) - _GAP, 1)
+        return min(widest + 18, width * 0.22)
+
+    def _spans(self, width: float) -> list[tuple[float, float]]:
+        """Each column's left edge and width. They are equal, unless one's figures need more."""
+        left, count = self._names_width(width) + _GAP, len(self.columns)
+        room = max(width - left - _GAP * (count - 1), count)
+        needs = [min(column.least_width, room / 2) for column in self.columns]
+        widths = [0.0] * count
+        for done, place in enumerate(sorted(range(count), key=needs.__getitem__, reverse=True)):
+            widths[place] = min(max(needs[place], room / (count - done)), room)
+            room -= widths[place]
+        return [(left + sum(widths[:i]) + _GAP * i, each) for i, each in enumerate(widths)]
 
     def _headings_height(self, width: float) -> float:
-        each = self._widths(width)[1]
-        lines = max((len(_heading_lines(c.heading, each)) for c in self.columns), default=1)
+        pairs = zip(self.columns, self._spans(width), strict=True)
+        lines = max((len(_heading_lines(c.heading, each)) for c, (_, each) in pairs), default=1)
         return _HEADING + _LINE * (lines - 1)
 
+    def _sentence_blocks(self, width: float) -> list[tuple[float, float, list[str]]]:
+        """A left edge, a width and lines: under each column, or across all if that saves much."""
+        under = [
+            (left, each, wrapped(column.sentence, each, 12))
+            for column, (left, each) in zip(self.columns, self._spans(width), strict=True)
+        ]
+        across = [
+            line
+            for column in self.columns
+            for line in wrapped(f"{column.heading}: {column.sentence}", width, 12)
+        ]
+        is_tall = any(len(lines) > len(across) + 2 for *_, lines in under)
+        return [(0, width, across)] if is_tall else under
+
     def _sentences_height(self, width: float) -> float:
-        each = self._widths(width)[1]
         return 8 + _LINE * max(
-            (len(wrapped(c.sentence, each, 12)) for c in self.columns), default=0
+            (len(lines) for *_, lines in self._sentence_blocks(width)), default=0
         )
 
     def paint_rows(self, painter: QPainter, width: float, height: float, colours: Theme) -> None:
-        (names, each), count = self._widths(width), len(self.players)
+        names, count = self._names_width(width), len(self.players)
         head = self._headings_height(width)
         pitch = min((height - head - self._sentences_height(width)) / count, _MOST_ROW)
         for row in range(count + 1):
@@ -119,21 +151,22 @@ class Scorecard:
                 draw_marker(painter, box.center(), seat, colour, 3.5)
             name = elided(name, names - 16, bold=True, in_middle=True)
             draw_text(painter, box.translated(16, 0), name, colour, 12, LEFT, bold=True)
-        for place, column in enumerate(self.columns):
-            box = QRectF(names + _GAP + place * (each + _GAP), 0, each, _HEADING)
+        for column, (left, each) in zip(self.columns, self._spans(width), strict=True):
+            box = QRectF(left, 0, each, _HEADING)
             for number, words in enumerate(reversed(_heading_lines(column.heading, each))):
                 line = box.translated(0, head - _HEADING - number * _LINE)
                 words = elided(words, each, 13, bold=True)
                 draw_text(painter, line, words, colours.text, 13, LEFT, bold=True)
-            for row, scores in enumerate(column.scores):
+            for row, scores in enumerate(column.fitted(each).scores):
                 slot = min((pitch - 4) / max(len(scores), 1), 34)
                 top = head + (row + 0.5) * pitch - slot * len(scores) / 2
                 for score in scores:
                     cell = QRectF(box.left(), top, each, slot)
                     _paint_score(painter, cell, column, score, self.players[row][1], colours)
                     top += slot
-            line = QRectF(box.left(), head + count * pitch + 8, each, _LINE)
-            for words in wrapped(column.sentence, each, 12):
+        for left, each, lines in self._sentence_blocks(width):
+            line = QRectF(left, head + count * pitch + 8, each, _LINE)
+            for words in lines:
                 draw_text(painter, line, elided(words, each), colours.muted, 12, LEFT)
                 line.translate(0, _LINE)
 
@@ -149,9 +182,7 @@ def _paint_score(
         return cell.left() + float(column.scale.place(value).clip(0, 1)) * cell.width()
 
     words = QRectF(cell.left(), cell.top(), cell.width(), _LINE)
-    texts = score.text, score.figure + score.after  # The bar still shows what is left out.
-    text = next((each for each in texts if text_width(each) <= cell.width() + 1), score.figure)
-    draw_text(painter, words, elided(text, cell.width()), colours.text, 12, LEFT)
+    draw_text(painter, words, elided(score.text, cell.width() + 1), colours.text, 12, LEFT)
     track = cell.adjusted(0, _LINE + 1, 0, -cell.height() / 12)
     painter.fillRect(track, blend(colours.card, colours.grid, 0.6))
     colour, solid = ink(seat, colours), score.value - score.faint

@@ -16,6 +16,8 @@ from bandit_gui.experiment.summary_charts import (
     summary_rows,
 )
 from bandit_gui.experiment.sweep_chart import sweep_chart
+from bandit_gui.plots.scorecard import ScorecardView
+from bandit_gui.widgets.look import look
 from tests.gui.experiment.test_lab_worlds import bar_and_track, opened
 from tests.gui.sight import see
 
@@ -43,7 +45,7 @@ def test_power_is_drawn_with_its_wrong_way_part_and_its_false_alarms(launch):
     picture = see(plot.findings)
     ink = picture.word("Greedy").ink
     right_way = result.significant - result.wrong_way
-    for ending, share in (("% wrong", right_way), (" if equal", equal.significant)):
+    for ending, share in (("% wrong", right_way), (" false alarms", equal.significant)):
         [figure] = (word for word in picture.words if word.text.endswith(ending))
         (left, right), (start, end) = bar_and_track(picture, figure, ink)
         assert (left, right) == pytest.approx((start, start + share * (end - start)), abs=2)
@@ -52,6 +54,24 @@ def test_power_is_drawn_with_its_wrong_way_part_and_its_false_alarms(launch):
     values = {row[2]: row[5] for row in plot.exportable().rows()}
     assert (values["wrong_way"], values["false_alarms"]) == (result.wrong_way, equal.significant)
     assert plot.note.text().startswith("400 runs. ± is one standard error.")
+
+
+def test_a_small_projector_keeps_the_words_beside_power(launch):
+    user = launch()
+    user.press("F11")
+    user.window.resize(1024, 768)
+    user.wait_until(lambda: look().zoom > 1)
+    experiment = replace(CLOSE, policies=("greedy", "even_split", "ucb"))
+    so_far = finished(experiment)
+    shown = [replace(each, result=each.result.with_equal_means()) for each in so_far.shown]
+    view = ScorecardView("")
+    view.show_card(findings_card(replace(so_far, shown=tuple(shown))))
+    view.resize(round(560 * look().zoom), 600)
+    texts = [word.text for word in see(view).words]
+    assert sum(text.endswith("% false alarms") for text in texts) == 3
+    assert any(text.endswith("% wrong") for text in texts)
+    assert any(text.startswith("Power: How often a z-test at 5% finds") for text in texts)
+    assert not any("…" in text for text in texts)
 
 
 def test_a_whisker_allows_for_a_stuck_run_that_has_not_come(application):
@@ -70,7 +90,7 @@ def test_the_table_marks_a_difference_that_stuck_runs_could_reverse():
 
 def test_own_data_gives_its_own_p_and_every_view_says_what_it_rests_on():
     so_far = finished(replace(CLOSE, machines=DEATHS, runs=40))
-    assert "p = 0.76" in findings_note(so_far)
+    assert "p = 0.76" in findings_card(so_far).columns[-1].sentence
     text = findings_card(so_far).text
     assert "real" not in text and "the best, Drug" in text and "the lowest average" in text
     reward = curve_chart(so_far, View.REWARD, CurveOptions())
