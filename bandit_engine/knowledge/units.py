@@ -28,6 +28,11 @@ class Units:
         """Whether a policy is told the payouts as they are."""
         return not (self.rescale or self.lower_is_better)
 
+    @property
+    def rounding(self) -> float:
+        """Averages that differ by no more than this are equal."""
+        return 1e-12 * self.span + 1e-15 * abs(self.least)
+
     def scaled(self, amount: Amount) -> Amount:
         """From 0 at the least payout to 1 at the greatest, whichever is better."""
         return (amount - self.least) / self.span if self.rescale else amount

@@ -3,7 +3,6 @@
 import math
 from enum import StrEnum
 
-from bandit_engine.policies.decision import TIE
 from bandit_engine.results import Result
 from bandit_engine.world.world import World
 
@@ -78,8 +77,11 @@ _LABELS = {
 def bias_of(result: Result, machine: int) -> Estimate:
     if result.findings is None:
         return math.nan, None
-    se = float(result.findings.bias_se[machine])
-    return float(result.findings.bias[machine]), None if math.isnan(se) else se
+    bias, se = float(result.findings.bias[machine]), float(result.findings.bias_se[machine])
+    # Where all runs agree, the sums leave only their rounding.
+    rounding = result.job.machines.payout.units.rounding
+    se = 0.0 if se <= max(rounding, 1e-7 * abs(bias)) else se
+    return 0.0 if abs(bias) <= rounding else bias, None if math.isnan(se) else se
 
 
 def best_and_worst(world: World) -> tuple[int, int]:
@@ -92,7 +94,7 @@ def best_and_worst(world: World) -> tuple[int, int]:
 def all_equal(world: World) -> bool:
     """Whether there is no winner to find, so that a significant result is a false alarm."""
     gaps = world.fixed_gaps
-    return gaps is not None and bool(gaps.max() <= TIE * world.payout.units.span)
+    return gaps is not None and not gaps.any()
 
 
 def payout_name(world: World) -> str:

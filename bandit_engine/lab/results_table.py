@@ -84,7 +84,20 @@ def _findings(results: Sequence[Result]) -> str:
     for i in range(len(world)):
         cells = (_estimate(*bias_of(result, i), number_cell) for result in results)
         tests.append([f"Bias of {machine_name(world, i)}", *cells])
-    return "\n".join(filter(None, [aligned(rows + tests), *notes]))
+    return "\n".join(filter(None, [aligned(rows + tests), *notes, *map(_bias_note, results)]))
+
+
+def _bias_note(result: Result) -> str:
+    """Where a bias lies many errors from 0, though one rare payout could undo it."""
+    for machine in range(len(result.job.machines)):
+        bias, se = bias_of(result, machine)
+        if se is None or result.runs < bands.FEWEST_RUNS or abs(bias) <= 5 * se:
+            continue
+        low, high = bands.bias_band(result, machine)
+        if low < 0 < high:
+            name = machine_name(result.job.machines, machine)
+            return f"{policy_cell(result.policy)}: rare payouts could put the bias of {name} at 0."
+    return ""
 
 
 def _tests(results: Sequence[Result]) -> tuple[list[list[str]], list[str]]:
@@ -146,7 +159,7 @@ def _error_notes(result: Result) -> list[str]:
     if highest - result.regret <= max(3 * result.regret_se, result.regret / 10, 1e-9):
         return []
     name = policy_cell(result.policy)
-    return [f"{name}: rare, costly runs could put the true mean at {number_cell(highest)}."]
+    return [f"{name}: rare, costly runs could put its mean regret at {number_cell(highest)}."]
 
 
 def policy_cell(policy: Policy) -> str:

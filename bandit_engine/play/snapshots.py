@@ -15,7 +15,6 @@ from bandit_engine.base.arrays import Floats, Ints, read_only
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import UCB, Policy
-from bandit_engine.policies.decision import TIE
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.seats import seats_of
 from bandit_engine.proof import ProofView
@@ -284,7 +283,6 @@ def why_means_stay(game: Position) -> str:
 def _truth(game: Position, seen: Viewpoint) -> Truth:
     deck, cursor, course = game.deck, game.round, None
     choices, gaps = seen.choices[:cursor], deck.gaps_at(cursor)
-    gaps = np.where(gaps > TIE * deck.setting.units.span, gaps, 0)  # Any less is rounding.
     regrets = deck.regret_by_machine(choices, seen.all_pulls)
     steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * deck.setting.units.span)
     if deck.means_move:

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.policies.decision import TIE
 from bandit_engine.world.world import World
 
 _FIVE_PERCENT_Z = 1.959963984540054
@@ -33,10 +32,10 @@ class Findings:
         if means is None or gaps is None:
             return None
         units = world.payout.units
-        tried, tie, averages = pulls > 0, TIE * units.span, totals / np.maximum(pulls, 1)
+        tried, tie, averages = pulls > 0, units.rounding, totals / np.maximum(pulls, 1)
         merits = np.where(tried, units.merit(averages), -np.inf)
         leaders = merits >= merits.max(axis=0) - tie
-        picked = leaders[gaps <= tie].sum(axis=0) / leaders.sum(axis=0)
+        picked = leaders[gaps == 0].sum(axis=0) / leaders.sum(axis=0)
         errors = np.where(tried, averages - np.array(means)[:, None], 0)
         rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z if is_testable(world) else None
         return cls(

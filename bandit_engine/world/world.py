@@ -38,6 +38,8 @@ class Stretch:
         """What a pull costs in regret: how far its mean lies from the best of its round."""
         merits = self.units.merit(self.means)
         gaps: Floats = merits.max(axis=1, keepdims=True) - merits
+        if len(gaps) == 1:  # Equal averages of different payouts can differ by rounding.
+            gaps[gaps <= self.units.rounding] = 0
         return gaps
 
 
