@@ -45,7 +45,8 @@ class DataField(KeyField):
         self.replay.setVisible(PAYOUTS_KEY in held and len(set(counts)) == 1)
         size = f"{counted(len(counts), 'machine')}, {counted(sum(counts), 'pull')}"
         source = held.get("data.source") or "Your data"
-        self.about.setText(f"{source}: {size}." if held else _INVITATION)
+        lower = " Lower is better." if held.get("data.better") == "lower" else ""
+        self.about.setText(f"{source}: {size}.{lower}" if held else _INVITATION)
 
     def suggest(self, example: str) -> None:
         """There is no example of a person's own data."""

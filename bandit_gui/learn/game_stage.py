@@ -198,7 +198,7 @@ class GameStage(Stage):
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         standing = snapshot.followed_standing
-        total = snapshot.setting.units.either("won", snapshot.setting.words.total)
+        total = snapshot.setting.words.winnings.lower()
         parts = [standing.label, f"{total} {snapshot.payout.amount(standing.winnings, 1)}"]
         if Part.TIMELINE not in self._step.show:
             parts.insert(1, f"{snapshot.round:,} of {snapshot.rounds:,} pulls")

@@ -66,11 +66,13 @@ class DuelResultPanel(QWidget):
             f"Each {'total' if words.sober else 'score'} {equals} that, {for_regret} the regret of "
             f"the player's choices, {for_luck} {words.luck}."
         )
+        # Beside good luck's plus sign, a plus on the choices would read as a good thing too.
+        choices, sign = units.either(("Choices", -1), ("Regret", 1))
         entries = [
             Entry(
                 standing.label,
                 (
-                    figure(units.merit(-standing.score.regret), places, signed=True),
+                    figure(sign * standing.score.regret, places),
                     figure(standing.score.luck, places, signed=True),
                     figure(standing.winnings, decimals),
                 ),
@@ -80,7 +82,7 @@ class DuelResultPanel(QWidget):
             for player, standing in enumerate(result.standings)
             if standing.score
         ]
-        headings = Entry("Player", ("Choices", words.luck.capitalize(), words.winnings))
+        headings = Entry("Player", (choices, words.luck.capitalize(), words.winnings))
         self.ledger.show_entries(headings, entries)
         announce(self, self.headline.text())
         self.stop()
@@ -114,7 +116,7 @@ class DuelResultPanel(QWidget):
             place = placing(yours, regrets, self._units.span)
             ties = f" and tied {place.equal:,}" if place.equal else ""
             opponent = result.standings[player].short_label
-            beat = "had less regret than" if words.sober else "beat"
+            beat = "did better than" if words.sober else "beat"
             name = f"{who} {beat} {place.worse:,}{ties} of the runs of {opponent}"
             lanes.append((name, result.standings[player].seat, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"

@@ -26,6 +26,8 @@ class Amounts(Payout):
     def __post_init__(self) -> None:
         if self.least == self.greatest:
             raise InputError(f"Every payout is {exact(self.least)}, so there is nothing to learn.")
+        if self.lower_is_better and self.unit.lower() in ("cost", "costs"):
+            vars(self).update(unit="")  # Every sentence already says so: no “it cost 5 cost”.
 
     @property
     def units(self) -> Units:

@@ -16,6 +16,7 @@ TABLES = {
     "died": "arm,died\n" + "drug,0\n" * 3 + "drug,1\n" + "placebo,1\n" * 3 + "placebo,0\n",
     "sure": "arm,died\ndrug,0\ndrug,0\nplacebo,1\nplacebo,1\n",
     "delay": "mirror,ms\nnear,20\nnear,30\nfar,200\nfar,220\n",
+    "cost": "shop,Cost\nnear,20\nnear,30\nfar,200\nfar,220\n",
     "rare": "arm,trials,successes\ndrug,1000,4\nplacebo,1000,12\n",
 }
 
@@ -111,16 +112,30 @@ def test_the_fewest_failures_take_a_duel(play, pulled, first, failures):
     assert f"The fewest failures: {first}" in words
     assert "Each total is that, plus the regret of the player's choices, less luck." in words
     assert user.play.game.players[0].winnings[10] == failures
+    assert f"Regret {failures}.0, Luck 0.0, Failures {failures}" in words
     assert not GLAD.findall(words)
     user.press("R")
     assert user.round_text == "Round 0 of 10"
     assert "Aim for the fewest failures" in user.all_words()
 
 
+def test_a_column_called_cost_is_not_named_twice(play):
+    user = play("cost", "--rounds 2")
+    user.press("1", "2")
+    assert "the best machine costs 50.0 on average" in user.all_words()
+
+
+def test_a_trial_in_a_lesson_counts_survivors_and_not_wins(launch):
+    user = launch("--lesson second-class")
+    user.press(*["PgDown"] * 9)
+    assert "Thompson · survived 0" in user.all_words()
+
+
 def test_the_new_game_form_keeps_the_direction(play):
     user = play("delay", "--mode watch")
     before = user.play.game
     user.press("Ctrl+N")
+    assert "table.csv: 2 machines, 4 pulls. Lower is better." in user.all_words(user.dialog)
     user.dialog.accept()
     user.wait_until(lambda: user.play.game is not before)
     assert user.play.game.deck.world == before.deck.world
