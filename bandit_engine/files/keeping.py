@@ -11,7 +11,7 @@ import msgspec
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.documents import Body, Format, decode_document
-from bandit_engine.files.saving import saving_to, write_atomically
+from bandit_engine.files.saving import SaveError, saving_to, write_atomically
 
 _WAIT_FOR_LOCK_SECONDS = 3
 
@@ -45,8 +45,9 @@ class SharedFile(Generic[Body]):
     """
 
     def __init__(self, path: Path, kind: Format, empty: Body) -> None:
-        self._path, self._kind, self._body = path, kind, empty
+        self._path, self._kind, self._type = path, kind, type(empty)
         self._stored = self._encode(empty)  # The last content that could be read.
+        self._body = self._decode(self._stored)  # With the unsaved changes.
         self._unsaved: list[Callable[[Body], object]] = []
         self.damage: InputError | None = None  # Why the file made no sense when it was last read.
         self.refresh()
@@ -54,7 +55,6 @@ class SharedFile(Generic[Body]):
     def refresh(self) -> None:
         with suppress(OSError):
             self._read()
-        self._apply_unsaved()
 
     def content(self) -> bytes:
         """What the file would hold with every change, to be saved elsewhere."""
@@ -64,21 +64,19 @@ class SharedFile(Generic[Body]):
         """Writes the changes that are not on the disk yet, if there are any."""
         if not self._unsaved:
             return
-        try:
-            with saving_to(self._path), _locked(self._path):
-                self._read()
-                if self.damage:
-                    self._make_way()
-                self._apply_unsaved()
-                if len(content := self.content()) > self._kind.largest:
-                    raise InputError(f"{self._path} cannot be saved: it has grown too large.")
-                write_atomically(self._path, content)
-        except InputError:
-            self._apply_unsaved()
-            raise
+        with saving_to(self._path), _locked(self._path):
+            self._read()
+            if self.damage:
+                self._make_way()
+            if len(content := self.content()) > self._kind.largest:
+                raise SaveError(self._path, "it has grown too large")
+            write_atomically(self._path, content)
         self._stored, self._unsaved, self.damage = content, [], None
 
     def _save(self, change: Callable[[Body], object]) -> None:
+        if not self._unsaved:  # What was handed to callers stays as it is.
+            self._body = self._decode(self._stored)
+        change(self._body)
         self._unsaved.append(change)
         self.keep()
 
@@ -88,26 +86,23 @@ class SharedFile(Generic[Body]):
         try:
             with self._path.open("rb") as file:
                 content = file.read(self._kind.largest + 1)
-            if content != self._stored:
-                self._decode(content)
-                self._stored = content
+            if content == self._stored:
+                return
+            self._body, self._stored = self._decode(content), content
         except FileNotFoundError:
             pass
         except InputError as error:
             self.damage = error
-
-    def _apply_unsaved(self) -> None:
-        """To a fresh body, so that no change is made twice."""
-        self._body = self._decode(self._stored)
-        for change in self._unsaved:
-            change(self._body)
+        else:
+            for change in self._unsaved:
+                change(self._body)
 
     def _make_way(self) -> None:
         """For a new file, in the place of a damaged one."""
         set_aside(self._path)
 
     def _decode(self, content: bytes) -> Body:
-        return decode_document(content, self._kind, type(self._body))
+        return decode_document(content, self._kind, self._type)
 
     def _encode(self, body: Body) -> bytes:
         return json_of(self._kind, body)
@@ -123,7 +118,7 @@ def _locked(path: Path) -> Iterator[None]:
     try:
         lock.acquire(_WAIT_FOR_LOCK_SECONDS, poll_interval=0.001)
     except Timeout:
-        raise InputError(f"{path} cannot be saved: another window is holding it.") from None
+        raise SaveError(path, "another window is holding it") from None
     except OSError:
         pass  # This disk has no locks, or the write will say what is wrong.
     try:

@@ -18,6 +18,17 @@ _DRAFT = re.compile(r"\.[0-9a-f]{16}\.part")
 _UNLOCKED_SECONDS = 2
 
 
+class SaveError(InputError):
+    """Its arguments are the file and the cause."""
+
+    @property
+    def cause(self) -> str:
+        return str(self.args[1])
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} cannot be saved: {self.cause}."
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with drafting(path) as file:
         file.write(content)
@@ -31,7 +42,7 @@ def drafting(path: Path) -> Iterator[BinaryIO]:
     try:
         with saving_to(path):
             if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-                raise InputError(f"{path} cannot be saved: it is read-only, or not a file.")
+                raise SaveError(path, "it is read-only, or not a file")
             remove_dead_drafts(target.parent)
             with draft.open("xb") as file:
                 with suppress(OSError):  # On a disk with no locks, no draft is taken for dead.
@@ -72,13 +83,13 @@ def _try_locking(file: BinaryIO) -> bool:
 
 @contextmanager
 def saving_to(path: Path) -> Iterator[None]:
-    """Turns the system's refusal into an InputError that gives its cause."""
+    """Turns the system's refusal into a SaveError that gives its cause."""
     try:
         yield
     except (FileExistsError, NotADirectoryError):
-        raise InputError(f"{path} cannot be saved: a file stands in its folder's place.") from None
+        raise SaveError(path, "a file stands in its folder's place") from None
     except OSError as error:
-        raise InputError(f"{path} cannot be saved: {error.strerror}.") from None
+        raise SaveError(path, error.strerror) from None
 
 
 def _replace_patiently(draft: Path, target: Path) -> None:

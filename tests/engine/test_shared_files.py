@@ -64,7 +64,7 @@ def test_two_writers_keep_all_200_of_their_writes(tmp_path):
 def test_a_lock_is_waited_for_only_briefly_and_ends_with_its_process(tmp_path, monkeypatch):
     monkeypatch.setattr(keeping, "_WAIT_FOR_LOCK_SECONDS", 0.01)
     file = WordList(path := tmp_path / "words.json")
-    code = "WordList(sys.argv[1])._save(lambda _: print(flush=True) or input())"
+    code = "with keeping._locked(Path(sys.argv[1])): print(flush=True); input()"
     with process(code, path), pytest.raises(InputError, match="another window is holding it"):
         file.add("a")
     monkeypatch.undo()
@@ -90,6 +90,24 @@ def test_a_refused_change_is_made_once_however_often_it_is_tried(tmp_path, monke
     WordList(path).add("other")
     file.keep()
     assert stored(path) == ["other", "a", "b"]
+
+
+def test_refused_changes_are_not_all_made_again_at_each_new_one(tmp_path, monkeypatch):
+    file, made = WordList(tmp_path / "words.json"), []
+    monkeypatch.setattr(os, "fsync", refusal(errno.ENOSPC))
+    for _ in range(20):
+        with pytest.raises(InputError, match="No space left"):
+            file._save(made.append)
+        file.refresh()
+    assert len(made) == 20
+
+
+def test_a_change_that_fails_does_not_stop_the_later_ones(tmp_path):
+    file = WordList(path := tmp_path / "words.json")
+    with pytest.raises(IndexError):
+        file._save(lambda body: body.words.pop())
+    file.add("a")
+    assert stored(path) == ["a"]
 
 
 def test_a_file_that_cannot_be_opened_just_now_is_not_set_aside(tmp_path, monkeypatch):
