@@ -8,7 +8,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.files.documents import blaming, read_bounded
 from bandit_engine.files.keeping import make_folder_for
-from bandit_engine.files.saving import write_atomically
+from bandit_engine.files.saving import SaveError, write_atomically
 from bandit_engine.lessons.drafts import Draft
 from bandit_engine.lessons.reading import FORMAT
 
@@ -94,7 +94,10 @@ class LessonFile(UndoStack[Draft]):
                 raise InputError(f"Another program has changed {self.path.name}.")
             write_atomically(self.path, content)
         except InputError as error:
-            self.path = self._own.add(self.draft, self.path.name)
+            try:
+                self.path = self._own.add(self.draft, self.path.name)
+            except SaveError as failure:  # It is about a file that was never made.
+                raise SaveError(self.path, failure.cause) from None
             news = f"{error} Your version is now {self.path.name}, among your own lessons."
         self._on_disk, self._saved = content, self.draft
         return news

@@ -26,7 +26,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting, same_file
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.services.unsaved import UnsavedWork, declare_work
+from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.commands import Command, Group, bind_keys, popup_menu, show_below
 from bandit_gui.widgets.controls import (
     STRETCH,
@@ -103,7 +103,7 @@ class LabScreen(Screen):
                 "Copy as Python",
                 (),
                 lambda: copy_as_python(self, history.now.presented),
-                lambda: not self._form_is_wrong,
+                lambda: not self.form_is_wrong,
             ),
             Command(Group.LAB, "Next view", ("PgDown",), partial(self._turn_view, 1)),
             Command(Group.LAB, "Previous view", ("PgUp",), partial(self._turn_view, -1)),
@@ -168,11 +168,11 @@ class LabScreen(Screen):
             tell(self, self._offer)
 
     @property
-    def _form_is_wrong(self) -> bool:
+    def form_is_wrong(self) -> bool:
         return self.history.now.entries is not None
 
     def _can_undo(self) -> bool:
-        return self._form_is_wrong or bool(self.history.undoable)
+        return self.form_is_wrong or bool(self.history.undoable)
 
     def _undo(self) -> None:
         self._move(self.history.undo)
@@ -191,9 +191,9 @@ class LabScreen(Screen):
         for draft, error in self.keeper.unkept():
             name = f"Your experiment in the Lab ({draft.summary})"
             if draft.entries:
-                work.append(UnsavedWork(name, f"{error} {_MEND_TO_SAVE}"))
+                work.append(UnsavedWork(name, f"{why_not_kept(error)} {_MEND_TO_SAVE}"))
             else:
-                work.append(UnsavedWork(name, str(error), partial(self._save, draft)))
+                work.append(UnsavedWork(name, why_not_kept(error), partial(self._save, draft)))
         return work
 
     def _show_draft(self) -> None:
@@ -277,7 +277,7 @@ class LabScreen(Screen):
         ask_to_open(self, "Open an experiment", "Experiments (*.toml)", self.open_file, folder)
 
     def _ask_to_save(self) -> None:
-        if self._form_is_wrong:
+        if self.form_is_wrong:
             tell(self, Notice(_MEND_TO_SAVE))
         else:
             reporting(self, partial(self._save, self.history.now))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
@@ -28,6 +28,8 @@ SAVE = "Save my answers…"
 
 
 class HandingIn(QObject):
+    saved = Signal(Lesson)  # Once its answers are in a file.
+
     def __init__(
         self, screen: QWidget, view: LessonView, progress: Progress, students: ChangingStudent
     ) -> None:
@@ -60,6 +62,7 @@ class HandingIn(QObject):
         def sign(path: Path) -> None:
             with suppress(InputError):  # It holds until the app quits.
                 self._progress.sign(lesson, name, number)
+            self.saved.emit(lesson)
             if saved:
                 saved(path)
 

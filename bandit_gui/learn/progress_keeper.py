@@ -15,7 +15,7 @@ from bandit_engine.play.game import Game
 from bandit_gui.learn.handing_in import HandingIn
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.stage import tell_soon
-from bandit_gui.services.unsaved import UnsavedWork, declare_work
+from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.notice import Notice
 
 
@@ -30,6 +30,7 @@ class ProgressKeeper(QObject):
         self._unsaved: dict[str, Lesson] = {}  # Those with answers or pulls that the disk refused.
         view.worked.connect(self._note_work)
         view.played.connect(self._note_game)
+        handing_in.saved.connect(self._note_saved)
         declare_work(self, self._keep_work)
 
     def note_step(self) -> None:
@@ -60,6 +61,11 @@ class ProgressKeeper(QObject):
             with self._keeping(lesson if game.person else None):
                 self._progress.note_game(lesson, self._view.page.step, game, round_number)
 
+    def _note_saved(self, lesson: Lesson) -> None:
+        """The file has only this student's answers."""
+        if not self._progress.record(lesson).put_aside:
+            self._unsaved.pop(lesson.key, None)
+
     @contextmanager
     def _keeping(self, work_in: Lesson | None = None) -> Iterator[None]:
         """A change that the disk refuses still holds while the app runs."""
@@ -81,7 +87,7 @@ class ProgressKeeper(QObject):
         try:
             self._progress.keep()
         except InputError as error:
-            return [self._work_in(lesson, str(error)) for lesson in self._unsaved.values()]
+            return [self._work_in(lesson, why_not_kept(error)) for lesson in self._unsaved.values()]
         return []
 
     def _work_in(self, lesson: Lesson, why: str) -> UnsavedWork:

@@ -300,10 +300,10 @@ class LearnScreen(Screen):
     def _ask_to_save(self) -> None:
         self.pause()
         if self._is_open():
-            title, content = self.view.lesson.title, partial(_content, self.view.lesson.path)
+            name = file_name(self.view.lesson.title, "toml")
+            ask_to_save(self, SAVE_A_COPY, name, partial(_content, self.view.lesson.path))
         else:
-            title, content = self.editor.draft.title, partial(self.editor.draft.encode)
-        ask_to_save(self, SAVE_A_COPY, file_name(title, "toml"), content)
+            self.editor.ask_to_save_copy()
 
     def _read_again(self) -> None:
         """For a teacher who is editing it: the same step, as the file now has it."""

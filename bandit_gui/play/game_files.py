@@ -38,7 +38,7 @@ from bandit_gui.play.recovery import Keeper
 from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.play.slots import Contents, kept_games, stamp_of
 from bandit_gui.services.settings import Settings
-from bandit_gui.services.unsaved import UnsavedWork, declare_work
+from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.files import Use, ask_to_open, ask_where_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
@@ -152,10 +152,9 @@ class GameFiles(QObject):
         self._controller.settle()
         if not (error := self._failure_to_keep()):
             return []
+        why = why_not_kept(error)
         return [
-            UnsavedWork(
-                f"Your game: {_described(saved)}", str(error), partial(self._ask_where, saved)
-            )
+            UnsavedWork(f"Your game: {_described(saved)}", why, partial(self._ask_where, saved))
             for saved in self._keeper.unkept(self._controller.saved())
         ]
 

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.files.saving import SaveError
 from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.files import Use, reporting
@@ -46,6 +47,13 @@ def declare_work(owner: QObject, keep: Callable[[], Sequence[UnsavedWork]]) -> N
     _Declaration(owner, keep)
 
 
+def why_not_kept(error: InputError) -> str:
+    """Without the file's name, which the app chose and nobody knows."""
+    if isinstance(error, SaveError):
+        return f"The app could not keep it in its own folder: {error.cause}."
+    return str(error)
+
+
 def try_keeping(
     keep: Callable[[], object], name: str, save: Save | None = None
 ) -> list[UnsavedWork]:
@@ -53,7 +61,7 @@ def try_keeping(
     try:
         keep()
     except InputError as error:
-        return [UnsavedWork(name, str(error), save)]
+        return [UnsavedWork(name, why_not_kept(error), save)]
     return []
 
 

@@ -24,6 +24,8 @@ def _capture(screen: Screen) -> Capture:
     if isinstance(screen, PlayScreen):
         return capture_view(screen.controller, screen.view)
     if isinstance(screen, LabScreen):
+        if screen.form_is_wrong:
+            raise InputError("Mend the field that is marked in red, then add this screen.")
         return capture_plot(screen.plot)
     if isinstance(screen, LearnScreen) and screen.view.stage:
         return capture_stage(screen.view.stage)

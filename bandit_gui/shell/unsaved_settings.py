@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_gui.services.settings import Settings
-from bandit_gui.services.unsaved import UnsavedWork
+from bandit_gui.services.unsaved import UnsavedWork, why_not_kept
 from bandit_gui.widgets.files import ask_to_save
 
 # The app notes the others by itself, so nobody would miss them.
@@ -24,7 +24,7 @@ def keep_settings(window: QWidget, settings: Settings) -> list[UnsavedWork]:
     try:
         settings.keep()
     except InputError as error:
-        return _refused(window, settings, str(error))
+        return _refused(window, settings, why_not_kept(error))
     return []
 
 

@@ -21,8 +21,8 @@ from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
 from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label, row, tooltip
-from bandit_gui.widgets.files import ask_to_save, file_name, reporting
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.files import Use, ask_to_save, file_name, reporting
+from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
 SAVE_A_COPY = "Save a copy of the lesson"
 _PAUSE_MS = 300  # In typing, after which the step is checked, drawn and saved.
@@ -34,6 +34,8 @@ class Editor(QWidget):
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._file: LessonFile | None = None
+        self._copied: Draft | None = None  # As it was last saved elsewhere.
+        self._complaint: Notice | None = None
         self.title = title_field("The lesson's title")
         self.steps = QListWidget()
         self.steps.setAccessibleName("Steps")
@@ -111,9 +113,14 @@ class Editor(QWidget):
             if news := self.file.save():
                 tell(self, Notice(news, stays=True))
         except InputError as error:
-            self.status.setText(f"Not saved. {error}")
-            tell(self, Notice(self.status.text(), stays=True))
+            self._complaint = Notice(f"Not saved. {error}", stays=True)
+            self.status.setText("Not saved")
+            self.status.setToolTip(tooltip(str(error)))
+            tell(self, self._complaint)
             return False
+        if self._complaint:
+            clear_notice(self, self._complaint)
+            self._complaint = None
         self.status.setText(f"Saved as {self.file.path.name}")
         self.status.setToolTip(tooltip(str(self.file.path)))
         return True
@@ -121,9 +128,18 @@ class Editor(QWidget):
     def keep_work(self) -> list[UnsavedWork]:
         if self._file is None:
             return []
-        title, draft = self.draft.title, self.draft
-        elsewhere = partial(ask_to_save, self, SAVE_A_COPY, file_name(title, "toml"), draft.encode)
-        return try_keeping(self.file.save, f"Your changes to “{title}”", elsewhere)
+        name = f"Your changes to “{self.draft.title}”"
+        unsaved = try_keeping(self.file.save, name, self.ask_to_save_copy)
+        return [] if self.draft == self._copied else unsaved
+
+    def ask_to_save_copy(self, then: Use | None = None) -> None:
+        def saved(path: Path) -> None:
+            self._copied = draft
+            if then:
+                then(path)
+
+        draft = self.draft
+        ask_to_save(self, SAVE_A_COPY, file_name(draft.title, "toml"), draft.encode, saved)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._take_outside_changes()

@@ -158,3 +158,11 @@ def test_a_red_form_that_a_full_disk_refuses_is_asked_about(lab, monkeypatch, tm
     user.click("Stay")
     user.type("Runs", "5")
     assert not user.window.close() and "Save: Your experiment" in user.all_words(user.dialog)
+
+
+def test_a_red_form_is_not_added_to_a_lesson_as_it_was_before(lab):
+    user = lab(with_file=True)
+    user.type("Runs", "many")
+    user.type("Rounds", "77")
+    user.press("Ctrl+D")
+    assert "Mend the field" in user.dialog.text()

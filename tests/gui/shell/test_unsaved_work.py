@@ -73,6 +73,7 @@ def test_a_game_and_an_experiment_are_saved_elsewhere_one_by_one(launch, cause, 
     assert game == "Your game: Practice, round 3 of 100" and "Lab" in experiment
     words = user.all_words(user.dialog)
     assert words.count(cause) == 2 and "No such file" not in words
+    assert str(tmp_path) not in words
     user.click(f"Save: {game}")
     user.pick_file(tmp_path / "mine.bandit")
     assert user.window.isVisible() and game not in user.all_words(user.dialog)
