@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from bandit_engine.base.wording import figure, percentage, reading
+from bandit_engine.base.wording import figure, percentage, reading, rounded
 from bandit_engine.lab import bands
 from bandit_engine.lab.measures import (
     NO_WINNER,
@@ -101,14 +101,14 @@ def _test(world: World, results: list[Result]) -> Column:
         return Column(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
     midpoint = reading(sum(world.fixed_means or ()) / 2)
     found = "the simulated difference" if isinstance(world, RecordedMachines) else "a difference"
-    wrong = any(result.wrong_way for result in results)
+    powers = tuple(map(_power, results))
     sentences = (
         f"How often a z-test at 5% finds {found}.",
-        "Wrong: the worse one is ahead." if wrong else "",
+        "Wrong: the worse one is ahead." if any(power.after for power, _ in powers) else "",
         f"False alarms: if both means were {midpoint}. The line is 5%.",
         data_test_note(world),
     )
-    return Column(heading, " ".join(filter(None, sentences)), scores=tuple(map(_power, results)))
+    return Column(heading, " ".join(filter(None, sentences)), scores=powers)
 
 
 def _power(result: Result) -> tuple[Score, Score]:
@@ -116,7 +116,7 @@ def _power(result: Result) -> tuple[Score, Score]:
     assert test
     wrong = test.wrong_way[0]
     power = _share(test.significant, result.runs)
-    if wrong:
+    if rounded(100 * wrong, 1):
         power = replace(power, after=f", {percentage(wrong, 1)} wrong", faint=wrong)
     if not (test.false_alarms and result.equal_means):
         return power, Score("not run yet", 0)
