@@ -1,5 +1,8 @@
 """What is typed in the Lab while a field is red comes back, and so does the red text."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit
 
@@ -66,6 +69,16 @@ def test_the_edits_after_a_red_field_outlive_a_crash(lab, tmp_path):
     mended = after.lab.history.now.experiment
     assert (mended.runs, mended.rounds, mended.machines.means) == (5, 77, (1 / 3, 0.25, 0.5))
     assert mended.policies == (UCB(alpha=1.5), EpsilonGreedy(epsilon=0.3))
+
+
+def test_the_sample_of_a_red_form(lab, tmp_path):
+    (folder := tmp_path / "home/lab").mkdir(parents=True)
+    shutil.copy(Path(__file__).parents[2] / "data/formats/lab-v1-red.json", folder)
+    user = lab()
+    assert user.lab.form.runs.edit.text() == "many"
+    user.type("Runs", "5")
+    mended = user.lab.history.now.experiment
+    assert (mended.rounds, mended.machines.means, mended.policies[0].alpha) == (77, (0.6, 0.5), 1.5)
 
 
 def other_world(index):
