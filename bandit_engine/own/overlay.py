@@ -28,6 +28,7 @@ from bandit_engine.policies.own import OwnPolicy
 _LEVELS_ABOVE = 2  # As in ../../data/priors.csv.
 _PLACEHOLDER_TIME = 400_000_000
 _QUOTED_FILE = re.compile(r"""["'}:]/?([\w./ -]+\.\w+)["'?]""")  # Or in f"file:{here}/a.db?ro".
+_QUOTED_FOLDER = re.compile(r"""["']([\w -]+)/?["']\s*[,/]""")  # As in join("data", "a.db").
 _MOST_COPIED_AHEAD = 20
 _LARGEST_COPIED_AHEAD = 100_000_000
 _MOST_CHECKED = 500  # Placeholders of one folder, before each run.
@@ -296,7 +297,10 @@ def _copied_ahead(own: OwnPolicy) -> list[str]:
     """Files in quotes in the code, and an entry's data. A library in C may open them unheard."""
     assert own.path is not None
     folder, code = own.path.parent, b"\n".join([own.source, *dict(own.helpers).values()])
-    names = set(_QUOTED_FILE.findall(code.decode(errors="replace")))
+    text = code.decode(errors="replace")
+    names = set(_QUOTED_FILE.findall(text))
+    within = [name for name in set(_QUOTED_FOLDER.findall(text)) if os.path.isdir(folder / name)]
+    names |= {os.path.join(inner, name) for inner in within for name in names}
     if own.folder:
         data = (path for path in own.folder.rglob("*") if path.suffix != ".py" and path.is_file())
         names |= {os.path.relpath(path, folder) for path in sorted(data)[:_MOST_COPIED_AHEAD]}

@@ -170,7 +170,11 @@ def test_an_entry_may_write_to_folders_that_only_its_student_has(folder):
 
 @pytest.mark.parametrize(
     ("address", "is_entry"),
-    [('f"file:{here}/data/old.db?mode=ro"', False), ('"file:data/" + "old" + ".db"', True)],
+    [
+        ('f"file:{here}/data/old.db?mode=ro"', False),
+        ('"file:" + "/".join(["data", "old.db"])', False),
+        ('"file:data/" + "old" + ".db"', True),
+    ],
 )
 def test_a_library_in_c_finds_a_file_whose_path_is_put_together(folder, address, is_entry):
     sqlite3.connect(folder / "data/old.db").execute("create table runs (n)").connection.close()
