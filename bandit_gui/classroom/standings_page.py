@@ -82,8 +82,12 @@ class StandingsPage(Card):
         self.failed.selectRow(0)
         self.views.buttons[-1].setText(counted(len(table.failed), "failure"))
         self.views.buttons[-1].setVisible(bool(table.failed))
+        self.views.buttons[0].setVisible(bool(table.ranked))
         self._show_view(0 if table.ranked else 2)
         self._tell()
+
+    def focus_first_view(self) -> None:
+        next(each for each in self.views.buttons if not each.isHidden()).setFocus()
 
     def unsaved(self) -> list[UnsavedWork]:
         if self._is_saved or not self.shown or not self.shown.ranked:

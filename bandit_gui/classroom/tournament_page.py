@@ -221,7 +221,7 @@ class TournamentPage(QWidget):
         self._preparation.hide()
         self.standings.show()
         if self.isVisible():
-            self.standings.views.buttons[0].setFocus()
+            self.standings.focus_first_view()
 
 
 def _list_of(entries: Entries) -> Rows:

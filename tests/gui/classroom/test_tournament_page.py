@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 from python_calamine import CalamineWorkbook
 
 from bandit_gui.widgets.look import theme
@@ -144,6 +144,7 @@ def test_a_close_result_offers_more_runs_and_stopping_them_keeps_it(launch, tmp_
     finish(user, page)
     close = "Too close to call: 2 students could be first"
     assert page.standings.verdict.text() == close
+    assert any("a clear lead is at least" in each.text() for each in page.findChildren(QLabel))
     slow.touch()
     user.click("Try 100 runs")
     user.click("Stop")
@@ -152,6 +153,14 @@ def test_a_close_result_offers_more_runs_and_stopping_them_keeps_it(launch, tmp_
     finish(user, page, "Try 100 runs")
     assert page.standings.verdict.text() == "ann wins" and "100 runs" in page.standings.about.text()
     assert not page.standings.more_runs.isVisible()
+
+
+def test_where_nothing_ran_there_is_no_empty_race(launch, tmp_path):
+    user = launch()
+    page = prepare(user, "Open a folder…", write(tmp_path / "class", {"ann.py": "oops("}))
+    finish(user, page)
+    shown = [each.text() for each in page.standings.views.buttons if each.isVisible()]
+    assert shown == ["Table", "1 failure"] and page.standings.failed.isVisible()
 
 
 def test_unsaved_results_are_not_dropped_unasked(launch, tmp_path):
