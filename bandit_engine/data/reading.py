@@ -87,7 +87,9 @@ class DataProblem(InputError):
 
     # `read_data` fills these in.
     asked, file_name, encoding = Reading(), "", ""
+    so_far = asked  # With the columns that were found by then.
     columns: tuple[str, ...] = ()
+    first_rows: tuple[tuple[str, ...], ...] = ()
 
     def __init__(self, question: str, *answers: Answer) -> None:
         super().__init__(question, *answers)

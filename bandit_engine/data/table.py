@@ -25,6 +25,7 @@ from bandit_engine.data.totals import without_totals
 from bandit_engine.data.vocabulary import key
 
 AVERAGES_ARE_THE_TRUTH = "The file's averages are taken as the truth."
+_ROWS_SHOWN, _LONGEST_SHOWN = 4, 40  # Beside a question.
 
 FilePath = str | PathLike[str]
 
@@ -75,7 +76,8 @@ class _Reader:
 
     def __init__(self, paths: list[Path], reading: Reading) -> None:
         self.paths, self.reading = paths, reading
-        self.names: tuple[str, ...] = ()
+        self.so_far = reading
+        self.columns: list[Column] = []
         self.encoding = ""
         self.left_out: list[str] = []
         self.titles: list[str] = []
@@ -83,17 +85,17 @@ class _Reader:
     def table(self) -> DataTable:
         source = source_of(self.paths)
         with self._blaming(source):
-            columns = self._columns()
-            self.names = tuple(column.name for column in columns)
+            columns = self.columns = self._columns()
             reading = self._with_headings_left_out(columns)
             plan = choose_plan(columns, reading)
+            self.so_far = plan.settled(self.reading)
             self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
             found = find_machines(plan, reading, self.left_out)
             better = direction(plan, reading, self.titles, found)
         return DataTable(
             **vars(replace(found, summary=self._summary(columns, plan, found, better))),
-            columns=self.names,
-            reading=plan.settled(self.reading),
+            columns=tuple(column.name for column in columns),
+            reading=self.so_far,
             better=better,
             used_columns=tuple(column.name for column in plan.columns),
             left_out=tuple(self.left_out),
@@ -107,11 +109,9 @@ class _Reader:
             yield
         except InputError as error:
             problem = error if isinstance(error, DataProblem) else DataProblem(str(error))
-            problem.asked, problem.columns, problem.encoding = (
-                self.reading,
-                self.names,
-                self.encoding,
-            )
+            problem.asked, problem.so_far = self.reading, self.so_far
+            problem.columns = tuple(column.name for column in self.columns)
+            problem.first_rows, problem.encoding = _first_rows(self.columns), self.encoding
             problem.file_name = problem.file_name or name
             raise problem from None
 
@@ -137,7 +137,7 @@ class _Reader:
         self.titles += titles
         if not part:
             self.titles.append(grid.sheet)
-            self.names = tuple(column.name for column in columns)
+            self.columns = columns
             columns = upright(columns, header, self.reading)
         refuse_statistics(columns, self.reading)
         columns = without_totals(columns, self.reading, left_out, one_machine=bool(part))
@@ -167,6 +167,14 @@ class _Reader:
             AVERAGES_ARE_THE_TRUTH,
         ]
         return " ".join(filter(None, sentences))
+
+
+def _first_rows(columns: list[Column]) -> tuple[tuple[str, ...], ...]:
+    cells = (
+        [column.texts[code][:_LONGEST_SHOWN] for code in column.codes[:_ROWS_SHOWN]]
+        for column in columns
+    )
+    return tuple(zip(*cells, strict=True))
 
 
 def _machine_names(paths: list[Path]) -> list[str]:

@@ -73,7 +73,7 @@ class ColumnPickers(QScrollArea):
         self._refresh()
 
     def show_problem(self, problem: DataProblem) -> None:
-        self._table, self._reading = None, problem.asked
+        self._table, self._reading = None, problem.so_far
         self._columns, self._encoding = problem.columns, problem.encoding
         self._refresh()
         self.setVisible(bool(problem.columns or not problem.answers))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from bandit_engine.base import limits
 from bandit_engine.base.wording import counted
@@ -34,8 +34,9 @@ from bandit_gui.widgets.controls import (
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import SwitchField
 from bandit_gui.widgets.files import ask_to_open_several, reporting
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
-from bandit_gui.widgets.numbers import WordsTable
+from bandit_gui.widgets.numbers import NumbersTable, WordsTable
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _PROGRESS_MS = 100
@@ -75,7 +76,12 @@ class DataDialog(Dialog):
         self._bar.setAccessibleName("Reading the file")
         self._progress = boxed(row(self._bar, Button("Stop", self._stop), shares=(1,)))
         self._answers = scrolling(QWidget())
+        # Many answers scroll by themselves, and not with the whole dialog.
+        self._answers.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._answers.setMinimumHeight(scaled(150))
         self.table = WordsTable("Machines found")
+        self.first_rows = NumbersTable("The table's first rows")
+        self.first_rows.setFixedHeight(scaled(152))
         self.pickers = ColumnPickers()
         self.pickers.chosen.connect(self._read)
         self._again = Button("Start again", lambda: self._read(Reading()), "quiet")
@@ -85,7 +91,8 @@ class DataDialog(Dialog):
         self.better = Segments(["Higher is better", "Lower is better"])
         self.better.chosen.connect(self._turn)
         self.question = label(role="heading", wrap=True)
-        middle = column(self.question, self.table, self._answers, STRETCH, shares=(0, 1000, 1000))
+        parts = self.first_rows, self.question, self.table, self._answers
+        middle = column(*parts, STRETCH, shares=(0, 0, 1000, 1000))
         self.set_body(
             self.status,
             self.error,
@@ -146,6 +153,7 @@ class DataDialog(Dialog):
             part.hide()
         self.replay.hide()
         self.question.hide()
+        self.first_rows.hide()
         self._again.setVisible(self._reading != Reading())
         for button in self._use_buttons.values():
             button.setEnabled(False)
@@ -197,6 +205,8 @@ class DataDialog(Dialog):
         self._answers.setWidget(answers := boxed(column(*buttons, STRETCH)))
         answers.setAutoFillBackground(False)
         self._answers.show()
+        self.first_rows.show_rows([problem.columns, *problem.first_rows])
+        self.first_rows.setVisible(bool(problem.first_rows))
         self.pickers.show_problem(problem)
 
     def _show_machines(self, found: Preview) -> None:

@@ -128,7 +128,7 @@ def dialogs(user):
         user.command(title)
         yield title.strip("…")
         user.press("Esc")
-    why = f"{user.window.settings.home / 'ladder.json'} cannot be saved: No space left on device."
+    why = "The app could not keep it in its own folder: No space left on device."
     work = [UnsavedWork("Your record", why, print), UnsavedWork("Your settings: the zoom", why)]
     before_dropping(user.window, work, "Quit", print)
     yield "unsaved work"

@@ -235,3 +235,17 @@ def test_a_challenge_offers_only_fixed_means(launch):
     user = launch()
     user.command("Set a challenge…")
     assert user.dialog.machines.own.recipe.count() == 1
+
+
+def test_a_question_stands_under_the_first_rows_and_beside_the_columns_found(launch, table):
+    user = launch(f"'{table('arm,died / <b>a,0 / <b>a,1 / b,1 / b,1 / b,0')}'")
+    dialog = read(user)
+    assert "Which is better?" in dialog.question.text() and dialog.first_rows.isVisible()
+    assert dialog.first_rows.rows == [
+        ("arm", "died"),
+        *[("<b>a", "0"), ("<b>a", "1"), ("b", "1"), ("b", "1")],
+    ]
+    pickers = dialog.pickers
+    assert (pickers.machine.currentText(), pickers.payout.currentText()) == ("arm", "died")
+    user.click("Lower is better")
+    assert not read(user).first_rows.isVisible()
