@@ -106,9 +106,11 @@ def _canvas(listing: Listing) -> Iterator[tuple[str, Label]]:
         if names_of_id[found["id"]] == 1 and not _is_a_month(found["id"], found["upload"])
     ]
     names = {found["id" if found["name"].endswith("anon") else "name"] for found in matches}
-    if all(_OUTPUT.fullmatch(found[0]) for found in matches) or (
-        len(names) == 1 and len(matches) > _MOST_FILES_OF_A_LONE_STUDENT
-    ):
+    # A lone “student” with many files, or with a week's number for an id, is a whole class.
+    is_a_class = len(matches) > _MOST_FILES_OF_A_LONE_STUDENT or all(
+        len(found["id"]) == 1 for found in matches
+    )
+    if all(_OUTPUT.fullmatch(found[0]) for found in matches) or (len(names) == 1 and is_a_class):
         return
     for found in matches:
         file = found["text"] or _CANVAS_REPEAT.sub("", found["file"])

@@ -30,7 +30,7 @@ class Grid:
     cells: Codes
     widths: Ints
     separator: str
-    sheet: str = ""  # Named only if the workbook has others.
+    sheet: str = ""
     encoding: str = ""  # Named only if it is a text file, and not in UTF-8.
     hidden_rows: int = 0  # How many were emptied because the sheet hides them.
     turned: bool = False  # Its rows are the file's columns.

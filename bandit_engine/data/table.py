@@ -80,7 +80,7 @@ class _Reader:
         self.columns: list[Column] = []
         self.encoding = ""
         self.left_out: list[str] = []
-        self.titles: list[str] = []
+        self.titles = [paths[0].stem] if len(paths) == 1 else []
 
     def table(self) -> DataTable:
         source = source_of(self.paths)

@@ -41,7 +41,7 @@ def read_sheets(content: bytes, reading: Reading, *, among_others: bool) -> list
         raise InputError(
             "A cell that is formatted as a time holds too large a number. Format it as a number."
         ) from None
-    return grids if len(book.sheet_names) > 1 else [replace(grids[0], sheet="")]
+    return grids
 
 
 def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":

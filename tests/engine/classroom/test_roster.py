@@ -243,3 +243,8 @@ def test_the_teachers_folder_is_left_alone(tmp_path):
     assert list(map(contents, folders)) == [{"p.py": "2"}, {"p.py": "1"}]
     assert [file.name for file in roster.strays] == ["results.csv"]
     assert contents(tmp_path / "class") == files
+
+
+def test_a_few_files_that_begin_with_a_weeks_number_are_a_student_each(tmp_path):
+    names = ["hw_1_1001_a.py", "hw_1_1002_b.py", "hw_1_1003_c.py"]
+    assert [*uploads(tmp_path, names).values()] == [[name] for name in names]

@@ -178,3 +178,11 @@ def test_a_chosen_encoding_is_obeyed(read):
     ).names == ("ě", "ř")
     assert read(text, Reading(encoding="utf8"), encoding="utf-8-sig").names == ("ě", "ø")
     assert "Read as" not in read(text).summary + read("A,B / 1,0").summary
+
+
+def test_the_name_of_the_only_sheet_or_of_the_file_may_say_what_is_measured(workbook, tmp_path):
+    (tmp_path / "latency.csv").write_text("A,B\n20,30\n25,35\n22,21", "utf-8")
+    deaths = workbook({"Deaths": [["A", "B"], [0, 1], [1, 1], [0, 0]]})
+    for path, subject in ((deaths, "Deaths"), (tmp_path / "latency.csv", "latency")):
+        with pytest.raises(AmbiguousData, match=f"measure “{subject}”. Which is better"):
+            read_data(path)
