@@ -1,6 +1,6 @@
 """Figures, lists and quotations as they stand in sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def rounded(value: float, decimals: int) -> float:
@@ -75,6 +75,11 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Iterable[str], last_joint: str = "and") -> str:
     *rest, last = words
     return f"{', '.join(rest)} {last_joint} {last}" if rest else last
+
+
+def listed_briefly(words: Sequence[str], most: int) -> str:
+    """The first few, and how many more there are."""
+    return listed([*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words)
 
 
 def reading(value: float) -> str:

@@ -38,6 +38,11 @@ class Author:
     borrowed: frozenset[str] = frozenset()  # The files in which somebody else's name is typed.
     folders: Mapping[str, str] = field(default_factory=dict)  # Of the files in plain subfolders.
 
+    @property
+    def own_works(self) -> list[Work]:
+        """Those in which their own name is typed."""
+        return [work for work in self.works if work.name and work.file not in self.borrowed]
+
     def works_on(self, kind: type, assignment: str) -> list[Work]:
         works = (work for work in self.works if isinstance(work.content, kind))
         return [work for work in works if work.assignment == assignment]
@@ -267,8 +272,7 @@ def _nearest(work: Work, tenants: list[Work], keys: dict[str, str]) -> set[str]:
 
 def _as_typed(author: Author) -> Author:
     """With the name and the number from its earliest files."""
-    own = [work for work in author.works if work.name and work.file not in author.borrowed]
-    own.sort(key=lambda work: not work.content)
+    own = sorted(author.own_works, key=lambda work: not work.content)
     number = next((work.number for work in own if work.number), "")
     return replace(author, name=own[0].name if own else author.name, number=number)
 
@@ -300,7 +304,6 @@ def _rows(author: Author, choices: Mapping[str, bool]) -> list[Author]:
             rows.append([])
         rows[place].append(work)
         held.setdefault(place, work)
-    own = [work for work in author.works if work.name and work.file not in author.borrowed]
-    names = {name_words(work.name): work.name for work in own}
+    names = {name_words(work.name): work.name for work in author.own_works}
     notes = (f"One number has the names {some_of(list(names.values()))}.",) * (len(names) > 1)
     return [_as_typed(replace(author, works=_in_order(row), notes=notes)) for row in rows]

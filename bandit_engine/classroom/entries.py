@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import listed
+from bandit_engine.base.wording import listed_briefly
 from bandit_engine.classroom.entry_files import (
     entries_among,
     is_python,
@@ -156,5 +156,4 @@ def _not_python(files: Iterable[HandedIn]) -> list[Failure]:
 
 
 def _some_names(files: Sequence[HandedIn]) -> str:
-    more = [f"{len(files) - _MOST_LISTED:,} more"] if len(files) > _MOST_LISTED else []
-    return listed([*(file.own_name for file in files[:_MOST_LISTED]), *more])
+    return listed_briefly([file.own_name for file in files], _MOST_LISTED)

@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import listed, quoted
+from bandit_engine.base.wording import listed_briefly, quoted
 from bandit_engine.data import vocabulary
 from bandit_engine.data.cells import TRUTHS, is_missing, is_text, number, plain
 from bandit_engine.data.grid import Grid
@@ -207,8 +207,7 @@ class Column:
 
 
 def some(columns: Sequence[Column], most: int = 12) -> str:
-    shown = [quoted(column.name) for column in columns[:most]]
-    return listed([*shown, f"{len(columns) - most:,} more"] if len(columns) > most else shown)
+    return listed_briefly([quoted(column.name) for column in columns], most)
 
 
 def find_column(columns: Sequence[Column], name: str) -> Column:

@@ -46,7 +46,7 @@ def drafting(path: Path) -> Iterator[BinaryIO]:
             remove_dead_drafts(target.parent)
             with draft.open("xb") as file:
                 with suppress(OSError):  # On a disk with no locks, no draft is taken for dead.
-                    _try_locking(file)
+                    try_locking(file)
                 with suppress(OSError):  # There is no old file, or this disk has no modes.
                     shutil.copymode(target, draft)
                 yield file
@@ -71,10 +71,10 @@ def _is_dead(draft: Path) -> bool:
     if not draft.is_file() or time.time() - draft.stat().st_mtime < _UNLOCKED_SECONDS:
         return False
     with draft.open("r+b") as file:
-        return _try_locking(file)
+        return try_locking(file)
 
 
-def _try_locking(file: BinaryIO) -> bool:
+def try_locking(file: BinaryIO) -> bool:
     """The lock lasts until the file is closed, or its process ends."""
     from filelock import lock_descriptor  # A launch that writes nothing does not wait for it.
 

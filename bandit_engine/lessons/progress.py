@@ -83,7 +83,8 @@ class Progress(SharedFile[_File]):
 
     def place(self, lesson: Lesson) -> int:
         """The step to resume at. A finished lesson starts again."""
-        record, done = self.record(lesson), self.done(lesson)
+        record = self.record(lesson)
+        done = list(record.done.values())
         at = [record.work.at in step for step in _numbers(record, lesson).values()]
         return 0 if all(done) else at.index(True) if any(at) else done.index(False)
 

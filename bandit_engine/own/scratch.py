@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.files.saving import try_locking
 
 PREFIX = "bandit-scratch-"
 _LOCK = "in-use"
@@ -26,9 +26,8 @@ def scratch_folder() -> Iterator[Path]:
         problem = f"An own policy needs a temporary folder, and none can be made: {error.strerror}."
         raise InputError(problem) from None
     with folder, lock:
-        if sys.platform != "win32":
-            with suppress(OSError):  # Some network drives have no locks.
-                _lock(lock.fileno())
+        with suppress(OSError):  # Some network drives have no locks.
+            try_locking(lock)
         _remove_abandoned(Path(folder.name).parent)
         yield Path(folder.name).resolve()
 
@@ -44,19 +43,12 @@ def remove_from_inside(folder: Path) -> None:
 def _remove_abandoned(parent: Path) -> None:
     """What is left when parent and child are killed together. Once for each process is enough."""
     for folder in parent.glob(f"{PREFIX}*"):
-        with suppress(OSError):  # It is in use, or another user's.
-            if time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK:
-                with suppress(FileNotFoundError):
-                    if sys.platform == "win32":
-                        (folder / _LOCK).unlink()  # Windows refuses while it is open.
-                    else:
-                        with (folder / _LOCK).open("r+b") as lock:
-                            _lock(lock.fileno())
+        with suppress(OSError):  # It is another user's.
+            if time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK and not _is_in_use(folder):
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-if sys.platform != "win32":
-    import fcntl
-
-    def _lock(descriptor: int) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+def _is_in_use(folder: Path) -> bool:
+    with suppress(FileNotFoundError), (folder / _LOCK).open("r+b") as lock:
+        return not try_locking(lock)
+    return False

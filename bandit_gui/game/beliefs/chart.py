@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.policies.decision import TIE
 from bandit_gui.game.beliefs.picture import LARGEST_BAR, Picture, foot, true_mean
 from bandit_gui.game.machine_button import column_glow
@@ -84,9 +85,13 @@ class BeliefChart(Canvas):
 
 def _floor(area: QRectF, picture: Picture) -> float:
     """It leaves room for figures that hang under the intervals."""
-    belief = picture.snapshot.followed.belief
-    hanging = belief.lowest_leads and belief.interval and not belief.interval_is_aside
+    hanging = _has_figures_below(picture.snapshot.followed.belief)
     return area.bottom() - _FOOT - 4 - (_OVER_DOT if hanging else 0)
+
+
+def _has_figures_below(belief: Belief) -> bool:
+    """Where lower is better, an optimist's score is the bottom of its interval."""
+    return belief.lowest_leads and belief.interval is not None and not belief.interval_is_aside
 
 
 def _y(scale: Scale, floor: float, value: float) -> float:
@@ -258,7 +263,7 @@ class _Painting:
             return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
         top = float(belief.interval[1][machine]) if belief.interval else value
         estimate = float(belief.estimates[machine])
-        if belief.lowest_leads and belief.interval and not belief.interval_is_aside:
+        if belief.interval and _has_figures_below(belief):
             bottom = float(belief.interval[0][machine])
             if math.isclose(bottom, value, abs_tol=TIE):
                 return x, max(self.y(bottom) + 11, self.y(estimate) + _OVER_DOT)
