@@ -25,7 +25,9 @@ FOLDER = Path(os.environ.get("BANDIT_WINDOWS", ROOT / "build/windows")).resolve(
 PYTHON, PREFIX = FOLDER / "windows-python", FOLDER / "wine-prefix"
 SITE = PYTHON / "Lib/site-packages"
 PINS = ROOT / ".ci/versions.txt"
-DEBIAN_PACKAGES = ("wine", "wine64", "binutils-mingw-w64-x86-64")
+# The preloader reserves the addresses that Windows programs need before Linux can put its heap
+# there. Without it, about one process in 6,000 fails to start.
+DEBIAN_PACKAGES = ("wine", "wine64", "wine64-preloader", "binutils-mingw-w64-x86-64")
 # pip reads environment markers as Linux does, so it would leave out the last three.
 MORE_WHEELS = ("pip", "hatchling", "editables", "colorama", "pefile", "pywin32-ctypes")
 # Microsoft's runtime is used in place of Wine's, so that the arithmetic is that of Windows.
