@@ -12,15 +12,15 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
-from bandit_engine.own.playing import play, reordered, seat
+from bandit_engine.own.playing import make_player, play, reordered
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.rounds.curves import CurveRecorder, Curves
-from bandit_engine.rounds.side_by_side import SideBySide
 from bandit_engine.rounds.summaries import BlockResult, RunLogs
+from bandit_engine.rounds.vectorised_runs import VectorisedRuns
 from bandit_engine.world import streams
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
 
@@ -29,7 +29,7 @@ _FIRST_BLOCKS = (32, 96, 372, 500)
 FULL_BLOCK = 1000
 _ROUNDS_PER_REPORT = 100
 _OWN_RUNS_AT_A_TIME = 32
-_DECK_BYTES = 64  # For each machine in each round, at most, if the means move.
+_ENVIRONMENT_BYTES = 64  # For each machine in each round, at most, if the means move.
 
 # Once one large array has been freed, glibc keeps the memory of smaller ones for reuse.
 # Until then it maps a round's temporary arrays afresh each time, which can double the cost.
@@ -44,24 +44,24 @@ class Job:
     results are by the world's own order.
     """
 
-    machines: World
+    world: World
     policy: Policy
     rounds: int
     seed: int
     shuffled: bool = False
 
     def __post_init__(self) -> None:
-        vars(self).update(machines=as_world(self.machines), policy=as_policy(self.policy))
-        limits.SIMULATION_MACHINES.check(len(self.machines))
+        vars(self).update(world=as_world(self.world), policy=as_policy(self.policy))
+        limits.SIMULATION_MACHINES.check(len(self.world))
         limits.SIMULATION_ROUNDS.check(self.rounds)
         limits.SEED.check(self.seed)
-        self.policy.check(self.machines.setting(self.rounds))
+        self.policy.check(self.world.setting(self.rounds))
 
     def orders(self, runs: range) -> Ints | None:
         """The machine behind each of a student's arms, shaped arms × runs, if it is shuffled."""
         if not self.shuffled:
             return None
-        keys = streams.machine_streams(self.seed, streams.Purpose.ORDER, len(self.machines), runs)
+        keys = streams.machine_streams(self.seed, streams.Purpose.ORDER, len(self.world), runs)
         return keys.argsort(axis=0)
 
 
@@ -96,12 +96,12 @@ def run_blocks(
     if job.policy.is_own:
         work = partial(run_own_blocks, job, blocks, rounds)
         tables = (
-            _DECK_BYTES * job.rounds * len(job.machines) if job.machines.fixed_means is None else 0
+            _ENVIRONMENT_BYTES * job.rounds * len(job.world) if job.world.fixed_means is None else 0
         )
         return isolated(job.policy, work, progress, spare_memory=tables)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
-    batch = SideBySide(job.machines, job.policy, job.rounds, job.seed, blocks)
+    batch = VectorisedRuns(job.world, job.policy, job.rounds, job.seed, blocks)
     recorder = CurveRecorder(rounds, parts)
     for start in range(0, rounds, _ROUNDS_PER_REPORT):
         end = min(start + _ROUNDS_PER_REPORT, rounds)
@@ -110,10 +110,10 @@ def run_blocks(
             progress((end - start) * parts[-1].stop)
         if offer:
             offer(partial(recorder.curves, 0))
-    regrets, pulls, totals = batch.dealer.regrets, batch.dealer.pulls(), batch.totals()
+    regrets, pulls, totals = batch.environment.regrets, batch.environment.pulls(), batch.totals()
     return [
         BlockResult.of(
-            job.machines, block, regrets(at), pulls[:, at], totals[:, at], recorder.curves(index)
+            job.world, block, regrets(at), pulls[:, at], totals[:, at], recorder.curves(index)
         )
         for index, (block, at) in enumerate(zip(blocks, parts, strict=True))
     ]
@@ -124,21 +124,26 @@ def run_own_blocks(
 ) -> list[BlockResult]:
     """In the child process. No block's result depends on the blocks that came before it."""
 
-    def play_run(deck: Deck, kind: type, order: Ints | None) -> tuple[Ints, Floats]:
-        player = seat(code, kind, deck, anonymous=order is not None)
+    def play_run(environment: Environment, kind: type, order: Ints | None) -> tuple[Ints, Floats]:
+        player = make_player(code, kind, environment, anonymous=order is not None)
         turns = player.select_arm, player.update
         return play(
-            code, deck, *(turns if order is None else reordered(*turns, order)), stop_after=rounds
+            code,
+            environment,
+            *(turns if order is None else reordered(*turns, order)),
+            stop_after=rounds,
         )
 
     def one_by_one(runs: range) -> BlockResult:
-        logs, orders = RunLogs(job.machines, runs, rounds), job.orders(runs)
+        logs, orders = RunLogs(job.world, runs, rounds), job.orders(runs)
         for column, run in enumerate(runs):
-            deck = Deck(job.machines, job.seed, run, job.rounds)
+            environment = Environment(job.world, job.seed, run, job.rounds)
             order = None if orders is None else orders[:, column]
             logs.add(
-                deck,
-                *play_run(deck, code.load(job.seed, run) if run > block.start else kind, order),
+                environment,
+                *play_run(
+                    environment, code.load(job.seed, run) if run > block.start else kind, order
+                ),
             )
         return logs.result()
 

@@ -14,8 +14,8 @@ from bandit_engine.own.recording import record
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs, unnamed
 from bandit_engine.processes.tracking import report
 from bandit_engine.rounds.players import Recording
-from bandit_engine.rounds.side_by_side import Pulls, SideBySide
-from bandit_engine.world.deck import Deck
+from bandit_engine.rounds.vectorised_runs import Pulls, VectorisedRuns
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.world import World
 
 
@@ -24,7 +24,7 @@ def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
 
     Runs that are played side by side share their dice, so one takes as long as its whole block.
     """
-    limits.GAME_MACHINES.check(len(checks.instance(job, Job, "job").machines))
+    limits.GAME_MACHINES.check(len(checks.instance(job, Job, "job").world))
     limits.GAME_ROUNDS.check(job.rounds)
     run = limits.index(run, limits.SIMULATION_RUNS.check(runs), "runs")
     block = next(block for block in schedule(runs) if run in block)
@@ -38,9 +38,11 @@ def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
         if pulls[1] is not None:
             all_draws.append(pulls[1][:, column, None].copy())
 
-    SideBySide(job.machines, job.policy, job.rounds, job.seed, [block]).play_until(job.rounds, note)
+    VectorisedRuns(job.world, job.policy, job.rounds, job.seed, [block]).play_until(
+        job.rounds, note
+    )
     recording = Recording(np.array(choices), np.array(all_draws) if all_draws else None)
-    return job.machines.of_run(job.seed, run), recording
+    return job.world.of_run(job.seed, run), recording
 
 
 def _record_own_run(
@@ -51,12 +53,12 @@ def _record_own_run(
         policy = ManyRuns(code.load(job.seed, block.start), code.position, job.orders(block))
         return record_run(replace(job, policy=policy), runs, run)
     if (orders := job.orders(range(run, run + 1))) is None:
-        deck = Deck(job.machines, job.seed, run, job.rounds)
-        return deck.world, record(code, kind, deck)
+        environment = Environment(job.world, job.seed, run, job.rounds)
+        return environment.world, record(code, kind, environment)
     order = orders[:, 0]
-    deck = Deck(job.machines, job.seed, run, job.rounds, order.tolist())
-    deck.setting = unnamed(deck.setting)
-    by_arm, arms = record(code, kind, deck), order.argsort()
+    environment = Environment(job.world, job.seed, run, job.rounds, order.tolist())
+    environment.setting = unnamed(environment.setting)
+    by_arm, arms = record(code, kind, environment), order.argsort()
     assert by_arm.draws is not None
     rows = np.concatenate([arms, len(arms) + arms])  # The scores, then the candidates.
-    return deck.world, Recording(order[by_arm.choices], by_arm.draws[:, rows])
+    return environment.world, Recording(order[by_arm.choices], by_arm.draws[:, rows])

@@ -62,7 +62,7 @@ class Result:
     def bad_regrets(self) -> Floats:
         """The regret curve of the rare, costly run that its bands allow for."""
         curves = self.curves
-        return bad_regrets(self.job.machines, self.policy, curves.rounds, curves.regret.mean)
+        return bad_regrets(self.job.world, self.policy, curves.rounds, curves.regret.mean)
 
     @property
     def picked_best(self) -> float | None:
@@ -101,14 +101,14 @@ class Result:
 
 def equal_means_job(job: Job) -> Job | None:
     """With both rates moved to their midpoint. None if there is no test, or they are equal."""
-    world = job.machines
+    world = job.world
     if world.fixed_means is None or not is_testable(world):
         return None
     first, second = map(world.payout.units.for_policy, world.fixed_means)
     if abs(first - second) <= TIE:
         return None
     means = [(first + second) / 2] * 2
-    return replace(job, machines=Machines(means, names=world.names, batch=world.batch))
+    return replace(job, world=Machines(means, names=world.names, batch=world.batch))
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Difference:
 def paired_difference(first: Result, second: Result) -> Difference:
     """Over the runs that both have finished. Luck that they share cancels out of the error."""
     one, other = (checks.instance(each, Result, "A result").job for each in (first, second))
-    if (one.machines, one.rounds, one.seed) != (other.machines, other.rounds, other.seed):
+    if (one.world, one.rounds, one.seed) != (other.world, other.rounds, other.seed):
         raise InputError("Runs pair up only on the same machines, rounds and seed.")
     runs = min(first.runs, second.runs)
     moments = Moments.of(first.regrets[:runs] - second.regrets[:runs])
@@ -192,7 +192,7 @@ class Tally:
     ) -> Result:
         job, regrets = self.job, np.concatenate(self._regrets)
         self._regrets = [regrets]  # So that they are not held twice.
-        regret, bound = Moments.of(regrets), ucb_bound(job.machines, job.policy)
+        regret, bound = Moments.of(regrets), ucb_bound(job.world, job.policy)
         return Result(
             job=job,
             runs=self.finished,
@@ -202,7 +202,7 @@ class Tally:
             reward=float(reward.mean),
             reward_se=_number(reward.se),
             pulls=pulls / self.finished,
-            pull_bounds=ucb_pull_bounds(job.machines, job.policy, job.rounds),
+            pull_bounds=ucb_pull_bounds(job.world, job.policy, job.rounds),
             bound=float(bound.at(job.rounds)) if bound else None,
             bound_proved=bool(bound and bound.proved),
             regrets=regrets,

@@ -6,7 +6,7 @@ from enum import StrEnum
 from bandit_engine.base import checks, limits
 from bandit_engine.base.limits import Limit
 from bandit_engine.policies import UCB, Policy, Thompson, as_policies
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.streams import fresh_seed, shuffled_order
 from bandit_engine.world.world import World
@@ -42,7 +42,7 @@ class Setup:
     """With `shuffle`, and always in a duel, the seed decides the order of the machines."""
 
     mode: Mode
-    machines: World
+    world: World
     agents: tuple[Policy, ...]
     rounds: int
     seed: int
@@ -57,15 +57,15 @@ class Setup:
     def __post_init__(self) -> None:
         vars(self).update(
             mode=checks.member(Mode, self.mode),
-            machines=as_world(self.machines),
+            world=as_world(self.world),
             agents=as_policies(self.agents),
             run=limits.RUN_NUMBER.check(self.run),
         )
-        limits.GAME_MACHINES.check(len(self.machines))
+        limits.GAME_MACHINES.check(len(self.world))
         self.mode.agents_limit.check(len(self.agents))
         rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)
         vars(self).update(rounds=rounds, seed=seed)
-        setting = self.machines.setting(self.rounds)
+        setting = self.world.setting(self.rounds)
         for policy in self.agents:
             policy.check(setting)
 
@@ -74,9 +74,9 @@ class Setup:
         """Which of `machines` stands at each position."""
         if self.shuffle or self.mode is Mode.DUEL:
             return shuffled_order(
-                len(self.machines), self.seed if self.order_seed is None else self.order_seed
+                len(self.world), self.seed if self.order_seed is None else self.order_seed
             )
-        return tuple(range(len(self.machines)))
+        return tuple(range(len(self.world)))
 
     @property
     def is_shared(self) -> bool:
@@ -86,25 +86,23 @@ class Setup:
         """
         return self.mode is Mode.DUEL and self.order_seed is not None and self.shuffle
 
-    def deck(self) -> Deck:
-        deck = Deck(self.machines, self.seed, self.run, self.rounds, self.order)
-        deck.luck_by_machine = self.is_shared
-        return deck
+    def environment(self) -> Environment:
+        environment = Environment(self.world, self.seed, self.run, self.rounds, self.order)
+        environment.luck_by_machine = self.is_shared
+        return environment
 
     def in_mode(self, mode: Mode) -> "Setup":
         """The same machines in another mode. A duel gets a new seed, as this one is known."""
         agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode)
         seed = fresh_seed() if mode is Mode.DUEL else self.seed
         rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)
-        if any(rounds < t <= self.rounds for t in self.machines.change_rounds):
+        if any(rounds < t <= self.rounds for t in self.world.change_rounds):
             rounds = min(self.rounds, mode.rounds_limit.most)  # Or the change would never come.
         # After a duel the machines stay in the order that it gave them.
         shuffle = self.shuffle or self.mode is Mode.DUEL
         order_seed = None if mode is Mode.DUEL else self.order_seed
         title = "" if self.order_seed is not None or self.run else self.title
-        return Setup(
-            mode, self.machines, agents, rounds, seed, shuffle, title, self.run, order_seed
-        )
+        return Setup(mode, self.world, agents, rounds, seed, shuffle, title, self.run, order_seed)
 
 
 def usual_agents(mode: Mode) -> tuple[Policy, ...]:

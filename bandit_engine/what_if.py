@@ -26,7 +26,7 @@ def editable_rounds(game: Game) -> Limit:
 
 def force_pull(game: Game, player: int, round_number: int, machine: int) -> Version:
     old, index = _locate(game, player, round_number)
-    machine = limits.index(machine, len(game.deck), "machines")
+    machine = limits.index(machine, len(game.environment), "machines")
     if machine == old.choices[index]:
         raise InputError(f"Machine {machine + 1} is what was pulled in round {round_number:,}.")
     if old.policy:
@@ -38,7 +38,7 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Vers
 
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
     old, index = _locate(game, player, round_number)
-    payout = game.deck.world.payout.check_payout(checks.real(payout, "A payout"))
+    payout = game.environment.world.payout.check_payout(checks.real(payout, "A payout"))
     if index >= reported_after(game, game.played):
         raise InputError(f"What round {round_number:,} paid has not been reported yet.")
     if payout == old.rewards[index]:
@@ -57,15 +57,15 @@ def change_parameters(game: Game, player: int, round_number: int, policy: Policy
     policy = as_policy(policy)
     if policy == old.policy:
         raise InputError("Change a parameter first.")
-    twin_number = old.twin_number if isinstance(old, Agent) else 0
-    return _substitute(game, player, _successor(old, index, policy, twin_number))
+    copy_number = old.copy_number if isinstance(old, Agent) else 0
+    return _substitute(game, player, _successor(old, index, policy, copy_number))
 
 
 def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> Version:
     """The agent joins as a new player, so the line that it takes over stays in view."""
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
-    return game.seat(_successor(old, index, policy, game.free_twin_number(policy)))
+    return game.add_player(_successor(old, index, policy, game.free_copy_number(policy)))
 
 
 def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
@@ -92,15 +92,17 @@ def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
         script = Recording(np.append(past.choices[:index], machine), draws)
         # The log of an earlier rule knows nothing of this edit, so it ends before it.
         edits = replace(edits, inherited=min(edits.inherited, index))
-        return Agent(old.deck, old.policy, old.twin_number, script, edits, old.shortcut(index))
+        return Agent(
+            old.environment, old.policy, old.copy_number, script, edits, old.shortcut(index)
+        )
     person = old.branch(index)
     person.edits = replace(edits, forced=edits.forced | old.edits.forced)
     person.pull_all(np.append(machine, past.choices[index + 1 :]))
     return person
 
 
-def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Agent:
-    policy.check(old.deck.setting)
+def _successor(old: Player, index: int, policy: Policy, copy_number: int) -> Agent:
+    policy.check(old.environment.setting)
     if index or policy.is_own:
         _require_take_over(policy)
     earlier = old.author_of(max(index - 1, 0))
@@ -111,7 +113,9 @@ def _successor(old: Player, index: int, policy: Policy, twin_number: int) -> Age
     same_kind = type(policy) is type(old.policy)
     draws = past.draws[:index] if same_kind and past.draws is not None else None
     edits = replace(old.edits.before(index), earlier=earlier, inherited=index)
-    return Agent(old.deck, policy, twin_number, Recording(past.choices[:index], draws), edits)
+    return Agent(
+        old.environment, policy, copy_number, Recording(past.choices[:index], draws), edits
+    )
 
 
 def _changes_of_rule(player: Player) -> int:

@@ -50,7 +50,7 @@ def cell(pool, runs, dice):
     job, truth = pool.job, pool.regret
     sample = Moments.of(dice.choice(pool.regrets, (SAMPLES, runs)))
     rounds = np.full(SAMPLES, job.rounds)
-    low, high = band(sample, 0, bad_regrets(job.machines, job.policy, rounds, sample.mean))
+    low, high = band(sample, 0, bad_regrets(job.world, job.policy, rounds, sample.mean))
     drawn, held = high <= 2 * sample.mean, (low <= truth) & (truth <= high)
     plain = np.mean(np.abs(sample.mean - truth) <= 2 * sample.se)
     shown = f"{held[drawn].mean():.0%}" if drawn.mean() >= 0.05 else "–"

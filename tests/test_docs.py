@@ -16,7 +16,7 @@ from bandit_engine.cli import main as cli
 from bandit_engine.lab.experiment_files import read_experiment
 from bandit_engine.lessons import built_in_lessons
 from bandit_engine.policies import POLICIES
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.schema import all_keys, read_world_table
 from bandit_gui.shell.launch import read_request
 
@@ -123,12 +123,12 @@ def test_a_drift_step_follows_the_stated_formula():
 
     quantiles = ndtri((np.arange(65_536) + 0.5) / 65_536)
     quantiles /= quantiles.std()
-    deck = Deck(ChangingMachines([0.5, 0.9], drift=0.3), seed=7, run=3, rounds=20)
+    environment = Environment(ChangingMachines([0.5, 0.9], drift=0.3), seed=7, run=3, rounds=20)
     x = 0.9
     for t in range(2, 21):
         word = f(f(f(f(7, 4), 3), 1), (t - 1) // 4)
         x += 0.3 * quantiles[(word >> 16 * ((t - 1) % 4)) % 65_536]
-        assert deck.means_at(t - 1)[1] == pytest.approx(abs(x - 2 * round(x / 2)))
+        assert environment.means_at(t - 1)[1] == pytest.approx(abs(x - 2 * round(x / 2)))
     assert quantiles.max() < 4.33
 
 

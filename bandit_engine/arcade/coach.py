@@ -51,7 +51,7 @@ def coach(game: Game) -> tuple[Remark, ...]:
     if person is None or game.hidden:
         return ()
     pulls = person.choices[:end], person.rewards[:end]
-    return remarks(game.deck.setting, *pulls, means_move=game.deck.means_move)
+    return remarks(game.environment.setting, *pulls, means_move=game.environment.means_move)
 
 
 def remarks(

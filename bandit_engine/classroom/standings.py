@@ -199,11 +199,11 @@ def _in_places(played: list[Ranked], worst: float, unfinished: int) -> tuple[Ran
 
 def _worst_regret(rules: Rules) -> float:
     """Of always pulling the worst machine. Where runs have means of their own, in the worst run."""
-    if (worst := rules.machines.worst_regret(rules.rounds)) is not None:
+    if (worst := rules.world.worst_regret(rules.rounds)) is not None:
         return worst
     runs = range(min(rules.runs, _RUNS_FOR_WORST))
-    stretches = rules.machines.stretches(rules.seed, runs, rules.rounds)
-    return float(np.max(sum(s.rounds * s.gaps.max(axis=1).mean(axis=0) for s in stretches)))
+    segments = rules.world.segments(rules.seed, runs, rules.rounds)
+    return float(np.max(sum(s.rounds * s.gaps.max(axis=1).mean(axis=0) for s in segments)))
 
 
 def _roughly(regret: float) -> str:

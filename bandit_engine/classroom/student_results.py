@@ -21,7 +21,7 @@ from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
 from bandit_engine.play.game import Game
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.streams import shuffled_order
 
 DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
@@ -86,8 +86,8 @@ class StudentResult:
 
     @property
     def luck(self) -> float:
-        _, deck = _dealt(self.attempt.code)
-        expected = float(deck.best_totals[self.rounds]) - self.attempt.regret
+        _, environment = _dealt(self.attempt.code)
+        expected = float(environment.best_totals[self.rounds]) - self.attempt.regret
         return round(self.attempt.winnings - expected, DECIMALS) + 0.0
 
     def game(self) -> Game:
@@ -142,10 +142,10 @@ def read_result(path: Path) -> StudentResult:
         with blaming("student_number"):
             number = student_number(body.student_number)
         with blaming("challenge"):
-            challenge, deck = _dealt(body.challenge)
+            challenge, environment = _dealt(body.challenge)
         with blaming("order_seed"):
             limits.SEED.check(body.order_seed)
-        attempt = _replayed(challenge, deck, body.order_seed, body.pulls)
+        attempt = _replayed(challenge, environment, body.order_seed, body.pulls)
         if body.regret is None and len(body.pulls) == challenge.rounds:
             raise InputError("regret: This must be a number.")
         for score in ("winnings", "regret"):
@@ -170,13 +170,15 @@ def claimed_student(path: Path) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=8)
-def _dealt(code: str) -> tuple[Challenge, Deck]:
-    """A whole class draws on one deck, so its payouts are worked out once."""
+def _dealt(code: str) -> tuple[Challenge, Environment]:
+    """A whole class draws on one environment, so its payouts are worked out once."""
     challenge = Challenge.from_code(code)
-    return challenge, Deck(challenge.machines, challenge.seed, 0, challenge.rounds)
+    return challenge, Environment(challenge.machines, challenge.seed, 0, challenge.rounds)
 
 
-def _replayed(challenge: Challenge, deck: Deck, order_seed: int, numbers: list[int]) -> Attempt:
+def _replayed(
+    challenge: Challenge, environment: Environment, order_seed: int, numbers: list[int]
+) -> Attempt:
     count = len(challenge.machines)
     if len(numbers) > challenge.rounds:
         rounds = counted(challenge.rounds, "round")
@@ -186,9 +188,9 @@ def _replayed(challenge: Challenge, deck: Deck, order_seed: int, numbers: list[i
     order, paid = shuffled_order(count, order_seed), [0] * count
     choices, winnings = [order[number - 1] for number in numbers], 0.0
     for index, machine in enumerate(choices):
-        winnings += deck.pay(index, machine, paid[machine])
+        winnings += environment.pay(index, machine, paid[machine])
         paid[machine] += 1
-    regret = float(deck.costs(np.array(choices, np.intp)).sum())
+    regret = float(environment.costs(np.array(choices, np.intp)).sum())
     pulls = tuple(number - 1 for number in numbers)
     return Attempt(
         challenge.code, order_seed, pulls, round(winnings, DECIMALS), round(regret, DECIMALS)

@@ -31,7 +31,7 @@ Outcome = Result | Failure
 
 @dataclass(frozen=True)
 class Rules:
-    machines: World
+    world: World
     rounds: int
     runs: int
     seed: int
@@ -52,7 +52,7 @@ class Rules:
 
     def __str__(self) -> str:
         return (
-            f"{len(self.machines)} {self.machines.payout.title} machines, "
+            f"{len(self.world)} {self.world.payout.title} machines, "
             f"{counted(self.rounds, 'round')}, {counted(self.runs, 'run')}, seed {self.seed}, "
             f"at most {counted(self.seconds, 'second')} an entry"
         )
@@ -60,7 +60,7 @@ class Rules:
 
 def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
     """An entry or a mark. `progress` is told of pulls, and an error from it ends the work."""
-    job = Job(rules.machines, policy, rules.rounds, rules.seed, shuffled=True)
+    job = Job(rules.world, policy, rules.rounds, rules.seed, shuffled=True)
     tally, blocks = Tally(job, rules.runs), list(schedule(rules.runs))
     if policy.is_own:
         work, watch = partial(run_own_blocks, job, blocks, job.rounds), Stopwatch(rules, progress)

@@ -98,7 +98,7 @@ def experiment_table(experiment: Experiment, simulation: Simulation, sweep: Swee
 
 
 def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
-    world, measure = line.jobs[0].machines, line.measure
+    world, measure = line.jobs[0].world, line.measure
     if why := measure.why_undefined(world):
         return why
     rows, notes = [["Sweep", line.parameter, measure.label_in(world), "Std. error"]], set()
@@ -106,7 +106,7 @@ def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
         rows[0] += ["Worse ahead", "With equal means"]
     for job, point in zip(line.jobs, points, strict=True):
         cells = [number_cell(point.mean, 3), number_cell(point.se)]
-        if measure is Measure.PICKED_BEST and all_equal(job.machines):
+        if measure is Measure.PICKED_BEST and all_equal(job.world):
             cells, notes = ["-", "-"], {f"-: {NO_WINNER}"}
         cells += [number_cell(share, 3) for share in _beside_power(point.rejections).values()]
         rows.append([policy_cell(job.policy), f"{point.value:.12g}", *cells])

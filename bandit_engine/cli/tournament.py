@@ -70,7 +70,7 @@ def tournament_json(table: Standings, *, rank_marks: bool) -> str:
     leaders, longer = table.leaders, table.with_more_runs
     whole = {
         "seed": rules.seed,
-        "machines": machine_fields(rules.machines),
+        "machines": machine_fields(rules.world),
         "time_limit": rules.seconds,
         "verdict": table.verdict,
         "winner": leaders[0].name if len(leaders) == 1 else None,

@@ -21,9 +21,9 @@ def best_band(result: Result) -> Band:
 def reward_band(result: Result) -> Band:
     rounds = result.curves.rounds
     windows = np.diff(rounds, prepend=0)
-    gaps = np.diff(worst_regrets(result.job.machines, rounds), prepend=0) / windows
+    gaps = np.diff(worst_regrets(result.job.world, rounds), prepend=0) / windows
     # Replayed rows may stray any way from their averages.
-    payouts = 1 if result.job.machines.pays_by_round else windows.astype(np.float64)
+    payouts = 1 if result.job.world.pays_by_round else windows.astype(np.float64)
     return _payout_band(result, result.curves.reward, gaps, payouts)
 
 
@@ -31,7 +31,7 @@ def final_band(result: Result, measure: Measure) -> Range:
     if measure is Measure.REGRET:
         return result.regret_range
     if measure is Measure.BIAS:
-        return bias_band(result, best_and_worst(result.job.machines)[1])
+        return bias_band(result, best_and_worst(result.job.world)[1])
     if measure.is_share:
         return share_band(result.runs, measure.of(result))
     reward, rounds = _moments(result.runs, measure.of(result)), result.job.rounds
@@ -46,7 +46,7 @@ def share_band(runs: int, share: Estimate) -> Range:
 
 def bias_band(result: Result, machine: int) -> Range:
     """An imagined run's average is the least or the greatest payout, if there are such."""
-    world, (bias, se) = result.job.machines, bias_of(result, machine)
+    world, (bias, se) = result.job.world, bias_of(result, machine)
     assert result.findings
     assert world.fixed_means
     lowest = highest = bias
@@ -65,7 +65,7 @@ def too_few_runs(result: Result) -> bool:
 
 def _payout_band(result: Result, reward: Moments, gap: Floats, payouts: Floats | float) -> Band:
     """An imagined run strays by `gap`, and by one extreme among the `payouts` that it averages."""
-    kind = result.job.machines.payout
+    kind = result.job.world.payout
     if not kind.bounded:
         return band(reward, reward.mean - gap, reward.mean + gap)
     ends = kind.units.real_range(0.0, 1.0)

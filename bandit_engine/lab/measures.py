@@ -58,7 +58,7 @@ class Measure(StrEnum):
         if (findings := result.findings) is None:
             return math.nan, None
         if self is Measure.BIAS:
-            return bias_of(result, best_and_worst(result.job.machines)[1])
+            return bias_of(result, best_and_worst(result.job.world)[1])
         if self is Measure.PICKED_BEST:
             return findings.picked_best, findings.picked_best_se
         significant = findings.significant
@@ -79,7 +79,7 @@ def bias_of(result: Result, machine: int) -> Estimate:
         return math.nan, None
     bias, se = float(result.findings.bias[machine]), float(result.findings.bias_se[machine])
     # Where all runs agree, the sums leave only their rounding.
-    rounding = result.job.machines.payout.units.rounding
+    rounding = result.job.world.payout.units.rounding
     se = 0.0 if se <= max(rounding, 1e-7 * abs(bias)) else se
     return 0.0 if abs(bias) <= rounding else bias, None if math.isnan(se) else se
 

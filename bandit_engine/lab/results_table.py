@@ -30,7 +30,7 @@ _POWER_LEFT_OUT = (
 def results_table(results: Sequence[Result]) -> str:
     """The results share their world, rounds, runs and seed."""
     job = results[0].job
-    machines = job.machines
+    machines = job.world
     heading = (
         f"{len(machines)} {machines.payout.title} machines, {counted(job.rounds, 'round')}, "
         f"{counted(results[0].runs, 'run')}, seed {job.seed}"
@@ -74,7 +74,7 @@ def _world_notes(world: World, rounds: int) -> list[str]:
 
 def _findings(results: Sequence[Result]) -> str:
     """What an experimenter asks at the end, as far as the world defines it."""
-    world = results[0].job.machines
+    world = results[0].job.world
     if Measure.BIAS.why_undefined(world):
         return ""
     rows = [["At the end (std. error)", *(policy_cell(result.policy) for result in results)]]
@@ -89,20 +89,20 @@ def _findings(results: Sequence[Result]) -> str:
 
 def _bias_note(result: Result) -> str:
     """Where a bias lies many errors from 0, though one rare payout could undo it."""
-    for machine in range(len(result.job.machines)):
+    for machine in range(len(result.job.world)):
         bias, se = bias_of(result, machine)
         if se is None or result.runs < bands.FEWEST_RUNS or abs(bias) <= 5 * se:
             continue
         low, high = bands.bias_band(result, machine)
         if low < 0 < high:
-            name = machine_name(result.job.machines, machine)
+            name = machine_name(result.job.world, machine)
             return f"{policy_cell(result.policy)}: rare payouts could put the bias of {name} at 0."
     return ""
 
 
 def _tests(results: Sequence[Result]) -> tuple[list[list[str]], list[str]]:
     """The rows of the z-test, and what is said under them."""
-    world = results[0].job.machines
+    world = results[0].job.world
     if Measure.SIGNIFICANT.why_undefined(world):
         return [], []
     tests = list(filter(None, map(Rejections.of, with_quick_false_alarms(results))))
@@ -137,7 +137,7 @@ def _machine_cells(machines: World) -> list[tuple[str, str]]:
 
 
 def _bound_notes(result: Result) -> list[str]:
-    if result.job.machines.lost_assumption:
+    if result.job.world.lost_assumption:
         return []
     if result.bound is None:
         gone = f"{result.policy}: with alpha <= 1 the theorem's guarantee is gone."
@@ -145,7 +145,7 @@ def _bound_notes(result: Result) -> list[str]:
     notes = []
     if not result.bound_proved:
         notes.append("the bound is the usual statement; the proof covers only alpha >= 3.")
-    worst = result.job.machines.worst_regret(result.job.rounds)
+    worst = result.job.world.worst_regret(result.job.rounds)
     if worst is not None and result.bound > worst:
         notes.append(f"the bound is above the worst possible regret, {number_cell(worst)}.")
     return [f"{result.policy}: {note}" for note in notes]

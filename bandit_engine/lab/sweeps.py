@@ -115,7 +115,7 @@ class Sweep:
         jobs = tuple(_varied(job, axis.parameter, value) for value in axis.values)
         for each in jobs:
             # A stored experiment may sweep a replay's test. It must open, so it just has no points.
-            if (why := self.measure.why_undefined(each.machines)) not in ("", NO_TEST_IN_A_REPLAY):
+            if (why := self.measure.why_undefined(each.world)) not in ("", NO_TEST_IN_A_REPLAY):
                 raise InputError(f"“{self.measure.label}” cannot be measured. {why}")
         label = jobs[0].policy.label_varying(axis.parameter)
         return SweepLine(label, axis.parameter, symbol, axis.values, jobs, self.measure)
@@ -136,7 +136,7 @@ def _varied(job: Job, parameter: str, value: float) -> Job:
     if parameter == ROUNDS:
         return replace(job, rounds=int(value))
     if parameter in SETTINGS:
-        return replace(job, machines=varied_world(job.machines, parameter, value))
+        return replace(job, world=varied_world(job.world, parameter, value))
     if parameter in job.policy.parameters():
         return replace(job, policy=replace(job.policy, **{parameter: value}))
     return job

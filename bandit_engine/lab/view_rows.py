@@ -44,7 +44,7 @@ def _curve_rows(results: list[Result]) -> Lines:
 def _pull_rows(results: list[Result]) -> Lines:
     yield "policy", "runs", "machine", "name", "mean", "pulls", "bound"
     for result in results:
-        machines, label = result.job.machines, result.policy.label
+        machines, label = result.job.world, result.policy.label
         bounds = _cells(result.pull_bounds, len(machines))
         for i, pulls in enumerate(result.pulls.tolist()):
             name = f"rank {i + 1}" if machines.counts_by_rank else machines.names[i]
@@ -77,7 +77,7 @@ def _finding_rows(results: list[Result]) -> Lines:
     """A row for each measure that the world defines, and for each machine's bias."""
     yield "policy", "runs", "measure", "machine", "name", "value", "se", "unit"
     for result in results:
-        world, who = result.job.machines, (result.policy.label, result.runs)
+        world, who = result.job.world, (result.policy.label, result.runs)
         for measure in Measure:
             if measure.why_undefined(world):
                 continue
@@ -92,7 +92,7 @@ def _finding_rows(results: list[Result]) -> Lines:
             if test.false_alarms:
                 runs = (result.equal_means or result).runs
                 yield result.policy.label, runs, "false_alarms", None, "", *test.false_alarms, ""
-    if results and (p := data_p_value(results[0].job.machines)) is not None:
+    if results and (p := data_p_value(results[0].job.world)) is not None:
         yield "", None, "data_p_value", None, "", p, None, ""
 
 

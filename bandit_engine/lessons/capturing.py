@@ -35,7 +35,7 @@ def capture_game(
     if game.hidden and setup.challenge:
         raise InputError("This challenge's machines are secret, and a lesson would give them away.")
     if _follows_from_setup(game):
-        scene = {"kind": "game", "mode": setup.mode, **world_table(setup.machines)}
+        scene = {"kind": "game", "mode": setup.mode, **world_table(setup.world)}
         scene |= {"rounds": setup.rounds, "seed": toml_whole(setup.seed)}
         scene |= _given(
             policies=[str(policy) for policy in setup.agents],
@@ -84,8 +84,8 @@ def _follows_from_setup(game: Game) -> bool:
     if any(agent.policy.is_own or len(agent.script.choices) for agent in game.agents):
         return False
     # A twin whose elder has left keeps its own dice.
-    twins = [agent.twin_number for agent in Game(setup).agents]
-    return twins == [agent.twin_number for agent in game.agents]
+    twins = [agent.copy_number for agent in Game(setup).agents]
+    return twins == [agent.copy_number for agent in game.agents]
 
 
 def _given(**fields: object) -> Fields:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats
-from bandit_engine.world.dealer import Dealer
 from bandit_engine.world.machines import Machines
+from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 
 MOST_REPEATS = 100_000
 
@@ -41,7 +41,7 @@ class Coverage:
         runs = range(done, min(done + times, MOST_REPEATS))
         if not runs:
             return self
-        dealer = Dealer(Machines([self.mean]), self.seed, runs, self.samples)
+        environment = VectorisedEnvironment(Machines([self.mean]), self.seed, runs, self.samples)
         choices = np.zeros(len(runs), np.intp)
-        wins = sum(dealer.pay(t, choices)[0] for t in range(1, self.samples + 1))
+        wins = sum(environment.pay(t, choices)[0] for t in range(1, self.samples + 1))
         return replace(self, averages=np.append(self.averages, wins / self.samples))

@@ -51,7 +51,7 @@ def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     name, numbers = parts[1], [int(number) for number in parts[2].split(".")[1:]]
     entry, counts = table[name], {}
     if isinstance(scene, GameScene | ExperimentScene):
-        world = scene.setup.machines if isinstance(scene, GameScene) else scene.experiment.machines
+        world = scene.setup.world if isinstance(scene, GameScene) else scene.experiment.machines
         if reason := entry.why_not(world):
             raise InputError(f"There is no {name} here: {reason}.")
         if isinstance(scene, ExperimentScene) and (entry.numbered or entry.paired):

@@ -94,7 +94,7 @@ def _scene_fingerprint(scene: Scene) -> str:
             return hashlib.sha256(packed).hexdigest()[:12]
         case GameScene(setup=game):
             deal = game.seed, game.shuffle, game.order_seed, game.run, scene.pulls
-            world, policies, rest = game.machines, game.agents, [game.mode, game.rounds, *deal]
+            world, policies, rest = game.world, game.agents, [game.mode, game.rounds, *deal]
         case ExperimentScene(experiment=runs):
             world, policies, rest = (
                 runs.machines,

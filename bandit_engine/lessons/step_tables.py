@@ -133,11 +133,11 @@ def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) ->
         raise InputError("posterior needs a game whose mode is practice.")
     if Part.PROOF in show and not isinstance(followed, UCB):
         raise InputError("proof needs ucb as the first policy, or the one to follow.")
-    if Part.PROOF in show and (lost := lost_assumption(setup.machines)):
+    if Part.PROOF in show and (lost := lost_assumption(setup.world)):
         raise InputError(f"proof does not hold here: {lost}.")
-    if Part.POSTERIOR in show and not setup.machines.payout.units.plain:
+    if Part.POSTERIOR in show and not setup.world.payout.units.plain:
         raise InputError("posterior needs payouts from 0 to 1, of which higher is better.")
-    if Part.MEANS in show and setup.machines.of_run(0, 0).fixed_means:
+    if Part.MEANS in show and setup.world.of_run(0, 0).fixed_means:
         raise InputError("means needs machines whose means change.")
     if len(show & _PANELS - {Part.SCORES}) > (1 if tools else 2):
         raise InputError(

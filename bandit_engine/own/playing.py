@@ -14,17 +14,24 @@ from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.subclasses import OneRun, unnamed
 from bandit_engine.rounds.clock import Clock
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 
 Select = Callable[[], object]
 Update = Callable[[int, float], object]
 
 
-def seat(code: OwnCode, kind: type, deck: Deck, *, anonymous: bool = False) -> Any:
+def make_player(
+    code: OwnCode, kind: type, environment: Environment, *, anonymous: bool = False
+) -> Any:
     """An object with `select_arm` and `update`. If `anonymous`, it is told no machine's name."""
     if is_plain(kind):
-        return code.make(kind, deck.setting)
-    return OneRun(kind, unnamed(deck.setting) if anonymous else deck.setting, deck.seed, deck.run)
+        return code.make(kind, environment.setting)
+    return OneRun(
+        kind,
+        unnamed(environment.setting) if anonymous else environment.setting,
+        environment.seed,
+        environment.run,
+    )
 
 
 def reordered(select: Select, update: Update, order: Ints) -> tuple[Select, Update]:
@@ -42,7 +49,7 @@ def reordered(select: Select, update: Update, order: Ints) -> tuple[Select, Upda
 
 def play(
     code: OwnCode,
-    deck: Deck,
+    environment: Environment,
     select: Select,
     update: Update,
     *,
@@ -50,20 +57,22 @@ def play(
     stop_after: int | None = None,
 ) -> tuple[Ints, Floats]:
     """The run's choices and rewards. Unless it `counts`, its pulls are no progress."""
-    arms = len(deck)
+    arms = len(environment)
     choices: list[int] = []
     rewards: list[float] = []
 
     def learn_scaled(arm: int, reward: float) -> None:
         update(arm, units.for_policy(reward))
 
-    units = deck.setting.units
+    units = environment.setting.units
     learn = update if units.plain else learn_scaled
-    clock: Clock[Any, float] = Clock(deck.world, deck.rounds)
+    clock: Clock[Any, float] = Clock(environment.world, environment.rounds)
     code.position.begin(clock, counts)
-    pay = deck.payer(choices, rewards, lambda answer: as_arm(answer, arms, select))
-    clock.play_until(stop_after or deck.rounds, select, pay, learn)
-    return _array(choices, np.intp, arms <= 256), _array(rewards, np.float64, deck.setting.binary)
+    pay = environment.payer(choices, rewards, lambda answer: as_arm(answer, arms, select))
+    clock.play_until(stop_after or environment.rounds, select, pay, learn)
+    return _array(choices, np.intp, arms <= 256), _array(
+        rewards, np.float64, environment.setting.binary
+    )
 
 
 def _array(numbers: list[Any], kind: type, fits_in_bytes: bool) -> Any:

@@ -12,26 +12,26 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import takes
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import CodeMistake
-from bandit_engine.own.playing import as_arm, play, seat
+from bandit_engine.own.playing import as_arm, make_player, play
 from bandit_engine.own.subclasses import OneRun
 from bandit_engine.policies.decision import TIE
 from bandit_engine.policies.own import CHOSEN_OR_TIED
 from bandit_engine.rounds.players import Recording
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 
 
 class _Strayed(Exception):
     pass
 
 
-def record(code: OwnCode, kind: type, deck: Deck) -> Recording:
+def record(code: OwnCode, kind: type, environment: Environment) -> Recording:
     """`kind` has just been loaded for this run. It gets only the calls that a simulation makes."""
-    player, arms = seat(code, kind, deck), len(deck)
-    draws = np.full((deck.rounds, 2 * arms, 1), np.nan)
+    player, arms = make_player(code, kind, environment), len(environment)
+    draws = np.full((environment.rounds, 2 * arms, 1), np.nan)
     scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
     computed = _is_computed(player)
     overheard = _overhear(kind, arms) if computed else []
-    rounds = iter(range(deck.rounds))
+    rounds = iter(range(environment.rounds))
     misfits = []
 
     @wraps(player.select_arm)
@@ -50,13 +50,13 @@ def record(code: OwnCode, kind: type, deck: Deck) -> Recording:
                 misfits.append(index)
         return arm
 
-    choices, _ = play(code, deck, select, player.update)
+    choices, _ = play(code, environment, select, player.update)
     if not isinstance(player, OneRun):
         if misfits:  # Something else goes by that name, such as a list of its winnings.
             scores[:] = np.nan
         elif computed and np.isnan(scores).all(axis=1).any():
             with suppress(_Strayed):
-                _ask_for_scores(code, deck, choices, scores)
+                _ask_for_scores(code, environment, choices, scores)
         leaders = scores >= scores.max(axis=1, keepdims=True) - TIE
         chosen = np.arange(len(choices)), choices
         candidates[:] = CHOSEN_OR_TIED * (leaders & leaders[chosen][:, None])
@@ -90,9 +90,12 @@ def _overhear(kind: type, arms: int) -> list[Floats]:
     return heard
 
 
-def _ask_for_scores(code: OwnCode, deck: Deck, choices: Ints, scores: Floats) -> None:
+def _ask_for_scores(code: OwnCode, environment: Environment, choices: Ints, scores: Floats) -> None:
     """Fill the empty rounds from a second playing, for as long as asking changes no choice."""
-    player, arms = seat(code, code.load(deck.seed, deck.run), deck), len(deck)
+    player, arms = (
+        make_player(code, code.load(environment.seed, environment.run), environment),
+        len(environment),
+    )
     rounds, untried = iter(range(len(choices))), set(range(arms))
 
     def select() -> int:
@@ -110,7 +113,7 @@ def _ask_for_scores(code: OwnCode, deck: Deck, choices: Ints, scores: Floats) ->
         untried.discard(arm)
         return arm
 
-    play(code, deck, select, player.update, counts=False)
+    play(code, environment, select, player.update, counts=False)
 
 
 def _as_scores(given: Any, arms: int, culprit: object) -> Floats:

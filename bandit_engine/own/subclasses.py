@@ -111,7 +111,7 @@ class OneRun:
 
 
 class ManyRuns(OwnPolicy):
-    """The subclass in a `SideBySide`. Each decision becomes the record that OwnPolicy replays.
+    """The subclass in a `VectorisedRuns`. Each decision becomes the record that OwnPolicy replays.
 
     `orders` has the machine behind each of the subclass's rows in each run, if they are shuffled.
     """

@@ -52,23 +52,23 @@ def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
 def duel_result(game: Game) -> DuelResult:
     if game.hidden:
         raise InputError("The duel has not ended.")
-    rounds, machines, setup = game.last_round, game.deck.world, game.setup
+    rounds, machines, setup = game.last_round, game.environment.world, game.setup
     rows = standings(game, rounds)
     contenders = range(1 if game.resigned else 0, len(rows))
-    units = game.deck.setting.units
+    units = game.environment.setting.units
     merits = {player: units.merit(rows[player].winnings) for player in contenders}
     top = max(merits.values())
     largest = max(np.abs(player.rewards[:rounds]).max(initial=0) for player in game.players)
     return DuelResult(
         rounds=rounds,
         resigned=game.resigned,
-        best_expected=float(game.deck.best_totals[rounds]),
+        best_expected=float(game.environment.best_totals[rounds]),
         standings=rows,
         winners=tuple(p for p in contenders if top - merits[p] <= _SAME_TOTAL * largest),
         jobs=tuple(
             Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
         ),
-        means_move=game.deck.means_move,
+        means_move=game.environment.means_move,
     )
 
 

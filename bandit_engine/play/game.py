@@ -40,18 +40,18 @@ class Game:
     """
 
     def __init__(
-        self, setup: Setup, recordings: Sequence[Recording | None] = (), *, seat_agents: bool = True
+        self, setup: Setup, recordings: Sequence[Recording | None] = (), *, with_agents: bool = True
     ) -> None:
         self.setup = checks.instance(setup, Setup, "setup")
         recordings = checks.items(recordings, "recordings")
-        self.deck = setup.deck()
-        # Moving a mean deals a new deck, and an earlier version brings its own back.
-        self._setups = WeakKeyDictionary({self.deck: setup})
-        self.players: tuple[Player, ...] = (Player(self.deck),) * setup.mode.has_person
+        self.environment = setup.environment()
+        # Moving a mean deals a new environment, and an earlier version brings its own back.
+        self._setups = WeakKeyDictionary({self.environment: setup})
+        self.players: tuple[Player, ...] = (Player(self.environment),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
         self._frontier = 0  # Every agent has played at least this far.
-        for index, policy in enumerate(setup.agents if seat_agents else ()):
+        for index, policy in enumerate(setup.agents if with_agents else ()):
             script = recordings[index] if index < len(recordings) else None
             self.players += (self._new_agent(policy, script),)
 
@@ -114,7 +114,7 @@ class Game:
         """The person's move. A different pull in the past returns the version that it replaces."""
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
-        machine = limits.index(machine, len(self.deck), "machines")
+        machine = limits.index(machine, len(self.environment), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
             replaced = Version(self.players, self.round, self._frontier)
@@ -134,10 +134,10 @@ class Game:
 
     def add_agent(self, policy: Policy | str, script: Recording | None = None) -> Version:
         policy = as_policy(policy)
-        policy.check(self.deck.setting)
-        return self.seat(self._new_agent(policy, script))
+        policy.check(self.environment.setting)
+        return self.add_player(self._new_agent(policy, script))
 
-    def seat(self, agent: Agent) -> Version:
+    def add_player(self, agent: Agent) -> Version:
         return self.restore(Version((*self.players, agent), 0, 0))
 
     def substitute(self, player: int, new: Player) -> Version:
@@ -154,55 +154,60 @@ class Game:
     def move_mean(self, machine: int, mean: float) -> Version:
         """From the round after the cursor on. What was played or moved after that is replaced."""
         setup, cursor = self.setup, self.round
-        machine = limits.index(machine, len(self.deck), "machines")
+        machine = limits.index(machine, len(self.environment), "machines")
         if obstacle := snapshots.why_means_stay(self):
             raise InputError(obstacle)
-        means = np.empty(len(self.deck))
-        means[self.deck.order] = self.deck.means_at(cursor)
-        means[self.deck.order[machine]] = checks.real(mean, "A mean")
-        world, later = self.deck.world, {t for t in setup.moved if t > cursor}
+        means = np.empty(len(self.environment))
+        means[self.environment.order] = self.environment.means_at(cursor)
+        means[self.environment.order[machine]] = checks.real(mean, "A mean")
+        world, later = self.environment.world, {t for t in setup.moved if t > cursor}
         moved = tuple(t for t in setup.moved if t not in later)
         if cursor + 1 in later or cursor + 1 not in world.change_rounds:
             moved += (cursor + 1,)
         world = with_change(world, cursor + 1, means.tolist(), later)
-        setup = replace(setup, machines=world, moved=moved)
-        self._setups[deck := setup.deck()] = setup
-        players = tuple(agent.moved_to(deck, cursor) for agent in self.agents)
+        setup = replace(setup, world=world, moved=moved)
+        self._setups[environment := setup.environment()] = setup
+        players = tuple(agent.moved_to(environment, cursor) for agent in self.agents)
         return self.restore(Version(players, cursor, cursor))
 
     def as_of(self, version: Version) -> "Game":
         """A copy with that version's players and machines, to be saved."""
         former = copy.copy(self)
-        former.players, former.deck = version.players, version.players[0].deck
-        former.setup = self._setups[former.deck]
+        former.players, former.environment = version.players, version.players[0].environment
+        former.setup = self._setups[former.environment]
         return former
 
     def restore(self, version: Version) -> Version:
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
         checks.instance(version, Version, "What is restored")
-        deck = version.players[0].deck if version.players else self.deck
-        if deck not in self._setups or any(player.deck is not deck for player in version.players):
+        environment = version.players[0].environment if version.players else self.environment
+        if environment not in self._setups or any(
+            player.environment is not environment for player in version.players
+        ):
             raise InputError("That is a version of another game.")
         current = Version(self.players, self.round, self._frontier)
         policies = tuple(player.policy for player in version.players if player.policy)
-        self.setup, self.deck = replace(self._setups[deck], agents=policies), deck
+        self.setup, self.environment = (
+            replace(self._setups[environment], agents=policies),
+            environment,
+        )
         self.players, self._frontier = version.players, version.played
         self._move_to(version.round)
         return current
 
-    def free_twin_number(self, policy: Policy) -> int:
-        taken = {agent.twin_number for agent in self.agents if agent.policy == policy}
+    def free_copy_number(self, policy: Policy) -> int:
+        taken = {agent.copy_number for agent in self.agents if agent.policy == policy}
         return min(set(range(len(taken) + 1)) - taken)
 
     def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
         if script is not None:
             choices = checks.instance(script, Recording, "A recording").choices
-            if (choices >= len(self.deck)).any():
+            if (choices >= len(self.environment)).any():
                 raise InputError("That recording comes from a game with more machines.")
         elif isinstance(policy, OwnPolicy):
             script = record_own(self.setup, policy)
-        return Agent(self.deck, policy, self.free_twin_number(policy), script)
+        return Agent(self.environment, policy, self.free_copy_number(policy), script)
 
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.

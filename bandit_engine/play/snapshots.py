@@ -16,14 +16,14 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.policies.explanation import Explanation, Motive, Move
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.proof import ProofView
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
 from bandit_engine.setups import YOU, Mode, Setup
 from bandit_engine.theory import UCBBound, ucb_bound
 from bandit_engine.world.changing import can_change
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.payouts import Payout
 
 # In a duel, opponents' totals are told only this often, which hides their single payouts.
@@ -34,7 +34,7 @@ class Position(Protocol):
     """What a snapshot reads of a game."""
 
     setup: Setup
-    deck: Deck
+    environment: Environment
     players: tuple[Player, ...]
     round: int
     resigned: bool
@@ -83,7 +83,7 @@ class Standing:
     short_label: str
     policy: Policy | None  # None for the person.
     is_you: bool  # False for an agent, and for a student whose game a teacher replays.
-    seat: int  # It gives the colour and marker.
+    style_index: int  # It gives the colour and marker.
     winnings_curve: Floats = field(repr=False)
     stride: int
     score: Score | None  # None while a duel is on.
@@ -188,9 +188,9 @@ class Snapshot:
         return tuple(standing.policy for standing in self.standings if standing.policy)
 
     @property
-    def seat(self) -> int:
+    def style_index(self) -> int:
         """The followed player's."""
-        return self.followed_standing.seat
+        return self.followed_standing.style_index
 
     @property
     def told_round(self) -> int:
@@ -203,21 +203,23 @@ class Snapshot:
 
 
 def take(game: Position, follow: int, reveal: bool) -> Snapshot:
-    setup, deck, hidden = game.setup, game.deck, game.hidden
+    setup, environment, hidden = game.setup, game.environment, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
     # The theorem is about a policy left to itself.
     bounds = tuple(
-        ucb_bound(deck.world, p.policy) if isinstance(p.policy, UCB) and not p.edits else None
+        ucb_bound(environment.world, p.policy)
+        if isinstance(p.policy, UCB) and not p.edits
+        else None
         for p in game.players
     )
-    worst = float(deck.worst_regrets[max(game.round, 1)])
-    lost = deck.world.lost_assumption
-    open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, deck.means_move)
-    names = ("",) * len(deck) if hidden else deck.names
+    worst = float(environment.worst_regrets[max(game.round, 1)])
+    lost = environment.world.lost_assumption
+    open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, environment.means_move)
+    names = ("",) * len(environment) if hidden else environment.names
     return Snapshot(
         mode=setup.mode,
-        payout=deck.world.payout,
-        setting=replace(deck.setting, names=names),
+        payout=environment.world.payout,
+        setting=replace(environment.setting, names=names),
         round=game.round,
         rounds=setup.rounds,
         played=game.played,
@@ -238,8 +240,8 @@ def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
     titles = [player.policy.title for player in game.players if player.policy]
     rows: list[Standing] = []
     reported = reported_after(game, rounds)
-    seats = seats_of(player.policy for player in game.players)
-    for seat, player in zip(seats, game.players, strict=True):
+    style_indices = style_indices_of(player.policy for player in game.players)
+    for style_index, player in zip(style_indices, game.players, strict=True):
         is_you = player.policy is None and game.setup.person == YOU
         label, short_label, stride = game.setup.person, game.setup.person, 1
         if isinstance(player, Agent):
@@ -252,14 +254,16 @@ def standings(game: Position, rounds: int) -> tuple[Standing, ...]:
         score = None if game.hidden else _score(player, rounds, reported)
         ghost = _score(player.ghost, rounds, reported) if player.ghost else None
         rows.append(
-            Standing(label, short_label, player.policy, is_you, seat, curve, stride, score, ghost)
+            Standing(
+                label, short_label, player.policy, is_you, style_index, curve, stride, score, ghost
+            )
         )
     return tuple(rows)
 
 
 def reported_after(game: Position, rounds: int) -> int:
     """How many payouts are known after so many rounds. Resigning brings in the last ones."""
-    return game.deck.world.reported_after(
+    return game.environment.world.reported_after(
         rounds, game.last_round if game.resigned else game.setup.rounds
     )
 
@@ -268,7 +272,7 @@ def why_means_stay(game: Position) -> str:
     """Why no true mean can be moved at the cursor. Empty if one can."""
     if game.setup.mode is not Mode.WATCH:
         return "A true mean can be moved only in Watch."
-    if not can_change(game.deck.world):
+    if not can_change(game.environment.world):
         return "These machines pay what was recorded, so their means cannot be moved."
     if own := [policy for policy in game.setup.agents if policy.is_own]:
         return (
@@ -281,15 +285,17 @@ def why_means_stay(game: Position) -> str:
 
 
 def _truth(game: Position, seen: Viewpoint) -> Truth:
-    deck, cursor, course = game.deck, game.round, None
-    choices, gaps = seen.choices[:cursor], deck.gaps_at(cursor)
-    regrets = deck.regret_by_machine(choices, seen.all_pulls)
-    steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * deck.setting.units.span)
-    if deck.means_move:
+    environment, cursor, course = game.environment, game.round, None
+    choices, gaps = seen.choices[:cursor], environment.gaps_at(cursor)
+    regrets = environment.regret_by_machine(choices, seen.all_pulls)
+    steady = bool(
+        np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * environment.setting.units.span
+    )
+    if environment.means_move:
         pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
-        course = Course(deck.means_through, deck.world.change_rounds, pulled)
-    costs, movable = partial(deck.costs, choices), not why_means_stay(game)
-    return Truth(deck.means_at(cursor), gaps, regrets, steady, costs, course, movable)
+        course = Course(environment.means_through, environment.world.change_rounds, pulled)
+    costs, movable = partial(environment.costs, choices), not why_means_stay(game)
+    return Truth(environment.means_at(cursor), gaps, regrets, steady, costs, course, movable)
 
 
 def _label(agent: Agent, taken: list[str]) -> str:
@@ -297,7 +303,7 @@ def _label(agent: Agent, taken: list[str]) -> str:
     if agent.edits.inherited:
         return f"{agent.policy.label} from round {agent.edits.inherited + 1:,}"
     name = agent.policy.label
-    labels = (f"{name} #{n + 1}" if n else name for n in count(agent.twin_number))
+    labels = (f"{name} #{n + 1}" if n else name for n in count(agent.copy_number))
     return next(label for label in labels if label not in taken)
 
 
@@ -317,7 +323,7 @@ def _viewpoint(game: Position, follow: int) -> Viewpoint:
     move = author.move(seen, cursor)
     if reported_after(game, cursor) >= seen.t:
         seen, move = _with_last_report(author, seen, cursor), None
-    pulls, units = seen.pulls[:, 0], game.deck.setting.units
+    pulls, units = seen.pulls[:, 0], game.environment.setting.units
     rewards, reported = player.rewards[:played], reported_after(game, played)
     if reported < played:
         rewards = np.append(rewards[:reported], np.full(played - reported, np.nan))

@@ -15,17 +15,17 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Move
 from bandit_engine.rounds.clock import Clock
 from bandit_engine.rounds.recall import summed_evidence
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 
 # A seek replays fewer rounds than this.
 _CHECKPOINT_EVERY = 32
 # So, roughly, does a first look at a part of a log that was taken over whole.
-_LEG = 1024
+_CHUNK = 1024
 
 
-def leg_of(deck: Deck) -> int:
-    """In rounds. Each leg of a log ends with a report."""
-    return _LEG + -_LEG % deck.setting.batch
+def chunk_length(environment: Environment) -> int:
+    """In rounds. Each chunk of a log ends with a report."""
+    return _CHUNK + -_CHUNK % environment.setting.batch
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,22 @@ class Player:
 
     policy: Policy | None = None
 
-    def __init__(self, deck: Deck, edits: Edits | None = None) -> None:
-        self.deck = deck
+    def __init__(self, environment: Environment, edits: Edits | None = None) -> None:
+        self.environment = environment
         self.edits = edits or Edits()
         self.ghost: Player | None = None  # The line that the last edit replaced.
-        self.choices: Ints = np.zeros(deck.rounds, np.intp)
-        self.rewards: Floats = np.zeros(deck.rounds)
-        self.winnings, self.regret, self.realised_regret = np.zeros((3, deck.rounds + 1))
-        self.paid_by = [array("d") for _ in range(len(deck))]  # Each machine's payouts, in order.
+        self.choices: Ints = np.zeros(environment.rounds, np.intp)
+        self.rewards: Floats = np.zeros(environment.rounds)
+        self.winnings, self.regret, self.realised_regret = np.zeros((3, environment.rounds + 1))
+        self.paid_by = [
+            array("d") for _ in range(len(environment))
+        ]  # Each machine's payouts, in order.
         self.length = 0
-        self.leg = leg_of(deck)
-        self._clock = Clock[int, float](deck.world, deck.rounds)
-        self._seen = self.policy.start(deck.setting) if self.policy else Evidence(deck.setting)
+        self.chunk = chunk_length(environment)
+        self._clock = Clock[int, float](environment.world, environment.rounds)
+        self._seen = (
+            self.policy.start(environment.setting) if self.policy else Evidence(environment.setting)
+        )
         self._checkpoints = {0: self._seen.copy()}
         self._last_asked = 0, self._checkpoints[0]  # A frame most often asks for one round more.
 
@@ -91,7 +95,7 @@ class Player:
     @property
     def reach(self) -> int:
         """How far `play_until` has nothing to play."""
-        return self.deck.rounds
+        return self.environment.rounds
 
     def recording(self) -> Recording:
         return Recording(self.choices[: self.length], None)
@@ -103,8 +107,8 @@ class Player:
 
     def evidence_after(self, rounds: int) -> Evidence:
         """What the player had seen after so many rounds. The caller may keep it."""
-        reported = self.deck.world.reported_after(rounds, self.deck.rounds)
-        start = reported - min(reported % _CHECKPOINT_EVERY, reported % self.leg)
+        reported = self.environment.world.reported_after(rounds, self.environment.rounds)
+        start = reported - min(reported % _CHECKPOINT_EVERY, reported % self.chunk)
         if start not in self._checkpoints:
             self._checkpoints[start] = self._recall(start)
         if not start <= self._last_asked[0] <= reported:
@@ -114,9 +118,9 @@ class Player:
             self._learn(seen, index)
         self._last_asked = reported, seen.copy()
         if rounds > reported:
-            seen.unreported = np.bincount(self.choices[reported:rounds], minlength=len(self.deck))[
-                :, None
-            ]
+            seen.unreported = np.bincount(
+                self.choices[reported:rounds], minlength=len(self.environment)
+            )[:, None]
         return seen
 
     def branch(self, rounds: int) -> Self:
@@ -127,7 +131,7 @@ class Player:
         twin.choices, twin.rewards = self.choices.copy(), self.rewards.copy()
         twin.winnings, twin.regret = self.winnings.copy(), self.regret.copy()
         twin.realised_regret = self.realised_regret.copy()
-        pulls = np.bincount(self.choices[:rounds], minlength=len(self.deck))
+        pulls = np.bincount(self.choices[:rounds], minlength=len(self.environment))
         twin.paid_by = [paid[:count] for paid, count in zip(self.paid_by, pulls, strict=True)]
         twin._checkpoints = {n: seen for n, seen in self._checkpoints.items() if n < twin._seen.t}
         return twin
@@ -141,64 +145,66 @@ class Player:
         return self._as_shown(interval_belief(seen))
 
     def _as_shown(self, belief: Belief) -> Belief:
-        if self.deck.means_move:
+        if self.environment.means_move:
             belief = belief.assuming("the means were fixed")
-        elif self.deck.world.pays_by_round:
+        elif self.environment.world.pays_by_round:
             belief = belief.assuming("the rows were random draws")
-        return belief.in_units(self.deck.setting.units)
+        return belief.in_units(self.environment.setting.units)
 
     def _stand_at(self, rounds: int) -> None:
         """Be ready to play the round after these."""
         self._seen = self.evidence_after(rounds)
-        self._clock = clock = Clock[int, float](self.deck.world, self.deck.rounds)
+        self._clock = clock = Clock[int, float](self.environment.world, self.environment.rounds)
         clock.played = rounds
         waiting = range(self._seen.t - 1, rounds)
         clock.unreported = [(self.choices[index], self.rewards[index]) for index in waiting]
 
     def _recall(self, reported: int) -> Evidence:
-        return summed_evidence(None, self.deck.setting, *self._as_learned(0, reported), None)
+        return summed_evidence(None, self.environment.setting, *self._as_learned(0, reported), None)
 
     def _pay(self, t: int, machine: int) -> float:
-        if self.deck.setting.batch > 1:
+        if self.environment.setting.batch > 1:
             self._seen.note_unreported(np.array([machine]))
-        index, deck, earlier = t - 1, self.deck, self.paid_by[machine]
+        index, environment, earlier = t - 1, self.environment, self.paid_by[machine]
         if index < self.length:
             return self.rewards.item(index)
         edited = self.edits.payouts.get((machine, len(earlier)))
-        reward = deck.pay(index, machine, len(earlier)) if edited is None else edited
+        reward = environment.pay(index, machine, len(earlier)) if edited is None else edited
         earlier.append(reward)
         self.choices[index], self.rewards[index], self.length = machine, reward, t
         self.winnings[t] = won = self.winnings[index] + reward
-        self.regret[t] = self.regret[index] + deck.cost(index, machine)
-        self.realised_regret[t] = deck.realised_regret(t, won)
+        self.regret[t] = self.regret[index] + environment.cost(index, machine)
+        self.realised_regret[t] = environment.realised_regret(t, won)
         return reward
 
     def _log_all(self, choices: Ints) -> None:
         """What `_pay` logs, for many more rounds at once."""
-        deck, start, end = self.deck, self.length, self.length + len(choices)
+        environment, start, end = self.environment, self.length, self.length + len(choices)
         self.choices[start:end], self.length = choices, end
         for machine, earlier in enumerate(self.paid_by):
             if len(indices := start + np.flatnonzero(choices == machine)):
-                paid = deck.pay_all(indices, machine, len(earlier))
+                paid = environment.pay_all(indices, machine, len(earlier))
                 for (edited, n), payout in self.edits.payouts.items():
                     if edited == machine and 0 <= n - len(earlier) < len(paid):
                         paid[n - len(earlier)] = payout
                 self.rewards[indices] = paid
                 earlier.frombytes(paid.tobytes())
-        span, costs = slice(start, end + 1), deck.costs(self.choices[:end])
+        span, costs = slice(start, end + 1), environment.costs(self.choices[:end])
         for totals, terms in ((self.winnings, self.rewards), (self.regret, costs)):
             totals[span] = np.append(totals[start], terms[start:end]).cumsum()
-        self.realised_regret[span] = deck.realised_regret(span, self.winnings[span])
+        self.realised_regret[span] = environment.realised_regret(span, self.winnings[span])
 
     def _report(self, machine: int, reward: float) -> None:
         """Reports come in the order of the log, which holds both of these."""
         reported = self._seen.t
         self._learn(self._seen, reported - 1)
-        if reported % _CHECKPOINT_EVERY == 0 or reported % self.leg == 0:
+        if reported % _CHECKPOINT_EVERY == 0 or reported % self.chunk == 0:
             self._checkpoints[reported] = self._seen.copy()
 
     def _learn(self, seen: Evidence, index: int) -> None:
         seen.record(*self._as_learned(index, index + 1))
 
     def _as_learned(self, start: int, end: int) -> tuple[Ints, Floats]:
-        return self.choices[start:end], self.deck.setting.units.for_policy(self.rewards[start:end])
+        return self.choices[start:end], self.environment.setting.units.for_policy(
+            self.rewards[start:end]
+        )

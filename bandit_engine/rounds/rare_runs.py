@@ -42,8 +42,8 @@ def worst_regrets(world: World, rounds: Ints) -> Floats:
     if isinstance(world, ChangingMachines) and drift:
         world = ChangingMachines(world.means, world.payout, changes=dict(world.changes))
     runs = range(1 if world.first_means else _SAMPLED_RUNS)
-    stretches = world.stretches(0, runs, int(rounds[-1]))
-    lengths, gaps = np.array([(s.rounds, s.gaps.max(axis=1).mean()) for s in stretches]).T
+    segments = world.segments(0, runs, int(rounds[-1]))
+    lengths, gaps = np.array([(s.rounds, s.gaps.max(axis=1).mean()) for s in segments]).T
     # On average, K normal walks of t steps end within 2 √(2t ln K) steps of each other.
     spreading = drift * 2 * math.sqrt(2 * math.log(len(world)))
     widest = world.payout.units.span if world.payout.bounded else math.inf

@@ -19,7 +19,7 @@ from bandit_engine.policies.ucb_tuned import UCBTuned
 
 
 @dataclass(frozen=True)
-class Waypoint:
+class AgentState:
     """All of an agent's state after some round that its pulls do not add up to."""
 
     memory: dict[str, Floats]

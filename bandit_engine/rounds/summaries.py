@@ -8,7 +8,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.policies.decision import TIE
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
 from bandit_engine.rounds.findings import Findings, merged_findings
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.world import World
 
 
@@ -54,14 +54,19 @@ class RunLogs:
         self._starts = self._marks - self._windows
         self._regret, self._best, self._reward = np.empty((3, len(runs), len(self._marks)))
 
-    def add(self, deck: Deck, choices: Ints, rewards: Floats) -> None:
-        run, pulls = deck.run - self._runs.start, np.bincount(choices, minlength=len(deck))
-        self._regrets[run] = deck.regret_by_machine(choices, pulls).sum()
-        self._pulls[:, run] = (
-            pulls[deck.gaps_at(0).argsort(kind="stable")] if self._world.counts_by_rank else pulls
+    def add(self, environment: Environment, choices: Ints, rewards: Floats) -> None:
+        run, pulls = (
+            environment.run - self._runs.start,
+            np.bincount(choices, minlength=len(environment)),
         )
-        self._totals[:, run] = np.bincount(choices, rewards, len(deck))
-        costs = deck.costs(choices)
+        self._regrets[run] = environment.regret_by_machine(choices, pulls).sum()
+        self._pulls[:, run] = (
+            pulls[environment.gaps_at(0).argsort(kind="stable")]
+            if self._world.counts_by_rank
+            else pulls
+        )
+        self._totals[:, run] = np.bincount(choices, rewards, len(environment))
+        costs = environment.costs(choices)
         self._regret[run] = costs.cumsum().take(self._marks - 1)
         self._best[run] = np.add.reduceat(costs <= TIE, self._starts, dtype=np.float64)
         self._reward[run] = np.add.reduceat(rewards, self._starts)

@@ -11,7 +11,7 @@ from bandit_engine.policies.explanation import Move
 from bandit_engine.processes.tracking import report
 from bandit_engine.teach.coin_chances import chances_over_coins
 from bandit_engine.teach.prediction import thompson_chances
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 
 MOST_STRETCHES = 3
 _SHORTEST_STRETCH = 3
@@ -33,19 +33,19 @@ class Review:
     stretches: tuple[CostlyStretch, ...]  # The costliest first.
 
 
-def review(deck: Deck, choices: Ints, rewards: Floats) -> Review:
+def review(environment: Environment, choices: Ints, rewards: Floats) -> Review:
     ucb, thompson = UCB(), Thompson()
-    setting = deck.setting
+    setting = environment.setting
     # Thompson's evidence holds the pulls and averages too, so it serves both.
-    seen, dice = thompson.start(setting), Dice(deck.seed, "review", [range(1)])
+    seen, dice = thompson.start(setting), Dice(environment.seed, "review", [range(1)])
     # Within a batch nothing new is known, so its first round stands for the others.
     known = np.arange(len(choices)) // setting.batch * setting.batch
     reported = int(known.max(initial=0))
     payouts = np.append(setting.units.for_policy(rewards[:reported]), 0)
-    ucb_choices, chances = {}, np.empty((reported + 1, len(deck)))
+    ucb_choices, chances = {}, np.empty((reported + 1, len(environment)))
     # The person tossed no coins, so no one toss of them may stand for what was known.
     if tosses_coins := setting.fractional and len(choices):
-        chances = chances_over_coins(len(deck), choices[: reported + 1], payouts)
+        chances = chances_over_coins(len(environment), choices[: reported + 1], payouts)
     for index in range(len(choices)):
         draws = thompson.draw(seen, dice)
         if index == known[index]:
@@ -56,7 +56,7 @@ def review(deck: Deck, choices: Ints, rewards: Floats) -> Review:
         if index < reported:
             thompson.learn(seen, choices[index : index + 1], payouts[index : index + 1], draws)
         report(1)
-    costs = deck.costs(choices)
+    costs = environment.costs(choices)
     by_round = tuple(ucb_choices[index] for index in known.tolist())
     return Review(choices, costs, by_round, chances[known], costliest_stretches(costs))
 

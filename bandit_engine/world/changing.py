@@ -24,7 +24,7 @@ from bandit_engine.world.keys import (
 from bandit_engine.world.machines import BATCH, MEANS, NAMES, Machines, checked_means, means_from
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.streams import Purpose, machine_streams
-from bandit_engine.world.world import Stretch, World
+from bandit_engine.world.world import Segment, World
 
 Means = tuple[float, ...]
 
@@ -97,16 +97,16 @@ class ChangingMachines(World):
             description[DRIFT.name] = self.drift
         return description
 
-    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
+    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
         walkers = machine_streams(seed, Purpose.DRIFT, len(self), runs)
         means_from_round = {1: self.means} | {t: means for t, means in self.changes if t <= rounds}
         for first, after in pairwise([*means_from_round, rounds + 1]):
             means = np.repeat(np.array(means_from_round[first])[:, None], len(runs), axis=1)
             if not self.drift:
-                yield Stretch(after - first, means[None])
+                yield Segment(after - first, means[None])
                 continue
             for page in drifting.walk(means, walkers, self.drift, range(first - 1, after - 1)):
-                yield Stretch(len(page), drifting.reflect(page) if self.payout.bounded else page)
+                yield Segment(len(page), drifting.reflect(page) if self.payout.bounded else page)
 
     @property
     def first_means(self) -> Means:
@@ -123,7 +123,7 @@ class ChangingMachines(World):
     def worst_regret(self, rounds: int) -> float | None:
         if self.drift:
             return None
-        return sum(s.rounds * float(s.gaps.max()) for s in self.stretches(0, range(1), rounds))
+        return sum(s.rounds * float(s.gaps.max()) for s in self.segments(0, range(1), rounds))
 
 
 def can_change(world: World) -> TypeGuard[Machines | ChangingMachines]:

@@ -21,7 +21,7 @@ from bandit_engine.world.keys import (
 from bandit_engine.world.machines import BATCH, Machines, batch_described, batch_from
 from bandit_engine.world.payouts import Payout, as_payout
 from bandit_engine.world.streams import Purpose, machine_streams, to_uniform
-from bandit_engine.world.world import Stretch, World
+from bandit_engine.world.world import Segment, World
 
 _COUNT = Key("redraw.count", "Machines", "How many means each run draws", "3", required=True)
 _DISTRIBUTION = "redraw.distribution"
@@ -133,8 +133,8 @@ class RedrawnMachines(World):
         own = {_COUNT.name: len(self), _DISTRIBUTION: self.prior.name}
         return self.payout.describe() | own | prior | batch_described(self)
 
-    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
-        yield Stretch(rounds, self._means(seed, runs)[None])
+    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
+        yield Segment(rounds, self._means(seed, runs)[None])
 
     def of_run(self, seed: int, run: int) -> Machines:
         means = self._means(seed, range(run, run + 1))[:, 0].tolist()

@@ -1,4 +1,4 @@
-"""What every world answers. `Dealer` and `Deck` turn the answers into payouts and regret."""
+"""The machines and the rules by which they pay. An `Environment` is one seeded run of them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from bandit_engine.world.payouts import Payout
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Segment:
     """Consecutive rounds, and their true means shaped rounds × machines × runs.
 
     While the means stand still, one row serves all the rounds.
@@ -64,11 +64,11 @@ class World(ABC):
     def describe(self) -> dict[str, object]:
         """What `schema.read_world` reads back as this world."""
 
-    def stretches(self, seed: int, runs: range, rounds: int) -> Iterator[Stretch]:
+    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
         """The true means of these runs, from round 1 to `rounds`. By default, `fixed_means`."""
         assert self.fixed_means
         means = np.repeat(np.array([self.fixed_means])[..., None], len(runs), axis=2)
-        yield Stretch(rounds, means, self.payout.units)
+        yield Segment(rounds, means, self.payout.units)
 
     def pay(self, t: int, machines: Ints, means: Floats, chances: Floats) -> Floats:
         """What pulls of these machines pay in round t, given their means and uniform numbers."""
@@ -142,7 +142,7 @@ class World(ABC):
     @property
     def fixed_gaps(self) -> Floats | None:
         means = self.fixed_means
-        return None if means is None else Stretch(1, np.array([means]), self.payout.units).gaps[0]
+        return None if means is None else Segment(1, np.array([means]), self.payout.units).gaps[0]
 
     @property
     def lost_assumption(self) -> str:

@@ -33,9 +33,9 @@ class Bank(MachineGroup):
         looks_back = over and snapshot.round < snapshot.last_round
         chosen = seen.choices[snapshot.round] if looks_back else None
         for index, state in enumerate(machine_states(snapshot)):
-            seat = snapshot.seat if index == chosen else None
+            style_index = snapshot.style_index if index == chosen else None
             machine, trail = self.machines[index], self.trails[index]
-            machine.show_state(replace(state, can_pull=not over, next_for_seat=seat))
+            machine.show_state(replace(state, can_pull=not over, next_for_style=style_index))
             machine.setAccessibleDescription(state.record())
             trail.show_pulls(wins[choices == index].tolist(), int(seen.pulls.max()))
             chance = chances[index] if chances else None

@@ -21,7 +21,7 @@ from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import STRETCH, Button, Segments, column
+from bandit_gui.widgets.controls import STRETCH, Button, SegmentedControl, column
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import Use, ask_to_save, reporting
 from bandit_gui.widgets.notice import Notice, tell
@@ -54,7 +54,7 @@ class ArcadeScreen(Screen):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.table.hide()
 
-        self.pages = Segments(["Warm-up", "Opponents"])
+        self.pages = SegmentedControl(["Warm-up", "Opponents"])
         self.pages.chosen.connect(self._choose_page)
         self.resign = Button("Resign", self._ask_to_resign)
         self.resign.hide()
@@ -82,7 +82,7 @@ class ArcadeScreen(Screen):
             self._controller.use(NO_TOOL)
         self.ladder.hide()
         self.table.show()
-        self.table.seat(game, rung_of(game.setup))
+        self.table.start(game, rung_of(game.setup))
         self.pages.select(int(self.table.rung is not None))
 
     def show_ladder(self) -> None:

@@ -81,7 +81,7 @@ class Table(Page):
         self.face.set_least_size(*[84 if roomy else 52] * 2)
         set_role(self.title, "hero" if roomy else "heading")
 
-    def seat(self, game: Game, rung: Rung | None) -> None:
+    def start(self, game: Game, rung: Rung | None) -> None:
         """At the controller's game, which is a warm-up if there is no `rung`."""
         self._game, self.rung, self._has_ended = game, rung, False
         self.show_present()
@@ -168,7 +168,7 @@ class Table(Page):
             return
         over, elsewhere = self.is_over, snapshot.round < snapshot.last_round
         back = over and (self._looking_back or elsewhere or snapshot.followed.player != _YOU)
-        chances = game.deck.means_at(0).tolist() if over and not back else ()
+        chances = game.environment.means_at(0).tolist() if over and not back else ()
         self.bank.show_snapshot(snapshot, chances, over=over)
         self._show_hand(snapshot.round)
         if back:

@@ -17,7 +17,7 @@ from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.look import scaled
 
-_YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By seat. The class has the person's.
+_YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By style. The class has the person's.
 _LEAST_HEIGHT = 300  # Three lanes, each with its name above its bars.
 _NOTE = (
     f"Less is better. The class shared one deal of payouts; each agent played {COMPARISON_RUNS:,} "
@@ -52,13 +52,13 @@ class ClassComparison(ChartCard):
         self._draw()
 
     def _play_agents(self, challenge: Challenge) -> None:
-        for seat, policy in _YARDSTICKS.items():
+        for style_index, policy in _YARDSTICKS.items():
             job = Job(challenge.machines, policy, challenge.rounds, challenge.seed)
             work = partial(comparison_regrets, job)
-            self._background.submit(self, work, partial(self._receive, seat), self._fail)
+            self._background.submit(self, work, partial(self._receive, style_index), self._fail)
 
-    def _receive(self, seat: int, regrets: Floats) -> None:
-        self._agents[seat] = regrets
+    def _receive(self, style_index: int, regrets: Floats) -> None:
+        self._agents[style_index] = regrets
         self._draw()
 
     def _fail(self, message: str) -> None:
@@ -70,7 +70,8 @@ class ClassComparison(ChartCard):
         regrets = np.array([result.attempt.regret for result in ranked])
         lanes = [(counted(len(ranked), "ranked game"), 0, regrets)] if ranked else []
         lanes += [
-            (_YARDSTICKS[seat].label, seat, runs) for seat, runs in sorted(self._agents.items())
+            (_YARDSTICKS[style_index].label, style_index, runs)
+            for style_index, runs in sorted(self._agents.items())
         ]
         waiting = self._challenge and len(self._agents) < len(_YARDSTICKS)
         status = self._failure or ("Playing the agents' runs…" if waiting else "")
@@ -80,7 +81,10 @@ class ClassComparison(ChartCard):
             marks.append(UprightLine(f"{quoted(name)}: {figure(regret, 1)}", regret))
         chart = regret_histogram(
             "The class's regret beside UCB's and Thompson's",
-            [(f"{name}: mean {figure(runs.mean(), 1)}", seat, runs) for name, seat, runs in lanes],
+            [
+                (f"{name}: mean {figure(runs.mean(), 1)}", style_index, runs)
+                for name, style_index, runs in lanes
+            ],
             marks=tuple(marks),
             note=(status or _NOTE) if lanes else "",
             empty_text="" if lanes else status or "There are no results to draw.",

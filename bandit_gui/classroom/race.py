@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollBar
 from bandit_engine.base.wording import figure
 from bandit_engine.classroom.entries import class_of, file_of
 from bandit_engine.classroom.standings import Ranked, Standings
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_gui.widgets.canvas import (
     LEFT,
@@ -124,9 +124,9 @@ class Race(Canvas):
                 painter.drawLine(QPointF(low, y), QPointF(high, y))
                 for x in (low, high):
                     painter.drawLine(QPointF(x, y - 6), QPointF(x, y + 6))
-        seats = seats_of(mark.policy for mark in reversed(self._table.marks))
-        for number, (mark, seat) in enumerate(zip(marks, seats, strict=True)):
-            x, ink = left + mark.regret * scale, colours.player(seat)
+        style_indices = style_indices_of(mark.policy for mark in reversed(self._table.marks))
+        for number, (mark, style_index) in enumerate(zip(marks, style_indices, strict=True)):
+            x, ink = left + mark.regret * scale, colours.player(style_index)
             y = _HEAD + lane * len(shown) + (number + 0.5) * _MARK_LINE
             painter.setPen(pen(ink, 2, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(x, _HEAD), QPointF(x, y + 8))

@@ -28,7 +28,7 @@ from bandit_gui.widgets.controls import (
     Button,
     Card,
     FittedLabel,
-    Segments,
+    SegmentedControl,
     boxed,
     column,
     label,
@@ -62,7 +62,7 @@ class ResultsPage(QWidget):
         self.challenges = combo("Challenge", ())
         self.challenges.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.show_code = Button("Show the code", self._show_code, "quiet")
-        self.rank_by = Segments([f"By {by}" for by in RankBy])
+        self.rank_by = SegmentedControl([f"By {by}" for by in RankBy])
         self.table = RankingTable()
         self.rule = label(role="muted", wrap=True)
         self.trouble = label(role="error", wrap=True)

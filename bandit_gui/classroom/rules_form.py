@@ -42,7 +42,7 @@ class RulesForm(QWidget):
         check_all(part.value for part in (self.machines, *fields, self.time_limit))
         rounds, runs, seed = (field.value() for field in fields)
         rules = Rules(self.machines.value(), rounds, runs, seed, self.time_limit.value())
-        return rules, self.marks.value(rules.machines.setting(rounds))
+        return rules, self.marks.value(rules.world.setting(rounds))
 
     def show_runs(self, rules: Rules) -> None:
         """With the time limit that goes with them."""

@@ -18,7 +18,15 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import STRETCH, Button, Card, Segments, boxed, column, label
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    Card,
+    SegmentedControl,
+    boxed,
+    column,
+    label,
+)
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import announce
@@ -37,7 +45,7 @@ class ClassScreen(Screen):
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
-        self.pages = Segments(["Challenge", "Tournament", "Homework"])
+        self.pages = SegmentedControl(["Challenge", "Tournament", "Homework"])
         self.pages.chosen.connect(self._show_page)
         self._offers = boxed(Wrapping(self.reload, *offers))
         self.toolbar.setLayout(Wrapping(self.pages, STRETCH, self.status, self._offers))

@@ -15,7 +15,7 @@ from bandit_gui.widgets.controls import (
     Button,
     Card,
     FittedLabel,
-    Segments,
+    SegmentedControl,
     boxed,
     column,
     label,
@@ -37,7 +37,7 @@ class StandingsPage(Card):
         self._is_saved = False
         self.verdict = FittedLabel(26, bold=True)
         self.about = FittedLabel(13, ink="muted")
-        self.views = Segments(["Race", "Table", "Failed"])
+        self.views = SegmentedControl(["Race", "Table", "Failed"])
         self.race, self.table = Race(), WordsTable("Standings", stretching=-1)
         self.failed = WordsTable("Entries that failed", stretching=-1)
         self.note, self.reason = PickedRow(self.table), PickedRow(self.failed)

@@ -16,7 +16,15 @@ from bandit_engine.exercises.solution import solution, title_of
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.printing import pdf_steps
 from bandit_gui.exercises.table_form import LinesField
-from bandit_gui.widgets.controls import STRETCH, Button, Segments, column, label, row, tooltip
+from bandit_gui.widgets.controls import (
+    STRETCH,
+    Button,
+    SegmentedControl,
+    column,
+    label,
+    row,
+    tooltip,
+)
 from bandit_gui.widgets.fields import Field, SwitchField, check_all, whole_number_field
 from bandit_gui.widgets.files import ask_to_save, file_name
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
@@ -36,7 +44,7 @@ class SheetDialog(PageDialog):
         self.seed.explain("The same seed, table and questions give the same variants again.")
         self.questions = [(_switch_for(each, chosen), each) for each in offered]
         switches = [switch for switch, _ in self.questions]
-        self.format = Segments(list(_SUFFIXES))
+        self.format = SegmentedControl(list(_SUFFIXES))
         self.saves = [
             Button("Save the sheet…", partial(self._save, solved=False)),
             Button("Save the solutions…", partial(self._save, solved=True)),

@@ -9,7 +9,7 @@ from bandit_engine.base.wording import counted, listed
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import Measure, all_equal, payout_name, with_unit
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
@@ -80,13 +80,17 @@ def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
     """The bounds that apply, and what has to be said beside them."""
     machines, rounds = experiment.machines, time_marks(experiment.rounds).astype(np.float64)
     lines, notes = [], []
-    for seat, policy in zip(seats_of(experiment.policies), experiment.policies, strict=True):
+    for style_index, policy in zip(
+        style_indices_of(experiment.policies), experiment.policies, strict=True
+    ):
         if bound := theory.ucb_bound(machines, policy):
             name = f"{'Bound' if bound.proved else 'Usual bound'} for {policy.label}"
-            lines.append(Line(name, seat, rounds, bound.at(rounds), dashed=True))
+            lines.append(Line(name, style_index, rounds, bound.at(rounds), dashed=True))
             notes.append("" if bound.proved else f"{bound.label}.")
         if bayesian := theory.thompson_bound(machines, policy):
-            lines.append(Line("Bayesian bound", seat, rounds, bayesian.at(rounds), dashed=True))
+            lines.append(
+                Line("Bayesian bound", style_index, rounds, bayesian.at(rounds), dashed=True)
+            )
             notes.append(f"{bayesian.label}.")
         notes.append(theory.ucb_caveat(machines, policy, experiment.rounds))
     if lost := machines.lost_assumption:
@@ -106,10 +110,14 @@ def _moments(curves: Curves, view: View) -> tuple[Moments, int]:
 
 def _unfinished(so_far: ResultsSoFar, view: View) -> list[Line]:
     lines, experiment = [], so_far.experiment
-    for seat, job in zip(seats_of(experiment.policies), experiment.jobs, strict=True):
+    for style_index, job in zip(
+        style_indices_of(experiment.policies), experiment.jobs, strict=True
+    ):
         if curves := so_far.growing.get(job):
             (moments, unit), rounds = _moments(curves, view), curves.rounds.astype(np.float64)
-            lines.append(Line(f"{job.policy.label} (so far)", seat, rounds, moments.mean * unit))
+            lines.append(
+                Line(f"{job.policy.label} (so far)", style_index, rounds, moments.mean * unit)
+            )
     return lines
 
 
@@ -126,7 +134,7 @@ def _curve(shown: PolicyResult, view: View, spread: bool) -> Line:
     mean, sd, measured = moments.mean * unit, moments.sd, not shown.outdated
     return Line(
         shown.label,
-        shown.seat,
+        shown.style_index,
         curves.rounds.astype(np.float64),
         mean,
         faint=shown.outdated,

@@ -28,7 +28,7 @@ def findings_card(so_far: ResultsSoFar) -> Scorecard:
     world, results = so_far.experiment.machines, [each.result for each in so_far.current]
     columns = (_regret, _winner, _bias, _test)
     return Scorecard(
-        tuple((each.label, each.seat) for each in so_far.current),
+        tuple((each.label, each.style_index) for each in so_far.current),
         tuple(column(world, results) for column in columns),
     )
 

@@ -172,7 +172,7 @@ class ExperimentPlot(ChartCard):
             tell(self, Notice(self._not_run()))
             return
         try:
-            limits.GAME_MACHINES.check(len(job.machines))
+            limits.GAME_MACHINES.check(len(job.world))
             limits.GAME_ROUNDS.check(job.rounds)
         except InputError as error:
             tell(self, Notice(f"This run is too large to step through. {error}"))

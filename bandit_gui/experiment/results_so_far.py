@@ -6,7 +6,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import REPLAY_NOTE
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves
 from bandit_engine.world.recorded import RecordedMachines
@@ -19,7 +19,7 @@ class PolicyResult:
     result: Result
     number: int  # Its place in the experiment, from 1.
     outdated: bool = False
-    seat: int = 0  # Given by `ResultsSoFar`, since it depends on the other policies.
+    style_index: int = 0  # Given by `ResultsSoFar`, since it depends on the other policies.
 
     @property
     def label(self) -> str:
@@ -27,8 +27,8 @@ class PolicyResult:
         return f"{label} (outdated)" if self.outdated else label
 
     @property
-    def colour_seat(self) -> int | None:
-        return None if self.outdated else self.seat
+    def colour_style(self) -> int | None:
+        return None if self.outdated else self.style_index
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,10 @@ class ResultsSoFar:
     growing: dict[Job, Curves] = field(default_factory=dict)  # Of runs that are not over.
 
     def __post_init__(self) -> None:
-        seats = seats_of(self.experiment.policies)
-        vars(self)["shown"] = tuple(replace(s, seat=seats[s.number - 1]) for s in self.shown)
+        style_indices = style_indices_of(self.experiment.policies)
+        vars(self)["shown"] = tuple(
+            replace(s, style_index=style_indices[s.number - 1]) for s in self.shown
+        )
 
     @property
     def current(self) -> list[PolicyResult]:

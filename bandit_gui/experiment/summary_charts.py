@@ -44,7 +44,7 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
     bars = tuple(
         Bars(
             each.label,
-            each.colour_seat,
+            each.colour_style,
             numbers - 0.4 + place * width,
             numbers - 0.4 + (place + 1) * width,
             each.result.pulls[:count],
@@ -90,7 +90,11 @@ def _why_no_bound(so_far: ResultsSoFar) -> str:
 
 def histogram_chart(so_far: ResultsSoFar) -> Chart:
     lanes = [
-        (f"{each.label}: mean {reading(each.result.regret)}", each.colour_seat, each.result.regrets)
+        (
+            f"{each.label}: mean {reading(each.result.regret)}",
+            each.colour_style,
+            each.result.regrets,
+        )
         for each in so_far.shown
     ]
     scales = "Each lane has a scale of its own." if len(lanes) > 1 else ""
@@ -144,7 +148,7 @@ def summary_note(so_far: ResultsSoFar) -> str:
 def _marks(result: Result, first: Result | None) -> dict[str, str]:
     """The footnotes of a row's bound, and of its difference from the first row."""
     marks, job = {}, result.job
-    worst = job.machines.worst_regret(job.rounds)
+    worst = job.world.worst_regret(job.rounds)
     if result.bound is not None and worst is not None:
         if not result.bound_proved:
             marks["*"] = "The bound as usually stated; the proof covers only α ≥ 3."

@@ -8,7 +8,7 @@ from bandit_engine.lab import bands
 from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal
 from bandit_engine.lab.power import data_test_note
 from bandit_engine.lab.sweeps import SETTINGS, WHOLE_SETTINGS, SweepLine, SweepPoint
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_gui.experiment.curve_charts import band_note
 from bandit_gui.experiment.results_so_far import ResultsSoFar
@@ -32,15 +32,15 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
         return Chart("Sweep", Scale(0, 1), Scale(0, 1), empty_text="Choose what to sweep.")
     measure, world = sweep.measure, experiment.machines
     measured, alarms = [], []
-    seats = seats_of(line.jobs[0].policy for line in experiment.sweep_lines)
-    for seat, line in zip(seats, experiment.sweep_lines, strict=True):
+    style_indices = style_indices_of(line.jobs[0].policy for line in experiment.sweep_lines)
+    for style_index, line in zip(style_indices, experiment.sweep_lines, strict=True):
         if found := _points(line, so_far):
             points, results = [point for point, _ in found], [result for _, result in found]
             x, y = np.array([(point.value, point.mean) for point in points]).T
             y = 100 * y if measure.is_share else y
             error = _sweep_band(results, measure)
-            measured.append(Line(line.label, seat, x, y, error=error, dotted=True))
-            alarms += _false_alarms(line, seat, points)
+            measured.append(Line(line.label, style_index, x, y, error=error, dotted=True))
+            alarms += _false_alarms(line, style_index, points)
     lines, notes = measured + alarms, [so_far.runs_text(), band_note(measured)]
     if measure is Measure.SIGNIFICANT and lines:
         notes += _test_notes(so_far)
@@ -48,7 +48,7 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
     if any(no_winner) and lines:
         notes.append("Where the true means are equal, there is no winner to pick.")
     first = experiment.sweep_lines[0].jobs[0]
-    why_empty = NO_WINNER if all(no_winner) else measure.why_undefined(first.machines)
+    why_empty = NO_WINNER if all(no_winner) else measure.why_undefined(first.world)
     values = [value for axis in sweep.axes for value in axis.values]
     symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
     low = min((line.extent[0] for line in lines), default=0)
@@ -77,22 +77,22 @@ def _points(line: SweepLine, so_far: ResultsSoFar) -> list[tuple[SweepPoint, Res
 
 
 def _has_no_winner(line: SweepLine, job: Job) -> bool:
-    return line.measure is Measure.PICKED_BEST and all_equal(job.machines)
+    return line.measure is Measure.PICKED_BEST and all_equal(job.world)
 
 
-def _false_alarms(line: SweepLine, seat: int, points: list[SweepPoint]) -> list[Line]:
+def _false_alarms(line: SweepLine, style_index: int, points: list[SweepPoint]) -> list[Line]:
     """None where they are the line itself."""
     tests = [(point.value, point.rejections) for point in points if point.rejections]
     alarms = [(value, test.false_alarms[0]) for value, test in tests if test.false_alarms]
-    if not alarms or all(all_equal(job.machines) for job in line.jobs):
+    if not alarms or all(all_equal(job.world) for job in line.jobs):
         return []
     x, y = np.array(alarms).T
-    return [Line(f"{line.label}, equal means", seat, x, 100 * y, dashed=True)]
+    return [Line(f"{line.label}, equal means", style_index, x, 100 * y, dashed=True)]
 
 
 def _test_notes(so_far: ResultsSoFar) -> list[str]:
     lines = so_far.experiment.sweep_lines
-    if all(all_equal(job.machines) for line in lines for job in line.jobs):
+    if all(all_equal(job.world) for line in lines for job in line.jobs):
         return ["The true means are equal, so these are all false alarms."]
     notes = ["A dashed line is the policy's false alarms, if the means were equal."]
     wrong = [

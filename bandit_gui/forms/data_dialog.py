@@ -22,7 +22,7 @@ from bandit_gui.widgets.canvas import wrapped
 from bandit_gui.widgets.controls import (
     STRETCH,
     Button,
-    Segments,
+    SegmentedControl,
     boxed,
     column,
     label,
@@ -88,7 +88,7 @@ class DataDialog(Dialog):
         self.replay = SwitchField(REPLAY.title, False)
         self.replay.setToolTip(tooltip(f"{REPLAY.meaning}, in place of a row drawn at random"))
         self.limit = label(role="body", wrap=True)
-        self.better = Segments(["Higher is better", "Lower is better"])
+        self.better = SegmentedControl(["Higher is better", "Lower is better"])
         self.better.chosen.connect(self._turn)
         self.question = label(role="heading", wrap=True)
         parts = self.first_rows, self.question, self.table, self._answers

@@ -94,13 +94,13 @@ class MachinesChoice(QWidget):
             self.own.fill(typed)
         if current:
             self.kinds.setCurrentRow(self._choices.index(_choice_behind(current, self._stories)))
-            self.count.edit.setText(str(len(current.machines)))
+            self.count.edit.setText(str(len(current.world)))
             with suppress(ValueError):  # Random machines cannot pay recorded amounts.
                 kinds = [type(payout) for payout in self.payout.payouts]
-                self.payout.select(kinds[kinds.index(type(current.machines.payout))]())
-            keep_typed = typed and (_is_handed_out(current) or self._holds(current.machines))
+                self.payout.select(kinds[kinds.index(type(current.world.payout))]())
+            keep_typed = typed and (_is_handed_out(current) or self._holds(current.world))
             if self.chosen is Source.OWN and not keep_typed:
-                self.own.fill(current.machines.describe())
+                self.own.fill(current.world.describe())
         # Machines that were only filled in never take the place of typed ones.
         if typed or (current and _is_handed_out(current)):
             self._untouched = self.own.typed()
@@ -147,13 +147,13 @@ class MachinesChoice(QWidget):
 
 def _choice_behind(setup: Setup, stories: Sequence[Story]) -> Preset | Source | Story:
     for story in stories:
-        if story.machines == setup.machines:
+        if story.machines == setup.world:
             return story
     # A game keeps no other trace of having been drawn at random.
     if setup.title == Source.RANDOM.title:
         return Source.RANDOM
     if setup.title and setup.shuffle and not _is_handed_out(setup):
-        return next((each for each in presets() if each.machines == setup.machines), Source.OWN)
+        return next((each for each in presets() if each.machines == setup.world), Source.OWN)
     return Source.OWN
 
 

@@ -31,9 +31,9 @@ _NAME_HEIGHT = 16
 _TOP_MARGIN, _BOTTOM_MARGIN = 7, 5  # They keep the focus ring clear.
 
 
-def column_glow(seat: int) -> QColor:
+def column_glow(style_index: int) -> QColor:
     """Behind the machine that an agent pulls next, and behind its belief."""
-    return blend(theme().card, theme().player(seat), 0.14)
+    return blend(theme().card, theme().player(style_index), 0.14)
 
 
 def natural_height(width: float, name_lines: int) -> float:
@@ -99,8 +99,8 @@ class MachineButton(PaintedButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         state, area = self.state, design_area(self)
         with painting(self, theme().card) as painter:
-            if state.next_for_seat is not None:
-                fill_box(painter, area.adjusted(0, 0, 0, 12), column_glow(state.next_for_seat), 10)
+            if state.next_for_style is not None:
+                fill_box(painter, area.adjusted(0, 0, 0, 12), column_glow(state.next_for_style), 10)
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
             words = _words_height(self.name_lines)

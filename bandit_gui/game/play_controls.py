@@ -122,11 +122,11 @@ class PlayControls(Panel):
         return False
 
     def _show_zoom(self) -> None:
-        stretch = self.timeline.stretch
-        self.zoom_in.setEnabled(stretch.can_zoom and not stretch.is_closest)
-        self.zoom_out.setEnabled(stretch.is_part)
+        visible = self.timeline.visible
+        self.zoom_in.setEnabled(visible.can_zoom and not visible.is_closest)
+        self.zoom_out.setEnabled(visible.is_part)
         for button in (self.zoom_in, self.zoom_out):
-            button.setVisible(stretch.can_zoom and not self.timeline.isHidden())
+            button.setVisible(visible.can_zoom and not self.timeline.isHidden())
 
     def _show_pace(self) -> None:
         pace = self.controller.pace

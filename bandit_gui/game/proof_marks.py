@@ -10,8 +10,15 @@ from bandit_gui.widgets.look import theme
 
 def tag_colour(tag: int) -> str:
     colours = theme()
-    seats = colours.players
-    return (colours.disabled, colours.text, seats[1], seats[4], seats[2], colours.gold)[tag]
+    style_indices = colours.players
+    return (
+        colours.disabled,
+        colours.text,
+        style_indices[1],
+        style_indices[4],
+        style_indices[2],
+        colours.gold,
+    )[tag]
 
 
 def draw_failure(

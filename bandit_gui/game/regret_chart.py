@@ -40,7 +40,7 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
                     score is standing.ghost,
                     not options.realised,
                 )
-                lines.append(Line(name, standing.seat, x, curve, faint=faint, rising=rising))
+                lines.append(Line(name, standing.style_index, x, curve, faint=faint, rising=rising))
     name = "Realised regret" if options.realised else "Regret"
     words = snapshot.setting.words
     best = f"the sum of each {words.round}'s best mean"
@@ -110,7 +110,7 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
     y = chart.y.with_room_for(value)
     name = "UCB bound" if bound.proved else "usual bound"
     line = Line(
-        name, snapshot.standings[ucb_players[0]].seat, rounds, bound.at(rounds), dashed=True
+        name, snapshot.standings[ucb_players[0]].style_index, rounds, bound.at(rounds), dashed=True
     )
     return replace(chart, y=y, lines=(*chart.lines, line), note=note)
 
@@ -129,7 +129,10 @@ def _first_rounds(count: int) -> Floats:
 def _winnings_line(standing: Standing) -> Line:
     curve = standing.winnings_curve
     return Line(
-        standing.short_label, standing.seat, _rounds()[:: standing.stride][: len(curve)], curve
+        standing.short_label,
+        standing.style_index,
+        _rounds()[:: standing.stride][: len(curve)],
+        curve,
     )
 
 

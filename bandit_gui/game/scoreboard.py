@@ -52,7 +52,7 @@ class Scoreboard(Panel):
             Entry(
                 standing.label,
                 _cells(standing, snapshot),
-                standing.seat,
+                standing.style_index,
                 picked=several and player == snapshot.followed.player,
             )
             for player, standing in enumerate(snapshot.standings)

@@ -11,7 +11,7 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.proof import FAILURES, Tag
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.proof_marks import draw_failure, tag_colour
-from bandit_gui.game.timeline_zoom import Stretch
+from bandit_gui.game.timeline_zoom import VisibleRounds
 from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
     RIGHT,
@@ -46,7 +46,7 @@ class Timeline(Canvas):
         self._controller = controller
         self._snapshot = controller.snapshot
         self._density = _Density()
-        self.stretch = Stretch.whole(self._snapshot.rounds)
+        self.visible = VisibleRounds.whole(self._snapshot.rounds)
         self.setAccessibleName("Timeline of pulls")
         self._describe(self._snapshot)
         controller.opened.connect(self._show_whole)
@@ -56,7 +56,7 @@ class Timeline(Canvas):
         """Where that round ends, in design units."""
         track = self._track()
         return (
-            track.left() + track.width() * (round_number - self.stretch.start) / self.stretch.length
+            track.left() + track.width() * (round_number - self.visible.start) / self.visible.length
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -65,22 +65,22 @@ class Timeline(Canvas):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
             target = round(self._round_at(design_point(event).x()))
-            self._show(self.stretch.reaching(target))  # Dragging past an end moves along.
+            self._show(self.visible.reaching(target))  # Dragging past an end moves along.
             self._controller.seek(target)
 
     def zoom(self, factor: float, x: float | None = None) -> None:
         """About the round at `x`, or else on the cursor and what led up to it."""
         if x is None:
-            self._show(self.stretch.zoomed(factor, 0).placing(self._snapshot.round, 0.8))
+            self._show(self.visible.zoomed(factor, 0).placing(self._snapshot.round, 0.8))
         else:
-            self._show(self.stretch.zoomed(factor, self._round_at(x)))
+            self._show(self.visible.zoomed(factor, self._round_at(x)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn = event.angleDelta()
-        if not self.stretch.can_zoom:
+        if not self.visible.can_zoom:
             event.ignore()
         elif abs(turn.x()) > abs(turn.y()) or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._show(self.stretch.moved(-(turn.x() or turn.y()) / _NOTCH / 8))
+            self._show(self.visible.moved(-(turn.x() or turn.y()) / _NOTCH / 8))
         else:
             self.zoom(2 ** (turn.y() / _NOTCH), design_point(event).x())
 
@@ -106,16 +106,16 @@ class Timeline(Canvas):
         for number in range(every, count + 1, every) if self.exposed.left() < track.left() else ():
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
-        if self.stretch.is_part:
+        if self.visible.is_part:
             self._paint_ruler(painter, track)
         painter.save()
         painter.setClipRect(QRectF(track.left(), 0, track.width(), area.height()))
         self._paint_reports(painter, track)
         room = track.width() * min(pixels_per_unit(painter), 1)
-        per_cell = math.ceil(self.stretch.length * _NARROWEST_CELL / room)
-        start = self.stretch.start
+        per_cell = math.ceil(self.visible.length * _NARROWEST_CELL / room)
+        start = self.visible.start
         if len(snapshot.followed.choices) > start:
-            if track.width() / self.stretch.length >= _NARROWEST_TICK:
+            if track.width() / self.visible.length >= _NARROWEST_TICK:
                 self._paint_ticks(painter, track)
             else:
                 self._paint_density(painter, track, per_cell)
@@ -136,7 +136,7 @@ class Timeline(Canvas):
         ahead = QRectF(x, track.top(), end - x, track.height())
         painter.fillRect(ahead.intersected(track), translucent(colours.well, 0.65))
         painter.restore()
-        if snapshot.round not in self.stretch:
+        if snapshot.round not in self.visible:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRectF(x, 0, 2, track.bottom() + 4), colours.gold)
@@ -144,10 +144,10 @@ class Timeline(Canvas):
             draw_dot(painter, QPointF(x, track.bottom() + 3), 5, colours.gold)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
-        if snapshot.rounds != self.stretch.rounds:
-            self._show(Stretch.whole(snapshot.rounds))
+        if snapshot.rounds != self.visible.rounds:
+            self._show(VisibleRounds.whole(snapshot.rounds))
         elif snapshot.round != self._snapshot.round:
-            self._show(self.stretch.following(snapshot.round))
+            self._show(self.visible.following(snapshot.round))
         if snapshot.setting != self._snapshot.setting:
             self._describe(snapshot)
         before, self._snapshot = self._snapshot, snapshot
@@ -167,27 +167,27 @@ class Timeline(Canvas):
         self.setToolTip(tooltip(about + (_ABOUT_REPORTS if setting.batch > 1 else "")))
 
     def _show_whole(self) -> None:
-        self._show(Stretch.whole(self.stretch.rounds))
+        self._show(VisibleRounds.whole(self.visible.rounds))
 
-    def _show(self, stretch: Stretch) -> None:
-        if stretch != self.stretch:
-            self.stretch = stretch
-            shown = f"Showing {stretch.start + 1:,} to {stretch.end:,}"
-            self.setAccessibleDescription(shown if stretch.is_part else "")
+    def _show(self, visible: VisibleRounds) -> None:
+        if visible != self.visible:
+            self.visible = visible
+            shown = f"Showing {visible.start + 1:,} to {visible.end:,}"
+            self.setAccessibleDescription(shown if visible.is_part else "")
             self.zoomed.emit()
             self.update()
 
     def _track(self) -> QRectF:
-        below = 8 + (_RULER if self.stretch.is_part else 0)
+        below = 8 + (_RULER if self.visible.is_part else 0)
         return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -below)
 
     def _round_at(self, x: float) -> float:
         track = self._track()
-        return self.stretch.start + (x - track.left()) / track.width() * self.stretch.length
+        return self.visible.start + (x - track.left()) / track.width() * self.visible.length
 
     def _paint_ruler(self, painter: QPainter, track: QRectF) -> None:
         """Each number stands under the pull of that round."""
-        scale = Scale(self.stretch.start + 1, self.stretch.end, whole=True)
+        scale = Scale(self.visible.start + 1, self.visible.end, whole=True)
         for number, text in scale.ticks(int(track.width() / 70)):
             x, half = self.x_of(number - 0.5), text_width(text, 11) / 2
             painter.fillRect(QRectF(x, track.bottom(), 1, 4), theme().muted)
@@ -197,27 +197,27 @@ class Timeline(Canvas):
     def _shares_paid(self) -> Floats:
         """1 for the best, and NaN if unreported. Unbounded payouts lie between those seen."""
         rewards, payout = self._snapshot.followed.rewards, self._snapshot.payout
-        shown = rewards[self.stretch.indices]
+        shown = rewards[self.visible.indices]
         if payout.bounded or not len(known := rewards[~np.isnan(rewards)]):
             return payout.units.for_policy(shown)
         shares: Floats = (shown - known.min()) / (np.ptp(known) or 1)
         return shares
 
     def _paint_reports(self, painter: QPainter, track: QRectF) -> None:
-        batch, stretch = self._snapshot.setting.batch, self.stretch
-        if batch > 1 and track.width() * batch / stretch.length >= _CLOSEST_REPORTS:
-            for report in range((stretch.start // batch + 1) * batch, stretch.end, batch):
+        batch, visible = self._snapshot.setting.batch, self.visible
+        if batch > 1 and track.width() * batch / visible.length >= _CLOSEST_REPORTS:
+            for report in range((visible.start // batch + 1) * batch, visible.end, batch):
                 line = QRectF(self.x_of(report), 0, 1, track.bottom())
                 painter.fillRect(line, blend(theme().well, theme().muted, 0.6))
 
     def _paint_ticks(self, painter: QPainter, track: QRectF) -> None:
         snapshot = self._snapshot
-        lane, step = track.height() / len(snapshot.names), track.width() / self.stretch.length
+        lane, step = track.height() / len(snapshot.names), track.width() / self.visible.length
         width = max(2, round(min(step * 0.75, 12)))
-        colour = theme().player(snapshot.seat)
+        colour = theme().player(snapshot.style_index)
         dim, bright = blend(theme().well, colour, 0.6), QColor(colour)
         proof = snapshot.followed.proof
-        choices = snapshot.followed.choices[self.stretch.indices]
+        choices = snapshot.followed.choices[self.visible.indices]
         pulls = zip(choices.tolist(), self._shares_paid().tolist(), strict=True)
         for index, (machine, share) in enumerate(pulls):
             waits = math.isnan(share)
@@ -228,7 +228,7 @@ class Timeline(Canvas):
             if waits:  # In mid-lane, since it is neither high nor low yet.
                 ink, bottom = QColor(theme().muted), bottom - round((lane - 1 - height) / 2)
             if proof:
-                ink = QColor(tag_colour(proof.tags[self.stretch.start + index]))
+                ink = QColor(tag_colour(proof.tags[self.visible.start + index]))
             painter.fillRect(left, bottom - height, width, height, ink)
 
     def _paint_failures(self, painter: QPainter, track: QRectF) -> None:
@@ -237,10 +237,10 @@ class Timeline(Canvas):
         if seen.proof is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        step, lane = track.width() / self.stretch.length, track.height() / count
+        step, lane = track.width() / self.visible.length, track.height() / count
         for tag in FAILURES:
-            rounds = self.stretch.start + np.flatnonzero(
-                seen.proof.tags[self.stretch.indices] == tag
+            rounds = self.visible.start + np.flatnonzero(
+                seen.proof.tags[self.visible.indices] == tag
             )
             spots = (rounds * step / 9).astype(np.intp) * count + seen.choices[rounds]
             for index in rounds[np.unique(spots, return_index=True)[1]].tolist():
@@ -250,11 +250,11 @@ class Timeline(Canvas):
     def _paint_density(self, painter: QPainter, track: QRectF, per_cell: int) -> None:
         """With many rounds to a pixel, brightness shows each machine's share of them."""
         snapshot = self._snapshot
-        choices, start = snapshot.followed.choices[self.stretch.indices], self.stretch.start
+        choices, start = snapshot.followed.choices[self.visible.indices], self.visible.start
         pulls = self._density.count(choices, start, len(snapshot.names), per_cell)
         # A single pull must stay visible, however many rounds share its pixel.
         opacity = np.where(pulls > 0, 130 + pulls * 125 // per_cell, 0).astype(np.uint32)
-        inks = [theme().player(snapshot.seat)]
+        inks = [theme().player(snapshot.style_index)]
         if proof := snapshot.followed.proof:
             inks = [
                 tag_colour(Tag.BEST if best else Tag.TOO_FEW) for best in np.isnan(proof.thresholds)
@@ -271,13 +271,13 @@ def _only_played_on(before: Snapshot, now: Snapshot) -> bool:
     """Whether the marks behind the cursor stay as they were."""
     was, seen = before.followed, now.followed
     at_end = before.round == len(was.choices) < now.round == len(seen.choices)
-    same_log = was.choices.base is seen.choices.base and before.seat == now.seat
+    same_log = was.choices.base is seen.choices.base and before.style_index == now.style_index
     plain = now.payout.bounded and now.setting.batch == 1 and not seen.belief.first_remembered
     return at_end and same_log and plain and not (was.proof or seen.proof)
 
 
 class _Density:
-    """Pulls of each machine in each stretch of rounds. A log only grows, so counting resumes."""
+    """Pulls of each machine in each span of rounds. A log only grows, so counting resumes."""
 
     def __init__(self) -> None:
         self._log: object = None

@@ -15,7 +15,7 @@ _CLOSEST = 25
 
 
 @dataclass(frozen=True)
-class Stretch:
+class VisibleRounds:
     """Fractions are kept, so that a touchpad's many small steps add up."""
 
     rounds: int
@@ -23,7 +23,7 @@ class Stretch:
     width: float
 
     @classmethod
-    def whole(cls, rounds: int) -> "Stretch":
+    def whole(cls, rounds: int) -> "VisibleRounds":
         return cls(rounds, 0, rounds)
 
     @property
@@ -58,31 +58,31 @@ class Stretch:
     def __contains__(self, cursor: int) -> bool:
         return self.start <= cursor <= self.end
 
-    def zoomed(self, factor: float, about: float) -> "Stretch":
+    def zoomed(self, factor: float, about: float) -> "VisibleRounds":
         """That round stays where it is on the screen."""
         if not self.can_zoom:
             return self
         width = min(max(self.width / factor, _CLOSEST), self.rounds)
         return replace(self, width=width)._from(about - (about - self.left) * width / self.width)
 
-    def moved(self, share: float) -> "Stretch":
+    def moved(self, share: float) -> "VisibleRounds":
         return self._from(self.left + share * self.width)
 
-    def reaching(self, cursor: int) -> "Stretch":
+    def reaching(self, cursor: int) -> "VisibleRounds":
         """Moved no further than it takes."""
         return self._from(min(max(self.start, cursor - self.length), cursor))
 
-    def following(self, cursor: int) -> "Stretch":
+    def following(self, cursor: int) -> "VisibleRounds":
         """It turns a page when the cursor leaves: sliding lanes could not be read."""
         if cursor in self:
             return self
         return self.placing(cursor, 0.2 if cursor > self.end else 0.8)
 
-    def placing(self, cursor: int, share: float) -> "Stretch":
+    def placing(self, cursor: int, share: float) -> "VisibleRounds":
         """With the cursor so far along it, if the game's ends allow."""
         return self._from(cursor - self.width * share)
 
-    def _from(self, left: float) -> "Stretch":
+    def _from(self, left: float) -> "VisibleRounds":
         return replace(self, left=min(max(left, 0), self.rounds - self.length))
 
 

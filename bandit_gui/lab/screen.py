@@ -34,7 +34,7 @@ from bandit_gui.widgets.controls import (
     Card,
     FittedLabel,
     Paragraph,
-    Segments,
+    SegmentedControl,
     boxed,
     column,
     row,
@@ -68,7 +68,7 @@ class LabScreen(Screen):
         self._form_area = ScrollingDown(QWidget(), 140, hugging=True)
         self.title = FittedLabel(16, bold=True)
         self.about = Paragraph(13, ink="muted")
-        self.views = Segments(_VIEW_TITLES, lay_out=Wrapping)
+        self.views = SegmentedControl(_VIEW_TITLES, lay_out=Wrapping)
         self.views.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.pick_run = Button("Open a run…", self._ask_for_run, "quiet")
         self.plot = ExperimentPlot(background, history.now.presented)
@@ -135,21 +135,21 @@ class LabScreen(Screen):
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
         self.history.renew(policy)
         policies = self.form.policies
-        seats = [form for form in policies.forms if same_file(form.policy, policy)]
+        style_indices = [form for form in policies.forms if same_file(form.policy, policy)]
         with QSignalBlocker(self.form):
-            for form in seats:
+            for form in style_indices:
                 form.set_policy(policy)
-        if seats:
+        if style_indices:
             self._edit()
         elif in_front:
             policies.append(policy)
 
     def rename_policy(self, policy: OwnPolicy) -> None:
         """One that waits for its click goes on waiting."""
-        seated = [
+        playing = [
             form.policy for form in self.form.policies.forms if same_file(form.policy, policy)
         ]
-        waits = any(map(is_waiting, seated))
+        waits = any(map(is_waiting, playing))
         self.take_policy(replace(policy, source=b"") if waits else policy, in_front=False)
 
     def _lay_out(self) -> None:

@@ -27,7 +27,13 @@ from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
-from bandit_gui.widgets.controls import Button, FittedLabel, Segments, column, main_window_of
+from bandit_gui.widgets.controls import (
+    Button,
+    FittedLabel,
+    SegmentedControl,
+    column,
+    main_window_of,
+)
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
@@ -68,7 +74,7 @@ class LearnScreen(Screen):
         self.save_copy = Button("Save a copy…", self._ask_to_save, tip="As a file to hand out")
         self.reset = Button("Reset progress…", self._ask_to_reset)
         self.opener = Button("Open a lesson…", self._ask_to_open)
-        self.lists = Segments(["Course", "Lectures"])
+        self.lists = SegmentedControl(["Course", "Lectures"])
         waiting = any(not all(each.done.values()) for each in handed_out.listed().values())
         self.lists.select(int(lecturing.has_lessons or waiting))
         self.edit_button = Button("Edit", self._edit, tip=key_name("Ctrl+E"))

@@ -10,7 +10,7 @@ from bandit_engine.lessons.lesson import Step
 from bandit_engine.play.game import Game
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.commands import Command
-from bandit_gui.widgets.controls import Card, Segments
+from bandit_gui.widgets.controls import Card, SegmentedControl
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
@@ -72,8 +72,8 @@ def switch_on(options: Mapping[str, QAbstractButton], names: frozenset[str]) -> 
         button.setChecked(name in names)
 
 
-def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) -> Segments:
-    buttons = Segments([f"{horizon:,}" for horizon in horizons])
+def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) -> SegmentedControl:
+    buttons = SegmentedControl([f"{horizon:,}" for horizon in horizons])
     for button in buttons.buttons:
         button.setAccessibleName(f"{button.text()} rounds")
     buttons.chosen.connect(chosen)

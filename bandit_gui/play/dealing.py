@@ -42,15 +42,15 @@ def in_mode(setup: Setup, mode: Mode) -> Setup:
 
 def with_new_means(duel: Setup) -> Setup:
     """Drawn by its seed. Machines that someone typed or recorded stay as they are."""
-    machines = duel.machines
+    machines = duel.world
     if type(machines) is not Machines:
         return duel
     if duel.title == Source.RANDOM.title:
-        return replace(duel, machines=random_machines(len(machines), machines.payout, duel.seed))
+        return replace(duel, world=random_machines(len(machines), machines.payout, duel.seed))
     for preset in presets():
         title = f"Like “{preset.title}”"
         if duel.title == title or (duel.title, machines) == (preset.title, preset.machines):
-            return replace(duel, machines=_like(preset, duel.seed), title=title)
+            return replace(duel, world=_like(preset, duel.seed), title=title)
     return duel
 
 

@@ -76,7 +76,7 @@ class DuelResultPanel(QWidget):
                     figure(standing.score.luck, places, signed=True),
                     figure(standing.winnings, decimals),
                 ),
-                standing.seat,
+                standing.style_index,
                 picked=player in result.winners and result.rounds > 0,
             )
             for player, standing in enumerate(result.standings)
@@ -118,10 +118,10 @@ class DuelResultPanel(QWidget):
             opponent = result.standings[player].short_label
             beat = "did better than" if words.sober else "beat"
             name = f"{who} {beat} {place.worse:,}{ties} of the runs of {opponent}"
-            lanes.append((name, result.standings[player].seat, regrets))
+            lanes.append((name, result.standings[player].style_index, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
-        worlds = (job.machines for job in result.jobs)
+        worlds = (job.world for job in result.jobs)
         drifts = any(isinstance(world, ChangingMachines) and world.drift for world in worlds)
         paths = ", each run with a drift of its own" if drifts else ""
         nothing = "choice was made" if words.story else "pull was made"

@@ -1,4 +1,4 @@
-"""A stretch of play as an animated GIF, drawn from a copy of the game."""
+"""A clip of play as an animated GIF, drawn from a copy of the game."""
 
 import copy
 import math
@@ -29,7 +29,7 @@ _ROUNDS_AT_A_TIME = 16
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Clip:
     first: int
     last: int
     speed: float  # Rounds a second.
@@ -56,19 +56,19 @@ class Stretch:
         return [*(max(2, end - start) for start, end in pairwise(starts)), _LAST_HUNDREDTHS]
 
 
-def film(game: Game, seen: Snapshot, options: list[str], stretch: Stretch) -> Steps:
+def film(game: Game, seen: Snapshot, options: list[str], clip: Clip) -> Steps:
     """As `seen` shows the game, with those `options` of the regret chart."""
     from bandit_gui.plots.gif import GifWriter  # Pillow would slow the launch.
 
-    studio = _Studio(_twin(game, stretch.last), seen, options)
+    studio = _Studio(_twin(game, clip.last), seen, options)
     try:
-        rounds, samples = stretch.rounds, []
+        rounds, samples = clip.rounds, []
         for number in (rounds[0], rounds[len(rounds) // 2], rounds[-1]):
             for _ in studio.go_to(number):
-                yield 0.2 * studio.game.played / max(stretch.last, studio.game.played)
+                yield 0.2 * studio.game.played / max(clip.last, studio.game.played)
             samples.append(studio.frame())
         writer = GifWriter(samples)
-        for place, (number, stay) in enumerate(zip(rounds, stretch.hundredths, strict=True)):
+        for place, (number, stay) in enumerate(zip(rounds, clip.hundredths, strict=True)):
             for _ in studio.go_to(number):
                 yield 0.2 + 0.8 * place / len(rounds)
             writer.add(studio.frame(), stay)
@@ -82,7 +82,9 @@ def _twin(game: Game, last: int) -> Game:
     if last <= game.played:
         return copy.copy(game)
     policies = {id(policy): policy for policy in game.setup.agents}
-    return copy.deepcopy(game, {id(game.deck): game.deck, id(game.setup): game.setup, **policies})
+    return copy.deepcopy(
+        game, {id(game.environment): game.environment, id(game.setup): game.setup, **policies}
+    )
 
 
 class _Studio(QWidget):

@@ -1,4 +1,4 @@
-"""Choosing a stretch of play to save as an animated GIF."""
+"""Choosing a clip of play to save as an animated GIF."""
 
 from contextlib import suppress
 
@@ -10,7 +10,7 @@ from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import counted
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.regret_panel import RegretPanel
-from bandit_gui.play.film import SIZE, Stretch, film
+from bandit_gui.play.film import SIZE, Clip, film
 from bandit_gui.widgets.controls import label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import (
@@ -45,34 +45,34 @@ class FilmDialog(Dialog):
         self._fields = (self.first, self.last, self.speed)
         self.set_body(row(*self._fields), self.summary, self.error)
         for field in self._fields:
-            field.edited.connect(self._stretch)
-        self._stretch()
+            field.edited.connect(self._clip)
+        self._clip()
         self.fit(480, 230)
         self.first.setFocus()
 
     def accept(self) -> None:
-        if not (stretch := self._stretch()):
+        if not (clip := self._clip()):
             return
         super().accept()
-        asker, name = self._asker, f"rounds-{stretch.first}-to-{stretch.last}.gif"
+        asker, name = self._asker, f"rounds-{clip.first}-to-{clip.last}.gif"
         options = [name for name, chip in self._regret.options.items() if chip.isChecked()]
-        steps = film(self._controller.saved().game, self._controller.snapshot, options, stretch)
+        steps = film(self._controller.saved().game, self._controller.snapshot, options, clip)
 
         def ask(content: bytes) -> None:
             ask_to_save(asker, "Save the GIF", name, lambda: content)
 
         StepwiseDialog(asker, "Making the GIF", steps, ask).open()
 
-    def _stretch(self) -> Stretch | None:
+    def _clip(self) -> Clip | None:
         self.summary.clear()
         self.error.hide()
         with suppress(Complaint):
             check_all(field.value for field in self._fields)
             with complaining_in(self.error):
-                stretch = Stretch(self.first.value(), self.last.value(), self.speed.value())
-            frames, seconds = counted(len(stretch.rounds), "frame"), sum(stretch.hundredths) / 100
+                clip = Clip(self.first.value(), self.last.value(), self.speed.value())
+            frames, seconds = counted(len(clip.rounds), "frame"), sum(clip.hundredths) / 100
             self.summary.setText(f"{frames} of {SIZE.width()} × {SIZE.height()}, {seconds:.0f} s")
-            return stretch
+            return clip
         return None
 
 

@@ -27,9 +27,9 @@ from bandit_gui.play.bookmark import Bookmark, read_bookmark
 from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.long_work import (
     Work,
+    chunks_without_draws,
     is_bulky,
     is_slow_to_read,
-    legs_without_draws,
     on_thread,
     patiently,
     playing,
@@ -284,7 +284,7 @@ def _packing(saved: SavedGame) -> Work[bytes]:
     if not is_bulky(saved.game):
         return game_bytes(saved)
     players = saved.game.players
-    yield from playing(legs_without_draws([*players, *(each.ghost for each in players)]), 0.8)
+    yield from playing(chunks_without_draws([*players, *(each.ghost for each in players)]), 0.8)
     return (yield from on_thread(game_packer(saved, portable=True), 0.8))
 
 

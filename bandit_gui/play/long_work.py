@@ -27,7 +27,7 @@ _THREADS = ThreadPoolExecutor(2)
 
 
 def is_bulky(game: Game) -> bool:
-    world = game.setup.machines
+    world = game.setup.world
     much_data = isinstance(world, RecordedMachines) and len(world.packed) > MUCH_DATA
     return much_data or game.setup.rounds > MANY_ROUNDS
 
@@ -65,15 +65,17 @@ def on_thread(task: Callable[[], Outcome], share: float) -> Work[Outcome]:
     return future.result()
 
 
-def playing(legs: Sequence[tuple[Agent, int]], share: float = 1) -> Work[None]:
-    """Legs that were skipped when the game was opened, each by its first index."""
-    for done, (agent, first) in enumerate(legs, start=1):
-        agent.play_leg_of(first)
-        yield share * done / len(legs)
+def playing(chunks: Sequence[tuple[Agent, int]], share: float = 1) -> Work[None]:
+    """Chunks that were skipped when the game was opened, each by its first index."""
+    for done, (agent, first) in enumerate(chunks, start=1):
+        agent.play_chunk_of(first)
+        yield share * done / len(chunks)
 
 
-def legs_without_draws(players: Sequence[Player | None]) -> list[tuple[Agent, int]]:
+def chunks_without_draws(players: Sequence[Player | None]) -> list[tuple[Agent, int]]:
     """Of these players, and of the logs that they go back to."""
     agents = [player for player in players if isinstance(player, Agent)]
-    legs = [(agent, first) for agent in agents for first in agent.legs_without_draws()]
-    return legs + legs_without_draws([agent.edits.earlier for agent in agents]) if agents else []
+    chunks = [(agent, first) for agent in agents for first in agent.chunks_without_draws()]
+    return (
+        chunks + chunks_without_draws([agent.edits.earlier for agent in agents]) if agents else []
+    )

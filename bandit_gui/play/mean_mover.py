@@ -96,11 +96,13 @@ class MeanMover(QObject):
             self._controller.tell(obstacle)
             return False
         game = self._controller.saved().game
-        legs = [(agent, n) for agent in game.agents for n in agent.legs_without_dice(game.round)]
-        if legs:
+        chunks = [
+            (agent, n) for agent in game.agents for n in agent.chunks_without_dice(game.round)
+        ]
+        if chunks:
             self._controller.pause()
             ready = partial(self._controller.tell, "The true means can be moved now.")
-            if not patiently(self._rows, REPLAYING, playing(legs), lambda _: ready()):
+            if not patiently(self._rows, REPLAYING, playing(chunks), lambda _: ready()):
                 return False
         self._machine, self._gesture = machine, gesture
         return True

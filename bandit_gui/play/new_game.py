@@ -15,7 +15,7 @@ from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.forms.world_form import WorldForm
 from bandit_gui.services.settings import Settings
-from bandit_gui.widgets.controls import Segments, column, label, row
+from bandit_gui.widgets.controls import SegmentedControl, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all
 from bandit_gui.widgets.reflow import ScrollingDown, Stacking
@@ -43,7 +43,7 @@ class NewGameDialog(Dialog):
     ) -> None:
         super().__init__(parent, "New game", "Start")
         self._start, self._settings = start, settings
-        self.modes = Segments(MODE_TITLES)
+        self.modes = SegmentedControl(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
         self._about = label(_ABOUT[mode], "muted", wrap=True)
         own = WorldForm(lambda own: limits.GAME_MACHINES.check(len(own)))
@@ -52,7 +52,7 @@ class NewGameDialog(Dialog):
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
         self.rounds = Field("Rounds", self._read_rounds, str(rounds))
         self._rounds_are_typed, self._usual_rounds = False, rounds
-        self._rows = current.machines.most_rounds if current else None
+        self._rows = current.world.most_rounds if current else None
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
         self.agents = PolicyList(agents, mode.agents_limit, "an agent")

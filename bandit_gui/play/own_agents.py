@@ -43,7 +43,7 @@ class OwnAgents:
         self._prepare_rest(setup, [], then)
 
     def add(self, policy: Policy) -> None:
-        """Any policy. One from the same file gives up its seat to the new version."""
+        """Any policy. One from the same file gives up its place to the new version."""
         controller = self._controller
         if not isinstance(policy, OwnPolicy):
             controller.add_agent(policy)
@@ -52,15 +52,15 @@ class OwnAgents:
                 f"{policy.label} cannot join in the middle of a duel. Pick it in New game."
             )
         else:
-            # A slow old version would finish last, and take the seat back.
+            # A slow old version would finish last, and take the place back.
             for run in [run for run in self._running if same_file(run.policy, policy)]:
                 self._end(run)
             setup = controller.saved().game.setup
-            self._record(setup, policy, partial(self._seat, setup, policy), lambda: None)
+            self._record(setup, policy, partial(self._join, setup, policy), lambda: None)
 
     def rename(self, policy: OwnPolicy) -> None:
-        seated = any(same_file(agent, policy) for agent in self._controller.snapshot.agents)
-        if seated and policy.source and self._controller.is_open():
+        playing = any(same_file(agent, policy) for agent in self._controller.snapshot.agents)
+        if playing and policy.source and self._controller.is_open():
             self.add(policy)
 
     def player_of(self, policy: Policy) -> int | None:
@@ -68,8 +68,8 @@ class OwnAgents:
         standings = enumerate(self._controller.snapshot.standings)
         return next((player for player, each in standings if _yields_to(each.policy, policy)), None)
 
-    def _seat(self, setup: Setup, policy: OwnPolicy, log: Recording) -> None:
-        if setup.machines is not self._controller.saved().game.setup.machines:
+    def _join(self, setup: Setup, policy: OwnPolicy, log: Recording) -> None:
+        if setup.world is not self._controller.saved().game.setup.world:
             self.add(policy)  # A mean was moved while it played.
         elif (player := self.player_of(policy)) is None:
             self._controller.add_agent(policy, log)
@@ -128,8 +128,8 @@ class OwnAgents:
         return f"Running {names}: {made:,} of {total:,} rounds…"
 
 
-def _yields_to(seated: Policy | None, new: Policy) -> bool:
-    if isinstance(seated, OwnPolicy) and isinstance(new, OwnPolicy) and seated.path is None:
+def _yields_to(playing: Policy | None, new: Policy) -> bool:
+    if isinstance(playing, OwnPolicy) and isinstance(new, OwnPolicy) and playing.path is None:
         # A saved game knows only the name.
-        return seated.label in (new.label, new.file_name)
-    return same_file(seated, new)
+        return playing.label in (new.label, new.file_name)
+    return same_file(playing, new)

@@ -23,7 +23,7 @@ from bandit_gui.play.dealing import agents_to_offer, in_mode, usual_setup
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.film_dialog import FilmDialog, can_film
 from bandit_gui.play.game_files import GameFiles
-from bandit_gui.play.long_work import REPLAYING, legs_without_draws, patiently, playing
+from bandit_gui.play.long_work import REPLAYING, chunks_without_draws, patiently, playing
 from bandit_gui.play.mean_mover import MeanMover
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.play.own_agents import OwnAgents
@@ -39,7 +39,7 @@ from bandit_gui.teach.review import ReviewPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
-from bandit_gui.widgets.controls import Button, FittedLabel, Segments, Switch, row
+from bandit_gui.widgets.controls import Button, FittedLabel, SegmentedControl, Switch, row
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.reflow import Wrapping
@@ -70,7 +70,7 @@ class PlayScreen(Screen):
         KeptStyle(self, settings.home)
         self.own_agents = OwnAgents(self, controller, background)
         self.files = GameFiles(self, controller, settings, self._resume)
-        self.pages = Segments(["Result", "Review", "Replay"])
+        self.pages = SegmentedControl(["Result", "Review", "Replay"])
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.coach = GameCoach(controller)
         self.result = DuelResultPanel(background, GameCoach(controller))
@@ -115,8 +115,8 @@ class PlayScreen(Screen):
         self._show_panels()
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
-        seated = self.own_agents.player_of(policy) is not None
-        if in_front or (seated and self.controller.is_open()):
+        playing = self.own_agents.player_of(policy) is not None
+        if in_front or (playing and self.controller.is_open()):
             self.own_agents.add(policy)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -156,7 +156,7 @@ class PlayScreen(Screen):
         self._leave_duel(begin)
 
     def _build_toolbar(self) -> None:
-        self.modes = Segments(MODE_TITLES)
+        self.modes = SegmentedControl(MODE_TITLES)
         self.modes.chosen.connect(lambda index: self._choose_mode(list(Mode)[index]))
         self.about = FittedLabel(12, ink="muted")
         self.about.setAlignment(RIGHT)
@@ -202,9 +202,9 @@ class PlayScreen(Screen):
     def _ask_what_if(self) -> None:
         self.controller.settle()
         followed = self.game.players[self.controller.snapshot.followed.player]
-        if legs := legs_without_draws([followed]):
+        if chunks := chunks_without_draws([followed]):
             self.pause()
-        patiently(self, REPLAYING, playing(legs), lambda _: ask_what_if(self, self.controller))
+        patiently(self, REPLAYING, playing(chunks), lambda _: ask_what_if(self, self.controller))
 
     def _ask_for_exercise(self) -> None:
         self.pause()

@@ -14,10 +14,10 @@ _OPENING_POINTS = 16
 
 @dataclass(frozen=True)
 class Line:
-    """`x` ascends. `seat` gives the colour and marker; None is neutral."""
+    """`x` ascends. `style_index` gives the colour and marker; None is neutral."""
 
     label: str
-    seat: int | None
+    style_index: int | None
     x: Floats
     y: Floats
     dashed: bool = False  # A reference, not a measurement.
@@ -39,7 +39,7 @@ class Bars:
     """In a chart with lanes, each set of bars has a lane of its own and fills its height."""
 
     label: str
-    seat: int | None
+    style_index: int | None
     left: Floats
     right: Floats
     heights: Floats

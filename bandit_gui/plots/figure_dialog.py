@@ -16,7 +16,7 @@ from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.figure_files import copy_picture, paint_onto, save_figure
 from bandit_gui.plots.figure_style import CENTIMETRES, POINTS, FigureStyle, KeptStyle
 from bandit_gui.widgets.canvas import Canvas, outline_box
-from bandit_gui.widgets.controls import STRETCH, Button, Segments, column, label, row
+from bandit_gui.widgets.controls import STRETCH, Button, SegmentedControl, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, SwitchField, check_all, combo
 from bandit_gui.widgets.look import theme
@@ -52,7 +52,7 @@ class FigureDialog(Dialog):
         self.titled = SwitchField("Show the title", style.titled)
         self.white = SwitchField("White background", style.white)
         self.preview, self.remark = _Preview(), label(role="muted")
-        self.format = Segments([suffix.upper() for suffix in _SUFFIXES])
+        self.format = SegmentedControl([suffix.upper() for suffix in _SUFFIXES])
         sizes = column(label("Size", "muted"), self.sizes, spacing=3)
         sizes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.set_body(

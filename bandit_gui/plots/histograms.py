@@ -23,7 +23,7 @@ def regret_histogram(
     note: str = "",
     empty_text: str = "",
 ) -> Chart:
-    """Each lane is a name, a seat, and one regret for each run."""
+    """Each lane is a name, a style, and one regret for each run."""
     values = [float(regrets.max()) for _, _, regrets in lanes] + [mark.x for mark in marks]
     top = max(values, default=0) or 1
     # Regrets are multiples of the gaps. Round widths, and none finer than those steps,
@@ -38,13 +38,13 @@ def regret_histogram(
     bars = tuple(
         Bars(
             name,
-            seat,
+            style_index,
             edges[:-1],
             edges[1:],
             _counts(regrets, width, len(names)),
             names,
         )
-        for name, seat, regrets in lanes
+        for name, style_index, regrets in lanes
     )
     x, y = Scale(0, float(edges[-1]), axis), Scale(0, 1, "Runs")
     return Chart(title, x, y, (), bars, marks, lanes=True, note=note, empty_text=empty_text)

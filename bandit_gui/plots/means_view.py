@@ -81,7 +81,7 @@ class MeansView(Canvas):
         for place, (standing, choices) in enumerate(
             zip(snapshot.standings, course.choices, strict=True)
         ):
-            colour = colours.player(standing.seat)
+            colour = colours.player(standing.style_index)
             pulls = _one_to_a_pixel(choices, len(labels), plot.width() / rounds.high)
             side = (place // 2 + 1) * (1 if place % 2 else -1)
             heights = y(course.means_through(pulls)[np.arange(len(pulls)), choices[pulls]])

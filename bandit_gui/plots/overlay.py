@@ -27,8 +27,8 @@ _LINE_HEIGHT = 15
 _LANE_TITLE = 16
 
 
-def ink(seat: int | None, colours: Theme) -> str:
-    return colours.muted if seat is None else colours.player(seat)
+def ink(style_index: int | None, colours: Theme) -> str:
+    return colours.muted if style_index is None else colours.player(style_index)
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ class Overlay:
         return None
 
     def readout(self, point: QPointF) -> tuple[float, str, list[tuple[str, int | None, str]]]:
-        """The x under the pointer, a heading, and each series' name, seat and value there."""
+        """The x under the pointer, a heading, and each series' name, style and value there."""
         chart, x = self.chart, self._x_at(point)
         if hit := self.bar_at(point):
             bars, bar = chart.bars[hit[0]], hit[1]
-            rows = [(bars.label, bars.seat, reading(bars.heights[bar]))]
+            rows = [(bars.label, bars.style_index, reading(bars.heights[bar]))]
             if bars.ceilings is not None and np.isfinite(bars.ceilings[bar]):
                 rows.append(("bound", None, reading(bars.ceilings[bar])))
             return (bars.left[bar] + bars.right[bar]) / 2, bars.names[bar], rows
@@ -76,7 +76,7 @@ class Overlay:
         measured = [line for line in lines if not line.dashed] or lines
         x = min((_nearest(line, x) for line in measured), key=lambda near: abs(near - x))
         rows = [
-            (line.label, line.seat, reading(line.y[np.searchsorted(line.x, x)]))
+            (line.label, line.style_index, reading(line.y[np.searchsorted(line.x, x)]))
             for line in lines
             if _nearest(line, x) == x
         ]
@@ -116,7 +116,7 @@ class Overlay:
         draw_text(painter, corner, "log scale", self.colours.muted, 11, LEFT)
 
     def _paint_bars(self, painter: QPainter, index: int, bars: Bars) -> None:
-        lane, colour = self._lane(index), ink(bars.seat, self.colours)
+        lane, colour = self._lane(index), ink(bars.style_index, self.colours)
         tallest = max(float(bars.heights.max(initial=0)), 1e-300)
         room = max(lane.height() - _LANE_TITLE - 3, 4)
         if self.chart.lanes:
@@ -142,9 +142,9 @@ class Overlay:
                 painter.drawLine(QLineF(box.center().x(), box.top(), box.center().x(), level))
                 painter.setPen(pen(colour, 2.5))
                 painter.drawLine(QLineF(box.left(), level, box.right(), level))
-            if not self.chart.lanes and bars.seat is not None and box.width() >= 9:
+            if not self.chart.lanes and bars.style_index is not None and box.width() >= 9:
                 draw_marker(
-                    painter, QPointF(box.center().x(), box.top() - 7), bars.seat, colour, 3.5
+                    painter, QPointF(box.center().x(), box.top() - 7), bars.style_index, colour, 3.5
                 )
         if self.chart.lanes:
             painter.fillRect(
@@ -183,10 +183,16 @@ class Overlay:
             if len(line.x) and line.x[-1] >= self.chart.x.low and not self.chart.empty_text:
                 end = QPointF(self._across(line.x[-1]), self._down(line.y[-1]))
                 names.append((end, line))
-                if line.seat is not None and not line.dashed and not line.faint:
+                if line.style_index is not None and not line.dashed and not line.faint:
                     for at in range(len(line.x)) if line.dotted else [-1]:
                         point = QPointF(self._across(line.x[at]), self._down(line.y[at]))
-                        draw_marker(painter, point, line.seat, ink(line.seat, self.colours), 3.8)
+                        draw_marker(
+                            painter,
+                            point,
+                            line.style_index,
+                            ink(line.style_index, self.colours),
+                            3.8,
+                        )
         names.sort(key=lambda name: name[0].y())
         levels = _spread(
             [end.y() for end, _ in names], self.area.top() + 7, self.frame.bottom() - 6
@@ -202,14 +208,14 @@ class Overlay:
     def _paint_name(
         self, painter: QPainter, at: QPointF, series: Line | Bars, *, marked: bool
     ) -> None:
-        colour = ink(series.seat, self.colours)
+        colour = ink(series.style_index, self.colours)
         bold = not (isinstance(series, Line) and (series.dashed or series.faint))
-        indent = 13 if marked and bold and series.seat is not None else 0
+        indent = 13 if marked and bold and series.style_index is not None else 0
         text = elided(series.label, self.area.right() - at.x() - indent, bold=bold)
         box = QRectF(at.x() + indent, at.y() - 7, text_width(text, bold=bold), 14)
         painter.fillRect(box.adjusted(-indent, 1, 2, -1), QColor(self.colours.card))
-        if indent and series.seat is not None:
-            draw_marker(painter, at + QPointF(5, 0), series.seat, colour, 3.2)
+        if indent and series.style_index is not None:
+            draw_marker(painter, at + QPointF(5, 0), series.style_index, colour, 3.2)
         draw_text(painter, box, text, colour, 12, LEFT, bold=bold)
 
     def _paint_readout(self, painter: QPainter, pointer: QPointF) -> None:
@@ -230,11 +236,11 @@ class Overlay:
         line = QRectF(left + 8, top + 5, width - 16, _LINE_HEIGHT)
         heading = elided(heading, line.width(), bold=True, in_middle=True)
         draw_text(painter, line, heading, self.colours.text, 12, LEFT, bold=True)
-        for name, seat, number in rows:
+        for name, style_index, number in rows:
             line.translate(0, _LINE_HEIGHT)
-            if seat is not None:
+            if style_index is not None:
                 centre = QPointF(line.left() + 4, line.center().y())
-                draw_marker(painter, centre, seat, ink(seat, self.colours), 3.5)
+                draw_marker(painter, centre, style_index, ink(style_index, self.colours), 3.5)
             name = elided(name, line.width() - 20 - text_width(number))
             draw_text(painter, line.adjusted(14, 0, 0, 0), name, self.colours.text, 12, LEFT)
             draw_text(painter, line, number, self.colours.text, 12, RIGHT)

@@ -66,7 +66,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Scorecard:
-    players: tuple[tuple[str, int | None], ...] = ()  # Each one's name and seat.
+    players: tuple[tuple[str, int | None], ...] = ()  # Each one's name and style.
     columns: tuple[Column, ...] = ()
 
     @property
@@ -145,10 +145,10 @@ class Scorecard:
         pitch = min((height - head - self._sentences_height(width)) / count, _MOST_ROW)
         for row in range(count + 1):
             painter.fillRect(QRectF(0, head + row * pitch, width, 1), colours.grid)
-        for row, (name, seat) in enumerate(self.players):
-            box, colour = QRectF(0, head + row * pitch, 12, pitch), ink(seat, colours)
-            if seat is not None:
-                draw_marker(painter, box.center(), seat, colour, 3.5)
+        for row, (name, style_index) in enumerate(self.players):
+            box, colour = QRectF(0, head + row * pitch, 12, pitch), ink(style_index, colours)
+            if style_index is not None:
+                draw_marker(painter, box.center(), style_index, colour, 3.5)
             name = elided(name, names - 16, bold=True, in_middle=True)
             draw_text(painter, box.translated(16, 0), name, colour, 12, LEFT, bold=True)
         for column, (left, each) in zip(self.columns, self._spans(width), strict=True):
@@ -176,7 +176,12 @@ def _heading_lines(heading: str, width: float) -> list[str]:
 
 
 def _paint_score(
-    painter: QPainter, cell: QRectF, column: Column, score: Score, seat: int | None, colours: Theme
+    painter: QPainter,
+    cell: QRectF,
+    column: Column,
+    score: Score,
+    style_index: int | None,
+    colours: Theme,
 ) -> None:
     def across(value: float) -> float:
         return cell.left() + float(column.scale.place(value).clip(0, 1)) * cell.width()
@@ -185,7 +190,7 @@ def _paint_score(
     draw_text(painter, words, elided(score.text, cell.width() + 1), colours.text, 12, LEFT)
     track = cell.adjusted(0, _LINE + 1, 0, -cell.height() / 12)
     painter.fillRect(track, blend(colours.card, colours.grid, 0.6))
-    colour, solid = ink(seat, colours), score.value - score.faint
+    colour, solid = ink(style_index, colours), score.value - score.faint
     for end, fill in ((score.value, blend(colours.card, colour, 0.4)), (solid, colour)):
         left, right = sorted((across(0), across(end)))
         painter.fillRect(QRectF(left, track.top(), right - left, track.height()), fill)

@@ -218,7 +218,7 @@ class ChartView(QWidget):
             curve.setData(x, y)
             for band, opacity in ((line.spread, 0.13), (line.error, 0.35)):
                 if band is not None:
-                    fill = translucent(ink(line.seat, colours), opacity)
+                    fill = translucent(ink(line.style_index, colours), opacity)
                     bands.append((x, (band[0][kept], band[1][kept]), fill))
         for index, curve in enumerate(self._curves):
             curve.setVisible(index < len(chart.lines))
@@ -243,11 +243,11 @@ class ChartView(QWidget):
             self._curves.append(_Curve(antialias=True, skipFiniteCheck=True, parent=self._sheet))
             self._curve_styles.append(None)
         curve = self._curves[index]
-        style = (line.seat, line.dashed, line.faint, self.look)
+        style = (line.style_index, line.dashed, line.faint, self.look)
         if style != self._curve_styles[index]:
             self._curve_styles[index] = style
             colours = self.look.theme
-            colour = blend(colours.card, ink(line.seat, colours), 0.45 if line.faint else 1)
+            colour = blend(colours.card, ink(line.style_index, colours), 0.45 if line.faint else 1)
             dashes = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
             width = (1.5 if line.dashed else 2.4) * self.look.line_weight
             curve.setPen(pg.mkPen(colour, width=width, style=dashes, cosmetic=False))

@@ -42,7 +42,7 @@ from bandit_gui.widgets.commands import (
     popup_menu,
     show_below,
 )
-from bandit_gui.widgets.controls import Segments, boxed, column, scrolling
+from bandit_gui.widgets.controls import SegmentedControl, boxed, column, scrolling
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.notice import NoticeBar
@@ -195,7 +195,7 @@ class MainWindow(QMainWindow):
         return "lab" in vars(self)
 
     def _build_header(self) -> None:
-        self.tabs = Segments(list(_SCREENS.values()), "tab")
+        self.tabs = SegmentedControl(list(_SCREENS.values()), "tab")
         self.tabs.chosen.connect(lambda index: self._show_tab(list(_SCREENS)[index]))
         self.tabs.buttons[-1].hide()  # Until a teacher asks for it.
         self.menu_button = IconButton("menu", "Menu", self._show_menu)

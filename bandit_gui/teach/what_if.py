@@ -17,7 +17,7 @@ from bandit_engine.play.game import Version
 from bandit_engine.policies import UCB
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.game.controller import Controller
-from bandit_gui.widgets.controls import STRETCH, Segments, label
+from bandit_gui.widgets.controls import STRETCH, SegmentedControl, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, whole_number_field
 from bandit_gui.widgets.notice import Notice
@@ -44,7 +44,7 @@ class WhatIfDialog(Dialog):
         self._snapshot = snapshot = controller.snapshot
         policy = snapshot.followed_standing.policy
         choice, result = (words.machine, "outcome") if words.story else ("pull", "payout")
-        self.kinds = Segments(
+        self.kinds = SegmentedControl(
             [f"Another {choice}", f"Another {result}", "Other parameters", "An agent takes over"]
         )
         self.kinds.buttons[_PARAMETER].setEnabled(bool(policy is not None and policy.parameters()))

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.widgets.look import font, for_seat, legible, look, scaled, theme
+from bandit_gui.widgets.look import font, for_style, legible, look, scaled, theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -248,7 +248,7 @@ def _corners(radii: tuple[float, ...], turn: float) -> QPolygonF:
     )
 
 
-# Each seat has a shape as well as a colour: (corner radii, turn).
+# Each style has a shape as well as a colour: (corner radii, turn).
 _MARKERS = [
     ([1.35, 0.6] * 5, 0.0),
     ([1.0] * 16, 0.0),
@@ -261,12 +261,12 @@ _MARKERS = [
 
 
 def draw_marker(
-    painter: QPainter, centre: QPointF, seat: int, colour: str, size: float = 4.5
+    painter: QPainter, centre: QPointF, style_index: int, colour: str, size: float = 4.5
 ) -> None:
-    fill_polygon(painter, _marker(seat, size).translated(centre), colour)
+    fill_polygon(painter, _marker(style_index, size).translated(centre), colour)
 
 
 @cache
-def _marker(seat: int, size: float) -> QPolygonF:
-    radii, turn = for_seat(_MARKERS, seat)
+def _marker(style_index: int, size: float) -> QPolygonF:
+    radii, turn = for_style(_MARKERS, style_index)
     return _corners(tuple(size * radius for radius in radii), turn)

@@ -249,7 +249,7 @@ class Switch(PaintedButton):
         draw_text(painter, area.adjusted(46, 0, 0, 0), self.text(), ink, 13, LEFT)
 
 
-class Segments(QFrame):
+class SegmentedControl(QFrame):
     """One choice among a few, side by side."""
 
     chosen = Signal(int)

@@ -32,7 +32,7 @@ _ROW_WIDTH = 200
 class Entry:
     name: str
     cells: tuple[str, ...]
-    seat: int | None = None  # None for the row of headings.
+    style_index: int | None = None  # None for the row of headings.
     picked: bool = False
 
 
@@ -86,14 +86,14 @@ class LedgerRow(PaintedButton):
     def show_entry(self, entry: Entry, widths: list[float], height: float) -> None:
         if entry.name != self.entry.name:
             self.setAccessibleName(entry.name)
-            self.setToolTip(tooltip(entry.name) if entry.seat is not None else "")
+            self.setToolTip(tooltip(entry.name) if entry.style_index is not None else "")
         if height != self._size[1]:
             self._size = (_ROW_WIDTH, height)
             self.updateGeometry()
         old = self.entry
-        if (entry.name, entry.seat, entry.picked, widths) != (
+        if (entry.name, entry.style_index, entry.picked, widths) != (
             old.name,
-            old.seat,
+            old.style_index,
             old.picked,
             self._widths,
         ):
@@ -128,7 +128,7 @@ class LedgerRow(PaintedButton):
         return self.entry.name
 
     def _type(self) -> tuple[str, int]:
-        return (theme().muted, 12) if self.entry.seat is None else (theme().text, 13)
+        return (theme().muted, 12) if self.entry.style_index is None else (theme().text, 13)
 
     def _paint_figures(self, painter: QPainter, area: QRectF) -> None:
         entry, right, (ink, size) = self.entry, area.right() - 8, self._type()
@@ -140,10 +140,13 @@ class LedgerRow(PaintedButton):
 
     def _paint_name(self, painter: QPainter, area: QRectF) -> None:
         entry, (ink, size) = self.entry, self._type()
-        left = 8 if entry.seat is None else 28
-        if entry.seat is not None:
+        left = 8 if entry.style_index is None else 28
+        if entry.style_index is not None:
             draw_marker(
-                painter, QPointF(15, area.center().y()), entry.seat, theme().player(entry.seat)
+                painter,
+                QPointF(15, area.center().y()),
+                entry.style_index,
+                theme().player(entry.style_index),
             )
         name = elided(entry.name, self._figures_box().left() - left - 2, size, bold=entry.picked)
         draw_text(painter, area.adjusted(left, 0, 0, 0), name, ink, size, LEFT, bold=entry.picked)

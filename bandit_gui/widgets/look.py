@@ -17,7 +17,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
-from bandit_engine.policies.seats import colour_number
+from bandit_engine.policies.styles import colour_number
 
 Style = TypeVar("Style")
 
@@ -46,13 +46,13 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def disabled(self) -> str:
         return blend(self.card, self.muted, 0.45).name()
 
-    def player(self, seat: int) -> str:
-        return (self.players + self.more_players)[colour_number(seat)]
+    def player(self, style_index: int) -> str:
+        return (self.players + self.more_players)[colour_number(style_index)]
 
 
-def for_seat(styles: Sequence[Style], seat: int) -> Style:
-    """The first style is the person's, at seat 0. Agents take the others in turn."""
-    return styles[1 + (seat - 1) % (len(styles) - 1)] if seat else styles[0]
+def for_style(styles: Sequence[Style], style_index: int) -> Style:
+    """The first style is the person's, at style 0. Agents take the others in turn."""
+    return styles[1 + (style_index - 1) % (len(styles) - 1)] if style_index else styles[0]
 
 
 @cache

@@ -129,7 +129,7 @@ CALLS = {
     "Tally runs": (lambda x: Tally(JOB, x), NOT_COUNTS),
     "Tally.add": (lambda x: Tally(JOB, 5).add(x), [None, [], range(5)]),
     "Setup mode": (lambda x: setup(mode=x), [*NOT_OBJECTS, None]),
-    "Setup machines": (lambda x: setup(machines=x), NOT_MEANS),
+    "Setup world": (lambda x: setup(world=x), NOT_MEANS),
     "Setup agents": (lambda x: setup(agents=x), NOT_POLICIES),
     "Setup run": (lambda x: setup(run=x), NOT_COUNTS),
     "Game setup": (Game, [*NOT_OBJECTS, None]),

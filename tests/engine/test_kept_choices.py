@@ -26,7 +26,7 @@ CASES = [
 @pytest.fixture
 def long(monkeypatch):
     """So that a few rounds are kept as thousands would be."""
-    monkeypatch.setattr(players, "_LEG", 40)
+    monkeypatch.setattr(players, "_CHUNK", 40)
     monkeypatch.setattr(writing, "_FEW_DRAWS", 0)
 
 

@@ -31,8 +31,8 @@ EXTRA = ["epsilon_greedy:step=0.1", "thompson:a=0.3,b=1.7", "sliding_ucb:window=
 
 
 @pytest.fixture(autouse=True)
-def short_legs(monkeypatch):
-    monkeypatch.setattr(players, "_LEG", 40)
+def short_chunks(monkeypatch):
+    monkeypatch.setattr(players, "_CHUNK", 40)
     monkeypatch.setattr(writing, "_FEW_DRAWS", 0)
 
 
@@ -101,7 +101,7 @@ def test_a_policy_opens_as_it_was_played(policy, world):
         ("plain", ["thompson", "ucb", "greedy", "epsilon_greedy"]),
     ],
 )
-def test_opening_plays_at_most_one_leg(kind, policies, request):
+def test_opening_plays_at_most_one_chunk(kind, policies, request):
     content = packed(played(policies), kind)
     decided = request.getfixturevalue("decided")
     game = unpack_game(content).game
@@ -141,11 +141,11 @@ def test_an_opened_game_takes_edits_as_one_that_was_never_closed(kind):
 def test_a_students_policy_opens_as_it_was_played(monkeypatch):
     luck = np.random.default_rng(2)
     record = players.Recording(luck.integers(0, 3, ROUNDS), luck.random((ROUNDS, 6, 1)))
-    monkeypatch.setattr(players, "_LEG", ROUNDS)
+    monkeypatch.setattr(players, "_CHUNK", ROUNDS)
     game = played(["ucb"])
     game.add_agent(OwnPolicy("mine.py"), record)
     expected = state(game)
-    monkeypatch.setattr(players, "_LEG", 40)
+    monkeypatch.setattr(players, "_CHUNK", 40)
     opened = unpack_game(packed(game, "plain")).game
     assert opened.reach == ROUNDS
     np.testing.assert_equal(state(opened), expected)

@@ -35,7 +35,7 @@ from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.rounds.agents import Agent, Shortcut
 from bandit_engine.rounds.players import Edits, Player, Recording
 from bandit_engine.setups import Setup
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.schema import read_world_table
 
 _LOGS = Limit(1, 200, "A saved game has {} logs")
@@ -47,23 +47,25 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
         policies = [_policy(log.policy) if log.policy else None for log in body.logs]
         _LOGS.check(len(body.logs))
         _require(all(0 <= place < len(policies) for place in body.players), "players")
-        seated = [policies[place] for place in body.players]
-        persons = [policy is None for policy in seated]
-        _require(persons == [body.mode.has_person] + [False] * (len(seated) - 1), "players")
-        _require(body.followed in range(len(seated)), "followed")
+        playing = [policies[place] for place in body.players]
+        persons = [policy is None for policy in playing]
+        _require(persons == [body.mode.has_person] + [False] * (len(playing) - 1), "players")
+        _require(body.followed in range(len(playing)), "followed")
         if PAYOUTS in archive.namelist():
             _require(isinstance(data := body.machines.get("data"), dict), "data")
             body.machines["data"] = {**(data or {}), "payouts": archive.read(PAYOUTS).decode()}
-        game = Game(_setup(body, tuple(filter(None, seated))), seat_agents=False)
+        game = Game(_setup(body, tuple(filter(None, playing))), with_agents=False)
         logs: list[Player] = []
         sealed = SEAL in archive.namelist() and archive.read(SEAL) == seal_of(archive)
         for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
             more = note.later_choices(place) if policy else b""
             if game.person and place == body.players[0]:
                 more = bytes(note.pulls)
-            recording, shortcut = _recording(archive, place, game.deck, policy, more), None
+            recording, shortcut = _recording(archive, place, game.environment, policy, more), None
             if sealed and policy and (entry := f"{place}.shortcut") in archive.namelist():
-                shortcut = read_shortcut(archive.read(entry), game.deck, policy, recording.choices)
+                shortcut = read_shortcut(
+                    archive.read(entry), game.environment, policy, recording.choices
+                )
             logs.append(_player(game, log, policy, recording, shortcut, logs))
         game.players = tuple(logs[place] for place in body.players)
         game.resigned = body.resigned
@@ -118,7 +120,7 @@ def _require(holds: bool, field: str) -> None:
 def _setup(body: GameTable, agents: tuple[Policy, ...]) -> Setup:
     return Setup(
         mode=body.mode,
-        machines=read_world_table(body.machines),
+        world=read_world_table(body.machines),
         agents=agents,
         rounds=body.rounds,
         seed=body.seed,
@@ -143,19 +145,27 @@ def _policy(table: PolicyTable) -> Policy:
 
 
 def _recording(
-    archive: zipfile.ZipFile, place: int, deck: Deck, policy: Policy | None, more: bytes
+    archive: zipfile.ZipFile,
+    place: int,
+    environment: Environment,
+    policy: Policy | None,
+    more: bytes,
 ) -> Recording:
     choices = np.frombuffer(archive.read(f"{place}.choices") + more, CHOICE).astype(np.intp)
-    _require(len(choices) <= deck.rounds and bool((choices < len(deck)).all()), "a log")
+    _require(
+        len(choices) <= environment.rounds and bool((choices < len(environment)).all()), "a log"
+    )
     draws = None
     if policy:
-        setting = deck.setting
+        setting = environment.setting
         policy.check(setting)
         sample = policy.draw(policy.start(setting), Dice(0, policy.name, [range(1)]))
         if sample is not None and f"{place}.draws" in archive.namelist():
             draws = np.frombuffer(archive.read(f"{place}.draws"), DRAW).reshape(-1, *sample.shape)
         if policy.is_own:
-            _require(draws is not None and len(draws) == len(choices) == deck.rounds, "a log")
+            _require(
+                draws is not None and len(draws) == len(choices) == environment.rounds, "a log"
+            )
     return Recording(choices, draws)
 
 
@@ -167,22 +177,22 @@ def _player(
     shortcut: Shortcut | None,
     before: list[Player],
 ) -> Player:
-    deck = game.deck
+    environment = game.environment
     _require(
         all(place is None or 0 <= place < len(before) for place in (log.earlier, log.ghost)),
         "a log",
     )
     earlier = None if log.earlier is None else before[log.earlier]
-    known = 0 if earlier is None else deck.rounds if earlier.policy else earlier.length
+    known = 0 if earlier is None else environment.rounds if earlier.policy else earlier.length
     _require(0 <= log.inherited <= min(known, len(recording.choices)), "inherited")
-    _require(0 <= log.twin_number < _LOGS.most, "twin_number")
-    check = deck.world.payout.check_payout
+    _require(0 <= log.copy_number < _LOGS.most, "twin_number")
+    check = environment.world.payout.check_payout
     payouts = {(machine, n): check(payout) for machine, n, payout in log.payouts}
     edits = Edits(payouts, frozenset(log.forced), earlier, log.inherited)
     if policy:
-        player: Player = Agent(deck, policy, log.twin_number, recording, edits, shortcut)
+        player: Player = Agent(environment, policy, log.copy_number, recording, edits, shortcut)
     else:
-        player = Player(deck, edits)
+        player = Player(environment, edits)
         player.pull_all(recording.choices)
     player.ghost = None if log.ghost is None else before[log.ghost]
     return player

@@ -13,24 +13,24 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.play.archive.tables import CHOICE, DRAW
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.agents import Shortcut
-from bandit_engine.rounds.players import leg_of
-from bandit_engine.rounds.recall import Waypoint
-from bandit_engine.world.deck import Deck
+from bandit_engine.rounds.players import chunk_length
+from bandit_engine.rounds.recall import AgentState
+from bandit_engine.world.environment import Environment
 
 SEAL = "seal"
 # Raise it when a policy's memory or dice come to mean something else.
 _EDITION = 1
 
 
-class _Waypoint(msgspec.Struct, array_like=True):
+class _AgentState(msgspec.Struct, array_like=True):
     memory: dict[str, bytes]
     pages: list[int]
     dice: str  # JSON, since a generator's numbers have 128 bits.
 
 
 class _Shortcut(msgspec.Struct):
-    waypoints: list[_Waypoint]
-    pages: list[bytes]  # Waypoints share most of theirs.
+    states: list[_AgentState] = msgspec.field(name="waypoints")
+    pages: list[bytes]  # States share most of theirs.
     rounds: int = 0  # Of the log's choices.
     choices: bytes = b""  # Version 2 has them here.
 
@@ -45,35 +45,40 @@ def seal_of(archive: zipfile.ZipFile) -> bytes:
 def shortcut_bytes(shortcut: Shortcut) -> bytes:
     places: dict[int, int] = {}
     table = _Shortcut([], [], len(shortcut.choices))
-    for waypoint in shortcut.waypoints:
-        for page in waypoint.pages:
+    for state in shortcut.states:
+        for page in state.pages:
             if places.setdefault(id(page), len(places)) == len(table.pages):
                 np.save(content := io.BytesIO(), page)
                 table.pages.append(content.getvalue())
-        memory = {name: array.astype(DRAW).tobytes() for name, array in waypoint.memory.items()}
-        pages = [places[id(page)] for page in waypoint.pages]
-        table.waypoints.append(_Waypoint(memory, pages, json.dumps(waypoint.dice)))
+        memory = {name: array.astype(DRAW).tobytes() for name, array in state.memory.items()}
+        pages = [places[id(page)] for page in state.pages]
+        table.states.append(_AgentState(memory, pages, json.dumps(state.dice)))
     return msgspec.msgpack.encode(table)
 
 
-def read_shortcut(content: bytes, deck: Deck, policy: Policy, logged: Ints) -> Shortcut | None:
+def read_shortcut(
+    content: bytes, environment: Environment, policy: Policy, logged: Ints
+) -> Shortcut | None:
     """None if it does not fit."""
-    like, dice = policy.start(deck.setting).memory, Dice(0, policy.name, [range(1)])
+    like, dice = policy.start(environment.setting).memory, Dice(0, policy.name, [range(1)])
     try:
         table = msgspec.msgpack.decode(content, type=_Shortcut)
         pages = [np.lib.format.read_array(io.BytesIO(page)) for page in table.pages]
-        waypoints = []
-        for each in table.waypoints:
+        states = []
+        for each in table.states:
             dice.restore(json.loads(each.dice))
             memory = {
                 name: np.frombuffer(each.memory[name], DRAW).reshape(array.shape)
                 for name, array in like.items()
             }
-            waypoints.append(Waypoint(memory, [pages[n] for n in each.pages], dice.state()))
+            states.append(AgentState(memory, [pages[n] for n in each.pages], dice.state()))
     except (msgspec.DecodeError, ValueError, TypeError, LookupError):
         return None
     choices = logged[: table.rounds]
     if table.choices:
         choices = np.frombuffer(table.choices, CHOICE).astype(np.intp)
-    fits = len(waypoints) == len(choices) // leg_of(deck) and len(choices) <= deck.rounds
-    return Shortcut(choices, tuple(waypoints)) if fits and (choices < len(deck)).all() else None
+    fits = (
+        len(states) == len(choices) // chunk_length(environment)
+        and len(choices) <= environment.rounds
+    )
+    return Shortcut(choices, tuple(states)) if fits and (choices < len(environment)).all() else None

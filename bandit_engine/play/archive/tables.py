@@ -36,7 +36,7 @@ class LogTable(_Table):
     """A log refers only to logs before it in the list."""
 
     policy: PolicyTable | None
-    twin_number: int = 0
+    copy_number: int = msgspec.field(default=0, name="twin_number")
     payouts: tuple[tuple[int, int, float], ...] = ()
     forced: tuple[int, ...] = ()
     earlier: int | None = None

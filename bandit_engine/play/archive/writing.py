@@ -65,7 +65,7 @@ def packer(
         edits, ghost = player.edits, ghosts[player]
         return LogTable(
             policy=_policy_table(player.policy),
-            twin_number=player.twin_number if isinstance(player, Agent) else 0,
+            copy_number=player.copy_number if isinstance(player, Agent) else 0,
             payouts=tuple((*pull, payout) for pull, payout in edits.payouts.items()),
             forced=tuple(sorted(edits.forced)),
             earlier=places[edits.earlier] if edits.earlier else None,
@@ -100,7 +100,7 @@ def packer(
     ]
     known = [p.shortcut(p.length) if shortcuts and isinstance(p, Agent) else None for p in places]
     return partial(
-        _packed, body, setup.machines, recordings, known, for_notes=shortcuts and not portable
+        _packed, body, setup.world, recordings, known, for_notes=shortcuts and not portable
     )
 
 

@@ -107,8 +107,8 @@ class _Painting:
         self.machines, self.width = machines, width
         self.seen, self.truth = picture.snapshot.followed, picture.snapshot.truth
         self.belief, self.colours = self.seen.belief, theme()
-        self.seat = picture.snapshot.seat
-        self.colour = self.colours.player(self.seat)
+        self.style_index = picture.snapshot.style_index
+        self.colour = self.colours.player(self.style_index)
         self.floor = _floor(area, picture)
         self.type_size = 13 if width >= _ROOMY else 12 if width >= 56 else 10
         self.weight = look().line_weight
@@ -156,9 +156,9 @@ class _Painting:
         chosen = self.seen.next_choice
         if chosen is not None and chosen in self.machines:
             glow = QRectF(self.x(chosen) - self.width / 2, 0, self.width, self.area.height())
-            fill_box(painter, glow, column_glow(self.seat), 10)
+            fill_box(painter, glow, column_glow(self.style_index), 10)
             glow.setHeight(10)  # Square at the top, where it meets the machine's.
-            painter.fillRect(glow, column_glow(self.seat))
+            painter.fillRect(glow, column_glow(self.style_index))
         ticks = scale.ticks(min(5, int((self.floor - _HEADROOM) / 30)))
         if any(text_width(text, 9) > AXIS_WIDTH - 5 for _, text in ticks):
             ticks = abbreviated(ticks)
@@ -282,7 +282,7 @@ class _Painting:
         chosen, colours = machine == self.seen.next_choice, self.colours
         size = self.type_size - 1 if len(text) > 8 else self.type_size
         margin = max(0, box.width() - drawn_width(text, size, bold=chosen) - 4) / 2
-        patch = column_glow(self.seat) if chosen else colours.card
+        patch = column_glow(self.style_index) if chosen else colours.card
         self.painter.fillRect(box.adjusted(margin, 2, -margin, -2).toRect(), patch)
         draw_text(
             self.painter, box, text, colours.text if chosen else colours.muted, size, bold=chosen

@@ -85,7 +85,7 @@ class BeliefLegend(QWidget):
             if snapshot.truth:
                 hint = " (drag it)" if snapshot.truth.movable and self.offers_drag else ""
                 keys.append(("dashes", f"true mean{hint}"))
-        self.keys.show_keys(keys, snapshot.seat)
+        self.keys.show_keys(keys, snapshot.style_index)
 
 
 class _Keys(Canvas):
@@ -93,9 +93,9 @@ class _Keys(Canvas):
         super().__init__(100, _LINE)
         self._shown: tuple[list[Key], int] = ([], 0)
 
-    def show_keys(self, keys: list[Key], seat: int) -> None:
-        if (keys, seat) != self._shown:
-            self._shown = (keys, seat)
+    def show_keys(self, keys: list[Key], style_index: int) -> None:
+        if (keys, style_index) != self._shown:
+            self._shown = (keys, style_index)
             self.setAccessibleName("; ".join(text for _, text in keys))
             self._fit()
             self.update()
@@ -113,9 +113,9 @@ class _Keys(Canvas):
         )
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        keys, seat = self._shown
+        keys, style_index = self._shown
         for (swatch, text), at in zip(keys, self._places(), strict=True):
-            _draw_swatch(painter, swatch, at + QPointF(8, _LINE / 2), theme().player(seat))
+            _draw_swatch(painter, swatch, at + QPointF(8, _LINE / 2), theme().player(style_index))
             words = QRectF(at.x() + 20, at.y(), area.width() - at.x() - 20, _LINE)
             draw_text(painter, words, elided(text, words.width()), theme().muted, 12, LEFT)
 

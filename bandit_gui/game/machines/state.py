@@ -27,7 +27,7 @@ class MachineState:
     waiting: int = 0
     news: tuple[float, ...] = ()  # The payouts of a report that has just come in.
     just_pulled: bool = False
-    next_for_seat: int | None = None  # The seat whose next pull this is.
+    next_for_style: int | None = None  # The style whose next pull this is.
     can_pull: bool = False
 
     @property
@@ -108,7 +108,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             waiting=waiting[index],
             news=tuple(news[index]),
             just_pulled=index == seen.last_choice,
-            next_for_seat=snapshot.seat if index == seen.next_choice else None,
+            next_for_style=snapshot.style_index if index == seen.next_choice else None,
             can_pull=snapshot.can_pull,
         )
         for index, (pulls, total, paid) in enumerate(figures)

@@ -22,7 +22,7 @@ JARGON = re.compile("regret|seed|posterior|bernoulli|mean|[Ͱ-Ͽ]", re.IGNORECAS
 def played(setup, pick=np.argmax, rounds=None):
     game = Game(setup)
     for _ in range(rounds or setup.rounds):
-        game.pull(int(pick(game.deck.means_at(0))))
+        game.pull(int(pick(game.environment.means_at(0))))
     return game
 
 
@@ -44,7 +44,7 @@ def test_perfect_play_meets_the_uniform_means_that_make_it_perfect():
 
 
 def test_each_match_has_fresh_means_and_the_best_stands_anywhere():
-    means = np.array([match(RUNGS[0], seed).deck().means_at(0) for seed in range(100)])
+    means = np.array([match(RUNGS[0], seed).environment().means_at(0) for seed in range(100)])
     assert len(np.unique(means, axis=0)) == 100
     assert set(means.argmax(axis=1)) == set(range(5))
 
@@ -60,7 +60,7 @@ def test_a_match_is_known_again_even_from_its_file(rung, tmp_path):
 
 def test_luck_is_told_apart_from_choices():
     game = played(match(RUNGS[0], 1))
-    means, (person, opponent) = game.deck.means_at(0), game.players
+    means, (person, opponent) = game.environment.means_at(0), game.players
     by_choices = means[person.choices].sum() - means[opponent.choices].sum()
     assert outcome(game).by_choices == pytest.approx(by_choices)
     assert outcome(game).by_luck == pytest.approx(
@@ -123,7 +123,7 @@ def test_the_first_games_ending_adds_up_in_plain_words(seed):
     game = Game(first_game(seed))
     for coin in range(20):
         game.pull(coin % 3 if seed % 2 else 0)
-    told, means, person = ending(game), game.deck.means_at(0), game.person
+    told, means, person = ending(game), game.environment.means_at(0), game.person
     assert not game.can_pull
     assert np.diff(np.sort(means)).min() > 0.19
     assert told.cost == pytest.approx((means.max() - means[person.choices]).sum())

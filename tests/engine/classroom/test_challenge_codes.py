@@ -49,7 +49,7 @@ def test_a_code_holds_all_that_the_teacher_chose(chosen):
     code = Challenge(*chosen).code
     assert len(code) <= 24 and re.fullmatch(r"[0-9A-Z-]+", code)
     setup = Challenge.from_code(code).setup()
-    assert setup.machines == Machines(sorted(machines.means), machines.payout)
+    assert setup.world == Machines(sorted(machines.means), machines.payout)
     assert (setup.rounds, set(setup.agents), setup.seed) == (rounds, set(opponents), seed)
 
 
@@ -68,13 +68,13 @@ def test_every_preset_fits():
 @pytest.mark.parametrize("sample", SAMPLES, ids=CODES)
 def test_version_1_codes_still_mean_the_same(sample):
     setup = Challenge.from_code(sample["code"]).setup(order_seed=5)
-    machines = setup.machines
+    machines = setup.world
     assert (list(machines.means), machines.payout.name) == (sample["means"], sample["payout"])
     assert (setup.rounds, setup.seed) == (sample["rounds"], sample["seed"])
     assert [str(policy) for policy in setup.agents] == sample["opponents"]
-    deck = Game(setup).deck
-    best = deck.means_at(0).tolist().index(max(machines.means))
-    paid = [deck.pay(earlier, best, earlier) for earlier in range(6)]
+    environment = Game(setup).environment
+    best = environment.means_at(0).tolist().index(max(machines.means))
+    paid = [environment.pay(earlier, best, earlier) for earlier in range(6)]
     assert paid == pytest.approx(sample["first_payouts_of_the_best"], abs=1e-6)
 
 
@@ -159,9 +159,12 @@ def test_what_does_not_fit_is_refused_and_never_rounded(machines, opponents, cau
 
 def test_students_meet_the_same_payouts_in_orders_of_their_own():
     challenge = Challenge(Machines([0.2, 0.4, 0.6, 0.8], "beta"), 10, OPPONENTS[:1], 7)
-    decks = [Game(challenge.setup(order_seed)).deck for order_seed in range(40)]
-    assert {deck.means_at(0).argmax() for deck in decks} == {0, 1, 2, 3}
+    environments = [Game(challenge.setup(order_seed)).environment for order_seed in range(40)]
+    assert {environment.means_at(0).argmax() for environment in environments} == {0, 1, 2, 3}
     for mean in (0.2, 0.8):
-        paid = {deck.pay(3, deck.means_at(0).tolist().index(mean), 3) for deck in decks}
+        paid = {
+            environment.pay(3, environment.means_at(0).tolist().index(mean), 3)
+            for environment in environments
+        }
         assert len(paid) == 1
     assert challenge.setup().order_seed != challenge.setup().order_seed

@@ -36,7 +36,7 @@ CERTAIN = Challenge(Machines([0, 1]), 4, OPPONENTS[:1], 1)
 def hand_in(path, name, means, order_seed, challenge=CERTAIN, minute=0):
     game = Game(challenge.setup(order_seed))
     for mean in means:
-        game.pull(game.deck.means_at(0).tolist().index(mean))
+        game.pull(game.environment.means_at(0).tolist().index(mean))
     game.resign()
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(result_bytes(attempt_of(game), name, NOON + timedelta(minutes=minute)))

@@ -34,7 +34,7 @@ def test_a_lead_that_stuck_runs_could_undo_is_too_close_to_call():
     table = held(rules, ann=[ExploreThenCommit(m=15)], bob=[ExploreThenCommit(m=20)])
     assert [each.result.regret for each in table.ranked] == pytest.approx([6, 8])
     assert table.verdict == "Too close to call: 2 students could be first"
-    assert table.with_more_runs == Rules(rules.machines, 2000, runs=500, seed=1, time_limit=35)
+    assert table.with_more_runs == Rules(rules.world, 2000, runs=500, seed=1, time_limit=35)
 
 
 def test_the_lead_that_is_said_to_be_needed_is_the_one_that_wins():

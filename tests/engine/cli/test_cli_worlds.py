@@ -60,7 +60,7 @@ def refusal(capsys, command, *arguments):
 def test_both_commands_read_a_table(capsys, table, text, options, expected):
     arguments = ["--data", table(text), *options.split()]
     assert means(capsys, *arguments) == pytest.approx(expected)
-    world = read_request(arguments).game.setup.machines
+    world = read_request(arguments).game.setup.world
     assert dict(zip(world.names, world.fixed_means, strict=True)) == pytest.approx(expected)
 
 
@@ -107,7 +107,7 @@ def test_a_change_comes_in_its_round(capsys, start):
 def test_drift_and_batch_reach_the_game():
     world = read_request(
         ["--means", "0.2", "0.4", "--drift", "0,01", "--batch", "5"]
-    ).game.setup.machines
+    ).game.setup.world
     assert (world.drift, world.batch) == (0.01, 5)
 
 

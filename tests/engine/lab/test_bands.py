@@ -39,8 +39,8 @@ def test_drift_does_not_make_a_stuck_policy_recover():
 )
 def test_the_worst_regret_is_near_or_above_that_of_the_dealt_means(world):
     gaps = [
-        np.broadcast_to(stretch.gaps.max(axis=1).mean(axis=1), stretch.rounds)
-        for stretch in world.stretches(7, range(500), 300)
+        np.broadcast_to(segment.gaps.max(axis=1).mean(axis=1), segment.rounds)
+        for segment in world.segments(7, range(500), 300)
     ]
     rounds = np.array([50, 100, 300])
     ratios = worst_regrets(world, rounds) / np.concatenate(gaps).cumsum()[rounds - 1]

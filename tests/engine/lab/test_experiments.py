@@ -133,7 +133,7 @@ def test_what_is_no_text_file(read, tmp_path):
 def test_a_sweep_of_the_gap_lowers_the_other_machines():
     sweep = Sweep([Axis("gap", [0.5, 0])])
     [line] = Experiment(Machines([0.75, 0.9, 0.1]), ["ucb"], sweep=sweep).sweep_lines
-    assert [job.machines.means for job in line.jobs] == [(0.75,) * 3, (0.75, 0.25, 0.25)]
+    assert [job.world.means for job in line.jobs] == [(0.75,) * 3, (0.75, 0.25, 0.25)]
     with pytest.raises(InputError, match="fixed means"):
         Experiment(RedrawnMachines(2), ["ucb"], sweep=sweep)
 

@@ -97,7 +97,7 @@ def test_a_tally_reports_only_the_finished_prefix():
     assert tally.result() is None and tally.missing == [range(32), range(32, 128)]
     for _ in range(2):
         tally.add(first)
-    assert_same(tally.result(), simulate(job.machines, [job.policy], rounds=20, runs=32, seed=3)[0])
+    assert_same(tally.result(), simulate(job.world, [job.policy], rounds=20, runs=32, seed=3)[0])
     assert (tally.result().runs, tally.done) == (32, False)
     tally.add(second)
     assert (tally.result().runs, tally.done, tally.missing) == (200, True, [])

@@ -56,7 +56,7 @@ def test_late_news_hurts_ucb_more():
 
 def test_the_trial():
     trials = scene("second-class", "trials").experiment
-    assert trials.machines == scene("second-class", "one trial").setup.machines
+    assert trials.machines == scene("second-class", "one trial").setup.world
     assert trials.machines.means == pytest.approx((63 / 93, 38 / 92))
     even, thompson = results(trials)
     assert even.regret == pytest.approx(92.5 * (63 / 93 - 38 / 92), abs=0.2)

@@ -42,7 +42,7 @@ def played(lesson, name, rounds=None, **changes):
 
 def pulls(game):
     choices = game.players[0].choices[: game.round]
-    return np.bincount(choices, minlength=len(game.deck)).tolist()
+    return np.bincount(choices, minlength=len(game.environment)).tolist()
 
 
 def results(lesson, name, *policies, **changes):
@@ -61,11 +61,13 @@ def clearly_less(one, other):
 
 def test_explore_ucb_ranks_the_machines_and_keeps_checking():
     blind, game = scene("explore", "blind").setup, played("explore", "long game")
-    assert sorted(game.deck.means_at(0)) == sorted(blind.machines.means)
-    assert tuple(game.deck.means_at(0).tolist()) != tuple(Game(blind).deck.means_at(0).tolist())
+    assert sorted(game.environment.means_at(0)) == sorted(blind.machines.means)
+    assert tuple(game.environment.means_at(0).tolist()) != tuple(
+        Game(blind).environment.means_at(0).tolist()
+    )
     assert (
         np.argsort(pulls(game)).tolist()
-        == np.argsort(tuple(game.deck.means_at(0).tolist())).tolist()
+        == np.argsort(tuple(game.environment.means_at(0).tolist())).tolist()
     )
     assert np.argsort(pulls(game)).tolist() == [2, 0, 3, 1]
     choices = game.players[0].choices
@@ -86,7 +88,7 @@ def test_regret_realised_dips_below_zero_and_runs_exceed_the_mean():
     player = played("regret", "one run").players[0]
     assert np.diff(player.regret).min() >= 0 and player.realised_regret.min() < -1
     setup, experiment = scene("regret", "one run").setup, scene("regret", "many runs").experiment
-    assert (setup.machines, setup.agents, 60) == (experiment.machines, experiment.policies, 60)
+    assert (setup.world, setup.agents, 60) == (experiment.machines, experiment.policies, 60)
     assert experiment.jobs == scene("regret", "how they ended").experiment.jobs
     [result] = results("regret", "how they ended")
     assert result.regret < 10 < result.regrets.max() and result.regret_se < result.regret_sd / 30
@@ -198,7 +200,7 @@ def test_ucb_little_optimism_risks_disaster():
 
 def test_proof_no_interval_fails_on_the_run_until_alpha_is_lowered():
     game = played("proof", "run")
-    player, means = game.players[0], np.array(tuple(game.deck.means_at(0).tolist()))
+    player, means = game.players[0], np.array(tuple(game.environment.means_at(0).tolist()))
     assert means.argmax() == 0 and player.regret[1000] - player.regret[500] < player.regret[500] / 2
     for rounds in range(3, 1001):
         seen = player.evidence_after(rounds)

@@ -49,7 +49,7 @@ def test_notepad_and_decimal_commas_change_nothing(tmp_path):
     typed = SAMPLE.replace("[0.25, 0.75]", '["0,25", "75%"]').replace("\n", "\r\n")
     plain, saved = read(tmp_path, SAMPLE), read(tmp_path, typed, "utf-8-sig")
     assert saved.steps[:2] == plain.steps[:2]
-    assert plain.steps[0].scene.setup.machines.means == (0.25, 0.75)
+    assert plain.steps[0].scene.setup.world.means == (0.25, 0.75)
 
 
 @pytest.mark.parametrize("field", ["kind", "scene", "mode"])

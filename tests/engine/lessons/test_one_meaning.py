@@ -33,6 +33,6 @@ def test_a_lesson_names_the_lessons_that_it_points_to(name):
 def test_the_best_machine_of_a_lesson_follows_the_direction():
     steps = read_lesson(find_lesson("ucb")).steps
     latencies = RecordedMachines([[200, 220], [20, 30]], better="lower")
-    scene = replace(steps[0].scene, setup=replace(steps[0].scene.setup, machines=latencies))
+    scene = replace(steps[0].scene, setup=replace(steps[0].scene.setup, world=latencies))
     figures = Figures(scene, GameState(Game(scene.setup)))
     assert [figures.text(name) for name in ("best", "best_mean", "gap.1")] == ["2", "25", "185"]

@@ -54,7 +54,7 @@ def test_a_subclass_can_ask_for_many_runs_at_once(own):
     body = "assert seen.pulls.shape == (2, 5)\n        return draws + np.random.rand(2, 5)\n"
     more = "    many_runs_at_once = True\n    draw = lambda self, seen, dice: dice.uniform()"
     job = Job(Machines([0, 1]), own(SCORES + body + more), 200, seed=1)
-    [result] = simulate(job.machines, [job.policy], rounds=200, runs=5, seed=1)
+    [result] = simulate(job.world, [job.policy], rounds=200, runs=5, seed=1)
     assert (record_run(job, 5, 3)[1].choices == 0).sum() == result.regrets[3]
 
 
@@ -131,7 +131,7 @@ def test_a_saved_game_replays_without_the_file_and_holds_no_code(own, tmp_path):
 
 def test_a_run_of_the_lab_can_be_replayed(own):
     job = Job(Machines([0.4, 0.6]), own(UCB_3), 30, seed=1)
-    [result] = simulate(job.machines, [job.policy], rounds=30, runs=5, seed=1)
+    [result] = simulate(job.world, [job.policy], rounds=30, runs=5, seed=1)
     choices = record_run(job, 5, 3)[1].choices
     assert 0.2 * (choices == 0).sum() == pytest.approx(result.regrets[3])
 

@@ -85,11 +85,11 @@ def test_totals_and_beliefs_are_in_real_units():
 def test_a_moved_mean_keeps_the_past_and_plays_on_as_if_planned(world, cursor, tmp_path):
     game = Game(Setup(Mode.WATCH, world, AGENTS, 340, 5, shuffle=True))
     game.seek(320)
-    before, means = game.players, game.deck.means_at(cursor).tolist()
+    before, means = game.players, game.environment.means_at(cursor).tolist()
     game.seek(cursor)
     former = game.move_mean(1, 0.0)
     assert (game.round, game.played) == (cursor, cursor)
-    assert game.deck.means_at(cursor).tolist() == pytest.approx([means[0], 0, means[2]])
+    assert game.environment.means_at(cursor).tolist() == pytest.approx([means[0], 0, means[2]])
     planned = reopened(game, tmp_path, portable=False)
     game.seek(340)
     planned.seek(340)
@@ -99,7 +99,7 @@ def test_a_moved_mean_keeps_the_past_and_plays_on_as_if_planned(world, cursor, t
         assert new.rewards.tolist() == fresh.rewards.tolist()
         assert new.regret == pytest.approx(fresh.regret)
     game.restore(former)
-    assert game.setup.machines == world and game.players == before and not game.edited
+    assert game.setup.world == world and game.players == before and not game.edited
 
 
 def test_a_move_in_the_past_replaces_later_moves_but_not_planned_changes(tmp_path):
@@ -109,7 +109,7 @@ def test_a_move_in_the_past_replaces_later_moves_but_not_planned_changes(tmp_pat
     game = reopened(game, tmp_path)
     game.seek(10)
     game.move_mean(1, 0.3)
-    assert game.setup.machines.changes == ((11, (0.1, 0.3)), (50, (0.9, 0.1)))
+    assert game.setup.world.changes == ((11, (0.1, 0.3)), (50, (0.9, 0.1)))
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_short_replay_goes_into_every_mode(mode):
 def test_a_saved_game_holds_more_data_than_its_document_could(tmp_path):
     world = RecordedMachines(np.random.default_rng(1).normal(size=(2, 300_000)), unit="kg")
     game = new_game(world, ["ucb"], seed=1)
-    assert reopened(game, tmp_path).setup.machines == world
+    assert reopened(game, tmp_path).setup.world == world
     assert describe_game(tmp_path / "game.bandit") == "Watch, 2 machines, round 0 of 100"
 
 

@@ -31,7 +31,7 @@ def test_two_files_of_one_name_are_no_twins_but_are_told_apart():
     files = OwnPolicy("p.py", b"one"), OwnPolicy("p.py", b"other")
     log = Recording(np.zeros(10, np.intp), np.ones((10, 4, 1)))
     game = Game(Setup(Mode.WATCH, Machines((0.2, 0.8)), files, 10, 1), [log, log])
-    assert [agent.twin_number for agent in game.agents] == [0, 0]
+    assert [agent.copy_number for agent in game.agents] == [0, 0]
     assert [row.label for row in game.snapshot().standings] == ["p.py", "p.py #2"]
 
 

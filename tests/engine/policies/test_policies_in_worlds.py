@@ -20,7 +20,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import Question
 from bandit_engine.teach.review import review
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from tests.engine.policies.test_policy_contract import REFUSED, typeset
 from tests.engine.world.test_worlds import GRAMS, WORLDS
 from tests.helpers import evidence
@@ -69,7 +69,7 @@ def test_a_run_opens_as_a_game_that_is_explained_in_every_round(name, kind):
         assert "untried" not in why.sentence or not move.seen.all_pulls[move.choice, 0]
     if kind == "diets":
         assert not re.search(r"[\\{}_^]", "".join(typeset(why.formula).element.itertext()))
-    assert all(len(line.text) <= 64 for line in agent.policy.pseudocode(game.deck.setting))
+    assert all(len(line.text) <= 64 for line in agent.policy.pseudocode(game.environment.setting))
 
 
 def test_exp3_weighs_a_late_loss_by_the_chance_that_drew_it():
@@ -156,7 +156,7 @@ def test_phases_and_verdicts_have_names_and_units():
     ],
 )
 def test_a_review_knows_only_what_was_reported(world, rewards):
-    done = review(Deck(world, 1, 0, 9), np.array([0, 1, 0, 1, 0]), np.array(rewards))
+    done = review(Environment(world, 1, 0, 9), np.array([0, 1, 0, 1, 0]), np.array(rewards))
     assert done.ucb_choices == ((0, 1), (0, 1), (0,), (0,), (0,))
     expected = [1 / 2, 1 / 2, 5 / 6, 5 / 6, 19 / 20]
     assert done.thompson_chances[:, 0] == pytest.approx(expected, abs=2e-3)

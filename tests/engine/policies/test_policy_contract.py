@@ -165,7 +165,7 @@ def test_blocks_give_the_same_result_alone_and_together(policy, payout):
         tally.add(run_blocks(job, [block])[0])
     assert tally.done
     alone = tally.result()
-    [together] = simulate(job.machines, [policy], rounds=25, runs=501, seed=2)
+    [together] = simulate(job.world, [policy], rounds=25, runs=501, seed=2)
     np.testing.assert_equal(dataclasses.asdict(alone), dataclasses.asdict(together))
     assert together.pulls.sum() == pytest.approx(25)
 

@@ -14,7 +14,7 @@ from bandit_engine.proof import Proof, Tag
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import Question
 from bandit_engine.teach.review import CostlyStretch, costliest_stretches, review
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 
 PAYOUTS = ["bernoulli", "beta", "gaussian"]
 
@@ -195,7 +195,9 @@ def test_thompsons_question_hides_the_draw_and_redraws_match_the_chances():
 
 
 def test_the_review_knows_only_the_persons_past():
-    done = review(Deck(Machines([0, 1]), 1, 0, 3), np.array([0, 1, 0]), np.array([0.0, 1, 0]))
+    done = review(
+        Environment(Machines([0, 1]), 1, 0, 3), np.array([0, 1, 0]), np.array([0.0, 1, 0])
+    )
     assert done.ucb_choices == ((0, 1), (1,), (1,))
     assert done.thompson_chances[:, 0] == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-3)
 
@@ -228,7 +230,7 @@ def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout)
             edit(game)
         except InputError:
             continue
-        for seat, player in enumerate(game.players):
+        for style_index, player in enumerate(game.players):
             for cursor in range(6):
                 game.seek(cursor + 1)
                 author = player.author_of(cursor)
@@ -236,4 +238,4 @@ def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout)
                 verdicts = [asked.judge(guess).right for guess in range(len(means))]
                 assert verdicts[player.choices[cursor]]
                 for phase in list(Phase)[1:]:
-                    assert "nan" not in in_phase(game, game.snapshot(seat), phase)[1].split()
+                    assert "nan" not in in_phase(game, game.snapshot(style_index), phase)[1].split()

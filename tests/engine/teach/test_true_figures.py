@@ -18,7 +18,7 @@ from bandit_engine.proof import Proof
 from bandit_engine.rounds.curves import Moments
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import review
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.payouts import PAYOUTS
 
 
@@ -60,7 +60,7 @@ def test_the_review_averages_over_every_fall_of_the_coins():
         expected += weight * integrate.simpson(first.pdf(x) * second.cdf(x), x=x)
     for seed in (1, 2):
         chances = review(
-            Deck(Machines([0.4, 0.6], "beta"), seed, 0, len(choices)), choices, rewards
+            Environment(Machines([0.4, 0.6], "beta"), seed, 0, len(choices)), choices, rewards
         ).thompson_chances
         assert chances[4] == pytest.approx([expected, 1 - expected], abs=1e-4)
 
@@ -70,7 +70,7 @@ def test_the_review_of_a_duel_with_beta_payouts():
     for machine in [0, 1, 2, 3] * 5:
         game.pull(machine)
     person = game.players[0]
-    done = review(game.deck, person.choices[:20], person.rewards[:20])
+    done = review(game.environment, person.choices[:20], person.rewards[:20])
     assert done.thompson_chances[17] == pytest.approx([0.15, 0.27, 0.14, 0.45], abs=0.01)
 
 

@@ -8,14 +8,14 @@ from bandit_engine import Machines, Normal, RedrawnMachines, Uniform
 from bandit_engine.blocks import schedule
 from bandit_engine.knowledge.beta_draws import draw_beta
 from bandit_engine.knowledge.dice import Dice
-from bandit_engine.world.dealer import Dealer
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.streams import shuffled_order, splitmix, to_uniform
+from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 
 
 def payouts(machines, count, seed=1, run=0):
-    deck = Deck(machines, seed, run, count)
-    return np.array([deck.pay(pull, 0, pull) for pull in range(count)])
+    environment = Environment(machines, seed, run, count)
+    return np.array([environment.pay(pull, 0, pull) for pull in range(count)])
 
 
 def reference_splitmix(state, index):
@@ -65,13 +65,16 @@ def test_a_mean_of_0_or_1_pays_that_constant(payout, mean):
 
 def test_a_game_and_a_batch_are_dealt_the_same():
     machines = Machines([0.2, 0.6], "beta")
-    dealer, choices = Dealer(machines, 4, range(10, 13), 300), np.array([1, 0, 1])
-    batch = np.array([dealer.pay(t, choices)[0] for t in range(1, 301)])
-    assert batch[200, 1] == Deck(machines, 4, 11, 300).pay(200, 0, 200)
-    assert batch[5, 2] == Deck(machines, 4, 12, 300, order=(1, 0)).pay(5, 0, 5)
-    pay = Deck(machines, 4, 10, 300).payer([], [])
+    environment, choices = (
+        VectorisedEnvironment(machines, 4, range(10, 13), 300),
+        np.array([1, 0, 1]),
+    )
+    batch = np.array([environment.pay(t, choices)[0] for t in range(1, 301)])
+    assert batch[200, 1] == Environment(machines, 4, 11, 300).pay(200, 0, 200)
+    assert batch[5, 2] == Environment(machines, 4, 12, 300, order=(1, 0)).pay(5, 0, 5)
+    pay = Environment(machines, 4, 10, 300).payer([], [])
     assert [pay(t, 1) for t in range(1, 301)] == batch[:, 0].tolist()
-    assert dealer.pulls().tolist() == [[0, 300, 0], [300, 0, 300]]
+    assert environment.pulls().tolist() == [[0, 300, 0], [300, 0, 300]]
 
 
 def test_every_order_is_as_likely():
@@ -93,7 +96,7 @@ def test_a_uniform_is_its_words_top_bits_and_a_half():
 )
 def test_redrawn_means_follow_their_distribution(prior, distribution):
     machines = RedrawnMachines(2, prior, "gaussian")
-    first, second = next(machines.stretches(3, range(4000), 1)).means[0]
+    first, second = next(machines.segments(3, range(4000), 1)).means[0]
     assert stats.kstest(np.concatenate([first, second]), distribution.cdf).pvalue > 0.001
     assert stats.pearsonr(first, second).pvalue > 0.001
     assert machines.of_run(3, 77).means == (first[77], second[77])

@@ -28,7 +28,7 @@ from bandit_engine.policies import POLICIES
 from bandit_engine.replay import record_run
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.deck import Deck
+from bandit_engine.world.environment import Environment
 from bandit_engine.world.redrawn import Normal
 from bandit_engine.world.schema import overridden
 
@@ -108,14 +108,14 @@ def test_regret_is_against_the_best_machine_of_each_round():
 
 
 def test_a_pull_keeps_its_uniform_through_a_change():
-    changed = Deck(ChangingMachines([0, 0], "gaussian", changes={5: [10, 0]}), 1, 0, 9)
-    plain = Deck(Machines([0, 0], "gaussian"), 1, 0, 9)
+    changed = Environment(ChangingMachines([0, 0], "gaussian", changes={5: [10, 0]}), 1, 0, 9)
+    plain = Environment(Machines([0, 0], "gaussian"), 1, 0, 9)
     assert changed.pay(3, 0, 2) == plain.pay(3, 0, 2)
     assert changed.pay(4, 0, 2) == pytest.approx(plain.pay(4, 0, 2) + 10)
 
 
 def path(world, runs, rounds):
-    return np.concatenate([stretch.means for stretch in world.stretches(7, runs, rounds)])
+    return np.concatenate([segment.means for segment in world.segments(7, runs, rounds)])
 
 
 def test_drift_takes_independent_normal_steps_that_depend_on_the_run_alone():
@@ -143,8 +143,8 @@ def test_a_policy_knows_only_what_was_reported():
 
 
 def test_recorded_machines_pay_their_own_payouts_equally_often():
-    deck = Deck(RecordedMachines(GRAMS), 1, 0, 3000)
-    values, counts = np.unique([deck.pay(n, 1, n) for n in range(3000)], return_counts=True)
+    environment = Environment(RecordedMachines(GRAMS), 1, 0, 3000)
+    values, counts = np.unique([environment.pay(n, 1, n) for n in range(3000)], return_counts=True)
     assert values.tolist() == [180, 240, 305.5]
     assert stats.chisquare(counts).pvalue > 0.001
 

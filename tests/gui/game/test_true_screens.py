@@ -124,7 +124,9 @@ def test_a_duels_result_adds_up_or_says_about(launch, means):
 def showing(means, policies, rounds, runs):
     results = list(simulate(means, policies, rounds=rounds, runs=runs, seed=1))
     experiment = Experiment(Machines(means), tuple(r.policy for r in results), rounds, runs, 1)
-    shown = tuple(PolicyResult(result, seat) for seat, result in enumerate(results, 1))
+    shown = tuple(
+        PolicyResult(result, style_index) for style_index, result in enumerate(results, 1)
+    )
     return ResultsSoFar(experiment, {result.job: result for result in results}, shown, "")
 
 

@@ -34,7 +34,7 @@ def test_every_policy_grows_a_true_curve_though_workers_are_fewer(user):
     rounds = int(line.x[line.x <= 2000][-1])
     [expected] = simulate([0.6, 0.5], ["ucb"], rounds=rounds, runs=32, seed=3)
     assert line.y[line.x == rounds] == pytest.approx(expected.regret)
-    assert [each.seat for each in growing(user).values()] == [1, 2, 3]
+    assert [each.style_index for each in growing(user).values()] == [1, 2, 3]
     assert "from 32 of 100 runs, which have rounds still to play" in user.plot.note.text()
     user.wait_until(lambda: growing(user)[name].x[-1] > line.x[-1])
 

@@ -197,7 +197,7 @@ def test_namesakes_both_play_come_back_listed_and_run_only_on_a_click(start, tmp
     assert f"mine.py is no longer in {ann.parent.resolve()}" in user.dialog.text()
 
 
-def test_namesakes_both_play_in_watch_and_each_reloads_into_its_own_seat(launch, tmp_path):
+def test_namesakes_both_play_in_watch_and_each_reloads_in_its_own_place(launch, tmp_path):
     user = launch("--mode watch --means 0 1 --rounds 20 --policy greedy")
     user.press("End")
 

@@ -4,7 +4,7 @@ from PIL import Image, ImageSequence
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog
 
-from bandit_gui.play.film import Stretch
+from bandit_gui.play.film import Clip
 from bandit_gui.plots.gif import GifWriter
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
@@ -24,8 +24,8 @@ def begin(user, first, last, speed):
     user.dialog.accept()
 
 
-def filmed(user, path, *stretch):
-    begin(user, *stretch)
+def filmed(user, path, *clip):
+    begin(user, *clip)
     user.wait_until(lambda: isinstance(user.dialog, QFileDialog))
     user.pick_file(path)
     return frames_of(path)
@@ -59,19 +59,19 @@ def test_stop_ends_it_with_no_file(launch):
 
 
 @pytest.mark.parametrize(
-    ("stretch", "cause"),
+    ("clip", "cause"),
     [((5, 5, 2), "after the first"), ((0, 900, 2), "901 frames"), ((0, 1001, 2), "0 to 1,000")],
 )
-def test_a_bad_stretch_is_refused(launch, stretch, cause):
+def test_a_bad_stretch_is_refused(launch, clip, cause):
     user = launch("--mode watch --rounds 1000")
-    begin(user, *stretch)
+    begin(user, *clip)
     assert cause in user.all_words(user.dialog)
 
 
 def test_a_fast_film_skips_rounds_and_keeps_time():
-    stretch = Stretch(0, 100, 30)
-    assert stretch.rounds[:3] == [0, 3, 6] and stretch.rounds[-2:] == [99, 100]
-    assert sum(stretch.hundredths[:-1]) == 333
+    clip = Clip(0, 100, 30)
+    assert clip.rounds[:3] == [0, 3, 6] and clip.rounds[-2:] == [99, 100]
+    assert sum(clip.hundredths[:-1]) == 333
 
 
 def test_the_encoder_keeps_what_did_not_change(application, tmp_path):

@@ -34,11 +34,11 @@ def test_a_drag_moves_a_mean_from_the_next_round_and_is_one_undo(launch):
     cursor = user.play.game.round
     QTest.mouseRelease(chart, LEFT, pos=QPoint(x, round(y(0.1))))
     assert user.play.controller.pace.playing
-    assert user.play.game.setup.machines.changes == (
+    assert user.play.game.setup.world.changes == (
         (cursor + 1, pytest.approx((0.2, 0.1), abs=0.015)),
     )
     user.press("Ctrl+Z")
-    assert user.play.game.setup.machines == Machines([0.2, 0.8])
+    assert user.play.game.setup.world == Machines([0.2, 0.8])
     assert not user.play.controller.can_undo()
 
 
@@ -47,8 +47,8 @@ def test_keys_move_the_focused_mean_and_close_the_proof(launch):
     user.press("B")
     user.machines[0].setFocus()
     user.press("Shift+Up", "Shift+Up", "Shift+Up")
-    user.wait_until(lambda: user.play.game.deck.means_at(40).tolist() == [0.35, 0.8])
-    assert user.play.game.deck.means_at(39).tolist() == [0.2, 0.8]
+    user.wait_until(lambda: user.play.game.environment.means_at(40).tolist() == [0.35, 0.8])
+    assert user.play.game.environment.means_at(39).tolist() == [0.2, 0.8]
     assert user.play.proof.isHidden()
     assert user.notice == "The proof does not hold here: the means change during the game."
 
@@ -121,7 +121,7 @@ def test_a_game_with_much_data_is_kept_whole(launch):
     user.press("Right")
     assert user.play.files.keep()
     [saved] = map(read_game, folder.glob("*.bandit"))
-    assert (saved.game.setup.machines, saved.round) == (world, 41)
+    assert (saved.game.setup.world, saved.round) == (world, 41)
 
 
 def test_the_window_looks_the_same_whatever_the_unreported_payouts(launch):

@@ -20,7 +20,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 from bandit_gui.arcade.verdict import real_name
 from bandit_gui.shell.help_in_place import HelpInPlace, terms_of
-from bandit_gui.widgets.controls import Segments
+from bandit_gui.widgets.controls import SegmentedControl
 from bandit_gui.widgets.glossary import meanings, terms_in, terms_in_formula
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import Notice, tell
@@ -88,7 +88,7 @@ def test_every_term_on_the_screens_has_an_entry(launch):
     lab = user.window.lab
     parts.open_in_lab(user, Experiment(Machines([0.2, 0.8]), ("ucb", "even_split"), 30, 8))
     user.wait_until(lambda: lab.plot.runner.done)
-    views = [each for each in lab.findChildren(Segments) if each.isVisible()]
+    views = [each for each in lab.findChildren(SegmentedControl) if each.isVisible()]
     assert views
     for button in (button for each in views for button in each.buttons):
         user.click(button)

@@ -8,11 +8,11 @@ import pytest
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.policies import POLICIES, UCB, Greedy, Softmax
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.policies.seats import seats_of
+from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.world.machines import Machines
 from bandit_gui.plots.scales import abbreviated
 from bandit_gui.widgets.canvas import _MARKERS
-from bandit_gui.widgets.look import for_seat, themes
+from bandit_gui.widgets.look import for_style, themes
 from tests.gui import parts
 from tests.gui.shell.test_looks import EYES, contrast, lab
 
@@ -29,24 +29,30 @@ def test_a_policy_has_one_colour_in_play_and_in_the_lab(launch):
         assert playing.word(name).ink == studied.word(name).ink != studied.word("UCB").ink
 
 
-def test_neither_order_nor_company_changes_a_seat():
-    assert seats_of(EVERY_KIND[::-1])[::-1] == [seats_of([None, each])[1] for each in EVERY_KIND]
+def test_neither_order_nor_company_changes_a_style():
+    assert style_indices_of(EVERY_KIND[::-1])[::-1] == [
+        style_indices_of([None, each])[1] for each in EVERY_KIND
+    ]
     own = OwnPolicy("mine.py")
-    assert seats_of([own, UCB()]) == seats_of([UCB(), own])[::-1]
+    assert style_indices_of([own, UCB()]) == style_indices_of([UCB(), own])[::-1]
 
 
 @pytest.mark.parametrize("name", themes())
 def test_two_of_a_kind_and_own_policies_get_other_colours_and_borrow_no_look(name):
-    seats = seats_of([None, UCB(1), UCB(2), UCB(3), OwnPolicy("a.py"), OwnPolicy("b.py"), Greedy()])
-    assert len({themes()[name].player(seat) for seat in seats}) == 7
-    assert set(seats) & set(seats_of(EVERY_KIND)) == set(seats_of([UCB(), Greedy()]))
+    style_indices = style_indices_of(
+        [None, UCB(1), UCB(2), UCB(3), OwnPolicy("a.py"), OwnPolicy("b.py"), Greedy()]
+    )
+    assert len({themes()[name].player(style_index) for style_index in style_indices}) == 7
+    assert set(style_indices) & set(style_indices_of(EVERY_KIND)) == set(
+        style_indices_of([UCB(), Greedy()])
+    )
 
 
 @pytest.mark.parametrize("name", themes())
 def test_any_two_policies_differ_in_colour_and_for_the_colour_blind_at_least_in_marker(name):
     theme = themes()[name]
     for one, other in itertools.combinations(range(19), 2):
-        same_marker = for_seat(_MARKERS, one) == for_seat(_MARKERS, other)
+        same_marker = for_style(_MARKERS, one) == for_style(_MARKERS, other)
         for eyes in EYES.values() if same_marker else [EYES["usual"]]:
             apart = lab(theme.player(one), eyes) - lab(theme.player(other), eyes)
             assert np.linalg.norm(apart) > 12, (one, other)

@@ -49,7 +49,7 @@ def test_a_game_of_version_2_holds_its_data():
     game = read_game(SAMPLES / "game-v2.bandit").game
     game.seek(4)
     assert list(game.snapshot().followed.rewards) == [210, 240, 260, 220]
-    assert (game.setup.machines.names, game.setup.machines.batch) == (("oats", "rye"), 2)
+    assert (game.setup.world.names, game.setup.world.batch) == (("oats", "rye"), 2)
 
 
 def test_an_experiment():

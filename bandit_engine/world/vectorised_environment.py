@@ -7,13 +7,13 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, operand
 from bandit_engine.world import streams
-from bandit_engine.world.tapes import PAGE, Tapes
-from bandit_engine.world.world import Stretch, World
+from bandit_engine.world.payout_buffer import PAGE, PayoutBuffer
+from bandit_engine.world.world import Segment, World
 
-_MOST_TAPES = 50_000
+_MOST_BUFFERED_CELLS = 50_000
 
 
-class Dealer:
+class VectorisedEnvironment:
     """The n-th pull of a machine has a uniform number that depends on (seed, run, machine, n).
 
     So every player meets the same payouts. Arrays are shaped machines × runs.
@@ -25,17 +25,17 @@ class Dealer:
             seed, streams.Purpose.PAYOUTS, len(world), runs
         )
         self._states = self._first_states.flatten()
-        stretches = world.stretches(seed, runs, rounds)
-        first = next(stretches)
+        segments = world.segments(seed, runs, rounds)
+        first = next(segments)
         self._first_gaps = first.gaps[0]
         self._gaps_move = first.rounds < rounds or len(first.means) > 1
-        self._truths = chain.from_iterable(map(_round_by_round, chain([first], stretches)))
+        self._truths = chain.from_iterable(map(_round_by_round, chain([first], segments)))
         self._regrets = np.zeros(len(runs))
         known_ahead = world.payout.binary and not (self._gaps_move or world.pays_by_round)
         # In a short game, most of what was dealt ahead would never be read.
-        worth_it = rounds >= 2 * PAGE * len(world) and len(self._states) <= _MOST_TAPES
-        self._tapes = (
-            Tapes(world.payout, first.means.ravel(), self._states)
+        worth_it = rounds >= 2 * PAGE * len(world) and len(self._states) <= _MOST_BUFFERED_CELLS
+        self._buffer = (
+            PayoutBuffer(world.payout, first.means.ravel(), self._states)
             if known_ahead and worth_it
             else None
         )
@@ -48,8 +48,8 @@ class Dealer:
         means, gaps = next(self._truths)
         if cells is None:
             cells = choices * self._runs + self._columns
-        if self._tapes:
-            return self._tapes.read(cells), gaps[cells]
+        if self._buffer:
+            return self._buffer.read(cells), gaps[cells]
         self._states[cells] = states = self._states[cells] + streams.STEP
         chances, costs = streams.to_uniform(streams.mixed(states)), gaps[cells]
         if self._gaps_move:
@@ -71,14 +71,14 @@ class Dealer:
 
     def _pulls(self) -> Ints:
         first = self._first_states
-        if self._tapes:
-            return self._tapes.pulls().reshape(first.shape)
+        if self._buffer:
+            return self._buffer.pulls().reshape(first.shape)
         return streams.steps_between(first, self._states.reshape(first.shape))
 
 
-def _round_by_round(stretch: Stretch) -> Iterator[tuple[Floats, Floats]]:
+def _round_by_round(segment: Segment) -> Iterator[tuple[Floats, Floats]]:
     """Means and gaps, flattened."""
-    means, gaps = (each.reshape(len(each), -1) for each in (stretch.means, stretch.gaps))
-    if stretch.stands_still:
-        return repeat((means[0], gaps[0]), stretch.rounds)
+    means, gaps = (each.reshape(len(each), -1) for each in (segment.means, segment.gaps))
+    if segment.stands_still:
+        return repeat((means[0], gaps[0]), segment.rounds)
     return zip(means, gaps, strict=True)

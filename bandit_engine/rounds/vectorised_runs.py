@@ -8,7 +8,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.policies.base import Policy
 from bandit_engine.rounds.clock import Clock
-from bandit_engine.world.dealer import Dealer
+from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 from bandit_engine.world.world import World
 
 Pulls = tuple[Ints, Floats | None]  # Each run's choice, and what the policy drew for it.
@@ -19,7 +19,7 @@ Observer = Callable[[int, Pulls, Floats, Floats], object]
 _BUFFER = 1024
 
 
-class SideBySide:
+class VectorisedRuns:
     """Consecutive blocks of runs. Playing them together is faster, and changes no run."""
 
     def __init__(
@@ -29,11 +29,11 @@ class SideBySide:
         self._policy = policy
         self._clock: Clock[Ints, tuple[Floats, Floats | None]] = Clock(world, rounds)
         self._dice = Dice(seed, policy.name, blocks)
-        self.dealer = Dealer(world, seed, runs, rounds)
+        self.environment = VectorisedEnvironment(world, seed, runs, rounds)
         self.seen = policy.start(world.setting(rounds), len(runs))
 
     def play_until(self, last_round: int, observe: Observer) -> None:
-        policy, seen, dice, dealer = self._policy, self.seen, self._dice, self.dealer
+        policy, seen, dice, environment = self._policy, self.seen, self._dice, self.environment
 
         is_late, units = seen.setting.batch > 1, seen.setting.units
         draws: Floats | None = None
@@ -45,7 +45,7 @@ class SideBySide:
 
         def pay(t: int, choices: Ints) -> tuple[Floats, Floats | None]:
             cells = seen.cells(choices)
-            payouts, costs = dealer.pay(t, choices, cells)
+            payouts, costs = environment.pay(t, choices, cells)
             seen.expect(choices, payouts, cells)
             observe(t, (choices, draws), payouts, costs)
             if not is_late:

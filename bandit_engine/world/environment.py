@@ -24,8 +24,8 @@ def _group_streams(seed: int, machines: int, group: int) -> streams.Words:
     return streams.machine_streams(seed, streams.Purpose.PAYOUTS, machines, runs)
 
 
-class Deck:
-    """It pays what a `Dealer` pays that run. Machine p here is the world's machine `order[p]`.
+class Environment:
+    """One run, paid as it is among many. Machine p here is the world's machine `order[p]`.
 
     An `index` is a round's, from 0.
     """
@@ -43,9 +43,9 @@ class Deck:
         group, place = divmod(run, _RUNS_IN_GROUP)
         self._streams = _group_streams(seed, len(world), group)[self.order, place, None]
         # A row for each different state of the machines.
-        self._stretches = stretches = list(world.stretches(seed, runs, rounds))
-        self._means = read_only(np.concatenate([s.means[:, self.order, 0] for s in stretches]))
-        self._gaps = read_only(np.concatenate([s.gaps[:, self.order, 0] for s in stretches]))
+        self._segments = segments = list(world.segments(seed, runs, rounds))
+        self._means = read_only(np.concatenate([s.means[:, self.order, 0] for s in segments]))
+        self._gaps = read_only(np.concatenate([s.gaps[:, self.order, 0] for s in segments]))
         self._stands_still = len(self._means) == 1 and not world.pays_by_round
         self._pages: dict[tuple[int, int], Floats] = {}
 
@@ -180,5 +180,5 @@ class Deck:
         """The row of each round."""
         if self._stands_still:
             return np.zeros(self.rounds, np.intp)
-        lasting = [np.full(len(s.means), s.rounds // len(s.means)) for s in self._stretches]
+        lasting = [np.full(len(s.means), s.rounds // len(s.means)) for s in self._segments]
         return np.repeat(np.arange(len(self._means)), np.concatenate(lasting))

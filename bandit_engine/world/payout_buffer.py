@@ -12,7 +12,7 @@ _STEPS = np.arange(1, PAGE + 1, dtype=np.uint64) * streams.STEP
 _ONE = operand(1)
 
 
-class Tapes:
+class PayoutBuffer:
     """Two pages of coming payouts for each cell, which is one machine in one run.
 
     A round reads one payout of a tape at most. So it is enough that, after every PAGE rounds,

@@ -1,0 +1,23 @@
+"""Payouts that are dealt ahead are those that one run's environment deals on the spot."""
+
+import numpy as np
+import pytest
+
+from bandit_engine import Machines
+from bandit_engine.world.environment import Environment
+from bandit_engine.world.vectorised_environment import VectorisedEnvironment
+
+
+@pytest.mark.parametrize("rounds", [384, 385, 1000])
+def test_many_runs_pay_as_each_one_does_alone_however_the_pulls_fall(rounds):
+    world, runs = Machines([0.3, 0.5, 0.8]), range(7, 207)
+    choices = np.random.default_rng(1).integers(3, size=(rounds, len(runs)))
+    choices[:, 0] = 1
+    choices[63:, 1], choices[:63, 1] = 2, 0
+    choices[:, 2] = np.arange(rounds) // 65 % 2
+    environment = VectorisedEnvironment(world, 4, runs, rounds)
+    paid = np.array([environment.pay(t, row)[0] for t, row in enumerate(choices, 1)])
+    for column in (0, 1, 2, 3, 199):
+        pay, pulled = Environment(world, 4, runs[column], rounds).payer([], []), choices[:, column]
+        assert paid[:, column].tolist() == [pay(t, m) for t, m in enumerate(pulled.tolist(), 1)]
+    assert np.array_equal(environment.pulls(), [(choices == m).sum(axis=0) for m in range(3)])
