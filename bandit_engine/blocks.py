@@ -8,11 +8,11 @@ from itertools import chain, pairwise, repeat
 import numpy as np
 
 from bandit_engine.base import checks, limits
-from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.arrays import Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
-from bandit_engine.own.playing import make_player, play, reordered
+from bandit_engine.own.playing import make_player, play
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.processes.tracking import OnProgress
@@ -101,19 +101,27 @@ def run_blocks(
         return isolated(job.policy, work, progress, spare_memory=tables)
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
-    batch = VectorisedRuns(job.world, job.policy, job.rounds, job.seed, blocks)
+    runs = VectorisedRuns(job.world, job.policy, job.rounds, job.seed, blocks)
     recorder = CurveRecorder(rounds, parts)
     for start in range(0, rounds, _ROUNDS_PER_REPORT):
         end = min(start + _ROUNDS_PER_REPORT, rounds)
-        batch.play_until(end, lambda t, _, payouts, costs: recorder.add(t, costs, payouts))
+        for played in runs.play_until(end):
+            recorder.add(played)
         if progress:
             progress((end - start) * parts[-1].stop)
         if offer:
             offer(partial(recorder.curves, 0))
-    regrets, pulls, totals = batch.environment.regrets, batch.environment.pulls(), batch.totals()
+    pulls, totals, winner = runs.seen.all_pulls, runs.totals(), job.policy.winner(runs.seen)
+    listed_pulls = runs.env.by_rank(pulls) if job.world.counts_by_rank else pulls
     return [
         BlockResult.of(
-            job.world, block, regrets(at), pulls[:, at], totals[:, at], recorder.curves(index)
+            job.world,
+            block,
+            runs.env.final_regrets(pulls, at),
+            listed_pulls[:, at],
+            totals[:, at],
+            winner.of_runs(at),
+            recorder.curves(index),
         )
         for index, (block, at) in enumerate(zip(blocks, parts, strict=True))
     ]
@@ -124,27 +132,14 @@ def run_own_blocks(
 ) -> list[BlockResult]:
     """In the child process. No block's result depends on the blocks that came before it."""
 
-    def play_run(environment: Environment, kind: type, order: Ints | None) -> tuple[Ints, Floats]:
-        player = make_player(code, kind, environment, anonymous=order is not None)
-        turns = player.select_arm, player.update
-        return play(
-            code,
-            environment,
-            *(turns if order is None else reordered(*turns, order)),
-            stop_after=rounds,
-        )
-
     def one_by_one(runs: range) -> BlockResult:
         logs, orders = RunLogs(job.world, runs, rounds), job.orders(runs)
         for column, run in enumerate(runs):
-            environment = Environment(job.world, job.seed, run, job.rounds)
+            env = Environment(job.world, job.seed, run, job.rounds)
             order = None if orders is None else orders[:, column]
-            logs.add(
-                environment,
-                *play_run(
-                    environment, code.load(job.seed, run) if run > block.start else kind, order
-                ),
-            )
+            loaded = code.load(job.seed, run) if run > block.start else kind
+            player = make_player(code, loaded, env, anonymous=order is not None)
+            logs.add(env, *play(code, env, player, order=order, stop_after=rounds))
         return logs.result()
 
     results = []

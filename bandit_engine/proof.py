@@ -82,21 +82,21 @@ class Proof:
         if not isinstance(agent, Agent) or not isinstance(agent.policy, UCB):
             raise InputError("The proof follows a player whose policy is UCB.")
         self.agent = agent
-        environment = agent.environment
-        if environment.world.lost_assumption:
-            raise InputError(f"The proof does not hold here: {environment.world.lost_assumption}.")
-        self._alpha, self._sigma = agent.policy.alpha, environment.setting.sigma
+        env = agent.env
+        if env.world.lost_assumption:
+            raise InputError(f"The proof does not hold here: {env.world.lost_assumption}.")
+        self._alpha, self._sigma = agent.policy.alpha, env.setting.sigma
         # Everything is followed on the scale on which UCB sees it.
-        self._units, self._voice = environment.setting.units, Voice(environment.setting)
-        self._means = self._units.for_policy(environment.means_at(0)).tolist()
+        self._units, self._voice = env.setting.units, Voice(env.setting)
+        self._means = self._units.for_policy(env.means_at(0)).tolist()
         self._best = int(np.argmax(self._means))
-        gaps = environment.gaps_at(0) / self._units.span
-        self.thresholds = sample_thresholds(gaps, self._sigma, self._alpha, environment.rounds)
+        gaps = env.gaps_at(0) / self._units.span
+        self.thresholds = sample_thresholds(gaps, self._sigma, self._alpha, env.rounds)
         self._worse = (~np.isnan(self.thresholds)).tolist()
-        self._tags: Ints = np.zeros(agent.environment.rounds, np.intp)
+        self._tags: Ints = np.zeros(agent.env.rounds, np.intp)
         self._tagged = self._counted = 0
-        self._counts: Ints = np.zeros((len(environment), len(Tag)), np.intp)
-        self._pulls, self._totals = [0] * len(environment), [0.0] * len(environment)
+        self._counts: Ints = np.zeros((len(env), len(Tag)), np.intp)
+        self._pulls, self._totals = [0] * len(env), [0.0] * len(env)
 
     def tags(self) -> Ints:
         agent, start = self.agent, self._tagged

@@ -14,7 +14,7 @@ from bandit_engine.own.recording import record
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs, unnamed
 from bandit_engine.processes.tracking import report
 from bandit_engine.rounds.players import Recording
-from bandit_engine.rounds.vectorised_runs import Pulls, VectorisedRuns
+from bandit_engine.rounds.vectorised_runs import VectorisedRuns
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.world import World
 
@@ -32,15 +32,13 @@ def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
         return isolated(job.policy, partial(_record_own_run, job, runs, run, block), report)
     column, choices, all_draws = run - block.start, [], []
 
-    def note(t: int, pulls: Pulls, payouts: Floats, costs: Floats) -> None:
-        report(1)
-        choices.append(pulls[0][column])
-        if pulls[1] is not None:
-            all_draws.append(pulls[1][:, column, None].copy())
+    def keep(draws: Floats) -> None:
+        all_draws.append(draws[:, column, None].copy())
 
-    VectorisedRuns(job.world, job.policy, job.rounds, job.seed, [block]).play_until(
-        job.rounds, note
-    )
+    together = VectorisedRuns(job.world, job.policy, job.rounds, job.seed, [block], keep)
+    for played in together.play_until(job.rounds):
+        choices += played.choices[:, column].tolist()
+        report(len(played.choices))
     recording = Recording(np.array(choices), np.array(all_draws) if all_draws else None)
     return job.world.of_run(job.seed, run), recording
 
@@ -53,12 +51,12 @@ def _record_own_run(
         policy = ManyRuns(code.load(job.seed, block.start), code.position, job.orders(block))
         return record_run(replace(job, policy=policy), runs, run)
     if (orders := job.orders(range(run, run + 1))) is None:
-        environment = Environment(job.world, job.seed, run, job.rounds)
-        return environment.world, record(code, kind, environment)
+        env = Environment(job.world, job.seed, run, job.rounds)
+        return env.world, record(code, kind, env)
     order = orders[:, 0]
-    environment = Environment(job.world, job.seed, run, job.rounds, order.tolist())
-    environment.setting = unnamed(environment.setting)
-    by_arm, arms = record(code, kind, environment), order.argsort()
+    env = Environment(job.world, job.seed, run, job.rounds, order.tolist())
+    env.setting = unnamed(env.setting)
+    by_arm, arms = record(code, kind, env), order.argsort()
     assert by_arm.draws is not None
     rows = np.concatenate([arms, len(arms) + arms])  # The scores, then the candidates.
-    return environment.world, Recording(order[by_arm.choices], by_arm.draws[:, rows])
+    return env.world, Recording(order[by_arm.choices], by_arm.draws[:, rows])

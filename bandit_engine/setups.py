@@ -86,10 +86,10 @@ class Setup:
         """
         return self.mode is Mode.DUEL and self.order_seed is not None and self.shuffle
 
-    def environment(self) -> Environment:
-        environment = Environment(self.world, self.seed, self.run, self.rounds, self.order)
-        environment.luck_by_machine = self.is_shared
-        return environment
+    def env(self) -> Environment:
+        env = Environment(self.world, self.seed, self.run, self.rounds, self.order)
+        env.luck_by_machine = self.is_shared
+        return env
 
     def in_mode(self, mode: Mode) -> "Setup":
         """The same machines in another mode. A duel gets a new seed, as this one is known."""

@@ -47,8 +47,9 @@ def ucb_bound(machines: World, policy: Policy) -> UCBBound | None:
     None for another policy, for a world that breaks an assumption, and for α ≤ 1.
     """
     machines, policy = as_world(machines), as_policy(policy)
-    gaps = _gaps_for_theorems(machines)
-    if not isinstance(policy, UCB) or policy.alpha <= 1 or gaps is None:
+    if not isinstance(policy, UCB) or policy.alpha <= 1:
+        return None
+    if (gaps := _gaps_for_theorems(machines)) is None:
         return None
     # A smaller gap is rounding, as in 0.1 + 0.2 against 0.3.
     alpha, gaps = policy.alpha, gaps[gaps > TIE]

@@ -11,7 +11,7 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.play.game import Game, Version
-from bandit_engine.play.snapshots import reported_after
+from bandit_engine.play.snapshot_builder import reported_after
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Edits, Player, Recording
@@ -26,7 +26,7 @@ def editable_rounds(game: Game) -> Limit:
 
 def force_pull(game: Game, player: int, round_number: int, machine: int) -> Version:
     old, index = _locate(game, player, round_number)
-    machine = limits.index(machine, len(game.environment), "machines")
+    machine = limits.index(machine, len(game.env), "machines")
     if machine == old.choices[index]:
         raise InputError(f"Machine {machine + 1} is what was pulled in round {round_number:,}.")
     if old.policy:
@@ -38,7 +38,7 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Vers
 
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
     old, index = _locate(game, player, round_number)
-    payout = game.environment.world.payout.check_payout(checks.real(payout, "A payout"))
+    payout = game.env.world.payout.check_payout(checks.real(payout, "A payout"))
     if index >= reported_after(game, game.played):
         raise InputError(f"What round {round_number:,} paid has not been reported yet.")
     if payout == old.rewards[index]:
@@ -89,12 +89,10 @@ def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
     past = old.recording()
     if isinstance(old, Agent):
         draws = None if past.draws is None else past.draws[: index + 1]
-        script = Recording(np.append(past.choices[:index], machine), draws)
+        recorded = Recording(np.append(past.choices[:index], machine), draws)
         # The log of an earlier rule knows nothing of this edit, so it ends before it.
         edits = replace(edits, inherited=min(edits.inherited, index))
-        return Agent(
-            old.environment, old.policy, old.copy_number, script, edits, old.shortcut(index)
-        )
+        return Agent(old.env, old.policy, old.copy_number, recorded, edits, old.shortcut(index))
     person = old.branch(index)
     person.edits = replace(edits, forced=edits.forced | old.edits.forced)
     person.pull_all(np.append(machine, past.choices[index + 1 :]))
@@ -102,7 +100,7 @@ def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
 
 
 def _successor(old: Player, index: int, policy: Policy, copy_number: int) -> Agent:
-    policy.check(old.environment.setting)
+    policy.check(old.env.setting)
     if index or policy.is_own:
         _require_take_over(policy)
     earlier = old.author_of(max(index - 1, 0))
@@ -113,9 +111,7 @@ def _successor(old: Player, index: int, policy: Policy, copy_number: int) -> Age
     same_kind = type(policy) is type(old.policy)
     draws = past.draws[:index] if same_kind and past.draws is not None else None
     edits = replace(old.edits.before(index), earlier=earlier, inherited=index)
-    return Agent(
-        old.environment, policy, copy_number, Recording(past.choices[:index], draws), edits
-    )
+    return Agent(old.env, policy, copy_number, Recording(past.choices[:index], draws), edits)
 
 
 def _changes_of_rule(player: Player) -> int:
@@ -123,5 +119,5 @@ def _changes_of_rule(player: Player) -> int:
 
 
 def _substitute(game: Game, player: int, new: Player) -> Version:
-    new.ghost = game.players[player]
+    new.before_edit = game.players[player]
     return game.substitute(player, new)

@@ -416,8 +416,8 @@ def ucb_wins_at_the_widest_gap(name):
 
 @claim("world-best-changes", "The third machine is the best from round 3,000 to round 4,999 only.")
 def the_third_is_best_for_a_while(name):
-    environment = Environment(experiment(name).machines, 1, 0, 10_000)
-    best = [t for t in range(1, 10_001) if environment.means_at(t - 1).argmax() == 2]
+    env = Environment(experiment(name).machines, 1, 0, 10_000)
+    best = [t for t in range(1, 10_001) if env.means_at(t - 1).argmax() == 2]
     return best == list(range(3000, 5000))
 
 

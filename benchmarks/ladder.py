@@ -68,11 +68,8 @@ def play(player: Policy | str, dealt: Floats, payout: str = "bernoulli") -> tupl
 
 
 def ladder_deal(rung_number: int, count: int) -> Floats:
-    environments = [match(RUNGS[rung_number], seed).environment() for seed in range(count)]
-    return deal(
-        np.array([environment.means_at(0) for environment in environments]).T,
-        environments[0].rounds,
-    )
+    environments = [match(RUNGS[rung_number], seed).env() for seed in range(count)]
+    return deal(np.array([env.means_at(0) for env in environments]).T, environments[0].rounds)
 
 
 def leads(count: int) -> list[dict[str, Floats]]:

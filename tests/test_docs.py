@@ -123,12 +123,12 @@ def test_a_drift_step_follows_the_stated_formula():
 
     quantiles = ndtri((np.arange(65_536) + 0.5) / 65_536)
     quantiles /= quantiles.std()
-    environment = Environment(ChangingMachines([0.5, 0.9], drift=0.3), seed=7, run=3, rounds=20)
+    env = Environment(ChangingMachines([0.5, 0.9], drift=0.3), seed=7, run=3, rounds=20)
     x = 0.9
     for t in range(2, 21):
         word = f(f(f(f(7, 4), 3), 1), (t - 1) // 4)
         x += 0.3 * quantiles[(word >> 16 * ((t - 1) % 4)) % 65_536]
-        assert environment.means_at(t - 1)[1] == pytest.approx(abs(x - 2 * round(x / 2)))
+        assert env.means_at(t - 1)[1] == pytest.approx(abs(x - 2 * round(x / 2)))
     assert quantiles.max() < 4.33
 
 

@@ -51,7 +51,7 @@ def coach(game: Game) -> tuple[Remark, ...]:
     if person is None or game.hidden:
         return ()
     pulls = person.choices[:end], person.rewards[:end]
-    return remarks(game.environment.setting, *pulls, means_move=game.environment.means_move)
+    return remarks(game.env.setting, *pulls, means_move=game.env.means_move)
 
 
 def remarks(

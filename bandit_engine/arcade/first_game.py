@@ -37,7 +37,7 @@ def first_game(seed: int) -> Setup:
 
 def ending(game: Game) -> Ending:
     """Of a `first_game`, as far as it has been played."""
-    person, coins, chances = game.players[0], game.last_round, game.environment.means_at(0).tolist()
+    person, coins, chances = game.players[0], game.last_round, game.env.means_at(0).tolist()
     best = int(np.argmax(chances))
     wins, elsewhere = int(person.winnings[coins]), int((person.choices[:coins] != best).sum())
     best_average, cost = round(coins * chances[best], 1), round(float(person.regret[coins]), 1)

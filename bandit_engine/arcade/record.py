@@ -83,7 +83,7 @@ def outcome(game: Game) -> Outcome | None:
     by_choices = opponent.regret[end] - person.regret[end]
     if rung.is_perfect:
         pulls = person.choices[:end, None], person.rewards[:end, None]
-        [by_choices] = -given_away(game.environment.setting, *pulls)
+        [by_choices] = -given_away(game.env.setting, *pulls)
     return Outcome(lead, round(float(by_choices), 9), game.resigned)
 
 

@@ -1,5 +1,6 @@
-"""Array types. In a batch, the last axis always runs over the runs."""
+"""Array types. Where an array holds many runs, they are its last axis."""
 
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +11,8 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 Scalar = TypeVar("Scalar", bound=np.generic)
+
+_LONG_ROW = 300
 
 
 def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -31,3 +34,13 @@ def largest(values: Floats) -> float:
 
 def smallest(values: Floats) -> float:
     return values.item(values.argmin())
+
+
+def running_totals(start: Floats, terms: Floats) -> Floats:
+    """Overwrites `terms` with their totals down axis 0, added one by one to `start`."""
+    terms[0] += start
+    if terms[0].size < _LONG_ROW:
+        return terms.cumsum(axis=0, out=terms)
+    for before, row in pairwise(terms):  # The same sums, and far sooner for long rows.
+        row += before
+    return terms

@@ -22,6 +22,7 @@ from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
 from bandit_engine.play.game import Game
 from bandit_engine.world.environment import Environment
+from bandit_engine.world.regret import regret_of_pulls
 from bandit_engine.world.streams import shuffled_order
 
 DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
@@ -86,8 +87,8 @@ class StudentResult:
 
     @property
     def luck(self) -> float:
-        _, environment = _dealt(self.attempt.code)
-        expected = float(environment.best_totals[self.rounds]) - self.attempt.regret
+        _, env = _dealt(self.attempt.code)
+        expected = float(env.best_totals[self.rounds]) - self.attempt.regret
         return round(self.attempt.winnings - expected, DECIMALS) + 0.0
 
     def game(self) -> Game:
@@ -142,10 +143,10 @@ def read_result(path: Path) -> StudentResult:
         with blaming("student_number"):
             number = student_number(body.student_number)
         with blaming("challenge"):
-            challenge, environment = _dealt(body.challenge)
+            challenge, env = _dealt(body.challenge)
         with blaming("order_seed"):
             limits.SEED.check(body.order_seed)
-        attempt = _replayed(challenge, environment, body.order_seed, body.pulls)
+        attempt = _replayed(challenge, env, body.order_seed, body.pulls)
         if body.regret is None and len(body.pulls) == challenge.rounds:
             raise InputError("regret: This must be a number.")
         for score in ("winnings", "regret"):
@@ -177,7 +178,7 @@ def _dealt(code: str) -> tuple[Challenge, Environment]:
 
 
 def _replayed(
-    challenge: Challenge, environment: Environment, order_seed: int, numbers: list[int]
+    challenge: Challenge, env: Environment, order_seed: int, numbers: list[int]
 ) -> Attempt:
     count = len(challenge.machines)
     if len(numbers) > challenge.rounds:
@@ -188,9 +189,9 @@ def _replayed(
     order, paid = shuffled_order(count, order_seed), [0] * count
     choices, winnings = [order[number - 1] for number in numbers], 0.0
     for index, machine in enumerate(choices):
-        winnings += environment.pay(index, machine, paid[machine])
+        winnings += env.pay(index, machine, paid[machine])
         paid[machine] += 1
-    regret = float(environment.costs(np.array(choices, np.intp)).sum())
+    regret = float(regret_of_pulls(env.gaps_at(0), np.array(paid)))
     pulls = tuple(number - 1 for number in numbers)
     return Attempt(
         challenge.code, order_seed, pulls, round(winnings, DECIMALS), round(regret, DECIMALS)

@@ -3,7 +3,8 @@
 import copy
 import math
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import ARCADE, HIGHER, LOWER, Direction, Words
 
 _ONE_PULL = operand(1)
+
+Features = tuple[tuple[float, ...], ...]
+ONE_KIND_OF_VISITOR: Features = ((1.0,),)  # So a contextual policy plays any world.
 
 
 @cache
@@ -37,6 +41,16 @@ class Setting:
     units: Units = field(default_factory=Units)  # For wording only: payouts arrive scaled.
     names: tuple[str, ...] = ()
     words: Words = ARCADE
+    features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
+
+    def reported_after(self, t: int) -> int:
+        """How many pulls have been reported once round t is over. At the end, all have."""
+        return t if t == self.rounds else t - t % self.batch
+
+    @cached_property
+    def feature_table(self) -> Floats:
+        """Shaped features × kinds."""
+        return np.array(self.features).T
 
     @property
     def direction(self) -> Direction:
@@ -53,6 +67,7 @@ class Evidence:
     """Arrays are shaped machines × runs. `t` is 1 + the payouts that have been reported.
 
     An untried machine's average is NaN, never 0, and so is its radius.
+    `visitor` is each run's kind of visitor, in the round that is being decided or learned.
     `memory` holds whatever else a policy keeps from round to round.
     """
 
@@ -66,23 +81,44 @@ class Evidence:
         self.inverse_root_pulls: Floats = np.full(shape, np.nan)
         self.any_untried = True
         self.unreported: Ints | None = None  # Pulls whose payouts are still to come, if any.
+        self.visitor: Ints = np.zeros(runs, np.intp)
         self.memory: dict[str, Floats] = {}
         # A long log of pulls. Only its last page is ever written to, so copies share the others.
         self.pages: list[NDArray[np.void]] = []
         self._columns, self._runs = np.arange(runs), operand(runs)
-        self._dealt: tuple[object, object, Ints] = None, None, self._columns
+        self._trusted: tuple[object, object, Ints] = None, None, self._columns
+
+    @classmethod
+    def of_pulls(cls, setting: Setting, choices: Ints, rewards: Floats) -> Self:
+        """One run's, to the last bit as if each pull had been recorded in turn."""
+        seen = cls(setting)
+        seen.t += len(choices)
+        seen.pulls[:, 0] = np.bincount(choices, minlength=setting.machines)
+        seen.totals[:, 0] = np.bincount(choices, rewards, setting.machines)
+        np.divide(seen.totals, seen.pulls, out=seen.averages, where=seen.pulls > 0)
+        seen.inverse_root_pulls = _inverse_roots(seen.t.bit_length())[seen.pulls]
+        seen.any_untried = not seen.pulls.all()
+        return seen
+
+    def meet(self, visitor: Ints) -> None:
+        self.visitor = visitor
+
+    @property
+    def features(self) -> Floats:
+        """Those of `visitor`, shaped features × runs."""
+        return self.setting.feature_table.take(self.visitor, axis=1)
 
     def cells(self, choices: Ints) -> Ints:
         """Where each run's chosen machine lies in a flattened machines × runs array."""
         return choices if len(self._columns) == 1 else choices * self._runs + self._columns
 
-    def expect(self, choices: Ints, rewards: Floats, cells: Ints) -> None:
-        """What a world has just dealt. Recording these very arrays needs no check."""
-        self._dealt = choices, rewards, cells
+    def trust(self, choices: Ints, rewards: Floats, cells: Ints) -> None:
+        """These come straight from a world, so recording these very arrays needs no check."""
+        self._trusted = choices, rewards, cells
 
     def record(self, choices: Ints, rewards: Floats) -> Ints:
         """Count one pull in each run, and return its cells."""
-        chosen, paid, cells = self._dealt
+        chosen, paid, cells = self._trusted
         if choices is not chosen or rewards is not paid:
             self._refuse_impossible(rewards)
             cells = self.cells(choices)

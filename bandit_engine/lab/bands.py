@@ -23,7 +23,7 @@ def reward_band(result: Result) -> Band:
     windows = np.diff(rounds, prepend=0)
     gaps = np.diff(worst_regrets(result.job.world, rounds), prepend=0) / windows
     # Replayed rows may stray any way from their averages.
-    payouts = 1 if result.job.world.pays_by_round else windows.astype(np.float64)
+    payouts = 1 if result.job.world.replay else windows.astype(np.float64)
     return _payout_band(result, result.curves.reward, gaps, payouts)
 
 

@@ -45,7 +45,7 @@ class Measure(StrEnum):
             return f"The test compares two machines, and here there are {len(world):,}."
         if self is Measure.SIGNIFICANT and not world.payout.binary:
             return "The test compares two rates, so it needs payouts of 0 or 1."
-        if self is Measure.SIGNIFICANT and world.pays_by_round:
+        if self is Measure.SIGNIFICANT and world.replay:
             return NO_TEST_IN_A_REPLAY
         return ""
 

@@ -61,7 +61,7 @@ def _world_notes(world: World, rounds: int) -> list[str]:
         notes.append("The best machine has the lowest mean, and regret is the excess over it.")
     if isinstance(world, RecordedMachines):
         notes.append("A true mean is the machine's average in the data.")
-    if world.pays_by_round:
+    if world.replay:
         notes.append(REPLAY_NOTE)
     if changes := [t for t in world.change_rounds if 1 < t <= rounds]:
         notes.append(

@@ -81,7 +81,7 @@ def _follows_from_setup(game: Game) -> bool:
     setup = game.setup
     if game.edited or game.resigned or setup.challenge or setup.person != YOU:
         return False
-    if any(agent.policy.is_own or len(agent.script.choices) for agent in game.agents):
+    if any(agent.policy.is_own or len(agent.recorded.choices) for agent in game.agents):
         return False
     # A twin whose elder has left keeps its own dice.
     twins = [agent.copy_number for agent in Game(setup).agents]

@@ -41,7 +41,7 @@ class Coverage:
         runs = range(done, min(done + times, MOST_REPEATS))
         if not runs:
             return self
-        environment = VectorisedEnvironment(Machines([self.mean]), self.seed, runs, self.samples)
-        choices = np.zeros(len(runs), np.intp)
-        wins = sum(environment.pay(t, choices)[0] for t in range(1, self.samples + 1))
+        env = VectorisedEnvironment(Machines([self.mean]), self.seed, runs, self.samples)
+        choices, cells = np.zeros(len(runs), np.intp), np.arange(len(runs))
+        wins = sum(env.pay(t, choices, cells) for t in range(1, self.samples + 1))
         return replace(self, averages=np.append(self.averages, wins / self.samples))

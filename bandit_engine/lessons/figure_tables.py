@@ -99,7 +99,7 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "won": FigureRule(lambda s, _: s.total("winnings")),
     "regret": FigureRule(lambda s, _: s.total("regret"), tenths),
     "realised": FigureRule(lambda s, _: s.total("realised_regret"), tenths),
-    "perfect": FigureRule(lambda s, _: s.game.environment.best_totals[s.game.round], tenths),
+    "perfect": FigureRule(lambda s, _: s.game.env.best_totals[s.game.round], tenths),
     "rival_won": FigureRule(lambda s, _: s.total("winnings", rival=True)),
     "rival_regret": FigureRule(lambda s, _: s.total("regret", rival=True), tenths),
     "best": FigureRule(lambda s, _: np.argmax(s.units.merit(s.means)) + 1),
@@ -116,9 +116,7 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
     "mean": FigureRule(lambda s, i: s.means[i], short, True),
-    "gap": FigureRule(
-        lambda s, i: round(s.game.environment.gaps_at(s.game.round)[i], 9), short, True
-    ),
+    "gap": FigureRule(lambda s, i: round(s.game.env.gaps_at(s.game.round)[i], 9), short, True),
     "pulls": FigureRule(lambda s, i: s.seen.all_pulls[i, 0], numbered=True),
     "reported": FigureRule(lambda s, i: s.seen.pulls[i, 0], numbered=True),
     "remembered": FigureRule(lambda s, i: s.memory[0][i, 0], numbered=True),

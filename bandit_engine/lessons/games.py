@@ -40,7 +40,7 @@ def catch_up(game: Game, rounds: int) -> int:
     game.seek(game.last_round)
     before = game.round
     while game.can_pull and game.round < rounds:
-        game.pull(game.round % len(game.environment))
+        game.pull(game.round % len(game.env))
     return game.round - before
 
 

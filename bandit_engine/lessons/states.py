@@ -61,12 +61,12 @@ class GameState:
 
     @property
     def means(self) -> Floats:
-        return self.game.environment.means_at(self.game.round)
+        return self.game.env.means_at(self.game.round)
 
     @property
     def costs(self) -> Floats:
         choices = self.game.players[self.player].choices[: self.game.round]
-        return self.game.environment.regret_by_machine(choices, self.seen.all_pulls[:, 0])
+        return self.game.env.regret_by_machine(choices, self.seen.all_pulls[:, 0])
 
     @property
     def alpha(self) -> float:

@@ -12,29 +12,23 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own.classes import is_plain
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import CodeMistake
+from bandit_engine.own.paying import payer
 from bandit_engine.own.subclasses import OneRun, unnamed
-from bandit_engine.rounds.clock import Clock
+from bandit_engine.rounds.clock import Clock, visits_of
 from bandit_engine.world.environment import Environment
 
 Select = Callable[[], object]
 Update = Callable[[int, float], object]
 
 
-def make_player(
-    code: OwnCode, kind: type, environment: Environment, *, anonymous: bool = False
-) -> Any:
+def make_player(code: OwnCode, kind: type, env: Environment, *, anonymous: bool = False) -> Any:
     """An object with `select_arm` and `update`. If `anonymous`, it is told no machine's name."""
     if is_plain(kind):
-        return code.make(kind, environment.setting)
-    return OneRun(
-        kind,
-        unnamed(environment.setting) if anonymous else environment.setting,
-        environment.seed,
-        environment.run,
-    )
+        return code.make(kind, env.setting)
+    return OneRun(kind, unnamed(env.setting) if anonymous else env.setting, env.seed, env.run)
 
 
-def reordered(select: Select, update: Update, order: Ints) -> tuple[Select, Update]:
+def _reordered(select: Select, update: Update, order: Ints) -> tuple[Select, Update]:
     """The same two methods, for a player whose arm i is the machine `order[i]`."""
     machines, arms, count = order.tolist(), order.argsort().tolist(), len(order)
 
@@ -49,30 +43,36 @@ def reordered(select: Select, update: Update, order: Ints) -> tuple[Select, Upda
 
 def play(
     code: OwnCode,
-    environment: Environment,
-    select: Select,
-    update: Update,
+    env: Environment,
+    player: Any,
     *,
+    select: Select | None = None,
+    order: Ints | None = None,
     counts: bool = True,
     stop_after: int | None = None,
 ) -> tuple[Ints, Floats]:
-    """The run's choices and rewards. Unless it `counts`, its pulls are no progress."""
-    arms = len(environment)
+    """The run's choices and rewards. Unless it `counts`, its pulls are no progress.
+
+    `select` replaces the player's `select_arm`. Its arm i is the machine `order[i]`, if given.
+    """
+    select, update = select or player.select_arm, player.update
+    if order is not None:
+        select, update = _reordered(select, update, order)
+    arms = len(env)
     choices: list[int] = []
     rewards: list[float] = []
 
     def learn_scaled(arm: int, reward: float) -> None:
         update(arm, units.for_policy(reward))
 
-    units = environment.setting.units
+    units = env.setting.units
     learn = update if units.plain else learn_scaled
-    clock: Clock[Any, float] = Clock(environment.world, environment.rounds)
+    clock: Clock[Any, float] = Clock(env.setting)
+    visits = visits_of(env, player.meet) if isinstance(player, OneRun) else None
     code.position.begin(clock, counts)
-    pay = environment.payer(choices, rewards, lambda answer: as_arm(answer, arms, select))
-    clock.play_until(stop_after or environment.rounds, select, pay, learn)
-    return _array(choices, np.intp, arms <= 256), _array(
-        rewards, np.float64, environment.setting.binary
-    )
+    pay = payer(env, choices, rewards, lambda answer: as_arm(answer, arms, select))
+    clock.play_until(stop_after or env.rounds, select, pay, learn, visits)
+    return _array(choices, np.intp, arms <= 256), _array(rewards, np.float64, env.setting.binary)
 
 
 def _array(numbers: list[Any], kind: type, fits_in_bytes: bool) -> Any:

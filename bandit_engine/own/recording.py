@@ -24,14 +24,14 @@ class _Strayed(Exception):
     pass
 
 
-def record(code: OwnCode, kind: type, environment: Environment) -> Recording:
+def record(code: OwnCode, kind: type, env: Environment) -> Recording:
     """`kind` has just been loaded for this run. It gets only the calls that a simulation makes."""
-    player, arms = make_player(code, kind, environment), len(environment)
-    draws = np.full((environment.rounds, 2 * arms, 1), np.nan)
+    player, arms = make_player(code, kind, env), len(env)
+    draws = np.full((env.rounds, 2 * arms, 1), np.nan)
     scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
     computed = _is_computed(player)
     overheard = _overhear(kind, arms) if computed else []
-    rounds = iter(range(environment.rounds))
+    rounds = iter(range(env.rounds))
     misfits = []
 
     @wraps(player.select_arm)
@@ -50,13 +50,13 @@ def record(code: OwnCode, kind: type, environment: Environment) -> Recording:
                 misfits.append(index)
         return arm
 
-    choices, _ = play(code, environment, select, player.update)
+    choices, _ = play(code, env, player, select=select)
     if not isinstance(player, OneRun):
         if misfits:  # Something else goes by that name, such as a list of its winnings.
             scores[:] = np.nan
         elif computed and np.isnan(scores).all(axis=1).any():
             with suppress(_Strayed):
-                _ask_for_scores(code, environment, choices, scores)
+                _ask_for_scores(code, env, choices, scores)
         leaders = scores >= scores.max(axis=1, keepdims=True) - TIE
         chosen = np.arange(len(choices)), choices
         candidates[:] = CHOSEN_OR_TIED * (leaders & leaders[chosen][:, None])
@@ -90,12 +90,9 @@ def _overhear(kind: type, arms: int) -> list[Floats]:
     return heard
 
 
-def _ask_for_scores(code: OwnCode, environment: Environment, choices: Ints, scores: Floats) -> None:
+def _ask_for_scores(code: OwnCode, env: Environment, choices: Ints, scores: Floats) -> None:
     """Fill the empty rounds from a second playing, for as long as asking changes no choice."""
-    player, arms = (
-        make_player(code, code.load(environment.seed, environment.run), environment),
-        len(environment),
-    )
+    player, arms = (make_player(code, code.load(env.seed, env.run), env), len(env))
     rounds, untried = iter(range(len(choices))), set(range(arms))
 
     def select() -> int:
@@ -113,7 +110,7 @@ def _ask_for_scores(code: OwnCode, environment: Environment, choices: Ints, scor
         untried.discard(arm)
         return arm
 
-    play(code, environment, select, player.update, counts=False)
+    play(code, env, player, select=select, counts=False)
 
 
 def _as_scores(given: Any, arms: int, culprit: object) -> Floats:

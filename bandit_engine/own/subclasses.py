@@ -43,6 +43,9 @@ class Checked:
         self._draws: Floats | None = None
         self._unreported_draws: deque[Floats | None] = deque()
 
+    def meet(self, visitor: Ints) -> None:
+        self._seen.meet(visitor.copy())
+
     def decide(self, dice: Dice) -> Decision:
         policy, seen = self._policy, self._seen
         if self._kind.draw is not Policy.draw:
@@ -100,6 +103,7 @@ class OneRun:
     def __init__(self, kind: type[Policy], setting: Setting, seed: int, run: int) -> None:
         self._checked = Checked(kind, setting, 1)
         self._dice = Dice(seed, OwnPolicy.name, [range(run, run + 1)])
+        self.meet = self._checked.meet
 
     def select_arm(self) -> int:
         self.decision = self._checked.decide(self._dice)
@@ -131,6 +135,7 @@ class ManyRuns(OwnPolicy):
         return Evidence(setting, runs)
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats:
+        self._checked.meet(seen.visitor)
         decision = self._checked.decide(dice)
         parts = [decision.scores, decision.candidates]
         if self._rows is not None:
@@ -140,5 +145,6 @@ class ManyRuns(OwnPolicy):
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
         cells = seen.record(choices, rewards)
         rows = choices.copy() if self._rows is None else self._rows.take(cells)
+        self._checked.meet(seen.visitor)
         self._checked.learn(rows, rewards.copy())
         self._log.append(0)

@@ -8,7 +8,8 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.play.game import Game
-from bandit_engine.play.snapshots import Standing, standings
+from bandit_engine.play.snapshot_builder import standings
+from bandit_engine.play.snapshots import Standing
 from bandit_engine.processes.tracking import report
 
 # How many runs of each opponent the person's regret is placed among.
@@ -52,23 +53,23 @@ def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
 def duel_result(game: Game) -> DuelResult:
     if game.hidden:
         raise InputError("The duel has not ended.")
-    rounds, machines, setup = game.last_round, game.environment.world, game.setup
+    rounds, machines, setup = game.last_round, game.env.world, game.setup
     rows = standings(game, rounds)
     contenders = range(1 if game.resigned else 0, len(rows))
-    units = game.environment.setting.units
+    units = game.env.setting.units
     merits = {player: units.merit(rows[player].winnings) for player in contenders}
     top = max(merits.values())
     largest = max(np.abs(player.rewards[:rounds]).max(initial=0) for player in game.players)
     return DuelResult(
         rounds=rounds,
         resigned=game.resigned,
-        best_expected=float(game.environment.best_totals[rounds]),
+        best_expected=float(game.env.best_totals[rounds]),
         standings=rows,
         winners=tuple(p for p in contenders if top - merits[p] <= _SAME_TOTAL * largest),
         jobs=tuple(
             Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
         ),
-        means_move=game.environment.means_move,
+        means_move=game.env.means_move,
     )
 
 

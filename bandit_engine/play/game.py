@@ -9,8 +9,8 @@ import numpy as np
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
-from bandit_engine.play import snapshots
 from bandit_engine.play.own_agents import record_own
+from bandit_engine.play.snapshot_builder import build_snapshot, why_means_stay
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy, as_policies, as_policy
 from bandit_engine.policies.own import OwnPolicy
@@ -44,16 +44,16 @@ class Game:
     ) -> None:
         self.setup = checks.instance(setup, Setup, "setup")
         recordings = checks.items(recordings, "recordings")
-        self.environment = setup.environment()
+        self.env = setup.env()
         # Moving a mean deals a new environment, and an earlier version brings its own back.
-        self._setups = WeakKeyDictionary({self.environment: setup})
-        self.players: tuple[Player, ...] = (Player(self.environment),) * setup.mode.has_person
+        self._setups = WeakKeyDictionary({self.env: setup})
+        self.players: tuple[Player, ...] = (Player(self.env),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
         self._frontier = 0  # Every agent has played at least this far.
         for index, policy in enumerate(setup.agents if with_agents else ()):
-            script = recordings[index] if index < len(recordings) else None
-            self.players += (self._new_agent(policy, script),)
+            recorded = recordings[index] if index < len(recordings) else None
+            self.players += (self._new_agent(policy, recorded),)
 
     @property
     def person(self) -> Player | None:
@@ -76,7 +76,10 @@ class Game:
     @property
     def reach(self) -> int:
         """The furthest that the cursor can go at once. Logs that were read run on past `played`."""
-        logs = [*self.players, *(player.ghost for player in self.players if player.ghost)]
+        logs = [
+            *self.players,
+            *(player.before_edit for player in self.players if player.before_edit),
+        ]
         short = [log.reach - 1 for log in logs if log.reach < self.setup.rounds]
         return max(self.played, min([self.last_round, *short]))
 
@@ -100,7 +103,7 @@ class Game:
     def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
         """The game at the cursor, through the eyes of player `follow`."""
         follow = limits.index(follow, len(self.players), "players")
-        return snapshots.take(self, follow, checks.switch(reveal, "reveal"))
+        return build_snapshot(self, follow, checks.switch(reveal, "reveal"))
 
     def seek(self, round_number: int) -> None:
         """Move the cursor, as far as the game allows. Agents play any rounds that are new."""
@@ -114,7 +117,7 @@ class Game:
         """The person's move. A different pull in the past returns the version that it replaces."""
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
-        machine = limits.index(machine, len(self.environment), "machines")
+        machine = limits.index(machine, len(self.env), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
             replaced = Version(self.players, self.round, self._frontier)
@@ -132,10 +135,10 @@ class Game:
     # Changes of players. Each returns the version that it replaces. After one that brings a
     # new log the cursor is at round 0, since that log has yet to be played.
 
-    def add_agent(self, policy: Policy | str, script: Recording | None = None) -> Version:
+    def add_agent(self, policy: Policy | str, recorded: Recording | None = None) -> Version:
         policy = as_policy(policy)
-        policy.check(self.environment.setting)
-        return self.add_player(self._new_agent(policy, script))
+        policy.check(self.env.setting)
+        return self.add_player(self._new_agent(policy, recorded))
 
     def add_player(self, agent: Agent) -> Version:
         return self.restore(Version((*self.players, agent), 0, 0))
@@ -154,44 +157,39 @@ class Game:
     def move_mean(self, machine: int, mean: float) -> Version:
         """From the round after the cursor on. What was played or moved after that is replaced."""
         setup, cursor = self.setup, self.round
-        machine = limits.index(machine, len(self.environment), "machines")
-        if obstacle := snapshots.why_means_stay(self):
+        machine = limits.index(machine, len(self.env), "machines")
+        if obstacle := why_means_stay(self):
             raise InputError(obstacle)
-        means = np.empty(len(self.environment))
-        means[self.environment.order] = self.environment.means_at(cursor)
-        means[self.environment.order[machine]] = checks.real(mean, "A mean")
-        world, later = self.environment.world, {t for t in setup.moved if t > cursor}
+        means = np.empty(len(self.env))
+        means[self.env.order] = self.env.means_at(cursor)
+        means[self.env.order[machine]] = checks.real(mean, "A mean")
+        world, later = self.env.world, {t for t in setup.moved if t > cursor}
         moved = tuple(t for t in setup.moved if t not in later)
         if cursor + 1 in later or cursor + 1 not in world.change_rounds:
             moved += (cursor + 1,)
         world = with_change(world, cursor + 1, means.tolist(), later)
         setup = replace(setup, world=world, moved=moved)
-        self._setups[environment := setup.environment()] = setup
-        players = tuple(agent.moved_to(environment, cursor) for agent in self.agents)
+        self._setups[env := setup.env()] = setup
+        players = tuple(agent.moved_to(env, cursor) for agent in self.agents)
         return self.restore(Version(players, cursor, cursor))
 
     def as_of(self, version: Version) -> "Game":
         """A copy with that version's players and machines, to be saved."""
         former = copy.copy(self)
-        former.players, former.environment = version.players, version.players[0].environment
-        former.setup = self._setups[former.environment]
+        former.players, former.env = version.players, version.players[0].env
+        former.setup = self._setups[former.env]
         return former
 
     def restore(self, version: Version) -> Version:
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
         checks.instance(version, Version, "What is restored")
-        environment = version.players[0].environment if version.players else self.environment
-        if environment not in self._setups or any(
-            player.environment is not environment for player in version.players
-        ):
+        env = version.players[0].env if version.players else self.env
+        if env not in self._setups or any(player.env is not env for player in version.players):
             raise InputError("That is a version of another game.")
         current = Version(self.players, self.round, self._frontier)
         policies = tuple(player.policy for player in version.players if player.policy)
-        self.setup, self.environment = (
-            replace(self._setups[environment], agents=policies),
-            environment,
-        )
+        self.setup, self.env = (replace(self._setups[env], agents=policies), env)
         self.players, self._frontier = version.players, version.played
         self._move_to(version.round)
         return current
@@ -200,22 +198,22 @@ class Game:
         taken = {agent.copy_number for agent in self.agents if agent.policy == policy}
         return min(set(range(len(taken) + 1)) - taken)
 
-    def _new_agent(self, policy: Policy, script: Recording | None) -> Agent:
-        if script is not None:
-            choices = checks.instance(script, Recording, "A recording").choices
-            if (choices >= len(self.environment)).any():
+    def _new_agent(self, policy: Policy, recorded: Recording | None) -> Agent:
+        if recorded is not None:
+            choices = checks.instance(recorded, Recording, "A recording").choices
+            if (choices >= len(self.env)).any():
                 raise InputError("That recording comes from a game with more machines.")
         elif isinstance(policy, OwnPolicy):
-            script = record_own(self.setup, policy)
-        return Agent(self.environment, policy, self.free_copy_number(policy), script)
+            recorded = record_own(self.setup, policy)
+        return Agent(self.env, policy, self.free_copy_number(policy), recorded)
 
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.
         ahead = min(round_number + 1, self.setup.rounds)
         for player in self.players:
             player.play_until(ahead)
-            if player.ghost:
-                player.ghost.play_until(ahead)
+            if player.before_edit:
+                player.before_edit.play_until(ahead)
         self._frontier = max(self._frontier, round_number)
         self.round = round_number
 

@@ -21,4 +21,4 @@ def record_own(setup: Setup, own: OwnPolicy) -> Recording:
 
 
 def _record(setup: Setup, code: OwnCode) -> Recording:
-    return record(code, code.load(setup.seed, setup.run), setup.environment())
+    return record(code, code.load(setup.seed, setup.run), setup.env())

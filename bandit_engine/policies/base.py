@@ -3,6 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar
 
 from bandit_engine.base.arrays import Floats, Ints
@@ -14,6 +15,7 @@ from bandit_engine.policies.decision import Decision, highest, untried_first
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.parameters import Parameter
 from bandit_engine.policies.pseudocode import CodeLine
+from bandit_engine.policies.winner import Winner, best_average
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,11 @@ class Policy(ABC):
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
         seen.record(choices, rewards)
 
+    def winner(self, seen: Evidence) -> Winner:
+        """The machine that it names as the best, on this evidence."""
+        units = seen.setting.units
+        return best_average(seen.averages, units.rounding / units.span)
+
     # What the screen shows, in a game of one run.
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
@@ -95,6 +102,7 @@ class Policy(ABC):
     # The declaration.
 
     @classmethod
+    @cache
     def parameters(cls) -> dict[str, Parameter]:
         return {field.name: field.metadata["parameter"] for field in dataclasses.fields(cls)}
 

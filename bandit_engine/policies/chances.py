@@ -56,8 +56,7 @@ class Lottery(Policy, ABC):
 
     def _reweigh(self, seen: Evidence, log_weights: Floats) -> None:
         """Only once a whole report is in: each payout is weighed by the chance that drew it."""
-        reported = seen.t - 1
-        if reported % seen.setting.batch == 0 or reported == seen.setting.rounds:
+        if seen.setting.reported_after(seen.t - 1) == seen.t - 1:
             seen.memory["chances"] = softmax(log_weights)
 
     def _chances_belief(self, seen: Evidence, name: str, formula: str) -> Belief:

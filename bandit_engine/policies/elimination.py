@@ -14,6 +14,7 @@ from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Motive, Move, about, live
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
+from bandit_engine.policies.winner import Winner
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,12 @@ class Elimination(Policy):
         best_lower = np.where(remaining > 0, seen.averages, -np.inf).max(axis=0) - radius
         remaining[sweep_over & (seen.averages + radius < best_lower)] = 0
         waiting += remaining * sweep_over
+
+    def winner(self, seen: Evidence) -> Winner:
+        """It is sure once one machine is left."""
+        remaining = seen.memory["remaining"] > 0
+        sure = remaining.sum(axis=0) == 1
+        return Winner(np.where(sure, remaining, super().winner(seen).candidates), sure)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         averages = seen.averages[:, 0]

@@ -1,25 +1,48 @@
-"""The one round: decide, pay, report. Games, the Lab, replays and students' code all play it."""
+"""The one round: meet the visitor, decide, pay, report. Every player plays it, in any world."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from bandit_engine.world.world import World
+from bandit_engine.base.arrays import Ints
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.world.environment import Environment
 
-# One run's choice and payout are numbers. Those of a batch of runs are arrays.
+# One run's choice and payout are numbers. Those of many runs are arrays.
 Choice = TypeVar("Choice")
 Paid = TypeVar("Paid")
 
 
+class Pull(NamedTuple, Generic[Choice, Paid]):
+    """One round of one player. `visitor` has a kind for each run, or is None if none come."""
+
+    visitor: Ints | None
+    choice: Choice
+    payout: Paid
+
+
+class Visits(NamedTuple):
+    """For a world with visitors: who comes in round t, and how the player is shown them."""
+
+    visitor_in: Callable[[int], Ints]
+    meet: Callable[[Ints], object]
+
+
+def visits_of(env: Environment, meet: Callable[[Ints], object]) -> Visits | None:
+    """For one run. None if no visitors come."""
+    visitors = env.visitors
+    return None if visitors is None else Visits(lambda t: visitors[t - 1 : t], meet)
+
+
 class Clock(Generic[Choice, Paid]):
-    """Counts the rounds, and holds each payout until the world reports it.
+    """Counts the rounds, and holds each pull until the world reports it.
 
     A policy has no clock. Its own t counts the payouts that it has learned of.
     """
 
-    def __init__(self, world: World, rounds: int) -> None:
-        self._batch, self._rounds = world.batch, rounds
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
         self.played = 0
-        self.unreported: list[tuple[Choice, Paid]] = []
+        self.unreported: list[Pull[Choice, Paid]] = []
 
     def __len__(self) -> int:
         return self.played
@@ -30,18 +53,26 @@ class Clock(Generic[Choice, Paid]):
         decide: Callable[[], Choice],
         pay: Callable[[int, Choice], Paid],
         learn: Callable[[Choice, Paid], object],
+        visits: Visits | None = None,
     ) -> None:
-        batch, rounds, unreported = self._batch, self._rounds, self.unreported
-        late = batch > 1  # Asked first, since it spares most worlds a division each round.
+        """The player meets a pull's visitor before it decides, and again before it learns late."""
+        is_late, visitor = self._setting.batch > 1, None
         for t in range(self.played + 1, last_round + 1):
+            if visits is not None:
+                visits.meet(visitor := visits.visitor_in(t))
             choice = decide()
-            paid = pay(t, choice)
-            if late and t % batch and t < rounds:
-                unreported.append((choice, paid))
-            else:
-                if unreported:
-                    for pull in unreported:
-                        learn(*pull)
-                    unreported.clear()
-                learn(choice, paid)
+            payout = pay(t, choice)
+            if is_late:
+                self.unreported.append(Pull(visitor, choice, payout))
+                if self._setting.reported_after(t) == t:
+                    self._report(learn, visits)
+            else:  # A pull that need not wait is learned with no record, which is quicker.
+                learn(choice, payout)
             self.played = t
+
+    def _report(self, learn: Callable[[Choice, Paid], object], visits: Visits | None) -> None:
+        for visitor, choice, payout in self.unreported:
+            if visits is not None and visitor is not None:
+                visits.meet(visitor)
+            learn(choice, payout)
+        self.unreported.clear()

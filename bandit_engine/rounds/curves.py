@@ -1,17 +1,16 @@
 """How runs unfold over time, in memory that grows with neither rounds nor runs."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from bandit_engine.base.arrays import Floats, Ints, operand, read_only
-from bandit_engine.policies.decision import TIE
+from bandit_engine.base.arrays import Floats, Ints, read_only
+from bandit_engine.rounds.vectorised_runs import PlayedRounds
 
-_TIE = operand(TIE)
 _MARKS_AT_A_TIME = 16
-_CELLS_AT_A_TIME = 16_000  # Rounds × runs that wait to be added up.
 
 
 @lru_cache(maxsize=16)
@@ -83,30 +82,35 @@ class Curves:
 
 
 class CurveRecorder:
-    """Follows a batch round by round, and gives each of its `parts` curves of its own.
+    """Follows many runs as they are played, and gives each of their `parts` curves of its own.
 
-    Rounds are added up, and marks summarised, several at a time: that saves most calls into NumPy.
+    Marks are summarised several at a time, which saves most calls into NumPy.
     """
 
     def __init__(self, rounds: int, parts: Sequence[slice]) -> None:
         self._marks, self._parts, runs = time_marks(rounds), parts, parts[-1].stop
         self._due: list[int] = self._marks.tolist()
-        # Regret, pulls of a best machine and reward: first the totals so far, then the new rounds.
-        self._rows = np.zeros((2 + _CELLS_AT_A_TIME // runs, 3, runs))
-        self._gaps: list[Floats] = []
-        self._rewards: list[Floats] = []
-        self._held = np.empty((_MARKS_AT_A_TIME, 3, runs))
+        self._since_mark = np.zeros((2, runs))  # The pulls of a best machine, and the reward.
+        self._held = np.empty((_MARKS_AT_A_TIME, 3, runs))  # Regret, then those two, at each mark.
         self._means, self._squares = np.empty((2, len(parts), len(self._marks), 3))
-        self._marked = self._summarised = 0
+        self._rounds = self._marked = self._summarised = 0
 
-    def add(self, t: int, gaps: Floats, rewards: Floats) -> None:
-        """Round t, in which each run pulled a machine with this gap. The arrays are kept."""
-        self._gaps.append(gaps)
-        self._rewards.append(rewards)
-        if t == self._due[self._marked]:
-            self._mark()
-        elif len(self._gaps) == len(self._rows) - 1:
-            self._add_up(into=self._rows[0])
+    def add(self, played: PlayedRounds) -> None:
+        """The next rounds."""
+        before, start = self._rounds, 0
+        self._rounds += len(played.payouts)
+        # A row for each new round, after one for what has been added up since the last mark.
+        rows = np.empty((len(played.payouts) + 1, *self._since_mark.shape))
+        rows[0], rows[1:, 0], rows[1:, 1] = self._since_mark, played.pulled_best, played.payouts
+        for mark in self._due[self._marked : bisect_right(self._due, self._rounds)]:
+            end, totals = mark - before, self._held[self._marked - self._summarised]
+            totals[0] = played.regrets[end - 1]
+            np.add.reduce(rows[start : end + 1], out=totals[1:])
+            rows[end], start = 0, end
+            self._marked += 1
+            if self._marked - self._summarised == _MARKS_AT_A_TIME:
+                self._summarise()
+        np.add.reduce(rows[start:], out=self._since_mark)
 
     def curves(self, part: int) -> Curves:
         """As far as the latest mark."""
@@ -116,21 +120,6 @@ class CurveRecorder:
         means, squares = self._means[part, : len(marks)].T, self._squares[part, : len(marks)].T
         best, reward = (Moments(runs, means[i] / windows, squares[i] / windows**2) for i in (1, 2))
         return Curves(marks, Moments(runs, means[0].copy(), squares[0].copy()), best, reward)
-
-    def _add_up(self, into: Floats) -> None:
-        rows = self._rows[: len(self._gaps) + 1]
-        rows[1:, 0], rows[1:, 2] = self._gaps, self._rewards
-        self._gaps, self._rewards = [], []
-        np.less_equal(rows[1:, 0], _TIE, out=rows[1:, 1])
-        np.add.reduce(rows, out=into)
-
-    def _mark(self) -> None:
-        totals = self._held[self._marked - self._summarised]
-        self._add_up(into=totals)
-        self._rows[0, 0], self._rows[0, 1:] = totals[0], 0
-        self._marked += 1
-        if self._marked - self._summarised == _MARKS_AT_A_TIME:
-            self._summarise()
 
     def _summarise(self) -> None:
         latest, held = slice(self._summarised, self._marked), self._marked - self._summarised

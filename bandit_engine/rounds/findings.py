@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.policies.winner import Winner
+from bandit_engine.world.segments import gaps_of
 from bandit_engine.world.world import World
 
 _FIVE_PERCENT_Z = 1.959963984540054
@@ -17,8 +19,9 @@ class Findings:
     """Sums over runs. The arrays have an entry for each machine."""
 
     runs: int
-    best_picked: float  # A tie for the best average counts as the chance of picking rightly.
+    best_picked: float  # A tie for the winner counts as the chance of picking rightly.
     squared_picks: float
+    sure: int  # The runs in which the policy was sure of the machine that it named.
     tried: Ints
     errors: Floats  # Of the final average, in the runs that tried the machine.
     squared_errors: Floats
@@ -26,22 +29,22 @@ class Findings:
     wrong_rejections: int  # Those in which the worse machine is ahead.
 
     @classmethod
-    def of(cls, world: World, pulls: Ints, totals: Floats) -> "Findings | None":
+    def of(
+        cls, world: World, rounds: int, pulls: Ints, totals: Floats, winner: Winner
+    ) -> "Findings | None":
         """From arrays shaped machines × runs. None unless the means are fixed."""
-        means, gaps = world.fixed_means, world.fixed_gaps
-        if means is None or gaps is None:
+        if (means := world.means_over(rounds)) is None:
             return None
-        units = world.payout.units
-        tried, tie, averages = pulls > 0, units.rounding, totals / np.maximum(pulls, 1)
-        merits = np.where(tried, units.merit(averages), -np.inf)
-        leaders = merits >= merits.max(axis=0) - tie
-        picked = leaders[gaps == 0].sum(axis=0) / leaders.sum(axis=0)
+        [gaps] = gaps_of(np.array([means]), world.payout.units)
+        tried, averages, named = pulls > 0, totals / np.maximum(pulls, 1), winner.candidates
+        picked = named[gaps == 0].sum(axis=0) / named.sum(axis=0)
         errors = np.where(tried, averages - np.array(means)[:, None], 0)
         rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z if is_testable(world) else None
         return cls(
             pulls.shape[1],
             float(picked.sum()),
             float((picked**2).sum()),
+            int(winner.sure.sum()),
             tried.sum(axis=1),
             errors.sum(axis=1),
             (errors**2).sum(axis=1),
@@ -101,6 +104,7 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
         first.runs + second.runs,
         first.best_picked + second.best_picked,
         first.squared_picks + second.squared_picks,
+        first.sure + second.sure,
         first.tried + second.tried,
         first.errors + second.errors,
         first.squared_errors + second.squared_errors,
@@ -111,7 +115,7 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
 
 def is_testable(world: World) -> bool:
     """Whether it has two rates. Replayed rows are one sample, however many runs meet them."""
-    return len(world) == 2 and world.payout.binary and not world.pays_by_round
+    return len(world) == 2 and world.payout.binary and not world.regret_in_hindsight
 
 
 def z_scores(pulls: Ints, wins: Floats) -> Floats:

@@ -2,8 +2,9 @@
 
 import copy
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -13,24 +14,25 @@ from bandit_engine.knowledge.beliefs import Belief, interval_belief
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Move
-from bandit_engine.rounds.clock import Clock
-from bandit_engine.rounds.recall import summed_evidence
+from bandit_engine.rounds.clock import Clock, Pull, visits_of
+from bandit_engine.rounds.predicting import predicted_choices
 from bandit_engine.world.environment import Environment
+from bandit_engine.world.run_regret import RunRegret
 
-# A seek replays fewer rounds than this.
+# The evidence is copied this often, so that a seek has fewer rounds than this to learn again.
 _CHECKPOINT_EVERY = 32
-# So, roughly, does a first look at a part of a log that was taken over whole.
+# A reopened log is played again in chunks of about so many rounds, each when it is looked at.
 _CHUNK = 1024
 
 
-def chunk_length(environment: Environment) -> int:
+def chunk_length(env: Environment) -> int:
     """In rounds. Each chunk of a log ends with a report."""
-    return _CHUNK + -_CHUNK % environment.setting.batch
+    return _CHUNK + -_CHUNK % env.setting.batch
 
 
 @dataclass(frozen=True)
 class Recording:
-    """An agent's rounds as they were played before. `draws[n]` is a batch of one run."""
+    """An agent's choices as they were made before, and its random numbers in each round."""
 
     choices: Ints
     draws: Floats | None
@@ -63,39 +65,82 @@ class Player:
 
     policy: Policy | None = None
 
-    def __init__(self, environment: Environment, edits: Edits | None = None) -> None:
-        self.environment = environment
+    def __init__(self, env: Environment, edits: Edits | None = None) -> None:
         self.edits = edits or Edits()
-        self.ghost: Player | None = None  # The line that the last edit replaced.
-        self.choices: Ints = np.zeros(environment.rounds, np.intp)
-        self.rewards: Floats = np.zeros(environment.rounds)
-        self.winnings, self.regret, self.realised_regret = np.zeros((3, environment.rounds + 1))
-        self.paid_by = [
-            array("d") for _ in range(len(environment))
-        ]  # Each machine's payouts, in order.
+        self.before_edit: Player | None = None  # The log that the last edit replaced.
+        self.choices: Ints = np.zeros(env.rounds, np.intp)
+        self.rewards: Floats = np.zeros(env.rounds)
+        self.winnings: Floats = np.zeros(env.rounds + 1)
+        # Each machine's payouts, in order.
+        self.paid_by = [array("d") for _ in range(len(env))]
         self.length = 0
-        self.chunk = chunk_length(environment)
-        self._clock = Clock[int, float](environment.world, environment.rounds)
-        self._seen = (
-            self.policy.start(environment.setting) if self.policy else Evidence(environment.setting)
-        )
+        self.chunk = chunk_length(env)
+        self._enter(env)
+        setting = env.setting
+        self._clock = Clock[int, float](setting)
+        self._seen = self.policy.start(setting) if self.policy else Evidence(setting)
         self._checkpoints = {0: self._seen.copy()}
         self._last_asked = 0, self._checkpoints[0]  # A frame most often asks for one round more.
 
+    # Playing.
+
     def pull(self, machine: int) -> None:
-        self._clock.play_until(self.length + 1, lambda: machine, self._pay, self._report)
+        self._play(self.length + 1, lambda: machine)
 
     def pull_all(self, choices: Ints) -> None:
-        self._log_all(choices)
-        self._stand_at(self.length)
+        if self._adversary:
+            for machine in choices.tolist():
+                self.pull(machine)
+        else:
+            self._log_all(choices)
+            self._resume_after(self.length)
 
     def play_until(self, rounds: int) -> None:
         """A person's log grows by pulls alone."""
 
+    def branch(self, rounds: int) -> Self:
+        """A separate log with the same first `rounds` rounds and no future."""
+        branch = copy.copy(self)
+        branch._resume_after(rounds)
+        branch.edits, branch.length = self.edits.before(rounds), rounds
+        branch.choices, branch.rewards = self.choices.copy(), self.rewards.copy()
+        branch.winnings = self.winnings.copy()
+        branch._enter(self.env)
+        pulls = np.bincount(self.choices[:rounds], minlength=len(self.env))
+        branch.paid_by = [paid[:count] for paid, count in zip(self.paid_by, pulls, strict=True)]
+        branch._checkpoints = {
+            n: seen for n, seen in self._checkpoints.items() if n < branch._seen.t
+        }
+        return branch
+
+    # Reading the log.
+
     @property
     def reach(self) -> int:
         """How far `play_until` has nothing to play."""
-        return self.environment.rounds
+        return self.env.rounds
+
+    def pull_at(self, index: int) -> Pull[Ints, Floats]:
+        """That round as a policy learns it: as arrays of one run, with the payout from 0 to 1."""
+        visitors, at = self.env.visitors, slice(index, index + 1)
+        payout = self.env.setting.units.for_policy(self.rewards[at])
+        return Pull(None if visitors is None else visitors[at], self.choices[at], payout)
+
+    @property
+    def table(self) -> Floats | None:
+        """What every machine offered it, shaped rounds × machines, if regret is in hindsight."""
+        return self._adversary.table if self._adversary else self.env.table
+
+    @property
+    def regret(self) -> Floats:
+        """By the world's yardstick."""
+        return self._summed_regret().curve
+
+    @property
+    def realised_regret(self) -> Floats:
+        """How far the winnings fall short of the best. In hindsight it is the regret itself."""
+        regret = self._summed_regret()
+        return regret.curve if self.env.world.regret_in_hindsight else self._realised
 
     def recording(self) -> Recording:
         return Recording(self.choices[: self.length], None)
@@ -106,35 +151,25 @@ class Player:
         return earlier.author_of(index) if earlier and index < self.edits.inherited else self
 
     def evidence_after(self, rounds: int) -> Evidence:
-        """What the player had seen after so many rounds. The caller may keep it."""
-        reported = self.environment.world.reported_after(rounds, self.environment.rounds)
+        """What the player had seen after so many rounds, with the next round's visitor."""
+        reported = self.env.setting.reported_after(rounds)
         start = reported - min(reported % _CHECKPOINT_EVERY, reported % self.chunk)
         if start not in self._checkpoints:
             self._checkpoints[start] = self._recall(start)
         if not start <= self._last_asked[0] <= reported:
             self._last_asked = start, self._checkpoints[start]
-        start, seen = self._last_asked[0], self._last_asked[1].copy()
-        for index in range(start, reported):
-            self._learn(seen, index)
+        seen = self._learned_until(reported, self._last_asked[1])
         self._last_asked = reported, seen.copy()
         if rounds > reported:
-            seen.unreported = np.bincount(
-                self.choices[reported:rounds], minlength=len(self.environment)
-            )[:, None]
+            waiting = np.bincount(self.choices[reported:rounds], minlength=len(self.env))
+            seen.unreported = waiting[:, None]
+        if (visitors := self.env.visitors) is not None:
+            seen.meet(visitors[[min(rounds, len(visitors) - 1)]])
         return seen
 
-    def branch(self, rounds: int) -> Self:
-        """A separate log with the same first `rounds` rounds and no future."""
-        twin = copy.copy(self)
-        twin._stand_at(rounds)
-        twin.edits, twin.length = self.edits.before(rounds), rounds
-        twin.choices, twin.rewards = self.choices.copy(), self.rewards.copy()
-        twin.winnings, twin.regret = self.winnings.copy(), self.regret.copy()
-        twin.realised_regret = self.realised_regret.copy()
-        pulls = np.bincount(self.choices[:rounds], minlength=len(self.environment))
-        twin.paid_by = [paid[:count] for paid, count in zip(self.paid_by, pulls, strict=True)]
-        twin._checkpoints = {n: seen for n, seen in self._checkpoints.items() if n < twin._seen.t}
-        return twin
+    def evidence_at_end(self, rounds: int) -> Evidence:
+        """The same, in a game that ends there, so that every pull is reported."""
+        return self._learned_until(rounds, self.evidence_after(rounds))
 
     def move(self, seen: Evidence, index: int) -> Move | None:
         """The logged move of that round, made on this evidence. A person's has no known reasons."""
@@ -145,54 +180,40 @@ class Player:
         return self._as_shown(interval_belief(seen))
 
     def _as_shown(self, belief: Belief) -> Belief:
-        if self.environment.means_move:
+        if self.env.means_move:
             belief = belief.assuming("the means were fixed")
-        elif self.environment.world.pays_by_round:
-            belief = belief.assuming("the rows were random draws")
-        return belief.in_units(self.environment.setting.units)
+        elif (world := self.env.world).regret_in_hindsight:
+            belief = belief.assuming(
+                f"the {'rows' if world.replay else 'payouts'} were random draws"
+            )
+        return belief.in_units(self.env.setting.units)
 
-    def _stand_at(self, rounds: int) -> None:
-        """Be ready to play the round after these."""
-        self._seen = self.evidence_after(rounds)
-        self._clock = clock = Clock[int, float](self.environment.world, self.environment.rounds)
-        clock.played = rounds
-        waiting = range(self._seen.t - 1, rounds)
-        clock.unreported = [(self.choices[index], self.rewards[index]) for index in waiting]
+    def _enter(self, env: Environment) -> None:
+        """Play on in this environment. Regret is summed again when it is next read."""
+        self.env = env
+        self._adversary = env.adversary(self.choices[: self.length])
+        self._regret, self._realised = RunRegret(env), np.zeros(env.rounds + 1)
 
-    def _recall(self, reported: int) -> Evidence:
-        return summed_evidence(None, self.environment.setting, *self._as_learned(0, reported), None)
+    def _summed_regret(self) -> RunRegret:
+        start, end, env = self._regret.rounds, self.length, self.env
+        if start < end:
+            self._regret.extend(self.choices[:end], self.rewards[:end], self.table)
+            shortfall = env.best_totals[start : end + 1] - self.winnings[start : end + 1]
+            self._realised[start : end + 1] = env.setting.units.merit(shortfall)
+        return self._regret
+
+    # The steps of a round, for the clock.
+
+    def _play(self, last_round: int, decide: Callable[[], int]) -> None:
+        visits = visits_of(self.env, self._seen.meet)
+        self._clock.play_until(last_round, decide, self._pay, self._report, visits)
 
     def _pay(self, t: int, machine: int) -> float:
-        if self.environment.setting.batch > 1:
+        if t > self.length:
+            self._log(t - 1, machine)
+        if self.env.setting.batch > 1:
             self._seen.note_unreported(np.array([machine]))
-        index, environment, earlier = t - 1, self.environment, self.paid_by[machine]
-        if index < self.length:
-            return self.rewards.item(index)
-        edited = self.edits.payouts.get((machine, len(earlier)))
-        reward = environment.pay(index, machine, len(earlier)) if edited is None else edited
-        earlier.append(reward)
-        self.choices[index], self.rewards[index], self.length = machine, reward, t
-        self.winnings[t] = won = self.winnings[index] + reward
-        self.regret[t] = self.regret[index] + environment.cost(index, machine)
-        self.realised_regret[t] = environment.realised_regret(t, won)
-        return reward
-
-    def _log_all(self, choices: Ints) -> None:
-        """What `_pay` logs, for many more rounds at once."""
-        environment, start, end = self.environment, self.length, self.length + len(choices)
-        self.choices[start:end], self.length = choices, end
-        for machine, earlier in enumerate(self.paid_by):
-            if len(indices := start + np.flatnonzero(choices == machine)):
-                paid = environment.pay_all(indices, machine, len(earlier))
-                for (edited, n), payout in self.edits.payouts.items():
-                    if edited == machine and 0 <= n - len(earlier) < len(paid):
-                        paid[n - len(earlier)] = payout
-                self.rewards[indices] = paid
-                earlier.frombytes(paid.tobytes())
-        span, costs = slice(start, end + 1), environment.costs(self.choices[:end])
-        for totals, terms in ((self.winnings, self.rewards), (self.regret, costs)):
-            totals[span] = np.append(totals[start], terms[start:end]).cumsum()
-        self.realised_regret[span] = environment.realised_regret(span, self.winnings[span])
+        return self.rewards.item(t - 1)
 
     def _report(self, machine: int, reward: float) -> None:
         """Reports come in the order of the log, which holds both of these."""
@@ -201,10 +222,72 @@ class Player:
         if reported % _CHECKPOINT_EVERY == 0 or reported % self.chunk == 0:
             self._checkpoints[reported] = self._seen.copy()
 
-    def _learn(self, seen: Evidence, index: int) -> None:
-        seen.record(*self._as_learned(index, index + 1))
+    def _log(self, index: int, machine: int) -> None:
+        earlier = self.paid_by[machine]
+        if self._adversary:
+            reward = self._adversary.pay(index, machine, partial(self._predict, index))
+        else:
+            reward = self.env.pay(index, machine, len(earlier))
+        reward = self.edits.payouts.get((machine, len(earlier)), reward)
+        earlier.append(reward)
+        self.choices[index], self.rewards[index], self.length = machine, reward, index + 1
+        self.winnings[index + 1] = self.winnings[index] + reward
 
-    def _as_learned(self, start: int, end: int) -> tuple[Ints, Floats]:
-        return self.choices[start:end], self.environment.setting.units.for_policy(
-            self.rewards[start:end]
-        )
+    def _log_all(self, choices: Ints) -> None:
+        """What `_log` writes, for many rounds at once. An adversary has to be met one by one."""
+        start, end = self.length, self.length + len(choices)
+        self.choices[start:end], self.length = choices, end
+        for machine, earlier in enumerate(self.paid_by):
+            if len(indices := start + np.flatnonzero(choices == machine)):
+                paid = self.env.pay_all(indices, machine, len(earlier))
+                for (edited, n), payout in self.edits.payouts.items():
+                    if edited == machine and 0 <= n - len(earlier) < len(paid):
+                        paid[n - len(earlier)] = payout
+                self.rewards[indices] = paid
+                earlier.frombytes(paid.tobytes())
+        self.winnings[start : end + 1] = np.append(
+            self.winnings[start], self.rewards[start:end]
+        ).cumsum()
+
+    def _predict(self, index: int) -> Ints:
+        author, seed, run = self.author_of(index), self.env.seed, self.env.run
+        seen = self._seen if author is self else author.evidence_after(index)
+        return predicted_choices(author.policy, seen, seed, [range(run, run + 1)], index + 1)
+
+    # Learning from the log.
+
+    def _learn(self, seen: Evidence, index: int) -> None:
+        """The one place where a game's player is told of a pull."""
+        visitor, choice, payout = self.pull_at(index)
+        if visitor is not None:
+            seen.meet(visitor)
+        if self.policy:
+            self.policy.learn(seen, choice, payout, self._draws_at(index))
+        else:
+            seen.record(choice, payout)
+
+    def _draws_at(self, index: int) -> Floats | None:
+        return None
+
+    def _learned_until(self, reported: int, earlier: Evidence) -> Evidence:
+        """A copy of `earlier` that has gone on learning until so many pulls are reported."""
+        seen = earlier.copy()
+        for index in range(earlier.t - 1, reported):
+            self._learn(seen, index)
+        return seen
+
+    def _recall(self, reported: int) -> Evidence:
+        """The evidence at a checkpoint that was skipped, because the log was filled at once."""
+        setting = self.env.setting
+        payouts = setting.units.for_policy(self.rewards[:reported])
+        return Evidence.of_pulls(setting, self.choices[:reported], payouts)
+
+    def _resume_after(self, rounds: int) -> None:
+        """Set the evidence and the clock as they were after so many rounds."""
+        self._seen = self.evidence_after(rounds)
+        self._clock = clock = Clock[int, float](self.env.setting)
+        clock.played = rounds
+        clock.unreported = [
+            Pull(self.pull_at(index).visitor, self.choices.item(index), self.rewards.item(index))
+            for index in range(self._seen.t - 1, rounds)
+        ]

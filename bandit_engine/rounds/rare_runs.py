@@ -60,7 +60,7 @@ def worst_regrets(world: World, rounds: Ints) -> Floats:
 def bad_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) -> Floats:
     """After each of `rounds`, the regret of the bad run to imagine. `mean` is that of real runs."""
     worst = worst_regrets(world, rounds)
-    if policy.can_get_stuck or world.pays_by_round:
+    if policy.can_get_stuck or world.replay:
         return worst
     # It recovers from bad luck on the first means, but perhaps not from what they do next.
     moved = np.zeros(len(rounds))

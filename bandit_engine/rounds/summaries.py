@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.policies.decision import TIE
+from bandit_engine.policies.winner import Winner, best_average
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
 from bandit_engine.rounds.findings import Findings, merged_findings
 from bandit_engine.world.environment import Environment
+from bandit_engine.world.run_regret import RunRegret
 from bandit_engine.world.world import World
 
 
@@ -23,13 +24,20 @@ class BlockResult:
 
     @classmethod
     def of(
-        cls, world: World, runs: range, regrets: Floats, pulls: Ints, totals: Floats, curves: Curves
+        cls,
+        world: World,
+        runs: range,
+        regrets: Floats,
+        pulls: Ints,
+        totals: Floats,
+        winner: Winner,
+        curves: Curves,
     ) -> "BlockResult":
         """`pulls` and `totals` are shaped machines × runs."""
-        reward = Moments.of(np.sum(totals / int(curves.rounds[-1]), axis=0))
-        return cls(
-            runs, regrets, pulls.sum(axis=1), reward, curves, Findings.of(world, pulls, totals)
-        )
+        rounds = int(curves.rounds[-1])
+        reward = Moments.of(np.sum(totals / rounds, axis=0))
+        findings = Findings.of(world, rounds, pulls, totals, winner)
+        return cls(runs, regrets, pulls.sum(axis=1), reward, curves, findings)
 
     def followed_by(self, other: "BlockResult") -> "BlockResult":
         return BlockResult(
@@ -54,26 +62,26 @@ class RunLogs:
         self._starts = self._marks - self._windows
         self._regret, self._best, self._reward = np.empty((3, len(runs), len(self._marks)))
 
-    def add(self, environment: Environment, choices: Ints, rewards: Floats) -> None:
-        run, pulls = (
-            environment.run - self._runs.start,
-            np.bincount(choices, minlength=len(environment)),
-        )
-        self._regrets[run] = environment.regret_by_machine(choices, pulls).sum()
-        self._pulls[:, run] = (
-            pulls[environment.gaps_at(0).argsort(kind="stable")]
-            if self._world.counts_by_rank
-            else pulls
-        )
-        self._totals[:, run] = np.bincount(choices, rewards, len(environment))
-        costs = environment.costs(choices)
-        self._regret[run] = costs.cumsum().take(self._marks - 1)
-        self._best[run] = np.add.reduceat(costs <= TIE, self._starts, dtype=np.float64)
+    def add(self, env: Environment, choices: Ints, rewards: Floats) -> None:
+        run, machines = env.run - self._runs.start, len(env)
+        pulls, regret = np.bincount(choices, minlength=machines), RunRegret(env)
+        regret.extend(choices, rewards, (env.adversary(choices) or env).table)
+        if self._world.regret_in_hindsight:
+            self._regrets[run] = regret.curve[len(choices)]
+        else:
+            self._regrets[run] = env.regret_by_machine(choices, pulls).sum()
+        if self._world.counts_by_rank:
+            pulls = pulls[env.gaps_at(0).argsort(kind="stable")]
+        self._pulls[:, run], self._totals[:, run] = pulls, np.bincount(choices, rewards, machines)
+        self._regret[run] = regret.curve.take(self._marks)
+        best = regret.pulled_best[: len(choices)]
+        self._best[run] = np.add.reduceat(best, self._starts, dtype=np.float64)
         self._reward[run] = np.add.reduceat(rewards, self._starts)
 
     def result(self) -> BlockResult:
         sums = self._regret, self._best / self._windows, self._reward / self._windows
         curves = Curves(self._marks, *(Moments.of(each.T) for each in sums))
-        return BlockResult.of(
-            self._world, self._runs, self._regrets, self._pulls, self._totals, curves
-        )
+        pulls, totals, units = self._pulls, self._totals, self._world.payout.units
+        averages = totals / np.where(pulls > 0, pulls, np.nan)
+        winner = best_average(units.merit(averages), units.rounding)
+        return BlockResult.of(self._world, self._runs, self._regrets, pulls, totals, winner, curves)

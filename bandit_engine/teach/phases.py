@@ -35,7 +35,7 @@ def in_phase(game: Game, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, st
 
 
 def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
-    author, setting = player.author_of(cursor), player.environment.setting
+    author, setting = player.author_of(cursor), player.env.setting
     evidence, shown = author.evidence_after(cursor), seen.belief
     compared = shown.bar_name or shown.score_name or shown.estimate_name
     name = f"each {setting.words.machine}'s {compared}"
@@ -60,7 +60,7 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
 
 def _paid(seen: Viewpoint, player: Player, index: int) -> tuple[Viewpoint, str]:
     machine, payout = int(player.choices[index]), float(player.rewards[index])
-    setting, voice = player.environment.setting, Voice(player.environment.setting)
+    setting, voice = player.env.setting, Voice(player.env.setting)
     name, words = voice.name(machine, opens=True), setting.words
     if (due := _report_round(player, index)) > index + 1:
         sentence = f"{name} is {words.pulled}, but the result is not reported until round {due:,}."
@@ -85,7 +85,7 @@ def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, s
         if not seen.unreported.any():
             return seen, "The resignation brings in the results that were waiting."
         return seen, f"Nothing is reported until round {due:,}, so the belief stays as it was."
-    author, setting = player.author_of(cursor - 1), player.environment.setting
+    author, setting = player.author_of(cursor - 1), player.env.setting
     evidence, voice = author.evidence_after(cursor), Voice(setting)
     reported = player.choices[(cursor - 1) // setting.batch * setting.batch : cursor]
     belief, machine = author.belief(evidence, None), int(reported[-1])
@@ -102,8 +102,8 @@ def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, s
 
 def _report_round(player: Player, index: int) -> int:
     """The round at whose end that pull is reported."""
-    batch = player.environment.setting.batch
-    return min((index // batch + 1) * batch, player.environment.rounds)
+    batch = player.env.setting.batch
+    return min((index // batch + 1) * batch, player.env.rounds)
 
 
 def _before_the_clock_moved(player: Player, evidence: Evidence, belief: Belief) -> Belief | None:

@@ -33,7 +33,7 @@ class Question:
 
     def __init__(self, author: Player, move: Move) -> None:
         self._author, self._move = author, move
-        self._dice = Dice(author.environment.seed, "redraw", [range(1)], move.seen.t)
+        self._dice = Dice(author.env.seed, "redraw", [range(1)], move.seen.t)
         self._trial: Decision | None = None
         self.redraw_wins: Ints = np.zeros(len(move.scores), np.intp)
 
@@ -53,7 +53,7 @@ class Question:
         if times > 1:
             # All but the last, which stays on show, are drawn at once, as the runs of a batch.
             batch, name = _repeated(seen, times - 1), f"redraw from {self.redraw_wins.sum()}"
-            dice = Dice(self._author.environment.seed, name, [range(times - 1)], seen.t)
+            dice = Dice(self._author.env.seed, name, [range(times - 1)], seen.t)
             winners = dice.pick(policy.decide(batch, policy.draw(batch, dice)).candidates)
             self.redraw_wins += np.bincount(winners, minlength=len(self.redraw_wins))
         self._trial = policy.decide(seen, policy.draw(seen, self._dice))

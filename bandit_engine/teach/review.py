@@ -33,19 +33,19 @@ class Review:
     stretches: tuple[CostlyStretch, ...]  # The costliest first.
 
 
-def review(environment: Environment, choices: Ints, rewards: Floats) -> Review:
+def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
     ucb, thompson = UCB(), Thompson()
-    setting = environment.setting
+    setting = env.setting
     # Thompson's evidence holds the pulls and averages too, so it serves both.
-    seen, dice = thompson.start(setting), Dice(environment.seed, "review", [range(1)])
+    seen, dice = thompson.start(setting), Dice(env.seed, "review", [range(1)])
     # Within a batch nothing new is known, so its first round stands for the others.
     known = np.arange(len(choices)) // setting.batch * setting.batch
     reported = int(known.max(initial=0))
     payouts = np.append(setting.units.for_policy(rewards[:reported]), 0)
-    ucb_choices, chances = {}, np.empty((reported + 1, len(environment)))
+    ucb_choices, chances = {}, np.empty((reported + 1, len(env)))
     # The person tossed no coins, so no one toss of them may stand for what was known.
     if tosses_coins := setting.fractional and len(choices):
-        chances = chances_over_coins(len(environment), choices[: reported + 1], payouts)
+        chances = chances_over_coins(len(env), choices[: reported + 1], payouts)
     for index in range(len(choices)):
         draws = thompson.draw(seen, dice)
         if index == known[index]:
@@ -56,7 +56,7 @@ def review(environment: Environment, choices: Ints, rewards: Floats) -> Review:
         if index < reported:
             thompson.learn(seen, choices[index : index + 1], payouts[index : index + 1], draws)
         report(1)
-    costs = environment.costs(choices)
+    costs = env.costs(choices)
     by_round = tuple(ucb_choices[index] for index in known.tolist())
     return Review(choices, costs, by_round, chances[known], costliest_stretches(costs))
 

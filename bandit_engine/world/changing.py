@@ -23,8 +23,9 @@ from bandit_engine.world.keys import (
 )
 from bandit_engine.world.machines import BATCH, MEANS, NAMES, Machines, checked_means, means_from
 from bandit_engine.world.payouts import Payout
+from bandit_engine.world.segments import Segment
 from bandit_engine.world.streams import Purpose, machine_streams
-from bandit_engine.world.world import Segment, World
+from bandit_engine.world.world import World
 
 Means = tuple[float, ...]
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import scipy
 
-from bandit_engine.base.arrays import Floats
+from bandit_engine.base.arrays import Floats, running_totals
 from bandit_engine.world import streams
 
 # A word of a stream makes four steps, each one of 65,536 equally likely normal quantiles.
@@ -37,13 +37,7 @@ def walk(start: Floats, walkers: streams.Words, sd: float, rounds: range) -> Ite
         page = page[max(rounds.start - first, 0) : last - first]
         if first <= rounds.start:
             page[0] = 0
-        if len(page) > walkers.size // 100:
-            page[0] += position
-            position = page.cumsum(axis=0, out=page)[-1]
-        else:  # The same sums, and far sooner for a few long rows.
-            for row in page:
-                position = np.add(row, position, out=row)
-        position = position.copy()
+        position = running_totals(position, page)[-1].copy()
         yield page
 
 

@@ -1,4 +1,4 @@
-"""Wins and losses dealt ahead, since NumPy deals thousands nearly as soon as it deals one."""
+"""Wins and losses drawn ahead, since NumPy draws thousands nearly as soon as it draws one."""
 
 import numpy as np
 
@@ -15,13 +15,13 @@ _ONE = operand(1)
 class PayoutBuffer:
     """Two pages of coming payouts for each cell, which is one machine in one run.
 
-    A round reads one payout of a tape at most. So it is enough that, after every PAGE rounds,
-    the tapes that are on their second page move on by one.
+    A round reads one payout of a cell at most. So it is enough that, after every PAGE rounds,
+    the cells that are on their second page move on by one.
     """
 
     def __init__(self, payout: Payout, means: Floats, first_states: streams.Words) -> None:
-        self._payout, self._means, self._first_states = payout, means, first_states
-        self._states = first_states.copy()  # Each cell's generator, at the end of its tape.
+        self._payout, self._means = payout, means
+        self._states = first_states.copy()  # Each cell's generator, at the end of its pages.
         self._pages = np.zeros((len(means), 2, PAGE), np.bool_)
         self._wins, cells = self._pages.ravel(), np.arange(len(means))
         self._second_pages = (2 * cells + 1) * PAGE
@@ -37,10 +37,6 @@ class PayoutBuffer:
         places = self._places[cells]
         self._places[cells] = places + _ONE
         return self._wins[places].astype(np.float64)
-
-    def pulls(self) -> Ints:
-        unread = self._second_pages + PAGE - self._places
-        return streams.steps_between(self._first_states, self._states) - unread
 
     def _turn_pages(self) -> None:
         [due] = (self._places >= self._second_pages).nonzero()

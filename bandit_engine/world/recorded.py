@@ -3,7 +3,7 @@
 import base64
 import math
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -39,6 +39,7 @@ from bandit_engine.world.machines import (
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.payouts.amounts import Amounts
 from bandit_engine.world.payouts.bernoulli import Bernoulli, Failures
+from bandit_engine.world.segments import Segment, fixed_segment
 from bandit_engine.world.world import World
 
 _LARGEST_PAYOUT = 1e12
@@ -189,11 +190,15 @@ class RecordedMachines(World):
         }
         return {name: value for name, value in description.items() if value}
 
-    def pay(self, t: int, machines: Ints, means: Floats, chances: Floats) -> Floats:
-        if self.payout.binary and not self.replay:
+    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
+        segment = fixed_segment(self.means_over(rounds), self.payout.units, len(runs), rounds)
+        yield replace(segment, payouts=self._rows(rounds)[..., None]) if self.replay else segment
+
+    def pay(self, machines: Ints, means: Floats, chances: Floats) -> Floats:
+        if self.payout.binary:
             return self.payout.quantile(means, chances)
         values, starts, counts = self._columns
-        rows = t - 1 if self.replay else (chances * counts[machines]).astype(np.intp)
+        rows = (chances * counts[machines]).astype(np.intp)
         payouts: Floats = values[starts[machines] + rows].astype(np.float64)
         return payouts
 
@@ -201,9 +206,10 @@ class RecordedMachines(World):
     def fixed_means(self) -> tuple[float, ...]:
         return self.means
 
-    @property
-    def pays_by_round(self) -> bool:
-        return self.replay
+    def means_over(self, rounds: int) -> tuple[float, ...]:
+        if not self.replay or rounds == self.most_rounds:
+            return self.means
+        return tuple(self._rows(rounds).mean(axis=0).tolist())
 
     @property
     def most_rounds(self) -> int | None:
@@ -235,6 +241,11 @@ class RecordedMachines(World):
             source=_short_text(source, "source"),
             batch=limits.BATCH.check(batch),
         )
+
+    def _rows(self, rounds: int) -> Floats:
+        """A replay's first rows, shaped rounds × machines."""
+        columns = self._columns[0].reshape(len(self), -1)
+        return np.ascontiguousarray(columns[:, :rounds].T, np.float64)
 
     @cached_property
     def _columns(self) -> tuple[Any, Ints, Ints]:

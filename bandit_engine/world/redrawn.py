@@ -20,8 +20,9 @@ from bandit_engine.world.keys import (
 )
 from bandit_engine.world.machines import BATCH, Machines, batch_described, batch_from
 from bandit_engine.world.payouts import Payout, as_payout
+from bandit_engine.world.segments import Segment
 from bandit_engine.world.streams import Purpose, machine_streams, to_uniform
-from bandit_engine.world.world import Segment, World
+from bandit_engine.world.world import World
 
 _COUNT = Key("redraw.count", "Machines", "How many means each run draws", "3", required=True)
 _DISTRIBUTION = "redraw.distribution"

@@ -10,11 +10,10 @@ from bandit_engine.base.arrays import Floats, Ints
 
 Words = NDArray[np.uint64]
 
-_STEP = 0x9E3779B97F4A7C15
 # NumPy takes an array of no dimensions as an operand much sooner than it takes a scalar.
-STEP, _STEP_UNDONE, _FIRST_MIXER, _SECOND_MIXER = (
+STEP, _FIRST_MIXER, _SECOND_MIXER = (
     np.array(word, np.uint64)
-    for word in (_STEP, pow(_STEP, -1, 2**64), 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+    for word in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 )
 _1, _12, _27, _30, _31 = (np.array(number, np.uint64) for number in (1, 12, 27, 30, 31))
 _EXPONENT_OF_ONE, _ALMOST_ONE = np.array(1.0).view(np.uint64), np.array(1 - 2.0**-53)
@@ -28,6 +27,8 @@ class Purpose(IntEnum):
     MEANS = 2
     REDRAWN_MEANS = 3
     DRIFT = 4
+    VISITORS = 5
+    ADVERSARY = 6
 
 
 def fresh_seed() -> int:
@@ -50,11 +51,6 @@ def splitmix(state: Words, index: Ints | int) -> Words:
     return mixed(state + (np.array(index, np.uint64, ndmin=1) + _1) * STEP)
 
 
-def steps_between(first: Words, now: Words) -> Ints:
-    """How many outputs took each generator from one state to the other."""
-    return ((now - first) * _STEP_UNDONE).astype(np.intp)
-
-
 def to_uniform(words: Words) -> Floats:
     """(top 52 bits + ½) / 2⁵²: strictly between 0 and 1, where every inverse CDF is finite."""
     bits = words >> _12
@@ -72,6 +68,12 @@ def machine_streams(seed: int, purpose: Purpose, machines: int, runs: range) -> 
     """The first state of a generator for each machine in each run."""
     run_streams = splitmix(stream(seed, purpose), np.array(runs))
     return splitmix(run_streams, np.arange(machines)[:, None])
+
+
+def round_chances(seed: int, purpose: Purpose, runs: range, rounds: range) -> Floats:
+    """A uniform number for each round of each run, shaped rounds × runs."""
+    run_streams = splitmix(stream(seed, purpose), np.array(runs))
+    return to_uniform(splitmix(run_streams, np.array(rounds)[:, None]))
 
 
 def shuffled_order(count: int, seed: int) -> tuple[int, ...]:

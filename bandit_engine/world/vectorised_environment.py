@@ -1,14 +1,15 @@
-"""Deals a world to many runs at once, round by round."""
+"""Many runs of a world at once, played forwards only."""
 
-from collections.abc import Iterator
-from itertools import chain, repeat
+from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine.base.arrays import Floats, Ints, operand
+from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.world import streams
+from bandit_engine.world.adversary import Predict, cannot_predict
 from bandit_engine.world.payout_buffer import PAGE, PayoutBuffer
-from bandit_engine.world.world import Segment, World
+from bandit_engine.world.regret import regret_of_pulls
+from bandit_engine.world.world import World
 
 _MOST_BUFFERED_CELLS = 50_000
 
@@ -20,65 +21,73 @@ class VectorisedEnvironment:
     """
 
     def __init__(self, world: World, seed: int, runs: range, rounds: int) -> None:
-        self._world, self._columns, self._runs = world, np.arange(len(runs)), operand(len(runs))
-        self._first_states = streams.machine_streams(
-            seed, streams.Purpose.PAYOUTS, len(world), runs
+        self._world, self._adversary = world, world.adversary(seed, runs)
+        purpose = streams.Purpose.PAYOUTS
+        self._states = streams.machine_streams(seed, purpose, len(world), runs).flatten()
+        self._segments = world.segments(seed, runs, rounds)
+        self._first = self._segment = first = next(self._segments)
+        self._earlier_rounds = 0  # Those before the segment.
+        self._regret, self._scored = world.yardstick(), 0
+        self._set_by_adversary: list[Floats] = []  # In the rounds that are not yet scored.
+        self._means_are_fixed = (
+            first.is_stationary and first.rounds == rounds and not world.regret_in_hindsight
         )
-        self._states = self._first_states.flatten()
-        segments = world.segments(seed, runs, rounds)
-        first = next(segments)
-        self._first_gaps = first.gaps[0]
-        self._gaps_move = first.rounds < rounds or len(first.means) > 1
-        self._truths = chain.from_iterable(map(_round_by_round, chain([first], segments)))
-        self._regrets = np.zeros(len(runs))
-        known_ahead = world.payout.binary and not (self._gaps_move or world.pays_by_round)
-        # In a short game, most of what was dealt ahead would never be read.
+        # In a short game, most of what was drawn ahead would never be read.
         worth_it = rounds >= 2 * PAGE * len(world) and len(self._states) <= _MOST_BUFFERED_CELLS
         self._buffer = (
             PayoutBuffer(world.payout, first.means.ravel(), self._states)
-            if known_ahead and worth_it
+            if world.payout.binary and self._means_are_fixed and worth_it
             else None
         )
 
-    def pay(self, t: int, choices: Ints, cells: Ints | None = None) -> tuple[Floats, Floats]:
-        """For each round in turn: what each run's pull pays, and what it costs in regret.
+    def enter_segment(self) -> int:
+        """Move to the segment of the next round, and return its last round."""
+        if self._scored == self._earlier_rounds + self._segment.rounds:
+            self._earlier_rounds, self._segment = self._scored, next(self._segments)
+        return self._earlier_rounds + self._segment.rounds
 
-        `cells` are the choices' places in a flattened array, if the caller has them.
-        """
-        means, gaps = next(self._truths)
-        if cells is None:
-            cells = choices * self._runs + self._columns
+    @property
+    def has_visitors(self) -> bool:
+        return self._segment.visitors is not None
+
+    def visitors(self, t: int) -> Ints:
+        """The kind of visitor that each run meets in round t."""
+        assert self._segment.visitors is not None
+        kinds: Ints = self._segment.visitors[t - 1 - self._earlier_rounds]
+        return kinds
+
+    def pay(self, t: int, choices: Ints, cells: Ints, predict: Predict = cannot_predict) -> Floats:
+        """What each run's pull pays. `cells` are the choices' places in a flattened array."""
         if self._buffer:
-            return self._buffer.read(cells), gaps[cells]
+            return self._buffer.read(cells)
+        segment, row = self._segment, t - 1 - self._earlier_rounds
+        if self._adversary:
+            payouts = np.array(self._adversary.payouts(t, predict), np.float64)
+            self._adversary.observe(choices)
+            self._set_by_adversary.append(payouts)
+            return payouts.take(cells)
+        if segment.payouts is not None:
+            offered: Floats = segment.payouts[row]
+            return offered.take(choices if offered.shape[1] == 1 else cells)
         self._states[cells] = states = self._states[cells] + streams.STEP
-        chances, costs = streams.to_uniform(streams.mixed(states)), gaps[cells]
-        if self._gaps_move:
-            self._regrets += costs
-        return self._world.pay(t, choices, means[cells], chances), costs
+        means = segment.means[0 if segment.is_stationary else row].ravel()[cells]
+        return self._world.pay(choices, means, streams.to_uniform(streams.mixed(states)))
 
-    def regrets(self, runs: slice = slice(None)) -> Floats:
-        if self._gaps_move:
-            return self._regrets[runs].copy()
-        # Unlike a running total, this gives runs with equal pulls exactly equal regrets.
-        regrets: Floats = np.sum(self._first_gaps[:, runs] * self._pulls()[:, runs], axis=0)
-        return regrets
+    def score(self, choices: Ints, payouts: Floats) -> tuple[Floats, Bools]:
+        """`Regret.add`, for all the rounds since the last call. They lie in one segment."""
+        segment, first = self._segment, self._scored - self._earlier_rounds
+        if self._adversary:
+            segment, first = replace(segment, payouts=np.array(self._set_by_adversary)), 0
+            self._set_by_adversary.clear()
+        self._scored += len(choices)
+        return self._regret.add(segment, first, choices, payouts)
 
-    def pulls(self) -> Ints:
-        """By rank, the best machine first, if the world counts them so."""
-        if not self._world.counts_by_rank:
-            return self._pulls()
-        return np.take_along_axis(self._pulls(), self._first_gaps.argsort(0, kind="stable"), 0)
+    def final_regrets(self, pulls: Ints, runs: slice) -> Floats:
+        """Those of some runs, given the pulls of them all."""
+        if self._means_are_fixed:
+            return regret_of_pulls(self._first.gaps[0][:, runs], pulls[:, runs])
+        return self._regret.totals[runs].copy()
 
-    def _pulls(self) -> Ints:
-        first = self._first_states
-        if self._buffer:
-            return self._buffer.pulls().reshape(first.shape)
-        return streams.steps_between(first, self._states.reshape(first.shape))
-
-
-def _round_by_round(segment: Segment) -> Iterator[tuple[Floats, Floats]]:
-    """Means and gaps, flattened."""
-    means, gaps = (each.reshape(len(each), -1) for each in (segment.means, segment.gaps))
-    if segment.stands_still:
-        return repeat((means[0], gaps[0]), segment.rounds)
-    return zip(means, gaps, strict=True)
+    def by_rank(self, pulls: Ints) -> Ints:
+        """With each run's best machine first."""
+        return np.take_along_axis(pulls, self._first.gaps[0].argsort(0, kind="stable"), 0)

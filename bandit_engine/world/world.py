@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
@@ -11,36 +10,13 @@ import numpy as np
 from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.knowledge.units import Units
+from bandit_engine.knowledge.evidence import ONE_KIND_OF_VISITOR, Features, Setting
 from bandit_engine.knowledge.words import ARCADE, Words
+from bandit_engine.world.adversary import Adversary
 from bandit_engine.world.keys import Description, Recipe
 from bandit_engine.world.payouts import Payout
-
-
-@dataclass(frozen=True)
-class Segment:
-    """Consecutive rounds, and their true means shaped rounds × machines × runs.
-
-    While the means stand still, one row serves all the rounds.
-    """
-
-    rounds: int
-    means: Floats
-    units: Units = field(default_factory=Units)
-
-    @property
-    def stands_still(self) -> bool:
-        return len(self.means) < self.rounds
-
-    @property
-    def gaps(self) -> Floats:
-        """What a pull costs in regret: how far its mean lies from the best of its round."""
-        merits = self.units.merit(self.means)
-        gaps: Floats = merits.max(axis=1, keepdims=True) - merits
-        if len(gaps) == 1:  # Equal averages of different payouts can differ by rounding.
-            gaps[gaps <= self.units.rounding] = 0
-        return gaps
+from bandit_engine.world.regret import HindsightRegret, PseudoRegret, Regret
+from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
 
 
 class World(ABC):
@@ -54,6 +30,8 @@ class World(ABC):
     names: tuple[str, ...]  # One for each machine, and empty for one with no name.
     batch: int = 1  # Payouts are reported after every so many rounds.
     words: Words = ARCADE
+    features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
+    replay: bool = False  # Whether every run meets the same table of payouts, row by row.
 
     @classmethod
     @abstractmethod
@@ -65,14 +43,27 @@ class World(ABC):
         """What `schema.read_world` reads back as this world."""
 
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
-        """The true means of these runs, from round 1 to `rounds`. By default, `fixed_means`."""
+        """These runs from round 1 to `rounds`. By default, one segment of `fixed_means`."""
         assert self.fixed_means
-        means = np.repeat(np.array([self.fixed_means])[..., None], len(runs), axis=2)
-        yield Segment(rounds, means, self.payout.units)
+        yield fixed_segment(self.fixed_means, self.payout.units, len(runs), rounds)
 
-    def pay(self, t: int, machines: Ints, means: Floats, chances: Floats) -> Floats:
-        """What pulls of these machines pay in round t, given their means and uniform numbers."""
+    def pay(self, machines: Ints, means: Floats, chances: Floats) -> Floats:
+        """What pulls of these machines pay, given their means and uniform numbers."""
         return self.payout.quantile(means, chances)
+
+    def adversary(self, seed: int, runs: range) -> Adversary | None:
+        """A new one for each player, in an `AdaptiveWorld`."""
+        return None
+
+    @property
+    def yardstick(self) -> type[Regret]:
+        """What regret is measured against."""
+        return HindsightRegret if self.replay else PseudoRegret
+
+    @property
+    def regret_in_hindsight(self) -> bool:
+        """If so, regret may fall or be negative, and none of it is luck."""
+        return self.yardstick.in_hindsight
 
     def __len__(self) -> int:
         return len(self.names)
@@ -86,7 +77,7 @@ class World(ABC):
         kind = self.payout
         sigma = kind.subgaussian_sigma / kind.units.span
         told = kind.name, sigma, kind.bounded, kind.binary, self.batch, kind.units, self.names
-        return Setting(len(self), rounds, *told, words=self.words)
+        return Setting(len(self), rounds, *told, words=self.words, features=self.features)
 
     @property
     def lower_is_better(self) -> bool:
@@ -101,11 +92,6 @@ class World(ABC):
         return min(rounds, self.most_rounds or rounds)
 
     @property
-    def pays_by_round(self) -> bool:
-        """Whether `pay` looks at t."""
-        return False
-
-    @property
     def first_means(self) -> tuple[float, ...] | None:
         """In round 1, if every run has the same."""
         return self.fixed_means
@@ -114,10 +100,6 @@ class World(ABC):
     def change_rounds(self) -> tuple[int, ...]:
         """Those in which the means jump."""
         return ()
-
-    def reported_after(self, t: int, rounds: int) -> int:
-        """How many pulls have been reported once round t is over. At the end, all have."""
-        return t if t == rounds else t - t % self.batch
 
     def of_run(self, seed: int, run: int) -> "World":
         """The world as that run meets it."""
@@ -139,10 +121,14 @@ class World(ABC):
         """None unless they are the same in every round of every run."""
         return None
 
+    def means_over(self, rounds: int) -> tuple[float, ...] | None:
+        """`fixed_means` in a game of this length. A replay's are those of the rows it plays."""
+        return self.fixed_means
+
     @property
     def fixed_gaps(self) -> Floats | None:
         means = self.fixed_means
-        return None if means is None else Segment(1, np.array([means]), self.payout.units).gaps[0]
+        return None if means is None else gaps_of(np.array([means]), self.payout.units)[0]
 
     @property
     def lost_assumption(self) -> str:
@@ -160,3 +146,21 @@ class World(ABC):
         """Of a run that always pulls the worst machine, if every run has the same."""
         gaps = self.fixed_gaps
         return None if gaps is None else rounds * float(gaps.max())
+
+
+class AdaptiveWorld(World, ABC):
+    """Its adversary sets the payouts, so it has no true means, and regret is in hindsight."""
+
+    @abstractmethod
+    def adversary(self, seed: int, runs: range) -> Adversary: ...
+
+    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
+        yield fixed_segment((0,) * len(self), self.payout.units, len(runs), rounds)
+
+    @property
+    def yardstick(self) -> type[Regret]:
+        return HindsightRegret
+
+    @property
+    def lost_assumption(self) -> str:
+        return "the payouts answer the player's pulls"

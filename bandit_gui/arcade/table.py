@@ -168,7 +168,7 @@ class Table(Page):
             return
         over, elsewhere = self.is_over, snapshot.round < snapshot.last_round
         back = over and (self._looking_back or elsewhere or snapshot.followed.player != _YOU)
-        chances = game.environment.means_at(0).tolist() if over and not back else ()
+        chances = game.env.means_at(0).tolist() if over and not back else ()
         self.bank.show_snapshot(snapshot, chances, over=over)
         self._show_hand(snapshot.round)
         if back:

@@ -45,7 +45,7 @@ def headline(game: Game, rung: Rung) -> str:
 
 def reasons(game: Game, rung: Rung, lead: float, by_choices: float) -> list[str]:
     """The best machine, and the lead split into choices and luck so that the figures add up."""
-    chances, by_choices = game.environment.means_at(0), rounded(by_choices, 1)
+    chances, by_choices = game.env.means_at(0), rounded(by_choices, 1)
     best, by_luck = int(chances.argmax()), rounded(lead - by_choices, 1)
     yours, theirs = (int((p.choices[: game.last_round] == best).sum()) for p in game.players)
     choices, luck = "You chose equally well.", "Luck favoured neither of you."

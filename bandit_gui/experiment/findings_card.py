@@ -76,7 +76,7 @@ def _bias(world: World, results: list[Result]) -> Column:
     if not all_equal(world):
         upper, lower = f"the best, {upper}", f"the worst, {lower}"
     what = "Final average less true mean: 0 is fair."
-    if world.pays_by_round:
+    if world.replay:
         what = "Final average less that of all rows, in this order of rows only."
     sentence = f"{what} Upper bar: {upper}. Lower bar: {lower}."
     return Column(heading, sentence, _fitting(scores), scores)

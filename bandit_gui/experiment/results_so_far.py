@@ -59,7 +59,7 @@ class ResultsSoFar:
             basis.append("The data's averages are taken as the truth.")
         if world.lower_is_better:
             basis.append("The best machine has the lowest mean.")
-        if world.pays_by_round:
+        if world.replay:
             basis.append(REPLAY_NOTE)
         return " ".join(dict.fromkeys(filter(None, [*sentences, *basis])))
 

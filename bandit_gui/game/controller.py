@@ -11,7 +11,7 @@ from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
 from bandit_engine.play.duel import DuelResult, duel_result
 from bandit_engine.play.game import Game, Version
-from bandit_engine.play.snapshots import why_means_stay
+from bandit_engine.play.snapshot_builder import why_means_stay
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Recording
@@ -81,7 +81,7 @@ class Controller(Navigator):
         ]
         if self._game.hidden:
             self.tell("The teaching tools wait until the duel ends.")
-        elif obstacle := tool.obstacle(self._game.environment.world):
+        elif obstacle := tool.obstacle(self._game.env.world):
             self.tell(obstacle)
         elif not suited:
             self.tell(tool.needs)
@@ -95,7 +95,7 @@ class Controller(Navigator):
     def pull(self, machine: int) -> None:
         self.settle()
         game = self._game
-        if machine >= len(game.environment) or self.tool.pick(machine):
+        if machine >= len(game.env) or self.tool.pick(machine):
             return
         if not game.can_pull:
             self.tell(self._why_no_pull())
@@ -107,7 +107,7 @@ class Controller(Navigator):
         self._followed = 0
         if replaced := game.pull(machine):
             self._remember(replaced)
-            words = game.environment.setting.words
+            words = game.env.setting.words
             text = f"That {words.pull} replaced the {counted(lost, words.round)} that came after."
             self.noticed.emit(Notice(text, "Undo", self.undo))
         self.publish_pull(self.duel_ended.emit if self._open_up(was_hidden) else None)
@@ -136,7 +136,7 @@ class Controller(Navigator):
         return ended
 
     def _why_no_pull(self) -> str:
-        words = self._game.environment.setting.words
+        words = self._game.env.setting.words
         if self._game.setup.mode is Mode.WATCH:
             verb = "choose" if words.story else "pull"
             return f"In Watch the agents {verb}. Press Space to let them play."
@@ -156,9 +156,7 @@ class Controller(Navigator):
 
     def review_work(self) -> Callable[[], Review]:
         person, rounds = self._game.players[0], self._game.last_round
-        return partial(
-            review, self._game.environment, person.choices[:rounds], person.rewards[:rounds]
-        )
+        return partial(review, self._game.env, person.choices[:rounds], person.rewards[:rounds])
 
     # Changes that can be undone. Each plays back up to the cursor.
 
@@ -169,13 +167,13 @@ class Controller(Navigator):
         self._try_change(partial(self._game.remove_agent, self._followed))
 
     def replace_agent(self, player: int, policy: Policy, log: Recording) -> None:
-        agent = Agent(self._game.environment, policy, script=log)
+        agent = Agent(self._game.env, policy, recorded=log)
         self._try_change(partial(self._game.substitute, player, agent))
 
     def retune_followed(self, policy: Policy) -> None:
         """Play its whole game again. One Undo takes back a run of these, such as a drag."""
         game = self._game
-        agent = Agent(game.environment, policy, game.free_copy_number(policy))
+        agent = Agent(game.env, policy, game.free_copy_number(policy))
         self._change(partial(game.substitute, self._followed, agent), gesture=self._followed)
 
     def why_means_stay(self) -> str:

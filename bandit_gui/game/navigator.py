@@ -94,8 +94,7 @@ class Navigator(Presenter):
             self.pause()
         elif game.round == game.last_round and (game.can_pull or not game.last_round):
             self.tell(
-                f"It is your move: click a {game.environment.setting.words.machine}, "
-                "or press its number."
+                f"It is your move: click a {game.env.setting.words.machine}, or press its number."
                 if game.can_pull
                 else "No round was played, so there is nothing to replay."
             )

@@ -69,7 +69,7 @@ class Presenter(QObject):
     def _view(self) -> Snapshot:
         self._followed = min(self._followed, len(self._game.players) - 1)
         player = self._game.players[self._followed]
-        if obstacle := self.tool.obstacle(self._game.environment.world):
+        if obstacle := self.tool.obstacle(self._game.env.world):
             self.tell(obstacle)
         if obstacle or not self.tool.suits(player.policy):
             self.tool = NO_TOOL

@@ -30,14 +30,14 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
     lines = []
     for standing in snapshot.standings:
         for score, name in (
-            (standing.ghost, "before the edit"),
+            (standing.before_edit, "before the edit"),
             (standing.score, standing.short_label),
         ):
             if score:
                 curve = score.realised_curve if options.realised else score.regret_curve
                 x, faint, rising = (
                     _first_rounds(len(curve)),
-                    score is standing.ghost,
+                    score is standing.before_edit,
                     not options.realised,
                 )
                 lines.append(Line(name, standing.style_index, x, curve, faint=faint, rising=rising))

@@ -23,7 +23,7 @@ class GameCoach(CoachPanel):
         """Once for each line of play."""
         if game.person is not self._judged:
             self._judged, self.linked_round = game.person, None
-            self.show_remarks(coach(game), game.environment.setting.words)
+            self.show_remarks(coach(game), game.env.setting.words)
 
     def _show_round(self, number: int) -> None:
         self.linked_round = number - 1

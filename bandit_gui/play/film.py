@@ -82,9 +82,7 @@ def _twin(game: Game, last: int) -> Game:
     if last <= game.played:
         return copy.copy(game)
     policies = {id(policy): policy for policy in game.setup.agents}
-    return copy.deepcopy(
-        game, {id(game.environment): game.environment, id(game.setup): game.setup, **policies}
-    )
+    return copy.deepcopy(game, {id(game.env): game.env, id(game.setup): game.setup, **policies})
 
 
 class _Studio(QWidget):

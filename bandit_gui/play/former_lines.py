@@ -61,4 +61,4 @@ def _has_own_edits(game: Game, others: list[Game]) -> bool:
 def _lineage(player: Player | None) -> Iterator[Player]:
     while player:
         yield player
-        player = player.ghost
+        player = player.before_edit

@@ -284,7 +284,9 @@ def _packing(saved: SavedGame) -> Work[bytes]:
     if not is_bulky(saved.game):
         return game_bytes(saved)
     players = saved.game.players
-    yield from playing(chunks_without_draws([*players, *(each.ghost for each in players)]), 0.8)
+    yield from playing(
+        chunks_without_draws([*players, *(each.before_edit for each in players)]), 0.8
+    )
     return (yield from on_thread(game_packer(saved, portable=True), 0.8))
 
 

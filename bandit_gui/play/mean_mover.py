@@ -10,7 +10,6 @@ from bandit_engine.base.wording import exact
 from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.machines_panel import MachinesPanel
-from bandit_gui.play.long_work import REPLAYING, patiently, playing
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import announce
@@ -95,15 +94,6 @@ class MeanMover(QObject):
         if obstacle := self._controller.why_means_stay():
             self._controller.tell(obstacle)
             return False
-        game = self._controller.saved().game
-        chunks = [
-            (agent, n) for agent in game.agents for n in agent.chunks_without_dice(game.round)
-        ]
-        if chunks:
-            self._controller.pause()
-            ready = partial(self._controller.tell, "The true means can be moved now.")
-            if not patiently(self._rows, REPLAYING, playing(chunks), lambda _: ready()):
-                return False
         self._machine, self._gesture = machine, gesture
         return True
 

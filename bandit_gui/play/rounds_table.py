@@ -4,12 +4,12 @@ import numpy as np
 
 from bandit_engine.files.long_tables import Column, LongRows
 from bandit_engine.play.game import Game
-from bandit_engine.play.snapshots import reported_after, standings
+from bandit_engine.play.snapshot_builder import reported_after, standings
 
 
 def rounds_table(game: Game) -> LongRows:
     """Every played round of every player. An unreported payout leaves its cells empty."""
-    names, played = np.array(game.environment.names, object), game.played
+    names, played = np.array(game.env.names, object), game.played
     told = np.where(np.arange(played) < reported_after(game, played), 1, np.nan)
     blocks: list[list[Column]] = []
     for player, standing in zip(game.players, standings(game, played), strict=True):
@@ -19,5 +19,5 @@ def rounds_table(game: Game) -> LongRows:
         choices = player.choices[:played]
         figures = player.rewards[:played] * told, won * told, regret
         blocks.append([standing.label, range(1, played + 1), choices + 1, names[choices], *figures])
-    outcomes = game.environment.setting.units.either(("paid", "won"), ("cost", "total cost"))
+    outcomes = game.env.setting.units.either(("paid", "won"), ("cost", "total cost"))
     return LongRows(("player", "round", "machine", "name", *outcomes, "regret"), blocks)

@@ -95,11 +95,14 @@ def test_a_short_game_keeps_its_very_words(monkeypatch, policy, payout):
 def test_an_edit_and_the_line_that_it_replaced_stay_as_they_were(long, monkeypatch):
     game = played("thompson")
     what_if.force_pull(game, 0, 50, (game.players[0].choices[49] + 1) % 3)
-    before, ghost = history(game), list(game.players[0].ghost.choices[:ROUNDS])
+    before, before_edit = history(game), list(game.players[0].before_edit.choices[:ROUNDS])
     content = kept(game)
     change_the_dice(monkeypatch, "99")
     game = unpack_game(content).game
-    assert history(game) == before and list(game.players[0].ghost.choices[:ROUNDS]) == ghost
+    assert (
+        history(game) == before
+        and list(game.players[0].before_edit.choices[:ROUNDS]) == before_edit
+    )
     game.seek(49)
     assert "An edit forced" in game.snapshot().followed.explanation.sentence
 

@@ -7,7 +7,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from bandit_engine import InputError, Machines, new_game, what_if
+from bandit_engine import EpsilonGreedy, InputError, Machines, new_game, what_if
 from bandit_engine.base.errors import PolicyError
 from bandit_engine.play.archive import writing
 from bandit_engine.play.archive.notes import MOST_PULLS, Note, write_note
@@ -98,7 +98,7 @@ def test_a_policy_opens_as_it_was_played(policy, world):
     [
         ("saved", ["gradient", "exp3", "thompson", "sliding_ucb"]),
         ("kept", ["gradient", "exp3", "thompson", "sliding_ucb"]),
-        ("plain", ["thompson", "ucb", "greedy", "epsilon_greedy"]),
+        ("saved", ["thompson", "ucb", "greedy", "epsilon_greedy"]),
     ],
 )
 def test_opening_plays_at_most_one_chunk(kind, policies, request):
@@ -138,17 +138,38 @@ def test_an_opened_game_takes_edits_as_one_that_was_never_closed(kind):
     )
 
 
-def test_a_students_policy_opens_as_it_was_played(monkeypatch):
+def test_a_students_policy_opens_as_it_was_played():
     luck = np.random.default_rng(2)
     record = players.Recording(luck.integers(0, 3, ROUNDS), luck.random((ROUNDS, 6, 1)))
-    monkeypatch.setattr(players, "_CHUNK", ROUNDS)
     game = played(["ucb"])
     game.add_agent(OwnPolicy("mine.py"), record)
     expected = state(game)
-    monkeypatch.setattr(players, "_CHUNK", 40)
-    opened = unpack_game(packed(game, "plain")).game
-    assert opened.reach == ROUNDS
-    np.testing.assert_equal(state(opened), expected)
+    saved, plain = (unpack_game(packed(game, kind)).game for kind in ("saved", "plain"))
+    assert saved.reach == ROUNDS
+    np.testing.assert_equal([state(saved), state(plain)], [expected, expected])
+
+
+@pytest.mark.parametrize("kind", ["saved", "kept", "plain"])
+def test_a_subclass_with_its_own_learning_opens_as_it_was_played(kind, monkeypatch):
+    class CountsSwitches(EpsilonGreedy):
+        name = "counts_switches"
+
+        def start(self, setting, runs=1):
+            seen = super().start(setting, runs)
+            seen.memory.update(last=np.zeros(1), switches=np.zeros(1))
+            return seen
+
+        def learn(self, seen, choices, rewards, draws):
+            super().learn(seen, choices, rewards, draws)
+            seen.memory["switches"] += seen.memory["last"] != choices
+            seen.memory["last"][:] = choices
+
+    monkeypatch.setitem(POLICIES, CountsSwitches.name, CountsSwitches)
+    game = played([CountsSwitches()])
+    opened = unpack_game(packed(game, kind)).game
+    opened.seek(ROUNDS)
+    switches = np.count_nonzero(np.diff(game.players[0].choices, prepend=0))
+    assert opened.players[0].evidence_after(ROUNDS).memory["switches"] == switches > 5
 
 
 def rewritten(content, change):

@@ -47,7 +47,7 @@ class Learner:
 
     def seen(self):
         """Pulls and wins, counted from the log."""
-        player, count = self.game.players[0], len(self.game.environment)
+        player, count = self.game.players[0], len(self.game.env)
         choices, rewards = player.choices[: self.game.round], player.rewards[: self.game.round]
         return np.bincount(choices, minlength=count), np.bincount(choices, rewards, count)
 
@@ -86,7 +86,7 @@ def both(*actions):
 
 
 def _best_machine(learner):
-    return f"Machine {learner.game.environment.means_at(0).tolist().index(0.7) + 1}"
+    return f"Machine {learner.game.env.means_at(0).tolist().index(0.7) + 1}"
 
 
 def _bonus(learner):

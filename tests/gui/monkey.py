@@ -259,15 +259,15 @@ def check_play(play):
     """The screen against the engine's logs, worked out afresh."""
     game = play.game
     cursor = game.round
-    means = game.environment.means_through(np.arange(cursor))
+    means = game.env.means_through(np.arange(cursor))
     written = play.play_controls.round_label.text()
-    words = game.environment.setting.words
+    words = game.env.setting.words
     noun = words.round.capitalize()
     assert written == f"{noun} {cursor:,} of {game.setup.rounds:,}", (written, cursor)
     followed = game.players[play.controller.snapshot.followed.player]
     end = game.last_round if game.resigned else game.setup.rounds
-    told = cursor if cursor == end else cursor - cursor % game.environment.world.batch
-    pulls = np.bincount(followed.choices[:told], minlength=len(game.environment)).tolist()
+    told = cursor if cursor == end else cursor - cursor % game.env.world.batch
+    pulls = np.bincount(followed.choices[:told], minlength=len(game.env)).tolist()
     assert [machine.state.pulls for machine in play.machines_panel.rows.machines] == pulls
     for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):
         if game.hidden:

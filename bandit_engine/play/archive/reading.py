@@ -32,8 +32,9 @@ from bandit_engine.play.archive.tables import (
 from bandit_engine.play.game import Game
 from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.rounds.agents import Agent, Shortcut
+from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Edits, Player, Recording
+from bandit_engine.rounds.shortcuts import Shortcut
 from bandit_engine.setups import Setup
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.schema import read_world_table
@@ -61,11 +62,9 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
             more = note.later_choices(place) if policy else b""
             if game.person and place == body.players[0]:
                 more = bytes(note.pulls)
-            recording, shortcut = _recording(archive, place, game.environment, policy, more), None
+            recording, shortcut = _recording(archive, place, game.env, policy, more), None
             if sealed and policy and (entry := f"{place}.shortcut") in archive.namelist():
-                shortcut = read_shortcut(
-                    archive.read(entry), game.environment, policy, recording.choices
-                )
+                shortcut = read_shortcut(archive.read(entry), game.env, policy, recording.choices)
             logs.append(_player(game, log, policy, recording, shortcut, logs))
         game.players = tuple(logs[place] for place in body.players)
         game.resigned = body.resigned
@@ -145,27 +144,19 @@ def _policy(table: PolicyTable) -> Policy:
 
 
 def _recording(
-    archive: zipfile.ZipFile,
-    place: int,
-    environment: Environment,
-    policy: Policy | None,
-    more: bytes,
+    archive: zipfile.ZipFile, place: int, env: Environment, policy: Policy | None, more: bytes
 ) -> Recording:
     choices = np.frombuffer(archive.read(f"{place}.choices") + more, CHOICE).astype(np.intp)
-    _require(
-        len(choices) <= environment.rounds and bool((choices < len(environment)).all()), "a log"
-    )
+    _require(len(choices) <= env.rounds and bool((choices < len(env)).all()), "a log")
     draws = None
     if policy:
-        setting = environment.setting
+        setting = env.setting
         policy.check(setting)
         sample = policy.draw(policy.start(setting), Dice(0, policy.name, [range(1)]))
         if sample is not None and f"{place}.draws" in archive.namelist():
             draws = np.frombuffer(archive.read(f"{place}.draws"), DRAW).reshape(-1, *sample.shape)
         if policy.is_own:
-            _require(
-                draws is not None and len(draws) == len(choices) == environment.rounds, "a log"
-            )
+            _require(draws is not None and len(draws) == len(choices) == env.rounds, "a log")
     return Recording(choices, draws)
 
 
@@ -177,22 +168,22 @@ def _player(
     shortcut: Shortcut | None,
     before: list[Player],
 ) -> Player:
-    environment = game.environment
+    env = game.env
     _require(
-        all(place is None or 0 <= place < len(before) for place in (log.earlier, log.ghost)),
+        all(place is None or 0 <= place < len(before) for place in (log.earlier, log.before_edit)),
         "a log",
     )
     earlier = None if log.earlier is None else before[log.earlier]
-    known = 0 if earlier is None else environment.rounds if earlier.policy else earlier.length
+    known = 0 if earlier is None else env.rounds if earlier.policy else earlier.length
     _require(0 <= log.inherited <= min(known, len(recording.choices)), "inherited")
     _require(0 <= log.copy_number < _LOGS.most, "twin_number")
-    check = environment.world.payout.check_payout
+    check = env.world.payout.check_payout
     payouts = {(machine, n): check(payout) for machine, n, payout in log.payouts}
     edits = Edits(payouts, frozenset(log.forced), earlier, log.inherited)
     if policy:
-        player: Player = Agent(environment, policy, log.copy_number, recording, edits, shortcut)
+        player: Player = Agent(env, policy, log.copy_number, recording, edits, shortcut)
     else:
-        player = Player(environment, edits)
+        player = Player(env, edits)
         player.pull_all(recording.choices)
-    player.ghost = None if log.ghost is None else before[log.ghost]
+    player.before_edit = None if log.before_edit is None else before[log.before_edit]
     return player

@@ -12,9 +12,8 @@ from bandit_engine.base.arrays import Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.play.archive.tables import CHOICE, DRAW
 from bandit_engine.policies import Policy
-from bandit_engine.rounds.agents import Shortcut
 from bandit_engine.rounds.players import chunk_length
-from bandit_engine.rounds.recall import AgentState
+from bandit_engine.rounds.shortcuts import AgentState, Shortcut
 from bandit_engine.world.environment import Environment
 
 SEAL = "seal"
@@ -57,10 +56,10 @@ def shortcut_bytes(shortcut: Shortcut) -> bytes:
 
 
 def read_shortcut(
-    content: bytes, environment: Environment, policy: Policy, logged: Ints
+    content: bytes, env: Environment, policy: Policy, logged: Ints
 ) -> Shortcut | None:
     """None if it does not fit."""
-    like, dice = policy.start(environment.setting).memory, Dice(0, policy.name, [range(1)])
+    like, dice = policy.start(env.setting).memory, Dice(0, policy.name, [range(1)])
     try:
         table = msgspec.msgpack.decode(content, type=_Shortcut)
         pages = [np.lib.format.read_array(io.BytesIO(page)) for page in table.pages]
@@ -77,8 +76,5 @@ def read_shortcut(
     choices = logged[: table.rounds]
     if table.choices:
         choices = np.frombuffer(table.choices, CHOICE).astype(np.intp)
-    fits = (
-        len(states) == len(choices) // chunk_length(environment)
-        and len(choices) <= environment.rounds
-    )
-    return Shortcut(choices, tuple(states)) if fits and (choices < len(environment)).all() else None
+    fits = len(states) == len(choices) // chunk_length(env) and len(choices) <= env.rounds
+    return Shortcut(choices, tuple(states)) if fits and (choices < len(env)).all() else None

@@ -41,7 +41,7 @@ class LogTable(_Table):
     forced: tuple[int, ...] = ()
     earlier: int | None = None
     inherited: int = 0
-    ghost: int | None = None
+    before_edit: int | None = msgspec.field(default=None, name="ghost")
 
 
 class GameTable(_Table):

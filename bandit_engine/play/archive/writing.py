@@ -26,8 +26,9 @@ from bandit_engine.play.archive.tables import (
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.rounds.agents import Agent, Shortcut
+from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
+from bandit_engine.rounds.shortcuts import Shortcut
 from bandit_engine.world.schema import world_table
 from bandit_engine.world.world import World
 
@@ -35,17 +36,17 @@ _FEW_DRAWS = 4000  # Writing more at every step would cost the window a frame.
 
 
 def logs_of(game: Game) -> dict[Player, Player | None]:
-    """In the file's order, each with the ghost that is stored for it."""
+    """In the file's order, each with the log from before its last edit, if that is stored."""
     logs: dict[Player, Player | None] = {}
 
-    def add(player: Player, ghost: Player | None = None) -> None:
+    def add(player: Player, before_edit: Player | None = None) -> None:
         if player not in logs:
-            for before in filter(None, (player.edits.earlier, ghost)):
+            for before in filter(None, (player.edits.earlier, before_edit)):
                 add(before)
-            logs[player] = ghost
+            logs[player] = before_edit
 
     for player in game.players:
-        add(player, player.ghost)
+        add(player, player.before_edit)
     return logs
 
 
@@ -58,11 +59,11 @@ def has_few_draws(game: Game) -> bool:
 def packer(
     game: Game, cursor: int, followed: int, *, portable: bool, shortcuts: bool
 ) -> Callable[[], bytes]:
-    setup, ghosts = game.setup, logs_of(game)
-    places = {player: place for place, player in enumerate(ghosts)}
+    setup, before_edits = game.setup, logs_of(game)
+    places = {player: place for place, player in enumerate(before_edits)}
 
     def log_table(player: Player) -> LogTable:
-        edits, ghost = player.edits, ghosts[player]
+        edits, before_edit = player.edits, before_edits[player]
         return LogTable(
             policy=_policy_table(player.policy),
             copy_number=player.copy_number if isinstance(player, Agent) else 0,
@@ -70,7 +71,7 @@ def packer(
             forced=tuple(sorted(edits.forced)),
             earlier=places[edits.earlier] if edits.earlier else None,
             inherited=edits.inherited,
-            ghost=places[ghost] if ghost else None,
+            before_edit=places[before_edit] if before_edit else None,
         )
 
     body = GameTable(
@@ -93,7 +94,7 @@ def packer(
     )
     with_draws = portable or has_few_draws(game)
     recordings = [
-        Recording(log.known_choices, log.script.draws)
+        Recording(log.known_choices, log.recorded.draws)
         if isinstance(log, Agent) and not with_draws
         else log.recording()
         for log in places

@@ -22,7 +22,7 @@ JARGON = re.compile("regret|seed|posterior|bernoulli|mean|[Ͱ-Ͽ]", re.IGNORECAS
 def played(setup, pick=np.argmax, rounds=None):
     game = Game(setup)
     for _ in range(rounds or setup.rounds):
-        game.pull(int(pick(game.environment.means_at(0))))
+        game.pull(int(pick(game.env.means_at(0))))
     return game
 
 
@@ -37,14 +37,14 @@ def test_careful_play_wins_low_down_and_does_better_than_careless_play_everywher
 
 
 def test_perfect_play_meets_the_uniform_means_that_make_it_perfect():
-    means = np.array([match(RUNGS[-1], seed).machines.means for seed in range(400)])
+    means = np.array([match(RUNGS[-1], seed).world.means for seed in range(400)])
     assert means.shape == (400, 2)
     assert all(stats.kstest(column, "uniform").pvalue > 0.01 for column in means.T)
     assert abs(np.corrcoef(means.T)[0, 1]) < 0.15
 
 
 def test_each_match_has_fresh_means_and_the_best_stands_anywhere():
-    means = np.array([match(RUNGS[0], seed).environment().means_at(0) for seed in range(100)])
+    means = np.array([match(RUNGS[0], seed).env().means_at(0) for seed in range(100)])
     assert len(np.unique(means, axis=0)) == 100
     assert set(means.argmax(axis=1)) == set(range(5))
 
@@ -60,7 +60,7 @@ def test_a_match_is_known_again_even_from_its_file(rung, tmp_path):
 
 def test_luck_is_told_apart_from_choices():
     game = played(match(RUNGS[0], 1))
-    means, (person, opponent) = game.environment.means_at(0), game.players
+    means, (person, opponent) = game.env.means_at(0), game.players
     by_choices = means[person.choices].sum() - means[opponent.choices].sum()
     assert outcome(game).by_choices == pytest.approx(by_choices)
     assert outcome(game).by_luck == pytest.approx(
@@ -123,7 +123,7 @@ def test_the_first_games_ending_adds_up_in_plain_words(seed):
     game = Game(first_game(seed))
     for coin in range(20):
         game.pull(coin % 3 if seed % 2 else 0)
-    told, means, person = ending(game), game.environment.means_at(0), game.person
+    told, means, person = ending(game), game.env.means_at(0), game.person
     assert not game.can_pull
     assert np.diff(np.sort(means)).min() > 0.19
     assert told.cost == pytest.approx((means.max() - means[person.choices]).sum())
@@ -149,6 +149,6 @@ def test_three_matches_against_perfect_play_tell_careful_from_careless():
 
 def test_against_perfect_play_a_lucky_guess_earns_nothing():
     # Always the best machine, though it wins only now and then and the other was never tried.
-    seed = next(seed for seed in range(99) if max(match(RUNGS[-1], seed).machines.means) < 0.3)
+    seed = next(seed for seed in range(99) if max(match(RUNGS[-1], seed).world.means) < 0.3)
     game = played(match(RUNGS[-1], seed))
     assert game.person.regret[50] == 0 and not outcome(game).kept_up

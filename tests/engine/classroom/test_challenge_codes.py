@@ -72,9 +72,9 @@ def test_version_1_codes_still_mean_the_same(sample):
     assert (list(machines.means), machines.payout.name) == (sample["means"], sample["payout"])
     assert (setup.rounds, setup.seed) == (sample["rounds"], sample["seed"])
     assert [str(policy) for policy in setup.agents] == sample["opponents"]
-    environment = Game(setup).environment
-    best = environment.means_at(0).tolist().index(max(machines.means))
-    paid = [environment.pay(earlier, best, earlier) for earlier in range(6)]
+    env = Game(setup).env
+    best = env.means_at(0).tolist().index(max(machines.means))
+    paid = [env.pay(earlier, best, earlier) for earlier in range(6)]
     assert paid == pytest.approx(sample["first_payouts_of_the_best"], abs=1e-6)
 
 
@@ -159,12 +159,9 @@ def test_what_does_not_fit_is_refused_and_never_rounded(machines, opponents, cau
 
 def test_students_meet_the_same_payouts_in_orders_of_their_own():
     challenge = Challenge(Machines([0.2, 0.4, 0.6, 0.8], "beta"), 10, OPPONENTS[:1], 7)
-    environments = [Game(challenge.setup(order_seed)).environment for order_seed in range(40)]
-    assert {environment.means_at(0).argmax() for environment in environments} == {0, 1, 2, 3}
+    environments = [Game(challenge.setup(order_seed)).env for order_seed in range(40)]
+    assert {env.means_at(0).argmax() for env in environments} == {0, 1, 2, 3}
     for mean in (0.2, 0.8):
-        paid = {
-            environment.pay(3, environment.means_at(0).tolist().index(mean), 3)
-            for environment in environments
-        }
+        paid = {env.pay(3, env.means_at(0).tolist().index(mean), 3) for env in environments}
         assert len(paid) == 1
     assert challenge.setup().order_seed != challenge.setup().order_seed

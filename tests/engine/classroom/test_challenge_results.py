@@ -15,11 +15,7 @@ from bandit_engine.classroom.gradebook import RankBy, gradebook
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.kept_attempts import KeptAttempts
 from bandit_engine.classroom.results_folder import read_folder
-from bandit_engine.classroom.student_results import (
-    attempt_of,
-    read_result,
-    result_bytes,
-)
+from bandit_engine.classroom.student_results import attempt_of, read_result, result_bytes
 from bandit_engine.classroom.students import student_name
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.play.game import Game
@@ -36,7 +32,7 @@ CERTAIN = Challenge(Machines([0, 1]), 4, OPPONENTS[:1], 1)
 def hand_in(path, name, means, order_seed, challenge=CERTAIN, minute=0):
     game = Game(challenge.setup(order_seed))
     for mean in means:
-        game.pull(game.environment.means_at(0).tolist().index(mean))
+        game.pull(game.env.means_at(0).tolist().index(mean))
     game.resign()
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(result_bytes(attempt_of(game), name, NOON + timedelta(minutes=minute)))

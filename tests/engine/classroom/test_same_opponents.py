@@ -21,7 +21,5 @@ def test_opponents_play_the_same_machines_in_every_order(payout, tmp_path):
             game = read_game(tmp_path / "kept").game
             game.seek(57)
         orders.add(game.setup.order)
-        plays.append(
-            [(game.environment.order[a.choices].tolist(), a.winnings[57]) for a in game.agents]
-        )
+        plays.append([(game.env.order[a.choices].tolist(), a.winnings[57]) for a in game.agents])
     assert len(orders) == 4 and all(each == plays[0] for each in plays)

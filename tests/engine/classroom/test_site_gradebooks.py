@@ -22,7 +22,7 @@ WON, TASKS = f"Challenge {CERTAIN.code}: winnings", "Two coins: tasks done, of 2
 def won(wins, name, seed, number="", day=1):
     game = Game(CERTAIN.setup(seed))
     for mean in [1] * wins + [0] * (4 - wins):
-        game.pull(game.environment.means_at(0).tolist().index(mean))
+        game.pull(game.env.means_at(0).tolist().index(mean))
     return result_bytes(attempt_of(game), name, datetime(2026, 3, day, tzinfo=UTC), number)
 
 

@@ -157,7 +157,7 @@ def test_a_captured_game_is_the_same_game(tmp_path, name):
     again = opening_game(step.scene)
     again.seek(step.round)
     assert capture.scene["kind"] == kind and again.round == game.round
-    assert again.environment.means_at(5).tolist() == game.environment.means_at(5).tolist()
+    assert again.env.means_at(5).tolist() == game.env.means_at(5).tolist()
     for ours, theirs in zip(game.players, again.players, strict=True):
         assert ours.choices.tolist() == theirs.choices.tolist()
         assert ours.rewards.tolist() == theirs.rewards.tolist()

@@ -42,7 +42,7 @@ def played(lesson, name, rounds=None, **changes):
 
 def pulls(game):
     choices = game.players[0].choices[: game.round]
-    return np.bincount(choices, minlength=len(game.environment)).tolist()
+    return np.bincount(choices, minlength=len(game.env)).tolist()
 
 
 def results(lesson, name, *policies, **changes):
@@ -61,13 +61,11 @@ def clearly_less(one, other):
 
 def test_explore_ucb_ranks_the_machines_and_keeps_checking():
     blind, game = scene("explore", "blind").setup, played("explore", "long game")
-    assert sorted(game.environment.means_at(0)) == sorted(blind.machines.means)
-    assert tuple(game.environment.means_at(0).tolist()) != tuple(
-        Game(blind).environment.means_at(0).tolist()
-    )
+    assert sorted(game.env.means_at(0)) == sorted(blind.world.means)
+    assert tuple(game.env.means_at(0).tolist()) != tuple(Game(blind).env.means_at(0).tolist())
     assert (
         np.argsort(pulls(game)).tolist()
-        == np.argsort(tuple(game.environment.means_at(0).tolist())).tolist()
+        == np.argsort(tuple(game.env.means_at(0).tolist())).tolist()
     )
     assert np.argsort(pulls(game)).tolist() == [2, 0, 3, 1]
     choices = game.players[0].choices
@@ -200,7 +198,7 @@ def test_ucb_little_optimism_risks_disaster():
 
 def test_proof_no_interval_fails_on_the_run_until_alpha_is_lowered():
     game = played("proof", "run")
-    player, means = game.players[0], np.array(tuple(game.environment.means_at(0).tolist()))
+    player, means = game.players[0], np.array(tuple(game.env.means_at(0).tolist()))
     assert means.argmax() == 0 and player.regret[1000] - player.regret[500] < player.regret[500] / 2
     for rounds in range(3, 1001):
         seen = player.evidence_after(rounds)

@@ -129,17 +129,13 @@ def test_a_duel_in_progress_holds_no_secret():
 
 
 def test_a_duel_shuffles_its_machines():
-    assert {duel(seed=seed).environment.means_at(0).tolist().index(1) for seed in range(30)} == {
-        0,
-        1,
-        2,
-    }
+    assert {duel(seed=seed).env.means_at(0).tolist().index(1) for seed in range(30)} == {0, 1, 2}
 
 
 def test_a_duel_opens_up_at_its_end():
     game = duel()
     for _ in range(25):
-        game.pull(game.environment.means_at(0).tolist().index(1))
+        game.pull(game.env.means_at(0).tolist().index(1))
     result = duel_result(game)
     assert [standing.winnings for standing in result.standings] == [25, 23]
     assert result.winners == (0,)
@@ -152,7 +148,7 @@ def test_a_duel_opens_up_at_its_end():
 def test_who_resigns_cannot_win():
     game = duel()
     for _ in range(5):
-        game.pull(game.environment.means_at(0).tolist().index(1))
+        game.pull(game.env.means_at(0).tolist().index(1))
     game.resign()
     result = duel_result(game)
     assert (result.rounds, result.winners, result.standings[0].winnings) == (5, (1,), 5)

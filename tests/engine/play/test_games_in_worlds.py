@@ -85,11 +85,11 @@ def test_totals_and_beliefs_are_in_real_units():
 def test_a_moved_mean_keeps_the_past_and_plays_on_as_if_planned(world, cursor, tmp_path):
     game = Game(Setup(Mode.WATCH, world, AGENTS, 340, 5, shuffle=True))
     game.seek(320)
-    before, means = game.players, game.environment.means_at(cursor).tolist()
+    before, means = game.players, game.env.means_at(cursor).tolist()
     game.seek(cursor)
     former = game.move_mean(1, 0.0)
     assert (game.round, game.played) == (cursor, cursor)
-    assert game.environment.means_at(cursor).tolist() == pytest.approx([means[0], 0, means[2]])
+    assert game.env.means_at(cursor).tolist() == pytest.approx([means[0], 0, means[2]])
     planned = reopened(game, tmp_path, portable=False)
     game.seek(340)
     planned.seek(340)

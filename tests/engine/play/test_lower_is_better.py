@@ -69,7 +69,7 @@ def game_at(world, rule, cursor, rounds=ROUNDS, seed=5):
 def test_each_policy_plays_and_explains_the_mirror_image(kind, rule):
     lower, higher, both = worlds(kind)
     game, twin = game_at(lower, rule, 0), game_at(higher, rule, 0)
-    said = [line.text for line in as_policy(rule).pseudocode(game.environment.setting)]
+    said = [line.text for line in as_policy(rule).pseudocode(game.env.setting)]
     for cursor in (0, 1, 9, 21, 30, ROUNDS):
         game.seek(cursor), twin.seek(cursor)
         ours, theirs = game.snapshot(reveal=True), twin.snapshot(reveal=True)
@@ -135,7 +135,7 @@ def test_workings_are_in_the_tables_own_direction(rule, formula, sentence, code)
     why = game.snapshot().followed.explanation
     assert formula in why.formula
     assert sentence in why.sentence
-    assert any(code in line.text for line in as_policy(rule).pseudocode(game.environment.setting))
+    assert any(code in line.text for line in as_policy(rule).pseudocode(game.env.setting))
 
 
 def test_perfect_play_counts_the_failures_to_come():
@@ -181,7 +181,7 @@ def test_the_lowest_total_takes_a_duel(size):
     for fast in (True, False):
         game = be.new_game(world, ["even_split"], rounds=10, seed=1, mode="duel")
         for _ in range(10):
-            game.pull(int((game.environment.gaps_at(0) == 0).tolist().index(fast)))
+            game.pull(int((game.env.gaps_at(0) == 0).tolist().index(fast)))
         result = duel_result(game)
         assert result.winners == ((0,) if fast else (1,))
         assert result.best_expected / size == pytest.approx(20)
@@ -217,7 +217,7 @@ def test_a_saved_game_keeps_its_direction():
     game = game_at(DELAYS, "thompson", ROUNDS)
     again = unpack_game(game_bytes(SavedGame(game, ROUNDS))).game
     again.seek(ROUNDS)
-    assert again.environment.world.lower_is_better
+    assert again.env.world.lower_is_better
     assert again.snapshot().standings[0].score.regret == 100 * game.snapshot().followed.pulls[1]
 
 

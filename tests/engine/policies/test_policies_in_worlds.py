@@ -69,7 +69,7 @@ def test_a_run_opens_as_a_game_that_is_explained_in_every_round(name, kind):
         assert "untried" not in why.sentence or not move.seen.all_pulls[move.choice, 0]
     if kind == "diets":
         assert not re.search(r"[\\{}_^]", "".join(typeset(why.formula).element.itertext()))
-    assert all(len(line.text) <= 64 for line in agent.policy.pseudocode(game.environment.setting))
+    assert all(len(line.text) <= 64 for line in agent.policy.pseudocode(game.env.setting))
 
 
 def test_exp3_weighs_a_late_loss_by_the_chance_that_drew_it():

@@ -88,7 +88,9 @@ def test_a_forced_pull_keeps_the_past_and_leaves_a_ghost(policy, payout):
     version = what_if.force_pull(game, 0, 20, other)
     assert choices(game)[:20] == [*old[:19], other]
     after = game.snapshot()
-    assert after.edited and after.standings[0].ghost.regret == before.standings[0].score.regret
+    assert (
+        after.edited and after.standings[0].before_edit.regret == before.standings[0].score.regret
+    )
     game.seek(19)
     assert "An edit forced" in game.snapshot().followed.explanation.sentence
     game.restore(version)

@@ -70,7 +70,7 @@ def test_the_review_of_a_duel_with_beta_payouts():
     for machine in [0, 1, 2, 3] * 5:
         game.pull(machine)
     person = game.players[0]
-    done = review(game.environment, person.choices[:20], person.rewards[:20])
+    done = review(game.env, person.choices[:20], person.rewards[:20])
     assert done.thompson_chances[17] == pytest.approx([0.15, 0.27, 0.14, 0.45], abs=0.01)
 
 

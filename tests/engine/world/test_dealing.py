@@ -8,14 +8,15 @@ from bandit_engine import Machines, Normal, RedrawnMachines, Uniform
 from bandit_engine.blocks import schedule
 from bandit_engine.knowledge.beta_draws import draw_beta
 from bandit_engine.knowledge.dice import Dice
+from bandit_engine.own.paying import payer
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.streams import shuffled_order, splitmix, to_uniform
 from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 
 
 def payouts(machines, count, seed=1, run=0):
-    environment = Environment(machines, seed, run, count)
-    return np.array([environment.pay(pull, 0, pull) for pull in range(count)])
+    env = Environment(machines, seed, run, count)
+    return np.array([env.pay(pull, 0, pull) for pull in range(count)])
 
 
 def reference_splitmix(state, index):
@@ -65,16 +66,12 @@ def test_a_mean_of_0_or_1_pays_that_constant(payout, mean):
 
 def test_a_game_and_a_batch_are_dealt_the_same():
     machines = Machines([0.2, 0.6], "beta")
-    environment, choices = (
-        VectorisedEnvironment(machines, 4, range(10, 13), 300),
-        np.array([1, 0, 1]),
-    )
-    batch = np.array([environment.pay(t, choices)[0] for t in range(1, 301)])
+    env, choices = (VectorisedEnvironment(machines, 4, range(10, 13), 300), np.array([1, 0, 1]))
+    batch = np.array([env.pay(t, choices, np.array([3, 1, 5])) for t in range(1, 301)])
     assert batch[200, 1] == Environment(machines, 4, 11, 300).pay(200, 0, 200)
     assert batch[5, 2] == Environment(machines, 4, 12, 300, order=(1, 0)).pay(5, 0, 5)
-    pay = Environment(machines, 4, 10, 300).payer([], [])
+    pay = payer(Environment(machines, 4, 10, 300), [], [])
     assert [pay(t, 1) for t in range(1, 301)] == batch[:, 0].tolist()
-    assert environment.pulls().tolist() == [[0, 300, 0], [300, 0, 300]]
 
 
 def test_every_order_is_as_likely():

@@ -8,7 +8,7 @@ from bandit_engine.rounds.clock import Clock
 
 @pytest.mark.parametrize("batch", [2, 3, 6, 9, 10, 25])
 def test_the_clock_reports_every_round_once_and_in_order(batch):
-    clock, reported = Clock(Machines([1, 1], batch=batch), 10), []
+    clock, reported = Clock(Machines([1, 1], batch=batch).setting(10)), []
     clock.play_until(10, lambda: 0, lambda t, choice: t, lambda choice, t: reported.append(t))
     assert reported == list(range(1, 11)) and not clock.unreported
 

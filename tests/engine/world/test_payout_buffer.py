@@ -1,9 +1,10 @@
-"""Payouts that are dealt ahead are those that one run's environment deals on the spot."""
+"""Payouts that are drawn ahead are those that one run's environment draws on the spot."""
 
 import numpy as np
 import pytest
 
 from bandit_engine import Machines
+from bandit_engine.own.paying import payer
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 
@@ -15,9 +16,9 @@ def test_many_runs_pay_as_each_one_does_alone_however_the_pulls_fall(rounds):
     choices[:, 0] = 1
     choices[63:, 1], choices[:63, 1] = 2, 0
     choices[:, 2] = np.arange(rounds) // 65 % 2
-    environment = VectorisedEnvironment(world, 4, runs, rounds)
-    paid = np.array([environment.pay(t, row)[0] for t, row in enumerate(choices, 1)])
+    env = VectorisedEnvironment(world, 4, runs, rounds)
+    cells = choices * len(runs) + np.arange(len(runs))
+    paid = np.array([env.pay(t + 1, choices[t], cells[t]) for t in range(rounds)])
     for column in (0, 1, 2, 3, 199):
-        pay, pulled = Environment(world, 4, runs[column], rounds).payer([], []), choices[:, column]
+        pay, pulled = payer(Environment(world, 4, runs[column], rounds), [], []), choices[:, column]
         assert paid[:, column].tolist() == [pay(t, m) for t, m in enumerate(pulled.tolist(), 1)]
-    assert np.array_equal(environment.pulls(), [(choices == m).sum(axis=0) for m in range(3)])

@@ -143,8 +143,8 @@ def test_a_policy_knows_only_what_was_reported():
 
 
 def test_recorded_machines_pay_their_own_payouts_equally_often():
-    environment = Environment(RecordedMachines(GRAMS), 1, 0, 3000)
-    values, counts = np.unique([environment.pay(n, 1, n) for n in range(3000)], return_counts=True)
+    env = Environment(RecordedMachines(GRAMS), 1, 0, 3000)
+    values, counts = np.unique([env.pay(n, 1, n) for n in range(3000)], return_counts=True)
     assert values.tolist() == [180, 240, 305.5]
     assert stats.chisquare(counts).pvalue > 0.001
 

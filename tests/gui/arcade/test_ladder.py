@@ -24,7 +24,7 @@ def begin_match(launch, name="Dizzy Dice", **options):
 
 
 def pull(user, which, times):
-    machine = int(which(user.play.game.environment.means_at(0)))
+    machine = int(which(user.play.game.env.means_at(0)))
     for _ in range(times):
         user.window.arcade.table.bank.machines[machine].click()
     user.return_to_window()
@@ -38,7 +38,7 @@ def record(user, place=0):
 def test_a_match_its_reckoning_and_a_rematch(launch):
     user = begin_match(launch)
     table, game = user.window.arcade.table, user.play.game
-    means, (you, dice) = game.environment.means_at(0), game.players
+    means, (you, dice) = game.env.means_at(0), game.players
     pull(user, np.argmax, 29)
     assert f"{you.rewards[:20].sum():.0f} to {dice.rewards[:20].sum():.0f}." in table.speech.text()
     assert "%" not in user.all_words()
@@ -52,7 +52,7 @@ def test_a_match_its_reckoning_and_a_rematch(launch):
     assert table.reasons[2].text() == f"Luck favoured {lucky}, by {abs(luck):g} wins."
     assert "Won 1" in table.tally.text() and "glum" in table.face.accessibleName()
     user.press("R")
-    assert sorted(user.play.game.environment.means_at(0)) != sorted(means) and user.notice == ""
+    assert sorted(user.play.game.env.means_at(0)) != sorted(means) and user.notice == ""
     pull(user, np.argmin, 50)
     assert table.title.text().startswith("Dizzy Dice wins")
     assert record(user).startswith("Won 1, lost 1. Chose better in 1 of 2,")
@@ -91,7 +91,7 @@ def test_every_thought_is_true(rung):
     for now in range(game.last_round):
         game.seek(now)
         said = thought(rung, game.snapshot(1))
-        paid = [rewards[:now][choices[:now] == machine] for machine in range(len(game.environment))]
+        paid = [rewards[:now][choices[:now] == machine] for machine in range(len(game.env))]
         chosen = paid[choices[now]]
         assert re.findall(r"achine (\d)", said)[-1] == str(choices[now] + 1)
         if quoted := re.search(r"(\d+) wins? in (\d+)", said):
@@ -203,8 +203,7 @@ def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played
 
 
 @pytest.mark.parametrize(
-    ("costs", "run"),
-    [([0, 0.1, 0.6, 0, 0], 2), ([4, 0.5, 0, 0.54, 9], 3), ([0, 0, None, 0], 2)],
+    ("costs", "run"), [([0, 0.1, 0.6, 0, 0], 2), ([4, 0.5, 0, 0.54, 9], 3), ([0, 0, None, 0], 2)]
 )
 def test_against_perfect_play_three_sound_matches_in_a_row_count(launch, costs, run):
     user = launch(None)
@@ -228,7 +227,7 @@ def test_escape_leaves_a_look_back_before_the_projector_view(launch):
     user.click(table.coach.links[0])
     assert table.title.text() == "What you knew then"
     marked = [each.index for each in table.bank.machines if each.state.next_for_style is not None]
-    assert marked == [np.argmin(user.play.game.environment.means_at(0))]
+    assert marked == [np.argmin(user.play.game.env.means_at(0))]
     user.press("Esc")
     assert table.ending.isVisible() and display.projecting
     user.press("Esc")

@@ -35,7 +35,7 @@ def join(user, code):
 
 def pull(user, means):
     """The students are told the truth, so that their scores are known beforehand."""
-    row = tuple(user.play.game.environment.means_at(0).tolist())
+    row = tuple(user.play.game.env.means_at(0).tolist())
     user.press(*(str(row.index(mean) + 1) for mean in means))
 
 

@@ -62,4 +62,4 @@ def test_another_mode_has_other_machines(launch, mode):
         user.click("Resign and leave")
     game = user.play.game
     assert game.setup.mode == mode.lower() and not game.setup.challenge
-    assert 0.87 not in game.environment.means_at(0)
+    assert 0.87 not in game.env.means_at(0)

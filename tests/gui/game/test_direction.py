@@ -31,7 +31,7 @@ def play(launch, tmp_path):
 
 
 def key_of(user, name):
-    return str(user.play.game.environment.names.index(name) + 1)
+    return str(user.play.game.env.names.index(name) + 1)
 
 
 def test_a_game_on_own_data_says_what_is_taken_as_the_truth(play, launch):
@@ -138,5 +138,5 @@ def test_the_new_game_form_keeps_the_direction(play):
     assert "table.csv: 2 machines, 4 pulls. Lower is better." in user.all_words(user.dialog)
     user.dialog.accept()
     user.wait_until(lambda: user.play.game is not before)
-    assert user.play.game.environment.world == before.environment.world
+    assert user.play.game.env.world == before.env.world
     assert "Lower is better." in user.all_words()

@@ -8,7 +8,7 @@ DUEL = "--mode duel --means 0 1 0 --rounds 25 --policy greedy --seed 987654"
 
 
 def best_key(user):
-    return str(user.play.game.environment.means_at(0).tolist().index(1) + 1)
+    return str(user.play.game.env.means_at(0).tolist().index(1) + 1)
 
 
 def test_nothing_gives_the_truth_away(launch):

@@ -165,7 +165,7 @@ def test_a_kept_game_is_saved_and_exported_whole_unless_stopped(launch, kept, wa
     assert not (folder / "stopped.bandit").exists()
     played = watched.game.agents[0].recording()
     np.testing.assert_equal(
-        vars(read_game(folder / "a.bandit").game.agents[0].script), vars(played)
+        vars(read_game(folder / "a.bandit").game.agents[0].recorded), vars(played)
     )
     rows = list(csv.reader((folder / "a.csv").read_text("utf-8-sig").splitlines()))[1:]
     assert [(int(row[1]), int(row[2]) - 1) for row in rows] == list(enumerate(played.choices, 1))

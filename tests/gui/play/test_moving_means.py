@@ -47,8 +47,8 @@ def test_keys_move_the_focused_mean_and_close_the_proof(launch):
     user.press("B")
     user.machines[0].setFocus()
     user.press("Shift+Up", "Shift+Up", "Shift+Up")
-    user.wait_until(lambda: user.play.game.environment.means_at(40).tolist() == [0.35, 0.8])
-    assert user.play.game.environment.means_at(39).tolist() == [0.2, 0.8]
+    user.wait_until(lambda: user.play.game.env.means_at(40).tolist() == [0.35, 0.8])
+    assert user.play.game.env.means_at(39).tolist() == [0.2, 0.8]
     assert user.play.proof.isHidden()
     assert user.notice == "The proof does not hold here: the means change during the game."
 

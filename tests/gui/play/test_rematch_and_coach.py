@@ -9,7 +9,7 @@ from bandit_gui.play.dealing import usual_setup, with_new_means
 
 
 def means(user):
-    return sorted(user.play.game.environment.means_at(0))
+    return sorted(user.play.game.env.means_at(0))
 
 
 @pytest.mark.parametrize("random", [False, True])
@@ -37,7 +37,7 @@ def test_new_means_keep_a_presets_character(preset):
     old = np.array(preset.means)
     for seed in range(50):
         duel = replace(usual_setup(Mode.DUEL), world=preset.machines, title=preset.title)
-        new = np.array(with_new_means(replace(duel, seed=seed)).machines.means)
+        new = np.array(with_new_means(replace(duel, seed=seed)).world.means)
         assert (new == new.max()).tolist() == (old == old.max()).tolist() and new.min() > 0
         assert 0.5 < np.ptp(new) / np.ptp(old) < 1.7
 

@@ -66,8 +66,8 @@ def test_what_if_marks_the_game_keeps_a_ghost_and_can_be_undone(launch):
     user.type("In round", "2")
     user.click("Play it out")
     assert user.play.about.text().startswith("Edited") and user.scores()["You"][1] == "1.0"
-    ghost, line = user.play.regret.view.chart.lines
-    assert ghost.faint and (ghost.y[-1], line.y[-1]) == (0, 1)
+    before_edit, line = user.play.regret.view.chart.lines
+    assert before_edit.faint and (before_edit.y[-1], line.y[-1]) == (0, 1)
     user.click("Undo")
     assert "Edited" not in user.play.about.text() and user.scores()["You"][1] == "0.0"
 
@@ -105,7 +105,7 @@ def test_lowering_alpha_gives_a_failure_to_jump_to(launch, rounds):
 
 def test_the_review_goes_to_the_clicked_round(launch):
     user = launch("--mode duel --means 0 1 --rounds 12")
-    best = user.play.game.environment.means_at(0).tolist().index(1)
+    best = user.play.game.env.means_at(0).tolist().index(1)
     good, bad = str(best + 1), str(2 - best)
     user.press(*good * 5, *bad * 3, *good * 4)
     user.click("Review")

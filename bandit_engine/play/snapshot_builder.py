@@ -1,0 +1,214 @@
+"""Makes a game's snapshot. What a player may not know is left out, so that no view can leak it."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import Protocol
+
+import numpy as np
+
+from bandit_engine.base.arrays import read_only
+from bandit_engine.play.snapshots import (
+    REPORT_EVERY,
+    Course,
+    OpenBook,
+    Score,
+    Snapshot,
+    Standing,
+    Truth,
+    Viewpoint,
+)
+from bandit_engine.policies.explanation import Explanation, Motive, Move
+from bandit_engine.policies.styles import style_indices_of
+from bandit_engine.rounds.agents import Agent
+from bandit_engine.rounds.players import Player
+from bandit_engine.setups import YOU, Mode, Setup
+from bandit_engine.theory import ucb_bound
+from bandit_engine.world.changing import can_change
+from bandit_engine.world.environment import Environment
+
+
+class ReadableGame(Protocol):
+    """What a snapshot reads of a game."""
+
+    setup: Setup
+    env: Environment
+    players: tuple[Player, ...]
+    round: int
+    resigned: bool
+
+    @property
+    def played(self) -> int: ...
+    @property
+    def last_round(self) -> int: ...
+    @property
+    def can_pull(self) -> bool: ...
+    @property
+    def hidden(self) -> bool: ...
+    @property
+    def edited(self) -> bool: ...
+
+
+def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
+    setup, env, hidden = game.setup, game.env, game.hidden
+    followed = _viewpoint(game, 0 if hidden else follow)
+    # The theorem is about a policy left to itself.
+    bounds = tuple(
+        ucb_bound(env.world, p.policy) if p.policy and not p.edits else None for p in game.players
+    )
+    worst = float(env.worst_regrets[max(game.round, 1)])
+    lost = env.world.lost_assumption
+    open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, env.means_move)
+    names = ("",) * len(env) if hidden else env.names
+    return Snapshot(
+        mode=setup.mode,
+        payout=env.world.payout,
+        setting=replace(env.setting, names=names) if hidden else env.setting,
+        round=game.round,
+        rounds=setup.rounds,
+        played=game.played,
+        last_round=game.last_round,
+        can_pull=game.can_pull,
+        resigned=game.resigned,
+        edited=game.edited,
+        names=names,
+        standings=standings(game, game.round),
+        followed=followed,
+        open_book=None if hidden else open_book,
+        truth=_truth(game, followed) if reveal and not hidden else None,
+    )
+
+
+def standings(game: ReadableGame, rounds: int) -> tuple[Standing, ...]:
+    """The scoreboard after so many of the played rounds."""
+    titles = [player.policy.title for player in game.players if player.policy]
+    rows: list[Standing] = []
+    reported = reported_after(game, rounds)
+    style_indices = style_indices_of(player.policy for player in game.players)
+    for style_index, player in zip(style_indices, game.players, strict=True):
+        is_you = player.policy is None and game.setup.person == YOU
+        label, short_label, stride = game.setup.person, game.setup.person, 1
+        if isinstance(player, Agent):
+            title, label = player.policy.title, _label(player, [row.label for row in rows])
+            short_label = title if titles.count(title) == 1 and not player.edits.earlier else label
+            stride = REPORT_EVERY if game.hidden else 1
+        curve = player.winnings[: reported + 1 : stride]
+        # A view would keep the rounds in between within reach.
+        curve = read_only(curve.copy() if game.hidden else curve)
+        score = None if game.hidden else _score(player, rounds, reported)
+        before_edit = _score(player.before_edit, rounds, reported) if player.before_edit else None
+        rows.append(
+            Standing(
+                label,
+                short_label,
+                player.policy,
+                is_you,
+                style_index,
+                curve,
+                stride,
+                score,
+                before_edit,
+            )
+        )
+    return tuple(rows)
+
+
+def reported_after(game: ReadableGame, rounds: int) -> int:
+    """How many payouts are known after so many rounds. Resigning brings in the last ones."""
+    resigned_here = game.resigned and rounds == game.last_round
+    return rounds if resigned_here else game.env.setting.reported_after(rounds)
+
+
+def why_means_stay(game: ReadableGame) -> str:
+    """Why no true mean can be moved at the cursor. Empty if one can."""
+    if game.setup.mode is not Mode.WATCH:
+        return "A true mean can be moved only in Watch."
+    if not can_change(game.env.world):
+        return "These machines pay what was recorded, so their means cannot be moved."
+    if own := [policy for policy in game.setup.agents if policy.is_own]:
+        return (
+            f"{own[0].title} has played its whole game from its file, so it cannot meet a new "
+            "mean. Remove it, or set the change under New game."
+        )
+    if game.round == game.setup.rounds:
+        return "No round is left for a new mean. Step back first."
+    return ""
+
+
+def _truth(game: ReadableGame, seen: Viewpoint) -> Truth:
+    env, cursor, course = game.env, game.round, None
+    choices, gaps = seen.choices[:cursor], env.gaps_at(cursor)
+    regrets = env.regret_by_machine(choices, seen.all_pulls)
+    steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * env.setting.units.span)
+    if env.means_move:
+        pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
+        course = Course(env.means_through, env.world.change_rounds, pulled)
+    costs, movable = partial(env.costs, choices), not why_means_stay(game)
+    return Truth(env.means_at(cursor), gaps, regrets, steady, costs, course, movable)
+
+
+def _label(agent: Agent, taken: list[str]) -> str:
+    """Twins are numbered, and so are different policies that go by one name."""
+    if agent.edits.inherited:
+        return f"{agent.policy.label} from round {agent.edits.inherited + 1:,}"
+    name = agent.policy.label
+    labels = (f"{name} #{n + 1}" if n else name for n in count(agent.copy_number))
+    return next(label for label in labels if label not in taken)
+
+
+def _score(player: Player, rounds: int, reported: int) -> Score:
+    # A person's log from before an edit may end early.
+    played, reported = min(rounds, player.length), min(reported, player.length)
+    if player.env.world.regret_in_hindsight:
+        played = reported
+    regret, realised = player.regret[: played + 1], player.realised_regret[: reported + 1]
+    return Score(read_only(regret), read_only(realised))
+
+
+def _viewpoint(game: ReadableGame, follow: int) -> Viewpoint:
+    player = game.players[follow]
+    cursor = game.round
+    played = game.played if player.policy else player.length
+    author = player.author_of(cursor)
+    seen = author.evidence_after(cursor)
+    move = author.move(seen, cursor)
+    if reported_after(game, cursor) >= seen.t:
+        seen, move = author.evidence_at_end(cursor), None
+    pulls, units = seen.pulls[:, 0], game.env.setting.units
+    rewards, reported = player.rewards[:played], reported_after(game, played)
+    if reported < played:
+        rewards = np.append(rewards[:reported], np.full(played - reported, np.nan))
+    last_payouts = [
+        player.paid_by[machine][n - 1] if n else np.nan for machine, n in enumerate(pulls.tolist())
+    ]
+    return Viewpoint(
+        player=follow,
+        pulls=pulls,
+        unreported=seen.all_pulls[:, 0] - pulls,
+        totals=units.real_totals(seen.totals[:, 0], pulls),
+        last_payouts=np.array(last_payouts),
+        choices=read_only(player.choices[:played]),
+        rewards=read_only(rewards),
+        belief=author.belief(seen, move if move and _is_explicable(author, move, cursor) else None),
+        last_choice=int(player.choices[cursor - 1]) if cursor else None,
+        next_choice=move.choice if move else None,
+        explanation=_explanation(author, move, cursor) if move else None,
+        author=author.policy,
+    )
+
+
+def _is_explicable(author: Player, move: Move, index: int) -> bool:
+    """False if the round was played with other dice, whose draws were not kept."""
+    return bool(move.decision.candidates[move.choice, 0]) or index in author.edits.forced
+
+
+def _explanation(author: Player, move: Move, index: int) -> Explanation:
+    assert author.policy is not None
+    who = author.policy.title
+    if index in author.edits.forced:
+        sentence = f"An edit forced {move.name}: this is not {who}'s choice."
+    elif _is_explicable(author, move, index):
+        return author.policy.explain(move)
+    else:
+        sentence = f"{who} chose {move.name}. This round's random numbers were not kept."
+    return Explanation("", sentence, Motive.EXPLORES)
