@@ -10,7 +10,7 @@ import numpy as np
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
-from bandit_engine.play.game import Game, Version
+from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.play.snapshot_builder import reported_after
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.rounds.agents import Agent
@@ -24,7 +24,7 @@ def editable_rounds(game: Game) -> Limit:
     return Limit(1, game.played, "You can edit rounds {}")
 
 
-def force_pull(game: Game, player: int, round_number: int, machine: int) -> Version:
+def force_pull(game: Game, player: int, round_number: int, machine: int) -> GameVersion:
     old, index = _locate(game, player, round_number)
     machine = limits.index(machine, len(game.env), "machines")
     if machine == old.choices[index]:
@@ -36,7 +36,7 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Vers
     return _substitute(game, player, _replayed(old, index, machine, edits))
 
 
-def change_payout(game: Game, player: int, round_number: int, payout: float) -> Version:
+def change_payout(game: Game, player: int, round_number: int, payout: float) -> GameVersion:
     old, index = _locate(game, player, round_number)
     payout = game.env.world.payout.check_payout(checks.real(payout, "A payout"))
     if index >= reported_after(game, game.played):
@@ -52,7 +52,9 @@ def change_payout(game: Game, player: int, round_number: int, payout: float) -> 
     return _substitute(game, player, _replayed(old, index, machine, edits))
 
 
-def change_parameters(game: Game, player: int, round_number: int, policy: Policy | str) -> Version:
+def change_parameters(
+    game: Game, player: int, round_number: int, policy: Policy | str
+) -> GameVersion:
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
     if policy == old.policy:
@@ -61,7 +63,7 @@ def change_parameters(game: Game, player: int, round_number: int, policy: Policy
     return _substitute(game, player, _successor(old, index, policy, copy_number))
 
 
-def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> Version:
+def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> GameVersion:
     """The agent joins as a new player, so the line that it takes over stays in view."""
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
@@ -118,6 +120,6 @@ def _changes_of_rule(player: Player) -> int:
     return 1 + _changes_of_rule(player.edits.earlier) if player.edits.earlier else 0
 
 
-def _substitute(game: Game, player: int, new: Player) -> Version:
+def _substitute(game: Game, player: int, new: Player) -> GameVersion:
     new.before_edit = game.players[player]
     return game.substitute(player, new)

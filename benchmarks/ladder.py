@@ -12,7 +12,7 @@ import numpy as np
 from bandit_engine.arcade import likeness
 from bandit_engine.arcade.coach import Kind, remarks
 from bandit_engine.arcade.ladder import RUNGS, given_away, match
-from bandit_engine.arcade.record import FAIR_TRIAL, Outcome
+from bandit_engine.arcade.record import FAIR_TRIAL, MatchOutcome
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -86,7 +86,7 @@ def kept_up(player: str, count: int) -> tuple[float, float]:
     """Against perfect play: the share of matches, and of first attempts at the goal."""
     dealt = ladder_deal(-1, count - count % FAIR_TRIAL)
     costs = given_away(setting_of(dealt), *play(player, dealt))
-    kept = np.array([Outcome(0, -cost).kept_up for cost in costs])
+    kept = np.array([MatchOutcome(0, -cost).kept_up for cost in costs])
     return kept.mean(), kept.reshape(-1, FAIR_TRIAL).all(axis=1).mean()
 
 

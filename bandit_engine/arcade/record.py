@@ -22,7 +22,7 @@ FORMAT = Format(
 CLOSE_ENOUGH, FAIR_TRIAL = 0.5, 3
 
 
-class Outcome(msgspec.Struct, frozen=True):
+class MatchOutcome(msgspec.Struct, frozen=True):
     """The person's lead in winnings, and the part of it that is due to choices."""
 
     lead: float
@@ -39,7 +39,7 @@ class Outcome(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Tally:
+class WinsAndLosses:
     """Against one opponent. A resignation is no win, loss or tie."""
 
     wins: int
@@ -71,10 +71,10 @@ class Tally:
 
 
 class _File(msgspec.Struct):
-    matches: dict[str, dict[str, Outcome]]  # By rung, and then by seed, in the order of play.
+    matches: dict[str, dict[str, MatchOutcome]]  # By rung, and then by seed, in the order of play.
 
 
-def outcome(game: Game) -> Outcome | None:
+def outcome(game: Game) -> MatchOutcome | None:
     """None unless the game is a match on the ladder that has ended and was not edited."""
     if game.hidden or game.edited or (rung := rung_of(game.setup)) is None:
         return None
@@ -84,18 +84,18 @@ def outcome(game: Game) -> Outcome | None:
     if rung.is_perfect:
         pulls = person.choices[:end, None], person.rewards[:end, None]
         [by_choices] = -given_away(game.env.setting, *pulls)
-    return Outcome(lead, round(float(by_choices), 9), game.resigned)
+    return MatchOutcome(lead, round(float(by_choices), 9), game.resigned)
 
 
-class Record(SharedFile[_File]):
+class LadderRecord(SharedFile[_File]):
     def __init__(self, path: Path) -> None:
         super().__init__(path, FORMAT, _File({}))
 
-    def tally(self, rung: Rung) -> Tally:
+    def tally(self, rung: Rung) -> WinsAndLosses:
         played = self._body.matches.get(rung.id, {}).values()
         ended = [each for each in played if not each.resigned]
         streaks = [*accumulate(played, lambda n, each: n + 1 if each.kept_up else 0, initial=0)]
-        return Tally(
+        return WinsAndLosses(
             wins=sum(each.lead > 0 for each in ended),
             losses=sum(each.lead < 0 for each in ended),
             ties=sum(each.lead == 0 for each in ended),

@@ -20,7 +20,7 @@ FORMAT = Format("bandit-arcade-answers", 1, "a lesson's answers", 1_000_000, par
 _ONE_A_STEP = msgspec.Meta(max_length=200)
 
 
-class Answer(msgspec.Struct, frozen=True):
+class StudentAnswer(msgspec.Struct, frozen=True):
     """A number that was typed, or a choice's, from 1. The first right answer is the final one."""
 
     first: float
@@ -32,7 +32,7 @@ class Answer(msgspec.Struct, frozen=True):
     def right_at_once(self) -> bool:
         return self.right and self.tries == 1
 
-    def renumbered(self, choices: Mapping[float, float]) -> "Answer":
+    def renumbered(self, choices: Mapping[float, float]) -> "StudentAnswer":
         first, final = (choices.get(given, given) for given in (self.first, self.final))
         return replace(self, first=first, final=final)
 
@@ -45,7 +45,7 @@ class LessonAnswers(msgspec.Struct, frozen=True, kw_only=True):
     edition: str  # It differs where the tasks, the questions or their right answers do at all.
     record: str  # Drawn when the student starts the lesson, so a copy of their work shares it.
     tasks: Annotated[dict[Words, bool], _ONE_A_STEP]  # Done or not, by step title.
-    questions: Annotated[dict[Words, Answer | None], _ONE_A_STEP]
+    questions: Annotated[dict[Words, StudentAnswer | None], _ONE_A_STEP]
     # Its tasks and questions, by which a mended lesson's hand-ins line up.
     outline: Annotated[tuple[Item, ...], msgspec.Meta(max_length=400)] = ()
 

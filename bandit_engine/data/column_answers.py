@@ -9,7 +9,7 @@ from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates, may_pay
 from bandit_engine.data.columns import MOST_OUTCOMES, Column, some
 from bandit_engine.data.layouts import (
-    Plan,
+    ColumnRoles,
     counts_plan,
     holds_counts,
     holds_outcomes,
@@ -87,7 +87,7 @@ def _likely_counts(table: Candidates, machine: Column) -> list[Answer]:
         answers.append(Answer(str(plan), plan.settled(table.reading)))
         # The larger may as well count the other outcome, as “ok” does beside “defective”.
         if plan.trials and not (holds_trials(many) or holds_rates(few)):
-            plan = Plan("counts", (few,), machine, failures=(many,), wins_are_columns=True)
+            plan = ColumnRoles("counts", (few,), machine, failures=(many,), wins_are_columns=True)
             answers.append(
                 Answer(str(plan), replace(plan.settled(table.reading), wins=(few.name,)))
             )

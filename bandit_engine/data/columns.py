@@ -13,7 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed_briefly, quoted
 from bandit_engine.data import vocabulary
 from bandit_engine.data.cells import TRUTHS, is_missing, is_text, number, plain
-from bandit_engine.data.grid import Grid
+from bandit_engine.data.grid import CellGrid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.processes.tracking import report
 
@@ -36,7 +36,9 @@ class Parsed:
 
 
 class Column:
-    def __init__(self, grid: Grid, place: int, rows: Ints, name: str, heading: str | None) -> None:
+    def __init__(
+        self, grid: CellGrid, place: int, rows: Ints, name: str, heading: str | None
+    ) -> None:
         """`heading` is as the file has it, and None if the file has no row of names."""
         self.grid, self.place, self.rows, self.name = grid, place, rows, name
         self.heading, self.named = heading, bool(heading)

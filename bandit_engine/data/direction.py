@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data.cells import number
-from bandit_engine.data.layouts import Plan
+from bandit_engine.data.layouts import ColumnRoles
 from bandit_engine.data.machines import FoundMachines
 from bandit_engine.data.reading import AmbiguousData, Answer, Better, Reading
 from bandit_engine.data.vocabulary import BAD, NEGATED, OUTCOME, PAYOUT, says
@@ -13,7 +13,9 @@ from bandit_engine.data.vocabulary import BAD, NEGATED, OUTCOME, PAYOUT, says
 _FEWEST_CODES = 6
 
 
-def direction(plan: Plan, reading: Reading, titles: Sequence[str], found: FoundMachines) -> Better:
+def direction(
+    plan: ColumnRoles, reading: Reading, titles: Sequence[str], found: FoundMachines
+) -> Better:
     """Higher, unless the payouts may be codes, or of something bad: then it is asked."""
     # Unless told, “survived” counts as 1, and fewer of those is hardly what is meant.
     losses = [each for each in found.outcomes if each.pays == 0 and says(each.text, BAD)]
@@ -38,7 +40,7 @@ def direction(plan: Plan, reading: Reading, titles: Sequence[str], found: FoundM
     return "higher"
 
 
-def _may_be_codes(plan: Plan, found: FoundMachines) -> bool:
+def _may_be_codes(plan: ColumnRoles, found: FoundMachines) -> bool:
     """Surveys and trials often write yes and no, or alive and dead, as 1 and 2."""
     if plan.layout != "pulls" or plan.payouts[0].says(PAYOUT) or sum(found.counts) < _FEWEST_CODES:
         return False
@@ -46,7 +48,7 @@ def _may_be_codes(plan: Plan, found: FoundMachines) -> bool:
 
 
 def _doubtful_subject(
-    plan: Plan, reading: Reading, titles: Sequence[str], found: FoundMachines
+    plan: ColumnRoles, reading: Reading, titles: Sequence[str], found: FoundMachines
 ) -> str:
     """What the payouts measure, or nothing if no name suggests that it is bad."""
     first = plan.payouts[0]

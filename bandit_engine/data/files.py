@@ -14,7 +14,7 @@ import numpy as np
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import quoted
 from bandit_engine.data.cells import is_text, number
-from bandit_engine.data.grid import Grid, check_size, grid_of
+from bandit_engine.data.grid import CellGrid, check_size, grid_of
 from bandit_engine.data.reading import Reading
 from bandit_engine.data.workbooks import read_sheets
 
@@ -40,7 +40,7 @@ _WESTERN = "Windows-1252"
 _LINES_JUDGED = 1_000
 
 
-def read_grids(path: Path, reading: Reading, *, among_others: bool) -> list[Grid]:
+def read_grids(path: Path, reading: Reading, *, among_others: bool) -> list[CellGrid]:
     """A file `among_others` is one machine's, and so may have a single column."""
     try:
         if not path.is_file():
@@ -55,7 +55,7 @@ def read_grids(path: Path, reading: Reading, *, among_others: bool) -> list[Grid
     return [_text(content, reading, among_others)]
 
 
-def _text(content: bytes, reading: Reading, among_others: bool) -> Grid:
+def _text(content: bytes, reading: Reading, among_others: bool) -> CellGrid:
     check_size(max(content.count(b"\n"), content.count(b"\r")), 1)
     asked = reading.encoding or _detected(content)
     limit = csv.field_size_limit(MOST_MEGABYTES * 10**6)
@@ -113,7 +113,7 @@ def _separator(lines: list[str], may_be_one_column: bool) -> str:
     return best if merit(best) else " "
 
 
-def _check_quotes(grid: Grid) -> None:
+def _check_quotes(grid: CellGrid) -> None:
     """An unclosed quotation mark swallows the rows after it into one cell."""
     separator, width = grid.separator, grid.cells.shape[1]
     last = grid.cells[-1, grid.widths[-1] - 1]

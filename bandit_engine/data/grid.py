@@ -23,7 +23,7 @@ Codes = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """Each distinct text is held once, and a cell is its place in `texts`. Empty is 0."""
 
     texts: list[str]
@@ -52,7 +52,7 @@ def new_codes() -> dict[str, int]:
     return defaultdict(count(1).__next__, {"": 0})
 
 
-def grid_of(rows: Iterator[list[str]], separator: str) -> Grid:
+def grid_of(rows: Iterator[list[str]], separator: str) -> CellGrid:
     codes = new_codes()
     blocks, widths, height, width = [], [], 0, 0
     while block := list(islice(rows, _ROWS_AT_ONCE)):
@@ -64,7 +64,7 @@ def grid_of(rows: Iterator[list[str]], separator: str) -> Grid:
         report(len(block))
     if len(codes) == 1:
         raise InputError("It is empty.")
-    grid = Grid(list(codes), np.zeros((height, width), np.int32), np.concat(widths), separator)
+    grid = CellGrid(list(codes), np.zeros((height, width), np.int32), np.concat(widths), separator)
     grid.cells[np.arange(width) < grid.widths[:, None]] = np.concat(blocks)
     return grid
 

@@ -13,7 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, quoted
 from bandit_engine.data.cells import TRUTHS, is_text, number, plain
 from bandit_engine.data.columns import Column
-from bandit_engine.data.grid import Grid
+from bandit_engine.data.grid import CellGrid
 from bandit_engine.data.reading import AmbiguousData, Answer, Reading
 from bandit_engine.data.vocabulary import MACHINE, key, says, tidy
 
@@ -27,7 +27,9 @@ class Headed(NamedTuple):
     titles: list[str]  # What is written over the data, apart from the names.
 
 
-def find_columns(grid: Grid, reading: Reading, left_out: list[str], *, one_machine: bool) -> Headed:
+def find_columns(
+    grid: CellGrid, reading: Reading, left_out: list[str], *, one_machine: bool
+) -> Headed:
     filled = np.count_nonzero(grid.cells, axis=1)
     rows = np.flatnonzero(filled)
     if not len(rows):
@@ -78,7 +80,7 @@ def find_columns(grid: Grid, reading: Reading, left_out: list[str], *, one_machi
     return Headed(columns, header if named else None, titles)
 
 
-def _lone_column(grid: Grid, rows: Ints, reading: Reading, left_out: list[str]) -> Headed:
+def _lone_column(grid: CellGrid, rows: Ints, reading: Reading, left_out: list[str]) -> Headed:
     """One machine's payouts, among which an empty row is a blank."""
     place = int(grid.cells[rows[-1]].argmax())
     cells = [max(grid.row(row)) for row in rows[:_ROWS_LOOKED_AT]]
@@ -108,7 +110,7 @@ def _is_note(cell: str) -> bool:
     return is_text(cell) and (cell.count(" ") > 1 or ":" in cell or cell[0] in "#*`")
 
 
-def _names(grid: Grid, header: int, body: Ints) -> list[str]:
+def _names(grid: CellGrid, header: int, body: Ints) -> list[str]:
     names, width = [tidy(name) for name in grid.row(header)], grid.widths[header]
     too_long = body[grid.cells[body, width:].any(axis=1)]
     if not len(too_long):
@@ -126,7 +128,7 @@ def _names(grid: Grid, header: int, body: Ints) -> list[str]:
 class _Top:
     """The first rows that are not empty."""
 
-    def __init__(self, grid: Grid, rows: Ints) -> None:
+    def __init__(self, grid: CellGrid, rows: Ints) -> None:
         self.rows, self.cells = rows, [grid.row(row) for row in rows]
         self.values = np.array([_values(column) for column in zip(*self.cells, strict=True)]).T
         self.texts = (grid.cells[rows] != 0) & ~self.values

@@ -14,7 +14,7 @@ _OUTCOME_HEADINGS = {"0", "1"}, {"false", "true"}
 
 
 @dataclass(frozen=True)
-class Plan:
+class ColumnRoles:
     """Which column plays which part. Counts have either `trials` or `failures`."""
 
     layout: Layout
@@ -63,10 +63,10 @@ class Plan:
         )
 
 
-def counts_plan(machine: Column, successes: Column, other: Column) -> Plan:
+def counts_plan(machine: Column, successes: Column, other: Column) -> ColumnRoles:
     if is_opposite(successes, other):
-        return Plan("counts", (successes,), machine, failures=(other,))
-    return Plan("counts", (successes,), machine, other)
+        return ColumnRoles("counts", (successes,), machine, failures=(other,))
+    return ColumnRoles("counts", (successes,), machine, other)
 
 
 def is_opposite(successes: Column, other: Column) -> bool:

@@ -11,8 +11,8 @@ from bandit_engine.base.limits import SIMULATION_MACHINES, Limit
 from bandit_engine.base.wording import counted, listed, quoted
 from bandit_engine.data.cells import NO_NAME, plain
 from bandit_engine.data.columns import Column, read_numbers
-from bandit_engine.data.layouts import Plan, holds_rates
-from bandit_engine.data.outcomes import Outcome, about_wins, read_payouts
+from bandit_engine.data.layouts import ColumnRoles, holds_rates
+from bandit_engine.data.outcomes import OutcomeValue, about_wins, read_payouts
 from bandit_engine.data.reading import AmbiguousData, Answer, DataProblem, Reading
 from bandit_engine.data.vocabulary import key, tidy
 
@@ -33,10 +33,10 @@ class FoundMachines:
     replayable: bool = False
     unit: str = ""
     summary: str = ""
-    outcomes: tuple[Outcome, ...] = field(default=(), kw_only=True)
+    outcomes: tuple[OutcomeValue, ...] = field(default=(), kw_only=True)
 
 
-def find_machines(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMachines:
+def find_machines(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
     plan = _without_dropped(plan, reading, left_out)
     if plan.layout == "counts":
         return _from_counts(plan, reading, left_out)
@@ -74,7 +74,7 @@ def find_machines(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMac
     )
 
 
-def _without_dropped(plan: Plan, reading: Reading, left_out: list[str]) -> Plan:
+def _without_dropped(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> ColumnRoles:
     """Leaves out the machines, and the columns of outcomes, that `leave_out` names."""
     for value in reading.leave_out:
         if plan.layout != "counts" and any(c.matching([value]).any() for c in plan.payouts):
@@ -131,7 +131,7 @@ def _from_wins(names: list[str], wins: Floats, pulls: Floats) -> FoundMachines:
     return FoundMachines(tuple(names), counts, means, None, binary=True)
 
 
-def _unit(plan: Plan) -> str:
+def _unit(plan: ColumnRoles) -> str:
     column = plan.payouts[0]
     if column.named and plan.layout in ("pulls", "counts"):
         return column.name
@@ -139,7 +139,7 @@ def _unit(plan: Plan) -> str:
     return next((symbol.upper() for symbol in symbols if symbol != "%"), "")
 
 
-def _from_counts(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMachines:
+def _from_counts(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
     column, note = plan.payouts[0], ""
     rates = None
     if holds_rates(column) and plan.trials:
@@ -185,11 +185,15 @@ def _from_counts(plan: Plan, reading: Reading, left_out: list[str]) -> FoundMach
     )
 
 
-def _columns_as_outcomes(plan: Plan, reading: Reading) -> tuple[Outcome, ...]:
+def _columns_as_outcomes(plan: ColumnRoles, reading: Reading) -> tuple[OutcomeValue, ...]:
     counted_ones = sorted(plan.payouts + plan.failures, key=lambda column: column.place)
     return (
-        *(Outcome(column.name, float(column in plan.payouts)) for column in counted_ones),
-        *(Outcome(value, None) for value in reading.leave_out if value in reading.skip_columns),
+        *(OutcomeValue(column.name, float(column in plan.payouts)) for column in counted_ones),
+        *(
+            OutcomeValue(value, None)
+            for value in reading.leave_out
+            if value in reading.skip_columns
+        ),
     )
 
 
@@ -230,7 +234,7 @@ def _settle_holes(
 
 
 def _machines(
-    plan: Plan, usable: Bools, reading: Reading, left_out: list[str]
+    plan: ColumnRoles, usable: Bools, reading: Reading, left_out: list[str]
 ) -> tuple[list[str], Ints]:
     """The machines' names, and each row's machine, which is −1 for a row left out."""
     column = plan.machine

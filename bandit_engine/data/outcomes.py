@@ -16,7 +16,7 @@ from bandit_engine.data.vocabulary import key, tidy
 
 
 @dataclass(frozen=True)
-class Outcome:
+class OutcomeValue:
     """One of the values that a column of payouts holds. `pays` is None if it is left out."""
 
     text: str
@@ -24,16 +24,16 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Payouts:
+class PayoutColumns:
     """`numbers` is columns × rows, with NaN for what is left out."""
 
     numbers: Floats
-    outcomes: tuple[Outcome, ...]  # Empty if there are many.
+    outcomes: tuple[OutcomeValue, ...]  # Empty if there are many.
 
 
 def read_payouts(
     columns: Sequence[Column], reading: Reading, left_out: list[str], *, ragged: bool = False
-) -> Payouts:
+) -> PayoutColumns:
     """If they may be `ragged`, empty cells below a short column are no blanks."""
     dropped = [column.matching(reading.leave_out) for column in columns]
     in_words = not all(column.is_numeric for column in columns)
@@ -57,7 +57,7 @@ def read_payouts(
         missing &= np.isnan(numbers) & _reached(columns, ragged)
     if missing.any():
         left_out.append(f"{counted(int(missing.sum()), things)} with no payout")
-    return Payouts(numbers, _outcomes(columns, numbers, gone))
+    return PayoutColumns(numbers, _outcomes(columns, numbers, gone))
 
 
 def _wins(
@@ -151,20 +151,20 @@ def _values(columns: Sequence[Column], dropped: list[Bools]) -> list[str]:
     return list(values.values())
 
 
-def _outcomes(columns: Sequence[Column], numbers: Floats, gone: Bools) -> tuple[Outcome, ...]:
+def _outcomes(columns: Sequence[Column], numbers: Floats, gone: Bools) -> tuple[OutcomeValue, ...]:
     if any(len(column.texts) > MOST_OUTCOMES for column in columns):
         return ()
-    found: dict[str, Outcome] = {}
+    found: dict[str, OutcomeValue] = {}
     for column, paid, dropped in zip(columns, numbers, gone, strict=True):
         for code, text in enumerate(column.texts):
             row = np.argmax(column.codes == code)
             if text and (dropped[row] or not np.isnan(paid[row])):
                 pays = None if dropped[row] else float(paid[row])
-                found.setdefault(key(text), Outcome(tidy(text), pays))
+                found.setdefault(key(text), OutcomeValue(tidy(text), pays))
     return tuple(found.values()) if len(found) <= MOST_OUTCOMES else ()
 
 
-def about_wins(outcomes: Sequence[Outcome], reading: Reading) -> str:
+def about_wins(outcomes: Sequence[OutcomeValue], reading: Reading) -> str:
     """A sentence on which words count as a win, or nothing if the payouts are numbers."""
     in_words = any(plain(each.text) in TRUTHS or not number(each.text) for each in outcomes)
     wins = [each.text for each in outcomes if each.pays == 1] or list(reading.wins)

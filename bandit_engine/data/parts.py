@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data.columns import Column, some
-from bandit_engine.data.grid import Grid, check_size, new_codes
+from bandit_engine.data.grid import CellGrid, check_size, new_codes
 from bandit_engine.data.vocabulary import key
 
 FILE, SHEET = "File", "Sheet"
@@ -50,7 +50,9 @@ def _joined(parts: dict[str, list[Column]], kind: str) -> list[Column]:
     separator = separators.pop() if len(separators) == 1 else ";"
     encoding = max(columns[0].grid.encoding for columns in tables)
     widths = np.full(len(origins), len(tables[0]) + 1)
-    grid = Grid(list(codes), np.concat(blocks), widths, separator, "", encoding, origins=origins)
+    grid = CellGrid(
+        list(codes), np.concat(blocks), widths, separator, "", encoding, origins=origins
+    )
     rows = np.arange(len(origins))
     joined = [Column(grid, 0, rows, kind, kind)]
     for place, alike in enumerate(zip(*tables, strict=True), 1):

@@ -10,7 +10,7 @@ from bandit_engine.data.candidates import Candidates
 from bandit_engine.data.column_answers import machine_answers, payout_answers
 from bandit_engine.data.columns import Column, some
 from bandit_engine.data.layouts import (
-    Plan,
+    ColumnRoles,
     are_machines,
     counts_plan,
     holds_counts,
@@ -26,7 +26,7 @@ from bandit_engine.data.reading import AmbiguousData, Answer, DataProblem, Readi
 from bandit_engine.data.row_sizes import row_answers, with_trials
 
 
-def choose_plan(columns: list[Column], reading: Reading) -> Plan:
+def choose_plan(columns: list[Column], reading: Reading) -> ColumnRoles:
     """Asks for the machines, then for the payouts, and then what a row stands for."""
     table = Candidates(columns, reading)
     if table.layout == "columns" or _is_column_each(table):
@@ -40,7 +40,7 @@ def choose_plan(columns: list[Column], reading: Reading) -> Plan:
     for kind in (table.free, table.values, table.labels, table.ids):
         kind[:] = [column for column in kind if column is not machine]
     if table.layout == "rows":
-        return Plan("rows", _several_payouts(table), machine)
+        return ColumnRoles("rows", _several_payouts(table), machine)
     if plan := _columns_of_wins(table, machine) or _evident_counts(table, machine):
         return plan
     payout = table.payout or _evident_payout(table, machine)
@@ -50,19 +50,19 @@ def choose_plan(columns: list[Column], reading: Reading) -> Plan:
     if table.trials:
         return with_trials(machine, payout, table.trials, table.reading)
     if table.count or table.layout == "pulls":
-        return Plan("pulls", (payout,), machine, count=table.count)
+        return ColumnRoles("pulls", (payout,), machine, count=table.count)
     if not (answers := row_answers(table, machine, payout)):
         raise InputError(f"It needs trials and successes, and has {some(table.columns, 30)}.")
     return _ask(table, "What does a row stand for?", answers)
 
 
-def _ask(table: Candidates, question: str, answers: list[Answer]) -> Plan:
+def _ask(table: Candidates, question: str, answers: list[Answer]) -> ColumnRoles:
     if len(answers) > 1:
         raise AmbiguousData(question, *answers)
     return choose_plan(table.columns, answers[0].reading)
 
 
-def _ask_for_machines(table: Candidates) -> Plan:
+def _ask_for_machines(table: Candidates) -> ColumnRoles:
     answers = machine_answers(table)
     # That nothing else is left does not make two unrelated columns machines.
     if any(answer.reading.layout != "columns" for answer in answers):
@@ -82,8 +82,8 @@ def _is_column_each(table: Candidates) -> bool:
     return are_machines(without_summaries(table.values))
 
 
-def _column_each(table: Candidates) -> Plan:
-    return Plan("columns", _several_payouts(table), count=table.count)
+def _column_each(table: Candidates) -> ColumnRoles:
+    return ColumnRoles("columns", _several_payouts(table), count=table.count)
 
 
 def _several_payouts(table: Candidates) -> tuple[Column, ...]:
@@ -122,7 +122,7 @@ def _evident_machine(table: Candidates) -> Column | None:
     return None if any(map(may_number_machines, numbered)) else labels[0]
 
 
-def _columns_of_wins(table: Candidates, machine: Column) -> Plan | None:
+def _columns_of_wins(table: Candidates, machine: Column) -> ColumnRoles | None:
     """A column for each outcome, of which the chosen wins are some."""
     counts = [c for c in (table.payout, *table.values) if c and not holds_rates(c)]
     wanted = {*map(names.key, table.reading.wins)}
@@ -133,13 +133,13 @@ def _columns_of_wins(table: Candidates, machine: Column) -> Plan | None:
         return None
     trials = table.trials or next(filter(holds_trials, table.values), None)
     if trials and trials not in wins and not holds_failures(trials):
-        return Plan("counts", wins, machine, trials, wins_are_columns=True)
+        return ColumnRoles("counts", wins, machine, trials, wins_are_columns=True)
     others = [table.trials] if table.trials else counts
     failures = tuple(c for c in without_summaries(others) if c not in wins)
-    return Plan("counts", wins, machine, failures=failures, wins_are_columns=True)
+    return ColumnRoles("counts", wins, machine, failures=failures, wins_are_columns=True)
 
 
-def _evident_counts(table: Candidates, machine: Column) -> Plan | None:
+def _evident_counts(table: Candidates, machine: Column) -> ColumnRoles | None:
     """Successes and trials by their names, with no other column that claims to be either."""
     if table.layout == "pulls" or table.count or table.reading.wins:
         return None

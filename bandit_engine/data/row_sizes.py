@@ -7,7 +7,7 @@ from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates
 from bandit_engine.data.columns import Column, some
 from bandit_engine.data.layouts import (
-    Plan,
+    ColumnRoles,
     counts_plan,
     holds_counts,
     holds_rates,
@@ -20,10 +20,10 @@ from bandit_engine.data.layouts import (
 from bandit_engine.data.reading import Answer, DataProblem, Reading
 
 
-def with_trials(machine: Column, payout: Column, trials: Column, reading: Reading) -> Plan:
+def with_trials(machine: Column, payout: Column, trials: Column, reading: Reading) -> ColumnRoles:
     """Beside an outcome such as “yes”, trials can only be how often it came."""
     if reading.wins or not payout.is_numeric or _is_tally(machine, payout, trials):
-        return Plan("pulls", (payout,), machine, count=trials)
+        return ColumnRoles("pulls", (payout,), machine, count=trials)
     return counts_plan(machine, payout, trials)
 
 

@@ -12,9 +12,9 @@ from bandit_engine.base.wording import counted, listed, quoted
 from bandit_engine.data.columns import Column, some
 from bandit_engine.data.direction import direction
 from bandit_engine.data.files import ENCODINGS, read_grids
-from bandit_engine.data.grid import Grid
+from bandit_engine.data.grid import CellGrid
 from bandit_engine.data.heading import find_columns
-from bandit_engine.data.layouts import Plan
+from bandit_engine.data.layouts import ColumnRoles
 from bandit_engine.data.machines import MACHINES, FoundMachines, find_machines
 from bandit_engine.data.parts import FILE, SHEET, stacked
 from bandit_engine.data.reading import Better, DataProblem, Reading
@@ -129,7 +129,7 @@ class _Reader:
                     parts[part] = self._columns_of(grid, part)
         return stacked(parts, FILE if several else SHEET, self.left_out)
 
-    def _columns_of(self, grid: Grid, part: str) -> list[Column]:
+    def _columns_of(self, grid: CellGrid, part: str) -> list[Column]:
         """`part` names the machine, if the grid is only one machine's."""
         self.encoding = self.encoding or grid.encoding
         left_out = [counted(grid.hidden_rows, "hidden row")] if grid.hidden_rows else []
@@ -152,7 +152,7 @@ class _Reader:
         return replace(self.reading, skip_columns=(*self.reading.skip_columns, *headings))
 
     def _summary(
-        self, columns: list[Column], plan: Plan, found: FoundMachines, better: Better
+        self, columns: list[Column], plan: ColumnRoles, found: FoundMachines, better: Better
     ) -> str:
         sheet = columns[0].grid.sheet
         unused = [column for column in columns if column not in plan.columns]

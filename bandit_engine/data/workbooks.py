@@ -10,7 +10,7 @@ import numpy as np
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, listed, quoted
 from bandit_engine.data.cells import is_text, number
-from bandit_engine.data.grid import Grid, check_size, grid_of
+from bandit_engine.data.grid import CellGrid, check_size, grid_of
 from bandit_engine.data.hidden_rows import hidden_rows
 from bandit_engine.data.reading import EVERY_SHEET, AmbiguousData, Answer, Reading
 from bandit_engine.data.vocabulary import key
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 
-def read_sheets(content: bytes, reading: Reading, *, among_others: bool) -> list[Grid]:
+def read_sheets(content: bytes, reading: Reading, *, among_others: bool) -> list[CellGrid]:
     """Several grids are a sheet for each machine."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -78,7 +78,7 @@ def _repeats_or_counts(sheet: "CalamineSheet") -> bool:
     return len(set(cells)) < len(cells) or any(map(number, cells[1:]))
 
 
-def _grid(sheet: "CalamineSheet", content: bytes, reading: Reading) -> Grid:
+def _grid(sheet: "CalamineSheet", content: bytes, reading: Reading) -> CellGrid:
     from python_calamine import MergedCellsNotSupported
 
     check_size(sheet.total_height, sheet.total_width)

@@ -7,7 +7,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
-from bandit_engine.exercises.table import Table
+from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import UCB, Policy
 
@@ -16,7 +16,7 @@ HORIZON = Limit(1, 1_000_000_000, "The horizon is {} rounds")
 
 @dataclass(frozen=True)
 class Exercise:
-    table: Table
+    table: ExerciseTable
     policy: Policy
     horizon: int | None = None  # For a policy that plans by it.
     draws: tuple[float, ...] = ()  # Thompson's. With none, the answer is each machine's chance.

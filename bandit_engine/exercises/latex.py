@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from bandit_engine.exercises.pages import (
     Block,
     Byline,
-    Grid,
     Heading,
     Page,
-    Paragraph,
-    Rule,
+    PageFormula,
+    PageParagraph,
+    PageTable,
     Working,
 )
 
@@ -63,14 +63,14 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text, main):
             return rf"\{'section' if main else 'subsection'}*{{{_text(text)}}}"
-        case Paragraph(text, bold):
+        case PageParagraph(text, bold):
             return rf"\textbf{{{_text(text)}}}" if bold else _text(text)
         case Byline(text):
             first_side = r"\thispagestyle{empty}\setcounter{page}{1}"
             return rf"{first_side}\markright{{{_text(text)}}}{_text(text)}"
-        case Rule(tex):
+        case PageFormula(tex):
             return rf"\quad $\displaystyle {tex}$"
-        case Grid(rows):
+        case PageTable(rows):
             header, *body = (" & ".join(map(_text, row)) + r" \\" for row in rows)
             return _table([row[0] for row in rows], "rr", [header + r" \hline", *body])
         case Working(lines):

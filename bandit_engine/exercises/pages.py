@@ -10,7 +10,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class PageParagraph:
     text: str
     bold: bool = False
 
@@ -23,12 +23,12 @@ class Byline:
 
 
 @dataclass(frozen=True)
-class Rule:
+class PageFormula:
     tex: str
 
 
 @dataclass(frozen=True)
-class Grid:
+class PageTable:
     rows: tuple[tuple[str, ...], ...]  # The first is the header.
 
 
@@ -39,5 +39,5 @@ class Working:
     lines: tuple[tuple[str, str], ...]
 
 
-Block = Heading | Byline | Paragraph | Rule | Grid | Working
+Block = Heading | Byline | PageParagraph | PageFormula | PageTable | Working
 Page = list[Block]

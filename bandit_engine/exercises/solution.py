@@ -9,8 +9,15 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import counted, exact, listed
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import Method, method_for, outcome, rounded, shown
-from bandit_engine.exercises.pages import Grid, Heading, Page, Paragraph, Rule, Working
-from bandit_engine.exercises.table import Table
+from bandit_engine.exercises.pages import (
+    Heading,
+    Page,
+    PageFormula,
+    PageParagraph,
+    PageTable,
+    Working,
+)
+from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.posteriors import chance_of_being_best
 from bandit_engine.policies import EpsilonGreedy, Softmax, Thompson
 from bandit_engine.policies.bayesian import model_for
@@ -20,21 +27,21 @@ _DECIMALS = range(3, 13)
 _Step = tuple[str, list[str]]  # What is done, and a line for each machine.
 
 
-def situation(table: Table) -> Page:
+def situation(table: ExerciseTable) -> Page:
     payouts = table.payouts
     pays = "1 (a win) or 0" if payouts.binary else "from 0 to 1"
     if not payouts.bounded:
         pays = f"a Gaussian amount with σ = {exact(payouts.sigma)}"
     rows = zip(table.names, map(str, table.pulls), map(exact, table.wins), strict=True)
     return [
-        Paragraph(f"A pull pays {pays}. The table shows all the pulls so far."),
-        Grid((("Machine", "Pulls", table.wins_title), *rows)),
+        PageParagraph(f"A pull pays {pays}. The table shows all the pulls so far."),
+        PageTable((("Machine", "Pulls", table.wins_title), *rows)),
         _notation(table),
     ]
 
 
-def _notation(table: Table) -> Rule:
-    return Rule(
+def _notation(table: ExerciseTable) -> PageFormula:
+    return PageFormula(
         rf"T_i = \text{{pulls}}, \quad S_i = \text{{{table.wins_title.lower()}}}, \quad "
         r"\hat{\mu}_i = S_i / T_i, \quad t = 1 + \text{all pulls so far}"
     )
@@ -49,7 +56,11 @@ def question(exercise: Exercise) -> Page:
     elif isinstance(policy, Thompson | EpsilonGreedy | Softmax):
         asked = "What is each machine's chance of being pulled next?"
     first = "Every machine is tried once first. " if exercise.first_pulls else ""
-    return [Paragraph(first + method.given), Rule(method.tex), Paragraph(asked, bold=True)]
+    return [
+        PageParagraph(first + method.given),
+        PageFormula(method.tex),
+        PageParagraph(asked, bold=True),
+    ]
 
 
 def solution(exercise: Exercise) -> Page:
@@ -58,7 +69,7 @@ def solution(exercise: Exercise) -> Page:
     seen = exercise.evidence()
     if untried := exercise.first_pulls:
         reason = f"{policy.title} tries every machine once before it compares them"
-        return [Paragraph(f"{reason}, so it pulls {_one_of(untried)}.", bold=True)]
+        return [PageParagraph(f"{reason}, so it pulls {_one_of(untried)}.", bold=True)]
     if isinstance(policy, Thompson) and not exercise.draws:
         chances = chance_of_being_best(model_for(seen.setting).posterior(seen))
         steps, answer = _thompson_chances(table, method, chances)
@@ -80,12 +91,14 @@ def solution(exercise: Exercise) -> Page:
         if isinstance(policy, EpsilonGreedy):
             steps.append(_epsilon_chances(policy, table, leads.tolist()))
             answer = f"{reason}, so unless the round is a random one, it pulls {_one_of(leaders)}."
-    page: Page = [Paragraph(f"After {counted(table.t - 1, 'pull')}, the round is t = {table.t}.")]
+    page: Page = [
+        PageParagraph(f"After {counted(table.t - 1, 'pull')}, the round is t = {table.t}.")
+    ]
     for number, (title, lines) in enumerate(steps, start=1):
-        page.append(Paragraph(f"Step {number}. {title}:"))
+        page.append(PageParagraph(f"Step {number}. {title}:"))
         page.append(Working(tuple(zip(table.names, lines, strict=True))))
-    page.append(Paragraph(answer, bold=True))
-    return [*page, Paragraph(method.remark)] if method.remark else page
+    page.append(PageParagraph(answer, bold=True))
+    return [*page, PageParagraph(method.remark)] if method.remark else page
 
 
 def worked(exercise: Exercise) -> Page:
@@ -112,7 +125,7 @@ def _decimals_to_decide(best: float, others: Floats) -> int:
     return next(filter(tells, _DECIMALS), _DECIMALS[-1])
 
 
-def _scoring(table: Table, method: Method, scores: Floats, decimals: int) -> list[_Step]:
+def _scoring(table: ExerciseTable, method: Method, scores: Floats, decimals: int) -> list[_Step]:
     """The terms get as many decimals as it takes for them to give the scores as shown."""
     counts = list(zip(table.pulls, table.wins, strict=True))
     columns = [[term.work(*count) for count in counts] for term in method.terms]
@@ -136,12 +149,14 @@ def _line(text: str, value: float, result: Decimal) -> str:
     return f"{text} {outcome(value, result)}"
 
 
-def _posteriors(table: Table, method: Method) -> _Step:
+def _posteriors(table: ExerciseTable, method: Method) -> _Step:
     counts = zip(table.pulls, table.wins, strict=True)
     return method.title, [method.combine(*count)[0] for count in counts]
 
 
-def _thompson_chances(table: Table, method: Method, chances: Floats) -> tuple[list[_Step], str]:
+def _thompson_chances(
+    table: ExerciseTable, method: Method, chances: Floats
+) -> tuple[list[_Step], str]:
     title = "The chance that its draw is the highest, by numerical integration"
     results = [rounded(chance, 2) for chance in chances]
     favourites = [n for n, r in zip(table.names, results, strict=True) if r == max(results)]
@@ -151,7 +166,7 @@ def _thompson_chances(table: Table, method: Method, chances: Floats) -> tuple[li
     return [_posteriors(table, method), (title, [f"P ≈ {shown(r)}" for r in results])], answer
 
 
-def _epsilon_chances(policy: EpsilonGreedy, table: Table, leads: list[bool]) -> _Step:
+def _epsilon_chances(policy: EpsilonGreedy, table: ExerciseTable, leads: list[bool]) -> _Step:
     epsilon, machines, tied = policy.chance(table.t), len(leads), sum(leads)
     text = exact(epsilon)
     if policy.decay is not None and epsilon < 1:

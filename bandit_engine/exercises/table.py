@@ -23,7 +23,7 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Payouts:
+class PayoutRange:
     """What one pull can pay."""
 
     binary: bool = True
@@ -32,11 +32,11 @@ class Payouts:
 
 
 @dataclass(frozen=True)
-class Table:
+class ExerciseTable:
     names: tuple[str, ...]
     pulls: tuple[int, ...]
     wins: tuple[float, ...]  # The total won, where payouts are not just 0 or 1.
-    payouts: Payouts
+    payouts: PayoutRange
 
     @property
     def t(self) -> int:
@@ -55,7 +55,7 @@ class Table:
         return "Wins" if self.payouts.binary else "Total won"
 
 
-def read_table(text: str, payouts: Payouts) -> Table:
+def read_table(text: str, payouts: PayoutRange) -> ExerciseTable:
     """A row for each machine: its name if any, pulls and wins. Headings may give another order."""
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"That is too long for a table. {MACHINES}.")
@@ -82,7 +82,7 @@ def read_table(text: str, payouts: Payouts) -> Table:
         raise InputError(
             f"Two machines are called {quoted(twice[0])}. Give each one row: name, pulls, wins."
         )
-    return Table(names, pulls, wins, payouts)
+    return ExerciseTable(names, pulls, wins, payouts)
 
 
 def _rows(text: str) -> list[list[str]]:
@@ -156,7 +156,7 @@ def _evenly_wide(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def _counts(cells: dict[str, str], payouts: Payouts) -> tuple[int, float]:
+def _counts(cells: dict[str, str], payouts: PayoutRange) -> tuple[int, float]:
     won = cells.get("wins", "")
     wins = parse_whole_number(won) if payouts.binary else parse_number(won)
     if "pulls" in cells or "losses" not in cells:

@@ -8,7 +8,7 @@ import scipy
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.exercise import Exercise
-from bandit_engine.exercises.table import Table
+from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.posteriors import Posterior
 from bandit_engine.policies import Thompson
 from bandit_engine.policies.bayesian import model_for
@@ -39,7 +39,7 @@ def variants(exercises: Sequence[Exercise], seed: int) -> Iterator[list[Exercise
         yield variant
 
 
-def _like(table: Table, rng: np.random.Generator, looseness: float) -> Table:
+def _like(table: ExerciseTable, rng: np.random.Generator, looseness: float) -> ExerciseTable:
     """The machines change places too, or most students would have the same answer."""
     order, payouts = rng.permutation(len(table.pulls)), table.payouts
     old_pulls, old_wins = np.array(table.pulls)[order], np.array(table.wins)[order]
@@ -55,7 +55,7 @@ def _like(table: Table, rng: np.random.Generator, looseness: float) -> Table:
     return replace(table, pulls=tuple(map(int, pulls)), wins=tuple(wins.tolist()))
 
 
-def _asked_of(exercise: Exercise, table: Table, rng: np.random.Generator) -> Exercise:
+def _asked_of(exercise: Exercise, table: ExerciseTable, rng: np.random.Generator) -> Exercise:
     """Nobody integrates on paper, so Thompson's questions come with draws."""
     exercise = replace(exercise, table=table, draws=())
     if not isinstance(exercise.policy, Thompson) or exercise.first_pulls:

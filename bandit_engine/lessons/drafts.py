@@ -33,7 +33,7 @@ class _AnyBody(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Draft:
+class LessonDraft:
     blocks: tuple[Block, ...]  # The first has the lesson's own fields.
     bulk: Bulk = field(default_factory=dict, compare=False, repr=False)
     line_end: str = "\n"

@@ -9,7 +9,7 @@ from bandit_engine.base.undo import UndoStack
 from bandit_engine.files.documents import blaming, read_bounded
 from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import SaveError, write_atomically
-from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.reading import FORMAT
 
 
@@ -28,7 +28,7 @@ class OwnLessons:
     def holds(self, path: Path) -> bool:
         return path.resolve().parent == self.folder.resolve() or path.parent == self.folder
 
-    def copy_of(self, draft: Draft, name: str) -> Path:
+    def copy_of(self, draft: LessonDraft, name: str) -> Path:
         """An earlier copy serves again while it is unchanged."""
         content = draft.encode()
         for path in self.paths():
@@ -37,7 +37,7 @@ class OwnLessons:
                     return path
         return self.add(draft, name)
 
-    def add(self, draft: Draft, name: str) -> Path:
+    def add(self, draft: LessonDraft, name: str) -> Path:
         path = _free_path(self.folder, name)
         write_atomically(path, draft.encode())
         return path
@@ -52,7 +52,7 @@ class OwnLessons:
             raise InputError(f"{path} cannot be moved: {error.strerror}.") from None
 
 
-class LessonFile(UndoStack[Draft]):
+class LessonFile(UndoStack[LessonDraft]):
     """Never writes over what another program has saved since this one last looked."""
 
     def __init__(self, path: Path, own: OwnLessons) -> None:
@@ -60,13 +60,13 @@ class LessonFile(UndoStack[Draft]):
         self.path, self._own = path, own
         self._on_disk = lesson_bytes(path)
         with blaming(path.name):
-            self.draft = self._saved = Draft.decode(self._on_disk)
+            self.draft = self._saved = LessonDraft.decode(self._on_disk)
 
     @property
     def unsaved(self) -> bool:
         return self.draft != self._saved
 
-    def change(self, draft: Draft, gesture: object = None) -> None:
+    def change(self, draft: LessonDraft, gesture: object = None) -> None:
         """One Undo takes back a run of changes with the same `gesture`."""
         if draft != self.draft:
             self.remember(self.draft, gesture)
@@ -79,7 +79,7 @@ class LessonFile(UndoStack[Draft]):
         """As a change that can be undone. It waits while there is work to save."""
         with suppress(InputError):  # Saving then keeps clear of the file.
             if not self.unsaved and (content := lesson_bytes(self.path)) != self._on_disk:
-                self.change(Draft.decode(content))
+                self.change(LessonDraft.decode(content))
                 self._on_disk, self._saved = content, self.draft
                 return True
         return False
@@ -102,7 +102,7 @@ class LessonFile(UndoStack[Draft]):
         self._on_disk, self._saved = content, self.draft
         return news
 
-    def _restore(self, draft: Draft) -> Draft:
+    def _restore(self, draft: LessonDraft) -> LessonDraft:
         left, self.draft = self.draft, draft
         return left
 

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import field
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.classroom.lesson_answers import Answer, LessonAnswers
+from bandit_engine.classroom.lesson_answers import LessonAnswers, StudentAnswer
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
 from bandit_engine.lessons.games import with_pulls
@@ -133,7 +133,7 @@ class Progress(SharedFile[_File]):
                 # Neither a double click nor a look at the other choices' feedback is a try.
                 if not before or (not before.right and (right or given != before.final)):
                     first, count = (before.first, before.tries) if before else (given, 0)
-                    question.answer = Answer(first, given, count + 1, right)
+                    question.answer = StudentAnswer(first, given, count + 1, right)
                     question.figures = dict(figures[1])
 
         self._change(lesson, change)

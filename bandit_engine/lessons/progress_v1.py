@@ -6,7 +6,7 @@ import msgspec
 from msgspec import field
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.classroom.lesson_answers import Answer
+from bandit_engine.classroom.lesson_answers import StudentAnswer
 from bandit_engine.classroom.typos import differ_by_typos
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import catch_up, opening_game
@@ -21,7 +21,7 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
     done: list[str] = field(default_factory=list)  # Titles.
     record: str = ""
     tasks: list[str] = field(default_factory=list)  # Fingerprints, as are the answers' keys.
-    answers: dict[str, Answer] = field(default_factory=dict)
+    answers: dict[str, StudentAnswer] = field(default_factory=dict)
 
     def fits(self, lesson: Lesson, *, moved: bool) -> bool:
         """A file that has moved must have the steps that were done, and most of the work."""
@@ -71,7 +71,7 @@ def _titled(lesson: Lesson, title: str) -> str:
     return title if title in titles else next((t for t in titles if differ_by_typos(title, t)), "")
 
 
-def _take_right_answer(step: Step, answers: list[Answer]) -> Answer | None:
+def _take_right_answer(step: Step, answers: list[StudentAnswer]) -> StudentAnswer | None:
     """A solved question was reworded, so its answer is judged again, as the step opens."""
 
     def value(name: str) -> float | None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import field
 
-from bandit_engine.classroom.lesson_answers import Answer
+from bandit_engine.classroom.lesson_answers import StudentAnswer
 from bandit_engine.classroom.lesson_outline import Item, pair_items, renumbered
 from bandit_engine.classroom.students import name_words, number_key
 
@@ -21,7 +21,7 @@ class KeptGame(msgspec.Struct, frozen=True):
 class ItemWork(msgspec.Struct, omit_defaults=True):
     done: bool = False  # Its step was completed.
     met: bool = False  # Of a task.
-    answer: Answer | None = None
+    answer: StudentAnswer | None = None
     figures: dict[str, str] = field(default_factory=dict)  # As its feedback quoted them.
     round: int | None = None  # Where its step's game was left, if only agents play it.
 

@@ -27,7 +27,7 @@ from bandit_engine.policies import Policy, as_policy
 from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import BATCH
-from bandit_engine.world.schema import read_world_table, recipe_for
+from bandit_engine.world.schema import key_set_for, read_world_table
 from bandit_engine.world.world import World
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
@@ -141,7 +141,7 @@ def between(value: Number, field: str, least: float, most: float) -> float:
 
 def _players(table: _Played, limit: Limit) -> tuple[World, tuple[Policy, ...]]:
     machines = read_world_table(table.machines)
-    with blaming(recipe_for(machines.describe()).keys[0].name):
+    with blaming(key_set_for(machines.describe()).keys[0].name):
         limit.check(len(machines))
     with blaming("policies"):
         return machines, tuple(map(as_policy, table.policies))

@@ -31,7 +31,7 @@ class GameState:
     game: Game
     options: frozenset[str] = frozenset()  # The plot's options that are on.
     tally: tuple[int, int] = (0, 0)
-    question: prediction.Question | None = None
+    question: prediction.PredictionQuestion | None = None
     proof: ProofView | None = None
     streak: int = 0
     player: int = 0

@@ -13,13 +13,13 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.classes import arguments_for, is_subclass, policy_class
 from bandit_engine.own.importing import Importer
 from bandit_engine.own.luck import Luck
-from bandit_engine.own.overlay import Overlay
+from bandit_engine.own.overlay import FileOverlay
 from bandit_engine.policies.own import OwnPolicy
 
 _MODULE = "own_policy"
 
 
-class Position:
+class PlayProgress:
     """How far the work has come. Another thread reads it, so a round need report nothing."""
 
     def __init__(self) -> None:
@@ -39,7 +39,7 @@ class Position:
 
 
 class OwnCode:
-    def __init__(self, own: OwnPolicy, position: Position, scratch: Path) -> None:
+    def __init__(self, own: OwnPolicy, position: PlayProgress, scratch: Path) -> None:
         assert own.path is not None
         self.position, self._class_name = position, own.class_name
         # Its modules come from the scratch folder, even if the app was started in the real one.
@@ -47,7 +47,7 @@ class OwnCode:
         hidden = {own.path.parent, Path.cwd().resolve() if own.folder else None}
         others = (entry for entry in sys.path if Path(entry).resolve() not in hidden)
         self._search_path = [str(Path(e).absolute()) if Path(e).exists() else e for e in others]
-        self._overlay = Overlay(own, scratch)
+        self._overlay = FileOverlay(own, scratch)
         self._importer = Importer(own, self._overlay)
         self._luck = Luck()
         self._printer = sys.stderr

@@ -12,7 +12,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from bandit_engine.own.helpers import LIBRARIES, is_students
-from bandit_engine.own.overlay import Overlay
+from bandit_engine.own.overlay import FileOverlay
 from bandit_engine.policies.own import OwnPolicy
 
 _ALIAS = "own_policy_"  # Before the name of a student's statistics.py, in sys.modules.
@@ -22,7 +22,7 @@ _ENDINGS = ("", *all_suffixes(), f"{os.sep}__init__.py")
 class Importer:
     """An import hook that compiles a student's module once, and can forget that it ever ran."""
 
-    def __init__(self, own: OwnPolicy, overlay: Overlay) -> None:
+    def __init__(self, own: OwnPolicy, overlay: FileOverlay) -> None:
         assert own.path is not None
         self._overlay = overlay
         self.names: list[str] = []

@@ -22,7 +22,7 @@ from typing import IO, Any, TypeVar
 import numpy as np
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.own.code import OwnCode, Position
+from bandit_engine.own.code import OwnCode, PlayProgress
 from bandit_engine.own.mistakes import cause_of_death, describe, out_of_memory
 from bandit_engine.own.scratch import remove_from_inside, scratch_folder
 from bandit_engine.policies import Policy
@@ -162,7 +162,7 @@ def _serve(
     sys.stdout = sys.stderr
     np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.
     gc.freeze()  # Each run leaves a class to collect. The libraries need no search for it.
-    position, finished = Position(), threading.Event()
+    position, finished = PlayProgress(), threading.Event()
     with (scratch / _LAST_WORDS).open("w") as dump:
 
         def send(message: tuple[str, object]) -> None:
@@ -188,7 +188,7 @@ def _serve(
 
 
 def _watch(
-    position: Position,
+    position: PlayProgress,
     finished: threading.Event,
     send: Callable[[tuple[str, object]], None],
     dump: IO[str],

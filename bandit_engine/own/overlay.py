@@ -52,7 +52,7 @@ def _top_copied(own: OwnPolicy) -> Path:
     return [folder, *folder.parents][: _LEVELS_ABOVE + 1][-1]
 
 
-class Overlay:
+class FileOverlay:
     """For the child process only: it watches the process's use of files for good."""
 
     def __init__(self, own: OwnPolicy, scratch: Path) -> None:

@@ -11,7 +11,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.own.classes import is_plain
-from bandit_engine.own.code import Position
+from bandit_engine.own.code import PlayProgress
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.policies import Policy
 from bandit_engine.policies.decision import Decision
@@ -122,7 +122,9 @@ class ManyRuns(OwnPolicy):
 
     is_own = False
 
-    def __init__(self, kind: type[Policy], position: Position, orders: Ints | None = None) -> None:
+    def __init__(
+        self, kind: type[Policy], position: PlayProgress, orders: Ints | None = None
+    ) -> None:
         super().__init__(kind.__name__)
         self._kind, self._position, self._log = kind, position, bytearray()
         self._rows = None if orders is None else orders.argsort(axis=0)

@@ -24,7 +24,7 @@ from bandit_engine.world.world import World
 
 
 @dataclass(frozen=True)
-class Version:
+class GameVersion:
     """A game as it stood before a change. Logs only grow, so they need no copy."""
 
     players: tuple[Player, ...]
@@ -113,14 +113,14 @@ class Game:
             raise InputError("A duel cannot be rewound until it ends.")
         self._move_to(max(0, min(int(round_number), self.last_round)))
 
-    def pull(self, machine: int) -> Version | None:
+    def pull(self, machine: int) -> GameVersion | None:
         """The person's move. A different pull in the past returns the version that it replaces."""
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
         machine = limits.index(machine, len(self.env), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
-            replaced = Version(self.players, self.round, self._frontier)
+            replaced = GameVersion(self.players, self.round, self._frontier)
             self.players = (self.person.branch(self.round), *self.players[1:])
         if self.round == self.person.length:
             self.person.pull(machine)
@@ -135,26 +135,26 @@ class Game:
     # Changes of players. Each returns the version that it replaces. After one that brings a
     # new log the cursor is at round 0, since that log has yet to be played.
 
-    def add_agent(self, policy: Policy | str, recorded: Recording | None = None) -> Version:
+    def add_agent(self, policy: Policy | str, recorded: Recording | None = None) -> GameVersion:
         policy = as_policy(policy)
         policy.check(self.env.setting)
         return self.add_player(self._new_agent(policy, recorded))
 
-    def add_player(self, agent: Agent) -> Version:
-        return self.restore(Version((*self.players, agent), 0, 0))
+    def add_player(self, agent: Agent) -> GameVersion:
+        return self.restore(GameVersion((*self.players, agent), 0, 0))
 
-    def substitute(self, player: int, new: Player) -> Version:
+    def substitute(self, player: int, new: Player) -> GameVersion:
         players = (*self.players[:player], new, *self.players[player + 1 :])
-        return self.restore(Version(players, 0, 0))
+        return self.restore(GameVersion(players, 0, 0))
 
-    def remove_agent(self, player: int) -> Version:
+    def remove_agent(self, player: int) -> GameVersion:
         player = limits.index(player, len(self.players), "players")
         if self.players[player] is self.person:
             raise InputError("Only an agent can be removed.")
         others = self.players[:player] + self.players[player + 1 :]
-        return self.restore(Version(others, self.round, self._frontier))
+        return self.restore(GameVersion(others, self.round, self._frontier))
 
-    def move_mean(self, machine: int, mean: float) -> Version:
+    def move_mean(self, machine: int, mean: float) -> GameVersion:
         """From the round after the cursor on. What was played or moved after that is replaced."""
         setup, cursor = self.setup, self.round
         machine = limits.index(machine, len(self.env), "machines")
@@ -171,23 +171,23 @@ class Game:
         setup = replace(setup, world=world, moved=moved)
         self._setups[env := setup.env()] = setup
         players = tuple(agent.moved_to(env, cursor) for agent in self.agents)
-        return self.restore(Version(players, cursor, cursor))
+        return self.restore(GameVersion(players, cursor, cursor))
 
-    def as_of(self, version: Version) -> "Game":
+    def as_of(self, version: GameVersion) -> "Game":
         """A copy with that version's players and machines, to be saved."""
         former = copy.copy(self)
         former.players, former.env = version.players, version.players[0].env
         former.setup = self._setups[former.env]
         return former
 
-    def restore(self, version: Version) -> Version:
+    def restore(self, version: GameVersion) -> GameVersion:
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
-        checks.instance(version, Version, "What is restored")
+        checks.instance(version, GameVersion, "What is restored")
         env = version.players[0].env if version.players else self.env
         if env not in self._setups or any(player.env is not env for player in version.players):
             raise InputError("That is a version of another game.")
-        current = Version(self.players, self.round, self._frontier)
+        current = GameVersion(self.players, self.round, self._frontier)
         policies = tuple(player.policy for player in version.players if player.policy)
         self.setup, self.env = (replace(self._setups[env], agents=policies), env)
         self.players, self._frontier = version.players, version.played

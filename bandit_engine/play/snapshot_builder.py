@@ -10,7 +10,7 @@ import numpy as np
 from bandit_engine.base.arrays import read_only
 from bandit_engine.play.snapshots import (
     REPORT_EVERY,
-    Course,
+    MeansHistory,
     OpenBook,
     Score,
     Snapshot,
@@ -142,7 +142,7 @@ def _truth(game: ReadableGame, seen: Viewpoint) -> Truth:
     steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * env.setting.units.span)
     if env.means_move:
         pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
-        course = Course(env.means_through, env.world.change_rounds, pulled)
+        course = MeansHistory(env.means_through, env.world.change_rounds, pulled)
     costs, movable = partial(env.costs, choices), not why_means_stay(game)
     return Truth(env.means_at(cursor), gaps, regrets, steady, costs, course, movable)
 

@@ -89,7 +89,7 @@ class Viewpoint:
 
 
 @dataclass(frozen=True)
-class Course:
+class MeansHistory:
     """How the true means have moved, and what each player pulled, up to the cursor."""
 
     means_through: Callable[[Ints], Floats]  # For these indices of rounds: rounds × machines.
@@ -106,7 +106,7 @@ class Truth:
     regrets: Floats  # Machine by machine.
     steady: bool  # Whether each of those is gap × pulls, as it is while the gaps stay the same.
     costs: Callable[[], Floats] = field(repr=False)  # Pull by pull: too slow for every frame.
-    course: Course | None = field(default=None, repr=False)  # None if the means stand still.
+    course: MeansHistory | None = field(default=None, repr=False)  # None if the means stand still.
     movable: bool = False  # Whether a mean can be moved now.
 
 

@@ -102,9 +102,8 @@ class Policy(ABC):
     # The declaration.
 
     @classmethod
-    @cache
     def parameters(cls) -> dict[str, Parameter]:
-        return {field.name: field.metadata["parameter"] for field in dataclasses.fields(cls)}
+        return _parameters_of(cls)
 
     @property
     def label(self) -> str:
@@ -133,3 +132,8 @@ class Policy(ABC):
 
     def _is_stated(self, name: str, parameter: Parameter) -> bool:
         return parameter.always_in_label or getattr(self, name) != parameter.default
+
+
+@cache  # Every frame asks, for each player's label.
+def _parameters_of(kind: type[Policy]) -> dict[str, Parameter]:
+    return {field.name: field.metadata["parameter"] for field in dataclasses.fields(kind)}

@@ -23,12 +23,12 @@ _ESTIMATES = ("average", "estimate")  # Scores that hold no bonus.
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GuessResult:
     right: bool
     sentence: str
 
 
-class Question:
+class PredictionQuestion:
     """One round's hidden choice. Redrawing has dice of its own, so it changes no game."""
 
     def __init__(self, author: Player, move: Move) -> None:
@@ -81,18 +81,18 @@ class Question:
         )
         return replace(snapshot, followed=hidden, played=cursor)
 
-    def judge(self, guess: int) -> Verdict:
+    def judge(self, guess: int) -> GuessResult:
         move, decision = self._move, self._move.decision
         guessed = move.voice.name(guess)
         if guess == move.choice:
-            return Verdict(True, f"Right: {guessed}.")
+            return GuessResult(True, f"Right: {guessed}.")
         tied = decision.candidates[:, 0]
         if isinstance(self._author.policy, EpsilonGreedy) and not decision.first_pull:
             # In ε's random round every machine is a candidate, but that is no tie.
             tied = tied & highest(decision.scores)[:, 0]
         if tied[guess] and tied[move.choice]:
-            return Verdict(True, f"Right: {guessed} was tied with {move.name}.")
-        return Verdict(False, f"It is {move.name}, not {guessed}.")
+            return GuessResult(True, f"Right: {guessed} was tied with {move.name}.")
+        return GuessResult(False, f"It is {move.name}, not {guessed}.")
 
 
 def _without_scores(belief: Belief, plus: str) -> Belief:

@@ -16,7 +16,7 @@ from bandit_engine.world import drift as drifting
 from bandit_engine.world.keys import (
     Description,
     Key,
-    Recipe,
+    KeySet,
     number_from,
     reading_key,
     whole_number_from,
@@ -50,7 +50,7 @@ _ROUND_AND_COLON = re.compile(r"([^\s;:]+)\s*:")
 class ChangingMachines(World):
     """`changes` gives, by round, the means from that round on. Any drift goes on from them."""
 
-    recipes = (Recipe("Changing means", (MEANS, CHANGES, DRIFT, BATCH, NAMES)),)
+    key_sets = (KeySet("Changing means", (MEANS, CHANGES, DRIFT, BATCH, NAMES)),)
 
     means: Means
     changes: tuple[tuple[int, Means], ...]

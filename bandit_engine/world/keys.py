@@ -27,7 +27,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class KeySet:
     """One way to describe a world, and one entry in a form's list. The first key defines it."""
 
     title: str

@@ -14,7 +14,7 @@ from bandit_engine.base.wording import counted, exact, quoted
 from bandit_engine.world.keys import (
     Description,
     Key,
-    Recipe,
+    KeySet,
     list_from,
     number_from,
     reading_key,
@@ -43,9 +43,9 @@ BATCH = Key(
 class Machines(World):
     """`shape` is the payout's own: `sigma` for Gaussian payouts, `kappa` for Beta ones."""
 
-    recipes = (
-        Recipe("Fixed means", (MEANS, NAMES)),
-        Recipe("Late news", (MEANS, replace(BATCH, example="25"), NAMES)),
+    key_sets = (
+        KeySet("Fixed means", (MEANS, NAMES)),
+        KeySet("Late news", (MEANS, replace(BATCH, example="25"), NAMES)),
     )
 
     means: tuple[float, ...]

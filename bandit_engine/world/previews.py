@@ -11,16 +11,16 @@ from bandit_engine.world.recorded import RecordedMachines
 
 
 @dataclass(frozen=True)
-class Preview:
+class DataPreview:
     table: DataTable  # Without its payouts, which are packed in `description`.
     description: Description
 
 
-def preview(paths: Sequence[Path], reading: Reading) -> Preview | DataProblem:
+def preview(paths: Sequence[Path], reading: Reading) -> DataPreview | DataProblem:
     try:
         table = read_data(paths, reading)
     except DataProblem as problem:
         return problem
     with blaming(table.source):
         world = RecordedMachines.from_table(table, source=table.source)
-    return Preview(replace(table, payouts=None), world.describe())
+    return DataPreview(replace(table, payouts=None), world.describe())

@@ -22,7 +22,7 @@ from bandit_engine.world.keys import (
     BadKey,
     Description,
     Key,
-    Recipe,
+    KeySet,
     list_from,
     reading_key,
     whole_number_from,
@@ -60,8 +60,8 @@ REPLAY = Key("replay", "Replay row by row", "Round t pays row t of the data", is
 class RecordedMachines(World):
     """`payouts` has a list for each machine, whose average is that machine's true mean."""
 
-    recipes = (
-        Recipe(
+    key_sets = (
+        KeySet(
             "Your own data",
             (COUNTS, _MEANS, _PAYOUTS, _UNIT, _BETTER, _SOURCE, _STORY, REPLAY, BATCH, NAMES),
         ),

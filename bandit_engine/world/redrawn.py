@@ -13,7 +13,7 @@ from bandit_engine.base.wording import exact
 from bandit_engine.world.keys import (
     Description,
     Key,
-    Recipe,
+    KeySet,
     number_from,
     reading_key,
     whole_number_from,
@@ -90,8 +90,8 @@ _ANY_CHANCE = Uniform()
 class RedrawnMachines(World):
     """`count` machines, each with a mean from `prior`. Every policy meets the same draws."""
 
-    recipes = tuple(
-        Recipe(f"Redrawn: {name}", (_COUNT, *prior.keys, BATCH), {_DISTRIBUTION: name})
+    key_sets = tuple(
+        KeySet(f"Redrawn: {name}", (_COUNT, *prior.keys, BATCH), {_DISTRIBUTION: name})
         for name, prior in _PRIORS.items()
     )
     counts_by_rank = True

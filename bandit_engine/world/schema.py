@@ -9,7 +9,7 @@ from typing import Any
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.world.changing import ChangingMachines
-from bandit_engine.world.keys import BadKey, Description, Key, Recipe, number_from, reading_key
+from bandit_engine.world.keys import BadKey, Description, Key, KeySet, number_from, reading_key
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
 from bandit_engine.world.recorded import RecordedMachines
@@ -21,15 +21,15 @@ WORLDS: tuple[type[World], ...] = (Machines, ChangingMachines, RecordedMachines,
 PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless given")
 
 
-def recipes() -> list[Recipe]:
-    return [recipe for kind in WORLDS for recipe in kind.recipes]
+def key_sets() -> list[KeySet]:
+    return [key_set for kind in WORLDS for key_set in kind.key_sets]
 
 
 def all_keys() -> dict[str, Key]:
-    keys = [key for recipe in recipes() for key in recipe.keys]
-    for recipe in recipes():
-        for name in recipe.settled:
-            values = [each.settled[name] for each in recipes() if name in each.settled]
+    keys = [key for key_set in key_sets() for key in key_set.keys]
+    for key_set in key_sets():
+        for name in key_set.settled:
+            values = [each.settled[name] for each in key_sets() if name in each.settled]
             keys.append(Key(name, name, listed(values, "or")))
     keys += [PAYOUT, *(key for kind in PAYOUTS.values() for key in kind.keys)]
     return {key.name: key for key in keys}
@@ -39,10 +39,10 @@ def read_world(description: Description) -> World:
     """A BadKey names the key at fault."""
     description = _flattened(description)
     payout = read_payout(description)
-    recipe = recipe_for(description)
-    kind = next(kind for kind in WORLDS if recipe in kind.recipes)
-    with reading_key(recipe.keys[0].name):
-        return kind.read({**description, **recipe.settled}, payout)
+    key_set = key_set_for(description)
+    kind = next(kind for kind in WORLDS if key_set in kind.key_sets)
+    with reading_key(key_set.keys[0].name):
+        return kind.read({**description, **key_set.settled}, payout)
 
 
 def read_payout(description: Description) -> Payout:
@@ -56,21 +56,21 @@ def read_payout(description: Description) -> Payout:
         return as_payout(str(description.get(PAYOUT.name, "bernoulli")), **shape)
 
 
-def recipe_for(description: Description) -> Recipe:
+def key_set_for(description: Description) -> KeySet:
     """The first that takes all of these keys."""
     for name in description:
         if name not in all_keys():
             raise BadKey("", f"There is no field {quoted(name)}.")
     if not describes_machines(description):
-        firsts = {recipe.keys[0].name.partition(".")[0]: None for recipe in recipes()}
+        firsts = {key_set.keys[0].name.partition(".")[0]: None for key_set in key_sets()}
         raise BadKey("", f"Give {listed(firsts, 'or')}.")
-    fitting = recipes()
+    fitting = key_sets()
     taken: list[str] = []
-    settling = {name for recipe in fitting for name in recipe.settled}
+    settling = {name for key_set in fitting for name in key_set.settled}
     for name in sorted(description, key=lambda name: name not in settling):
         if name == PAYOUT.name or name in payout_keys():
             continue
-        fitting = [recipe for recipe in fitting if name in recipe.key_names]
+        fitting = [key_set for key_set in fitting if name in key_set.key_names]
         if not fitting:
             raise BadKey(name, f"This does not go with {listed(taken)}.")
         taken.append(name)
@@ -87,16 +87,16 @@ def recipe_for(description: Description) -> Recipe:
 
 
 def describes_machines(description: Description) -> bool:
-    return any(recipe.keys[0].name in description for recipe in recipes())
+    return any(key_set.keys[0].name in description for key_set in key_sets())
 
 
 def overridden(world: World, changes: Description) -> World:
     """Other machines keep the world's payouts, and nothing else of it."""
     kept = world.describe()
-    recipe = recipe_for(kept)
-    keeps_its_recipe = bool(recipe.settled) and recipe.keys[0].name in changes
+    key_set = key_set_for(kept)
+    keeps_its_key_set = bool(key_set.settled) and key_set.keys[0].name in changes
     if describes_machines(changes) and not (
-        keeps_its_recipe and changes.keys().isdisjoint(recipe.settled)
+        keeps_its_key_set and changes.keys().isdisjoint(key_set.settled)
     ):
         kept = world.payout.describe()
     return read_world({**kept, **changes})

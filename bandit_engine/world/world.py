@@ -13,7 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import ONE_KIND_OF_VISITOR, Features, Setting
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.adversary import Adversary
-from bandit_engine.world.keys import Description, Recipe
+from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.regret import HindsightRegret, PseudoRegret, Regret
 from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
@@ -22,7 +22,7 @@ from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
 class World(ABC):
     """The machines and the rules by which they pay. It is a value: frozen, and hashable."""
 
-    recipes: ClassVar[tuple[Recipe, ...]]
+    key_sets: ClassVar[tuple[KeySet, ...]]
     # Whether results list each run's machines best first, since their numbers mean nothing.
     counts_by_rank: ClassVar[bool] = False
 
@@ -36,7 +36,7 @@ class World(ABC):
     @classmethod
     @abstractmethod
     def read(cls, description: Description, payout: Payout) -> "World":
-        """From the keys of one of its recipes. A BadKey says which is at fault."""
+        """From the keys of one of its key sets. A BadKey says which is at fault."""
 
     @abstractmethod
     def describe(self) -> dict[str, object]:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from bandit_engine.arcade.ladder import RUNGS, Rung
-from bandit_engine.arcade.record import Record, Tally
+from bandit_engine.arcade.record import LadderRecord, WinsAndLosses
 from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import Page, set_role
 from bandit_gui.arcade.verdict import real_name, record_line
@@ -27,7 +27,7 @@ class Ladder(Page):
         head = column(title, about_them, spacing=2, margins=(0, 0, 0, 8))
         self.set_body(column(STRETCH, head, *self.rows, STRETCH, spacing=6), 820)
 
-    def show_record(self, record: Record, in_play: Rung | None) -> None:
+    def show_record(self, record: LadderRecord, in_play: Rung | None) -> None:
         unbeaten = next((rung for rung in RUNGS if not record.tally(rung).wins), RUNGS[-1])
         self.suggested = self.rows[RUNGS.index(in_play or unbeaten)].play
         for rung, line in zip(RUNGS, self.rows, strict=True):
@@ -58,7 +58,7 @@ class RungRow(QFrame):
         ):
             self.play.click()
 
-    def show_tally(self, tally: Tally, in_play: bool, suggested: bool) -> None:
+    def show_tally(self, tally: WinsAndLosses, in_play: bool, suggested: bool) -> None:
         self.face.show_rung(self._rung, -round(tally.lead))
         self.beaten.setVisible(tally.meets_the_goal(self._rung))
         self.record.setText(record_line(tally, self._rung))

@@ -6,19 +6,19 @@ from PySide6.QtCore import Qt, Signal
 
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, Rung, match, rung_of
-from bandit_engine.arcade.record import Record
+from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.arcade.ladder import Ladder
-from bandit_gui.arcade.table import Table
+from bandit_gui.arcade.match_page import MatchPage
 from bandit_gui.game.controller import NO_TOOL
 from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.screen import PlayScreen
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.services.settings import Settings
 from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import STRETCH, Button, SegmentedControl, column
@@ -32,10 +32,10 @@ class ArcadeScreen(Screen):
     controls_wanted = Signal(bool)  # True if that is to be remembered.
     lesson_wanted = Signal()
 
-    def __init__(self, play: PlayScreen, settings: Settings) -> None:
+    def __init__(self, play: PlayScreen, settings: Preferences) -> None:
         super().__init__()
         self._play, self._controller = play, play.controller
-        self.record = Record(settings.home / "ladder.json")
+        self.record = LadderRecord(settings.home / "ladder.json")
         # First, so that the table finds a match in the record as soon as it has ended.
         self._controller.changed.connect(self._note_result)
         # A crash while the last reels turn must not lose the match.
@@ -49,7 +49,7 @@ class ArcadeScreen(Screen):
                 self._ask_to_save_record,
             ),
         )
-        self.table, self.ladder = Table(self._controller, self.record), Ladder(self._choose)
+        self.table, self.ladder = MatchPage(self._controller, self.record), Ladder(self._choose)
         self.setLayout(column(self.table, self.ladder, margins=[GUTTER] * 4))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.table.hide()

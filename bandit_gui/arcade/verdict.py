@@ -1,7 +1,7 @@
 """A match and a record, in plain words."""
 
 from bandit_engine.arcade.ladder import Rung
-from bandit_engine.arcade.record import FAIR_TRIAL, Outcome, Tally
+from bandit_engine.arcade.record import FAIR_TRIAL, MatchOutcome, WinsAndLosses
 from bandit_engine.base.wording import counted, exact, rounded
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
@@ -65,7 +65,7 @@ def real_name(rung: Rung) -> str:
     return rung.real_name.partition(" (")[0]
 
 
-def record_line(tally: Tally, rung: Rung) -> str:
+def record_line(tally: WinsAndLosses, rung: Rung) -> str:
     counts = {"won": tally.wins, "lost": tally.losses, "tied": tally.ties}
     counts["resigned"] = tally.resigned
     told = ", ".join(f"{verb} {count}" for verb, count in counts.items() if count).capitalize()
@@ -77,7 +77,7 @@ def record_line(tally: Tally, rung: Rung) -> str:
     return f"{told}. {split} {_average(tally)}."
 
 
-def progress(tally: Tally, ended: Outcome) -> str:
+def progress(tally: WinsAndLosses, ended: MatchOutcome) -> str:
     """Towards the goal against perfect play."""
     goal = f"The goal: half a win at most, {FAIR_TRIAL} matches in a row."
     if ended.resigned:
@@ -91,7 +91,7 @@ def progress(tally: Tally, ended: Outcome) -> str:
     return f"{told}, so you kept up. That is {tally.streak} in a row, of {FAIR_TRIAL}."
 
 
-def _average(tally: Tally) -> str:
+def _average(tally: WinsAndLosses) -> str:
     lead = rounded(tally.average_lead, 1)
     margin = f"{_wins(lead)} {'ahead' if lead > 0 else 'behind'}"
     return f"On average {margin if lead else 'level'}"

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.play.game import Game
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
 from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.controls import STRETCH, Button, label, row
@@ -26,13 +26,13 @@ _HOW_TO_JOIN = (
 
 
 def show_new_code(
-    parent: QWidget, settings: Settings, challenge: Challenge, play: Callable[[Game], object]
+    parent: QWidget, settings: Preferences, challenge: Challenge, play: Callable[[Game], object]
 ) -> None:
     settings.put_first("challenge_codes", challenge.code)
     CodeDialog(parent, challenge, play).open()
 
 
-def offer_kept_codes(below: QWidget, settings: Settings, play: Callable[[Game], object]) -> None:
+def offer_kept_codes(below: QWidget, settings: Preferences, play: Callable[[Game], object]) -> None:
     def show(challenge: Challenge) -> None:
         CodeDialog(below, challenge, play).open()
 

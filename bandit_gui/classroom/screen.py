@@ -15,8 +15,8 @@ from bandit_gui.classroom.set_dialog import SetChallengeDialog
 from bandit_gui.classroom.student_dialogs import JoinDialog
 from bandit_gui.classroom.tournament_page import ZIPS, TournamentPage
 from bandit_gui.services.background import Background
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.services.settings import Settings
 from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.controls import (
     STRETCH,
@@ -37,7 +37,7 @@ _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 
 
 class ClassScreen(Screen):
-    def __init__(self, background: Background, settings: Settings) -> None:
+    def __init__(self, background: Background, settings: Preferences) -> None:
         super().__init__()
         self._background, self._settings = background, settings
         self._path: Path | None = None

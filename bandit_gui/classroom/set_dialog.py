@@ -22,7 +22,7 @@ from bandit_engine.world.world import World
 from bandit_gui.classroom.code_dialog import show_new_code
 from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.world_form import ALL_PAYOUTS, WorldForm
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.controls import STRETCH, column, label, tooltip
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import (
@@ -45,7 +45,9 @@ _ABOUT_SOURCES = {
 
 
 class SetChallengeDialog(Dialog):
-    def __init__(self, parent: QWidget, settings: Settings, play: Callable[[Game], object]) -> None:
+    def __init__(
+        self, parent: QWidget, settings: Preferences, play: Callable[[Game], object]
+    ) -> None:
         super().__init__(parent, "Set a challenge", "Get the code")
         self._owner, self._play, self._seed = parent, play, fresh_challenge_seed()
         self._settings = settings

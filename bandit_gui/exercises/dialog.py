@@ -9,7 +9,7 @@ from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import Page
 from bandit_engine.exercises.solution import worked
-from bandit_engine.exercises.table import Payouts, Table
+from bandit_engine.exercises.table import ExerciseTable, PayoutRange
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import POLICIES, UCB, Thompson
@@ -19,7 +19,7 @@ from bandit_gui.exercises.sheet_dialog import SheetDialog
 from bandit_gui.exercises.table_form import TableForm
 from bandit_gui.widgets.controls import STRETCH, Button, column, label
 
-_EXAMPLE = Table(("1", "2", "3"), (20, 7, 3), (13, 4, 1), Payouts())
+_EXAMPLE = ExerciseTable(("1", "2", "3"), (20, 7, 3), (13, 4, 1), PayoutRange())
 
 
 class ExerciseDialog(PageDialog):
@@ -78,12 +78,12 @@ def _conversion(setting: Setting) -> str:
     return f"The game's payouts are scaled here: {worst} counts as 0, and {best} as 1."
 
 
-def _table_of(snapshot: Snapshot) -> Table:
+def _table_of(snapshot: Snapshot) -> ExerciseTable:
     seen, setting = snapshot.followed, snapshot.setting
     names = [name or str(number) for number, name in enumerate(snapshot.names, start=1)]
     if len(set(names)) < len(names):
         names = [f"{number} {name}".strip() for number, name in enumerate(snapshot.names, start=1)]
-    payouts = Payouts(setting.binary, setting.bounded, setting.sigma)
+    payouts = PayoutRange(setting.binary, setting.bounded, setting.sigma)
     scaled = (seen.totals - setting.units.least * seen.pulls) / setting.units.span
     wins = tuple(setting.units.either(scaled, seen.pulls - scaled).round(4).tolist())
-    return Table(tuple(names), tuple(seen.pulls.tolist()), wins, payouts)
+    return ExerciseTable(tuple(names), tuple(seen.pulls.tolist()), wins, payouts)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.exercises.pages import Page, Paragraph
+from bandit_engine.exercises.pages import Page, PageParagraph
 from bandit_gui.exercises.printing import PageView
 from bandit_gui.widgets.controls import presses_enter, row
 from bandit_gui.widgets.dialogs import Dialog
@@ -31,9 +31,9 @@ class PageDialog(Dialog):
         try:
             self.view.show_page(make())
         except Complaint:
-            self.view.show_page([Paragraph("Mend the field above, and the page appears here.")])
+            self.view.show_page([PageParagraph("Mend the field above, and the page appears here.")])
         except InputError as error:
-            self.view.show_page([Paragraph(str(error), bold=True)])
+            self.view.show_page([PageParagraph(str(error), bold=True)])
         else:
             return True
         return False

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import QTextBrowser
 from bandit_engine.exercises.pages import (
     Block,
     Byline,
-    Grid,
     Heading,
     Page,
-    Paragraph,
-    Rule,
+    PageFormula,
+    PageParagraph,
+    PageTable,
     Working,
 )
 from bandit_gui.widgets.canvas import draw_text, elided
@@ -139,9 +139,9 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
                 return f'<p style="{style}; margin: {size}px 0 0 0">{html.escape(text)}</p>'
             case Byline(text):
                 return f'<p style="margin-bottom: {size}px">{html.escape(text)}</p>'
-            case Paragraph(text, bold):
+            case PageParagraph(text, bold):
                 return f'<p style="font-weight: {600 if bold else 400}">{html.escape(text)}</p>'
-            case Rule(tex):
+            case PageFormula(tex):
                 image = symbols_image(tex, round(scale * fineness, 4), ink)
                 # Squeezed by a single pixel, it could lose one of the strokes of an =.
                 width, height = (math.ceil(n / fineness) for n in (image.width(), image.height()))
@@ -152,7 +152,7 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
                     f'<p style="margin-left: {size}px"><img src="{address}" '
                     f'width="{width}" height="{height}"></p>'
                 )
-            case Grid(rows):
+            case PageTable(rows):
                 return _table(rows, size, "right", headed=True)
             case Working(lines):
                 return _table(lines, size, "left", headed=False)

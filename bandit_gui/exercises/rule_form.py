@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_number, parse_numbers
 from bandit_engine.exercises.exercise import HORIZON, Exercise, c_from_alpha, ucb_from_c
-from bandit_engine.exercises.table import Payouts, Table
+from bandit_engine.exercises.table import ExerciseTable, PayoutRange
 from bandit_engine.policies import MOSS, UCB, Policy, Thompson
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.widgets.controls import column
@@ -22,7 +22,7 @@ _LARGEST_DRAW = 1e12
 class RuleForm(QWidget):
     edited = Signal()
 
-    def __init__(self, policy: Policy, horizon: int, payouts: Callable[[], Payouts]) -> None:
+    def __init__(self, policy: Policy, horizon: int, payouts: Callable[[], PayoutRange]) -> None:
         super().__init__()
         self._payouts = payouts
         self.policy = PolicyForm(policy, brief=True)
@@ -38,7 +38,7 @@ class RuleForm(QWidget):
             part.edited.connect(self.edited)
         self._show_fields()
 
-    def value(self, table: Table) -> Exercise:
+    def value(self, table: ExerciseTable) -> Exercise:
         if not self.c.isHidden():
             c = self.c.value()
             return Exercise(table, ucb_from_c(c, table.payouts.sigma), c=c)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact
-from bandit_engine.exercises.table import Payouts, Table, read_table
+from bandit_engine.exercises.table import ExerciseTable, PayoutRange, read_table
 from bandit_gui.exercises.printing import keep_left_to_right
 from bandit_gui.widgets.controls import column, label
 from bandit_gui.widgets.fields import Field, combo, complaining_in
@@ -54,7 +54,7 @@ class LinesField(QWidget, Generic[Value]):
 class TableForm(QWidget):
     edited = Signal()
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: ExerciseTable) -> None:
         super().__init__()
         self.lines = LinesField("Pulls and wins, typed or pasted", self._read, "", 7)
         self.kind = combo(
@@ -68,7 +68,7 @@ class TableForm(QWidget):
         for signal in (self.lines.edited, self.kind.currentIndexChanged, self.sigma.edited):
             signal.connect(self.edited)
 
-    def set_table(self, table: Table) -> None:
+    def set_table(self, table: ExerciseTable) -> None:
         payouts = table.payouts
         if not payouts.bounded:
             self.sigma.edit.setText(exact(payouts.sigma))
@@ -76,14 +76,14 @@ class TableForm(QWidget):
         self.kind.setCurrentIndex(kind)
         self.lines.edit.setPlainText(table.text)
 
-    def payouts(self) -> Payouts:
+    def payouts(self) -> PayoutRange:
         kind = self.kind.currentIndex()
         self.sigma.setVisible(kind == _GAUSSIAN)
         if kind == _GAUSSIAN:
-            return Payouts(binary=False, bounded=False, sigma=self.sigma.value())
-        return Payouts(binary=kind == _BINARY)
+            return PayoutRange(binary=False, bounded=False, sigma=self.sigma.value())
+        return PayoutRange(binary=kind == _BINARY)
 
-    def _read(self, text: str) -> Table:
+    def _read(self, text: str) -> ExerciseTable:
         return read_table(text.replace(_LEFT_TO_RIGHT, ""), self.payouts())
 
     def _keep_figures_in_order(self) -> None:

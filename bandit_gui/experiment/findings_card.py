@@ -21,7 +21,7 @@ from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.scales import Scale
-from bandit_gui.plots.scorecard import Column, Score, Scorecard
+from bandit_gui.plots.scorecard import Scorecard, ScorecardBar, ScorecardColumn
 
 
 def findings_card(so_far: ResultsSoFar) -> Scorecard:
@@ -46,30 +46,30 @@ def findings_note(so_far: ResultsSoFar) -> str:
     return so_far.note(so_far.runs_text(), errors, whiskers)
 
 
-def _regret(world: World, results: list[Result]) -> Column:
+def _regret(world: World, results: list[Result]) -> ScorecardColumn:
     scores = tuple((_amount(Measure.REGRET.of(r), r.runs, r.regret_range),) for r in results)
     sentence = "What the experiment costs, against always choosing the best. Less is better."
-    return Column(with_unit("Regret", world), sentence, _fitting(scores), scores)
+    return ScorecardColumn(with_unit("Regret", world), sentence, _fitting(scores), scores)
 
 
-def _winner(world: World, results: list[Result]) -> Column:
+def _winner(world: World, results: list[Result]) -> ScorecardColumn:
     heading = Measure.PICKED_BEST.label
     if why := Measure.PICKED_BEST.why_undefined(world):
-        return Column(heading, why)
+        return ScorecardColumn(heading, why)
     if all_equal(world):
-        return Column(heading, NO_WINNER)
+        return ScorecardColumn(heading, NO_WINNER)
     average = world.payout.units.either("best", "lowest")
     recorded = isinstance(world, RecordedMachines)
     winner = "the data's best machine" if recorded else "a truly best machine"
     sentence = f"How often the {average} average at the end belongs to {winner}."
     scores = tuple((_share(Measure.PICKED_BEST.of(r), r.runs),) for r in results)
-    return Column(heading, sentence, scores=scores)
+    return ScorecardColumn(heading, sentence, scores=scores)
 
 
-def _bias(world: World, results: list[Result]) -> Column:
+def _bias(world: World, results: list[Result]) -> ScorecardColumn:
     heading = with_unit("Bias", world)
     if why := Measure.BIAS.why_undefined(world):
-        return Column(heading, why)
+        return ScorecardColumn(heading, why)
     pair = best_and_worst(world)
     scores = tuple(tuple(_machine_bias(result, i) for i in pair) for result in results)
     upper, lower = (_short(machine_name(world, machine)) for machine in pair)
@@ -79,26 +79,26 @@ def _bias(world: World, results: list[Result]) -> Column:
     if world.replay:
         what = "Final average less that of all rows, in this order of rows only."
     sentence = f"{what} Upper bar: {upper}. Lower bar: {lower}."
-    return Column(heading, sentence, _fitting(scores), scores)
+    return ScorecardColumn(heading, sentence, _fitting(scores), scores)
 
 
-def _machine_bias(result: Result, machine: int) -> Score:
+def _machine_bias(result: Result, machine: int) -> ScorecardBar:
     assert result.findings
     if not (runs := int(result.findings.tried[machine])):
-        return Score("never tried", 0)
+        return ScorecardBar("never tried", 0)
     score = _amount(bias_of(result, machine), runs, bands.bias_band(result, machine), signed=True)
     return replace(score, reference=0)
 
 
-def _test(world: World, results: list[Result]) -> Column:
+def _test(world: World, results: list[Result]) -> ScorecardColumn:
     heading = "False alarms" if all_equal(world) else "Power"
     if why := Measure.SIGNIFICANT.why_undefined(world):
-        return Column(heading, why)
+        return ScorecardColumn(heading, why)
     if all_equal(world):
         shares = (_share(Measure.SIGNIFICANT.of(result), result.runs) for result in results)
         scores = tuple((replace(share, reference=LEVEL),) for share in shares)
         sentence = "How often a z-test finds a difference that is not there. The line is its 5%."
-        return Column(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
+        return ScorecardColumn(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
     midpoint = reading(sum(world.fixed_means or ()) / 2)
     found = "the simulated difference" if isinstance(world, RecordedMachines) else "a difference"
     powers = tuple(map(_power, results))
@@ -108,10 +108,10 @@ def _test(world: World, results: list[Result]) -> Column:
         f"False alarms: if both means were {midpoint}. The line is 5%.",
         data_test_note(world),
     )
-    return Column(heading, " ".join(filter(None, sentences)), scores=powers)
+    return ScorecardColumn(heading, " ".join(filter(None, sentences)), scores=powers)
 
 
-def _power(result: Result) -> tuple[Score, Score]:
+def _power(result: Result) -> tuple[ScorecardBar, ScorecardBar]:
     test = Rejections.of(result)
     assert test
     wrong = test.wrong_way[0]
@@ -119,7 +119,7 @@ def _power(result: Result) -> tuple[Score, Score]:
     if rounded(100 * wrong, 1):
         power = replace(power, after=f", {percentage(wrong, 1)} wrong", faint=wrong)
     if not (test.false_alarms and result.equal_means):
-        return power, Score("not run yet", 0)
+        return power, ScorecardBar("not run yet", 0)
     alarms = _share(test.false_alarms, result.equal_means.runs)
     return power, replace(alarms, after=" false alarms", reference=LEVEL)
 
@@ -128,13 +128,17 @@ def _short(name: str) -> str:
     return name if len(name) <= 30 else f"{name[:20]}…{name[-9:]}"
 
 
-def _share(estimate: Estimate, runs: int) -> Score:
+def _share(estimate: Estimate, runs: int) -> ScorecardBar:
     share, se = estimate
     whisker = bands.share_band(runs, estimate) if runs >= bands.FEWEST_RUNS else None
-    return Score(percentage(share, 1), share, "" if se is None else figure(100 * se, 1), whisker)
+    return ScorecardBar(
+        percentage(share, 1), share, "" if se is None else figure(100 * se, 1), whisker
+    )
 
 
-def _amount(estimate: Estimate, runs: int, band: bands.Range, *, signed: bool = False) -> Score:
+def _amount(
+    estimate: Estimate, runs: int, band: bands.Range, *, signed: bool = False
+) -> ScorecardBar:
     """To the first digit of its error."""
     mean, se = estimate
     if se and se > 1e-9:
@@ -143,10 +147,10 @@ def _amount(estimate: Estimate, runs: int, band: bands.Range, *, signed: bool = 
         decimals = max(len(reading(round(mean, 9)).partition(".")[2]), 2)
     error = "" if se is None else figure(se, decimals)
     whisker = band if runs >= bands.FEWEST_RUNS else None
-    return Score(figure(mean, decimals, signed=signed), mean, error, whisker)
+    return ScorecardBar(figure(mean, decimals, signed=signed), mean, error, whisker)
 
 
-def _fitting(scores: tuple[tuple[Score, ...], ...], least_top: float = 0) -> Scale:
+def _fitting(scores: tuple[tuple[ScorecardBar, ...], ...], least_top: float = 0) -> Scale:
     ends = [end for row in scores for s in row for end in (s.value, *(s.whisker or ()))]
     low, high = min([0, *ends]), max([least_top, *ends])
     return Scale(low, high if high > low else 1)

@@ -14,7 +14,7 @@ from bandit_engine.data import AmbiguousData, DataProblem, Reading
 from bandit_engine.data.files import SUFFIXES
 from bandit_engine.data.table import source_of
 from bandit_engine.world.keys import Description
-from bandit_engine.world.previews import Preview, preview
+from bandit_engine.world.previews import DataPreview, preview
 from bandit_engine.world.recorded import REPLAY
 from bandit_gui.forms.column_pickers import ColumnPickers
 from bandit_gui.services.background import Background
@@ -66,7 +66,7 @@ class DataDialog(Dialog):
         self._background, self._paths, self._games = background, paths, games
         self._source = source_of(paths)
         self._uses, self._reading = uses, Reading()
-        self._found: Preview | None = None
+        self._found: DataPreview | None = None
         others = {title: Button(title, partial(self._use, title)) for title in [*uses][:-1]}
         self._buttons[1:1] = others.values()
         self._use_buttons = others | {[*uses][-1]: self.confirm}
@@ -179,8 +179,8 @@ class DataDialog(Dialog):
         self._again.show()
         announce(self, message)
 
-    def _show(self, found: Preview | DataProblem) -> None:
-        if isinstance(found, Preview):
+    def _show(self, found: DataPreview | DataProblem) -> None:
+        if isinstance(found, DataPreview):
             self._show_machines(found)
             announce(self, self.status.text())
             return
@@ -209,7 +209,7 @@ class DataDialog(Dialog):
         self.first_rows.setVisible(bool(problem.first_rows))
         self.pickers.show_problem(problem)
 
-    def _show_machines(self, found: Preview) -> None:
+    def _show_machines(self, found: DataPreview) -> None:
         table = found.table
         self._clear(table.account)
         self._found = found

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from bandit_engine.base import limits
 from bandit_engine.play.presets import Preset, Story, presets
 from bandit_engine.setups import Setup
-from bandit_engine.world.keys import Description, Recipe
+from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.machines import random_machines
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
@@ -30,7 +30,7 @@ class Source(Enum):
 
 
 _ABOUT = {Source.RANDOM: "The seed draws the means, so not even you know them."}
-# Kinds of your own machines that have a place in the list, by their recipe's title.
+# Kinds of your own machines that have a place in the list, by their key set's title.
 _ABOUT_WORLDS = {
     "Changing means": "The machines change in mid-game, so old results can mislead.",
     "Late news": "Payouts are reported only now and then, so the pulls between are made blind.",
@@ -45,15 +45,15 @@ class MachinesChoice(QWidget):
         self, own: WorldForm, about: dict[Source, str] = _ABOUT, stories: Sequence[Story] = ()
     ) -> None:
         super().__init__()
-        worlds = [recipe for recipe in own.recipes if recipe.title in _ABOUT_WORLDS]
-        self._choices: list[Preset | Source | Recipe | Story] = [
+        worlds = [key_set for key_set in own.key_sets if key_set.title in _ABOUT_WORLDS]
+        self._choices: list[Preset | Source | KeySet | Story] = [
             *presets(),
             *Source,
             *worlds,
             *stories,
         ]
         self._stories = stories
-        self._own_recipe: int | None = None  # While a world of the list has borrowed the form.
+        self._own_key_set: int | None = None  # While a world of the list has borrowed the form.
         self.own, self._about_sources = own, about
         self._example = self._untouched = own.typed()
         self.kinds = QListWidget()
@@ -75,7 +75,7 @@ class MachinesChoice(QWidget):
     @property
     def chosen(self) -> Preset | Source | Story:
         listed = self._choices[self.kinds.currentRow()]
-        return Source.OWN if isinstance(listed, Recipe) else listed
+        return Source.OWN if isinstance(listed, KeySet) else listed
 
     @property
     def preset(self) -> Preset | None:
@@ -117,18 +117,18 @@ class MachinesChoice(QWidget):
             return self.own.value() == world
         return False
 
-    def _lend_form(self, recipe: Recipe | None) -> None:
+    def _lend_form(self, key_set: KeySet | None) -> None:
         """Passing through the list leaves your own machines as they were."""
-        box = self.own.recipe
-        own = box.currentIndex() if self._own_recipe is None else self._own_recipe
-        self._own_recipe = own if recipe else None
-        box.setCurrentIndex(self.own.recipes.index(recipe) if recipe else own)
-        self.own.world_choice.setVisible(not recipe and box.count() > 1)
+        box = self.own.key_set
+        own = box.currentIndex() if self._own_key_set is None else self._own_key_set
+        self._own_key_set = own if key_set else None
+        box.setCurrentIndex(self.own.key_sets.index(key_set) if key_set else own)
+        self.own.world_choice.setVisible(not key_set and box.count() > 1)
 
     def _show_choice(self) -> None:
         chosen, listed = self.chosen, self._choices[self.kinds.currentRow()]
-        self._lend_form(listed if isinstance(listed, Recipe) else None)
-        if isinstance(listed, Recipe):
+        self._lend_form(listed if isinstance(listed, KeySet) else None)
+        if isinstance(listed, KeySet):
             self.about.setText(_ABOUT_WORLDS[listed.title])
         elif isinstance(chosen, Preset):
             self.about.setText(f"{chosen.lesson}\n\n{len(chosen.means)} machines, shuffled.")

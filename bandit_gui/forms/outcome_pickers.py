@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from bandit_engine.data.outcomes import Outcome
+from bandit_engine.data.outcomes import OutcomeValue
 from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.controls import boxed, column, discard, label, row, tooltip
 from bandit_gui.widgets.fields import combo
@@ -23,7 +23,7 @@ class OutcomePickers(QWidget):
         self._list = column(label("Each outcome", "muted"), spacing=3)
         self.setLayout(self._list)
 
-    def show_outcomes(self, outcomes: Sequence[Outcome], *, as_numbers: bool) -> None:
+    def show_outcomes(self, outcomes: Sequence[OutcomeValue], *, as_numbers: bool) -> None:
         """Outcomes that are read `as_numbers` stay so until one of them is made a win."""
         if [each.text for each in outcomes] != list(self.boxes):
             self._make_rows([each.text for each in outcomes])

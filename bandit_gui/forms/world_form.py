@@ -10,12 +10,12 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.world.changing import CHANGES
-from bandit_engine.world.keys import BadKey, Description, Key, Recipe, reading_key
+from bandit_engine.world.keys import BadKey, Description, Key, KeySet, reading_key
 from bandit_engine.world.machines import BATCH, MEANS, NAMES
 from bandit_engine.world.payouts import PAYOUTS, Payout
 from bandit_engine.world.recorded import COUNTS
 from bandit_engine.world.rereading import reread_world
-from bandit_engine.world.schema import PAYOUT, read_payout, recipe_for, recipes
+from bandit_engine.world.schema import PAYOUT, key_set_for, key_sets, read_payout
 from bandit_engine.world.world import World
 from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
@@ -31,7 +31,7 @@ class WorldForm(QWidget):
     """`check` refuses a world that the screen cannot use.
 
     A key that `offers` turns down gets no field on view, but keeps what it was filled with.
-    A recipe that needs such a key, or has an example for it, is not listed.
+    A key_set that needs such a key, or has an example for it, is not listed.
     """
 
     edited = Signal()
@@ -47,13 +47,13 @@ class WorldForm(QWidget):
     ) -> None:
         super().__init__()
         self._check, self._offers = check, offers
-        self.recipes = [each for each in recipes() if all(map(offers, _defining_keys(each)))]
+        self.key_sets = [each for each in key_sets() if all(map(offers, _defining_keys(each)))]
         editors = {CHANGES.name: ChangesField, COUNTS.name: DataField, **editors}
-        self.recipe = combo("World", [recipe.title for recipe in self.recipes])
+        self.key_set = combo("World", [key_set.title for key_set in self.key_sets])
         self.payout = PayoutChoice(payouts, brief=brief)
         self.fields: dict[str, KeyField] = {}
         lists, short = column(), list[QWidget]()
-        for key in (key for recipe in self.recipes for key in _fields_of(recipe)):
+        for key in (key for key_set in self.key_sets for key in _fields_of(key_set)):
             if key.name not in self.fields:
                 field = self.fields[key.name] = editors.get(key.name, KeyField)(key)
                 field.fill("")
@@ -66,29 +66,29 @@ class WorldForm(QWidget):
         short.sort(key=lambda field: field is self.fields.get(BATCH.name))  # It matters least.
         numbers = Wrapping(*short, shares=[1] * len(short))
         names = self.fields[NAMES.name]
-        self.world_choice: QWidget = self.recipe
+        self.world_choice: QWidget = self.key_set
         if brief:
-            self.recipe.setMinimumContentsLength(12)
+            self.key_set.setMinimumContentsLength(12)
             self.setLayout(
-                column(Stacking(self.recipe, self.payout, shares=(4, 3)), lists, numbers, names)
+                column(Stacking(self.key_set, self.payout, shares=(4, 3)), lists, numbers, names)
             )
         else:
-            self.world_choice = boxed(column(label("World", "muted"), self.recipe, spacing=3))
+            self.world_choice = boxed(column(label("World", "muted"), self.key_set, spacing=3))
             self.setLayout(column(self.world_choice, lists, numbers, names, self.payout))
-            self.world_choice.setVisible(len(self.recipes) > 1)
+            self.world_choice.setVisible(len(self.key_sets) > 1)
         self._suggest()
         self._show_fields()
-        self.recipe.currentIndexChanged.connect(self._suggest)
-        for box in (self.recipe, self.payout.box):
+        self.key_set.currentIndexChanged.connect(self._suggest)
+        for box in (self.key_set, self.payout.box):
             box.currentIndexChanged.connect(self._show_fields)
             box.currentIndexChanged.connect(self.edited)
 
     def fill(self, description: Description) -> None:
-        """From `World.describe` or from `typed`. One that no recipe here takes is passed over."""
+        """From `World.describe` or from `typed`. One that no key set here takes is passed over."""
         with suppress(InputError, ValueError):
-            recipe, payout = recipe_for(description), read_payout(description)
-            self.recipe.setCurrentIndex(self.recipes.index(recipe))
-            for key in _fields_of(recipe):
+            key_set, payout = key_set_for(description), read_payout(description)
+            self.key_set.setCurrentIndex(self.key_sets.index(key_set))
+            for key in _fields_of(key_set):
                 value = description if key is COUNTS else description.get(key.name, "")
                 self.fields[key.name].fill(value)
             self.payout.select(payout)
@@ -96,13 +96,13 @@ class WorldForm(QWidget):
 
     def typed(self) -> dict[str, object]:
         """The description as it stands, right or wrong."""
-        recipe = self._chosen
-        entries = {key: self.fields[key.name].entry() for key in _fields_of(recipe)}
-        needed = _needed_keys(recipe)
+        key_set = self._chosen
+        entries = {key: self.fields[key.name].entry() for key in _fields_of(key_set)}
+        needed = _needed_keys(key_set)
         given = {key.name: it for key, it in entries.items() if key in needed or _is_given(it)}
         if isinstance(data := given.pop(COUNTS.name, None), dict):
             return data | given
-        return {**given, **recipe.settled, PAYOUT.name: self.payout.value().name}
+        return {**given, **key_set.settled, PAYOUT.name: self.payout.value().name}
 
     def value(self) -> World:
         if self.awaits_data:
@@ -126,8 +126,8 @@ class WorldForm(QWidget):
         return self.holds_data and not self.fields[COUNTS.name].entry()
 
     @property
-    def _chosen(self) -> Recipe:
-        return self.recipes[self.recipe.currentIndex()]
+    def _chosen(self) -> KeySet:
+        return self.key_sets[self.key_set.currentIndex()]
 
     @property
     def _names_on_view(self) -> list[str]:
@@ -208,16 +208,16 @@ def setting_for(world: World, rounds: Field[int]) -> Setting:
         raise Complaint from None
 
 
-def _fields_of(recipe: Recipe) -> tuple[Key, ...]:
-    return (COUNTS, BATCH) if COUNTS in recipe.keys else recipe.keys
+def _fields_of(key_set: KeySet) -> tuple[Key, ...]:
+    return (COUNTS, BATCH) if COUNTS in key_set.keys else key_set.keys
 
 
-def _defining_keys(recipe: Recipe) -> list[Key]:
-    return [*_needed_keys(recipe), *(key for key in recipe.keys if key.example)]
+def _defining_keys(key_set: KeySet) -> list[Key]:
+    return [*_needed_keys(key_set), *(key for key in key_set.keys if key.example)]
 
 
-def _needed_keys(recipe: Recipe) -> list[Key]:
-    return [key for key in recipe.keys if key.required or key is recipe.keys[0]]
+def _needed_keys(key_set: KeySet) -> list[Key]:
+    return [key for key in key_set.keys if key.required or key is key_set.keys[0]]
 
 
 def _is_given(entry: object) -> bool:

@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
 from bandit_engine.play.duel import DuelResult, duel_result
-from bandit_engine.play.game import Game, Version
+from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.play.snapshot_builder import why_means_stay
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.agents import Agent
@@ -30,14 +30,14 @@ _MOST_UNDOS = 30
 class Controller(Navigator):
     leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
     opened = Signal()  # Another game, just before its first `changed`.
-    replaced = Signal(Game, Version, bool)  # What a change has set aside. True if Undo did it.
+    replaced = Signal(Game, GameVersion, bool)  # What a change has set aside. True if Undo did it.
     duel_ended = Signal()
     sealed = Signal()  # A challenge was resigned, and stays hidden.
 
     def __init__(self, parent: QObject, game: Game) -> None:
         super().__init__(parent, game)
         self._fixed_reveal = False
-        self._histories = WeakKeyDictionary[Game, UndoStack[Version]]()
+        self._histories = WeakKeyDictionary[Game, UndoStack[GameVersion]]()
         self._histories[game] = UndoStack(_MOST_UNDOS)
 
     def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
@@ -188,7 +188,7 @@ class Controller(Navigator):
             self.tell(str(error))
         self.publish()
 
-    def edit(self, what_if: Callable[..., Version], round_number: int, value: object) -> None:
+    def edit(self, what_if: Callable[..., GameVersion], round_number: int, value: object) -> None:
         """By a function of `bandit_engine.what_if`. An InputError changes nothing."""
         make = partial(what_if, self._game, self._followed, round_number, value)
         self._change(make, round_number)
@@ -206,11 +206,11 @@ class Controller(Navigator):
         self._swap(back=False)
 
     @property
-    def _history(self) -> UndoStack[Version]:
+    def _history(self) -> UndoStack[GameVersion]:
         return self._histories[self._game]
 
     def _change(
-        self, make: Callable[[], Version], edited_round: int = 0, gesture: object = None
+        self, make: Callable[[], GameVersion], edited_round: int = 0, gesture: object = None
     ) -> None:
         self.settle()
         cursor, replaced = self.destination, make()
@@ -219,13 +219,13 @@ class Controller(Navigator):
             self._followed = len(replaced.players)  # The agent that takes over.
         self.seek(max(cursor, edited_round))
 
-    def _try_change(self, make: Callable[[], Version]) -> None:
+    def _try_change(self, make: Callable[[], GameVersion]) -> None:
         try:
             self._change(make)
         except InputError as error:
             self.tell(str(error))
 
-    def _remember(self, replaced: Version, gesture: object = None) -> None:
+    def _remember(self, replaced: GameVersion, gesture: object = None) -> None:
         if self._history.remember(replaced, gesture):
             self.replaced.emit(self._game, replaced, False)
 

@@ -15,7 +15,7 @@ from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import boxed, column
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import tell
-from bandit_gui.widgets.reflow import Plan, Rearranging, ScrollingDown, least_size
+from bandit_gui.widgets.reflow import GridArrangement, Rearranging, ScrollingDown, least_size
 
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
 
@@ -110,18 +110,18 @@ class GameView(QWidget):
             ),
         ]
 
-    def _plan(self, width: int) -> Plan:
+    def _plan(self, width: int) -> GridArrangement:
         """At every width, the machines and the controls that play them stay together."""
         rows = 9, self._timeline_share
         floor, side = least_size(self.machines_panel).width(), least_size(self._side).width()
         if self._side.isHidden() or floor + GUTTER + side > width:
             below = 0 if self._side.isHidden() else 9
-            return Plan(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
+            return GridArrangement(((0, 0), (1, 0), (2, 0)), (1,), (*rows, below))
         percent = max(self._side_percent, min(100 * scaled(_SIDE_WIDTH) // max(width, 1), 42))
         left = min(width - side, width * (100 - percent) // 100) - GUTTER
         if self._in_lesson or left < scaled(_TRANSPORT_WIDTH):
-            return Plan(((0, 0), (1, 0, 1, 2), (0, 1)), (100 - percent, percent), rows)
-        return Plan(((0, 0), (1, 0), (0, 1, 2, 1)), (100 - percent, percent), rows)
+            return GridArrangement(((0, 0), (1, 0, 1, 2), (0, 1)), (100 - percent, percent), rows)
+        return GridArrangement(((0, 0), (1, 0), (0, 1, 2, 1)), (100 - percent, percent), rows)
 
     def _change_speed(self, steps: int) -> None:
         self._controller.set_speed(self._controller.pace.speed_index + steps)

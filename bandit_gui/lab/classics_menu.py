@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtWidgets import QMenu
 
 from bandit_engine.lab.experiment_files import ExperimentFile, classics
-from bandit_gui.lab.history import Draft
+from bandit_gui.lab.history import LabState
 from bandit_gui.widgets.controls import literal
 
 # The classics whose files' names start so share a submenu.
@@ -19,17 +19,17 @@ _FAMILIES = {
 
 
 @cache
-def classic_drafts() -> dict[str, Draft]:
-    return {name: Draft.of(ExperimentFile.read(path)) for name, path in classics().items()}
+def classic_drafts() -> dict[str, LabState]:
+    return {name: LabState.of(ExperimentFile.read(path)) for name, path in classics().items()}
 
 
 def fill_classics_menu(
     menu: QMenu,
-    unsaved: Sequence[Draft],
-    open_draft: Callable[[Draft], object],
+    unsaved: Sequence[LabState],
+    open_draft: Callable[[LabState], object],
     browse_earlier: Callable[[], object] | None,
 ) -> None:
-    def offer(place: QMenu, title: str, draft: Draft) -> None:
+    def offer(place: QMenu, title: str, draft: LabState) -> None:
         place.addAction(literal(title)).triggered.connect(lambda: open_draft(draft))
 
     for name, draft in classic_drafts().items():

@@ -87,7 +87,7 @@ class ExperimentForm(QWidget):
         }
         return FormEntries(
             list(map(_entries_of, self.policies.forms)),
-            machines.recipe.currentText(),
+            machines.key_set.currentText(),
             machines.payout.value().name,
             msgspec.to_builtins(keys),
             [slider.edit.text() for slider in self._means.sliders],
@@ -124,7 +124,7 @@ class ExperimentForm(QWidget):
 
     def _enter_machines(self, entries: FormEntries) -> None:
         machines = self.machines
-        machines.recipe.setCurrentText(entries.recipe)
+        machines.key_set.setCurrentText(entries.key_set)
         for payout in machines.payout.payouts:
             if payout.name == entries.payout:
                 machines.payout.select(payout)

@@ -36,7 +36,7 @@ class SweepEntries(msgspec.Struct, frozen=True):
 
 class FormEntries(msgspec.Struct, frozen=True):
     policies: list[PolicyEntries]
-    recipe: str
+    key_set: str
     payout: str
     keys: dict[str, Any]  # By a key of the world: what its field holds.
     sliders: list[str]  # The text beside each mean's slider.

@@ -15,7 +15,7 @@ _MOST_STEPS = 50
 
 
 @dataclass(frozen=True)
-class Draft:
+class LabState:
     """The Lab at one moment."""
 
     file: ExperimentFile  # As it was opened, or last saved.
@@ -26,7 +26,7 @@ class Draft:
     entries: FormEntries | None = None  # The form as it stands, if a field in it is red.
 
     @classmethod
-    def of(cls, file: ExperimentFile, name: str = "") -> "Draft":
+    def of(cls, file: ExperimentFile, name: str = "") -> "LabState":
         opened = file.experiment
         return cls(file, name, bare(opened), opened.view, (opened.log_time, False, opened.log_time))
 
@@ -67,22 +67,22 @@ class Draft:
         view = View.REGRET if self.view is View.SWEEP and not self.experiment.sweep else self.view
         return self.file.text_for(replace(self.experiment, view=view, log_time=self.options[0]))
 
-    def renewed(self, own: Policy) -> "Draft":
+    def renewed(self, own: Policy) -> "LabState":
         old = self.experiment.policies
         new = tuple(own if same_file(each, own) else each for each in old)
         return replace(self, experiment=replace(self.experiment, policies=new))
 
-    def same_work(self, other: "Draft") -> bool:
+    def same_work(self, other: "LabState") -> bool:
         mine, theirs = ((each.experiment, each.file.text, each.entries) for each in (self, other))
         return mine == theirs
 
 
-class History(UndoStack[Draft]):
-    def __init__(self, now: Draft) -> None:
+class History(UndoStack[LabState]):
+    def __init__(self, now: LabState) -> None:
         super().__init__(_MOST_STEPS)
         self.now = now
         # Work that another experiment replaced. It outlasts the steps of Undo. The latest is last.
-        self.unsaved: list[Draft] = []
+        self.unsaved: list[LabState] = []
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         """Edits of one `gesture`, such as a drag, are one step."""
@@ -95,13 +95,13 @@ class History(UndoStack[Draft]):
         """However many such edits follow each other, one Undo takes them back."""
         self.now, self.redoable = replace(self.now, entries=entries), []
 
-    def open(self, draft: Draft) -> None:
+    def open(self, draft: LabState) -> None:
         self.shelve(self.now)
         self._unshelve(draft)
         self.remember(self.now)
         self.now = draft
 
-    def saved_as(self, draft: Draft, file: ExperimentFile, name: str) -> None:
+    def saved_as(self, draft: LabState, file: ExperimentFile, name: str) -> None:
         self._unshelve(draft)
         if draft.same_work(self.now):
             self.now = replace(self.now, file=file, name=name)
@@ -112,7 +112,7 @@ class History(UndoStack[Draft]):
         for drafts in (self.undoable, self.redoable, self.unsaved):
             drafts[:] = [draft.renewed(own) for draft in drafts]
 
-    def shelve(self, draft: Draft) -> None:
+    def shelve(self, draft: LabState) -> None:
         if draft.unsaved:
             self._unshelve(draft)
             self.unsaved.append(draft)
@@ -131,10 +131,10 @@ class History(UndoStack[Draft]):
         else:
             self.step(self._restore, back=False)
 
-    def _unshelve(self, draft: Draft) -> None:
+    def _unshelve(self, draft: LabState) -> None:
         self.unsaved = [each for each in self.unsaved if not each.same_work(draft)]
 
-    def _restore(self, draft: Draft) -> Draft:
+    def _restore(self, draft: LabState) -> LabState:
         left, self.now = self.now, draft
         self._unshelve(self.now)
         if left.file.text != self.now.file.text:

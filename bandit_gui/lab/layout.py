@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.look import scaled
-from bandit_gui.widgets.reflow import Plan, Rearranging, is_tall, least_size
+from bandit_gui.widgets.reflow import GridArrangement, Rearranging, is_tall, least_size
 
 _NARROW = 800
 _FORM_PERCENT = 27
@@ -20,17 +20,17 @@ class LabLayout(Rearranging):
         self.setSpacing(GUTTER)
         self.setContentsMargins(GUTTER, GUTTER, GUTTER, GUTTER)
 
-    def _plan_at(self, width: int) -> Plan:
+    def _plan_at(self, width: int) -> GridArrangement:
         if self._form.isHidden():
-            return Plan(((2, 0), (0, 0), (1, 0)), (1,), (0, 1))
+            return GridArrangement(((2, 0), (0, 0), (1, 0)), (1,), (0, 1))
         needed = least_size(self._form).width() + least_size(self._results).width() + 3 * GUTTER
         if needed > width or (is_tall(self._form) and width < scaled(_NARROW)):
-            return Plan(((2, 0), (0, 0), (1, 0)), (1,), (0, 60, 40))
+            return GridArrangement(((2, 0), (0, 0), (1, 0)), (1,), (0, 60, 40))
         percent = min(_FORM_PERCENT, 100 * scaled(_WIDEST_FORM) // max(width, 1))
         columns = percent, 100 - percent
         height = self._form.window().height()
         if height < scaled(_LOW_HEIGHT):
-            return Plan(((0, 0, 2, 1), (1, 1), (0, 1)), columns, (1, 0))
+            return GridArrangement(((0, 0, 2, 1), (1, 1), (0, 1)), columns, (1, 0))
         if height < scaled(_ROOMY_HEIGHT):
-            return Plan(((0, 0, 2, 1), (0, 1), (1, 1)), columns, (0, 1))
-        return Plan(((0, 0), (1, 0), (0, 1, 3, 1)), columns, (0, 0, 1))
+            return GridArrangement(((0, 0, 2, 1), (0, 1), (1, 1)), columns, (0, 1))
+        return GridArrangement(((0, 0), (1, 0), (0, 1, 3, 1)), columns, (0, 0, 1))

@@ -14,12 +14,12 @@ from bandit_engine.lab.measures import payout_name
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.experiment.plot import ExperimentPlot
+from bandit_gui.lab.autosave import LabAutosave, file_for
 from bandit_gui.lab.classics_menu import fill_classics_menu
 from bandit_gui.lab.copying import copy_as_python
 from bandit_gui.lab.form import ExperimentForm
 from bandit_gui.lab.gestures import Gestures
-from bandit_gui.lab.history import Draft
-from bandit_gui.lab.keeper import Keeper, file_for
+from bandit_gui.lab.history import LabState
 from bandit_gui.lab.layout import LabLayout
 from bandit_gui.lab.run_dialog import RunDialog
 from bandit_gui.services.background import Background
@@ -59,7 +59,9 @@ class LabScreen(Screen):
 
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
-        self.keeper = Keeper(self, home / "lab", Draft.of(ExperimentFile.read(classics()[_FIRST])))
+        self.keeper = LabAutosave(
+            self, home / "lab", LabState.of(ExperimentFile.read(classics()[_FIRST]))
+        )
         self.history = history = self.keeper.history
         self._offer = Notice("")
         self.classics = Button("Classics  ▾", self._show_classics)
@@ -117,7 +119,7 @@ class LabScreen(Screen):
         self._show_draft()
 
     def open(self, experiment: Experiment) -> None:
-        draft = Draft.of(
+        draft = LabState.of(
             ExperimentFile.of_outline(file_for(experiment).encode(), bulk_of(experiment))
         )
         self._open(replace(draft, experiment=bare(experiment)))
@@ -126,7 +128,7 @@ class LabScreen(Screen):
         self.open_read(ExperimentFile.read(path), path.name)
 
     def open_read(self, file: ExperimentFile, name: str) -> None:
-        self._open(Draft.of(file, name))
+        self._open(LabState.of(file, name))
 
     def hide_panels(self, hidden: tuple[str, ...]) -> None:
         self.settings.setVisible(PanelId.LAB_SETTINGS not in hidden)
@@ -159,7 +161,7 @@ class LabScreen(Screen):
         results = boxed(column(views, self.plot, spacing=GUTTER, shares=(0, 1)))
         self.setLayout(LabLayout(self.settings, self._about_card, results))
 
-    def _open(self, draft: Draft) -> None:
+    def _open(self, draft: LabState) -> None:
         replaced = self.history.now
         self._move(partial(self.history.open, draft))
         if replaced.unsaved:
@@ -282,7 +284,7 @@ class LabScreen(Screen):
         else:
             reporting(self, partial(self._save, self.history.now))
 
-    def _save(self, draft: Draft, then: Use | None = None) -> None:
+    def _save(self, draft: LabState, then: Use | None = None) -> None:
         content = draft.text().encode()
         file = ExperimentFile.decode(content)  # What could not be opened again is not saved.
 

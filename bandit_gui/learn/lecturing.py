@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import Lesson, read_lesson
 from bandit_engine.lessons.capturing import Capture
-from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import shipped_name
@@ -44,7 +44,7 @@ class Lecturing(QObject):
         return bool(self._own.paths())
 
     def start_new(self) -> None:
-        draft = Draft.new("My lecture").with_step(Capture("A slide"))
+        draft = LessonDraft.new("My lecture").with_step(Capture("A slide"))
         self.edit(self._own.add(draft, "my-lecture.toml"))
         self.editor.title.setFocus()
         self.editor.title.edit.selectAll()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
-from bandit_gui.learn.prose import Verdict, draw_verdict
+from bandit_gui.learn.prose import TaskStatus, draw_verdict
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.canvas import (
     LEFT,
@@ -19,7 +19,7 @@ from bandit_gui.widgets.canvas import (
 )
 from bandit_gui.widgets.controls import STRETCH, PaintedButton, boxed, column, label, row
 from bandit_gui.widgets.look import font, legible, scaled, theme
-from bandit_gui.widgets.reflow import NO_LIMIT, Plan, Rearranging
+from bandit_gui.widgets.reflow import NO_LIMIT, GridArrangement, Rearranging
 
 _COLUMNS = 4
 _BLOCK_WIDTH = 1560
@@ -64,13 +64,13 @@ class Library(QWidget):
         width = max(scaled(_BLOCK_WIDTH), round(self.width() * 0.62))
         self._block.setMaximumSize(width, width // 2 if width < self.width() else NO_LIMIT)
 
-    def _plan(self, width: int) -> Plan:
+    def _plan(self, width: int) -> GridArrangement:
         across = min(max(width // scaled(16 * legible(12)), 1), _COLUMNS)
         first = [divmod(place, across) for place in range(_TEXTBOOK_LESSONS)]
         heading = first[-1][0] + 1
         start = (heading + 1) * across
         rest = [divmod(start + place, across) for place in range(len(self.cards) - len(first))]
-        return Plan((*first, (heading, 0, 1, across), *rest), (1,) * across)
+        return GridArrangement((*first, (heading, 0, 1, across), *rest), (1,) * across)
 
     def show_progress(self, progress: Progress) -> None:
         """The first unfinished lesson is the one to go on with."""
@@ -140,7 +140,7 @@ class LessonCard(PaintedButton):
             painter, line, f"{self.lesson.minutes} min · {self.status}", colours.muted, 13, LEFT
         )
         if all(self._done):
-            draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), Verdict.RIGHT)
+            draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), TaskStatus.RIGHT)
         elif self._suggested:
             verb = "Continue" if any(self._done) else "Start here"
             draw_text(painter, line, verb, colours.gold, 13, RIGHT, bold=True)

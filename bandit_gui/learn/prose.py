@@ -79,7 +79,7 @@ class Prose(QLabel):
         self.update()
 
 
-class Verdict(Enum):
+class TaskStatus(Enum):
     """How a task or an answer stands, with the name of its colour in the theme."""
 
     OPEN = "muted"
@@ -93,22 +93,22 @@ class Verdict(Enum):
 
 
 _STROKES = {
-    Verdict.RIGHT: [(-4.2, 0, -0.8, 3.4), (-1.9, 3.4, 4.3, -3)],
-    Verdict.WRONG: [(-3.3, -3.3, 3.3, 3.3), (-3.3, 3.3, 3.3, -3.3)],
+    TaskStatus.RIGHT: [(-4.2, 0, -0.8, 3.4), (-1.9, 3.4, 4.3, -3)],
+    TaskStatus.WRONG: [(-3.3, -3.3, 3.3, 3.3), (-3.3, 3.3, 3.3, -3.3)],
 }
 
 
-def draw_verdict(painter: QPainter, centre: QPointF, verdict: Verdict) -> None:
+def draw_verdict(painter: QPainter, centre: QPointF, verdict: TaskStatus) -> None:
     """Each has a shape of its own, so that colour is not the only cue."""
     card = theme().card
-    if verdict is Verdict.OPEN:
+    if verdict is TaskStatus.OPEN:
         draw_dot(painter, centre, 7, card, verdict.colour)
         return
     draw_dot(painter, centre, 8.5, verdict.colour)
     painter.setPen(pen(card, 1.9))
     for stroke in _STROKES.get(verdict, ()):
         painter.drawLine(QLineF(*stroke).translated(centre))
-    if verdict is Verdict.TO_DO:
+    if verdict is TaskStatus.TO_DO:
         painter.setBrush(QColor(card))
         painter.drawPolygon(polygon(centre, [3.0] * 3, 0.25))
 
@@ -121,10 +121,10 @@ def marked_prose(box: QWidget, formula_queue: FormulaQueue) -> Prose:
     return prose
 
 
-def paint_marked_box(painter: QPainter, prose: Prose, verdict: Verdict, fill: str) -> None:
+def paint_marked_box(painter: QPainter, prose: Prose, verdict: TaskStatus, fill: str) -> None:
     box = prose.parentWidget()
     assert box is not None
-    tint = 0 if verdict is Verdict.OPEN else 0.1
+    tint = 0 if verdict is TaskStatus.OPEN else 0.1
     fill_box(painter, design_area(box), blend(fill, verdict.colour, tint), 8)
     centre = QPointF(10, prose.text_layout.first_line_middle)
     draw_verdict(painter, QPointF(prose.pos()) / look().zoom + centre, verdict)
@@ -135,10 +135,10 @@ class Callout(QWidget):
 
     def __init__(self, formula_queue: FormulaQueue) -> None:
         super().__init__()
-        self.verdict = Verdict.TO_DO
+        self.verdict = TaskStatus.TO_DO
         self.prose = marked_prose(self, formula_queue)
 
-    def show_passage(self, verdict: Verdict, passage: Passage) -> None:
+    def show_passage(self, verdict: TaskStatus, passage: Passage) -> None:
         if verdict is not self.verdict:
             self.verdict = verdict
             self.update()

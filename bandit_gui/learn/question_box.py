@@ -13,24 +13,24 @@ from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Question
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.formula_queue import FormulaQueue
-from bandit_gui.learn.prose import Callout, Prose, Verdict, marked_prose, paint_marked_box
+from bandit_gui.learn.prose import Callout, Prose, TaskStatus, marked_prose, paint_marked_box
 from bandit_gui.widgets.controls import Button, PaintedButton, column, row
 from bandit_gui.widgets.fields import Complaint, Field
 from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
 
 _NOT_YET = "The answer is not known yet. Let the picture finish, or play on, and try again."
-_LEAD_INS = {Verdict.RIGHT: "Right.", Verdict.WRONG: "Not quite."}
+_LEAD_INS = {TaskStatus.RIGHT: "Right.", TaskStatus.WRONG: "Not quite."}
 
 
 class ChoiceButton(PaintedButton):
     def __init__(self, formula_queue: FormulaQueue) -> None:
         super().__init__("")
-        self.verdict = Verdict.OPEN
+        self.verdict = TaskStatus.OPEN
         self.prose = marked_prose(self, formula_queue)
         self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def set_verdict(self, verdict: Verdict) -> None:
+    def set_verdict(self, verdict: TaskStatus) -> None:
         self.verdict = verdict
         self.setAccessibleDescription(_LEAD_INS.get(verdict, ""))
         self.update()
@@ -80,18 +80,18 @@ class QuestionBox(QWidget):
     def show_solved(self, answer: float, quoted: Mapping[str, str]) -> None:
         """As it was in an earlier sitting."""
         self.solved = True
-        self._mark_choice(answer, Verdict.RIGHT)
+        self._mark_choice(answer, TaskStatus.RIGHT)
         self.field.edit.setText(exact(answer))
-        said = self.question.right.filled_from(quoted).led_by(_LEAD_INS[Verdict.RIGHT])
-        self.feedback.show_passage(Verdict.RIGHT, said)
+        said = self.question.right.filled_from(quoted).led_by(_LEAD_INS[TaskStatus.RIGHT])
+        self.feedback.show_passage(TaskStatus.RIGHT, said)
         self.feedback.show()
 
     def _choose(self, number: int, _checked: bool = False) -> None:
         self._mark_choice(number, self._judge(number))
 
-    def _mark_choice(self, number: float, verdict: Verdict) -> None:
+    def _mark_choice(self, number: float, verdict: TaskStatus) -> None:
         for place, button in enumerate(self.choices, start=1):
-            button.set_verdict(verdict if place == number else Verdict.OPEN)
+            button.set_verdict(verdict if place == number else TaskStatus.OPEN)
 
     def _check_typed(self) -> None:
         try:
@@ -106,12 +106,12 @@ class QuestionBox(QWidget):
         else:
             self._judge(given)
 
-    def _judge(self, given: float) -> Verdict:
+    def _judge(self, given: float) -> TaskStatus:
         figures = self._figures()
         if (feedback := self.question.judge(given, figures.value)) is None:
             self._complain(_NOT_YET)
-            return Verdict.OPEN
-        verdict = Verdict.RIGHT if feedback.right else Verdict.WRONG
+            return TaskStatus.OPEN
+        verdict = TaskStatus.RIGHT if feedback.right else TaskStatus.WRONG
         self.unrecorded.append((given, feedback.right))
         self.solved = self.solved or feedback.right
         self.quoted = {name: figures.text(name) for name in feedback.text.figures}
@@ -119,9 +119,9 @@ class QuestionBox(QWidget):
         return verdict
 
     def _complain(self, message: str) -> None:
-        self._say(Verdict.TO_DO, Passage().led_by(message))
+        self._say(TaskStatus.TO_DO, Passage().led_by(message))
 
-    def _say(self, verdict: Verdict, passage: Passage) -> None:
+    def _say(self, verdict: TaskStatus, passage: Passage) -> None:
         self.feedback.show_passage(verdict, passage)
         self.feedback.show()
         announce(self, passage.plain)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
-from bandit_gui.learn.prose import Verdict, draw_verdict
+from bandit_gui.learn.prose import TaskStatus, draw_verdict
 from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box
 from bandit_gui.widgets.controls import STRETCH, PaintedButton, discard, row, tooltip
 from bandit_gui.widgets.look import scaled, theme
@@ -53,7 +53,7 @@ class _Dot(PaintedButton):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, centre = theme(), QPointF(area.center().x(), 13)
         if self.done:
-            draw_verdict(painter, centre, Verdict.RIGHT)
+            draw_verdict(painter, centre, TaskStatus.RIGHT)
         else:
             fill = colours.hover if self.underMouse() else colours.raised
             draw_dot(painter, centre, 10, colours.accent if self.current else fill)

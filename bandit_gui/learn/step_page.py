@@ -10,7 +10,7 @@ from bandit_engine.lessons.lesson import Step
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.lessons.records import ItemWork
 from bandit_gui.learn.formula_queue import FormulaQueue
-from bandit_gui.learn.prose import Callout, Prose, Verdict
+from bandit_gui.learn.prose import Callout, Prose, TaskStatus
 from bandit_gui.learn.question_box import QuestionBox
 from bandit_gui.widgets.controls import STRETCH, TextStop, column
 from bandit_gui.widgets.notice import announce
@@ -72,14 +72,14 @@ class StepPage(TextStop):
             announce(self, f"{news} {self.question.prose.text()}" if self.question else news)
             self.advanced.emit(self.question or self.task)
         else:
-            self.task.show_passage(Verdict.TO_DO, asked.led_by("Try it."))
+            self.task.show_passage(TaskStatus.TO_DO, asked.led_by("Try it."))
 
     def _show_task_done(self, asked: Passage, done: Passage) -> Passage:
         """Returns what is said of it."""
         assert self.task is not None
         self.task_met, done = True, done.led_by("Done.")
         before = asked.led_by("Try it.").paragraphs if asked else ()
-        self.task.show_passage(Verdict.RIGHT, Passage(before + done.paragraphs))
+        self.task.show_passage(TaskStatus.RIGHT, Passage(before + done.paragraphs))
         if self.question:
             self.question.show()
         return done

@@ -7,7 +7,7 @@ from pathlib import Path
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.documents import Format, StrictTable, read_document
 from bandit_engine.files.keeping import keep
-from bandit_gui.play.slots import Stamp, stamp_of
+from bandit_gui.play.autosave_file import Stamp, stamp_of
 
 _FORMAT = Format("bandit-arcade-bookmark", 1, "a bookmark", largest=100_000, parse=json.loads)
 

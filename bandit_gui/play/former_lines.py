@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from bandit_engine.play.game import Game, Version
+from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import SavedGame
 
@@ -17,7 +17,7 @@ class FormerLine:
     undone: bool  # Its edits were taken back on purpose.
 
     @classmethod
-    def of(cls, game: Game, version: Version, undone: bool) -> "FormerLine":
+    def of(cls, game: Game, version: GameVersion, undone: bool) -> "FormerLine":
         former = game.as_of(version)
         return cls(SavedGame(former, _pulls(former) or version.round), undone)
 

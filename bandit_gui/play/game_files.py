@@ -23,6 +23,8 @@ from bandit_engine.saved_games import (
     read_game,
 )
 from bandit_gui.game.controller import Controller
+from bandit_gui.play.autosave import GameAutosave
+from bandit_gui.play.autosave_file import StoredLogs, kept_games, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
 from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.long_work import (
@@ -34,10 +36,8 @@ from bandit_gui.play.long_work import (
     patiently,
     playing,
 )
-from bandit_gui.play.recovery import Keeper
 from bandit_gui.play.rounds_table import rounds_table
-from bandit_gui.play.slots import Contents, kept_games, stamp_of
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.commands import Command, Group, show_menu
 from bandit_gui.widgets.files import Use, ask_to_open, ask_where_to_save, file_name, reporting
@@ -56,14 +56,14 @@ class GameFiles(QObject):
         self,
         screen: QWidget,
         controller: Controller,
-        settings: Settings,
+        settings: Preferences,
         show: Callable[[SavedGame], object],
     ) -> None:
         super().__init__(screen)
         self._screen, self._controller, self._settings = screen, controller, settings
         self._show = show
         self.folder = settings.home / "kept games"
-        self._keeper = Keeper(self.folder)
+        self._keeper = GameAutosave(self.folder)
         self._kept_at = 0.0
         self._makes_way = self._could_pull = False
         self._complaint: Notice | None = None
@@ -230,7 +230,7 @@ class GameFiles(QObject):
         self._ask_where(self._controller.saved())
 
     def _ask_where(self, saved: SavedGame, then: Use | None = None) -> None:
-        contents = Contents.of(saved.game)
+        contents = StoredLogs.of(saved.game)
 
         def finish(path: Path) -> None:
             tell(self._screen, Notice(f"Saved {path.name}."))

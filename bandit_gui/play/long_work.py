@@ -13,7 +13,7 @@ from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import rounds_of_game
 from bandit_engine.world.recorded import RecordedMachines
-from bandit_gui.play.slots import MUCH_DATA, is_large
+from bandit_gui.play.autosave_file import MUCH_DATA, is_large
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 

@@ -14,7 +14,7 @@ from bandit_engine.world.streams import fresh_seed
 from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.forms.world_form import WorldForm
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.controls import SegmentedControl, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all
@@ -39,7 +39,7 @@ class NewGameDialog(Dialog):
         agents: tuple[Policy, ...],
         current: Setup | None,
         start: Callable[[Setup], object],
-        settings: Settings,
+        settings: Preferences,
     ) -> None:
         super().__init__(parent, "New game", "Start")
         self._start, self._settings = start, settings

@@ -30,8 +30,8 @@ from bandit_gui.play.own_agents import OwnAgents
 from bandit_gui.plots.figure_style import KeptStyle
 from bandit_gui.services.background import Background
 from bandit_gui.services.panels import PanelId
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.services.settings import Settings
 from bandit_gui.teach.inside import InsidePanel
 from bandit_gui.teach.predict import PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
@@ -59,7 +59,7 @@ _PANELS = (WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPa
 class PlayScreen(Screen):
     panel_titles = _PANEL_TITLES
 
-    def __init__(self, game: Game, background: Background, settings: Settings) -> None:
+    def __init__(self, game: Game, background: Background, settings: Preferences) -> None:
         super().__init__()
         self.controller = controller = Controller(self, game)
         self._settings = settings

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.files.long_tables import LongRows
-from bandit_engine.play.snapshots import Course, Snapshot
+from bandit_engine.play.snapshots import MeansHistory, Snapshot
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.plots.scales import Scale, covering
 from bandit_gui.plots.shapes import polygon_from
@@ -24,9 +24,9 @@ class MeansView(Canvas):
     def __init__(self) -> None:
         super().__init__(200, 110)
         self.setAccessibleName(MEANS_TITLE)
-        self._shown: tuple[Snapshot, Course, Scale] | None = None
+        self._shown: tuple[Snapshot, MeansHistory, Scale] | None = None
 
-    def show_course(self, snapshot: Snapshot, course: Course, rounds: Scale) -> None:
+    def show_course(self, snapshot: Snapshot, course: MeansHistory, rounds: Scale) -> None:
         self._shown = snapshot, course, rounds
         now = enumerate(course.means_through(np.array([_last_index(snapshot)]))[0], start=1)
         self.setAccessibleDescription("; ".join(f"machine {n}: {mean:.3g}" for n, mean in now))
@@ -124,7 +124,7 @@ def _one_to_a_pixel(choices: Ints, machines: int, pixels_a_round: float) -> Ints
     return spots[spots >= 0]
 
 
-def _rows(snapshot: Snapshot, course: Course) -> LongRows:
+def _rows(snapshot: Snapshot, course: MeansHistory) -> LongRows:
     means = course.means_through(np.arange(snapshot.round))
     means.round(10, out=means)
     names = [name or f"machine {number}" for number, name in enumerate(snapshot.names, start=1)]

@@ -32,7 +32,7 @@ def ink(style_index: int | None, colours: Theme) -> str:
 
 
 @dataclass(frozen=True)
-class Overlay:
+class ChartOverlay:
     """`area` is the whole picture and `frame` the part inside the axes, in design units."""
 
     chart: Chart

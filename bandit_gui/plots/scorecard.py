@@ -27,7 +27,7 @@ _LEAST_WIDTH = 680
 
 
 @dataclass(frozen=True)
-class Score:
+class ScorecardBar:
     """A bar from 0, under its figure. A narrow column leaves out `error`."""
 
     figure: str
@@ -44,19 +44,19 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Column:
+class ScorecardColumn:
     """`scores` has one or two for each player. With none at all, `sentence` says why."""
 
     heading: str
     sentence: str
     scale: Scale = Scale(0, 1)  # noqa: RUF009 - it is frozen.
-    scores: tuple[tuple[Score, ...], ...] = ()
+    scores: tuple[tuple[ScorecardBar, ...], ...] = ()
 
     @property
     def least_width(self) -> float:
         return max((text_width(s.figure + s.after) for row in self.scores for s in row), default=0)
 
-    def fitted(self, width: float) -> "Column":
+    def fitted(self, width: float) -> "ScorecardColumn":
         """Without its errors, unless all of them fit. The whiskers still show the doubt."""
         if all(text_width(score.text) <= width + 1 for row in self.scores for score in row):
             return self
@@ -67,7 +67,7 @@ class Column:
 @dataclass(frozen=True)
 class Scorecard:
     players: tuple[tuple[str, int | None], ...] = ()  # Each one's name and style.
-    columns: tuple[Column, ...] = ()
+    columns: tuple[ScorecardColumn, ...] = ()
 
     @property
     def text(self) -> str:
@@ -79,7 +79,7 @@ class Scorecard:
                 parts.append(f"{name}: {', '.join(score.text for score in scores)}.")
         return " ".join(parts)
 
-    def column_at(self, x: float, width: float) -> Column | None:
+    def column_at(self, x: float, width: float) -> ScorecardColumn | None:
         pairs = zip(self.columns, self._spans(width), strict=True)
         return next((c for c, (left, each) in pairs if left - _GAP <= x < left + each), None)
 
@@ -178,8 +178,8 @@ def _heading_lines(heading: str, width: float) -> list[str]:
 def _paint_score(
     painter: QPainter,
     cell: QRectF,
-    column: Column,
-    score: Score,
+    column: ScorecardColumn,
+    score: ScorecardBar,
     style_index: int | None,
     colours: Theme,
 ) -> None:

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from bandit_engine.base.arrays import Floats
 from bandit_gui.plots.chart import Band, Chart, Line, thinned, with_extremes
-from bandit_gui.plots.overlay import Overlay, ink
+from bandit_gui.plots.overlay import ChartOverlay, ink
 from bandit_gui.plots.scales import Scale, Tick
 from bandit_gui.widgets.canvas import draw_text, elided, text_width
 from bandit_gui.widgets.look import Look, blend, look, translucent
@@ -72,8 +72,8 @@ class ChartView(QWidget):
         return self._fixed_look or look()
 
     @property
-    def overlay(self) -> Overlay:
-        return Overlay(self.chart, self.look.theme, self._area(), self._frame)
+    def overlay(self) -> ChartOverlay:
+        return ChartOverlay(self.chart, self.look.theme, self._area(), self._frame)
 
     def show_chart(self, chart: Chart) -> None:
         self.chart = chart

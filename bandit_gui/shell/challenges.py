@@ -15,7 +15,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.screen import PlayScreen
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.controls import Button
@@ -29,10 +29,10 @@ if TYPE_CHECKING:
     from bandit_gui.classroom.screen import ClassScreen
 
 
-class Window(Protocol):
+class ChallengeWindow(Protocol):
     """What the challenge needs of the main window."""
 
-    settings: Settings
+    settings: Preferences
     play: PlayScreen
 
     @property
@@ -46,7 +46,7 @@ class Window(Protocol):
 
 
 class Challenges(QObject):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: ChallengeWindow) -> None:
         self._window, self._owner = window, window.menu_button.window()
         super().__init__(self._owner)
         self._folder = window.settings.home / "kept results"

@@ -7,11 +7,11 @@ from threading import Thread
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.files.saving import remove_dead_drafts
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.files import SaveWatcher
 
 
-def clear_dead_drafts(window: QWidget, settings: Settings) -> None:
+def clear_dead_drafts(window: QWidget, settings: Preferences) -> None:
     """In the app's own folders, and in that of the last save."""
 
     def clear(home: Path, saved_in: str) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QWindowStateChangeEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_gui.services.panels import PanelId
-from bandit_gui.services.settings import ZOOMS, Settings
+from bandit_gui.services.preferences import ZOOMS, Preferences
 from bandit_gui.widgets.commands import FULL_SCREEN_KEYS, Command, Group
 from bandit_gui.widgets.dialogs import keep_on_screen
 from bandit_gui.widgets.look import Look, apply_look, look, themes
@@ -28,7 +28,7 @@ class Display(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: QWidget, settings: Settings) -> None:
+    def __init__(self, window: QWidget, settings: Preferences) -> None:
         super().__init__(window)
         self._window, self._settings = window, settings
         self.projecting = False

@@ -16,8 +16,8 @@ from bandit_gui.forms.data_dialog import ask_for_data
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import OwnPolicies
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import Screen
-from bandit_gui.services.settings import Settings
 from bandit_gui.services.unsaved import (
     UnsavedDialog,
     UnsavedWork,
@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("Bandit Arcade")
         self.setAcceptDrops(True)
-        self.settings = Settings(home)
+        self.settings = Preferences(home)
         self.background = Background(self)
         self.screens: list[Screen] = []
         self._may_close = False

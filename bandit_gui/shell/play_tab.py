@@ -11,11 +11,11 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_engine.saved_games import read_game
 from bandit_engine.setups import Mode
+from bandit_gui.play.autosave_file import kept_games
 from bandit_gui.play.dealing import is_arcade_game, usual_setup
 from bandit_gui.play.long_work import is_slow_to_read
 from bandit_gui.play.screen import PlayScreen
-from bandit_gui.play.slots import kept_games
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.shell.display import Display
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.notice import Notice, tell
@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 _ESCAPE = "Leave a look back, or the projector view"
 
 
-class Window(Protocol):
+class PlayTabWindow(Protocol):
     """What the tab needs of the main window."""
 
-    settings: Settings
+    settings: Preferences
     play: PlayScreen
     page: QScrollArea
     display: Display
@@ -43,7 +43,7 @@ class Window(Protocol):
 
 
 class PlayTab(QObject):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: PlayTabWindow) -> None:
         super().__init__(window.play)
         self._window, self._play = window, window.play
         self.face = "play"  # The screen that the tab leads to.

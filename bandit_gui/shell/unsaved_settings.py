@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import UnsavedWork, why_not_kept
 from bandit_gui.widgets.files import ask_to_save
 
@@ -20,7 +20,7 @@ _CHOSEN = {
 }
 
 
-def keep_settings(window: QWidget, settings: Settings) -> list[UnsavedWork]:
+def keep_settings(window: QWidget, settings: Preferences) -> list[UnsavedWork]:
     try:
         settings.keep()
     except InputError as error:
@@ -28,7 +28,7 @@ def keep_settings(window: QWidget, settings: Settings) -> list[UnsavedWork]:
     return []
 
 
-def _refused(window: QWidget, settings: Settings, why: str) -> list[UnsavedWork]:
+def _refused(window: QWidget, settings: Preferences, why: str) -> list[UnsavedWork]:
     (stored, wanted), work = settings.stored_and_wanted(), []
     if codes := [code for code in wanted.challenge_codes if code not in stored.challenge_codes]:
         name = f"Your challenge {'codes' if len(codes) > 1 else 'code'}: {', '.join(codes)}"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy
 from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.rounds.players import Player
-from bandit_engine.teach.prediction import Question, Verdict
+from bandit_engine.teach.prediction import GuessResult, PredictionQuestion
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.growing_label import GrowingLabel
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
@@ -26,8 +26,8 @@ class Predict(TeachingTool):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.question: Question | None = None
-        self.verdict: Verdict | None = None
+        self.question: PredictionQuestion | None = None
+        self.verdict: GuessResult | None = None
         self._asked_of: tuple[Player, int] | None = None
         # A round counts once. Stepping back to one whose answer is known changes nothing.
         self._right: dict[tuple[Player, int], bool | None] = {}
@@ -50,7 +50,7 @@ class Predict(TeachingTool):
             author = player.author_of(cursor)
             move = author.move(author.evidence_after(cursor), cursor)
             if move and snapshot.followed.next_choice is not None:
-                self.question = Question(author, move)
+                self.question = PredictionQuestion(author, move)
         if self.question is None:
             return snapshot
         # Working out Thompson's chances takes longer than a frame, so they wait for a pause.
@@ -70,11 +70,11 @@ class Predict(TeachingTool):
 
     def step(self) -> bool:
         if self.question and self.verdict is None:
-            self._answer(Verdict(False, "Here is the answer."), None)
+            self._answer(GuessResult(False, "Here is the answer."), None)
             return True
         return False
 
-    def _answer(self, verdict: Verdict, right: bool | None) -> None:
+    def _answer(self, verdict: GuessResult, right: bool | None) -> None:
         assert self._asked_of is not None
         self.verdict = verdict
         self._right.setdefault(self._asked_of, right)
@@ -157,7 +157,7 @@ class PredictPanel(ToolPanel[Predict]):
             self.controller.publish()
 
 
-def _how_to_guess(question: Question, snapshot: Snapshot) -> str:
+def _how_to_guess(question: PredictionQuestion, snapshot: Snapshot) -> str:
     seen, machine = snapshot.followed, snapshot.setting.words.machine
     how = f"Click your guess, or press its number. Any tied {machine} is right."
     if not question.can_redraw:

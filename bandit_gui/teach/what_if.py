@@ -13,7 +13,7 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact, figure
 from bandit_engine.knowledge.voice import Voice
-from bandit_engine.play.game import Version
+from bandit_engine.play.game import GameVersion
 from bandit_engine.policies import UCB
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.game.controller import Controller
@@ -93,7 +93,7 @@ class WhatIfDialog(Dialog):
             text += " Space plays on."
         controller.noticed.emit(Notice(text, "Undo", controller.undo))
 
-    def _edit(self) -> tuple[Callable[..., Version], object]:
+    def _edit(self) -> tuple[Callable[..., GameVersion], object]:
         if self.kinds.index == _PULL:
             return what_if.force_pull, self.machine.value() - 1
         if self.kinds.index == _PAYOUT:

@@ -163,7 +163,7 @@ class FromTheTop(QBoxLayout):
         super().setGeometry(QRect(box.left(), box.top(), box.width(), min(height, box.height())))
 
 
-class Plan(NamedTuple):
+class GridArrangement(NamedTuple):
     cells: tuple[tuple[int, ...], ...]  # Each part's row and column, and its spans if it has any.
     columns: tuple[int, ...] = ()  # The shares of the spare room.
     rows: tuple[int, ...] = ()
@@ -172,10 +172,12 @@ class Plan(NamedTuple):
 class Rearranging(QGridLayout):
     """A grid whose parts go where `plan_for` puts them at each width."""
 
-    def __init__(self, parts: Sequence[QWidget], plan_for: Callable[[int], Plan]) -> None:
+    def __init__(
+        self, parts: Sequence[QWidget], plan_for: Callable[[int], GridArrangement]
+    ) -> None:
         super().__init__()
         self._parts, self._plan_for = parts, plan_for
-        self._plan = Plan(())
+        self._plan = GridArrangement(())
         self.setContentsMargins(0, 0, 0, 0)
         for place, part in enumerate(parts):
             self.addWidget(part, 0, place)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_gui.learn.prose import Verdict
+from bandit_gui.learn.prose import TaskStatus
 
 
 class Learner:
@@ -33,7 +33,7 @@ class Learner:
             self.user.wait_until(lambda: not controller.busy)
 
     def wait_for_task(self):
-        self.user.wait_until(lambda: self.page.task.verdict is Verdict.RIGHT)
+        self.user.wait_until(lambda: self.page.task.verdict is TaskStatus.RIGHT)
 
     def answer(self, answer):
         """Type a number, or click the one choice that holds these words."""

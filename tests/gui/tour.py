@@ -139,9 +139,9 @@ def forms(user):
     user.press("Ctrl+N")
     machines = user.dialog.machines
     user.click_item(machines.kinds, len(presets()) + 1)
-    for index in range(machines.own.recipe.count()):
-        machines.own.recipe.setCurrentIndex(index)
-        yield machines.own.recipe.currentText()
+    for index in range(machines.own.key_set.count()):
+        machines.own.key_set.setCurrentIndex(index)
+        yield machines.own.key_set.currentText()
     user.press("Esc")
     (table := user.window.settings.home / "clicks.csv").parent.mkdir(exist_ok=True)
     table.write_text("headline,shown,clicks\nA,3756,40\nB,3694,24")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons.capturing import Capture
-from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.reading import checked_title
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
@@ -74,18 +74,18 @@ class AddDialog(Dialog):
     def _show_choice(self) -> None:
         self.lesson_title.setVisible(self._is_new)
 
-    def _add(self) -> tuple[Path, Draft, str]:
+    def _add(self) -> tuple[Path, LessonDraft, str]:
         fields = [self.step_title, self.lesson_title] if self._is_new else [self.step_title]
         check_all(field.value for field in fields)
         if self._is_new:
-            draft = self._extended(Draft.new(self.lesson_title.value()))
+            draft = self._extended(LessonDraft.new(self.lesson_title.value()))
             return self._own.add(draft, file_name(draft.title, "toml")), draft, ""
         file = LessonFile(self._paths[self.lessons.currentIndex()], self._own)
         file.change(self._extended(file.draft))
         news = file.save()
         return file.path, file.draft, news
 
-    def _extended(self, draft: Draft) -> Draft:
+    def _extended(self, draft: LessonDraft) -> LessonDraft:
         draft = draft.with_step(replace(self._capture, title=self.step_title.value()))
         draft.step(-1)  # What could not be shown is not added.
         return draft

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QListWidget, QSizePolicy, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.lessons.capturing import Capture
-from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.own_lessons import LessonFile
 from bandit_engine.lessons.reading import checked_title
-from bandit_gui.learn.editor.preview import Preview
+from bandit_gui.learn.editor.preview import SlidePreview
 from bandit_gui.learn.editor.step_form import StepForm, show_line, title_field
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
@@ -34,13 +34,13 @@ class Editor(QWidget):
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._file: LessonFile | None = None
-        self._copied: Draft | None = None  # As it was last saved elsewhere.
+        self._copied: LessonDraft | None = None  # As it was last saved elsewhere.
         self._complaint: Notice | None = None
         self.title = title_field("The lesson's title")
         self.steps = QListWidget()
         self.steps.setAccessibleName("Steps")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.form, self.preview = StepForm(), Preview(background)
+        self.form, self.preview = StepForm(), SlidePreview(background)
         self.status = FittedLabel(12, ink="muted")
         self._pauses = 0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -85,7 +85,7 @@ class Editor(QWidget):
         return None
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> LessonDraft:
         return self.file.draft
 
     @property
@@ -182,7 +182,7 @@ class Editor(QWidget):
         self._type(self.draft.with_field(self.index, key, value), (self.index, key))
         self._show_fields()
 
-    def _type(self, draft: Draft, field: object) -> None:
+    def _type(self, draft: LessonDraft, field: object) -> None:
         self.file.change(draft, (field, self._pauses))
         self._pause.start()
         if not self._keeping.isActive():
@@ -204,7 +204,7 @@ class Editor(QWidget):
         to = self.index + places
         self._change(self.draft.with_step_moved(self.index, to), to)
 
-    def _change(self, draft: Draft, index: int) -> None:
+    def _change(self, draft: LessonDraft, index: int) -> None:
         self.file.change(draft)
         self._show_draft(index)
 

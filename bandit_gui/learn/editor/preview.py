@@ -16,7 +16,7 @@ from bandit_gui.widgets.look import scaled, theme
 _SLIDE = (1100, 580)  # In design units: what the projector view leaves below the header.
 
 
-class Preview(Canvas):
+class SlidePreview(Canvas):
     """The slide is a window that is never shown, so it takes no keys and no focus."""
 
     def __init__(self, background: Background) -> None:

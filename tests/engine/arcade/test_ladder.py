@@ -8,7 +8,7 @@ from scipy import stats
 
 from bandit_engine.arcade.first_game import GOAL, ending, first_game
 from bandit_engine.arcade.ladder import RUNGS, given_away, match, rung_of
-from bandit_engine.arcade.record import Record, outcome
+from bandit_engine.arcade.record import LadderRecord, outcome
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.game import Game
@@ -70,11 +70,11 @@ def test_luck_is_told_apart_from_choices():
 
 def test_two_windows_share_a_record_and_a_match_counts_once(tmp_path):
     path, rung = tmp_path / "kept" / "ladder.json", RUNGS[0]
-    one, other = Record(path), Record(path)
+    one, other = LadderRecord(path), LadderRecord(path)
     assert one.note(played(match(rung, 1)))
     assert other.note(played(match(rung, 2), np.argmin))
     assert not one.note(played(match(rung, 2)))
-    tally = Record(path).tally(rung)
+    tally = LadderRecord(path).tally(rung)
     assert (tally.wins, tally.losses, tally.chose_better) == (1, 1, 1)
     assert one.tally(RUNGS[1]).played == 0
 
@@ -87,7 +87,7 @@ def test_a_version_1_record_opens(tmp_path):
     }
     body = {"format": "bandit-arcade-ladder", "version": 1, "matches": {"ucb": matches}}
     (tmp_path / "ladder.json").write_text(json.dumps(body))
-    assert vars(Record(tmp_path / "ladder.json").tally(RUNGS[2])) == {
+    assert vars(LadderRecord(tmp_path / "ladder.json").tally(RUNGS[2])) == {
         **{"wins": 1, "losses": 1, "ties": 1, "resigned": 1, "lead": 1},
         **{"streak": 0, "best_streak": 1},
         **{"chose_better": 1, "luckier": 1},
@@ -95,7 +95,7 @@ def test_a_version_1_record_opens(tmp_path):
 
 
 def test_only_an_unedited_end_counts_and_a_resignation_is_no_win(tmp_path):
-    record, game = Record(tmp_path / "ladder.json"), played(match(RUNGS[0], 1), rounds=40)
+    record, game = LadderRecord(tmp_path / "ladder.json"), played(match(RUNGS[0], 1), rounds=40)
     assert not record.note(game)
     game.resign()
     assert record.note(game)
@@ -110,9 +110,9 @@ def test_only_an_unedited_end_counts_and_a_resignation_is_no_win(tmp_path):
 
 def test_a_damaged_record_is_set_aside_and_an_unsaved_match_holds(tmp_path):
     (tmp_path / "ladder.json").write_text("{oops")
-    assert Record(tmp_path / "ladder.json").note(played(match(RUNGS[0], 1)))
+    assert LadderRecord(tmp_path / "ladder.json").note(played(match(RUNGS[0], 1)))
     assert (tmp_path / "ladder.unreadable.json").read_text() == "{oops"
-    record = Record(tmp_path / "ladder.json" / "below a file")
+    record = LadderRecord(tmp_path / "ladder.json" / "below a file")
     with pytest.raises(InputError, match="cannot be saved"):
         record.note(played(match(RUNGS[0], 1)))
     assert record.tally(RUNGS[0]).wins == 1

@@ -3,7 +3,7 @@
 import pytest
 
 from bandit_engine.classroom.editions import line_up
-from bandit_engine.classroom.lesson_answers import Answer, answers_bytes, read_answers
+from bandit_engine.classroom.lesson_answers import StudentAnswer, answers_bytes, read_answers
 from bandit_engine.lessons.progress import Progress
 from tests.engine.lessons.homework_lesson import (
     DIRECTION,
@@ -78,7 +78,9 @@ def test_choices_are_numbered_alike_for_the_whole_class(tmp_path):
     swap = {"always falls": "x", "never falls": "always falls", "It x": "It never falls"}
     later = handed_in(tmp_path, swap | {"answer = 2": "answer = 1"}, tries={3: 1})
     *_, (answers, _) = line_up([OUTLINED, OUTLINED, later])
-    assert answers.lesson == TITLE and answers.questions["Direction"] == Answer(2, 2, 1, True)
+    assert answers.lesson == TITLE and answers.questions["Direction"] == StudentAnswer(
+        2, 2, 1, True
+    )
 
 
 def test_an_old_files_right_answer_that_nothing_confirms_is_noted(tmp_path):

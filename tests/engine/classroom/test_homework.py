@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from bandit_engine.classroom.homework import homework
-from bandit_engine.classroom.lesson_answers import Answer, answers_bytes, read_answers
+from bandit_engine.classroom.lesson_answers import StudentAnswer, answers_bytes, read_answers
 from bandit_engine.classroom.results_folder import read_folder
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.progress import Progress
@@ -40,7 +40,7 @@ def test_answers_are_kept_beside_version_1_progress(tmp_path):
     Progress(path).note_work(REGRET, ASKS, False, [(0.2, False), (0.3, True), (0.4, False)])
     Progress(path).note_work(REGRET, SETS, True, [])
     kept = Progress(path).answers(REGRET, NOW)
-    assert kept.questions[ASKS.title] == Answer(first=0.1, final=0.3, tries=3, right=True)
+    assert kept.questions[ASKS.title] == StudentAnswer(first=0.1, final=0.3, tries=3, right=True)
     assert [title for title, done in kept.tasks.items() if done] == [SETS.title]
     assert Progress(path).done(REGRET)[:3] == [True, True, False]
 
@@ -77,7 +77,7 @@ def test_lessons_and_challenges_share_a_students_row(tmp_path):
 
 def test_second_files_copies_and_other_editions_are_noted(tmp_path):
     both = {"Gaps": True, "Luck": True}
-    easier = SAMPLE.questions | {"Gaps": Answer(0.9, 0.9, 1, True)}
+    easier = SAMPLE.questions | {"Gaps": StudentAnswer(0.9, 0.9, 1, True)}
     files = [
         *(answers("Ann", "1", day=2, tasks=both), answers("Ann", "1")),
         *(answers("Bo", "2"), answers("Bo", "2", day=2, record="reset", tasks=both)),

@@ -3,13 +3,17 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bandit_engine.classroom.lesson_answers import Answer
+from bandit_engine.classroom.lesson_answers import StudentAnswer
 from bandit_engine.lessons import read_lesson
 
 FORMATS = Path(__file__).parents[2] / "data/formats"
 TEXT = (FORMATS / "lesson-homework-v2.toml").read_text(encoding="utf-8")
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
-GAP, DIRECTION, TEN = Answer(0.4, 0.2, 2, True), Answer(1, 2, 2, True), Answer(30, 30, 1, False)
+GAP, DIRECTION, TEN = (
+    StudentAnswer(0.4, 0.2, 2, True),
+    StudentAnswer(1, 2, 2, True),
+    StudentAnswer(30, 30, 1, False),
+)
 
 TYPOS = {
     "title": {"Homework 1: two coins": "Homwork 1 – Two Coins"},

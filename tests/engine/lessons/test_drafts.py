@@ -8,7 +8,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.lab.experiment_files import bare, classics, read_experiment
 from bandit_engine.lessons import built_in_lessons, read_lesson
 from bandit_engine.lessons.capturing import Capture, capture_experiment, capture_game
-from bandit_engine.lessons.drafts import Draft
+from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.games import opening_game
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.play.game import Game, new_game
@@ -63,7 +63,7 @@ def reread(tmp_path, draft):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_comments_move_with_their_steps(line_end):
-    draft = Draft.decode(BY_HAND.replace("\n", line_end).encode("utf-8-sig"))
+    draft = LessonDraft.decode(BY_HAND.replace("\n", line_end).encode("utf-8-sig"))
     draft = draft.with_step_moved(0, 1).with_field(1, "text", "New").with_title("Ours")
     text = draft.with_field(0, "show", ["truth"]).encode().decode()
     marks = "week 3", "Shorter", "hard one", "back row", "Stolen", "slowly", "Pause", "The worse"
@@ -79,24 +79,26 @@ def test_comments_move_with_their_steps(line_end):
     ["", "\n\nx\n", "$\\beta$ '''", "a\\'", '"""\\', "\t\x7f\x01😀", "[[steps]]\n# b\n", "$x"],
 )
 def test_any_text_is_kept_as_typed(text):
-    draft = Draft.decode(Draft.decode(BY_HAND.encode()).with_field(0, "text", text).encode())
+    draft = LessonDraft.decode(
+        LessonDraft.decode(BY_HAND.encode()).with_field(0, "text", text).encode()
+    )
     assert draft.steps[0].fields["text"] == text and draft.titles == ["One", "Two"]
 
 
 def test_every_shipped_lesson_splits_and_joins_again():
     for path in built_in_lessons().values():
-        joined = Draft.decode(path.read_bytes()).encode().decode()
+        joined = LessonDraft.decode(path.read_bytes()).encode().decode()
         assert tomllib.loads(joined) == tomllib.loads(path.read_text("utf-8")) | {"version": 2}
 
 
 def test_a_scene_goes_with_its_last_step():
-    draft = Draft.decode(BY_HAND.encode())
+    draft = LessonDraft.decode(BY_HAND.encode())
     assert b"coins" in draft.without_step(0).encode()
     assert b"coins" not in draft.without_step(1).encode()
 
 
 def test_a_long_lesson_has_a_title_for_each_step(tmp_path):
-    draft = Draft.new("Long")
+    draft = LessonDraft.new("Long")
     for _ in range(200):
         draft = draft.with_step(Capture("x" * 80))
     assert len({step.title for step in reread(tmp_path, draft).steps}) == 200
@@ -153,7 +155,7 @@ def test_a_captured_game_is_the_same_game(tmp_path, name):
     game = make()
     game.seek(game.last_round)
     capture = capture_game(SavedGame(game, game.round), ())
-    [step] = reread(tmp_path, Draft.new("Mine").with_step(capture)).steps
+    [step] = reread(tmp_path, LessonDraft.new("Mine").with_step(capture)).steps
     again = opening_game(step.scene)
     again.seek(step.round)
     assert capture.scene["kind"] == kind and again.round == game.round
@@ -173,7 +175,7 @@ def test_every_classic_is_captured_whole():
     for path in classics().values():
         experiment = read_experiment(path)
         capture = capture_experiment(experiment, experiment.view, ["spread"])
-        scene = Draft.new("Mine").with_step(capture).step(0).scene
+        scene = LessonDraft.new("Mine").with_step(capture).step(0).scene
         assert bare(scene.experiment) == bare(experiment)
         assert scene.experiment.view is experiment.view and scene.spread
 

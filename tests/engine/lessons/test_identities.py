@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 import pytest
 
-from bandit_engine.classroom.lesson_answers import Answer
+from bandit_engine.classroom.lesson_answers import StudentAnswer
 from bandit_engine.classroom.typos import differ_by_typos
 from bandit_engine.lessons import built_in_lessons, read_lesson
 from bandit_engine.lessons.figures import Figures
@@ -72,7 +72,7 @@ def test_steps_may_be_added_reordered_and_renamed(progress, tmp_path, name):
 def test_an_answer_follows_its_choice_to_another_place(progress, tmp_path):
     swap = {"always falls": "x", "never falls": "always falls", "It x": "It never falls"}
     lesson = written(tmp_path / "homework.toml", swap | {"answer = 2": "answer = 1"})
-    assert given(progress, lesson)[1] == Answer(2, 1, 2, True)
+    assert given(progress, lesson)[1] == StudentAnswer(2, 1, 2, True)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.play.presets import presets
 from bandit_engine.policies import UCB, as_policy
 from bandit_engine.proof import FAILURES, Proof
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 
 
 @cache
@@ -241,7 +241,7 @@ def test_thompson_the_posterior_counts_wins_and_losses():
 def test_thompson_draws_match_the_chances_and_find_the_best():
     game = played("thompson", "run", 20)
     player = game.players[0]
-    question = Question(player, player.move(player.evidence_after(20), 20))
+    question = PredictionQuestion(player, player.move(player.evidence_after(20), 20))
     question.redraw(10_000)
     assert question.redraw_wins / 10_000 == pytest.approx(question.chances, abs=0.01)
     assert question.chances.argmax() != 2

@@ -13,7 +13,7 @@ from bandit_engine.own import isolation
 from bandit_engine.policies import as_policy
 from bandit_engine.replay import record_run
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 
 HEAD = "import os, sys\nimport numpy as np\nfrom bandit_engine import Policy\nclass Mine(Policy):\n"
 SCORES = HEAD + "    def scores(self, seen, draws):\n        "
@@ -146,5 +146,5 @@ def test_a_shared_file_can_never_name_code(own, tmp_path):
 
 def test_the_first_pulls_of_a_students_policy_can_be_predicted(own):
     [agent] = new_game([0.2, 0.5, 0.8], [own(UCB_3)], rounds=5, seed=1).players
-    asked = Question(agent, agent.move(agent.evidence_after(0), 0))
+    asked = PredictionQuestion(agent, agent.move(agent.evidence_after(0), 0))
     assert [asked.judge(guess).right for guess in range(3)] == [True] * 3

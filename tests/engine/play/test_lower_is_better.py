@@ -15,7 +15,7 @@ from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.proof import Proof, Tag
 from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.teach.phases import in_phase
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.world.schema import read_world
 
 ROUNDS = 40
@@ -156,7 +156,7 @@ def test_a_bound_in_real_units():
     assert "lowest lower bound (−108.4 ms)" in snapshot.followed.explanation.sentence
     assert (snapshot.standings[0].winnings, snapshot.standings[0].score.regret) == (140, 100)
     agent = game.agents[0]
-    asked = Question(agent, agent.move(agent.evidence_after(2), 2)).asked(snapshot)
+    asked = PredictionQuestion(agent, agent.move(agent.evidence_after(2), 2)).asked(snapshot)
     assert asked.followed.notes == ("20.00 − 128.37", "120.00 − 128.37")
     assert r"\hat{\mu}_i − \sqrt" in asked.followed.belief.formula
     assert in_phase(game, snapshot, Phase.PAY)[1].startswith("near costs 20 ms.")

@@ -8,7 +8,7 @@ from bandit_engine.play.game import Game, new_game
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.world.machines import Machines
 
 
@@ -50,7 +50,11 @@ def test_a_question_leaves_out_the_scores_and_the_intervals_that_end_in_them(pol
     game = new_game([0.3, 0.5, 0.7], [policy], seed=1)
     game.seek(20)
     agent, plain = game.players[0], game.snapshot()
-    belief = Question(agent, agent.move(agent.evidence_after(20), 20)).asked(plain).followed.belief
+    belief = (
+        PredictionQuestion(agent, agent.move(agent.evidence_after(20), 20))
+        .asked(plain)
+        .followed.belief
+    )
     assert belief.scores is None and belief.interval is None
     assert belief.estimates.tolist() == plain.followed.belief.estimates.tolist()
 
@@ -61,7 +65,7 @@ def test_adding_up_the_shown_terms_always_answers_the_question(seed):
     for cursor in range(3, 200):
         game.seek(cursor)
         agent = game.players[0]
-        question = Question(agent, agent.move(agent.evidence_after(cursor), cursor))
+        question = PredictionQuestion(agent, agent.move(agent.evidence_after(cursor), cursor))
         notes = question.asked(game.snapshot()).followed.notes
         sums = [sum(map(float, note.split(" + "))) for note in notes]
         assert question.judge(int(np.argmax(sums))).right

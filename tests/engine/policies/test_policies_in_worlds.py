@@ -18,7 +18,7 @@ from bandit_engine.proof import FAILURES, Proof
 from bandit_engine.replay import record_run
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.phases import in_phase
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.teach.review import review
 from bandit_engine.world.environment import Environment
 from tests.engine.policies.test_policy_contract import REFUSED, typeset
@@ -144,7 +144,7 @@ def test_phases_and_verdicts_have_names_and_units():
     assert sentence == "rye now has 4 pulls, and its average is 305.5 grams."
     assert updated.followed.belief.estimates.tolist() == [210, 305.5]
     [agent] = game.agents
-    question = Question(agent, agent.move(agent.evidence_after(5), 5))
+    question = PredictionQuestion(agent, agent.move(agent.evidence_after(5), 5))
     assert question.judge(0).sentence == "It is rye, not oats."
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_engine.policies import Greedy
 from bandit_engine.world.adversary import Adversary
-from bandit_engine.world.keys import Key, Recipe
+from bandit_engine.world.keys import Key, KeySet
 from bandit_engine.world.payouts import as_payout
 from bandit_engine.world.segments import Segment
 from bandit_engine.world.streams import Purpose, round_chances
@@ -20,14 +20,14 @@ class Described:
 
     @classmethod
     def read(cls, description, payout):
-        return cls(description[cls.recipes[0].keys[0].name])
+        return cls(description[cls.key_sets[0].keys[0].name])
 
     def describe(self):
-        return {self.recipes[0].keys[0].name: self.batch}
+        return {self.key_sets[0].keys[0].name: self.batch}
 
 
-def recipes(name):
-    return (Recipe(name, (Key(name, name, name, required=True),)),)
+def key_sets(name):
+    return (KeySet(name, (Key(name, name, name, required=True),)),)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class TwoKinds(Described, World):
     """Six visitors in ten do best at the first machine, and the others at the second."""
 
     batch: int = 1
-    recipes = recipes("two_kinds")
+    key_sets = key_sets("two_kinds")
     features = ((1.0, 0.0), (0.0, 1.0))
 
     def segments(self, seed, runs, rounds):
@@ -81,7 +81,7 @@ class Copycat(Guesser):
 @dataclass(frozen=True)
 class MindReading(Described, AdaptiveWorld):
     batch: int = 1
-    recipes = recipes("mind_reading")
+    key_sets = key_sets("mind_reading")
 
     def adversary(self, seed, runs):
         return MindReader(seed, runs)
@@ -90,7 +90,7 @@ class MindReading(Described, AdaptiveWorld):
 @dataclass(frozen=True)
 class Copying(Described, AdaptiveWorld):
     batch: int = 1
-    recipes = recipes("copying")
+    key_sets = key_sets("copying")
 
     def adversary(self, seed, runs):
         return Copycat()

@@ -12,7 +12,7 @@ from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.proof import Proof, Tag
 from bandit_engine.teach.phases import in_phase
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.teach.review import CostlyStretch, costliest_stretches, review
 from bandit_engine.world.environment import Environment
 
@@ -172,7 +172,7 @@ def test_every_policy_can_be_seen_in_every_phase(name):
 def question(game, cursor):
     agent = game.players[0]
     game.seek(cursor)
-    return Question(agent, agent.move(agent.evidence_after(cursor), cursor))
+    return PredictionQuestion(agent, agent.move(agent.evidence_after(cursor), cursor))
 
 
 def test_any_tied_machine_is_right():
@@ -236,7 +236,9 @@ def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout)
             for cursor in range(6):
                 game.seek(cursor + 1)
                 author = player.author_of(cursor)
-                asked = Question(author, author.move(author.evidence_after(cursor), cursor))
+                asked = PredictionQuestion(
+                    author, author.move(author.evidence_after(cursor), cursor)
+                )
                 verdicts = [asked.judge(guess).right for guess in range(len(means))]
                 assert verdicts[player.choices[cursor]]
                 for phase in list(Phase)[1:]:

@@ -7,9 +7,9 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import WORKABLE
-from bandit_engine.exercises.pages import Rule
+from bandit_engine.exercises.pages import PageFormula
 from bandit_engine.exercises.sheet import Sheet
-from bandit_engine.exercises.table import Payouts, read_table
+from bandit_engine.exercises.table import PayoutRange, read_table
 from bandit_engine.policies import as_policy
 from bandit_gui.exercises.printing import PageView
 from bandit_gui.exercises.sheet_dialog import sheet_steps
@@ -17,7 +17,7 @@ from bandit_gui.exercises.sheet_dialog import sheet_steps
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="It needs Poppler to read the PDF.")
 def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(application):
-    table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", Payouts())
+    table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", PayoutRange())
     asked = tuple(Exercise(table, as_policy(name), 100) for name in WORKABLE)
     steps = sheet_steps(Sheet("Week 3", asked, ("<i>Ada</i>",), 1), "pdf", solved=True)
     with pytest.raises(StopIteration) as end:
@@ -33,7 +33,7 @@ def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(applica
 @pytest.mark.parametrize("tex", ["t = 1", r"\hat\mu_i = S_i / T_i", r"c = \sqrt{\frac{a}{2}}"])
 def test_a_formula_is_shown_pixel_for_pixel_so_no_stroke_is_lost(application, tex):
     view = PageView("Page")
-    view.show_page([Rule(tex)])
+    view.show_page([PageFormula(tex)])
     shown = QTextCursor(view.document()).charFormat().toImageFormat()
     drawn = view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(shown.name()))
     assert (shown.width(), shown.height()) == (drawn.width(), drawn.height())

@@ -36,10 +36,10 @@ def drop(user, *paths):
     user.return_to_window()
 
 
-def own_form(user, recipe):
+def own_form(user, key_set):
     user.press("Ctrl+N")
     user.click_item(user.dialog.machines.kinds, len(presets()) + 1)
-    user.dialog.machines.own.recipe.setCurrentText(recipe)
+    user.dialog.machines.own.key_set.setCurrentText(key_set)
     user.return_to_window()
     return user.dialog.machines.own
 
@@ -193,7 +193,7 @@ def test_the_lab_keeps_and_saves_large_data_without_its_file(launch, table, tmp_
         user.type("Runs", "3")
         user.press("Ctrl+S")
         user.pick_file(tmp_path / "mine.toml")
-        user.window.lab.keeper.write()
+        user.window.lab.autosave.write()
     saved = read_experiment(tmp_path / "mine.toml")
     assert (saved.machines, saved.runs) == (expected, 3)
     assert (tmp_path / "mine.toml").stat().st_size > 250_000
@@ -219,7 +219,7 @@ def test_the_example_of_a_change_follows_the_means_until_it_is_typed(launch):
 def test_only_late_news_starts_with_a_batch(launch):
     form = own_form(launch(), "Late news")
     assert form.value() == Machines([0.3, 0.5, 0.7], batch=25)
-    form.recipe.setCurrentText("Redrawn: uniform")
+    form.key_set.setCurrentText("Redrawn: uniform")
     assert form.value().batch == 1
 
 
@@ -234,7 +234,7 @@ def test_a_fraction_outlasts_a_slider_in_the_lab(launch):
 def test_a_challenge_offers_only_fixed_means(launch):
     user = launch()
     user.command("Set a challenge…")
-    assert user.dialog.machines.own.recipe.count() == 1
+    assert user.dialog.machines.own.key_set.count() == 1
 
 
 def test_a_question_stands_under_the_first_rows_and_beside_the_columns_found(launch, table):

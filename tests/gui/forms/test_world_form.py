@@ -7,7 +7,7 @@ from bandit_engine import UCB, Machines
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.play.presets import presets
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
-from bandit_engine.world.schema import recipes
+from bandit_engine.world.schema import key_sets
 
 OWN = len(presets()) + 1
 NAMED = Machines([1 / 3, -0.5], "gaussian", ["Tea, hot", "Milk"], sigma=2.5)
@@ -54,11 +54,11 @@ def test_a_wrong_key_is_marked_at_its_own_field(launch, field, text, cause):
     assert marked is user.find(field, QLineEdit).parent() and cause in marked.error.text()
 
 
-def test_new_game_lists_every_recipe_and_remembers_the_one_typed(launch):
+def test_new_game_lists_every_world_and_remembers_the_one_typed(launch):
     user = launch()
     form = own_form(user)
-    assert form.recipe.count() == len(recipes())
-    form.recipe.setCurrentText("Redrawn: uniform")
+    assert form.key_set.count() == len(key_sets())
+    form.key_set.setCurrentText("Redrawn: uniform")
     user.type("Machines", "4")
     user.type("From", "0,25")
     user.click("Start")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 from bandit_gui.game.beliefs import chart as belief_chart
 from bandit_gui.game.growing_label import GrowingLabel
 from bandit_gui.game.why_panel import WhyPanel
-from bandit_gui.plots.scorecard import Column, Scorecard, ScorecardView
+from bandit_gui.plots.scorecard import Scorecard, ScorecardColumn, ScorecardView
 from bandit_gui.widgets import formula
 from bandit_gui.widgets.look import look
 from tests.gui.shell.test_fitting import painted_type, settle
@@ -93,6 +93,6 @@ def test_subscripts_on_a_projector_are_18_pixels_high(projected, monkeypatch):
 
 def test_a_narrow_scorecard_wraps_its_headings(projected):
     view = ScorecardView("")
-    view.show_card(Scorecard((("UCB", 1),), (Column("True winner picked", ""),) * 4))
+    view.show_card(Scorecard((("UCB", 1),), (ScorecardColumn("True winner picked", ""),) * 4))
     view.resize(640, 300)
     assert {"True winner", "picked"} <= dict(painted_type(view)).keys()

@@ -247,7 +247,7 @@ def test_in_watch_stop_is_on_offer_for_as_long_as_the_code_runs(launch, tmp_path
 
 
 def test_work_that_leaves_the_menu_becomes_a_file(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("bandit_gui.lab.keeper._MOST_LISTED", 1)
+    monkeypatch.setattr("bandit_gui.lab.autosave._MOST_LISTED", 1)
     user = start(with_file=True)
     for rounds in ("wrong", "21", "22"):
         user.type("Rounds", rounds)

@@ -84,7 +84,7 @@ def test_the_sample_of_a_red_form(lab, tmp_path):
 def other_world(index):
     def edit(user):
         user.type("Seed", "x")
-        user.lab.form.machines.recipe.setCurrentIndex(index)
+        user.lab.form.machines.key_set.setCurrentIndex(index)
         user.lab.form.machines.payout.box.setCurrentIndex(2)
 
     return edit

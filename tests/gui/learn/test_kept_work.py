@@ -7,7 +7,7 @@ import pytest
 
 from bandit_engine.lessons import read_lesson
 from bandit_engine.lessons.progress import Progress
-from bandit_gui.learn.prose import Verdict
+from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.learn.regret_stack import _Stacks
 from tests.engine.lessons.homework_lesson import FORMATS, TEXT, written
 from tests.gui.failing_disk import spoil
@@ -93,7 +93,7 @@ def test_pulls_are_on_the_disk_before_a_crash(launch, file, tmp_path):
 
     user.wait_until(kept)
     user, learner = opened(launch, file)
-    assert learner.seen()[0].tolist() == [2, 1] and learner.page.task.verdict is Verdict.TO_DO
+    assert learner.seen()[0].tolist() == [2, 1] and learner.page.task.verdict is TaskStatus.TO_DO
     user.press(*"111")
     learner.wait_for_task()
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import built_in_lessons, find_lesson
 from bandit_engine.lessons.tex import COMMANDS, plain_formula
-from bandit_gui.learn.prose import Verdict
+from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.widgets.look import apply_look, look
 from bandit_gui.widgets.typesetting import typeset
 from tests.gui.learner import Learner
@@ -144,7 +144,7 @@ def test_the_version_1_sample_plays(launch):
     assert learner.page.task.prose.text().endswith("\nDone. Your regret is 1.5.")
     learner.answer("25 %")
     assert learner.feedback == "Not quite. That is machine 1."
-    assert learner.page.question.feedback.verdict is Verdict.WRONG
+    assert learner.page.question.feedback.verdict is TaskStatus.WRONG
     texts = []
     for _ in range(4):
         learner.user.press("PgDown")

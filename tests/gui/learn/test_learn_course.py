@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
 
 from bandit_engine.lessons import built_in_lessons
-from bandit_gui.learn.prose import Prose, Verdict
+from bandit_gui.learn.prose import Prose, TaskStatus
 from tests.gui.learner import COURSE, Learner
 
 
@@ -67,7 +67,9 @@ def test_a_student_finishes_the_lesson(launch, name):
         check_page(learner)
         assert (bool(task), bool(right)) == (bool(learner.page.task), bool(learner.page.question))
         if task:
-            assert learner.page.task.verdict is Verdict.TO_DO and not learner.view.next.isVisible()
+            assert (
+                learner.page.task.verdict is TaskStatus.TO_DO and not learner.view.next.isVisible()
+            )
             task(learner)
             learner.wait_for_task()
             assert "\nDone. " in learner.page.task.prose.text()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bandit_gui.learn.prose import Verdict
+from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.plots.means_view import MeansView
 from tests.gui.learner import Learner
 
@@ -22,7 +22,7 @@ def test_pressing_one_key_over_and_over_predicts_nothing(launch, title):
             learner.user.press(key)
             learner.page.refresh()
         assert learner.view.stage.figures().value("guesses") == 20
-        assert learner.page.task.verdict is Verdict.TO_DO
+        assert learner.page.task.verdict is TaskStatus.TO_DO
         learner.user.click("Start again")
         learner.settle()
     learner.play_ucb(6)

@@ -10,7 +10,7 @@ from bandit_engine.lessons.lesson import (
     Part,
     PeekingScene,
 )
-from bandit_gui.learn.prose import Verdict
+from bandit_gui.learn.prose import TaskStatus
 from tests.gui.learner import Learner
 
 
@@ -71,7 +71,7 @@ def test_a_look_ahead_does_not_use_up_the_students_pulls(launch):
     user.press(*"1234", "PgDown", *"22", "PgDown")
     assert learner.game.round == 30
     user.press("PgUp")
-    assert learner.game.round == 6 and learner.page.task.verdict is Verdict.TO_DO
+    assert learner.game.round == 6 and learner.page.task.verdict is TaskStatus.TO_DO
     user.press(*"2" * 24, "PgDown")
     assert learner.seen()[0].tolist() == [1, 27, 1, 1]
 
@@ -92,7 +92,8 @@ def test_repeats_a_done_task_and_an_answer(launch):
     wander_and_return(learner)
     assert "of 100 intervals" in learner.view.stage.tally.text()
     assert (
-        user.find("Pulls", QLineEdit).text() == "200" and learner.page.task.verdict is Verdict.RIGHT
+        user.find("Pulls", QLineEdit).text() == "200"
+        and learner.page.task.verdict is TaskStatus.RIGHT
     )
     assert learner.feedback == feedback and feedback.startswith("Right.") and user.find("Next")
 

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_engine.saved_games import read_game
 from bandit_gui.forms.machines_choice import Source
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 
 PRACTICE = "--means 0.3 0.5 0.7 --rounds 100"
 
@@ -170,7 +170,7 @@ def test_a_challenges_means_never_become_the_typed_ones(launch, tmp_path):
     user.return_to_window()
     user.press("Ctrl+N", "Return")
     assert user.play.game is not game
-    assert Settings(tmp_path / "home").values.own_machines is None
+    assert Preferences(tmp_path / "home").values.own_machines is None
 
 
 def test_the_first_code_is_still_offered_after_thirteen(launch):

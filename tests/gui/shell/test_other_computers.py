@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
-from bandit_gui.play.slots import Slot, kept_games
+from bandit_gui.play.autosave_file import AutosaveFile, kept_games
 from bandit_gui.shell.app import prepare
 from tests.waiting import HANG_SECONDS
 from tools.mac_bundle import complete_bundle
@@ -143,7 +143,7 @@ def test_a_lock_from_nowhere_hides_no_game_but_a_windows_lock_does(tmp_path, loc
     game.touch()
     game.with_suffix(".lock").write_text(lock, "ascii")
     assert kept_games(tmp_path, 1) == [game]
-    slot = Slot(game)
+    slot = AutosaveFile(game)
     assert slot.claim() and kept_games(tmp_path, 1) == []
     slot.release()
 

@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine import read_experiment
 from bandit_engine.arcade.ladder import RUNGS
-from bandit_engine.arcade.record import Record
+from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.classroom.gradebook import RankBy, gradebook
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.results_folder import read_folder
 from bandit_engine.lab.experiment_files import ExperimentFile
 from bandit_engine.lessons import read_lesson
 from bandit_engine.saved_games import read_game
-from bandit_gui.lab.history import Draft
-from bandit_gui.lab.keeper import Keeper
+from bandit_gui.lab.autosave import LabAutosave
+from bandit_gui.lab.history import LabState
 from bandit_gui.plots.figure_style import FigureStyle, KeptStyle
 from bandit_gui.services.own_policies import OwnPolicies
-from bandit_gui.services.settings import Settings, Values
+from bandit_gui.services.preferences import Preferences, PreferenceValues
 
 SAMPLES = Path(__file__).parents[2] / "data/formats"
 
@@ -67,7 +67,7 @@ def test_a_lesson_of_version_2():
 
 def test_the_settings(tmp_path):
     shutil.copy(SAMPLES / "settings-v1.json", tmp_path / "settings.json")
-    assert Settings(tmp_path).values == Values(
+    assert Preferences(tmp_path).values == PreferenceValues(
         theme="light",
         zoom=1.25,
         motion=False,
@@ -80,7 +80,7 @@ def test_the_settings(tmp_path):
 
 
 def test_the_ladders_record():
-    tally = Record(SAMPLES / "ladder-v1.json").tally(RUNGS[0])
+    tally = LadderRecord(SAMPLES / "ladder-v1.json").tally(RUNGS[0])
     assert (tally.wins, tally.losses, tally.resigned, tally.chose_better, tally.lead) == (
         1,
         1,
@@ -112,6 +112,6 @@ def test_the_list_of_own_policies(parent, tmp_path):
 
 def test_a_kept_lab(parent, tmp_path):
     shutil.copy(SAMPLES / "lab-v1.json", tmp_path)
-    first = Draft.of(ExperimentFile.read(SAMPLES / "experiment-v1.toml"))
-    history = Keeper(parent, tmp_path, first).history
+    first = LabState.of(ExperimentFile.read(SAMPLES / "experiment-v1.toml"))
+    history = LabAutosave(parent, tmp_path, first).history
     assert [draft.experiment.runs for draft in (*history.undoable, history.now)] == [4000, 32]

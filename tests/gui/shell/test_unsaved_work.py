@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QLabel
 
 from bandit_engine import Machines, read_experiment
 from bandit_engine.arcade.ladder import RUNGS
-from bandit_engine.arcade.record import Record
+from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.student_results import read_result
 from bandit_engine.policies import UCB
 from bandit_engine.saved_games import read_game
-from bandit_gui.services.settings import Settings
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import declare_work
 from tests.gui.failing_disk import CAUSES, spoil
 
@@ -154,7 +154,7 @@ def test_the_ladders_record(launch, cause, tmp_path):
     assert record in asked(user)
     user.click(f"Save: {record}")
     user.pick_file(tmp_path / "ladder.json")
-    assert Record(tmp_path / "ladder.json").tally(RUNGS[0]).played == 1
+    assert LadderRecord(tmp_path / "ladder.json").tally(RUNGS[0]).played == 1
 
 
 def test_everything_is_kept_once_there_is_room_again(launch, monkeypatch, home):
@@ -168,8 +168,8 @@ def test_everything_is_kept_once_there_is_room_again(launch, monkeypatch, home):
     user.click("Stay")
     monkeypatch.undo()
     assert user.window.close()
-    assert Record(home / "ladder.json").tally(RUNGS[0]).played == 1
-    assert Settings(home).values.challenge_codes == (CODE,)
+    assert LadderRecord(home / "ladder.json").tally(RUNGS[0]).played == 1
+    assert Preferences(home).values.challenge_codes == (CODE,)
     kept = "kept games/*.bandit", "kept results/*.json", "lab/*.json"
     assert [len(list(home.glob(pattern))) for pattern in kept] == [2, 1, 1]
 
@@ -184,7 +184,7 @@ def test_a_kept_game_is_still_offered_where_no_lock_can_be_made(launch, monkeypa
 
     user = launch(PRACTICE)
     user.press("1", "2", "Ctrl+Q")
-    monkeypatch.setattr("bandit_gui.play.slots.QLockFile", Refused)
+    monkeypatch.setattr("bandit_gui.play.autosave_file.QLockFile", Refused)
     user = launch()
     user.click("Bring it back")
     assert user.round_text == "Round 2 of 100"
@@ -241,7 +241,7 @@ def pulls_kept(home):
 def test_a_match_is_recorded_and_kept_before_its_last_reels_stop(launch, crash_on_pull):
     play_a_match(user := launch(), 49)
     crashed = crash_on_pull(user)
-    assert Record(crashed / "ladder.json").tally(RUNGS[0]).finished == 1
+    assert LadderRecord(crashed / "ladder.json").tally(RUNGS[0]).finished == 1
     assert pulls_kept(crashed) == [50]
 
 
@@ -265,7 +265,7 @@ def test_a_match_that_missed_the_record_is_offered_and_then_counts(launch, home)
     (home / "ladder.json").unlink()
     user = launch(None)
     user.click("Bring it back")
-    assert Record(home / "ladder.json").tally(RUNGS[0]).finished == 1
+    assert LadderRecord(home / "ladder.json").tally(RUNGS[0]).finished == 1
 
 
 def test_a_launch_clears_away_the_drafts_of_a_crash(launch, home, tmp_path):

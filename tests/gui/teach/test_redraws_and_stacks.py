@@ -11,7 +11,7 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.snapshots import Truth
 from bandit_engine.policies import Thompson
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.teach.prediction import Question
+from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_gui.learn.regret_stack import _Stacks
 from bandit_gui.teach.redraw_bars import RedrawBars
 from bandit_gui.widgets.look import theme
@@ -59,7 +59,7 @@ def test_many_redraws_settle_on_the_chances_and_each_batch_is_new(payout, rounds
     game = Game(Setup(Mode.WATCH, Machines([0.3, 0.5, 0.7], payout), (Thompson(),), 50, seed=5))
     game.seek(rounds)
     player = game.players[0]
-    question = Question(player, player.move(player.evidence_after(rounds), rounds))
+    question = PredictionQuestion(player, player.move(player.evidence_after(rounds), rounds))
     question.redraw(10_000)
     first = question.redraw_wins.copy()
     assert first.sum() == 10_000 and first / 10_000 == pytest.approx(question.chances, abs=0.02)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 from bandit_engine.arcade.coach import Kind, Remark, coach
 from bandit_engine.arcade.first_game import GOAL, ending
 from bandit_engine.arcade.ladder import RUNGS, Rung
-from bandit_engine.arcade.record import Record, outcome
+from bandit_engine.arcade.record import LadderRecord, outcome
 from bandit_engine.base.wording import counted
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
@@ -32,10 +32,10 @@ from bandit_gui.widgets.sliders import Track
 _YOU, _OPPONENT = range(2)
 
 
-class Table(Page):
+class MatchPage(Page):
     """It has the game itself, but tells of it only what a snapshot has shown to be over."""
 
-    def __init__(self, controller: Controller, record: Record) -> None:
+    def __init__(self, controller: Controller, record: LadderRecord) -> None:
         super().__init__()
         self._controller, self._record = controller, record
         self._game: Game | None = None

@@ -9,43 +9,43 @@ from weakref import WeakKeyDictionary, WeakSet
 from msgspec.structs import replace
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.play.game import Game, Version
+from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.saved_games import SavedGame
+from bandit_gui.play.autosave_file import AutosaveFile, StoredLogs, is_large, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
 from bandit_gui.play.former_lines import FormerLine, worth_keeping
 from bandit_gui.play.long_work import is_bulky
-from bandit_gui.play.slots import Contents, Slot, is_large, stamp_of
 
 _WRITER = ThreadPoolExecutor(1)
 
 
-class Keeper:
+class GameAutosave:
     """One window's kept games: the open one, those it has left, and their replaced lines."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.bookmark_file = folder.with_name("bookmark.json")
-        self._slots: WeakKeyDictionary[Game, Slot] = WeakKeyDictionary()
-        self._lines: WeakKeyDictionary[Game, dict[FormerLine, Slot]] = WeakKeyDictionary()
-        self._sources: WeakKeyDictionary[Game, tuple[Bookmark, Contents]] = WeakKeyDictionary()
-        self._copies: WeakKeyDictionary[Game, tuple[Bookmark, Contents]] = WeakKeyDictionary()
+        self._slots: WeakKeyDictionary[Game, AutosaveFile] = WeakKeyDictionary()
+        self._lines: WeakKeyDictionary[Game, dict[FormerLine, AutosaveFile]] = WeakKeyDictionary()
+        self._sources: WeakKeyDictionary[Game, tuple[Bookmark, StoredLogs]] = WeakKeyDictionary()
+        self._copies: WeakKeyDictionary[Game, tuple[Bookmark, StoredLogs]] = WeakKeyDictionary()
         self._replays: WeakSet[Game] = WeakSet()
         self._owed: dict[Game, tuple[SavedGame, bool]] = {}  # Left while the disk refused them.
         self._writing: Future[None] | None = None
 
     def adopt(self, game: Game, path: Path) -> None:
         """A game that was just read from its kept file."""
-        if not (slot := Slot.of(game, path)).claim():
+        if not (slot := AutosaveFile.of(game, path)).claim():
             raise InputError(f"{path.name}: This game is open in a window already.")
         self._slots[game] = slot
 
     def note_source(self, game: Game, path: Path) -> None:
         """A game that was just read from a saved file. A large one is not copied until changed."""
-        self.note_saved(game, Contents.of(game), path)
+        self.note_saved(game, StoredLogs.of(game), path)
         if is_large(path):
             self._sources[game] = self._copies[game]
 
-    def note_saved(self, game: Game, contents: Contents, path: Path) -> None:
+    def note_saved(self, game: Game, contents: StoredLogs, path: Path) -> None:
         """The person has this file, so what is in it is not asked about."""
         self._copies[game] = Bookmark(str(path.resolve()), stamp_of(path)), contents
 
@@ -53,10 +53,10 @@ class Keeper:
         """Somebody else played it, so it is not kept until it is edited."""
         self._replays.add(game)
 
-    def note_replaced(self, game: Game, version: Version, undone: bool) -> None:
+    def note_replaced(self, game: Game, version: GameVersion, undone: bool) -> None:
         line = FormerLine.of(game, version, undone)
         if not (self._is_replay(game, line.saved.game) or self._source_of(game, line.saved.game)):
-            self._lines.setdefault(game, {})[line] = Slot.fresh(self._folder)
+            self._lines.setdefault(game, {})[line] = AutosaveFile.fresh(self._folder)
 
     def is_own_work(self, game: Game) -> bool:
         worked = bool(game.person and game.person.length) or game.edited
@@ -148,7 +148,7 @@ class Keeper:
         if source or self._is_replay(game, game) or not (wanted or self.is_own_work(game)):
             return [self._slots.pop(game).discard] if game in self._slots else []
         if game not in self._slots or not self._slots[game].reclaim():
-            self._slots[game] = Slot.fresh(self._folder)
+            self._slots[game] = AutosaveFile.fresh(self._folder)
         slot = self._slots[game]
         return [] if slot.note(saved, last=last) else [slot.writer(saved)]
 

@@ -28,7 +28,7 @@ _FEW_ROUNDS, _BYTES_WORTH_A_ROUND = 4000, 50
 Stamp = tuple[int, int]  # A file's time and size.
 
 
-class Contents(NamedTuple):
+class StoredLogs(NamedTuple):
     """What a file holds of a game. Logs only grow, so their lengths tell the rest."""
 
     lineup: tuple[object, ...]
@@ -36,7 +36,7 @@ class Contents(NamedTuple):
     rounds: int  # Of all the agents.
 
     @classmethod
-    def of(cls, game: Game) -> "Contents":
+    def of(cls, game: Game) -> "StoredLogs":
         pulls = game.person.length if game.person else 0
         return cls((game.resigned, *game.players), pulls, sum(a.length for a in game.agents))
 
@@ -45,25 +45,25 @@ class Contents(NamedTuple):
         return (now.lineup, now.pulls) == (self.lineup, self.pulls)
 
 
-class Slot:
+class AutosaveFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.contents: Contents | None = None  # With the pulls in its note.
+        self.contents: StoredLogs | None = None  # With the pulls in its note.
         self._logged: dict[Player, int] = {}  # How many rounds of each log need no note.
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # A lock is stale when its process is gone, never by age.
         self._known = stamp_of(path)
 
     @classmethod
-    def of(cls, game: Game, path: Path) -> "Slot":
+    def of(cls, game: Game, path: Path) -> "AutosaveFile":
         """For a game that was just read from it."""
         slot = cls(path)
-        slot.contents = Contents.of(game)
+        slot.contents = StoredLogs.of(game)
         slot._logged = dict(zip(logs_of(game), logged_rounds(path), strict=False))
         return slot
 
     @classmethod
-    def fresh(cls, folder: Path) -> "Slot":
+    def fresh(cls, folder: Path) -> "AutosaveFile":
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}{SUFFIX}")
 
     def claim(self) -> bool:
@@ -91,7 +91,7 @@ class Slot:
 
     def note(self, saved: SavedGame, *, last: bool) -> bool:
         """Brings the file up to date without writing its logs. False if they are to be written."""
-        game, held, now = saved.game, self.contents, Contents.of(saved.game)
+        game, held, now = saved.game, self.contents, StoredLogs.of(saved.game)
         if not held or not self._known or held.lineup != now.lineup:
             return False
         later = {log: _choices(log)[rounds:] for log, rounds in self._logged.items()}
@@ -121,7 +121,7 @@ class Slot:
 
         A `former` line is dated a little earlier, so it is never taken for the last game.
         """
-        pack, contents = game_packer(saved, portable=False), Contents.of(saved.game)
+        pack, contents = game_packer(saved, portable=False), StoredLogs.of(saved.game)
         logged = {log: len(_choices(log)) for log in logs_of(saved.game)}
 
         def write() -> None:
@@ -167,7 +167,7 @@ def kept_games(folder: Path, most: int) -> list[Path]:
     stamps = {path: stamp for path in folder.glob(f"*{SUFFIX}") if (stamp := stamp_of(path))}
     free: list[Path] = []
     for path in sorted(stamps, key=stamps.__getitem__, reverse=True):
-        if len(free) < most and (slot := Slot(path)).claim():
+        if len(free) < most and (slot := AutosaveFile(path)).claim():
             slot.release()
             free.append(path)
     return free

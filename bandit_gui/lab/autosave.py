@@ -22,7 +22,7 @@ from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.own import OwnPolicy, told_apart
 from bandit_gui.lab.form_entries import FormEntries
-from bandit_gui.lab.history import Draft, History
+from bandit_gui.lab.history import History, LabState
 from bandit_gui.lab.kept_data import KeptData
 from bandit_gui.services.kept import set_aside_and_tell
 from bandit_gui.services.own_policies import path_of, waiting_policy
@@ -52,8 +52,8 @@ class _Lab(msgspec.Struct):
     unsaved: list[_Draft]
 
 
-class Keeper:
-    def __init__(self, screen: QWidget, folder: Path, first: Draft) -> None:
+class LabAutosave:
+    def __init__(self, screen: QWidget, folder: Path, first: LabState) -> None:
         """`first` is for a Lab that was never used."""
         self._screen, self._path = screen, folder / f"{secrets.token_hex(6)}.json"
         self._taken_in: dict[Path, bytes] = {}
@@ -74,7 +74,7 @@ class Keeper:
         self._used = True
         self._timer.start()
 
-    def unkept(self) -> list[tuple[Draft, InputError]]:
+    def unkept(self) -> list[tuple[LabState, InputError]]:
         """Writes, and returns the unsaved work that is still on no disk, with the cause."""
         self.write()
         new = [each for each in self._work() if not any(map(each.same_work, self._on_disk))]
@@ -115,7 +115,7 @@ class Keeper:
                     keep_bytes(self.earlier_work / file_name(title, "toml"), draft.text().encode())
                     self.history.unsaved.remove(draft)
 
-    def _work(self) -> list[Draft]:
+    def _work(self) -> list[LabState]:
         return [each for each in (self.history.now, *self.history.unsaved) if each.unsaved]
 
     def _read_all(self, folder: Path) -> list[History]:
@@ -145,7 +145,7 @@ def file_for(experiment: Experiment) -> str:
     return experiment_outline(replace(experiment, policies=tuple(policies)))
 
 
-def _stored(draft: Draft) -> _Draft:
+def _stored(draft: LabState) -> _Draft:
     policies = enumerate(draft.experiment.policies)
     own = {str(place): str(path_of(p)) for place, p in policies if isinstance(p, OwnPolicy)}
     text, (log_time, spread, bounds) = file_for(draft.experiment), draft.options
@@ -160,7 +160,7 @@ def _file(text: str, bulk: Bulk) -> ExperimentFile:
     return ExperimentFile.of_outline(text.encode(errors="replace"), own)
 
 
-def _draft(stored: _Draft, bulk: Bulk) -> Draft:
+def _draft(stored: _Draft, bulk: Bulk) -> LabState:
     experiment = _file(stored.experiment, bulk).experiment
     policies = tuple(
         waiting_policy(Path(path)) if (path := stored.own_paths.get(str(place))) else policy
@@ -170,6 +170,6 @@ def _draft(stored: _Draft, bulk: Bulk) -> Draft:
     if entries := stored.entries:
         entries.check()
         entries = entries.with_bulk(bulk)
-    return Draft(
+    return LabState(
         _file(stored.file, bulk), stored.name, experiment, stored.view, stored.options, entries
     )

@@ -19,7 +19,7 @@ _Zoom = Annotated[float, msgspec.Meta(ge=ZOOMS[0], le=ZOOMS[-1])]
 _Document = dict[str, Any]
 
 
-class Values(msgspec.Struct, frozen=True):
+class PreferenceValues(msgspec.Struct, frozen=True):
     theme: str = "dark"
     zoom: _Zoom = 1.0
     motion: bool = True
@@ -41,7 +41,7 @@ class _File(msgspec.Struct):
     document: _Document  # As it stands, with whatever a newer version has put in it.
 
 
-class Settings(SharedFile[_File]):
+class Preferences(SharedFile[_File]):
     """`home` is the folder for settings, progress and kept games.
 
     A change that cannot be stored raises nothing, since it is not worth interrupting a class for.
@@ -54,12 +54,12 @@ class Settings(SharedFile[_File]):
         self.is_new = not self._body.document
 
     @property
-    def values(self) -> Values:
+    def values(self) -> PreferenceValues:
         self.refresh()
         latest = _readable(self._body.document)
         return msgspec.structs.replace(self._own, **{key: getattr(latest, key) for key in _SHARED})
 
-    def stored_and_wanted(self) -> tuple[Values, Values]:
+    def stored_and_wanted(self) -> tuple[PreferenceValues, PreferenceValues]:
         """Without the changes that the disk has refused, and with them."""
         return _readable(self._decode(self._stored).document), _readable(self._body.document)
 
@@ -91,13 +91,13 @@ class Settings(SharedFile[_File]):
         return json.dumps(body.document and FORMAT.header | body.document, indent=2).encode()
 
 
-def _readable(document: _Document) -> Values:
+def _readable(document: _Document) -> PreferenceValues:
     """A bad value costs only itself, and so does a bad entry of a list."""
     good = {}
-    for field in msgspec.structs.fields(Values):
+    for field in msgspec.structs.fields(PreferenceValues):
         value = document.get(field.name, field.default)
         if isinstance(value, list):
             value = [entry for entry in value if isinstance(entry, str)]
         with suppress(msgspec.ValidationError, ValueError, OverflowError):
             good[field.name] = msgspec.convert(value, field.type)
-    return Values(**good)
+    return PreferenceValues(**good)
