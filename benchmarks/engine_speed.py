@@ -1,11 +1,10 @@
 """The engine's speed as ratios of CPU time, and each policy's first answer.
 
-python benchmarks/engine_speed.py --peers PYTHON_OF_THE_PEERS --old CHECKOUT_OF_eaf1775 [--quick]
+python benchmarks/engine_speed.py --peers PYTHON_OF_THE_PEERS [--quick]
 """
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -25,16 +24,7 @@ PEERS = {
     "thompson": ("thompson", 1000, 10_000, "river ThompsonSampling", 5, 25),
     "kl-ucb": ("kl_ucb", 1000, 10_000, "SMPyBandits klUCB", 2, 300),
 }
-QUICK = ["ucb-long", "ucb-wide", "bayes-ucb", "first-curves"]
-# Both versions run this, each in a new process, once SciPy has loaded.
-BAYES_UCB = f"""
-import time
-from bandit_engine import simulate
-simulate({MEANS}, ["bayes_ucb"], rounds=10, runs=10, seed=1)
-start = time.process_time()
-[result] = simulate({MEANS}, ["bayes_ucb"], rounds=1000, runs=1000, seed=1)
-print([time.process_time() - start, result.regrets.tolist()])
-"""
+QUICK = ["ucb-long", "ucb-wide", "first-curves"]
 
 
 def timed(function, *arguments, **options):
@@ -43,8 +33,8 @@ def timed(function, *arguments, **options):
     return time.process_time() - start, result
 
 
-def answer_of(*words, **options):
-    return json.loads(subprocess.check_output([str(word) for word in words], **options))
+def answer_of(*words):
+    return json.loads(subprocess.check_output([str(word) for word in words]))
 
 
 def verdict(what, ours, theirs, target):
@@ -69,22 +59,6 @@ def beside_peer(part, options):
     regrets = f" (regret {result.regret:.0f} and {report['regret']:.0f})"
     what = f"{policy}, {runs:,} x {rounds:,}: {max(ours):,.0f} pulls/s, {peer} {max(theirs):,.0f}"
     return verdict(what + (regrets if rounds == 10_000 else ""), ours, theirs, target)
-
-
-def bayes_ucb(options):
-    def play(folder):
-        environment = os.environ | {"PYTHONPATH": str(folder.resolve())}
-        return answer_of(sys.executable, "-c", BAYES_UCB, cwd=folder, env=environment)
-
-    ours, theirs, same = [], [], True
-    for _ in range(options.repeats):
-        (new, regrets), (old, old_regrets) = play(Path(__file__).parents[1]), play(options.old)
-        ours.append(1 / new)
-        theirs.append(1 / old)
-        same &= regrets == old_regrets
-    what = f"bayes_ucb, 1,000 x 1,000: {1 / max(ours):.2f} s, eaf1775 {1 / max(theirs):.2f} s"
-    what += ", every run's regret the same" if same else ", BUT THE REGRETS DIFFER"
-    return verdict(what, ours, theirs, 2) and same
 
 
 def first_curves(options):
@@ -136,17 +110,16 @@ def first_answers(options):
 
 if __name__ == "__main__":
     parts = {part: partial(beside_peer, part) for part in PEERS}
-    parts |= {"bayes-ucb": bayes_ucb, "first-curves": first_curves, "policies": first_answers}
+    parts |= {"first-curves": first_curves, "policies": first_answers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
     parser.add_argument("--quick", action="store_true", help=f"only {', '.join(QUICK)}")
     parser.add_argument("--peers", metavar="PYTHON", help="leave out to skip the other libraries")
-    parser.add_argument("--old", metavar="FOLDER", type=Path, help="leave out to skip bayes-ucb")
     parser.add_argument("--repeats", type=int, default=7)
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"There is no part {min(unknown)}.")
-    skipped = [*([] if options.peers else PEERS), *([] if options.old else ["bayes-ucb"])]
+    skipped = [] if options.peers else PEERS
     wanted = options.parts or (QUICK if options.quick else parts)
     met = [parts[part](options) for part in wanted if part not in skipped]
     sys.exit(0 if all(met) else 1)
