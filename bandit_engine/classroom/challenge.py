@@ -171,11 +171,11 @@ def check_fit(world: World) -> None:
 
 
 def _check_kind(world: World) -> Machines:
-    if not isinstance(world, Machines) or world.lost_assumption:
+    if not (world.has_plain_means and world.fixed_means) or world.lost_assumption:
         raise InputError("A code holds only fixed means, whose payouts are reported at once.")
     if any(world.names) or world.payout not in _STEPS:
         raise InputError("A code has no room for machines' names, or for another σ, κ or payout.")
-    return world
+    return Machines(world.fixed_means, world.payout)
 
 
 def _machines(means: Sequence[float], payout: Payout) -> Machines:

@@ -11,7 +11,6 @@ from bandit_engine.blocks import Job
 from bandit_engine.lab.measures import Estimate, Measure
 from bandit_engine.results import FALSE_ALARM_RUNS, Result, equal_means_job
 from bandit_engine.rounds.findings import is_testable, z_scores
-from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
 
 LEVEL = 0.05
@@ -75,20 +74,20 @@ def with_quick_false_alarms(results: Iterable[Result]) -> list[Result]:
 
 def data_p_value(world: World) -> float | None:
     """Of the same test on the recorded counts themselves."""
-    if not isinstance(world, RecordedMachines) or not is_testable(world):
+    if not world.data_counts or not is_testable(world):
         return None
-    counts = np.array(world.counts)
-    return math.erfc(abs(float(z_scores(counts, counts * world.means))) / math.sqrt(2))
+    counts = np.array(world.data_counts)
+    return math.erfc(abs(float(z_scores(counts, counts * world.fixed_means))) / math.sqrt(2))
 
 
 def data_test_note(world: World) -> str:
     """What the recorded counts show, since a simulation takes any difference in them as real."""
-    if not isinstance(world, RecordedMachines) or (p := data_p_value(world)) is None:
+    if (p := data_p_value(world)) is None:
         return ""
     shown = "p < 0.001" if p < 0.001 else f"p = {figure(p, 3 if p < 0.1 else 2)}"
-    rate = float(np.average(world.means, weights=world.counts))
+    rate = float(np.average(world.fixed_means or (), weights=world.data_counts))
     if p >= LEVEL:
         shown += ", so it shows no clear difference"
-    elif min(world.counts) * min(rate, 1 - rate) < _FEWEST_EXPECTED:
+    elif min(world.data_counts) * min(rate, 1 - rate) < _FEWEST_EXPECTED:
         shown += ", but it has too few outcomes to trust that"
     return f"In the data itself, the test gives {shown}."

@@ -18,7 +18,6 @@ from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.results import Result
-from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
 
 _POWER_LEFT_OUT = (
@@ -59,7 +58,7 @@ def _world_notes(world: World, rounds: int) -> list[str]:
         notes.append(f"Means, regret and bias are in the units of: {unit}")
     if world.lower_is_better:
         notes.append("The best machine has the lowest mean, and regret is the excess over it.")
-    if isinstance(world, RecordedMachines):
+    if world.data_counts:
         notes.append("A true mean is the machine's average in the data.")
     if world.replay:
         notes.append(REPLAY_NOTE)
@@ -111,7 +110,7 @@ def _tests(results: Sequence[Result]) -> tuple[list[list[str]], list[str]]:
         return [_share_row("False alarms at 5%", alarms)], notes
     if len(alarms) < len(tests):
         return [], [*notes, _POWER_LEFT_OUT]
-    if isinstance(world, RecordedMachines):
+    if world.data_counts:
         notes.insert(0, "Power is of the simulation, which takes the data's difference as real.")
     rows = [
         _share_row("Power at 5%", (test.significant for test in tests)),

@@ -1,6 +1,5 @@
 """An experiment as a Python script that gives the same numbers."""
 
-from dataclasses import astuple
 from pathlib import Path
 from pprint import pformat
 from textwrap import indent
@@ -9,10 +8,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.world.changing import ChangingMachines
-from bandit_engine.world.machines import Machines
-from bandit_engine.world.recorded import RecordedMachines
-from bandit_engine.world.redrawn import RedrawnMachines
+from bandit_engine.world.calls import Call
 from bandit_engine.world.world import World
 
 _SWEEP = """
@@ -23,8 +19,8 @@ for line in experiment.sweep_lines:
 
 
 def needs_data_file(world: World) -> bool:
-    """Recorded payouts are too many to read in a script."""
-    return isinstance(world, RecordedMachines) and bool(world.packed)
+    """Whether a script cannot spell the world out, as with recorded payouts."""
+    return world.as_call() is None
 
 
 def python_script(experiment: Experiment, data_file: Path | None = None) -> str:
@@ -48,24 +44,8 @@ def python_script(experiment: Experiment, data_file: Path | None = None) -> str:
 
 
 def _world(world: World, data_file: Path | None) -> str:
-    shape = world.payout.describe()
-    names = {"names": list(world.names)} if any(world.names) else {}
-    late = {"batch": world.batch} if world.batch > 1 else {}
-    match world:
-        case Machines():
-            return _call("Machines", list(world.means), **shape, **names, **late)
-        case ChangingMachines():
-            changes = {t: list(means) for t, means in world.changes}
-            moves = {k: v for k, v in (("changes", changes), ("drift", world.drift)) if v}
-            return _call("ChangingMachines", list(world.means), **shape, **names, **moves, **late)
-        case RedrawnMachines():
-            prior = _call(type(world.prior).__name__, *astuple(world.prior))
-            given = [str(len(world)), prior, *_arguments(**shape, **late)]
-            return _joined("be.RedrawnMachines(", given, ")")
-        case RecordedMachines() if not world.packed:
-            rates = list(world.means), list(world.counts)
-            better = {"better": "lower"} if world.lower_is_better else {}
-            return _call("RecordedMachines.from_rates", *rates, **names, **better, **late)
+    if call := world.as_call():
+        return _literal(call)
     if data_file is None:
         raise InputError("A script reads these machines from an experiment file: save one first.")
     return _call("read_experiment", str(data_file)) + ".machines"
@@ -80,13 +60,15 @@ def _policy(policy: Policy) -> str:
 
 
 def _call(name: str, /, *values: object, **named: object) -> str:
-    return _joined(f"be.{name}(", _arguments(*values, **named), ")")
+    given = [*map(_literal, values), *(f"{key}={_literal(value)}" for key, value in named.items())]
+    return _joined(f"be.{name}(", given, ")")
 
 
-def _arguments(*values: object, **named: object) -> list[str]:
-    """As literals, so that a name stays text whatever it holds."""
-    given = [("", value) for value in values] + [(f"{k}=", value) for k, value in named.items()]
-    return [start + pformat(value, width=84, compact=True) for start, value in given]
+def _literal(value: object) -> str:
+    """As Python, so that a name stays text whatever it holds."""
+    if isinstance(value, Call):
+        return _call(value.name, *value.values, **value.named)
+    return pformat(value, width=84, compact=True)
 
 
 def _joined(opening: str, parts: list[str], closing: str) -> str:

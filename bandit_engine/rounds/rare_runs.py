@@ -11,7 +11,6 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.policies import Policy
 from bandit_engine.rounds.curves import Moments
-from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.world import World
 
 Band = tuple[Floats, Floats]
@@ -38,14 +37,11 @@ def worst_regrets(world: World, rounds: Ints) -> Floats:
 
     Where that differs from run to run, it is the mean over the runs, or a bound on that.
     """
-    drift = world.drift if isinstance(world, ChangingMachines) else 0
-    if isinstance(world, ChangingMachines) and drift:
-        world = ChangingMachines(world.means, world.payout, changes=dict(world.changes))
     runs = range(1 if world.first_means else _SAMPLED_RUNS)
-    segments = world.segments(0, runs, int(rounds[-1]))
+    segments = world.without_drift().segments(0, runs, int(rounds[-1]))
     lengths, gaps = np.array([(s.rounds, s.gaps.max(axis=1).mean()) for s in segments]).T
     # On average, K normal walks of t steps end within 2 √(2t ln K) steps of each other.
-    spreading = drift * 2 * math.sqrt(2 * math.log(len(world)))
+    spreading = world.drift * 2 * math.sqrt(2 * math.log(len(world)))
     widest = world.payout.units.span if world.payout.bounded else math.inf
 
     def cost(played: Floats, gap: Floats) -> Floats:
@@ -64,7 +60,7 @@ def bad_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) -> Flo
         return worst
     # It recovers from bad luck on the first means, but perhaps not from what they do next.
     moved = np.zeros(len(rounds))
-    if isinstance(world, ChangingMachines):
+    if world.first_means and not world.fixed_means:
         steady = min((t - 1 for t in world.change_rounds if t > 1), default=rounds[-1])
         moved = worst - np.ptp(world.first_means) * np.minimum(rounds, steady)
     return np.minimum(worst, _BAD_START * mean + moved)

@@ -13,6 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted, exact
 from bandit_engine.world import drift as drifting
+from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import (
     Description,
     Key,
@@ -21,7 +22,16 @@ from bandit_engine.world.keys import (
     reading_key,
     whole_number_from,
 )
-from bandit_engine.world.machines import BATCH, MEANS, NAMES, Machines, checked_means, means_from
+from bandit_engine.world.machines import (
+    BATCH,
+    MEANS,
+    NAMES,
+    Machines,
+    batch_described,
+    checked_means,
+    means_from,
+    names_described,
+)
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.segments import Segment
 from bandit_engine.world.streams import Purpose, machine_streams
@@ -97,6 +107,12 @@ class ChangingMachines(World):
         if self.drift:
             description[DRIFT.name] = self.drift
         return description
+
+    def as_call(self) -> Call:
+        moves = {CHANGES.name: {t: list(m) for t, m in self.changes}, DRIFT.name: self.drift}
+        named = self.payout.describe() | names_described(self)
+        named |= {name: value for name, value in moves.items() if value} | batch_described(self)
+        return Call("ChangingMachines", list(self.means), **named)
 
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
         walkers = machine_streams(seed, Purpose.DRIFT, len(self), runs)

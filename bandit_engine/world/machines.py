@@ -11,6 +11,7 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import counted, exact, quoted
+from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import (
     Description,
     Key,
@@ -47,6 +48,7 @@ class Machines(World):
         KeySet("Fixed means", (MEANS, NAMES)),
         KeySet("Late news", (MEANS, replace(BATCH, example="25"), NAMES)),
     )
+    has_plain_means = True
 
     means: tuple[float, ...]
     payout: Payout
@@ -76,10 +78,12 @@ class Machines(World):
             return cls(means, payout, names, batch=batch_from(description))
 
     def describe(self) -> dict[str, object]:
-        names = {NAMES.name: list(self.names)} if any(self.names) else {}
-        return (
-            self.payout.describe() | {MEANS.name: list(self.means)} | names | batch_described(self)
-        )
+        means = {MEANS.name: list(self.means)}
+        return self.payout.describe() | means | names_described(self) | batch_described(self)
+
+    def as_call(self) -> Call:
+        named = self.payout.describe() | names_described(self) | batch_described(self)
+        return Call("Machines", list(self.means), **named)
 
     @property
     def fixed_means(self) -> tuple[float, ...]:
@@ -115,6 +119,10 @@ def batch_from(description: Description) -> int:
 
 def batch_described(world: World) -> dict[str, object]:
     return {BATCH.name: world.batch} if world.batch > 1 else {}
+
+
+def names_described(world: World) -> dict[str, object]:
+    return {NAMES.name: list(world.names)} if any(world.names) else {}
 
 
 def means_from(value: object, payout: Payout, key: str = MEANS.name) -> tuple[float, ...]:

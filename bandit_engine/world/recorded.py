@@ -18,6 +18,7 @@ from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data import DataTable
 from bandit_engine.data.machines import MOST_PAYOUTS
 from bandit_engine.knowledge.words import ARCADE, COSTS, FAILURES, STORIES, Words
+from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import (
     BadKey,
     Description,
@@ -30,15 +31,18 @@ from bandit_engine.world.keys import (
 from bandit_engine.world.machines import (
     BATCH,
     NAMES,
+    batch_described,
     batch_from,
     checked_means,
     checked_names,
     means_from,
+    names_described,
     names_from,
 )
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.payouts.amounts import Amounts
 from bandit_engine.world.payouts.bernoulli import Bernoulli, Failures
+from bandit_engine.world.regret import table_limits
 from bandit_engine.world.segments import Segment, fixed_segment
 from bandit_engine.world.world import World
 
@@ -105,7 +109,7 @@ class RecordedMachines(World):
         self._fill(tuple(map(len, columns)), means, names, source, batch)
         # Wins and losses take an eighth of the room, in every task that is sent to a worker.
         packed = values.astype(np.uint8 if payout.binary else _FLOAT).tobytes()
-        words = _words_of(payout, self.source)
+        words = _words_of(payout, self.source, replay=replay)
         vars(self).update(payout=payout, replay=bool(replay), packed=packed, words=words)
 
     @classmethod
@@ -190,6 +194,13 @@ class RecordedMachines(World):
         }
         return {name: value for name, value in description.items() if value}
 
+    def as_call(self) -> Call | None:
+        if self.packed:  # Too many payouts to read in a script.
+            return None
+        better = {"better": "lower"} if self.lower_is_better else {}
+        named = names_described(self) | better | batch_described(self)
+        return Call("RecordedMachines.from_rates", list(self.means), list(self.counts), **named)
+
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
         segment = fixed_segment(self.means_over(rounds), self.payout.units, len(runs), rounds)
         yield replace(segment, payouts=self._rows(rounds)[..., None]) if self.replay else segment
@@ -203,13 +214,25 @@ class RecordedMachines(World):
         return payouts
 
     @property
+    def data_counts(self) -> tuple[int, ...]:
+        return self.counts
+
+    @property
+    def data_bytes(self) -> bytes:
+        return self.packed
+
+    @property
     def fixed_means(self) -> tuple[float, ...]:
         return self.means
 
     def means_over(self, rounds: int) -> tuple[float, ...]:
         if not self.replay or rounds == self.most_rounds:
             return self.means
-        return tuple(self._rows(rounds).mean(axis=0).tolist())
+        return tuple(self._columns[0].reshape(len(self), -1)[:, :rounds].mean(axis=1).tolist())
+
+    def hindsight_limits(self, rounds: Ints) -> tuple[Floats, Floats]:
+        least, most = self._limits
+        return least[rounds - 1], most[rounds - 1]
 
     @property
     def most_rounds(self) -> int | None:
@@ -255,6 +278,10 @@ class RecordedMachines(World):
         return values, counts.cumsum() - counts, counts
 
     @cached_property
+    def _limits(self) -> tuple[Floats, Floats]:
+        return table_limits(self.payout.units.merit(self._rows(self.counts[0])))
+
+    @cached_property
     def _as_text(self) -> str:
         return base64.b64encode(zlib.compress(self._columns[0].astype(_FLOAT).data, 1)).decode()
 
@@ -266,10 +293,12 @@ def _is_lower(better: str) -> bool:
     return direction == "lower"
 
 
-def _words_of(payout: Payout, source: str, story: str = "") -> Words:
+def _words_of(payout: Payout, source: str, story: str = "", *, replay: bool = False) -> Words:
     name, lower = _short_text(story, "story").lower(), payout.units.lower_is_better
     if not name:
         credit = f"The averages in {source or 'the data'} are taken as the truth."
+        if replay:
+            credit = f"The rows of {source or 'the data'} are replayed in order."
         if lower:
             words = FAILURES if payout.binary else COSTS
             return replace(words, credit=f"Lower is better. {credit}")

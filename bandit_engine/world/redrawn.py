@@ -1,7 +1,7 @@
 """Machines whose means are drawn afresh for each run."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, fields
 from typing import Self
 
 import scipy
@@ -10,6 +10,7 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
+from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import (
     Description,
     Key,
@@ -133,6 +134,11 @@ class RedrawnMachines(World):
         prior = {f"redraw.{name}": value for name, value in asdict(self.prior).items()}
         own = {_COUNT.name: len(self), _DISTRIBUTION: self.prior.name}
         return self.payout.describe() | own | prior | batch_described(self)
+
+    def as_call(self) -> Call:
+        prior = Call(type(self.prior).__name__, *astuple(self.prior))
+        named = self.payout.describe() | batch_described(self)
+        return Call("RedrawnMachines", len(self), prior, **named)
 
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
         yield Segment(rounds, self._means(seed, runs)[None])

@@ -74,6 +74,15 @@ class HindsightRegret(Regret):
         return regrets, of_chosen(machine_totals, choices) >= tied
 
 
+def table_limits(merits: Floats) -> tuple[Floats, Floats]:
+    """The least and the most regret in hindsight after each row of a table, rounds × machines.
+
+    They come of pulling each row's best payout, and its worst. Higher merits are better.
+    """
+    best_totals = merits.cumsum(axis=0).max(axis=1)
+    return best_totals - merits.max(axis=1).cumsum(), best_totals - merits.min(axis=1).cumsum()
+
+
 def regret_of_pulls(gaps: Floats, pulls: Ints) -> Floats:
     """The pseudo-regret on fixed means, Σ gap × pulls over the machines on axis 0.
 

@@ -13,6 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import ONE_KIND_OF_VISITOR, Features, Setting
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.adversary import Adversary
+from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.regret import HindsightRegret, PseudoRegret, Regret
@@ -25,6 +26,10 @@ class World(ABC):
     key_sets: ClassVar[tuple[KeySet, ...]]
     # Whether results list each run's machines best first, since their numbers mean nothing.
     counts_by_rank: ClassVar[bool] = False
+    # Whether it is just a list of fixed means, so that other means can take their place.
+    has_plain_means: ClassVar[bool] = False
+    # Whether each player meets payouts of their own, which answer that player's pulls.
+    is_adaptive: ClassVar[bool] = False
 
     payout: Payout
     names: tuple[str, ...]  # One for each machine, and empty for one with no name.
@@ -32,6 +37,7 @@ class World(ABC):
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
     replay: bool = False  # Whether every run meets the same table of payouts, row by row.
+    drift: float = 0  # The SD of the random step that each mean takes after every round.
 
     @classmethod
     @abstractmethod
@@ -41,6 +47,10 @@ class World(ABC):
     @abstractmethod
     def describe(self) -> dict[str, object]:
         """What `schema.read_world` reads back as this world."""
+
+    def as_call(self) -> Call | None:
+        """The call of the API that makes it. With None, a script reads it from a file."""
+        return None
 
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
         """These runs from round 1 to `rounds`. By default, one segment of `fixed_means`."""
@@ -110,9 +120,26 @@ class World(ABC):
         vars(late)["batch"] = limits.BATCH.check(batch)
         return late
 
+    def without_drift(self) -> Self:
+        steady = copy(self)
+        vars(steady)["drift"] = 0
+        return steady
+
     def with_gap(self, gap: float) -> "World":
         """With every other machine that far below the first."""
         raise InputError("A sweep of the gap needs fixed means.")
+
+    # The data that it was made from, if any.
+
+    @property
+    def data_counts(self) -> tuple[int, ...]:
+        """How many payouts of each machine were recorded. Empty if it is not made from data."""
+        return ()
+
+    @property
+    def data_bytes(self) -> bytes:
+        """The recorded payouts. Empty if it holds none, or only their rates."""
+        return b""
 
     # For the theory.
 
@@ -133,6 +160,8 @@ class World(ABC):
     @property
     def lost_assumption(self) -> str:
         """Which assumption of the theorems fails here, as a clause. Empty if none does."""
+        if len(self.features) > 1:
+            return "the means depend on the visitor"
         if not self.fixed_means:
             return "the means do not stay fixed"
         return "payouts are reported late" if self.batch > 1 else ""
@@ -143,13 +172,22 @@ class World(ABC):
         return False
 
     def worst_regret(self, rounds: int) -> float | None:
-        """Of a run that always pulls the worst machine, if every run has the same."""
+        """The most that one run can have, if that is the same for every run."""
+        if self.regret_in_hindsight:
+            return float(self.hindsight_limits(np.array([rounds]))[1][0])
         gaps = self.fixed_gaps
         return None if gaps is None else rounds * float(gaps.max())
+
+    def hindsight_limits(self, rounds: Ints) -> tuple[Floats, Floats]:
+        """The least and the most regret in hindsight that a run can have after each of `rounds`."""
+        most = rounds * float(self.payout.units.span)
+        return -most, most
 
 
 class AdaptiveWorld(World, ABC):
     """Its adversary sets the payouts, so it has no true means, and regret is in hindsight."""
+
+    is_adaptive = True
 
     @abstractmethod
     def adversary(self, seed: int, runs: range) -> Adversary: ...

@@ -17,7 +17,6 @@ from bandit_engine.lab.measures import (
 )
 from bandit_engine.lab.power import LEVEL, Rejections, data_test_note
 from bandit_engine.results import Result
-from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.scales import Scale
@@ -59,8 +58,7 @@ def _winner(world: World, results: list[Result]) -> ScorecardColumn:
     if all_equal(world):
         return ScorecardColumn(heading, NO_WINNER)
     average = world.payout.units.either("best", "lowest")
-    recorded = isinstance(world, RecordedMachines)
-    winner = "the data's best machine" if recorded else "a truly best machine"
+    winner = "the data's best machine" if world.data_counts else "a truly best machine"
     sentence = f"How often the {average} average at the end belongs to {winner}."
     scores = tuple((_share(Measure.PICKED_BEST.of(r), r.runs),) for r in results)
     return ScorecardColumn(heading, sentence, scores=scores)
@@ -100,7 +98,7 @@ def _test(world: World, results: list[Result]) -> ScorecardColumn:
         sentence = "How often a z-test finds a difference that is not there. The line is its 5%."
         return ScorecardColumn(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
     midpoint = reading(sum(world.fixed_means or ()) / 2)
-    found = "the simulated difference" if isinstance(world, RecordedMachines) else "a difference"
+    found = "the simulated difference" if world.data_counts else "a difference"
     powers = tuple(map(_power, results))
     sentences = (
         f"How often a z-test at 5% finds {found}.",

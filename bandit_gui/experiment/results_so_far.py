@@ -9,7 +9,6 @@ from bandit_engine.lab.measures import REPLAY_NOTE
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves
-from bandit_engine.world.recorded import RecordedMachines
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class ResultsSoFar:
     def note(self, *sentences: str) -> str:
         """These, each once, and then what any view of this world rests on."""
         world, basis = self.experiment.machines, []
-        if isinstance(world, RecordedMachines):
+        if world.data_counts:
             basis.append("The data's averages are taken as the truth.")
         if world.lower_is_better:
             basis.append("The best machine has the lowest mean.")

@@ -92,7 +92,7 @@ class LabAutosave:
             for draft in (history.now, *chain(*lists)):
                 typed = draft.entries.bulk if draft.entries else {}
                 self._data.keep({**draft.file.bulk, **bulk_of(draft.experiment), **typed})
-            keep(self._path, FORMAT, body)
+            keep_bytes(self._path, json_of(FORMAT, body))
         except InputError as error:
             if not self._failure:
                 tell(self._screen, Notice(f"The Lab cannot be kept, so save your work. {error}"))

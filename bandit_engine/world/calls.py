@@ -1,0 +1,11 @@
+"""A call of the Python API as plain data, for a script to write out."""
+
+
+class Call:
+    """`Call("Machines", [0.3, 0.7], batch=5)` stands for `be.Machines([0.3, 0.7], batch=5)`.
+
+    Each argument is a literal or another Call.
+    """
+
+    def __init__(self, name: str, /, *values: object, **named: object) -> None:
+        self.name, self.values, self.named = name, values, named
