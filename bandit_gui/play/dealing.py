@@ -43,7 +43,7 @@ def in_mode(setup: Setup, mode: Mode) -> Setup:
 def with_new_means(duel: Setup) -> Setup:
     """Drawn by its seed. Machines that someone typed or recorded stay as they are."""
     machines = duel.world
-    if type(machines) is not Machines:
+    if not machines.has_plain_means:
         return duel
     if duel.title == Source.RANDOM.title:
         return replace(duel, world=random_machines(len(machines), machines.payout, duel.seed))

@@ -12,7 +12,6 @@ from bandit_engine.play.game import Game
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import rounds_of_game
-from bandit_engine.world.recorded import RecordedMachines
 from bandit_gui.play.autosave_file import MUCH_DATA, is_large
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
@@ -27,9 +26,7 @@ _THREADS = ThreadPoolExecutor(2)
 
 
 def is_bulky(game: Game) -> bool:
-    world = game.setup.world
-    much_data = isinstance(world, RecordedMachines) and len(world.packed) > MUCH_DATA
-    return much_data or game.setup.rounds > MANY_ROUNDS
+    return len(game.setup.world.data_bytes) > MUCH_DATA or game.setup.rounds > MANY_ROUNDS
 
 
 def is_slow_to_read(path: Path) -> bool:

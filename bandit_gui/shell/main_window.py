@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from bandit_engine.data.files import SUFFIXES
 from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord, game_from
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.setups import Setup
@@ -131,9 +132,10 @@ class MainWindow(QMainWindow):
             self.current = screen
             self.notices.hide_passing()
 
-    def show_game(self, game: Game) -> None:
+    def show_game(self, game: Game | GameRecord) -> None:
         """A new challenge, or a game that a student or the Lab has played."""
         self.show_screen("play")
+        game = game_from(game) if isinstance(game, GameRecord) else game
         if game.last_round:
             self.play.replay(game)
         else:

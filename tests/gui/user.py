@@ -34,6 +34,11 @@ class User:
         return self.dialog or self.window
 
     @property
+    def game(self):
+        """Play's game, with all that the window keeps from its views."""
+        return self.play.controller._game
+
+    @property
     def machines(self):
         return self.play.machines_panel.rows.machines
 
