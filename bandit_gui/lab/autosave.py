@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.bulk import Bulk
 from bandit_engine.files.documents import Format, decode_document
-from bandit_engine.files.keeping import keep, keep_bytes
+from bandit_engine.files.keeping import json_of, keep_bytes
 from bandit_engine.lab.experiment_files import ExperimentFile, bulk_of, experiment_outline
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
