@@ -1,6 +1,6 @@
 """A lesson's text: paragraphs, lists, tables, **bold**, $formulas$ and {figures}.
 
-All else is plain text.
+Paragraphs and lists are CommonMark's, and tables GitHub's. All other Markdown is plain text.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from html import escape, unescape
 from itertools import accumulate
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -15,7 +16,6 @@ from markdown_it.token import Token
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import quoted
-from bandit_engine.lessons.markdown_blocks import block_parser, evenly_indented
 from bandit_engine.lessons.tex import plain_formula
 
 LONGEST_TEXT = 2000
@@ -96,7 +96,7 @@ def _read_own_syntax(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-_MARKDOWN, _PROSE = block_parser(), MarkdownIt("zero")
+_MARKDOWN, _PROSE = MarkdownIt("zero").enable(["list", "table", "hr"]), MarkdownIt("zero")
 for _parser in (_MARKDOWN, _PROSE):
     _parser.inline.ruler.push("own_syntax", _read_own_syntax)
 
@@ -121,20 +121,35 @@ def parse_passage(text: str) -> Passage:
     text = _TEX.sub(put_aside, re.sub(r"[^\S\n]", " ", text.expandtabs(4)))
     if re.search(r"(?<!\\)\$\$", text):
         raise InputError("A displayed formula has no closing $$.")
-    tokens = _MARKDOWN.parse(evenly_indented(text))
-    if _is_prose(tokens):
+    tokens = _MARKDOWN.parse(text := dedent(text).strip("\n"))
+    if _is_prose(tokens, text):
         tokens = _PROSE.parse(text)
-    return Passage(tuple(_paragraphs(tokens, formulas)))
+    return Passage(tuple(_paragraphs(tokens, formulas, text.split("\n"))))
 
 
-def _is_prose(tokens: list[Token]) -> bool:
-    """Lines that share one bold phrase are, and so are more signs in a row than lists go deep."""
+def _is_prose(tokens: list[Token], text: str) -> bool:
+    """Whether reading `text` as these lists and tables would lose a word, a sign or its bold."""
     depths = accumulate(token.nesting for token in tokens if token.tag in ("ul", "ol"))
     bold_marks = (sum(part.type == "bold" for part in each.children or []) for each in tokens)
-    return max(depths, default=0) > _DEEPEST_LIST or any(marks % 2 for marks in bold_marks)
+    kept = " ".join(f"{token.info} {token.content}" for token in tokens)
+    return (
+        max(depths, default=0) > _DEEPEST_LIST
+        or any(marks % 2 for marks in bold_marks)
+        or re.findall(r"\w+", kept) != re.findall(r"\w+", text)  # A row has too many cells.
+        or _is_lone_sign(tokens, text.split("\n"))
+    )
 
 
-def _paragraphs(tokens: list[Token], formulas: list[str]) -> Iterator[str]:
+def _is_lone_sign(tokens: list[Token], lines: list[str]) -> bool:
+    """Whether the only item is a number such as "- 0.4", or a line of a wrapped sentence."""
+    match [token.map for token in tokens if token.type == "list_item_open"]:
+        case [[line, _]]:
+            above = lines[line - 1].rstrip("* ") if line else "."
+            return above[-1:] not in ("", ":") or bool(re.match(r" *\S+ +\d", lines[line]))
+    return False
+
+
+def _paragraphs(tokens: list[Token], formulas: list[str], lines: list[str]) -> Iterator[str]:
     numbers: list[int] = []  # The latest in each open list.
     mark = table = ""
     for token in tokens:
@@ -151,6 +166,8 @@ def _paragraphs(tokens: list[Token], formulas: list[str]) -> Iterator[str]:
             numbers[-1] = numbers[-1] + 1 if token.info == "1" else int(token.info or 0)
             bullet = "•" if len(numbers) % 2 else "–"
             mark = f"<mark>{f'{numbers[-1]}{token.markup}' if token.info else bullet}</mark>"
+        elif token.type == "hr" and token.map:  # Such as * * *, which shows as typed.
+            yield f"<p{depth}>{escape(lines[token.map[0]].strip())}</p>"
         elif table or token.tag == "table":
             table += words.replace("<math display>", "<math>") + _table_tag(token)
             if token.type == "table_close":

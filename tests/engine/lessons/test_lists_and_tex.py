@@ -12,13 +12,17 @@ from bandit_engine.lessons.tex import plain_formula
     [
         ("Two\n- a\n  wrapped\n- **b** $x$", "Two\n• a wrapped\n• b x"),
         ("One:\n* a", "One:\n• a"),
-        ("1. a\n  - b\n\t\t+ c\n1. d", "1. a\n– b\n• c\n2. d"),
+        ("1. a\n   - b\n\t\t+ c\n1. d", "1. a\n– b\n• c\n2. d"),
+        ("1. a\n  - b\n2. c", "1. a\n• b\n2. c"),
+        ("\n    Two:\n    - a\n    - b\n    ", "Two:\n• a\n• b"),
+        ("- a\n- b\n\n* * *\n\nend", "• a\n• b\n* * *\nend"),
+        ("Note\n\n- a", "Note\n• a"),
         ("  - a\n      - b\n\n      c\n  - d", "• a\n– b\nc\n• d"),
         ("**a:\n- b\n- c**", "a: - b - c"),
         ("3) a\n\n7) b\n\nend", "3) a\n7) b\nend"),
         ("- a $$x\n- y$$ b\n- c", "• a\nx − y\nb\n• c"),
         ("| | $|x|$ |\n|-|-|\n| a | $|y|$ |\n| b | 2 |", "a; |x|: |y|.\nb; |x|: 2."),
-        ("A|B\n-|-\n1|the size |x| of it", "A: 1; B: the size |x| of it."),
+        ("A|B\n-|-\n1|the size \\|x\\| of it", "A: 1; B: the size |x| of it."),
         (r"so \(a\) and \[b\] \begin{align} c &= d \end{align}", "so a and\nb\nc = d"),
     ],
 )
@@ -29,8 +33,11 @@ def test_lists_and_tables_are_read_aloud(text, plain):
 @pytest.mark.parametrize(
     "text",
     [
-        "The gap is 0.6\n- 0.4, in round\n3. So |x| is 2*3*4.",
-        "Take the mean\n- which is hidden\nfrom you\n- and add\n+ 1 in round\n1. Then stop.",
+        "The gap is 0.6\n- 0.4, and so |x| is 2*3*4.",
+        "It is in round\n3. So we stop in round\n4. Then look.",
+        "Take the mean\n- which is hidden\nfrom you.",
+        "Begin in round\n1. Then stop.",
+        "A|B\n-|-\n1|the size |x| of it",
         "The change is:\n- 0.4 a round.",
         "- 0.5",
         "- - - - - -",
