@@ -1,8 +1,8 @@
 """A TOML file as blocks of text, one for each [[table]], that move with their comments."""
 
 import json
-import re
 import tomllib
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,14 +10,6 @@ from functools import cached_property
 import tomlkit
 
 from bandit_engine.files.toml_editing import Fields
-
-# Texts and comments are matched only so that no header is found inside one.
-_TOKEN = re.compile(
-    r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}|"
-    r'"(?:\\.|[^"\\])*"|' r"'[^']*'|#[^\n]*|"
-    r"""^[ \t]*\[\[?[ \t]*(?P<quote>["']?)(?P<name>[A-Za-z_]+)(?P=quote)[ \t]*(?P<end>\]\]|\.)""",
-    re.DOTALL | re.MULTILINE,
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -45,43 +37,56 @@ class Block:
 
 
 def split(text: str) -> list[Block]:
-    """`text` is valid TOML, with plain line ends."""
-    names, texts, current, start = [""], [""], 0, 0
-    value_end = 0
-    for token in _TOKEN.finditer(text):
-        if not token["name"]:
-            value_end = value_end if token[0].startswith("#") else token.end()
-            continue
-        cut = _start_of_comments(text, max(start, value_end), token.start())
-        texts[current] += text[start:cut]
-        start = cut
-        if token["end"] == "]]":
-            names.append(token["name"])
-            texts.append("")
+    """`text` is valid TOML, with plain line ends.
+
+    tomlkit cannot do this: it is slower, and leaves a header's comments in the table above it.
+    """
+    lines = text.split("\n")
+    names, blocks, current, start = [""], [list[str]()], 0, 0
+    for cut, header in _tables(lines):
+        blocks[current] += lines[start:cut]
+        [(name, table)], start = header.items(), cut
+        if isinstance(table, list):
+            names.append(name)
+            blocks.append([])
         # A table such as [steps.task] belongs to the latest of its array, wherever it stands.
-        current = max((i for i, name in enumerate(names) if name == token["name"]), default=0)
-    texts[current] += text[start:]
-    return [Block(name, text.strip("\n")) for name, text in zip(names, texts, strict=True)]
+        current = max((i for i, each in enumerate(names) if each == name), default=0)
+    blocks[current] += lines[start:]
+    return [Block(n, "\n".join(each).strip("\n")) for n, each in zip(names, blocks, strict=True)]
 
 
-def _start_of_comments(text: str, earliest: int, header: int) -> int:
-    """Comments go with the header below, unless they touch the value above and not the header."""
-    lines = text[earliest:header].split("\n")[1:-1]
-    above: list[str] = []
-    while lines and lines[-1].strip()[:1] in ("", "#"):
-        above.insert(0, lines.pop())
-    first_blank = next((place for place, line in enumerate(above) if not line.strip()), 0)
-    return header - sum(len(line) + 1 for line in above[first_blank:])
+def _tables(lines: list[str]) -> Iterator[tuple[int, Fields]]:
+    """The line at which each table starts, and its parsed header.
+
+    Comments go with the header below, unless they touch the value above and not the header.
+    """
+    previous = after_values = 0
+    for place, line in enumerate(lines):
+        if line.lstrip().startswith("[") and (header := _parsed(line)):
+            # Inside a long text or a list, the lines above are not whole TOML.
+            ends = range(after_values, place + 1)
+            end = next((e for e in ends if _parsed("\n".join(lines[previous:e])) is not None), None)
+            if end is not None:
+                yield next((i for i in range(end, place) if not lines[i].strip()), end), header
+                previous = place
+        if line.strip()[:1] not in ("", "#"):
+            after_values = place + 1
+
+
+def _parsed(text: str) -> Fields | None:
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text)
+    return None
 
 
 def _written(value: object) -> str:
+    """On one line, but for long texts. tomlkit is too slow for a game's pulls and payouts."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_written(each)}" for key, each in value.items()) + " }"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_written, value))}]"
     if isinstance(value, str) and ("\n" in value or "\\" in value):
         literal = f"'''\n{value}'''"  # TeX stays as it was typed.
-        with suppress(tomllib.TOMLDecodeError):
-            if tomllib.loads(f"text = {literal}") == {"text": value}:
-                return literal
+        if _parsed(f"text = {literal}") == {"text": value}:
+            return literal
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

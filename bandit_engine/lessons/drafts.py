@@ -1,6 +1,5 @@
 """A lesson that is being written. It holds any text, and says what is wrong step by step."""
 
-import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -51,9 +50,8 @@ class LessonDraft:
         decode_document(outline, FORMAT, _AnyBody)
         text = outline.decode("utf-8-sig")
         blocks = split(text.replace("\r\n", "\n"))
-        whole = tomllib.loads(text)
         for name in ("steps", "scenes"):
-            if whole.get(name, []) != [block.fields for block in blocks if block.name == name]:
+            if name in blocks[0].fields:
                 raise InputError(f"To edit it here, write each of its {name} as [[{name}]].")
         return cls(tuple(blocks), bulk, "\r\n" if "\r\n" in text else "\n")
 

@@ -85,6 +85,22 @@ def test_any_text_is_kept_as_typed(text):
     assert draft.steps[0].fields["text"] == text and draft.titles == ["One", "Two"]
 
 
+@pytest.mark.parametrize(
+    "value",
+    ['"""\n[[steps]]\n# Words."""', "'''\n[steps.task]\n\n# a\n'''", "[\n[1]\n# b\n]"],
+)
+def test_what_only_looks_like_a_header_or_a_comment_stays_in_its_value(value):
+    one, two = f"[[steps]]\ntext = {value}", "# Second.\n[['steps']] # ]\ntitle = 'Two'"
+    draft = LessonDraft.decode(LessonDraft.new("Mine").encode() + f"{one}\n{two}".encode())
+    assert [step.text for step in draft.steps] == [one, two]
+
+
+@pytest.mark.parametrize("rest", ["steps = [{title = 'One'}]", "scenes = []", "[steps]\na = 1"])
+def test_tables_that_none_could_be_added_to_are_refused(rest):
+    with pytest.raises(InputError, match="To edit it here"):
+        LessonDraft.decode(LessonDraft.new("Mine").encode() + rest.encode())
+
+
 def test_every_shipped_lesson_splits_and_joins_again():
     for path in built_in_lessons().values():
         joined = LessonDraft.decode(path.read_bytes()).encode().decode()
