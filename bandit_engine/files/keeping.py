@@ -108,6 +108,32 @@ class SharedFile(Generic[Body]):
         return json_of(self._kind, body)
 
 
+class _Holder(msgspec.Struct, Generic[Body]):
+    value: Body | None = None
+
+
+class SharedValue(SharedFile[_Holder[Body]], Generic[Body]):
+    """A shared file that holds one value, which each write replaces."""
+
+    def __init__(self, path: Path, kind: Format, value_type: type[Body]) -> None:
+        self._value_type = value_type
+        super().__init__(path, kind, _Holder())
+
+    def read(self) -> Body | None:
+        """None if no value was ever written, or none could be read."""
+        self.refresh()
+        return self._body.value
+
+    def write(self, value: Body) -> None:
+        self._save(lambda holder: setattr(holder, "value", value))
+
+    def _decode(self, content: bytes) -> _Holder[Body]:
+        return _Holder(decode_document(content, self._kind, self._value_type) if content else None)
+
+    def _encode(self, body: _Holder[Body]) -> bytes:
+        return json_of(self._kind, body.value) if body.value else b""
+
+
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """The system lets go of the lock when its process ends, so none is ever stale."""

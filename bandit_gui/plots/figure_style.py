@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QSize
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.files.documents import Format, decode_document
-from bandit_engine.files.keeping import SharedFile, json_of
+from bandit_engine.files.documents import Format
+from bandit_engine.files.keeping import SharedValue
 from bandit_gui.widgets.controls import main_window_of
 from bandit_gui.widgets.look import Look, look
 
@@ -40,34 +40,12 @@ class FigureStyle(msgspec.Struct, frozen=True):
         return Look("light" if self.white else look().theme_name, self.type_size / _POINTS_UNZOOMED)
 
 
-class _Choice(msgspec.Struct):
-    style: FigureStyle | None = None
-
-
-class _StyleFile(SharedFile[_Choice]):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, FORMAT, _Choice())
-
-    def read(self) -> FigureStyle | None:
-        self.refresh()
-        return self._body.style
-
-    def choose(self, style: FigureStyle) -> None:
-        self._save(lambda choice: setattr(choice, "style", style))
-
-    def _decode(self, content: bytes) -> _Choice:
-        return _Choice(decode_document(content, FORMAT, FigureStyle) if content else None)
-
-    def _encode(self, body: _Choice) -> bytes:
-        return json_of(FORMAT, body.style) if body.style else b""
-
-
 class KeptStyle(QObject):
     """The style that was chosen last. Every export button in the window finds it."""
 
     def __init__(self, parent: QObject, home: Path) -> None:
         super().__init__(parent)
-        self._file = _StyleFile(home / "figure.json")
+        self._file = SharedValue(home / "figure.json", FORMAT, FigureStyle)
 
     @staticmethod
     def of(widget: QWidget) -> "KeptStyle | None":
@@ -79,4 +57,4 @@ class KeptStyle(QObject):
     def keep(self, style: FigureStyle) -> None:
         # A preference that cannot be stored is not worth interrupting a class for.
         with suppress(InputError):
-            self._file.choose(style)
+            self._file.write(style)

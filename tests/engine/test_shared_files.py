@@ -14,7 +14,7 @@ import pytest
 from bandit_engine.base.errors import InputError
 from bandit_engine.files import keeping
 from bandit_engine.files.documents import Format
-from bandit_engine.files.keeping import SharedFile, keep_bytes
+from bandit_engine.files.keeping import SharedFile, SharedValue, keep_bytes
 from bandit_engine.files.saving import drafting, remove_dead_drafts, write_atomically
 
 
@@ -45,6 +45,26 @@ def process(code, *arguments):
             yield child
         finally:
             child.kill()
+
+
+def shared_words(path):
+    return SharedValue(path, Format("words", 1, "words", 9000, json.loads), Words)
+
+
+def test_a_shared_value_is_the_last_that_any_window_wrote(tmp_path):
+    one, other = shared_words(tmp_path / "a.json"), shared_words(tmp_path / "a.json")
+    assert one.read() is None
+    one.write(Words(["a"]))
+    other.write(Words(["b"]))
+    assert one.read().words == stored(tmp_path / "a.json") == ["b"]
+
+
+@pytest.mark.parametrize("content", [b"{", b'{"format": "words", "version": 2, "words": []}'])
+def test_a_damaged_or_newer_value_is_set_aside(tmp_path, content):
+    (path := tmp_path / "a.json").write_bytes(content)
+    assert shared_words(path).read() is None
+    shared_words(path).write(Words(["a"]))
+    assert stored(path) == ["a"] and (tmp_path / "a.unreadable.json").read_bytes() == content
 
 
 def test_two_writers_keep_all_200_of_their_writes(tmp_path):
