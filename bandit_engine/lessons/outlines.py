@@ -20,7 +20,6 @@ from bandit_engine.lessons.lesson import (
     Task,
 )
 from bandit_engine.lessons.markup import Passage
-from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.world import World
 
 # The keys of a world that change no number.
@@ -113,10 +112,10 @@ def _scene_fingerprint(scene: Scene) -> str:
 
 def _described(world: World) -> dict[str, object]:
     """Recorded payouts go by a hash, since computers compress them differently."""
-    if not (isinstance(world, RecordedMachines) and world.packed):
+    if not world.data_bytes:
         return world.describe()
-    payouts = hashlib.sha256(world.packed).hexdigest()
-    return {"data": [payouts, world.counts, world.batch, world.replay, world.lower_is_better]}
+    payouts = hashlib.sha256(world.data_bytes).hexdigest()
+    return {"data": [payouts, world.data_counts, world.batch, world.replay, world.lower_is_better]}
 
 
 def _words(passage: Passage) -> str:
