@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import tomlkit
 
@@ -43,14 +43,16 @@ def split(text: str) -> list[Block]:
     """
     lines = text.split("\n")
     names, blocks, current, start = [""], [list[str]()], 0, 0
+    latest: dict[str, int] = {}
     for cut, header in _tables(lines):
         blocks[current] += lines[start:cut]
         [(name, table)], start = header.items(), cut
         if isinstance(table, list):
+            latest[name] = len(names)
             names.append(name)
             blocks.append([])
         # A table such as [steps.task] belongs to the latest of its array, wherever it stands.
-        current = max((i for i, each in enumerate(names) if each == name), default=0)
+        current = latest.get(name, 0)
     blocks[current] += lines[start:]
     return [Block(n, "\n".join(each).strip("\n")) for n, each in zip(names, blocks, strict=True)]
 
@@ -61,8 +63,9 @@ def _tables(lines: list[str]) -> Iterator[tuple[int, Fields]]:
     Comments go with the header below, unless they touch the value above and not the header.
     """
     previous = after_values = 0
+    header_in = cache(_parsed)
     for place, line in enumerate(lines):
-        if line.lstrip().startswith("[") and (header := _parsed(line)):
+        if line.lstrip().startswith("[") and (header := header_in(line)):
             # Inside a long text or a list, the lines above are not whole TOML.
             ends = range(after_values, place + 1)
             end = next((e for e in ends if _parsed("\n".join(lines[previous:e])) is not None), None)
