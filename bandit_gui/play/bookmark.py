@@ -1,12 +1,10 @@
 """The place in a large saved game that is only looked at, and so needs no kept copy."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 
-from bandit_engine.base.errors import InputError
-from bandit_engine.files.documents import Format, StrictTable, read_document
-from bandit_engine.files.keeping import keep
+from bandit_engine.files.documents import Format, StrictTable
+from bandit_engine.files.keeping import SharedValue
 from bandit_gui.play.autosave_file import Stamp, stamp_of
 
 _FORMAT = Format("bandit-arcade-bookmark", 1, "a bookmark", largest=100_000, parse=json.loads)
@@ -24,10 +22,8 @@ class Bookmark(StrictTable):
         return stamp_of(Path(self.path)) == self.stamp
 
     def write(self, file: Path) -> None:
-        keep(file, _FORMAT, self)
+        SharedValue(file, _FORMAT, Bookmark).write(self)
 
 
 def read_bookmark(file: Path) -> Bookmark | None:
-    with suppress(InputError):
-        return read_document(file, _FORMAT, Bookmark)
-    return None
+    return SharedValue(file, _FORMAT, Bookmark).read()
