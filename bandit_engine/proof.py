@@ -18,7 +18,6 @@ from bandit_engine.base.arrays import Floats, Ints, read_only
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import keeping_floor
 from bandit_engine.knowledge.voice import Voice
-from bandit_engine.policies import UCB
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.theory import sample_thresholds
 
@@ -79,13 +78,13 @@ class Proof:
     """Tags a UCB agent's log as it grows."""
 
     def __init__(self, agent: Agent) -> None:
-        if not isinstance(agent, Agent) or not isinstance(agent.policy, UCB):
+        if not isinstance(agent, Agent) or (alpha := agent.policy.theorem_alpha()) is None:
             raise InputError("The proof follows a player whose policy is UCB.")
         self.agent = agent
         env = agent.env
         if env.world.lost_assumption:
             raise InputError(f"The proof does not hold here: {env.world.lost_assumption}.")
-        self._alpha, self._sigma = agent.policy.alpha, env.setting.sigma
+        self._alpha, self._sigma = alpha, env.setting.sigma
         # Everything is followed on the scale on which UCB sees it.
         self._units, self._voice = env.setting.units, Voice(env.setting)
         self._means = self._units.for_policy(env.means_at(0)).tolist()

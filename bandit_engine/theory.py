@@ -1,8 +1,9 @@
 """What the theory promises."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
-from bandit_engine.policies import UCB, ExploreThenCommit, Policy, Thompson, as_policy
+from bandit_engine.policies import ExploreThenCommit, Policy, Thompson, as_policy
 from bandit_engine.policies.decision import TIE
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
@@ -47,12 +48,12 @@ def ucb_bound(machines: World, policy: Policy) -> UCBBound | None:
     None for another policy, for a world that breaks an assumption, and for α ≤ 1.
     """
     machines, policy = as_world(machines), as_policy(policy)
-    if not isinstance(policy, UCB) or policy.alpha <= 1:
+    if (alpha := policy.theorem_alpha()) is None or alpha <= 1:
         return None
     if (gaps := _gaps_for_theorems(machines)) is None:
         return None
     # A smaller gap is rounding, as in 0.1 + 0.2 against 0.3.
-    alpha, gaps = policy.alpha, gaps[gaps > TIE]
+    gaps = gaps[gaps > TIE]
     return UCBBound(
         slope=float(8 * machines.payout.subgaussian_sigma**2 * alpha * (1 / gaps).sum()),
         constant=float(2 * alpha / (alpha - 1) * gaps.sum()),
@@ -62,10 +63,10 @@ def ucb_bound(machines: World, policy: Policy) -> UCBBound | None:
 
 def ucb_pull_bounds(machines: World, policy: Policy, rounds: int) -> Floats | None:
     """E[T_i] ≤ 8σ²α ln T / Δ_i² + 2α / (α − 1), where `ucb_bound` holds. NaN for a best machine."""
-    gaps = _gaps_for_theorems(machines)
-    if not isinstance(policy, UCB) or policy.alpha <= 1 or gaps is None:
+    gaps, alpha = _gaps_for_theorems(machines), policy.theorem_alpha()
+    if alpha is None or alpha <= 1 or gaps is None:
         return None
-    alpha, sigma = policy.alpha, machines.payout.subgaussian_sigma
+    sigma = machines.payout.subgaussian_sigma
     return sample_thresholds(gaps, sigma, alpha, rounds) + 2 * alpha / (alpha - 1)
 
 
@@ -78,11 +79,11 @@ def sample_thresholds(gaps: Floats, sigma: float, alpha: float, rounds: int) -> 
 
 def ucb_caveat(machines: World, policy: Policy, rounds: int) -> str:
     """Why UCB's bound is missing, or says nothing at this horizon. Empty if neither is so."""
-    if not isinstance(policy, UCB):
+    if (alpha := policy.theorem_alpha()) is None:
         return ""
     if machines.lost_assumption:
         return f"The UCB bound does not apply here: {machines.lost_assumption}."
-    if policy.alpha <= 1:
+    if alpha <= 1:
         return "With α ≤ 1 the theorem's guarantee is gone, though the policy may still do well."
     bound, worst = ucb_bound(machines, policy), machines.worst_regret(rounds)
     if bound and worst is not None and bound.at(rounds) > worst:
@@ -142,11 +143,17 @@ def thompson_bound(machines: World, policy: Policy) -> ThompsonBound | None:
 
 
 def exact_regret(machines: World, policy: Policy, rounds: int) -> float | None:
-    """Explore-then-commit on two Gaussian machines: mΔ + (T − 2m) Δ Φ(−Δ √(m/2) / σ)."""
+    """The expected regret, for the policies and worlds that have a formula."""
     machines, policy = as_world(machines), as_policy(policy)
     rounds = limits.Limit(1, 10**18, "A horizon has {} rounds").check(rounds)
+    formula = _EXACT_REGRETS.get(policy.name)
+    return formula(machines, policy, rounds) if formula else None
+
+
+def _regret_of_committing(machines: World, policy: ExploreThenCommit, rounds: int) -> float | None:
+    """On two Gaussian machines: mΔ + (T − 2m) Δ Φ(−Δ √(m/2) / σ)."""
     gaps = _gaps_for_theorems(machines)
-    if not isinstance(policy, ExploreThenCommit) or gaps is None or len(gaps) != 2:
+    if gaps is None or len(gaps) != 2:
         return None
     gap, m = float(gaps.max()), policy.m
     if (wrong_choice := machines.payout.chance_of_wrong_order(gap, m)) is None:
@@ -154,3 +161,8 @@ def exact_regret(machines: World, policy: Policy, rounds: int) -> float | None:
     if rounds <= 2 * m:
         return rounds * gap / 2
     return m * gap + (rounds - 2 * m) * gap * wrong_choice
+
+
+_EXACT_REGRETS: dict[str, Callable[[World, Any, int], float | None]] = {
+    ExploreThenCommit.name: _regret_of_committing
+}

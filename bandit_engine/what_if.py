@@ -110,7 +110,7 @@ def _successor(old: Player, index: int, policy: Policy, copy_number: int) -> Age
         raise InputError(f"A player's rule can change at most {MOST_CHANGES_OF_RULE} times.")
     past = old.recording()
     # The same kind of policy keeps its past coin tosses, and so its posterior.
-    same_kind = type(policy) is type(old.policy)
+    same_kind = old.policy is not None and policy.name == old.policy.name
     draws = past.draws[:index] if same_kind and past.draws is not None else None
     edits = replace(old.edits.before(index), earlier=earlier, inherited=index)
     return Agent(old.env, policy, copy_number, Recording(past.choices[:index], draws), edits)

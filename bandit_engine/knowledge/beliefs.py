@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -13,7 +11,6 @@ from bandit_engine.knowledge.units import Units
 
 # The smallest α for which the UCB theorem is proved.
 REFERENCE_ALPHA = 3.0
-_Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations.
 AVERAGE_TEX = r"\hat{\mu}_i"
 SCALED_TEX = r"\text{scaled:} \;\; "
 
@@ -75,23 +72,12 @@ def interval_belief(seen: Evidence) -> Belief:
 
     It is called rough, since a player who stops after a bad start is covered less often.
     """
-    averages, errors = seen.averages[:, 0], _Z * seen.inverse_root_pulls[:, 0]
-    if not seen.setting.bounded:
-        radii = seen.setting.sigma * errors
-        formula = interval_tex(r"1.96 \, \sigma / \sqrt{T_i}")
-        interval = averages - radii, averages + radii
-        return Belief(
-            "rough 95% interval", formula, averages, interval=interval, interval_is_aside=True
-        )
-    # No payout from 0 to 1 varies more than a coin with its mean, so Wilson's suits them all.
-    centres = averages + errors**2 / 2
-    radii = errors * np.sqrt(averages * (1 - averages) + errors**2 / 4)
-    low, high = ((centres + side * radii) / (1 + errors**2) for side in (-1, 1))
+    model, averages = seen.setting.payout_model, seen.averages[:, 0]
     return Belief(
-        f"rough 95% interval (Wilson{'' if seen.setting.binary else ', cautious'})",
-        interval_tex(r"1.96 \sqrt{\frac{\mu (1 - \mu)}{T_i}}"),
+        model.rough_name,
+        interval_tex(model.rough_radius_tex),
         averages,
-        interval=(low.clip(0, averages), high.clip(averages, 1)),
+        interval=model.rough_interval(averages, seen.inverse_root_pulls[:, 0]),
         interval_is_aside=True,
     )
 
@@ -99,10 +85,10 @@ def interval_belief(seen: Evidence) -> Belief:
 def radius_belief(seen: Evidence, alpha: float) -> Belief:
     """The average and UCB's confidence interval, in a game of one run."""
     averages, radii = seen.averages[:, 0], seen.radii(alpha)[:, 0]
-    kind = "Hoeffding" if seen.setting.bounded else "Gaussian"
+    model = seen.setting.payout_model
     return Belief(
-        name=f"{kind} confidence interval, α = {exact(alpha)}",
-        formula=interval_tex(radius_tex(seen.setting)),
+        name=f"{model.radius_name} confidence interval, α = {exact(alpha)}",
+        formula=interval_tex(model.radius_tex()),
         estimates=averages,
         interval=(averages - radii, averages + radii),
     )
@@ -129,24 +115,3 @@ def hopeful_end_tex(interval: str, plus: str) -> str:
 
 def average_tex(setting: Setting) -> str:
     return rf"{AVERAGE_TEX} = \frac{{\text{{{setting.words.total}}}_i}}{{T_i}}"
-
-
-def radius_tex(setting: Setting, top: str = r"\alpha \ln t", count: str = "T_i") -> str:
-    """√(2σ² · top / count). Payouts from 0 to 1 have σ = ½, which is worked in."""
-    if setting.bounded:
-        return rf"\sqrt{{\frac{{{top}}}{{2 {count}}}}}"
-    return rf"\sqrt{{\frac{{2 \sigma^2 {top}}}{{{count}}}}}"
-
-
-def worked_radius_tex(setting: Setting, top: str, count: str) -> str:
-    """The same, with this round's numbers."""
-    if setting.bounded:
-        return radius_tex(setting, top, rf"\cdot {count}")
-    return rf"\sqrt{{\frac{{2 \cdot «{exact(setting.sigma**2)}» \cdot {top}}}{{{count}}}}}"
-
-
-def radius_code(setting: Setting, top: str) -> str:
-    """The same, for pseudocode."""
-    if setting.bounded:
-        return f"√({top} / (2 · pulls))"
-    return f"√(2 · {exact(setting.sigma**2)} · {top} / pulls)"

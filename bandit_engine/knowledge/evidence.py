@@ -11,6 +11,12 @@ from numpy.typing import NDArray
 
 from bandit_engine.base.arrays import Floats, Ints, largest, operand, smallest
 from bandit_engine.base.errors import InputError
+from bandit_engine.knowledge.payout_models import (
+    BinaryPayouts,
+    BoundedPayouts,
+    GaussianPayouts,
+    PayoutModel,
+)
 from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import ARCADE, HIGHER, LOWER, Direction, Words
 
@@ -42,6 +48,17 @@ class Setting:
     names: tuple[str, ...] = ()
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
+    payout_model: PayoutModel = None  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        model: PayoutModel | None = self.payout_model
+        if model is None:
+            bounded = BinaryPayouts if self.binary else BoundedPayouts
+            kind = bounded if self.bounded else GaussianPayouts
+            vars(self).update(payout_model=kind(self.payout, self.sigma))
+        elif self.payout == "bernoulli":
+            vars(self).update(payout=model.name, sigma=model.sigma)
+            vars(self).update(bounded=model.bounded, binary=model.binary)
 
     def reported_after(self, t: int) -> int:
         """How many pulls have been reported once round t is over. At the end, all have."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.figures import decimals_for as decimals_for
 
 _LONGEST_NAME = 24
 
@@ -74,12 +75,6 @@ class Voice:
         if name.count(" ") > 1 or name.endswith("…"):
             return f"“{name}”", False
         return name, len(name) == 1
-
-
-def decimals_for(value: float, usual: int) -> int:
-    """More than usual for a rate such as 1%."""
-    size = abs(value)
-    return max(usual, 5 if 5e-6 < size < 0.002 else 4 if 5e-6 < size < 0.03 else 0)
 
 
 def _shortened(name: str) -> str:

@@ -27,7 +27,6 @@ from bandit_engine.lessons.lesson import (
 )
 from bandit_engine.lessons.markup import Passage, parse_passage
 from bandit_engine.lessons.scene_tables import between, limited, scene_key
-from bandit_engine.policies import UCB
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.setups import Mode
 
@@ -131,7 +130,7 @@ def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) ->
         raise InputError(f"{min(tools)} needs a game whose mode is watch, or an agent to follow.")
     if Part.POSTERIOR in show and setup.mode is not Mode.PRACTICE:
         raise InputError("posterior needs a game whose mode is practice.")
-    if Part.PROOF in show and not isinstance(followed, UCB):
+    if Part.PROOF in show and not (followed and followed.theorem_alpha()):
         raise InputError("proof needs ucb as the first policy, or the one to follow.")
     if Part.PROOF in show and (lost := lost_assumption(setup.world)):
         raise InputError(f"proof does not hold here: {lost}.")

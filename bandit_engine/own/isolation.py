@@ -26,7 +26,7 @@ from bandit_engine.own.code import OwnCode, PlayProgress
 from bandit_engine.own.mistakes import cause_of_death, describe, out_of_memory
 from bandit_engine.own.scratch import remove_from_inside, scratch_folder
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import OwnPolicy, is_own
 from bandit_engine.processes import interrupts
 from bandit_engine.processes.memory import bytes_held
 from bandit_engine.processes.tracking import OnProgress
@@ -64,7 +64,7 @@ def isolated(
     `progress` until the child has loaded Python and the libraries. `spare_memory` is the bytes that
     the app itself needs there for a very large world.
     """
-    assert isinstance(own, OwnPolicy)
+    assert is_own(own)
     if own.path is None:
         raise InputError(
             f"A saved game does not hold the code of {own}. Open that file to play on."

@@ -26,7 +26,7 @@ def payer(
     """
     count, rounds, setting = len(env), env.rounds, env.setting
     number = int if setting.binary else float
-    ahead = min(rounds, _FIRST_PAGES) if setting.fractional else _FIRST_PAGES
+    ahead = min(rounds, _FIRST_PAGES) if setting.bounded and not setting.binary else _FIRST_PAGES
     first = env.draw(slice(None), np.arange(min(ahead // count + 1, rounds)))
     drawn = [chain.from_iterable(_pages(env, *each)) for each in enumerate(first)]
     adversary, table = env.adversary(), env.table

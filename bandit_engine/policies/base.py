@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar
 
-from bandit_engine.base.arrays import Floats, Ints
+import numpy as np
+
+from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.knowledge.beliefs import Belief, interval_belief
+from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA, Belief, interval_belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision, highest, untried_first
@@ -26,6 +28,9 @@ class Policy(ABC):
     is random comes from `draw`. So a log of draws and choices replays a game exactly.
     """
 
+    # Students subclass it. So a new member is a method or a class variable, which an attribute of
+    # theirs may hide, and never a property, which would refuse to be set.
+
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
@@ -36,6 +41,8 @@ class Policy(ABC):
     needs_bounded_payouts: ClassVar[bool] = False
     # Why its rule cannot wait for late reports, if it cannot.
     cannot_wait: ClassVar[str] = ""
+    # Whether it pulls the highest of one draw from each posterior in its `belief`.
+    samples_posterior: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -46,7 +53,7 @@ class Policy(ABC):
         if self.needs_bounded_payouts and not setting.bounded:
             raise InputError(
                 f"{self.title} needs payouts from 0 to 1, so it cannot play "
-                f"{setting.payout.capitalize()} machines."
+                f"{setting.payout_model.title} machines."
             )
         if self.cannot_wait and setting.batch > 1:
             raise InputError(f"{self.title} cannot play with batches: {self.cannot_wait}.")
@@ -98,6 +105,24 @@ class Policy(ABC):
     @abstractmethod
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         """The rule as it applies to this game, in 4 to 7 lines."""
+
+    def tied_machines(self, decision: Decision) -> Bools:
+        """Those that were equally good by its rule, so that only a draw chose among them."""
+        return decision.candidates
+
+    # For the theory and the lessons.
+
+    def theorem_alpha(self) -> float | None:
+        """Its α, if it is the rule that the UCB theorem and its proof are about."""
+        return None
+
+    def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
+        """The counts, averages and radii of its confidence bounds, or else of UCB's usual ones."""
+        return seen.pulls.astype(np.float64), seen.averages, seen.radii(self.confidence_alpha())
+
+    def confidence_alpha(self) -> float:
+        """The α of `confidence_terms`."""
+        return self.theorem_alpha() or REFERENCE_ALPHA
 
     # The declaration.
 

@@ -12,8 +12,9 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.base import Policy
-from bandit_engine.policies.bayesian import model_for
+from bandit_engine.policies.bayesian import update_line
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -21,7 +22,6 @@ from bandit_engine.policies.explanation import (
     about,
     explain_highest_score,
     explain_untried,
-    live,
 )
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 
@@ -81,7 +81,7 @@ class BayesOptimal(Policy):
         super().check(setting)
         if not setting.binary:
             raise InputError(
-                f"{self.title} needs Bernoulli payouts, not {setting.payout.capitalize()}."
+                f"{self.title} needs Bernoulli payouts, not {setting.payout_model.title}."
             )
         if setting.machines != 2:
             raise InputError(f"{self.title} needs exactly 2 machines, not {setting.machines:,}.")
@@ -139,7 +139,7 @@ class BayesOptimal(Policy):
                 f"value = p · (1 + V after a {one}) + (1 − p) · V after a {zero}",
             ],
             choose=choose_best(setting, "value", first_pulls=False),
-            update=[model_for(setting).update_line(setting)],
+            update=[update_line(setting)],
         )
 
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.posterior_models import BetaModel
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.policies.bayesian import BayesianPolicy, BetaModel, model_for
+from bandit_engine.policies.bayesian import BayesianPolicy, model_for, update_line
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -39,13 +39,11 @@ class BayesUCB(BayesianPolicy):
         return model_for(seen.setting).coins(dice)
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
-        level = 1 - 1 / seen.t
-        if not isinstance(model_for(seen.setting), BetaModel):
-            width = seen.setting.sigma * float(scipy.special.ndtri(level))
-            return seen.averages + width * seen.inverse_root_pulls
+        level, model = 1 - 1 / seen.t, model_for(seen.setting)
+        # Only Beta quantiles are slow enough to be worth avoiding.
+        if not isinstance(model, BetaModel) or seen.pulls.size < _SHORTLIST_FROM or seen.t == 1:
+            return model.quantiles(seen, level)
         posterior = BetaPosterior(seen.memory["a"], seen.memory["b"])
-        if seen.pulls.size < _SHORTLIST_FROM or seen.t == 1:
-            return posterior.quantile(level)
         if seen.pulls.size >= _BOUNDS_FROM:
             return _scores_by_bounds(seen, posterior, level)
         return shortlisted_scores(
@@ -59,7 +57,7 @@ class BayesUCB(BayesianPolicy):
         posterior = model.posterior(seen)
         return Belief(
             name=f"{model.name} posterior and its quantile Q",
-            formula=_quantile_tex(seen.setting, "t", model.tex(seen.setting, "1", "1")),
+            formula=_quantile_tex(seen.setting, "t", model.tex(seen.setting.units, "1", "1")),
             estimates=posterior.mean,
             estimate_name="posterior mean",
             posterior=posterior,
@@ -71,10 +69,11 @@ class BayesUCB(BayesianPolicy):
         setting = move.seen.setting
         model = model_for(setting)
         if move.decision.first_pull:
-            rule = _quantile_tex(setting, "t", model.tex(setting, "1", "1"))
+            rule = _quantile_tex(setting, "t", model.tex(setting.units, "1", "1"))
             return explain_first_pull(move, self.title, rule)
         posterior = model.posterior(move.seen)
-        quantile = _quantile_tex(setting, f"«{move.seen.t}»", model.worked_tex(move))
+        curve = model.worked_tex(move.seen, move.choice, setting.units)
+        quantile = _quantile_tex(setting, f"«{move.seen.t}»", curve)
         formula = f"{quantile} {about(move.as_paid(move.score))}{move.in_units(move.score)}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "prior's quantile")
@@ -83,13 +82,13 @@ class BayesUCB(BayesianPolicy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = model_for(setting).code(setting, *self.prior)
+        curve = model_for(setting).code(setting.units, *self.prior)
         level = setting.units.either("1 − 1/t", "1/t")
         return loop(
             setting,
             score=[f"posterior = {curve}", f"find each posterior's {level} quantile"],
             choose=choose_best(setting, "quantile", first_pulls=self.tries_each_first(setting)),
-            update=[model_for(setting).update_line(setting)],
+            update=[update_line(setting)],
         )
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
-from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_tex, radius_tex
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Explanation, Motive, Move, about, live
+from bandit_engine.policies.explanation import Explanation, Motive, Move, about
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
 from bandit_engine.policies.winner import Winner
@@ -129,4 +130,4 @@ class Elimination(Policy):
 
 
 def _radius_tex(setting: Setting) -> str:
-    return radius_tex(setting, r"\ln(4 K r^2 / \delta)", "r")
+    return setting.payout_model.radius_tex(r"\ln(4 K r^2 / \delta)", "r")

@@ -4,20 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.wording import contrast, exact
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, interval_belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.base import Policy
-from bandit_engine.policies.decision import Decision
+from bandit_engine.policies.decision import Decision, highest
 from bandit_engine.policies.explanation import (
     Explanation,
     Motive,
     Move,
     best_estimate_clause,
     explain_first_pull,
-    live,
 )
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
@@ -100,6 +100,12 @@ class EpsilonGreedy(Policy):
             is_random &= seen.pulls.all(axis=0)
         decision.candidates |= is_random
         return decision
+
+    def tied_machines(self, decision: Decision) -> Bools:
+        if decision.first_pull:
+            return decision.candidates
+        # In a random round every machine is a candidate, but that is no tie.
+        return decision.candidates & highest(decision.scores)
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
         cells = seen.record(choices, rewards)

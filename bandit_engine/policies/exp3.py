@@ -8,9 +8,10 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.chances import Lottery
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Explanation, Move, about, live
+from bandit_engine.policies.explanation import Explanation, Move, about
 from bandit_engine.policies.pseudocode import CodeLine, loop
 
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.evidence import Evidence
-from bandit_engine.knowledge.voice import Voice, decimals_for
+from bandit_engine.knowledge.figures import live
+from bandit_engine.knowledge.voice import Voice
 from bandit_engine.knowledge.words import Direction
 from bandit_engine.policies.decision import TIE, Decision
 
@@ -113,11 +113,6 @@ class Move:
                 late = f"it is waiting for news of {self.voice.pulls(waiting)}"
             sentence = f"{sentence.removesuffix('.')}; {late}."
         return Explanation(formula, sentence, motive)
-
-
-def live(value: float, decimals: int | None = None) -> str:
-    """One of this round's numbers, for a formula."""
-    return f"«{figure(value, decimals_for(value, 3) if decimals is None else decimals)}»"
 
 
 def about(result: float) -> str:

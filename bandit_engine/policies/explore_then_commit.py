@@ -7,15 +7,10 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, average_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision, highest
-from bandit_engine.policies.explanation import (
-    Explanation,
-    Motive,
-    Move,
-    best_estimate_clause,
-    live,
-)
+from bandit_engine.policies.explanation import Explanation, Motive, Move, best_estimate_clause
 from bandit_engine.policies.parameters import Parameter, ParameterKind, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, average_line, loop
 

@@ -12,11 +12,9 @@ from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import (
     Belief,
     interval_tex,
-    radius_code,
-    radius_tex,
-    worked_radius_tex,
 )
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision, untried_first
 from bandit_engine.policies.explanation import (
@@ -26,7 +24,6 @@ from bandit_engine.policies.explanation import (
     about,
     explain_first_pull,
     explain_highest_score,
-    live,
 )
 from bandit_engine.policies.parameters import DISCOUNT, Parameter, ParameterKind, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
@@ -54,22 +51,29 @@ class ForgetfulUCB(Policy, ABC):
     estimate_name: ClassVar[str]
 
     @abstractmethod
-    def remembered(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
+    def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
         """Each machine's count, average and radius. With no count, the other two are NaN."""
 
     @abstractmethod
     def in_all(self, seen: Evidence) -> float: ...
+
+    def confidence_alpha(self) -> float:
+        alpha: float = vars(self)["alpha"]
+        return alpha
+
+    def remembered(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
+        return self.confidence_terms(seen)
 
     def first_remembered(self, seen: Evidence) -> int | None:
         return None
 
     def width(self, seen: Evidence) -> float:
         """The radius after one pull."""
-        alpha: float = vars(self)["alpha"]
+        alpha = self.confidence_alpha()
         return seen.setting.sigma * math.sqrt(2 * alpha * math.log1p(self.in_all(seen)))
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
-        _, averages, radii = self.remembered(seen)
+        _, averages, radii = self.confidence_terms(seen)
         return averages + radii
 
     def decide(self, seen: Evidence, draws: Floats | None) -> Decision:
@@ -77,11 +81,11 @@ class ForgetfulUCB(Policy, ABC):
         return untried_first(scores, np.isnan(scores), draws)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        counts, averages, radii = (figures[:, 0] for figures in self.remembered(seen))
+        counts, averages, radii = (figures[:, 0] for figures in self.confidence_terms(seen))
         kept = counts >= _FADED
         averages = np.where(kept, averages, np.nan)
         return Belief(
-            name=f"Interval from what it remembers, α = {exact(vars(self)['alpha'])}",
+            name=f"Interval from what it remembers, α = {exact(self.confidence_alpha())}",
             formula=interval_tex(_radius_tex(seen.setting), _MEAN_TEX),
             estimates=averages,
             estimate_name=self.estimate_name,
@@ -98,7 +102,7 @@ class ForgetfulUCB(Policy, ABC):
         rule = f"{_MEAN_TEX} {plus} {_radius_tex(setting)}"
         if not move.pulls:
             return explain_first_pull(move, who, rule)
-        counts, averages, _ = (figures[:, 0] for figures in self.remembered(move.seen))
+        counts, averages, _ = (figures[:, 0] for figures in self.confidence_terms(move.seen))
         count = float(counts[move.choice])
         if count < _FADED:
             how, sign = ("", "=") if move.decision.first_pull else ("all but ", r"\approx")
@@ -107,8 +111,8 @@ class ForgetfulUCB(Policy, ABC):
                 f"{who} has {how}forgotten {move.name}, so it explores it again.",
                 Motive.EXPLORES,
             )
-        top = rf"«{exact(vars(self)['alpha'])}» \ln {_count(1 + self.in_all(move.seen))}"
-        radius = worked_radius_tex(setting, top, _count(count))
+        top = rf"«{exact(self.confidence_alpha())}» \ln {_count(1 + self.in_all(move.seen))}"
+        radius = setting.payout_model.worked_radius_tex(top, _count(count))
         average, result = live(move.as_paid(averages[move.choice])), about(move.as_paid(move.score))
         formula = f"{_MEAN_TEX} {plus} c_i = {average} {plus} {radius} {result}"
         formula += move.in_units(move.score)
@@ -123,7 +127,9 @@ class ForgetfulUCB(Policy, ABC):
         )
 
     def _code(self, setting: Setting, choose: list[str], update: list[str]) -> tuple[CodeLine, ...]:
-        radius = radius_code(setting, f"{exact(vars(self)['alpha'])} · ln(1 + Σ pulls)")
+        radius = setting.payout_model.radius_code(
+            f"{exact(self.confidence_alpha())} · ln(1 + Σ pulls)"
+        )
         bound = f"bound = average {setting.direction.plus} {radius}"
         return loop(setting, score=[bound], choose=choose, update=update)
 
@@ -173,7 +179,7 @@ class SlidingUCB(ForgetfulUCB):
             if (leaving + 1) % _PAGE == 0:
                 del seen.pages[0]
 
-    def remembered(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
+    def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
         counts = seen.memory["counts"]
         divisors = np.where(counts > 0, counts, np.nan)
         return counts, seen.memory["totals"] / divisors, self.width(seen) / np.sqrt(divisors)
@@ -222,7 +228,7 @@ class DiscountedUCB(ForgetfulUCB):
         log_counts[cells] = np.log(counts)
         averages[cells] += (rewards - averages[cells]) / counts
 
-    def remembered(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
+    def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
         log_counts, averages = seen.memory["log_counts"], seen.memory["averages"]
         # Radii that would overflow keep their order, so the longest idle machine still wins.
         capped = np.maximum(log_counts, -600)
@@ -244,7 +250,7 @@ class DiscountedUCB(ForgetfulUCB):
 
 
 def _radius_tex(setting: Setting) -> str:
-    return radius_tex(setting, r"\alpha \ln(1 + n)", "N_i")
+    return setting.payout_model.radius_tex(r"\alpha \ln(1 + n)", "N_i")
 
 
 def _count(count: float) -> str:

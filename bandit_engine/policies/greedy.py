@@ -6,7 +6,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import relation, rounded
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, average_tex, interval_belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.knowledge.voice import decimals_for
+from bandit_engine.knowledge.figures import decimals_for, live
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
@@ -16,7 +16,6 @@ from bandit_engine.policies.explanation import (
     about,
     best_estimate_clause,
     explain_first_pull,
-    live,
 )
 from bandit_engine.policies.pseudocode import (
     UPDATE_AVERAGE,

@@ -8,8 +8,9 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief, interval_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.explanation import Move
 from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_best, loop
 
@@ -62,5 +63,5 @@ class MOSS(Optimist):
 
 
 def _bonus_tex(setting: Setting, logarithm: str) -> str:
-    scale = "1" if setting.bounded else r"4 \sigma^2"
+    scale = setting.payout_model.variance_tex(4)
     return rf"\sqrt{{\frac{{{scale}}}{{T_i}} {logarithm}}}"

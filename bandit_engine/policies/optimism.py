@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.base import Policy
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -11,7 +12,6 @@ from bandit_engine.policies.explanation import (
     about,
     explain_first_pull,
     explain_highest_score,
-    live,
 )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 import numpy as np
 
@@ -129,6 +129,11 @@ class OwnPolicy(Policy):
         )
 
 
+def is_own(policy: Policy | None) -> TypeGuard[OwnPolicy]:
+    """`Policy.is_own`, in the form that lets typed code go on to its file and class."""
+    return policy is not None and policy.is_own
+
+
 def _chose_for_itself(decision: Decision) -> bool:
     assert decision.draws is not None
     return bool((decision.draws[len(decision.scores) :] == CHOSEN_OR_TIED).any())
@@ -145,7 +150,7 @@ def _standing(move: Move) -> str:
 def told_apart(policies: Iterable[AnyPolicy]) -> list[AnyPolicy]:
     """The same policies, with files of one name labelled by their folders too: `ann/ucb.py`."""
     policies = list(policies)
-    paths = {policy.path for policy in policies if isinstance(policy, OwnPolicy) and policy.path}
+    paths = {policy.path for policy in policies if is_own(policy) and policy.path}
 
     def named(policy: AnyPolicy) -> AnyPolicy:
         if not isinstance(policy, OwnPolicy) or policy.path is None:

@@ -8,9 +8,10 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.chances import Lottery, softmax
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Explanation, Move, about, explain_first_pull, live
+from bandit_engine.policies.explanation import Explanation, Move, about, explain_first_pull
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
 

@@ -9,7 +9,8 @@ from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.bayesian import BayesianPolicy, model_for
+from bandit_engine.knowledge.figures import live
+from bandit_engine.policies.bayesian import BayesianPolicy, model_for, update_line
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -17,7 +18,6 @@ from bandit_engine.policies.explanation import (
     explain_first_pull,
     explain_highest_score,
     explain_untried,
-    live,
 )
 from bandit_engine.policies.parameters import DISCOUNT, Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
@@ -30,6 +30,7 @@ _PRIOR = Slider(0.1, 100, logarithmic=True)
 class Sampler(BayesianPolicy, ABC):
     """It pulls the highest draw from the posteriors."""
 
+    samples_posterior = True
     prior_tex: ClassVar[tuple[str, str]] = "a", "b"
     forgets: ClassVar[bool] = False
 
@@ -45,7 +46,7 @@ class Sampler(BayesianPolicy, ABC):
         posterior = model.posterior(seen)
         return Belief(
             name=f"{model.name} posterior",
-            formula=_DRAW_TEX + model.tex(seen.setting, *self.prior_tex),
+            formula=_DRAW_TEX + model.tex(seen.setting.units, *self.prior_tex),
             estimates=posterior.mean,
             estimate_name="posterior mean",
             posterior=posterior,
@@ -55,14 +56,15 @@ class Sampler(BayesianPolicy, ABC):
 
     def explain(self, move: Move) -> Explanation:
         model = model_for(move.seen.setting)
-        rule = _DRAW_TEX + model.tex(move.seen.setting, *self.prior_tex)
+        rule = _DRAW_TEX + model.tex(move.seen.setting.units, *self.prior_tex)
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
         posterior = model.posterior(move.seen)
         crowded = self.forgets or move.seen.setting.units.rescale
         lead = _DRAW_TEX if crowded else f"{rule} = "
         draw = live(move.as_paid(move.score)) + move.in_units(move.score)
-        formula = rf"{lead}{model.worked_tex(move)} \to {draw}"
+        curve = model.worked_tex(move.seen, move.choice, move.seen.setting.units)
+        formula = rf"{lead}{curve} \to {draw}"
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "draw from the prior")
         return explain_highest_score(
@@ -88,12 +90,12 @@ class Thompson(Sampler):
         return self.a, self.b
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = model_for(setting).code(setting, *self.prior)
+        curve = model_for(setting).code(setting.units, *self.prior)
         return loop(
             setting,
             score=[f"draw each machine's θ from {curve}"],
             choose=choose_best(setting, "θ", first_pulls=self.tries_each_first(setting)),
-            update=[model_for(setting).update_line(setting)],
+            update=[update_line(setting)],
         )
 
 
@@ -126,13 +128,13 @@ class DiscountedThompson(Sampler):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        model = model_for(setting)
+        curve = model_for(setting).code(setting.units, *self.prior)
         return loop(
             setting,
-            score=[f"draw each machine's θ from {model.code(setting, *self.prior)}"],
+            score=[f"draw each machine's θ from {curve}"],
             choose=choose_best(setting, "θ", first_pulls=False),
             update=[
                 f"multiply all successes and failures by {exact(self.gamma)}",
-                model.update_line(setting),
+                update_line(setting),
             ],
         )

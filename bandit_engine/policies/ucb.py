@@ -9,9 +9,6 @@ from bandit_engine.knowledge.beliefs import (
     REFERENCE_ALPHA,
     Belief,
     radius_belief,
-    radius_code,
-    radius_tex,
-    worked_radius_tex,
 )
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.decision import Decision
@@ -44,6 +41,9 @@ class UCB(Optimist):
     def can_get_stuck(self) -> bool:
         return self.alpha <= 1
 
+    def theorem_alpha(self) -> float:
+        return self.alpha
+
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         bounds = seen.radii(self.alpha)
         bounds += seen.averages
@@ -55,18 +55,18 @@ class UCB(Optimist):
         return replace(belief, scores=upper_bounds, score_name=self.score_name(seen.setting))
 
     def rule_tex(self, setting: Setting) -> str:
-        return f"{AVERAGE_TEX} {setting.direction.plus} {radius_tex(setting)}"
+        return f"{AVERAGE_TEX} {setting.direction.plus} {setting.payout_model.radius_tex()}"
 
     def worked_tex(self, move: Move) -> str:
         setting, plus = move.seen.setting, move.direction.plus
         top = rf"«{exact(self.alpha)}» \ln «{move.seen.t}»"
-        radius = worked_radius_tex(setting, top, f"«{move.pulls}»")
+        radius = setting.payout_model.worked_radius_tex(top, f"«{move.pulls}»")
         # A result in real units takes the rule's room.
         rule = f"{AVERAGE_TEX} {plus} c_i" if setting.units.rescale else ""
         return self.sum_tex(move, radius, rule)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        radius = radius_code(setting, f"{exact(self.alpha)} · ln t")
+        radius = setting.payout_model.radius_code(f"{exact(self.alpha)} · ln t")
         return loop(
             setting,
             score=[f"bound = average {setting.direction.plus} {radius}"],

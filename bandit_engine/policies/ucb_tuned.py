@@ -8,8 +8,9 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, bonus_belief, interval_tex
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.figures import live
 from bandit_engine.policies.decision import Decision
-from bandit_engine.policies.explanation import Move, live
+from bandit_engine.policies.explanation import Move
 from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 

@@ -168,7 +168,8 @@ class Agent(Player):
         rounds = setting.rounds
         self._recorded_draws = 0 if given is None else min(len(given), rounds)
         # A damaged draw must reach the policy, which refuses it. An untried machine's may be NaN.
-        tried = 0 if setting.bounded else setting.batch * setting.machines
+        posterior = setting.payout_model.posterior
+        tried = setting.batch * setting.machines if posterior and posterior.needs_first_pull else 0
         self._draws_are_sound = (
             given is None or self.policy.is_own or not np.isnan(given[tried:]).any()
         )

@@ -13,10 +13,9 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.posteriors import chance_of_being_best
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import EpsilonGreedy
-from bandit_engine.policies.decision import Decision, highest
+from bandit_engine.policies import Policy
+from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move
-from bandit_engine.policies.thompson import Sampler
 from bandit_engine.rounds.players import Player
 
 _ESTIMATES = ("average", "estimate")  # Scores that hold no bonus.
@@ -39,13 +38,13 @@ class PredictionQuestion:
 
     @property
     def can_redraw(self) -> bool:
-        return isinstance(self._author.policy, Sampler)
+        return self._author.policy is not None and self._author.policy.samples_posterior
 
     @cached_property
     def chances(self) -> Floats | None:
         """Thompson's chance of choosing each machine. None for any other policy."""
         policy = self._author.policy
-        return thompson_chances(policy, self._move) if isinstance(policy, Sampler) else None
+        return thompson_chances(policy, self._move) if policy and self.can_redraw else None
 
     def redraw(self, times: int = 1) -> None:
         policy, seen = self._author.policy, self._move.seen
@@ -86,10 +85,8 @@ class PredictionQuestion:
         guessed = move.voice.name(guess)
         if guess == move.choice:
             return GuessResult(True, f"Right: {guessed}.")
-        tied = decision.candidates[:, 0]
-        if isinstance(self._author.policy, EpsilonGreedy) and not decision.first_pull:
-            # In ε's random round every machine is a candidate, but that is no tie.
-            tied = tied & highest(decision.scores)[:, 0]
+        policy = self._author.policy
+        tied = (policy.tied_machines(decision) if policy else decision.candidates)[:, 0]
         if tied[guess] and tied[move.choice]:
             return GuessResult(True, f"Right: {guessed} was tied with {move.name}.")
         return GuessResult(False, f"It is {move.name}, not {guessed}.")
@@ -136,11 +133,11 @@ def _repeated(seen: Evidence, runs: int) -> Evidence:
     batch.t, batch.any_untried = seen.t, seen.any_untried
     batch.pulls[:], batch.totals[:], batch.averages[:] = seen.pulls, seen.totals, seen.averages
     batch.inverse_root_pulls[:] = seen.inverse_root_pulls
-    batch.memory = {name: array.repeat(runs, axis=1) for name, array in seen.memory.items()}
+    batch.memory = {name: array.repeat(runs, axis=-1) for name, array in seen.memory.items()}
     return batch
 
 
-def thompson_chances(policy: Sampler, move: Move) -> Floats:
+def thompson_chances(policy: Policy, move: Move) -> Floats:
     posterior = policy.belief(move.seen, None).posterior
     if move.decision.first_pull or posterior is None:
         untried = move.decision.candidates[:, 0]

@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.world.changing import CHANGES
 from bandit_engine.world.keys import BadKey, Description, Key, KeySet, reading_key
@@ -193,10 +192,7 @@ class PayoutChoice(QWidget):
         self.box.setCurrentIndex(index)
 
     def _text(self, payout: Payout) -> str:
-        # With no range to tell the scale of its payouts, its own keys do.
-        shape = ", ".join(f"{key.title} = {exact(vars(payout)[key.name])}" for key in payout.keys)
-        about = shape if shape and not payout.bounded else payout.summary
-        return payout.title if self._brief else f"{payout.title}: {about}"
+        return payout.title if self._brief else f"{payout.title}: {payout.about}"
 
 
 def setting_for(world: World, rounds: Field[int]) -> Setting:

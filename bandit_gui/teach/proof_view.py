@@ -32,7 +32,7 @@ class ProofTool(TeachingTool):
     _proof: Proof | None = None
 
     def suits(self, policy: Policy | None) -> bool:
-        return isinstance(policy, UCB)
+        return policy is not None and policy.theorem_alpha() is not None
 
     def obstacle(self, world: World) -> str:
         lost = world.lost_assumption
@@ -108,13 +108,14 @@ class ProofPanel(ToolPanel[ProofTool]):
 
     def show_tool(self, tool: ProofTool, snapshot: Snapshot) -> None:
         proof, policy = snapshot.followed.proof, snapshot.followed_standing.policy
-        assert proof is not None and isinstance(policy, UCB)
+        alpha = policy.theorem_alpha() if policy else None
+        assert proof is not None and alpha is not None
         if policy != self._shown:
             self._shown = policy
-            self.alpha.set_text(UCB.parameters()["alpha"].text(policy.alpha))
+            self.alpha.set_text(UCB.parameters()["alpha"].text(alpha))
         self.title.setText("The proof, on this run")
         self.sentence.setText(proof.sentence or _ending(proof))
-        factor = "2" if snapshot.payout.bounded else r"8 \sigma^2"
+        factor = snapshot.payout.model.variance_tex(8)
         span = snapshot.payout.units.span
         gap = r"\Delta_i" if span == 1 else rf"(\Delta_i / «{exact(span)}»)"
         # Where payouts are called failures, that word cannot also stand for an interval's.

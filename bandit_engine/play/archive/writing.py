@@ -25,7 +25,6 @@ from bandit_engine.play.archive.tables import (
 )
 from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
 from bandit_engine.rounds.shortcuts import Shortcut
@@ -140,8 +139,8 @@ def _packed(
 
 def _policy_table(policy: Policy | None) -> PolicyTable | None:
     """Every parameter is written out, since a default may change. Code is never written."""
-    if isinstance(policy, OwnPolicy):
-        return PolicyTable(policy.name, file=policy.label)
     if policy is None:
         return None
+    if policy.is_own:
+        return PolicyTable(policy.name, file=policy.label)
     return PolicyTable(policy.name, {name: getattr(policy, name) for name in policy.parameters()})

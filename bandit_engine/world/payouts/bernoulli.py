@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, operand
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, figure
+from bandit_engine.knowledge.payout_models import BinaryPayouts, PayoutModel
 from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.payouts.payout import Payout
@@ -21,7 +23,11 @@ class Bernoulli(Payout):
     name = "bernoulli"
     title = "Bernoulli"
     summary = "pays 0 or 1"
-    binary = True
+    mean_cost_title = "Failure rate"
+
+    @cached_property
+    def model(self) -> PayoutModel:
+        return BinaryPayouts(self.name)
 
     def quantile(self, means: Floats, chances: Floats) -> Floats:
         return np.asarray(chances > _ONE - means, np.float64)
@@ -41,6 +47,9 @@ class Bernoulli(Payout):
 
     def amount(self, value: float, decimals: int = 2) -> str:
         return figure(value, 0)
+
+    def outcome(self, payout: float, words: Words) -> str:
+        return words.won if payout else words.lost
 
     def tallies(self, total: float, pulls: int, words: Words = ARCADE) -> list[str]:
         wins = round(total)

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import scipy
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import exact
+from bandit_engine.knowledge.payout_models import GaussianPayouts, PayoutModel
 from bandit_engine.world.keys import Key
 from bandit_engine.world.payouts.payout import Payout
 
@@ -19,7 +22,6 @@ class Gaussian(Payout):
     title = "Gaussian"
     summary = "any amount, in a bell round the mean"
     keys = (Key("sigma", "σ", "The standard deviation of a Gaussian payout", "1"),)
-    bounded = False
     mean_range = (-1000, 1000)
     usual_means = (-3, 3)
 
@@ -31,9 +33,14 @@ class Gaussian(Payout):
     def random_means(self, chances: Floats) -> Floats:
         return scipy.special.ndtri(chances)
 
+    @cached_property
+    def model(self) -> PayoutModel:
+        return GaussianPayouts(self.name, self.sigma)
+
     @property
-    def subgaussian_sigma(self) -> float:
-        return self.sigma
+    def about(self) -> str:
+        """With no range to tell the scale of its payouts, σ does."""
+        return f"σ = {exact(self.sigma)}"
 
     def divergence(self, worse_mean: float, best_mean: float) -> float:
         return (best_mean - worse_mean) ** 2 / (2 * self.sigma**2)

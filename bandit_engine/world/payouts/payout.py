@@ -3,12 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import ClassVar
 
 from bandit_engine.base import checks
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, exact, figure
+from bandit_engine.knowledge.payout_models import BoundedPayouts, PayoutModel
 from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.keys import Key
@@ -23,10 +25,9 @@ class Payout(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    mean_cost_title: ClassVar[str] = "Average cost"  # Of a mean payout, where lower is better.
     keys: ClassVar[tuple[Key, ...]] = ()  # One for each field, which is from 0.001 to 1,000.
 
-    bounded: ClassVar[bool] = True  # Whether every payout is from 0 to 1.
-    binary: ClassVar[bool] = False  # Whether every payout is 0 or 1.
     mean_range: ClassVar[tuple[float, float]] = (0, 1)
     usual_means: ClassVar[tuple[float, float]] = (0, 1)  # What a slider or an empty chart spans.
 
@@ -48,12 +49,27 @@ class Payout(ABC):
     def units(self) -> Units:
         return _PLAIN_UNITS
 
+    @cached_property
+    def model(self) -> PayoutModel:
+        """What a player is told of it, which gives the intervals and the posterior."""
+        return BoundedPayouts(self.name)
+
+    @property
+    def bounded(self) -> bool:
+        """Whether every payout is from 0 to 1, on a policy's scale."""
+        return self.model.bounded
+
+    @property
+    def binary(self) -> bool:
+        """Whether every payout is 0 or 1."""
+        return self.model.binary
+
     # For the theory.
 
     @property
     def subgaussian_sigma(self) -> float:
-        """The σ of a confidence radius. Any payout from 0 to 1 is subgaussian with σ = ½."""
-        return self.units.span / 2
+        """The σ of a confidence radius, in real units."""
+        return self.model.sigma * self.units.span
 
     def divergence(self, worse_mean: float, best_mean: float) -> float | None:
         """The Kullback–Leibler divergence of Lai and Robbins, if their slope is known."""
@@ -86,6 +102,11 @@ class Payout(ABC):
 
     # Wording.
 
+    @property
+    def about(self) -> str:
+        """What follows its title in a list of kinds."""
+        return self.summary
+
     def amount(self, value: float, decimals: int = 2) -> str:
         """A payout, or a total of payouts."""
         return figure(value, decimals)
@@ -93,6 +114,10 @@ class Payout(ABC):
     def single(self, payout: float) -> str:
         """What one pull paid."""
         return self.amount(payout)
+
+    def outcome(self, payout: float, words: Words) -> str:
+        """How one pull turned out, such as "paid 0.42" or "clicked"."""
+        return f"{words.paid} {self.with_unit(self.single(payout))}"
 
     def with_unit(self, text: str) -> str:
         return f"{text} {self.units.name}".rstrip()

@@ -46,9 +46,7 @@ class MachineState:
         """Of the latest pull, such as "paid 1" or "clicked"."""
         if self.payout is None or self.last_payout is None:
             return ""
-        if self.payout.binary:
-            return self.words.won if self.last_payout else self.words.lost
-        return f"{self.words.paid} {self.payout.with_unit(self.payout.single(self.last_payout))}"
+        return self.payout.outcome(self.last_payout, self.words)
 
     def report(self) -> list[str]:
         """What the report that has just come in says of this machine."""
