@@ -1,4 +1,4 @@
-"""Lessons as TOML files. docs/lessons.md describes the format."""
+"""Lessons as TOML files. docs/writing-lessons.md describes the format."""
 
 import re
 from dataclasses import replace

@@ -18,7 +18,7 @@ from bandit_engine.lessons.tex import plain_formula
 ROOT = Path(__file__).parents[3]
 FORMATS = ROOT / "tests/data/formats"
 SAMPLE = (FORMATS / "lesson-v1.toml").read_text(encoding="utf-8")
-MANUAL = (ROOT / "docs/lessons.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/writing-lessons.md").read_text(encoding="utf-8")
 
 
 def read(folder, text, encoding="utf-8"):
