@@ -51,7 +51,9 @@ def coach(game: Game) -> tuple[Remark, ...]:
     if person is None or game.hidden:
         return ()
     pulls = person.choices[:end], person.rewards[:end]
-    return remarks(game.env.setting, *pulls, means_move=game.env.means_move)
+    # Where regret is in hindsight, the next payouts need not be like the last ones either.
+    means_move = game.env.means_move or game.env.world.regret_in_hindsight
+    return remarks(game.env.setting, *pulls, means_move=means_move)
 
 
 def remarks(
@@ -203,7 +205,7 @@ class _Judge:
     def _neglected(self, machines: list[int], since: int) -> int | None:
         """The first round after `since` in which a try was plainly due, if none came for long."""
         index = self._first_due(self.outlook, machines, since)
-        if index is None or not self._setting.fractional:
+        if index is None or not self._setting.payout_model.tosses_coins:
             return index
         return None if self._first_due(self._misled, machines, since) is None else index
 
@@ -244,7 +246,8 @@ class _Judge:
         if setting.binary:
             return np.ones(len(seen.choices), bool)
         # Rounding amounts to wins by chance may add as much again to the variance.
-        variances = (2 if setting.fractional else 1) * setting.sigma**2 / np.maximum(seen.pulls, 1)
+        scatter = 2 if setting.payout_model.tosses_coins else 1
+        variances = scatter * setting.sigma**2 / np.maximum(seen.pulls, 1)
         error = np.sqrt(seen.of(variances, seen.choices) + seen.of(variances, seen.leaders))
         gaps = seen.of(seen.centres, seen.leaders) - seen.of(seen.centres, seen.choices)
         trails: Bools = gaps > errors * error

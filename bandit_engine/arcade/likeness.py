@@ -39,7 +39,7 @@ def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
         UCB: max((fit(highest(outlook.upper_bounds(a)), 0.02, 0.2) for a in (1, 3, 4)), key=np.sum),
         THOMPSON: fit(outlook.of(outlook.chances_of_best, choices), 0.02),
     }
-    if outlook.setting.fractional:  # There it counts wins by tossing coins, and so wanders more.
+    if outlook.setting.payout_model.tosses_coins:  # Thompson sampling then wanders more.
         chances = outlook.of(outlook.as_wins(np.zeros(count)).chances_of_best, choices)
         rules[THOMPSON] = max(rules[THOMPSON], fit(chances, 0.02, 0.2, 0.5), key=np.sum)
     # Habits that no rule has. Without them, one of the rules would be named for want of a better.
@@ -55,5 +55,5 @@ def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
     evidence = best - max([*rules.values(), *habits], key=np.sum)
     needed = _CLEAR
     if name == RANDOM and not slipped:  # It is a reproach, and nothing else speaks for it.
-        needed = math.inf if outlook.setting.fractional else _BEYOND_DOUBT
+        needed = math.inf if outlook.setting.payout_model.tosses_coins else _BEYOND_DOUBT
     return (name, int(evidence.argmax())) if evidence.sum() >= needed else None

@@ -1,13 +1,11 @@
 """What a player could know before each round. No true mean comes in here."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.knowledge.units import Units
 
 _DRAWS = 400
 _TRIAL_LENGTHS = (1, 2, 4, 8, 16, 32)
@@ -46,7 +44,8 @@ class Outlook:
             paid = self.payouts[pulled].clip(0, 1)
             counts = paid.cumsum() + leans[machine] * np.sqrt((paid * (1 - paid)).cumsum())
             wins[pulled] = np.diff(counts.clip(0, np.arange(len(paid)) + 1), prepend=0)
-        return Outlook(replace(self.setting, binary=True, units=Units()), self.choices, wins)
+        binary = Setting(self.setting.machines, self.setting.rounds, batch=self.setting.batch)
+        return Outlook(binary, self.choices, wins)
 
     def upper_bounds(self, alpha: float) -> Floats:
         width = self.setting.sigma * np.sqrt(2 * alpha * np.log(self._reported + 1))

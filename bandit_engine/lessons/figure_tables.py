@@ -61,7 +61,13 @@ def _unfixed(world: World) -> str:
     return "" if world.fixed_means else "the means do not stay fixed"
 
 
+def _no_sum_of_gaps(world: World) -> str:
+    return "regret is against the best single machine in hindsight" * world.regret_in_hindsight
+
+
 def _untestable(world: World) -> str:
+    if world.regret_in_hindsight:
+        return "the test needs payouts that are random draws"
     testable = len(world) == 2 and world.payout.binary
     return _unfixed(world) if testable else "the test needs two machines that pay 0 or 1"
 
@@ -99,11 +105,11 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "won": FigureRule(lambda s, _: s.total("winnings")),
     "regret": FigureRule(lambda s, _: s.total("regret"), tenths),
     "realised": FigureRule(lambda s, _: s.total("realised_regret"), tenths),
-    "perfect": FigureRule(lambda s, _: s.game.env.best_totals[s.game.round], tenths),
+    "perfect": FigureRule(lambda s, _: s.perfect, tenths),
     "rival_won": FigureRule(lambda s, _: s.total("winnings", rival=True)),
     "rival_regret": FigureRule(lambda s, _: s.total("regret", rival=True), tenths),
-    "best": FigureRule(lambda s, _: np.argmax(s.units.merit(s.means)) + 1),
-    "best_mean": FigureRule(lambda s, _: s.means[np.argmax(s.units.merit(s.means))], short),
+    "best": FigureRule(lambda s, _: s.best),
+    "best_mean": FigureRule(lambda s, _: s.means[s.best - 1] if s.best else None, short),
     "tried": FigureRule(lambda s, _: np.count_nonzero(s.seen.all_pulls)),
     "alpha": FigureRule(lambda s, _: s.alpha, exact),
     "edited": FigureRule(lambda s, _: s.game.edited),
@@ -112,17 +118,17 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "streak": FigureRule(lambda s, _: s.streak),
     "redraws": FigureRule(lambda s, _: s.redraws),
     "failures": FigureRule(lambda s, _: s.failures, why_not=lost_assumption),
-    "realised_on": _option("realised"),
+    "realised_on": replace(_option("realised"), why_not=_no_sum_of_gaps),
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
     "mean": FigureRule(lambda s, i: s.means[i], short, True),
-    "gap": FigureRule(lambda s, i: round(s.game.env.gaps_at(s.game.round)[i], 9), short, True),
+    "gap": FigureRule(lambda s, i: round(s.gaps[i], 9), short, True),
     "pulls": FigureRule(lambda s, i: s.seen.all_pulls[i, 0], numbered=True),
     "reported": FigureRule(lambda s, i: s.seen.pulls[i, 0], numbered=True),
     "remembered": FigureRule(lambda s, i: s.memory[0][i, 0], numbered=True),
     "wins": FigureRule(GameState.wins, numbered=True),
     "average": FigureRule(lambda s, i: s.units.real(s.seen.averages[i, 0]), amount, True),
-    "cost": FigureRule(lambda s, i: s.costs[i], tenths, True),
+    "cost": FigureRule(lambda s, i: s.costs[i], tenths, True, why_not=_no_sum_of_gaps),
     "radius": FigureRule(lambda s, i: s.units.span * s.memory[2][i, 0], amount, True),
     "upper": FigureRule(GameState.upper, amount, True),
     "u": FigureRule(

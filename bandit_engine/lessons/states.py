@@ -9,19 +9,19 @@ import numpy as np
 from bandit_engine import theory
 from bandit_engine.base.arrays import Floats
 from bandit_engine.blocks import Job
-from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.units import Units
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.stopping import ExactCurves
 from bandit_engine.play.game import Game
-from bandit_engine.policies import UCB
-from bandit_engine.policies.forgetful_ucb import ForgetfulUCB
+from bandit_engine.play.hindsight import hindsight_truth
+from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView
 from bandit_engine.results import Result
 from bandit_engine.rounds.findings import Findings
 from bandit_engine.teach import prediction
 from bandit_engine.world.machines import BATCH
+from bandit_engine.world.segments import gaps_of
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,12 @@ class GameState:
     @cached_property
     def memory(self) -> tuple[Floats, Floats, Floats]:
         """The counts, averages and radii that an upper bound is made of, on a policy's scale."""
-        seen, policy = self.seen, self.game.players[self.player].policy
-        if isinstance(policy, ForgetfulUCB):
-            return policy.remembered(seen)
-        return seen.pulls.astype(np.float64), seen.averages, seen.radii(self.alpha)
+        return self._policy.confidence_terms(self.seen)
+
+    @property
+    def _policy(self) -> Policy:
+        """A person's bounds are those of the usual UCB."""
+        return self.game.players[self.player].policy or UCB()
 
     def upper(self, machine: int) -> float:
         _, averages, radii = self.memory
@@ -60,8 +62,35 @@ class GameState:
         return float(self.units.real_totals(self.seen.totals, self.seen.pulls)[machine, 0])
 
     @property
+    def in_hindsight(self) -> bool:
+        return self.game.env.world.regret_in_hindsight
+
+    @cached_property
     def means(self) -> Floats:
+        """In hindsight, the averages of all reported rounds, which are NaN until there is one."""
+        if self.in_hindsight:
+            return hindsight_truth(self.game.players[self.player], self.seen.t - 1).means
         return self.game.env.means_at(self.game.round)
+
+    @property
+    def gaps(self) -> Floats:
+        if self.in_hindsight:
+            return gaps_of(self.means[None], self.units).ravel()
+        return self.game.env.gaps_at(self.game.round)
+
+    @property
+    def best(self) -> int | None:
+        """The best machine's number, from 1."""
+        merits = self.units.merit(self.means)
+        return None if np.isnan(merits).any() else int(merits.argmax()) + 1
+
+    @property
+    def perfect(self) -> float:
+        """The total that regret is measured against."""
+        if self.in_hindsight:
+            player, reported = self.game.players[self.player], self.seen.t - 1
+            return float(player.winnings[reported] + self.units.merit(player.regret[reported]))
+        return float(self.game.env.best_totals[self.game.round])
 
     @property
     def costs(self) -> Floats:
@@ -70,12 +99,12 @@ class GameState:
 
     @property
     def alpha(self) -> float:
-        policy = self.game.players[self.player].policy
-        return vars(policy)["alpha"] if isinstance(policy, UCB | ForgetfulUCB) else REFERENCE_ALPHA
+        return self._policy.confidence_alpha()
 
     def total(self, curve: str, *, rival: bool = False) -> float | None:
-        """Regret needs no payouts. The other totals wait for their report."""
-        players, upto = self.game.players, self.game.round if curve == "regret" else self.seen.t - 1
+        """Totals wait for their report, except a regret that is a sum of gaps."""
+        waits = curve != "regret" or self.in_hindsight
+        players, upto = self.game.players, self.seen.t - 1 if waits else self.game.round
         player = int(self.player == 0) if rival else self.player
         return getattr(players[player], curve)[upto] if players[player:] else None
 

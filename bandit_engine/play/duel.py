@@ -7,6 +7,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job, run_blocks, schedule
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshot_builder import standings
 from bandit_engine.play.snapshots import Standing
@@ -21,15 +22,16 @@ _SAME_TOTAL = 1e-7
 
 @dataclass(frozen=True)
 class DuelResult:
-    """`standings[0]` is the person's. `jobs` replay each opponent on fresh payouts."""
+    """`standings[0]` is the person's. `jobs` play each opponent again, in other runs."""
 
     rounds: int
     resigned: bool
-    best_expected: float  # rounds · μ*
+    best_expected: float | None  # rounds · μ*. None where regret is in hindsight.
     standings: tuple[Standing, ...]
     winners: tuple[int, ...]  # The best totals, leaving out a person who resigned.
     jobs: tuple[Job, ...]
     means_move: bool
+    setting: Setting
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,18 @@ def duel_result(game: Game) -> DuelResult:
     merits = {player: units.merit(rows[player].winnings) for player in contenders}
     top = max(merits.values())
     largest = max(np.abs(player.rewards[:rounds]).max(initial=0) for player in game.players)
+    expected = None if machines.regret_in_hindsight else float(game.env.best_totals[rounds])
     return DuelResult(
         rounds=rounds,
         resigned=game.resigned,
-        best_expected=float(game.env.best_totals[rounds]),
+        best_expected=expected,
         standings=rows,
         winners=tuple(p for p in contenders if top - merits[p] <= _SAME_TOTAL * largest),
         jobs=tuple(
             Job(machines, policy, setup.rounds, setup.seed) for policy in setup.agents if rounds
         ),
         means_move=game.env.means_move,
+        setting=game.env.setting,
     )
 
 

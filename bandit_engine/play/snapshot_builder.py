@@ -8,8 +8,10 @@ from typing import Protocol
 import numpy as np
 
 from bandit_engine.base.arrays import read_only
+from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.snapshots import (
     REPORT_EVERY,
+    HindsightTruth,
     MeansHistory,
     OpenBook,
     Score,
@@ -56,7 +58,8 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     bounds = tuple(
         ucb_bound(env.world, p.policy) if p.policy and not p.edits else None for p in game.players
     )
-    worst = float(env.worst_regrets[max(game.round, 1)])
+    in_hindsight = env.world.regret_in_hindsight
+    worst = None if in_hindsight else float(env.worst_regrets[max(game.round, 1)])
     lost = env.world.lost_assumption
     open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, env.means_move)
     names = ("",) * len(env) if hidden else env.names
@@ -76,6 +79,8 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         followed=followed,
         open_book=None if hidden else open_book,
         truth=_truth(game, followed) if reveal and not hidden else None,
+        regret_in_hindsight=in_hindsight,
+        is_adaptive=env.world.is_adaptive,
     )
 
 
@@ -123,8 +128,10 @@ def why_means_stay(game: ReadableGame) -> str:
     """Why no true mean can be moved at the cursor. Empty if one can."""
     if game.setup.mode is not Mode.WATCH:
         return "A true mean can be moved only in Watch."
-    if not can_change(game.env.world):
+    if game.env.world.data_counts:
         return "These machines pay what was recorded, so their means cannot be moved."
+    if not can_change(game.env.world):
+        return "These machines have no single true mean to move."
     if own := [policy for policy in game.setup.agents if policy.is_own]:
         return (
             f"{own[0].title} has played its whole game from its file, so it cannot meet a new "
@@ -135,8 +142,10 @@ def why_means_stay(game: ReadableGame) -> str:
     return ""
 
 
-def _truth(game: ReadableGame, seen: Viewpoint) -> Truth:
+def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
     env, cursor, course = game.env, game.round, None
+    if env.world.regret_in_hindsight:
+        return hindsight_truth(game.players[seen.player], reported_after(game, cursor))
     choices, gaps = seen.choices[:cursor], env.gaps_at(cursor)
     regrets = env.regret_by_machine(choices, seen.all_pulls)
     steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * env.setting.units.span)
@@ -160,7 +169,8 @@ def _score(player: Player, rounds: int, reported: int) -> Score:
     # A person's log from before an edit may end early.
     played, reported = min(rounds, player.length), min(reported, player.length)
     if player.env.world.regret_in_hindsight:
-        played = reported
+        curve = read_only(player.regret[: reported + 1])
+        return Score(curve, curve, lambda: hindsight_truth(player, reported).best_machines)
     regret, realised = player.regret[: played + 1], player.realised_regret[: reported + 1]
     return Score(read_only(regret), read_only(realised))
 

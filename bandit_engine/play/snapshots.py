@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
@@ -22,11 +24,14 @@ class Score:
     """Winnings, split into choices and luck: winnings = rounds · μ* − regret + luck.
 
     Where lower is better, regret and luck swap signs there, so good luck is always positive.
+    Regret in hindsight is the best single machine's total less the winnings, and has no luck.
     Whatever depends on payouts stops at the last report.
     """
 
     regret_curve: Floats = field(repr=False)  # After 0, 1, 2 … rounds.
-    realised_curve: Floats = field(repr=False)
+    realised_curve: Floats = field(repr=False)  # In hindsight, the same.
+    # Only in hindsight: the machines that tie for the best total. Too slow for every frame.
+    best_machines: Callable[[], tuple[int, ...]] | None = field(default=None, repr=False)
 
     @property
     def regret(self) -> float:
@@ -37,7 +42,10 @@ class Score:
         return float(self.realised_curve[-1])
 
     @property
-    def luck(self) -> float:
+    def luck(self) -> float | None:
+        """None where regret is in hindsight."""
+        if self.best_machines:
+            return None
         return float(self.regret_curve[len(self.realised_curve) - 1]) - self.realised_regret
 
 
@@ -111,12 +119,32 @@ class Truth:
 
 
 @dataclass(frozen=True)
+class HindsightTruth:
+    """What each machine offered the followed player in the reported rounds, pulled or not.
+
+    It stands in for `Truth` where regret is in hindsight, so that there are no gaps to show.
+    """
+
+    rounds: int
+    totals: Floats
+    best_machines: tuple[int, ...]  # Those with the best total. None is, before the first report.
+    course: None = None
+    movable: bool = False
+
+    @property
+    def means(self) -> Floats:
+        """Each machine's average over those rounds. NaN before the first report."""
+        return self.totals / (self.rounds or np.nan)
+
+
+@dataclass(frozen=True)
 class OpenBook:
     """What is told of every game except a duel that is still on."""
 
     title: str
     seed: int
-    worst_regret: float  # The most that the rounds so far, or the first, could have cost.
+    # The most that the rounds so far, or the first, could have cost. None in hindsight.
+    worst_regret: float | None
     bounds: tuple[UCBBound | None, ...]  # One for each player.
     lost_assumption: str  # Why no theorem applies, if none does.
     means_move: bool
@@ -138,7 +166,9 @@ class Snapshot:
     standings: tuple[Standing, ...]
     followed: Viewpoint
     open_book: OpenBook | None
-    truth: Truth | None
+    truth: Truth | HindsightTruth | None
+    regret_in_hindsight: bool = False
+    is_adaptive: bool = False  # Whether the payouts answer each player's own pulls.
 
     @property
     def hidden(self) -> bool:

@@ -12,6 +12,7 @@ from bandit_engine.processes.tracking import report
 from bandit_engine.teach.coin_chances import chances_over_coins
 from bandit_engine.teach.prediction import thompson_chances
 from bandit_engine.world.environment import Environment
+from bandit_engine.world.run_regret import added_regrets
 
 MOST_STRETCHES = 3
 _SHORTEST_STRETCH = 3
@@ -27,7 +28,7 @@ class CostlyStretch:
 @dataclass(frozen=True)
 class Review:
     choices: Ints
-    costs: Floats  # The gap of each pull.
+    costs: Floats  # What each pull added to the regret. In hindsight, that may be negative.
     ucb_choices: tuple[tuple[int, ...], ...]  # All of its tied machines.
     thompson_chances: Floats  # Rounds × machines.
     stretches: tuple[CostlyStretch, ...]  # The costliest first.
@@ -44,7 +45,7 @@ def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
     payouts = np.append(setting.units.for_policy(rewards[:reported]), 0)
     ucb_choices, chances = {}, np.empty((reported + 1, len(env)))
     # The person tossed no coins, so no one toss of them may stand for what was known.
-    if tosses_coins := setting.fractional and len(choices):
+    if tosses_coins := setting.payout_model.tosses_coins and len(choices):
         chances = chances_over_coins(len(env), choices[: reported + 1], payouts)
     for index in range(len(choices)):
         draws = thompson.draw(seen, dice)
@@ -56,7 +57,7 @@ def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
         if index < reported:
             thompson.learn(seen, choices[index : index + 1], payouts[index : index + 1], draws)
         report(1)
-    costs = env.costs(choices)
+    costs = added_regrets(env, choices, rewards)
     by_round = tuple(ucb_choices[index] for index in known.tolist())
     return Review(choices, costs, by_round, chances[known], costliest_stretches(costs))
 

@@ -4,13 +4,20 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from bandit_engine.base.wording import decimals_to_tell_apart, exact, figure, worked_product
+from bandit_engine.base.wording import (
+    counted,
+    decimals_to_tell_apart,
+    exact,
+    figure,
+    worked_product,
+)
 from bandit_engine.files.long_tables import LongRows
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
-from bandit_engine.knowledge.voice import decimals_for
-from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.knowledge.figures import decimals_for
+from bandit_engine.play.snapshots import HindsightTruth, Snapshot
 from bandit_gui.game.beliefs.picture import Picture
+from bandit_gui.game.hindsight import shown_total, total_phrase
 from bandit_gui.game.machines.state import MachineState
 
 
@@ -35,7 +42,14 @@ def describe_machine(picture: Picture, machine: int, record: str) -> str:
         parts.append(f"{snapshot.setting.words.pulled} next")
     if seen.notes:
         parts.append(seen.notes[machine])
-    if truth:
+    if isinstance(truth, HindsightTruth):
+        words = snapshot.setting.words
+        if truth.rounds:
+            total = total_phrase(words, payout, shown_total(payout, truth, machine))
+            parts.append(f"{total} in {counted(truth.rounds, words.round)}, chosen or not")
+        if machine in truth.best_machines:
+            parts.append(f"best single {words.machine} so far")
+    elif truth:
         mean = float(truth.means[machine])
         # A recorded mean has endless digits.
         shown = (
@@ -57,9 +71,9 @@ def describe_machine(picture: Picture, machine: int, record: str) -> str:
 def score_figure(snapshot: Snapshot, value: float) -> str:
     """Regret or luck, with a second decimal where a pull costs as little as at rates of 1%."""
     book, payout = snapshot.open_book, snapshot.payout
-    if payout.units.rescale:
+    if payout.units.rescale or snapshot.regret_in_hindsight:
         return payout.amount(value, 1)
-    tiny_gaps = book and 0 < book.worst_regret < 0.01 * max(snapshot.round, 1)
+    tiny_gaps = book and book.worst_regret and book.worst_regret < 0.01 * max(snapshot.round, 1)
     return figure(value, 2 if tiny_gaps else 1)
 
 
@@ -93,7 +107,10 @@ def machine_rows(snapshot: Snapshot) -> Rows:
         figures["not yet reported"] = seen.unreported
     figures |= _figures(seen.belief)
     figures |= {"interval from": low, "interval to": high}
-    if truth:
+    if isinstance(truth, HindsightTruth):
+        figures[f"total of all {words.round}s{unit}"] = truth.totals
+        figures[f"average of all {words.round}s{unit}"] = truth.means
+    elif truth:
         figures |= {f"true mean{unit}": truth.means, f"gap{unit}": truth.gaps}
         figures[f"regret{unit}"] = truth.regrets
     columns |= {name: v.round(10).tolist() for name, v in figures.items() if v is not None}

@@ -9,7 +9,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import contrast
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot, Standing
-from bandit_engine.policies import UCB
+from bandit_gui.game.hindsight import regret_definition
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -27,6 +27,8 @@ class RegretOptions:
 def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
     if snapshot.hidden:
         return _race(snapshot)
+    realised = options.realised and not snapshot.regret_in_hindsight
+    rising = not (realised or snapshot.regret_in_hindsight)
     lines = []
     for standing in snapshot.standings:
         for score, name in (
@@ -34,28 +36,36 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
             (standing.score, standing.short_label),
         ):
             if score:
-                curve = score.realised_curve if options.realised else score.regret_curve
-                x, faint, rising = (
-                    _first_rounds(len(curve)),
-                    score is standing.before_edit,
-                    not options.realised,
-                )
+                curve = score.realised_curve if realised else score.regret_curve
+                x, faint = _first_rounds(len(curve)), score is standing.before_edit
                 lines.append(Line(name, standing.style_index, x, curve, faint=faint, rising=rising))
-    name = "Realised regret" if options.realised else "Regret"
+    name = "Realised regret" if realised else "Regret"
+    chart = Chart(
+        f"{name} so far (edited)" if snapshot.edited else f"{name} so far",
+        time_scale(snapshot, log=options.log_time),
+        _value_scale(snapshot, lines, name, rising=rising),
+        tuple(lines),
+        note="" if rising else _why_it_can_fall(snapshot),
+        empty_text=_waiting_text(snapshot),
+    )
+    return _with_bound(chart, snapshot) if options.bound else chart
+
+
+def _why_it_can_fall(snapshot: Snapshot) -> str:
+    if snapshot.regret_in_hindsight:
+        return f"In hindsight: {regret_definition(snapshot.setting)}. It can fall below 0."
     words = snapshot.setting.words
     best = f"the sum of each {words.round}'s best mean"
     terms = [best if snapshot.means_move else f"best mean × {words.round}s", words.total]
     difference = " − ".join(snapshot.setting.units.either(terms, terms[::-1]))
-    about = f"{difference.capitalize()}. {words.luck.capitalize()} can make it fall."
-    chart = Chart(
-        f"{name} so far (edited)" if snapshot.edited else f"{name} so far",
-        time_scale(snapshot, log=options.log_time),
-        _value_scale(snapshot, lines, name, rising=not options.realised),
-        tuple(lines),
-        note=about if options.realised else "",
-        empty_text="" if snapshot.round else f"Regret appears here after the first {words.pull}.",
-    )
-    return _with_bound(chart, snapshot) if options.bound else chart
+    return f"{difference.capitalize()}. {words.luck.capitalize()} can make it fall."
+
+
+def _waiting_text(snapshot: Snapshot) -> str:
+    if snapshot.regret_in_hindsight and snapshot.setting.batch > 1:
+        return "" if snapshot.told_round else "Regret appears here after the first report."
+    pull = snapshot.setting.words.pull
+    return "" if snapshot.round else f"Regret appears here after the first {pull}."
 
 
 def _race(snapshot: Snapshot) -> Chart:
@@ -86,7 +96,9 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
         return replace(chart, note=f"The theorem gives no bound here: {lost}.")
     bounds = snapshot.open_book.bounds
     order = [snapshot.followed.player, *range(len(bounds))]
-    ucb_players = [p for p in order if isinstance(snapshot.standings[p].policy, UCB)]
+    ucb_players = [
+        p for p in order if (rule := snapshot.standings[p].policy) and rule.theorem_alpha()
+    ]
     if not ucb_players:
         return replace(chart, note="The bound is UCB's: add a UCB agent to see it.")
     label, bound = snapshot.standings[ucb_players[0]].label, bounds[ucb_players[0]]
@@ -102,6 +114,7 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
             np.concatenate([np.geomspace(1, now, 150), np.linspace(1, now, 150)]).round()
         )
     value, worst = bound.at(now), snapshot.open_book.worst_regret
+    assert worst is not None
     bound_text, worst_text = contrast(value, worst, 0)
     note = f"The bound on the expected regret of {label} is {bound_text} here"
     note += f", above the worst possible regret, {worst_text}." if value > worst else "."

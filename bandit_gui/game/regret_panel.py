@@ -51,7 +51,7 @@ class RegretPanel(Panel, ChartCard):
         offered = offered and not shows_means
         has_agents = bool(snapshot.agents)
         self.log_time.setVisible(offered)
-        self.realised.setVisible(offered)
+        self.realised.setVisible(offered and not snapshot.regret_in_hindsight)
         self.bound.setVisible(offered and has_agents)
         if course and shows_means:
             self.show_words(MEANS_TITLE)

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.snapshots import Snapshot, Standing
 from bandit_engine.policies import Policy
 from bandit_gui.forms.policy_form import PolicyDialog
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
+from bandit_gui.game.hindsight import regret_definition
 from bandit_gui.game.machines.state import brief
 from bandit_gui.game.panel import Panel
 from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, row, tooltip
@@ -47,7 +47,8 @@ class Scoreboard(Panel):
             headings = Entry(won, (f"By {words.round} {snapshot.told_round:,}", "Now"))
         else:
             who = f"In {unit}" if unit else "Follow a player" if several else "Player"
-            headings = Entry(who, (words.winnings, "Regret", words.luck.capitalize()))
+            luck = () if snapshot.regret_in_hindsight else (words.luck.capitalize(),)
+            headings = Entry(who, (words.winnings, "Regret", *luck))
         entries = [
             Entry(
                 standing.label,
@@ -57,9 +58,10 @@ class Scoreboard(Panel):
             )
             for player, standing in enumerate(snapshot.standings)
         ]
-        if (snapshot.hidden, snapshot.setting) != self._explained:
-            self._explained = snapshot.hidden, snapshot.setting
-            self.ledger.setToolTip("" if snapshot.hidden else tooltip(_meanings(snapshot.setting)))
+        game = snapshot.hidden, snapshot.setting, snapshot.regret_in_hindsight
+        if game != self._explained:
+            self._explained = game
+            self.ledger.setToolTip("" if snapshot.hidden else tooltip(_meanings(snapshot)))
         self.ledger.show_entries(headings, entries)
         agents = len(snapshot.agents)
         limit, fixed = snapshot.mode.agents_limit, snapshot.hidden
@@ -69,23 +71,26 @@ class Scoreboard(Panel):
         self.remove.setVisible(not fixed and is_agent and agents > limit.least)
 
 
-def _meanings(setting: Setting) -> str:
-    words = setting.words
+def _meanings(snapshot: Snapshot) -> str:
+    setting, words = snapshot.setting, snapshot.setting.words
     either = setting.units.either
     won = either("the payouts", "the total")
     luck = f"how much {either('more', 'less')} the chosen machines {words.paid} than their means"
     if words.names_outcomes:
         won, more = f"the {words.win}s", either("more", "fewer")
         luck = f"how many {more} {words.win}s there were than the true rates would give"
-    lines = [
-        f"{words.winnings}: {won} so far.",
-        f"Regret: what the choices cost, the sum of each {words.pull}'s gap.",
-        f"{words.luck.capitalize()}: {luck}.",
-    ]
+    lines = [f"{words.winnings}: {won} so far."]
+    if snapshot.regret_in_hindsight:
+        lines.append(f"Regret: {regret_definition(setting)}, over the same {words.round}s.")
+        every, waiting = "Both", "Both"
+    else:
+        lines.append(f"Regret: what the choices cost, the sum of each {words.pull}'s gap.")
+        lines.append(f"{words.luck.capitalize()}: {luck}.")
+        every, waiting = "All three", "The first and the last"
     if setting.units.name:
-        lines.append(f"All three are in {setting.units.name}.")
+        lines.append(f"{every} are in {setting.units.name}.")
     if setting.batch > 1:
-        lines.append("The first and the last count only what has been reported.")
+        lines.append(f"{waiting} count only what has been reported.")
     return "\n".join(lines)
 
 
@@ -99,7 +104,9 @@ def _cells(standing: Standing, snapshot: Snapshot) -> tuple[str, ...]:
         now = won if standing.as_of_round == snapshot.round else "?"
         return _fitted(then, snapshot.payout.amount(then, 1)), now
     regret = _fitted(score.regret, score_figure(snapshot, score.regret))
-    return won, regret, _fitted(score.luck, score_figure(snapshot, score.luck), signed=True)
+    if (luck := score.luck) is None:
+        return won, regret
+    return won, regret, _fitted(luck, score_figure(snapshot, luck), signed=True)
 
 
 def _fitted(value: float, text: str, *, signed: bool = False) -> str:

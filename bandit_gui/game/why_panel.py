@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.base.wording import counted, figure
+from bandit_engine.base.wording import counted, figure, relation, rounded
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
+from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
 from bandit_gui.game.panel import Panel
 from bandit_gui.widgets.controls import Button, TextStop, column, row
 from bandit_gui.widgets.dialogs import ask
@@ -80,6 +81,8 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
         if words.names_outcomes:
             aim = f"Aim for the {either('most', 'fewest')} {words.win}s"
             same = "meets the same outcomes"
+        if snapshot.is_adaptive:
+            same = "meets payouts that answer their own choices"
         return your_move, (
             f"{how} {aim} in {counted(snapshot.rounds, pull)}.\n\n"
             f"The {machine}s are hidden and shuffled, and everyone {same}. "
@@ -99,6 +102,15 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
         )
     if snapshot.mode is Mode.DUEL:
         return "Resigned here", _summary(snapshot)
+    if snapshot.regret_in_hindsight:
+        source = f"Each {words.round} plays the next row of the data"
+        if snapshot.is_adaptive:
+            source = "The payouts answer your choices"
+        return your_move, (
+            f"{how} {source}. Can you match the best single {machine}?\n\n"
+            f"Practice is open-book: your regret, how far you trail that {machine} so far, "
+            "gives hints. For a blind game, try a duel."
+        )
     rate = either("Each pays at its own unknown rate", "Each has its own unknown average cost")
     if words.names_outcomes:
         rate = f"Each has its own unknown rate of {words.win}s"
@@ -112,10 +124,36 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
 
 
 def _summary(snapshot: Snapshot) -> str:
+    reckoning = _against_hindsight if snapshot.regret_in_hindsight else _choices_and_luck
+    unit = snapshot.setting.words.round
+    return f"{reckoning(snapshot)}\n\nDrag along the timeline to look back at any {unit}."
+
+
+def _against_hindsight(snapshot: Snapshot) -> str:
+    standing, setting, payout = snapshot.followed_standing, snapshot.setting, snapshot.payout
+    score, won, units = standing.score, standing.winnings, setting.units
+    assert score is not None and score.best_machines is not None
+    if not snapshot.round:
+        return "No choice was made, so there is no regret."
+    best, places = won + units.merit(score.regret), total_decimals(payout)
+    opening = best_machine_sentence(
+        setting, payout, score.best_machines(), figure(best, places), snapshot.round
+    )
+    got = "had" if setting.words.names_outcomes else units.either("won", "had")
+    worked = units.merit(rounded(best, places) - rounded(won, places))
+    about = "" if relation(worked, score.regret, places) == "=" else "about "
+    ahead = rounded(score.regret, places) < 0
+    return (
+        f"{opening} {standing.short_label} {got} {figure(won, places)}, so the regret is "
+        f"{about}{figure(score.regret, places)}{': switching did better' if ahead else ''}."
+    )
+
+
+def _choices_and_luck(snapshot: Snapshot) -> str:
     standing = snapshot.followed_standing
     words, units = snapshot.setting.words, snapshot.setting.units
     score, won = standing.score, standing.winnings
-    assert score is not None
+    assert score is not None and score.luck is not None
     best, total, cost, luck = (
         score_figure(snapshot, value)
         for value in (won + units.merit(score.realised_regret), won, score.regret, abs(score.luck))
@@ -130,6 +168,5 @@ def _summary(snapshot: Snapshot) -> str:
     return (
         f"In {counted(snapshot.round, words.round)} {which} best {words.machine} {brings} on "
         f"average. {standing.short_label} {got} {total}: choices {units.either('cost', 'added')} "
-        f"{cost} in regret, and {words.luck} {effect} {luck}.\n\n"
-        f"Drag along the timeline to look back at any {words.round}."
+        f"{cost} in regret, and {words.luck} {effect} {luck}."
     )

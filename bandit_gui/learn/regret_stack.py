@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact, figure
-from bandit_engine.play.snapshots import Snapshot, Truth, Viewpoint
+from bandit_engine.play.snapshots import HindsightTruth, Snapshot, Truth, Viewpoint
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import machine_rows
 from bandit_gui.game.panel import Panel
@@ -17,10 +17,12 @@ from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
-from bandit_gui.widgets.controls import FittedLabel, column, row
+from bandit_gui.widgets.controls import FittedLabel, column, label, row
 from bandit_gui.widgets.look import theme
 
 _MOST_BLOCKS = 200
+_TITLE = "Each pull adds its gap"
+_NO_STACKS = "Here regret is against the best single machine in hindsight, so it is no sum of gaps."
 
 
 def _is_exact(gaps: Floats | float, decimals: int) -> bool:
@@ -32,13 +34,20 @@ class RegretStack(Panel):
         super().__init__(controller)
         self.stacks = _Stacks()
         self.title = FittedLabel(15, bold=True)
-        self.title.setText("Each pull adds its gap")
+        self.title.setText(_TITLE)
+        self.no_stacks = label(_NO_STACKS, "muted", wrap=True)
+        self.no_stacks.hide()
         heading = row(self.title, ExportButton("the stacks", self.exportable))
-        self.setLayout(column(heading, self.stacks, margins=self.MARGINS, shares=[0, 1]))
+        parts = heading, self.stacks, self.no_stacks
+        self.setLayout(column(*parts, margins=self.MARGINS, shares=[0, 1, 1]))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        if snapshot.truth and not self.isHidden():
-            self.stacks.show_truth(snapshot.truth, snapshot.followed)
+        truth, in_hindsight = snapshot.truth, snapshot.regret_in_hindsight
+        self.title.setText("No gaps to stack" if in_hindsight else _TITLE)
+        self.stacks.setHidden(in_hindsight)
+        self.no_stacks.setHidden(not in_hindsight)
+        if truth and not isinstance(truth, HindsightTruth) and not self.isHidden():
+            self.stacks.show_truth(truth, snapshot.followed)
 
     def exportable(self) -> Exportable:
         rows = partial(machine_rows, self.controller.snapshot)

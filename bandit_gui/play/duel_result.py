@@ -17,8 +17,8 @@ from bandit_engine.base.wording import (
 from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import Words
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
-from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.payouts import Payout
+from bandit_gui.game.hindsight import best_machine_sentence, regret_definition, total_decimals
 from bandit_gui.play.coaching import GameCoach
 from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
@@ -27,6 +27,9 @@ from bandit_gui.services.background import Background
 from bandit_gui.widgets.controls import Card, column, label, row
 from bandit_gui.widgets.ledger import Entry, Ledger
 from bandit_gui.widgets.notice import announce
+
+Cells = tuple[str, ...]
+Reckoning = tuple[str, Cells, list[Cells]]  # A sentence, the headings, and each player's figures.
 
 
 class DuelResultPanel(QWidget):
@@ -51,39 +54,22 @@ class DuelResultPanel(QWidget):
         finer = max(0, -math.floor(math.log10(units.span)))  # For amounts far below 1.
         totals = [round(standing.winnings, 6 + finer) for standing in result.standings]
         decimals = 0 if payout.binary else decimals_to_tell_apart(totals, least=1 + finer)
-        exact_at = [places for places in (1, 2) if _adds_up(result, units, places, decimals)]
-        places = max(min(exact_at, default=1), decimals)
-        self._places = 1 + finer
-        equals = "is" if _adds_up(result, units, places, decimals) else "≈"
-        best = f"each {words.round}'s best" if result.means_move else "the best"
-        expected = figure(result.best_expected, places)
-        brings = f"{words.pay}s {payout.with_unit(expected)}"
-        if words.names_outcomes:
-            brings = f"has {expected} {words.win}s"
-        for_regret, for_luck = units.either(("less", "plus"), ("plus", "less"))
-        self.reckoning.setText(
-            f"In {counted(result.rounds, words.round)} {best} {words.machine} {brings} on average. "
-            f"Each {'total' if words.sober else 'score'} {equals} that, {for_regret} the regret of "
-            f"the player's choices, {for_luck} {words.luck}."
-        )
-        # Beside good luck's plus sign, a plus on the choices would read as a good thing too.
-        choices, sign = units.either(("Choices", -1), ("Regret", 1))
+        if result.best_expected is None:
+            self._places = max(total_decimals(payout), decimals)
+            text, headings, cells = _against_hindsight(result, payout, self._places)
+        else:
+            self._places = 1 + finer
+            text, headings, cells = _choices_and_luck(
+                result, payout, result.best_expected, decimals
+            )
+        self.reckoning.setText(text)
         entries = [
             Entry(
-                standing.label,
-                (
-                    figure(sign * standing.score.regret, places),
-                    figure(standing.score.luck, places, signed=True),
-                    figure(standing.winnings, decimals),
-                ),
-                standing.style_index,
-                picked=player in result.winners and result.rounds > 0,
+                row.label, figures, row.style_index, player in result.winners and result.rounds > 0
             )
-            for player, standing in enumerate(result.standings)
-            if standing.score
+            for player, (row, figures) in enumerate(zip(result.standings, cells, strict=True))
         ]
-        headings = Entry("Player", (choices, words.luck.capitalize(), words.winnings))
-        self.ledger.show_entries(headings, entries)
+        self.ledger.show_entries(Entry("Player", headings), entries)
         announce(self, self.headline.text())
         self.stop()
         self.regrets, self._failure = {}, ""
@@ -121,9 +107,11 @@ class DuelResultPanel(QWidget):
             lanes.append((name, result.standings[player].style_index, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
-        worlds = (job.world for job in result.jobs)
-        drifts = any(isinstance(world, ChangingMachines) and world.drift for world in worlds)
-        paths = ", each run with a drift of its own" if drifts else ""
+        paths = ""
+        if any(job.world.drift for job in result.jobs):
+            paths = ", each run with a drift of its own"
+        elif any(job.world.replay for job in result.jobs):
+            paths = " of the same data"
         nothing = "choice was made" if words.story else "pull was made"
         return regret_histogram(
             f"{'Your' if person.is_you else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
@@ -135,15 +123,61 @@ class DuelResultPanel(QWidget):
         )
 
 
-def _adds_up(result: DuelResult, units: Units, places: int, won_places: int) -> bool:
-    """Whether the terms, shown with so many decimals, give every total as it is shown."""
-    best = rounded(result.best_expected, places)
-    gains = (
-        (rounded(row.score.luck, places) - rounded(row.score.regret, places), row.winnings)
+def _choices_and_luck(
+    result: DuelResult, payout: Payout, best_expected: float, decimals: int
+) -> Reckoning:
+    words, units = result.setting.words, payout.units
+    terms = [
+        (row.score.regret, row.score.luck or 0, row.winnings)
         for row in result.standings
         if row.score
+    ]
+
+    def adds_up(places: int) -> bool:
+        """Whether the terms, shown with so many decimals, give every total as it is shown."""
+        best = rounded(best_expected, places)
+        gains = ((rounded(luck, places) - rounded(cost, places), won) for cost, luck, won in terms)
+        return all(relation(best + units.merit(gain), won, decimals) == "=" for gain, won in gains)
+
+    places = max(min(filter(adds_up, (1, 2)), default=1), decimals)
+    best = f"each {words.round}'s best" if result.means_move else "the best"
+    expected = figure(best_expected, places)
+    brings = f"{words.pay}s {payout.with_unit(expected)}"
+    if words.names_outcomes:
+        brings = f"has {expected} {words.win}s"
+    for_regret, for_luck = units.either(("less", "plus"), ("plus", "less"))
+    text = (
+        f"In {counted(result.rounds, words.round)} {best} {words.machine} {brings} on average. "
+        f"Each {'total' if words.sober else 'score'} {'is' if adds_up(places) else '≈'} that, "
+        f"{for_regret} the regret of the player's choices, {for_luck} {words.luck}."
     )
-    return all(relation(best + units.merit(gain), won, won_places) == "=" for gain, won in gains)
+    # Beside good luck's plus sign, a plus on the choices would read as a good thing too.
+    choices, sign = units.either(("Choices", -1), ("Regret", 1))
+    cells: list[Cells] = [
+        (figure(sign * regret, places), figure(luck, places, signed=True), figure(won, decimals))
+        for regret, luck, won in terms
+    ]
+    return text, (choices, words.luck.capitalize(), words.winnings), cells
+
+
+def _against_hindsight(result: DuelResult, payout: Payout, places: int) -> Reckoning:
+    setting, words = result.setting, result.setting.words
+    headings: Cells = words.winnings, "Regret"
+    cells: list[Cells] = []
+    bests = []  # Each player's best machines and their total.
+    for standing in result.standings:
+        score, won = standing.score, standing.winnings
+        assert score and score.best_machines
+        total = won + payout.units.merit(score.regret)
+        bests.append((score.best_machines(), figure(total, places)))
+        cells.append((figure(won, places), figure(score.regret, places)))
+    text = f"Regret is {regret_definition(setting)}."
+    if len(set(bests)) > 1:  # An adversary or an edit has given them different payouts.
+        cells = [(total, *figures) for (_, total), figures in zip(bests, cells, strict=True)]
+        return f"The players met different payouts. {text}", ("Best single", *headings), cells
+    if result.rounds:
+        text = f"{best_machine_sentence(setting, payout, *bests[0], result.rounds)} {text}"
+    return text, headings, cells
 
 
 def _headline(result: DuelResult, words: Words, units: Units) -> str:

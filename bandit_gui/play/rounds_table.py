@@ -16,6 +16,8 @@ def rounds_table(game: Game) -> LongRows:
         won, regret = (
             curve[1 : played + 1].round(10) for curve in (player.winnings, player.regret)
         )
+        if game.env.world.regret_in_hindsight:
+            regret *= told  # It is made of payouts, and would give them away.
         choices = player.choices[:played]
         figures = player.rewards[:played] * told, won * told, regret
         blocks.append([standing.label, range(1, played + 1), choices + 1, names[choices], *figures])

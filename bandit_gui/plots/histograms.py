@@ -24,15 +24,18 @@ def regret_histogram(
     empty_text: str = "",
 ) -> Chart:
     """Each lane is a name, a style, and one regret for each run."""
-    values = [float(regrets.max()) for _, _, regrets in lanes] + [mark.x for mark in marks]
-    top = max(values, default=0) or 1
+    ends = [float(end) for _, _, regrets in lanes for end in (regrets.min(), regrets.max())]
+    values = [0, *ends, *(mark.x for mark in marks)]  # In hindsight, regret may be negative.
+    low, high = min(values), max(values) if any(values) else 1
+    extent = high - low
     # Regrets are multiples of the gaps. Round widths, and none finer than those steps,
     # keep the bars free of a false comb.
     step = min((_smallest_step(regrets[:_SAMPLE]) for _, _, regrets in lanes), default=0)
-    width = round_up(top / _BINS, (1, 2, 5))
-    if top / (4 * _BINS) < step <= top / 10:
-        width = step * max(1, round(top / _BINS / step))
-    edges: Floats = width * np.arange(bins_of(np.array([top]), width)[0] + 2, dtype=np.float64)
+    width = round_up(extent / _BINS, (1, 2, 5))
+    if extent / (4 * _BINS) < step <= extent / 10:
+        width = step * max(1, round(extent / _BINS / step))
+    first, last = bins_of(np.array([low, high]), width)
+    edges: Floats = width * np.arange(first, last + 2, dtype=np.float64)
     texts = [exact(round(edge, 9)) for edge in edges]
     names = tuple(f"Regret {low} to under {high}" for low, high in pairwise(texts))
     bars = tuple(
@@ -41,12 +44,12 @@ def regret_histogram(
             style_index,
             edges[:-1],
             edges[1:],
-            _counts(regrets, width, len(names)),
+            _counts(regrets, width, first, len(names)),
             names,
         )
         for name, style_index, regrets in lanes
     )
-    x, y = Scale(0, float(edges[-1]), axis), Scale(0, 1, "Runs")
+    x, y = Scale(float(edges[0]), float(edges[-1]), axis), Scale(0, 1, "Runs")
     return Chart(title, x, y, (), bars, marks, lanes=True, note=note, empty_text=empty_text)
 
 
@@ -55,11 +58,12 @@ def bins_of(regrets: Floats, width: float) -> Ints:
     return np.floor(regrets / width + 1e-7).astype(np.intp)
 
 
-def _counts(regrets: Floats, width: float, bins: int) -> Floats:
+def _counts(regrets: Floats, width: float, first: int, bins: int) -> Floats:
     """In pieces that fit the processor's cache, which is several times faster."""
     counts = np.zeros(bins)
     for start in range(0, len(regrets), _SAMPLE):
-        counts += np.bincount(bins_of(regrets[start : start + _SAMPLE], width), minlength=bins)
+        piece = bins_of(regrets[start : start + _SAMPLE], width)
+        counts += np.bincount(piece - first, minlength=bins)
     return counts
 
 

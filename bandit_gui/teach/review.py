@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex
 
 from bandit_engine.base.wording import figure
 from bandit_engine.files.spreadsheets import Rows
-from bandit_engine.knowledge.voice import decimals_for
+from bandit_engine.knowledge.figures import decimals_for
 from bandit_engine.teach.prediction import percent
 from bandit_engine.teach.review import MOST_STRETCHES, Review
 from bandit_gui.game.controller import Controller
@@ -49,7 +49,9 @@ class ReviewPanel(Card):
     def _show_review(self, done: Review | None) -> None:
         self._review = done
         stretches = done.stretches if done else ()
-        self.status.setText("The costliest stretches:" if stretches else "No pull added regret.")
+        # Regret in hindsight can fall again, so single pulls may have added some.
+        none = "No stretch" if done and (done.costs > 0).any() else "No pull"
+        self.status.setText("The costliest stretches:" if stretches else f"{none} added regret.")
         for number, button in enumerate(self.stretches):
             button.setVisible(number < len(stretches))
         for button, mark, stretch in zip(self.stretches, "ABC", stretches, strict=False):
@@ -70,7 +72,7 @@ class ReviewPanel(Card):
 
 def _regret(value: float) -> str:
     """A small gap is not passed off as none."""
-    return figure(value, decimals_for(value, 2) if value < 0.005 else 2)
+    return figure(value, decimals_for(value, 2) if abs(value) < 0.005 else 2)
 
 
 def _rows(done: Review) -> Rows:

@@ -212,7 +212,7 @@ class _Painting:
 
     def paint_markers(self, machine: int, held: float | None) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
-        if self.truth:
+        if self.truth and not math.isnan(self.truth.means[machine]):
             mean = float(self.truth.means[machine]) if held is None else held
             y, left = self.y(mean), min(self.width * 0.42, 44)
             # The room on the right is for the player's own figure.

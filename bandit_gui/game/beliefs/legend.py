@@ -82,7 +82,9 @@ class BeliefLegend(QWidget):
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
             if belief.all_time is not None:
                 keys.append(("ring", "average if nothing were forgotten"))
-            if snapshot.truth:
+            if snapshot.truth and snapshot.regret_in_hindsight:
+                keys.append(("dashes", f"average of all {words.round}s so far"))
+            elif snapshot.truth:
                 hint = " (drag it)" if snapshot.truth.movable and self.offers_drag else ""
                 keys.append(("dashes", f"true mean{hint}"))
         self.keys.show_keys(keys, snapshot.style_index)

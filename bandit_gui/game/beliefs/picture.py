@@ -10,8 +10,9 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import decimals_to_tell_apart, figure, relation, rounded
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
-from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.play.snapshots import HindsightTruth, Snapshot
 from bandit_engine.policies.decision import TIE
+from bandit_gui.game.hindsight import shown_total, total_phrase
 from bandit_gui.plots.scales import Scale, covering, round_up
 
 LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
@@ -136,6 +137,8 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         return [f"remembers {share}", share, kept], "muted"
     if truth is None:
         return (["next pull", "next", "↑"] if machine == seen.next_choice else []), "text"
+    if isinstance(truth, HindsightTruth):
+        return _total_so_far(snapshot, truth, machine)
     if not truth.gaps[machine]:
         best = "best now" if truth.course else f"best {snapshot.setting.words.machine}"
         earlier = figure(truth.regrets[machine], 1)  # From rounds in which it was not the best.
@@ -154,6 +157,16 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     sign = relation(rounded(gap, places) * pulls, regret, decimals)
     whole = f"{product} {sign} {figure(regret, decimals)}"
     return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
+
+
+def _total_so_far(snapshot: Snapshot, truth: HindsightTruth, machine: int) -> tuple[list[str], str]:
+    if not truth.rounds:
+        return [], "muted"
+    words, total = snapshot.setting.words, shown_total(snapshot.payout, truth, machine)
+    paid = total_phrase(words, snapshot.payout, total)
+    if machine in truth.best_machines:
+        return [f"best so far: {paid}", f"best: {total}", "best"], "gold"
+    return [f"all {words.round}s: {paid}", f"in all: {total}", total, ""], "muted"
 
 
 def true_mean(mean: float) -> str:

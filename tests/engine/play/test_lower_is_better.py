@@ -78,7 +78,11 @@ def test_each_policy_plays_and_explains_the_mirror_image(kind, rule):
         np.testing.assert_allclose(seen.rewards, both - mirror.rewards)
         np.testing.assert_allclose(seen.totals, both * mirror.pulls - mirror.totals, atol=1e-9)
         np.testing.assert_allclose(seen.belief.estimates, both - mirror.belief.estimates, atol=1e-9)
-        np.testing.assert_allclose(ours.truth.gaps, theirs.truth.gaps)
+        if ours.regret_in_hindsight:
+            np.testing.assert_allclose(ours.truth.means, both - theirs.truth.means)
+            assert ours.truth.best_machines == theirs.truth.best_machines
+        else:
+            np.testing.assert_allclose(ours.truth.gaps, theirs.truth.gaps)
         if seen.belief.interval:
             flipped = both - np.array(mirror.belief.interval[::-1])
             np.testing.assert_allclose(seen.belief.interval, flipped, atol=1e-9)

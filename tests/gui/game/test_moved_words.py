@@ -32,7 +32,7 @@ def test_replayed_rows_get_no_interval(launch, tmp_path):
     (tmp_path / "rows.csv").write_text("Old,New\n" + "0,1\n" * 10 + "1,0\n" * 10)
     user = launch(f"--data {tmp_path / 'rows.csv'} --replay")
     user.press(*"1111111111", "T")
-    assert "true mean 0.5" in user.all_words()
+    assert "paid 10 in 10 rounds" in user.all_words()
     assert not re.search(r"95%|interval \d", user.all_words())
 
 

@@ -1,0 +1,19 @@
+"""What every machine has paid a player so far, in a world whose regret is in hindsight."""
+
+import numpy as np
+
+from bandit_engine.play.snapshots import HindsightTruth
+from bandit_engine.rounds.players import Player
+from bandit_engine.world.run_regret import as_paid
+
+
+def hindsight_truth(player: Player, rounds: int) -> HindsightTruth:
+    """Over the first so many rounds, all of which have been played and reported."""
+    assert player.table is not None
+    table, units = player.table[:rounds], player.env.setting.units
+    if player.edits.payouts:
+        table = as_paid(table, player.choices[:rounds], player.rewards[:rounds])
+    totals = np.einsum("rm->m", table)  # Several times faster than `sum` down a narrow table.
+    merits = units.merit(totals)
+    best = np.flatnonzero(merits >= merits.max() - units.rounding * rounds)
+    return HindsightTruth(rounds, totals, tuple(best.tolist()) if rounds else ())
