@@ -252,7 +252,7 @@ class Player:
     def _predict(self, index: int) -> Ints:
         author, seed, run = self.author_of(index), self.env.seed, self.env.run
         seen = self._seen if author is self else author.evidence_after(index)
-        return predicted_choices(author.policy, seen, seed, [range(run, run + 1)], index + 1)
+        return predicted_choices(author.policy, seen, seed, range(run, run + 1), index + 1)
 
     # Learning from the log.
 

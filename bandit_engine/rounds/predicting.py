@@ -1,19 +1,45 @@
 """What a copy of a policy would choose, for an adversary that knows the player's rule."""
 
-from collections.abc import Sequence
+import numpy as np
+import scipy
 
-from bandit_engine.base.arrays import Ints
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import POLICIES, Policy
+from bandit_engine.world import streams
 from bandit_engine.world.adversary import cannot_predict
 
 
 def predicted_choices(
-    policy: Policy | None, seen: Evidence, seed: int, blocks: Sequence[range], t: int
+    policy: Policy | None, seen: Evidence, seed: int, runs: range, t: int
 ) -> Ints:
-    """On the same evidence, with other dice. They depend on the round alone, so need no saving."""
+    """In round t of each run, on the same evidence, with dice of its own."""
     if policy is None or policy.name not in POLICIES:
         return cannot_predict()
-    dice = Dice(seed, f"a copy of {policy.name}", blocks, t)
+    dice = _RoundDice(seed, runs, t)
     return dice.pick(policy.decide(seen, policy.draw(seen, dice)).candidates)
+
+
+class _RoundDice(Dice):
+    """Like payouts, these depend on the seed, run and round alone, so they need no saving."""
+
+    def __init__(self, seed: int, runs: range, t: int) -> None:
+        self._states = streams.words(seed, streams.Purpose.PREDICTION, runs, range(t, t + 1))
+        self._rolled = 0
+
+    def uniform(self) -> Floats:
+        return self._uniforms(1).ravel()
+
+    def beta(self, a: Floats, b: Floats) -> Floats:
+        draws: Floats = scipy.special.betaincinv(a, b, self._uniforms(len(a)))
+        return draws
+
+    def standard_normal(self, rows: int) -> Floats:
+        draws: Floats = scipy.special.ndtri(self._uniforms(rows))
+        return draws
+
+    def _uniforms(self, rows: int) -> Floats:
+        numbers = self._rolled + np.arange(rows)[:, None]
+        self._rolled += rows
+        return streams.to_uniform(streams.splitmix(self._states, numbers))

@@ -44,7 +44,7 @@ class VectorisedRuns:
         on_draws: Callable[[Floats], object] | None = None,
     ) -> None:
         runs, setting = range(blocks[0].start, blocks[-1].stop), world.setting(rounds)
-        self._policy, self._seed, self._blocks, self._on_draws = policy, seed, blocks, on_draws
+        self._policy, self._seed, self._runs, self._on_draws = policy, seed, runs, on_draws
         self._clock: Clock[Ints, tuple[Floats, Floats | None]] = Clock(setting)
         self._dice = Dice(seed, policy.name, blocks)
         self._rounds_at_a_time = 1 + _CELLS_AT_A_TIME // len(runs)
@@ -78,7 +78,7 @@ class VectorisedRuns:
             return dice.pick(policy.decide(seen, draws).candidates)
 
         def predict() -> Ints:
-            return predicted_choices(policy, seen, self._seed, self._blocks, self._clock.played + 1)
+            return predicted_choices(policy, seen, self._seed, self._runs, self._clock.played + 1)
 
         def pay(t: int, choices: Ints) -> tuple[Floats, Floats | None]:
             cells = seen.cells(choices)

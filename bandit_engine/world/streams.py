@@ -29,6 +29,7 @@ class Purpose(IntEnum):
     DRIFT = 4
     VISITORS = 5
     ADVERSARY = 6
+    PREDICTION = 7
 
 
 def fresh_seed() -> int:
@@ -51,9 +52,9 @@ def splitmix(state: Words, index: Ints | int) -> Words:
     return mixed(state + (np.array(index, np.uint64, ndmin=1) + _1) * STEP)
 
 
-def to_uniform(words: Words) -> Floats:
+def to_uniform(outputs: Words) -> Floats:
     """(top 52 bits + ½) / 2⁵²: strictly between 0 and 1, where every inverse CDF is finite."""
-    bits = words >> _12
+    bits = outputs >> _12
     bits |= _EXPONENT_OF_ONE
     chances = bits.view(np.float64)  # From 1 to 2.
     chances -= _ALMOST_ONE
@@ -66,14 +67,18 @@ def stream(seed: int, purpose: Purpose) -> Words:
 
 def machine_streams(seed: int, purpose: Purpose, machines: int, runs: range) -> Words:
     """The first state of a generator for each machine in each run."""
+    return words(seed, purpose, runs, range(machines))
+
+
+def words(seed: int, purpose: Purpose, runs: range, rows: range) -> Words:
+    """A random word for each of some rows, such as machines or rounds, in each run."""
     run_streams = splitmix(stream(seed, purpose), np.array(runs))
-    return splitmix(run_streams, np.arange(machines)[:, None])
+    return splitmix(run_streams, np.array(rows)[:, None])
 
 
 def round_chances(seed: int, purpose: Purpose, runs: range, rounds: range) -> Floats:
     """A uniform number for each round of each run, shaped rounds × runs."""
-    run_streams = splitmix(stream(seed, purpose), np.array(runs))
-    return to_uniform(splitmix(run_streams, np.array(rounds)[:, None]))
+    return to_uniform(words(seed, purpose, runs, rounds))
 
 
 def shuffled_order(count: int, seed: int) -> tuple[int, ...]:

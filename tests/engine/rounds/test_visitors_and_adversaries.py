@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 
-from bandit_engine import InputError, new_game, read_own_policy, simulate, what_if
+from bandit_engine import Game, InputError, new_game, read_own_policy, simulate, what_if
+from bandit_engine.blocks import Job
 from bandit_engine.policies import POLICIES
+from bandit_engine.replay import record_run
 from bandit_engine.rounds import players
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
+from bandit_engine.setups import Mode, Setup
 from bandit_engine.world import schema
 from tests.engine.rounds.small_worlds import Copying, MindReading, OneHotLinUCB, TwoKinds
 
@@ -106,6 +109,17 @@ def test_an_edited_game_opens_as_it_was_played(world, tmp_path):
     assert played[2][1][:49] == thompsons_rewards[:49]
     (tmp_path / "a.bandit").write_bytes(game_bytes(SavedGame(game, round=130)))
     assert history(read_game(tmp_path / "a.bandit").game) == played
+
+
+@pytest.mark.parametrize("world", [TwoKinds(), MindReading(), Copying(), Copying(4)])
+def test_a_run_of_a_simulation_is_the_same_as_a_game(world):
+    job = Job(world, "thompson", 40, 7)
+    [result] = simulate(world, [job.policy], rounds=40, runs=50, seed=7)
+    for run in (0, 13, 49):
+        _, recording = record_run(job, 50, run)
+        game = Game(Setup(Mode.WATCH, world, (job.policy,), 40, 7, run=run), [recording])
+        game.seek(40)
+        assert game.players[0].regret[40] == result.regrets[run]
 
 
 def test_a_person_cannot_be_copied():
