@@ -69,7 +69,7 @@ def test_an_own_policy_example_learns(code, tmp_path):
 
 @pytest.mark.parametrize("line", commands("bandit-arcade"))
 def test_a_launch_example_is_accepted(line):
-    assert read_request(shlex.split(line)[1:]).game.round == 0
+    assert read_request(shlex.split(line)[1:]).game.setup.rounds > 0
 
 
 def test_the_experiment_example_opens(tmp_path):
