@@ -26,10 +26,6 @@ def make_folder_for(path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
 
 
-def keep(path: Path, kind: Format, body: msgspec.Struct) -> None:
-    keep_bytes(path, json_of(kind, body))
-
-
 def set_aside(path: Path) -> None:
     """As `name.unreadable.json`, since it may be a newer version's, or be worth mending."""
     marks = (".unreadable" if number == 1 else f".unreadable-{number}" for number in count(1))
