@@ -152,6 +152,7 @@ def _is_lone_sign(tokens: list[Token], lines: list[str]) -> bool:
 def _paragraphs(tokens: list[Token], formulas: list[str], lines: list[str]) -> Iterator[str]:
     numbers: list[int] = []  # The latest in each open list.
     mark = table = ""
+    reached = 0  # In a list that has just ended. The count goes on past bullets between its items.
     for token in tokens:
         depth = f" depth={len(numbers)}" if numbers else ""
         words = "".join(_inline(token.children or []))
@@ -160,10 +161,14 @@ def _paragraphs(tokens: list[Token], formulas: list[str], lines: list[str]) -> I
             yield f"<p{depth}>{mark}</p>"
             mark = ""
         if token.tag in ("ul", "ol"):
-            numbers = [*numbers, 0] if token.nesting > 0 else numbers[:-1]
-        elif token.type == "list_item_open":
+            numbers, reached = (
+                ([*numbers, reached], 0) if token.nesting > 0 else (numbers[:-1], numbers[-1])
+            )
+            continue
+        reached = 0
+        if token.type == "list_item_open":
             # Numbers stay as typed, but 1. 1. 1. counts up.
-            numbers[-1] = numbers[-1] + 1 if token.info == "1" else int(token.info or 0)
+            numbers[-1] = numbers[-1] + 1 if token.info == "1" else int(token.info or numbers[-1])
             bullet = "•" if len(numbers) % 2 else "–"
             mark = f"<mark>{f'{numbers[-1]}{token.markup}' if token.info else bullet}</mark>"
         elif token.type == "hr" and token.map:  # Such as * * *, which shows as typed.

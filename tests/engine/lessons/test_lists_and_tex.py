@@ -13,7 +13,7 @@ from bandit_engine.lessons.tex import plain_formula
         ("Two\n- a\n  wrapped\n- **b** $x$", "Two\n• a wrapped\n• b x"),
         ("One:\n* a", "One:\n• a"),
         ("1. a\n   - b\n\t\t+ c\n1. d", "1. a\n– b\n• c\n2. d"),
-        ("1. a\n  - b\n2. c", "1. a\n• b\n2. c"),
+        ("1. a\n  - b\n1. c\n\nOr:\n1. d", "1. a\n• b\n2. c\nOr:\n1. d"),
         ("\n    Two:\n    - a\n    - b\n    ", "Two:\n• a\n• b"),
         ("- a\n- b\n\n* * *\n\nend", "• a\n• b\n* * *\nend"),
         ("Note\n\n- a", "Note\n• a"),
