@@ -11,7 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.own.reading import read_own_policy
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy, told_apart
+from bandit_engine.policies.own import OwnPolicy, is_own, told_apart
 from bandit_gui.services.kept import set_aside_and_tell
 from bandit_gui.services.policy_paths import PolicyPaths
 from bandit_gui.widgets.commands import Command, Group, key_name
@@ -25,11 +25,11 @@ def waiting_policy(path: Path) -> OwnPolicy:
 
 
 def is_waiting(policy: Policy) -> bool:
-    return isinstance(policy, OwnPolicy) and not policy.source
+    return is_own(policy) and not policy.source
 
 
 def path_of(policy: Policy | None) -> Path | None:
-    return policy.path if isinstance(policy, OwnPolicy) else None
+    return policy.path if is_own(policy) else None
 
 
 def same_file(one: Policy | None, other: Policy) -> bool:
