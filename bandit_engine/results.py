@@ -13,7 +13,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.decision import TIE
 from bandit_engine.rounds.curves import Curves, Moments
 from bandit_engine.rounds.findings import Findings, is_testable, merged_findings
-from bandit_engine.rounds.rare_runs import Band, bad_regrets, band
+from bandit_engine.rounds.rare_runs import Band, band, extreme_regrets
 from bandit_engine.rounds.summaries import BlockResult
 from bandit_engine.theory import ucb_bound, ucb_pull_bounds
 from bandit_engine.world.machines import Machines
@@ -28,7 +28,7 @@ class Result:
 
     job: Job
     runs: int
-    regret: float  # The mean over the runs.
+    regret: float  # The mean over the runs. In hindsight, as in a replay, it may be negative.
     regret_se: float | None  # The standard error of that mean.
     regret_sd: float | None  # The standard deviation of one run.
     reward: float  # The mean payout of a round.
@@ -55,14 +55,16 @@ class Result:
     @cached_property
     def regret_band(self) -> Band:
         """The same at each round of its curves."""
-        low, high = band(self.curves.regret, 0, self.bad_regrets)
-        return low.clip(min=0), high
+        least, most = self.extreme_regrets
+        low, high = band(self.curves.regret, least, most)
+        # The bad run is the worst that there can be only in hindsight.
+        return low.clip(least), high.clip(max=most) if self.job.world.regret_in_hindsight else high
 
     @cached_property
-    def bad_regrets(self) -> Floats:
-        """The regret curve of the rare, costly run that its bands allow for."""
+    def extreme_regrets(self) -> Band:
+        """The regret curves of the rare good run and bad run that its bands allow for."""
         curves = self.curves
-        return bad_regrets(self.job.world, self.policy, curves.rounds, curves.regret.mean)
+        return extreme_regrets(self.job.world, self.policy, curves.rounds, curves.regret.mean)
 
     @property
     def picked_best(self) -> float | None:
@@ -122,13 +124,14 @@ class Difference:
 
 
 def paired_difference(first: Result, second: Result) -> Difference:
-    """Over the runs that both have finished. Luck that they share cancels out of the error."""
+    """Over the runs that both have finished. Chance that they share cancels out of the error."""
     one, other = (checks.instance(each, Result, "A result").job for each in (first, second))
     if (one.world, one.rounds, one.seed) != (other.world, other.rounds, other.seed):
         raise InputError("Runs pair up only on the same machines, rounds and seed.")
     runs = min(first.runs, second.runs)
     moments = Moments.of(first.regrets[:runs] - second.regrets[:runs])
-    low, high = band(moments, -second.bad_regrets[-1], first.bad_regrets[-1])
+    (least, most), (other_least, other_most) = first.extreme_regrets, second.extreme_regrets
+    low, high = band(moments, least[-1] - other_most[-1], most[-1] - other_least[-1])
     return Difference(float(moments.mean), _number(moments.se), runs, (float(low), float(high)))
 
 

@@ -6,8 +6,9 @@ python benchmarks/band_coverage.py
 import numpy as np
 
 import bandit_engine as be
+from bandit_engine.lab.bands import regret_size
 from bandit_engine.rounds.curves import Moments
-from bandit_engine.rounds.rare_runs import bad_regrets, band
+from bandit_engine.rounds.rare_runs import band, extreme_regrets
 
 POOL, SAMPLES, SIZES = 8000, 2000, (32, 128, 500, 1000)
 COMMIT = "explore_then_commit:m=20"
@@ -16,6 +17,8 @@ CROSSING = be.ChangingMachines([0.9, 0.5], drift=0.003)
 CHANGING = be.ChangingMachines([0.9, 0.5], changes={1000: [0.2, 0.5]})
 DISASTER = be.RecordedMachines([[10] * 499 + [-3000], [6, 8]])
 ROWS = np.random.default_rng(1).random((2, 2000)) < [[0.7], [0.5]]
+IN_TURN = be.RecordedMachines([[1, 0] * 500, [0, 1] * 500], replay=True)
+NEW_LEADER = be.RecordedMachines([[1] * 300 + [0] * 700, [0] * 300 + [1] * 700], replay=True)
 CASES = {
     "UCB, α = 0.25; 0.6 0.5; 10,000": ("ucb:alpha=0.25", [0.6, 0.5], 10_000),
     "UCB, α = 0.5; the same": ("ucb:alpha=0.5", [0.6, 0.5], 10_000),
@@ -41,6 +44,12 @@ CASES = {
         be.RecordedMachines(ROWS, replay=True),
         2000,
     ),
+    "Exp3; a replay in which two machines pay in turn; 1,000": ("exp3", IN_TURN, 1000),
+    "Thompson; a replay in which one pays for 300 rows, then the other; 1,000": (
+        "thompson",
+        NEW_LEADER,
+        1000,
+    ),
     "Greedy; data with one disaster in 500; 200": ("greedy", DISASTER, 200),
 }
 
@@ -50,8 +59,9 @@ def cell(pool, runs, dice):
     job, truth = pool.job, pool.regret
     sample = Moments.of(dice.choice(pool.regrets, (SAMPLES, runs)))
     rounds = np.full(SAMPLES, job.rounds)
-    low, high = band(sample, 0, bad_regrets(job.world, job.policy, rounds, sample.mean))
-    drawn, held = high <= 2 * sample.mean, (low <= truth) & (truth <= high)
+    low, high = band(sample, *extreme_regrets(job.world, job.policy, rounds, sample.mean))
+    size = regret_size(pool) if job.world.regret_in_hindsight else sample.mean
+    drawn, held = high <= sample.mean + size, (low <= truth) & (truth <= high)
     plain = np.mean(np.abs(sample.mean - truth) <= 2 * sample.se)
     shown = f"{held[drawn].mean():.0%}" if drawn.mean() >= 0.05 else "–"
     return f"{shown} ({plain:.0%})", held.mean()

@@ -1,7 +1,7 @@
 """The places that each student could hold, with one error rate for the whole class.
 
 A t-test trusts the spread that it has seen, so it is sure of itself until the first stuck run
-comes. This is a test by betting, which needs only a limit on a run's regret. It keeps its error
+comes. This is a test by betting, which needs only limits on a run's regret. It keeps its error
 rate for any policies and any number of runs, and however often more runs are added.
 """
 
@@ -16,15 +16,15 @@ ERROR_RATE = 0.05
 _STAKES = np.sin((np.arange(16) + 0.5) * np.pi / 32)[:, None] ** 2
 
 
-def rank_ranges(regrets: Sequence[Floats], worst: float) -> list[tuple[int, int]]:
+def rank_ranges(regrets: Sequence[Floats], widest: float) -> list[tuple[int, int]]:
     """Each student's best and worst place, by the expected regret of their best policy.
 
-    A student's regrets are shaped policies × runs, and lie from 0 to `worst`.
+    A student's regrets are shaped policies × runs, and no two can differ by more than `widest`.
     """
     count = len(regrets)
-    if count < 2 or worst <= 0:
+    if count < 2 or widest <= 0:
         return [(1, count)] * count
-    shares = np.concatenate(regrets) / worst
+    shares = np.concatenate(regrets) / widest
     starts = np.cumsum([0, *map(len, regrets[:-1])])
     beats = _beats(shares, _log_goal(len(shares), count))
     beats_all = np.logical_and.reduceat(beats, starts, axis=1)
@@ -36,7 +36,7 @@ def rank_ranges(regrets: Sequence[Floats], worst: float) -> list[tuple[int, int]
 
 
 def least_clear_lead(policies: int, students: int, runs: int) -> float | None:
-    """As a share of the worst regret, for a lead that is the same in each run. Others need more."""
+    """As a share of the widest lead, for a lead that is the same in each run. Others need more."""
     leads = np.geomspace(1e-7, 1, 2000)
     clear = leads[_log_wealth(leads, np.zeros_like(leads), runs) >= _log_goal(policies, students)]
     return float(clear[0]) if len(clear) else None

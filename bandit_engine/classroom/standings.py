@@ -16,6 +16,7 @@ from bandit_engine.classroom.students import name_order
 from bandit_engine.classroom.tournament import Outcome, Rules
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.results import Result
+from bandit_engine.world.regret import HINDSIGHT
 
 COLUMNS = (
     "Rank",
@@ -30,7 +31,7 @@ COLUMNS = (
 )
 STOPPED = "The tournament was stopped first."
 HOW_SURE = (
-    "allow for luck and rare stuck runs, and all hold together in at least "
+    "allow for chance and rare stuck runs, and all hold together in at least "
     f"{percentage(1 - ERROR_RATE)} of tournaments"
 )
 _DECIMALS = 9  # Sums of floats differ below this, and equal play must tie.
@@ -96,7 +97,7 @@ class Standings:
     failed: tuple[Unranked, ...]
     skipped: tuple[str, ...]
     stopped: bool  # Before every student had played.
-    worst_regret: float  # That one run can have.
+    widest_lead: float  # The most by which the regrets of two runs can differ.
 
     @property
     def leaders(self) -> list[Ranked]:
@@ -125,14 +126,16 @@ class Standings:
     @property
     def lead_needed(self) -> str:
         """Why bars that look far apart may be too close to call."""
-        if not self.leaders or self.worst_regret <= 0:
+        if not self.leaders or self.widest_lead <= 0:
             return ""
         runs, policies = self.rules.runs, sum(len(each.results) for each in self.ranked)
         share = least_clear_lead(policies, len(self.ranked), runs)
-        cost = f"One stuck run can cost {_roughly(self.worst_regret)}, so in {counted(runs, 'run')}"
+        in_hindsight = self.rules.world.regret_in_hindsight
+        risk = "Two runs can differ by" if in_hindsight else "One stuck run can cost"
+        cost = f"{risk} {_roughly(self.widest_lead)}, so in {counted(runs, 'run')}"
         if share is None:
             return f"{cost} no lead is clear."
-        return f"{cost} a clear lead is at least {_roughly(share * self.worst_regret)}."
+        return f"{cost} a clear lead is at least {_roughly(share * self.widest_lead)}."
 
     @property
     def with_more_runs(self) -> Rules | None:
@@ -156,6 +159,8 @@ class Standings:
         for mark in self.marks:
             words = "", "A mark", class_of(mark.policy)
             rows.append((None, mark.policy.label, *_scores(mark), None, None, *words))
+        if self.rules.world.regret_in_hindsight:
+            rows = [(*COLUMNS, "Regret against"), *((*row, HINDSIGHT) for row in rows[1:])]
         ids = [each.entrant.site_id for each in self.ranked]
         ids += [each.entrant.site_id for each in self.failed] + [""] * len(self.marks)
         return with_site_ids(rows, ids)
@@ -177,14 +182,17 @@ def standings(
         else:
             failed.append(Unranked(entrant, failures))
     failed += [Unranked(Entrant(o.title), (o,)) for o in marks if isinstance(o, Failure)]
-    worst = max([_worst_regret(rules), *(r.regrets.max() for e in played for r in e.results)])
-    ranked = _in_places(played, worst, unfinished)
+    least, most = _regret_limits(rules)
+    for result in (result for each in played for result in each.results):
+        least, most = min(least, result.regrets.min()), max(most, result.regrets.max())
+    widest = most - least
+    ranked = _in_places(played, widest, unfinished)
     return Standings(
-        rules, ranked, _best_first(marks), tuple(failed), entries.skipped, unfinished > 0, worst
+        rules, ranked, _best_first(marks), tuple(failed), entries.skipped, unfinished > 0, widest
     )
 
 
-def _in_places(played: list[Ranked], worst: float, unfinished: int) -> tuple[Ranked, ...]:
+def _in_places(played: list[Ranked], widest: float, unfinished: int) -> tuple[Ranked, ...]:
     """Those who are `unfinished` might have beaten anybody."""
     played = sorted(played, key=lambda each: (_score(each.result), name_order(each.name)))
     scores = [_score(each.result) for each in played]
@@ -192,18 +200,21 @@ def _in_places(played: list[Ranked], worst: float, unfinished: int) -> tuple[Ran
     return tuple(
         replace(each, rank=scores.index(score) + 1, best_rank=best, worst_rank=last + unfinished)
         for each, score, (best, last) in zip(
-            played, scores, rank_ranges(regrets, worst), strict=True
+            played, scores, rank_ranges(regrets, widest), strict=True
         )
     )
 
 
-def _worst_regret(rules: Rules) -> float:
-    """Of always pulling the worst machine. Where runs have means of their own, in the worst run."""
-    if (worst := rules.world.worst_regret(rules.rounds)) is not None:
-        return worst
-    runs = range(min(rules.runs, _RUNS_FOR_WORST))
-    segments = rules.world.segments(rules.seed, runs, rules.rounds)
-    return float(np.max(sum(s.rounds * s.gaps.max(axis=1).mean(axis=0) for s in segments)))
+def _regret_limits(rules: Rules) -> tuple[float, float]:
+    """The least and the most of one run. Where runs have means of their own, of the worst run."""
+    world = rules.world
+    if world.regret_in_hindsight:
+        [least], [most] = world.hindsight_limits(np.array([rules.rounds]))
+        return float(least), float(most)
+    if (worst := world.worst_regret(rules.rounds)) is not None:
+        return 0, worst
+    segments = world.segments(rules.seed, range(min(rules.runs, _RUNS_FOR_WORST)), rules.rounds)
+    return 0, float(np.max(sum(s.rounds * s.gaps.max(axis=1).mean(axis=0) for s in segments)))
 
 
 def _roughly(regret: float) -> str:

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -26,11 +25,11 @@ from bandit_engine.cli.options import (
     gives_machines,
     world_from,
 )
-from bandit_engine.cli.reports import experiment_table, results_json
+from bandit_engine.cli.reports import experiment_table, simulation_fields
 from bandit_engine.cli.tournament import (
     add_tournament_options,
     hold_tournament,
-    tournament_json,
+    tournament_fields,
     tournament_table,
 )
 from bandit_engine.files.long_tables import save_csv
@@ -43,6 +42,8 @@ from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result
 from bandit_engine.world.streams import fresh_seed
+
+Report = str | dict[str, object]  # Text, or the fields of JSON.
 
 _FAILED = 1
 # In scores computed. This much takes UCB, the quickest, about twice as long as starting workers.
@@ -101,7 +102,7 @@ def _obey(options: argparse.Namespace) -> None:
     workers = default_workers(experiment) if options.workers is None else options.workers
     results = _run(experiment, limits.WORKERS.check(workers))
     try:
-        _say(_with_data(options, _report(experiment, results, options.json)))
+        _say_report(options, _report(experiment, results, options.json))
     finally:
         if options.csv:
             save_csv(options.csv, view_rows(experiment, results, experiment.view))
@@ -109,8 +110,10 @@ def _obey(options: argparse.Namespace) -> None:
 
 def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
     try:
-        as_json = partial(tournament_json, rank_marks=bool(options.policy))
-        _say(_with_data(options, as_json(table) if options.json else tournament_table(table)))
+        if options.json:
+            _say_report(options, tournament_fields(table, rank_marks=bool(options.policy)))
+        else:
+            _say_report(options, tournament_table(table))
     finally:
         if options.csv:
             save_csv(options.csv, table.rows())
@@ -118,13 +121,14 @@ def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
         raise InputError("No entry ran.")
 
 
-def _with_data(options: argparse.Namespace, report: str) -> str:
-    """The report, with an account of how any table of data was read."""
-    if options.table is None:
-        return report
-    if options.json:
-        return json.dumps(json.loads(report) | {"data": table_fields(options.table)})
-    return f"{options.table.account}\n\n{report}"
+def _say_report(options: argparse.Namespace, report: Report) -> None:
+    """With an account of how any table of data was read."""
+    table = options.table
+    if isinstance(report, str):
+        _say(report if table is None else f"{table.account}\n\n{report}")
+    else:
+        data = {} if table is None else {"data": table_fields(table)}
+        _say(json.dumps(report | data, allow_nan=False))
 
 
 def _say(text: str = "", end: str = "\n") -> None:
@@ -216,12 +220,12 @@ def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:
             raise WorkerStartError(error) from error
 
 
-def _report(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> str:
+def _report(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> Report:
     in_order = tuple(results[job] for job in experiment.jobs)
     simulation = Simulation(
         experiment.machines, experiment.rounds, experiment.runs, experiment.seed, in_order
     )
     sweep = [(line, line.points(results)) for line in experiment.sweep_lines]
     if as_json:
-        return results_json(simulation, sweep)
+        return simulation_fields(simulation, sweep)
     return experiment_table(experiment, simulation, sweep)

@@ -1,13 +1,12 @@
 """What `bandit-sim` prints: an experiment as text, or as JSON."""
 
-import json
 import math
 import textwrap
 from collections.abc import Sequence
 
 from bandit_engine.lab.bands import FEWEST_RUNS
 from bandit_engine.lab.experiments import Experiment
-from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal, machine_name
+from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal, hindsight_fields, machine_name
 from bandit_engine.lab.power import Rejections, data_p_value, with_quick_false_alarms
 from bandit_engine.lab.results_table import aligned, number_cell, policy_cell
 from bandit_engine.lab.simulation import Simulation
@@ -20,12 +19,13 @@ from bandit_engine.world.world import World
 SweepResults = Sequence[tuple[SweepLine, Sequence[SweepPoint]]]
 
 
-def results_json(simulation: Simulation, sweep: SweepResults) -> str:
+def simulation_fields(simulation: Simulation, sweep: SweepResults) -> dict[str, object]:
     world = simulation.machines
     report: dict[str, object] = {
         "seed": simulation.seed,
         "better": world.payout.units.either("higher", "lower"),
-        "machines": machine_fields(world),
+        **hindsight_fields(world),
+        "machines": machine_fields(world, simulation.rounds),
         "results": [result_fields(result) for result in with_quick_false_alarms(simulation)],
     }
     if (p := data_p_value(world)) is not None:
@@ -44,12 +44,12 @@ def results_json(simulation: Simulation, sweep: SweepResults) -> str:
             for line, points in sweep
             for job, point in zip(line.jobs, points, strict=True)
         ]
-    return json.dumps(report, allow_nan=False)
+    return report
 
 
-def machine_fields(world: World) -> list[dict[str, object]]:
-    """A mean is that of round 1, and None where each run draws its own."""
-    means = world.first_means or [None] * len(world)
+def machine_fields(world: World, rounds: int) -> list[dict[str, object]]:
+    """A mean that changes is that of round 1. It is None unless every run has the same."""
+    means = world.means_over(rounds) or world.first_means or [None] * len(world)
     return [{"name": machine_name(world, i), "mean": mean} for i, mean in enumerate(means)]
 
 
@@ -106,7 +106,7 @@ def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
         rows[0] += ["Worse ahead", "With equal means"]
     for job, point in zip(line.jobs, points, strict=True):
         cells = [number_cell(point.mean, 3), number_cell(point.se)]
-        if measure is Measure.PICKED_BEST and all_equal(job.world):
+        if measure is Measure.PICKED_BEST and all_equal(job.world, job.rounds):
             cells, notes = ["-", "-"], {f"-: {NO_WINNER}"}
         cells += [number_cell(share, 3) for share in _beside_power(point.rejections).values()]
         rows.append([policy_cell(job.policy), f"{point.value:.12g}", *cells])

@@ -1,7 +1,6 @@
 """`bandit-sim --tournament`."""
 
 import argparse
-import json
 import os
 import tempfile
 import textwrap
@@ -26,6 +25,7 @@ from bandit_engine.classroom.tournament import TIME_LIMIT, USUAL_LIMIT, Rules, p
 from bandit_engine.cli.options import Options
 from bandit_engine.cli.reports import machine_fields, result_fields
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lab.measures import hindsight_fields, hindsight_note
 from bandit_engine.lab.results_table import aligned, number_cell
 from bandit_engine.results import Result
 
@@ -60,7 +60,7 @@ def hold_tournament(options: argparse.Namespace, experiment: Experiment) -> Stan
     return standings(rules, entries, outcomes[:count], outcomes[count:])
 
 
-def tournament_json(table: Standings, *, rank_marks: bool) -> str:
+def tournament_fields(table: Standings, *, rank_marks: bool) -> dict[str, object]:
     rules = table.rules
     results = list(map(_ranked_fields, table.ranked))
     unplaced = {"rank": None, "rank_within_error": None, "mark": True}
@@ -68,9 +68,10 @@ def tournament_json(table: Standings, *, rank_marks: bool) -> str:
     if rank_marks:
         results = sorted(results + marks, key=lambda each: each["regret"])
     leaders, longer = table.leaders, table.with_more_runs
-    whole = {
+    return {
         "seed": rules.seed,
-        "machines": machine_fields(rules.world),
+        **hindsight_fields(rules.world),
+        "machines": machine_fields(rules.world, rules.rounds),
         "time_limit": rules.seconds,
         "verdict": table.verdict,
         "winner": leaders[0].name if len(leaders) == 1 else None,
@@ -80,7 +81,6 @@ def tournament_json(table: Standings, *, rank_marks: bool) -> str:
         "failed": list(map(_unranked_fields, table.failed)),
         "skipped": table.skipped,
     }
-    return json.dumps(whole, allow_nan=False)
 
 
 def _ranked_fields(ranked: Ranked) -> dict[str, Any]:
@@ -130,6 +130,7 @@ def tournament_table(table: Standings) -> str:
     noted = [each for each in table.ranked if each.notes]
     parts = [
         _printable(f"{table.verdict}.") + f"\n{table.rules}",
+        hindsight_note(table.rules.world),
         "\n".join(f"{a}  {b}".rstrip() for a, b in zip(figures, policies, strict=True)),
         _how_sure(table),
         _section("Notes:", [f"{each.name}: {' '.join(each.notes)}" for each in noted]),

@@ -19,23 +19,24 @@ def best_band(result: Result) -> Band:
 
 
 def reward_band(result: Result) -> Band:
-    rounds = result.curves.rounds
+    world, rounds = result.job.world, result.curves.rounds
+    if world.regret_in_hindsight:  # Payouts that are set, not drawn, may stray any way.
+        return _payout_band(result, result.curves.reward, np.array(world.payout.units.span), 1)
     windows = np.diff(rounds, prepend=0)
-    gaps = np.diff(worst_regrets(result.job.world, rounds), prepend=0) / windows
-    # Replayed rows may stray any way from their averages.
-    payouts = 1 if result.job.world.replay else windows.astype(np.float64)
-    return _payout_band(result, result.curves.reward, gaps, payouts)
+    gaps = np.diff(worst_regrets(world, rounds), prepend=0) / windows
+    return _payout_band(result, result.curves.reward, gaps, windows.astype(np.float64))
 
 
 def final_band(result: Result, measure: Measure) -> Range:
     if measure is Measure.REGRET:
         return result.regret_range
     if measure is Measure.BIAS:
-        return bias_band(result, best_and_worst(result.job.world)[1])
+        return bias_band(result, best_and_worst(result.job.world, result.job.rounds)[1])
     if measure.is_share:
         return share_band(result.runs, measure.of(result))
     reward, rounds = _moments(result.runs, measure.of(result)), result.job.rounds
-    low, high = _payout_band(result, reward, result.bad_regrets[-1] / rounds, rounds)
+    least, most = result.extreme_regrets
+    low, high = _payout_band(result, reward, (most[-1] - least[-1]) / rounds, rounds)
     return float(low), float(high)
 
 
@@ -47,11 +48,12 @@ def share_band(runs: int, share: Estimate) -> Range:
 def bias_band(result: Result, machine: int) -> Range:
     """An imagined run's average is the least or the greatest payout, if there are such."""
     world, (bias, se) = result.job.world, bias_of(result, machine)
+    means = world.means_over(result.job.rounds)
     assert result.findings
-    assert world.fixed_means
+    assert means
     lowest = highest = bias
     if world.payout.bounded:
-        lowest = world.payout.units.least - world.fixed_means[machine]
+        lowest = world.payout.units.least - means[machine]
         highest = lowest + world.payout.units.span
     runs = max(int(result.findings.tried[machine]), 1)
     low, high = band(_moments(runs, (bias, se)), lowest, highest)
@@ -60,7 +62,23 @@ def bias_band(result: Result, machine: int) -> Range:
 
 def too_few_runs(result: Result) -> bool:
     """Whether a band would be unreliable, or say only that the regret may be twice as large."""
-    return result.runs < FEWEST_RUNS or result.regret_range[1] > 2 * result.regret + 1e-9
+    return (
+        result.runs < FEWEST_RUNS
+        or result.regret_range[1] > result.regret + regret_size(result) + 1e-9
+    )
+
+
+def regret_size(result: Result) -> float:
+    """What an error in the mean regret is large or small beside.
+
+    In hindsight that mean may end at 0, so the whole curve counts, as do one run's spread and one
+    payout.
+    """
+    world = result.job.world
+    if not world.regret_in_hindsight:
+        return result.regret
+    furthest = float(np.abs(result.curves.regret.mean).max())
+    return max(furthest, result.regret_sd or 0, world.payout.units.span)
 
 
 def _payout_band(result: Result, reward: Moments, gap: Floats, payouts: Floats | float) -> Band:

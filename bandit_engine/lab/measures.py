@@ -3,7 +3,12 @@
 import math
 from enum import StrEnum
 
+import numpy as np
+
+from bandit_engine.base.arrays import Floats
 from bandit_engine.results import Result
+from bandit_engine.world.regret import HINDSIGHT
+from bandit_engine.world.segments import gaps_of
 from bandit_engine.world.world import World
 
 Estimate = tuple[float, float | None]  # A mean and its standard error.
@@ -58,7 +63,7 @@ class Measure(StrEnum):
         if (findings := result.findings) is None:
             return math.nan, None
         if self is Measure.BIAS:
-            return bias_of(result, best_and_worst(result.job.world)[1])
+            return bias_of(result, best_and_worst(result.job.world, result.job.rounds)[1])
         if self is Measure.PICKED_BEST:
             return findings.picked_best, findings.picked_best_se
         significant = findings.significant
@@ -84,17 +89,34 @@ def bias_of(result: Result, machine: int) -> Estimate:
     return 0.0 if abs(bias) <= rounding else bias, None if math.isnan(se) else se
 
 
-def best_and_worst(world: World) -> tuple[int, int]:
+def best_and_worst(world: World, rounds: int) -> tuple[int, int]:
     """Two different machines: among equals, the first and the last."""
-    gaps = world.fixed_gaps
+    gaps = _gaps_over(world, rounds)
     ranked = range(len(world)) if gaps is None else gaps.argsort(kind="stable").tolist()
     return ranked[0], ranked[-1]
 
 
-def all_equal(world: World) -> bool:
+def all_equal(world: World, rounds: int) -> bool:
     """Whether there is no winner to find, so that a significant result is a false alarm."""
-    gaps = world.fixed_gaps
+    gaps = _gaps_over(world, rounds)
     return gaps is not None and not gaps.any()
+
+
+def _gaps_over(world: World, rounds: int) -> Floats | None:
+    means = world.means_over(rounds)
+    return None if means is None else gaps_of(np.array([means]), world.payout.units)[0]
+
+
+def hindsight_note(world: World) -> str:
+    """What to say wherever regret is shown. Empty for the usual regret."""
+    if not world.regret_in_hindsight:
+        return ""
+    return f"Regret is against the {HINDSIGHT}, so it can be negative."
+
+
+def hindsight_fields(world: World) -> dict[str, str]:
+    """The same as a key of JSON, or a column of CSV."""
+    return {"regret_against": HINDSIGHT} if world.regret_in_hindsight else {}
 
 
 def payout_name(world: World) -> str:

@@ -12,6 +12,7 @@ from bandit_engine.lab.measures import (
     Measure,
     all_equal,
     bias_of,
+    hindsight_note,
     machine_name,
 )
 from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
@@ -41,7 +42,7 @@ def results_table(results: Sequence[Result]) -> str:
     ]
     pulls = [["Mean pulls of", "True mean", *(policy_cell(r.policy) for r in results)]] + [
         [*names, *(number_cell(result.pulls[i]) for result in results)]
-        for i, names in enumerate(_machine_cells(machines))
+        for i, names in enumerate(_machine_cells(machines, job.rounds))
     ]
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
     if machines.lost_assumption:
@@ -57,11 +58,14 @@ def _world_notes(world: World, rounds: int) -> list[str]:
     if unit := world.payout.units.name:
         notes.append(f"Means, regret and bias are in the units of: {unit}")
     if world.lower_is_better:
-        notes.append("The best machine has the lowest mean, and regret is the excess over it.")
-    if world.data_counts:
-        notes.append("A true mean is the machine's average in the data.")
+        best = "total" if world.regret_in_hindsight else "mean"
+        notes.append(f"The best machine has the lowest {best}, and regret is the excess over it.")
+    if hindsight := hindsight_note(world):
+        notes.append(hindsight)
     if world.replay:
-        notes.append(REPLAY_NOTE)
+        notes += ["A true mean is the machine's average in the rows played.", REPLAY_NOTE]
+    elif world.data_counts:
+        notes.append("A true mean is the machine's average in the data.")
     if changes := [t for t in world.change_rounds if 1 < t <= rounds]:
         notes.append(
             f"The means change {counted(len(changes), 'time')}, first in round {changes[0]:,}."
@@ -77,7 +81,7 @@ def _findings(results: Sequence[Result]) -> str:
     if Measure.BIAS.why_undefined(world):
         return ""
     rows = [["At the end (std. error)", *(policy_cell(result.policy) for result in results)]]
-    if not all_equal(world):
+    if not all_equal(world, results[0].job.rounds):
         rows.append(_share_row(Measure.PICKED_BEST.label, map(Measure.PICKED_BEST.of, results)))
     tests, notes = _tests(results)
     for i in range(len(world)):
@@ -106,7 +110,7 @@ def _tests(results: Sequence[Result]) -> tuple[list[list[str]], list[str]]:
         return [], []
     tests = list(filter(None, map(Rejections.of, with_quick_false_alarms(results))))
     alarms, notes = [t.false_alarms for t in tests if t.false_alarms], [data_test_note(world)]
-    if all_equal(world):
+    if all_equal(world, results[0].job.rounds):
         return [_share_row("False alarms at 5%", alarms)], notes
     if len(alarms) < len(tests):
         return [], [*notes, _POWER_LEFT_OUT]
@@ -128,10 +132,11 @@ def _estimate(mean: float, se: float | None, written: Callable[[float], str]) ->
     return written(mean) + ("" if se is None else f" ({written(se)})")
 
 
-def _machine_cells(machines: World) -> list[tuple[str, str]]:
+def _machine_cells(machines: World, rounds: int) -> list[tuple[str, str]]:
     if machines.counts_by_rank:
         return [(f"Rank {i + 1}", "redrawn") for i in range(len(machines))]
-    means = [f"{mean:g}" for mean in machines.fixed_means or ()] or ["changes"] * len(machines)
+    unfixed = "none" if machines.is_adaptive else "changes"
+    means = [f"{mean:g}" for mean in machines.means_over(rounds) or ()] or [unfixed] * len(machines)
     return [(machine_name(machines, i), mean) for i, mean in enumerate(means)]
 
 
@@ -155,7 +160,7 @@ def _error_notes(result: Result) -> list[str]:
     if result.regret_se is None or result.runs < bands.FEWEST_RUNS:
         return []
     highest = result.regret_range[1]
-    if highest - result.regret <= max(3 * result.regret_se, result.regret / 10, 1e-9):
+    if highest - result.regret <= max(3 * result.regret_se, bands.regret_size(result) / 10, 1e-9):
         return []
     name = policy_cell(result.policy)
     return [f"{name}: rare, costly runs could put its mean regret at {number_cell(highest)}."]

@@ -8,7 +8,7 @@ from bandit_engine.files.long_tables import Column, LongRows, Table
 from bandit_engine.files.spreadsheets import Cell
 from bandit_engine.lab.bands import FEWEST_RUNS
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_engine.lab.measures import Measure, bias_of
+from bandit_engine.lab.measures import Measure, bias_of, hindsight_fields
 from bandit_engine.lab.power import Rejections, data_p_value
 from bandit_engine.results import Result, paired_difference
 
@@ -20,9 +20,11 @@ def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View)
     finished = [results[job] for job in experiment.jobs if job in results]
     world = experiment.machines
     last = {"better": "lower"} if world.lower_is_better else {}
-    of_shares = view is View.SWEEP and experiment.sweep and experiment.sweep.measure.is_share
-    if (unit := world.payout.units.name) and view is not View.FINDINGS and not of_shares:
+    swept = experiment.sweep.measure if view is View.SWEEP and experiment.sweep else Measure.REGRET
+    if (unit := world.payout.units.name) and view is not View.FINDINGS and not swept.is_share:
         last["unit"] = unit
+    if swept is Measure.REGRET and view is not View.PULLS:
+        last |= hindsight_fields(world)
     if view is View.HISTOGRAM:
         return _run_rows(finished, last)
     header, *rows = _ROWS[view](finished) if view in _ROWS else _sweep_rows(experiment, results)
@@ -46,10 +48,10 @@ def _pull_rows(results: list[Result]) -> Lines:
     for result in results:
         machines, label = result.job.world, result.policy.label
         bounds = _cells(result.pull_bounds, len(machines))
+        means = machines.means_over(result.job.rounds) or [None] * len(machines)
         for i, pulls in enumerate(result.pulls.tolist()):
             name = f"rank {i + 1}" if machines.counts_by_rank else machines.names[i]
-            mean = machines.fixed_means[i] if machines.fixed_means else None
-            yield label, result.runs, i + 1, name, mean, pulls, bounds[i]
+            yield label, result.runs, i + 1, name, means[i], pulls, bounds[i]
 
 
 def _run_rows(results: list[Result], last: dict[str, str]) -> LongRows:

@@ -33,7 +33,7 @@ def band(moments: Moments, lowest: Floats | float, highest: Floats | float) -> B
 
 
 def worst_regrets(world: World, rounds: Ints) -> Floats:
-    """After each of `rounds`, the regret of always pulling the worst machine.
+    """After each of `rounds`, the pseudo-regret of always pulling the worst machine.
 
     Where that differs from run to run, it is the mean over the runs, or a bound on that.
     """
@@ -53,10 +53,19 @@ def worst_regrets(world: World, rounds: Ints) -> Floats:
     return worst
 
 
-def bad_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) -> Floats:
-    """After each of `rounds`, the regret of the bad run to imagine. `mean` is that of real runs."""
+def extreme_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) -> Band:
+    """After each of `rounds`, the regrets of the good and the bad run to imagine.
+
+    `mean` is that of real runs.
+    """
+    if world.regret_in_hindsight:
+        return world.hindsight_limits(rounds)
+    return np.zeros(len(rounds)), _bad_regrets(world, policy, rounds, mean)
+
+
+def _bad_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) -> Floats:
     worst = worst_regrets(world, rounds)
-    if policy.can_get_stuck or world.replay:
+    if policy.can_get_stuck:
         return worst
     # It recovers from bad luck on the first means, but perhaps not from what they do next.
     moved = np.zeros(len(rounds))

@@ -298,7 +298,7 @@ def _words_of(payout: Payout, source: str, story: str = "", *, replay: bool = Fa
     if not name:
         credit = f"The averages in {source or 'the data'} are taken as the truth."
         if replay:
-            credit = f"The rows of {source or 'the data'} are replayed in order."
+            credit = f"Each round pays the next row of {source or 'the data'}."
         if lower:
             words = FAILURES if payout.binary else COSTS
             return replace(words, credit=f"Lower is better. {credit}")

@@ -9,6 +9,8 @@ from bandit_engine.base.arrays import Bools, Floats, Ints, running_totals
 from bandit_engine.policies.decision import TIE
 from bandit_engine.world.segments import Segment, of_chosen
 
+HINDSIGHT = "best single machine in hindsight"
+
 
 class Regret(ABC):
     """The regret of some runs so far, in real units. It is given their rounds in order."""

@@ -88,11 +88,9 @@ class Race(Canvas):
         lane = min(_WIDEST_LANE, (area.height() - _HEAD - foot) / len(shown))
         names = min((area.width() - 200) / 3, max(_name_width(each) for each in field))
         left, right = 76 + names + 16, area.width() - 330
-        longest = max(each.regret + (each.error or 0) for each in (*shown, *marks))
-        if self.is_racing:  # Room for the finish, so that the bars are seen to grow.
-            finish = [each.result for each in self._table.ranked[: self._lanes]]
-            longest = max(longest, *(each.regret for each in (*finish, *self._table.marks)))
-        scale = (right - left) / (longest or 1)
+        least, most = self._extent(self._table, [*shown, *marks])
+        scale = (right - left) / (most - least or 1)
+        zero = left - least * scale
 
         def write(
             x: float, y: float, text: str, ink: str, size: int, align: Qt.AlignmentFlag
@@ -107,32 +105,47 @@ class Race(Canvas):
         write(score_x, 15, scores, colours.muted, _SMALL_TYPE, RIGHT)
         write(span_x, 15, "Could rank", colours.muted, _SMALL_TYPE, RIGHT)
         errors = [each.error for each in shown if each.error]
-        decimals = 1 if min(errors, default=1) >= 0.3 else 2 if longest >= 1 else 3
+        decimals = 1 if min(errors, default=1) >= 0.3 else 2 if most - least >= 1 else 3
+        if least < 0:
+            painter.setPen(pen(colours.muted, 1))
+            painter.drawLine(QPointF(zero, _HEAD), QPointF(zero, _HEAD + lane * len(shown)))
         for place, each in enumerate(shown):
             y = _HEAD + (place + 0.5) * lane
             ink = colours.gold if each.could_be_first else colours.text
             write(60, y, each.rank, ink, _TYPE, RIGHT)
             _draw_name(painter, each, y, names, ink)
-            bar = QRectF(left, y - 0.33 * lane, max(2, each.regret * scale), 0.66 * lane)
+            start, length = zero + min(0, each.regret) * scale, abs(each.regret) * scale
+            bar = QRectF(start, y - 0.33 * lane, max(2, length), 0.66 * lane)
             fill_box(painter, bar, colours.accent if each.could_be_first else colours.disabled, 3)
             error = "" if each.error is None else f" ± {figure(each.error, decimals)}"
             write(score_x, y, figure(each.regret, decimals) + error, ink, _TYPE, RIGHT)
             write(span_x, y, each.span, colours.muted, _TYPE, RIGHT)
             if each.error:
-                low, high = (left + max(0, each.regret + s * each.error) * scale for s in (-1, 1))
+                low, high = (
+                    zero + max(least, each.regret + s * each.error) * scale for s in (-1, 1)
+                )
                 painter.setPen(pen(colours.text, 2))
                 painter.drawLine(QPointF(low, y), QPointF(high, y))
                 for x in (low, high):
                     painter.drawLine(QPointF(x, y - 6), QPointF(x, y + 6))
         style_indices = style_indices_of(mark.policy for mark in reversed(self._table.marks))
         for number, (mark, style_index) in enumerate(zip(marks, style_indices, strict=True)):
-            x, ink = left + mark.regret * scale, colours.player(style_index)
+            x, ink = zero + mark.regret * scale, colours.player(style_index)
             y = _HEAD + lane * len(shown) + (number + 0.5) * _MARK_LINE
             painter.setPen(pen(ink, 2, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(x, _HEAD), QPointF(x, y + 8))
             error = "" if mark.error is None else f" ± {figure(mark.error, decimals)}"
             text = f"{mark.name}: {figure(mark.regret, decimals)}{error}"
             write(x + 8, y, elided(text, area.width() - x - 8, _SMALL_TYPE), ink, _SMALL_TYPE, LEFT)
+
+    def _extent(self, table: Standings, runners: list[_Runner]) -> tuple[float, float]:
+        """The regrets at the two ends of the track, which holds 0."""
+        ends = [each.regret + side * (each.error or 0) for each in runners for side in (-1, 1)]
+        if self.is_racing:  # Room for the whole race, so that the bars are seen to move.
+            for result in (*(each.result for each in table.ranked[: self._lanes]), *table.marks):
+                curve = result.curves.regret.mean
+                ends += [float(curve.min()), float(curve.max())]
+        return min(0, *ends) if table.rules.world.regret_in_hindsight else 0, max(0, *ends)
 
     @property
     def _lanes(self) -> int:

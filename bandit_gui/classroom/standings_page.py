@@ -6,6 +6,7 @@ from functools import partial
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.standings import COLUMNS, HOW_SURE, Standings
 from bandit_engine.files.spreadsheets import Rows
+from bandit_engine.lab.measures import hindsight_note
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.picked_row import PickedRow
 from bandit_gui.classroom.race import Race
@@ -24,7 +25,7 @@ from bandit_gui.widgets.controls import (
 from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import Wrapping
 
-_KEY = "Shorter is better. Whiskers and ± are one standard error. Dashed lines are the marks."
+_KEY = "Whiskers and ± are one standard error. Dashed lines are the marks."
 _GOLD = "Gold could be first."
 _RANGES = f"The ranges under “Could rank” {HOW_SURE}."
 _ON_SCREEN = [*range(6), COLUMNS.index("Policy class"), COLUMNS.index("Note")]
@@ -70,8 +71,10 @@ class StandingsPage(Card):
         self.shown, self._is_saved = table, False
         self.about.setText(f"{len(table.ranked):,} ranked. {table.rules}.")
         self.race.show_standings(table)
-        whole_key = f"{_KEY} {_GOLD}\n{_RANGES} {table.lead_needed}"
-        self._key.setText(whole_key if table.leaders else _KEY)
+        hindsight = hindsight_note(table.rules.world)
+        key = f"{hindsight} Less is better. {_KEY}" if hindsight else f"Shorter is better. {_KEY}"
+        whole_key = f"{key} {_GOLD}\n{_RANGES} {table.lead_needed}"
+        self._key.setText(whole_key if table.leaders else key)
         if longer := table.with_more_runs:
             self.more_runs.setText(f"Try {longer.runs:,} runs")
         headings = [heading.replace(" within", "\nwithin") for heading in COLUMNS]

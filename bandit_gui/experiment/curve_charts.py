@@ -8,13 +8,13 @@ from bandit_engine import theory
 from bandit_engine.base.wording import counted, listed
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_engine.lab.measures import Measure, all_equal, payout_name, with_unit
+from bandit_engine.lab.measures import Measure, all_equal, hindsight_note, payout_name, with_unit
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.plots.chart import Band, Chart, Line, UprightLine
-from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
+from bandit_gui.plots.scales import Scale, around_zero, covering, rounds_scale
 
 _ERROR_NOTE = "The strong band holds the true mean about 95% of the time."
 _SPREAD_NOTE = "The faint band is the spread of single runs: one standard deviation each way."
@@ -41,12 +41,13 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
         axis = with_unit(f"{payout_name(world)} per round", world)
         what, y = Measure.REWARD.title_in(world), covering(min(low, 0), high, axis)
     else:
-        what, y = "Mean regret", covering(0, round_up(high), with_unit("Mean regret", world))
+        # The spread of a regret that cannot be negative is cut off at 0.
+        low = min((line.extent[0] for line in lines if world.regret_in_hindsight), default=0)
+        what, y = "Mean regret", around_zero(low, high, with_unit("Mean regret", world))
     notes = [so_far.runs_text(), _unfinished_note(so_far), band_note(measured)]
     if any(line.spread for line in lines):
         notes.append(_SPREAD_NOTE)
-    if view is not View.REWARD and all_equal(world):
-        notes.append("The true means are equal, so every machine is a best one.")
+    notes.append(_yardstick_note(experiment, view))
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)
         lines, notes = lines + bounds, notes + bound_notes
@@ -64,6 +65,19 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
         note=so_far.note(*notes),
         empty_text="" if lines else so_far.waiting_text,
     )
+
+
+def _yardstick_note(experiment: Experiment, view: View) -> str:
+    """What “best” means in this view, where that is not plain."""
+    world = experiment.machines
+    if view is View.REWARD:
+        return ""
+    if world.regret_in_hindsight:
+        leader = "In each round, the best machine is the one with the best total so far."
+        return leader if view is View.BEST else hindsight_note(world)
+    if all_equal(world, experiment.rounds):
+        return "The true means are equal, so every machine is a best one."
+    return "The best machine is the best for each visitor." if len(world.features) > 1 else ""
 
 
 def band_note(lines: list[Line]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bandit_engine.base.wording import figure, percentage, reading, rounded
 from bandit_engine.lab import bands
+from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import (
     NO_WINNER,
     Estimate,
@@ -17,18 +18,18 @@ from bandit_engine.lab.measures import (
 )
 from bandit_engine.lab.power import LEVEL, Rejections, data_test_note
 from bandit_engine.results import Result
-from bandit_engine.world.world import World
+from bandit_engine.world.regret import HINDSIGHT
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.scorecard import Scorecard, ScorecardBar, ScorecardColumn
 
 
 def findings_card(so_far: ResultsSoFar) -> Scorecard:
-    world, results = so_far.experiment.machines, [each.result for each in so_far.current]
+    results = [each.result for each in so_far.current]
     columns = (_regret, _winner, _bias, _test)
     return Scorecard(
         tuple((each.label, each.style_index) for each in so_far.current),
-        tuple(column(world, results) for column in columns),
+        tuple(column(so_far.experiment, results) for column in columns),
     )
 
 
@@ -45,37 +46,45 @@ def findings_note(so_far: ResultsSoFar) -> str:
     return so_far.note(so_far.runs_text(), errors, whiskers)
 
 
-def _regret(world: World, results: list[Result]) -> ScorecardColumn:
+def _regret(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+    world = experiment.machines
     scores = tuple((_amount(Measure.REGRET.of(r), r.runs, r.regret_range),) for r in results)
-    sentence = "What the experiment costs, against always choosing the best. Less is better."
+    against = f"the {HINDSIGHT}" if world.regret_in_hindsight else "always choosing the best"
+    sentence = f"What the experiment costs, against {against}. Less is better."
+    if world.regret_in_hindsight:
+        scores = tuple((replace(score, reference=0),) for [score] in scores)
     return ScorecardColumn(with_unit("Regret", world), sentence, _fitting(scores), scores)
 
 
-def _winner(world: World, results: list[Result]) -> ScorecardColumn:
+def _winner(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+    world = experiment.machines
     heading = Measure.PICKED_BEST.label
     if why := Measure.PICKED_BEST.why_undefined(world):
         return ScorecardColumn(heading, why)
-    if all_equal(world):
+    if all_equal(world, experiment.rounds):
         return ScorecardColumn(heading, NO_WINNER)
     average = world.payout.units.either("best", "lowest")
     winner = "the data's best machine" if world.data_counts else "a truly best machine"
+    if world.replay:
+        winner = "the best machine of the rows played"
     sentence = f"How often the {average} average at the end belongs to {winner}."
     scores = tuple((_share(Measure.PICKED_BEST.of(r), r.runs),) for r in results)
     return ScorecardColumn(heading, sentence, scores=scores)
 
 
-def _bias(world: World, results: list[Result]) -> ScorecardColumn:
+def _bias(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+    world = experiment.machines
     heading = with_unit("Bias", world)
     if why := Measure.BIAS.why_undefined(world):
         return ScorecardColumn(heading, why)
-    pair = best_and_worst(world)
+    pair = best_and_worst(world, experiment.rounds)
     scores = tuple(tuple(_machine_bias(result, i) for i in pair) for result in results)
     upper, lower = (_short(machine_name(world, machine)) for machine in pair)
-    if not all_equal(world):
+    if not all_equal(world, experiment.rounds):
         upper, lower = f"the best, {upper}", f"the worst, {lower}"
     what = "Final average less true mean: 0 is fair."
     if world.replay:
-        what = "Final average less that of all rows, in this order of rows only."
+        what = "Final average less that of all the rows played, in this order only."
     sentence = f"{what} Upper bar: {upper}. Lower bar: {lower}."
     return ScorecardColumn(heading, sentence, _fitting(scores), scores)
 
@@ -88,11 +97,12 @@ def _machine_bias(result: Result, machine: int) -> ScorecardBar:
     return replace(score, reference=0)
 
 
-def _test(world: World, results: list[Result]) -> ScorecardColumn:
-    heading = "False alarms" if all_equal(world) else "Power"
+def _test(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+    world = experiment.machines
+    heading = "False alarms" if all_equal(world, experiment.rounds) else "Power"
     if why := Measure.SIGNIFICANT.why_undefined(world):
         return ScorecardColumn(heading, why)
-    if all_equal(world):
+    if all_equal(world, experiment.rounds):
         shares = (_share(Measure.SIGNIFICANT.of(result), result.runs) for result in results)
         scores = tuple((replace(share, reference=LEVEL),) for share in shares)
         sentence = "How often a z-test finds a difference that is not there. The line is its 5%."

@@ -1,13 +1,14 @@
 """The results of an experiment as they stand, for the charts to draw."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import REPLAY_NOTE
 from bandit_engine.policies.styles import style_indices_of
-from bandit_engine.results import Result
+from bandit_engine.results import Difference, Result, paired_difference
 from bandit_engine.rounds.curves import Curves
 
 
@@ -48,18 +49,25 @@ class ResultsSoFar:
     def current(self) -> list[PolicyResult]:
         return [each for each in self.shown if not each.outdated]
 
+    @cached_property
+    def differences(self) -> list[Difference | None]:
+        """Each of `current` less the first, which itself has None."""
+        results = [each.result for each in self.current]
+        return [paired_difference(r, results[0]) if i else None for i, r in enumerate(results)]
+
     def title(self, what: str) -> str:
         return " · ".join(filter(None, (self.experiment.title, what)))
 
     def note(self, *sentences: str) -> str:
         """These, each once, and then what any view of this world rests on."""
         world, basis = self.experiment.machines, []
-        if world.data_counts:
-            basis.append("The data's averages are taken as the truth.")
         if world.lower_is_better:
-            basis.append("The best machine has the lowest mean.")
+            best = "total" if world.regret_in_hindsight else "mean"
+            basis.append(f"The best machine has the lowest {best}.")
         if world.replay:
             basis.append(REPLAY_NOTE)
+        elif world.data_counts:
+            basis.insert(0, "The data's averages are taken as the truth.")
         return " ".join(dict.fromkeys(filter(None, [*sentences, *basis])))
 
     def runs_text(self) -> str:

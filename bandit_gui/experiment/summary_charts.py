@@ -7,8 +7,8 @@ from bandit_engine.base import limits
 from bandit_engine.base.wording import exact, reading, rounded
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import with_unit
-from bandit_engine.results import Result, paired_difference
+from bandit_engine.lab.measures import hindsight_note, with_unit
+from bandit_engine.results import Difference, Result
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.chart import Bars, Chart
 from bandit_gui.plots.histograms import regret_histogram
@@ -19,10 +19,6 @@ _ERRORS_NOTE = (
     "Errors are standard errors, which miss rare, costly runs not yet seen; “Could be up to” "
     "allows for those."
 )
-_PAIRED_NOTE = (
-    "Every policy meets the same payouts, so differences from the first row are taken run by "
-    "run{}, and shared luck cancels."
-)
 _UNCLEAR = "These runs do not show whether its mean regret is above or below the first row's."
 
 
@@ -31,9 +27,10 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
     count = min(len(machines), _MOST_MACHINES_DRAWN)
     numbers = np.arange(1.0, count + 1)
     axis, ticks = "Machine", [f"{i + 1} {machines.names[i]}".strip() for i in range(count)]
-    if means := machines.fixed_means:
+    if means := machines.means_over(so_far.experiment.rounds):
         unit = machines.payout.units.name
-        axis = f"Machine (true mean, {unit})" if unit else "Machine (true mean)"
+        mean = "mean of the rows played" if machines.replay else "true mean"
+        axis = f"Machine ({mean}, {unit})" if unit else f"Machine ({mean})"
         decimals = 3 if max(map(abs, means)) >= 0.1 else 5
         ticks = [f"{tick} ({exact(rounded(means[i], decimals))})" for i, tick in enumerate(ticks)]
     names = tuple(f"Machine {tick}" for tick in ticks)
@@ -102,13 +99,12 @@ def histogram_chart(so_far: ResultsSoFar) -> Chart:
         so_far.title("Final regret of each run"),
         lanes,
         axis=with_unit("Final regret", so_far.experiment.machines),
-        note=so_far.note(so_far.runs_text(), scales),
+        note=so_far.note(so_far.runs_text(), scales, hindsight_note(so_far.experiment.machines)),
         empty_text="" if lanes else so_far.waiting_text,
     )
 
 
 def summary_rows(so_far: ResultsSoFar) -> Rows:
-    current = so_far.current
     rows: Rows = [
         (
             "Policy",
@@ -122,12 +118,11 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
             "Paired\nerror",
         )
     ]
-    for index, each in enumerate(current):
+    for each, paired in zip(so_far.current, so_far.differences, strict=True):
         r = each.result
-        paired = paired_difference(r, current[0].result)
-        label = " ".join([each.label, *_marks(r, current[0].result if index else None)])
+        label = " ".join([each.label, *_marks(r, paired)])
         highest = r.regret_range[1] if r.runs >= bands.FEWEST_RUNS else None
-        against = (paired.mean, paired.se) if index else (None, None)
+        against = (paired.mean, paired.se) if paired else (None, None)
         rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, r.bound, *against))
     return rows
 
@@ -135,21 +130,29 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
 def summary_note(so_far: ResultsSoFar) -> str:
     if not so_far.current:
         return so_far.waiting_text
-    first, *others = (each.result for each in so_far.current)
-    marks = _marks(first, None)
-    for other in others:
-        marks |= _marks(other, first)
-    uneven = any(other.runs != first.runs for other in others)
-    paired = _PAIRED_NOTE.format(", over the runs that both have finished" if uneven else "")
+    marks: dict[str, str] = {}
+    for each, paired in zip(so_far.current, so_far.differences, strict=True):
+        marks |= _marks(each.result, paired)
     footnotes = (f"{mark} {text}" for mark, text in marks.items())
-    return so_far.note(_ERRORS_NOTE, paired if others else "", _why_no_bound(so_far), *footnotes)
+    notes = hindsight_note(so_far.experiment.machines), _ERRORS_NOTE, _paired_note(so_far)
+    return so_far.note(*notes, _why_no_bound(so_far), *footnotes)
 
 
-def _marks(result: Result, first: Result | None) -> dict[str, str]:
+def _paired_note(so_far: ResultsSoFar) -> str:
+    world, runs = so_far.experiment.machines, [each.result.runs for each in so_far.current]
+    if len(runs) < 2:
+        return ""
+    both = ", over the runs that both have finished" if len(set(runs)) > 1 else ""
+    taken = f"from the first row are taken run by run{both}"
+    if world.regret_in_hindsight:
+        return f"Differences {taken}."
+    return f"Every policy meets the same payouts, so differences {taken}, and shared luck cancels."
+
+
+def _marks(result: Result, paired: Difference | None) -> dict[str, str]:
     """The footnotes of a row's bound, and of its difference from the first row."""
     marks, job = {}, result.job
-    worst = job.world.worst_regret(job.rounds)
-    if result.bound is not None and worst is not None:
+    if result.bound is not None and (worst := job.world.worst_regret(job.rounds)) is not None:
         if not result.bound_proved:
             marks["*"] = "The bound as usually stated; the proof covers only α ≥ 3."
         if result.bound > worst:
@@ -157,8 +160,6 @@ def _marks(result: Result, first: Result | None) -> dict[str, str]:
                 f"The bound is above the worst possible regret, {reading(worst)}, "
                 "so it says nothing yet."
             )
-    if first:
-        paired = paired_difference(result, first)
-        if paired.runs < bands.FEWEST_RUNS or paired.range[0] <= 0 <= paired.range[1]:
-            marks["‡"] = _UNCLEAR
+    if paired and (paired.runs < bands.FEWEST_RUNS or paired.range[0] <= 0 <= paired.range[1]):
+        marks["‡"] = _UNCLEAR
     return marks

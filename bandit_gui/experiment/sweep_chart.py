@@ -5,7 +5,7 @@ import numpy as np
 from bandit_engine.base.wording import percentage
 from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal
+from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal, hindsight_note
 from bandit_engine.lab.power import data_test_note
 from bandit_engine.lab.sweeps import SETTINGS, WHOLE_SETTINGS, SweepLine, SweepPoint
 from bandit_engine.policies.styles import style_indices_of
@@ -21,7 +21,8 @@ def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
     if any(result.runs < bands.FEWEST_RUNS for result in results):
         return None
     low, high = np.array([bands.final_band(result, measure) for result in results]).T
-    if measure is Measure.REGRET and high.max() > 2 * max(r.regret for r in results) + 1e-9:
+    room = max(r.regret + bands.regret_size(r) for r in results)
+    if measure is Measure.REGRET and high.max() > room + 1e-9:
         return None
     return (100 * low, 100 * high) if measure.is_share else (low, high)
 
@@ -42,6 +43,8 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
             measured.append(Line(line.label, style_index, x, y, error=error, dotted=True))
             alarms += _false_alarms(line, style_index, points)
     lines, notes = measured + alarms, [so_far.runs_text(), band_note(measured)]
+    if measure is Measure.REGRET:
+        notes.append(hindsight_note(world))
     if measure is Measure.SIGNIFICANT and lines:
         notes += _test_notes(so_far)
     no_winner = [_has_no_winner(line, job) for line in experiment.sweep_lines for job in line.jobs]
@@ -53,13 +56,15 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
     symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
     low = min((line.extent[0] for line in lines), default=0)
     high = max((line.extent[1] for line in lines), default=1)
+    if measure is Measure.REGRET or measure.is_share:
+        low, high = min(low, 0), max(high, 0)
     axis = "% of runs" if measure.is_share else measure.label_in(world)
     whole = all(line.parameter in WHOLE_SETTINGS for line in experiment.sweep_lines)
     against = symbols.lower() if symbols in SETTINGS.values() and len(symbols) > 1 else symbols
     return Chart(
         so_far.title(f"{measure.title_in(world)} against {against}"),
         Scale(min(values), max(values), symbols, log=sweep.logarithmic, whole=whole),
-        covering(0 if measure is Measure.REGRET or measure.is_share else low, high, axis),
+        covering(low, high, axis),
         tuple(lines),
         note=so_far.note(*notes),
         empty_text="" if lines else why_empty or so_far.waiting_text,
@@ -77,14 +82,14 @@ def _points(line: SweepLine, so_far: ResultsSoFar) -> list[tuple[SweepPoint, Res
 
 
 def _has_no_winner(line: SweepLine, job: Job) -> bool:
-    return line.measure is Measure.PICKED_BEST and all_equal(job.world)
+    return line.measure is Measure.PICKED_BEST and all_equal(job.world, job.rounds)
 
 
 def _false_alarms(line: SweepLine, style_index: int, points: list[SweepPoint]) -> list[Line]:
     """None where they are the line itself."""
     tests = [(point.value, point.rejections) for point in points if point.rejections]
     alarms = [(value, test.false_alarms[0]) for value, test in tests if test.false_alarms]
-    if not alarms or all(all_equal(job.world) for job in line.jobs):
+    if not alarms or all(all_equal(job.world, job.rounds) for job in line.jobs):
         return []
     x, y = np.array(alarms).T
     return [Line(f"{line.label}, equal means", style_index, x, 100 * y, dashed=True)]
@@ -92,7 +97,7 @@ def _false_alarms(line: SweepLine, style_index: int, points: list[SweepPoint]) -
 
 def _test_notes(so_far: ResultsSoFar) -> list[str]:
     lines = so_far.experiment.sweep_lines
-    if all(all_equal(job.world) for line in lines for job in line.jobs):
+    if all(all_equal(job.world, job.rounds) for line in lines for job in line.jobs):
         return ["The true means are equal, so these are all false alarms."]
     notes = ["A dashed line is the policy's false alarms, if the means were equal."]
     wrong = [

@@ -88,6 +88,11 @@ def covering(low: float, high: float, title: str = "") -> Scale:
     return Scale(math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step, title)
 
 
+def around_zero(low: float, high: float, title: str = "") -> Scale:
+    """A linear scale that holds 0 and `low` to `high`, with ends that move in round steps."""
+    return covering(-round_up(-low), round_up(high), title)
+
+
 def rounds_scale(last: float, *, log: bool = False) -> Scale:
     return Scale(1 if log else 0, max(last, 2 if log else 1), "Round", log=log, whole=True)
 

@@ -180,7 +180,8 @@ class ChartView(QWidget):
             return
         for value, text in self._y_ticks:
             y = round(frame.bottom() - float(chart.y.place(value)) * frame.height())
-            painter.fillRect(QRectF(frame.left(), y, frame.width(), 1), QColor(colours.grid))
+            rule = colours.muted if value == 0 and chart.y.low < 0 else colours.grid
+            painter.fillRect(QRectF(frame.left(), y, frame.width(), 1), QColor(rule))
             width = text_width(text, 11)
             draw_text(
                 painter, QRectF(frame.left() - 6 - width, y - 7, width, 14), text, colours.muted, 11

@@ -7,7 +7,7 @@ from scipy.stats import binom
 import bandit_engine as be
 from bandit_engine.lab import bands
 from bandit_engine.lab.measures import Measure
-from bandit_engine.rounds.rare_runs import bad_regrets, worst_regrets
+from bandit_engine.rounds.rare_runs import extreme_regrets, worst_regrets
 
 COMMIT = "explore_then_commit:m=20"
 
@@ -49,7 +49,7 @@ def test_the_worst_regret_is_near_or_above_that_of_the_dealt_means(world):
 
 def test_a_policy_that_recovers_may_yet_miss_a_change_or_be_misled_by_replayed_rows():
     def bad(world):
-        return bad_regrets(world, be.Thompson(), np.array([1000]), np.array([2.0]))[0]
+        return extreme_regrets(world, be.Thompson(), np.array([1000]), np.array([2.0]))[1][0]
 
     assert bad(be.Machines([1, 0])) == 20
     assert bad(be.ChangingMachines([1, 0], changes={601: [0.5, 1]})) == 20 + 400 * 0.5

@@ -1,13 +1,12 @@
 """A simulation in which lower is better is the mirror image of its flipped table's."""
 
-import json
 
 import numpy as np
 import pytest
 
 import bandit_engine as be
 from bandit_engine import theory
-from bandit_engine.cli.reports import results_json
+from bandit_engine.cli.reports import simulation_fields
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import View
 from bandit_engine.lab.measures import Measure
@@ -58,7 +57,7 @@ def test_the_table_the_json_the_csv_and_the_script_say_so():
     simulation = made["simulation"]
     assert simulation.machines == world
     assert "The best machine has the lowest mean" in str(simulation)
-    report = json.loads(results_json(simulation, []))
+    report = simulation_fields(simulation, [])
     [fields] = report["results"]
     assert report["better"] == "lower"
     assert (fields["pulls"], fields["reward"], fields["picked_best"]) == ([3, 1], 0.25, 1)

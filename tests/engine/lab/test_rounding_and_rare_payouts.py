@@ -15,7 +15,9 @@ def test_equal_averages_of_different_payouts_cost_no_regret(payouts, better):
     world = be.RecordedMachines(payouts, better=better)
     assert world.means[0] != world.means[1]  # As floating point has them.
     [result] = be.simulate(world, ["even_split"], rounds=10, runs=3, seed=1)
-    assert all_equal(world) and result.regret == 0 and result.regret_range == (0, 0)
+    assert (
+        all_equal(world, result.job.rounds) and result.regret == 0 and result.regret_range == (0, 0)
+    )
     game = be.new_game(world, ["even_split"], rounds=10, seed=1)
     game.seek(10)
     assert game.snapshot().standings[0].score.regret == 0
