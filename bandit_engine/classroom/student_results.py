@@ -21,6 +21,7 @@ from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
 from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.regret import regret_of_pulls
 from bandit_engine.world.streams import shuffled_order
@@ -91,16 +92,11 @@ class StudentResult:
         expected = float(env.best_totals[self.rounds]) - self.attempt.regret
         return round(self.attempt.winnings - expected, DECIMALS) + 0.0
 
-    def game(self) -> Game:
+    def game_record(self) -> GameRecord:
         """Ended, and with no code, since it is not the viewer's own to hand in."""
         setup = self.challenge.setup(self.attempt.order_seed)
-        game = Game(
-            replace(setup, title=f"The game of {self.name}", challenge="", person=self.name)
-        )
-        for machine in self.attempt.pulls:
-            game.pull(machine)
-        game.resign()
-        return game
+        shown = replace(setup, title=f"The game of {self.name}", challenge="", person=self.name)
+        return GameRecord(shown, pulls=tuple(self.attempt.pulls), resigned=True)
 
 
 def attempt_of(game: Game) -> Attempt | None:

@@ -60,7 +60,13 @@ _ROUND_AND_COLON = re.compile(r"([^\s;:]+)\s*:")
 class ChangingMachines(World):
     """`changes` gives, by round, the means from that round on. Any drift goes on from them."""
 
-    key_sets = (KeySet("Changing means", (MEANS, CHANGES, DRIFT, BATCH, NAMES)),)
+    key_sets = (
+        KeySet(
+            "Changing means",
+            (MEANS, CHANGES, DRIFT, BATCH, NAMES),
+            about="The machines change in mid-game, so old results can mislead.",
+        ),
+    )
 
     means: Means
     changes: tuple[tuple[int, Means], ...]

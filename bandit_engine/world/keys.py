@@ -30,9 +30,10 @@ class Key:
 class KeySet:
     """One way to describe a world, and one entry in a form's list. The first key defines it."""
 
-    title: str
+    title: str  # The Lab's autosave stores it.
     keys: tuple[Key, ...]
     settled: Mapping[str, str] = field(default_factory=dict)  # Keys that choosing it fills in.
+    about: str = ""  # If given, New game lists it, with these words.
 
     @property
     def key_names(self) -> list[str]:

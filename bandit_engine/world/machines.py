@@ -46,7 +46,11 @@ class Machines(World):
 
     key_sets = (
         KeySet("Fixed means", (MEANS, NAMES)),
-        KeySet("Late news", (MEANS, replace(BATCH, example="25"), NAMES)),
+        KeySet(
+            "Late news",
+            (MEANS, replace(BATCH, example="25"), NAMES),
+            about="Payouts are reported only now and then, so the pulls between are made blind.",
+        ),
     )
     has_plain_means = True
 

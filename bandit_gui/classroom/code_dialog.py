@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import Challenge
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
 from bandit_gui.widgets.commands import Command, Group, show_menu
@@ -26,13 +26,18 @@ _HOW_TO_JOIN = (
 
 
 def show_new_code(
-    parent: QWidget, settings: Preferences, challenge: Challenge, play: Callable[[Game], object]
+    parent: QWidget,
+    settings: Preferences,
+    challenge: Challenge,
+    play: Callable[[GameRecord], object],
 ) -> None:
     settings.put_first("challenge_codes", challenge.code)
     CodeDialog(parent, challenge, play).open()
 
 
-def offer_kept_codes(below: QWidget, settings: Preferences, play: Callable[[Game], object]) -> None:
+def offer_kept_codes(
+    below: QWidget, settings: Preferences, play: Callable[[GameRecord], object]
+) -> None:
     def show(challenge: Challenge) -> None:
         CodeDialog(below, challenge, play).open()
 
@@ -56,7 +61,7 @@ def _offer_by_pages(below: QWidget, commands: list[Command]) -> None:
 
 class CodeDialog(Dialog):
     def __init__(
-        self, parent: QWidget, challenge: Challenge, play: Callable[[Game], object]
+        self, parent: QWidget, challenge: Challenge, play: Callable[[GameRecord], object]
     ) -> None:
         super().__init__(parent, "The class challenge")
         self._challenge, self._play = challenge, play
@@ -76,7 +81,7 @@ class CodeDialog(Dialog):
 
     def _start(self) -> None:
         self.accept()
-        self._play(Game(self._challenge.setup()))
+        self._play(GameRecord(self._challenge.setup()))
 
 
 class _LargeCode(QLabel):

@@ -15,7 +15,7 @@ from bandit_engine.classroom.results_folder import Folder
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import LONGEST_NAME
 from bandit_engine.files.spreadsheets import Rows
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_gui.classroom.code_dialog import CodeDialog
 from bandit_gui.classroom.comparison import ClassComparison
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
@@ -45,7 +45,7 @@ _WHAT_RANKS = {
 
 
 class ResultsPage(QWidget):
-    game_requested = Signal(Game)
+    game_requested = Signal(GameRecord)
 
     def __init__(self, background: Background, choices: Path) -> None:
         """`choices` is the file that keeps which games the teacher counts."""
@@ -205,7 +205,7 @@ class ResultsPage(QWidget):
     def _replay(self) -> None:
         if self._can_replay and (place := self.table.place) and place.result:
             result = replace(place.result, name=place.author.name[:LONGEST_NAME])
-            self.game_requested.emit(result.game())
+            self.game_requested.emit(result.game_record())
 
     def _show_code(self) -> None:
         if self.challenge:

@@ -14,7 +14,7 @@ from bandit_engine.classroom.challenge import (
     check_fit,
     fresh_challenge_seed,
 )
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.setups import Mode, usual_agents, usual_rounds
 from bandit_engine.world.machines import MEANS, Machines
 from bandit_engine.world.payouts import Payout
@@ -46,7 +46,7 @@ _ABOUT_SOURCES = {
 
 class SetChallengeDialog(Dialog):
     def __init__(
-        self, parent: QWidget, settings: Preferences, play: Callable[[Game], object]
+        self, parent: QWidget, settings: Preferences, play: Callable[[GameRecord], object]
     ) -> None:
         super().__init__(parent, "Set a challenge", "Get the code")
         self._owner, self._play, self._seed = parent, play, fresh_challenge_seed()

@@ -15,7 +15,7 @@ from bandit_engine.classroom.student_results import (
     result_bytes,
 )
 from bandit_engine.classroom.students import student_name, student_number
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_gui.widgets.controls import STRETCH, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, combo
@@ -26,7 +26,7 @@ _HOW_TO_TYPE = "Capitals, spaces and dashes do not matter."
 
 
 class JoinDialog(Dialog):
-    def __init__(self, parent: QWidget, play: Callable[[Game], object]) -> None:
+    def __init__(self, parent: QWidget, play: Callable[[GameRecord], object]) -> None:
         super().__init__(parent, "Join a challenge", "Start")
         self._play = play
         self.code = Field("Code", Challenge.from_code, hint="XXXXX-XXXXX-XXXXX-XXXXX")
@@ -41,7 +41,7 @@ class JoinDialog(Dialog):
         with suppress(Complaint):
             challenge = self.code.value()
             super().accept()
-            self._play(Game(challenge.setup()))
+            self._play(GameRecord(challenge.setup()))
 
     def _describe(self) -> None:
         """A code that is still being typed is not yet wrong, so only Start complains."""

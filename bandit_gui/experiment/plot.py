@@ -16,7 +16,7 @@ from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import with_unit
 from bandit_engine.lab.power import beside_equal_means
 from bandit_engine.lab.view_rows import view_rows
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.replay import record_run
 from bandit_engine.results import FALSE_ALARM_RUNS, Result
 from bandit_engine.rounds.players import Recording
@@ -48,7 +48,7 @@ _FRAME_MS = 16
 
 
 class ExperimentPlot(ChartCard):
-    run_opened = Signal(Game)
+    run_opened = Signal(GameRecord)
 
     def __init__(self, background: Background, experiment: Experiment) -> None:
         self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
@@ -185,7 +185,7 @@ class ExperimentPlot(ChartCard):
             setup = Setup(
                 Mode.WATCH, machines, (job.policy,), job.rounds, job.seed, title=title, run=run
             )
-            self.run_opened.emit(Game(setup, [recording]))
+            self.run_opened.emit(GameRecord(setup, (recording,)))
 
         def failed(message: str) -> None:
             self._replaying.end()

@@ -19,6 +19,7 @@ from bandit_engine.classroom.student_results import attempt_of, read_result, res
 from bandit_engine.classroom.students import student_name
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import game_from
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.payouts import PAYOUTS, as_payout
 
@@ -79,7 +80,7 @@ def test_a_result_replays_as_it_was_played(tmp_path_factory, payout, means, orde
     assert (result.name, result.resigned) == (student_name(name), len(means) < 20)
     assert result.attempt.regret == pytest.approx(sum(1 - mean for mean in means), abs=1e-6)
     assert result.attempt.winnings == pytest.approx(played.rewards.sum(), abs=1e-6)
-    replay = result.game()
+    replay = game_from(result.game_record())
     assert not replay.hidden and replay.person.rewards.tolist() == played.rewards.tolist()
 
 

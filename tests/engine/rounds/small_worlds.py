@@ -6,7 +6,7 @@ import numpy as np
 
 from bandit_engine.policies import Greedy
 from bandit_engine.world.adversary import Adversary
-from bandit_engine.world.keys import Key, KeySet
+from bandit_engine.world.keys import Key, KeySet, whole_number_from
 from bandit_engine.world.payouts import as_payout
 from bandit_engine.world.segments import Segment
 from bandit_engine.world.streams import Purpose, round_chances
@@ -20,7 +20,7 @@ class Described:
 
     @classmethod
     def read(cls, description, payout):
-        return cls(description[cls.key_sets[0].keys[0].name])
+        return cls(whole_number_from(description[cls.key_sets[0].keys[0].name]))
 
     def describe(self):
         return {self.key_sets[0].keys[0].name: self.batch}

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 import bandit_engine as be
 from bandit_engine.files.spreadsheets import csv_bytes
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.play.game_record import game_from
 from bandit_gui.plots.figure_files import image_of
 from tests.gui import parts
 from tests.gui.sight import extent, see, stretches, words_written
@@ -109,7 +110,7 @@ def test_a_run_opens_with_its_own_regret(launch, world):
     experiment = Experiment(world, ("thompson",), 60, 40)
     user, plot = opened(launch, experiment)
     games = []
-    plot.run_opened.connect(games.append)
+    plot.run_opened.connect(lambda record: games.append(game_from(record)))
     plot.open_run(experiment.jobs[0], 33)
     user.wait_until(lambda: games)
     games[0].seek(60)

@@ -1,0 +1,104 @@
+"""A world that is only listed in the registry runs in `bandit-sim`."""
+
+import csv
+import json
+from dataclasses import dataclass
+
+import pytest
+
+import bandit_engine as be
+from bandit_engine.cli.main import main
+from bandit_engine.lab.experiments import View
+from bandit_engine.lab.scripts import python_script
+from bandit_engine.world import schema
+from bandit_engine.world.keys import number_from
+from tests.engine.classroom.test_tournament_entries import always
+from tests.engine.rounds.small_worlds import Copying, MindReading, TwoKinds, key_sets
+
+SIZE = ["--rounds", "60", "--runs", "40", "--seed", "1", "--workers", "1"]
+EACH_WORLD = pytest.mark.parametrize("option", ["--two-kinds", "--mind-reading"])
+
+
+@dataclass(frozen=True)
+class Listed(TwoKinds):
+    """Described by a list of tables."""
+
+    shares: tuple = ()
+    key_sets = key_sets("kinds")
+
+    @classmethod
+    def read(cls, description, payout):
+        return cls(shares=tuple(number_from(kind["share"], 1) for kind in description["kinds"]))
+
+    def describe(self):
+        return {"kinds": [{"share": share} for share in self.shares]}
+
+
+@pytest.fixture(autouse=True)
+def registered(monkeypatch):
+    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds, MindReading, Copying, Listed))
+
+
+@pytest.fixture
+def sim(capsys):
+    def run(*arguments):
+        assert main([*SIZE, *map(str, arguments)]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_visitors(sim):
+    arguments = "--two-kinds", 1, "--policy", "even_split"
+    assert "the means depend on the visitor" in (text := sim(*arguments))
+    assert "hindsight" not in text and "winner" not in text
+    [result] = json.loads(sim(*arguments, "--json"))["results"]
+    low, high = result["regret_range"]
+    assert low < 60 * 0.5 / 2 < high  # Half of the pulls are wrong, and each costs 0.5.
+
+
+def test_an_adversary(sim):
+    arguments = "--mind-reading", 1, "--policy", "ucb"
+    assert "in hindsight" in (text := sim(*arguments))
+    assert "changes" not in text and "winner" not in text
+    report = json.loads(sim(*arguments, "--json"))
+    assert [machine["mean"] for machine in report["machines"]] == [None, None]
+    [result] = report["results"]
+    assert result["regret_range"][0] < result["regret"] < result["regret_range"][1]
+
+
+@EACH_WORLD
+def test_every_view_is_saved(sim, option, tmp_path):
+    path = tmp_path / "numbers.csv"
+    for view in set(View) - {View.SWEEP}:
+        sim(option, 1, "--view", view.value, "--csv", path)
+        header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+        assert {len(row) for row in rows} == {len(header)}
+
+
+@pytest.mark.parametrize("world", [TwoKinds(), Copying(), Listed(shares=(0.6, 0.4))])
+def test_a_sweep_from_a_file_and_its_script(sim, world, tmp_path, capsys):
+    experiment = be.Experiment(world, ["ucb"], 60, 40, sweep=be.Sweep([be.Axis("batch", [1, 5])]))
+    path = tmp_path / "sweep.toml"
+    path.write_text(be.experiment_text(experiment), encoding="utf-8")
+    assert be.read_experiment(path) == experiment
+    points = json.loads(sim("--experiment", path, "--json"))["sweep"]
+    assert [point["value"] for point in points] == [1, 5]
+    exec(python_script(experiment, path), {})
+    assert f"mean={points[1]['mean']}" in capsys.readouterr().out
+
+
+def test_a_list_of_tables_reaches_the_world(tmp_path):
+    path = tmp_path / "kinds.toml"
+    start = be.experiment_text(be.Experiment(TwoKinds(), ["ucb"])).partition("[machines]")[0]
+    tables = "[[machines.kinds]]\nshare = 0.25\n[[machines.kinds]]\nshare = 0.75\n"
+    path.write_text(start + tables, encoding="utf-8")
+    assert be.read_experiment(path).machines.shares == (0.25, 0.75)
+
+
+@pytest.mark.parametrize(("option", "widest"), [("--two-kinds", "30"), ("--mind-reading", "120")])
+def test_a_tournament(sim, option, widest, tmp_path):
+    for machine, name in enumerate(("ann", "bob")):
+        (tmp_path / f"{name}.py").write_text(always(machine), encoding="utf-8")
+    text = " ".join(sim(option, 1, "--tournament", tmp_path).split())
+    assert f" {widest}, so in 40 runs" in text and "Failed" not in text
