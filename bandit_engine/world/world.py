@@ -180,7 +180,7 @@ class World(ABC):
 
     def hindsight_limits(self, rounds: Ints) -> tuple[Floats, Floats]:
         """The least and the most regret in hindsight that a run can have after each of `rounds`."""
-        most = rounds * float(self.payout.units.span)
+        most = rounds.astype(np.float64) * self.payout.units.span
         return -most, most
 
 
