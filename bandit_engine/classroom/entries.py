@@ -20,7 +20,7 @@ from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedIn, Role, gathe
 from bandit_engine.classroom.roster import read_roster
 from bandit_engine.own.reading import read_own_policy
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import OwnPolicy, is_own
 
 MOST_ENTRIES = 2_000
 MOST_OF_ONE_STUDENT = 20
@@ -36,7 +36,7 @@ class Failure:
 
     @classmethod
     def of(cls, policy: Policy, reason: str) -> "Failure":
-        title = policy.file_name if isinstance(policy, OwnPolicy) else policy.label
+        title = policy.file_name if is_own(policy) else policy.label
         return cls(file_of(policy), reason, title, class_of(policy))
 
     def __str__(self) -> str:
@@ -78,7 +78,7 @@ def file_of(policy: Policy) -> str:
 
 def class_of(policy: Policy) -> str:
     """Empty for a built-in policy, and where the file's text does not show it."""
-    if not isinstance(policy, OwnPolicy):
+    if not is_own(policy):
         return ""
     return policy.class_name or "".join(policy.classes[-1:])
 
@@ -86,9 +86,7 @@ def class_of(policy: Policy) -> str:
 def title_of(policy: Policy) -> str:
     """With its class, even if the file has only one."""
     name = class_of(policy)
-    return (
-        f"{policy.file_name} ({name})" if name and isinstance(policy, OwnPolicy) else policy.label
-    )
+    return f"{policy.file_name} ({name})" if name and is_own(policy) else policy.label
 
 
 def find_entries(source: Path, scratch: Path) -> Entries:

@@ -12,7 +12,7 @@ from bandit_engine.lab.results_table import aligned, number_cell, policy_cell
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.sweeps import SweepLine, SweepPoint
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import is_own
 from bandit_engine.results import Result
 from bandit_engine.world.world import World
 
@@ -78,7 +78,7 @@ def _findings(result: Result) -> dict[str, object]:
 
 
 def _policy_fields(policy: Policy) -> dict[str, object]:
-    named = isinstance(policy, OwnPolicy) and policy.class_name
+    named = is_own(policy) and policy.class_name
     return {"policy": str(policy), **({"class": named} if named else {})}
 
 

@@ -24,7 +24,6 @@ from bandit_engine.data.statistics_only import refuse_statistics
 from bandit_engine.data.totals import without_totals
 from bandit_engine.data.vocabulary import key
 
-AVERAGES_ARE_THE_TRUTH = "The file's averages are taken as the truth."
 _ROWS_SHOWN, _LONGEST_SHOWN = 4, 40  # Beside a question.
 
 FilePath = str | PathLike[str]
@@ -156,6 +155,7 @@ class _Reader:
     ) -> str:
         sheet = columns[0].grid.sheet
         unused = [column for column in columns if column not in plan.columns]
+        unless = ", unless its rows are replayed" if found.replayable else ""
         sentences = [
             sheet and f"Sheet {quoted(sheet)}.",
             self.encoding and f"Read as {ENCODINGS.get(self.encoding, self.encoding)} text.",
@@ -164,7 +164,7 @@ class _Reader:
             f"Not used: {some(unused, 30)}." if unused else "",
             f"Left out: {listed(self.left_out)}." if self.left_out else "",
             f"{better.capitalize()} is better.",
-            AVERAGES_ARE_THE_TRUTH,
+            f"The file's averages are taken as the truth{unless}.",
         ]
         return " ".join(filter(None, sentences))
 

@@ -34,7 +34,7 @@ class Measure(StrEnum):
 
     def title_in(self, world: World) -> str:
         if self is Measure.REWARD and world.lower_is_better:
-            return "Failure rate" if world.payout.binary else "Average cost"
+            return world.payout.mean_cost_title
         return self.label
 
     def label_in(self, world: World) -> str:

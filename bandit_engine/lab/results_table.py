@@ -16,8 +16,8 @@ from bandit_engine.lab.measures import (
     machine_name,
 )
 from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
-from bandit_engine.policies import UCB, Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import is_own
 from bandit_engine.results import Result
 from bandit_engine.world.world import World
 
@@ -145,7 +145,7 @@ def _bound_notes(result: Result) -> list[str]:
         return []
     if result.bound is None:
         gone = f"{result.policy}: with alpha <= 1 the theorem's guarantee is gone."
-        return [gone] if isinstance(result.policy, UCB) else []
+        return [gone] if result.policy.theorem_alpha() else []
     notes = []
     if not result.bound_proved:
         notes.append("the bound is the usual statement; the proof covers only alpha >= 3.")
@@ -168,7 +168,7 @@ def _error_notes(result: Result) -> list[str]:
 
 def policy_cell(policy: Policy) -> str:
     """As the command takes it, with the class that played if a file has several."""
-    return policy.with_class_named if isinstance(policy, OwnPolicy) else str(policy)
+    return policy.with_class_named if is_own(policy) else str(policy)
 
 
 def number_cell(value: float | None, digits: int = 2) -> str:

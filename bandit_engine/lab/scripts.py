@@ -7,7 +7,7 @@ from textwrap import indent
 from bandit_engine.base.errors import InputError
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import is_own
 from bandit_engine.world.calls import Call
 from bandit_engine.world.world import World
 
@@ -52,7 +52,7 @@ def _world(world: World, data_file: Path | None) -> str:
 
 
 def _policy(policy: Policy) -> str:
-    if not isinstance(policy, OwnPolicy):
+    if not is_own(policy):
         return repr(str(policy))
     if policy.path is None:
         raise InputError(f"A script needs the file of {policy}. Open that policy again first.")

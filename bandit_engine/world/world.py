@@ -84,10 +84,16 @@ class World(ABC):
             raise InputError(
                 f"A replay has at most a round for each of its {most:,} rows, not {rounds:,}."
             )
-        kind = self.payout
-        sigma = kind.subgaussian_sigma / kind.units.span
-        told = kind.name, sigma, kind.bounded, kind.binary, self.batch, kind.units, self.names
-        return Setting(len(self), rounds, *told, words=self.words, features=self.features)
+        return Setting(
+            len(self),
+            rounds,
+            payout_model=self.payout.model,
+            batch=self.batch,
+            units=self.payout.units,
+            names=self.names,
+            words=self.words,
+            features=self.features,
+        )
 
     @property
     def lower_is_better(self) -> bool:
@@ -164,6 +170,8 @@ class World(ABC):
             return "the means depend on the visitor"
         if not self.fixed_means:
             return "the means do not stay fixed"
+        if not self.payout.model.subgaussian:
+            return "these payouts may stray further from their mean than the theorems allow"
         return "payouts are reported late" if self.batch > 1 else ""
 
     @property

@@ -304,7 +304,8 @@ class ExperimentPlot(ChartCard):
         if self.shown_view is not View.HISTOGRAM:
             return
         shown, bars = self._drawn[lane], self.view.chart.bars[lane]
-        runs = np.flatnonzero(bins_of(shown.result.regrets, float(bars.right[0])) == bar)
+        start, end = float(bars.left[0]), float(bars.right[0])
+        runs = np.flatnonzero(bins_of(shown.result.regrets - start, end - start) == bar)
         if shown.result.job in self.experiment.jobs and not shown.outdated:
             # Another click on the same bar gives another of its runs.
             self.open_run(shown.result.job, int(runs[self._clicks % len(runs)]))

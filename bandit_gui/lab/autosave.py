@@ -20,7 +20,7 @@ from bandit_engine.files.keeping import json_of, keep_bytes
 from bandit_engine.lab.experiment_files import ExperimentFile, bulk_of, experiment_outline
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
-from bandit_engine.policies.own import OwnPolicy, told_apart
+from bandit_engine.policies.own import told_apart
 from bandit_gui.lab.form_entries import FormEntries
 from bandit_gui.lab.history import History, LabState
 from bandit_gui.lab.kept_data import KeptData
@@ -147,7 +147,7 @@ def file_for(experiment: Experiment) -> str:
 
 def _stored(draft: LabState) -> _Draft:
     policies = enumerate(draft.experiment.policies)
-    own = {str(place): str(path_of(p)) for place, p in policies if isinstance(p, OwnPolicy)}
+    own = {str(place): str(path_of(p)) for place, p in policies if p.is_own}
     text, (log_time, spread, bounds) = file_for(draft.experiment), draft.options
     entries = draft.entries.without_bulk() if draft.entries else None
     return _Draft(

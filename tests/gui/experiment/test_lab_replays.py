@@ -69,9 +69,11 @@ def test_a_sweep_holds_its_negative_points():
     assert chart.y.low <= chart.lines[0].extent[0] < -10
 
 
-def test_the_race_has_bars_on_both_sides_of_0(application):
+def test_the_race_has_bars_on_both_sides_of_0(qtbot):
     table = held(Rules(NEW_LEADER, 100, 50, 1), ann=[be.EvenSplit()], bob=[be.UCB()])
     race = Race()
+    qtbot.addWidget(race)
+    qtbot.addWidget(race.scroll_bar)
     race.resize(1000, 300)
     race.show_standings(table)
     picture, regrets = see(race), [each.result.regret for each in table.ranked]
