@@ -105,7 +105,7 @@ def game(window):
     machines = ChangingMachines(np.linspace(0.1, 0.9, limits.GAME_MACHINES.most), drift=0.001)
     longest = new_game(machines, ["ucb", *["greedy"] * 5], rounds=rounds, seed=1)
     longest.seek(rounds)
-    play.open(longest, rounds, reveal=True)
+    play.controller.show_game(longest, rounds, reveal=True)
     run_for(1)
     measure(window, "machines", play.machines_panel, play.controller.publish)
     measure(window, "timeline", play.play_controls, play.controller.publish)

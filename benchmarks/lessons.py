@@ -14,9 +14,11 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.lessons import built_in_lessons
-from bandit_engine.play.game import new_game
+from bandit_engine.play.game_record import GameRecord
+from bandit_engine.setups import Mode
 from bandit_gui.learn.experiment_stage import ExperimentStage
 from bandit_gui.learn.game_stage import GameStage
+from bandit_gui.play.next_setup import usual_setup
 from bandit_gui.shell.app import prepare
 from bandit_gui.shell.main_window import MainWindow
 
@@ -44,7 +46,7 @@ def longest_pause(action: Callable[[], object], busy: Callable[[], bool]) -> flo
 def main(home: Path) -> None:
     application = QApplication([])
     prepare(application)
-    window = MainWindow(new_game([0.4, 0.6], ["ucb"], seed=1), home)
+    window = MainWindow(GameRecord(usual_setup(Mode.WATCH)), home)
     window.resize(1280, 720)
     window.show()
     longest_pause(lambda: None, lambda: False)

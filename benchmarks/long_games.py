@@ -96,7 +96,7 @@ def launch_seconds(*arguments):
 def launches(scratch):
     for machines, policies in ((10, USUAL), (10, PATH_DEPENDENT), (50, LARGEST)):
         for path in sorted(files_of(scratch, machines, policies).iterdir()):
-            turns = 1 if path.stem == "earlier" and policies is not USUAL else 3
+            turns = 1 if path.stem == "earlier" else 3  # It is played again, which takes long.
             pairs = [(launch_seconds(), launch_seconds(path)) for _ in range(turns)]
             plain, ours = map(statistics.median, zip(*pairs, strict=True))
             what = f"{path.stem}, {machines} machines, {' '.join(policies)}"
@@ -124,7 +124,7 @@ def writes(scratch):
     for path in (folder / "saved.bandit", kept):
         count(f"opening the largest game, {path.stem}", lambda path=path: window.open_path(path))
         count("ten presses of Left", controller.step_back, 10)
-    window.play.start(window.play.game.setup)
+    window.play.start(controller.known_setup)
     count("playing 5,000 rounds of it anew", lambda: controller.seek(5000))
     count("ten presses of Right", controller.step, 10)
     window.shut_down()
@@ -134,7 +134,7 @@ def pauses(scratch):
     from PySide6.QtWidgets import QApplication, QLineEdit
 
     from bandit_engine import what_if
-    from bandit_engine.play.game import Game
+    from bandit_engine.play.game_record import GameRecord
     from bandit_engine.policies import UCB
 
     def measure(what, action):
@@ -169,16 +169,16 @@ def pauses(scratch):
     save("Save the game", "again.bandit")
     save("Export the rounds", "rounds.csv")
     measure("Opening a saved game", lambda: window.open_path(folder / "saved.bandit"))
-    other = (int(window.play.game.players[0].choices[ROUNDS - 5001]) + 1) % 50
+    other = (int(controller.snapshot.followed.choices[ROUNDS - 5001]) + 1) % 50
     measure("Editing the past", lambda: controller.edit(what_if.force_pull, ROUNDS - 5000, other))
     controller.seek(ROUNDS - 1000)
     measure("Moving a mean", lambda: controller.move_mean(0, 0.5, object()))
     controller.remove_followed()
     measure("Adding an agent late", lambda: controller.add_agent(UCB(alpha=1)))
     measure("Opening an earlier release's", lambda: window.open_path(folder / "earlier.bandit"))
-    setup, run = window.play.game.setup, window.play.game.players[0].recording()
+    setup, run = controller.known_setup, controller._game.players[0].recording()
     alone = replace(setup, agents=setup.agents[:1])
-    measure("Replaying a run", lambda: window.show_game(Game(alone, [run])))
+    measure("Replaying a run", lambda: window.show_game(GameRecord(alone, (run,))))
     window.play.start(setup)
     measure("End on an unplayed game", controller.seek_end)
     window.shut_down()

@@ -23,7 +23,9 @@ def main():
     controller = window.play.controller
     for number in range(1, GAMES + 1):
         means, mode = [0.3, 0.6] * (1 + number % 5), MODES[number % 3]
-        window.play.open(new_game(means, ["ucb", "thompson"], rounds=30, seed=number, mode=mode))
+        window.play.controller.show_game(
+            new_game(means, ["ucb", "thompson"], rounds=30, seed=number, mode=mode)
+        )
         for pull in range(30):
             if mode == "watch":
                 controller.seek(pull + 1)

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.lessons import find_lesson, read_lesson
-from bandit_engine.play.game import Game
 from bandit_gui.shell import app
 from bandit_gui.shell.launch import read_request
 from bandit_gui.shell.main_window import MainWindow
@@ -58,11 +57,11 @@ def play(window: MainWindow, trials: int, pulls: int) -> None:
 
 
 def arcade(window: MainWindow) -> None:
-    window.play.open(Game(first_game(3)))
+    window.play.start(first_game(3))
     play(window, 6, 11)
     save(window, "first-minute")
     for rung in RUNGS[:3]:
-        window.play.open(Game(match(rung, 5 + RUNGS.index(rung))))
+        window.play.start(match(rung, 5 + RUNGS.index(rung)))
         play(window, 10, 50)
     save(window, "match")
     window.arcade.show_ladder()

@@ -13,7 +13,7 @@ from bandit_engine.play.own_agents import record_own
 from bandit_engine.play.snapshot_builder import build_snapshot, why_means_stay
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy, as_policies, as_policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import is_own
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
 from bandit_engine.setups import Mode, Setup
@@ -203,7 +203,7 @@ class Game:
             choices = checks.instance(recorded, Recording, "A recording").choices
             if (choices >= len(self.env)).any():
                 raise InputError("That recording comes from a game with more machines.")
-        elif isinstance(policy, OwnPolicy):
+        elif is_own(policy):
             recorded = record_own(self.setup, policy)
         return Agent(self.env, policy, self.free_copy_number(policy), recorded)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from bandit_engine.play.game import Game
+from bandit_engine.play.own_agents import record_own
+from bandit_engine.policies.own import is_own
 from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Setup
 
@@ -15,6 +17,12 @@ class GameRecord:
     recordings: tuple[Recording | None, ...] = ()  # The agents' logs, in the setup's order.
     pulls: tuple[int, ...] = ()  # The person's.
     resigned: bool = False  # After those pulls, if rounds were left.
+
+
+def with_own_policies_played(setup: Setup) -> GameRecord:
+    """A new game's record. An InputError says what went wrong in a student's file."""
+    logs = (record_own(setup, p) if is_own(p) else None for p in setup.agents)
+    return GameRecord(setup, tuple(logs))
 
 
 def game_from(record: GameRecord) -> Game:

@@ -5,12 +5,11 @@ from typing import cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from bandit_engine.arcade.coach import Kind, Remark, coach
-from bandit_engine.arcade.first_game import GOAL, ending
+from bandit_engine.arcade.coach import Kind, Remark
+from bandit_engine.arcade.first_game import GOAL, Ending
 from bandit_engine.arcade.ladder import RUNGS, Rung
-from bandit_engine.arcade.record import LadderRecord, outcome
+from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.base.wording import counted
-from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.arcade import verdict
 from bandit_gui.arcade.bank import Bank
@@ -18,9 +17,9 @@ from bandit_gui.arcade.coins import Purse
 from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import Page, set_role
 from bandit_gui.arcade.thoughts import thought
-from bandit_gui.game.controller import Controller
 from bandit_gui.game.tool import NO_TOOL
-from bandit_gui.play.dealing import is_arcade_game
+from bandit_gui.play.arcade_games import MatchResult
+from bandit_gui.play.controller import PlayController
 from bandit_gui.teach.coach import CoachPanel
 from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, label, row
 from bandit_gui.widgets.icons import IconButton
@@ -33,12 +32,10 @@ _YOU, _OPPONENT = range(2)
 
 
 class MatchPage(Page):
-    """It has the game itself, but tells of it only what a snapshot has shown to be over."""
-
-    def __init__(self, controller: Controller, record: LadderRecord) -> None:
+    def __init__(self, controller: PlayController, record: LadderRecord) -> None:
         super().__init__()
         self._controller, self._record = controller, record
-        self._game: Game | None = None
+        self._is_started = False  # Whether it shows the open game.
         self.rung: Rung | None = None
         self._looking_back = False
         self._remarks: list[Remark] = []
@@ -81,13 +78,13 @@ class MatchPage(Page):
         self.face.set_least_size(*[84 if roomy else 52] * 2)
         set_role(self.title, "hero" if roomy else "heading")
 
-    def start(self, game: Game, rung: Rung | None) -> None:
-        """At the controller's game, which is a warm-up if there is no `rung`."""
-        self._game, self.rung, self._has_ended = game, rung, False
+    def start(self) -> None:
+        """Show the controller's game, which is a warm-up or a match."""
+        self._is_started, self.rung, self._has_ended = True, self._controller.rung, False
         self.show_present()
 
     def leave(self) -> None:
-        self._game = None
+        self._is_started = False
 
     def pull(self, machine: int) -> None:
         self._controller.settle()
@@ -144,7 +141,7 @@ class MatchPage(Page):
         return self.stepper
 
     def _spend_coin(self, machine: int, outcome: Snapshot) -> None:
-        if self._game:
+        if self._is_started:
             self.bank.start_reels(machine, outcome)
             self._show_hand(outcome.round)
 
@@ -163,18 +160,20 @@ class MatchPage(Page):
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         # A teaching tool is used with the full controls, and leaves parts of a snapshot out.
-        taught = self._controller.tool is not NO_TOOL
-        if (game := self._game) is None or taught or not is_arcade_game(game):
+        controller = self._controller
+        if not self._is_started or controller.tool is not NO_TOOL or not controller.is_arcade_game:
             return
         over, elsewhere = self.is_over, snapshot.round < snapshot.last_round
         back = over and (self._looking_back or elsewhere or snapshot.followed.player != _YOU)
-        chances = game.env.means_at(0).tolist() if over and not back else ()
-        self.bank.show_snapshot(snapshot, chances, over=over)
+        result = None
+        if over and not back:
+            result = controller.match_result() or controller.warm_up_result()
+        self.bank.show_snapshot(snapshot, result.chances if result else (), over=over)
         self._show_hand(snapshot.round)
         if back:
             self._show_past(snapshot)
-        elif over:
-            self._show_ending(game)
+        elif result:
+            self._show_ending(result)
         else:
             self._show_play(snapshot)
         self.face.setVisible(self.rung is not None)
@@ -201,21 +200,22 @@ class MatchPage(Page):
         else:
             self._head(GOAL, "Click a machine to put a coin in, or press its number.")
 
-    def _show_ending(self, game: Game) -> None:
-        if (rung := self.rung) and (ended := outcome(game)):
+    def _show_ending(self, result: MatchResult | Ending) -> None:
+        rung = self.rung
+        if isinstance(result, MatchResult):
+            rung, ended = result.rung, result.outcome
             lead = -1 if ended.resigned else ended.lead
             self.face.show_rung(rung, -lead)
             tally, about = self._record.tally(rung), f"Its real name: {verdict.real_name(rung)}"
             if rung.is_perfect:
                 about = verdict.progress(tally, ended)
-            self._head(verdict.headline(game, rung), about)
-            reasons = verdict.reasons(game, rung, ended.lead, ended.by_choices)
+            self._head(verdict.headline(result), about)
+            reasons = verdict.reasons(result)
             record = verdict.record_line(tally, rung)
             self.tally.setText(record and f"Your record: {record}")
         else:
-            story, lead = ending(game), 1
-            self._head(story.headline, "Here is how often each machine really wins.")
-            reasons = list(story.sentences)
+            self._head(result.headline, "Here is how often each machine really wins.")
+            reasons, lead = list(result.sentences), 1
         for line, reason in zip(self.reasons, reasons, strict=True):
             line.setText(reason)
         self.tally.setVisible(rung is not None)
@@ -223,7 +223,8 @@ class MatchPage(Page):
         if not self._has_ended:
             self._has_ended = True
             # A newcomer has yet to meet any algorithm.
-            self._remarks = [each for each in coach(game) if rung or each.kind is not Kind.LIKENESS]
+            remarks = self._controller.remarks()
+            self._remarks = [each for each in remarks if rung or each.kind is not Kind.LIKENESS]
             self.coach.show_remarks(self._remarks)
             self._caveat.setVisible(any(each.kind.blames for each in self._remarks))
             announce(self, f"{self.title.text()}. {' '.join(reasons)}")

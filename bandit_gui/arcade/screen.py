@@ -5,17 +5,15 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 
 from bandit_engine.arcade.first_game import first_game
-from bandit_engine.arcade.ladder import RUNGS, Rung, match, rung_of
+from bandit_engine.arcade.ladder import RUNGS, Rung, match
 from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.base.errors import InputError
-from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.arcade.ladder import Ladder
 from bandit_gui.arcade.match_page import MatchPage
 from bandit_gui.game.controller import NO_TOOL
-from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
@@ -77,12 +75,11 @@ class ArcadeScreen(Screen):
 
     def show_table(self) -> None:
         """With the open game, which must be a warm-up or a match."""
-        game = self._play.game
         if self._controller.tool is not NO_TOOL:
             self._controller.use(NO_TOOL)
         self.ladder.hide()
         self.table.show()
-        self.table.start(game, rung_of(game.setup))
+        self.table.start()
         self.pages.select(int(self.table.rung is not None))
 
     def show_ladder(self) -> None:
@@ -96,8 +93,7 @@ class ArcadeScreen(Screen):
         self.pages.select(1)
 
     def show_warm_up(self) -> None:
-        game = self._play.game
-        if is_arcade_game(game) and not game.setup.agents:
+        if self._controller.is_warm_up:
             self.show_table()
         else:
             self._start(None)
@@ -137,7 +133,7 @@ class ArcadeScreen(Screen):
             self.table.show_thinking()
 
     def _rung_in_play(self) -> Rung | None:
-        return rung_of(self._play.game.setup) if self._play.game.hidden else None
+        return None if self._controller.is_open() else self._controller.rung
 
     def _choose_page(self, index: int) -> None:
         if index:
@@ -154,7 +150,7 @@ class ArcadeScreen(Screen):
 
     def _start(self, rung: Rung | None) -> None:
         setup = match(rung, fresh_seed()) if rung else first_game(fresh_seed())
-        self._play.open(Game(setup))
+        self._controller.start(setup)
 
     def _note_result(self, snapshot: Snapshot) -> None:
         self.resign.setVisible(snapshot.hidden and not self.table.isHidden())
@@ -165,7 +161,7 @@ class ArcadeScreen(Screen):
         ended = snapshot.resigned or snapshot.last_round == snapshot.rounds
         if ended and snapshot.last_round and snapshot.round == snapshot.last_round:
             try:
-                self.record.note(self._play.game)
+                self._controller.note_match_in(self.record)
             except InputError as error:
                 tell(self, Notice(f"Your record could not be kept. {error}"))
 

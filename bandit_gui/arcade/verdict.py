@@ -3,8 +3,8 @@
 from bandit_engine.arcade.ladder import Rung
 from bandit_engine.arcade.record import FAIR_TRIAL, MatchOutcome, WinsAndLosses
 from bandit_engine.base.wording import counted, exact, rounded
-from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
+from bandit_gui.play.arcade_games import MatchResult
 
 
 def totals(snapshot: Snapshot) -> tuple[int, int]:
@@ -32,10 +32,10 @@ def standing(snapshot: Snapshot, rung: Rung) -> str:
     return f"After {snapshot.told_round} coins you were {how}, {yours} to {theirs}."
 
 
-def headline(game: Game, rung: Rung) -> str:
-    yours, theirs = (round(player.winnings[game.last_round]) for player in game.players)
-    if game.resigned:
-        return f"You resigned after {counted(game.last_round, 'coin')}"
+def headline(result: MatchResult) -> str:
+    (yours, theirs), rung = result.wins, result.rung
+    if result.outcome.resigned:
+        return f"You resigned after {counted(result.rounds, 'coin')}"
     if yours == theirs:
         return f"A tie with {rung.name}, {yours} each"
     if yours > theirs:
@@ -43,11 +43,11 @@ def headline(game: Game, rung: Rung) -> str:
     return f"{rung.name} wins, {theirs} to {yours}"
 
 
-def reasons(game: Game, rung: Rung, lead: float, by_choices: float) -> list[str]:
+def reasons(result: MatchResult) -> list[str]:
     """The best machine, and the lead split into choices and luck so that the figures add up."""
-    chances, by_choices = game.env.means_at(0), rounded(by_choices, 1)
-    best, by_luck = int(chances.argmax()), rounded(lead - by_choices, 1)
-    yours, theirs = (int((p.choices[: game.last_round] == best).sum()) for p in game.players)
+    (yours, theirs), rung = result.pulls_of_best, result.rung
+    by_choices = rounded(result.outcome.by_choices, 1)
+    by_luck = rounded(result.outcome.lead - by_choices, 1)
     choices, luck = "You chose equally well.", "Luck favoured neither of you."
     if by_choices:
         chooser = "You" if by_choices > 0 else rung.name
@@ -56,7 +56,7 @@ def reasons(game: Game, rung: Rung, lead: float, by_choices: float) -> list[str]
             choices = f"Going by what you had seen, {choices}"
     if by_luck:
         luck = f"Luck favoured {'you' if by_luck > 0 else rung.name}, by {_wins(by_luck)}."
-    found = f"Machine {best + 1} was the best. You put {counted(yours, 'coin')} in it"
+    found = f"Machine {result.best + 1} was the best. You put {counted(yours, 'coin')} in it"
     return [f"{found}, and {rung.name} put in {theirs}.", choices, luck]
 
 

@@ -7,6 +7,7 @@ from enum import Enum
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from bandit_engine.arcade.ladder import RUNGS, match, rung_of
 from bandit_engine.base import limits
 from bandit_engine.play.presets import Preset, Story, presets
 from bandit_engine.setups import Setup
@@ -30,11 +31,6 @@ class Source(Enum):
 
 
 _ABOUT = {Source.RANDOM: "The seed draws the means, so not even you know them."}
-# Kinds of your own machines that have a place in the list, by their key set's title.
-_ABOUT_WORLDS = {
-    "Changing means": "The machines change in mid-game, so old results can mislead.",
-    "Late news": "Payouts are reported only now and then, so the pulls between are made blind.",
-}
 
 
 class MachinesChoice(QWidget):
@@ -45,7 +41,7 @@ class MachinesChoice(QWidget):
         self, own: WorldForm, about: dict[Source, str] = _ABOUT, stories: Sequence[Story] = ()
     ) -> None:
         super().__init__()
-        worlds = [key_set for key_set in own.key_sets if key_set.title in _ABOUT_WORLDS]
+        worlds = [key_set for key_set in own.key_sets if key_set.about]
         self._choices: list[Preset | Source | KeySet | Story] = [
             *presets(),
             *Source,
@@ -93,7 +89,7 @@ class MachinesChoice(QWidget):
         if typed:
             self.own.fill(typed)
         if current:
-            self.kinds.setCurrentRow(self._choices.index(_choice_behind(current, self._stories)))
+            self.kinds.setCurrentRow(self._choices.index(source_of(current, self._stories)))
             self.count.edit.setText(str(len(current.world)))
             with suppress(ValueError):  # Random machines cannot pay recorded amounts.
                 kinds = [type(payout) for payout in self.payout.payouts]
@@ -129,7 +125,7 @@ class MachinesChoice(QWidget):
         chosen, listed = self.chosen, self._choices[self.kinds.currentRow()]
         self._lend_form(listed if isinstance(listed, KeySet) else None)
         if isinstance(listed, KeySet):
-            self.about.setText(_ABOUT_WORLDS[listed.title])
+            self.about.setText(listed.about)
         elif isinstance(chosen, Preset):
             self.about.setText(f"{chosen.lesson}\n\n{len(chosen.means)} machines, shuffled.")
             self.preset_chosen.emit(chosen)
@@ -145,16 +141,21 @@ class MachinesChoice(QWidget):
         self.edited.emit()
 
 
-def _choice_behind(setup: Setup, stories: Sequence[Story]) -> Preset | Source | Story:
+def source_of(setup: Setup, stories: Sequence[Story] = ()) -> Preset | Source | Story:
+    """Where a game's machines come from. No file stores that, so it is told from the machines."""
+    world, seed = setup.world, setup.seed
     for story in stories:
-        if story.machines == setup.world:
+        if story.machines == world:
             return story
-    # A game keeps no other trace of having been drawn at random.
-    if setup.title == Source.RANDOM.title:
+    # Machines that someone typed have no title.
+    if not setup.title or not world.has_plain_means or _is_handed_out(setup) or rung_of(setup):
+        return Source.OWN
+    # A match's machines count as random ones once they are played in another mode.
+    matches = [match(rung, seed).world for rung in RUNGS]
+    if world in (random_machines(len(world), world.payout, seed), *matches):
         return Source.RANDOM
-    if setup.title and setup.shuffle and not _is_handed_out(setup):
-        return next((each for each in presets() if each.machines == setup.world), Source.OWN)
-    return Source.OWN
+    listed = (each for each in presets() if setup.shuffle and each.machines == world)
+    return next(listed, Source.OWN)
 
 
 def _is_handed_out(setup: Setup) -> bool:

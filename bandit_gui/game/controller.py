@@ -1,11 +1,16 @@
-"""Turns what people ask for into changes of one Game: opening it, pulls and edits."""
+"""Turns what people ask for into changes of one Game: opening it, pulls and edits.
 
-from collections.abc import Callable
+The game stays inside. A view gets snapshots, and each result only once it may be known.
+"""
+
+from collections.abc import Callable, Collection
 from functools import partial
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
+from bandit_engine.arcade.coach import Remark, coach
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
@@ -13,14 +18,19 @@ from bandit_engine.play.duel import DuelResult, duel_result
 from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.play.snapshot_builder import why_means_stay
 from bandit_engine.policies import Policy
+from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Recording
 from bandit_engine.saved_games import SavedGame
-from bandit_engine.setups import Mode
+from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import Review, review
 from bandit_gui.game.navigator import Navigator
 from bandit_gui.game.tool import NO_TOOL, Tool
 from bandit_gui.widgets.notice import Notice
+
+if TYPE_CHECKING:
+    from bandit_engine.lessons.capturing import Capture
+    from bandit_engine.lessons.lesson import Part
 
 __all__ = ["NO_TOOL", "Controller"]
 
@@ -34,9 +44,11 @@ class Controller(Navigator):
     duel_ended = Signal()
     sealed = Signal()  # A challenge was resigned, and stays hidden.
 
-    def __init__(self, parent: QObject, game: Game) -> None:
+    def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent, game)
         self._fixed_reveal = False
+        self._judged: object = None  # The log and the state that `_remarks` are about.
+        self._remarks: tuple[Remark, ...] = ()
         self._histories = WeakKeyDictionary[Game, UndoStack[GameVersion]]()
         self._histories[game] = UndoStack(_MOST_UNDOS)
 
@@ -67,10 +79,6 @@ class Controller(Navigator):
             self._followed = saved.followed
             self._reveal |= reveal
             self.seek(saved.round)
-
-    def saved(self) -> SavedGame:
-        """For files. No view may use it: it holds a duel's secrets."""
-        return SavedGame(self._game, self.destination, self._followed)
 
     def use(self, tool: Tool) -> None:
         """Follows a player that suits the tool, if the followed one does not."""
@@ -123,12 +131,6 @@ class Controller(Navigator):
         elif self._game.hidden:
             self.sealed.emit()
 
-    def abandon(self) -> None:
-        """Resign on the way to another game, with no result."""
-        self.settle()
-        self._game.resign()
-        self.publish()
-
     def _open_up(self, was_hidden: bool) -> bool:
         """Whether that move ended a duel, which reveals the truth."""
         ended = was_hidden and not self._game.hidden
@@ -149,14 +151,41 @@ class Controller(Navigator):
             f"Step back to try another {words.machine}, or start a new game."
         )
 
-    # What a duel tells once it has ended.
+    # What a snapshot leaves out. None of it is told of a duel that is still on.
+
+    @property
+    def known_setup(self) -> Setup | None:
+        return None if self._game.hidden else self._game.setup
+
+    def remarks(self) -> tuple[Remark, ...]:
+        """The coach's, on the person's pulls."""
+        game = self._game
+        if (judged := (game.person, game.last_round, game.hidden)) != self._judged:
+            self._judged, self._remarks = judged, coach(game)
+        return self._remarks
 
     def duel_result(self) -> DuelResult:
         return duel_result(self._game)
 
     def review_work(self) -> Callable[[], Review]:
+        """For a worker."""
+        if self._game.hidden:
+            raise InputError("The duel has not ended.")
         person, rounds = self._game.players[0], self._game.last_round
         return partial(review, self._game.env, person.choices[:rounds], person.rewards[:rounds])
+
+    # Files.
+
+    def capture(
+        self, show: Collection["Part"], options: Collection[str], phase: Phase
+    ) -> "Capture":
+        """A lesson's step that shows this game. An InputError refuses a secret challenge."""
+        from bandit_engine.lessons.capturing import capture_game  # It would slow the launch.
+
+        return capture_game(self._saved(), show, options, phase)
+
+    def _saved(self) -> SavedGame:
+        return SavedGame(self._game, self.destination, self._followed)
 
     # Changes that can be undone. Each plays back up to the cursor.
 

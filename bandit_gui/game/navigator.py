@@ -18,7 +18,7 @@ class Navigator(Presenter):
     pace_changed = Signal()
     paused = Signal()
 
-    def __init__(self, parent: QObject, game: Game) -> None:
+    def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent, game)
         self._playback = Playback(self, self._advance)
         self._playback.changed.connect(self.pace_changed)
@@ -103,8 +103,8 @@ class Navigator(Presenter):
                 self.seek(0)
             self._playback.play()
 
-    def bookmark(self) -> Callable[[], None]:
-        """A way back to this view of the game, once it is open again. A jump carries on."""
+    def remember_view(self) -> Callable[[], None]:
+        """Returns a function that restores the followed player, the tool and any jump."""
         self.settle()
         view, destination, found = (self._followed, self.tool), self.destination, self._found
 

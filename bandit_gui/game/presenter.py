@@ -18,7 +18,7 @@ class Presenter(QObject):
     landed = Signal(int)  # A pull of that machine is now shown. It comes after its `changed`.
     noticed = Signal(Notice)
 
-    def __init__(self, parent: QObject, game: Game) -> None:
+    def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent)
         self.spin = Spin(self)
         self._game, self._followed, self.tool = game, 0, NO_TOOL

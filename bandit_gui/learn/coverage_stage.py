@@ -59,7 +59,7 @@ class CoverageStage(Stage):
         self.samples.set_text(str(step.scene.coverage.samples))
         self._resize_experiment()
 
-    def bookmark(self) -> Resume:
+    def remember_view(self) -> Resume:
         scene, coverage = self._scene, self._coverage
 
         def resume() -> None:

@@ -35,7 +35,7 @@ class ExactStage(Stage):
         self.horizons.select(HORIZONS.index(step.scene.rounds))
         self._compute(self.horizons.index)
 
-    def bookmark(self) -> Resume:
+    def remember_view(self) -> Resume:
         scene, index, found = self._scene, self.horizons.index, self._found
 
         def resume() -> None:

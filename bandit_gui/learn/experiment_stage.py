@@ -58,7 +58,7 @@ class ExperimentStage(Stage):
         self.plot.bounds.setChecked(step.scene.bounds)
         self.plot.spread.setChecked(step.scene.spread)
 
-    def bookmark(self) -> Resume:
+    def remember_view(self) -> Resume:
         scene, experiment, on = self._scene, self.plot.experiment, switched_on(self._options)
 
         def resume() -> None:

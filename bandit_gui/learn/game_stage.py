@@ -1,8 +1,6 @@
 """A live game beside a lesson's text."""
 
-import copy
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -10,14 +8,11 @@ from PySide6.QtWidgets import QAbstractButton
 
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.games import catch_up, dealt_again, opening_game, with_posterior
-from bandit_engine.lessons.lesson import GameScene, Part, Step
-from bandit_engine.lessons.states import GameState
-from bandit_engine.play.game import Game, new_game
+from bandit_engine.lessons.games import with_posterior
+from bandit_engine.lessons.lesson import Part, Step
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Player
-from bandit_gui.game.controller import Controller
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.playback import SPEEDS
 from bandit_gui.game.regret_panel import RegretPanel
@@ -25,12 +20,13 @@ from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.tool import Tool
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
+from bandit_gui.learn.controller import LessonController, StepOpening
 from bandit_gui.learn.regret_stack import RegretStack
 from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.teach.inside import Inside, InsidePanel
 from bandit_gui.teach.panel import ToolPanel
-from bandit_gui.teach.predict import Predict, PredictPanel
+from bandit_gui.teach.predict import PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.commands import Command, Group, bind_keys
@@ -64,18 +60,10 @@ class Posterior(Tool):
         return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot)
 
 
-def _pulls_made(game: Game) -> tuple[Player | None, int]:
-    """It differs after any pull by the student, or any edit of one."""
-    return game.person, game.last_round
-
-
 class GameStage(Stage):
-    """A game that the student plays carries on from step to step. Any other is one step's own."""
-
     def __init__(self, background: Background) -> None:
         super().__init__(background)
-        self._game = new_game([0, 1], ["ucb"], seed=0)
-        self.controller = Controller(self, self._game)
+        self.controller = LessonController(self)
         self._options: Mapping[str, QAbstractButton] = {}
         self.caption = FittedLabel(14, bold=True)
         ask = partial(ask_what_if, self, self.controller)
@@ -91,88 +79,41 @@ class GameStage(Stage):
         self.controller.paused.connect(self.changed)
 
     def show_step(self, step: Step) -> None:
-        assert isinstance(step.scene, GameScene)
-        self._step, self._scene = step, step.scene
-        carried = self.games.get(step.scene.name)
-        self._begin(carried or opening_game(step.scene), carried=carried is not None)
-        self._kept = self._play_so_far
+        self._show_panels(step)
+        self._begin(self.controller.open_step(step, self.student_games))
+        self.controller.mark_kept()
 
-    def bookmark(self) -> Resume:
-        controller, game, step, scene = self.controller, self._game, self._step, self._scene
-        if _pulls_made(game) != self._pulls_at_opening:
-            self.games[scene.name] = game
-        carried = _pulls_made(self.games.get(scene.name, game))
-        go_back, on = controller.bookmark(), switched_on(self._options)
-        speed_index = controller.pace.speed_index
+    def remember_view(self) -> Resume:
+        controller, step = self.controller, self._step
+        reopen, go_back = controller.leave_step(), controller.remember_view()
+        on, speed_index = switched_on(self._options), controller.pace.speed_index
 
         def resume() -> None:
-            self._step, self._scene = step, scene
-            latest = self.games.get(scene.name, game)
-            if _pulls_made(latest) == carried:
-                self._open(game)
+            self._show_panels(step)
+            if reopen():
+                self._set_controls()
                 go_back()
-            else:  # The student has played on in another step.
-                self._begin(latest, carried=True)
+            else:
+                self._begin(controller.open_step(step, self.student_games))
             switch_on(self._options, on)
             controller.set_speed(speed_index)
-            self._kept = self._play_so_far
+            controller.mark_kept()
 
         return resume
 
     def figures(self) -> Figures:
-        controller, player = self.controller, min(self._step.follow, len(self._game.players) - 1)
-        state = GameState(self._game, switched_on(self._options), player=player)
-        if controller.snapshot.followed.player == player:
-            state = replace(state, proof=controller.snapshot.followed.proof)
-            if isinstance(tool := controller.tool, Predict):
-                state = replace(state, tally=tool.tally, question=tool.question, streak=tool.streak)
-        return Figures(self._scene, state)
+        return self.controller.figures(switched_on(self._options))
 
     def go_to_round(self, round_number: int) -> None:
         self.controller.seek(round_number)
-        self._kept = self._play_so_far
-
-    def take_game_to_keep(self, *, even_if_moving: bool) -> tuple[Game, int] | None:
-        moving = self.controller.busy and not self._game.person
-        if self._kept == self._play_so_far or (moving and not even_if_moving):
-            return None
-        self._kept = self._play_so_far
-        return self._game, self.controller.destination
+        self.controller.mark_kept()
 
     def pause(self) -> None:
         self.controller.pause()
 
-    @property
-    def _play_so_far(self) -> object:
-        return _pulls_made(self._game) if self._game.person else self.controller.destination
-
-    def _begin(self, game: Game, *, carried: bool = False) -> None:
-        step, controller = self._step, self.controller
-        if game.person:
-            self.games[self._scene.name] = game
-            game = self._caught_up(game, game.person)
-        self._open(game)
-        if not carried and not game.hidden and step.round != game.round:
-            controller.seek(step.round)
-        if isinstance(controller.tool, Inside) and (step.round or step.phase is not Phase.UPDATE):
-            controller.tool.phase = step.phase
-            if not controller.busy:
-                controller.publish()
-
-    def _caught_up(self, game: Game, person: Player) -> Game:
-        """Skipped pulls are made in a copy, so a look ahead leaves the task for them undone."""
-        if person.length < self._step.round:
-            game = copy.copy(game)
-            game.players = (person.branch(person.length), *game.players[1:])
-        if made := catch_up(game, self._step.round):
-            text = f"This step starts further on, so the app made {counted(made, 'pull')} for you."
-            tell_soon(self, Notice(text))
-        return game
-
-    def _open(self, game: Game) -> None:
-        step, controller, view = self._step, self.controller, self.view
-        self._game, self._pulls_at_opening = game, _pulls_made(game)
-        kinds = [kind for part, kind in _PANELS.items() if part in step.show]
+    def _show_panels(self, step: Step) -> None:
+        self._step, view = step, self.view
+        self._kinds = kinds = [kind for part, kind in _PANELS.items() if part in step.show]
         view.show_panels(kinds, side_percent=47 if ProofPanel in kinds else 39)
         view.show_timeline(Part.TIMELINE in step.show)
         if RegretPanel in kinds and not self._options:
@@ -180,21 +121,39 @@ class GameStage(Stage):
             for option in self._options.values():
                 option.toggled.connect(self.changed)
         self.what_if.setVisible(Part.WHAT_IF in step.show)
-        self.restart.setVisible(not (game.setup.mode.has_person and step.round))
-        controller.open(game, reveal=bool({Part.TRUTH, Part.STACK, Part.MEANS} & step.show))
+
+    def _begin(self, opening: StepOpening) -> None:
+        """Bring the game that has just opened to where the step starts."""
+        step, controller = self._step, self.controller
+        if made := opening.pulls_made:
+            text = f"This step starts further on, so the app made {counted(made, 'pull')} for you."
+            tell_soon(self, Notice(text))
+        self._set_controls()
+        if not opening.carried and controller.is_open() and step.round != controller.destination:
+            controller.seek(step.round)
+        if isinstance(controller.tool, Inside) and (step.round or step.phase is not Phase.UPDATE):
+            controller.tool.phase = step.phase
+            if not controller.busy:
+                controller.publish()
+
+    def _set_controls(self) -> None:
+        """The step's options, followed player, tool and speed."""
+        step, controller, snapshot = self._step, self.controller, self.controller.snapshot
+        self.restart.setVisible(not (snapshot.mode.has_person and step.round))
         switch_on(self._options, step.options)
-        if step.follow and not game.hidden:
+        if step.follow and not snapshot.hidden:
             controller.follow(step.follow)
-        for panel in map(view.panel, kinds):
-            if isinstance(panel, ToolPanel) and not game.hidden:
+        for panel in map(self.view.panel, self._kinds):
+            if isinstance(panel, ToolPanel) and not snapshot.hidden:
                 panel.toggle()
         if Part.POSTERIOR in step.show:
             controller.use(Posterior())
-        pace = 1 if controller.tool.steps_within_rounds else game.setup.rounds / _SECONDS_TO_WATCH
+        pace = 1 if controller.tool.steps_within_rounds else snapshot.rounds / _SECONDS_TO_WATCH
         controller.set_speed(sum(speed < pace for speed in SPEEDS))
 
     def _start_again(self) -> None:
-        self._begin(dealt_again(self._game, self._scene))
+        self._show_panels(self._step)
+        self._begin(self.controller.start_again())
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         standing = snapshot.followed_standing

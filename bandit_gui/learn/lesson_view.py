@@ -10,7 +10,8 @@ from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, NoScene, Scene
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import ItemWork
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
+from bandit_gui.learn.controller import LessonController
 from bandit_gui.learn.coverage_stage import CoverageStage
 from bandit_gui.learn.exact_stage import ExactStage
 from bandit_gui.learn.experiment_stage import ExperimentStage
@@ -19,6 +20,7 @@ from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
+from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.learn.text_stage import TextStage
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
@@ -57,20 +59,20 @@ class _Work:
     """What the student has done in one lesson. Steps go by their index."""
 
     lesson: Lesson
-    games: dict[str, Game] = field(default_factory=dict)
-    earlier: dict[int, list[ItemWork]] = field(default_factory=dict)  # From an earlier sitting.
+    student_games: StudentGames = field(default_factory=StudentGames)
+    restored: dict[int, list[ItemWork]] = field(default_factory=dict)  # From an earlier sitting.
     resumed: bool = False
     pages: dict[int, StepPage] = field(default_factory=dict)
-    bookmarks: dict[int, Resume] = field(default_factory=dict)
+    resumes: dict[int, Resume] = field(default_factory=dict)
 
 
 class LessonView(QWidget):
     step_shown = Signal()
     step_completed = Signal()
     worked = Signal()  # A task was done, or an answer given.
-    played = Signal(Game, int)  # The student has pulled, or has watched to that round.
+    played = Signal(LessonController)  # The student has pulled, or has watched on.
     finished = Signal()
-    game_requested = Signal(Game)
+    game_requested = Signal(GameRecord)
 
     lesson: Lesson
     page: StepPage
@@ -124,7 +126,7 @@ class LessonView(QWidget):
         if repr(known) != repr(lesson.steps[: len(known)]):
             self.forget(lesson)
         if kept and lesson.key not in self._work:
-            steps, games = kept.work(lesson), kept.games(lesson)
+            steps, games = kept.work(lesson), StudentGames.kept_in(kept, lesson)
             resumed = bool(games) or any(i.met or i.answer or i.round for s in steps for i in s)
             self._work[lesson.key] = _Work(lesson, games, dict(enumerate(steps)), resumed)
         self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson = lesson
@@ -136,7 +138,7 @@ class LessonView(QWidget):
         return self._work[self.lesson.key].resumed
 
     def began_afresh(self, lesson: Lesson) -> bool:
-        return lesson.key in self._work and not self._work[lesson.key].earlier
+        return lesson.key in self._work and not self._work[lesson.key].restored
 
     def revise(self, lesson: Lesson) -> None:
         """For a preview of one step. The picture carries on if only the words have changed."""
@@ -173,12 +175,12 @@ class LessonView(QWidget):
             if each is not stage:
                 each.hide()
         work = self._work[self.lesson.key]
-        stage.games = work.games
-        if index in work.bookmarks:
-            work.bookmarks[index]()
+        stage.student_games = work.student_games
+        if index in work.resumes:
+            work.resumes[index]()
         else:
             stage.show_step(step)
-            if index in work.earlier and (left_at := work.earlier[index][0].round) is not None:
+            if index in work.restored and (left_at := work.restored[index][0].round) is not None:
                 stage.go_to_round(left_at)
         stage.show()
         self._picture.setVisible(not isinstance(stage, TextStage))
@@ -209,13 +211,16 @@ class LessonView(QWidget):
         """With what the student has done in the last moment."""
         if self.stage:
             self.page.refresh()
-            if moved := self.stage.take_game_to_keep(even_if_moving=even_if_moving):
-                self.played.emit(*moved)
+        if isinstance(self.stage, GameStage):
+            controller = self.stage.controller
+            if controller.has_new_play(even_if_moving=even_if_moving):
+                controller.mark_kept()
+                self.played.emit(controller)
 
     def leave(self) -> None:
         if self.stage:
             self.catch_up()
-            self._work[self.lesson.key].bookmarks[self.index] = self.stage.bookmark()
+            self._work[self.lesson.key].resumes[self.index] = self.stage.remember_view()
             self.stage.leave()
             clear_notice(self)
             self.stage = None
@@ -238,8 +243,8 @@ class LessonView(QWidget):
         if index not in work.pages:
             work.pages[index] = StepPage(step, self.formula_queue, stage.figures)
             work.pages[index].advanced.connect(self._show_news)
-            if index in work.earlier:
-                work.pages[index].show_earlier(work.earlier[index])
+            if index in work.restored:
+                work.pages[index].show_earlier(work.restored[index])
         self._put_page_away()
         self.page = work.pages[index]
         self.reader.setWidget(self.page)

@@ -11,7 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures
-from bandit_engine.play.game import Game
+from bandit_gui.learn.controller import LessonController
 from bandit_gui.learn.handing_in import HandingIn
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.stage import tell_soon
@@ -55,11 +55,11 @@ class ProgressKeeper(QObject):
             self._progress.note_work(lesson, page.step, page.task_met, tries, quoted)
         self._handing_in.offer()
 
-    def _note_game(self, game: Game, round_number: int) -> None:
+    def _note_game(self, controller: LessonController) -> None:
         lesson = self._view.lesson
         if lesson.key not in built_in_lectures():  # Those always open afresh.
-            with self._keeping(lesson if game.person else None):
-                self._progress.note_game(lesson, self._view.page.step, game, round_number)
+            with self._keeping(lesson if controller.snapshot.mode.has_person else None):
+                controller.note_game_in(self._progress, lesson, self._view.page.step)
 
     def _note_saved(self, lesson: Lesson) -> None:
         """The file has only this student's answers."""

@@ -15,7 +15,7 @@ from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.changing_student import ChangingStudent
 from bandit_gui.learn.editor.editor import SAVE_A_COPY
 from bandit_gui.learn.handing_in import SAVE, HandingIn
@@ -220,8 +220,8 @@ class LearnScreen(Screen):
             back = partial(self._window.show_screen, "learn")
             tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
 
-    def _open_run(self, game: Game) -> None:
-        self.game_requested.emit(game)
+    def _open_run(self, record: GameRecord) -> None:
+        self.game_requested.emit(record)
         view = self.view
         self._offer_way_back(f"This run is from step {view.index + 1} of “{view.lesson.title}”.")
 

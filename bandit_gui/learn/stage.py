@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
+from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.commands import Command
 from bandit_gui.widgets.controls import Card, SegmentedControl
@@ -21,7 +22,7 @@ class Stage(QWidget):
     """One stage serves every step whose scene is of its kind."""
 
     changed = Signal()
-    game_requested = Signal(Game)
+    game_requested = Signal(GameRecord)
 
     def __init__(self, background: Background) -> None:
         super().__init__()
@@ -29,13 +30,12 @@ class Stage(QWidget):
         # A click takes the game's keys back from the answer field.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.commands: list[Command] = []
-        # The open lesson's games that the student plays, by the name of their scene.
-        self.games: dict[str, Game] = {}
+        self.student_games = StudentGames()  # The open lesson's.
 
     def show_step(self, step: Step) -> None:
         raise NotImplementedError
 
-    def bookmark(self) -> Resume:
+    def remember_view(self) -> Resume:
         """What to call, in place of `show_step`, to have this step back as it now is."""
         raise NotImplementedError
 
@@ -44,10 +44,6 @@ class Stage(QWidget):
 
     def go_to_round(self, round_number: int) -> None:
         """In a game that only agents play."""
-
-    def take_game_to_keep(self, *, even_if_moving: bool) -> tuple[Game, int] | None:
-        """With its round, if the student has pulled or watched on since the last call."""
-        return None
 
     def pause(self) -> None:
         """Stop whatever moves by itself."""

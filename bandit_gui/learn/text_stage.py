@@ -9,7 +9,7 @@ class TextStage(Stage):
     def show_step(self, step: Step) -> None:
         pass
 
-    def bookmark(self) -> Resume:
+    def remember_view(self) -> Resume:
         return lambda: None
 
     def figures(self) -> Figures:

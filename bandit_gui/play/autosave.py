@@ -13,34 +13,36 @@ from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.saved_games import SavedGame
 from bandit_gui.play.autosave_file import AutosaveFile, StoredLogs, is_large, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
-from bandit_gui.play.former_lines import FormerLine, worth_keeping
 from bandit_gui.play.long_work import is_bulky
+from bandit_gui.play.replaced_games import ReplacedGame, worth_keeping
 
 _WRITER = ThreadPoolExecutor(1)
 
 
 class GameAutosave:
-    """One window's kept games: the open one, those it has left, and their replaced lines."""
+    """One window's kept games: the open one, those it has left, and what edits replaced."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.bookmark_file = folder.with_name("bookmark.json")
-        self._slots: WeakKeyDictionary[Game, AutosaveFile] = WeakKeyDictionary()
-        self._lines: WeakKeyDictionary[Game, dict[FormerLine, AutosaveFile]] = WeakKeyDictionary()
+        self._files: WeakKeyDictionary[Game, AutosaveFile] = WeakKeyDictionary()
+        self._replaced: WeakKeyDictionary[Game, dict[ReplacedGame, AutosaveFile]] = (
+            WeakKeyDictionary()
+        )
         self._sources: WeakKeyDictionary[Game, tuple[Bookmark, StoredLogs]] = WeakKeyDictionary()
         self._copies: WeakKeyDictionary[Game, tuple[Bookmark, StoredLogs]] = WeakKeyDictionary()
         self._replays: WeakSet[Game] = WeakSet()
-        self._owed: dict[Game, tuple[SavedGame, bool]] = {}  # Left while the disk refused them.
+        self._unwritten: dict[Game, tuple[SavedGame, bool]] = {}  # Left, but refused by the disk.
         self._writing: Future[None] | None = None
 
     def adopt(self, game: Game, path: Path) -> None:
         """A game that was just read from its kept file."""
-        if not (slot := AutosaveFile.of(game, path)).claim():
+        if not (file := AutosaveFile.of(game, path)).claim():
             raise InputError(f"{path.name}: This game is open in a window already.")
-        self._slots[game] = slot
+        self._files[game] = file
 
     def note_source(self, game: Game, path: Path) -> None:
-        """A game that was just read from a saved file. A large one is not copied until changed."""
+        """A game that was just read from a saved file. A large one is copied only when needed."""
         self.note_saved(game, StoredLogs.of(game), path)
         if is_large(path):
             self._sources[game] = self._copies[game]
@@ -54,23 +56,23 @@ class GameAutosave:
         self._replays.add(game)
 
     def note_replaced(self, game: Game, version: GameVersion, undone: bool) -> None:
-        line = FormerLine.of(game, version, undone)
-        if not (self._is_replay(game, line.saved.game) or self._source_of(game, line.saved.game)):
-            self._lines.setdefault(game, {})[line] = AutosaveFile.fresh(self._folder)
+        old = ReplacedGame.of(game, version, undone)
+        if not (self._is_replay(game, old.saved.game) or self._source_of(game, old.saved.game)):
+            self._replaced.setdefault(game, {})[old] = AutosaveFile.fresh(self._folder)
 
     def is_own_work(self, game: Game) -> bool:
         worked = bool(game.person and game.person.length) or game.edited
         return worked and not self._is_replay(game, game)
 
     def unkept(self, shown: SavedGame) -> list[SavedGame]:
-        """The games and replaced lines in which a person's work is on no disk."""
+        """The games, replaced ones too, in which a person's work is on no disk."""
         found = []
-        for saved in (shown, *(left for left, _ in self._owed.values())):
-            game, slot = saved.game, self._slots.get(saved.game)
-            if self.is_own_work(game) and not (slot and slot.holds(game)):
+        for saved in (shown, *(left for left, _ in self._unwritten.values())):
+            game, file = saved.game, self._files.get(saved.game)
+            if self.is_own_work(game) and not (file and file.holds(game)):
                 found.append(saved)
-            lines = self._lines.get(game, {})
-            found += [line.saved for line in worth_keeping(game, lines) if not lines[line].contents]
+            files = self._replaced.get(game, {})
+            found += [old.saved for old in worth_keeping(game, files) if not files[old].contents]
         copies = [contents for bookmark, contents in self._copies.values() if bookmark.holds]
         return [each for each in found if not any(c.has_all_work_of(each.game) for c in copies)]
 
@@ -83,52 +85,52 @@ class GameAutosave:
 
         Unless told to `wait`, it may go on writing, and a failure is told at the next call.
         """
-        self._owed.pop(saved.game, None)
+        self._unwritten.pop(saved.game, None)
         # One that was opened at round 0 has played nothing yet, though its file holds rounds.
-        wanted = bool(saved.game.played or saved.round) or saved.game in self._slots
+        wanted = bool(saved.game.played or saved.round) or saved.game in self._files
         self._write(saved, wanted=wanted, wait=wait)
-        self._settle()
+        self._write_left_games()
 
     def leave(self, saved: SavedGame, *, wanted: bool) -> None:
         """Unless `wanted`, only a person's work is kept. After an InputError, later calls retry."""
-        self._owed[saved.game] = saved, wanted
-        self._settle()
+        self._unwritten[saved.game] = saved, wanted
+        self._write_left_games()
 
     def close(self) -> None:
-        for slot in self._slots.values():
-            slot.release()
+        for file in self._files.values():
+            file.release()
 
-    def _is_replay(self, game: Game, line: Game) -> bool:
-        return game in self._replays and not line.edited
+    def _is_replay(self, game: Game, version: Game) -> bool:
+        return game in self._replays and not version.edited
 
-    def _source_of(self, game: Game, line: Game) -> Bookmark | None:
-        """The saved file that has all of this line of the game."""
+    def _source_of(self, game: Game, version: Game) -> Bookmark | None:
+        """The saved file that has all of this version of the game."""
         if game not in self._sources:
             return None
         bookmark, contents = self._sources[game]
-        return bookmark if contents.has_all_work_of(line) and bookmark.holds else None
+        return bookmark if contents.has_all_work_of(version) and bookmark.holds else None
 
-    def _settle(self) -> None:
-        for game, (saved, wanted) in list(self._owed.items()):
+    def _write_left_games(self) -> None:
+        for game, (saved, wanted) in list(self._unwritten.items()):
             self._write(saved, wanted=wanted)
-            if game in self._slots:
-                self._slots[game].release()
-            del self._owed[game]
+            if game in self._files:
+                self._files[game].release()
+            del self._unwritten[game]
 
     def _write(self, saved: SavedGame, *, wanted: bool, wait: bool = True) -> None:
-        """In an order that leaves every line in some file, wherever a crash may fall."""
+        """In an order that leaves every version in some file, wherever a crash may fall."""
         writing, self._writing = self._writing, None
         try:
             if writing:
                 writing.result()
         except InputError:
             wait = True  # If it fails again, the caller hears of it.
-        game, lines = saved.game, self._lines.get(saved.game, {})
-        kept = worth_keeping(game, lines)
-        unwritten = [line for line in kept if not lines[line].contents]
-        steps = [lines[line].writer(line.saved, former=True) for line in unwritten]
+        game, files = saved.game, self._replaced.get(saved.game, {})
+        kept = worth_keeping(game, files)
+        unwritten = [old for old in kept if not files[old].contents]
+        steps = [files[old].writer(old.saved, replaced=True) for old in unwritten]
         steps += self._steps_for(saved, wanted=wanted, last=wait)
-        steps += [lines.pop(line).discard for line in lines.keys() - kept]
+        steps += [files.pop(old).discard for old in files.keys() - kept]
 
         def take_steps() -> None:
             for step in steps:
@@ -141,16 +143,18 @@ class GameAutosave:
 
     def _steps_for(self, saved: SavedGame, *, wanted: bool, last: bool) -> list[Callable[[], None]]:
         game, source = saved.game, self._source_of(saved.game, saved.game)
+        if source and self._sources[game][1].is_far_behind(game):
+            source = None  # A kept copy has shortcuts, so those rounds are played only once.
         if source and wanted:
             replace(source, round=saved.round, followed=saved.followed).write(self.bookmark_file)
         elif game in self._sources:
             self._drop_bookmark(self._sources[game][0].path)
         if source or self._is_replay(game, game) or not (wanted or self.is_own_work(game)):
-            return [self._slots.pop(game).discard] if game in self._slots else []
-        if game not in self._slots or not self._slots[game].reclaim():
-            self._slots[game] = AutosaveFile.fresh(self._folder)
-        slot = self._slots[game]
-        return [] if slot.note(saved, last=last) else [slot.writer(saved)]
+            return [self._files.pop(game).discard] if game in self._files else []
+        if game not in self._files or not self._files[game].reclaim():
+            self._files[game] = AutosaveFile.fresh(self._folder)
+        file = self._files[game]
+        return [] if file.note(saved, last=last) else [file.writer(saved)]
 
     def _drop_bookmark(self, path: str) -> None:
         if (bookmark := read_bookmark(self.bookmark_file)) and bookmark.path == path:

@@ -21,7 +21,7 @@ from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import SUFFIX, SavedGame, game_packer, logged_rounds
 
 MUCH_DATA = 100_000  # In bytes. Writing more than this would cost the window a frame.
-_FORMER_AGE_SECONDS = 2  # The coarsest file systems tell no finer times apart.
+_REPLACED_AGE_SECONDS = 2  # The coarsest file systems tell no finer times apart.
 # Agents' rounds that are only in a note have no shortcut, so opening plays them again.
 _FEW_ROUNDS, _BYTES_WORTH_A_ROUND = 4000, 50
 
@@ -40,6 +40,10 @@ class StoredLogs(NamedTuple):
         pulls = game.person.length if game.person else 0
         return cls((game.resigned, *game.players), pulls, sum(a.length for a in game.agents))
 
+    def is_far_behind(self, game: Game) -> bool:
+        """Whether opening the file would have many of the game's rounds to play."""
+        return self.of(game).rounds - self.rounds > _FEW_ROUNDS
+
     def has_all_work_of(self, game: Game) -> bool:
         now = self.of(game)
         return (now.lineup, now.pulls) == (self.lineup, self.pulls)
@@ -57,10 +61,10 @@ class AutosaveFile:
     @classmethod
     def of(cls, game: Game, path: Path) -> "AutosaveFile":
         """For a game that was just read from it."""
-        slot = cls(path)
-        slot.contents = StoredLogs.of(game)
-        slot._logged = dict(zip(logs_of(game), logged_rounds(path), strict=False))
-        return slot
+        file = cls(path)
+        file.contents = StoredLogs.of(game)
+        file._logged = dict(zip(logs_of(game), logged_rounds(path), strict=False))
+        return file
 
     @classmethod
     def fresh(cls, folder: Path) -> "AutosaveFile":
@@ -116,10 +120,10 @@ class AutosaveFile:
             self.contents = held._replace(pulls=now.pulls)
         return noted
 
-    def writer(self, saved: SavedGame, *, former: bool = False) -> Callable[[], None]:
+    def writer(self, saved: SavedGame, *, replaced: bool = False) -> Callable[[], None]:
         """Notes the game as it stands. What it returns writes the whole file, on any thread.
 
-        A `former` line is dated a little earlier, so it is never taken for the last game.
+        A `replaced` game is dated a little earlier, so it is never taken for the last game.
         """
         pack, contents = game_packer(saved, portable=False), StoredLogs.of(saved.game)
         logged = {log: len(_choices(log)) for log in logs_of(saved.game)}
@@ -129,12 +133,12 @@ class AutosaveFile:
             self.claim()
             try:
                 write_atomically(self.path, pack())
-                if former:
+                if replaced:
                     with suppress(OSError):
-                        os.utime(self.path, (time.time(), time.time() - _FORMER_AGE_SECONDS))
+                        os.utime(self.path, (time.time(), time.time() - _REPLACED_AGE_SECONDS))
                 self._known, self.contents, self._logged = stamp_of(self.path), contents, logged
             finally:
-                if former:
+                if replaced:
                     self.release()
 
         return write
@@ -167,7 +171,7 @@ def kept_games(folder: Path, most: int) -> list[Path]:
     stamps = {path: stamp for path in folder.glob(f"*{SUFFIX}") if (stamp := stamp_of(path))}
     free: list[Path] = []
     for path in sorted(stamps, key=stamps.__getitem__, reverse=True):
-        if len(free) < most and (slot := AutosaveFile(path)).claim():
-            slot.release()
+        if len(free) < most and (file := AutosaveFile(path)).claim():
+            file.release()
             free.append(path)
     return free

@@ -23,18 +23,18 @@ from bandit_engine.saved_games import (
     read_game,
 )
 from bandit_gui.game.controller import Controller
+from bandit_gui.play.arcade_games import is_arcade_game
 from bandit_gui.play.autosave import GameAutosave
 from bandit_gui.play.autosave_file import StoredLogs, kept_games, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
-from bandit_gui.play.dealing import is_arcade_game
 from bandit_gui.play.long_work import (
     Work,
     chunks_without_draws,
     is_bulky,
     is_slow_to_read,
     on_thread,
-    patiently,
-    playing,
+    play_chunks,
+    run_with_progress,
 )
 from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.services.preferences import Preferences
@@ -57,13 +57,15 @@ class GameFiles(QObject):
         screen: QWidget,
         controller: Controller,
         settings: Preferences,
+        current: Callable[[], SavedGame],
         show: Callable[[SavedGame], object],
     ) -> None:
+        """`current` gives the controller's game, and `show` makes it open another."""
         super().__init__(screen)
         self._screen, self._controller, self._settings = screen, controller, settings
-        self._show = show
+        self._current, self._show = current, show
         self.folder = settings.home / "kept games"
-        self._keeper = GameAutosave(self.folder)
+        self._autosave = GameAutosave(self.folder)
         self._kept_at = 0.0
         self._makes_way = self._could_pull = False
         self._complaint: Notice | None = None
@@ -74,7 +76,7 @@ class GameFiles(QObject):
         self._controller.spin.began.connect(self._keep_pull)
         self._controller.changed.connect(self._withdraw_offer)
         self._controller.leaving.connect(self._leave)
-        self._controller.replaced.connect(self._keeper.note_replaced)
+        self._controller.replaced.connect(self._autosave.note_replaced)
         declare_work(self, self._keep_work)
 
     def commands(self, menu_button: QWidget) -> list[Command]:
@@ -100,14 +102,14 @@ class GameFiles(QObject):
             return
         if path.parent.resolve() != self.folder.resolve():
             self._note_recent(path)
-            self._keeper.note_source(saved.game, path)
+            self._autosave.note_source(saved.game, path)
         else:
-            self._keeper.adopt(saved.game, path)
+            self._autosave.adopt(saved.game, path)
         self._show(saved)
 
     def replay(self, game: Game, show: Callable[[], object]) -> None:
         """Somebody else's game. The one that `show` puts away for it stays kept."""
-        self._keeper.note_replay(game)
+        self._autosave.note_replay(game)
         self._makes_way = True
         try:
             show()
@@ -116,7 +118,7 @@ class GameFiles(QObject):
 
     def offer_last_game(self) -> None:
         kept, mark = kept_games(self.folder, 1), self._bookmark()
-        marked_at = stamp_of(self._keeper.bookmark_file) or (0, 0)
+        marked_at = stamp_of(self._autosave.bookmark_file) or (0, 0)
         if mark and all((stamp_of(path) or (0, 0)) < marked_at for path in kept):
             path = Path(mark.path)
             self._offer_back(f"Your last game is {path.name}, round {mark.round:,}.", path, mark)
@@ -130,13 +132,13 @@ class GameFiles(QObject):
         return self._failure_to_keep(wait=wait) is None
 
     def close(self) -> None:
-        self._keeper.close()
+        self._autosave.close()
 
     def _failure_to_keep(self, *, wait: bool = True) -> InputError | None:
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
-            self._keeper.keep(self._controller.saved(), wait=wait)
+            self._autosave.keep(self._current(), wait=wait)
         except InputError as error:
             if not self._complaint:
                 text = f"This game would not survive a crash. {error}"
@@ -155,11 +157,11 @@ class GameFiles(QObject):
         why = why_not_kept(error)
         return [
             UnsavedWork(f"Your game: {_described(saved)}", why, partial(self._ask_where, saved))
-            for saved in self._keeper.unkept(self._controller.saved())
+            for saved in self._autosave.unkept(self._current())
         ]
 
     def _bookmark(self) -> Bookmark | None:
-        mark = read_bookmark(self._keeper.bookmark_file)
+        mark = read_bookmark(self._autosave.bookmark_file)
         return mark if mark and mark.holds else None
 
     def _offer_back(self, text: str, path: Path, mark: Bookmark | None = None) -> None:
@@ -173,7 +175,7 @@ class GameFiles(QObject):
         tell(self._screen, self._offer)
 
     def _read(self, path: Path, then: Callable[[SavedGame], object]) -> None:
-        patiently(self._screen, "Opening the game", _reading(path), then)
+        run_with_progress(self._screen, "Opening the game", _reading(path), then)
 
     def _withdraw_offer(self) -> None:
         """Playing on is an answer. The game is still under Recent games."""
@@ -187,7 +189,7 @@ class GameFiles(QObject):
 
     def _keep_soon(self, snapshot: Snapshot) -> None:
         """A person's game is kept the moment that it ends, since its result may count."""
-        if self._could_pull and not snapshot.can_pull and not self._keeper.busy:
+        if self._could_pull and not snapshot.can_pull and not self._autosave.busy:
             self.keep(wait=False)
         elif not self._timer.isActive():
             self._timer.start()
@@ -196,19 +198,19 @@ class GameFiles(QObject):
     def _keep_unless_busy(self) -> None:
         """Waiting for the disk would cost a playing game its frames."""
         recently = time.monotonic() - self._kept_at < _KEEP_WHILE_PLAYING_SECONDS
-        if self._keeper.busy or (self._controller.busy and recently):
+        if self._autosave.busy or (self._controller.busy and recently):
             self._timer.start()
         else:
             self.keep(wait=False)
 
     def _leave(self, for_good: bool) -> None:
-        saved = self._controller.saved()
+        saved = self._current()
         safe, wanted = False, self._makes_way and saved.round + saved.game.played > 0
         with suppress(InputError):
-            self._keeper.leave(saved, wanted=wanted)
+            self._autosave.leave(saved, wanted=wanted)
             safe = True
         # Going on to the next opponent or warm-up is no mishap to take back.
-        if for_good and self._keeper.is_own_work(saved.game) and not is_arcade_game(saved.game):
+        if for_good and self._autosave.is_own_work(saved.game) and not is_arcade_game(saved.game):
             text = "is kept under Recent games" if safe else "could not be kept on the disk"
             back = partial(self._show, saved)
             tell(
@@ -227,7 +229,7 @@ class GameFiles(QObject):
 
     def _ask_to_save(self) -> None:
         self._controller.pause()
-        self._ask_where(self._controller.saved())
+        self._ask_where(self._current())
 
     def _ask_where(self, saved: SavedGame, then: Use | None = None) -> None:
         contents = StoredLogs.of(saved.game)
@@ -235,20 +237,20 @@ class GameFiles(QObject):
         def finish(path: Path) -> None:
             tell(self._screen, Notice(f"Saved {path.name}."))
             self._note_recent(path)
-            self._keeper.note_saved(saved.game, contents, path)
+            self._autosave.note_saved(saved.game, contents, path)
             if then:
                 then(path)
 
         def save(path: Path) -> None:
             writing = _writing(_packing(saved), path)
-            patiently(self._screen, "Saving the game", writing, lambda _: finish(path))
+            run_with_progress(self._screen, "Saving the game", writing, lambda _: finish(path))
 
         name = file_name(saved.game.setup.title or "game", SUFFIX[1:])
         ask_where_to_save(self._screen, "Save the game", name, save)
 
     def _ask_to_export(self) -> None:
         self._controller.pause()
-        rows = rounds_table(self._controller.saved().game)
+        rows = rounds_table(self._current().game)
         ask_to_save_rows(self._screen, "Export the rounds", "rounds.csv", rows)
 
     def _show_recent(self, menu_button: QWidget) -> None:
@@ -284,7 +286,7 @@ def _packing(saved: SavedGame) -> Work[bytes]:
     if not is_bulky(saved.game):
         return game_bytes(saved)
     players = saved.game.players
-    yield from playing(
+    yield from play_chunks(
         chunks_without_draws([*players, *(each.before_edit for each in players)]), 0.8
     )
     return (yield from on_thread(game_packer(saved, portable=True), 0.8))

@@ -20,7 +20,6 @@ Outcome = TypeVar("Outcome")
 Work = Generator[float, None, Outcome]  # It yields the share that is done.
 
 MANY_ROUNDS = 5000
-REPLAYING = "Going through the earlier rounds"
 _UNNOTICED_SECONDS = 0.1
 _THREADS = ThreadPoolExecutor(2)
 
@@ -33,10 +32,10 @@ def is_slow_to_read(path: Path) -> bool:
     return is_large(path) or rounds_of_game(path) > MANY_ROUNDS
 
 
-def patiently(
+def run_with_progress(
     parent: QWidget, title: str, work: Work[Outcome], then: Callable[[Outcome], object]
-) -> bool:
-    """True if it is done already. Work that lasts gets a dialog, and no `then` if it is stopped."""
+) -> None:
+    """Work that lasts gets a dialog, and no `then` if it is stopped."""
     outcomes: list[Outcome] = []
 
     def all_steps() -> Steps:
@@ -50,9 +49,8 @@ def patiently(
     for _ in steps:
         if time.perf_counter() > deadline:
             StepwiseDialog(parent, title, steps, finish).open()
-            return False
+            return
     then(outcomes[0])
-    return True
 
 
 def on_thread(task: Callable[[], Outcome], share: float) -> Work[Outcome]:
@@ -62,15 +60,15 @@ def on_thread(task: Callable[[], Outcome], share: float) -> Work[Outcome]:
     return future.result()
 
 
-def playing(chunks: Sequence[tuple[Agent, int]], share: float = 1) -> Work[None]:
-    """Chunks that were skipped when the game was opened, each by its first index."""
+def play_chunks(chunks: Sequence[tuple[Agent, int]], share: float = 1) -> Work[None]:
+    """Play chunks that were skipped when the game was opened, each by its first index."""
     for done, (agent, first) in enumerate(chunks, start=1):
         agent.play_chunk_of(first)
         yield share * done / len(chunks)
 
 
 def chunks_without_draws(players: Sequence[Player | None]) -> list[tuple[Agent, int]]:
-    """Of these players, and of the logs that they go back to."""
+    """The skipped chunks of these players, and of the logs that they inherit rounds from."""
     agents = [player for player in players if isinstance(player, Agent)]
     chunks = [(agent, first) for agent in agents for first in agent.chunks_without_draws()]
     return (

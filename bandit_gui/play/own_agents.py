@@ -1,4 +1,4 @@
-"""Seats students' policies in a game, once a worker has played their logs."""
+"""Adds students' policies to a game, once a worker has played their logs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from bandit_engine.base.wording import listed
 from bandit_engine.play.game import Game
 from bandit_engine.play.own_agents import record_own
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import OwnPolicy, is_own
 from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Setup, usual_agents
 from bandit_gui.game.controller import Controller
@@ -45,9 +45,9 @@ class OwnAgents:
     def add(self, policy: Policy) -> None:
         """Any policy. One from the same file gives up its place to the new version."""
         controller = self._controller
-        if not isinstance(policy, OwnPolicy):
+        if not is_own(policy):
             controller.add_agent(policy)
-        elif not controller.is_open():
+        elif (setup := controller.known_setup) is None:
             controller.tell(
                 f"{policy.label} cannot join in the middle of a duel. Pick it in New game."
             )
@@ -55,7 +55,6 @@ class OwnAgents:
             # A slow old version would finish last, and take the place back.
             for run in [run for run in self._running if same_file(run.policy, policy)]:
                 self._end(run)
-            setup = controller.saved().game.setup
             self._record(setup, policy, partial(self._join, setup, policy), lambda: None)
 
     def rename(self, policy: OwnPolicy) -> None:
@@ -69,7 +68,8 @@ class OwnAgents:
         return next((player for player, each in standings if _yields_to(each.policy, policy)), None)
 
     def _join(self, setup: Setup, policy: OwnPolicy, log: Recording) -> None:
-        if setup.world is not self._controller.saved().game.setup.world:
+        now = self._controller.known_setup
+        if now is None or setup.world is not now.world:
             self.add(policy)  # A mean was moved while it played.
         elif (player := self.player_of(policy)) is None:
             self._controller.add_agent(policy, log)
@@ -82,7 +82,7 @@ class OwnAgents:
         done = len(logs)
         if done == len(setup.agents):
             then(Game(setup, logs))
-        elif isinstance(policy := setup.agents[done], OwnPolicy):
+        elif is_own(policy := setup.agents[done]):
             others = setup.agents[:done] + setup.agents[done + 1 :] or usual_agents(setup.mode)
             self._record(
                 setup,
@@ -129,7 +129,7 @@ class OwnAgents:
 
 
 def _yields_to(playing: Policy | None, new: Policy) -> bool:
-    if isinstance(playing, OwnPolicy) and isinstance(new, OwnPolicy) and playing.path is None:
+    if is_own(playing) and is_own(new) and playing.path is None:
         # A saved game knows only the name.
         return playing.label in (new.label, new.file_name)
     return same_file(playing, new)

@@ -1,32 +1,27 @@
 """The Play screen: Practice, Watch and Duel."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
-from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup
 from bandit_gui.exercises.dialog import ExerciseDialog
-from bandit_gui.game.controller import NO_TOOL, Controller
+from bandit_gui.game.controller import NO_TOOL
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.play.coaching import GameCoach
-from bandit_gui.play.dealing import agents_to_offer, in_mode, usual_setup
+from bandit_gui.play.controller import PlayController
 from bandit_gui.play.duel_result import DuelResultPanel
-from bandit_gui.play.film_dialog import FilmDialog, can_film
-from bandit_gui.play.game_files import GameFiles
-from bandit_gui.play.long_work import REPLAYING, chunks_without_draws, patiently, playing
+from bandit_gui.play.gif_dialog import GifDialog, can_make_gif
 from bandit_gui.play.mean_mover import MeanMover
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
-from bandit_gui.play.own_agents import OwnAgents
 from bandit_gui.plots.figure_style import KeptStyle
 from bandit_gui.services.background import Background
 from bandit_gui.services.panels import PanelId
@@ -40,7 +35,6 @@ from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
 from bandit_gui.widgets.controls import Button, FittedLabel, SegmentedControl, Switch, row
-from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.reflow import Wrapping
 
@@ -59,17 +53,14 @@ _PANELS = (WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPa
 class PlayScreen(Screen):
     panel_titles = _PANEL_TITLES
 
-    def __init__(self, game: Game, background: Background, settings: Preferences) -> None:
+    def __init__(self, first: GameRecord, background: Background, settings: Preferences) -> None:
         super().__init__()
-        self.controller = controller = Controller(self, game)
+        self.controller = controller = PlayController(self, first, background, settings)
         self._settings = settings
-        # A look at another mode loses nothing: the game left behind waits here.
-        self._parked: dict[Mode, Game] = {}
         self._hidden_panels: tuple[str, ...] = ()
         self._build_toolbar()
         KeptStyle(self, settings.home)
-        self.own_agents = OwnAgents(self, controller, background)
-        self.files = GameFiles(self, controller, settings, self._resume)
+        self.own_agents, self.files = controller.own_agents, controller.files
         self.pages = SegmentedControl(["Result", "Review", "Replay"])
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.coach = GameCoach(controller)
@@ -89,7 +80,11 @@ class PlayScreen(Screen):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         gif = Command(
-            Group.FILE, "Export as an animated GIF…", (), self._film, partial(can_film, controller)
+            Group.FILE,
+            "Export as an animated GIF…",
+            (),
+            self._ask_for_gif,
+            partial(can_make_gif, controller),
         )
         files = [*self.files.commands(self.new_game), gif]
         self.commands = self._own_commands() + files + view.commands()
@@ -100,12 +95,7 @@ class PlayScreen(Screen):
         controller.opened.connect(self._show_opened)
         controller.changed.connect(self._show_snapshot)
         controller.duel_ended.connect(self._show_result)
-        controller.open(game)
-
-    @property
-    def game(self) -> Game:
-        """To hand in or to park. It holds a duel's secrets, and only intents may change it."""
-        return self._game
+        controller.show_first_game()
 
     def pause(self) -> None:
         self.controller.pause()
@@ -131,29 +121,13 @@ class PlayScreen(Screen):
             self._show_snapshot(self.controller.snapshot)
 
     def start(self, setup: Setup) -> None:
-        self._leave_duel(lambda: self.own_agents.prepare(setup, self.open))
-
-    def open(self, game: Game, round_number: int = 0, *, reveal: bool = False) -> None:
-        self._resume(SavedGame(game, round_number), reveal=reveal)
-
-    def replay(self, game: Game) -> None:
-        """Somebody else's game, at its end."""
-        show = partial(self.open, game, game.last_round, reveal=True)
-        self._leave_duel(partial(self.files.replay, game, show))
+        self.controller.start(setup)
 
     def ask_for_new_game(self) -> None:
         self.pause()
-        setup = self.game.setup
-        current = setup if self.controller.is_open() else None
-        agents = agents_to_offer(setup)
-        NewGameDialog(self, setup.mode, agents, current, self.start, self._settings).open()
-
-    def _resume(self, saved: SavedGame, *, reveal: bool = False) -> None:
-        def begin() -> None:
-            self._parked.clear()
-            self.controller.resume(saved, reveal=reveal)
-
-        self._leave_duel(begin)
+        controller = self.controller
+        mode, agents = controller.snapshot.mode, controller.agents_to_offer()
+        NewGameDialog(self, mode, agents, controller.known_setup, self.start, self._settings).open()
 
     def _build_toolbar(self) -> None:
         self.modes = SegmentedControl(MODE_TITLES)
@@ -200,18 +174,14 @@ class PlayScreen(Screen):
         ]
 
     def _ask_what_if(self) -> None:
-        self.controller.settle()
-        followed = self.game.players[self.controller.snapshot.followed.player]
-        if chunks := chunks_without_draws([followed]):
-            self.pause()
-        patiently(self, REPLAYING, playing(chunks), lambda _: ask_what_if(self, self.controller))
+        self.controller.prepare_edit(partial(ask_what_if, self, self.controller))
 
     def _ask_for_exercise(self) -> None:
         self.pause()
         ExerciseDialog(self, self.controller.snapshot).open()
 
-    def _film(self) -> None:
-        FilmDialog(self, self.controller, self.regret).open()
+    def _ask_for_gif(self) -> None:
+        GifDialog(self, self.controller, self.regret).open()
 
     def _show_teaching_menu(self) -> None:
         show_menu(
@@ -224,46 +194,15 @@ class PlayScreen(Screen):
         self.modes.select(list(Mode).index(snapshot.mode))
         # Choosing Duel again after one has ended is a rematch.
         if mode is not snapshot.mode or (mode is Mode.DUEL and not snapshot.can_pull):
-            self._leave_duel(partial(self._enter_mode, mode))
-
-    def _enter_mode(self, mode: Mode) -> None:
-        game = self.game
-        self._parked[game.setup.mode] = game
-        parked = None if mode is Mode.DUEL else self._parked.get(mode)
-        if parked:
-            self._open_in_mode(game, parked)
-        else:
-            # A resigned challenge keeps its machines to itself.
-            setup = in_mode(usual_setup(Mode.DUEL) if game.hidden else game.setup, mode)
-            self.own_agents.prepare(setup, partial(self._open_in_mode, game))
-
-    def _open_in_mode(self, left: Game, game: Game) -> None:
-        self.controller.open(game, parking=left.setup.mode is not Mode.DUEL)
+            self.controller.enter_mode(mode)
 
     def _has_finished_duel(self) -> bool:
         return self.controller.snapshot.mode is Mode.DUEL and not self.controller.snapshot.hidden
 
     def _has_begun_duel(self) -> bool:
-        return self._can_resign() and self.controller.snapshot.round > 0
-
-    def _can_resign(self) -> bool:
-        return self.controller.snapshot.hidden and self.controller.snapshot.can_pull
-
-    def _leave_duel(self, then: Callable[[], object]) -> None:
-        def resign_and_leave() -> None:
-            self.controller.abandon()
-            then()
-
-        self.controller.settle()
-        if not self._can_resign():
-            then()
-        elif self.controller.snapshot.round:
-            ask(self, "Leaving this duel resigns it. Leave?", "Resign and leave", resign_and_leave)
-        else:
-            resign_and_leave()
+        return self.controller.can_resign and self.controller.snapshot.round > 0
 
     def _show_opened(self) -> None:
-        self._game: Game = self.controller.saved().game
         self._result_is_due = False
         self.result.stop()
         self.review.stop()
@@ -294,7 +233,7 @@ class PlayScreen(Screen):
         self.result.show_result(
             self.controller.duel_result(), snapshot.payout, snapshot.setting.words
         )
-        self.result.coach.judge(self.game)
+        self.result.coach.judge()
         self.rematch.setText("Run it again" if snapshot.setting.words.sober else "Rematch")
         self.review.begin()
         self.pages.show()
@@ -316,7 +255,7 @@ class PlayScreen(Screen):
         finished = snapshot.mode is Mode.PRACTICE and snapshot.last_round == snapshot.rounds
         coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player
         if coached:
-            self.coach.judge(self.game)
+            self.coach.judge()
         self.coach.setVisible(coached)
         self.result.setVisible(page == _RESULT)
         self.review.setVisible(page == _REVIEW)

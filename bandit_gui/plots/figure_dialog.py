@@ -98,7 +98,8 @@ class FigureDialog(Dialog):
         return None
 
     def _take_size(self) -> None:
-        if measures := _SIZES.get(self.sizes.currentText()):
+        if (index := self.sizes.currentIndex()) < len(_SIZES):
+            measures = list(_SIZES.values())[index]
             for field, value in zip(self.measures, measures, strict=True):
                 field.edit.setText(exact(value))
             self._show_preview()

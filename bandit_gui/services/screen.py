@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.policies import Policy
 from bandit_gui.services.panels import PanelId
 from bandit_gui.widgets.commands import Command
@@ -14,7 +14,7 @@ GUTTER = 10
 
 
 class Screen(QWidget):
-    game_requested = Signal(Game)  # To be shown on the Play screen, at its last round.
+    game_requested = Signal(GameRecord)  # To be shown on the Play screen, at its last round.
     panel_titles: Mapping[PanelId, str] = {}
 
     def __init__(self) -> None:

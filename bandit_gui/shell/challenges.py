@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.play.game import Game
 from bandit_engine.play.game_record import GameRecord
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.screen import PlayScreen
@@ -42,7 +41,7 @@ class ChallengeWindow(Protocol):
     def classroom(self) -> "ClassScreen": ...
     def show_screen(self, name: str) -> None: ...
     def pause(self) -> None: ...
-    def show_game(self, game: Game | GameRecord) -> None: ...
+    def show_game(self, record: GameRecord) -> None: ...
     def open_path(self, path: Path) -> None: ...
 
 
@@ -86,8 +85,8 @@ class Challenges(QObject):
         return bool(self._attempt) or any(self._folder.glob("*.json"))
 
     def _take_attempt(self) -> None:
-        game = self._window.play.game
-        attempt = self._as_played(game) if game.setup.challenge and not game.can_pull else None
+        identity = self._window.play.controller.ended_challenge()
+        attempt = self._as_played(identity) if identity else None
         self._attempt = attempt or self._attempt
         self.save.setVisible(attempt is not None)
 
@@ -116,11 +115,9 @@ class Challenges(QObject):
         tell(self._owner, Notice("You resigned.", "Save my result…", self._ask_to_save, seconds=30))
         self._take_attempt()
 
-    def _as_played(self, game: Game) -> "Attempt | None":
+    def _as_played(self, identity: tuple[str, int | None]) -> "Attempt | None":
         """It is kept at once, since What if may edit the game before the student saves."""
-        from bandit_engine.classroom.student_results import attempt_of
-
-        if attempt := attempt_of(game):
+        if attempt := self._window.play.controller.attempt():
             try:
                 self._keep(attempt, datetime.now(UTC))
             except InputError as error:
@@ -128,7 +125,6 @@ class Challenges(QObject):
                 tell(self._owner, Notice(text, stays=True))
             return attempt
         kept = (result.attempt for result in self._kept.latest_first())
-        identity = game.setup.challenge, game.setup.order_seed
         return next((each for each in kept if (each.code, each.order_seed) == identity), None)
 
     def _ask_to_set(self) -> None:

@@ -18,7 +18,7 @@ from bandit_engine.cli.options import (
     world_from,
     world_options,
 )
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord, with_own_policies_played
 from bandit_engine.play.presets import presets
 from bandit_engine.saved_games import read_game
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
@@ -59,10 +59,10 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     options = parser.read(arguments)
     try:
         if not (sys.argv[1:] if arguments is None else arguments):
-            return Request(Game(_setup_from(options)), is_plain=True)
+            return Request(GameRecord(_setup_from(options)), is_plain=True)
         if options.challenge:
-            return Request(Game(_challenge(options)))
-        return _with_file(Game(_setup_from(options)), options)
+            return Request(GameRecord(_challenge(options)))
+        return _with_file(with_own_policies_played(_setup_from(options)), options)
     except InputError as error:
         parser.error(str(error))
 
@@ -76,7 +76,7 @@ def _challenge(options: argparse.Namespace) -> Setup:
     return Challenge.from_code(" ".join(options.challenge)).setup()
 
 
-def _with_file(game: Game, options: argparse.Namespace) -> Request:
+def _with_file(game: GameRecord, options: argparse.Namespace) -> Request:
     """A bad file is refused here, before any window opens."""
     if options.lesson is None and options.file is None:
         return Request(game, account=options.table.account if options.table else "")

@@ -8,8 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QSessionMana
 from PySide6.QtWidgets import QMainWindow
 
 from bandit_engine.data.files import SUFFIXES
-from bandit_engine.play.game import Game
-from bandit_engine.play.game_record import GameRecord, game_from
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.setups import Setup
@@ -65,7 +64,7 @@ _SCREENS = {"play": "Play", "learn": "Learn", "lab": "Lab", "classroom": "Class"
 class MainWindow(QMainWindow):
     """Screens other than Play are built when they are first shown, to keep the launch quick."""
 
-    def __init__(self, game: Game, home: Path) -> None:
+    def __init__(self, first: GameRecord, home: Path) -> None:
         """`home` is the folder for settings, progress and kept games."""
         super().__init__()
         self.setWindowTitle("Bandit Arcade")
@@ -79,7 +78,7 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(self.notices.room)
         HelpInPlace(self)
         self.display = Display(self, self.settings)
-        self.play = PlayScreen(game, self.background, self.settings)
+        self.play = PlayScreen(first, self.background, self.settings)
         self.current: Screen = self.play
         self._adopt(self.play)
         self.play_tab = PlayTab(self)
@@ -132,14 +131,10 @@ class MainWindow(QMainWindow):
             self.current = screen
             self.notices.hide_passing()
 
-    def show_game(self, game: Game | GameRecord) -> None:
+    def show_game(self, record: GameRecord) -> None:
         """A new challenge, or a game that a student or the Lab has played."""
         self.show_screen("play")
-        game = game_from(game) if isinstance(game, GameRecord) else game
-        if game.last_round:
-            self.play.replay(game)
-        else:
-            self.play.open(game, reveal=True)
+        self.play.controller.show_record(record)
 
     def open_path(self, path: Path) -> None:
         """A game, a lesson, an experiment, a table of data or a folder of results."""
@@ -246,7 +241,7 @@ class MainWindow(QMainWindow):
         self.show_screen("lab")
 
     def _take_policy(self, policy: Policy, join: bool) -> None:
-        plays_already = policy in self.play.game.setup.agents
+        plays_already = policy in self.play.controller.snapshot.agents
         for screen in self.screens:
             if join or screen is not self.play or not plays_already:
                 screen.take_policy(policy, in_front=join and screen is self.current)

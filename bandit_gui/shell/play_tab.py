@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QScrollArea
 
-from bandit_engine.arcade.ladder import rung_of
 from bandit_engine.base.errors import InputError
-from bandit_engine.play.game import Game
 from bandit_engine.saved_games import read_game
 from bandit_engine.setups import Mode
+from bandit_gui.play.arcade_games import is_arcade_game
 from bandit_gui.play.autosave_file import kept_games
-from bandit_gui.play.dealing import is_arcade_game, usual_setup
 from bandit_gui.play.long_work import is_slow_to_read
+from bandit_gui.play.next_setup import usual_setup
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.shell.display import Display
@@ -113,24 +112,24 @@ class PlayTab(QObject):
     def _show_arcade(self) -> None:
         """A game that it cannot show is left as it is, behind the ladder."""
         self.show_ladder()
-        game = self._play.game
-        if is_arcade_game(game):
+        controller = self._play.controller
+        if controller.is_arcade_game:
             self._window.arcade.show_table()
-        elif not game.last_round and not game.hidden:
+        elif not controller.snapshot.last_round and controller.is_open():
             self._window.arcade.show_warm_up()
 
     def _show_controls(self, remember: bool) -> None:
-        game, controller = self._play.game, self._play.controller
-        back_to_view = controller.bookmark()
+        controller = self._play.controller
+        back_to_view = controller.remember_view()
         self._window.arcade.table.leave()
         self._window.show_screen("play")
         if remember:
             self._window.settings.change(simple=False)
-        elif (rung := rung_of(game.setup)) and not game.hidden:
+        elif (rung := controller.rung) and controller.is_open():
             text = f"Here {rung.name} goes by its real name: {rung.real_name}."
             tell(self._play, Notice(text, "Back to the result", self._show_arcade, seconds=3600))
-        if is_arcade_game(game) and not game.last_round and not game.setup.agents:
-            self._play.open(Game(usual_setup(Mode.PRACTICE)))
+        if controller.is_warm_up and not controller.snapshot.last_round:
+            controller.start(usual_setup(Mode.PRACTICE))
         else:
             back_to_view()
 
@@ -147,8 +146,8 @@ class PlayTab(QObject):
         """A match in progress is played in the arcade, and any other kind of game outside it."""
         if not self._is_new_game:
             return
-        self._is_new_game, game = False, self._play.game
-        if is_arcade_game(game) and (self._is_simple() or game.hidden):
+        self._is_new_game, controller = False, self._play.controller
+        if controller.is_arcade_game and (self._is_simple() or not controller.is_open()):
             self._window.show_screen("arcade")
             self._window.arcade.show_table()
             self._window.page.ensureVisible(0, 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.saved_games import SavedGame
 
 if TYPE_CHECKING:  # Most launches need no lesson, and its parser is slow to load.
@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # Most launches need no lesson, and its parser is slow to loa
 
 @dataclass(frozen=True)
 class Request:
-    game: Game
+    game: GameRecord
     path: Path | None = None  # To be opened over the game.
     lesson: "Lesson | None" = None
     is_plain: bool = False  # Whether no option was given.

@@ -18,7 +18,7 @@ class Learner:
 
     @property
     def game(self):
-        return self.view.stage.controller.saved().game
+        return self.view.stage.controller._game
 
     @property
     def feedback(self):

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from bandit_engine.base.wording import figure
-from bandit_gui.play.dealing import is_arcade_game
+from bandit_gui.play.arcade_games import is_arcade_game
 
 COMMON_KEYS = [*"1234567890", *["Right", "Left", "Space", "Tab", "Return", "PgDown"] * 3]
 KEYS = COMMON_KEYS * 2 + [
@@ -257,7 +257,7 @@ class Monkey:
 
 def check_play(play):
     """The screen against the engine's logs, worked out afresh."""
-    game = play.game
+    game = play.controller._game
     cursor = game.round
     means = game.env.means_through(np.arange(cursor))
     written = play.play_controls.round_label.text()
@@ -287,7 +287,7 @@ def check_arcade(window):
     arcade = vars(window).get("arcade")
     if arcade and arcade.table.isVisible():
         table, snapshot = arcade.table, window.play.controller.snapshot
-        assert is_arcade_game(window.play.game)
+        assert is_arcade_game(window.play.controller._game)
         assert [m.state.pulls for m in table.bank.machines] == snapshot.followed.pulls.tolist()
         over = snapshot.resigned or snapshot.last_round == snapshot.rounds
         assert over == (table.ending.isVisible() or table.stepper.isVisible())

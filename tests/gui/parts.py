@@ -49,7 +49,7 @@ def followed(user):
 
 
 def dealt_means(user):
-    return tuple(user.play.game.env.means_at(0).tolist())
+    return tuple(user.game.env.means_at(0).tolist())
 
 
 def colours():

@@ -22,7 +22,7 @@ def arcade(user):
     user.click(user.window.arcade.ladder.suggested)
     user.press("1")
     yield "match"
-    user.press(*"2" * (user.play.game.setup.rounds - 1))
+    user.press(*"2" * (user.game.setup.rounds - 1))
     yield "match's ending"
     user.press("H", "Right")
     yield "how it thought"

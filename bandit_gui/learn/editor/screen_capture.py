@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.lessons.capturing import Capture, capture_experiment, capture_game
+from bandit_engine.lessons.capturing import Capture, capture_experiment
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.lesson import ExperimentScene, Part
 from bandit_engine.lessons.states import ExactState
@@ -56,7 +56,7 @@ def capture_view(controller: Controller, view: GameView) -> Capture:
     if isinstance(tool, Posterior):
         show.add(Part.POSTERIOR)
     phase = tool.phase if isinstance(tool, Inside) else Phase.SCORE
-    return capture_game(controller.saved(), show, options, phase)
+    return controller.capture(show, options, phase)
 
 
 def capture_plot(plot: ExperimentPlot) -> Capture:

@@ -26,7 +26,7 @@ def every_word(user):
 
 
 def wins_of(user):
-    return int(user.play.game.person.rewards[: user.play.game.last_round].sum())
+    return int(user.game.person.rewards[: user.game.last_round].sum())
 
 
 @pytest.mark.parametrize("pulls", ["1" * 20, "12312312312312312312"])
@@ -48,7 +48,7 @@ def test_it_needs_no_word_that_a_beginner_lacks(launch, pulls):
 
 def test_the_ending_waits_for_the_reels_and_tells_the_truth(launch):
     user = launch(None)
-    table, chances = user.window.arcade.table, user.play.game.env.means_at(0)
+    table, chances = user.window.arcade.table, user.game.env.means_at(0)
     worst = table.bank.machines[chances.argmin()]
     for _ in range(23):  # With no pause, and past the last coin.
         assert table.ending.isVisible() == (_ > 20)
@@ -71,7 +71,7 @@ def test_the_coins_marks_and_chances_are_drawn_as_they_are(launch):
     marks = see(table.bank.trails[0]).strength(theme().success).max(axis=0) > 0.5
     assert len(stretches(marks)) == wins_of(user) > 0
     user.press(*"2" * 13)
-    chances = user.play.game.env.means_at(0)
+    chances = user.game.env.means_at(0)
     picture = see(table.bank.trails[chances.argmax()])
     bar = round(picture.word("really wins").box.bottom()) + 9
     start, end = extent(picture.has(theme().gold)[bar])

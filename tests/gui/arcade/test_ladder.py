@@ -24,7 +24,7 @@ def begin_match(launch, name="Dizzy Dice", **options):
 
 
 def pull(user, which, times):
-    machine = int(which(user.play.game.env.means_at(0)))
+    machine = int(which(user.game.env.means_at(0)))
     for _ in range(times):
         user.window.arcade.table.bank.machines[machine].click()
     user.return_to_window()
@@ -37,7 +37,7 @@ def record(user, place=0):
 
 def test_a_match_its_reckoning_and_a_rematch(launch):
     user = begin_match(launch)
-    table, game = user.window.arcade.table, user.play.game
+    table, game = user.window.arcade.table, user.game
     means, (you, dice) = game.env.means_at(0), game.players
     pull(user, np.argmax, 29)
     assert f"{you.rewards[:20].sum():.0f} to {dice.rewards[:20].sum():.0f}." in table.speech.text()
@@ -52,7 +52,7 @@ def test_a_match_its_reckoning_and_a_rematch(launch):
     assert table.reasons[2].text() == f"Luck favoured {lucky}, by {abs(luck):g} wins."
     assert "Won 1" in table.tally.text() and "glum" in table.face.accessibleName()
     user.press("R")
-    assert sorted(user.play.game.env.means_at(0)) != sorted(means) and user.notice == ""
+    assert sorted(user.game.env.means_at(0)) != sorted(means) and user.notice == ""
     pull(user, np.argmin, 50)
     assert table.title.text().startswith("Dizzy Dice wins")
     assert record(user).startswith("Won 1, lost 1. Chose better in 1 of 2,")
@@ -64,7 +64,7 @@ def test_a_match_its_reckoning_and_a_rematch(launch):
 
 def test_how_it_thought_and_the_way_back(launch):
     user = begin_match(launch, "Hopeful Pup")
-    table, pup = user.window.arcade.table, user.play.game.players[1]
+    table, pup = user.window.arcade.table, user.game.players[1]
     user.press("H")
     assert not table.stepper.isVisible()
     pull(user, np.argmax, 50)
@@ -227,7 +227,7 @@ def test_escape_leaves_a_look_back_before_the_projector_view(launch):
     user.click(table.coach.links[0])
     assert table.title.text() == "What you knew then"
     marked = [each.index for each in table.bank.machines if each.state.next_for_style is not None]
-    assert marked == [np.argmin(user.play.game.env.means_at(0))]
+    assert marked == [np.argmin(user.game.env.means_at(0))]
     user.press("Esc")
     assert table.ending.isVisible() and display.projecting
     user.press("Esc")
@@ -251,6 +251,6 @@ def test_a_teaching_tool_may_take_over_a_match_that_the_table_still_holds(launch
     pull(user, np.argmax, 50)
     user.window.show_screen("play")
     user.press("F", "Home", "I", *["Right"] * 8)
-    assert user.play.game.round > 0
+    assert user.game.round > 0
     user.window.play_tab._show_arcade()
     assert user.window.arcade.table.ending.isVisible()

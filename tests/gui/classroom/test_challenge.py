@@ -35,7 +35,7 @@ def join(user, code):
 
 def pull(user, means):
     """The students are told the truth, so that their scores are known beforehand."""
-    row = tuple(user.play.game.env.means_at(0).tolist())
+    row = tuple(user.game.env.means_at(0).tolist())
     user.press(*(str(row.index(mean) + 1) for mean in means))
 
 
@@ -124,7 +124,7 @@ def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
     teacher.press("Return")
     teacher.wait_until(lambda: teacher.round_text == "Round 6 of 6")
     assert teacher.play.isVisible() and "=1+1" in teacher.play.about.text()
-    assert teacher.play.game.person.rewards.tolist() == games["=1+1"]
+    assert teacher.game.person.rewards.tolist() == games["=1+1"]
     assert not teacher.window.challenges.save.isVisible()
 
 
@@ -132,7 +132,7 @@ def test_a_typo_starts_nothing_and_a_challenge_gives_nothing_away(launch):
     code = Challenge(Machines([0.13, 0.86]), 50, OPPONENTS[:2], 198765).code
     user = launch()
     join(user, code[:-1] + ("2" if code[-1] != "2" else "3"))
-    assert "typo" in user.dialog.code.error.text() and not user.play.game.hidden
+    assert "typo" in user.dialog.code.error.text() and not user.game.hidden
     user.type("Code", code)
     user.press("Return", *"121212", "T")
     assert user.round_text == "Round 6 of 50"
@@ -163,7 +163,7 @@ def test_results_can_be_handed_in_as_played_after_a_what_if_and_a_crash(launch, 
     user.press("W")
     user.type("In round", "2")
     user.click("Play it out")
-    assert user.play.game.person.rewards.sum() == 3
+    assert user.game.person.rewards.sum() == 3
     user = launch()  # The first window has had no chance to store anything on closing.
     join(user, Challenge(Machines([0, 1]), 2, OPPONENTS[:1], 2).code)
     pull(user, [1, 0])

@@ -60,6 +60,6 @@ def test_another_mode_has_other_machines(launch, mode):
     user.click(mode)
     if mode != "Duel":
         user.click("Resign and leave")
-    game = user.play.game
+    game = user.game
     assert game.setup.mode == mode.lower() and not game.setup.challenge
     assert 0.87 not in game.env.means_at(0)

@@ -80,17 +80,19 @@ def test_a_running_duel_has_neither_exercises_nor_a_gif(launch):
 def test_a_round_in_real_units_with_late_reports_is_worked_as_the_policy_sees_it(launch):
     user = launch()
     world = RecordedMachines([[210, 230], [250, 310]], batch=4)
-    user.play.open(new_game(world, ["ucb"], rounds=40, seed=1), 22)
+    user.play.controller.show_game(new_game(world, ["ucb"], rounds=40, seed=1), 22)
     user.return_to_window()
     user.press("E")
-    seen = user.play.game.players[0].evidence_after(22)
+    seen = user.game.players[0].evidence_after(22)
     best = max(seen.averages[:, 0] + (1.5 * math.log(21) / seen.pulls[:, 0]) ** 0.5)
     assert "t = 21." in working(user) and f"upper bound is {best:.3f}" in working(user)
 
 
 def test_thompsons_draws_in_real_units_are_scaled_too(launch):
     user = launch()
-    user.play.open(new_game(RecordedMachines([[10, 30], [30, 10]]), ["thompson"], seed=1), 9)
+    user.play.controller.show_game(
+        new_game(RecordedMachines([[10, 30], [30, 10]]), ["thompson"], seed=1), 9
+    )
     user.return_to_window()
     user.press("E")
     assert "tosses a coin" in working(user)
@@ -108,7 +110,9 @@ def test_thompsons_draws_in_real_units_are_scaled_too(launch):
 )
 def test_where_lower_is_better_the_low_payouts_are_the_wins(launch, payouts, said):
     user = launch()
-    user.play.open(new_game(RecordedMachines(payouts, better="lower"), ["ucb"], seed=1), 20)
+    user.play.controller.show_game(
+        new_game(RecordedMachines(payouts, better="lower"), ["ucb"], seed=1), 20
+    )
     user.return_to_window()
     user.press("E")
     table = user.dialog.table.lines.value()

@@ -15,12 +15,12 @@ def test_each_starts_with_its_example_and_can_be_edited(launch):
     choose(user, "Late news")
     user.type("Rounds between reports", "7")
     user.click("Start")
-    assert user.play.game.setup.world.batch == 7
+    assert user.game.setup.world.batch == 7
     user.press("Ctrl+N")
     choose(user, "Changing means")
     user.type("Means", "0.2 0.6")
     user.click("Start")
-    assert user.play.game.setup.world.changes == ((100, (0.6, 0.2)),)
+    assert user.game.setup.world.changes == ((100, (0.6, 0.2)),)
 
 
 def test_passing_through_them_leaves_your_own_machines_alone(launch):
@@ -32,5 +32,5 @@ def test_passing_through_them_leaves_your_own_machines_alone(launch):
     user.press("Down", "Down")
     choose(user, "Your own machines")
     user.click("Start")
-    machines = user.play.game.setup.world
+    machines = user.game.setup.world
     assert (machines.fixed_means, machines.batch) == ((0.2, 0.6), 1)

@@ -50,7 +50,7 @@ def test_a_dropped_table_is_previewed_and_watched(launch, table):
     assert read(user).table.rows[1:] == [("<b>A", 3756, 40 / 3756), ("B", 3694, 24 / 3694)]
     assert not user.dialog.replay.isVisible()
     user.press("Return")
-    setup = user.play.game.setup
+    setup = user.game.setup
     assert (setup.mode, setup.world.fixed_means) == ("watch", (40 / 3756, 24 / 3694))
 
 
@@ -72,7 +72,7 @@ def test_a_clean_table_shows_few_choices_and_its_direction_can_be_turned(launch,
     user.click("Lower is better")
     assert "Lower is better. The file's averages are taken" in read(user).status.text()
     user.click("Watch")
-    assert user.play.game.setup.world.fixed_gaps.tolist() == [0, 95]
+    assert user.game.setup.world.fixed_gaps.tolist() == [0, 95]
 
 
 def test_deaths_are_asked_about_and_again_for_another_column(launch, table):
@@ -175,7 +175,7 @@ def test_new_game_takes_a_file_and_opens_on_it_again(launch, table):
     read(user)
     user.click("Use these machines")
     user.click("Start")
-    world = user.play.game.setup.world
+    world = user.game.setup.world
     assert world.means == (210, 305.5) and user.window.settings.values.own_machines is None
     user.press("Ctrl+N")
     assert user.dialog.machines.own.value() == world

@@ -31,7 +31,7 @@ def play(launch, tmp_path):
 
 
 def key_of(user, name):
-    return str(user.play.game.env.names.index(name) + 1)
+    return str(user.game.env.names.index(name) + 1)
 
 
 def test_a_game_on_own_data_says_what_is_taken_as_the_truth(play, launch):
@@ -54,7 +54,7 @@ def test_no_panel_calls_a_bad_outcome_a_win(play, table, best, mean, other):
     [(picture, middles)] = parts.belief_rows(user)
     assert picture.word("best machine").x == pytest.approx(middles[means.index(mean)], abs=3)
     assert columns["name"][means.index(mean)] == best
-    said = [*columns, *rounds_table(user.play.game)[0], user.all_words()]
+    said = [*columns, *rounds_table(user.game)[0], user.all_words()]
     for keys in ("I", "IP", "PB", "BW"):
         user.press(*keys)
         said.append(user.all_words())
@@ -111,7 +111,7 @@ def test_the_fewest_failures_take_a_duel(play, pulled, first, failures):
     words = user.all_words()
     assert f"The fewest failures: {first}" in words
     assert "Each total is that, plus the regret of the player's choices, less luck." in words
-    assert user.play.game.players[0].winnings[10] == failures
+    assert user.game.players[0].winnings[10] == failures
     assert f"Regret {failures}.0, Luck 0.0, Failures {failures}" in words
     assert not GLAD.findall(words)
     user.press("R")
@@ -133,10 +133,10 @@ def test_a_trial_in_a_lesson_counts_survivors_and_not_wins(launch):
 
 def test_the_new_game_form_keeps_the_direction(play):
     user = play("delay", "--mode watch")
-    before = user.play.game
+    before = user.game
     user.press("Ctrl+N")
     assert "table.csv: 2 machines, 4 pulls. Lower is better." in user.all_words(user.dialog)
     user.dialog.accept()
-    user.wait_until(lambda: user.play.game is not before)
-    assert user.play.game.env.world == before.env.world
+    user.wait_until(lambda: user.game is not before)
+    assert user.game.env.world == before.env.world
     assert "Lower is better." in user.all_words()

@@ -63,7 +63,7 @@ def test_a_double_click_starts_a_story(launch, index, mode, name, credited):
     place = kinds.visualItemRect(kinds.currentItem()).center()
     QTest.mouseDClick(kinds.viewport(), Qt.MouseButton.LeftButton, pos=place)
     user.return_to_window()
-    setup = user.play.game.setup
+    setup = user.game.setup
     assert (setup.mode, setup.rounds) == (mode, stories()[index].rounds)
     assert user.machines[0].accessibleName() == name
     assert re.search(f"{credited}.*rates are taken as the truth", user.all_words())

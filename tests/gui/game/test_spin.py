@@ -27,7 +27,7 @@ def test_nothing_but_the_reels_changes_until_they_stop(launch):
     words, pictures = user.all_words(), [panel.grab().toImage() for panel in panels]
     landed, frames = QSignalSpy(play.controller.landed), []
     machine.click()
-    assert play.game.round == 1
+    assert play.controller._game.round == 1
     for time in (100, 300, spin.duration() - 1):
         spin.setCurrentTime(time)
         frames.append(reels(machine))
@@ -47,7 +47,7 @@ def test_a_fast_click_shows_the_pull_before_it_and_spins_anew(launch):
         user.machines[index].click()
     assert [machine.state.pulls for machine in user.machines] == [0, 2, 0]
     assert [machine.spinning for machine in user.machines] == [True, False, False]
-    assert user.play.game.person.choices[:3].tolist() == [1, 1, 0]
+    assert user.game.person.choices[:3].tolist() == [1, 1, 0]
 
 
 def test_a_duel_ends_when_its_last_reels_stop(launch):

@@ -29,7 +29,7 @@ def test_the_course_is_taken_by_keyboard_and_resumed(launch):
     assert learner.page.title.text() == "Four machines, four secrets"
     user.press("PgUp", *"1234", "PgDown", "PgDown", "PgDown", "PgUp")
     assert learner.view.place.text() == "Step 3 of 7"
-    assert user.play.game.round == 0
+    assert user.game.round == 0
     user.press("Tab", "Tab", "Return")
     assert learner.feedback.startswith(("Right.", "Not quite."))
 

@@ -65,7 +65,7 @@ def test_own_pulls_open_at_the_round_on_screen(launch):
     user.click("Realised")
     add(user, "Mine")
     stage = presented(user)
-    game = stage.controller.saved().game
+    game = stage.controller._game
     assert (game.round, game.person.choices[: game.last_round].tolist()) == (3, [2, 0, 0, 1, 2])
     assert stage.figures().value("realised_on") == 1 and not stage.controller.snapshot.truth
 
@@ -73,14 +73,14 @@ def test_own_pulls_open_at_the_round_on_screen(launch):
 def test_an_own_policy_is_replayed_and_never_run(launch, tmp_path):
     (path := tmp_path / "mine.py").write_bytes((RESOURCES / "policy_template.py").read_bytes())
     user = launch(f"{WATCH} --policy {path.as_posix()}")
-    user.wait_until(lambda: any(agent.policy.is_own for agent in user.play.game.agents))
+    user.wait_until(lambda: any(agent.policy.is_own for agent in user.game.agents))
     user.press("End")
-    pulls = user.play.game.agents[-1].choices.tolist()
+    pulls = user.game.agents[-1].choices.tolist()
     add(user, "Own")
     path.unlink()
     stage = presented(user)
     user.click("Start again")
-    assert stage.controller.saved().game.agents[-1].choices.tolist() == pulls
+    assert stage.controller._game.agents[-1].choices.tolist() == pulls
 
 
 def test_the_labs_view_and_options_are_kept(launch):

@@ -8,7 +8,7 @@ DUEL = "--mode duel --means 0 1 0 --rounds 25 --policy greedy --seed 987654"
 
 
 def best_key(user):
-    return str(user.play.game.env.means_at(0).tolist().index(1) + 1)
+    return str(user.game.env.means_at(0).tolist().index(1) + 1)
 
 
 def test_nothing_gives_the_truth_away(launch):
@@ -57,7 +57,7 @@ def test_leaving_asks_first(launch):
     user.press("1")
     user.click("Practice")
     user.click("Cancel")
-    assert user.play.game.hidden and user.find("Duel").isChecked()
+    assert user.game.hidden and user.find("Duel").isChecked()
     user.click("Watch")
     user.click("Resign and leave")
     assert user.find("Watch").isChecked() and user.round_text == "Round 0 of 25"
@@ -71,7 +71,7 @@ def test_resigning_shows_the_result_so_far(launch):
     user.click("Resign")
     assert user.play.result.headline.text() == "You resigned after 2 rounds"
     user.click("Duel")
-    assert user.play.game.hidden and user.play.game.setup.seed != 987654
+    assert user.game.hidden and user.game.setup.seed != 987654
 
 
 def dies(job, rounds):

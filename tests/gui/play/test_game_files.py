@@ -185,7 +185,7 @@ def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path)
     assert "score −1.000" in user.machines[1].accessibleDescription()
 
     user.click("Duel")
-    user.wait_until(lambda: user.play.game.hidden)
+    user.wait_until(lambda: user.game.hidden)
     user.press(*"1" * 20)
     assert user.play.result.ledger.rows[2].entry.cells == ("−19.0", "0.0", "1")
 

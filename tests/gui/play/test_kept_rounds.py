@@ -27,7 +27,7 @@ def test_each_step_of_a_short_game(launch, monkeypatch, mode):
     user = launch(f"--mode {mode} --rounds 50 --policy thompson --policy epsilon_greedy")
     for rounds in (4, 8, 12):
         user.press(*["Right" if mode == "watch" else "1"] * 4)
-        assert as_kept(user, monkeypatch, rounds) == choices(user.play.game, rounds)
+        assert as_kept(user, monkeypatch, rounds) == choices(user.game, rounds)
 
 
 def test_a_large_game_is_only_noted_through_two_launches(launch, monkeypatch, tmp_path):
@@ -52,4 +52,4 @@ def test_a_note_that_is_full_gives_way_to_the_logs(launch, monkeypatch):
     for rounds in (1, 500, 2500):
         user.play.controller.seek(rounds)
         user.return_to_window()
-        assert as_kept(user, monkeypatch, rounds) == choices(user.play.game, rounds)
+        assert as_kept(user, monkeypatch, rounds) == choices(user.game, rounds)

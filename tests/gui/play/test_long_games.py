@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QLineEdit
 from bandit_engine import UCB, Machines, new_game
 from bandit_engine.blocks import Job
 from bandit_engine.play.game import Game
+from bandit_engine.play.game_record import GameRecord
 from bandit_engine.saved_games import SavedGame, game_bytes, game_packer, read_game
-from bandit_engine.setups import Mode
+from bandit_engine.setups import Mode, Setup
 from bandit_gui.play import long_work
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
@@ -112,7 +113,7 @@ def test_pulls_beside_a_large_log_write_little_and_survive_a_crash(launch, watch
     for key in "345":
         assert bytes_written(user, lambda key=key: user.press(key)) < LITTLE
     user = after_a_crash(user, launch)
-    assert user.play.game.person.recording().choices.tolist() == [0, 1, 2, 3, 4]
+    assert user.game.person.recording().choices.tolist() == [0, 1, 2, 3, 4]
     for keys, pulls in (("", [0, 1, 2, 3, 4]), ("6", [0, 1, 2, 3, 4, 5])):
         for key in keys:
             user.press(key)
@@ -132,9 +133,7 @@ def test_a_game_that_was_played_far_is_kept_with_its_shortcut(launch):
 
 @pytest.mark.parametrize("mode", ["watch", "practice"])
 def test_a_replay_is_not_kept_and_leaves_the_teachers_game_kept(launch, mode):
-    student = new_game(MEANS, ["ucb"], rounds=3, seed=2, mode="duel")
-    for machine in range(3):
-        student.pull(machine)
+    student = GameRecord(Setup(Mode.DUEL, MEANS, ("ucb",), 3, 2), pulls=(0, 1, 2))
     user = launch(f"--mode {mode} --rounds 50")
     user.press(*["Right" if mode == "watch" else "1"] * 2)
     user.window.show_game(student)
@@ -186,17 +185,57 @@ def test_stop_while_the_file_is_written_leaves_the_old_one(launch, kept, saved, 
     assert not any(folder.glob(".*.part")) and user.notice == ""
 
 
-def test_a_mean_moves_once_an_earlier_releases_game_has_been_gone_through(
-    launch, watched, saved, monkeypatch
+def stop_the_jump(user, monkeypatch, action):
+    """With no time in a frame, the jump that `action` begins is certain to be still on."""
+    with monkeypatch.context() as patch:
+        patch.setattr("bandit_gui.game.playback._JUMPING_SECONDS", -1)
+        patch.setattr("tests.gui.user.LONG_JUMP", 0)
+        action()
+        user.wait_until(lambda: user.play.play_controls.progress.isVisible())
+        user.click("Stop")
+    assert not user.play.controller.busy and user.game.played < ROUNDS
+
+
+def kept_game(user):
+    user.window.shut_down()
+    [path] = user.play.files.folder.glob("*.bandit")
+    return read_game(path).game
+
+
+@pytest.mark.parametrize("kind", ["saved", "kept"])
+def test_a_game_with_no_shortcuts_is_played_again_once_and_can_be_stopped(
+    launch, watched, request, monkeypatch, kind
 ):
-    monkeypatch.setattr(long_work, "_UNNOTICED_SECONDS", -1)
+    path, choices = request.getfixturevalue(kind), watched.game.agents[0].choices.tolist()
+    path.write_bytes(game_packer(watched, portable=kind == "saved", shortcuts=False)())
+    user = launch()
+    if kind == "saved":
+        stop_the_jump(user, monkeypatch, lambda: user.window.open_path(path))
+    else:
+        stop_the_jump(user, monkeypatch, lambda: user.click("Bring it back"))
+    assert user.play.files.keep()
+    assert read_game(path).game.agents[0].known_choices.tolist() == choices
+    user.press("End")
+    game = kept_game(user)
+    assert game.reach == ROUNDS and game.agents[0].choices.tolist() == choices
+
+
+def test_a_mean_moves_in_a_game_that_had_no_shortcuts(launch, watched, saved):
     saved.write_bytes(game_packer(watched, portable=True, shortcuts=False)())
     user = launch(f"'{saved}'")
     user.press("Left", "Shift+Down")
-    finish(user)
-    assert user.notice == "The true means can be moved now."
-    user.press("Shift+Down")
-    user.wait_until(lambda: user.play.game.setup.moved == (ROUNDS,))
+    user.wait_until(lambda: user.game.setup.moved == (ROUNDS,))
+
+
+def test_an_own_policy_joins_a_long_game_with_progress(launch, kept, tmp_path, monkeypatch):
+    user = launch(f"'{kept}'")
+    user.command("New policy…")
+    stop_the_jump(user, monkeypatch, lambda: user.pick_file(tmp_path / "mine.py"))
+    assert list(user.scores()) == ["Thompson", "mine.py"]
+    user.press("End")
+    choices = user.game.agents[1].choices.tolist()
+    game = kept_game(user)
+    assert game.reach == ROUNDS and game.agents[1].choices.tolist() == choices
 
 
 def test_the_replay_of_a_run_shows_progress_and_can_be_stopped(launch):
@@ -210,4 +249,4 @@ def test_the_replay_of_a_run_shows_progress_and_can_be_stopped(launch):
         assert user.notice == ""
     plot.open_run(Job(Machines([0.4, 0.6]), UCB(), 40, 1), 2)
     user.wait_until(lambda: user.window.current is user.play)
-    assert user.play.game.setup.rounds == 40 and user.notice == ""
+    assert user.game.setup.rounds == 40 and user.notice == ""

@@ -17,7 +17,9 @@ LEFT = Qt.MouseButton.LeftButton
 
 def watch(launch, world, policies=("ucb",), cursor=40, reveal=True, rounds=100):
     user = launch()
-    user.play.open(new_game(world, policies, rounds=rounds, seed=1), cursor, reveal=reveal)
+    user.play.controller.show_game(
+        new_game(world, policies, rounds=rounds, seed=1), cursor, reveal=reveal
+    )
     user.return_to_window()
     user.return_to_window()
     return user, user.play.machines_panel.rows.findChild(BeliefChart)
@@ -31,14 +33,12 @@ def test_a_drag_moves_a_mean_from_the_next_round_and_is_one_undo(launch):
     QTest.mousePress(chart, LEFT, pos=QPoint(x, round(y(0.8))))
     for mean in (0.6, 0.3, 0.1):
         QTest.mouseMove(chart, QPoint(x, round(y(mean))))
-    cursor = user.play.game.round
+    cursor = user.game.round
     QTest.mouseRelease(chart, LEFT, pos=QPoint(x, round(y(0.1))))
     assert user.play.controller.pace.playing
-    assert user.play.game.setup.world.changes == (
-        (cursor + 1, pytest.approx((0.2, 0.1), abs=0.015)),
-    )
+    assert user.game.setup.world.changes == ((cursor + 1, pytest.approx((0.2, 0.1), abs=0.015)),)
     user.press("Ctrl+Z")
-    assert user.play.game.setup.world == Machines([0.2, 0.8])
+    assert user.game.setup.world == Machines([0.2, 0.8])
     assert not user.play.controller.can_undo()
 
 
@@ -47,8 +47,8 @@ def test_keys_move_the_focused_mean_and_close_the_proof(launch):
     user.press("B")
     user.machines[0].setFocus()
     user.press("Shift+Up", "Shift+Up", "Shift+Up")
-    user.wait_until(lambda: user.play.game.env.means_at(40).tolist() == [0.35, 0.8])
-    assert user.play.game.env.means_at(39).tolist() == [0.2, 0.8]
+    user.wait_until(lambda: user.game.env.means_at(40).tolist() == [0.35, 0.8])
+    assert user.game.env.means_at(39).tolist() == [0.2, 0.8]
     assert user.play.proof.isHidden()
     assert user.notice == "The proof does not hold here: the means change during the game."
 
@@ -68,7 +68,7 @@ def test_pulls_are_drawn_on_the_means_of_their_rounds(launch):
     picture.words = [word for word in picture.words if word.x < 36 or word.y > view.height() - 16]
     x, y = picture.x_axis(), picture.y_axis()
     gold, pulled = picture.has(theme().gold), picture.strength(theme().player(1)) > 0.6
-    for index, choice in enumerate(user.play.game.players[0].choices[:60]):
+    for index, choice in enumerate(user.game.players[0].choices[:60]):
         means, column = (0.2, 0.8) if index < 30 else (0.6, 0.4), int(x(index + 0.5))
         if index not in (29, 30):
             lines = [top for top, _ in stretches(gold[:, column])]
@@ -84,7 +84,7 @@ def test_pulls_are_drawn_on_the_means_of_their_rounds(launch):
 def test_the_axis_fits_small_rates_and_gives_no_mean_away(launch):
     user, chart = watch(launch, [0.01, 0.02], ["thompson"], 3000, rounds=3000)
     assert 0.02 < see(chart).y_ticks()[-1][0] <= 0.1
-    user.play.open(new_game([0.01, 0.02], seed=1, mode="practice"))
+    user.play.controller.show_game(new_game([0.01, 0.02], seed=1, mode="practice"))
     assert see(chart).y_ticks()[-1][0] == 1
 
 
@@ -98,7 +98,7 @@ def test_the_axis_is_in_real_units(launch):
 
 def test_what_is_forgotten_shows(launch):
     user, chart = watch(launch, [0, 1], ["sliding_ucb:window=10"], reveal=False)
-    choices = user.play.game.players[0].choices
+    choices = user.game.players[0].choices
     assert see(chart).word(f"remembers {choices[30:40].sum()} of {choices[:40].sum()}")
     timeline = user.play.play_controls.timeline
     assert see(timeline).word("forgotten").box.right() == pytest.approx(timeline.x_of(30), abs=8)
@@ -128,7 +128,7 @@ def test_the_window_looks_the_same_whatever_the_unreported_payouts(launch):
     user, shown = launch(), []
     for first_row in ([0, 1], [1, 0]):  # The means are the same.
         world = RecordedMachines([first_row, first_row], replay=True, batch=2)
-        user.play.open(new_game(world, ["ucb"], rounds=2, seed=1, mode="practice"))
+        user.play.controller.show_game(new_game(world, ["ucb"], rounds=2, seed=1, mode="practice"))
         user.window.notices.hide()
         user.press("1")
         timeline = user.play.play_controls.timeline

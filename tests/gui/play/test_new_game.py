@@ -19,7 +19,7 @@ def test_every_preset_starts(launch, index):
     user, preset = open_form(launch, index), presets()[index]
     user.press("Return")
     assert user.round_text == f"Round 0 of {preset.rounds:,}"
-    assert sorted(user.play.game.env.means_at(0)) == sorted(preset.means)
+    assert sorted(user.game.env.means_at(0)) == sorted(preset.means)
 
 
 @pytest.mark.parametrize("locale", ["de_DE", "en_US"])
@@ -31,7 +31,7 @@ def test_your_own_machines_under_any_locale(launch, locale):
     user.type("Rounds", "1.000")
     user.click("Start")
     QLocale.setDefault(QLocale.c())
-    assert tuple(user.play.game.env.means_at(0).tolist()) == (0.3, 0.3, 0.3)
+    assert tuple(user.game.env.means_at(0).tolist()) == (0.3, 0.3, 0.3)
     assert [m.state.name for m in user.machines] == ["<b>x</b>", "R&D, two", "=1+1"]
     assert user.round_text == "Round 0 of 1,000"
     labels = user.window.findChildren(QLabel)
@@ -72,7 +72,7 @@ def test_random_machines_follow_the_seed_and_agents_take_parameters(launch):
         user.choose("UCB")
         user.type("α", "0,5")
         user.click("Start")
-        means.append(tuple(user.play.game.env.means_at(0).tolist()))
+        means.append(tuple(user.game.env.means_at(0).tolist()))
     assert means[0] == means[1] and len(user.machines) == 50 and len(set(means[0])) > 20
     assert list(user.scores()) == ["UCB (α = 0.5)", "Thompson", "UCB (α = 3)"]
 

@@ -140,7 +140,7 @@ def test_typed_machines_come_back_whatever_came_between(launch):
     user.click("Start")
     assert own_machines(user) == typed
     user.click("Duel")
-    assert user.play.game.hidden and own_machines(user) == typed
+    assert user.game.hidden and own_machines(user) == typed
     assert own_machines(launch()) == typed
 
     user = launch("--means 0.1 0.9")  # They are shown, but were not typed in the form.
@@ -162,14 +162,14 @@ def test_a_challenges_means_never_become_the_typed_ones(launch, tmp_path):
     user = launch(f"--challenge {set_a_challenge(launch())}")
     if user.dialog:
         user.dialog.reject()
-    game = user.play.game
+    game = user.game
     assert game.setup.challenge and own_machines(user)[0] == "0.3 0.5 0.7"
     user.play.controller.resign()
     if user.dialog:
         user.dialog.reject()
     user.return_to_window()
     user.press("Ctrl+N", "Return")
-    assert user.play.game is not game
+    assert user.game is not game
     assert Preferences(tmp_path / "home").values.own_machines is None
 
 

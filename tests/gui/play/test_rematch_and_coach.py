@@ -3,13 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bandit_engine.arcade.ladder import RUNGS, match
+from bandit_engine.play.game import Game
 from bandit_engine.play.presets import presets, stories
+from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.setups import Mode, Setup
-from bandit_gui.play.dealing import usual_setup, with_new_means
+from bandit_engine.world.machines import random_machines
+from bandit_engine.world.payouts import Bernoulli
+from bandit_gui.play.next_setup import in_mode, usual_setup
 
 
 def means(user):
-    return sorted(user.play.game.env.means_at(0))
+    return sorted(user.game.env.means_at(0))
 
 
 @pytest.mark.parametrize("random", [False, True])
@@ -17,11 +22,12 @@ def test_a_rematch_has_new_means(launch, monkeypatch, random):
     monkeypatch.setattr("bandit_engine.setups.fresh_seed", iter([5, 6]).__next__)
     user = launch("--mode duel --rounds 2")
     if random:
-        user.play.start(replace(user.play.game.setup, title="Random machines"))
+        world = random_machines(5, Bernoulli(), 1)
+        user.play.start(replace(user.game.setup, world=world, title="Random machines"))
     seen = [means(user)]
     for _ in range(2):
         user.press("1", "1", "R")
-        assert user.play.game.hidden and means(user) not in seen
+        assert user.game.hidden and means(user) not in seen
         seen.append(means(user))
 
 
@@ -29,17 +35,42 @@ def test_a_rematch_keeps_typed_means(launch):
     user = launch("--mode duel --rounds 2 --means 0.2 0.6")
     user.press("1", "1")
     user.click("Rematch")
-    assert user.play.game.hidden and means(user) == [0.2, 0.6]
+    assert user.game.hidden and means(user) == [0.2, 0.6]
 
 
 @pytest.mark.parametrize("preset", presets(), ids=lambda preset: preset.title)
-def test_new_means_keep_a_presets_character(preset):
+def test_new_means_keep_a_presets_character(preset, monkeypatch):
+    monkeypatch.setattr("bandit_engine.setups.fresh_seed", iter(range(50)).__next__)
     old = np.array(preset.means)
-    for seed in range(50):
+    for _ in range(50):
         duel = replace(usual_setup(Mode.DUEL), world=preset.machines, title=preset.title)
-        new = np.array(with_new_means(replace(duel, seed=seed)).world.means)
+        new = np.array(in_mode(duel, Mode.DUEL).world.means)
         assert (new == new.max()).tolist() == (old == old.max()).tolist() and new.min() > 0
         assert 0.5 < np.ptp(new) / np.ptp(old) < 1.7
+
+
+@pytest.mark.parametrize("kind", ["preset", "like a preset", "random", "from a match"])
+def test_a_saved_duels_rematch_does_not_depend_on_its_title(monkeypatch, kind):
+    monkeypatch.setattr("bandit_engine.setups.fresh_seed", lambda: 7)
+    preset = presets()[2]
+    first = Setup(Mode.DUEL, preset.machines, ("ucb",), 20, 1, True, preset.title)
+    setup = {
+        "preset": first,
+        "like a preset": in_mode(first, Mode.DUEL),
+        "random": replace(first, world=random_machines(3, Bernoulli(), 1)),
+        "from a match": in_mode(match(RUNGS[0], 1), Mode.WATCH),
+    }[kind]
+    saved = game_bytes(SavedGame(Game(replace(setup, title="Reworded")), 0))
+    monkeypatch.setattr("bandit_engine.setups.fresh_seed", lambda: 8)
+    rematch = in_mode(unpack_game(saved).game.setup, Mode.DUEL)
+    assert rematch.world != setup.world and len(rematch.world) == len(setup.world)
+    assert rematch.title == ("Like “A close call”" if "preset" in kind else "Reworded")
+
+
+@pytest.mark.parametrize("title", ["", "Random machines", "Five machines"])
+def test_no_title_gives_typed_machines_new_means(title):
+    typed = Setup(Mode.DUEL, [0.2, 0.6], ("ucb",), 20, 1, title=title)
+    assert in_mode(typed, Mode.DUEL).world == typed.world
 
 
 def test_a_duel_with_no_pull_is_left_without_a_question(launch):

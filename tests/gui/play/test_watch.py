@@ -35,7 +35,7 @@ def test_space_plays_and_pauses_whatever_has_the_focus(launch):
     user = launch(WATCH)
     user.play.new_game.setFocus()
     user.press("Space")
-    user.wait_until(lambda: user.play.game.round >= 2)
+    user.wait_until(lambda: user.game.round >= 2)
     user.press("Space")
     assert user.play.play_controls.play.accessibleName() == "Play" and user.dialog is None
     assert not user.play.controller.findChild(QTimer).isActive()
@@ -68,7 +68,7 @@ def test_a_long_jump_shows_progress_and_can_be_stopped(launch):
     user.press("End")
     assert user.play.play_controls.progress.isVisible()
     user.click("Stop")
-    assert 0 < user.play.game.round < 100_000
+    assert 0 < user.game.round < 100_000
     assert not user.play.play_controls.progress.isVisible()
 
 

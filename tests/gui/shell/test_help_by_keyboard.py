@@ -58,4 +58,4 @@ def test_a_question_is_still_agreed_to_after_tab(launch):
     user.click("Resign")
     user.press("Tab", "Tab", "Tab")
     user.click("Resign")
-    assert user.play.game.resigned
+    assert user.game.resigned

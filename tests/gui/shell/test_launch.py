@@ -62,7 +62,7 @@ def test_an_unexpected_error_shows_one_dialog_and_keeps_the_game(launch, monkeyp
     user.press("1", "2")
     monkeypatch.setattr(sys, "excepthook", ErrorReporter(user.window).report)
     with monkeypatch.context() as patch:
-        patch.setattr(user.play.game, "pull", lambda machine: 1 / 0)
+        patch.setattr(user.game, "pull", lambda machine: 1 / 0)
         user.machines[0].click()
         user.machines[0].click()
     user.wait_until(lambda: user.dialog)

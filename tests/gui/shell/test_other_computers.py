@@ -58,7 +58,7 @@ def test_keys_work_on_french_czech_and_russian_keyboards(launch, strike):
     speed = controller.pace.speed_index
     for letter, place in [("&", "1"), ("-", "6"), ("+", "1"), ("š", "3")]:
         strike(user, letter, place)
-    assert list(user.play.game.person.choices[:4]) == [0, 5, 0, 2] and user.play.game.round == 4
+    assert list(user.game.person.choices[:4]) == [0, 5, 0, 2] and user.game.round == 4
     strike(user, ")", "-")
     assert controller.pace.speed_index == speed - 1
     revealed = user.play.reveal.isChecked()
@@ -74,7 +74,7 @@ def test_a_field_gets_the_letter_and_ctrl_gets_the_digit(launch, strike):
     field.show()
     field.setFocus()
     strike(user, "š", "3")
-    assert field.text() == "š" and user.play.game.round == 0
+    assert field.text() == "š" and user.game.round == 0
     strike(user, "š", "3", CTRL)
     assert user.window.current is user.window.lab
 
@@ -182,7 +182,7 @@ def test_a_file_from_the_finder_opens(launch, tmp_path):
         def open_from_finder(application):
             application.sendEvent(application, QFileOpenEvent(sys.argv[1]))
             [window] = [w for w in application.topLevelWidgets() if isinstance(w, app.MainWindow)]
-            print(window.play.game.round)
+            print(window.play.controller._game.round)
             return 0
 
         app.Application.exec = open_from_finder

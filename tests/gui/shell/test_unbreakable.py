@@ -66,7 +66,7 @@ def test_new_games_leave_nothing_behind(launch):
             game = new_game(
                 [0.5] * (2 + number % 10), ["ucb", "thompson"], rounds=20_000, seed=1, mode=mode
             )
-            user.play.open(game)
+            user.play.controller.show_game(game)
             user.press("1", "Right")
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()

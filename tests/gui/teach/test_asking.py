@@ -37,7 +37,7 @@ def test_enter_plays_a_what_if_out(launch, tab):
 
 def test_what_if_speaks_a_storys_language(launch):
     user = launch()
-    user.play.open(new_game(stories()[-1].machines, seed=1, mode="practice"))
+    user.play.controller.show_game(new_game(stories()[-1].machines, seed=1, mode="practice"))
     user.press("1", "W")
     words = user.all_words(user.dialog)
     user.click("Another outcome")

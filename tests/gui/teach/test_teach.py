@@ -105,7 +105,7 @@ def test_lowering_alpha_gives_a_failure_to_jump_to(launch, rounds):
 
 def test_the_review_goes_to_the_clicked_round(launch):
     user = launch("--mode duel --means 0 1 --rounds 12")
-    best = user.play.game.env.means_at(0).tolist().index(1)
+    best = user.game.env.means_at(0).tolist().index(1)
     good, bad = str(best + 1), str(2 - best)
     user.press(*good * 5, *bad * 3, *good * 4)
     user.click("Review")

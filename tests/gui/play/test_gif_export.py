@@ -4,7 +4,7 @@ from PIL import Image, ImageSequence
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QFileDialog
 
-from bandit_gui.play.film import Clip
+from bandit_gui.play.gif_export import Clip
 from bandit_gui.plots.gif import GifWriter
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
@@ -24,7 +24,7 @@ def begin(user, first, last, speed):
     user.dialog.accept()
 
 
-def filmed(user, path, *clip):
+def exported(user, path, *clip):
     begin(user, *clip)
     user.wait_until(lambda: isinstance(user.dialog, QFileDialog))
     user.pick_file(path)
@@ -34,14 +34,14 @@ def filmed(user, path, *clip):
 def test_each_frame_shows_its_round_and_the_game_is_left_as_it_was(launch, tmp_path):
     user = launch("--mode watch")
     user.press("Right", "Right")
-    snapshot, game = user.play.controller.snapshot, user.play.game
-    frames = filmed(user, tmp_path / "a.gif", 10, 13, "2,5")
+    snapshot, game = user.play.controller.snapshot, user.game
+    frames = exported(user, tmp_path / "a.gif", 10, 13, "2,5")
     assert [duration for _, duration in frames] == [400, 400, 400, 2000]
     assert user.play.controller.snapshot is snapshot and (game.round, game.played) == (2, 2)
     assert [player.length for player in game.players] == [3, 3]
 
     user.press(*["Right"] * 12)
-    [(start, _), *_] = filmed(user, tmp_path / "b.gif", 12, 14, 1)
+    [(start, _), *_] = exported(user, tmp_path / "b.gif", 12, 14, 1)
     wrong = [(np.abs(frame - start).max(axis=2) > 60).sum() for frame, _ in frames]
     assert start.shape == (720, 1280, 3) and wrong[2] < 100 and sorted(wrong)[1] > 1000
     red_cabinets = (start[..., 0] > 110) & (start[..., 1] < 60)
@@ -55,7 +55,7 @@ def test_stop_ends_it_with_no_file(launch):
     assert isinstance(dialog, StepwiseDialog)
     user.wait_until(lambda: dialog.progress.value() > 0)
     user.click("Stop")
-    assert user.dialog is None and user.play.game.played == 0
+    assert user.dialog is None and user.game.played == 0
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Lines of play that a change has replaced, and which of them are worth a file of their own."""
+"""Versions of a game that a change has replaced, and which are worth a file of their own."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,24 +12,24 @@ _PULLS_THAT_MAKE_A_GAME = 5
 
 
 @dataclass(frozen=True, eq=False)
-class FormerLine:
+class ReplacedGame:
     saved: SavedGame
     undone: bool  # Its edits were taken back on purpose.
 
     @classmethod
-    def of(cls, game: Game, version: GameVersion, undone: bool) -> "FormerLine":
-        former = game.as_of(version)
-        return cls(SavedGame(former, _pulls(former) or version.round), undone)
+    def of(cls, game: Game, version: GameVersion, undone: bool) -> "ReplacedGame":
+        old = game.as_of(version)
+        return cls(SavedGame(old, _pulls(old) or version.round), undone)
 
 
-def worth_keeping(current: Game, lines: Iterable[FormerLine]) -> list[FormerLine]:
+def worth_keeping(current: Game, replaced: Iterable[ReplacedGame]) -> list[ReplacedGame]:
     """Those with work in them that is neither in the current game nor in another that is kept."""
-    kept: list[FormerLine] = []
+    kept: list[ReplacedGame] = []
     # The longest first, and of equals the latest.
-    for line in sorted(lines, key=lambda line: _pulls(line.saved.game))[::-1]:
-        game, others = line.saved.game, [current, *(each.saved.game for each in kept)]
-        if _has_own_pulls(game, others) or (not line.undone and _has_own_edits(game, others)):
-            kept.append(line)
+    for old in sorted(replaced, key=lambda old: _pulls(old.saved.game))[::-1]:
+        game, others = old.saved.game, [current, *(each.saved.game for each in kept)]
+        if _has_own_pulls(game, others) or (not old.undone and _has_own_edits(game, others)):
+            kept.append(old)
     return kept
 
 
@@ -54,11 +54,11 @@ def _pulls_apart(person: Player, other: Player) -> int:
 
 def _has_own_edits(game: Game, others: list[Game]) -> bool:
     """An edit that a later one builds on lives on in that one."""
-    living = {each for other in others for agent in other.agents for each in _lineage(agent)}
+    living = {each for other in others for agent in other.agents for each in _versions_of(agent)}
     return any(agent.edits and agent not in living for agent in game.agents)
 
 
-def _lineage(player: Player | None) -> Iterator[Player]:
+def _versions_of(player: Player | None) -> Iterator[Player]:
     while player:
         yield player
         player = player.before_edit

@@ -8,9 +8,10 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import counted
-from bandit_gui.game.controller import Controller
 from bandit_gui.game.regret_panel import RegretPanel
-from bandit_gui.play.film import SIZE, Clip, film
+from bandit_gui.play.controller import PlayController
+from bandit_gui.play.gif_export import Clip
+from bandit_gui.play.gif_page import SIZE
 from bandit_gui.widgets.controls import label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import (
@@ -26,12 +27,12 @@ from bandit_gui.widgets.stepwise import StepwiseDialog
 _SLOWEST, _FASTEST, _USUAL_SECONDS = 0.1, 100_000, 20
 
 
-def can_film(controller: Controller) -> bool:
+def can_make_gif(controller: PlayController) -> bool:
     return controller.is_open() and controller.snapshot.last_round > 0
 
 
-class FilmDialog(Dialog):
-    def __init__(self, parent: QWidget, controller: Controller, regret: RegretPanel) -> None:
+class GifDialog(Dialog):
+    def __init__(self, parent: QWidget, controller: PlayController, regret: RegretPanel) -> None:
         super().__init__(parent, "Export as an animated GIF", "Make the GIF")
         controller.pause()
         self._asker, self._controller, self._regret = parent, controller, regret
@@ -56,7 +57,7 @@ class FilmDialog(Dialog):
         super().accept()
         asker, name = self._asker, f"rounds-{clip.first}-to-{clip.last}.gif"
         options = [name for name, chip in self._regret.options.items() if chip.isChecked()]
-        steps = film(self._controller.saved().game, self._controller.snapshot, options, clip)
+        steps = self._controller.make_gif(clip, options)
 
         def ask(content: bytes) -> None:
             ask_to_save(asker, "Save the GIF", name, lambda: content)

@@ -1,24 +1,16 @@
-"""The games that the app deals by itself, and new means for a duel on them."""
+"""The setup of the next game: the usual one, this one in another mode, or a rematch."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import match, rung_of
-from bandit_engine.play.game import Game
 from bandit_engine.play.presets import Preset, presets
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.streams import Purpose, fresh_seed, splitmix, stream, to_uniform
-from bandit_gui.forms.machines_choice import Source
-
-
-def is_arcade_game(game: Game) -> bool:
-    """Whether it is a warm-up or a match on the ladder, just as it was dealt."""
-    setup = game.setup
-    return not game.edited and (setup == first_game(setup.seed) or rung_of(setup) is not None)
+from bandit_gui.forms.machines_choice import Source, source_of
 
 
 def usual_setup(mode: Mode) -> Setup:
@@ -36,26 +28,23 @@ def in_mode(setup: Setup, mode: Mode) -> Setup:
     """Outside a duel the machines are the same. A match's are then just random ones."""
     rung, switched = rung_of(setup), setup.in_mode(mode)
     if mode is Mode.DUEL:
-        return match(rung, switched.seed) if rung else with_new_means(switched)
+        return match(rung, switched.seed) if rung else _with_new_means(switched, setup)
     return replace(switched, title=Source.RANDOM.title) if rung else switched
 
 
-def with_new_means(duel: Setup) -> Setup:
-    """Drawn by its seed. Machines that someone typed or recorded stay as they are."""
-    machines = duel.world
-    if not machines.has_plain_means:
-        return duel
-    if duel.title == Source.RANDOM.title:
-        return replace(duel, world=random_machines(len(machines), machines.payout, duel.seed))
+def _with_new_means(duel: Setup, last: Setup) -> Setup:
+    """Drawn by the duel's seed, as the `last` game's were. Other machines stay as they are."""
+    world, source = last.world, source_of(last)
+    if source is Source.RANDOM:
+        return replace(duel, world=random_machines(len(world), world.payout, duel.seed))
     for preset in presets():
-        title = f"Like “{preset.title}”"
-        if duel.title == title or (duel.title, machines) == (preset.title, preset.machines):
-            return replace(duel, world=_like(preset, duel.seed), title=title)
+        if source == preset or (duel.title and world == _like(preset, last.seed)):
+            return replace(duel, world=_like(preset, duel.seed), title=f"Like “{preset.title}”")
     return duel
 
 
 def _like(preset: Preset, seed: int) -> Machines:
-    """Each gap keeps roughly its size, and equal machines stay equal."""
+    """New means for a preset. Each gap keeps roughly its size, and equal machines stay equal."""
     levels, level_of = np.unique(preset.means, return_inverse=True)
     chances = to_uniform(splitmix(stream(seed, Purpose.MEANS), np.arange(len(levels))))
     best = np.interp(chances[-1], (0, 1), (0.8 * levels[-1], min(1.2 * levels[-1], 0.97)))

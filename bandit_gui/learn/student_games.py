@@ -1,0 +1,26 @@
+"""The games that a student plays in one lesson, each shared by the steps of its scene."""
+
+from bandit_engine.lessons.lesson import GameScene, Lesson
+from bandit_engine.lessons.progress import Progress
+from bandit_engine.play.game import Game
+
+
+class StudentGames:
+    def __init__(self) -> None:
+        self._by_scene: dict[str, Game] = {}
+
+    @classmethod
+    def kept_in(cls, progress: Progress, lesson: Lesson) -> "StudentGames":
+        games = cls()
+        games._by_scene = progress.games(lesson)
+        return games
+
+    def __len__(self) -> int:
+        return len(self._by_scene)
+
+    def game_in(self, scene: GameScene) -> Game | None:
+        return self._by_scene.get(scene.name)
+
+    def carry(self, scene: GameScene, game: Game) -> None:
+        """Later steps of the scene go on with this game."""
+        self._by_scene[scene.name] = game
