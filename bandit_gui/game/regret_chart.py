@@ -9,7 +9,6 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import contrast
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot, Standing
-from bandit_gui.game.hindsight import regret_definition
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -52,9 +51,9 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
 
 
 def _why_it_can_fall(snapshot: Snapshot) -> str:
-    if snapshot.regret_in_hindsight:
-        return f"In hindsight: {regret_definition(snapshot.setting)}. It can fall below 0."
     words = snapshot.setting.words
+    if snapshot.regret_in_hindsight:
+        return f"Against the best single {words.machine} so far. It can fall below 0."
     best = f"the sum of each {words.round}'s best mean"
     terms = [best if snapshot.means_move else f"best mean × {words.round}s", words.total]
     difference = " − ".join(snapshot.setting.units.either(terms, terms[::-1]))

@@ -103,6 +103,8 @@ class DuelResultPanel(QWidget):
             ties = f" and tied {place.equal:,}" if place.equal else ""
             opponent = result.standings[player].short_label
             beat = "did better than" if words.sober else "beat"
+            if result.jobs[0].world.is_adaptive:  # There, less regret need not mean more won.
+                beat = "had less regret than"
             name = f"{who} {beat} {place.worse:,}{ties} of the runs of {opponent}"
             lanes.append((name, result.standings[player].style_index, regrets))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"

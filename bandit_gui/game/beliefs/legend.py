@@ -83,7 +83,7 @@ class BeliefLegend(QWidget):
             if belief.all_time is not None:
                 keys.append(("ring", "average if nothing were forgotten"))
             if snapshot.truth and snapshot.regret_in_hindsight:
-                keys.append(("dashes", f"average of all {words.round}s so far"))
+                keys.append(("dashes", f"average of every {words.round} so far, chosen or not"))
             elif snapshot.truth:
                 hint = " (drag it)" if snapshot.truth.movable and self.offers_drag else ""
                 keys.append(("dashes", f"true mean{hint}"))

@@ -161,7 +161,7 @@ def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
 
 def _total_so_far(snapshot: Snapshot, truth: HindsightTruth, machine: int) -> tuple[list[str], str]:
     if not truth.rounds:
-        return [], "muted"
+        return ["no total yet", ""], "muted"
     words, total = snapshot.setting.words, shown_total(snapshot.payout, truth, machine)
     paid = total_phrase(words, snapshot.payout, total)
     if machine in truth.best_machines:

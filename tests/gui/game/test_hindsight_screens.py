@@ -94,6 +94,8 @@ def test_a_duel_against_an_adversary_gives_each_player_a_yardstick(launch):
     for row in ledger.rows:
         best, won, regret = (int(cell.replace("−", "-")) for cell in row.entry.cells)
         assert best - won == regret
+    user.wait_until(lambda: user.play.result.regrets)
+    assert "had less regret than" in user.play.result.comparison.view.chart.bars[0].label
     assert not OF_PSEUDO_REGRET.findall(user.all_words())
 
 
