@@ -1,4 +1,4 @@
-"""The figures that a lesson can quote, ask for or wait for. docs/lessons.md lists them."""
+"""The figures that a lesson can quote, ask for or wait for. docs/writing-lessons.md lists them."""
 
 import math
 from collections.abc import Callable, Mapping
