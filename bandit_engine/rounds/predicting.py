@@ -32,8 +32,7 @@ class _RoundDice(Dice):
         return self._uniforms(1).ravel()
 
     def beta(self, a: Floats, b: Floats) -> Floats:
-        draws: Floats = scipy.special.betaincinv(a, b, self._uniforms(len(a)))
-        return draws
+        return np.asarray(scipy.special.betaincinv(a, b, self._uniforms(len(a))), np.float64)
 
     def standard_normal(self, rows: int) -> Floats:
         draws: Floats = scipy.special.ndtri(self._uniforms(rows))
