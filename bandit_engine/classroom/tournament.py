@@ -52,7 +52,7 @@ class Rules:
 
     def __str__(self) -> str:
         return (
-            f"{len(self.world)} {self.world.payout.title} machines, "
+            f"{self.world.heading}, "
             f"{counted(self.rounds, 'round')}, {counted(self.runs, 'run')}, seed {self.seed}, "
             f"at most {counted(self.seconds, 'second')} an entry"
         )

@@ -32,7 +32,7 @@ def results_table(results: Sequence[Result]) -> str:
     job = results[0].job
     machines = job.world
     heading = (
-        f"{len(machines)} {machines.payout.title} machines, {counted(job.rounds, 'round')}, "
+        f"{machines.heading}, {counted(job.rounds, 'round')}, "
         f"{counted(results[0].runs, 'run')}, seed {job.seed}"
     )
     heading = "\n".join([heading, *_world_notes(machines, job.rounds)])

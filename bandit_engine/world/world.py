@@ -96,6 +96,12 @@ class World(ABC):
         )
 
     @property
+    def heading(self) -> str:
+        """Such as “3 Bernoulli machines”. Payouts that are not drawn have no distribution."""
+        kind = "adversarial" if self.is_adaptive else self.payout.title
+        return f"{len(self)} {'replayed' if self.replay else kind} machines"
+
+    @property
     def lower_is_better(self) -> bool:
         return self.payout.units.lower_is_better
 

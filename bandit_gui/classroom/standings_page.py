@@ -69,10 +69,10 @@ class StandingsPage(Card):
 
     def show_standings(self, table: Standings) -> None:
         self.shown, self._is_saved = table, False
-        self.about.setText(f"{len(table.ranked):,} ranked. {table.rules}.")
-        self.race.show_standings(table)
         hindsight = hindsight_note(table.rules.world)
-        key = f"{hindsight} Less is better. {_KEY}" if hindsight else f"Shorter is better. {_KEY}"
+        self.about.setText(f"{len(table.ranked):,} ranked. {table.rules}. {hindsight}".strip())
+        self.race.show_standings(table)
+        key = f"{'Further left' if hindsight else 'Shorter'} is better. {_KEY}"
         whole_key = f"{key} {_GOLD}\n{_RANGES} {table.lead_needed}"
         self._key.setText(whole_key if table.leaders else key)
         if longer := table.with_more_runs:

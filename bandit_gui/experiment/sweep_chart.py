@@ -21,7 +21,7 @@ def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
     if any(result.runs < bands.FEWEST_RUNS for result in results):
         return None
     low, high = np.array([bands.final_band(result, measure) for result in results]).T
-    room = max(r.regret + bands.regret_size(r) for r in results)
+    room = max(r.regret for r in results) + max(map(bands.regret_size, results))
     if measure is Measure.REGRET and high.max() > room + 1e-9:
         return None
     return (100 * low, 100 * high) if measure.is_share else (low, high)

@@ -83,6 +83,7 @@ def test_findings_follow_the_rows_that_were_played(world, means):
 def test_every_report_says_what_regret_is_against():
     words, simulation = "best single machine in hindsight", simulated(NEW_LEADER, "ucb")
     assert str(simulation).count(words) == 1 and "luck" not in str(simulation)
+    assert str(simulation).startswith("2 replayed machines")
     assert simulation_fields(simulation, [])["regret_against"] == words
     sweep = be.Sweep([be.Axis("rounds", [50, 100])])
     experiment = be.Experiment(NEW_LEADER, ["ucb"], 100, 2, sweep=sweep)

@@ -66,6 +66,7 @@ def test_the_best_machine_and_the_means_are_of_the_rows_played(application):
 
 def test_a_sweep_holds_its_negative_points():
     chart = swept(REPLAY, "rounds", [30, 100], "regret")
+    assert chart.lines[0].error  # It is narrow beside the fall, though not beside the first point.
     assert chart.y.low <= chart.lines[0].extent[0] < -10
 
 
