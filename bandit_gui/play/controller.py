@@ -65,6 +65,12 @@ class PlayController(Controller):
         """Go back to the game that waits in that mode, or start one on these machines."""
         self._leave_duel(partial(self._enter_mode, mode))
 
+    def abandon(self) -> None:
+        """Resign on the way to another game, with no result."""
+        self.settle()
+        self._game.resign()
+        self.publish()
+
     def agents_to_offer(self) -> tuple[Policy, ...]:
         return agents_to_offer(self._game.setup)
 
@@ -146,8 +152,7 @@ class PlayController(Controller):
 
     def _leave_duel(self, then: Callable[[], object]) -> None:
         def resign_and_leave() -> None:
-            self._game.resign()
-            self.publish()
+            self.abandon()
             then()
 
         self.settle()
