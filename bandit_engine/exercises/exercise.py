@@ -1,6 +1,7 @@
 """One question: a table and a policy, with whatever else the policy must be told."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -9,9 +10,20 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies import UCB, Policy
+from bandit_engine.policies import MOSS, UCB, Policy, Thompson
 
 HORIZON = Limit(1, 1_000_000_000, "The horizon is {} rounds")
+
+
+class Extra(Enum):
+    """A field of `Exercise` that only some policies take."""
+
+    HORIZON = auto()
+    DRAWS = auto()
+    C = auto()
+
+
+EXTRAS = {MOSS.name: Extra.HORIZON, Thompson.name: Extra.DRAWS, UCB.name: Extra.C}
 
 
 @dataclass(frozen=True)
@@ -22,18 +34,14 @@ class Exercise:
     draws: tuple[float, ...] = ()  # Thompson's. With none, the answer is each machine's chance.
     c: float | None = None  # UCB's constant, where it is to be written c √(ln t / n).
 
+    @property
+    def setting(self) -> Setting:
+        table = self.table
+        return Setting(len(table.pulls), self.horizon or table.t, payout_model=table.payouts)
+
     def evidence(self) -> Evidence:
         """What the policy would hold after these pulls, in whatever order they came."""
-        table, payouts = self.table, self.table.payouts
-        kind = "bernoulli" if payouts.binary else "beta" if payouts.bounded else "gaussian"
-        setting = Setting(
-            len(table.pulls),
-            self.horizon or table.t,
-            kind,
-            payouts.sigma,
-            bounded=payouts.bounded,
-            binary=payouts.binary,
-        )
+        table, setting = self.table, self.setting
         self.policy.check(setting)
         seen = self.policy.start(setting)
         seen.t, seen.any_untried = table.t, not all(table.pulls)

@@ -2,59 +2,35 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import starmap
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 import scipy
 
-from bandit_engine.base import wording
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.exercises.exercise import Exercise, c_from_alpha
+from bandit_engine.exercises.sums import (
+    DECIMALS,
+    Method,
+    Step,
+    Sum,
+    Term,
+    line,
+    outcome,
+    rounded,
+    shown,
+)
+from bandit_engine.exercises.table import ExerciseTable
+from bandit_engine.knowledge.posterior_models import BetaModel, GaussianModel
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.policies import UCB, EpsilonGreedy, Softmax, Thompson
+from bandit_engine.policies import UCB, EpsilonGreedy, Policy, Softmax, Thompson
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
-
-Sum = tuple[str, float]  # A piece of arithmetic, and what it comes to.
-
-
-@dataclass(frozen=True)
-class Term:
-    """`work` takes a machine's pulls and wins, which are exact."""
-
-    title: str
-    work: Callable[[int, float], Sum]
-
-
-@dataclass(frozen=True)
-class Method:
-    """`combine` takes a machine's pulls and wins, and then its terms as they are shown."""
-
-    tex: str
-    given: str  # What a student is told besides the rule.
-    terms: tuple[Term, ...]
-    title: str  # Of the last step.
-    score_name: str
-    combine: Callable[..., Sum]
-    remark: str = ""  # For the solution only.
-
-
-def rounded(value: float, decimals: int) -> Decimal:
-    """The number as it is shown, so that later sums use the digits on the page."""
-    return Decimal(f"{wording.rounded(value, decimals):.{decimals}f}")
-
-
-def shown(value: Decimal) -> str:
-    return f"{value:zf}".replace("-", "−")
-
-
-def outcome(worked: float, result: Decimal) -> str:
-    """The end of a line whose terms come to `worked`."""
-    is_exact = math.isclose(worked, result, rel_tol=1e-13, abs_tol=1e-15)
-    return f"{'=' if is_exact else '≈'} {shown(result)}"
 
 
 def _stated(value: float) -> str:
@@ -73,27 +49,48 @@ _AVERAGE = Term("Each machine's average", _average)
 _MEAN = r"\hat{\mu}_i"
 
 
-def _greedy(exercise: Exercise) -> Method:
+def _greedy(exercise: Exercise, policy: Policy) -> Method:
     given = "Pull the machine with the best average."
     return Method(rf"{_MEAN} = \frac{{S_i}}{{T_i}}", given, (), _AVERAGE.title, "average", _average)
 
 
-def _epsilon_greedy(exercise: Exercise) -> Method:
-    policy, t = exercise.policy, exercise.table.t
-    assert isinstance(policy, EpsilonGreedy)
+def _epsilon_greedy(exercise: Exercise, policy: EpsilonGreedy) -> Method:
+    t = exercise.table.t
     if policy.step is not None:
         raise _refusal(exercise, "with a constant step, the order of the payouts matters")
     given = "With chance ε, pull any of the machines at random. Otherwise pull the best average."
     if policy.decay is not None:
         given += f" Here ε = min(1, {exact(policy.decay)} / {t})."
+    method = replace(
+        _greedy(exercise, policy),
+        given=given,
+        asks_chances=True,
+        chances=partial(_epsilon_chances, policy, exercise.table),
+        conclusion="unless the round is a random one, it pulls",
+    )
     if (initial := policy.initial) is None:
-        return replace(_greedy(exercise), given=given)
+        return method
 
     def estimate(pulls: int, wins: float) -> Sum:
         return _average(pulls, wins) if pulls else (exact(initial), initial)
 
     given += f" An untried machine's average counts as {exact(initial)}."
-    return replace(_greedy(exercise), given=given, combine=estimate)
+    return replace(method, given=given, combine=estimate)
+
+
+def _epsilon_chances(policy: EpsilonGreedy, table: ExerciseTable, leads: list[bool]) -> Step:
+    epsilon, machines, tied = policy.chance(table.t), len(leads), sum(leads)
+    text = exact(epsilon)
+    if policy.decay is not None and epsilon < 1:
+        text = f"({exact(policy.decay)} / {table.t})"
+    random = f"{text} / {machines}", epsilon / machines
+    share = f"(1 − {text})" + (f" / {tied}" if tied > 1 else "")
+    leading = f"{random[0]} + {share}", random[1] + (1 - epsilon) / tied
+    # A small chance keeps two digits of its own.
+    decimals = min(DECIMALS[-1], max(3, 1 - math.floor(np.log10(random[1] or 1))))
+    sums = [leading if is_leader else random for is_leader in leads]
+    title = "Each machine's chance: a share of ε, and the rest to the best average"
+    return title, [line(*piece, rounded(piece[1], decimals)) for piece in sums]
 
 
 def _with_bonus(tex: str, given: str, bonus: Callable[[int, float], Sum], name: str) -> Method:
@@ -102,9 +99,8 @@ def _with_bonus(tex: str, given: str, bonus: Callable[[int, float], Sum], name: 
     return Method(f"{_MEAN} + {tex}", given, terms, "Add them", name, _add)
 
 
-def _ucb(exercise: Exercise) -> Method:
-    policy, t, payouts, c = exercise.policy, exercise.table.t, exercise.table.payouts, exercise.c
-    assert isinstance(policy, UCB)
+def _ucb(exercise: Exercise, policy: UCB) -> Method:
+    t, payouts, c = exercise.table.t, exercise.table.payouts, exercise.c
     alpha, sigma = exact(policy.alpha), exact(payouts.sigma)
     width = c_from_alpha(policy.alpha, payouts.sigma)
 
@@ -124,16 +120,15 @@ def _ucb(exercise: Exercise) -> Method:
             back = f"c² / (2σ²) = {exact(c)}² / (2 × {sigma}²)"
         remark = f"Written with α, the same bonus has α = {back} {_stated(policy.alpha)}."
     else:
-        tex, given = r"\sqrt{\frac{\alpha \ln t}{2 T_i}}", ""
+        tex, given = payouts.radius_tex(), ""
         there = f"√(α / 2) = √({alpha} / 2)"
         if not payouts.bounded:
-            tex = r"\sqrt{\frac{2 \sigma^2 \alpha \ln t}{T_i}}"
             there = f"σ √(2α) = {sigma} × √(2 × {alpha})"
         remark = f"Written as c √(ln t / n), the bonus has c = {there} {_stated(width)}."
     return replace(_with_bonus(tex, given, bonus, "upper bound"), remark=remark)
 
 
-def _moss(exercise: Exercise) -> Method:
+def _moss(exercise: Exercise, policy: Policy) -> Method:
     table, horizon = exercise.table, exercise.horizon
     if horizon is None or horizon < table.t:
         raise InputError(f"MOSS needs a horizon of at least {table.t:,}, the round being decided.")
@@ -144,13 +139,13 @@ def _moss(exercise: Exercise) -> Method:
         text = f"√({scale}max(0, ln({horizon} / ({machines} × {pulls}))) / {pulls})"
         return text, 2 * sigma * math.sqrt(max(0, math.log(horizon / (machines * pulls))) / pulls)
 
-    top = "1" if bounded else r"4 \sigma^2"
+    top = table.payouts.variance_tex(4)
     tex = rf"\sqrt{{\frac{{{top}}}{{T_i}} \max(0,\, \ln \frac{{T}}{{K T_i}})}}"
     given = f"The horizon is T = {horizon}, and there are K = {machines} machines."
     return _with_bonus(tex, given, bonus, "score")
 
 
-def _kl_ucb(exercise: Exercise) -> Method:
+def _kl_ucb(exercise: Exercise, policy: Policy) -> Method:
     t = exercise.table.t
 
     def solve(pulls: int, wins: float, average: Decimal, allowance: Decimal) -> Sum:
@@ -170,7 +165,7 @@ def _kl_ucb(exercise: Exercise) -> Method:
     )
 
 
-def _ucb_tuned(exercise: Exercise) -> Method:
+def _ucb_tuned(exercise: Exercise, policy: Policy) -> Method:
     t = exercise.table.t
     if not exercise.table.payouts.binary:
         raise _refusal(exercise, "totals give the variance only if every payout is 0 or 1")
@@ -195,9 +190,9 @@ def _ucb_tuned(exercise: Exercise) -> Method:
     )
 
 
-def _bayes_ucb(exercise: Exercise) -> Method:
+def _bayes_ucb(exercise: Exercise, policy: Policy) -> Method:
     t, payouts = exercise.table.t, exercise.table.payouts
-    if not payouts.bounded:
+    if _is_gaussian(exercise):
 
         def bonus(pulls: int, wins: float) -> Sum:
             z = float(scipy.special.ndtri(1 - 1 / t))
@@ -207,7 +202,6 @@ def _bayes_ucb(exercise: Exercise) -> Method:
         given = "Here z(p) is the p quantile of the standard normal distribution."
         tex = r"\frac{\sigma \, z(1 - 1/t)}{\sqrt{T_i}}"
         return _with_bonus(tex, given, bonus, "quantile")
-    _require_wins(exercise)
 
     def quantile(pulls: int, wins: float) -> Sum:
         a, b = 1 + wins, 1 + pulls - wins
@@ -225,33 +219,31 @@ def _bayes_ucb(exercise: Exercise) -> Method:
     )
 
 
-def _thompson(exercise: Exercise) -> Method:
+def _thompson(exercise: Exercise, policy: Thompson) -> Method:
     table, draws = exercise.table, exercise.draws
-    assert isinstance(exercise.policy, Thompson)
-    (a, b), sigma, bounded = exercise.policy.prior, table.payouts.sigma, table.payouts.bounded
+    (a, b), sigma = policy.prior, table.payouts.sigma
     if draws and len(draws) != len(table.pulls):
         raise InputError(f"Give a draw for each of the {len(table.pulls)} machines, or none.")
-    if bounded:
-        _require_wins(exercise)
-        if not all(0 <= draw <= 1 for draw in draws):
-            raise InputError("A draw from a Beta posterior is from 0 to 1.")
+    gaussian = _is_gaussian(exercise)
+    if not gaussian and not all(0 <= draw <= 1 for draw in draws):
+        raise InputError("A draw from a Beta posterior is from 0 to 1.")
 
     def posterior(pulls: int, wins: float) -> Sum:
-        if not bounded:
+        if gaussian:
             return f"N({exact(wins)} / {pulls}, {exact(sigma)}² / {pulls})", math.nan
         sums = f"Beta({exact(a)} + {exact(wins)}, {exact(b)} + {pulls} − {exact(wins)})"
         return f"{sums} = Beta({exact(a + wins)}, {exact(b + pulls - wins)})", math.nan
 
     tex = rf"\mathrm{{Beta}}({exact(a)} + S_i,\, {exact(b)} + T_i - S_i)"
-    if not bounded:
+    if gaussian:
         tex = rf"\mathrm{{N}}({_MEAN},\, \sigma^2 / T_i)"
     given = "Draw once from each machine's posterior, and pull the highest draw."
-    return Method(rf"\theta_i \sim {tex}", given, (), "Each machine's posterior", "draw", posterior)
+    rule, title = rf"\theta_i \sim {tex}", "Each machine's posterior"
+    return Method(rule, given, (), title, "draw", posterior, asks_chances=True)
 
 
-def _softmax(exercise: Exercise) -> Method:
-    policy, table = exercise.policy, exercise.table
-    assert isinstance(policy, Softmax)
+def _softmax(exercise: Exercise, policy: Softmax) -> Method:
+    table = exercise.table
     tried = [count for count in zip(table.pulls, table.wins, strict=True) if count[0]]
     top_text, top = max(starmap(_average, tried), key=itemgetter(1), default=("", 0.0))
 
@@ -272,10 +264,13 @@ def _softmax(exercise: Exercise) -> Method:
         "Divide each weight by their sum",
         "chance",
         chance,
+        asks_chances=True,
+        conclusion="the likeliest pull is",
     )
 
 
-_METHODS: dict[str, Callable[[Exercise], Method]] = {
+# Each is given the exercise, and its policy as one of that kind.
+_METHODS: dict[str, Callable[[Exercise, Any], Method]] = {
     "greedy": _greedy,
     "epsilon_greedy": _epsilon_greedy,
     "ucb": _ucb,
@@ -287,6 +282,7 @@ _METHODS: dict[str, Callable[[Exercise], Method]] = {
     "softmax": _softmax,
 }
 WORKABLE: Sequence[str] = tuple(_METHODS)
+_PLAIN_RULES = {"even_split": "it pulls a machine with the fewest pulls"}
 _OBSTACLES = {
     "explore_then_commit": "it keeps to the averages that it saw when it committed, "
     "which later pulls hide",
@@ -304,17 +300,23 @@ _OBSTACLES = {
 
 def method_for(exercise: Exercise) -> Method:
     name = exercise.policy.name
-    if name == "even_split":
-        raise InputError("Even split needs no working: it pulls a machine with the fewest pulls.")
+    if name in _PLAIN_RULES:
+        raise InputError(f"{exercise.policy.title} needs no working: {_PLAIN_RULES[name]}.")
     if name not in _METHODS:
         raise _refusal(exercise, _OBSTACLES.get(name, "the app has no working for its rule"))
-    return _METHODS[name](exercise)
+    return _METHODS[name](exercise, exercise.policy)
 
 
-def _require_wins(exercise: Exercise) -> None:
-    if not exercise.table.payouts.binary:
+def _is_gaussian(exercise: Exercise) -> bool:
+    """Whether the posterior is Gaussian rather than Beta. Totals can give no other."""
+    exercise.policy.check(exercise.setting)
+    payouts = exercise.table.payouts
+    if payouts.tosses_coins:
         reason = "it tosses a coin to count each payout as a win or a loss, and totals hide those"
         raise _refusal(exercise, reason)
+    if not isinstance(payouts.posterior, BetaModel | GaussianModel):
+        raise _refusal(exercise, "the app has no working for its posterior")
+    return isinstance(payouts.posterior, GaussianModel)
 
 
 def _refusal(exercise: Exercise, reason: str) -> InputError:

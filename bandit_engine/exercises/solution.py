@@ -1,14 +1,9 @@
 """An exercise as it is asked, and as it is solved. The scores are the policy's own."""
 
-import math
-from decimal import Decimal
-
-import numpy as np
-
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import counted, exact, listed
 from bandit_engine.exercises.exercise import Exercise
-from bandit_engine.exercises.methods import Method, method_for, outcome, rounded, shown
+from bandit_engine.exercises.methods import method_for
 from bandit_engine.exercises.pages import (
     Heading,
     Page,
@@ -17,24 +12,17 @@ from bandit_engine.exercises.pages import (
     PageTable,
     Working,
 )
+from bandit_engine.exercises.sums import DECIMALS, Method, Step, line, rounded, shown
 from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.posteriors import chance_of_being_best
-from bandit_engine.policies import EpsilonGreedy, Softmax, Thompson
 from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import highest
 
-_DECIMALS = range(3, 13)
-_Step = tuple[str, list[str]]  # What is done, and a line for each machine.
-
 
 def situation(table: ExerciseTable) -> Page:
-    payouts = table.payouts
-    pays = "1 (a win) or 0" if payouts.binary else "from 0 to 1"
-    if not payouts.bounded:
-        pays = f"a Gaussian amount with σ = {exact(payouts.sigma)}"
     rows = zip(table.names, map(str, table.pulls), map(exact, table.wins), strict=True)
     return [
-        PageParagraph(f"A pull pays {pays}. The table shows all the pulls so far."),
+        PageParagraph(f"A pull pays {table.payouts.pays}. The table shows all the pulls so far."),
         PageTable((("Machine", "Pulls", table.wins_title), *rows)),
         _notation(table),
     ]
@@ -50,10 +38,10 @@ def _notation(table: ExerciseTable) -> PageFormula:
 def question(exercise: Exercise) -> Page:
     method, policy = method_for(exercise), exercise.policy
     asked = f"Which machine does {policy.title} pull next?"
-    if isinstance(policy, Thompson) and exercise.draws:
+    if policy.samples_posterior and exercise.draws:
         draws = listed(map(exact, exercise.draws))
         asked = f"Give each posterior. The draws, in the table's order, are {draws}. {asked}"
-    elif isinstance(policy, Thompson | EpsilonGreedy | Softmax):
+    elif method.asks_chances:
         asked = "What is each machine's chance of being pulled next?"
     first = "Every machine is tried once first. " if exercise.first_pulls else ""
     return [
@@ -70,7 +58,7 @@ def solution(exercise: Exercise) -> Page:
     if untried := exercise.first_pulls:
         reason = f"{policy.title} tries every machine once before it compares them"
         return [PageParagraph(f"{reason}, so it pulls {_one_of(untried)}.", bold=True)]
-    if isinstance(policy, Thompson) and not exercise.draws:
+    if policy.samples_posterior and not exercise.draws:
         chances = chance_of_being_best(model_for(seen.setting).posterior(seen))
         steps, answer = _thompson_chances(table, method, chances)
     else:
@@ -79,18 +67,15 @@ def solution(exercise: Exercise) -> Page:
         leaders = [name for name, leading in zip(table.names, leads, strict=True) if leading]
         decimals = _decimals_to_decide(scores[leads].max(), scores[~leads])
         best = shown(rounded(scores.max(), decimals))
-        if isinstance(policy, Thompson):
+        if policy.samples_posterior:
             draws = [f"θ = {exact(score)}" for score in scores]
             steps, best = [_posteriors(table, method), ("The draws", draws)], exact(scores.max())
         else:
             steps = _scoring(table, method, scores, decimals)
-        reason = f"The highest {method.score_name} is {best}"
-        answer = f"{reason}, so {policy.title} pulls {_one_of(leaders)}."
-        if isinstance(policy, Softmax):
-            answer = f"{reason}, so the likeliest pull is {_one_of(leaders)}."
-        if isinstance(policy, EpsilonGreedy):
-            steps.append(_epsilon_chances(policy, table, leads.tolist()))
-            answer = f"{reason}, so unless the round is a random one, it pulls {_one_of(leaders)}."
+        if method.chances:
+            steps.append(method.chances(leads.tolist()))
+        so = method.conclusion or f"{policy.title} pulls"
+        answer = f"The highest {method.score_name} is {best}, so {so} {_one_of(leaders)}."
     page: Page = [
         PageParagraph(f"After {counted(table.t - 1, 'pull')}, the round is t = {table.t}.")
     ]
@@ -122,15 +107,15 @@ def _decimals_to_decide(best: float, others: Floats) -> int:
     def tells(decimals: int) -> bool:
         return not others.size or rounded(others.max(), decimals) < rounded(best, decimals)
 
-    return next(filter(tells, _DECIMALS), _DECIMALS[-1])
+    return next(filter(tells, DECIMALS), DECIMALS[-1])
 
 
-def _scoring(table: ExerciseTable, method: Method, scores: Floats, decimals: int) -> list[_Step]:
+def _scoring(table: ExerciseTable, method: Method, scores: Floats, decimals: int) -> list[Step]:
     """The terms get as many decimals as it takes for them to give the scores as shown."""
     counts = list(zip(table.pulls, table.wins, strict=True))
     columns = [[term.work(*count) for count in counts] for term in method.terms]
     results = [rounded(score, decimals) for score in scores]
-    for places in range(decimals, _DECIMALS[-1] + 2):
+    for places in range(decimals, DECIMALS[-1] + 2):
         terms = [[rounded(value, places) for _, value in column] for column in columns]
         sums = [
             method.combine(*count, *(column[machine] for column in terms))
@@ -140,23 +125,19 @@ def _scoring(table: ExerciseTable, method: Method, scores: Floats, decimals: int
             break
     titles = [*(term.title for term in method.terms), method.title]
     return [
-        (title, [_line(*piece, result) for piece, result in zip(column, ends, strict=True)])
+        (title, [line(*piece, result) for piece, result in zip(column, ends, strict=True)])
         for title, column, ends in zip(titles, [*columns, sums], [*terms, results], strict=True)
     ]
 
 
-def _line(text: str, value: float, result: Decimal) -> str:
-    return f"{text} {outcome(value, result)}"
-
-
-def _posteriors(table: ExerciseTable, method: Method) -> _Step:
+def _posteriors(table: ExerciseTable, method: Method) -> Step:
     counts = zip(table.pulls, table.wins, strict=True)
     return method.title, [method.combine(*count)[0] for count in counts]
 
 
 def _thompson_chances(
     table: ExerciseTable, method: Method, chances: Floats
-) -> tuple[list[_Step], str]:
+) -> tuple[list[Step], str]:
     title = "The chance that its draw is the highest, by numerical integration"
     results = [rounded(chance, 2) for chance in chances]
     favourites = [n for n, r in zip(table.names, results, strict=True) if r == max(results)]
@@ -164,18 +145,3 @@ def _thompson_chances(
     if len(favourites) > 1:
         answer = f"The draws decide. The machines {listed(favourites)} are about equally likely."
     return [_posteriors(table, method), (title, [f"P ≈ {shown(r)}" for r in results])], answer
-
-
-def _epsilon_chances(policy: EpsilonGreedy, table: ExerciseTable, leads: list[bool]) -> _Step:
-    epsilon, machines, tied = policy.chance(table.t), len(leads), sum(leads)
-    text = exact(epsilon)
-    if policy.decay is not None and epsilon < 1:
-        text = f"({exact(policy.decay)} / {table.t})"
-    random = f"{text} / {machines}", epsilon / machines
-    share = f"(1 − {text})" + (f" / {tied}" if tied > 1 else "")
-    leading = f"{random[0]} + {share}", random[1] + (1 - epsilon) / tied
-    # A small chance keeps two digits of its own.
-    decimals = min(_DECIMALS[-1], max(3, 1 - math.floor(np.log10(random[1] or 1))))
-    sums = [leading if is_leader else random for is_leader in leads]
-    title = "Each machine's chance: a share of ε, and the rest to the best average"
-    return title, [_line(*piece, rounded(piece[1], decimals)) for piece in sums]

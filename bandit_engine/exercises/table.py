@@ -10,6 +10,9 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number, parse_whole_number
 from bandit_engine.base.wording import exact, quoted
 from bandit_engine.files.documents import blaming
+from bandit_engine.knowledge.payout_models import (
+    PayoutModel,
+)
 
 MACHINES = Limit(2, 50, "An exercise has {} machines")
 PULLS = Limit(0, 1_000_000, "A machine has {} pulls")
@@ -23,20 +26,11 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class PayoutRange:
-    """What one pull can pay."""
-
-    binary: bool = True
-    bounded: bool = True
-    sigma: float = 0.5
-
-
-@dataclass(frozen=True)
 class ExerciseTable:
     names: tuple[str, ...]
     pulls: tuple[int, ...]
     wins: tuple[float, ...]  # The total won, where payouts are not just 0 or 1.
-    payouts: PayoutRange
+    payouts: PayoutModel
 
     @property
     def t(self) -> int:
@@ -52,10 +46,10 @@ class ExerciseTable:
 
     @property
     def wins_title(self) -> str:
-        return "Wins" if self.payouts.binary else "Total won"
+        return self.payouts.total_title
 
 
-def read_table(text: str, payouts: PayoutRange) -> ExerciseTable:
+def read_table(text: str, payouts: PayoutModel) -> ExerciseTable:
     """A row for each machine: its name if any, pulls and wins. Headings may give another order."""
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"That is too long for a table. {MACHINES}.")
@@ -156,7 +150,7 @@ def _evenly_wide(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def _counts(cells: dict[str, str], payouts: PayoutRange) -> tuple[int, float]:
+def _counts(cells: dict[str, str], payouts: PayoutModel) -> tuple[int, float]:
     won = cells.get("wins", "")
     wins = parse_whole_number(won) if payouts.binary else parse_number(won)
     if "pulls" in cells or "losses" not in cells:

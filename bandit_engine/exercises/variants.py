@@ -10,7 +10,6 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.posteriors import Posterior
-from bandit_engine.policies import Thompson
 from bandit_engine.policies.bayesian import model_for
 
 # The best score leads by this much. Where scores are small, as click rates are, a share will do.
@@ -58,7 +57,7 @@ def _like(table: ExerciseTable, rng: np.random.Generator, looseness: float) -> E
 def _asked_of(exercise: Exercise, table: ExerciseTable, rng: np.random.Generator) -> Exercise:
     """Nobody integrates on paper, so Thompson's questions come with draws."""
     exercise = replace(exercise, table=table, draws=())
-    if not isinstance(exercise.policy, Thompson) or exercise.first_pulls:
+    if not exercise.policy.samples_posterior or exercise.first_pulls:
         return exercise
     seen = exercise.evidence()
     posterior: Posterior = model_for(seen.setting).posterior(seen)

@@ -1,7 +1,7 @@
-"""A style is a colour with a marker. Each kind of policy has its own, wherever it is drawn.
+"""A style is a colour with a marker. A kind of policy keeps its own, wherever it is drawn.
 
-Style 0 is the person's. The kinds follow in the registry's order, each with a colour to itself.
-Then come spare styles, which pair the plainest colours with other markers.
+Style 0 is the person's. The kinds follow in the registry's order, each with a colour to itself
+while the colours last. Then come spare styles, which pair the plainest colours with other markers.
 """
 
 import zlib
@@ -13,13 +13,14 @@ from bandit_engine.policies import POLICIES, Policy
 MARKERS = 6  # So many colours, too, are told apart by everyone.
 COLOURS = 18
 _STYLES = COLOURS + MARKERS * (MARKERS - 1)
-_HOMES = {name: style_index for style_index, name in enumerate(POLICIES, start=1)}
+_HOMES = dict(zip(POLICIES, range(1, COLOURS + 1), strict=False))
 
 
 def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
     """For the players of one picture. None is the person.
 
-    A second of a kind, or a student's own policy, gets the spare that is least like the others.
+    A second of a kind, a student's own policy, or a kind for which no colour was left, gets the
+    spare that is least like the others.
     """
     return list(_style_indices(tuple((p.name, p.title) if p else ("", "") for p in policies)))
 
@@ -28,7 +29,7 @@ def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
 def _style_indices(players: tuple[tuple[str, str], ...]) -> list[int]:
     homes = [_HOMES.get(name) if name else 0 for name, _ in players]
     taken, style_indices = {home for home in homes if home}, []
-    spares = list(range(len(_HOMES) + 1, _STYLES + 1))
+    spares = list(range(COLOURS + 1, _STYLES + 1))
 
     def likeness(style_index: int) -> tuple[bool, int, int]:
         colours = sum(colour_number(style_index) == colour_number(other) for other in taken)

@@ -5,21 +5,24 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.wording import exact
-from bandit_engine.exercises.exercise import Exercise
+from bandit_engine.exercises.exercise import EXTRAS, Exercise, Extra
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import Page
 from bandit_engine.exercises.solution import worked
-from bandit_engine.exercises.table import ExerciseTable, PayoutRange
+from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.payout_models import (
+    BinaryPayouts,
+)
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import POLICIES, UCB, Thompson
+from bandit_engine.policies import POLICIES, UCB
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.rule_form import RuleForm
 from bandit_gui.exercises.sheet_dialog import SheetDialog
 from bandit_gui.exercises.table_form import TableForm
 from bandit_gui.widgets.controls import STRETCH, Button, column, label
 
-_EXAMPLE = ExerciseTable(("1", "2", "3"), (20, 7, 3), (13, 4, 1), PayoutRange())
+_EXAMPLE = ExerciseTable(("1", "2", "3"), (20, 7, 3), (13, 4, 1), BinaryPayouts())
 
 
 class ExerciseDialog(PageDialog):
@@ -32,7 +35,7 @@ class ExerciseDialog(PageDialog):
         self.table = TableForm(table)
         self.rule = RuleForm(policy, max(snapshot.rounds, table.t), self.table.payouts)
         scores = snapshot.followed.belief.scores
-        if isinstance(policy, Thompson) and table is not _EXAMPLE and scores is not None:
+        if EXTRAS.get(policy.name) is Extra.DRAWS and table is not _EXAMPLE and scores is not None:
             draws = snapshot.setting.units.for_policy(scores)
             self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in draws))
         self.make_sheet = Button("Make a sheet for a class…", self._ask_for_sheet)
@@ -61,7 +64,7 @@ class ExerciseDialog(PageDialog):
         *_, current = self._asked.values()
         offered = []
         for name in WORKABLE:
-            horizon = max(100, 2 * current.table.t) if name == "moss" else None
+            horizon = max(100, 2 * current.table.t) if EXTRAS.get(name) is Extra.HORIZON else None
             usual = Exercise(current.table, POLICIES[name](), horizon)
             asked = self._asked.get(name, usual)
             # With another σ, a c would no longer match its α.
@@ -83,7 +86,6 @@ def _table_of(snapshot: Snapshot) -> ExerciseTable:
     names = [name or str(number) for number, name in enumerate(snapshot.names, start=1)]
     if len(set(names)) < len(names):
         names = [f"{number} {name}".strip() for number, name in enumerate(snapshot.names, start=1)]
-    payouts = PayoutRange(setting.binary, setting.bounded, setting.sigma)
     scaled = (seen.totals - setting.units.least * seen.pulls) / setting.units.span
     wins = tuple(setting.units.either(scaled, seen.pulls - scaled).round(4).tolist())
-    return ExerciseTable(tuple(names), tuple(seen.pulls.tolist()), wins, payouts)
+    return ExerciseTable(tuple(names), tuple(seen.pulls.tolist()), wins, setting.payout_model)

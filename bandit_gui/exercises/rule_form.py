@@ -8,9 +8,19 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_number, parse_numbers
-from bandit_engine.exercises.exercise import HORIZON, Exercise, c_from_alpha, ucb_from_c
-from bandit_engine.exercises.table import ExerciseTable, PayoutRange
-from bandit_engine.policies import MOSS, UCB, Policy, Thompson
+from bandit_engine.exercises.exercise import (
+    EXTRAS,
+    HORIZON,
+    Exercise,
+    Extra,
+    c_from_alpha,
+    ucb_from_c,
+)
+from bandit_engine.exercises.table import ExerciseTable
+from bandit_engine.knowledge.payout_models import (
+    PayoutModel,
+)
+from bandit_engine.policies import Policy
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.widgets.controls import column
 from bandit_gui.widgets.fields import Complaint, Field, SwitchField, whole_number_field
@@ -22,7 +32,7 @@ _LARGEST_DRAW = 1e12
 class RuleForm(QWidget):
     edited = Signal()
 
-    def __init__(self, policy: Policy, horizon: int, payouts: Callable[[], PayoutRange]) -> None:
+    def __init__(self, policy: Policy, horizon: int, payouts: Callable[[], PayoutModel]) -> None:
         super().__init__()
         self._payouts = payouts
         self.policy = PolicyForm(policy, brief=True)
@@ -50,13 +60,13 @@ class RuleForm(QWidget):
         )
 
     def _show_fields(self) -> None:
-        kind = type(self.policy.policy)
-        self.as_c.setVisible(kind is UCB)
-        self.c.setVisible(kind is UCB and self.as_c.value())
-        if kind is UCB:
+        extra = EXTRAS.get(self.policy.policy.name)
+        self.as_c.setVisible(extra is Extra.C)
+        self.c.setVisible(extra is Extra.C and self.as_c.value())
+        if extra is Extra.C:
             self.policy.fields["alpha"].setVisible(not self.as_c.value())
-        self.horizon.setVisible(kind is MOSS)
-        self.draws.setVisible(kind is Thompson)
+        self.horizon.setVisible(extra is Extra.HORIZON)
+        self.draws.setVisible(extra is Extra.DRAWS)
 
     def _convert(self) -> None:
         """The constant carries over, to four digits."""

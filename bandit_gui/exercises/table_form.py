@@ -1,6 +1,7 @@
 """The table of pulls and wins, and what a pull pays."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QRegularExpression, QSignalBlocker, Signal
@@ -9,14 +10,19 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact
-from bandit_engine.exercises.table import ExerciseTable, PayoutRange, read_table
+from bandit_engine.exercises.table import ExerciseTable, read_table
+from bandit_engine.knowledge.payout_models import (
+    BinaryPayouts,
+    BoundedPayouts,
+    GaussianPayouts,
+    PayoutModel,
+)
 from bandit_gui.exercises.printing import keep_left_to_right
 from bandit_gui.widgets.controls import column, label
 from bandit_gui.widgets.fields import Field, combo, complaining_in
 from bandit_gui.widgets.look import scaled
 
 Value = TypeVar("Value")
-_BINARY, _BOUNDED, _GAUSSIAN = range(3)
 _LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 # A Hebrew or Arabic letter, where the figures after it would be laid out from the right.
 _BEFORE_FIGURES = QRegularExpression(r"[\p{Hebrew}\p{Arabic}](?=[ ,;|]+\d)")
@@ -57,10 +63,8 @@ class TableForm(QWidget):
     def __init__(self, table: ExerciseTable) -> None:
         super().__init__()
         self.lines = LinesField("Pulls and wins, typed or pasted", self._read, "", 7)
-        self.kind = combo(
-            "What a pull pays",
-            ["Payouts of 0 or 1", "Payouts from 0 to 1", "Gaussian payouts"],
-        )
+        self._models: list[PayoutModel] = [BinaryPayouts(), BoundedPayouts(), GaussianPayouts()]
+        self.kind = combo("What a pull pays", [model.label for model in self._models])
         self.sigma = Field("σ", _read_sigma, "1")
         self.setLayout(column(self.lines, self.kind, self.sigma))
         self.lines.edited.connect(self._keep_figures_in_order)
@@ -69,19 +73,20 @@ class TableForm(QWidget):
             signal.connect(self.edited)
 
     def set_table(self, table: ExerciseTable) -> None:
-        payouts = table.payouts
+        payouts, kinds = table.payouts, list(map(type, self._models))
+        if type(payouts) not in kinds:
+            self._models.append(payouts)
+            kinds.append(type(payouts))
+            self.kind.addItem(payouts.label)
         if not payouts.bounded:
             self.sigma.edit.setText(exact(payouts.sigma))
-        kind = _BINARY if payouts.binary else _BOUNDED if payouts.bounded else _GAUSSIAN
-        self.kind.setCurrentIndex(kind)
+        self.kind.setCurrentIndex(kinds.index(type(payouts)))
         self.lines.edit.setPlainText(table.text)
 
-    def payouts(self) -> PayoutRange:
-        kind = self.kind.currentIndex()
-        self.sigma.setVisible(kind == _GAUSSIAN)
-        if kind == _GAUSSIAN:
-            return PayoutRange(binary=False, bounded=False, sigma=self.sigma.value())
-        return PayoutRange(binary=kind == _BINARY)
+    def payouts(self) -> PayoutModel:
+        model = self._models[self.kind.currentIndex()]
+        self.sigma.setHidden(model.bounded)
+        return model if model.bounded else replace(model, sigma=self.sigma.value())
 
     def _read(self, text: str) -> ExerciseTable:
         return read_table(text.replace(_LEFT_TO_RIGHT, ""), self.payouts())

@@ -2,9 +2,13 @@ import pytest
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.sheet import read_students
-from bandit_engine.exercises.table import PayoutRange, read_table
+from bandit_engine.exercises.table import read_table
+from bandit_engine.knowledge.payout_models import (
+    BinaryPayouts,
+    GaussianPayouts,
+)
 
-GAUSSIAN = PayoutRange(binary=False, bounded=False, sigma=1)
+GAUSSIAN = GaussianPayouts(sigma=1)
 
 
 @pytest.mark.parametrize(
@@ -28,9 +32,9 @@ GAUSSIAN = PayoutRange(binary=False, bounded=False, sigma=1)
     ],
 )
 def test_tables_as_people_have_them(text, names):
-    table = read_table(text, PayoutRange())
+    table = read_table(text, BinaryPayouts())
     assert (table.names, table.pulls, table.wins, table.t) == (names, (1200, 5), (7, 2), 1206)
-    assert read_table(table.text, PayoutRange()) == table
+    assert read_table(table.text, BinaryPayouts()) == table
 
 
 def test_totals_may_be_negative_and_have_a_decimal_comma():
@@ -58,7 +62,7 @@ def test_totals_may_be_negative_and_have_a_decimal_comma():
 )
 def test_a_bad_table_names_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_table(text, PayoutRange())
+        read_table(text, BinaryPayouts())
 
 
 def test_students_are_a_count_or_names():

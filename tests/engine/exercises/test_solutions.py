@@ -15,17 +15,22 @@ from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import PageParagraph, PageTable, Working
 from bandit_engine.exercises.sheet import Sheet
 from bandit_engine.exercises.solution import solution
-from bandit_engine.exercises.table import ExerciseTable, PayoutRange, read_table
+from bandit_engine.exercises.table import ExerciseTable, read_table
+from bandit_engine.knowledge.payout_models import (
+    BinaryPayouts,
+    BoundedPayouts,
+    GaussianPayouts,
+)
 from bandit_engine.policies import POLICIES, as_policy
 from tests.engine.exercises import by_hand
 
-GAUSSIAN, FRACTIONS = PayoutRange(False, False, 2.0), PayoutRange(binary=False)
+GAUSSIAN, FRACTIONS = GaussianPayouts(sigma=2.0), BoundedPayouts()
 SCORED = ["greedy", "epsilon_greedy", "ucb", "kl_ucb", "ucb_tuned", "moss", "bayes_ucb"]
 WINS, TOTALS = "20 13\n7 4\n3 1", "20 13.5\n7 4.25\n3 1"
 
 
 def exercise(policy, text=WINS, payouts=None, **more):
-    return Exercise(read_table(text, payouts or PayoutRange()), as_policy(policy), **more)
+    return Exercise(read_table(text, payouts or BinaryPayouts()), as_policy(policy), **more)
 
 
 def workings(page):
@@ -84,7 +89,9 @@ def test_a_table_gives_the_scores_that_the_agent_had(name):
     for round_number in (3, 25, 59):
         game.seek(round_number)
         seen = game.snapshot().followed
-        table = ExerciseTable(("1", "2", "3"), tuple(seen.pulls), tuple(seen.totals), PayoutRange())
+        table = ExerciseTable(
+            ("1", "2", "3"), tuple(seen.pulls), tuple(seen.totals), BinaryPayouts()
+        )
         scores = seen.belief.bars if name == "softmax" else seen.belief.scores
         asked = Exercise(table, as_policy(name), 60, tuple(scores))
         evidence = asked.evidence()
@@ -189,7 +196,7 @@ HOSTILE = r"R&D 100% $x_1^2$ #{a} \input{b} ~ -- [c]"
 
 
 def hostile_latex():
-    table = replace(read_table(WINS, PayoutRange()), names=(HOSTILE, "[2]", "*李"))
+    table = replace(read_table(WINS, BinaryPayouts()), names=(HOSTILE, "[2]", "*李"))
     asked = tuple(Exercise(table, as_policy(name), 200) for name in WORKABLE)
     return latex(Sheet(HOSTILE, asked, (HOSTILE, "Zoë\0"), 1).pages(solved=True))
 

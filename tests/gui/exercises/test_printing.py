@@ -9,7 +9,10 @@ from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import PageFormula
 from bandit_engine.exercises.sheet import Sheet
-from bandit_engine.exercises.table import PayoutRange, read_table
+from bandit_engine.exercises.table import read_table
+from bandit_engine.knowledge.payout_models import (
+    BinaryPayouts,
+)
 from bandit_engine.policies import as_policy
 from bandit_gui.exercises.printing import PageView
 from bandit_gui.exercises.sheet_dialog import sheet_steps
@@ -17,7 +20,7 @@ from bandit_gui.exercises.sheet_dialog import sheet_steps
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="It needs Poppler to read the PDF.")
 def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(application):
-    table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", PayoutRange())
+    table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", BinaryPayouts())
     asked = tuple(Exercise(table, as_policy(name), 100) for name in WORKABLE)
     steps = sheet_steps(Sheet("Week 3", asked, ("<i>Ada</i>",), 1), "pdf", solved=True)
     with pytest.raises(StopIteration) as end:

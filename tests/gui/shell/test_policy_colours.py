@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from bandit_engine.policies.styles import COLOURS
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.policies import POLICIES, UCB, Greedy, Softmax
 from bandit_engine.policies.own import OwnPolicy
@@ -16,7 +17,7 @@ from bandit_gui.widgets.look import for_style, themes
 from tests.gui import parts
 from tests.gui.shell.test_looks import EYES, contrast, lab
 
-EVERY_KIND = [kind() for kind in POLICIES.values()]
+EVERY_KIND = [kind() for kind in POLICIES.values()][:COLOURS]  # Later ones get spare styles.
 
 
 def test_a_policy_has_one_colour_in_play_and_in_the_lab(launch):

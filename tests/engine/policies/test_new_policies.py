@@ -1,0 +1,42 @@
+"""What a policy gets without asking, whether it joins the registry or is a student's."""
+
+import pytest
+
+from bandit_engine import new_game, read_own_policy, simulate
+from bandit_engine.policies import UCB, Greedy, Thompson
+from bandit_engine.policies.styles import COLOURS, colour_number, style_indices_of
+from tests.engine.rounds.small_worlds import OneHotLinUCB
+
+STUDENT = """
+import numpy as np
+from bandit_engine import Policy
+
+class Mine(Policy):
+    many_runs_at_once = {many}
+
+    def __init__(self):
+        self.winner, self.alpha, self.epsilon, self.path, self.file = 1, 2, 0.1, [], None
+        self.counts, self.values, self.theorem_alpha, self.samples_posterior = [], [], 9, True
+
+    def scores(self, seen, draws):
+        scores = np.zeros(seen.pulls.shape)
+        scores[self.winner] = 1
+        return scores
+"""
+
+
+def test_a_policy_beyond_the_colours_differs_from_its_company_and_changes_none_of_them():
+    *others, new = style_indices_of([None, UCB(), Thompson(), Greedy(), OneHotLinUCB()])
+    assert others == [0, 1, 2, 3]
+    assert 3 < colour_number(new) <= COLOURS < new
+
+
+@pytest.mark.parametrize("many", [False, True])
+def test_a_students_attributes_may_have_the_names_of_members(tmp_path, many):
+    (tmp_path / "mine.py").write_text(STUDENT.format(many=many), "utf-8")
+    own = read_own_policy(tmp_path / "mine.py")
+    [result] = simulate([0, 1], [own], rounds=12, runs=3, seed=1)
+    assert (result.regret, result.picked_best, result.bound) == (1, 1, None)
+    game = new_game([0, 1], [own], rounds=12, seed=1)
+    game.seek(12)
+    assert game.players[0].choices.sum() == 11
