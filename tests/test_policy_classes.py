@@ -47,7 +47,9 @@ def checks_a_class(node):
         return False
     sides = [node.left, *node.comparators]
     texts = [ast.unparse(side) for side in sides]
-    by_name = any(last_word(side) == "name" for side in sides) and any(map(is_a_policys_name, sides))
+    by_name = any(last_word(side) == "name" for side in sides) and any(
+        map(is_a_policys_name, sides)
+    )
     by_class_name = any(text.endswith("policy.name") for text in texts) and any(
         text.removesuffix(".name") in CLASSES for text in texts
     )

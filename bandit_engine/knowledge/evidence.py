@@ -13,8 +13,6 @@ from bandit_engine.base.arrays import Floats, Ints, largest, operand, smallest
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.payout_models import (
     BinaryPayouts,
-    BoundedPayouts,
-    GaussianPayouts,
     PayoutModel,
 )
 from bandit_engine.knowledge.units import Units
@@ -38,27 +36,33 @@ class Setting:
 
     machines: int
     rounds: int
-    payout: str = "bernoulli"
-    sigma: float = 0.5
-    bounded: bool = True  # Whether every payout is from 0 to 1.
-    binary: bool = True  # Whether every payout is 0 or 1.
-
+    payout_model: PayoutModel = field(default_factory=BinaryPayouts)
     batch: int = 1  # Payouts are reported after every so many rounds.
     units: Units = field(default_factory=Units)  # For wording only: payouts arrive scaled.
     names: tuple[str, ...] = ()
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
-    payout_model: PayoutModel = None  # type: ignore[assignment]
 
-    def __post_init__(self) -> None:
-        model: PayoutModel | None = self.payout_model
-        if model is None:
-            bounded = BinaryPayouts if self.binary else BoundedPayouts
-            kind = bounded if self.bounded else GaussianPayouts
-            vars(self).update(payout_model=kind(self.payout, self.sigma))
-        elif self.payout == "bernoulli":
-            vars(self).update(payout=model.name, sigma=model.sigma)
-            vars(self).update(bounded=model.bounded, binary=model.binary)
+    @property
+    def payout(self) -> str:
+        """The name of the payouts' kind."""
+        return self.payout_model.name
+
+    # Cached, since policies read these in every round.
+
+    @cached_property
+    def sigma(self) -> float:
+        return self.payout_model.sigma
+
+    @cached_property
+    def bounded(self) -> bool:
+        """Whether every payout is from 0 to 1."""
+        return self.payout_model.bounded
+
+    @cached_property
+    def binary(self) -> bool:
+        """Whether every payout is 0 or 1."""
+        return self.payout_model.binary
 
     def reported_after(self, t: int) -> int:
         """How many pulls have been reported once round t is over. At the end, all have."""
@@ -73,11 +77,6 @@ class Setting:
     def direction(self) -> Direction:
         """For wording only: to a policy, higher is always better."""
         return self.units.either(HIGHER, LOWER)
-
-    @property
-    def fractional(self) -> bool:
-        """Whether payouts can lie between 0 and 1, and nowhere else."""
-        return self.bounded and not self.binary
 
 
 class Evidence:
@@ -178,8 +177,6 @@ class Evidence:
         # NaN fails both comparisons.
         if self.setting.bounded:
             if not 0 <= smallest(rewards) <= largest(rewards) <= 1:
-                raise InputError(
-                    f"A {self.setting.payout.capitalize()} reward must be from 0 to 1."
-                )
+                raise InputError(f"A {self.setting.payout_model.title} reward must be from 0 to 1.")
         elif not largest(np.abs(rewards)) < math.inf:
             raise InputError("A reward must be a finite number.")

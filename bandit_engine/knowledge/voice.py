@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure, listed
 from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.knowledge.figures import decimals_for as decimals_for
+from bandit_engine.knowledge.figures import decimals_for
 
 _LONGEST_NAME = 24
 

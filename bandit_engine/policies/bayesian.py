@@ -11,10 +11,10 @@ from bandit_engine.policies.base import Policy
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE
 
 
-def model_for(setting: Setting) -> PosteriorModel:
-    """The posterior model of a game that `BayesianPolicy.check` has passed."""
-    model = setting.payout_model.posterior
-    assert model is not None
+def model_for(setting: Setting, who: str = "A Bayesian policy") -> PosteriorModel:
+    if (model := setting.payout_model.posterior) is None:
+        kind = setting.payout_model.title
+        raise InputError(f"{who} needs a posterior, and the app has none for {kind} machines.")
     return model
 
 
@@ -32,15 +32,11 @@ class BayesianPolicy(Policy, ABC):
 
     def check(self, setting: Setting) -> None:
         super().check(setting)
-        if setting.payout_model.posterior is None:
-            raise InputError(
-                f"{self.title} needs a posterior, and the app has none for "
-                f"{setting.payout_model.title} machines."
-            )
+        model_for(setting, self.title)
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = Evidence(setting, runs)
-        model_for(setting).start(seen, *self.prior)
+        model_for(setting, self.title).start(seen, *self.prior)
         return seen
 
     def tries_each_first(self, setting: Setting) -> bool:

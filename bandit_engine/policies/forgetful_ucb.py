@@ -61,9 +61,6 @@ class ForgetfulUCB(Policy, ABC):
         alpha: float = vars(self)["alpha"]
         return alpha
 
-    def remembered(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
-        return self.confidence_terms(seen)
-
     def first_remembered(self, seen: Evidence) -> int | None:
         return None
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -8,6 +7,7 @@ from bandit_engine.arcade import likeness
 from bandit_engine.arcade.coach import Kind, coach, remarks
 from bandit_engine.arcade.outlook import Outlook
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.payout_models import BoundedPayouts
 from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.words import STORIES
 from bandit_engine.play.game import new_game
@@ -86,7 +86,7 @@ def test_it_speaks_in_the_storys_words_and_real_units():
     text = said(story, HASTY)[Kind.GAVE_UP].text
     assert "Dogs after 0 clicks in 2 views" in text
     assert "readers to go" in text
-    yields = replace(Setting(2, 60), binary=False, units=Units(100, 50, "kg"))
+    yields = Setting(2, 60, BoundedPayouts(), units=Units(100, 50, "kg"))
     text = said(yields, script([0, 1] * 30, [145], [105]))[Kind.KEPT_EXPLORING].text
     assert "machine 2 (an average of 105 kg in" in text
 
@@ -168,7 +168,7 @@ def test_good_players_get_no_blame_on_amounts(payout):
 
 
 def test_on_amounts_a_fine_favourite_excuses_what_a_poor_one_does_not():
-    amounts = replace(Setting(3, 50), binary=False)
+    amounts = Setting(3, 50, BoundedPayouts())
     assert not blames(amounts, script([0] * 50, [0.9, 0.95]))
     assert blames(amounts, script([0] * 50, [0.2, 0.4])) == {Kind.NEVER_TRIED}
     assert Kind.GAVE_UP in blames(amounts, script([1, 2] + [0] * 48, [0.1, 0.4], [0.9], [0]))

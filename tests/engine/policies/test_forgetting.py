@@ -15,11 +15,12 @@ from bandit_engine import (
     new_game,
 )
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.payout_models import BinaryPayouts, BoundedPayouts
 from tests.helpers import evidence
 
 
 def fed(policy, choices, rewards, rounds=None, runs=1):
-    seen = policy.start(Setting(3, rounds or len(choices), binary=False), runs)
+    seen = policy.start(Setting(3, rounds or len(choices), BoundedPayouts()), runs)
     for machine, reward in zip(choices, rewards, strict=True):
         policy.learn(seen, np.full(runs, machine), np.full(runs, reward), np.full((1, runs), 0.5))
     return seen
@@ -98,7 +99,7 @@ def test_a_window_keeps_only_its_own_rounds_and_copies_share_them():
 @pytest.mark.parametrize(("binary", "size"), [(True, 2), (False, 5)])
 def test_a_long_window_takes_a_few_bytes_a_pull(binary, size):
     policy = SlidingUCB(100_000)
-    seen = policy.start(Setting(10, 1_000_000, binary=binary))
+    seen = policy.start(Setting(10, 1_000_000, BinaryPayouts() if binary else BoundedPayouts()))
     policy.learn(seen, np.array([9]), np.array([1.0]), None)
     assert seen.pages[0].itemsize == size
 

@@ -7,6 +7,7 @@ import pytest
 
 from bandit_engine.knowledge.beliefs import interval_belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.payout_models import BoundedPayouts, GaussianPayouts
 from bandit_engine.policies import UCB, EpsilonGreedy, Greedy
 
 COINS = Setting(2, 1000)
@@ -40,13 +41,13 @@ def test_wins_and_losses_get_wilsons_interval(policy, wins, pulls, ends):
 
 
 def test_gaussian_payouts_get_the_normal_interval():
-    setting = Setting(2, 10, "gaussian", sigma=2, bounded=False, binary=False)
+    setting = Setting(2, 10, GaussianPayouts(sigma=2))
     assert after([1, 2, 3, 6], setting)[1] == pytest.approx((3 - 1.96, 3 + 1.96), abs=1e-4)
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (0.2, 0.2), (0.4, 3.6)])
 def test_fractional_payouts_are_covered_95_times_in_100(shape):
-    setting, mean = Setting(2, 10, "beta", binary=False), shape[0] / sum(shape)
+    setting, mean = Setting(2, 10, BoundedPayouts()), shape[0] / sum(shape)
     samples = np.random.default_rng(1).beta(*shape, (400, 8))
     low, high = np.array([after(sample, setting)[1] for sample in samples]).T
     assert np.mean((low <= mean) & (mean <= high)) >= 0.95 and low.min() >= 0 and high.max() <= 1

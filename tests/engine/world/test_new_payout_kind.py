@@ -74,5 +74,5 @@ def test_an_exercise_neither_calls_it_gaussian_nor_gives_it_a_posterior():
         page = situation(table) + worked(Exercise(table, as_policy(name), horizon=50))
         assert not GAUSSIAN.search(repr(page))
     for name in BAYESIAN:
-        with pytest.raises(InputError, match="needs a posterior.*Exponential"):
+        with pytest.raises(InputError, match=r"needs a posterior.*Exponential"):
             worked(Exercise(table, as_policy(name)))
