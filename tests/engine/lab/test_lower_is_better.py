@@ -1,6 +1,5 @@
 """A simulation in which lower is better is the mirror image of its flipped table's."""
 
-
 import numpy as np
 import pytest
 
