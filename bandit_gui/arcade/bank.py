@@ -9,7 +9,7 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.arcade.coins import Trail
 from bandit_gui.game.machine_button import MachineButton, MachineGroup
 from bandit_gui.game.machines.state import machine_states
-from bandit_gui.widgets.controls import discard
+from bandit_gui.widgets.layouts import discard
 from bandit_gui.widgets.look import scaled
 
 _TRAIL_HEIGHT = 84

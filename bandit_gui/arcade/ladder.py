@@ -12,7 +12,9 @@ from bandit_engine.arcade.record import LadderRecord, WinsAndLosses
 from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import Page, set_role
 from bandit_gui.arcade.verdict import real_name, record_line
-from bandit_gui.widgets.controls import STRETCH, Button, column, label, row
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column, row
 from bandit_gui.widgets.reflow import Wrapping
 
 

@@ -21,8 +21,10 @@ from bandit_gui.game.tool import NO_TOOL
 from bandit_gui.play.arcade_games import MatchResult
 from bandit_gui.play.controller import PlayController
 from bandit_gui.teach.coach import CoachPanel
-from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, label, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.reflow import Stacking, Wrapping

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from bandit_gui.widgets.controls import STRETCH, Card, boxed, column, row
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.look import scaled
 
 

@@ -18,10 +18,11 @@ from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.unsaved import declare_work, try_keeping
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import STRETCH, Button, SegmentedControl, column
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import Use, ask_to_save, reporting
+from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 

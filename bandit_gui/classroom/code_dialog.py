@@ -12,10 +12,12 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.services.preferences import Preferences
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
 from bandit_gui.widgets.commands import Command, Group, show_menu
-from bandit_gui.widgets.controls import STRETCH, Button, label, row
 from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, row
 from bandit_gui.widgets.look import font, scaled, theme
 from bandit_gui.widgets.notice import announce
 

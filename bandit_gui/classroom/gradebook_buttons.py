@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.gradebook_files import gradebook_bytes
 from bandit_engine.files.spreadsheets import Rows
-from bandit_gui.widgets.controls import Button, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.files import Use, ask_to_save, file_name
+from bandit_gui.widgets.layouts import row
 
 
 class GradebookButtons(QWidget):

@@ -8,9 +8,11 @@ from bandit_engine.classroom.authors import some_of
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.ranking import StudentsTable
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import text_width
-from bandit_gui.widgets.controls import STRETCH, Button, Card, FittedLabel, column, label
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import STRETCH, Card, column
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
 

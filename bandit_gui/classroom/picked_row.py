@@ -4,7 +4,8 @@ import textwrap
 
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.widgets.controls import column, label
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import column
 from bandit_gui.widgets.numbers import WordsTable
 
 _LONGEST = 800  # Characters. More would crowd the table out.

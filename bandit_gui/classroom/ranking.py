@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from bandit_engine.base.wording import decimals_to_tell_apart, figure
 from bandit_engine.classroom.gradebook import COLUMNS, Gradebook, Place
-from bandit_gui.widgets.controls import presses_enter
+from bandit_gui.widgets.buttons import presses_enter
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.numbers import Index, WordsTable
 

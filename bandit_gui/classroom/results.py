@@ -23,18 +23,10 @@ from bandit_gui.classroom.ranking import RankingTable
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import declare_work, try_keeping
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    FittedLabel,
-    SegmentedControl,
-    boxed,
-    column,
-    label,
-    row,
-)
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _WHAT_RANKS = {

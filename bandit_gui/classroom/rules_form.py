@@ -11,8 +11,9 @@ from bandit_engine.world.machines import NAMES
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.forms.world_form import WorldForm
-from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Field, check_all, whole_number_field
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column, row
 
 _MARKS = Limit(0, 4, "A race has {} marks")
 

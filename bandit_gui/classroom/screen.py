@@ -17,18 +17,12 @@ from bandit_gui.classroom.tournament_page import ZIPS, TournamentPage
 from bandit_gui.services.background import Background
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    SegmentedControl,
-    boxed,
-    column,
-    label,
-)
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 

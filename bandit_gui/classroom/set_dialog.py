@@ -23,7 +23,6 @@ from bandit_gui.classroom.code_dialog import show_new_code
 from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.world_form import ALL_PAYOUTS, WorldForm
 from bandit_gui.services.preferences import Preferences
-from bandit_gui.widgets.controls import STRETCH, column, label, tooltip
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import (
     Complaint,
@@ -32,6 +31,8 @@ from bandit_gui.widgets.fields import (
     complaining_in,
     whole_number_field,
 )
+from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.reflow import Stacking
 
 _ABOUT = (

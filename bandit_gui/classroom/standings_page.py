@@ -11,17 +11,9 @@ from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.picked_row import PickedRow
 from bandit_gui.classroom.race import Race
 from bandit_gui.services.unsaved import UnsavedWork
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    FittedLabel,
-    SegmentedControl,
-    boxed,
-    column,
-    label,
-    row,
-)
+from bandit_gui.widgets.buttons import Button, SegmentedControl
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import Wrapping
 

@@ -16,10 +16,11 @@ from bandit_engine.classroom.student_results import (
 )
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.play.game_record import GameRecord
-from bandit_gui.widgets.controls import STRETCH, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, combo
 from bandit_gui.widgets.files import Use, ask_to_save, file_name
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH
 from bandit_gui.widgets.look import scaled
 
 _HOW_TO_TYPE = "Capitals, spaces and dashes do not matter."

@@ -21,19 +21,12 @@ from bandit_gui.classroom.tournament_run import TournamentRun
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import UnsavedWork, before_dropping, declare_work
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    FittedLabel,
-    boxed,
-    column,
-    label,
-    row,
-)
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import WordsTable

@@ -20,7 +20,9 @@ from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.rule_form import RuleForm
 from bandit_gui.exercises.sheet_dialog import SheetDialog
 from bandit_gui.exercises.table_form import TableForm
-from bandit_gui.widgets.controls import STRETCH, Button, column, label
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column
 
 _EXAMPLE = ExerciseTable(("1", "2", "3"), (20, 7, 3), (13, 4, 1), BinaryPayouts())
 

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QFrame, QLayout, QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.pages import Page, PageParagraph
 from bandit_gui.exercises.printing import PageView
-from bandit_gui.widgets.controls import presses_enter, row
+from bandit_gui.widgets.buttons import presses_enter
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.reflow import Stacking
 
 

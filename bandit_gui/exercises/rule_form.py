@@ -22,8 +22,8 @@ from bandit_engine.knowledge.payout_models import (
 )
 from bandit_engine.policies import Policy
 from bandit_gui.forms.policy_form import PolicyForm
-from bandit_gui.widgets.controls import column
 from bandit_gui.widgets.fields import Complaint, Field, SwitchField, whole_number_field
+from bandit_gui.widgets.layouts import column
 from bandit_gui.widgets.sliders import SliderField
 
 _LARGEST_DRAW = 1e12

@@ -16,17 +16,11 @@ from bandit_engine.exercises.solution import solution, title_of
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.printing import pdf_steps
 from bandit_gui.exercises.table_form import LinesField
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    SegmentedControl,
-    column,
-    label,
-    row,
-    tooltip,
-)
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.fields import Field, SwitchField, check_all, whole_number_field
 from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.layouts import STRETCH, column, row
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 
 _TITLE = "Which machine next?"

@@ -18,8 +18,9 @@ from bandit_engine.knowledge.payout_models import (
     PayoutModel,
 )
 from bandit_gui.exercises.printing import keep_left_to_right
-from bandit_gui.widgets.controls import column, label
 from bandit_gui.widgets.fields import Field, combo, complaining_in
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import column
 from bandit_gui.widgets.look import scaled
 
 Value = TypeVar("Value")

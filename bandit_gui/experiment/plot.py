@@ -36,8 +36,10 @@ from bandit_gui.plots.histograms import bins_of
 from bandit_gui.plots.scorecard import ScorecardView
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import key_name
-from bandit_gui.widgets.controls import Button, FittedLabel, boxed, keep_room, label, row, scrolling
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import boxed, keep_room, row, scrolling
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.progress_notice import ProgressNotice

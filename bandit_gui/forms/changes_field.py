@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.world.keys import Key, whole_number_from
 from bandit_gui.forms.key_fields import KeyField, as_text
-from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, discard, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, discard, row
 from bandit_gui.widgets.look import scaled
 
 _ROUNDS_APART = 100

@@ -12,8 +12,10 @@ from bandit_engine.data import DataProblem, DataTable, Reading
 from bandit_engine.data.cells import is_text, number
 from bandit_engine.data.files import ENCODINGS
 from bandit_gui.forms.outcome_pickers import OutcomePickers
-from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, label, row, scrolling
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
 from bandit_gui.widgets.look import scaled
 
 _UNDECIDED = "Not chosen"

@@ -18,22 +18,13 @@ from bandit_engine.world.previews import DataPreview, preview
 from bandit_engine.world.recorded import REPLAY
 from bandit_gui.forms.column_pickers import ColumnPickers
 from bandit_gui.services.background import Background
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.canvas import wrapped
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    SegmentedControl,
-    boxed,
-    column,
-    label,
-    main_window_of,
-    row,
-    scrolling,
-    tooltip,
-)
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import SwitchField
 from bandit_gui.widgets.files import ask_to_open_several, reporting
+from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, main_window_of, row, scrolling
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import NumbersTable, WordsTable

@@ -9,8 +9,10 @@ from bandit_engine.world.recorded import COUNTS, REPLAY
 from bandit_engine.world.rereading import PAYOUTS_KEY
 from bandit_gui.forms.data_dialog import DataDialog, ask_for_data
 from bandit_gui.forms.key_fields import KeyField
-from bandit_gui.widgets.controls import STRETCH, Button, boxed, label, row, tooltip
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import SwitchField
+from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.layouts import STRETCH, boxed, row
 
 _INVITATION = "A CSV, TSV or Excel table of payouts or counts."
 

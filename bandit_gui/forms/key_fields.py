@@ -13,8 +13,8 @@ from bandit_engine.world.changing import DRIFT
 from bandit_engine.world.keys import Key, number_from
 from bandit_engine.world.machines import BATCH, NAMES, means_from
 from bandit_engine.world.payouts import Payout, as_payout
-from bandit_gui.widgets.controls import discard
 from bandit_gui.widgets.fields import Complaint, Field, check_all
+from bandit_gui.widgets.layouts import discard
 from bandit_gui.widgets.reflow import FromTheTop
 from bandit_gui.widgets.sliders import SliderField
 

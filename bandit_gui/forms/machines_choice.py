@@ -15,8 +15,9 @@ from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.machines import random_machines
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
-from bandit_gui.widgets.controls import STRETCH, boxed, column, label, row
 from bandit_gui.widgets.fields import Complaint, whole_number_field
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.look import legible, scaled
 from bandit_gui.widgets.reflow import ScrollingDown
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from bandit_engine.data.outcomes import OutcomeValue
 from bandit_gui.widgets.canvas import elided
-from bandit_gui.widgets.controls import boxed, column, discard, label, row, tooltip
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.layouts import boxed, column, discard, row
 
 _OTHER, _WIN, _LEFT_OUT = range(3)
 

@@ -13,21 +13,14 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.parameters import ParameterKind
 from bandit_gui.services.own_policies import OwnPolicies, is_waiting, path_of
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.commands import popup_menu
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    discard,
-    label,
-    literal,
-    main_window_of,
-    row,
-    tooltip,
-)
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, SwitchField, check_all, complaining_in
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import label, literal, tooltip
+from bandit_gui.widgets.layouts import STRETCH, discard, main_window_of, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import FromTheTop
 from bandit_gui.widgets.sliders import SliderField

@@ -19,8 +19,9 @@ from bandit_engine.world.world import World
 from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
 from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
-from bandit_gui.widgets.controls import boxed, column, label
 from bandit_gui.widgets.fields import Complaint, Field, combo
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import boxed, column
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 ALL_PAYOUTS = tuple(kind() for kind in PAYOUTS.values())

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPaintEvent
 
 from bandit_gui.widgets.canvas import LEFT, design_area, draw_text, painting, text_width
-from bandit_gui.widgets.controls import FittedLabel
+from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.look import font, legible, look, theme
 
 _LARGEST = 20

@@ -13,6 +13,7 @@ from bandit_gui.game.machines.pile import draw_pile
 from bandit_gui.game.machines.placards import draw_placard
 from bandit_gui.game.machines.reels import BLANK, faces_for
 from bandit_gui.game.machines.state import MachineState, machine_states
+from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import (
     design_area,
     draw_focus_ring,
@@ -22,7 +23,7 @@ from bandit_gui.widgets.canvas import (
     painting,
     text_width,
 )
-from bandit_gui.widgets.controls import PaintedButton, tooltip
+from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import blend, theme
 
 _NARROWEST_FULL_BUILD = 62

@@ -18,7 +18,8 @@ from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.widgets.canvas import text_width
-from bandit_gui.widgets.controls import Paragraph, column, discard, row
+from bandit_gui.widgets.labels import Paragraph
+from bandit_gui.widgets.layouts import column, discard, row
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import announce
 

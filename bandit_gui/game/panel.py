@@ -4,7 +4,7 @@ from typing import Any
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
-from bandit_gui.widgets.controls import Card
+from bandit_gui.widgets.layouts import Card
 
 
 class Panel(Card):

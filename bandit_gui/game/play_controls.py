@@ -17,11 +17,13 @@ from bandit_gui.game.timeline import Timeline
 from bandit_gui.game.timeline_zoom import ZoomButton
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, column, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.look import legible, scaled
 from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.sliders import Track

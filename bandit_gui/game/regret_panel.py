@@ -9,7 +9,7 @@ from bandit_gui.game.regret_chart import RegretOptions, game_chart, time_scale
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.means_view import MEANS_TITLE, MeansView
-from bandit_gui.widgets.controls import Button
+from bandit_gui.widgets.buttons import Button
 
 
 class RegretPanel(Panel, ChartCard):

@@ -11,7 +11,9 @@ from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.hindsight import regret_definition
 from bandit_gui.game.machines.state import brief
 from bandit_gui.game.panel import Panel
-from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, row, tooltip
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.labels import tooltip
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.ledger import Entry, Ledger
 
 

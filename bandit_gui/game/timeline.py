@@ -24,7 +24,7 @@ from bandit_gui.widgets.canvas import (
     repaint_part,
     text_width,
 )
-from bandit_gui.widgets.controls import tooltip
+from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import blend, legible, theme, translucent
 
 _ABOUT_REPORTS = " Payouts are reported at the upright lines, and a grey mark waits for one."

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import fill_box, pen
-from bandit_gui.widgets.controls import PaintedButton, tooltip
+from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import theme
 
 _READABLE = 100  # A game this short needs no zoom.

@@ -12,7 +12,7 @@ from bandit_gui.game.panel import Panel
 from bandit_gui.game.play_controls import PlayControls
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.controls import boxed, column
+from bandit_gui.widgets.layouts import boxed, column
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import tell
 from bandit_gui.widgets.reflow import GridArrangement, Rearranging, ScrollingDown, least_size

@@ -11,9 +11,11 @@ from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
 from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
 from bandit_gui.game.panel import Panel
-from bandit_gui.widgets.controls import Button, TextStop, column, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.labels import TextStop
+from bandit_gui.widgets.layouts import column, row
 
 
 class WhyPanel(Panel):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from bandit_engine.lab.experiment_files import ExperimentFile, classics
 from bandit_gui.lab.history import LabState
-from bandit_gui.widgets.controls import literal
+from bandit_gui.widgets.labels import literal
 
 # The classics whose files' names start so share a submenu.
 _FAMILIES = {

@@ -16,8 +16,9 @@ from bandit_gui.forms.world_form import WorldForm, setting_for
 from bandit_gui.lab.form_entries import FormEntries, PolicyEntries, SweepEntries
 from bandit_gui.lab.sweep_form import SweepForm
 from bandit_gui.services.own_policies import path_of
-from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Complaint, SwitchField, check_all, whole_number_field
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column, row
 
 
 class ExperimentForm(QWidget):

@@ -27,20 +27,12 @@ from bandit_gui.services.own_policies import is_waiting, same_file
 from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.commands import Command, Group, bind_keys, popup_menu, show_below
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    FittedLabel,
-    Paragraph,
-    SegmentedControl,
-    boxed,
-    column,
-    row,
-)
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import Use, ask_to_open, ask_to_save, file_name, reporting
+from bandit_gui.widgets.labels import FittedLabel, Paragraph
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 from bandit_gui.widgets.reflow import ScrollingDown, Wrapping
 

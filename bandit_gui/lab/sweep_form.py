@@ -27,8 +27,9 @@ from bandit_engine.lab.sweeps import (
 from bandit_engine.policies.parameters import Parameter, ParameterKind
 from bandit_engine.world.keys import whole_number_from
 from bandit_engine.world.world import World
-from bandit_gui.widgets.controls import STRETCH, column, label, row
 from bandit_gui.widgets.fields import Field, combo
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column, row
 
 _NONE, _OWN = "", "each policy's own"  # No parameter can have such a name.
 _SUGGESTED_VALUES = 9

@@ -13,9 +13,11 @@ from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import StudentWork
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.stage import tell_soon
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.controls import STRETCH, Button, Card, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, Card, column, row
 from bandit_gui.widgets.notice import Notice
 
 NOT_MINE, _CHANGE = "Not mine…", "Change student…"

@@ -21,9 +21,11 @@ from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_dot, draw_text, pen, text_width
-from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, row
 from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import Card, column, row
 from bandit_gui.widgets.look import blend, theme
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.sliders import SliderField

@@ -17,7 +17,8 @@ from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.scales import Scale, covering
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.controls import STRETCH, column, label
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column
 
 
 class ExactStage(Stage):

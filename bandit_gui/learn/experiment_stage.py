@@ -27,8 +27,9 @@ from bandit_gui.learn.stage import (
 )
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.controls import STRETCH, Card, column, discard, label
 from bandit_gui.widgets.fields import Complaint
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, Card, column, discard
 from bandit_gui.widgets.sliders import SliderField
 
 

@@ -29,8 +29,10 @@ from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.predict import PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group, bind_keys
-from bandit_gui.widgets.controls import Button, FittedLabel, row
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.notice import Notice
 
 

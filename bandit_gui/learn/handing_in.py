@@ -18,11 +18,13 @@ from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_gui.learn.changing_student import NOT_MINE, ChangingStudent
 from bandit_gui.learn.lesson_view import LessonView
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.controls import STRETCH, Button, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field
 from bandit_gui.widgets.files import Use, ask_to_save, file_name
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH
 
 SAVE = "Save my answers…"
 

@@ -24,17 +24,9 @@ from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.learn.text_stage import TextStage
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    boxed,
-    column,
-    keep_room,
-    label,
-    row,
-    scrolling,
-)
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, keep_room, row, scrolling
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 from bandit_gui.widgets.reflow import NO_LIMIT, Stacking

@@ -9,6 +9,7 @@ from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_gui.learn.prose import TaskStatus, draw_verdict
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
@@ -17,7 +18,8 @@ from bandit_gui.widgets.canvas import (
     fill_box,
     outline_box,
 )
-from bandit_gui.widgets.controls import STRETCH, PaintedButton, boxed, column, label, row
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.look import font, legible, scaled, theme
 from bandit_gui.widgets.reflow import NO_LIMIT, GridArrangement, Rearranging
 

@@ -11,7 +11,7 @@ from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.passage_layout import PassageLayout
 from bandit_gui.widgets.canvas import design_area, draw_dot, fill_box, painting, pen, polygon
-from bandit_gui.widgets.controls import row
+from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.look import blend, look, scaled, theme
 
 

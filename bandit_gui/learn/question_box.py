@@ -14,8 +14,9 @@ from bandit_engine.lessons.lesson import Question
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.prose import Callout, Prose, TaskStatus, marked_prose, paint_marked_box
-from bandit_gui.widgets.controls import Button, PaintedButton, column, row
+from bandit_gui.widgets.buttons import Button, PaintedButton
 from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.layouts import column, row
 from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
 

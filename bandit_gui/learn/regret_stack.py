@@ -17,7 +17,8 @@ from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
-from bandit_gui.widgets.controls import FittedLabel, column, label, row
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import column, row
 from bandit_gui.widgets.look import theme
 
 _MOST_BLOCKS = 200

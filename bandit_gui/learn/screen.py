@@ -26,16 +26,12 @@ from bandit_gui.learn.progress_keeper import ProgressKeeper
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
-from bandit_gui.widgets.controls import (
-    Button,
-    FittedLabel,
-    SegmentedControl,
-    column,
-    main_window_of,
-)
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import column, main_window_of
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 

@@ -16,20 +16,11 @@ from bandit_engine.lessons.records import LessonRecord
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_gui.learn.library import progress_in_words
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import key_name
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Card,
-    FittedLabel,
-    boxed,
-    column,
-    label,
-    row,
-    scrolling,
-    tooltip,
-)
 from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.labels import FittedLabel, label, tooltip
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row, scrolling
 from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]

@@ -10,8 +10,9 @@ from bandit_engine.lessons.lesson import Step
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.services.background import Background
+from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.commands import Command
-from bandit_gui.widgets.controls import Card, SegmentedControl
+from bandit_gui.widgets.layouts import Card
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 

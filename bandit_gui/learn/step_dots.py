@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_gui.learn.prose import TaskStatus, draw_verdict
+from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box
-from bandit_gui.widgets.controls import STRETCH, PaintedButton, discard, row, tooltip
+from bandit_gui.widgets.labels import tooltip
+from bandit_gui.widgets.layouts import STRETCH, discard, row
 from bandit_gui.widgets.look import scaled, theme
 
 _MOST_SHOWN = 12  # A longer lesson shows those around the current step.

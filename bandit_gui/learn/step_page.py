@@ -12,7 +12,8 @@ from bandit_engine.lessons.records import ItemWork
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.prose import Callout, Prose, TaskStatus
 from bandit_gui.learn.question_box import QuestionBox
-from bandit_gui.widgets.controls import STRETCH, TextStop, column
+from bandit_gui.widgets.labels import TextStop
+from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.notice import announce
 
 

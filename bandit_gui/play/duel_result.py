@@ -24,7 +24,8 @@ from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.services.background import Background
-from bandit_gui.widgets.controls import Card, column, label, row
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import Card, column, row
 from bandit_gui.widgets.ledger import Entry, Ledger
 from bandit_gui.widgets.notice import announce
 

@@ -12,7 +12,6 @@ from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.play.controller import PlayController
 from bandit_gui.play.gif_export import Clip
 from bandit_gui.play.gif_page import SIZE
-from bandit_gui.widgets.controls import label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import (
     Complaint,
@@ -22,6 +21,8 @@ from bandit_gui.widgets.fields import (
     whole_number_field,
 )
 from bandit_gui.widgets.files import ask_to_save
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
 _SLOWEST, _FASTEST, _USUAL_SECONDS = 0.1, 100_000, 20

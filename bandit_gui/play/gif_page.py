@@ -9,8 +9,10 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.why_panel import WhyPanel
-from bandit_gui.widgets.controls import Button, FittedLabel, column, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import column, row
 from bandit_gui.widgets.look import look
 
 SIZE = QSize(1280, 720)

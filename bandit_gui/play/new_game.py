@@ -15,9 +15,11 @@ from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import PolicyList
 from bandit_gui.forms.world_form import WorldForm
 from bandit_gui.services.preferences import Preferences
-from bandit_gui.widgets.controls import SegmentedControl, column, label, row
+from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import column, row
 from bandit_gui.widgets.reflow import ScrollingDown, Stacking
 
 MODE_TITLES = [mode.capitalize() for mode in Mode]

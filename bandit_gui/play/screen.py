@@ -32,9 +32,11 @@ from bandit_gui.teach.predict import PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.review import ReviewPanel
 from bandit_gui.teach.what_if import ask_what_if
+from bandit_gui.widgets.buttons import Button, SegmentedControl, Switch
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
-from bandit_gui.widgets.controls import Button, FittedLabel, SegmentedControl, Switch, row
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.reflow import Wrapping
 

@@ -10,7 +10,8 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_chart
 from bandit_gui.plots.view import ChartView
-from bandit_gui.widgets.controls import Card, FittedLabel, column, label, row
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import Card, column, row
 from bandit_gui.widgets.reflow import Wrapping
 
 

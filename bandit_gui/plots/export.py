@@ -9,8 +9,8 @@ from bandit_gui.plots.figure_dialog import FigureDialog
 from bandit_gui.plots.figure_files import copy_picture, save_figure
 from bandit_gui.plots.figure_style import KeptStyle
 from bandit_gui.widgets.commands import Command, Group, show_menu
-from bandit_gui.widgets.controls import keep_room
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.layouts import keep_room
 from bandit_gui.widgets.numbers import NumbersDialog
 
 

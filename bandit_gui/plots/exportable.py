@@ -16,8 +16,8 @@ from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.figure_style import FigureStyle
 from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, text_width, wrapped
-from bandit_gui.widgets.controls import FittedLabel
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.look import Look, apply_look, exact_type, look, theme
 from bandit_gui.widgets.numbers import cell_text
 

@@ -15,10 +15,12 @@ from bandit_engine.base.wording import exact
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.figure_files import copy_picture, paint_onto, save_figure
 from bandit_gui.plots.figure_style import CENTIMETRES, POINTS, FigureStyle, KeptStyle
+from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.canvas import Canvas, outline_box
-from bandit_gui.widgets.controls import STRETCH, Button, SegmentedControl, column, label, row
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, SwitchField, check_all, combo
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column, row
 from bandit_gui.widgets.look import theme
 
 # Width and height in centimetres, and type size in points.

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedValue
-from bandit_gui.widgets.controls import main_window_of
+from bandit_gui.widgets.layouts import main_window_of
 from bandit_gui.widgets.look import Look, look
 
 FORMAT = Format("bandit-arcade-figure", 1, "a figure's style", 10_000, json.loads)

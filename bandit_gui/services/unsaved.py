@@ -13,9 +13,11 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.saving import SaveError
-from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, label, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.files import Use, reporting
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 
 # It asks where to save, and calls its argument once the file is written. `ask_to_save` with its
 # first four arguments is one.

@@ -17,8 +17,8 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.controls import Button
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import Use, ask_for_folder, ask_to_open
 from bandit_gui.widgets.notice import Notice, tell

@@ -3,7 +3,8 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from bandit_gui.widgets.controls import STRETCH, label, row
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Stacking
 

@@ -26,9 +26,10 @@ from shiboken6 import Shiboken
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.machine_button import MachineButton
 from bandit_gui.widgets.canvas import has_keyboard_focus
-from bandit_gui.widgets.controls import TextStop, main_window_of
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.glossary import as_html, meanings, terms_in, terms_in_formula
+from bandit_gui.widgets.labels import TextStop
+from bandit_gui.widgets.layouts import main_window_of
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.tab_order import TabOrder, tab_stops
 

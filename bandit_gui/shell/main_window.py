@@ -33,6 +33,7 @@ from bandit_gui.shell.header import Header
 from bandit_gui.shell.help_in_place import HelpInPlace
 from bandit_gui.shell.play_tab import PlayTab
 from bandit_gui.shell.unsaved_settings import keep_settings
+from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.commands import (
     Command,
     Group,
@@ -42,9 +43,9 @@ from bandit_gui.widgets.commands import (
     popup_menu,
     show_below,
 )
-from bandit_gui.widgets.controls import SegmentedControl, boxed, column, scrolling
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.layouts import boxed, column, scrolling
 from bandit_gui.widgets.notice import NoticeBar
 from bandit_gui.widgets.numbers import NumbersDialog
 from bandit_gui.widgets.tab_order import TabOrder

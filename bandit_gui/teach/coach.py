@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from bandit_engine.arcade.coach import MOST_REMARKS, Remark
 from bandit_engine.knowledge.words import ARCADE, Words
-from bandit_gui.widgets.controls import Button, Card, column, label
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import Card, column
 
 
 class CoachPanel(Card):

@@ -8,9 +8,11 @@ from bandit_engine.policies.pseudocode import CodeLine, Phase
 from bandit_engine.rounds.players import Player
 from bandit_gui.game.controller import Controller
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, fill_box, wrapped
-from bandit_gui.widgets.controls import Button, FittedLabel, row
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.look import legible, scaled, theme
 
 _ORDER = (Phase.SCORE, Phase.CHOOSE, Phase.PAY, Phase.UPDATE)

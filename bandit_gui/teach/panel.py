@@ -7,8 +7,9 @@ from bandit_engine.policies import Policy
 from bandit_gui.game.controller import NO_TOOL, Controller
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.tool import Tool
-from bandit_gui.widgets.controls import FittedLabel, Item, column, row
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import Item, column, row
 from bandit_gui.widgets.notice import announce
 
 

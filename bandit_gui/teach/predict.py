@@ -14,8 +14,10 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.growing_label import GrowingLabel
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.teach.redraw_bars import RedrawBars
-from bandit_gui.widgets.controls import STRETCH, Button, FittedLabel, boxed, row
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.layouts import STRETCH, boxed, row
 from bandit_gui.widgets.look import look
 
 _MANY_REDRAWS = 10_000  # Enough to put a share within about one point of its chance.

@@ -17,9 +17,10 @@ from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.teach.proof_ledger import ProofLedger, TagKey, ledger_rows
-from bandit_gui.widgets.controls import Button, FittedLabel
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.notice import clear_notice
 from bandit_gui.widgets.reflow import ScrollingDown, Wrapping
 

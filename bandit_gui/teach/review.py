@@ -12,7 +12,9 @@ from bandit_engine.teach.prediction import percent
 from bandit_engine.teach.review import MOST_STRETCHES, Review
 from bandit_gui.game.controller import Controller
 from bandit_gui.services.background import Background
-from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.labels import FittedLabel, label
+from bandit_gui.widgets.layouts import Card, column
 from bandit_gui.widgets.numbers import NumbersTable
 
 _ABOUT = (

@@ -17,9 +17,11 @@ from bandit_engine.play.game import GameVersion
 from bandit_engine.policies import UCB
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.game.controller import Controller
-from bandit_gui.widgets.controls import STRETCH, SegmentedControl, label
+from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, whole_number_field
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH
 from bandit_gui.widgets.notice import Notice
 
 _PULL, _PAYOUT, _PARAMETER, _TAKE_OVER = range(4)

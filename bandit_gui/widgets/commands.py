@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_engine.files.spreadsheets import Rows
-from bandit_gui.widgets.controls import literal
+from bandit_gui.widgets.labels import literal
 
 # macOS takes F11 for itself. Its own key is Control+Command+F.
 FULL_SCREEN_KEYS = ("Meta+Ctrl+F", "F11") if sys.platform == "darwin" else ("F11",)

@@ -6,16 +6,9 @@ from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
-from bandit_gui.widgets.controls import (
-    STRETCH,
-    Button,
-    Item,
-    boxed,
-    column,
-    label,
-    presses_enter,
-    scrolling,
-)
+from bandit_gui.widgets.buttons import Button, presses_enter
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, Item, boxed, column, scrolling
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.tab_order import TabOrder

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QListView
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
-from bandit_gui.widgets.controls import label, tooltip
+from bandit_gui.widgets.labels import label, tooltip
 from bandit_gui.widgets.reflow import FromTheTop
 
 Value = TypeVar("Value")

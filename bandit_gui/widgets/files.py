@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.saving import write_atomically
-from bandit_gui.widgets.controls import main_window_of
 from bandit_gui.widgets.dialogs import ask, fit_to_screen, show_error
+from bandit_gui.widgets.layouts import main_window_of
 from bandit_gui.widgets.notice import Notice, tell
 
 Use = Callable[[Path], object]

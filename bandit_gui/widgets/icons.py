@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
+from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import draw_dot
-from bandit_gui.widgets.controls import PaintedButton, tooltip
+from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import theme
 
 Shape = list[tuple[float, float]]

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import (
     AS_ZEROS,
     LEFT,
@@ -21,7 +22,8 @@ from bandit_gui.widgets.canvas import (
     repaint_part,
     text_width,
 )
-from bandit_gui.widgets.controls import PaintedButton, column, discard, tooltip
+from bandit_gui.widgets.labels import tooltip
+from bandit_gui.widgets.layouts import column, discard
 from bandit_gui.widgets.look import theme
 
 _NARROWEST_CELL = 48

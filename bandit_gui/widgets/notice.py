@@ -7,9 +7,11 @@ from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import text_width
-from bandit_gui.widgets.controls import Button, label, literal, main_window_of, row
 from bandit_gui.widgets.icons import IconButton
+from bandit_gui.widgets.labels import label, literal
+from bandit_gui.widgets.layouts import main_window_of, row
 from bandit_gui.widgets.look import legible, scaled
 
 _HEIGHT = 34

@@ -20,8 +20,8 @@ from bandit_engine.base.wording import reading
 from bandit_engine.files.long_tables import Table
 from bandit_engine.files.spreadsheets import Cell
 from bandit_gui.widgets.canvas import LEFT, RIGHT
-from bandit_gui.widgets.controls import tooltip
 from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import scaled
 
 _MEASURED_ROWS = 50

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.widgets.controls import main_window_of
+from bandit_gui.widgets.layouts import main_window_of
 from bandit_gui.widgets.notice import Notice, NoticeBar, clear_notice, tell
 
 _TICK_MS = 250

@@ -12,7 +12,7 @@ from typing import NamedTuple, Unpack
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QScrollArea, QSizePolicy, QWidget
 
-from bandit_gui.widgets.controls import Item, Spacing, fill_layout, scrolling
+from bandit_gui.widgets.layouts import Item, Spacing, fill_layout, scrolling
 from bandit_gui.widgets.look import scaled
 
 NO_LIMIT = 2**24 - 1  # Qt's largest size of a widget.

@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from bandit_engine.policies.parameters import Slider
-from bandit_gui.widgets.controls import column, row
 from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.layouts import column, row
 
 _STEPS = 100
 

@@ -18,8 +18,8 @@ from bandit_gui.widgets.canvas import (
     polygon,
     text_width,
 )
-from bandit_gui.widgets.controls import FittedLabel
 from bandit_gui.widgets.formula import Formula
+from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.look import blend, look, theme
 
 Key = tuple[str, str]  # The kind of swatch, and what it stands for.

@@ -15,10 +15,11 @@ from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.reading import checked_title
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
-from bandit_gui.widgets.controls import STRETCH, column, label
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all, combo
 from bandit_gui.widgets.files import file_name
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.notice import Notice, tell
 
 

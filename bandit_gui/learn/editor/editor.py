@@ -19,9 +19,11 @@ from bandit_gui.learn.editor.step_form import StepForm, show_line, title_field
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
-from bandit_gui.widgets.controls import Button, Card, FittedLabel, column, label, row, tooltip
 from bandit_gui.widgets.files import Use, ask_to_save, file_name, reporting
+from bandit_gui.widgets.labels import FittedLabel, label, tooltip
+from bandit_gui.widgets.layouts import Card, column, row
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
 SAVE_A_COPY = "Save a copy of the lesson"

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from bandit_engine.files.toml_editing import Fields
 from bandit_engine.lessons.lesson import Part
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
-from bandit_gui.widgets.controls import STRETCH, Button, boxed, column, label
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import Field
+from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.layouts import STRETCH, boxed, column
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.reflow import Wrapping
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox
 
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import LessonCard
-from bandit_gui.widgets.controls import Card
+from bandit_gui.widgets.layouts import Card
 from bandit_gui.widgets.look import look
 from tests.engine.classroom.test_homework import answers
 from tests.engine.classroom.test_student_numbers import result

@@ -20,7 +20,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 from bandit_gui.arcade.verdict import real_name
 from bandit_gui.shell.help_in_place import HelpInPlace, terms_of
-from bandit_gui.widgets.controls import SegmentedControl
+from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.glossary import meanings, terms_in, terms_in_formula
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import Notice, tell
