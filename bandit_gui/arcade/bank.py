@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSize
 
 from bandit_engine.play.snapshots import Snapshot
-from bandit_gui.arcade.coins import Trail
+from bandit_gui.arcade.coins import PullMarks
 from bandit_gui.game.machine_button import MachineButton, MachineGroup
 from bandit_gui.game.machines.state import machine_states
 from bandit_gui.widgets.layouts import discard
@@ -16,18 +16,20 @@ _TRAIL_HEIGHT = 84
 _WORDS_HEIGHT = 36  # Of a machine, besides its cabinet.
 
 
-class Bank(MachineGroup):
+class MachineBank(MachineGroup):
+    """The simple view's row of machines, each above the marks of its pulls."""
+
     def __init__(self, pull: Callable[[int], object]) -> None:
         super().__init__()
         self._pull = pull
-        self.trails: list[Trail] = []
+        self.trails: list[PullMarks] = []
 
     def minimumSizeHint(self) -> QSize:
         return QSize(scaled(250), scaled(110 + _TRAIL_HEIGHT))
 
     def show_snapshot(self, snapshot: Snapshot, chances: Sequence[float], *, over: bool) -> None:
-        """The true `chances` may be left out."""
-        self._stock(len(snapshot.names))
+        """Show the followed player's pulls, and the true `chances` unless they are empty."""
+        self._set_machine_count(len(snapshot.names))
         seen = snapshot.followed
         choices, wins = seen.choices[: snapshot.round], seen.rewards[: snapshot.round] > 0
         looks_back = over and snapshot.round < snapshot.last_round
@@ -41,13 +43,13 @@ class Bank(MachineGroup):
             chance = chances[index] if chances else None
             trail.show_chance(index, chance, chance == max(chances, default=0))
 
-    def _stock(self, count: int) -> None:
+    def _set_machine_count(self, count: int) -> None:
         if count == len(self.machines):
             return
         for part in (*self.machines, *self.trails):
             discard(part)
         self.machines = [MachineButton(index) for index in range(count)]
-        self.trails = [Trail() for _ in range(count)]
+        self.trails = [PullMarks() for _ in range(count)]
         for machine in self.machines:
             machine.clicked.connect(lambda _=False, index=machine.index: self._pull(index))
         for part in (*self.machines, *self.trails):

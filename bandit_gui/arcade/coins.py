@@ -25,6 +25,8 @@ _TICK = ((-0.45, 0.05), (-0.12, 0.38), (0.45, -0.32))
 
 
 class Purse(Canvas):
+    """A picture of the coins left, one for each pull."""
+
     def __init__(self) -> None:
         super().__init__(200, 52)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -47,7 +49,7 @@ class Purse(Canvas):
                 draw_dot(painter, centre, 0.42 * pitch, theme().well, theme().grid)
 
 
-class Trail(Canvas):
+class PullMarks(Canvas):
     """Under a machine: a mark for each of its pulls, and at the end its true chance."""
 
     def __init__(self) -> None:

@@ -14,6 +14,8 @@ _INK = "#2B2233"
 
 
 class Face(Canvas):
+    """An opponent's portrait, which smiles when it is ahead."""
+
     def __init__(self, size: int) -> None:
         super().__init__(size, size)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, False)
@@ -22,7 +24,7 @@ class Face(Canvas):
         self._lead = 0.0
 
     def show_rung(self, rung: Rung, lead: float = 0) -> None:
-        """`lead` is the opponent's own."""
+        """Show that opponent, which is `lead` wins ahead of the person."""
         self._picture.load(str(RESOURCES / f"faces/{rung.id}.svg"))
         self._lead = lead
         mood = ", looking pleased" if lead > 0 else ", looking glum" if lead < 0 else ""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 from bandit_engine.arcade.ladder import RUNGS, Rung
 from bandit_engine.arcade.record import LadderRecord, WinsAndLosses
 from bandit_gui.arcade.face import Face
-from bandit_gui.arcade.page import Page, set_role
+from bandit_gui.arcade.page import ArcadePage, set_role
 from bandit_gui.arcade.verdict import real_name, record_line
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import label
@@ -18,7 +18,9 @@ from bandit_gui.widgets.layouts import STRETCH, column, row
 from bandit_gui.widgets.reflow import Wrapping
 
 
-class Ladder(Page):
+class Ladder(ArcadePage):
+    """The page on which an opponent is chosen."""
+
     def __init__(self, play: Callable[[Rung], object]) -> None:
         super().__init__()
         self.rows = [RungRow(rung, play) for rung in RUNGS]
@@ -37,6 +39,8 @@ class Ladder(Page):
 
 
 class RungRow(QFrame):
+    """One opponent's row: its face, its character, the record against it and a Play button."""
+
     def __init__(self, rung: Rung, play: Callable[[Rung], object]) -> None:
         super().__init__()
         self.setObjectName("well")

@@ -12,10 +12,10 @@ from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.arcade import verdict
-from bandit_gui.arcade.bank import Bank
+from bandit_gui.arcade.bank import MachineBank
 from bandit_gui.arcade.coins import Purse
 from bandit_gui.arcade.face import Face
-from bandit_gui.arcade.page import Page, set_role
+from bandit_gui.arcade.page import ArcadePage, set_role
 from bandit_gui.arcade.thoughts import thought
 from bandit_gui.game.tool import NO_TOOL
 from bandit_gui.play.arcade_games import MatchResult
@@ -33,7 +33,9 @@ from bandit_gui.widgets.sliders import Track
 _YOU, _OPPONENT = range(2)
 
 
-class MatchPage(Page):
+class MatchPage(ArcadePage):
+    """The simple view's page for the open game, which is a warm-up or a match."""
+
     def __init__(self, controller: PlayController, record: LadderRecord) -> None:
         super().__init__()
         self._controller, self._record = controller, record
@@ -49,7 +51,7 @@ class MatchPage(Page):
         self.speech = FittedLabel(18, lines=3)
         self.speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speech.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.bank = Bank(self.pull)
+        self.bank = MachineBank(self.pull)
         self.count = label(role="title", wrap=True, centred=True)
         self.purse = Purse()
         parts = row(self.face, words, spacing=16, shares=(0, 1)), self.speech, self.bank

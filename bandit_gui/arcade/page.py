@@ -14,9 +14,11 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.style().polish(widget)
 
 
-class Page(Card):
+class ArcadePage(Card):
+    """A card of the simple view, with a centred body of limited width."""
+
     def set_body(self, body: QLayout, width: int) -> None:
-        """It grows to that `width`, in design units, and on with a very large window."""
+        """Set the body, which grows to `width` design units, or more in a very large window."""
         self._body, self._width = boxed(body), width
         across = row(STRETCH, self._body, STRETCH, spacing=0, shares=(0, 1, 0))
         self.setLayout(column(across, margins=(12, 12, 12, 12)))
@@ -30,5 +32,5 @@ class Page(Card):
         super().changeEvent(event)
 
     def fit(self) -> None:
-        """To a new size or zoom."""
+        """Adapt to a new size or zoom."""
         self._body.setMaximumWidth(max(scaled(self._width), self.width() * self._width // 1900))

@@ -1,4 +1,4 @@
-"""The Play screen's game without its instruments: the warm-up, the ladder and its matches."""
+"""The Play screen's game in the simple view: the warm-up, the ladder and its matches."""
 
 from functools import partial
 
@@ -28,6 +28,8 @@ from bandit_gui.widgets.reflow import Wrapping
 
 
 class ArcadeScreen(Screen):
+    """The simple view: the Play screen's game on a MatchPage, or the ladder of opponents."""
+
     controls_wanted = Signal(bool)  # True if that is to be remembered.
     lesson_wanted = Signal()
 
@@ -74,8 +76,8 @@ class ArcadeScreen(Screen):
             self.controls_wanted.emit(False)
             self._play.take_policy(policy, in_front=True)
 
-    def show_table(self) -> None:
-        """With the open game, which must be a warm-up or a match."""
+    def show_match(self) -> None:
+        """Show the MatchPage. The open game must be a warm-up or a match."""
         if self._controller.tool is not NO_TOOL:
             self._controller.use(NO_TOOL)
         self.ladder.hide()
@@ -95,7 +97,7 @@ class ArcadeScreen(Screen):
 
     def show_warm_up(self) -> None:
         if self._controller.is_warm_up:
-            self.show_table()
+            self.show_match()
         else:
             self._start(None)
 
@@ -145,7 +147,7 @@ class ArcadeScreen(Screen):
 
     def _choose(self, rung: Rung) -> None:
         if rung == self._rung_in_play():
-            self.show_table()
+            self.show_match()
         else:
             self._start(rung)
 

@@ -35,7 +35,7 @@ _REASONS = {
 
 
 def thought(rung: Rung, snapshot: Snapshot) -> str:
-    """The snapshot follows the opponent, before the last round."""
+    """The opponent's reason for its next pull. The snapshot must follow it, before the end."""
     seen = snapshot.followed
     assert seen.next_choice is not None and seen.explanation is not None
     choice, averages = seen.next_choice, seen.totals / seen.pulls.clip(1)

@@ -61,7 +61,7 @@ def reasons(result: MatchResult) -> list[str]:
 
 
 def real_name(rung: Rung) -> str:
-    """Without its symbols, which wait for the workings."""
+    """The name of the opponent's algorithm, without its parameters."""
     return rung.real_name.partition(" (")[0]
 
 
@@ -78,7 +78,7 @@ def record_line(tally: WinsAndLosses, rung: Rung) -> str:
 
 
 def progress(tally: WinsAndLosses, ended: MatchOutcome) -> str:
-    """Towards the goal against perfect play."""
+    """A sentence on how near the person is to the goal against perfect play."""
     goal = f"The goal: half a win at most, {FAIR_TRIAL} matches in a row."
     if ended.resigned:
         return "Resigning ends a run of keeping up."

@@ -38,6 +38,8 @@ _MOST_UNDOS = 30
 
 
 class Controller(Navigator):
+    """Runs one open game for the views: adds pulls, edits and Undo to the Navigator's moves."""
+
     leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
     opened = Signal()  # Another game, just before its first `changed`.
     replaced = Signal(Game, GameVersion, bool)  # What a change has set aside. True if Undo did it.
@@ -53,7 +55,10 @@ class Controller(Navigator):
         self._histories[game] = UndoStack(_MOST_UNDOS)
 
     def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
-        """With `reveal`, the truth stays shown or hidden, even at the end of a duel."""
+        """Make `game` the open game. With `parking`, the old one waits in its own mode.
+
+        With `reveal`, the truth stays shown or hidden, even at the end of a duel.
+        """
         self.settle()
         if game is not self._game:
             self.leaving.emit(not parking)
@@ -81,7 +86,7 @@ class Controller(Navigator):
             self.seek(saved.round)
 
     def use(self, tool: Tool) -> None:
-        """Follows a player that suits the tool, if the followed one does not."""
+        """Switch to a teaching tool, and to a player that suits it if the followed one does not."""
         self.settle()
         players = self._game.players
         suited = [
@@ -101,6 +106,7 @@ class Controller(Navigator):
     # The person's moves.
 
     def pull(self, machine: int) -> None:
+        """The person pulls that machine, unless the tool takes the click or no pull is allowed."""
         self.settle()
         game = self._game
         if machine >= len(game.env) or self.tool.pick(machine):
@@ -118,21 +124,21 @@ class Controller(Navigator):
             words = game.env.setting.words
             text = f"That {words.pull} replaced the {counted(lost, words.round)} that came after."
             self.noticed.emit(Notice(text, "Undo", self.undo))
-        self.publish_pull(self.duel_ended.emit if self._open_up(was_hidden) else None)
+        self.publish_pull(self.duel_ended.emit if self._reveal_if_ended(was_hidden) else None)
 
     def resign(self) -> None:
         self.settle()
         was_hidden = self._game.hidden
         self._game.resign()
-        ended = self._open_up(was_hidden)
+        ended = self._reveal_if_ended(was_hidden)
         self.publish()
         if ended:
             self.duel_ended.emit()
         elif self._game.hidden:
             self.sealed.emit()
 
-    def _open_up(self, was_hidden: bool) -> bool:
-        """Whether that move ended a duel, which reveals the truth."""
+    def _reveal_if_ended(self, was_hidden: bool) -> bool:
+        """Reveal the truth if the last move ended a duel, and return whether it did."""
         ended = was_hidden and not self._game.hidden
         self._reveal |= ended and not self._fixed_reveal
         return ended
@@ -155,10 +161,11 @@ class Controller(Navigator):
 
     @property
     def known_setup(self) -> Setup | None:
+        """The game's setup, or None while it is a duel's secret."""
         return None if self._game.hidden else self._game.setup
 
     def remarks(self) -> tuple[Remark, ...]:
-        """The coach's, on the person's pulls."""
+        """The coach's remarks on the person's pulls."""
         game = self._game
         if (judged := (game.person, game.last_round, game.hidden)) != self._judged:
             self._judged, self._remarks = judged, coach(game)
@@ -168,7 +175,7 @@ class Controller(Navigator):
         return duel_result(self._game)
 
     def review_work(self) -> Callable[[], Review]:
-        """For a worker."""
+        """A function that computes the review of the person's moves, for a worker to run."""
         if self._game.hidden:
             raise InputError("The duel has not ended.")
         person, rounds = self._game.players[0], self._game.last_round
@@ -200,16 +207,17 @@ class Controller(Navigator):
         self._try_change(partial(self._game.substitute, player, agent))
 
     def retune_followed(self, policy: Policy) -> None:
-        """Play its whole game again. One Undo takes back a run of these, such as a drag."""
+        """Replay the followed agent's game with `policy`. One Undo takes back a whole drag."""
         game = self._game
         agent = Agent(game.env, policy, game.free_copy_number(policy))
         self._change(partial(game.substitute, self._followed, agent), gesture=self._followed)
 
     def why_means_stay(self) -> str:
+        """Why no true mean can be moved now, or "" if one can."""
         return why_means_stay(self._game)
 
     def move_mean(self, machine: int, mean: float, gesture: object) -> None:
-        """The game plays on. One Undo takes back all the moves of one `gesture`."""
+        """Change a machine's true mean. One Undo takes back all the moves of one `gesture`."""
         self.settle()
         try:
             self._remember(self._game.move_mean(machine, mean), gesture)
@@ -218,7 +226,7 @@ class Controller(Navigator):
         self.publish()
 
     def edit(self, what_if: Callable[..., GameVersion], round_number: int, value: object) -> None:
-        """By a function of `bandit_engine.what_if`. An InputError changes nothing."""
+        """Apply a function of `bandit_engine.what_if`. An InputError changes nothing."""
         make = partial(what_if, self._game, self._followed, round_number, value)
         self._change(make, round_number)
 
@@ -229,10 +237,10 @@ class Controller(Navigator):
         return bool(self._history.redoable)
 
     def undo(self) -> None:
-        self._swap(back=True)
+        self._step_history(back=True)
 
     def redo(self) -> None:
-        self._swap(back=False)
+        self._step_history(back=False)
 
     @property
     def _history(self) -> UndoStack[GameVersion]:
@@ -258,7 +266,7 @@ class Controller(Navigator):
         if self._history.remember(replaced, gesture):
             self.replaced.emit(self._game, replaced, False)
 
-    def _swap(self, *, back: bool) -> None:
+    def _step_history(self, *, back: bool) -> None:
         self.settle()
         if set_aside := self._history.step(self._game.restore, back=back):
             self.replaced.emit(self._game, set_aside, back)

@@ -22,7 +22,7 @@ from bandit_gui.game.machines.state import MachineState
 
 
 def describe_machine(picture: Picture, machine: int, record: str) -> str:
-    """`record` is its caption, such as "4 wins in 17 pulls"."""
+    """A machine's figures, joined by "; ". `record` is its caption: "4 wins in 17 pulls"."""
     snapshot = picture.snapshot
     seen, truth = snapshot.followed, snapshot.truth
     belief, parts = seen.belief, [snapshot.names[machine], record]
@@ -126,7 +126,7 @@ def round_rows(snapshot: Snapshot) -> LongRows:
 
 
 def _enough_decimals(mean: float, least: int) -> int:
-    """Three digits of a rate such as 1%."""
+    """How many decimals show three digits of a small rate, such as 1%."""
     return max(least, 5 if abs(mean) < 0.01 else 4) if 0 < abs(mean) < 0.1 else least
 
 

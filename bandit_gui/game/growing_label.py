@@ -13,7 +13,10 @@ _WRAPPED = int(Qt.AlignmentFlag.AlignTop) | int(Qt.TextFlag.TextWordWrap)
 
 
 class GrowingLabel(FittedLabel):
-    """While its room and `topic` stay, the type changes only for a text that would not fit."""
+    """A label whose type grows to fill its room in the projector view.
+
+    While its room and `topic` stay, the size changes only for a text that would not fit.
+    """
 
     topic: object = None
     largest = _LARGEST
@@ -22,7 +25,7 @@ class GrowingLabel(FittedLabel):
     _grown = 0
 
     def grown_size(self) -> int:
-        """0 if its type is as usual."""
+        """The enlarged type size, or 0 if the type is as usual."""
         if not look().least_type:
             return 0
         area, usual = design_area(self), legible(self._size)
@@ -53,7 +56,7 @@ class GrowingLabel(FittedLabel):
 
 
 class GrowingHeading(FittedLabel):
-    """It grows with the text under it, which in turn grows no larger than this has room for."""
+    """A heading that grows with the GrowingLabel under it, and caps that label's size."""
 
     def __init__(self, size: int, text: GrowingLabel) -> None:
         super().__init__(size, bold=True)

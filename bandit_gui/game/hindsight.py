@@ -11,7 +11,7 @@ from bandit_engine.world.payouts import Payout
 def best_machine_sentence(
     setting: Setting, payout: Payout, machines: tuple[int, ...], total: str, rounds: int
 ) -> str:
-    """`machines` tie for the best total, which is given as it is to be shown."""
+    """Name the best machine in hindsight, or those that tie. `total` is already formatted."""
     words = setting.words
     names, best = Voice(setting).several(list(machines)), f"the best single {words.machine}"
     was = f"was {best}: it" if len(machines) == 1 else f"tied as {best}: each"
@@ -20,7 +20,7 @@ def best_machine_sentence(
 
 
 def shown_total(payout: Payout, truth: HindsightTruth, machine: int) -> str:
-    """With enough decimals that a worse total does not pass for the best."""
+    """A machine's total, with enough decimals that a worse one does not pass for the best."""
     best = float(truth.totals[truth.best_machines[0]])
     others = [total for n, total in enumerate(truth.totals) if n not in truth.best_machines]
     nearest = min(others, key=lambda total: abs(total - best), default=best)
@@ -29,7 +29,7 @@ def shown_total(payout: Payout, truth: HindsightTruth, machine: int) -> str:
 
 
 def total_decimals(payout: Payout) -> int:
-    """Those of a total on the scoreboard."""
+    """How many decimals a total has on the scoreboard."""
     return len(payout.amount(0, 1).partition(".")[2])
 
 

@@ -33,7 +33,7 @@ _TOP_MARGIN, _BOTTOM_MARGIN = 7, 5  # They keep the focus ring clear.
 
 
 def column_glow(style_index: int) -> QColor:
-    """Behind the machine that an agent pulls next, and behind its belief."""
+    """The colour behind the machine that an agent pulls next, and behind its belief."""
     return blend(theme().card, theme().player(style_index), 0.14)
 
 
@@ -45,6 +45,8 @@ def natural_height(width: float, name_lines: int) -> float:
 
 
 class MachineButton(PaintedButton):
+    """A button painted as one slot machine, with its reels, name and record."""
+
     def __init__(self, index: int) -> None:
         super().__init__(f"Machine {index + 1}")
         self.index = index
@@ -157,7 +159,7 @@ class MachineButton(PaintedButton):
 
 
 class MachineGroup(QWidget):
-    """A subclass stocks the machines, and places them by hand."""
+    """A widget of MachineButtons that spins their reels. A subclass creates and places them."""
 
     def __init__(self) -> None:
         super().__init__()

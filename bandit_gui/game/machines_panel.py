@@ -30,6 +30,8 @@ _ROW_HEIGHT_PER_NAME_LINE = 240
 
 
 class MachinesPanel(Panel):
+    """The card that holds the machines, their belief charts and the legend."""
+
     def __init__(self, controller: Controller, heading: QLayout | None) -> None:
         super().__init__(controller)
         self.rows = MachineRows(controller)
@@ -58,6 +60,8 @@ class MachinesPanel(Panel):
 
 
 class MachineRows(MachineGroup):
+    """The machines in rows, each row above its belief chart. A click pulls a machine."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
@@ -75,7 +79,7 @@ class MachineRows(MachineGroup):
         self._picture = Picture.of(snapshot)
         if snapshot.names != self._names:
             self._names = snapshot.names
-            self._stock(len(self._names))
+            self._set_machine_count(len(self._names))
             self._arrange()
         for machine, state in zip(self.machines, machine_states(snapshot), strict=True):
             machine.show_state(state)
@@ -89,7 +93,7 @@ class MachineRows(MachineGroup):
         if not self.controller.pace.playing or any(state.news for state in states):
             announce(self, describe_pull(self.controller.snapshot.round, index, states))
 
-    def _stock(self, count: int) -> None:
+    def _set_machine_count(self, count: int) -> None:
         while len(self.machines) > count:
             discard(self.machines.pop())
         for index in range(len(self.machines), count):

@@ -15,6 +15,8 @@ _ROUNDS_BETWEEN_CLOCK_READS = 4
 
 
 class Navigator(Presenter):
+    """Adds steps, jumps and playback to the Presenter. The cursor is the round on show."""
+
     pace_changed = Signal()
     paused = Signal()
 
@@ -44,11 +46,14 @@ class Navigator(Presenter):
         self._playback.stop()
 
     def set_speed(self, index: int) -> None:
-        """To that one of `SPEEDS`."""
+        """Play at `SPEEDS[index]` rounds a second."""
         self._playback.set_speed_index(index)
 
     def seek(self, round_number: int, found: Callable[[int], bool] | None = None) -> None:
-        """After each frame a jump tells `found` the rounds played, and ends if that says so."""
+        """Move the cursor to that round. If rounds must be played first, jump there over frames.
+
+        After each frame, a jump passes `found` the rounds played, and ends if it returns True.
+        """
         if self._refuses_rewinding():
             return
         self.pause()
@@ -118,7 +123,7 @@ class Navigator(Presenter):
         return go_back
 
     def publish_pull(self, then: Callable[[], object] | None = None) -> None:
-        """The game has moved already. The views learn of it when the reels stop."""
+        """Show the pull that the game has just made once the reels stop, and then call `then`."""
         speed = self._playback.speed if self._playback.playing else 1
         if speed > _FASTEST_SPINNING_SPEED:
             self.publish()
@@ -126,6 +131,7 @@ class Navigator(Presenter):
             self._publish_after_spin(min(_SPIN_SECONDS, 0.8 / speed), then)
 
     def _advance(self, rounds: int, deadline: float) -> int:
+        """Move on by at most `rounds`, until `deadline`, and return how many were made."""
         self.settle()
         game, start, playing = self._game, self._game.round, self._playback.playing
         if playing and self.tool.steps_within_rounds:

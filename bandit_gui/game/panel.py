@@ -1,4 +1,4 @@
-"""A card of the game view. It sends intents to the controller, and shows its snapshots."""
+"""The base class of the game view's cards."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ from bandit_gui.widgets.layouts import Card
 
 
 class Panel(Card):
+    """A card of the game view, which is redrawn from each of the controller's snapshots."""
+
     grows = True  # Whether it takes a share of the spare height.
 
     def __init__(self, controller: Controller, *options: Any) -> None:
@@ -23,4 +25,4 @@ class Panel(Card):
         self.setVisible(wanted)
 
     def fit_lesson(self) -> None:
-        """A lesson has only a narrow column, and chooses the tool itself."""
+        """Adapt to a lesson, which has only a narrow column and chooses the tool itself."""

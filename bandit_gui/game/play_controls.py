@@ -33,6 +33,8 @@ _ROOMY_EMS = 57
 
 
 class PlayControls(Panel):
+    """The card with the timeline, the round, the playback buttons and the speed."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.timeline = Timeline(controller)
@@ -74,7 +76,7 @@ class PlayControls(Panel):
         self.show_snapshot(self.controller.snapshot)
 
     def _is_cramped(self) -> bool:
-        """It then shows less, to keep to one line. The menu has what is left out."""
+        """Whether some controls must hide for the rest to fit one line. The menu has them."""
         return self.width() < scaled(_ROOMY_EMS * legible(12))
 
     def zoom_commands(self) -> list[Command]:
@@ -110,7 +112,7 @@ class PlayControls(Panel):
         self.play.setEnabled(ahead or (movable and not snapshot.can_pull))
 
     def _zoomable(self) -> QLayout:
-        """The buttons stand beside the timeline, so that its exports are without them."""
+        """The timeline, with its zoom buttons beside it so that its exports are without them."""
         self.zoom_in, self.zoom_out = (
             ZoomButton(sign, partial(self.timeline.zoom, _ZOOM_STEP**sign)) for sign in (1, -1)
         )

@@ -31,6 +31,8 @@ class Pace:
 
 
 class Playback(QObject):
+    """Calls `advance` on each frame, to play at a chosen speed or to finish a jump."""
+
     changed = Signal()
     stopped = Signal()
 

@@ -14,6 +14,8 @@ from bandit_gui.widgets.notice import Notice
 
 
 class Presenter(QObject):
+    """Holds the open game, and sends the views snapshots of it. The base of Controller."""
+
     changed = Signal(Snapshot)
     landed = Signal(int)  # A pull of that machine is now shown. It comes after its `changed`.
     noticed = Signal(Notice)
@@ -26,11 +28,12 @@ class Presenter(QObject):
         self.snapshot = game.snapshot()
 
     def publish(self) -> None:
+        """Send the views a fresh snapshot, through `changed`."""
         self.settle()
         self._show(self._view())
 
     def settle(self) -> None:
-        """Stop the reels, and show what they held back. Every intent begins with this."""
+        """Stop the reels and show their outcome. Every user action begins with this."""
         self.spin.settle()
 
     def follow(self, player: int) -> None:
@@ -48,6 +51,7 @@ class Presenter(QObject):
         self.publish()
 
     def in_phase(self, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, str]:
+        """The snapshot as it looks in one phase of its round, and a sentence about that phase."""
         return in_phase(self._game, snapshot, phase)
 
     def _publish_after_spin(self, seconds: float, then: Callable[[], object] | None) -> None:
@@ -77,8 +81,9 @@ class Presenter(QObject):
         return self.tool.view(plain, player)
 
     def is_open(self) -> bool:
-        """False while a duel is on."""
+        """Whether the game may be inspected, which it may not while a duel is on."""
         return not self._game.hidden
 
     def tell(self, text: str) -> None:
+        """Show the user a notice."""
         self.noticed.emit(Notice(text))

@@ -10,13 +10,13 @@ from bandit_gui.widgets.look import theme
 
 def tag_colour(tag: int) -> str:
     colours = theme()
-    style_indices = colours.players
+    players = colours.players
     return (
         colours.disabled,
         colours.text,
-        style_indices[1],
-        style_indices[4],
-        style_indices[2],
+        players[1],
+        players[4],
+        players[2],
         colours.gold,
     )[tag]
 
@@ -24,6 +24,6 @@ def tag_colour(tag: int) -> str:
 def draw_failure(
     painter: QPainter, centre: QPointF, proof: ProofView, tag: Tag, size: float = 5
 ) -> None:
-    """It points up for an estimate that was too high, and down for one too low."""
+    """Draw a triangle that points up for an estimate that was too high, and else down."""
     turn = 0 if proof.is_too_high(tag) else 0.5
     fill_polygon(painter, polygon(centre, [size] * 3, turn), tag_colour(tag))

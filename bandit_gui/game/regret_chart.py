@@ -18,12 +18,15 @@ _SHORT_GAME = 100
 
 @dataclass(frozen=True)
 class RegretOptions:
+    """Which of the regret chart's options are switched on."""
+
     log_time: bool = False
     realised: bool = False
     bound: bool = False
 
 
 def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
+    """Every player's regret so far or, while a duel is on, their winnings."""
     if snapshot.hidden:
         return _race(snapshot)
     realised = options.realised and not snapshot.regret_in_hindsight
@@ -89,7 +92,7 @@ def _race(snapshot: Snapshot) -> Chart:
 
 
 def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
-    """The followed player's bound, or else the first that any player has."""
+    """Add the UCB bound of the followed player, or else of the first player that has one."""
     assert snapshot.open_book is not None
     if lost := snapshot.open_book.lost_assumption:
         return replace(chart, note=f"The theorem gives no bound here: {lost}.")
@@ -134,7 +137,7 @@ def _rounds() -> Floats:
 
 @lru_cache(maxsize=1)
 def _first_rounds(count: int) -> Floats:
-    """Lines that share their rounds are thinned once."""
+    """The first `count` x values. Cached, since lines that share an array are thinned once."""
     return _rounds()[:count]
 
 

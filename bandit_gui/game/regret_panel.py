@@ -13,6 +13,8 @@ from bandit_gui.widgets.buttons import Button
 
 
 class RegretPanel(Panel, ChartCard):
+    """The card with the regret chart, or with the true means over time if they move."""
+
     def __init__(self, controller: Controller) -> None:
         self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
         self.realised = Button(

@@ -18,6 +18,8 @@ from bandit_gui.widgets.ledger import Entry, Ledger
 
 
 class Scoreboard(Panel):
+    """The card with each player's winnings, regret and luck, and buttons for the agents."""
+
     grows = False
     agent_picked = Signal(Policy)
 
@@ -112,6 +114,6 @@ def _cells(standing: Standing, snapshot: Snapshot) -> tuple[str, ...]:
 
 
 def _fitted(value: float, text: str, *, signed: bool = False) -> str:
-    """Three columns of millions would leave no room for the players' names."""
+    """`text`, or a short form of millions, which would leave no room for the players' names."""
     shown = brief(value, 4) if abs(value) >= 1e6 else text
     return f"+{shown}" if signed and value > 0 and shown.strip("0.") else shown

@@ -9,7 +9,7 @@ from bandit_gui.widgets.look import look
 
 
 class Spin(QVariantAnimation):
-    """Its value runs from 0 to 1."""
+    """The animation of one pull, whose value runs from 0 to 1."""
 
     began = Signal(int, Snapshot)  # The machine, and what its reels will stop on. For them alone.
 
@@ -30,6 +30,7 @@ class Spin(QVariantAnimation):
         self.began.emit(machine, outcome)
 
     def settle(self) -> None:
+        """End the animation now, and show the outcome that waited for it."""
         show, self._show = self._show, None
         if show:
             self.stop()

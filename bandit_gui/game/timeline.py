@@ -39,6 +39,8 @@ _NARROWEST_CELL, _LOWEST_LANE = 1.2, 1.5
 
 
 class Timeline(Canvas):
+    """A strip with a mark for each pull, in its machine's lane. A drag moves the cursor."""
+
     zoomed = Signal()
 
     def __init__(self, controller: Controller) -> None:
@@ -69,7 +71,7 @@ class Timeline(Canvas):
             self._controller.seek(target)
 
     def zoom(self, factor: float, x: float | None = None) -> None:
-        """About the round at `x`, or else on the cursor and what led up to it."""
+        """Zoom about the round at `x`, or else on the cursor and what led up to it."""
         if x is None:
             self._show(self.visible.zoomed(factor, 0).placing(self._snapshot.round, 0.8))
         else:
@@ -195,7 +197,7 @@ class Timeline(Canvas):
             draw_text(painter, box, text, theme().muted, 11)
 
     def _shares_paid(self) -> Floats:
-        """1 for the best, and NaN if unreported. Unbounded payouts lie between those seen."""
+        """Visible payouts from 0 (worst) to 1, or NaN. Unbounded ones scale to those seen."""
         rewards, payout = self._snapshot.followed.rewards, self._snapshot.payout
         shown = rewards[self.visible.indices]
         if payout.bounded or not len(known := rewards[~np.isnan(rewards)]):
@@ -232,7 +234,7 @@ class Timeline(Canvas):
             painter.fillRect(left, bottom - height, width, height, ink)
 
     def _paint_failures(self, painter: QPainter, track: QRectF) -> None:
-        """Shapes as well as colours, and never lost among the rounds that share a pixel."""
+        """Mark the proof's failed intervals with shapes, even where rounds share a pixel."""
         seen, count = self._snapshot.followed, len(self._snapshot.names)
         if seen.proof is None:
             return

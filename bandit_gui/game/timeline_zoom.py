@@ -17,7 +17,7 @@ _CLOSEST = 25
 
 @dataclass(frozen=True)
 class VisibleRounds:
-    """Fractions are kept, so that a touchpad's many small steps add up."""
+    """The span of rounds on the timeline. It keeps fractions, so a touchpad's steps add up."""
 
     rounds: int
     left: float
@@ -33,7 +33,7 @@ class VisibleRounds:
 
     @property
     def start(self) -> int:
-        """The rounds before it."""
+        """How many rounds come before the span."""
         return min(round(self.left), self.rounds - self.length)
 
     @property
@@ -60,7 +60,7 @@ class VisibleRounds:
         return self.start <= cursor <= self.end
 
     def zoomed(self, factor: float, about: float) -> "VisibleRounds":
-        """That round stays where it is on the screen."""
+        """The span zoomed by `factor`, with round `about` staying where it is on the screen."""
         if not self.can_zoom:
             return self
         width = min(max(self.width / factor, _CLOSEST), self.rounds)
@@ -70,17 +70,17 @@ class VisibleRounds:
         return self._from(self.left + share * self.width)
 
     def reaching(self, cursor: int) -> "VisibleRounds":
-        """Moved no further than it takes."""
+        """The span moved just far enough to include the cursor."""
         return self._from(min(max(self.start, cursor - self.length), cursor))
 
     def following(self, cursor: int) -> "VisibleRounds":
-        """It turns a page when the cursor leaves: sliding lanes could not be read."""
+        """The span, a page further if the cursor has left it: sliding lanes could not be read."""
         if cursor in self:
             return self
         return self.placing(cursor, 0.2 if cursor > self.end else 0.8)
 
     def placing(self, cursor: int, share: float) -> "VisibleRounds":
-        """With the cursor so far along it, if the game's ends allow."""
+        """The span with the cursor at that `share` of its width, if the game's ends allow."""
         return self._from(cursor - self.width * share)
 
     def _from(self, left: float) -> "VisibleRounds":

@@ -1,4 +1,4 @@
-"""How a teaching tool takes part in a game. This one, the plain game, leaves all as it is."""
+"""How a teaching tool takes part in a game. NO_TOOL is the plain game."""
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
@@ -7,6 +7,8 @@ from bandit_engine.world.world import World
 
 
 class Tool:
+    """The hooks by which a teaching tool changes a game's view and steps. These do nothing."""
+
     needs = ""  # Said when no player suits the tool.
     shows_truth = False
     steps_within_rounds = False
@@ -23,9 +25,9 @@ class Tool:
         return snapshot
 
     def restart(self) -> None:
-        """The cursor has jumped."""
+        """Called when the cursor has jumped."""
 
-    # These return whether the tool has dealt with the intent itself.
+    # These return whether the tool has handled the action itself.
 
     def step(self) -> bool:
         return False

@@ -24,7 +24,10 @@ _SIDE_WIDTH = 330  # What the panels need to be read in full.
 
 
 class GameView(QWidget):
-    """`kinds` are the side panels that it may show, from the top down. `pages` go above them."""
+    """Lays out the machines, the play controls and a column of side panels.
+
+    `kinds` are the side panels that it may show, from the top down. `pages` go above them.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,7 @@ class GameView(QWidget):
         controller.noticed.connect(partial(tell, self))
 
     def panel(self, kind: type[AnyPanel]) -> AnyPanel:
-        """Built when it is first needed."""
+        """The side panel of that class, built when it is first needed."""
         if kind not in self._panels:
             panel = self._panels[kind] = kind(self._controller)
             place = [each for each in self._kinds if each in self._panels].index(kind)
@@ -66,7 +69,7 @@ class GameView(QWidget):
     def show_panels(
         self, kinds: Collection[type[Panel]], side_percent: int, *, covered: bool = False
     ) -> None:
-        """They are `covered` while a page takes their place."""
+        """Show just these side panels. They are `covered` while a page takes their place."""
         for kind in self._panels.keys() - kinds:  # First, or the window would grow to hold both.
             self.panel(kind).set_wanted(False)
         for kind in kinds:
@@ -78,7 +81,7 @@ class GameView(QWidget):
             self._grid.invalidate()
 
     def show_timeline(self, shown: bool) -> None:
-        """In a lesson, its buttons go with it."""
+        """Show or hide the timeline, and in a lesson the playback buttons too."""
         part = self.play_controls if self._in_lesson else self.play_controls.timeline
         part.setVisible(shown)
         self._timeline_share = 2 if shown else 0

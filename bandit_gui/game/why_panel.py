@@ -19,6 +19,8 @@ from bandit_gui.widgets.layouts import column, row
 
 
 class WhyPanel(Panel):
+    """The card that explains an agent's next pull, or tells a person what to do next."""
+
     grows = False
 
     def __init__(self, controller: Controller) -> None:

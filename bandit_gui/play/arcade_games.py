@@ -10,7 +10,7 @@ from bandit_engine.play.game import Game
 
 @dataclass(frozen=True)
 class MatchResult:
-    """`wins` and `pulls_of_best` are the person's, and then the opponent's."""
+    """An ended match. `wins` and `pulls_of_best` are the person's, then the opponent's."""
 
     rung: Rung
     outcome: MatchOutcome

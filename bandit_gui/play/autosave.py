@@ -1,4 +1,4 @@
-"""Games kept without being asked: which ones, when, and in what order they are written."""
+"""Autosaving: which games are written, when, and in what order."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,7 +20,10 @@ _WRITER = ThreadPoolExecutor(1)
 
 
 class GameAutosave:
-    """One window's kept games: the open one, those it has left, and what edits replaced."""
+    """Autosaves one window's games: the open one, those it has left, and what edits replaced.
+
+    A "kept" game, here as on the screen, is an autosaved one.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -36,31 +39,33 @@ class GameAutosave:
         self._writing: Future[None] | None = None
 
     def adopt(self, game: Game, path: Path) -> None:
-        """A game that was just read from its kept file."""
+        """Lock the autosave file that `game` was just read from, and go on writing to it."""
         if not (file := AutosaveFile.of(game, path)).claim():
             raise InputError(f"{path.name}: This game is open in a window already.")
         self._files[game] = file
 
     def note_source(self, game: Game, path: Path) -> None:
-        """A game that was just read from a saved file. A large one is copied only when needed."""
+        """Record the user's file that `game` came from. A large one is copied only when needed."""
         self.note_saved(game, StoredLogs.of(game), path)
         if is_large(path):
             self._sources[game] = self._copies[game]
 
     def note_saved(self, game: Game, contents: StoredLogs, path: Path) -> None:
-        """The person has this file, so what is in it is not asked about."""
+        """Record that the user's own file holds `contents`, so that quitting need not ask."""
         self._copies[game] = Bookmark(str(path.resolve()), stamp_of(path)), contents
 
     def note_replay(self, game: Game) -> None:
-        """Somebody else played it, so it is not kept until it is edited."""
+        """Record that somebody else played `game`, so it is not autosaved until it is edited."""
         self._replays.add(game)
 
     def note_replaced(self, game: Game, version: GameVersion, undone: bool) -> None:
+        """Record a version that a change has replaced, which may deserve a file of its own."""
         old = ReplacedGame.of(game, version, undone)
         if not (self._is_replay(game, old.saved.game) or self._source_of(game, old.saved.game)):
             self._replaced.setdefault(game, {})[old] = AutosaveFile.fresh(self._folder)
 
     def is_own_work(self, game: Game) -> bool:
+        """Whether the user has pulled in this game or edited it."""
         worked = bool(game.person and game.person.length) or game.edited
         return worked and not self._is_replay(game, game)
 
@@ -81,9 +86,9 @@ class GameAutosave:
         return self._writing is not None and not self._writing.done()
 
     def keep(self, saved: SavedGame, *, wait: bool = True) -> None:
-        """The open game. An InputError says why something is not safe.
+        """Autosave the open game, or raise an InputError that says why it is not safe.
 
-        Unless told to `wait`, it may go on writing, and a failure is told at the next call.
+        Without `wait`, writing may go on in a thread, and a failure is raised at the next call.
         """
         self._unwritten.pop(saved.game, None)
         # One that was opened at round 0 has played nothing yet, though its file holds rounds.
@@ -92,7 +97,10 @@ class GameAutosave:
         self._write_left_games()
 
     def leave(self, saved: SavedGame, *, wanted: bool) -> None:
-        """Unless `wanted`, only a person's work is kept. After an InputError, later calls retry."""
+        """Autosave a game that is being left, and unlock its file.
+
+        Unless `wanted`, only the user's work is written. After an InputError, later calls retry.
+        """
         self._unwritten[saved.game] = saved, wanted
         self._write_left_games()
 
@@ -118,7 +126,7 @@ class GameAutosave:
             del self._unwritten[game]
 
     def _write(self, saved: SavedGame, *, wanted: bool, wait: bool = True) -> None:
-        """In an order that leaves every version in some file, wherever a crash may fall."""
+        """Write a game and its replaced versions, in an order in which no crash loses one."""
         writing, self._writing = self._writing, None
         try:
             if writing:
@@ -142,6 +150,7 @@ class GameAutosave:
             take_steps()
 
     def _steps_for(self, saved: SavedGame, *, wanted: bool, last: bool) -> list[Callable[[], None]]:
+        """Update the game's bookmark or note, and return any writing or deleting that is left."""
         game, source = saved.game, self._source_of(saved.game, saved.game)
         if source and self._sources[game][1].is_far_behind(game):
             source = None  # A kept copy has shortcuts, so those rounds are played only once.

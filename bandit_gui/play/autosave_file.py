@@ -50,17 +50,19 @@ class StoredLogs(NamedTuple):
 
 
 class AutosaveFile:
+    """One game's autosave file, with its lock and a record of what it holds."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.contents: StoredLogs | None = None  # With the pulls in its note.
         self._logged: dict[Player, int] = {}  # How many rounds of each log need no note.
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # A lock is stale when its process is gone, never by age.
-        self._known = stamp_of(path)
+        self._stamp = stamp_of(path)
 
     @classmethod
     def of(cls, game: Game, path: Path) -> "AutosaveFile":
-        """For a game that was just read from it."""
+        """The file that `game` was just read from."""
         file = cls(path)
         file.contents = StoredLogs.of(game)
         file._logged = dict(zip(logs_of(game), logged_rounds(path), strict=False))
@@ -71,7 +73,7 @@ class AutosaveFile:
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}{SUFFIX}")
 
     def claim(self) -> bool:
-        """False if a window has it. A full or read-only disk takes no lock, but can be read."""
+        """Lock the file. False if a window has it; True also where the disk takes no lock."""
         lock = self._lock
         # Qt cannot judge a lock that is empty or from another host, as in a synced home. The
         # system can: it lets no lock be removed that a running window holds.
@@ -80,10 +82,10 @@ class AutosaveFile:
         return lock.error() != QLockFile.LockError.LockFailedError
 
     def reclaim(self) -> bool:
-        """False if the game has been opened elsewhere since, and is in use or was played on."""
+        """Lock the file again. False if another window has it, or has changed it since."""
         if not self.path.exists():
             return True
-        return stamp_of(self.path) == self._known and self.claim()
+        return stamp_of(self.path) == self._stamp and self.claim()
 
     def release(self) -> None:
         self._lock.unlock()
@@ -91,17 +93,17 @@ class AutosaveFile:
     def holds(self, game: Game) -> bool:
         """Whether the file has all of a person's work on it."""
         held = self.contents
-        return bool(held and held.has_all_work_of(game) and stamp_of(self.path) == self._known)
+        return bool(held and held.has_all_work_of(game) and stamp_of(self.path) == self._stamp)
 
     def note(self, saved: SavedGame, *, last: bool) -> bool:
-        """Brings the file up to date without writing its logs. False if they are to be written."""
+        """Update the file by a short note of the latest pulls. False if it needs a full write."""
         game, held, now = saved.game, self.contents, StoredLogs.of(saved.game)
-        if not held or not self._known or held.lineup != now.lineup:
+        if not held or not self._stamp or held.lineup != now.lineup:
             return False
         later = {log: _choices(log)[rounds:] for log, rounds in self._logged.items()}
         pulls = later[game.person].tolist() if game.person else []
         choices = [each if log.policy else each[:0] for log, each in later.items()]
-        size = self._known[1]
+        size = self._stamp[1]
         most_rounds = _FEW_ROUNDS if last else max(_FEW_ROUNDS, size // _BYTES_WORTH_A_ROUND)
         if now.rounds - held.rounds > most_rounds or len(pulls) > MOST_PULLS:
             return False
@@ -115,13 +117,13 @@ class AutosaveFile:
         except OSError:
             return False
         finally:
-            self._known = stamp_of(self.path)
+            self._stamp = stamp_of(self.path)
         if noted:
             self.contents = held._replace(pulls=now.pulls)
         return noted
 
     def writer(self, saved: SavedGame, *, replaced: bool = False) -> Callable[[], None]:
-        """Notes the game as it stands. What it returns writes the whole file, on any thread.
+        """Capture the game now, and return a function that writes the whole file, on any thread.
 
         A `replaced` game is dated a little earlier, so it is never taken for the last game.
         """
@@ -136,7 +138,7 @@ class AutosaveFile:
                 if replaced:
                     with suppress(OSError):
                         os.utime(self.path, (time.time(), time.time() - _REPLACED_AGE_SECONDS))
-                self._known, self.contents, self._logged = stamp_of(self.path), contents, logged
+                self._stamp, self.contents, self._logged = stamp_of(self.path), contents, logged
             finally:
                 if replaced:
                     self.release()
@@ -166,7 +168,7 @@ def is_large(path: Path) -> bool:
 
 
 def kept_games(folder: Path, most: int) -> list[Path]:
-    """Those that no window has open, the latest first."""
+    """The autosave files that no window has open, the latest first."""
     # Another window may just have removed one.
     stamps = {path: stamp for path in folder.glob(f"*{SUFFIX}") if (stamp := stamp_of(path))}
     free: list[Path] = []

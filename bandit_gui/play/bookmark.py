@@ -11,6 +11,8 @@ _FORMAT = Format("bandit-arcade-bookmark", 1, "a bookmark", largest=100_000, par
 
 
 class Bookmark(StrictTable):
+    """A saved game's file, with the round and the player that were on show."""
+
     path: str
     stamp: Stamp | None
     round: int = 0

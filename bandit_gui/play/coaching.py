@@ -6,6 +6,8 @@ from bandit_gui.teach.coach import CoachPanel
 
 
 class GameCoach(CoachPanel):
+    """A CoachPanel for the controller's game, whose links move the cursor."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller

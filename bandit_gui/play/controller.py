@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class PlayController(Controller):
-    """Its questions, notices and progress appear over `screen`."""
+    """The Controller that also changes games and modes. Its dialogs appear over `screen`."""
 
     def __init__(
         self, screen: QWidget, first: GameRecord, background: Background, settings: Preferences
@@ -46,7 +46,7 @@ class PlayController(Controller):
     # Changing games. A duel that has begun is left only after a question.
 
     def show_first_game(self) -> None:
-        """Once the views are connected."""
+        """Open the game given at launch. Call this once the views are connected."""
         self.open(self._game)
 
     def start(self, setup: Setup) -> None:
@@ -56,7 +56,7 @@ class PlayController(Controller):
         self._show_saved(SavedGame(game, round_number), reveal=reveal)
 
     def show_record(self, record: GameRecord) -> None:
-        """A game with rounds in it is somebody else's, and opens at its end."""
+        """Open a recorded game. One with rounds in it is somebody else's, and opens at its end."""
         game = game_from(record)
         show = partial(self.show_game, game, game.last_round, reveal=True)
         self._leave_duel(partial(self.files.replay, game, show) if game.last_round else show)
@@ -114,7 +114,7 @@ class PlayController(Controller):
         return match_result(self._game)
 
     def note_match_in(self, record: LadderRecord) -> None:
-        """If this is a match that has ended and counts."""
+        """Add the game to `record`, if it is a match that has ended and counts."""
         record.note(self._game)
 
     # The class challenge.

@@ -34,6 +34,8 @@ Reckoning = tuple[str, Cells, list[Cells]]  # A sentence, the headings, and each
 
 
 class DuelResultPanel(QWidget):
+    """A duel's verdict and scores, the coach, and the person's regret among the agents' runs."""
+
     def __init__(self, background: Background, coach: GameCoach) -> None:
         super().__init__()
         self._background, self.coach = background, coach

@@ -28,7 +28,7 @@ from bandit_gui.play.autosave import GameAutosave
 from bandit_gui.play.autosave_file import StoredLogs, kept_games, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
 from bandit_gui.play.long_work import (
-    Work,
+    SteppedWork,
     chunks_without_draws,
     is_bulky,
     is_slow_to_read,
@@ -52,6 +52,8 @@ _KINDS = f"Bandit Arcade games (*{SUFFIX})"
 
 
 class GameFiles(QObject):
+    """The commands that save and open games, and the timing and notices of autosaving."""
+
     def __init__(
         self,
         screen: QWidget,
@@ -67,7 +69,7 @@ class GameFiles(QObject):
         self.folder = settings.home / "kept games"
         self._autosave = GameAutosave(self.folder)
         self._kept_at = 0.0
-        self._makes_way = self._could_pull = False
+        self._opening_replay = self._could_pull = False
         self._complaint: Notice | None = None
         self._offer: Notice | None = None
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MS)
@@ -96,7 +98,7 @@ class GameFiles(QObject):
         ]
 
     def open(self, path: Path, saved: SavedGame | None = None) -> None:
-        """`saved` is what it holds, if that was just read. An InputError changes nothing."""
+        """Open a game's file. Pass `saved` if it was just read. An InputError changes nothing."""
         if saved is None:
             self._read(path, partial(self.open, path))
             return
@@ -108,15 +110,16 @@ class GameFiles(QObject):
         self._show(saved)
 
     def replay(self, game: Game, show: Callable[[], object]) -> None:
-        """Somebody else's game. The one that `show` puts away for it stays kept."""
+        """Open somebody else's game by calling `show`, and autosave the game that it displaces."""
         self._autosave.note_replay(game)
-        self._makes_way = True
+        self._opening_replay = True
         try:
             show()
         finally:
-            self._makes_way = False
+            self._opening_replay = False
 
     def offer_last_game(self) -> None:
+        """Show a notice that offers to reopen the latest autosaved or bookmarked game."""
         kept, mark = kept_games(self.folder, 1), self._bookmark()
         marked_at = stamp_of(self._autosave.bookmark_file) or (0, 0)
         if mark and all((stamp_of(path) or (0, 0)) < marked_at for path in kept):
@@ -128,7 +131,7 @@ class GameFiles(QObject):
                 self._offer_back(f"Your last game is kept: {describe_game(path)}.", path)
 
     def keep(self, *, wait: bool = True) -> bool:
-        """Whether the game is now safe, or has nothing in it to keep."""
+        """Autosave now. Return whether the game is safe, or has nothing in it to keep."""
         return self._failure_to_keep(wait=wait) is None
 
     def close(self) -> None:
@@ -151,6 +154,7 @@ class GameFiles(QObject):
         return None
 
     def _keep_work(self) -> list[UnsavedWork]:
+        """Autosave before quitting, and return the games that could not be written."""
         self._controller.settle()
         if not (error := self._failure_to_keep()):
             return []
@@ -178,17 +182,17 @@ class GameFiles(QObject):
         run_with_progress(self._screen, "Opening the game", _reading(path), then)
 
     def _withdraw_offer(self) -> None:
-        """Playing on is an answer. The game is still under Recent games."""
+        """Drop the offer of the last game once a round is played. Recent games still has it."""
         if self._offer and self._controller.snapshot.round:
             clear_notice(self._screen, self._offer)
             self._offer = None
 
     def _keep_pull(self, machine: int, outcome: Snapshot) -> None:
-        """The game has moved already, though the screen waits for the reels."""
+        """Schedule an autosave as the reels start, since the game has moved already."""
         self._keep_soon(outcome)
 
     def _keep_soon(self, snapshot: Snapshot) -> None:
-        """A person's game is kept the moment that it ends, since its result may count."""
+        """Schedule an autosave. A person's game is written as it ends: its result may count."""
         if self._could_pull and not snapshot.can_pull and not self._autosave.busy:
             self.keep(wait=False)
         elif not self._timer.isActive():
@@ -196,7 +200,7 @@ class GameFiles(QObject):
         self._could_pull = snapshot.can_pull
 
     def _keep_unless_busy(self) -> None:
-        """Waiting for the disk would cost a playing game its frames."""
+        """Autosave, or put it off while waiting for the disk would cost a playing game frames."""
         recently = time.monotonic() - self._kept_at < _KEEP_WHILE_PLAYING_SECONDS
         if self._autosave.busy or (self._controller.busy and recently):
             self._timer.start()
@@ -205,7 +209,7 @@ class GameFiles(QObject):
 
     def _leave(self, for_good: bool) -> None:
         saved = self._current()
-        safe, wanted = False, self._makes_way and saved.round + saved.game.played > 0
+        safe, wanted = False, self._opening_replay and saved.round + saved.game.played > 0
         with suppress(InputError):
             self._autosave.leave(saved, wanted=wanted)
             safe = True
@@ -276,13 +280,13 @@ def _described(saved: SavedGame) -> str:
     return f"{kind}, round {saved.game.last_round:,} of {setup.rounds:,}"
 
 
-def _reading(path: Path) -> Work[SavedGame]:
+def _reading(path: Path) -> SteppedWork[SavedGame]:
     if is_slow_to_read(path):
         return (yield from on_thread(partial(read_game, path), 0.5))
     return read_game(path)
 
 
-def _packing(saved: SavedGame) -> Work[bytes]:
+def _packing(saved: SavedGame) -> SteppedWork[bytes]:
     if not is_bulky(saved.game):
         return game_bytes(saved)
     players = saved.game.players
@@ -292,8 +296,8 @@ def _packing(saved: SavedGame) -> Work[bytes]:
     return (yield from on_thread(game_packer(saved, portable=True), 0.8))
 
 
-def _writing(content: Work[bytes], path: Path) -> Work[None]:
-    """The file takes its place in the last step, so Stop leaves the disk as it was."""
+def _writing(content: SteppedWork[bytes], path: Path) -> SteppedWork[None]:
+    """Write in steps. The file takes its place in the last, so Stop leaves the disk as it was."""
     made = yield from content
     with drafting(path) as file:
         for start in range(0, len(made), _BYTES_A_STEP):

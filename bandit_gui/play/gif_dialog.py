@@ -33,6 +33,8 @@ def can_make_gif(controller: PlayController) -> bool:
 
 
 class GifDialog(Dialog):
+    """Asks for the rounds and the speed of a GIF, and then makes it."""
+
     def __init__(self, parent: QWidget, controller: PlayController, regret: RegretPanel) -> None:
         super().__init__(parent, "Export as an animated GIF", "Make the GIF")
         controller.pause()

@@ -19,6 +19,8 @@ _ROUNDS_AT_A_TIME = 16
 
 @dataclass(frozen=True)
 class Clip:
+    """The rounds that a GIF shows, and how fast."""
+
     first: int
     last: int
     speed: float  # Rounds a second.
@@ -34,7 +36,7 @@ class Clip:
 
     @property
     def rounds(self) -> list[int]:
-        """Those that get a frame."""
+        """The rounds that get a frame."""
         stride = math.ceil(self.speed / _MOST_FRAMES_A_SECOND)
         return [*range(self.first, self.last, stride), self.last]
 
@@ -46,7 +48,7 @@ class Clip:
 
 
 def gif_steps(game: Game, seen: Snapshot, options: list[str], clip: Clip) -> Steps:
-    """As `seen` shows the game, with those `options` of the regret chart."""
+    """Make the GIF in steps, with the player and truth of `seen` and those regret `options`."""
     from bandit_gui.plots.gif import GifWriter  # Pillow would slow the launch.
 
     game = _copy_of(game, clip.last)
@@ -69,7 +71,7 @@ def gif_steps(game: Game, seen: Snapshot, options: list[str], clip: Clip) -> Ste
 
 
 def _copy_of(game: Game, last: int) -> Game:
-    """One that can be played to round `last`. Logs that will not have to grow are shared."""
+    """A copy that can be played to round `last`. Logs that need not grow are shared."""
     if last <= game.played:
         return copy.copy(game)
     policies = {id(policy): policy for policy in game.setup.agents}
@@ -77,7 +79,7 @@ def _copy_of(game: Game, last: int) -> Game:
 
 
 def _seek_in_steps(game: Game, number: int) -> Iterator[None]:
-    """Rounds that are new take time to play."""
+    """Seek to that round a few rounds at a time, since new ones are slow to play."""
     game.seek(min(number, game.reach))
     yield
     while game.round < number:

@@ -17,7 +17,7 @@ from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 
 Outcome = TypeVar("Outcome")
-Work = Generator[float, None, Outcome]  # It yields the share that is done.
+SteppedWork = Generator[float, None, Outcome]  # It yields the share that is done.
 
 MANY_ROUNDS = 5000
 _UNNOTICED_SECONDS = 0.1
@@ -25,6 +25,7 @@ _THREADS = ThreadPoolExecutor(2)
 
 
 def is_bulky(game: Game) -> bool:
+    """Whether the game has so much data or so many rounds that saving it is slow."""
     return len(game.setup.world.data_bytes) > MUCH_DATA or game.setup.rounds > MANY_ROUNDS
 
 
@@ -33,9 +34,9 @@ def is_slow_to_read(path: Path) -> bool:
 
 
 def run_with_progress(
-    parent: QWidget, title: str, work: Work[Outcome], then: Callable[[Outcome], object]
+    parent: QWidget, title: str, work: SteppedWork[Outcome], then: Callable[[Outcome], object]
 ) -> None:
-    """Work that lasts gets a dialog, and no `then` if it is stopped."""
+    """Run `work`, with a dialog if it lasts. Unless it is stopped, pass its result to `then`."""
     outcomes: list[Outcome] = []
 
     def all_steps() -> Steps:
@@ -53,14 +54,14 @@ def run_with_progress(
     then(outcomes[0])
 
 
-def on_thread(task: Callable[[], Outcome], share: float) -> Work[Outcome]:
+def on_thread(task: Callable[[], Outcome], share: float) -> SteppedWork[Outcome]:
     future = _THREADS.submit(task)
     while not wait([future], 0.01).done:
         yield share
     return future.result()
 
 
-def play_chunks(chunks: Sequence[tuple[Agent, int]], share: float = 1) -> Work[None]:
+def play_chunks(chunks: Sequence[tuple[Agent, int]], share: float = 1) -> SteppedWork[None]:
     """Play chunks that were skipped when the game was opened, each by its first index."""
     for done, (agent, first) in enumerate(chunks, start=1):
         agent.play_chunk_of(first)

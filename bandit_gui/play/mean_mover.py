@@ -20,6 +20,8 @@ _KEY_STEP = 0.05
 
 
 class MeanMover(QObject):
+    """Turns drags on the belief charts, and Shift+Up and Down, into changes of a true mean."""
+
     def __init__(self, machines: MachinesPanel, controller: Controller) -> None:
         super().__init__(machines)
         self._rows, self._controller = machines.rows, controller
@@ -74,7 +76,7 @@ class MeanMover(QObject):
         return False
 
     def _nudge(self, steps: int) -> None:
-        """The focused machine, or else the one last moved, or else the best."""
+        """Move the mean of the focused machine, or else the one last moved, or else the best."""
         if not self._controller.snapshot.truth:
             self._controller.set_reveal(True)
         if self._ruler or not (truth := self._controller.snapshot.truth):

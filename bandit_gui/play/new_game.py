@@ -32,7 +32,7 @@ _MOST_ROUNDS_BY_HAND = 1000
 
 
 class NewGameDialog(Dialog):
-    """It opens on the `current` game's choices, which are None if they are a duel's secret."""
+    """The New game form, filled in from the `current` setup, which is None if it is secret."""
 
     def __init__(
         self,

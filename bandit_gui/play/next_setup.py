@@ -20,12 +20,12 @@ def usual_setup(mode: Mode) -> Setup:
 
 
 def agents_to_offer(setup: Setup) -> tuple[Policy, ...]:
-    """For the next game. An opponent from the ladder may not play on other machines."""
+    """The agents for the next game. A ladder's opponent may not play on other machines."""
     return usual_agents(setup.mode) if rung_of(setup) else setup.agents
 
 
 def in_mode(setup: Setup, mode: Mode) -> Setup:
-    """Outside a duel the machines are the same. A match's are then just random ones."""
+    """The setup for another mode. Outside a duel, the machines stay the same."""
     rung, switched = rung_of(setup), setup.in_mode(mode)
     if mode is Mode.DUEL:
         return match(rung, switched.seed) if rung else _with_new_means(switched, setup)
@@ -33,7 +33,7 @@ def in_mode(setup: Setup, mode: Mode) -> Setup:
 
 
 def _with_new_means(duel: Setup, last: Setup) -> Setup:
-    """Drawn by the duel's seed, as the `last` game's were. Other machines stay as they are."""
+    """The duel with new means from its seed, if the `last` game's were random or a preset's."""
     world, source = last.world, source_of(last)
     if source is Source.RANDOM:
         return replace(duel, world=random_machines(len(world), world.payout, duel.seed))

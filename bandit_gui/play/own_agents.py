@@ -27,6 +27,8 @@ class _Run:
 
 
 class OwnAgents:
+    """Runs users' own policies in a worker, and puts their recorded play into the game."""
+
     def __init__(self, screen: QWidget, controller: Controller, background: Background) -> None:
         self._screen, self._controller, self._background = screen, controller, background
         self._running: list[_Run] = []
@@ -43,7 +45,7 @@ class OwnAgents:
         self._prepare_rest(setup, [], then)
 
     def add(self, policy: Policy) -> None:
-        """Any policy. One from the same file gives up its place to the new version."""
+        """Add any policy to the game. An own policy replaces its earlier version."""
         controller = self._controller
         if not is_own(policy):
             controller.add_agent(policy)
@@ -63,7 +65,7 @@ class OwnAgents:
             self.add(policy)
 
     def player_of(self, policy: Policy) -> int | None:
-        """The player that is an earlier version of it."""
+        """The index of the player that runs an earlier version of `policy`, if any."""
         standings = enumerate(self._controller.snapshot.standings)
         return next((player for player, each in standings if _yields_to(each.policy, policy)), None)
 

@@ -13,6 +13,8 @@ _PULLS_THAT_MAKE_A_GAME = 5
 
 @dataclass(frozen=True, eq=False)
 class ReplacedGame:
+    """A game as it was before an edit, an Undo or a different pull replaced it."""
+
     saved: SavedGame
     undone: bool  # Its edits were taken back on purpose.
 
@@ -23,7 +25,7 @@ class ReplacedGame:
 
 
 def worth_keeping(current: Game, replaced: Iterable[ReplacedGame]) -> list[ReplacedGame]:
-    """Those with work in them that is neither in the current game nor in another that is kept."""
+    """The replaced games with work that neither the current game nor another kept one has."""
     kept: list[ReplacedGame] = []
     # The longest first, and of equals the latest.
     for old in sorted(replaced, key=lambda old: _pulls(old.saved.game))[::-1]:
@@ -38,7 +40,7 @@ def _pulls(game: Game) -> int:
 
 
 def _has_own_pulls(game: Game, others: list[Game]) -> bool:
-    """It is the longest, or the only one as it was really played, or far from all the others."""
+    """Whether the person's log is the longest, the only unedited one, or unlike all others."""
     person, persons = game.person, [other.person for other in others if other.person]
     return person is not None and (
         all(person.length > other.length for other in persons)
@@ -53,7 +55,7 @@ def _pulls_apart(person: Player, other: Player) -> int:
 
 
 def _has_own_edits(game: Game, others: list[Game]) -> bool:
-    """An edit that a later one builds on lives on in that one."""
+    """Whether an agent has an edit that none of the `others` has, or builds on."""
     living = {each for other in others for agent in other.agents for each in _versions_of(agent)}
     return any(agent.edits and agent not in living for agent in game.agents)
 

@@ -53,6 +53,8 @@ _PANELS = (WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPa
 
 
 class PlayScreen(Screen):
+    """The Play tab with all its controls: a GameView, a toolbar, and a duel's result pages."""
+
     panel_titles = _PANEL_TITLES
 
     def __init__(self, first: GameRecord, background: Background, settings: Preferences) -> None:
@@ -227,7 +229,7 @@ class PlayScreen(Screen):
         self._show_panels()
 
     def _show_result(self) -> None:
-        """It takes work, so it waits until it can be seen."""
+        """Show the duel's result. It takes work, so it waits until the screen is visible."""
         self._result_is_due = not self.isVisible()
         if self._result_is_due:
             return

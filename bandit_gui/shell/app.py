@@ -16,7 +16,7 @@ from bandit_gui.shell.dead_drafts import clear_dead_drafts
 from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
 from bandit_gui.shell.main_window import MainWindow
-from bandit_gui.shell.request import Request
+from bandit_gui.shell.request import LaunchRequest
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
@@ -35,7 +35,7 @@ def prepare(application: QApplication) -> None:
     gc.freeze()  # Searching the libraries for garbage would cost a playing game several frames.
 
 
-def open_window(request: Request, home: Path) -> MainWindow:
+def open_window(request: LaunchRequest, home: Path) -> MainWindow:
     window = MainWindow(request.game, home)
     KeyPlaces(window)
     window.show()
@@ -59,7 +59,7 @@ def open_window(request: Request, home: Path) -> MainWindow:
     return window
 
 
-def run(request: Request) -> int:
+def run(request: LaunchRequest) -> int:
     application = Application()
     prepare(application)
     home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)

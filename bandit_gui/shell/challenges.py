@@ -46,6 +46,8 @@ class ChallengeWindow(Protocol):
 
 
 class Challenges(QObject):
+    """The Class menu's commands. It also autosaves the result of each ended challenge."""
+
     def __init__(self, window: ChallengeWindow) -> None:
         self._window, self._owner = window, window.menu_button.window()
         super().__init__(self._owner)
@@ -91,7 +93,7 @@ class Challenges(QObject):
         self.save.setVisible(attempt is not None)
 
     def _take_last_pull(self, machine: int, outcome: Snapshot) -> None:
-        """A crash while its reels turn must not lose the result."""
+        """Store the result as the last pull starts, so that a crash in its spin loses nothing."""
         if outcome.round == outcome.rounds:
             self._take_attempt()
 
@@ -111,12 +113,12 @@ class Challenges(QObject):
         del self._unkept[attempt]
 
     def _offer_resigned(self) -> None:
-        """It has no page of results to hold the button."""
+        """Offer to save a resigned challenge in a notice, since it has no page of results."""
         tell(self._owner, Notice("You resigned.", "Save my result…", self._ask_to_save, seconds=30))
         self._take_attempt()
 
     def _as_played(self, identity: tuple[str, int | None]) -> "Attempt | None":
-        """It is kept at once, since What if may edit the game before the student saves."""
+        """The attempt before any What if: stored now if unedited, and otherwise read back."""
         if attempt := self._window.play.controller.attempt():
             try:
                 self._keep(attempt, datetime.now(UTC))

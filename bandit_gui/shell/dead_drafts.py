@@ -12,7 +12,7 @@ from bandit_gui.widgets.files import SaveWatcher
 
 
 def clear_dead_drafts(window: QWidget, settings: Preferences) -> None:
-    """In the app's own folders, and in that of the last save."""
+    """Delete half-written files in the app's own folders, and in that of the last save."""
 
     def clear(home: Path, saved_in: str) -> None:
         for folder, _, _ in os.walk(home):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 
 class Application(QApplication):
-    """macOS hands over a file from the Finder or the Dock as an event, not as an argument."""
+    """A QApplication that signals the files that macOS hands over from the Finder or Dock."""
 
     file_opened = Signal(Path)
 

@@ -24,7 +24,7 @@ _PROJECTOR_LINES = 1.5
 
 
 class Display(QObject):
-    """The projector view has a look of its own, which leaves the remembered one alone."""
+    """Applies the View menu's choices. The projector view's look is never stored."""
 
     changed = Signal()
 

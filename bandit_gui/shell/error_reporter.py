@@ -11,6 +11,8 @@ from bandit_gui.widgets.dialogs import message_box
 
 
 class ErrorReporter:
+    """Shows uncaught exceptions in a dialog, one at a time. `report` is the excepthook."""
+
     def __init__(self, window: MainWindow) -> None:
         self._window = window
         self._showing = False

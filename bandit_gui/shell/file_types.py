@@ -11,6 +11,8 @@ _LESSON_MARK = b"bandit-arcade-lesson"
 
 
 class FileType(Enum):
+    """What a path holds, which decides the screen that opens it."""
+
     GAME = auto()
     LESSON = auto()
     EXPERIMENT = auto()
@@ -19,7 +21,7 @@ class FileType(Enum):
 
 
 def file_type_of(path: Path) -> FileType:
-    """Whatever is nothing else counts as a game, whose reader then says what is wrong."""
+    """The type of a path. Anything unknown is a game, whose reader then says what is wrong."""
     if path.suffix.lower() == ".py":
         raise InputError(
             f"{path.name} is code, and opening a file never runs code. "

@@ -8,6 +8,8 @@ from bandit_gui.widgets.glossary import as_html, meanings
 
 
 class GlossaryDialog(Dialog):
+    """The glossary, with a search field."""
+
     def __init__(self, window: QWidget) -> None:
         self._here = terms_on(window)
         super().__init__(window, "Glossary")

@@ -14,6 +14,8 @@ _NAME_FROM = 1180
 
 
 class Header(QFrame):
+    """The bar with the app's name, the tabs, the current screen's toolbar and the menu."""
+
     def __init__(self, tabs: QWidget, menu: QWidget) -> None:
         super().__init__()
         self.setObjectName("header")

@@ -53,7 +53,10 @@ class _Typeset(Protocol):
 
 
 class HelpInPlace(QObject):
-    """It watches only the widget under the pointer: a filter on all would slow every frame."""
+    """Adds the glossary's meanings to tooltips and accessible descriptions.
+
+    It watches only the widget under the pointer: a filter on all would slow every frame.
+    """
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -117,7 +120,7 @@ class HelpInPlace(QObject):
 
 
 def terms_of(widget: QWidget, point: QPoint | None = None) -> list[str]:
-    """Those at the point, or with none, all of the widget's."""
+    """The glossary's terms at that point of the widget, or with no point, in all of it."""
     if isinstance(widget, Formula):
         return terms_in_formula(widget.tex)
     if isinstance(widget, _Typeset):
@@ -149,7 +152,7 @@ def terms_on(screen: QWidget) -> list[str]:
 
 
 def terms_told_by(stop: QWidget) -> list[str]:
-    """Its own, and those out of Tab's reach in each box of which it is the first stop."""
+    """A tab stop's terms, and those out of Tab's reach in each box whose first stop it is."""
     terms = terms_of(stop)
     # Qt's own dialogs are left alone: to ask for their layouts loses PySide their buttons.
     box = stop if stop.window().findChild(TabOrder, options=_DIRECT) else None
@@ -163,7 +166,7 @@ def terms_told_by(stop: QWidget) -> list[str]:
 
 
 def _first_stop(box: QWidget) -> QWidget | None:
-    """Never a machine, where a tip would cover the game."""
+    """The box's first enabled tab stop, but no machine, where a tip would cover the game."""
     stops = (each for each in tab_stops(box) if not isinstance(each, MachineButton))
     return next(filter(QWidget.isEnabled, stops), None)
 
@@ -175,7 +178,7 @@ def _parts_without_stops(box: QWidget) -> Iterator[QWidget]:
 
 
 def _words(widget: QWidget) -> str:
-    """Never what was typed into a field, or a table's cells."""
+    """The text that a widget shows, without what was typed into a field or a table's cells."""
     words = [widget.accessibleName()]
     if isinstance(widget, QLabel | QAbstractButton):
         words.append(widget.text())
@@ -213,7 +216,7 @@ def _names_in(window: QWidget) -> Iterable[str]:
 
 
 def _show_tip(widget: QWidget, at: QPoint, terms: list[str]) -> bool:
-    """After the tooltip that the widget has anyway, which may have explained a term already."""
+    """Show the widget's tooltip with the meanings that it lacks. False if it lacks none."""
     owner: QWidget | None = widget
     while owner and not owner.toolTip() and not owner.isWindow():
         owner = owner.parentWidget()

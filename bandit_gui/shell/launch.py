@@ -24,15 +24,15 @@ from bandit_engine.saved_games import read_game
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.shell.file_types import FileType, file_type_of
-from bandit_gui.shell.preflight import last_words_shown, obstacle
-from bandit_gui.shell.request import Request
+from bandit_gui.shell.preflight import exit_message_shown, obstacle
+from bandit_gui.shell.request import LaunchRequest
 
 _GAME_OPTIONS = ("mode", "data", "policy", "rounds", "seed")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()  # In a standalone build, a worker starts here too.
-    with last_words_shown():
+    with exit_message_shown():
         request = read_request(arguments)
     if request.account:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return run(request)
 
 
-def read_request(arguments: Sequence[str] | None) -> Request:
+def read_request(arguments: Sequence[str] | None) -> LaunchRequest:
     parser = Options("bandit-arcade", "Learn multi-armed bandits by playing them.")
     parser.add_argument(
         "--mode", type=str.lower, choices=[*map(str, Mode)], help="default: practice"
@@ -59,9 +59,9 @@ def read_request(arguments: Sequence[str] | None) -> Request:
     options = parser.read(arguments)
     try:
         if not (sys.argv[1:] if arguments is None else arguments):
-            return Request(GameRecord(_setup_from(options)), is_plain=True)
+            return LaunchRequest(GameRecord(_setup_from(options)), is_plain=True)
         if options.challenge:
-            return Request(GameRecord(_challenge(options)))
+            return LaunchRequest(GameRecord(_challenge(options)))
         return _with_file(with_own_policies_played(_setup_from(options)), options)
     except InputError as error:
         parser.error(str(error))
@@ -76,22 +76,22 @@ def _challenge(options: argparse.Namespace) -> Setup:
     return Challenge.from_code(" ".join(options.challenge)).setup()
 
 
-def _with_file(game: GameRecord, options: argparse.Namespace) -> Request:
-    """A bad file is refused here, before any window opens."""
+def _with_file(game: GameRecord, options: argparse.Namespace) -> LaunchRequest:
+    """The request, with any file read now, so that a bad one is refused before a window opens."""
     if options.lesson is None and options.file is None:
-        return Request(game, account=options.table.account if options.table else "")
+        return LaunchRequest(game, account=options.table.account if options.table else "")
     if options.file and file_type_of(options.file) is FileType.GAME:
-        return Request(game, options.file, saved=read_game(options.file))
+        return LaunchRequest(game, options.file, saved=read_game(options.file))
     from bandit_engine.lab.experiment_files import ExperimentFile
     from bandit_engine.lessons import find_lesson, read_lesson
 
     path: Path = options.file or find_lesson(options.lesson)
     match file_type_of(path) if options.file else FileType.LESSON:
         case FileType.LESSON:
-            return Request(game, lesson=read_lesson(path))
+            return LaunchRequest(game, lesson=read_lesson(path))
         case FileType.EXPERIMENT:
-            return Request(game, path, experiment=ExperimentFile.read(path))
-    return Request(game, path)
+            return LaunchRequest(game, path, experiment=ExperimentFile.read(path))
+    return LaunchRequest(game, path)
 
 
 def _setup_from(options: argparse.Namespace) -> Setup:

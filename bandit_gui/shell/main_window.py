@@ -63,7 +63,7 @@ _SCREENS = {"play": "Play", "learn": "Learn", "lab": "Lab", "classroom": "Class"
 
 
 class MainWindow(QMainWindow):
-    """Screens other than Play are built when they are first shown, to keep the launch quick."""
+    """The app's window. Screens other than Play are built when first shown, for a quick launch."""
 
     def __init__(self, first: GameRecord, home: Path) -> None:
         """`home` is the folder for settings, progress and kept games."""
@@ -133,12 +133,12 @@ class MainWindow(QMainWindow):
             self.notices.hide_passing()
 
     def show_game(self, record: GameRecord) -> None:
-        """A new challenge, or a game that a student or the Lab has played."""
+        """Show in Play a new challenge, or a game that a student or the Lab has played."""
         self.show_screen("play")
         self.play.controller.show_record(record)
 
     def open_path(self, path: Path) -> None:
-        """A game, a lesson, an experiment, a table of data or a folder of results."""
+        """Open a game, a lesson, an experiment, a table of data or a folder of results."""
         match file_type_of(path):
             case FileType.GAME:
                 self.play.files.open(path)

@@ -24,7 +24,7 @@ def preview_data(
     start: Callable[[Setup], object],
     study: Callable[[Experiment], object],
 ) -> None:
-    """Several files are a machine each."""
+    """Open the preview of a data file, or of several files that are a machine each."""
     paths = [files] if isinstance(files, Path) else files
 
     def play(mode: Mode, description: Description) -> None:

@@ -1,4 +1,4 @@
-"""The Play tab has two faces over one game: the simple arcade, and the full instrument."""
+"""The Play tab has two faces over one game: the simple view, and all the controls."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
@@ -42,6 +42,8 @@ class PlayTabWindow(Protocol):
 
 
 class PlayTab(QObject):
+    """Switches the Play tab between the simple view (ArcadeScreen) and the PlayScreen."""
+
     def __init__(self, window: PlayTabWindow) -> None:
         super().__init__(window.play)
         self._window, self._play = window, window.play
@@ -66,7 +68,7 @@ class PlayTab(QObject):
         return arcade
 
     def greet(self) -> None:
-        """At a launch with no options. Whoever has used the full instrument stays with it."""
+        """Choose what a launch with no options shows. Whoever chose all controls keeps them."""
         settings, files = self._window.settings, self._play.files
         kept = kept_games(files.folder, 1)
         if settings.is_new and not kept:
@@ -110,11 +112,11 @@ class PlayTab(QObject):
             self._show_arcade()
 
     def _show_arcade(self) -> None:
-        """A game that it cannot show is left as it is, behind the ladder."""
+        """Go to the simple view. A game that it cannot show stays open behind the ladder."""
         self.show_ladder()
         controller = self._play.controller
         if controller.is_arcade_game:
-            self._window.arcade.show_table()
+            self._window.arcade.show_match()
         elif not controller.snapshot.last_round and controller.is_open():
             self._window.arcade.show_warm_up()
 
@@ -149,7 +151,7 @@ class PlayTab(QObject):
         self._is_new_game, controller = False, self._play.controller
         if controller.is_arcade_game and (self._is_simple() or not controller.is_open()):
             self._window.show_screen("arcade")
-            self._window.arcade.show_table()
+            self._window.arcade.show_match()
             self._window.page.ensureVisible(0, 0)
         elif self._is_simple():
             self._window.show_screen("play")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 @contextmanager
-def last_words_shown() -> Iterator[None]:
+def exit_message_shown() -> Iterator[None]:
     """A windowed build has no console, so what it prints before it exits goes in a box."""
     if sys.stderr is not None:
         yield

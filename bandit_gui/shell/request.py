@@ -13,7 +13,9 @@ if TYPE_CHECKING:  # Most launches need no lesson, and its parser is slow to loa
 
 
 @dataclass(frozen=True)
-class Request:
+class LaunchRequest:
+    """The game that the window starts with, and any file or lesson to open over it."""
+
     game: GameRecord
     path: Path | None = None  # To be opened over the game.
     lesson: "Lesson | None" = None

@@ -21,6 +21,7 @@ _CHOSEN = {
 
 
 def keep_settings(window: QWidget, settings: Preferences) -> list[UnsavedWork]:
+    """Write the settings. If the disk refuses, return what the user would miss."""
     try:
         settings.keep()
     except InputError as error:

@@ -14,6 +14,8 @@ from bandit_gui.widgets.layouts import Card, column
 
 
 class CoachPanel(Card):
+    """The card that lists the coach's remarks."""
+
     round_chosen = Signal(int)  # From 1. Seeking to the round before shows what was known in it.
 
     def __init__(self) -> None:

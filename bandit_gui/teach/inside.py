@@ -20,7 +20,7 @@ _PHASE_WIDTH = 62
 
 
 class Inside(TeachingTool):
-    """The cursor moves on between pay and update, when the round has happened."""
+    """The tool that steps through a round's phases. The cursor moves between pay and update."""
 
     needs = "Add an agent to look inside its rounds."
     steps_within_rounds = True
@@ -56,6 +56,8 @@ class Inside(TeachingTool):
 
 
 class InsidePanel(ToolPanel[Inside]):
+    """The card of Inside a round: the pseudocode, and what the current phase does."""
+
     tool_kind = Inside
     name = "Inside a round"
 
@@ -81,6 +83,8 @@ class InsidePanel(ToolPanel[Inside]):
 
 
 class Pseudocode(Canvas):
+    """A policy's pseudocode, with the lines of one phase lit."""
+
     def __init__(self) -> None:
         super().__init__(240, 170)
         self.lines: tuple[CodeLine, ...] = ()

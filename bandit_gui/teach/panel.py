@@ -14,7 +14,7 @@ from bandit_gui.widgets.notice import announce
 
 
 class TeachingTool(Tool):
-    """Unless it says otherwise, it works on any agent."""
+    """A Tool that can drive the controller. By default it suits any agent."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
@@ -27,7 +27,7 @@ AnyTool = TypeVar("AnyTool", bound=TeachingTool)
 
 
 class ToolPanel(Panel, Generic[AnyTool]):
-    """It shows itself while the controller uses a tool of its kind."""
+    """A teaching tool's card, shown while the controller uses a tool of `tool_kind`."""
 
     name: ClassVar[str]
     tool_kind: type[AnyTool]
@@ -61,7 +61,7 @@ class ToolPanel(Panel, Generic[AnyTool]):
         raise NotImplementedError
 
     def say(self, sentence: str) -> None:
-        """To a screen reader, unless the game is playing too fast for speech."""
+        """Announce a new sentence to a screen reader, unless the game is moving by itself."""
         if sentence != self._said and not self.controller.busy:
             announce(self, sentence)
         self._said = sentence

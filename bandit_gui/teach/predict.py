@@ -24,6 +24,8 @@ _MANY_REDRAWS = 10_000  # Enough to put a share within about one point of its ch
 
 
 class Predict(TeachingTool):
+    """The tool that hides an agent's next pull, takes a click as a guess, and keeps score."""
+
     needs = "Add an agent to predict its pulls."
 
     def __init__(self, controller: Controller) -> None:
@@ -84,6 +86,8 @@ class Predict(TeachingTool):
 
 
 class PredictPanel(ToolPanel[Predict]):
+    """The card of Predict: the question, its answer and the tally."""
+
     tool_kind = Predict
     name = "Predict"
 

@@ -39,6 +39,8 @@ def _worse_machines(proof: ProofView) -> list[int]:
 
 
 class TagKey(Canvas):
+    """The legend of the proof's tags."""
+
     def __init__(self) -> None:
         super().__init__(240, 2 * _KEY_ROW)
         self._proof: ProofView | None = None
@@ -66,6 +68,8 @@ class TagKey(Canvas):
 
 
 class ProofLedger(Canvas):
+    """A bar of tagged pulls for each worse machine, with the proof's inequality."""
+
     def __init__(self) -> None:
         super().__init__(240, _ROW)
         self.proof: ProofView | None = None

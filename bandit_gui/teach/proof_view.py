@@ -28,6 +28,8 @@ _INEQUALITY = r"\text{pulls} \le \lfloor u \rfloor + 1 + \text{%ss}, \quad u = "
 
 
 class ProofTool(TeachingTool):
+    """The tool that adds the UCB proof's tags to the followed agent's snapshots."""
+
     needs = "The proof is about UCB. Add a UCB agent to follow it."
     shows_truth = True
     _proof: Proof | None = None
@@ -47,7 +49,7 @@ class ProofTool(TeachingTool):
         return replace(snapshot, followed=replace(snapshot.followed, proof=proof))
 
     def find_failure(self) -> None:
-        """Stop just before that pull, where the failed interval is on screen."""
+        """Seek to just before the next pull that a failed interval causes."""
         controller, proof = self._controller, self._proof
         start, end = controller.snapshot.round, controller.snapshot.last_round
         assert proof is not None
@@ -74,6 +76,8 @@ def _ending(proof: ProofView) -> str:
 
 
 class ProofPanel(ToolPanel[ProofTool]):
+    """The card of the proof view: a slider for α, the inequality and the ledger."""
+
     tool_kind = ProofTool
     name = "The proof view"
 

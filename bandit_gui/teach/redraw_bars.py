@@ -18,6 +18,8 @@ _NAME_WIDTH, _SHARE_WIDTH = 80, 44
 
 
 class RedrawBars(Canvas):
+    """A bar chart of how often each machine won Thompson's redraws."""
+
     def __init__(self) -> None:
         super().__init__()
         self._rows: list[tuple[str, float, float]] = []  # Name, share and chance.

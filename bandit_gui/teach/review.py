@@ -24,6 +24,8 @@ _ABOUT = (
 
 
 class ReviewPanel(Card):
+    """The Review page of an ended duel: a table of the moves, and the costliest stretches."""
+
     def __init__(self, controller: Controller, background: Background) -> None:
         super().__init__()
         self._controller, self._background = controller, background
@@ -73,7 +75,7 @@ class ReviewPanel(Card):
 
 
 def _regret(value: float) -> str:
-    """A small gap is not passed off as none."""
+    """Format a regret, with enough decimals that a small one does not read as 0."""
     return figure(value, decimals_for(value, 2) if abs(value) < 0.005 else 2)
 
 

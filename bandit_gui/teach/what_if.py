@@ -39,6 +39,8 @@ def ask_what_if(parent: QWidget, controller: Controller) -> None:
 
 
 class WhatIfDialog(Dialog):
+    """Asks for a change to one past round of the followed player, and applies it."""
+
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         words = controller.snapshot.setting.words
         super().__init__(parent, "What if…", "Work it out" if words.sober else "Play it out")
