@@ -28,7 +28,10 @@ _EXAMPLE = ExerciseTable(("1", "2", "3"), (20, 7, 3), (13, 4, 1), BinaryPayouts(
 
 
 class ExerciseDialog(PageDialog):
-    """It opens on the round on screen, or before the first pull on an example."""
+    """Shows how a policy chooses its next machine, from an editable table of pulls and wins.
+
+    It opens on the game's current round or, before the first pull, on an example.
+    """
 
     def __init__(self, parent: QWidget, snapshot: Snapshot) -> None:
         super().__init__(parent, "Which machine next?", "The working")

@@ -16,6 +16,8 @@ from bandit_gui.widgets.reflow import Stacking
 
 
 class PageDialog(Dialog):
+    """A dialog with two columns of fields above a preview of the page that they give."""
+
     def __init__(self, parent: QWidget, title: str, page_name: str) -> None:
         super().__init__(parent, title)
         self.view = PageView(page_name)
@@ -28,7 +30,7 @@ class PageDialog(Dialog):
         self.fit(680, 700)
 
     def show_page(self, make: Callable[[], Page]) -> bool:
-        """False if it shows why there is no page."""
+        """Show the page that `make` returns, or else its error. Returns whether it succeeded."""
         try:
             self.view.show_page(make())
         except Complaint:

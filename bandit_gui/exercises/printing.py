@@ -41,6 +41,8 @@ _FORMULA_ENLARGEMENT = 1.15  # Its typeface looks smaller than the text's.
 
 
 class PageView(QTextBrowser):
+    """Shows a `Page` as rich text in the window's theme."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -60,7 +62,7 @@ class PageView(QTextBrowser):
 
 
 def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bool) -> Steps:
-    """Each of the `count` pages starts on a new sheet of paper, and may run on to more."""
+    """Make a PDF, yielding the progress. Each of the `count` pages starts on a new sheet."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -101,14 +103,14 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
 
 
 def keep_left_to_right(document: QTextDocument) -> None:
-    """Qt would mirror a whole line that starts with a Hebrew or Arabic name."""
+    """Force left-to-right lines: Qt mirrors one that starts with a Hebrew or Arabic name."""
     option = document.defaultTextOption()
     option.setTextDirection(Qt.LayoutDirection.LeftToRight)
     document.setDefaultTextOption(option)
 
 
 def _keep_parts_whole(document: QTextDocument, page: Page) -> None:
-    """A question that would be cut by the end of a side starts on the next, if it fits there."""
+    """Put a page break before each question that would be split, if it fits on one page."""
     blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
     headings = {block.text for block in page if isinstance(block, Heading) and not block.main}
     starts = [block for block in blocks[1:] if block.text() in headings]

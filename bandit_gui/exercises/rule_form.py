@@ -30,6 +30,8 @@ _LARGEST_DRAW = 1e12
 
 
 class RuleForm(QWidget):
+    """The fields for an exercise's policy and, where it needs one, its c, horizon or draws."""
+
     edited = Signal()
 
     def __init__(self, policy: Policy, horizon: int, payouts: Callable[[], PayoutModel]) -> None:
@@ -69,7 +71,7 @@ class RuleForm(QWidget):
         self.draws.setVisible(extra is Extra.DRAWS)
 
     def _convert(self) -> None:
-        """The constant carries over, to four digits."""
+        """Convert UCB's constant between α and c, to four digits."""
         alpha = self.policy.fields["alpha"]
         assert isinstance(alpha, SliderField)
         with suppress(Complaint):

@@ -28,6 +28,8 @@ _SUFFIXES = {"PDF": "pdf", "LaTeX": "tex"}
 
 
 class SheetDialog(PageDialog):
+    """Previews and saves a class's exercise sheets and their solutions, as PDF or LaTeX."""
+
     def __init__(self, parent: QWidget, offered: Sequence[Exercise], chosen: str) -> None:
         """`chosen` names the policy that is asked about at first."""
         super().__init__(parent, "A sheet for a class", "The first student's sheet")

@@ -30,7 +30,7 @@ _BEFORE_FIGURES = QRegularExpression(r"[\p{Hebrew}\p{Arabic}](?=[ ,;|]+\d)")
 
 
 class LinesField(QWidget, Generic[Value]):
-    """Like a Field, for several lines."""
+    """A text field of several lines, which is parsed and shows errors like a `Field`."""
 
     edited = Signal()
 
@@ -59,6 +59,8 @@ class LinesField(QWidget, Generic[Value]):
 
 
 class TableForm(QWidget):
+    """The fields for an exercise's table of pulls and wins, and for its payout model."""
+
     edited = Signal()
 
     def __init__(self, table: ExerciseTable) -> None:
@@ -93,7 +95,7 @@ class TableForm(QWidget):
         return read_table(text.replace(_LEFT_TO_RIGHT, ""), self.payouts())
 
     def _keep_figures_in_order(self) -> None:
-        """With an invisible mark, so that the pulls stay under Pulls and the wins under Wins."""
+        """Insert a left-to-right mark after Hebrew or Arabic names, so columns stay in order."""
         edit = self.lines.edit
         if edit.document().isRedoAvailable():  # Or Undo could never get past the mark.
             return

@@ -22,6 +22,8 @@ _SPREAD_NOTE = "The faint band is the spread of single runs: one standard deviat
 
 @dataclass(frozen=True)
 class CurveOptions:
+    """The switches above a chart over time."""
+
     log_time: bool = False
     spread: bool = False
     bounds: bool = False
@@ -117,12 +119,13 @@ def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
 
 
 def _moments(curves: Curves, view: View) -> tuple[Moments, int]:
-    """And what to multiply them by."""
+    """The moments that `view` plots, and the factor that converts them to its unit."""
     moments = {View.BEST: curves.best, View.REWARD: curves.reward}.get(view, curves.regret)
     return moments, 100 if view is View.BEST else 1
 
 
 def _unfinished(so_far: ResultsSoFar, view: View) -> list[Line]:
+    """A line for each policy whose first runs are still being played."""
     lines, experiment = [], so_far.experiment
     for style_index, job in zip(
         style_indices_of(experiment.policies), experiment.jobs, strict=True

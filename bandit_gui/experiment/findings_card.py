@@ -1,4 +1,4 @@
-"""A/B test or bandit? What each policy costs, beside what an experimenter learns from it."""
+"""The A/B test view: each policy's regret, beside what an experimenter learns from it."""
 
 import math
 from dataclasses import replace
@@ -147,7 +147,7 @@ def _share(estimate: Estimate, runs: int) -> ScorecardBar:
 def _amount(
     estimate: Estimate, runs: int, band: bands.Range, *, signed: bool = False
 ) -> ScorecardBar:
-    """To the first digit of its error."""
+    """A bar for an estimate, rounded to the first digit of its standard error."""
     mean, se = estimate
     if se and se > 1e-9:
         decimals = min(max(-math.floor(math.log10(se)), 0), 8)
@@ -159,6 +159,7 @@ def _amount(
 
 
 def _fitting(scores: tuple[tuple[ScorecardBar, ...], ...], least_top: float = 0) -> Scale:
+    """A scale that holds 0 and every bar and whisker."""
     ends = [end for row in scores for s in row for end in (s.value, *(s.whisker or ()))]
     low, high = min([0, *ends]), max([least_top, *ends])
     return Scale(low, high if high > low else 1)

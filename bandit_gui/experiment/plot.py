@@ -50,6 +50,8 @@ _FRAME_MS = 16
 
 
 class ExperimentPlot(ChartCard):
+    """A card that runs an experiment in the background and shows one view of its results."""
+
     run_opened = Signal(GameRecord)
 
     def __init__(self, background: Background, experiment: Experiment) -> None:
@@ -96,11 +98,11 @@ class ExperimentPlot(ChartCard):
         self.view.bar_clicked.connect(self._open_from_bar)
 
     def minimumSizeHint(self) -> QSize:
-        """A short window scrolls, sooner than flatten the curves."""
+        """A minimum height, so that a short window scrolls and the curves are not flattened."""
         return super().minimumSizeHint().expandedTo(QSize(0, scaled(260)))
 
     def open(self, experiment: Experiment, view: View | None = None) -> None:
-        """Another experiment altogether, in `view` or else the one that it asks for."""
+        """Show a new experiment, in `view` or else its own, and drop the old curves."""
         self._latest, self._places = {}, {}
         self.runner.stop()  # Nothing of the old one is worth finishing.
         self.shown_view = view or experiment.view
@@ -110,7 +112,7 @@ class ExperimentPlot(ChartCard):
         self._draw()
 
     def edit(self, experiment: Experiment) -> None:
-        """The old curves stay, faint and named outdated, until new ones arrive."""
+        """Run an edited experiment. The old curves stay, marked outdated, until replaced."""
         if len(experiment.policies) != len(self.experiment.policies):
             self._latest, self._places = {}, {}
         self.experiment, self._problem = experiment, ""
@@ -128,7 +130,7 @@ class ExperimentPlot(ChartCard):
         self._draw_soon()
 
     def mark_outdated(self, problem: str) -> None:
-        """The form no longer describes what is drawn."""
+        """Stop asking for results and show `problem`, because the form is invalid."""
         self._problem = problem
         self.runner.want({})
         self._draw_soon()
@@ -169,7 +171,7 @@ class ExperimentPlot(ChartCard):
         return super().exportable()
 
     def open_run(self, job: Job, run: int) -> None:
-        """Recompute that run, numbered from 0, and hand it over as a game."""
+        """Recompute a run, numbered from 0, and emit it as a game through `run_opened`."""
         if is_waiting(job.policy):
             tell(self, Notice(self._not_run()))
             return
@@ -207,7 +209,7 @@ class ExperimentPlot(ChartCard):
         self._replaying.end()
 
     def shut_down(self) -> None:
-        """Call off all its work, before the plot is thrown away."""
+        """Cancel all background work. Call this before the plot is deleted."""
         self.runner.stop()
         self._stop_replay()
 

@@ -14,7 +14,7 @@ from bandit_engine.rounds.curves import Curves
 
 @dataclass(frozen=True)
 class PolicyResult:
-    """One policy's result. An outdated one stands in, greyed and named so, for one to come."""
+    """One policy's result. An outdated one is shown greyed until its replacement arrives."""
 
     result: Result
     number: int  # Its place in the experiment, from 1.
@@ -33,6 +33,8 @@ class PolicyResult:
 
 @dataclass(frozen=True)
 class ResultsSoFar:
+    """An experiment with the results that have arrived, finished or not."""
+
     experiment: Experiment
     results: dict[Job, Result]  # Current ones only.
     shown: tuple[PolicyResult, ...]
@@ -51,7 +53,7 @@ class ResultsSoFar:
 
     @cached_property
     def differences(self) -> list[Difference | None]:
-        """Each of `current` less the first, which itself has None."""
+        """Each current policy's paired difference in regret from the first, which has None."""
         results = [each.result for each in self.current]
         return [paired_difference(r, results[0]) if i else None for i, r in enumerate(results)]
 
@@ -59,7 +61,7 @@ class ResultsSoFar:
         return " · ".join(filter(None, (self.experiment.title, what)))
 
     def note(self, *sentences: str) -> str:
-        """These, each once, and then what any view of this world rests on."""
+        """A chart's note: the sentences without repeats, then the world's assumptions."""
         world, basis = self.experiment.machines, []
         if world.lower_is_better:
             best = "total" if world.regret_in_hindsight else "mean"
@@ -71,7 +73,7 @@ class ResultsSoFar:
         return " ".join(dict.fromkeys(filter(None, [*sentences, *basis])))
 
     def runs_text(self) -> str:
-        """Always the real number of runs behind what is drawn."""
+        """A sentence that says how many runs are behind what is drawn."""
         asked, counts = self.experiment.runs, {r.runs for r in self.results.values()}
         if not counts:
             return ""

@@ -7,6 +7,8 @@ from bandit_gui.widgets.numbers import NumbersTable
 
 
 class ResultsTable(NumbersTable):
+    """A table of results that is transposed if it is too wide and that makes it narrower."""
+
     def __init__(self) -> None:
         super().__init__("Results", narrowest_column=72)
         self._upright: Table = [()]
@@ -14,7 +16,7 @@ class ResultsTable(NumbersTable):
 
     @property
     def rows(self) -> Table:
-        """As they were given, however they are shown."""
+        """The rows as they were given, even if they are shown transposed."""
         return self._upright
 
     def show_rows(self, rows: Table) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the results of an experiment coming, the roughest first, while it is being edited."""
+"""Runs an experiment's jobs in the background, rough results first, while it is edited."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,7 +25,9 @@ _LONG_ROUNDS = 8 * _OPENING_ROUNDS
 
 
 @dataclass(frozen=True, eq=False)
-class _Work:
+class _BlockTask:
+    """One block of a job's runs, as it is given to a worker."""
+
     tally: Tally
     block: range
     opening: int | None = None  # The rounds to play, if only for a first look.
@@ -35,14 +37,19 @@ class _Work:
         return not (self.block.start or self.opening) and self.tally.job.rounds >= _LONG_ROUNDS
 
 
-def _urgency(work: _Work) -> tuple[bool, int, int, bool]:
-    """Least first. A student's code, which may be slow, takes one worker until it has answered."""
+def _urgency(work: _BlockTask) -> tuple[bool, int, int, bool]:
+    """A sort key, most urgent first. An own policy gets one worker until its first result."""
     own, start = work.tally.job.policy.is_own, work.block.start
     rounds = work.opening or work.tally.job.rounds
     return own and start > 0 and not work.tally.finished, start, rounds, own
 
 
 class Runner(QObject):
+    """Schedules blocks of runs on the workers, and caches their results by job.
+
+    `arrived` gives a job's updated result. `grew` says that an unfinished curve is longer.
+    """
+
     arrived = Signal(Result)
     grew = Signal()
     state_changed = Signal()
@@ -52,13 +59,13 @@ class Runner(QObject):
         self._background = background
         self._tallies: dict[Job, Tally] = {}  # The most recently wanted come last.
         self._wanted: list[Tally] = []
-        self._working: list[_Work] = []
+        self._working: list[_BlockTask] = []
         self._growing: dict[Tally, Curves] = {}
         self._openings = True
         self.stopped = False
         self._failed: dict[Job, str] = {}
         self._refresh = QTimer(self, interval=_REFRESH_MS)
-        self._refresh.timeout.connect(self._look_in)
+        self._refresh.timeout.connect(self._poll)
 
     @property
     def done(self) -> bool:
@@ -78,29 +85,29 @@ class Runner(QObject):
 
     @property
     def progress(self) -> float:
-        """From 0 to 1."""
+        """The share of the wanted pulls that have been made, from 0 to 1."""
         made, total = self.pulls
         return made / (total or 1)
 
     @property
     def pulls(self) -> tuple[int, int]:
-        """Those made, inside unfinished blocks too, and those wanted."""
+        """The number of pulls made, in unfinished blocks too, and the number wanted."""
         total = sum(tally.runs * tally.job.rounds for tally in self._wanted)
         return sum(map(self._pulls_made, self._wanted)), total
 
     def _pulls_made(self, tally: Tally) -> int:
-        """An opening's rounds are played again, and count once."""
+        """The pulls made for one job. An opening's rounds are played twice but count once."""
         under_way = [self._background.progress_of(w) for w in self._working if w.tally is tally]
         shown = self._growing.get(tally)
         opened = int(shown.rounds[-1]) * shown.regret.count if shown else 0
         return max(opened, tally.finished * tally.job.rounds + sum(under_way))
 
     def results(self) -> dict[Job, Result]:
-        """Of the wanted jobs that have any finished runs."""
+        """The result of each wanted job that has any finished runs."""
         return {tally.job: result for tally in self._wanted if (result := tally.result())}
 
     def growing(self) -> dict[Job, Curves]:
-        """Of the wanted jobs that have no finished run yet: the first runs, as far as they are."""
+        """The partial curves of each wanted job that has no finished run yet."""
         return {
             tally.job: curves
             for tally, curves in self._growing.items()
@@ -108,7 +115,10 @@ class Runner(QObject):
         }
 
     def want(self, runs: Mapping[Job, int], *, openings: bool = True) -> None:
-        """So many runs of each job. `openings` are worth playing only while curves are on show."""
+        """Set the jobs to compute, each with its number of runs, and start on them.
+
+        With `openings`, a long job's first rounds are played first, to show a curve early.
+        """
         self._openings = openings
         self._wanted = [self._tally(job, count) for job, count in runs.items()]
         self._forget_old()
@@ -122,20 +132,20 @@ class Runner(QObject):
             else:  # A student's code may be slow however few the rounds.
                 keep = first and job.rounds <= _BRIEF_ROUNDS and not job.policy.is_own
             if not keep:
-                self._call_off(work)
+                self._cancel(work)
         self._make_way_for_openings()
         self.resume()
 
     def resume(self) -> None:
         self.stopped, self._failed = False, {}
-        self._feed()
+        self._submit_blocks()
 
     def stop(self) -> None:
-        """What is done is kept."""
+        """Cancel the blocks under way. Finished runs are kept."""
         self.stopped, self._growing = True, {}
         for work in list(self._working):
-            self._call_off(work)
-        self._feed()
+            self._cancel(work)
+        self._submit_blocks()
 
     def _tally(self, job: Job, runs: int) -> Tally:
         known = self._tallies.pop(job, None)
@@ -153,9 +163,9 @@ class Runner(QObject):
         long = [work for work in self._working if work.is_long_first_block]
         full = len(long) == self._background.worker_count
         if full and any(work.opening for work in self._next_blocks()):
-            self._call_off(long[-1])
+            self._cancel(long[-1])
 
-    def _feed(self) -> None:
+    def _submit_blocks(self) -> None:
         while not self.stopped and len(self._working) < self._background.worker_count:
             work = min(self._next_blocks(), key=_urgency, default=None)
             if work is None:
@@ -173,18 +183,23 @@ class Runner(QObject):
             self._refresh.start()
         self.state_changed.emit()
 
-    def _next_blocks(self) -> list[_Work]:
+    def _next_blocks(self) -> list[_BlockTask]:
         """For each wanted job, its earliest block that nobody is working on."""
         found = []
         for tally in self._wanted:
             taken = [work.block for work in self._working if work.tally is tally]
             block = next((block for block in tally.missing if block not in taken), None)
             if block and tally.job not in self._failed:
-                found.append(_Work(tally, block, None if block.start else self._opening(tally)))
+                found.append(
+                    _BlockTask(tally, block, None if block.start else self._opening(tally))
+                )
         return found
 
     def _opening(self, tally: Tally) -> int | None:
-        """A student's code shows nothing while it plays, so it has ever longer openings."""
+        """How many rounds to play for an early curve, or None to play the whole block.
+
+        An own policy reports nothing while it plays, so it has ever longer openings.
+        """
         job, reached = tally.job, self._reached(tally)
         if not self._openings or job.rounds < _LONG_ROUNDS or (reached and not job.policy.is_own):
             return None
@@ -194,7 +209,7 @@ class Runner(QObject):
     def _reached(self, tally: Tally) -> int:
         return int(self._growing[tally].rounds[-1]) if tally in self._growing else 0
 
-    def _look_in(self) -> None:
+    def _poll(self) -> None:
         for work in self._working:
             if isinstance(curves := self._background.news_of(work), Curves):
                 self._grow(work.tally, curves)
@@ -205,24 +220,24 @@ class Runner(QObject):
             self._growing[tally] = curves
             self.grew.emit()
 
-    def _receive(self, work: _Work, blocks: list[BlockResult]) -> None:
+    def _receive(self, work: _BlockTask, blocks: list[BlockResult]) -> None:
         self._working.remove(work)
         if work.opening:
             self._grow(work.tally, blocks[0].curves)
         else:
             work.tally.add(blocks[0])
-        self._feed()
+        self._submit_blocks()
         if result := work.tally.result():
             self.arrived.emit(result)
 
-    def _fail(self, work: _Work, message: str) -> None:
-        """That job is set aside until Resume, or the next edit. The others go on."""
+    def _fail(self, work: _BlockTask, message: str) -> None:
+        """Suspend the failed job until Resume or the next edit. The others go on."""
         if work.tally in self._wanted:
             self._failed[work.tally.job] = message
         for each in [each for each in self._working if each.tally is work.tally]:
-            self._call_off(each)
-        self._feed()
+            self._cancel(each)
+        self._submit_blocks()
 
-    def _call_off(self, work: _Work) -> None:
+    def _cancel(self, work: _BlockTask) -> None:
         self._working.remove(work)
         self._background.cancel(work)

@@ -17,7 +17,7 @@ from bandit_gui.plots.scales import Scale, covering
 
 
 def _sweep_band(results: list[Result], measure: Measure) -> Band | None:
-    """None if it would dwarf the line. One point's wide band is worth seeing beside the others."""
+    """The error band of a sweep's line, or None if runs are few or it would dwarf the line."""
     if any(result.runs < bands.FEWEST_RUNS for result in results):
         return None
     low, high = np.array([bands.final_band(result, measure) for result in results]).T
@@ -72,7 +72,7 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
 
 
 def _points(line: SweepLine, so_far: ResultsSoFar) -> list[tuple[SweepPoint, Result]]:
-    """Those that mean something: among equal machines, any pick is a best one."""
+    """The line's points with their results, leaving out those where the measure is undefined."""
     job_at = dict(zip(line.values, line.jobs, strict=True))
     return [
         (point, so_far.results[job_at[point.value]])
@@ -86,7 +86,7 @@ def _has_no_winner(line: SweepLine, job: Job) -> bool:
 
 
 def _false_alarms(line: SweepLine, style_index: int, points: list[SweepPoint]) -> list[Line]:
-    """None where they are the line itself."""
+    """A dashed line of the false alarm rate, unless `line` itself shows that rate."""
     tests = [(point.value, point.rejections) for point in points if point.rejections]
     alarms = [(value, test.false_alarms[0]) for value, test in tests if test.false_alarms]
     if not alarms or all(all_equal(job.world, job.rounds) for job in line.jobs):

@@ -19,7 +19,9 @@ _ROUNDS_APART = 100
 _MOST_ROWS = 20
 
 
-class _Change(QWidget):
+class _ChangeRow(QWidget):
+    """The row for one change: its round and its new means."""
+
     removed = Signal()
 
     def __init__(self, change: Mapping[str, object]) -> None:
@@ -34,11 +36,14 @@ class _Change(QWidget):
 
 
 class ChangesField(KeyField):
-    """New means that nobody has typed follow the first ones. Very many changes share one line."""
+    """The field for a world's changes: a row for each, or one line of text for very many.
+
+    A row's new means follow the starting means until they are typed over.
+    """
 
     def __init__(self, key: Key) -> None:
         super().__init__(key)
-        self.rows: list[_Change] = []
+        self.rows: list[_ChangeRow] = []
         self._means: Sequence[str] = ()
         self._list = column()
         self._add = Button("+ Add a change", self._add_example, "quiet")
@@ -76,7 +81,7 @@ class ChangesField(KeyField):
             change.means.suggest(" ".join(means if place % 2 else reversed(means)))
 
     def _append(self, change: Mapping[str, object]) -> None:
-        made = _Change(change)
+        made = _ChangeRow(change)
         made.round.edited.connect(self.edited)
         made.means.edited.connect(self.edited)
         made.removed.connect(partial(self._remove, made))
@@ -96,7 +101,7 @@ class ChangesField(KeyField):
         self.rows[-1].round.setFocus()
         self.edited.emit()
 
-    def _remove(self, change: _Change) -> None:
+    def _remove(self, change: _ChangeRow) -> None:
         self._add.setFocus()
         self.rows.remove(change)
         discard(change)

@@ -35,6 +35,8 @@ _ON_REQUEST = ("blanks", "totals", "first_row", "encoding")
 
 
 class ColumnPickers(QScrollArea):
+    """The data dialog's side panel, which emits a new `Reading` whenever a choice changes."""
+
     chosen = Signal(Reading)
 
     def __init__(self) -> None:
@@ -178,7 +180,7 @@ class ColumnPickers(QScrollArea):
         self.chosen.emit(self._without_doubles(reading, box))
 
     def _without_doubles(self, reading: Reading, picked: QComboBox) -> Reading:
-        """A column that was given a new part loses its old one."""
+        """`reading`, with the column that was just picked removed from any other role."""
         parts = {
             "machine_column": self.machine,
             "payout_column": self.payout,

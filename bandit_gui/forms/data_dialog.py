@@ -39,9 +39,10 @@ def ask_for_data(parent: QWidget, use: Callable[[list[Path]], object]) -> None:
 
 
 class DataDialog(Dialog):
-    """`uses` has a button's title for each thing to do with the machines. Enter does the last.
+    """Reads data files, asks about what is ambiguous, and previews the machines found.
 
-    Those among `games` take no more machines than a game has.
+    `uses` maps each button's title to what it does with the machines. Enter does the last.
+    The buttons named in `games` are disabled if there are too many machines for a game.
     """
 
     def __init__(

@@ -18,7 +18,7 @@ _INVITATION = "A CSV, TSV or Excel table of payouts or counts."
 
 
 class DataField(KeyField):
-    """Its value is the whole description but for the batch, since a file settles all of that."""
+    """The field that chooses a data file. Its value describes the whole world but the batch."""
 
     def __init__(self, key: Key) -> None:
         super().__init__(key)
@@ -51,7 +51,7 @@ class DataField(KeyField):
         self.about.setText(f"{source}: {size}.{lower}" if held else _INVITATION)
 
     def suggest(self, example: str) -> None:
-        """There is no example of a person's own data."""
+        """Do nothing, since there is no example of a person's own data."""
 
     def entry(self) -> dict[str, object]:
         return self._held | ({REPLAY.name: True} if self.replay.isChecked() else {})

@@ -22,7 +22,7 @@ _MOST_SLIDERS = 10
 
 
 class KeyField(Field[str]):
-    """A line of text, which the world itself reads."""
+    """A text field for one key of a world's description. The engine parses the text."""
 
     def __init__(self, key: Key, hint: str = "") -> None:
         super().__init__(key.title, str, hint=hint)
@@ -40,13 +40,13 @@ class KeyField(Field[str]):
         self.edit.setCursorPosition(0)
 
     def suggest(self, example: str) -> None:
-        """It takes the place of nothing but an earlier suggestion."""
+        """Fill in `example`, if the field is empty or holds an earlier suggestion."""
         if self.edit.text() in ("", self._suggested):
             self.fill(example)
             self._suggested = example
 
     def entry(self) -> object:
-        """What was typed or, until then, the value as it was given, which text could round."""
+        """The typed text or, if unedited, the value that was filled in, which text could round."""
         text, value = self._given
         return value if self.edit.text() == text else self.edit.text()
 
@@ -58,6 +58,8 @@ class KeyField(Field[str]):
 
 
 class MeansWithSliders(KeyField):
+    """The field for the means, with a slider for each of the first few."""
+
     def __init__(self, key: Key) -> None:
         super().__init__(key)
         self.sliders: list[SliderField] = []
@@ -111,7 +113,7 @@ EDITORS: Editors = {
 
 
 def written_means(text: str, payout: Payout) -> list[str]:
-    """Each mean as a word. A fraction stays as it was typed."""
+    """The text of each mean in `text`. A fraction stays as it was typed."""
     means = means_from(text, payout)
     typed = re.findall(r"[\d.]+/\d+(?:,\d{3})*", re.sub(r"\s*/\s*", "/", text))
     fractions = {}

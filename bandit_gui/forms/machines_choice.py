@@ -23,6 +23,8 @@ from bandit_gui.widgets.reflow import ScrollingDown
 
 
 class Source(Enum):
+    """Where machines come from, if not from a preset or a story."""
+
     RANDOM = "Random machines"
     OWN = "Your own machines"
 
@@ -35,6 +37,8 @@ _ABOUT = {Source.RANDOM: "The seed draws the means, so not even you know them."}
 
 
 class MachinesChoice(QWidget):
+    """A list of presets, worlds and stories, beside the details of the selected one."""
+
     edited = Signal()
     preset_chosen = Signal(object)  # A preset or a story.
 
@@ -50,7 +54,7 @@ class MachinesChoice(QWidget):
             *stories,
         ]
         self._stories = stories
-        self._own_key_set: int | None = None  # While a world of the list has borrowed the form.
+        self._own_key_set: int | None = None  # To restore after a listed world used the form.
         self.own, self._about_sources = own, about
         self._example = self._untouched = own.typed()
         self.kinds = QListWidget()
@@ -86,7 +90,7 @@ class MachinesChoice(QWidget):
         return None if self.own.holds_data or typed in (self._untouched, self._example) else typed
 
     def fill(self, current: Setup | None, typed: Description | None) -> None:
-        """`typed` is what "Your own machines" held when it was last used."""
+        """Select the machines of `current`. `typed` is what "Your own machines" last held."""
         if typed:
             self.own.fill(typed)
         if current:
@@ -114,8 +118,8 @@ class MachinesChoice(QWidget):
             return self.own.value() == world
         return False
 
-    def _lend_form(self, key_set: KeySet | None) -> None:
-        """Passing through the list leaves your own machines as they were."""
+    def _switch_key_set(self, key_set: KeySet | None) -> None:
+        """Switch the form to a listed world's key set or, for None, back to the user's own."""
         box = self.own.key_set
         own = box.currentIndex() if self._own_key_set is None else self._own_key_set
         self._own_key_set = own if key_set else None
@@ -124,7 +128,7 @@ class MachinesChoice(QWidget):
 
     def _show_choice(self) -> None:
         chosen, listed = self.chosen, self._choices[self.kinds.currentRow()]
-        self._lend_form(listed if isinstance(listed, KeySet) else None)
+        self._switch_key_set(listed if isinstance(listed, KeySet) else None)
         if isinstance(listed, KeySet):
             self.about.setText(listed.about)
         elif isinstance(chosen, Preset):
@@ -160,5 +164,5 @@ def source_of(setup: Setup, stories: Sequence[Story] = ()) -> Preset | Source | 
 
 
 def _is_handed_out(setup: Setup) -> bool:
-    """By a challenge, in whichever mode it is now played, or by the Lab."""
+    """Whether the machines came from a challenge, in whichever mode, or from the Lab."""
     return bool(setup.challenge or setup.order_seed is not None or setup.run)

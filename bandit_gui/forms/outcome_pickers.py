@@ -15,6 +15,8 @@ _OTHER, _WIN, _LEFT_OUT = range(3)
 
 
 class OutcomePickers(QWidget):
+    """A combo box for each outcome in a table: it counts 0, counts 1 or is left out."""
+
     edited = Signal()
 
     def __init__(self) -> None:
@@ -25,7 +27,7 @@ class OutcomePickers(QWidget):
         self.setLayout(self._list)
 
     def show_outcomes(self, outcomes: Sequence[OutcomeValue], *, as_numbers: bool) -> None:
-        """Outcomes that are read `as_numbers` stay so until one of them is made a win."""
+        """Show a row for each outcome. With `as_numbers`, each keeps its numeric value."""
         if [each.text for each in outcomes] != list(self.boxes):
             self._make_rows([each.text for each in outcomes])
         for outcome, box in zip(outcomes, self.boxes.values(), strict=True):

@@ -30,6 +30,8 @@ _SHOWN_FIRST = 4
 
 
 class PolicyPicker(Button):
+    """A button with a menu of the built-in policies and the user's own."""
+
     picked = Signal(object)  # A policy, with its default parameters.
 
     def __init__(self, text: str, role: str = "") -> None:
@@ -44,16 +46,16 @@ class PolicyPicker(Button):
             action.setToolTip(kind.summary)
             action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
             target.setToolTipsVisible(True)
-        shelf = main_window_of(self).findChild(OwnPolicies)
-        for path, own in shelf.policies.items() if shelf else ():
+        own_policies = main_window_of(self).findChild(OwnPolicies)
+        for path, own in own_policies.policies.items() if own_policies else ():
             action = menu.addAction(literal(own.label))
             action.setToolTip(tooltip(str(path)))
             action.triggered.connect(lambda _=False, path=path: self.pick_own(path))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def pick_own(self, path: Path) -> None:
-        shelf = main_window_of(self).findChild(OwnPolicies)
-        if shelf and (own := shelf.run(path)):
+        own_policies = main_window_of(self).findChild(OwnPolicies)
+        if own_policies and (own := own_policies.run(path)):
             self.picked.emit(own)
 
 
@@ -95,7 +97,7 @@ class PolicyForm(QWidget):
         self.edited.emit()
 
     def value(self, setting: Setting | None) -> Policy:
-        """With a `setting`, a policy that cannot play such a game is refused too."""
+        """The policy in the form. With a `setting`, one that cannot play in it is refused."""
         check_all(field.value for field in self.fields.values())
         with complaining_in(self.error):
             policy = replace(self.policy, **{n: field.value() for n, field in self.fields.items()})
@@ -130,12 +132,14 @@ def slider_for(policy: Policy, name: str) -> SliderField:
 
 
 class PolicyList(QWidget):
+    """A form for each of several policies, with buttons to add and remove them."""
+
     edited = Signal()
 
     def __init__(
         self, policies: Sequence[Policy], limit: Limit, noun: str, *, brief: bool = False
     ) -> None:
-        """`noun` is what one is called here, with its article."""
+        """`noun` names a policy on the buttons, with its article, such as "a policy"."""
         super().__init__()
         self.limit, self._noun, self._brief = limit, noun, brief
         self.forms: list[PolicyForm] = []
@@ -174,7 +178,7 @@ class PolicyList(QWidget):
 
 
 class PolicyDialog(Dialog):
-    """Opens on the first policy that is not `present` yet."""
+    """Asks for an agent to add. It opens on the first policy that is not `present` yet."""
 
     def __init__(
         self,

@@ -28,10 +28,10 @@ ALL_PAYOUTS = tuple(kind() for kind in PAYOUTS.values())
 
 
 class WorldForm(QWidget):
-    """`check` refuses a world that the screen cannot use.
+    """The form that describes a world. `check` refuses one that the screen cannot use.
 
-    A key that `offers` turns down gets no field on view, but keeps what it was filled with.
-    A key_set that needs such a key, or has an example for it, is not listed.
+    A key that `offers` turns down gets no visible field, but keeps what it was filled with.
+    A key set that needs such a key, or has an example for it, is not listed.
     """
 
     edited = Signal()
@@ -84,7 +84,7 @@ class WorldForm(QWidget):
             box.currentIndexChanged.connect(self.edited)
 
     def fill(self, description: Description) -> None:
-        """From `World.describe` or from `typed`. One that no key set here takes is passed over."""
+        """Show a description from `World.describe` or `typed`, unless no key set takes it."""
         with suppress(InputError, ValueError):
             key_set, payout = key_set_for(description), read_payout(description)
             self.key_set.setCurrentIndex(self.key_sets.index(key_set))
@@ -95,7 +95,7 @@ class WorldForm(QWidget):
             self._show_fields()
 
     def typed(self) -> dict[str, object]:
-        """The description as it stands, right or wrong."""
+        """The description in the form as it was typed, valid or not."""
         key_set = self._chosen
         entries = {key: self.fields[key.name].entry() for key in _fields_of(key_set)}
         needed = _needed_keys(key_set)
@@ -148,7 +148,7 @@ class WorldForm(QWidget):
         return world
 
     def _complain(self, key: str, problem: str) -> None:
-        """At the field of a list's entry, at the last field of a table, or else at the first."""
+        """Show `problem` at the last field that belongs to `key`, or else at the first field."""
         names, key = self._names_on_view, key.partition("[")[0]
         fitting = [name for name in names if key in (name, name.partition(".")[0])]
         blamed = fitting[-1] if fitting else names[0]
@@ -174,7 +174,10 @@ class WorldForm(QWidget):
 
 
 class PayoutChoice(QWidget):
-    """Each entry keeps the σ or κ that it was last selected with. A `brief` one has only titles."""
+    """A combo box of payouts. Each keeps the σ or κ that it was last selected with.
+
+    A `brief` one shows only their titles.
+    """
 
     def __init__(self, payouts: Sequence[Payout], *, brief: bool = False) -> None:
         super().__init__()
@@ -197,7 +200,7 @@ class PayoutChoice(QWidget):
 
 
 def setting_for(world: World, rounds: Field[int]) -> Setting:
-    """More rounds than a replay has rows are marked at their field."""
+    """The world's setting for the typed rounds. Too many for a replay are marked at the field."""
     try:
         return world.setting(rounds.value())
     except InputError as error:

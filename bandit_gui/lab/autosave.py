@@ -1,4 +1,4 @@
-"""Keeps the Lab on disk. Each window writes a file of its own, and the next one takes all in."""
+"""Autosaves the Lab. Each window writes its own file, and the next launch merges them all."""
 
 import json
 import secrets
@@ -23,7 +23,7 @@ from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.own import told_apart
 from bandit_gui.lab.form_entries import FormEntries
 from bandit_gui.lab.history import History, LabState
-from bandit_gui.lab.kept_data import KeptData
+from bandit_gui.lab.payout_files import PayoutFiles
 from bandit_gui.services.kept import set_aside_and_tell
 from bandit_gui.services.own_policies import path_of, waiting_policy
 from bandit_gui.widgets.files import file_name
@@ -34,7 +34,9 @@ _PAUSE_MS = 300
 _MOST_LISTED = 30  # Earlier unsaved work becomes experiment files.
 
 
-class _Draft(msgspec.Struct):
+class _StoredState(msgspec.Struct):
+    """A `LabState` as it is stored."""
+
     file: str
     name: str
     experiment: str  # As an experiment file, with a stand-in for each own policy.
@@ -44,20 +46,24 @@ class _Draft(msgspec.Struct):
     entries: FormEntries | None = None
 
 
-class _Lab(msgspec.Struct):
+class _StoredLab(msgspec.Struct):
+    """The contents of an autosave file: a stored `History`."""
+
     kept_at: int  # In nanoseconds since 1970.
-    now: _Draft
-    undoable: list[_Draft]
-    redoable: list[_Draft]
-    unsaved: list[_Draft]
+    now: _StoredState
+    undoable: list[_StoredState]
+    redoable: list[_StoredState]
+    unsaved: list[_StoredState]
 
 
 class LabAutosave:
+    """Loads the Lab's `history` from `folder`, and writes it back shortly after each change."""
+
     def __init__(self, screen: QWidget, folder: Path, first: LabState) -> None:
-        """`first` is for a Lab that was never used."""
+        """`first` is the state to start from if nothing was stored."""
         self._screen, self._path = screen, folder / f"{secrets.token_hex(6)}.json"
-        self._taken_in: dict[Path, bytes] = {}
-        self._data = KeptData(folder)
+        self._merged: dict[Path, bytes] = {}
+        self._data = PayoutFiles(folder)
         self.earlier_work = folder / "earlier work"
         self._used = False
         self._failure: InputError | None = None
@@ -65,9 +71,9 @@ class LabAutosave:
         self._timer.timeout.connect(self.write)
         *others, self.history = self._read_all(folder) or [History(first)]
         for other in others:
-            for draft in (*other.unsaved, other.now):
-                if not draft.same_work(self.history.now):
-                    self.history.shelve(draft)
+            for state in (*other.unsaved, other.now):
+                if not state.same_work(self.history.now):
+                    self.history.shelve(state)
         self._on_disk = self._work()
 
     def write_soon(self) -> None:
@@ -78,7 +84,7 @@ class LabAutosave:
         """Writes, and returns the unsaved work that is still on no disk, with the cause."""
         self.write()
         new = [each for each in self._work() if not any(map(each.same_work, self._on_disk))]
-        return [(draft, self._failure) for draft in new] if self._failure else []
+        return [(state, self._failure) for state in new] if self._failure else []
 
     def write(self) -> None:
         self._timer.stop()
@@ -87,11 +93,13 @@ class LabAutosave:
         history = self.history
         self._file_earlier_work()
         lists = history.undoable, history.redoable, history.unsaved
-        body = _Lab(time.time_ns(), _stored(history.now), *(list(map(_stored, x)) for x in lists))
+        body = _StoredLab(
+            time.time_ns(), _stored(history.now), *(list(map(_stored, x)) for x in lists)
+        )
         try:
-            for draft in (history.now, *chain(*lists)):
-                typed = draft.entries.bulk if draft.entries else {}
-                self._data.keep({**draft.file.bulk, **bulk_of(draft.experiment), **typed})
+            for state in (history.now, *chain(*lists)):
+                typed = state.entries.bulk if state.entries else {}
+                self._data.keep({**state.file.bulk, **bulk_of(state.experiment), **typed})
             keep_bytes(self._path, json_of(FORMAT, body))
         except InputError as error:
             if not self._failure:
@@ -99,38 +107,41 @@ class LabAutosave:
             self._failure = error
             return
         self._failure, self._on_disk = None, self._work()
-        while self._taken_in:
-            path, content = self._taken_in.popitem()
+        while self._merged:
+            path, content = self._merged.popitem()
             with suppress(OSError):
                 if path.read_bytes() == content:  # Or its window is open, and has gone on.
                     path.unlink()
         self._data.tidy()
 
     def _file_earlier_work(self) -> None:
-        """What a file cannot hold, such as an own policy or a red field, stays listed."""
-        for draft in self.history.unsaved[:-_MOST_LISTED]:
-            title = f"{time.strftime('%Y %m %d')} {secrets.token_hex(3)} {draft.summary}"
+        """Move the oldest unsaved work from the menu to experiment files.
+
+        What a file cannot hold, such as an own policy or an invalid field, stays listed.
+        """
+        for state in self.history.unsaved[:-_MOST_LISTED]:
+            title = f"{time.strftime('%Y %m %d')} {secrets.token_hex(3)} {state.summary}"
             with suppress(InputError):
-                if not draft.entries:
-                    keep_bytes(self.earlier_work / file_name(title, "toml"), draft.text().encode())
-                    self.history.unsaved.remove(draft)
+                if not state.entries:
+                    keep_bytes(self.earlier_work / file_name(title, "toml"), state.text().encode())
+                    self.history.unsaved.remove(state)
 
     def _work(self) -> list[LabState]:
         return [each for each in (self.history.now, *self.history.unsaved) if each.unsaved]
 
     def _read_all(self, folder: Path) -> list[History]:
-        """The latest comes last."""
+        """The history in each autosave file, the latest last."""
         found = []
         for path in set(folder.glob("*.json")) - set(folder.glob("*.unreadable*")):
             try:
                 content = path.read_bytes()
-                lab = decode_document(content, FORMAT, _Lab)
-                draft = partial(_draft, bulk=self._data.named_in(content))
-                lists = (list(map(draft, x)) for x in (lab.undoable, lab.redoable, lab.unsaved))
-                history = History(draft(lab.now))
+                lab = decode_document(content, FORMAT, _StoredLab)
+                state = partial(_restored, bulk=self._data.named_in(content))
+                lists = (list(map(state, x)) for x in (lab.undoable, lab.redoable, lab.unsaved))
+                history = History(state(lab.now))
                 history.undoable, history.redoable, history.unsaved = lists
                 found.append((lab.kept_at, history))
-                self._taken_in[path] = content
+                self._merged[path] = content
             except InputError as error:
                 set_aside_and_tell(path, error, self._screen)
             except OSError:
@@ -140,18 +151,18 @@ class LabAutosave:
 
 @lru_cache(maxsize=256)
 def file_for(experiment: Experiment) -> str:
-    """A file cannot hold own policies, so Greedy keeps their places."""
+    """The experiment's file text, with Greedy for each own policy, which no file can hold."""
     policies = (Greedy() if each.is_own else each for each in experiment.policies)
     return experiment_outline(replace(experiment, policies=tuple(policies)))
 
 
-def _stored(draft: LabState) -> _Draft:
-    policies = enumerate(draft.experiment.policies)
+def _stored(state: LabState) -> _StoredState:
+    policies = enumerate(state.experiment.policies)
     own = {str(place): str(path_of(p)) for place, p in policies if p.is_own}
-    text, (log_time, spread, bounds) = file_for(draft.experiment), draft.options
-    entries = draft.entries.without_bulk() if draft.entries else None
-    return _Draft(
-        draft.file.text, draft.name, text, own, draft.view, (log_time, spread, bounds), entries
+    text, (log_time, spread, bounds) = file_for(state.experiment), state.options
+    entries = state.entries.without_bulk() if state.entries else None
+    return _StoredState(
+        state.file.text, state.name, text, own, state.view, (log_time, spread, bounds), entries
     )
 
 
@@ -160,7 +171,7 @@ def _file(text: str, bulk: Bulk) -> ExperimentFile:
     return ExperimentFile.of_outline(text.encode(errors="replace"), own)
 
 
-def _draft(stored: _Draft, bulk: Bulk) -> LabState:
+def _restored(stored: _StoredState, bulk: Bulk) -> LabState:
     experiment = _file(stored.experiment, bulk).experiment
     policies = tuple(
         waiting_policy(Path(path)) if (path := stored.own_paths.get(str(place))) else policy

@@ -26,25 +26,25 @@ def classic_drafts() -> dict[str, LabState]:
 def fill_classics_menu(
     menu: QMenu,
     unsaved: Sequence[LabState],
-    open_draft: Callable[[LabState], object],
+    open_state: Callable[[LabState], object],
     browse_earlier: Callable[[], object] | None,
 ) -> None:
-    def offer(place: QMenu, title: str, draft: LabState) -> None:
-        place.addAction(literal(title)).triggered.connect(lambda: open_draft(draft))
+    def offer(place: QMenu, title: str, state: LabState) -> None:
+        place.addAction(literal(title)).triggered.connect(lambda: open_state(state))
 
-    for name, draft in classic_drafts().items():
+    for name, state in classic_drafts().items():
         if not name.startswith(tuple(_FAMILIES)):
-            offer(menu, draft.title, draft)
+            offer(menu, state.title, state)
     for start, family in _FAMILIES.items():
         submenu = menu.addMenu(family)
-        for name, draft in classic_drafts().items():
+        for name, state in classic_drafts().items():
             if name.startswith(start):
-                title = draft.title.removeprefix(f"{family}: ")
-                offer(submenu, title[0].upper() + title[1:], draft)
+                title = state.title.removeprefix(f"{family}: ")
+                offer(submenu, title[0].upper() + title[1:], state)
     if unsaved or browse_earlier:
         menu.addSeparator()
         submenu = menu.addMenu("Unsaved work")
-        for draft in reversed(unsaved):
-            offer(submenu, draft.summary, draft)
+        for state in reversed(unsaved):
+            offer(submenu, state.summary, state)
         if browse_earlier:
             submenu.addAction("Earlier work…").triggered.connect(lambda: browse_earlier())

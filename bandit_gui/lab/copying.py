@@ -1,4 +1,4 @@
-"""Copy as Python."""
+"""The “Copy as Python” command, which puts an experiment's script on the clipboard."""
 
 from functools import partial
 from pathlib import Path

@@ -22,10 +22,12 @@ from bandit_gui.widgets.layouts import STRETCH, column, row
 
 
 class ExperimentForm(QWidget):
+    """The Lab's form: policies, world, rounds, runs, seed and sweep."""
+
     edited = Signal()
 
     def __init__(self, experiment: Experiment, entries: FormEntries | None = None) -> None:
-        """`entries` are what was typed over it."""
+        """Show `experiment`, overwritten by the typed `entries` if there are any."""
         super().__init__()
         self.setObjectName("bare")
         self._opened = experiment
@@ -64,7 +66,7 @@ class ExperimentForm(QWidget):
             part.edited.connect(self.edited)
 
     def value(self) -> Experiment:
-        """What was said of the opened experiment need not hold of an edited one, so it goes."""
+        """The experiment in the form. An edit drops its description, which may be untrue then."""
         numbers = (self.rounds.value, self.runs.value, self.seed.value)
         check_all([self.machines.value, *numbers, lambda: self.policies.value(None)])
         machines, (rounds, runs, seed) = self.machines.value(), (read() for read in numbers)

@@ -1,4 +1,4 @@
-"""What stands in the Lab's form, right or wrong. It is kept while a field is red."""
+"""The raw contents of the Lab's form, which are stored while a field is invalid."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,12 +15,14 @@ from bandit_gui.services.own_policies import path_of, waiting_policy
 
 
 class PolicyEntries(msgspec.Struct, frozen=True):
+    """One policy's name and its parameters as typed."""
+
     name: str
     path: str  # Of an own policy.
     parameters: dict[str, str | bool]
 
     def policy(self, known: Sequence[Policy]) -> Policy:
-        """With its default parameters. An own policy that is not `known` waits for its click."""
+        """The policy with default parameters. An own one that is not `known` waits for Run."""
         if not self.path:
             return POLICIES[self.name]()
         path = Path(self.path)
@@ -28,6 +30,8 @@ class PolicyEntries(msgspec.Struct, frozen=True):
 
 
 class SweepEntries(msgspec.Struct, frozen=True):
+    """The sweep's fields as typed."""
+
     parameter: str
     values: str
     measure: int
@@ -35,6 +39,8 @@ class SweepEntries(msgspec.Struct, frozen=True):
 
 
 class FormEntries(msgspec.Struct, frozen=True):
+    """Every field of the Lab's form as typed, valid or not."""
+
     policies: list[PolicyEntries]
     key_set: str
     payout: str
@@ -49,6 +55,7 @@ class FormEntries(msgspec.Struct, frozen=True):
 
     @property
     def bulk(self) -> Bulk:
+        """A data file's packed payouts by their placeholder, if long enough to store apart."""
         return {stand_in(self._payouts): self._payouts} if len(self._payouts) >= SHORTEST else {}
 
     def without_bulk(self) -> "FormEntries":

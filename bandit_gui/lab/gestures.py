@@ -4,11 +4,13 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
-_BORDERS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease, QEvent.Type.FocusIn)
+_GESTURE_ENDS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease, QEvent.Type.FocusIn)
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class Gestures(QObject):
+    """Watches a form's text fields and sliders, to group their edits into undo steps."""
+
     def __init__(self, form: QWidget) -> None:
         super().__init__(form)
         self._form, self._gesture, self._dragging = form, object(), False
@@ -25,7 +27,7 @@ class Gestures(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
-        if kind in _BORDERS:
+        if kind in _GESTURE_ENDS:
             self._gesture = object()
             self._dragging = kind == QEvent.Type.MouseButtonPress and isinstance(watched, QSlider)
         # A text field would keep these keys for an undo of its own.

@@ -1,4 +1,4 @@
-"""What is in the Lab, and what was."""
+"""The Lab's state, and its undo history."""
 
 from dataclasses import dataclass, replace
 from textwrap import shorten
@@ -20,7 +20,7 @@ class LabState:
 
     file: ExperimentFile  # As it was opened, or last saved.
     name: str  # That file's, if it is the user's own.
-    experiment: Experiment  # Bare.
+    experiment: Experiment  # Without its title, source and notice.
     view: View
     options: tuple[bool, ...]  # Log time, spread and bounds.
     entries: FormEntries | None = None  # The form as it stands, if a field in it is red.
@@ -36,11 +36,12 @@ class LabState:
 
     @property
     def as_described(self) -> bool:
+        """Whether the file's title, source and notice still hold for the experiment."""
         return self.file.describes(self.experiment) and not self.file.notice_outdated
 
     @property
     def presented(self) -> Experiment:
-        """With the file's title, source and notice, if they still hold."""
+        """The experiment, with the file's title, source and notice if they still hold."""
         if not self.as_described:
             return self.experiment
         return replace(self.file.experiment, sweep=self.experiment.sweep)
@@ -54,7 +55,7 @@ class LabState:
 
     @property
     def summary(self) -> str:
-        """Enough to know it again in a menu."""
+        """One line that identifies this state in a menu."""
         experiment = self.experiment
         policies = shorten(
             ", ".join(each.label for each in experiment.policies), 60, placeholder="…"
@@ -63,11 +64,12 @@ class LabState:
         return f"{self.name or self.file.experiment.title or 'Untitled'}: {policies}; {size}"
 
     def text(self) -> str:
-        """To be saved: it opens as it is shown now."""
+        """The text of an experiment file that opens with the current view."""
         view = View.REGRET if self.view is View.SWEEP and not self.experiment.sweep else self.view
         return self.file.text_for(replace(self.experiment, view=view, log_time=self.options[0]))
 
     def renewed(self, own: Policy) -> "LabState":
+        """This state, with `own` in place of every policy from the same file."""
         old = self.experiment.policies
         new = tuple(own if same_file(each, own) else each for each in old)
         return replace(self, experiment=replace(self.experiment, policies=new))
@@ -78,6 +80,8 @@ class LabState:
 
 
 class History(UndoStack[LabState]):
+    """The Lab's current state, its undo and redo steps, and the list of unsaved work."""
+
     def __init__(self, now: LabState) -> None:
         super().__init__(_MOST_STEPS)
         self.now = now
@@ -85,37 +89,38 @@ class History(UndoStack[LabState]):
         self.unsaved: list[LabState] = []
 
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
-        """Edits of one `gesture`, such as a drag, are one step."""
+        """Record an edit. Edits of one `gesture`, such as a drag, are one undo step."""
         self.now = replace(self.now, entries=None)
         if (edited := replace(self.now, experiment=bare(experiment))) != self.now:
             self.remember(self.now, gesture)
             self.now = edited
 
-    def edit_wrongly(self, entries: FormEntries) -> None:
-        """However many such edits follow each other, one Undo takes them back."""
+    def edit_invalid(self, entries: FormEntries) -> None:
+        """Record an edit that left a field invalid. One Undo takes back a series of them."""
         self.now, self.redoable = replace(self.now, entries=entries), []
 
-    def open(self, draft: LabState) -> None:
+    def open(self, state: LabState) -> None:
         self.shelve(self.now)
-        self._unshelve(draft)
+        self._unshelve(state)
         self.remember(self.now)
-        self.now = draft
+        self.now = state
 
-    def saved_as(self, draft: LabState, file: ExperimentFile, name: str) -> None:
-        self._unshelve(draft)
-        if draft.same_work(self.now):
+    def saved_as(self, state: LabState, file: ExperimentFile, name: str) -> None:
+        self._unshelve(state)
+        if state.same_work(self.now):
             self.now = replace(self.now, file=file, name=name)
 
     def renew(self, own: Policy) -> None:
-        """Reloading a file is no edit, and Undo must not bring its old code back."""
+        """Put a reloaded own policy into every state, so that Undo cannot restore old code."""
         self.now = self.now.renewed(own)
-        for drafts in (self.undoable, self.redoable, self.unsaved):
-            drafts[:] = [draft.renewed(own) for draft in drafts]
+        for states in (self.undoable, self.redoable, self.unsaved):
+            states[:] = [state.renewed(own) for state in states]
 
-    def shelve(self, draft: LabState) -> None:
-        if draft.unsaved:
-            self._unshelve(draft)
-            self.unsaved.append(draft)
+    def shelve(self, state: LabState) -> None:
+        """Add a state to the list of unsaved work, if it has unsaved edits."""
+        if state.unsaved:
+            self._unshelve(state)
+            self.unsaved.append(state)
 
     def undo(self) -> None:
         if self.now.entries:
@@ -131,11 +136,11 @@ class History(UndoStack[LabState]):
         else:
             self.step(self._restore, back=False)
 
-    def _unshelve(self, draft: LabState) -> None:
-        self.unsaved = [each for each in self.unsaved if not each.same_work(draft)]
+    def _unshelve(self, state: LabState) -> None:
+        self.unsaved = [each for each in self.unsaved if not each.same_work(state)]
 
-    def _restore(self, draft: LabState) -> LabState:
-        left, self.now = self.now, draft
+    def _restore(self, state: LabState) -> LabState:
+        left, self.now = self.now, state
         self._unshelve(self.now)
         if left.file.text != self.now.file.text:
             self.shelve(left)

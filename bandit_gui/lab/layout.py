@@ -14,6 +14,8 @@ _ROOMY_HEIGHT = 860  # With this much, the notice has a place under the form.
 
 
 class LabLayout(Rearranging):
+    """The Lab's grid, which is rearranged to suit the window's size."""
+
     def __init__(self, form: QWidget, notice: QWidget, results: QWidget) -> None:
         super().__init__((form, notice, results), self._plan_at)
         self._form, self._results = form, results

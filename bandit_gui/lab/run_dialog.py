@@ -9,7 +9,7 @@ from bandit_gui.widgets.fields import Complaint, combo, whole_number_field
 
 
 class RunDialog(Dialog):
-    """The keyboard's way to what a click on the histogram does."""
+    """Asks for a policy and a run to open in Play, as a click on the histogram does."""
 
     def __init__(self, plot: ExperimentPlot) -> None:
         super().__init__(plot, "Open a run in Play", "Open")

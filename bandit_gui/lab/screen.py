@@ -47,14 +47,16 @@ _PANEL_TITLES = {PanelId.LAB_SETTINGS: "Settings", PanelId.LAB_NOTICE: "What to 
 
 
 class LabScreen(Screen):
+    """The screen on which experiments are edited, run, opened and saved."""
+
     panel_titles = _PANEL_TITLES
 
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
-        self.keeper = LabAutosave(
+        self.autosave = LabAutosave(
             self, home / "lab", LabState.of(ExperimentFile.read(classics()[_FIRST]))
         )
-        self.history = history = self.keeper.history
+        self.history = history = self.autosave.history
         self._offer = Notice("")
         self.classics = Button("Classics  ▾", self._show_classics)
         buttons = Button("Open…", self._ask_to_open), Button("Save…", self._ask_to_save)
@@ -108,13 +110,13 @@ class LabScreen(Screen):
         self.plot.run_opened.connect(self.game_requested)
         for option in self.plot.options:
             option.clicked.connect(self._note_view)
-        self._show_draft()
+        self._show_state()
 
     def open(self, experiment: Experiment) -> None:
-        draft = LabState.of(
+        state = LabState.of(
             ExperimentFile.of_outline(file_for(experiment).encode(), bulk_of(experiment))
         )
-        self._open(replace(draft, experiment=bare(experiment)))
+        self._open(replace(state, experiment=bare(experiment)))
 
     def open_file(self, path: Path) -> None:
         self.open_read(ExperimentFile.read(path), path.name)
@@ -129,17 +131,17 @@ class LabScreen(Screen):
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
         self.history.renew(policy)
         policies = self.form.policies
-        style_indices = [form for form in policies.forms if same_file(form.policy, policy)]
+        matching = [form for form in policies.forms if same_file(form.policy, policy)]
         with QSignalBlocker(self.form):
-            for form in style_indices:
+            for form in matching:
                 form.set_policy(policy)
-        if style_indices:
+        if matching:
             self._edit()
         elif in_front:
             policies.append(policy)
 
     def rename_policy(self, policy: OwnPolicy) -> None:
-        """One that waits for its click goes on waiting."""
+        """Show an own policy's new name. One that has not been run yet still waits for Run."""
         playing = [
             form.policy for form in self.form.policies.forms if same_file(form.policy, policy)
         ]
@@ -153,9 +155,9 @@ class LabScreen(Screen):
         results = boxed(column(views, self.plot, spacing=GUTTER, shares=(0, 1)))
         self.setLayout(LabLayout(self.settings, self._about_card, results))
 
-    def _open(self, draft: LabState) -> None:
+    def _open(self, state: LabState) -> None:
         replaced = self.history.now
-        self._move(partial(self.history.open, draft))
+        self._move(partial(self.history.open, state))
         if replaced.unsaved:
             text = "Your edits are kept in Classics, under “Unsaved work”."
             self._offer = Notice(text, "Undo", self._undo)
@@ -173,50 +175,50 @@ class LabScreen(Screen):
 
     def _move(self, through_history: Callable[[], object]) -> None:
         through_history()
-        self._show_draft()
-        self._keep()
+        self._show_state()
+        self._note_change()
 
-    def _keep(self) -> None:
+    def _note_change(self) -> None:
         clear_notice(self, only=self._offer)  # Its Undo would now take back something else.
-        self.keeper.write_soon()
+        self.autosave.write_soon()
 
     def _keep_work(self) -> list[UnsavedWork]:
         work = []
-        for draft, error in self.keeper.unkept():
-            name = f"Your experiment in the Lab ({draft.summary})"
-            if draft.entries:
+        for state, error in self.autosave.unkept():
+            name = f"Your experiment in the Lab ({state.summary})"
+            if state.entries:
                 work.append(UnsavedWork(name, f"{why_not_kept(error)} {_MEND_TO_SAVE}"))
             else:
-                work.append(UnsavedWork(name, why_not_kept(error), partial(self._save, draft)))
+                work.append(UnsavedWork(name, why_not_kept(error), partial(self._save, state)))
         return work
 
-    def _show_draft(self) -> None:
-        draft, bar = self.history.now, self._form_area.verticalScrollBar()
+    def _show_state(self) -> None:
+        state, bar = self.history.now, self._form_area.verticalScrollBar()
         if self._form_area.isAncestorOf(self.focusWidget() or self):
             self.setFocus()
         # The new form has its height only once it is laid out.
         QTimer.singleShot(0, self, partial(bar.setValue, bar.value()))
-        self.form = ExperimentForm(draft.presented, draft.entries)
+        self.form = ExperimentForm(state.presented, state.entries)
         self._gestures = Gestures(self.form)
         self.form.edited.connect(self._edit)
         self._form_area.takeWidget().deleteLater()
         self._form_area.setWidget(self.form)
         self.form.setAutoFillBackground(False)
-        self.plot.open(draft.presented, draft.view)
-        for option, checked in zip(self.plot.options, draft.options, strict=True):
+        self.plot.open(state.presented, state.view)
+        for option, checked in zip(self.plot.options, state.options, strict=True):
             option.setChecked(checked)
-        self._show_view(draft.view)
+        self._show_view(state.view)
         self._show_about()
-        if draft.entries:
+        if state.entries:
             self._take_form()
 
     def _edit(self) -> None:
         if not self._take_form(self._gestures.of_this_edit()):
-            self.history.edit_wrongly(self.form.entries())
-        self._keep()
+            self.history.edit_invalid(self.form.entries())
+        self._note_change()
 
     def _take_form(self, gesture: object = None) -> bool:
-        """False if a field is red."""
+        """Record and plot the form's experiment. Returns False if a field is invalid."""
         try:
             self.history.edit(self.form.value(), gesture)
         except Complaint:
@@ -231,15 +233,15 @@ class LabScreen(Screen):
     def _note_view(self) -> None:
         options = tuple(option.isChecked() for option in self.plot.options)
         self.history.now = replace(self.history.now, view=self.plot.shown_view, options=options)
-        self.keeper.write_soon()
+        self.autosave.write_soon()
 
     def _show_about(self) -> None:
-        draft = self.history.now
-        shown, file = draft.presented, draft.file
+        state = self.history.now
+        shown, file = state.presented, state.file
         self.views.buttons[list(View).index(View.REWARD)].setText(payout_name(shown.machines))
         source = f" ({shown.source})" if shown.source else ""
         hidden = file.notice_outdated or file.experiment.notice
-        self.title.setText(draft.title)
+        self.title.setText(state.title)
         self.about.setText(
             f"{shown.notice}{source}".strip() or (_NOTICE_HIDDEN if hidden else _HINT)
         )
@@ -262,7 +264,7 @@ class LabScreen(Screen):
         self._choose_view((self.views.index + steps) % len(View))
 
     def _show_classics(self) -> None:
-        menu, earlier = popup_menu(self), self.keeper.earlier_work
+        menu, earlier = popup_menu(self), self.autosave.earlier_work
         browse = partial(self._ask_to_open, earlier) if earlier.is_dir() else None
         fill_classics_menu(menu, self.history.unsaved, self._open, browse)
         show_below(menu, self.classics)
@@ -276,17 +278,17 @@ class LabScreen(Screen):
         else:
             reporting(self, partial(self._save, self.history.now))
 
-    def _save(self, draft: LabState, then: Use | None = None) -> None:
-        content = draft.text().encode()
+    def _save(self, state: LabState, then: Use | None = None) -> None:
+        content = state.text().encode()
         file = ExperimentFile.decode(content)  # What could not be opened again is not saved.
 
         def saved(path: Path) -> None:
-            self.history.saved_as(draft, file, path.name)
+            self.history.saved_as(state, file, path.name)
             self._edit()
             if then:
                 then(path)
 
-        name = draft.name or file_name(draft.presented.title or "experiment", "toml")
+        name = state.name or file_name(state.presented.title or "experiment", "toml")
         ask_to_save(self, "Save the experiment", name, lambda: content, saved)
 
     def _ask_for_run(self) -> None:

@@ -42,6 +42,8 @@ _DRIFTS = (0, 0.001, 0.002, 0.005, 0.01, 0.02)
 
 
 class SweepForm(QWidget):
+    """The fields of a sweep: the parameter, its values and the measure to plot."""
+
     edited = Signal()
 
     def __init__(self, experiment: Experiment) -> None:
@@ -76,6 +78,7 @@ class SweepForm(QWidget):
         return self.values.value()
 
     def choose_something(self) -> None:
+        """Select a parameter, α if possible, unless one is selected."""
         if self.parameter.currentData() == _NONE and self.parameter.count() > 1:
             self.parameter.setCurrentIndex(max(1, self.parameter.findData("alpha")))
 

@@ -14,7 +14,7 @@ _OPENING_POINTS = 16
 
 @dataclass(frozen=True)
 class Line:
-    """`x` ascends. `style_index` gives the colour and marker; None is neutral."""
+    """One curve of a chart. `x` ascends. `style_index` gives colour and marker; None is grey."""
 
     label: str
     style_index: int | None
@@ -36,7 +36,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Bars:
-    """In a chart with lanes, each set of bars has a lane of its own and fills its height."""
+    """One series of bars. In a chart with lanes, it has a lane of its own and fills its height."""
 
     label: str
     style_index: int | None
@@ -49,12 +49,16 @@ class Bars:
 
 @dataclass(frozen=True)
 class UprightLine:
+    """A labelled vertical line that marks a value of x."""
+
     label: str
     x: float
 
 
 @dataclass(frozen=True)
 class Chart:
+    """Everything that a chart shows. With `lanes`, each series of bars has a horizontal strip."""
+
     title: str
     x: Scale
     y: Scale
@@ -71,7 +75,7 @@ class Chart:
 
 
 def thinned(x: Floats, scale: Scale, points: int) -> Ints:
-    """Which points to draw, evenly along the axis. Every one is a real point of the line."""
+    """The indices of about `points` points to draw, spaced evenly along the axis."""
     first = int(x.searchsorted(scale.low))
     if len(x) - first <= points:
         return np.arange(first, len(x))
@@ -83,7 +87,7 @@ def thinned(x: Floats, scale: Scale, points: int) -> Ints:
 
 
 def with_extremes(kept: Ints, y: Floats) -> Ints:
-    """Adds the peaks and dips that lie between the kept points, so that no spike is lost."""
+    """The indices `kept`, with those of the peaks and dips between them, so no spike is lost."""
     if len(kept) < 2 or (y[1:] >= y[:-1]).all():
         return kept
     between, lengths = y[kept[0] : kept[-1]], np.diff(kept)

@@ -16,6 +16,8 @@ from bandit_gui.widgets.reflow import Wrapping
 
 
 class ChartCard(Card):
+    """A card that holds a chart under its title, option buttons and export button."""
+
     def __init__(self, *options: QWidget, axis_titles: bool = False) -> None:
         super().__init__()
         self.title = FittedLabel(15, bold=True)
@@ -32,7 +34,7 @@ class ChartCard(Card):
         self.setLayout(self.body)
 
     def show_chart(self, chart: Chart, rows: Callable[[], Table] | None = None) -> None:
-        """`rows` gives fuller numbers than the chart itself holds."""
+        """Show `chart`. `rows` gives the numbers to export, if fuller than the chart's own."""
         self._rows = rows
         self.show_words(chart.title, chart.note)
         self.view.show_chart(chart)

@@ -15,6 +15,8 @@ from bandit_gui.widgets.numbers import NumbersDialog
 
 
 class ExportButton(IconButton):
+    """A button whose menu shows a chart's numbers, and copies or saves its picture."""
+
     def __init__(self, what: str, exportable: Callable[[], Exportable]) -> None:
         super().__init__("more", f"Numbers and export: {what}", self._show_menu, 26)
         self._exportable = exportable
@@ -33,8 +35,8 @@ class ExportButton(IconButton):
         show_menu(self, commands)
 
     def _styled(self) -> Exportable:
-        kept = KeptStyle.of(self)
-        return replace(self._exportable(), style=kept.read() if kept else None)
+        stored = KeptStyle.of(self)
+        return replace(self._exportable(), style=stored.read() if stored else None)
 
     def _show_numbers(self) -> None:
         exportable = self._exportable()

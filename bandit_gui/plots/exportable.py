@@ -28,6 +28,8 @@ _Body = Callable[[QPainter, QRectF, Look], float]
 
 @dataclass(frozen=True)
 class Exportable:
+    """A figure to export: its title and note, a function that paints it, and its numbers."""
+
     title: str
     body: _Body
     rows: Callable[[], Table]
@@ -42,7 +44,7 @@ class Exportable:
         return (self.style or FigureStyle()).size
 
     def paint(self, painter: QPainter) -> float:
-        """Returns the type size in points, which is less than the style's if room ran out."""
+        """Paint the figure. Returns the type size in points, which shrinks if room runs out."""
         style, page = self.style or FigureStyle(), QRect(QPoint(), self.size)
         if self.widget and not self.style:
             painter.fillRect(page, theme().card)
@@ -70,7 +72,7 @@ def exportable_table(title: str, shown: Table, note: str, rows: Callable[[], Tab
 
 
 def exportable_widget(title: str, widget: QWidget, rows: Callable[[], Table]) -> Exportable:
-    """A part of the window, but for its buttons."""
+    """An exportable picture of a widget, without its icon buttons."""
     return Exportable(title, partial(_paint_widget, widget, title), rows, widget=widget)
 
 
@@ -87,7 +89,7 @@ def _hidden(widgets: Iterable[QWidget]) -> Iterator[None]:
 
 
 def chart_rows(chart: Chart) -> Table:
-    """Every point, not only those that were drawn."""
+    """A chart's numbers as a table, with every point and not only those that were drawn."""
     if chart.bars:
         columns = [bars.heights.tolist() for bars in chart.bars]
         header = (chart.x.title, *(bars.label for bars in chart.bars))
@@ -140,7 +142,7 @@ def _paint_table(rows: Table, painter: QPainter, room: QRectF, wanted: Look) -> 
 def _paint_widget(
     widget: QWidget, title: str, painter: QPainter, room: QRectF, wanted: Look
 ) -> float:
-    """The widget is laid out for the figure, and put back before the window is next drawn."""
+    """Paint a widget at the figure's size and theme, and restore it afterwards."""
     own_titles = [each for each in widget.findChildren(FittedLabel) if each.text() == title]
     with _themed(wanted.theme_name), _hidden([*widget.findChildren(IconButton), *own_titles]):
         least, full_scale = widget.minimumSizeHint(), wanted.zoom / look().zoom
@@ -156,7 +158,7 @@ def _paint_widget(
 
 @contextmanager
 def _themed(name: str) -> Iterator[None]:
-    """Painted widgets take their colours from the application's look."""
+    """Switch the application's theme for a while, since painted widgets take colours from it."""
     before = look()
     if name == before.theme_name:
         yield
@@ -183,7 +185,7 @@ def _resized(widget: QWidget, size: QSize) -> Iterator[None]:
 
 
 def _paint_frame(painter: QPainter, page: QRectF, title: str, note: str, wanted: Look) -> QRectF:
-    """The figure's title and note. Returns the room between them."""
+    """Paint the figure's title and note. Returns the room between them."""
     colours, zoom = wanted.theme, wanted.zoom
     room = QRectF(0, 0, page.width() / zoom, page.height() / zoom)
     margin = min(_MARGIN, room.width() / 50)

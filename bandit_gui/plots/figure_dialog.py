@@ -36,9 +36,11 @@ _PREVIEW_PIXELS = 1400
 
 
 class FigureDialog(Dialog):
+    """Asks for a figure's style, previews it, and saves or copies the picture."""
+
     def __init__(self, parent: QWidget, exportable: Exportable) -> None:
         super().__init__(parent, "Make a figure", "Save…")
-        self._asker, self._exportable = parent, exportable
+        self._parent, self._exportable = parent, exportable
         style = exportable.style or FigureStyle()
         self.sizes = combo("Size", [*_SIZES, "Another size"])
         self.measures: list[Field[float]] = [
@@ -78,17 +80,17 @@ class FigureDialog(Dialog):
     def accept(self) -> None:
         if figure := self._chosen():
             super().accept()
-            save_figure(self._asker, figure, _SUFFIXES[self.format.index])
+            save_figure(self._parent, figure, _SUFFIXES[self.format.index])
 
     def _copy(self) -> None:
         if figure := self._chosen():
             super().accept()
-            copy_picture(self._asker, figure)
+            copy_picture(self._parent, figure)
 
     def _chosen(self) -> Exportable | None:
-        figure, kept = self._figure(), KeptStyle.of(self)
-        if figure and figure.style and kept:
-            kept.keep(figure.style)
+        figure, stored = self._figure(), KeptStyle.of(self)
+        if figure and figure.style and stored:
+            stored.keep(figure.style)
         return figure
 
     def _figure(self) -> Exportable | None:

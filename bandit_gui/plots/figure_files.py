@@ -63,35 +63,35 @@ def exported(exportable: Exportable, suffix: str) -> bytes:
 
 
 def paint_onto(exportable: Exportable, device: QPaintDevice) -> float:
-    """Returns the type size that there was room for."""
+    """Paint the figure on `device`. Returns the type size that there was room for."""
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         return exportable.paint(painter)
 
 
-def copy_picture(asker: QWidget, exportable: Exportable) -> None:
+def copy_picture(parent: QWidget, exportable: Exportable) -> None:
     QGuiApplication.clipboard().setImage(image_of(exportable))
-    tell(asker, Notice("The picture is on the clipboard."))
+    tell(parent, Notice("The picture is on the clipboard."))
 
 
-def save_figure(asker: QWidget, exportable: Exportable, suffix: str) -> None:
+def save_figure(parent: QWidget, exportable: Exportable, suffix: str) -> None:
     # Taken now, since a game may play on while the dialog is open.
     name = file_name(exportable.title, suffix)
 
     def ask(content: bytes) -> None:
-        ask_to_save(asker, "Export", name, lambda: content)
+        ask_to_save(parent, "Export", name, lambda: content)
 
     if suffix == "csv":
-        ask_to_save_rows(asker, "Export", name, exportable.rows())
+        ask_to_save_rows(parent, "Export", name, exportable.rows())
     elif suffix != "png":
         ask(exported(exportable, suffix))
     else:
         image = image_of(exportable)
         packing = _PACKER.submit(_png, image)
         if image.width() * image.height() <= _QUICK_PIXELS:  # Done before a name is chosen.
-            ask_to_save(asker, "Export", name, packing.result)
+            ask_to_save(parent, "Export", name, packing.result)
         else:
-            dialog = StepwiseDialog(asker, "Making the picture", _awaiting(packing), ask)
+            dialog = StepwiseDialog(parent, "Making the picture", _awaiting(packing), ask)
             dialog.progress.setMaximum(0)  # Qt does not tell how far it has got.
             dialog.open()
 

@@ -1,4 +1,4 @@
-"""How an exported figure looks, and where that choice is kept."""
+"""How an exported figure looks, and where that choice is stored."""
 
 import json
 from contextlib import suppress
@@ -23,7 +23,7 @@ _POINTS_UNZOOMED = 9  # The labels' 12 pixels.
 
 
 class FigureStyle(msgspec.Struct, frozen=True):
-    """By default 16 by 9, dark on white, in type that reads from the back of a room."""
+    """A figure's size, type size and background. The default suits a 16 by 9 slide."""
 
     width: _Length = 33.87  # In centimetres.
     height: _Length = 19.05
@@ -41,7 +41,7 @@ class FigureStyle(msgspec.Struct, frozen=True):
 
 
 class KeptStyle(QObject):
-    """The style that was chosen last. Every export button in the window finds it."""
+    """Stores the figure style that was chosen last, for every export button in the window."""
 
     def __init__(self, parent: QObject, home: Path) -> None:
         super().__init__(parent)

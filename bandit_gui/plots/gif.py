@@ -11,7 +11,7 @@ _CLEAR = 255  # The colour number of a pixel that stays as it was.
 
 
 class GifWriter:
-    """All frames share the colours of the `samples`, or what stands still would flicker."""
+    """Encodes a GIF. All frames share one palette, from `samples`, so that nothing flickers."""
 
     def __init__(self, samples: Sequence[QImage]) -> None:
         width, height = samples[0].width(), samples[0].height()

@@ -11,7 +11,7 @@ from bandit_gui.plots.chart import Bars, Chart, UprightLine
 from bandit_gui.plots.scales import Scale, round_up
 
 _BINS = 50
-_SAMPLE = 20_000  # Runs. A regret that none of so many has is too rare to make a comb.
+_SAMPLE = 20_000  # Runs. Enough to find the smallest common step between regrets.
 
 
 def regret_histogram(
@@ -23,13 +23,13 @@ def regret_histogram(
     note: str = "",
     empty_text: str = "",
 ) -> Chart:
-    """Each lane is a name, a style, and one regret for each run."""
+    """A histogram for each of `lanes`: a name, a style index, and one regret for each run."""
     ends = [float(end) for _, _, regrets in lanes for end in (regrets.min(), regrets.max())]
     values = [0, *ends, *(mark.x for mark in marks)]  # In hindsight, regret may be negative.
     low, high = min(values), max(values) if any(values) else 1
     extent = high - low
     # Regrets are multiples of the gaps. Round widths, and none finer than those steps,
-    # keep the bars free of a false comb.
+    # avoid bars that are alternately high and low.
     step = min((_smallest_step(regrets[:_SAMPLE]) for _, _, regrets in lanes), default=0)
     width = round_up(extent / _BINS, (1, 2, 5))
     if extent / (4 * _BINS) < step <= extent / 10:
@@ -54,12 +54,12 @@ def regret_histogram(
 
 
 def bins_of(regrets: Floats, width: float) -> Ints:
-    """A regret on an edge belongs to the bin above, even if rounding left it just short."""
+    """The bin of each regret. One on an edge, or short of it by rounding, is in the bin above."""
     return np.floor(regrets / width + 1e-7).astype(np.intp)
 
 
 def _counts(regrets: Floats, width: float, first: int, bins: int) -> Floats:
-    """In pieces that fit the processor's cache, which is several times faster."""
+    """Count the regrets in each bin, in pieces that fit the processor's cache, for speed."""
     counts = np.zeros(bins)
     for start in range(0, len(regrets), _SAMPLE):
         piece = bins_of(regrets[start : start + _SAMPLE], width)

@@ -21,14 +21,16 @@ _STRIPE = 3  # Each player's pulls have a stripe of their own beside a machine's
 
 
 class MeansView(Canvas):
+    """A plot of each machine's true mean over the rounds, with the players' pulls marked."""
+
     def __init__(self) -> None:
         super().__init__(200, 110)
         self.setAccessibleName(MEANS_TITLE)
         self._shown: tuple[Snapshot, MeansHistory, Scale] | None = None
 
-    def show_course(self, snapshot: Snapshot, course: MeansHistory, rounds: Scale) -> None:
-        self._shown = snapshot, course, rounds
-        now = enumerate(course.means_through(np.array([_last_index(snapshot)]))[0], start=1)
+    def show_course(self, snapshot: Snapshot, history: MeansHistory, rounds: Scale) -> None:
+        self._shown = snapshot, history, rounds
+        now = enumerate(history.means_through(np.array([_last_index(snapshot)]))[0], start=1)
         self.setAccessibleDescription("; ".join(f"machine {n}: {mean:.3g}" for n, mean in now))
         self.update()
 
@@ -39,7 +41,7 @@ class MeansView(Canvas):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         if self._shown is None:
             return
-        snapshot, course, rounds = self._shown
+        snapshot, history, rounds = self._shown
         colours, last = theme(), _last_index(snapshot)
         labels = [
             elided(f"{number} {name}".strip(), _WIDEST_LABEL, 11)
@@ -47,10 +49,10 @@ class MeansView(Canvas):
         ]
         margin = max(text_width(label, 11) for label in labels) + 10
         plot = area.adjusted(54, _KEY_HEIGHT + 12, -max(margin, 22), -26)
-        jumps = np.array([t - 1 for t in course.change_rounds if 1 < t <= last + 1], np.intp)
+        jumps = np.array([t - 1 for t in history.change_rounds if 1 < t <= last + 1], np.intp)
         evenly = np.linspace(0, last, max(2, int(plot.width()))).astype(np.intp)
         indices = np.unique(np.concatenate([evenly, jumps - 1, jumps]))
-        means = course.means_through(indices)
+        means = history.means_through(indices)
         values = covering(means.min(), means.max())
         if snapshot.payout.bounded and means.max() > 0.2:
             values = Scale(0, 1)
@@ -79,12 +81,12 @@ class MeansView(Canvas):
         count, across = len(snapshot.standings), plot.left()
         cells = max(1.0, plot.width() / rounds.high)
         for place, (standing, choices) in enumerate(
-            zip(snapshot.standings, course.choices, strict=True)
+            zip(snapshot.standings, history.choices, strict=True)
         ):
             colour = colours.player(standing.style_index)
             pulls = _one_to_a_pixel(choices, len(labels), plot.width() / rounds.high)
             side = (place // 2 + 1) * (1 if place % 2 else -1)
-            heights = y(course.means_through(pulls)[np.arange(len(pulls)), choices[pulls]])
+            heights = y(history.means_through(pulls)[np.arange(len(pulls)), choices[pulls]])
             spots = zip(x(pulls).tolist(), (heights + side * _STRIPE).tolist(), strict=True)
             painter.setPen(pen(colour, _STRIPE * min(look().line_weight, 1.2) - 0.5))
             painter.drawLines([QLineF(left, top, left + cells, top) for left, top in spots])
@@ -110,7 +112,7 @@ def _label_lines(
 
 
 def _last_index(snapshot: Snapshot) -> int:
-    """The round that comes next is drawn too, so that a moved mean shows at once."""
+    """The index of the last round to draw: the coming one, so that a moved mean shows at once."""
     return min(snapshot.round, snapshot.rounds - 1)
 
 
@@ -124,8 +126,8 @@ def _one_to_a_pixel(choices: Ints, machines: int, pixels_a_round: float) -> Ints
     return spots[spots >= 0]
 
 
-def _rows(snapshot: Snapshot, course: MeansHistory) -> LongRows:
-    means = course.means_through(np.arange(snapshot.round))
+def _rows(snapshot: Snapshot, history: MeansHistory) -> LongRows:
+    means = history.means_through(np.arange(snapshot.round))
     means.round(10, out=means)
     names = [name or f"machine {number}" for number, name in enumerate(snapshot.names, start=1)]
     header = (
@@ -133,5 +135,5 @@ def _rows(snapshot: Snapshot, course: MeansHistory) -> LongRows:
         *(f"mean of {name}" for name in names),
         *(f"pulled by {standing.label}" for standing in snapshot.standings),
     )
-    pulled = [choices + 1 for choices in course.choices]
+    pulled = [choices + 1 for choices in history.choices]
     return LongRows(header, [(range(1, snapshot.round + 1), *means.T, *pulled)])

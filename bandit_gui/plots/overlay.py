@@ -28,12 +28,16 @@ _LANE_TITLE = 16
 
 
 def ink(style_index: int | None, colours: Theme) -> str:
+    """The colour of a series: its player's, or the muted one for None."""
     return colours.muted if style_index is None else colours.player(style_index)
 
 
 @dataclass(frozen=True)
 class ChartOverlay:
-    """`area` is the whole picture and `frame` the part inside the axes, in design units."""
+    """Paints all of a chart but its axes and curves, and finds what is under the pointer.
+
+    `area` is the whole picture and `frame` the part inside the axes, in design units.
+    """
 
     chart: Chart
     colours: Theme
@@ -53,7 +57,7 @@ class ChartOverlay:
             self._paint_readout(painter, pointer)
 
     def bar_at(self, point: QPointF) -> tuple[int, int] | None:
-        """Which set of bars, and which bar of it. A low bar owns all the room above it."""
+        """The indices of the series and the bar at `point`. The room above a bar counts too."""
         x = self._x_at(point)
         for index, bars in enumerate(self.chart.bars):
             hits = np.flatnonzero((bars.left <= x) & (x < bars.right) & (bars.heights > 0))

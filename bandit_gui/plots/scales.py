@@ -18,8 +18,9 @@ Tick = tuple[float, str]
 
 @dataclass(frozen=True)
 class Scale:
-    """With `squeezed_to`, values from `high` up to it go on a log scale in a band at the top.
+    """An axis: its range, title and ticks, and where each value lies along it.
 
+    With `squeezed_to`, values from `high` up to it go on a log scale in a band at the top.
     That shows a bound far above the curves without flattening them.
     """
 
@@ -32,6 +33,7 @@ class Scale:
     named_ticks: tuple[Tick, ...] | None = None
 
     def place(self, values: ArrayLike) -> Floats:
+        """Where each value lies along the axis, from 0 at its start to 1 at its end."""
         numbers = np.asarray(values, np.float64)
         if self.log:
             return _log_share(numbers, self.low, self.high)
@@ -49,7 +51,7 @@ class Scale:
         return self.low + shares * (self.high - self.low)
 
     def with_room_for(self, bound: float) -> "Scale":
-        """A bound nearby stretches the scale. One far above is squeezed in."""
+        """This scale, extended to `bound`: linearly if it is near, or else by a log band."""
         top = round_up(bound)
         if top > 2 * self.high:
             return replace(self, squeezed_to=top)
@@ -73,7 +75,7 @@ class Scale:
 
 
 def round_up(value: float, steps: tuple[float, ...] = (1, 1.5, 2, 3, 4, 5, 6, 8)) -> float:
-    """A round number that is no smaller. Ranges that move in steps keep the axes still."""
+    """The next round number at or above `value`. Ranges that move in steps keep axes still."""
     if value <= 0:
         return 0
     power = 10.0 ** math.floor(math.log10(value))
@@ -98,7 +100,7 @@ def rounds_scale(last: float, *, log: bool = False) -> Scale:
 
 
 def abbreviated(ticks: list[Tick]) -> list[Tick]:
-    """For a narrow axis: 2.5M for 2,500,000, and 2e−5 for 0.00002."""
+    """The ticks with short labels for a narrow axis: 2.5M for 2,500,000, 2e−5 for 0.00002."""
     largest = max(abs(value) for value, _ in ticks)
     if not 1e3 <= largest < 1e15:
         texts = [re.sub(r"\.?0*e\+?(-?)0*", r"e\1", f"{value:.5e}") for value, _ in ticks]

@@ -45,7 +45,7 @@ class ScorecardBar:
 
 @dataclass(frozen=True)
 class ScorecardColumn:
-    """`scores` has one or two for each player. With none at all, `sentence` says why."""
+    """One measure. `scores` has one or two bars for each player; if none, `sentence` says why."""
 
     heading: str
     sentence: str
@@ -57,7 +57,7 @@ class ScorecardColumn:
         return max((text_width(s.figure + s.after) for row in self.scores for s in row), default=0)
 
     def fitted(self, width: float) -> "ScorecardColumn":
-        """Without its errors, unless all of them fit. The whiskers still show the doubt."""
+        """This column, without its ± errors unless all of them fit in `width`."""
         if all(text_width(score.text) <= width + 1 for row in self.scores for score in row):
             return self
         scores = tuple(tuple(replace(score, error="") for score in row) for row in self.scores)
@@ -66,12 +66,14 @@ class ScorecardColumn:
 
 @dataclass(frozen=True)
 class Scorecard:
+    """A grid of bars, with a row for each player and a column for each measure."""
+
     players: tuple[tuple[str, int | None], ...] = ()  # Each one's name and style.
     columns: tuple[ScorecardColumn, ...] = ()
 
     @property
     def text(self) -> str:
-        """All of it, for a screen reader."""
+        """The whole scorecard as text, for a screen reader."""
         parts = []
         for column in self.columns:
             parts.append(f"{column.heading}. {column.sentence}")
@@ -90,7 +92,7 @@ class Scorecard:
         )
 
     def paint(self, painter: QPainter, area: QRectF, wanted: Look) -> float:
-        """It shrinks to fit a small area, and returns the share of the type size that is left."""
+        """Paint the card, shrunk to fit `area`. Returns the share of the type size left."""
         if not self.players:
             return 1
         zoom = min(wanted.zoom, area.width() / _LEAST_WIDTH)
@@ -204,6 +206,8 @@ def _paint_score(
 
 
 class ScorecardView(Canvas):
+    """The widget that shows a `Scorecard`."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.card = Scorecard()
@@ -216,7 +220,7 @@ class ScorecardView(Canvas):
         self.update()
 
     def words_at(self, point: QPointF | None) -> str:
-        """For the glossary."""
+        """The text of the column at `point`, or every heading, for the glossary to look up."""
         if point is None:
             return "\n".join(column.heading for column in self.card.columns)
         column = self.card.column_at(point.x(), design_area(self).width())
@@ -232,7 +236,7 @@ class ScorecardView(Canvas):
             self.card.paint_rows(painter, area.width(), area.height(), look().theme)
 
     def _ask_for_room(self) -> None:
-        """A little shrinking is better than a scroll bar, except on a projector."""
+        """Set the minimum height. The card may shrink a little, except on a projector."""
         width = design_area(self).width()
         if look().least_type:
             self.set_least_size(0, self.card.least_height(width))

@@ -17,7 +17,7 @@ def polygon_from(x: Floats, y: Floats) -> QPolygonF:
 
 
 def fill_kept_polygon(painter: QPainter, x: Floats, y: Floats, fill: QColor) -> None:
-    """For a shape of many corners that most frames leave as it was. Its pixels are kept."""
+    """Fill a polygon and cache its pixels, for a shape of many corners that seldom changes."""
     if painter.paintEngine().type() != QPaintEngine.Type.Raster:
         fill_polygon(painter, polygon_from(x, y), fill)
         return

@@ -36,7 +36,7 @@ _EVERYWHERE = QRectF(0, 0, 1e5, 1e5)
 
 
 class ChartView(QWidget):
-    """With a `fixed_look`, as for an export, it ignores the window's theme and scale."""
+    """The widget that draws a `Chart`. A `fixed_look` overrides the window's theme and scale."""
 
     bar_clicked = Signal(int, int)
 
@@ -83,14 +83,14 @@ class ChartView(QWidget):
         self._writing.update()
 
     def paint_into(self, painter: QPainter, box: QRect, chart: Chart) -> None:
-        """For a view that is never shown. pyqtgraph's own SVG exporter raises on any plot."""
+        """Paint `chart` for an export, from a hidden view. pyqtgraph's SVG exporter raises."""
         self.chart = chart
         self.resize(box.size())
         self._fit_canvas()
         self.canvas.scene().render(painter, QRectF(box), QRectF(self.rect()))
 
     def words_at(self, point: QPointF | None) -> str:
-        """For the glossary: the axis or the names there. Inside the frame the read-out speaks."""
+        """The axis title or series names at `point`, for the glossary. Empty inside the frame."""
         chart, frame = self.chart, self._frame
         across = f"{chart.x.title} (log scale)" if chart.x.log else chart.x.title
         names = "\n".join(each.label for each in chart.series)
@@ -236,7 +236,7 @@ class ChartView(QWidget):
             item.smoothed = not self._fixed_look or self._travel(edge) < 2 * _JAGGED
 
     def _travel(self, y: Floats) -> float:
-        """Up and down, in heights of the frame."""
+        """The total vertical distance that a line covers, in heights of the frame."""
         return float(np.abs(np.diff(y)).sum() / max(self._frame.height(), 1))
 
     def _curve(self, index: int, line: Line) -> Any:
@@ -256,7 +256,7 @@ class ChartView(QWidget):
 
 
 def _ticks_across(scale: Scale, width: float) -> list[Tick]:
-    """Long names are shortened before any is left out."""
+    """The ticks of the x axis. Long names are shortened before any is left out."""
     widest = max(text_width(text, 11) for _, text in scale.ticks(8) or [(0, "0")])
     if not scale.named_ticks:
         return scale.ticks(min(int(width / (widest + 22)), 10))
@@ -266,7 +266,7 @@ def _ticks_across(scale: Scale, width: float) -> list[Tick]:
 
 class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
-        """Measuring its points would cost more than drawing them."""
+        """A fixed, huge rectangle: measuring the points would cost more than drawing them."""
         return _EVERYWHERE
 
 

@@ -193,7 +193,7 @@ def test_the_lab_keeps_and_saves_large_data_without_its_file(launch, table, tmp_
         user.type("Runs", "3")
         user.press("Ctrl+S")
         user.pick_file(tmp_path / "mine.toml")
-        user.window.lab.keeper.write()
+        user.window.lab.autosave.write()
     saved = read_experiment(tmp_path / "mine.toml")
     assert (saved.machines, saved.runs) == (expected, 3)
     assert (tmp_path / "mine.toml").stat().st_size > 250_000

@@ -10,7 +10,9 @@ from bandit_engine.files.keeping import keep_bytes
 _GRACE_SECONDS = 60  # Another window writes its data just before the file that names it.
 
 
-class KeptData:
+class PayoutFiles:
+    """The files of packed payouts that the Lab's autosave files refer to by name."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
@@ -22,12 +24,15 @@ class KeptData:
             keep_bytes(self._folder / name, packed.encode())
 
     def named_in(self, content: bytes) -> Bulk:
-        """What is missing is left out, and its experiment is then refused as damaged."""
+        """The payouts that an autosave file names. A missing one is left out.
+
+        Its experiment is then refused as damaged.
+        """
         paths = (self._folder / name for name in _names(content))
         return {p.name: p.read_text("ascii", errors="replace") for p in paths if p.exists()}
 
     def tidy(self) -> None:
-        """Delete what no kept Lab names, nor any that was set aside."""
+        """Delete the payouts that no autosave file names, readable or not."""
         with suppress(OSError):
             kept = {path for path in self._folder.iterdir() if STAND_IN.fullmatch(path.name)}
             for lab in self._folder.glob("*.json*") if kept else ():
