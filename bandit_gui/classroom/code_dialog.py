@@ -33,6 +33,7 @@ def show_new_code(
     challenge: Challenge,
     play: Callable[[GameRecord], object],
 ) -> None:
+    """Add a challenge's code to the stored ones, and show it."""
     settings.put_first("challenge_codes", challenge.code)
     CodeDialog(parent, challenge, play).open()
 
@@ -40,6 +41,8 @@ def show_new_code(
 def offer_kept_codes(
     below: QWidget, settings: Preferences, play: Callable[[GameRecord], object]
 ) -> None:
+    """Pop up a menu of the codes of earlier challenges, to show one again."""
+
     def show(challenge: Challenge) -> None:
         CodeDialog(below, challenge, play).open()
 
@@ -62,6 +65,8 @@ def _offer_by_pages(below: QWidget, commands: list[Command]) -> None:
 
 
 class CodeDialog(Dialog):
+    """Shows a challenge's code in large type, with how to join."""
+
     def __init__(
         self, parent: QWidget, challenge: Challenge, play: Callable[[GameRecord], object]
     ) -> None:
@@ -87,7 +92,7 @@ class CodeDialog(Dialog):
 
 
 class _LargeCode(QLabel):
-    """In the largest type that fits, so it grows with the dialog."""
+    """A code in the largest type that fits, so that it grows with the dialog."""
 
     def __init__(self, code: str) -> None:
         super().__init__(code)

@@ -17,7 +17,7 @@ from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.look import scaled
 
-_YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By style. The class has the person's.
+_YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By style index. The class has 0.
 _LEAST_HEIGHT = 300  # Three lanes, each with its name above its bars.
 _NOTE = (
     f"Less is better. The class shared one deal of payouts; each agent played {COMPARISON_RUNS:,} "
@@ -26,6 +26,8 @@ _NOTE = (
 
 
 class ClassComparison(ChartCard):
+    """Histograms of the class's regret and of two agents' regret over many runs."""
+
     def __init__(self, background: Background) -> None:
         super().__init__(axis_titles=True)
         self._background = background

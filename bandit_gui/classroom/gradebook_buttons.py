@@ -15,6 +15,8 @@ from bandit_gui.widgets.layouts import row
 
 
 class GradebookButtons(QWidget):
+    """The two buttons that save a gradebook, as CSV or as .xlsx."""
+
     saved = Signal()  # Once the file has been written.
 
     def __init__(self, book: Callable[[], tuple[str, Rows]]) -> None:

@@ -28,6 +28,8 @@ _WORDS_WIDTH = 420  # For the name, the student number and the note.
 
 
 class HomeworkPage(Card):
+    """The Homework page: a table of each student's marks, with the picked row's note."""
+
     def __init__(self, *offers: QWidget) -> None:
         super().__init__()
         self.book, self._name = Homework([], [], []), ""
@@ -62,7 +64,10 @@ class HomeworkPage(Card):
         self.table.selectionModel().selectionChanged.connect(self._show_picked)
 
     def show_book(self, name: str, book: Homework, trouble: str) -> None:
-        """`trouble` is with the teacher's choices of which games count."""
+        """Show a gradebook.
+
+        `trouble` is any error about the stored choices of which games count.
+        """
         self.trouble.setText(trouble)
         self.trouble.setVisible(bool(trouble))
         self.book, self._name = book, name
@@ -100,7 +105,7 @@ class HomeworkPage(Card):
         return not marks or scaled(marks + _WORDS_WIDTH) <= self.width()
 
     def _show_marks(self) -> None:
-        """Of every assignment if there is room, or else of the one that is chosen."""
+        """Show the marks of every assignment if there is room, or else of the chosen one."""
         (name, number, *headings, note, _), *students = self._rows
         all_fit, picked = self._all_fit(), self.table.currentIndex().row()
         hidden = set() if any(cells[1] for cells in students) else {1}

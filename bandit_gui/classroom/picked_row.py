@@ -12,7 +12,10 @@ _LONGEST = 800  # Characters. More would crowd the table out.
 
 
 class PickedRow(QWidget):
-    """A row's first words are its name, and its last cell is its note."""
+    """Shows the name and whole note of a table's selected row.
+
+    The name is the row's first cell of text, and the note is its last cell.
+    """
 
     def __init__(self, table: WordsTable) -> None:
         super().__init__()

@@ -32,7 +32,7 @@ _RACE_MS = 8_000
 
 
 @dataclass(frozen=True)
-class _Runner:
+class _Bar:
     name: str
     regret: float
     error: float | None
@@ -43,7 +43,10 @@ class _Runner:
 
 
 class Race(Canvas):
-    """Each bar is an entry's mean regret so far. `scroll_bar` moves down the field."""
+    """A tournament's animated bar chart. Each bar is an entry's mean regret so far.
+
+    The owner places `scroll_bar`, which scrolls through the entries.
+    """
 
     def __init__(self) -> None:
         super().__init__(560, _HEAD + 4 * _LANE)
@@ -138,9 +141,9 @@ class Race(Canvas):
             text = f"{mark.name}: {figure(mark.regret, decimals)}{error}"
             write(x + 8, y, elided(text, area.width() - x - 8, _SMALL_TYPE), ink, _SMALL_TYPE, LEFT)
 
-    def _extent(self, table: Standings, runners: list[_Runner]) -> tuple[float, float]:
-        """The regrets at the two ends of the track, which holds 0."""
-        ends = [each.regret + side * (each.error or 0) for each in runners for side in (-1, 1)]
+    def _extent(self, table: Standings, bars: list[_Bar]) -> tuple[float, float]:
+        """The regrets at the two ends of the axis, which includes 0."""
+        ends = [each.regret + side * (each.error or 0) for each in bars for side in (-1, 1)]
         if self.is_racing:  # Room for the whole race, so that the bars are seen to move.
             for result in (*(each.result for each in table.ranked[: self._lanes]), *table.marks):
                 curve = result.curves.regret.mean
@@ -158,13 +161,13 @@ class Race(Canvas):
         self.scroll_bar.setPageStep(self._lanes)
         self.scroll_bar.setVisible(entries > self._lanes)
 
-    def _moment(self, table: Standings) -> tuple[int, list[_Runner], list[_Runner]]:
-        """The round, the entries from the best, and the marks from the right."""
+    def _moment(self, table: Standings) -> tuple[int, list[_Bar], list[_Bar]]:
+        """The round being shown, the entries (best first) and the marks (rightmost first)."""
         rounds = table.ranked[0].result.curves.rounds
         if not self.is_racing:
             gold = {id(each) for each in table.leaders}
             field = [
-                _Runner(
+                _Bar(
                     each.name,
                     each.result.regret,
                     each.result.regret_se,
@@ -179,42 +182,45 @@ class Race(Canvas):
         else:
             point = int(np.searchsorted(rounds, self.animation.currentValue() * rounds[-1]))
             # Ties go by name, since the final order would give the end away.
-            runners = (
+            bars = (
                 _at(each.name, each.result, point, _chosen_policy(each)) for each in table.ranked
             )
-            field = sorted(runners, key=lambda each: (each.regret, each.name))
+            field = sorted(bars, key=lambda each: (each.regret, each.name))
         marks = [_at(mark.policy.label, mark, point) for mark in reversed(table.marks)]
         return int(rounds[point]), field, marks
 
 
 def _chosen_policy(ranked: Ranked) -> str:
-    """Its class or, where a student's classes are called alike, its file."""
+    """Which of a student's several policies was ranked, or "" if there was only one.
+
+    It goes by its class's name or, where their classes share a name, by its file's.
+    """
     if len(ranked.results) + len(ranked.failures) == 1:
         return ""
     best, *others = (class_of(result.policy) for result in ranked.results)
     return best if best and best not in others else file_of(ranked.result.policy).split("/")[-1]
 
 
-def _name_width(runner: _Runner) -> float:
-    return text_width(runner.name, _TYPE) + _policy_width(runner.policy)
+def _name_width(bar: _Bar) -> float:
+    return text_width(bar.name, _TYPE) + _policy_width(bar.policy)
 
 
 def _policy_width(policy: str) -> float:
     return _GAP + text_width(policy, _SMALL_TYPE) if policy else 0
 
 
-def _draw_name(painter: QPainter, runner: _Runner, y: float, width: float, ink: str) -> None:
-    spare = width - text_width(runner.name, _TYPE) - _GAP
-    policy = elided(runner.policy, max(width / 3, spare), _SMALL_TYPE)
-    name = elided(runner.name, width - _policy_width(policy), _TYPE, in_middle=True)
+def _draw_name(painter: QPainter, bar: _Bar, y: float, width: float, ink: str) -> None:
+    spare = width - text_width(bar.name, _TYPE) - _GAP
+    policy = elided(bar.policy, max(width / 3, spare), _SMALL_TYPE)
+    name = elided(bar.name, width - _policy_width(policy), _TYPE, in_middle=True)
     draw_text(painter, QRectF(76, y, 0, 0), name, ink, _TYPE, LEFT)
     after = QRectF(76 + text_width(name, _TYPE) + _GAP, y + 2, 0, 0)
     draw_text(painter, after, policy, theme().muted, _SMALL_TYPE, LEFT)
 
 
-def _at(name: str, result: Result, point: int, policy: str = "") -> _Runner:
+def _at(name: str, result: Result, point: int, policy: str = "") -> _Bar:
     regret = result.curves.regret
     errors = regret.se
-    return _Runner(
+    return _Bar(
         name, float(regret.mean[point]), None if errors is None else float(errors[point]), policy
     )

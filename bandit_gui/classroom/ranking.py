@@ -18,6 +18,8 @@ _PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding:
 
 
 class StudentsTable(WordsTable):
+    """A table of students that keeps its current row in view."""
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A long note below takes room from the table, which must not hide the row it is about."""
         super().resizeEvent(event)
@@ -25,6 +27,8 @@ class StudentsTable(WordsTable):
 
 
 class RankingTable(StudentsTable):
+    """A challenge's ranking, with a row for each student."""
+
     picked = Signal()
     opened = Signal()
     _places: tuple[Place, ...] = ()

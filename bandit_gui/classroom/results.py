@@ -37,6 +37,8 @@ _WHAT_RANKS = {
 
 
 class ResultsPage(QWidget):
+    """The Challenge page for an open folder, where the teacher also picks which games count."""
+
     game_requested = Signal(GameRecord)
 
     def __init__(self, background: Background, choices: Path) -> None:
@@ -139,6 +141,7 @@ class ResultsPage(QWidget):
         self._show_picked()
 
     def choices(self) -> dict[str, bool]:
+        """Whether each game counts, by its key, as the teacher chose. Shows any storage error."""
         counts, trouble = self._choices.counts(), self._storing_failure
         if damage := self._choices.damage:
             trouble = (
@@ -154,7 +157,7 @@ class ResultsPage(QWidget):
             self._choose({place.game.key: not place.counts}, place.game.key)
 
     def _count_game(self, index: int) -> None:
-        """The item after the games counts them all."""
+        """Count only the student's game at `index`. The item after the games counts them all."""
         if place := self.table.place:
             keys = [game.key for game in place.games]
             chosen = keys[index : index + 1] or keys
@@ -184,12 +187,15 @@ class ResultsPage(QWidget):
                 self.games.addItem("All, as different students")
             self.games.setCurrentIndex(place.games.index(place.game))
         self.games.setVisible(self.games.count() > 0)
-        self.picked.setText(_whereabouts(place) if place else "")
+        self.picked.setText(_note_and_source(place) if place else "")
         self.comparison.mark(place)
 
     @property
     def _can_replay(self) -> bool:
-        """A replay shows the means, which a student's own resignation must not give away."""
+        """Whether a game is picked, and someone has played the challenge to its end.
+
+        A replay shows the means, which a student's own resignation must not give away.
+        """
         games = (game for place in self.book.places for game in place.games)
         finished = any(not game.work.result.resigned for game in games)
         return finished and bool(self.table.place and self.table.place.game)
@@ -221,8 +227,11 @@ def _described(number: int, result: StudentResult) -> str:
     return f"{won}, resigned" if result.resigned else won
 
 
-def _whereabouts(place: Place) -> str:
-    """The time stays in the file's zone: not every system can convert any year."""
+def _note_and_source(place: Place) -> str:
+    """A row's note, with the file that its game came from and when that was saved.
+
+    The time stays in the file's zone: not every system can convert any year.
+    """
     note = f"{place.note}. " if place.note else ""
     if not place.game:
         return note

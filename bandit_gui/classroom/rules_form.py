@@ -19,6 +19,8 @@ _MARKS = Limit(0, 4, "A race has {} marks")
 
 
 class RulesForm(QWidget):
+    """The form for a tournament's machines, rounds, runs, seed, time limit and marks to beat."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("bare")
@@ -38,7 +40,7 @@ class RulesForm(QWidget):
         self.setLayout(column(*machines, *marks, STRETCH, margins=(0, 0, 6, 0)))
 
     def value(self) -> tuple[Rules, tuple[Policy, ...]]:
-        """With the marks."""
+        """The rules, and the policies that are the marks to beat."""
         fields = self.rounds, self.runs, self.seed
         check_all(part.value for part in (self.machines, *fields, self.time_limit))
         rounds, runs, seed = (field.value() for field in fields)
@@ -46,7 +48,7 @@ class RulesForm(QWidget):
         return rules, self.marks.value(rules.world.setting(rounds))
 
     def show_runs(self, rules: Rules) -> None:
-        """With the time limit that goes with them."""
+        """Fill in the number of runs and the time limit from `rules`."""
         self.runs.edit.setText(str(rules.runs))
         self.time_limit.edit.setText(str(rules.time_limit or ""))
 

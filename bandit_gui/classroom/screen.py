@@ -31,6 +31,8 @@ _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 
 
 class ClassScreen(Screen):
+    """The teacher's screen, with the pages Challenge, Tournament and Homework."""
+
     def __init__(self, background: Background, settings: Preferences) -> None:
         super().__init__()
         self._background, self._settings = background, settings
@@ -70,7 +72,7 @@ class ClassScreen(Screen):
         self._show_page(_TOURNAMENT)
 
     def open_folder(self, path: Path) -> None:
-        """Or a zip. A worker reads it. What is shown stays until that has gone well."""
+        """Read a folder or a zip of results in a worker. The page changes only if that succeeds."""
         self._background.cancel(self)
         self.status.setText("Checking the results…")
         work = partial(read_folder, path, report)

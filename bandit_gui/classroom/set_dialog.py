@@ -46,6 +46,8 @@ _ABOUT_SOURCES = {
 
 
 class SetChallengeDialog(Dialog):
+    """Asks for a challenge's machines, rounds and opponents, and then shows its code."""
+
     def __init__(
         self, parent: QWidget, settings: Preferences, play: Callable[[GameRecord], object]
     ) -> None:

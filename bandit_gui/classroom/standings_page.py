@@ -24,6 +24,8 @@ _ON_SCREEN = [*range(6), COLUMNS.index("Policy class"), COLUMNS.index("Note")]
 
 
 class StandingsPage(Card):
+    """A tournament's results in three views: the race, the table and the failures."""
+
     def __init__(self, change_rules: Callable[[], object], run_more: Callable[[], object]) -> None:
         super().__init__()
         self.shown: Standings | None = None
@@ -56,7 +58,7 @@ class StandingsPage(Card):
         )
         self.setLayout(column(heading, *self._pages, offers, margins=Card.MARGINS))
         self.views.chosen.connect(self._show_view)
-        self.race.animation.stateChanged.connect(self._tell)
+        self.race.animation.stateChanged.connect(self._show_race_state)
         self.export.saved.connect(self._note_saved)
 
     def show_standings(self, table: Standings) -> None:
@@ -79,7 +81,7 @@ class StandingsPage(Card):
         self.views.buttons[-1].setVisible(bool(table.failed))
         self.views.buttons[0].setVisible(bool(table.ranked))
         self._show_view(0 if table.ranked else 2)
-        self._tell()
+        self._show_race_state()
 
     def focus_first_view(self) -> None:
         next(each for each in self.views.buttons if not each.isHidden()).setFocus()
@@ -109,7 +111,7 @@ class StandingsPage(Card):
         else:
             self.race.start()
 
-    def _tell(self) -> None:
+    def _show_race_state(self) -> None:
         racing = self.race.is_racing
         self.replay.setText("Skip to the end" if racing else "Play the race")
         if self.shown:

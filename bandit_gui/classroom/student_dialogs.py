@@ -27,6 +27,8 @@ _HOW_TO_TYPE = "Capitals, spaces and dashes do not matter."
 
 
 class JoinDialog(Dialog):
+    """Asks for a challenge's code, and starts its game."""
+
     def __init__(self, parent: QWidget, play: Callable[[GameRecord], object]) -> None:
         super().__init__(parent, "Join a challenge", "Start")
         self._play = play
@@ -54,6 +56,8 @@ class JoinDialog(Dialog):
 
 
 class SaveResultDialog(Dialog):
+    """Asks for a student's name and number, and saves one of their games as a file to hand in."""
+
     def __init__(
         self,
         parent: QWidget,

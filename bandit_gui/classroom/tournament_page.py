@@ -43,6 +43,8 @@ _STEPS = 1000
 
 
 class TournamentPage(QWidget):
+    """The Tournament page: the entries and rules, the progress of a run, and the standings."""
+
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._background = background
@@ -94,7 +96,7 @@ class TournamentPage(QWidget):
         declare_work(self, self._unsaved)
 
     def open(self, source: Path) -> None:
-        """A worker reads the files. What is shown stays until that has gone well."""
+        """Read the entries of a folder or zip in a worker. The page changes only on success."""
         if self._run:
             show_error(self, "A tournament is running. Stop it first.")
         else:
@@ -170,7 +172,7 @@ class TournamentPage(QWidget):
         self._start(run)
 
     def _run_more(self) -> None:
-        """The standings so far are held until the longer tournament has ended."""
+        """Play again with more runs. The present standings are held until that has ended."""
         table = self.standings.shown
         if self._finished and table and (rules := table.with_more_runs):
             self.form.show_runs(rules)
@@ -218,7 +220,7 @@ class TournamentPage(QWidget):
 
 
 def _list_of(entries: Entries) -> Rows:
-    """Those who cannot play come first."""
+    """A table of the students and their policies. Those who cannot play come first."""
     rows: Rows = [("Name", "Plays", "Note")]
     for each in sorted(entries.entrants, key=lambda each: bool(each.policies)):
         plays = ", ".join(map(title_of, each.policies)) or "Nothing"

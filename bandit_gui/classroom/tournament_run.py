@@ -14,6 +14,8 @@ from bandit_gui.services.background import Background
 
 
 class TournamentRun(QObject):
+    """Plays one tournament in the background, and emits `ended` with its standings."""
+
     ended = Signal(Standings)
 
     def __init__(
@@ -27,12 +29,12 @@ class TournamentRun(QObject):
         self._next = 0
 
     def start(self) -> None:
-        """Only a few wait at a time, so that other screens get a turn with the workers."""
+        """Start playing. Only a few entries are queued at a time, so other screens get a turn."""
         for _ in range(self._background.worker_count + 1):
             self._submit_next()
 
     def under(self, rules: Rules) -> "TournamentRun":
-        """The same entries and marks, yet to be started."""
+        """A new run of the same entries and marks under other rules, yet to be started."""
         return TournamentRun(self._background, rules, self._entries, self._players[: self._marks])
 
     @property
@@ -41,7 +43,7 @@ class TournamentRun(QObject):
 
     @property
     def played(self) -> int:
-        """Of the entries."""
+        """How many entries have finished, not counting the marks."""
         return sum(number >= self._marks for number in self._outcomes)
 
     @property
@@ -50,7 +52,7 @@ class TournamentRun(QObject):
         return (len(self._outcomes) + running) / max(1, len(self._players))
 
     def stop(self) -> None:
-        """Those that had not finished are listed, so that nobody looks absent."""
+        """Stop, and emit the standings. Unfinished entries are listed, so nobody looks absent."""
         self._background.cancel(self)
         outcomes = [
             self._outcomes.get(number) or Failure.of(policy, STOPPED)

@@ -23,7 +23,9 @@ from bandit_gui.widgets.notice import Notice
 NOT_MINE, _CHANGE = "Not mine…", "Change student…"
 
 
-class ChangingStudent:
+class StudentSwitcher:
+    """Says whose answers a lesson shows, and lets another student switch to their own."""
+
     def __init__(
         self,
         screen: QWidget,
@@ -45,7 +47,10 @@ class ChangingStudent:
         )
 
     def whose(self, lesson: Lesson) -> str:
-        """A sentence, unless the work has no name and was begun since the launch."""
+        """A sentence that says whose answers these are.
+
+        It is empty if the work has no name and was begun since the launch.
+        """
         work = self._progress.record(lesson).work
         if work.name:
             return f"These are the answers of {_student(work)}."
@@ -69,6 +74,10 @@ class ChangingStudent:
             self.ask(lesson, then)
 
     def ask(self, lesson: Lesson, under_new_name: Callable[[], object] | None = None) -> None:
+        """Ask who is working on the lesson.
+
+        `under_new_name` is called if they claim answers that were handed in under another name.
+        """
         if self._view.stage:
             self._view.stage.pause()
         self._progress.refresh()
@@ -77,7 +86,7 @@ class ChangingStudent:
 
     def _change(self, lesson: Lesson, to: StudentWork | None) -> None:
         self._view.leave()
-        with suppress(InputError):  # It holds until the app quits.
+        with suppress(InputError):  # Unsaved, the change still holds until the app quits.
             self._progress.change_student(lesson, to)
         self.last_typed = (to.name, to.student_number) if to else ("", "")
         self._reopen(lesson)

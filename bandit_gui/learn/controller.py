@@ -1,4 +1,4 @@
-"""A lesson's games: which one a step opens, and what is kept of it."""
+"""A lesson's games: which one a step opens, and when there is new play to store."""
 
 import copy
 from collections.abc import Callable
@@ -20,12 +20,17 @@ from bandit_gui.teach.predict import Predict
 
 
 class StepOpening(NamedTuple):
+    """How a step's game was opened."""
+
     carried: bool  # Whether the game comes from another step, or from an earlier sitting.
     pulls_made: int  # By the app, for a student who skipped ahead.
 
 
 class LessonController(Controller):
-    """A game that the student plays carries on from step to step. Any other is one step's own."""
+    """The controller of the game in a lesson's current step.
+
+    A game that the student plays carries on from step to step. Any other belongs to one step.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, new_game([0, 1], ["ucb"], seed=0))
@@ -69,12 +74,13 @@ class LessonController(Controller):
         return Figures(self._scene, state)
 
     def has_new_play(self, *, even_if_moving: bool) -> bool:
-        """Whether the student has pulled or watched on since `mark_kept`."""
+        """Whether the student has pulled or watched on since `mark_stored`."""
         moving = self.busy and not self._game.person
-        return self._kept != self._play_so_far and (even_if_moving or not moving)
+        return self._stored_play != self._play_so_far and (even_if_moving or not moving)
 
-    def mark_kept(self) -> None:
-        self._kept = self._play_so_far
+    def mark_stored(self) -> None:
+        """Note that the play so far needs no storing."""
+        self._stored_play = self._play_so_far
 
     def note_game_in(self, progress: Progress, lesson: Lesson, step: Step) -> None:
         progress.note_game(lesson, step, self._game, self.destination)
@@ -84,7 +90,7 @@ class LessonController(Controller):
         return _pulls_made(self._game) if self._game.person else self.destination
 
     def _begin(self, game: Game) -> int:
-        """Returns how many skipped pulls were made for the student."""
+        """Open the game, make any pulls that the student skipped, and return their number."""
         made = 0
         if person := game.person:
             self._games.carry(self._scene, game)
@@ -102,5 +108,5 @@ class LessonController(Controller):
 
 
 def _pulls_made(game: Game) -> tuple[Player | None, int]:
-    """It differs after any pull by the student, or any edit of one."""
+    """A value that changes with any pull by the student, or any edit of one."""
     return game.person, game.last_round

@@ -35,6 +35,8 @@ _REPEATS = {"Run once": 1, "Run 100 times": 100, "Run 1,000 times": 1000}
 
 
 class CoverageStage(Stage):
+    """Repeats an experiment, and counts the confidence intervals that miss the true mean."""
+
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         self.samples = SliderField(

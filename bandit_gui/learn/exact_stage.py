@@ -22,6 +22,8 @@ from bandit_gui.widgets.layouts import STRETCH, column
 
 
 class ExactStage(Stage):
+    """Charts the exact chances of a peeking or shortcut scene, at a chosen horizon."""
+
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         self._found: ExactCurves | None = None

@@ -45,6 +45,8 @@ def _batch_slider(experiment: Experiment) -> SliderField:
 
 
 class ExperimentStage(Stage):
+    """Runs a step's experiment and shows it in the Lab's plot."""
+
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         self._plot: ExperimentPlot | None = None

@@ -9,7 +9,10 @@ from bandit_gui.widgets.typesetting import TypesetFormula, typeset
 
 
 class FormulaQueue(QObject):
-    """It also holds the size of type, which all the text of a page shares."""
+    """The formulas that a lesson's page waits for, and those that are `ready`.
+
+    It also holds the size of type, which all the text of a page shares.
+    """
 
     changed = Signal()
 
@@ -26,7 +29,7 @@ class FormulaQueue(QObject):
         return bool(self._waiting)
 
     def want(self, formulas: Iterable[str]) -> None:
-        """These, in this order, in place of all that were wanted before."""
+        """Typeset these formulas in this order, and drop all others."""
         wanted = dict.fromkeys(filter(has_glyphs, formulas))
         self.ready = {tex: made for tex, made in self.ready.items() if tex in wanted}
         self._waiting = [tex for tex in wanted if tex not in self.ready]

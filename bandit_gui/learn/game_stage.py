@@ -58,11 +58,15 @@ _SECONDS_TO_WATCH = 15
 
 
 class Posterior(Tool):
+    """A tool that shows a person's game with each machine's posterior."""
+
     def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
         return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot)
 
 
 class GameStage(Stage):
+    """Shows a step's game, with the panels and controls that the step asks for."""
+
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         self.controller = LessonController(self)
@@ -83,7 +87,7 @@ class GameStage(Stage):
     def show_step(self, step: Step) -> None:
         self._show_panels(step)
         self._begin(self.controller.open_step(step, self.student_games))
-        self.controller.mark_kept()
+        self.controller.mark_stored()
 
     def remember_view(self) -> Resume:
         controller, step = self.controller, self._step
@@ -99,7 +103,7 @@ class GameStage(Stage):
                 self._begin(controller.open_step(step, self.student_games))
             switch_on(self._options, on)
             controller.set_speed(speed_index)
-            controller.mark_kept()
+            controller.mark_stored()
 
         return resume
 
@@ -108,7 +112,7 @@ class GameStage(Stage):
 
     def go_to_round(self, round_number: int) -> None:
         self.controller.seek(round_number)
-        self.controller.mark_kept()
+        self.controller.mark_stored()
 
     def pause(self) -> None:
         self.controller.pause()
@@ -139,7 +143,7 @@ class GameStage(Stage):
                 controller.publish()
 
     def _set_controls(self) -> None:
-        """The step's options, followed player, tool and speed."""
+        """Apply the step's options, followed player, tool and speed."""
         step, controller, snapshot = self._step, self.controller, self.controller.snapshot
         self.restart.setVisible(not (snapshot.mode.has_person and step.round))
         switch_on(self._options, step.options)

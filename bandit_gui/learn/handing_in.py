@@ -16,7 +16,7 @@ from bandit_engine.classroom.lesson_answers import LessonAnswers, answers_bytes
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
-from bandit_gui.learn.changing_student import NOT_MINE, ChangingStudent
+from bandit_gui.learn.changing_student import NOT_MINE, StudentSwitcher
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
@@ -29,11 +29,13 @@ from bandit_gui.widgets.layouts import STRETCH
 SAVE = "Save my answers…"
 
 
-class HandingIn(QObject):
+class AnswersSaver(QObject):
+    """The button, command and dialog of “Save my answers…”."""
+
     saved = Signal(Lesson)  # Once its answers are in a file.
 
     def __init__(
-        self, screen: QWidget, view: LessonView, progress: Progress, students: ChangingStudent
+        self, screen: QWidget, view: LessonView, progress: Progress, students: StudentSwitcher
     ) -> None:
         super().__init__(screen)
         self._screen, self._view, self._progress = screen, view, progress
@@ -50,6 +52,7 @@ class HandingIn(QObject):
         return any(answers.tasks.values()) or any(answers.questions.values())
 
     def offer(self) -> None:
+        """Show the button if the open lesson has an answer or a finished task."""
         self.button.setVisible(self.has_work(self._view.lesson))
 
     def ask(self, lesson: Lesson, saved: Use | None = None) -> None:
@@ -62,7 +65,7 @@ class HandingIn(QObject):
 
     def _save(self, lesson: Lesson, saved: Use | None, name: str, number: str) -> None:
         def sign(path: Path) -> None:
-            with suppress(InputError):  # It holds until the app quits.
+            with suppress(InputError):  # Unsaved, the change still holds until the app quits.
                 self._progress.sign(lesson, name, number)
             self.saved.emit(lesson)
             if saved:
@@ -80,7 +83,7 @@ class _SaveAnswersDialog(Dialog):
         self,
         parent: QWidget,
         summary: str,
-        students: ChangingStudent,
+        students: StudentSwitcher,
         lesson: Lesson,
         save: Callable[[str, str], object],
     ) -> None:

@@ -14,8 +14,8 @@ from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
-from bandit_gui.learn.editor.editor import Editor
-from bandit_gui.learn.shelf import Shelf
+from bandit_gui.learn.editor.editor import LessonEditor
+from bandit_gui.learn.shelf import LectureList
 from bandit_gui.services.background import Background
 from bandit_gui.services.unsaved import before_dropping
 from bandit_gui.widgets.files import file_name, reporting
@@ -25,6 +25,8 @@ _COPY = " (copy)"
 
 
 class Lecturing(QObject):
+    """Owns the list of lectures and the editor, and opens, edits or presents a lesson's file."""
+
     editing = Signal()  # The editor has a lesson, and wants to be shown.
     presenting = Signal(Lesson, int)  # From that step, with no trace of a rehearsal.
     opening = Signal(Lesson)
@@ -34,9 +36,11 @@ class Lecturing(QObject):
     ) -> None:
         super().__init__(screen)
         self._screen, self._own = screen, OwnLessons(home)
-        self.editor = Editor(background)
+        self.editor = LessonEditor(background)
         uses = {"Present": self.present, "Open": self.open, "Edit": self.edit}
-        self.shelf = Shelf(self._own, handed_out, uses, partial(reporting, screen, self.start_new))
+        self.shelf = LectureList(
+            self._own, handed_out, uses, partial(reporting, screen, self.start_new)
+        )
         self.shelf.chosen.connect(self.opening)
 
     @property
@@ -50,7 +54,7 @@ class Lecturing(QObject):
         self.editor.title.edit.selectAll()
 
     def edit(self, path: Path, index: int = 0) -> None:
-        """One that is not among the person's own is copied first."""
+        """Open a lesson in the editor at step `index`. One that is not the user's own is copied."""
         unsaved = [] if self.editor.file_at(path) else self.editor.keep_work()
         before_dropping(self._screen, unsaved, "Go on", partial(self._edit, path, index))
 
@@ -78,7 +82,7 @@ class Lecturing(QObject):
             tell(self.editor, Notice(news))
 
     def _read(self, path: Path, index: int) -> Lesson | None:
-        """A lesson with a mistake opens in the editor, at the first step that has one."""
+        """Read a lesson. If it has a mistake, open the editor at that step and return None."""
         try:
             return read_lesson(path)
         except InputError as error:

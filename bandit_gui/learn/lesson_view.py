@@ -47,7 +47,7 @@ _STAGES = {
 
 
 @dataclass
-class _Work:
+class _LessonWork:
     """What the student has done in one lesson. Steps go by their index."""
 
     lesson: Lesson
@@ -59,6 +59,8 @@ class _Work:
 
 
 class LessonView(QWidget):
+    """Shows a lesson one step at a time, and remembers how each step was left."""
+
     step_shown = Signal()
     step_completed = Signal()
     worked = Signal()  # A task was done, or an answer given.
@@ -75,7 +77,7 @@ class LessonView(QWidget):
         self.index = 0
         self.stage: Stage | None = None
         self._stages: dict[type[Stage], Stage] = {}
-        self._work: dict[str, _Work] = {}  # By the lesson's key.
+        self._work: dict[str, _LessonWork] = {}  # By the lesson's key.
         self._news: QWidget | None = None
         self.formula_queue = FormulaQueue(self)
         self.dots = StepDots()
@@ -94,7 +96,7 @@ class LessonView(QWidget):
         self.next = Button("Next", self.go_on, "primary", "Page Down")
         words = self._words = Card()
         buttons = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
-        self._steering = footer = boxed(buttons)
+        self._navigation = footer = boxed(buttons)
         keep_room(footer)
         self._words_layout = column(
             self.dots, self.reader, footer, spacing=4, margins=(10, 8, 10, 10)
@@ -110,18 +112,21 @@ class LessonView(QWidget):
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh.timeout.connect(lambda: self.catch_up(even_if_moving=False))
 
-    def open(self, lesson: Lesson, index: int, kept: Progress | None = None) -> None:
-        """As it was left. After a relaunch or a change to its file, that is what `kept` has."""
+    def open(self, lesson: Lesson, index: int, stored: Progress | None = None) -> None:
+        """Show step `index` of a lesson, as the student left it.
+
+        After a relaunch or a change to the lesson's file, the work is restored from `stored`.
+        """
         self.leave()
         # A scene may hold an array, which == cannot compare.
         known = self._work[lesson.key].lesson.steps if lesson.key in self._work else ()
         if repr(known) != repr(lesson.steps[: len(known)]):
             self.forget(lesson)
-        if kept and lesson.key not in self._work:
-            steps, games = kept.work(lesson), StudentGames.kept_in(kept, lesson)
+        if stored and lesson.key not in self._work:
+            steps, games = stored.work(lesson), StudentGames.stored_in(stored, lesson)
             resumed = bool(games) or any(i.met or i.answer or i.round for s in steps for i in s)
-            self._work[lesson.key] = _Work(lesson, games, dict(enumerate(steps)), resumed)
-        self.lesson = self._work.setdefault(lesson.key, _Work(lesson)).lesson = lesson
+            self._work[lesson.key] = _LessonWork(lesson, games, dict(enumerate(steps)), resumed)
+        self.lesson = self._work.setdefault(lesson.key, _LessonWork(lesson)).lesson = lesson
         self.show_step(index)
 
     @property
@@ -130,10 +135,11 @@ class LessonView(QWidget):
         return self._work[self.lesson.key].resumed
 
     def began_afresh(self, lesson: Lesson) -> bool:
+        """Whether the lesson was opened without its stored progress, as Present opens it."""
         return lesson.key in self._work and not self._work[lesson.key].restored
 
     def revise(self, lesson: Lesson) -> None:
-        """For a preview of one step. The picture carries on if only the words have changed."""
+        """Preview a lesson of one step. The picture carries on if only the words have changed."""
         [new] = lesson.steps
         old = self.page.step if self.stage else None
         if old and old.scene is new.scene and old.show == new.show:
@@ -147,12 +153,12 @@ class LessonView(QWidget):
             self.forget()
             self.open(lesson, 0)
 
-    def hide_steering(self) -> None:
-        """Its room stays taken, so that the text has as much as it will in class."""
-        self._steering.hide()
+    def hide_navigation(self) -> None:
+        """Hide Back and Next. Their room stays taken, so the text has as much as in class."""
+        self._navigation.hide()
 
     def forget(self, lesson: Lesson | None = None) -> None:
-        """The work done in a lesson that is not open, or in all of them."""
+        """Drop from memory the work done in a lesson that is not open, or in all lessons."""
         self._put_page_away()
         for key in self._work.keys() & {lesson.key} if lesson else list(self._work):
             for page in self._work.pop(key).pages.values():
@@ -200,16 +206,17 @@ class LessonView(QWidget):
             self.show_step(self.index - 1)
 
     def catch_up(self, *, even_if_moving: bool = True) -> None:
-        """With what the student has done in the last moment."""
+        """Refresh the step's figures and task, and emit `played` if there is new play to store."""
         if self.stage:
             self.page.refresh()
         if isinstance(self.stage, GameStage):
             controller = self.stage.controller
             if controller.has_new_play(even_if_moving=even_if_moving):
-                controller.mark_kept()
+                controller.mark_stored()
                 self.played.emit(controller)
 
     def leave(self) -> None:
+        """Close the current step, and remember its view for the student's return."""
         if self.stage:
             self.catch_up()
             self._work[self.lesson.key].resumes[self.index] = self.stage.remember_view()

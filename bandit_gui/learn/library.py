@@ -39,7 +39,9 @@ def progress_in_words(done: list[bool]) -> str:
     return "Finished" if all(done) else f"{sum(done)} of {steps}" if any(done) else steps
 
 
-class Library(QWidget):
+class CoursePage(QWidget):
+    """The course's page: a grid of cards, one for each built-in lesson."""
+
     chosen = Signal(Lesson)
 
     def __init__(self, lessons: list[Lesson]) -> None:
@@ -75,7 +77,7 @@ class Library(QWidget):
         return GridArrangement((*first, (heading, 0, 1, across), *rest), (1,) * across)
 
     def show_progress(self, progress: Progress) -> None:
-        """The first unfinished lesson is the one to go on with."""
+        """Show each lesson's progress, and suggest the first unfinished one."""
         done = {card: progress.done(card.lesson) for card in self.cards}
         self.suggested = next((card for card in self.cards if not all(done[card])), None)
         for card in self.cards:
@@ -83,6 +85,8 @@ class Library(QWidget):
 
 
 class LessonCard(PaintedButton):
+    """A button that opens a lesson, and shows its title, summary and progress."""
+
     ring_radius = 12
 
     def __init__(self, number: int, lesson: Lesson) -> None:

@@ -27,7 +27,7 @@ _STRUT_AND_REST_OF_WORD = re.compile(r"(<img [^>]*>)((?:[^\s<]|</?b>)*)")
 
 
 class PassageLayout:
-    """A formula that is not `ready` stands as plain text meanwhile."""
+    """A passage laid out at one width. A formula that is not yet `ready` stands as plain text."""
 
     def __init__(
         self, passage: Passage, width: float, size: int, ready: Mapping[str, TypesetFormula]
@@ -104,7 +104,7 @@ class PassageLayout:
         return f'<p{in_list[2]} style="{style}; margin-top: {top}px">{mark}{words[in_list.end() :]}'
 
     def _table(self, table: str) -> str:
-        """With a rule under each row, as in a book."""
+        """A table's HTML, shrunk to fit the width, with a rule under each row."""
         for scale in _TABLE_SCALES:
             size = round(self._size * scale)
             cells = Passage((table,)).html(partial(self._gap, size, self._width - size))
@@ -128,7 +128,10 @@ class PassageLayout:
         return cells
 
     def _gap(self, letters: int, room: float, tex: str, displayed: bool) -> str:
-        """An unseen letter as wide as the formula and, for a tall one, a strut as high."""
+        """HTML that reserves a formula's room.
+
+        That is an invisible letter as wide as the formula and, for a tall one, a strut as high.
+        """
         if not (made := self._ready.get(tex)):
             return html.escape(plain_formula(tex))
         fitting = max(room - letters / 2, letters) * SIZE / max(made.size.width(), 1)

@@ -1,4 +1,4 @@
-"""Keeps each step, answer and pull as the student makes it."""
+"""Stores each step, answer and pull as the student makes it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,16 +12,18 @@ from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_gui.learn.controller import LessonController
-from bandit_gui.learn.handing_in import HandingIn
+from bandit_gui.learn.handing_in import AnswersSaver
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.notice import Notice
 
 
-class ProgressKeeper(QObject):
+class ProgressRecorder(QObject):
+    """Writes the open lesson's progress to the progress file, and tracks what failed to save."""
+
     def __init__(
-        self, screen: QWidget, view: LessonView, progress: Progress, handing_in: HandingIn
+        self, screen: QWidget, view: LessonView, progress: Progress, handing_in: AnswersSaver
     ) -> None:
         super().__init__(screen)
         self._screen, self._view, self._progress = screen, view, progress
@@ -31,19 +33,19 @@ class ProgressKeeper(QObject):
         view.worked.connect(self._note_work)
         view.played.connect(self._note_game)
         handing_in.saved.connect(self._note_saved)
-        declare_work(self, self._keep_work)
+        declare_work(self, self._store_work)
 
     def note_step(self) -> None:
         view = self._view
-        with self._keeping():
+        with self._storing():
             self._progress.note(view.lesson, view.page.step, done=view.page.complete)
 
     def forget_games(self, lesson: Lesson) -> None:
-        with self._keeping():
+        with self._storing():
             self._progress.forget_games(lesson)
 
     def carry_over(self, identity: str, lesson: Lesson) -> None:
-        with self._keeping():
+        with self._storing():
             self._progress.carry_over(identity, lesson)
 
     def _note_work(self) -> None:
@@ -51,24 +53,27 @@ class ProgressKeeper(QObject):
         if box := page.question:
             tries, box.unrecorded = box.unrecorded, []
         quoted = page.quoted, box.quoted if box else {}
-        with self._keeping(lesson):
+        with self._storing(lesson):
             self._progress.note_work(lesson, page.step, page.task_met, tries, quoted)
         self._handing_in.offer()
 
     def _note_game(self, controller: LessonController) -> None:
         lesson = self._view.lesson
         if lesson.key not in built_in_lectures():  # Those always open afresh.
-            with self._keeping(lesson if controller.snapshot.mode.has_person else None):
+            with self._storing(lesson if controller.snapshot.mode.has_person else None):
                 controller.note_game_in(self._progress, lesson, self._view.page.step)
 
     def _note_saved(self, lesson: Lesson) -> None:
-        """The file has only this student's answers."""
+        """Count a lesson as saved once it is handed in, unless others have answers to it too."""
         if not self._progress.record(lesson).put_aside:
             self._unsaved.pop(lesson.key, None)
 
     @contextmanager
-    def _keeping(self, work_in: Lesson | None = None) -> Iterator[None]:
-        """A change that the disk refuses still holds while the app runs."""
+    def _storing(self, work_in: Lesson | None = None) -> Iterator[None]:
+        """Catch a failure to store progress, and report the first.
+
+        The change still holds while the app runs. The lesson `work_in` is then marked as unsaved.
+        """
         try:
             yield
         except InputError as error:
@@ -81,8 +86,8 @@ class ProgressKeeper(QObject):
         else:
             self._unsaved.clear()
 
-    def _keep_work(self) -> list[UnsavedWork]:
-        """Merely reading a lesson is no work to ask about."""
+    def _store_work(self) -> list[UnsavedWork]:
+        """Store the progress, and return any answers or pulls that could not be stored."""
         self._view.catch_up()
         try:
             self._progress.keep()

@@ -16,7 +16,7 @@ from bandit_gui.widgets.look import blend, look, scaled, theme
 
 
 class Prose(QLabel):
-    """A label to screen readers, which hear its formulas as plain text."""
+    """A passage of text and formulas. Screen readers hear it as a label in plain text."""
 
     def __init__(self, formula_queue: FormulaQueue, indent: float = 0, larger: int = 0) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ _STROKES = {
 
 
 def draw_verdict(painter: QPainter, centre: QPointF, verdict: TaskStatus) -> None:
-    """Each has a shape of its own, so that colour is not the only cue."""
+    """Draw a status's icon. Each has its own shape, so that colour is not the only cue."""
     card = theme().card
     if verdict is TaskStatus.OPEN:
         draw_dot(painter, centre, 7, card, verdict.colour)
@@ -114,7 +114,7 @@ def draw_verdict(painter: QPainter, centre: QPointF, verdict: TaskStatus) -> Non
 
 
 def marked_prose(box: QWidget, formula_queue: FormulaQueue) -> Prose:
-    """Fills `box`, and leaves room for `paint_marked_box`'s verdict."""
+    """Fill `box` with a new Prose, indented for the icon that `paint_marked_box` draws."""
     prose = Prose(formula_queue, indent=26)
     box.setLayout(row(prose, margins=(8, 6, 10, 6)))
     box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

@@ -25,6 +25,8 @@ _LEAD_INS = {TaskStatus.RIGHT: "Right.", TaskStatus.WRONG: "Not quite."}
 
 
 class ChoiceButton(PaintedButton):
+    """One choice of a multiple-choice question, marked right or wrong once it is picked."""
+
     def __init__(self, formula_queue: FormulaQueue) -> None:
         super().__init__("")
         self.verdict = TaskStatus.OPEN
@@ -42,6 +44,8 @@ class ChoiceButton(PaintedButton):
 
 
 class AnswerField(Field[float]):
+    """A field for a numerical answer, with its Check button."""
+
     def __init__(self, check: Callable[[], object]) -> None:
         self.check = Button("Check", check)
         super().__init__("Your answer", parse_number, hint="A number")
@@ -52,6 +56,8 @@ class AnswerField(Field[float]):
 
 
 class QuestionBox(QWidget):
+    """A step's question, with its choices or answer field and the feedback."""
+
     judged = Signal()
 
     def __init__(
@@ -79,7 +85,7 @@ class QuestionBox(QWidget):
             button.setAccessibleName(button.prose.text())
 
     def show_solved(self, answer: float, quoted: Mapping[str, str]) -> None:
-        """As it was in an earlier sitting."""
+        """Show the right answer from an earlier sitting, with the figures its feedback quoted."""
         self.solved = True
         self._mark_choice(answer, TaskStatus.RIGHT)
         self.field.edit.setText(exact(answer))

@@ -31,6 +31,8 @@ def _is_exact(gaps: Floats | float, decimals: int) -> bool:
 
 
 class RegretStack(Panel):
+    """A panel that stacks the gap of each pull, by round and by machine, to the same total."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.stacks = _Stacks()
@@ -114,12 +116,12 @@ class _Stacks(Canvas):
             return
         order, tops = self._choices[rounds], self._costs[rounds].cumsum()
         # Of very many blocks, an even sample stands for its neighbours.
-        kept = np.linspace(0, len(order) - 1, min(len(order), _MOST_BLOCKS)).round().astype(int)
+        drawn = np.linspace(0, len(order) - 1, min(len(order), _MOST_BLOCKS)).round().astype(int)
         # Where the machine changes seldom enough, every change is drawn where it is.
         if len(changes := np.flatnonzero(np.diff(order))) <= _MOST_BLOCKS:
-            kept = np.union1d(kept, changes)
+            drawn = np.union1d(drawn, changes)
         bottom = stack.bottom()
-        for machine, share in zip(order[kept].tolist(), tops[kept] / tops[-1], strict=True):
+        for machine, share in zip(order[drawn].tolist(), tops[drawn] / tops[-1], strict=True):
             top = stack.bottom() - share * stack.height()
             seam = 1 if bottom - top > 3 else 0
             block = QRectF(stack.left(), top, stack.width(), bottom - top - seam)

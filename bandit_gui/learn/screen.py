@@ -16,13 +16,13 @@ from bandit_engine.lessons.handed_out import HandedOut
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_engine.play.game_record import GameRecord
-from bandit_gui.learn.changing_student import ChangingStudent
+from bandit_gui.learn.changing_student import StudentSwitcher
 from bandit_gui.learn.editor.editor import SAVE_A_COPY
-from bandit_gui.learn.handing_in import SAVE, HandingIn
+from bandit_gui.learn.handing_in import SAVE, AnswersSaver
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
-from bandit_gui.learn.library import Library
-from bandit_gui.learn.progress_keeper import ProgressKeeper
+from bandit_gui.learn.library import CoursePage
+from bandit_gui.learn.progress_keeper import ProgressRecorder
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
@@ -51,15 +51,17 @@ class _Window(Protocol):
 
 
 class LearnScreen(Screen):
+    """The screen that switches between the course, the lectures, an open lesson and the editor."""
+
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
         self.progress = Progress(home / "progress.json")
         self._handed_out = handed_out = HandedOut(home, self.progress)
-        self.library = Library([read_lesson(path) for path in built_in_lessons().values()])
+        self.library = CoursePage([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
-        self.students = ChangingStudent(self, self.view, self.progress, self._reopen)
-        self.handing_in = HandingIn(self, self.view, self.progress, self.students)
-        self._keeper = ProgressKeeper(self, self.view, self.progress, self.handing_in)
+        self.students = StudentSwitcher(self, self.view, self.progress, self._reopen)
+        self.handing_in = AnswersSaver(self, self.view, self.progress, self.students)
+        self._recorder = ProgressRecorder(self, self.view, self.progress, self.handing_in)
         self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
         self._pages = self.library, self.shelf, self.view, self.editor
@@ -118,7 +120,7 @@ class LearnScreen(Screen):
         self.show_library()
 
     def open_file(self, path: Path) -> None:
-        """At the step where the student left off. An InputError changes nothing."""
+        """Open a lesson's file where the student left off. An InputError changes nothing."""
         self.open_lesson(read_lesson(path))
 
     def open_lesson(
@@ -171,7 +173,7 @@ class LearnScreen(Screen):
             self.view.stage.pause()
 
     def showEvent(self, event: QShowEvent) -> None:
-        """A screen may have been added to a lesson in the meantime."""
+        """Refresh the list or the open lesson, since another screen may have added a step."""
         if event.spontaneous():
             return
         if not self.shelf.isHidden():
@@ -192,17 +194,17 @@ class LearnScreen(Screen):
         return cast(_Window, main_window_of(self))
 
     def _reopen(self, lesson: Lesson) -> None:
-        """With the work that the progress file has for it."""
+        """Open the lesson again, with the work that the progress file has for it."""
         self.view.leave()
         self.view.forget(lesson)
         self.open_lesson(lesson)
 
     def _offer_earlier_answers(self, identity: str, lesson: Lesson) -> None:
-        """Only the student can know whether it is a new version or another lesson."""
+        """Offer a similar lesson's answers. Only the student knows if this is its new version."""
 
         def carry_over() -> None:
             self.view.leave()
-            self._keeper.carry_over(identity, lesson)
+            self._recorder.carry_over(identity, lesson)
             self._reopen(lesson)
 
         title = self.progress.records()[identity].title
@@ -210,7 +212,7 @@ class LearnScreen(Screen):
         tell_soon(self, Notice(text, "Yes, keep my answers", carry_over, seconds=3600))
 
     def _offer_way_back(self, text: str = "") -> None:
-        """The offer lasts for as long as a detour is likely to."""
+        """From another screen, show a lasting notice that leads back to the open lesson."""
         if self.isHidden() and self._is_open():
             text = text or f"Step {self.view.index + 1} of “{self.view.lesson.title}” is waiting."
             back = partial(self._window.show_screen, "learn")
@@ -277,7 +279,7 @@ class LearnScreen(Screen):
         view = self.view
         assert view.stage is not None
         self.commands = [*self._own_commands, *view.stage.commands]
-        self._keeper.note_step()
+        self._recorder.note_step()
         view.dots.show_steps(view.lesson, self.progress.done(view.lesson), view.index)
 
     def _finish(self) -> None:
@@ -289,7 +291,7 @@ class LearnScreen(Screen):
         left = self.progress.done(lesson).count(False)
         if not left:  # Its games start again.
             self.view.forget(lesson)
-            self._keeper.forget_games(lesson)
+            self._recorder.forget_games(lesson)
         text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
         text = text if left else f"“{lesson.title}” is finished. Well done."
         offer = Notice(text, SAVE, partial(self.handing_in.ask, lesson), seconds=30)
@@ -308,7 +310,7 @@ class LearnScreen(Screen):
             self.editor.ask_to_save_copy()
 
     def _read_again(self) -> None:
-        """For a teacher who is editing it: the same step, as the file now has it."""
+        """Reload the lesson's file at the same step, for a teacher who is editing it."""
 
         def read() -> None:
             lesson = read_lesson(self.view.lesson.path)

@@ -32,7 +32,9 @@ _HOW = (
 )
 
 
-class Shelf(QWidget):
+class LectureList(QWidget):
+    """The Lectures page: a card for each lesson outside the course, with its actions."""
+
     chosen = Signal(Lesson)  # One that was handed out.
 
     def __init__(
@@ -55,11 +57,11 @@ class Shelf(QWidget):
         self.setLayout(column(self._area, margins=(14, 4, 14, 6)))
 
     def refresh(self) -> None:
-        """A student's lessons come first, and take the focus."""
+        """Rebuild the list. Lessons that were handed out come first, and take the focus."""
         had_focus = self._area.isAncestorOf(self.window().focusWidget() or self)
-        given = [self._given(*each) for each in self._handed_out.listed().items()]
-        own = [self._entry(path, is_own=True) for path in self._own.paths()]
-        shipped = [self._entry(path, is_own=False) for path in built_in_lectures().values()]
+        given = [self._handed_out_card(*each) for each in self._handed_out.listed().items()]
+        own = [self._file_card(path, is_own=True) for path in self._own.paths()]
+        shipped = [self._file_card(path, is_own=False) for path in built_in_lectures().values()]
         first = [label("Handed out to you", "title"), *given, label()] if given else []
         yours = [label("Your own", "heading"), *own] if own else []
         ready = label("Ready to teach", "heading")
@@ -71,7 +73,7 @@ class Shelf(QWidget):
         if had_focus:
             self.setFocus()
 
-    def _entry(self, path: Path, *, is_own: bool) -> Card:
+    def _file_card(self, path: Path, *, is_own: bool) -> Card:
         uses = dict(self._uses)
         try:
             draft = LessonFile(path, self._own).draft
@@ -87,7 +89,7 @@ class Shelf(QWidget):
         }
         return self._card(name, about, str(path) if is_own else "", actions)
 
-    def _given(self, identity: str, record: LessonRecord) -> Card:
+    def _handed_out_card(self, identity: str, record: LessonRecord) -> Card:
         done = list(record.done.values())
         about = [progress_in_words(done), *filter(None, [record.work.name])]
         actions: dict[str, Callable[[], object]] = {

@@ -20,7 +20,7 @@ Resume = Callable[[], None]
 
 
 class Stage(QWidget):
-    """One stage serves every step whose scene is of its kind."""
+    """The live picture beside a step's text. One stage serves all scenes of its kind."""
 
     changed = Signal()
     game_requested = Signal(GameRecord)
@@ -37,25 +37,29 @@ class Stage(QWidget):
         raise NotImplementedError
 
     def remember_view(self) -> Resume:
-        """What to call, in place of `show_step`, to have this step back as it now is."""
+        """Return a function that restores this step as it now is, in place of `show_step`."""
         raise NotImplementedError
 
     def figures(self) -> Figures:
+        """The live values that the step's text, task and question may refer to."""
         raise NotImplementedError
 
     def go_to_round(self, round_number: int) -> None:
-        """In a game that only agents play."""
+        """Move to this round, if the stage shows a game that only agents play."""
 
     def pause(self) -> None:
         """Stop whatever moves by itself."""
 
     def leave(self) -> None:
-        """The step is over: call off its work."""
+        """Stop the step's playback and background work."""
         self.pause()
 
 
 def tell_soon(widget: QWidget, notice: Notice) -> None:
-    """A lesson may open before its screen is shown, and changing screens clears any notice."""
+    """Show a notice on the next turn of the event loop, except in a preview.
+
+    A lesson may open before its screen is shown, and changing screens clears any notice.
+    """
     if not widget.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):  # A preview.
         QTimer.singleShot(0, widget, lambda: tell(widget, notice))
 

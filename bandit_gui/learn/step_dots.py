@@ -16,6 +16,8 @@ _MOST_SHOWN = 12  # A longer lesson shows those around the current step.
 
 
 class StepDots(QWidget):
+    """A row of numbered dots, one for each step. A click on one emits its index."""
+
     chosen = Signal(int)
 
     def __init__(self) -> None:

@@ -18,6 +18,8 @@ from bandit_gui.widgets.notice import announce
 
 
 class StepPage(TextStop):
+    """The title, text, task and question of one step."""
+
     advanced = Signal(QWidget)  # The part that has news for the student.
 
     def __init__(
@@ -47,7 +49,10 @@ class StepPage(TextStop):
         return (self.task_met or not self.task) and (not self.question or self.question.solved)
 
     def show_earlier(self, work: Sequence[ItemWork]) -> None:
-        """A task is set again while its question is open, since that is about its outcome."""
+        """Restore the task and the answer from an earlier sitting.
+
+        A task is set again while its question is unsolved, since that is about its outcome.
+        """
         task, answer = self.step.task, work[-1].answer
         if self.question and answer and answer.right:
             self.question.show_solved(answer.final, work[-1].figures)
@@ -56,7 +61,7 @@ class StepPage(TextStop):
             self._show_task_done(task.text.filled_from(quoted), task.done.filled_from(quoted))
 
     def refresh(self) -> None:
-        """Figures follow the scene. A task stays done, with the figures that it was done with."""
+        """Update the quoted figures and check the task. Once done, a task keeps its figures."""
         figures, task = self._figures(), self.step.task
         self.prose.show_passage(self.step.text.filled(figures.text))
         if self.question:
@@ -76,7 +81,7 @@ class StepPage(TextStop):
             self.task.show_passage(TaskStatus.TO_DO, asked.led_by("Try it."))
 
     def _show_task_done(self, asked: Passage, done: Passage) -> Passage:
-        """Returns what is said of it."""
+        """Mark the task as done, reveal the question, and return the feedback to announce."""
         assert self.task is not None
         self.task_met, done = True, done.led_by("Done.")
         before = asked.led_by("Try it.").paragraphs if asked else ()

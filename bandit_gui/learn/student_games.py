@@ -6,11 +6,13 @@ from bandit_engine.play.game import Game
 
 
 class StudentGames:
+    """A student's games in one lesson, by scene."""
+
     def __init__(self) -> None:
         self._by_scene: dict[str, Game] = {}
 
     @classmethod
-    def kept_in(cls, progress: Progress, lesson: Lesson) -> "StudentGames":
+    def stored_in(cls, progress: Progress, lesson: Lesson) -> "StudentGames":
         games = cls()
         games._by_scene = progress.games(lesson)
         return games
@@ -22,5 +24,5 @@ class StudentGames:
         return self._by_scene.get(scene.name)
 
     def carry(self, scene: GameScene, game: Game) -> None:
-        """Later steps of the scene go on with this game."""
+        """Make this the game that the scene's other steps go on with."""
         self._by_scene[scene.name] = game

@@ -6,6 +6,8 @@ from bandit_gui.learn.stage import Resume, Stage
 
 
 class TextStage(Stage):
+    """An empty stage, for a step that has only text."""
+
     def show_step(self, step: Step) -> None:
         pass
 

@@ -30,7 +30,10 @@ class _Task:
 
 
 class Background(QObject):
-    """Tasks wait here, not in the pool, so that they can still be called off."""
+    """Runs tasks in worker processes, and calls back with their results.
+
+    Tasks wait here, not in the pool, so that they can still be cancelled.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -49,7 +52,10 @@ class Background(QObject):
         done: Callable[[Outcome], object],
         failed: Callable[[str], object],
     ) -> None:
-        """`work` must be picklable. `done` and `failed` run on the window's thread."""
+        """Queue `work`, which must be picklable.
+
+        `done` gets its result, or `failed` a message, on the window's thread.
+        """
         self._waiting.append(_Task(owner, work, done, failed))
         if not self._timer.isActive():
             self._timer.start()
@@ -89,7 +95,7 @@ class Background(QObject):
             self._timer.stop()
 
     def _fail_all(self, message: str) -> None:
-        """The next task to be submitted gets new workers."""
+        """Fail every task and drop the pool. The next task to be submitted gets new workers."""
         self._waiting[:0] = [task for task in self._running.values() if task.wanted]
         self._drop_pool()
         for task in list(self._waiting):

@@ -1,4 +1,4 @@
-"""Telling of a file that the app kept, and cannot read any more."""
+"""Reporting a file that the app stored, and cannot read any more."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +12,7 @@ from bandit_gui.widgets.notice import Notice, tell
 
 
 def set_aside_and_tell(path: Path, why: InputError, widget: QWidget) -> None:
-    """A damaged or newer file gets a name that nothing reads or writes."""
+    """Rename a damaged or newer file, so that nothing reads or overwrites it, and say so."""
     with suppress(OSError):
         set_aside(path)
         notice = Notice(f"{path} was set aside. {why}", stays=True)

@@ -1,4 +1,4 @@
-"""The students' policy files that the user has picked. They come back listed, but not read."""
+"""The policy files that the user has opened. After a relaunch they are listed, but not read."""
 
 from contextlib import suppress
 from functools import partial
@@ -20,11 +20,12 @@ from bandit_gui.widgets.notice import Notice, tell
 
 
 def waiting_policy(path: Path) -> OwnPolicy:
-    """It holds no code, so nothing can run it."""
+    """A placeholder for a policy file that has not been read. It holds no code to run."""
     return OwnPolicy(path.name, path=path)
 
 
 def is_waiting(policy: Policy) -> bool:
+    """Whether this is a placeholder from `waiting_policy`."""
     return is_own(policy) and not policy.source
 
 
@@ -37,17 +38,19 @@ def same_file(one: Policy | None, other: Policy) -> bool:
 
 
 class OwnPolicies(QObject):
+    """The user's policy files, with the commands that create, open and reload them."""
+
     loaded = Signal(OwnPolicy, bool)  # True if it is to join the screen in front.
     renamed = Signal(OwnPolicy)  # To tell it from a newcomer of the same name.
 
     def __init__(self, window: QWidget, home: Path) -> None:
         super().__init__(window)
         self._window, path = window, home / "own-policies.json"
-        self._kept = PolicyPaths(path)
-        if self._kept.damage:
-            set_aside_and_tell(path, self._kept.damage, window)
+        self._stored_paths = PolicyPaths(path)
+        if self._stored_paths.damage:
+            set_aside_and_tell(path, self._stored_paths.damage, window)
         self.policies: dict[Path, OwnPolicy] = {}
-        self._shelve({each: waiting_policy(each) for each in self._kept.paths})
+        self._add({each: waiting_policy(each) for each in self._stored_paths.paths})
         self.commands = [
             Command(Group.OWN_POLICY, "New policy…", (), self._ask_for_new),
             Command(Group.OWN_POLICY, "Open a policy…", (), self._ask_to_open),
@@ -64,12 +67,12 @@ class OwnPolicies(QObject):
 
     def open(self, path: Path, *, join: bool = True) -> None:
         path = path.resolve()
-        self._shelve({path: read_own_policy(path)})
-        self._kept.put_last(path)
+        self._add({path: read_own_policy(path)})
+        self._stored_paths.put_last(path)
         self.loaded.emit(self.policies[path], join)
 
     def run(self, path: Path, *, join: bool = False) -> OwnPolicy | None:
-        """The file as it is now, for a click on its name. If there is none, that has been said."""
+        """Read a listed file again and return its policy, or show the error and return None."""
         if reporting(self._window, partial(self._open_again, path, join)):
             return self.policies[path.resolve()]
         return None
@@ -81,14 +84,14 @@ class OwnPolicies(QObject):
             with suppress(OSError):
                 if not path.exists():
                     self.policies.pop(path, None)
-                    self._kept.remove(path)
+                    self._stored_paths.remove(path)
                     raise InputError(
                         f"{path.name} is no longer in {path.parent}. If it was moved, "
                         "find it with “Open a policy…” in the menu."
                     ) from None
             raise
 
-    def _shelve(self, newcomers: dict[Path, OwnPolicy]) -> None:
+    def _add(self, newcomers: dict[Path, OwnPolicy]) -> None:
         before, now = self.policies, self.policies | newcomers
         self.policies = dict(zip(now, told_apart(list(now.values())), strict=True))
         for path, old in before.items():

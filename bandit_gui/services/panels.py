@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class PanelId(StrEnum):
-    """The values are what settings files store: they stay when a screen retitles a panel."""
+    """A panel that can be hidden. Settings files store the values, so they never change."""
 
     WHY = "Why this machine"
     SCOREBOARD = "Scoreboard"

@@ -1,4 +1,4 @@
-"""What the app remembers between launches. Nothing here can stop one."""
+"""What the app remembers between launches. A bad settings file never stops a launch."""
 
 import json
 from collections.abc import Callable
@@ -20,6 +20,8 @@ _Document = dict[str, Any]
 
 
 class PreferenceValues(msgspec.Struct, frozen=True):
+    """Every preference, with its default. The fields are the keys of settings.json."""
+
     theme: str = "dark"
     zoom: _Zoom = 1.0
     motion: bool = True
@@ -33,7 +35,7 @@ class PreferenceValues(msgspec.Struct, frozen=True):
     own_machines: _Document | None = None  # A world's description, as it was typed.
 
 
-# Every window sees these as they now stand. Its look is its own.
+# These follow changes made in other windows. For the rest, each window has its own values.
 _SHARED = ("recent_games", "challenge_codes", "own_machines")
 
 
@@ -42,7 +44,7 @@ class _File(msgspec.Struct):
 
 
 class Preferences(SharedFile[_File]):
-    """`home` is the folder for settings, progress and kept games.
+    """Reads and writes settings.json in `home`, the folder for all that the app stores.
 
     A change that cannot be stored raises nothing, since it is not worth interrupting a class for.
     """
@@ -60,7 +62,7 @@ class Preferences(SharedFile[_File]):
         return msgspec.structs.replace(self._own, **{key: getattr(latest, key) for key in _SHARED})
 
     def stored_and_wanted(self) -> tuple[PreferenceValues, PreferenceValues]:
-        """Without the changes that the disk has refused, and with them."""
+        """The values as they are on disk, and with the changes that could not be written."""
         return _readable(self._decode(self._stored).document), _readable(self._body.document)
 
     def change(self, **changes: object) -> None:
@@ -68,7 +70,7 @@ class Preferences(SharedFile[_File]):
         self._update(lambda document: document.update(msgspec.to_builtins(changes)))
 
     def put_first(self, field: str, entry: str, most: int | None = None) -> None:
-        """In a list that other windows add to as well."""
+        """Put `entry` first in a list that other windows add to as well, and cut it to `most`."""
 
         def change(document: _Document) -> None:
             stored = document.get(field, [])
@@ -92,7 +94,7 @@ class Preferences(SharedFile[_File]):
 
 
 def _readable(document: _Document) -> PreferenceValues:
-    """A bad value costs only itself, and so does a bad entry of a list."""
+    """The valid preferences in a document. A bad value or list entry is skipped on its own."""
     good = {}
     for field in msgspec.structs.fields(PreferenceValues):
         value = document.get(field.name, field.default)

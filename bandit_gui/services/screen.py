@@ -14,6 +14,8 @@ GUTTER = 10
 
 
 class Screen(QWidget):
+    """The base of the window's screens, each of which has its own toolbar and commands."""
+
     game_requested = Signal(GameRecord)  # To be shown on the Play screen, at its last round.
     panel_titles: Mapping[PanelId, str] = {}
 

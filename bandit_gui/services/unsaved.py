@@ -26,6 +26,8 @@ Save = Callable[[Use], object]
 
 @dataclass(frozen=True)
 class UnsavedWork:
+    """Something that the user would lose, and any way to save it elsewhere."""
+
     name: str  # Such as "The tournament's results".
     why: str  # A sentence that says why it is not safe.
     save: Save | None = None
@@ -45,12 +47,15 @@ class _Declaration(QObject):
 
 
 def declare_work(owner: QObject, keep: Callable[[], Sequence[UnsavedWork]]) -> None:
-    """For as long as `owner` is in the window. `keep` keeps what it can, and returns the rest."""
+    """Register `keep`, which stores what it can of `owner`'s work and returns the rest.
+
+    `keep_all_work` calls it for as long as `owner` is in the window.
+    """
     _Declaration(owner, keep)
 
 
 def why_not_kept(error: InputError) -> str:
-    """Without the file's name, which the app chose and nobody knows."""
+    """A sentence on why storing failed. It omits the file's name, which the user never chose."""
     if isinstance(error, SaveError):
         return f"The app could not keep it in its own folder: {error.cause}."
     return str(error)
@@ -59,7 +64,7 @@ def why_not_kept(error: InputError) -> str:
 def try_keeping(
     keep: Callable[[], object], name: str, save: Save | None = None
 ) -> list[UnsavedWork]:
-    """Nothing, unless `keep` raises an InputError."""
+    """Call `keep`. Return the work as unsaved if that raises an InputError, or else nothing."""
     try:
         keep()
     except InputError as error:
@@ -68,14 +73,14 @@ def try_keeping(
 
 
 def keep_all_work(window: QWidget) -> list[UnsavedWork]:
-    """Returns what would be lost if the window closed now."""
+    """Store all declared work, and return what would still be lost if the window closed now."""
     return [work for each in window.findChildren(_Declaration) for work in each.keep()]
 
 
 def before_dropping(
     parent: QWidget, unsaved: Sequence[UnsavedWork], verb: str, then: Callable[[], object]
 ) -> None:
-    """Calls `then` once all of it is saved or given up, so at once if there is none.
+    """Ask about any unsaved work, and call `then` once all of it is saved or given up.
 
     `verb` is what the user asked for, such as "Quit".
     """
@@ -86,7 +91,7 @@ def before_dropping(
 
 
 class UnsavedDialog(Dialog):
-    """Enter and Escape both leave things as they are."""
+    """Lists unsaved work, to be saved or given up. Enter and Escape leave things as they are."""
 
     def __init__(
         self, parent: QWidget, unsaved: Sequence[UnsavedWork], verb: str, then: Callable[[], object]
@@ -114,7 +119,10 @@ class UnsavedDialog(Dialog):
         reporting(self._asker, self._then)
 
     def _save(self, work: UnsavedWork, save: Save) -> None:
-        """This dialog closes first, since macOS would hold the next one back behind it."""
+        """Save one item, then ask about the rest.
+
+        This dialog closes first, since macOS would hold the next one back behind it.
+        """
         rest = [each for each in self._unsaved if each is not work]
         go_on = partial(before_dropping, self._asker, rest, self._verb, self._then)
         self.accept()

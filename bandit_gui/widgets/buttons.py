@@ -33,7 +33,10 @@ def presses_enter(event: QKeyEvent) -> bool:
 
 
 class Button(QPushButton):
-    """Enter presses it, since Space belongs to playback. A click leaves the focus alone."""
+    """A push button that the style sheet styles by its `role`.
+
+    Enter presses it, since Space belongs to playback. A click leaves the focus alone.
+    """
 
     def __init__(
         self, text: str, pressed: Callable[[], object] | None = None, role: str = "", tip: str = ""
@@ -63,7 +66,7 @@ class Button(QPushButton):
 
 
 class PaintedButton(QAbstractButton):
-    """A real button to screen readers, which a subclass paints in design units."""
+    """A button that a subclass paints in design units. Screen readers see an ordinary button."""
 
     ring_radius: float = 8  # Of the ring that shows the keyboard's focus.
 
@@ -95,6 +98,8 @@ class PaintedButton(QAbstractButton):
 
 
 class Switch(PaintedButton):
+    """An on/off toggle with a label."""
+
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.setText(text)

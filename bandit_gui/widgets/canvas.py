@@ -34,7 +34,7 @@ _SVG, _NO_PEN = QPaintEngine.Type.SVG, QPen(Qt.PenStyle.NoPen)
 
 
 class Canvas(QWidget):
-    """Subclasses paint and measure in design units, which the zoom turns into pixels."""
+    """A widget that subclasses paint and measure in design units, which are pixels at zoom 1."""
 
     def __init__(self, width: float = 0, height: float = 0, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -67,7 +67,7 @@ def painting(widget: QWidget, background: QColor | str | None = None) -> Iterato
     painter = QPainter(widget)
     try:
         if background:
-            # That spares repainting the card behind it. Each new style sheet takes it from buttons.
+            # Spares repainting the card behind. Set each time: a new style sheet clears it.
             widget.setAttribute(_OPAQUE)
             painter.fillRect(widget.rect(), QColor(background))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -78,16 +78,18 @@ def painting(widget: QWidget, background: QColor | str | None = None) -> Iterato
 
 
 def pixels_per_unit(painter: QPainter) -> float:
-    """For a cached image. An SVG or a PDF will be enlarged, so its images are finer."""
+    """The resolution at which to cache an image. It is finer for an SVG or a PDF."""
     on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
     return painter.deviceTransform().m11() * (1 if on_pixels else 4)
 
 
 def design_area(widget: QWidget) -> QRectF:
+    """The widget's rectangle, in design units."""
     return QRectF(0, 0, widget.width() / look().zoom, widget.height() / look().zoom)
 
 
 def design_box(event: QPaintEvent) -> QRectF:
+    """The rectangle to be repainted, in design units."""
     box = QRectF(event.rect())
     return QRectF(box.topLeft() / look().zoom, box.size() / look().zoom)
 
@@ -97,11 +99,12 @@ def repaint_part(widget: QWidget, box: QRectF) -> None:
 
 
 def design_point(event: QSinglePointEvent) -> QPointF:
+    """The pointer's position, in design units."""
     return event.position() / look().zoom
 
 
 def has_keyboard_focus(widget: QWidget) -> bool:
-    """A focus ring is for people who use Tab. After a click it would only distract."""
+    """Whether the widget has the focus and the user moves it by keyboard, so needs a ring."""
     by_keyboard = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
     return widget.hasFocus() and by_keyboard
 
@@ -154,7 +157,10 @@ def wrapped(text: str, width: float, size: int, *, bold: bool = False) -> list[s
 def _laid_out(
     text: str, size: int, bold: bool, tabular: bool
 ) -> tuple[QStaticText, QFont, float, float]:
-    """Shaping costs more than painting, and most of a frame's words were in the last one."""
+    """A shaped line with its font, width and height.
+
+    Cached, as shaping costs more than painting.
+    """
     line, type_face = QStaticText(text), font(size, bold=bold, tabular=tabular)
     line.setTextFormat(Qt.TextFormat.PlainText)
     line.prepare(QTransform(), type_face)
@@ -176,7 +182,7 @@ def drawn_width(text: str, size: int, *, bold: bool) -> float:
 
 
 def _fits(text: str, width: float, size: int) -> bool:
-    """A short figure needs no measuring, since no digit is as wide as the type is high."""
+    """Whether the text fits. A short figure is not measured: no digit is as wide as it is high."""
     plainly = len(text) * legible(size) <= width and text.replace(".", "").isdecimal()
     return plainly or text_width(text, size) <= width
 
@@ -189,7 +195,7 @@ def _advance(text: str, size: int, bold: bool) -> float:
 def elided(
     text: str, width: float, size: int = 12, *, bold: bool = False, in_middle: bool = False
 ) -> str:
-    """`in_middle` suits names that may differ only at their ends."""
+    """The text, cut to `width` with an ellipsis. `in_middle` suits names with like beginnings."""
     if text_width(text, size, bold=bold) <= width + 1:
         return text
     mode = Qt.TextElideMode.ElideMiddle if in_middle else Qt.TextElideMode.ElideRight
@@ -197,7 +203,7 @@ def elided(
 
 
 def first_that_fits(texts: Iterable[str], width: float, size: int = 12) -> str:
-    """`texts` run from the fullest wording to the shortest. Empty if none fits."""
+    """The first of `texts` that fits in `width`, or "" if none does."""
     return next((text for text in texts if _fits(text, width, size)), "")
 
 

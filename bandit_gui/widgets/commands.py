@@ -43,6 +43,8 @@ class Group(StrEnum):
 
 @dataclass(frozen=True)
 class Command:
+    """Something that the user can do, with its menu title and shortcut keys."""
+
     group: Group
     title: str
     keys: tuple[str, ...]
@@ -62,10 +64,10 @@ class Command:
 
 
 def bind_keys(widget: QWidget, commands: Iterable[Command]) -> None:
-    """The keys work anywhere in the window while `widget` is shown.
+    """Make the commands' keys work anywhere in the window while `widget` is shown.
 
-    The actions are never disabled: the key would then fall through to whatever has the focus,
-    and Space would pull a lever.
+    The actions are never disabled: the key would then fall through to whatever has the focus, and
+    Space would pull a lever.
     """
     for command in commands:
         action = QAction(command.title, widget)
@@ -103,7 +105,7 @@ def show_menu(button: QWidget, commands: Iterable[Command]) -> None:
 
 
 def key_rows(commands: Iterable[Command]) -> Rows:
-    """For the help. Commands with the same `help_title` share one row."""
+    """The help's table of keys. Commands with the same `help_title` share one row."""
     keys: dict[tuple[str, str], list[str]] = {}
     for command in commands:
         if command.keys:
@@ -116,5 +118,5 @@ def key_rows(commands: Iterable[Command]) -> Rows:
 
 
 def key_name(key: str) -> str:
-    """As this system writes it: Ctrl+R is ⌘R on macOS."""
+    """A shortcut as this system writes it: Ctrl+R is ⌘R on macOS."""
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)

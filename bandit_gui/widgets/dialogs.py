@@ -30,7 +30,7 @@ class Dialog(QDialog):
         self._buttons = [Button("Cancel", self.reject), self.confirm] if verb else [self.confirm]
 
     def set_body(self, *items: Item, shares: Sequence[int] = ()) -> None:
-        """It scrolls on a small screen, so that the buttons stay within reach."""
+        """Lay out the body. It scrolls on a small screen, so that the buttons stay in reach."""
         self._body = boxed(column(*items, spacing=12, shares=shares))
         self._scroller = scrolling(self._body)
         footer = Wrapping(STRETCH, *self._buttons)
@@ -55,7 +55,7 @@ class Dialog(QDialog):
         return False
 
     def _grow(self) -> None:
-        """To hold its body, as far as the screen allows."""
+        """Enlarge the dialog to hold its body, as far as the screen allows."""
         wrapped = QSize(0, self._body.heightForWidth(self._scroller.maximumViewportSize().width()))
         needed = self._around(self._body.minimumSizeHint().expandedTo(wrapped))
         self.resize(self.size().expandedTo(needed).boundedTo(room_on_screen(self)))
@@ -78,7 +78,10 @@ def room_on_screen(window: QWidget) -> QSize:
 
 
 def keep_on_screen(window: QWidget) -> None:
-    """Before it is shown. A window that has no place yet gets one from the system."""
+    """Shrink and move a window onto its screen, before it is shown.
+
+    A window that has no position yet gets one from the system.
+    """
     window.resize(window.size().boundedTo(room_on_screen(window)))
     if window.testAttribute(Qt.WidgetAttribute.WA_Moved):
         room, box = window.screen().availableGeometry().marginsRemoved(_FRAME), window.geometry()
@@ -88,7 +91,7 @@ def keep_on_screen(window: QWidget) -> None:
 
 
 def fit_to_screen(dialog: QDialog, width: int, height: int) -> None:
-    """This size in design units, or as much of it as the screen has."""
+    """Resize a dialog to this size in design units, or to as much of it as the screen has."""
     dialog.resize(QSize(scaled(width), scaled(height)).boundedTo(room_on_screen(dialog)))
 
 

@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 
 
 class Complaint(Exception):
-    """A form cannot be used as it stands. Its fields already say why."""
+    """Raised when a form's input is invalid. Its fields already show why."""
 
 
 class Field(QWidget, Generic[Value]):
@@ -55,6 +55,7 @@ class Field(QWidget, Generic[Value]):
         return value
 
     def complain(self, message: str) -> None:
+        """Show an error message under the field. An empty one clears it."""
         if message != self.error.text():
             self.error.setText(message)
             self.error.setVisible(bool(message))
@@ -67,6 +68,8 @@ class Field(QWidget, Generic[Value]):
 
 
 class SwitchField(QCheckBox):
+    """A check box with a Field's `edited` and `value`."""
+
     edited = Signal()
 
     def __init__(self, title: str, on: bool) -> None:
@@ -84,7 +87,7 @@ def whole_number_field(title: str, limit: Limit, value: int | None = None) -> Fi
 
 
 def check_all(reads: Iterable[Callable[[], object]]) -> None:
-    """Let every field speak, not only the first that is wrong."""
+    """Read every field, so that each shows its error. Raises Complaint if any is invalid."""
     complaints = 0
     for read in reads:
         try:
@@ -97,6 +100,7 @@ def check_all(reads: Iterable[Callable[[], object]]) -> None:
 
 @contextmanager
 def complaining_in(place: QLabel) -> Iterator[None]:
+    """Show an InputError from the block in the label `place`, and raise Complaint instead."""
     try:
         yield
     except InputError as error:
@@ -107,7 +111,7 @@ def complaining_in(place: QLabel) -> Iterator[None]:
 
 
 class _DropDown(QComboBox):
-    """A list that a page can be scrolled past."""
+    """A combo box that ignores the wheel unless it has the focus, so a page scrolls past it."""
 
     def __init__(self) -> None:
         super().__init__()

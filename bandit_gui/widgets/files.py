@@ -27,7 +27,7 @@ class SaveWatcher(QObject):
 
 
 def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
-    """Do it, and show an InputError in a box that waits to be read. True if there was none."""
+    """Call `action`, and show any InputError in a message box. True if there was none."""
     try:
         action()
     except InputError as error:
@@ -39,7 +39,7 @@ def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
 def ask_to_open(
     parent: QWidget, title: str, kinds: str, use: Use, folder: Path | None = None
 ) -> None:
-    """`kinds` is a filter, such as "Lessons (*.toml)"."""
+    """Ask for a file, and call `use` with it. `kinds` is a filter, such as "Lessons (*.toml)"."""
     dialog = _dialog(parent, title, use)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     if folder:
@@ -68,6 +68,8 @@ def ask_for_folder(parent: QWidget, title: str, use: Use) -> None:
 def ask_to_save(
     parent: QWidget, title: str, name: str, content: Callable[[], bytes], saved: Use | None = None
 ) -> None:
+    """Ask for a path, write `content()` there, and call `saved` with the path."""
+
     def save(path: Path) -> None:
         write_atomically(path, content())
         tell(parent, Notice(f"Saved {path.name}."))
@@ -78,7 +80,10 @@ def ask_to_save(
 
 
 def ask_where_to_save(parent: QWidget, title: str, name: str, save: Use) -> None:
-    """`name` is the suggested one. Its suffix is added to a name that is typed without it."""
+    """Ask for a path, and call `save` with it.
+
+    `name` is the suggested file name. Its suffix is added to a name that is typed without it.
+    """
 
     def save_with_suffix(path: Path) -> None:
         if watcher := main_window_of(parent).findChild(SaveWatcher):
@@ -102,7 +107,7 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, save: Use) -> None
 
 
 def file_name(title: str, suffix: str) -> str:
-    """Letters, their marks and numbers, in any script."""
+    """A safe file name from the title's letters and digits, in any script, joined by hyphens."""
     words = "".join(
         letter if category(letter)[0] in "LMN" else " " for letter in title.lower()
     ).split()

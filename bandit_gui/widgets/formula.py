@@ -17,7 +17,10 @@ _OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
 
 
 class Formula(Canvas):
-    """Shrinks, and then breaks, to fit. Its first paint is blank, to let the window come up."""
+    """A TeX formula that shrinks, and then breaks into lines, to fit.
+
+    Its first paint is blank, so that typesetting does not delay the window.
+    """
 
     def __init__(self, width: float, height: float, size: float, *, at_right: bool = False) -> None:
         super().__init__(width, height)
@@ -58,7 +61,7 @@ class Formula(Canvas):
 
 
 def _natural(tex: str) -> QSizeF:
-    """In ems."""
+    """A formula's size, in ems."""
     return typeset(template(tex)).size / SIZE
 
 
@@ -67,7 +70,7 @@ def _widest(lines: list[str]) -> float:
 
 
 def _lines(tex: str, width: float) -> list[str]:
-    """Broken before a relation or at a wide space, but never inside brackets."""
+    """Split a formula to fit `width` ems: at a relation or wide space, never inside brackets."""
     if _natural(tex).width() > width:
         for found in [
             *reversed(list(_WIDE_SPACE.finditer(tex))),

@@ -12,7 +12,7 @@ from bandit_engine.policies import POLICIES
 from bandit_gui.widgets.look import look, scaled
 
 
-class _Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _Definition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     means: str
     also: tuple[str, ...] = ()
     tex: str = ""
@@ -31,7 +31,7 @@ def as_html(term: str) -> str:
 
 
 def terms_in(text: str) -> list[str]:
-    """In the order of the text. The longest wins: “realised regret” is not also “regret”."""
+    """The glossary's terms in a text, in order. “Realised regret” is not also “regret”."""
     terms, pattern = _spellings()
     found = (terms[match.lastindex - 1] for match in pattern.finditer(text) if match.lastindex)
     return list(dict.fromkeys(found))
@@ -48,10 +48,10 @@ def terms_in_formula(tex: str) -> list[str]:
 
 
 @cache
-def _entries() -> dict[str, _Entry]:
-    policies = {kind.title: _Entry(kind.summary) for kind in POLICIES.values()}
+def _entries() -> dict[str, _Definition]:
+    policies = {kind.title: _Definition(kind.summary) for kind in POLICIES.values()}
     written = (RESOURCES / "glossary.toml").read_bytes()
-    return policies | msgspec.toml.decode(written, type=dict[str, _Entry])
+    return policies | msgspec.toml.decode(written, type=dict[str, _Definition])
 
 
 @cache

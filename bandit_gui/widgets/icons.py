@@ -38,6 +38,8 @@ _SYMBOLS: dict[str, list[Shape]] = {
 
 
 class IconButton(PaintedButton):
+    """A round button that shows one of the named symbols, such as "play" or "close"."""
+
     def __init__(
         self, symbol: str, name: str, pressed: Callable[[], object], size: float = 34
     ) -> None:

@@ -16,7 +16,10 @@ _OTHER_SCRIPTS = range(0x370, 0x10000)  # From Greek on. Qt's keys that type not
 
 
 class KeyPlaces(QObject):
-    """A key does what the US key in its place does. A field that wants it for text comes first."""
+    """Makes shortcuts work by a key's position, as on a US keyboard.
+
+    A field that wants the key for text comes first.
+    """
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

@@ -26,6 +26,7 @@ _MUCH_LESS = 0.7
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool = False) -> QLabel:
+    """A plain-text label, which the style sheet styles by its `role`."""
     made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setText(text)
     made.setProperty("role", role)
@@ -35,17 +36,17 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool =
 
 
 def tooltip(text: str) -> str:
-    """Qt reads a tooltip as HTML, so a user's words have to be escaped."""
+    """Escape plain text for a tooltip, which Qt reads as HTML."""
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
 
 
 def literal(text: str) -> str:
-    """For a button or a menu, which would read & as a shortcut mark."""
+    """Escape text for a button or a menu, which would read & as a shortcut mark."""
     return text.replace("&", "&&")
 
 
 class TextStop(QWidget):
-    """Tab stops at it, so that the keyboard too can ask what its terms mean."""
+    """A block of text that Tab stops at, so that the keyboard too can ask what its terms mean."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -59,7 +60,7 @@ class TextStop(QWidget):
                 draw_focus_ring(painter, self, 10)
 
     def inputMethodQuery(self, query: Qt.InputMethodQuery) -> object:
-        """Or a scroll area would jump to the middle of a long text that gets the focus."""
+        """Report the visible part as the cursor, or a scroll area would jump to the middle."""
         if query == Qt.InputMethodQuery.ImCursorRectangle:
             return self.visibleRegion().boundingRect()
         return super().inputMethodQuery(query)
@@ -92,6 +93,7 @@ class FittedLabel(QLabel):
             self.update()
 
     def reserve(self, widest_text: str) -> None:
+        """Ask for enough width to show `widest_text`."""
         self._widest = widest_text
         self.updateGeometry()
 

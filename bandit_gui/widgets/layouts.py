@@ -18,6 +18,8 @@ Item = QWidget | QLayout | None
 
 
 class Spacing(TypedDict, total=False):
+    """The keyword options of `fill_layout`."""
+
     spacing: int
     margins: Sequence[int]
     shares: Sequence[int]
@@ -30,7 +32,7 @@ def fill_layout(
     margins: Sequence[int] = (0, 0, 0, 0),
     shares: Sequence[int] = (),
 ) -> QBoxLayout:
-    """`shares` divides the spare room among the first items."""
+    """Add the items to `layout`. `shares` are the stretch factors of the first items."""
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins)
     for item in items:
@@ -54,7 +56,10 @@ def column(*items: Item, **options: Unpack[Spacing]) -> QBoxLayout:
 
 
 def boxed(layout: QLayout) -> QWidget:
-    """Add this to a layout that is in use: there, PySide 6.11's addLayout leaves stale wrappers."""
+    """Wrap a layout in a transparent widget.
+
+    Use it to add to a layout that is in use: there, PySide 6.11's addLayout leaves stale wrappers.
+    """
     widget = QWidget()
     widget.setObjectName("bare")
     widget.setLayout(layout)
@@ -62,7 +67,7 @@ def boxed(layout: QLayout) -> QWidget:
 
 
 def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
-    """Shows scroll bars only when `content` would otherwise be clipped."""
+    """Put `content` in a scroll area, whose bars show only when it would be clipped."""
     area = area or QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -80,20 +85,22 @@ def discard(widget: QWidget) -> None:
 
 
 def main_window_of(widget: QWidget) -> QWidget:
-    """Past any dialogs."""
+    """The widget's topmost ancestor: the main window, even from inside a dialog."""
     while parent := widget.parentWidget():
         widget = parent
     return widget
 
 
 def keep_room(widget: QWidget) -> None:
-    """The layout holds still when this widget is hidden."""
+    """Make the widget keep its space in the layout while it is hidden."""
     policy = widget.sizePolicy()
     policy.setRetainSizeWhenHidden(True)
     widget.setSizePolicy(policy)
 
 
 class Card(QFrame):
+    """A rounded panel in the theme's card colour."""
+
     MARGINS = (14, 10, 14, 10)
 
     def __init__(self, layout: QLayout | None = None) -> None:

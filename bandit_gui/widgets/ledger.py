@@ -32,6 +32,8 @@ _ROW_WIDTH = 200
 
 @dataclass(frozen=True)
 class Entry:
+    """What one row of a Ledger shows."""
+
     name: str
     cells: tuple[str, ...]
     style_index: int | None = None  # None for the row of headings.
@@ -39,6 +41,8 @@ class Entry:
 
 
 class Ledger(QWidget):
+    """A table with a row of figures for each player, cheap enough to update on every frame."""
+
     picked = Signal(int)
 
     def __init__(self, *, pickable: bool) -> None:
@@ -72,6 +76,8 @@ class Ledger(QWidget):
 
 
 class LedgerRow(PaintedButton):
+    """One row of a Ledger: a player's marker, name and figures, or the headings."""
+
     ring_radius = 7
 
     def __init__(self, *, pickable: bool) -> None:
@@ -105,7 +111,7 @@ class LedgerRow(PaintedButton):
         self.entry, self._widths = entry, widths
 
     def _figures_box(self) -> QRectF:
-        """Clear of the name, which may run a little way into the first cell."""
+        """The rectangle to repaint when only the figures change."""
         area = design_area(self)
         area.setLeft(area.right() - sum(self._widths))
         return area

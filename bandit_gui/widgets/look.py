@@ -25,6 +25,8 @@ _FAMILY = "Inter"
 
 
 class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The colours of one file in resources/themes."""
+
     title: str
     window: str
     card: str
@@ -51,7 +53,7 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def for_style(styles: Sequence[Style], style_index: int) -> Style:
-    """The first style is the person's, at style 0. Agents take the others in turn."""
+    """The item of `styles` for a style index. The person has the first; agents cycle the rest."""
     return styles[1 + (style_index - 1) % (len(styles) - 1)] if style_index else styles[0]
 
 
@@ -63,6 +65,8 @@ def themes() -> dict[str, Theme]:
 
 @dataclass(frozen=True)
 class Look:
+    """How the whole interface is drawn: its theme, zoom, line weight, motion and smallest type."""
+
     theme_name: str = "dark"
     zoom: float = 1.0
     line_weight: float = 1.0
@@ -92,13 +96,13 @@ def scaled(length: float) -> int:
 
 
 def legible(size: int) -> int:
-    """The size at which type of this size is drawn."""
+    """A type size, raised to the look's smallest if it is below that."""
     return size if _exact_type.get() else max(size, _current.least_type)
 
 
 @contextmanager
 def exact_type() -> Iterator[None]:
-    """For a figure, whose type is as large as its maker chose, on a projector too."""
+    """Turn off the smallest type size, so that an exported figure has the sizes it asks for."""
     before = _exact_type.set(True)
     try:
         yield
@@ -107,7 +111,7 @@ def exact_type() -> Iterator[None]:
 
 
 def install_fonts() -> None:
-    """The bundled type gives the same layout on every computer."""
+    """Load the bundled font and set the Fusion style, for the same layout on every computer."""
     for file in (RESOURCES / "fonts").glob("*.otf"):
         QFontDatabase.addApplicationFont(str(file))
     QApplication.setStyle("Fusion")
@@ -137,7 +141,7 @@ def apply_look(new: Look) -> None:
 
 @cache
 def font(size: int, *, bold: bool = False, tabular: bool = False) -> QFont:
-    """`tabular` digits are of equal width, so that figures line up in columns."""
+    """The app's font at a pixel size. `tabular` digits are equally wide, to line up in columns."""
     made = QFont(_FAMILY)
     made.setPixelSize(size)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)

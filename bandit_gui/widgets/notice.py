@@ -20,6 +20,8 @@ _SCREENS_MARGIN = 6  # Pixels at a screen's foot in which nothing is drawn.
 
 @dataclass(frozen=True)
 class Notice:
+    """A message for the foot of the window, with an optional button."""
+
     text: str
     offer: str = ""  # The title of a button that calls `accept`.
     accept: Callable[[], object] | None = None
@@ -33,13 +35,13 @@ def announce(widget: QWidget, text: str) -> None:
 
 
 def tell(widget: QWidget, notice: Notice) -> None:
-    """Show it in the main window that `widget` belongs to."""
+    """Show a notice in the main window that `widget` belongs to."""
     if bar := main_window_of(widget).findChild(NoticeBar):
         bar.tell(notice)
 
 
 def clear_notice(widget: QWidget, only: Notice | None = None) -> None:
-    """What it spoke of has left the screen."""
+    """Hide the notice `only` if it is showing or, by default, any notice that does not stay."""
     bar = main_window_of(widget).findChild(NoticeBar)
     if bar and only is bar.notice:
         bar.hide()
@@ -53,7 +55,10 @@ class _Room(QWidget):
 
 
 class NoticeBar(QFrame):
-    """Its `room` goes under the screens. It is always there, so that nothing moves."""
+    """Shows one notice at a time at the foot of the window.
+
+    `room` is a spacer for the window to put under its screens, so that a notice moves nothing.
+    """
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -106,7 +111,7 @@ class NoticeBar(QFrame):
             self.notice.accept()
 
     def _place(self) -> None:
-        """One line, or two in smaller type. Only a text too long for that rises above the strip."""
+        """Size and centre the bar: one line, or two in smaller type. A longer text grows upward."""
         buttons = scaled(24) + 32 + (self.offer.sizeHint().width() + 10 if self.notice.offer else 0)
         wanted = scaled(text_width(self.message.text(), 14) * 1.05) + buttons
         width = min(wanted, self._window.width() - 12)

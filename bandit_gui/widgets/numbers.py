@@ -34,7 +34,7 @@ _NAMES_SHARE = 1.6  # The first column of words says whose row it is, so it keep
 
 
 class NumbersTable(QTableView):
-    """The first row is the header."""
+    """A read-only table of figures. The first of its rows is the header."""
 
     def __init__(self, name: str, narrowest_column: int = 96, *, whole: bool = False) -> None:
         """A `whole` table asks for the width of all its columns."""
@@ -98,7 +98,7 @@ class NumbersTable(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """They give up their spare room sooner than scroll."""
+        """Size the columns to their contents. They give up spare room before the table scrolls."""
         header = self.horizontalHeader()
         header.setMinimumSectionSize(scaled(self._narrowest_column))
         header.resizeSections()
@@ -108,7 +108,7 @@ class NumbersTable(QTableView):
 
 
 class WordsTable(NumbersTable):
-    """It fills its width. Words are cut short, the longest first, and figures never are."""
+    """A table that fills its width by eliding text, the longest first, but never figures."""
 
     def __init__(self, name: str, stretching: int = 0) -> None:
         """The `stretching` column takes any spare room."""
@@ -142,7 +142,7 @@ class WordsTable(NumbersTable):
         self.updateGeometries()
 
     def _needs(self) -> dict[int, int]:
-        """Qt measures only the first rows, and the longest words may come later."""
+        """The width that each shown column needs. Qt alone would measure only the first rows."""
         needs, header = {}, self.horizontalHeader()
         for column in filterfalse(self.isColumnHidden, range(self._model.columnCount())):
             lengths = [len(str(cells[column] or "")) for cells in self.rows[1:]] or [0]
@@ -161,6 +161,8 @@ class WordsTable(NumbersTable):
 
 
 class NumbersDialog(Dialog):
+    """A dialog that shows rows in a NumbersTable."""
+
     def __init__(self, parent: QWidget, title: str, rows: Table) -> None:
         super().__init__(parent, title)
         self.table = NumbersTable(title)
@@ -202,7 +204,10 @@ class _Model(QAbstractTableModel):
 
 
 def _longest_cells(rows: Table) -> list[int]:
-    """Among rows from all over the table. Qt would measure its first rows, and many times over."""
+    """For each column, the row with the longest text, in a sample from all over the table.
+
+    Qt would measure only its first rows, and many times over.
+    """
     sample = [n * (len(rows) - 2) // _MEASURED_ROWS for n in range(_MEASURED_ROWS + 1)]
     lengths = ([len(cell_text(cell)) for cell in rows[index + 1]] for index in sample)
     return [sample[column.index(max(column))] for column in zip(*lengths, strict=True)]

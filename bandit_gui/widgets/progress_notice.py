@@ -12,6 +12,8 @@ _TICK_MS = 250
 
 
 class ProgressNotice:
+    """Keeps a notice with a Stop button up to date, from `begin` until `end`."""
+
     def __init__(self, owner: QWidget) -> None:
         self._owner, self._notice = owner, Notice("")
         self._text: Callable[[], str] = str

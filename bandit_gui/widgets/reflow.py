@@ -39,7 +39,7 @@ class _Row(QBoxLayout):
         return self._unbroken_width() <= width
 
     def _unbroken_width(self) -> int:
-        """A row within this one is not broken to make this one fit."""
+        """The least width that holds all parts in one line, with no inner row wrapped."""
         widths = [
             item._unbroken_width() if isinstance(item, Wrapping) else least_size(item).width()
             for item in self._shown()
@@ -52,9 +52,9 @@ class _Row(QBoxLayout):
 
 
 class Stacking(_Row):
-    """Side by side if the parts fit, or else in a column.
+    """A layout that is a row if its parts fit, or else a column.
 
-    In a tall window it also stacks `below` that many design units.
+    In a tall window it is also a column when narrower than `below` design units.
     """
 
     def __init__(self, *items: Item, below: int = 0, **options: Unpack[Spacing]) -> None:
@@ -94,7 +94,10 @@ class Wrapping(_Row):
         return super().maximumSize().expandedTo(QSize(0, self._wrapped_height))
 
     def heightForWidth(self, width: int) -> int:
-        """Asked in place of the sizes above, when a part has text that wraps."""
+        """The height at this width.
+
+        Qt asks for it in place of the sizes when a part's text wraps.
+        """
         return super().heightForWidth(width) if self._fits(width) else self._wrapped_height
 
     def setGeometry(self, box: QRect) -> None:
@@ -124,7 +127,7 @@ class Wrapping(_Row):
         return self._in_one_line([_wanted(item).width() for item in line if item is not None])
 
     def _place(self, line: list[Item], left: int, top: int, width: int) -> int:
-        """Returns the line's height."""
+        """Position the parts of one line, and return its height."""
         spare = width - self._width_of(line)
         earlier = takewhile(lambda item: item is not line[0], self._shown())
         growing = [item for item in line if self._grows(item) or spare < 0]
@@ -164,6 +167,8 @@ class FromTheTop(QBoxLayout):
 
 
 class GridArrangement(NamedTuple):
+    """Where each part goes in a grid, and how its columns and rows stretch."""
+
     cells: tuple[tuple[int, ...], ...]  # Each part's row and column, and its spans if it has any.
     columns: tuple[int, ...] = ()  # The shares of the spare room.
     rows: tuple[int, ...] = ()
@@ -200,10 +205,10 @@ class Rearranging(QGridLayout):
 
 
 class ScrollingDown(QScrollArea):
-    """It claims the width that its content needs, and `least_height` in design units."""
+    """A vertical scroll area, as wide as its content and at least `least_height` units tall."""
 
     def __init__(self, content: QWidget, least_height: int = 60, *, hugging: bool = False) -> None:
-        """A `hugging` one would like the whole height of its content too."""
+        """With `hugging`, its preferred height is that of its whole content."""
         super().__init__()
         self._least_height, self._hugging = least_height, hugging
         scrolling(content, self)

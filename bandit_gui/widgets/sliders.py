@@ -16,6 +16,8 @@ _STEPS = 100
 
 
 class Track(QSlider):
+    """A horizontal slider from 0 to `steps` that ignores the mouse wheel."""
+
     def __init__(self, name: str, steps: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
@@ -27,7 +29,7 @@ class Track(QSlider):
 
 
 class SliderField(Field[float | None]):
-    """The text is the value. It may lie beyond the slider's ends."""
+    """A number field with a slider. The text is the value, and may lie beyond the slider's ends."""
 
     def __init__(
         self,

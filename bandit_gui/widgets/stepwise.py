@@ -21,7 +21,10 @@ Made = TypeVar("Made")
 
 
 class StepwiseDialog(Dialog):
-    """Progress and Stop. `then` is called only if the work was finished."""
+    """Runs a generator between the window's events, with a progress bar and Stop.
+
+    `then` gets the generator's result, and is called only if it finished.
+    """
 
     def __init__(
         self,
@@ -65,7 +68,7 @@ class StepwiseDialog(Dialog):
 
 
 def ask_to_save_rows(parent: QWidget, title: str, name: str, rows: Table) -> None:
-    """As CSV. A long table shows its progress."""
+    """Ask for a path, and save the rows there as CSV. A long table shows its progress."""
 
     def save(path: Path) -> None:
         def confirm(_: object = None) -> None:

@@ -15,7 +15,7 @@ _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 class TabOrder(QObject):
-    """Qt puts a new widget last in its window. This sorts the order just before each Tab."""
+    """Sorts a window's tab order by layout just before each Tab, as Qt puts new widgets last."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -38,7 +38,10 @@ class TabOrder(QObject):
 
 
 def tab_stops(widget: QWidget, start: QWidget | None = None) -> Iterator[QWidget]:
-    """`start` counts even if Tab never stops at it, so that Tab goes on from its place."""
+    """The visible widgets that Tab stops at within `widget`, in the order of the layout.
+
+    `start` counts even if Tab never stops at it, so that Tab goes on from its place.
+    """
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget
         if not isinstance(widget, TextStop):  # That may have controls too.

@@ -23,6 +23,8 @@ _LIVE_NUMBER = re.compile("«(.*?)»")
 
 @dataclass(frozen=True)
 class TypesetFormula:
+    """A formula as SVG at type size SIZE, with the positions of its live numbers."""
+
     svg: bytes
     size: QSizeF
     baseline: float  # From the top.
@@ -37,7 +39,7 @@ def template(tex: str) -> str:
 
 @lru_cache(maxsize=512)
 def typeset(template: str) -> TypesetFormula:
-    # A quarter of a second, which the first paint does not wait for.
+    # Imported here: it takes a quarter of a second, which the first paint need not wait for.
     from ziamath.config import config
     from ziamath.zmath import Math
 
@@ -66,7 +68,7 @@ def typeset(template: str) -> TypesetFormula:
 
 @lru_cache(maxsize=64)
 def symbols_image(template: str, scale: float, colour: str) -> QImage:
-    """All but the live numbers, at `scale` device pixels to a unit of the layout."""
+    """An image of a formula without its live numbers, at `scale` pixels to a layout unit."""
     formula = typeset(template)
     size = formula.size * scale
     image = QImage(
@@ -85,7 +87,7 @@ def symbols_image(template: str, scale: float, colour: str) -> QImage:
 
 
 def draw_formula(painter: QPainter, corner: QPointF, tex: str, size: float, colour: str) -> None:
-    """With its top left at `corner`, in type of this `size`."""
+    """Draw a TeX formula with its top left at `corner`, in type of this `size`."""
     shape, scale = template(tex), size / SIZE
     pixels = pixels_per_unit(painter)
     corner = QPointF(round(corner.x() * pixels), round(corner.y() * pixels)) / pixels

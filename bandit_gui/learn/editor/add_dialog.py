@@ -24,6 +24,8 @@ from bandit_gui.widgets.notice import Notice, tell
 
 
 class AddDialog(Dialog):
+    """Adds a captured screen, as a new step, to one of the user's lessons or to a new one."""
+
     def __init__(
         self,
         parent: QWidget,

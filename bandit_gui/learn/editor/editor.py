@@ -28,11 +28,13 @@ from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
 SAVE_A_COPY = "Save a copy of the lesson"
 _PAUSE_MS = 300  # In typing, after which the step is checked, drawn and saved.
-_LONGEST_UNSAVED_MS = 2000  # For one who never pauses.
+_LONGEST_UNSAVED_MS = 2000  # Saves even if the typing never pauses.
 _HOW_TO_ADD = "To add a game or an experiment, show it in Play or the Lab and press {}."
 
 
-class Editor(QWidget):
+class LessonEditor(QWidget):
+    """Edits a lesson's file step by step, with a preview, and saves after each pause in typing."""
+
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._file: LessonFile | None = None
@@ -46,9 +48,9 @@ class Editor(QWidget):
         self.status = FittedLabel(12, ink="muted")
         self._pauses = 0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._catch_up)
-        self._keeping = QTimer(self, singleShot=True, interval=_LONGEST_UNSAVED_MS)
-        self._keeping.timeout.connect(self.save)
+        self._pause.timeout.connect(self._save_and_check)
+        self._autosave = QTimer(self, singleShot=True, interval=_LONGEST_UNSAVED_MS)
+        self._autosave.timeout.connect(self.save)
         lesson = partial(Command, Group.LESSON)
         self.commands = [
             lesson("Add a slide of text", ("Ctrl+N",), self._add_slide),
@@ -80,7 +82,7 @@ class Editor(QWidget):
         return self._file
 
     def file_at(self, path: Path) -> LessonFile | None:
-        """The latest one, with its history, if that is where it is."""
+        """The file last edited, with its undo history, if it is at `path`. Otherwise None."""
         if self._file and self._file.path == path:
             self._file.take_outside_changes()
             return self._file
@@ -108,7 +110,7 @@ class Editor(QWidget):
         self.steps.setCurrentRow(min(max(self.index + steps, 0), self.steps.count() - 1))
 
     def save(self) -> bool:
-        """False if the work is nowhere on the disk. It is then still here."""
+        """Write the lesson to its file. If that fails, say so, keep the draft and return False."""
         if self._file is None:
             return True
         try:
@@ -128,6 +130,7 @@ class Editor(QWidget):
         return True
 
     def keep_work(self) -> list[UnsavedWork]:
+        """Save the lesson, and return the changes that are in neither its file nor a copy."""
         if self._file is None:
             return []
         name = f"Your changes to “{self.draft.title}”"
@@ -187,8 +190,8 @@ class Editor(QWidget):
     def _type(self, draft: LessonDraft, field: object) -> None:
         self.file.change(draft, (field, self._pauses))
         self._pause.start()
-        if not self._keeping.isActive():
-            self._keeping.start()
+        if not self._autosave.isActive():
+            self._autosave.start()
 
     def _add_slide(self) -> None:
         def add() -> None:
@@ -211,13 +214,13 @@ class Editor(QWidget):
         self._show_draft(index)
 
     def _undo(self) -> None:
-        self._travel(back=True)
+        self._undo_or_redo(back=True)
 
     def _redo(self) -> None:
-        self._travel(back=False)
+        self._undo_or_redo(back=False)
 
-    def _travel(self, *, back: bool) -> None:
-        """To the first step that differs, so that no change goes unseen."""
+    def _undo_or_redo(self, *, back: bool) -> None:
+        """Undo or redo, and show the first step that differs, so that no change goes unseen."""
         before = self.draft.steps
         self.file.travel(back=back)
         differing = (i for i, step in enumerate(self.draft.steps) if before[i : i + 1] != [step])
@@ -234,7 +237,7 @@ class Editor(QWidget):
     def _show_step(self) -> None:
         self.preview.clear()
         self._show_fields()
-        self._catch_up()
+        self._save_and_check()
 
     def _show_fields(self) -> None:
         has_game = False
@@ -246,7 +249,8 @@ class Editor(QWidget):
                 self.steps.setFocus()
             button.setEnabled(command.enabled())
 
-    def _catch_up(self) -> None:
+    def _save_and_check(self) -> None:
+        """Save the draft, mark its mistakes and redraw the preview."""
         self._pause.stop()
         self._pauses += 1
         self.save()

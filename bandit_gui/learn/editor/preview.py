@@ -17,7 +17,10 @@ _SLIDE = (1100, 580)  # In design units: what the projector view leaves below th
 
 
 class SlidePreview(Canvas):
-    """The slide is a window that is never shown, so it takes no keys and no focus."""
+    """A scaled picture of one step as the projector will show it.
+
+    The slide is a window that is never shown, so it takes no keys and no focus.
+    """
 
     def __init__(self, background: Background) -> None:
         super().__init__(300, 160)
@@ -27,7 +30,7 @@ class SlidePreview(Canvas):
         self.slide.setParent(self, Qt.WindowType.Window)
         self.slide.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.slide.setContentsMargins(*[GUTTER] * 4)
-        self.slide.hide_steering()
+        self.slide.hide_navigation()
         self.slide.installEventFilter(self)
         self._picture, self._outdated = QPixmap(), False
         self._retake = QTimer(self, singleShot=True, interval=60)

@@ -36,6 +36,7 @@ _PARTS: dict[type[Panel], Part] = {
 
 
 def capture_view(controller: Controller, view: GameView) -> Capture:
+    """Pause the game, and capture it with the panels and options that are on the screen."""
     controller.pause()
     show, options = set(), []
     for panel in view.findChildren(Panel):

@@ -28,7 +28,7 @@ _CHIPS = {
 }
 
 
-class LeavesUndoAlone(QObject):
+class UndoKeyFilter(QObject):
     """Keeps a text field from taking Undo and Redo for itself, so that there is one history."""
 
     def __init__(self, field: QWidget) -> None:
@@ -44,7 +44,7 @@ class LeavesUndoAlone(QObject):
 def title_field(name: str) -> Field[str]:
     field = Field(name, str)
     field.edit.setMaxLength(LONGEST_TITLE)
-    LeavesUndoAlone(field.edit)
+    UndoKeyFilter(field.edit)
     return field
 
 
@@ -54,6 +54,8 @@ def show_line(edit: QLineEdit, text: str) -> None:
 
 
 class StepForm(QWidget):
+    """The editor's fields for one step: its title, its text and the parts that it shows."""
+
     edited = Signal(str, object)  # A field's name, and its new value.
 
     def __init__(self) -> None:
@@ -63,7 +65,7 @@ class StepForm(QWidget):
         self.title = title_field("The step's title")
         self.text = QPlainTextEdit(placeholderText=_HINT, tabChangesFocus=True)
         self.text.setAccessibleName("The step's text")
-        LeavesUndoAlone(self.text)
+        UndoKeyFilter(self.text)
         self.mistake = label(role="error", wrap=True)
         self.chips = {part: Button(title, role="chip") for part, title in _CHIPS.items()}
         self._parts = boxed(Wrapping(label("Show", "muted"), *self.chips.values(), STRETCH))
