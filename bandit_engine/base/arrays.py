@@ -23,12 +23,12 @@ def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
 
 
 def operand(number: float) -> NDArray[Any]:
-    """NumPy takes an array of no dimensions as an operand much sooner than it takes a number."""
+    """The number as an array of no dimensions, which NumPy takes much sooner than a number."""
     return read_only(np.array(number))
 
 
 def largest(values: Floats) -> float:
-    """NaN if any is. On a thousand values or fewer, this is far quicker than max()."""
+    """The maximum, or NaN if any is NaN. Up to a thousand values, it is far quicker than max()."""
     return values.item(values.argmax())
 
 

@@ -36,7 +36,7 @@ def is_whole(value: object) -> bool:
 
 
 def real(value: object, name: str) -> float:
-    """NaN and infinity pass, for the check of the range that follows."""
+    """The value as a float. NaN and infinity pass, for the check of the range that follows."""
     if isinstance(value, SupportsFloat) and not isinstance(value, bool | np.bool_ | str):
         with suppress(TypeError, ValueError, OverflowError):
             return float(value)
@@ -56,7 +56,7 @@ def switch(value: object, name: str) -> bool:
 
 
 def items(values: Iterable[Value], name: str) -> tuple[Value, ...]:
-    """Text would fall apart into its letters, and a dict into its keys."""
+    """The values as a tuple. Text and dicts are refused: they would give letters and keys."""
     iterator = None
     with suppress(TypeError):
         iterator = iter(values)
@@ -66,7 +66,7 @@ def items(values: Iterable[Value], name: str) -> tuple[Value, ...]:
 
 
 def member(choices: type[Choice], name: object) -> Choice:
-    """By its name, in any letter case."""
+    """The enum's member of that name, in any letter case."""
     noun = choices.__name__.lower()
     text = instance(name, str, noun)
     try:

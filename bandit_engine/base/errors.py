@@ -20,7 +20,7 @@ class WorkerError(RuntimeError):
 
 
 class WorkerStartError(WorkerError):
-    """Its argument is the system's error."""
+    """Worker processes could not start. Its argument is the system's error."""
 
     def __str__(self) -> str:
         cause = getattr(self.args[0], "strerror", None) or self.args[0]

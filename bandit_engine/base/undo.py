@@ -7,6 +7,8 @@ State = TypeVar("State")
 
 
 class UndoStack(Generic[State]):
+    """The states that Undo and Redo go back to, with at most `most_steps` to undo."""
+
     def __init__(self, most_steps: int | None = None) -> None:
         self.undoable: list[State] = []
         self.redoable: list[State] = []
@@ -14,7 +16,10 @@ class UndoStack(Generic[State]):
         self._gesture: object = None
 
     def remember(self, replaced: State, gesture: object = None) -> bool:
-        """One Undo takes back a run of changes with one `gesture`. False if this continues one."""
+        """Store the state that a change replaces. False if it only continues the last gesture.
+
+        One Undo takes back a run of changes with the same `gesture`.
+        """
         if gesture is not None and gesture == self._gesture:
             return False
         self.undoable.append(replaced)
@@ -24,7 +29,7 @@ class UndoStack(Generic[State]):
         return True
 
     def step(self, restore: Callable[[State], State], *, back: bool) -> State | None:
-        """`restore` returns the state that it sets aside. So does this, if there was a step."""
+        """Undo or redo, and return the state that `restore` replaced, or None if there is none."""
         source, other = (self.undoable, self.redoable) if back else (self.redoable, self.undoable)
         if not source:
             return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 
 def rounded(value: float, decimals: int) -> float:
-    """As on paper, where a half goes away from zero: 5/8 is 0.63."""
+    """Round as on paper, where a half goes away from zero: 5/8 is 0.63."""
     return round(_past_a_half(value, decimals), decimals)
 
 
@@ -58,7 +58,7 @@ def worked_product(gap: float, pulls: int, decimals: int) -> str:
 
 
 def keeping_floor(value: float) -> str:
-    """With enough decimals that it is not rounded up to the next whole number."""
+    """The value with enough decimals that it is not rounded up to the next whole number."""
     places = next((p for p in range(1, 12) if rounded(value, p) // 1 == value // 1), 12)
     return figure(value, places)
 

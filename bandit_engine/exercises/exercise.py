@@ -28,6 +28,8 @@ EXTRAS = {MOSS.name: Extra.HORIZON, Thompson.name: Extra.DRAWS, UCB.name: Extra.
 
 @dataclass(frozen=True)
 class Exercise:
+    """The question of which machine a policy pulls next, after the pulls in a table."""
+
     table: ExerciseTable
     policy: Policy
     horizon: int | None = None  # For a policy that plans by it.

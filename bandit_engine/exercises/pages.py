@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Heading:
+    """The title of a page if `main`, or else of a section."""
+
     text: str
     main: bool = False
 
 
 @dataclass(frozen=True)
 class PageParagraph:
+    """A paragraph of plain text."""
+
     text: str
     bold: bool = False
 
@@ -24,11 +28,15 @@ class Byline:
 
 @dataclass(frozen=True)
 class PageFormula:
+    """A formula on a line of its own."""
+
     tex: str
 
 
 @dataclass(frozen=True)
 class PageTable:
+    """A table of text."""
+
     rows: tuple[tuple[str, ...], ...]  # The first is the header.
 
 

@@ -20,17 +20,19 @@ _LONGEST_NAME = 200
 
 @dataclass(frozen=True)
 class Sheet:
+    """A set of exercises, of which each student gets a variant."""
+
     title: str
     exercises: tuple[Exercise, ...]  # They share one table, which the variants resemble.
     students: tuple[str, ...]  # An empty name is left for the student to fill in.
     seed: int
 
     def pages(self, *, solved: bool) -> Iterator[Page]:
-        """One for each student."""
+        """A page for each student, with the solutions if `solved`."""
         for exercise in self.exercises:
             solution(exercise)  # It refuses what cannot be worked.
-        dealt = zip(self.students, variants(self.exercises, self.seed), strict=False)
-        for number, (student, exercises) in enumerate(dealt, start=1):
+        assigned = zip(self.students, variants(self.exercises, self.seed), strict=False)
+        for number, (student, exercises) in enumerate(assigned, start=1):
             who = student or ("" if solved else "Name: " + "_" * 36)
             about = filter(None, [who, f"Variant {number}", f"Seed {self.seed}"])
             page: Page = [

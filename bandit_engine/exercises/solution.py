@@ -52,7 +52,7 @@ def question(exercise: Exercise) -> Page:
 
 
 def solution(exercise: Exercise) -> Page:
-    """An InputError says why a policy cannot be worked."""
+    """The worked solution. An InputError says why a policy cannot be worked."""
     method, table, policy = method_for(exercise), exercise.table, exercise.policy
     seen = exercise.evidence()
     if untried := exercise.first_pulls:
@@ -111,7 +111,7 @@ def _decimals_to_decide(best: float, others: Floats) -> int:
 
 
 def _scoring(table: ExerciseTable, method: Method, scores: Floats, decimals: int) -> list[Step]:
-    """The terms get as many decimals as it takes for them to give the scores as shown."""
+    """The steps to the scores. Terms get enough decimals to give the scores as shown."""
     counts = list(zip(table.pulls, table.wins, strict=True))
     columns = [[term.work(*count) for count in counts] for term in method.terms]
     results = [rounded(score, decimals) for score in scores]

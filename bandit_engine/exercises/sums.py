@@ -14,7 +14,7 @@ DECIMALS = range(3, 13)
 
 @dataclass(frozen=True)
 class Term:
-    """`work` takes a machine's pulls and wins, which are exact."""
+    """One term of a score, such as the bonus. `work` takes a machine's exact pulls and wins."""
 
     title: str
     work: Callable[[int, float], Sum]
@@ -22,7 +22,10 @@ class Term:
 
 @dataclass(frozen=True)
 class Method:
-    """`combine` takes a machine's pulls and wins, and then its terms as they are shown."""
+    """How one policy's score is worked by hand.
+
+    `combine` takes a machine's pulls and wins, and then its terms as they are shown.
+    """
 
     tex: str
     given: str  # What a student is told besides the rule.

@@ -27,6 +27,8 @@ _HEADINGS = {
 
 @dataclass(frozen=True)
 class ExerciseTable:
+    """Each machine's name, pulls and wins so far."""
+
     names: tuple[str, ...]
     pulls: tuple[int, ...]
     wins: tuple[float, ...]  # The total won, where payouts are not just 0 or 1.
@@ -118,7 +120,7 @@ def _lies_on_its_side(rows: list[list[str]]) -> bool:
 
 
 def _restore_corner(rows: list[list[str]]) -> None:
-    """The cell above the first column is often left out."""
+    """Insert the cell above the first column, which is often left out."""
     if len(rows[0]) == len(rows[1]) - 1:
         rows[0].insert(0, "")
 

@@ -18,7 +18,7 @@ _ATTEMPTS = 1000
 
 
 def variants(exercises: Sequence[Exercise], seed: int) -> Iterator[list[Exercise]]:
-    """The exercises share a table. A variant does not depend on how many follow it."""
+    """Yield the exercises with one new table after another. None depends on how many follow."""
     rng, taken = np.random.default_rng(seed), set[object]()
     while True:
         for attempt in range(_ATTEMPTS):
@@ -39,7 +39,7 @@ def variants(exercises: Sequence[Exercise], seed: int) -> Iterator[list[Exercise
 
 
 def _like(table: ExerciseTable, rng: np.random.Generator, looseness: float) -> ExerciseTable:
-    """The machines change places too, or most students would have the same answer."""
+    """A random table like this one. Its machines are shuffled, so that the answers differ."""
     order, payouts = rng.permutation(len(table.pulls)), table.payouts
     old_pulls, old_wins = np.array(table.pulls)[order], np.array(table.wins)[order]
     reach = np.maximum(0.3 * old_pulls, 2 * looseness)
@@ -55,7 +55,7 @@ def _like(table: ExerciseTable, rng: np.random.Generator, looseness: float) -> E
 
 
 def _asked_of(exercise: Exercise, table: ExerciseTable, rng: np.random.Generator) -> Exercise:
-    """Nobody integrates on paper, so Thompson's questions come with draws."""
+    """The exercise on another table. Thompson's gets draws, since nobody integrates on paper."""
     exercise = replace(exercise, table=table, draws=())
     if not exercise.policy.samples_posterior or exercise.first_pulls:
         return exercise

@@ -39,6 +39,8 @@ class StrictTable(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class Format:
+    """One kind of file that the app reads and writes."""
+
     name: str  # The value of the file's `format` field.
     version: int  # The newest that this program reads, and the one that it writes.
     noun: str  # With its article: "an experiment".
@@ -51,13 +53,13 @@ class Format:
 
 
 def read_document(path: Path, kind: Format, body: type[Body]) -> Body:
-    """`body` declares the fields other than `format` and `version`."""
+    """Read and check a file. `body` declares the fields other than `format` and `version`."""
     with blaming(path.name or str(path)):
         return decode_document(read_bounded(path, kind.largest), kind, body)
 
 
 def read_bounded(path: Path, largest: int) -> bytes:
-    """One byte more than `largest` at the most, which shows that the file is too large."""
+    """The file's bytes, up to `largest` + 1, which is enough to show that it is too large."""
     try:
         with path.open("rb") as file:
             return file.read(largest + 1)
@@ -91,7 +93,7 @@ def blaming(place: str) -> Iterator[None]:
 
 
 def number(value: Number, field: str, largest: float) -> float:
-    """`largest` tells whether 1,500 can be meant as fifteen hundred."""
+    """Parse a field's number. `largest` tells whether 1,500 can be meant as fifteen hundred."""
     with blaming(field):
         return parse_number(str(value), largest)
 
@@ -125,7 +127,7 @@ def _remove_header(fields: object, kind: Format) -> None:
 
 
 def _in_plain_words(message: str) -> str:
-    """msgspec writes "Expected `str`, got `int` - at `$.machines.payout`"."""
+    """Reword msgspec's "Expected `str`, got `int` - at `$.machines.payout`" for a user."""
     problem, _, place = message.partition(" - at `$")
     place = place.strip(".`")
     if found := re.fullmatch(r"Object missing required field `(.*)`", problem):

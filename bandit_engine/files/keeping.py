@@ -27,14 +27,16 @@ def make_folder_for(path: Path) -> None:
 
 
 def set_aside(path: Path) -> None:
-    """As `name.unreadable.json`, since it may be a newer version's, or be worth mending."""
+    """Rename a damaged file to `name.unreadable.json`: it may be newer, or worth mending."""
     marks = (".unreadable" if number == 1 else f".unreadable-{number}" for number in count(1))
     places = (path.with_suffix(mark + path.suffix) for mark in marks)
     path.replace(next(place for place in places if not place.exists()))
 
 
 class SharedFile(Generic[Body]):
-    """Each change is made to the file as it then stands, under a lock, so windows lose nothing.
+    """A JSON file that several windows may change at once.
+
+    Each change is made to the file as it then stands, under a lock, so none is lost.
 
     A change that cannot be saved raises an InputError. It holds while the app runs, and is tried
     again with the next one and by `keep`.
@@ -94,7 +96,7 @@ class SharedFile(Generic[Body]):
                 change(self._body)
 
     def _make_way(self) -> None:
-        """For a new file, in the place of a damaged one."""
+        """Move the damaged file out of the way of a new one."""
         set_aside(self._path)
 
     def _decode(self, content: bytes) -> Body:
@@ -132,7 +134,7 @@ class SharedValue(SharedFile[_Holder[Body]], Generic[Body]):
 
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """The system lets go of the lock when its process ends, so none is ever stale."""
+    """Hold the file's lock. The system frees it when its process ends, so none is ever stale."""
     from filelock import FileLock, Timeout  # A launch that writes nothing does not wait for it.
 
     make_folder_for(path)

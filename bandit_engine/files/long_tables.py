@@ -21,7 +21,7 @@ _KEPT_ROWS = 200
 
 
 class LongRows(Sequence[Sequence[Cell]]):
-    """The header, then each block of equally long columns in turn."""
+    """A table whose rows are made on demand: the header, then each block of equal columns."""
 
     def __init__(self, header: Sequence[Cell], blocks: Iterable[Sequence[Column]]) -> None:
         self._header = header
@@ -68,7 +68,7 @@ def _cells(column: Column, part: range) -> Iterable[Cell]:
 
 
 def saving_csv(path: Path, rows: Table) -> Generator[float, None, None]:
-    """Yields the share that is written. Closed before its end, it leaves the disk as it was."""
+    """Write a CSV file in steps, and yield the share done. Closed early, it changes nothing."""
     step = max(CELLS_A_STEP // len(rows[0]), 1)
     with drafting(path) as file:
         for number, start in enumerate(range(0, len(rows), step), start=1):

@@ -19,7 +19,7 @@ _UNLOCKED_SECONDS = 2
 
 
 class SaveError(InputError):
-    """Its arguments are the file and the cause."""
+    """A file could not be saved. Its arguments are the file and the cause."""
 
     @property
     def cause(self) -> str:
@@ -36,7 +36,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 @contextmanager
 def drafting(path: Path) -> Iterator[BinaryIO]:
-    """The content goes to a draft beside the file, which then takes the file's place."""
+    """Open a draft beside the file for writing. It takes the file's place once it is whole."""
     target = path.resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
@@ -59,7 +59,7 @@ def drafting(path: Path) -> Iterator[BinaryIO]:
 
 
 def remove_dead_drafts(folder: Path) -> None:
-    """Those that a crash has left in it."""
+    """Delete the drafts that a crash has left in the folder."""
     with suppress(OSError, ValueError):
         for name in filter(_DRAFT.fullmatch, os.listdir(folder)):  # noqa: PTH208 - It is quicker.
             with suppress(OSError):
@@ -75,7 +75,7 @@ def _is_dead(draft: Path) -> bool:
 
 
 def try_locking(file: BinaryIO) -> bool:
-    """The lock lasts until the file is closed, or its process ends."""
+    """Lock the file until it is closed or its process ends. False if another holds it."""
     from filelock import lock_descriptor  # A launch that writes nothing does not wait for it.
 
     return lock_descriptor(file.fileno(), blocking=False)
@@ -93,7 +93,7 @@ def saving_to(path: Path) -> Iterator[None]:
 
 
 def _replace_patiently(draft: Path, target: Path) -> None:
-    """Windows refuses while a virus scanner or a sync program has either file open."""
+    """Rename with retries: Windows refuses while a virus scanner has either file open."""
     for pause in _PAUSES_SECONDS:
         try:
             draft.replace(target)

@@ -17,14 +17,14 @@ _NOT_TAKEN_AS_TEXT = re.compile(
 
 
 def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
-    """None and NaN become empty cells."""
+    """The rows as CSV. None and NaN become empty cells."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_written, row) for row in rows)
     return text.getvalue()
 
 
 def csv_bytes(rows: Iterable[Iterable[Cell]]) -> bytes:
-    """With the byte order mark that Excel needs in order to read α as α."""
+    """The rows as CSV, with the byte order mark that Excel needs in order to read α as α."""
     return csv_text(rows).encode("utf-8-sig")
 
 

@@ -14,6 +14,8 @@ from bandit_engine.files.toml_editing import Fields
 
 @dataclass(frozen=True)
 class Block:
+    """The text of one [[table]], or of the keys at the top of the file, with its comments."""
+
     name: str  # Of its array of tables. Empty for the keys at the top of the file.
     text: str
 
@@ -37,7 +39,7 @@ class Block:
 
 
 def split(text: str) -> list[Block]:
-    """`text` is valid TOML, with plain line ends.
+    """Split valid TOML, with plain line ends, into its blocks.
 
     tomlkit cannot do this: it is slower, and leaves a header's comments in the table above it.
     """
@@ -83,7 +85,7 @@ def _parsed(text: str) -> Fields | None:
 
 
 def _written(value: object) -> str:
-    """On one line, but for long texts. tomlkit is too slow for a game's pulls and payouts."""
+    """The value as TOML, on one line but for long texts. tomlkit is too slow for a game's log."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_written(each)}" for key, each in value.items()) + " }"
     if isinstance(value, list | tuple):

@@ -13,7 +13,7 @@ def toml_whole(number: int) -> int | str:
 
 
 def with_changes(text: str, old: Fields, new: Fields) -> str:
-    """`old` is what `text` means, defaults included. Only what differs in `new` is written."""
+    """The text with only what differs in `new` rewritten. `old` is what it means, with defaults."""
     document = tomlkit.parse(text.replace("\r\n", "\n").rstrip("\n") + "\n")
     _change_table(document, old, new)
     return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")

@@ -17,7 +17,10 @@ SCALED_TEX = r"\text{scaled:} \;\; "
 
 @dataclass(frozen=True)
 class Belief:
-    """Arrays have one entry a machine, NaN where the player has no such figure."""
+    """A player's estimates, intervals or posteriors, and scores, for drawing.
+
+    Arrays have one entry a machine, NaN where the player has no such figure.
+    """
 
     name: str
     formula: str  # TeX
@@ -40,7 +43,10 @@ class Belief:
     interval_is_aside: bool = False  # Whether it is drawn only for the reader, and decides nothing.
 
     def assuming(self, untrue: str) -> "Belief":
-        """For a world in which no interval has its stated confidence. `untrue` follows “as if”."""
+        """The belief relabelled for a world in which no interval has its stated confidence.
+
+        `untrue` is the false assumption, in words that follow “as if”.
+        """
         if self.interval_is_aside:
             return replace(self, name="average of all its payouts", formula="", interval=None)
         if self.remembered is not None or not (self.interval or self.posterior):
@@ -49,7 +55,7 @@ class Belief:
         return replace(self, name=f"{name[0].upper()}{name[1:]}, as if {untrue}")
 
     def in_units(self, units: Units) -> "Belief":
-        """As people see it. A policy's own belief is of payouts scaled to [0, 1]."""
+        """The belief in real units. A policy's own is of payouts scaled to [0, 1]."""
         if units.plain:
             return self
         real, bars_are_payouts = units.real, self.bar_name == self.estimate_name
@@ -97,14 +103,14 @@ def radius_belief(seen: Evidence, alpha: float) -> Belief:
 def bonus_belief(
     seen: Evidence, name: str, formula: str, bonuses: Floats, score_name: str
 ) -> Belief:
-    """For a policy that pulls the highest average + bonus, in a game of one run."""
+    """The belief of a policy that pulls the highest average + bonus, in a game of one run."""
     averages, upper = seen.averages[:, 0], (seen.averages + bonuses)[:, 0]
     interval = (averages - bonuses[:, 0], upper)
     return Belief(name, formula, averages, interval=interval, scores=upper, score_name=score_name)
 
 
 def interval_tex(radius: str, centre: str = AVERAGE_TEX) -> str:
-    """Without ±, which is kept for one standard error."""
+    """An interval as TeX. It has no ±, which is reserved for one standard error."""
     return rf"|{centre} - \mu| ≤ {radius}"
 
 

@@ -25,7 +25,7 @@ class Dice:
 
     Each block has its own generator, so a run rolls the same whichever blocks it is computed
     with. The stream follows the policy's name and not its parameters, so that changing a
-    parameter changes the play and not the luck.
+    parameter changes the play and not the uniforms.
     """
 
     def __init__(self, seed: int, name: str, blocks: Sequence[range], copy: int = 0) -> None:
@@ -72,25 +72,25 @@ class Dice:
 
     def pick(self, candidates: Bools) -> Ints:
         """For each run, one of its candidate machines, each as likely as the others."""
-        luck = self.uniform()
+        uniforms = self.uniform()
         surplus = np.count_nonzero(candidates) - candidates.shape[1]
         if surplus > _FEW_TIES and candidates.size < _FEW_CELLS:
-            return _pick_by_rank(candidates, luck)
+            return _pick_by_rank(candidates, uniforms)
         choices = _sole_candidates(candidates)
         if surplus:
             small = _small_numbers(len(candidates)).dtype
             [tied] = (np.add.reduce(candidates.view(np.uint8), dtype=small) > 1).nonzero()
             if len(tied) > _FEW_TIES:
-                choices[tied] = _pick_by_rank(candidates.take(tied, axis=1), luck[tied])
+                choices[tied] = _pick_by_rank(candidates.take(tied, axis=1), uniforms[tied])
             else:
                 for run in tied.tolist():
                     [among] = candidates[:, run].nonzero()
-                    choices[run] = among[int(luck[run] * len(among))]
+                    choices[run] = among[int(uniforms[run] * len(among))]
         return choices
 
 
 class DiceByMachine(Dice):
-    """For one run. Each machine gets the same luck, wherever it stands in the row.
+    """Dice for one run that give each machine the same numbers, wherever it stands in the row.
 
     Position p holds the world's machine `order[p]`.
     """
@@ -110,7 +110,7 @@ class DiceByMachine(Dice):
 
 
 def _sole_candidates(candidates: Bools) -> Ints:
-    """Right only for runs with no tie. In a large batch, bytes are quicker than argmax."""
+    """Each run's one candidate, if it has no tie. In a large batch, bytes beat argmax."""
     if candidates.size < _FEW_CELLS:
         first: Ints = candidates.argmax(0)
         return first
@@ -123,9 +123,9 @@ def _small_numbers(count: int) -> NDArray[np.unsignedinteger]:
     return np.arange(count, dtype=np.min_scalar_type(count))[:, None]
 
 
-def _pick_by_rank(candidates: Bools, luck: Floats) -> Ints:
+def _pick_by_rank(candidates: Bools, uniforms: Floats) -> Ints:
     running_count = candidates.cumsum(axis=0)
-    choices: Ints = (running_count > luck * running_count[-1]).argmax(axis=0)
+    choices: Ints = (running_count > uniforms * running_count[-1]).argmax(axis=0)
     return choices
 
 

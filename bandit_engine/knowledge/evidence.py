@@ -75,12 +75,14 @@ class Setting:
 
     @property
     def direction(self) -> Direction:
-        """For wording only: to a policy, higher is always better."""
+        """The words for “best”, “better” and so on. To a policy, higher is always better."""
         return self.units.either(HIGHER, LOWER)
 
 
 class Evidence:
-    """Arrays are shaped machines × runs. `t` is 1 + the payouts that have been reported.
+    """The pulls and payouts that a player has seen, in each run of a batch.
+
+    Arrays are shaped machines × runs. `t` is 1 + the payouts that have been reported.
 
     An untried machine's average is NaN, never 0, and so is its radius.
     `visitor` is each run's kind of visitor, in the round that is being decided or learned.
@@ -106,7 +108,7 @@ class Evidence:
 
     @classmethod
     def of_pulls(cls, setting: Setting, choices: Ints, rewards: Floats) -> Self:
-        """One run's, to the last bit as if each pull had been recorded in turn."""
+        """One run's evidence, to the last bit as if each pull had been recorded in turn."""
         seen = cls(setting)
         seen.t += len(choices)
         seen.pulls[:, 0] = np.bincount(choices, minlength=setting.machines)
@@ -121,7 +123,7 @@ class Evidence:
 
     @property
     def features(self) -> Floats:
-        """Those of `visitor`, shaped features × runs."""
+        """The features of each run's visitor, shaped features × runs."""
         return self.setting.feature_table.take(self.visitor, axis=1)
 
     def cells(self, choices: Ints) -> Ints:
@@ -129,7 +131,7 @@ class Evidence:
         return choices if len(self._columns) == 1 else choices * self._runs + self._columns
 
     def trust(self, choices: Ints, rewards: Floats, cells: Ints) -> None:
-        """These come straight from a world, so recording these very arrays needs no check."""
+        """Let `record` skip its check for these very arrays, which come straight from a world."""
         self._trusted = choices, rewards, cells
 
     def record(self, choices: Ints, rewards: Floats) -> Ints:
@@ -155,7 +157,7 @@ class Evidence:
 
     @property
     def all_pulls(self) -> Ints:
-        """Reported or not."""
+        """Each machine's pulls, reported or not."""
         return self.pulls if self.unreported is None else self.pulls + self.unreported
 
     def radii(self, alpha: float) -> Floats:

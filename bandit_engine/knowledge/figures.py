@@ -4,7 +4,7 @@ from bandit_engine.base.wording import figure
 
 
 def decimals_for(value: float, usual: int) -> int:
-    """More than usual for a rate such as 1%."""
+    """The decimals to show: `usual`, or more for a small rate such as 1%."""
     size = abs(value)
     return max(usual, 5 if 5e-6 < size < 0.002 else 4 if 5e-6 < size < 0.03 else 0)
 

@@ -24,9 +24,9 @@ _UCB_TOP = r"\alpha \ln t"
 
 @dataclass(frozen=True)
 class PayoutModel:
-    """Any amount, with a standard deviation of at most `sigma`. Subclasses assume more.
+    """What a player assumes of the payouts. Here, only a standard deviation of at most `sigma`.
 
-    Amounts are on a policy's scale. `name` is that of the payout's kind.
+    Subclasses assume more. Amounts are on a policy's scale. `name` is that of the payout's kind.
     """
 
     name: str
@@ -47,7 +47,7 @@ class PayoutModel:
 
     @property
     def label(self) -> str:
-        """In a list to choose from."""
+        """The kind's name in a list to choose from."""
         return f"{self.title} payouts"
 
     @property
@@ -57,7 +57,7 @@ class PayoutModel:
 
     @cached_property
     def posterior(self) -> PosteriorModel | None:
-        """With none, the Bayesian policies refuse to play."""
+        """The posterior model, or None, in which case the Bayesian policies refuse to play."""
         return None
 
     @property
@@ -89,6 +89,8 @@ class PayoutModel:
 
 @dataclass(frozen=True)
 class GaussianPayouts(PayoutModel):
+    """Gaussian payouts with a known `sigma`."""
+
     name: str = "gaussian"
     sigma: float = 1.0
 
@@ -106,7 +108,7 @@ class GaussianPayouts(PayoutModel):
 
 @dataclass(frozen=True)
 class BoundedPayouts(PayoutModel):
-    """Any payout from 0 to 1 is subgaussian with σ = ½, which its formulas have worked in."""
+    """Payouts from 0 to 1. They are subgaussian with σ = ½, which its formulas have worked in."""
 
     name: str = "beta"
     sigma: float = 0.5
@@ -142,6 +144,8 @@ class BoundedPayouts(PayoutModel):
 
 @dataclass(frozen=True)
 class BinaryPayouts(BoundedPayouts):
+    """Payouts of 0 or 1."""
+
     name: str = "bernoulli"
 
     binary = True

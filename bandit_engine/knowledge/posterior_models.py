@@ -26,7 +26,10 @@ class Statistics(Protocol):
 
 @dataclass(frozen=True)
 class PosteriorModel(ABC):
-    """All that changes lives in the evidence. `a` and `b` are the prior's, if it takes one."""
+    """How to update, sample and write one family of posteriors.
+
+    All that changes lives in the evidence. `a` and `b` are the prior's, if it takes one.
+    """
 
     name: ClassVar[str]
     needs_first_pull: ClassVar[bool] = False
@@ -48,11 +51,11 @@ class PosteriorModel(ABC):
 
     @abstractmethod
     def quantiles(self, seen: Statistics, level: float) -> Floats:
-        """Of each machine's posterior in each run."""
+        """The `level` quantile of each machine's posterior in each run."""
 
     @abstractmethod
     def posterior(self, seen: Statistics) -> Posterior:
-        """In a game of one run."""
+        """Each machine's posterior, in a game of one run."""
 
     @abstractmethod
     def tex(self, units: Units, a: str, b: str) -> str: ...
@@ -65,12 +68,12 @@ class PosteriorModel(ABC):
     def code(self, units: Units, a: float, b: float) -> str: ...
 
     def update_line(self, units: Units) -> str:
-        """For pseudocode. Empty if it keeps only the averages."""
+        """The update as a line of pseudocode. Empty if it needs only the averages."""
         return ""
 
 
 class BetaModel(PosteriorModel):
-    """For wins and losses. It is kept in `memory["a"]` and `memory["b"]`."""
+    """A Beta posterior for wins and losses, stored in `memory["a"]` and `memory["b"]`."""
 
     name = "Beta"
     when: ClassVar[str] = "if x = 1"

@@ -13,6 +13,8 @@ from bandit_engine.knowledge.units import Units
 
 @dataclass(frozen=True)
 class BetaPosterior:
+    """Beta(a, b) for each machine."""
+
     a: Floats
     b: Floats
 
@@ -31,7 +33,7 @@ class BetaPosterior:
         return np.maximum(low, margin * (self.a < 1)), np.minimum(high, 1 - margin * (self.b < 1))
 
     def density(self, x: Floats) -> Floats:
-        """Through logarithms, since the powers underflow after some hundred pulls."""
+        """The density at x, through logarithms: powers underflow after some hundred pulls."""
         special = scipy.special
         powers = special.xlogy(self.a - 1, x) + special.xlog1py(self.b - 1, -x)
         return np.exp(powers - special.betaln(self.a, self.b))
@@ -90,7 +92,7 @@ class BetaPosterior:
 
 @dataclass(frozen=True)
 class NormalPosterior:
-    """NaN for an untried machine."""
+    """A normal distribution for each machine, with NaN for an untried one."""
 
     mean: Floats
     sd: Floats

@@ -11,7 +11,7 @@ Choice = TypeVar("Choice")
 
 @dataclass(frozen=True)
 class Units:
-    """Payouts run from `least` to `span` above that. A policy's 1 is the better end."""
+    """The real scale of payouts, from `least` to `least + span`. A policy's 1 is the better end."""
 
     least: float = 0
     span: float = 1
@@ -56,7 +56,7 @@ class Units:
         return self.either(ends, (ends[1], ends[0]))
 
     def real_totals(self, totals: Floats, pulls: Ints) -> Floats:
-        """From the totals that a policy was told in so many pulls."""
+        """Totals in real units, from totals on a policy's scale and their numbers of pulls."""
         shares: Floats = self.either(totals, pulls - totals)
         return self.least * pulls + self.span * shares
 

@@ -12,7 +12,9 @@ _LONGEST_NAME = 24
 
 @dataclass(frozen=True)
 class Voice:
-    """It takes amounts on a policy's scale, and says them in real units."""
+    """Words a game's machines, pulls and amounts. It takes a policy's scale, and says real
+    units.
+    """
 
     setting: Setting
 
@@ -48,7 +50,7 @@ class Voice:
         return " against ".join(self.figures(first, second, decimals=decimals)) + self.unit
 
     def figures(self, *values: float, decimals: int = 2) -> list[str]:
-        """With no unit, and with enough digits that different values look different."""
+        """The values with no unit, and with enough digits that different ones look different."""
         units = self.setting.units
         reals = [units.real(float(value)) for value in values]
         if not units.rescale:
@@ -60,7 +62,7 @@ class Voice:
 
     @property
     def unit(self) -> str:
-        """With a space before it, if there is one."""
+        """The unit's name after a space, or nothing."""
         units = self.setting.units
         return f" {_shortened(units.name)}" if units.rescale and units.name else ""
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Words:
+    """The nouns and verbs that a world's story uses for machines, pulls and wins."""
+
     story: str = ""  # Its name in a world's description, which also picks the machines' picture.
     machine: str = "machine"
     pull: str = "pull"

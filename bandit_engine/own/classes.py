@@ -31,11 +31,12 @@ _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
 def is_subclass(kind: type) -> TypeGuard[type[Policy]]:
-    """Of `Policy`. For each new class, `issubclass` would ask every built-in policy in turn."""
+    """Whether it derives from `Policy`. `issubclass` would ask every built-in policy in turn."""
     return Policy in kind.__mro__
 
 
 def is_plain(kind: type) -> bool:
+    """Whether the class plays by `select_arm` and `update`."""
     takes_turns = all(callable(getattr(kind, name, None)) for name in ("select_arm", "update"))
     if takes_turns and is_subclass(kind):
         return kind.scores is Policy.scores or not takes(kind.scores, 3)
@@ -43,7 +44,7 @@ def is_plain(kind: type) -> bool:
 
 
 def policy_class(module: ModuleType, helpers: Collection[str], name: str = "") -> type:
-    """The one of that name, or else the one that the file defines or imports from a helper."""
+    """The class that plays: `name`, or else the one that the file defines or imports."""
     classes = dict.fromkeys(kind for kind in vars(module).values() if isinstance(kind, type))
     defined = [kind for kind in classes if kind.__module__ == module.__name__]
     imported = [kind for kind in classes if kind.__module__ in helpers]
@@ -93,7 +94,7 @@ def _no_policy(module: ModuleType, classes: list[type]) -> CodeMistake:
 
 
 def arguments_for(kind: type, setting: Setting) -> tuple[list[int], dict[str, int]]:
-    """What a plain class is made with. It must be one whose methods can be called."""
+    """The arguments for a plain class's constructor. A wrong signature raises a CodeMistake."""
     _check_methods(kind)
     # A subclass that takes only *args passes them on.
     inits = (vars(base)["__init__"] for base in kind.__mro__[:-1] if "__init__" in vars(base))
@@ -142,6 +143,7 @@ def _check_methods(kind: type) -> None:
 
 
 def takes(function: object, count: int) -> bool:
+    """Whether `function` can be called with `count` positional arguments."""
     if not callable(function):
         return False
     try:

@@ -12,8 +12,8 @@ from typing import Any
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.classes import arguments_for, is_subclass, policy_class
 from bandit_engine.own.importing import Importer
-from bandit_engine.own.luck import Luck
 from bandit_engine.own.overlay import FileOverlay
+from bandit_engine.own.seeding import Seeder
 from bandit_engine.policies.own import OwnPolicy
 
 _MODULE = "own_policy"
@@ -39,6 +39,8 @@ class PlayProgress:
 
 
 class OwnCode:
+    """Loads a student's file for each run, with its own imports, files and random seeds."""
+
     def __init__(self, own: OwnPolicy, position: PlayProgress, scratch: Path) -> None:
         assert own.path is not None
         self.position, self._class_name = position, own.class_name
@@ -49,7 +51,7 @@ class OwnCode:
         self._search_path = [str(Path(e).absolute()) if Path(e).exists() else e for e in others]
         self._overlay = FileOverlay(own, scratch)
         self._importer = Importer(own, self._overlay)
-        self._luck = Luck()
+        self._seeder = Seeder()
         self._printer = sys.stderr
         self._arguments: tuple[list[int], dict[str, int]] | None = None
         self._has_finalizer = any(
@@ -65,11 +67,11 @@ class OwnCode:
         sys.path[:], sys.argv = [self._overlay.folder, *self._search_path], [file]
         module = sys.modules[_MODULE] = ModuleType(_MODULE)
         module.__file__ = file
-        self._luck.begin_run(f"{seed} {run}")
-        self._luck.seed("load")
+        self._seeder.begin_run(f"{seed} {run}")
+        self._seeder.seed("load")
         self._importer.run(module)
         # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
-        self._luck.seed("play", self._namespaces())
+        self._seeder.seed("play", self._namespaces())
         self.position.begin()
         kind = policy_class(module, self._importer.names, self._class_name)
         if is_subclass(kind):
@@ -82,8 +84,8 @@ class OwnCode:
         by_position, by_name = self._arguments
         return plain_class(*by_position, **by_name)
 
-    def rewinding_luck(self, player: object) -> AbstractContextManager[None]:
-        return self._luck.rewinding([player, *self._namespaces()])
+    def rewinding_generators(self, player: object) -> AbstractContextManager[None]:
+        return self._seeder.rewinding([player, *self._namespaces()])
 
     def _namespaces(self) -> list[object]:
         """The student's modules and classes."""

@@ -16,6 +16,7 @@ _NOT_A_STUDENTS = (_ENGINE, _ENGINE.with_name("bandit_gui"), Path(ast.__file__).
 
 @cache
 def is_apps(file: str) -> bool:
+    """Whether the file is part of the engine."""
     # The standalone app's files have relative names.
     return Path(file).is_relative_to(_ENGINE) or Path(file).is_relative_to(_ENGINE.name)
 
@@ -84,5 +85,5 @@ def _is_meant(module: str, source: bytes, importer: bytes) -> bool:
 
 
 def _tree(source: bytes) -> ast.Module:
-    """A broken file gets its message when it is played."""
+    """The syntax tree. A broken file's is empty, and gets its message when it is played."""
     return parsed(source) or ast.Module([], [])

@@ -41,7 +41,7 @@ class Importer:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def run(self, module: ModuleType) -> None:
-        """Its code, which neither reads nor writes __pycache__."""
+        """Execute the module's code, without reading or writing __pycache__."""
         file = str(module.__file__)
         source = self._overlay.source_as_picked(file) or Path(file).read_bytes()
         vars(module)["__builtins__"] = self._builtins
@@ -89,7 +89,7 @@ class Importer:
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> Any:
-        """For the student's import statements alone."""
+        """`__import__` for the student's modules, whose names may hide a library's."""
         top = name.partition(".")[0]
         is_itself = (globals or {}).get("__name__") == _ALIAS + top
         if not level and top in self._aliased and not is_itself:

@@ -37,7 +37,7 @@ Work = Callable[[OwnCode], Outcome]
 ROUND_SECONDS = 30.0
 MOST_MEMORY = 1_000_000_000
 _BEAT_SECONDS = 0.1
-_LAST_WORDS = "traceback"
+_TRACEBACK_FILE = "traceback"
 _CHILD_ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # The order of a set of strings must not vary between processes.
     "PYTHONSAFEPATH": "1",  # A random.py in the working folder must not break the start.
@@ -57,7 +57,9 @@ def isolated(
     while_starting: OnProgress | None = None,
     spare_memory: int = 0,
 ) -> Outcome:
-    """`work` must be picklable. `progress` is called often, and an error from it ends the child.
+    """Run `work` on the student's code in a child process, and return its result.
+
+    `work` must be picklable. `progress` is called often, and an error from it ends the child.
 
     `patience` shortens the wait for an answer. A child `in_a_crowd` is one of hundreds, so it
     starts in the quickest way, and what it prints is dropped. `while_starting` stands in for
@@ -72,8 +74,8 @@ def isolated(
     seconds = min(patience, ROUND_SECONDS)
     inbox, outbox = multiprocessing.Pipe(duplex=False)
     with scratch_folder() as scratch, inbox:
-        last_words = scratch / _LAST_WORDS
-        last_words.touch()
+        traceback_file = scratch / _TRACEBACK_FILE
+        traceback_file.touch()
         arguments = (own, work, outbox, scratch, seconds, in_a_crowd)
         with outbox, _clean_start():
             context = _quickest_context() if in_a_crowd else multiprocessing.get_context("spawn")
@@ -97,7 +99,7 @@ def isolated(
                     raise InputError(out_of_memory(own, MOST_MEMORY))
                 if progress:
                     progress(content)
-            dump = last_words.read_text("ascii", "replace")
+            dump = traceback_file.read_text("ascii", "replace")
             raise InputError(cause_of_death(own, dump, seconds))
         finally:
             child.kill()
@@ -118,7 +120,7 @@ def _quickest_context() -> Any:
 
 
 def _next_message(inbox: Connection) -> tuple[str, Any] | None:
-    """None once the child is gone."""
+    """The child's next message, or None once the child is gone."""
     try:
         return inbox.recv() if inbox.poll(2 * _BEAT_SECONDS) else ("progress", 0)
     except (EOFError, OSError):
@@ -127,7 +129,7 @@ def _next_message(inbox: Connection) -> tuple[str, Any] | None:
 
 @contextmanager
 def _clean_start() -> Iterator[None]:
-    """A spawned process takes our environment, and would run the caller's script again."""
+    """Give a spawned process its environment, and stop it running the caller's script again."""
     with _starting:
         main, before = sys.modules["__main__"], {n: os.getenv(n) for n in _CHILD_ENVIRONMENT}
         sys.modules["__main__"] = ModuleType("__main__")
@@ -163,7 +165,7 @@ def _serve(
     np.seterr(all="ignore")  # An untried machine is 0 / 0. A NaN that matters gets its message.
     gc.freeze()  # Each run leaves a class to collect. The libraries need no search for it.
     position, finished = PlayProgress(), threading.Event()
-    with (scratch / _LAST_WORDS).open("w") as dump:
+    with (scratch / _TRACEBACK_FILE).open("w") as dump:
 
         def send(message: tuple[str, object]) -> None:
             try:

@@ -25,7 +25,7 @@ class _Class:
 
 
 def policies_in(source: bytes, helpers: Iterable[bytes]) -> tuple[tuple[str, ...], str]:
-    """Their names, and the one that plays unless told otherwise, or "" if there is no choice."""
+    """The names of a file's policies, and the default among them, or "" if there is no choice."""
     known = {
         kind.__name__: _Class(True, members={"scores": ast.AST()}) for kind in POLICIES.values()
     }

@@ -52,7 +52,7 @@ def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
 
 
 def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
-    """From what faulthandler wrote: the latest call first, and in ASCII with escapes."""
+    """A message for a child that died, from faulthandler's dump (latest call first, in ASCII)."""
     calls = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)[::-1]
     assert own.path is not None
     ends = (os.sep + place_in_scratch(own, path) for path in (own.path, *dict(own.helpers)))

@@ -20,7 +20,7 @@ class Likeness(IntEnum):
 
 
 def likeness(source: bytes, helpers: Iterable[bytes]) -> Likeness:
-    """`helpers` are the modules that it imports."""
+    """How much the source looks like a policy. `helpers` are the modules that it imports."""
     if (tree := parsed(source)) is None:
         is_policy = re.search(rb"def (select_arm|scores)|class \w+\(\w", source)
         return Likeness.POLICY if is_policy else Likeness.ATTEMPT
@@ -85,7 +85,7 @@ def name_of(node: ast.AST) -> object:
 
 
 def _only_names(tree: ast.Module, policies: set[str]) -> bool:
-    """As in `from mine import Best`. A script that goes on to try the policy out is no policy."""
+    """Whether the file does nothing but import a policy, as in `from mine import Best`."""
     lines = [line for line in tree.body if not isinstance(getattr(line, "value", 0), ast.Constant)]
     imports = [line for line in lines if isinstance(line, ast.ImportFrom)]
     named = any(alias.name in policies for line in imports for alias in line.names)
@@ -93,6 +93,6 @@ def _only_names(tree: ast.Module, policies: set[str]) -> bool:
 
 
 def _takes_turns(kind: ast.ClassDef) -> bool:
-    """In any language: one method takes nothing, and another an arm and a reward."""
+    """Whether one method takes nothing and another an arm and a reward, whatever their names."""
     methods = (each for each in kind.body if isinstance(each, ast.FunctionDef))
     return {1, 3} <= {len(each.args.args) for each in methods if not each.name.startswith("_")}

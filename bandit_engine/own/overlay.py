@@ -53,7 +53,7 @@ def _top_copied(own: OwnPolicy) -> Path:
 
 
 class FileOverlay:
-    """For the child process only: it watches the process's use of files for good."""
+    """A copy-on-access view of the student's folder. It hooks the child process for good."""
 
     def __init__(self, own: OwnPolicy, scratch: Path) -> None:
         assert own.path is not None
@@ -63,19 +63,19 @@ class FileOverlay:
         self._ahead = _copied_ahead(own)
         self._tops = (str(scratch / str(number)) for number in count())
         self._lock = threading.RLock()
-        self._busy: int | None = None  # The thread that is in here, whose own calls are not heard.
+        self._busy: int | None = None  # The thread that is in here, whose own calls are ignored.
         # Matplotlib takes many seconds to list the fonts, so it keeps its real cache.
         if sys.platform == "linux":
             os.environ.setdefault("XDG_CACHE_HOME", os.path.join(self._real_home, ".cache"))
         else:
             os.environ.setdefault("MPLCONFIGDIR", os.path.join(self._real_home, ".matplotlib"))
         self._move()
-        sys.addaudithook(self._hear)
+        sys.addaudithook(self._on_audit_event)
         # These raise no audit event. On Windows, the last four do not call os.stat either.
         for name in ("stat", "lstat", "access"):
-            setattr(os, name, self._asking(getattr(os, name)))
+            setattr(os, name, self._redirected(getattr(os, name)))
         for name in ("exists", "lexists", "isfile", "isdir") if sys.platform == "win32" else ():
-            setattr(os.path, name, self._asking(getattr(os.path, name)))
+            setattr(os.path, name, self._redirected(getattr(os.path, name)))
 
     def reset(self) -> None:
         """Undo what the code has written, and make the policy's folder the working one."""
@@ -84,7 +84,7 @@ class FileOverlay:
             try:
                 if os.getcwd() != self.folder:
                     os.chdir(self.folder)
-                # A library in C writes unheard, so two folders are searched in any case.
+                # A library in C writes with no event, so two folders are searched in any case.
                 if self._went_elsewhere or os.listdir(self._temporary):
                     self._undo_writes(self._top)
                     self._lay_out()
@@ -114,7 +114,7 @@ class FileOverlay:
         return copy is not None and os.path.lexists(copy)
 
     def source_as_picked(self, path: str) -> bytes | None:
-        """Of the policy's file or of a module that it imports."""
+        """The source of the policy's file or of a helper module, as it was when picked."""
         return self._sources.get(self._original(path) or "")
 
     # Between runs.
@@ -162,7 +162,7 @@ class FileOverlay:
 
     # While the code runs.
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _on_audit_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _EVENTS or self._busy == threading.get_ident():
             return
         path = arguments[0]
@@ -179,7 +179,7 @@ class FileOverlay:
             if event in ("os.rename", "os.link", "_winapi.CopyFile2"):
                 self._act(arguments[1], self._replace)
 
-    def _asking(self, ask: Callable[..., object]) -> Callable[..., object]:
+    def _redirected(self, ask: Callable[..., object]) -> Callable[..., object]:
         """`ask`, which answers for a placeholder as for its real file."""
 
         @wraps(ask)
@@ -274,7 +274,7 @@ class FileOverlay:
 
 
 def _make_folder_for(path: str) -> None:
-    """An empty logs folder does not survive being handed in, and a student's home has a Desktop."""
+    """Make the file's folder. An empty one, such as logs, does not survive being handed in."""
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), exist_ok=True)
 
@@ -294,7 +294,7 @@ def _is_placeholder(path: str) -> bool:
 
 
 def _copied_ahead(own: OwnPolicy) -> list[str]:
-    """Files in quotes in the code, and an entry's data. A library in C may open them unheard."""
+    """Files in quotes in the code, and an entry's data. A library in C may open them with no event."""
     assert own.path is not None
     folder, code = own.path.parent, b"\n".join([own.source, *dict(own.helpers).values()])
     text = code.decode(errors="replace")

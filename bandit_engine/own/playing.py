@@ -76,7 +76,7 @@ def play(
 
 
 def _array(numbers: list[Any], kind: type, fits_in_bytes: bool) -> Any:
-    """NumPy reads bytes several times sooner than it reads a list."""
+    """The list as an array. NumPy reads bytes several times sooner than it reads a list."""
     return np.array(bytearray(numbers) if fits_in_bytes else numbers, kind)
 
 

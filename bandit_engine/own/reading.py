@@ -16,9 +16,23 @@ _TYPED = re.compile(r"(?P<file>.*\.py)(:(?P<choice>[^/\\]*))?", re.IGNORECASE | 
 
 
 def read_own_policy(path: Path | str, class_name: str | None = None) -> OwnPolicy:
-    """Reads the file and the modules beside it that it imports, and runs none of them.
+    """Return the policy in a Python file, for `simulate` or a game.
 
-    `class_name` says which of its policies plays. Without it, the last one does.
+    It reads the file at `path` and the modules beside it that it imports, and runs none of them.
+    `class_name` says which of the file's policies plays, by default the last. An unreadable file
+    raises an InputError.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> source = '''class First:
+    ...     def __init__(self, n_arms): pass
+    ...     def select_arm(self): return 0
+    ...     def update(self, arm, reward): pass
+    ... '''
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "mine.py").write_text(source, "utf-8")
+    ...     policy = read_own_policy(Path(folder, "mine.py"))
+    >>> policy.label, policy.classes
+    ('mine.py', ('First',))
     """
     path = checks.path(path)
     try:

@@ -20,29 +20,34 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.world.environment import Environment
 
 
-class _Strayed(Exception):
+class _Diverged(Exception):
+    """The second playing chose another machine than the first."""
+
     pass
 
 
 def record(code: OwnCode, kind: type, env: Environment) -> Recording:
-    """`kind` has just been loaded for this run. It gets only the calls that a simulation makes."""
+    """Play one run, and record its choices and scores.
+
+    `kind` has just been loaded for this run. It gets only the calls that a simulation makes.
+    """
     player, arms = make_player(code, kind, env), len(env)
     draws = np.full((env.rounds, 2 * arms, 1), np.nan)
     scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
     computed = _is_computed(player)
-    overheard = _overhear(kind, arms) if computed else []
+    captured = _capture_scores(kind, arms) if computed else []
     rounds = iter(range(env.rounds))
     misfits = []
 
     @wraps(player.select_arm)
     def select() -> object:
         index = next(rounds)
-        overheard.clear()
+        captured.clear()
         arm = player.select_arm()
         if isinstance(player, OneRun):
             draws[index] = np.vstack([player.decision.scores, player.decision.candidates])
-        elif overheard:
-            scores[index] = overheard[-1]
+        elif captured:
+            scores[index] = captured[-1]
         elif not computed:
             try:
                 scores[index] = _as_scores(getattr(player, "scores", None), arms, None)
@@ -55,7 +60,7 @@ def record(code: OwnCode, kind: type, env: Environment) -> Recording:
         if misfits:  # Something else goes by that name, such as a list of its winnings.
             scores[:] = np.nan
         elif computed and np.isnan(scores).all(axis=1).any():
-            with suppress(_Strayed):
+            with suppress(_Diverged):
                 _ask_for_scores(code, env, choices, scores)
         leaders = scores >= scores.max(axis=1, keepdims=True) - TIE
         chosen = np.arange(len(choices)), choices
@@ -69,25 +74,25 @@ def _is_computed(player: object) -> bool:
     return isinstance(found, property) or takes(getattr(player, "scores", None), 0)
 
 
-def _overhear(kind: type, arms: int) -> list[Floats]:
+def _capture_scores(kind: type, arms: int) -> list[Floats]:
     """A list that gains what `scores` returns. Random scores are true only as they were used."""
-    heard: list[Floats] = []
+    captured: list[Floats] = []
 
-    def listening(method: Callable[..., object]) -> Callable[..., object]:
+    def capturing(method: Callable[..., object]) -> Callable[..., object]:
         @wraps(method)
         def scores(*arguments: object, **named: object) -> object:
             returned = method(*arguments, **named)
-            heard.append(_as_scores(returned, arms, method))
+            captured.append(_as_scores(returned, arms, method))
             return returned
 
         return scores
 
     found = inspect.getattr_static(kind, "scores", None)
     if isinstance(found, property) and found.fget:
-        kind.scores = found.getter(listening(found.fget))  # type: ignore[attr-defined]
+        kind.scores = found.getter(capturing(found.fget))  # type: ignore[attr-defined]
     elif inspect.isfunction(found):
-        kind.scores = listening(found)  # type: ignore[attr-defined]
-    return heard
+        kind.scores = capturing(found)  # type: ignore[attr-defined]
+    return captured
 
 
 def _ask_for_scores(code: OwnCode, env: Environment, choices: Ints, scores: Floats) -> None:
@@ -98,11 +103,11 @@ def _ask_for_scores(code: OwnCode, env: Environment, choices: Ints, scores: Floa
     def select() -> int:
         index, arm = next(rounds), as_arm(player.select_arm(), arms, player.select_arm)
         if arm != choices[index]:
-            raise _Strayed
+            raise _Diverged
         if np.isnan(scores[index]).all():
             found: Any = None
             # A rule may well divide by the pulls, if select_arm tries each machine before it.
-            with code.rewinding_luck(player), suppress(*([Exception] if untried else [])):
+            with code.rewinding_generators(player), suppress(*([Exception] if untried else [])):
                 found = player.scores
                 found = found() if callable(found) else found
             if not callable(found):

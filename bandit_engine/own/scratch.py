@@ -33,7 +33,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove_from_inside(folder: Path) -> None:
-    """For a child whose parent has gone."""
+    """Remove the scratch folder from the child, once its parent has gone."""
     with suppress(OSError):
         os.chdir(folder.parent)  # Windows keeps a folder that a process is in.
     shutil.rmtree(folder, ignore_errors=True)
@@ -41,7 +41,7 @@ def remove_from_inside(folder: Path) -> None:
 
 @cache
 def _remove_abandoned(parent: Path) -> None:
-    """What is left when parent and child are killed together. Once for each process is enough."""
+    """Remove the folders left when parent and child were killed together, once a process."""
     for folder in parent.glob(f"{PREFIX}*"):
         with suppress(OSError):  # It is another user's.
             if time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK and not _is_in_use(folder):

@@ -25,12 +25,15 @@ def plays_many_runs(kind: type) -> bool:
 
 
 def unnamed(setting: Setting) -> Setting:
-    """With numbers for names, which would give a shuffled machine away."""
+    """The setting with numbers for names, since names would give a shuffled machine away."""
     return replace(setting, names=tuple(str(arm + 1) for arm in range(setting.machines)))
 
 
 class Checked:
-    """The student's code has evidence of its own, so a slip in it cannot falsify the regret."""
+    """A student's `Policy` subclass, with checks on what it returns.
+
+    It has evidence of its own, so a slip in its code cannot falsify the regret.
+    """
 
     def __init__(self, kind: type[Policy], setting: Setting, runs: int) -> None:
         if kind.scores is Policy.scores:
@@ -88,7 +91,7 @@ class Checked:
 
 
 def _on_copies(method: Callable[[Evidence, Any], Answer], seen: Evidence, other: object) -> Answer:
-    """So that `s = seen.averages; s += bonus` leaves the averages as they were."""
+    """Call `method` on copies of the arrays, so `s = seen.averages; s += bonus` does no harm."""
     kept = seen.pulls, seen.totals, seen.averages, seen.inverse_root_pulls
     seen.pulls, seen.totals = seen.pulls.copy(), seen.totals.copy()
     seen.averages, seen.inverse_root_pulls = seen.averages.copy(), seen.inverse_root_pulls.copy()
@@ -98,7 +101,7 @@ def _on_copies(method: Callable[[Evidence, Any], Answer], seen: Evidence, other:
 
 
 class OneRun:
-    """The subclass, taking turns as a plain class does."""
+    """Gives a `Policy` subclass the `select_arm` and `update` of a plain class, for one run."""
 
     def __init__(self, kind: type[Policy], setting: Setting, seed: int, run: int) -> None:
         self._checked = Checked(kind, setting, 1)

@@ -26,6 +26,13 @@ class Policy(ABC):
 
     A policy holds only its parameters. All that changes lives in the `Evidence`, and all that
     is random comes from `draw`. So a log of draws and choices replays a game exactly.
+
+    A round calls `draw`, `decide` and `learn`. A subclass gives `scores`, and the highest is
+    pulled. A built-in one also gives its names, `explain` and `pseudocode`.
+
+    >>> from bandit_engine import UCB
+    >>> UCB(alpha=2).label, str(UCB(alpha=2))
+    ('UCB (α = 2)', 'ucb:alpha=2')
     """
 
     # Students subclass it. So a new member is a method or a class variable, which an attribute of
@@ -66,6 +73,7 @@ class Policy(ABC):
     # One round: draw, decide, learn.
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
+        """The evidence before the first round, with any `memory` that the policy needs."""
         return Evidence(setting, runs)
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
@@ -73,6 +81,7 @@ class Policy(ABC):
         return None
 
     def tries_each_first(self, setting: Setting) -> bool:
+        """Whether it pulls every machine once before it compares scores."""
         return True
 
     @abstractmethod
@@ -96,7 +105,7 @@ class Policy(ABC):
     # What the screen shows, in a game of one run.
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        """`decision` is None once the game is over."""
+        """What to draw for each machine. `decision` is None once the game is over."""
         return interval_belief(seen)
 
     @abstractmethod
@@ -107,7 +116,7 @@ class Policy(ABC):
         """The rule as it applies to this game, in 4 to 7 lines."""
 
     def tied_machines(self, decision: Decision) -> Bools:
-        """Those that were equally good by its rule, so that only a draw chose among them."""
+        """The machines that were equally good by its rule, so that only a draw chose."""
         return decision.candidates
 
     # For the theory and the lessons.

@@ -72,6 +72,11 @@ def _worth(chance: Floats, after_win: Floats, after_loss: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class BayesOptimal(Policy):
+    """Pulls the machine with the highest expected winnings to the end, by backward induction.
+
+    It needs two Bernoulli machines and at most 100 rounds, and assumes uniform priors.
+    """
+
     name = "bayes_optimal"
     title = "Bayes-optimal"
     summary = "Plans every remaining round: the best on average over two uniformly drawn means."

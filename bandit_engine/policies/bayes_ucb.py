@@ -30,6 +30,11 @@ _BOUNDS_FROM = 800
 
 @dataclass(frozen=True)
 class BayesUCB(BayesianPolicy):
+    """Pulls the machine whose posterior has the highest 1 − 1/t quantile.
+
+    The prior is uniform (Kaufmann, Cappé and Garivier 2012).
+    """
+
     name = "bayes_ucb"
     title = "Bayes-UCB"
     summary = "Like UCB, with a bound that the posterior passes with chance 1/t."
@@ -97,7 +102,7 @@ def _quantile_tex(setting: Setting, t: str, curve: str) -> str:
 
 
 def _scores_by_bounds(seen: Evidence, posterior: BetaPosterior, level: float) -> Floats:
-    """They choose as the quantiles do, though few quantiles are worked out.
+    """Scores that choose as the quantiles do, though few quantiles are worked out.
 
     Each run gets a bar that its likely leader is known to clear. Rivals that cannot clear it
     score −∞, and if none can, the bar stands for the leader's score. Cheap bounds settle most

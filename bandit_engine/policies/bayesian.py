@@ -12,6 +12,7 @@ from bandit_engine.policies.pseudocode import UPDATE_AVERAGE
 
 
 def model_for(setting: Setting, who: str = "A Bayesian policy") -> PosteriorModel:
+    """The payouts' posterior model. If they have none, an InputError names `who`."""
     if (model := setting.payout_model.posterior) is None:
         kind = setting.payout_model.title
         raise InputError(f"{who} needs a posterior, and the app has none for {kind} machines.")
@@ -24,7 +25,7 @@ def update_line(setting: Setting) -> str:
 
 @dataclass(frozen=True)
 class BayesianPolicy(Policy, ABC):
-    """It keeps the posterior that suits the payouts."""
+    """A policy that maintains a posterior, of the kind that suits the payouts."""
 
     @property
     def prior(self) -> tuple[float, float]:

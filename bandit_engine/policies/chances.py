@@ -17,7 +17,7 @@ from bandit_engine.policies.explanation import Explanation, Motive, Move
 
 
 def softmax(log_weights: Floats) -> Floats:
-    """Shifted so that the largest weight is 1, since the weights themselves overflow."""
+    """Chances in proportion to exp(log_weights), shifted first so that none overflows."""
     weights = np.exp(log_weights - log_weights.max(axis=0))
     # sum() adds a lone run in another order than a batch, and the last bit would differ.
     chances: Floats = weights / weights.cumsum(axis=0)[-1]
@@ -26,7 +26,7 @@ def softmax(log_weights: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Lottery(Policy, ABC):
-    """Its scores are the chances with which it draws a machine."""
+    """A policy that draws a machine at random. Its scores are the machines' chances."""
 
     can_take_over = False  # Its updates assume that its own lottery made the choices.
 
@@ -55,7 +55,7 @@ class Lottery(Policy, ABC):
         return Decision(chances, drawn, draws)
 
     def _reweigh(self, seen: Evidence, log_weights: Floats) -> None:
-        """Only once a whole report is in: each payout is weighed by the chance that drew it."""
+        """Update the chances after a whole report: a payout is weighed by those that drew it."""
         if seen.setting.reported_after(seen.t - 1) == seen.t - 1:
             seen.memory["chances"] = softmax(log_weights)
 

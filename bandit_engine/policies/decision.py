@@ -33,7 +33,10 @@ def highest(scores: Floats) -> Bools:
 
 
 def untried_first(scores: Floats, untried: Bools, draws: Floats | None) -> Decision:
-    """With late reports, some runs of a batch finish their first pulls before others."""
+    """Choose among the untried machines in runs that have any, and by score in the others.
+
+    With late reports, some runs of a batch finish their first pulls before others.
+    """
     starting = untried.any(axis=0)
     candidates = highest(np.where(starting, untried, scores))
     return Decision(scores, candidates, draws, first_pull=bool(starting.all()))

@@ -20,6 +20,18 @@ from bandit_engine.policies.winner import Winner
 
 @dataclass(frozen=True)
 class Elimination(Policy):
+    """Pulls the remaining machines in turn, and drops those that are clearly worse.
+
+    After r pulls of each, a machine goes if its interval, of radius √(2σ² ln(4Kr²/δ) / r), lies
+    wholly below another's. `delta` is the accepted risk of dropping the best machine, by default
+    1/T (Even-Dar, Mannor and Mansour 2006).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [Elimination(delta=0.05)], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [77, 23]
+    """
+
     name = "elimination"
     title = "Elimination"
     summary = "Pulls the remaining machines in turn, and drops one once it is clearly worse."

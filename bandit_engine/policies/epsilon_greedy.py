@@ -25,6 +25,18 @@ from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeL
 
 @dataclass(frozen=True)
 class EpsilonGreedy(Policy):
+    """Pulls any machine at random with chance `epsilon`, and otherwise the best estimate.
+
+    With `decay`, the chance in round t is min(1, decay / t). `initial` is a starting estimate, in
+    place of first pulls, and `step` a constant step size, in place of averaging (Sutton and Barto,
+    Reinforcement Learning, chapter 2).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [EpsilonGreedy(epsilon=0)], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [99, 1]
+    """
+
     name = "epsilon_greedy"
     title = "ε-greedy"
     summary = "Pulls any machine at random with chance ε, and otherwise the best average."

@@ -13,6 +13,14 @@ from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, loop
 
 @dataclass(frozen=True)
 class EvenSplit(Policy):
+    """An A/B test: always pulls a machine with the fewest pulls, whatever the payouts.
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [EvenSplit()], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [50, 50]
+    """
+
     name = "even_split"
     title = "Even split"
     summary = "An A/B test: pulls every machine equally often, whatever they pay."

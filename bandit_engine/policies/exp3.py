@@ -22,6 +22,12 @@ def learning_rate(setting: Setting) -> float:
 
 @dataclass(frozen=True)
 class Exp3(Lottery):
+    """Draws a machine with a chance in proportion to exp(−η L), where L is its estimated loss.
+
+    A payout x, from 0 to 1, adds (1 − x) / chance to L, and η = √(2 ln K / (TK)) for K machines and
+    T rounds (Auer, Cesa-Bianchi, Freund and Schapire 2002).
+    """
+
     name = "exp3"
     title = "Exp3"
     summary = "Draws a machine at random, with less chance for those that have lost more."

@@ -22,9 +22,10 @@ class Motive(StrEnum):
 
 @dataclass(frozen=True)
 class Explanation:
-    """`formula` is TeX in which this round's numbers stand «between guillemets».
+    """Why a machine was chosen, as a formula, a sentence and a motive.
 
-    The marks let a screen typeset the symbols once and only repaint the numbers.
+    `formula` is TeX in which this round's numbers stand «between guillemets». The marks let a
+    screen typeset the symbols once and only repaint the numbers.
     """
 
     formula: str
@@ -58,7 +59,7 @@ class Move:
 
     @property
     def is_untried(self) -> str:
-        """In words that are true of a machine with no reported pull."""
+        """The words “is untried”, or “has no report yet” if a pull is waiting."""
         return "has no report yet" if self.seen.all_pulls[self.choice, 0] else "is untried"
 
     @property
@@ -103,7 +104,7 @@ class Move:
         return rf" \; \text{{scaled}} \to «{voice.figures(scaled)[0]}»{named}"
 
     def explained(self, formula: str, sentence: str, motive: Motive) -> Explanation:
-        """With what late reports have to do with it."""
+        """The explanation, with a clause added if some pulls are still unreported."""
         if (unreported := self.seen.unreported) is not None:
             waiting = int(unreported.sum())
             is_sure = self.decision.draws is None and len(self.candidates) == 1
@@ -137,7 +138,7 @@ def explain_first_pull(move: Move, who: str, formula: str) -> Explanation:
 
 
 def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Explanation:
-    """For a policy that has a score for a machine before its first pull."""
+    """Explain the choice of an untried machine, by a policy that has a score for one."""
     tied, best = len(move.candidates) > 1, move.direction.best
     stands = f"is tied for the {best} and a fair draw picked it" if tied else f"is the {best}"
     sentence = (
@@ -156,7 +157,7 @@ def explain_highest_score(
     estimate_name: str,
     forgets: bool = False,
 ) -> Explanation:
-    """For a policy whose scores can overrule the best estimate. The choice has been tried."""
+    """Explain the choice of a tried machine, by scores that can overrule the best estimate."""
     leader, voice = move.better_than_choice(estimates), move.voice
     own, highest = (
         estimates[move.choice],

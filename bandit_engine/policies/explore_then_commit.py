@@ -17,6 +17,16 @@ from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, average_
 
 @dataclass(frozen=True)
 class ExploreThenCommit(Policy):
+    """Pulls each machine `m` times, and then only the one that had the best average.
+
+    See Lattimore and Szepesvári, Bandit Algorithms, chapter 6.
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [ExploreThenCommit(m=5)], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [95, 5]
+    """
+
     name = "explore_then_commit"
     title = "Explore-then-commit"
     summary = "Pulls each machine m times, then keeps to the best average for good."

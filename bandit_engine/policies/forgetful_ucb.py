@@ -55,19 +55,21 @@ class ForgetfulUCB(Policy, ABC):
         """Each machine's count, average and radius. With no count, the other two are NaN."""
 
     @abstractmethod
-    def in_all(self, seen: Evidence) -> float: ...
+    def total_count(self, seen: Evidence) -> float:
+        """n: the pulls that it remembers, of all machines together."""
 
     def confidence_alpha(self) -> float:
         alpha: float = vars(self)["alpha"]
         return alpha
 
     def first_remembered(self, seen: Evidence) -> int | None:
+        """The earliest round that still counts, if it has a window."""
         return None
 
     def width(self, seen: Evidence) -> float:
         """The radius after one pull."""
         alpha = self.confidence_alpha()
-        return seen.setting.sigma * math.sqrt(2 * alpha * math.log1p(self.in_all(seen)))
+        return seen.setting.sigma * math.sqrt(2 * alpha * math.log1p(self.total_count(seen)))
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         _, averages, radii = self.confidence_terms(seen)
@@ -108,7 +110,7 @@ class ForgetfulUCB(Policy, ABC):
                 f"{who} has {how}forgotten {move.name}, so it explores it again.",
                 Motive.EXPLORES,
             )
-        top = rf"«{exact(self.confidence_alpha())}» \ln {_count(1 + self.in_all(move.seen))}"
+        top = rf"«{exact(self.confidence_alpha())}» \ln {_count(1 + self.total_count(move.seen))}"
         radius = setting.payout_model.worked_radius_tex(top, _count(count))
         average, result = live(move.as_paid(averages[move.choice])), about(move.as_paid(move.score))
         formula = f"{_MEAN_TEX} {plus} c_i = {average} {plus} {radius} {result}"
@@ -133,6 +135,14 @@ class ForgetfulUCB(Policy, ABC):
 
 @dataclass(frozen=True)
 class SlidingUCB(ForgetfulUCB):
+    """UCB on the latest `window` rounds only (Garivier and Moulines 2011).
+
+    A larger `alpha` explores more. A machine with no pull in the window is tried again.
+
+    >>> print(SlidingUCB(window=50))
+    sliding_ucb:window=50
+    """
+
     name = "sliding_ucb"
     title = "Sliding UCB"
     summary = "UCB on the latest rounds only, so that it notices a change."
@@ -181,7 +191,7 @@ class SlidingUCB(ForgetfulUCB):
         divisors = np.where(counts > 0, counts, np.nan)
         return counts, seen.memory["totals"] / divisors, self.width(seen) / np.sqrt(divisors)
 
-    def in_all(self, seen: Evidence) -> float:
+    def total_count(self, seen: Evidence) -> float:
         return min(seen.t - 1, self.window)
 
     def first_remembered(self, seen: Evidence) -> int:
@@ -201,7 +211,14 @@ class SlidingUCB(ForgetfulUCB):
 
 @dataclass(frozen=True)
 class DiscountedUCB(ForgetfulUCB):
-    """Counts are kept as logarithms, since an idle machine's would underflow."""
+    """UCB on counts and totals that are multiplied by `gamma` every round.
+
+    A smaller `gamma` forgets sooner, and a larger `alpha` explores more (Garivier and Moulines
+    2011). Counts are stored as logarithms, since an idle machine's would underflow.
+
+    >>> print(DiscountedUCB(gamma=0.9))
+    discounted_ucb:gamma=0.9
+    """
 
     name = "discounted_ucb"
     title = "Discounted UCB"
@@ -235,7 +252,7 @@ class DiscountedUCB(ForgetfulUCB):
             log_counts = np.where(seen.pulls > 0, log_counts, np.nan)
         return counts, averages, self.width(seen) * (1 + (capped - log_counts)) / np.sqrt(counts)
 
-    def in_all(self, seen: Evidence) -> float:
+    def total_count(self, seen: Evidence) -> float:
         if self.gamma == 1:
             return seen.t - 1
         return -math.expm1((seen.t - 1) * math.log(self.gamma)) / (1 - self.gamma)

@@ -20,6 +20,15 @@ _RULE_TEX = r"\pi_i = e^{H_i} \,/\, \Sigma_j \, e^{H_j}"
 
 @dataclass(frozen=True)
 class Gradient(Lottery):
+    """Draws a machine from the softmax of preferences, which it learns by gradient ascent.
+
+    `step` is the step size. With `baseline`, a payout is compared with the average of the earlier
+    ones (Sutton and Barto, Reinforcement Learning, chapter 2).
+
+    >>> print(Gradient(step=0.4, baseline=False))
+    gradient:step=0.4,baseline=false
+    """
+
     name = "gradient"
     title = "Gradient"
     summary = "Draws a machine by preference, and shifts the preferences after each payout."

@@ -28,6 +28,14 @@ from bandit_engine.policies.pseudocode import (
 
 @dataclass(frozen=True)
 class Greedy(Policy):
+    """Pulls each machine once, and then always the one with the best average.
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [Greedy()], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [99, 1]
+    """
+
     name = "greedy"
     title = "Greedy"
     summary = "Always pulls the best average so far, and can get stuck."

@@ -45,7 +45,7 @@ def largest_plausible_mean(averages: Floats, allowance: Floats) -> Floats:
 
 
 def _entropy(p: Floats) -> Floats:
-    """With 0 ln 0 = 0."""
+    """The entropy of a coin with chance p, with 0 ln 0 = 0."""
     miss = 1 - p
     entropy: Floats = -(p * np.log(p + _TINY) + miss * np.log(miss + _TINY))
     return entropy
@@ -53,6 +53,16 @@ def _entropy(p: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class KLUCB(Optimist):
+    """Pulls the machine with the largest q such that pulls · kl(average, q) ≤ ln t.
+
+    kl is the Bernoulli divergence, so payouts must be from 0 to 1 (Garivier and Cappé 2011).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [KLUCB()], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [99, 1]
+    """
+
     name = "kl_ucb"
     title = "KL-UCB"
     summary = "Like UCB, with tighter bounds that narrow for averages near 0 or 1."

@@ -17,6 +17,16 @@ from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_b
 
 @dataclass(frozen=True)
 class MOSS(Optimist):
+    """Pulls the highest average + 2σ √(max(0, ln(T / (K · pulls))) / pulls).
+
+    T is the horizon, and K the number of machines (Audibert and Bubeck 2009).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [MOSS()], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [97, 3]
+    """
+
     name = "moss"
     title = "MOSS"
     summary = "Like UCB, but a machine's bonus ends once it has had its share of the rounds."

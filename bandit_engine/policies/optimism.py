@@ -17,6 +17,8 @@ from bandit_engine.policies.explanation import (
 
 @dataclass(frozen=True)
 class Optimist(Policy, ABC):
+    """A policy that pulls the machine with the highest upper confidence bound."""
+
     def score_name(self, setting: Setting) -> str:
         return setting.direction.hopeful_bound
 

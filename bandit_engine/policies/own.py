@@ -28,7 +28,7 @@ _TYPED_CLASS = re.compile(r":\s*class\s*=\s*\w+\s*$", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class OwnPolicy(Policy):
-    """It replays what its code decided in another process.
+    """A student's policy. It replays what its code decided in another process.
 
     A round's "draws" are that record: each machine's score, then whether each was a candidate.
     `source` and `helpers` are the file and its modules as they were when it was picked.

@@ -14,6 +14,8 @@ _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
 class ParameterKind(StrEnum):
+    """Whether a parameter is a float, an int or a bool."""
+
     NUMBER = "number"
     WHOLE = "whole"
     SWITCH = "switch"
@@ -97,7 +99,7 @@ class Parameter:
         return repr(float(value) + 0.0).removesuffix(".0")
 
     def shown(self, value: float) -> str:
-        """As it stands in a label."""
+        """The value as it stands in a label."""
         return self.text(value) if self.kind is ParameterKind.SWITCH else exact(value)
 
     def _read(self, text: str) -> float:

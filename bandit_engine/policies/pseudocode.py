@@ -9,6 +9,8 @@ from bandit_engine.knowledge.words import Words
 
 
 class Phase(StrEnum):
+    """The part of a round that a line of pseudocode belongs to."""
+
     LOOP = ""
     SCORE = "score"
     CHOOSE = "choose"
@@ -18,6 +20,8 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class CodeLine:
+    """One line of pseudocode."""
+
     phase: Phase
     text: str
 
@@ -46,7 +50,7 @@ def average_line(setting: Setting) -> str:
 
 
 def _retold(text: str, words: Words) -> str:
-    """In a story's words. “Pull” is a verb before “it” and after “to”, and otherwise a noun."""
+    """The text in a story's words. “Pull” is a verb before “it” and after “to”, or else a noun."""
     text = re.sub(r"\bpull(?= it\b)|(?<=\bto )pull\b", words.to_pull, text)
     return re.sub(r"\b(machine|pull|round)(?=s?\b)", lambda noun: getattr(words, noun[0]), text)
 

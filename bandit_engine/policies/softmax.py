@@ -18,6 +18,14 @@ from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeL
 
 @dataclass(frozen=True)
 class Softmax(Lottery):
+    """Draws a machine with a chance in proportion to exp(average / `temperature`).
+
+    It first pulls each machine once. A higher temperature evens out the chances.
+
+    >>> print(Softmax(temperature=0.2))
+    softmax:temperature=0.2
+    """
+
     name = "softmax"
     title = "Softmax"
     summary = "Draws a machine at random, with more chance for a better average."

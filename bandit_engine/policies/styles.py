@@ -13,11 +13,11 @@ from bandit_engine.policies import POLICIES, Policy
 MARKERS = 6  # So many colours, too, are told apart by everyone.
 COLOURS = 18
 _STYLES = COLOURS + MARKERS * (MARKERS - 1)
-_HOMES = dict(zip(POLICIES, range(1, COLOURS + 1), strict=False))
+_FIXED_STYLES = dict(zip(POLICIES, range(1, COLOURS + 1), strict=False))
 
 
 def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
-    """For the players of one picture. None is the person.
+    """A style for each player of one chart. None stands for the person.
 
     A second of a kind, a student's own policy, or a kind for which no colour was left, gets the
     spare that is least like the others.
@@ -27,8 +27,8 @@ def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
 
 @lru_cache(maxsize=64)  # Every frame asks.
 def _style_indices(players: tuple[tuple[str, str], ...]) -> list[int]:
-    homes = [_HOMES.get(name) if name else 0 for name, _ in players]
-    taken, style_indices = {home for home in homes if home}, []
+    fixed = [_FIXED_STYLES.get(name) if name else 0 for name, _ in players]
+    taken, style_indices = {index for index in fixed if index}, []
     spares = list(range(COLOURS + 1, _STYLES + 1))
 
     def likeness(style_index: int) -> tuple[bool, int, int]:
@@ -39,7 +39,7 @@ def _style_indices(players: tuple[tuple[str, str], ...]) -> list[int]:
             sum((style_index - other) % MARKERS == 0 for other in taken),
         )
 
-    for (_, title), style_index in zip(players, homes, strict=True):
+    for (_, title), style_index in zip(players, fixed, strict=True):
         if style_index is None or (style_index and style_index in style_indices):
             start = zlib.crc32(title.encode(errors="replace")) % len(spares)
             style_index = min(spares[start:] + spares[:start], key=likeness)
@@ -49,7 +49,7 @@ def _style_indices(players: tuple[tuple[str, str], ...]) -> list[int]:
 
 
 def colour_number(style_index: int) -> int:
-    """From 0, the person's, to COLOURS."""
+    """The style's colour, from 0, the person's, to COLOURS."""
     if style_index <= COLOURS:
         return style_index
     turn, marker = divmod((style_index - COLOURS - 1) % (_STYLES - COLOURS), MARKERS)

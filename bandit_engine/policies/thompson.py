@@ -28,7 +28,7 @@ _PRIOR = Slider(0.1, 100, logarithmic=True)
 
 @dataclass(frozen=True)
 class Sampler(BayesianPolicy, ABC):
-    """It pulls the highest draw from the posteriors."""
+    """A policy that pulls the highest of one draw from each machine's posterior."""
 
     samples_posterior = True
     prior_tex: ClassVar[tuple[str, str]] = "a", "b"
@@ -74,6 +74,15 @@ class Sampler(BayesianPolicy, ABC):
 
 @dataclass(frozen=True)
 class Thompson(Sampler):
+    """Thompson sampling: draws a mean from each machine's posterior, and pulls the highest.
+
+    On payouts from 0 to 1 the prior is Beta(`a`, `b`), and a payout x counts as a success with
+    chance x (Agrawal and Goyal 2012). Gaussian payouts have a flat prior.
+
+    >>> print(Thompson(a=2, b=5))
+    thompson:a=2,b=5
+    """
+
     name = "thompson"
     title = "Thompson"
     summary = "Draws a plausible mean for each machine and pulls the best draw."
@@ -101,6 +110,14 @@ class Thompson(Sampler):
 
 @dataclass(frozen=True)
 class DiscountedThompson(Sampler):
+    """Thompson sampling on successes and failures that are multiplied by `gamma` every round.
+
+    The Beta(1, 1) prior does not fade. Payouts must be from 0 to 1.
+
+    >>> print(DiscountedThompson(gamma=0.9))
+    discounted_thompson:gamma=0.9
+    """
+
     name = "discounted_thompson"
     title = "Discounted Thompson"
     summary = "Thompson in which old successes and failures fade, so that it notices a change."

@@ -20,6 +20,17 @@ from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_b
 
 @dataclass(frozen=True)
 class UCB(Optimist):
+    """Pulls the highest upper confidence bound, average + √(2σ²α ln t / pulls).
+
+    A larger `alpha` explores more. On payouts from 0 to 1, σ = ½, and α = 4 is UCB1 of Auer, Cesa-
+    Bianchi and Fischer (2002).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [UCB(alpha=3)], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [95, 5]
+    """
+
     name = "ucb"
     title = "UCB"
     summary = "Pulls the machine whose confidence interval allows the best mean."

@@ -20,6 +20,17 @@ _CAP_TEX = r"V_i = \min(\frac{1}{4},\, v_i + \sqrt{\frac{2 \ln t}{T_i}})"
 
 @dataclass(frozen=True)
 class UCBTuned(Optimist):
+    """Pulls the highest average + √(V ln t / pulls), where V bounds the machine's variance.
+
+    V = min(¼, variance + √(2 ln t / pulls)), and payouts must be from 0 to 1 (Auer, Cesa-Bianchi
+    and Fischer 2002).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [UCBTuned()], rounds=100, runs=1, seed=1)
+    >>> [round(count) for count in result.pulls]
+    [99, 1]
+    """
+
     name = "ucb_tuned"
     title = "UCB-Tuned"
     summary = "Like UCB, with a smaller bonus for a machine whose payouts vary little."

@@ -9,9 +9,10 @@ from bandit_engine.base.arrays import Bools, Floats
 
 @dataclass(frozen=True)
 class Winner:
-    """Each run names one of its `candidates`, which are shaped machines × runs, at random.
+    """The machine that a policy names as the best, in each run.
 
-    `sure` says for each run whether the policy's own rule rules out every other machine.
+    Each run names one of its `candidates`, which are shaped machines × runs, at random. `sure` says
+    for each run whether the policy's own rule rules out every other machine.
     """
 
     candidates: Bools

@@ -12,7 +12,7 @@ INTERRUPTED = 130  # The exit code.
 
 @contextmanager
 def ending_at_once() -> Iterator[None]:
-    """For a command's imports, when there is nothing to tidy up yet."""
+    """Make Ctrl+C exit at once, during a command's imports, when there is nothing to tidy up."""
     before = signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     try:
         yield
@@ -22,7 +22,9 @@ def ending_at_once() -> Iterator[None]:
 
 @contextmanager
 def held_back() -> Iterator[None]:
-    """For starting processes. Ctrl+C reaches this one afterwards, and the new ones never."""
+    """Defer Ctrl+C while processes start. It reaches this one afterwards, and the new ones
+    never.
+    """
     from multiprocessing import resource_tracker  # Too slow to come before `ending_at_once`.
 
     pressed: list[int] = []

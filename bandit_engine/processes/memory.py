@@ -13,7 +13,7 @@ from pathlib import Path
 
 
 def bytes_held(process: BaseProcess) -> int:
-    """0 once it has ended, or where the system will not say."""
+    """The process's private memory in bytes: 0 once it has ended, or if the system will not say."""
     if sys.platform == "win32":
         # PROCESS_MEMORY_COUNTERS: two 32-bit fields, then eight sizes.
         counters = (ctypes.c_uint64 * 9)()

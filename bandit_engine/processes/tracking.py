@@ -19,6 +19,8 @@ _CELLS = _PROGRESS, _CALLED_OFF, _NEWS_SIZE = 0, 1, 2
 
 
 class CalledOff(Exception):
+    """Raised in a task that the parent has cancelled."""
+
     pass
 
 
@@ -26,7 +28,7 @@ class ProgressBoard:
     """Shared memory with a slot for each task that can run at one time."""
 
     def __init__(self, slots: int, room_for_news: int = 0) -> None:
-        """Each slot's room is in bytes."""
+        """`room_for_news` is the bytes that each slot has for a task's partial results."""
         self._first_box, self._room = len(_CELLS) * slots * _CELL.size, room_for_news
         self._memory = SharedMemory(create=True, size=self._first_box + slots * room_for_news)
 
@@ -65,7 +67,7 @@ _box = slice(0)
 
 
 def report(amount: int) -> None:
-    """For a tracked task to call as it goes. Raises CalledOff once it is no longer wanted."""
+    """Add to the running task's progress. Raises CalledOff once the task is cancelled."""
     if _running:
         if _read(*_running, _CALLED_OFF):
             raise CalledOff
@@ -73,7 +75,7 @@ def report(amount: int) -> None:
 
 
 def offer(news: Callable[[], object]) -> None:
-    """For a tracked task to show its work so far. `news` is called once the last was taken."""
+    """Offer the running task's partial result. `news` is called only if the last one was taken."""
     if _running and not _read(*_running, _NEWS_SIZE):
         memory, packed = _running[0].buf, pickle.dumps(news())
         assert memory is not None

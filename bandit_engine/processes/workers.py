@@ -38,7 +38,15 @@ class _CancellableFuture(Future[Value]):
 
 
 class WorkerPool(ProcessPoolExecutor):
-    """Each worker watches a pipe, and ends when the parent closes it or dies."""
+    """A pool of `workers` processes, by default one for each core, for `simulate(executor=...)`.
+
+    Each worker watches a pipe, and ends when the parent closes it or dies. Workers are spawned, so
+    a script makes the pool under `if __name__ == "__main__":`.
+
+    >>> with WorkerPool(1) as pool:
+    ...     pool.submit(pow, 2, 10).result()
+    1024
+    """
 
     def __init__(self, workers: int | None = None) -> None:
         workers = None if workers is None else _SIZE.check(workers)

@@ -30,7 +30,7 @@ _NUMBERS = (int, np.integer, list, tuple, np.ndarray)
 _seed_numpy, _RandomState = np.random.seed, np.random.RandomState
 
 
-class _StandIn(type):
+class _TransparentSubclass(type):
     """A subclass that `isinstance` takes for its base."""
 
     def __instancecheck__(cls, instance: object) -> bool:
@@ -40,8 +40,10 @@ class _StandIn(type):
         return super().__instancecheck__(instance)
 
 
-class Luck:
-    """For the child process only: it replaces the system's entropy for good.
+class Seeder:
+    """Seeds every random generator that a student's code uses, from the seed and the run.
+
+    It is for the child process only, since it replaces the system's entropy for good.
 
     A seed that the code fixes would make all runs alike, so it is mixed with the run's.
     """
@@ -66,7 +68,7 @@ class Luck:
             setattr(np.random, name, self._mixing_class(getattr(np.random, name)))
 
     def begin_run(self, run: str) -> None:
-        """`run` tells it from every other run of every seed."""
+        """Start a run. The text `run` tells it from every other run of every seed."""
         self._run = run
 
     def seed(self, stage: str, holders: Iterable[object] = ()) -> None:
@@ -94,7 +96,7 @@ class Luck:
                 generator.__setstate__(state)
 
     def _mixed(self, seed: object) -> list[int]:
-        """Within a run one seed always gives the same numbers, as the code expects."""
+        """The code's seed mixed with the run's. Within a run, one seed gives the same numbers."""
         digest = hashlib.sha256(f"{self._run} {seed!r}".encode()).digest()
         return list(struct.unpack("<8I", digest))
 
@@ -116,10 +118,12 @@ class Luck:
         return with_mixed_seed
 
     def _mixing_class(self, kind: type) -> type:
-        """NumPy's own classes cannot be changed."""
+        """A subclass that mixes its seed, since NumPy's own classes cannot be changed."""
         methods = ("__init__", "seed") if kind.__name__ == "RandomState" else ("__init__",)
         members = {name: self._mixing(getattr(kind, name), 1) for name in methods}
-        return _StandIn(kind.__name__, (kind,), {**members, "__module__": "numpy.random"})
+        return _TransparentSubclass(
+            kind.__name__, (kind,), {**members, "__module__": "numpy.random"}
+        )
 
     def _next(self, size: int) -> bytes:
         digest = hashlib.shake_128(self._key).digest(16 + size)
@@ -127,7 +131,7 @@ class Luck:
         return digest[16:]
 
     def _entropy(self, size: int) -> bytes:
-        # A library is imported in a process's first run only, so it must not use that run's luck.
+        # A library is imported in a process's first run only, so it must not use that run's stream.
         frame: FrameType | None = sys._getframe()
         while frame:
             code = frame.f_code
@@ -139,7 +143,7 @@ class Luck:
 
 
 def _student_is_calling() -> bool:
-    """Itself or through a library, but not through the app or a library's import."""
+    """Whether the student's code made this call, and not the app or a library's import."""
     frame: FrameType | None = sys._getframe(2)
     while frame:
         code = frame.f_code
