@@ -24,7 +24,13 @@ FALSE_ALARM_RUNS = 10_000
 
 @dataclass(frozen=True)
 class Result:
-    """What one policy did over `runs` runs. A single run has no spread, so that is None."""
+    """What one policy did over `runs` runs. With one run, the spreads and errors are None.
+
+    >>> from bandit_engine import EvenSplit, simulate
+    >>> [result] = simulate([0.75, 0.25], [EvenSplit()], rounds=100, runs=10, seed=1)
+    >>> result.regret, result.pulls.tolist()
+    (25.0, [50.0, 50.0])
+    """
 
     job: Job
     runs: int
@@ -48,13 +54,13 @@ class Result:
 
     @property
     def regret_range(self) -> tuple[float, float]:
-        """Holds the true mean regret about 95% of the time, allowing for rare, costly runs."""
+        """An interval of about 95% for the true mean regret, allowing for rare, costly runs."""
         low, high = self.regret_band
         return float(low[-1]), float(high[-1])
 
     @cached_property
     def regret_band(self) -> Band:
-        """The same at each round of its curves."""
+        """The lower and upper ends of `regret_range` at each round of the curves."""
         least, most = self.extreme_regrets
         low, high = band(self.curves.regret, least, most)
         # The bad run is the worst that there can be only in hindsight.
@@ -83,16 +89,16 @@ class Result:
 
     @property
     def wrong_way(self) -> float | None:
-        """The share of runs in which it rejects with the worse machine ahead."""
+        """The share of runs in which the z-test rejects with the worse machine ahead."""
         return self.findings.wrong_way if self.findings else None
 
     @cached_property
     def false_alarms(self) -> float | None:
-        """The share in which it would reject with equal means. It may take a second simulation."""
+        """The z-test's rejection rate if the means were equal. It may run a second simulation."""
         return (self.with_equal_means().equal_means or self).significant
 
     def with_equal_means(self) -> "Result":
-        """With `equal_means` simulated in this process, if it is needed and missing."""
+        """This result with `equal_means` filled in, simulated in this process if need be."""
         if self.equal_means or (job := equal_means_job(self.job)) is None:
             return self
         tally = Tally(job, min(self.runs, FALSE_ALARM_RUNS))
@@ -102,7 +108,7 @@ class Result:
 
 
 def equal_means_job(job: Job) -> Job | None:
-    """With both rates moved to their midpoint. None if there is no test, or they are equal."""
+    """The job with both rates at their midpoint. None if there is no test, or they are equal."""
     world = job.world
     if world.fixed_means is None or not is_testable(world):
         return None
@@ -124,7 +130,16 @@ class Difference:
 
 
 def paired_difference(first: Result, second: Result) -> Difference:
-    """Over the runs that both have finished. Chance that they share cancels out of the error."""
+    """The final regret of `first` less that of `second`, over the runs that both finished.
+
+    Both need the same machines, rounds and seed. Chance that they share cancels out of the error.
+
+    >>> from bandit_engine import simulate
+    >>> ucb, thompson = simulate([0.9, 0.6], ["ucb", "thompson"], rounds=200, runs=100, seed=1)
+    >>> low, high = paired_difference(ucb, thompson).range
+    >>> 0 < low < high
+    True
+    """
     one, other = (checks.instance(each, Result, "A result").job for each in (first, second))
     if (one.world, one.rounds, one.seed) != (other.world, other.rounds, other.seed):
         raise InputError("Runs pair up only on the same machines, rounds and seed.")
@@ -162,7 +177,7 @@ class Tally:
         return list(self._missing)
 
     def resized(self, runs: int) -> "Tally":
-        """For another number of runs, keeping what is finished if the two schedules share it."""
+        """A tally of `runs` runs, with the finished blocks if the two schedules share them."""
         if runs == self.runs:
             return self
         other = Tally(self.job, runs)
@@ -176,7 +191,7 @@ class Tally:
         return other
 
     def add(self, block: BlockResult) -> None:
-        """A block that came before, or belongs to another number of runs, changes nothing."""
+        """Add a block's result. A repeat, or a block of another schedule, is ignored."""
         if checks.instance(block, BlockResult, "A block's result").runs not in self._missing:
             return
         del self._missing[block.runs]
@@ -185,7 +200,7 @@ class Tally:
             self._fold(self._early.pop(self.finished))
 
     def result(self) -> Result | None:
-        """Over the finished runs. None until the first block is in."""
+        """The result of the finished runs. None until the first block is in."""
         if self._sums is not None and self._result is None:
             self._result = self._summed(*self._sums)
         return self._result

@@ -1,4 +1,4 @@
-"""What the theory promises."""
+"""Regret bounds and exact regrets. `machines` and `policy` are given as to `simulate`."""
 
 import math
 from collections.abc import Callable
@@ -43,9 +43,13 @@ class UCBBound:
 
 
 def ucb_bound(machines: World, policy: Policy) -> UCBBound | None:
-    """Σ [8σ²α ln T / Δ_i + 2αΔ_i / (α − 1)] over the worse machines.
+    """The bound on UCB's regret: Σ [8σ²α ln T / Δ_i + 2αΔ_i / (α − 1)] over the worse machines.
 
     None for another policy, for a world that breaks an assumption, and for α ≤ 1.
+
+    >>> bound = ucb_bound([0.75, 0.25], "ucb:alpha=3")
+    >>> bound.slope, bound.constant
+    (12.0, 1.5)
     """
     machines, policy = as_world(machines), as_policy(policy)
     if (alpha := policy.theorem_alpha()) is None or alpha <= 1:
@@ -100,7 +104,10 @@ def _gaps_for_theorems(machines: World) -> Floats | None:
 
 @dataclass(frozen=True)
 class LaiRobbins:
-    """`constant` · ln T. Good policies can stay below it for very long: never shade under it."""
+    """The asymptotic lower bound on regret, `constant` · ln T.
+
+    Good policies can stay below it for very long: never shade under it.
+    """
 
     constant: float
     label = "Lai–Robbins: a limiting slope, not a floor"
@@ -110,7 +117,11 @@ class LaiRobbins:
 
 
 def lai_robbins(machines: World) -> LaiRobbins | None:
-    """For fixed Bernoulli or Gaussian machines. None also where the slope is 0."""
+    """The Lai–Robbins bound of fixed Bernoulli or Gaussian machines. Else, or if 0, None.
+
+    >>> round(float(lai_robbins([0.75, 0.25]).constant), 3)  # 1 / ln 3
+    0.91
+    """
     machines = as_world(machines)
     if machines.lost_assumption or (means := machines.fixed_means) is None:
         return None
@@ -126,7 +137,7 @@ def lai_robbins(machines: World) -> LaiRobbins | None:
 
 @dataclass(frozen=True)
 class ThompsonBound:
-    """√(KT ln K / 2). It bounds the mean over redrawn machines, and no one row of them."""
+    """The bound √(KT ln K / 2) on Thompson's regret, averaged over means drawn from its prior."""
 
     machines: int
     label = "Thompson's Bayesian bound, for means drawn from its own prior"
@@ -136,14 +147,28 @@ class ThompsonBound:
 
 
 def thompson_bound(machines: World, policy: Policy) -> ThompsonBound | None:
-    """Only when each run draws its means from Thompson's own prior."""
+    """Thompson's Bayesian bound. None unless each run draws its means from the policy's prior.
+
+    >>> from bandit_engine import RedrawnMachines, Uniform
+    >>> bound = thompson_bound(RedrawnMachines(2, Uniform(0, 1)), "thompson")
+    >>> round(float(bound.at(100)), 2)
+    8.33
+    """
     machines, policy = as_world(machines), as_policy(policy)
     own_prior = machines.has_uniform_prior and policy == Thompson(a=1, b=1)
     return ThompsonBound(len(machines)) if own_prior else None
 
 
 def exact_regret(machines: World, policy: Policy, rounds: int) -> float | None:
-    """The expected regret, for the policies and worlds that have a formula."""
+    """The expected regret after `rounds`, or None where no formula is known.
+
+    There is one for explore-then-commit on two Gaussian machines.
+
+    >>> from bandit_engine import Machines
+    >>> machines = Machines([1, 0], "gaussian", sigma=1)
+    >>> round(float(exact_regret(machines, ExploreThenCommit(m=2), rounds=104)), 2)
+    17.87
+    """
     machines, policy = as_world(machines), as_policy(policy)
     rounds = limits.Limit(1, 10**18, "A horizon has {} rounds").check(rounds)
     formula = _EXACT_REGRETS.get(policy.name)

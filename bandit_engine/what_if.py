@@ -1,6 +1,18 @@
 """Edits of a game's past. Each keeps the rounds before `round_number` and plays on from there.
 
 Each returns the version of the game that it replaced, and leaves the cursor at round 0.
+`player` and `machine` count from 0, and `round_number` from 1.
+
+>>> from bandit_engine import new_game
+>>> game = new_game([1.0, 1.0], ["ucb"], rounds=20, seed=1)
+>>> game.seek(20)
+>>> before = change_payout(game, player=0, round_number=1, payout=0)
+>>> game.seek(20)
+>>> game.snapshot().standings[0].winnings
+19.0
+>>> _ = game.restore(before)
+>>> game.snapshot().standings[0].winnings
+20.0
 """
 
 from dataclasses import replace
@@ -25,6 +37,7 @@ def editable_rounds(game: Game) -> Limit:
 
 
 def force_pull(game: Game, player: int, round_number: int, machine: int) -> GameVersion:
+    """Make `player` pull `machine` in that round."""
     old, index = _locate(game, player, round_number)
     machine = limits.index(machine, len(game.env), "machines")
     if machine == old.choices[index]:
@@ -37,6 +50,7 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Game
 
 
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> GameVersion:
+    """Make the pull of `player` in that round pay `payout`."""
     old, index = _locate(game, player, round_number)
     payout = game.env.world.payout.check_payout(checks.real(payout, "A payout"))
     if index >= reported_after(game, game.played):
@@ -55,6 +69,7 @@ def change_payout(game: Game, player: int, round_number: int, payout: float) -> 
 def change_parameters(
     game: Game, player: int, round_number: int, policy: Policy | str
 ) -> GameVersion:
+    """Make `player` follow `policy` from that round on."""
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
     if policy == old.policy:
@@ -64,7 +79,7 @@ def change_parameters(
 
 
 def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> GameVersion:
-    """The agent joins as a new player, so the line that it takes over stays in view."""
+    """Add an agent that has the history of `player`, and follows `policy` from that round on."""
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
     return game.add_player(_successor(old, index, policy, game.free_copy_number(policy)))
@@ -87,7 +102,7 @@ def _require_take_over(policy: Policy) -> None:
 
 
 def _replayed(old: Player, index: int, machine: int, edits: Edits) -> Player:
-    """An agent decides the later rounds anew. A person's later pulls stay as they were."""
+    """The log with `machine` pulled at `index`. An agent then decides anew; a person does not."""
     past = old.recording()
     if isinstance(old, Agent):
         draws = None if past.draws is None else past.draws[: index + 1]

@@ -23,6 +23,8 @@ LONGEST_TEXTS = {"title": 100, "source": 300, "notice": 600}
 
 
 class View(StrEnum):
+    """The charts and tables in which the Lab can show an experiment."""
+
     REGRET = "regret"
     BEST = "best"
     REWARD = "reward"
@@ -35,7 +37,21 @@ class View(StrEnum):
 
 @dataclass(frozen=True)
 class Experiment:
-    """Checked as it is made, so every job of an Experiment can run."""
+    """A comparison of policies on one world, as an experiment file describes it.
+
+    It is checked as it is made, so each of its jobs can run.
+
+    Args:
+        machines, policies, rounds, runs, seed: As for `simulate`.
+        sweep: The parameters to vary, and the measure to plot against them.
+        title, source, notice: Texts that the Lab shows with the result.
+        view, log_time: The view that the Lab opens with, and whether time is on a log scale.
+
+    >>> from bandit_engine import EvenSplit
+    >>> experiment = Experiment([0.75, 0.25], [EvenSplit()], rounds=100, runs=10, seed=1)
+    >>> experiment.run()[experiment.jobs[0]].regret
+    25.0
+    """
 
     machines: World
     policies: tuple[Policy, ...]
@@ -82,26 +98,26 @@ class Experiment:
 
     @cached_property
     def jobs(self) -> tuple[Job, ...]:
-        """One for each policy. They serve every view but the sweep."""
+        """One job for each policy. They serve every view but the sweep."""
         return tuple(Job(self.machines, policy, self.rounds, self.seed) for policy in self.policies)
 
     @cached_property
     def sweep_lines(self) -> tuple[SweepLine, ...]:
-        """One for each policy, or none if there is no sweep."""
+        """One line for each policy, or none if there is no sweep."""
         return self.sweep.lines(self.jobs) if self.sweep else ()
 
     @property
     def sweep_jobs(self) -> tuple[Job, ...]:
-        """Each different one once."""
+        """The jobs of all the sweep's points, without repeats."""
         return tuple(dict.fromkeys(job for line in self.sweep_lines for job in line.jobs))
 
     @property
     def all_jobs(self) -> tuple[Job, ...]:
-        """Each different one once."""
+        """The policies' jobs and the sweep's, without repeats."""
         return tuple(dict.fromkeys(self.jobs + self.sweep_jobs))
 
     def equal_means_jobs(self, view: View) -> tuple[Job, ...]:
-        """Those whose false alarms that view shows beside the power."""
+        """The extra jobs, on equal means, that give `view` its rates of false alarms."""
         if view is View.SWEEP and self.sweep and self.sweep.measure is Measure.SIGNIFICANT:
             return equal_means_jobs(self.sweep_jobs)
         return equal_means_jobs(self.jobs) if view is View.FINDINGS else ()
@@ -109,6 +125,7 @@ class Experiment:
     def run(
         self, *, executor: Executor | None = None, progress: OnProgress = lambda pulls: None
     ) -> dict[Job, Result]:
+        """Simulate every job, and return its result. The arguments are as for `simulate`."""
         checks.running(executor, progress)
         run = partial(run_jobs, executor=executor, progress=progress)
         equal = self.equal_means_jobs(View.SWEEP)

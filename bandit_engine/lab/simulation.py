@@ -53,7 +53,22 @@ def simulate(
     tasks_in_flight: int | None = None,
     progress: OnProgress = lambda pulls: None,
 ) -> Simulation:
-    """Play every policy on the same dealt payouts. The last three arguments are `run_jobs`'s."""
+    """Estimate each policy's regret from many runs. All policies get the same payouts.
+
+    Args:
+        machines: The means of Bernoulli arms, or a world.
+        policies: Strings such as "ucb:alpha=3", or policy objects.
+        rounds: The horizon.
+        runs: The number of repetitions.
+        seed: Fixes the payouts and the policies' random numbers. None picks a new one.
+        executor: Runs the work in parallel. The results are the same without it.
+        tasks_in_flight: The most tasks that the executor is given at once.
+        progress: Called with the number of pulls made since its last call.
+
+    >>> ucb, thompson = simulate([0.9, 0.6], ["ucb", "thompson"], rounds=200, runs=100, seed=1)
+    >>> thompson.regret < ucb.regret
+    True
+    """
     machines = as_world(machines)
     rounds, runs = limits.SIMULATION_ROUNDS.check(rounds), limits.SIMULATION_RUNS.check(runs)
     seed = fresh_seed() if seed is None else limits.SEED.check(seed)

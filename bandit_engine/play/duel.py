@@ -22,7 +22,10 @@ _SAME_TOTAL = 1e-7
 
 @dataclass(frozen=True)
 class DuelResult:
-    """`standings[0]` is the person's. `jobs` play each opponent again, in other runs."""
+    """The outcome of a duel that has ended.
+
+    `standings[0]` is the person's. `jobs` play each opponent again, in other runs.
+    """
 
     rounds: int
     resigned: bool
@@ -44,7 +47,7 @@ class Placing:
 
 
 def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
-    """For a worker: the regrets that a person's is placed among, after so many rounds.
+    """An opponent's regret after `rounds` in each of many runs, to rank a person's among.
 
     The policy still plans for all of the job's rounds, as it did in a duel that was resigned.
     """
@@ -78,7 +81,7 @@ def duel_result(game: Game) -> DuelResult:
 
 
 def placing(regret: float, among: Floats, span: float = 1) -> Placing:
-    """`span` is that of the payouts."""
+    """Rank `regret` among other regrets. `span`, the payouts' range, scales what counts as tied."""
     worse = int((among > regret + _SAME_TOTAL * span).sum())
     better = int((among < regret - _SAME_TOTAL * span).sum())
     return Placing(worse, len(among) - worse - better, better)

@@ -1,4 +1,4 @@
-"""A game is the players' logs and a cursor."""
+"""A game that can be played, rewound and edited: the players' logs and a cursor."""
 
 import copy
 from collections.abc import Iterable, Sequence
@@ -33,10 +33,25 @@ class GameVersion:
 
 
 class Game:
-    """`round` is the cursor: the number of rounds shown as played.
+    """One run on shared machines, by agents and perhaps a person. `new_game` makes one.
 
-    Machines and players are numbered from 0. The person, if there is one, is player 0.
-    A student's policy that comes with no recording is played to the end first, in another process.
+    `round` is the cursor: the number of rounds shown as played. Machines and players are numbered
+    from 0. The person, if there is one, is player 0. A method that changes the players or the
+    means returns the version of the game that it replaces, for `restore`.
+
+    Args:
+        setup: The mode, world, policies, rounds and seed.
+        recordings: Choices for each agent to repeat, in the setup's order. A student's policy
+            with none is first played to the end, in another process.
+        with_agents: False leaves the setup's agents out, to be added later.
+
+    >>> game = new_game([0.3, 0.7], ["ucb"], rounds=50, seed=1)
+    >>> before = game.add_agent("thompson")
+    >>> len(game.players)
+    2
+    >>> _ = game.restore(before)
+    >>> len(game.players)
+    1
     """
 
     def __init__(
@@ -45,7 +60,7 @@ class Game:
         self.setup = checks.instance(setup, Setup, "setup")
         recordings = checks.items(recordings, "recordings")
         self.env = setup.env()
-        # Moving a mean deals a new environment, and an earlier version brings its own back.
+        # Moving a mean makes a new environment, and an earlier version brings its own back.
         self._setups = WeakKeyDictionary({self.env: setup})
         self.players: tuple[Player, ...] = (Player(self.env),) * setup.mode.has_person
         self.round = 0
@@ -91,7 +106,7 @@ class Game:
 
     @property
     def hidden(self) -> bool:
-        """Whether this is a duel that has not ended, or a challenge that was resigned."""
+        """Whether the truth is hidden: in an unfinished duel, or a resigned shared challenge."""
         gave_up = self.resigned and not (self.setup.challenge and self.setup.is_shared)
         over = gave_up or self.last_round == self.setup.rounds
         return self.setup.mode is Mode.DUEL and not over
@@ -101,12 +116,27 @@ class Game:
         return bool(self.setup.moved) or any(player.edits for player in self.players)
 
     def snapshot(self, follow: int = 0, *, reveal: bool = False) -> Snapshot:
-        """The game at the cursor, through the eyes of player `follow`."""
+        """The state of the game at the cursor.
+
+        Args:
+            follow: The player whose pulls, belief and next move are given.
+            reveal: Whether to include the true means, as `truth`.
+
+        >>> game = new_game([0.3, 0.7], ["ucb"], seed=1)
+        >>> game.snapshot(reveal=True).truth.means.tolist()
+        [0.3, 0.7]
+        """
         follow = limits.index(follow, len(self.players), "players")
         return build_snapshot(self, follow, checks.switch(reveal, "reveal"))
 
     def seek(self, round_number: int) -> None:
-        """Move the cursor, as far as the game allows. Agents play any rounds that are new."""
+        """Move the cursor to `round_number`, or as near as it can go. Agents play new rounds.
+
+        >>> game = new_game([0.3, 0.7], ["ucb"], rounds=50, seed=1)
+        >>> game.seek(80)
+        >>> game.round
+        50
+        """
         if not checks.is_whole(round_number):
             raise checks.refusal("A round", "a whole number", round_number)
         if self.hidden and round_number < self.round:
@@ -114,7 +144,15 @@ class Game:
         self._move_to(max(0, min(int(round_number), self.last_round)))
 
     def pull(self, machine: int) -> GameVersion | None:
-        """The person's move. A different pull in the past returns the version that it replaces."""
+        """Pull `machine` as the person, and move the cursor on by one round.
+
+        A different pull in the past replaces the later rounds, and returns the version before.
+
+        >>> game = new_game([0.25, 0.75], mode="practice", seed=1)
+        >>> game.pull(0)
+        >>> game.snapshot().standings[0].score.regret
+        0.5
+        """
         if self.person is None or not self.can_pull:
             raise InputError("Only agents play here." if not self.person else "The game is over.")
         machine = limits.index(machine, len(self.env), "machines")
@@ -136,6 +174,7 @@ class Game:
     # new log the cursor is at round 0, since that log has yet to be played.
 
     def add_agent(self, policy: Policy | str, recorded: Recording | None = None) -> GameVersion:
+        """Add an agent that plays `policy`, after any `recorded` choices. Go back to round 0."""
         policy = as_policy(policy)
         policy.check(self.env.setting)
         return self.add_player(self._new_agent(policy, recorded))
@@ -148,6 +187,7 @@ class Game:
         return self.restore(GameVersion(players, 0, 0))
 
     def remove_agent(self, player: int) -> GameVersion:
+        """Remove the agent with index `player`. The cursor stays where it is."""
         player = limits.index(player, len(self.players), "players")
         if self.players[player] is self.person:
             raise InputError("Only an agent can be removed.")
@@ -155,7 +195,16 @@ class Game:
         return self.restore(GameVersion(others, self.round, self._frontier))
 
     def move_mean(self, machine: int, mean: float) -> GameVersion:
-        """From the round after the cursor on. What was played or moved after that is replaced."""
+        """Set the true mean of `machine` from the next round on. Only in Watch.
+
+        Whatever was played or moved after the cursor is replaced.
+
+        >>> game = new_game([0.3, 0.7], ["ucb"], seed=1)
+        >>> game.seek(10)
+        >>> before = game.move_mean(0, 0.9)
+        >>> game.snapshot(reveal=True).truth.means.tolist()
+        [0.9, 0.7]
+        """
         setup, cursor = self.setup, self.round
         machine = limits.index(machine, len(self.env), "machines")
         if obstacle := why_means_stay(self):
@@ -181,6 +230,7 @@ class Game:
         return former
 
     def restore(self, version: GameVersion) -> GameVersion:
+        """Go back to a `version` that a change returned, and return the one that it replaces."""
         if self.hidden:
             raise InputError("A duel keeps the players that it began with.")
         checks.instance(version, GameVersion, "What is restored")
@@ -226,7 +276,20 @@ def new_game(
     seed: int | None = None,
     mode: str = Mode.WATCH,
 ) -> Game:
-    """A game at round 0. In "practice" and "duel" the caller plays too, through `pull`."""
+    """Start a game at round 0.
+
+    Args:
+        machines: The means of Bernoulli arms, or a world.
+        policies: One for each agent: strings such as "ucb:alpha=3", or policy objects.
+        rounds: The horizon.
+        seed: Fixes the payouts and the agents' random numbers. None picks a new one.
+        mode: "watch", or "practice" or "duel", in which the caller plays too, through `pull`.
+
+    >>> game = new_game([0.3, 0.5, 0.7], ["ucb", "thompson"], rounds=100, seed=1)
+    >>> game.seek(40)
+    >>> int(game.snapshot(follow=1).followed.pulls.sum())
+    40
+    """
     kind, agents = checks.member(Mode, mode), as_policies(policies)
     seed = fresh_seed() if seed is None else seed
     return Game(Setup(kind, as_world(machines), agents, rounds, seed))

@@ -20,7 +20,7 @@ class GameRecord:
 
 
 def with_own_policies_played(setup: Setup) -> GameRecord:
-    """A new game's record. An InputError says what went wrong in a student's file."""
+    """A new game's record, with students' policies played ahead. A fault raises InputError."""
     logs = (record_own(setup, p) if is_own(p) else None for p in setup.agents)
     return GameRecord(setup, tuple(logs))
 

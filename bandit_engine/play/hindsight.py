@@ -8,7 +8,7 @@ from bandit_engine.world.run_regret import as_paid
 
 
 def hindsight_truth(player: Player, rounds: int) -> HindsightTruth:
-    """Over the first so many rounds, all of which have been played and reported."""
+    """Each machine's total over the first `rounds`, which must all have been reported."""
     assert player.table is not None
     table, units = player.table[:rounds], player.env.setting.units
     if player.edits.payouts:

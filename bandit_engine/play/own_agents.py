@@ -16,7 +16,7 @@ from bandit_engine.setups import Setup
 
 
 def record_own(setup: Setup, own: OwnPolicy) -> Recording:
-    """Its game on these machines. An InputError says what went wrong in its file."""
+    """Play a student's policy through the whole game. A fault in its file raises InputError."""
     return isolated(own, partial(_record, setup), report)
 
 

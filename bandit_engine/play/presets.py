@@ -10,6 +10,8 @@ from bandit_engine.world.recorded import RecordedMachines
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A ready-made game with fixed means, and the lesson that it teaches."""
+
     title: str
     lesson: str
     means: tuple[float, ...]
@@ -44,19 +46,19 @@ class Story(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         )
 
 
-class _Shelf(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class _PresetsFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     presets: tuple[Preset, ...]
     stories: tuple[Story, ...]
 
 
 def presets() -> tuple[Preset, ...]:
-    return _shelf().presets
+    return _presets_file().presets
 
 
 def stories() -> tuple[Story, ...]:
-    return _shelf().stories
+    return _presets_file().stories
 
 
 @cache
-def _shelf() -> _Shelf:
-    return msgspec.toml.decode((RESOURCES / "presets.toml").read_bytes(), type=_Shelf)
+def _presets_file() -> _PresetsFile:
+    return msgspec.toml.decode((RESOURCES / "presets.toml").read_bytes(), type=_PresetsFile)

@@ -157,7 +157,7 @@ def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
 
 
 def _label(agent: Agent, taken: list[str]) -> str:
-    """Twins are numbered, and so are different policies that go by one name."""
+    """The agent's label, with a number if another player already has that label."""
     if agent.edits.inherited:
         return f"{agent.policy.label} from round {agent.edits.inherited + 1:,}"
     name = agent.policy.label
@@ -208,7 +208,7 @@ def _viewpoint(game: ReadableGame, follow: int) -> Viewpoint:
 
 
 def _is_explicable(author: Player, move: Move, index: int) -> bool:
-    """False if the round was played with other dice, whose draws were not kept."""
+    """Whether the move follows from the known draws or an edit. Not if its draws were lost."""
     return bool(move.decision.candidates[move.choice, 0]) or index in author.edits.forced
 
 

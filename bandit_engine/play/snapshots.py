@@ -15,7 +15,7 @@ from bandit_engine.setups import Mode
 from bandit_engine.theory import UCBBound
 from bandit_engine.world.payouts import Payout
 
-# In a duel, opponents' totals are told only this often, which hides their single payouts.
+# In a duel, opponents' totals are shown only this often, which hides their single payouts.
 REPORT_EVERY = 10
 
 
@@ -61,7 +61,7 @@ class Standing:
     winnings_curve: Floats = field(repr=False)
     stride: int
     score: Score | None  # None while a duel is on.
-    before_edit: Score | None = None  # The line that an edit replaced.
+    before_edit: Score | None = None  # The score of the log that an edit replaced.
 
     @property
     def winnings(self) -> float:
@@ -113,7 +113,7 @@ class Truth:
     gaps: Floats
     regrets: Floats  # Machine by machine.
     steady: bool  # Whether each of those is gap × pulls, as it is while the gaps stay the same.
-    costs: Callable[[], Floats] = field(repr=False)  # Pull by pull: too slow for every frame.
+    costs: Callable[[], Floats] = field(repr=False)  # Each pull's regret. Too slow for every frame.
     course: MeansHistory | None = field(default=None, repr=False)  # None if the means stand still.
     movable: bool = False  # Whether a mean can be moved now.
 
@@ -139,7 +139,7 @@ class HindsightTruth:
 
 @dataclass(frozen=True)
 class OpenBook:
-    """What is told of every game except a duel that is still on."""
+    """The seed, the bounds and other facts about a game that a duel hides until it ends."""
 
     title: str
     seed: int
@@ -152,6 +152,8 @@ class OpenBook:
 
 @dataclass(frozen=True)
 class Snapshot:
+    """The state of a game at its current round, less whatever the player may not know yet."""
+
     mode: Mode
     payout: Payout
     setting: Setting
@@ -176,7 +178,7 @@ class Snapshot:
 
     @property
     def means_move(self) -> bool:
-        """As far as is told."""
+        """Whether the true means change over time. False while a duel hides that."""
         return self.open_book is not None and self.open_book.means_move
 
     @property
@@ -185,7 +187,7 @@ class Snapshot:
 
     @property
     def style_index(self) -> int:
-        """The followed player's."""
+        """The index of the followed player's colour and marker."""
         return self.followed_standing.style_index
 
     @property

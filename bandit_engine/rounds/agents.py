@@ -17,14 +17,14 @@ from bandit_engine.rounds.shortcuts import AgentState, Shortcut
 from bandit_engine.world.environment import Environment
 
 # The dice are copied this often, so that moving a mean has fewer rounds than this to play again.
-_DICE_KEPT_EVERY = 128
+_SAVE_DICE_EVERY = 128
 _MOST_REDRAWS = 1000  # More would hold the window up.
 
 
 class Agent(Player):
-    """A policy's log, which also keeps what the policy drew in each round.
+    """A player whose choices a policy makes. Its log also has each round's random draws.
 
-    It makes the choices of its `recorded` rounds again, and after them decides for itself.
+    It repeats the choices of its `recorded` rounds, and after them decides for itself.
     With a `shortcut` the log is filled at once, and each chunk is played only when it is needed.
     """
 
@@ -46,14 +46,14 @@ class Agent(Player):
         if policy.is_own and len(self.recorded.choices) < env.rounds:
             raise InputError(f"{policy} has not been played from its file for this game.")
         self._dice = self._new_dice()
-        self._kept_dice: dict[int, DiceState] = {0: self._dice.state()}
+        self._dice_states: dict[int, DiceState] = {0: self._dice.state()}
         self._take_recorded_draws()
         self._states: dict[int, AgentState] = {}  # By the rounds played, at each chunk's end.
         if shortcut and not self._adversary:
             self._states = {n * self.chunk: state for n, state in enumerate(shortcut.states, 1)}
-            self._kept_dice |= {rounds: state.dice for rounds, state in self._states.items()}
+            self._dice_states |= {rounds: state.dice for rounds, state in self._states.items()}
             self._log_all(shortcut.choices)
-        self._unplayed = set(range(0, self.length, self.chunk))  # Each such chunk's first index.
+        self._unplayed = set(range(0, self.length, self.chunk))  # Skipped chunks' first indices.
         self.play_until(1)
 
     def play_until(self, rounds: int) -> None:
@@ -72,12 +72,12 @@ class Agent(Player):
         return self.length
 
     def moved_to(self, env: Environment, rounds: int) -> "Agent":
-        """The log that this agent would have had if the means differed only after `rounds`."""
+        """A copy of this agent in `env`, whose means differ only after the first `rounds`."""
         self.play_chunk_of(rounds)
-        moved = self.branch(start := self._last_dice(rounds))
+        moved = self.branch(start := self._last_dice_round(rounds))
         moved._enter(env)
         moved.edits, moved.before_edit = self.edits.before(rounds), None
-        moved._kept_dice = {n: dice for n, dice in self._kept_dice.items() if n <= start}
+        moved._dice_states = {n: dice for n, dice in self._dice_states.items() if n <= start}
         moved._states = {n: state for n, state in self._states.items() if n <= start}
         moved._unplayed = {first for first in self._unplayed if first < start}
         choices, draws = self.recorded.choices, self.recorded.draws
@@ -92,7 +92,7 @@ class Agent(Player):
 
     @property
     def known_choices(self) -> Ints:
-        """The log's, or the recorded ones while those reach further."""
+        """The logged choices, or the recorded ones if there are more of those."""
         recorded = self.recorded.choices
         return recorded if len(recorded) > self.length else self.choices[: self.length]
 
@@ -108,17 +108,17 @@ class Agent(Player):
         return Recording(self.known_choices, None if self._draws is None else self._draws[:drawn])
 
     def shortcut(self, rounds: int) -> Shortcut | None:
-        """For its first so many rounds. None if they are less than a chunk, or it has none."""
+        """The shortcut through the first `rounds`. None within a chunk, or with an adversary."""
         rounds = 0 if self._adversary else min(rounds, self.length)
         ends = range(self.chunk, rounds + 1, self.chunk)
         for end in ends:
             if end not in self._states:
                 seen = self._checkpoints[end]
-                self._states[end] = AgentState(seen.memory, seen.pages, self._kept_dice[end])
+                self._states[end] = AgentState(seen.memory, seen.pages, self._dice_states[end])
         states = tuple(self._states[end] for end in ends)
         return Shortcut(self.choices[:rounds], states) if states else None
 
-    # What was skipped can take seconds to play, so a window plays it chunk by chunk.
+    # The rounds that a shortcut skipped can take seconds, so a window plays them chunk by chunk.
 
     def chunks_without_draws(self) -> list[int]:
         """The first index of each chunk that `recording` has to play."""
@@ -126,7 +126,7 @@ class Agent(Player):
         return sorted(n for n in self._unplayed if min(n + self.chunk, self.length) > known)
 
     def play_chunk_of(self, index: int) -> None:
-        """If it was skipped. That fills in its draws, checkpoints and dice."""
+        """Play the chunk that holds `index`, if skipped, to get its draws and checkpoints."""
         if (first := index - index % self.chunk) in self._unplayed:
             reader = copy.copy(self)
             reader._rewind_to_dice(first)
@@ -149,7 +149,10 @@ class Agent(Player):
         return self._draws is not None and not self.policy.is_own and not edited
 
     def _decision_for(self, choice: int, seen: Evidence, index: int) -> Decision | None:
-        """For a round that another NumPy played: the policy's draws, given that it chose so."""
+        """A decision that leads to `choice`, found by drawing again. None if none is found.
+
+        It explains a saved round that was played with another NumPy's random numbers.
+        """
         dice = Dice(self.env.seed, "another NumPy", [range(1)], index)
         for _ in range(_MOST_REDRAWS):
             decision = self.policy.decide(seen, self.policy.draw(seen, dice))
@@ -182,26 +185,26 @@ class Agent(Player):
         elif (sample := self.policy.draw(self._seen, self._new_dice())) is not None:
             self._draws = np.empty((rounds, *sample.shape))
 
-    def _last_dice(self, rounds: int) -> int:
-        return max(n for n in self._kept_dice if n <= rounds)
+    def _last_dice_round(self, rounds: int) -> int:
+        return max(n for n in self._dice_states if n <= rounds)
 
     def _rewind_to_dice(self, rounds: int) -> None:
-        """To the latest round, up to this one, whose dice were copied. The caller plays on."""
-        self._resume_after(start := self._last_dice(rounds))
+        """Go back to the latest round, up to `rounds`, at which the dice's state was saved."""
+        self._resume_after(start := self._last_dice_round(rounds))
         self._dice = self._new_dice()
-        self._dice.restore(self._kept_dice[start])
+        self._dice.restore(self._dice_states[start])
         self._unplayed.difference_update(range(start, rounds + 1, self.chunk))
 
-    def _recall(self, reported: int) -> Evidence:
+    def _rebuild_checkpoint(self, reported: int) -> Evidence:
         first = reported - reported % self.chunk
         if first not in self._checkpoints:
-            seen = self._checkpoints[first] = super()._recall(first)
+            seen = self._checkpoints[first] = super()._rebuild_checkpoint(first)
             seen.memory, seen.pages = self._states[first].memory, self._states[first].pages
         return self._learned_until(reported, self._checkpoints[first])
 
     def _decide(self) -> int:
         index = self._clock.played
-        # The dice roll in recorded rounds too, so that later rounds keep their luck.
+        # The dice roll in recorded rounds too, so that later rounds get the same random numbers.
         draws = self.policy.draw(self._seen, self._dice)
         if self._draws is not None:
             if index < self._recorded_draws:
@@ -213,8 +216,8 @@ class Agent(Player):
             self._dice.uniform()  # As `pick` would.
         else:
             choice = self._dice.pick(self.policy.decide(self._seen, draws).candidates)[0]
-        if (t := index + 1) % _DICE_KEPT_EVERY == 0 or t % self.chunk == 0:
-            self._kept_dice[t] = self._dice.state()
+        if (t := index + 1) % _SAVE_DICE_EVERY == 0 or t % self.chunk == 0:
+            self._dice_states[t] = self._dice.state()
         return int(known[index] if index < len(known) else choice)
 
     def _draws_at(self, index: int) -> Floats | None:

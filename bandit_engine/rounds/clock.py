@@ -1,4 +1,4 @@
-"""The one round: meet the visitor, decide, pay, report. Every player plays it, in any world."""
+"""The loop of rounds that every player follows: meet the visitor, decide, get paid, learn."""
 
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
@@ -21,14 +21,14 @@ class Pull(NamedTuple, Generic[Choice, Paid]):
 
 
 class Visits(NamedTuple):
-    """For a world with visitors: who comes in round t, and how the player is shown them."""
+    """Two callbacks for a world with visitors: get round t's visitor, and show it to the player."""
 
     visitor_in: Callable[[int], Ints]
     meet: Callable[[Ints], object]
 
 
 def visits_of(env: Environment, meet: Callable[[Ints], object]) -> Visits | None:
-    """For one run. None if no visitors come."""
+    """The visitor callbacks for one run, or None if its world has no visitors."""
     visitors = env.visitors
     return None if visitors is None else Visits(lambda t: visitors[t - 1 : t], meet)
 
@@ -55,7 +55,10 @@ class Clock(Generic[Choice, Paid]):
         learn: Callable[[Choice, Paid], object],
         visits: Visits | None = None,
     ) -> None:
-        """The player meets a pull's visitor before it decides, and again before it learns late."""
+        """Play each round up to `last_round`, calling `decide`, `pay` and then `learn`.
+
+        With batches, `learn` waits for the batch's end, and each pull's visitor is shown again.
+        """
         is_late, visitor = self._setting.batch > 1, None
         for t in range(self.played + 1, last_round + 1):
             if visits is not None:

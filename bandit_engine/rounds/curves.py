@@ -35,7 +35,7 @@ class Moments:
 
     @classmethod
     def of(cls, values: Floats) -> "Moments":
-        """Over the last axis. Shifting by one run gives equal runs a spread of exactly 0."""
+        """The moments over the last axis. Shifting by one run gives equal runs a spread of 0."""
         shifted = values - values[..., :1]
         offset = shifted.mean(axis=-1, keepdims=True)
         shifted -= offset
@@ -50,21 +50,22 @@ class Moments:
 
     @property
     def sd(self) -> Floats | None:
-        """Of one run. A single run has no spread."""
+        """The standard deviation of one run's value. None for a single run."""
         return np.sqrt(self.squares / (self.count - 1)) if self.count > 1 else None
 
     @property
     def se(self) -> Floats | None:
-        """Of the mean."""
+        """The standard error of the mean. None for a single run."""
         return None if (sd := self.sd) is None else sd / self.count**0.5
 
 
 @dataclass(frozen=True)
 class Curves:
-    """`regret` is the total up to each of `rounds`.
+    """Regret, best-machine share and reward over time, as moments over the runs.
 
-    `best` (the share of pulls that went to a best machine, from 0 to 1) and `reward` (per round)
-    are averages over all the rounds since the point before, so no round is left out.
+    `regret` is the total up to each of `rounds`. `best` (the share of pulls that went to a best
+    machine, from 0 to 1) and `reward` (per round) are averages over all the rounds since the point
+    before, so no round is left out.
     """
 
     rounds: Ints
@@ -82,9 +83,9 @@ class Curves:
 
 
 class CurveRecorder:
-    """Follows many runs as they are played, and gives each of their `parts` curves of its own.
+    """Builds `Curves` as runs are played, one for each slice of the runs in `parts`.
 
-    Marks are summarised several at a time, which saves most calls into NumPy.
+    Time marks are summarised several at a time, which saves most calls into NumPy.
     """
 
     def __init__(self, rounds: int, parts: Sequence[slice]) -> None:
@@ -96,7 +97,7 @@ class CurveRecorder:
         self._rounds = self._marked = self._summarised = 0
 
     def add(self, played: PlayedRounds) -> None:
-        """The next rounds."""
+        """Record the next rounds of every run."""
         before, start = self._rounds, 0
         self._rounds += len(played.payouts)
         # A row for each new round, after one for what has been added up since the last mark.
@@ -113,7 +114,7 @@ class CurveRecorder:
         np.add.reduce(rows[start:], out=self._since_mark)
 
     def curves(self, part: int) -> Curves:
-        """As far as the latest mark."""
+        """The curves of one part, up to the latest time mark that was reached."""
         self._summarise()
         marks, at = self._marks[: self._marked], self._parts[part]
         runs, windows = at.stop - at.start, np.diff(marks, prepend=0)

@@ -16,7 +16,10 @@ _FIVE_PERCENT_Z = 1.959963984540054
 
 @dataclass(frozen=True)
 class Findings:
-    """Sums over runs. The arrays have an entry for each machine."""
+    """The A/B test measures (winner, bias, significance), stored as sums over runs.
+
+    The arrays have an entry for each machine.
+    """
 
     runs: int
     best_picked: float  # A tie for the winner counts as the chance of picking rightly.
@@ -32,7 +35,7 @@ class Findings:
     def of(
         cls, world: World, rounds: int, pulls: Ints, totals: Floats, winner: Winner
     ) -> "Findings | None":
-        """From arrays shaped machines × runs. None unless the means are fixed."""
+        """The findings from arrays shaped machines × runs. None unless the means are fixed."""
         if (means := world.means_over(rounds)) is None:
             return None
         [gaps] = gaps_of(np.array([means]), world.payout.units)
@@ -79,12 +82,12 @@ class Findings:
 
     @cached_property
     def bias(self) -> Floats:
-        """NaN for a machine that no run tried."""
+        """Each machine's mean final average less its true mean. NaN if no run tried it."""
         return self.errors / np.where(self.tried > 0, self.tried, np.nan)
 
     @cached_property
     def bias_se(self) -> Floats:
-        """NaN for a machine that fewer than two runs tried."""
+        """The standard error of `bias`. NaN for a machine that fewer than two runs tried."""
         tried = np.where(self.tried > 1, self.tried, np.nan)
         squares = np.maximum(self.squared_errors - self.errors**2 / tried, 0)
         errors: Floats = np.sqrt(squares / (tried - 1) / tried)
@@ -114,12 +117,15 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
 
 
 def is_testable(world: World) -> bool:
-    """Whether it has two rates. Replayed rows are one sample, however many runs meet them."""
+    """Whether a z-test of two rates applies: two machines that pay 0 or 1, at random.
+
+    Replayed rows are one sample, however many runs meet them.
+    """
     return len(world) == 2 and world.payout.binary and not world.regret_in_hindsight
 
 
 def z_scores(pulls: Ints, wins: Floats) -> Floats:
-    """Of the pooled test of two rates. With an untried machine, or no variance, it is 0."""
+    """Each run's z in the pooled test of two rates. 0 with an untried machine or no variance."""
     counts, pooled = np.maximum(pulls, 1), wins.sum(axis=0) / pulls.sum(axis=0)
     variance = pooled * (1 - pooled) * (1 / counts).sum(axis=0)
     first, second = wins / counts

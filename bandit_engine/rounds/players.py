@@ -26,7 +26,7 @@ _CHUNK = 1024
 
 
 def chunk_length(env: Environment) -> int:
-    """In rounds. Each chunk of a log ends with a report."""
+    """The number of rounds in a chunk of a log: a whole number of batches."""
     return _CHUNK + -_CHUNK % env.setting.batch
 
 
@@ -51,16 +51,17 @@ class Edits:
         return bool(self.payouts or self.forced or self.earlier)
 
     def before(self, index: int) -> "Edits":
-        """What still holds when the rounds from `index` on are played anew."""
+        """The edits that still hold when the rounds from `index` on are played anew."""
         forced = frozenset(forced for forced in self.forced if forced < index)
         return replace(self, forced=forced, inherited=min(self.inherited, index))
 
 
 class Player:
-    """A person's log. Entries are only ever added, so a view of the past never changes.
+    """One player's log of choices and payouts. A person is a plain `Player`; see also `Agent`.
 
-    `choices[n]` and `rewards[n]` belong to round n + 1. `winnings[n]`, `regret[n]` and
-    `realised_regret[n]` are the totals after n rounds.
+    Entries are only ever added, so a view of the past never changes. `choices[n]` and `rewards[n]`
+    belong to round n + 1. `winnings[n]`, `regret[n]` and `realised_regret[n]` are the totals after
+    n rounds. A parameter called `index` counts rounds from 0.
     """
 
     policy: Policy | None = None
@@ -96,7 +97,7 @@ class Player:
             self._resume_after(self.length)
 
     def play_until(self, rounds: int) -> None:
-        """A person's log grows by pulls alone."""
+        """Extend an agent's log to `rounds` rounds. A person's grows only by `pull`."""
 
     def branch(self, rounds: int) -> Self:
         """A separate log with the same first `rounds` rounds and no future."""
@@ -117,23 +118,23 @@ class Player:
 
     @property
     def reach(self) -> int:
-        """How far `play_until` has nothing to play."""
+        """The last round up to which `play_until` has no work to do."""
         return self.env.rounds
 
     def pull_at(self, index: int) -> Pull[Ints, Floats]:
-        """That round as a policy learns it: as arrays of one run, with the payout from 0 to 1."""
+        """The pull at `index` as a policy learns it: arrays of one run, in the policy's units."""
         visitors, at = self.env.visitors, slice(index, index + 1)
         payout = self.env.setting.units.for_policy(self.rewards[at])
         return Pull(None if visitors is None else visitors[at], self.choices[at], payout)
 
     @property
     def table(self) -> Floats | None:
-        """What every machine offered it, shaped rounds × machines, if regret is in hindsight."""
+        """Every machine's payouts to this player (rounds × machines), for hindsight regret."""
         return self._adversary.table if self._adversary else self.env.table
 
     @property
     def regret(self) -> Floats:
-        """By the world's yardstick."""
+        """The regret after 0, 1, 2 … rounds: pseudo-regret or in hindsight, as the world says."""
         return self._summed_regret().curve
 
     @property
@@ -146,7 +147,7 @@ class Player:
         return Recording(self.choices[: self.length], None)
 
     def author_of(self, index: int) -> "Player":
-        """Who decided that round."""
+        """The player who decided the round at `index`: an earlier one, before a take-over."""
         earlier = self.edits.earlier
         return earlier.author_of(index) if earlier and index < self.edits.inherited else self
 
@@ -155,7 +156,7 @@ class Player:
         reported = self.env.setting.reported_after(rounds)
         start = reported - min(reported % _CHECKPOINT_EVERY, reported % self.chunk)
         if start not in self._checkpoints:
-            self._checkpoints[start] = self._recall(start)
+            self._checkpoints[start] = self._rebuild_checkpoint(start)
         if not start <= self._last_asked[0] <= reported:
             self._last_asked = start, self._checkpoints[start]
         seen = self._learned_until(reported, self._last_asked[1])
@@ -168,15 +169,15 @@ class Player:
         return seen
 
     def evidence_at_end(self, rounds: int) -> Evidence:
-        """The same, in a game that ends there, so that every pull is reported."""
+        """What the player has seen if the game ends after `rounds`, with every pull reported."""
         return self._learned_until(rounds, self.evidence_after(rounds))
 
     def move(self, seen: Evidence, index: int) -> Move | None:
-        """The logged move of that round, made on this evidence. A person's has no known reasons."""
+        """The move at `index` with its reasons, given the evidence. None for a person."""
         return None
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
-        """In real units."""
+        """The player's estimate of each machine's mean, in the payouts' real units."""
         return self._as_shown(interval_belief(seen))
 
     def _as_shown(self, belief: Belief) -> Belief:
@@ -216,7 +217,7 @@ class Player:
         return self.rewards.item(t - 1)
 
     def _report(self, machine: int, reward: float) -> None:
-        """Reports come in the order of the log, which holds both of these."""
+        """Learn the next unreported pull. It is read from the log, so the arguments go unused."""
         reported = self._seen.t
         self._learn(self._seen, reported - 1)
         if reported % _CHECKPOINT_EVERY == 0 or reported % self.chunk == 0:
@@ -234,7 +235,7 @@ class Player:
         self.winnings[index + 1] = self.winnings[index] + reward
 
     def _log_all(self, choices: Ints) -> None:
-        """What `_log` writes, for many rounds at once. An adversary has to be met one by one."""
+        """Log many rounds at once, as `_log` does one. Not for a world with an adversary."""
         start, end = self.length, self.length + len(choices)
         self.choices[start:end], self.length = choices, end
         for machine, earlier in enumerate(self.paid_by):
@@ -276,7 +277,7 @@ class Player:
             self._learn(seen, index)
         return seen
 
-    def _recall(self, reported: int) -> Evidence:
+    def _rebuild_checkpoint(self, reported: int) -> Evidence:
         """The evidence at a checkpoint that was skipped, because the log was filled at once."""
         setting = self.env.setting
         payouts = setting.units.for_policy(self.rewards[:reported])

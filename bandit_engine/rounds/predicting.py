@@ -14,7 +14,7 @@ from bandit_engine.world.adversary import cannot_predict
 def predicted_choices(
     policy: Policy | None, seen: Evidence, seed: int, runs: range, t: int
 ) -> Ints:
-    """In round t of each run, on the same evidence, with dice of its own."""
+    """The machine that the policy would pull in round t of each run, using separate dice."""
     if policy is None or policy.name not in POLICIES:
         return cannot_predict()
     dice = _RoundDice(seed, runs, t)
@@ -22,7 +22,7 @@ def predicted_choices(
 
 
 class _RoundDice(Dice):
-    """Like payouts, these depend on the seed, run and round alone, so they need no saving."""
+    """Dice that depend only on the seed, run and round, so they have no state to save."""
 
     def __init__(self, seed: int, runs: range, t: int) -> None:
         self._states = streams.words(seed, streams.Purpose.PREDICTION, runs, range(t, t + 1))

@@ -1,4 +1,4 @@
-"""Where the true mean lies, allowing for rare runs that the sample may have missed.
+"""Confidence bands for a mean over runs, allowing for rare runs that the sample may have missed.
 
 Two standard errors each way are too few when some stuck runs carry the mean, and most of all
 before the first of them is seen. So each edge is worked out with an imagined run at that extreme.
@@ -17,11 +17,11 @@ Band = tuple[Floats, Floats]
 
 # What a bad start may cost a policy that recovers from it, in mean regrets.
 _BAD_START = 10
-_SAMPLED_RUNS = 100  # Of means that are redrawn.
+_SAMPLED_RUNS = 100  # How many runs estimate the worst gap where means are redrawn.
 
 
 def band(moments: Moments, lowest: Floats | float, highest: Floats | float) -> Band:
-    """Holds the true mean about 95% of the time, if runs lie from `lowest` to `highest`."""
+    """A band of about 95% for the true mean, if runs lie from `lowest` to `highest`."""
 
     def edge(extreme: Floats, side: int) -> Floats:
         joined = moments.merged(Moments(1, extreme, np.zeros_like(extreme)))

@@ -15,6 +15,8 @@ from bandit_engine.world.world import World
 
 @dataclass(frozen=True)
 class BlockResult:
+    """The summary of one block of consecutive runs of a policy."""
+
     runs: range
     regrets: Floats  # Each run's final regret.
     pulls: Ints  # Each machine's pulls, summed over the runs. Redrawn machines go by rank.
@@ -33,7 +35,7 @@ class BlockResult:
         winner: Winner,
         curves: Curves,
     ) -> "BlockResult":
-        """`pulls` and `totals` are shaped machines × runs."""
+        """Summarise finished runs. `pulls` and `totals` are shaped machines × runs."""
         rounds = int(curves.rounds[-1])
         reward = Moments.of(np.sum(totals / rounds, axis=0))
         findings = Findings.of(world, rounds, pulls, totals, winner)
@@ -51,7 +53,7 @@ class BlockResult:
 
 
 class RunLogs:
-    """Sums up runs that are played one after another."""
+    """Builds a `BlockResult` from the logs of runs that are played one after another."""
 
     def __init__(self, world: World, runs: range, rounds: int) -> None:
         self._world, self._runs = world, runs

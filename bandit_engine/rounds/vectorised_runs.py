@@ -29,9 +29,9 @@ class PlayedRounds:
 
 
 class VectorisedRuns:
-    """Consecutive blocks of runs. Playing them together is faster, and changes no run.
+    """Plays consecutive blocks of runs together, which is faster and changes no run.
 
-    `on_draws` is shown the policy's random numbers in each round.
+    `on_draws` is called with the policy's random numbers in each round.
     """
 
     def __init__(
@@ -52,7 +52,7 @@ class VectorisedRuns:
         self.seen = policy.start(setting, len(runs))
 
     def play_until(self, last_round: int) -> Iterator[PlayedRounds]:
-        """Plays some rounds for each item that is taken."""
+        """Play up to `last_round` lazily, yielding several rounds at a time."""
         while (played := self._clock.played) < last_round:
             end = min(last_round, played + self._rounds_at_a_time, self.env.enter_segment())
             choices, payouts = self._play(end)

@@ -58,7 +58,19 @@ _ROUND_AND_COLON = re.compile(r"([^\s;:]+)\s*:")
 
 @dataclass(frozen=True, init=False)
 class ChangingMachines(World):
-    """`changes` gives, by round, the means from that round on. Any drift goes on from them."""
+    """Machines whose true means jump at given rounds, drift at random, or both.
+
+    Args:
+        means, payout, names, batch, shape: As for `Machines`.
+        changes: By round, the means from that round on. Any drift goes on from them.
+        drift: The standard deviation of each mean's random step in a round.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game(ChangingMachines([0.3, 0.7], changes={5: [0.7, 0.3]}), ["ucb"], seed=1)
+    >>> game.seek(10)
+    >>> game.snapshot(reveal=True).truth.means.tolist()
+    [0.7, 0.3]
+    """
 
     key_sets = (
         KeySet(

@@ -42,7 +42,18 @@ BATCH = Key(
 
 @dataclass(frozen=True, init=False)
 class Machines(World):
-    """`shape` is the payout's own: `sigma` for Gaussian payouts, `kappa` for Beta ones."""
+    """Machines whose true means never change.
+
+    Args:
+        means: Each machine's true mean.
+        payout: The payouts' distribution, such as "bernoulli" or "gaussian".
+        names: A name for each machine.
+        batch: Payouts are reported after every `batch` rounds.
+        shape: `sigma=` for Gaussian payouts, or `kappa=` for Beta ones.
+
+    >>> Machines([0.5, -0.25], "gaussian", sigma=1).fixed_gaps.tolist()
+    [0.0, 0.75]
+    """
 
     key_sets = (
         KeySet("Fixed means", (MEANS, NAMES)),

@@ -62,7 +62,19 @@ REPLAY = Key("replay", "Replay row by row", "Round t pays row t of the data", is
 
 @dataclass(frozen=True, init=False)
 class RecordedMachines(World):
-    """`payouts` has a list for each machine, whose average is that machine's true mean."""
+    """Machines that pay values from real data.
+
+    Args:
+        payouts: A list for each machine, whose average is that machine's true mean.
+        names, batch: As for `Machines`.
+        unit: What the payouts are measured in.
+        better: Whether "higher" or "lower" payouts are better.
+        source: Where the data come from.
+        replay: Pay row t in round t, not a random row. Regret is then in hindsight.
+
+    >>> RecordedMachines([[210, 250], [305, 240]], ["oats", "rye"], unit="grams").means
+    (230.0, 272.5)
+    """
 
     key_sets = (
         KeySet(
@@ -124,7 +136,11 @@ class RecordedMachines(World):
         batch: int = 1,
         story: str = "",
     ) -> "RecordedMachines":
-        """Wins and losses, of which only each machine's rate and count are known."""
+        """Machines that pay 0 or 1, from each one's rate (`means`) and trials (`counts`).
+
+        >>> RecordedMachines.from_rates([0.25, 0.5], counts=[40, 60]).means
+        (0.25, 0.5)
+        """
         world, rates = cls.__new__(cls), checked_means(means, Bernoulli())
         sizes = tuple(map(_COUNT.check, checks.items(counts, "counts")))
         if len(sizes) != len(rates):
@@ -139,6 +155,7 @@ class RecordedMachines(World):
     def from_table(
         cls, table: DataTable, *, source: str = "", replay: bool = False, batch: int = 1
     ) -> "RecordedMachines":
+        """The machines of a `table` that `read_data` returned."""
         if replay and not table.replayable:
             raise InputError("A replay needs a column for each machine, with no empty cell.")
         common: dict[str, Any] = {"better": table.better, "source": source, "batch": batch}

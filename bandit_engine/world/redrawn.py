@@ -89,7 +89,16 @@ _ANY_CHANCE = Uniform()
 
 @dataclass(frozen=True, init=False)
 class RedrawnMachines(World):
-    """`count` machines, each with a mean from `prior`. Every policy meets the same draws."""
+    """Machines whose true means are drawn anew in each run. Every policy meets the same draws.
+
+    Args:
+        count: The number of machines.
+        prior: The distribution of each mean: `Uniform(low, high)` or `Normal(mean, sd)`.
+        payout, batch, shape: As for `Machines`.
+
+    >>> len(RedrawnMachines(10, Normal(0, 1), "gaussian"))
+    10
+    """
 
     key_sets = tuple(
         KeySet(f"Redrawn: {name}", (_COUNT, *prior.keys, BATCH), {_DISTRIBUTION: name})
