@@ -50,6 +50,7 @@ class FigureRule(Generic[State]):
     margin_style: Callable[[float, float], str] = with_margin
     paired: bool = False
     why_not: Callable[[World], str] = lambda world: ""  # Why such a world has no such figure.
+    idle_in_hindsight: bool = False  # Where regret is in hindsight, it stays off or unknown.
 
 
 def lost_assumption(world: World) -> str:
@@ -61,13 +62,7 @@ def _unfixed(world: World) -> str:
     return "" if world.fixed_means else "the means do not stay fixed"
 
 
-def _no_sum_of_gaps(world: World) -> str:
-    return "regret is against the best single machine in hindsight" * world.regret_in_hindsight
-
-
 def _untestable(world: World) -> str:
-    if world.regret_in_hindsight:
-        return "the test needs payouts that are random draws"
     testable = len(world) == 2 and world.payout.binary
     return _unfixed(world) if testable else "the test needs two machines that pay 0 or 1"
 
@@ -118,7 +113,9 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "streak": FigureRule(lambda s, _: s.streak),
     "redraws": FigureRule(lambda s, _: s.redraws),
     "failures": FigureRule(lambda s, _: s.failures, why_not=lost_assumption),
-    "realised_on": replace(_option("realised"), why_not=_no_sum_of_gaps),
+    "realised_on": FigureRule(
+        lambda s, _: "realised" in s.options and not s.in_hindsight, idle_in_hindsight=True
+    ),
     "log_time_on": _option("log_time"),
     "bound_on": _option("bound"),
     "mean": FigureRule(lambda s, i: s.means[i], short, True),
@@ -128,7 +125,7 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "remembered": FigureRule(lambda s, i: s.memory[0][i, 0], numbered=True),
     "wins": FigureRule(GameState.wins, numbered=True),
     "average": FigureRule(lambda s, i: s.units.real(s.seen.averages[i, 0]), amount, True),
-    "cost": FigureRule(lambda s, i: s.costs[i], tenths, True, why_not=_no_sum_of_gaps),
+    "cost": FigureRule(lambda s, i: s.costs[i], tenths, True),
     "radius": FigureRule(lambda s, i: s.units.span * s.memory[2][i, 0], amount, True),
     "upper": FigureRule(GameState.upper, amount, True),
     "u": FigureRule(
@@ -164,7 +161,9 @@ _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
     "highest": _measured(lambda result: float(result.regrets.max())),
     "bound": replace(_measured(lambda result: result.bound), why_not=lost_assumption),
     "picked_best": _share_of_runs(lambda result: result.picked_best, _unfixed),
-    "significant": _share_of_runs(lambda result: result.significant, _untestable),
+    "significant": replace(
+        _share_of_runs(lambda result: result.significant, _untestable), idle_in_hindsight=True
+    ),
     "bias": FigureRule(
         lambda s, pair: s.of_pair(pair, lambda findings: findings.bias),
         partial(figure, decimals=3),

@@ -12,6 +12,7 @@ from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figure_tables import TABLES, FigureRule
 from bandit_engine.lessons.lesson import ExperimentScene, GameScene, Scene
 from bandit_engine.lessons.states import ExactState, ExperimentState, GameState
+from bandit_engine.world.world import World
 
 UNKNOWN = "…"
 _NAME = re.compile(r"([a-z_]+)((?:\.[0-9]{1,2}){0,2})")
@@ -39,6 +40,20 @@ class Figures:
         return entry.margin_style(value, error)
 
 
+def _world_of(scene: GameScene | ExperimentScene) -> World:
+    return scene.setup.world if isinstance(scene, GameScene) else scene.experiment.machines
+
+
+def is_idle(scene: Scene, name: str) -> bool:
+    """Whether the figure stays off or unknown in this scene, whatever the student does."""
+    rule, _ = find_figure(scene, name)
+    return (
+        rule.idle_in_hindsight
+        and isinstance(scene, GameScene | ExperimentScene)
+        and _world_of(scene).regret_in_hindsight
+    )
+
+
 def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     """The entry for a name such as regret or pulls.2, and its machine or policy from 0."""
     table, parts = TABLES[type(scene)], _NAME.fullmatch(name)
@@ -51,7 +66,7 @@ def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     name, numbers = parts[1], [int(number) for number in parts[2].split(".")[1:]]
     entry, counts = table[name], {}
     if isinstance(scene, GameScene | ExperimentScene):
-        world = scene.setup.world if isinstance(scene, GameScene) else scene.experiment.machines
+        world = _world_of(scene)
         if reason := entry.why_not(world):
             raise InputError(f"There is no {name} here: {reason}.")
         if isinstance(scene, ExperimentScene) and (entry.numbered or entry.paired):

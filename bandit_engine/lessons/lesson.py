@@ -110,9 +110,15 @@ class Task:
     text: Passage
     until: tuple[Condition, ...]
     done: Passage
+    idle: frozenset[str] = frozenset()  # Figures that stay off or unknown, so are not waited for.
+
+    @property
+    def awaited(self) -> list[str]:
+        """The figures that must have a value before the `done` text is shown."""
+        return [name for name in self.done.figures if name not in self.idle]
 
     def is_met(self, lookup: Lookup) -> bool:
-        return all(condition.holds(lookup) for condition in self.until)
+        return all(each.figure in self.idle or each.holds(lookup) for each in self.until)
 
 
 @dataclass(frozen=True)

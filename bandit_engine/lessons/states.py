@@ -21,6 +21,7 @@ from bandit_engine.results import Result
 from bandit_engine.rounds.findings import Findings
 from bandit_engine.teach import prediction
 from bandit_engine.world.machines import BATCH
+from bandit_engine.world.run_regret import as_paid
 from bandit_engine.world.segments import gaps_of
 
 
@@ -94,8 +95,18 @@ class GameState:
 
     @property
     def costs(self) -> Floats:
-        choices = self.game.players[self.player].choices[: self.game.round]
-        return self.game.env.regret_by_machine(choices, self.seen.all_pulls[:, 0])
+        """The part of the regret that came from each machine's pulls."""
+        player, env = self.game.players[self.player], self.game.env
+        if not self.in_hindsight:
+            choices = player.choices[: self.game.round]
+            return env.regret_by_machine(choices, self.seen.all_pulls[:, 0])
+        if (best := self.best) is None:
+            return np.zeros(len(env))
+        assert player.table is not None
+        reported = self.seen.t - 1
+        choices, paid = player.choices[:reported], player.rewards[:reported]
+        missed = as_paid(player.table[:reported], choices, paid)[:, best - 1] - paid
+        return np.bincount(choices, self.units.merit(missed), len(env)).astype(np.float64)
 
     @property
     def alpha(self) -> float:

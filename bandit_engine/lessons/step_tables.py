@@ -10,7 +10,7 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of
 from bandit_engine.lessons.figure_tables import lost_assumption
-from bandit_engine.lessons.figures import find_figure
+from bandit_engine.lessons.figures import find_figure, is_idle
 from bandit_engine.lessons.lesson import (
     COMPARISONS,
     Choice,
@@ -163,7 +163,9 @@ def _task(table: _Task, scene: Scene) -> Task:
             find_figure(scene, parts[1])
         conditions.append(Condition(parts[1], parts[2], number(parts[3], "until", math.inf)))
     done = _passage(table.done, "done", scene, needed=False)
-    return Task(_passage(table.text, "text", scene), tuple(conditions), done)
+    names = [*done.figures, *(condition.figure for condition in conditions)]
+    idle = frozenset(name for name in names if is_idle(scene, name))
+    return Task(_passage(table.text, "text", scene), tuple(conditions), done, idle)
 
 
 def _answer(value: Number, scene: Scene) -> float | str:

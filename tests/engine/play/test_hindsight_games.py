@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_engine import InputError, RecordedMachines, new_game, what_if
+from bandit_engine import RecordedMachines, new_game, what_if
 from bandit_engine.arcade.coach import Kind, coach
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import GameScene
@@ -109,9 +109,31 @@ def test_a_lessons_figures():
     assert [figures.value(name) for name in names] == [10, -3, -3, 7, 2, 0.7, 0.4]
     unplayed = figures_of(played([]))
     assert [unplayed.value(name) for name in ("best", "best_mean", "gap.1")] == [None] * 3
-    for name in ("cost.1", "realised_on"):
-        with pytest.raises(InputError, match=f"no {name.removesuffix('.1')} here: .* hindsight"):
-            figures.value(name)
+
+
+@pytest.mark.parametrize(
+    ("pulls", "options", "costs"),
+    [
+        ([], {}, [0, 0]),
+        ([0] * 3 + [1] * 7, {}, [-3, 0]),
+        ([0] * 10, {}, [4, 0]),
+        ([1, 1, 0, 1], {}, [0, 1]),  # The first machine is still the best.
+        ([1] * 7, {"batch": 4}, [0, 2]),
+        ([0] * 3 + [1] * 7, {"better": "lower"}, [0, 7]),
+    ],
+)
+def test_the_machines_costs_add_up_to_the_regret(pulls, options, costs):
+    figures = figures_of(played(pulls, **options))
+    assert [figures.value("cost.1"), figures.value("cost.2")] == costs
+    assert figures.value("regret") == sum(costs)
+
+
+def test_an_edited_payout_of_the_best_machine_costs_nothing():
+    game = played([0, 0, 0, 1, 0])
+    what_if.change_payout(game, 0, 5, 1)
+    game.seek(5)
+    figures = figures_of(game)
+    assert [figures.value(name) for name in ("cost.1", "cost.2", "regret")] == [0, -1, -1]
 
 
 @pytest.mark.parametrize("version", [2, 3])
