@@ -294,7 +294,7 @@ def _is_placeholder(path: str) -> bool:
 
 
 def _copied_ahead(own: OwnPolicy) -> list[str]:
-    """Files in quotes in the code, and an entry's data. A library in C may open them with no event."""
+    """Files quoted in the code, and an entry's data. A C library may open them with no event."""
     assert own.path is not None
     folder, code = own.path.parent, b"\n".join([own.source, *dict(own.helpers).values()])
     text = code.decode(errors="replace")
