@@ -68,7 +68,7 @@ class StepPage(TextStop):
             self.question.show_figures(figures)
         if not task or not self.task or self.task_met:
             return
-        known = all(figures.value(name) is not None for name in task.done.figures)
+        known = all(figures.value(name) is not None for name in task.awaited)
         asked = task.text.filled(figures.text)
         if known and task.is_met(figures.value):
             self.quoted = {
