@@ -108,8 +108,10 @@ class ExperimentFile:
 
     def describes(self, edited: Experiment) -> bool:
         """Whether what the file says still holds. A sweep that it never had changes nothing."""
-        compared = edited if self.experiment.sweep else replace(bare(edited), sweep=None)
-        return bare(compared) == bare(self.experiment)
+        compared = (
+            edited if self.experiment.sweep else replace(without_presentation(edited), sweep=None)
+        )
+        return without_presentation(compared) == without_presentation(self.experiment)
 
     def text_for(self, edited: Experiment) -> str:
         """This file with the settings of `edited`. Its own words and comments stay."""
@@ -122,7 +124,7 @@ class ExperimentFile:
         return with_bulk(with_changes(self.text, old, new), {**self.bulk, **bulk_of(edited)})
 
 
-def bare(experiment: Experiment) -> Experiment:
+def without_presentation(experiment: Experiment) -> Experiment:
     """What is computed, without what is said of it or how it is shown."""
     return replace(experiment, title="", source="", notice="", view=View.REGRET, log_time=False)
 

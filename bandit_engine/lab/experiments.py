@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job
 from bandit_engine.files.documents import blaming
 from bandit_engine.lab.measures import Measure
-from bandit_engine.lab.power import beside_equal_means, equal_means_jobs
+from bandit_engine.lab.power import attach_equal_means, equal_means_jobs
 from bandit_engine.lab.running import run_jobs
 from bandit_engine.lab.sweeps import Sweep, SweepLine
 from bandit_engine.policies import Policy, as_policies
@@ -132,4 +132,4 @@ class Experiment:
         if self.view is View.FINDINGS:
             equal += self.equal_means_jobs(self.view)
         results = run(self.all_jobs, self.runs)
-        return beside_equal_means(results, run(equal, min(self.runs, FALSE_ALARM_RUNS)))
+        return attach_equal_means(results, run(equal, min(self.runs, FALSE_ALARM_RUNS)))

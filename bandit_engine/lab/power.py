@@ -47,7 +47,7 @@ def equal_means_jobs(jobs: Iterable[Job]) -> tuple[Job, ...]:
     return tuple(dict.fromkeys(filter(None, map(equal_means_job, jobs))))
 
 
-def beside_equal_means(
+def attach_equal_means(
     results: Mapping[Job, Result], equal: Mapping[Job, Result]
 ) -> dict[Job, Result]:
     """The results, each with its `equal_means` if that is among `equal`."""

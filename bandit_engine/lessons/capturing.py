@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed
 from bandit_engine.files.toml_editing import Fields, toml_whole
-from bandit_engine.lab.experiment_files import bare, experiment_fields
+from bandit_engine.lab.experiment_files import experiment_fields, without_presentation
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lessons.lesson import Option, Part
 from bandit_engine.play.game import Game
@@ -69,7 +69,9 @@ def capture_experiment(experiment: Experiment, view: View, options: Collection[s
             f"A lesson never runs code, so it cannot compute {listed(own)}. "
             "Remove it from the experiment, or open one of its runs and add that game."
         )
-    shown = replace(bare(experiment), sweep=experiment.sweep if view is View.SWEEP else None)
+    shown = replace(
+        without_presentation(experiment), sweep=experiment.sweep if view is View.SWEEP else None
+    )
     fields = experiment_fields(shown)
     scene = {"kind": "experiment", **world_table(experiment.machines), "view": view}
     scene |= {k: fields[k] for k in ("policies", "rounds", "runs", "seed", "sweep") if k in fields}

@@ -122,11 +122,11 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "gap": FigureRule(lambda s, i: round(s.gaps[i], 9), short, True),
     "pulls": FigureRule(lambda s, i: s.seen.all_pulls[i, 0], numbered=True),
     "reported": FigureRule(lambda s, i: s.seen.pulls[i, 0], numbered=True),
-    "remembered": FigureRule(lambda s, i: s.memory[0][i, 0], numbered=True),
+    "remembered": FigureRule(lambda s, i: s.confidence_terms[0][i, 0], numbered=True),
     "wins": FigureRule(GameState.wins, numbered=True),
     "average": FigureRule(lambda s, i: s.units.real(s.seen.averages[i, 0]), amount, True),
     "cost": FigureRule(lambda s, i: s.costs[i], tenths, True),
-    "radius": FigureRule(lambda s, i: s.units.span * s.memory[2][i, 0], amount, True),
+    "radius": FigureRule(lambda s, i: s.units.span * s.confidence_terms[2][i, 0], amount, True),
     "upper": FigureRule(GameState.upper, amount, True),
     "u": FigureRule(
         lambda s, i: s.proof.thresholds[i] if s.proof else None,

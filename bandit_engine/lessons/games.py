@@ -26,8 +26,8 @@ def opening_game(scene: GameScene) -> Game:
 
 def with_pulls(scene: GameScene, seed: int, pulls: Sequence[int]) -> Game:
     """The game in which the student made these pulls, from its first round on."""
-    dealt_anew = seed != scene.setup.seed
-    game = Game(replace(scene.setup, seed=seed)) if dealt_anew else opening_game(scene)
+    has_new_seed = seed != scene.setup.seed
+    game = Game(replace(scene.setup, seed=seed)) if has_new_seed else opening_game(scene)
     if not game.hidden:
         game.seek(0)
     for machine in pulls[game.round :]:
@@ -44,7 +44,7 @@ def catch_up(game: Game, rounds: int) -> int:
     return game.round - before
 
 
-def dealt_again(game: Game, scene: GameScene) -> Game:
+def restarted_game(game: Game, scene: GameScene) -> Game:
     """A duel gets the next seed, since the last one's machines may be known by now."""
     if scene.setup.mode is not Mode.DUEL or scene.packed:
         return opening_game(scene)

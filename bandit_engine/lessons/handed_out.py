@@ -12,7 +12,7 @@ from bandit_engine.lessons.reading import read_lesson
 from bandit_engine.lessons.records import LessonRecord
 
 
-class HandedOut:
+class HandedOutLessons:
     def __init__(self, home: Path, progress: Progress) -> None:
         self._folder, self._own, self._progress = home / "handed-out", OwnLessons(home), progress
         for lesson in progress.upgrade():

@@ -71,7 +71,7 @@ class Passage:
         """Nothing, unless `texts` has all of its figures."""
         return self.filled(texts.__getitem__) if texts.keys() >= set(self.figures) else Passage()
 
-    def led_by(self, words: str) -> "Passage":
+    def with_bold_prefix(self, words: str) -> "Passage":
         """With these words, in bold, in front."""
         lead = f"<p><b>{escape(words)} </b>"
         if self and self.paragraphs[0].startswith("<p>"):

@@ -41,16 +41,16 @@ def outline(lesson: Lesson) -> list[Item]:
 def edition(lesson: Lesson) -> str:
     steps = (step for step in lesson.steps if step.task or step.question)
     return fingerprint(
-        sorted((exact_task(step, step.title), exact_question(step)) for step in steps)
+        sorted((task_fingerprint(step, step.title), question_fingerprint(step)) for step in steps)
     )
 
 
-def exact_task(step: Step, title: str) -> str:
+def task_fingerprint(step: Step, title: str) -> str:
     """A fingerprint, which version 1 of the progress file goes by."""
     return fingerprint([title, _until(step.task) if step.task else []])
 
 
-def exact_question(step: Step) -> str:
+def question_fingerprint(step: Step) -> str:
     """Likewise."""
     if not (question := step.question):
         return ""

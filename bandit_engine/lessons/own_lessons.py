@@ -72,7 +72,7 @@ class LessonFile(UndoStack[LessonDraft]):
             self.remember(self.draft, gesture)
             self.draft = draft
 
-    def travel(self, *, back: bool) -> None:
+    def undo_or_redo(self, *, back: bool) -> None:
         self.step(self._restore, back=back)
 
     def take_outside_changes(self) -> bool:

@@ -11,7 +11,7 @@ from bandit_engine.classroom.typos import differ_by_typos
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import catch_up, opening_game
 from bandit_engine.lessons.lesson import GameScene, Lesson, Step
-from bandit_engine.lessons.outlines import exact_question, exact_task, outline
+from bandit_engine.lessons.outlines import outline, question_fingerprint, task_fingerprint
 from bandit_engine.lessons.records import ItemWork, LessonRecord, StudentWork
 from bandit_engine.lessons.states import GameState
 
@@ -47,14 +47,14 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
     def _work(self, lesson: Lesson, record: LessonRecord) -> StudentWork:
         work, steps = StudentWork(self.record), {step.title: step for step in lesson.steps}
         done = {_titled(lesson, title): title for title in self.done}
-        at, keys = _titled(lesson, self.at), set(map(exact_question, lesson.steps))
+        at, keys = _titled(lesson, self.at), set(map(question_fingerprint, lesson.steps))
         reworded = [answer for key, answer in self.answers.items() if key not in keys]
         for number, item in zip(record.order, record.outline, strict=True):
             step, kept = steps[item.step], ItemWork(done=item.step in done)
             if item.kind == "task":
-                kept.met = exact_task(step, done.get(step.title, step.title)) in self.tasks
+                kept.met = task_fingerprint(step, done.get(step.title, step.title)) in self.tasks
             elif item.kind == "question":
-                kept.answer = self.answers.get(exact_question(step))
+                kept.answer = self.answers.get(question_fingerprint(step))
                 if kept.done and reworded and not kept.answer:
                     kept.answer = _take_right_answer(step, reworded)
                     kept.done = kept.answer is not None

@@ -46,7 +46,7 @@ class GameState:
         return self.seen.setting.units
 
     @cached_property
-    def memory(self) -> tuple[Floats, Floats, Floats]:
+    def confidence_terms(self) -> tuple[Floats, Floats, Floats]:
         """The counts, averages and radii that an upper bound is made of, on a policy's scale."""
         return self._policy.confidence_terms(self.seen)
 
@@ -56,7 +56,7 @@ class GameState:
         return self.game.players[self.player].policy or UCB()
 
     def upper(self, machine: int) -> float:
-        _, averages, radii = self.memory
+        _, averages, radii = self.confidence_terms
         return self.units.real(float(averages[machine, 0] + radii[machine, 0]))
 
     def wins(self, machine: int) -> float:

@@ -42,7 +42,7 @@ from bandit_engine.world.machines import (
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.payouts.amounts import Amounts
 from bandit_engine.world.payouts.bernoulli import Bernoulli, Failures
-from bandit_engine.world.regret import table_limits
+from bandit_engine.world.regret import hindsight_regret_limits
 from bandit_engine.world.segments import Segment, fixed_segment
 from bandit_engine.world.world import World
 
@@ -296,7 +296,7 @@ class RecordedMachines(World):
 
     @cached_property
     def _limits(self) -> tuple[Floats, Floats]:
-        return table_limits(self.payout.units.merit(self._rows(self.counts[0])))
+        return hindsight_regret_limits(self.payout.units.merit(self._rows(self.counts[0])))
 
     @cached_property
     def _as_text(self) -> str:

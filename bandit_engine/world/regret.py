@@ -1,4 +1,4 @@
-"""The one place that sums regret. A world's `yardstick` is one of the two classes here."""
+"""The one place that sums regret. A world's `regret_class` is one of the two classes here."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -76,7 +76,7 @@ class HindsightRegret(Regret):
         return regrets, of_chosen(machine_totals, choices) >= tied
 
 
-def table_limits(merits: Floats) -> tuple[Floats, Floats]:
+def hindsight_regret_limits(merits: Floats) -> tuple[Floats, Floats]:
     """The least and the most regret in hindsight after each row of a table, rounds × machines.
 
     They come of pulling each row's best payout, and its worst. Higher merits are better.

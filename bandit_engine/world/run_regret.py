@@ -14,7 +14,7 @@ class RunRegret:
     """
 
     def __init__(self, env: Environment) -> None:
-        self._env, self._regret = env, env.world.yardstick()
+        self._env, self._regret = env, env.world.regret_class()
         self.rounds = 0
         self.curve: Floats = np.zeros(env.rounds + 1)
         self.pulled_best = np.zeros(env.rounds, np.bool_)

@@ -27,7 +27,7 @@ class VectorisedEnvironment:
         self._segments = world.segments(seed, runs, rounds)
         self._first = self._segment = first = next(self._segments)
         self._earlier_rounds = 0  # Those before the segment.
-        self._regret, self._scored = world.yardstick(), 0
+        self._regret, self._scored = world.regret_class(), 0
         self._set_by_adversary: list[Floats] = []  # In the rounds that are not yet scored.
         self._means_are_fixed = (
             first.is_stationary and first.rounds == rounds and not world.regret_in_hindsight

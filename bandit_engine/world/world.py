@@ -66,14 +66,14 @@ class World(ABC):
         return None
 
     @property
-    def yardstick(self) -> type[Regret]:
+    def regret_class(self) -> type[Regret]:
         """What regret is measured against."""
         return HindsightRegret if self.replay else PseudoRegret
 
     @property
     def regret_in_hindsight(self) -> bool:
         """If so, regret may fall or be negative, and none of it is luck."""
-        return self.yardstick.in_hindsight
+        return self.regret_class.in_hindsight
 
     def __len__(self) -> int:
         return len(self.names)
@@ -210,7 +210,7 @@ class AdaptiveWorld(World, ABC):
         yield fixed_segment((0,) * len(self), self.payout.units, len(runs), rounds)
 
     @property
-    def yardstick(self) -> type[Regret]:
+    def regret_class(self) -> type[Regret]:
         return HindsightRegret
 
     @property

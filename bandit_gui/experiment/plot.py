@@ -14,7 +14,7 @@ from bandit_engine.base.wording import listed, percentage
 from bandit_engine.blocks import Job
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import with_unit
-from bandit_engine.lab.power import beside_equal_means
+from bandit_engine.lab.power import attach_equal_means
 from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.play.game_record import GameRecord
 from bandit_engine.replay import record_run
@@ -144,7 +144,7 @@ class ExperimentPlot(ChartCard):
     def results_so_far(self) -> ResultsSoFar:
         results, growing, shown = self.runner.results(), self.runner.growing(), []
         if self._equal_jobs:
-            results = beside_equal_means(results, results)
+            results = attach_equal_means(results, results)
             for job in self._equal_jobs:
                 results.pop(job, None)
         for place, job in enumerate(self.experiment.jobs):

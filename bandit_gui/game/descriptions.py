@@ -16,12 +16,12 @@ from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.figures import decimals_for
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot
-from bandit_gui.game.beliefs.picture import Picture
+from bandit_gui.game.beliefs.picture import BeliefPicture
 from bandit_gui.game.hindsight import shown_total, total_phrase
 from bandit_gui.game.machines.state import MachineState
 
 
-def describe_machine(picture: Picture, machine: int, record: str) -> str:
+def describe_machine(picture: BeliefPicture, machine: int, record: str) -> str:
     """A machine's figures, joined by "; ". `record` is its caption: "4 wins in 17 pulls"."""
     snapshot = picture.snapshot
     seen, truth = snapshot.followed, snapshot.truth

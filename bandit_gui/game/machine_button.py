@@ -39,8 +39,8 @@ def column_glow(style_index: int) -> QColor:
 
 def natural_height(width: float, name_lines: int) -> float:
     """How tall a machine would be in a column this wide, with all the room that it wants."""
-    build = _build_for(width)
-    cabinet_height = min(width, 280) * build.size.height() / build.size.width()
+    layout = _cabinet_layout_for(width)
+    cabinet_height = min(width, 280) * layout.size.height() / layout.size.width()
     return _TOP_MARGIN + cabinet_height + _words_height(name_lines) + 2
 
 
@@ -64,7 +64,7 @@ class MachineButton(PaintedButton):
     @property
     def faces(self) -> tuple[str, ...]:
         state = self._outcome or self.state
-        reels = len(_build_for(design_area(self).width()).reels)
+        reels = len(_cabinet_layout_for(design_area(self).width()).reels)
         if state.placard:
             return ()
         if state.payout is None or state.last_payout is None:
@@ -112,21 +112,21 @@ class MachineButton(PaintedButton):
             draw_focus_ring(painter, self, 10)
 
     def _paint_cabinet(self, painter: QPainter, room: QRectF) -> None:
-        state, build = self.state, _build_for(room.width())
-        size = build.size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        state, layout = self.state, _cabinet_layout_for(room.width())
+        size = layout.size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         if min(size.width(), size.height()) < 2:  # An image cannot be painted on no pixels.
             return
         left = round(room.center().x() - size.width() / 2)
         box = QRectF(left, round(room.bottom() - size.height()), size.width(), size.height())
         if state.placard:
-            draw_placard(painter, build, box, self.index + 1, state)
+            draw_placard(painter, layout, box, self.index + 1, state)
         else:
             pose = cabinet.Pose(self.index + 1, self.faces, state.just_pulled, self._progress)
-            cabinet.draw_cabinet(painter, build, box, pose)
+            cabinet.draw_cabinet(painter, layout, box, pose)
         if state.batch > 1:
-            draw_pile(painter, cabinet.placed(build.tray, build, box), state)
-        if build.display and (state.waiting or not self.spinning):
-            self._paint_display(painter, cabinet.placed(build.display, build, box))
+            draw_pile(painter, cabinet.placed(layout.tray, layout, box), state)
+        if layout.display and (state.waiting or not self.spinning):
+            self._paint_display(painter, cabinet.placed(layout.display, layout, box))
 
     def _paint_display(self, painter: QPainter, display: QRectF) -> None:
         state = self.state
@@ -187,7 +187,7 @@ class MachineGroup(QWidget):
         raise NotImplementedError
 
 
-def _build_for(width: float) -> cabinet.Build:
+def _cabinet_layout_for(width: float) -> cabinet.CabinetLayout:
     return cabinet.FULL if width >= _NARROWEST_FULL_BUILD else cabinet.COMPACT
 
 

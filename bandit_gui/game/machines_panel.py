@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.beliefs.chart import AXIS_WIDTH, BeliefChart
 from bandit_gui.game.beliefs.legend import BeliefLegend
-from bandit_gui.game.beliefs.picture import Picture
+from bandit_gui.game.beliefs.picture import BeliefPicture
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
 from bandit_gui.game.machine_button import MachineButton, MachineGroup, natural_height
@@ -66,7 +66,7 @@ class MachineRows(MachineGroup):
         super().__init__()
         self.controller = controller
         self._charts: list[BeliefChart] = []
-        self._picture: Picture | None = None
+        self._picture: BeliefPicture | None = None
         self._names: tuple[str, ...] = ()
         controller.spin.began.connect(self.start_reels)
         controller.spin.valueChanged.connect(self.turn_reels)
@@ -76,7 +76,7 @@ class MachineRows(MachineGroup):
         return QSize(scaled(250), scaled(140))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        self._picture = Picture.of(snapshot)
+        self._picture = BeliefPicture.of(snapshot)
         if snapshot.names != self._names:
             self._names = snapshot.names
             self._set_machine_count(len(self._names))

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base import limits
-from bandit_engine.lab.experiment_files import bare
+from bandit_engine.lab.experiment_files import without_presentation
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.world.machines import MEANS, NAMES
 from bandit_gui.forms.key_fields import EDITORS, KeyField, MeansWithSliders
@@ -79,7 +79,7 @@ class ExperimentForm(QWidget):
             if not self.sweep.isHidden():
                 raise
             made = plain  # A sweep that is out of sight does not hold the other views up.
-        return self._opened if made == bare(self._opened) else made
+        return self._opened if made == without_presentation(self._opened) else made
 
     def entries(self) -> FormEntries:
         machines, sweep = self.machines, self.sweep

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
-from bandit_engine.lab.experiment_files import ExperimentFile, bare
+from bandit_engine.lab.experiment_files import ExperimentFile, without_presentation
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
 from bandit_gui.lab.form_entries import FormEntries
@@ -28,11 +28,17 @@ class LabState:
     @classmethod
     def of(cls, file: ExperimentFile, name: str = "") -> "LabState":
         opened = file.experiment
-        return cls(file, name, bare(opened), opened.view, (opened.log_time, False, opened.log_time))
+        return cls(
+            file,
+            name,
+            without_presentation(opened),
+            opened.view,
+            (opened.log_time, False, opened.log_time),
+        )
 
     @property
     def unsaved(self) -> bool:
-        return bool(self.entries) or self.experiment != bare(self.file.experiment)
+        return bool(self.entries) or self.experiment != without_presentation(self.file.experiment)
 
     @property
     def as_described(self) -> bool:
@@ -91,7 +97,7 @@ class History(UndoStack[LabState]):
     def edit(self, experiment: Experiment, gesture: object = None) -> None:
         """Record an edit. Edits of one `gesture`, such as a drag, are one undo step."""
         self.now = replace(self.now, entries=None)
-        if (edited := replace(self.now, experiment=bare(experiment))) != self.now:
+        if (edited := replace(self.now, experiment=without_presentation(experiment))) != self.now:
             self.remember(self.now, gesture)
             self.now = edited
 

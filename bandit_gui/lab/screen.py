@@ -8,7 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_engine.lab.experiment_files import ExperimentFile, bare, bulk_of, classics
+from bandit_engine.lab.experiment_files import (
+    ExperimentFile,
+    bulk_of,
+    classics,
+    without_presentation,
+)
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import payout_name
 from bandit_engine.policies import Policy
@@ -116,7 +121,7 @@ class LabScreen(Screen):
         state = LabState.of(
             ExperimentFile.of_outline(file_for(experiment).encode(), bulk_of(experiment))
         )
-        self._open(replace(state, experiment=bare(experiment)))
+        self._open(replace(state, experiment=without_presentation(experiment)))
 
     def open_file(self, path: Path) -> None:
         self.open_read(ExperimentFile.read(path), path.name)

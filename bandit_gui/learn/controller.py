@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.games import catch_up, dealt_again, opening_game
+from bandit_engine.lessons.games import catch_up, opening_game, restarted_game
 from bandit_engine.lessons.lesson import GameScene, Lesson, Part, Step
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.states import GameState
@@ -42,7 +42,7 @@ class LessonController(Controller):
         return StepOpening(carried is not None, self._begin(carried or opening_game(step.scene)))
 
     def start_again(self) -> StepOpening:
-        return StepOpening(False, self._begin(dealt_again(self._game, self._scene)))
+        return StepOpening(False, self._begin(restarted_game(self._game, self._scene)))
 
     def leave_step(self) -> Callable[[], bool]:
         """Returns a function that opens this game again, as it now is.

@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.lessons import Lesson, read_lesson
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import LessonDraft
-from bandit_engine.lessons.handed_out import HandedOut
+from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
@@ -32,7 +32,7 @@ class Lecturing(QObject):
     opening = Signal(Lesson)
 
     def __init__(
-        self, screen: QWidget, background: Background, home: Path, handed_out: HandedOut
+        self, screen: QWidget, background: Background, home: Path, handed_out: HandedOutLessons
     ) -> None:
         super().__init__(screen)
         self._screen, self._own = screen, OwnLessons(home)

@@ -79,7 +79,9 @@ class QuestionBox(QWidget):
         self.feedback.hide()
 
     def show_figures(self, figures: Figures) -> None:
-        self.prose.show_passage(self.question.text.filled(figures.text).led_by("Question."))
+        self.prose.show_passage(
+            self.question.text.filled(figures.text).with_bold_prefix("Question.")
+        )
         for button, choice in zip(self.choices, self.question.choices, strict=True):
             button.prose.show_passage(choice.text.filled(figures.text))
             button.setAccessibleName(button.prose.text())
@@ -89,7 +91,7 @@ class QuestionBox(QWidget):
         self.solved = True
         self._mark_choice(answer, TaskStatus.RIGHT)
         self.field.edit.setText(exact(answer))
-        said = self.question.right.filled_from(quoted).led_by(_LEAD_INS[TaskStatus.RIGHT])
+        said = self.question.right.filled_from(quoted).with_bold_prefix(_LEAD_INS[TaskStatus.RIGHT])
         self.feedback.show_passage(TaskStatus.RIGHT, said)
         self.feedback.show()
 
@@ -122,11 +124,13 @@ class QuestionBox(QWidget):
         self.unrecorded.append((given, feedback.right))
         self.solved = self.solved or feedback.right
         self.quoted = {name: figures.text(name) for name in feedback.text.figures}
-        self._say(verdict, feedback.text.filled_from(self.quoted).led_by(_LEAD_INS[verdict]))
+        self._say(
+            verdict, feedback.text.filled_from(self.quoted).with_bold_prefix(_LEAD_INS[verdict])
+        )
         return verdict
 
     def _complain(self, message: str) -> None:
-        self._say(TaskStatus.TO_DO, Passage().led_by(message))
+        self._say(TaskStatus.TO_DO, Passage().with_bold_prefix(message))
 
     def _say(self, verdict: TaskStatus, passage: Passage) -> None:
         self.feedback.show_passage(verdict, passage)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
-from bandit_engine.lessons.handed_out import HandedOut
+from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_engine.play.game_record import GameRecord
@@ -56,7 +56,7 @@ class LearnScreen(Screen):
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
         self.progress = Progress(home / "progress.json")
-        self._handed_out = handed_out = HandedOut(home, self.progress)
+        self._handed_out = handed_out = HandedOutLessons(home, self.progress)
         self.library = CoursePage([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
         self.students = StudentSwitcher(self, self.view, self.progress, self._reopen)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
-from bandit_engine.lessons.handed_out import HandedOut
+from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.records import LessonRecord
 from bandit_engine.lessons.shipped import built_in_lectures
@@ -40,7 +40,7 @@ class LectureList(QWidget):
     def __init__(
         self,
         own: OwnLessons,
-        handed_out: HandedOut,
+        handed_out: HandedOutLessons,
         uses: Mapping[str, Use],
         start_new: Callable[[], object],
     ) -> None:

@@ -30,7 +30,7 @@ class StepPage(TextStop):
         self.task_met = False
         self.quoted: dict[str, str] = {}  # The figures with which the task was done.
         self.title = Prose(formula_queue, larger=5)
-        self.title.show_passage(Passage().led_by(step.title))
+        self.title.show_passage(Passage().with_bold_prefix(step.title))
         self.prose = Prose(formula_queue)
         self.task = Callout(formula_queue) if step.task else None
         self.question = (
@@ -78,13 +78,13 @@ class StepPage(TextStop):
             announce(self, f"{news} {self.question.prose.text()}" if self.question else news)
             self.advanced.emit(self.question or self.task)
         else:
-            self.task.show_passage(TaskStatus.TO_DO, asked.led_by("Try it."))
+            self.task.show_passage(TaskStatus.TO_DO, asked.with_bold_prefix("Try it."))
 
     def _show_task_done(self, asked: Passage, done: Passage) -> Passage:
         """Mark the task as done, reveal the question, and return the feedback to announce."""
         assert self.task is not None
-        self.task_met, done = True, done.led_by("Done.")
-        before = asked.led_by("Try it.").paragraphs if asked else ()
+        self.task_met, done = True, done.with_bold_prefix("Done.")
+        before = asked.with_bold_prefix("Try it.").paragraphs if asked else ()
         self.task.show_passage(TaskStatus.RIGHT, Passage(before + done.paragraphs))
         if self.question:
             self.question.show()

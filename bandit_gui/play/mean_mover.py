@@ -27,7 +27,7 @@ class MeanMover(QObject):
         self._rows, self._controller = machines.rows, controller
         self._machine: int | None = None  # The one that was last moved.
         self._mean: float | None = None  # Its new mean, until the game has it.
-        self._ruler: Callable[[float], float] | None = None  # During a drag.
+        self._y_to_value: Callable[[float], float] | None = None  # During a drag.
         self._gesture: object = None
         self._timer = QTimer(self, singleShot=True, interval=_APPLY_EVERY_MS)
         self._timer.timeout.connect(self._apply)
@@ -55,15 +55,15 @@ class MeanMover(QObject):
             return False
         for chart in self._rows.findChildren(BeliefChart):
             point = (event.position() - chart.pos().toPointF()) / look().zoom
-            if self._ruler and self._machine in chart.machines:
+            if self._y_to_value and self._machine in chart.machines:
                 if event.type() == QEvent.Type.MouseButtonRelease:
-                    self._ruler = None
+                    self._y_to_value = None
                     self._apply()
                 elif event.type() == QEvent.Type.MouseMove:
-                    fine = self._ruler(0) <= 0.2  # The axis shows small rates.
-                    self._hold(round(self._ruler(point.y()), 4 if fine else 2))
+                    fine = self._y_to_value(0) <= 0.2  # The axis shows small rates.
+                    self._hold(round(self._y_to_value(point.y()), 4 if fine else 2))
                 return True
-            if not self._ruler and chart.geometry().contains(event.position().toPoint()):
+            if not self._y_to_value and chart.geometry().contains(event.position().toPoint()):
                 machine, truth = chart.true_mean_at(point), self._controller.snapshot.truth
                 if machine is not None and truth and truth.movable:
                     chart.setCursor(Qt.CursorShape.SizeVerCursor)
@@ -71,7 +71,7 @@ class MeanMover(QObject):
                     chart.unsetCursor()
                 pressed = event.type() == QEvent.Type.MouseButtonPress
                 if pressed and machine is not None and self._take(machine, object()):
-                    self._ruler = chart.ruler()
+                    self._y_to_value = chart.y_to_value()
                     return True
         return False
 
@@ -79,7 +79,7 @@ class MeanMover(QObject):
         """Move the mean of the focused machine, or else the one last moved, or else the best."""
         if not self._controller.snapshot.truth:
             self._controller.set_reveal(True)
-        if self._ruler or not (truth := self._controller.snapshot.truth):
+        if self._y_to_value or not (truth := self._controller.snapshot.truth):
             return
         usual = int(truth.means.argmax()) if self._machine is None else self._machine
         machine = next((each.index for each in self._rows.machines if each.hasFocus()), usual)
@@ -120,5 +120,5 @@ class MeanMover(QObject):
             chart.update()
 
     def _forget(self) -> None:
-        self._machine = self._ruler = None
+        self._machine = self._y_to_value = None
         self._show(None)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from bandit_engine.base.arrays import Floats
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.policies.decision import TIE
-from bandit_gui.game.beliefs.picture import LARGEST_BAR, Picture, foot, true_mean
+from bandit_gui.game.beliefs.picture import LARGEST_BAR, BeliefPicture, column_caption, true_mean
 from bandit_gui.game.machine_button import column_glow
 from bandit_gui.plots.scales import Scale, abbreviated
 from bandit_gui.plots.shapes import fill_kept_polygon, polygon_from
@@ -49,10 +49,10 @@ class BeliefChart(Canvas):
         self.machines = range(0)
         self.column_width = 1.0
         self.held: dict[int, float] = {}  # A true mean that is being moved, by its machine.
-        self._picture: Picture | None = None
+        self._picture: BeliefPicture | None = None
         self.setMouseTracking(True)
 
-    def show_picture(self, picture: Picture) -> None:
+    def show_picture(self, picture: BeliefPicture) -> None:
         self._picture = picture
         self.update()
 
@@ -76,14 +76,14 @@ class BeliefChart(Canvas):
             else None
         )
 
-    def ruler(self) -> Callable[[float], float]:
+    def y_to_value(self) -> Callable[[float], float]:
         """The value at each height, on the scale as it is now."""
         assert self._picture is not None
         scale, floor = self._picture.scale, _floor(design_area(self), self._picture)
         return lambda y: float(scale.value_at(min(max((floor - y) / (floor - _HEADROOM), 0), 1)))
 
 
-def _floor(area: QRectF, picture: Picture) -> float:
+def _floor(area: QRectF, picture: BeliefPicture) -> float:
     """It leaves room for figures that hang under the intervals."""
     hanging = _has_figures_below(picture.snapshot.followed.belief)
     return area.bottom() - _FOOT - 4 - (_OVER_DOT if hanging else 0)
@@ -101,7 +101,7 @@ def _y(scale: Scale, floor: float, value: float) -> float:
 
 class _Painting:
     def __init__(
-        self, painter: QPainter, picture: Picture, area: QRectF, machines: range, width: float
+        self, painter: QPainter, picture: BeliefPicture, area: QRectF, machines: range, width: float
     ) -> None:
         self.painter, self.picture, self.area = painter, picture, area
         self.machines, self.width = machines, width
@@ -148,7 +148,7 @@ class _Painting:
                 self.paint_uncertainty(machine, fill)
                 self.paint_markers(machine, held.get(machine))
             self.paint_label(machine, dropped)
-        self.paint_feet()
+        self.paint_captions()
 
     def paint_background(self) -> None:
         painter, scale = self.painter, self.picture.scale
@@ -288,15 +288,17 @@ class _Painting:
             self.painter, box, text, colours.text if chosen else colours.muted, size, bold=chosen
         )
 
-    def paint_feet(self) -> None:
+    def paint_captions(self) -> None:
         size, room = min(self.type_size, 12), self.width - min(self.width * 0.1, 10)
-        feet = {machine: foot(self.picture.snapshot, machine) for machine in self.machines}
+        captions = {
+            machine: column_caption(self.picture.snapshot, machine) for machine in self.machines
+        }
         # The sums are all cut as short as the longest has to be, so that they read alike.
-        sums = [texts for texts, ink in feet.values() if ink == "muted"]
+        sums = [texts for texts, ink in captions.values() if ink == "muted"]
         cut = max(
             (sum(text_width(text, size) > room for text in texts[:3]) for texts in sums), default=0
         )
-        for machine, (texts, ink) in feet.items():
+        for machine, (texts, ink) in captions.items():
             text = first_that_fits(texts[cut:] if ink == "muted" else texts, room, size)
             at = self.line_of_text(self.x(machine), self.area.bottom() - _FOOT / 2)
             draw_text(self.painter, at, text, getattr(self.colours, ink), size)

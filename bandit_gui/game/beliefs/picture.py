@@ -23,7 +23,7 @@ _LEAST_TOP, _WIDEST_ZOOM = 0.001, 0.2
 
 
 @dataclass(frozen=True)
-class Picture:
+class BeliefPicture:
     """One snapshot's beliefs, worked out once for all the rows of machines."""
 
     snapshot: Snapshot
@@ -35,7 +35,7 @@ class Picture:
     leaders: tuple[float, ...]  # The runner-up's score, if any, and then the best.
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Picture":
+    def of(cls, snapshot: Snapshot) -> "BeliefPicture":
         belief = snapshot.followed.belief
         outlines = outline(belief.posterior) if belief.posterior else None
         labels = belief.scores if belief.bars is None else belief.bars
@@ -123,7 +123,7 @@ def _range_for_small_means(snapshot: Snapshot) -> tuple[float, float] | None:
     return (bottom, top) if fits and values.any() else None
 
 
-def foot(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
+def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     """What stands under a column, from the fullest wording to the shortest, and its colour."""
     seen, truth = snapshot.followed, snapshot.truth
     if seen.notes:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from bandit_gui.game.machines.cabinet import Build
+from bandit_gui.game.machines.cabinet import CabinetLayout
 from bandit_gui.game.machines.state import MachineState
 from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, outline_box, pen, polygon
 from bandit_gui.widgets.look import theme
@@ -14,24 +14,24 @@ _POINTER = ((0, 0), (0, 25), (6, 19.5), (10.5, 29), (15, 27), (10.5, 18), (18, 1
 
 
 def draw_placard(
-    painter: QPainter, build: Build, box: QRectF, number: int, state: MachineState
+    painter: QPainter, layout: CabinetLayout, box: QRectF, number: int, state: MachineState
 ) -> None:
     """In a cabinet's units, and round its display. A crowded row has room only for the number."""
-    colours, scale = theme(), box.width() / build.size.width()
+    colours, scale = theme(), box.width() / layout.size.width()
     painter.save()
     painter.translate(box.topLeft())
     painter.scale(scale, scale)
-    corner = (22 if state.placard == "game" else 7) * build.detail
-    fill_box(painter, build.body, colours.raised, corner)
+    corner = (22 if state.placard == "game" else 7) * layout.detail
+    fill_box(painter, layout.body, colours.raised, corner)
     rim = colours.text if state.just_pulled else colours.disabled
-    outline_box(painter, build.body, rim, corner, 2 if state.just_pulled else 1.2)
-    if build.display:
+    outline_box(painter, layout.body, rim, corner, 2 if state.just_pulled else 1.2)
+    if layout.display:
         _PICTURES[state.placard](painter, state)
-        fill_box(painter, build.display, colours.card, 6)
+        fill_box(painter, layout.display, colours.card, 6)
     elif state.last_payout is not None:
-        _draw_outcome(painter, build.reels[0].center(), 7, state.last_payout, state)
-    sign = build.sign.translated(0, 2 * build.detail)
-    draw_text(painter, sign, str(number), colours.text, 22 if build.display else 16, bold=True)
+        _draw_outcome(painter, layout.reels[0].center(), 7, state.last_payout, state)
+    sign = layout.sign.translated(0, 2 * layout.detail)
+    draw_text(painter, sign, str(number), colours.text, 22 if layout.display else 16, bold=True)
     painter.restore()
 
 

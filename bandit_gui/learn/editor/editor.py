@@ -222,7 +222,7 @@ class LessonEditor(QWidget):
     def _undo_or_redo(self, *, back: bool) -> None:
         """Undo or redo, and show the first step that differs, so that no change goes unseen."""
         before = self.draft.steps
-        self.file.travel(back=back)
+        self.file.undo_or_redo(back=back)
         differing = (i for i, step in enumerate(self.draft.steps) if before[i : i + 1] != [step])
         self.open(self.file, next(differing, self.index))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bandit_engine import UCB, Axis, Greedy, Machines, Sweep, Thompson, classics
-from bandit_engine.lab.experiment_files import ExperimentFile, bare
+from bandit_engine.lab.experiment_files import ExperimentFile, without_presentation
 from bandit_engine.lab.experiments import View
 
 WRITTEN = """\
@@ -49,7 +49,7 @@ def opened(text):
 def test_an_edit_changes_its_own_value_and_marks_the_notice(line_end):
     file = opened(WRITTEN.replace("\n", line_end))
     assert file.text_for(file.experiment) == file.text
-    edited = replace(bare(file.experiment), machines=Machines([0.7, 0.5]))
+    edited = replace(without_presentation(file.experiment), machines=Machines([0.7, 0.5]))
     saved = file.text_for(edited)
     expected = WRITTEN.replace("0.60", "0.7").replace("\n]\n", "\n]\nnotice_outdated = true\n")
     assert saved == expected.replace("\n", line_end)
@@ -79,5 +79,5 @@ def test_any_layout_takes_any_experiment():
     for place, file in enumerate(files):
         for other in files if place < len(LAYOUTS) else dice.sample(files, 4):
             saved = opened(file.text_for(other.experiment)).experiment
-            assert bare(saved) == bare(other.experiment)
+            assert without_presentation(saved) == without_presentation(other.experiment)
             assert (saved.view, saved.title) == (other.experiment.view, file.experiment.title)

@@ -5,7 +5,7 @@ import pytest
 
 from bandit_engine import what_if
 from bandit_engine.base.errors import InputError
-from bandit_engine.lab.experiment_files import bare, classics, read_experiment
+from bandit_engine.lab.experiment_files import classics, read_experiment, without_presentation
 from bandit_engine.lessons import built_in_lessons, read_lesson
 from bandit_engine.lessons.capturing import Capture, capture_experiment, capture_game
 from bandit_engine.lessons.drafts import LessonDraft
@@ -192,7 +192,7 @@ def test_every_classic_is_captured_whole():
         experiment = read_experiment(path)
         capture = capture_experiment(experiment, experiment.view, ["spread"])
         scene = LessonDraft.new("Mine").with_step(capture).step(0).scene
-        assert bare(scene.experiment) == bare(experiment)
+        assert without_presentation(scene.experiment) == without_presentation(experiment)
         assert scene.experiment.view is experiment.view and scene.spread
 
 

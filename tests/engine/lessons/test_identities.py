@@ -13,7 +13,7 @@ from bandit_engine.classroom.typos import differ_by_typos
 from bandit_engine.lessons import built_in_lessons, read_lesson
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import opening_game, with_pulls
-from bandit_engine.lessons.handed_out import HandedOut
+from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.outlines import outline
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.states import GameState
@@ -139,7 +139,7 @@ def test_these_are_no_typos(one, other):
 
 
 def test_a_listed_lesson_opens_mended_or_after_its_file_has_gone(progress, tmp_path):
-    listed = HandedOut(tmp_path / "home", progress)
+    listed = HandedOutLessons(tmp_path / "home", progress)
     listed.add(read_lesson(tmp_path / "homework.toml"))
     [identity] = listed.listed()
     written(tmp_path / "homework.toml", TYPOS["step title"])
@@ -193,7 +193,7 @@ def test_a_version_1_answer_is_not_credited_with_another_right_answer(tmp_path):
 def test_version_1_lessons_are_listed_and_not_taken_for_their_templates(tmp_path):
     progress = sample("lesson-progress-v1-answers.json", tmp_path)
     written(tmp_path / "homework.toml")
-    [record] = HandedOut(tmp_path / "home", progress).listed().values()
+    [record] = HandedOutLessons(tmp_path / "home", progress).listed().values()
     assert record.title == "Homework 1: two coins"
     assert given(progress, written(tmp_path / "next.toml", {"work 1": "work 2"})) == NOTHING
     shutil.move(tmp_path / "homework.toml", tmp_path / "moved.toml")

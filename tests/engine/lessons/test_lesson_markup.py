@@ -43,5 +43,5 @@ def test_bold_needs_no_spaces_round_it():
 def test_figures_and_leading_words_stay_text():
     passage = parse_passage("{ gap.1 } $a<b$")
     assert (passage.figures, passage.formulas) == (["gap.1"], ["a<b"])
-    assert passage.filled(lambda _: "<1 &lt;").led_by("<i>").plain == "<i> <1 &lt; a < b"
-    assert parse_passage("$$x$$").led_by("Try it.").plain == "Try it. \nx"
+    assert passage.filled(lambda _: "<1 &lt;").with_bold_prefix("<i>").plain == "<i> <1 &lt; a < b"
+    assert parse_passage("$$x$$").with_bold_prefix("Try it.").plain == "Try it. \nx"

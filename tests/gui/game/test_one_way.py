@@ -14,7 +14,7 @@ from bandit_engine.policies import UCB
 from bandit_engine.rounds.players import Player
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.environment import Environment
-from bandit_gui.game.beliefs.picture import Picture, foot
+from bandit_gui.game.beliefs.picture import BeliefPicture, column_caption
 from bandit_gui.game.descriptions import describe_machine
 from tests.gui.game.leaks import leaks, sources
 
@@ -112,5 +112,5 @@ def test_regret_is_no_product_once_the_gaps_have_changed():
     assert snapshot.truth.steady and snapshot.truth.costs().tolist() == [0.5, 0, 0.5]
     changed = replace(snapshot.truth, regrets=np.array([0.7, 0]), steady=False)
     snapshot = replace(snapshot, truth=changed)
-    assert foot(snapshot, 0)[0][0] == "0.7 regret"
-    assert describe_machine(Picture.of(snapshot), 0, "").endswith("gap 0.50 now, 0.70 regret")
+    assert column_caption(snapshot, 0)[0][0] == "0.7 regret"
+    assert describe_machine(BeliefPicture.of(snapshot), 0, "").endswith("gap 0.50 now, 0.70 regret")

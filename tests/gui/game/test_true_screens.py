@@ -15,7 +15,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.summary_charts import pulls_chart, summary_note, summary_rows
-from bandit_gui.game.beliefs.picture import Picture, foot
+from bandit_gui.game.beliefs.picture import BeliefPicture, column_caption
 from bandit_gui.game.descriptions import describe_machine
 from bandit_gui.game.timeline import Timeline
 from bandit_gui.plots.chart import thinned, with_extremes
@@ -83,10 +83,10 @@ def test_a_lower_score_never_reads_like_the_highest(rival):
     snapshot = watched([0.3, 0.5, 0.7]).snapshot()
     belief = replace(snapshot.followed.belief, scores=np.array([1.7085, rival, 1.7085]))
     snapshot = replace(snapshot, followed=replace(snapshot.followed, belief=belief))
-    picture = Picture.of(snapshot)
+    picture = BeliefPicture.of(snapshot)
     assert not set(picture.wordings(rival)) & set(picture.wordings(1.7085))
     tips = [
-        re.search(r"upper bound ([\d.]+)", describe_machine(Picture.of(snapshot), m, ""))
+        re.search(r"upper bound ([\d.]+)", describe_machine(BeliefPicture.of(snapshot), m, ""))
         for m in range(3)
     ]
     assert float(tips[0][1]) == float(tips[2][1]) > float(tips[1][1])
@@ -99,8 +99,8 @@ def test_gap_times_pulls_is_exact_or_says_about():
         snapshot = game.snapshot(reveal=True)
         for machine in range(3):
             for text in (
-                foot(snapshot, machine)[0][0],
-                describe_machine(Picture.of(snapshot), machine, ""),
+                column_caption(snapshot, machine)[0][0],
+                describe_machine(BeliefPicture.of(snapshot), machine, ""),
             ):
                 gap, pulls, sign, cost = re.search(r"([\d.]+) × (\d+) (.) ([\d.]+)", text).groups()
                 assert (abs(float(gap) * int(pulls) - float(cost)) < 1e-9) == (sign == "=")
