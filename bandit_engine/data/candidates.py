@@ -1,4 +1,4 @@
-"""A table's columns, sorted by the parts that they were given or could play."""
+"""A table's columns, sorted by the roles that they were given or could have."""
 
 from dataclasses import replace
 from typing import Any
@@ -14,7 +14,10 @@ from bandit_engine.data.reading import Answer, Reading
 
 
 class Candidates:
-    """Of the `free` columns, which have no part yet, `values` hold numbers and `labels` words."""
+    """The columns that were chosen for a role, and the candidates for the other roles.
+
+    The `free` columns have no role yet. Of those, `values` hold numbers and `labels` words.
+    """
 
     def __init__(self, columns: list[Column], reading: Reading) -> None:
         self.columns, self.reading, self.layout = columns, reading, reading.layout
@@ -52,7 +55,7 @@ class Candidates:
             raise InputError("Choose a column of trials or a column of counts, and not both.")
 
     def _is_constant(self, column: Column) -> bool:
-        """Whether it says the same throughout the table, or throughout each file or sheet."""
+        """Whether the column has one value throughout the table, or in each file or sheet."""
         first = self.columns[0]
         if column.names_parts or holds_outcomes(column):
             return False
@@ -62,23 +65,24 @@ class Candidates:
         return len(column.texts) == 1 < len(column.rows) and not column.says(names.MACHINE)
 
     def answer(self, label: str, **choices: Any) -> Answer:
+        """An answer that adds `choices`, and any known machine column, to the reading."""
         if self.machine:
             choices["machine_column"] = self.machine.name
         return Answer(label, replace(self.reading, **choices))
 
     @property
     def is_open(self) -> bool:
-        """Whether nothing that was chosen rules out a column for each machine."""
+        """Whether the choices so far still allow the layout with a column for each machine."""
         return not (self.layout or self.machine or self.payout or self.trials)
 
     def may_mean_other_than(self, payout: Column) -> bool:
-        """Whether lower is to be better, and a column of something bad may be what is meant."""
+        """Whether lower is better, and a column of something bad may be meant, not `payout`."""
         if self.reading.better != "lower" or self.payout or payout.says(names.BAD):
             return False
         return any(column.says(names.BAD) for column in self.values)
 
     def sharing_outcomes(self) -> tuple[Column, ...]:
-        """The columns of a few values that have some in common with another."""
+        """The columns with few distinct values that share a value with another such column."""
         few = [c for c in self.free if not c.is_index and len(c.texts) <= MOST_OUTCOMES]
         texts = {column: {*map(names.key, column.texts)} - {""} for column in few}
         return tuple(a for a in few if any(a is not b and texts[a] & texts[b] for b in few))
@@ -100,5 +104,6 @@ class Candidates:
 
 
 def may_pay(column: Column) -> bool:
+    """Whether the column could hold payouts, as numbers or as outcomes in words."""
     in_words = column.has_few_values and not column.names_parts
     return column.is_numeric or in_words or holds_outcomes(column)

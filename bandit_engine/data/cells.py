@@ -31,7 +31,7 @@ _LONGEST_NUMBER = 64
 
 
 class Number(NamedTuple):
-    """The value if a point marks decimals, and if a comma does: NaN where that cannot be."""
+    """A cell's value with a decimal point and with a decimal comma. NaN where one is impossible."""
 
     with_point: float
     with_comma: float
@@ -39,6 +39,7 @@ class Number(NamedTuple):
 
 
 def plain(text: str) -> str:
+    """The text in lower case, stripped, and with typographic characters made plain."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
         text = text.replace("−", "-").replace("–", "-").replace("’", "'")
@@ -63,7 +64,7 @@ def number(text: str) -> Number | None:
         else math.nan
         for form in (_WITH_POINT.fullmatch(digits), _WITH_COMMA.fullmatch(digits))
     )
-    if exponent:  # Before one, a mark never groups thousands.
+    if exponent:  # Before an exponent, a point or comma never groups thousands.
         point, comma = (
             (math.nan if "," in digits else point),
             (math.nan if "." in digits else comma),
@@ -74,12 +75,12 @@ def number(text: str) -> Number | None:
 
 
 def is_unknown(cell: str) -> bool:
-    """Whether it holds nothing, even among outcomes in words."""
+    """Whether the cell holds no value, even in a column of words, where “none” is a value."""
     return (text := plain(cell)) in _UNKNOWN or _ERROR.fullmatch(text) is not None
 
 
 def is_missing(cell: str) -> bool:
-    """Whether it holds nothing, among numbers."""
+    """Whether the cell holds no value, in a column of numbers."""
     return plain(cell) in _MISSING or is_unknown(cell)
 
 

@@ -76,7 +76,7 @@ def payout_answers(table: Candidates, machine: Column) -> list[Answer]:
 
 
 def _likely_counts(table: Candidates, machine: Column) -> list[Answer]:
-    """Answers to three questions at once, if one of two columns of counts dwarfs the other."""
+    """Answers that set machines, successes and trials at once, if one count dwarfs the other."""
     rest = [column for column in table.values if column is not machine]
     answers = []
     for few, many in permutations(rest, 2) if len(rest) == 2 else ():

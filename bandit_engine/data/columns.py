@@ -27,15 +27,17 @@ _LARGEST = 1e100
 
 @dataclass(frozen=True)
 class Parsed:
-    """For each distinct text of a column. See `cells.Number`."""
+    """The numbers in a column, one for each of its distinct texts. See `cells.Number`."""
 
     with_point: Floats
     with_comma: Floats
-    symbols: dict[str, int]  # Each with a text that has it.
-    wrong: list[int]
+    symbols: dict[str, int]  # Each currency or % sign, with the index of a text that has it.
+    wrong: list[int]  # The indices of the texts that are neither usable numbers nor missing.
 
 
 class Column:
+    """Some `rows` of a grid's column. `codes` gives each row's index in the distinct `texts`."""
+
     def __init__(
         self, grid: CellGrid, place: int, rows: Ints, name: str, heading: str | None
     ) -> None:
@@ -52,14 +54,15 @@ class Column:
         return Column(self.grid, self.place, self.rows[kept], self.name, self.heading)
 
     def says(self, pattern: str) -> bool:
+        """Whether the column's heading matches a pattern from `vocabulary`."""
         return self.named and vocabulary.says(self.name, pattern)
 
     def cell(self, text: int) -> str:
-        """Where one of `texts` first stands, as the start of a sentence."""
+        """As `cell_in`, for the first row that holds `texts[text]`."""
         return self.cell_in(int(np.argmax(self.codes == text)))
 
     def cell_in(self, place: int) -> str:
-        """What one of `rows` holds, as the start of a sentence."""
+        """The start of a message about `rows[place]`, such as: Row 3 has “x” under “Clicks”."""
         text, relation = self.texts[self.codes[place]], "beside" if self.grid.turned else "under"
         held = quoted(text) if text else "nothing"
         return f"{self.grid.where(self.rows[place])} has {held} {relation} {quoted(self.name)}"
@@ -78,7 +81,7 @@ class Column:
         if not values:
             return found
         wanted, few = set(map(vocabulary.key, values)), len(self.texts) <= _MOST_COMPARED
-        # Of a great many, only words among numbers are worth a look.
+        # Among very many texts, only the non-numbers of a numeric column are compared.
         for code in range(len(self.texts)) if few else self.parsed.wrong * self.is_numeric:
             found[code] = vocabulary.key(self.texts[code]) in wanted
         for value in values if self.is_numeric else ():
@@ -90,7 +93,7 @@ class Column:
         return found
 
     def holding(self, texts: Collection[str]) -> Bools:
-        """Which of its own `texts` are among these, which are short and in lower case."""
+        """Which of `self.texts` are among `texts`, which must be short and in lower case."""
         return np.array([len(text) < 12 and plain(text) in texts for text in self.texts])
 
     @property
@@ -158,7 +161,7 @@ class Column:
 
     @cached_property
     def rough(self) -> Floats:
-        """Good enough to tell the layout by: a mark in doubt is guessed."""
+        """Each row's number, guessing a doubtful decimal mark. Good enough to find the layout."""
         point, comma = self.parsed.with_point, self.parsed.with_comma
         if np.isnan(point).sum() != np.isnan(comma).sum():
             first = comma if np.isnan(point).sum() > np.isnan(comma).sum() else point
@@ -168,6 +171,7 @@ class Column:
 
     @cached_property
     def present(self) -> Floats:
+        """The `rough` numbers without the NaNs."""
         return self.rough[~np.isnan(self.rough)]
 
     @cached_property
@@ -209,6 +213,7 @@ class Column:
 
 
 def some(columns: Sequence[Column], most: int = 12) -> str:
+    """The columns' quoted names as a short list, for a message."""
     return listed_briefly([quoted(column.name) for column in columns], most)
 
 
@@ -258,7 +263,7 @@ def _check_symbols(columns: Sequence[Column]) -> None:
 
 
 def _decimal_mark(columns: Sequence[Column], reading: Reading, *, whole: bool) -> str | None:
-    """None if either will do, or if every mark in doubt must group thousands."""
+    """The decimal mark, or None if either will do or every doubtful mark groups thousands."""
     marks, doubts = set(), {}
     for column in columns:
         point, comma = column.parsed.with_point, column.parsed.with_comma

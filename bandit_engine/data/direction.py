@@ -16,7 +16,7 @@ _FEWEST_CODES = 6
 def direction(
     plan: ColumnRoles, reading: Reading, titles: Sequence[str], found: FoundMachines
 ) -> Better:
-    """Higher, unless the payouts may be codes, or of something bad: then it is asked."""
+    """Which payouts are better: higher, unless they may be codes or measure harm. Then it asks."""
     # Unless told, “survived” counts as 1, and fewer of those is hardly what is meant.
     losses = [each for each in found.outcomes if each.pays == 0 and says(each.text, BAD)]
     if reading.better == "lower" and losses and len(found.outcomes) > 1 and not reading.wins:
@@ -50,7 +50,7 @@ def _may_be_codes(plan: ColumnRoles, found: FoundMachines) -> bool:
 def _doubtful_subject(
     plan: ColumnRoles, reading: Reading, titles: Sequence[str], found: FoundMachines
 ) -> str:
-    """What the payouts measure, or nothing if no name suggests that it is bad."""
+    """What the payouts measure, if a name suggests that it is bad. Otherwise empty."""
     first = plan.payouts[0]
     # To win with “no stroke” is good, and with “no click” it may not be.
     doubts = [win for win in reading.wins if says(win, BAD) != says(win, NEGATED)]

@@ -21,7 +21,7 @@ from bandit_engine.data.workbooks import read_sheets
 MOST_MEGABYTES = 200
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS)
-# Those in which spreadsheets save.
+# The encodings in which spreadsheets save.
 ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Western European",
@@ -41,7 +41,7 @@ _LINES_JUDGED = 1_000
 
 
 def read_grids(path: Path, reading: Reading, *, among_others: bool) -> list[CellGrid]:
-    """A file `among_others` is one machine's, and so may have a single column."""
+    """The file's grids. A file `among_others` is one machine's, so it may have a single column."""
     try:
         if not path.is_file():
             raise InputError("It is a folder." if path.is_dir() else "There is no such file.")
@@ -99,7 +99,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _separator(lines: list[str], may_be_one_column: bool) -> str:
-    """The one that sets most numbers free. A comma loses a tie, since it may mark decimals."""
+    """The separator that yields the most numbers. A comma loses a tie: it may mark decimals."""
 
     def merit(separator: str) -> float:
         rows = [row[:50] for row in _rows(lines, separator) if len(row) > 1]
@@ -114,7 +114,7 @@ def _separator(lines: list[str], may_be_one_column: bool) -> str:
 
 
 def _check_quotes(grid: CellGrid) -> None:
-    """An unclosed quotation mark swallows the rows after it into one cell."""
+    """Refuse an unclosed quotation mark, which swallows the rows after it into one cell."""
     separator, width = grid.separator, grid.cells.shape[1]
     last = grid.cells[-1, grid.widths[-1] - 1]
     for code, text in enumerate(grid.texts):

@@ -24,7 +24,7 @@ Codes = NDArray[np.int32]
 
 @dataclass(frozen=True)
 class CellGrid:
-    """Each distinct text is held once, and a cell is its place in `texts`. Empty is 0."""
+    """A table's cells as indices into `texts`, which holds each distinct text once. Empty is 0."""
 
     texts: list[str]
     cells: Codes
@@ -41,14 +41,14 @@ class CellGrid:
         return [self.texts[code] for code in self.cells[row].tolist()]
 
     def where(self, row: int) -> str:
-        """A row as its file has it, as the start of a sentence."""
+        """Where a row is in its file, as the start of a message, such as “Row 3”."""
         if self.origins is not None:
             return f"Row {self.origins[row] + 1:,} of {quoted(self.row(row)[0])}"
         return f"{'Column' if self.turned else 'Row'} {row + 1:,}"
 
 
 def new_codes() -> dict[str, int]:
-    """Gives each text that is looked up its place in a grid's `texts`."""
+    """A dict that gives each new text the next index, for a grid's `texts`."""
     return defaultdict(count(1).__next__, {"": 0})
 
 

@@ -22,6 +22,8 @@ _UNIT = re.compile(r"[(\[]\D*[)\]]")
 
 
 class Headed(NamedTuple):
+    """A table's columns, with the heading row and the titles that were found above them."""
+
     columns: list[Column]
     header: int | None  # The row of names.
     titles: list[str]  # What is written over the data, apart from the names.
@@ -81,7 +83,7 @@ def find_columns(
 
 
 def _lone_column(grid: CellGrid, rows: Ints, reading: Reading, left_out: list[str]) -> Headed:
-    """One machine's payouts, among which an empty row is a blank."""
+    """Read a table of one column as one machine's payouts. An empty row in it is a blank."""
     place = int(grid.cells[rows[-1]].argmax())
     cells = [max(grid.row(row)) for row in rows[:_ROWS_LOOKED_AT]]
     words = len(list(takewhile(is_text, cells)))
@@ -102,7 +104,7 @@ def _lone_column(grid: CellGrid, rows: Ints, reading: Reading, left_out: list[st
 
 
 def _is_detail(row: list[str]) -> bool:
-    """Such as `Exported:, today`."""
+    """Whether the row is metadata above the table, such as `Exported:, today`."""
     return row[0].endswith(":") or row[0].startswith("# ")
 
 
@@ -126,7 +128,7 @@ def _names(grid: CellGrid, header: int, body: Ints) -> list[str]:
 
 
 class _Top:
-    """The first rows that are not empty."""
+    """A grid's first rows that are not empty, among which the heading is looked for."""
 
     def __init__(self, grid: CellGrid, rows: Ints) -> None:
         self.rows, self.cells = rows, [grid.row(row) for row in rows]
@@ -187,7 +189,7 @@ class _Top:
         )
 
     def _is_under_names(self, first: int, row: int, reading: Reading) -> bool:
-        """Whether a full first row of words runs straight on to this one, which is then data."""
+        """Whether `row` is data because it follows a full first row of words with no gap."""
         if row == first or self.rows[row] - self.rows[first] > row - first:
             return False
         is_full = self.filled[first] >= self.filled.max() - (not self.cells[first][0])
@@ -213,7 +215,7 @@ class _Top:
         return not any(cell[:1].isdigit() for cell in self.cells[row])
 
     def _merit(self, row: int) -> tuple[int, bool, int]:
-        """A row with numbers in it ranks low. Names over numbers count most."""
+        """How much a row looks like the heading. Numbers count against it, names over them most."""
         named = {cell for cell, n in zip(self.cells[row], self.numeric, strict=True) if n and cell}
         words = int(self.texts[row].sum() - self.values[row].sum())
         labels = int((self.texts[row] & ~self.numeric).any())
@@ -221,7 +223,7 @@ class _Top:
         return merit, not _is_detail(self.cells[row]), len({*self.cells[row], ""})
 
     def _may_be_numbered_names(self, row: int) -> bool:
-        """Such as 1, 2, 3, or prices or years."""
+        """Whether a row of numbers may be a heading, such as 1, 2, 3, or prices or years."""
         numbers = [n.with_point for cell in self.cells[row] if (n := number(cell))]
         below = {plain(cell) for cells in self.cells[row + 1 :] for cell in cells[1:]}
         if len(numbers) < 2 or len(set(numbers)) < len(numbers):

@@ -11,7 +11,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def hidden_rows(content: bytes, sheet: str, height: int) -> list[int]:
-    """Those among the first `height`, from 0. Only .xlsx, .xlsm and .ods files tell."""
+    """Indices of the hidden rows among the first `height`. Only .xlsx, .xlsm and .ods give them."""
     with (
         suppress(zipfile.BadZipFile, KeyError, ValueError, ElementTree.ParseError),
         zipfile.ZipFile(io.BytesIO(content)) as book,

@@ -15,7 +15,7 @@ _OUTCOME_HEADINGS = {"0", "1"}, {"false", "true"}
 
 @dataclass(frozen=True)
 class ColumnRoles:
-    """Which column plays which part. Counts have either `trials` or `failures`."""
+    """Which column has which role. A table of counts has either `trials` or `failures`."""
 
     layout: Layout
     payouts: tuple[Column, ...]
@@ -50,7 +50,7 @@ class ColumnRoles:
         return f"A row for each {each}: {machines}, payouts in {payouts}{tally}"
 
     def settled(self, reading: Reading) -> Reading:
-        """`reading` with these parts spelt out."""
+        """A copy of `reading` that states this layout and these columns."""
         payout = self.payouts[0] if self.layout in ("pulls", "counts") else None
         trials = self.trials or (None if self.wins_are_columns else next(iter(self.failures), None))
         return replace(
@@ -82,7 +82,7 @@ def holds_failures(column: Column) -> bool:
 
 
 def holds_outcomes(column: Column) -> bool:
-    """By its name. Words under “sales region” are no outcomes."""
+    """Whether the column's name suggests outcomes. Words under “sales region” are not outcomes."""
     return column.says(names.OUTCOME) and (column.is_numeric or len(names.words(column.name)) == 1)
 
 
@@ -100,7 +100,7 @@ def holds_trials(column: Column) -> bool:
 
 
 def may_count(successes: Column, trials: Column) -> bool:
-    """Whether these could be successes, or their rate, and the trials that they are out of."""
+    """Whether the columns could be successes, or a success rate, and their trials."""
     if not (successes.is_numeric and holds_counts(trials)) or trials.is_binary:
         return False
     if holds_rates(successes):
@@ -111,7 +111,7 @@ def may_count(successes: Column, trials: Column) -> bool:
 
 
 def looks_tallied(machine: Column, outcome: Column, *splits: Column) -> bool:
-    """Whether the rows list each machine's outcomes, as in `A, yes, 40`, and are no log.
+    """Whether the rows count each machine's outcomes, as in `A, yes, 40`, rather than log pulls.
 
     `splits` divide a tally further, as by site or by day.
     """
@@ -127,6 +127,7 @@ def looks_tallied(machine: Column, outcome: Column, *splits: Column) -> bool:
 
 
 def may_number_machines(column: Column) -> bool:
+    """Whether the column's numbers could be machines' labels: few, repeated and never missing."""
     distinct = len(np.unique(column.present))
     gapless = len(column.present) == len(column.rows)
     share = 0.75 if column.is_whole else 0.5
@@ -134,14 +135,14 @@ def may_number_machines(column: Column) -> bool:
 
 
 def without_summaries(columns: list[Column]) -> tuple[Column, ...]:
-    """Less any that add up or average the others."""
+    """The columns, without any that add up or average the others."""
     totals = [column for column in columns if column.says(f"{names.TOTAL}|all")]
     averages = "mean|average|avg"
     if totals or any(column.says(averages) for column in columns):  # Alone, “std” may be a machine.
         averages += "|sd|std|stdev"
     parts = [column for column in columns if column not in totals and not column.says(averages)]
     if totals and len(parts) > 1:
-        # A machine may be called Total too. A real one is not less than a part of it.
+        # A machine may be called Total too. A real total is not less than any of its parts.
         cells = np.array([column.rough for column in parts])
         least, most = np.fmin.reduce(cells), np.fmax.reduce(cells)
         parts += [
@@ -178,7 +179,7 @@ def are_machines(columns: tuple[Column, ...]) -> bool:
 
 
 def _named_alike(columns: tuple[Column, ...]) -> bool:
-    """Such as A and B, or Ad 1 and Ad 2."""
+    """Whether the names form a series, such as A and B, or Ad 1 and Ad 2."""
     words = [names.words(column.name) or [""] for column in columns]
     if not columns[0].named:
         return False

@@ -1,4 +1,4 @@
-"""Each machine's payouts or counts, gathered from the columns that a plan names."""
+"""Each machine's payouts or counts, gathered from the columns that have a role."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ _MOST_TRIALS = 10**12
 
 @dataclass(frozen=True, eq=False)
 class FoundMachines:
-    """`payouts` are in the file's order. A table of counts has none: its means say it all."""
+    """The machines in a table. `payouts` are in the file's order, and None for counts of wins."""
 
     names: tuple[str, ...]
     counts: tuple[int, ...]
@@ -97,7 +97,7 @@ def _without_dropped(plan: ColumnRoles, reading: Reading, left_out: list[str]) -
 
 
 def _with_empty_rows(columns: tuple[Column, ...], numbers: Floats) -> Floats:
-    """Where blanks are zeros, an empty row among the others is a round in which nothing paid."""
+    """Add a round of zeros for each empty row among the data, for when blanks count as 0."""
     grid, rows = columns[0].grid, columns[0].rows
     if grid.cells[rows].any(axis=0).sum() > len(columns):
         return numbers  # Every round has its date or its number.
@@ -218,7 +218,10 @@ def _counts(column: Column, reading: Reading) -> Floats:
 def _settle_holes(
     column: Column, counts: Floats, needed: Bools, reading: Reading, *, may_be_zero: bool
 ) -> None:
-    """A missing count is never passed over unasked, since its row may be all of a machine."""
+    """Set missing counts to 0, leave them, or ask.
+
+    They are never skipped without asking, since one row may be all of a machine's data.
+    """
     holes = np.isnan(counts) & needed
     if not holes.any() or reading.blanks == "skip":
         return
@@ -263,7 +266,7 @@ def _machines(
 
 
 def _named_rows(column: Column, usable: Bools, reading: Reading) -> Ints:
-    """Each row's text. A name may have been written only once, over a group of rows."""
+    """Each row's index in `column.texts`. A name may be written only once for a group of rows."""
     unnamed = usable & ~column.filled
     if not unnamed.any() or reading.unnamed_rows == "skip":
         return column.codes
@@ -279,6 +282,6 @@ def _named_rows(column: Column, usable: Bools, reading: Reading) -> Ints:
 
 
 def _natural(name: str) -> list[str | float]:
-    """Puts Ad 2 before Ad 10, and 0.25 before 0.5."""
+    """A sort key that puts Ad 2 before Ad 10, and 0.25 before 0.5."""
     parts = re.split(r"(\d+(?:\.\d+)?)", name)
     return [float(part) if place % 2 else part for place, part in enumerate(parts)]

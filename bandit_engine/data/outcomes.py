@@ -25,7 +25,7 @@ class OutcomeValue:
 
 @dataclass(frozen=True)
 class PayoutColumns:
-    """`numbers` is columns × rows, with NaN for what is left out."""
+    """The payouts that were read. `numbers` is columns × rows, with NaN for what is left out."""
 
     numbers: Floats
     outcomes: tuple[OutcomeValue, ...]  # Empty if there are many.
@@ -34,7 +34,7 @@ class PayoutColumns:
 def read_payouts(
     columns: Sequence[Column], reading: Reading, left_out: list[str], *, ragged: bool = False
 ) -> PayoutColumns:
-    """If they may be `ragged`, empty cells below a short column are no blanks."""
+    """Read the columns as payouts. If `ragged`, the cells below a short column are not blanks."""
     dropped = [column.matching(reading.leave_out) for column in columns]
     in_words = not all(column.is_numeric for column in columns)
     if reading.wins:
@@ -96,7 +96,7 @@ def _ask_for_wins(
 
 
 def _check_strays(columns: Sequence[Column], reading: Reading, dropped: list[Bools]) -> None:
-    """Words among numbers, or among yes and no."""
+    """Ask about, or refuse, stray words among numbers or among yes and no."""
     strays = [
         (column, code)
         for column, gone in zip(columns, dropped, strict=True)
@@ -137,12 +137,13 @@ def _settle_blanks(
 
 
 def _reached(columns: Sequence[Column], ragged: bool) -> Bools:
+    """Which cells are within their column. If `ragged`, a column ends at its last filled cell."""
     filled = np.array([column.filled | (not ragged) for column in columns])
     return np.logical_or.accumulate(filled[:, ::-1], axis=1)[:, ::-1]
 
 
 def _values(columns: Sequence[Column], dropped: list[Bools]) -> list[str]:
-    """Each value that is not left out, as it is first spelt. Of very many, only the first."""
+    """The distinct values that are not left out, as first spelt. Of very many, only the first."""
     values: dict[str, str] = {}
     for column, gone in zip(columns, dropped, strict=True):
         for code, text in enumerate(column.texts[: 10 * MOST_OUTCOMES]):

@@ -15,7 +15,11 @@ FILE, SHEET = "File", "Sheet"
 
 
 def stacked(parts: Mapping[str, list[Column]], kind: str, left_out: list[str]) -> list[Column]:
-    """Columns are matched by name, or else each part's only column of data is its payouts."""
+    """Stack the files or sheets into one table.
+
+    Columns are matched by name. If the names differ and each part has only one column of data, that
+    column is its payouts.
+    """
     named = {name: {key(c.name): c for c in columns} for name, columns in parts.items()}
     lone = {name: [c for c in columns if not c.is_index] for name, columns in parts.items()}
     if len(set(map(frozenset, named.values()))) > 1 and {*map(len, lone.values())} == {1}:
@@ -46,7 +50,7 @@ def _joined(parts: dict[str, list[Column]], kind: str) -> list[Column]:
         cells = [np.array([codes[t] for t in c.texts], np.int32)[c.codes] for c in columns]
         blocks.append(np.column_stack([np.full_like(cells[0], codes[name]), *cells]))
     separators = {columns[0].grid.separator for columns in tables}
-    # Where the files differ, no separator vouches for a decimal mark.
+    # If the files' separators differ, none of them shows which the decimal mark is.
     separator = separators.pop() if len(separators) == 1 else ";"
     encoding = max(columns[0].grid.encoding for columns in tables)
     widths = np.full(len(origins), len(tables[0]) + 1)

@@ -29,7 +29,10 @@ REPEATED = {"skip_columns": "--skip-column", "wins": "--win", "leave_out": "--le
 
 @dataclass(frozen=True)
 class Reading:
-    """What is left as None is worked out from the table, or asked. Names match in any case."""
+    """The choices of how to read a table.
+
+    A field left as None is worked out from the table, or asked about. Names match in any case.
+    """
 
     machine_column: str | None = None
     payout_column: str | None = None
@@ -73,7 +76,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class Answer:
-    """To give this answer, read the file again with `reading`, which keeps earlier choices."""
+    """One answer to a `DataProblem`.
+
+    To give it, read the file again with `reading`, which keeps the earlier choices.
+    """
 
     label: str
     reading: Reading

@@ -1,4 +1,4 @@
-"""Which column plays which part: taken from the table where it leaves no doubt, or else asked."""
+"""Which column has which role: taken from the table where it leaves no doubt, or else asked."""
 
 from typing import NoReturn
 
@@ -27,7 +27,7 @@ from bandit_engine.data.row_sizes import row_answers, with_trials
 
 
 def choose_plan(columns: list[Column], reading: Reading) -> ColumnRoles:
-    """Asks for the machines, then for the payouts, and then what a row stands for."""
+    """Work out, or ask for, the machines, then the payouts, and then what a row stands for."""
     table = Candidates(columns, reading)
     if table.layout == "columns" or _is_column_each(table):
         return _column_each(table)
@@ -87,7 +87,7 @@ def _column_each(table: Candidates) -> ColumnRoles:
 
 
 def _several_payouts(table: Candidates) -> tuple[Column, ...]:
-    """Columns of numbers, or else of the same few words."""
+    """The payout columns of a table that has several: numbers, or else the same few words."""
     values, wins = without_summaries(table.values), table.reading.wins
     if len(values) > 1 and (not wins or any(c.matching(wins).any() for c in values)):
         return values
@@ -123,7 +123,7 @@ def _evident_machine(table: Candidates) -> Column | None:
 
 
 def _columns_of_wins(table: Candidates, machine: Column) -> ColumnRoles | None:
-    """A column for each outcome, of which the chosen wins are some."""
+    """The roles if each outcome has a column of counts, and `wins` names some of those columns."""
     counts = [c for c in (table.payout, *table.values) if c and not holds_rates(c)]
     wanted = {*map(names.key, table.reading.wins)}
     wins = tuple(c for c in counts if names.key(c.name) in wanted and holds_counts(c))
@@ -140,7 +140,7 @@ def _columns_of_wins(table: Candidates, machine: Column) -> ColumnRoles | None:
 
 
 def _evident_counts(table: Candidates, machine: Column) -> ColumnRoles | None:
-    """Successes and trials by their names, with no other column that claims to be either."""
+    """The roles if the names show successes and trials, and no other column could be either."""
     if table.layout == "pulls" or table.count or table.reading.wins:
         return None
     rates = [c for c in table.values if holds_rates(c)]
@@ -182,7 +182,7 @@ def _evident_payout(table: Candidates, machine: Column) -> Column | None:
     possible = table.possible_payouts()
     if not possible:
         _refuse_for_no_payouts(table)
-    # What a row stands for is asked next, so its size is no rival to the payout.
+    # What a row stands for is asked next, so a column of trials or counts is not the payout.
     sizes = [c for c in possible if holds_trials(c) or c.says(names.TALLY)]
     if len(others := [c for c in possible if c not in sizes]) == 1 and sizes:
         payout = others[0]
@@ -203,7 +203,7 @@ def _evident_payout(table: Candidates, machine: Column) -> Column | None:
 
 
 def _check_only_payout(table: Candidates, machine: Column, payout: Column) -> None:
-    """The real payouts may be lost, or written in a way that is no number."""
+    """Question the only candidate: the real payouts may be missing, or not written as numbers."""
     if table.layout or table.trials or table.reading.wins:
         return
     name = quoted(payout.name)

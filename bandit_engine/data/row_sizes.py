@@ -21,14 +21,14 @@ from bandit_engine.data.reading import Answer, DataProblem, Reading
 
 
 def with_trials(machine: Column, payout: Column, trials: Column, reading: Reading) -> ColumnRoles:
-    """Beside an outcome such as “yes”, trials can only be how often it came."""
+    """The roles, given trials. Beside an outcome such as “yes”, they count how often it came."""
     if reading.wins or not payout.is_numeric or _is_tally(machine, payout, trials):
         return ColumnRoles("pulls", (payout,), machine, count=trials)
     return counts_plan(machine, payout, trials)
 
 
 def row_answers(table: Candidates, machine: Column, payout: Column) -> list[Answer]:
-    """What a row may stand for. One answer is no doubt."""
+    """The answers to “What does a row stand for?” If there is only one, nothing need be asked."""
     reading, rest = table.reading, [column for column in table.free if column is not payout]
     others = [column for column in rest if column in table.values and holds_counts(column)]
     outcomes = len(payout.texts) if looks_tallied(machine, payout) else 1

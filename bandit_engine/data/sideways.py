@@ -13,7 +13,7 @@ _MOST_ROWS = 60
 
 
 def upright(columns: list[Column], header: int | None, reading: Reading) -> list[Column]:
-    """The same columns, or those of the table turned over if its counts lie sideways."""
+    """The columns of the transposed table if its counts lie sideways, and otherwise `columns`."""
     first, *machines = columns
     if header is None or reading.layout == "columns":
         return columns
@@ -58,7 +58,7 @@ def _has_labelled_counts(columns: list[Column], reading: Reading) -> bool:
 
 
 def _bare_counts(columns: list[Column]) -> dict[int, str]:
-    """What each row would be, if these are a row of trials and one of successes with no labels."""
+    """Labels for two unlabelled rows that could be trials and successes. Otherwise empty."""
     if len(columns[0].rows) != 2 or not all(c.is_numeric and c.is_whole for c in columns):
         return {}
     if any(c.parsed.symbols or (len(c.name) > 1 and c.says(TRIALS)) for c in columns):
@@ -77,7 +77,7 @@ def _bare_counts(columns: list[Column]) -> dict[int, str]:
 def _turned(
     machines: list[Column], header: int, labels: dict[int, str], corner: str | None
 ) -> list[Column]:
-    """`corner` is the heading over the labels."""
+    """The columns of the transposed table. `corner` is the heading over the labels."""
     grid = replace(machines[0].grid, cells=machines[0].grid.cells.T, turned=True)
     rows = np.array([column.place for column in machines])
     counts = [Column(grid, place, rows, label, label) for place, label in labels.items()]

@@ -1,4 +1,4 @@
-"""A table of n, mean and sd describes payouts, and holds none."""
+"""Refusing a table of n, mean and sd, which describes payouts but holds none."""
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
@@ -37,7 +37,7 @@ def refuse_statistics(columns: list[Column], reading: Reading) -> None:
 
 
 def _statistics(names: list[str]) -> list[str]:
-    """Empty unless they are a mean with a count or a spread, and no payouts lie beside them."""
+    """The names of statistics, if they are a mean with a count or a spread, beside no payouts."""
     spreads = [name for name in names if says(name, f"{SPREAD}|{QUANTILE}")]
     means = [name for name in names if says(name, MEAN) and name not in spreads]
     counts = [name for name in names if says(name, TRIALS) and not says(name, OUTCOME)]

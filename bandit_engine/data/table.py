@@ -31,9 +31,10 @@ FilePath = str | PathLike[str]
 
 @dataclass(frozen=True, eq=False)
 class DataTable(FoundMachines):
-    """`reading` has the layout and columns that were used, out of all the file's `columns`.
+    """The machines in a data file, and how the file was read.
 
-    `summary` says in sentences how it was read, and `left_out` what was not.
+    `reading` has the layout and the columns that were used, out of all the file's `columns`.
+    `summary` says in sentences how it was read, and `left_out` lists what was not.
     """
 
     columns: tuple[str, ...] = ()
@@ -54,7 +55,7 @@ class DataTable(FoundMachines):
 
 
 def read_data(path: FilePath | Iterable[FilePath], reading: Reading | None = None) -> DataTable:
-    """Several paths are a file for each machine.
+    """Read machines from a data file, or from several files with one machine in each.
 
     Raises AmbiguousData if the person must choose, and InputError if the table has a fault.
     """
@@ -144,7 +145,7 @@ class _Reader:
         return columns
 
     def _with_headings_left_out(self, columns: list[Column]) -> Reading:
-        """To leave out a machine or an outcome that has a column is to skip that column."""
+        """The reading, with each column whose heading is in `leave_out` added to `skip_columns`."""
         values = self.reading.leave_out
         headings = [v for v in values if any(key(v) == key(c.name) for c in columns)]
         headings = [v for v in headings if not any(c.matching([v]).any() for c in columns)]
@@ -178,7 +179,7 @@ def _first_rows(columns: list[Column]) -> tuple[tuple[str, ...], ...]:
 
 
 def _machine_names(paths: list[Path]) -> list[str]:
-    """The shortest that tell the files apart."""
+    """A machine's name for each file: the shortest form of the paths that tells them apart."""
     for names in (
         [path.stem for path in paths],
         [path.name for path in paths],

@@ -52,7 +52,7 @@ def without_totals(
 
 
 def _labelled(columns: list[Column]) -> tuple[Bools, Bools]:
-    """The rows that a label marks as totals, and those that it may: it could be a machine."""
+    """The rows whose label surely means totals, and those whose label may be a machine's name."""
     sure, doubtful = np.zeros((2, len(columns[0].rows)), np.bool_)
     for column in columns:
         last = set(column.codes[-_LAST_ROWS:].tolist())

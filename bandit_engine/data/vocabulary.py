@@ -14,7 +14,7 @@ def tidy(text: str) -> str:
 
 
 def key(text: str) -> str:
-    """Equal for names that differ only in letter case, spaces or typography."""
+    """A key that is equal for names that differ only in letter case, spaces or typography."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 

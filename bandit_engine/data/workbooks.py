@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def read_sheets(content: bytes, reading: Reading, *, among_others: bool) -> list[CellGrid]:
-    """Several grids are a sheet for each machine."""
+    """A grid for each sheet that is read. If there are several, each is one machine's."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
