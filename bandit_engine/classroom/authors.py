@@ -1,4 +1,4 @@
-"""Whose each result and each set of answers is: by the course site, or else by what is typed."""
+"""Which student each result or set of answers belongs to: by the course site or typed name."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -40,7 +40,7 @@ class Author:
 
     @property
     def own_works(self) -> list[Work]:
-        """Those in which their own name is typed."""
+        """The works in which the student's own name is typed."""
         return [work for work in self.works if work.name and work.file not in self.borrowed]
 
     def works_on(self, kind: type, assignment: str) -> list[Work]:
@@ -48,12 +48,16 @@ class Author:
         return [work for work in works if work.assignment == assignment]
 
     def short_names(self, works: Iterable[Work]) -> str:
-        """Of files, for the screen: without a site's long prefixes, or its receipts."""
+        """The files' names for the screen, without a site's long prefixes or its receipts."""
         files = (work for work in works if work.role is not Role.RECEIPT)
         return "; ".join(work.own_name if self.on_site else work.file for work in files)
 
     def is_one_student(self, first: Work, second: Work) -> bool:
-        """A number under a wholly different name may be a slip, and a name alone a namesake's."""
+        """Whether two works are surely by one student.
+
+        The same number under a wholly different name may be a typing mistake, and the same name
+        with no number may be a namesake's.
+        """
         if self.on_site or first.file in self.borrowed or second.file in self.borrowed:
             return True
         if name_words(first.name).isdisjoint(name_words(second.name)):
@@ -62,7 +66,7 @@ class Author:
         return together or bool(number_key(first.number) and number_key(second.number))
 
 
-Claim = tuple[Author, Work]
+Claim = tuple[Author, Work]  # A student, and a work that they handed in.
 
 
 def find_authors(handed_in: _Class) -> list[Author]:
@@ -85,7 +89,10 @@ def find_authors(handed_in: _Class) -> list[Author]:
 
 
 def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[Author]:
-    """By name. Separate work for one assignment has separate rows if it may be two students'."""
+    """The gradebook's students, sorted by name.
+
+    Different works for one assignment get separate rows if they may be two students'.
+    """
     rows = [row for author in authors for row in _rows(author, choices)]
     namesakes = Counter(name_words(name_order(row.name)) for row in rows)
     doubt = "This name has several rows: they may be one student's, or not."
@@ -99,7 +106,7 @@ def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[A
 
 
 def rivals(author: Author, claims: Iterable[Claim]) -> list[Claim]:
-    """Those of other students. The members of a group share the very file, and are no rivals."""
+    """Other students' claims. A group's members share the same file, so theirs are left out."""
     own = {work.file for work in author.works}
     return [claim for claim in claims if claim[1].file not in own]
 
@@ -115,7 +122,7 @@ def some_of(names: Sequence[str]) -> str:
 
 
 def _in_order(works: list[Work]) -> tuple[Work, ...]:
-    """As they were uploaded, where the site tells. Of copies, the shortest file name is last."""
+    """The works by upload time, if known, then by save time. Of copies, the shortest name last."""
     by_site = all(work.uploaded for work in works)
     return tuple(
         sorted(works, key=lambda work: (work.uploaded * by_site, work.saved, -len(work.file)))
@@ -123,14 +130,20 @@ def _in_order(works: list[Work]) -> tuple[Work, ...]:
 
 
 def _is_named(student: Student, name: str, number: str) -> bool:
-    """Only some sites know a student by a number that the student knows too."""
+    """Whether a typed name or number is this student's.
+
+    Only some sites identify a student by a number that the student knows too.
+    """
     known_as = student.site_id if student.site in (BLACKBOARD, GRADESCOPE) else student.name
     is_numbered = number_key(number) and number_key(number) == number_key(known_as)
     return bool(is_numbered) or is_spelling_of(name, student.name)
 
 
 def _is_surely(author: Author, student: Student, works: list[Work]) -> bool:
-    """By the number, or else by the whole name: “Ann” and “Mary Ann Lee” need not be Ann Lee."""
+    """Whether `author` is surely this student: by the number, or else by the whole name.
+
+    “Ann” and “Mary Ann Lee” need not be Ann Lee.
+    """
     number, numbers = number_key(author.number), {number_key(w.number) for w in works} - {""}
     if number and numbers:
         return number in numbers
@@ -138,9 +151,9 @@ def _is_surely(author: Author, student: Student, works: list[Work]) -> bool:
 
 
 def _without_false_canvas(handed_in: _Class) -> Iterator[tuple[Student, list[Work]]]:
-    """Files called hw_1_1001_ann.json and so on look like one Canvas student's.
+    """Split up a supposed Canvas student who is really a class's files, like hw_1_1001_ann.json.
 
-    They are not if most of the class's names are typed in them, and none is that student's.
+    That is so if most of the class's names are typed in the files, and none is that student's.
     """
     everyone = {name_words(work.name) for _, works in handed_in for work in works if work.name}
     for student, works in handed_in:
@@ -182,9 +195,10 @@ def _of_site(
 
 
 def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
-    """A file that names nobody goes with the student whose files lie beside it.
+    """Group the files into students by the names and numbers typed in them.
 
-    So does a copy of a file that is at home in another student's folder.
+    A file that names nobody goes with the student whose files lie beside it. So does a copy of a
+    file whose original is in another student's folder.
     """
     copies = _copies(handed_in)
     keys = _typed_identities(handed_in)
@@ -224,9 +238,10 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
 
 
 def _typed_identities(handed_in: _Class) -> dict[str, str]:
-    """By file. Folders that bear their students' names keep two apart who typed the same.
+    """For each file with a typed name, a key that identifies its student.
 
-    That is one number under wholly different names, or a first name and no number.
+    Folders named after their students keep two apart who typed the same: one number under wholly
+    different names, or a first name and no number.
     """
     named = [(student, work) for student, works in handed_in for work in works if work.name]
     typed = identities([(work.name, work.number) for _, work in named])
@@ -247,7 +262,7 @@ def _typed_identities(handed_in: _Class) -> dict[str, str]:
 
 
 def _copies(handed_in: _Class) -> set[str]:
-    """Of a file that lies in several folders, the original is in one that bears its name."""
+    """The files that are copies from another folder. The original's folder has its typed name."""
     places = defaultdict[str, list[tuple[Student, Work]]](list)
     for student, works in handed_in:
         for work in works:
@@ -271,13 +286,14 @@ def _nearest(work: Work, tenants: list[Work], keys: dict[str, str]) -> set[str]:
 
 
 def _as_typed(author: Author) -> Author:
-    """With the name and the number from its earliest files."""
+    """The author, with the name and the number that are typed in their earliest files."""
     own = sorted(author.own_works, key=lambda work: not work.content)
     number = next((work.number for work in own if work.number), "")
     return replace(author, name=own[0].name if own else author.name, number=number)
 
 
 def _rows(author: Author, choices: Mapping[str, bool]) -> list[Author]:
+    """Split an author into several if works for one assignment may be different students'."""
     if author.on_site or len(author.works) == 1:
         return [author]
 

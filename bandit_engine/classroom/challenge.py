@@ -1,7 +1,7 @@
-"""A duel that a whole class plays, and all of which fits in a short code.
+"""A duel that a whole class plays, described entirely by a short code.
 
-The tables and radices here are version 1 of the code. Codes that teachers have handed out
-depend on every one of them, so they state their own values and take no default from elsewhere.
+The tables and radices here are version 1 of the code. Codes that teachers have handed out depend on
+every one of them, so they state their own values and take no default from elsewhere.
 """
 
 import secrets
@@ -79,7 +79,7 @@ _GROUP_RADICES = (_LEVELS, MACHINES.most + 1) * _MOST_GROUPS
 
 @dataclass(frozen=True)
 class Challenge:
-    """The machines are kept in ascending order of their means, and the opponents in the table's."""
+    """A class's duel. Machines are sorted by ascending mean, and opponents as in `OPPONENTS`."""
 
     machines: Machines
     rounds: int
@@ -228,7 +228,7 @@ def _unpacked(form: int, number: int, payout: Payout, seed: int) -> Machines:
 
 
 def _joined(digits: Sequence[int], radices: Sequence[int]) -> int:
-    """The first digit is the least significant."""
+    """The number that has these mixed-radix digits. The first is the least significant."""
     number = 0
     for digit, radix in zip(reversed(digits), reversed(radices), strict=True):
         number = number * radix + digit
@@ -236,7 +236,7 @@ def _joined(digits: Sequence[int], radices: Sequence[int]) -> int:
 
 
 def _split(number: int, radices: Sequence[int]) -> list[int]:
-    """A digit for each radix, and then what is left over."""
+    """The number's digit for each radix, and then what is left over."""
     digits = []
     for radix in radices:
         number, digit = divmod(number, radix)

@@ -67,7 +67,7 @@ Listing = Mapping[str, list[HandedIn]]
 
 
 def site_labels(listing: Listing) -> dict[str, list[Label]]:
-    """For each name that a site has made, a label. A group's work has one for each member."""
+    """The labels of each name that a site has made. A group's work has one for each member."""
     labels: dict[str, list[Label]] = defaultdict(list)
     for site in _gradescope, _moodle, _blackboard, _brightspace, _canvas:
         rest = {entry: files for entry, files in listing.items() if entry not in labels}
@@ -199,7 +199,7 @@ def _gradescope(listing: Listing) -> Iterator[tuple[str, Label]]:
 
 
 def _submissions(file: HandedIn) -> dict[str, _Submission]:
-    """Empty if the list is damaged, which leaves each student under their folder's name."""
+    """The submissions by folder. Empty if the list is damaged, so folders name the students."""
     import yaml
 
     with suppress(InputError, yaml.YAMLError, msgspec.ValidationError):

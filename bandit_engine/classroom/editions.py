@@ -1,4 +1,4 @@
-"""Lining up a class's answers, though the lesson was mended while they worked on it."""
+"""Lining up a class's answers, even if the lesson was edited while they worked on it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ class _Version:
     """The hand-ins from one wording of a lesson."""
 
     hand_ins: list[LessonAnswers]
-    columns: dict[Item, Item] = field(default_factory=dict)  # Its edition's item for each own.
+    columns: dict[Item, Item] = field(default_factory=dict)  # Maps its items to its edition's.
     unchecked: list[str] = field(default_factory=list)  # Steps whose right answer may differ.
 
     @property
@@ -30,7 +30,7 @@ class _Version:
 
     @property
     def items(self) -> list[Item]:
-        """A file with no outline has only the titles of its steps."""
+        """Its tasks and questions. A file with no outline has only the titles of its steps."""
         known = {(item.kind, item.step): item for item in self.first.outline}
         bare = [Item("task", step) for step in self.first.tasks]
         bare += [Item("question", step) for step in self.first.questions]
@@ -53,6 +53,7 @@ class _Edition:
         return max(self.versions, key=lambda version: len(version.hand_ins)).first.lesson
 
     def take(self, version: _Version) -> bool:
+        """Add the version to this edition if it fits, and return whether it did."""
         items, title = version.items, version.first.lesson
         pairs: dict[int, int] | None
         if not self.versions or not (items or self.items):
@@ -77,7 +78,10 @@ class _Edition:
         return self.items[-1]
 
     def _pair_titles(self, version: _Version) -> dict[int, int] | None:
-        """With no outline, the answers that were called right show whether a question changed."""
+        """Pair the items of a version with no outline by their titles. None if it does not fit.
+
+        The answers that were marked right show whether a question changed.
+        """
         items, first = version.items, version.first
         twin_pairs = self._pair_with_twin(version)
         pairs = twin_pairs or pair_up(self.items, items, _title_score)
@@ -98,7 +102,7 @@ class _Edition:
         return pairs
 
     def _pair_with_twin(self, version: _Version) -> dict[int, int]:
-        """A twin has the very same tasks and questions."""
+        """Pair the items through a twin: a version with exactly the same tasks and questions."""
         steps = [(item.kind, item.step) for item in version.items]
         for twin in self.versions:
             columns = {(own.kind, own.step): each for own, each in twin.columns.items()}

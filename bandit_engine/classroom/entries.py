@@ -29,6 +29,8 @@ _MOST_LISTED = 3
 
 @dataclass(frozen=True)
 class Failure:
+    """Why a file or a policy could not play."""
+
     file: str  # The path within the folder or zip.
     reason: str
     title: str  # What the student calls the file.
@@ -60,8 +62,10 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Entries:
+    """A tournament's entrants, and the files that were passed over."""
+
     entrants: tuple[Entrant, ...]
-    skipped: tuple[str, ...]  # The Python files that are no entries.
+    skipped: tuple[str, ...]  # The Python files that are not entries.
 
     @property
     def policies(self) -> list[OwnPolicy]:
@@ -77,20 +81,23 @@ def file_of(policy: Policy) -> str:
 
 
 def class_of(policy: Policy) -> str:
-    """Empty for a built-in policy, and where the file's text does not show it."""
+    """An entry's class name. Empty for a built-in policy, or if the source does not show it."""
     if not is_own(policy):
         return ""
     return policy.class_name or "".join(policy.classes[-1:])
 
 
 def title_of(policy: Policy) -> str:
-    """With its class, even if the file has only one."""
+    """A policy's name for display. An entry's has its class, even if the file has only one."""
     name = class_of(policy)
     return f"{policy.file_name} ({name})" if name and is_own(policy) else policy.label
 
 
 def find_entries(source: Path, scratch: Path) -> Entries:
-    """Each student's files are copied into `scratch`, which must last until they have played."""
+    """Each student's entries in a folder or zip.
+
+    Their files are copied into `scratch`, which must last until they have played.
+    """
     roster = read_roster(source, scratch)
     entrants = tuple(_entrant(each, scratch) for each in with_shared_files(roster))
     if not entrants:
@@ -138,7 +145,7 @@ def _entrant(borrower: Borrower, scratch: Path) -> Entrant:
 
 
 def _zip_again(folder: Path, code: bytes) -> None:
-    """A student's zips were unpacked into folders, but the code may read one as it was."""
+    """Zip again each unpacked folder whose zip the student's code names, since it may read it."""
     for inner in [path for path in folder.rglob("*") if path.is_dir()]:
         if f"{inner.name}.zip".encode(errors="replace") in code:
             with suppress(OSError):  # The code reports that it is missing.
@@ -146,7 +153,7 @@ def _zip_again(folder: Path, code: bytes) -> None:
 
 
 def _not_python(files: Iterable[HandedIn]) -> list[Failure]:
-    """One for each reason."""
+    """The files that are not Python, as one failure for each reason."""
     by_reason = defaultdict(list)
     for file in files:
         by_reason[why_not_python(file)].append(file)

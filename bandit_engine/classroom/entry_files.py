@@ -30,7 +30,7 @@ def is_python(file: HandedIn) -> bool:
 
 
 def likeness_of(own: OwnPolicy) -> Likeness:
-    """A test script is like no policy, whatever it defines."""
+    """How much the file looks like a policy. A test script does not, whatever it defines."""
     if _TEST.fullmatch(own.file_name) and (has_tests(own.source) or imports_a_policy(own)):
         return Likeness.NONE
     if own.classes and not own.helpers:  # The usual case needs no second parse.
@@ -43,7 +43,7 @@ def imports_a_policy(own: OwnPolicy) -> bool:
 
 
 def imported_by(own: OwnPolicy) -> list[Path]:
-    """Even if it has a syntax error."""
+    """The paths of the helper modules that the file imports, even if it has a syntax error."""
     assert own.path is not None
     modules = dict(own.helpers)
     if not modules and not own.classes:
@@ -52,7 +52,10 @@ def imported_by(own: OwnPolicy) -> list[Path]:
 
 
 def entries_among(owns: Sequence[OwnPolicy]) -> list[OwnPolicy]:
-    """The files that are most like a policy. One that is none plays, to be told what it lacks."""
+    """The files that look most like a policy, except those that another of them builds on.
+
+    If none is a policy, the likeliest still play, so that the student is told what they lack.
+    """
     # Among files with no policy, the tests come last.
     looks = [likeness_of(own) or -bool(_TEST.fullmatch(own.file_name)) for own in owns]
     best = max(looks, default=None)
@@ -85,7 +88,7 @@ def why_not_python(file: HandedIn) -> str:
 
 
 def _tries_out(own: OwnPolicy, module: OwnPolicy) -> bool:
-    """As a script does that compares the module's policy with a baseline of its own."""
+    """Whether `own` only runs the module's policy, as a script that compares it with a baseline."""
     tree = parsed(own.source)
     kinds = ast.ClassDef | ast.Import | ast.ImportFrom
     script = [line for line in (tree.body if tree else ()) if not isinstance(line, kinds)]

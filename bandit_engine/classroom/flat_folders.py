@@ -1,6 +1,7 @@
-"""A plain folder, where the students' files lie side by side with what they share.
+"""A plain folder, where the students' files lie side by side with the files that they share.
 
-Each such file is lent the modules that it imports and the data files that it names, and no others.
+Each student's file gets the modules that it imports and the data files that it names, and no
+others.
 """
 
 import importlib
@@ -31,13 +32,15 @@ _BASE = re.compile(r"(.*_)?base(_.*)?\.py")
 
 @dataclass(frozen=True)
 class Borrower:
+    """A student, with the files from the class's folder that their code needs."""
+
     student: Student
     borrowed: tuple[HandedIn, ...] = ()
     notes: tuple[str, ...] = ()
 
 
 def with_shared_files(roster: Roster) -> list[Borrower]:
-    """The students, less any who turn out to be only a helper, a script or a data file."""
+    """The students with their shared files, without any that is only a helper, script or data."""
     plain = [student for student in roster.students if not student.site]
     if not any(student.loose for student in plain):
         return [Borrower(student) for student in roster.students]
@@ -104,7 +107,10 @@ def _is_named(name: str, code: bytes) -> bool:
 
 
 def _is_meant(module: Path, own: OwnPolicy) -> bool:
-    """A statistics.py is a classmate's, unless the file takes a name that Python's own lacks."""
+    """Whether an import means this file, and not a library of the same name.
+
+    A statistics.py is a classmate's entry, unless `own` imports a name that Python's module lacks.
+    """
     name = module.stem
     if own.path is None or module.parent != own.path.parent or name not in LIBRARIES:
         return True

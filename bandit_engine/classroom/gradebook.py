@@ -32,12 +32,16 @@ COLUMNS = (
 
 
 class RankBy(StrEnum):
+    """The score by which a challenge is ranked."""
+
     WINNINGS = "winnings"
     REGRET = "regret"
 
 
 @dataclass(frozen=True, order=True)
 class SetAside:
+    """A file that does not count, and why."""
+
     file: str
     reason: str
     name: str = ""  # Of its student.
@@ -45,16 +49,18 @@ class SetAside:
 
 @dataclass(frozen=True)
 class HandedGame:
-    """One of a student's games, by the last file that holds it."""
+    """One of a student's games, with the last file that holds it."""
 
     work: Work
-    key: str  # Of the teacher's choice.
+    key: str  # What the teacher's choice is stored under.
     shared_with: str  # The other students who handed it in.
-    is_anothers: bool  # As far as the files tell.
+    is_anothers: bool  # Whether the files suggest that another student played it.
 
 
 @dataclass(frozen=True)
 class Place:
+    """One student's row in a challenge's ranking."""
+
     author: Author
     games: tuple[HandedGame, ...] = ()  # The earliest first.
     game: HandedGame | None = None  # The one that is shown.
@@ -89,6 +95,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Gradebook:
+    """A challenge's ranking, and the files that were left out of it."""
+
     places: tuple[Place, ...]
     set_aside: tuple[SetAside, ...]
 
@@ -103,7 +111,7 @@ def gradebook(
     by: RankBy,
     choices: Mapping[str, bool] | None = None,
 ) -> Gradebook:
-    """`choices` says, by `HandedGame.key`, whether a game counts."""
+    """Rank the folder's games. `choices` says, by `HandedGame.key`, whether a game counts."""
     authors, code = told_apart(folder.authors, choices or {}), challenge.code if challenge else ""
     set_aside = [SetAside(work.file, work.reason) for work in folder.strays]
     set_aside += (file for author in authors for file in _set_aside(author, code))
@@ -134,7 +142,10 @@ def _latest_files(author: Author, code: str) -> list[Work]:
 
 
 def _games(claims: list[Claim]) -> Iterator[tuple[tuple[Author, str], HandedGame]]:
-    """A game that several handed in is theirs whose name is in it, and who saved it first."""
+    """Each claim to one game as a `HandedGame`, keyed by its author and file.
+
+    If several handed it in, it belongs to the one whose name is in it, and who saved it first.
+    """
 
     def weakness(claim: Claim) -> tuple[bool, datetime]:
         author, work = claim
@@ -153,7 +164,10 @@ def _games(claims: list[Claim]) -> Iterator[tuple[tuple[Author, str], HandedGame
 
 
 def _place(author: Author, games: list[HandedGame], choices: Mapping[str, bool]) -> Place:
-    """The latest game counts, unless it is resigned and an earlier one is finished."""
+    """The author's row, with no rank.
+
+    The latest game counts, unless it is resigned and an earlier one is finished.
+    """
 
     def counts(game: HandedGame) -> bool:
         return choices.get(game.key, not game.is_anothers)
@@ -209,7 +223,7 @@ def _set_aside(author: Author, code: str) -> Iterator[SetAside]:
 
 
 def _ranked(places: list[Place], by: RankBy) -> Iterator[Place]:
-    """Ties share a rank, as in 1, 2, 2, 4.
+    """The places in order, with their ranks. Ties share a rank, as in 1, 2, 2, 4.
 
     A resigned game has none: stopping early would otherwise be a way to a low regret.
     """

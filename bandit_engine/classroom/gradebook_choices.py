@@ -20,11 +20,13 @@ class _Body(msgspec.Struct):
 
 
 class GradebookChoices(SharedFile[_Body]):
+    """The stored file of the teacher's choices."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path, FORMAT, _Body({}))
 
     def counts(self) -> dict[str, bool]:
-        """Read afresh, since another window may have added some."""
+        """Whether each game counts. It is read afresh, since another window may have added some."""
         self.refresh()
         return self._body.counts
 

@@ -10,7 +10,7 @@ _SHOWN_WHOLE = re.compile(r"[1-9][0-9]{0,10}")  # Excel drops a leading 0, and s
 
 
 def with_site_ids(rows: Rows, ids: list[str]) -> Rows:
-    """With a last column of the course site's ids, if the students have any."""
+    """The rows, with a last column of the course site's ids if the students have any."""
     if not any(ids):
         return rows
     return [(*row, cell) for row, cell in zip(rows, [SITE_ID, *ids], strict=True)]
@@ -23,7 +23,7 @@ def gradebook_bytes(rows: Rows, suffix: str) -> bytes:
 
 
 def _for_csv(title: Cell, cell: Cell) -> Cell:
-    """A course site would not know a student number with an apostrophe, so most go without."""
+    """A plain student number as an int: as text it gets an apostrophe that no site expects."""
     is_number = title in (STUDENT_NUMBER, SITE_ID)
     is_plain = is_number and isinstance(cell, str) and _SHOWN_WHOLE.fullmatch(cell)
     return int(str(cell)) if is_plain else cell

@@ -30,6 +30,8 @@ EMPTY_FOLDER = "It holds no files, or only hidden ones."
 
 
 class Role(Enum):
+    """Whether a file is the student's upload, or one that the course site made."""
+
     FILE = auto()
     TEXT = auto()  # Typed into the course site.
     RECEIPT = auto()  # Written by the course site.
@@ -37,6 +39,8 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class HandedIn:
+    """One file in the class's folder or zip."""
+
     name: str  # Its path within the folder or zip, with forward slashes.
     path: Path
     trouble: str = ""  # Why it cannot be read.
@@ -45,9 +49,10 @@ class HandedIn:
 
 
 def handed_in(source: Path, scratch: Path) -> list[HandedIn]:
-    """By name, without what systems and tools leave behind. Zips are unpacked into `scratch`.
+    """The files in a folder or zip, sorted by name, without the clutter of systems and tools.
 
-    A folder that has nothing else in it is listed itself, with the trouble `EMPTY_FOLDER`.
+    Zips are unpacked into `scratch`. An empty folder is listed itself, with the trouble
+    `EMPTY_FOLDER`.
     """
     search, files = _Search(scratch), []
     try:
@@ -75,6 +80,8 @@ def gather(files: Iterable[HandedIn], scratch: Path) -> Path:
 
 
 class _Search:
+    """Walks folders and unpacks zips, within one limit on the unpacked size."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._room = scratch, MOST_UNPACKED
         self._visited: set[Path] = set()  # A link may lead in a circle.
@@ -153,7 +160,8 @@ def _wanted(members: Iterable[zipfile.ZipInfo]) -> dict[zipfile.ZipInfo, list[st
 def _has_more(path: Path, unpacked: Path) -> bool:
     """Whether a zip has a file that the folder of its name lacks, as a later download does.
 
-    A teacher may have mended code in the folder, so only results and answers go by their size too.
+    A teacher may have fixed code in the folder, so only results and answers are compared by size
+    too.
     """
 
     def key(name: str, size: int) -> tuple[str, int]:
@@ -176,7 +184,7 @@ def _top_folders(members: Iterable[zipfile.ZipInfo]) -> list[str]:
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """Some sites and systems write UTF-8 without saying so, which zipfile reads as CP437."""
+    """A member's name. Some zips use UTF-8 without saying so, which zipfile reads as CP437."""
     if not member.flag_bits & _FLAG_UTF8:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()
@@ -184,7 +192,7 @@ def _name_of(member: zipfile.ZipInfo) -> str:
 
 
 def safe_parts(name: str) -> list[str]:
-    """A path that cannot lead out of the folder that it is put into."""
+    """The parts of a path, cleaned so that it cannot lead out of the folder that it is put into."""
     parts = re.split(r"[/\\]", _NOT_IN_A_NAME.sub("_", name))
     kept = [part.rstrip(". ") for part in parts if part.strip(". ")]
     return [f"_{part}" if _is_device(part) else part for part in kept]
@@ -195,7 +203,7 @@ def _is_device(name: str) -> bool:
 
 
 def _free(path: Path) -> Path:
-    """Two members may have one name, or names that this system does not tell apart."""
+    """An unused path like `path`. Two members' names may be equal, or equal on this system."""
     free, number = path, 1
     while os.path.lexists(free):
         number += 1

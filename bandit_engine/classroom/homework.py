@@ -12,7 +12,7 @@ from bandit_engine.classroom.results_folder import Folder
 from bandit_engine.classroom.students import times
 from bandit_engine.files.spreadsheets import Cell, Rows
 
-Column = tuple[str, str]  # A lesson or a challenge, and what is told of it.
+Column = tuple[str, str]  # A lesson's or challenge's title, and the column's own heading.
 Marks = dict[Column, Cell]
 
 
@@ -40,13 +40,15 @@ class _Row:
 
 @dataclass(frozen=True)
 class Homework:
+    """A class's marks for every lesson and challenge, with a row for each student."""
+
     totals: list[Column]
     details: list[Column]  # Of each question and task.
     students: list[_Row]
     strays: tuple[str, ...] = ()  # The files that are taken to be no student's.
 
     def rows(self, *, in_full: bool = True) -> Rows:
-        """The short form, for the screen, has its headings on two lines."""
+        """The table. The short form, for the screen, has no details and two-line headings."""
         joint, details = (": ", self.details) if in_full else ("\n", [])
         totals, rest = ([joint.join(each) for each in part] for part in (self.totals, details))
         rows: Rows = [
@@ -58,7 +60,7 @@ class Homework:
 
 
 def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homework:
-    """`choices` says which of a challenge's games count, as for its ranking."""
+    """Mark the folder's work. `choices` says which games count, as for a challenge's ranking."""
     rows = [_Row(author) for author in told_apart(folder.authors, choices or {})]
     totals, details = Marks(), Marks()
     lessons = [work for work in folder.works() if isinstance(work.content, LessonAnswers)]
@@ -72,7 +74,10 @@ def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homew
 
 
 def _mark_lesson(rows: list[_Row], title: str) -> Iterator[_Row]:
-    """Gives each row that it has marked. The latest answers count, unless they are another's."""
+    """Mark one lesson, and yield each marked row.
+
+    The latest answers count, unless they are another student's.
+    """
     handed = [(row, row.author.works_on(LessonAnswers, title)) for row in rows]
     holders = defaultdict[str, list[Claim]](list)
     for row, works in handed:
@@ -116,7 +121,7 @@ def _marks(title: str, answers: LessonAnswers) -> tuple[Marks, Marks]:
 
 
 def _mark_challenge(rows: list[_Row], code: str, choices: Mapping[str, bool]) -> Marks:
-    """Returns its columns."""
+    """Add a challenge's marks to the rows, and return its columns."""
     title = f"Challenge {code}"
     winnings, regret = (title, "winnings"), (title, "regret")
     for row, place in zip(rows, judged([row.author for row in rows], code, choices), strict=True):

@@ -21,12 +21,14 @@ _NO_NAME = "No name yet"
 
 
 class KeptAttempts:
+    """The folder of challenges that were played to an end on this computer."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._seen: dict[Attempt, StudentResult] = {}  # These outlast a disk that fails.
 
     def keep(self, attempt: Attempt, ended: datetime) -> None:
-        """After an InputError it is still listed, for as long as this object lives."""
+        """Store the attempt. If that raises an InputError, this object still lists it."""
         result = StudentResult(_NO_NAME, ended, Challenge.from_code(attempt.code), attempt)
         self._seen.setdefault(attempt, result)
         path = self._folder / f"{attempt.fingerprint}.json"

@@ -21,7 +21,10 @@ _ONE_A_STEP = msgspec.Meta(max_length=200)
 
 
 class StudentAnswer(msgspec.Struct, frozen=True):
-    """A number that was typed, or a choice's, from 1. The first right answer is the final one."""
+    """A student's answer to a question: a typed number, or a choice's number from 1.
+
+    Once an answer is right, it is the final one.
+    """
 
     first: float
     final: float
@@ -38,15 +41,17 @@ class StudentAnswer(msgspec.Struct, frozen=True):
 
 
 class LessonAnswers(msgspec.Struct, frozen=True, kw_only=True):
+    """The content of an answers file: one student's work on one lesson."""
+
     name: str = ""
     student_number: str = ""
     saved: Annotated[datetime, msgspec.Meta(tz=True)]
     lesson: Words  # Its title.
-    edition: str  # It differs where the tasks, the questions or their right answers do at all.
-    record: str  # Drawn when the student starts the lesson, so a copy of their work shares it.
+    edition: str  # Changes with any change to the tasks, the questions or their right answers.
+    record: str  # A random id from when the student starts the lesson, so a copy shares it.
     tasks: Annotated[dict[Words, bool], _ONE_A_STEP]  # Done or not, by step title.
     questions: Annotated[dict[Words, StudentAnswer | None], _ONE_A_STEP]
-    # Its tasks and questions, by which a mended lesson's hand-ins line up.
+    # Its tasks and questions, by which hand-ins from an edited lesson are lined up.
     outline: Annotated[tuple[Item, ...], msgspec.Meta(max_length=400)] = ()
 
 
@@ -56,7 +61,7 @@ def answers_bytes(answers: LessonAnswers) -> bytes:
 
 
 def holds_answers(path: Path) -> bool:
-    """Even if it is damaged, so that the complaint is about the right kind of file."""
+    """Whether it is an answers file, even a damaged one, so that an error names the right kind."""
     with suppress(InputError):
         return f'"{FORMAT.name}"'.encode() in read_bounded(path, FORMAT.largest)
     return False

@@ -1,7 +1,7 @@
-"""Recognising a lesson, and each of its questions, after its file was moved or mended.
+"""Recognising a lesson, and each of its questions, after its file was moved or edited.
 
-It goes by what they say. A label in the file would be missing from one written by hand, and would
-be copied with one that serves as a template.
+They are matched by their text. An id in the file would be missing from one written by hand, and
+would be copied with one that serves as a template.
 """
 
 import hashlib
@@ -34,7 +34,7 @@ class Item(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def fingerprint(parts: object) -> str:
-    """Stored answers are found by it, so it must never change."""
+    """A short hash of `parts`. Stored answers are found by it, so it must never change."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
@@ -43,14 +43,14 @@ def choice_solution(number: int) -> str:
 
 
 def pair_items(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
-    """For each place in `new`, the place in `old` whose work still stands for it."""
+    """Map each index in `new` to the item of `old` whose answers are still valid for it."""
     return pair_up(old, new, lambda a, b: _score(a, b) if _solved_alike(a, b) else 0)
 
 
 def pair_up(
     old: Sequence[Item], new: Sequence[Item], score: Callable[[Item, Item], float]
 ) -> dict[int, int]:
-    """One to one: equal items first, then the highest scores above 0."""
+    """Map indices in `new` one to one to `old`: equal items first, then the best scores above 0."""
     places = {item: place for place, item in enumerate(old)}
     pairs = {place: places.pop(item) for place, item in enumerate(new) if item in places}
     free = set(places.values())
@@ -81,8 +81,8 @@ class Overlap:
 
     sizes: tuple[int, int]
     worded_alike: int
-    same_scene: int  # Of those.
-    other_solution: int  # Of those too.
+    same_scene: int  # Of the pairs that are worded alike.
+    other_solution: int  # Likewise.
 
     @classmethod
     def of(cls, old: Sequence[Item], new: Sequence[Item]) -> "Overlap":
@@ -101,7 +101,7 @@ class Overlap:
         return self.same_scene == max(self.sizes) and not self.other_solution
 
     def is_most(self, count: int) -> bool:
-        """Of the shorter version, since steps may have been added or deleted."""
+        """Whether `count` is most of the shorter version: steps may have been added or deleted."""
         return 2 * count > min(self.sizes)
 
     def is_one_lesson(self, title: str, other_title: str) -> bool:
@@ -110,7 +110,7 @@ class Overlap:
 
 
 def _score(old: Item, new: Item) -> float:
-    """The title weighs least, since it may be a number that has moved on."""
+    """How well two items match, or 0. The title weighs least, since steps may be renumbered."""
     words, titles = likeness(old.words, new.words), likeness(old.step, new.step)
     added_to = old.words and new.words and (old.words in new.words or new.words in old.words)
     reworded = words >= _ALIKE_UNDER_ONE_TITLE or added_to or old.kind == "text"
@@ -125,7 +125,7 @@ def _score(old: Item, new: Item) -> float:
 
 
 def _recognition(old: Item, new: Item) -> float:
-    """A question whose right answer was corrected is still recognised, if it asks the same."""
+    """As `_score`, but an item with another right answer matches only if it asks the same."""
     score = _score(old, new)
     if score and _solved_alike(old, new):
         return score + 1

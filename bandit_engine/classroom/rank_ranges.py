@@ -36,14 +36,20 @@ def rank_ranges(regrets: Sequence[Floats], widest: float) -> list[tuple[int, int
 
 
 def least_clear_lead(policies: int, students: int, runs: int) -> float | None:
-    """As a share of the widest lead, for a lead that is the same in each run. Others need more."""
+    """The least lead that is significant, as a share of the widest. None if no lead is.
+
+    This is for a lead that is the same in each run. One that varies must be larger.
+    """
     leads = np.geomspace(1e-7, 1, 2000)
     clear = leads[_log_wealth(leads, np.zeros_like(leads), runs) >= _log_goal(policies, students)]
     return float(clear[0]) if len(clear) else None
 
 
 def _log_goal(policies: int, students: int) -> float:
-    """A wrong claim needs some policy to beat the truly best policy of another student."""
+    """The log wealth at which a lead is significant, by a union bound.
+
+    A wrong claim needs some policy to beat the truly best policy of another student.
+    """
     return float(np.log(policies * (students - 1) / ERROR_RATE))
 
 

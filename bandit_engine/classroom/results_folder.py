@@ -18,6 +18,8 @@ from bandit_engine.classroom.works import Work, lined_up, read_work
 
 @dataclass(frozen=True)
 class Folder:
+    """The results and answers in a folder or zip, by student."""
+
     authors: tuple[Author, ...] = ()
     strays: tuple[Work, ...] = ()  # Files that are no student's.
 
@@ -30,19 +32,19 @@ class Folder:
 
     @property
     def is_of_code(self) -> bool:
-        """Whether it is rather for a tournament."""
+        """Whether it has Python files and no results or answers, and so is for a tournament."""
         has_code = any(work.file.lower().endswith(".py") for work in self.works())
         return has_code and not any(work.content for work in self.works())
 
     def challenges(self) -> list[tuple[Challenge, int]]:
-        """Each with its number of files, the commonest first."""
+        """Each challenge with its number of result files, the commonest first."""
         files = {w.file: w.content for w in self.works() if isinstance(w.content, StudentResult)}
         results = sorted(files.values(), key=lambda result: result.saved)
         return Counter(result.challenge for result in results).most_common()
 
 
 def read_folder(source: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
-    """Or a zip."""
+    """Read the results and answers in a folder or zip. `progress` gets numbers of files."""
 
     def read(upload: Upload) -> list[Work]:
         progress(len(upload.files))

@@ -43,12 +43,14 @@ class Upload:
 
 @dataclass(frozen=True)
 class Student:
+    """A student as the folder or the course site shows them, with their uploads."""
+
     name: str  # The site's, or else that of their folder or file.
     label: str  # The name, with what tells it from a namesake's.
     uploads: tuple[Upload, ...]  # The earliest first.
     site: str = ""
     site_id: str = ""
-    loose: bool = False  # Their files lie bare among the class's, so they may be no student's.
+    loose: bool = False  # Their files are in no folder of their own, so may be no student's.
     partners: tuple[str, ...] = ()
 
     @property
@@ -57,7 +59,7 @@ class Student:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """For one assignment, in which the last of the uploads counts."""
+        """The notes for one assignment, in which the last of the uploads counts."""
         count = len(self.uploads)
         notes = {
             "Late.": self.uploads[-1].late,
@@ -73,6 +75,8 @@ class Student:
 
 @dataclass(frozen=True)
 class Roster:
+    """The students in a folder or zip, and the files that are nobody's."""
+
     students: tuple[Student, ...]  # By name.
     strays: tuple[HandedIn, ...]  # Spreadsheets and the like, which lie beside the students' work.
 
@@ -91,9 +95,9 @@ NumberIn = Callable[[HandedIn], str]
 
 
 def read_roster(source: Path, scratch: Path, number_in: NumberIn = lambda file: "") -> Roster:
-    """Zips are unpacked into `scratch`, and nothing is written anywhere else.
+    """The students in a folder or zip. Zips are unpacked into `scratch`, and nowhere else.
 
-    `number_in` gives the student number typed in a file. It is asked where a site leaves a doubt.
+    `number_in` gives the student number typed in a file. It is called where a site leaves a doubt.
     """
     entries, strays = [], []
     for found in _entries(handed_in(source, scratch), ""):
@@ -121,7 +125,7 @@ def _listing(files: Iterable[HandedIn], folder: str) -> Listing:
 
 
 def _subfolders(listing: Listing, folder: str) -> dict[str, Listing]:
-    """Zips among them."""
+    """The listing of each subfolder or zip in `listing`."""
     return {
         entry: _listing(files, f"{folder}{entry}/")
         for entry, files in listing.items()
@@ -130,7 +134,7 @@ def _subfolders(listing: Listing, folder: str) -> dict[str, Listing]:
 
 
 def _entries(files: list[HandedIn], folder: str) -> Iterator[_Entry | HandedIn]:
-    """Those of a folder that holds a class, and the files in it that are nobody's."""
+    """The students' entries in a folder that holds a class, and the files that are nobody's."""
     listing = _listing(files, folder)
     labels = site_labels(listing)
     for entry, each in labels.items():
@@ -187,7 +191,11 @@ def _only_wraps(listing: Listing, subfolders: dict[str, Listing], folder: str) -
 
 
 def _as_own(files: list[HandedIn], entry: str, label: Label) -> list[HandedIn]:
-    """A student's zip becomes a folder of its name. An empty folder stays only if it is all."""
+    """The files, with `own_name` and `role` filled in.
+
+    A student's zip becomes a folder of its name. An empty folder stays only if there is nothing
+    else.
+    """
 
     def own_name(file: HandedIn) -> str:
         path = label.file + file.name.removeprefix(entry) or entry.rpartition("/")[2]
@@ -202,7 +210,7 @@ def _place(entry: _Entry) -> tuple[str, str, str]:
 
 
 def _moodle_students(entries: list[_Entry], number_in: NumberIn) -> dict[tuple[str, ...], str]:
-    """What tells each from their namesakes, by `_place`.
+    """For each `_place`, a key that tells its Moodle student from any namesakes.
 
     Moodle numbers a student anew for each assignment, so only the name joins two downloads.
     """
@@ -245,7 +253,7 @@ def _student(entries: list[_Entry]) -> Student:
 
 
 def _uploads(entries: list[_Entry]) -> Iterator[list[_Entry]]:
-    """Canvas gives no times, so there an upload ends where a file's name comes again."""
+    """Group entries into uploads. Canvas gives no times, so there a repeated name starts one."""
 
     def occasion(entry: _Entry) -> object:
         return entry.download, entry.label.late if entry.label.site == CANVAS else entry.label.order
@@ -261,7 +269,7 @@ def _uploads(entries: list[_Entry]) -> Iterator[list[_Entry]]:
 
 
 def _told_apart(students: list[Student]) -> Iterator[Student]:
-    """Without a site, the path does it."""
+    """Give each student a unique label. Namesakes get their site's id, or else their path."""
     names, labels = Counter(name_key(student.name) for student in students), Counter[str]()
     for student in students:
         label = student.name

@@ -42,7 +42,7 @@ _RUNS_FOR_WORST = 1000
 
 @dataclass(frozen=True)
 class Unranked:
-    """A student of whom nothing played, or a mark that failed."""
+    """A student none of whose policies played, or a mark (a reference policy) that failed."""
 
     entrant: Entrant
     failures: tuple[Failure, ...]
@@ -73,7 +73,7 @@ class Ranked:
 
     @property
     def result(self) -> Result:
-        """The one that counts."""
+        """The result of the student's best policy, which is the one that counts."""
         return self.results[0]
 
     @property
@@ -91,6 +91,8 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Standings:
+    """A tournament's ranking. `marks` are the results of the teacher's reference policies."""
+
     rules: Rules
     ranked: tuple[Ranked, ...]  # The best first.
     marks: tuple[Result, ...]
@@ -101,7 +103,7 @@ class Standings:
 
     @property
     def leaders(self) -> list[Ranked]:
-        """Those who could be first, once there has been a whole contest."""
+        """The students who could be first. Empty if stopped, or if fewer than two are ranked."""
         is_whole = len(self.ranked) > 1 and not self.stopped
         return [each for each in self.ranked if is_whole and each.best_rank == 1]
 
@@ -125,7 +127,7 @@ class Standings:
 
     @property
     def lead_needed(self) -> str:
-        """Why bars that look far apart may be too close to call."""
+        """A sentence on why bars that look far apart may be too close to call."""
         if not self.leaders or self.widest_lead <= 0:
             return ""
         runs, policies = self.rules.runs, sum(len(each.results) for each in self.ranked)
@@ -169,7 +171,7 @@ class Standings:
 def standings(
     rules: Rules, entries: Entries, outcomes: Sequence[Outcome], marks: Sequence[Outcome]
 ) -> Standings:
-    """`outcomes` are those of `entries.policies`."""
+    """Rank the students. `outcomes` are those of `entries.policies`, in order."""
     played, failed, unfinished, remaining = [], [], 0, iter(outcomes)
     for entrant in entries.entrants:
         theirs = list(islice(remaining, len(entrant.policies)))
@@ -193,7 +195,7 @@ def standings(
 
 
 def _in_places(played: list[Ranked], widest: float, unfinished: int) -> tuple[Ranked, ...]:
-    """Those who are `unfinished` might have beaten anybody."""
+    """The students in order, with ranks. The `unfinished` ones might have beaten anybody."""
     played = sorted(played, key=lambda each: (_score(each.result), name_order(each.name)))
     scores = [_score(each.result) for each in played]
     regrets = [np.array([result.regrets for result in each.results]) for each in played]
@@ -206,7 +208,7 @@ def _in_places(played: list[Ranked], widest: float, unfinished: int) -> tuple[Ra
 
 
 def _regret_limits(rules: Rules) -> tuple[float, float]:
-    """The least and the most of one run. Where runs have means of their own, of the worst run."""
+    """The least and the most regret of one run. If runs have their own means, of the worst run."""
     world = rules.world
     if world.regret_in_hindsight:
         [least], [most] = world.hindsight_limits(np.array([rules.rounds]))
@@ -218,7 +220,7 @@ def _regret_limits(rules: Rules) -> tuple[float, float]:
 
 
 def _roughly(regret: float) -> str:
-    """Two digits, or all those before the point."""
+    """The regret to two significant digits, or with all its digits before the point."""
     return figure(regret, max(0, 1 - math.floor(math.log10(round(regret, _DECIMALS) or 1))))
 
 

@@ -63,7 +63,7 @@ class Attempt:
 
     @property
     def fingerprint(self) -> str:
-        """Stored choices name a game by it, so it must never change."""
+        """A hash of the game. Stored choices name a game by it, so it must never change."""
         game = msgspec.json.encode([self.code, str(self.order_seed), self.pulls])
         return hashlib.sha256(game).hexdigest()[:20]
 
@@ -93,14 +93,14 @@ class StudentResult:
         return round(self.attempt.winnings - expected, DECIMALS) + 0.0
 
     def game_record(self) -> GameRecord:
-        """Ended, and with no code, since it is not the viewer's own to hand in."""
+        """The game, ended, for viewing. It has no code, since it is not the viewer's to hand in."""
         setup = self.challenge.setup(self.attempt.order_seed)
         shown = replace(setup, title=f"The game of {self.name}", challenge="", person=self.name)
         return GameRecord(shown, pulls=tuple(self.attempt.pulls), resigned=True)
 
 
 def attempt_of(game: Game) -> Attempt | None:
-    """None unless the game is a challenge that has ended and stands as it was played."""
+    """The game as an attempt. None unless it is a challenge that has ended and was not edited."""
     setup, person = game.setup, game.person
     if not setup.challenge or person is None or game.can_pull or game.edited:
         return None
@@ -156,7 +156,7 @@ def read_result(path: Path) -> StudentResult:
 
 
 def claimed_student(path: Path) -> tuple[str, str]:
-    """The name and number in any of our files that is refused, even one cut short."""
+    """The name and number typed in a result or answers file, even one refused or cut short."""
     with suppress(ValueError, InputError):
         text = read_bounded(path, FORMAT.largest).decode(errors="replace")
         if '"bandit-arcade-' in text:
@@ -168,7 +168,7 @@ def claimed_student(path: Path) -> tuple[str, str]:
 
 @lru_cache(maxsize=8)
 def _dealt(code: str) -> tuple[Challenge, Environment]:
-    """A whole class draws on one environment, so its payouts are worked out once."""
+    """A code's challenge and environment. Cached, so a class's payouts are worked out once."""
     challenge = Challenge.from_code(code)
     return challenge, Environment(challenge.machines, challenge.seed, 0, challenge.rounds)
 

@@ -1,4 +1,4 @@
-"""Who handed something in."""
+"""Checking, comparing and sorting students' names and numbers."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ def student_name(text: str) -> str:
 
 
 def student_number(text: str) -> str:
-    """Text, since it may hold letters and leading zeros. It is empty in a class that has none."""
+    """A checked student number, or empty. It is text, since it may have letters and leading 0s."""
     number = visible_text(unicodedata.normalize("NFKC", text))
     if len(number) > LONGEST_NUMBER:
         raise InputError(f"A student number has at most {LONGEST_NUMBER} characters.")
@@ -38,26 +38,26 @@ def name_key(name: str) -> str:
 
 
 def name_order(name: str) -> str:
-    """Puts É among the Es."""
+    """A sort key that ignores case and accents, and so puts É among the Es."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def name_words(name: str) -> frozenset[str]:
-    """The same for “Ann Lee” and “LEE, Ann”."""
+    """The set of a name's words, which is the same for “Ann Lee” and “LEE, Ann”."""
     return frozenset(re.split(r"[\s,]+", name_key(name))) - {""}
 
 
 def is_spelling_of(typed: str, known: str) -> bool:
-    """Whether a typed name is in a site's or a folder's, or that in it, or is it run together."""
+    """Whether one name has all the words of the other, or they are equal when run together."""
     (words, joined), (known_words, known_joined) = _spellings(typed), _spellings(known)
     is_within = words <= known_words or known_words <= words
     return bool(words and known_words) and (is_within or not joined.isdisjoint(known_joined))
 
 
 def is_same_name(one: str, other: str) -> bool:
-    """Whatever their accents, spaces and order of words."""
+    """Whether the names are equal apart from case, accents, spaces and the order of words."""
     return not _spellings(one)[1].isdisjoint(_spellings(other)[1] - {""})
 
 
@@ -72,7 +72,7 @@ def _spellings(name: str) -> tuple[frozenset[str], frozenset[str]]:
 
 @lru_cache(maxsize=_REMEMBERED)
 def number_key(number: str) -> str:
-    """Empty for what students type when they have no number."""
+    """A key for comparing student numbers. Empty for a placeholder such as “none” or 000."""
     key = "".join(filter(str.isalnum, name_key(number)))
     return "" if _NO_NUMBER.fullmatch(key) else key
 
@@ -96,7 +96,7 @@ def identities(students: list[tuple[str, str]]) -> list[str]:
 
 
 def visible_text(text: str) -> str:
-    """On one line, and with none of the marks that would turn the words around it backwards."""
+    """The text on one line, without invisible marks, which could reverse the words around it."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     visible = "".join(

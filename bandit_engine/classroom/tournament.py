@@ -22,15 +22,17 @@ from bandit_engine.world.world import World
 TIME_LIMIT = Limit(1, 1_000_000, "A time limit is {} seconds")
 USUAL_LIMIT = "20 seconds, and 1 more for every 1,000 pulls"
 _LEAST_SECONDS, _SECONDS_A_PULL = 20, 0.001
-_TRIAL_SECONDS = 10  # After so long, an entry's pace may show that it is hopeless.
-_HOPELESS = 3  # Times the limit.
-_LAST_WORDS_SECONDS = 2  # For a process that hangs to tell where.
+_TRIAL_SECONDS = 10  # After this long, an entry's pace may show that it cannot finish.
+_HOPELESS = 3  # An entry is stopped early if it would need this many times the limit.
+_LAST_WORDS_SECONDS = 2  # Extra time for a process that hangs to report where.
 
 Outcome = Result | Failure
 
 
 @dataclass(frozen=True)
 class Rules:
+    """The world, length, seed and time limit that every entry of a tournament plays under."""
+
     world: World
     rounds: int
     runs: int
@@ -46,7 +48,7 @@ class Rules:
         return self.time_limit or _LEAST_SECONDS + math.floor(self.pulls * _SECONDS_A_PULL)
 
     def with_runs(self, runs: int) -> "Rules":
-        """A time limit that was set grows in proportion."""
+        """These rules with `runs` runs. A time limit that was set grows in proportion."""
         limit = self.time_limit and math.ceil(self.time_limit * runs / self.runs)
         return replace(self, runs=runs, time_limit=limit and min(limit, TIME_LIMIT.most))
 
@@ -59,7 +61,7 @@ class Rules:
 
 
 def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
-    """An entry or a mark. `progress` is told of pulls, and an error from it ends the work."""
+    """Play an entry or a mark. `progress` gets numbers of pulls, and may raise to end the work."""
     job = Job(rules.world, policy, rules.rounds, rules.seed, shuffled=True)
     tally, blocks = Tally(job, rules.runs), list(schedule(rules.runs))
     if policy.is_own:
@@ -82,7 +84,7 @@ def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
 def play_entries(
     rules: Rules, policies: Sequence[Policy], workers: int, progress: OnProgress
 ) -> list[Outcome]:
-    """In the order given. A thread only waits for an entry's process."""
+    """The outcomes, in the order of `policies`. A thread only waits for an entry's process."""
     unwanted = threading.Event()
 
     def play(policy: Policy) -> Outcome:

@@ -17,7 +17,7 @@ _NUMBERING = re.compile(r"^(q[a-z]* ?)?\(?(\d+|[a-z])[.):] ", re.IGNORECASE)
 
 
 def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
-    """In case, spacing, punctuation or an article, or by `slips` letters in a word."""
+    """Whether only case, spacing, punctuation, articles or `slips` letters in a word differ."""
     ours, theirs = _words(one), _words(other)
     if not ours or not theirs:
         return one == other
@@ -38,12 +38,12 @@ def differ_by_typos(one: str, other: str, slips: int = 1) -> bool:
 
 
 def differ_by_a_label(one: str, other: str) -> bool:
-    """Whether a number, a letter or a sign has given way to another."""
+    """Whether a number, a letter or a sign has been replaced by another."""
     return all(any(map(_LABEL.fullmatch, words)) for words in _exchanged(one, other))
 
 
 def differ_in_subject(one: str, other: str) -> bool:
-    """Whether a label, a name or a part of a formula has given way, however alike the rest is."""
+    """Whether a label, a name or a part of a formula was replaced, however alike the rest is."""
     one, other = _NUMBERING.sub("", one), _NUMBERING.sub("", other)
     gone, new = _exchanged(one, other)
     names = {name.casefold() for text in (one, other) for name in _NAME.findall(text)}
@@ -51,14 +51,14 @@ def differ_in_subject(one: str, other: str) -> bool:
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1: the share of their runs of three letters that they have in common."""
+    """The share of their trigrams that the texts have in common, from 0 to 1."""
     ours, theirs = _trigrams(one), _trigrams(other)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1
 
 
 @lru_cache(4096)
 def _words(text: str) -> tuple[str, ...]:
-    """A word that is typed twice counts once."""
+    """The text's words, numbers and signs. A word that is typed twice in a row counts once."""
     words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     before = zip(["", *words], words, strict=False)
     return tuple(w for last, w in before if w != last or not w.isalpha())
@@ -91,7 +91,7 @@ def _is_misspelt(one: str, other: str, slips: int) -> bool:
 
 
 def _within(one: str, other: str, slips: int) -> bool:
-    """A slip adds, drops or changes a letter, or swaps two."""
+    """Whether `slips` edits turn one into the other. One adds, drops, changes or swaps letters."""
     if one == other or not slips:
         return one == other
     pairs = enumerate(zip(one, other, strict=False))

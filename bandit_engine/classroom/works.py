@@ -19,8 +19,10 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 @dataclass(frozen=True)
 class Work:
+    """One handed-in file, with its result or answers, or the reason why it has neither."""
+
     file: str  # Its path within the folder or zip.
-    own_name: str  # The file's.
+    own_name: str  # The file's path as the student had it.
     role: Role
     late: bool
     uploaded: tuple[int, ...]  # As `Upload.when`.
@@ -29,7 +31,7 @@ class Work:
     name: str = ""  # As typed in the file.
     number: str = ""
     assignment: str = ""  # A challenge's code, or a lesson's title in the gradebook.
-    record: str = ""  # The same for copies, and later saves, of one game or one go at a lesson.
+    record: str = ""  # An id shared by copies, and later saves, of one game or lesson attempt.
     edition_note: str = ""  # How its lesson differs from the class's.
 
     @property
@@ -53,7 +55,7 @@ class Work:
 
     @property
     def remark(self) -> str:
-        """For the note of its student, if it earns no marks."""
+        """A sentence for the student's note, if the file earns no marks."""
         if self.role is Role.TEXT:
             return "Has online text."
         return self.reason and f"{PurePosixPath(self.own_name).name} is set aside. {self.reason}"
