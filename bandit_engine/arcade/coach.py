@@ -15,16 +15,18 @@ from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Game
 
 MOST_REMARKS = 3
-MOST_ROUNDS = 1000  # Of a longer game, only so many are judged.
+MOST_ROUNDS = 1000  # Only this many rounds of a longer game are judged.
 _FEWEST_ROUNDS = 10
 _NEGLECT = 0.002  # The chance that Thompson sampling would stay away as long.
 _CLEARLY_WORSE = 0.04  # The chance that it is better than the leader after all.
 _PROBABLY_WORSE = 0.2
 _CURIOUS = 4  # UCB1's α. It explores more than the other good rules, and is never blamed.
-_HABIT = 5  # Fewer slips than this make no habit.
+_HABIT = 5  # Fewer mistakes than this are not a habit.
 
 
 class Kind(StrEnum):
+    """What a remark is about."""
+
     NEVER_TRIED = "never tried"
     GAVE_UP = "gave up"
     SWITCHED = "switched after losses"
@@ -40,13 +42,15 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Remark:
+    """One of the coach's remarks, and the round that shows it best."""
+
     kind: Kind
     round: int  # From 1. `Game.seek(round - 1)` shows what the player knew in it.
     text: str
 
 
 def coach(game: Game) -> tuple[Remark, ...]:
-    """On the person's pulls so far. There are none on a duel that is still on."""
+    """Remarks on the person's pulls so far. There are none on a duel that has not ended."""
     person, end = game.person, game.last_round
     if person is None or game.hidden:
         return ()
@@ -59,12 +63,12 @@ def coach(game: Game) -> tuple[Remark, ...]:
 def remarks(
     setting: Setting, choices: Ints, rewards: Floats, *, means_move: bool = False
 ) -> tuple[Remark, ...]:
-    """The weightiest first. Rewards are in real units."""
+    """Remarks on these pulls, the most important first. Rewards are in real units."""
     if len(choices) < _FEWEST_ROUNDS:
         return ()
     judge = _Judge(setting, choices, rewards)
     found = [judge.never_tried()]
-    if not means_move:  # Or old payouts prove nothing, and looking again is wise.
+    if not means_move:  # If they move, old payouts prove nothing, and looking again is wise.
         found += [judge.gave_up(), judge.switched() or judge.kept_exploring() or judge.took_turns()]
     blamed = any(found)
     if not blamed and not means_move:
@@ -79,6 +83,8 @@ def remarks(
 
 
 class _Judge:
+    """Looks for habits in a person's pulls. Each public method returns a remark, or None."""
+
     def __init__(self, setting: Setting, choices: Ints, rewards: Floats) -> None:
         self.outlook = seen = Outlook(setting, choices[:MOST_ROUNDS], rewards[:MOST_ROUNDS])
         self._setting, self._words, self._voice = setting, setting.words, Voice(setting)
@@ -211,7 +217,10 @@ class _Judge:
 
     @cached_property
     def _misled(self) -> Outlook:
-        """Good rules round amounts to wins by chance, which may wrong the machines they drop."""
+        """The view of a rule that was unlucky on the dropped machines, and lucky on the others.
+
+        Good rules round amounts to wins by chance, so they too may drop a good machine.
+        """
         dropped = self._last_pulls < len(self.outlook.choices) / 2
         return self.outlook.as_wins(np.where(dropped, -2.0, 1.0))
 
@@ -229,7 +238,7 @@ class _Judge:
         due &= seen.best_cases(left_out) > seen.best_cases(seen.choices)
         if due.sum() < max(_HABIT, later.sum() / 3):
             return None
-        # A first look at another machine is no slip to point at.
+        # A first pull of another machine is not a mistake to point out.
         repeats = due & (seen.of(seen.pulls, seen.choices) > 0)
         return int((repeats if repeats.any() else due).argmax())
 
@@ -241,7 +250,10 @@ class _Judge:
         return lower & (seen.of(bounds, seen.choices) < seen.of(bounds, others) - 1e-9)
 
     def _trails_by(self, errors: float) -> Bools:
-        """Whether each choice trailed the leader so far, even if amounts scatter all they can."""
+        """Whether each choice trailed the leader by `errors` standard errors, at the most noise.
+
+        It is always true for wins and losses.
+        """
         seen, setting = self.outlook, self._setting
         if setting.binary:
             return np.ones(len(seen.choices), bool)

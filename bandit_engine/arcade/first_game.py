@@ -19,7 +19,7 @@ _CHANCES = ((0.7, 0.8), (0.4, 0.5), (0.1, 0.2))
 
 @dataclass(frozen=True)
 class Ending:
-    """The wins are `best_average` − `cost` + `luck`."""
+    """The summary of a first game. The wins are `best_average` − `cost` + `luck`."""
 
     chances: tuple[float, ...]
     best_average: float
@@ -36,7 +36,7 @@ def first_game(seed: int) -> Setup:
 
 
 def ending(game: Game) -> Ending:
-    """Of a `first_game`, as far as it has been played."""
+    """The summary of a `first_game`, as far as it has been played."""
     person, coins, chances = game.players[0], game.last_round, game.env.means_at(0).tolist()
     best = int(np.argmax(chances))
     wins, elsewhere = int(person.winnings[coins]), int((person.choices[:coins] != best).sum())

@@ -21,12 +21,14 @@ _BEST, _GAP = (0.65, 0.85), (0.25, 0.5)
 
 @dataclass(frozen=True)
 class Rung:
-    id: str  # The record goes by it, so it never changes.
+    """One opponent on the ladder."""
+
+    id: str  # The stored record uses it, so it never changes.
     name: str
     character: str
     real_name: str
     policy: Policy
-    is_perfect: bool = False  # It is so only on two machines with uniformly drawn means.
+    is_perfect: bool = False  # Bayes-optimal, but only on two machines with uniformly drawn means.
 
 
 RUNGS = (
@@ -84,7 +86,7 @@ RUNGS = (
 
 
 def match(rung: Rung, seed: int) -> Setup:
-    """A duel. The seed draws the means too, so a rematch needs only a fresh one."""
+    """A duel against the rung. The seed draws the means too, so a rematch needs only a new seed."""
     seed = limits.SEED.check(seed)
     chances = to_uniform(splitmix(stream(seed, Purpose.MEANS), np.arange(_MACHINES)))
     if rung.is_perfect:
@@ -97,7 +99,7 @@ def match(rung: Rung, seed: int) -> Setup:
 
 
 def rung_of(setup: Setup) -> Rung | None:
-    """None unless this is a match just as the ladder deals it."""
+    """The setup's opponent, if it is exactly a match that `match` makes. Otherwise None."""
     for rung in RUNGS:
         if setup.agents == (rung.policy,):
             return rung if replace(match(rung, setup.seed), title=setup.title) == setup else None
@@ -105,9 +107,9 @@ def rung_of(setup: Setup) -> Rung | None:
 
 
 def given_away(setting: Setting, choices: Ints, rewards: Floats) -> Floats:
-    """How many wins fewer than perfect play each choice could expect, given what had been seen.
+    """The expected wins that a match's choices lost against perfect play, given what was seen.
 
-    Their sum averages the deficit against perfect play, with little of its luck. The arguments are
+    On average this is the deficit against perfect play, with little of its luck. The arguments are
     shaped rounds × matches, and the result has one sum for each match.
     """
     each = np.arange(choices.shape[1])

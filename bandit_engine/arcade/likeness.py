@@ -18,7 +18,7 @@ _BEYOND_DOUBT = math.log(1000)
 
 
 def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
-    """The rule, and the index of the round that tells most for it. None if that is not clear."""
+    """The likeliest rule, and the index of the round that best shows it. None if it is unclear."""
     choices, count = outlook.choices, outlook.setting.machines
 
     def fit(chances: Floats, *slips: float) -> Floats:
@@ -54,6 +54,6 @@ def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
     best = rules.pop(name)
     evidence = best - max([*rules.values(), *habits], key=np.sum)
     needed = _CLEAR
-    if name == RANDOM and not slipped:  # It is a reproach, and nothing else speaks for it.
+    if name == RANDOM and not slipped:  # Naming it is a criticism, and no remark backs it up.
         needed = math.inf if outlook.setting.payout_model.tosses_coins else _BEYOND_DOUBT
     return (name, int(evidence.argmax())) if evidence.sum() >= needed else None

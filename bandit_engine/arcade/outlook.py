@@ -12,9 +12,10 @@ _TRIAL_LENGTHS = (1, 2, 4, 8, 16, 32)
 
 
 class Outlook:
-    """Arrays are shaped rounds × machines, and hold only the payouts reported before that round.
+    """A player's statistics and beliefs about each machine, before each round.
 
-    A belief about a mean is a Beta curve for wins and losses, and otherwise a normal one.
+    Arrays are shaped rounds × machines, and hold only the payouts reported before that round. A
+    belief about a mean is a Beta curve for wins and losses, and otherwise a normal one.
     """
 
     def __init__(self, setting: Setting, choices: Ints, rewards: Floats) -> None:
@@ -30,13 +31,14 @@ class Outlook:
         self.leaders: Ints = np.where(self.tried, self.centres, -np.inf).argmax(axis=1)
 
     def of(self, values: Floats, machines: Ints) -> Floats:
-        """One machine's value in each round."""
+        """For each round, the entry of `values` for that round's machine in `machines`."""
         return values[self.indices, machines]
 
     def as_wins(self, leans: Floats) -> "Outlook":
-        """For a player who takes a payout x from 0 to 1 as a win with chance x.
+        """The same for a player who takes a payout x from 0 to 1 as a win with chance x.
 
-        Each machine's count of wins is off by its lean, in standard deviations of that count.
+        Each machine's count of wins is off by its entry in `leans`, in standard deviations of that
+        count.
         """
         wins = np.zeros(len(self.choices))
         for machine in np.unique(self.choices).tolist():
@@ -68,9 +70,10 @@ class Outlook:
         return np.quantile(self._draws_of(self.indices, machines), 0.98, axis=1)
 
     def worth_of_trying(self, machines: Ints, instead_of: Floats, rounds: int) -> Floats:
-        """What a short trial, and then keeping the better, adds to a sure `instead_of` a round.
+        """The expected gain from trying a machine briefly and then keeping the better option.
 
-        It is in units of a payout's range (two σ), over what is left of so many rounds.
+        The other option pays a sure `instead_of` a round. The gain is in units of a payout's range
+        (two σ), over what is left of `rounds`.
         """
         centres = self.of(self.centres, machines)
         variance, noise = self.of(self.spreads, machines) ** 2, self.of(self._noise, machines)
@@ -86,7 +89,7 @@ class Outlook:
         return worth
 
     def _draws_of(self, indices: Ints | int, machines: Ints) -> Floats:
-        """Means that those machines might have, given what was known before those rounds."""
+        """Draws of the means of `machines`, from their posteriors before rounds `indices`."""
         states, shapes = self._shapes
         cells = indices, machines
         scale, shift = self.spreads[cells][:, None], self.centres[cells][:, None]
@@ -95,7 +98,7 @@ class Outlook:
 
     @cached_property
     def _shapes(self) -> tuple[Ints, Floats]:
-        """Standardised draws for each state that a machine was in, and each cell's state."""
+        """The index of each round's and machine's state, and standardised draws for each state."""
         keys = self.pulls * self.setting.machines + np.arange(self.setting.machines)
         _, first, states = np.unique(keys.ravel(), return_index=True, return_inverse=True)
         # Fixed, so that a game always gets the same remarks.
@@ -115,7 +118,7 @@ class Outlook:
         return steps.cumsum(axis=0)[self._reported]
 
     def _beliefs(self) -> tuple[Floats, Floats, Floats]:
-        """Centres, spreads, and the variance of one payout."""
+        """The posterior means and standard deviations, and the variance of one payout."""
         pulls, totals, sigma = self.pulls, self.totals, self.setting.sigma
         if self.setting.binary:  # The moments of a uniform prior's posterior.
             centres = (totals + 1) / (pulls + 2)

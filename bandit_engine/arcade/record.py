@@ -17,8 +17,8 @@ FORMAT = Format(
     "bandit-arcade-ladder", version=1, noun="a ladder record", largest=20_000_000, parse=json.loads
 )
 
-# Perfect play cannot be beaten on average. The goal is to choose this nearly as well, so many times
-# in a row.
+# Perfect play cannot be beaten on average. The goal is to lose at most this many expected wins to
+# it, in this many matches in a row.
 CLOSE_ENOUGH, FAIR_TRIAL = 0.5, 3
 
 
@@ -40,7 +40,7 @@ class MatchOutcome(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class WinsAndLosses:
-    """Against one opponent. A resignation is no win, loss or tie."""
+    """The person's totals against one opponent. A resignation is not a win, a loss or a tie."""
 
     wins: int
     losses: int
@@ -49,7 +49,7 @@ class WinsAndLosses:
     chose_better: int
     luckier: int
     lead: float  # Over the finished matches.
-    streak: int  # Of the latest matches, kept up in.
+    streak: int  # How many of the latest matches in a row were `kept_up`.
     best_streak: int
 
     @property
@@ -75,7 +75,7 @@ class _File(msgspec.Struct):
 
 
 def outcome(game: Game) -> MatchOutcome | None:
-    """None unless the game is a match on the ladder that has ended and was not edited."""
+    """The match's outcome. None unless the game is a ladder match that has ended, unedited."""
     if game.hidden or game.edited or (rung := rung_of(game.setup)) is None:
         return None
     (person, opponent), end = game.players, game.last_round
@@ -88,6 +88,8 @@ def outcome(game: Game) -> MatchOutcome | None:
 
 
 class LadderRecord(SharedFile[_File]):
+    """The stored outcome of each match on the ladder."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path, FORMAT, _File({}))
 
@@ -115,7 +117,10 @@ class LadderRecord(SharedFile[_File]):
         return str(game.setup.seed) not in self._body.matches.get(rung.id, {})
 
     def note(self, game: Game) -> bool:
-        """Whether it counted. Any game may be offered, as often as is convenient."""
+        """Record the game if it is a new match that counts, and return whether it was recorded.
+
+        It is safe to call with any game, and more than once.
+        """
         rung, ended, seed = rung_of(game.setup), outcome(game), str(game.setup.seed)
         if rung is None or ended is None or not self.lacks(game):
             return False

@@ -48,9 +48,9 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
 
 
 def recorded_from(options: argparse.Namespace, keys: Description) -> RecordedMachines | None:
-    """None without --data. `keys` are the other options that describe the world.
+    """The machines that --data gives, or None. `keys` are the other options about the world.
 
-    What was read is left in `options.table`.
+    The table that was read is left in `options.table`.
     """
     chosen = {field.name: getattr(options, field.name) for field in fields(Reading)}
     if options.data is None:

@@ -72,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def default_workers(experiment: Experiment) -> int:
-    """All cores, where the job is large enough to gain."""
+    """The number of workers: up to one a core if the job is large enough to gain, or else 1."""
     jobs, runs = experiment.all_jobs, experiment.runs
     # A round costs as much as 4,000 scores before it has any runs, and a run adds 5 of its own.
     scores = runs * (len(experiment.machines) + 5)
@@ -122,7 +122,7 @@ def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
 
 
 def _say_report(options: argparse.Namespace, report: Report) -> None:
-    """With an account of how any table of data was read."""
+    """Print the report, with an account of how any table of data was read."""
     table = options.table
     if isinstance(report, str):
         _say(report if table is None else f"{table.account}\n\n{report}")
@@ -132,7 +132,7 @@ def _say_report(options: argparse.Namespace, report: Report) -> None:
 
 
 def _say(text: str = "", end: str = "\n") -> None:
-    """A reader that has seen enough, as `head` has, is no error."""
+    """Print the text. A pipe that is closed early, as by `head`, is not an error."""
     try:
         print(text, end=end, flush=True)
     except OSError as error:

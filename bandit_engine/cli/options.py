@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 
 
 class Options(argparse.ArgumentParser):
-    """Refuses bad input with one short line and exit code 2."""
+    """A parser with the shared options. It refuses bad input with one line and exit code 2."""
 
     def __init__(self, prog: str, description: str) -> None:
         super().__init__(prog=prog, description=description)
@@ -69,7 +69,7 @@ def gives_machines(options: argparse.Namespace) -> bool:
 
 
 def world_from(options: argparse.Namespace, base: World | None = None) -> World:
-    """The options override `base`."""
+    """The world that the options describe. They override `base`, if there is one."""
     given = world_options(options)
     try:
         if (recorded := recorded_from(options, given)) is not None:
@@ -86,7 +86,7 @@ def world_from(options: argparse.Namespace, base: World | None = None) -> World:
 
 
 def check_changes_come(options: argparse.Namespace, world: World, rounds: int) -> None:
-    """A change that was typed, and would never come, is a slip."""
+    """Refuse a --change that would come after the last round, since it must be a mistake."""
     if options.changes and (last := world.change_rounds[-1]) > rounds:
         raise InputError(f"argument --change: Round {last:,} is after the last one, {rounds:,}.")
 
@@ -109,7 +109,7 @@ def _taking(key: Key) -> dict[str, Any]:
 
 
 def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
-    """argparse shows the message of an ArgumentTypeError only."""
+    """Wrap `parse` for argparse, which shows the message of an ArgumentTypeError only."""
 
     def convert(text: str) -> Value:
         try:
@@ -121,5 +121,8 @@ def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 
 def _policy_or_file(text: str) -> Policy:
-    """Only here can a policy's name lead to code: in a file that people share, it never does."""
+    """A built-in policy, or a .py file's.
+
+    Only here can a policy's name lead to code: in a file that people share, it never does.
+    """
     return own_policy_as_typed(text) or as_policy(text)

@@ -48,7 +48,7 @@ def simulation_fields(simulation: Simulation, sweep: SweepResults) -> dict[str, 
 
 
 def machine_fields(world: World, rounds: int) -> list[dict[str, object]]:
-    """A mean that changes is that of round 1. It is None unless every run has the same."""
+    """Each machine's name and mean. A changing mean is round 1's, and None if runs differ."""
     means = world.means_over(rounds) or world.first_means or [None] * len(world)
     return [{"name": machine_name(world, i), "mean": mean} for i, mean in enumerate(means)]
 

@@ -41,7 +41,7 @@ def add_tournament_options(parser: Options) -> None:
 
 
 def hold_tournament(options: argparse.Namespace, experiment: Experiment) -> Standings:
-    """The experiment's policies are the marks."""
+    """Play and rank the entries. The experiment's policies play too, as reference marks."""
     limit = None if options.time_limit is None else TIME_LIMIT.check(options.time_limit)
     rules = Rules(experiment.machines, experiment.rounds, experiment.runs, experiment.seed, limit)
     cores = min(os.cpu_count() or 1, limits.WORKERS.most)
@@ -155,5 +155,5 @@ def _section(heading: str, lines: Sequence[str]) -> str:
 
 
 def _printable(text: str) -> str:
-    """A student's words must not steer the terminal."""
+    """Replace unprintable characters, so that a student's text cannot control the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -16,7 +16,7 @@ _NEGLIGIBLE = 1e-7
 
 
 def chances_over_coins(machines: int, choices: Ints, rewards: Floats) -> Floats:
-    """Rounds × machines: before each pull, with the uniform prior."""
+    """Each machine's chance before each pull, with a uniform prior, shaped rounds × machines."""
     successes = [np.ones(1)] * machines  # The chance of 0, 1, 2 … of them.
     masses = np.tile(_WIDTHS, (machines, 1))
     chances = np.empty((len(choices), machines))
@@ -30,7 +30,7 @@ def chances_over_coins(machines: int, choices: Ints, rewards: Floats) -> Floats:
 
 
 def _draw_masses(successes: Floats) -> Floats:
-    """The chance that the machine's draw falls in each step."""
+    """The chance that the machine's draw falls between each two neighbouring `_EDGES`."""
     likely = np.flatnonzero(successes > _NEGLIGIBLE)
     counts = likely.astype(np.float64)
     curves = BetaPosterior(1 + counts, len(successes) - counts).density(_MIDDLES)

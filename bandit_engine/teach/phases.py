@@ -1,4 +1,4 @@
-"""A round seen from the inside: score, choose, pay, update."""
+"""The four phases of a round, shown one at a time: score, choose, pay, update."""
 
 from dataclasses import replace
 
@@ -107,7 +107,10 @@ def _report_round(player: Player, index: int) -> int:
 
 
 def _before_the_clock_moved(player: Player, evidence: Evidence, belief: Belief) -> Belief | None:
-    """The same pulls at the t before a fresh report, for a belief that depends on those alone."""
+    """The belief from the same pulls at the t before the latest report.
+
+    None unless the belief depends on the pulls and t alone. It sets `evidence.t` back.
+    """
     batch = evidence.setting.batch
     earlier_t = (evidence.t - 2) // batch * batch + 1
     others = evidence.unreported, belief.bars, belief.dropped, belief.remembered

@@ -23,12 +23,14 @@ _ESTIMATES = ("average", "estimate")  # Scores that hold no bonus.
 
 @dataclass(frozen=True)
 class GuessResult:
+    """Whether a guess was right, and a sentence that says so."""
+
     right: bool
     sentence: str
 
 
 class PredictionQuestion:
-    """One round's hidden choice. Redrawing has dice of its own, so it changes no game."""
+    """A question on one round's hidden choice. Redraws use separate dice, so change no game."""
 
     def __init__(self, author: Player, move: Move) -> None:
         self._author, self._move = author, move
@@ -59,7 +61,7 @@ class PredictionQuestion:
         self.redraw_wins[self._dice.pick(self._trial.candidates)[0]] += 1
 
     def asked(self, snapshot: Snapshot, *, with_chances: bool = True) -> Snapshot:
-        """Without the choice, its reason, the scores that settle it, or any round to come."""
+        """The snapshot without the choice, its reason, the deciding scores or later rounds."""
         seen, cursor = snapshot.followed, snapshot.round
         if self.can_redraw:
             trial = replace(self._move, decision=self._trial) if self._trial else None
@@ -93,7 +95,10 @@ class PredictionQuestion:
 
 
 def _without_scores(belief: Belief, plus: str) -> Belief:
-    """Estimates are what one reasons from, and a lottery's chances settle nothing. Both stay."""
+    """The belief without the scores that reveal the choice.
+
+    Estimates stay, since one reasons from them, and so do chances, which settle nothing.
+    """
     if (belief.bar_name or belief.score_name) in ("", "chance", *_ESTIMATES):
         return belief
     return replace(
@@ -109,7 +114,7 @@ def _without_scores(belief: Belief, plus: str) -> Belief:
 
 
 def _sums(belief: Belief, plus: str) -> tuple[str, ...]:
-    """An optimist's estimate and bonus, left for the class to work out."""
+    """Each machine's “estimate + bonus” as text, for the class to add up."""
     scores = belief.scores
     if scores is None or belief.posterior or belief.score_name in _ESTIMATES:
         return ()
@@ -128,7 +133,7 @@ def _sums(belief: Belief, plus: str) -> tuple[str, ...]:
 
 
 def _repeated(seen: Evidence, runs: int) -> Evidence:
-    """One game's evidence in every run of a batch."""
+    """One game's evidence, copied into each of `runs` runs."""
     batch = Evidence(seen.setting, runs)
     batch.t, batch.any_untried = seen.t, seen.any_untried
     batch.pulls[:], batch.totals[:], batch.averages[:] = seen.pulls, seen.totals, seen.averages
@@ -147,5 +152,5 @@ def thompson_chances(policy: Policy, move: Move) -> Floats:
 
 
 def percent(chance: float) -> str:
-    """Never 0% or 100% for what is only nearly so."""
+    """A percentage that is never 0% or 100% for a chance that is only nearly so."""
     return "<1%" if 0 < chance < 0.005 else ">99%" if 0.995 <= chance < 1 else percentage(chance)

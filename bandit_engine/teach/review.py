@@ -20,6 +20,8 @@ _SHORTEST_STRETCH = 3
 
 @dataclass(frozen=True)
 class CostlyStretch:
+    """Consecutive rounds that added much to the regret."""
+
     first: int  # Round numbers, both included.
     last: int
     regret: float
@@ -27,6 +29,8 @@ class CostlyStretch:
 
 @dataclass(frozen=True)
 class Review:
+    """For each round, the person's choice, its cost, and what UCB and Thompson would have done."""
+
     choices: Ints
     costs: Floats  # What each pull added to the regret. In hindsight, that may be negative.
     ucb_choices: tuple[tuple[int, ...], ...]  # All of its tied machines.
@@ -44,7 +48,7 @@ def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
     reported = int(known.max(initial=0))
     payouts = np.append(setting.units.for_policy(rewards[:reported]), 0)
     ucb_choices, chances = {}, np.empty((reported + 1, len(env)))
-    # The person tossed no coins, so no one toss of them may stand for what was known.
+    # The person tossed no rounding coins, so the chances are averaged over all tosses.
     if tosses_coins := setting.payout_model.tosses_coins and len(choices):
         chances = chances_over_coins(len(env), choices[: reported + 1], payouts)
     for index in range(len(choices)):
@@ -63,7 +67,10 @@ def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
 
 
 def costliest_stretches(costs: Floats) -> tuple[CostlyStretch, ...]:
-    """Up to three that do not overlap, each at most a tenth of the game."""
+    """The costliest runs of rounds: up to three, not overlapping, each within a tenth of the game.
+
+    In a short game, one may still have three rounds.
+    """
     length = min(len(costs), max(_SHORTEST_STRETCH, len(costs) // 10))
     if not length:
         return ()
