@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 
-# What a copy of the player's policy would choose in each run, with dice of its own.
+# What a copy of the player's policy would choose in each run, with random numbers of its own.
 Predict = Callable[[], Ints]
 
 
@@ -23,7 +23,7 @@ class Adversary(ABC):
 
     @abstractmethod
     def observe(self, choices: Ints) -> None:
-        """Told the machine that each run then pulled."""
+        """Take note of the machine that each run pulled in the round."""
 
 
 def cannot_predict() -> Ints:

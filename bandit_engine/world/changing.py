@@ -168,9 +168,9 @@ def can_change(world: World) -> TypeGuard[Machines | ChangingMachines]:
 def with_change(
     world: World, round_number: int, means: Iterable[float], without: Container[int] = ()
 ) -> ChangingMachines:
-    """The same world up to that round, and with these means in it.
+    """A copy of `world` whose means become `means` in round `round_number`.
 
-    Later changes still come, but for those of the rounds in `without`.
+    Its other changes stay, except those of the rounds in `without`.
     """
     if not can_change(world):
         raise InputError("These machines pay what was recorded, so their means cannot be changed.")

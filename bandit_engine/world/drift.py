@@ -9,7 +9,7 @@ import scipy
 from bandit_engine.base.arrays import Floats, running_totals
 from bandit_engine.world import streams
 
-# A word of a stream makes four steps, each one of 65,536 equally likely normal quantiles.
+# A random 64-bit word makes four steps, each one of 65,536 equally likely normal quantiles.
 # Inverting the normal CDF for every step would cost several times the rest of a round.
 _STEPS_A_WORD = 4
 _CELLS_A_PAGE = 40_000
@@ -22,9 +22,10 @@ def _normal_quantiles() -> Floats:
 
 
 def walk(start: Floats, walkers: streams.Words, sd: float, rounds: range) -> Iterator[Floats]:
-    """Pages shaped rounds × machines × runs, of a free walk that is at `start` in its first round.
+    """Yield an unbounded random walk from `start`, in arrays shaped rounds × machines × runs.
 
-    `rounds` are indexed from 0. The step into a round depends on that round and the walker alone.
+    `rounds` are indexed from 0. `walkers` holds a generator's state for each machine in each run,
+    and a step depends on that state and the round alone.
     """
     sizes, position = sd * _normal_quantiles(), start
     length = _STEPS_A_WORD * max(1, _CELLS_A_PAGE // (_STEPS_A_WORD * walkers.size))
@@ -42,7 +43,7 @@ def walk(start: Floats, walkers: streams.Words, sd: float, rounds: range) -> Ite
 
 
 def reflect(positions: Floats) -> Floats:
-    """In place. A free walk, folded into 0 to 1, is a walk that is reflected at 0 and 1."""
+    """Fold an unbounded walk into 0 to 1, in place. That gives a walk reflected at 0 and 1."""
     nearest_even = positions * 0.5
     np.rint(nearest_even, out=nearest_even)
     nearest_even += nearest_even

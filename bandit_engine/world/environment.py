@@ -21,18 +21,22 @@ _RUNS_IN_GROUP = 64
 
 @lru_cache(maxsize=1)
 def _group_streams(seed: int, machines: int, group: int) -> streams.Words:
-    """Runs are mostly played in order, and a group's streams cost little more than one run's."""
+    """The payout generators of a group of runs.
+
+    Runs are mostly played in order, and a group's generators cost little more than one run's.
+    """
     runs = range(group * _RUNS_IN_GROUP, (group + 1) * _RUNS_IN_GROUP)
     return streams.machine_streams(seed, streams.Purpose.PAYOUTS, machines, runs)
 
 
 class Environment:
-    """It pays what a `VectorisedEnvironment` pays that run, and all of a game's players share it.
+    """The payouts and true means of one run. All of a game's players share it.
 
-    Machine p here is the world's machine `order[p]`. An `index` is a round's, from 0.
+    It pays what a `VectorisedEnvironment` pays in that run. Machine p here is the world's machine
+    `order[p]`. An `index` is a round's, from 0.
     """
 
-    luck_by_machine = False  # Whether agents' dice, like the payouts, ignore the order.
+    luck_by_machine = False  # Whether agents' random numbers, like the payouts, ignore the order.
 
     def __init__(
         self, world: World, seed: int, run: int, rounds: int, order: Sequence[int] = ()
@@ -64,7 +68,7 @@ class Environment:
         return len(self.order)
 
     def segment_of(self, index: int) -> tuple[Segment, int]:
-        """With the round's place in it. Its machines are in the world's order."""
+        """The round's segment, in the world's order of machines, and its row in that."""
         number = bisect_right(self._starts, index) - 1
         return self._segments[number], index - self._starts[number]
 
@@ -92,7 +96,7 @@ class Environment:
         return drawn.astype(np.float64)
 
     def draw(self, machines: slice, earlier_pulls: Ints) -> Floats:
-        """These pulls' payouts. If the means move, only their uniform numbers, for `pay_at`."""
+        """The payouts of these pulls, or their uniform numbers for `pay_at` if means move."""
         chances = streams.to_uniform(streams.splitmix(self._streams[machines], earlier_pulls))
         if self.means_move:
             return chances
@@ -104,7 +108,7 @@ class Environment:
         return float(self.world.pay(self.order[machine], mean, chance))
 
     def adversary(self, choices: Sequence[int] | Ints = ()) -> "AdversaryRun | None":
-        """If the world has one: a new one for one player, who has made these pulls so far."""
+        """A new adversary for a player who has made `choices`. None if the world has none."""
         if (adversary := self.world.adversary(self.seed, range(self.run, self.run + 1))) is None:
             return None
         run = AdversaryRun(adversary, self.order, self.rounds)
@@ -115,12 +119,12 @@ class Environment:
     # True means and their gaps.
 
     def means_at(self, index: int) -> Floats:
-        """Past the last round they stay as they were in it."""
+        """The true means in that round. Past the last round, those of the last."""
         means: Floats = self._means[self._rows[min(index, self.rounds - 1)]]
         return means
 
     def means_through(self, indices: Ints) -> Floats:
-        """Shaped rounds × machines."""
+        """The true means in these rounds, shaped rounds × machines."""
         return self._means[self._rows[indices]]
 
     def gaps_at(self, index: int) -> Floats:
@@ -131,11 +135,11 @@ class Environment:
     # The rest is about regret against each round's best mean, so not for regret in hindsight.
 
     def costs(self, choices: Ints) -> Floats:
-        """The gap of each of a game's first pulls."""
+        """The gap of each pull in `choices`, which start at the first round."""
         return self._gaps[self._rows[: len(choices)], choices]
 
     def regret_by_machine(self, choices: Ints, pulls: Ints) -> Floats:
-        """`pulls` counts the choices of each machine."""
+        """The regret from each machine. `pulls` counts each machine's entries in `choices`."""
         if self.means_move:
             return np.bincount(choices, self.costs(choices), len(self)).astype(np.float64)
         return self.gaps_at(0) * pulls
@@ -163,7 +167,7 @@ class Environment:
 
     @cached_property
     def _rows(self) -> Ints:
-        """The row of each round."""
+        """For each round, its row in `_means` and `_gaps`."""
         if not self.means_move:
             return np.zeros(self.rounds, np.intp)
         lasting = [np.full(len(s.means), s.rounds // len(s.means)) for s in self._segments]
@@ -182,7 +186,7 @@ class AdversaryRun:
         self.table: Floats = np.zeros((rounds, len(order)))
 
     def pay(self, index: int, machine: int, predict: Predict = cannot_predict) -> float:
-        """For each round in turn."""
+        """Have the adversary set a round's payouts, and return `machine`'s. Call it in order."""
         order = self._order
         self.table[index] = self._adversary.payouts(index + 1, lambda: order[predict()])[order, 0]
         self._adversary.observe(order[[machine]])

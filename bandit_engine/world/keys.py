@@ -14,6 +14,8 @@ Description = Mapping[str, object]
 
 @dataclass(frozen=True)
 class Key:
+    """One setting of a world, with how a file, a form and the command line present it."""
+
     name: str  # In a file, where a dot makes a table. On the command line it is --name.
     title: str  # In a form.
     meaning: str
@@ -41,7 +43,7 @@ class KeySet:
 
 
 class BadKey(InputError):
-    """So that a file, a form and the command line can each point at the key in their own way."""
+    """An error that carries its key, for a file, a form or the command line to point at."""
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(key, problem)
@@ -53,6 +55,7 @@ class BadKey(InputError):
 
 @contextmanager
 def reading_key(name: str) -> Iterator[None]:
+    """Turn an InputError in the block into a BadKey for the key `name`."""
     try:
         yield
     except BadKey:
@@ -68,7 +71,7 @@ def list_from(value: object) -> list[Any]:
 
 
 def number_from(value: object, largest: float) -> float:
-    """`largest` tells whether 1,500 can be meant as fifteen hundred."""
+    """Parse a number. `largest` tells whether 1,500 can be meant as fifteen hundred."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise InputError("This must be a number.")
     return parse_number(str(value), largest)

@@ -117,12 +117,12 @@ class Machines(World):
 
 
 def as_world(machines: World | Iterable[float]) -> World:
-    """Plain means stand for Bernoulli machines."""
+    """A world as it is, or Bernoulli machines for a plain list of means."""
     return machines if isinstance(machines, World) else Machines(machines)
 
 
 def random_machines(count: int, payout: Payout, seed: int) -> Machines:
-    """With means in hundredths."""
+    """`count` machines with random means, rounded to hundredths."""
     chances = to_uniform(splitmix(stream(seed, Purpose.MEANS), np.arange(count)))
     return Machines(np.round(payout.random_means(chances), 2), payout)
 
@@ -141,7 +141,7 @@ def names_described(world: World) -> dict[str, object]:
 
 
 def means_from(value: object, payout: Payout, key: str = MEANS.name) -> tuple[float, ...]:
-    """From a list, or from one line of text."""
+    """Parse and check means, from a list or one line of text."""
     if isinstance(value, str):
         return checked_means(parse_numbers(value, payout.largest_mean), payout)
     means = []
@@ -152,7 +152,7 @@ def means_from(value: object, payout: Payout, key: str = MEANS.name) -> tuple[fl
 
 
 def names_from(value: object, machine_count: int) -> list[str]:
-    """From a list, or from one line of text. Semicolons there let a name hold a comma."""
+    """Parse names from a list or one line of text, where semicolons let a name hold a comma."""
     if isinstance(value, str):
         names = re.split("[;\t\n]" if re.search("[;\t\n]", value) else ",", value)
         while len(names) > machine_count and not names[-1].strip():

@@ -30,7 +30,7 @@ class PayoutBuffer:
         self._turn_pages()
 
     def read(self, cells: Ints) -> Floats:
-        """One round's payouts."""
+        """The next payout of each of `cells`. Call it once a round."""
         if not self._safe_rounds:
             self._turn_pages()
         self._safe_rounds -= 1

@@ -12,11 +12,14 @@ from bandit_engine.world.recorded import RecordedMachines
 
 @dataclass(frozen=True)
 class DataPreview:
+    """A data file's summary, and the description of the world that it gives."""
+
     table: DataTable  # Without its payouts, which are packed in `description`.
     description: Description
 
 
 def preview(paths: Sequence[Path], reading: Reading) -> DataPreview | DataProblem:
+    """Read data files for a preview. A DataProblem is returned, not raised."""
     try:
         table = read_data(paths, reading)
     except DataProblem as problem:

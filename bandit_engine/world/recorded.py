@@ -136,7 +136,12 @@ class RecordedMachines(World):
         batch: int = 1,
         story: str = "",
     ) -> "RecordedMachines":
-        """Machines that pay 0 or 1, from each one's rate (`means`) and trials (`counts`).
+        """Machines that pay 0 or 1, from a summary of the data.
+
+        Args:
+            means, counts: Each machine's rate of 1s, and its number of trials.
+            names, better, source, batch: As for `RecordedMachines`.
+            story: The vocabulary to use in place of a casino's, such as "headlines".
 
         >>> RecordedMachines.from_rates([0.25, 0.5], counts=[40, 60]).means
         (0.25, 0.5)
@@ -155,7 +160,17 @@ class RecordedMachines(World):
     def from_table(
         cls, table: DataTable, *, source: str = "", replay: bool = False, batch: int = 1
     ) -> "RecordedMachines":
-        """The machines of a `table` that `read_data` returned."""
+        r"""The machines of a `table` that `read_data` returned.
+
+        `source`, `replay` and `batch` are as for `RecordedMachines`.
+
+        >>> from pathlib import Path
+        >>> from bandit_engine import read_data
+        >>> rows = ["diet,grams", "oats,210", "rye,305", "oats,250", "rye,240"]
+        >>> _ = Path("yields.csv").write_text("\n".join(rows), "utf-8")
+        >>> RecordedMachines.from_table(read_data("yields.csv")).means
+        (230.0, 272.5)
+        """
         if replay and not table.replayable:
             raise InputError("A replay needs a column for each machine, with no empty cell.")
         common: dict[str, Any] = {"better": table.better, "source": source, "batch": batch}
@@ -263,7 +278,7 @@ class RecordedMachines(World):
         raise InputError("Recorded machines have the gaps that their data gives them.")
 
     def __getstate__(self) -> dict[str, object]:
-        """Without what is cached, which would double what is sent to a worker."""
+        """The fields without the cached values, which would double what a worker is sent."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def _fill(

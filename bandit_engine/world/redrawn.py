@@ -31,6 +31,13 @@ _DISTRIBUTION = "redraw.distribution"
 
 @dataclass(frozen=True)
 class Uniform:
+    """A prior for `RedrawnMachines`: each mean is uniform from `low` to `high`.
+
+    >>> machines = RedrawnMachines(3, Uniform(0.4, 0.6))
+    >>> all(0.4 <= mean <= 0.6 for mean in machines.of_run(seed=1, run=0).means)
+    True
+    """
+
     name = "uniform"
     keys = (
         Key("redraw.low", "From", "The least uniform mean", "0"),
@@ -55,6 +62,12 @@ class Uniform:
 
 @dataclass(frozen=True)
 class Normal:
+    """A prior for `RedrawnMachines` with Gaussian payouts: each mean is N(`mean`, `sd`²).
+
+    >>> RedrawnMachines(10, Normal(0, 2), "gaussian").prior
+    Normal(mean=0.0, sd=2.0)
+    """
+
     name = "normal"
     keys = (
         Key("redraw.mean", "Mean", "The centre of normal means", "0"),

@@ -31,7 +31,7 @@ class Regret(ABC):
 
 
 class PseudoRegret(Regret):
-    """Against the best mean of each round. It ignores what was paid, and never falls."""
+    """Regret against the best mean of each round. It ignores what was paid, and never falls."""
 
     in_hindsight = False
 

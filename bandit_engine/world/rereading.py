@@ -13,7 +13,7 @@ PAYOUTS_KEY = "data.payouts"
 
 
 def reread_world(description: Description) -> World:
-    """What `read_world` gives for a flat description."""
+    """Like `read_world` for a flat description, but it caches the unpacked payouts."""
     rest = dict(description)
     if not isinstance(packed := rest.pop(PAYOUTS_KEY, None), str):
         return read_world(description)

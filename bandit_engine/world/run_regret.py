@@ -8,9 +8,10 @@ from bandit_engine.world.segments import Segment
 
 
 class RunRegret:
-    """`curve[n]` is the regret after n rounds, and `pulled_best[n]` is about round n + 1.
+    """One player's regret curve, extended as the game goes on.
 
-    Both are filled as far as `rounds`, and what is filled never changes.
+    `curve[n]` is the regret after n rounds, and `pulled_best[n]` is about round n + 1. Both are
+    filled as far as `rounds`, and what is filled never changes.
     """
 
     def __init__(self, env: Environment) -> None:

@@ -36,7 +36,7 @@ def all_keys() -> dict[str, Key]:
 
 
 def read_world(description: Description) -> World:
-    """A BadKey names the key at fault."""
+    """Build the world that `description` describes. A BadKey names the key at fault."""
     description = _flattened(description)
     payout = read_payout(description)
     key_set = key_set_for(description)
@@ -57,7 +57,7 @@ def read_payout(description: Description) -> Payout:
 
 
 def key_set_for(description: Description) -> KeySet:
-    """The first that takes all of these keys."""
+    """The first key set that accepts all the keys of `description`."""
     for name in description:
         if name not in all_keys():
             raise BadKey("", f"There is no field {quoted(name)}.")
@@ -91,7 +91,7 @@ def describes_machines(description: Description) -> bool:
 
 
 def overridden(world: World, changes: Description) -> World:
-    """Other machines keep the world's payouts, and nothing else of it."""
+    """`world` with some keys changed. If they give new machines, only its payout kind stays."""
     kept = world.describe()
     key_set = key_set_for(kept)
     keeps_its_key_set = bool(key_set.settled) and key_set.keys[0].name in changes
@@ -103,7 +103,7 @@ def overridden(world: World, changes: Description) -> World:
 
 
 def world_table(world: World) -> dict[str, Any]:
-    """Its description as a file holds it."""
+    """The world's description as a file holds it, with dotted keys as nested tables."""
     table: dict[str, Any] = {}
     for name, value in world.describe().items():
         outer, _, inner = name.rpartition(".")
@@ -112,14 +112,14 @@ def world_table(world: World) -> dict[str, Any]:
 
 
 def with_world_gathered(table: Description) -> dict[str, Any]:
-    """For a table with a world's keys among its own: those go into one entry, `machines`."""
+    """A copy of `table` with the keys that describe a world moved into one entry, `machines`."""
     names = {name.partition(".")[0] for name in all_keys()}
     world = {name: value for name, value in table.items() if name in names}
     return {"machines": world} | {name: table[name] for name in table if name not in names}
 
 
 def read_world_table(table: Description, place: str = "") -> World:
-    """`place` is the table's own name in its file."""
+    """Read a world from a file's table. Errors name the key after `place`, the table's name."""
     try:
         return read_world(table)
     except BadKey as error:

@@ -11,8 +11,9 @@ from bandit_engine.knowledge.units import Units
 
 @dataclass(frozen=True)
 class Segment:
-    """`means` is shaped rounds × machines × runs. While they stay the same, it has one row.
+    """The true means, and any preset visitors and payouts, of `rounds` consecutive rounds.
 
+    `means` is shaped rounds × machines × runs. While they stay the same, it has one row.
     `visitors` is the kind of visitor in each round, shaped rounds × runs, if the world has any.
     `payouts` is what every machine pays in each round, if that is set rather than drawn. It is
     shaped rounds × machines × runs, with a single column if all runs meet the same.
@@ -35,7 +36,7 @@ class Segment:
 
 @lru_cache(maxsize=1)  # A student's policy asks for the same one in every run.
 def fixed_segment(means: tuple[float, ...], units: Units, runs: int, rounds: int) -> Segment:
-    """A whole game with these means, in each of so many runs."""
+    """One segment for a whole game, with the same means in every round and run."""
     table = np.repeat(np.array([means], np.float64)[..., None], runs, axis=2)
     return Segment(rounds, read_only(table), units)
 

@@ -1,4 +1,4 @@
-"""The world's randomness: SplitMix64, so that a seed deals the same under any NumPy."""
+"""The world's randomness: SplitMix64, so that a seed gives the same under any NumPy."""
 
 import secrets
 from enum import IntEnum

@@ -15,9 +15,10 @@ _MOST_BUFFERED_CELLS = 50_000
 
 
 class VectorisedEnvironment:
-    """The n-th pull of a machine has a uniform number that depends on (seed, run, machine, n).
+    """The payouts and regret of many runs at once. Arrays are shaped machines × runs.
 
-    So every player meets the same payouts. Arrays are shaped machines × runs.
+    The n-th pull of a machine has a uniform number that depends on (seed, run, machine, n), so
+    every player meets the same payouts.
     """
 
     def __init__(self, world: World, seed: int, runs: range, rounds: int) -> None:
@@ -83,11 +84,11 @@ class VectorisedEnvironment:
         return self._regret.add(segment, first, choices, payouts)
 
     def final_regrets(self, pulls: Ints, runs: slice) -> Floats:
-        """Those of some runs, given the pulls of them all."""
+        """The final regrets of the slice `runs`. `pulls` covers all the runs."""
         if self._means_are_fixed:
             return regret_of_pulls(self._first.gaps[0][:, runs], pulls[:, runs])
         return self._regret.totals[runs].copy()
 
     def by_rank(self, pulls: Ints) -> Ints:
-        """With each run's best machine first."""
+        """`pulls` with each run's machines sorted from the best to the worst."""
         return np.take_along_axis(pulls, self._first.gaps[0].argsort(0, kind="stable"), 0)

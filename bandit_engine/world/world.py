@@ -42,18 +42,18 @@ class World(ABC):
     @classmethod
     @abstractmethod
     def read(cls, description: Description, payout: Payout) -> "World":
-        """From the keys of one of its key sets. A BadKey says which is at fault."""
+        """Build the world from the keys of one of its key sets. A BadKey names one at fault."""
 
     @abstractmethod
     def describe(self) -> dict[str, object]:
-        """What `schema.read_world` reads back as this world."""
+        """The keys and values from which `schema.read_world` rebuilds this world."""
 
     def as_call(self) -> Call | None:
         """The call of the API that makes it. With None, a script reads it from a file."""
         return None
 
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
-        """These runs from round 1 to `rounds`. By default, one segment of `fixed_means`."""
+        """Yield the segments of rounds 1 to `rounds`: by default, one of `fixed_means`."""
         assert self.fixed_means
         yield fixed_segment(self.fixed_means, self.payout.units, len(runs), rounds)
 
@@ -62,17 +62,17 @@ class World(ABC):
         return self.payout.quantile(means, chances)
 
     def adversary(self, seed: int, runs: range) -> Adversary | None:
-        """A new one for each player, in an `AdaptiveWorld`."""
+        """A new adversary for one player. None unless this is an `AdaptiveWorld`."""
         return None
 
     @property
     def regret_class(self) -> type[Regret]:
-        """What regret is measured against."""
+        """The kind of regret by which players are scored."""
         return HindsightRegret if self.replay else PseudoRegret
 
     @property
     def regret_in_hindsight(self) -> bool:
-        """If so, regret may fall or be negative, and none of it is luck."""
+        """Whether regret is against the best total so far: it may be negative, with no luck."""
         return self.regret_class.in_hindsight
 
     def __len__(self) -> int:
@@ -110,17 +110,17 @@ class World(ABC):
         return None
 
     def rounds_within(self, rounds: int) -> int:
-        """For a length that nobody asked for."""
+        """`rounds`, capped at `most_rounds`. For a default horizon, which must not be refused."""
         return min(rounds, self.most_rounds or rounds)
 
     @property
     def first_means(self) -> tuple[float, ...] | None:
-        """In round 1, if every run has the same."""
+        """The means in round 1, or None if they differ between runs."""
         return self.fixed_means
 
     @property
     def change_rounds(self) -> tuple[int, ...]:
-        """Those in which the means jump."""
+        """The rounds in which the means jump."""
         return ()
 
     def of_run(self, seed: int, run: int) -> "World":
@@ -138,7 +138,7 @@ class World(ABC):
         return steady
 
     def with_gap(self, gap: float) -> "World":
-        """With every other machine that far below the first."""
+        """A copy in which every other machine is `gap` below the first."""
         raise InputError("A sweep of the gap needs fixed means.")
 
     # The data that it was made from, if any.
@@ -157,7 +157,7 @@ class World(ABC):
 
     @property
     def fixed_means(self) -> tuple[float, ...] | None:
-        """None unless they are the same in every round of every run."""
+        """The true means, or None unless they are the same in every round of every run."""
         return None
 
     def means_over(self, rounds: int) -> tuple[float, ...] | None:
@@ -186,7 +186,7 @@ class World(ABC):
         return False
 
     def worst_regret(self, rounds: int) -> float | None:
-        """The most that one run can have, if that is the same for every run."""
+        """The most regret that a run can have, or None if that differs between runs."""
         if self.regret_in_hindsight:
             return float(self.hindsight_limits(np.array([rounds]))[1][0])
         gaps = self.fixed_gaps
@@ -199,7 +199,7 @@ class World(ABC):
 
 
 class AdaptiveWorld(World, ABC):
-    """Its adversary sets the payouts, so it has no true means, and regret is in hindsight."""
+    """A world whose adversary sets the payouts. It has no true means: regret is in hindsight."""
 
     is_adaptive = True
 

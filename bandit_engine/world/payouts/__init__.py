@@ -14,7 +14,7 @@ PAYOUTS = {kind.name: kind for kind in _IN_ORDER}
 
 
 def payout_keys() -> dict[str, type[Payout]]:
-    """The name of each kind's keys, with that kind."""
+    """The payout kind that owns each shape parameter, by the parameter's name."""
     return {key.name: kind for kind in PAYOUTS.values() for key in kind.keys}
 
 

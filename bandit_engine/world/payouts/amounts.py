@@ -12,7 +12,7 @@ from bandit_engine.world.payouts import Payout
 
 @dataclass(frozen=True)
 class Amounts(Payout):
-    """No registry lists it: only recorded machines know how to deal it."""
+    """Recorded amounts. It is not in the registry, as only recorded machines can draw from it."""
 
     name = "recorded"
     title = "recorded"
@@ -37,7 +37,7 @@ class Amounts(Payout):
         raise InputError("A mean alone does not say what recorded machines pay.")
 
     def amount(self, value: float, decimals: int = 2) -> str:
-        """With more decimals for tiny amounts, and fewer for thousands."""
+        """Format an amount, with more decimals on a tiny scale and fewer for thousands."""
         size = math.floor(math.log10(self.units.span))
         return figure(value, max(0, decimals - (size if size < 0 else max(size - 2, 0))))
 

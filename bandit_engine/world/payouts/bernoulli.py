@@ -20,6 +20,8 @@ _LOWER_IS_BETTER = Units(lower_is_better=True)
 
 @dataclass(frozen=True)
 class Bernoulli(Payout):
+    """Payouts of 0 or 1, where 1 is the good outcome."""
+
     name = "bernoulli"
     title = "Bernoulli"
     summary = "pays 0 or 1"
@@ -68,7 +70,7 @@ class Failures(Bernoulli):
         return _LOWER_IS_BETTER
 
     def quantile(self, means: Floats, chances: Floats) -> Floats:
-        """A 1 just where a table of the good outcomes would have a 0, on the same seed."""
+        """A 1 exactly where, on the same seed, machines of the good outcomes would pay 0."""
         return 1 - super().quantile(1 - means, chances)
 
     def divergence(self, worse_mean: float, best_mean: float) -> float:

@@ -12,6 +12,8 @@ from bandit_engine.world.payouts.payout import Payout
 
 @dataclass(frozen=True)
 class Beta(Payout):
+    """Payouts from 0 to 1. A larger `kappa` keeps them closer to the mean."""
+
     name = "beta"
     title = "Beta"
     summary = "any amount from 0 to 1"

@@ -18,6 +18,8 @@ _LARGEST_PAYOUT = 10_000
 
 @dataclass(frozen=True)
 class Gaussian(Payout):
+    """Normal payouts, with standard deviation `sigma`."""
+
     name = "gaussian"
     title = "Gaussian"
     summary = "any amount, in a bell round the mean"
@@ -39,7 +41,7 @@ class Gaussian(Payout):
 
     @property
     def about(self) -> str:
-        """With no range to tell the scale of its payouts, σ does."""
+        """σ, which tells the scale of payouts that have no range."""
         return f"σ = {exact(self.sigma)}"
 
     def divergence(self, worse_mean: float, best_mean: float) -> float:

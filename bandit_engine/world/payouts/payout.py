@@ -1,4 +1,4 @@
-"""What every kind of payout tells of itself, so that no other code asks which kind it is."""
+"""The interface of every kind of payout, so that no other code asks which kind it is."""
 
 import math
 from abc import ABC, abstractmethod
@@ -42,7 +42,7 @@ class Payout(ABC):
         """The inverse CDF: what a machine with each mean pays at each uniform number."""
 
     def random_means(self, chances: Floats) -> Floats:
-        """Means for machines that nobody chose, from uniform numbers."""
+        """Turn uniform numbers into means for random machines."""
         return chances
 
     @property
@@ -51,7 +51,7 @@ class Payout(ABC):
 
     @cached_property
     def model(self) -> PayoutModel:
-        """What a player is told of it, which gives the intervals and the posterior."""
+        """What a player is told of the distribution. It gives the intervals and posterior."""
         return BoundedPayouts(self.name)
 
     @property
@@ -76,7 +76,7 @@ class Payout(ABC):
         return None
 
     def chance_of_wrong_order(self, gap: float, pulls: int) -> float | None:
-        """That the worse of two machines leads after so many pulls of each, if that is known."""
+        """The chance that the worse of two machines leads after `pulls` each, if known."""
         return None
 
     # Checks.
@@ -108,11 +108,11 @@ class Payout(ABC):
         return self.summary
 
     def amount(self, value: float, decimals: int = 2) -> str:
-        """A payout, or a total of payouts."""
+        """Format a payout, or a total of payouts."""
         return figure(value, decimals)
 
     def single(self, payout: float) -> str:
-        """What one pull paid."""
+        """Format the payout of one pull."""
         return self.amount(payout)
 
     def outcome(self, payout: float, words: Words) -> str:
@@ -123,7 +123,7 @@ class Payout(ABC):
         return f"{text} {self.units.name}".rstrip()
 
     def tallies(self, total: float, pulls: int, words: Words = ARCADE) -> list[str]:
-        """A machine's record, from the fullest to the briefest."""
+        """Texts for a machine's total and pulls, from the longest to the shortest."""
         won, tried = self.with_unit(self.amount(total, 1)), counted(pulls, words.pull)
         return [
             f"{self.units.either('won', 'cost')} {won} in {tried}",
