@@ -19,6 +19,8 @@ from bandit_engine.world.schema import world_table
 
 @dataclass(frozen=True)
 class Capture:
+    """The TOML fields that reproduce a screen as a lesson's step."""
+
     title: str  # One to suggest for the step.
     scene: Fields = field(default_factory=dict)  # All but its name. Empty for a slide of text.
     step: Fields = field(default_factory=dict)
@@ -63,7 +65,7 @@ def capture_game(
 
 
 def capture_experiment(experiment: Experiment, view: View, options: Collection[str]) -> Capture:
-    """`options` are those of log_time, spread and bounds that are on."""
+    """Capture a view of the Lab. `options` names those of log_time, spread and bounds in use."""
     if own := [policy.label for policy in experiment.policies if policy.is_own]:
         raise InputError(
             f"A lesson never runs code, so it cannot compute {listed(own)}. "
@@ -80,12 +82,13 @@ def capture_experiment(experiment: Experiment, view: View, options: Collection[s
 
 
 def _follows_from_setup(game: Game) -> bool:
+    """Whether the setup and the person's pulls reproduce the game, so it need not be packed."""
     setup = game.setup
     if game.edited or game.resigned or setup.challenge or setup.person != YOU:
         return False
     if any(agent.policy.is_own or len(agent.recorded.choices) for agent in game.agents):
         return False
-    # A twin whose elder has left keeps its own dice.
+    # A second copy of a policy keeps its own random numbers after the first is removed.
     twins = [agent.copy_number for agent in Game(setup).agents]
     return twins == [agent.copy_number for agent in game.agents]
 

@@ -19,7 +19,7 @@ def hoeffding_radius(samples: float | Floats, delta: float) -> Floats:
 
 @dataclass(frozen=True)
 class Coverage:
-    """Each repeat pulls one Bernoulli machine `samples` times."""
+    """The averages of repeats that each pull one Bernoulli machine `samples` times."""
 
     mean: float
     samples: int
@@ -36,7 +36,7 @@ class Coverage:
         return np.abs(self.averages - self.mean) > self.radius
 
     def repeated(self, times: int) -> "Coverage":
-        """A repeat pays the same however many are asked for at once."""
+        """A copy with `times` more repeats. A repeat's result does not depend on `times`."""
         done = len(self.averages)
         runs = range(done, min(done + times, MOST_REPEATS))
         if not runs:

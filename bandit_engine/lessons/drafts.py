@@ -33,10 +33,12 @@ class _AnyBody(msgspec.Struct):
 
 @dataclass(frozen=True)
 class LessonDraft:
+    """An immutable lesson file under edit, as blocks of TOML text that need not be valid."""
+
     blocks: tuple[Block, ...]  # The first has the lesson's own fields.
     bulk: Bulk = field(default_factory=dict, compare=False, repr=False)
     line_end: str = "\n"
-    # Both by the text that they were read from, and shared by all versions of the draft.
+    # Caches, keyed by the text that was read, and shared by all versions of the draft.
     _scenes: dict[str, Scene] = field(default_factory=dict, compare=False, repr=False)
     _problems: dict[tuple[str, str], str] = field(default_factory=dict, compare=False, repr=False)
 
@@ -80,7 +82,7 @@ class LessonDraft:
         return [" ".join(str(block.fields.get("title", "")).split()) for block in self.steps]
 
     def scene(self, index: int) -> Scene | None:
-        """That of the step at `index`."""
+        """The scene of the step at `index`, if it has one."""
         if (block := self._scene_block(index)) is None:
             return None
         if block.text not in self._scenes:
@@ -92,6 +94,7 @@ class LessonDraft:
         return step_from(self.steps[index].text, self.scene(index))
 
     def problem(self, index: int) -> str:
+        """What is wrong with the step at `index`. Empty if nothing is."""
         scene = self._scene_block(index)
         key = self.steps[index].text, scene.text if scene else ""
         if key not in self._problems:
@@ -112,7 +115,7 @@ class LessonDraft:
         return replace(self, blocks=tuple(blocks))
 
     def with_step(self, capture: Capture, text: str = "", index: int | None = None) -> Self:
-        """Before the step at `index`, or at the end."""
+        """A copy with a new step before the one at `index`, or at the end."""
         STEPS.check(len(self.steps) + 1)
         words = " ".join(capture.title.split()) or "Step"
         title = _unused(
@@ -131,7 +134,7 @@ class LessonDraft:
         return replace(self, blocks=(*self.blocks[:place], *added, *self.blocks[place:]), bulk=bulk)
 
     def without_step(self, index: int) -> Self:
-        """Its scene goes too, unless another step has it."""
+        """A copy without that step, and without its scene unless another step uses it."""
         scene, going = self._scene_block(index), self._places[index]
         users = [each for each in range(len(self.steps)) if self._scene_block(each) is scene]
         unused = scene if len(users) == 1 else None

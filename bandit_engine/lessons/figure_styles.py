@@ -9,7 +9,7 @@ whole, tenths = partial(figure, decimals=0), partial(figure, decimals=1)
 
 
 def with_margin(value: float, margin: float) -> str:
-    """Both rounded at the margin's first digit, or at its second if the first is a 1."""
+    """Format value ± margin, rounded at the margin's first digit, or its second after a 1."""
     place = -math.floor(math.log10(margin / 2))
     return " ± ".join(figure(rounded(each, place), max(place, 0)) for each in (value, margin))
 
@@ -19,13 +19,13 @@ def fine_percent(share: float) -> str:
 
 
 def short(value: float) -> str:
-    """As it was typed, or to four digits if it was worked out."""
+    """Format a number exactly if it is short, as a typed one is, and otherwise to four digits."""
     typed = len(exact(value)) <= 8
     return exact(value if typed else rounded(value, max(0, 3 - math.floor(math.log10(abs(value))))))
 
 
 def amount(value: float) -> str:
-    """Rates of 1% need more decimals to tell them apart."""
+    """Format with two decimals, or with four for rates near 1%, to tell them apart."""
     return figure(value, 4 if 0 < abs(value) < 0.03 else 2)
 
 

@@ -38,9 +38,10 @@ State = TypeVar("State")
 
 @dataclass(frozen=True)
 class FigureRule(Generic[State]):
-    """`compute` is given the machine or policy, from 0, if the figure is `numbered`.
+    """How to compute and format one figure.
 
-    A `paired` one is about a policy and a machine, and is given policy × machines + machine.
+    `compute` takes the scene's state and an index. If the figure is `numbered`, that is a machine
+    or a policy, from 0. If it is `paired`, it is policy × machines + machine.
     """
 
     compute: Callable[[State, int], Any]
@@ -54,7 +55,7 @@ class FigureRule(Generic[State]):
 
 
 def lost_assumption(world: World) -> str:
-    """Of a single run, since one that draws its means then keeps them."""
+    """The assumption that fails within one run. Redrawn means count as fixed there."""
     return world.of_run(0, 0).lost_assumption
 
 

@@ -20,7 +20,7 @@ _NAME = re.compile(r"([a-z_]+)((?:\.[0-9]{1,2}){0,2})")
 
 @dataclass(frozen=True)
 class Figures:
-    """A scene's figures at one moment."""
+    """Looks up the values and texts of a scene's figures at one moment."""
 
     scene: Scene
     state: GameState | ExperimentState | Coverage | ExactState | None

@@ -15,7 +15,7 @@ from bandit_engine.setups import Mode
 
 
 def opening_game(scene: GameScene) -> Game:
-    """A packed game replays its logs, so no code of an own policy is ever run."""
+    """The scene's game as it opens. A packed one replays its logs, and runs no student's code."""
     if scene.packed:
         return unpack_game(scene.packed).game
     game = Game(scene.setup)
@@ -45,14 +45,14 @@ def catch_up(game: Game, rounds: int) -> int:
 
 
 def restarted_game(game: Game, scene: GameScene) -> Game:
-    """A duel gets the next seed, since the last one's machines may be known by now."""
+    """The scene's game afresh. A duel gets the next seed, as its machines may be known by now."""
     if scene.setup.mode is not Mode.DUEL or scene.packed:
         return opening_game(scene)
     return Game(replace(scene.setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1)))
 
 
 def with_posterior(snapshot: Snapshot) -> Snapshot:
-    """Shows Bernoulli pulls as Thompson would see them, from a uniform prior."""
+    """The snapshot with Thompson's belief: a posterior of the pulls, from a uniform prior."""
     seen, policy = snapshot.followed, Thompson()
     posterior = BetaPosterior(policy.a + seen.totals, policy.b + seen.pulls - seen.totals)
     prior = policy.belief(policy.start(Setting(len(seen.pulls), snapshot.rounds)), None)

@@ -13,6 +13,8 @@ from bandit_engine.lessons.records import LessonRecord
 
 
 class HandedOutLessons:
+    """The stored copies of the lessons that are neither built in nor the user's own."""
+
     def __init__(self, home: Path, progress: Progress) -> None:
         self._folder, self._own, self._progress = home / "handed-out", OwnLessons(home), progress
         for lesson in progress.upgrade():
@@ -22,7 +24,10 @@ class HandedOutLessons:
         return not (lesson.built_in or self._own.holds(lesson.path))
 
     def add(self, lesson: Lesson) -> None:
-        """Once it has a record. Without the copy it is not listed, and loses nothing else."""
+        """Store a copy of a lesson that has a progress record.
+
+        If that fails, the lesson is left off the list, and loses nothing else.
+        """
         if self.includes(lesson) and (identity := self._progress.identity(lesson)):
             with suppress(InputError):
                 content, copy = lesson_bytes(lesson.path), self._copy(identity)
@@ -30,13 +35,13 @@ class HandedOutLessons:
                     keep_bytes(copy, content)
 
     def listed(self) -> dict[str, LessonRecord]:
-        """By identity, the newest first."""
+        """The records of the lessons that have a copy, by identity, the newest first."""
         records = reversed(list(self._progress.records().items()))
         kept = {path.stem for path in self._folder.glob("*.toml")}
         return {key: record for key, record in records if key in kept}
 
     def read(self, identity: str) -> Lesson:
-        """From its own file while that is still this lesson, since it may have been mended."""
+        """Read the original, which may have been corrected, or else the stored copy."""
         with suppress(InputError):
             lesson = read_lesson(self._progress.records()[identity].path)
             if self._progress.identity(lesson) == identity:
@@ -44,7 +49,7 @@ class HandedOutLessons:
         return read_lesson(self._copy(identity))
 
     def remove(self, identity: str) -> bytes:
-        """From the list. Its work stays, and `restore` takes what this returns."""
+        """Delete the copy, and return its content for `restore`. The student's work stays."""
         content = lesson_bytes(copy := self._copy(identity))
         try:
             copy.unlink()

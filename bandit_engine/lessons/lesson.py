@@ -38,7 +38,7 @@ class Part(StrEnum):
 
 
 class Option(StrEnum):
-    """Of a game's regret plot."""
+    """A switch of a game's regret plot."""
 
     LOG_TIME = "log_time"
     REALISED = "realised"
@@ -47,13 +47,15 @@ class Option(StrEnum):
 
 @dataclass(frozen=True)
 class NoScene:
-    """The step's text takes the stage."""
+    """The scene of a step that shows only text."""
 
     name: str = field(default="", init=False)
 
 
 @dataclass(frozen=True)
 class GameScene:
+    """A game for steps to show."""
+
     name: str
     setup: Setup
     pulls: tuple[int, ...] = ()  # Those that the person has made already, machines from 0.
@@ -62,6 +64,8 @@ class GameScene:
 
 @dataclass(frozen=True)
 class ExperimentScene:
+    """An experiment for steps to show, with the controls that the student gets."""
+
     name: str
     experiment: Experiment
     slider: str = ""  # A parameter of the last policy, or the world's batch.
@@ -72,12 +76,16 @@ class ExperimentScene:
 
 @dataclass(frozen=True)
 class CoverageScene:
+    """Repeated confidence intervals, to count how many miss the mean."""
+
     name: str
     coverage: Coverage
 
 
 @dataclass(frozen=True)
 class PeekingScene:
+    """The chance that an interval ever misses, if it is checked after every pull."""
+
     name: str
     alpha: float
     delta: float
@@ -86,6 +94,8 @@ class PeekingScene:
 
 @dataclass(frozen=True)
 class ShortcutScene:
+    """How far the bound for a fixed sample size understates the chance of failure at any size."""
+
     name: str
     alpha: float
     rounds: int
@@ -96,6 +106,8 @@ Scene = NoScene | GameScene | ExperimentScene | CoverageScene | PeekingScene | S
 
 @dataclass(frozen=True)
 class Condition:
+    """A comparison of a figure with a number, such as round >= 20."""
+
     figure: str
     comparison: str
     number: float
@@ -107,6 +119,8 @@ class Condition:
 
 @dataclass(frozen=True)
 class Task:
+    """Something for the student to do. Once all of `until` hold, the `done` text is shown."""
+
     text: Passage
     until: tuple[Condition, ...]
     done: Passage
@@ -123,25 +137,34 @@ class Task:
 
 @dataclass(frozen=True)
 class Choice:
+    """An option of a multiple-choice question, with the feedback if it is wrong."""
+
     text: Passage
     why_not: Passage
 
 
 @dataclass(frozen=True)
 class WrongAnswer:
+    """A foreseen wrong answer, with its feedback."""
+
     answer: float | str
     why_not: Passage
 
 
 @dataclass(frozen=True)
 class Feedback:
+    """Whether an answer was right, and the text to show for it."""
+
     right: bool
     text: Passage
 
 
 @dataclass(frozen=True)
 class Question:
-    """An answer is a number or a figure's name. With choices it numbers the right one, from 1."""
+    """A question with a numeric answer, or with choices.
+
+    `answer` is a number or a figure's name. With choices it numbers the right one, from 1.
+    """
 
     text: Passage
     answer: float | str
@@ -152,7 +175,7 @@ class Question:
     mistakes: tuple[WrongAnswer, ...]
 
     def judge(self, given: float, lookup: Lookup) -> Feedback | None:
-        """None while the answer is not known."""
+        """The feedback on the answer `given`. None while the right answer is not known."""
 
         def distance(answer: float | str) -> float | None:
             value = lookup(answer) if isinstance(answer, str) else answer
@@ -171,7 +194,7 @@ class Question:
 
 
 def _is_a_best_machine(number: float, lookup: Lookup) -> bool:
-    """Several may tie."""
+    """Whether machine `number`, from 1, has a gap of 0. Several may tie."""
     try:
         return float(number).is_integer() and lookup(f"gap.{int(number)}") == 0
     except InputError:  # There is no such machine.
@@ -180,6 +203,8 @@ def _is_a_best_machine(number: float, lookup: Lookup) -> bool:
 
 @dataclass(frozen=True)
 class Step:
+    """One page of a lesson: its text, its scene, and any task and question."""
+
     title: str
     text: Passage
     scene: Scene
@@ -193,7 +218,7 @@ class Step:
 
     @property
     def passages(self) -> list[Passage]:
-        """Those on show from the start come first."""
+        """All of the step's texts. Those on show from the start come first."""
         shown, later = [self.text], []
         if task := self.task:
             shown.append(task.text)
@@ -212,6 +237,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A checked lesson, as `read_lesson` returns it."""
+
     key: str  # A built-in lesson's name, or else the file's path.
     path: Path
     title: str

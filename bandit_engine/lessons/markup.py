@@ -36,6 +36,8 @@ _FIGURE, _FORMULA = re.compile("<var>(.*?)</var>"), re.compile("<math( display)?
 
 @dataclass(frozen=True)
 class Passage:
+    """A parsed piece of a lesson's text, in which figures and formulas are still to be drawn."""
+
     # As HTML, in which all that the author wrote is escaped. A table is one paragraph. One in a
     # list has a `depth`, and an item's first has the item's <mark>.
     paragraphs: tuple[str, ...] = ()
@@ -57,22 +59,22 @@ class Passage:
         return unescape(re.sub("<.*?>", "", re.sub("<table>.*?</table>", _read_aloud, html)))
 
     def html(self, formula: Callable[[str, bool], str]) -> str:
-        """`formula` gives the HTML for some TeX, and is told whether that is displayed."""
+        """The HTML. `formula` turns TeX into HTML, and is told whether it is displayed."""
         return _FORMULA.sub(
             lambda m: formula(unescape(m[2]), bool(m[1])), "\n".join(self.paragraphs)
         )
 
     def filled(self, figure: Callable[[str], str]) -> "Passage":
-        """With each figure's value in place of its name."""
+        """A copy with each figure's value in place of its name."""
         values = {escape(name): escape(figure(name)) for name in self.figures}
         return Passage(tuple(_FIGURE.sub(lambda m: values[m[1]], p) for p in self.paragraphs))
 
     def filled_from(self, texts: Mapping[str, str]) -> "Passage":
-        """Nothing, unless `texts` has all of its figures."""
+        """A copy filled from `texts`, or an empty passage if any figure is missing there."""
         return self.filled(texts.__getitem__) if texts.keys() >= set(self.figures) else Passage()
 
     def with_bold_prefix(self, words: str) -> "Passage":
-        """With these words, in bold, in front."""
+        """A copy that starts with `words` in bold."""
         lead = f"<p><b>{escape(words)} </b>"
         if self and self.paragraphs[0].startswith("<p>"):
             return Passage((lead + self.paragraphs[0].removeprefix("<p>"), *self.paragraphs[1:]))
@@ -80,7 +82,7 @@ class Passage:
 
 
 def _read_aloud(table: re.Match[str]) -> str:
-    """Each cell after its column's heading."""
+    """A table as plain text, with each cell after its column's heading."""
     headings, *rows = [
         re.findall("<t[hd].*?>(.*?)</t[hd]>", row) for row in re.findall("<tr>(.*?)</tr>", table[0])
     ]
@@ -109,7 +111,7 @@ def parse_passage(text: str) -> Passage:
     formulas: list[str] = []
 
     def put_aside(found: re.Match[str]) -> str:
-        """So that a formula's | and - are not taken for a table's or a list's."""
+        """Swap a formula for a marker, so its | and - are not read as a table or a list."""
         if not found.lastgroup:
             return found[0]
         tex = " ".join(found[found.lastgroup].split())

@@ -39,6 +39,7 @@ def outline(lesson: Lesson) -> list[Item]:
 
 
 def edition(lesson: Lesson) -> str:
+    """A fingerprint of the lesson's tasks and questions, whatever their order."""
     steps = (step for step in lesson.steps if step.task or step.question)
     return fingerprint(
         sorted((task_fingerprint(step, step.title), question_fingerprint(step)) for step in steps)
@@ -46,12 +47,12 @@ def edition(lesson: Lesson) -> str:
 
 
 def task_fingerprint(step: Step, title: str) -> str:
-    """A fingerprint, which version 1 of the progress file goes by."""
+    """A hash of `title` and the task's conditions: a key in version 1 of the progress file."""
     return fingerprint([title, _until(step.task) if step.task else []])
 
 
 def question_fingerprint(step: Step) -> str:
-    """Likewise."""
+    """A hash of the step's title and question: a key in version 1 of the progress file."""
     if not (question := step.question):
         return ""
     texts = (question.text, *(choice.text for choice in question.choices))
@@ -85,7 +86,7 @@ def _solution(step: Step, question: Question, scene: str) -> str:
 
 
 def _scene_fingerprint(scene: Scene) -> str:
-    """The same for a scene that was only renamed, or is drawn in another way."""
+    """A hash of what decides the scene's numbers. Its name and its look do not count."""
     match scene:
         case NoScene():
             return ""
@@ -111,7 +112,7 @@ def _scene_fingerprint(scene: Scene) -> str:
 
 
 def _described(world: World) -> dict[str, object]:
-    """Recorded payouts go by a hash, since computers compress them differently."""
+    """The world's description, with payouts hashed, as computers compress them differently."""
     if not world.data_bytes:
         return world.describe()
     payouts = hashlib.sha256(world.data_bytes).hexdigest()

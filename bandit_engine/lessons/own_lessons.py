@@ -14,11 +14,13 @@ from bandit_engine.lessons.reading import FORMAT
 
 
 class OwnLessons:
+    """The folder of lessons that the user has written."""
+
     def __init__(self, home: Path) -> None:
         self.folder = home / "lessons"
 
     def paths(self) -> list[Path]:
-        """The one changed last comes first."""
+        """The lesson files, the most recently changed first."""
         changed = {}
         for path in self.folder.glob("*.toml"):
             with suppress(OSError):
@@ -29,7 +31,7 @@ class OwnLessons:
         return path.resolve().parent == self.folder.resolve() or path.parent == self.folder
 
     def copy_of(self, draft: LessonDraft, name: str) -> Path:
-        """An earlier copy serves again while it is unchanged."""
+        """The path of a file that holds `draft`: an identical one, or else a new one."""
         content = draft.encode()
         for path in self.paths():
             with suppress(OSError):
@@ -43,7 +45,7 @@ class OwnLessons:
         return path
 
     def move(self, path: Path, *, to_bin: bool) -> Path:
-        """Into the folder of deleted lessons, or back out of it."""
+        """Move a file into the folder of deleted lessons or back, and return its new path."""
         try:
             return path.rename(
                 _free_path(self.folder / "deleted" if to_bin else self.folder, path.name)
@@ -53,7 +55,7 @@ class OwnLessons:
 
 
 class LessonFile(UndoStack[LessonDraft]):
-    """Never writes over what another program has saved since this one last looked."""
+    """A lesson file under edit, with undo. It never overwrites another program's changes."""
 
     def __init__(self, path: Path, own: OwnLessons) -> None:
         super().__init__()
@@ -67,7 +69,7 @@ class LessonFile(UndoStack[LessonDraft]):
         return self.draft != self._saved
 
     def change(self, draft: LessonDraft, gesture: object = None) -> None:
-        """One Undo takes back a run of changes with the same `gesture`."""
+        """Replace the draft. One Undo takes back a run of changes with the same `gesture`."""
         if draft != self.draft:
             self.remember(self.draft, gesture)
             self.draft = draft
@@ -76,7 +78,7 @@ class LessonFile(UndoStack[LessonDraft]):
         self.step(self._restore, back=back)
 
     def take_outside_changes(self) -> bool:
-        """As a change that can be undone. It waits while there is work to save."""
+        """Load another program's changes as an undoable edit, unless there is unsaved work."""
         with suppress(InputError):  # Saving then keeps clear of the file.
             if not self.unsaved and (content := lesson_bytes(self.path)) != self._on_disk:
                 self.change(LessonDraft.decode(content))
@@ -85,7 +87,7 @@ class LessonFile(UndoStack[LessonDraft]):
         return False
 
     def save(self) -> str:
-        """Says why, if the work has had to move to a new file."""
+        """Save the draft. Returns a message if it had to go to a new file, or else nothing."""
         if not self.unsaved:
             return ""
         content, news = self.draft.encode(), ""

@@ -41,14 +41,17 @@ class _File(msgspec.Struct):
 
 
 class Progress(SharedFile[_File]):
-    """Unless it says otherwise, a method is about the student who is working on the lesson."""
+    """The progress file. Most methods concern the student who is working on the lesson."""
 
     def __init__(self, path: Path) -> None:
         self._own = OwnLessons(path.parent)
         super().__init__(path, FORMAT, _File())
 
     def upgrade(self) -> list[Lesson]:
-        """Version 1's lessons whose files are still in place, so that they may then be moved."""
+        """Convert the version 1 records whose files are in place, and return their lessons.
+
+        Those files may then be moved.
+        """
         lessons = []
         for key in list(self._body.lessons):
             with suppress(InputError):
@@ -59,26 +62,26 @@ class Progress(SharedFile[_File]):
         return lessons
 
     def identity(self, lesson: Lesson) -> str | None:
-        """None for a lesson that was never opened."""
+        """The key of the lesson's record. None for a lesson that was never opened."""
         return recognise(self._body.records, lesson, self._own)
 
     def records(self) -> Mapping[str, LessonRecord]:
         return self._body.records
 
     def record(self, lesson: Lesson) -> LessonRecord:
-        """A copy, in step with this version of the lesson."""
+        """A copy of the lesson's record, updated to this version of the lesson."""
         known = self.identity(lesson)
         records = {known: copy.deepcopy(self._body.records[known])} if known else {}
         return self._adopt(_File(records, dict(self._body.lessons)), lesson, "")
 
     def work(self, lesson: Lesson) -> list[list[ItemWork]]:
-        """For each step, on each of its items."""
+        """For each step, the student's work on each of its items."""
         record = self.record(lesson)
         numbers, work = _numbers(record, lesson).values(), record.work.items
         return [[work.get(number, ItemWork()) for number in step] for step in numbers]
 
     def done(self, lesson: Lesson) -> list[bool]:
-        """For each step."""
+        """Whether each step is done."""
         return list(self.record(lesson).done.values())
 
     def place(self, lesson: Lesson) -> int:
@@ -89,7 +92,7 @@ class Progress(SharedFile[_File]):
         return 0 if all(done) else at.index(True) if any(at) else done.index(False)
 
     def games(self, lesson: Lesson) -> dict[str, Game]:
-        """Those that the student plays, by the name of their scene."""
+        """The games that the student has played in, by the name of their scene."""
         kept, games = self.record(lesson).work.games, {}
         for key, scene in {_scene_key(lesson, step): step.scene for step in lesson.steps}.items():
             if key in kept and isinstance(scene, GameScene):
@@ -99,6 +102,8 @@ class Progress(SharedFile[_File]):
         return games
 
     def note(self, lesson: Lesson, step: Step, *, done: bool) -> None:
+        """Record that the student is at `step`, and mark it if it is `done`."""
+
         def change(record: LessonRecord) -> None:
             numbers = _numbers(record, lesson)[step.title]
             record.work.at = numbers[0]
@@ -115,7 +120,7 @@ class Progress(SharedFile[_File]):
         tries: Sequence[tuple[float, bool]],
         figures: Sequence[Mapping[str, str]] = ({}, {}),
     ) -> None:
-        """Each try is an answer, and whether it was right.
+        """Record the step's task and answers. Each try is an answer, and whether it was right.
 
         `figures` are those that the task's and the question's feedback quoted.
         """
@@ -139,7 +144,7 @@ class Progress(SharedFile[_File]):
         self._change(lesson, change)
 
     def note_game(self, lesson: Lesson, step: Step, game: Game, round_number: int) -> None:
-        """The student's pulls, or the round that they have watched to."""
+        """Record the student's pulls, or the round that they have watched to."""
         pulls = game.person.choices[: game.person.length].tolist() if game.person else None
         seed = game.setup.seed
 
@@ -163,7 +168,7 @@ class Progress(SharedFile[_File]):
         self._change(lesson, change)
 
     def answers(self, lesson: Lesson, now: datetime) -> LessonAnswers:
-        """Under the name that they were last handed in with, if any."""
+        """The answers to hand in, under the name that they were last handed in with, if any."""
         record = self.record(lesson)
         work = record.work
         items = {record.items[n]: work.items.get(n, ItemWork()) for n in record.order}
@@ -180,13 +185,15 @@ class Progress(SharedFile[_File]):
         )
 
     def sign(self, lesson: Lesson, name: str, number: str) -> None:
+        """Record the student's name and number."""
+
         def change(record: LessonRecord) -> None:
             record.work.name, record.work.student_number = name, number
 
         self._change(lesson, change)
 
     def change_student(self, lesson: Lesson, to: StudentWork | None = None) -> None:
-        """To work that was put aside, or to none. The present work is put aside in turn."""
+        """Put the current work aside, and resume the work `to`, or start afresh."""
 
         def change(record: LessonRecord) -> None:
             wanted = (work for work in record.put_aside if work == to)
@@ -201,7 +208,7 @@ class Progress(SharedFile[_File]):
         return lookalike(self._body.records, lesson)
 
     def carry_over(self, identity: str, lesson: Lesson) -> None:
-        """A copy of that lesson's work, as far as it stands for this one's."""
+        """Copy the work of the record `identity` to `lesson`, where their items match."""
         earlier = self._body.records[identity]
 
         def change(record: LessonRecord) -> None:
@@ -213,7 +220,7 @@ class Progress(SharedFile[_File]):
         self._change(lesson, change)
 
     def reset(self) -> None:
-        """Answers are only put aside, since they may be another student's."""
+        """Restart every lesson. Answers are only put aside, as they may be another student's."""
         self.upgrade()
 
         def change(file: _File) -> None:
@@ -224,7 +231,7 @@ class Progress(SharedFile[_File]):
         self._save(change)
 
     def _encode(self, body: _File) -> bytes:
-        """On one line, which is several times quicker, since it is written after every pull."""
+        """JSON on one line, which is several times quicker: it is written after every pull."""
         return json.dumps(FORMAT.header | msgspec.to_builtins(body)).encode()
 
     def _change(self, lesson: Lesson, change: Callable[[LessonRecord], object]) -> None:
@@ -248,7 +255,7 @@ class Progress(SharedFile[_File]):
 
 
 def _numbers(record: LessonRecord, lesson: Lesson) -> dict[str, list[str]]:
-    """Of each step's items, by its title."""
+    """The numbers of each step's items, by the step's title."""
     numbers: dict[str, list[str]] = {step.title: [] for step in lesson.steps}
     for number in record.order:
         numbers[record.items[number].step].append(number)

@@ -17,6 +17,8 @@ from bandit_engine.lessons.states import GameState
 
 
 class RecordV1(msgspec.Struct, omit_defaults=True):
+    """One lesson's progress, as version 1 stored it."""
+
     at: str = ""
     done: list[str] = field(default_factory=list)  # Titles.
     record: str = ""
@@ -24,7 +26,10 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
     answers: dict[str, StudentAnswer] = field(default_factory=dict)
 
     def fits(self, lesson: Lesson, *, moved: bool) -> bool:
-        """A file that has moved must have the steps that were done, and most of the work."""
+        """Whether this is the record of `lesson`.
+
+        A file that has `moved` must have the steps that were done, and most of the work.
+        """
         record = LessonRecord(lesson.title, lesson.key)
         record.follow(outline(lesson))
         items, given = (
@@ -37,7 +42,7 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
         return 2 * found > given and all(_titled(lesson, title) for title in self.done)
 
     def add_to(self, record: LessonRecord, lesson: Lesson) -> None:
-        """One lesson may have been begun under two paths. The work that got further goes on."""
+        """Merge into `record`. Of work begun under two paths, the furthest becomes current."""
         work = self._work(lesson, record)
         if len(work.items) >= len(record.work.items):
             record.change_student(work)
@@ -66,13 +71,16 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
 
 
 def _titled(lesson: Lesson, title: str) -> str:
-    """What that step is called today, if it is still there."""
+    """The step title that matches `title`, allowing for typos. Empty if none does."""
     titles = [step.title for step in lesson.steps]
     return title if title in titles else next((t for t in titles if differ_by_typos(title, t)), "")
 
 
 def _take_right_answer(step: Step, answers: list[StudentAnswer]) -> StudentAnswer | None:
-    """A solved question was reworded, so its answer is judged again, as the step opens."""
+    """Remove and return the first of `answers` that is right for this reworded question.
+
+    It is judged on the scene as the step opens.
+    """
 
     def value(name: str) -> float | None:
         if isinstance(step.scene, GameScene):

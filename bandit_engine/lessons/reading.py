@@ -27,7 +27,7 @@ from bandit_engine.world.schema import with_world_gathered
 
 
 def _parse(text: str) -> dict[str, Any]:
-    """msgspec picks a scene's table by the exact spelling of its kind."""
+    """Parse the TOML, and normalise each scene's kind, which msgspec must match exactly."""
     outline, bulk = without_bulk(text.encode())
     if len(outline) > LARGEST_OUTLINE:
         raise ValueError(f"it is too large. Besides data, the limit is {LARGEST_OUTLINE:,} bytes")
@@ -74,7 +74,7 @@ class _Excerpt(StrictTable):
 
 
 def read_lesson(path: Path | str) -> Lesson:
-    """An InputError names the file and the place."""
+    """Read and check a lesson file. An InputError names the file and the place."""
     path = Path(path)
     try:
         body = read_document(path, FORMAT, _Lesson)
@@ -107,12 +107,12 @@ def read_lesson(path: Path | str) -> Lesson:
 
 
 def scene_from(table: str) -> Scene:
-    """From the text of one [[scenes]] table."""
+    """Read a scene from the text of one [[scenes]] table."""
     return read_scene(_excerpt(table).scenes[0])
 
 
 def step_from(table: str, scene: Scene | None) -> Step:
-    """From the text of one [[steps]] table, and the scene that it names."""
+    """Read a step from the text of one [[steps]] table, given the scene that it names."""
     return read_step(_excerpt(table).steps[0], {scene_key(scene.name): scene} if scene else {})
 
 
@@ -125,7 +125,7 @@ def _excerpt(table: str) -> _Excerpt:
 
 
 def _for_a_teacher(message: str) -> str:
-    """Steps count from 1, as they do on the screen."""
+    """Reword a decoding error so that steps count from 1, as they do on the screen."""
     place = r"\b(step|scene|choice|mistake)s\[(\d+)\]\.?"
     message = re.sub(place, lambda at: f"{at[1]} {int(at[2]) + 1}: ", message).replace(": :", ":")
     if ": kind: Invalid value" in message:

@@ -1,4 +1,4 @@
-"""Which of the lessons that a student has worked on a file is."""
+"""Matches a lesson file to its progress record, even after it was edited or moved."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +12,7 @@ from bandit_engine.lessons.records import LessonRecord
 
 
 def recognise(records: Mapping[str, LessonRecord], lesson: Lesson, own: OwnLessons) -> str | None:
-    """Its identity, unless that is in doubt. A built-in or an own lesson goes by its place."""
+    """The key of the lesson's record, or None in doubt. Built-in and own lessons go by path."""
     in_place = [key for key, record in records.items() if record.path == lesson.key]
     if lesson.built_in:
         return next(iter(in_place), None)
@@ -39,7 +39,7 @@ def recognise(records: Mapping[str, LessonRecord], lesson: Lesson, own: OwnLesso
 
 
 def lookalike(records: Mapping[str, LessonRecord], lesson: Lesson) -> str | None:
-    """One with answers that shares much with it: its earlier version, or else its template."""
+    """The key of a similar record with answers: the lesson's earlier version, or its template."""
     items, found = outline(lesson), []
     for key, record in records.items():
         if record.work.has_answers and not (record.built_in or lesson.built_in):
@@ -51,7 +51,10 @@ def lookalike(records: Mapping[str, LessonRecord], lesson: Lesson) -> str | None
 
 
 def _may_have_moved(record: LessonRecord, own: OwnLessons, *, to_own: bool) -> bool:
-    """A copy that is being edited never shares the work of the lesson that it was made from."""
+    """Whether the lesson at hand could be the record's file, moved.
+
+    A copy that is being edited never shares the work of the lesson that it was made from.
+    """
     if record.built_in:
         return False
     path = Path(record.path)

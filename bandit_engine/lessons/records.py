@@ -14,11 +14,15 @@ from bandit_engine.classroom.students import name_words, number_key
 
 
 class KeptGame(msgspec.Struct, frozen=True):
+    """The seed and the student's pulls, from which a scene's game is rebuilt."""
+
     seed: int
     pulls: Annotated[str, msgspec.Meta(pattern=r"^[0-9 ]*$")]  # Machines from 0, between spaces.
 
 
 class ItemWork(msgspec.Struct, omit_defaults=True):
+    """A student's work on one item: a task, a question, or a step of text alone."""
+
     done: bool = False  # Its step was completed.
     met: bool = False  # Of a task.
     answer: StudentAnswer | None = None
@@ -27,7 +31,7 @@ class ItemWork(msgspec.Struct, omit_defaults=True):
 
 
 class StudentWork(msgspec.Struct, omit_defaults=True):
-    """One student's, in one lesson. It has no name until it is handed in."""
+    """One student's work in one lesson. It has no name until it is handed in."""
 
     record: str = ""  # See LessonAnswers.
     begun: str = ""  # When the first task was done or answer given, in local time.
@@ -42,12 +46,16 @@ class StudentWork(msgspec.Struct, omit_defaults=True):
         return any(each.met or each.answer for each in self.items.values())
 
     def may_be_of(self, name: str, number: str) -> bool:
+        """Whether the work is unsigned, or signed with this name and no other number."""
         numbers = {number_key(number), number_key(self.student_number)} - {""}
         return not self.name or (name_words(name) == name_words(self.name) and len(numbers) < 2)
 
 
 class LessonRecord(msgspec.Struct, omit_defaults=True):
-    """An item's number is its identity: it stays when the item is moved or mended."""
+    """One lesson's items, and every student's work on them.
+
+    An item's number is its identity: it stays when the item is moved or corrected.
+    """
 
     title: str
     path: str  # Where its file was last seen, or a built-in lesson's name.
@@ -74,7 +82,7 @@ class LessonRecord(msgspec.Struct, omit_defaults=True):
 
     @property
     def done(self) -> dict[str, bool]:
-        """For each step, by its title."""
+        """Whether each step is done, by its title."""
         steps: dict[str, bool] = {}
         for number in self.order:
             title = self.items[number].step
@@ -82,7 +90,7 @@ class LessonRecord(msgspec.Struct, omit_defaults=True):
         return steps
 
     def follow(self, outline: Sequence[Item]) -> None:
-        """Takes on this version. An item that is gone keeps its work, in case it comes back."""
+        """Update the items to `outline`. A removed item keeps its work, in case it returns."""
         gone = [number for number in self.items if number not in self.order]
         numbers = [*gone, *self.order]
         pairs = pair_items([self.items[number] for number in numbers], outline)
@@ -99,7 +107,7 @@ class LessonRecord(msgspec.Struct, omit_defaults=True):
         self.items = {number: item for number, item in self.items.items() if number in wanted}
 
     def change_student(self, to: StudentWork) -> None:
-        """Work with no answer or pull in it is not worth keeping."""
+        """Make `to` the current work. Other work is put aside if it has an answer or a game."""
         others = (work for work in self.all_work if work is not to)
         self.work, self.put_aside = to, [work for work in others if work.has_answers or work.games]
 

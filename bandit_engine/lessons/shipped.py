@@ -14,7 +14,7 @@ _LECTURES = ("first-class", "second-class")
 
 
 def built_in_lessons() -> dict[str, Path]:
-    """By name, in the order of the course."""
+    """The paths of the built-in lessons by name, in the order of the course."""
     return _paths(_COURSE)
 
 

@@ -27,11 +27,11 @@ from bandit_engine.world.segments import gaps_of
 
 @dataclass(frozen=True)
 class GameState:
-    """Figures are about one player, up to the cursor."""
+    """The source of a game's figures. They are about one player, up to the cursor."""
 
     game: Game
     options: frozenset[str] = frozenset()  # The plot's options that are on.
-    tally: tuple[int, int] = (0, 0)
+    tally: tuple[int, int] = (0, 0)  # Predict's right guesses, and all its guesses.
     question: prediction.PredictionQuestion | None = None
     proof: ProofView | None = None
     streak: int = 0
@@ -52,7 +52,7 @@ class GameState:
 
     @property
     def _policy(self) -> Policy:
-        """A person's bounds are those of the usual UCB."""
+        """The player's policy. A person's bounds are those of the default UCB."""
         return self.game.players[self.player].policy or UCB()
 
     def upper(self, machine: int) -> float:
@@ -68,7 +68,7 @@ class GameState:
 
     @cached_property
     def means(self) -> Floats:
-        """In hindsight, the averages of all reported rounds, which are NaN until there is one."""
+        """The true means. In hindsight, the reported rounds' averages, NaN until there is one."""
         if self.in_hindsight:
             return hindsight_truth(self.game.players[self.player], self.seen.t - 1).means
         return self.game.env.means_at(self.game.round)
@@ -113,7 +113,10 @@ class GameState:
         return self._policy.confidence_alpha()
 
     def total(self, curve: str, *, rival: bool = False) -> float | None:
-        """Totals wait for their report, except a regret that is a sum of gaps."""
+        """The latest value of a player's `curve`, such as "winnings".
+
+        It counts only reported rounds, except for a regret that is a sum of gaps.
+        """
         waits = curve != "regret" or self.in_hindsight
         players, upto = self.game.players, self.seen.t - 1 if waits else self.game.round
         player = int(self.player == 0) if rival else self.player
@@ -133,20 +136,22 @@ class GameState:
 
     @property
     def failures(self) -> int | None:
-        """Counting the pull that comes next, since that is the one on screen."""
+        """The pulls that a failed interval caused, counting the next one, as it is on screen."""
         upto = self.game.round + 1
         return int(np.isin(self.proof.tags[:upto], FAILURES).sum()) if self.proof else None
 
 
 @dataclass(frozen=True)
 class ExperimentState:
+    """The source of an experiment's figures: its results so far, and its controls."""
+
     experiment: Experiment
     results: Mapping[Job, Result] = field(default_factory=dict)
     options: frozenset[str] = frozenset()
     slider: str = ""
 
     def measure(self, policy: int, of: Callable[[Result], float | None]) -> float | None:
-        """Unknown until every run is in, so that a figure never changes as it is read."""
+        """Apply `of` to a policy's result. None until all runs are in, to keep figures steady."""
         result = self.results.get(self.experiment.jobs[policy])
         return of(result) if result and result.runs == self.experiment.runs else None
 
@@ -164,6 +169,7 @@ class ExperimentState:
         return self.experiment.machines.worst_regret(self.experiment.rounds)
 
     def stuck_share(self, result: Result) -> float | None:
+        """The share of runs with at least 90% of the worst possible regret."""
         worst = self.worst
         return None if worst is None else float(np.mean(result.regrets >= 0.9 * worst - 1e-9))
 
@@ -175,6 +181,8 @@ class ExperimentState:
 
 @dataclass(frozen=True)
 class ExactState:
+    """The source of a peeking or shortcut scene's figures. `found` is None until computed."""
+
     alpha: float
     delta: float | None
     found: ExactCurves | None

@@ -66,6 +66,8 @@ class _Question(StrictTable):
 
 
 class StepTable(StrictTable):
+    """The fields of one [[steps]] table, before they are checked."""
+
     title: str
     text: str = ""
     scene: str = ""

@@ -17,6 +17,8 @@ _POINTS_PER_DECADE = 4
 
 @dataclass(frozen=True)
 class ExactCurves:
+    """Curves over the same `x`, computed exactly and not by simulation."""
+
     x: Floats
     curves: tuple[Floats, ...]
 

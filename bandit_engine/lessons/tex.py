@@ -48,7 +48,7 @@ _SPACED = RELATIONS + "=<>+−±×·⋅≤≥≠≈→←⇒⇔∈∉⊂⊆∩\u
 
 @lru_cache(maxsize=1024)
 def plain_formula(tex: str) -> str:
-    """For screen readers. An InputError says what is wrong with the TeX."""
+    """The formula as plain text, for screen readers. An InputError says what is wrong in it."""
     if len(tex) > LONGEST_FORMULA:
         raise InputError(f"A formula has at most {LONGEST_FORMULA} characters. Split this one.")
     with blaming(f"In the formula {quoted(tex)}"):
@@ -63,12 +63,12 @@ def plain_formula(tex: str) -> str:
 
 
 def has_glyphs(tex: str) -> bool:
-    r"""If not, as for Chinese in \text, the formula is shown as plain text, in any typeface."""
+    """Whether the typeface has all the formula's letters. If not, it is shown as plain text."""
     return not any(DRAWABLE.sub("", words.text or "") for words in mathml(tex).iter("mtext"))
 
 
 def _check_source(tex: str) -> None:
-    """For what the converter would pass over in silence."""
+    """Refuse the faults in TeX that the converter would pass over in silence."""
     opened = []
     for token in re.findall(r"\\(?:begin|end)\s*\{.*?\}|\\[a-zA-Z]+|\\.|[{}&#$]", tex):
         name, braced = token.partition("{")[0].strip(), token[token.find("{") :]
