@@ -42,7 +42,7 @@ _GRIP = 12
 
 
 class BeliefChart(Canvas):
-    """One row of machines. All rows share one scale."""
+    """The beliefs about one row of machines. All rows share one scale."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class BeliefChart(Canvas):
             painting.paint(self.held)
 
     def true_mean_at(self, point: QPointF) -> int | None:
-        """The machine whose dashed line lies there."""
+        """The machine whose dashed line of the true mean is at `point`, if any."""
         place = math.floor((point.x() - AXIS_WIDTH) / self.column_width)
         picture = self._picture
         if not picture or not picture.snapshot.truth or place not in range(len(self.machines)):
@@ -77,20 +77,20 @@ class BeliefChart(Canvas):
         )
 
     def y_to_value(self) -> Callable[[float], float]:
-        """The value at each height, on the scale as it is now."""
+        """A function from a y coordinate to a value. It keeps the current scale."""
         assert self._picture is not None
         scale, floor = self._picture.scale, _floor(design_area(self), self._picture)
         return lambda y: float(scale.value_at(min(max((floor - y) / (floor - _HEADROOM), 0), 1)))
 
 
 def _floor(area: QRectF, picture: BeliefPicture) -> float:
-    """It leaves room for figures that hang under the intervals."""
+    """The y of the plot's bottom edge. It leaves room for figures under the intervals."""
     hanging = _has_figures_below(picture.snapshot.followed.belief)
     return area.bottom() - _FOOT - 4 - (_OVER_DOT if hanging else 0)
 
 
 def _has_figures_below(belief: Belief) -> bool:
-    """Where lower is better, an optimist's score is the bottom of its interval."""
+    """Whether scores are written under the intervals, as for UCB where lower is better."""
     return belief.lowest_leads and belief.interval is not None and not belief.interval_is_aside
 
 
@@ -100,6 +100,8 @@ def _y(scale: Scale, floor: float, value: float) -> float:
 
 
 class _Painting:
+    """The state and the steps of one repaint of the chart."""
+
     def __init__(
         self, painter: QPainter, picture: BeliefPicture, area: QRectF, machines: range, width: float
     ) -> None:
@@ -120,7 +122,7 @@ class _Painting:
 
     @cached_property
     def outlines(self) -> tuple[Floats, Floats]:
-        """For each machine, its posterior's corners: across from its centre, and down."""
+        """Each posterior's outline, as x offsets from its column's centre and y coordinates."""
         assert self.picture.outlines is not None
         values, densities = (part.T for part in self.picture.outlines)
         across = densities / densities.max(axis=1, keepdims=True) * self.half_shape
@@ -241,7 +243,7 @@ class _Painting:
             painter.drawPolygon(polygon(QPointF(x, self.y(score)), [radius + 2] * 4))
 
     def paint_label(self, machine: int, dropped: bool) -> None:
-        """The figure that decides. With none, the average."""
+        """Write the machine's score, or its average if the player has no scores."""
         belief, labels = self.belief, self.picture.labels
         value = float(belief.estimates[machine] if labels is None else labels[machine])
         if not dropped and math.isnan(value):
@@ -257,7 +259,10 @@ class _Painting:
         self.write(machine, self.line_of_text(*self.label_place(machine, value, dropped)), text)
 
     def label_place(self, machine: int, value: float, dropped: bool) -> tuple[float, float]:
-        """A figure on top of a shape reads as its height, so only such a figure goes there."""
+        """The label's centre.
+
+        A figure on top of a shape reads as its height, so only such a figure goes there.
+        """
         belief, x = self.belief, self.x(machine)
         if belief.bars is not None:
             return x, self.y(0 if math.isnan(value) else max(value, 0)) - 11
@@ -278,7 +283,7 @@ class _Painting:
         return x, min(9, clear_of_dot)
 
     def write(self, machine: int, box: QRectF, text: str) -> None:
-        """On a patch of the column's own background, so that no grid line runs through it."""
+        """Draw text on a patch of the column's background, so no grid line runs through it."""
         chosen, colours = machine == self.seen.next_choice, self.colours
         size = self.type_size - 1 if len(text) > 8 else self.type_size
         margin = max(0, box.width() - drawn_width(text, size, bold=chosen) - 4) / 2

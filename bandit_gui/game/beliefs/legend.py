@@ -29,6 +29,8 @@ _FORMULA_FROM = 350
 
 
 class BeliefLegend(QWidget):
+    """The belief chart's title, its keys and the policy's formula."""
+
     def __init__(self) -> None:
         super().__init__()
         self.title = FittedLabel(15, bold=True)
@@ -106,7 +108,7 @@ class _Keys(Canvas):
         self._fit()
 
     def words_at(self, point: QPointF | None) -> str:
-        """For the glossary."""
+        """The text of the key at `point`, or of all keys for None, to look up in the glossary."""
         keys = zip(self._shown[0], self._places(), strict=True)
         return "\n".join(
             text
@@ -122,7 +124,7 @@ class _Keys(Canvas):
             draw_text(painter, words, elided(text, words.width()), theme().muted, 12, LEFT)
 
     def _places(self) -> list[QPointF]:
-        """A key that does not fit starts another line."""
+        """The top left corner of each key. One that does not fit starts another line."""
         places, at, width = [], QPointF(), design_area(self).width()
         for _, text in self._shown[0]:
             if at.x() and at.x() + 20 + text_width(text) > width:

@@ -50,7 +50,7 @@ class BeliefPicture:
         return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
 
     def wordings(self, value: float) -> Iterator[str]:
-        """From the fullest to the shortest. None lets a worse score pass for the best."""
+        """Texts for a score, longest first. A worse score never reads the same as the best."""
         trails = bool(self.leaders) and TIE < abs(self.leaders[-1] - value) < LARGEST_BAR
         for places in range(self.decimals, -1, -1):
             text = figure(value, places)
@@ -102,7 +102,7 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
 
 
 def _range_for_small_means(snapshot: Snapshot) -> tuple[float, float] | None:
-    """Of scaled payouts, if the whole range would squash every marker against the floor.
+    """A zoomed range of scaled payouts, if the full one would squash the markers together.
 
     It goes by what is on show, so that the axis gives no hidden mean away.
     """
@@ -124,7 +124,7 @@ def _range_for_small_means(snapshot: Snapshot) -> tuple[float, float] | None:
 
 
 def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
-    """What stands under a column, from the fullest wording to the shortest, and its colour."""
+    """The texts for under a machine's column, longest first, and the name of their colour."""
     seen, truth = snapshot.followed, snapshot.truth
     if seen.notes:
         note = seen.notes[machine]
@@ -170,12 +170,12 @@ def _total_so_far(snapshot: Snapshot, truth: HindsightTruth, machine: int) -> tu
 
 
 def true_mean(mean: float) -> str:
-    """A third decimal where that makes it exact, so that 0.999 is not passed off as 1."""
+    """Format a true mean, with a third decimal if that is exact, so 0.999 does not read as 1."""
     if 0 < abs(mean) < 0.1:
         return figure(mean, min(max(_decimals(mean), 2), 4))
     return figure(mean, 3 if _decimals(mean) == 3 else 2)
 
 
 def _decimals(value: float) -> int:
-    """Enough that gap × pulls works out as shown."""
+    """The decimals that show `value` exactly, up to 6, so that gap × pulls works out as shown."""
     return next((places for places in range(6) if abs(round(value, places) - value) < 1e-9), 6)

@@ -63,6 +63,8 @@ COMPACT = CabinetLayout(
 
 @dataclass(frozen=True)
 class Pose:
+    """What a cabinet shows in one frame."""
+
     number: int
     faces: tuple[str, ...]
     lit: bool
@@ -90,6 +92,7 @@ def draw_cabinet(painter: QPainter, layout: CabinetLayout, box: QRectF, pose: Po
 
 
 def placed(part: QRectF, layout: CabinetLayout, box: QRectF) -> QRectF:
+    """The rectangle of `part` when the cabinet is drawn in `box`."""
     scale = box.width() / layout.size.width()
     return QRectF(box.topLeft() + part.topLeft() * scale, part.size() * scale)
 

@@ -1,4 +1,4 @@
-"""Late news: a slip beside the machine for each pull that waits, or has just been reported."""
+"""Batched reports: a slip beside the machine for each pull that waits, or was just reported."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -11,7 +11,7 @@ _THINNEST_SLIP = 3
 
 
 def draw_pile(painter: QPainter, tray: QRectF, state: MachineState) -> None:
-    """A whole batch fills the tray. A report turns the slips over, with its wins at the bottom."""
+    """Draw the slips. A whole batch fills the tray, and reported wins lie at the bottom."""
     colours, pitch = theme(), tray.height() / state.batch
     wins = round(sum(state.news)) if state.payout and state.payout.binary else len(state.news)
     layers = (

@@ -16,7 +16,10 @@ _POINTER = ((0, 0), (0, 25), (6, 19.5), (10.5, 29), (15, 27), (10.5, 18), (18, 1
 def draw_placard(
     painter: QPainter, layout: CabinetLayout, box: QRectF, number: int, state: MachineState
 ) -> None:
-    """In a cabinet's units, and round its display. A crowded row has room only for the number."""
+    """Draw a story's picture in a cabinet's place. The compact layout has no room for it.
+
+    It then shows only the number and the last outcome.
+    """
     colours, scale = theme(), box.width() / layout.size.width()
     painter.save()
     painter.translate(box.topLeft())

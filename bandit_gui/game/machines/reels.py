@@ -37,7 +37,7 @@ def faces_for(payout: float, kind: Payout, salt: int, reels: int) -> tuple[str, 
 
 
 def draw_reel(painter: QPainter, window: QRectF, face: str, turns_left: float) -> None:
-    """`turns_left` counts the faces that will pass before `face` comes to rest."""
+    """Draw one reel. `turns_left` counts the faces that will pass before `face` comes to rest."""
     pixels = pixels_per_unit(painter)
     size = max(1, round(window.width() * pixels)), max(1, round(window.height() * pixels))
     if not turns_left:
@@ -80,7 +80,7 @@ def _face(face: str, width: int, height: int) -> QImage:
 
 
 def _draw_face(painter: QPainter, face: str, width: float) -> None:
-    """Within 30 units of height, round the origin."""
+    """Draw a face centred on the origin, at most 30 units high."""
     origin = QPointF()
     painter.setPen(Qt.PenStyle.NoPen)
     if face == STAR:

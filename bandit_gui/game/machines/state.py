@@ -13,7 +13,7 @@ RECENT = 24  # How many outcomes a treatment's record has room for.
 
 @dataclass(frozen=True)
 class MachineState:
-    """`pulls`, `total` and the payouts count only what has been reported."""
+    """What one machine shows. `pulls`, `total` and the payouts count only what is reported."""
 
     name: str = ""
     all_names: tuple[str, ...] = ()
@@ -36,14 +36,14 @@ class MachineState:
         return self.words.story or ("trial" if self.words.names_outcomes else "")
 
     def captions(self) -> list[str]:
-        """From the fullest to the shortest."""
+        """Texts for the machine's pulls and winnings, from the longest to the shortest."""
         briefest = f"{_brief_count(self.pulls + self.waiting)}×"
         if not (self.payout and self.pulls):
             return ["no news yet", briefest] if self.waiting else ["not tried", "–"]
         return [*self.payout.tallies(self.total, self.pulls, self.words), briefest]
 
     def outcome(self) -> str:
-        """Of the latest pull, such as "paid 1" or "clicked"."""
+        """How the latest pull turned out, such as "paid 1" or "clicked"."""
         if self.payout is None or self.last_payout is None:
             return ""
         return self.payout.outcome(self.last_payout, self.words)
@@ -55,7 +55,7 @@ class MachineState:
         return self.payout.tallies(sum(self.news), len(self.news), self.words)
 
     def displays(self) -> list[str]:
-        """For the little window under the picture, from the fullest to the shortest."""
+        """Texts for the small display under the picture, from the longest to the shortest."""
         if self.waiting:
             return [f"{self.waiting:,} waiting", f"{self.waiting:,}…"]
         if report := self.report():
@@ -72,7 +72,7 @@ class MachineState:
         return [self.outcome(), self.payout.with_unit(paid), paid, brief(self.last_payout)]
 
     def record(self) -> str:
-        """All that it shows, for a tooltip."""
+        """The machine's caption with its waiting or just reported pulls, for a tooltip."""
         waiting = f"{counted(self.waiting, self.words.pull)} not yet reported"
         news = [f"just reported: {tally}" for tally in self.report()[:1]]
         return "; ".join([self.captions()[0], *([waiting] if self.waiting else news)])
@@ -114,7 +114,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
 
 
 def brief(amount: float, digits: int = 3) -> str:
-    """Such as 306 or 1.25M."""
+    """An amount to `digits` significant digits, such as 306 or 1.25M."""
     rounded = float(f"{amount:.{digits}g}")
     size, letter = next(
         (
