@@ -14,11 +14,13 @@ Range = tuple[float, float]
 
 
 def best_band(result: Result) -> Band:
+    """The band around the share of runs that pull a best machine, at each round."""
     low, high = band(result.curves.best, 0, 1)
     return low.clip(min=0), high.clip(max=1)
 
 
 def reward_band(result: Result) -> Band:
+    """The band around the mean payout, at each round."""
     world, rounds = result.job.world, result.curves.rounds
     if world.regret_in_hindsight:  # Payouts that are set, not drawn, may stray any way.
         return _payout_band(result, result.curves.reward, np.array(world.payout.units.span), 1)
@@ -28,6 +30,7 @@ def reward_band(result: Result) -> Band:
 
 
 def final_band(result: Result, measure: Measure) -> Range:
+    """The band around the final value of `measure`."""
     if measure is Measure.REGRET:
         return result.regret_range
     if measure is Measure.BIAS:
@@ -46,7 +49,7 @@ def share_band(runs: int, share: Estimate) -> Range:
 
 
 def bias_band(result: Result, machine: int) -> Range:
-    """An imagined run's average is the least or the greatest payout, if there are such."""
+    """The band around a machine's bias. It allows for a rare run at either payout bound."""
     world, (bias, se) = result.job.world, bias_of(result, machine)
     means = world.means_over(result.job.rounds)
     assert result.findings
@@ -69,7 +72,7 @@ def too_few_runs(result: Result) -> bool:
 
 
 def regret_size(result: Result) -> float:
-    """What an error in the mean regret is large or small beside.
+    """The scale against which an error in the mean regret is judged: usually that mean.
 
     In hindsight that mean may end at 0, so the whole curve counts, as do one run's spread and one
     payout.
@@ -82,7 +85,7 @@ def regret_size(result: Result) -> float:
 
 
 def _payout_band(result: Result, reward: Moments, gap: Floats, payouts: Floats | float) -> Band:
-    """An imagined run strays by `gap`, and by one extreme among the `payouts` that it averages."""
+    """A band that allows for a rare run, off by `gap` and by one extreme among its `payouts`."""
     kind = result.job.world.payout
     if not kind.bounded:
         return band(reward, reward.mean - gap, reward.mean + gap)

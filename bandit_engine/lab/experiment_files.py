@@ -54,12 +54,16 @@ class _Axis(StrictTable):
 
 
 class SweepTable(StrictTable):
+    """The [sweep] table of an experiment file, before it is checked."""
+
     axes: list[_Axis]
     measure: str = Measure.REGRET
     logarithmic: bool = False
 
 
 class ExperimentTable(StrictTable):
+    """The fields of an experiment file, before they are checked."""
+
     machines: dict[str, Any]
     policies: list[str]
     rounds: Number
@@ -75,7 +79,11 @@ class ExperimentTable(StrictTable):
 
 
 def classics() -> dict[str, Path]:
-    """The experiments that come with the app, by name."""
+    """The paths of the experiments that come with the app, by name.
+
+    >>> classics()["thompson-tutorial"].name
+    'thompson-tutorial.toml'
+    """
     paths = (RESOURCES / "experiments").glob("*.toml")
     return {path.stem: path for path in sorted(paths, key=lambda path: path.stem)}
 
@@ -102,12 +110,13 @@ class ExperimentFile:
 
     @classmethod
     def of_outline(cls, outline: bytes, bulk: Bulk) -> "ExperimentFile":
+        """Read a file whose long payout texts are in `bulk`, with stand-ins in `outline`."""
         body = decode_document(outline, FORMAT, ExperimentTable)
         experiment = _experiment(body, bulk)
         return cls(outline.decode("utf-8-sig"), experiment, body.notice_outdated, bulk)
 
     def describes(self, edited: Experiment) -> bool:
-        """Whether what the file says still holds. A sweep that it never had changes nothing."""
+        """Whether the file's texts still apply to `edited`. A sweep added to it is ignored."""
         compared = (
             edited if self.experiment.sweep else replace(without_presentation(edited), sweep=None)
         )
@@ -125,27 +134,39 @@ class ExperimentFile:
 
 
 def without_presentation(experiment: Experiment) -> Experiment:
-    """What is computed, without what is said of it or how it is shown."""
+    """The experiment with its title, source, notice and view settings reset."""
     return replace(experiment, title="", source="", notice="", view=View.REGRET, log_time=False)
 
 
 def read_experiment(path: Path | str) -> Experiment:
-    """An InputError names the file and the field."""
+    """Read the TOML experiment file at `path`. An InputError names the file and the field.
+
+    >>> experiment = Experiment([0.75, 0.25], ["ucb"], rounds=100)
+    >>> _ = Path("mine.toml").write_text(experiment_text(experiment), "utf-8")
+    >>> read_experiment("mine.toml") == experiment
+    True
+    """
     return ExperimentFile.read(checks.path(path)).experiment
 
 
 def experiment_text(experiment: Experiment) -> str:
-    """What `read_experiment` reads back as the same experiment."""
+    """The TOML text of `experiment`, which `read_experiment` reads back unchanged.
+
+    >>> text = experiment_text(Experiment([0.75, 0.25], ["ucb"], rounds=100))
+    >>> "rounds = 100" in text.splitlines()
+    True
+    """
     outline = experiment_outline(checks.instance(experiment, Experiment, "experiment"))
     return with_bulk(outline, bulk_of(experiment))
 
 
 def experiment_outline(experiment: Experiment) -> str:
-    """Its text, with a stand-in for what `bulk_of` gives."""
+    """The experiment's TOML text, with a short stand-in for long recorded payouts."""
     return tomlkit.dumps(experiment_fields(experiment))
 
 
 def bulk_of(experiment: Experiment) -> Bulk:
+    """The experiment's packed payouts, by their stand-in. Empty unless they are long."""
     packed = str(experiment.machines.describe().get(PAYOUTS_KEY, ""))
     return {stand_in(packed): packed} if len(packed) >= SHORTEST else {}
 

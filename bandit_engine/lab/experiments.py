@@ -125,7 +125,12 @@ class Experiment:
     def run(
         self, *, executor: Executor | None = None, progress: OnProgress = lambda pulls: None
     ) -> dict[Job, Result]:
-        """Simulate every job, and return its result. The arguments are as for `simulate`."""
+        """Simulate every job, and return its result. The arguments are as for `simulate`.
+
+        >>> experiment = Experiment([0.75, 0.25], ["even_split"], rounds=100, runs=10)
+        >>> [result.regret for result in experiment.run().values()]
+        [25.0]
+        """
         checks.running(executor, progress)
         run = partial(run_jobs, executor=executor, progress=progress)
         equal = self.equal_means_jobs(View.SWEEP)

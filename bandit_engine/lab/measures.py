@@ -18,6 +18,12 @@ NO_TEST_IN_A_REPLAY = "A test needs fresh payouts in each run, and a replay repe
 
 
 class Measure(StrEnum):
+    """A final number by which a sweep can compare policies.
+
+    >>> Measure("picked_best").label
+    'True winner picked'
+    """
+
     REGRET = "regret"
     REWARD = "reward"
     PICKED_BEST = "picked_best"
@@ -41,7 +47,7 @@ class Measure(StrEnum):
         return self.label if self.is_share else with_unit(self.title_in(world), world)
 
     def why_undefined(self, world: World) -> str:
-        """As a sentence. Empty if the measure is defined in this world."""
+        """A sentence on why `world` has no such measure. Empty if it has."""
         if self in (Measure.REGRET, Measure.REWARD):
             return ""
         if world.fixed_means is None:
@@ -55,7 +61,7 @@ class Measure(StrEnum):
         return ""
 
     def of(self, result: Result) -> Estimate:
-        """NaN where it is undefined, as is the bias of a machine that no run tried."""
+        """Its mean and standard error. NaN if undefined, as is an untried machine's bias."""
         if self is Measure.REGRET:
             return result.regret, result.regret_se
         if self is Measure.REWARD:
@@ -90,7 +96,7 @@ def bias_of(result: Result, machine: int) -> Estimate:
 
 
 def best_and_worst(world: World, rounds: int) -> tuple[int, int]:
-    """Two different machines: among equals, the first and the last."""
+    """The indices of the best machine and the worst: among equals, the first and the last."""
     gaps = _gaps_over(world, rounds)
     ranked = range(len(world)) if gaps is None else gaps.argsort(kind="stable").tolist()
     return ranked[0], ranked[-1]
@@ -115,12 +121,12 @@ def hindsight_note(world: World) -> str:
 
 
 def hindsight_fields(world: World) -> dict[str, str]:
-    """The same as a key of JSON, or a column of CSV."""
+    """The JSON key or CSV column that marks regret in hindsight. Empty for the usual regret."""
     return {"regret_against": HINDSIGHT} if world.regret_in_hindsight else {}
 
 
 def payout_name(world: World) -> str:
-    """A death is no reward."""
+    """What to call a payout: "Reward", unless lower is better, as with deaths."""
     return world.words.winnings if world.lower_is_better else "Reward"
 
 

@@ -1,4 +1,4 @@
-"""Power, and what must stand beside it: a policy that cheats the test has much of it."""
+"""The z-test's power and false alarms. They go together, as false alarms inflate power."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,7 @@ from bandit_engine.rounds.findings import is_testable, z_scores
 from bandit_engine.world.world import World
 
 LEVEL = 0.05
-# In pulls by a built-in policy, of which these take about a tenth of a second.
+# Costs are counted in a built-in policy's pulls. This many take about a tenth of a second.
 _QUICK = 5_000_000
 _ROUND_COST, _OWN_PULL_COST = 500, 20
 _FEWEST_EXPECTED = 5  # In a cell of the table, by the usual rule for a z-test.
@@ -22,7 +22,10 @@ _FEWEST_EXPECTED = 5  # In a cell of the table, by the usual rule for a z-test.
 
 @dataclass(frozen=True)
 class Rejections:
-    """Shares of runs. `false_alarms` is None until the policy has met equal means."""
+    """The shares of runs in which the z-test rejects.
+
+    `false_alarms` is None until the policy has been simulated on equal means.
+    """
 
     significant: Estimate
     wrong_way: Estimate
@@ -30,7 +33,7 @@ class Rejections:
 
     @classmethod
     def of(cls, result: Result) -> "Rejections | None":
-        """None where there is no test."""
+        """The shares in `result`, or None if its world has no z-test."""
         findings = result.findings
         if findings is None or findings.wrong_way is None:
             return None
@@ -43,7 +46,7 @@ class Rejections:
 
 
 def equal_means_jobs(jobs: Iterable[Job]) -> tuple[Job, ...]:
-    """Each different one once."""
+    """The jobs on equal means that measure these jobs' false alarms, without repeats."""
     return tuple(dict.fromkeys(filter(None, map(equal_means_job, jobs))))
 
 
@@ -60,7 +63,7 @@ def attach_equal_means(
 
 
 def with_quick_false_alarms(results: Iterable[Result]) -> list[Result]:
-    """Equal means are simulated unasked only where nobody would notice the wait."""
+    """The results with their false alarms simulated, but only if that takes no time to notice."""
 
     def cost(result: Result) -> int:
         pull = _OWN_PULL_COST if result.policy.is_own else 1
@@ -73,7 +76,7 @@ def with_quick_false_alarms(results: Iterable[Result]) -> list[Result]:
 
 
 def data_p_value(world: World) -> float | None:
-    """Of the same test on the recorded counts themselves."""
+    """The p-value of the z-test on the recorded counts. None without such counts or a test."""
     if not world.data_counts or not is_testable(world):
         return None
     counts = np.array(world.data_counts)

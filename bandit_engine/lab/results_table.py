@@ -28,7 +28,7 @@ _POWER_LEFT_OUT = (
 
 
 def results_table(results: Sequence[Result]) -> str:
-    """The results share their world, rounds, runs and seed."""
+    """The printed report of results that share their world, rounds, runs and seed."""
     job = results[0].job
     machines = job.world
     heading = (
@@ -76,7 +76,7 @@ def _world_notes(world: World, rounds: int) -> list[str]:
 
 
 def _findings(results: Sequence[Result]) -> str:
-    """What an experimenter asks at the end, as far as the world defines it."""
+    """The table of A/B test measures, with those that the world defines."""
     world = results[0].job.world
     if Measure.BIAS.why_undefined(world):
         return ""
@@ -91,7 +91,7 @@ def _findings(results: Sequence[Result]) -> str:
 
 
 def _bias_note(result: Result) -> str:
-    """Where a bias lies many errors from 0, though one rare payout could undo it."""
+    """A warning if a bias lies many errors from 0, though one rare payout could undo it."""
     for machine in range(len(result.job.world)):
         bias, se = bias_of(result, machine)
         if se is None or result.runs < bands.FEWEST_RUNS or abs(bias) <= 5 * se:
@@ -156,7 +156,7 @@ def _bound_notes(result: Result) -> list[str]:
 
 
 def _error_notes(result: Result) -> list[str]:
-    """Where rare runs could move the mean by a tenth, and by far more than its error suggests."""
+    """A warning if rare runs could move the mean by a tenth, and by far more than its error."""
     if result.regret_se is None or result.runs < bands.FEWEST_RUNS:
         return []
     highest = result.regret_range[1]
@@ -167,12 +167,12 @@ def _error_notes(result: Result) -> list[str]:
 
 
 def policy_cell(policy: Policy) -> str:
-    """As the command takes it, with the class that played if a file has several."""
+    """The policy as the command line takes it, with its class if its file has several."""
     return policy.with_class_named if is_own(policy) else str(policy)
 
 
 def number_cell(value: float | None, digits: int = 2) -> str:
-    """With so many decimals, or that many digits of a value below 0.1."""
+    """`value` with `digits` decimals, or that many significant digits if it is below 0.1."""
     if value is None or math.isnan(value):
         return "-"
     if 0 < abs(value) < 0.1:

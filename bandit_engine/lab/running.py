@@ -14,7 +14,7 @@ from bandit_engine.processes.tracking import OnProgress, ProgressBoard, report
 from bandit_engine.results import Result, Tally
 from bandit_engine.rounds.summaries import BlockResult
 
-# Each task of a student's policy starts a process, so one that shares nothing out takes many runs.
+# Each task of a student's policy starts a process, so with no executor a task takes many runs.
 _OWN_BATCH = 20 * FULL_BLOCK
 
 
@@ -26,7 +26,7 @@ def run_jobs(
     tasks_in_flight: int | None = None,
     progress: OnProgress = lambda pulls: None,
 ) -> dict[Job, Result]:
-    """Each different job is run once. `progress` is told of pulls as they are made.
+    """Simulate `runs` runs of each distinct job. `progress` is told of pulls as they are made.
 
     `executor` holds at most `tasks_in_flight` tasks: by default, four for each core here.
     """

@@ -24,7 +24,10 @@ def needs_data_file(world: World) -> bool:
 
 
 def python_script(experiment: Experiment, data_file: Path | None = None) -> str:
-    """`data_file` is an experiment file with the same machines, if `needs_data_file`."""
+    """The text of the script.
+
+    If `needs_data_file`, `data_file` must be an experiment file with the same machines.
+    """
     size = f"rounds={experiment.rounds}, runs={experiment.runs}, seed={experiment.seed}"
     lines = [
         "import bandit_engine as be\n",
@@ -65,7 +68,7 @@ def _call(name: str, /, *values: object, **named: object) -> str:
 
 
 def _literal(value: object) -> str:
-    """As Python, so that a name stays text whatever it holds."""
+    """`value` as Python source, so that a name stays a string whatever it holds."""
     if isinstance(value, Call):
         return _call(value.name, *value.values, **value.named)
     return pformat(value, width=84, compact=True)

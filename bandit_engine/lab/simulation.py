@@ -19,7 +19,12 @@ from bandit_engine.world.world import World
 
 @dataclass(frozen=True, repr=False)
 class Simulation:
-    """One result a policy, in the order given. It prints as a table."""
+    """What `simulate` returns: a `Result` for each policy, in order. It prints as a table.
+
+    >>> simulation = simulate([0.75, 0.25], ["even_split", "ucb"], rounds=100, runs=10, seed=1)
+    >>> len(simulation), simulation[0].regret
+    (2, 25.0)
+    """
 
     machines: World
     rounds: int

@@ -24,7 +24,16 @@ WHOLE_SETTINGS = (BATCH, ROUNDS)
 
 @dataclass(frozen=True)
 class Axis:
-    """`parameter` is a policy's, or one of SETTINGS. GAP puts the rest so far below machine 1."""
+    """A setting to vary in a sweep, and its values.
+
+    Args:
+        parameter: A policy's parameter, or "gap", "batch", "drift" or "rounds". A gap puts every
+            other machine that far below the first.
+        values: The values to try. They are sorted, and repeats are dropped.
+
+    >>> Axis("alpha", [2, 0.5, 2]).values
+    (0.5, 2.0)
+    """
 
     parameter: str
     values: tuple[float, ...]
@@ -42,6 +51,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class SweepPoint:
+    """The measure's mean and standard error at one value of the swept setting."""
+
     value: float
     mean: float
     se: float | None
@@ -61,7 +72,7 @@ class SweepLine:
     measure: Measure
 
     def points(self, results: Mapping[Job, Result]) -> list[SweepPoint]:
-        """At the values whose jobs have a result so far."""
+        """A point for each value whose job is in `results`, as `Experiment.run` returns them."""
         if not isinstance(results, Mapping):
             raise checks.refusal("results", "what Experiment.run() returns", results)
         return [
@@ -77,7 +88,20 @@ class SweepLine:
 
 @dataclass(frozen=True)
 class Sweep:
-    """One axis for all the policies, or one for each in their order."""
+    """A plan to repeat an experiment at several values of a setting.
+
+    Args:
+        axes: One `Axis` for all the policies, or one for each in their order.
+        measure: What to plot against the values.
+        logarithmic: Whether the values are plotted on a log scale.
+
+    >>> from bandit_engine import Experiment
+    >>> sweep = Sweep([Axis("rounds", [100, 200])], "regret")
+    >>> experiment = Experiment([0.75, 0.25], ["even_split"], runs=10, sweep=sweep)
+    >>> [line] = experiment.sweep_lines
+    >>> [(point.value, point.mean) for point in line.points(experiment.run())]
+    [(100, 25.0), (200, 50.0)]
+    """
 
     axes: tuple[Axis, ...]
     measure: Measure = Measure.REGRET
@@ -94,7 +118,7 @@ class Sweep:
             raise InputError("A logarithmic sweep needs values above 0.")
 
     def carries_over_to(self, policies: Iterable[Policy]) -> bool:
-        """Whether it suits other policies than its own. An axis for each policy never does."""
+        """Whether the sweep can be reused with `policies`. Never if it has several axes."""
         known = set(SETTINGS).union(*(policy.parameters() for policy in policies))
         return len(self.axes) == 1 and self.axes[0].parameter in known
 

@@ -16,7 +16,7 @@ Lines = Iterator[Sequence[Cell]]  # The first is the header.
 
 
 def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Table:
-    """A job that has no result yet is left out, and each row states its real number of runs."""
+    """The table for `view`. It omits jobs with no result yet, and each row states its runs."""
     finished = [results[job] for job in experiment.jobs if job in results]
     world = experiment.machines
     last = {"better": "lower"} if world.lower_is_better else {}

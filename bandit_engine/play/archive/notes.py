@@ -1,7 +1,7 @@
-"""A kept game's cursor and latest rounds, noted in the archive's comment so that its logs can stay.
+"""An autosave's cursor and latest rounds, put in the ZIP comment so that no log is rewritten.
 
-The comment has two places. A note takes that of the older one, so a crash that tears it leaves
-the other whole. Being in the same file, it cannot be paired with another game.
+The comment has room for two notes. A new one overwrites the older, so a crash in mid-write leaves
+the other whole. Being in the same file, a note cannot be paired with another game.
 """
 
 import os
@@ -21,6 +21,8 @@ _END_MARK, _END_SIZE = b"PK\x05\x06", 22  # A ZIP's last record. It ends with th
 
 
 class Note(NamedTuple):
+    """The cursor, the followed player, and the rounds played since the logs were written."""
+
     round: int
     followed: int
     pulls: list[int]  # The person's, after those in the log.
@@ -40,7 +42,7 @@ def read_note(comment: bytes) -> Note | None:
 
 
 def write_note(path: Path, note: Note) -> bool:
-    """False if it does not fit."""
+    """Write `note` into the archive's comment. Returns False if it does not fit."""
     with path.open("r+b") as file:
         start = file.seek(max(0, file.seek(0, os.SEEK_END) - _END_SIZE - LARGE_COMMENT))
         tail = file.read()
@@ -72,7 +74,7 @@ def _places(comment: bytes) -> tuple[bytes, bytes]:
 
 
 def _latest(comment: bytes) -> tuple[int, Note | None]:
-    """With its number, from 1."""
+    """The newest intact note's serial number, from 1, and that note. (0, None) without one."""
     whole = [place[8:] for place in _places(comment) if place[:8] == _checksum(place[8:])]
     notes = [msgspec.json.decode(text, type=tuple[int, Note]) for text in whole]
     return max(notes) if notes else (0, None)

@@ -1,4 +1,4 @@
-"""Unpacks a game, and refuses one that does not hold together."""
+"""Unpacks a saved game, and refuses one that is damaged or inconsistent."""
 
 import io
 import zipfile
@@ -74,7 +74,7 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
 
 @contextmanager
 def opened(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, GameTable, Note]]:
-    """With what was noted after the logs were written."""
+    """Yield the archive, its document and its latest note. Any damage raises an InputError."""
     too_large = InputError(
         f"It is too large for a saved game: the limit is {LARGEST_FILE:,} bytes."
     )

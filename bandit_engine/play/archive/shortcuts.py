@@ -17,7 +17,7 @@ from bandit_engine.rounds.shortcuts import AgentState, Shortcut
 from bandit_engine.world.environment import Environment
 
 SEAL = "seal"
-# Raise it when a policy's memory or dice come to mean something else.
+# Raise it when a policy's memory or random numbers come to mean something else.
 _EDITION = 1
 
 
@@ -35,7 +35,7 @@ class _Shortcut(msgspec.Struct):
 
 
 def seal_of(archive: zipfile.ZipFile) -> bytes:
-    """Shortcuts hold for the very entries, and the NumPy, that they were made with."""
+    """A hash of the entries and NumPy's version. Shortcuts are valid only while it matches."""
     entries = [(each.filename, each.CRC) for each in archive.infolist() if each.filename != SEAL]
     facts = json.dumps([_EDITION, np.__version__, sorted(entries)])
     return hashlib.sha256(facts.encode()).hexdigest().encode()
@@ -58,7 +58,7 @@ def shortcut_bytes(shortcut: Shortcut) -> bytes:
 def read_shortcut(
     content: bytes, env: Environment, policy: Policy, logged: Ints
 ) -> Shortcut | None:
-    """None if it does not fit."""
+    """Decode a shortcut. None if it is damaged, or does not match the game."""
     like, dice = policy.start(env.setting).memory, Dice(0, policy.name, [range(1)])
     try:
         table = msgspec.msgpack.decode(content, type=_Shortcut)

@@ -27,13 +27,15 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class PolicyTable(_Table):
+    """A policy as stored: its name, and its parameters or a student's file name."""
+
     name: str
     parameters: dict[str, bool | float | None] = {}
     file: str = ""
 
 
 class LogTable(_Table):
-    """A log refers only to logs before it in the list."""
+    """A player's policy and edits, as stored. It refers only to logs before it in the list."""
 
     policy: PolicyTable | None
     copy_number: int = msgspec.field(default=0, name="twin_number")
@@ -45,6 +47,8 @@ class LogTable(_Table):
 
 
 class GameTable(_Table):
+    """The fields of game.json."""
+
     mode: Mode
     machines: dict[str, Any]  # In the file, its keys stand among these.
     rounds: int

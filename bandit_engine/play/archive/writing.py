@@ -35,7 +35,7 @@ _FEW_DRAWS = 4000  # Writing more at every step would cost the window a frame.
 
 
 def logs_of(game: Game) -> dict[Player, Player | None]:
-    """In the file's order, each with the log from before its last edit, if that is stored."""
+    """The logs to store, in order, each mapped to any stored log from before its last edit."""
     logs: dict[Player, Player | None] = {}
 
     def add(player: Player, before_edit: Player | None = None) -> None:
@@ -50,7 +50,7 @@ def logs_of(game: Game) -> dict[Player, Player | None]:
 
 
 def has_few_draws(game: Game) -> bool:
-    """Some, but so few that a kept game holds them all."""
+    """Whether the agents have random draws, but so few that even an autosave stores them."""
     agents = [log for log in logs_of(game) if isinstance(log, Agent)]
     return 0 < sum(len(each.known_choices) * each.draws_a_round for each in agents) <= _FEW_DRAWS
 
@@ -58,6 +58,7 @@ def has_few_draws(game: Game) -> bool:
 def packer(
     game: Game, cursor: int, followed: int, *, portable: bool, shortcuts: bool
 ) -> Callable[[], bytes]:
+    """Capture the game's state, and return a function that makes the archive's bytes."""
     setup, before_edits = game.setup, logs_of(game)
     places = {player: place for place, player in enumerate(before_edits)}
 
@@ -138,7 +139,7 @@ def _packed(
 
 
 def _policy_table(policy: Policy | None) -> PolicyTable | None:
-    """Every parameter is written out, since a default may change. Code is never written."""
+    """The policy as stored: every parameter, since a default may change, and never any code."""
     if policy is None:
         return None
     if policy.is_own:
