@@ -38,10 +38,16 @@ np.empty(2**21)
 
 @dataclass(frozen=True)
 class Job:
-    """One policy on one world.
+    """One policy on one world: what a simulation repeats for many runs. It is hashable.
 
-    If it is `shuffled`, a student's policy meets the machines in a new order in each run. The
-    results are by the world's own order.
+    Args:
+        world, policy: The machines and one policy, given as to `simulate`.
+        rounds, seed: As for `simulate`.
+        shuffled: Whether a student's policy meets the machines in a new order in each run. The
+            results keep the world's own order.
+
+    >>> Job([0.6, 0.5], "ucb", rounds=100, seed=1).world.means
+    (0.6, 0.5)
     """
 
     world: World
@@ -66,7 +72,7 @@ class Job:
 
 
 def schedule(runs: int) -> Iterator[range]:
-    """The blocks depend on nothing but `runs`, so neither do the results."""
+    """Split `runs` runs into blocks. The split depends on nothing else, so nor do the results."""
     start = 0
     for size in chain(_FIRST_BLOCKS, repeat(FULL_BLOCK)):
         if start >= runs:
@@ -83,10 +89,20 @@ def run_blocks(
     stop_after: int | None = None,
     offer: Callable[[Callable[[], Curves]], object] | None = None,
 ) -> list[BlockResult]:
-    """Play consecutive blocks. `progress` is told of pulls as they are made.
+    """Simulate some blocks of a job's runs, and return a result for each block.
 
-    A policy that is stopped after some of the job's rounds has still planned for all of them.
-    While a built-in policy plays, `offer` is handed a way to get the first block's curves so far.
+    Args:
+        job: What to simulate.
+        blocks: Consecutive ranges of run numbers, such as those of `Tally.missing`.
+        progress: Called with the number of pulls made since its last call.
+        stop_after: The last round to play. The policy still plans for all of the job's rounds.
+        offer: Called while a built-in policy plays, with a function that returns the first
+            block's curves so far.
+
+    >>> job = Job([0.75, 0.25], "even_split", rounds=100, seed=1)
+    >>> [block] = run_blocks(job, [range(3)])
+    >>> block.regrets.tolist()
+    [25.0, 25.0, 25.0]
     """
     checks.instance(job, Job, "job")
     blocks = [checks.instance(block, range, "A block") for block in checks.items(blocks, "blocks")]
@@ -130,7 +146,7 @@ def run_blocks(
 def run_own_blocks(
     job: Job, blocks: Sequence[range], rounds: int, code: OwnCode
 ) -> list[BlockResult]:
-    """In the child process. No block's result depends on the blocks that came before it."""
+    """Simulate a student's policy, in the child process. No block depends on an earlier one."""
 
     def one_by_one(runs: range) -> BlockResult:
         logs, orders = RunLogs(job.world, runs, rounds), job.orders(runs)

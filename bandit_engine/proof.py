@@ -23,6 +23,8 @@ from bandit_engine.theory import sample_thresholds
 
 
 class Tag(IntEnum):
+    """Why UCB made a pull, in the terms of the proof."""
+
     BEST = 0  # A pull of a best machine, which costs nothing.
     FIRST = 1
     TOO_FEW = 2
@@ -47,6 +49,8 @@ FAILURES = (Tag.OVERESTIMATED, Tag.UNDERESTIMATED)
 
 @dataclass(frozen=True)
 class ProofView:
+    """The state of the proof at one round: each pull's tag, and the counts of the tags."""
+
     tags: Ints = field(repr=False)  # One for each played round.
     counts: Ints  # Machines × tags, up to the cursor.
     thresholds: Floats  # u for each machine, NaN for a best one.
@@ -55,6 +59,7 @@ class ProofView:
 
     @property
     def holds(self) -> bool:
+        """Whether every worse machine's pulls satisfy the inequality."""
         worse = np.flatnonzero(~np.isnan(self.thresholds)).tolist()
         return all(self.counts[machine].sum() <= self.allowed(machine) for machine in worse)
 
@@ -63,7 +68,7 @@ class ProofView:
         return (failure is Tag.OVERESTIMATED) != self.lower_is_better
 
     def label(self, tag: Tag) -> str:
-        """Tags are named on a policy's scale, so a failure turns round where lower is better."""
+        """The name of `tag`. Where lower is better, overestimated and underestimated swap."""
         if self.lower_is_better and tag in FAILURES:
             return "best overestimated" if self.is_too_high(tag) else "underestimated"
         return tag.label
@@ -75,7 +80,15 @@ class ProofView:
 
 
 class Proof:
-    """Tags a UCB agent's log as it grows."""
+    """Gives each pull of a UCB `agent`, one of `game.players`, its `Tag` as the game goes on.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([1, 0], ["ucb"], rounds=10, seed=1)
+    >>> game.seek(2)
+    >>> counts = Proof(game.players[0]).view(2, 2).counts
+    >>> counts[:, [Tag.BEST, Tag.FIRST]].tolist()  # Each machine was pulled once.
+    [[1, 0], [0, 1]]
+    """
 
     def __init__(self, agent: Agent) -> None:
         if not isinstance(agent, Agent) or (alpha := agent.policy.theorem_alpha()) is None:
@@ -98,6 +111,7 @@ class Proof:
         self._pulls, self._totals = [0] * len(env), [0.0] * len(env)
 
     def tags(self) -> Ints:
+        """The tag of each round that the agent has played."""
         agent, start = self.agent, self._tagged
         fresh = slice(start, agent.length)
         rewards = self._units.for_policy(agent.rewards[fresh])
@@ -116,6 +130,7 @@ class Proof:
         return after_index + 1 + int(found[0]) if len(found) else None
 
     def view(self, cursor: int, played: int) -> ProofView:
+        """The tags of the first `played` rounds, with counts of those of the first `cursor`."""
         tags, count = self.tags(), len(self._means)
         cursor, played = (limits.index(n, len(tags) + 1, "rounds") for n in (cursor, played))
         # Only the rounds that the cursor has passed since the last view are counted.

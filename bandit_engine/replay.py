@@ -20,9 +20,19 @@ from bandit_engine.world.world import World
 
 
 def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
-    """Run number `run`, from 0, of a simulation that was asked for `runs`.
+    """Record one run of a simulation. Returns that run's world and the policy's choices.
 
-    Runs that are played side by side share their dice, so one takes as long as its whole block.
+    The runs of a block share a random generator, so one takes as long as its whole block.
+
+    Args:
+        job: What was simulated.
+        runs: The number of runs that the simulation was asked for.
+        run: The run to record, from 0.
+
+    >>> job = Job([1, 0], "greedy", rounds=5, seed=1)
+    >>> machines, recording = record_run(job, runs=10, run=3)
+    >>> recording.choices[2:].tolist()  # After one pull of each machine.
+    [0, 0, 0]
     """
     limits.GAME_MACHINES.check(len(checks.instance(job, Job, "job").world))
     limits.GAME_ROUNDS.check(job.rounds)

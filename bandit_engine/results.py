@@ -151,10 +151,17 @@ def paired_difference(first: Result, second: Result) -> Difference:
 
 
 class Tally:
-    """Folds the blocks of `schedule(runs)` into a result.
+    """Merges the blocks of a `job` of `runs` runs into a result, as they arrive.
 
-    They may come in any order, but are folded in the schedule's, so the result is the same to
-    the last bit however the work was shared out.
+    They may come in any order, but are merged in that of `schedule(runs)`, so the result is the
+    same to the last bit however the work was shared out.
+
+    >>> job = Job([0.75, 0.25], "even_split", rounds=100, seed=1)
+    >>> tally = Tally(job, runs=50)
+    >>> for block in tally.missing:
+    ...     tally.add(*run_blocks(job, [block]))
+    >>> tally.result().runs, tally.result().regret
+    (50, 25.0)
     """
 
     def __init__(self, job: Job, runs: int) -> None:

@@ -22,7 +22,17 @@ SUFFIX = ".bandit"
 
 @dataclass(frozen=True)
 class SavedGame:
-    """A game that was read is at round 0. `round` is where it was left."""
+    """A game, with the place at which it was left.
+
+    Args:
+        game: The game. One that was just read from a file has its own cursor at round 0.
+        round: The round that was on show.
+        followed: The index of the player who was followed.
+
+    >>> from bandit_engine import new_game
+    >>> SavedGame(new_game([0.3, 0.7], ["ucb"], seed=1), round=40).round
+    40
+    """
 
     game: Game
     round: int
@@ -35,28 +45,44 @@ class SavedGame:
 
 
 def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
-    """Unless `portable`, a long game leaves out the draws that follow from the seed."""
+    """The content of a .bandit file that holds `saved`.
+
+    Unless `portable`, a long game leaves out the random draws that follow from the seed.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([0.3, 0.7], ["ucb"], rounds=50, seed=1)
+    >>> unpack_game(game_bytes(SavedGame(game, round=0))).game.setup.rounds
+    50
+    """
     return game_packer(saved, portable=portable, shortcuts=portable)()
 
 
 def game_packer(saved: SavedGame, *, portable: bool, shortcuts: bool = True) -> Callable[[], bytes]:
-    """Notes the game as it stands. What it returns does the slow part, on any thread."""
+    """Capture the game's state, and return a function that packs it slowly, on any thread."""
     game = checks.instance(saved, SavedGame, "What is saved").game
     return packer(game, saved.round, saved.followed, portable=portable, shortcuts=shortcuts)
 
 
 def read_game(path: Path | str) -> SavedGame:
-    """An InputError names the file and the cause."""
+    """Read the .bandit file at `path`. An InputError names the file and the cause.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([0.3, 0.7], ["ucb"], seed=1)
+    >>> game.seek(40)
+    >>> _ = Path("mine.bandit").write_bytes(game_bytes(SavedGame(game, round=40)))
+    >>> read_game("mine.bandit").round
+    40
+    """
     return SavedGame(*unpacked(checks.path(path)))
 
 
 def unpack_game(content: bytes) -> SavedGame:
-    """What `game_bytes` made."""
+    """Read a game from the bytes that `game_bytes` returned."""
     return SavedGame(*unpacked(io.BytesIO(content)))
 
 
 def describe_game(path: Path) -> str:
-    """In a few words, none of which gives a duel away."""
+    """A one-line summary of a saved game, which reveals nothing of a duel's machines."""
     with opened(path) as (archive, body, note):
         what = "Challenge" if body.challenge else body.mode.capitalize()
         parts = [
@@ -73,13 +99,13 @@ def describe_game(path: Path) -> str:
 
 
 def rounds_of_game(path: Path) -> int:
-    """Without unpacking its logs."""
+    """A saved game's horizon, read without unpacking its logs."""
     with opened(path) as (_, body, _):
         return body.rounds
 
 
 def logged_rounds(path: Path) -> list[int]:
-    """The length of each log. Later rounds are in a note."""
+    """The length of each log in a saved game. Any later rounds are in the archive's note."""
     with opened(path) as (archive, body, _):
         return [archive.getinfo(f"{place}.choices").file_size for place in range(len(body.logs))]
 
@@ -90,7 +116,7 @@ def _logged_pulls(archive: ZipFile, body: GameTable) -> int:
 
 
 def _machine_count(body: GameTable) -> int:
-    """Without unpacking any recorded payouts."""
+    """The number of machines, found without unpacking any recorded payouts."""
     match body.machines:
         case {"data": {"counts": list(counts)}}:
             return len(counts)

@@ -16,6 +16,12 @@ _USUAL_DUEL_ROUNDS = 100
 
 
 class Mode(StrEnum):
+    """Who plays: a person alone (practice), agents alone (watch), or both (duel).
+
+    >>> Mode("duel").has_person, Mode.WATCH.has_person
+    (True, False)
+    """
+
     PRACTICE = "practice"
     WATCH = "watch"
     DUEL = "duel"
@@ -39,7 +45,17 @@ class Mode(StrEnum):
 
 @dataclass(frozen=True)
 class Setup:
-    """With `shuffle`, and always in a duel, the seed decides the order of the machines."""
+    """All that is chosen before a game starts. `Game(setup)` starts it.
+
+    Args:
+        mode: Practice, watch or duel.
+        world, agents: The machines and the agents' policies, given as to `simulate`.
+        rounds, seed: As for `simulate`.
+        shuffle: Whether the seed decides the order of the machines. In a duel it always does.
+
+    >>> Setup(Mode.WATCH, [0.3, 0.5, 0.7], ["ucb"], rounds=100, seed=1).order
+    (0, 1, 2)
+    """
 
     mode: Mode
     world: World
@@ -71,7 +87,7 @@ class Setup:
 
     @property
     def order(self) -> tuple[int, ...]:
-        """Which of `machines` stands at each position."""
+        """The index of the world's machine that stands at each position."""
         if self.shuffle or self.mode is Mode.DUEL:
             return shuffled_order(
                 len(self.world), self.seed if self.order_seed is None else self.order_seed
@@ -82,7 +98,7 @@ class Setup:
     def is_shared(self) -> bool:
         """Whether a whole class plays this duel.
 
-        A version 1 challenge has no `shuffle`, and must replay with the dice that it had.
+        A version 1 challenge has no `shuffle`, and must replay with its original random numbers.
         """
         return self.mode is Mode.DUEL and self.order_seed is not None and self.shuffle
 
@@ -110,5 +126,5 @@ def usual_agents(mode: Mode) -> tuple[Policy, ...]:
 
 
 def usual_rounds(mode: Mode, rounds: int) -> int:
-    """A duel is played by hand to its end, so unless asked it is kept short."""
+    """The default horizon in `mode`: `rounds`, but capped in a duel, which is played by hand."""
     return min(rounds, _USUAL_DUEL_ROUNDS) if mode is Mode.DUEL else rounds

@@ -37,7 +37,16 @@ def editable_rounds(game: Game) -> Limit:
 
 
 def force_pull(game: Game, player: int, round_number: int, machine: int) -> GameVersion:
-    """Make `player` pull `machine` in that round."""
+    """Make `player` pull `machine` in that round.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([1, 0], ["greedy"], rounds=20, seed=1)
+    >>> game.seek(20)
+    >>> before = force_pull(game, player=0, round_number=10, machine=1)
+    >>> game.seek(20)
+    >>> game.snapshot().followed.pulls.tolist()
+    [18, 2]
+    """
     old, index = _locate(game, player, round_number)
     machine = limits.index(machine, len(game.env), "machines")
     if machine == old.choices[index]:
@@ -50,7 +59,16 @@ def force_pull(game: Game, player: int, round_number: int, machine: int) -> Game
 
 
 def change_payout(game: Game, player: int, round_number: int, payout: float) -> GameVersion:
-    """Make the pull of `player` in that round pay `payout`."""
+    """Make the pull of `player` in that round pay `payout`.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([1, 1], ["ucb"], rounds=20, seed=1)
+    >>> game.seek(20)
+    >>> before = change_payout(game, player=0, round_number=2, payout=0)
+    >>> game.seek(3)
+    >>> game.snapshot().followed.rewards.tolist()
+    [1.0, 0.0, 1.0]
+    """
     old, index = _locate(game, player, round_number)
     payout = game.env.world.payout.check_payout(checks.real(payout, "A payout"))
     if index >= reported_after(game, game.played):
@@ -69,7 +87,15 @@ def change_payout(game: Game, player: int, round_number: int, payout: float) -> 
 def change_parameters(
     game: Game, player: int, round_number: int, policy: Policy | str
 ) -> GameVersion:
-    """Make `player` follow `policy` from that round on."""
+    """Make `player` follow `policy` from that round on.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([0.3, 0.7], ["ucb"], rounds=20, seed=1)
+    >>> game.seek(20)
+    >>> before = change_parameters(game, player=0, round_number=10, policy="ucb:alpha=1")
+    >>> print(game.players[0].policy)
+    ucb:alpha=1
+    """
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
     if policy == old.policy:
@@ -79,7 +105,16 @@ def change_parameters(
 
 
 def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> GameVersion:
-    """Add an agent that has the history of `player`, and follows `policy` from that round on."""
+    """Add an agent that has the history of `player`, and follows `policy` from that round on.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([1, 0], ["even_split"], rounds=20, seed=1)
+    >>> game.seek(20)
+    >>> before = take_over(game, player=0, round_number=11, policy="greedy")
+    >>> game.seek(20)
+    >>> [row.winnings for row in game.snapshot().standings]
+    [10.0, 15.0]
+    """
     old, index = _locate(game, player, round_number)
     policy = as_policy(policy)
     return game.add_player(_successor(old, index, policy, game.free_copy_number(policy)))
@@ -124,7 +159,7 @@ def _successor(old: Player, index: int, policy: Policy, copy_number: int) -> Age
     if _changes_of_rule(earlier) >= MOST_CHANGES_OF_RULE:
         raise InputError(f"A player's rule can change at most {MOST_CHANGES_OF_RULE} times.")
     past = old.recording()
-    # The same kind of policy keeps its past coin tosses, and so its posterior.
+    # The same kind of policy keeps its past random draws, and so its posterior.
     same_kind = old.policy is not None and policy.name == old.policy.name
     draws = past.draws[:index] if same_kind and past.draws is not None else None
     edits = replace(old.edits.before(index), earlier=earlier, inherited=index)

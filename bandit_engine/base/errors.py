@@ -2,7 +2,15 @@
 
 
 class InputError(ValueError):
-    """Something that a user gave cannot be used. The message is written for that user."""
+    """Something that a user gave cannot be used. The message is written for that user.
+
+    >>> from bandit_engine import simulate
+    >>> try:
+    ...     simulate([0.6, 0.5], [])
+    ... except InputError as error:
+    ...     print(error)
+    Give at least one policy.
+    """
 
 
 class PolicyError(RuntimeError):

@@ -166,7 +166,13 @@ class Game:
         return replaced
 
     def resign(self) -> None:
-        """End a duel where it stands."""
+        """End a duel where it stands.
+
+        >>> game = new_game([0.3, 0.7], ["ucb"], mode="duel", seed=1)
+        >>> game.resign()
+        >>> game.can_pull
+        False
+        """
         if self.hidden:
             self.resigned = True
 
@@ -174,7 +180,14 @@ class Game:
     # new log the cursor is at round 0, since that log has yet to be played.
 
     def add_agent(self, policy: Policy | str, recorded: Recording | None = None) -> GameVersion:
-        """Add an agent that plays `policy`, after any `recorded` choices. Go back to round 0."""
+        """Add an agent that plays `policy`, after any `recorded` choices. Go back to round 0.
+
+        >>> game = new_game([0.3, 0.7], ["ucb"], seed=1)
+        >>> game.seek(10)
+        >>> before = game.add_agent("thompson")
+        >>> len(game.players), game.round
+        (2, 0)
+        """
         policy = as_policy(policy)
         policy.check(self.env.setting)
         return self.add_player(self._new_agent(policy, recorded))
@@ -187,7 +200,13 @@ class Game:
         return self.restore(GameVersion(players, 0, 0))
 
     def remove_agent(self, player: int) -> GameVersion:
-        """Remove the agent with index `player`. The cursor stays where it is."""
+        """Remove the agent with index `player`. The cursor stays where it is.
+
+        >>> game = new_game([0.3, 0.7], ["ucb", "greedy"], seed=1)
+        >>> before = game.remove_agent(0)
+        >>> print(game.players[0].policy)
+        greedy
+        """
         player = limits.index(player, len(self.players), "players")
         if self.players[player] is self.person:
             raise InputError("Only an agent can be removed.")

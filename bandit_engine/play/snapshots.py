@@ -152,7 +152,17 @@ class OpenBook:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The state of a game at its current round, less whatever the player may not know yet."""
+    """The state of a game at its current round, less whatever the player may not know yet.
+
+    `Game.snapshot` makes one.
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([1, 0], ["even_split"], seed=1)
+    >>> game.seek(10)
+    >>> snapshot = game.snapshot()
+    >>> snapshot.followed.pulls.tolist(), snapshot.standings[0].score.regret
+    ([5, 5], 5.0)
+    """
 
     mode: Mode
     payout: Payout

@@ -75,6 +75,11 @@ class BayesOptimal(Policy):
     """Pulls the machine with the highest expected winnings to the end, by backward induction.
 
     It needs two Bernoulli machines and at most 100 rounds, and assumes uniform priors.
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [BayesOptimal()], rounds=20, runs=10, seed=1)
+    >>> bool(result.regrets.max() <= 1)  # It leaves the loser after one pull.
+    True
     """
 
     name = "bayes_optimal"

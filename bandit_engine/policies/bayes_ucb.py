@@ -33,6 +33,11 @@ class BayesUCB(BayesianPolicy):
     """Pulls the machine whose posterior has the highest 1 − 1/t quantile.
 
     The prior is uniform (Kaufmann, Cappé and Garivier 2012).
+
+    >>> from bandit_engine import simulate
+    >>> [result] = simulate([1, 0], [BayesUCB()], rounds=100, runs=10, seed=1)
+    >>> bool(result.regrets.max() <= 1)  # After one loss, a quantile stays below the winner's.
+    True
     """
 
     name = "bayes_ucb"

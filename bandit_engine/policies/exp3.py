@@ -26,6 +26,11 @@ class Exp3(Lottery):
 
     A payout x, from 0 to 1, adds (1 − x) / chance to L, and η = √(2 ln K / (TK)) for K machines and
     T rounds (Auer, Cesa-Bianchi, Freund and Schapire 2002).
+
+    >>> from bandit_engine import new_game
+    >>> game = new_game([0.3, 0.7], [Exp3()], seed=1)
+    >>> game.snapshot().followed.belief.bars.tolist()  # The chances in round 1.
+    [0.5, 0.5]
     """
 
     name = "exp3"

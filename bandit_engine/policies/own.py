@@ -70,7 +70,7 @@ class OwnPolicy(Policy):
         return replace(chosen, typed_as=chosen.with_class_named)
 
     def each_class(self) -> list["OwnPolicy"]:
-        """One for each of the file's policies."""
+        """A copy of this policy for each policy class in its file."""
         return list(map(self.with_class, self.classes)) if len(self.classes) > 1 else [self]
 
     @classmethod
