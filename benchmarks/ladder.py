@@ -9,10 +9,10 @@ from collections import Counter
 
 import numpy as np
 
-from bandit_engine.arcade import likeness
-from bandit_engine.arcade.coach import Kind, remarks
-from bandit_engine.arcade.ladder import RUNGS, given_away, match
-from bandit_engine.arcade.record import FAIR_TRIAL, MatchOutcome
+from bandit_engine.arcade import closest_policy
+from bandit_engine.arcade.coach import RemarkKind, remarks
+from bandit_engine.arcade.ladder import RUNGS, expected_wins_lost, match
+from bandit_engine.arcade.record import STREAK_NEEDED, MatchOutcome
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -84,10 +84,10 @@ def leads(count: int) -> list[dict[str, Floats]]:
 
 def kept_up(player: str, count: int) -> tuple[float, float]:
     """Against perfect play: the share of matches, and of first attempts at the goal."""
-    dealt = ladder_deal(-1, count - count % FAIR_TRIAL)
-    costs = given_away(setting_of(dealt), *play(player, dealt))
+    dealt = ladder_deal(-1, count - count % STREAK_NEEDED)
+    costs = expected_wins_lost(setting_of(dealt), *play(player, dealt))
     kept = np.array([MatchOutcome(0, -cost).kept_up for cost in costs])
-    return kept.mean(), kept.reshape(-1, FAIR_TRIAL).all(axis=1).mean()
+    return kept.mean(), kept.reshape(-1, STREAK_NEEDED).all(axis=1).mean()
 
 
 def false_blame(payout: str, games: int, seed: int) -> dict[str, int]:
@@ -107,8 +107,8 @@ def coached(player: str, dealt: Floats, payout: str = "bernoulli") -> Counter[st
     found: Counter[str] = Counter()
     for game in zip(choices.T, payouts.T, strict=True):
         made = remarks(setting, *game)
-        found.update({r.text[21:-1] if r.kind is Kind.LIKENESS else r.kind for r in made})
-        found["blame"] += any(r.kind.blames or likeness.RANDOM in r.text for r in made)
+        found.update({r.text[21:-1] if r.kind is RemarkKind.LIKENESS else r.kind for r in made})
+        found["blame"] += any(r.kind.blames or closest_policy.RANDOM in r.text for r in made)
     return found
 
 

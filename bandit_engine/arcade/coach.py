@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_engine.arcade.likeness import likeness
-from bandit_engine.arcade.outlook import Outlook
+from bandit_engine.arcade.closest_policy import closest_policy
+from bandit_engine.arcade.player_beliefs import PlayerBeliefs
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.wording import counted
 from bandit_engine.knowledge.evidence import Setting
@@ -20,11 +20,11 @@ _FEWEST_ROUNDS = 10
 _NEGLECT = 0.002  # The chance that Thompson sampling would stay away as long.
 _CLEARLY_WORSE = 0.04  # The chance that it is better than the leader after all.
 _PROBABLY_WORSE = 0.2
-_CURIOUS = 4  # UCB1's α. It explores more than the other good rules, and is never blamed.
+_UCB1_ALPHA = 4  # UCB1 explores more than the other good rules, and is never blamed.
 _HABIT = 5  # Fewer mistakes than this are not a habit.
 
 
-class Kind(StrEnum):
+class RemarkKind(StrEnum):
     """What a remark is about."""
 
     NEVER_TRIED = "never tried"
@@ -37,14 +37,14 @@ class Kind(StrEnum):
 
     @property
     def blames(self) -> bool:
-        return self not in (Kind.PRAISE, Kind.LIKENESS)
+        return self not in (RemarkKind.PRAISE, RemarkKind.LIKENESS)
 
 
 @dataclass(frozen=True)
 class Remark:
     """One of the coach's remarks, and the round that shows it best."""
 
-    kind: Kind
+    kind: RemarkKind
     round: int  # From 1. `Game.seek(round - 1)` shows what the player knew in it.
     text: str
 
@@ -73,8 +73,8 @@ def remarks(
     blamed = any(found)
     if not blamed and not means_move:
         found += [judge.settled(), judge.kept_calm()]
-    if like := likeness(judge.outlook, slipped=blamed):
-        found.append(Remark(Kind.LIKENESS, like[1] + 1, f"You played most like {like[0]}."))
+    if like := closest_policy(judge.beliefs, slipped=blamed):
+        found.append(Remark(RemarkKind.LIKENESS, like[1] + 1, f"You played most like {like[0]}."))
     made = [remark for remark in found if remark][:MOST_REMARKS]
     if len(choices) <= MOST_ROUNDS:
         return tuple(made)
@@ -86,7 +86,7 @@ class _Judge:
     """Looks for habits in a person's pulls. Each public method returns a remark, or None."""
 
     def __init__(self, setting: Setting, choices: Ints, rewards: Floats) -> None:
-        self.outlook = seen = Outlook(setting, choices[:MOST_ROUNDS], rewards[:MOST_ROUNDS])
+        self.beliefs = seen = PlayerBeliefs(setting, choices[:MOST_ROUNDS], rewards[:MOST_ROUNDS])
         self._setting, self._words, self._voice = setting, setting.words, Voice(setting)
         self._played = len(choices)
         self._last_pulls = np.full(setting.machines, -1)
@@ -100,17 +100,17 @@ class _Judge:
 
     def never_tried(self) -> Remark | None:
         untried = np.flatnonzero(self._last_pulls < 0).tolist()
-        newest = np.unique(self.outlook.choices, return_index=True)[1].max()
+        newest = np.unique(self.beliefs.choices, return_index=True)[1].max()
         if not untried or (index := self._neglected(untried, newest)) is None:
             return None
         text = (
             f"You never tried {self._voice.several(untried)}. {self._left(index)}, "
             f"{'it' if len(untried) == 1 else 'any of them'} could well have been the best."
         )
-        return Remark(Kind.NEVER_TRIED, index + 1, text)
+        return Remark(RemarkKind.NEVER_TRIED, index + 1, text)
 
     def gave_up(self) -> Remark | None:
-        seen = self.outlook
+        seen = self.beliefs
         for machine in np.argsort(self._last_pulls, kind="stable").tolist():
             last = self._last_pulls[machine]
             is_early = 0 <= last < len(seen.choices) / 2
@@ -120,14 +120,14 @@ class _Judge:
                     f"{self._record(index, machine)}. {self._left(index)}, it was worth "
                     "another try."
                 )
-                return Remark(Kind.GAVE_UP, index + 1, text)
+                return Remark(RemarkKind.GAVE_UP, index + 1, text)
         return None
 
     def switched(self) -> Remark | None:
-        seen, losses = self.outlook, int(self._after_loss.sum())
+        seen, losses = self.beliefs, int(self._after_loss.sum())
         before, switches = np.roll(seen.choices, 1), self._after_loss & ~self._stayed
         rash = switches & (before == seen.leaders) & self._is_behind(before, alpha=0.5)
-        for bounds in map(seen.upper_bounds, (3, _CURIOUS)):  # UCB has its reasons to switch.
+        for bounds in map(seen.upper_bounds, (3, _UCB1_ALPHA)):  # UCB has its reasons to switch.
             rash &= seen.of(bounds, seen.choices) < bounds.max(axis=1) - 1e-9
         fickle = (self._after_win & ~self._stayed).sum() > 0.1 * self._after_win.sum()
         if rash.sum() < 3 or switches.sum() < 0.95 * losses or fickle:
@@ -140,14 +140,14 @@ class _Judge:
             f"{self._voice.name(before[index])}, which still looked best, with "
             f"{self._record(index, before[index])}."
         )
-        return Remark(Kind.SWITCHED, index + 1, text)
+        return Remark(RemarkKind.SWITCHED, index + 1, text)
 
     def kept_exploring(self) -> Remark | None:
-        seen = self.outlook
+        seen = self.beliefs
         doubt = seen.chance_above(seen.choices, seen.leaders)
         lead = seen.of(seen.centres, seen.leaders)
         idle = seen.worth_of_trying(seen.choices, lead, self._setting.rounds) < 0
-        wasted = idle & (doubt < _CLEARLY_WORSE) & self._is_behind(seen.leaders, _CURIOUS)
+        wasted = idle & (doubt < _CLEARLY_WORSE) & self._is_behind(seen.leaders, _UCB1_ALPHA)
         wasted &= self._trails_by(2)
         # Even a good player follows a faint chance now and then.
         faint = seen.centres < lead[:, None] - 2 * seen.spreads
@@ -159,10 +159,10 @@ class _Judge:
             f"You kept exploring when the answer was clear. {self._slip(index)}, and "
             f"{wasted.sum() - 1:,} other choices were like it."
         )
-        return Remark(Kind.KEPT_EXPLORING, index + 1, text)
+        return Remark(RemarkKind.KEPT_EXPLORING, index + 1, text)
 
     def took_turns(self) -> Remark | None:
-        seen = self.outlook
+        seen = self.beliefs
         late = seen.indices >= len(seen.choices) / 2
         count, choices = self._setting.machines, seen.choices[late]
         in_rota = len(set(choices)) == count and (choices[count:] == choices[:-count]).all()
@@ -170,7 +170,7 @@ class _Judge:
         if self._played > MOST_ROUNDS or not (is_even or (in_rota and len(choices) >= 10)):
             return None
         doubt = seen.chance_above(seen.choices, seen.leaders)
-        slips = late & (doubt < _PROBABLY_WORSE) & self._is_behind(seen.leaders, _CURIOUS)
+        slips = late & (doubt < _PROBABLY_WORSE) & self._is_behind(seen.leaders, _UCB1_ALPHA)
         slips &= self._trails_by(0.6)
         if slips.sum() < 3:
             return None
@@ -179,10 +179,10 @@ class _Judge:
             f"You shared your {self._words.pull}s out evenly to the end, instead of using what "
             f"you had learnt. {self._slip(index)}."
         )
-        return Remark(Kind.TOOK_TURNS, index + 1, text)
+        return Remark(RemarkKind.TOOK_TURNS, index + 1, text)
 
     def settled(self) -> Remark | None:
-        seen = self.outlook
+        seen = self.beliefs
         start = len(seen.choices) * 2 // 3
         sound = self._best_record[start:]
         if not seen.tried[start].all() or sound.mean() < 0.85:
@@ -192,10 +192,10 @@ class _Judge:
             f"You tried every {self._words.machine}, and then used what you had learnt: from here "
             f"on, {share} of your {len(sound):,} choices went to the best record so far."
         )
-        return Remark(Kind.PRAISE, start + 1, text)
+        return Remark(RemarkKind.PRAISE, start + 1, text)
 
     def kept_calm(self) -> Remark | None:
-        seen = self.outlook
+        seen = self.beliefs
         likely_best = seen.of(seen.chances_of_best, np.roll(seen.choices, 1)) > 0.6
         tested = self._after_loss & likely_best & seen.tried.all(axis=1)
         calm = tested & self._stayed & self._best_record
@@ -206,25 +206,25 @@ class _Judge:
             f"One bad result did not put you off {self._voice.name(seen.choices[index])}, and "
             f"rightly: it still had the best record, {self._record(index, seen.choices[index])}."
         )
-        return Remark(Kind.PRAISE, index + 1, text)
+        return Remark(RemarkKind.PRAISE, index + 1, text)
 
     def _neglected(self, machines: list[int], since: int) -> int | None:
         """The first round after `since` in which a try was plainly due, if none came for long."""
-        index = self._first_due(self.outlook, machines, since)
+        index = self._first_due(self.beliefs, machines, since)
         if index is None or not self._setting.payout_model.tosses_coins:
             return index
         return None if self._first_due(self._misled, machines, since) is None else index
 
     @cached_property
-    def _misled(self) -> Outlook:
+    def _misled(self) -> PlayerBeliefs:
         """The view of a rule that was unlucky on the dropped machines, and lucky on the others.
 
         Good rules round amounts to wins by chance, so they too may drop a good machine.
         """
-        dropped = self._last_pulls < len(self.outlook.choices) / 2
-        return self.outlook.as_wins(np.where(dropped, -2.0, 1.0))
+        dropped = self._last_pulls < len(self.beliefs.choices) / 2
+        return self.beliefs.as_wins(np.where(dropped, -2.0, 1.0))
 
-    def _first_due(self, seen: Outlook, machines: list[int], since: int) -> int | None:
+    def _first_due(self, seen: PlayerBeliefs, machines: list[int], since: int) -> int | None:
         batch = self._setting.batch
         # A rule may repeat itself until there is news, so only the rounds with news count.
         later = (seen.indices > since) & (seen.indices % batch == 0)
@@ -244,7 +244,7 @@ class _Judge:
 
     def _is_behind(self, others: Ints, alpha: float) -> Bools:
         """Whether each choice looked worse than the other machine, even to an optimist."""
-        seen = self.outlook
+        seen = self.beliefs
         lower = seen.of(seen.averages, seen.choices) < seen.of(seen.averages, others)
         bounds = seen.upper_bounds(alpha)
         return lower & (seen.of(bounds, seen.choices) < seen.of(bounds, others) - 1e-9)
@@ -254,7 +254,7 @@ class _Judge:
 
         It is always true for wins and losses.
         """
-        seen, setting = self.outlook, self._setting
+        seen, setting = self.beliefs, self._setting
         if setting.binary:
             return np.ones(len(seen.choices), bool)
         # Rounding amounts to wins by chance may add as much again to the variance.
@@ -268,7 +268,7 @@ class _Judge:
     def _slip(self, index: int) -> str:
         chosen, leader = (
             f"{self._voice.name(machine)} ({self._record(index, machine)})"
-            for machine in (self.outlook.choices[index], self.outlook.leaders[index])
+            for machine in (self.beliefs.choices[index], self.beliefs.leaders[index])
         )
         return f"Here you chose {chosen} over {leader}"
 
@@ -276,7 +276,7 @@ class _Judge:
         return f"With {counted(self._setting.rounds - index, self._words.round)} to go"
 
     def _record(self, index: int, machine: int) -> str:
-        seen, words = self.outlook, self._words
+        seen, words = self.beliefs, self._words
         count = int(seen.pulls[index, machine])
         pulls = self._voice.pulls(count)
         if not self._setting.binary:

@@ -106,7 +106,7 @@ def rung_of(setup: Setup) -> Rung | None:
     return None
 
 
-def given_away(setting: Setting, choices: Ints, rewards: Floats) -> Floats:
+def expected_wins_lost(setting: Setting, choices: Ints, rewards: Floats) -> Floats:
     """The expected wins that a match's choices lost against perfect play, given what was seen.
 
     On average this is the deficit against perfect play, with little of its luck. The arguments are

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from bandit_engine.arcade.ladder import Rung, given_away, rung_of
+from bandit_engine.arcade.ladder import Rung, expected_wins_lost, rung_of
 from bandit_engine.base.wording import rounded
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
@@ -19,7 +19,7 @@ FORMAT = Format(
 
 # Perfect play cannot be beaten on average. The goal is to lose at most this many expected wins to
 # it, in this many matches in a row.
-CLOSE_ENOUGH, FAIR_TRIAL = 0.5, 3
+CLOSE_ENOUGH, STREAK_NEEDED = 0.5, 3
 
 
 class MatchOutcome(msgspec.Struct, frozen=True):
@@ -66,7 +66,7 @@ class WinsAndLosses:
 
     def meets_the_goal(self, rung: Rung) -> bool:
         if rung.is_perfect:
-            return self.best_streak >= FAIR_TRIAL
+            return self.best_streak >= STREAK_NEEDED
         return self.wins > 0
 
 
@@ -83,7 +83,7 @@ def outcome(game: Game) -> MatchOutcome | None:
     by_choices = opponent.regret[end] - person.regret[end]
     if rung.is_perfect:
         pulls = person.choices[:end, None], person.rewards[:end, None]
-        [by_choices] = -given_away(game.env.setting, *pulls)
+        [by_choices] = -expected_wins_lost(game.env.setting, *pulls)
     return MatchOutcome(lead, round(float(by_choices), 9), game.resigned)
 
 

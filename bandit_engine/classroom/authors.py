@@ -105,7 +105,7 @@ def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[A
     return sorted(rows, key=lambda row: name_order(row.name))
 
 
-def rivals(author: Author, claims: Iterable[Claim]) -> list[Claim]:
+def others_claims(author: Author, claims: Iterable[Claim]) -> list[Claim]:
     """Other students' claims. A group's members share the same file, so theirs are left out."""
     own = {work.file for work in author.works}
     return [claim for claim in claims if claim[1].file not in own]
@@ -206,11 +206,11 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
     names = {keys[work.file]: work.name for work in reversed(named)}
     groups, borrowed = defaultdict[str, list[Work]](list), set()
     for student, works in handed_in:
-        tenants = [work for work in works if work.name and work.file not in copies]
+        named_works = [work for work in works if work.name and work.file not in copies]
         # A folder with several students' files is a backup, or a second download.
         lenders = {keys[work.file] for work in works if work.file in copies}
         is_own_folder = len(lenders) == 1 and all(
-            _is_named(student, work.name, work.number) for work in tenants
+            _is_named(student, work.name, work.number) for work in named_works
         )
         for work in works:
             if work.file in copies and is_own_folder:
@@ -218,7 +218,7 @@ def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:
             elif work.name:
                 groups[keys[work.file]].append(work)
                 continue
-            near = _nearest(work, tenants, keys)
+            near = _nearest(work, named_works, keys)
             name = PurePosixPath(work.file).stem if near else student.label
             if len(near) > 1:
                 near = {key for key in near if is_spelling_of(names[key], name)}
@@ -277,10 +277,12 @@ def _copies(handed_in: _Class) -> set[str]:
     return copies
 
 
-def _nearest(work: Work, tenants: list[Work], keys: dict[str, str]) -> set[str]:
+def _nearest(work: Work, named_works: list[Work], keys: dict[str, str]) -> set[str]:
     """The students who are named in the closest folder that names any."""
-    for folder in PurePosixPath(work.file).parents if tenants else ():
-        if near := {keys[it.file] for it in tenants if folder in PurePosixPath(it.file).parents}:
+    for folder in PurePosixPath(work.file).parents if named_works else ():
+        if near := {
+            keys[it.file] for it in named_works if folder in PurePosixPath(it.file).parents
+        }:
             return near
     return set()
 

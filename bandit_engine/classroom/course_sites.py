@@ -10,7 +10,7 @@ from itertools import accumulate
 import msgspec
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.classroom.hand_ins import HandedIn, Role
+from bandit_engine.classroom.hand_ins import HandedInFile, Role
 from bandit_engine.files.documents import read_bounded
 
 MOODLE, CANVAS, BLACKBOARD = "Moodle", "Canvas", "Blackboard"
@@ -63,7 +63,7 @@ class Label:
 
 
 # A folder's files and subfolders by name, each with all of the files in it.
-Listing = Mapping[str, list[HandedIn]]
+Listing = Mapping[str, list[HandedInFile]]
 
 
 def site_labels(listing: Listing) -> dict[str, list[Label]]:
@@ -148,7 +148,7 @@ def _beginnings(text: str) -> list[str]:
     return [text[:place] for place, letter in enumerate(text) if letter == "_"]
 
 
-def _first_line(file: HandedIn) -> str:
+def _first_line(file: HandedInFile) -> str:
     with suppress(InputError):
         if not file.trouble:
             return read_bounded(file.path, 1_000).decode(errors="replace").partition("\n")[0]
@@ -198,7 +198,7 @@ def _gradescope(listing: Listing) -> Iterator[tuple[str, Label]]:
             yield entry, Label(GRADESCOPE, each.name, id, file, order=order, partners=others)
 
 
-def _submissions(file: HandedIn) -> dict[str, _Submission]:
+def _submissions(file: HandedInFile) -> dict[str, _Submission]:
     """The submissions by folder. Empty if the list is damaged, so folders name the students."""
     import yaml
 

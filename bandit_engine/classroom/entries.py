@@ -15,8 +15,8 @@ from bandit_engine.classroom.entry_files import (
     likeness_of,
     why_not_python,
 )
-from bandit_engine.classroom.flat_folders import Borrower, with_shared_files
-from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedIn, Role, gather
+from bandit_engine.classroom.flat_folders import StudentWithSharedFiles, with_shared_files
+from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedInFile, Role, gather
 from bandit_engine.classroom.roster import read_roster
 from bandit_engine.own.reading import read_own_policy
 from bandit_engine.policies import Policy
@@ -111,12 +111,12 @@ def find_entries(source: Path, scratch: Path) -> Entries:
     return entries
 
 
-def _entrant(borrower: Borrower, scratch: Path) -> Entrant:
-    student, notes = borrower.student, [*borrower.student.notes, *borrower.notes]
+def _entrant(owner: StudentWithSharedFiles, scratch: Path) -> Entrant:
+    student, notes = owner.student, [*owner.student.notes, *owner.notes]
     owns: dict[str, OwnPolicy] = {}
     errors: dict[str, Failure] = {}
     if newest := {file.own_name: file for file in student.files if is_python(file)}:
-        folder = gather([*borrower.borrowed, *student.files], scratch).resolve()
+        folder = gather([*owner.shared_files, *student.files], scratch).resolve()
         for name, file in newest.items():
             try:
                 own = read_own_policy(folder / name)
@@ -152,7 +152,7 @@ def _zip_again(folder: Path, code: bytes) -> None:
                 shutil.make_archive(str(inner), "zip", inner)
 
 
-def _not_python(files: Iterable[HandedIn]) -> list[Failure]:
+def _not_python(files: Iterable[HandedInFile]) -> list[Failure]:
     """The files that are not Python, as one failure for each reason."""
     by_reason = defaultdict(list)
     for file in files:
@@ -160,5 +160,5 @@ def _not_python(files: Iterable[HandedIn]) -> list[Failure]:
     return [Failure(each[0].name, reason, _some_names(each)) for reason, each in by_reason.items()]
 
 
-def _some_names(files: Sequence[HandedIn]) -> str:
+def _some_names(files: Sequence[HandedInFile]) -> str:
     return listed_briefly([file.own_name for file in files], _MOST_LISTED)

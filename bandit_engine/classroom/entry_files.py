@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bandit_engine.classroom.hand_ins import HandedIn, Role
+from bandit_engine.classroom.hand_ins import HandedInFile, Role
 from bandit_engine.own.helpers import helper_sources
 from bandit_engine.own.outlines import (
     Likeness,
@@ -25,7 +25,7 @@ _ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")
 _LONGEST_LOOK = 100_000  # Bytes.
 
 
-def is_python(file: HandedIn) -> bool:
+def is_python(file: HandedInFile) -> bool:
     return file.own_name.lower().endswith(".py") and not file.trouble
 
 
@@ -69,7 +69,7 @@ def entries_among(owns: Sequence[OwnPolicy]) -> list[OwnPolicy]:
     return [own for own in likeliest if not any(builds_on(other, own) for other in likeliest)]
 
 
-def why_not_python(file: HandedIn) -> str:
+def why_not_python(file: HandedInFile) -> str:
     name = file.own_name.lower()
     if file.trouble:
         return file.trouble

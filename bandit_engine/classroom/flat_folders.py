@@ -19,7 +19,7 @@ from bandit_engine.classroom.entry_files import (
     is_python,
     likeness_of,
 )
-from bandit_engine.classroom.hand_ins import HandedIn
+from bandit_engine.classroom.hand_ins import HandedInFile
 from bandit_engine.classroom.roster import Roster, Student
 from bandit_engine.own.helpers import LIBRARIES, is_students, names_taken
 from bandit_engine.own.outlines import Likeness, has_tests
@@ -31,19 +31,19 @@ _BASE = re.compile(r"(.*_)?base(_.*)?\.py")
 
 
 @dataclass(frozen=True)
-class Borrower:
+class StudentWithSharedFiles:
     """A student, with the files from the class's folder that their code needs."""
 
     student: Student
-    borrowed: tuple[HandedIn, ...] = ()
+    shared_files: tuple[HandedInFile, ...] = ()
     notes: tuple[str, ...] = ()
 
 
-def with_shared_files(roster: Roster) -> list[Borrower]:
+def with_shared_files(roster: Roster) -> list[StudentWithSharedFiles]:
     """The students with their shared files, without any that is only a helper, script or data."""
     plain = [student for student in roster.students if not student.site]
     if not any(student.loose for student in plain):
-        return [Borrower(student) for student in roster.students]
+        return [StudentWithSharedFiles(student) for student in roster.students]
     everything = [*roster.strays, *(file for student in plain for file in student.files)]
     modules = {file.path.resolve(): file for file in everything if is_python(file)}
     owns = {file.name: own for file in modules.values() if (own := _read(file))}
@@ -53,7 +53,7 @@ def with_shared_files(roster: Roster) -> list[Borrower]:
     }
     data = [file for file in everything if file.name not in coders and not file.trouble]
 
-    def needs(file: HandedIn) -> Iterator[HandedIn]:
+    def needs(file: HandedInFile) -> Iterator[HandedInFile]:
         own, folder = owns[file.name], file.name.removesuffix(file.own_name)
         imported = [modules[p] for p in imported_by(own) if p in modules and _is_meant(p, own)]
         code = b"\n".join([own.source, *dict(own.helpers).values()])
@@ -62,20 +62,20 @@ def with_shared_files(roster: Roster) -> list[Borrower]:
             if each.name.startswith(folder):
                 yield replace(each, own_name=each.name.removeprefix(folder))
 
-    borrowed = {
+    needed = {
         student.label: [need for f in student.files if f.name in owns for need in needs(f)]
         for student in plain
         if student.loose
     }
-    lent = {file.name for files in borrowed.values() for file in files}
+    lent = {file.name for files in needed.values() for file in files}
 
-    def is_policy(file: HandedIn) -> bool:
+    def is_policy(file: HandedInFile) -> bool:
         is_base = file.name in lent and (
             _HELPER.fullmatch(file.path.name) or _BASE.fullmatch(file.path.name)
         )
         return looks.get(file.name) is Likeness.POLICY and not is_base
 
-    def is_aid(file: HandedIn) -> bool:
+    def is_aid(file: HandedInFile) -> bool:
         own = owns.get(file.name)
         is_script = own and (has_tests(own.source) or imports_a_policy(own))
         return bool(_HELPER.fullmatch(file.own_name) or (is_script and not looks[file.name]))
@@ -86,15 +86,17 @@ def with_shared_files(roster: Roster) -> list[Borrower]:
         is_lent = any(file.name in lent for file in student.files)
         return not is_lent and not (student.loose and all(map(is_aid, student.files)))
 
-    def borrower(student: Student) -> Borrower:
-        files = tuple(borrowed.get(student.label, ()))
+    def with_files(student: Student) -> StudentWithSharedFiles:
+        files = tuple(needed.get(student.label, ()))
         others = (file.own_name for file in files if is_policy(file))
-        return Borrower(student, files, tuple(f"Imports another entry, {n}." for n in others))
+        return StudentWithSharedFiles(
+            student, files, tuple(f"Imports another entry, {n}." for n in others)
+        )
 
-    return [borrower(student) for student in roster.students if is_student(student)]
+    return [with_files(student) for student in roster.students if is_student(student)]
 
 
-def _read(file: HandedIn) -> OwnPolicy | None:
+def _read(file: HandedInFile) -> OwnPolicy | None:
     try:
         return read_own_policy(file.path)
     except InputError:  # Its student's row will say why.

@@ -7,10 +7,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from bandit_engine.base.wording import counted
-from bandit_engine.classroom.authors import Author, Claim, names_of, rivals, told_apart
+from bandit_engine.classroom.authors import Author, Claim, names_of, others_claims, told_apart
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
-from bandit_engine.classroom.results_folder import Folder
+from bandit_engine.classroom.results_folder import ResultsFolder
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import name_key, times
 from bandit_engine.classroom.works import Work
@@ -106,7 +106,7 @@ class Gradebook:
 
 
 def gradebook(
-    folder: Folder,
+    folder: ResultsFolder,
     challenge: Challenge | None,
     by: RankBy,
     choices: Mapping[str, bool] | None = None,
@@ -115,11 +115,11 @@ def gradebook(
     authors, code = told_apart(folder.authors, choices or {}), challenge.code if challenge else ""
     set_aside = [SetAside(work.file, work.reason) for work in folder.strays]
     set_aside += (file for author in authors for file in _set_aside(author, code))
-    places = _ranked(judged(authors, code, choices or {}), by)
+    places = _ranked(unranked_places(authors, code, choices or {}), by)
     return Gradebook(tuple(places), tuple(sorted(set_aside)))
 
 
-def judged(authors: list[Author], code: str, choices: Mapping[str, bool]) -> list[Place]:
+def unranked_places(authors: list[Author], code: str, choices: Mapping[str, bool]) -> list[Place]:
     """Each author's place in the challenge, as yet with no rank."""
     latest = {author: _latest_files(author, code) for author in authors}
     claims = defaultdict[int, list[Claim]](list)
@@ -156,7 +156,7 @@ def _games(claims: list[Claim]) -> Iterator[tuple[tuple[Author, str], HandedGame
     originals = {work.key: work.file for _, work in reversed(strongest_first)}
     for claim in claims:
         author, work = claim
-        others = rivals(author, strongest_first)
+        others = others_claims(author, strongest_first)
         is_anothers = bool(others) and weakness(others[0]) < weakness(claim)
         # Unchanged copies have one key, which the original keeps.
         key = work.key if originals[work.key] == work.file else f"{work.key} from {author.name}"

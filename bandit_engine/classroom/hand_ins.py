@@ -38,7 +38,7 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class HandedIn:
+class HandedInFile:
     """One file in the class's folder or zip."""
 
     name: str  # Its path within the folder or zip, with forward slashes.
@@ -48,7 +48,7 @@ class HandedIn:
     role: Role = Role.FILE
 
 
-def handed_in(source: Path, scratch: Path) -> list[HandedIn]:
+def handed_in(source: Path, scratch: Path) -> list[HandedInFile]:
     """The files in a folder or zip, sorted by name, without the clutter of systems and tools.
 
     Zips are unpacked into `scratch`. An empty folder is listed itself, with the trouble
@@ -67,7 +67,7 @@ def handed_in(source: Path, scratch: Path) -> list[HandedIn]:
     return sorted(files, key=lambda file: file.name)
 
 
-def gather(files: Iterable[HandedIn], scratch: Path) -> Path:
+def gather(files: Iterable[HandedInFile], scratch: Path) -> Path:
     """A new folder with a copy of each file under its own name. Later ones replace earlier."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     for file in files:
@@ -86,7 +86,7 @@ class _Search:
         self._scratch, self._room = scratch, MOST_UNPACKED
         self._visited: set[Path] = set()  # A link may lead in a circle.
 
-    def files(self, folder: Path, prefix: str, zips: int) -> Iterator[HandedIn]:
+    def files(self, folder: Path, prefix: str, zips: int) -> Iterator[HandedInFile]:
         paths = sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path))
         names = {path.name for path in paths}
         if (real := folder.resolve()) in self._visited or (prefix and "conda-meta" in names):
@@ -103,21 +103,23 @@ class _Search:
                 if path.is_dir():
                     yield from self._within(path, name, zips, EMPTY_FOLDER)
                 elif not path.is_file():  # Reading a pipe would wait for ever.
-                    yield HandedIn(name, path, "It is not a file that can be opened.")
+                    yield HandedInFile(name, path, "It is not a file that can be opened.")
                 elif path.suffix.lower() != ".zip":
-                    yield HandedIn(name, path)
+                    yield HandedInFile(name, path)
                 elif zips == _DEEPEST_ZIP:
-                    yield HandedIn(name, path, "It lies within two other zips. Unpack it first.")
+                    yield HandedInFile(
+                        name, path, "It lies within two other zips. Unpack it first."
+                    )
                 elif path.stem not in names or _has_more(path, folder / path.stem):
                     yield from self._within(self.unpacked(path), name, zips + 1, "It is empty.")
             except OSError as error:
-                yield HandedIn(name, path, _cannot_open(error))
+                yield HandedInFile(name, path, _cannot_open(error))
             except InputError as error:
-                yield HandedIn(name, path, str(error))
+                yield HandedInFile(name, path, str(error))
 
-    def _within(self, folder: Path, name: str, zips: int, if_empty: str) -> Iterator[HandedIn]:
+    def _within(self, folder: Path, name: str, zips: int, if_empty: str) -> Iterator[HandedInFile]:
         files = self.files(folder, f"{name}/", zips)
-        yield next(files, HandedIn(name, folder, if_empty))
+        yield next(files, HandedInFile(name, folder, if_empty))
         yield from files
 
     def unpacked(self, path: Path) -> Path:
@@ -133,7 +135,7 @@ class _Search:
                     raise InputError("It has a password. Unpack it first.")
                 self._room -= size
                 for member, parts in members.items():
-                    target = _free(folder.joinpath(*parts))
+                    target = _unused_path(folder.joinpath(*parts))
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with archive.open(member) as packed, target.open("xb") as file:
                         shutil.copyfileobj(packed, file)
@@ -202,7 +204,7 @@ def _is_device(name: str) -> bool:
     return os.name == "nt" and bool(_DEVICE.fullmatch(name))
 
 
-def _free(path: Path) -> Path:
+def _unused_path(path: Path) -> Path:
     """An unused path like `path`. Two members' names may be equal, or equal on this system."""
     free, number = path, 1
     while os.path.lexists(free):

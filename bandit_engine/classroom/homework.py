@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bandit_engine.classroom.authors import Author, Claim, names_of, rivals, told_apart
-from bandit_engine.classroom.gradebook import judged
+from bandit_engine.classroom.authors import Author, Claim, names_of, others_claims, told_apart
+from bandit_engine.classroom.gradebook import unranked_places
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.lesson_answers import LessonAnswers
-from bandit_engine.classroom.results_folder import Folder
+from bandit_engine.classroom.results_folder import ResultsFolder
 from bandit_engine.classroom.students import times
 from bandit_engine.files.spreadsheets import Cell, Rows
 
@@ -59,7 +59,7 @@ class Homework:
         return with_site_ids(rows, ids) if in_full else rows
 
 
-def homework(folder: Folder, choices: Mapping[str, bool] | None = None) -> Homework:
+def homework(folder: ResultsFolder, choices: Mapping[str, bool] | None = None) -> Homework:
     """Mark the folder's work. `choices` says which games count, as for a challenge's ranking."""
     rows = [_Row(author) for author in told_apart(folder.authors, choices or {})]
     totals, details = Marks(), Marks()
@@ -93,7 +93,7 @@ def _mark_lesson(rows: list[_Row], title: str) -> Iterator[_Row]:
         elif len(works) > 1:
             notes.append(f"Handed in {times(len(works))}: {which} counts.")
         claims = (claim for work in works for claim in holders[work.record])
-        if others := names_of(rivals(author, claims)):
+        if others := names_of(others_claims(author, claims)):
             notes.append(f"The same work was also handed in by {others}.")
         row.add_notes(title, notes)
         row.notes.append(latest.edition_note)
@@ -124,7 +124,9 @@ def _mark_challenge(rows: list[_Row], code: str, choices: Mapping[str, bool]) ->
     """Add a challenge's marks to the rows, and return its columns."""
     title = f"Challenge {code}"
     winnings, regret = (title, "winnings"), (title, "regret")
-    for row, place in zip(rows, judged([row.author for row in rows], code, choices), strict=True):
+    for row, place in zip(
+        rows, unranked_places([row.author for row in rows], code, choices), strict=True
+    ):
         if not (result := place.result):
             continue
         is_told = place.counts or len(place.games) > 1

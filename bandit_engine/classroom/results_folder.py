@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bandit_engine.classroom.authors import Author, find_authors
 from bandit_engine.classroom.challenge import Challenge
-from bandit_engine.classroom.hand_ins import HandedIn
+from bandit_engine.classroom.hand_ins import HandedInFile
 from bandit_engine.classroom.lesson_answers import LessonAnswers
 from bandit_engine.classroom.roster import Upload, read_roster
 from bandit_engine.classroom.student_results import StudentResult, claimed_student
@@ -17,7 +17,7 @@ from bandit_engine.classroom.works import Work, lined_up, read_work
 
 
 @dataclass(frozen=True)
-class Folder:
+class ResultsFolder:
     """The results and answers in a folder or zip, by student."""
 
     authors: tuple[Author, ...] = ()
@@ -31,7 +31,7 @@ class Folder:
         return any(isinstance(work.content, LessonAnswers) for work in self.works())
 
     @property
-    def is_of_code(self) -> bool:
+    def is_for_tournament(self) -> bool:
         """Whether it has Python files and no results or answers, and so is for a tournament."""
         has_code = any(work.file.lower().endswith(".py") for work in self.works())
         return has_code and not any(work.content for work in self.works())
@@ -43,7 +43,9 @@ class Folder:
         return Counter(result.challenge for result in results).most_common()
 
 
-def read_folder(source: Path, progress: Callable[[int], object] = lambda files: None) -> Folder:
+def read_folder(
+    source: Path, progress: Callable[[int], object] = lambda files: None
+) -> ResultsFolder:
     """Read the results and answers in a folder or zip. `progress` gets numbers of files."""
 
     def read(upload: Upload) -> list[Work]:
@@ -59,8 +61,8 @@ def read_folder(source: Path, progress: Callable[[int], object] = lambda files: 
         strays = read(Upload(roster.strays, ""))
     lessons = lined_up(work for _, works in handed_in for work in works)
     handed_in = [(who, [lessons.get(it.file, it) for it in works]) for who, works in handed_in]
-    return Folder(tuple(find_authors(handed_in)), tuple(strays))
+    return ResultsFolder(tuple(find_authors(handed_in)), tuple(strays))
 
 
-def _typed_number(file: HandedIn) -> str:
+def _typed_number(file: HandedInFile) -> str:
     return "" if file.trouble else number_key(claimed_student(file.path)[1])

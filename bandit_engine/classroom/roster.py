@@ -18,7 +18,7 @@ from bandit_engine.classroom.course_sites import (
     is_download,
     site_labels,
 )
-from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedIn, handed_in, safe_parts
+from bandit_engine.classroom.hand_ins import EMPTY_FOLDER, HandedInFile, handed_in, safe_parts
 from bandit_engine.classroom.students import name_key, name_order, times, visible_text
 
 NAMESAKE = "Another student has this name."
@@ -35,7 +35,7 @@ _PART_OF_A_PROJECT = re.compile(
 class Upload:
     """What a student handed in at one time."""
 
-    files: tuple[HandedIn, ...]
+    files: tuple[HandedInFile, ...]
     download: str  # The same for all that was handed in for one assignment.
     late: bool = False
     when: tuple[int, ...] = ()  # Greater for a later one. Empty if the site does not tell.
@@ -54,7 +54,7 @@ class Student:
     partners: tuple[str, ...] = ()
 
     @property
-    def files(self) -> tuple[HandedIn, ...]:
+    def files(self) -> tuple[HandedInFile, ...]:
         return tuple(file for upload in self.uploads for file in upload.files)
 
     @property
@@ -78,7 +78,8 @@ class Roster:
     """The students in a folder or zip, and the files that are nobody's."""
 
     students: tuple[Student, ...]  # By name.
-    strays: tuple[HandedIn, ...]  # Spreadsheets and the like, which lie beside the students' work.
+    # Spreadsheets and the like, which lie beside the students' work.
+    strays: tuple[HandedInFile, ...]
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,11 @@ class _Entry:
 
     label: Label  # Without a site, its id is its path.
     download: str
-    files: list[HandedIn]
+    files: list[HandedInFile]
     loose: bool = False
 
 
-NumberIn = Callable[[HandedIn], str]
+NumberIn = Callable[[HandedInFile], str]
 
 
 def read_roster(source: Path, scratch: Path, number_in: NumberIn = lambda file: "") -> Roster:
@@ -117,7 +118,7 @@ def read_roster(source: Path, scratch: Path, number_in: NumberIn = lambda file: 
     return Roster(tuple(_told_apart(students)), tuple(strays))
 
 
-def _listing(files: Iterable[HandedIn], folder: str) -> Listing:
+def _listing(files: Iterable[HandedInFile], folder: str) -> Listing:
     listing = defaultdict(list)
     for file in files:
         listing[file.name[len(folder) :].partition("/")[0]].append(file)
@@ -133,7 +134,7 @@ def _subfolders(listing: Listing, folder: str) -> dict[str, Listing]:
     }
 
 
-def _entries(files: list[HandedIn], folder: str) -> Iterator[_Entry | HandedIn]:
+def _entries(files: list[HandedInFile], folder: str) -> Iterator[_Entry | HandedInFile]:
     """The students' entries in a folder that holds a class, and the files that are nobody's."""
     listing = _listing(files, folder)
     labels = site_labels(listing)
@@ -165,7 +166,7 @@ def _entries(files: list[HandedIn], folder: str) -> Iterator[_Entry | HandedIn]:
             yield _Entry(label, folder, _as_own(own, folder + entry, label), is_loose)
 
 
-def _holds_a_download(files: list[HandedIn], path: str) -> bool:
+def _holds_a_download(files: list[HandedInFile], path: str) -> bool:
     listing = _listing(files, f"{path}/")
     inner = (entry for entry, own in listing.items() if own[0].name != f"{path}/{entry}")
     return is_download(listing) or any(
@@ -190,14 +191,14 @@ def _only_wraps(listing: Listing, subfolders: dict[str, Listing], folder: str) -
     return groups > len(subfolders) / 2 and not any(map(_WORK.fullmatch, bare))
 
 
-def _as_own(files: list[HandedIn], entry: str, label: Label) -> list[HandedIn]:
+def _as_own(files: list[HandedInFile], entry: str, label: Label) -> list[HandedInFile]:
     """The files, with `own_name` and `role` filled in.
 
     A student's zip becomes a folder of its name. An empty folder stays only if there is nothing
     else.
     """
 
-    def own_name(file: HandedIn) -> str:
+    def own_name(file: HandedInFile) -> str:
         path = label.file + file.name.removeprefix(entry) or entry.rpartition("/")[2]
         return "/".join(safe_parts(re.sub(r"(?i)\.zip/", "/", path))) or "_"
 
@@ -214,7 +215,7 @@ def _moodle_students(entries: list[_Entry], number_in: NumberIn) -> dict[tuple[s
 
     Moodle numbers a student anew for each assignment, so only the name joins two downloads.
     """
-    files = defaultdict[tuple[str, str, str], list[HandedIn]](list)
+    files = defaultdict[tuple[str, str, str], list[HandedInFile]](list)
     for entry in entries:
         files[_place(entry)] += entry.files
     in_download = Counter((name, download) for name, _, download in files)

@@ -24,7 +24,7 @@ USUAL_LIMIT = "20 seconds, and 1 more for every 1,000 pulls"
 _LEAST_SECONDS, _SECONDS_A_PULL = 20, 0.001
 _TRIAL_SECONDS = 10  # After this long, an entry's pace may show that it cannot finish.
 _HOPELESS = 3  # An entry is stopped early if it would need this many times the limit.
-_LAST_WORDS_SECONDS = 2  # Extra time for a process that hangs to report where.
+_GRACE_SECONDS = 2  # Extra time for a process that hangs to report where.
 
 Outcome = Result | Failure
 
@@ -133,7 +133,7 @@ class Stopwatch:
         if self._first_pull is None and pulls:
             self._first_pull = now
         allowed = f"the time limit of {counted(limit, 'second')}"
-        if now - self._started > limit + (0 if pulls else _LAST_WORDS_SECONDS):
+        if now - self._started > limit + (0 if pulls else _GRACE_SECONDS):
             raise InputError(
                 f"It ran past {allowed}, with {self._pulls:,} of {wanted:,} pulls made."
             )

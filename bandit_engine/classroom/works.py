@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.editions import line_up
-from bandit_engine.classroom.hand_ins import HandedIn, Role
+from bandit_engine.classroom.hand_ins import HandedInFile, Role
 from bandit_engine.classroom.lesson_answers import LessonAnswers, holds_answers, read_answers
 from bandit_engine.classroom.roster import Upload
 from bandit_engine.classroom.student_results import StudentResult, claimed_student, read_result
@@ -61,7 +61,7 @@ class Work:
         return self.reason and f"{PurePosixPath(self.own_name).name} is set aside. {self.reason}"
 
 
-def read_work(file: HandedIn, upload: Upload) -> Work:
+def read_work(file: HandedInFile, upload: Upload) -> Work:
     whence = file.name, file.own_name, file.role, upload.late, upload.when
     if file.trouble or file.role is not Role.FILE:
         return Work(*whence, reason=file.trouble)

@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 # Windows gives a pipe or a file a code page, which lacks most letters.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
         try:
-            _obey(parser.read(arguments))
+            _run_command(parser.read(arguments))
         finally:
             _say(end="")  # --help leaves its text in the buffer.
     except InputError as error:
@@ -84,7 +84,7 @@ def default_workers(experiment: Experiment) -> int:
     return min(os.cpu_count() or 1, tasks, limits.WORKERS.most) if work >= _WORTH_WORKERS else 1
 
 
-def _obey(options: argparse.Namespace) -> None:
+def _run_command(options: argparse.Namespace) -> None:
     if options.list:
         _say(_list_of_classics())
         return

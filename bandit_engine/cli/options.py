@@ -35,7 +35,9 @@ class Options(argparse.ArgumentParser):
         for key in all_keys().values():
             if key.flag != "":
                 meaning = key.meaning.replace("%", "%%")
-                world.add_argument(_flag(key.name), dest=key.name, help=meaning, **_taking(key))
+                world.add_argument(
+                    _flag(key.name), dest=key.name, help=meaning, **_argument_settings(key)
+                )
         add_data_options(self)
         self.add_whole_number("--rounds", "the length of a game")
         self.add_whole_number("--seed", "default: a new one each time")
@@ -96,7 +98,7 @@ def _flag(key_name: str) -> str:
     return "--" + (key.flag if key and key.flag else re.sub("[._]", "-", key_name))
 
 
-def _taking(key: Key) -> dict[str, Any]:
+def _argument_settings(key: Key) -> dict[str, Any]:
     if key.is_switch:
         return {"action": "store_true", "default": None}
     if key.is_list or key.is_repeated:

@@ -7,10 +7,10 @@ from bandit_engine.base.limits import SIMULATION_MACHINES
 from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates, may_pay
-from bandit_engine.data.columns import MOST_OUTCOMES, Column, some
+from bandit_engine.data.columns import MOST_OUTCOMES, Column, column_names
 from bandit_engine.data.layouts import (
     ColumnRoles,
-    counts_plan,
+    counts_roles,
     holds_counts,
     holds_outcomes,
     holds_rates,
@@ -83,13 +83,13 @@ def _likely_counts(table: Candidates, machine: Column) -> list[Answer]:
         dwarfs = may_count(few, many) and (many.rough > 5 * few.rough).all()
         if not dwarfs or few.is_binary or (holds_rates(few) and holds_outcomes(many)):
             continue
-        plan = counts_plan(machine, few, many)
-        answers.append(Answer(str(plan), plan.settled(table.reading)))
+        roles = counts_roles(machine, few, many)
+        answers.append(Answer(str(roles), roles.settled(table.reading)))
         # The larger may as well count the other outcome, as “ok” does beside “defective”.
-        if plan.trials and not (holds_trials(many) or holds_rates(few)):
-            plan = ColumnRoles("counts", (few,), machine, failures=(many,), wins_are_columns=True)
+        if roles.trials and not (holds_trials(many) or holds_rates(few)):
+            roles = ColumnRoles("counts", (few,), machine, failures=(many,), wins_are_columns=True)
             answers.append(
-                Answer(str(plan), replace(plan.settled(table.reading), wins=(few.name,)))
+                Answer(str(roles), replace(roles.settled(table.reading), wins=(few.name,)))
             )
     return answers
 
@@ -100,7 +100,7 @@ def _column_each_answers(table: Candidates) -> list[Answer]:
         each = tuple(column for column in table.sharing_outcomes() if not column.is_numeric)
     if len(each) < 2:
         return []
-    answers = [table.answer(f"The headings do: {some(each, 3)}", layout="columns")]
+    answers = [table.answer(f"The headings do: {column_names(each, 3)}", layout="columns")]
     if len(each) > 2 and each[0].is_numeric and each[0].rises:
         label = f"The headings do, except {quoted(each[0].name)}"
         skipped = (*table.reading.skip_columns, each[0].name)

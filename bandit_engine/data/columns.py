@@ -26,7 +26,7 @@ _LARGEST = 1e100
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedTexts:
     """The numbers in a column, one for each of its distinct texts. See `cells.Number`."""
 
     with_point: Floats
@@ -175,7 +175,7 @@ class Column:
         return self.rough[~np.isnan(self.rough)]
 
     @cached_property
-    def parsed(self) -> Parsed:
+    def parsed(self) -> ParsedTexts:
         point, comma = np.full((2, len(self.texts)), np.nan)
         symbols: dict[str, int] = {}
         wrong = []
@@ -190,7 +190,7 @@ class Column:
         huge = np.fmax(abs(point), abs(comma)) > _LARGEST
         point[huge] = comma[huge] = np.nan
         symbols.pop("", None)
-        return Parsed(point, comma, symbols, wrong + np.flatnonzero(huge).tolist())
+        return ParsedTexts(point, comma, symbols, wrong + np.flatnonzero(huge).tolist())
 
     def _parse_plain(self, point: Floats, comma: Floats) -> list[int]:
         """Fills in plain numbers, thousands at a time, and returns the places of the rest."""
@@ -212,7 +212,7 @@ class Column:
         return rest
 
 
-def some(columns: Sequence[Column], most: int = 12) -> str:
+def column_names(columns: Sequence[Column], most: int = 12) -> str:
     """The columns' quoted names as a short list, for a message."""
     return listed_briefly([quoted(column.name) for column in columns], most)
 
@@ -221,7 +221,7 @@ def find_column(columns: Sequence[Column], name: str) -> Column:
     for same in (vocabulary.key, vocabulary.words):
         if len(found := [c for c in columns if same(c.name) == same(name)]) == 1:
             return found[0]
-    raise InputError(f"It has no column {quoted(name)}, only {some(columns, 30)}.")
+    raise InputError(f"It has no column {quoted(name)}, only {column_names(columns, 30)}.")
 
 
 def read_numbers(

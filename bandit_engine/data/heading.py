@@ -21,7 +21,7 @@ _ROWS_LOOKED_AT = 60
 _UNIT = re.compile(r"[(\[]\D*[)\]]")
 
 
-class Headed(NamedTuple):
+class FoundColumns(NamedTuple):
     """A table's columns, with the heading row and the titles that were found above them."""
 
     columns: list[Column]
@@ -31,7 +31,7 @@ class Headed(NamedTuple):
 
 def find_columns(
     grid: CellGrid, reading: Reading, left_out: list[str], *, one_machine: bool
-) -> Headed:
+) -> FoundColumns:
     filled = np.count_nonzero(grid.cells, axis=1)
     rows = np.flatnonzero(filled)
     if not len(rows):
@@ -42,7 +42,7 @@ def find_columns(
         raise InputError(
             "It has one column. Give each machine a column or a file, or name it in each row."
         )
-    top = _Top(grid, rows[:_ROWS_LOOKED_AT])
+    top = _TopRows(grid, rows[:_ROWS_LOOKED_AT])
     start, named = top.start(reading)
     header = int(rows[start])
     body = rows[start + 1 :] if named else rows[start:]
@@ -79,10 +79,10 @@ def find_columns(
             columns.append(Column(grid, place, body, name, given if named else None))
         elif given:
             left_out.append(f"the empty column {quoted(given)}")
-    return Headed(columns, header if named else None, titles)
+    return FoundColumns(columns, header if named else None, titles)
 
 
-def _lone_column(grid: CellGrid, rows: Ints, reading: Reading, left_out: list[str]) -> Headed:
+def _lone_column(grid: CellGrid, rows: Ints, reading: Reading, left_out: list[str]) -> FoundColumns:
     """Read a table of one column as one machine's payouts. An empty row in it is a blank."""
     place = int(grid.cells[rows[-1]].argmax())
     cells = [max(grid.row(row)) for row in rows[:_ROWS_LOOKED_AT]]
@@ -100,7 +100,7 @@ def _lone_column(grid: CellGrid, rows: Ints, reading: Reading, left_out: list[st
         left_out.append(f"{counted(start - 1, 'row')} of titles or notes")
     heading = tidy(cells[start - 1]) if start else None
     column = Column(grid, place, np.arange(rows[start], rows[-1] + 1), heading or "Payout", heading)
-    return Headed([column], None, cells[:start])
+    return FoundColumns([column], None, cells[:start])
 
 
 def _is_detail(row: list[str]) -> bool:
@@ -127,7 +127,7 @@ def _names(grid: CellGrid, header: int, body: Ints) -> list[str]:
     )
 
 
-class _Top:
+class _TopRows:
     """A grid's first rows that are not empty, among which the heading is looked for."""
 
     def __init__(self, grid: CellGrid, rows: Ints) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
-from bandit_engine.data.columns import Column, some
+from bandit_engine.data.columns import Column, column_names
 from bandit_engine.data.reading import Layout, Reading
 
 _OUTCOME_HEADINGS = {"0", "1"}, {"false", "true"}
@@ -31,7 +31,7 @@ class ColumnRoles:
         return [column for column in parts if column]
 
     def __str__(self) -> str:
-        payouts = some(self.payouts)
+        payouts = column_names(self.payouts)
         tally = f", and {quoted(self.count.name)} counts the pulls" if self.count else ""
         if self.machine is None:
             return f"A column for each machine: {payouts}{tally}"
@@ -45,7 +45,7 @@ class ColumnRoles:
         if self.trials:
             return f"Counts: {machines}, {payouts} out of {quoted(self.trials.name)}"
         if self.failures:
-            return f"Counts: {machines}, {payouts} against {some(self.failures)}"
+            return f"Counts: {machines}, {payouts} against {column_names(self.failures)}"
         each = "outcome" if self.count else "pull"
         return f"A row for each {each}: {machines}, payouts in {payouts}{tally}"
 
@@ -63,7 +63,7 @@ class ColumnRoles:
         )
 
 
-def counts_plan(machine: Column, successes: Column, other: Column) -> ColumnRoles:
+def counts_roles(machine: Column, successes: Column, other: Column) -> ColumnRoles:
     if is_opposite(successes, other):
         return ColumnRoles("counts", (successes,), machine, failures=(other,))
     return ColumnRoles("counts", (successes,), machine, other)

@@ -36,28 +36,28 @@ class FoundMachines:
     outcomes: tuple[OutcomeValue, ...] = field(default=(), kw_only=True)
 
 
-def find_machines(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
-    plan = _without_dropped(plan, reading, left_out)
-    if plan.layout == "counts":
-        return _from_counts(plan, reading, left_out)
-    ragged = plan.layout == "columns" and not plan.count
-    found = read_payouts(plan.payouts, reading, left_out, ragged=ragged)
+def find_machines(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
+    roles = _without_dropped(roles, reading, left_out)
+    if roles.layout == "counts":
+        return _from_counts(roles, reading, left_out)
+    ragged = roles.layout == "columns" and not roles.count
+    found = read_payouts(roles.payouts, reading, left_out, ragged=ragged)
     numbers, present = found.numbers, ~np.isnan(found.numbers)
     weights = (
-        _weights(plan.count, present.sum(axis=0) > 0, reading, left_out) if plan.count else None
+        _weights(roles.count, present.sum(axis=0) > 0, reading, left_out) if roles.count else None
     )
     if weights is not None:
         present &= weights > 0
-    if plan.machine:
-        names, machines = _machines(plan, present.sum(axis=0) > 0, reading, left_out)
+    if roles.machine:
+        names, machines = _machines(roles, present.sum(axis=0) > 0, reading, left_out)
         order = np.argsort(machines, kind="stable")
         groups = np.split(order, np.searchsorted(machines[order], np.arange(len(names))))[1:]
         cells = [(numbers[:, rows].T, present[:, rows].T, rows) for rows in groups]
     else:
         if ragged and reading.blanks == "zero":
-            numbers = _with_empty_rows(plan.payouts, numbers)
+            numbers = _with_empty_rows(roles.payouts, numbers)
             present = ~np.isnan(numbers)
-        names, rows = [column.name for column in plan.payouts], np.arange(numbers.shape[1])
+        names, rows = [column.name for column in roles.payouts], np.arange(numbers.shape[1])
         cells = [(paid, kept, rows) for paid, kept in zip(numbers, present, strict=True)]
         for name, kept in zip(names, present, strict=True):
             if not kept.any():
@@ -68,32 +68,32 @@ def find_machines(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> F
     return replace(
         _from_payouts(names, payouts, times),
         replayable=ragged and bool((present == present.any(axis=0)).all()),
-        unit=_unit(plan),
+        unit=_unit(roles),
         summary=about_wins(found.outcomes, reading),
         outcomes=found.outcomes,
     )
 
 
-def _without_dropped(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> ColumnRoles:
+def _without_dropped(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> ColumnRoles:
     """Leaves out the machines, and the columns of outcomes, that `leave_out` names."""
     for value in reading.leave_out:
-        if plan.layout != "counts" and any(c.matching([value]).any() for c in plan.payouts):
+        if roles.layout != "counts" and any(c.matching([value]).any() for c in roles.payouts):
             continue
-        if plan.machine and (dropped := plan.machine.matching([value])).any():
-            kept = ~dropped[plan.machine.codes]
-            MACHINES.check(len(plan.machine.texts) - int(dropped.sum()))
-            plan = replace(
-                plan,
-                machine=plan.machine.only(kept),
-                payouts=tuple(column.only(kept) for column in plan.payouts),
-                trials=plan.trials and plan.trials.only(kept),
-                failures=tuple(column.only(kept) for column in plan.failures),
-                count=plan.count and plan.count.only(kept),
+        if roles.machine and (dropped := roles.machine.matching([value])).any():
+            kept = ~dropped[roles.machine.codes]
+            MACHINES.check(len(roles.machine.texts) - int(dropped.sum()))
+            roles = replace(
+                roles,
+                machine=roles.machine.only(kept),
+                payouts=tuple(column.only(kept) for column in roles.payouts),
+                trials=roles.trials and roles.trials.only(kept),
+                failures=tuple(column.only(kept) for column in roles.failures),
+                count=roles.count and roles.count.only(kept),
             )
             left_out.append(f"the machine {quoted(value)}")
         elif key(value) not in map(key, reading.skip_columns):
             raise InputError(f"No payout and no machine is {quoted(value)}, to be left out.")
-    return plan
+    return roles
 
 
 def _with_empty_rows(columns: tuple[Column, ...], numbers: Floats) -> Floats:
@@ -131,18 +131,18 @@ def _from_wins(names: list[str], wins: Floats, pulls: Floats) -> FoundMachines:
     return FoundMachines(tuple(names), counts, means, None, binary=True)
 
 
-def _unit(plan: ColumnRoles) -> str:
-    column = plan.payouts[0]
-    if column.named and plan.layout in ("pulls", "counts"):
+def _unit(roles: ColumnRoles) -> str:
+    column = roles.payouts[0]
+    if column.named and roles.layout in ("pulls", "counts"):
         return column.name
-    symbols = (symbol for column in plan.payouts for symbol in column.parsed.symbols)
+    symbols = (symbol for column in roles.payouts for symbol in column.parsed.symbols)
     return next((symbol.upper() for symbol in symbols if symbol != "%"), "")
 
 
-def _from_counts(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
-    column, note = plan.payouts[0], ""
+def _from_counts(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
+    column, note = roles.payouts[0], ""
     rates = None
-    if holds_rates(column) and plan.trials:
+    if holds_rates(column) and roles.trials:
         (rates,) = read_numbers([column], reading)
         if "%" not in column.parsed.symbols:
             percent = column.says(".*(%|percent|pct).*") or (rates > 1).any()
@@ -150,18 +150,20 @@ def _from_counts(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> Fo
             note = f"Rates are out of {100 if percent else 1}."
     found = {
         each: rates if each is column and rates is not None else _counts(each, reading)
-        for each in plan.columns[1:]
+        for each in roles.columns[1:]
     }
     # A row with neither a name nor a count only carries a note.
-    is_data = np.any([each.filled for each in plan.columns], axis=0)
+    is_data = np.any([each.filled for each in roles.columns], axis=0)
     for each, numbers in found.items():
-        _settle_holes(each, numbers, is_data, reading, may_be_zero=each is not plan.trials)
-    successes = np.sum([found[each] for each in plan.payouts], axis=0)
-    if plan.trials:
-        trials = found[plan.trials]
+        _settle_missing_counts(
+            each, numbers, is_data, reading, may_be_zero=each is not roles.trials
+        )
+    successes = np.sum([found[each] for each in roles.payouts], axis=0)
+    if roles.trials:
+        trials = found[roles.trials]
         successes = successes if rates is None else (successes * trials).round()
-    elif plan.failures:
-        trials = successes + np.sum([found[each] for each in plan.failures], axis=0)
+    elif roles.failures:
+        trials = successes + np.sum([found[each] for each in roles.failures], axis=0)
     else:
         raise InputError("Every column counts wins, and none counts the other outcomes.")
     if (wrong := (successes > trials) | (successes < 0)).any():
@@ -173,22 +175,22 @@ def _from_counts(plan: ColumnRoles, reading: Reading, left_out: list[str]) -> Fo
     usable = (trials > 0) & ~np.isnan(successes)
     if not usable.all():
         left_out.append(f"{counted(int((~usable).sum()), 'row')} with no counts")
-    names, machines = _machines(plan, usable, reading, left_out)
+    names, machines = _machines(roles, usable, reading, left_out)
     MACHINES.check(len(names))
     kept = machines >= 0
     wins, pulls = (
         np.bincount(machines[kept], each[kept]).astype(float) for each in (successes, trials)
     )
-    outcomes = _columns_as_outcomes(plan, reading) if plan.wins_are_columns else ()
+    outcomes = _columns_as_outcomes(roles, reading) if roles.wins_are_columns else ()
     return replace(
-        _from_wins(names, wins, pulls), unit=_unit(plan), summary=note, outcomes=outcomes
+        _from_wins(names, wins, pulls), unit=_unit(roles), summary=note, outcomes=outcomes
     )
 
 
-def _columns_as_outcomes(plan: ColumnRoles, reading: Reading) -> tuple[OutcomeValue, ...]:
-    counted_ones = sorted(plan.payouts + plan.failures, key=lambda column: column.place)
+def _columns_as_outcomes(roles: ColumnRoles, reading: Reading) -> tuple[OutcomeValue, ...]:
+    counted_ones = sorted(roles.payouts + roles.failures, key=lambda column: column.place)
     return (
-        *(OutcomeValue(column.name, float(column in plan.payouts)) for column in counted_ones),
+        *(OutcomeValue(column.name, float(column in roles.payouts)) for column in counted_ones),
         *(
             OutcomeValue(value, None)
             for value in reading.leave_out
@@ -199,7 +201,7 @@ def _columns_as_outcomes(plan: ColumnRoles, reading: Reading) -> tuple[OutcomeVa
 
 def _weights(column: Column, needed: Bools, reading: Reading, left_out: list[str]) -> Floats:
     weights = _counts(column, reading)
-    _settle_holes(column, weights, needed, reading, may_be_zero=True)
+    _settle_missing_counts(column, weights, needed, reading, may_be_zero=True)
     if lacking := int((np.isnan(weights) & needed).sum()):
         left_out.append(f"{counted(lacking, 'row')} with no count")
     return weights
@@ -215,7 +217,7 @@ def _counts(column: Column, reading: Reading) -> Floats:
     return counts
 
 
-def _settle_holes(
+def _settle_missing_counts(
     column: Column, counts: Floats, needed: Bools, reading: Reading, *, may_be_zero: bool
 ) -> None:
     """Set missing counts to 0, leave them, or ask.
@@ -237,10 +239,10 @@ def _settle_holes(
 
 
 def _machines(
-    plan: ColumnRoles, usable: Bools, reading: Reading, left_out: list[str]
+    roles: ColumnRoles, usable: Bools, reading: Reading, left_out: list[str]
 ) -> tuple[list[str], Ints]:
     """The machines' names, and each row's machine, which is −1 for a row left out."""
-    column = plan.machine
+    column = roles.machine
     assert column
     if len(column.texts) > 10 * MACHINES.most:
         raise InputError(f"{MACHINES}, and {quoted(column.name)} names {len(column.texts):,}.")
@@ -258,7 +260,7 @@ def _machines(
     if lost:
         few = len(lost) <= 5
         left_out.append(f"all of {listed(map(quoted, lost)) if few else f'{len(lost)} machines'}")
-    in_order = plan.layout != "pulls" or plan.count or column.names_parts
+    in_order = roles.layout != "pulls" or roles.count or column.names_parts
     keys = list(spellings) if in_order else sorted(spellings, key=_natural)
     places = {each: place for place, each in enumerate(keys)}
     machines = np.array([places.get(key(text), -1) for text in texts])[codes]

@@ -54,7 +54,7 @@ def read_payouts(
     missing = np.isnan(numbers) & ~gone
     if missing.any():
         _settle_blanks(columns, reading, numbers, missing, ragged)
-        missing &= np.isnan(numbers) & _reached(columns, ragged)
+        missing &= np.isnan(numbers) & _within_column(columns, ragged)
     if missing.any():
         left_out.append(f"{counted(int(missing.sum()), things)} with no payout")
     return PayoutColumns(numbers, _outcomes(columns, numbers, gone))
@@ -124,7 +124,7 @@ def _settle_blanks(
         numbers[blanks] = 0
     # Where only the wins were written down, the last blanks are losses too.
     elif not (numbers[~np.isnan(numbers)] == 1).all():
-        blanks &= _reached(columns, ragged)
+        blanks &= _within_column(columns, ragged)
     if reading.blanks is None and blanks.any():
         row, place = np.argwhere(blanks.T)[0]
         column, others = columns[place], int(blanks.sum()) - 1
@@ -136,7 +136,7 @@ def _settle_blanks(
         )
 
 
-def _reached(columns: Sequence[Column], ragged: bool) -> Bools:
+def _within_column(columns: Sequence[Column], ragged: bool) -> Bools:
     """Which cells are within their column. If `ragged`, a column ends at its last filled cell."""
     filled = np.array([column.filled | (not ragged) for column in columns])
     return np.logical_or.accumulate(filled[:, ::-1], axis=1)[:, ::-1]

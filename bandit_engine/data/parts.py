@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
-from bandit_engine.data.columns import Column, some
+from bandit_engine.data.columns import Column, column_names
 from bandit_engine.data.grid import CellGrid, check_size, new_codes
 from bandit_engine.data.vocabulary import key
 
@@ -32,7 +32,9 @@ def stacked(parts: Mapping[str, list[Column]], kind: str, left_out: list[str]) -
     first, *others = named.values()
     shared = [name for name in first if all(name in other for other in others)]
     if not shared:
-        having = [f"{quoted(name)} has {some(columns, 5)}" for name, columns in parts.items()]
+        having = [
+            f"{quoted(name)} has {column_names(columns, 5)}" for name, columns in parts.items()
+        ]
         raise InputError(f"Give every {kind.lower()} the same columns. {'. '.join(having[:4])}.")
     rest = {c.name for each in named.values() for name, c in each.items() if name not in shared}
     if rest:

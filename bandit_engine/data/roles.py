@@ -8,11 +8,11 @@ from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates
 from bandit_engine.data.column_answers import machine_answers, payout_answers
-from bandit_engine.data.columns import Column, some
+from bandit_engine.data.columns import Column, column_names
 from bandit_engine.data.layouts import (
     ColumnRoles,
     are_machines,
-    counts_plan,
+    counts_roles,
     holds_counts,
     holds_failures,
     holds_outcomes,
@@ -26,7 +26,7 @@ from bandit_engine.data.reading import AmbiguousData, Answer, DataProblem, Readi
 from bandit_engine.data.row_sizes import row_answers, with_trials
 
 
-def choose_plan(columns: list[Column], reading: Reading) -> ColumnRoles:
+def choose_roles(columns: list[Column], reading: Reading) -> ColumnRoles:
     """Work out, or ask for, the machines, then the payouts, and then what a row stands for."""
     table = Candidates(columns, reading)
     if table.layout == "columns" or _is_column_each(table):
@@ -41,8 +41,8 @@ def choose_plan(columns: list[Column], reading: Reading) -> ColumnRoles:
         kind[:] = [column for column in kind if column is not machine]
     if table.layout == "rows":
         return ColumnRoles("rows", _several_payouts(table), machine)
-    if plan := _columns_of_wins(table, machine) or _evident_counts(table, machine):
-        return plan
+    if roles := _columns_of_wins(table, machine) or _evident_counts(table, machine):
+        return roles
     payout = table.payout or _evident_payout(table, machine)
     if payout is None:
         question = f"Which column holds the payouts of each {quoted(machine.name)}?"
@@ -52,14 +52,16 @@ def choose_plan(columns: list[Column], reading: Reading) -> ColumnRoles:
     if table.count or table.layout == "pulls":
         return ColumnRoles("pulls", (payout,), machine, count=table.count)
     if not (answers := row_answers(table, machine, payout)):
-        raise InputError(f"It needs trials and successes, and has {some(table.columns, 30)}.")
+        raise InputError(
+            f"It needs trials and successes, and has {column_names(table.columns, 30)}."
+        )
     return _ask(table, "What does a row stand for?", answers)
 
 
 def _ask(table: Candidates, question: str, answers: list[Answer]) -> ColumnRoles:
     if len(answers) > 1:
         raise AmbiguousData(question, *answers)
-    return choose_plan(table.columns, answers[0].reading)
+    return choose_roles(table.columns, answers[0].reading)
 
 
 def _ask_for_machines(table: Candidates) -> ColumnRoles:
@@ -72,7 +74,7 @@ def _ask_for_machines(table: Candidates) -> ColumnRoles:
         for c in table.free[:1]
         if c.is_index and 1 < len(c.texts) <= SIMULATION_MACHINES.most
     ]
-    problem = f"No column names two machines or more. It has {some(table.columns)}."
+    problem = f"No column names two machines or more. It has {column_names(table.columns)}."
     raise DataProblem(problem, *answers)
 
 
@@ -93,7 +95,7 @@ def _several_payouts(table: Candidates) -> tuple[Column, ...]:
         return values
     if len(alike := table.sharing_outcomes()) > 1 or len(alike := values) > 1:
         return alike
-    raise InputError(f"It needs two columns of payouts, and has {some(table.columns, 30)}.")
+    raise InputError(f"It needs two columns of payouts, and has {column_names(table.columns, 30)}.")
 
 
 def _evident_machine(table: Candidates) -> Column | None:
@@ -154,23 +156,23 @@ def _evident_counts(table: Candidates, machine: Column) -> ColumnRoles | None:
         successes = rates
     if len(successes) != 1 or len(trials) != 1 or not successes[0].is_numeric:
         return None
-    payout, plan = successes[0], counts_plan(machine, successes[0], trials[0])
+    payout, roles = successes[0], counts_roles(machine, successes[0], trials[0])
     if table.may_mean_other_than(payout):
         return None
     if table.trials:
-        return None if table.payout else plan
-    unused = [c for c in counts + table.labels if c not in plan.columns + failures]
+        return None if table.payout else roles
+    unused = [c for c in counts + table.labels if c not in roles.columns + failures]
     rivals = [c for c in unused if holds_outcomes(c)]
     # Wins against losses would overlook the draws.
-    if (rivals and not table.payout) or (plan.failures and any(map(holds_counts, unused))):
+    if (rivals and not table.payout) or (roles.failures and any(map(holds_counts, unused))):
         return None
     if table.layout:
-        return plan
+        return roles
     # In a row for each visitor, `visits` and `converted` are not counts.
     if machine.repeats and payout.is_binary:
         return None
     named = payout.says(names.SUCCESSES) and payout.is_whole
-    return plan if named or holds_rates(payout) else None
+    return roles if named or holds_rates(payout) else None
 
 
 def _refuse_for_no_payouts(table: Candidates) -> NoReturn:

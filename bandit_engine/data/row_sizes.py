@@ -5,10 +5,10 @@ from dataclasses import replace
 from bandit_engine.base.wording import quoted
 from bandit_engine.data import vocabulary as names
 from bandit_engine.data.candidates import Candidates
-from bandit_engine.data.columns import Column, some
+from bandit_engine.data.columns import Column, column_names
 from bandit_engine.data.layouts import (
     ColumnRoles,
-    counts_plan,
+    counts_roles,
     holds_counts,
     holds_rates,
     holds_trials,
@@ -24,7 +24,7 @@ def with_trials(machine: Column, payout: Column, trials: Column, reading: Readin
     """The roles, given trials. Beside an outcome such as “yes”, they count how often it came."""
     if reading.wins or not payout.is_numeric or _is_tally(machine, payout, trials):
         return ColumnRoles("pulls", (payout,), machine, count=trials)
-    return counts_plan(machine, payout, trials)
+    return counts_roles(machine, payout, trials)
 
 
 def row_answers(table: Candidates, machine: Column, payout: Column) -> list[Answer]:
@@ -87,6 +87,6 @@ def _as_counts(
     has_draws = len(failures) > 1 and not any(map(holds_trials, named))
     is_settled = (named and not has_draws) or (reading.layout and len(answers) == 1)
     if is_summary and failures and holds_counts(payout) and not (is_settled or payout.is_binary):
-        label = f"Counts of outcomes: {name} against {some(failures, 3)}"
+        label = f"Counts of outcomes: {name} against {column_names(failures, 3)}"
         answers.append(Answer(label, replace(reading, wins=(payout.name,))))
     return answers

@@ -12,18 +12,20 @@ from bandit_engine.data.vocabulary import FAILURES, SUCCESSES, TRIALS, key, says
 _MOST_ROWS = 60
 
 
-def upright(columns: list[Column], header: int | None, reading: Reading) -> list[Column]:
+def transposed_if_sideways(
+    columns: list[Column], header: int | None, reading: Reading
+) -> list[Column]:
     """The columns of the transposed table if its counts lie sideways, and otherwise `columns`."""
     first, *machines = columns
     if header is None or reading.layout == "columns":
         return columns
     if _has_labelled_counts(columns, reading):
         labels = {row: tidy(first.grid.row(row)[first.place]) for row in first.rows.tolist()}
-        return _turned(machines, header, labels, first.heading)
+        return _transposed(machines, header, labels, first.heading)
     if not (labels := _bare_counts(columns)):
         return columns
     if reading.layout == "counts":
-        return _turned(columns, header, labels, None)
+        return _transposed(columns, header, labels, None)
     if reading.layout or reading.machine_column:
         return columns
     successes, trials = sorted(int(count) for count in first.rough)
@@ -74,7 +76,7 @@ def _bare_counts(columns: list[Column]) -> dict[int, str]:
     return {}
 
 
-def _turned(
+def _transposed(
     machines: list[Column], header: int, labels: dict[int, str], corner: str | None
 ) -> list[Column]:
     """The columns of the transposed table. `corner` is the heading over the labels."""

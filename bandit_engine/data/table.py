@@ -9,7 +9,7 @@ from pathlib import Path
 from bandit_engine.base import checks
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, listed, quoted
-from bandit_engine.data.columns import Column, some
+from bandit_engine.data.columns import Column, column_names
 from bandit_engine.data.direction import direction
 from bandit_engine.data.files import ENCODINGS, read_grids
 from bandit_engine.data.grid import CellGrid
@@ -18,8 +18,8 @@ from bandit_engine.data.layouts import ColumnRoles
 from bandit_engine.data.machines import MACHINES, FoundMachines, find_machines
 from bandit_engine.data.parts import FILE, SHEET, stacked
 from bandit_engine.data.reading import Better, DataProblem, Reading
-from bandit_engine.data.roles import choose_plan
-from bandit_engine.data.sideways import upright
+from bandit_engine.data.roles import choose_roles
+from bandit_engine.data.sideways import transposed_if_sideways
 from bandit_engine.data.statistics_only import refuse_statistics
 from bandit_engine.data.totals import without_totals
 from bandit_engine.data.vocabulary import key
@@ -87,17 +87,17 @@ class _Reader:
         with self._blaming(source):
             columns = self.columns = self._columns()
             reading = self._with_headings_left_out(columns)
-            plan = choose_plan(columns, reading)
-            self.so_far = plan.settled(self.reading)
+            roles = choose_roles(columns, reading)
+            self.so_far = roles.settled(self.reading)
             self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
-            found = find_machines(plan, reading, self.left_out)
-            better = direction(plan, reading, self.titles, found)
+            found = find_machines(roles, reading, self.left_out)
+            better = direction(roles, reading, self.titles, found)
         return DataTable(
-            **vars(replace(found, summary=self._summary(columns, plan, found, better))),
+            **vars(replace(found, summary=self._summary(columns, roles, found, better))),
             columns=tuple(column.name for column in columns),
             reading=self.so_far,
             better=better,
-            used_columns=tuple(column.name for column in plan.columns),
+            used_columns=tuple(column.name for column in roles.columns),
             left_out=tuple(self.left_out),
             source=source,
             encoding=self.encoding,
@@ -138,7 +138,7 @@ class _Reader:
         if not part:
             self.titles.append(grid.sheet)
             self.columns = columns
-            columns = upright(columns, header, self.reading)
+            columns = transposed_if_sideways(columns, header, self.reading)
         refuse_statistics(columns, self.reading)
         columns = without_totals(columns, self.reading, left_out, one_machine=bool(part))
         self.left_out += [f"{each} of {quoted(part)}" if part else each for each in left_out]
@@ -152,17 +152,17 @@ class _Reader:
         return replace(self.reading, skip_columns=(*self.reading.skip_columns, *headings))
 
     def _summary(
-        self, columns: list[Column], plan: ColumnRoles, found: FoundMachines, better: Better
+        self, columns: list[Column], roles: ColumnRoles, found: FoundMachines, better: Better
     ) -> str:
         sheet = columns[0].grid.sheet
-        unused = [column for column in columns if column not in plan.columns]
+        unused = [column for column in columns if column not in roles.columns]
         unless = ", unless its rows are replayed" if found.replayable else ""
         sentences = [
             sheet and f"Sheet {quoted(sheet)}.",
             self.encoding and f"Read as {ENCODINGS.get(self.encoding, self.encoding)} text.",
-            f"{plan}.",
+            f"{roles}.",
             found.summary,
-            f"Not used: {some(unused, 30)}." if unused else "",
+            f"Not used: {column_names(unused, 30)}." if unused else "",
             f"Left out: {listed(self.left_out)}." if self.left_out else "",
             f"{better.capitalize()} is better.",
             f"The file's averages are taken as the truth{unless}.",

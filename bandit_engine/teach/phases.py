@@ -44,7 +44,7 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
         reported = Voice(setting).pulls(evidence.t - 1, "reported")
         sentence = f"Round {cursor + 1:,} begins with {name}. After {reported}, t = {evidence.t:,}."
     belief = author.belief(evidence, None)
-    before = _before_the_clock_moved(author, evidence, belief)
+    before = _belief_at_earlier_t(author, evidence, belief)
     if before is None or before.scores is None or belief.scores is None:
         return seen, sentence
     rises = setting.units.merit(belief.scores - before.scores).tolist()
@@ -89,7 +89,7 @@ def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, s
     evidence, voice = author.evidence_after(cursor), Voice(setting)
     reported = player.choices[(cursor - 1) // setting.batch * setting.batch : cursor]
     belief, machine = author.belief(evidence, None), int(reported[-1])
-    belief = _before_the_clock_moved(author, evidence, belief) or belief
+    belief = _belief_at_earlier_t(author, evidence, belief) or belief
     sentence = f"{voice.name(machine, opens=True)} now has {voice.pulls(int(seen.pulls[machine]))}"
     if np.isfinite(estimate := belief.estimates[machine]):
         amount = voice.amount(setting.units.for_policy(estimate), 3)
@@ -106,7 +106,7 @@ def _report_round(player: Player, index: int) -> int:
     return min((index // batch + 1) * batch, player.env.rounds)
 
 
-def _before_the_clock_moved(player: Player, evidence: Evidence, belief: Belief) -> Belief | None:
+def _belief_at_earlier_t(player: Player, evidence: Evidence, belief: Belief) -> Belief | None:
     """The belief from the same pulls at the t before the latest report.
 
     None unless the belief depends on the pulls and t alone. It sets `evidence.t` back.

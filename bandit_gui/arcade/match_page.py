@@ -5,7 +5,7 @@ from typing import cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from bandit_engine.arcade.coach import Kind, Remark
+from bandit_engine.arcade.coach import Remark, RemarkKind
 from bandit_engine.arcade.first_game import GOAL, Ending
 from bandit_engine.arcade.ladder import RUNGS, Rung
 from bandit_engine.arcade.record import LadderRecord
@@ -228,7 +228,9 @@ class MatchPage(ArcadePage):
             self._has_ended = True
             # A newcomer has yet to meet any algorithm.
             remarks = self._controller.remarks()
-            self._remarks = [each for each in remarks if rung or each.kind is not Kind.LIKENESS]
+            self._remarks = [
+                each for each in remarks if rung or each.kind is not RemarkKind.LIKENESS
+            ]
             self.coach.show_remarks(self._remarks)
             self._caveat.setVisible(any(each.kind.blames for each in self._remarks))
             announce(self, f"{self.title.text()}. {' '.join(reasons)}")

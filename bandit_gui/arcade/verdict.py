@@ -1,7 +1,7 @@
 """A match and a record, in plain words."""
 
 from bandit_engine.arcade.ladder import Rung
-from bandit_engine.arcade.record import FAIR_TRIAL, MatchOutcome, WinsAndLosses
+from bandit_engine.arcade.record import STREAK_NEEDED, MatchOutcome, WinsAndLosses
 from bandit_engine.base.wording import counted, exact, rounded
 from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
 from bandit_gui.play.arcade_games import MatchResult
@@ -20,7 +20,7 @@ def standing(snapshot: Snapshot, rung: Rung) -> str:
     if not snapshot.told_round and rung.is_perfect:
         return (
             "Here only your choices count, not luck. Give away no more than half a win to it, "
-            f"{FAIR_TRIAL} matches in a row."
+            f"{STREAK_NEEDED} matches in a row."
         )
     if not snapshot.told_round:
         return (
@@ -79,16 +79,16 @@ def record_line(tally: WinsAndLosses, rung: Rung) -> str:
 
 def progress(tally: WinsAndLosses, ended: MatchOutcome) -> str:
     """A sentence on how near the person is to the goal against perfect play."""
-    goal = f"The goal: half a win at most, {FAIR_TRIAL} matches in a row."
+    goal = f"The goal: half a win at most, {STREAK_NEEDED} matches in a row."
     if ended.resigned:
         return "Resigning ends a run of keeping up."
     cost = rounded(ended.by_choices, 1)
     told = f"Your choices gave away {_wins(cost) if cost else 'nothing'}"
     if not ended.kept_up:
         return f"{told}. {goal}"
-    if tally.streak >= FAIR_TRIAL:
+    if tally.streak >= STREAK_NEEDED:
         return f"{told}. You have kept up with perfect play, {tally.streak} matches in a row!"
-    return f"{told}, so you kept up. That is {tally.streak} in a row, of {FAIR_TRIAL}."
+    return f"{told}, so you kept up. That is {tally.streak} in a row, of {STREAK_NEEDED}."
 
 
 def _average(tally: WinsAndLosses) -> str:

@@ -11,7 +11,7 @@ from bandit_engine.base.wording import counted, quoted, reading
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.gradebook import Gradebook, Place, RankBy, SetAside, gradebook
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
-from bandit_engine.classroom.results_folder import Folder
+from bandit_engine.classroom.results_folder import ResultsFolder
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import LONGEST_NAME
 from bandit_engine.files.spreadsheets import Rows
@@ -48,7 +48,7 @@ class ResultsPage(QWidget):
         name = "Your choices of which games count"
         declare_work(self, lambda: try_keeping(self._choices.keep, name))
         self._storing_failure = ""
-        self._folder = Folder()
+        self._folder = ResultsFolder()
         self._challenges: list[Challenge] = []
         self.book = Gradebook((), ())
         self.title = FittedLabel(16, bold=True)
@@ -87,7 +87,7 @@ class ResultsPage(QWidget):
     def challenge(self) -> Challenge | None:
         return self._challenges[self.challenges.currentIndex()] if self._challenges else None
 
-    def show_folder(self, name: str, folder: Folder, keep_challenge: bool) -> None:
+    def show_folder(self, name: str, folder: ResultsFolder, keep_challenge: bool) -> None:
         before, counts = self.challenge, folder.challenges()
         self._name, self._folder = name, folder
         self._challenges = [challenge for challenge, _ in counts]

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.homework import homework
-from bandit_engine.classroom.results_folder import Folder, read_folder
+from bandit_engine.classroom.results_folder import ResultsFolder, read_folder
 from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.homework_page import HomeworkPage
@@ -37,7 +37,7 @@ class ClassScreen(Screen):
         super().__init__()
         self._background, self._settings = background, settings
         self._path: Path | None = None
-        self._folder = Folder()
+        self._folder = ResultsFolder()
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
@@ -78,9 +78,9 @@ class ClassScreen(Screen):
         work = partial(read_folder, path, report)
         self._background.submit(self, work, partial(self._show_folder, path), self._fail)
 
-    def _show_folder(self, path: Path, folder: Folder) -> None:
+    def _show_folder(self, path: Path, folder: ResultsFolder) -> None:
         self.status.clear()
-        if folder.is_of_code:
+        if folder.is_for_tournament:
             self.show_tournament()
             self.tournament.open(path)
             return

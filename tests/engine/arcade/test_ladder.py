@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from bandit_engine.arcade.first_game import GOAL, ending, first_game
-from bandit_engine.arcade.ladder import RUNGS, given_away, match, rung_of
+from bandit_engine.arcade.ladder import RUNGS, expected_wins_lost, match, rung_of
 from bandit_engine.arcade.record import LadderRecord, outcome
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
@@ -139,7 +139,9 @@ def test_what_a_choice_gives_away_is_worked_by_hand():
     # With one round left, a machine that has won once is worth 2/3, one that has lost 1/3, and an
     # untried one 1/2.
     choices, rewards = np.array([[0, 0, 0, 0], [0, 1, 0, 1]]), np.array([[1.0, 1, 0, 0], [0] * 4])
-    assert given_away(Setting(2, 2), choices, rewards) == pytest.approx([0, 1 / 6, 1 / 6, 0])
+    assert expected_wins_lost(Setting(2, 2), choices, rewards) == pytest.approx(
+        [0, 1 / 6, 1 / 6, 0]
+    )
 
 
 def test_three_matches_against_perfect_play_tell_careful_from_careless():

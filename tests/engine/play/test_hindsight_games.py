@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bandit_engine import RecordedMachines, new_game, what_if
-from bandit_engine.arcade.coach import Kind, coach
+from bandit_engine.arcade.coach import RemarkKind, coach
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.states import GameState
@@ -96,7 +96,7 @@ def test_the_review_tells_what_each_pull_added():
 
 def test_the_coach_does_not_blame_a_look_at_a_machine_that_may_have_changed():
     game = played([0, 1] * 50, [[1] * 50 + [0] * 50, [0] * 50 + [1] * 50])
-    assert {remark.kind for remark in coach(game)} <= {Kind.LIKENESS}
+    assert {remark.kind for remark in coach(game)} <= {RemarkKind.LIKENESS}
 
 
 def figures_of(game):

@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 
-from bandit_engine.arcade.coach import Kind, Remark
+from bandit_engine.arcade.coach import Remark, RemarkKind
 from bandit_engine.knowledge.words import STORIES
 from bandit_gui.teach.coach import CoachPanel
 from bandit_gui.widgets.tab_order import tab_stops
@@ -10,7 +10,10 @@ def test_each_remark_is_a_link_to_its_round_by_key_and_by_mouse(application, qtb
     qtbot.addWidget(panel := CoachPanel())
     chosen = []
     panel.round_chosen.connect(chosen.append)
-    remarks = Remark(Kind.GAVE_UP, 7, "You gave up on <b>A</b>."), Remark(Kind.PRAISE, 31, "Good.")
+    remarks = (
+        Remark(RemarkKind.GAVE_UP, 7, "You gave up on <b>A</b>."),
+        Remark(RemarkKind.PRAISE, 31, "Good."),
+    )
     panel.show_remarks(remarks, STORIES["headlines"])
     panel.show()
     first, second = tab_stops(panel)

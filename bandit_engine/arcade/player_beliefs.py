@@ -11,7 +11,7 @@ _DRAWS = 400
 _TRIAL_LENGTHS = (1, 2, 4, 8, 16, 32)
 
 
-class Outlook:
+class PlayerBeliefs:
     """A player's statistics and beliefs about each machine, before each round.
 
     Arrays are shaped rounds × machines, and hold only the payouts reported before that round. A
@@ -34,7 +34,7 @@ class Outlook:
         """For each round, the entry of `values` for that round's machine in `machines`."""
         return values[self.indices, machines]
 
-    def as_wins(self, leans: Floats) -> "Outlook":
+    def as_wins(self, leans: Floats) -> "PlayerBeliefs":
         """The same for a player who takes a payout x from 0 to 1 as a win with chance x.
 
         Each machine's count of wins is off by its entry in `leans`, in standard deviations of that
@@ -47,7 +47,7 @@ class Outlook:
             counts = paid.cumsum() + leans[machine] * np.sqrt((paid * (1 - paid)).cumsum())
             wins[pulled] = np.diff(counts.clip(0, np.arange(len(paid)) + 1), prepend=0)
         binary = Setting(self.setting.machines, self.setting.rounds, batch=self.setting.batch)
-        return Outlook(binary, self.choices, wins)
+        return PlayerBeliefs(binary, self.choices, wins)
 
     def upper_bounds(self, alpha: float) -> Floats:
         width = self.setting.sigma * np.sqrt(2 * alpha * np.log(self._reported + 1))

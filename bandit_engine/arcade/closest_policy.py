@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_engine.arcade.outlook import Outlook
+from bandit_engine.arcade.player_beliefs import PlayerBeliefs
 from bandit_engine.base.arrays import Floats
 
 RANDOM = "a player who picks at random"
@@ -17,9 +17,9 @@ _CLEAR = math.log(50)  # How much likelier than every rival the winner must be.
 _BEYOND_DOUBT = math.log(1000)
 
 
-def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
+def closest_policy(beliefs: PlayerBeliefs, *, slipped: bool) -> tuple[str, int] | None:
     """The likeliest rule, and the index of the round that best shows it. None if it is unclear."""
-    choices, count = outlook.choices, outlook.setting.machines
+    choices, count = beliefs.choices, beliefs.setting.machines
 
     def fit(chances: Floats, *slips: float) -> Floats:
         """Each round's log-likelihood, if a share of the rounds is random: the best such share."""
@@ -27,20 +27,20 @@ def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
 
     def highest(scores: Floats) -> Floats:
         tied = scores >= scores.max(axis=1, keepdims=True) - 1e-12
-        return outlook.of(tied / tied.sum(axis=1, keepdims=True), choices)
+        return beliefs.of(tied / tied.sum(axis=1, keepdims=True), choices)
 
-    greedy = highest(np.where(outlook.tried, outlook.averages, np.inf))
+    greedy = highest(np.where(beliefs.tried, beliefs.averages, np.inf))
     before = np.roll(choices, 1)
     stays, moves = (choices == before) * 1.0, (choices != before) / (count - 1)
     rules = {
         RANDOM: fit(greedy, 1),
         GREEDY: fit(greedy, 0.002),
         EPSILON_GREEDY: fit(greedy, 0.1, 0.2, 0.4),
-        UCB: max((fit(highest(outlook.upper_bounds(a)), 0.02, 0.2) for a in (1, 3, 4)), key=np.sum),
-        THOMPSON: fit(outlook.of(outlook.chances_of_best, choices), 0.02),
+        UCB: max((fit(highest(beliefs.upper_bounds(a)), 0.02, 0.2) for a in (1, 3, 4)), key=np.sum),
+        THOMPSON: fit(beliefs.of(beliefs.chances_of_best, choices), 0.02),
     }
-    if outlook.setting.payout_model.tosses_coins:  # Thompson sampling then wanders more.
-        chances = outlook.of(outlook.as_wins(np.zeros(count)).chances_of_best, choices)
+    if beliefs.setting.payout_model.tosses_coins:  # Thompson sampling then wanders more.
+        chances = beliefs.of(beliefs.as_wins(np.zeros(count)).chances_of_best, choices)
         rules[THOMPSON] = max(rules[THOMPSON], fit(chances, 0.02, 0.2, 0.5), key=np.sum)
     # Habits that no rule has. Without them, one of the rules would be named for want of a better.
     habits = [
@@ -48,12 +48,12 @@ def likeness(outlook: Outlook, *, slipped: bool) -> tuple[str, int] | None:
         fit((choices == (before + 1) % count) * 1.0, 0.05, 0.3),
         fit((choices == (before - 1) % count) * 1.0, 0.05, 0.3),
     ]
-    if outlook.setting.binary and outlook.setting.batch == 1:
-        habits.append(fit(np.where(np.roll(outlook.payouts, 1) > 0, stays, moves), 0.05, 0.3))
+    if beliefs.setting.binary and beliefs.setting.batch == 1:
+        habits.append(fit(np.where(np.roll(beliefs.payouts, 1) > 0, stays, moves), 0.05, 0.3))
     name = max(rules, key=lambda rule: rules[rule].sum())
     best = rules.pop(name)
     evidence = best - max([*rules.values(), *habits], key=np.sum)
     needed = _CLEAR
     if name == RANDOM and not slipped:  # Naming it is a criticism, and no remark backs it up.
-        needed = math.inf if outlook.setting.payout_model.tosses_coins else _BEYOND_DOUBT
+        needed = math.inf if beliefs.setting.payout_model.tosses_coins else _BEYOND_DOUBT
     return (name, int(evidence.argmax())) if evidence.sum() >= needed else None
