@@ -16,7 +16,7 @@ _USUAL_DUEL_ROUNDS = 100
 
 
 class Mode(StrEnum):
-    """Who plays: a person alone (practice), agents alone (watch), or both (duel).
+    """The kind of game. A person plays in practice and in a duel, and only agents in watch.
 
     >>> Mode("duel").has_person, Mode.WATCH.has_person
     (True, False)

@@ -36,7 +36,7 @@ _FIGURE, _FORMULA = re.compile("<var>(.*?)</var>"), re.compile("<math( display)?
 
 @dataclass(frozen=True)
 class Passage:
-    """A parsed piece of a lesson's text, in which figures and formulas are still to be drawn."""
+    """A parsed piece of a lesson's text, with its figures and formulas marked up."""
 
     # As HTML, in which all that the author wrote is escaped. A table is one paragraph. One in a
     # list has a `depth`, and an item's first has the item's <mark>.
