@@ -42,7 +42,7 @@ class FormEntries(msgspec.Struct, frozen=True):
     """Every field of the Lab's form as typed, valid or not."""
 
     policies: list[PolicyEntries]
-    key_set: str
+    key_set: str = msgspec.field(name="recipe")  # Its title.
     payout: str
     keys: dict[str, Any]  # By a key of the world: what its field holds.
     sliders: list[str]  # The text beside each mean's slider.
