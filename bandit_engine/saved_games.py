@@ -11,9 +11,9 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from bandit_engine.base import checks, limits
-from bandit_engine.play.archive.reading import opened, unpacked
+from bandit_engine.play.archive.reading import open_archive, read_archive
 from bandit_engine.play.archive.tables import GameTable
-from bandit_engine.play.archive.writing import packer
+from bandit_engine.play.archive.writing import archive_packer
 from bandit_engine.play.game import Game
 from bandit_engine.world.schema import read_world_table
 
@@ -60,7 +60,7 @@ def game_bytes(saved: SavedGame, *, portable: bool = True) -> bytes:
 def game_packer(saved: SavedGame, *, portable: bool, shortcuts: bool = True) -> Callable[[], bytes]:
     """Capture the game's state, and return a function that packs it slowly, on any thread."""
     game = checks.instance(saved, SavedGame, "What is saved").game
-    return packer(game, saved.round, saved.followed, portable=portable, shortcuts=shortcuts)
+    return archive_packer(game, saved.round, saved.followed, portable=portable, shortcuts=shortcuts)
 
 
 def read_game(path: Path | str) -> SavedGame:
@@ -73,17 +73,17 @@ def read_game(path: Path | str) -> SavedGame:
     >>> read_game("mine.bandit").round
     40
     """
-    return SavedGame(*unpacked(checks.path(path)))
+    return SavedGame(*read_archive(checks.path(path)))
 
 
 def unpack_game(content: bytes) -> SavedGame:
     """Read a game from the bytes that `game_bytes` returned."""
-    return SavedGame(*unpacked(io.BytesIO(content)))
+    return SavedGame(*read_archive(io.BytesIO(content)))
 
 
 def describe_game(path: Path) -> str:
     """A one-line summary of a saved game, which reveals nothing of a duel's machines."""
-    with opened(path) as (archive, body, note):
+    with open_archive(path) as (archive, body, note):
         what = "Challenge" if body.challenge else body.mode.capitalize()
         parts = [
             what,
@@ -100,13 +100,13 @@ def describe_game(path: Path) -> str:
 
 def rounds_of_game(path: Path) -> int:
     """A saved game's horizon, read without unpacking its logs."""
-    with opened(path) as (_, body, _):
+    with open_archive(path) as (_, body, _):
         return body.rounds
 
 
 def logged_rounds(path: Path) -> list[int]:
     """The length of each log in a saved game. Any later rounds are in the archive's note."""
-    with opened(path) as (archive, body, _):
+    with open_archive(path) as (archive, body, _):
         return [archive.getinfo(f"{place}.choices").file_size for place in range(len(body.logs))]
 
 

@@ -104,7 +104,7 @@ class Setup:
 
     def env(self) -> Environment:
         env = Environment(self.world, self.seed, self.run, self.rounds, self.order)
-        env.luck_by_machine = self.is_shared
+        env.dice_by_machine = self.is_shared
         return env
 
     def in_mode(self, mode: Mode) -> "Setup":

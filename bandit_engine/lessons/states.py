@@ -21,7 +21,7 @@ from bandit_engine.results import Result
 from bandit_engine.rounds.findings import Findings
 from bandit_engine.teach import prediction
 from bandit_engine.world.machines import BATCH
-from bandit_engine.world.run_regret import as_paid
+from bandit_engine.world.run_regret import with_edited_payouts
 from bandit_engine.world.segments import gaps_of
 
 
@@ -102,10 +102,12 @@ class GameState:
             return env.regret_by_machine(choices, self.seen.all_pulls[:, 0])
         if (best := self.best) is None:
             return np.zeros(len(env))
-        assert player.table is not None
+        assert player.payout_table is not None
         reported = self.seen.t - 1
         choices, paid = player.choices[:reported], player.rewards[:reported]
-        missed = as_paid(player.table[:reported], choices, paid)[:, best - 1] - paid
+        missed = (
+            with_edited_payouts(player.payout_table[:reported], choices, paid)[:, best - 1] - paid
+        )
         return np.bincount(choices, self.units.merit(missed), len(env)).astype(np.float64)
 
     @property

@@ -29,7 +29,7 @@ def payer(
     ahead = min(rounds, _FIRST_PAGES) if setting.bounded and not setting.binary else _FIRST_PAGES
     first = env.draw(slice(None), np.arange(min(ahead // count + 1, rounds)))
     drawn = [chain.from_iterable(_pages(env, *each)) for each in enumerate(first)]
-    adversary, table = env.adversary(), env.table
+    adversary, table = env.adversary(), env.payout_table
 
     def pay_as_drawn(t: int, machine: Any) -> float:
         if type(machine) is not int or not 0 <= machine < count:

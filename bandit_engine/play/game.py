@@ -85,17 +85,19 @@ class Game:
 
     @property
     def played(self) -> int:
-        """The furthest that the cursor can go without playing anything."""
+        """The furthest that the cursor has been with these players, up to `last_round`."""
         return min(self._frontier, self.last_round)
 
     @property
-    def reach(self) -> int:
-        """The furthest that the cursor can go at once. Logs that were read run on past `played`."""
+    def last_ready_round(self) -> int:
+        """The last round that every log already holds. In a reopened game it can pass `played`."""
         logs = [
             *self.players,
             *(player.before_edit for player in self.players if player.before_edit),
         ]
-        short = [log.reach - 1 for log in logs if log.reach < self.setup.rounds]
+        short = [
+            log.last_ready_round - 1 for log in logs if log.last_ready_round < self.setup.rounds
+        ]
         return max(self.played, min([self.last_round, *short]))
 
     @property

@@ -148,12 +148,14 @@ def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
         return hindsight_truth(game.players[seen.player], reported_after(game, cursor))
     choices, gaps = seen.choices[:cursor], env.gaps_at(cursor)
     regrets = env.regret_by_machine(choices, seen.all_pulls)
-    steady = bool(np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * env.setting.units.span)
+    gaps_unchanged = bool(
+        np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * env.setting.units.span
+    )
     if env.means_move:
         pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
         course = MeansHistory(env.means_through, env.world.change_rounds, pulled)
     costs, movable = partial(env.costs, choices), not why_means_stay(game)
-    return Truth(env.means_at(cursor), gaps, regrets, steady, costs, course, movable)
+    return Truth(env.means_at(cursor), gaps, regrets, gaps_unchanged, costs, course, movable)
 
 
 def _label(agent: Agent, taken: list[str]) -> str:

@@ -112,7 +112,7 @@ class Truth:
     means: Floats
     gaps: Floats
     regrets: Floats  # Machine by machine.
-    steady: bool  # Whether each of those is gap × pulls, as it is while the gaps stay the same.
+    gaps_unchanged: bool  # Whether each of those regrets is the present gap × pulls.
     costs: Callable[[], Floats] = field(repr=False)  # Each pull's regret. Too slow for every frame.
     course: MeansHistory | None = field(default=None, repr=False)  # None if the means stand still.
     movable: bool = False  # Whether a mean can be moved now.

@@ -95,6 +95,7 @@ class Policy(ABC):
         return Decision(scores, highest(scores), draws)
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
+        """Take in one pull of each run. Call `seen.record` first: it refuses a bad payout."""
         seen.record(choices, rewards)
 
     def winner(self, seen: Evidence) -> Winner:

@@ -65,17 +65,17 @@ class Agent(Player):
             self._play(rounds, self._decide)
 
     @property
-    def reach(self) -> int:
+    def last_ready_round(self) -> int:
         earlier = self.edits.earlier
-        if earlier and earlier.reach < self.edits.inherited:
-            return min(self.length, earlier.reach)
+        if earlier and earlier.last_ready_round < self.edits.inherited:
+            return min(self.length, earlier.last_ready_round)
         return self.length
 
     def moved_to(self, env: Environment, rounds: int) -> "Agent":
         """A copy of this agent in `env`, whose means differ only after the first `rounds`."""
         self.play_chunk_of(rounds)
         moved = self.branch(start := self._last_dice_round(rounds))
-        moved._enter(env)
+        moved._use_environment(env)
         moved.edits, moved.before_edit = self.edits.before(rounds), None
         moved._dice_states = {n: dice for n, dice in self._dice_states.items() if n <= start}
         moved._states = {n: state for n, state in self._states.items() if n <= start}
@@ -162,7 +162,7 @@ class Agent(Player):
 
     def _new_dice(self) -> Dice:
         env, name = self.env, self.policy.name
-        if env.luck_by_machine and not self.policy.is_own:
+        if env.dice_by_machine and not self.policy.is_own:
             return DiceByMachine(env.seed, name, self.copy_number, env.order)
         return Dice(env.seed, name, [range(1)], self.copy_number)
 
@@ -203,6 +203,7 @@ class Agent(Player):
         return self._learned_until(reported, self._checkpoints[first])
 
     def _decide(self) -> int:
+        """The next round's machine: the logged or recorded one, or else the policy's choice."""
         index = self._clock.played
         # The dice roll in recorded rounds too, so that later rounds get the same random numbers.
         draws = self.policy.draw(self._seen, self._dice)

@@ -76,7 +76,7 @@ class Player:
         self.paid_by = [array("d") for _ in range(len(env))]
         self.length = 0
         self.chunk = chunk_length(env)
-        self._enter(env)
+        self._use_environment(env)
         setting = env.setting
         self._clock = Clock[int, float](setting)
         self._seen = self.policy.start(setting) if self.policy else Evidence(setting)
@@ -106,7 +106,7 @@ class Player:
         branch.edits, branch.length = self.edits.before(rounds), rounds
         branch.choices, branch.rewards = self.choices.copy(), self.rewards.copy()
         branch.winnings = self.winnings.copy()
-        branch._enter(self.env)
+        branch._use_environment(self.env)
         pulls = np.bincount(self.choices[:rounds], minlength=len(self.env))
         branch.paid_by = [paid[:count] for paid, count in zip(self.paid_by, pulls, strict=True)]
         branch._checkpoints = {
@@ -117,7 +117,7 @@ class Player:
     # Reading the log.
 
     @property
-    def reach(self) -> int:
+    def last_ready_round(self) -> int:
         """The last round up to which `play_until` has no work to do."""
         return self.env.rounds
 
@@ -128,9 +128,9 @@ class Player:
         return Pull(None if visitors is None else visitors[at], self.choices[at], payout)
 
     @property
-    def table(self) -> Floats | None:
+    def payout_table(self) -> Floats | None:
         """Every machine's payouts to this player (rounds × machines), for hindsight regret."""
-        return self._adversary.table if self._adversary else self.env.table
+        return self._adversary.payout_table if self._adversary else self.env.payout_table
 
     @property
     def regret(self) -> Floats:
@@ -189,7 +189,7 @@ class Player:
             )
         return belief.in_units(self.env.setting.units)
 
-    def _enter(self, env: Environment) -> None:
+    def _use_environment(self, env: Environment) -> None:
         """Play on in this environment. Regret is summed again when it is next read."""
         self.env = env
         self._adversary = env.adversary(self.choices[: self.length])
@@ -198,7 +198,7 @@ class Player:
     def _summed_regret(self) -> RunRegret:
         start, end, env = self._regret.rounds, self.length, self.env
         if start < end:
-            self._regret.extend(self.choices[:end], self.rewards[:end], self.table)
+            self._regret.extend(self.choices[:end], self.rewards[:end], self.payout_table)
             shortfall = env.best_totals[start : end + 1] - self.winnings[start : end + 1]
             self._realised[start : end + 1] = env.setting.units.merit(shortfall)
         return self._regret
@@ -207,16 +207,17 @@ class Player:
 
     def _play(self, last_round: int, decide: Callable[[], int]) -> None:
         visits = visits_of(self.env, self._seen.meet)
-        self._clock.play_until(last_round, decide, self._pay, self._report, visits)
+        self._clock.play_until(last_round, decide, self._pay, self._learn_reported, visits)
 
     def _pay(self, t: int, machine: int) -> float:
+        """Round t's payout. A new round is logged first, and an old one is read from the log."""
         if t > self.length:
             self._log(t - 1, machine)
         if self.env.setting.batch > 1:
             self._seen.note_unreported(np.array([machine]))
         return self.rewards.item(t - 1)
 
-    def _report(self, machine: int, reward: float) -> None:
+    def _learn_reported(self, machine: int, reward: float) -> None:
         """Learn the next unreported pull. It is read from the log, so the arguments go unused."""
         reported = self._seen.t
         self._learn(self._seen, reported - 1)

@@ -25,7 +25,7 @@ class _RoundDice(Dice):
     """Dice that depend only on the seed, run and round, so they have no state to save."""
 
     def __init__(self, seed: int, runs: range, t: int) -> None:
-        self._states = streams.words(seed, streams.Purpose.PREDICTION, runs, range(t, t + 1))
+        self._states = streams.random_bits(seed, streams.Purpose.PREDICTION, runs, range(t, t + 1))
         self._rolled = 0
 
     def uniform(self) -> Floats:

@@ -67,7 +67,7 @@ class RunLogs:
     def add(self, env: Environment, choices: Ints, rewards: Floats) -> None:
         run, machines = env.run - self._runs.start, len(env)
         pulls, regret = np.bincount(choices, minlength=machines), RunRegret(env)
-        regret.extend(choices, rewards, (env.adversary(choices) or env).table)
+        regret.extend(choices, rewards, (env.adversary(choices) or env).payout_table)
         if self._world.regret_in_hindsight:
             self._regrets[run] = regret.curve[len(choices)]
         else:

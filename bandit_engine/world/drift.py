@@ -21,7 +21,7 @@ def _normal_quantiles() -> Floats:
     return quantiles / float(quantiles.std())
 
 
-def walk(start: Floats, walkers: streams.Words, sd: float, rounds: range) -> Iterator[Floats]:
+def walk(start: Floats, walkers: streams.Uint64s, sd: float, rounds: range) -> Iterator[Floats]:
     """Yield an unbounded random walk from `start`, in arrays shaped rounds × machines × runs.
 
     `rounds` are indexed from 0. `walkers` holds a generator's state for each machine in each run,

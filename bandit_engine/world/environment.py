@@ -20,7 +20,7 @@ _RUNS_IN_GROUP = 64
 
 
 @lru_cache(maxsize=1)
-def _group_streams(seed: int, machines: int, group: int) -> streams.Words:
+def _group_streams(seed: int, machines: int, group: int) -> streams.Uint64s:
     """The payout generators of a group of runs.
 
     Runs are mostly played in order, and a group's generators cost little more than one run's.
@@ -36,7 +36,7 @@ class Environment:
     `order[p]`. An `index` is a round's, from 0.
     """
 
-    luck_by_machine = False  # Whether agents' random numbers, like the payouts, ignore the order.
+    dice_by_machine = False  # Whether agents' random numbers, like the payouts, ignore the order.
 
     def __init__(
         self, world: World, seed: int, run: int, rounds: int, order: Sequence[int] = ()
@@ -55,9 +55,9 @@ class Environment:
         self._means = self._joined([segment.means for segment in segments])
         self.means_move = len(self._means) > 1
         # What every machine pays in each round, shaped rounds × machines, if that is set ahead.
-        self.table: Floats | None = None
+        self.payout_table: Floats | None = None
         if tables := [each.payouts for each in segments if each.payouts is not None]:
-            self.table = self._joined(tables)
+            self.payout_table = self._joined(tables)
         # The kind of visitor in each round, if the world has visitors.
         self.visitors: Ints | None = None
         if kinds := [each.visitors[:, 0] for each in segments if each.visitors is not None]:
@@ -76,8 +76,8 @@ class Environment:
 
     def pay(self, index: int, machine: int, earlier_pulls: int) -> float:
         """What a pull pays in that round, after so many earlier pulls of the machine."""
-        if self.table is not None:
-            return self.table.item(index, machine)
+        if self.payout_table is not None:
+            return self.payout_table.item(index, machine)
         page, line = divmod(earlier_pulls, _PAGE)
         if (drawn := self._pages.get((machine, page))) is None:
             pulls = page * _PAGE + np.arange(_PAGE)
@@ -86,8 +86,8 @@ class Environment:
 
     def pay_all(self, indices: Ints, machine: int, earlier_pulls: int) -> Floats:
         """What `pay` gives for the machine's next pulls, which are made in these rounds."""
-        if self.table is not None:
-            return self.table[:, machine].take(indices)
+        if self.payout_table is not None:
+            return self.payout_table[:, machine].take(indices)
         pulls = earlier_pulls + np.arange(len(indices))
         drawn: Floats = self.draw(slice(machine, machine + 1), pulls)[0]
         if self.means_move:
@@ -156,6 +156,7 @@ class Environment:
         return self._totals(self._gaps.max(axis=1))
 
     def _totals(self, per_row: Floats) -> Floats:
+        """Entry n is the sum over n rounds, of a value given for each row of `_means`."""
         if self.means_move:
             return read_only(np.append(0, per_row[self._rows].cumsum()))
         # A product has none of a long sum's rounding.
@@ -179,15 +180,17 @@ class Environment:
 
 
 class AdversaryRun:
-    """An adversary against one player. `table` keeps the payouts that it set, round by round."""
+    """An adversary against one player. `payout_table` keeps what it set in each round."""
 
     def __init__(self, adversary: Adversary, order: Ints, rounds: int) -> None:
         self._adversary, self._order = adversary, order
-        self.table: Floats = np.zeros((rounds, len(order)))
+        self.payout_table: Floats = np.zeros((rounds, len(order)))
 
     def pay(self, index: int, machine: int, predict: Predict = cannot_predict) -> float:
         """Have the adversary set a round's payouts, and return `machine`'s. Call it in order."""
         order = self._order
-        self.table[index] = self._adversary.payouts(index + 1, lambda: order[predict()])[order, 0]
+        self.payout_table[index] = self._adversary.payouts(index + 1, lambda: order[predict()])[
+            order, 0
+        ]
         self._adversary.observe(order[[machine]])
-        return self.table.item(index, machine)
+        return self.payout_table.item(index, machine)

@@ -19,7 +19,7 @@ class PayoutBuffer:
     the cells that are on their second page move on by one.
     """
 
-    def __init__(self, payout: Payout, means: Floats, first_states: streams.Words) -> None:
+    def __init__(self, payout: Payout, means: Floats, first_states: streams.Uint64s) -> None:
         self._payout, self._means = payout, means
         self._states = first_states.copy()  # Each cell's generator, at the end of its pages.
         self._pages = np.zeros((len(means), 2, PAGE), np.bool_)

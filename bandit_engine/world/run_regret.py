@@ -34,7 +34,7 @@ class RunRegret:
                 pulled = env.order[choices[start:end]]
             else:
                 first, end, pulled = 0, len(choices), choices[start:]
-                offered = as_paid(table[start:end], pulled, payouts[start:])[..., None]
+                offered = with_edited_payouts(table[start:end], pulled, payouts[start:])[..., None]
                 segment = Segment(end - start, offered, env.setting.units, payouts=offered)
             regrets, best = self._regret.add(
                 segment, first, pulled[:, None], payouts[start:end, None]
@@ -48,13 +48,13 @@ def added_regrets(env: Environment, choices: Ints, payouts: Floats) -> Floats:
     if not env.world.regret_in_hindsight:
         return env.costs(choices)
     regret = RunRegret(env)
-    regret.extend(choices, payouts, (env.adversary(choices) or env).table)
+    regret.extend(choices, payouts, (env.adversary(choices) or env).payout_table)
     added = np.diff(regret.curve[: len(choices) + 1])
     added[np.abs(added) <= env.setting.units.rounding * len(choices)] = 0
     return added
 
 
-def as_paid(table: Floats, choices: Ints, payouts: Floats) -> Floats:
+def with_edited_payouts(table: Floats, choices: Ints, payouts: Floats) -> Floats:
     """A copy of the table in which an edited payout replaces the one that was offered."""
     edited = table.copy()
     edited[np.arange(len(choices)), choices] = payouts

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bandit_engine.base.arrays import Floats, Ints
 
-Words = NDArray[np.uint64]
+Uint64s = NDArray[np.uint64]
 
 # NumPy takes an array of no dimensions as an operand much sooner than it takes a scalar.
 STEP, _FIRST_MIXER, _SECOND_MIXER = (
@@ -37,7 +37,7 @@ def fresh_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
-def mixed(states: Words) -> Words:
+def mixed(states: Uint64s) -> Uint64s:
     """The outputs of generators that have stepped to these states, which it overwrites."""
     states ^= states >> _30
     states *= _FIRST_MIXER
@@ -47,12 +47,12 @@ def mixed(states: Words) -> Words:
     return states
 
 
-def splitmix(state: Words, index: Ints | int) -> Words:
+def splitmix(state: Uint64s, index: Ints | int) -> Uint64s:
     """Output number `index`, from 0, of the generator that starts at `state`."""
     return mixed(state + (np.array(index, np.uint64, ndmin=1) + _1) * STEP)
 
 
-def to_uniform(outputs: Words) -> Floats:
+def to_uniform(outputs: Uint64s) -> Floats:
     """(top 52 bits + ½) / 2⁵²: strictly between 0 and 1, where every inverse CDF is finite."""
     bits = outputs >> _12
     bits |= _EXPONENT_OF_ONE
@@ -61,24 +61,24 @@ def to_uniform(outputs: Words) -> Floats:
     return chances
 
 
-def stream(seed: int, purpose: Purpose) -> Words:
+def stream(seed: int, purpose: Purpose) -> Uint64s:
     return splitmix(np.array([seed], np.uint64), purpose)
 
 
-def machine_streams(seed: int, purpose: Purpose, machines: int, runs: range) -> Words:
+def machine_streams(seed: int, purpose: Purpose, machines: int, runs: range) -> Uint64s:
     """The first state of a generator for each machine in each run."""
-    return words(seed, purpose, runs, range(machines))
+    return random_bits(seed, purpose, runs, range(machines))
 
 
-def words(seed: int, purpose: Purpose, runs: range, rows: range) -> Words:
-    """A random word for each of some rows, such as machines or rounds, in each run."""
+def random_bits(seed: int, purpose: Purpose, runs: range, rows: range) -> Uint64s:
+    """64 random bits for each of some rows, such as machines or rounds, in each run."""
     run_streams = splitmix(stream(seed, purpose), np.array(runs))
     return splitmix(run_streams, np.array(rows)[:, None])
 
 
 def round_chances(seed: int, purpose: Purpose, runs: range, rounds: range) -> Floats:
     """A uniform number for each round of each run, shaped rounds × runs."""
-    return to_uniform(words(seed, purpose, runs, rounds))
+    return to_uniform(random_bits(seed, purpose, runs, rounds))
 
 
 def shuffled_order(count: int, seed: int) -> tuple[int, ...]:

@@ -21,7 +21,11 @@ from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
 
 
 class World(ABC):
-    """The machines and the rules by which they pay. It is a value: frozen, and hashable."""
+    """The machines and the rules by which they pay. It is a value: frozen, and hashable.
+
+    A subclass gives `key_sets`, `payout`, `names`, `read` and `describe`, and then either
+    `fixed_means` or `segments`. Its number of machines is the length of `names`.
+    """
 
     key_sets: ClassVar[tuple[KeySet, ...]]
     # Whether results list each run's machines best first, since their numbers mean nothing.
@@ -53,7 +57,11 @@ class World(ABC):
         return None
 
     def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
-        """Yield the segments of rounds 1 to `rounds`: by default, one of `fixed_means`."""
+        """Yield the segments of rounds 1 to `rounds`: by default, one of `fixed_means`.
+
+        A run must be the same whichever `runs` it is among, so take any randomness from
+        `streams.round_chances`. Keep a segment short if it has a row for each round.
+        """
         assert self.fixed_means
         yield fixed_segment(self.fixed_means, self.payout.units, len(runs), rounds)
 

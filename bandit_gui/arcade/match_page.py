@@ -97,7 +97,7 @@ class MatchPage(ArcadePage):
 
     def show_present(self) -> None:
         self._looking_back = False
-        if self._controller.is_open():
+        if self._controller.can_inspect():
             self._controller.seek_end()
         self._controller.follow(_YOU)
         self.bank.machines[0].setFocus()

@@ -136,7 +136,7 @@ class ArcadeScreen(Screen):
             self.table.show_thinking()
 
     def _rung_in_play(self) -> Rung | None:
-        return None if self._controller.is_open() else self._controller.rung
+        return None if self._controller.can_inspect() else self._controller.rung
 
     def _choose_page(self, index: int) -> None:
         if index:

@@ -44,7 +44,7 @@ class Controller(Navigator):
     opened = Signal()  # Another game, just before its first `changed`.
     replaced = Signal(Game, GameVersion, bool)  # What a change has set aside. True if Undo did it.
     duel_ended = Signal()
-    sealed = Signal()  # A challenge was resigned, and stays hidden.
+    challenge_resigned = Signal()  # A challenge was resigned, and stays hidden.
 
     def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent, game)
@@ -135,7 +135,7 @@ class Controller(Navigator):
         if ended:
             self.duel_ended.emit()
         elif self._game.hidden:
-            self.sealed.emit()
+            self.challenge_resigned.emit()
 
     def _reveal_if_ended(self, was_hidden: bool) -> bool:
         """Reveal the truth if the last move ended a duel, and return whether it did."""

@@ -59,7 +59,7 @@ def describe_machine(picture: BeliefPicture, machine: int, record: str) -> str:
         )
         parts.append(f"true mean {payout.with_unit(shown)}")
         gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
-        if truth.steady:
+        if truth.gaps_unchanged:
             product = worked_product(gap, int(seen.all_pulls[machine]), 2)
             parts.append(f"gap {payout.with_unit(product)} regret")
         else:

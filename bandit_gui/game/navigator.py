@@ -60,7 +60,7 @@ class Navigator(Presenter):
         self.tool.restart()
         self._found = found
         target = max(0, min(round_number, self._game.last_round))
-        self._game.seek(min(target, self._game.reach))
+        self._game.seek(min(target, self._game.last_ready_round))
         if target > self._game.round:
             self._playback.jump(target - self._game.round)
         else:

@@ -30,7 +30,7 @@ class Presenter(QObject):
     def publish(self) -> None:
         """Send the views a fresh snapshot, through `changed`."""
         self.settle()
-        self._show(self._view())
+        self._show(self._take_snapshot())
 
     def settle(self) -> None:
         """Stop the reels and show their outcome. Every user action begins with this."""
@@ -55,7 +55,7 @@ class Presenter(QObject):
         return in_phase(self._game, snapshot, phase)
 
     def _publish_after_spin(self, seconds: float, then: Callable[[], object] | None) -> None:
-        outcome = self._view()
+        outcome = self._take_snapshot()
 
         def land() -> None:
             self._show(outcome)
@@ -70,7 +70,8 @@ class Presenter(QObject):
         self.snapshot = snapshot
         self.changed.emit(snapshot)
 
-    def _view(self) -> Snapshot:
+    def _take_snapshot(self) -> Snapshot:
+        """The game's snapshot as the tool shows it. A tool that no longer suits is put away."""
         self._followed = min(self._followed, len(self._game.players) - 1)
         player = self._game.players[self._followed]
         if obstacle := self.tool.obstacle(self._game.env.world):
@@ -80,7 +81,7 @@ class Presenter(QObject):
         plain = self._game.snapshot(self._followed, reveal=self._reveal or self.tool.shows_truth)
         return self.tool.view(plain, player)
 
-    def is_open(self) -> bool:
+    def can_inspect(self) -> bool:
         """Whether the game may be inspected, which it may not while a duel is on."""
         return not self._game.hidden
 

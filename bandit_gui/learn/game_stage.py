@@ -135,7 +135,11 @@ class GameStage(Stage):
             text = f"This step starts further on, so the app made {counted(made, 'pull')} for you."
             tell_soon(self, Notice(text))
         self._set_controls()
-        if not opening.carried and controller.is_open() and step.round != controller.destination:
+        if (
+            not opening.carried
+            and controller.can_inspect()
+            and step.round != controller.destination
+        ):
             controller.seek(step.round)
         if isinstance(controller.tool, Inside) and (step.round or step.phase is not Phase.UPDATE):
             controller.tool.phase = step.phase

@@ -82,7 +82,7 @@ class _Stacks(Canvas):
         shown = float(f"{gap:.3g}")
         is_exact = _is_exact(gap, self._decimals) and math.isclose(shown, gap)
         worked = f"{exact(shown)} × {pulls:,} {'=' if is_exact else '≈'} {regret}"
-        return worked if truth.steady else regret
+        return worked if truth.gaps_unchanged else regret
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours, costly = theme(), np.flatnonzero(self._costs)

@@ -13,7 +13,7 @@ from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.saved_games import SavedGame
 from bandit_gui.play.autosave_file import AutosaveFile, StoredLogs, is_large, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
-from bandit_gui.play.long_work import is_bulky
+from bandit_gui.play.long_work import is_slow_to_save
 from bandit_gui.play.replaced_games import ReplacedGame, worth_keeping
 
 _WRITER = ThreadPoolExecutor(1)
@@ -144,7 +144,7 @@ class GameAutosave:
             for step in steps:
                 step()
 
-        if steps and not wait and is_bulky(game):
+        if steps and not wait and is_slow_to_save(game):
             self._writing = _WRITER.submit(take_steps)
         else:
             take_steps()

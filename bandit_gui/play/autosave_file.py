@@ -14,7 +14,7 @@ from bandit_engine.base.arrays import Ints
 from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import write_atomically
 from bandit_engine.play.archive.notes import MOST_PULLS, Note, packed_choices, write_note
-from bandit_engine.play.archive.writing import has_few_draws, logs_of
+from bandit_engine.play.archive.writing import has_few_draws, logs_to_store
 from bandit_engine.play.game import Game
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
@@ -65,7 +65,7 @@ class AutosaveFile:
         """The file that `game` was just read from."""
         file = cls(path)
         file.contents = StoredLogs.of(game)
-        file._logged = dict(zip(logs_of(game), logged_rounds(path), strict=False))
+        file._logged = dict(zip(logs_to_store(game), logged_rounds(path), strict=False))
         return file
 
     @classmethod
@@ -128,7 +128,7 @@ class AutosaveFile:
         A `replaced` game is dated a little earlier, so it is never taken for the last game.
         """
         pack, contents = game_packer(saved, portable=False), StoredLogs.of(saved.game)
-        logged = {log: len(_choices(log)) for log in logs_of(saved.game)}
+        logged = {log: len(_choices(log)) for log in logs_to_store(saved.game)}
 
         def write() -> None:
             make_folder_for(self.path)

@@ -30,8 +30,8 @@ from bandit_gui.play.bookmark import Bookmark, read_bookmark
 from bandit_gui.play.long_work import (
     SteppedWork,
     chunks_without_draws,
-    is_bulky,
     is_slow_to_read,
+    is_slow_to_save,
     on_thread,
     play_chunks,
     run_with_progress,
@@ -85,8 +85,10 @@ class GameFiles(QObject):
         command = partial(Command, Group.FILE)
         return [
             *self.opening_commands(menu_button),
-            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._controller.is_open),
-            command("Export the rounds as CSV…", (), self._ask_to_export, self._controller.is_open),
+            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._controller.can_inspect),
+            command(
+                "Export the rounds as CSV…", (), self._ask_to_export, self._controller.can_inspect
+            ),
         ]
 
     def opening_commands(self, menu_button: QWidget) -> list[Command]:
@@ -132,12 +134,13 @@ class GameFiles(QObject):
 
     def keep(self, *, wait: bool = True) -> bool:
         """Autosave now. Return whether the game is safe, or has nothing in it to keep."""
-        return self._failure_to_keep(wait=wait) is None
+        return self._try_to_keep(wait=wait) is None
 
     def close(self) -> None:
         self._autosave.close()
 
-    def _failure_to_keep(self, *, wait: bool = True) -> InputError | None:
+    def _try_to_keep(self, *, wait: bool = True) -> InputError | None:
+        """Autosave now. Return any error, which a notice shows until an autosave succeeds."""
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
@@ -156,11 +159,13 @@ class GameFiles(QObject):
     def _keep_work(self) -> list[UnsavedWork]:
         """Autosave before quitting, and return the games that could not be written."""
         self._controller.settle()
-        if not (error := self._failure_to_keep()):
+        if not (error := self._try_to_keep()):
             return []
         why = why_not_kept(error)
         return [
-            UnsavedWork(f"Your game: {_described(saved)}", why, partial(self._ask_where, saved))
+            UnsavedWork(
+                f"Your game: {_described(saved)}", why, partial(self._ask_where_to_save, saved)
+            )
             for saved in self._autosave.unkept(self._current())
         ]
 
@@ -179,7 +184,7 @@ class GameFiles(QObject):
         tell(self._screen, self._offer)
 
     def _read(self, path: Path, then: Callable[[SavedGame], object]) -> None:
-        run_with_progress(self._screen, "Opening the game", _reading(path), then)
+        run_with_progress(self._screen, "Opening the game", _read_in_steps(path), then)
 
     def _withdraw_offer(self) -> None:
         """Drop the offer of the last game once a round is played. Recent games still has it."""
@@ -233,9 +238,9 @@ class GameFiles(QObject):
 
     def _ask_to_save(self) -> None:
         self._controller.pause()
-        self._ask_where(self._current())
+        self._ask_where_to_save(self._current())
 
-    def _ask_where(self, saved: SavedGame, then: Use | None = None) -> None:
+    def _ask_where_to_save(self, saved: SavedGame, then: Use | None = None) -> None:
         contents = StoredLogs.of(saved.game)
 
         def finish(path: Path) -> None:
@@ -246,7 +251,7 @@ class GameFiles(QObject):
                 then(path)
 
         def save(path: Path) -> None:
-            writing = _writing(_packing(saved), path)
+            writing = _write_in_steps(_pack_in_steps(saved), path)
             run_with_progress(self._screen, "Saving the game", writing, lambda _: finish(path))
 
         name = file_name(saved.game.setup.title or "game", SUFFIX[1:])
@@ -280,14 +285,14 @@ def _described(saved: SavedGame) -> str:
     return f"{kind}, round {saved.game.last_round:,} of {setup.rounds:,}"
 
 
-def _reading(path: Path) -> SteppedWork[SavedGame]:
+def _read_in_steps(path: Path) -> SteppedWork[SavedGame]:
     if is_slow_to_read(path):
         return (yield from on_thread(partial(read_game, path), 0.5))
     return read_game(path)
 
 
-def _packing(saved: SavedGame) -> SteppedWork[bytes]:
-    if not is_bulky(saved.game):
+def _pack_in_steps(saved: SavedGame) -> SteppedWork[bytes]:
+    if not is_slow_to_save(saved.game):
         return game_bytes(saved)
     players = saved.game.players
     yield from play_chunks(
@@ -296,7 +301,7 @@ def _packing(saved: SavedGame) -> SteppedWork[bytes]:
     return (yield from on_thread(game_packer(saved, portable=True), 0.8))
 
 
-def _writing(content: SteppedWork[bytes], path: Path) -> SteppedWork[None]:
+def _write_in_steps(content: SteppedWork[bytes], path: Path) -> SteppedWork[None]:
     """Write in steps. The file takes its place in the last, so Stop leaves the disk as it was."""
     made = yield from content
     with drafting(path) as file:

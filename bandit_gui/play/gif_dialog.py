@@ -29,7 +29,7 @@ _SLOWEST, _FASTEST, _USUAL_SECONDS = 0.1, 100_000, 20
 
 
 def can_make_gif(controller: PlayController) -> bool:
-    return controller.is_open() and controller.snapshot.last_round > 0
+    return controller.can_inspect() and controller.snapshot.last_round > 0
 
 
 class GifDialog(Dialog):

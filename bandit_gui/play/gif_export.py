@@ -80,7 +80,7 @@ def _copy_of(game: Game, last: int) -> Game:
 
 def _seek_in_steps(game: Game, number: int) -> Iterator[None]:
     """Seek to that round a few rounds at a time, since new ones are slow to play."""
-    game.seek(min(number, game.reach))
+    game.seek(min(number, game.last_ready_round))
     yield
     while game.round < number:
         game.seek(min(number, game.round + _ROUNDS_AT_A_TIME))

@@ -24,7 +24,7 @@ _UNNOTICED_SECONDS = 0.1
 _THREADS = ThreadPoolExecutor(2)
 
 
-def is_bulky(game: Game) -> bool:
+def is_slow_to_save(game: Game) -> bool:
     """Whether the game has so much data or so many rounds that saving it is slow."""
     return len(game.setup.world.data_bytes) > MUCH_DATA or game.setup.rounds > MANY_ROUNDS
 

@@ -43,7 +43,7 @@ class MeanMover(QObject):
                 f"{verb} a true mean",
                 (key,),
                 partial(self._nudge, step),
-                self._controller.is_open,
+                self._controller.can_inspect,
                 help_title=f"{verb} the focused machine's true mean, in Watch",
             )
             for verb, key, step in (("Raise", "Shift+Up", 1), ("Lower", "Shift+Down", -1))

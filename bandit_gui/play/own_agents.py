@@ -61,7 +61,7 @@ class OwnAgents:
 
     def rename(self, policy: OwnPolicy) -> None:
         playing = any(same_file(agent, policy) for agent in self._controller.snapshot.agents)
-        if playing and policy.source and self._controller.is_open():
+        if playing and policy.source and self._controller.can_inspect():
             self.add(policy)
 
     def player_of(self, policy: Policy) -> int | None:

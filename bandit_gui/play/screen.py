@@ -110,7 +110,7 @@ class PlayScreen(Screen):
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
         playing = self.own_agents.player_of(policy) is not None
-        if in_front or (playing and self.controller.is_open()):
+        if in_front or (playing and self.controller.can_inspect()):
             self.own_agents.add(policy)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -148,17 +148,17 @@ class PlayScreen(Screen):
         )
 
     def _own_commands(self) -> list[Command]:
-        controller, is_open = self.controller, self.controller.is_open
+        controller, can_inspect = self.controller, self.controller.can_inspect
         game, teach = partial(Command, Group.GAME), partial(Command, Group.TEACH)
         return [
             game("New game…", ("Ctrl+N",), self.ask_for_new_game),
-            game("Reveal truth", ("T",), self.reveal.click, is_open, self.reveal.isChecked),
+            game("Reveal truth", ("T",), self.reveal.click, can_inspect, self.reveal.isChecked),
             *(
-                teach(panel.name, (key,), panel.toggle, is_open, panel.isVisible)
+                teach(panel.name, (key,), panel.toggle, can_inspect, panel.isVisible)
                 for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
             ),
-            teach("What if…", ("W",), self._ask_what_if, is_open),
-            teach("Exercises…", ("E",), self._ask_for_exercise, is_open),
+            teach("What if…", ("W",), self._ask_what_if, can_inspect),
+            teach("Exercises…", ("E",), self._ask_for_exercise, can_inspect),
             game(
                 "Add an agent…",
                 ("A",),
@@ -167,13 +167,13 @@ class PlayScreen(Screen):
             ),
             game("Rematch", ("R",), self.rematch.click, self._has_finished_duel),
             game("Resign the duel…", (), self.why.resign.click, self._has_begun_duel),
-            game("Follow the next player", ("F",), controller.follow_next, is_open),
+            game("Follow the next player", ("F",), controller.follow_next, can_inspect),
             Command(
                 Group.ROUNDS,
                 "Go to a round…",
                 ("Ctrl+G",),
                 self.play_controls.ask_for_round,
-                is_open,
+                can_inspect,
             ),
         ]
 

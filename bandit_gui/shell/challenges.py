@@ -69,7 +69,7 @@ class Challenges(QObject):
         ]
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
-        window.play.controller.sealed.connect(self._offer_resigned)
+        window.play.controller.challenge_resigned.connect(self._offer_resigned)
         window.play.controller.spin.began.connect(self._take_last_pull)
         declare_work(self, self._keep_work)
         self._take_attempt()

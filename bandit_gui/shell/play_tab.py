@@ -117,7 +117,7 @@ class PlayTab(QObject):
         controller = self._play.controller
         if controller.is_arcade_game:
             self._window.arcade.show_match()
-        elif not controller.snapshot.last_round and controller.is_open():
+        elif not controller.snapshot.last_round and controller.can_inspect():
             self._window.arcade.show_warm_up()
 
     def _show_controls(self, remember: bool) -> None:
@@ -127,7 +127,7 @@ class PlayTab(QObject):
         self._window.show_screen("play")
         if remember:
             self._window.settings.change(simple=False)
-        elif (rung := controller.rung) and controller.is_open():
+        elif (rung := controller.rung) and controller.can_inspect():
             text = f"Here {rung.name} goes by its real name: {rung.real_name}."
             tell(self._play, Notice(text, "Back to the result", self._show_arcade, seconds=3600))
         if controller.is_warm_up and not controller.snapshot.last_round:
@@ -149,7 +149,7 @@ class PlayTab(QObject):
         if not self._is_new_game:
             return
         self._is_new_game, controller = False, self._play.controller
-        if controller.is_arcade_game and (self._is_simple() or not controller.is_open()):
+        if controller.is_arcade_game and (self._is_simple() or not controller.can_inspect()):
             self._window.show_screen("arcade")
             self._window.arcade.show_match()
             self._window.page.ensureVisible(0, 0)

@@ -105,7 +105,7 @@ def test_opening_plays_at_most_one_chunk(kind, policies, request):
     content = packed(played(policies), kind)
     decided = request.getfixturevalue("decided")
     game = unpack_game(content).game
-    assert game.reach == ROUNDS
+    assert game.last_ready_round == ROUNDS
     game.seek(ROUNDS)
     game.snapshot()
     assert len(decided) <= 40
@@ -145,7 +145,7 @@ def test_a_students_policy_opens_as_it_was_played():
     game.add_agent(OwnPolicy("mine.py"), record)
     expected = state(game)
     saved, plain = (unpack_game(packed(game, kind)).game for kind in ("saved", "plain"))
-    assert saved.reach == ROUNDS
+    assert saved.last_ready_round == ROUNDS
     np.testing.assert_equal([state(saved), state(plain)], [expected, expected])
 
 
@@ -193,7 +193,7 @@ def rewritten(content, change):
 def test_a_file_that_was_changed_by_hand_is_replayed(change):
     game = played(["gradient"])
     quick, plain = (unpack_game(rewritten(packed(game, k), change)) for k in ("saved", "plain"))
-    assert quick.game.reach == 0
+    assert quick.game.last_ready_round == 0
     np.testing.assert_equal(state(quick.game), state(plain.game))
 
 
@@ -207,7 +207,7 @@ def test_a_draw_that_is_no_number_is_still_met():
 def test_another_numpy_takes_no_shortcut(monkeypatch):
     content = packed(played(["thompson"]), "kept")
     monkeypatch.setattr(np, "__version__", "99")
-    assert unpack_game(content).game.reach == 0
+    assert unpack_game(content).game.last_ready_round == 0
 
 
 def test_a_note_that_is_torn_anywhere_leaves_the_one_before(tmp_path):

@@ -42,9 +42,9 @@ from bandit_engine.world.schema import read_world_table
 _LOGS = Limit(1, 200, "A saved game has {} logs")
 
 
-def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
+def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
     """The game, the round at which it was left, and the player who was followed."""
-    with opened(source) as (archive, body, note):
+    with open_archive(source) as (archive, body, note):
         policies = [_policy(log.policy) if log.policy else None for log in body.logs]
         _LOGS.check(len(body.logs))
         _require(all(0 <= place < len(policies) for place in body.players), "players")
@@ -59,10 +59,10 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
         logs: list[Player] = []
         sealed = SEAL in archive.namelist() and archive.read(SEAL) == seal_of(archive)
         for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
-            more = note.later_choices(place) if policy else b""
+            later_choices = note.later_choices(place) if policy else b""
             if game.person and place == body.players[0]:
-                more = bytes(note.pulls)
-            recording, shortcut = _recording(archive, place, game.env, policy, more), None
+                later_choices = bytes(note.pulls)
+            recording, shortcut = _recording(archive, place, game.env, policy, later_choices), None
             if sealed and policy and (entry := f"{place}.shortcut") in archive.namelist():
                 shortcut = read_shortcut(archive.read(entry), game.env, policy, recording.choices)
             logs.append(_player(game, log, policy, recording, shortcut, logs))
@@ -73,7 +73,7 @@ def unpacked(source: Path | io.BytesIO) -> tuple[Game, int, int]:
 
 
 @contextmanager
-def opened(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, GameTable, Note]]:
+def open_archive(path: Path | io.BytesIO) -> Iterator[tuple[zipfile.ZipFile, GameTable, Note]]:
     """Yield the archive, its document and its latest note. Any damage raises an InputError."""
     too_large = InputError(
         f"It is too large for a saved game: the limit is {LARGEST_FILE:,} bytes."
@@ -144,9 +144,14 @@ def _policy(table: PolicyTable) -> Policy:
 
 
 def _recording(
-    archive: zipfile.ZipFile, place: int, env: Environment, policy: Policy | None, more: bytes
+    archive: zipfile.ZipFile,
+    place: int,
+    env: Environment,
+    policy: Policy | None,
+    later_choices: bytes,
 ) -> Recording:
-    choices = np.frombuffer(archive.read(f"{place}.choices") + more, CHOICE).astype(np.intp)
+    logged = archive.read(f"{place}.choices")
+    choices = np.frombuffer(logged + later_choices, CHOICE).astype(np.intp)
     _require(len(choices) <= env.rounds and bool((choices < len(env)).all()), "a log")
     draws = None
     if policy:
@@ -166,14 +171,17 @@ def _player(
     policy: Policy | None,
     recording: Recording,
     shortcut: Shortcut | None,
-    before: list[Player],
+    earlier_logs: list[Player],
 ) -> Player:
     env = game.env
     _require(
-        all(place is None or 0 <= place < len(before) for place in (log.earlier, log.before_edit)),
+        all(
+            place is None or 0 <= place < len(earlier_logs)
+            for place in (log.earlier, log.before_edit)
+        ),
         "a log",
     )
-    earlier = None if log.earlier is None else before[log.earlier]
+    earlier = None if log.earlier is None else earlier_logs[log.earlier]
     known = 0 if earlier is None else env.rounds if earlier.policy else earlier.length
     _require(0 <= log.inherited <= min(known, len(recording.choices)), "inherited")
     _require(0 <= log.copy_number < _LOGS.most, "twin_number")
@@ -185,5 +193,5 @@ def _player(
     else:
         player = Player(env, edits)
         player.pull_all(recording.choices)
-    player.before_edit = None if log.before_edit is None else before[log.before_edit]
+    player.before_edit = None if log.before_edit is None else earlier_logs[log.before_edit]
     return player

@@ -34,7 +34,7 @@ from bandit_engine.world.world import World
 _FEW_DRAWS = 4000  # Writing more at every step would cost the window a frame.
 
 
-def logs_of(game: Game) -> dict[Player, Player | None]:
+def logs_to_store(game: Game) -> dict[Player, Player | None]:
     """The logs to store, in order, each mapped to any stored log from before its last edit."""
     logs: dict[Player, Player | None] = {}
 
@@ -51,15 +51,19 @@ def logs_of(game: Game) -> dict[Player, Player | None]:
 
 def has_few_draws(game: Game) -> bool:
     """Whether the agents have random draws, but so few that even an autosave stores them."""
-    agents = [log for log in logs_of(game) if isinstance(log, Agent)]
+    agents = [log for log in logs_to_store(game) if isinstance(log, Agent)]
     return 0 < sum(len(each.known_choices) * each.draws_a_round for each in agents) <= _FEW_DRAWS
 
 
-def packer(
+def archive_packer(
     game: Game, cursor: int, followed: int, *, portable: bool, shortcuts: bool
 ) -> Callable[[], bytes]:
-    """Capture the game's state, and return a function that makes the archive's bytes."""
-    setup, before_edits = game.setup, logs_of(game)
+    """Capture the game's state, and return a function that makes the archive's bytes.
+
+    `portable` stores every random draw, so that another NumPy explains each round alike.
+    `shortcuts` stores the agents' states, so that a long game opens without being played again.
+    """
+    setup, before_edits = game.setup, logs_to_store(game)
     places = {player: place for place, player in enumerate(before_edits)}
 
     def log_table(player: Player) -> LogTable:
@@ -99,9 +103,16 @@ def packer(
         else log.recording()
         for log in places
     ]
-    known = [p.shortcut(p.length) if shortcuts and isinstance(p, Agent) else None for p in places]
+    log_shortcuts = [
+        p.shortcut(p.length) if shortcuts and isinstance(p, Agent) else None for p in places
+    ]
     return partial(
-        _packed, body, setup.world, recordings, known, for_notes=shortcuts and not portable
+        _packed,
+        body,
+        setup.world,
+        recordings,
+        log_shortcuts,
+        room_for_notes=shortcuts and not portable,
     )
 
 
@@ -111,7 +122,7 @@ def _packed(
     recordings: list[Recording],
     shortcuts: list[Shortcut | None],
     *,
-    for_notes: bool,
+    room_for_notes: bool,
 ) -> bytes:
     content, table = io.BytesIO(), world_table(world)
     payouts = table.get("data", {}).pop("payouts", "")
@@ -131,7 +142,7 @@ def _packed(
                 archive.writestr(f"{place}.shortcut", shortcut_bytes(shortcut))
         if any(shortcuts):
             archive.writestr(SEAL, seal_of(archive))
-        if for_notes and content.tell() > LARGE_COMMENT:
+        if room_for_notes and content.tell() > LARGE_COMMENT:
             archive.comment = b" " * LARGE_COMMENT
         if sum(entry.file_size for entry in archive.infolist()) > LARGEST_FILE:
             raise InputError("This game is too large to save. Remove an agent, or undo an edit.")

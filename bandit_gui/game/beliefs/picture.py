@@ -145,7 +145,7 @@ def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         fullest = [f"{best}, {earlier} regret"] if earlier != "0.0" else []
         return [*fullest, best, "best"], "gold"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
-    if not truth.steady:
+    if not truth.gaps_unchanged:
         shown = figure(regret, 2 if 0 < regret < 0.1 else 1)
         return [f"{shown} regret", shown, figure(regret, 0)], "muted"
     places, pulls = max(_decimals(gap), 2), int(seen.all_pulls[machine])

@@ -77,9 +77,9 @@ def test_each_player_meets_an_adversary_of_their_own():
         game.pull(0)
     person, agent = game.players
     # From round 3 it has seen 0 follow 0, so only the other machine pays.
-    assert person.table[2:].tolist() == [[0, 1]] * 18 and not person.rewards[2:].any()
-    assert not np.array_equal(agent.table, person.table)
-    assert person.regret[20] == person.table[:, 1].sum() - person.winnings[20]
+    assert person.payout_table[2:].tolist() == [[0, 1]] * 18 and not person.rewards[2:].any()
+    assert not np.array_equal(agent.payout_table, person.payout_table)
+    assert person.regret[20] == person.payout_table[:, 1].sum() - person.winnings[20]
 
 
 def test_going_back_makes_an_adversary_forget():

@@ -109,8 +109,8 @@ def test_regret_is_no_product_once_the_gaps_have_changed():
     for machine in (0, 1, 0):
         game.pull(machine)
     snapshot = game.snapshot(reveal=True)
-    assert snapshot.truth.steady and snapshot.truth.costs().tolist() == [0.5, 0, 0.5]
-    changed = replace(snapshot.truth, regrets=np.array([0.7, 0]), steady=False)
+    assert snapshot.truth.gaps_unchanged and snapshot.truth.costs().tolist() == [0.5, 0, 0.5]
+    changed = replace(snapshot.truth, regrets=np.array([0.7, 0]), gaps_unchanged=False)
     snapshot = replace(snapshot, truth=changed)
     assert column_caption(snapshot, 0)[0][0] == "0.7 regret"
     assert describe_machine(BeliefPicture.of(snapshot), 0, "").endswith("gap 0.50 now, 0.70 regret")

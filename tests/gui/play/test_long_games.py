@@ -128,7 +128,7 @@ def test_a_game_that_was_played_far_is_kept_with_its_shortcut(launch):
     user.play.files.keep()
     assert bytes_written(user, lambda: user.press("End")) < 20_000
     [path] = user.play.files.folder.glob("*.bandit")
-    assert read_game(path).game.reach == ROUNDS
+    assert read_game(path).game.last_ready_round == ROUNDS
 
 
 @pytest.mark.parametrize("mode", ["watch", "practice"])
@@ -217,7 +217,7 @@ def test_a_game_with_no_shortcuts_is_played_again_once_and_can_be_stopped(
     assert read_game(path).game.agents[0].known_choices.tolist() == choices
     user.press("End")
     game = kept_game(user)
-    assert game.reach == ROUNDS and game.agents[0].choices.tolist() == choices
+    assert game.last_ready_round == ROUNDS and game.agents[0].choices.tolist() == choices
 
 
 def test_a_mean_moves_in_a_game_that_had_no_shortcuts(launch, watched, saved):
@@ -235,7 +235,7 @@ def test_an_own_policy_joins_a_long_game_with_progress(launch, kept, tmp_path, m
     user.press("End")
     choices = user.game.agents[1].choices.tolist()
     game = kept_game(user)
-    assert game.reach == ROUNDS and game.agents[1].choices.tolist() == choices
+    assert game.last_ready_round == ROUNDS and game.agents[1].choices.tolist() == choices
 
 
 def test_the_replay_of_a_run_shows_progress_and_can_be_stopped(launch):
