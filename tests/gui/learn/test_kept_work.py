@@ -218,7 +218,10 @@ def test_captions_hold_for_failures(launch, tmp_path):
 
 
 def test_a_rounded_gap_times_its_pulls_is_not_said_to_equal_the_regret(application):
-    stacks, truth = _Stacks(), SimpleNamespace(gaps=[12.3, 1234], regrets=[49.2, 4936], steady=True)
+    stacks, truth = (
+        _Stacks(),
+        SimpleNamespace(gaps=[12.3, 1234], regrets=[49.2, 4936], gaps_unchanged=True),
+    )
     assert stacks._worked(truth, 0, 4) == "12.3 × 4 = 49.2"
     assert "× 4 ≈ 4" in stacks._worked(truth, 1, 4)
 
