@@ -2,6 +2,7 @@
 
 from bandit_engine.base.errors import InputError, WorkerError
 from bandit_engine.data import read_data
+from bandit_engine.knowledge.grading import grade
 from bandit_engine.lab.experiment_files import classics, experiment_text, read_experiment
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import Measure
@@ -76,6 +77,7 @@ __all__ = [
     "WorkerPool",
     "classics",
     "experiment_text",
+    "grade",
     "lai_robbins",
     "new_game",
     "paired_difference",
