@@ -29,7 +29,7 @@ class Grade:
     @property
     def expected_wins(self) -> Floats:
         """Entry n is the final wins to expect after n pulls, with perfect play from there."""
-        return self.expected + np.append(0, (self.luck - self.given_away).cumsum())
+        return np.append(self.expected, self.luck - self.given_away).cumsum()
 
 
 def grade(choices: Iterable[int], rewards: Iterable[float], *, machines: int, rounds: int) -> Grade:

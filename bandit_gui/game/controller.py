@@ -16,6 +16,7 @@ from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
 from bandit_engine.play.duel import DuelResult, duel_result
 from bandit_engine.play.game import Game, GameVersion
+from bandit_engine.play.grades import why_ungraded
 from bandit_engine.play.snapshot_builder import why_means_stay
 from bandit_engine.policies import Policy
 from bandit_engine.policies.pseudocode import Phase
@@ -25,6 +26,7 @@ from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import Review, review
 from bandit_gui.game.navigator import Navigator
+from bandit_gui.game.solving import SolveAhead
 from bandit_gui.game.tool import NO_TOOL, Tool
 from bandit_gui.widgets.notice import Notice
 
@@ -49,6 +51,7 @@ class Controller(Navigator):
     def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent, game)
         self._fixed_reveal = False
+        self._solve_ahead = SolveAhead(self)
         self._judged: object = None  # The log and the state that `_remarks` are about.
         self._remarks: tuple[Remark, ...] = ()
         self._histories = WeakKeyDictionary[Game, UndoStack[GameVersion]]()
@@ -66,6 +69,8 @@ class Controller(Navigator):
         self._histories.setdefault(game, UndoStack(_MOST_UNDOS))
         self._game, self._followed, self.tool = game, 0, NO_TOOL
         self._reveal, self._fixed_reveal = bool(reveal), reveal is not None
+        if game.person and not why_ungraded(game.env.world, game.env.rounds):
+            self._solve_ahead.solve(len(game.env), game.env.rounds)
         self.opened.emit()
         self.publish()
 

@@ -162,8 +162,8 @@ def test_action_values_agree_with_plain_recursion():
     assert BayesOptimal().scores(seen, None)[:, 0] == pytest.approx(expected)
 
 
-def test_perfect_play_needs_two_machines():
-    with pytest.raises(InputError, match="exactly 2 machines, not 3"):
+def test_perfect_play_needs_a_game_that_it_can_solve():
+    with pytest.raises(InputError, match="not 3 machines × 100 rounds"):
         new_game([0.1, 0.2, 0.3], [BayesOptimal()])
 
 
