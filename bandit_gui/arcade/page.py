@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from bandit_gui.widgets.commands import Command, bind_keys
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.look import scaled
 
@@ -16,6 +17,13 @@ def set_role(widget: QWidget, role: str) -> None:
 
 class ArcadePage(Card):
     """A card of the simple view, with a centred body of limited width."""
+
+    commands: tuple[Command, ...] = ()
+
+    def set_commands(self, *commands: Command) -> None:
+        """Its keys work, and its commands are in the menu, while the page is shown."""
+        self.commands = commands
+        bind_keys(self, commands)
 
     def set_body(self, body: QLayout, width: int) -> None:
         """Set the body, which grows to `width` design units, or more in a very large window."""

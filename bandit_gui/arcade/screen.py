@@ -13,6 +13,10 @@ from bandit_engine.policies import Policy
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.arcade.ladder import Ladder
 from bandit_gui.arcade.match_page import MatchPage
+from bandit_gui.arcade.page import ArcadePage
+from bandit_gui.arcade.puzzle_page import PuzzlePage
+from bandit_gui.arcade.review_page import ReviewPage
+from bandit_gui.arcade.thinking_page import ThinkingPage
 from bandit_gui.game.controller import NO_TOOL
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
@@ -31,7 +35,7 @@ class ArcadeScreen(Screen):
     """The simple view: the Play screen's game on a MatchPage, or the ladder of opponents."""
 
     controls_wanted = Signal(bool)  # True if that is to be remembered.
-    lesson_wanted = Signal()
+    lesson_wanted = Signal(str)  # A built-in lesson's name.
 
     def __init__(self, play: PlayScreen, settings: Preferences) -> None:
         super().__init__()
@@ -51,11 +55,13 @@ class ArcadeScreen(Screen):
             ),
         )
         self.table, self.ladder = MatchPage(self._controller, self.record), Ladder(self._choose)
-        self.setLayout(column(self.table, self.ladder, margins=[GUTTER] * 4))
+        self.review, self.thinking = ReviewPage(self._controller), ThinkingPage(self._controller)
+        self.puzzles = PuzzlePage(settings.home)
+        self._all_pages = self.table, self.ladder, self.review, self.thinking, self.puzzles
+        self.setLayout(column(*self._all_pages, margins=[GUTTER] * 4))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.table.hide()
 
-        self.pages = SegmentedControl(["Warm-up", "Opponents"])
+        self.pages = SegmentedControl(["Warm-up", "Opponents", "Puzzles"])
         self.pages.chosen.connect(self._choose_page)
         self.resign = Button("Resign", self._ask_to_resign)
         self.resign.hide()
@@ -63,10 +69,29 @@ class ArcadeScreen(Screen):
         self.toolbar.setLayout(Wrapping(self.pages, STRETCH, self.resign, self.controls))
         self.table.again.clicked.connect(lambda: self._start(self.table.rung))
         self.table.onward.clicked.connect(lambda: self._start(self.table.next_rung))
-        self.table.lesson.clicked.connect(self.lesson_wanted)
-        self.table.workings.clicked.connect(lambda: self.controls_wanted.emit(False))
-        self.commands = self._own_commands()
-        bind_keys(self, self.commands)
+        self.table.lesson.clicked.connect(lambda: self.lesson_wanted.emit("explore"))
+        self.table.review_wanted.connect(self._show_review)
+        self.table.thinking_wanted.connect(self._show_thinking)
+        self.review.closed.connect(self.leave_look_back)
+        self.thinking.closed.connect(self.leave_look_back)
+        self.thinking.workings_wanted.connect(lambda: self.controls_wanted.emit(False))
+        self.thinking.lesson_wanted.connect(self.lesson_wanted)
+        self.puzzles.lesson_wanted.connect(self.lesson_wanted)
+        self._own_commands = [
+            Command(Group.GAME, "New game…", ("Ctrl+N",), play.ask_for_new_game),
+            Command(Group.GAME, "Forget the record…", (), self._ask_to_forget, self.has_played),
+            *play.files.opening_commands(self.controls),
+        ]
+        bind_keys(self, self._own_commands)
+        self._turn_to(self.ladder)
+
+    @property
+    def is_looking_back(self) -> bool:
+        return self._page in (self.review, self.thinking)
+
+    def leave_look_back(self) -> None:
+        self._turn_to(self.table)
+        self.table.resume()
 
     def pause(self) -> None:
         self._controller.pause()
@@ -80,20 +105,15 @@ class ArcadeScreen(Screen):
         """Show the MatchPage. The open game must be a warm-up or a match."""
         if self._controller.tool is not NO_TOOL:
             self._controller.use(NO_TOOL)
-        self.ladder.hide()
-        self.table.show()
+        self._turn_to(self.table)
         self.table.start()
-        self.pages.select(int(self.table.rung is not None))
 
     def show_ladder(self) -> None:
         self.pause()
         self.record.refresh()
         self.ladder.show_record(self.record, self._rung_in_play())
-        self.ladder.show()
+        self._turn_to(self.ladder)
         self.ladder.suggested.setFocus()
-        self.table.hide()
-        self.resign.hide()
-        self.pages.select(1)
 
     def show_warm_up(self) -> None:
         if self._controller.is_warm_up:
@@ -104,46 +124,39 @@ class ArcadeScreen(Screen):
     def has_played(self) -> bool:
         return any(self.record.tally(rung).played for rung in RUNGS)
 
-    def _own_commands(self) -> list[Command]:
-        table, controller, game = self.table, self._controller, partial(Command, Group.GAME)
-        pull = partial(game, enabled=table.isVisible, in_menu=False, help_title="Pull a machine")
-        move = partial(Command, Group.ROUNDS, enabled=table.stepper.isVisible)
-        return [
-            *(
-                pull(f"Pull machine {n}", (str(n),), partial(table.pull, n - 1))
-                for n in range(1, 6)
-            ),
-            game("Play again", ("R",), table.again.click, self._shows_an_ending),
-            game("Next opponent", ("N",), table.onward.click, table.onward.isVisible),
-            game("How did it think?", ("H",), self._toggle_thinking, self._can_look_back),
-            game("New game…", ("Ctrl+N",), self._play.ask_for_new_game),
-            game("Forget the record…", (), self._ask_to_forget, self.has_played),
-            move("Step", ("Right", "PgDown"), controller.step),
-            move("Step back", ("Left", "PgUp"), controller.step_back),
-            *self._play.files.opening_commands(self.controls),
-        ]
+    def _turn_to(self, page: ArcadePage) -> None:
+        self._page = page
+        page.show()
+        for other in self._all_pages:
+            if other is not page:
+                other.hide()
+        self.commands = [*page.commands, *self._own_commands]
+        self.resign.hide()
+        self._mark_page()
 
-    def _shows_an_ending(self) -> bool:
-        return self.table.isVisible() and self.table.is_over
+    def _mark_page(self) -> None:
+        is_warm_up = self._page is not self.ladder and self._controller.rung is None
+        self.pages.select(2 if self._page is self.puzzles else 0 if is_warm_up else 1)
 
-    def _can_look_back(self) -> bool:
-        return self.table.thinking.isVisible() or self.table.stepper.isVisible()
+    def _show_review(self, round_number: int | None) -> None:
+        self._turn_to(self.review)
+        self.review.open(round_number)
 
-    def _toggle_thinking(self) -> None:
-        if self.table.stepper.isVisible():
-            self.table.show_present()
-        else:
-            self.table.show_thinking()
+    def _show_thinking(self) -> None:
+        self._turn_to(self.thinking)
+        self.thinking.open()
+
+    def _show_puzzles(self) -> None:
+        self.pause()
+        self._turn_to(self.puzzles)
+        self.puzzles.open()
 
     def _rung_in_play(self) -> Rung | None:
         return None if self._controller.can_inspect() else self._controller.rung
 
     def _choose_page(self, index: int) -> None:
-        if index:
-            self.show_ladder()
-        else:  # Leaving a match may yet be called off.
-            self.pages.select(int(self.table.isHidden() or self.table.rung is not None))
-            self.show_warm_up()
+        self._mark_page()  # Leaving a match may yet be called off.
+        (self.show_warm_up, self.show_ladder, self._show_puzzles)[index]()
 
     def _choose(self, rung: Rung) -> None:
         if rung == self._rung_in_play():

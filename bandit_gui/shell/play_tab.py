@@ -64,7 +64,7 @@ class PlayTab(QObject):
 
         arcade = ArcadeScreen(self._play, self._window.settings)
         arcade.controls_wanted.connect(self._show_controls)
-        arcade.lesson_wanted.connect(self._show_first_lesson)
+        arcade.lesson_wanted.connect(self._show_lesson)
         return arcade
 
     def greet(self) -> None:
@@ -94,8 +94,8 @@ class PlayTab(QObject):
 
     def _escape(self) -> None:
         coaches = self._play.coach, self._play.result.coach
-        if self._is_simple() and self._window.arcade.table.stepper.isVisible():
-            self._window.arcade.table.show_present()
+        if self._is_simple() and self._window.arcade.is_looking_back:
+            self._window.arcade.leave_look_back()
         elif any(coach.is_looking_back for coach in coaches):
             self._play.controller.seek_end()
         elif self._window.display.projecting:
@@ -135,10 +135,10 @@ class PlayTab(QObject):
         else:
             back_to_view()
 
-    def _show_first_lesson(self) -> None:
+    def _show_lesson(self, name: str) -> None:
         from bandit_engine.lessons import built_in_lessons
 
-        self._window.learn.open_file(next(iter(built_in_lessons().values())))
+        self._window.learn.open_file(built_in_lessons()[name])
         self._window.show_screen("learn")
 
     def _note_new_game(self) -> None:

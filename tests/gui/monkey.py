@@ -290,7 +290,7 @@ def check_arcade(window):
         assert is_arcade_game(window.play.controller._game)
         assert [m.state.pulls for m in table.bank.machines] == snapshot.followed.pulls.tolist()
         over = snapshot.resigned or snapshot.last_round == snapshot.rounds
-        assert over == (table.ending.isVisible() or table.stepper.isVisible())
+        assert over == table.ending.isVisible()
         assert over or not any(trail.accessibleName() for trail in table.bank.trails)
 
 

@@ -27,7 +27,7 @@ from bandit_engine.play.grades import grade_of, why_ungraded
         (Machines([0.2, 0.5], "beta"), 10, "0 or 1"),
         (Machines([0.2, 0.5], batch=2), 10, "late"),
         (RedrawnMachines(2, Uniform(0, 1), batch=2), 10, "late"),
-        (ChangingMachines([0.2, 0.5], drift=0.01), 10, "do not stay fixed"),
+        (ChangingMachines([0.2, 0.5], drift=0.01), 10, "means change"),
         (RecordedMachines([[0, 1], [1, 0]], replay=True), 2, "not random draws"),
     ],
 )

@@ -1,33 +1,17 @@
 import json
 import os
-import re
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from bandit_engine.arcade.ladder import RUNGS, match
-from bandit_engine.play.game import Game
-from bandit_gui.arcade.thoughts import thought
+from bandit_engine.arcade.ladder import RUNGS
+from tests.gui.arcade.playing import begin_match, pull
 from tests.gui.monkey import Monkey
 from tests.gui.sight import see
 
 ROUNDS_OF_EVENTS = int(os.environ.get("MONKEY_EVENTS", "120")) // 30
-
-
-def begin_match(launch, name="Dizzy Dice", **options):
-    user = launch(None, **options)
-    user.click("Opponents")
-    user.click(f"Play against {name}")
-    return user
-
-
-def pull(user, which, times):
-    machine = int(which(user.game.env.means_at(0)))
-    for _ in range(times):
-        user.window.arcade.table.bank.machines[machine].click()
-    user.return_to_window()
 
 
 def record(user, place=0):
@@ -60,46 +44,6 @@ def test_a_match_its_reckoning_and_a_rematch(launch):
     user.command("Forget the record…")
     user.click("Forget")
     assert record(user) == ""
-
-
-def test_how_it_thought_and_the_way_back(launch):
-    user = begin_match(launch, "Hopeful Pup")
-    table, pup = user.window.arcade.table, user.game.players[1]
-    user.press("H")
-    assert not table.stepper.isVisible()
-    pull(user, np.argmax, 50)
-    result = table.title.text()
-    user.click("How did it think?")
-    user.press(*["Right"] * 8, "Left", "1")
-    shown = [machine.state.pulls for machine in table.bank.machines]
-    assert shown == np.bincount(pup.choices[:7], minlength=5).tolist()
-    assert f"machine {pup.choices[7] + 1}" in table.speech.text().lower()
-    user.click("Show the workings")
-    assert user.play.why.isVisible() and user.round_text == "Round 7 of 50"
-    assert user.play.why.title.text() == f"Why machine {pup.choices[7] + 1} next?"
-    user.click("Back to the result")
-    assert table.isVisible() and table.title.text() == result
-    assert user.window.settings.values.simple
-
-
-@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
-def test_every_thought_is_true(rung):
-    game = Game(match(rung, 3))
-    while game.can_pull:
-        game.pull(0)
-    choices, rewards = game.players[1].choices, game.players[1].rewards
-    for now in range(game.last_round):
-        game.seek(now)
-        said = thought(rung, game.snapshot(1))
-        paid = [rewards[:now][choices[:now] == machine] for machine in range(len(game.env))]
-        chosen = paid[choices[now]]
-        assert re.findall(r"achine (\d)", said)[-1] == str(choices[now] + 1)
-        if quoted := re.search(r"(\d+) wins? in (\d+)", said):
-            assert quoted.groups() == (f"{chosen.sum():.0f}", str(len(chosen)))
-        if leader := re.search(r"(\d) has the better", said):
-            assert paid[int(leader[1]) - 1].mean() > chosen.mean()
-        if "best record" in said or "favourite" in said:
-            assert chosen.mean() == max(each.mean() for each in paid if len(each))
 
 
 def test_a_match_survives_a_quit_and_counts(launch):
@@ -217,26 +161,6 @@ def test_against_perfect_play_three_sound_matches_in_a_row_count(launch, costs, 
     user.click("Play against Clockwork Robot")
     assert "only your choices count" in user.all_words()
     assert not user.window.arcade.resign.isEnabled()
-
-
-def test_escape_leaves_a_look_back_before_the_projector_view(launch):
-    user = begin_match(launch)
-    table, display = user.window.arcade.table, user.window.display
-    pull(user, np.argmin, 50)
-    user.press("F11")
-    user.click(table.coach.links[0])
-    assert table.title.text() == "What you knew then"
-    marked = [each.index for each in table.bank.machines if each.state.next_for_style is not None]
-    assert marked == [np.argmin(user.game.env.means_at(0))]
-    user.press("Esc")
-    assert table.ending.isVisible() and display.projecting
-    user.press("Esc")
-    assert not display.projecting
-    user.click("Show all controls")
-    user.click(user.play.result.coach.links[0])
-    assert user.round_text != "Round 50 of 50"
-    user.press("Esc")
-    assert user.round_text == "Round 50 of 50"
 
 
 def test_a_click_on_a_face_starts_its_match(launch):
