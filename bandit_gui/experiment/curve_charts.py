@@ -49,7 +49,7 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
     notes = [so_far.runs_text(), _unfinished_note(so_far), band_note(measured)]
     if any(line.spread for line in lines):
         notes.append(_SPREAD_NOTE)
-    notes.append(_yardstick_note(experiment, view))
+    notes.append(_regret_against_note(experiment, view))
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)
         lines, notes = lines + bounds, notes + bound_notes
@@ -69,7 +69,7 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
     )
 
 
-def _yardstick_note(experiment: Experiment, view: View) -> str:
+def _regret_against_note(experiment: Experiment, view: View) -> str:
     """What “best” means in this view, where that is not plain."""
     world = experiment.machines
     if view is View.REWARD:
