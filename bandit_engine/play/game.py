@@ -65,7 +65,7 @@ class Game:
         self.players: tuple[Player, ...] = (Player(self.env),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
-        self._frontier = 0  # Every agent has played at least this far.
+        self._furthest_round = 0  # Every agent has played at least this far.
         for index, policy in enumerate(setup.agents if with_agents else ()):
             recorded = recordings[index] if index < len(recordings) else None
             self.players += (self._new_agent(policy, recorded),)
@@ -86,7 +86,7 @@ class Game:
     @property
     def played(self) -> int:
         """The furthest that the cursor has been with these players, up to `last_round`."""
-        return min(self._frontier, self.last_round)
+        return min(self._furthest_round, self.last_round)
 
     @property
     def last_ready_round(self) -> int:
@@ -160,7 +160,7 @@ class Game:
         machine = limits.index(machine, len(self.env), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
-            replaced = GameVersion(self.players, self.round, self._frontier)
+            replaced = GameVersion(self.players, self.round, self._furthest_round)
             self.players = (self.person.branch(self.round), *self.players[1:])
         if self.round == self.person.length:
             self.person.pull(machine)
@@ -213,7 +213,7 @@ class Game:
         if self.players[player] is self.person:
             raise InputError("Only an agent can be removed.")
         others = self.players[:player] + self.players[player + 1 :]
-        return self.restore(GameVersion(others, self.round, self._frontier))
+        return self.restore(GameVersion(others, self.round, self._furthest_round))
 
     def move_mean(self, machine: int, mean: float) -> GameVersion:
         """Set the true mean of `machine` from the next round on. Only in Watch.
@@ -258,10 +258,10 @@ class Game:
         env = version.players[0].env if version.players else self.env
         if env not in self._setups or any(player.env is not env for player in version.players):
             raise InputError("That is a version of another game.")
-        current = GameVersion(self.players, self.round, self._frontier)
+        current = GameVersion(self.players, self.round, self._furthest_round)
         policies = tuple(player.policy for player in version.players if player.policy)
         self.setup, self.env = (replace(self._setups[env], agents=policies), env)
-        self.players, self._frontier = version.players, version.played
+        self.players, self._furthest_round = version.players, version.played
         self._move_to(version.round)
         return current
 
@@ -285,7 +285,7 @@ class Game:
             player.play_until(ahead)
             if player.before_edit:
                 player.before_edit.play_until(ahead)
-        self._frontier = max(self._frontier, round_number)
+        self._furthest_round = max(self._furthest_round, round_number)
         self.round = round_number
 
 

@@ -49,19 +49,19 @@ class Controller(Navigator):
     def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent, game)
         self._fixed_reveal = False
-        self._judged: object = None  # The log and the state that `_remarks` are about.
+        self._remarks_key: object = None  # The log and the state that `_remarks` are about.
         self._remarks: tuple[Remark, ...] = ()
         self._histories = WeakKeyDictionary[Game, UndoStack[GameVersion]]()
         self._histories[game] = UndoStack(_MOST_UNDOS)
 
-    def open(self, game: Game, *, parking: bool = False, reveal: bool | None = None) -> None:
-        """Make `game` the open game. With `parking`, the old one waits in its own mode.
+    def open(self, game: Game, *, set_aside: bool = False, reveal: bool | None = None) -> None:
+        """Make `game` the open game. With `set_aside`, the old one returns with its mode.
 
         With `reveal`, the truth stays shown or hidden, even at the end of a duel.
         """
         self.settle()
         if game is not self._game:
-            self.leaving.emit(not parking)
+            self.leaving.emit(not set_aside)
         self.pause()
         self._histories.setdefault(game, UndoStack(_MOST_UNDOS))
         self._game, self._followed, self.tool = game, 0, NO_TOOL
@@ -167,8 +167,8 @@ class Controller(Navigator):
     def remarks(self) -> tuple[Remark, ...]:
         """The coach's remarks on the person's pulls."""
         game = self._game
-        if (judged := (game.person, game.last_round, game.hidden)) != self._judged:
-            self._judged, self._remarks = judged, coach(game)
+        if (key := (game.person, game.last_round, game.hidden)) != self._remarks_key:
+            self._remarks_key, self._remarks = key, coach(game)
         return self._remarks
 
     def duel_result(self) -> DuelResult:

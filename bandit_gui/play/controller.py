@@ -39,7 +39,7 @@ class PlayController(Controller):
         super().__init__(screen, game_from(first))
         self._screen = screen
         # A look at another mode loses nothing: the game left behind waits here.
-        self._parked: dict[Mode, Game] = {}
+        self._set_aside: dict[Mode, Game] = {}
         self.own_agents = OwnAgents(screen, self, background)
         self.files = GameFiles(screen, self, settings, self._saved, self._show_saved)
 
@@ -134,17 +134,17 @@ class PlayController(Controller):
 
     def _show_saved(self, saved: SavedGame, *, reveal: bool = False) -> None:
         def show() -> None:
-            self._parked.clear()
+            self._set_aside.clear()
             self.resume(saved, reveal=reveal)
 
         self._leave_duel(show)
 
     def _enter_mode(self, mode: Mode) -> None:
         game = self._game
-        self._parked[game.setup.mode] = game
-        show = partial(self.open, parking=game.setup.mode is not Mode.DUEL)
-        if mode is not Mode.DUEL and mode in self._parked:
-            show(self._parked[mode])
+        self._set_aside[game.setup.mode] = game
+        show = partial(self.open, set_aside=game.setup.mode is not Mode.DUEL)
+        if mode is not Mode.DUEL and mode in self._set_aside:
+            show(self._set_aside[mode])
         else:
             # A resigned challenge keeps its machines to itself.
             setup = in_mode(self.known_setup or usual_setup(Mode.DUEL), mode)
