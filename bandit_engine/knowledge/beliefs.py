@@ -41,6 +41,7 @@ class Belief:
     first_remembered: int | None = None  # The round at which a sliding window starts.
     lowest_leads: bool = False  # Whether the lowest score or bar is the one to beat.
     interval_is_aside: bool = False  # Whether it is drawn only for the reader, and decides nothing.
+    is_for_visitor: bool = False  # Whether its figures are for this round's kind of visitor.
 
     def assuming(self, untrue: str) -> "Belief":
         """The belief relabelled for a world in which no interval has its stated confidence.

@@ -157,7 +157,9 @@ def explain_highest_score(
     estimate_name: str,
     forgets: bool = False,
 ) -> Explanation:
-    """Explain the choice of a tried machine, by scores that can overrule the best estimate."""
+    """Explain a choice by scores that can overrule the best estimate."""
+    if move.pulls == 0:
+        return explain_untried(move, who, formula, score_name)
     leader, voice = move.better_than_choice(estimates), move.voice
     own, highest = (
         estimates[move.choice],

@@ -181,9 +181,12 @@ class Player:
         return self._as_shown(interval_belief(seen))
 
     def _as_shown(self, belief: Belief) -> Belief:
-        if self.env.means_move:
+        world = self.env.world
+        if len(world.features) > 1 and not belief.is_for_visitor:
+            belief = belief.assuming("all visitors were alike")
+        elif self.env.means_move_within_a_kind:
             belief = belief.assuming("the means were fixed")
-        elif (world := self.env.world).regret_in_hindsight:
+        elif world.regret_in_hindsight:
             belief = belief.assuming(
                 f"the {'rows' if world.replay else 'payouts'} were random draws"
             )

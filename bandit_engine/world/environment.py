@@ -118,6 +118,15 @@ class Environment:
 
     # True means and their gaps.
 
+    @cached_property
+    def means_move_within_a_kind(self) -> bool:
+        """Whether the means ever differ between two rounds with the same kind of visitor."""
+        if self.visitors is None:
+            return self.means_move
+        _, firsts, kinds = np.unique(self.visitors, return_index=True, return_inverse=True)
+        means = self._means[self._rows]
+        return bool((means != means[firsts[kinds]]).any())
+
     def means_at(self, index: int) -> Floats:
         """The true means in that round. Past the last round, those of the last."""
         means: Floats = self._means[self._rows[min(index, self.rounds - 1)]]

@@ -1,11 +1,13 @@
 """What a policy gets without asking, whether it joins the registry or is a student's."""
 
+from dataclasses import replace
+
 import pytest
 
 from bandit_engine import new_game, read_own_policy, simulate
 from bandit_engine.policies import UCB, Greedy, Thompson
 from bandit_engine.policies.styles import COLOURS, colour_number, style_indices_of
-from tests.engine.rounds.small_worlds import OneHotLinUCB
+from tests.engine.rounds.small_worlds import OneHotLinUCB, TwoKinds
 
 STUDENT = """
 import numpy as np
@@ -40,3 +42,27 @@ def test_a_students_attributes_may_have_the_names_of_members(tmp_path, many):
     game = new_game([0, 1], [own], rounds=12, seed=1)
     game.seek(12)
     assert game.players[0].choices.sum() == 11
+
+
+def test_the_highest_score_of_an_untried_machine_explores():
+    why = new_game(TwoKinds(), [OneHotLinUCB()], seed=1).snapshot().followed.explanation
+    assert why.motive == "explores" and "is untried, but its score (1.000)" in why.sentence
+
+
+class Fading(TwoKinds):
+    def segments(self, seed, runs, rounds):
+        for number, segment in enumerate(super().segments(seed, runs, rounds), 1):
+            yield replace(segment, means=segment.means / number)
+
+
+@pytest.mark.parametrize(
+    ("world", "policy", "assumed"),
+    [
+        (TwoKinds(), OneHotLinUCB(), ""),
+        (TwoKinds(), UCB(), "all visitors were alike"),
+        (Fading(), OneHotLinUCB(), "the means were fixed"),
+    ],
+)
+def test_a_belief_among_visitors_names_only_what_it_wrongly_assumes(world, policy, assumed):
+    belief = new_game(world, [policy], rounds=30, seed=1).snapshot().followed.belief
+    assert belief.name.partition(", as if ")[2] == assumed

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.policies import Greedy
+from bandit_engine.policies.explanation import explain_highest_score
 from bandit_engine.world.adversary import Adversary
 from bandit_engine.world.keys import Key, KeySet, whole_number_from
 from bandit_engine.world.payouts import as_payout
@@ -113,6 +115,15 @@ class OneHotLinUCB(Greedy):
     def scores(self, seen, draws):
         a, b, x = seen.memory["a"], seen.memory["b"], seen.features
         return (x * b / a).sum(axis=1) + np.sqrt((x / a).sum(axis=1))
+
+    def belief(self, seen, decision):
+        upper = self.scores(seen, None)[:, 0]
+        means = (seen.features * seen.memory["b"] / seen.memory["a"]).sum(axis=1)[:, 0]
+        return Belief("Ridge", "", means, interval=(2 * means - upper, upper), is_for_visitor=True)
+
+    def explain(self, move):
+        estimates = self.belief(move.seen, None).estimates
+        return explain_highest_score(move, "LinUCB", "x", "score", estimates, "estimate")
 
     def learn(self, seen, choices, rewards, draws):
         seen.record(choices, rewards)
