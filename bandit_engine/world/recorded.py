@@ -116,7 +116,7 @@ class RecordedMachines(World):
         if not ((values == 0) | (values == 1)).all():
             least, greatest = float(values.min()), float(values.max())
             span = (0, 1) if least >= 0 and greatest <= 1 else (least, greatest)
-            payout = Amounts(span[0], span[1], _short_text(unit, "unit"), lower)
+            payout = Amounts(span[0], span[1], _short_text(unit, "unit"), lower, greatest)
         means = tuple(math.fsum(column.data) / len(column) for column in columns)
         self._fill(tuple(map(len, columns)), means, names, source, batch)
         # Wins and losses take an eighth of the room, in every task that is sent to a worker.

@@ -161,4 +161,4 @@ def time_scale(snapshot: Snapshot, *, log: bool) -> Scale:
 def _value_scale(snapshot: Snapshot, lines: list[Line], title: str, *, rising: bool) -> Scale:
     high = max(float(line.y[-1] if rising else line.y.max()) for line in lines)
     low = 0 if rising else min(float(line.y.min()) for line in lines)
-    return covering(-round_up(-low), max(min(1, snapshot.payout.units.span), round_up(high)), title)
+    return covering(-round_up(-low), max(min(1, snapshot.payout.magnitude), round_up(high)), title)

@@ -157,7 +157,16 @@ class ChartView(QWidget):
         right = max(min(names_width, area.width() * 0.34), 22)
         self._frame = area.adjusted(left, 20 if chart.marks else 9, -right, -20 - titles)
         self._x_ticks = _ticks_across(chart.x, self._frame.width())
+        self._make_room_for_end_ticks()
         self._axes.update()
+
+    def _make_room_for_end_ticks(self) -> None:
+        """Narrow the frame if a label would be cut at the edge, where −500 would read as 500."""
+        frame, area = self._frame, self._area()
+        for value, text in self._x_ticks[:1] + self._x_ticks[-1:]:
+            x = frame.left() + float(self.chart.x.place(value)) * frame.width()
+            half = text_width(text, 11) / 2 + 1
+            frame.adjust(max(half - x, 0), 0, min(area.right() - x - half, 0), 0)
 
     def _fit_canvas(self) -> None:
         self.canvas.resize(self.size())

@@ -22,6 +22,7 @@ class Amounts(Payout):
     greatest: float
     unit: str
     lower_is_better: bool = False
+    largest_recorded: float = math.inf  # Payouts within 0 to 1 keep that range, however small.
 
     def __post_init__(self) -> None:
         if self.least == self.greatest:
@@ -33,12 +34,17 @@ class Amounts(Payout):
     def units(self) -> Units:
         return Units(self.least, self.greatest - self.least, self.unit, self.lower_is_better)
 
+    @property
+    def magnitude(self) -> float:
+        is_tiny = not self.units.rescale and self.largest_recorded < 0.1
+        return self.largest_recorded if is_tiny else self.units.span
+
     def quantile(self, means: Floats, chances: Floats) -> Floats:
         raise InputError("A mean alone does not say what recorded machines pay.")
 
     def amount(self, value: float, decimals: int = 2) -> str:
         """Format an amount, with more decimals on a tiny scale and fewer for thousands."""
-        size = math.floor(math.log10(self.units.span))
+        size = math.floor(math.log10(self.magnitude))
         return figure(value, max(0, decimals - (size if size < 0 else max(size - 2, 0))))
 
     def single(self, payout: float) -> str:

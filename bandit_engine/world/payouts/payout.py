@@ -107,6 +107,11 @@ class Payout(ABC):
         """What follows its title in a list of kinds."""
         return self.summary
 
+    @property
+    def magnitude(self) -> float:
+        """Roughly how large a payout is, for choosing decimals and axes."""
+        return self.units.span
+
     def amount(self, value: float, decimals: int = 2) -> str:
         """Format a payout, or a total of payouts."""
         return figure(value, decimals)

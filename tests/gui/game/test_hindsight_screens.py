@@ -10,8 +10,10 @@ from bandit_gui.game.regret_chart import RegretOptions, game_chart
 from bandit_gui.learn.regret_stack import RegretStack
 from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.plots.histograms import regret_histogram
+from bandit_gui.plots.view import ChartView
 from tests.engine.rounds.small_worlds import MindReading
 from tests.gui import parts
+from tests.gui.sight import see
 
 OF_PSEUDO_REGRET = re.compile(r"luck|realised|\bgaps?\b|true mean|on average", re.IGNORECASE)
 HANDOVER = "oats,rye\n" + "1,0\n" * 3 + "0,1\n" * 7
@@ -71,6 +73,16 @@ def test_real_units_where_lower_is_better(launch):
     assert "Regret: the player's total minus the best single machine's" in user.all_words().replace(
         "&#x27;", "'"
     )
+
+
+def test_small_rates_keep_their_digits(replay):
+    user = replay("a,b\n0.003,0.001\n0.001,0.004\n0.001,0.004\n")
+    user.press(*"111")
+    assert (
+        "it paid 0.0090 in 3 rounds. You won 0.0050, so the regret is 0.0040." in user.all_words()
+    )
+    assert user.scores() == {"You": ("0.0050", "0.0040")}
+    assert game_chart(user.game.snapshot(), RegretOptions()).y.high < 0.01
 
 
 def test_a_duel_has_no_choices_and_luck(replay):
@@ -137,3 +149,14 @@ def test_a_histogram_counts_each_run_in_the_bar_that_holds_it(regrets):
     assert bars.heights.tolist() == [sum(low <= r < high for r in regrets) for low, high in edges]
     assert bars.heights.sum() == len(regrets)
     assert (chart.x.low, chart.x.high) == (bars.left[0], bars.right[-1])
+
+
+@pytest.mark.parametrize("ends", [(-500, 1999), (-2e6, 1.999e6)])
+def test_no_figure_of_a_histogram_is_cut_at_the_edge(application, qtbot, ends):
+    view = ChartView()
+    qtbot.addWidget(view)
+    view.resize(500, 200)
+    view.show_chart(regret_histogram("", [("UCB", 0, np.linspace(*ends, 999))]))
+    words = see(view).words
+    assert any(word.text == f"−{-ends[0]:,.0f}" for word in words)
+    assert all(word.box.left() >= 0 and word.box.right() <= 500 for word in words)
