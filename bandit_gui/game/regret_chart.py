@@ -95,7 +95,9 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
     """Add the UCB bound of the followed player, or else of the first player that has one."""
     assert snapshot.open_book is not None
     if lost := snapshot.open_book.lost_assumption:
-        return replace(chart, note=f"The theorem gives no bound here: {lost}.")
+        # An exported picture has only this note to say what its regret is against.
+        against = f"{chart.note} " if snapshot.regret_in_hindsight else ""
+        return replace(chart, note=f"{against}The theorem gives no bound here: {lost}.")
     bounds = snapshot.open_book.bounds
     order = [snapshot.followed.player, *range(len(bounds))]
     ucb_players = [

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bandit_engine.files.long_tables import Column, LongRows
+from bandit_engine.lab.measures import hindsight_fields
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshot_builder import reported_after, standings
 
@@ -11,6 +12,7 @@ def rounds_table(game: Game) -> LongRows:
     """Every played round of every player. An unreported payout leaves its cells empty."""
     names, played = np.array(game.env.names, object), game.played
     told = np.where(np.arange(played) < reported_after(game, played), 1, np.nan)
+    against = hindsight_fields(game.env.world)
     blocks: list[list[Column]] = []
     for player, standing in zip(game.players, standings(game, played), strict=True):
         won, regret = (
@@ -20,6 +22,7 @@ def rounds_table(game: Game) -> LongRows:
             regret *= told  # It is made of payouts, and would give them away.
         choices = player.choices[:played]
         figures = player.rewards[:played] * told, won * told, regret
-        blocks.append([standing.label, range(1, played + 1), choices + 1, names[choices], *figures])
+        pulls: list[Column] = [standing.label, range(1, played + 1), choices + 1, names[choices]]
+        blocks.append([*pulls, *figures, *against.values()])
     outcomes = game.env.setting.units.either(("paid", "won"), ("cost", "total cost"))
-    return LongRows(("player", "round", "machine", "name", *outcomes, "regret"), blocks)
+    return LongRows(("player", "round", "machine", "name", *outcomes, "regret", *against), blocks)

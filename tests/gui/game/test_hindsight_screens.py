@@ -125,12 +125,14 @@ def test_the_chart_holds_a_regret_that_rose_and_fell_whatever_is_switched_on():
     [line] = chart.lines
     assert line.y.tolist() == [0, 1, 2, 2, 1, 0, -1, -1] and not line.rising
     assert chart.y.low <= -1 and chart.y.high >= 2 and chart.title == "Regret so far"
+    assert "Against the best single machine" in chart.note and "no bound" in chart.note
 
 
 def test_the_rounds_table_keeps_back_the_regret_of_unreported_rounds():
     header, *rows = rounds_table(handover([1] * 6, batch=4))
     regrets = [row[header.index("regret")] for row in rows]
     np.testing.assert_equal(regrets, [1, 2, 3, 2, np.nan, np.nan])
+    assert (header[-1], rows[0][-1]) == ("regret_against", "best single machine in hindsight")
 
 
 def test_the_stack_says_that_there_are_no_gaps(launch):
