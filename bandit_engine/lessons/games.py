@@ -10,6 +10,7 @@ from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Thompson
+from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode
 
@@ -51,10 +52,10 @@ def restarted_game(game: Game, scene: GameScene) -> Game:
     return Game(replace(scene.setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1)))
 
 
-def with_posterior(snapshot: Snapshot) -> Snapshot:
+def with_posterior(snapshot: Snapshot, player: Player) -> Snapshot:
     """The snapshot with Thompson's belief: a posterior of the pulls, from a uniform prior."""
     seen, policy = snapshot.followed, Thompson()
     posterior = BetaPosterior(policy.a + seen.totals, policy.b + seen.pulls - seen.totals)
     prior = policy.belief(policy.start(Setting(len(seen.pulls), snapshot.rounds)), None)
     belief = replace(prior, estimates=posterior.mean, posterior=posterior, score_name="")
-    return replace(snapshot, followed=replace(seen, belief=belief))
+    return replace(snapshot, followed=replace(seen, belief=player.as_shown(belief)))

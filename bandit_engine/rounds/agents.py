@@ -142,7 +142,7 @@ class Agent(Player):
         return Move(seen, decision, choice)
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
-        return self._as_shown(self.policy.belief(seen, move.decision if move else None))
+        return self.as_shown(self.policy.belief(seen, move.decision if move else None))
 
     def _chose_by_dice(self, index: int) -> bool:
         edited = index < self.edits.inherited or index in self.edits.forced

@@ -178,9 +178,10 @@ class Player:
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         """The player's estimate of each machine's mean, in the payouts' real units."""
-        return self._as_shown(interval_belief(seen))
+        return self.as_shown(interval_belief(seen))
 
-    def _as_shown(self, belief: Belief) -> Belief:
+    def as_shown(self, belief: Belief) -> Belief:
+        """The belief in real units, labelled with any assumption that is false in this world."""
         world = self.env.world
         if len(world.features) > 1 and not belief.is_for_visitor:
             belief = belief.assuming("all visitors were alike")

@@ -61,7 +61,7 @@ class Posterior(Tool):
     """A tool that shows a person's game with each machine's posterior."""
 
     def view(self, snapshot: Snapshot, player: Player) -> Snapshot:
-        return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot)
+        return snapshot if snapshot.followed_standing.policy else with_posterior(snapshot, player)
 
 
 class GameStage(Stage):

@@ -234,7 +234,7 @@ def test_thompson_the_posterior_counts_wins_and_losses():
     game = Game(scene("thompson", "by hand").setup)
     catch_up(game, 30)
     wins = game.players[0].rewards[:30:3].sum()
-    posterior = with_posterior(game.snapshot()).followed.belief.posterior
+    posterior = with_posterior(game.snapshot(), game.players[0]).followed.belief.posterior
     assert (posterior.a[0], posterior.b[0]) == (1 + wins, 11 - wins)
 
 

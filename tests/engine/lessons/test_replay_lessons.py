@@ -6,7 +6,7 @@ import zlib
 
 from bandit_engine.lessons import read_lesson
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.games import opening_game
+from bandit_engine.lessons.games import opening_game, with_posterior
 from bandit_engine.lessons.states import ExperimentState, GameState
 
 PAYOUTS = base64.b64encode(zlib.compress(struct.pack("<8d", 1, 0, 0, 0, 0, 1, 1, 1))).decode()
@@ -53,3 +53,10 @@ def test_the_share_of_significant_tests_is_unknown_and_holds_no_task_up(tmp_path
     assert figures.value("regret.1") is not None
     assert step.task.done.filled(figures.text).plain == "… of 2"
     assert step.task.is_met(figures.value) and step.task.awaited == ["runs"]
+
+
+def test_a_students_posterior_says_what_it_assumes(tmp_path):
+    for replay, caveat in (("true", ", as if the rows were random draws"), ("false", "")):
+        game = opening_game(step_of(tmp_path, GAME, ["round >= 4"], "", replay).scene)
+        belief = with_posterior(game.snapshot(), game.players[0]).followed.belief
+        assert belief.name == f"Beta posterior{caveat}"
