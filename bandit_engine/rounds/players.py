@@ -178,12 +178,16 @@ class Player:
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         """The player's estimate of each machine's mean, in the payouts' real units."""
-        return self._as_shown(interval_belief(seen))
+        return self.as_shown(interval_belief(seen))
 
-    def _as_shown(self, belief: Belief) -> Belief:
-        if self.env.means_move:
+    def as_shown(self, belief: Belief) -> Belief:
+        """The belief in real units, labelled with any assumption that is false in this world."""
+        world = self.env.world
+        if len(world.features) > 1 and not belief.is_for_visitor:
+            belief = belief.assuming("all visitors were alike")
+        elif self.env.means_move_within_a_kind:
             belief = belief.assuming("the means were fixed")
-        elif (world := self.env.world).regret_in_hindsight:
+        elif world.regret_in_hindsight:
             belief = belief.assuming(
                 f"the {'rows' if world.replay else 'payouts'} were random draws"
             )
