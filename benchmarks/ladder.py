@@ -1,16 +1,12 @@
-"""The tables in docs/arcade.md: modelled players on the ladder, and the coach's rates.
+"""The table in docs/arcade.md: modelled players on the ladder.
 
 python benchmarks/ladder.py [MATCHES]
 """
 
 import sys
-import time
-from collections import Counter
 
 import numpy as np
 
-from bandit_engine.arcade import closest_policy
-from bandit_engine.arcade.coach import RemarkKind, remarks
 from bandit_engine.arcade.ladder import RUNGS, expected_wins_lost, match
 from bandit_engine.arcade.record import STREAK_NEEDED, MatchOutcome
 from bandit_engine.base.arrays import Floats, Ints
@@ -18,12 +14,9 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.world.machines import Machines
-from bandit_engine.world.payouts import PAYOUTS, as_payout
+from bandit_engine.world.payouts import as_payout
 
 MODELS = ("careful", "flitting", "clinging")
-_WANDERERS = ("epsilon_greedy:epsilon=0.3", "epsilon_greedy:epsilon=1,initial=0")
-GOOD = ("thompson", "kl_ucb", "ucb", "bayes_ucb", "bayes_optimal")
-OTHERS = (*MODELS, "even_split", "greedy", *_WANDERERS)
 
 
 def deal(means: Floats, rounds: int, payout: str = "bernoulli", seed: int = 1) -> Floats:
@@ -90,28 +83,6 @@ def kept_up(player: str, count: int) -> tuple[float, float]:
     return kept.mean(), kept.reshape(-1, STREAK_NEEDED).all(axis=1).mean()
 
 
-def false_blame(payout: str, games: int, seed: int) -> dict[str, int]:
-    """In how many of 4 × `games` games each good policy was blamed."""
-    rng, blamed = np.random.default_rng(seed), Counter[str]()
-    for machines, rounds in ((3, 20), (5, 50), (2, 100), (10, 300)):
-        dealt = deal(rng.random((machines, games)), rounds, payout, seed + 1)
-        for player in GOOD[:-1]:
-            if player != "kl_ucb" or payout != "gaussian":
-                blamed[player] += coached(player, dealt, payout)["blame"]
-    return dict(blamed)
-
-
-def coached(player: str, dealt: Floats, payout: str = "bernoulli") -> Counter[str]:
-    """In how many games each kind of remark, each likeness and any blame came up."""
-    setting, (choices, payouts) = setting_of(dealt, payout), play(player, dealt, payout)
-    found: Counter[str] = Counter()
-    for game in zip(choices.T, payouts.T, strict=True):
-        made = remarks(setting, *game)
-        found.update({r.text[21:-1] if r.kind is RemarkKind.LIKENESS else r.kind for r in made})
-        found["blame"] += any(r.kind.blames or closest_policy.RANDOM in r.text for r in made)
-    return found
-
-
 def main(count: int) -> None:
     print("Won / lost, and the average lead:", *MODELS)
     for rung, row in zip(RUNGS, leads(count), strict=True):
@@ -122,25 +93,6 @@ def main(count: int) -> None:
     for player in (*MODELS, "bayes_ucb"):
         once, thrice = kept_up(player, count)
         print(f"{player} kept up in {once:.0%} of matches, and in {thrice:.0%} of first tries")
-    games, rng = count // 10, np.random.default_rng(4)
-    deals = {"the ladder": ladder_deal(0, games)}
-    for machines, rounds in ((3, 20), (2, 100), (10, 300)):
-        deals[f"{machines} × {rounds}"] = deal(rng.random((machines, games)), rounds)
-    for title, dealt in deals.items():
-        print(f"\nRemarks in {games} games on {title}")
-        for player in (*GOOD, *OTHERS):
-            if player != "bayes_optimal" or dealt.shape[1] == 2:
-                found = sorted(coached(player, dealt).items())
-                print(f"  {player}:", ", ".join(f"{kind.split(',')[0]} {n}" for kind, n in found))
-    for payout in PAYOUTS:
-        print(f"Blamed in {4 * games} games, {payout}:", false_blame(payout, games, seed=2027))
-    for machines, rounds in ((5, 1000), (50, 1000), (50, 100_000)):
-        pulls, start = (
-            (rng.integers(machines, size=rounds), rng.random(rounds).round()),
-            time.process_time(),
-        )
-        remarks(Setting(machines, rounds), *pulls)
-        print(f"{machines} × {rounds:,}: {(time.process_time() - start) * 1000:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ class CoachPanel(Card):
         super().__init__()
         self.setAccessibleName("Coach")
         self._remarks: Sequence[Remark] = ()
-        self.nothing = label("Nothing stands out in this game.", "muted", wrap=True)
+        self.nothing = label("There is too little play to remark on.", "muted", wrap=True)
         self.links = [Button("", partial(self._choose, n)) for n in range(MOST_REMARKS)]
         self.texts: list[QLabel] = [label(wrap=True) for _ in self.links]
         grid = QGridLayout()

@@ -96,7 +96,7 @@ def test_the_review_tells_what_each_pull_added():
 
 def test_the_coach_does_not_blame_a_look_at_a_machine_that_may_have_changed():
     game = played([0, 1] * 50, [[1] * 50 + [0] * 50, [0] * 50 + [1] * 50])
-    assert {remark.kind for remark in coach(game)} <= {RemarkKind.LIKENESS}
+    assert {remark.kind for remark in coach(game)} == {RemarkKind.DESCRIPTION}
 
 
 def figures_of(game):

@@ -214,7 +214,7 @@ def test_the_coach_counts_failures():
     for n in range(40):
         game.pull(n % 2)
     said = coach(game)[0].text
-    assert re.search(r"machine 2 \((\d+) failures in \1 pulls\) over machine 1 \(0 failures", said)
+    assert re.search(r"which added \S+ failures. Here machine 1 \(0 failures in", said)
 
 
 def test_a_saved_game_keeps_its_direction():

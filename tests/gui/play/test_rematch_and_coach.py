@@ -87,9 +87,16 @@ def test_the_coach_speaks_at_the_end_and_links_to_its_round(launch, mode):
     assert not coach.isVisible()
     user.press("1")
     assert coach.isVisible() and coach.texts[0].text().startswith("You never tried")
+    assert coach.basis.isVisible()
     user.click(coach.links[0])
     linked = int(coach.links[0].text().split()[1])
     assert coach.isVisible() and user.round_text == f"Round {linked - 1} of 30"
+
+
+def test_the_coach_claims_no_basis_for_a_game_that_it_only_describes(launch):
+    user = launch("--mode practice --rounds 10 --means 0.1 0.1 0.1 0.1 0.1 0.1")
+    user.press(*"1" * 10)
+    assert user.play.coach.texts[0].isVisible() and not user.play.coach.basis.isVisible()
 
 
 def test_a_trial_ends_in_sober_words(launch):

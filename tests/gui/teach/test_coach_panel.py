@@ -11,7 +11,7 @@ def test_each_remark_is_a_link_to_its_round_by_key_and_by_mouse(application, qtb
     chosen = []
     panel.round_chosen.connect(chosen.append)
     remarks = (
-        Remark(RemarkKind.GAVE_UP, 7, "You gave up on <b>A</b>."),
+        Remark(RemarkKind.STAYED, 7, "You gave up on <b>A</b>."),
         Remark(RemarkKind.PRAISE, 31, "Good."),
     )
     panel.show_remarks(remarks, STORIES["headlines"])
