@@ -46,8 +46,8 @@ class Habits:
             return []  # It was given up, and the hard part may have been still to come.
         faults = self._faults()
         praise = self._fine_pull() if is_finished and self._total <= _SOUND_GAME else None
-        # The end of the exploring is worth a line only where the exploring was the fault.
-        explored = faults[0].kind is RemarkKind.EXPLORED_TOO_MUCH
+        # The end of the exploring is worth a line only where that was the one fault.
+        explored = [fault.kind for fault in faults] == [RemarkKind.EXPLORED_TOO_MUCH]
         return [*faults, praise, did.settled() if explored else None, did.likeness()]
 
     def _faults(self) -> list[Remark]:

@@ -10,7 +10,7 @@ from bandit_gui.teach.coach import CoachPanel
 from bandit_gui.widgets.labels import label
 
 # These means need not have been drawn as perfect play assumes, and the true ones are on show.
-_BASIS = "Judged by what you had seen, as if any chance had been equally likely."
+_BASIS = "Judged by what you saw, with any chance equally likely."
 
 
 class GameCoach(CoachPanel):
