@@ -93,7 +93,8 @@ class Habits:
         return was_put_off
 
     def _fault(self, kind: RemarkKind, costs: Floats) -> Remark:
-        did, words, index = self._did, self._words, int(costs.argmax())
+        did, words, turn = self._did, self._words, self._turning_point
+        index = turn if turn is not None and costs[turn] else int(costs.argmax())
         cost, better = self._gave_away(costs.sum()), did.with_record(self._better[index], index)
         here = f"{better} was the better choice"
         match kind:

@@ -86,7 +86,7 @@ def test_one_habit_is_named_with_all_that_it_cost(choices, patterns, opening, en
     _, given_away = plainly(choices, [next(piles[choice]) for choice in choices], 2)
     first = scripted(choices, *patterns)[0]
     assert first.text.startswith(opening) and ending in first.text and first.kind.blames
-    assert first.round == given_away.argmax() + 1
+    assert first.round == turning_point(given_away) + 1
     cost = given_away.sum()
     assert f"gave away {cost:.{1 if cost >= 1 else 2}f} wins" in first.text
 
