@@ -30,7 +30,7 @@ def why_better(
     to_come = voice.pulls(position.left - 1, "more")
     is_less_tried = position.pulls[better] < position.pulls[other]
     if now > ROUNDING:
-        if later < -ROUNDING:
+        if later < -ROUNDING and not is_less_tried:
             teach = f"What {voice.name(other)} could teach {tense('does', 'did')} not make up"
             return f"{chances} {teach} for that in {to_come}."
         if position.left == 1:
@@ -48,8 +48,9 @@ def why_better(
     if now + later < 2 * _SLIGHT:
         makes_up = f"{tense('makes', 'made')} up for it"
         return f"{chances} But {teaches}. Over {to_come}, that only just {makes_up}."
+    gains = voice.setting.units.either(f"{is_} worth", tense("saves", "saved"))
     return (
-        f"{chances} But {teaches}. Over {to_come} that {is_} worth {amount(later, voice)}, "
+        f"{chances} But {teaches}. Over {to_come} that {gains} {amount(later, voice)}, "
         f"for a price of {_figure(-now)}."
     )
 
@@ -57,15 +58,12 @@ def why_better(
 def about_chances(voice: Voice) -> str:
     """Where the chances in `why_better` come from."""
     win, pull = voice.setting.words.win, voice.setting.words.pull
-    return (
-        f"Chances are estimates. They start at 50% and move with the record: 1 {win} in 1 {pull} "
-        "makes 67%, since one result proves little."
-    )
+    return f"Chances are guesses that start at 50%, so 1 {win} in 1 {pull} makes 67%, not 100%."
 
 
-def amount(wins: float, voice: Voice) -> str:
-    """Such as "0.25 clicks". An amount above 0 never reads as 0."""
-    return f"{_figure(wins)} {voice.setting.words.win}s"
+def amount(wins: float, voice: Voice, kind: str = "") -> str:
+    """Such as "0.25 clicks" or "0.25 more clicks". An amount above 0 never reads as 0."""
+    return " ".join(filter(None, (_figure(wins), kind, f"{voice.setting.words.win}s")))
 
 
 def _figure(wins: float) -> str:

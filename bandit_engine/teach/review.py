@@ -12,30 +12,15 @@ from bandit_engine.processes.tracking import report
 from bandit_engine.teach.coin_chances import chances_over_coins
 from bandit_engine.teach.prediction import thompson_chances
 from bandit_engine.world.environment import Environment
-from bandit_engine.world.run_regret import added_regrets
-
-MOST_STRETCHES = 3
-_SHORTEST_STRETCH = 3
-
-
-@dataclass(frozen=True)
-class CostlyStretch:
-    """Consecutive rounds that added much to the regret."""
-
-    first: int  # Round numbers, both included.
-    last: int
-    regret: float
 
 
 @dataclass(frozen=True)
 class Review:
-    """For each round, the person's choice, its cost, and what UCB and Thompson would have done."""
+    """For each round, the person's choice, and what UCB and Thompson would have done."""
 
     choices: Ints
-    costs: Floats  # What each pull added to the regret. In hindsight, that may be negative.
     ucb_choices: tuple[tuple[int, ...], ...]  # All of its tied machines.
     thompson_chances: Floats  # Rounds × machines.
-    stretches: tuple[CostlyStretch, ...]  # The costliest first.
 
 
 def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
@@ -61,24 +46,5 @@ def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
         if index < reported:
             thompson.learn(seen, choices[index : index + 1], payouts[index : index + 1], draws)
         report(1)
-    costs = added_regrets(env, choices, rewards)
     by_round = tuple(ucb_choices[index] for index in known.tolist())
-    return Review(choices, costs, by_round, chances[known], costliest_stretches(costs))
-
-
-def costliest_stretches(costs: Floats) -> tuple[CostlyStretch, ...]:
-    """The costliest runs of rounds: up to three, not overlapping, each within a tenth of the game.
-
-    In a short game, one may still have three rounds.
-    """
-    length = min(len(costs), max(_SHORTEST_STRETCH, len(costs) // 10))
-    if not length:
-        return ()
-    sums = np.convolve(costs, np.ones(length), "valid").round(9)
-    found: list[CostlyStretch] = []
-    while len(found) < MOST_STRETCHES and sums.max() > 0:
-        start = int(sums.argmax())
-        costly = start + np.flatnonzero(costs[start : start + length])
-        found.append(CostlyStretch(int(costly[0]) + 1, int(costly[-1]) + 1, float(sums[start])))
-        sums[max(0, start - length + 1) : start + length] = 0
-    return tuple(found)
+    return Review(choices, by_round, chances[known])

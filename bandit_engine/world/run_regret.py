@@ -43,17 +43,6 @@ class RunRegret:
             self.rounds = end
 
 
-def added_regrets(env: Environment, choices: Ints, payouts: Floats) -> Floats:
-    """What each of a person's pulls added to the regret: its gap, unless regret is in hindsight."""
-    if not env.world.regret_in_hindsight:
-        return env.costs(choices)
-    regret = RunRegret(env)
-    regret.extend(choices, payouts, (env.adversary(choices) or env).payout_table)
-    added = np.diff(regret.curve[: len(choices) + 1])
-    added[np.abs(added) <= env.setting.units.rounding * len(choices)] = 0
-    return added
-
-
 def with_edited_payouts(table: Floats, choices: Ints, payouts: Floats) -> Floats:
     """A copy of the table in which an edited payout replaces the one that was offered."""
     edited = table.copy()

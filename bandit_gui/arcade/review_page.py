@@ -1,74 +1,57 @@
-"""The person's pulls in an ended warm-up or match, round by round."""
+"""The review of an ended warm-up or match, and a second try at it."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import Signal
 
-from bandit_engine.base.wording import counted
-from bandit_engine.play.snapshots import Snapshot
-from bandit_gui.arcade.bank import MachineBank
-from bandit_gui.arcade.heading import PageHeading
 from bandit_gui.arcade.page import ArcadePage
-from bandit_gui.arcade.stepper import RoundStepper
-from bandit_gui.game.tool import NO_TOOL
 from bandit_gui.play.controller import PlayController
+from bandit_gui.teach.review_views import GradesView, SecondTryView
 from bandit_gui.widgets.buttons import Button
-from bandit_gui.widgets.commands import Command, Group
-from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.layouts import STRETCH, column
-from bandit_gui.widgets.look import scaled
-from bandit_gui.widgets.notice import announce
-from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.commands import Command, Group, bind_keys
+from bandit_gui.widgets.layouts import column
 
 
 class ReviewPage(ArcadePage):
-    """The person's pulls in an ended warm-up or match, round by round."""
+    """Shows either the graded game or a second try."""
 
     closed = Signal()
 
     def __init__(self, controller: PlayController) -> None:
         super().__init__()
-        self._controller = controller
-        self.heading, self.bank = PageHeading(), MachineBank(lambda _: None)
-        self.speech = FittedLabel(18, lines=3)
-        self.speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.speech.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.stepper = RoundStepper(controller)
-        buttons = [Button("Back to the result", self.closed.emit, "primary", "Key: Esc")]
-        for button in buttons:
-            button.setObjectName("large")
-        parts = self.heading, self.speech, self.bank, self.stepper
-        ways = Wrapping(STRETCH, *buttons, STRETCH)
-        self.set_body(column(STRETCH, *parts, ways, STRETCH, shares=(1, 0, 0, 1000)), 1100)
-        self.set_commands(
-            Command(Group.ROUNDS, "Step", ("Right", "PgDown"), controller.step),
-            Command(Group.ROUNDS, "Step back", ("Left", "PgUp"), controller.step_back),
-        )
-        controller.changed.connect(self._show_snapshot)
-
-    def fit(self) -> None:
-        super().fit()
-        self.bank.setMaximumHeight(max(scaled(470), self.width() // 4))
-        self.heading.fit(self.width())
+        to_result = Button("Back to the result", self.closed.emit, tip="Key: Esc")
+        to_review = Button("Back to the review", self._show_grades, tip="Key: Esc")
+        self.grades = GradesView(controller, to_result)
+        self.second_try = SecondTryView(controller, to_review)
+        self.set_body(column(self.grades, self.second_try), 1160)
+        self.second_try.hide()
+        self.grades.try_wanted.connect(self._try_again)
+        self.second_try.closed.connect(self._show_grades)
+        is_graded = self.grades.isVisible
+        steps = [
+            Command(Group.ROUNDS, "Step", ("Right", "PgDown"), lambda: self._step(1), is_graded),
+            Command(Group.ROUNDS, "Step back", ("Left", "PgUp"), lambda: self._step(-1), is_graded),
+        ]
+        bind_keys(self, steps)
+        self.commands = (*steps, *self.grades.commands)
 
     def open(self, round_number: int | None = None) -> None:
-        """Show what was known in that round, counted from 1."""
-        self._controller.follow(0)
-        self._controller.seek((round_number or 1) - 1)
-        self.stepper.rounds.setFocus()
+        """Show what was known in that round, counted from 1, or else at the turning point."""
+        self._show_grades()
+        if round_number is None:
+            self.grades.go_to_turning_point()
+        else:
+            self.grades.go_to(round_number - 1)
 
-    def _show_snapshot(self, snapshot: Snapshot) -> None:
-        controller = self._controller
-        if self.isHidden() or controller.tool is not NO_TOOL or not controller.is_arcade_game:
-            return
-        now, wins = snapshot.round, counted(round(snapshot.followed_standing.winnings), "win")
-        where, speech = "The end", f"That made {wins} from {counted(now, 'coin')}."
-        if now < snapshot.last_round:
-            where = f"Round {now + 1} of {snapshot.rounds}"
-            speech = " ".join(each.text for each in controller.remarks() if each.round == now + 1)
-            speech = speech or f"You pulled machine {snapshot.followed.choices[now] + 1} next."
-        self.heading.say("What you knew then", where)
-        self.bank.show_snapshot(snapshot, (), over=True)
-        self.stepper.show_snapshot(snapshot)
-        if speech != self.speech.text():
-            self.speech.setText(speech)
-            announce(self, speech)
+    def _step(self, rounds: int) -> None:
+        """With no reels, which would hold back the next grade."""
+        self.grades.graph.setValue(self.grades.graph.value() + rounds)
+
+    def _show_grades(self) -> None:
+        self.second_try.end()
+        self.second_try.hide()
+        self.grades.show()
+        self.grades.graph.setFocus()
+
+    def _try_again(self, kept: int) -> None:
+        self.grades.hide()
+        self.second_try.show()
+        self.second_try.begin(kept)

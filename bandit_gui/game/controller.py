@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, Signal
 
 from bandit_engine.arcade.coach import Remark, coach
+from bandit_engine.arcade.game_review import GameReview, review_game, second_try, why_no_review
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
@@ -54,6 +55,8 @@ class Controller(Navigator):
         self._solve_ahead = SolveAhead(self)
         self._remarks_key: object = None  # The log and the state that `_remarks` are about.
         self._remarks: tuple[Remark, ...] = ()
+        self._reviewed: object = None  # The same for `_review`.
+        self._review: GameReview | None = None
         self._histories = WeakKeyDictionary[Game, UndoStack[GameVersion]]()
         self._histories[game] = UndoStack(_MOST_UNDOS)
 
@@ -179,8 +182,24 @@ class Controller(Navigator):
     def duel_result(self) -> DuelResult:
         return duel_result(self._game)
 
+    def why_no_review(self) -> str:
+        """Why the person's pulls have no grades, as a clause. Empty if they have."""
+        return why_no_review(self._game)
+
+    def game_review(self) -> GameReview:
+        """The grades of the person's pulls. An InputError says why there are none."""
+        game = self._game
+        state = game.person, game.last_round, self.why_no_review()
+        if self._review is None or state != self._reviewed:
+            self._review, self._reviewed = review_game(game), state
+        return self._review
+
+    def second_try(self, parent: QObject, kept: int) -> "Controller":
+        """The controller of a practice game that begins with so many of the person's pulls."""
+        return Controller(parent, second_try(self._game, kept))
+
     def review_work(self) -> Callable[[], Review]:
-        """A function that computes the review of the person's moves, for a worker to run."""
+        """A function for a worker, which sets the person's moves beside those of two policies."""
         if self._game.hidden:
             raise InputError("The duel has not ended.")
         person, rounds = self._game.players[0], self._game.last_round

@@ -45,7 +45,7 @@ def play(user):
     user.press(*"2" * 29)
     for page in ("Result", "Review", "Replay"):
         user.click(page)
-        if page == "Review":
+        if page == "Review" and user.play.review.table.isVisible():
             user.wait_until(lambda: len(user.play.review.table.rows) > 30)
         yield page.lower()
 

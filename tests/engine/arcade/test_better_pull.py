@@ -46,6 +46,8 @@ def claims(records, left, first, second, lower):
     more, number = f"{left - 1} more pulls?", r"(under 0\.01|[\d.]+)"
     but = rf"But {b} is (untried|less tried), so it has more to teach"
 
+    gains = "saves" if lower else "is worth"
+
     def is_newer(how):
         return extra > 0 and tried < other_tried and (how == "untried") == (tried == 0)
 
@@ -66,7 +68,7 @@ def claims(records, left, first, second, lower):
         f"{but}, with {more} to use that": lambda how: is_newer(how) and price == 0,
         but: lambda how: is_newer(how) and price > 0,
         f"Over {more}, that only just makes up for it": lambda: 0 < extra - price < 0.01,
-        f"Over {more} that is worth {number} {win}s, for a price of {number}": lambda x, y: (
+        f"Over {more} that {gains} {number} {win}s, for a price of {number}": lambda x, y: (
             x != y and reads_as(x, extra) and reads_as(y, price)
         ),
     }

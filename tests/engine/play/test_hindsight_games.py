@@ -12,7 +12,6 @@ from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.states import GameState
 from bandit_engine.play.duel import comparison_regrets, duel_result
 from bandit_engine.saved_games import read_game
-from bandit_engine.teach.review import review
 from tests.engine.rounds.small_worlds import MindReading, TwoKinds
 
 SAMPLES = Path(__file__).parents[2] / "data/formats"
@@ -82,16 +81,6 @@ def test_a_resigned_duel_is_judged_on_the_rounds_that_were_played():
     assert result.best_expected is None
     assert [row.score.regret + row.winnings for row in result.standings] == [1, 1]
     assert set(comparison_regrets(result.jobs[0], 3).tolist()) == {0, 1}
-
-
-def test_the_review_tells_what_each_pull_added():
-    person = played([1, 0, 0, 1, 1, 1, 0, 0, 1, 1]).person
-    done = review(person.env, person.choices, person.rewards)
-    assert done.costs.tolist() == [1, 0, 0, -1, -1, -1, 1, 1, 0, 0]
-    assert [(each.first, each.last, each.regret) for each in done.stretches] == [
-        (7, 8, 2),
-        (1, 1, 1),
-    ]
 
 
 def test_the_coach_does_not_blame_a_look_at_a_machine_that_may_have_changed():

@@ -13,7 +13,7 @@ from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.proof import Proof, Tag
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import PredictionQuestion
-from bandit_engine.teach.review import CostlyStretch, costliest_stretches, review
+from bandit_engine.teach.review import review
 from bandit_engine.world.environment import Environment
 
 PAYOUTS = ["bernoulli", "beta", "gaussian"]
@@ -202,12 +202,6 @@ def test_the_review_knows_only_the_persons_past():
     )
     assert done.ucb_choices == ((0, 1), (1,), (1,))
     assert done.thompson_chances[:, 0] == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-3)
-
-
-def test_the_costliest_stretches():
-    costs = np.zeros(50)
-    costs[10:14], costs[40] = 0.5, 0.3
-    assert costliest_stretches(costs) == (CostlyStretch(11, 14, 2), CostlyStretch(41, 41, 0.3))
 
 
 @pytest.mark.parametrize("payout", PAYOUTS)

@@ -42,7 +42,7 @@ def test_it_needs_no_word_that_a_beginner_lacks(launch, pulls):
     user.press(pulls[19])
     words += every_word(user)
     user.click(table.coach.links[0])
-    assert user.window.arcade.review.speech.text().startswith(table.coach.texts[0].text())
+    assert user.window.arcade.review.grades.verdict.text().startswith(table.coach.links[0].text())
     assert not JARGON.search(words + every_word(user))
 
 

@@ -40,9 +40,10 @@ def test_the_result_marks_your_regret_among_the_opponents(launch):
 
 
 def test_the_review_shows_thompsons_chance_of_each_pull(launch):
-    user, good, bad = duel(launch, 8)
+    user, good, bad = duel(launch, 101)  # Too long to be graded.
     keys = good + bad + good + good + bad + bad + good + bad
     user.press(*keys)
+    user.play.controller.resign()
     user.click("Review")
     table = parts.review_table(user, len(keys))
     picture, model = see(table.viewport()), table.model()

@@ -104,15 +104,17 @@ def test_lowering_alpha_gives_a_failure_to_jump_to(launch, rounds):
 
 
 def test_the_review_goes_to_the_clicked_round(launch):
-    user = launch("--mode duel --means 0 1 --rounds 12")
+    user = launch("--mode duel --means 0 1 --rounds 101")
     best = user.game.env.means_at(0).tolist().index(1)
     good, bad = str(best + 1), str(2 - best)
     user.press(*good * 5, *bad * 3, *good * 4)
+    user.play.controller.resign()
     user.click("Review")
     table = user.play.review.table
     user.wait_until(lambda: len(table.rows) == 13)
-    assert user.find("A: rounds 6 to 8, regret 3.00")
+    assert "perfect play is solved only up to" in user.all_words(user.play.review)
+    assert not user.play.review.grades.graph.isVisible()
     # After five wins of one machine, the untried other is best with chance 1/7.
-    assert table.rows[6] == ("6 A", bad, bad, "14%", f"{good} (86%)", "1.00")
+    assert table.rows[6] == ("6", bad, bad, "14%", f"{good} (86%)")
     user.click_item(table, 6)
-    assert user.round_text == "Round 6 of 12" and table.isVisible()
+    assert user.round_text == "Round 6 of 101" and table.isVisible()
