@@ -1,66 +1,207 @@
 """An opponent's reason for its next pull, in its own voice and with no formula."""
 
-from bandit_engine.arcade.ladder import Rung
-from bandit_engine.base.wording import counted
-from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies.explanation import Motive
+import math
 
-# For a machine that it has not tried, for the best record so far, and for any other.
-_REASONS = {
-    "ucb": (
-        "I have not tried {machine} yet. It could be wonderful!",
-        "{Machine} has my best record, {record}, and my highest hopes too.",
-        "{Leader} has the better record. But {machine} has had only {pulls}, so it could still "
-        "be wonderful!",
-    ),
-    "thompson": (
-        "I guessed at every machine's chance. My guess for {machine}, untried, came out highest.",
-        "I guessed at every machine's chance, going by its record. {Machine}, with {record}, "
-        "came out highest.",
-        "{Leader} has the better record, but this time my guess for {machine}, with {record}, "
-        "came out highest.",
-    ),
-    "bayes_ucb": (
-        "{Machine} has had no hearing yet, and it might be the best.",
-        "{Machine} has the best record, {record}, and no other can fairly hope for more.",
-        "{Leader} has the better record, but {machine}, with {record}, might yet be better.",
-    ),
-    "bayes_optimal": (
-        "I have worked out every future. None is better than trying {machine} now.",
-        "I have worked out every future. None is better than {machine}, with {record}.",
-        "{Leader} has the better record, but I have worked out every future. None is better "
-        "than {machine}, with {record}.",
-    ),
+from bandit_engine.arcade.reasoning import Habit, Reasoning
+from bandit_engine.base.wording import (
+    counted,
+    decimals_to_tell_apart,
+    figure,
+    listed,
+    percentage,
+)
+from bandit_engine.policies.decision import TIE
+
+# The built-in lesson that teaches each habit, or the idea that it rests on.
+LESSONS = {
+    Habit.CHANCE: "explore",
+    Habit.TRIALS: "testing",
+    Habit.HOPE: "ucb",
+    Habit.WHIMS: "greedy",
+    Habit.GUESSES: "thompson",
+    Habit.BEST_CASE: "confidence",
+    Habit.PLAN: "perfect",
+}
+_CAPTIONS = {
+    Habit.HOPE: "hopes for",
+    Habit.WHIMS: "record",
+    Habit.GUESSES: "guesses",
+    Habit.BEST_CASE: "best case",
+    Habit.RECORDS: "record",
 }
 
 
-def thought(rung: Rung, snapshot: Snapshot) -> str:
-    """The opponent's reason for its next pull. The snapshot must follow it, before the end."""
-    seen = snapshot.followed
-    assert seen.next_choice is not None and seen.explanation is not None
-    choice, averages = seen.next_choice, seen.totals / seen.pulls.clip(1)
-    case = 0 if not seen.pulls[choice] else 1 if averages[choice] == averages.max() else 2
-    exploits = seen.explanation.motive is Motive.EXPLOITS
-    match rung.id:
-        case "random":
-            reason = "Eyes shut, and round I spin… {machine}!"
-        case "explore_then_commit" if exploits:
-            reason = "No machine did better in my trials than {machine}. I am staying with it."
-        case "explore_then_commit":
-            reason = "Every machine gets the same trial, however it goes. It is {machine}'s turn."
-        case "epsilon_greedy" if not case:
-            reason = "I sniff at everything once, and {machine} is next."
-        case "epsilon_greedy" if exploits:
-            reason = "{Machine} is my favourite, with {record}."
-        case "epsilon_greedy":
-            reason = "Never mind the records. This time I fancy {machine}."
-        case _:
-            reason = _REASONS[rung.id][case]
-    pulls = counted(int(seen.pulls[choice]), "pull")
-    return reason.format(
+def thought(reasoning: Reasoning) -> str:
+    """What the opponent says. The last machine that it names is the one that it pulls."""
+    choice, leader = reasoning.choice, reasoning.passed_over
+    if choice is None:
+        wins, coins = int(reasoning.wins.sum()), reasoning.round - 1
+        return f"That made {counted(wins, 'win')} from {counted(coins, 'coin')}."
+    pulls = counted(int(reasoning.pulls[choice]), "pull")
+    record = f"{counted(int(reasoning.wins[choice]), 'win')} in {pulls}"
+    tied = [str(machine + 1) for machine in reasoning.highest]
+    return _wording(reasoning, choice).format(
         machine=f"machine {choice + 1}",
         Machine=f"Machine {choice + 1}",
-        Leader=f"Machine {averages.argmax() + 1}",
+        Leader="" if leader is None else f"Machine {leader + 1}",
+        tied=f"machines {listed(tied)}" if tied else "",
         pulls=pulls,
-        record=f"{counted(round(seen.totals[choice]), 'win')} in {pulls}",
+        record=record if reasoning.pulls[choice] else "no pulls yet",
     )
+
+
+def captions(reasoning: Reasoning) -> list[list[str]]:
+    """For each machine, its score in words, from the longest wording to the shortest."""
+    scores, habit = reasoning.scores.tolist(), reasoning.habit
+    # A close rival must not look like a tie.
+    finite = sorted({round(100 * score, 8) for score in scores if math.isfinite(score)})
+    decimals = decimals_to_tell_apart(finite[-2:], 0, 4)
+
+    def caption(score: float) -> list[str]:
+        if math.isnan(score):
+            return ["no record", "none"]
+        if math.isinf(score):
+            return ["hopes for anything", "no limit"]
+        if habit is Habit.CHANCE:
+            return [f"picked 1 time in {len(scores)}", f"1 in {len(scores)}"]
+        if habit is Habit.TRIALS:
+            return [f"{counted(round(score), 'win')} on trial", counted(round(score), "win")]
+        if habit is Habit.PLAN:
+            worth = figure(score, decimals + 2)
+            return [f"worth {worth} wins", f"{worth} wins", worth]
+        return [f"{_CAPTIONS[habit]} {percentage(score, decimals)}", percentage(score, decimals)]
+
+    whim = reasoning.choice if reasoning.is_whim else None
+    return [
+        ["on a whim", "whim"] if machine == whim else caption(score)
+        for machine, score in enumerate(scores)
+    ]
+
+
+def description(reasoning: Reasoning) -> str:
+    """The picture in words, for a screen reader."""
+    lines = []
+    for machine, (caption, *_) in enumerate(captions(reasoning)):
+        notes = [caption]
+        if reasoning.bases is not None and math.isfinite(base := reasoning.bases[machine]):
+            extra = reasoning.scores[machine] - base
+            notes.append(
+                f"a record of {percentage(base)} and hope of {percentage(extra)}"
+                if reasoning.habit is Habit.HOPE
+                else f"{figure(base)} now and {figure(extra)} for what it teaches"
+            )
+        if reasoning.posterior:
+            low, high = (reasoning.posterior.quantile(level)[machine] for level in (0.05, 0.95))
+            notes.append(f"probably between {percentage(low)} and {percentage(high)}")
+        if reasoning.trial:
+            done = min(reasoning.pulls[machine], reasoning.trial)
+            notes.append(f"{done} of {counted(reasoning.trial, 'trial pull')} made")
+        if machine in favourites(reasoning):
+            notes.append("a favourite")
+        if machine == reasoning.choice:
+            notes.append("chosen for good" if reasoning.is_committed else "chosen")
+        lines.append(f"Machine {machine + 1}: {', '.join(notes)}.")
+    return " ".join(lines)
+
+
+def favourites(reasoning: Reasoning) -> list[int]:
+    """The Cat has none until it has tried every machine."""
+    return reasoning.highest if reasoning.habit is Habit.WHIMS and reasoning.pulls.all() else []
+
+
+def _wording(reasoning: Reasoning, choice: int) -> str:
+    is_tie, is_untried = len(reasoning.highest) > 1, not reasoning.pulls[choice]
+    passes_over = reasoning.passed_over is not None
+    match reasoning.habit:
+        case Habit.CHANCE:
+            return "Records? I never look. Eyes shut, and round I spin… {machine}!"
+        case Habit.TRIALS:
+            return _of_trials(reasoning)
+        case Habit.WHIMS:
+            return _of_whims(reasoning, choice)
+        case Habit.PLAN:
+            return _of_plan(reasoning, choice)
+
+        case Habit.HOPE if is_untried:
+            return "I have not tried {machine} yet, so my hope has no limit. It could be wonderful!"
+        case Habit.HOPE if is_tie:
+            return "With my hope on top, {tied} stand equally high. I pick {machine} at random!"
+        case Habit.HOPE if passes_over:
+            return (
+                "{Leader} has the better record. But {machine} has had only {pulls}, so I have "
+                "more hope for it, and that lifts it to the top!"
+            )
+        case Habit.HOPE:
+            return "No record beats {machine}'s {record}, and with hope on top it stands highest!"
+
+        case Habit.GUESSES if passes_over:
+            return (
+                "{Leader} has the better record, but I go by guesses. This time my guess for "
+                "{machine}, with {record}, came out highest."
+            )
+        case Habit.GUESSES:
+            return (
+                "I guess each machine's chance afresh, going by its record. My guess for "
+                "{machine}, with {record}, came out highest."
+            )
+
+        case _ if reasoning.round == 1:
+            return (
+                "I start with no hope at all, and allow more each round. So {tied} are level, and "
+                "I pick {machine} at random."
+            )
+        case _ if is_tie:
+            return "In fairness, {tied} share the highest best case. I pick {machine} at random."
+        case _ if passes_over:
+            return (
+                "{Leader} has the better record. But in fairness {machine}, with {record}, might "
+                "yet be better: it has the highest best case."
+            )
+        case _:
+            return (
+                "I ask how good each machine might fairly be. {Machine}, with {record}, has the "
+                "highest best case."
+            )
+
+
+def _of_trials(reasoning: Reasoning) -> str:
+    if not reasoning.is_committed:
+        each = counted(reasoning.trial, "pull")
+        return f"Every machine gets a trial of {each}, however it goes. It is {{machine}}'s turn."
+    if reasoning.round > reasoning.trial * len(reasoning.pulls) + 1:
+        if reasoning.passed_over is None:
+            return "Only the trials count, and they are over. I am staying with {machine}."
+        return "{Leader} has the better record now. No matter! I am staying with {machine}."
+    if len(reasoning.highest) > 1:
+        return "The trials are over, and {tied} won most. I pick {machine} at random, for good."
+    return "The trials are over, and {machine} won most. I shall never pull another."
+
+
+def _of_whims(reasoning: Reasoning, choice: int) -> str:
+    if not reasoning.pulls[choice]:
+        return "I sniff at everything once, and {machine} is next."
+    if reasoning.is_whim and choice in reasoning.highest:
+        return "A whim! Any machine will do. It lands on {machine}, which I liked anyway."
+    if reasoning.is_whim:
+        return "{Leader} has the better record, but I have a whim! Any machine will do: {machine}."
+    if len(reasoning.highest) > 1:
+        return "No whim this time. My favourites are {tied}, and I pick {machine} at random."
+    return "No whim this time. {Machine} is my favourite, with the best record: {record}."
+
+
+def _of_plan(reasoning: Reasoning, choice: int) -> str:
+    assert reasoning.bases is not None
+    opening = "I have worked out every future."
+    if reasoning.left == 1:
+        opening = "This is my last coin, so learning cannot pay."
+    if len(reasoning.highest) > 1:
+        return f"{opening} A pull is worth the same on {{tied}}, so I pick {{machine}} at random."
+    others = reasoning.bases.copy()
+    others[choice] = -1
+    rival, lead = f"Machine {others.argmax() + 1}", reasoning.bases[choice] - others.max()
+    if lead < -TIE:
+        return f"{rival} is likelier to win now. But what {{machine}} teaches me outweighs that."
+    if lead <= TIE:
+        return f"{rival} is just as likely to win now, but {{machine}} teaches me more."
+    ending = "" if reasoning.left == 1 else ", and no other teaches enough to make up for that"
+    return f"{opening} {{Machine}} is likeliest to win now{ending}."

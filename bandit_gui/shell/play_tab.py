@@ -1,6 +1,7 @@
 """The Play tab has two faces over one game: the simple view, and all the controls."""
 
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject
@@ -94,7 +95,8 @@ class PlayTab(QObject):
 
     def _escape(self) -> None:
         coaches = self._play.coach, self._play.result.coach
-        if self._is_simple() and self._window.arcade.is_looking_back:
+        in_arcade = self._is_simple() and self._window.arcade.isVisible()
+        if in_arcade and self._window.arcade.is_looking_back:
             self._window.arcade.leave_look_back()
         elif any(coach.is_looking_back for coach in coaches):
             self._play.controller.seek_end()
@@ -140,6 +142,10 @@ class PlayTab(QObject):
 
         self._window.learn.open_file(built_in_lessons()[name])
         self._window.show_screen("learn")
+        if self._window.arcade.is_looking_back:
+            back = partial(self._window.show_screen, "arcade")
+            notice = Notice("Your match is waiting.", "Back to the match", back, seconds=3600)
+            tell(self._play, notice)
 
     def _note_new_game(self) -> None:
         self._is_new_game = True
