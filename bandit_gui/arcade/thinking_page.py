@@ -52,7 +52,7 @@ class ThinkingPage(ArcadePage):
         heading = row(self.face, words, spacing=16, shares=(0, 1))
         rounds = row(self.where, self.stepper, spacing=0, shares=(0, 1))
         parts = heading, self.bank, rounds, Wrapping(STRETCH, *buttons, STRETCH)
-        self.set_body(column(STRETCH, *parts, STRETCH, shares=(1, 0, 1000)), 1100)
+        self.set_body(column(STRETCH, *parts, STRETCH, shares=(1, 0, 1000)), 1220)
         self.set_commands(
             Command(Group.ROUNDS, "Step", ("Right", "PgDown"), controller.step),
             Command(Group.ROUNDS, "Step back", ("Left", "PgUp"), controller.step_back),

@@ -31,11 +31,13 @@ def draw_bar(painter: QPainter, bar: QRectF, solid: float, ink: str) -> None:
     painter.restore()
 
 
-def draw_slot(painter: QPainter, box: QRectF, won: bool | None, ink: str) -> None:
+def draw_slot(
+    painter: QPainter, box: QRectF, won: bool | None, ink: str, *, is_next: bool = False
+) -> None:
     """One pull of a trial: a win, a loss, or None while it is still to come."""
     radius = min(6, box.height() / 3)
     if won is None:
-        painter.setPen(pen(theme().disabled, 1.2, Qt.PenStyle.DashLine))
+        painter.setPen(pen(ink, 2) if is_next else pen(theme().disabled, 1.2, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box, radius, radius)
         return

@@ -257,7 +257,8 @@ class ThoughtPicture(Canvas):
             box.setBottom(self._y(slot))
             gap = min(2, box.height() / 8)
             won = bool(slot < wins) if slot < reasoning.pulls[machine] else None
-            marks.draw_slot(painter, box.adjusted(0, gap, 0, -gap), won, ink)
+            is_next = machine == reasoning.choice and slot == reasoning.pulls[machine]
+            marks.draw_slot(painter, box.adjusted(0, gap, 0, -gap), won, ink, is_next=is_next)
 
     def _paint_die(
         self, painter: QPainter, reasoning: Reasoning, machine: int, shape: Floats

@@ -57,13 +57,20 @@ def captions(reasoning: Reasoning) -> list[list[str]]:
     finite = sorted({round(100 * score, 8) for score in scores if math.isfinite(score)})
     decimals = decimals_to_tell_apart(finite[-2:], 0, 4)
 
-    def caption(score: float) -> list[str]:
+    def caption(machine: int, score: float) -> list[str]:
+        if machine == reasoning.choice and reasoning.is_whim:
+            return ["on a whim", "whim"]
+        if machine == reasoning.choice and math.isnan(score):
+            return ["a first sniff", "sniff"]
         if math.isnan(score):
             return ["no record", "none"]
         if math.isinf(score):
             return ["hopes for anything", "no limit"]
         if habit is Habit.CHANCE:
-            return [f"picked 1 time in {len(scores)}", f"1 in {len(scores)}"]
+            return [f"1 in {len(scores)} to be picked", f"1 in {len(scores)}"]
+        if habit is Habit.TRIALS and not reasoning.is_committed:
+            made = f"{reasoning.pulls[machine]} of {reasoning.trial}"
+            return [f"tried {made}", made]
         if habit is Habit.TRIALS:
             return [f"{counted(round(score), 'win')} on trial", counted(round(score), "win")]
         if habit is Habit.PLAN:
@@ -71,11 +78,7 @@ def captions(reasoning: Reasoning) -> list[list[str]]:
             return [f"worth {worth} wins", f"{worth} wins", worth]
         return [f"{_CAPTIONS[habit]} {percentage(score, decimals)}", percentage(score, decimals)]
 
-    whim = reasoning.choice if reasoning.is_whim else None
-    return [
-        ["on a whim", "whim"] if machine == whim else caption(score)
-        for machine, score in enumerate(scores)
-    ]
+    return [caption(machine, score) for machine, score in enumerate(scores)]
 
 
 def description(reasoning: Reasoning) -> str:
@@ -93,9 +96,8 @@ def description(reasoning: Reasoning) -> str:
         if reasoning.posterior:
             low, high = (reasoning.posterior.quantile(level)[machine] for level in (0.05, 0.95))
             notes.append(f"probably between {percentage(low)} and {percentage(high)}")
-        if reasoning.trial:
-            done = min(reasoning.pulls[machine], reasoning.trial)
-            notes.append(f"{done} of {counted(reasoning.trial, 'trial pull')} made")
+        if reasoning.trial and not reasoning.is_committed:
+            notes.append(counted(int(reasoning.wins[machine]), "win"))
         if machine in favourites(reasoning):
             notes.append("a favourite")
         if machine == reasoning.choice:

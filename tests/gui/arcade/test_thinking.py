@@ -225,7 +225,7 @@ def test_the_mule_fills_its_slots_and_then_locks_in(launch):
         user.play.controller.seek(now)
         drawn = Drawing(user, mule)
         for machine in range(count):
-            ink = drawn.ink(machine)[:, round(0.65 * drawn.pitch)]
+            ink = drawn.ink(machine)[:, round(0.62 * drawn.pitch)]
             fills = np.array([ink[round(drawn.y(slot + 0.5))] for slot in range(slots)])
             wins, made = int(drawn.known.scores[machine]), min(drawn.known.pulls[machine], slots)
             expected = [2] * wins + [1] * (made - wins) + [0] * (slots - made)
@@ -240,7 +240,7 @@ def test_the_dice_are_alike_and_one_has_come_up(launch):
     drawn = Drawing(user, RUNG["random"])
     count = len(drawn.xs)
     for machine in range(count):
-        assert drawn.caption(machine) == f"picked 1 time in {count}"
+        assert drawn.caption(machine) == f"1 in {count} to be picked"
         ink = drawn.ink(machine) > 95
         (top, bottom), (left, right) = extent(ink.any(axis=1)), extent(ink.any(axis=0))
         assert (ink[top:bottom, left:right].mean() > 0.5) == (machine == drawn.known.choice)
