@@ -61,7 +61,10 @@ class Drawing:
         """The tops of the solid part and of the whole, at this share of the column's width."""
         ink = self.ink(machine)[:, round((0.5 + across) * (self.pitch - 8))]
         floor = self.y(0)
-        return [min(stretches(ink > least, 4), default=[floor])[0] for least in (95, 30)]
+        return [
+            next((top for top, end in stretches(ink > least, 4) if end > floor - 3), floor)
+            for least in (95, 30)
+        ]
 
     def caption(self, machine):
         words = self.picture.words
