@@ -20,7 +20,7 @@ LESSONS = {
     Habit.WHIMS: "greedy",
     Habit.GUESSES: "thompson",
     Habit.BEST_CASE: "confidence",
-    Habit.PLAN: "perfect",
+    Habit.PLAN: "explore",
 }
 _CAPTIONS = {
     Habit.HOPE: "hopes for",
