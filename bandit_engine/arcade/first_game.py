@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bandit_engine.arcade.sets import LEVEL, was_never_tested, wins_in_words
 from bandit_engine.base import limits
-from bandit_engine.base.wording import counted, exact
+from bandit_engine.base.wording import counted, exact, rounded
 from bandit_engine.play.game import Game
+from bandit_engine.play.grades import grade_of
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.streams import Purpose, splitmix, stream
@@ -19,12 +21,9 @@ _CHANCES = ((0.7, 0.8), (0.4, 0.5), (0.1, 0.2))
 
 @dataclass(frozen=True)
 class Ending:
-    """The summary of a first game. The wins are `best_average` − `cost` + `luck`."""
+    """The summary of a first game."""
 
     chances: tuple[float, ...]
-    best_average: float
-    cost: float
-    luck: float
     headline: str
     sentences: tuple[str, str, str]  # The true chances, the choices, and luck.
 
@@ -37,30 +36,25 @@ def first_game(seed: int) -> Setup:
 
 def ending(game: Game) -> Ending:
     """The summary of a `first_game`, as far as it has been played."""
-    person, coins, chances = game.players[0], game.last_round, game.env.means_at(0).tolist()
-    best = int(np.argmax(chances))
-    wins, elsewhere = int(person.winnings[coins]), int((person.choices[:coins] != best).sum())
-    best_average, cost = round(coins * chances[best], 1), round(float(person.regret[coins]), 1)
-    luck = round(wins - best_average + cost, 1)
-    truth = (
-        f"Machine {best + 1} was the best: it wins {chances[best]:.0%} of the time. Putting every "
-        f"coin in it would bring {_wins(best_average)} on average."
-    )
-    choices = "You put every coin in it, so your choices cost you nothing."
-    if elsewhere:
-        choices = (
-            f"You put {counted(elsewhere, 'coin')} elsewhere, which costs {_wins(cost)} on average."
-        )
-    if np.unique(person.choices[:coins]).size > 1:
-        choices += " Some of that is the price of finding out."
-    fortune = "Luck made no difference this time."
+    person, coins, chances = game.players[0], game.last_round, game.env.means_at(0)
+    best, pulled, wins = int(chances.argmax()), person.choices[:coins], int(person.winnings[coins])
+    given_away = rounded(float(grade_of(person, coins).given_away.sum()), 1)
+    tried_one = np.unique(pulled).size == 1
+    truth = f"Machine {best + 1} was the best: it wins {chances[best]:.0%} of the time."
+    if tried_one and pulled[0] == best:
+        truth += " You tried no other, so finding it was luck."
+    # Perfect play takes every chance as equally likely, which is all that a newcomer can do.
+    stranger = "For someone who knew nothing about these machines"
+    choices = f"{stranger}, better choices were worth about {wins_in_words(given_away)} more."
+    if was_never_tested(pulled, given_away):
+        choices = "Your first machine kept paying, so you never had a hard choice to make."
+    elif given_away <= LEVEL:
+        choices = f"{stranger}, you chose about as well as anyone could."
+    usual = rounded(float(chances[pulled].sum()), 1)
+    luck = rounded(wins - usual, 1)
+    fortune = "luck made no difference"
     if luck:
-        fortune = (
-            f"Good luck added {_wins(luck)}." if luck > 0 else f"Bad luck took {_wins(-luck)}."
-        )
+        fortune = f"good luck added {exact(luck)}" if luck > 0 else f"bad luck took {exact(-luck)}"
+    fortune = f"The same pulls bring {wins_in_words(usual)} on average, so {fortune}."
     headline = f"{counted(wins, 'win')} from {counted(coins, 'coin')}"
-    return Ending(tuple(chances), best_average, cost, luck, headline, (truth, choices, fortune))
-
-
-def _wins(amount: float) -> str:
-    return "1 win" if amount == 1 else f"{exact(amount)} wins"
+    return Ending(tuple(chances.tolist()), headline, (truth, choices, fortune))

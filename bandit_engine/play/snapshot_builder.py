@@ -10,7 +10,6 @@ import numpy as np
 from bandit_engine.base.arrays import read_only
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.snapshots import (
-    REPORT_EVERY,
     HindsightTruth,
     MeansHistory,
     OpenBook,
@@ -19,6 +18,7 @@ from bandit_engine.play.snapshots import (
     Standing,
     Truth,
     Viewpoint,
+    report_every,
 )
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.styles import style_indices_of
@@ -96,7 +96,7 @@ def standings(game: ReadableGame, rounds: int) -> tuple[Standing, ...]:
         if isinstance(player, Agent):
             title, label = player.policy.title, _label(player, [row.label for row in rows])
             short_label = title if titles.count(title) == 1 and not player.edits.earlier else label
-            stride = REPORT_EVERY if game.hidden else 1
+            stride = report_every(game.setup.rounds) if game.hidden else 1
         curve = player.winnings[: reported + 1 : stride]
         # A view would keep the rounds in between within reach.
         curve = read_only(curve.copy() if game.hidden else curve)

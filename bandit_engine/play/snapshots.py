@@ -15,8 +15,10 @@ from bandit_engine.setups import Mode
 from bandit_engine.theory import UCBBound
 from bandit_engine.world.payouts import Payout
 
-# In a duel, opponents' totals are shown only this often, which hides their single payouts.
-REPORT_EVERY = 10
+
+def report_every(rounds: int) -> int:
+    """A duel shows opponents' totals only this often, which hides their single payouts."""
+    return 5 if rounds <= 30 else 10
 
 
 @dataclass(frozen=True)

@@ -41,10 +41,7 @@ class Purse(Canvas):
         pitch, centres = _packed(self._coins, area, 40)
         for number, centre in enumerate(centres):
             if number < self._left:
-                draw_dot(painter, centre, 0.44 * pitch, GOLD, _COIN_RIM)
-                draw_dot(painter, centre, 0.3 * pitch, _COIN_RIM)
-                painter.setBrush(_COIN_STAR)
-                painter.drawPolygon(polygon(centre, [0.26 * pitch, 0.11 * pitch] * 5))
+                draw_coin(painter, centre, pitch)
             else:
                 draw_dot(painter, centre, 0.42 * pitch, theme().well, theme().grid)
 
@@ -65,7 +62,7 @@ class PullMarks(Canvas):
 
     def show_chance(self, machine: int, chance: float | None, is_best: bool) -> None:
         self._chance, self._is_best = chance, is_best
-        told = "" if chance is None else f"Machine {machine + 1} really wins {chance:.0%}"
+        told = "" if chance is None else f"Machine {machine + 1} really wins {_in_percent(chance)}"
         self.setAccessibleName(told)
         self.update()
 
@@ -77,24 +74,41 @@ class PullMarks(Canvas):
         pitch, _ = _packed(self._longest, area, 22)
         _, centres = _packed(len(self._wins), area, pitch)
         for won, centre in zip(self._wins, centres, strict=True):
-            if won:
-                draw_dot(painter, centre, 0.43 * pitch, theme().success)
-                painter.setPen(pen(theme().card, 0.11 * pitch))
-                painter.drawPolyline([centre + QPointF(*step) * 0.43 * pitch for step in _TICK])
-            else:
-                draw_dot(painter, centre, 0.36 * pitch, theme().card, theme().muted)
+            (draw_win if won else draw_loss)(painter, centre, pitch)
 
     def _paint_chance(self, painter: QPainter, area: QRectF, chance: float) -> None:
         colours = theme()
         ink = colours.gold if self._is_best else colours.muted
         line = QRectF(area.left(), area.top(), area.width(), 20)
-        wordings = [f"{opening}{chance:.0%}" for opening in ("really wins ", "wins ", "")]
+        wordings = [f"{opening}{_in_percent(chance)}" for opening in ("really wins ", "wins ", "")]
         text = first_that_fits(wordings, area.width() - 4, 15)
         draw_text(painter, line, text, ink if self._is_best else colours.text, 15, bold=True)
         bar = QRectF(area.left(), area.top() + 24, area.width(), 8)
         fill_box(painter, bar, colours.grid, 4)
         bar.setWidth(bar.width() * chance)
         fill_box(painter, bar, ink, 4)
+
+
+def draw_coin(painter: QPainter, centre: QPointF, pitch: float) -> None:
+    draw_dot(painter, centre, 0.44 * pitch, GOLD, _COIN_RIM)
+    draw_dot(painter, centre, 0.3 * pitch, _COIN_RIM)
+    painter.setBrush(_COIN_STAR)
+    painter.drawPolygon(polygon(centre, [0.26 * pitch, 0.11 * pitch] * 5))
+
+
+def draw_win(painter: QPainter, centre: QPointF, pitch: float) -> None:
+    draw_dot(painter, centre, 0.43 * pitch, theme().success)
+    painter.setPen(pen(theme().card, 0.11 * pitch))
+    painter.drawPolyline([centre + QPointF(*step) * 0.43 * pitch for step in _TICK])
+
+
+def draw_loss(painter: QPainter, centre: QPointF, pitch: float) -> None:
+    draw_dot(painter, centre, 0.36 * pitch, theme().card, theme().muted)
+
+
+def _in_percent(chance: float) -> str:
+    """Never 0% or 100%, which a single pull could contradict."""
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _packed(count: int, area: QRectF, largest: float) -> tuple[float, list[QPointF]]:

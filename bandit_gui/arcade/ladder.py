@@ -8,14 +8,16 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from bandit_engine.arcade.ladder import RUNGS, Rung
-from bandit_engine.arcade.record import LadderRecord, WinsAndLosses
+from bandit_engine.arcade.record import LadderRecord
+from bandit_engine.arcade.sets import SET_LENGTH, SetState
 from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import ArcadePage, set_role
-from bandit_gui.arcade.verdict import real_name, record_line
+from bandit_gui.arcade.verdict import earlier_line, real_name, record_line
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import label
-from bandit_gui.widgets.layouts import STRETCH, column, row
-from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
+from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 
 class Ladder(ArcadePage):
@@ -26,16 +28,21 @@ class Ladder(ArcadePage):
         self.rows = [RungRow(rung, play) for rung in RUNGS]
         self.suggested = self.rows[0].play
         title = label("Choose an opponent", "hero", wrap=True, centred=True)
-        about = "Each follows a real rule for choosing. They get harder as you go."
+        about = (
+            "Each follows a real rule for choosing, and they get harder as you go. "
+            f"To beat one, play better than it over a set of {SET_LENGTH} matches."
+        )
         about_them = label(about, "body", wrap=True, centred=True)
         head = column(title, about_them, spacing=2, margins=(0, 0, 0, 8))
-        self.set_body(column(STRETCH, head, *self.rows, STRETCH, spacing=6), 820)
+        self.set_body(column(STRETCH, head, *self.rows, STRETCH, spacing=6), 1040)
 
     def show_record(self, record: LadderRecord, in_play: Rung | None) -> None:
-        unbeaten = next((rung for rung in RUNGS if not record.tally(rung).wins), RUNGS[-1])
-        self.suggested = self.rows[RUNGS.index(in_play or unbeaten)].play
+        begun = [rung for rung in RUNGS if record.unfinished(rung) or record.open_set(rung).matches]
+        unbeaten = [rung for rung in RUNGS if not record.is_beaten(rung)]
+        next_up = in_play or [*begun, *unbeaten, RUNGS[-1]][0]
+        self.suggested = self.rows[RUNGS.index(next_up)].play
         for rung, line in zip(RUNGS, self.rows, strict=True):
-            line.show_tally(record.tally(rung), rung == in_play, line.play is self.suggested)
+            line.show_record(record, rung == in_play or rung in begun, rung == next_up)
 
 
 class RungRow(QFrame):
@@ -48,13 +55,15 @@ class RungRow(QFrame):
         self._rung = rung
         self.face = Face(54)
         self.beaten = label("✓ Kept up" if rung.is_perfect else "✓ Beaten", "earned")
-        self.record = label(role="muted", wrap=True)
+        self.record, self.old_record = (label(role="muted", wrap=True) for _ in range(2))
         self.play = Button("", partial(play, rung))
         name = label(f"{RUNGS.index(rung) + 1}. {rung.name}", "heading")
         names = Wrapping(name, label(real_name(rung), "muted"), self.beaten, STRETCH, spacing=10)
         character = label(rung.character, wrap=True)
-        words = column(STRETCH, names, character, self.record, STRETCH, spacing=1)
-        parts = self.face, words, self.play
+        size = label(f"{rung.machines} machines, {rung.rounds} coins", "muted")
+        who = boxed(column(STRETCH, names, character, size, STRETCH, spacing=1))
+        self._records = boxed(column(STRETCH, self.record, self.old_record, STRETCH, spacing=1))
+        parts = self.face, Stacking(who, self._records, below=600, shares=(1, 1)), self.play
         self.setLayout(row(*parts, spacing=12, margins=(10, 4, 12, 4), shares=(0, 1)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -64,12 +73,20 @@ class RungRow(QFrame):
         ):
             self.play.click()
 
-    def show_tally(self, tally: WinsAndLosses, in_play: bool, suggested: bool) -> None:
-        self.face.show_rung(self._rung, -round(tally.lead))
-        self.beaten.setVisible(tally.meets_the_goal(self._rung))
-        self.record.setText(record_line(tally, self._rung))
-        self.record.setVisible(tally.played > 0)
-        self.play.setText("Continue" if in_play else "Play")
+    def show_record(self, record: LadderRecord, is_begun: bool, suggested: bool) -> None:
+        rung = self._rung
+        is_beaten, earlier = record.is_beaten(rung), record.under_earlier_rules(rung)
+        has_won = any(each.state is SetState.LOST for each in record.sets(rung))
+        self.face.show_rung(rung, -1 if is_beaten else has_won)
+        self.beaten.setVisible(is_beaten)
+        self.record.setText(record_line(record, rung))
+        self.old_record.setText(earlier_line(earlier, rung) if earlier else "")
+        for line in (self.record, self.old_record):
+            line.setVisible(bool(line.text()))
+        self._records.setVisible(bool(self.record.text() or earlier))
+        self.play.setText("Continue" if is_begun else "Play")
+        self.play.setMinimumWidth(scaled(88))  # So that the records line up.
         self.play.setAccessibleName(f"{self.play.text()} against {self._rung.name}")
-        self.play.setAccessibleDescription(f"{self._rung.character} {self.record.text()}")
+        told = rung.character, self.record.text(), self.old_record.text()
+        self.play.setAccessibleDescription(" ".join(filter(None, told)))
         set_role(self.play, "primary" if suggested else "")

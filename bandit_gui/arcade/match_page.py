@@ -1,30 +1,35 @@
 """The warm-up or a match: its play and its ending."""
 
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.arcade.coach import RemarkKind
 from bandit_engine.arcade.first_game import GOAL, Ending
 from bandit_engine.arcade.ladder import RUNGS, Rung
 from bandit_engine.arcade.record import LadderRecord
+from bandit_engine.arcade.sets import MatchSet, SetState
 from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.arcade import verdict
 from bandit_gui.arcade.bank import MachineBank
+from bandit_gui.arcade.celebration import Confetti, Prize, Triumph
 from bandit_gui.arcade.coins import Purse
+from bandit_gui.arcade.ending import EndingPanel
 from bandit_gui.arcade.heading import PageHeading
-from bandit_gui.arcade.page import ArcadePage, set_role
+from bandit_gui.arcade.page import ArcadePage
+from bandit_gui.arcade.pour import COLD_AFTER, Pour, settled_machine
+from bandit_gui.arcade.race import Race
+from bandit_gui.arcade.set_board import SetBoard
 from bandit_gui.game.tool import NO_TOOL
 from bandit_gui.play.arcade_games import MatchResult
 from bandit_gui.play.controller import PlayController
-from bandit_gui.teach.coach import CoachPanel
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.labels import FittedLabel, label
-from bandit_gui.widgets.layouts import STRETCH, boxed, column
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.reflow import Stacking, Wrapping
@@ -43,30 +48,44 @@ class MatchPage(ArcadePage):
         self._controller, self._record = controller, record
         self._is_started = False  # Whether it shows the open game.
         self.rung: Rung | None = None
-        self._has_ended = False
+        self._has_ended = self._saw_it_played = False
 
         self.heading = heading = PageHeading()
         self.face, self.title, self.subtitle = heading.face, heading.title, heading.subtitle
-        self.speech = FittedLabel(18, lines=3)
+        self.prize, self.board = Prize(), SetBoard()
+        self.speech = FittedLabel(17, lines=2)
         self.speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speech.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.bank = MachineBank(self.pull)
-        self.count = label(role="title", wrap=True, centred=True)
-        self.purse = Purse()
-        parts = heading, self.speech, self.bank
-        self._hand = boxed(column(self.count, self.purse))
-        below = self._hand, self._build_ending()
-        body = column(STRETCH, *parts, *below, STRETCH, shares=(1, 0, 0, 1000))
-        self.set_body(body, 1100)
+        self.count = label(role="title", centred=True)
+        self.purse, self.race = Purse(), Race()
+        self.pour = Pour(self, controller)
+        stops = f"They stop if it loses {COLD_AFTER} in a row. Any machine's key stops them too."
+        self.the_rest = Button("", self.pour.toggle, tip=stops)
+        in_hand = Wrapping(STRETCH, self.count, self.the_rest, STRETCH, spacing=16)
+        self._hand = boxed(column(in_hand, self.purse, self.race))
+        self.ending = ending = EndingPanel()
+        self.coach, self.again, self.onward = ending.coach, ending.again, ending.onward
+        self.review, self.thinking, self.lesson = ending.review, ending.thinking, ending.lesson
+        top = Stacking(row(heading, self.prize, shares=(1,)), self.board, below=700, shares=(1,))
+        parts = top, self.speech, self.bank, self._hand, ending
+        self.set_body(column(STRETCH, *parts, STRETCH, shares=(1, 0, 0, 1000)), 1100)
+        self.confetti = Confetti(self)
+
         game = partial(Command, Group.GAME)
         pull = partial(game, in_menu=False, help_title="Pull a machine")
         self.set_commands(
             *(pull(f"Pull machine {n}", (str(n),), partial(self.pull, n - 1)) for n in range(1, 6)),
+            game("Put in the rest", ("A",), self.pour.toggle, self.race.isVisible, in_menu=False),
             game("Play again", ("R",), self.again.click, self.again.isVisible),
             game("Next opponent", ("N",), self.onward.click, self.onward.isVisible),
             game("Review", ("V",), self.review.click, self.review.isVisible),
             game("How did it think?", ("H",), self.thinking.click, self.thinking.isVisible),
         )
+        self.coach.round_chosen.connect(self.review_wanted.emit)
+        self.review.clicked.connect(lambda: self.review_wanted.emit(None))
+        self.thinking.clicked.connect(lambda: self.thinking_wanted.emit())
+        self.pour.changed.connect(lambda: self._show_snapshot(controller.snapshot))
         controller.opened.connect(self.leave)
         controller.changed.connect(self._show_snapshot)
         controller.spin.began.connect(self._spend_coin)
@@ -89,7 +108,8 @@ class MatchPage(ArcadePage):
 
     def start(self) -> None:
         """Show the controller's game, which is a warm-up or a match."""
-        self._is_started, self.rung, self._has_ended = True, self._controller.rung, False
+        self._is_started, self.rung = True, self._controller.rung
+        self._has_ended = self._saw_it_played = False
         self.resume()
 
     def resume(self) -> None:
@@ -101,42 +121,22 @@ class MatchPage(ArcadePage):
 
     def leave(self) -> None:
         self._is_started = False
+        self.confetti.clear()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pour.halt()
+        self.confetti.clear()
 
     def pull(self, machine: int) -> None:
         self._controller.settle()
+        self.pour.halt()
         if not self.is_over:
             self._controller.pull(machine)
-
-    def _build_ending(self) -> QWidget:
-        self.reasons = [label(role="body", wrap=True) for _ in range(3)]
-        self.tally = label(role="muted", wrap=True)
-        self.coach = CoachPanel()
-        # Or its advice to try a machine looks foolish beside that machine's true chance.
-        self._caveat = label("The coach goes only by what you had seen then.", "muted", wrap=True)
-        remarks = cast(QBoxLayout, self.coach.layout())
-        remarks.addWidget(self._caveat)
-        remarks.addStretch(1)
-        self.coach.round_chosen.connect(self.review_wanted.emit)
-        heading = label("Choices and luck", "heading")
-        told = column(
-            heading, *self.reasons, self.tally, STRETCH, spacing=6, margins=self.coach.MARGINS
-        )
-        both = Stacking(told, self.coach, below=600, shares=(1, 1), spacing=0)
-        self.again, self.onward = Button(""), Button("")
-        self.thinking = Button("How did it think?", self.thinking_wanted.emit, tip="Key: H")
-        self.review = Button("Review", partial(self.review_wanted.emit, None), tip="Key: V")
-        self.lesson = Button("Take the first lesson")
-        buttons = self.again, self.onward, self.review, self.thinking, self.lesson
-        for button in buttons:
-            button.setObjectName("large")
-        self.onward.setToolTip("Key: N")
-        self.ending = boxed(column(both, Wrapping(STRETCH, *buttons, STRETCH), spacing=2))
-        return self.ending
 
     def _spend_coin(self, machine: int, outcome: Snapshot) -> None:
         if self._is_started:
             self.bank.start_reels(machine, outcome)
-            self._show_hand(outcome.round)
+            self._show_hand(outcome)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
         # A teaching tool is used with the full controls, and leaves parts of a snapshot out.
@@ -148,7 +148,7 @@ class MatchPage(ArcadePage):
             return  # Another page is looking back.
         result = (controller.match_result() or controller.warm_up_result()) if over else None
         self.bank.show_snapshot(snapshot, result.chances if result else (), over=over)
-        self._show_hand(snapshot.round)
+        self._show_hand(snapshot)
         if result:
             self._show_ending(result)
         else:
@@ -157,64 +157,77 @@ class MatchPage(ArcadePage):
         self._hand.setVisible(not over)
         self.ending.setVisible(over)
 
-    def _show_hand(self, spent: int) -> None:
+    def _show_hand(self, latest: Snapshot) -> None:
+        """Spend the coins of the `latest` snapshot, but tell no payout whose reels still turn."""
         snapshot = self._controller.snapshot
-        left, wins = snapshot.rounds - spent, round(snapshot.standings[_YOU].winnings)
-        self.purse.show_coins(left, snapshot.rounds)
-        self.count.setText(f"{counted(left, 'coin')} left  ·  {counted(wins, 'win')}")
+        left, wins = snapshot.rounds - latest.round, round(snapshot.standings[_YOU].winnings)
+        self.purse.setVisible(self.rung is None)
+        self.race.setVisible(self.rung is not None)
+        # As tall as the offer, or the machines would jump under the pointer when it comes.
+        self.count.setMinimumHeight(self.the_rest.sizeHint().height())
+        if not self.rung:
+            self.the_rest.hide()
+            self.purse.show_coins(left, snapshot.rounds)
+            self.count.setText(f"{counted(left, 'coin')} left  ·  {counted(wins, 'win')}")
+            return
+        self.count.setText(f"{counted(left, 'coin')} left")
+        self.race.show_race(snapshot, self.rung, latest.round)
+        machine, is_pouring = settled_machine(latest), self.pour.isActive()
+        if machine is not None:
+            offer = f"Put the rest in machine {machine + 1}"
+            self.the_rest.setText(f"{'Stop the coins' if is_pouring else offer} (A)")
+        self.the_rest.setVisible(machine is not None and (is_pouring or left > 1))
 
     def _show_play(self, snapshot: Snapshot) -> None:
-        if rung := self.rung:
-            yours, theirs = verdict.totals(snapshot)
-            self.heading.say(f"You against {rung.name}", rung.character, rung, theirs - yours)
-            self._say(verdict.standing(snapshot, rung))
-        else:
+        self._saw_it_played = True
+        self.prize.show_triumph(None)
+        if not (rung := self.rung):
             self.heading.say(GOAL, "Click a machine to put a coin in, or press its number.")
+            self._show_set(None)
+            return
+        played = self._record.open_set(rung) if self._controller.counts_in(self._record) else None
+        about = f"{verdict.which_match(played)}. {rung.character}" if played else ""
+        yours, theirs = verdict.totals(snapshot)
+        title = f"You against {rung.name}"
+        self.heading.say(title, about or verdict.DOES_NOT_COUNT, rung, theirs - yours)
+        self._show_set(played)
+        speech = verdict.standing(snapshot, rung)
+        if self.pour.went_cold_at == snapshot.round:
+            speech = (
+                f"That made {COLD_AFTER} losses in a row, so the coins have stopped. Your move."
+            )
+        if speech != self.speech.text():
+            self.speech.setText(speech)
+            announce(self, speech)
 
     def _show_ending(self, result: MatchResult | Ending) -> None:
-        rung = self.rung
+        played, triumph = None, None
         if isinstance(result, MatchResult):
-            rung, ended = result.rung, result.outcome
-            lead = -1 if ended.resigned else ended.lead
-            tally, about = self._record.tally(rung), f"Its real name: {verdict.real_name(rung)}"
-            if rung.is_perfect:
-                about = verdict.progress(tally, ended)
-            self.heading.say(verdict.headline(result), about, rung, -lead)
-            reasons = verdict.reasons(result)
-            record = verdict.record_line(tally, rung)
-            self.tally.setText(record and f"Your record: {record}")
+            played = self._record.set_ending_with(result.rung, result.outcome)
+            state = played.state if played else SetState.OPEN
+            lead = {SetState.WON: 1, SetState.LOST: -1}.get(state, result.outcome.lead)
+            if lead > 0 and not result.outcome.resigned:
+                triumph = Triumph.SET if state is SetState.WON else Triumph.MATCH
+            self.heading.say(*verdict.heading(result, played), result.rung, -lead)
+            self.ending.show_match(result, played, self.next_rung)
         else:
             self.heading.say(result.headline, "Here is how often each machine really wins.")
-            reasons, lead = list(result.sentences), 1
-        for line, reason in zip(self.reasons, reasons, strict=True):
-            line.setText(reason)
-        self.tally.setVisible(rung is not None)
-        self._offer(moves_on=lead > 0)
-        if not self._has_ended:
-            self._has_ended = True
-            # A newcomer has yet to meet any algorithm.
-            remarks = [
-                each
-                for each in self._controller.remarks()
-                if rung or each.kind is not RemarkKind.LIKENESS
-            ]
-            self.coach.show_remarks(remarks)
-            self._caveat.setVisible(any(each.kind.blames for each in remarks))
-            announce(self, f"{self.title.text()}. {' '.join(reasons)}")
+            self.ending.show_warm_up(result)
+        self.prize.show_triumph(triumph)
+        self._show_set(played)
+        if self._has_ended:
+            return
+        self._has_ended = True
+        remarks = self._controller.remarks()
+        # A newcomer has yet to meet any algorithm.
+        self.ending.show_remarks(
+            [each for each in remarks if self.rung or each.kind is not RemarkKind.LIKENESS]
+        )
+        announce(self, f"{self.title.text()}. {self.subtitle.text()} {self.ending.in_words()}")
+        if triumph and self._saw_it_played and self.isVisible():
+            self.confetti.throw(triumph)
 
-    def _offer(self, moves_on: bool) -> None:
-        rung, following = self.rung, self.next_rung
-        self.again.setText("Rematch (R)" if rung else "Play again (R)")
-        if following:
-            self.onward.setText(f"Next: {following.name}" if rung else "Play an opponent")
-        self.onward.setVisible(following is not None)
-        self.thinking.setVisible(rung is not None and self._controller.snapshot.last_round > 0)
-        self.review.setVisible(self.thinking.isVisibleTo(self.ending))
-        self.lesson.setVisible(rung is None)
-        set_role(self.onward, "primary" if moves_on else "")
-        set_role(self.again, "" if moves_on and following else "primary")
-
-    def _say(self, text: str) -> None:
-        if text != self.speech.text():
-            self.speech.setText(text)
-            announce(self, text)
+    def _show_set(self, played: MatchSet | None) -> None:
+        if played:
+            self.board.show_set(played, in_play=not self.is_over)
+        self.board.setVisible(played is not None)

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 
 from bandit_engine.arcade.first_game import first_game
-from bandit_engine.arcade.ladder import RUNGS, Rung, match
+from bandit_engine.arcade.ladder import Rung, match
 from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.base.errors import InputError
 from bandit_engine.play.snapshots import Snapshot
@@ -42,9 +42,9 @@ class ArcadeScreen(Screen):
         self._play, self._controller = play, play.controller
         self.record = LadderRecord(settings.home / "ladder.json")
         # First, so that the table finds a match in the record as soon as it has ended.
-        self._controller.changed.connect(self._note_result)
-        # A crash while the last reels turn must not lose the match.
-        self._controller.spin.began.connect(lambda _, outcome: self._record_if_ended(outcome))
+        self._controller.changed.connect(self._note_snapshot)
+        # A crash while the reels turn must not take the pull back.
+        self._controller.spin.began.connect(lambda _, outcome: self._update_record(outcome))
         declare_work(
             self,
             partial(
@@ -63,6 +63,7 @@ class ArcadeScreen(Screen):
 
         self.pages = SegmentedControl(["Warm-up", "Opponents", "Puzzles"])
         self.pages.chosen.connect(self._choose_page)
+        self.pages.buttons[2].hide()  # A newcomer's first screen has enough on it.
         self.resign = Button("Resign", self._ask_to_resign)
         self.resign.hide()
         self.controls = Button("Show all controls", partial(self.controls_wanted.emit, True))
@@ -93,7 +94,16 @@ class ArcadeScreen(Screen):
         self._turn_to(self.table)
         self.table.resume()
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:
+            self._catch_up()
+        return super().event(event)
+
+    def offer_puzzles(self) -> None:
+        self.pages.buttons[2].show()
+
     def pause(self) -> None:
+        self.table.pour.halt()
         self._controller.pause()
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
@@ -107,9 +117,11 @@ class ArcadeScreen(Screen):
             self._controller.use(NO_TOOL)
         self._turn_to(self.table)
         self.table.start()
+        QTimer.singleShot(0, self, self._catch_up)  # The first snapshot may still be going round.
 
     def show_ladder(self) -> None:
         self.pause()
+        self.offer_puzzles()
         self.record.refresh()
         self.ladder.show_record(self.record, self._rung_in_play())
         self._turn_to(self.ladder)
@@ -122,7 +134,7 @@ class ArcadeScreen(Screen):
             self._start(None)
 
     def has_played(self) -> bool:
-        return any(self.record.tally(rung).played for rung in RUNGS)
+        return not self.record.is_empty
 
     def _turn_to(self, page: ArcadePage) -> None:
         self._page = page
@@ -151,6 +163,9 @@ class ArcadeScreen(Screen):
         self._turn_to(self.puzzles)
         self.puzzles.open()
 
+    def _catch_up(self) -> None:
+        self._controller.catch_up_with(self.record)
+
     def _rung_in_play(self) -> Rung | None:
         return None if self._controller.can_inspect() else self._controller.rung
 
@@ -165,20 +180,26 @@ class ArcadeScreen(Screen):
             self._start(rung)
 
     def _start(self, rung: Rung | None) -> None:
-        setup = match(rung, fresh_seed()) if rung else first_game(fresh_seed())
-        self._controller.start(setup)
+        self.record.refresh()
+        if rung and (unfinished := self.record.unfinished(rung)):
+            self._controller.continue_match(unfinished)
+        else:
+            self._controller.start(match(rung, fresh_seed()) if rung else first_game(fresh_seed()))
 
-    def _note_result(self, snapshot: Snapshot) -> None:
+    def _note_snapshot(self, snapshot: Snapshot) -> None:
         self.resign.setVisible(snapshot.hidden and not self.table.isHidden())
         self.resign.setEnabled(snapshot.round > 0)  # Until then, leaving costs nothing.
-        self._record_if_ended(snapshot)
+        if snapshot.last_round == snapshot.rounds or snapshot.agents:
+            self.offer_puzzles()
+        self._update_record(snapshot)
 
-    def _record_if_ended(self, snapshot: Snapshot) -> None:
-        ended = snapshot.resigned or snapshot.last_round == snapshot.rounds
-        if ended and snapshot.last_round and snapshot.round == snapshot.last_round:
-            try:
-                self._controller.note_match_in(self.record)
-            except InputError as error:
+    def _update_record(self, snapshot: Snapshot) -> None:
+        if snapshot.round < snapshot.last_round:
+            return
+        try:
+            self._controller.note_match_in(self.record)
+        except InputError as error:
+            if not snapshot.can_pull:  # Once is enough. Each later pull tries again.
                 tell(self, Notice(f"Your record could not be kept. {error}"))
 
     def _ask_to_save_record(self, then: Use) -> None:
@@ -186,7 +207,7 @@ class ArcadeScreen(Screen):
 
     def _ask_to_resign(self) -> None:
         self.pause()
-        ask(self, "Resign this match? It goes on your record.", "Resign", self._controller.resign)
+        ask(self, "Resign this match? That loses the set.", "Resign", self._controller.resign)
 
     def _ask_to_forget(self) -> None:
         def forget() -> None:

@@ -1,10 +1,21 @@
-"""A match and a record, in plain words."""
+"""A match, a set and a record, in plain words. A match is won, and an opponent is beaten."""
 
 from bandit_engine.arcade.ladder import Rung
-from bandit_engine.arcade.record import STREAK_NEEDED, MatchOutcome, WinsAndLosses
-from bandit_engine.base.wording import counted, exact, rounded
-from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
+from bandit_engine.arcade.record import EarlierRecord, LadderRecord, WinsAndLosses
+from bandit_engine.arcade.sets import (
+    ALLOWANCE,
+    LEVEL,
+    SET_LENGTH,
+    MatchSet,
+    SetState,
+    wins_in_words,
+)
+from bandit_engine.base.wording import counted, figure, rounded
+from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.arcade_games import MatchResult
+
+HOW_DRAWN = "Each machine's chance of winning is drawn at random: 0 to 100%, all equally likely."
+DOES_NOT_COUNT = "This match is no part of your set, since it was opened from a file."
 
 
 def totals(snapshot: Snapshot) -> tuple[int, int]:
@@ -16,48 +27,67 @@ def totals(snapshot: Snapshot) -> tuple[int, int]:
     return yours, theirs
 
 
+def which_match(played: MatchSet) -> str:
+    number = len(played.matches) + 1
+    return f"Match {number} of {SET_LENGTH}" if number <= SET_LENGTH else "A deciding match"
+
+
 def standing(snapshot: Snapshot, rung: Rung) -> str:
-    if not snapshot.told_round and rung.is_perfect:
-        return (
-            "Here only your choices count, not luck. Give away no more than half a win to it, "
-            f"{STREAK_NEEDED} matches in a row."
-        )
-    if not snapshot.told_round:
-        return (
-            f"Win more often than it does, with {snapshot.rounds} coins each on the same "
-            f"machines. You hear its score every {REPORT_EVERY} coins."
-        )
-    yours, theirs = totals(snapshot)
-    how = "ahead" if yours > theirs else "behind" if yours < theirs else "level"
-    return f"After {snapshot.told_round} coins you were {how}, {yours} to {theirs}."
+    if snapshot.told_round:
+        yours, theirs = totals(snapshot)
+        how = "ahead" if yours > theirs else "behind" if yours < theirs else "level"
+        return f"After {snapshot.told_round} coins you were {how}, {yours} to {theirs}."
+    goal = f"To beat {rung.name}, play better than it over {SET_LENGTH} matches."
+    if rung.is_perfect:
+        goal = f"To keep up, give away at most {ALLOWANCE} wins over {SET_LENGTH} matches."
+    return f"{HOW_DRAWN}\nLuck can win a match. {goal}"
 
 
-def headline(result: MatchResult) -> str:
-    (yours, theirs), rung = result.wins, result.rung
-    if result.outcome.resigned:
-        return f"You resigned after {counted(result.rounds, 'coin')}"
-    if yours == theirs:
-        return f"A tie with {rung.name}, {yours} each"
-    if yours > theirs:
-        return f"You beat {rung.name}, {yours} to {theirs}!"
-    return f"{rung.name} wins, {theirs} to {yours}"
+def heading(result: MatchResult, played: MatchSet | None) -> tuple[str, str]:
+    """A title and a line below it. The set comes first once it is decided."""
+    rung, ended = result.rung, result.outcome
+    if ended.resigned:
+        title = f"You resigned after {counted(result.rounds, 'coin')}"
+        lost = "That loses the set. The next one starts level."
+        return title, lost if played else DOES_NOT_COUNT if result.rounds else ""
+    if played is None or played.state is SetState.OPEN:
+        mark = "!" if ended.lead > 0 else ""
+        return _who_won(result, "the") + mark, _state_of(played) if played else DOES_NOT_COUNT
+    is_won, yours = played.state is SetState.WON, played.given_away[0]
+    if rung.is_perfect:
+        title = f"You kept up with {rung.name}!" if is_won else f"{rung.name} takes the set"
+        why = f"you gave away {figure(yours, 1)} wins, and the limit is {ALLOWANCE}"
+    else:
+        title = f"You have beaten {rung.name}!" if is_won else f"{rung.name} takes the set"
+        why = f"{'you' if is_won else 'it'} played better, by {wins_in_words(played.by_play)}"
+    return title, f"Over the set {why}. {_who_won(result, 'this')}."
 
 
-def reasons(result: MatchResult) -> list[str]:
-    """The best machine, and the lead split into choices and luck so that the figures add up."""
-    (yours, theirs), rung = result.pulls_of_best, result.rung
-    by_choices = rounded(result.outcome.by_choices, 1)
-    by_luck = rounded(result.outcome.lead - by_choices, 1)
-    choices, luck = "You chose equally well.", "Luck favoured neither of you."
-    if by_choices:
-        chooser = "You" if by_choices > 0 else rung.name
-        choices = f"{chooser} chose better, by {_wins(by_choices)} on average."
-        if rung.is_perfect:
-            choices = f"Going by what you had seen, {choices}"
-    if by_luck:
-        luck = f"Luck favoured {'you' if by_luck > 0 else rung.name}, by {_wins(by_luck)}."
-    found = f"Machine {result.best + 1} was the best. You put {counted(yours, 'coin')} in it"
-    return [f"{found}, and {rung.name} put in {theirs}.", choices, luck]
+def reckoning(result: MatchResult) -> tuple[str, str, str]:
+    """Of a finished match: who played better, whom luck favoured, and who won."""
+    ended, other = result.outcome, result.rung.short_name
+    play = "You played equally well"
+    if ended.by_play > LEVEL and result.was_never_tested:
+        play = f"{other} gave more away"
+    elif abs(ended.by_play) > LEVEL:
+        play = f"{'You' if ended.by_play > 0 else other} played better"
+    elif result.was_never_tested:
+        play = "Play made no real difference"
+    luck = "Luck was even"
+    if abs(ended.by_luck) > LEVEL:
+        luck = f"Luck favoured {'you' if ended.by_luck > 0 else other}"
+    won = f"{'You' if ended.lead > 0 else other} won by {abs(ended.lead)}"
+    return play, luck, won if ended.lead else "A tie"
+
+
+def play_in_words(result: MatchResult) -> str:
+    yours, theirs = result.outcome.given_away
+    if result.was_never_tested and not result.outcome.resigned:
+        return "Your first machine kept paying, so this match held no real choice for you."
+    return (
+        f"Compared with perfect play, you gave away {figure(yours, 1)} wins, and "
+        f"{result.rung.short_name} {figure(theirs, 1)}."
+    )
 
 
 def real_name(rung: Rung) -> str:
@@ -65,37 +95,53 @@ def real_name(rung: Rung) -> str:
     return rung.real_name.partition(" (")[0]
 
 
-def record_line(tally: WinsAndLosses, rung: Rung) -> str:
-    counts = {"won": tally.wins, "lost": tally.losses, "tied": tally.ties}
-    counts["resigned"] = tally.resigned
-    told = ", ".join(f"{verb} {count}" for verb, count in counts.items() if count).capitalize()
+def record_line(record: LadderRecord, rung: Rung) -> str:
+    states, played = [each.state for each in record.sets(rung)], record.open_set(rung)
+    sets = _counts(won=states.count(SetState.WON), lost=states.count(SetState.LOST))
+    matches = _results(record.tally(rung))
+    parts = [sets and f"Sets: {sets}.", matches and f"Matches: {matches}."]
+    return " ".join(filter(None, [*parts, _state_of(played) if played.matches else ""]))
+
+
+def earlier_line(earlier: EarlierRecord, rung: Rung) -> str:
+    tally, goal = earlier.tally, "kept up" if rung.is_perfect else "beaten"
+    told = f"Under the earlier rules{f', {goal}' * earlier.met_the_goal}: {_results(tally)}."
     if not tally.finished:
-        return told and f"{told}."
+        return told
     if rung.is_perfect:
-        return f"{told}. Longest run of keeping up: {tally.best_streak}."
-    split = f"Chose better in {tally.chose_better} of {tally.finished}, luckier in {tally.luckier}."
-    return f"{told}. {split} {_average(tally)}."
+        return f"{told} Longest run of keeping up: {earlier.best_streak}."
+    lead = rounded(tally.lead / tally.finished, 1)
+    margin = f"{wins_in_words(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
+    return (
+        f"{told} On better machines in {earlier.better_machines}, luckier in {earlier.luckier}. "
+        f"On average {margin}."
+    )
 
 
-def progress(tally: WinsAndLosses, ended: MatchOutcome) -> str:
-    """A sentence on how near the person is to the goal against perfect play."""
-    goal = f"The goal: half a win at most, {STREAK_NEEDED} matches in a row."
-    if ended.resigned:
-        return "Resigning ends a run of keeping up."
-    cost = rounded(ended.by_choices, 1)
-    told = f"Your choices gave away {_wins(cost) if cost else 'nothing'}"
-    if not ended.kept_up:
-        return f"{told}. {goal}"
-    if tally.streak >= STREAK_NEEDED:
-        return f"{told}. You have kept up with perfect play, {tally.streak} matches in a row!"
-    return f"{told}, so you kept up. That is {tally.streak} in a row, of {STREAK_NEEDED}."
+def _who_won(result: MatchResult, which: str) -> str:
+    yours, theirs = result.outcome.wins
+    if yours == theirs:
+        return f"{which.capitalize()} match is a tie, {yours} each"
+    winner = "You" if yours > theirs else result.rung.name
+    return f"{winner} won {which} match, {max(yours, theirs)} to {min(yours, theirs)}"
 
 
-def _average(tally: WinsAndLosses) -> str:
-    lead = rounded(tally.average_lead, 1)
-    margin = f"{_wins(lead)} {'ahead' if lead > 0 else 'behind'}"
-    return f"On average {margin if lead else 'level'}"
+def _state_of(played: MatchSet) -> str:
+    """Of a set that is open."""
+    left = SET_LENGTH - len(played.matches)
+    if left <= 0:
+        return "The set is level on play, so it goes to a deciding match."
+    how = "The set is level on play"
+    if played.rung.is_perfect:
+        how = "You are keeping up"
+    elif abs(played.by_play) > LEVEL:
+        how = f"{'You lead' if played.by_play > 0 else 'You trail in'} the set on play"
+    return f"{how}, with {left} {'match' if left == 1 else 'matches'} to go."
 
 
-def _wins(amount: float) -> str:
-    return "1 win" if abs(amount) == 1 else f"{exact(abs(amount))} wins"
+def _results(tally: WinsAndLosses) -> str:
+    return _counts(won=tally.wins, lost=tally.losses, tied=tally.ties, resigned=tally.resigned)
+
+
+def _counts(**counts: int) -> str:
+    return ", ".join(f"{verb} {count}" for verb, count in counts.items() if count)

@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import contrast
-from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot, Standing
+from bandit_engine.play.snapshots import Snapshot, Standing, report_every
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -80,13 +80,13 @@ def _race(snapshot: Snapshot) -> Chart:
     never_loses = snapshot.payout.bounded and snapshot.payout.units.least >= 0
     words = snapshot.setting.words
     total = words.total if words.names_outcomes else f"total {words.winnings.lower()}"
-    race = "comparison" if words.sober else "race"
+    race, stride = "comparison" if words.sober else "race", report_every(snapshot.rounds)
     return Chart(
         f"The {race}: {total}",
         time_scale(snapshot, log=False),
         _value_scale(snapshot, lines, total.capitalize(), rising=never_loses),
         tuple(lines),
-        note=f"Your opponents' totals are told every {REPORT_EVERY} {words.round}s.",
+        note=f"Your opponents' totals are told every {stride} {words.round}s.",
         empty_text="" if snapshot.round else f"The {race} starts with your first {words.pull}.",
     )
 

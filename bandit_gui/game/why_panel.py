@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.base.wording import counted, figure, relation, rounded
 from bandit_engine.knowledge.voice import Voice
-from bandit_engine.play.snapshots import REPORT_EVERY, Snapshot
+from bandit_engine.play.snapshots import Snapshot, report_every
 from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
@@ -90,7 +90,7 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
         return your_move, (
             f"{how} {aim} in {counted(snapshot.rounds, pull)}.\n\n"
             f"The {machine}s are hidden and shuffled, and everyone {same}. "
-            f"You hear your opponents' totals every {REPORT_EVERY} {words.round}s."
+            f"You hear your opponents' totals every {report_every(snapshot.rounds)} {words.round}s."
         )
     if snapshot.round == snapshot.rounds:
         return f"The {'trial' if words.story == 'trial' else 'game'} is over", _summary(snapshot)

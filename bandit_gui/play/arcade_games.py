@@ -4,21 +4,19 @@ from dataclasses import dataclass
 
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import Rung, rung_of
-from bandit_engine.arcade.record import MatchOutcome, outcome
+from bandit_engine.arcade.sets import MatchOutcome, outcome, was_never_tested
 from bandit_engine.play.game import Game
 
 
 @dataclass(frozen=True)
 class MatchResult:
-    """An ended match. `wins` and `pulls_of_best` are the person's, then the opponent's."""
+    """An ended match."""
 
     rung: Rung
     outcome: MatchOutcome
     rounds: int  # Those that were played.
     chances: tuple[float, ...]  # The true means.
-    best: int
-    wins: tuple[int, ...]
-    pulls_of_best: tuple[int, ...]
+    was_never_tested: bool  # The person's first machine just kept paying.
 
 
 def is_arcade_game(game: Game) -> bool:
@@ -33,7 +31,5 @@ def match_result(game: Game) -> MatchResult | None:
     if rung is None or ended is None:
         return None
     rounds, chances = game.last_round, game.env.means_at(0)
-    best = int(chances.argmax())
-    wins = tuple(round(player.winnings[rounds]) for player in game.players)
-    pulls = tuple(int((player.choices[:rounds] == best).sum()) for player in game.players)
-    return MatchResult(rung, ended, rounds, tuple(chances.tolist()), best, wins, pulls)
+    untested = was_never_tested(game.players[0].choices[:rounds], ended.given_away[0])
+    return MatchResult(rung, ended, rounds, tuple(chances.tolist()), untested)

@@ -114,8 +114,22 @@ class PlayController(Controller):
         return match_result(self._game)
 
     def note_match_in(self, record: LadderRecord) -> None:
-        """Add the game to `record`, if it is a match that has ended and counts."""
+        """Add the game's pulls and any result to `record`, if it is a match that counts."""
         record.note(self._game)
+
+    def counts_in(self, record: LadderRecord) -> bool:
+        return record.awaits(self._game)
+
+    def catch_up_with(self, record: LadderRecord) -> None:
+        """Make the pulls of this match that a crash or another window left out of it."""
+        if pulls := record.missed_pulls(self._game):
+            self.settle()
+            for machine in pulls:
+                self._game.pull(machine)
+            self.publish()
+
+    def continue_match(self, unfinished: GameRecord) -> None:
+        self.show_game(game_from(unfinished), len(unfinished.pulls))
 
     # The class challenge.
 
@@ -160,6 +174,8 @@ class PlayController(Controller):
             then()
         elif self.snapshot.round:
             question = "Leaving this duel resigns it. Leave?"
+            if self.rung:
+                question = "Leaving this match resigns it, and loses the set. Leave?"
             ask(self._screen, question, "Resign and leave", resign_and_leave)
         else:
             resign_and_leave()

@@ -80,14 +80,18 @@ class PlayTab(QObject):
         self._window.show_screen("arcade")
         arcade = self._window.arcade
         arcade.show_warm_up()
+        if kept:
+            arcade.offer_puzzles()
         if arcade.has_played():
             arcade.show_ladder()
         with suppress(InputError):
             saved = read_game(kept[0]) if kept and not is_slow_to_read(kept[0]) else None
-            if not saved or not is_arcade_game(saved.game) or arcade.record.lacks(saved.game):
+            if not saved or not is_arcade_game(saved.game):
                 files.offer_last_game()
             elif saved.game.last_round < saved.game.setup.rounds and not saved.game.resigned:
                 files.open(kept[0], saved)
+            elif arcade.record.awaits(saved.game):
+                files.open(kept[0], saved)  # Its end missed the record.
 
     def show_ladder(self) -> None:
         self._window.show_screen("arcade")
@@ -96,7 +100,9 @@ class PlayTab(QObject):
     def _escape(self) -> None:
         coaches = self._play.coach, self._play.result.coach
         in_arcade = self._is_simple() and self._window.arcade.isVisible()
-        if in_arcade and self._window.arcade.is_looking_back:
+        if in_arcade and self._window.arcade.table.pour.isActive():
+            self._window.arcade.table.pour.halt()
+        elif in_arcade and self._window.arcade.is_looking_back:
             self._window.arcade.leave_look_back()
         elif any(coach.is_looking_back for coach in coaches):
             self._play.controller.seek_end()

@@ -1,4 +1,3 @@
-import json
 import re
 from dataclasses import replace
 
@@ -7,150 +6,87 @@ import pytest
 from scipy import stats
 
 from bandit_engine.arcade.first_game import GOAL, ending, first_game
-from bandit_engine.arcade.ladder import RUNGS, expected_wins_lost, match, rung_of
-from bandit_engine.arcade.record import LadderRecord, outcome
-from bandit_engine.base.errors import InputError
-from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.arcade.ladder import RUNGS, match, rung_of
+from bandit_engine.knowledge.grading import grade
+from bandit_engine.knowledge.perfect_play import is_solvable
 from bandit_engine.play.game import Game
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
-from bandit_engine.what_if import force_pull
-from benchmarks.ladder import kept_up, leads
+from benchmarks.ladder import CLINGING, MODELS, deal, given_away, sets_won
+from tests.engine.arcade.matches import played
 
 JARGON = re.compile("regret|seed|posterior|bernoulli|mean|[Ͱ-Ͽ]", re.IGNORECASE)
+each_rung = pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
 
 
-def played(setup, pick=np.argmax, rounds=None):
-    game = Game(setup)
-    for _ in range(rounds or setup.rounds):
-        game.pull(int(pick(game.env.means_at(0))))
-    return game
+@each_rung
+def test_care_passes_and_laziness_does_not(rung):
+    lazy = ["one key"] * (rung in RUNGS[2:]) + [*CLINGING] * (rung in RUNGS[-2:])
+    _, shares = sets_won(rung, ["careful", *lazy], 200)
+    assert shares.pop("careful") > 0.9
+    assert all(share < 0.22 for share in shares.values()), shares
 
 
-def test_careful_play_wins_low_down_and_does_better_than_careless_play_everywhere():
-    table = leads(400)
-    for rung, row in zip(RUNGS, table, strict=True):
-        for careless in ("flitting", "clinging"):
-            assert row["careful"].mean() > row[careless].mean() + 1
-            assert rung.is_perfect or (row["careful"] > 0).mean() > (row[careless] > 0).mean() + 0.1
-    assert all((row["careful"] > 0).mean() > 0.75 for row in table[:4])
-    assert (np.diff([row["careful"].mean() for row in table]) < 0).all()
+def test_the_modelled_lazy_players_give_away_what_an_independent_simulation_found():
+    dealt = deal(3, 30, 3000, seed=1)
+    for model, mean, sound in (("clinging", 1.71, 0.54), ("one key", 5.71, 0.25)):
+        costs = given_away(MODELS[model], dealt)
+        assert costs.mean() == pytest.approx(mean, rel=0.1)
+        assert np.mean(costs <= 0.5) == pytest.approx(sound, abs=0.04)
 
 
-def test_perfect_play_meets_the_uniform_means_that_make_it_perfect():
-    means = np.array([match(RUNGS[-1], seed).world.means for seed in range(400)])
-    assert means.shape == (400, 2)
+def test_the_means_are_drawn_as_perfect_play_assumes():
+    means = np.array([match(RUNGS[0], seed).env().means_at(0) for seed in range(400)])
     assert all(stats.kstest(column, "uniform").pvalue > 0.01 for column in means.T)
-    assert abs(np.corrcoef(means.T)[0, 1]) < 0.15
+    assert np.abs(np.corrcoef(means.T) - np.eye(3)).max() < 0.15
 
 
-def test_each_match_has_fresh_means_and_the_best_stands_anywhere():
-    means = np.array([match(RUNGS[0], seed).env().means_at(0) for seed in range(100)])
-    assert len(np.unique(means, axis=0)) == 100
-    assert set(means.argmax(axis=1)) == set(range(5))
-
-
-@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
-def test_a_match_is_known_again_even_from_its_file(rung, tmp_path):
+@each_rung
+def test_a_match_is_within_reach_and_known_again_even_from_its_file(rung, tmp_path):
     game = played(match(rung, 3))
+    assert is_solvable(len(game.env), game.last_round)
     (tmp_path / "a.bandit").write_bytes(game_bytes(SavedGame(game, 0)))
     assert rung_of(read_game(tmp_path / "a.bandit").game.setup) is rung
-    assert rung_of(replace(game.setup, rounds=49)) is None
+    for typed in ({"rounds": 14}, {"title": ""}):
+        assert rung_of(replace(game.setup, **typed)) is None
     assert not JARGON.search(rung.name + rung.character)
 
 
-def test_luck_is_told_apart_from_choices():
-    game = played(match(RUNGS[0], 1))
-    means, (person, opponent) = game.env.means_at(0), game.players
-    by_choices = means[person.choices].sum() - means[opponent.choices].sum()
-    assert outcome(game).by_choices == pytest.approx(by_choices)
-    assert outcome(game).by_luck == pytest.approx(
-        person.rewards.sum() - opponent.rewards.sum() - by_choices
-    )
+@each_rung
+def test_no_score_comes_when_the_opponents_pulls_could_be_counted(rung):
+    """With those counts, shared payouts would tell of a machine that the person has not tried."""
+    games = [played(match(rung, seed), rounds=10) for seed in range(8)]
+    for told in (5, 10):
+        pulled = [game.players[1].choices[:told] for game in games]
+        assert len({tuple(np.bincount(each, minlength=rung.machines)) for each in pulled}) > 1
 
 
-def test_two_windows_share_a_record_and_a_match_counts_once(tmp_path):
-    path, rung = tmp_path / "kept" / "ladder.json", RUNGS[0]
-    one, other = LadderRecord(path), LadderRecord(path)
-    assert one.note(played(match(rung, 1)))
-    assert other.note(played(match(rung, 2), np.argmin))
-    assert not one.note(played(match(rung, 2)))
-    tally = LadderRecord(path).tally(rung)
-    assert (tally.wins, tally.losses, tally.chose_better) == (1, 1, 1)
-    assert one.tally(RUNGS[1]).played == 0
+def test_the_opponents_score_is_in_the_snapshot_only_five_coins_at_a_time():
+    game = played(match(RUNGS[4], 1), rounds=14)
+    paid, told = game.players[1].rewards, game.snapshot().standings[1]
+    assert told.winnings_curve.tolist() == [0, paid[:5].sum(), paid[:10].sum()]
 
 
-def test_a_version_1_record_opens(tmp_path):
-    ends = [(3, 4.5, False), (0, -1, False), (-2, -2, False), (9, 1, True)]
-    matches = {
-        str(seed): dict(zip(("lead", "by_choices", "resigned"), end, strict=True))
-        for seed, end in enumerate(ends)
-    }
-    body = {"format": "bandit-arcade-ladder", "version": 1, "matches": {"ucb": matches}}
-    (tmp_path / "ladder.json").write_text(json.dumps(body))
-    assert vars(LadderRecord(tmp_path / "ladder.json").tally(RUNGS[2])) == {
-        **{"wins": 1, "losses": 1, "ties": 1, "resigned": 1, "lead": 1},
-        **{"streak": 0, "best_streak": 1},
-        **{"chose_better": 1, "luckier": 1},
-    }
-
-
-def test_only_an_unedited_end_counts_and_a_resignation_is_no_win(tmp_path):
-    record, game = LadderRecord(tmp_path / "ladder.json"), played(match(RUNGS[0], 1), rounds=40)
-    assert not record.note(game)
-    game.resign()
-    assert record.note(game)
-    edited = played(match(RUNGS[0], 2))
-    force_pull(edited, 1, 3, (edited.players[1].choices[2] + 1) % 5)
-    edited.seek(50)
-    assert not record.note(edited)
-    assert not record.note(played(first_game(1)))
-    tally = record.tally(RUNGS[0])
-    assert (tally.played, tally.resigned, tally.wins, tally.chose_better) == (1, 1, 0, 0)
-
-
-def test_a_damaged_record_is_set_aside_and_an_unsaved_match_holds(tmp_path):
-    (tmp_path / "ladder.json").write_text("{oops")
-    assert LadderRecord(tmp_path / "ladder.json").note(played(match(RUNGS[0], 1)))
-    assert (tmp_path / "ladder.unreadable.json").read_text() == "{oops"
-    record = LadderRecord(tmp_path / "ladder.json" / "below a file")
-    with pytest.raises(InputError, match="cannot be saved"):
-        record.note(played(match(RUNGS[0], 1)))
-    assert record.tally(RUNGS[0]).wins == 1
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_the_first_games_ending_adds_up_in_plain_words(seed):
+@pytest.mark.parametrize("seed", range(8))
+def test_the_first_games_ending_is_true_in_plain_words(seed):
     game = Game(first_game(seed))
     for coin in range(20):
-        game.pull(coin % 3 if seed % 2 else 0)
-    told, means, person = ending(game), game.env.means_at(0), game.person
-    assert not game.can_pull
+        game.pull(coin % 3)
+    means, person = game.env.means_at(0), game.person
+    truth, choices, luck = (told := ending(game)).sentences
     assert np.diff(np.sort(means)).min() > 0.19
-    assert told.cost == pytest.approx((means.max() - means[person.choices]).sum())
-    assert told.luck == pytest.approx(person.rewards.sum() - means[person.choices].sum())
-    truth, choices, luck = told.sentences
-    assert truth.startswith(f"Machine {means.argmax() + 1} was the best")
-    assert (f"costs {told.cost:g} win" if told.cost else "nothing") in choices
-    assert ("Good" if told.luck > 0 else "Bad" if told.luck else "no difference") in luck
+    assert (
+        truth == f"Machine {means.argmax() + 1} was the best: it wins {max(means):.0%} of the time."
+    )
+    cost = grade(person.choices, person.rewards, machines=3, rounds=20).given_away.sum()
+    assert f"worth about {round(cost, 1):g} wins more" in choices
+    usual, swing = map(float, re.findall(r"\d+(?:\.\d)?", luck + " 0")[:2])
+    assert usual == pytest.approx(means[person.choices].sum())
+    assert usual + swing * (1 if "good" in luck else -1) == pytest.approx(person.rewards.sum())
     assert not JARGON.search(GOAL + told.headline + truth + choices + luck)
 
 
-def test_what_a_choice_gives_away_is_worked_by_hand():
-    # With one round left, a machine that has won once is worth 2/3, one that has lost 1/3, and an
-    # untried one 1/2.
-    choices, rewards = np.array([[0, 0, 0, 0], [0, 1, 0, 1]]), np.array([[1.0, 1, 0, 0], [0] * 4])
-    assert expected_wins_lost(Setting(2, 2), choices, rewards) == pytest.approx(
-        [0, 1 / 6, 1 / 6, 0]
-    )
-
-
-def test_three_matches_against_perfect_play_tell_careful_from_careless():
-    assert kept_up("careful", 300)[1] > 0.95
-    assert kept_up("clinging", 300)[1] < 0.25 and kept_up("flitting", 300)[1] < 0.03
-
-
-def test_against_perfect_play_a_lucky_guess_earns_nothing():
-    # Always the best machine, though it wins only now and then and the other was never tried.
-    seed = next(seed for seed in range(99) if max(match(RUNGS[-1], seed).world.means) < 0.3)
-    game = played(match(RUNGS[-1], seed))
-    assert game.person.regret[50] == 0 and not outcome(game).kept_up
+def test_one_key_on_the_best_first_machine_is_called_luck_and_never_good_choosing():
+    told = [ending(played(first_game(seed))).sentences for seed in range(40)]
+    assert all("finding it was luck" in truth for truth, _, _ in told)
+    kinds = {re.search("never had a hard choice|better choices", each[1])[0] for each in told}
+    assert len(kinds) == 2

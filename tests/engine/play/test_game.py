@@ -119,7 +119,7 @@ def test_a_duel_in_progress_holds_no_secret():
     you, greedy = snapshot.standings
     assert (snapshot.truth, snapshot.open_book, you.score, greedy.score) == (None,) * 4
     assert snapshot.followed.choices.tolist() == [0] * 19
-    assert (greedy.as_of_round, greedy.winnings_curve.tolist()) == (10, [0, 8])
+    assert (greedy.as_of_round, greedy.winnings_curve.tolist()) == (15, [0, 3, 8, 13])
     assert "jackpot" not in repr(snapshot) and "123456" not in repr(snapshot)
     for forbidden in (lambda: game.seek(3), lambda: game.add_agent("ucb")):
         with pytest.raises(InputError):

@@ -1,7 +1,6 @@
 import json
 import re
 
-import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
@@ -38,8 +37,9 @@ def test_it_needs_no_word_that_a_beginner_lacks(launch, pulls):
     assert "pull me" in words and "%" not in words
     user.press(*pulls[:19])
     words += every_word(user)
-    assert "1 coin left" in words and "%" not in words
+    assert "1 coin left" in words and "%" not in words and "Puzzles" not in words
     user.press(pulls[19])
+    assert user.find("Puzzles")
     words += every_word(user)
     user.click(table.coach.links[0])
     assert user.window.arcade.review.grades.verdict.text().startswith(table.coach.links[0].text())
@@ -57,8 +57,8 @@ def test_the_ending_waits_for_the_reels_and_tells_the_truth(launch):
     assert table.title.text().startswith(f"{wins_of(user)} win")
     for number, chance in enumerate(chances, start=1):
         assert f"Machine {number} really wins {round(100 * chance)}%" in user.all_words()
-    assert f"costs {round(20 * np.ptp(chances))} wins" in user.all_words()
-    assert "finding out" not in user.all_words()
+    assert f"bring {round(20 * min(chances))} wins on average" in user.all_words()
+    assert "better choices were worth" in user.all_words()
     user.press("R")
     assert "20 coins left" in user.all_words() and user.notice == ""
 

@@ -1,5 +1,6 @@
-import json
 import os
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from tests.gui.arcade.playing import begin_match, pull
 from tests.gui.monkey import Monkey
 from tests.gui.sight import see
 
+SAMPLES = Path(__file__).parents[2] / "data/formats"
 ROUNDS_OF_EVENTS = int(os.environ.get("MONKEY_EVENTS", "120")) // 30
 
 
@@ -19,31 +21,19 @@ def record(user, place=0):
     return user.window.arcade.ladder.rows[place].record.text()
 
 
-def test_a_match_its_reckoning_and_a_rematch(launch):
-    user = begin_match(launch)
-    table, game = user.window.arcade.table, user.game
-    means, (you, dice) = game.env.means_at(0), game.players
-    pull(user, np.argmax, 29)
-    assert f"{you.rewards[:20].sum():.0f} to {dice.rewards[:20].sum():.0f}." in table.speech.text()
-    assert "%" not in user.all_words()
-    pull(user, np.argmax, 21)
-    yours, theirs = int(you.rewards[:50].sum()), int(dice.rewards[:50].sum())
-    assert table.title.text() == f"You beat Dizzy Dice, {yours} to {theirs}!"
-    edge = round((means.max() - means[dice.choices[:50]]).sum(), 1)
-    luck = yours - theirs - edge
-    assert table.reasons[1].text() == f"You chose better, by {edge:g} wins on average."
-    lucky = "you" if luck > 0 else "Dizzy Dice"
-    assert table.reasons[2].text() == f"Luck favoured {lucky}, by {abs(luck):g} wins."
-    assert "Won 1" in table.tally.text() and "glum" in table.face.accessibleName()
-    user.press("R")
-    assert sorted(user.game.env.means_at(0)) != sorted(means) and user.notice == ""
-    pull(user, np.argmin, 50)
-    assert table.title.text().startswith("Dizzy Dice wins")
-    assert record(user).startswith("Won 1, lost 1. Chose better in 1 of 2,")
-    assert user.window.focusWidget().accessibleName() == "Play against Stubborn Mule"
+def test_the_record_shows_sets_beside_the_earlier_rules_until_it_is_forgotten(launch, tmp_path):
+    (tmp_path / "home").mkdir()
+    shutil.copy(SAMPLES / "ladder-v2.json", tmp_path / "home/ladder.json")
+    user = launch(None)
+    assert record(user) == (
+        "Sets: won 1. Matches: won 2, lost 1, tied 1. "
+        "You lead the set on play, with 2 matches to go."
+    )
+    earlier = user.window.arcade.ladder.rows[0].old_record
+    assert earlier.text().startswith("Under the earlier rules, beaten: won 1.")
     user.command("Forget the record…")
     user.click("Forget")
-    assert record(user) == ""
+    assert record(user) == "" and not earlier.isVisible()
 
 
 def test_a_match_survives_a_quit_and_counts(launch):
@@ -51,13 +41,51 @@ def test_a_match_survives_a_quit_and_counts(launch):
     pull(user, np.argmax, 12)
     user.window.close()
     user = launch(None)
-    assert "38 coins left" in user.all_words()
+    assert "3 coins left" in user.all_words()
     user.click("Opponents")
     user.click("Continue against Dizzy Dice")
-    pull(user, np.argmax, 38)
+    pull(user, np.argmax)
     user.window.close()
     user = launch(None)
-    assert user.window.arcade.ladder.isVisible() and record(user).startswith("Won 1. ")
+    assert user.window.arcade.ladder.isVisible() and record(user).startswith("Matches: won 1. ")
+
+
+@pytest.mark.parametrize("older_copy", [False, True])
+def test_a_bad_match_comes_back_whatever_became_of_its_autosave(launch, tmp_path, older_copy):
+    user, kept = begin_match(launch), tmp_path / "home/kept games"
+    pull(user, np.argmin, 4)
+    user.play.files.keep()
+    shutil.copytree(kept, tmp_path / "copy", ignore=shutil.ignore_patterns("*.lock"))
+    pull(user, np.argmin, 5)
+    seed = user.game.setup.seed
+    user.window.close()
+    shutil.rmtree(kept)
+    if older_copy:
+        shutil.copytree(tmp_path / "copy", kept)
+    user = launch(None)
+    if not older_copy:
+        user.click("Continue against Dizzy Dice")
+    assert user.game.setup.seed == seed and "6 coins left" in user.all_words()
+    assert "Match 1 of 3" in user.all_words()
+
+
+def test_a_seed_that_was_played_is_no_part_of_the_set(launch):
+    user = begin_match(launch)
+    pull(user, np.argmin)
+    before = record(user)
+    user.play.start(user.game.setup)
+    assert "no part of your set" in user.all_words()
+    pull(user, np.argmax)
+    assert "no part of your set" in user.all_words() and record(user) == before
+
+
+def test_a_match_of_the_earlier_rules_opens_as_an_ordinary_duel(launch):
+    user = launch(None)
+    user.play.files.open(SAMPLES / "game-v2-match.bandit")
+    user.return_to_window()
+    assert user.play.isVisible() and user.game.person.choices[:20].tolist() == [0, 1, 2, 3, 4] * 4
+    user.press(*"1" * 30)
+    assert user.play.result.isVisible() and record(user) == ""
 
 
 def test_only_a_match_that_was_begun_can_be_resigned(launch):
@@ -77,19 +105,19 @@ def test_only_a_match_that_was_begun_can_be_resigned(launch):
     user.click("Resign")
     user.click("Resign")
     assert "You resigned after 1 coin" in user.all_words()
-    assert record(user, 0) == record(user, 1) == "Resigned 1."
+    assert record(user, 0) == record(user, 1) == "Sets: lost 1. Matches: resigned 1."
     assert not user.window.settings.values.simple
 
 
 def test_a_match_counts_with_the_full_controls_too(launch):
     user = begin_match(launch)
     user.click("Show all controls")
-    for _ in range(50):
+    for _ in range(RUNGS[0].rounds):
         user.machines[0].click()
     user.return_to_window()
     assert user.play.result.isVisible()
     user.click("Rematch")
-    assert "You against Dizzy Dice" in user.all_words() and "Chose better in" in record(user)
+    assert "You against Dizzy Dice" in user.all_words() and "2 matches to go" in record(user)
 
 
 def test_each_opponent_has_its_own_face_and_moods(launch):
@@ -126,14 +154,14 @@ def test_nothing_scrolls_sideways_in_half_a_laptop(launch, zoom):
     pull(user, np.argmin, 20)
     assert fits()
     user.press("N")
-    pull(user, np.argmin, 50)
+    pull(user, np.argmin)
     assert fits()
     for key in ("H", "Ctrl+K"):
         user.press(key)
         assert fits()
 
 
-@pytest.mark.parametrize("played", [0, 44])
+@pytest.mark.parametrize("played", [0, 10])
 def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played):
     user = begin_match(launch) if played else launch(None)
     pull(user, np.argmin, played)
@@ -146,23 +174,6 @@ def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played
                 user.press("Ctrl+K")
 
 
-@pytest.mark.parametrize(
-    ("costs", "run"), [([0, 0.1, 0.6, 0, 0], 2), ([4, 0.5, 0, 0.54, 9], 3), ([0, 0, None, 0], 2)]
-)
-def test_against_perfect_play_three_sound_matches_in_a_row_count(launch, costs, run):
-    user = launch(None)
-    ends = [{"lead": 1, "by_choices": -(cost or 0), "resigned": cost is None} for cost in costs]
-    kept = {"format": "bandit-arcade-ladder", "version": 1}
-    kept["matches"] = {"bayes_optimal": dict(enumerate(ends))}
-    user.window.settings.home.mkdir(exist_ok=True)
-    (user.window.settings.home / "ladder.json").write_text(json.dumps(kept))
-    assert record(user, -1).endswith(f"Longest run of keeping up: {run}.")
-    assert user.window.arcade.ladder.rows[-1].beaten.isVisible() == (run == 3)
-    user.click("Play against Clockwork Robot")
-    assert "only your choices count" in user.all_words()
-    assert not user.window.arcade.resign.isEnabled()
-
-
 def test_a_click_on_a_face_starts_its_match(launch):
     user = launch(None)
     user.click("Opponents")
@@ -172,7 +183,7 @@ def test_a_click_on_a_face_starts_its_match(launch):
 
 def test_a_teaching_tool_may_take_over_a_match_that_the_table_still_holds(launch):
     user = begin_match(launch)
-    pull(user, np.argmax, 50)
+    pull(user, np.argmax)
     user.window.show_screen("play")
     user.press("F", "Home", "I", *["Right"] * 8)
     assert user.game.round > 0

@@ -85,7 +85,7 @@ def test_results_are_given_only_once_the_game_has_ended(launch):
     assert sorted(controller.warm_up_result().chances) == sorted(first_game(1).world.means)
 
     controller.start(setup := match(RUNGS[0], 1))
-    for _ in range(49):
+    for _ in range(setup.rounds - 1):
         controller.pull(0)
     assert controller.known_setup is controller.match_result() is None
     assert controller.remarks() == ()
@@ -94,7 +94,7 @@ def test_results_are_given_only_once_the_game_has_ended(launch):
             result()
     controller.pull(0)
     assert controller.known_setup == setup and controller.remarks()
-    assert sorted(controller.match_result().chances) == sorted(setup.world.means)
+    assert controller.match_result().chances == tuple(setup.env().means_at(0))
 
 
 def test_only_the_person_at_the_window_is_you():

@@ -63,7 +63,8 @@ def test_a_saved_duels_rematch_does_not_depend_on_its_title(monkeypatch, kind):
     saved = game_bytes(SavedGame(Game(replace(setup, title="Reworded")), 0))
     monkeypatch.setattr("bandit_engine.setups.fresh_seed", lambda: 8)
     rematch = in_mode(unpack_game(saved).game.setup, Mode.DUEL)
-    assert rematch.world != setup.world and len(rematch.world) == len(setup.world)
+    assert sorted(rematch.env().means_at(0)) != sorted(setup.env().means_at(0))
+    assert len(rematch.world) == len(setup.world)
     assert rematch.title == ("Like “A close call”" if "preset" in kind else "Reworded")
 
 

@@ -80,14 +80,9 @@ def test_the_settings(tmp_path):
 
 
 def test_the_ladders_record():
-    tally = LadderRecord(SAMPLES / "ladder-v1.json").tally(RUNGS[0])
-    assert (tally.wins, tally.losses, tally.resigned, tally.chose_better, tally.lead) == (
-        1,
-        1,
-        1,
-        2,
-        3,
-    )
+    earlier = LadderRecord(SAMPLES / "ladder-v1.json").under_earlier_rules(RUNGS[0])
+    assert (earlier.tally.wins, earlier.tally.played, earlier.better_machines) == (1, 3, 2)
+    assert LadderRecord(SAMPLES / "ladder-v2.json").is_beaten(RUNGS[0])
 
 
 def test_a_teachers_choice_still_finds_its_game():

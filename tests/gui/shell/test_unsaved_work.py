@@ -46,7 +46,7 @@ def edit_the_lab(user):
     user.type("Runs", "3")
 
 
-def play_a_match(user, pulls=50):
+def play_a_match(user, pulls=RUNGS[0].rounds):
     user.click("Opponents")
     user.click("Play against Dizzy Dice")
     user.press(*"1" * pulls)
@@ -239,10 +239,10 @@ def pulls_kept(home):
 
 
 def test_a_match_is_recorded_and_kept_before_its_last_reels_stop(launch, crash_on_pull):
-    play_a_match(user := launch(), 49)
+    play_a_match(user := launch(), RUNGS[0].rounds - 1)
     crashed = crash_on_pull(user)
     assert LadderRecord(crashed / "ladder.json").tally(RUNGS[0]).finished == 1
-    assert pulls_kept(crashed) == [50]
+    assert pulls_kept(crashed) == [RUNGS[0].rounds]
 
 
 def test_so_is_a_challenge(launch, crash_on_pull):
@@ -259,12 +259,13 @@ def test_so_is_any_other_game(launch, crash_on_pull, mode):
     assert pulls_kept(crash_on_pull(user)) == [3]
 
 
-def test_a_match_that_missed_the_record_is_offered_and_then_counts(launch, home):
-    play_a_match(user := launch(None))
+def test_a_match_that_missed_the_record_counts_at_the_next_launch(launch, home):
+    play_a_match(user := launch(None), 3)
+    begun = (home / "ladder.json").read_bytes()
+    user.press(*"1" * (RUNGS[0].rounds - 3))
     assert user.window.close()
-    (home / "ladder.json").unlink()
-    user = launch(None)
-    user.click("Bring it back")
+    (home / "ladder.json").write_bytes(begun)
+    launch(None)
     assert LadderRecord(home / "ladder.json").tally(RUNGS[0]).finished == 1
 
 
