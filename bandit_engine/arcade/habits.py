@@ -13,7 +13,7 @@ from bandit_engine.knowledge.perfect_play import win_chances
 
 # In wins.
 _NEXT_TO_NOTHING = 0.1
-_SOUND_GAME = 0.5  # In a game that gave away more, a fine pull may well be an accident.
+_SOUND_GAME = 0.25  # In a game that gave away more, a fine pull may well be an accident.
 _AT_STAKE = 0.02  # A choice between pulls that differ by less is no test of skill.
 
 _LEAST_SHARE = 0.2  # Of all that was given away, for a second or third habit to be named.
@@ -46,9 +46,11 @@ class Habits:
             return []  # It was given up, and the hard part may have been still to come.
         faults = self._faults()
         praise = self._fine_pull() if is_finished and self._total <= _SOUND_GAME else None
-        # The end of the exploring is worth a line only where that was the one fault.
+        # The end of the exploring gets a line if that was the one fault, and no rule dates it.
+        like, settled = did.likeness(), did.settled()
         explored = [fault.kind for fault in faults] == [RemarkKind.EXPLORED_TOO_MUCH]
-        return [*faults, praise, did.settled() if explored else None, did.likeness()]
+        is_dated = like and settled and like.round <= settled.round
+        return [*faults, praise, settled if explored and not is_dated else None, like]
 
     def _faults(self) -> list[Remark]:
         kinds = self._kinds()

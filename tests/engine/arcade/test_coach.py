@@ -154,6 +154,12 @@ def test_a_best_pull_that_was_not_the_obvious_one_is_praised():
     )
 
 
+def test_a_fine_pull_is_praised_after_the_one_slip_of_a_sound_game():
+    slip, praise = scripted([0, 0, 0] + [1] * 16 + [0], "110", "1110", "0")
+    assert slip.round == 20 and "gave away 0.12 wins" in slip.text  # 13/18 − 3/5
+    assert (praise.kind, praise.round) == (RemarkKind.PRAISE, 4)
+
+
 def test_a_fine_pull_in_a_careless_or_unfinished_game_is_not_praised():
     start, patterns = [0, 0, 0] + [1] * 9, ("110", "1", "0")
     assert RemarkKind.PRAISE not in kinds(scripted(start + [2] * 8, *patterns))
@@ -204,7 +210,8 @@ def test_a_commitment_is_dated_to_its_round(machines, rounds, commit):
     turns = [n % machines for n in range(commit - 1)][::-1]  # They end on machine 1.
     choices = turns + [1] * (rounds - len(turns))
     remarks = scripted(choices, "001", "1110", *["0"] * (machines - 2))
-    assert {each.round for each in remarks if "from here on" in each.text.lower()} == {commit}
+    dating = [each for each in remarks if re.search("From here on|then the leader", each.text)]
+    assert dating[0].round == commit
 
 
 @pytest.mark.parametrize(("machines", "rounds"), [(5, 50), (3, 20)])
