@@ -77,7 +77,7 @@ class Habits:
         fits = (
             (self._indices < did.trial, RemarkKind.EXPLORED_TOO_MUCH),
             (np.isin(better, did.untried), RemarkKind.NEVER_TRIED),
-            (stays & looks_worse & (is_known | (average < 0.5)), RemarkKind.STAYED),
+            (stays & (is_known | (average < 0.5)), RemarkKind.STAYED),
             (self._was_put_off() & looks_worse & (better_average > 0), RemarkKind.LEFT_AFTER_LOSS),
             (~is_known, RemarkKind.EXPLORED_TOO_MUCH),
             (average >= better_average, RemarkKind.EXPLORED_TOO_LITTLE),
@@ -95,8 +95,9 @@ class Habits:
         return was_put_off
 
     def _fault(self, kind: RemarkKind, costs: Floats) -> Remark:
-        did, words, turn = self._did, self._words, self._turning_point
-        index = turn if turn is not None and costs[turn] else int(costs.argmax())
+        did, words = self._did, self._words
+        turns = self._turning_point, turning_point(costs), int(costs.argmax())
+        index = next(turn for turn in turns if turn is not None and costs[turn])
         cost, better = self._gave_away(costs.sum()), did.with_record(self._better[index], index)
         here = f"{better} was the better choice"
         match kind:

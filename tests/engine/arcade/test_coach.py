@@ -95,7 +95,7 @@ def test_two_habits_share_the_cost():
     choices = [0] * 4 + [1] * 7 + [0]
     _, given_away = plainly(choices, choices, 2)
     first, second = scripted(choices, "0", "1")
-    assert (first.round, second.round) == (12, 4)
+    assert (first.round, second.round) == (12, 2)
     assert "explored too late, which gave away 0.72 wins" in first.text  # 8/9 − 1/6
     assert f"on one machine, which gave away {given_away[:4].sum():.2f} wins" in second.text
 
@@ -116,7 +116,7 @@ def test_every_figure_is_true_and_the_first_remark_is_on_the_turning_point(polic
         history, given_away = plainly(game.person.choices[:12], game.person.rewards[:12], 3)
         remarks, turn = coach(game), turning_point(given_away)
         assert 1 <= len(remarks) <= 3 and max(map(len, texts(remarks))) <= 130
-        assert turn is None or given_away[remarks[0].round - 1] == given_away[turn]
+        assert turn is None or remarks[0].round == turn + 1
         costs = re.findall(r"gave away (\S+) wins", " ".join(texts(remarks)))
         assert sum(map(float, costs)) <= given_away.sum() + 0.05 * len(costs)
         for remark in remarks:
