@@ -20,7 +20,7 @@ from bandit_gui.arcade.coins import Purse
 from bandit_gui.arcade.ending import EndingPanel
 from bandit_gui.arcade.heading import PageHeading
 from bandit_gui.arcade.page import ArcadePage
-from bandit_gui.arcade.pour import COLD_AFTER, Pour, settled_machine
+from bandit_gui.arcade.pour import COLD_AFTER, Pour, losses_in_a_row, settled_machine
 from bandit_gui.arcade.race import Race
 from bandit_gui.arcade.set_board import SetBoard
 from bandit_gui.game.tool import NO_TOOL
@@ -193,9 +193,8 @@ class MatchPage(ArcadePage):
         self._show_set(played)
         speech = verdict.standing(snapshot, rung)
         if self.pour.went_cold_at == snapshot.round:
-            speech = (
-                f"That made {COLD_AFTER} losses in a row, so the coins have stopped. Your move."
-            )
+            losses = losses_in_a_row(snapshot)
+            speech = f"That made {losses} losses in a row, so the coins have stopped. Your move."
         if speech != self.speech.text():
             self.speech.setText(speech)
             announce(self, speech)

@@ -15,7 +15,7 @@ from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.arcade_games import MatchResult
 
 HOW_DRAWN = "Each machine's chance of winning is drawn at random: 0 to 100%, all equally likely."
-DOES_NOT_COUNT = "This match is no part of your set, since it was opened from a file."
+DOES_NOT_COUNT = "This match is no part of your set: it is a replay, or was begun elsewhere."
 
 
 def totals(snapshot: Snapshot) -> tuple[int, int]:

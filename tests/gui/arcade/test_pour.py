@@ -31,7 +31,9 @@ def run(user, pour):
 
 @pytest.mark.parametrize("start", ["111", "000"])
 def test_the_offer_follows_three_pulls_in_a_row_however_they_went(launch, start):
-    user, pour = dealt(launch, lambda paid: paid.startswith(start) and "000" not in paid[3:])
+    user, pour = dealt(
+        launch, lambda paid: paid.startswith(start) and "00" not in paid[3:] and paid[3] == "1"
+    )
     table = user.window.arcade.table
     user.press("2", "1", "1", "A")
     place = table.bank.machines[0].geometry()
@@ -45,13 +47,13 @@ def test_the_offer_follows_three_pulls_in_a_row_however_they_went(launch, start)
 
 
 def test_it_stops_when_the_machine_goes_cold_and_goes_on_if_asked(launch):
-    user, pour = dealt(launch, lambda paid: paid.find("000") == 5 and "000" in paid[8:14])
+    user, pour = dealt(launch, lambda paid: paid.find("00") == paid.find("0000") == 4)
     user.press(*"111A")
     run(user, pour)
-    assert user.game.last_round == 8 and "3 losses in a row" in user.all_words()
+    assert user.game.last_round == 6 and "2 losses in a row" in user.all_words()
     user.press("A")
     run(user, pour)
-    assert coins_left(user) == 0
+    assert user.game.last_round == 8 and "4 losses in a row" in user.all_words()
 
 
 def test_whatever_interrupts_it_stops_it(launch):
