@@ -19,7 +19,10 @@ class SolveAhead(QTimer):
         self.timeout.connect(self._work)
 
     def solve(self, machines: int, rounds: int) -> None:
-        self._steps = value_table(machines, rounds).solving()
+        self.work_through(value_table(machines, rounds).solving())
+
+    def work_through(self, steps: Iterator[None]) -> None:
+        self._steps = steps
         self.start()
 
     def _work(self) -> None:
