@@ -25,10 +25,11 @@ from bandit_engine.lessons.lesson import (
     GameScene,
     NoScene,
     PeekingScene,
+    PositionScene,
     Scene,
     ShortcutScene,
 )
-from bandit_engine.lessons.states import ExactState, ExperimentState, GameState
+from bandit_engine.lessons.states import ExactState, ExperimentState, GameState, PositionState
 from bandit_engine.results import Result
 from bandit_engine.teach.prediction import percent
 from bandit_engine.world.world import World
@@ -193,11 +194,26 @@ _EXACT: dict[str, FigureRule[ExactState]] = {
     "rounds": FigureRule(lambda s, _: s.found.x[-1] if s.found else None),
 }
 
+_POSITION: dict[str, FigureRule[PositionState]] = {
+    "left": FigureRule(lambda s, _: s.worth.position.left),
+    "best": FigureRule(lambda s, _: s.worth.position.best_machines[0] + 1),
+    "expected": FigureRule(lambda s, _: s.worth.position.action_values.max(), tenths),
+    "chosen": FigureRule(lambda s, _: None if s.chosen is None else s.chosen + 1),
+    "given_away": FigureRule(lambda s, _: s.given_away, figure),
+    "pulls": FigureRule(lambda s, i: s.worth.position.pulls[i], numbered=True),
+    "wins": FigureRule(lambda s, i: s.worth.position.wins[i], numbered=True),
+    "now": FigureRule(lambda s, i: s.worth.now[i], figure, True),
+    "teaches": FigureRule(lambda s, i: s.worth.teaches[i], figure, True),
+    "worth": FigureRule(lambda s, i: s.worth.totals[i], figure, True),
+    "gap": FigureRule(lambda s, i: s.worth.position.given_away[i], figure, True),
+}
+
 TABLES: dict[type[Scene], Mapping[str, FigureRule[Any]]] = {
     NoScene: {},
     GameScene: _GAME,
     ExperimentScene: _EXPERIMENT,
     CoverageScene: _COVERAGE,
+    PositionScene: _POSITION,
     PeekingScene: _EXACT
     | {
         "delta": FigureRule(lambda s, _: s.delta, percent),

@@ -10,8 +10,8 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figure_tables import TABLES, FigureRule
-from bandit_engine.lessons.lesson import ExperimentScene, GameScene, Scene
-from bandit_engine.lessons.states import ExactState, ExperimentState, GameState
+from bandit_engine.lessons.lesson import ExperimentScene, GameScene, PositionScene, Scene
+from bandit_engine.lessons.states import ExactState, ExperimentState, GameState, PositionState
 from bandit_engine.world.world import World
 
 UNKNOWN = "…"
@@ -23,7 +23,7 @@ class Figures:
     """Looks up the values and texts of a scene's figures at one moment."""
 
     scene: Scene
-    state: GameState | ExperimentState | Coverage | ExactState | None
+    state: GameState | ExperimentState | Coverage | ExactState | PositionState | None
 
     def value(self, name: str) -> float | None:
         entry, index = find_figure(self.scene, name)
@@ -73,6 +73,8 @@ def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
             counts["policy"] = len(scene.experiment.policies)
         if entry.paired or (entry.numbered and not counts):
             counts["machine"] = len(world)
+    elif isinstance(scene, PositionScene) and entry.numbered:
+        counts["machine"] = len(scene.position.pulls)
     if numbers and not counts:
         raise InputError(f"{name} takes no number.")
     index = 0

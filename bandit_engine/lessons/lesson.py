@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.lesson_outline import Item
+from bandit_engine.knowledge.positions import Position
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.markup import Passage
@@ -43,6 +44,14 @@ class Option(StrEnum):
     LOG_TIME = "log_time"
     REALISED = "realised"
     BOUND = "bound"
+
+
+class BarParts(StrEnum):
+    """How much of each pull's worth a position shows."""
+
+    NONE = "none"
+    NOW = "now"
+    BOTH = "both"
 
 
 @dataclass(frozen=True)
@@ -101,7 +110,26 @@ class ShortcutScene:
     rounds: int
 
 
-Scene = NoScene | GameScene | ExperimentScene | CoverageScene | PeekingScene | ShortcutScene
+@dataclass(frozen=True)
+class PositionScene:
+    """The machines' records and the rounds left, with what each pull is worth to perfect play."""
+
+    name: str
+    position: Position
+    bars: BarParts = BarParts.BOTH
+    choose: bool = False  # The student picks a machine, and the bars wait for that.
+    most_left: int = 0  # The end of a slider for the rounds left, if there is one.
+
+
+Scene = (
+    NoScene
+    | GameScene
+    | ExperimentScene
+    | CoverageScene
+    | PeekingScene
+    | ShortcutScene
+    | PositionScene
+)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from bandit_engine.lessons.lesson import (
     Lesson,
     NoScene,
     PeekingScene,
+    PositionScene,
     Question,
     Scene,
     ShortcutScene,
@@ -105,6 +106,8 @@ def _scene_fingerprint(scene: Scene) -> str:
             return fingerprint([each.mean, each.samples, each.delta, each.seed])
         case PeekingScene():
             return fingerprint([scene.alpha, scene.delta, scene.rounds])
+        case PositionScene(position=position):
+            return fingerprint([position.pulls, position.wins, position.left])
         case ShortcutScene():
             return fingerprint([scene.alpha, scene.rounds])
     keys = {key: value for key, value in _described(world).items() if key not in _WORDING}

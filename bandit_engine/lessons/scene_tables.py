@@ -11,14 +11,18 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import exact, listed
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of, whole_number
+from bandit_engine.knowledge.perfect_play import MOST_ROUNDS, check_solvable
+from bandit_engine.knowledge.positions import Position
 from bandit_engine.lab.experiment_files import ExperimentTable, SweepTable, experiment_from
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figure_tables import lost_assumption
 from bandit_engine.lessons.lesson import (
+    BarParts,
     CoverageScene,
     ExperimentScene,
     GameScene,
     PeekingScene,
+    PositionScene,
     Scene,
     ShortcutScene,
 )
@@ -33,6 +37,9 @@ from bandit_engine.world.world import World
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
 _RUNS = Limit(1, limits.SIMULATION_RUNS.most, "Runs are numbered {}")
 _HORIZONS = Limit(2, 4, "A scene offers {} horizons")
+_LONGEST_SOLVED = max(MOST_ROUNDS.values())
+_RECORDED = Limit(0, _LONGEST_SOLVED - 1, "A machine has had {} pulls")
+_LEFT = Limit(1, _LONGEST_SOLVED, "A position has {} rounds left")
 
 
 class _NamedScene(StrictTable, tag_field="kind"):
@@ -89,7 +96,16 @@ class _Shortcut(_Exact, tag="shortcut"):
     pass
 
 
-SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut | _Saved
+class _Position(_NamedScene, tag="position"):
+    pulls: list[Number]
+    wins: list[Number]
+    left: Number
+    bars: str = BarParts.BOTH
+    choose: bool = False
+    most_left: Number | None = None
+
+
+SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut | _Position | _Saved
 KINDS = tuple(table.__struct_config__.tag for table in get_args(SceneTable))
 
 
@@ -109,6 +125,8 @@ def read_scene(table: SceneTable) -> Scene:
             return GameScene(table.name, unpack_game(packed).game.setup, packed=packed)
         case _Experiment():
             return _experiment_scene(table)
+        case _Position():
+            return _position_scene(table)
         case _Coverage():
             coverage = Coverage(
                 between(table.mean, "mean", 0, 1),
@@ -161,6 +179,24 @@ def _game_scene(table: _Game) -> GameScene:
     with blaming("policies"):
         setup = Setup(mode, machines, policies, rounds, seed, table.shuffle, "", run, order)
     return GameScene(table.name, setup, pulls)
+
+
+def _position_scene(table: _Position) -> PositionScene:
+    pulls = tuple(limited(count, "pulls", _RECORDED) for count in table.pulls)
+    if len(table.wins) != len(pulls):
+        raise InputError("wins: Give one number for each machine, as in pulls.")
+    wins = tuple(
+        limited(won, "wins", Limit(0, count, "That machine can have won {} times"))
+        for won, count in zip(table.wins, pulls, strict=True)
+    )
+    left, most_left = limited(table.left, "left", _LEFT), 0
+    if table.most_left is not None:
+        ends = Limit(max(left, 2), _LONGEST_SOLVED, "The slider ends at {} rounds left")
+        most_left = limited(table.most_left, "most_left", ends)
+    with blaming("pulls and most_left" if most_left else "pulls and left"):
+        check_solvable(len(pulls), sum(pulls) + max(left, most_left))
+    bars = one_of(BarParts, table.bars, "bars")
+    return PositionScene(table.name, Position(pulls, wins, left), bars, table.choose, most_left)
 
 
 def _experiment_scene(table: _Experiment) -> ExperimentScene:

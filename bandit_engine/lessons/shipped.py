@@ -8,7 +8,7 @@ from bandit_engine.base.wording import listed, quoted
 
 _COURSE = (
     *("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare"),
-    *("change", "late", "testing"),
+    *("change", "late", "testing", "perfect"),
 )
 _LECTURES = ("first-class", "second-class")
 

@@ -10,6 +10,7 @@ from bandit_engine import theory
 from bandit_engine.base.arrays import Floats
 from bandit_engine.blocks import Job
 from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.pull_worth import PullWorth
 from bandit_engine.knowledge.units import Units
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.stopping import ExactCurves
@@ -191,3 +192,15 @@ class ExactState:
 
     def last(self, curve: int) -> float | None:
         return float(self.found.curves[curve][-1]) if self.found else None
+
+
+@dataclass(frozen=True)
+class PositionState:
+    """A position scene at the rounds left on screen, and the student's pick, from 0."""
+
+    worth: PullWorth
+    chosen: int | None = None
+
+    @property
+    def given_away(self) -> float | None:
+        return None if self.chosen is None else self.worth.position.given_away[self.chosen]

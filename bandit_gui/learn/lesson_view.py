@@ -7,7 +7,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
-from bandit_engine.lessons.lesson import CoverageScene, ExperimentScene, GameScene, NoScene, Scene
+from bandit_engine.lessons.lesson import (
+    CoverageScene,
+    ExperimentScene,
+    GameScene,
+    NoScene,
+    PositionScene,
+    Scene,
+)
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import ItemWork
 from bandit_engine.play.game_record import GameRecord
@@ -17,6 +24,7 @@ from bandit_gui.learn.exact_stage import ExactStage
 from bandit_gui.learn.experiment_stage import ExperimentStage
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.game_stage import GameStage
+from bandit_gui.learn.position_stage import PositionStage
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
@@ -43,6 +51,7 @@ _STAGES = {
     GameScene: GameStage,
     ExperimentScene: ExperimentStage,
     CoverageScene: CoverageStage,
+    PositionScene: PositionStage,
 }
 
 
@@ -267,7 +276,9 @@ class LessonView(QWidget):
         self.reader.setMinimumHeight(0)
         self.reader.setMaximumHeight(NO_LIMIT)
         # In a narrow window a game can stand beside its words. A chart needs the whole width.
-        self._both.below = 0 if isinstance(self.stage, GameStage) else _CHART_BESIDE_FROM
+        self._both.below = (
+            0 if isinstance(self.stage, GameStage | PositionStage) else _CHART_BESIDE_FROM
+        )
         self._both.set_always_stacked(bare)
         self._both.setStretch(0, 0 if bare else _SHARES[0])
         self._fit_type()

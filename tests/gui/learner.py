@@ -200,4 +200,15 @@ COURSE = {
         (None, "5%"),
         (None, "headline"),
     ],
+    "perfect": [
+        (keys("1"), None),
+        (None, "0.61"),
+        (None, "Win or lose"),
+        (clicks("Machine 1"), None),
+        (keys("2"), None),
+        (None, "9"),
+        (keys("3"), None),
+        (None, "4"),
+        (None, "too many records"),
+    ],
 }

@@ -5,8 +5,8 @@ from dataclasses import replace
 from bandit_engine.base.errors import InputError
 from bandit_engine.lessons.capturing import Capture, capture_experiment
 from bandit_engine.lessons.coverage import Coverage
-from bandit_engine.lessons.lesson import ExperimentScene, Part
-from bandit_engine.lessons.states import ExactState
+from bandit_engine.lessons.lesson import ExperimentScene, Part, PositionScene
+from bandit_engine.lessons.states import ExactState, PositionState
 from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.policies.pseudocode import Phase
 from bandit_gui.experiment.plot import ExperimentPlot
@@ -84,4 +84,10 @@ def capture_stage(stage: Stage) -> Capture:
         if state.delta is None:
             return Capture("The shortcut", {"kind": "shortcut"} | fields)
         return Capture("Peeking", {"kind": "peeking", "delta": state.delta} | fields)
+    if isinstance(scene, PositionScene) and isinstance(state, PositionState):
+        at = state.worth.position
+        fields = {"pulls": list(at.pulls), "wins": list(at.wins), "left": at.left}
+        fields |= {"bars": scene.bars, "choose": scene.choose}
+        fields |= {"most_left": scene.most_left} if scene.most_left else {}
+        return Capture("Which machine now?", {"kind": "position"} | fields)
     raise InputError("This step has only text. To reuse it, edit a copy of its lesson.")
