@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy
 
+from bandit_engine.arcade.better_pull import about_chances
 from bandit_engine.arcade.puzzle_record import STARS_NEEDED, PuzzleRecord, PuzzleStanding
 from bandit_engine.arcade.puzzles import Puzzle, PuzzleSet
 from bandit_engine.base.errors import InputError
@@ -65,7 +66,7 @@ class PuzzlePage(ArcadePage):
         for button in (self.next, self.lesson):
             button.setObjectName("large")
         self._puzzle_parts = boxed(
-            column(self.purse, self.board, self.reason, spacing=2, shares=(0, 1))
+            column(self.purse, self.board, self.reason, spacing=5, shares=(0, 1))
         )
         keep_room(self._puzzle_parts)
         top = row(self._balance, self.heading, self.stars, shares=(0, 1, 0))
@@ -167,7 +168,7 @@ class PuzzlePage(ArcadePage):
         self.board.bars.show_worth(None)
         for marks, outcomes in zip(self.marks, puzzle.outcomes, strict=False):
             marks.show_pulls(list(outcomes), max(position.pulls))
-        self.reason.setText(_ASSUMED)
+        self.reason.setText(about_chances(puzzle.voice) if self._half else _ASSUMED)
         self._take_focus()
         self.next.setEnabled(False)
         records = (f"{m.accessibleName()}: {m.state.record()}." for m in self.board.machines)

@@ -134,7 +134,7 @@ class WorthBars(Canvas):
 
     def _key(self, width: float) -> list[list[tuple[QColor, str]]]:
         """The lines of the key to the colours."""
-        entries = [(QColor(_now_colour()), "Wins now: its record, plus a win and a loss")]
+        entries = [(QColor(_now_colour()), "Wins now: its chance, by its record")]
         if self._teaching:
             entries.append((QColor(theme().accent), "What it teaches: extra wins later"))
         if self._earlier:

@@ -1,8 +1,7 @@
 """A lesson's position: its pick, its slider, and adding it to a lecture."""
 
+import json
 from dataclasses import replace
-
-import msgspec
 
 from bandit_engine.lessons.reading import scene_from
 from bandit_gui.learn.editor.screen_capture import capture_stage
@@ -29,6 +28,7 @@ def test_the_slider_turns_the_answer_and_is_captured(launch):
     user.press("PgDown", "PgUp")
     assert view.stage.count.text() == "9 pulls left"
     scene = view.page.step.scene
-    table = {"scenes": [{"name": scene.name} | capture_stage(view.stage).scene]}
-    captured = scene_from(msgspec.toml.encode(table).decode())
+    fields = {"name": scene.name} | capture_stage(view.stage).scene
+    lines = (f"{key} = {json.dumps(value)}" for key, value in fields.items())
+    captured = scene_from("\n".join(["[[scenes]]", *lines]))
     assert captured == replace(scene, position=replace(scene.position, left=9))
