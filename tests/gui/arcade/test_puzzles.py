@@ -15,6 +15,7 @@ from bandit_gui.widgets.look import apply_look, look, theme
 
 def open_puzzles(launch, **options):
     user = launch(None, **options)
+    user.click("Opponents")  # A first warm-up does not offer the puzzles yet.
     user.click("Puzzles")
     page = user.window.arcade.puzzles
     user.wait_until(lambda: page.puzzle)
