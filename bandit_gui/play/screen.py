@@ -247,7 +247,18 @@ class PlayScreen(Screen):
         self.pages.select(index)
         self._show_panels()
 
+    def _offer_practice_review(self) -> None:
+        """A finished Practice game that can be graded has a duel's pages, but for the result."""
+        snapshot = self.controller.snapshot
+        self.pages.buttons[_RESULT].setVisible(snapshot.mode is Mode.DUEL)
+        if snapshot.mode is Mode.PRACTICE:
+            offered = snapshot.last_round == snapshot.rounds and not self.controller.why_no_review()
+            self.pages.setVisible(offered)
+            if not offered:
+                self.pages.select(_REPLAY)
+
     def _show_panels(self) -> None:
+        self._offer_practice_review()
         page, hidden = self.pages.index, self._hidden_panels
         panels = {kind for panel_id, kind in _HIDEABLE.items() if panel_id not in hidden}
         if self.controller.tool is not NO_TOOL:
@@ -260,7 +271,9 @@ class PlayScreen(Screen):
         coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player
         if coached:
             self.coach.judge()
-        self.coach.setVisible(coached)
+        if coached and not self.pages.isHidden():
+            panels.discard(WhyPanel)  # The Review page explains each pull, and needs its room.
+        self.coach.setVisible(coached and page == _REPLAY)
         self.result.setVisible(page == _RESULT)
         self.review.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)

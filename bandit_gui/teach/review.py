@@ -55,9 +55,8 @@ class ReviewPanel(Card):
 
     def begin(self) -> None:
         self.stop()
-        is_compared = bool(self._controller.why_no_review()) and self._controller.can_inspect()
-        self._comparison.setVisible(is_compared)
-        if is_compared:
+        if self._controller.why_no_review() and self._controller.can_inspect():
+            self._comparison.show()
             self.table.show_rows([()])
             self.status.setText("Going through the moves…")
             self.status.show()
@@ -66,6 +65,7 @@ class ReviewPanel(Card):
 
     def stop(self) -> None:
         self._background.cancel(self)
+        self._comparison.hide()
 
     def _show_review(self, done: Review) -> None:
         self.status.hide()

@@ -41,7 +41,7 @@ class _Board(QWidget):
         self.summary = label(role="muted" if in_panel else "body", wrap=True)
         self.machines = GradedMachines(self._pull, tags_only=in_panel)
         self.verdict = FittedLabel(15 if in_panel else 19, bold=True)
-        self.speech = FittedLabel(13 if in_panel else 16, lines=5)
+        self.speech = FittedLabel(13 if in_panel else 16, lines=5 if in_panel else 6)
         self.footnote = FittedLabel(12 if in_panel else 13, lines=3, ink="muted")
         self.footnote.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.graph = ReviewGraph()
@@ -52,8 +52,9 @@ class _Board(QWidget):
         if in_panel:
             parts = column(self.graph, counts, self.machines, comment, spacing=4, shares=(1,))
         else:
-            comment.setContentsMargins(0, 8, 0, 0)
-            moment = Stacking(self.machines, comment, spacing=20, shares=(11, 9))
+            self.speech.setSizePolicy(self.footnote.sizePolicy())
+            beside = column(STRETCH, comment, STRETCH, spacing=0)
+            moment = Stacking(self.machines, beside, spacing=20, shares=(11, 9))
             parts = column(moment, self.graph, counts, spacing=2, shares=(1, 1))
             for button in buttons:
                 button.setObjectName("large")

@@ -140,6 +140,18 @@ def test_with_all_the_controls_a_second_try_has_a_window_of_its_own(launch):
     assert "".join(str(machine + 1) for machine in user.game.person.choices) == KEYS
 
 
+def test_a_practice_game_has_a_review_while_it_is_finished(launch):
+    user = launch("--mode practice --means 0 1 --rounds 3")
+    user.press("1", "1")
+    assert not user.play.pages.isVisible()
+    user.press("1")
+    user.click("Review")
+    user.press("V")
+    assert user.play.review.grades.verdict.text() == "Round 2: the turning point"
+    user.press("2")  # That replaces the later rounds.
+    assert not user.play.review.isVisible() and not user.play.pages.isVisible()
+
+
 def test_no_grade_is_left_on_show_in_the_next_duel(launch):
     user, _ = reviewed_duel(launch)
     user.press("R", "1", "1", "V", "Y")
