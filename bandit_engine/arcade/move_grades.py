@@ -6,6 +6,7 @@ from itertools import groupby
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import rounded
+from bandit_engine.knowledge.grading import ROUNDING
 
 
 class MoveGrade(StrEnum):
@@ -25,6 +26,8 @@ class MoveGrade(StrEnum):
 # The least that an inaccuracy, a mistake and a blunder give away, in wins. By these, a careful
 # player has no error in nine games of ten, and a random one blunders in about one pull of four.
 _LEAST_GIVEN_AWAY = (0.05, 0.15, 0.3)
+# Of the worst pull in a run. A slip that only happens to come before a blunder did not begin it.
+_LEAST_SHARE = 0.25
 
 
 def move_grade(given_away: float) -> MoveGrade:
@@ -42,7 +45,11 @@ def costliest_run(given_away: Floats) -> range:
     runs = []
     for _, group in groupby(range(len(given_away)), lambda index: given_away[index] > 0):
         indices = list(group)
-        if errors := [index for index in indices if move_grade(given_away[index]).is_error]:
+        least = _LEAST_SHARE * given_away[indices].max() - ROUNDING
+        errors = [
+            n for n in indices if move_grade(given_away[n]).is_error and given_away[n] >= least
+        ]
+        if errors:
             runs.append(range(errors[0], indices[-1] + 1))
     return max(runs, key=lambda run: given_away[run].sum(), default=range(0))
 

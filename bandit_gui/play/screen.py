@@ -271,8 +271,6 @@ class PlayScreen(Screen):
         coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player
         if coached:
             self.coach.judge()
-        if coached and not self.pages.isHidden():
-            panels.discard(WhyPanel)  # The Review page explains each pull, and needs its room.
         self.coach.setVisible(coached and page == _REPLAY)
         self.result.setVisible(page == _RESULT)
         self.review.setVisible(page == _REVIEW)

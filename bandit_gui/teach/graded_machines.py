@@ -88,7 +88,8 @@ class GradedMachines(MachineGroup):
             can_pull = playing and snapshot.can_pull
             machine.name_lines = int(any(snapshot.names))
             machine.show_state(replace(state, can_pull=can_pull, next_for_style=None))
-            lines = [] if playing else [f"{chance} by its record", chance]
+            basis = "by its record" if state.pulls else "as a first guess"
+            lines = [] if playing else [f"{chance} {basis}", chance]
             if self._tags_only:
                 lines = [f"{voice.name(number, opens=True)}: {chance}", f"{number + 1}: {chance}"]
             verdicts, grade = [], None

@@ -116,6 +116,8 @@ def test_the_turning_point_is_where_the_costliest_run_began():
     given_away = np.array([0, 0.5, 0, 0.01, 0.1, 0.02, 0.2, 0.3, 0, 0.1])
     assert (turning_point(given_away), costliest_run(given_away)) == (4, range(4, 8))
     assert turning_point(np.array([0, 0.04, 0.04])) is None
+    assert turning_point(np.array([0.06, 0.07, 0.6])) == 2
+    assert turning_point(np.array([0.6 - 0.5, 0.4])) == 0  # Just a quarter.
     assert turning_point(np.array([])) is None
     one_key = grade([0] * 20, [0] * 20, machines=3, rounds=20).given_away
     assert turning_point(one_key) == 1 and one_key[10] > one_key[1]

@@ -97,7 +97,7 @@ def test_the_review_opens_on_the_turning_point_with_the_better_pull_and_no_truth
     assert "50% against 33%" in view.speech.text()
     tags = [tag.accessibleName() for tag in view.machines.tags]
     assert tags.pop(worst).startswith("33% by its record, chosen: ")
-    assert tags == ["50% by its record, better"] * 2
+    assert tags == ["50% as a first guess, better"] * 2
     assert "really" not in user.all_words()
     user.press("End")
     assert view.verdict.text().startswith("The end")
