@@ -107,8 +107,9 @@ class LadderRecord(SharedFile[_File]):
     def set_ending_with(self, rung: Rung, ended: MatchOutcome) -> MatchSet | None:
         """The set as it stood after that match. None if the match does not count."""
         for each in self._body.sets.get(rung.id, []):
-            if ended in each:
-                return MatchSet(rung, tuple(each[: each.index(ended) + 1]))
+            for count, kept in enumerate(each, start=1):
+                if kept == ended or (kept.resigned and ended.resigned and kept.seed == ended.seed):
+                    return MatchSet(rung, tuple(each[:count]))
         return None
 
     def is_beaten(self, rung: Rung) -> bool:

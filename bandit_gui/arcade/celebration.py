@@ -19,7 +19,7 @@ from bandit_gui.widgets.canvas import (
     pen,
     polygon,
 )
-from bandit_gui.widgets.look import look, theme
+from bandit_gui.widgets.look import look, themes
 
 _SHADE, _SHINE = "#B9821A", "#FFF0BE"
 
@@ -88,7 +88,7 @@ class Confetti(QWidget):
         self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area, inks = design_area(self), theme().players[1:]
+        area, inks = design_area(self), themes()["dark"].players[1:]  # The brightest.
         with painting(self) as painter:
             for number, (across, height, delay, twist) in enumerate(self._pieces):
                 # Each is thrown up from the bottom's middle, and falls back out of sight.
@@ -102,7 +102,7 @@ class Confetti(QWidget):
                 painter.rotate(720 * (twist - 0.5) * age)
                 painter.scale(1, 0.25 + 0.75 * abs(math.cos(9 * age + 6 * twist)))
                 if number % 3:
-                    fill_box(painter, QRectF(-7, -4, 14, 8), inks[number % 7 % len(inks)], 2)
+                    fill_box(painter, QRectF(-7, -4, 14, 8), inks[number // 3 % len(inks)], 2)
                 else:
                     draw_coin(painter, QPointF(), 28)
                 painter.restore()

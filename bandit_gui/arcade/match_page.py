@@ -186,7 +186,7 @@ class MatchPage(ArcadePage):
             self._show_set(None)
             return
         played = self._record.open_set(rung) if self._controller.counts_in(self._record) else None
-        about = f"{verdict.which_match(played)}. {rung.character}" if played else ""
+        about = f"{rung.character}\n{verdict.which_match(played)}." if played else ""
         yours, theirs = verdict.totals(snapshot)
         title = f"You against {rung.name}"
         self.heading.say(title, about or verdict.DOES_NOT_COUNT, rung, theirs - yours)

@@ -16,6 +16,7 @@ from bandit_gui.play.arcade_games import MatchResult
 
 HOW_DRAWN = "Each machine's chance of winning is drawn at random: 0 to 100%, all equally likely."
 DOES_NOT_COUNT = "This match is no part of your set: it is a replay, or was begun elsewhere."
+_NEAR_MISS = 0.5  # In wins given away over a set.
 
 
 def totals(snapshot: Snapshot) -> tuple[int, int]:
@@ -36,7 +37,10 @@ def standing(snapshot: Snapshot, rung: Rung) -> str:
     if snapshot.told_round:
         yours, theirs = totals(snapshot)
         how = "ahead" if yours > theirs else "behind" if yours < theirs else "level"
-        return f"After {snapshot.told_round} coins you were {how}, {yours} to {theirs}."
+        told = f"After {snapshot.told_round} coins you were {how}, {yours} to {theirs}."
+        if snapshot.told_round == (stride := snapshot.standings[1].stride):
+            told += f" Its coins are turned over {stride} at a time."
+        return told
     goal = f"To beat {rung.name}, play better than it over {SET_LENGTH} matches."
     if rung.is_perfect:
         goal = f"To keep up, give away at most {ALLOWANCE} wins over {SET_LENGTH} matches."
@@ -60,7 +64,9 @@ def heading(result: MatchResult, played: MatchSet | None) -> tuple[str, str]:
     else:
         title = f"You have beaten {rung.name}!" if is_won else f"{rung.name} takes the set"
         why = f"{'you' if is_won else 'it'} played better, by {wins_in_words(played.by_play)}"
-    return title, f"Over the set {why}. {_who_won(result, 'this')}."
+    if not is_won and len(played.matches) >= SET_LENGTH and played.by_play >= -_NEAR_MISS:
+        title += ", but only just"
+    return title, f"Over the set {why}.\n{_who_won(result, 'this')}."
 
 
 def reckoning(result: MatchResult) -> tuple[str, str, str]:
@@ -73,7 +79,7 @@ def reckoning(result: MatchResult) -> tuple[str, str, str]:
         play = f"{'You' if ended.by_play > 0 else other} played better"
     elif result.was_never_tested:
         play = "Play made no real difference"
-    luck = "Luck was even"
+    luck = "Luck was about even"
     if abs(ended.by_luck) > LEVEL:
         luck = f"Luck favoured {'you' if ended.by_luck > 0 else other}"
     won = f"{'You' if ended.lead > 0 else other} won by {abs(ended.lead)}"

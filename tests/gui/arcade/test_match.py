@@ -5,8 +5,11 @@ import pytest
 from PySide6.QtCore import QAbstractAnimation
 
 from bandit_engine.arcade.ladder import RUNGS, match
+from bandit_engine.arcade.sets import MatchOutcome, MatchSet
 from bandit_engine.knowledge.grading import grade
+from bandit_gui.arcade import verdict
 from bandit_gui.game.machines.cabinet import GOLD
+from bandit_gui.play.arcade_games import MatchResult
 from bandit_gui.widgets.look import theme
 from tests.gui.arcade.playing import begin_match, play_perfectly, pull
 from tests.gui.arcade.test_first_minute import JARGON, every_word
@@ -86,7 +89,7 @@ def test_better_play_over_three_matches_beats_an_opponent_across_a_quit(launch):
     table = user.window.arcade.table
     user.click("Continue against Dizzy Dice")
     for number in (2, 3):
-        assert table.subtitle.text().startswith(f"Match {number} of 3.")
+        assert table.subtitle.text().endswith(f"Match {number} of 3.")
         assert not user.window.arcade.record.is_beaten(RUNGS[0])
         play_perfectly(user)
         theirs += costs(user.game)[1]
@@ -127,4 +130,21 @@ def test_the_robot_takes_the_set_as_soon_as_it_is_out_of_reach(launch):
     pull(user, np.argmin)
     assert table.title.text() == "Clockwork Robot takes the set"
     user.click("Rematch (R)")
-    assert table.subtitle.text().startswith("Match 1 of 3.")
+    assert table.subtitle.text().endswith("Match 1 of 3.")
+
+
+@pytest.mark.parametrize(
+    ("costs", "title", "line"),
+    [
+        ((0.2, 0.3), "You won the match, 9 to 7!", "level on play, so it goes to a deciding"),
+        ((0.5, 0.3), "Wise Owl takes the set, but only just", "it played better, by 0.2 wins"),
+        ((2.0, 0.3), "Wise Owl takes the set", "You won this match, 9 to 7"),
+    ],
+)
+def test_winning_a_match_is_not_beating_the_opponent(costs, title, line):
+    even, last = MatchOutcome(1, (9, 7), (0.1, 0.1)), MatchOutcome(2, (9, 7), costs)
+    result = MatchResult(RUNGS[5], last, 25, (), was_never_tested=False)
+    said = verdict.heading(result, MatchSet(RUNGS[5], (even, even, last)))
+    assert said[0] == title and line in said[1]
+    play = "You played equally well" if costs == (0.2, 0.3) else "Owl played better"
+    assert verdict.reckoning(result) == (play, "Luck favoured you", "You won by 2")
