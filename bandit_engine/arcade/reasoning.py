@@ -91,7 +91,7 @@ class Mind:
         """How many rounds come before the pull that best shows the opponent's character.
 
         That is its commitment, or else its boldest pass over a better record. Failing those, it is
-        its last change of machine, or its last pull.
+        its closest call, or its last pull.
         """
         choices, last = self._choices, len(self._choices) - 1
         if self._trial:
@@ -99,7 +99,8 @@ class Mind:
         rounds = np.arange(len(choices))
         # Unlike a bare record, a chance counts a long record for more than a short one.
         chances = win_chances(self._pulls[:-1], self._wins[:-1])
-        gaps = chances.max(axis=1) - chances[rounds, choices]
+        is_other = np.arange(self._setting.machines) != choices[:, None]
+        gaps = chances.max(axis=1, initial=0, where=is_other) - chances[rounds, choices]
         records = _records(self._pulls[:-1], self._wins[:-1])
         passes = (records > records[rounds, choices][:, None]).any(axis=1)
         # Between two machines with one record, chance decides, which tells nothing of character.
@@ -110,7 +111,7 @@ class Mind:
         for bold in (gaps * passes * is_clear, gaps * passes, gaps):
             if bold.max() > TIE:
                 return int(bold.argmax())
-        return int(max(np.flatnonzero(np.diff(choices)) + 1, default=last))
+        return int(max(rounds[is_clear], key=gaps.item, default=last))
 
     def at(self, snapshot: Snapshot) -> Reasoning:
         """Its reasoning for the pull after the cursor."""

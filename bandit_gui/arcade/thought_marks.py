@@ -42,7 +42,7 @@ def draw_slot(
         painter.drawRoundedRect(box, radius, radius)
         return
     fill_box(painter, box, ink if won else tint(ink, 0.25), radius)
-    size, centre = min(11, 0.7 * box.height()), box.center()
+    size, centre = min(17, 0.7 * box.height()), box.center()
     if won:
         painter.setPen(pen(theme().card, size / 4.5))
         painter.drawPolyline([centre + QPointF(*step) * size for step in _TICK])

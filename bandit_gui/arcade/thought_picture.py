@@ -263,7 +263,7 @@ class ThoughtPicture(Canvas):
     def _paint_die(
         self, painter: QPainter, reasoning: Reasoning, machine: int, shape: Floats
     ) -> None:
-        side = min(0.56 * self.columns[1], 0.65 * self._plot.height(), 120)
+        side = min(0.56 * self.columns[1], 0.65 * self._plot.height(), 160)
         face = square(QPointF(self._x(machine), self._plot.center().y()), side)
         ink = self._ink(reasoning, machine)
         marks.draw_die(painter, face, machine + 1, ink, rolled=machine == reasoning.choice)

@@ -20,7 +20,7 @@ LESSONS = {
     Habit.WHIMS: "greedy",
     Habit.GUESSES: "thompson",
     Habit.BEST_CASE: "confidence",
-    Habit.PLAN: "explore",
+    Habit.PLAN: "perfect",
 }
 _CAPTIONS = {
     Habit.HOPE: "hopes for",

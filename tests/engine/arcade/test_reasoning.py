@@ -37,9 +37,9 @@ def telling_round(rung, choices, rewards, machines=2):
         ([0, 1, 2, 0, 0, 1, 2], [1, 0, 0, 1, 1, 1, 0], 3, 6),
         # It passes over no record, but leaves a winner for an untried machine.
         ([0, 0, 1, 0], [1, 1, 0, 1], 2, 2),
-        # It only leaves a loser.
-        ([0, 1, 1, 1], [0, 1, 1, 1], 2, 1),
-        ([0, 0, 0], [1, 1, 1], 2, 2),
+        # It never leaves its first machine, which is nearest to an untried one at 2 wins in 3.
+        ([0, 0, 0, 0, 0], [1, 1, 0, 1, 1], 2, 3),
+        ([0], [1], 2, 0),
     ],
 )
 def test_the_telling_round_is_the_boldest_pass_or_the_next_best_thing(

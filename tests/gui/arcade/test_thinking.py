@@ -112,10 +112,10 @@ def test_how_it_thought_and_the_way_back(launch):
 
 def test_its_lesson_and_the_way_back(launch):
     user = launch(None)
-    page = think(user, RUNG["thompson"])
+    page = think(user, RUNG["bayes_optimal"], coins=3)
     where = page.where.text()
     user.click("Take its lesson")
-    assert user.window.learn.isVisible() and user.window.learn.title.text() == "Thompson sampling"
+    assert user.window.learn.isVisible() and user.window.learn.title.text() == "Perfect play"
     user.press("Esc")
     user.click("Back to the match")
     assert page.isVisible() and page.where.text() == where and not user.notice
@@ -214,7 +214,7 @@ def test_the_cat_has_a_heart_on_its_favourite_and_chases_wool_on_a_whim(launch):
         known = drawn.known
         assert drawn.places(theme().danger) == known.highest
         assert drawn.places(theme().accent) == [known.choice] * whim
-        tops = [drawn.bar(machine, 0.26)[0] for machine in range(len(drawn.xs))]
+        tops = [drawn.bar(machine, 0.2)[0] for machine in range(len(drawn.xs))]
         assert tops == pytest.approx(drawn.y(known.records), abs=3.5)
     assert drawn.picture.word(f"a whim, in {cat.policy.epsilon:.0%} of rounds")
 
