@@ -134,7 +134,7 @@ def _wording(reasoning: Reasoning, choice: int) -> str:
                 "more hope for it, and that lifts it to the top!"
             )
         case Habit.HOPE:
-            return "No record beats {machine}'s {record}, and with hope on top it stands highest!"
+            return "No record beats {record}, and with hope on top {machine} stands highest!"
 
         case Habit.GUESSES if passes_over:
             return (
