@@ -17,7 +17,7 @@ from bandit_gui.widgets.labels import FittedLabel, label
 from bandit_gui.widgets.layouts import STRETCH, column, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
-from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _OPPONENT = 1
 
@@ -34,7 +34,7 @@ class ThinkingPage(ArcadePage):
         self._controller = controller
         self._mind: Mind | None = None
         self._lesson = ""
-        self.face, self.title = Face(84), label(role="hero")
+        self.face, self.title = Face(84), label(role="hero", wrap=True)
         self.speech = FittedLabel(17, lines=2)
         self.speech.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.bank = ThoughtBank()
@@ -48,9 +48,9 @@ class ThinkingPage(ArcadePage):
         for button in buttons:
             button.setObjectName("large")
         self._whose = label("These are its pulls, not yours.", "muted")
-        words = column(row(self.title, STRETCH, self._whose), self.speech, spacing=4)
+        words = column(row(self.title, self._whose, shares=(1, 0)), self.speech, spacing=4)
         heading = row(self.face, words, spacing=16, shares=(0, 1))
-        rounds = row(self.where, self.stepper, spacing=0, shares=(0, 1))
+        rounds = Stacking(self.where, self.stepper, spacing=0, shares=(0, 1))
         parts = heading, self.bank, rounds, Wrapping(STRETCH, *buttons, STRETCH)
         self.set_body(column(STRETCH, *parts, STRETCH, shares=(1, 0, 1000)), 1220)
         self.set_commands(

@@ -22,7 +22,7 @@ class ThoughtBank(MachineGroup):
         self.picture.setParent(self)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(340), scaled(290))
+        return QSize(scaled(250), scaled(290))
 
     def show_reasoning(self, snapshot: Snapshot, reasoning: Reasoning) -> None:
         if len(self.machines) != len(snapshot.names):

@@ -64,11 +64,11 @@ def _entries(reasoning: Reasoning, ink: str) -> list[_Entry]:
     before = "before the last pull"
     match reasoning.habit:
         case Habit.CHANCE:
-            return [(None, "Each is as likely to be picked, whatever it has paid")]
+            return [(None, "Chance alone picks, whatever they paid")]
         case Habit.TRIALS:
             return [(slot(True), "won"), (slot(False), "lost"), (slot(None), "still to try")]
         case Habit.HOPE:
-            hope = "hope: it shrinks with pulls, and can pass 100%"
+            hope = "hope: shrinks with pulls, can pass 100%"
             return [record, (pale, hope), (patch(tint(ink, 0.75), side=5), before)]
         case Habit.PLAN:
             return [

@@ -182,7 +182,8 @@ def test_the_robot_stacks_what_a_pull_teaches_on_its_chance(launch):
 def test_a_belief_is_a_spread_with_its_guess_or_best_case(launch, name):
     user = launch(None)
     think(user, RUNG[name])
-    drawn = Drawing(user, RUNG[name])
+    # Two lopsided beliefs, so that one upside down would show.
+    drawn = go_to(user, RUNG[name], lambda known: np.sum(np.abs(known.chances - 0.5) > 0.1) >= 2)
     known, values = drawn.known, np.linspace(0.04, 0.96, 24)
     for machine, score in enumerate(known.scores):
         ink = drawn.ink(machine)
