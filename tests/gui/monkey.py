@@ -25,7 +25,7 @@ from bandit_gui.play.arcade_games import is_arcade_game
 
 COMMON_KEYS = [*"1234567890", *["Right", "Left", "Space", "Tab", "Return", "PgDown"] * 3]
 KEYS = COMMON_KEYS * 2 + [
-    *"+-TFIPBWARNH",
+    *"+-TFIPBWARNHVY",
     *["Home", "End", "Up", "Down", "PgUp", "Shift+Tab", "Esc", "F1", "F10", "Backspace"],
     *["Shift+Up", "Shift+Down"],
     *[f"Ctrl+{key}" for key in "NZYGSORJEK."],
