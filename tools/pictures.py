@@ -60,12 +60,25 @@ def arcade(window: MainWindow) -> None:
     window.play.start(first_game(3))
     play(window, 6, 11)
     save(window, "first-minute")
-    for rung in RUNGS[:3]:
-        window.play.start(match(rung, 5 + RUNGS.index(rung)))
-        play(window, 10, 50)
+    screen = window.arcade
+    # Two sets of careful play, and then a match that explores for too long.
+    for seed, (place, trials) in enumerate([*[(0, 0)] * 3, *[(1, 0)] * 3, (2, 9)], 1):
+        window.play.start(match(RUNGS[place], seed))
+        play(window, trials, RUNGS[place].rounds)
+    screen.table.confetti.clear()
     save(window, "match")
-    window.arcade.show_ladder()
+    for button, name in ((screen.table.review, "review"), (screen.table.thinking, "thinking")):
+        button.click()
+        save(window, name)
+        screen.leave_look_back()
+    screen.show_ladder()
     save(window, "ladder")
+    screen.pages.buttons[2].click()
+    wait_until(lambda: screen.puzzles.puzzle)
+    screen.puzzles.choose(0)
+    screen.puzzles.next.click()
+    screen.puzzles.choose(0)
+    save(window, "puzzle")
     window.shut_down()
 
 

@@ -120,7 +120,7 @@ class ValueTable:
         return self._values[start : start + prod(shape)].reshape(shape)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)  # Enough that a visit to the puzzles keeps the open match's.
 def value_table(machines: int, rounds: int) -> ValueTable:
     """The table that this process shares. An InputError refuses a game beyond the `REACH`."""
     return ValueTable(machines, rounds)

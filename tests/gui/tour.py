@@ -26,6 +26,15 @@ def arcade(user):
     yield "match's ending"
     user.press("H", "Right")
     yield "how it thought"
+    user.press("Esc", "V")
+    yield "review"
+    user.press("Y", "1")
+    yield "second try"
+    user.click("Puzzles")
+    user.wait_until(lambda: user.window.arcade.puzzles.puzzle)
+    yield "puzzle"
+    user.press("1")
+    yield "puzzle's answer"
 
 
 def play(user):
