@@ -15,6 +15,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted, exact, listed
 from bandit_engine.classroom.codes import read_code, write_code
+from bandit_engine.play.grades import why_ungraded
 from bandit_engine.policies import (
     KLUCB,
     UCB,
@@ -102,7 +103,7 @@ class Challenge:
             machines=_machines(machines.means, machines.payout),
             opponents=tuple(policy for policy in OPPONENTS if policy in self.opponents),
         )
-        if not self._is_drawn:
+        if not self.is_drawn:
             check_fit(machines)
 
     @classmethod
@@ -130,6 +131,26 @@ class Challenge:
         opponents = listed(policy.title for policy in self.opponents)
         return f"{machines}, {counted(self.rounds, 'round')}, against {opponents}"
 
+    @property
+    def why_ungraded(self) -> str:
+        """Why it cannot be ranked by what was given away, as a clause. Empty if it can."""
+        return why_ungraded(self.machines, self.rounds)
+
+    @property
+    def grading(self) -> str:
+        """What a student must be told for a grade to be fair. Empty if there is no grade."""
+        if self.why_ungraded:
+            return ""
+        if self.is_drawn:
+            return (
+                "Each machine's chance was drawn at random from 0 to 1. "
+                "Your pulls are graded against perfect play."
+            )
+        return (
+            "Your pulls are graded against perfect play, which takes every chance from 0 to 1 "
+            "to be equally likely."
+        )
+
     def setup(self, order_seed: int | None = None) -> Setup:
         """One student's duel. Unless it is given, the order of the machines is a fresh one."""
         return Setup(
@@ -145,12 +166,12 @@ class Challenge:
         )
 
     @property
-    def _is_drawn(self) -> bool:
+    def is_drawn(self) -> bool:
         return self.machines == _drawn(len(self.machines), self.machines.payout, self.seed)
 
     def _number(self) -> int:
         picked = sum(1 << OPPONENTS.index(policy) for policy in self.opponents)
-        means = (_DRAWN, len(self.machines)) if self._is_drawn else _packed(self.machines)
+        means = (_DRAWN, len(self.machines)) if self.is_drawn else _packed(self.machines)
         payout = _PAYOUTS.index(self.machines.payout)
         return _joined((self.seed, payout, self.rounds, picked, *means), _RADICES)
 

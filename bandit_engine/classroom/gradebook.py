@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.authors import Author, Claim, names_of, others_claims, told_apart
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.results_folder import ResultsFolder
+from bandit_engine.classroom.scores import ChanceRange, RankBy, rankings
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import name_key, times
 from bandit_engine.classroom.works import Work
@@ -29,13 +30,9 @@ COLUMNS = (
     "Counts",
     STUDENT_NUMBER,
 )
-
-
-class RankBy(StrEnum):
-    """The score by which a challenge is ranked."""
-
-    WINNINGS = "winnings"
-    REGRET = "regret"
+# These come after the course site's ID, since scripts may read the others by their place.
+GIVEN_AWAY = "Given away"
+LAST_COLUMNS = GIVEN_AWAY, "Ranked by", "Margin of chance"
 
 
 @dataclass(frozen=True, order=True)
@@ -74,6 +71,10 @@ class Place:
         return self.game.work.result if self.game else None
 
     @property
+    def given_away(self) -> float | None:
+        return self.result.given_away if self.result else None
+
+    @property
     def file(self) -> str:
         works = [self.game.work] if self.game else self.author.works
         return "; ".join(work.file for work in works)
@@ -99,10 +100,20 @@ class Gradebook:
 
     places: tuple[Place, ...]
     set_aside: tuple[SetAside, ...]
+    by: RankBy = RankBy.WINNINGS
+    chance: ChanceRange | None = None  # Of that score. None with no challenge.
 
     def rows(self) -> Rows:
         rows: Rows = [COLUMNS, *(place.row() for place in self.places)]
-        return with_site_ids(rows, [place.author.site_id for place in self.places])
+        rows = with_site_ids(rows, [place.author.site_id for place in self.places])
+        how = (self.by.value, self.chance.margin) if self.chance else ("", None)
+        last = [LAST_COLUMNS, *((place.given_away, *how) for place in self.places)]
+        return [(*row, *cells) for row, cells in zip(rows, last, strict=True)]
+
+    def rank_of(self, score: float) -> int:
+        """The rank that one more student would get with this score."""
+        results = (place.result for place in self.places if place.rank and place.result)
+        return 1 + sum(_cost(result, self.by) < self.by.cost(score) for result in results)
 
 
 def gradebook(
@@ -112,11 +123,14 @@ def gradebook(
     choices: Mapping[str, bool] | None = None,
 ) -> Gradebook:
     """Rank the folder's games. `choices` says, by `HandedGame.key`, whether a game counts."""
+    if challenge and by not in rankings(challenge):
+        raise InputError(f"This challenge cannot be ranked by {by}: {challenge.why_ungraded}.")
     authors, code = told_apart(folder.authors, choices or {}), challenge.code if challenge else ""
     set_aside = [SetAside(work.file, work.reason) for work in folder.strays]
     set_aside += (file for author in authors for file in _set_aside(author, code))
     places = _ranked(unranked_places(authors, code, choices or {}), by)
-    return Gradebook(tuple(places), tuple(sorted(set_aside)))
+    chance = folder.chance[challenge][by] if challenge in folder.chance else None
+    return Gradebook(tuple(places), tuple(sorted(set_aside)), by, chance)
 
 
 def unranked_places(authors: list[Author], code: str, choices: Mapping[str, bool]) -> list[Place]:
@@ -222,17 +236,20 @@ def _set_aside(author: Author, code: str) -> Iterator[SetAside]:
             yield SetAside(work.file, reason, author.name)
 
 
+def _cost(result: StudentResult, by: RankBy) -> float:
+    return by.cost(result.score(by) or 0)
+
+
 def _ranked(places: list[Place], by: RankBy) -> Iterator[Place]:
     """The places in order, with their ranks. Ties share a rank, as in 1, 2, 2, 4.
 
-    A resigned game has none: stopping early would otherwise be a way to a low regret.
+    A resigned game has none: stopping early would otherwise be a way to lose little.
     """
 
     def standing(place: Place) -> tuple[bool, int, float]:
         if not (result := place.result):
             return True, 1, 0
-        score = result.attempt.regret if by is RankBy.REGRET else -result.attempt.winnings
-        return not place.counts, -result.rounds, score
+        return not place.counts, -result.rounds, _cost(result, by)
 
     ranks: dict[tuple[bool, int, float], int] = {}
     in_order = sorted(places, key=lambda place: (standing(place), name_key(place.author.name)))

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bandit_engine.classroom.authors import Author, Claim, names_of, others_claims, told_apart
+from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.gradebook import unranked_places
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.lesson_answers import LessonAnswers
 from bandit_engine.classroom.results_folder import ResultsFolder
+from bandit_engine.classroom.scores import RankBy, rankings
 from bandit_engine.classroom.students import times
 from bandit_engine.files.spreadsheets import Cell, Rows
 
@@ -69,7 +71,7 @@ def homework(folder: ResultsFolder, choices: Mapping[str, bool] | None = None) -
             totals |= row.totals
             details |= row.details
     for challenge, _ in folder.challenges():
-        totals |= _mark_challenge(rows, challenge.code, choices or {})
+        totals |= _mark_challenge(rows, challenge, choices or {})
     return Homework(list(totals), list(details), rows, tuple(work.file for work in folder.strays))
 
 
@@ -120,10 +122,10 @@ def _marks(title: str, answers: LessonAnswers) -> tuple[Marks, Marks]:
     return totals, details
 
 
-def _mark_challenge(rows: list[_Row], code: str, choices: Mapping[str, bool]) -> Marks:
+def _mark_challenge(rows: list[_Row], challenge: Challenge, choices: Mapping[str, bool]) -> Marks:
     """Add a challenge's marks to the rows, and return its columns."""
-    title = f"Challenge {code}"
-    winnings, regret = (title, "winnings"), (title, "regret")
+    code, title = challenge.code, f"Challenge {challenge.code}"
+    columns = {by: (title, by.value) for by in rankings(challenge)}
     for row, place in zip(
         rows, unranked_places([row.author for row in rows], code, choices), strict=True
     ):
@@ -132,7 +134,8 @@ def _mark_challenge(rows: list[_Row], code: str, choices: Mapping[str, bool]) ->
         is_told = place.counts or len(place.games) > 1
         row.add_notes(title, place.game_notes + (() if is_told else ("It does not count.",)))
         if place.counts:
-            row.totals[winnings] = result.attempt.winnings
-            # Stopping early would otherwise be a way to a low regret.
-            row.totals[regret] = None if result.resigned else result.attempt.regret
-    return dict.fromkeys((winnings, regret))
+            for by, column in columns.items():
+                # Stopping early would otherwise be a way to lose little.
+                is_void = result.resigned and by is not RankBy.WINNINGS
+                row.totals[column] = None if is_void else result.score(by)
+    return dict.fromkeys(columns.values())

@@ -3,7 +3,7 @@
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bandit_engine.classroom.authors import Author, find_authors
@@ -11,6 +11,7 @@ from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.hand_ins import HandedInFile
 from bandit_engine.classroom.lesson_answers import LessonAnswers
 from bandit_engine.classroom.roster import Upload, read_roster
+from bandit_engine.classroom.scores import ChanceRange, RankBy, chance_ranges
 from bandit_engine.classroom.student_results import StudentResult, claimed_student
 from bandit_engine.classroom.students import number_key
 from bandit_engine.classroom.works import Work, lined_up, read_work
@@ -22,6 +23,7 @@ class ResultsFolder:
 
     authors: tuple[Author, ...] = ()
     strays: tuple[Work, ...] = ()  # Files that are no student's.
+    chance: dict[Challenge, dict[RankBy, ChanceRange]] = field(default_factory=dict)
 
     def works(self) -> Iterator[Work]:
         return (work for author in self.authors for work in author.works)
@@ -61,7 +63,8 @@ def read_folder(
         strays = read(Upload(roster.strays, ""))
     lessons = lined_up(work for _, works in handed_in for work in works)
     handed_in = [(who, [lessons.get(it.file, it) for it in works]) for who, works in handed_in]
-    return ResultsFolder(tuple(find_authors(handed_in)), tuple(strays))
+    folder = ResultsFolder(tuple(find_authors(handed_in)), tuple(strays))
+    return replace(folder, chance={each: chance_ranges(each) for each, _ in folder.challenges()})
 
 
 def _typed_number(file: HandedInFile) -> str:

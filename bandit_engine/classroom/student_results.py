@@ -4,10 +4,11 @@ import hashlib
 import json
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +16,11 @@ import msgspec
 import numpy as np
 
 from bandit_engine.base import limits
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, exact
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.scores import DECIMALS, RankBy, given_away
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
 from bandit_engine.play.game import Game
@@ -26,7 +29,6 @@ from bandit_engine.world.environment import Environment
 from bandit_engine.world.regret import regret_of_pulls
 from bandit_engine.world.streams import shuffled_order
 
-DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
 _SAME_SCORE = 2 * 10.0**-DECIMALS
 
 
@@ -91,6 +93,20 @@ class StudentResult:
         _, env = _dealt(self.attempt.code)
         expected = float(env.best_totals[self.rounds]) - self.attempt.regret
         return round(self.attempt.winnings - expected, DECIMALS) + 0.0
+
+    @cached_property
+    def given_away(self) -> float | None:
+        """From the pulls, since no file claims it. None if resigned, or beyond perfect play."""
+        if self.resigned or self.challenge.why_ungraded:
+            return None
+        _, env = _dealt(self.attempt.code)
+        played = _played(env, self.attempt.order_seed, self.attempt.pulls)
+        return given_away(self.challenge, *played)
+
+    def score(self, by: RankBy) -> float | None:
+        if by is RankBy.GIVEN_AWAY:
+            return self.given_away
+        return self.attempt.regret if by is RankBy.REGRET else self.attempt.winnings
 
     def game_record(self) -> GameRecord:
         """The game, ended, for viewing. It has no code, since it is not the viewer's to hand in."""
@@ -182,13 +198,20 @@ def _replayed(
         raise InputError(f"pulls: There are {len(numbers):,}, in a challenge of {rounds}.")
     if not all(1 <= number <= count for number in numbers):
         raise InputError(f"pulls: The machines of this challenge are numbered 1 to {count}.")
-    order, paid = shuffled_order(count, order_seed), [0] * count
-    choices, winnings = [order[number - 1] for number in numbers], 0.0
-    for index, machine in enumerate(choices):
-        winnings += env.pay(index, machine, paid[machine])
-        paid[machine] += 1
-    regret = float(regret_of_pulls(env.gaps_at(0), np.array(paid)))
     pulls = tuple(number - 1 for number in numbers)
+    choices, payouts = _played(env, order_seed, pulls)
+    winnings = sum(payouts.tolist(), 0.0)
+    regret = float(regret_of_pulls(env.gaps_at(0), np.bincount(choices, minlength=count)))
     return Attempt(
         challenge.code, order_seed, pulls, round(winnings, DECIMALS), round(regret, DECIMALS)
     )
+
+
+def _played(env: Environment, order_seed: int, positions: Sequence[int]) -> tuple[Ints, Floats]:
+    """The machine behind each position that was pulled, and what it paid."""
+    order, paid, payouts = shuffled_order(len(env), order_seed), [0] * len(env), []
+    choices = [order[position] for position in positions]
+    for index, machine in enumerate(choices):
+        payouts.append(env.pay(index, machine, paid[machine]))
+        paid[machine] += 1
+    return np.array(choices, np.intp), np.array(payouts)

@@ -77,7 +77,7 @@ def read_work(file: HandedInFile, upload: Upload) -> Work:
         if not name and file.path.suffix.lower() != ".json":
             reason = "It is not a challenge result or a lesson's answers."
         return Work(*whence, None, reason, name, number)
-    attempt = result.attempt
+    attempt, _ = result.attempt, result.given_away  # Graded here, so that no window waits for it.
     return Work(*whence, result, "", result.name, result.number, attempt.code, attempt.fingerprint)
 
 

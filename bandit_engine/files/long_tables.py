@@ -30,6 +30,10 @@ class LongRows(Sequence[Sequence[Cell]]):
         self._starts = list(accumulate(lengths, initial=1))
         self._lately: dict[int, Sequence[Cell]] = {}  # A view asks for a row once for each cell.
 
+    def with_column(self, title: str, text: str) -> "LongRows":
+        """With a last column that has this text in every row."""
+        return LongRows((*self._header, title), ((*block, text) for block in self._blocks))
+
     def __len__(self) -> int:
         return self._starts[-1]
 

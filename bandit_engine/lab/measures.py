@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.results import Result
-from bandit_engine.world.regret import HINDSIGHT
+from bandit_engine.world.regret import HINDSIGHT, REGRET_AGAINST
 from bandit_engine.world.segments import gaps_of
 from bandit_engine.world.world import World
 
@@ -122,7 +122,7 @@ def hindsight_note(world: World) -> str:
 
 def hindsight_fields(world: World) -> dict[str, str]:
     """The JSON key or CSV column that marks regret in hindsight. Empty for the usual regret."""
-    return {"regret_against": HINDSIGHT} if world.regret_in_hindsight else {}
+    return {REGRET_AGAINST: HINDSIGHT} if world.regret_in_hindsight else {}
 
 
 def payout_name(world: World) -> str:

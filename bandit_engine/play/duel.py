@@ -8,6 +8,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.play.duel_grades import DuelGrades, duel_grades
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshot_builder import standings
 from bandit_engine.play.snapshots import Standing
@@ -35,6 +36,9 @@ class DuelResult:
     jobs: tuple[Job, ...]
     means_move: bool
     setting: Setting
+    grades: DuelGrades | None  # None where perfect play cannot tell skill from luck.
+    # Of the machines, how many would have had no more regret than the person if kept to throughout.
+    blind_guesses: int
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,19 @@ def duel_result(game: Game) -> DuelResult:
         ),
         means_move=game.env.means_move,
         setting=game.env.setting,
+        grades=duel_grades(game),
+        blind_guesses=_blind_guesses(game),
     )
+
+
+def _blind_guesses(game: Game) -> int:
+    """Not counted in hindsight, where an adversary might have answered a guess otherwise."""
+    env, rounds = game.env, game.last_round
+    if env.world.regret_in_hindsight:
+        return 0
+    regrets = np.array([env.costs(np.full(rounds, machine)).sum() for machine in range(len(env))])
+    yours = float(game.players[0].regret[rounds])
+    return len(env) - placing(yours, regrets, env.setting.units.span).worse
 
 
 def placing(regret: float, among: Floats, span: float = 1) -> Placing:

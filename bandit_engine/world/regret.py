@@ -9,6 +9,7 @@ from bandit_engine.base.arrays import Bools, Floats, Ints, running_totals
 from bandit_engine.policies.decision import TIE
 from bandit_engine.world.segments import Segment, of_chosen
 
+REGRET_AGAINST = "regret_against"  # The JSON key or CSV column that marks regret in hindsight.
 HINDSIGHT = "best single machine in hindsight"
 
 

@@ -20,8 +20,9 @@ from bandit_gui.widgets.look import scaled
 _YARDSTICKS = dict(enumerate(OPPONENTS[:2], start=1))  # By style index. The class has 0.
 _LEAST_HEIGHT = 300  # Three lanes, each with its name above its bars.
 _NOTE = (
-    f"Less is better. The class shared one deal of payouts; each agent played {COMPARISON_RUNS:,} "
-    "deals on the same machines. Each lane is scaled to its own tallest bar."
+    f"Less is better, but one game's regret is partly luck. The class shared one deal of payouts; "
+    f"each agent played {COMPARISON_RUNS:,} deals on the same machines. Each lane is scaled to its "
+    "own tallest bar."
 )
 
 

@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from bandit_engine.base.wording import decimals_to_tell_apart, figure
-from bandit_engine.classroom.gradebook import COLUMNS, Gradebook, Place
+from bandit_engine.classroom.gradebook import COLUMNS, GIVEN_AWAY, Gradebook, Place
+from bandit_engine.classroom.scores import GIVEN_AWAY_DECIMALS, RankBy
 from bandit_gui.widgets.buttons import presses_enter
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.numbers import Index, WordsTable
@@ -13,6 +14,7 @@ from bandit_gui.widgets.numbers import Index, WordsTable
 _, _NAME, _WINNINGS, _REGRET, _LUCK, _ROUNDS, _NOTE, _CHALLENGE, _FILE, _COUNTS, _NUMBER = range(
     len(COLUMNS)
 )
+_GIVEN_AWAY = len(COLUMNS)
 _LEAST_HEIGHT = 180  # The headings and five rows.
 _PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding: 4px 10px; }"
 
@@ -57,13 +59,17 @@ class RankingTable(StudentsTable):
             _WINNINGS: 0 if whole else decimals_to_tell_apart(winnings, most=4),
             _REGRET: 2,
             _LUCK: 2,
+            _GIVEN_AWAY: GIVEN_AWAY_DECIMALS,
         }
-        headings = [heading.replace(" ", "\n") for heading in COLUMNS]
-        self.show_rows([headings, *(place.row() for place in book.places)])
+        headings = [heading.replace(" ", "\n") for heading in (*COLUMNS, GIVEN_AWAY)]
+        self.show_rows([headings, *((*place.row(), place.given_away) for place in book.places)])
         header = self.horizontalHeader()
         header.moveSection(header.visualIndex(_NUMBER), _NAME + 1)
-        header.moveSection(header.visualIndex(_COUNTS), _NOTE + 1)
+        header.moveSection(header.visualIndex(_GIVEN_AWAY), _NAME + 2)
+        header.moveSection(header.visualIndex(_COUNTS), _NOTE + 2)
         used = {
+            _GIVEN_AWAY: book.by is RankBy.GIVEN_AWAY,
+            _LUCK: book.by is not RankBy.GIVEN_AWAY,  # It adds up with regret alone.
             _NUMBER: any(place.author.number for place in book.places),
             _COUNTS: any(place.in_question for place in book.places),
             _NOTE: any(place.note for place in book.places),

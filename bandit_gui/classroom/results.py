@@ -7,14 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import counted, quoted, reading
+from bandit_engine.base.wording import counted, figure, quoted, reading
 from bandit_engine.classroom.challenge import Challenge
-from bandit_engine.classroom.gradebook import Gradebook, Place, RankBy, SetAside, gradebook
+from bandit_engine.classroom.gradebook import Gradebook, Place, SetAside, gradebook
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.results_folder import ResultsFolder
+from bandit_engine.classroom.scores import RankBy, rankings, usual_ranking
 from bandit_engine.classroom.student_results import StudentResult
 from bandit_engine.classroom.students import LONGEST_NAME
 from bandit_engine.files.spreadsheets import Rows
+from bandit_engine.play.duel_grades import OTHER_MEANS
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.classroom.code_dialog import CodeDialog
 from bandit_gui.classroom.comparison import ClassComparison
@@ -30,9 +32,9 @@ from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _WHAT_RANKS = {
-    RankBy.WINNINGS: "Winnings are of one game, so luck can have a part in this order.",
-    RankBy.REGRET: "Regret leaves out the luck of each payout, but not that of which machine "
-    "looked good first.",
+    RankBy.WINNINGS: "Winnings hold all of one game's luck.",
+    RankBy.REGRET: "Regret holds the luck of which machine looked good first.",
+    RankBy.GIVEN_AWAY: "Wins given away against perfect play: less is better, and 0 is perfect.",
 }
 
 
@@ -77,7 +79,7 @@ class ResultsPage(QWidget):
         self.set_aside.setTabChangesFocus(True)
         self.comparison = ClassComparison(background)
         self._lay_out()
-        self.challenges.activated.connect(self._rank)
+        self.challenges.activated.connect(self._show_challenge)
         self.games.activated.connect(self._count_game)
         self.rank_by.chosen.connect(self._rank)
         self.table.picked.connect(self._show_picked)
@@ -97,6 +99,16 @@ class ResultsPage(QWidget):
             self.challenges.setCurrentIndex(self._challenges.index(before))
         for widget in (self.challenges, self.show_code, self.rank_by):
             widget.setVisible(bool(counts))
+        if keep_challenge and self.challenge == before:
+            self._rank()
+        else:
+            self._show_challenge()
+
+    def _show_challenge(self) -> None:
+        challenge = self.challenge
+        for by, button in zip(RankBy, self.rank_by.buttons, strict=True):
+            button.setVisible(challenge is not None and by in rankings(challenge))
+        self.rank_by.select(list(RankBy).index(usual_ranking(challenge)) if challenge else 0)
         self._rank()
 
     def _titled_rows(self) -> tuple[str, Rows]:
@@ -127,7 +139,7 @@ class ResultsPage(QWidget):
             else "Put the files that students made with “Save my result…” in it, then reload."
         )
         self.table.show_book(book)
-        self.rule.setText(_WHAT_RANKS[by])
+        self.rule.setText(_what_ranks(book, challenge) if challenge else "")
         self.rule.setVisible(bool(challenge))
         self.count.setVisible(any(place.in_question for place in book.places))
         self.picked.setVisible(any(place.note for place in book.places))
@@ -208,6 +220,30 @@ class ResultsPage(QWidget):
     def _show_code(self) -> None:
         if self.challenge:
             CodeDialog(self, self.challenge, self.game_requested.emit).open()
+
+
+def _what_ranks(book: Gradebook, challenge: Challenge) -> str:
+    """What the order means, and how much of it is chance."""
+    text = _WHAT_RANKS[book.by]
+    if book.by is RankBy.GIVEN_AWAY and not challenge.is_drawn:
+        text += f" {OTHER_MEANS}"
+    if not book.chance:
+        return text
+
+    def placed(scores: tuple[float, float]) -> str:
+        whole = book.by is RankBy.WINNINGS and challenge.machines.payout.binary
+        shown = _from_to(*(figure(score, 0 if whole else 2) for score in sorted(scores)))
+        return f"{shown} (rank {_from_to(*(f'{book.rank_of(score):,}' for score in scores))})"
+
+    return (
+        f"{text}\nHow much is chance? On this deal, one rule, Thompson sampling, scores "
+        f"{placed(book.chance.one_rule)} in 9 plays of 10. Pressing one key throughout scores "
+        f"{placed(book.chance.one_machine)}."
+    )
+
+
+def _from_to(first: str, last: str) -> str:
+    return first if first == last else f"{first} to {last}"
 
 
 def _explained(file: SetAside) -> str:

@@ -14,6 +14,7 @@ from bandit_engine.classroom.challenge import (
     check_fit,
     fresh_challenge_seed,
 )
+from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.game_record import GameRecord
 from bandit_engine.setups import Mode, usual_agents, usual_rounds
 from bandit_engine.world.machines import MEANS, Machines
@@ -39,6 +40,7 @@ _ABOUT = (
     "Every student duels on the same machines and dealt payouts, each in an order of their own. "
     "Keep this form off the projector: the code that comes next hides the means."
 )
+_USUAL_MACHINES = 4  # Perfect play reaches 30 rounds of them.
 _ABOUT_SOURCES = {
     Source.RANDOM: "The means are drawn at random, so not even you know them.",
     Source.OWN: "Up to 10 means in hundredths, or in tenths for Gaussian payouts.",
@@ -56,7 +58,10 @@ class SetChallengeDialog(Dialog):
         self._settings = settings
         own = WorldForm(_check_world, lambda key: key == MEANS, list(filter(_fits, ALL_PAYOUTS)))
         self.machines = MachinesChoice(own, _ABOUT_SOURCES)
-        self.rounds = whole_number_field("Rounds", ROUNDS, usual_rounds(Mode.DUEL, ROUNDS.most))
+        self.machines.choose_random(_USUAL_MACHINES)
+        self.rounds = whole_number_field("Rounds", ROUNDS)
+        self._rounds_are_typed = False
+        self.ranking = label(role="muted", wrap=True)
         usual = [policy.name for policy in usual_agents(Mode.DUEL)]
         self.opponents = {
             policy: SwitchField(policy.label, policy.name in usual) for policy in OPPONENTS
@@ -72,10 +77,11 @@ class SetChallengeDialog(Dialog):
         body = Stacking(machines, column(*opponents, STRETCH, self.rounds), spacing=24)
         body.setStretch(0, 2)
         body.setStretch(1, 1)
-        self.set_body(label(_ABOUT, "muted", wrap=True), body)
-        self.fit(840, 470)
-        self.machines.edited.connect(self._recheck)
-        self.rounds.edited.connect(self._recheck)
+        self.set_body(label(_ABOUT, "muted", wrap=True), body, self.ranking)
+        self.fit(840, 510)
+        self.machines.edited.connect(self._suggest_rounds)
+        self.rounds.edited.connect(self._keep_rounds)
+        self._suggest_rounds()
         self.machines.kinds.setFocus()
 
     def accept(self) -> None:
@@ -95,7 +101,29 @@ class SetChallengeDialog(Dialog):
 
     def _recheck(self) -> None:
         with suppress(Complaint):
-            self._read()
+            self.ranking.setText(_how_it_ranks(self._read()))
+
+    def _keep_rounds(self) -> None:
+        self._rounds_are_typed = True
+        self._recheck()
+
+    def _suggest_rounds(self) -> None:
+        """Random machines get a game that perfect play can grade, if there is one."""
+        with suppress(Complaint):
+            if not self._rounds_are_typed:
+                is_random = self.machines.chosen is Source.RANDOM
+                graded = is_random and most_graded_rounds(self.machines.value(self._seed))
+                self.rounds.edit.setText(str(graded or usual_rounds(Mode.DUEL, ROUNDS.most)))
+        self._recheck()
+
+
+def _how_it_ranks(challenge: Challenge) -> str:
+    if why := challenge.why_ungraded:
+        return f"This can be ranked only by winnings or regret, which are partly luck: {why}."
+    text = "This can be ranked by the wins that each student gave away against perfect play."
+    if challenge.is_drawn:
+        return text
+    return f"{text} That grades someone who thinks every chance from 0 to 1 equally likely."
 
 
 def _check_world(world: World) -> None:

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import counted, reading
+from bandit_engine.base.wording import counted, figure, reading
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.scores import GIVEN_AWAY_DECIMALS
 from bandit_engine.classroom.student_results import (
     Attempt,
     StudentResult,
@@ -36,7 +37,7 @@ class JoinDialog(Dialog):
         self.code.edit.setStyleSheet(f"font-size: {scaled(24)}px")
         self.about = label(_HOW_TO_TYPE, "body", wrap=True)
         self.set_body(self.code, self.about, STRETCH)
-        self.fit(520, 250)
+        self.fit(520, 270)
         self.code.edited.connect(self._describe)
         self.code.setFocus()
 
@@ -50,7 +51,8 @@ class JoinDialog(Dialog):
         """A code that is still being typed is not yet wrong, so only Start complains."""
         self.code.complain("")
         try:
-            self.about.setText(f"{Challenge.from_code(self.code.edit.text()).summary}.")
+            challenge = Challenge.from_code(self.code.edit.text())
+            self.about.setText(f"{challenge.summary}. {challenge.grading}".rstrip())
         except InputError:
             self.about.setText(_HOW_TO_TYPE)
 
@@ -104,8 +106,10 @@ class SaveResultDialog(Dialog):
 
     def _describe(self) -> None:
         result = self._results[self.games.currentIndex()]
+        given = result.given_away
+        graded = "" if given is None else f" and gave away {figure(given, GIVEN_AWAY_DECIMALS)}"
         self.about.setText(
-            f"You {_outcome(result)}, in challenge {result.attempt.code}.\n\n"
+            f"You {_outcome(result)}{graded}, in challenge {result.attempt.code}.\n\n"
             "Hand in the file as your teacher asks. It holds your name and number, the code, "
             "your pulls and scores, and the time of saving."
         )

@@ -89,6 +89,10 @@ class MachinesChoice(QWidget):
         # Data is too large for the settings, and its game keeps it.
         return None if self.own.holds_data or typed in (self._untouched, self._example) else typed
 
+    def choose_random(self, count: int) -> None:
+        self.count.edit.setText(str(count))
+        self.kinds.setCurrentRow(self._choices.index(Source.RANDOM))
+
     def fill(self, current: Setup | None, typed: Description | None) -> None:
         """Select the machines of `current`. `typed` is what "Your own machines" last held."""
         if typed:

@@ -1,11 +1,18 @@
 """The words for regret against the best single machine in hindsight."""
 
+from collections.abc import Callable
+from functools import partial
+
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure
+from bandit_engine.files.long_tables import Table
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.knowledge.words import Words
 from bandit_engine.play.snapshots import HindsightTruth
 from bandit_engine.world.payouts import Payout
+from bandit_engine.world.regret import HINDSIGHT, REGRET_AGAINST
+from bandit_gui.plots.chart import Chart
+from bandit_gui.plots.exportable import marked_rows
 
 
 def best_machine_sentence(
@@ -38,6 +45,11 @@ def total_phrase(words: Words, payout: Payout, total: str) -> str:
     if words.names_outcomes:
         return f"had {total} {words.win}{'' if total == '1' else 's'}"
     return f"{words.paid} {payout.with_unit(total)}"
+
+
+def hindsight_rows(chart: Chart) -> Callable[[], Table]:
+    """The numbers to export of a chart of regret in hindsight, which say what it is against."""
+    return partial(marked_rows, chart, REGRET_AGAINST, HINDSIGHT)
 
 
 def regret_definition(setting: Setting) -> str:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.hindsight import hindsight_rows
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.regret_chart import RegretOptions, game_chart, time_scale
 from bandit_gui.plots.chart_card import ChartCard
@@ -18,7 +19,7 @@ class RegretPanel(Panel, ChartCard):
     def __init__(self, controller: Controller) -> None:
         self.log_time = Button("Log time", role="chip", tip="Rounds on a logarithmic axis")
         self.realised = Button(
-            "Realised", role="chip", tip="Regret by the real payouts, with their luck in it"
+            "Realised", role="chip", tip="Regret by the real payouts, with their noise in it"
         )
         self.bound = Button("Bound", role="chip", tip="The UCB theorem's bound on expected regret")
         self.options = {"log_time": self.log_time, "realised": self.realised, "bound": self.bound}
@@ -64,4 +65,6 @@ class RegretPanel(Panel, ChartCard):
             self.realised.isChecked(),
             self.bound.isChecked() and offered and has_agents,
         )
-        self.show_chart(game_chart(snapshot, options))
+        chart = game_chart(snapshot, options)
+        in_hindsight = snapshot.regret_in_hindsight and not snapshot.hidden
+        self.show_chart(chart, hindsight_rows(chart) if in_hindsight else None)

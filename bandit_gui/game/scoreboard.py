@@ -88,7 +88,10 @@ def _meanings(snapshot: Snapshot) -> str:
         lines.append(f"Regret: {regret_definition(setting)}, over the same {words.round}s.")
         every, waiting = "Both", "Both"
     else:
-        lines.append(f"Regret: what the choices cost, the sum of each {words.pull}'s gap.")
+        lines.append(
+            f"Regret: the sum of each {words.pull}'s gap. It is no measure of skill in one game, "
+            f"since a blind guess at the best {words.machine} has none."
+        )
         lines.append(f"{words.luck.capitalize()}: {luck}.")
         every, waiting = "All three", "The first and the last"
     if setting.units.name:

@@ -80,6 +80,11 @@ class GameView(QWidget):
             self._side_percent = side_percent
             self._grid.invalidate()
 
+    @property
+    def side_height(self) -> int:
+        """How much of the side column shows without scrolling."""
+        return self._side.viewport().height()
+
     def show_timeline(self, shown: bool) -> None:
         """Show or hide the timeline, and in a lesson the playback buttons too."""
         part = self.play_controls if self._in_lesson else self.play_controls.timeline

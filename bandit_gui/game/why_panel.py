@@ -128,7 +128,7 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
 
 
 def _summary(snapshot: Snapshot) -> str:
-    reckoning = _against_hindsight if snapshot.regret_in_hindsight else _choices_and_luck
+    reckoning = _against_hindsight if snapshot.regret_in_hindsight else _regret_and_luck
     unit = snapshot.setting.words.round
     return f"{reckoning(snapshot)}\n\nDrag along the timeline to look back at any {unit}."
 
@@ -153,7 +153,7 @@ def _against_hindsight(snapshot: Snapshot) -> str:
     )
 
 
-def _choices_and_luck(snapshot: Snapshot) -> str:
+def _regret_and_luck(snapshot: Snapshot) -> str:
     standing = snapshot.followed_standing
     words, units = snapshot.setting.words, snapshot.setting.units
     score, won = standing.score, standing.winnings
@@ -171,6 +171,7 @@ def _choices_and_luck(snapshot: Snapshot) -> str:
     which = f"each {words.round}'s" if snapshot.means_move else "the"
     return (
         f"In {counted(snapshot.round, words.round)} {which} best {words.machine} {brings} on "
-        f"average. {standing.short_label} {got} {total}: choices {units.either('cost', 'added')} "
-        f"{cost} in regret, and {words.luck} {effect} {luck}."
+        f"average. {standing.short_label} {got} {total}: regret {units.either('took', 'added')} "
+        f"{cost}, and {words.luck} {effect} {luck}. Regret holds {words.luck} too: that of which "
+        f"{words.machine} looked good first."
     )

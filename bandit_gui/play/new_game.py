@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base import limits
 from bandit_engine.base.parsing import parse_whole_number
+from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.presets import Preset, Story, presets, stories
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
@@ -47,7 +48,7 @@ class NewGameDialog(Dialog):
         self._start, self._settings = start, settings
         self.modes = SegmentedControl(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
-        self._about = label(_ABOUT[mode], "muted", wrap=True)
+        self._about = label(role="muted", wrap=True)
         own = WorldForm(lambda own: limits.GAME_MACHINES.check(len(own)))
         self.machines = MachinesChoice(own, stories=stories())
         self.machines.fill(current, settings.values.own_machines)
@@ -76,6 +77,7 @@ class NewGameDialog(Dialog):
         for part in (self.machines, self.rounds, self.seed, self.agents):
             part.edited.connect(self._recheck)
         self.machines.kinds.setFocus()
+        self._describe_mode()
 
     @property
     def mode(self) -> Mode:
@@ -111,12 +113,19 @@ class NewGameDialog(Dialog):
             self.machines.value(0).setting(rounds)
         return rounds
 
+    def _describe_mode(self) -> None:
+        text = _ABOUT[self.mode]
+        with suppress(Complaint):
+            if self.mode is Mode.DUEL and (most := most_graded_rounds(self.machines.value(0))):
+                text += f" Up to {most} rounds, you are told who played better."
+        self._about.setText(text)
+
     def _recheck(self) -> None:
+        self._describe_mode()
         with suppress(Complaint):
             self._read()
 
     def _choose_mode(self) -> None:
-        self._about.setText(_ABOUT[self.mode])
         self.agents.limit = self.mode.agents_limit
         if not self.agents.forms:
             for policy in usual_agents(self.mode):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_engine.arcade.ladder import match, rung_of
+from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.presets import Preset, presets
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
@@ -27,9 +28,19 @@ def agents_to_offer(setup: Setup) -> tuple[Policy, ...]:
 def in_mode(setup: Setup, mode: Mode) -> Setup:
     """The setup for another mode. Outside a duel, the machines stay the same."""
     rung, switched = rung_of(setup), setup.in_mode(mode)
+    is_first_duel = mode is Mode.DUEL and setup.mode is not mode
+    if is_first_duel and source_of(setup) in (presets()[0], Source.RANDOM):
+        return _graded(switched)
     if mode is Mode.DUEL:
         return match(rung, switched.seed) if rung else _with_new_means(switched, setup)
     return replace(switched, title=Source.RANDOM.title) if rung else switched
+
+
+def _graded(duel: Setup) -> Setup:
+    """On random machines and, if they allow it, short enough for perfect play to grade."""
+    world = random_machines(len(duel.world), duel.world.payout, duel.seed)
+    rounds = min(duel.rounds, most_graded_rounds(world) or duel.rounds)
+    return replace(duel, world=world, rounds=rounds, title=Source.RANDOM.title)
 
 
 def _with_new_means(duel: Setup, last: Setup) -> Setup:

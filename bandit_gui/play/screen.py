@@ -40,7 +40,7 @@ from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.reflow import Wrapping
 
-_RESULT, _REVIEW, _REPLAY = range(3)
+_RESULT, _REGRET, _REVIEW, _REPLAY = range(4)
 _ROOMY_EMS = 63
 _PANEL_TITLES = {
     PanelId.WHY: "Why this machine",
@@ -65,7 +65,7 @@ class PlayScreen(Screen):
         self._build_toolbar()
         KeptStyle(self, settings.home)
         self.own_agents, self.files = controller.own_agents, controller.files
-        self.pages = SegmentedControl(["Result", "Review", "Replay"])
+        self.pages = SegmentedControl(["Result", "Regret", "Review", "Replay"])
         self.pages.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.coach = GameCoach(controller)
         self.result = DuelResultPanel(background, GameCoach(controller))
@@ -96,6 +96,7 @@ class PlayScreen(Screen):
         bind_keys(self, self.commands)
         self.scoreboard.agent_picked.connect(self.own_agents.add)
         self.pages.chosen.connect(self._show_page)
+        self.result.resized.connect(self._show_result_parts)
         controller.opened.connect(self._show_opened)
         controller.changed.connect(self._show_snapshot)
         controller.duel_ended.connect(self._show_result)
@@ -211,6 +212,7 @@ class PlayScreen(Screen):
         self.result.stop()
         self.review.stop()
         self.pages.hide()
+        self.pages.buttons[_REGRET].hide()
         self._show_page(_REPLAY)
 
     def _show_snapshot(self, snapshot: Snapshot) -> None:
@@ -221,7 +223,7 @@ class PlayScreen(Screen):
         self.reveal.setEnabled(not snapshot.hidden and not tool.shows_truth)
         self.teach.setEnabled(not snapshot.hidden)
         stays_at = snapshot.last_round, self.result.coach.linked_round
-        looking_back = self.pages.index == _RESULT and (
+        looking_back = self.pages.index in (_RESULT, _REGRET) and (
             snapshot.round not in stays_at or snapshot.edited
         )
         if looking_back or tool is not NO_TOOL:
@@ -234,9 +236,7 @@ class PlayScreen(Screen):
         if self._result_is_due:
             return
         snapshot = self.controller.snapshot
-        self.result.show_result(
-            self.controller.duel_result(), snapshot.payout, snapshot.setting.words
-        )
+        self.result.show_result(self.controller.duel_result(), snapshot.payout)
         self.result.coach.judge()
         self.rematch.setText("Run it again" if snapshot.setting.words.sober else "Rematch")
         self.review.begin()
@@ -272,10 +272,23 @@ class PlayScreen(Screen):
         if coached:
             self.coach.judge()
         self.coach.setVisible(coached and page == _REPLAY)
-        self.result.setVisible(page == _RESULT)
+        self._show_result_parts()
         self.review.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
         self.view.show_timeline(PanelId.TIMELINE not in hidden)
+
+    def _show_result_parts(self) -> None:
+        """The histogram lies under the verdict if there is room, and has a page if there is not."""
+        if self.pages.index in (_RESULT, _REGRET):
+            room = self.view.side_height - self.pages.sizeHint().height() - scaled(GUTTER)
+            self.pages.buttons[_REGRET].setVisible(self.result.whole_height() > room)
+        together = self.pages.buttons[_REGRET].isHidden()
+        if together and self.pages.index == _REGRET:
+            self.pages.select(_RESULT)
+        page = self.pages.index
+        self.result.show_parts(
+            verdict=page == _RESULT, comparison=page == (_RESULT if together else _REGRET)
+        )
 
 
 def _about(snapshot: Snapshot) -> str:

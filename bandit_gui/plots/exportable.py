@@ -88,6 +88,14 @@ def _hidden(widgets: Iterable[QWidget]) -> Iterator[None]:
             widget.show()
 
 
+def marked_rows(chart: Chart, title: str, text: str) -> Table:
+    """A chart's numbers, with a last column that has this text in every row."""
+    rows = chart_rows(chart)
+    if isinstance(rows, LongRows):
+        return rows.with_column(title, text)
+    return [(*rows[0], title), *((*row, text) for row in rows[1:])]
+
+
 def chart_rows(chart: Chart) -> Table:
     """A chart's numbers as a table, with every point and not only those that were drawn."""
     if chart.bars:

@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
 
     def show_game(self, record: GameRecord) -> None:
         """Show in Play a new challenge, or a game that a student or the Lab has played."""
-        self.show_screen("play")
+        self._show_tab("play")
         self.play.controller.show_record(record)
 
     def open_path(self, path: Path) -> None:
@@ -142,7 +142,7 @@ class MainWindow(QMainWindow):
         match file_type_of(path):
             case FileType.GAME:
                 self.play.files.open(path)
-                self.show_screen("play")
+                self._show_tab("play")
             case FileType.LESSON:
                 self.learn.open_file(path)
                 self.show_screen("learn")
@@ -203,6 +203,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.page)
 
     def _show_tab(self, name: str) -> None:
+        """Play keeps its face. Only a game that does open changes that, so cancelling does not."""
         self.show_screen(self.play_tab.face if name == "play" else name)
 
     def _adopt(self, screen: AnyScreen) -> AnyScreen:
@@ -234,7 +235,7 @@ class MainWindow(QMainWindow):
         preview_data(self, files, self._start, self._study)
 
     def _start(self, setup: Setup) -> None:
-        self.show_screen("play")
+        self._show_tab("play")
         self.play.start(setup)
 
     def _study(self, experiment: "Experiment") -> None:

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
-from bandit_engine.classroom.gradebook import RankBy, gradebook
+from bandit_engine.classroom.gradebook import gradebook
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.kept_attempts import KeptAttempts
 from bandit_engine.classroom.results_folder import read_folder
+from bandit_engine.classroom.scores import RankBy
 from bandit_engine.classroom.student_results import attempt_of, read_result, result_bytes
 from bandit_engine.classroom.students import student_name
 from bandit_engine.files.spreadsheets import csv_bytes
@@ -136,7 +137,7 @@ def test_ties_share_a_rank_and_resigning_gains_nothing(tmp_path):
     games = [[1, 1, 1, 0], [1, 1, 1, 1], [0, 1, 1, 1], [0, 0, 0, 0], [1, 1, 1], []]
     for number, means in enumerate(games, start=1):
         hand_in(tmp_path / f"{number}/result.json", f"Student {number}", means, number)
-    for by in RankBy:
+    for by in (RankBy.WINNINGS, RankBy.REGRET):
         ranking = [(place.rank, place.result.name[-1]) for place in book_of(tmp_path, by).places]
         assert ranking == [(1, "2"), (2, "1"), (2, "3"), (4, "4"), (None, "5"), (None, "6")]
 

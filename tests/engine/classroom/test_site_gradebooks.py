@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bandit_engine.classroom.gradebook import COLUMNS, RankBy, gradebook
+from bandit_engine.classroom.gradebook import COLUMNS, gradebook
 from bandit_engine.classroom.homework import homework
 from bandit_engine.classroom.results_folder import read_folder
+from bandit_engine.classroom.scores import RankBy
 from bandit_engine.classroom.student_results import attempt_of, result_bytes
 from bandit_engine.play.game import Game
 from tests.engine.classroom.test_challenge_results import CERTAIN, ORIGINAL, SAMPLES
@@ -78,7 +79,7 @@ def test_whoever_handed_in_anything_has_one_row(tmp_path, site):
     assert [row["Site ID"] for row in marks] == ids
     assert [row["Name"] for row in marks[5:]] == [f"Li Wei ({id})" for id in ids[5:]]
     assert all(row["Note"] for row in (*ranking, *marks))
-    assert tuple(ranking[0]) == (*COLUMNS, "Site ID")
+    assert tuple(ranking[0]) == (*COLUMNS, "Site ID", "Given away", "Ranked by", "Margin of chance")
 
 
 @pytest.mark.parametrize("site", ["Canvas", "Blackboard", "Brightspace"])

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 from python_calamine import CalamineWorkbook
 
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
-from bandit_engine.classroom.gradebook import RankBy, gradebook
+from bandit_engine.classroom.gradebook import gradebook
 from bandit_engine.classroom.gradebook_files import gradebook_bytes
 from bandit_engine.classroom.results_folder import read_folder
+from bandit_engine.classroom.scores import RankBy
 from bandit_engine.classroom.student_results import attempt_of, result_bytes
 from bandit_engine.play.game import Game
 from bandit_engine.world.machines import Machines
@@ -57,7 +58,7 @@ def test_numbers_reach_both_gradebooks_whole(tmp_path):
     (tmp_path / "book.xlsx").write_bytes(gradebook_bytes(rows, ".xlsx"))
     with CalamineWorkbook.from_path(tmp_path / "book.xlsx") as book:
         assert {
-            row[-1] for row in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]
+            row[10] for row in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]
         } == set(numbers)
 
 

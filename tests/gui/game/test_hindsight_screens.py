@@ -96,6 +96,19 @@ def test_a_duel_has_no_choices_and_luck(replay):
     assert not OF_PSEUDO_REGRET.findall(user.all_words())
 
 
+def test_the_numbers_of_regret_charts_say_what_it_is_against(replay):
+    user = replay(HANDOVER, "--mode duel --policy greedy")
+    user.press("1")
+    assert "regret_against" not in user.play.regret.exportable().rows()[0]  # This is the race.
+    user.press(*"1" * 9)
+    user.wait_until(lambda: user.play.result.regrets)
+    user.click("Replay")
+    for card in (user.play.regret, user.play.result.comparison):
+        header, *rows = card.exportable().rows()
+        assert header[-1] == "regret_against"
+        assert {row[-1] for row in rows} == {"best single machine in hindsight"}
+
+
 def test_a_duel_against_an_adversary_gives_each_player_a_yardstick(launch):
     user = launch()
     user.play.controller.open(new_game(MindReading(), ["ucb"], rounds=20, seed=1, mode="duel"))
@@ -107,7 +120,7 @@ def test_a_duel_against_an_adversary_gives_each_player_a_yardstick(launch):
         best, won, regret = (int(cell.replace("−", "-")) for cell in row.entry.cells)
         assert best - won == regret
     user.wait_until(lambda: user.play.result.regrets)
-    assert "had less regret than" in user.play.result.comparison.view.chart.bars[0].label
+    assert user.play.result.comparison.view.chart.bars[0].label.startswith("Lower than in")
     assert not OF_PSEUDO_REGRET.findall(user.all_words())
 
 

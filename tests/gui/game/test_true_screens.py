@@ -110,14 +110,16 @@ def test_gap_times_pulls_is_exact_or_says_about():
 
 @pytest.mark.parametrize("means", ["0.25 0.75", "0.123 0.789"])
 def test_a_duels_result_adds_up_or_says_about(launch, means):
-    user = launch(f"--mode duel --means {means} --policy ucb --rounds 7")
+    user = launch(f"--mode duel --means {means} --policy ucb --rounds 101")  # Too long to grade.
     user.press(*"1212122")
+    user.click("Resign")
+    user.click("Resign")
     words = user.play.result.reckoning.text()
     best = float(re.search(r"pays ([\d.]+)", words)[1])
     rows = [
         [float(c.replace("−", "-")) for c in r.entry.cells] for r in user.play.result.ledger.rows
     ]
-    assert "≈" in words or all(best + a + b == pytest.approx(won) for a, b, won in rows)
+    assert "≈" in words or all(best - a + b == pytest.approx(won) for a, b, won in rows)
     assert "≈" not in words or means != "0.25 0.75"
 
 

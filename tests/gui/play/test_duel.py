@@ -37,13 +37,10 @@ def test_the_end_of_a_duel(launch):
     user.press(*best_key(user) * 25)
     result = user.play.result
     assert result.isVisible() and result.headline.text() == "You win!"
-    assert [row.entry.cells for row in result.ledger.rows] == [
-        ("0.0", "0.0", "25"),
-        ("−2.0", "0.0", "23"),
-    ]
+    assert [row.entry.cells[-1] for row in result.ledger.rows] == ["25", "23"]
     assert "true mean 1" in user.all_words() and "seed 987654" in user.all_words()
     user.wait_until(lambda: result.comparison.view.chart.bars)
-    assert result.comparison.view.chart.bars[0].label == "You beat 1,000 of the runs of Greedy"
+    assert result.comparison.view.chart.bars[0].label == "Lower than in 1,000 runs of Greedy"
     user.press("Home", "Right")
     user.click("Greedy")
     assert user.round_text == "Round 1 of 25" and "Why machine" in user.play.why.title.text()

@@ -33,7 +33,7 @@ def test_the_result_marks_your_regret_among_the_opponents(launch):
     user, good, bad = duel(launch, 20)
     user.press(*bad * 13, *good * 7)
     picture = parts.chart(user, 2)
-    lanes = {"You beat 0 of the runs of Greedy": [1], "You beat 0 of the runs of E": [5]}
+    lanes = {"Lower than in 0 runs of Greedy": [1], "Lower than in 0 runs of E": [5]}
     assert_histogram(picture, lanes)
     mark = picture.strength(picture.word("You: 13").ink).sum(axis=0).argmax()
     assert mark == pytest.approx(picture.x_axis()(13), abs=2.5)

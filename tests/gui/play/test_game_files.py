@@ -187,7 +187,9 @@ def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path)
     user.click("Duel")
     user.wait_until(lambda: user.game.hidden)
     user.press(*"1" * 20)
-    assert user.play.result.ledger.rows[2].entry.cells == ("−19.0", "0.0", "1")
+    assert user.play.result.ledger.rows[2].entry.cells[-1] == "1"
+    user.click("Replay")
+    assert user.scores()["mine.py"] == ("1", "19.0", "0.0")
 
     user.press("Ctrl+3")
     user.type("Runs", "10")

@@ -107,5 +107,5 @@ def test_a_trial_ends_in_sober_words(launch):
     assert user.play.about.text() == "Hidden treatments"
     user.press(*"1212")
     words = user.all_words(user.play.result)
-    assert "The most survivors" in words and "In 4 patients the best treatment has" in words
+    assert "The most survivors" in words and "Perfect play expects 2.3 survivors" in words
     assert not any(word in words.lower() for word in ("win", "won", "luck", "match", "machine"))

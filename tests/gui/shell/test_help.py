@@ -193,7 +193,7 @@ def test_labels_and_painted_words_are_explained_on_hover(launch):
     assert hover(keys, at(keys, "Hoeffding")).startswith("Hoeffding: An inequality")
     assert hover(keys, at(keys, "average")) == "nothing"
     assert "Ti: How many times" in hover(user.play.why.formula)
-    assert hover(user.play.regret.view, QPoint(4, 40)).startswith("regret: What the choices")
+    assert hover(user.play.regret.view, QPoint(4, 40)).startswith("regret: The sum of")
     both = hover(user.play.regret.log_time)
     assert both.startswith("Rounds on a logarithmic axis") and "1, 10, 100" in both
     user.press("Ctrl+N")
@@ -204,7 +204,7 @@ def test_a_tables_headings_are_explained_one_by_one(launch):
     user = launch("--mode duel --means 0 1 --rounds 2")
     user.press("1", "1")
     headings = user.play.result.ledger.headings
-    assert hover(headings, at(headings, "Luck")).startswith("luck: ")
+    assert hover(headings, at(headings, "Total luck")).startswith("total luck: ")
     assert hover(headings, at(headings, "Won")) == "nothing"
 
 

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine import read_experiment
 from bandit_engine.arcade.ladder import RUNGS
 from bandit_engine.arcade.record import LadderRecord
-from bandit_engine.classroom.gradebook import RankBy, gradebook
+from bandit_engine.classroom.gradebook import gradebook
 from bandit_engine.classroom.gradebook_choices import GradebookChoices
 from bandit_engine.classroom.results_folder import read_folder
+from bandit_engine.classroom.scores import RankBy
 from bandit_engine.lab.experiment_files import ExperimentFile
 from bandit_engine.lessons import read_lesson
 from bandit_engine.saved_games import read_game
