@@ -140,8 +140,8 @@ def main(home: str) -> None:
     save(window, "learn")
     window.shut_down()
 
-    window = window_for("--mode duel --seed 4 --rounds 60", home)
-    play(window, 25, 60)
+    window = window_for("--mode duel --seed 4 --rounds 25", home)
+    play(window, 10, 25)
     wait_until(lambda: len(window.play.result.regrets) == 2)
     save(window, "duel")
     window.shut_down()

@@ -7,7 +7,7 @@ from enum import Enum
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from bandit_engine.arcade.ladder import RUNGS, match, rung_of
+from bandit_engine.arcade.ladder import rung_of
 from bandit_engine.base import limits
 from bandit_engine.play.presets import Preset, Story, presets
 from bandit_engine.setups import Setup
@@ -159,9 +159,7 @@ def source_of(setup: Setup, stories: Sequence[Story] = ()) -> Preset | Source | 
     # Machines that someone typed have no title.
     if not setup.title or not world.has_plain_means or _is_handed_out(setup) or rung_of(setup):
         return Source.OWN
-    # A match's machines count as random ones once they are played in another mode.
-    matches = [match(rung, seed).world for rung in RUNGS]
-    if world in (random_machines(len(world), world.payout, seed), *matches):
+    if world == random_machines(len(world), world.payout, seed):
         return Source.RANDOM
     listed = (each for each in presets() if setup.shuffle and each.machines == world)
     return next(listed, Source.OWN)
