@@ -8,10 +8,10 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import rounded
-from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.challenge import OPPONENTS, Challenge
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.grading import grade
-from bandit_engine.policies import Thompson
+from bandit_engine.policies import Policy
 from bandit_engine.rounds.clock import Clock
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.regret import regret_of_pulls
@@ -19,7 +19,7 @@ from bandit_engine.world.regret import regret_of_pulls
 DECIMALS = 6  # Of a score. Sums of floats differ far below this, and scores that tie must tie.
 GIVEN_AWAY_DECIMALS = 2  # Less than a hundredth of a win should not part two students.
 PLAYS = 200
-RULE = Thompson(a=1, b=1)
+_UCB, _THOMPSON = OPPONENTS[:2]
 
 
 class RankBy(StrEnum):
@@ -38,8 +38,14 @@ class RankBy(StrEnum):
 class ChanceRange:
     """The scores, best first, between which players fall who differ only by chance."""
 
-    one_rule: tuple[float, float]  # Nine in ten plays of `RULE`.
+    plays: dict[Policy, list[float]]  # Of UCB and of Thompson sampling.
     one_machine: tuple[float, float]  # Keeping to one machine, whichever it happens to be.
+
+    @property
+    def one_rule(self) -> tuple[float, float]:
+        """Nine in ten plays of Thompson sampling."""
+        scores, tail = self.plays[_THOMPSON], PLAYS // 20
+        return scores[tail], scores[-1 - tail]
 
     @property
     def margin(self) -> float:
@@ -68,8 +74,8 @@ def chance_ranges(challenge: Challenge) -> dict[RankBy, ChanceRange]:
     count, rounds = len(challenge.machines), challenge.rounds
     env = Environment(challenge.machines, challenge.seed, 0, rounds)
     deal = env.draw(slice(None), np.arange(rounds)).astype(np.float64)
-    games = [*zip(*_plays_of_rule(challenge, deal), strict=True)]
-    games += [(np.full(rounds, machine), deal[machine]) for machine in range(count)]
+    games = {rule: _plays_of_rule(rule, challenge, deal) for rule in (_UCB, _THOMPSON)}
+    kept_to_one = [(np.full(rounds, machine), deal[machine]) for machine in range(count)]
 
     def score(by: RankBy, choices: Ints, payouts: Floats) -> float:
         if by is RankBy.GIVEN_AWAY:
@@ -78,26 +84,28 @@ def chance_ranges(challenge: Challenge) -> dict[RankBy, ChanceRange]:
         total = payouts.sum() if by is RankBy.WINNINGS else regret_of_pulls(env.gaps_at(0), pulls)
         return round(float(total), DECIMALS)
 
+    def best_first(by: RankBy, played: list[tuple[Ints, Floats]]) -> list[float]:
+        return sorted((score(by, *game) for game in played), key=by.cost)
+
     ranges = {}
     for by in rankings(challenge):
-        scores = [score(by, *game) for game in games]
-        rule, machine = sorted(scores[:PLAYS], key=by.cost), sorted(scores[PLAYS:], key=by.cost)
-        tail = PLAYS // 20
-        ranges[by] = ChanceRange((rule[tail], rule[-1 - tail]), (machine[0], machine[-1]))
+        plays = {rule: best_first(by, played) for rule, played in games.items()}
+        machine = best_first(by, kept_to_one)
+        ranges[by] = ChanceRange(plays, (machine[0], machine[-1]))
     return ranges
 
 
-def _plays_of_rule(challenge: Challenge, deal: Floats) -> tuple[Ints, Floats]:
-    """Choices and payouts, plays × rounds. A simulation would deal each play other payouts."""
+def _plays_of_rule(rule: Policy, challenge: Challenge, deal: Floats) -> list[tuple[Ints, Floats]]:
+    """Each play's choices and payouts. A simulation would deal each play other payouts."""
     setting, plays = challenge.machines.setting(challenge.rounds), np.arange(PLAYS)
-    seen, dice = RULE.start(setting, PLAYS), Dice(challenge.seed, RULE.name, [range(PLAYS)])
+    seen, dice = rule.start(setting, PLAYS), Dice(challenge.seed, rule.name, [range(PLAYS)])
     choices, payouts = list[Ints](), list[Floats]()
     draws: Floats | None = None
 
     def decide() -> Ints:
         nonlocal draws
-        draws = RULE.draw(seen, dice)
-        return dice.pick(RULE.decide(seen, draws).candidates)
+        draws = rule.draw(seen, dice)
+        return dice.pick(rule.decide(seen, draws).candidates)
 
     def pay(t: int, choice: Ints) -> Floats:
         choices.append(choice)
@@ -106,6 +114,6 @@ def _plays_of_rule(challenge: Challenge, deal: Floats) -> tuple[Ints, Floats]:
 
     clock: Clock[Ints, Floats] = Clock(setting)
     clock.play_until(
-        challenge.rounds, decide, pay, lambda choice, paid: RULE.learn(seen, choice, paid, draws)
+        challenge.rounds, decide, pay, lambda choice, paid: rule.learn(seen, choice, paid, draws)
     )
-    return np.array(choices).T, np.array(payouts).T
+    return list(zip(np.array(choices).T, np.array(payouts).T, strict=True))

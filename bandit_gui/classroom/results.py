@@ -22,7 +22,6 @@ from bandit_gui.classroom.code_dialog import CodeDialog
 from bandit_gui.classroom.comparison import ClassComparison
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.ranking import RankingTable
-from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.buttons import Button, SegmentedControl
@@ -43,7 +42,7 @@ class ResultsPage(QWidget):
 
     game_requested = Signal(GameRecord)
 
-    def __init__(self, background: Background, choices: Path) -> None:
+    def __init__(self, choices: Path) -> None:
         """`choices` is the file that keeps which games the teacher counts."""
         super().__init__()
         self._choices, self._choices_file = GradebookChoices(choices), choices
@@ -77,7 +76,7 @@ class ResultsPage(QWidget):
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.set_aside.setTabChangesFocus(True)
-        self.comparison = ClassComparison(background)
+        self.comparison = ClassComparison()
         self._lay_out()
         self.challenges.activated.connect(self._show_challenge)
         self.games.activated.connect(self._count_game)
@@ -148,7 +147,6 @@ class ResultsPage(QWidget):
         self.set_aside.setPlainText("\n\n".join(map(_explained, book.set_aside)))
         self._set_aside_card.setVisible(bool(book.set_aside))
         self.comparison.setVisible(bool(challenge) or not book.set_aside)
-        self.comparison.show_class(challenge, book.places)
         self.table.selectRow(0)
         self._show_picked()
 
@@ -200,7 +198,7 @@ class ResultsPage(QWidget):
             self.games.setCurrentIndex(place.games.index(place.game))
         self.games.setVisible(self.games.count() > 0)
         self.picked.setText(_note_and_source(place) if place else "")
-        self.comparison.mark(place)
+        self.comparison.show_class(self.book, place)
 
     @property
     def _can_replay(self) -> bool:

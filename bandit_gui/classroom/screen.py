@@ -40,13 +40,13 @@ class ClassScreen(Screen):
         self._folder = ResultsFolder()
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
-        offers = Button(_SET, self._ask_to_set), Button("Open a folder…", self._ask_for_folder)
         self.pages = SegmentedControl(["Challenge", "Tournament", "Homework"])
         self.pages.chosen.connect(self._show_page)
-        self._offers = boxed(Wrapping(self.reload, *offers))
+        another = Button("Open…", self._ask_for_folder, tip="Open another folder of results")
+        self._offers = boxed(Wrapping(self.reload, another))
         self.toolbar.setLayout(Wrapping(self.pages, STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
-        self.results = results = ResultsPage(background, settings.home / "gradebook choices.json")
+        self.results = results = ResultsPage(settings.home / "gradebook choices.json")
         self.tournament = TournamentPage(background)
         self.homework = HomeworkPage(
             Button(_OPEN, self._ask_for_folder),

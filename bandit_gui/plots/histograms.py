@@ -19,6 +19,7 @@ def regret_histogram(
     lanes: Sequence[tuple[str, int | None, Floats]],
     *,
     marks: tuple[UprightLine, ...] = (),
+    quantity: str = "Regret",
     axis: str = "Final regret",
     note: str = "",
     empty_text: str = "",
@@ -37,7 +38,7 @@ def regret_histogram(
     first, last = bins_of(np.array([low, high]), width)
     edges: Floats = width * np.arange(first, last + 2, dtype=np.float64)
     texts = [exact(round(edge, 9)) for edge in edges]
-    names = tuple(f"Regret {low} to under {high}" for low, high in pairwise(texts))
+    names = tuple(f"{quantity} {low} to under {high}" for low, high in pairwise(texts))
     bars = tuple(
         Bars(
             name,

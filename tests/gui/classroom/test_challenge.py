@@ -106,11 +106,10 @@ def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
     assert results.set_aside_title.text() == "1 file set aside"
     assert "claims winnings of 6, but its pulls give 3" in results.set_aside.toPlainText()
     chart = results.comparison.view
-    teacher.wait_until(lambda: len(chart.chart.bars) == 3)
-    assert [bars.heights.sum() for bars in chart.chart.bars] == [3, 1000, 1000]
+    assert [bars.heights.sum() for bars in chart.chart.bars] == [3, 200, 200]
     labels = [bars.label for bars in chart.chart.bars]
     assert (
-        labels[0] == "3 ranked games: mean 1.7" and "UCB" in labels[1] and "Thompson" in labels[2]
+        labels[0] == "3 ranked games: mean 4.3" and "UCB" in labels[1] and "Thompson" in labels[2]
     )
 
     teacher.click("Save the gradebook…")

@@ -46,3 +46,25 @@ def test_a_student_is_told_the_grade(launch):
     pull(user, [0, 0])
     user.click("Save my result…")
     assert "won 0 in 2 rounds and gave away 0.17" in user.dialog.about.text()
+
+
+def test_the_histogram_shows_the_score_that_ranks(launch, tmp_path):
+    hand_in(tmp_path / "in" / "A.json", "A", [0, 0], 0, TWO_ROUNDS)
+    user = launch()
+    view = open_results(user, tmp_path / "in").comparison.view
+    # UCB tries each machine once. Staying after a loss gives away 1/2 − 1/3.
+    for by, score, ucb in (("winnings", 0, "1.0"), ("regret", 2, "1.0"), ("given away", 0.17, "")):
+        user.click(f"By {by}")
+        assert by in view.chart.title.lower() and [mark.x for mark in view.chart.marks] == [score]
+        assert view.chart.bars[1].label.startswith(f"UCB (α = 3): mean {ucb}")
+
+
+def test_the_toolbar_is_one_row_on_a_projector(launch, tmp_path):
+    hand_in(tmp_path / "in" / "A.json", "A", [0, 0], 0, TWO_ROUNDS)
+    user = launch(size=(1024, 768))
+    open_results(user, tmp_path / "in")
+    user.window.display.toggle_projector()
+    user.return_to_window()
+    screen = user.window.classroom
+    user.wait_until(screen.reload.isVisible)
+    assert screen.toolbar.height() < 2 * screen.reload.height()

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import Qt
 from scipy import stats
 
-from bandit_engine import simulate
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.scores import chance_ranges
 from tests.gui import parts
 from tests.gui.classroom.test_challenge import SAMPLES, open_results
 from tests.gui.sight import assert_histogram, extent, see
@@ -65,8 +65,7 @@ def test_the_class_is_drawn_above_ucb_and_thompson(launch):
     user = launch(size=(1600, 1000))
     open_results(user, SAMPLES)
     challenge = Challenge.from_code("V7X0A-80Z74-53Q5P-6TZD6")
-    ucb, thompson = simulate(
-        challenge.machines, ["ucb", "thompson"], rounds=12, runs=1000, seed=challenge.seed
-    )
-    lanes = {"2 ranked games": [0, 0.4], "UCB": ucb.regrets, "Thompson": thompson.regrets}
+    user.click("By regret")
+    ucb, thompson = chance_ranges(challenge)["regret"].plays.values()
+    lanes = {"2 ranked games": [0, 0.4], "UCB": ucb, "Thompson": thompson}
     assert_histogram(parts.chart(user, 3), lanes)
