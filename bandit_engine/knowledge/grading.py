@@ -68,6 +68,12 @@ def records_before(choices: Ints, won: Ints, machines: int) -> tuple[Ints, Ints]
     return is_pulled.cumsum(axis=1), (is_pulled * np.append(0, won)).cumsum(axis=1)
 
 
+def _as_whole(choice: int) -> int:
+    """A column read from a file holds floats, such as 1.0."""
+    is_whole = isinstance(choice, float | np.floating) and float(choice).is_integer()
+    return int(choice) if is_whole else choice
+
+
 def _checked(
     choices: Iterable[int], rewards: Iterable[float], machines: int, rounds: int
 ) -> tuple[Ints, Ints]:
@@ -79,7 +85,7 @@ def _checked(
         )
     if len(choices) > rounds:
         raise InputError(f"A game of {counted(rounds, 'round')} has no {len(choices):,} pulls.")
-    pulled = [limits.index(choice, machines, "machines") for choice in choices]
+    pulled = [limits.index(_as_whole(choice), machines, "machines") for choice in choices]
     for reward in rewards:
         if not isinstance(reward, bool | np.bool_) and checks.real(reward, "A reward") not in (
             0,

@@ -134,3 +134,11 @@ def test_the_policy_wins_what_is_expected():
 def test_bad_input_is_refused_by_name(choices, rewards, size, message):
     with pytest.raises(InputError, match=message):
         grade(choices, rewards, machines=size[0], rounds=size[1])
+
+
+def test_choices_may_be_a_column_of_floats():
+    choices, rewards = np.array([[0, 0], [0, 1]], float).T
+    graded = grade(choices, rewards, machines=2, rounds=2)
+    assert graded.given_away == pytest.approx([0, 1 / 2 - 1 / 3])
+    with pytest.raises(InputError, match="numbered 0 to 1"):
+        grade([0.5], [1], machines=2, rounds=2)
