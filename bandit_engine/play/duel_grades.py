@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from bandit_engine.base.wording import rounded
 from bandit_engine.knowledge.perfect_play import MOST_ROUNDS
 from bandit_engine.play.game import Game
-from bandit_engine.play.grades import grade_of, why_ungraded
-from bandit_engine.world.machines import random_machines
+from bandit_engine.play.grades import grade_of, is_drawn_uniformly, why_ungraded
 from bandit_engine.world.world import World
 
 DECIMALS = 1  # Of the wins that a verdict shows. Players who look level are level.
@@ -55,14 +52,6 @@ def duel_grades(game: Game) -> DuelGrades | None:
         never_switched = len(set(player.choices[:played].tolist())) == 1
         players.append(PlayerGrade(float(grade.given_away.sum()), unplayed, never_switched))
     return DuelGrades(grade.expected, tuple(players), is_drawn_uniformly(setup.world, setup.seed))
-
-
-def is_drawn_uniformly(world: World, seed: int) -> bool:
-    """No file stores where means came from, so this asks whether the seed draws them."""
-    if not (means := world.fixed_means):
-        return world.has_uniform_prior
-    drawn = random_machines(len(world), world.payout, seed).means
-    return sorted(np.round(means, 2)) == sorted(drawn)
 
 
 def most_graded_rounds(world: World) -> int | None:

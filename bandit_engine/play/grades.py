@@ -1,9 +1,12 @@
 """Which games perfect play can judge, and a player's grade in them."""
 
+import numpy as np
+
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.grading import Grade, grade
 from bandit_engine.knowledge.perfect_play import REACH, is_solvable
 from bandit_engine.rounds.players import Player
+from bandit_engine.world.machines import random_machines
 from bandit_engine.world.world import World
 
 
@@ -17,6 +20,14 @@ def why_ungraded(world: World, rounds: int) -> str:
     if lost := world.of_run(0, 0).lost_assumption:
         return lost
     return "" if is_solvable(len(world), rounds) else f"perfect play is solved only up to {REACH}"
+
+
+def is_drawn_uniformly(world: World, seed: int) -> bool:
+    """No file stores where means came from, so this asks whether the seed draws them."""
+    if not (means := world.fixed_means):
+        return world.has_uniform_prior
+    drawn = random_machines(len(world), world.payout, seed).means
+    return sorted(np.round(means, 2)) == sorted(drawn)
 
 
 def grade_of(player: Player, played: int) -> Grade:

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from bandit_engine.base.arrays import read_only
+from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.snapshots import (
     HindsightTruth,
@@ -63,6 +64,7 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     lost = env.world.lost_assumption
     open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, env.means_move)
     names = ("",) * len(env) if hidden else env.names
+    will_be_graded = hidden and not why_ungraded(setup.world, setup.rounds)
     return Snapshot(
         mode=setup.mode,
         payout=env.world.payout,
@@ -81,6 +83,7 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         truth=_truth(game, followed) if reveal and not hidden else None,
         regret_in_hindsight=in_hindsight,
         is_adaptive=env.world.is_adaptive,
+        has_uniform_prior=will_be_graded and is_drawn_uniformly(setup.world, setup.seed),
     )
 
 

@@ -183,6 +183,8 @@ class Snapshot:
     truth: Truth | HindsightTruth | None
     regret_in_hindsight: bool = False
     is_adaptive: bool = False  # Whether the payouts answer each player's own pulls.
+    # In a hidden duel that will be graded: whether its means were drawn as perfect play assumes.
+    has_uniform_prior: bool = False
 
     @property
     def hidden(self) -> bool:

@@ -51,7 +51,8 @@ class WhyPanel(Panel):
         self.title.setText(title)
         self.sentence.setText(sentence)
         self.sentence.topic = None if seen.explanation else title
-        self.sentence.set_lines(4 if seen.explanation else 7)
+        is_over = snapshot.last_round == snapshot.rounds  # The coach may need the room.
+        self.sentence.set_lines(4 if seen.explanation or is_over else 7)
         self.formula.set_tex(seen.explanation.formula if seen.explanation else "")
         self.formula.setVisible(seen.explanation is not None)
         self.resign.setVisible(snapshot.hidden and not snapshot.resigned)
@@ -87,9 +88,12 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
             same = "meets the same outcomes"
         if snapshot.is_adaptive:
             same = "meets payouts that answer their own choices"
+        known = f"The {machine}s are hidden and shuffled"
+        if snapshot.has_uniform_prior:  # A grade is fair only to someone who was told this.
+            known = f"Each {machine}'s chance was drawn at random from 0 to 1"
         return your_move, (
             f"{how} {aim} in {counted(snapshot.rounds, pull)}.\n\n"
-            f"The {machine}s are hidden and shuffled, and everyone {same}. "
+            f"{known}, and everyone {same}. "
             f"You hear your opponents' totals every {report_every(snapshot.rounds)} {words.round}s."
         )
     if snapshot.round == snapshot.rounds:
@@ -129,8 +133,7 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
 
 def _summary(snapshot: Snapshot) -> str:
     reckoning = _against_hindsight if snapshot.regret_in_hindsight else _regret_and_luck
-    unit = snapshot.setting.words.round
-    return f"{reckoning(snapshot)}\n\nDrag along the timeline to look back at any {unit}."
+    return reckoning(snapshot)
 
 
 def _against_hindsight(snapshot: Snapshot) -> str:
@@ -169,9 +172,10 @@ def _regret_and_luck(snapshot: Snapshot) -> str:
         brings, got = f"has {best} {words.win}s", "had"
     effect = units.either("took", "added") if score.luck < 0 else units.either("added", "saved")
     which = f"each {words.round}'s" if snapshot.means_move else "the"
+    paid = "outcomes" if words.names_outcomes else "payouts"
     return (
         f"In {counted(snapshot.round, words.round)} {which} best {words.machine} {brings} on "
         f"average. {standing.short_label} {got} {total}: regret {units.either('took', 'added')} "
-        f"{cost}, and {words.luck} {effect} {luck}. Regret holds {words.luck} too: that of which "
-        f"{words.machine} looked good first."
+        f"{cost}, and {words.luck} in the {paid} {effect} {luck}. Regret goes by the truth, not by "
+        f"what was seen, so it holds {words.luck} too."
     )

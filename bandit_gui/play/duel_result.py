@@ -131,10 +131,11 @@ class DuelResultPanel(QWidget):
 
 
 def _chance_in_regret(result: DuelResult) -> str:
+    """It lies under the verdict on skill, which it may seem to contradict."""
     machines = result.setting.machines
     if not result.blind_guesses:
-        return "Less is better, but one game's regret is partly chance."
-    guess = "Partly chance: keeping to a blind pick"
+        return "No measure of skill: one game's regret is partly chance."
+    guess = "No measure of skill: a blind pick"
     if result.blind_guesses == machines:
         return f"{guess} always does as well."
     times = "time" if result.blind_guesses == 1 else "times"

@@ -75,7 +75,7 @@ def who_played_better(result: DuelResult) -> str:
     winners = set(result.winners)
     if not result.resigned and (winners.isdisjoint(best) or winners < set(best)):
         text += f" {words.luck.capitalize()} decided the result."
-    if 0 in best and grades.players[0].never_switched:
+    if 0 in best and grades.players[0].never_switched and result.rounds > 1:
         text += f" Staying with one {words.machine} happened to work: it was an easy test."
     return text
 
@@ -95,8 +95,8 @@ def _against_perfect_play(result: DuelResult, grades: DuelGrades) -> ScoreSheet:
     for_given, for_luck = units.either(("less", "plus"), ("plus", "less"))
     text = (
         f"Perfect play expects {figure(expected, DECIMALS)} {words.win}s. "
-        f"Each {'total' if words.sober else 'score'} is that, {for_given} what was given away, "
-        f"{for_luck} {words.luck}{', less what was left' if result.resigned else ''}."
+        f"Each {'result' if words.sober else 'score'} is that, {for_given} what was given away, "
+        f"{for_luck} total {words.luck}{', less what was left' if result.resigned else ''}."
     )
     if not grades.drawn_uniformly:
         text += f" {OTHER_MEANS}"

@@ -71,7 +71,7 @@ class PlayScreen(Screen):
         self.result = DuelResultPanel(background, GameCoach(controller))
         self.rematch = Button("Rematch", partial(self._choose_mode, Mode.DUEL), tip="Key: R")
         self.result.offers.addWidget(self.rematch)
-        self._result_is_due = False
+        self._result_is_due = self._has_result = False
         self.review = ReviewPanel(controller, background)
         self.view = view = GameView(
             controller, _PANELS, pages=(self.pages, self.result, self.review, self.coach)
@@ -208,10 +208,9 @@ class PlayScreen(Screen):
         return self.controller.can_resign and self.controller.snapshot.round > 0
 
     def _show_opened(self) -> None:
-        self._result_is_due = False
+        self._result_is_due = self._has_result = False
         self.result.stop()
         self.review.stop()
-        self.pages.hide()
         self.pages.buttons[_REGRET].hide()
         self._show_page(_REPLAY)
 
@@ -223,9 +222,7 @@ class PlayScreen(Screen):
         self.reveal.setEnabled(not snapshot.hidden and not tool.shows_truth)
         self.teach.setEnabled(not snapshot.hidden)
         stays_at = snapshot.last_round, self.result.coach.linked_round
-        looking_back = self.pages.index in (_RESULT, _REGRET) and (
-            snapshot.round not in stays_at or snapshot.edited
-        )
+        looking_back = self.pages.index in (_RESULT, _REGRET) and snapshot.round not in stays_at
         if looking_back or tool is not NO_TOOL:
             self.pages.select(_REPLAY)
         self._show_panels()
@@ -240,25 +237,26 @@ class PlayScreen(Screen):
         self.result.coach.judge()
         self.rematch.setText("Run it again" if snapshot.setting.words.sober else "Rematch")
         self.review.begin()
-        self.pages.show()
+        self._has_result = True
         self._show_page(_RESULT)
 
     def _show_page(self, index: int) -> None:
         self.pages.select(index)
         self._show_panels()
 
-    def _offer_practice_review(self) -> None:
+    def _offer_pages(self) -> None:
         """A finished Practice game that can be graded has a duel's pages, but for the result."""
         snapshot = self.controller.snapshot
         self.pages.buttons[_RESULT].setVisible(snapshot.mode is Mode.DUEL)
+        offered = self._has_result and not snapshot.edited  # The result is of the game as played.
         if snapshot.mode is Mode.PRACTICE:
             offered = snapshot.last_round == snapshot.rounds and not self.controller.why_no_review()
-            self.pages.setVisible(offered)
-            if not offered:
-                self.pages.select(_REPLAY)
+        self.pages.setVisible(offered)
+        if not offered:
+            self.pages.select(_REPLAY)
 
     def _show_panels(self) -> None:
-        self._offer_practice_review()
+        self._offer_pages()
         page, hidden = self.pages.index, self._hidden_panels
         panels = {kind for panel_id, kind in _HIDEABLE.items() if panel_id not in hidden}
         if self.controller.tool is not NO_TOOL:

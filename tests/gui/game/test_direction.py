@@ -97,7 +97,7 @@ def test_a_failure_spins_no_sevens(play):
     user.press(*key_of(user, "drug") * 3)
     assert (
         "In 4 rounds the best machine has 0.0 failures on average. "
-        "You had 1: regret added 1.0, and luck saved 0.0."
+        "You had 1: regret added 1.0, and luck in the outcomes saved 0.0."
     ) in user.all_words()
 
 
@@ -110,7 +110,7 @@ def test_the_fewest_failures_take_a_duel(play, pulled, first, failures):
     user.press(*key_of(user, pulled) * 10)
     words = user.all_words()
     assert f"The fewest failures: {first}" in words
-    assert "Each total is that, plus what was given away, less luck." in words
+    assert "Each result is that, plus what was given away, less total luck." in words
     assert user.game.players[0].winnings[10] == failures
     assert not GLAD.findall(words)
     user.click("Replay")

@@ -4,8 +4,8 @@ import pytest
 
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.play.duel import duel_result
-from bandit_engine.play.duel_grades import is_drawn_uniformly
 from bandit_engine.play.game import Game
+from bandit_engine.play.grades import is_drawn_uniformly
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
@@ -57,6 +57,38 @@ def test_a_lucky_first_guess_wins_but_plays_no_better_than_perfect_play():
     assert sum("easy test" in verdict for verdict in verdicts) == 1
 
 
+def test_one_pull_is_not_called_staying():
+    assert "Staying" not in played([1], 2)[0]
+
+
+def test_a_duellist_is_told_how_the_means_were_drawn_only_if_it_is_so(launch):
+    told = "chance was drawn at random from 0 to 1"
+    user = launch("--mode duel --means 0.2 0.5 --rounds 20")
+    assert told not in user.play.why.sentence.text()
+    user = launch()
+    user.click("Duel")
+    assert told in user.play.why.sentence.text()
+
+
+def test_what_if_puts_the_result_away_until_it_is_undone(launch):
+    user = launch("--mode duel --means 0 1 --rounds 4")
+    user.press(*"1111", "Home", "W", "Return")
+    assert user.game.edited and user.play.pages.isHidden() and user.play.result.isHidden()
+    user.press("Ctrl+Z", "End")
+    user.click("Result")
+    assert user.play.result.ledger.isVisible()
+
+
+def test_a_coached_practice_game_fits_and_keeps_its_two_reckonings_apart(launch):
+    user = launch("--rounds 30 --means 0.2 0.5 0.8")
+    user.press(*"123" * 7, *"3" * 9)
+    assert all(text.isVisible() for text in user.play.coach.texts)
+    card, summary = user.play.regret, user.play.why.sentence.text()
+    user.wait_until(card.isVisible)
+    assert card.visibleRegion().boundingRect() == card.rect()
+    assert "luck in the payouts" in summary and "not by what was seen" in summary
+
+
 def test_only_means_that_were_drawn_from_0_to_1_need_no_warning():
     assert is_drawn_uniformly(match(RUNGS[-1], 3).world, 3)
     assert is_drawn_uniformly(RedrawnMachines(3), 1)
@@ -86,7 +118,7 @@ def test_beyond_reach_one_lucky_key_is_not_called_skill(launch):
     user.wait_until(lambda: result.regrets)
     assert "a blind pick does as well 1 time in 5" in result.comparison.note.text()
     user.click("Replay")
-    assert "Regret holds luck too" in user.all_words() and "no measure of skill" in user.all_words()
+    assert "it holds luck too" in user.all_words() and "no measure of skill" in user.all_words()
     assert "a blind guess at the best machine has none" in meanings()["regret"]
 
 
