@@ -104,7 +104,7 @@ class LedgerRow(PaintedButton):
             old.style_index,
             old.picked,
             self._widths,
-        ):
+        ) or (self._is_still and entry != old):
             self.update()
         elif entry.cells != old.cells:
             repaint_part(self, self._figures_box())
@@ -120,7 +120,7 @@ class LedgerRow(PaintedButton):
         area = design_area(self)
         with painting(self, theme().card) as painter:
             self._paint_figures(painter, area)
-            if design_box(event).left() <= self._figures_box().left() - 1:
+            if self._is_still or design_box(event).left() <= self._figures_box().left() - 1:
                 self._paint_name(painter, area)
             draw_focus_ring(painter, self, self.ring_radius)
 
@@ -134,6 +134,11 @@ class LedgerRow(PaintedButton):
             if point.x() >= right:
                 return title
         return self.entry.name
+
+    @property
+    def _is_still(self) -> bool:
+        """Whether its figures are final, so that no name need keep clear of their repainting."""
+        return not self._pickable and self.entry.style_index is not None
 
     def _type(self) -> tuple[str, int]:
         return (theme().muted, 12) if self.entry.style_index is None else (theme().text, 13)
@@ -156,5 +161,8 @@ class LedgerRow(PaintedButton):
                 entry.style_index,
                 theme().player(entry.style_index),
             )
-        name = elided(entry.name, self._figures_box().left() - left - 2, size, bold=entry.picked)
+        right = self._figures_box().left() - 2
+        if self._is_still and entry.cells:  # It may run under the first heading, up to the figure.
+            right += max(0, self._widths[0] - text_width(entry.cells[0], size) - 16)
+        name = elided(entry.name, right - left, size, bold=entry.picked)
         draw_text(painter, area.adjusted(left, 0, 0, 0), name, ink, size, LEFT, bold=entry.picked)

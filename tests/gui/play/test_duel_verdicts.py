@@ -89,6 +89,18 @@ def test_a_coached_practice_game_fits_and_keeps_its_two_reckonings_apart(launch)
     assert "luck in the payouts" in summary and "not by what was seen" in summary
 
 
+def test_a_projector_shows_the_opponents_names(launch, monkeypatch):
+    user, names = launch("--mode duel --rounds 3", size=(1024, 768)), []
+    user.window.display.toggle_projector()
+    user.return_to_window()
+    user.press(*"123")
+    monkeypatch.setattr(
+        "bandit_gui.widgets.ledger.draw_text", lambda *args, **_: names.append(args[2])
+    )
+    user.play.result.ledger.grab()
+    assert {"You", "Thompson"} <= set(names)
+
+
 def test_only_means_that_were_drawn_from_0_to_1_need_no_warning():
     assert is_drawn_uniformly(match(RUNGS[-1], 3).world, 3)
     assert is_drawn_uniformly(RedrawnMachines(3), 1)
