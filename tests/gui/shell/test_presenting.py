@@ -106,7 +106,8 @@ def test_a_pull_and_a_result_are_announced(launch, monkeypatch):
     )
     user = launch("--mode duel --means 1 1 --rounds 1 --policy greedy")
     user.press("2")
-    assert {"Round 1: machine 2 paid 1.", "A tie: You and Greedy"} <= set(said)
+    result = "A tie: You and Greedy\nYou and Greedy played equally well."
+    assert {"Round 1: machine 2 paid 1.", result} <= set(said)
 
 
 def test_a_plot_has_its_numbers_as_a_table(launch):
