@@ -42,7 +42,7 @@ class _Bar:
     could_be_first: bool = False
 
 
-class Race(Canvas):
+class TournamentRace(Canvas):
     """A tournament's animated bar chart. Each bar is an entry's mean regret so far.
 
     The owner places `scroll_bar`, which scrolls through the entries.

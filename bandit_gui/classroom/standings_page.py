@@ -9,7 +9,7 @@ from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab.measures import hindsight_note
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.picked_row import PickedRow
-from bandit_gui.classroom.race import Race
+from bandit_gui.classroom.race import TournamentRace
 from bandit_gui.services.unsaved import UnsavedWork
 from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.labels import FittedLabel, label
@@ -33,7 +33,7 @@ class StandingsPage(Card):
         self.verdict = FittedLabel(26, bold=True)
         self.about = FittedLabel(13, ink="muted")
         self.views = SegmentedControl(["Race", "Table", "Failed"])
-        self.race, self.table = Race(), WordsTable("Standings", stretching=-1)
+        self.race, self.table = TournamentRace(), WordsTable("Standings", stretching=-1)
         self.failed = WordsTable("Entries that failed", stretching=-1)
         self.note, self.reason = PickedRow(self.table), PickedRow(self.failed)
         self.replay = Button("Play the race", self._play_or_skip)

@@ -9,7 +9,7 @@ import bandit_engine as be
 from bandit_engine.classroom.tournament import Rules
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.world import schema
-from bandit_gui.classroom.race import Race
+from bandit_gui.classroom.race import TournamentRace
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
 from bandit_gui.experiment.findings_card import findings_card
 from bandit_gui.experiment.summary_charts import histogram_chart, pulls_chart, summary_note
@@ -72,7 +72,7 @@ def test_a_sweep_holds_its_negative_points():
 
 def test_the_race_has_bars_on_both_sides_of_0(qtbot):
     table = held(Rules(NEW_LEADER, 100, 50, 1), ann=[be.EvenSplit()], bob=[be.UCB()])
-    race = Race()
+    race = TournamentRace()
     qtbot.addWidget(race)
     qtbot.addWidget(race.scroll_bar)
     race.resize(1000, 300)
