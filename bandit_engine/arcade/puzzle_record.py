@@ -47,6 +47,13 @@ class PuzzleRecord(SharedFile[_File]):
     def standing(self) -> PuzzleStanding:
         return self._body.standing
 
+    @property
+    def is_empty(self) -> bool:
+        return self.standing == PuzzleStanding()
+
+    def reset(self) -> None:
+        self._save(lambda file: setattr(file, "standing", PuzzleStanding()))
+
     def note(self, standing: PuzzleStanding) -> None:
         """Store it, unless another window has come further."""
         self._save(lambda file: setattr(file, "standing", max(file.standing, standing)))

@@ -96,6 +96,12 @@ class PuzzlePage(ArcadePage):
         else:
             self._begin_pair()
 
+    def forget(self) -> None:
+        """Go back to the first level. The page must be opened again."""
+        self._ahead.work_through(iter(()))
+        self._pair = ()
+        self.record.reset()
+
     def fit(self) -> None:
         super().fit()
         self._puzzle_parts.setMaximumHeight(max(scaled(720), self.width() * 3 // 8))
@@ -178,7 +184,8 @@ class PuzzlePage(ArcadePage):
         position, best = puzzle.position, puzzle.position.best_machines
         coins = counted(position.left, "coin")
         if puzzle.is_right(chosen):
-            title = f"Right! That is the pull with {coins} left"
+            how = "best" if len(best) == 1 else "as good as any"
+            title = f"Right! With {coins} left, {puzzle.voice.name(chosen)} is {how}"
         else:
             verb = "is" if len(best) == 1 else "are"
             title = f"With {coins} left, {puzzle.voice.several(best)} {verb} better"

@@ -80,7 +80,7 @@ class ArcadeScreen(Screen):
         self.puzzles.lesson_wanted.connect(self.lesson_wanted)
         self._own_commands = [
             Command(Group.GAME, "New game…", ("Ctrl+N",), play.ask_for_new_game),
-            Command(Group.GAME, "Forget the record…", (), self._ask_to_forget, self.has_played),
+            Command(Group.GAME, "Forget the record…", (), self._ask_to_forget, self._has_record),
             *play.files.opening_commands(self.controls),
         ]
         bind_keys(self, self._own_commands)
@@ -135,6 +135,9 @@ class ArcadeScreen(Screen):
 
     def has_played(self) -> bool:
         return not self.record.is_empty
+
+    def _has_record(self) -> bool:
+        return self.has_played() or not self.puzzles.record.is_empty
 
     def _turn_to(self, page: ArcadePage) -> None:
         self._page = page
@@ -212,6 +215,7 @@ class ArcadeScreen(Screen):
     def _ask_to_forget(self) -> None:
         def forget() -> None:
             reporting(self, self.record.reset)
+            reporting(self, self.puzzles.forget)
             self.show_ladder()
 
-        ask(self, "Forget every match against every opponent?", "Forget", forget)
+        ask(self, "Forget every match, and your level in the puzzles?", "Forget", forget)

@@ -34,6 +34,21 @@ def stored(tmp_path):
     return PuzzleRecord(tmp_path / "home/puzzles.json")
 
 
+def test_forgetting_the_record_goes_back_to_the_first_level(launch, tmp_path):
+    (tmp_path / "home").mkdir()
+    stored(tmp_path).note(PuzzleStanding(2, 0, 1))
+    user, page = open_puzzles(launch)
+    answer(user, page, rightly=True)
+    user.command("Forget the record…")
+    user.click("Forget")
+    assert stored(tmp_path).standing == PuzzleStanding(1, 0, 0)
+    user.click("Puzzles")
+    for _ in range(2):
+        answer(user, page, rightly=True)
+        user.press("N")
+    assert stored(tmp_path).standing == PuzzleStanding(1, 0, 1)
+
+
 def test_a_pair_shows_the_same_records_and_gives_nothing_away(launch):
     user, page = open_puzzles(launch)
     records = [machine.accessibleDescription() for machine in page.board.machines]
@@ -44,7 +59,7 @@ def test_a_pair_shows_the_same_records_and_gives_nothing_away(launch):
     right = answer(user, page, rightly=True)
     answer(user, page, rightly=False)  # The first answer stands.
     assert (
-        page.heading.title.text().startswith("Right!")
+        page.heading.title.text() == f"Right! With 3 coins left, machine {right + 1} is best"
         and page.stars.burst.state().name == "Running"
     )
     assert page.board.tags[right].accessibleName() == "Your pull: best"
