@@ -74,7 +74,7 @@ RUNGS = (
     Rung(
         "bayes_ucb",
         "Wise Owl",
-        "Gives each machine a fair hearing, and not much more.",
+        "Gives each machine a fair hearing, and no more. Very nearly perfect.",
         "Bayes-UCB",
         as_policy("bayes_ucb"),
         machines=5,

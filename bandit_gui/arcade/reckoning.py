@@ -4,6 +4,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
+from bandit_engine.arcade.sets import LEVEL
 from bandit_engine.base.wording import figure
 from bandit_gui.arcade import verdict
 from bandit_gui.play.arcade_games import MatchResult
@@ -16,7 +17,7 @@ _LEAST_TRACK = 60
 
 
 class Reckoning(Canvas):
-    """Bars to the right of the line are in the person's favour. Luck's starts where play's ends."""
+    """Bars to the right of the line are in the person's favour."""
 
     def __init__(self) -> None:
         super().__init__(230, 3 * _ROW + 2)
@@ -36,24 +37,23 @@ class Reckoning(Canvas):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         if not self.lines:
             return
-        colours, (play, _, lead) = theme(), self._amounts
+        colours = theme()
         words = max(text_width(line, _TYPE, bold=True) for line in self.lines)
         track = area.adjusted(words + _FIGURE + 14, 0, -2, 0)
-        low, high = min(0, play, lead), max(0, play, lead)
+        low, high = min(0, *self._amounts), max(0, *self._amounts)
         unit = track.width() / max(high - low, _LEAST_SPAN)
         zero = track.center().x() - unit * (low + high) / 2
-        spans = (0, play), (play, lead), (0, lead)
         has_bars = track.width() >= _LEAST_TRACK
         for place, (line, amount) in enumerate(zip(self.lines, self._figures(), strict=True)):
-            (start, end), is_sum = spans[place], place == 2
-            ink = (
-                colours.success if end > start else colours.danger if end < start else colours.text
-            )
+            wins, is_sum = self._amounts[place], place == 2
+            ink = colours.success if wins > 0 else colours.danger
+            if abs(wins) <= LEVEL:  # The words call it even.
+                ink = colours.muted
             box = QRectF(0, place * _ROW + 2 * is_sum, min(words + _FIGURE, area.width()), _ROW)
             draw_text(painter, box, line, colours.text, _TYPE, LEFT, bold=is_sum)
             draw_text(painter, box, amount, ink, _TYPE, RIGHT, bold=True)
-            if has_bars and start != end:
-                left, width = zero + unit * min(start, end), unit * abs(end - start)
+            if has_bars and wins:
+                left, width = zero + unit * min(0, wins), unit * abs(wins)
                 fill_box(painter, QRectF(left, box.top() + 5, width, _ROW - 10), ink, 3)
         painter.setPen(pen(colours.grid))
         painter.drawLine(QLineF(0, 2 * _ROW + 1, area.width(), 2 * _ROW + 1))

@@ -13,8 +13,8 @@ from bandit_gui.widgets.look import theme
 _WIDTH, _ROW, _NAMES, _TOTAL, _PAD = 296, 20, 64, 52, 10
 _MOST_COLUMNS = 4  # A level set goes on, and its first matches then show only in the total.
 _MEANING = (
-    "A pull gives away the wins that the best pull would have brought on average, going only by "
-    "that player's earlier pulls. Luck does not count against you."
+    "What a pull gives away is how many more wins the best pull would bring, on average. That "
+    "goes only by the player's own earlier pulls, so a pull that merely loses gives nothing away."
 )
 
 

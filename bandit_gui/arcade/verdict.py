@@ -41,10 +41,10 @@ def standing(snapshot: Snapshot, rung: Rung) -> str:
         if snapshot.told_round == (stride := snapshot.standings[1].stride):
             told += f" Its coins are turned over {stride} at a time."
         return told
-    goal = f"To beat {rung.name}, play better than it over {SET_LENGTH} matches."
+    goal = f"give away fewer than {rung.short_name} over {SET_LENGTH} matches to take the set"
     if rung.is_perfect:
-        goal = f"To keep up, give away at most {ALLOWANCE} wins over {SET_LENGTH} matches."
-    return f"{HOW_DRAWN}\nLuck can win a match. {goal}"
+        goal = f"give away at most {ALLOWANCE} wins over {SET_LENGTH} matches to keep up"
+    return f"{HOW_DRAWN}\nLuck can win a match. Poor choices give wins away: {goal}."
 
 
 def heading(result: MatchResult, played: MatchSet | None) -> tuple[str, str]:
@@ -136,12 +136,13 @@ def _state_of(played: MatchSet) -> str:
     """Of a set that is open."""
     left = SET_LENGTH - len(played.matches)
     if left <= 0:
-        return "The set is level on play, so it goes to a deciding match."
-    how = "The set is level on play"
+        return "The set is level, so it goes to a deciding match."
+    how = "The set is level"
     if played.rung.is_perfect:
         how = "You are keeping up"
     elif abs(played.by_play) > LEVEL:
-        how = f"{'You lead' if played.by_play > 0 else 'You trail in'} the set on play"
+        leads = played.by_play > 0
+        how = f"You have given away {'less, and lead' if leads else 'more, and trail in'} the set"
     return f"{how}, with {left} {'match' if left == 1 else 'matches'} to go."
 
 

@@ -27,7 +27,7 @@ def test_the_record_shows_sets_beside_the_earlier_rules_until_it_is_forgotten(la
     user = launch(None)
     assert record(user) == (
         "Sets: won 1. Matches: won 2, lost 1, tied 1. "
-        "You lead the set on play, with 2 matches to go."
+        "You have given away less, and lead the set, with 2 matches to go."
     )
     earlier = user.window.arcade.ladder.rows[0].old_record
     assert earlier.text().startswith("Under the earlier rules, beaten: won 1.")

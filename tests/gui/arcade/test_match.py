@@ -8,6 +8,7 @@ from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.arcade.sets import MatchOutcome, MatchSet
 from bandit_engine.knowledge.grading import grade
 from bandit_gui.arcade import verdict
+from bandit_gui.arcade.reckoning import Reckoning
 from bandit_gui.game.machines.cabinet import GOLD
 from bandit_gui.play.arcade_games import MatchResult
 from bandit_gui.widgets.look import theme
@@ -50,7 +51,10 @@ def test_the_bars_of_play_and_luck_add_up_to_the_lead(launch):
     play, lead = theirs - yours, wins[0] - wins[1]
     assert play < -1 and lead < 0 and abs(lead - play) > 0.5
     assert table.title.text() == f"Hopeful Pup won the match, {wins[1]} to {wins[0]}"
-    assert table.subtitle.text() == "You trail in the set on play, with 2 matches to go."
+    assert (
+        table.subtitle.text()
+        == "You have given away more, and trail in the set, with 2 matches to go."
+    )
     picture = see(table.ending.reckoning)
     lucky = f"Luck favoured {'you' if lead > play else 'Pup'}"
     said = [word.text.replace("−", "-") for word in picture.words]
@@ -61,13 +65,22 @@ def test_the_bars_of_play_and_luck_add_up_to_the_lead(launch):
         ink = theme().danger if word.text[0] == "−" else theme().success
         bars.append(extent(picture.has(ink)[round(word.y)], 8))
     zero, unit = bars[2][1], (bars[2][1] - bars[2][0]) / -lead
-    for bar, ends in zip(bars, [(0, play), (play, lead)], strict=False):
+    for bar, ends in zip(bars, [(0, play), (0, lead - play)], strict=False):
         assert bar == pytest.approx(zero + unit * np.sort(ends), abs=4)
     board = see(table.board)
     for name, cost in (("You", yours), ("Pup", theirs)):
         line = [word.text for word in board.words if abs(word.y - board.word(name).y) < 3]
         assert sorted(line) == sorted([name, "·", "·", *[f"{cost:.1f}"] * 2])
     assert not table.prize.isVisible() and not table.confetti.isVisible()
+
+
+def test_a_gap_that_is_called_even_is_drawn_in_neither_red_nor_green(qtbot):
+    qtbot.addWidget(bars := Reckoning())
+    bars.resize(500, bars.minimumSizeHint().height())
+    bars.show_result(MatchResult(RUNGS[5], MatchOutcome(1, (9, 9), (0.2, 0.1)), 25, (), False))
+    picture = see(bars)
+    assert picture.word("You played equally well") and picture.word("−0.1")
+    assert not picture.has(theme().danger).any() and not picture.has(theme().success).any()
 
 
 def test_a_first_machine_that_kept_paying_earns_no_praise(launch):
@@ -136,7 +149,7 @@ def test_the_robot_takes_the_set_as_soon_as_it_is_out_of_reach(launch):
 @pytest.mark.parametrize(
     ("costs", "title", "line"),
     [
-        ((0.2, 0.3), "You won the match, 9 to 7!", "level on play, so it goes to a deciding"),
+        ((0.2, 0.3), "You won the match, 9 to 7!", "level, so it goes to a deciding"),
         ((0.5, 0.3), "Wise Owl takes the set, but only just", "it played better, by 0.2 wins"),
         ((2.0, 0.3), "Wise Owl takes the set", "You won this match, 9 to 7"),
     ],
