@@ -1,6 +1,6 @@
 """Why perfect play prefers one pull to another, in plain words."""
 
-from bandit_engine.base.wording import decimals_to_tell_apart, figure, percentage
+from bandit_engine.base.wording import decimals_to_tell_apart, figure, percentage, rounded
 from bandit_engine.knowledge.grading import ROUNDING
 from bandit_engine.knowledge.positions import Position
 from bandit_engine.knowledge.voice import Voice
@@ -61,9 +61,15 @@ def about_chances(voice: Voice) -> str:
     return f"Chances are guesses that start at 50%, so 1 {win} in 1 {pull} makes 67%, not 100%."
 
 
-def amount(wins: float, voice: Voice, kind: str = "") -> str:
-    """Such as "0.25 clicks" or "0.25 more clicks". An amount above 0 never reads as 0."""
-    return " ".join(filter(None, (_figure(wins), kind, f"{voice.setting.words.win}s")))
+def amount(wins: float, voice: Voice) -> str:
+    """Of one pull, such as "0.25 clicks". An amount above 0 never reads as 0."""
+    return f"{_figure(wins)} {voice.setting.words.win}s"
+
+
+def total(wins: float, voice: Voice) -> str:
+    """Of several pulls, in tenths, as a match's result and a set count them."""
+    tenths = figure(wins, 1) if rounded(wins, 1) else "under 0.1" if wins else "no"
+    return f"{tenths} {voice.setting.words.win}s"
 
 
 def _figure(wins: float) -> str:

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_engine.arcade.better_pull import total
 from bandit_engine.arcade.conduct import Conduct
 from bandit_engine.arcade.move_grades import turning_point
 from bandit_engine.arcade.remark import Remark, RemarkKind
 from bandit_engine.base.arrays import Bools, Floats
-from bandit_engine.base.wording import decimals_to_tell_apart, figure
 from bandit_engine.knowledge.grading import ROUNDING, Grade
 from bandit_engine.knowledge.perfect_play import win_chances
 
@@ -46,11 +46,11 @@ class Habits:
             return []  # It was given up, and the hard part may have been still to come.
         faults = self._faults()
         praise = self._fine_pull() if is_finished and self._total <= _SOUND_GAME else None
-        # The end of the exploring gets a line if that was the one fault, and no rule dates it.
+        # One line at most only describes. It dates the end of an even trial that was the one fault.
         like, settled = did.likeness(), did.settled()
-        explored = [fault.kind for fault in faults] == [RemarkKind.EXPLORED_TOO_MUCH]
-        is_dated = like and settled and like.round <= settled.round
-        return [*faults, praise, settled if explored and not is_dated else None, like]
+        explored = did.trial and [fault.kind for fault in faults] == [RemarkKind.EXPLORED_TOO_MUCH]
+        is_undated = settled and not (like and like.round <= settled.round)
+        return [*faults, praise, settled if explored and is_undated else like]
 
     def _faults(self) -> list[Remark]:
         kinds = self._kinds()
@@ -100,6 +100,7 @@ class Habits:
         index = next(turn for turn in turns if turn is not None and costs[turn])
         cost, better = self._gave_away(costs.sum()), did.with_record(self._better[index], index)
         here = f"{better} was the better choice"
+        leave = f"it was time to leave {did.with_record(did.choices[index], index)}"
         match kind:
             case RemarkKind.NEVER_TRIED:
                 they_were = "it was" if len(did.untried) == 1 else "they were"
@@ -109,13 +110,15 @@ class Habits:
                 )
                 return Remark(kind, index + 1, text)
             case RemarkKind.STAYED:
-                habit = f"stayed too long on one {words.machine}"
-                here = f"it was time to leave {did.with_record(did.choices[index], index)}"
+                habit, here = f"stayed too long on one {words.machine}", leave
             case RemarkKind.LEFT_AFTER_LOSS:
                 loss = "bad result" if words.names_outcomes or words.sober else "loss"
                 habit = f"switched too soon after a {loss}"
             case RemarkKind.EXPLORED_TOO_MUCH if did.trial:
-                habit = "explored too long"
+                habit, pulls = "explored too long", did.pulls[index]
+                # To name a less tried machine would read as advice to explore more.
+                if pulls[self._better[index]] < pulls[did.choices[index]]:
+                    here = leave
             case RemarkKind.EXPLORED_TOO_MUCH:
                 is_late = np.flatnonzero(costs)[0] >= did.setting.rounds * 3 / 4
                 habit = f"explored too {'late' if is_late else 'much'}"
@@ -173,5 +176,4 @@ class Habits:
 
     def _gave_away(self, wins: float) -> str:
         verb = self._did.setting.units.either("cost" if self._words.sober else "gave away", "added")
-        decimals = decimals_to_tell_apart((0, wins), 1 if wins >= 1 else 2)
-        return f"{verb} {figure(wins, decimals)} {self._words.win}s"
+        return f"{verb} {total(wins, self._voice)}"

@@ -62,7 +62,7 @@ def draw_graded_text(
 
 
 class GradeCount(Canvas):
-    """One grade's mark, and how many pulls had that grade."""
+    """One grade's mark, and how many pulls had that grade. With none, it hides."""
 
     def __init__(self, grade: MoveGrade, size: int) -> None:
         super().__init__()
@@ -73,6 +73,7 @@ class GradeCount(Canvas):
         count = grades.count(self._grade)
         name = self._grade if count == 1 else _PLURALS.get(self._grade, self._grade)
         self.setAccessibleName(f"{count} {name}")
+        self.setVisible(count > 0)
         self.updateGeometry()
         self.update()
 

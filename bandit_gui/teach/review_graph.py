@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygo
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.arcade.game_review import GameReview
-from bandit_engine.arcade.review_words import given_away_in_all
+from bandit_engine.arcade.review_words import gave_away
 from bandit_engine.base.arrays import Floats
 from bandit_gui.plots.scales import Scale
 from bandit_gui.teach.grade_marks import draw_grade, grade_colour
@@ -183,7 +183,7 @@ class ReviewGraph(Track):
         title = f"{words.win.capitalize()}s to expect"
         box.moveTop(2)
         draw_text(painter, box, title, colours.text, _TYPE, LEFT, bold=True)
-        keys = [(given_away_in_all(review), pen(_band_colour(), 10))]
+        keys = [(f"what choices {gave_away(review.setting)}", pen(_band_colour(), 10))]
         if self._first_try:
             keys.append(("first try", pen(colours.muted, 1.5, Qt.PenStyle.DotLine)))
         keys.append((f"slopes are {words.luck}", pen(colours.text, 1.8)))

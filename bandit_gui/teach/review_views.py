@@ -1,5 +1,6 @@
 """A finished game with its grades, and a second try at it. Both views of Play show them."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -11,6 +12,7 @@ from bandit_engine.arcade.game_review import GameReview
 from bandit_engine.arcade.move_grades import MoveGrade
 from bandit_engine.arcade.review_words import (
     Comment,
+    RoundComment,
     on_the_game,
     on_the_pull,
     on_the_round,
@@ -40,15 +42,17 @@ class _Board(QWidget):
         self.title = label(role="heading" if in_panel else "hero", wrap=True)
         self.summary = label(role="muted" if in_panel else "body", wrap=True)
         self.machines = GradedMachines(self._pull, tags_only=in_panel)
-        self.verdict = FittedLabel(15 if in_panel else 19, bold=True)
-        self.speech = FittedLabel(13 if in_panel else 16, lines=5 if in_panel else 6)
-        self.footnote = FittedLabel(12 if in_panel else 13, lines=3, ink="muted")
+        self.verdict = FittedLabel(13 if in_panel else 15, bold=True, ink="gold")
+        self.point = label(role="heading" if in_panel else "title", wrap=True)
+        self.speech = FittedLabel(13 if in_panel else 15, lines=5)
+        self.footnote = FittedLabel(12 if in_panel else 13, lines=2, ink="muted")
         self.footnote.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.graph = ReviewGraph()
         self.counts = [GradeCount(grade, 11 if in_panel else 13) for grade in MoveGrade]
         self.basis = label(role="muted", wrap=True, centred=not in_panel)
         counts = Wrapping(STRETCH, *self.counts, STRETCH, spacing=3 if in_panel else 18)
-        comment = column(self.verdict, self.speech, self.footnote, spacing=3, shares=(0, 1, 0))
+        said = self.verdict, self.point, self.speech, self.footnote
+        comment = column(*said, spacing=3 if in_panel else 5, shares=(0, 0, 1, 0))
         if in_panel:
             parts = column(self.graph, counts, self.machines, comment, spacing=4, shares=(1,))
         else:
@@ -76,16 +80,24 @@ class _Board(QWidget):
         self.title.setText(comment.heading)
         self.summary.setText(comment.text)
         self.basis.setText(comment.note)
+        self.basis.setVisible(bool(comment.note))
         self._graded.setVisible(review is not None)
         for count in self.counts:
             count.show_grades(review.move_grades if review else ())
 
-    def _say(self, comment: Comment, review: GameReview) -> None:
-        if (comment.heading, comment.text) != (self.verdict.text(), self.speech.text()):
-            announce(self, f"{comment.heading}. {comment.text}")
-        self.verdict.setText(comment.heading)
-        self.speech.setText(comment.text)
-        self.footnote.setText(f"{comment.note} {about_chances(Voice(review.setting))}".strip())
+    def _say(self, comment: RoundComment, review: GameReview) -> None:
+        # A line that began "2: 75% against 50%" would give the 75% to machine 2.
+        comment = comment._replace(
+            reason=re.sub(r" (?=\d+:)", "\N{NO-BREAK SPACE}", comment.reason)
+        )
+        lines = self.verdict, self.point, self.speech
+        if comment != tuple(line.text() for line in lines):
+            announce(self, ". ".join(comment))
+        for line, text in zip(lines, comment, strict=True):
+            line.setText(text)
+        # Or "2 wins in 2 pulls" above "75%" looks like a slip.
+        has_chances = "%" in comment.reason
+        self.footnote.setText(about_chances(Voice(review.setting)) if has_chances else "")
 
 
 class GradesView(_Board):
@@ -217,8 +229,9 @@ class SecondTryView(_Board):
         self._show_summary(about := on_the_try(self._first, review, self._kept), review)
         self.machines.show_pull(snapshot, review, index, playing=True)
         self.graph.show_review(review, review.played, self._first)
-        invitation = Comment(
-            f"{words.round.capitalize()} {self._kept + 1}: which {words.machine} now?",
+        invitation = RoundComment(
+            f"{words.round.capitalize()} {self._kept + 1}",
+            f"Which {words.machine} now?",
             f"Click a {words.machine}, or press its number. Each choice is graded at once.",
         )
         self._say(invitation if index is None else on_the_pull(review, index), review)

@@ -88,7 +88,7 @@ def test_one_habit_is_named_with_all_that_it_cost(choices, patterns, opening, en
     assert first.text.startswith(opening) and ending in first.text and first.kind.blames
     assert first.round == turning_point(given_away) + 1
     cost = given_away.sum()
-    assert f"gave away {cost:.{1 if cost >= 1 else 2}f} wins" in first.text
+    assert f"gave away {cost:.1f} wins" in first.text
 
 
 def test_two_habits_share_the_cost():
@@ -96,8 +96,20 @@ def test_two_habits_share_the_cost():
     _, given_away = plainly(choices, choices, 2)
     first, second = scripted(choices, "0", "1")
     assert (first.round, second.round) == (12, 2)
-    assert "explored too late, which gave away 0.72 wins" in first.text  # 8/9 − 1/6
-    assert f"on one machine, which gave away {given_away[:4].sum():.2f} wins" in second.text
+    assert "explored too late, which gave away 0.7 wins" in first.text  # 8/9 − 1/6
+    assert f"on one machine, which gave away {given_away[:4].sum():.1f} wins" in second.text
+
+
+def test_one_who_explored_too_long_is_not_sent_to_an_untried_machine():
+    first = scripted([0, 0, 1, 1] + [2] * 8, "0", "0", "1")[0]
+    assert first.text.startswith("You explored too long")
+    assert first.text.endswith("Here it was time to leave machine 1 (0 wins in 1 pull).")
+
+
+def test_a_graded_game_has_one_remark_at_most_that_only_describes():
+    turns = [1, 0] * 7 + [0]
+    assert [kind.judges for kind in kinds(scripted(turns + [1] * 35, "001", "1110"))] == [1, 0]
+    assert kinds(scripted([0] * 5 + [1] + [0] * 14, "1", "0")) == [RemarkKind.EXPLORED_TOO_MUCH]
 
 
 def test_going_back_to_a_worse_record_is_not_called_exploring():
@@ -156,7 +168,7 @@ def test_a_best_pull_that_was_not_the_obvious_one_is_praised():
 
 def test_a_fine_pull_is_praised_after_the_one_slip_of_a_sound_game():
     slip, praise = scripted([0, 0, 0] + [1] * 16 + [0], "110", "1110", "0")
-    assert slip.round == 20 and "gave away 0.12 wins" in slip.text  # 13/18 − 3/5
+    assert slip.round == 20 and "gave away 0.1 wins" in slip.text  # 13/18 − 3/5
     assert (praise.kind, praise.round) == (RemarkKind.PRAISE, 4)
 
 

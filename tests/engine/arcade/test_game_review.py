@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 
 from bandit_engine import what_if
+from bandit_engine.arcade.better_pull import total
 from bandit_engine.arcade.game_review import review_game, second_try, why_no_review
 from bandit_engine.arcade.review_words import on_the_game, on_the_pull, on_the_round, on_the_try
 from bandit_engine.base.errors import InputError
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
@@ -28,13 +31,13 @@ def test_a_game_of_two_pulls_by_hand():
     review = review_game(duel(Machines([0, 1]), 2, [0, 0]))
     assert on_the_game(review)[:2] == (
         "Your choices gave away 0.2 wins",
-        "Perfect play expects 1.1 wins. Choices gave away 0.2, and luck took 0.9. That makes 0.",
+        "Perfect play expects 1.1 wins. Choices gave away 0.2, and luck took 0.9, counting how "
+        "good the machines were. That makes 0.",
     )
-    assert on_the_round(review, 0).text.endswith("Any machine was as good as another here.")
-    heading, text, note = on_the_round(review, 1)
-    assert heading == "Round 2: the turning point" and text.startswith("A mistake.")
-    assert "gave away 0.17 wins" in text and "50% against 33%" in text
-    assert "“paid 0” meant 0.33 fewer wins" in note
+    assert on_the_round(review, 0).point == "Any machine would do"
+    heading, point, reason = on_the_round(review, 1)
+    assert heading == "Round 2: the turning point" and "50% against 33%" in reason
+    assert point == f"Machine {2 - review.choices[0]} was better, by 0.17 wins"
 
 
 def test_where_lower_is_better_a_mistake_adds_failures():
@@ -42,11 +45,12 @@ def test_where_lower_is_better_a_mistake_adds_failures():
     review = review_game(duel(world, 2, [0, 0]))
     assert review.expected_totals == pytest.approx([11 / 12, 3 / 2, 2])
     assert on_the_game(review).text == (
-        "Perfect play expects 0.9 failures. Choices added 0.2, and luck added 0.9. That makes 2."
+        "Perfect play expects 0.9 failures. Choices added 0.2, and luck added 0.9, counting how "
+        "good the machines were. That makes 2."
     )
-    _, text, note = on_the_pull(review, 1)
-    assert "added 0.17 failures" in text and "lower chance of a failure" in text
-    assert "50% against 67%" in text and "“failure” meant 0.33 more failures" in note
+    _, point, reason = on_the_pull(review, 1)
+    assert point.endswith("better, by 0.17 failures") and "lower chance of a failure" in reason
+    assert "50% against 67%" in reason
 
 
 def test_the_summary_adds_up_as_it_is_shown():
@@ -55,8 +59,8 @@ def test_the_summary_adds_up_as_it_is_shown():
         game = duel(RedrawnMachines(2), 6, dice.integers(2, size=6).tolist(), seed)
         text = on_the_game(review_game(game)).text
         start, lost, way, luck, end = re.fullmatch(
-            r"\D+([\d.]+) wins. Choices gave away ([\d.]+|.*nothing), and luck (\w+) (.+)\. "
-            r"That makes (\d)\.",
+            r"\D+([\d.]+) wins. Choices gave away ([\d.]+|.*nothing), and luck (\w+) (.+), "
+            r"counting how good the machines were\. That makes (\d)\.",
             text,
         ).groups()
         gain = {"added": 1, "took": -1}[way] * float(luck) if way != "made" else 0
@@ -64,10 +68,16 @@ def test_the_summary_adds_up_as_it_is_shown():
         assert total == pytest.approx(int(end)) == game.person.winnings[6]
 
 
+def test_a_total_has_the_tenths_of_a_result_however_small_it_is():
+    voice = Voice(Setting(2, 9))
+    said = [total(wins, voice) for wins in (0, 0.04, 0.07, 0.93)]
+    assert said == ["no wins", "under 0.1 wins", "0.1 wins", "0.9 wins"]
+
+
 def test_one_lucky_key_is_flawless_but_is_not_praised():
     review = review_game(duel(Machines([0, 1]), 9, [1] * 9))
     assert on_the_game(review).heading == "Your choices gave away no wins"
-    assert on_the_round(review, 9).text.endswith("so this game tested little.")
+    assert on_the_round(review, 9).reason.endswith("so this game tested little.")
 
 
 def test_it_says_when_the_means_were_not_drawn_as_it_assumes():
@@ -81,7 +91,7 @@ def test_a_resigned_game_is_judged_as_far_as_it_went():
     game.resign()
     review = review_game(game)
     assert "left 1.7 to expect when play stopped, after 1 of 2" in on_the_game(review).text
-    assert "says nothing of the rounds that were not played" in on_the_round(review, 1).text
+    assert "says nothing of the rounds that were not played" in on_the_round(review, 1).reason
     (again := second_try(game, 1)).pull(game.person.choices[0])
     assert "first try stopped after 1 round" in on_the_try(review, review_game(again), 1).text
     (game := duel(Machines([0, 1]), 2, [])).resign()

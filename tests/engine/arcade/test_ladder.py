@@ -6,7 +6,9 @@ import pytest
 from scipy import stats
 
 from bandit_engine.arcade.first_game import GOAL, ending, first_game
+from bandit_engine.arcade.game_review import review_game
 from bandit_engine.arcade.ladder import RUNGS, match, rung_of
+from bandit_engine.arcade.review_words import on_the_game
 from bandit_engine.knowledge.grading import grade
 from bandit_engine.knowledge.perfect_play import is_solvable
 from bandit_engine.play.game import Game
@@ -77,16 +79,19 @@ def test_the_first_games_ending_is_true_in_plain_words(seed):
     assert (
         truth == f"Machine {means.argmax() + 1} was the best: it wins {max(means):.0%} of the time."
     )
-    cost = grade(person.choices, person.rewards, machines=3, rounds=20).given_away.sum()
-    assert f"worth about {round(cost, 1):g} wins more" in choices
-    usual, swing = map(float, re.findall(r"\d+(?:\.\d)?", luck + " 0")[:2])
-    assert usual == pytest.approx(means[person.choices].sum())
-    assert usual + swing * (1 if "good" in luck else -1) == pytest.approx(person.rewards.sum())
+    graded = grade(person.choices, person.rewards, machines=3, rounds=20)
+    start, cost, swing, end = map(
+        float, re.findall(r"\d+(?:\.\d)?", choices + luck.replace("made no", "0"))
+    )
+    assert (start, cost) == (round(graded.expected, 1), round(graded.given_away.sum(), 1))
+    swing *= 1 if "added" in luck else -1
+    assert start - cost + swing == pytest.approx(end) == person.rewards.sum()
+    assert luck.lower() in on_the_game(review_game(game)).text.lower()
     assert not JARGON.search(GOAL + told.headline + truth + choices + luck)
 
 
 def test_one_key_on_the_best_first_machine_is_called_luck_and_never_good_choosing():
     told = [ending(played(first_game(seed))).sentences for seed in range(40)]
     assert all("finding it was luck" in truth for truth, _, _ in told)
-    kinds = {re.search("never had a hard choice|better choices", each[1])[0] for each in told}
+    kinds = {re.search(r"kept paying|Your choices gave away \d", each[1])[0][0] for each in told}
     assert len(kinds) == 2

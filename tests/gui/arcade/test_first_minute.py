@@ -57,8 +57,11 @@ def test_the_ending_waits_for_the_reels_and_tells_the_truth(launch):
     assert table.title.text().startswith(f"{wins_of(user)} win")
     for number, chance in enumerate(chances, start=1):
         assert f"Machine {number} really wins {round(100 * chance)}%" in user.all_words()
-    assert f"bring {round(20 * min(chances))} wins on average" in user.all_words()
-    assert "better choices were worth" in user.all_words()
+    luck = re.search(r"Luck (\w+ [\d.]+|made no difference)", user.all_words())[1]
+    assert re.search(r"Your choices gave away \d", user.all_words())
+    user.click(table.coach.links[0])
+    assert f"luck {luck}," in user.window.arcade.review.grades.summary.text()
+    user.press("Esc")
     user.press("R")
     assert "20 coins left" in user.all_words() and user.notice == ""
 

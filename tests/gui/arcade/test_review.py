@@ -73,6 +73,7 @@ def test_the_graph_draws_luck_as_slopes_and_choices_as_drops_bars_and_a_band(lau
     blunders = f"{(lost > 0.295).sum()} blunder"
     assert view.counts[0].accessibleName() == f"{(lost == 0).sum()} best"
     assert view.counts[-1].accessibleName().startswith(blunders)
+    assert all(each.isVisible() != each.accessibleName().startswith("0 ") for each in view.counts)
 
 
 def test_a_click_or_a_key_goes_to_a_round_at_once(launch):
@@ -115,7 +116,7 @@ def test_trying_again_is_graded_and_touches_neither_the_match_nor_the_record(lau
     user.press("Y")
     assert view.title.text() == f"Practice: trying again from round {kept + 1}"
     user.press(str(game.person.choices[kept] + 1))
-    assert "gave away" in view.speech.text()
+    assert "was better, by" in view.point.text()
     user.press("Y", str(better + 1))
     assert view.verdict.text() == f"Round {kept + 1}: a best choice"
     for _ in range(rounds):
