@@ -120,7 +120,10 @@ class ReviewGraph(Track):
         cursor = QRectF(self._x(self.value()) - width / 2, plot.top(), width, 0)
         cursor.setBottom(bars.bottom())
         fill_box(painter, cursor, colours.raised, 4)
-        for total, text in self._scale.ticks(max(3, int(plot.height() / (1.5 * line)))):
+        ticks = self._scale.ticks(max(3, int(plot.height() / (1.5 * line))))
+        if len(ticks) < 2:  # One figure alone gives no scale.
+            ticks = [(end, f"{end:.0f}") for end in (self._scale.low, self._scale.high)]
+        for total, text in ticks:
             y = plot.bottom() - plot.height() * float(self._scale.place(total))
             painter.setPen(pen(colours.grid))
             painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))

@@ -14,6 +14,7 @@ from bandit_gui.play.arcade_games import MatchResult
 from bandit_gui.widgets.look import theme
 from tests.gui.arcade.playing import begin_match, play_perfectly, pull
 from tests.gui.arcade.test_first_minute import JARGON, every_word
+from tests.gui.shell.test_room_for_text import project
 from tests.gui.sight import extent, see, stretches
 
 
@@ -81,6 +82,16 @@ def test_a_gap_that_is_called_even_is_drawn_in_neither_red_nor_green(qtbot):
     picture = see(bars)
     assert picture.word("You played equally well") and picture.word("−0.1")
     assert not picture.has(theme().danger).any() and not picture.has(theme().success).any()
+
+
+def test_the_result_of_a_game_of_many_faults_fits_a_projector(launch):
+    user = launch(None)
+    user.play.start(match(RUNGS[0], 963729))
+    user.press(*"123311222221111")
+    assert len(user.play.controller.remarks()) == 3
+    project(user)
+    again = user.window.arcade.table.again
+    assert again.visibleRegion().boundingRect() == again.rect()
 
 
 def test_a_first_machine_that_kept_paying_earns_no_praise(launch):

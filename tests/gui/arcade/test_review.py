@@ -7,6 +7,7 @@ from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_gui.widgets.look import theme
 from tests.engine.arcade.plain_recursion import value, worth
+from tests.gui.shell.test_room_for_text import project
 from tests.gui.sight import extent, see
 from tests.gui.user import LEFT_BUTTON
 
@@ -74,6 +75,18 @@ def test_the_graph_draws_luck_as_slopes_and_choices_as_drops_bars_and_a_band(lau
     assert view.counts[0].accessibleName() == f"{(lost == 0).sum()} best"
     assert view.counts[-1].accessibleName().startswith(blunders)
     assert all(each.isVisible() != each.accessibleName().startswith("0 ") for each in view.counts)
+
+
+def test_a_low_graph_still_has_a_scale(launch):
+    user = launch(None)
+    user.play.start(match(RUNGS[5], 957673))
+    user.press(*"3311222221111111111111145")
+    user.return_to_window()
+    user.press("V")
+    project(user)
+    picture = see(user.window.arcade.review.grades.graph)
+    low, high = picture.word("What each").y, picture.word("Wins").y
+    assert sum(word.text.isdigit() and high < word.y < low for word in picture.words) >= 2
 
 
 def test_a_click_or_a_key_goes_to_a_round_at_once(launch):
