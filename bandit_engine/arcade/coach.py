@@ -1,14 +1,16 @@
 """A few remarks on a person's game, from what they could know at the time. See docs/arcade.md."""
 
 from bandit_engine.arcade.conduct import Conduct
+from bandit_engine.arcade.game_review import why_no_review
 from bandit_engine.arcade.habits import Habits
 from bandit_engine.arcade.remark import Remark, RemarkKind
 from bandit_engine.play.game import Game
-from bandit_engine.play.grades import grade_of, why_ungraded
+from bandit_engine.play.grades import grade_of
 
 __all__ = ["MOST_REMARKS", "Remark", "RemarkKind", "coach"]
 
 MOST_REMARKS = 3
+_MOST_GRADED = 2  # These are longer, and a third would not fit beside a result.
 _FEWEST_TO_DESCRIBE = 10
 
 
@@ -23,8 +25,8 @@ def coach(game: Game) -> tuple[Remark, ...]:
     payouts = env.setting.units.for_policy(person.rewards[:played])
     did = Conduct(env.setting, person.choices[:played], payouts)
     found: list[Remark | None] = []
-    if not why_ungraded(env.world, env.rounds):
-        found += Habits(did, grade_of(person, played)).remarks()
+    if not why_no_review(game):
+        found += [*filter(None, Habits(did, grade_of(person, played)).remarks())][:_MOST_GRADED]
     if not found and played >= _FEWEST_TO_DESCRIBE:
         found += did.left_untried(), did.long_trial(), did.settled() or did.favourite()
         found.append(did.likeness())

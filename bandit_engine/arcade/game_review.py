@@ -10,7 +10,7 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.grading import Grade
 from bandit_engine.knowledge.positions import Position
 from bandit_engine.play.game import Game
-from bandit_engine.play.grades import grade_of, why_ungraded
+from bandit_engine.play.grades import grade_of, is_drawn_uniformly, why_ungraded
 from bandit_engine.setups import YOU, Mode
 
 
@@ -74,7 +74,8 @@ def review_game(game: Game) -> GameReview:
     choices = person.choices[: game.last_round]
     won = setting.units.for_policy(person.rewards[: game.last_round]).astype(choices.dtype)
     graded = grade_of(person, game.last_round)
-    return GameReview(setting, setup.person, choices, won, graded, setup.world.has_uniform_prior)
+    is_uniform = is_drawn_uniformly(setup.world, setup.seed)
+    return GameReview(setting, setup.person, choices, won, graded, is_uniform)
 
 
 def second_try(game: Game, kept: int) -> Game:

@@ -6,6 +6,9 @@ from bandit_engine.policies import Policy, as_policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.redrawn import RedrawnMachines, Uniform
 
+MULE_TRIAL = 3  # The pulls that it gives each machine.
+CAT_WHIMS = 0.25  # The share of rounds in which it pulls at random.
+
 
 @dataclass(frozen=True)
 class Rung:
@@ -40,7 +43,7 @@ RUNGS = (
         "Stubborn Mule",
         "Tries every machine three times, picks one, and never budges.",
         "Explore-then-commit",
-        as_policy("explore_then_commit:m=3"),
+        as_policy(f"explore_then_commit:m={MULE_TRIAL}"),
         machines=4,
         rounds=20,
     ),
@@ -58,7 +61,7 @@ RUNGS = (
         "Fickle Cat",
         "Has a favourite, but often wanders off on a whim.",
         "ε-greedy",
-        as_policy("epsilon_greedy:epsilon=0.25"),
+        as_policy(f"epsilon_greedy:epsilon={CAT_WHIMS}"),
         machines=4,
         rounds=25,
     ),

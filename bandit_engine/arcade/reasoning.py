@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from bandit_engine.arcade.ladder import Rung
+from bandit_engine.arcade.ladder import CAT_WHIMS, MULE_TRIAL, Rung
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.grading import records_before
@@ -15,9 +15,7 @@ from bandit_engine.knowledge.positions import Position
 from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies.decision import TIE
-from bandit_engine.policies.epsilon_greedy import EpsilonGreedy
 from bandit_engine.policies.explanation import Motive
-from bandit_engine.policies.explore_then_commit import ExploreThenCommit
 
 
 class Habit(StrEnum):
@@ -84,7 +82,7 @@ class Mind:
         self._choices, self._won = seen.choices, seen.rewards.astype(np.intp)
         pulls, wins = records_before(self._choices, self._won, len(seen.pulls))
         self._pulls, self._wins = pulls.T, wins.T
-        self._trial = self._policy.m if isinstance(self._policy, ExploreThenCommit) else 0
+        self._trial = MULE_TRIAL if self._habit is Habit.TRIALS else 0
         self._hopes = self._replay_hopes() if self._habit is Habit.HOPE else np.empty(0)
 
     def telling_round(self) -> int:
@@ -131,9 +129,9 @@ class Mind:
                 scores = in_trials.astype(np.float64)
                 return replace(plain, scores=scores, ceiling=self._trial, trial=self._trial)
             case Habit.WHIMS:
-                assert isinstance(self._policy, EpsilonGreedy) and seen.explanation is not None
+                assert seen.explanation is not None
                 is_whim = bool(pulls.all()) and seen.explanation.motive is Motive.EXPLORES
-                return replace(plain, whim_chance=self._policy.chance(done + 1), is_whim=is_whim)
+                return replace(plain, whim_chance=CAT_WHIMS, is_whim=is_whim)
             case Habit.HOPE:
                 return self._hoping(plain, done)
             case Habit.PLAN:

@@ -9,12 +9,10 @@ from bandit_engine.arcade.ladder import Rung, rung_of
 from bandit_engine.base.arrays import Ints
 from bandit_engine.base.wording import exact, rounded
 from bandit_engine.play.game import Game
-from bandit_engine.play.grades import grade_of
+from bandit_engine.play.grades import LEVEL_GAP, grade_of
 
 SET_LENGTH = 3
-# In wins given away. The first is the widest gap that is still "equally well", since rounding
-# alone can make it. The second is what a whole set may give away against perfect play.
-LEVEL, ALLOWANCE = 0.1, 0.2
+ALLOWANCE = 0.2  # The wins that a whole set may give away against perfect play.
 
 
 class MatchOutcome(msgspec.Struct, frozen=True):
@@ -78,9 +76,9 @@ class MatchSet:
             return SetState.LOST
         if len(self.matches) < SET_LENGTH:
             return SetState.OPEN
-        if self.rung.is_perfect or self.by_play > LEVEL:
+        if self.rung.is_perfect or self.by_play > LEVEL_GAP:
             return SetState.WON
-        return SetState.LOST if self.by_play < -LEVEL else SetState.OPEN
+        return SetState.LOST if self.by_play < -LEVEL_GAP else SetState.OPEN
 
 
 def outcome(game: Game) -> MatchOutcome | None:
@@ -95,7 +93,7 @@ def outcome(game: Game) -> MatchOutcome | None:
 
 def was_never_tested(choices: Ints, given_away: float) -> bool:
     """Whether the first machine paid so well that there was never a reason to leave it."""
-    return bool((choices == choices[:1]).all()) and given_away <= LEVEL
+    return bool((choices == choices[:1]).all()) and given_away <= LEVEL_GAP
 
 
 def wins_in_words(amount: float) -> str:

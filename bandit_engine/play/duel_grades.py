@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from bandit_engine.base.wording import rounded
 from bandit_engine.knowledge.perfect_play import MOST_ROUNDS
 from bandit_engine.play.game import Game
-from bandit_engine.play.grades import grade_of, is_drawn_uniformly, why_ungraded
+from bandit_engine.play.grades import LEVEL_GAP, grade_of, is_drawn_uniformly, why_ungraded
 from bandit_engine.world.world import World
 
-DECIMALS = 1  # Of the wins that a verdict shows. Players who look level are level.
+DECIMALS = 1  # Of the wins that a verdict shows.
 OTHER_MEANS = (
     "These means were not drawn uniformly, so this grades someone who thought every chance "
     "equally likely."
@@ -34,9 +34,10 @@ class DuelGrades:
 
     @property
     def best_players(self) -> tuple[int, ...]:
-        """Those who gave away the least."""
+        """Those who gave away the least, and any who are level with them."""
         given = [rounded(player.given_away, DECIMALS) for player in self.players]
-        return tuple(player for player, amount in enumerate(given) if amount == min(given))
+        behind = [round(amount - min(given), DECIMALS) for amount in given]
+        return tuple(player for player, gap in enumerate(behind) if gap <= LEVEL_GAP)
 
 
 def duel_grades(game: Game) -> DuelGrades | None:

@@ -9,6 +9,9 @@ from bandit_engine.rounds.players import Player
 from bandit_engine.world.machines import random_machines
 from bandit_engine.world.world import World
 
+# The widest gap in wins given away that is still "equally well": rounding to tenths can make it.
+LEVEL_GAP = 0.1
+
 
 def why_ungraded(world: World, rounds: int) -> str:
     """Why perfect play says nothing of such a game, as a clause. Empty if it can be graded."""

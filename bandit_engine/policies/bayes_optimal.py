@@ -13,9 +13,8 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.figures import live
 from bandit_engine.knowledge.perfect_play import (
-    REACH,
+    MOST_ROUNDS,
     action_value,
-    is_solvable,
     value_table,
     win_chances,
 )
@@ -56,10 +55,15 @@ class BayesOptimal(Policy):
             raise InputError(
                 f"{self.title} needs Bernoulli payouts, not {setting.payout_model.title}."
             )
-        if not is_solvable(setting.machines, setting.rounds):
+        count, most = setting.machines, MOST_ROUNDS.get(setting.machines)
+        if most is None:
             raise InputError(
-                f"{self.title} plans up to {REACH}, "
-                f"not {setting.machines:,} machines × {setting.rounds:,} rounds."
+                f"{self.title} plays at most {max(MOST_ROUNDS)} machines, not {count:,}."
+            )
+        if setting.rounds > most:
+            raise InputError(
+                f"{self.title} plans at most {most} rounds on {count} machines, "
+                f"not {setting.rounds:,}."
             )
 
     def tries_each_first(self, setting: Setting) -> bool:

@@ -19,8 +19,6 @@ from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
-_MOST_REMARKS = 2  # A third would push the buttons off a projector's screen.
-
 
 class EndingPanel(QWidget):
     """Its owner connects the buttons."""
@@ -73,7 +71,6 @@ class EndingPanel(QWidget):
         self._offer(again, moves_on=then is not None and state is SetState.WON)
 
     def show_remarks(self, remarks: Sequence[Remark]) -> None:
-        remarks = remarks[:_MOST_REMARKS]
         self.coach.show_remarks(remarks)
         self._caveat.setVisible(any(each.kind.blames for each in remarks))
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.arcade.sets import LEVEL
 from bandit_engine.base.wording import figure
+from bandit_engine.play.grades import LEVEL_GAP
 from bandit_gui.arcade import verdict
 from bandit_gui.play.arcade_games import MatchResult
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_text, fill_box, pen, text_width
@@ -47,7 +47,7 @@ class Reckoning(Canvas):
         for place, (line, amount) in enumerate(zip(self.lines, self._figures(), strict=True)):
             wins, is_sum = self._amounts[place], place == 2
             ink = colours.success if wins > 0 else colours.danger
-            if abs(wins) <= LEVEL:  # The words call it even.
+            if abs(wins) <= LEVEL_GAP:  # The words call it even.
                 ink = colours.muted
             box = QRectF(0, place * _ROW + 2 * is_sum, min(words + _FIGURE, area.width()), _ROW)
             draw_text(painter, box, line, colours.text, _TYPE, LEFT, bold=is_sum)

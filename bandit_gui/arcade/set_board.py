@@ -4,8 +4,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.arcade.sets import ALLOWANCE, LEVEL, SET_LENGTH, MatchSet, SetState
+from bandit_engine.arcade.sets import ALLOWANCE, SET_LENGTH, MatchSet, SetState
 from bandit_engine.base.wording import figure
+from bandit_engine.play.grades import LEVEL_GAP
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, fill_box, outline_box
 from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import theme
@@ -68,7 +69,7 @@ class SetBoard(Canvas):
         left = area.width() - _TOTAL
         draw_text(painter, cell(1, left, _TOTAL), "In all", colours.muted)
         for who, name in enumerate(("You", rung.short_name)):
-            leads = played.by_play * (-1) ** who > LEVEL and not played.resigned
+            leads = played.by_play * (-1) ** who > LEVEL_GAP and not played.resigned
             if rung.is_perfect:
                 leads = not who and bool(played.matches) and played.state is not SetState.LOST
             ink, total = colours.success if leads else colours.text, played.given_away[who]

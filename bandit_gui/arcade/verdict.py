@@ -4,13 +4,13 @@ from bandit_engine.arcade.ladder import Rung
 from bandit_engine.arcade.record import EarlierRecord, LadderRecord, WinsAndLosses
 from bandit_engine.arcade.sets import (
     ALLOWANCE,
-    LEVEL,
     SET_LENGTH,
     MatchSet,
     SetState,
     wins_in_words,
 )
 from bandit_engine.base.wording import counted, figure, rounded
+from bandit_engine.play.grades import LEVEL_GAP
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.arcade_games import MatchResult
 
@@ -73,14 +73,14 @@ def reckoning(result: MatchResult) -> tuple[str, str, str]:
     """Of a finished match: who played better, whom luck favoured, and who won."""
     ended, other = result.outcome, result.rung.short_name
     play = "You played equally well"
-    if ended.by_play > LEVEL and result.was_never_tested:
+    if ended.by_play > LEVEL_GAP and result.was_never_tested:
         play = f"{other} gave more away"
-    elif abs(ended.by_play) > LEVEL:
+    elif abs(ended.by_play) > LEVEL_GAP:
         play = f"{'You' if ended.by_play > 0 else other} played better"
     elif result.was_never_tested:
         play = "Play made no real difference"
     luck = "Luck was about even"
-    if abs(ended.by_luck) > LEVEL:
+    if abs(ended.by_luck) > LEVEL_GAP:
         luck = f"Luck favoured {'you' if ended.by_luck > 0 else other}"
     won = f"{'You' if ended.lead > 0 else other} won by {abs(ended.lead)}"
     return play, luck, won if ended.lead else "A tie"
@@ -140,7 +140,7 @@ def _state_of(played: MatchSet) -> str:
     how = "The set is level"
     if played.rung.is_perfect:
         how = "You are keeping up"
-    elif abs(played.by_play) > LEVEL:
+    elif abs(played.by_play) > LEVEL_GAP:
         leads = played.by_play > 0
         how = f"You have given away {'less, and lead' if leads else 'more, and trail in'} the set"
     return f"{how}, with {left} {'match' if left == 1 else 'matches'} to go."

@@ -150,7 +150,8 @@ class PlayTab(QObject):
         self._window.show_screen("learn")
         if self._window.arcade.is_looking_back:
             back = partial(self._window.show_screen, "arcade")
-            notice = Notice("Your match is waiting.", "Back to the match", back, seconds=3600)
+            text = "This lesson has the idea that your opponent played by."
+            notice = Notice(text, "Back to the match", back, seconds=3600)
             tell(self._play, notice)
 
     def _note_new_game(self) -> None:

@@ -5,6 +5,7 @@ from itertools import cycle
 import numpy as np
 import pytest
 
+from bandit_engine import what_if
 from bandit_engine.arcade.coach import RemarkKind, coach
 from bandit_engine.arcade.move_grades import turning_point
 from bandit_engine.play.game import new_game
@@ -89,6 +90,13 @@ def test_one_habit_is_named_with_all_that_it_cost(choices, patterns, opening, en
     assert first.round == turning_point(given_away) + 1
     cost = given_away.sum()
     assert f"gave away {cost:.1f} wins" in first.text
+
+
+def test_a_game_that_what_if_changed_is_not_graded():
+    game = played(Machines([0, 1]), [0] * 12)
+    assert "gave away" in str(coach(game))
+    what_if.change_payout(game, 0, 1, 1)
+    assert game.last_round == 12 and "gave away" not in str(coach(game))
 
 
 def test_two_habits_share_the_cost():

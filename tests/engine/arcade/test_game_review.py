@@ -13,7 +13,7 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Game
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.machines import Machines
+from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import RedrawnMachines
 
@@ -81,7 +81,8 @@ def test_one_lucky_key_is_flawless_but_is_not_praised():
 
 
 def test_it_says_when_the_means_were_not_drawn_as_it_assumes():
-    for world, says in ((Machines([0.2, 0.7]), True), (RedrawnMachines(2), False)):
+    drawn = random_machines(2, Machines([0, 1]).payout, seed=1)
+    for world, says in ((Machines([0.2, 0.7]), True), (RedrawnMachines(2), False), (drawn, False)):
         note = on_the_game(review_game(duel(world, 2, [0, 1]))).note
         assert ("equally likely" in note) == says
 

@@ -6,7 +6,6 @@ import pytest
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.arcade.reasoning import Habit, Mind
 from bandit_engine.play.game import Game
-from bandit_engine.policies import as_policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 
@@ -49,8 +48,8 @@ def test_the_telling_round_is_the_boldest_pass_or_the_next_best_thing(
 
 
 def test_the_mule_tells_most_as_it_commits():
-    mule = replace(RUNG["explore_then_commit"], policy=as_policy("explore_then_commit:m=2"))
-    assert telling_round(mule, [0, 1, 1, 0, 0, 0, 0], [1, 0, 0, 1, 0, 0, 0]) == 4
+    mule = RUNG["explore_then_commit"]
+    assert telling_round(mule, [0, 1, 1, 0, 0, 1, 0, 0, 0], [1, 0, 0, 1, 0, 0, 0, 1, 0]) == 6
     assert telling_round(mule, [0, 1, 1], [1, 0, 0]) == 2
 
 

@@ -163,8 +163,10 @@ def test_action_values_agree_with_plain_recursion():
 
 
 def test_perfect_play_needs_a_game_that_it_can_solve():
-    with pytest.raises(InputError, match="not 3 machines × 100 rounds"):
+    with pytest.raises(InputError, match="at most 40 rounds on 3 machines, not 100"):
         new_game([0.1, 0.2, 0.3], [BayesOptimal()])
+    with pytest.raises(InputError, match="at most 5 machines, not 6"):
+        new_game([0.5] * 6, [BayesOptimal()], rounds=6)
 
 
 @pytest.mark.parametrize(

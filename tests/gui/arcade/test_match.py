@@ -88,7 +88,7 @@ def test_the_result_of_a_game_of_many_faults_fits_a_projector(launch):
     user = launch(None)
     user.play.start(match(RUNGS[0], 963729))
     user.press(*"123311222221111")
-    assert len(user.play.controller.remarks()) == 3
+    assert len(user.play.controller.remarks()) == 2
     project(user)
     again = user.window.arcade.table.again
     assert again.visibleRegion().boundingRect() == again.rect()

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,7 +6,6 @@ import pytest
 from bandit_engine.arcade.ladder import RUNGS
 from bandit_engine.arcade.reasoning import Mind
 from bandit_engine.play.game import Game
-from bandit_engine.policies import as_policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 from bandit_gui.arcade.thoughts import captions, description, thought
@@ -75,8 +73,6 @@ def claims(rung, said, known):
 
 @pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
 def test_every_thought_is_true_and_agrees_with_the_figures(rung):
-    if rung.id == "explore_then_commit":
-        rung = replace(rung, policy=as_policy("explore_then_commit:m=2"))
     wordings = set()
     for reasoning, known in rounds_of(rung):
         said = thought(reasoning)

@@ -4,6 +4,7 @@ import pytest
 
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.play.duel import duel_result
+from bandit_engine.play.duel_grades import DuelGrades, PlayerGrade
 from bandit_engine.play.game import Game
 from bandit_engine.play.grades import is_drawn_uniformly
 from bandit_engine.setups import Mode, Setup
@@ -57,6 +58,12 @@ def test_a_lucky_first_guess_wins_but_plays_no_better_than_perfect_play():
     assert sum("easy test" in verdict for verdict in verdicts) == 1
 
 
+@pytest.mark.parametrize(("theirs", "best"), [(2.151, (0, 1)), (2.249, (0, 1)), (2.251, (0,))])
+def test_a_gap_that_rounding_can_make_names_no_better_player(theirs, best):
+    players = PlayerGrade(2.149, 0, False), PlayerGrade(theirs, 0, False)
+    assert DuelGrades(10, players, True).best_players == best
+
+
 def test_one_pull_is_not_called_staying():
     assert "Staying" not in played([1], 2)[0]
 
@@ -80,9 +87,9 @@ def test_what_if_puts_the_result_away_until_it_is_undone(launch):
 
 
 def test_a_coached_practice_game_fits_and_keeps_its_two_reckonings_apart(launch):
-    user = launch("--rounds 30 --means 0.2 0.5 0.8")
-    user.press(*"123" * 7, *"3" * 9)
-    assert all(text.isVisible() for text in user.play.coach.texts)
+    user = launch("--rounds 30 --means 0.2 0.5 0.8 --seed 1")
+    user.press(*"123" * 2, *"1" * 6, *"3" * 18)
+    assert [text.isVisible() for text in user.play.coach.texts] == [True, True, False]
     card, summary = user.play.regret, user.play.why.sentence.text()
     user.wait_until(card.isVisible)
     assert card.visibleRegion().boundingRect() == card.rect()
