@@ -10,6 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.lesson_outline import Item
 from bandit_engine.knowledge.positions import Position
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.policies.pseudocode import Phase
@@ -243,6 +244,8 @@ class Step:
     follow: int = 0  # The player through whose eyes a game is shown.
     options: frozenset[Option] = frozenset()
     phase: Phase = Phase.SCORE  # Where Inside a round opens.
+    beats: tuple[Beat, ...] = ()
+    notes: str = ""  # For the presenter alone.
 
     @property
     def passages(self) -> list[Passage]:

@@ -49,7 +49,7 @@ LARGEST_OUTLINE = 1_000_000
 FORMAT = replace(
     experiment_files.FORMAT,
     name="bandit-arcade-lesson",
-    version=2,
+    version=3,
     noun="a lesson",
     largest=experiment_files.LARGEST_WITH_DATA,
     parse=_parse,

@@ -9,6 +9,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of
+from bandit_engine.lessons.beats import BeatTable
 from bandit_engine.lessons.figure_tables import lost_assumption
 from bandit_engine.lessons.figures import find_figure, is_idle
 from bandit_engine.lessons.lesson import (
@@ -78,6 +79,8 @@ class StepTable(StrictTable):
     round: Number = 0
     task: _Task | None = None
     question: _Question | None = None
+    beats: list[BeatTable] = msgspec.field(default_factory=list)
+    notes: str = ""
 
 
 def one_line(text: str, field: str, longest: int) -> str:
@@ -115,6 +118,7 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         follow or 0,
         frozenset(one_of(Option, option, "options") for option in table.options),
         one_of(Phase, table.phase, "phase"),
+        notes=table.notes,
     )
 
 

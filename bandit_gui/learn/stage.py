@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
 from bandit_engine.play.game_record import GameRecord
@@ -43,6 +44,19 @@ class Stage(QWidget):
     def figures(self) -> Figures:
         """The live values that the step's text, task and question may refer to."""
         raise NotImplementedError
+
+    def fit_slide(self) -> None:
+        """Lay out for a slide from now on, where what the step is about gets the room."""
+
+    def show_controls(self, shown: bool) -> None:
+        """On a slide, controls show only while the pointer moves. Nothing else may shift."""
+
+    def beat(self) -> Beat:
+        """The stage's part of the state that is on show."""
+        return Beat()
+
+    def show_beat(self, beat: Beat, *, playing: bool) -> None:
+        """Go to the stage's part of that state: at once, or `playing` the rounds on the way."""
 
     def go_to_round(self, round_number: int) -> None:
         """Move to this round, if the stage shows a game that only agents play."""
