@@ -7,25 +7,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
-from bandit_engine.lessons.lesson import (
-    CoverageScene,
-    ExperimentScene,
-    GameScene,
-    NoScene,
-    PositionScene,
-    Scene,
-)
+from bandit_engine.lessons.lesson import Scene
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import ItemWork
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.controller import LessonController
-from bandit_gui.learn.coverage_stage import CoverageStage
-from bandit_gui.learn.exact_stage import ExactStage
-from bandit_gui.learn.experiment_stage import ExperimentStage
 from bandit_gui.learn.formula_queue import FormulaQueue
 from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.learn.position_stage import PositionStage
 from bandit_gui.learn.stage import Resume, Stage
+from bandit_gui.learn.stages import stage_kind
 from bandit_gui.learn.step_dots import StepDots
 from bandit_gui.learn.step_page import StepPage
 from bandit_gui.learn.student_games import StudentGames
@@ -46,13 +37,6 @@ _NARROWEST_TEXT = 270
 _CHART_BESIDE_FROM = 800
 _SLIDE_TYPE = 1.7  # How much larger the type is where there is no picture.
 _PROJECTED_TYPE = 24  # The largest that a short step's type grows to on a projector.
-_STAGES = {
-    NoScene: TextStage,
-    GameScene: GameStage,
-    ExperimentScene: ExperimentStage,
-    CoverageScene: CoverageStage,
-    PositionScene: PositionStage,
-}
 
 
 @dataclass
@@ -319,7 +303,7 @@ class LessonView(QWidget):
             self.reader.setFixedHeight(self.page.heightForWidth(room.width()))
 
     def _stage_for(self, scene: Scene) -> Stage:
-        kind: type[Stage] = _STAGES.get(type(scene), ExactStage)
+        kind = stage_kind(scene)
         if kind not in self._stages:
             stage = self._stages[kind] = kind(self._background)
             self._stage_layout.addWidget(stage)

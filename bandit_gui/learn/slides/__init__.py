@@ -1,0 +1,1 @@
+"""A lesson as slides, and presenting them with a remote."""

@@ -1,0 +1,61 @@
+"""Where a slide's title, words and picture go."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+
+from PySide6.QtCore import QRectF, QSizeF
+
+from bandit_engine.lessons.lesson import NoScene, Step
+from bandit_gui.learn.slides.pages import SLIDE, Paginator, blocks_of, title_block
+from bandit_gui.learn.stages import fills_slide
+from bandit_gui.widgets.typesetting import TypesetFormula
+
+_SIDE, _TOP, _FOOT, _GAP = 28, 18, 12, 12
+_FULL_WIDTH = SLIDE.width() - 2 * _SIDE
+_COLUMN = 280
+_TALLEST_BAND = 104  # Three lines, in two paragraphs.
+_MEASURE, _ALONE_TOP, _ALONE_GAP = 680, 56, 34
+
+
+class Arrangement(Enum):
+    """The layouts that a slide can have."""
+
+    WORDS = auto()  # Words or a question, with no picture.
+    ABOVE = auto()  # A few words over a wide picture.
+    BESIDE = auto()  # A column of words beside the picture.
+    PICTURE = auto()  # The picture alone, to the edges.
+
+
+class Design:
+    """A step's arrangement and its pages of words, which hold for a slide of any size."""
+
+    def __init__(self, step: Step, ready: Mapping[str, TypesetFormula]) -> None:
+        alone = isinstance(step.scene, NoScene)
+        self._title_width = _MEASURE if alone else _FULL_WIDTH
+        wide = Paginator(QSizeF(self._title_width, _TALLEST_BAND), ready)
+        self._title_height = wide.height(title_block(step.title))
+        self._top = self._title_height + (_ALONE_TOP + _ALONE_GAP if alone else _TOP + _GAP)
+        height = SLIDE.height() - self._top - _SIDE
+        if alone:
+            self.arrangement, self._room = Arrangement.WORDS, QSizeF(_MEASURE, height)
+        elif (band := wide.height(*blocks_of(step))) <= _TALLEST_BAND:
+            self.arrangement = Arrangement.PICTURE if fills_slide(step) else Arrangement.ABOVE
+            self._room = QSizeF(_FULL_WIDTH, band)
+        else:
+            self.arrangement, self._room = Arrangement.BESIDE, QSizeF(_COLUMN, height)
+        self.pages = Paginator(self._room, ready).pages(step)
+
+    def boxes(self, size: QSizeF) -> tuple[QRectF, QRectF, QRectF]:
+        """The title's, the words' and the picture's, on a slide of `size`. Any may be empty."""
+        if self.arrangement is Arrangement.PICTURE:
+            return QRectF(), QRectF(), QRectF(0, 0, size.width(), size.height())
+        alone = self.arrangement is Arrangement.WORDS
+        left = (size.width() - _MEASURE) / 2 if alone else _SIDE
+        title = QRectF(left, _ALONE_TOP if alone else _TOP, self._title_width, self._title_height)
+        words = QRectF(left, self._top, self._room.width(), self._room.height())
+        picture = QRectF(0, 0, size.width() - _FOOT, size.height() - _FOOT)
+        if self.arrangement is Arrangement.BESIDE:
+            picture.adjust(words.right() + _GAP, self._top, 0, 0)
+        else:
+            picture.adjust(_FOOT, words.bottom() + (_GAP / 2 if words.height() else 0), 0, 0)
+        return title, words, QRectF() if alone else picture

@@ -1,0 +1,63 @@
+"""What each block of a slide says at one moment, and whether it is on show."""
+
+from dataclasses import replace
+
+from bandit_engine.base.wording import exact
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import Question, Step
+from bandit_engine.lessons.markup import Passage
+from bandit_gui.learn.prose import TaskStatus
+from bandit_gui.learn.slides.frames import Frame
+from bandit_gui.learn.slides.pages import Block, Page, Role, letter
+from bandit_gui.learn.slides.words import Shown
+
+_NOT_YET = "The answer is not known yet."
+
+
+def shown_blocks(step: Step, page: Page, frame: Frame, figures: Figures) -> list[Shown]:
+    lines = frame.beat.lines or 0
+    whole, done = lines >= len(step.text.paragraphs), _is_done(step, figures)
+    answered = bool(frame.beat.answer)
+
+    def shown(block: Block) -> Shown:
+        block = replace(block, passage=block.passage.filled(figures.text))
+        match block.role:
+            case Role.TASK:
+                return Shown(block, whole, TaskStatus.TO_DO)
+            case Role.DONE:
+                return Shown(block, whole and done, TaskStatus.RIGHT)
+            case Role.QUESTION:
+                return Shown(block, frame.asked)
+            case Role.CHOICE if step.question:
+                right = answered and _is_right(step.question, block.number, figures)
+                return Shown(block, frame.asked, TaskStatus.RIGHT if right else TaskStatus.OPEN)
+            case Role.ANSWER if step.question:
+                if answer := _answer(step.question, figures):
+                    said = block.passage.with_bold_prefix(f"{answer}." if block.passage else answer)
+                    return Shown(replace(block, passage=said), answered, TaskStatus.RIGHT)
+                return Shown(Block(Role.ANSWER, Passage().with_bold_prefix(_NOT_YET)), answered)
+        return Shown(block, block.number <= lines)
+
+    return [shown(block) for block in page]
+
+
+def _is_done(step: Step, figures: Figures) -> bool:
+    if not (task := step.task):
+        return False
+    known = all(figures.value(name) is not None for name in task.awaited)
+    return known and task.is_met(figures.value)
+
+
+def _is_right(question: Question, choice: int, figures: Figures) -> bool:
+    feedback = question.judge(choice, figures.value)
+    return bool(feedback and feedback.right)
+
+
+def _answer(question: Question, figures: Figures) -> str:
+    """The right answer as the class would say it, or "" while it is not known."""
+    if question.choices:
+        numbers = range(1, len(question.choices) + 1)
+        return " or ".join(letter(n) for n in numbers if _is_right(question, n, figures))
+    if not isinstance(question.answer, str):
+        return exact(question.answer)
+    return "" if figures.value(question.answer) is None else figures.text(question.answer)

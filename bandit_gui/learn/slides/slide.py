@@ -1,0 +1,256 @@
+"""One step of a lesson as a class sees it."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.beats import Beat
+from bandit_engine.lessons.lesson import Step
+from bandit_engine.lessons.tex import has_glyphs
+from bandit_engine.play.game_record import GameRecord
+from bandit_gui.learn.formula_queue import FormulaQueue
+from bandit_gui.learn.slides.design import Arrangement, Design
+from bandit_gui.learn.slides.frames import Frame, frame_of, frames_of, merged, stage_part
+from bandit_gui.learn.slides.pages import SLIDE, title_block
+from bandit_gui.learn.slides.script import shown_blocks
+from bandit_gui.learn.slides.words import Shown, SlideWords
+from bandit_gui.learn.stage import Resume, Stage
+from bandit_gui.learn.stages import stage_kind
+from bandit_gui.learn.student_games import StudentGames
+from bandit_gui.services.background import Background
+from bandit_gui.widgets.look import theme
+from bandit_gui.widgets.typesetting import TypesetFormula, typeset
+
+_REFRESH_MS = 100  # Figures follow a playing game this often, which is as fast as they can be read.
+
+
+@dataclass
+class _Visit:
+    """How a step's stage opened, and how it was left."""
+
+    opening: Beat
+    resume: Resume | None = None
+
+
+class Slide(QWidget):
+    """Shows a lesson one beat at a time, at any size. It stores nothing."""
+
+    moved = Signal()
+    finished = Signal()  # `forward` was called at the last beat of the last step.
+    stage_made = Signal(Stage)
+    game_requested = Signal(GameRecord)
+
+    lesson: Lesson
+    design: Design
+    beats: list[Beat]  # The step's own or its usual ones, each as a whole state.
+
+    def __init__(self, background: Background) -> None:
+        super().__init__()
+        self._background = background
+        self.index = self.beat_index = 0
+        self.stage: Stage | None = None
+        self._stages: dict[type[Stage], Stage] = {}
+        self._steps: tuple[Step, ...] = ()
+        self._visits: dict[int, _Visit] = {}
+        self._games = StudentGames()
+        self._frames = [Frame(Beat())]
+        self._frame = self._frames[0]
+        self._controls_shown = False
+        self._formulas: dict[str, TypesetFormula] = {}
+        self._coming_formulas = FormulaQueue(self)
+        self.title, self.words = SlideWords(self, {}), SlideWords(self, self._formulas)
+        self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._refresh.timeout.connect(self._show_words)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    @property
+    def beat_count(self) -> int:
+        """How many beats the step has, with those that only turn a page of its words."""
+        return len(self._frames)
+
+    @property
+    def busy(self) -> bool:
+        """Whether the words have yet to catch up with the stage."""
+        return self._refresh.isActive()
+
+    def open(self, lesson: Lesson, index: int, beat: int = 0) -> None:
+        """Show a beat of step `index`, where -1 is its last. The same lesson keeps its games."""
+        self.leave()
+        if lesson.steps is not self._steps:
+            self.forget()
+        self.lesson, self._steps, self.index = lesson, lesson.steps, index
+        self.stage = stage = self._stage_for(self.step)
+        stage.student_games = self._games
+        if (visit := self._visits.get(index)) and visit.resume:
+            visit.resume()
+        else:
+            stage.show_step(self.step)
+            self._visits[index] = _Visit(stage_part(stage.beat()))
+        stage.show_controls(self._controls_shown)
+        self._set_words()
+        self.beat_index = min(beat, self.beat_count - 1) % self.beat_count
+        if beat < 0:
+            self.beat_index = self._next_beat(self.beat_count, -1) or 0
+        self._frame = self._frames[self.beat_index]
+        # A game that no beat moves stays as the lecturer left it.
+        if any(stage_part(each) != self._visits[index].opening for each in self.beats):
+            stage.show_beat(self._frame.beat, playing=False)
+        self._show_frame()
+        self._coming_formulas.want(
+            tex for step in lesson.steps[index + 1 : index + 2] for tex in step.formulas
+        )
+
+    def revise(self, lesson: Lesson) -> None:
+        """Show a new draft of the open step. The stage carries on if it opens as before."""
+        old, new = self.step, lesson.steps[self.index]
+        same = (old.show, old.round, old.phase, old.follow, old.options)
+        if old.scene is not new.scene or same != (
+            new.show, new.round, new.phase, new.follow, new.options,
+        ):  # fmt: skip
+            self.open(lesson, self.index, self.beat_index)
+            return
+        beat, whole = self.beat(), self._frame.beat.lines == len(old.text.paragraphs)
+        self.lesson, self._steps = lesson, lesson.steps
+        self._set_words()
+        self.beat_index = min(self.beat_index, self.beat_count - 1)
+        if old.text != new.text and whole:
+            beat = replace(beat, lines=len(new.text.paragraphs))
+        self._frame = frame_of(new, beat, self.design.pages)
+        self._show_frame()
+
+    def forward(self) -> None:
+        if (beat := self._next_beat(self.beat_index, 1)) is not None:
+            self._go_to(beat, playing=True)
+        elif self.index + 1 < len(self.lesson.steps):
+            self.open(self.lesson, self.index + 1)
+        else:
+            self.finished.emit()
+
+    def back(self) -> None:
+        if (beat := self._next_beat(self.beat_index, -1)) is not None:
+            self._go_to(beat, playing=False)
+        elif self.index:
+            self.open(self.lesson, self.index - 1, -1)
+
+    def beat(self) -> Beat:
+        """The whole state that is on show."""
+        return merged(self._frame.beat, self.stage.beat() if self.stage else Beat())
+
+    def show_beat(self, beat: Beat) -> None:
+        """Show any state at once, whether or not it is one of the step's beats."""
+        assert self.stage is not None
+        now = self.beat()
+        beat = merged(now, beat)
+        if stage_part(beat) != stage_part(now):
+            self.stage.show_beat(beat, playing=False)
+        self._frame = frame_of(self.step, beat, self.design.pages)
+        if self._frame in self._frames:
+            self.beat_index = self._frames.index(self._frame)
+        self._show_frame()
+
+    def show_controls(self, shown: bool) -> None:
+        self._controls_shown = shown
+        if self.stage:
+            self.stage.show_controls(shown)
+
+    def leave(self) -> None:
+        """Close the step, and remember its view for a return."""
+        if self.stage:
+            self._visits[self.index].resume = self.stage.remember_view()
+            self.stage.leave()
+            self.stage = None
+        self._refresh.stop()
+
+    def forget(self) -> None:
+        """Leave, and start every game afresh."""
+        self.leave()
+        self._visits, self._games = {}, StudentGames()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.stage:
+            self._arrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(theme().card))
+
+    def _stage_for(self, step: Step) -> Stage:
+        kind = stage_kind(step.scene)
+        if kind not in self._stages:
+            stage = self._stages[kind] = kind(self._background)
+            stage.setParent(self)
+            stage.fit_slide()
+            stage.changed.connect(self._refresh_soon)
+            stage.game_requested.connect(self.game_requested)
+            self.stage_made.emit(stage)
+        return self._stages[kind]
+
+    def _set_words(self) -> None:
+        """Break the step's words into pages, and list its frames."""
+        step = self.step
+        # All at once, since the pages break by their sizes.
+        self._formulas.clear()
+        self._formulas.update((tex, typeset(tex)) for tex in filter(has_glyphs, step.formulas))
+        self.design = Design(step, self._formulas)
+        lines = len(step.text.paragraphs)
+        state = replace(self._visits[self.index].opening, lines=lines, answer=False)
+        self.beats = [state := merged(state, beat) for beat in step.beats] or [state]
+        self._frames = frames_of(step, self.beats, self.design.pages)
+        self.title.show_blocks([Shown(title_block(step.title))])
+        self.setAccessibleName(f"Step {self.index + 1} of {len(self._steps)}: {step.title}")
+        self._arrange()
+
+    def _arrange(self) -> None:
+        assert self.stage is not None
+        unit = max(min(self.width() / SLIDE.width(), self.height() / SLIDE.height()), 0.01)
+        title, words, picture = self.design.boxes(QSizeF(self.size()) / unit)
+        self.title.place(title, unit)
+        self.words.place(words, unit)
+        self.stage.setGeometry(QRectF(picture.topLeft() * unit, picture.size() * unit).toRect())
+        pictured = self.design.arrangement is not Arrangement.WORDS
+        for stage in self._stages.values():
+            if stage is not self.stage or not pictured:
+                if stage.isAncestorOf(self.focusWidget() or self):
+                    self.setFocus()  # Or Qt would pass it to any control.
+                stage.hide()
+        self.stage.setVisible(pictured)
+
+    def _next_beat(self, start: int, direction: int) -> int | None:
+        """The nearest beat that way, past a page that holds only an unfinished task's outcome."""
+        beat = start + direction
+        while 0 <= beat < self.beat_count:
+            frame = self._frames[beat]
+            if not frame.page or any(each.visible for each in self._blocks(frame)):
+                return beat
+            beat += direction
+        return None
+
+    def _go_to(self, beat: int, *, playing: bool) -> None:
+        assert self.stage is not None
+        before, self._frame, self.beat_index = self._frame, self._frames[beat], beat
+        if stage_part(self._frame.beat) != stage_part(before.beat):
+            self.stage.show_beat(self._frame.beat, playing=playing)
+        self._show_frame()
+
+    def _show_frame(self) -> None:
+        self._show_words()
+        self.moved.emit()
+
+    def _blocks(self, frame: Frame) -> list[Shown]:
+        assert self.stage is not None
+        return shown_blocks(self.step, self.design.pages[frame.page], frame, self.stage.figures())
+
+    def _show_words(self) -> None:
+        self._refresh.stop()
+        self.words.show_blocks(self._blocks(self._frame))
+
+    def _refresh_soon(self) -> None:
+        if self.stage and not self._refresh.isActive():
+            self._refresh.start()
