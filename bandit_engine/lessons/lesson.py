@@ -246,6 +246,7 @@ class Step:
     phase: Phase = Phase.SCORE  # Where Inside a round opens.
     beats: tuple[Beat, ...] = ()
     notes: str = ""  # For the presenter alone.
+    speed: int | None = None  # Rounds a second. Without it, a whole game takes a few seconds.
 
     @property
     def passages(self) -> list[Passage]:

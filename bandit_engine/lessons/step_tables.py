@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import msgspec
 
@@ -9,6 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of
+from bandit_engine.lessons.beat_tables import reachable_rounds, read_beats
 from bandit_engine.lessons.beats import BeatTable
 from bandit_engine.lessons.figure_tables import lost_assumption
 from bandit_engine.lessons.figures import find_figure, is_idle
@@ -32,8 +34,7 @@ from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.setups import Mode
 
 LONGEST_TITLE = 60
-# A skipped step makes these pulls for the student, at once.
-_MOST_MADE_PULLS = 200
+_SPEED = Limit(1, 2000, "A game plays {} rounds a second")
 _CHOICES = Limit(2, 6, "A question has {} choices")
 _CONDITION = re.compile(rf"\s*([^\s<>=]+)\s*({'|'.join(COMPARISONS)})([^=<>]+)")
 _AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
@@ -81,6 +82,7 @@ class StepTable(StrictTable):
     question: _Question | None = None
     beats: list[BeatTable] = msgspec.field(default_factory=list)
     notes: str = ""
+    speed: Number | None = None
 
 
 def one_line(text: str, field: str, longest: int) -> str:
@@ -95,7 +97,7 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
     show = frozenset(one_of(Part, part, "show") for part in table.show)
     rounds, follow = Limit(0, 0, ""), None
     if isinstance(scene, GameScene):
-        rounds = _opening_rounds(scene)
+        rounds = reachable_rounds(scene)
         if table.follow is not None:
             count = len(scene.setup.agents) + scene.setup.mode.has_person
             follow = limited(table.follow, "follow", Limit(1, count, "The players are {}")) - 1
@@ -103,11 +105,13 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
             _check_parts(show, scene, follow)
     elif show or table.round or table.options or table.follow is not None:
         raise InputError("Only a step with a game has show and round, or follow and options.")
+    elif table.speed is not None:
+        raise InputError("speed: Only a step with a game has one.")
     with blaming("task"):
         task = _task(table.task, scene) if table.task else None
     with blaming("question"):
         question = _question(table.question, scene) if table.question else None
-    return Step(
+    step = Step(
         one_line(table.title, "title", LONGEST_TITLE),
         _passage(table.text, "text", scene, needed=False),
         scene,
@@ -119,14 +123,9 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         frozenset(one_of(Option, option, "options") for option in table.options),
         one_of(Phase, table.phase, "phase"),
         notes=table.notes,
+        speed=None if table.speed is None else limited(table.speed, "speed", _SPEED),
     )
-
-
-def _opening_rounds(scene: GameScene) -> Limit:
-    setup, most = scene.setup, len(scene.pulls) + _MOST_MADE_PULLS
-    if setup.mode.has_person and not scene.packed and setup.rounds > most:
-        return Limit(0, most, "This game is played by hand, so a step opens at rounds {}")
-    return Limit(0, setup.rounds, "This game has rounds {}")
+    return replace(step, beats=read_beats(table.beats, step))
 
 
 def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) -> None:
