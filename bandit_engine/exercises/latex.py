@@ -8,11 +8,13 @@ from bandit_engine.exercises.pages import (
     Block,
     Byline,
     Heading,
+    KeyTable,
     Page,
     PageFormula,
     PageParagraph,
     PageTable,
     Working,
+    WritingRoom,
 )
 
 _SYMBOLS = {
@@ -76,6 +78,20 @@ def _block(block: Block) -> str:
         case Working(lines):
             rows_of_sums = [rf"{_text(name)} & ${_maths(line)}$ \\" for name, line in lines]
             return _table([name for name, _ in lines], "l", rows_of_sums)
+        case WritingRoom():
+            # A strut and not a skip, which would vanish at the end of a page.
+            return rf"\nopagebreak\rule{{0pt}}{{{block.millimetres}mm}}"
+        case KeyTable(rows):
+            return _key(rows)
+
+
+def _key(rows: tuple[tuple[str, ...], ...]) -> str:
+    header, *body = (" & ".join(map(_text, row)) + r" \\ \hline" for row in rows)
+    count = len(rows[0])
+    width = rf"\dimexpr\linewidth/{count}-2\tabcolsep\relax"
+    columns = rf"*{{{count}}}{{>{{\raggedright\arraybackslash}}p{{{width}}}}}"
+    begin = rf"{{\scriptsize\setlength\tabcolsep{{2pt}}\begin{{longtable}}{{{columns}}}"
+    return "\n".join([begin, header + r" \endhead", *body, r"\end{longtable}}"])
 
 
 def _table(names: list[str], other_columns: str, rows: list[str]) -> str:

@@ -47,5 +47,25 @@ class Working:
     lines: tuple[tuple[str, str], ...]
 
 
-Block = Heading | Byline | PageParagraph | PageFormula | PageTable | Working
+@dataclass(frozen=True)
+class WritingRoom:
+    """Blank paper, for so many lines of handwriting."""
+
+    lines: int
+
+    @property
+    def millimetres(self) -> int:
+        return 7 * self.lines
+
+
+@dataclass(frozen=True)
+class KeyTable:
+    """A ruled table of answers in small type, whose header is repeated on each side."""
+
+    rows: tuple[tuple[str, ...], ...]  # The first is the header.
+
+
+Block = (
+    Heading | Byline | PageParagraph | PageFormula | PageTable | Working | WritingRoom | KeyTable
+)
 Page = list[Block]

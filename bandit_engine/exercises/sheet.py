@@ -1,8 +1,9 @@
-"""A sheet for a class, and its solutions: the same variants in the same order."""
+"""A sheet for a class, its key and its solutions: the same variants in the same order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from string import ascii_lowercase
 
 from bandit_engine.base.errors import InputError
@@ -10,12 +11,21 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.base.wording import quoted
 from bandit_engine.exercises.exercise import Exercise
-from bandit_engine.exercises.pages import Byline, Heading, Page
-from bandit_engine.exercises.solution import question, situation, solution, title_of
+from bandit_engine.exercises.pages import (
+    Byline,
+    Heading,
+    KeyTable,
+    Page,
+    PageParagraph,
+    Working,
+    WritingRoom,
+)
+from bandit_engine.exercises.solution import question, short_answer, situation, solution, title_of
 from bandit_engine.exercises.variants import variants
 
 STUDENTS = Limit(1, 1000, "A sheet is for {} students")
 _LONGEST_NAME = 200
+_FEWEST_LINES, _MOST_LINES = 3, 28  # The most fit on one side with their question.
 
 
 @dataclass(frozen=True)
@@ -26,13 +36,13 @@ class Sheet:
     exercises: tuple[Exercise, ...]  # They share one table, which the variants resemble.
     students: tuple[str, ...]  # An empty name is left for the student to fill in.
     seed: int
+    room_for_working: bool = True
 
     def pages(self, *, solved: bool) -> Iterator[Page]:
         """A page for each student, with the solutions if `solved`."""
-        for exercise in self.exercises:
-            solution(exercise)  # It refuses what cannot be worked.
-        assigned = zip(self.students, variants(self.exercises, self.seed), strict=False)
-        for number, (student, exercises) in enumerate(assigned, start=1):
+        # Measured on the lecturer's table, so that the room gives no variant's answer away.
+        rooms = [_room_for(solution(exercise)) for exercise in self.exercises]
+        for number, student, exercises in self._assigned():
             who = student or ("" if solved else "Name: " + "_" * 36)
             about = filter(None, [who, f"Variant {number}", f"Seed {self.seed}"])
             page: Page = [
@@ -40,12 +50,49 @@ class Sheet:
                 Byline(" · ".join(about)),
                 *situation(exercises[0].table),
             ]
-            for letter, exercise in zip(ascii_lowercase, exercises, strict=False):
-                part = f"({letter}) " if len(exercises) > 1 else ""
-                page += [Heading(part + title_of(exercise)), *question(exercise)]
+            for title, exercise, room in zip(self._titles(), exercises, rooms, strict=True):
+                page += [Heading(title), *question(exercise)]
                 if solved:
                     page += solution(exercise)
+                elif self.room_for_working:
+                    page.append(room)
             yield page
+
+    def key_rows(self) -> Iterator[tuple[str, ...]]:
+        """Each student's row of the key."""
+        for number, student, exercises in self._assigned():
+            yield (
+                f"{number}. {student}" if student else str(number),
+                *map(short_answer, exercises),
+            )
+
+    def key(self, rows: Iterable[tuple[str, ...]]) -> Page:
+        """All the answers in one table, to mark from. `rows` are those of `key_rows`."""
+        return [
+            Heading(f"Key: {self.title}", main=True),
+            Byline(f"Seed {self.seed}"),
+            PageParagraph(
+                "An answer is the machine that is pulled, with its score or draw. "
+                "Chances are in the order of the student's table."
+            ),
+            KeyTable((("Variant", *self._titles()), *rows)),
+        ]
+
+    def _titles(self) -> list[str]:
+        titles = [title_of(exercise) for exercise in self.exercises]
+        lettered = zip(ascii_lowercase, titles, strict=False)
+        return titles if len(titles) == 1 else [f"({part}) {title}" for part, title in lettered]
+
+    def _assigned(self) -> Iterator[tuple[int, str, list[Exercise]]]:
+        for exercise in self.exercises:
+            solution(exercise)  # It refuses what cannot be worked.
+        return zip(count(1), self.students, variants(self.exercises, self.seed))
+
+
+def _room_for(solved: Page) -> WritingRoom:
+    """A line for each line of the working, and one for the answer."""
+    lines = 1 + sum(len(block.lines) for block in solved if isinstance(block, Working))
+    return WritingRoom(min(max(lines, _FEWEST_LINES), _MOST_LINES))
 
 
 def read_students(text: str) -> tuple[str, ...]:

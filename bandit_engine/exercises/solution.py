@@ -53,11 +53,21 @@ def question(exercise: Exercise) -> Page:
 
 def solution(exercise: Exercise) -> Page:
     """The worked solution. An InputError says why a policy cannot be worked."""
+    return _solved(exercise)[0]
+
+
+def short_answer(exercise: Exercise) -> str:
+    """The answer for a key: the machine and its score, or else each machine's chance."""
+    return _solved(exercise)[1]
+
+
+def _solved(exercise: Exercise) -> tuple[Page, str]:
     method, table, policy = method_for(exercise), exercise.table, exercise.policy
     seen = exercise.evidence()
     if untried := exercise.first_pulls:
         reason = f"{policy.title} tries every machine once before it compares them"
-        return [PageParagraph(f"{reason}, so it pulls {_one_of(untried)}.", bold=True)]
+        answer = f"{reason}, so it pulls {_one_of(untried)}."
+        return [PageParagraph(answer, bold=True)], f"{' or '.join(untried)} (untried)"
     if policy.samples_posterior and not exercise.draws:
         chances = chance_of_being_best(model_for(seen.setting).posterior(seen))
         steps, answer = _thompson_chances(table, method, chances)
@@ -76,6 +86,9 @@ def solution(exercise: Exercise) -> Page:
             steps.append(method.chances(leads.tolist()))
         so = method.conclusion or f"{policy.title} pulls"
         answer = f"The highest {method.score_name} is {best}, so {so} {_one_of(leaders)}."
+        short = f"{' or '.join(leaders)} ({best})"
+    if method.asks_chances and not exercise.draws:
+        short = ", ".join(each.split()[-1] for each in steps[-1][1])
     page: Page = [
         PageParagraph(f"After {counted(table.t - 1, 'pull')}, the round is t = {table.t}.")
     ]
@@ -83,7 +96,7 @@ def solution(exercise: Exercise) -> Page:
         page.append(PageParagraph(f"Step {number}. {title}:"))
         page.append(Working(tuple(zip(table.names, lines, strict=True))))
     page.append(PageParagraph(answer, bold=True))
-    return [*page, PageParagraph(method.remark)] if method.remark else page
+    return [*page, PageParagraph(method.remark)] if method.remark else page, short
 
 
 def worked(exercise: Exercise) -> Page:

@@ -2,13 +2,16 @@
 
 import html
 import math
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from itertools import cycle
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFont,
+    QImage,
     QPageLayout,
     QPageSize,
     QPainter,
@@ -24,11 +27,13 @@ from bandit_engine.exercises.pages import (
     Block,
     Byline,
     Heading,
+    KeyTable,
     Page,
     PageFormula,
     PageParagraph,
     PageTable,
     Working,
+    WritingRoom,
 )
 from bandit_gui.widgets.canvas import draw_text, elided
 from bandit_gui.widgets.look import font, legible, scaled, theme
@@ -37,6 +42,8 @@ from bandit_gui.widgets.typesetting import SIZE, symbols_image
 
 _PAPER_TYPE_SIZE, _PAPER_FINENESS, _DOTS_PER_INCH, _MARGIN_MM = 13, 5, 96, 18
 _FOOT = 20
+_LONG_KEY_TYPE_SIZE, _MOST_ROWS_A_SIDE = 10, 70
+_KEY_TYPE_SIZES = range(12, 7, -1)
 _FORMULA_ENLARGEMENT = 1.15  # Its typeface looks smaller than the text's.
 
 
@@ -76,12 +83,8 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
     context.palette = QPalette(QColor("white"), QColor("white"))
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, page in enumerate(pages):
-            document = QTextDocument()
-            document.setUseDesignMetrics(True)
-            document.setPageSize(room)
-            _write(document, page, _PAPER_TYPE_SIZE, "black", _PAPER_FINENESS)
-            _keep_parts_whole(document, page)
+        documents = ((page, each) for page in pages for each in _on_paper(page, room))
+        for number, (page, document) in enumerate(documents):
             byline = next((block.text for block in page if isinstance(block, Byline)), "")
             for side in range(document.pageCount()):
                 if number or side:
@@ -98,8 +101,38 @@ def pdf_steps(title: str, pages: Iterable[Page], count: int, *, letter_paper: bo
                     words = f"\N{LEFT-TO-RIGHT MARK}{byline} · Page {side + 1}"
                     words = elided(words, room.width(), 10, in_middle=True)
                     draw_text(painter, foot, words, "black", 10)
-            yield (number + 1) / count
+            yield min((number + 1) / count, 1)
     return bytes(buffer.data().data())
+
+
+def _on_paper(page: Page, room: QSizeF) -> Iterator[QTextDocument]:
+    """The page laid out. A key shrinks to fit one side, or else is cut between its rows."""
+
+    def laid_out(page: Page, size: int) -> QTextDocument:
+        document = QTextDocument()
+        document.setUseDesignMetrics(True)
+        document.setPageSize(room)
+        _write(document, page, size, "black", _PAPER_FINENESS)
+        _keep_parts_whole(document, page)
+        return document
+
+    if not isinstance(key := page[-1], KeyTable):
+        yield laid_out(page, _PAPER_TYPE_SIZE)
+        return
+    header, *rows = key.rows
+
+    def with_rows(count: int, size: int = _LONG_KEY_TYPE_SIZE) -> QTextDocument:
+        return laid_out([*page[:-1], KeyTable((header, *rows[:count]))], size)
+
+    for size in _KEY_TYPE_SIZES if len(rows) <= _MOST_ROWS_A_SIDE else ():
+        if (whole := with_rows(len(rows), size)).pageCount() == 1:
+            yield whole
+            return
+    while rows:  # Qt would cut a row in two.
+        counts = range(1, min(len(rows), _MOST_ROWS_A_SIDE) + 1)
+        fitting = max(1, bisect(counts, 1, key=lambda count: with_rows(count).pageCount()))
+        yield with_rows(fitting)
+        del rows[:fitting]
 
 
 def keep_left_to_right(document: QTextDocument) -> None:
@@ -158,9 +191,28 @@ def _write(document: QTextDocument, page: Page, size: int, ink: str, fineness: f
                 return _table(rows, size, "right", headed=True)
             case Working(lines):
                 return _table(lines, size, "left", headed=False)
+            case WritingRoom():
+                height = round(block.millimetres / 25.4 * _DOTS_PER_INCH * size / _PAPER_TYPE_SIZE)
+                # A picture, since a margin or a line's spacing vanishes at the end of a side.
+                blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+                blank.fill(Qt.GlobalColor.transparent)
+                document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("room:"), blank)
+                return f'<p style="margin: 0"><img src="room:" width="1" height="{height}"></p>'
+            case KeyTable(rows):
+                return _key(rows)
 
     document.setDefaultStyleSheet(f"p, td {{ color: {ink} }} p {{ margin: {size // 2}px 0 }}")
     document.setHtml("".join(as_html(number, block) for number, block in enumerate(page)))
+
+
+def _key(rows: tuple[tuple[str, ...], ...]) -> str:
+    def line(row: tuple[str, ...], style: str) -> str:
+        cells = (f'<td style="padding: 2px 4px; {style}">{html.escape(cell)}</td>' for cell in row)
+        return f"<tr>{''.join(cells)}</tr>"
+
+    shades = cycle(["background-color: #eeeeee", ""])
+    header, body = line(rows[0], "font-weight: 600"), "".join(map(line, rows[1:], shades))
+    return f'<table cellspacing="0" width="100%">{header}{body}</table>'
 
 
 def _table(rows: Iterable[tuple[str, ...]], size: int, align: str, *, headed: bool) -> str:

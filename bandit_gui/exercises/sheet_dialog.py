@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from enum import Enum
 from functools import partial
 
 from PySide6.QtCore import QLocale, QTimer
@@ -20,15 +21,24 @@ from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.fields import Field, SwitchField, check_all, whole_number_field
 from bandit_gui.widgets.files import ask_to_save, file_name
 from bandit_gui.widgets.labels import label, tooltip
-from bandit_gui.widgets.layouts import STRETCH, column, row
+from bandit_gui.widgets.layouts import STRETCH, column
+from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 
 _TITLE = "Which machine next?"
 _SUFFIXES = {"PDF": "pdf", "LaTeX": "tex"}
 
 
+class Printed(Enum):
+    """What can be printed of a sheet, with what it holds."""
+
+    SHEET = "The questions, with a variant for each student"
+    KEY = "Every student's answers in one table, to mark from"
+    SOLUTIONS = "The full working for each student, to hand back"
+
+
 class SheetDialog(PageDialog):
-    """Previews and saves a class's exercise sheets and their solutions, as PDF or LaTeX."""
+    """Previews and saves a class's exercise sheets, key and solutions, as PDF or LaTeX."""
 
     def __init__(self, parent: QWidget, offered: Sequence[Exercise], chosen: str) -> None:
         """`chosen` names the policy that is asked about at first."""
@@ -41,19 +51,22 @@ class SheetDialog(PageDialog):
         self.questions = [(_switch_for(each, chosen), each) for each in offered]
         switches = [switch for switch, _ in self.questions]
         self.format = SegmentedControl(list(_SUFFIXES))
+        self.room = SwitchField("Leave room for working", on=True)
         self.saves = [
-            Button("Save the sheet…", partial(self._save, solved=False)),
-            Button("Save the solutions…", partial(self._save, solved=True)),
+            Button(
+                f"Save the {printed.name.lower()}…", partial(self._save, printed), tip=printed.value
+            )
+            for printed in Printed
         ]
         self.lay_out(
-            column(self.title, self.students, self.seed, STRETCH),
+            column(self.title, self.students, self.seed, self.room, STRETCH),
             column(label("Ask about", "muted"), *switches, STRETCH, spacing=4),
-            row(self.format, STRETCH, *self.saves),
+            Wrapping(self.format, STRETCH, *self.saves),
         )
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(self._show_preview)
         typed = (self.title.edited, self.students.edited, self.seed.edited)
-        for edited in (*typed, *(switch.edited for switch in switches)):
+        for edited in (*typed, *(switch.edited for switch in (*switches, self.room))):
             edited.connect(self._typing.start)
         self._show_preview()
         self.students.edit.selectAll()  # Pasted names replace the count.
@@ -64,25 +77,34 @@ class SheetDialog(PageDialog):
         exercises = tuple(exercise for switch, exercise in self.questions if switch.value())
         if not exercises:
             raise InputError("Tick at least one policy to ask about.")
-        return Sheet(self.title.value(), exercises, self.students.value(), self.seed.value())
+        students, seed = self.students.value(), self.seed.value()
+        return Sheet(self.title.value(), exercises, students, seed, self.room.value())
 
     def _show_preview(self) -> bool:
         return self.show_page(lambda: next(self._sheet().pages(solved=False)))
 
-    def _save(self, *, solved: bool) -> None:
+    def _save(self, printed: Printed) -> None:
         if self._show_preview():
             sheet = self._sheet()
             suffix = list(_SUFFIXES.values())[self.format.index]
-            name = file_name(f"{sheet.title[:48]} {'solutions' if solved else ''}", suffix)
+            ending = "" if printed is Printed.SHEET else printed.name
+            name = file_name(f"{sheet.title[:48]} {ending}", suffix)
 
             def ask(content: bytes) -> None:
                 ask_to_save(self, "Save", name, lambda: content)
 
-            StepwiseDialog(self, "Making the pages", sheet_steps(sheet, suffix, solved), ask).open()
+            steps = sheet_steps(sheet, suffix, printed)
+            StepwiseDialog(self, "Making the pages", steps, ask).open()
 
 
-def sheet_steps(sheet: Sheet, suffix: str, solved: bool) -> Steps:
-    count, pages = len(sheet.students), sheet.pages(solved=solved)
+def sheet_steps(sheet: Sheet, suffix: str, printed: Printed) -> Steps:
+    count, pages = len(sheet.students), sheet.pages(solved=printed is Printed.SOLUTIONS)
+    if printed is Printed.KEY:
+        rows = []
+        for row in sheet.key_rows():
+            rows.append(row)
+            yield len(rows) / count
+        count, pages = 1, iter([sheet.key(rows)])
     letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
     if suffix == "pdf":
         return (yield from pdf_steps(sheet.title, pages, count, letter_paper=letter))

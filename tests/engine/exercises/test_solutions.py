@@ -12,7 +12,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.exercise import Exercise, ucb_from_c
 from bandit_engine.exercises.latex import latex
 from bandit_engine.exercises.methods import WORKABLE
-from bandit_engine.exercises.pages import PageParagraph, PageTable, Working
+from bandit_engine.exercises.pages import PageParagraph, PageTable, Working, WritingRoom
 from bandit_engine.exercises.sheet import Sheet
 from bandit_engine.exercises.solution import solution
 from bandit_engine.exercises.table import ExerciseTable, read_table
@@ -181,9 +181,41 @@ def test_a_sheet_matches_its_solutions_and_repeats_by_seed():
     asked = [exercise(name, horizon=200) for name in WORKABLE]
     sheet, solutions = pages(*asked, students=5, solved=False), pages(*asked, students=6)
     for questions, answers in zip(sheet, solutions, strict=False):
-        assert not workings(questions) and all(block in answers for block in questions[2:])
+        assert not workings(questions) and all(
+            block in answers for block in questions[2:] if not isinstance(block, WritingRoom)
+        )
     assert sheet == pages(*asked, students=5, solved=False)
     assert grid(sheet[0]) != grid(pages(*asked, students=1, seed=2)[0])
+
+
+def test_the_key_has_each_students_own_answers():
+    asked = (exercise("ucb"), exercise("greedy"), exercise("epsilon_greedy"))
+    sheet = Sheet("Week 3", asked, ("Ada", "", "Emmy"), 1)
+    header, *rows = sheet.key(sheet.key_rows())[-1].rows
+    assert header[2] == "(b) Greedy" and [row[0] for row in rows] == ["1. Ada", "2", "3. Emmy"]
+    for page, (_, ucb, greedy, chances) in zip(sheet.pages(solved=False), rows, strict=True):
+        counts = {name: (int(pulls), int(wins)) for name, pulls, wins in grid(page)}
+        t = 1 + sum(pulls for pulls, _ in counts.values())
+        for cell, alpha in ((ucb, asked[0].policy.alpha), (greedy, 0)):
+            scores = {
+                name: wins / pulls + math.sqrt(alpha * math.log(t) / (2 * pulls))
+                for name, (pulls, wins) in counts.items()
+            }
+            best = max(scores, key=scores.get)
+            assert cell == f"{best} ({scores[best] + 1e-9:.3f})"
+        assert chances == ", ".join("0.933" if name == best else "0.033" for name in counts)
+    untried = Sheet("", (exercise("ucb", "0 0\n4 1"),), ("",), 1)
+    [page], [(_, cell)] = untried.pages(solved=False), untried.key_rows()
+    assert [cell] == [f"{name} (untried)" for name, pulls, _ in grid(page) if pulls == "0"]
+
+
+def test_the_room_for_working_follows_the_length_of_the_working():
+    sheet = Sheet("Week 3", (exercise("greedy"), exercise("ucb")), ("",), 1)
+    [page], [tight] = (
+        each.pages(solved=False) for each in (sheet, replace(sheet, room_for_working=False))
+    )
+    # Three machines: an average each, or an average, a bonus and a sum. Then the answer.
+    assert [block for block in page if block not in tight] == [WritingRoom(4), WritingRoom(10)]
 
 
 def test_a_tiny_table_has_enough_variants_unless_the_horizon_forbids():
@@ -198,7 +230,10 @@ HOSTILE = r"R&D 100% $x_1^2$ #{a} \input{b} ~ -- [c]"
 def hostile_latex():
     table = replace(read_table(WINS, BinaryPayouts()), names=(HOSTILE, "[2]", "*李"))
     asked = tuple(Exercise(table, as_policy(name), 200) for name in WORKABLE)
-    return latex(Sheet(HOSTILE, asked, (HOSTILE, "Zoë\0"), 1).pages(solved=True))
+    sheet = Sheet(HOSTILE, asked, (HOSTILE, "Zoë\0"), 1)
+    return latex(
+        [*sheet.pages(solved=True), *sheet.pages(solved=False), sheet.key(sheet.key_rows())]
+    )
 
 
 def test_users_text_stays_text_in_latex():

@@ -62,6 +62,8 @@ def test_a_sheet_and_its_solutions_are_saved(launch, tmp_path):
     user.dialog.students.edit.setPlainText("Ada\nGrace\nEmmy")
     sheet = save(user, "Save the sheet…", tmp_path / "sheet.pdf")
     assert len(re.findall(rb"/Type /Page\b", sheet)) == 3
+    key = save(user, "Save the key…", tmp_path / "key.pdf")
+    assert len(re.findall(rb"/Type /Page\b", key)) == 1
     user.click("LaTeX")
     sheet = save(user, "Save the sheet…", tmp_path / "sheet.tex").decode()
     solutions = save(user, "Save the solutions…", tmp_path / "solutions.tex").decode()

@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 
+import pypdfium2
 import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextCursor, QTextDocument
@@ -15,18 +17,22 @@ from bandit_engine.knowledge.payout_models import (
 )
 from bandit_engine.policies import as_policy
 from bandit_gui.exercises.printing import PageView
-from bandit_gui.exercises.sheet_dialog import sheet_steps
+from bandit_gui.exercises.sheet_dialog import Printed, sheet_steps
+
+
+def finished(steps):
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(steps)
+    return end.value.value
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="It needs Poppler to read the PDF.")
 def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(application):
     table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", BinaryPayouts())
     asked = tuple(Exercise(table, as_policy(name), 100) for name in WORKABLE)
-    steps = sheet_steps(Sheet("Week 3", asked, ("<i>Ada</i>",), 1), "pdf", solved=True)
-    with pytest.raises(StopIteration) as end:
-        while True:
-            next(steps)
-    read = subprocess.run(["pdftotext", "-", "-"], input=end.value.value, capture_output=True)
+    steps = sheet_steps(Sheet("Week 3", asked, ("<i>Ada</i>",), 1), "pdf", Printed.SOLUTIONS)
+    read = subprocess.run(["pdftotext", "-", "-"], input=finished(steps), capture_output=True)
     sides = read.stdout.decode().split("\f")[:-1]
     assert len(sides) > 2 and all("<i>Ada</i>" in side for side in sides)
     begun = [side.count("the round is t") for side in sides]
@@ -40,3 +46,25 @@ def test_a_formula_is_shown_pixel_for_pixel_so_no_stroke_is_lost(application, te
     shown = QTextCursor(view.document()).charFormat().toImageFormat()
     drawn = view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(shown.name()))
     assert (shown.width(), shown.height()) == (drawn.width(), drawn.height())
+
+
+@pytest.mark.parametrize(
+    ("printed", "students", "room", "sides"),
+    [(Printed.KEY, 30, True, 1), (Printed.SHEET, 1, False, 1), (Printed.SHEET, 1, True, 3)],
+)
+def test_how_much_paper_five_exercises_take(application, printed, students, room, sides):
+    table = read_table("Red 20 13\nBlue 7 4\nGreen 3 1", BinaryPayouts())
+    names = ["greedy", "epsilon_greedy", "ucb", "thompson", "softmax"]
+    asked = tuple(Exercise(table, as_policy(name)) for name in names)
+    sheet = Sheet("Week 3", asked, ("Augusta Ada King-Noel",) * students, 1, room)
+    steps = sheet_steps(sheet, "pdf", printed)
+    assert len(re.findall(rb"/Type /Page\b", finished(steps))) == sides
+
+
+def test_a_long_key_has_every_student_and_a_header_on_each_side(application):
+    asked = (Exercise(read_table("20 13\n7 4", BinaryPayouts()), as_policy("greedy")),)
+    steps = sheet_steps(Sheet("Week 3", asked, ("Ada",) * 80, 1), "pdf", Printed.KEY)
+    with pypdfium2.PdfDocument(finished(steps)) as document:
+        sides = [side.get_textpage().get_text_range() for side in document]
+    assert len(sides) == 2 and all("Greedy" in side for side in sides)
+    assert re.findall(r"(\d+)\. Ada", "\n".join(sides)) == [str(n) for n in range(1, 81)]
