@@ -1,7 +1,9 @@
 """A chart as plain data. One description serves the screen, the exports and the table."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -55,6 +57,9 @@ class UprightLine:
     x: float
 
 
+_Named = TypeVar("_Named", Line, Bars, UprightLine)
+
+
 @dataclass(frozen=True)
 class Chart:
     """Everything that a chart shows. With `lanes`, each series of bars has a horizontal strip."""
@@ -72,6 +77,27 @@ class Chart:
     @property
     def series(self) -> tuple[Line | Bars, ...]:
         return (*self.lines, *self.bars)
+
+    @property
+    def labels(self) -> list[str]:
+        """The names of its series and marks, each once."""
+        named: list[Line | Bars | UprightLine] = [*self.series, *self.marks]
+        return list(dict.fromkeys(each.label for each in named if each.label))
+
+    def renamed(self, x_title: str, y_title: str, labels: Mapping[str, str]) -> "Chart":
+        """The chart in other words. `labels` gives the new label for an old one."""
+
+        def relabelled(parts: tuple[_Named, ...]) -> tuple[_Named, ...]:
+            return tuple(replace(each, label=labels.get(each.label, each.label)) for each in parts)
+
+        return replace(
+            self,
+            x=replace(self.x, title=x_title),
+            y=replace(self.y, title=y_title),
+            lines=relabelled(self.lines),
+            bars=relabelled(self.bars),
+            marks=relabelled(self.marks),
+        )
 
 
 def thinned(x: Floats, scale: Scale, points: int) -> Ints:

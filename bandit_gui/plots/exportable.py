@@ -28,10 +28,10 @@ _Body = Callable[[QPainter, QRectF, Look], float]
 
 @dataclass(frozen=True)
 class Exportable:
-    """A figure to export: its title and note, a function that paints it, and its numbers."""
+    """A figure to export: its title and note, its chart or what paints it, and its numbers."""
 
     title: str
-    body: _Body
+    body: Chart | _Body
     rows: Callable[[], Table]
     note: str = ""
     widget: QWidget | None = None  # Until a style is chosen, it is exported as it looks.
@@ -58,13 +58,15 @@ class Exportable:
         framed = replace(style.look, zoom=min(style.look.zoom, fitting))
         with exact_type():
             room = _paint_frame(painter, QRectF(page), title, self.note, framed)
-            share = self.body(painter, room, framed)
+            body = self.body
+            paint = partial(_paint_chart, body) if isinstance(body, Chart) else body
+            share = paint(painter, room, framed)
         return style.type_size * share * framed.zoom / style.look.zoom
 
 
 def exportable_chart(chart: Chart, rows: Callable[[], Table] | None = None) -> Exportable:
     rows = rows or partial(chart_rows, chart)
-    return Exportable(chart.title, partial(_paint_chart, chart), rows, chart.note)
+    return Exportable(chart.title, chart, rows, chart.note)
 
 
 def exportable_table(title: str, shown: Table, note: str, rows: Callable[[], Table]) -> Exportable:
@@ -214,6 +216,7 @@ def _paint_frame(painter: QPainter, page: QRectF, title: str, note: str, wanted:
     for line in reversed(wrapped(note, room.width(), _NOTE_SIZE)):
         room.setBottom(room.bottom() - 14)
         box = QRectF(room.bottomLeft(), QSize(1, 16))
+        line = elided(line, room.width(), _NOTE_SIZE)
         draw_text(painter, box, line, colours.muted, _NOTE_SIZE, LEFT)
     painter.restore()
     room.setHeight(max(room.height() - 2, 1))

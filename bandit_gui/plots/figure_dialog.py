@@ -1,9 +1,8 @@
-"""Choosing a figure's size, type size, title and background, with a preview."""
+"""Choosing a figure's size, type size, words and background, with a preview."""
 
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
@@ -15,6 +14,7 @@ from bandit_engine.base.wording import exact
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.figure_files import copy_picture, paint_onto, save_figure
 from bandit_gui.plots.figure_style import CENTIMETRES, POINTS, FigureStyle, KeptStyle
+from bandit_gui.plots.figure_words import FigureWords
 from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.canvas import Canvas, outline_box
 from bandit_gui.widgets.dialogs import Dialog
@@ -40,7 +40,7 @@ class FigureDialog(Dialog):
 
     def __init__(self, parent: QWidget, exportable: Exportable) -> None:
         super().__init__(parent, "Make a figure", "Save…")
-        self._parent, self._exportable = parent, exportable
+        self._parent = parent
         style = exportable.style or FigureStyle()
         self.sizes = combo("Size", [*_SIZES, "Another size"])
         self.measures: list[Field[float]] = [
@@ -51,8 +51,7 @@ class FigureDialog(Dialog):
                 ("Type size (pt)", POINTS, "pt", style.type_size),
             )
         ]
-        self.title = Field("Title", str.strip, exportable.title)
-        self.title.edit.setMaxLength(300)
+        self.words = FigureWords(exportable)
         self.titled = SwitchField("Show the title", style.titled)
         self.white = SwitchField("White background", style.white)
         self.preview, self.remark = _Preview(), label(role="muted")
@@ -61,21 +60,21 @@ class FigureDialog(Dialog):
         sizes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.set_body(
             row(sizes, *self.measures, shares=[2, 1, 1, 1]),
-            self.title,
+            self.words,
             row(self.titled, self.white, STRETCH, spacing=20),
             self.preview,
             row(self.remark, STRETCH, Button("Copy the picture", self._copy), self.format),
         )
-        fields: list[Field[Any]] = [*self.measures, self.title]
-        for field in fields:
+        for field in self.measures:
             field.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._typing = QTimer(self, singleShot=True, interval=200)
         self._typing.timeout.connect(self._show_preview)
-        for edited in (*(field.edited for field in fields), self.titled.edited, self.white.edited):
+        others = self.words.edited, self.titled.edited, self.white.edited
+        for edited in (*(field.edited for field in self.measures), *others):
             edited.connect(self._typing.start)
         self.sizes.activated.connect(self._take_size)
         self._show_preview()
-        self.fit(680, 660)
+        self.fit(680, 700)
 
     def accept(self) -> None:
         if figure := self._chosen():
@@ -98,7 +97,7 @@ class FigureDialog(Dialog):
             check_all(field.value for field in self.measures)
             width, height, type_size = (field.value() for field in self.measures)
             style = FigureStyle(width, height, type_size, self.white.value(), self.titled.value())
-            return replace(self._exportable, title=self.title.value(), style=style)
+            return replace(self.words.figure(), style=style)
         return None
 
     def _take_size(self) -> None:
@@ -114,7 +113,7 @@ class FigureDialog(Dialog):
             return
         sides = [measures[:2] for measures in _SIZES.values()] + [(style.width, style.height)]
         self.sizes.setCurrentIndex(sides.index(sides[-1]))
-        self.title.setEnabled(style.titled)
+        self.words.title.setEnabled(style.titled)
         ratio = _PREVIEW_PIXELS / max(figure.size.width(), figure.size.height())
         ratio = max(1, ratio)  # Qt paints no image with a smaller one.
         image = QImage(figure.size * ratio, QImage.Format.Format_RGB32)

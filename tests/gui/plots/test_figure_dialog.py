@@ -2,8 +2,10 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pypdfium2
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from bandit_gui.plots.exportable import exportable_table
 from bandit_gui.plots.figure_files import exported, image_of
@@ -81,6 +83,34 @@ def test_the_type_size_and_the_title(user):
     small, large = (first_line_height(picture("HI", type_size=size)) for size in (10, 20))
     assert large == pytest.approx(2 * small, abs=2)
     assert picture("HI") != picture("HO") and picture("HI", titled=False) == picture("")
+
+
+def test_the_axes_curves_and_footnote_are_renamed_in_the_figure_alone(user, tmp_path):
+    chart = user.play.regret.view.chart
+    first, second, *others = (line.label for line in chart.lines)
+    user.click(user.play.regret.export)
+    user.choose("Make a figure…")
+    user.type("Horizontal axis", "Runde")
+    user.type("Vertical axis", "<b>Reue</b>")
+    user.type("Footnote", "R&amp;D")
+    user.type("Its name", second)  # The two swap names.
+    user.find("Curve", QComboBox).setCurrentIndex(1)
+    user.type("Its name", first)
+    user.find("Curve", QComboBox).setCurrentIndex(0)
+    assert user.find("Its name", QLineEdit).text() == second
+    assert [line.label for line in user.dialog.words.figure().body.lines] == [
+        second,
+        first,
+        *others,
+    ]
+    user.click("PDF")
+    user.click("Save…")
+    user.pick_file(tmp_path / "mine.pdf")
+    with pypdfium2.PdfDocument((tmp_path / "mine.pdf").read_bytes()) as document:
+        letters = "".join(document[0].get_textpage().get_text_range().split())
+    assert all(typed in letters for typed in ("Runde", "<b>Reue</b>", "R&amp;D"))
+    assert "Round" not in letters
+    assert user.play.regret.view.chart.x.title == "Round"
 
 
 def test_the_dialog_says_when_the_type_has_no_room(user):
