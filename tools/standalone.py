@@ -30,7 +30,7 @@ FOR_OWN_POLICIES = (
 UNUSED_MODULES = (
     *("tkinter", "readline", "ssl", "_ssl"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest"),
-    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingtk"),  # Pillow only writes GIFs.
+    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingtk"),
 )
 UNUSED_ON_WINDOWS = (
     "PySide6/opengl32sw.dll",  # Nothing is drawn with OpenGL.
@@ -120,7 +120,10 @@ def write_notices(folder: Path) -> None:
         terms = terms if 0 < len(terms) < 99 else "see its folder"
         lines.append(f"  {package.name} {package.version}: {terms}")
         for file in package.files or ():
-            if file.name.upper().startswith(("LICEN", "COPYING")):
+            # PDFium's are named after its parts, such as zlib.txt.
+            if file.name.upper().startswith(("LICEN", "COPYING")) or (
+                file.parts[0].endswith(".dist-info") and file.parts[1] == "licenses"
+            ):
                 target = folder / package.name / "-".join(file.parts[1:])
                 target.parent.mkdir(exist_ok=True)
                 target.write_bytes(file.read_binary())

@@ -24,7 +24,9 @@ from bandit_engine.lessons.lesson import (
     ExperimentScene,
     GameScene,
     NoScene,
+    PdfScene,
     PeekingScene,
+    PictureScene,
     PositionScene,
     Scene,
     ShortcutScene,
@@ -210,6 +212,8 @@ _POSITION: dict[str, FigureRule[PositionState]] = {
 
 TABLES: dict[type[Scene], Mapping[str, FigureRule[Any]]] = {
     NoScene: {},
+    PdfScene: {},
+    PictureScene: {},
     GameScene: _GAME,
     ExperimentScene: _EXPERIMENT,
     CoverageScene: _COVERAGE,

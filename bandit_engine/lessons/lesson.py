@@ -8,6 +8,8 @@ from pathlib import Path
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.lesson_outline import Item
+from bandit_engine.files.pdfs import Pdf
+from bandit_engine.files.pictures import StoredPicture
 from bandit_engine.knowledge.positions import Position
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.beats import Beat
@@ -122,6 +124,24 @@ class PositionScene:
     most_left: int = 0  # The end of a slider for the rounds left, if there is one.
 
 
+@dataclass(frozen=True)
+class PdfScene:
+    """A PDF, of which each step shows one page."""
+
+    name: str
+    pdf: Pdf
+    source: str = ""  # The name of the file that it came from.
+
+
+@dataclass(frozen=True)
+class PictureScene:
+    """A picture, and what it shows in words."""
+
+    name: str
+    picture: StoredPicture
+    description: str = ""
+
+
 Scene = (
     NoScene
     | GameScene
@@ -130,6 +150,8 @@ Scene = (
     | PeekingScene
     | ShortcutScene
     | PositionScene
+    | PdfScene
+    | PictureScene
 )
 
 
@@ -247,6 +269,7 @@ class Step:
     beats: tuple[Beat, ...] = ()
     notes: str = ""  # For the presenter alone.
     speed: int | None = None  # Rounds a second. Without it, a whole game takes a few seconds.
+    page: int = 0  # Of a PDF, from 0.
 
     @property
     def passages(self) -> list[Passage]:

@@ -12,7 +12,9 @@ from bandit_engine.lessons.lesson import (
     GameScene,
     Lesson,
     NoScene,
+    PdfScene,
     PeekingScene,
+    PictureScene,
     PositionScene,
     Question,
     Scene,
@@ -89,7 +91,7 @@ def _solution(step: Step, question: Question, scene: str) -> str:
 def _scene_fingerprint(scene: Scene) -> str:
     """A hash of what decides the scene's numbers. Its name and its look do not count."""
     match scene:
-        case NoScene():
+        case NoScene() | PdfScene() | PictureScene():
             return ""
         case GameScene(packed=packed) if packed:
             return hashlib.sha256(packed).hexdigest()[:12]

@@ -55,7 +55,7 @@ FORMAT = replace(
     parse=_parse,
 )
 
-STEPS = Limit(1, 200, "A lesson has {} steps")
+STEPS = Limit(1, 500, "A lesson has {} steps")
 TITLE_TAKEN = "title: Another step has it, and the gradebook names steps by title."
 _MINUTES = Limit(1, 180, "A lesson takes {} minutes")
 

@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, get_args
 
 import msgspec
@@ -9,8 +10,10 @@ import msgspec
 from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
-from bandit_engine.base.wording import exact, listed
+from bandit_engine.base.wording import exact, listed, quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of, whole_number
+from bandit_engine.files.pdfs import Pdf
+from bandit_engine.files.pictures import StoredPicture
 from bandit_engine.knowledge.perfect_play import MOST_ROUNDS, check_solvable
 from bandit_engine.knowledge.positions import Position
 from bandit_engine.lab.experiment_files import ExperimentTable, SweepTable, experiment_from
@@ -21,7 +24,9 @@ from bandit_engine.lessons.lesson import (
     CoverageScene,
     ExperimentScene,
     GameScene,
+    PdfScene,
     PeekingScene,
+    PictureScene,
     PositionScene,
     Scene,
     ShortcutScene,
@@ -65,6 +70,16 @@ class _Saved(_NamedScene, tag="saved"):
     packed: str
 
 
+class _Pdf(_NamedScene, tag="pdf"):
+    packed: str
+    source: str = ""
+
+
+class _Picture(_NamedScene, tag="picture"):
+    packed: str
+    description: str = ""
+
+
 class _Experiment(_Played, tag="experiment"):
     runs: Number = 1000
     view: str | None = None
@@ -105,7 +120,9 @@ class _Position(_NamedScene, tag="position"):
     most_left: Number | None = None
 
 
-SceneTable = _Game | _Experiment | _Coverage | _Peeking | _Shortcut | _Position | _Saved
+SceneTable = (
+    _Game | _Experiment | _Coverage | _Peeking | _Shortcut | _Position | _Saved | _Pdf | _Picture
+)
 KINDS = tuple(table.__struct_config__.tag for table in get_args(SceneTable))
 
 
@@ -118,11 +135,13 @@ def read_scene(table: SceneTable) -> Scene:
         case _Game():
             return _game_scene(table)
         case _Saved():
-            try:
-                packed = base64.b64decode(table.packed)
-            except ValueError:
-                raise InputError("packed: It is damaged or cut short.") from None
+            packed = _unpacked(table.packed)
             return GameScene(table.name, unpack_game(packed).game.setup, packed=packed)
+        case _Pdf():
+            with blaming(quoted(table.source) if table.source else "The PDF"):
+                return PdfScene(table.name, _pdf(table.packed), table.source)
+        case _Picture():
+            return PictureScene(table.name, _picture(table.packed), table.description)
         case _Experiment():
             return _experiment_scene(table)
         case _Position():
@@ -155,6 +174,24 @@ def between(value: Number, field: str, least: float, most: float) -> float:
             f"{field}: This is from {exact(least)} to {exact(most)}, not {exact(read)}."
         )
     return read
+
+
+def _unpacked(packed: str) -> bytes:
+    try:
+        return base64.b64decode(packed)
+    except ValueError:
+        raise InputError("packed: It is damaged or cut short.") from None
+
+
+# A lecture is read again on the way from the editor to the class, and at each return to it.
+@lru_cache(maxsize=2)
+def _pdf(packed: str) -> Pdf:
+    return Pdf(_unpacked(packed))
+
+
+@lru_cache(maxsize=32)
+def _picture(packed: str) -> StoredPicture:
+    return StoredPicture(_unpacked(packed))
 
 
 def _players(table: _Played, limit: Limit) -> tuple[World, tuple[Policy, ...]]:

@@ -22,6 +22,7 @@ from bandit_engine.lessons.lesson import (
     NoScene,
     Option,
     Part,
+    PdfScene,
     Question,
     Scene,
     Step,
@@ -73,6 +74,7 @@ class StepTable(StrictTable):
     title: str
     text: str = ""
     scene: str = ""
+    page: Number | None = None
     follow: Number | None = None
     options: list[str] = msgspec.field(default_factory=list)
     phase: str = Phase.SCORE
@@ -123,9 +125,18 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         frozenset(one_of(Option, option, "options") for option in table.options),
         one_of(Phase, table.phase, "phase"),
         notes=table.notes,
+        page=_page(table.page, scene),
         speed=None if table.speed is None else limited(table.speed, "speed", _SPEED),
     )
     return replace(step, beats=read_beats(table.beats, step))
+
+
+def _page(page: Number | None, scene: Scene) -> int:
+    if page is None:
+        return 0
+    if not isinstance(scene, PdfScene):
+        raise InputError("page: Only a step with a PDF has a page.")
+    return limited(page, "page", Limit(1, len(scene.pdf), "The PDF has pages {}")) - 1
 
 
 def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) -> None:

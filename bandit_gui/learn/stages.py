@@ -5,6 +5,8 @@ from bandit_engine.lessons.lesson import (
     ExperimentScene,
     GameScene,
     NoScene,
+    PdfScene,
+    PictureScene,
     PositionScene,
     Scene,
     Step,
@@ -15,6 +17,7 @@ from bandit_gui.learn.experiment_stage import ExperimentStage
 from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.learn.position_stage import PositionStage
 from bandit_gui.learn.stage import Stage
+from bandit_gui.learn.still_stages import PdfStage, PictureStage
 from bandit_gui.learn.text_stage import TextStage
 
 _STAGES: dict[type, type[Stage]] = {
@@ -23,9 +26,11 @@ _STAGES: dict[type, type[Stage]] = {
     ExperimentScene: ExperimentStage,
     CoverageScene: CoverageStage,
     PositionScene: PositionStage,
+    PdfScene: PdfStage,
+    PictureScene: PictureStage,
 }
 # Scenes that are slides already, such as a PDF's page.
-_WHOLE_SLIDES: tuple[type, ...] = ()
+_WHOLE_SLIDES: tuple[type, ...] = (PdfScene,)
 
 
 def stage_kind(scene: Scene) -> type[Stage]:

@@ -110,9 +110,9 @@ class Slide(QWidget):
     def revise(self, lesson: Lesson) -> None:
         """Show a new draft of the open step. The stage carries on if it opens as before."""
         old, new = self.step, lesson.steps[self.index]
-        same = (old.show, old.round, old.phase, old.follow, old.options)
+        same = (old.show, old.round, old.phase, old.follow, old.options, old.page)
         if old.scene is not new.scene or same != (
-            new.show, new.round, new.phase, new.follow, new.options,
+            new.show, new.round, new.phase, new.follow, new.options, new.page,
         ):  # fmt: skip
             self.open(lesson, self.index, self.beat_index)
             return

@@ -115,10 +115,10 @@ def test_a_scene_goes_with_its_last_step():
 
 def test_a_long_lesson_has_a_title_for_each_step(tmp_path):
     draft = LessonDraft.new("Long")
-    for _ in range(200):
+    for _ in range(500):
         draft = draft.with_step(Capture("x" * 80))
-    assert len({step.title for step in reread(tmp_path, draft).steps}) == 200
-    with pytest.raises(InputError, match="1 to 200 steps"):
+    assert len({step.title for step in reread(tmp_path, draft).steps}) == 500
+    with pytest.raises(InputError, match="1 to 500 steps"):
         draft.with_step(Capture("More"))
 
 
