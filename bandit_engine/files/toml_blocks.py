@@ -21,7 +21,7 @@ class Block:
 
     @classmethod
     def of(cls, name: str, fields: Fields) -> "Block":
-        lines = [f"{key} = {_written(value)}" for key, value in fields.items()]
+        lines = [f"{key} = {written(value)}" for key, value in fields.items()]
         return cls(name, "\n".join([f"[[{name}]]", *lines] if name else lines))
 
     @cached_property
@@ -34,7 +34,7 @@ class Block:
             return self
         document = tomlkit.parse(self.text + "\n")
         table = document[self.name][0] if self.name else document
-        table[key] = tomlkit.value(_written(value))
+        table[key] = tomlkit.value(written(value))
         return Block(self.name, document.as_string().strip("\n"))
 
 
@@ -46,7 +46,7 @@ def split(text: str) -> list[Block]:
     lines = text.split("\n")
     names, blocks, current, start = [""], [list[str]()], 0, 0
     latest: dict[str, int] = {}
-    for cut, header in _tables(lines):
+    for cut, header in table_starts(lines):
         blocks[current] += lines[start:cut]
         [(name, table)], start = header.items(), cut
         if isinstance(table, list):
@@ -59,7 +59,7 @@ def split(text: str) -> list[Block]:
     return [Block(n, "\n".join(each).strip("\n")) for n, each in zip(names, blocks, strict=True)]
 
 
-def _tables(lines: list[str]) -> Iterator[tuple[int, Fields]]:
+def table_starts(lines: list[str]) -> Iterator[tuple[int, Fields]]:
     """The line at which each table starts, and its parsed header.
 
     Comments go with the header below, unless they touch the value above and not the header.
@@ -84,12 +84,12 @@ def _parsed(text: str) -> Fields | None:
     return None
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
     """The value as TOML, on one line but for long texts. tomlkit is too slow for a game's log."""
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_written(each)}" for key, each in value.items()) + " }"
+        return "{ " + ", ".join(f"{key} = {written(each)}" for key, each in value.items()) + " }"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_written, value))}]"
+        return f"[{', '.join(map(written, value))}]"
     if isinstance(value, str) and ("\n" in value or "\\" in value):
         literal = f"'''\n{value}'''"  # TeX stays as it was typed.
         if _parsed(f"text = {literal}") == {"text": value}:

@@ -35,7 +35,7 @@ def capture_game(
 ) -> Capture:
     game, setup, note = saved.game, saved.game.setup, ""
     if game.hidden and setup.challenge:
-        raise InputError("This challenge's machines are secret, and a lesson would give them away.")
+        raise InputError("This challenge's machines are secret. A lecture would give them away.")
     if _follows_from_setup(game):
         scene = {"kind": "game", "mode": setup.mode, **world_table(setup.world)}
         scene |= {"rounds": setup.rounds, "seed": toml_whole(setup.seed)}
@@ -51,7 +51,7 @@ def capture_game(
         packed = base64.b64encode(game_bytes(saved, portable=False)).decode()
         scene = {"kind": "saved", "packed": packed}
         if own := [policy.label for policy in setup.agents if policy.is_own]:
-            note = f"A lesson runs no code, so it keeps the recorded pulls of {listed(own)}."
+            note = f"A lecture runs no code, so it keeps the recorded pulls of {listed(own)}."
     step = _given(
         round=saved.round,
         follow=saved.followed + 1 if saved.followed else None,
@@ -68,7 +68,7 @@ def capture_experiment(experiment: Experiment, view: View, options: Collection[s
     """Capture a view of the Lab. `options` names those of log_time, spread and bounds in use."""
     if own := [policy.label for policy in experiment.policies if policy.is_own]:
         raise InputError(
-            f"A lesson never runs code, so it cannot compute {listed(own)}. "
+            f"A lecture never runs code, so it cannot compute {listed(own)}. "
             "Remove it from the experiment, or open one of its runs and add that game."
         )
     shown = replace(

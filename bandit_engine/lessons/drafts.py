@@ -1,10 +1,11 @@
 """A lesson that is being written. It holds any text, and says what is wrong step by step."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 
@@ -13,8 +14,9 @@ from bandit_engine.base.wording import quoted
 from bandit_engine.files.bulk import Bulk, with_bulk, without_bulk
 from bandit_engine.files.documents import blaming, decode_document
 from bandit_engine.files.toml_blocks import Block, split
+from bandit_engine.files.toml_paths import KeyPath, with_table, with_value
 from bandit_engine.lessons.capturing import Capture
-from bandit_engine.lessons.lesson import Scene, Step
+from bandit_engine.lessons.lesson import Part, Scene, Step
 from bandit_engine.lessons.reading import (
     FORMAT,
     LARGEST_OUTLINE,
@@ -25,6 +27,15 @@ from bandit_engine.lessons.reading import (
 )
 from bandit_engine.lessons.scene_tables import scene_key
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
+
+_OF_THE_SCENE = "round", "follow", "show", "options", "phase", "speed", "page"
+_CONTROLS = "slider", "horizons"  # An experiment's, which the Lab does not have.
+_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
+
+
+class _Check(NamedTuple):
+    problem: str
+    flaws: tuple[str, ...]
 
 
 class _AnyBody(msgspec.Struct):
@@ -40,7 +51,7 @@ class LessonDraft:
     line_end: str = "\n"
     # Caches, keyed by the text that was read, and shared by all versions of the draft.
     _scenes: dict[str, Scene] = field(default_factory=dict, compare=False, repr=False)
-    _problems: dict[tuple[str, str], str] = field(default_factory=dict, compare=False, repr=False)
+    _checks: dict[tuple[str, str], _Check] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def new(cls, title: str) -> Self:
@@ -62,7 +73,7 @@ class LessonDraft:
         outline = "\n\n".join(block.text for block in (head, *self.blocks[1:])) + "\n"
         content = with_bulk(outline.replace("\n", self.line_end), self.bulk).encode()
         if len(outline.encode()) > LARGEST_OUTLINE or len(content) > FORMAT.largest:
-            raise InputError("The lesson would be too large to open. Go on in another one.")
+            raise InputError("The lecture would be too large to open. Go on in another one.")
         return content
 
     @property
@@ -93,26 +104,81 @@ class LessonDraft:
     def step(self, index: int) -> Step:
         return step_from(self.steps[index].text, self.scene(index))
 
+    def showable_step(self, index: int) -> Step:
+        """The step or, while its question or task is unfinished, as much of it as can be shown."""
+        draft = self
+        for key in ("beats", "question", "task"):
+            with suppress(InputError):
+                return draft.step(index)
+            draft = draft.with_field(index, key, None)
+        return draft.step(index)
+
     def problem(self, index: int) -> str:
         """What is wrong with the step at `index`. Empty if nothing is."""
-        scene = self._scene_block(index)
-        key = self.steps[index].text, scene.text if scene else ""
-        if key not in self._problems:
-            try:
-                self.step(index)
-                self._problems[key] = ""
-            except InputError as error:
-                self._problems[key] = str(error)
         taken = self.titles[index] in self.titles[:index]
-        return self._problems[key] or (TITLE_TAKEN if taken else "")
+        return self._check(index).problem or (TITLE_TAKEN if taken else "")
+
+    def flaws(self, index: int) -> tuple[str, ...]:
+        """What the step would not show as it was meant, though it can be presented."""
+        return self._check(index).flaws
+
+    def is_live(self, index: int) -> bool:
+        """Whether the step has more than words or a picture."""
+        scene = self._scene_block(index)
+        kind = scene_key(str(scene.fields.get("kind"))) if scene else "page"
+        return kind not in ("page", "picture") or "question" in self.steps[index].fields
 
     def with_title(self, title: str) -> Self:
         return replace(self, blocks=(self.blocks[0].with_field("title", title), *self.blocks[1:]))
 
     def with_field(self, index: int, key: str, value: object) -> Self:
-        blocks = list(self.blocks)
-        blocks[self._places[index]] = self.steps[index].with_field(key, value)
-        return replace(self, blocks=tuple(blocks))
+        return self.with_values(index, {(key,): value})
+
+    def with_values(self, index: int, values: Mapping[KeyPath, object]) -> Self:
+        """A copy with these values in the step at `index`. None removes one."""
+        block = self.steps[index]
+        for path, value in values.items():
+            if isinstance(value, dict) and len(path) == 1:
+                block = with_table(block, str(path[0]), value)
+            else:
+                block = with_value(block, path, value)
+        return self._with_block(self._places[index], block)
+
+    def with_scene(self, index: int, capture: Capture) -> Self:
+        """A copy in which that step shows the captured screen, and keeps all its words.
+
+        It also keeps what no screen can set, such as a slider or its beats, where that still fits.
+        """
+        old, fields = self._scene_block(index), self.steps[index].fields
+        if old and sum(self._scene_block(each) is old for each in range(len(self.steps))) == 1:
+            scene, bulk = self._captured_scene(str(old.fields["name"]), capture)
+            rewritten = old
+            for key in old.fields | scene.fields:
+                rewritten = with_value(rewritten, (key,), scene.fields.get(key))
+            place = next(at for at, block in enumerate(self.blocks) if block is old)
+            draft = replace(self._with_block(place, rewritten), bulk=bulk)
+        else:
+            scene, bulk = self._captured_scene(self._free_scene_name(capture), capture)
+            place = self._places[index]
+            draft = replace(
+                self, blocks=(*self.blocks[:place], scene, *self.blocks[place:]), bulk=bulk
+            )
+        opening = dict.fromkeys(_OF_THE_SCENE) | capture.step | {"scene": scene.fields["name"]}
+        values: dict[KeyPath, object] = {(key,): value for key, value in opening.items()}
+        if old and (show := _with_own_panels(fields.get("show"), capture)) is not None:
+            trial = draft.with_values(index, values | {("show",): show or None})
+            if not trial.problem(index).startswith("show"):
+                values["show",] = show or None
+        draft = draft.with_values(index, values)
+        if draft.problem(index).startswith("beat"):
+            draft = draft.with_field(index, "beats", None)
+        for key in _CONTROLS:
+            if old and key in old.fields:
+                trial = draft._with_block(
+                    place, with_value(draft.blocks[place], (key,), old.fields[key])
+                )
+                draft = draft if trial.problem(index).startswith("scene") else trial
+        return draft
 
     def with_step(self, capture: Capture, text: str = "", index: int | None = None) -> Self:
         """A copy with a new step before the one at `index`, or at the end."""
@@ -121,14 +187,11 @@ class LessonDraft:
         title = _unused(
             self.titles, words[:LONGEST_TITLE], lambda n: f"{words[: LONGEST_TITLE - 6]} ({n})"
         )
-        fields, added, bulk = {"title": title}, [], dict(self.bulk)
+        fields, added, bulk = {"title": title}, [], self.bulk
         if capture.scene:
-            kind = capture.scene["kind"]
-            name = fields["scene"] = _unused(self._scene_blocks, kind, lambda n: f"{kind} {n}")
-            written = Block.of("scenes", {"name": name} | capture.scene).text
-            outline, packed = without_bulk(written.encode())
-            added.append(Block("scenes", outline.decode()))
-            bulk |= packed
+            name = fields["scene"] = self._free_scene_name(capture)
+            scene, bulk = self._captured_scene(name, capture)
+            added.append(scene)
         added.append(Block.of("steps", fields | capture.step | {"text": text}))
         place = len(self.blocks) if index in (None, len(self.steps)) else self._places[index or 0]
         return replace(self, blocks=(*self.blocks[:place], *added, *self.blocks[place:]), bulk=bulk)
@@ -148,6 +211,30 @@ class LessonDraft:
             blocks[place] = step
         return replace(self, blocks=tuple(blocks))
 
+    def _check(self, index: int) -> _Check:
+        scene = self._scene_block(index)
+        key = self.steps[index].text, scene.text if scene else ""
+        if key not in self._checks:
+            try:
+                flaws = (flaw for passage in self.step(index).passages for flaw in passage.flaws)
+                self._checks[key] = _Check("", tuple(dict.fromkeys(flaws)))
+            except InputError as error:
+                self._checks[key] = _Check(str(error), ())
+        return self._checks[key]
+
+    def _with_block(self, place: int, block: Block) -> Self:
+        return replace(self, blocks=(*self.blocks[:place], block, *self.blocks[place + 1 :]))
+
+    def _free_scene_name(self, capture: Capture) -> str:
+        kind = capture.scene["kind"]
+        return _unused(self._scene_blocks, kind, lambda n: f"{kind} {n}")
+
+    def _captured_scene(self, name: str, capture: Capture) -> tuple[Block, Bulk]:
+        outline, packed = without_bulk(
+            Block.of("scenes", {"name": name} | capture.scene).text.encode()
+        )
+        return Block("scenes", outline.decode()), {**self.bulk, **packed}
+
     @cached_property
     def _places(self) -> list[int]:
         return [place for place, block in enumerate(self.blocks) if block.name == "steps"]
@@ -159,6 +246,17 @@ class LessonDraft:
 
     def _scene_block(self, index: int) -> Block | None:
         return self._scene_blocks.get(scene_key(str(self.steps[index].fields.get("scene", ""))))
+
+
+def _with_own_panels(old: object, capture: Capture) -> list[str] | None:
+    """The parts that a step showed, for a game that is captured with the same teaching tool."""
+    parts = [str(part).strip().lower() for part in old] if isinstance(old, list) else []
+    captured = set(capture.step.get("show", ()))
+    if capture.scene["kind"] not in ("game", "saved") or _TOOLS & captured != _TOOLS & set(parts):
+        return None
+    if (Part.TRUTH in captured) == (Part.TRUTH in parts):
+        return parts
+    return [part for part in Part if part in set(parts) ^ {Part.TRUTH}]
 
 
 def _unused(taken: Collection[str], wanted: str, numbered: Callable[[int], str]) -> str:

@@ -54,6 +54,19 @@ def is_idle(scene: Scene, name: str) -> bool:
     )
 
 
+def figure_ranges(scene: Scene, rule: FigureRule[Any]) -> dict[str, int]:
+    """What each number after the figure's name counts, a policy or a machine, and how many."""
+    counts = {}
+    if isinstance(scene, GameScene | ExperimentScene):
+        if isinstance(scene, ExperimentScene) and (rule.numbered or rule.paired):
+            counts["policy"] = len(scene.experiment.policies)
+        if rule.paired or (rule.numbered and not counts):
+            counts["machine"] = len(_world_of(scene))
+    elif isinstance(scene, PositionScene) and rule.numbered:
+        counts["machine"] = len(scene.position.pulls)
+    return counts
+
+
 def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     """The entry for a name such as regret or pulls.2, and its machine or policy from 0."""
     table, parts = TABLES[type(scene)], _NAME.fullmatch(name)
@@ -64,17 +77,10 @@ def find_figure(scene: Scene, name: str) -> tuple[FigureRule[Any], int]:
     if not parts or parts[1] not in table:
         raise InputError(f"This scene has no figure {quoted(name)}. It has {listed(table)}.")
     name, numbers = parts[1], [int(number) for number in parts[2].split(".")[1:]]
-    entry, counts = table[name], {}
-    if isinstance(scene, GameScene | ExperimentScene):
-        world = _world_of(scene)
-        if reason := entry.why_not(world):
-            raise InputError(f"There is no {name} here: {reason}.")
-        if isinstance(scene, ExperimentScene) and (entry.numbered or entry.paired):
-            counts["policy"] = len(scene.experiment.policies)
-        if entry.paired or (entry.numbered and not counts):
-            counts["machine"] = len(world)
-    elif isinstance(scene, PositionScene) and entry.numbered:
-        counts["machine"] = len(scene.position.pulls)
+    entry = table[name]
+    if isinstance(scene, GameScene | ExperimentScene) and (why := entry.why_not(_world_of(scene))):
+        raise InputError(f"There is no {name} here: {why}.")
+    counts = figure_ranges(scene, entry)
     if numbers and not counts:
         raise InputError(f"{name} takes no number.")
     index = 0

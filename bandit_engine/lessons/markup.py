@@ -41,6 +41,7 @@ class Passage:
     # As HTML, in which all that the author wrote is escaped. A table is one paragraph. One in a
     # list has a `depth`, and an item's first has the item's <mark>.
     paragraphs: tuple[str, ...] = ()
+    flaws: tuple[str, ...] = ()  # What does not show as it was meant, for the author to mend.
 
     def __bool__(self) -> bool:
         return bool(self.paragraphs)

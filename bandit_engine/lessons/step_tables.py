@@ -36,7 +36,8 @@ from bandit_engine.setups import Mode
 
 LONGEST_TITLE = 60
 _SPEED = Limit(1, 2000, "A game plays {} rounds a second")
-_CHOICES = Limit(2, 6, "A question has {} choices")
+CHOICES = Limit(2, 6, "A question has {} choices")
+USUAL_TOLERANCE = 0.005
 _CONDITION = re.compile(rf"\s*([^\s<>=]+)\s*({'|'.join(COMPARISONS)})([^=<>]+)")
 _AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
 _PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET, Part.MEANS}
@@ -63,7 +64,7 @@ class _Question(StrictTable):
     answer: Number
     right: str
     wrong: str = ""
-    within: Number = 0.005
+    within: Number = USUAL_TOLERANCE
     choices: list[_Choice] = msgspec.field(default_factory=list)
     mistakes: list[_Mistake] = msgspec.field(default_factory=list)
 
@@ -197,7 +198,7 @@ def _question(table: _Question, scene: Scene) -> Question:
     wrong = _passage(table.wrong, "wrong", scene, needed=not table.choices)
     if table.choices:
         with blaming("choices"):
-            _CHOICES.check(len(table.choices))
+            CHOICES.check(len(table.choices))
         if table.mistakes:
             raise InputError("mistakes: A question with choices explains them in why_not.")
         if not isinstance(answer, str):

@@ -50,7 +50,7 @@ class PlayController(Controller):
         self.open(self._game)
 
     def start(self, setup: Setup) -> None:
-        self._leave_duel(lambda: self.own_agents.prepare(setup, self.show_game))
+        self.leave_duel(lambda: self.own_agents.prepare(setup, self.show_game))
 
     def show_game(self, game: Game, round_number: int = 0, *, reveal: bool = False) -> None:
         self._show_saved(SavedGame(game, round_number), reveal=reveal)
@@ -59,11 +59,11 @@ class PlayController(Controller):
         """Open a recorded game. One with rounds in it is somebody else's, and opens at its end."""
         game = game_from(record)
         show = partial(self.show_game, game, game.last_round, reveal=True)
-        self._leave_duel(partial(self.files.replay, game, show) if game.last_round else show)
+        self.leave_duel(partial(self.files.replay, game, show) if game.last_round else show)
 
     def enter_mode(self, mode: Mode) -> None:
         """Go back to the game that waits in that mode, or start one on these machines."""
-        self._leave_duel(partial(self._enter_mode, mode))
+        self.leave_duel(partial(self._enter_mode, mode))
 
     def abandon(self) -> None:
         """Resign on the way to another game, with no result."""
@@ -151,7 +151,7 @@ class PlayController(Controller):
             self._set_aside.clear()
             self.resume(saved, reveal=reveal)
 
-        self._leave_duel(show)
+        self.leave_duel(show)
 
     def _enter_mode(self, mode: Mode) -> None:
         game = self._game
@@ -164,7 +164,7 @@ class PlayController(Controller):
             setup = in_mode(self.known_setup or usual_setup(Mode.DUEL), mode)
             self.own_agents.prepare(setup, show)
 
-    def _leave_duel(self, then: Callable[[], object]) -> None:
+    def leave_duel(self, then: Callable[[], object]) -> None:
         def resign_and_leave() -> None:
             self.abandon()
             then()

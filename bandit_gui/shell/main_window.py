@@ -52,6 +52,7 @@ from bandit_gui.widgets.tab_order import TabOrder
 
 if TYPE_CHECKING:
     from bandit_engine.lab.experiments import Experiment
+    from bandit_engine.lessons.lesson import Step
     from bandit_gui.arcade.screen import ArcadeScreen
     from bandit_gui.classroom.screen import ClassScreen
     from bandit_gui.lab.screen import LabScreen
@@ -107,7 +108,9 @@ class MainWindow(QMainWindow):
     def learn(self) -> "LearnScreen":
         from bandit_gui.learn.screen import LearnScreen
 
-        return self._adopt(LearnScreen(self.background, self.settings.home))
+        screen = LearnScreen(self.background, self.settings.home)
+        screen.editor.scene_wanted.connect(self._show_scene)
+        return self._adopt(screen)
 
     @cached_property
     def classroom(self) -> "ClassScreen":
@@ -217,13 +220,15 @@ class MainWindow(QMainWindow):
         screen.game_requested.connect(self.show_game)
         return screen
 
-    def _add_to_lesson(self) -> None:
-        from bandit_gui.shell.lectures import add_to_lesson
+    def _add_screen(self) -> None:
+        from bandit_gui.shell.lectures import add_to_lecture
 
-        def edit(path: Path, step: int) -> None:
-            reporting(self, partial(self.learn.lecturing.edit, path, step))
+        add_to_lecture(self)
 
-        add_to_lesson(self.current, self.settings.home, edit)
+    def _show_scene(self, step: "Step") -> None:
+        from bandit_gui.shell.lectures import show_scene
+
+        show_scene(self, step)
 
     def _ask_for_data(self) -> None:
         ask_for_data(self, self._preview_data)
@@ -273,7 +278,7 @@ class MainWindow(QMainWindow):
             *screens,
             Command(Group.FILE, "Open your own data…", (), self._ask_for_data),
             *self.play_tab.commands,
-            Command(Group.LESSON, "Add this screen to a lesson…", ("Ctrl+D",), self._add_to_lesson),
+            Command(Group.LESSON, "Add this screen to a lecture…", ("Ctrl+D",), self._add_screen),
             *self.challenges.commands,
             *self.own_policies.commands,
             *self.display.commands(),

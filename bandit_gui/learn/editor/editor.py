@@ -1,21 +1,29 @@
-"""The lesson editor: the steps, the fields of one, and its preview. It saves as it goes."""
+"""The editor of a lecture: its steps, the fields of one, and its preview. It saves as it goes."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QListWidget, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.files.toml_paths import KeyPath
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import LessonDraft
-from bandit_engine.lessons.lesson import GameScene
+from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.lesson import ExperimentScene, GameScene, NoScene, Scene, Step
 from bandit_engine.lessons.own_lessons import LessonFile
 from bandit_engine.lessons.reading import checked_title
+from bandit_gui.learn.editor.entries import StepEntries
 from bandit_gui.learn.editor.preview import SlidePreview
+from bandit_gui.learn.editor.question_form import add_question
+from bandit_gui.learn.editor.side_pane import SidePane, add_notes
 from bandit_gui.learn.editor.step_form import StepForm, show_line, title_field
+from bandit_gui.learn.editor.step_list import StepList
+from bandit_gui.learn.editor.task_form import add_task
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
@@ -23,56 +31,46 @@ from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
 from bandit_gui.widgets.files import Use, ask_to_save, file_name, reporting
 from bandit_gui.widgets.labels import FittedLabel, label, tooltip
-from bandit_gui.widgets.layouts import Card, column, row
+from bandit_gui.widgets.layouts import Card, boxed, column, row
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
-SAVE_A_COPY = "Save a copy of the lesson"
+SAVE_A_COPY = "Save a copy of the lecture"
 _PAUSE_MS = 300  # In typing, after which the step is checked, drawn and saved.
 _LONGEST_UNSAVED_MS = 2000  # Saves even if the typing never pauses.
-_HOW_TO_ADD = "To add a game or an experiment, show it in Play or the Lab and press {}."
+_HOW_TO_ADD = "To add a live step after this one, show it in Play or the Lab and press {}."
 
 
 class LessonEditor(QWidget):
-    """Edits a lesson's file step by step, with a preview, and saves after each pause in typing."""
+    """Edits a lecture's file step by step, with a preview, and saves after each pause in typing.
+
+    Other parts change the lecture through `change`, or one step's field through `edit_field`.
+    """
+
+    scene_wanted = Signal(Step)  # In Play or the Lab, to be changed there.
 
     def __init__(self, background: Background) -> None:
         super().__init__()
         self._file: LessonFile | None = None
         self._copied: LessonDraft | None = None  # As it was last saved elsewhere.
         self._complaint: Notice | None = None
-        self.title = title_field("The lesson's title")
-        self.steps = QListWidget()
-        self.steps.setAccessibleName("Steps")
-        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.form, self.preview = StepForm(), SlidePreview(background)
+        self.scene_is_out = False  # The step's scene was opened in Play or the Lab.
+        self.title, self.steps = title_field("The lecture's title"), StepList()
+        self.preview = SlidePreview(background)
+        self.entries = StepEntries(self, self._figures_on_show)
+        self._buttons, self._offers = self._list_buttons(), self._step_buttons()
+        self.commands = [*self._buttons.values(), *self._offers.values()]
+        bind_keys(self, self.commands)
+        self.form, self.pane = StepForm(self.entries, list(self._offers)), SidePane(self.entries)
         self.status = FittedLabel(12, ink="muted")
         self._pauses = 0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._save_and_check)
         self._autosave = QTimer(self, singleShot=True, interval=_LONGEST_UNSAVED_MS)
         self._autosave.timeout.connect(self.save)
-        lesson = partial(Command, Group.LESSON)
-        self.commands = [
-            lesson("Add a slide of text", ("Ctrl+N",), self._add_slide),
-            lesson("Delete the step", (), self._delete, lambda: len(self.draft.steps) > 1),
-            lesson(
-                "Move the step up", ("Alt+Up",), partial(self._move, -1), lambda: self.index > 0
-            ),
-            lesson("Move the step down", ("Alt+Down",), partial(self._move, 1), self._has_later),
-            lesson("Undo", ("Ctrl+Z",), self._undo, lambda: bool(self.file.undoable)),
-            lesson(
-                "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), self._redo, lambda: bool(self.file.redoable)
-            ),
-        ]
-        bind_keys(self, self.commands)
-        names = "Add text", "Delete", "Up", "Down", "Undo", "Redo"
-        self._buttons = [
-            Button(name, command.trigger, tip=f"{command.title}   {command.keys_text}".strip())
-            for name, command in zip(names, self.commands, strict=True)
-        ]
         self._lay_out()
         self.title.edited.connect(self._retitle)
-        self.form.edited.connect(self._edit)
+        self.entries.typed.connect(self._type_at)
+        self.entries.reshaped.connect(self._reshape)
         self.steps.currentRowChanged.connect(self._show_step)
         declare_work(self, self.keep_work)
 
@@ -106,11 +104,20 @@ class LessonEditor(QWidget):
             file.change(file.draft.with_step(Capture("A slide")))
         self._show_draft(index)
 
+    def change(self, draft: LessonDraft, index: int) -> None:
+        """Replace the lecture, as one edit that Undo takes back, and show the step at `index`."""
+        self.file.change(draft)
+        self._show_draft(index)
+
+    def edit_field(self, key: str, value: object) -> None:
+        """Set a field of the step, as typing does. None removes it."""
+        self._type_at((key,), value)
+
     def turn(self, steps: int) -> None:
         self.steps.setCurrentRow(min(max(self.index + steps, 0), self.steps.count() - 1))
 
     def save(self) -> bool:
-        """Write the lesson to its file. If that fails, say so, keep the draft and return False."""
+        """Write the lecture to its file. If that fails, say so, keep the draft and return False."""
         if self._file is None:
             return True
         try:
@@ -130,7 +137,7 @@ class LessonEditor(QWidget):
         return True
 
     def keep_work(self) -> list[UnsavedWork]:
-        """Save the lesson, and return the changes that are in neither its file nor a copy."""
+        """Save the lecture, and return the changes that are in neither its file nor a copy."""
         if self._file is None:
             return []
         name = f"Your changes to “{self.draft.title}”"
@@ -147,6 +154,7 @@ class LessonEditor(QWidget):
         ask_to_save(self, SAVE_A_COPY, file_name(draft.title, "toml"), draft.encode, saved)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.scene_is_out = False
         self._take_outside_changes()
         self._pause.start()
 
@@ -161,17 +169,64 @@ class LessonEditor(QWidget):
         elif event.type() == QEvent.Type.StyleChange and self.isVisible():
             self._pause.start()
 
+    def _list_buttons(self) -> dict[Button, Command]:
+        lesson = partial(Command, Group.LESSON)
+        up, down = partial(self._move, -1), partial(self._move, 1)
+        redo_keys = "Ctrl+Shift+Z", "Ctrl+Y"
+        commands = {
+            "Add text": lesson("Add a slide of text", ("Ctrl+N",), self._add_slide),
+            "Delete": lesson("Delete the step", (), self._delete, lambda: self.steps.count() > 1),
+            "Up": lesson("Move the step up", ("Alt+Up",), up, lambda: self.index > 0),
+            "Down": lesson("Move the step down", ("Alt+Down",), down, self._has_later),
+            "Undo": lesson("Undo", ("Ctrl+Z",), self._undo, lambda: bool(self.file.undoable)),
+            "Redo": lesson("Redo", redo_keys, self._redo, lambda: bool(self.file.redoable)),
+        }
+        return {_button(name, command): command for name, command in commands.items()}
+
+    def _step_buttons(self) -> dict[Button, Command]:
+        """Each is on show only where it applies."""
+        entries, lesson = self.entries, partial(Command, Group.LESSON, in_menu=False)
+
+        def lacks(key: str) -> bool:
+            return key not in entries.fields
+
+        def has_figures() -> bool:
+            return bool(entries.figure_names)
+
+        def shows(kind: type[Scene]) -> bool:
+            return isinstance(entries.scene, kind)
+
+        question, task, notes = (
+            partial(add, entries) for add in (add_question, add_task, add_notes)
+        )
+        lead = partial(lesson, "Open the scene, to change it", (), self._lead_to_scene)
+        commands = {
+            "+ Question": lesson("Ask a question", (), question, partial(lacks, "question")),
+            "+ Task": lesson("Set a task", (), task, lambda: lacks("task") and has_figures()),
+            "+ Notes": lesson("Write notes for the presenter", (), notes, partial(lacks, "notes")),
+            "Insert a figure…": lesson(
+                "Insert a live figure at the cursor",
+                ("Ctrl+F",),
+                entries.insert_figure,
+                has_figures,
+            ),
+            "Change it in Play": lead(partial(shows, GameScene)),
+            "Change it in the Lab": lead(partial(shows, ExperimentScene)),
+        }
+        return {_button(name, command, "quiet"): command for name, command in commands.items()}
+
     def _lay_out(self) -> None:
-        buttons = column(*(row(*self._buttons[i : i + 2]) for i in (0, 2, 4)), spacing=6)
+        listed = list(self._buttons)
+        buttons = column(*(row(*listed[i : i + 2]) for i in range(0, len(listed), 2)), spacing=6)
         hint = label(_HOW_TO_ADD.format(key_name("Ctrl+D")), "muted", wrap=True)
         parts = self.title, self.steps, buttons, hint, self.status
         outline = Card(column(*parts, spacing=6, margins=Card.MARGINS, shares=(0, 1)))
-        outline.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        slide = Card(column(self.preview, margins=[6] * 4))
         fields = Card(column(self.form, margins=Card.MARGINS))
-        step = column(
-            Card(column(self.preview, margins=[6] * 4)), fields, spacing=GUTTER, shares=(58, 42)
-        )
-        self.setLayout(row(outline, step, spacing=GUTTER, shares=(26, 74)))
+        step = boxed(column(slide, fields, spacing=GUTTER, shares=(62, 38)))
+        self.pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        work = boxed(row(step, self.pane, spacing=GUTTER, shares=(64, 36)))
+        self.setLayout(row(outline, work, spacing=GUTTER, shares=(21, 79)))
 
     def _take_outside_changes(self) -> None:
         if self.file.take_outside_changes():
@@ -183,19 +238,36 @@ class LessonEditor(QWidget):
     def _retitle(self) -> None:
         self._type(self.draft.with_title(self.title.edit.text()), "lesson")
 
-    def _edit(self, key: str, value: object) -> None:
-        self._type(self.draft.with_field(self.index, key, value), (self.index, key))
-        self._show_fields()
+    def _type_at(self, path: KeyPath, value: object) -> None:
+        self._type(self.draft.with_values(self.index, {path: value}), (self.index, path))
 
     def _type(self, draft: LessonDraft, field: object) -> None:
         self.file.change(draft, (field, self._pauses))
+        self.entries.fields = draft.steps[self.index].fields
+        self._show_buttons()
         self._pause.start()
         if not self._autosave.isActive():
             self._autosave.start()
 
+    def _reshape(self, values: Mapping[KeyPath, object], next_field: KeyPath | None) -> None:
+        self.file.change(self.draft.with_values(self.index, values))
+        self._show_fields(next_field)
+        self._save_and_check()
+
+    def _lead_to_scene(self) -> None:
+        def lead() -> None:
+            self.scene_wanted.emit(self.draft.showable_step(self.index))
+            self.scene_is_out = True
+
+        reporting(self, lead)
+
+    def _figures_on_show(self) -> Figures | None:
+        stage = self.preview.slide.stage
+        return stage.figures() if stage else None
+
     def _add_slide(self) -> None:
         def add() -> None:
-            self._change(self.draft.with_step(Capture("A slide"), "", place), place)
+            self.change(self.draft.with_step(Capture("A slide"), "", place), place)
             self.form.title.setFocus()
             self.form.title.edit.selectAll()
 
@@ -203,15 +275,11 @@ class LessonEditor(QWidget):
         reporting(self, add)
 
     def _delete(self) -> None:
-        self._change(self.draft.without_step(self.index), self.index)
+        self.change(self.draft.without_step(self.index), self.index)
 
     def _move(self, places: int) -> None:
         to = self.index + places
-        self._change(self.draft.with_step_moved(self.index, to), to)
-
-    def _change(self, draft: LessonDraft, index: int) -> None:
-        self.file.change(draft)
-        self._show_draft(index)
+        self.change(self.draft.with_step_moved(self.index, to), to)
 
     def _undo(self) -> None:
         self._undo_or_redo(back=True)
@@ -228,43 +296,59 @@ class LessonEditor(QWidget):
 
     def _show_draft(self, index: int) -> None:
         show_line(self.title.edit, self.draft.title)
-        with QSignalBlocker(self.steps):
-            self.steps.clear()
-            self.steps.addItems(self.draft.titles)
-            self.steps.setCurrentRow(min(index, len(self.draft.steps) - 1))
+        self.steps.show_draft(self.draft, index)
         self._show_step()
 
     def _show_step(self) -> None:
         self.preview.clear()
-        self._show_fields()
+        self._show_fields(self.entries.path_in_focus())
         self._save_and_check()
 
-    def _show_fields(self) -> None:
-        has_game = False
+    def _show_fields(self, in_focus: KeyPath | None) -> None:
+        entries, scene = self.entries, None
         with suppress(InputError):  # It is the step's problem too.
-            has_game = isinstance(self.draft.scene(self.index), GameScene)
-        self.form.show_fields(self.draft.steps[self.index].fields, has_game=has_game)
-        for button, command in zip(self._buttons, self.commands, strict=True):
+            scene = self.draft.scene(self.index)
+        entries.fields = self.draft.steps[self.index].fields
+        entries.show_scene(scene or NoScene())
+        if self.pane.isAncestorOf(self.window().focusWidget() or self):
+            self.form.text.setFocus()  # The pane's fields are about to go.
+        self.form.show_fields()
+        self.pane.show_fields()
+        self._show_buttons()
+        if in_focus and (field := entries.widgets.get(in_focus)):
+            field.setFocus()
+            QTimer.singleShot(0, field, partial(self.pane.reveal, field))  # Once it has its place.
+
+    def _show_buttons(self) -> None:
+        for button, command in (self._buttons | self._offers).items():
             if button.hasFocus() and not command.enabled():
                 self.steps.setFocus()
-            button.setEnabled(command.enabled())
+            (button.setVisible if button in self._offers else button.setEnabled)(command.enabled())
 
     def _save_and_check(self) -> None:
         """Save the draft, mark its mistakes and redraw the preview."""
         self._pause.stop()
         self._pauses += 1
         self.save()
-        draft = self.draft
-        for index, title in enumerate(draft.titles):
-            mark = "(to mend)  " if draft.problem(index) else ""
-            self.steps.item(index).setText(f"{index + 1}.  {mark}{title}")
+        draft, index = self.draft, self.index
+        self.steps.show_draft(draft, index)
         try:
             checked_title(draft.title)
             self.title.complain("")
         except InputError as error:
             self.title.complain(str(error))
-        self.form.show_problem(draft.problem(self.index))
+        problem = draft.problem(index)
+        is_beside = self.pane.show_problem(problem)
+        self.form.show_problem("" if is_beside else problem or "\n".join(draft.flaws(index)[:2]))
+        if self.isVisible():
+            self._show_preview()
+
+    def _show_preview(self) -> None:
         try:
-            self.preview.show_step(draft.step(self.index))
+            self.preview.show_step(self.draft.showable_step(self.index))
         except InputError:
             self.preview.mark_outdated()
+
+
+def _button(name: str, command: Command, role: str = "") -> Button:
+    return Button(name, command.trigger, role, f"{command.title}   {command.keys_text}".strip())

@@ -50,6 +50,8 @@ def capture_view(controller: Controller, view: GameView) -> Capture:
         else:
             show.add(Part.MEANS)
     snapshot, tool = controller.snapshot, controller.tool
+    if not snapshot.followed_standing.policy:
+        show.discard(Part.WHY)  # A person's pulls have no reasons, so it only tells how to play.
     if snapshot.truth or snapshot.hidden:  # A duel shows it only once it has ended.
         show.add(Part.TRUTH)
     if view.play_controls.timeline.isVisibleTo(view):
@@ -90,4 +92,4 @@ def capture_stage(stage: Stage) -> Capture:
         fields |= {"bars": scene.bars, "choose": scene.choose}
         fields |= {"most_left": scene.most_left} if scene.most_left else {}
         return Capture("Which machine now?", {"kind": "position"} | fields)
-    raise InputError("This step has only text. To reuse it, edit a copy of its lesson.")
+    raise InputError("This step has only text. To reuse it, edit a copy of its file.")

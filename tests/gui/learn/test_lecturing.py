@@ -235,7 +235,7 @@ def test_tab_reaches_every_part_of_the_editor_and_the_list(launch):
     user = launch(WATCH)
     add(user, "Game")
     user.click("Write its text")
-    wanted = {"The lesson's title", "Steps", "Add text", "The step's text", "Truth", "Present"}
+    wanted = {"The lecture's title", "Steps", "Add text", "The step's text", "Truth", "Present"}
     assert tabbed_to(user) >= wanted
     user.press("Ctrl+L")
     assert tabbed_to(user) >= {"Course", "New lesson", "Edit: My lecture", "Delete: My lecture"}

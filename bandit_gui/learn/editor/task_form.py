@@ -1,0 +1,74 @@
+"""The fields of a step's task."""
+
+import re
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
+
+from bandit_engine.files.toml_paths import KeyPath, value_at
+from bandit_gui.learn.editor.entries import StepEntries, UndoKeyFilter
+from bandit_gui.learn.editor.section import Section
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.layouts import row
+
+_UNTIL = "task", "until"
+_COMPARISONS = {">=": "is at least", "<=": "is at most", "=": "is exactly"}
+_PARTS = re.compile(r"\s*([^\s<>=]*)\s*(>=|<=|=)?\s*(.*)", re.DOTALL)
+_PICK = "The task is done when…"
+
+
+def add_task(entries: StepEntries) -> None:
+    def add(figure: str) -> None:
+        task = {"text": "", "until": f"{figure} >= "}
+        entries.reshaped.emit({("task",): task}, ("task", "text"))
+
+    entries.pick_figure(_PICK, add)
+
+
+class TaskForm(Section):
+    """What to do, the conditions under which it is done, and what to say then."""
+
+    def __init__(self, entries: StepEntries) -> None:
+        super().__init__(entries, "task", "Task")
+        self.add_text(("task", "text"), "What to do", "Pull machine 1 five times.")
+        self.add_caption("It is done when")
+        is_one = isinstance(value_at(entries.fields, _UNTIL), str)
+        count = len(entries.list_at(_UNTIL))
+        self._paths: list[KeyPath] = [_UNTIL] if is_one else [(*_UNTIL, n) for n in range(count)]
+        for number, path in enumerate(self._paths, start=1):
+            self._add_condition(path, f"Condition {number}")
+        self.add_offer("+ Condition", partial(entries.pick_figure, _PICK, self._append))
+        self.add_text(("task", "done"), "Afterwards, say", "Optional")
+
+    def _add_condition(self, path: KeyPath, name: str) -> None:
+        entries, parts = self.entries, _PARTS.fullmatch(self.entries.text_at(path))
+        assert parts is not None
+        signs = list(_COMPARISONS)
+        comparison = combo(f"{name}: comparison", _COMPARISONS.values())
+        comparison.setCurrentIndex(signs.index(parts[2] or ">="))
+        number = entries.widgets[path] = QLineEdit(parts[3], placeholderText="A number")
+        number.setAccessibleName(f"{name}: number")
+        UndoKeyFilter(number)
+
+        def condition(figure: str = parts[1]) -> str:
+            return f"{figure} {signs[comparison.currentIndex()]} {number.text()}"
+
+        def change(figure: str) -> None:
+            entries.reshaped.emit({path: condition(figure)}, path)
+
+        words = entries.figure_names.get(parts[1], parts[1])
+        figure = Button(f"{words} ▾", partial(entries.pick_figure, _PICK, change), tip=words)
+        figure.setAccessibleName(f"{name}: {words}")
+        figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        removal = [self.removal(path, name)] if len(self._paths) > 1 else []
+        self.add(row(figure, *removal, spacing=4, shares=[1]))
+        self.add(row(comparison, number, spacing=4, shares=(1, 1)), path)
+        comparison.currentIndexChanged.connect(lambda: entries.typed.emit(path, condition()))
+        number.textChanged.connect(lambda: entries.typed.emit(path, condition()))
+
+    def _append(self, figure: str) -> None:
+        path, values = (*_UNTIL, len(self._paths)), dict[KeyPath, object]()
+        if self._paths == [_UNTIL]:
+            values[_UNTIL] = [self.entries.text_at(_UNTIL)]
+        self.entries.reshaped.emit(values | {path: f"{figure} >= "}, path)
