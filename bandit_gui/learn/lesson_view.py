@@ -25,7 +25,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import label
-from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, keep_room, row, scrolling
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row, scrolling
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 from bandit_gui.widgets.reflow import NO_LIMIT, Stacking
@@ -35,8 +35,7 @@ _REFRESH_MS = 100
 _SHARES = (33, 67)  # Of the words and the picture.
 _NARROWEST_TEXT = 270
 _CHART_BESIDE_FROM = 800
-_SLIDE_TYPE = 1.7  # How much larger the type is where there is no picture.
-_PROJECTED_TYPE = 24  # The largest that a short step's type grows to on a projector.
+_TYPE_ALONE = 1.3  # How much larger the type is where there is no picture.
 
 
 @dataclass
@@ -46,7 +45,6 @@ class _LessonWork:
     lesson: Lesson
     student_games: StudentGames = field(default_factory=StudentGames)
     restored: dict[int, list[ItemWork]] = field(default_factory=dict)  # From an earlier sitting.
-    resumed: bool = False
     pages: dict[int, StepPage] = field(default_factory=dict)
     resumes: dict[int, Resume] = field(default_factory=dict)
 
@@ -79,9 +77,8 @@ class LessonView(QWidget):
         self.reader.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.reader.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reader.verticalScrollBar().rangeChanged.connect(self._scroll_to_news)
-        self._slide_sizes = range(0)  # Of type, from the largest.
         self._fitting = QTimer(self, singleShot=True, interval=0)
-        self._fitting.timeout.connect(self._fit_slide)
+        self._fitting.timeout.connect(self._fit_strip)
         self.reader.verticalScrollBar().rangeChanged.connect(lambda: self._fitting.start())
         self.back = Button("Back", self.go_back, tip="Page Up")
         self.place = label(role="muted")
@@ -89,8 +86,7 @@ class LessonView(QWidget):
         self.next = Button("Next", self.go_on, "primary", "Page Down")
         words = self._words = Card()
         buttons = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
-        self._navigation = footer = boxed(buttons)
-        keep_room(footer)
+        footer = boxed(buttons)
         self._words_layout = column(
             self.dots, self.reader, footer, spacing=4, margins=(10, 8, 10, 10)
         )
@@ -117,38 +113,9 @@ class LessonView(QWidget):
             self.forget(lesson)
         if stored and lesson.key not in self._work:
             steps, games = stored.work(lesson), StudentGames.stored_in(stored, lesson)
-            resumed = bool(games) or any(i.met or i.answer or i.round for s in steps for i in s)
-            self._work[lesson.key] = _LessonWork(lesson, games, dict(enumerate(steps)), resumed)
+            self._work[lesson.key] = _LessonWork(lesson, games, dict(enumerate(steps)))
         self.lesson = self._work.setdefault(lesson.key, _LessonWork(lesson)).lesson = lesson
         self.show_step(index)
-
-    @property
-    def has_earlier_work(self) -> bool:
-        """Whether the open lesson came back with answers or games from the progress file."""
-        return self._work[self.lesson.key].resumed
-
-    def began_afresh(self, lesson: Lesson) -> bool:
-        """Whether the lesson was opened without its stored progress, as Present opens it."""
-        return lesson.key in self._work and not self._work[lesson.key].restored
-
-    def revise(self, lesson: Lesson) -> None:
-        """Preview a lesson of one step. The picture carries on if only the words have changed."""
-        [new] = lesson.steps
-        old = self.page.step if self.stage else None
-        if old and old.scene is new.scene and old.show == new.show:
-            self.lesson, work = lesson, self._work[lesson.key]
-            work.lesson = lesson
-            self._put_page_away()
-            work.pages.pop(0).deleteLater()
-            self._show_page()
-        else:
-            self.leave()
-            self.forget()
-            self.open(lesson, 0)
-
-    def hide_navigation(self) -> None:
-        """Hide Back and Next. Their room stays taken, so the text has as much as in class."""
-        self._navigation.hide()
 
     def forget(self, lesson: Lesson | None = None) -> None:
         """Drop from memory the work done in a lesson that is not open, or in all lessons."""
@@ -277,30 +244,17 @@ class LessonView(QWidget):
         """A larger window gets larger type, not longer lines."""
         width, height = self.width() / look().zoom, self.height() / look().zoom
         size = min(max(round(min(width / 80, height / 41)), legible(14)), 22)
-        is_slide = isinstance(self.stage, TextStage)
-        largest = round(size * _SLIDE_TYPE) if is_slide else size
-        self.formula_queue.set_size(largest)
-        is_strip = self.dots.isHidden()
-        if look().least_type and not is_strip:
-            largest = max(largest, _PROJECTED_TYPE)
-        self._slide_sizes = range(largest, size - 1, -1)
+        alone, is_strip = isinstance(self.stage, TextStage), self.dots.isHidden()
+        self.formula_queue.set_size(round(size * _TYPE_ALONE) if alone else size)
         self._fitting.start()
-        sides = self.width() // 12 if is_slide else 0
+        sides = self.width() // 8 if alone else 0
         self.reader.setViewportMargins(sides, sides // 4, sides, 0)
         self._words.setMinimumSize(scaled(_NARROWEST_TEXT), 0 if is_strip else scaled(240))
 
-    def _fit_slide(self) -> None:
-        """A remote cannot scroll, so a long slide gets smaller type."""
-        room = self.reader.maximumViewportSize()
-        for size in self._slide_sizes if self.stage else ():
-            self.formula_queue.set_size(size)
-            for part in self.page.findChildren(QWidget):
-                part.updateGeometry()  # Or a box would still give its height for the last size.
-            narrow = self.page.minimumSizeHint().width() <= room.width()
-            if narrow and self.page.heightForWidth(room.width()) <= room.height():
-                break
+    def _fit_strip(self) -> None:
         if self.stage and self.dots.isHidden():
-            self.reader.setFixedHeight(self.page.heightForWidth(room.width()))
+            width = self.reader.maximumViewportSize().width()
+            self.reader.setFixedHeight(self.page.heightForWidth(width))
 
     def _stage_for(self, scene: Scene) -> Stage:
         kind = stage_kind(scene)

@@ -1,5 +1,6 @@
 """The Learn screen: the course, or one open lesson."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
 from bandit_gui.learn.progress_keeper import ProgressRecorder
+from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
@@ -32,7 +34,7 @@ from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.layouts import column, main_window_of
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.notice import Notice, clear_notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
@@ -64,8 +66,13 @@ class LearnScreen(Screen):
         self._recorder = ProgressRecorder(self, self.view, self.progress, self.handing_in)
         self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
-        self._pages = self.library, self.shelf, self.view, self.editor
-        self.setLayout(column(*self._pages, margins=[GUTTER] * 4))
+        self.presentation = presentation = Presentation(background)
+        self._go_back: Callable[[], object] = self.show_library  # When presenting ends.
+        self._stopped_at: object = None
+        self._was_projecting = False
+        self._pages = self.library, self.shelf, self.view, self.editor, presentation
+        self._layout = column(*self._pages)
+        self.setLayout(self._layout)
 
         self.all_lessons = Button("All lessons", self.show_library, tip=key_name("Ctrl+L"))
         self.title = FittedLabel(15, bold=True)
@@ -91,27 +98,36 @@ class LearnScreen(Screen):
             )
         )
 
-        is_open, has_lesson = self._is_open, self._has_lesson
+        is_open, has_lesson, can_turn = self._is_open, self._has_lesson, self._can_turn
         self._own_commands = [
-            Command(Group.LESSON, "Next step", ("PgDown",), partial(self._turn, 1), has_lesson),
-            Command(Group.LESSON, "Previous step", ("PgUp",), partial(self._turn, -1), has_lesson),
-            Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, has_lesson),
+            Command(Group.LESSON, "Next step", ("PgDown",), partial(self._turn, 1), can_turn),
+            Command(Group.LESSON, "Previous step", ("PgUp",), partial(self._turn, -1), can_turn),
+            Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, can_turn),
             Command(Group.LESSON, "Edit the lesson", ("Ctrl+E",), self._edit, is_open),
-            Command(Group.LESSON, "Present", ("Shift+F5",), self._present, has_lesson),
+            Command(
+                Group.LESSON, "Present", ("Shift+F5",), self._present_by_key, self._can_present
+            ),
             self.handing_in.command,
             self.students.command,
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
             Command(
                 Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, has_lesson
             ),
-            Command(Group.FILE, "Read the lesson's file again", ("F5",), self._read_again, is_open),
+            Command(Group.FILE, "Read the lesson's file again", (), self._read_again, is_open),
+            Command(
+                Group.LESSON, "Read again, or carry on", ("F5",), self._press_f5, in_menu=False
+            ),
             Command(Group.FILE, "Reset progress…", (), self._ask_to_reset),
         ]
         bind_keys(self, self._own_commands)
         self.lists.chosen.connect(lambda: self.show_library())
         lecturing.editing.connect(self._show_editor)
         lecturing.opening.connect(self.open_lesson)
-        lecturing.presenting.connect(self._present_afresh)
+        lecturing.presenting.connect(self.start_presenting)
+        presentation.started.connect(self._show_slides)
+        presentation.changed.connect(self._note_slide)
+        presentation.ended.connect(self._leave_slides)
+        presentation.slide.game_requested.connect(self._open_run)
         self.library.chosen.connect(self.open_lesson)
         self.view.step_shown.connect(self._note_step)
         self.view.step_completed.connect(self._note_step)
@@ -123,17 +139,13 @@ class LearnScreen(Screen):
         """Open a lesson's file where the student left off. An InputError changes nothing."""
         self.open_lesson(read_lesson(path))
 
-    def open_lesson(
-        self, lesson: Lesson, index: int | None = None, *, afresh: bool = False
-    ) -> None:
+    def open_lesson(self, lesson: Lesson, index: int | None = None) -> None:
         progress = self.progress
         self.view.leave()
         progress.refresh()
         known = progress.identity(lesson)
         handed_out = self._handed_out.includes(lesson)
-        moved = not known or progress.records()[known].path != lesson.key
-        # A student who has tried Present gets their answers back.
-        if afresh or moved or (handed_out and index is None and self.view.began_afresh(lesson)):
+        if not known or progress.records()[known].path != lesson.key:
             self.view.forget(lesson)
         self.title.setText(lesson.title)
         in_course = lesson.key in built_in_lessons()
@@ -142,7 +154,7 @@ class LearnScreen(Screen):
         self._turn_to(self.view, self.all_lessons, *tools)
         self.setFocusProxy(self.view.reader)
         # A class must not see a rehearsal's answers.
-        afresh = afresh or lesson.key in built_in_lectures()
+        afresh = lesson.key in built_in_lectures()
         place = progress.place(lesson) if index is None else index
         self.view.open(lesson, place, None if afresh else progress)
         self._handed_out.add(lesson)
@@ -150,6 +162,9 @@ class LearnScreen(Screen):
             self._offer_earlier_answers(earlier, lesson)
         elif not afresh:
             self.students.say_whose(lesson, even_if_unnamed=handed_out)
+
+    def start_presenting(self, lesson: Lesson, index: int = 0) -> None:
+        self.presentation.start(lesson, index)
 
     def show_library(self) -> None:
         self.view.leave()
@@ -169,6 +184,7 @@ class LearnScreen(Screen):
 
     def pause(self) -> None:
         self.editor.save()
+        self.presentation.pause()
         if self.view.stage:
             self.view.stage.pause()
 
@@ -185,7 +201,7 @@ class LearnScreen(Screen):
                     self.open_lesson(lesson, self.view.index)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous() and self._is_open() and self.lists.index:
+        if not event.spontaneous() and (self.presentation.active or self.lists.index):
             # After the change of screen, which clears any notice.
             QTimer.singleShot(0, self, self._offer_way_back)
 
@@ -213,15 +229,18 @@ class LearnScreen(Screen):
 
     def _offer_way_back(self, text: str = "") -> None:
         """From another screen, show a lasting notice that leads back to the open lesson."""
-        if self.isHidden() and self._is_open():
-            text = text or f"Step {self.view.index + 1} of “{self.view.lesson.title}” is waiting."
+        if self.isHidden() and (self._is_open() or self.presentation.active):
+            text = text or f"Step {self._step_of_lesson()} is waiting."
             back = partial(self._window.show_screen, "learn")
             tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
 
     def _open_run(self, record: GameRecord) -> None:
         self.game_requested.emit(record)
-        view = self.view
-        self._offer_way_back(f"This run is from step {view.index + 1} of “{view.lesson.title}”.")
+        self._offer_way_back(f"This run is from step {self._step_of_lesson()}.")
+
+    def _step_of_lesson(self) -> str:
+        shown = self.view if self._is_open() else self.presentation.slide
+        return f"{shown.index + 1} of “{shown.lesson.title}”"
 
     def _is_open(self) -> bool:
         return self.view.stage is not None
@@ -229,8 +248,13 @@ class LearnScreen(Screen):
     def _has_lesson(self) -> bool:
         return self._is_open() or not self.editor.isHidden()
 
+    def _can_turn(self) -> bool:
+        return self._has_lesson() or self.presentation.active
+
     def _turn(self, steps: int) -> None:
-        if not self._is_open():
+        if self.presentation.active:
+            (self.presentation.forward if steps > 0 else self.presentation.back)()
+        elif not self._is_open():
             self.editor.turn(steps)
         elif steps > 0:
             self.view.go_on()
@@ -238,6 +262,11 @@ class LearnScreen(Screen):
             self.view.go_back()
 
     def _turn_to(self, page: QWidget, *tools: QWidget) -> None:
+        if page is not self.presentation and self.presentation.active:
+            self._go_back = lambda: None
+            self.presentation.end()
+        self._stopped_at = None
+        self._layout.setContentsMargins(*[0 if page is self.presentation else GUTTER] * 4)
         every_tool = self.toolbar.findChildren(QWidget, options=_DIRECT)
         for widget in (*self._pages, *every_tool):
             if widget not in (page, self.title, *tools):
@@ -260,20 +289,68 @@ class LearnScreen(Screen):
 
     def _present(self) -> None:
         editor = self.editor
-        if self._is_open() and self.view.has_earlier_work:
-            self._present_afresh(self.view.lesson, self.view.index)
-        elif self._is_open():
-            self._fill_the_screen()
+        if self._is_open():
+            self.start_presenting(self.view.lesson, self.view.index)
         elif editor.save():
             reporting(self, partial(self.lecturing.present, editor.file.path, editor.index))
 
-    def _present_afresh(self, lesson: Lesson, index: int) -> None:
-        self.open_lesson(lesson, index, afresh=True)
-        self._fill_the_screen()
+    def _can_present(self) -> bool:
+        return self._has_lesson() or self._can_carry_on()
 
-    def _fill_the_screen(self) -> None:
-        if not self._window.display.projecting:
-            self._window.display.toggle_projector()
+    def _present_by_key(self) -> None:
+        (self.presentation.carry_on if self._can_carry_on() else self._present)()
+
+    def _press_f5(self) -> None:
+        if self._can_carry_on():
+            self.presentation.carry_on()
+        elif self._is_open():
+            self._read_again()
+
+    def _can_carry_on(self) -> bool:
+        """One button of a remote sends Esc and F5 in turn, so a slip must be easy to take back."""
+        return self._stopped_at is not None and self._stopped_at == self._whereabouts()
+
+    def _whereabouts(self) -> object:
+        """What changes when the lecturer goes to another step, or edits the presented file."""
+        edited = None
+        with suppress(OSError):
+            edited = self.presentation.slide.lesson.path.stat().st_mtime_ns
+        draft = None if self.editor.isHidden() else self.editor.draft
+        return edited, draft, self.view.index, self.editor.index
+
+    def _show_slides(self) -> None:
+        display, view = self._window.display, self.view
+        if self.presentation.isHidden():
+            self._was_projecting = display.projecting
+            if self._is_open():
+                self._go_back = partial(self.open_lesson, view.lesson, view.index)
+            else:
+                self._go_back = self.show_library if self.editor.isHidden() else self._edit_slide
+        view.leave()
+        self._turn_to(self.presentation)
+        self.setFocusProxy(self.presentation)
+        self._window.show_screen("learn")
+        self.setFocus()
+        clear_notice(self)
+        if not display.projecting:
+            display.toggle_projector()
+
+    def _note_slide(self) -> None:
+        self.commands = [*self._own_commands, *self.presentation.commands]
+
+    def _edit_slide(self) -> None:
+        self._show_editor()
+        self.editor.turn(self.presentation.slide.index - self.editor.index)
+
+    def _leave_slides(self) -> None:
+        presentation, display = self.presentation, self._window.display
+        self._go_back()
+        if display.projecting and not self._was_projecting:
+            display.toggle_projector()
+        if presentation.isHidden() and not presentation.at_end:
+            self._stopped_at = self._whereabouts()
+            text = f"You stopped at step {presentation.slide.index + 1}."
+            tell_soon(self, Notice(text, "Carry on", presentation.carry_on, seconds=30))
 
     def _note_step(self) -> None:
         view = self.view
@@ -283,9 +360,6 @@ class LearnScreen(Screen):
         view.dots.show_steps(view.lesson, self.progress.done(view.lesson), view.index)
 
     def _finish(self) -> None:
-        if self._window.display.projecting and self.lists.index:  # One press too many.
-            tell(self, Notice("That was the last step.", "All lessons", self.show_library))
-            return
         lesson = self.view.lesson
         self.show_library()
         left = self.progress.done(lesson).count(False)

@@ -110,6 +110,8 @@ class MainWindow(QMainWindow):
 
         screen = LearnScreen(self.background, self.settings.home)
         screen.editor.scene_wanted.connect(self._show_scene)
+        screen.presentation.ended.connect(self._show_header)
+        screen.presentation.screen_requested.connect(self._show_tab)
         return self._adopt(screen)
 
     @cached_property
@@ -117,6 +119,11 @@ class MainWindow(QMainWindow):
         from bandit_gui.classroom.screen import ClassScreen
 
         return self._adopt(ClassScreen(self.background, self.settings))
+
+    @property
+    def is_presenting(self) -> bool:
+        """Whether a lecture's slide is in front."""
+        return self.current is vars(self).get("learn") and self.learn.presentation.active
 
     def show_screen(self, name: str) -> None:
         screen: Screen = getattr(self, name)
@@ -134,6 +141,7 @@ class MainWindow(QMainWindow):
                 screen.setFocus()
             self.current = screen
             self.notices.hide_passing()
+        self._show_header()
 
     def show_game(self, record: GameRecord) -> None:
         """Show in Play a new challenge, or a game that a student or the Lab has played."""
@@ -204,6 +212,11 @@ class MainWindow(QMainWindow):
         self._stack = column(self._header, spacing=0)
         self.page = scrolling(boxed(self._stack))
         self.setCentralWidget(self.page)
+
+    def _show_header(self) -> None:
+        """A slide that is being presented has the whole window."""
+        self._header.setHidden(self.is_presenting)
+        self.notices.room.setHidden(self.is_presenting)
 
     def _show_tab(self, name: str) -> None:
         """Play keeps its face. Only a game that does open changes that, so cancelling does not."""

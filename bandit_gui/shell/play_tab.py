@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from bandit_gui.arcade.screen import ArcadeScreen
     from bandit_gui.learn.screen import LearnScreen
 
-_ESCAPE = "Leave a look back, or the projector view"
+_ESCAPE = "Leave a look back, the slides or the projector view"
 
 
 class PlayTabWindow(Protocol):
@@ -39,6 +39,9 @@ class PlayTabWindow(Protocol):
     def arcade(self) -> "ArcadeScreen": ...
     @property
     def learn(self) -> "LearnScreen": ...
+    @property
+    def is_presenting(self) -> bool: ...
+
     def show_screen(self, name: str) -> None: ...
 
 
@@ -100,7 +103,9 @@ class PlayTab(QObject):
     def _escape(self) -> None:
         coaches = self._play.coach, self._play.result.coach
         in_arcade = self._is_simple() and self._window.arcade.isVisible()
-        if in_arcade and self._window.arcade.table.pour.isActive():
+        if self._window.is_presenting:
+            self._window.learn.presentation.end()
+        elif in_arcade and self._window.arcade.table.pour.isActive():
             self._window.arcade.table.pour.halt()
         elif in_arcade and self._window.arcade.is_looking_back:
             self._window.arcade.leave_look_back()

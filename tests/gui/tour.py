@@ -85,6 +85,17 @@ def lectures(user):
     yield "live slide"
 
 
+def presenting(user):
+    user.window.open_path(RESOURCES / "lessons/first-class.toml")
+    user.click("Present")
+    yield "words"
+    presentation = user.window.learn.presentation
+    while presentation.slide.index < 1:
+        user.press("PgDown")
+    yield "words and a game"
+    user.press("Esc")
+
+
 def lab(user):
     user.press("Ctrl+3")
     user.type("Runs", "8")
@@ -195,5 +206,5 @@ def homework(user):
     yield "handed out"
 
 
-SCREENS = [arcade, play, learn, lectures, lab, classroom]
+SCREENS = [arcade, play, learn, lectures, presenting, lab, classroom]
 DIALOGS = [dialogs, forms, homework]

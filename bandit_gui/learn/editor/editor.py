@@ -71,6 +71,7 @@ class LessonEditor(QWidget):
         self.title.edited.connect(self._retitle)
         self.entries.typed.connect(self._type_at)
         self.entries.reshaped.connect(self._reshape)
+        self.preview.beats_edited.connect(self._set_beats)
         self.steps.currentRowChanged.connect(self._show_step)
         declare_work(self, self.keep_work)
 
@@ -234,6 +235,10 @@ class LessonEditor(QWidget):
 
     def _has_later(self) -> bool:
         return self.index + 1 < len(self.draft.steps)
+
+    def _set_beats(self, beats: list[object]) -> None:
+        self._type(self.draft.with_field(self.index, "beats", beats), "beats")
+        self._save_and_check()
 
     def _retitle(self) -> None:
         self._type(self.draft.with_title(self.title.edit.text()), "lesson")

@@ -2,87 +2,142 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSizeF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+from shiboken6 import Shiboken
 
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.lesson import Lesson, Step
-from bandit_gui.learn.lesson_view import LessonView
+from bandit_engine.lessons.rehearsing import states_of
+from bandit_gui.learn.slides.beat_strip import BeatStrip
+from bandit_gui.learn.slides.slide import Slide
 from bandit_gui.services.background import Background
-from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.canvas import Canvas, outline_box
+from bandit_gui.widgets.canvas import Canvas, design_area, design_point, outline_box
+from bandit_gui.widgets.layouts import column
 from bandit_gui.widgets.look import scaled, theme
 
-_SLIDE = (1100, 580)  # In design units: what the projector view leaves below the header.
+_SLIDE = (1067, 600)  # In design units: a wide screen in the projector view.
+_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 
 
-class SlidePreview(Canvas):
-    """A scaled picture of one step as the projector will show it.
+class SlidePreview(QWidget):
+    """The slide of one step, over the strip with which a lecturer sets its beats.
 
     The slide is a window that is never shown, so it takes no keys and no focus.
     """
 
+    beats_edited = Signal(object)  # The step's new `beats`, as a list of plain tables.
+
     def __init__(self, background: Background) -> None:
-        super().__init__(300, 160)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setAccessibleName("Preview of the step")
-        self.slide = LessonView(background)
+        super().__init__()
+        self.slide = Slide(background)
         self.slide.setParent(self, Qt.WindowType.Window)
         self.slide.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.slide.setContentsMargins(*[GUTTER] * 4)
-        self.slide.hide_navigation()
-        self.slide.installEventFilter(self)
-        self._picture, self._outdated = QPixmap(), False
-        self._retake = QTimer(self, singleShot=True, interval=60)
-        self._retake.timeout.connect(self._take_picture)
+        self.picture, self.strip = _SlidePicture(self.slide), BeatStrip(self.slide)
+        self.setLayout(column(self.picture, self.strip, spacing=4, shares=[1]))
+        self.strip.edited.connect(self.beats_edited)
 
     @property
     def busy(self) -> bool:
-        return self._retake.isActive() or self.slide.formula_queue.busy
+        return self.picture.retake.isActive() or self.slide.busy
 
     def show_step(self, step: Step) -> None:
-        self._outdated = False
-        self.slide.resize(scaled(_SLIDE[0]), scaled(_SLIDE[1]))
-        self.slide.show()
-        self.slide.revise(Lesson("", Path(), "", "", 0, (step,)))
-        self.setAccessibleDescription(f"{step.title}. {self.slide.page.prose.text()}")
-        self._retake.start()
+        slide, lesson = self.slide, Lesson("", Path(), "", "", 0, (step,))
+        slide.resize(scaled(_SLIDE[0]), scaled(_SLIDE[1]))
+        slide.show()
+        if slide.stage:
+            slide.revise(lesson)
+        else:  # Its last beat, after which a new one goes, with all the text.
+            slide.open(lesson, 0)
+            slide.show_beat(states_of(step)[-1].then(Beat(lines=len(step.text.paragraphs))))
+        self._set_outdated(False)
+        self.picture.retake.start()
 
     def mark_outdated(self) -> None:
-        self._outdated = True
-        self.update()
+        self._set_outdated(True)
 
     def clear(self) -> None:
-        self.slide.leave()
         self.slide.forget()
         self.slide.hide()
-        self._picture = QPixmap()
-        self.setAccessibleDescription("")
+        self.picture.take()
+        self.strip.clear()
+
+    def _set_outdated(self, outdated: bool) -> None:
+        self.picture.faded = outdated
+        self.picture.update()
+        self.strip.setEnabled(not outdated)
+
+
+class _SlidePicture(Canvas):
+    """A scaled picture of an unshown slide, which follows its changes and passes on clicks."""
+
+    def __init__(self, slide: Slide) -> None:
+        super().__init__(300, 120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName("Preview of the step")
+        self.faded = False
+        self._slide, self._picture = slide, QPixmap()
+        self._pressed: QWidget | None = None
+        self.retake = QTimer(self, singleShot=True, interval=60)
+        self.retake.timeout.connect(self.take)
+        slide.installEventFilter(self)
+
+    def take(self) -> None:
+        slide = self._slide
+        self._picture = slide.grab() if slide.stage else QPixmap()
+        said = f"{slide.step.title}. {slide.words.text()}" if slide.stage else ""
+        self.setAccessibleDescription(said)
         self.update()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.UpdateRequest and not self._retake.isActive():
-            self._retake.start()
+        if event.type() == QEvent.Type.UpdateRequest and not self.retake.isActive():
+            self.retake.start()
         return False
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._slide.show_controls(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._slide.show_controls(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        live = self._slide.stage and not self.faded and not self._picture.isNull()
+        self._pressed = self._slide.childAt(self._on_slide(event)) if live else None
+        self._pass_on(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pass_on(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._pass_on(event)
+        self._pressed = None
+
+    def _pass_on(self, event: QMouseEvent) -> None:
+        if (target := self._pressed) and Shiboken.isValid(target) and target.isVisible():
+            point, on_screen = self._on_slide(event), event.globalPosition()
+            self._slide.move((on_screen - point).toPoint())  # A menu then opens at the pointer.
+            at, button, held = target.mapFrom(self._slide, point), event.button(), event.buttons()
+            passed = QMouseEvent(event.type(), at, on_screen, button, held, event.modifiers())
+            QApplication.sendEvent(target, passed)
+
+    def _on_slide(self, event: QMouseEvent) -> QPointF:
+        box = self._box()
+        return (design_point(event) - box.topLeft()) * self._slide.width() / box.width()
+
+    def _box(self) -> QRectF:
+        area = design_area(self)
+        box = QRectF(QPointF(), QSizeF(*_SLIDE).scaled(area.size(), _KEEP_SHAPE))
+        box.moveCenter(area.center())
+        return box
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         if self._picture.isNull():
             return
-        size = QSizeF(self._picture.size()).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        box = QRectF(
-            area.center().x() - size.width() / 2,
-            (area.height() - size.height()) / 2,
-            size.width(),
-            size.height(),
-        )
+        box = self._box()
         pixels = painter.deviceTransform().mapRect(box).size().toSize()
         # The painter's own scaling would drop thin strokes.
         smooth = self._picture.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation)
-        painter.setOpacity(0.4 if self._outdated else 1)
+        painter.setOpacity(0.4 if self.faded else 1)
         painter.drawPixmap(box, smooth, QRectF(smooth.rect()))
         outline_box(painter, box.adjusted(1, 1, -1, -1), theme().muted, 6, 1)
-
-    def _take_picture(self) -> None:
-        if self.slide.stage:
-            self._picture = self.slide.grab()
-            self.update()

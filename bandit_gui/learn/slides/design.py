@@ -3,18 +3,24 @@
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QRectF, QSize, QSizeF
 
 from bandit_engine.lessons.lesson import NoScene, Step
 from bandit_gui.learn.slides.pages import SLIDE, Paginator, blocks_of, title_block
 from bandit_gui.learn.stages import fills_slide
 from bandit_gui.widgets.typesetting import TypesetFormula
 
+RULE = QRectF(0, 0, 56, 5)  # Under a title that has no picture.
 _SIDE, _TOP, _FOOT, _GAP = 28, 18, 12, 12
 _FULL_WIDTH = SLIDE.width() - 2 * _SIDE
 _COLUMN = 280
 _TALLEST_BAND = 104  # Three lines, in two paragraphs.
-_MEASURE, _ALONE_TOP, _ALONE_GAP = 680, 56, 34
+_MEASURE, _ALONE_TOP, _ALONE_GAP = 680, 40, 46
+
+
+def slide_unit(size: QSize) -> float:
+    """How many pixels long a unit is, on a slide of this size."""
+    return max(min(size.width() / SLIDE.width(), size.height() / SLIDE.height()), 0.01)
 
 
 class Arrangement(Enum):
@@ -43,7 +49,9 @@ class Design:
             self._room = QSizeF(_FULL_WIDTH, band)
         else:
             self.arrangement, self._room = Arrangement.BESIDE, QSizeF(_COLUMN, height)
-        self.pages = Paginator(self._room, ready).pages(step)
+        paginator = Paginator(self._room, ready)
+        self.pages = paginator.pages(step)
+        self._used = self._top + max(paginator.height(*page) for page in self.pages)
 
     def boxes(self, size: QSizeF) -> tuple[QRectF, QRectF, QRectF]:
         """The title's, the words' and the picture's, on a slide of `size`. Any may be empty."""
@@ -53,9 +61,14 @@ class Design:
         left = (size.width() - _MEASURE) / 2 if alone else _SIDE
         title = QRectF(left, _ALONE_TOP if alone else _TOP, self._title_width, self._title_height)
         words = QRectF(left, self._top, self._room.width(), self._room.height())
+        if alone:  # A little above the middle, which is where the eye takes the middle to be.
+            drop = max(size.height() - _ALONE_TOP - self._used, 0) * 0.4
+            words.adjust(0, drop, 0, 0)
+            words.setBottom(size.height() - _FOOT)
+            return title.translated(0, drop), words, QRectF()
         picture = QRectF(0, 0, size.width() - _FOOT, size.height() - _FOOT)
         if self.arrangement is Arrangement.BESIDE:
             picture.adjust(words.right() + _GAP, self._top, 0, 0)
         else:
             picture.adjust(_FOOT, words.bottom() + (_GAP / 2 if words.height() else 0), 0, 0)
-        return title, words, QRectF() if alone else picture
+        return title, words, picture

@@ -1,8 +1,9 @@
 """All that the remote walks through in one step: its beats, and the turns of its pages."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
+from bandit_engine.lessons.beat_states import default_beats, whole_beats
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.lesson import Step
 from bandit_gui.learn.slides.pages import Page, Role
@@ -10,25 +11,30 @@ from bandit_gui.learn.slides.pages import Page, Role
 
 @dataclass(frozen=True)
 class Frame:
-    """What one press leads to. Its beat leaves nothing to the beat before."""
+    """What one press leads to. Its beat sets all that any beat of the step changes."""
 
     beat: Beat
     page: int = 0
     asked: bool = False  # Whether the question is on show.
 
 
-def merged(before: Beat, beat: Beat) -> Beat:
-    """`beat`, with what it leaves open as it was `before`."""
-    return replace(before, **{k: v for k, v in asdict(beat).items() if v is not None})
+def beats_of(step: Step) -> list[Beat]:
+    """The opening state, and the state after each of the step's own beats or its usual ones."""
+    # With no task, a question is about the picture as it opens, which therefore holds still.
+    still = step.question and not step.task
+    beats = whole_beats(step, step.beats or (() if still else default_beats(step)))
+    lines = len(step.text.paragraphs)
+    whole = map(Beat(lines=lines, answer=False).then, beats)
+    return [replace(beat, lines=min(beat.lines or 0, lines)) for beat in whole]
 
 
 def stage_part(beat: Beat) -> Beat:
     return replace(beat, lines=None, answer=None)
 
 
-def frames_of(step: Step, beats: Sequence[Beat], pages: Sequence[Page]) -> list[Frame]:
-    """The frames that show these whole beats in order, and miss no page and no answer."""
-    lines = len(step.text.paragraphs)
+def frames_of(step: Step, pages: Sequence[Page]) -> list[Frame]:
+    """The frames that show the step's beats in order, and miss no line and no answer."""
+    beats, lines = beats_of(step), len(step.text.paragraphs)
     last = replace(beats[-1], lines=lines)
     closing = [last]
     if step.question and not any(beat.answer for beat in beats):

@@ -1,6 +1,6 @@
 """One step of a lesson as a class sees it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -8,44 +8,38 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.beats import Beat
-from bandit_engine.lessons.lesson import Step
+from bandit_engine.lessons.lesson import NoScene, Step
+from bandit_engine.lessons.markup import Passage
 from bandit_engine.lessons.tex import has_glyphs
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.formula_queue import FormulaQueue
-from bandit_gui.learn.slides.design import Arrangement, Design
-from bandit_gui.learn.slides.frames import Frame, frame_of, frames_of, merged, stage_part
-from bandit_gui.learn.slides.pages import SLIDE, title_block
+from bandit_gui.learn.slides.design import RULE, Arrangement, Design, slide_unit
+from bandit_gui.learn.slides.frames import Frame, frame_of, frames_of, stage_part
+from bandit_gui.learn.slides.pages import title_block
 from bandit_gui.learn.slides.script import shown_blocks
 from bandit_gui.learn.slides.words import Shown, SlideWords
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.stages import stage_kind
 from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.services.background import Background
+from bandit_gui.widgets.canvas import fill_box
 from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.typesetting import TypesetFormula, typeset
 
 _REFRESH_MS = 100  # Figures follow a playing game this often, which is as fast as they can be read.
 
 
-@dataclass
-class _Visit:
-    """How a step's stage opened, and how it was left."""
-
-    opening: Beat
-    resume: Resume | None = None
-
-
 class Slide(QWidget):
     """Shows a lesson one beat at a time, at any size. It stores nothing."""
 
     moved = Signal()
+    refreshed = Signal()  # The words have followed a change of the stage.
     finished = Signal()  # `forward` was called at the last beat of the last step.
     stage_made = Signal(Stage)
     game_requested = Signal(GameRecord)
 
     lesson: Lesson
     design: Design
-    beats: list[Beat]  # The step's own or its usual ones, each as a whole state.
 
     def __init__(self, background: Background) -> None:
         super().__init__()
@@ -54,7 +48,7 @@ class Slide(QWidget):
         self.stage: Stage | None = None
         self._stages: dict[type[Stage], Stage] = {}
         self._steps: tuple[Step, ...] = ()
-        self._visits: dict[int, _Visit] = {}
+        self._resumes: dict[int, Resume] = {}
         self._games = StudentGames()
         self._frames = [Frame(Beat())]
         self._frame = self._frames[0]
@@ -64,6 +58,7 @@ class Slide(QWidget):
         self.title, self.words = SlideWords(self, {}), SlideWords(self, self._formulas)
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._show_words)
+        self._refresh.timeout.connect(self.refreshed)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
     @property
@@ -74,6 +69,11 @@ class Slide(QWidget):
     def beat_count(self) -> int:
         """How many beats the step has, with those that only turn a page of its words."""
         return len(self._frames)
+
+    @property
+    def page(self) -> int:
+        """Which of the design's pages of words is on show."""
+        return self._frame.page
 
     @property
     def busy(self) -> bool:
@@ -88,11 +88,10 @@ class Slide(QWidget):
         self.lesson, self._steps, self.index = lesson, lesson.steps, index
         self.stage = stage = self._stage_for(self.step)
         stage.student_games = self._games
-        if (visit := self._visits.get(index)) and visit.resume:
-            visit.resume()
+        if index in self._resumes:
+            self._resumes[index]()
         else:
             stage.show_step(self.step)
-            self._visits[index] = _Visit(stage_part(stage.beat()))
         stage.show_controls(self._controls_shown)
         self._set_words()
         self.beat_index = min(beat, self.beat_count - 1) % self.beat_count
@@ -100,7 +99,7 @@ class Slide(QWidget):
             self.beat_index = self._next_beat(self.beat_count, -1) or 0
         self._frame = self._frames[self.beat_index]
         # A game that no beat moves stays as the lecturer left it.
-        if any(stage_part(each) != self._visits[index].opening for each in self.beats):
+        if stage_part(self._frame.beat).given:
             stage.show_beat(self._frame.beat, playing=False)
         self._show_frame()
         self._coming_formulas.want(
@@ -110,18 +109,16 @@ class Slide(QWidget):
     def revise(self, lesson: Lesson) -> None:
         """Show a new draft of the open step. The stage carries on if it opens as before."""
         old, new = self.step, lesson.steps[self.index]
-        same = (old.show, old.round, old.phase, old.follow, old.options, old.page)
-        if old.scene is not new.scene or same != (
-            new.show, new.round, new.phase, new.follow, new.options, new.page,
-        ):  # fmt: skip
-            self.open(lesson, self.index, self.beat_index)
+        if old.scene is not new.scene or _staging(old) != _staging(new):
+            self.open(lesson, self.index)
+            self.show_beat(Beat(lines=len(new.text.paragraphs)))
             return
         beat, whole = self.beat(), self._frame.beat.lines == len(old.text.paragraphs)
         self.lesson, self._steps = lesson, lesson.steps
         self._set_words()
         self.beat_index = min(self.beat_index, self.beat_count - 1)
-        if old.text != new.text and whole:
-            beat = replace(beat, lines=len(new.text.paragraphs))
+        lines = len(new.text.paragraphs)
+        beat = replace(beat, lines=lines if whole else min(beat.lines or 0, lines))
         self._frame = frame_of(new, beat, self.design.pages)
         self._show_frame()
 
@@ -141,18 +138,16 @@ class Slide(QWidget):
 
     def beat(self) -> Beat:
         """The whole state that is on show."""
-        return merged(self._frame.beat, self.stage.beat() if self.stage else Beat())
+        return self._frame.beat.then(stage_part(self.stage.beat()) if self.stage else Beat())
 
     def show_beat(self, beat: Beat) -> None:
         """Show any state at once, whether or not it is one of the step's beats."""
         assert self.stage is not None
         now = self.beat()
-        beat = merged(now, beat)
+        beat = now.then(beat)
         if stage_part(beat) != stage_part(now):
             self.stage.show_beat(beat, playing=False)
         self._frame = frame_of(self.step, beat, self.design.pages)
-        if self._frame in self._frames:
-            self.beat_index = self._frames.index(self._frame)
         self._show_frame()
 
     def show_controls(self, shown: bool) -> None:
@@ -163,7 +158,7 @@ class Slide(QWidget):
     def leave(self) -> None:
         """Close the step, and remember its view for a return."""
         if self.stage:
-            self._visits[self.index].resume = self.stage.remember_view()
+            self._resumes[self.index] = self.stage.remember_view()
             self.stage.leave()
             self.stage = None
         self._refresh.stop()
@@ -171,7 +166,7 @@ class Slide(QWidget):
     def forget(self) -> None:
         """Leave, and start every game afresh."""
         self.leave()
-        self._visits, self._games = {}, StudentGames()
+        self._resumes, self._games = {}, StudentGames()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.stage:
@@ -180,6 +175,15 @@ class Slide(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(theme().card))
+            if self.stage and self.design.arrangement is Arrangement.WORDS:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.translate(self.title.geometry().bottomLeft())
+                painter.scale(self._unit, self._unit)
+                fill_box(painter, RULE.translated(0, 14), theme().accent, RULE.height() / 2)
+
+    @property
+    def _unit(self) -> float:
+        return slide_unit(self.size())
 
     def _stage_for(self, step: Step) -> Stage:
         kind = stage_kind(step.scene)
@@ -199,17 +203,14 @@ class Slide(QWidget):
         self._formulas.clear()
         self._formulas.update((tex, typeset(tex)) for tex in filter(has_glyphs, step.formulas))
         self.design = Design(step, self._formulas)
-        lines = len(step.text.paragraphs)
-        state = replace(self._visits[self.index].opening, lines=lines, answer=False)
-        self.beats = [state := merged(state, beat) for beat in step.beats] or [state]
-        self._frames = frames_of(step, self.beats, self.design.pages)
+        self._frames = frames_of(step, self.design.pages)
         self.title.show_blocks([Shown(title_block(step.title))])
         self.setAccessibleName(f"Step {self.index + 1} of {len(self._steps)}: {step.title}")
         self._arrange()
 
     def _arrange(self) -> None:
         assert self.stage is not None
-        unit = max(min(self.width() / SLIDE.width(), self.height() / SLIDE.height()), 0.01)
+        unit = self._unit
         title, words, picture = self.design.boxes(QSizeF(self.size()) / unit)
         self.title.place(title, unit)
         self.words.place(words, unit)
@@ -221,6 +222,7 @@ class Slide(QWidget):
                     self.setFocus()  # Or Qt would pass it to any control.
                 stage.hide()
         self.stage.setVisible(pictured)
+        self.update()
 
     def _next_beat(self, start: int, direction: int) -> int | None:
         """The nearest beat that way, past a page that holds only an unfinished task's outcome."""
@@ -254,3 +256,9 @@ class Slide(QWidget):
     def _refresh_soon(self) -> None:
         if self.stage and not self._refresh.isActive():
             self._refresh.start()
+
+
+def _staging(step: Step) -> Step:
+    """Just what tells a stage how to open, but for the scene, whose arrays == cannot compare."""
+    silent = replace(step, title="", text=Passage(), task=None, question=None, notes="")
+    return replace(silent, scene=NoScene(), beats=())

@@ -168,19 +168,24 @@ def test_edit_leaves_the_file_alone_and_the_mended_copy_keeps_answers(launch, fi
     assert learner.feedback.startswith("Right.")
 
 
+def assert_asks_the_gap(slide):
+    assert slide.isVisible() and slide.step.title == "The gap"
+    assert slide.words.text().endswith(slide.step.question.text.plain.strip())
+
+
 def test_a_class_is_not_shown_a_rehearsals_answers(launch, tmp_path):
-    user, learner = at_the_gap(launch, written(tmp_path / "home/lessons/a.toml").path, "0.2")
+    user, _ = at_the_gap(launch, written(tmp_path / "home/lessons/a.toml").path, "0.2")
     user.press("Ctrl+L")
     user.click(f"Present: {TITLE}")
     user.press("PgDown")
-    assert learner.page.step.title == "The gap" and not learner.feedback
+    assert_asks_the_gap(user.window.learn.presentation.slide)
 
 
 def test_present_hides_an_earlier_sittings_answers_and_loses_none(launch, file):
     at_the_gap(launch, file, "0.2")[0].window.close()
     user, learner = opened(launch, file)
     user.click("Present")
-    assert learner.page.step.title == "The gap" and not learner.feedback
+    assert_asks_the_gap(user.window.learn.presentation.slide)
     user.press("Ctrl+L")
     user.click(f"Continue: {TITLE}")
     assert learner.feedback.startswith("Right.")

@@ -6,7 +6,6 @@ from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons import find_lesson
 from bandit_engine.proof import Tag
 from bandit_gui.teach.inside import InsidePanel
-from bandit_gui.widgets.tab_order import tab_stops
 from tests.gui.learner import Learner
 
 WATCH = "--mode watch --means 0.3 0.5 0.7 --rounds 200"
@@ -44,8 +43,7 @@ def presented(user):
     user.click("Write its text")
     user.click("Present")
     assert user.window.display.projecting
-    Learner(user).settle()
-    return user.window.learn.view.stage
+    return user.window.learn.presentation.slide.stage
 
 
 def test_a_game_is_presented_as_it_was_shown(launch):
@@ -79,7 +77,7 @@ def test_an_own_policy_is_replayed_and_never_run(launch, tmp_path):
     add(user, "Own")
     path.unlink()
     stage = presented(user)
-    user.click("Start again")
+    stage.restart.click()
     assert stage.controller._game.agents[-1].choices.tolist() == pulls
 
 
@@ -146,27 +144,6 @@ def test_a_shipped_lesson_is_edited_as_a_copy_that_can_be_deleted(launch):
     assert not editor.file.path.exists()
     user.click("Undo")
     assert "Mine" in editor.file.path.read_text("utf-8")
-
-
-def test_the_remote_works_from_any_focus_and_a_detour_leads_back(launch):
-    user = launch("--lesson first-class")
-    view = user.window.learn.view
-    user.click("Present")
-    for index in (2, 11):
-        view.show_step(index)
-        Learner(user).settle()
-        for place in range(len(list(tab_stops(view.page))) + len(list(tab_stops(view.stage)))):
-            [*tab_stops(view.page), *tab_stops(view.stage)][place].setFocus()
-            user.press("PgUp")
-            assert view.index == index - 1
-            user.press("PgDown")
-    view.show_step(3)
-    user.press("1", "2", "Ctrl+1")
-    user.click("Back to the lesson")
-    assert view.isVisible() and (view.index, Learner(user).game.round) == (3, 2)
-    view.show_step(14)
-    user.press("PgDown")
-    assert view.isVisible() and user.notice == "That was the last step."
 
 
 def test_a_screen_added_on_a_detour_joins_the_open_lesson(launch):
@@ -239,18 +216,3 @@ def test_tab_reaches_every_part_of_the_editor_and_the_list(launch):
     assert tabbed_to(user) >= wanted
     user.press("Ctrl+L")
     assert tabbed_to(user) >= {"Course", "New lesson", "Edit: My lecture", "Delete: My lecture"}
-
-
-def test_a_long_slide_shrinks_to_fit_and_a_short_one_stays_large(launch):
-    user, _ = new_lesson(launch)
-    write(user, "Short")
-    user.press("Ctrl+N")
-    write(user, "\n".join(f"- Point {n}: $x_{n}$" for n in range(17)))
-    user.click("Present")
-    Learner(user).settle()
-    view = user.window.learn.view
-    user.wait_until(lambda: view.page.height() <= view.reader.viewport().height())
-    assert view.page.prose.height() >= view.page.prose.heightForWidth(view.page.prose.width())
-    shrunk = view.formula_queue.size
-    user.press("PgUp")
-    assert view.formula_queue.size > shrunk

@@ -172,6 +172,10 @@ def painted_type(window):
     return sizes + gauge.engine.sizes
 
 
+def slide_title(user):
+    return user.window.learn.presentation.slide.step.title
+
+
 @pytest.mark.parametrize("walk", tour.SCREENS + tour.DIALOGS, ids=lambda walk: walk.__name__)
 def test_no_type_on_a_small_projector_is_under_18_pixels(launch, monkeypatch, walk):
     monkeypatch.setattr(dialogs, "room_on_screen", lambda _: QSize(1008, 720))
@@ -183,7 +187,10 @@ def test_no_type_on_a_small_projector_is_under_18_pixels(launch, monkeypatch, wa
     for stop in walk(user):
         settle(user)
         sizes = painted_type(user.front)
-        assert (user.dialog.windowTitle() if user.dialog else "Learn") in dict(sizes)
+        heading = "Learn" if user.window.tabs.isVisible() else slide_title(user)
+        assert (user.dialog.windowTitle() if user.dialog else heading) in map(
+            str.strip, dict(sizes)
+        )
         assert stop != "Glossary" or "i" in dict(sizes)
         assert stop != "practice" or "paid 1" in dict(sizes)
         found += [f"{stop}: {text!r} {size:.1f}" for text, size in sizes if text and size < 17.99]

@@ -1,0 +1,65 @@
+"""Tells whether the lecturer is at the computer, by the pointer's moves."""
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QSinglePointEvent, QWindow
+from PySide6.QtWidgets import QApplication, QWidget
+
+_REST_MS = 2500
+_TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
+_USES = QEvent.Type.MouseMove, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel
+
+
+class PointerWatch(QObject):
+    """Hides the pointer over a widget while it rests. Tab counts as a move."""
+
+    changed = Signal(bool)
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.awake = False
+        self._widget = widget
+        self._place: QPointF | None = None
+        self.rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self.rest.timeout.connect(self._doze)
+        widget.installEventFilter(self)
+
+    def start(self) -> None:
+        # The system's window gets every move, whichever widget is under the pointer.
+        self._widget.window().windowHandle().installEventFilter(self)
+        self._place = None
+        self._set_awake(False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QSinglePointEvent | QKeyEvent) or not self._widget.isVisible():
+            return False
+        kind = event.type()
+        if isinstance(watched, QWindow) and kind in _USES and isinstance(event, QSinglePointEvent):
+            # A window that opens under a resting pointer is sent one move too.
+            before, self._place = self._place, event.globalPosition()
+            if kind != QEvent.Type.MouseMove or before not in (None, self._place):
+                self._wake()
+        elif isinstance(event, QKeyEvent) and event.key() in _TABS:
+            self._wake()
+        return False
+
+    def _wake(self) -> None:
+        self.rest.start()
+        if not self.awake:
+            self._set_awake(True)
+
+    def _doze(self) -> None:
+        held = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if held or QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            self.rest.start()
+        else:
+            self._set_awake(False)
+
+    def _set_awake(self, awake: bool) -> None:
+        self.awake = awake
+        self.changed.emit(awake)
+        if awake:
+            self._widget.unsetCursor()
+        else:
+            self._widget.setCursor(Qt.CursorShape.BlankCursor)
+        if self._widget.isVisible():  # A button under the pointer has a cursor of its own.
+            self._widget.window().windowHandle().setCursor(self._widget.cursor())
