@@ -274,6 +274,10 @@ def check_play(play):
             assert len(row.entry.cells) == 2 and followed is game.person
         else:
             regret = (means.max(axis=1) - means[np.arange(cursor), player.choices[:cursor]]).sum()
+            if game.env.world.regret_in_hindsight:
+                rows, paid = game.env.world._rows(told).copy(), player.rewards[:told]
+                rows[np.arange(told), player.choices[:told]] = paid  # What if may have edited them.
+                regret = rows.sum(axis=0).max() - paid.sum()
             shown = row.entry.cells[1]
             decimals = max(1, len(shown.partition(".")[2]))  # Small amounts are given more.
             assert shown in (figure(regret + slack, decimals) for slack in (-1e-6, 1e-6)), regret
