@@ -87,9 +87,8 @@ class _Board(QWidget):
 
     def _say(self, comment: RoundComment, review: GameReview) -> None:
         # A line that began "2: 75% against 50%" would give the 75% to machine 2.
-        comment = comment._replace(
-            reason=re.sub(r" (?=\d+:)", "\N{NO-BREAK SPACE}", comment.reason)
-        )
+        reason = re.sub(r" (?=\d+:)", "\N{NO-BREAK SPACE}", comment.reason)
+        comment = RoundComment(comment.heading, comment.point, reason)
         lines = self.verdict, self.point, self.speech
         if comment != tuple(line.text() for line in lines):
             announce(self, ". ".join(comment))

@@ -103,7 +103,7 @@ def test_the_policy_gives_nothing_away_and_one_round_more_is_refused(machines, r
     assert not grade(log.choices, log.rewards, machines=machines, rounds=rounds).given_away.any()
     with pytest.raises(InputError, match=f"5 machines × 25 rounds, not {machines} machines × "):
         grade([], [], machines=machines, rounds=rounds + 1)
-    with pytest.raises(InputError, match=f"not {machines} machines × {rounds + 1} rounds"):
+    with pytest.raises(InputError, match=f"at most {rounds} rounds on {machines} machines"):
         new_game(means, ["bayes_optimal"], rounds=rounds + 1)
 
 
