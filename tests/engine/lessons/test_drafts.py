@@ -104,7 +104,7 @@ def test_tables_that_none_could_be_added_to_are_refused(rest):
 def test_every_shipped_lesson_splits_and_joins_again():
     for path in built_in_lessons().values():
         joined = LessonDraft.decode(path.read_bytes()).encode().decode()
-        assert tomllib.loads(joined) == tomllib.loads(path.read_text("utf-8")) | {"version": 2}
+        assert tomllib.loads(joined) == tomllib.loads(path.read_text("utf-8")) | {"version": 3}
 
 
 def test_a_scene_goes_with_its_last_step():

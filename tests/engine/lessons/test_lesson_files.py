@@ -62,7 +62,7 @@ def test_letter_case_changes_nothing(tmp_path, field):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("version = 1", "version = 3", "version: A newer Bandit Arcade"),
+        ("version = 1", "version = 4", "version: A newer Bandit Arcade"),
         ('"Pull"', '"Pull', "line 49"),
         ('title = "Choose"', 'titel = "Choose"', "step 2: There is no field “titel”"),
         ('title = "Choose"', 'title = "Pull"', "step 2, “Pull”: title: Another step"),
