@@ -237,7 +237,7 @@ class LessonEditor(QWidget):
         return self.index + 1 < len(self.draft.steps)
 
     def _set_beats(self, beats: list[object]) -> None:
-        self._type(self.draft.with_field(self.index, "beats", beats), "beats")
+        self._type(self.draft.with_field(self.index, "beats", beats or None), "beats")
         self._save_and_check()
 
     def _retitle(self) -> None:

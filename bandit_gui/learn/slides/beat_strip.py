@@ -41,7 +41,7 @@ class BeatStrip(QWidget):
         self.answer = Button("Answer", self._show_answer, "chip", "Show the question's answer")
         self.add = Button("Add beat", self._add, tip=_ADD_TIP)
         self.beats = combo("Beats", [])
-        self.beats.setMinimumContentsLength(17)
+        self.beats.setMinimumContentsLength(9)
         self.beats.activated.connect(self._go_to)
         self.delete = IconButton("close", "Delete this beat", self._delete, 26)
         keeping = boxed(row(self.add, self.beats, self.delete, spacing=4))
@@ -75,9 +75,10 @@ class BeatStrip(QWidget):
     def _list(self, states: list[Beat], chosen: int) -> None:
         self._states = states
         self.beats.clear()
-        self.beats.addItem("The opening" if states[1:] else "The usual beats")
+        self.beats.addItem("Opening" if states[1:] else "Usual beats")
         for number, beat in enumerate(self._slide.step.beats, start=1):
             self.beats.addItem(f"{number}.  {_described(beat)}")
+        self.beats.view().setMinimumWidth(self.beats.view().sizeHintForColumn(0))
         self.beats.setCurrentIndex(min(chosen, len(states) - 1))
         self._offer_deleting()
 

@@ -99,6 +99,13 @@ def letter(choice: int) -> str:
     return ascii_uppercase[choice - 1]
 
 
+def with_answer(answer: str, explanation: Passage) -> Passage:
+    """The answer has a line of its own, or it would run into a sum that explains it."""
+    first, *rest = explanation.with_bold_prefix(f"Answer: {answer}").paragraphs
+    ends_there = first.endswith(" </b></p>")
+    return Passage((first if ends_there else first.replace("</b>", "</b><br>", 1), *rest))
+
+
 def title_block(title: str) -> Block:
     return Block(Role.TITLE, Passage().with_bold_prefix(title))
 
@@ -111,7 +118,7 @@ def blocks_of(step: Step) -> list[Block]:
         parts = (Role.TASK, task.text), (Role.DONE, task.done)
         blocks += [Block(role, passage) for role, passage in parts if passage]
     if question := step.question:
-        blocks.append(Block(Role.QUESTION, question.text))
+        blocks.append(Block(Role.QUESTION, question.text.with_bold_prefix("Question.")))
         blocks += [Block(Role.CHOICE, c.text, n) for n, c in enumerate(question.choices, start=1)]
         blocks.append(Block(Role.ANSWER, question.right))
     return blocks
@@ -157,7 +164,7 @@ class Paginator:
         if block not in self._set:
             passage = block.passage.filled(lambda _: _WIDE_FIGURE)
             if block.role is Role.ANSWER:
-                passage = passage.with_bold_prefix(_WIDE_FIGURE)
+                passage = with_answer(_WIDE_FIGURE, passage)
             filled = replace(block, passage=passage)
             self._set[block] = SetBlock(filled, self._room.width(), self._ready)
         return self._set[block]

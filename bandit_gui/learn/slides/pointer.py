@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QSinglePointEvent, QWindow
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 _REST_MS = 2500
 _TABS = Qt.Key.Key_Tab, Qt.Key.Key_Backtab
@@ -61,5 +61,6 @@ class PointerWatch(QObject):
             self._widget.unsetCursor()
         else:
             self._widget.setCursor(Qt.CursorShape.BlankCursor)
+            QToolTip.hideText()
         if self._widget.isVisible():  # A button under the pointer has a cursor of its own.
             self._widget.window().windowHandle().setCursor(self._widget.cursor())

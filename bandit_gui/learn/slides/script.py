@@ -8,7 +8,7 @@ from bandit_engine.lessons.lesson import Question, Step
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.learn.slides.frames import Frame
-from bandit_gui.learn.slides.pages import Block, Page, Role, letter
+from bandit_gui.learn.slides.pages import Block, Page, Role, letter, with_answer
 from bandit_gui.learn.slides.words import Shown
 
 _NOT_YET = "The answer is not known yet."
@@ -33,7 +33,7 @@ def shown_blocks(step: Step, page: Page, frame: Frame, figures: Figures) -> list
                 return Shown(block, frame.asked, TaskStatus.RIGHT if right else TaskStatus.OPEN)
             case Role.ANSWER if step.question:
                 if answer := _answer(step.question, figures):
-                    said = block.passage.with_bold_prefix(f"{answer}." if block.passage else answer)
+                    said = with_answer(answer, block.passage)
                     return Shown(replace(block, passage=said), answered, TaskStatus.RIGHT)
                 return Shown(Block(Role.ANSWER, Passage().with_bold_prefix(_NOT_YET)), answered)
         return Shown(block, block.number <= lines)

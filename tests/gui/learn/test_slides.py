@@ -88,7 +88,7 @@ def test_two_buttons_walk_the_lecture_and_back_undoes_each_press(launch, tmp_pat
     slide = presentation.slide
     wanted = ["• One", "• One\n• Two", "• One\n• Two\n• Three"]
     wanted += [f"Round {n}." for n in (0, 2, 300, 400)]
-    wanted += ["Pull.", "Which?\nThis\nThat", "Which?\nThis\nThat\nB. Because."]
+    wanted += ["Pull.", asked := "Question. Which?\nThis\nThat", f"{asked}\nAnswer: B Because."]
     for words in wanted:
         if words == "Round 300.":  # The next press comes while these rounds are playing.
             assert slide.beat_index == 2
@@ -223,6 +223,7 @@ def test_beats_are_set_by_showing_them(launch, tmp_path):
         user.wait_until(lambda: not editor.busy)
         return tomllib.loads(path.read_text("utf-8"))["steps"][0]["beats"]
 
+    user.wait_until(lambda: not editor.busy)
     for name in ("One line fewer", "Add beat", "Move the game on", "Move the game on", "Add beat"):
         user.click(name)
     user.click("Answer")
