@@ -1,11 +1,13 @@
 """The pages of a PDF: their words and their pixels. No script in a PDF is ever run."""
 
 import hashlib
+import io
 import math
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from ctypes import c_int
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -117,6 +119,45 @@ class Pdf:
                     yield document
             except pdfium.PdfiumError:
                 raise InputError(_DAMAGED) from None
+
+
+def joined(pages: Sequence[tuple[bytes, int]]) -> bytes:
+    """One PDF of these pages of checked PDFs, without their comments, which may be notes."""
+    import pypdfium2 as pdfium
+
+    raw, saved = pdfium.raw, io.BytesIO()
+    # Each source is copied in one go, so that its pages go on sharing their fonts.
+    places: dict[bytes, list[int]] = {}
+    for place, (content, _) in enumerate(pages):
+        places.setdefault(content, []).append(place)
+    copied = [place for each in places.values() for place in each]
+    order = sorted(range(len(pages)), key=copied.__getitem__)
+    with _PDFIUM, closing(pdfium.PdfDocument.new()) as whole:
+        try:
+            for content, wanted in places.items():
+                with closing(pdfium.PdfDocument(content)) as source:
+                    indices = [pages[place][1] for place in wanted]
+                    for index in indices:
+                        with closing(source[index]) as page:
+                            _drop_comments(page)
+                    whole.import_pages(source, indices)
+            if not raw.FPDF_MovePages(whole, (c_int * len(order))(*order), len(order), 0):
+                raise InputError(_DAMAGED)
+            whole.save(saved)
+        except pdfium.PdfiumError:
+            raise InputError(_DAMAGED) from None
+    return saved.getvalue()
+
+
+def _drop_comments(page: Any) -> None:
+    from pypdfium2 import raw
+
+    for number in reversed(range(raw.FPDFPage_GetAnnotCount(page))):
+        annotation = raw.FPDFPage_GetAnnot(page, number)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind in (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP):
+            raw.FPDFPage_RemoveAnnot(page, number)
 
 
 def _text_of(page: Any) -> PageText:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.base.errors import InputError
@@ -16,13 +16,14 @@ from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import NoScene, PdfScene, PictureScene, Step
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.services.background import Background
-from bandit_gui.widgets.look import scaled, theme
+from bandit_gui.widgets.look import look, scaled, theme
 
 # A function from a width and a height to pixels, and the arguments that come before those.
 _Drawing = tuple[Callable[..., Pixels], *tuple[int, ...]]
 
 # It touches no Qt. A process would need its own copy of the PDF, and seconds to start.
 _DRAWER = ThreadPoolExecutor(1, "drawing")
+_ON_PAPER = 2.5  # Pixels to a design unit, in a handout.
 
 
 class StillStage(Stage):
@@ -34,7 +35,7 @@ class StillStage(Stage):
         self.setMinimumSize(scaled(160), scaled(120))
         self._step: Step | None = None
         self._drawn: dict[_Drawing, Future[Pixels]] = {}
-        self._drawn_for = (0, 0)
+        self._drawn_for, self._ratio = (0, 0), 1.0
         self._ahead = QTimer(self, singleShot=True, interval=0)
         self._ahead.timeout.connect(self._draw_ahead)
 
@@ -54,6 +55,8 @@ class StillStage(Stage):
         if self._step is None:
             return
         with QPainter(self) as painter:
+            on_pixels = painter.paintEngine().type() == QPaintEngine.Type.Raster
+            self._ratio = self.devicePixelRatioF() if on_pixels else _ON_PAPER / look().zoom
             try:
                 pixels = self._order(self._drawings(self._step)[0]).result()
             except InputError as error:
@@ -63,7 +66,7 @@ class StillStage(Stage):
             image = QImage(
                 pixels.content, pixels.width, pixels.height, QImage.Format.Format_RGBX8888
             )
-            image.setDevicePixelRatio(ratio := self.devicePixelRatioF())
+            image.setDevicePixelRatio(ratio := self._ratio)
             width, height = self._drawn_for
             corner = QPointF((width - pixels.width) // 2, (height - pixels.height) // 2)
             painter.drawImage(corner / ratio, image)
@@ -79,8 +82,7 @@ class StillStage(Stage):
     def _order(self, drawing: _Drawing) -> Future[Pixels]:
         """The drawing at the present size, which is begun unless it is made or under way."""
         assert self._step is not None
-        ratio = self.devicePixelRatioF()
-        size = round(self.width() * ratio), round(self.height() * ratio)
+        size = round(self.width() * self._ratio), round(self.height() * self._ratio)
         wanted = self._drawings(self._step) if size == self._drawn_for else []
         for stale in self._drawn.keys() - wanted:
             self._drawn.pop(stale).cancel()

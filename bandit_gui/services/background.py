@@ -45,6 +45,10 @@ class Background(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._collect)
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or self._running)
+
     def submit(
         self,
         owner: object,

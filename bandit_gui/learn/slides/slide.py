@@ -76,6 +76,17 @@ class Slide(QWidget):
         return self._frame.page
 
     @property
+    def frames(self) -> list[Frame]:
+        return self._frames
+
+    @property
+    def coming(self) -> tuple[int, int] | None:
+        """The step and the beat that `forward` leads to, unless it finishes."""
+        if (beat := self._next_beat(self.beat_index, 1)) is not None:
+            return self.index, beat
+        return (self.index + 1, 0) if self.index + 1 < len(self.lesson.steps) else None
+
+    @property
     def busy(self) -> bool:
         """Whether the words have yet to catch up with the stage."""
         return self._refresh.isActive()
