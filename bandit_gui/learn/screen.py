@@ -23,6 +23,8 @@ from bandit_gui.learn.handing_in import SAVE, AnswersSaver
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
+from bandit_gui.learn.presenter.handout import HandoutDialog
+from bandit_gui.learn.presenter.second_screen import SecondScreen
 from bandit_gui.learn.progress_keeper import ProgressRecorder
 from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.learn.stage import tell_soon
@@ -44,6 +46,8 @@ class _Display(Protocol):
     projecting: bool
 
     def toggle_projector(self) -> None: ...
+
+    def remember_window(self) -> None: ...
 
 
 class _Window(Protocol):
@@ -67,6 +71,7 @@ class LearnScreen(Screen):
         self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
         self.presentation = presentation = Presentation(background)
+        self.second_screen = SecondScreen(presentation, background)
         self._go_back: Callable[[], object] = self.show_library  # When presenting ends.
         self._stopped_at: object = None
         self._was_projecting = False
@@ -77,6 +82,7 @@ class LearnScreen(Screen):
         self.all_lessons = Button("All lessons", self.show_library, tip=key_name("Ctrl+L"))
         self.title = FittedLabel(15, bold=True)
         self.save_copy = Button("Save a copy…", self._ask_to_save, tip="As a file to hand out")
+        self.handout = Button("Handout…", self._export_handout, tip="The slides as a PDF")
         self.reset = Button("Reset progress…", self._ask_to_reset)
         self.opener = Button("Open a lesson…", self._ask_to_open)
         self.lists = SegmentedControl(["Course", "Lectures"])
@@ -90,6 +96,7 @@ class LearnScreen(Screen):
                 self.title,
                 self.handing_in.button,
                 self.save_copy,
+                self.handout,
                 self.edit_button,
                 self.present,
                 self.lists,
@@ -164,6 +171,7 @@ class LearnScreen(Screen):
             self.students.say_whose(lesson, even_if_unnamed=handed_out)
 
     def start_presenting(self, lesson: Lesson, index: int = 0) -> None:
+        self.second_screen.restart_clock()
         self.presentation.start(lesson, index)
 
     def show_library(self) -> None:
@@ -282,7 +290,7 @@ class LearnScreen(Screen):
         self.title.setText("")
         self.lists.select(1)
         self.commands = [*self._own_commands, *self.editor.commands]
-        self._turn_to(self.editor, self.all_lessons, self.save_copy, self.present)
+        self._turn_to(self.editor, self.all_lessons, self.save_copy, self.handout, self.present)
         self.setFocusProxy(self.editor.form.text)
         self._window.show_screen("learn")
         self.setFocus()
@@ -332,11 +340,15 @@ class LearnScreen(Screen):
         self._window.show_screen("learn")
         self.setFocus()
         clear_notice(self)
-        if not display.projecting:
-            display.toggle_projector()
+        display.remember_window()
+        self.second_screen.begin()
 
     def _note_slide(self) -> None:
-        self.commands = [*self._own_commands, *self.presentation.commands]
+        self.commands = [
+            *self._own_commands,
+            *self.presentation.commands,
+            self.second_screen.command,
+        ]
 
     def _edit_slide(self) -> None:
         self._show_editor()
@@ -382,6 +394,10 @@ class LearnScreen(Screen):
             ask_to_save(self, SAVE_A_COPY, name, partial(_content, self.view.lesson.path))
         else:
             self.editor.ask_to_save_copy()
+
+    def _export_handout(self) -> None:
+        if self.editor.save():
+            reporting(self, lambda: HandoutDialog(self, read_lesson(self.editor.file.path)).open())
 
     def _read_again(self) -> None:
         """Reload the lesson's file at the same step, for a teacher who is editing it."""
