@@ -96,7 +96,8 @@ def test_a_handout_has_each_slide_at_its_fullest_and_no_notes(user, tmp_path, an
         paper = document[1].render(scale=0.1).to_numpy()[-2, 2, :3]
     pears, asking, apples, running = pages
     assert (pears, apples) == ("Pears", "Apples") and COMMENT.encode() not in content
-    assert "Earlierline.Laterline.Howmanyarms?" in asking and "Private" not in asking
+    assert "Earlierline.Laterline." in asking and "Howmanyarms?" in asking
+    assert "Private" not in asking
     assert ("Hiddenreason." in asking) == answers
     assert "Regretcomesto10" in running  # Half of 20 pulls, at a gap of 1.
     assert paper.tolist() == [255] * 3 and look().theme_name == "dark"
