@@ -18,8 +18,9 @@ from bandit_engine.exercises.pages import (
 )
 
 _SYMBOLS = {
-    **{"α": r"\alpha", "ε": r"\varepsilon", "σ": r"\sigma", "θ": r"\theta", "√": r"\surd"},
+    **{"α": r"\alpha", "ε": r"\varepsilon", "σ": r"\sigma", "θ": r"\theta", "τ": r"\tau"},
     **{"×": r"\times", "≈": r"\approx", "≤": r"\le", "−": "-", "²": "{}^2", "·": r"\cdot"},
+    "√": r"\surd",
 }
 _IN_TEXT = str.maketrans(
     {symbol: f"${tex}$" for symbol, tex in _SYMBOLS.items()}
@@ -71,7 +72,7 @@ def _block(block: Block) -> str:
             first_side = r"\thispagestyle{empty}\setcounter{page}{1}"
             return rf"{first_side}\markright{{{_text(text)}}}{_text(text)}"
         case PageFormula(tex):
-            return rf"\quad $\displaystyle {tex}$"
+            return rf"\nopagebreak\quad $\displaystyle {tex}$\par\nopagebreak"
         case PageTable(rows):
             header, *body = (" & ".join(map(_text, row)) + r" \\" for row in rows)
             return _table([row[0] for row in rows], "rr", [header + r" \hline", *body])

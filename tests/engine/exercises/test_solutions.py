@@ -239,6 +239,7 @@ def hostile_latex():
 def test_users_text_stays_text_in_latex():
     text = hostile_latex()
     assert r"R\&D 100\% \$x\_1\textasciicircum{}2\$ \#\{a\} \textbackslash{}input\{b\}" in text
+    assert not re.search("[α-ω]", text)  # pdfLaTeX would print its code.
     assert r"\input" not in text and "\0" not in text and "\n[" not in text
     assert re.search(r"\$\\sqrt\{3 \\times +\\ln\(\d+\) / \(2 \\times +\d+\)\} \\approx", text)
 
