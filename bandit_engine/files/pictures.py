@@ -72,7 +72,7 @@ class StoredPicture:
             size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
             image.draft(None, size)
             fitted = _on_white(image).resize(size, Image.Resampling.BICUBIC)
-        return Pixels(*size, fitted.tobytes("raw", "RGBX"))
+        return Pixels(*size, fitted.convert("RGBA").tobytes())
 
 
 def _on_white(image: "Image") -> "Image":

@@ -7,7 +7,7 @@ LONGEST_DRAWN = 8192  # Pixels along a side. No screen has more.
 
 @dataclass(frozen=True)
 class Pixels:
-    """Rows of pixels from the top, with four bytes each: red, green, blue and one unused."""
+    """Rows of pixels from the top, with four bytes each: red, green, blue and 255."""
 
     width: int
     height: int

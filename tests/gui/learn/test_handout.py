@@ -3,6 +3,7 @@ import io
 
 import pypdfium2
 import pytest
+from PIL import Image
 from PySide6.QtCore import QBuffer, QIODevice
 from PySide6.QtGui import QPainter, QPdfWriter
 from PySide6.QtWidgets import QFileDialog
@@ -27,6 +28,11 @@ rounds = 20
 runs = 40
 policies = ["even_split"]
 
+[[scenes]]
+name = "red"
+kind = "picture"
+packed = "%s"
+
 [[steps]]
 title = "Own second"
 scene = "slides"
@@ -48,6 +54,10 @@ page = 1
 title = "Running"
 scene = "runs"
 text = "Regret comes to {regret.1} here."
+
+[[steps]]
+title = "Red"
+scene = "red"
 """
 COMMENT = "Private comment."
 
@@ -76,7 +86,9 @@ def own_slides():
 @pytest.fixture
 def user(launch, tmp_path):
     user = launch()
-    (tmp_path / "coins.toml").write_text(LECTURE % base64.b64encode(own_slides()).decode())
+    Image.new("RGB", (40, 30), "red").save(picture := io.BytesIO(), "PNG")
+    packed = (base64.b64encode(each).decode() for each in (own_slides(), picture.getvalue()))
+    (tmp_path / "coins.toml").write_text(LECTURE % tuple(packed))
     user.window.learn.lecturing.edit(tmp_path / "coins.toml")
     user.return_to_window()
     user.click("Handout…")
@@ -94,7 +106,9 @@ def test_a_handout_has_each_slide_at_its_fullest_and_no_notes(user, tmp_path, an
     with pypdfium2.PdfDocument(content) as document:
         pages = ["".join(page.get_textpage().get_text_range().split()) for page in document]
         paper = document[1].render(scale=0.1).to_numpy()[-2, 2, :3]
-    pears, asking, apples, running = pages
+        middle = document[4].render(scale=0.1, rev_byteorder=True).to_numpy()[25, 40, :3]
+    pears, asking, apples, running, _ = pages
+    assert middle.tolist() == pytest.approx([255, 0, 0], abs=5)
     assert (pears, apples) == ("Pears", "Apples") and COMMENT.encode() not in content
     assert "Earlierline.Laterline." in asking and "Howmanyarms?" in asking
     assert "Private" not in asking
