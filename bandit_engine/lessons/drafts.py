@@ -17,6 +17,7 @@ from bandit_engine.files.toml_blocks import Block, split
 from bandit_engine.files.toml_paths import KeyPath, with_table, with_value
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.lesson import Part, Scene, Step
+from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
 from bandit_engine.lessons.reading import (
     FORMAT,
     LARGEST_OUTLINE,
@@ -66,6 +67,11 @@ class LessonDraft:
         for name in ("steps", "scenes"):
             if name in blocks[0].fields:
                 raise InputError(f"To edit it here, write each of its {name} as [[{name}]].")
+        if predates_markdown(blocks[0].fields):
+            blocks = [
+                blocks[0].with_field("version", FORMAT.version),
+                *map(_in_markdown, blocks[1:]),
+            ]
         return cls(tuple(blocks), bulk, "\r\n" if "\r\n" in text else "\n")
 
     def encode(self) -> bytes:
@@ -246,6 +252,12 @@ class LessonDraft:
 
     def _scene_block(self, index: int) -> Block | None:
         return self._scene_blocks.get(scene_key(str(self.steps[index].fields.get("scene", ""))))
+
+
+def _in_markdown(block: Block) -> Block:
+    for path, text in rewritten_texts(block.fields if block.name == "steps" else {}):
+        block = with_value(block, path, text)
+    return block
 
 
 def _with_own_panels(old: object, capture: Capture) -> list[str] | None:

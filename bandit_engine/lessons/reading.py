@@ -18,8 +18,10 @@ from bandit_engine.files.documents import (
     decode_document,
     read_document,
 )
+from bandit_engine.files.toml_paths import value_at
 from bandit_engine.lab import experiment_files
 from bandit_engine.lessons.lesson import Lesson, Scene, Step
+from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
 from bandit_engine.lessons.scene_tables import KINDS, SceneTable, limited, read_scene, scene_key
 from bandit_engine.lessons.shipped import shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE, StepTable, one_line, read_step
@@ -42,6 +44,10 @@ def _parse(text: str) -> dict[str, Any]:
                             table[key] = bulk[table[key]]
                     if scene["kind"] in ("game", "experiment"):
                         scenes[place] = with_world_gathered(scene)
+    if predates_markdown(fields):
+        for step in fields["steps"] if isinstance(fields.get("steps"), list) else ():
+            for path, markdown in rewritten_texts(step):
+                value_at(step, path[:-1])[path[-1]] = markdown
     return dict(fields)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument, QTextOption
+from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QTextDocument, QTextOption
 
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.lessons.tex import plain_formula
@@ -22,8 +22,10 @@ _STRUT_MIDDLE, _LETTER_MIDDLE = 0.14, 0.36  # Above the baseline.
 _ASCENT, _DESCENT = 1.05, 0.45  # A formula that needs more pushes the lines apart.
 _INDENT, _MARK_GAP, _ITEM_GAP = 1.7, 0.4, 0.3
 _TABLE_SCALES = (1, 0.9, 0.8, 0.7, 0.6, 0.5)  # A wide table shrinks until it fits.
-_IN_LIST = re.compile(r"<p depth=(\d)(.*?)>(?:<mark>(.*?)</mark>)?")
-_STRUT_AND_REST_OF_WORD = re.compile(r"(<img [^>]*>)((?:[^\s<]|</?b>)*)")
+_HEADINGS = {1: 1.3, 2: 1.15}  # Lesser ones are only bold.
+_QUOTE_INDENT, _QUOTE_BAR, _QUOTED = 0.9, 0.16, 1  # The last is the user state of such a block.
+_OPENING = re.compile(r"<p(.*?)>(?:<mark>(.*?)</mark>)?")
+_STRUT_AND_REST_OF_WORD = re.compile(r"(<img [^>]*>)((?:[^\s<]|</?[bi]>)*)")
 
 
 class PassageLayout:
@@ -39,6 +41,8 @@ class PassageLayout:
             f"p {{margin: {round(_PARAGRAPH_GAP * size)}px 0 0 0;"
             "-qt-line-height-type: line-distance;"
             f"line-height: {round(_LINE_GAP * size)}}} b {{font-weight: 600}}"
+            f"code {{font-family: '{_fixed_pitch()}'; white-space: pre-wrap;"
+            f"background: {blend(theme().card, theme().muted, 0.18).name()}}}"
         )
         strut = QImage(1, 1, QImage.Format.Format_ARGB32)
         strut.fill(0)
@@ -77,6 +81,11 @@ class PassageLayout:
         painter.translate(0, round(_TOP_GAP * self._size))
         layout.draw(painter, context)
         for block in map(self.document.findBlockByNumber, range(self.document.blockCount())):
+            if block.userState() == _QUOTED:
+                bar = layout.blockBoundingRect(block)
+                bar.setLeft(0)
+                bar.setWidth(_QUOTE_BAR * self._size)
+                painter.fillRect(bar, QColor(theme().muted))
             for run in block.textFormats():
                 if number := run.format.toCharFormat().anchorHref():
                     tex, size, ascent = self._gaps[int(number)]
@@ -89,19 +98,28 @@ class PassageLayout:
     def _html(self, paragraph: str) -> str:
         if paragraph.startswith("<table>"):
             return self._table(paragraph)
-        in_list = _IN_LIST.match(paragraph)
-        indent = round(_INDENT * self._size) * int(in_list[1]) if in_list else 0
-        words = Passage((paragraph,)).html(partial(self._gap, self._size, self._width - indent))
-        if not in_list:
-            return words
-        hang, mark = 0, in_list[3] or ""
+        opening = _OPENING.match(paragraph)
+        assert opening is not None
+        levels = {name: int(level) for name, level in re.findall(r"(\w+)=(\d+)", opening[1])}
+        depth, quotes, heading = (levels.get(name, 0) for name in ("depth", "quote", "heading"))
+        size = round(self._size * _HEADINGS.get(heading, 1))
+        indent = round(_INDENT * self._size) * depth + round(_QUOTE_INDENT * self._size) * quotes
+        indent = min(indent, round(self._width * 2 / 3))
+        words = Passage((paragraph[opening.end() :],))
+        hang, mark = 0, opening[2] or ""
         if mark:  # It hangs in the margin, and a widened space parts it from the words.
             gap = round(_MARK_GAP * self._size)
             hang = round(text_width(mark, self._size)) + gap
             mark += f'<span style="{_unseen(gap, self._size, chr(160))}">&nbsp;</span>'
         style = f"margin-left: {max(indent, hang)}px; text-indent: {-hang}px"
-        top = round(_ITEM_GAP * self._size)
-        return f'<p{in_list[2]} style="{style}; margin-top: {top}px">{mark}{words[in_list.end() :]}'
+        if depth:
+            style += f"; margin-top: {round(_ITEM_GAP * self._size)}px"
+        if quotes:
+            style += f"; -qt-user-state: {_QUOTED}"
+        if heading:
+            style += f"; font-size: {size}px; font-weight: 600"
+        body = words.html(partial(self._gap, size, self._width - indent))
+        return f'<p{opening[1]} style="{style}">{mark}{body}'
 
     def _table(self, table: str) -> str:
         """A table's HTML, shrunk to fit the width, with a rule under each row."""
@@ -145,6 +163,10 @@ class PassageLayout:
         above = ascent - _STRUT_MIDDLE * letters
         height = round(2 * max(above, box.height() - above))
         return f'{gap}<img src="strut:" width=1 height={height} style="vertical-align: middle">'
+
+
+def _fixed_pitch() -> str:
+    return QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
 
 
 def _unseen(width: float, size: int, letter: str) -> str:

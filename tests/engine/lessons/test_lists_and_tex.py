@@ -2,8 +2,8 @@
 
 import pytest
 
-from bandit_engine.base.errors import InputError
 from bandit_engine.lessons.markup import parse_passage
+from bandit_engine.lessons.markup_v2 import as_markdown
 from bandit_engine.lessons.tex import plain_formula
 
 
@@ -18,7 +18,6 @@ from bandit_engine.lessons.tex import plain_formula
         ("- a\n- b\n\n* * *\n\nend", "• a\n• b\n* * *\nend"),
         ("Note\n\n- a", "Note\n• a"),
         ("  - a\n      - b\n\n      c\n  - d", "• a\n– b\nc\n• d"),
-        ("**a:\n- b\n- c**", "a: - b - c"),
         ("3) a\n\n7) b\n\nend", "3) a\n7) b\nend"),
         ("- a $$x\n- y$$ b\n- c", "• a\nx − y\nb\n• c"),
         ("| | $|x|$ |\n|-|-|\n| a | $|y|$ |\n| b | 2 |", "a; |x|: |y|.\nb; |x|: 2."),
@@ -27,7 +26,7 @@ from bandit_engine.lessons.tex import plain_formula
     ],
 )
 def test_lists_and_tables_are_read_aloud(text, plain):
-    assert parse_passage(text).plain == plain
+    assert parse_passage(text).plain == parse_passage(as_markdown(text)).plain == plain
 
 
 @pytest.mark.parametrize(
@@ -40,12 +39,13 @@ def test_lists_and_tables_are_read_aloud(text, plain):
         "A|B\n-|-\n1|the size |x| of it",
         "The change is:\n- 0.4 a round.",
         "- 0.5",
+        "**a:\n- b\n- c**",
         "- - - - - -",
         "|x| and |y|\n|z|",
     ],
 )
-def test_wrapped_prose_keeps_every_sign(text):
-    assert parse_passage(text).plain == " ".join(text.split())
+def test_wrapped_prose_keeps_every_sign_before_version_3(text):
+    assert parse_passage(as_markdown(text)).plain == " ".join(text.split()).replace("**", "")
 
 
 def test_figures_and_formulas_are_found_in_lists_and_tables():
@@ -82,13 +82,15 @@ def test_tex_is_read_aloud(tex, plain):
         ("x^2^3", "doubled"),
         (r"\left( x", "missing"),
         ("{x", "} is missing"),
+        (r"\href{x}{y}", "no command"),
+        ("x" * 601, "at most 600 characters"),
         ("a & b", r"write \&"),
         (r"a \\ b", "aligned"),
         ("x 🎰", "no “🎰”"),
         (r"\sqrt{1+" * 12 + "x" + "}" * 12, "too deeply"),
     ],
 )
-def test_what_would_be_drawn_wrong_is_refused(tex, complaint):
-    with pytest.raises(InputError) as refusal:
-        parse_passage(f"${tex}$")
-    assert complaint in str(refusal.value)
+def test_what_would_be_drawn_wrong_shows_as_typed_and_is_flagged(tex, complaint):
+    passage = parse_passage(f"${tex}$ and $y$")
+    assert (passage.plain, passage.formulas) == (f"${tex}$ and y", ["y"])
+    assert complaint in passage.flaws[0]

@@ -98,12 +98,12 @@ def test_the_labs_view_and_options_are_kept(launch):
 
 def test_a_mistake_is_shown_in_place_and_outlives_a_crash(launch):
     user, editor = new_lesson(launch)
-    write(user, "Half a $formula")
+    write(user, "No {figure}")
     assert editor.form.mistake.isVisible() and listed(editor) == ["1.  (to mend)  A slide"]
     again = launch()  # The first window was never closed.
     again.press("Ctrl+2")
     again.click("Present: My lecture")
-    assert again.window.learn.editor.form.text.toPlainText() == "Half a $formula"
+    assert again.window.learn.editor.form.text.toPlainText() == "No {figure}"
     assert again.notice.startswith("Mend this first.") and not again.window.display.projecting
 
 

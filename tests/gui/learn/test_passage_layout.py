@@ -20,6 +20,19 @@ def laid_out(text, width):
     return PassageLayout(passage, width, 20, {tex: typeset(tex) for tex in passage.formulas})
 
 
+def test_a_quote_has_a_bar_and_a_heading_is_larger():
+    def picture(text):
+        image = QImage(200, 60, QImage.Format.Format_RGBA8888)
+        image.fill(0)
+        with QPainter(image) as painter:
+            laid_out(text, 200).paint(painter, "red")
+        return np.array(image.constBits()).reshape(60, 200, 4)[..., 3] > 100
+
+    assert picture("> .")[5:20, 1].all() and not picture("- .")[5:20, 1].any()
+    assert picture("# Word").sum() > 1.4 * picture("**Word**").sum()
+    assert (picture("*Word*") != picture("Word")).any()
+
+
 def ink(layout, zoom=1):
     """The pixels painted in red, with a margin round the layout's corner."""
     image = QImage(400 * zoom, 400 * zoom, QImage.Format.Format_RGBA8888)
@@ -66,8 +79,8 @@ def test_a_comma_stays_with_its_formula(tex):
 
 
 def test_html_is_shown_as_it_was_typed():
-    text = '<img src="a.png"> <a href=0>b</a> &amp;'
-    assert laid_out(text, 300).document.toPlainText() == text
+    text = '<img src="a.png"> <a href=0>b</a> \\&amp;'
+    assert laid_out(text, 300).document.toPlainText() == text.replace("\\", "")
 
 
 def test_a_hat_is_no_wider_than_its_letter():

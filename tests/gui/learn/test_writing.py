@@ -140,3 +140,11 @@ def test_an_edit_of_the_title_can_be_undone_at_once(launch):
     user.type("The lecture's title", "Week 3")
     user.click("Undo")
     assert editor.draft.title == "My lecture"
+
+
+def test_a_formula_that_cannot_be_drawn_is_flagged_and_blocks_nothing(launch):
+    user, editor = new_lesson(launch)
+    editor.form.text.setPlainText(r"So $\E[X]$.")
+    assert saved_steps(user, editor)[0].text.plain == r"So $\E[X]$."
+    assert listed(editor) == ["1.  (to check)  A slide"]
+    assert r"no command “\E”" in editor.form.mistake.text()
