@@ -90,7 +90,7 @@ def _task_beats(step: Step, opening: Beat) -> Iterator[Beat]:
         elif name == "rounds":
             yield Beat(horizon=whole)
         elif name in ("slider", "alpha", "samples", "left"):
-            if not condition.holds(lambda _: opening.slider):
+            if not condition.holds({name: opening.slider}.get):
                 opening = replace(opening, slider=value)
                 yield Beat(slider=value)
         elif name.endswith("_on") and options is not None and condition.holds(lambda _: 1):

@@ -32,6 +32,7 @@ def capture_game(
     show: Collection[Part],
     options: Collection[str] = (),
     phase: Phase = Phase.SCORE,
+    speed: int | None = None,
 ) -> Capture:
     game, setup, note = saved.game, saved.game.setup, ""
     if game.hidden and setup.challenge:
@@ -58,6 +59,7 @@ def capture_game(
         show=[part for part in Part if part in show],
         options=[option for option in Option if option in options],
         phase=None if phase is Phase.SCORE else phase,
+        speed=speed,
     )
     policy = game.players[saved.followed].policy
     title = f"{policy.label if policy else setup.mode.capitalize()}, round {saved.round:,}"

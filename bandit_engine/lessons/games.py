@@ -36,6 +36,18 @@ def with_pulls(scene: GameScene, seed: int, pulls: Sequence[int]) -> Game:
     return game
 
 
+def made_pulls(game: Game) -> tuple[int, ...]:
+    """All of the person's pulls, wherever the cursor is."""
+    return tuple(game.person.choices[: game.last_round].tolist()) if game.person else ()
+
+
+def replayed_game(game: Game, scene: GameScene, pulls: Sequence[int]) -> Game:
+    """The same deal with just these pulls. A packed game keeps those that it came with."""
+    if scene.packed:
+        return with_pulls(scene, scene.setup.seed, pulls)
+    return opening_game(replace(scene, setup=game.setup, pulls=tuple(pulls)))
+
+
 def catch_up(game: Game, rounds: int) -> int:
     """Make the pulls that a student skipped, each machine in turn, and say how many they were."""
     game.seek(game.last_round)

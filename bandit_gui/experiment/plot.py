@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
@@ -70,6 +70,7 @@ class ExperimentPlot(ChartCard):
         self._clicks = 0
         self._was_busy = False
         self._problem = ""
+        self._on_slide = False
 
         self.table = ResultsTable()
         self.status = FittedLabel(12, ink="muted")
@@ -84,7 +85,8 @@ class ExperimentPlot(ChartCard):
         self.failure = label(role="error", wrap=True)
         self.failure.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.body.insertWidget(1, self.failure)  # At the foot, a notice would cover it.
-        self.body.addWidget(boxed(row(self.status, self.progress, self.stop)))
+        self._foot = boxed(row(self.status, self.progress, self.stop))
+        self.body.addWidget(self._foot)
 
         # Many changes between two frames are drawn once.
         self._replaying = ProgressNotice(self)
@@ -100,6 +102,13 @@ class ExperimentPlot(ChartCard):
     def minimumSizeHint(self) -> QSize:
         """A minimum height, so that a short window scrolls and the curves are not flattened."""
         return super().minimumSizeHint().expandedTo(QSize(0, scaled(260)))
+
+    def fit_slide(self) -> list[QWidget]:
+        """Give the chart all the room, and give up the controls, which float over the slide."""
+        self._on_slide = True
+        self.export.hide()
+        self._foot.hide()
+        return [*self.options]
 
     def open(self, experiment: Experiment, view: View | None = None) -> None:
         """Show a new experiment, in `view` or else its own, and drop the old curves."""
@@ -271,8 +280,9 @@ class ExperimentPlot(ChartCard):
 
     def _show_state(self) -> None:
         runner = self.runner
-        self.failure.setText("\n".join(runner.failures))
-        self.failure.setVisible(bool(runner.failures))
+        problems = [self._problem] if self._on_slide and self._problem else runner.failures
+        self.failure.setText("\n".join(problems))
+        self.failure.setVisible(bool(problems))
         self.status.setText(self._problem or self._status_text())
         if runner.busy != self._was_busy:
             self._was_busy = runner.busy

@@ -213,7 +213,7 @@ class Controller(Navigator):
         """A lesson's step that shows this game. An InputError refuses a secret challenge."""
         from bandit_engine.lessons.capturing import capture_game  # It would slow the launch.
 
-        return capture_game(self._saved(), show, options, phase)
+        return capture_game(self._saved(), show, options, phase, self._playback.speed)
 
     def _saved(self) -> SavedGame:
         return SavedGame(self._game, self.destination, self._followed)

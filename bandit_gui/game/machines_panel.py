@@ -4,7 +4,8 @@ import math
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QLayout, QSizePolicy
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.beliefs.chart import AXIS_WIDTH, BeliefChart
@@ -27,6 +28,9 @@ _NARROWEST_COLUMN = 29
 # The most of a row's height that its machines may take. The rest is for the beliefs.
 _MACHINES_SHARE = 0.45
 _ROW_HEIGHT_PER_NAME_LINE = 240
+# On a slide the beliefs are served first, though a machine stays large enough to be read.
+_SLIDE_BELIEFS, _SLIDE_MACHINES = 230, (72, 140)
+_SLIDE_LEGEND_FROM = 300
 
 
 class MachinesPanel(Panel):
@@ -47,6 +51,14 @@ class MachinesPanel(Panel):
             body.insertLayout(0, heading)
         self.setLayout(body)
 
+    def fit_slide(self) -> list[QWidget]:
+        self.rows.on_slide = True
+        self.legend.show_only_keys()
+        return super().fit_slide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.legend.setHidden(self.on_slide and self.height() < scaled(_SLIDE_LEGEND_FROM))
+
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.rows.show_snapshot(snapshot)
         self.legend.show_snapshot(snapshot)
@@ -61,6 +73,8 @@ class MachinesPanel(Panel):
 
 class MachineRows(MachineGroup):
     """The machines in rows, each row above its belief chart. A click pulls a machine."""
+
+    on_slide = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -118,6 +132,9 @@ class MachineRows(MachineGroup):
         name_lines = min(math.ceil(widest / max(width / zoom - 6, 1)), most_lines)
         wanted = natural_height(width / zoom, name_lines) * zoom
         height = int(min(wanted, row_height * _MACHINES_SHARE))
+        if self.on_slide:
+            least, most = (each + 16 * name_lines for each in _SLIDE_MACHINES)
+            height = min(height, scaled(min(max(row_height / zoom - _SLIDE_BELIEFS, least), most)))
         while len(self._charts) > len(rows):
             discard(self._charts.pop())
         while len(self._charts) < len(rows):

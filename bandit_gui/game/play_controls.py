@@ -63,13 +63,22 @@ class PlayControls(Panel):
         self._jump_box = boxed(row(self.progress, self.stop))
         left = boxed(row(self.round_label, self.go_to, STRETCH, spacing=2))
         right = boxed(row(self._speed_box, self._jump_box, self.export, margins=(4, 0, 0, 0)))
-        controls = Wrapping(left, boxed(row(*buttons, spacing=4)), right, shares=[1, 0, 1])
-        self.setLayout(column(self._zoomable(), controls, spacing=0, margins=(14, 8, 10, 5)))
+        self._parts = left, boxed(row(*buttons, spacing=4)), right
+        controls = Wrapping(*self._parts, shares=[1, 0, 1])
+        body = column(self._zoomable(), controls, spacing=0, margins=(14, 8, 10, 5))
+        self.setLayout(body)
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._reserved_for = ("", 0)
         controller.pace_changed.connect(self._show_pace)
         self._show_pace()
         self._show_zoom()
+
+    def fit_slide(self) -> list[QWidget]:
+        super().fit_slide()
+        for part in self._parts:
+            part.hide()
+        self._show_zoom()
+        return [self.back, self.play, self.step]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.speed_label.setHidden(self._is_cramped())
@@ -130,7 +139,7 @@ class PlayControls(Panel):
         self.zoom_in.setEnabled(visible.can_zoom and not visible.is_closest)
         self.zoom_out.setEnabled(visible.is_part)
         for button in (self.zoom_in, self.zoom_out):
-            button.setVisible(visible.can_zoom and not self.timeline.isHidden())
+            button.setVisible(visible.can_zoom and not (self.timeline.isHidden() or self.on_slide))
 
     def _show_pace(self) -> None:
         pace = self.controller.pace

@@ -1,6 +1,7 @@
 """The live chart, with its options."""
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
@@ -39,6 +40,9 @@ class RegretPanel(Panel, ChartCard):
     def fit_lesson(self) -> None:
         with QSignalBlocker(self.means):
             self.means.setChecked(False)  # The lesson has asked for regret.
+
+    def fit_slide(self) -> list[QWidget]:
+        return [*super().fit_slide(), *self.options.values(), self.means]
 
     def exportable(self) -> Exportable:
         return super().exportable() if self.means_view.isHidden() else self.means_view.exportable()

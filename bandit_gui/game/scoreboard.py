@@ -11,10 +11,12 @@ from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.hindsight import regret_definition
 from bandit_gui.game.machines.state import brief
 from bandit_gui.game.panel import Panel
+from bandit_gui.game.slide_plan import Need
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.ledger import Entry, Ledger
+from bandit_gui.widgets.look import look
 
 
 class Scoreboard(Panel):
@@ -38,6 +40,9 @@ class Scoreboard(Panel):
     def fit_lesson(self) -> None:
         self._footer.hide()
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def slide_need(self) -> Need:
+        return Need(self.ledger.sizeHint().height() / look().zoom + 18, gives_way=True)
 
     def ask_for_agent(self) -> None:
         snapshot = self.controller.snapshot

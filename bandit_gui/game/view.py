@@ -1,19 +1,23 @@
 """A game as every screen shows it: machines, beliefs, timeline, side panels and keys."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TypeVar, cast
 
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.play_controls import PlayControls
+from bandit_gui.game.slide_plan import plan_slide
+from bandit_gui.plots.export import ExportButton
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.layouts import boxed, column
-from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import tell
 from bandit_gui.widgets.reflow import GridArrangement, Rearranging, ScrollingDown, least_size
 
@@ -43,6 +47,10 @@ class GameView(QWidget):
         self._controller, self._kinds = controller, kinds
         self._pages, self._in_lesson = pages, in_lesson
         self._panels: dict[type[Panel], Panel] = {}
+        self._wanted: Collection[type[Panel]] = ()
+        self._float: Callable[[Sequence[QWidget]], QWidget] | None = None
+        self._floating: dict[Panel, QWidget] = {}  # On a slide, each panel's controls.
+        self._planned: object = None
         self.machines_panel = MachinesPanel(controller, heading)
         self.play_controls = PlayControls(controller)
         self._column = column(spacing=GUTTER)
@@ -61,10 +69,24 @@ class GameView(QWidget):
         if kind not in self._panels:
             panel = self._panels[kind] = kind(self._controller)
             place = [each for each in self._kinds if each in self._panels].index(kind)
-            self._column.insertWidget(place, panel, 1 if panel.grows else 0)
+            if not self._float:
+                self._column.insertWidget(place, panel, 1 if panel.grows else 0)
             if self._in_lesson:
                 panel.fit_lesson()
+            self._put_on_slide(panel)
         return cast(AnyPanel, self._panels[kind])
+
+    def fit_slide(self, float_controls: Callable[[Sequence[QWidget]], QWidget]) -> None:
+        """Lay out for a slide from now on. `float_controls` takes controls, and groups them."""
+        self._float = float_controls
+        self._grid.setEnabled(False)
+        self._side.hide()
+        for panel in (self.machines_panel, self.play_controls, *self._panels.values()):
+            self._put_on_slide(panel)
+        self._controller.changed.connect(self._arrange_slide)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange_slide()
 
     def show_panels(
         self, kinds: Collection[type[Panel]], side_percent: int, *, covered: bool = False
@@ -74,6 +96,10 @@ class GameView(QWidget):
             self.panel(kind).set_wanted(False)
         for kind in kinds:
             self.panel(kind).set_wanted(True)
+        self._wanted = kinds
+        if self._float:
+            self._arrange_slide()
+            return
         self._live.setVisible(not covered)
         self._side.setVisible(bool(kinds) or not all(page.isHidden() for page in self._pages))
         if side_percent != self._side_percent:
@@ -90,6 +116,7 @@ class GameView(QWidget):
         part = self.play_controls if self._in_lesson else self.play_controls.timeline
         part.setVisible(shown)
         self._timeline_share = 2 if shown else 0
+        self._arrange_slide()
 
     def commands(self) -> list[Command]:
         controller = self._controller
@@ -117,6 +144,34 @@ class GameView(QWidget):
                 Group.GAME, "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), controller.redo, controller.can_redo
             ),
         ]
+
+    def _put_on_slide(self, panel: Panel) -> None:
+        if self._float:
+            if panel.parent() is not self:
+                panel.setParent(self)
+                panel.lower()
+            self._floating[panel] = self._float(panel.fit_slide())
+            for export in panel.findChildren(ExportButton):
+                export.hide()
+
+    def _arrange_slide(self) -> None:
+        if not self._float:
+            return
+        zoom, snapshot = look().zoom, self._controller.snapshot
+        wanted = [self.panel(kind) for kind in self._kinds if kind in self._wanted]
+        panels = [panel for panel in wanted if not panel.isHidden()]
+        lanes = min(max(13 * len(snapshot.names), 54), 80) + 26 if self._timeline_share else 0
+        needs, watched = [panel.slide_need() for panel in panels], not snapshot.mode.has_person
+        if (planned := (self.size(), zoom, panels, needs, lanes, watched)) == self._planned:
+            return
+        self._planned, plan = planned, plan_slide(QSizeF(self.size()) / zoom, needs, lanes)
+        cards = (self.machines_panel, self.play_controls, *panels)
+        # A card that gives way keeps its state, with no size: a capture must still find it.
+        for card, box in zip(cards, (plan.machines, plan.timeline, *plan.panels), strict=True):
+            card.setGeometry(QRectF(box.topLeft() * zoom, box.size() * zoom).toRect())
+        for panel, controls in self._floating.items():
+            controls.setVisible(panel in panels)
+        self._floating[self.play_controls].setVisible(watched or bool(lanes))
 
     def _plan(self, width: int) -> GridArrangement:
         """At every width, the machines and the controls that play them stay together."""

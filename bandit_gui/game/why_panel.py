@@ -1,6 +1,6 @@
 """ "Why this machine?" for an agent, and what to do next for a person."""
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.base.wording import counted, figure, relation, rounded
 from bandit_engine.knowledge.voice import Voice
@@ -11,6 +11,7 @@ from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
 from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
 from bandit_gui.game.panel import Panel
+from bandit_gui.game.slide_plan import Need
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.formula import Formula
@@ -40,6 +41,12 @@ class WhyPanel(Panel):
 
     def fit_lesson(self) -> None:
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+
+    def fit_slide(self) -> list[QWidget]:
+        return [*super().fit_slide(), self.resign]
+
+    def slide_need(self) -> Need:
+        return Need(190)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         seen = snapshot.followed

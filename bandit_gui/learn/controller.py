@@ -1,22 +1,41 @@
 """A lesson's games: which one a step opens, and when there is new play to store."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.games import catch_up, opening_game, restarted_game
+from bandit_engine.lessons.games import (
+    catch_up,
+    made_pulls,
+    opening_game,
+    replayed_game,
+    restarted_game,
+)
 from bandit_engine.lessons.lesson import GameScene, Lesson, Part, Step
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.states import GameState
 from bandit_engine.play.game import Game, new_game
 from bandit_engine.rounds.players import Player
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.playback import SPEEDS
 from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.teach.predict import Predict
+
+_SLOWEST_BEAT, _BEAT_SECONDS = 2, 4  # A few rounds play at that speed, and many in that time.
+_ROUNDS_AT_ONCE = 2000  # More are a jump over several frames, or the window would freeze.
+
+
+class _Goal(NamedTuple):
+    """Where a beat is taking the game."""
+
+    round: int
+    pulls: Sequence[int]  # A person's, from round 1 on.
+    arrive: Callable[[], object]
+    speed_index: int  # To go back to.
 
 
 class StepOpening(NamedTuple):
@@ -34,10 +53,14 @@ class LessonController(Controller):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, new_game([0, 1], ["ucb"], seed=0))
+        self._goal: _Goal | None = None
+        self._undone: tuple[int, ...] = ()  # A person's pulls before Back took some away.
+        self.paused.connect(self._end_beat)
 
     def open_step(self, step: Step, games: StudentGames) -> StepOpening:
         assert isinstance(step.scene, GameScene)
         self._step, self._scene, self._games = step, step.scene, games
+        self._undone = ()
         carried = games.game_in(step.scene)
         return StepOpening(carried is not None, self._begin(carried or opening_game(step.scene)))
 
@@ -62,6 +85,101 @@ class LessonController(Controller):
             return True
 
         return reopen
+
+    @property
+    def revealing(self) -> bool:
+        """Whether the truth shows, or will as soon as a duel is over."""
+        return self._reveal
+
+    def reveal_when_known(self, reveal: bool) -> None:
+        self._reveal = reveal
+
+    @property
+    def pulls(self) -> tuple[int, ...] | None:
+        """The person's pulls, where there is a person."""
+        return made_pulls(self._game) if self._game.person else None
+
+    def prepare_pulls(self, first: Sequence[int] | None, round_number: int) -> tuple[int, ...]:
+        """The person's pulls up to that round, which start with `first`. Takes back any others.
+
+        The pulls that a class chose come next, even after Back, and then each machine in turn.
+        """
+        game, made = self._game, self.pulls
+        if made is None:
+            return ()
+        known = self._undone if self._undone[: len(made)] == made else made
+        wanted = made_pulls(opening_game(self._scene)) if first is None else tuple(first)
+        if known[: len(wanted)] == wanted:
+            wanted = known[: max(len(wanted), round_number)]
+        wanted += tuple(n % len(game.env) for n in range(len(wanted), round_number))
+        if wanted[: len(made)] != made:
+            self._undone, view = known, (self._followed, self._reveal)
+            game = replayed_game(game, self._scene, wanted)
+            self._games.carry(self._scene, game)
+            self._open_for_step(game)
+            self._followed, self._reveal = 0 if game.hidden else view[0], view[1]
+        return wanted
+
+    def go_to(
+        self, target: int, pulls: Sequence[int], arrive: Callable[[], object], *, playing: bool
+    ) -> None:
+        """Move to that round, making the person's `pulls` on the way, and then call `arrive`."""
+        self.pause()
+        game, ahead = self._game, target - self._game.round
+        goal = _Goal(target, pulls, arrive, self.pace.speed_index)
+        playing = playing and (target <= game.last_round or game.can_pull)
+        if playing and 0 < ahead <= SPEEDS[-1] * _BEAT_SECONDS and len(pulls) <= target:
+            self._goal = goal
+            self.tool.restart()
+            self.set_speed(
+                speed_index(max(self._step.speed or _SLOWEST_BEAT, ahead / _BEAT_SECONDS))
+            )
+            self._playback.play()
+            return
+        self._make_pulls(pulls)
+        if target - game.last_ready_round > _ROUNDS_AT_ONCE and not game.hidden:
+            self._goal = goal
+            self.seek(target)
+            return
+        if not game.hidden:
+            game.seek(target)
+        self.publish()
+        arrive()
+
+    @property
+    def in_beat(self) -> bool:
+        """Whether a beat is still on its way."""
+        return self._goal is not None
+
+    def _advance(self, rounds: int, deadline: float) -> int:
+        goal, game = self._goal, self._game
+        if goal is None or not self.pace.playing:
+            return super()._advance(rounds, deadline)
+        self.settle()
+        start = game.round
+        if start >= goal.round:  # The last pull has had its time on show.
+            self._playback.stop()
+            return 0
+        target = min(start + rounds, goal.round)
+        self._make_pulls(goal.pulls[:target])
+        game.seek(target)
+        self.publish_pull()
+        return game.round - start
+
+    def _make_pulls(self, pulls: Sequence[int]) -> None:
+        game = self._game
+        if len(pulls) > game.last_round:
+            game.seek(game.last_round)
+            for machine in pulls[game.round :]:
+                if game.can_pull:
+                    game.pull(machine)
+
+    def _end_beat(self) -> None:
+        if goal := self._goal:
+            self._goal = None
+            self.set_speed(goal.speed_index)
+            if self._game.round == goal.round:
+                goal.arrive()
 
     def figures(self, options: frozenset[str]) -> Figures:
         """What the step's text may quote, with these options of the regret chart switched on."""
@@ -105,6 +223,11 @@ class LessonController(Controller):
     def _open_for_step(self, game: Game) -> None:
         self._pulls_at_opening = _pulls_made(game)
         self.open(game, reveal=bool({Part.TRUTH, Part.STACK, Part.MEANS} & self._step.show))
+
+
+def speed_index(rounds_a_second: float) -> int:
+    """The slowest of the speeds that is at least this fast, or else the fastest."""
+    return min(sum(speed < rounds_a_second for speed in SPEEDS), len(SPEEDS) - 1)
 
 
 def _pulls_made(game: Game) -> tuple[Player | None, int]:

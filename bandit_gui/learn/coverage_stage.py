@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QPainter
 
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.base.wording import counted, exact, figure
 from bandit_engine.files.spreadsheets import Rows
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import CoverageScene, Step
 from bandit_engine.lessons.scene_tables import SAMPLES
 from bandit_engine.policies.parameters import Slider
-from bandit_gui.learn.stage import Resume, Stage, control_card
+from bandit_gui.learn.stage import Resume, Stage, control_card, slide_to
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.services.background import Background
@@ -31,6 +32,7 @@ from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.sliders import SliderField
 
 _MOST_DRAWN = 100
+_MS_A_REPEAT, _LONGEST_BEAT_MS = 300, 2500
 _REPEATS = {"Run once": 1, "Run 100 times": 100, "Run 1,000 times": 1000}
 
 
@@ -54,8 +56,12 @@ class CoverageStage(Stage):
         heading = row(self.tally, ExportButton("the intervals", self._exportable))
         body = column(heading, self.intervals, self.note, margins=Card.MARGINS, shares=(0, 1))
         self._card = Card(body)
-        controls = control_card(*buttons, self.samples)
-        self.setLayout(column(controls, self._card, spacing=GUTTER, shares=(0, 1)))
+        self._buttons, self._controls = buttons, control_card(*buttons, self.samples)
+        self.setLayout(column(self._controls, self._card, spacing=GUTTER, shares=(0, 1)))
+        self._goal: Coverage | None = None  # Where a beat is taking the repeats.
+        self._playing = QVariantAnimation(self)
+        self._playing.valueChanged.connect(self._show_some)
+        self._playing.finished.connect(self.pause)
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, CoverageScene)
@@ -64,6 +70,7 @@ class CoverageStage(Stage):
         self._resize_experiment()
 
     def remember_view(self) -> Resume:
+        self.pause()
         scene, coverage = self._scene, self._coverage
 
         def resume() -> None:
@@ -76,11 +83,52 @@ class CoverageStage(Stage):
     def figures(self) -> Figures:
         return Figures(self._scene, self._coverage)
 
+    def fit_slide(self) -> None:
+        super().fit_slide()
+        assert self.strip is not None
+        self._controls.hide()
+        self.strip.add(self._buttons)
+        self.strip.add([self.samples])
+
+    def beat(self) -> Beat:
+        coverage = self._goal or self._coverage
+        return Beat(slider=coverage.samples, repeats=len(coverage.averages))
+
+    def show_beat(self, beat: Beat, *, playing: bool) -> None:
+        super().show_beat(beat, playing=playing)
+        playing = playing and self._goal is None
+        self.pause()
+        slide_to(self.samples, beat.slider)
+        now = self._coverage
+        if beat.repeats is None or not (more := beat.repeats - len(now.averages)):
+            return
+        goal = now.repeated(more) if more > 0 else replace(now, averages=now.averages[:more])
+        if playing and more > 1:
+            self._playing.setStartValue(len(now.averages))
+            self._playing.setEndValue(beat.repeats)
+            self._playing.setDuration(min(_MS_A_REPEAT * more, _LONGEST_BEAT_MS))
+            self._goal = goal
+            self._playing.start()
+        else:
+            self._show(goal)
+
+    def pause(self) -> None:
+        self._playing.stop()
+        if goal := self._goal:
+            self._goal = None
+            self._show(goal)
+
+    def _show_some(self, repeats: int) -> None:
+        if self._goal:
+            self._show(replace(self._goal, averages=self._goal.averages[:repeats]))
+
     def _repeat(self, times: int) -> None:
+        self.pause()
         self._show(self._coverage.repeated(times))
         announce(self, self.tally.text())
 
     def _resize_experiment(self) -> None:
+        self.pause()
         with suppress(Complaint):
             self._show(replace(self._scene.coverage, samples=int(self.samples.value() or 1)))
 

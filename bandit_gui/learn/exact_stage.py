@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from bandit_engine.base.wording import exact
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import PeekingScene, ShortcutScene, Step
 from bandit_engine.lessons.states import ExactState
@@ -29,8 +30,9 @@ class ExactStage(Stage):
         self._found: ExactCurves | None = None
         self.horizons = horizon_buttons(HORIZONS, self._compute)
         self.card = ChartCard(axis_titles=True)
-        controls = control_card(label("Rounds", "heading"), self.horizons, STRETCH)
-        self.setLayout(column(controls, self.card, spacing=GUTTER, shares=(0, 1)))
+        self._caption = label("Rounds", "heading")
+        self._controls = control_card(self._caption, self.horizons, STRETCH)
+        self.setLayout(column(self._controls, self.card, spacing=GUTTER, shares=(0, 1)))
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, PeekingScene | ShortcutScene)
@@ -55,6 +57,21 @@ class ExactStage(Stage):
         scene = self._scene
         delta = scene.delta if isinstance(scene, PeekingScene) else None
         return Figures(scene, ExactState(scene.alpha, delta, self._found))
+
+    def fit_slide(self) -> None:
+        super().fit_slide()
+        assert self.strip is not None
+        self._controls.hide()
+        self.strip.add([self._caption, self.horizons])
+
+    def beat(self) -> Beat:
+        return Beat(horizon=HORIZONS[self.horizons.index])
+
+    def show_beat(self, beat: Beat, *, playing: bool) -> None:
+        super().show_beat(beat, playing=playing)
+        if beat.horizon is not None and beat.horizon != self.beat().horizon:
+            self.horizons.select(HORIZONS.index(beat.horizon))
+            self._compute(self.horizons.index)
 
     def leave(self) -> None:
         self._background.cancel(self)

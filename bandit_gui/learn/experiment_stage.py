@@ -10,6 +10,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.lab.experiments import Experiment
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import ExperimentScene, Step
 from bandit_engine.lessons.states import ExperimentState
@@ -22,11 +23,14 @@ from bandit_gui.learn.stage import (
     Stage,
     control_card,
     horizon_buttons,
+    slide_to,
+    slider_value,
     switch_on,
     switched_on,
 )
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
+from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, Card, column, discard
@@ -51,6 +55,7 @@ class ExperimentStage(Stage):
         super().__init__(background)
         self._plot: ExperimentPlot | None = None
         self._controls: Card | None = None
+        self._horizons: SegmentedControl | None = None
         self.slider: SliderField | None = None
         self._layout = column(spacing=GUTTER)
         self.setLayout(self._layout)
@@ -81,6 +86,20 @@ class ExperimentStage(Stage):
         results = plot.runner.results()
         return Figures(scene, ExperimentState(plot.experiment, results, on, scene.slider))
 
+    def beat(self) -> Beat:
+        horizon = self.plot.experiment.rounds if self._scene.horizons else None
+        on = switched_on(self._options)
+        return Beat(options=on, slider=slider_value(self.slider), horizon=horizon)
+
+    def show_beat(self, beat: Beat, *, playing: bool) -> None:
+        super().show_beat(beat, playing=playing)
+        if self._horizons and beat.horizon not in (None, self.plot.experiment.rounds):
+            self._horizons.select(self._scene.horizons.index(beat.horizon))
+            self._choose_horizon(self._horizons.index)
+        slide_to(self.slider, beat.slider)
+        if beat.options is not None:
+            switch_on(self._options, beat.options)
+
     def leave(self) -> None:
         self.plot.shut_down()
 
@@ -101,6 +120,8 @@ class ExperimentStage(Stage):
     def _build_plot(self) -> ExperimentPlot:
         plot = ExperimentPlot(self._background, self._scene.experiment)
         self._layout.addWidget(plot, 1)
+        if self.strip:
+            self.strip.add(plot.fit_slide())
         plot.run_opened.connect(self.game_requested)
         plot.runner.arrived.connect(self.changed)
         for option in (plot.spread, plot.log_time, plot.bounds):
@@ -111,10 +132,10 @@ class ExperimentStage(Stage):
         scene = self._scene
         if self._controls:
             discard(self._controls)
-        self._controls = self.slider = None
+        self._controls = self.slider = self._horizons = None
         items: list[QWidget | None] = []
         if scene.horizons:
-            horizons = horizon_buttons(scene.horizons, self._choose_horizon)
+            horizons = self._horizons = horizon_buttons(scene.horizons, self._choose_horizon)
             horizons.select(scene.horizons.index(experiment.rounds))
             items += [label("Rounds", "heading"), horizons]
         if scene.slider == BATCH.name:
@@ -128,7 +149,9 @@ class ExperimentStage(Stage):
             items += [label(policy.title, "heading"), self.slider]
         elif items:
             items.append(STRETCH)
-        if items:
+        if self.strip:
+            self.strip.offer([item for item in items if item])
+        elif items:
             self._controls = control_card(*items)
             self._layout.insertWidget(0, self._controls)
 

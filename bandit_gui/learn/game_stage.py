@@ -1,32 +1,35 @@
 """A live game beside a lesson's text."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractButton
 
 from bandit_engine.base.wording import counted
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import with_posterior
 from bandit_engine.lessons.lesson import Part, Step
+from bandit_engine.lessons.opening_beats import opening_beat
 from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.policies import UCB
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Player
 from bandit_gui.game.panel import Panel
-from bandit_gui.game.playback import SPEEDS
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
-from bandit_gui.game.tool import Tool
+from bandit_gui.game.tool import NO_TOOL, Tool
 from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
-from bandit_gui.learn.controller import LessonController, StepOpening
+from bandit_gui.learn.controller import LessonController, StepOpening, speed_index
 from bandit_gui.learn.regret_stack import RegretStack
 from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon
 from bandit_gui.services.background import Background
 from bandit_gui.teach.inside import Inside, InsidePanel
 from bandit_gui.teach.panel import ToolPanel
-from bandit_gui.teach.predict import PredictPanel
+from bandit_gui.teach.predict import Predict, PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.what_if import ask_what_if
 from bandit_gui.widgets.buttons import Button
@@ -54,6 +57,7 @@ _PANELS: dict[Part, type[Panel]] = {
     Part.MEANS: _MeansPanel,
     Part.REGRET: RegretPanel,
 }
+_NEED_TRUTH = {Part.STACK, Part.MEANS}
 _SECONDS_TO_WATCH = 15
 
 
@@ -71,6 +75,7 @@ class GameStage(Stage):
         super().__init__(background)
         self.controller = LessonController(self)
         self._options: Mapping[str, QAbstractButton] = {}
+        self._coming = Beat()  # The latest beat, which may still be playing.
         self.caption = FittedLabel(14, bold=True)
         ask = partial(ask_what_if, self, self.controller)
         self.what_if = Button("What if…", ask, "primary")
@@ -78,7 +83,7 @@ class GameStage(Stage):
         heading = row(self.caption, self.what_if, self.restart)
         self.view = GameView(self.controller, [*_PANELS.values()], heading=heading, in_lesson=True)
         self.setLayout(row(self.view))
-        what_if = Command(Group.GAME, "What if…", ("W",), ask, self.what_if.isVisible)
+        what_if = Command(Group.GAME, "What if…", ("W",), ask, self._offers_what_if)
         self.commands = [what_if, *self.view.commands()]
         bind_keys(self, self.commands)
         self.controller.changed.connect(self._show_snapshot)
@@ -91,8 +96,10 @@ class GameStage(Stage):
 
     def remember_view(self) -> Resume:
         controller, step = self.controller, self._step
+        if controller.in_beat:
+            self.show_beat(self._coming, playing=False)
         reopen, go_back = controller.leave_step(), controller.remember_view()
-        on, speed_index = switched_on(self._options), controller.pace.speed_index
+        on, speed = switched_on(self._options), controller.pace.speed_index
 
         def resume() -> None:
             self._show_panels(step)
@@ -102,7 +109,7 @@ class GameStage(Stage):
             else:
                 self._begin(controller.open_step(step, self.student_games))
             switch_on(self._options, on)
-            controller.set_speed(speed_index)
+            controller.set_speed(speed)
             controller.mark_stored()
 
         return resume
@@ -110,12 +117,97 @@ class GameStage(Stage):
     def figures(self) -> Figures:
         return self.controller.figures(switched_on(self._options))
 
+    def fit_slide(self) -> None:
+        super().fit_slide()
+        assert self.strip is not None
+        self.strip.add([self.restart, self.what_if])
+        self.view.fit_slide(self.strip.add)
+
+    def beat(self) -> Beat:
+        controller, snapshot, tool = self.controller, self.controller.snapshot, self.controller.tool
+        policy = snapshot.followed_standing.policy
+        predict = tool if isinstance(tool, Predict) else None
+        shown = Beat(
+            round=controller.destination,
+            phase=tool.phase if isinstance(tool, Inside) else None,
+            pulls=controller.pulls,
+            follow=snapshot.followed.player,
+            truth=controller.revealing,
+            next_pull=predict.verdict is not None if predict else None,
+            options=switched_on(self._options) if RegretPanel in self._kinds else None,
+            slider=policy.theorem_alpha() if policy and ProofPanel in self._kinds else None,
+            repeats=predict.redraws if predict and policy and policy.samples_posterior else None,
+        )
+        # Parts that the step cannot change, such as a packed game's pulls, are no part of a beat.
+        possible = opening_beat(self._step).given
+        shown = Beat(**{name: value for name, value in shown.given.items() if name in possible})
+        return shown.then(self._coming) if controller.in_beat else shown
+
+    def show_beat(self, beat: Beat, *, playing: bool) -> None:
+        super().show_beat(beat, playing=playing)
+        controller, before = self.controller, self.beat()
+        playing = playing and not controller.busy
+        controller.pause()
+        self._coming = beat = replace(beat, lines=None, answer=None)
+        target = controller.destination if beat.round is None else beat.round
+        moves = beat.round is not None or beat.pulls is not None
+        pulls = controller.prepare_pulls(beat.pulls, target) if moves else ()
+        if beat.truth is not None:
+            controller.reveal_when_known(beat.truth or bool(_NEED_TRUTH & self._step.show))
+        if beat.options is not None:
+            switch_on(self._options, beat.options)
+        self._follow(beat)
+        if beat.slider is not None and beat.slider != self.beat().slider:
+            controller.retune_followed(UCB(alpha=beat.slider))
+            playing = False
+        if isinstance(tool := controller.tool, Inside):
+            # A turn of the phase is no round to play. Only the pull itself takes time.
+            playing = playing and (target - (before.round or 0) > 1 or beat.phase is Phase.PAY)
+            if not playing:
+                tool.phase = beat.phase or tool.phase
+        spins = playing and beat.phase is Phase.PAY and before.phase is not Phase.PAY
+        controller.go_to(target, pulls, partial(self._arrive, beat, spins), playing=playing)
+        controller.mark_stored()
+
     def go_to_round(self, round_number: int) -> None:
         self.controller.seek(round_number)
         self.controller.mark_stored()
 
     def pause(self) -> None:
         self.controller.pause()
+
+    def _offers_what_if(self) -> bool:
+        return self.isVisible() and not self.what_if.isHidden()
+
+    def _follow(self, beat: Beat) -> None:
+        if beat.follow is not None and self.controller.can_inspect():
+            self.controller.follow(beat.follow)
+        self._take_up_tool()
+
+    def _arrive(self, beat: Beat, spins: bool) -> None:
+        """Finish a beat whose round has come. By now a duel may be open to the tools."""
+        controller = self.controller
+        self._follow(beat)
+        if isinstance(tool := controller.tool, Predict):
+            answered = tool.verdict is not None if beat.next_pull is None else beat.next_pull
+            tool.show(
+                answered=answered, redraws=tool.redraws if beat.repeats is None else beat.repeats
+            )
+        elif isinstance(tool, Inside) and beat.phase not in (None, tool.phase):
+            tool.phase = beat.phase
+            if spins and controller.destination < controller.snapshot.last_round:
+                controller.publish_pull()
+            else:
+                controller.publish()
+
+    def _take_up_tool(self) -> None:
+        controller = self.controller
+        if controller.tool is NO_TOOL and controller.can_inspect():
+            for panel in map(self.view.panel, self._kinds):
+                if isinstance(panel, ToolPanel):
+                    panel.toggle()
+            if Part.POSTERIOR in self._step.show:
+                controller.use(Posterior())
 
     def _show_panels(self, step: Step) -> None:
         self._step, view = step, self.view
@@ -153,13 +245,9 @@ class GameStage(Stage):
         switch_on(self._options, step.options)
         if step.follow and not snapshot.hidden:
             controller.follow(step.follow)
-        for panel in map(self.view.panel, self._kinds):
-            if isinstance(panel, ToolPanel) and not snapshot.hidden:
-                panel.toggle()
-        if Part.POSTERIOR in step.show:
-            controller.use(Posterior())
+        self._take_up_tool()
         pace = 1 if controller.tool.steps_within_rounds else snapshot.rounds / _SECONDS_TO_WATCH
-        controller.set_speed(sum(speed < pace for speed in SPEEDS))
+        controller.set_speed(speed_index(step.speed or pace))
 
     def _start_again(self) -> None:
         self._show_panels(self._step)
@@ -169,7 +257,7 @@ class GameStage(Stage):
         standing = snapshot.followed_standing
         total = snapshot.setting.words.winnings.lower()
         parts = [standing.label, f"{total} {snapshot.payout.amount(standing.winnings, 1)}"]
-        if Part.TIMELINE not in self._step.show:
+        if self.strip or Part.TIMELINE not in self._step.show:
             parts.insert(1, f"{snapshot.round:,} of {snapshot.rounds:,} pulls")
         if snapshot.edited:
             parts.append("edited")

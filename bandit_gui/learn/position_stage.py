@@ -8,11 +8,12 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.base.wording import counted
 from bandit_engine.knowledge.pull_worth import PullWorth
+from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import BarParts, PositionScene, Step
 from bandit_engine.lessons.states import PositionState
 from bandit_engine.policies.parameters import Slider
-from bandit_gui.learn.stage import Resume, Stage
+from bandit_gui.learn.stage import Resume, Stage, slide_to
 from bandit_gui.services.background import Background
 from bandit_gui.teach.position_board import MOST_MACHINES, PositionBoard
 from bandit_gui.widgets.commands import Command, Group, bind_keys
@@ -50,6 +51,18 @@ class PositionStage(Stage):
     def figures(self) -> Figures:
         return Figures(self._scene, self._state)
 
+    def beat(self) -> Beat:
+        scene, chosen = self._scene, self._state.chosen
+        picks = () if chosen is None else (chosen,)
+        left = self._state.worth.position.left if scene.most_left else None
+        return Beat(pulls=picks if scene.choose else None, slider=left)
+
+    def show_beat(self, beat: Beat, *, playing: bool) -> None:
+        super().show_beat(beat, playing=playing)
+        slide_to(self._slider, beat.slider)
+        if beat.pulls is not None:
+            self._show(replace(self._state, chosen=beat.pulls[0] if beat.pulls else None))
+
     def _open(self, scene: PositionScene, state: PositionState) -> None:
         self._scene = scene
         if self._slider:
@@ -65,7 +78,10 @@ class PositionStage(Stage):
                 whole=True,
             )
             self._slider.edited.connect(self._follow_slider)
-            self._body.insertWidget(1, self._slider)
+            if self.strip:
+                self.strip.offer([self._slider])
+            else:
+                self._body.insertWidget(1, self._slider)
             self._slider.show()
         self._show(state)
 

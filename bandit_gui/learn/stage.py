@@ -1,6 +1,7 @@
 """What a lesson asks of the live picture beside its text."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QWidget
@@ -9,13 +10,17 @@ from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Step
 from bandit_engine.play.game_record import GameRecord
+from bandit_gui.learn.control_strip import ControlStrip
 from bandit_gui.learn.student_games import StudentGames
+from bandit_gui.plots.export import ExportButton
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.layouts import Card
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.sliders import SliderField
 
 Resume = Callable[[], None]
 
@@ -33,6 +38,7 @@ class Stage(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.commands: list[Command] = []
         self.student_games = StudentGames()  # The open lesson's.
+        self.strip: ControlStrip | None = None  # Only on a slide.
 
     def show_step(self, step: Step) -> None:
         raise NotImplementedError
@@ -47,9 +53,14 @@ class Stage(QWidget):
 
     def fit_slide(self) -> None:
         """Lay out for a slide from now on, where what the step is about gets the room."""
+        self.strip = ControlStrip(self)
+        for export in self.findChildren(ExportButton):
+            export.hide()
 
     def show_controls(self, shown: bool) -> None:
         """On a slide, controls show only while the pointer moves. Nothing else may shift."""
+        if self.strip:
+            self.strip.set_wanted(shown)
 
     def beat(self) -> Beat:
         """The stage's part of the state that is on show."""
@@ -57,6 +68,8 @@ class Stage(QWidget):
 
     def show_beat(self, beat: Beat, *, playing: bool) -> None:
         """Go to the stage's part of that state: at once, or `playing` the rounds on the way."""
+        if self.strip:
+            self.strip.end_typing()
 
     def go_to_round(self, round_number: int) -> None:
         """Move to this round, if the stage shows a game that only agents play."""
@@ -85,6 +98,20 @@ def switched_on(options: Mapping[str, QAbstractButton]) -> frozenset[str]:
 def switch_on(options: Mapping[str, QAbstractButton], names: frozenset[str]) -> None:
     for name, button in options.items():
         button.setChecked(name in names)
+
+
+def slider_value(slider: SliderField | None) -> float | None:
+    """The slider's value, or None if there is none or its text is no number."""
+    with suppress(Complaint):
+        return slider.value() if slider else None
+    return None
+
+
+def slide_to(slider: SliderField | None, value: float | None) -> None:
+    """Set the slider as if by hand, if there are both and they differ."""
+    if slider and value is not None and value != slider_value(slider):
+        slider.set_text(f"{value:.12g}")
+        slider.edited.emit()
 
 
 def horizon_buttons(horizons: Sequence[int], chosen: Callable[[int], object]) -> SegmentedControl:

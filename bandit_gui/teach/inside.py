@@ -2,17 +2,19 @@
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies.pseudocode import CodeLine, Phase
 from bandit_engine.rounds.players import Player
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.slide_plan import Need
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, fill_box, wrapped
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.layouts import row
+from bandit_gui.widgets.layouts import boxed, row
 from bandit_gui.widgets.look import legible, scaled, theme
 
 _ORDER = (Phase.SCORE, Phase.CHOOSE, Phase.PAY, Phase.UPDATE)
@@ -66,10 +68,23 @@ class InsidePanel(ToolPanel[Inside]):
         self.code = Pseudocode()
         self.formula = Formula(200, 48, 18)
         self.sentence = FittedLabel(16, lines=3)
-        steps = row(
-            Button("Back", controller.step_back), Button("Next step", controller.step, "primary")
-        )
-        self.set_body(self.code, self.formula, self.sentence, steps)
+        back = Button("Back", controller.step_back)
+        self._steps = boxed(row(back, Button("Next step", controller.step, "primary")))
+        self.set_body(self.code, self.formula, self.sentence, self._steps)
+
+    def fit_slide(self) -> list[QWidget]:
+        self._steps.hide()  # The play controls do the same.
+        self.code.on_slide = True
+        self.code.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.formula.setSizePolicy(self.title.sizePolicy())
+        self.sentence.setSizePolicy(self.title.sizePolicy())
+        return super().fit_slide()
+
+    def _is_cramped(self) -> bool:
+        return self.on_slide and self.height() < scaled(320)
+
+    def slide_need(self) -> Need:
+        return Need(270)
 
     def show_tool(self, tool: Inside, snapshot: Snapshot) -> None:
         seen, setting = snapshot.followed, snapshot.setting
@@ -78,6 +93,7 @@ class InsidePanel(ToolPanel[Inside]):
         self.code.show_lines(seen.author.pseudocode(setting) if seen.author else (), tool.phase)
         choosing = tool.phase is Phase.CHOOSE
         self.formula.set_tex(seen.explanation.formula if choosing and seen.explanation else "")
+        self.formula.setVisible(bool(self.formula.tex) or not self._is_cramped())
         self.sentence.setText(tool.sentence)
         self.say(tool.sentence)
 
@@ -89,6 +105,7 @@ class Pseudocode(Canvas):
         super().__init__(240, 170)
         self.lines: tuple[CodeLine, ...] = ()
         self.lit = Phase.LOOP
+        self.on_slide = False
 
     def show_lines(self, lines: tuple[CodeLine, ...], lit: Phase) -> None:
         self.lines, self.lit = lines, lit
@@ -101,16 +118,19 @@ class Pseudocode(Canvas):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours = theme()
-        for size in map(legible, (14, 13, 12, 11, 10)):
-            texts = [
-                wrapped(line.text, area.width() - _PHASE_WIDTH - 16, size) for line in self.lines
-            ]
+        fits = [(self.lines, size) for size in (14, 13, 12, 11, 10)]
+        if self.on_slide:  # Larger if there is room. Where not all fit, the unlit lines give way.
+            lit_lines = tuple(line for line in self.lines if line.phase is self.lit)
+            fits = [(self.lines, 18), (self.lines, 16), *fits, (lit_lines, 14)]
+        for lines, wanted in fits:
+            size = legible(wanted)
+            texts = [wrapped(line.text, area.width() - _PHASE_WIDTH - 16, size) for line in lines]
             if (height := sum(len(text) * (size + 3) + 7 for text in texts)) <= area.height():
                 break
         else:
             self.set_least_size(240, height)
         top, previous = 0.0, Phase.LOOP
-        for line, text in zip(self.lines, texts, strict=True):
+        for line, text in zip(lines, texts, strict=True):
             box = QRectF(0, top, area.width(), len(text) * (size + 3) + 6)
             lit = line.phase is self.lit
             if lit:

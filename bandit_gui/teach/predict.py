@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.base.wording import counted
 from bandit_engine.play.snapshots import Snapshot
@@ -12,15 +12,18 @@ from bandit_engine.rounds.players import Player
 from bandit_engine.teach.prediction import GuessResult, PredictionQuestion
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.growing_label import GrowingLabel
+from bandit_gui.game.slide_plan import Need
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.teach.redraw_bars import RedrawBars
 from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.layouts import STRETCH, boxed, row
 from bandit_gui.widgets.look import look
 
 _MANY_REDRAWS = 10_000  # Enough to put a share within about one point of its chance.
+_SINGLE_REDRAWS = 50  # Up to here, each count of redraws carries on from the one before.
 
 
 class Predict(TeachingTool):
@@ -78,6 +81,21 @@ class Predict(TeachingTool):
             return True
         return False
 
+    @property
+    def redraws(self) -> int:
+        return int(self.question.redraw_wins.sum()) if self.question else 0
+
+    def show(self, *, answered: bool, redraws: int) -> None:
+        """Put this round's question as it is after so many redraws, with or without its answer."""
+        if redraws != self.redraws or (self.verdict and not answered):
+            self._asked_of = None
+            self._controller.publish()
+            if self.question and self.question.can_redraw:
+                for times in [1] * redraws if redraws <= _SINGLE_REDRAWS else [redraws]:
+                    self.question.redraw(times)
+        if not (answered and self.step()):
+            self._controller.publish()
+
     def _answer(self, verdict: GuessResult, right: bool | None) -> None:
         assert self._asked_of is not None
         self.verdict = verdict
@@ -117,11 +135,21 @@ class PredictPanel(ToolPanel[Predict]):
         )
         controller.paused.connect(self._refresh)
 
+    def fit_slide(self) -> list[QWidget]:
+        self.heading.addWidget(self.tally)
+        self.tally.setAlignment(RIGHT)
+        return [*super().fit_slide(), self._redraws, self.next]
+
+    def slide_need(self) -> Need:
+        policy = self.controller.snapshot.followed_standing.policy
+        return Need(250 if policy and policy.samples_posterior else 225)
+
     def show_tool(self, tool: Predict, snapshot: Snapshot) -> None:
         question, why = tool.question, snapshot.followed.explanation
         right, guesses = tool.tally
         self.title.setText(f"Predict round {snapshot.round + 1:,}" if question else "Predict")
-        self.tally.setText(f"{right} of {guesses} right so far" if guesses else "No guess yet")
+        no_guess = "" if self.on_slide else "No guess yet"
+        self.tally.setText(f"{right} of {guesses} right so far" if guesses else no_guess)
         who = snapshot.followed_standing.short_label
         if question is None:
             verdict, sentence = "No round is left to predict.", "Go back to an earlier one."
@@ -130,7 +158,7 @@ class PredictPanel(ToolPanel[Predict]):
         else:
             words = snapshot.setting.words
             verdict = f"Which {words.machine} will {who} {words.to_pull}?"
-            sentence = _how_to_guess(question, snapshot)
+            sentence = _how_to_guess(question, snapshot, by_click=not self.on_slide)
         self.verdict.setText(verdict)
         # On a projector the question takes the room that its answer will need.
         policy = QSizePolicy.Policy
@@ -163,13 +191,13 @@ class PredictPanel(ToolPanel[Predict]):
             self.controller.publish()
 
 
-def _how_to_guess(question: PredictionQuestion, snapshot: Snapshot) -> str:
+def _how_to_guess(question: PredictionQuestion, snapshot: Snapshot, *, by_click: bool) -> str:
     seen, machine = snapshot.followed, snapshot.setting.words.machine
-    how = f"Click your guess, or press its number. Any tied {machine} is right."
+    how = f"Click your guess, or press its number. Any tied {machine} is right." if by_click else ""
     if not question.can_redraw:
         plus = snapshot.setting.direction.plus
         adding = f"Under each {machine} is its {seen.belief.estimate_name} {plus} its bonus. "
         return adding + how if any(seen.notes) else how
     if redraws := int(question.redraw_wins.sum()):
         return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."
-    return f"{how} Under each {machine} is its chance of being chosen."
+    return f"{how} Under each {machine} is its chance of being chosen.".lstrip()

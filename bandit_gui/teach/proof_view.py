@@ -4,6 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
 from bandit_engine.base.wording import exact
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import UCB, Policy
@@ -13,11 +16,13 @@ from bandit_engine.rounds.players import Player
 from bandit_engine.world.world import World
 from bandit_gui.forms.policy_form import slider_for
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.slide_plan import Need
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.teach.panel import TeachingTool, ToolPanel
 from bandit_gui.teach.proof_ledger import ProofLedger, TagKey, ledger_rows
 from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.canvas import design_area
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.labels import FittedLabel
@@ -97,13 +102,38 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.heading.insertWidget(1, ExportButton("the ledger", self.exportable))
         self._shown: Policy | None = None
         self.sentence.setSizePolicy(self.title.sizePolicy())
+        self._scrolling = ScrollingDown(self.ledger)
         self.set_body(
             Wrapping(self.alpha, self.next_failure, shares=[1]),
             self.sentence,
             self.key,
             self.formula,
-            ScrollingDown(self.ledger),
+            self._scrolling,
         )
+
+    def fit_slide(self) -> list[QWidget]:
+        body = self.layout()
+        assert body is not None
+        self._scrolling.takeWidget()
+        self._scrolling.hide()
+        self.ledger.fills = True
+        self.ledger.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        body.addWidget(self.ledger)
+        self.ledger.show()
+        return [*super().fit_slide(), self.alpha, self.next_failure]
+
+    def slide_need(self) -> Need:
+        return Need(190 + 40 * min(len(self.controller.snapshot.names) - 1, 5))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.on_slide:
+            self._give_way()
+
+    def _give_way(self) -> None:
+        """The words make room for the ledger, the least needed first."""
+        spare = design_area(self).height() - self.ledger.least_height(design_area(self).width())
+        self.formula.setVisible(spare >= 190)
+        self.sentence.setVisible(spare >= 150)
 
     def exportable(self) -> Exportable:
         assert self.ledger.proof is not None
@@ -118,7 +148,8 @@ class ProofPanel(ToolPanel[ProofTool]):
         if policy != self._shown:
             self._shown = policy
             self.alpha.set_text(UCB.parameters()["alpha"].text(alpha))
-        self.title.setText("The proof, on this run")
+        with_alpha = f" (α = {exact(alpha)})" if self.on_slide else ""  # Its field is out of sight.
+        self.title.setText(f"The proof, on this run{with_alpha}")
         self.sentence.setText(proof.sentence or _ending(proof))
         factor = snapshot.payout.model.variance_tex(8)
         span = snapshot.payout.units.span
@@ -129,6 +160,8 @@ class ProofPanel(ToolPanel[ProofTool]):
         self.formula.set_tex(rf"{_INEQUALITY % failure}{factor} \alpha \ln T / {gap}^2")
         self.key.show_proof(proof)
         self.ledger.show_proof(proof)
+        if self.on_slide:
+            self._give_way()
         self.say(proof.sentence)
 
     def _find_failure(self) -> None:

@@ -28,15 +28,21 @@ class _Row(QBoxLayout):
         self._items = items
         self._sides = self.contentsMargins().left() + self.contentsMargins().right()
 
+    def append(self, widget: QWidget) -> None:
+        self._items = (*self._items, widget)
+        self.addWidget(widget)
+
     def minimumSize(self) -> QSize:
         widest = max((least_size(item).width() for item in self._shown()), default=0)
         return QSize(widest + self._sides, super().minimumSize().height())
 
     def _shown(self) -> list[Item]:
-        return [item for item in self._items if not _is_hidden(item)]
+        # A slide takes controls out of their rows.
+        own = (i for i in self._items if not isinstance(i, QWidget) or self.indexOf(i) >= 0)
+        return [item for item in own if not _is_hidden(item)]
 
     def _fits(self, width: int) -> bool:
-        return self._unbroken_width() <= width
+        return not self._shown() or self._unbroken_width() <= width
 
     def _unbroken_width(self) -> int:
         """The least width that holds all parts in one line, with no inner row wrapped."""

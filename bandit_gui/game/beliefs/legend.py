@@ -41,19 +41,25 @@ class BeliefLegend(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(2)
         self._grid.addWidget(self.title, 0, 0)
+        self._only_keys = False
         self._narrow: bool | None = None
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def show_only_keys(self) -> None:
+        self.title.hide()
+        self._only_keys = True
+        self._arrange()
+
     def _arrange(self) -> None:
         """With little room, the keys run under the formula too. With less, the formula goes."""
-        if (narrow := design_area(self).width() < _NARROW) != self._narrow:
+        if (narrow := self._only_keys or design_area(self).width() < _NARROW) != self._narrow:
             self._narrow = narrow
             self._grid.addWidget(self.formula, 0, 1, 1 if narrow else 2, 1)
             self._grid.addWidget(self.keys, 1, 0, 1, 2 if narrow else 1)
-        self.formula.setHidden(design_area(self).width() < _FORMULA_FROM)
+        self.formula.setHidden(self._only_keys or design_area(self).width() < _FORMULA_FROM)
         shares = 3, 1
         if narrow and look().least_type:  # Subscripts need all the room that the title can spare.
             title = round(text_width(self.title.text(), 15, bold=True)) + 16

@@ -1,0 +1,81 @@
+"""How a game's cards share a slide: what the step is about gets the room. Lengths are in units."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, QSizeF
+
+_GAP = 6
+_WIDE = 1.3  # From this shape on, the panels stand beside the machines.
+_ROOMY_MACHINES = 290  # The timeline may take only what the machines have beyond this.
+_LEAST_MACHINES, _MACHINES_OVER_A_CHART = 250, 215
+
+
+class Need(NamedTuple):
+    """What a side panel asks of a slide."""
+
+    height: float  # What it needs at the width of half a slide.
+    is_chart: bool = False  # It puts more room to use, and the beliefs matter less beside it.
+    gives_way: bool = False  # It is left out if the others need its room.
+
+
+class SlidePlan(NamedTuple):
+    """Each card's box. One that has given way has an empty box."""
+
+    machines: QRectF
+    timeline: QRectF
+    panels: list[QRectF]
+
+
+def plan_slide(size: QSizeF, needs: Sequence[Need], timeline: float) -> SlidePlan:
+    """`timeline` is the height that the timeline wants, or 0 if the step has none."""
+    left = QRectF(0, 0, size.width(), size.height())
+    boxes: list[QRectF] = []
+    main = [need for need in needs if not need.gives_way]
+    only_charts = bool(main) and all(need.is_chart for need in main)
+    if main and size.width() >= _WIDE * size.height():
+        left.setWidth(size.width() * (0.46 if only_charts else 0.52))
+        side = QRectF(left.right() + _GAP, 0, size.width() - left.width() - _GAP, size.height())
+        boxes = _one_above_another(side, needs)
+    elif needs:
+        least = _MACHINES_OVER_A_CHART if only_charts else _LEAST_MACHINES
+        room = max(size.height() - least - _GAP, size.height() * 0.45)
+        height = max((need.height for need in main), default=0)
+        extra = sum(need.height + _GAP for need in needs if need.gives_way)
+        extra = extra if height + extra <= room or not main else 0
+        height = room if only_charts or len(main) > 1 else min(height + extra, room)
+        left.setHeight(size.height() - height - _GAP)
+        boxes = _side_by_side(QRectF(0, left.bottom() + _GAP, size.width(), height), needs, extra)
+    if not timeline or left.height() - timeline - _GAP < _ROOMY_MACHINES:
+        return SlidePlan(left, QRectF(), boxes)
+    strip = QRectF(0, left.bottom() - timeline, left.width(), timeline)
+    return SlidePlan(left.adjusted(0, 0, 0, -timeline - _GAP), strip, boxes)
+
+
+def _one_above_another(side: QRectF, needs: Sequence[Need]) -> list[QRectF]:
+    all_fit = sum(need.height + _GAP for need in needs) - _GAP <= side.height()
+    heights = [need.height if all_fit or not need.gives_way else 0 for need in needs]
+    spare = side.height() - sum(height + _GAP for height in heights if height) + _GAP
+    has_chart = any(need.is_chart for need in needs)
+    grows = [need.is_chart if has_chart else not need.gives_way for need in needs]
+    boxes, top = [], side.top()
+    for height, growing in zip(heights, grows, strict=True):
+        tall = height + growing * spare / sum(grows)
+        boxes.append(QRectF(side.left(), top, side.width(), tall) if height else QRectF())
+        top += tall + _GAP if height else 0
+    return boxes
+
+
+def _side_by_side(band: QRectF, needs: Sequence[Need], extra: float) -> list[QRectF]:
+    """The panels in a row. The one that gives way goes under them, in `extra` height if any."""
+    count = sum(not need.gives_way for need in needs)
+    width, left, boxes = (band.width() + _GAP) / max(count, 1), band.left(), []
+    extra = min(extra, band.height())
+    for need in needs:
+        if need.gives_way:
+            below = band.adjusted(0, band.height() - extra + _GAP, 0, 0)
+            boxes.append(below if extra else QRectF())
+        else:
+            boxes.append(QRectF(left, band.top(), width - _GAP, band.height() - extra))
+            left += width
+    return boxes

@@ -1,0 +1,180 @@
+"""The live half of a slide: it fits, its controls shift nothing, and Back undoes every beat."""
+
+import math
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QRect
+from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollBar, QSlider
+
+from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_engine.lessons.beats import Beat
+from bandit_engine.policies.pseudocode import Phase
+from bandit_gui.game.beliefs.chart import BeliefChart
+from bandit_gui.game.machine_button import MachineButton
+from bandit_gui.game.playback import SPEEDS
+from bandit_gui.learn.game_stage import GameStage
+from bandit_gui.learn.slides.slide import Slide
+from bandit_gui.plots.view import ChartView
+from bandit_gui.services.background import Background
+from bandit_gui.teach.proof_ledger import ProofLedger
+from bandit_gui.widgets.canvas import Canvas, design_area
+from bandit_gui.widgets.look import Look, apply_look
+
+SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
+CLASSES = ["first-class", "second-class"]
+TEN = "means = [0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]"
+WATCHED = f'kind = "game"\n{TEN}\npolicies = ["ucb", "thompson", "greedy"]\nrounds = 500'
+DUEL = 'kind = "game"\nmode = "duel"\nmeans = [0.2, 0.5, 0.7]\npolicies = ["ucb"]\nrounds = 20'
+LONG = 'text = "One.\\n\\nTwo.\\n\\nThree.\\n\\nFour."'  # It leaves the stage two thirds.
+
+
+@pytest.fixture
+def slide(application):
+    made = Slide(background := Background(application))
+    made.resize(*SIZES[0])
+    made.show()
+    yield made
+    made.leave()
+    background.shut_down()
+    made.deleteLater()
+    background.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    apply_look(Look())
+
+
+def project(slide, size):
+    zoom = math.floor(min(size[0] / 850, size[1] / 600) * 100) / 100
+    apply_look(Look("contrast", zoom, 1.5, motion=False, least_type=min(math.ceil(18 / zoom), 15)))
+    slide.resize(*size)
+
+
+def own(tmp_path, scene, *steps):
+    head = 'format = "bandit-arcade-lesson"\nversion = 3\ntitle = "Mine"\n[[scenes]]\nname = "s"\n'
+    body = "".join(f'\n[[steps]]\ntitle = "A"\nscene = "s"\n{step}' for step in steps)
+    (path := tmp_path / "mine.toml").write_text(head + scene + body, "utf-8")
+    return read_lesson(path)
+
+
+def on_show(slide, kind):
+    found = slide.stage.findChildren(kind)
+    return [each for each in found if each.isVisible() and not each.visibleRegion().isEmpty()]
+
+
+def boxes(slide, kind=Canvas):
+    return [QRect(each.mapTo(slide, QPoint()), each.size()) for each in on_show(slide, kind)]
+
+
+def check_fit(slide, least_height):
+    for _ in range(3):  # Formulas ask for their room as they are painted.
+        slide.grab()
+        QApplication.processEvents()
+    where = slide.step.title, slide.index
+    assert not on_show(slide, QScrollBar), where
+    assert not [b for b in on_show(slide, QAbstractButton) if not isinstance(b, MachineButton)]
+    for part in on_show(slide, Canvas):
+        assert part.visibleRegion().boundingRect() == part.rect(), (where, part)
+    for ledger in on_show(slide, ProofLedger):
+        rows = ledger.row_boxes()
+        assert min(row.height() for row in rows) >= 29, where
+        assert all(design_area(ledger).adjusted(0, 0, 1, 1).contains(row) for row in rows), where
+    pictures = boxes(slide, BeliefChart) + boxes(slide, ChartView)
+    assert pictures or not isinstance(slide.stage, GameStage)
+    if pictures:
+        assert max(box.height() for box in pictures) >= least_height * slide.height(), where
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_every_slide_of_our_classes_fits(slide, size):
+    project(slide, size)
+    for lesson in (read_lesson(find_lesson(name)) for name in CLASSES):
+        for index in range(len(lesson.steps)):
+            slide.open(lesson, index, -1)
+            check_fit(slide, 0.3)
+            assert len(slide.design.pages) == 1, slide.step.title
+
+
+@pytest.mark.parametrize("size", SIZES[:2])
+def test_ten_machines_fit_with_any_parts(slide, tmp_path, size):
+    parts = ['"proof"', '"inside"', '"predict"', '"why", "regret"', '"stack", "regret"']
+    shows = [f'round = 40\nshow = ["truth", "timeline", "scores", {each}]' for each in parts]
+    lesson = own(tmp_path, WATCHED, *shows, *(f"{show}\n{LONG}" for show in shows))
+    project(slide, size)
+    for index in range(len(lesson.steps)):
+        slide.open(lesson, index)
+        check_fit(slide, 0.2)
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_back_undoes_every_beat(slide, name):
+    lesson = read_lesson(find_lesson(name))
+    slide.open(lesson, 0)
+    states = []
+    while (slide.index, slide.beat_index) != (len(lesson.steps) - 1, slide.beat_count - 1):
+        states.append((slide.index, slide.beat()))
+        slide.forward()
+        assert (slide.index, slide.beat()) != states[-1]
+        if isinstance(slide.stage, GameStage) and slide.stage.controller.in_beat:
+            slide.stage.show_beat(slide.beat(), playing=False)
+    assert len(states) > 2 * len(lesson.steps)
+    for state in reversed(states):
+        slide.back()
+        assert (slide.index, slide.beat()) == state
+
+
+def test_a_beat_plays_its_rounds_and_a_press_lands_at_once(slide, tmp_path, qtbot):
+    beats = "beats = [{ round = 40 }, { round = 300 }, { round = 500 }]"
+    slide.open(own(tmp_path, WATCHED, f"speed = 200\n{beats}"), 0)
+    controller, seen = slide.stage.controller, []
+    controller.changed.connect(lambda snapshot: seen.append(snapshot.round))
+    slide.forward()
+    qtbot.waitUntil(lambda: not controller.busy)
+    assert seen[-1] == 40 and seen == sorted(seen) and len(set(seen)) > 2
+    slide.forward()
+    slide.forward()
+    assert (controller.snapshot.round, controller.busy) == (500, False)
+    slide.back()
+    assert controller.snapshot.round == 300 and SPEEDS[controller.pace.speed_index] == 200
+
+
+def test_a_captured_step_keeps_its_speed(slide, tmp_path):
+    slide.open(own(tmp_path, WATCHED, "speed = 4"), 0)
+    assert slide.stage.controller.capture((), (), Phase.SCORE).step["speed"] == 4
+
+
+def test_a_beat_keeps_the_pulls_that_the_class_chose(slide, tmp_path):
+    slide.open(own(tmp_path, DUEL, 'show = ["truth"]\nbeats = [{ round = 20 }]'), 0)
+    controller = slide.stage.controller
+    for machine in (2, 2, 1):
+        controller.pull(machine)
+    for _ in range(2):
+        slide.show_beat(Beat(round=20))
+        assert controller.pulls[:5] == (2, 2, 1, 0, 1) and controller.snapshot.truth
+        slide.show_beat(Beat(round=0, pulls=()))
+        assert controller.pulls == () and controller.snapshot.truth is None
+
+
+def test_controls_float_and_nothing_shifts(slide):
+    lesson = read_lesson(find_lesson("first-class"))
+    for index in (11, 13):  # The proof and an experiment, each with a slider for α.
+        slide.open(lesson, index)
+        check_fit(slide, 0.3)
+        before = boxes(slide), boxes(slide, ChartView)
+        slide.show_controls(True)
+        QApplication.processEvents()
+        assert len(on_show(slide, QSlider)) == 1
+        assert (boxes(slide), boxes(slide, ChartView)) == before
+        slide.show_controls(False)
+
+
+def test_other_scenes_go_to_a_beat_and_back(slide, tmp_path):
+    scenes = {
+        'kind = "coverage"\nmean = 0.5': ("{ slider = 50, repeats = 30 }", "repeats", 0, 30),
+        'kind = "position"\npulls = [2, 1]\nwins = [1, 0]\nleft = 3\nchoose = true': (
+            "{ pulls = [2] }", "chosen", None, 2,
+        ),
+    }  # fmt: skip
+    for scene, (beat, figure, before, after) in scenes.items():
+        slide.open(own(tmp_path, scene, f"beats = [{beat}]"), 0, 1)
+        assert slide.stage.figures().value(figure) == after
+        slide.back()
+        assert (slide.stage.figures().value(figure) or None) == (before or None)
