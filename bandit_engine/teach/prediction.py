@@ -82,6 +82,10 @@ class PredictionQuestion:
         )
         return replace(snapshot, followed=hidden, played=cursor)
 
+    def answer(self) -> GuessResult:
+        """The answer, for a class that has made no guess."""
+        return GuessResult(False, f"It is {self._move.name}.")
+
     def judge(self, guess: int) -> GuessResult:
         move, decision = self._move, self._move.decision
         guessed = move.voice.name(guess)

@@ -25,6 +25,7 @@ from bandit_engine.world.world import World
 from bandit_gui.experiment import summary_charts
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart, theory_lines
 from bandit_gui.experiment.findings_card import findings_card, findings_note
+from bandit_gui.experiment.fitted_figure import FittedFigure
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.results_table import ResultsTable
 from bandit_gui.experiment.runner import Runner
@@ -70,7 +71,7 @@ class ExperimentPlot(ChartCard):
         self._clicks = 0
         self._was_busy = False
         self._problem = ""
-        self._on_slide = False
+        self._on_slide: FittedFigure | None = None  # In place of the views that may scroll.
 
         self.table = ResultsTable()
         self.status = FittedLabel(12, ink="muted")
@@ -105,7 +106,8 @@ class ExperimentPlot(ChartCard):
 
     def fit_slide(self) -> list[QWidget]:
         """Give the chart all the room, and give up the controls, which float over the slide."""
-        self._on_slide = True
+        self._on_slide = FittedFigure()
+        self.body.insertWidget(2, self._on_slide)
         self.export.hide()
         self._foot.hide()
         return [*self.options]
@@ -248,8 +250,8 @@ class ExperimentPlot(ChartCard):
         self.spread.setVisible(view is View.REGRET)
         self.bounds.setVisible(view is View.REGRET and any(theory_lines(self.experiment)))
         self.view.setVisible(view not in (View.TABLE, View.FINDINGS))
-        self._findings_area.setVisible(view is View.FINDINGS)
-        self.table.setVisible(view is View.TABLE)
+        self._findings_area.setVisible(view is View.FINDINGS and not self._on_slide)
+        self.table.setVisible(view is View.TABLE and not self._on_slide)
         if view is View.TABLE:
             self.table.show_rows(summary_charts.summary_rows(so_far))
             title = so_far.title(with_unit("Final regret", self.experiment.machines))
@@ -261,6 +263,13 @@ class ExperimentPlot(ChartCard):
         else:
             rows = partial(view_rows, self.experiment, so_far.results, view)
             self.show_chart(self._chart(so_far), rows)
+        if fitted := self._on_slide:
+            fitted.setVisible(self.view.isHidden())
+            if view is View.FINDINGS:
+                fitted.show_figure(self.exportable(), self.findings.card.text)
+            elif view is View.TABLE:
+                words = (", ".join(map(str, cells)) for cells in self.table.rows)
+                fitted.show_figure(self.exportable(), ". ".join(words))
         # Results that are slow to draw leave the window most of its time.
         self._redraw.setInterval(max(_FRAME_MS, round(3000 * (time.thread_time() - began))))
         self._show_state()

@@ -29,8 +29,8 @@ _NARROWEST_COLUMN = 29
 _MACHINES_SHARE = 0.45
 _ROW_HEIGHT_PER_NAME_LINE = 240
 # On a slide the beliefs are served first, though a machine stays large enough to be read.
-_SLIDE_BELIEFS, _SLIDE_MACHINES = 230, (72, 140)
-_SLIDE_LEGEND_FROM = 300
+_SLIDE_BELIEFS, _SLIDE_MACHINES = 230, (66, 140)
+_SLIDE_LEGEND_FROM = 330
 
 
 class MachinesPanel(Panel):

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF, QSizeF
 _GAP = 6
 _WIDE = 1.3  # From this shape on, the panels stand beside the machines.
 _ROOMY_MACHINES = 290  # The timeline may take only what the machines have beyond this.
-_LEAST_MACHINES, _MACHINES_OVER_A_CHART = 250, 215
+_LEAST_MACHINES, _MACHINES_OVER_A_CHART = 275, 240
+_COLUMN, _AXIS = 40, 56  # A machine's figures need that width.
 
 
 class Need(NamedTuple):
@@ -27,14 +28,15 @@ class SlidePlan(NamedTuple):
     panels: list[QRectF]
 
 
-def plan_slide(size: QSizeF, needs: Sequence[Need], timeline: float) -> SlidePlan:
+def plan_slide(size: QSizeF, needs: Sequence[Need], timeline: float, machines: int) -> SlidePlan:
     """`timeline` is the height that the timeline wants, or 0 if the step has none."""
     left = QRectF(0, 0, size.width(), size.height())
     boxes: list[QRectF] = []
     main = [need for need in needs if not need.gives_way]
     only_charts = bool(main) and all(need.is_chart for need in main)
     if main and size.width() >= _WIDE * size.height():
-        left.setWidth(size.width() * (0.46 if only_charts else 0.52))
+        wanted = min(machines * _COLUMN + _AXIS, size.width() * 0.56)
+        left.setWidth(max(size.width() * (0.46 if only_charts else 0.52), wanted))
         side = QRectF(left.right() + _GAP, 0, size.width() - left.width() - _GAP, size.height())
         boxes = _one_above_another(side, needs)
     elif needs:

@@ -160,11 +160,12 @@ class GameView(QWidget):
         zoom, snapshot = look().zoom, self._controller.snapshot
         wanted = [self.panel(kind) for kind in self._kinds if kind in self._wanted]
         panels = [panel for panel in wanted if not panel.isHidden()]
-        lanes = min(max(13 * len(snapshot.names), 54), 80) + 26 if self._timeline_share else 0
+        count = len(snapshot.names)
+        lanes = min(max(13 * count, 54), 80) + 26 if self._timeline_share else 0
         needs, watched = [panel.slide_need() for panel in panels], not snapshot.mode.has_person
-        if (planned := (self.size(), zoom, panels, needs, lanes, watched)) == self._planned:
+        if (planned := (self.size(), zoom, panels, needs, lanes, watched, count)) == self._planned:
             return
-        self._planned, plan = planned, plan_slide(QSizeF(self.size()) / zoom, needs, lanes)
+        self._planned, plan = planned, plan_slide(QSizeF(self.size()) / zoom, needs, lanes, count)
         cards = (self.machines_panel, self.play_controls, *panels)
         # A card that gives way keeps its state, with no size: a capture must still find it.
         for card, box in zip(cards, (plan.machines, plan.timeline, *plan.panels), strict=True):

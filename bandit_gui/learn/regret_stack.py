@@ -16,7 +16,7 @@ from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.plots.scales import round_up
-from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, pen
+from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, first_that_fits, pen, text_width
 from bandit_gui.widgets.labels import FittedLabel, label
 from bandit_gui.widgets.layouts import column, row
 from bandit_gui.widgets.look import theme
@@ -89,26 +89,40 @@ class _Stacks(Canvas):
         by_machine = costly[np.argsort(self._choices[costly], kind="stable")]
         total, frame = float(self._costs[costly].sum()), area.adjusted(0, 24, 0, -22)
         per_unit = frame.height() / max(round_up(total), 3)
-        width = (area.width() - 112) / 2 - 8
+        # Where their sums would not fit one above another, machines have one short line each.
+        brief = 32 * len(self._sums) > frame.height()
+        sums = {
+            machine: f"{machine + 1}: {figure(self._regrets[machine], self._decimals)}"
+            if brief
+            else text
+            for machine, text in self._sums.items()
+        }
+        labels = max([0 if brief else 108, *(text_width(text, 13) for text in sums.values())])
+        width = (area.width() - labels - 4) / 2 - 8
         top = frame.bottom() - round(total * per_unit)
         painter.fillRect(QRectF(0, frame.bottom(), area.width(), 1), colours.grid)
         for place, (name, rounds) in enumerate((("By round", costly), ("By machine", by_machine))):
             stack = QRectF(place * (width + 12), top, width, frame.bottom() - top)
             self._paint_blocks(painter, stack, rounds)
             below = QRectF(stack.left(), frame.bottom() + 4, width, 16)
-            draw_text(painter, below, name, colours.muted)
+            caption = first_that_fits([name, name.removeprefix("By ")], width + 10, 12)
+            draw_text(painter, below, caption, colours.muted)
             above = QRectF(stack.left(), top - 21, width, 18)
             draw_text(painter, above, figure(total, self._decimals), colours.text, 15, bold=True)
         painter.setPen(pen(colours.gold, 1.5, Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(0, top - 1, 2 * width + 12, top - 1))
         floor, ceiling = frame.bottom(), frame.bottom()
-        for machine, text in self._sums.items():
-            height = self._regrets[machine] * per_unit
-            ceiling = min(floor - height / 2 - 16, ceiling - 32)
+        pitch = 16 if brief else 32
+        for place, (machine, text) in enumerate(sums.items()):
+            height, ink = self._regrets[machine] * per_unit, colours.player(machine + 1)
+            ceiling = min(floor - height / 2 - pitch / 2, ceiling - pitch)
+            ceiling = max(ceiling, (len(sums) - 1 - place) * pitch)  # The rest need room above.
             box = QRectF(2 * width + 20, ceiling, 1, 16)
-            name = f"Machine {machine + 1}"
-            draw_text(painter, box, name, colours.player(machine + 1), 12, LEFT, bold=True)
-            draw_text(painter, box.translated(0, 15), text, colours.text, 13, LEFT)
+            if brief:
+                draw_text(painter, box, text, ink, 13, LEFT)
+            else:
+                draw_text(painter, box, f"Machine {machine + 1}", ink, 12, LEFT, bold=True)
+                draw_text(painter, box.translated(0, 15), text, colours.text, 13, LEFT)
             floor -= height
 
     def _paint_blocks(self, painter: QPainter, stack: QRectF, rounds: Ints) -> None:
@@ -126,6 +140,6 @@ class _Stacks(Canvas):
             seam = 1 if bottom - top > 3 else 0
             block = QRectF(stack.left(), top, stack.width(), bottom - top - seam)
             painter.fillRect(block, theme().player(machine + 1))
-            if block.height() >= 11:
+            if block.height() >= 11 and text_width(f"machine {machine + 1}", 11) < block.width():
                 draw_text(painter, block, f"machine {machine + 1}", theme().card, 11, bold=True)
             bottom = top

@@ -77,7 +77,7 @@ class Predict(TeachingTool):
 
     def step(self) -> bool:
         if self.question and self.verdict is None:
-            self._answer(GuessResult(False, "Here is the answer."), None)
+            self._answer(self.question.answer(), None)
             return True
         return False
 

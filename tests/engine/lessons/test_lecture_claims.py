@@ -6,8 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_engine.lessons.states import GameState
 from bandit_engine.play.game import Game
 from bandit_engine.policies import as_policy
+from bandit_engine.proof import Proof
 from tests.engine.lessons.test_lesson_claims import clearly_less, scene
 
 
@@ -63,3 +66,15 @@ def test_the_trial():
     assert thompson.regret < even.regret / 3
     assert even.significant - thompson.significant > 10 * math.sqrt(0.25 / trials.runs)
     assert thompson.findings.bias[1] < -10 * thompson.findings.bias_se[1]
+
+
+def test_ucb_ends_with_level_bounds_and_fails_only_with_a_small_alpha():
+    setup = scene("first-class", "agents").setup
+    game, bold = Game(setup), Game(replace(setup, agents=(as_policy("ucb:alpha=0.1"),)))
+    game.seek(1000)
+    bold.seek(1000)
+    assert np.ptp([GameState(game).upper(machine) for machine in range(3)]) < 0.02
+    assert np.mean(game.players[0].choices == 2) > 0.8
+    assert Proof(game.players[0]).next_failure(0) is None
+    failing = read_lesson(find_lesson("first-class")).steps[11]
+    assert Proof(bold.players[0]).next_failure(0) == failing.beats[-1].round

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollBar, QSlider
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.policies.pseudocode import Phase
+from bandit_gui.experiment.fitted_figure import FittedFigure
 from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.game.machine_button import MachineButton
 from bandit_gui.game.playback import SPEEDS
@@ -18,9 +19,11 @@ from bandit_gui.plots.view import ChartView
 from bandit_gui.services.background import Background
 from bandit_gui.teach.proof_ledger import ProofLedger
 from bandit_gui.widgets.canvas import Canvas, design_area
+from bandit_gui.widgets.ledger import LedgerRow
 from bandit_gui.widgets.look import Look, apply_look
 
 SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
+PICTURES = MachineButton, LedgerRow  # Buttons that are part of what a slide shows.
 CLASSES = ["first-class", "second-class"]
 TEN = "means = [0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]"
 WATCHED = f'kind = "game"\n{TEN}\npolicies = ["ucb", "thompson", "greedy"]\nrounds = 500'
@@ -50,7 +53,9 @@ def project(slide, size):
 
 def own(tmp_path, scene, *steps):
     head = 'format = "bandit-arcade-lesson"\nversion = 3\ntitle = "Mine"\n[[scenes]]\nname = "s"\n'
-    body = "".join(f'\n[[steps]]\ntitle = "A"\nscene = "s"\n{step}' for step in steps)
+    body = "".join(
+        f'\n[[steps]]\ntitle = "{n}"\nscene = "s"\n{step}' for n, step in enumerate(steps)
+    )
     (path := tmp_path / "mine.toml").write_text(head + scene + body, "utf-8")
     return read_lesson(path)
 
@@ -70,7 +75,7 @@ def check_fit(slide, least_height):
         QApplication.processEvents()
     where = slide.step.title, slide.index
     assert not on_show(slide, QScrollBar), where
-    assert not [b for b in on_show(slide, QAbstractButton) if not isinstance(b, MachineButton)]
+    assert not [b for b in on_show(slide, QAbstractButton) if not isinstance(b, PICTURES)]
     for part in on_show(slide, Canvas):
         assert part.visibleRegion().boundingRect() == part.rect(), (where, part)
     for ledger in on_show(slide, ProofLedger):
@@ -168,7 +173,7 @@ def test_controls_float_and_nothing_shifts(slide):
 
 def test_other_scenes_go_to_a_beat_and_back(slide, tmp_path):
     scenes = {
-        'kind = "coverage"\nmean = 0.5': ("{ slider = 50, repeats = 30 }", "repeats", 0, 30),
+        'kind = "coverage"\nmean = 0.5\nsamples = 20\ndelta = 0.1': ("{ slider = 50, repeats = 30 }", "repeats", 0, 30),
         'kind = "position"\npulls = [2, 1]\nwins = [1, 0]\nleft = 3\nchoose = true': (
             "{ pulls = [2] }", "chosen", None, 2,
         ),
@@ -178,3 +183,16 @@ def test_other_scenes_go_to_a_beat_and_back(slide, tmp_path):
         assert slide.stage.figures().value(figure) == after
         slide.back()
         assert (slide.stage.figures().value(figure) or None) == (before or None)
+
+
+@pytest.mark.parametrize("view", ["table", "findings"])
+def test_a_table_shrinks_and_never_scrolls(slide, tmp_path, qtbot, view):
+    policies = ", ".join(f'"ucb:alpha={alpha}"' for alpha in range(1, 7))
+    scene = (
+        f'kind = "experiment"\nmeans = [0.4, 0.6]\nrounds = 9\nruns = 9\npolicies = [{policies}]'
+    )
+    project(slide, SIZES[0])
+    slide.open(own(tmp_path, f'{scene}\nview = "{view}"', LONG), 0)
+    [figure] = on_show(slide, FittedFigure)
+    qtbot.waitUntil(lambda: "α = 6" in figure.accessibleDescription(), timeout=30_000)
+    check_fit(slide, 0)
