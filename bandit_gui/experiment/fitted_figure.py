@@ -26,5 +26,5 @@ class FittedFigure(Canvas):
         self.update()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        if self._figure:
-            self._figure.paint(painter, area, replace(look(), zoom=1))
+        if self._figure and callable(self._figure.body):
+            self._figure.body(painter, area, replace(look(), zoom=1))

@@ -62,7 +62,15 @@ def own(tmp_path, scene, *steps):
 
 def on_show(slide, kind):
     found = slide.stage.findChildren(kind)
-    return [each for each in found if each.isVisible() and not each.visibleRegion().isEmpty()]
+    return [each for each in found if each.isVisible() and not uncut(each).isEmpty()]
+
+
+def uncut(widget):
+    """The part of a widget that lies within all of its ancestors."""
+    box, outer = widget.rect(), widget
+    while outer := outer.parentWidget():
+        box &= QRect(widget.mapFrom(outer, QPoint()), outer.size())
+    return box
 
 
 def boxes(slide, kind=Canvas):
@@ -77,7 +85,7 @@ def check_fit(slide, least_height):
     assert not on_show(slide, QScrollBar), where
     assert not [b for b in on_show(slide, QAbstractButton) if not isinstance(b, PICTURES)]
     for part in on_show(slide, Canvas):
-        assert part.visibleRegion().boundingRect() == part.rect(), (where, part)
+        assert uncut(part) == part.rect(), (where, part)
     for ledger in on_show(slide, ProofLedger):
         rows = ledger.row_boxes()
         assert min(row.height() for row in rows) >= 29, where
@@ -173,7 +181,9 @@ def test_controls_float_and_nothing_shifts(slide):
 
 def test_other_scenes_go_to_a_beat_and_back(slide, tmp_path):
     scenes = {
-        'kind = "coverage"\nmean = 0.5\nsamples = 20\ndelta = 0.1': ("{ slider = 50, repeats = 30 }", "repeats", 0, 30),
+        'kind = "coverage"\nmean = 0.5\nsamples = 20\ndelta = 0.1': (
+            "{ slider = 50, repeats = 30 }", "repeats", 0, 30,
+        ),
         'kind = "position"\npulls = [2, 1]\nwins = [1, 0]\nleft = 3\nchoose = true': (
             "{ pulls = [2] }", "chosen", None, 2,
         ),
