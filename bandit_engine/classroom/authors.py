@@ -34,9 +34,18 @@ class Author:
     works: tuple[Work, ...]  # The earliest first.
     notes: tuple[str, ...] = ()
     site_id: str = ""
-    on_site: bool = False
+    site: str = ""
     borrowed: frozenset[str] = frozenset()  # The files in which somebody else's name is typed.
     folders: Mapping[str, str] = field(default_factory=dict)  # Of the files in plain subfolders.
+
+    @property
+    def on_site(self) -> bool:
+        return bool(self.site)
+
+    @property
+    def unlabelled_name(self) -> str:
+        """The name without the ID that tells it from a namesake's."""
+        return self.name.removesuffix(f" ({self.site_id})")
 
     @property
     def own_works(self) -> list[Work]:
@@ -191,7 +200,9 @@ def _of_site(
         name = own[0][0] + name.removeprefix(student.name)  # Better than "leeann" or "s123".
     borrowed = frozenset(work.file for work in works if (work.name, work.number) in lent)
     number = next(iter(numbers), "")
-    return Author(name, number, _in_order(works), tuple(notes), student.site_id, True, borrowed)
+    return Author(
+        name, number, _in_order(works), tuple(notes), student.site_id, student.site, borrowed
+    )
 
 
 def _by_what_is_typed(handed_in: _Class) -> Iterator[Author]:

@@ -7,7 +7,7 @@ every one of them, so they state their own values and take no default from elsew
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb
 
@@ -15,6 +15,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted, exact, listed
 from bandit_engine.classroom.codes import read_code, write_code
+from bandit_engine.classroom.students import visible_text
 from bandit_engine.play.grades import why_ungraded
 from bandit_engine.policies import (
     KLUCB,
@@ -45,6 +46,8 @@ ROUNDS = Limit(1, 1_000, "A challenge has {} rounds")
 MACHINES = Limit(2, 50, "A challenge has {} machines")
 SEEDS = Limit(0, 2**18 - 1, "A challenge's seed is from {}")
 ORDER_SEEDS = 2**48  # So many that two games with the same one are one game.
+UNNAMED = "Class challenge"
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ class Challenge:
     rounds: int
     opponents: tuple[Policy, ...]
     seed: int
+    name: str = field(default="", compare=False)  # It travels beside the code, not in it.
 
     def __post_init__(self) -> None:
         machines = self.machines
@@ -100,6 +104,7 @@ class Challenge:
                 raise InputError(f"A code has no room for {policy.label}.")
             policy.check(machines.setting(self.rounds))
         vars(self).update(
+            name=challenge_name(self.name),
             machines=_machines(machines.means, machines.payout),
             opponents=tuple(policy for policy in OPPONENTS if policy in self.opponents),
         )
@@ -108,12 +113,15 @@ class Challenge:
 
     @classmethod
     def from_code(cls, code: str) -> "Challenge":
-        number = read_code(code)
+        """From a code alone, or from an `invitation`."""
+        name, _, code = code.rpartition(":")
+        number, name = read_code(code), challenge_name(name)
         seed, kind, rounds, picked, form, means, newer = _split(number, _RADICES)
         unknown = InputError("This code has a typo, or a newer Bandit Arcade made it.")
         opponents = tuple(policy for bit, policy in enumerate(OPPONENTS) if picked >> bit & 1)
         try:
-            challenge = cls(_unpacked(form, means, _PAYOUTS[kind], seed), rounds, opponents, seed)
+            machines = _unpacked(form, means, _PAYOUTS[kind], seed)
+            challenge = cls(machines, rounds, opponents, seed, name)
         except InputError:
             raise unknown from None
         if newer or challenge._number() != number:
@@ -123,6 +131,15 @@ class Challenge:
     @cached_property
     def code(self) -> str:
         return write_code(self._number())
+
+    @property
+    def invitation(self) -> str:
+        """The name and the code, as one line to hand out."""
+        return f"{self.name}: {self.code}" if self.name else self.code
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Challenge {self.code}"
 
     @property
     def summary(self) -> str:
@@ -160,7 +177,7 @@ class Challenge:
             self.rounds,
             self.seed,
             shuffle=True,
-            title="Class challenge",
+            title=self.name or UNNAMED,
             order_seed=secrets.randbelow(ORDER_SEEDS) if order_seed is None else order_seed,
             challenge=self.code,
         )
@@ -174,6 +191,12 @@ class Challenge:
         means = (_DRAWN, len(self.machines)) if self.is_drawn else _packed(self.machines)
         payout = _PAYOUTS.index(self.machines.payout)
         return _joined((self.seed, payout, self.rounds, picked, *means), _RADICES)
+
+
+def challenge_name(text: str) -> str:
+    if len(name := visible_text(text)) > _LONGEST_NAME:
+        raise InputError(f"A challenge's name has at most {_LONGEST_NAME} characters.")
+    return name
 
 
 def fresh_challenge_seed() -> int:

@@ -58,6 +58,7 @@ class Entrant:
     unreadable: tuple[Failure, ...] = ()
     notes: tuple[str, ...] = ()
     site_id: str = ""
+    site: str = ""
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,9 @@ def _entrant(owner: StudentWithSharedFiles, scratch: Path) -> Entrant:
         work = [file for file in others if file.role is not Role.RECEIPT]
         unreadable = [*errors.values(), *_not_python(work if work or newest else others)]
     playing = tuple(policies[:MOST_OF_ONE_STUDENT])
-    return Entrant(student.label, playing, tuple(unreadable), tuple(notes), student.site_id)
+    return Entrant(
+        student.label, playing, tuple(unreadable), tuple(notes), student.site_id, student.site
+    )
 
 
 def _zip_again(folder: Path, code: bytes) -> None:

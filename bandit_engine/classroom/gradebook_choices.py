@@ -1,4 +1,4 @@
-"""Which games a teacher has chosen to count or to leave out.
+"""Which games a teacher has chosen to count or to leave out, and whose a hand-in is.
 
 They are kept apart from the results, where a student could hand in such a file too.
 """
@@ -17,6 +17,7 @@ FORMAT = Format("bandit-arcade-choices", 1, "a list of choices", 4_000_000, json
 
 class _Body(msgspec.Struct):
     counts: dict[str, bool]  # By `HandedGame.key`.
+    students: dict[str, str] = {}  # An `Enrolled.id`, by `StudentMatch.key`.
 
 
 class GradebookChoices(SharedFile[_Body]):
@@ -32,6 +33,13 @@ class GradebookChoices(SharedFile[_Body]):
 
     def choose(self, counts: dict[str, bool]) -> None:
         self._save(lambda body: body.counts.update(counts))
+
+    def students(self) -> dict[str, str]:
+        self.refresh()
+        return self._body.students
+
+    def name_student(self, key: str, id: str) -> None:
+        self._save(lambda body: body.students.update({key: id}))
 
     def _make_way(self) -> None:
         """A file that cannot be read is left as it is, since marks depend on it."""

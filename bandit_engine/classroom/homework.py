@@ -1,53 +1,76 @@
 """All that a class has handed in, as one gradebook with a row for each student."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from bandit_engine.base.wording import rounded
 from bandit_engine.classroom.authors import Author, Claim, names_of, others_claims, told_apart
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.course_sites import MOODLE
+from bandit_engine.classroom.entries import Entrant
 from bandit_engine.classroom.gradebook import unranked_places
 from bandit_engine.classroom.gradebook_files import STUDENT_NUMBER, with_site_ids
 from bandit_engine.classroom.lesson_answers import LessonAnswers
 from bandit_engine.classroom.results_folder import ResultsFolder
-from bandit_engine.classroom.scores import RankBy, rankings
-from bandit_engine.classroom.students import times
+from bandit_engine.classroom.scores import DECIMALS, RankBy, rankings
+from bandit_engine.classroom.site_gradebooks import FULL_MARKS, heading_for
+from bandit_engine.classroom.standings import Standings
+from bandit_engine.classroom.students import joined_spellings, name_order, times
+from bandit_engine.classroom.works import Work
 from bandit_engine.files.spreadsheets import Cell, Rows
 
-Column = tuple[str, str]  # A lesson's or challenge's title, and the column's own heading.
+Column = tuple[str, str]  # An assignment's title, and the column's own heading.
 Marks = dict[Column, Cell]
+
+# What a mark means. None rests on a score or a rank, since those hold luck.
+_OF_A_LESSON = "The share of its questions solved and tasks done."
+_OF_A_CHALLENGE = "The share of its rounds played. The score holds luck, so it earns nothing."
+_OF_A_TOURNAMENT = "Full marks for a policy that played every run, whatever its rank."
+_TOURNAMENT_HEADINGS = "mean regret", "best rank within error", "worst rank within error"
 
 
 @dataclass
-class _Row:
+class MarkedStudent:
+    """One row of the gradebook."""
+
     author: Author
     totals: Marks = field(default_factory=dict)
     details: Marks = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    marks: dict[str, int] = field(default_factory=dict)  # For a course site, by assignment.
+    earned_by: dict[str, Work] = field(default_factory=dict)  # The file behind each mark.
 
     def add_notes(self, title: str, notes: Sequence[str]) -> None:
         if text := " ".join(notes):
             self.notes.append(f"{title}: {text}")
 
-    def cells(self, totals: list[Column], details: list[Column], in_full: bool) -> tuple[Cell, ...]:
+    @property
+    def note(self) -> str:
         author, works = self.author, self.author.works
         notes = [*self.notes, *author.notes, *(work.remark for work in works)]
-        if not any(work.content for work in works):
+        if works and not self.totals and not any(work.content for work in works):
             notes[:0] = "No answers and no result.", "Late." if works[-1].late else ""
-        note = " ".join(dict.fromkeys(filter(None, notes)))
+        return " ".join(dict.fromkeys(filter(None, notes)))
+
+    def cells(self, totals: list[Column], details: list[Column], in_full: bool) -> tuple[Cell, ...]:
+        author, works = self.author, self.author.works
         files = "; ".join(sorted(w.file for w in works)) if in_full else author.short_names(works)
         marks, rest = map(self.totals.get, totals), map(self.details.get, details)
-        return author.name, author.number, *marks, note, files, *rest
+        return author.name, author.number, *marks, self.note, files, *rest
 
 
 @dataclass(frozen=True)
 class Homework:
-    """A class's marks for every lesson and challenge, with a row for each student."""
+    """A class's marks for every lesson, challenge and tournament, with a row for each student."""
 
     totals: list[Column]
     details: list[Column]  # Of each question and task.
-    students: list[_Row]
+    students: list[MarkedStudent]
     strays: tuple[str, ...] = ()  # The files that are taken to be no student's.
+    meanings: dict[str, str] = field(default_factory=dict)  # Of each assignment's mark.
+    # The same work, with a tournament's entrants apart: a site's list may show namesakes.
+    hand_ins: list[MarkedStudent] = field(default_factory=list)
 
     def rows(self, *, in_full: bool = True) -> Rows:
         """The table. The short form, for the screen, has no details and two-line headings."""
@@ -61,21 +84,47 @@ class Homework:
         return with_site_ids(rows, ids) if in_full else rows
 
 
-def homework(folder: ResultsFolder, choices: Mapping[str, bool] | None = None) -> Homework:
-    """Mark the folder's work. `choices` says which games count, as for a challenge's ranking."""
-    rows = [_Row(author) for author in told_apart(folder.authors, choices or {})]
-    totals, details = Marks(), Marks()
+def homework(
+    folder: ResultsFolder,
+    choices: Mapping[str, bool] | None = None,
+    tournament: tuple[str, Standings] | None = None,
+) -> Homework:
+    """Mark the folder's work, and a tournament with its title.
+
+    `choices` says which games count, as for a challenge's ranking.
+    """
+    rows = [MarkedStudent(author) for author in told_apart(folder.authors, choices or {})]
+    totals, details, meanings = Marks(), Marks(), dict[str, str]()
+
+    def entitled(title: str, meaning: str, mark_of_its_own: str) -> str:
+        """A title that no other assignment has, so that each gets a column."""
+        if heading_for(title) in map(heading_for, meanings):
+            title = f"{title}, {mark_of_its_own}"
+        meanings[title] = meaning
+        return title
+
     lessons = [work for work in folder.works() if isinstance(work.content, LessonAnswers)]
     for title in dict.fromkeys(w.assignment for w in sorted(lessons, key=lambda w: w.saved)):
-        for row in _mark_lesson(rows, title):
+        column = entitled(title, _OF_A_LESSON, f"lesson {len(meanings) + 1}")
+        for row in _mark_lesson(rows, title, column):
             totals |= row.totals
             details |= row.details
-    for challenge, _ in folder.challenges():
-        totals |= _mark_challenge(rows, challenge, choices or {})
-    return Homework(list(totals), list(details), rows, tuple(work.file for work in folder.strays))
+    challenges = [challenge for challenge, _ in folder.challenges()]
+    uses = Counter(challenge.title for challenge in challenges)
+    for each in challenges:
+        title = each.title if uses[each.title] == 1 else f"{each.name}, {each.code}"
+        title = entitled(title, _OF_A_CHALLENGE, each.code)
+        totals |= _mark_challenge(rows, each, title, choices or {})
+    entrants = []
+    if tournament:
+        title = entitled(tournament[0], _OF_A_TOURNAMENT, "tournament")
+        entrants = list(_mark_tournament(tournament[1], title))
+        totals |= {(title, heading): None for heading in _TOURNAMENT_HEADINGS}
+    students, strays = _joined(rows, entrants), tuple(work.file for work in folder.strays)
+    return Homework(list(totals), list(details), students, strays, meanings, rows + entrants)
 
 
-def _mark_lesson(rows: list[_Row], title: str) -> Iterator[_Row]:
+def _mark_lesson(rows: list[MarkedStudent], title: str, column: str) -> Iterator[MarkedStudent]:
     """Mark one lesson, and yield each marked row.
 
     The latest answers count, unless they are another student's.
@@ -99,10 +148,20 @@ def _mark_lesson(rows: list[_Row], title: str) -> Iterator[_Row]:
             notes.append(f"The same work was also handed in by {others}.")
         row.add_notes(title, notes)
         row.notes.append(latest.edition_note)
-        totals, details = _marks(title, latest.answers)
+        answers = latest.answers
+        done = [*answers.tasks.values(), *(it and it.right for it in answers.questions.values())]
+        if latest.file not in author.borrowed:
+            row.marks[column] = _share(sum(map(bool, done)), len(done))
+            row.earned_by[column] = latest
+        totals, details = _marks(title, answers)
         row.totals |= totals
         row.details |= details
         yield row
+
+
+def _share(done: int, of: int) -> int:
+    """A whole number, which no site can misread. Only all of the work gets full marks."""
+    return min(int(rounded(FULL_MARKS * done / of, 0)), FULL_MARKS - 1) if done < of else FULL_MARKS
 
 
 def _marks(title: str, answers: LessonAnswers) -> tuple[Marks, Marks]:
@@ -122,9 +181,11 @@ def _marks(title: str, answers: LessonAnswers) -> tuple[Marks, Marks]:
     return totals, details
 
 
-def _mark_challenge(rows: list[_Row], challenge: Challenge, choices: Mapping[str, bool]) -> Marks:
+def _mark_challenge(
+    rows: list[MarkedStudent], challenge: Challenge, title: str, choices: Mapping[str, bool]
+) -> Marks:
     """Add a challenge's marks to the rows, and return its columns."""
-    code, title = challenge.code, f"Challenge {challenge.code}"
+    code = challenge.code
     columns = {by: (title, by.value) for by in rankings(challenge)}
     for row, place in zip(
         rows, unranked_places([row.author for row in rows], code, choices), strict=True
@@ -133,9 +194,50 @@ def _mark_challenge(rows: list[_Row], challenge: Challenge, choices: Mapping[str
             continue
         is_told = place.counts or len(place.games) > 1
         row.add_notes(title, place.game_notes + (() if is_told else ("It does not count.",)))
-        if place.counts:
+        if place.counts and place.game:
+            row.earned_by[title] = place.game.work
+            row.marks[title] = _share(result.rounds, challenge.rounds)
             for by, column in columns.items():
                 # Stopping early would otherwise be a way to lose little.
                 is_void = result.resigned and by is not RankBy.WINNINGS
                 row.totals[column] = None if is_void else result.score(by)
     return dict.fromkeys(columns.values())
+
+
+def _mark_tournament(table: Standings, title: str) -> Iterator[MarkedStudent]:
+    def row_of(who: Entrant, notes: Sequence[str]) -> MarkedStudent:
+        row = MarkedStudent(Author(who.name, "", (), (), who.site_id, who.site))
+        row.add_notes(title, notes)
+        return row
+
+    for ranked in table.ranked:
+        row = row_of(ranked.entrant, ranked.notes)
+        scores = round(ranked.result.regret, DECIMALS), ranked.best_rank, ranked.worst_rank
+        row.totals |= zip(((title, each) for each in _TOURNAMENT_HEADINGS), scores, strict=True)
+        row.marks[title] = FULL_MARKS
+        yield row
+    yield from (row_of(each.entrant, [each.note]) for each in table.failed if not each.is_mark)
+
+
+def _joined(rows: list[MarkedStudent], entrants: list[MarkedStudent]) -> list[MarkedStudent]:
+    """An entrant joins a row by the site's ID, or else by a name that is unique on both sides."""
+
+    def keys(who: Author) -> frozenset[str]:
+        if who.site and who.site != MOODLE:  # Moodle's IDs differ between assignments.
+            return frozenset([f"{who.site} {who.site_id}"])
+        return joined_spellings(who.unlabelled_name)
+
+    places = defaultdict[str, set[int]](set)
+    for place, row in enumerate(rows):
+        for key in keys(row.author):
+            places[key].add(place)
+    found = [{place for key in keys(each.author) for place in places[key]} for each in entrants]
+    claims, joined = Counter(place for each in found for place in each), list(rows)
+    for entrant, fitting in zip(entrants, found, strict=True):
+        if len(fitting) == 1 and claims[place := min(fitting)] == 1:
+            row = rows[place]
+            totals, notes = row.totals | entrant.totals, row.notes + entrant.notes
+            joined[place] = replace(row, totals=totals, notes=notes)
+        else:
+            joined.append(entrant)
+    return sorted(joined, key=lambda row: name_order(row.author.name))

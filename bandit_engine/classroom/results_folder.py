@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -24,6 +24,7 @@ class ResultsFolder:
     authors: tuple[Author, ...] = ()
     strays: tuple[Work, ...] = ()  # Files that are no student's.
     chance: dict[Challenge, dict[RankBy, ChanceRange]] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)  # The teacher's, by challenge code.
 
     def works(self) -> Iterator[Work]:
         return (work for author in self.authors for work in author.works)
@@ -39,10 +40,17 @@ class ResultsFolder:
         return has_code and not any(work.content for work in self.works())
 
     def challenges(self) -> list[tuple[Challenge, int]]:
-        """Each challenge with its number of result files, the commonest first."""
+        """Each challenge with its number of result files, the commonest first.
+
+        It has the teacher's name for it, or else the commonest in its files.
+        """
         files = {w.file: w.content for w in self.works() if isinstance(w.content, StudentResult)}
         results = sorted(files.values(), key=lambda result: result.saved)
-        return Counter(result.challenge for result in results).most_common()
+        names = Counter((each.attempt.code, each.attempt.challenge_name) for each in results)
+        usual = {code: name for (code, name), _ in reversed(names.most_common()) if name}
+        usual |= self.names
+        counts = Counter(result.challenge for result in results).most_common()
+        return [(replace(each, name=usual.get(each.code, "")), n) for each, n in counts]
 
 
 def read_folder(

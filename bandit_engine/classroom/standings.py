@@ -46,6 +46,7 @@ class Unranked:
 
     entrant: Entrant
     failures: tuple[Failure, ...]
+    is_mark: bool = False
 
     @property
     def reason(self) -> str:
@@ -183,7 +184,7 @@ def standings(
             played.append(Ranked(entrant, results, failures))
         else:
             failed.append(Unranked(entrant, failures))
-    failed += [Unranked(Entrant(o.title), (o,)) for o in marks if isinstance(o, Failure)]
+    failed += [Unranked(Entrant(o.title), (o,), True) for o in marks if isinstance(o, Failure)]
     least, most = _regret_limits(rules)
     for result in (result for each in played for result in each.results):
         least, most = min(least, result.regrets.min()), max(most, result.regrets.max())

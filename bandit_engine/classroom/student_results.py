@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -19,7 +19,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, exact
-from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.challenge import UNNAMED, Challenge, challenge_name
 from bandit_engine.classroom.scores import DECIMALS, RankBy, given_away
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
@@ -46,6 +46,7 @@ class _Body(msgspec.Struct, kw_only=True):
     name: str
     student_number: str = ""
     challenge: str
+    challenge_name: str | msgspec.UnsetType = msgspec.UNSET
     saved: Annotated[datetime, msgspec.Meta(tz=True)]
     winnings: float
     regret: float | None  # None in a resigned game, where it would tell of the means.
@@ -62,6 +63,7 @@ class Attempt:
     pulls: tuple[int, ...]
     winnings: float
     regret: float
+    challenge_name: str = field(default="", compare=False)
 
     @property
     def fingerprint(self) -> str:
@@ -126,6 +128,7 @@ def attempt_of(game: Game) -> Attempt | None:
         tuple(person.choices[: person.length].tolist()),
         round(float(person.winnings[person.length]), DECIMALS),
         round(float(person.regret[person.length]), DECIMALS),
+        "" if setup.title == UNNAMED else _usable_name(setup.title),
     )
 
 
@@ -135,6 +138,7 @@ def result_bytes(attempt: Attempt, name: str, saved: datetime, number: str = "")
         name=student_name(name),
         student_number=student_number(number),
         challenge=attempt.code,
+        challenge_name=attempt.challenge_name or msgspec.UNSET,
         saved=saved,
         winnings=attempt.winnings,
         regret=attempt.regret if finished else None,
@@ -168,7 +172,15 @@ def read_result(path: Path) -> StudentResult:
                     f"It was changed after it was saved: it claims {score} of {exact(claimed)}, "
                     f"but its pulls give {exact(true)}."
                 )
+    attempt = replace(attempt, challenge_name=_usable_name(body.challenge_name or ""))
     return StudentResult(name, body.saved, challenge, attempt, number)
+
+
+def _usable_name(text: str) -> str:
+    """A bad name for the challenge is no reason to refuse a good game."""
+    with suppress(InputError):
+        return challenge_name(text)
+    return ""
 
 
 def claimed_student(path: Path) -> tuple[str, str]:

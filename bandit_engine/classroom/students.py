@@ -58,7 +58,12 @@ def is_spelling_of(typed: str, known: str) -> bool:
 
 def is_same_name(one: str, other: str) -> bool:
     """Whether the names are equal apart from case, accents, spaces and the order of words."""
-    return not _spellings(one)[1].isdisjoint(_spellings(other)[1] - {""})
+    return not joined_spellings(one).isdisjoint(joined_spellings(other))
+
+
+def joined_spellings(name: str) -> frozenset[str]:
+    """Keys of which two spellings of one name share at least one."""
+    return _spellings(name)[1] - {""}
 
 
 @lru_cache(maxsize=_REMEMBERED)

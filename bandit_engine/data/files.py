@@ -57,7 +57,7 @@ def read_grids(path: Path, reading: Reading, *, among_others: bool) -> list[Cell
 
 def _text(content: bytes, reading: Reading, among_others: bool) -> CellGrid:
     check_size(max(content.count(b"\n"), content.count(b"\r")), 1)
-    asked = reading.encoding or _detected(content)
+    asked = reading.encoding or detected_encoding(content)
     limit = csv.field_size_limit(MOST_MEGABYTES * 10**6)
     try:
         encoding = codecs.lookup(asked).name.replace("ascii", "utf-8").removesuffix("-sig")
@@ -79,7 +79,7 @@ def _text(content: bytes, reading: Reading, among_others: bool) -> CellGrid:
     return replace(grid, encoding="" if encoding == "utf-8" else encoding)
 
 
-def _detected(content: bytes) -> str:
+def detected_encoding(content: bytes) -> str:
     import chardet
 
     # English headings would drown a few names. UTF-16, with its zero bytes, has no such lines.

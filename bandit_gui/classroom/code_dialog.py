@@ -1,16 +1,15 @@
 """A challenge's code, for the projector. Nothing here tells of the means."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.play.game_record import GameRecord
+from bandit_gui.classroom.challenge_names import keep_challenge, kept_challenges
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import design_area, fill_box, painting, text_width
@@ -34,7 +33,7 @@ def show_new_code(
     play: Callable[[GameRecord], object],
 ) -> None:
     """Add a challenge's code to the stored ones, and show it."""
-    settings.put_first("challenge_codes", challenge.code)
+    keep_challenge(settings, challenge)
     CodeDialog(parent, challenge, play).open()
 
 
@@ -46,12 +45,10 @@ def offer_kept_codes(
     def show(challenge: Challenge) -> None:
         CodeDialog(below, challenge, play).open()
 
-    commands = []
-    for code in settings.values.challenge_codes:
-        with suppress(InputError):
-            challenge = Challenge.from_code(code)
-            title = f"{code}: {challenge.summary}"
-            commands.append(Command(Group.NONE, title, (), partial(show, challenge)))
+    commands = [
+        Command(Group.NONE, f"{each.invitation}: {each.summary}", (), partial(show, each))
+        for each in kept_challenges(settings)
+    ]
     _offer_by_pages(below, commands)
 
 
@@ -70,7 +67,7 @@ class CodeDialog(Dialog):
     def __init__(
         self, parent: QWidget, challenge: Challenge, play: Callable[[GameRecord], object]
     ) -> None:
-        super().__init__(parent, "The class challenge")
+        super().__init__(parent, challenge.name or "The class challenge")
         self._challenge, self._play = challenge, play
         self.code = _LargeCode(challenge.code)
         self.copy = Button("Copy the code", self._copy)
@@ -82,7 +79,7 @@ class CodeDialog(Dialog):
         self.confirm.setFocus()
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self._challenge.code)
+        QGuiApplication.clipboard().setText(self._challenge.invitation)
         self.copy.setText("Copied")
         announce(self, "The code is on the clipboard.")
 

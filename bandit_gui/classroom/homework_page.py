@@ -1,4 +1,4 @@
-"""The gradebook of a folder's lessons and challenges, with a row for each student."""
+"""The gradebook of lessons, challenges and a tournament, with a row for each student."""
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -28,14 +28,14 @@ _WORDS_WIDTH = 420  # For the name, the student number and the note.
 
 
 class HomeworkPage(Card):
-    """The Homework page: a table of each student's marks, with the picked row's note."""
+    """The Gradebook page: a table of each student's marks, with the picked row's note."""
 
     def __init__(self, *offers: QWidget) -> None:
         super().__init__()
         self.book, self._name = Homework([], [], []), ""
         self._rows = self.book.rows()
         self.title = FittedLabel(16, bold=True)
-        self.title.setText("Homework")
+        self.title.setText("The gradebook")
         self.about = label(_HOW, "muted", wrap=True)
         self.trouble = label(role="error", wrap=True)
         self.trouble.hide()

@@ -41,13 +41,14 @@ class ResultsPage(QWidget):
     """The Challenge page for an open folder, where the teacher also picks which games count."""
 
     game_requested = Signal(GameRecord)
+    rename_requested = Signal()
 
     def __init__(self, choices: Path) -> None:
         """`choices` is the file that keeps which games the teacher counts."""
         super().__init__()
-        self._choices, self._choices_file = GradebookChoices(choices), choices
+        self.stored, self._choices_file = GradebookChoices(choices), choices
         name = "Your choices of which games count"
-        declare_work(self, lambda: try_keeping(self._choices.keep, name))
+        declare_work(self, lambda: try_keeping(self.stored.keep, name))
         self._storing_failure = ""
         self._folder = ResultsFolder()
         self._challenges: list[Challenge] = []
@@ -57,6 +58,7 @@ class ResultsPage(QWidget):
         self.challenges = combo("Challenge", ())
         self.challenges.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.show_code = Button("Show the code", self._show_code, "quiet")
+        self.rename = Button("Rename…", self.rename_requested.emit, "quiet")
         self.rank_by = SegmentedControl([f"By {by}" for by in RankBy])
         self.table = RankingTable()
         self.rule = label(role="muted", wrap=True)
@@ -93,10 +95,12 @@ class ResultsPage(QWidget):
         self._name, self._folder = name, folder
         self._challenges = [challenge for challenge, _ in counts]
         self.challenges.clear()
-        self.challenges.addItems([f"{each.code} ({counted(n, 'file')})" for each, n in counts])
+        self.challenges.addItems(
+            [f"{each.name or each.code} ({counted(n, 'file')})" for each, n in counts]
+        )
         if before and keep_challenge and before in self._challenges:
             self.challenges.setCurrentIndex(self._challenges.index(before))
-        for widget in (self.challenges, self.show_code, self.rank_by):
+        for widget in (self.challenges, self.rename, self.show_code, self.rank_by):
             widget.setVisible(bool(counts))
         if keep_challenge and self.challenge == before:
             self._rank()
@@ -111,12 +115,14 @@ class ResultsPage(QWidget):
         self._rank()
 
     def _titled_rows(self) -> tuple[str, Rows]:
-        title = f"gradebook {self.challenge.code if self.challenge else self._name}"
-        return title, self.book.rows()
+        name = (self.challenge.name or self.challenge.code) if self.challenge else self._name
+        return f"gradebook {name}", self.book.rows()
 
     def _lay_out(self) -> None:
         words = column(self.title, self.about, spacing=2)
-        heading = Card(row(words, self.challenges, self.show_code, margins=Card.MARGINS))
+        heading = Card(
+            row(words, self.challenges, self.rename, self.show_code, margins=Card.MARGINS)
+        )
         top = Wrapping(label("Ranking", "heading"), STRETCH, self.rank_by)
         offers = Wrapping(self.replay, self.count, STRETCH, self.export)
         picked = row(self.picked, self.games, spacing=12, shares=[1])
@@ -152,8 +158,8 @@ class ResultsPage(QWidget):
 
     def choices(self) -> dict[str, bool]:
         """Whether each game counts, by its key, as the teacher chose. Shows any storage error."""
-        counts, trouble = self._choices.counts(), self._storing_failure
-        if damage := self._choices.damage:
+        counts, trouble = self.stored.counts(), self._storing_failure
+        if damage := self.stored.damage:
             trouble = (
                 f"Your earlier choices of which games count are not applied, and new ones last "
                 f"only until you quit. {self._choices_file}: {damage}"
@@ -175,7 +181,7 @@ class ResultsPage(QWidget):
 
     def _choose(self, counts: dict[str, bool], key_to_pick: str) -> None:
         try:
-            self._choices.choose(counts)
+            self.stored.choose(counts)
             self._storing_failure = ""
         except InputError as error:
             self._storing_failure = f"Your choice lasts only until you quit. {error}"

@@ -1,17 +1,24 @@
 """The Class screen: how a challenge is run, a folder of results or homework, or a tournament."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.homework import homework
 from bandit_engine.classroom.results_folder import ResultsFolder, read_folder
 from bandit_engine.processes.tracking import report
+from bandit_gui.classroom.challenge_names import NameChallengeDialog, kept_challenges
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.homework_page import HomeworkPage
+from bandit_gui.classroom.large_type import fit_type
 from bandit_gui.classroom.results import ResultsPage
 from bandit_gui.classroom.set_dialog import SetChallengeDialog
+from bandit_gui.classroom.site_page import CourseSitePage
+from bandit_gui.classroom.steps import step, steps_page
 from bandit_gui.classroom.student_dialogs import JoinDialog
 from bandit_gui.classroom.tournament_page import ZIPS, TournamentPage
 from bandit_gui.services.background import Background
@@ -22,16 +29,16 @@ from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.dialogs import show_error
 from bandit_gui.widgets.files import ask_for_folder, ask_to_open
 from bandit_gui.widgets.labels import label
-from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column
+from bandit_gui.widgets.layouts import STRETCH, boxed, column
 from bandit_gui.widgets.notice import announce
-from bandit_gui.widgets.reflow import Stacking, Wrapping
+from bandit_gui.widgets.reflow import Wrapping
 
-_CHALLENGE, _TOURNAMENT, _HOMEWORK = range(3)
+_CHALLENGE, _TOURNAMENT, _HOMEWORK, _SITE = range(4)  # The last is a part of the Gradebook tab.
 _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 
 
 class ClassScreen(Screen):
-    """The teacher's screen, with the pages Challenge, Tournament and Homework."""
+    """The teacher's screen, with the pages Challenge, Tournament and Gradebook."""
 
     def __init__(self, background: Background, settings: Preferences) -> None:
         super().__init__()
@@ -40,7 +47,7 @@ class ClassScreen(Screen):
         self._folder = ResultsFolder()
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
-        self.pages = SegmentedControl(["Challenge", "Tournament", "Homework"])
+        self.pages = SegmentedControl(["Challenge", "Tournament", "Gradebook"])
         self.pages.chosen.connect(self._show_page)
         another = Button("Open…", self._ask_for_folder, tip="Open another folder of results")
         self._offers = boxed(Wrapping(self.reload, another))
@@ -48,14 +55,15 @@ class ClassScreen(Screen):
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(settings.home / "gradebook choices.json")
         self.tournament = TournamentPage(background)
-        self.homework = HomeworkPage(
-            Button(_OPEN, self._ask_for_folder),
-            Button("A zip…", self._ask_for_zip, tip="Open a zip of results"),
-        )
-        pages = self.welcome, results, self.tournament, self.homework
+        for_site = Button("Marks for Moodle or Canvas…", lambda: self._show_page(_SITE))
+        self.homework = HomeworkPage(*self._openers(), for_site)
+        self.site = CourseSitePage(results.stored, *self._openers())
+        pages = self.welcome, results, self.tournament, self.homework, self.site
         self.setLayout(column(*pages, margins=[GUTTER] * 4))
         self._show_page(_CHALLENGE)
         results.game_requested.connect(self.game_requested)
+        self.site.left.connect(lambda: self._show_page(_HOMEWORK))
+        results.rename_requested.connect(self._ask_to_rename)
         self.commands = [
             Command(Group.RESULTS, "Reload the folder", ("F5",), self._reload, self._can_reload),
             Command(
@@ -78,16 +86,53 @@ class ClassScreen(Screen):
         work = partial(read_folder, path, report)
         self._background.submit(self, work, partial(self._show_folder, path), self._fail)
 
+    def open_gradebook(self, path: Path) -> None:
+        """Open what a course site exported."""
+        self.site.open(path)
+        self._show_page(_SITE)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fit_type(self)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # The zoom may have changed.
+            QTimer.singleShot(0, self, lambda: fit_type(self))
+
+    def _openers(self) -> tuple[Button, Button]:
+        a_zip = Button("A zip…", self._ask_for_zip, tip="Open a zip of results")
+        return Button(_OPEN, self._ask_for_folder), a_zip
+
+    def _named(self, folder: ResultsFolder) -> ResultsFolder:
+        kept = kept_challenges(self._settings)
+        return replace(folder, names={each.code: each.name for each in kept if each.name})
+
+    def _ask_to_rename(self) -> None:
+        def show() -> None:
+            self._folder = self._named(self._folder)
+            self.results.show_folder(self._name, self._folder, keep_challenge=True)
+
+        if challenge := self.results.challenge:
+            NameChallengeDialog(self, self._settings, challenge, show).open()
+
+    @property
+    def _name(self) -> str:
+        return (self._path.name or str(self._path)) if self._path else ""
+
     def _show_folder(self, path: Path, folder: ResultsFolder) -> None:
         self.status.clear()
         if folder.is_for_tournament:
             self.show_tournament()
             self.tournament.open(path)
             return
+        folder = self._named(folder)
         self.results.show_folder(path.name or str(path), folder, path == self._path)
-        stays = path == self._path and self.pages.index == _CHALLENGE and folder.challenges()
-        is_homework = (folder.has_answers and not stays) or self.pages.index == _HOMEWORK
+        stays = path == self._path and self._page == _CHALLENGE and folder.challenges()
+        is_homework = (folder.has_answers and not stays) or self._page >= _HOMEWORK
         self._path, self._folder = path, folder
+        if self._page == _SITE and self.site.marks:
+            self._show_page(_SITE)
+            announce(self, self.site.summary.text())
+            return
         self._show_page(_HOMEWORK if is_homework else _CHALLENGE)
         page = self.homework if is_homework else self.results
         if self.isVisible():
@@ -99,36 +144,44 @@ class ClassScreen(Screen):
         show_error(self, message)
 
     def _show_page(self, index: int) -> None:
-        self.pages.select(index)
+        self._page = index
+        self.pages.select(min(index, _HOMEWORK))
         self.tournament.setVisible(index == _TOURNAMENT)
         self.welcome.setVisible(index == _CHALLENGE and not self._path)
         self.results.setVisible(index == _CHALLENGE and bool(self._path))
         self._offers.setVisible(index != _TOURNAMENT and bool(self._path))
         self.homework.setVisible(index == _HOMEWORK)
-        if index == _HOMEWORK and self._path:
-            book = homework(self._folder, self.results.choices())
-            trouble = self.results.trouble.text() if self._folder.challenges() else ""
-            self.homework.show_book(self._path.name or str(self._path), book, trouble)
+        self.site.setVisible(index == _SITE)
+        tournament = self.tournament.held
+        if index in (_HOMEWORK, _SITE) and (self._path or tournament):
+            book = homework(self._folder, self.results.choices(), tournament)
+            name = self._name or (tournament[0] if tournament else "")
+            trouble = self.results.trouble.text()
+            if index == _SITE:
+                self.site.show_work(name, book, trouble)
+            else:
+                self.homework.show_book(name, book, trouble if self._folder.challenges() else "")
 
     def _can_reload(self) -> bool:
         return self._offers.isVisible() or self.tournament.start.isVisible()
 
     def _reload(self) -> None:
-        if self.pages.index == _TOURNAMENT:
+        if self._page == _TOURNAMENT:
             self.tournament.reload()
         elif self._path:
             self.open_folder(self._path)
 
     @property
-    def _export(self) -> GradebookButtons:
+    def _export(self) -> GradebookButtons | Button:
         exports = self.results.export, self.tournament.standings.export, self.homework.export
-        return exports[self.pages.index]
+        return self.site.save if self._page == _SITE else exports[self._page]
 
     def _can_export(self) -> bool:
         return self._export.isVisible() and self._export.isEnabled()
 
     def _ask_to_export(self) -> None:
-        self._export.ask()
+        export = self._export
+        (export.click if isinstance(export, Button) else export.ask)()
 
     def _ask_for_zip(self) -> None:
         ask_to_open(self, "Open a zip of results", ZIPS, self.open_folder)
@@ -144,34 +197,24 @@ class ClassScreen(Screen):
 
     def _build_welcome(self) -> QWidget:
         steps = (
-            _step(
+            step(
                 "1. The teacher sets a duel",
                 "Pick the machines, the rounds and the opponents. You get a short code to put on "
                 "the projector.",
                 Button(_SET, self._ask_to_set, "primary"),
             ),
-            _step(
+            step(
                 "2. The students play it",
                 "Everyone meets the same machines and payouts, each in an order of their own, and "
                 "then saves a small result file.",
                 Button("Join a challenge…", self._ask_to_join),
             ),
-            _step(
+            step(
                 "3. The teacher opens the results",
                 "Open the folder, or the zip from your course site. You get a ranking, the "
                 "class's regret beside the agents', each game to replay, and a gradebook.",
-                Button(_OPEN, self._ask_for_folder),
-                Button("A zip…", self._ask_for_zip, tip="Open a zip of results"),
+                *self._openers(),
             ),
         )
-        title = label("The class challenge", "title", centred=True)
         text = "One duel for a whole class, with no server and no accounts."
-        cards = Stacking(
-            *steps, below=780, spacing=16, margins=(16, 16, 16, 40), shares=[1] * len(steps)
-        )
-        return boxed(column(STRETCH, title, label(text, "body", centred=True), cards, STRETCH))
-
-
-def _step(title: str, text: str, *offers: Button) -> Card:
-    words = label(title, "heading", wrap=True), label(text, "body", wrap=True)
-    return Card(column(*words, STRETCH, Wrapping(*offers, STRETCH), spacing=12, margins=[20] * 4))
+        return steps_page("The class challenge", text, *steps)

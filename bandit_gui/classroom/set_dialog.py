@@ -20,6 +20,7 @@ from bandit_engine.setups import Mode, usual_agents, usual_rounds
 from bandit_engine.world.machines import MEANS, Machines
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.world import World
+from bandit_gui.classroom.challenge_names import name_field
 from bandit_gui.classroom.code_dialog import show_new_code
 from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.world_form import ALL_PAYOUTS, WorldForm
@@ -60,6 +61,7 @@ class SetChallengeDialog(Dialog):
         self.machines = MachinesChoice(own, _ABOUT_SOURCES)
         self.machines.choose_random(_USUAL_MACHINES)
         self.rounds = whole_number_field("Rounds", ROUNDS)
+        self.name = name_field(settings)
         self._rounds_are_typed = False
         self.ranking = label(role="muted", wrap=True)
         usual = [policy.name for policy in usual_agents(Mode.DUEL)]
@@ -74,13 +76,14 @@ class SetChallengeDialog(Dialog):
         machines = column(label("Machines", "heading"), self.machines)
         machines.setStretch(1, 1)
         opponents = label("Opponents", "heading"), *self.opponents.values(), self.error
-        body = Stacking(machines, column(*opponents, STRETCH, self.rounds), spacing=24)
+        body = Stacking(machines, column(*opponents, STRETCH, self.rounds, self.name), spacing=24)
         body.setStretch(0, 2)
         body.setStretch(1, 1)
         self.set_body(label(_ABOUT, "muted", wrap=True), body, self.ranking)
         self.fit(840, 510)
         self.machines.edited.connect(self._suggest_rounds)
         self.rounds.edited.connect(self._keep_rounds)
+        self.name.edited.connect(self._recheck)
         self._suggest_rounds()
         self.machines.kinds.setFocus()
 
@@ -92,12 +95,12 @@ class SetChallengeDialog(Dialog):
 
     def _read(self) -> Challenge:
         self.error.clear()
-        check_all([lambda: self.machines.value(self._seed), self.rounds.value])
+        check_all([lambda: self.machines.value(self._seed), self.rounds.value, self.name.value])
         picked = tuple(policy for policy, switch in self.opponents.items() if switch.value())
         world = self.machines.value(self._seed)
         with complaining_in(self.error):
             machines = Machines(world.fixed_means or (), world.payout)
-            return Challenge(machines, self.rounds.value(), picked, self._seed)
+            return Challenge(machines, self.rounds.value(), picked, self._seed, self.name.value())
 
     def _recheck(self) -> None:
         with suppress(Complaint):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import counted, figure, reading
+from bandit_engine.base.wording import counted, figure, quoted, reading
 from bandit_engine.classroom.challenge import Challenge
 from bandit_engine.classroom.scores import GIVEN_AWAY_DECIMALS
 from bandit_engine.classroom.student_results import (
@@ -15,8 +15,8 @@ from bandit_engine.classroom.student_results import (
     StudentResult,
     result_bytes,
 )
-from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.play.game_record import GameRecord
+from bandit_gui.forms.student_fields import StudentFields
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, combo
 from bandit_gui.widgets.files import Use, ask_to_save, file_name
@@ -52,7 +52,8 @@ class JoinDialog(Dialog):
         self.code.complain("")
         try:
             challenge = Challenge.from_code(self.code.edit.text())
-            self.about.setText(f"{challenge.summary}. {challenge.grading}".rstrip())
+            about = f"{challenge.name}\n{challenge.summary}. {challenge.grading}"
+            self.about.setText(about.strip())
         except InputError:
             self.about.setText(_HOW_TO_TYPE)
 
@@ -65,41 +66,36 @@ class SaveResultDialog(Dialog):
         parent: QWidget,
         results: list[StudentResult],
         offered: Attempt | None,
-        student: tuple[str, str],
-        named: Callable[[tuple[str, str]], object],
         saved: Use | None = None,
     ) -> None:
         """It starts on `offered`, or else on the first of `results`.
 
-        `student` is a name and a number. `saved` is told once the file has been written.
+        `saved` is told once the file has been written.
         """
         super().__init__(parent, "Save my result", "Save…")
-        self._owner, self._results, self._named, self._saved = parent, results, named, saved
+        self._owner, self._results, self._saved = parent, results, saved
         attempts = [result.attempt for result in results]
         self.games = combo("Which game", map(_listed, results))
         self.games.setCurrentIndex(attempts.index(offered) if offered in attempts else 0)
         self.about = label(role="body", wrap=True)
-        self.name = Field("Your name, as your teacher knows it", student_name, student[0])
-        self.number = Field("Your student number, if you have one", student_number, student[1])
+        self._student = StudentFields(parent)
+        self.name, self.number = self._student.name, self._student.number
         self.set_body(self.games, self.about, self.name, self.number, STRETCH)
         self.games.setVisible(len(results) > 1)
         self._describe()
         self.fit(580, 390 if len(results) > 1 else 350)
         self.games.currentIndexChanged.connect(self._describe)
-        self.name.edited.connect(lambda: self.name.complain(""))
         self.name.setFocus()
-        self.name.edit.selectAll()
 
     def accept(self) -> None:
         with suppress(Complaint):
-            name, attempt = self.name.value(), self._results[self.games.currentIndex()].attempt
-            number = self.number.value()
+            name, number = self._student.value()
+            attempt = self._results[self.games.currentIndex()].attempt
             super().accept()
-            self._named((name, number))
             ask_to_save(
                 self._owner,
                 "Save my result",
-                file_name(f"result {name} {number}", "json"),
+                file_name(f"result {name} {number} {attempt.challenge_name}", "json"),
                 lambda: result_bytes(attempt, name, datetime.now(UTC), number),
                 self._saved,
             )
@@ -109,7 +105,7 @@ class SaveResultDialog(Dialog):
         given = result.given_away
         graded = "" if given is None else f" and gave away {figure(given, GIVEN_AWAY_DECIMALS)}"
         self.about.setText(
-            f"You {_outcome(result)}{graded}, in challenge {result.attempt.code}.\n\n"
+            f"You {_outcome(result)}{graded}, in challenge {_called(result)}.\n\n"
             "Hand in the file as your teacher asks. It holds your name and number, the code, "
             "your pulls and scores, and the time of saving."
         )
@@ -121,4 +117,9 @@ def _outcome(result: StudentResult) -> str:
 
 
 def _listed(result: StudentResult) -> str:
-    return f"{result.saved.astimezone():%d %b, %H:%M}: {_outcome(result)} ({result.attempt.code})"
+    return f"{result.saved.astimezone():%d %b, %H:%M}: {_outcome(result)} ({_called(result)})"
+
+
+def _called(result: StudentResult) -> str:
+    name = result.attempt.challenge_name
+    return quoted(name) if name else result.attempt.code

@@ -103,6 +103,14 @@ class TournamentPage(QWidget):
             dropped = [] if source == self._source else self._unsaved()
             before_dropping(self, dropped, "Open", partial(self._read, source))
 
+    @property
+    def held(self) -> tuple[str, Standings] | None:
+        """The standings for the gradebook, under a title from the name of the folder or zip."""
+        if not (self._finished and self._source and self.standings.shown):
+            return None
+        name = self._source.stem if self._source.suffix.lower() == ".zip" else self._source.name
+        return name if "tournament" in name.lower() else f"Tournament {name}", self.standings.shown
+
     def _unsaved(self) -> list[UnsavedWork]:
         unsaved = self.standings.unsaved() if self._finished else []
         if self._run and self._run.played:

@@ -13,6 +13,7 @@ from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import StudentWork
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.stage import tell_soon
+from bandit_gui.services.student import NO_STUDENT, remembered_student
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.dialogs import Dialog
@@ -34,7 +35,6 @@ class StudentSwitcher:
         reopen: Callable[[Lesson], object],
     ) -> None:
         self._screen, self._view, self._progress, self._reopen = screen, view, progress, reopen
-        self.last_typed = "", ""  # A name and a student number.
         records = progress.records().values()
         # The work that was there at the launch, which may be anyone's.
         self._found = {work.record for record in records for work in record.all_work} - {""}
@@ -88,7 +88,8 @@ class StudentSwitcher:
         self._view.leave()
         with suppress(InputError):  # Unsaved, the change still holds until the app quits.
             self._progress.change_student(lesson, to)
-        self.last_typed = (to.name, to.student_number) if to else ("", "")
+        student = (to.name, to.student_number) if to else NO_STUDENT
+        remembered_student(self._screen).change(*student)
         self._reopen(lesson)
 
 

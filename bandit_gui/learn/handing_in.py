@@ -13,15 +13,15 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.lesson_answers import LessonAnswers, answers_bytes
-from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.progress import Progress
+from bandit_gui.forms.student_fields import StudentFields
 from bandit_gui.learn.changing_student import NOT_MINE, StudentSwitcher
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.dialogs import Dialog
-from bandit_gui.widgets.fields import Complaint, Field
+from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import Use, ask_to_save, file_name
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH
@@ -89,20 +89,18 @@ class _SaveAnswersDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Save my answers", "Save…")
         self._students, self._lesson, self._save = students, lesson, save
-        name, number = students.last_typed
-        self.name = Field("Your name, as your teacher knows it", student_name, name)
-        self.number = Field("Your student number, if you have one", student_number, number)
+        self._student = StudentFields(parent)
+        self.name, self.number = self._student.name, self._student.number
         if whose := students.whose(lesson):
             summary = f"{whose} {summary}"
             self._buttons.insert(0, Button(NOT_MINE, self._disown))
         self.set_body(label(summary, "body", wrap=True), self.name, self.number, STRETCH)
         self.fit(580, 350)
-        self.name.edited.connect(lambda: self.name.complain(""))
         self.name.setFocus()
 
     def accept(self) -> None:
         with suppress(Complaint):
-            name, number = self._students.last_typed = self.name.value(), self.number.value()
+            name, number = self._student.value()
             super().accept()
             self._save(name, number)
 

@@ -33,10 +33,12 @@ class PreferenceValues(msgspec.Struct, frozen=True):
     saved_in: str = ""  # The folder of the last save, where a crash may have left a draft.
     challenge_codes: tuple[str, ...] = ()
     own_machines: _Document | None = None  # A world's description, as it was typed.
+    student: tuple[str, str] = ("", "")  # The name and number last handed in under.
+    shared_login: bool = False  # Whether several students use it, so that none is remembered.
 
 
 # These follow changes made in other windows. For the rest, each window has its own values.
-_SHARED = ("recent_games", "challenge_codes", "own_machines")
+_SHARED = ("recent_games", "challenge_codes", "own_machines", "shared_login")
 
 
 class _File(msgspec.Struct):

@@ -16,6 +16,7 @@ from bandit_engine.play.game_record import GameRecord
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
+from bandit_gui.services.student import RememberedStudent
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group
@@ -54,7 +55,7 @@ class Challenges(QObject):
         self._folder = window.settings.home / "kept results"
         self._attempt: Attempt | None = None  # The last one that was on the Play screen.
         self._unkept: dict[Attempt, datetime] = {}  # Those that the disk refused, and their ends.
-        self._student = "", ""  # The name and number last typed.
+        RememberedStudent(self._owner, window.settings)
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
         command = partial(Command, Group.CLASS)
@@ -160,14 +161,9 @@ class Challenges(QObject):
         self._window.pause()
         if results := self._kept.latest_first():
             results = [each for each in results if attempt in (None, each.attempt)]
-            SaveResultDialog(
-                self._owner, results, self._attempt, self._student, self._keep_student, saved
-            ).open()
+            SaveResultDialog(self._owner, results, self._attempt, saved).open()
         else:
             show_error(self._owner, f"None of the results in {self._folder} can be read.")
-
-    def _keep_student(self, student: tuple[str, str]) -> None:
-        self._student = student
 
     def _ask_for_results(self) -> None:
         self._window.pause()

@@ -163,6 +163,8 @@ class MainWindow(QMainWindow):
             case FileType.RESULTS:
                 self.classroom.open_folder(path)
                 self.show_screen("classroom")
+            case FileType.DATA if self.current is vars(self).get("classroom"):
+                self.classroom.open_gradebook(path)
             case FileType.DATA:
                 self._preview_data(path)
 

@@ -75,7 +75,7 @@ class FittedLabel(QLabel):
     def __init__(self, size: int, *, lines: int = 1, bold: bool = False, ink: str = "text") -> None:
         super().__init__()
         self._size, self._lines, self._bold, self._ink = size, lines, bold, ink
-        self._widest = ""
+        self._usual_size, self._widest = size, ""
         self._needed = 0.0  # The height of the longest text that did not fit.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setTextFormat(Qt.TextFormat.PlainText)
@@ -95,6 +95,10 @@ class FittedLabel(QLabel):
     def reserve(self, widest_text: str) -> None:
         """Ask for enough width to show `widest_text`."""
         self._widest = widest_text
+        self.updateGeometry()
+
+    def enlarge(self, factor: float) -> None:
+        self._size = round(self._usual_size * factor)
         self.updateGeometry()
 
     def set_lines(self, lines: int) -> None:

@@ -93,7 +93,9 @@ class NumbersTable(QTableView):
         super().changeEvent(event)
 
     def _fit_to_zoom(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(scaled(26))
+        self.verticalHeader().setDefaultSectionSize(
+            max(scaled(26), self.fontMetrics().height() + 8)
+        )
         self.horizontalHeader().setMaximumSectionSize(scaled(420))
         self._fit_columns()
 

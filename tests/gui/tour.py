@@ -110,7 +110,7 @@ def lab(user):
 def classroom(user):
     user.press("Ctrl+4")
     yield "class"
-    user.click("Homework")
+    user.click("Gradebook")
     yield "homework"
     user.click("Challenge")
     user.window.open_path(RESULTS)

@@ -244,7 +244,7 @@ def test_a_choice_that_cannot_be_stored_says_so_and_holds_for_now(launch, tmp_pa
     user.click("Leave this game out")
     assert ranking(results) == [("1", "Student 1", "3")]
     assert (tmp_path / "home/gradebook choices.json").read_text() == "{"
-    user.click("Homework")
+    user.click("Gradebook")
     assert "are not applied" in user.all_words()
     assert not user.window.close() and "which games count" in user.all_words(user.dialog)
     user.click("Quit without saving")

@@ -28,7 +28,7 @@ def test_the_screen_and_both_gradebooks_have_one_row_for_each_student(launch, tm
     user.click_item(results.table, 2, 1)
     assert not results.replay.isEnabled() and not results.count.isEnabled()
     assert "a.pdf is set aside" in results.picked.text()
-    for page in "Challenge", "Homework":
+    for page in "Challenge", "Gradebook":
         user.click(page)
         rows = exported(user, tmp_path / f"{page}.csv")
         assert [row["Name"] for row in rows] == ["Ann", "Bo", "Cy"]
