@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSizeF
 
 _GAP = 6
 _WIDE = 1.3  # From this shape on, the panels stand beside the machines.
-_ROOMY_MACHINES = 290  # The timeline may take only what the machines have beyond this.
+_ROOMY_MACHINES = 310  # The timeline may take only what the machines have beyond this.
 _LEAST_MACHINES, _MACHINES_OVER_A_CHART = 275, 240
 _COLUMN, _AXIS = 40, 56  # A machine's figures need that width.
 
@@ -48,7 +48,8 @@ def plan_slide(size: QSizeF, needs: Sequence[Need], timeline: float, machines: i
         height = room if only_charts or len(main) > 1 else min(height + extra, room)
         left.setHeight(size.height() - height - _GAP)
         boxes = _side_by_side(QRectF(0, left.bottom() + _GAP, size.width(), height), needs, extra)
-    if not timeline or left.height() - timeline - _GAP < _ROOMY_MACHINES:
+    roomy = _ROOMY_MACHINES + (timeline if only_charts else 0)  # Beside a chart it adds little.
+    if not timeline or left.height() - timeline - _GAP < roomy:
         return SlidePlan(left, QRectF(), boxes)
     strip = QRectF(0, left.bottom() - timeline, left.width(), timeline)
     return SlidePlan(left.adjusted(0, 0, 0, -timeline - _GAP), strip, boxes)

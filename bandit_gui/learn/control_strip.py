@@ -1,4 +1,4 @@
-"""A slide's controls, which float over the top of its stage and take no room."""
+"""A slide's controls, which float over its title and take no room."""
 
 from collections.abc import Sequence
 
@@ -10,14 +10,20 @@ from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
 
 _SLIDER_ROOM = 110  # More than the least width, for a track that can be dragged.
+_MARGIN, _CORNER = 8, 200  # The top right corner is for the presentation's own buttons.
+_ARRANGING = QEvent.Type.Resize, QEvent.Type.FocusIn, QEvent.Type.Show, QEvent.Type.Hide
 
 
 class ControlStrip(Card):
-    """Holds groups of controls at the top right of `stage`, while they are wanted."""
+    """Holds groups of controls at the top left of the stage's slide, while they are wanted.
+
+    Over the stage itself, they would hide the very figures that they change.
+    """
 
     def __init__(self, stage: QWidget) -> None:
         super().__init__()
-        self.setParent(stage)
+        self._slide = stage.parentWidget() or stage
+        self.setParent(self._slide)
         self.setObjectName("well")
         self.hide()
         self._stage, self._wanted = stage, False
@@ -55,7 +61,6 @@ class ControlStrip(Card):
     def end_typing(self) -> None:
         if self._has_focus():
             self._stage.setFocus()  # Or hiding would pass it to any other control.
-            self._arrange()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -63,7 +68,7 @@ class ControlStrip(Card):
         return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.FocusIn):
+        if event.type() in _ARRANGING:
             self._arrange()
         return False
 
@@ -79,12 +84,12 @@ class ControlStrip(Card):
             for part in group.children()
             if isinstance(part, QWidget) and part.isVisibleTo(self)
         ]
-        shown = bool(parts) and (self._wanted or typing)
+        shown = bool(parts) and self._stage.isVisible() and (self._wanted or typing)
         if shown:
             spare = scaled(_SLIDER_ROOM) if any(p.findChild(QLineEdit) for p in parts) else 0
-            size, room = self.sizeHint(), self._stage.width()
+            size, room = self.sizeHint(), self._slide.width() - scaled(_CORNER)
             width = min(size.width() + spare, room)
-            self.setGeometry(room - width, 0, width, size.height())
+            self.setGeometry(scaled(_MARGIN), scaled(_MARGIN), width, size.height())
             self.raise_()
         else:
             self.end_typing()

@@ -181,10 +181,17 @@ def test_the_first_class_shows_what_it_says(launch):
     at("Call the next pull")
     user.press(*["3", "Right"] * 5)
     learner.wait_for_task()
-    value = at("A thousand rounds later").figures().value
+
+    def at_end(title):
+        at(title)
+        user.press("End")
+        user.wait_until(lambda: stage.controller.snapshot.round == 1000)
+        return stage
+
+    value = at_end("A thousand rounds later").figures().value
     bounds = [value(f"upper.{machine}") for machine in (1, 2, 3)]
     assert value("pulls.3") > 500 and max(bounds) - min(bounds) < 0.05
-    proof = at("Why it works").controller.snapshot.followed.proof
+    proof = at_end("Why it works").controller.snapshot.followed.proof
     assert set(proof.tags.tolist()) == {Tag.BEST, Tag.FIRST, Tag.TOO_FEW}
     assert proof.thresholds[:2] == pytest.approx([259.04, 1036.16], abs=0.01)
     at("When an interval fails")

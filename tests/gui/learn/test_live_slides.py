@@ -61,7 +61,7 @@ def own(tmp_path, scene, *steps):
 
 
 def on_show(slide, kind):
-    found = slide.stage.findChildren(kind)
+    found = slide.findChildren(kind)
     return [each for each in found if each.isVisible() and not uncut(each).isEmpty()]
 
 
