@@ -73,9 +73,9 @@ def _check_source(tex: str) -> None:
     for token in re.findall(r"\\(?:begin|end)\s*\{.*?\}|\\[a-zA-Z]+|\\.|[{}&#$]", tex):
         name, braced = token.partition("{")[0].strip(), token[token.find("{") :]
         if name in (r"\begin", r"\end") and not _ENVIRONMENT.fullmatch(braced):
-            raise InputError(f"Lessons have no {quoted(token)}.")
+            raise InputError(f"Formulas have no {quoted(token)}.")
         if name[1:].isalpha() and name not in COMMANDS:
-            raise InputError(f"Lessons have no command {quoted(name)}.")
+            raise InputError(f"There is no command {quoted(name)}.")
         if token == "{" or name == r"\begin":
             opened.append(rf"\end{braced}" if name else "}")
         elif token == "}" or name == r"\end":

@@ -12,6 +12,7 @@ from bandit_engine.lessons.own_lessons import OwnLessons
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.saved_games import SavedGame
 from bandit_gui.arcade.screen import ArcadeScreen
+from bandit_gui.game.playback import SPEEDS
 from bandit_gui.lab.screen import LabScreen
 from bandit_gui.learn.editor.add_dialog import AddDialog, replace_scene
 from bandit_gui.learn.editor.screen_capture import capture_plot, capture_stage, capture_view
@@ -86,6 +87,8 @@ def _show_game(window: LecturersWindow, step: Step, scene: GameScene) -> None:
     if game.person:
         catch_up(game, step.round)
     play.controller.resume(SavedGame(game, step.round, step.follow), reveal=Part.TRUTH in step.show)
+    if step.speed:
+        play.controller.set_speed(sum(speed < step.speed for speed in SPEEDS))
     for name, chip in play.regret.options.items():
         chip.setChecked(name in step.options)
     for part, panel in (

@@ -43,7 +43,7 @@ _HOW_TO_ADD = "To add a live step after this one, show it in Play or the Lab and
 class LessonEditor(QWidget):
     """Edits a lecture's file step by step, with a preview, and saves after each pause in typing.
 
-    Other parts change the lecture through `change`, or one step's field through `edit_field`.
+    Other parts change the lecture through `change`.
     """
 
     scene_wanted = Signal(Step)  # In Play or the Lab, to be changed there.
@@ -62,7 +62,7 @@ class LessonEditor(QWidget):
         bind_keys(self, self.commands)
         self.form, self.pane = StepForm(self.entries, list(self._offers)), SidePane(self.entries)
         self.status = FittedLabel(12, ink="muted")
-        self._pauses = 0
+        self._pauses, self._problem = 0, ""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._save_and_check)
         self._autosave = QTimer(self, singleShot=True, interval=_LONGEST_UNSAVED_MS)
@@ -109,10 +109,6 @@ class LessonEditor(QWidget):
         """Replace the lecture, as one edit that Undo takes back, and show the step at `index`."""
         self.file.change(draft)
         self._show_draft(index)
-
-    def edit_field(self, key: str, value: object) -> None:
-        """Set a field of the step, as typing does. None removes it."""
-        self._type_at((key,), value)
 
     def turn(self, steps: int) -> None:
         self.steps.setCurrentRow(min(max(self.index + steps, 0), self.steps.count() - 1))
@@ -194,12 +190,16 @@ class LessonEditor(QWidget):
         def has_figures() -> bool:
             return bool(entries.figure_names)
 
+        def beats_are_wrong() -> bool:
+            return self._problem.startswith("beat")
+
         def shows(kind: type[Scene]) -> bool:
             return isinstance(entries.scene, kind)
 
         question, task, notes = (
             partial(add, entries) for add in (add_question, add_task, add_notes)
         )
+        no_beats = partial(self._reshape, {("beats",): None}, None)
         lead = partial(lesson, "Open the scene, to change it", (), self._lead_to_scene)
         commands = {
             "+ Question": lesson("Ask a question", (), question, partial(lacks, "question")),
@@ -211,6 +211,7 @@ class LessonEditor(QWidget):
                 entries.insert_figure,
                 has_figures,
             ),
+            "Remove its beats": lesson("Go back to the usual beats", (), no_beats, beats_are_wrong),
             "Change it in Play": lead(partial(shows, GameScene)),
             "Change it in the Lab": lead(partial(shows, ExperimentScene)),
         }
@@ -342,7 +343,8 @@ class LessonEditor(QWidget):
             self.title.complain("")
         except InputError as error:
             self.title.complain(str(error))
-        problem = draft.problem(index)
+        problem = self._problem = draft.problem(index)
+        self._show_buttons()
         is_beside = self.pane.show_problem(problem)
         self.form.show_problem("" if is_beside else problem or "\n".join(draft.flaws(index)[:2]))
         if self.isVisible():
@@ -351,6 +353,8 @@ class LessonEditor(QWidget):
     def _show_preview(self) -> None:
         try:
             self.preview.show_step(self.draft.showable_step(self.index))
+            if self._problem.startswith(("task", "question")):  # Its beats are left out meanwhile.
+                self.preview.strip.setEnabled(False)
         except InputError:
             self.preview.mark_outdated()
 

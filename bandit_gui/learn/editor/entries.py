@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from bandit_engine.files.toml_editing import Fields
@@ -52,15 +52,22 @@ class GrowingBox(TextBox):
         super().__init__(name, hint)
         self._least_lines = least_lines
         self.document().setDocumentMargin(1)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        lines = max(self.document().size().height(), self._least_lines)  # It counts in lines.
-        margins = self.contentsMargins()
-        height = math.ceil(lines * (self.fontMetrics().lineSpacing() + 1)) + 3
+        document, margins = self.document(), self.contentsMargins()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        text = sum(self.blockBoundingRect(block).height() for block in blocks)
+        height = math.ceil(max(text, self._least_lines * self.fontMetrics().lineSpacing())) + 4
         return QSize(0, height + margins.top() + margins.bottom())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            QTimer.singleShot(0, self, self.updateGeometry)  # A layout at work would miss it.
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

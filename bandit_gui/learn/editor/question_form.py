@@ -120,6 +120,10 @@ class QuestionForm(Section):
         if path[:-1] == _CHOICES and isinstance(place, int) and right.isdecimal():
             # The tick stays with its choice. If that goes, no other becomes right unasked.
             values[_ANSWER] = "" if int(right) == place + 1 else int(right) - (int(right) > place)
+        beats = self.entries.list_at(("beats",)) if path == ("question",) else []
+        for number, beat in reversed(list(enumerate(beats))):
+            if isinstance(beat, dict) and "answer" in beat:  # There is none to show any more.
+                values[("beats", number, "answer") if len(beat) > 1 else ("beats", number)] = None
         self.entries.reshaped.emit(values, None)
 
     def _change_kind(self, to_choices: int) -> None:

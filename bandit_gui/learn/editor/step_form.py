@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QWidget
 
 from bandit_engine.lessons.lesson import GameScene, Part
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
@@ -54,6 +54,9 @@ class StepForm(QWidget):
         self._entries = entries
         self.title = title_field("The step's title")
         self.text = entries.tie(("text",), TextBox("The step's text", _HINT))
+        # It takes what is left, so that a mistake under it does not shrink the preview.
+        self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.text.setMinimumHeight(56)
         self.mistake = label(role="error", wrap=True)
         self.chips = {part: Button(title, role="chip") for part, title in _CHIPS.items()}
         self._parts = boxed(Wrapping(label("Show", "muted"), *self.chips.values(), STRETCH))

@@ -32,7 +32,7 @@ text = "2*3*4"  # Slowly.
 
 # A task.
 [steps.task]
-text = "Watch μ* and ν*."
+text = "Watch μ* and λ*."
 until = "round >= 2"
 
 # A question.
@@ -104,7 +104,7 @@ def test_an_older_file_keeps_its_signs_and_identities_when_it_is_edited(draft, t
     for lesson in read_lesson(path), reread(tmp_path, draft):
         [step] = lesson.steps
         assert step.text.plain == "2*3*4"
-        assert [item.words for item in outline(lesson)] == ["Watch μ* and ν*.", "Is it 2*3*4?"]
+        assert [item.words for item in outline(lesson)] == ["Watch μ* and λ*.", "Is it 2*3*4?"]
         assert question_fingerprint(step) == "04fd858394a3"  # As version 2 stored it.
     assert not lost_comments(draft)
 

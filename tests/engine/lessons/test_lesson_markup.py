@@ -10,7 +10,7 @@ from bandit_engine.lessons.markup_v2 import as_markdown
 LOOKALIKES = [
     *("2*3*4", "a_b_c", "_a_", "<b>x</b>", "<var>x</var>", "<math>x</math>", "&amp;", "&#65;"),
     *("[x](y)", "![x](y)", "<http://x.example>", "[x]: y", "# 1", "1. One", "- a", "> a", "---"),
-    *("`a`", "```", "~~a~~", r"\# \_ \\ ", "a | b", "μ* and ν*", "a\\", "==="),
+    *("`a`", "```", "~~a~~", r"\# \_ \\ ", "a | b", "μ* and λ*", "a\\", "==="),
 ]
 
 

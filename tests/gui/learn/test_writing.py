@@ -148,3 +148,20 @@ def test_a_formula_that_cannot_be_drawn_is_flagged_and_blocks_nothing(launch):
     assert saved_steps(user, editor)[0].text.plain == r"So $\E[X]$."
     assert listed(editor) == ["1.  (to check)  A slide"]
     assert r"no command “\E”" in editor.form.mistake.text()
+
+
+def test_beats_never_stand_in_the_way_of_an_edit(launch):
+    user, editor = new_lesson(launch)
+    question = {"text": "How many? " * 12, "answer": 1, "right": "Yes.", "wrong": "No."}
+    beats = [{"lines": 2}, {"answer": True}]
+    fields = {("text",): "a\n\nb", ("beats",): beats, ("question",): question}
+    editor.change(editor.draft.with_values(0, fields), 0)
+    user.wait_until(lambda: not editor.busy)
+    asked = user.find("What to ask", QPlainTextEdit)
+    user.wait_until(lambda: asked.document().lineCount() > 2)
+    user.wait_until(lambda: asked.viewport().height() >= 3 * asked.fontMetrics().lineSpacing())
+    user.click("Remove the question")
+    assert [beat.lines for beat in saved_steps(user, editor)[0].beats] == [2]
+    editor.change(editor.draft.with_field(0, "beats", [{"round": 2}]), 0)
+    user.click("Remove its beats")
+    assert saved_steps(user, editor)[0].beats == ()
