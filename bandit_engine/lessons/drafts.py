@@ -131,8 +131,8 @@ class LessonDraft:
     def is_live(self, index: int) -> bool:
         """Whether the step has more than words or a picture."""
         scene = self._scene_block(index)
-        kind = scene_key(str(scene.fields.get("kind"))) if scene else "page"
-        return kind not in ("page", "picture") or "question" in self.steps[index].fields
+        kind = scene_key(str(scene.fields.get("kind"))) if scene else ""
+        return kind not in ("", "pdf", "picture") or "question" in self.steps[index].fields
 
     def with_title(self, title: str) -> Self:
         return replace(self, blocks=(self.blocks[0].with_field("title", title), *self.blocks[1:]))
