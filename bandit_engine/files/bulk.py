@@ -1,4 +1,4 @@
-"""Megabytes of packed payouts are too slow for a TOML library, so a short name stands in."""
+"""Megabytes of packed payouts or slides are too slow for a TOML library, so a short name stands in."""
 
 import hashlib
 import re
@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 Bulk = Mapping[str, str]  # Long texts, by the names that stand in for them.
+NO_BULK: Bulk = {}
 
 STAND_IN = re.compile(r"packed-[0-9a-f]{32}")
 SHORTEST = 1000

@@ -163,7 +163,12 @@ def _drop_comments(page: Any) -> None:
 def _text_of(page: Any) -> PageText:
     with closing(page.get_textpage()) as text:
         whole: str = text.get_text_range(0, min(text.count_chars(), _MOST_CHARACTERS))
-        lines = [*re.finditer(r"[^\r\n]+", whole)]
+        box = page.get_bbox()
+        lines = [
+            line
+            for line in re.finditer(r"\S[^\r\n]*", whole)
+            if _is_within(text, line.start(), box)
+        ]
         sized = [
             (_type_size(text, line.start() + word.start()), line[0])
             for line in lines[:_HEADING_WITHIN]
@@ -174,11 +179,20 @@ def _text_of(page: Any) -> PageText:
     return PageText("\n".join(filter(None, (_plain(line[0]) for line in lines))), _plain(heading))
 
 
+def _is_within(text: Any, place: int, box: tuple[float, float, float, float]) -> bool:
+    """Beamer hides what an overlay has yet to show by setting it far off the page."""
+    from pypdfium2 import raw
+
+    own, (left, bottom, right, top) = raw.FS_RECTF(), box
+    raw.FPDFText_GetLooseCharBox(text, raw.FPDFText_GetCharIndexFromTextIndex(text, place), own)
+    return bool(own.left <= right and own.right >= left and own.bottom <= top and own.top >= bottom)
+
+
 def _type_size(text: Any, place: int) -> float:
     """Some programs set all type at one size, and scale it."""
     from pypdfium2 import raw
 
-    matrix = raw.FS_MATRIX()
+    matrix, place = raw.FS_MATRIX(), raw.FPDFText_GetCharIndexFromTextIndex(text, place)
     raw.FPDFText_GetMatrix(text, place, matrix)
     return abs(float(raw.FPDFText_GetFontSize(text, place))) * math.hypot(matrix.c, matrix.d)
 

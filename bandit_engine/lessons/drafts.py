@@ -104,7 +104,7 @@ class LessonDraft:
             return None
         if block.text not in self._scenes:
             with blaming(f"scene {quoted(str(block.fields.get('name')))}"):
-                self._scenes[block.text] = scene_from(with_bulk(block.text, self.bulk))
+                self._scenes[block.text] = scene_from(block.text, self.bulk)
         return self._scenes[block.text]
 
     def step(self, index: int) -> Step:

@@ -1,6 +1,7 @@
 """A person's own lessons on the disk, and the history of one while it is edited."""
 
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import SaveError, write_atomically
 from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.reading import FORMAT
+
+_WRITTEN_AT_ONCE = 500_000  # Bytes. A larger file would hold up the typing.
+_WRITER = ThreadPoolExecutor(1, "saving")
 
 
 class OwnLessons:
@@ -60,13 +64,14 @@ class LessonFile(UndoStack[LessonDraft]):
     def __init__(self, path: Path, own: OwnLessons) -> None:
         super().__init__()
         self.path, self._own = path, own
+        self._writing: Future[str] | None = None
         self._on_disk = lesson_bytes(path)
         with blaming(path.name):
             self.draft = self._saved = LessonDraft.decode(self._on_disk)
 
     @property
     def unsaved(self) -> bool:
-        return self.draft != self._saved
+        return self._writing is not None or self.draft != self._saved
 
     def change(self, draft: LessonDraft, gesture: object = None) -> None:
         """Replace the draft. One Undo takes back a run of changes with the same `gesture`."""
@@ -86,22 +91,40 @@ class LessonFile(UndoStack[LessonDraft]):
                 return True
         return False
 
-    def save(self) -> str:
-        """Save the draft. Returns a message if it had to go to a new file, or else nothing."""
+    def save(self, *, wait: bool = True) -> str:
+        """Save the draft. Returns a message if it had to go to a new file, or else nothing.
+
+        Unless it must `wait`, a large file is written by a thread. It is then `unsaved` until a
+        later call has found that done, and has returned its message or raised its error.
+        """
+        news = ""
+        if self._writing:
+            if not (wait or self._writing.done()):
+                return ""
+            writing, self._writing = self._writing, None
+            # One that waits tries again below.
+            with suppress(InputError) if wait else nullcontext():
+                news = writing.result()
         if not self.unsaved:
-            return ""
-        content, news = self.draft.encode(), ""
+            return news
+        if wait or len(self._on_disk) + sum(map(len, self.draft.bulk.values())) < _WRITTEN_AT_ONCE:
+            return self._write(self.draft) or news
+        self._writing = _WRITER.submit(self._write, self.draft)
+        return news
+
+    def _write(self, draft: LessonDraft) -> str:
+        content, news = draft.encode(), ""
         try:
             if self.path.exists() and lesson_bytes(self.path) != self._on_disk:
                 raise InputError(f"Another program has changed {self.path.name}.")
             write_atomically(self.path, content)
         except InputError as error:
             try:
-                self.path = self._own.add(self.draft, self.path.name)
+                self.path = self._own.add(draft, self.path.name)
             except SaveError as failure:  # It is about a file that was never made.
                 raise SaveError(self.path, failure.cause) from None
             news = f"{error} Your version is now {self.path.name}, among your own lessons."
-        self._on_disk, self._saved = content, self.draft
+        self._on_disk, self._saved = content, draft
         return news
 
     def _restore(self, draft: LessonDraft) -> LessonDraft:

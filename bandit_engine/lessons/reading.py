@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import msgspec
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import listed, quoted
-from bandit_engine.files.bulk import without_bulk
+from bandit_engine.files.bulk import NO_BULK, Bulk, without_bulk
 from bandit_engine.files.documents import (
     Number,
     StrictTable,
@@ -28,12 +29,12 @@ from bandit_engine.lessons.step_tables import LONGEST_TITLE, StepTable, one_line
 from bandit_engine.world.schema import with_world_gathered
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str, taken_out: Bulk = NO_BULK) -> dict[str, Any]:
     """Parse the TOML, and normalise each scene's kind, which msgspec must match exactly."""
     outline, bulk = without_bulk(text.encode())
     if len(outline) > LARGEST_OUTLINE:
         raise ValueError(f"it is too large. Besides data, the limit is {LARGEST_OUTLINE:,} bytes")
-    fields = experiment_files.FORMAT.parse(outline.decode())
+    fields, bulk = experiment_files.FORMAT.parse(outline.decode()), {**taken_out, **bulk}
     match fields:
         case {"scenes": list(scenes)}:
             for place, scene in enumerate(scenes):
@@ -112,9 +113,9 @@ def read_lesson(path: Path | str) -> Lesson:
         )
 
 
-def scene_from(table: str) -> Scene:
-    """Read a scene from the text of one [[scenes]] table."""
-    return read_scene(_excerpt(table).scenes[0])
+def scene_from(table: str, bulk: Bulk = NO_BULK) -> Scene:
+    """Read a scene from the text of one [[scenes]] table, and the `bulk` that it stands in for."""
+    return read_scene(_excerpt(table, bulk).scenes[0])
 
 
 def step_from(table: str, scene: Scene | None) -> Step:
@@ -122,10 +123,11 @@ def step_from(table: str, scene: Scene | None) -> Step:
     return read_step(_excerpt(table).steps[0], {scene_key(scene.name): scene} if scene else {})
 
 
-def _excerpt(table: str) -> _Excerpt:
+def _excerpt(table: str, bulk: Bulk = NO_BULK) -> _Excerpt:
     header = f'format = "{FORMAT.name}"\nversion = {FORMAT.version}\n'
+    kind = replace(FORMAT, parse=partial(_parse, taken_out=bulk))
     try:
-        return decode_document((header + table).encode(), FORMAT, _Excerpt)
+        return decode_document((header + table).encode(), kind, _Excerpt)
     except InputError as error:
         raise InputError(re.sub("^(step|scene) 1: ", "", _for_a_teacher(str(error)))) from None
 

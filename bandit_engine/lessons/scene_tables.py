@@ -176,6 +176,12 @@ def between(value: Number, field: str, least: float, most: float) -> float:
     return read
 
 
+def page_of(page: Number | None, pdf: Pdf) -> int:
+    """The index of the page that a step names. Without a number it is the first."""
+    pages = Limit(1, len(pdf), "The PDF has pages {}")
+    return 0 if page is None else limited(page, "page", pages) - 1
+
+
 def _unpacked(packed: str) -> bytes:
     try:
         return base64.b64decode(packed)

@@ -30,7 +30,7 @@ from bandit_engine.lessons.lesson import (
     WrongAnswer,
 )
 from bandit_engine.lessons.markup import Passage, parse_passage
-from bandit_engine.lessons.scene_tables import between, limited, scene_key
+from bandit_engine.lessons.scene_tables import between, limited, page_of, scene_key
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.setups import Mode
 
@@ -133,11 +133,11 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
 
 
 def _page(page: Number | None, scene: Scene) -> int:
-    if page is None:
-        return 0
-    if not isinstance(scene, PdfScene):
+    if isinstance(scene, PdfScene):
+        return page_of(page, scene.pdf)
+    if page is not None:
         raise InputError("page: Only a step with a PDF has a page.")
-    return limited(page, "page", Limit(1, len(scene.pdf), "The PDF has pages {}")) - 1
+    return 0
 
 
 def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) -> None:

@@ -15,6 +15,7 @@ from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 from bandit_gui.learn.editor.editor import LessonEditor
+from bandit_gui.learn.pdf_opening import PdfOpener
 from bandit_gui.learn.shelf import LectureList
 from bandit_gui.services.background import Background
 from bandit_gui.services.unsaved import before_dropping
@@ -37,6 +38,7 @@ class Lecturing(QObject):
         super().__init__(screen)
         self._screen, self._own = screen, OwnLessons(home)
         self.editor = LessonEditor(background)
+        self.pdfs = PdfOpener(screen, self.editor, self._own, self.editing.emit)
         uses = {"Present": self.present, "Open": self.open, "Edit": self.edit}
         self.shelf = LectureList(
             self._own, handed_out, uses, partial(reporting, screen, self.start_new)

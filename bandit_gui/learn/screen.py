@@ -385,7 +385,12 @@ class LearnScreen(Screen):
 
     def _ask_to_open(self) -> None:
         self.pause()
-        ask_to_open(self, "Open a lesson", "Lessons (*.toml)", self.open_file)
+        ask_to_open(
+            self, "Open a lesson", "Lessons and slides (*.toml *.pdf *.PDF)", self._open_any
+        )
+
+    def _open_any(self, path: Path) -> None:
+        (self.lecturing.pdfs.open if path.suffix.lower() == ".pdf" else self.open_file)(path)
 
     def _ask_to_save(self) -> None:
         self.pause()

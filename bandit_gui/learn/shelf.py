@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.covers import cover_of
 from bandit_engine.lessons.handed_out import HandedOutLessons
-from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
+from bandit_engine.lessons.own_lessons import OwnLessons
 from bandit_engine.lessons.records import LessonRecord
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_gui.learn.library import progress_in_words
@@ -27,8 +28,8 @@ Use = Callable[[Path], object]
 
 _ROLES = {"Present": "primary", "Continue": "primary", "Delete": "quiet", "Remove": "quiet"}
 _HOW = (
-    "Make a lecture by showing it: set up a game in Play or an experiment in the Lab, and press "
-    "{} to add that screen to a lesson."
+    "Drop your slides here as a PDF, and put live steps between them: set up a game in Play or an "
+    "experiment in the Lab, and press {} to add that screen."
 )
 
 
@@ -76,9 +77,9 @@ class LectureList(QWidget):
     def _file_card(self, path: Path, *, is_own: bool) -> Card:
         uses = dict(self._uses)
         try:
-            draft = LessonFile(path, self._own).draft
-            name = draft.title.strip() or path.name
-            about = [counted(len(draft.steps), "step"), path.name if is_own else draft.summary]
+            cover = cover_of(path)
+            name = cover.title.strip() or path.name
+            about = [counted(cover.steps, "step"), path.name if is_own else cover.summary]
         except InputError as error:
             name, about, uses = path.name, [str(error)], {}
         if is_own:

@@ -46,6 +46,8 @@ def open_window(request: LaunchRequest, home: Path) -> MainWindow:
     elif request.path and request.experiment:
         window.lab.open_read(request.experiment, request.path.name)
         window.show_screen("lab")
+    elif request.path and request.pdf:
+        window.learn.lecturing.pdfs.take(request.pdf, request.path.name)
     elif request.path and request.saved:
         reporting(window, partial(window.play.files.open, request.path, request.saved))
     elif request.path:

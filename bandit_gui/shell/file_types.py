@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.data.files import SUFFIXES
+from bandit_engine.files.pictures import PICTURE_SUFFIXES
 
 _LESSON_MARK = b"bandit-arcade-lesson"
 
@@ -15,6 +16,8 @@ class FileType(Enum):
 
     GAME = auto()
     LESSON = auto()
+    PDF = auto()
+    PICTURE = auto()
     EXPERIMENT = auto()
     RESULTS = auto()
     DATA = auto()
@@ -32,6 +35,10 @@ def file_type_of(path: Path) -> FileType:
     with suppress(OSError):
         if path.is_dir() or path.suffix.lower() == ".zip":
             return FileType.RESULTS
+        if path.suffix.lower() == ".pdf":
+            return FileType.PDF
+        if path.suffix.lower() in PICTURE_SUFFIXES:
+            return FileType.PICTURE
         if path.suffix.lower() in SUFFIXES and path.is_file():
             return FileType.DATA
         if path.suffix.lower() == ".toml":

@@ -54,7 +54,7 @@ def read_request(arguments: Sequence[str] | None) -> LaunchRequest:
     one_of = parser.add_mutually_exclusive_group()
     one_of.add_argument("--lesson", metavar="NAME", help="open a lesson, by its name or its file")
     one_of.add_argument("--challenge", nargs="+", metavar="CODE", help="join a class challenge")
-    about_file = "a saved game, a lesson, an experiment, a table of data or a folder of results"
+    about_file = "a game, a lesson, slides as a PDF, an experiment, data or a folder of results"
     one_of.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about_file)
     options = parser.read(arguments)
     try:
@@ -82,6 +82,7 @@ def _with_file(game: GameRecord, options: argparse.Namespace) -> LaunchRequest:
         return LaunchRequest(game, account=options.table.account if options.table else "")
     if options.file and file_type_of(options.file) is FileType.GAME:
         return LaunchRequest(game, options.file, saved=read_game(options.file))
+    from bandit_engine.files.pdfs import Pdf
     from bandit_engine.lab.experiment_files import ExperimentFile
     from bandit_engine.lessons import find_lesson, read_lesson
 
@@ -89,6 +90,8 @@ def _with_file(game: GameRecord, options: argparse.Namespace) -> LaunchRequest:
     match file_type_of(path) if options.file else FileType.LESSON:
         case FileType.LESSON:
             return LaunchRequest(game, lesson=read_lesson(path))
+        case FileType.PDF:
+            return LaunchRequest(game, path, pdf=Pdf.read(path))
         case FileType.EXPERIMENT:
             return LaunchRequest(game, path, experiment=ExperimentFile.read(path))
     return LaunchRequest(game, path)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QSessionManager
 from PySide6.QtWidgets import QMainWindow
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.data.files import SUFFIXES
 from bandit_engine.play.game_record import GameRecord
 from bandit_engine.policies import Policy
@@ -149,7 +150,7 @@ class MainWindow(QMainWindow):
         self.play.controller.show_record(record)
 
     def open_path(self, path: Path) -> None:
-        """Open a game, a lesson, an experiment, a table of data or a folder of results."""
+        """Open a file of any type, or a folder of results, on the screen that it belongs to."""
         match file_type_of(path):
             case FileType.GAME:
                 self.play.files.open(path)
@@ -157,6 +158,13 @@ class MainWindow(QMainWindow):
             case FileType.LESSON:
                 self.learn.open_file(path)
                 self.show_screen("learn")
+            case FileType.PDF:
+                self.pause()
+                self.learn.lecturing.pdfs.open(path)
+            case FileType.PICTURE if self.learn.editor.isVisible():
+                self.learn.editor.inserter.take_file(path)
+            case FileType.PICTURE:
+                raise InputError(f"{path.name}: To use a picture, drop it on a lecture's editor.")
             case FileType.EXPERIMENT:
                 self.lab.open_file(path)
                 self.show_screen("lab")

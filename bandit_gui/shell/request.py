@@ -8,6 +8,7 @@ from bandit_engine.play.game_record import GameRecord
 from bandit_engine.saved_games import SavedGame
 
 if TYPE_CHECKING:  # Most launches need no lesson, and its parser is slow to load.
+    from bandit_engine.files.pdfs import Pdf
     from bandit_engine.lab.experiment_files import ExperimentFile
     from bandit_engine.lessons import Lesson
 
@@ -22,4 +23,5 @@ class LaunchRequest:
     is_plain: bool = False  # Whether no option was given.
     experiment: "ExperimentFile | None" = None  # What `path` holds, if that is an experiment.
     saved: SavedGame | None = None  # Or if it is a game.
+    pdf: "Pdf | None" = None  # Or if it is a PDF.
     account: str = ""  # Of how a table of data was read.

@@ -18,6 +18,7 @@ from bandit_engine.lessons.lesson import ExperimentScene, GameScene, NoScene, Sc
 from bandit_engine.lessons.own_lessons import LessonFile
 from bandit_engine.lessons.reading import checked_title
 from bandit_gui.learn.editor.entries import StepEntries
+from bandit_gui.learn.editor.inserting import Inserter
 from bandit_gui.learn.editor.preview import SlidePreview
 from bandit_gui.learn.editor.question_form import add_question
 from bandit_gui.learn.editor.side_pane import SidePane, add_notes
@@ -57,17 +58,20 @@ class LessonEditor(QWidget):
         self.title, self.steps = title_field("The lecture's title"), StepList()
         self.preview = SlidePreview(background)
         self.entries = StepEntries(self, self._figures_on_show)
+        self.inserter = Inserter(self, lambda: (self.draft, self.index), self.change, self._type)
         self._buttons, self._offers = self._list_buttons(), self._step_buttons()
-        self.commands = [*self._buttons.values(), *self._offers.values()]
+        self.commands = [*self._buttons.values(), *self._offers.values(), self.inserter.paste]
         bind_keys(self, self.commands)
-        self.form, self.pane = StepForm(self.entries, list(self._offers)), SidePane(self.entries)
+        self.form = StepForm(self.entries, list(self._offers), self.inserter.description)
+        self.pane = SidePane(self.entries)
         self.status = FittedLabel(12, ink="muted")
         self._pauses, self._problem = 0, ""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._save_and_check)
         self._autosave = QTimer(self, singleShot=True, interval=_LONGEST_UNSAVED_MS)
-        self._autosave.timeout.connect(self.save)
+        self._autosave.timeout.connect(lambda: self.save(wait=False))
         self._lay_out()
+        self.inserter.watch_fields()
         self.title.edited.connect(self._retitle)
         self.entries.typed.connect(self._type_at)
         self.entries.reshaped.connect(self._reshape)
@@ -113,12 +117,15 @@ class LessonEditor(QWidget):
     def turn(self, steps: int) -> None:
         self.steps.setCurrentRow(min(max(self.index + steps, 0), self.steps.count() - 1))
 
-    def save(self) -> bool:
-        """Write the lecture to its file. If that fails, say so, keep the draft and return False."""
+    def save(self, *, wait: bool = True) -> bool:
+        """Write the lecture to its file. If that fails, say so, keep the draft and return False.
+
+        Unless it must `wait`, a large one is only begun.
+        """
         if self._file is None:
             return True
         try:
-            if news := self.file.save():
+            if news := self.file.save(wait=wait):
                 tell(self, Notice(news, stays=True))
         except InputError as error:
             self._complaint = Notice(f"Not saved. {error}", stays=True)
@@ -126,6 +133,10 @@ class LessonEditor(QWidget):
             self.status.setToolTip(tooltip(str(error)))
             tell(self, self._complaint)
             return False
+        if self.file.unsaved:
+            self.status.setText("Saving…")
+            self._autosave.start()
+            return True
         if self._complaint:
             clear_notice(self, self._complaint)
             self._complaint = None
@@ -205,6 +216,7 @@ class LessonEditor(QWidget):
             "+ Question": lesson("Ask a question", (), question, partial(lacks, "question")),
             "+ Task": lesson("Set a task", (), task, lambda: lacks("task") and has_figures()),
             "+ Notes": lesson("Write notes for the presenter", (), notes, partial(lacks, "notes")),
+            **self.inserter.offers,
             "Insert a figure…": lesson(
                 "Insert a live figure at the cursor",
                 ("Ctrl+F",),
@@ -319,6 +331,7 @@ class LessonEditor(QWidget):
         if self.pane.isAncestorOf(self.window().focusWidget() or self):
             self.form.text.setFocus()  # The pane's fields are about to go.
         self.form.show_fields()
+        self.inserter.show_step()
         self.pane.show_fields()
         self._show_buttons()
         if in_focus and (field := entries.widgets.get(in_focus)):
@@ -335,7 +348,7 @@ class LessonEditor(QWidget):
         """Save the draft, mark its mistakes and redraw the preview."""
         self._pause.stop()
         self._pauses += 1
-        self.save()
+        self.save(wait=False)
         draft, index = self.draft, self.index
         self.steps.show_draft(draft, index)
         try:

@@ -47,8 +47,10 @@ def show_mistake(place: QLabel, mistake: str) -> None:
 class StepForm(QWidget):
     """The editor's fields for one step: its title, its text and the parts that it shows."""
 
-    def __init__(self, entries: StepEntries, offers: Sequence[Button]) -> None:
-        """`offers` are the buttons that go under the fields."""
+    def __init__(
+        self, entries: StepEntries, offers: Sequence[Button], description: QWidget
+    ) -> None:
+        """`offers` are the buttons that go under the fields. `description` is a picture's."""
         super().__init__()
         self.setObjectName("bare")
         self._entries = entries
@@ -61,7 +63,7 @@ class StepForm(QWidget):
         self.chips = {part: Button(title, role="chip") for part, title in _CHIPS.items()}
         self._parts = boxed(Wrapping(label("Show", "muted"), *self.chips.values(), STRETCH))
         self.offers = boxed(Wrapping(*offers, STRETCH, spacing=4))
-        parts = self.title, self.text, self.mistake, self._parts, self.offers
+        parts = self.title, self.text, description, self.mistake, self._parts, self.offers
         self.setLayout(column(*parts, spacing=6, shares=(0, 1)))
         self.title.edited.connect(lambda: entries.typed.emit(("title",), self.title.edit.text()))
         for part, chip in self.chips.items():

@@ -1,0 +1,88 @@
+"""Opening a PDF: it becomes a lecture, or brings one up to date."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from bandit_engine.base.wording import counted
+from bandit_engine.files.pdfs import Pdf
+from bandit_engine.lessons.covers import Cover, cover_of
+from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
+from bandit_engine.lessons.pdf_lectures import holds_pdf, lecture_from, lecture_of
+from bandit_gui.learn.editor.editor import LessonEditor
+from bandit_gui.services.unsaved import before_dropping
+from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.widgets.files import file_name, reporting
+from bandit_gui.widgets.notice import Notice, tell
+
+
+class PdfOpener:
+    """Takes a PDF to the editor, and asks first if it may be meant for a lecture that exists."""
+
+    def __init__(
+        self, screen: QWidget, editor: LessonEditor, own: OwnLessons, show: Callable[[], object]
+    ) -> None:
+        """`show` brings the editor to the front."""
+        self._screen, self._editor, self._own, self._show = screen, editor, own, show
+
+    def open(self, path: Path) -> None:
+        self.take(Pdf.read(path), path.name)
+
+    def take(self, pdf: Pdf, source: str) -> None:
+        go_on = partial(reporting, self._screen, partial(self._take, pdf, source))
+        before_dropping(self._screen, self._editor.keep_work(), "Go on", go_on)
+
+    def _take(self, pdf: Pdf, source: str) -> None:
+        if (path := self._lecture_for(source)) is None:
+            self._start(pdf, source)
+            return
+        file = self._editor.file_at(path) or LessonFile(path, self._own)
+        if holds_pdf(file.draft, pdf):
+            self._edit(file)
+            tell(self._editor, Notice(f"This is your lecture of {source}, which has not changed."))
+            return
+        cover = cover_of(path)
+        if cover.sources:
+            question = (
+                f"Update “{cover.title}” from {source}? "
+                "Your live steps, notes and questions keep their places."
+            )
+        else:
+            question = f"Add the pages of {source} to “{cover.title}”?"
+        box = message_box(self._screen, "Bandit Arcade", question)
+        roles = QMessageBox.ButtonRole
+        for verb, action in (
+            ("Update" if cover.sources else "Add", partial(self._update, file)),
+            ("New lecture", self._start),
+        ):
+            button = box.addButton(verb, roles.AcceptRole)
+            act = partial(reporting, self._screen, partial(action, pdf, source))
+            box.finished.connect(
+                lambda _, button=button, act=act: box.clickedButton() is button and act()
+            )
+        box.setEscapeButton(box.addButton("Cancel", roles.RejectRole))
+        box.open()
+
+    def _lecture_for(self, source: str) -> Path | None:
+        """The lecture that came from a file of this name, or else the one that is being edited."""
+        editor = self._editor
+        in_hand = editor.file.path if editor.isVisible() else None
+        if in_hand and source.casefold() in Cover.of(editor.draft).sources:
+            return in_hand
+        return lecture_of(source, self._own) or in_hand
+
+    def _start(self, pdf: Pdf, source: str) -> None:
+        path = self._own.add(lecture_from(pdf, source), file_name(Path(source).stem, "toml"))
+        self._edit(LessonFile(path, self._own))
+        pages = counted(len(pdf), "page")
+        tell(self._editor, Notice(f"{source} is now a lecture of {pages}, listed under Lectures."))
+
+    def _update(self, file: LessonFile, pdf: Pdf, source: str) -> None:
+        self._edit(file)
+        self._editor.inserter.take_pdf(pdf, source)
+
+    def _edit(self, file: LessonFile) -> None:
+        self._editor.open(file, 0)
+        self._show()
