@@ -8,13 +8,14 @@ from PySide6.QtCore import QRectF, QSize, QSizeF
 from bandit_engine.lessons.lesson import NoScene, Step
 from bandit_gui.learn.slides.pages import SLIDE, Paginator, blocks_of, title_block
 from bandit_gui.learn.stages import fills_slide
-from bandit_gui.widgets.typesetting import TypesetFormula
+from bandit_gui.widgets.typesetting import SIZE, TypesetFormula
 
 RULE = QRectF(0, 0, 56, 5)  # Under a title that has no picture.
 _SIDE, _TOP, _FOOT, _GAP = 28, 18, 12, 12
 _FULL_WIDTH = SLIDE.width() - 2 * _SIDE
 _COLUMN = 280
 _TALLEST_BAND = 104  # Three lines, in two paragraphs.
+_FORMULA_BAND, _SMALLEST_FORMULA = 160, 14  # For a formula that a column would shrink further.
 _MEASURE, _ALONE_TOP, _ALONE_GAP = 680, 40, 46
 
 
@@ -47,6 +48,8 @@ class Design:
         elif (band := wide.height(*blocks_of(step))) <= _TALLEST_BAND:
             self.arrangement = Arrangement.PICTURE if fills_slide(step) else Arrangement.ABOVE
             self._room = QSizeF(_FULL_WIDTH, band)
+        elif _has_wide_formula(step, ready) and not (step.question and step.question.choices):
+            self.arrangement, self._room = Arrangement.ABOVE, QSizeF(_FULL_WIDTH, _FORMULA_BAND)
         else:
             self.arrangement, self._room = Arrangement.BESIDE, QSizeF(_COLUMN, height)
         paginator = Paginator(self._room, ready)
@@ -72,3 +75,8 @@ class Design:
         else:
             picture.adjust(_FOOT, words.bottom() + (_GAP / 2 if words.height() else 0), 0, 0)
         return title, words, picture
+
+
+def _has_wide_formula(step: Step, ready: Mapping[str, TypesetFormula]) -> bool:
+    widths = (ready[tex].size.width() for tex in step.text.formulas if tex in ready)
+    return max(widths, default=0) * _SMALLEST_FORMULA / SIZE > _COLUMN

@@ -147,8 +147,9 @@ class Paginator:
             self._add(asked, *choices)
             # An answer that needs a new page takes its question along.
             if not self._fits(*self._pages[-1], answer):
-                for again in ([asked, *choices], [asked]):
-                    if self._fits(*again, answer):
+                right = [each for each in choices if each.number == step.question.answer]
+                for again in ([asked, *choices], [asked, *right], right):
+                    if again and self._fits(*again, answer):
                         self._pages.append([*again])
                         break
             self._add(answer)

@@ -52,7 +52,7 @@ class Slide(QWidget):
         self._games = StudentGames()
         self._frames = [Frame(Beat())]
         self._frame = self._frames[0]
-        self._controls_shown = False
+        self._controls_shown = self._set_playing = False
         self._formulas: dict[str, TypesetFormula] = {}
         self._coming_formulas = FormulaQueue(self)
         self.title, self.words = SlideWords(self, {}), SlideWords(self, self._formulas)
@@ -134,6 +134,10 @@ class Slide(QWidget):
         self._show_frame()
 
     def forward(self) -> None:
+        following = self.beat_index + 1
+        if self.stage and self._set_playing and self._next_beat(self.beat_index, 1) != following:
+            # The rounds still to play may finish the task, whose outcome must not be skipped.
+            self.stage.show_beat(self._frame.beat, playing=False)
         if (beat := self._next_beat(self.beat_index, 1)) is not None:
             self._go_to(beat, playing=True)
         elif self.index + 1 < len(self.lesson.steps):
@@ -171,7 +175,7 @@ class Slide(QWidget):
         if self.stage:
             self._resumes[self.index] = self.stage.remember_view()
             self.stage.leave()
-            self.stage = None
+            self.stage, self._set_playing = None, False
         self._refresh.stop()
 
     def forget(self) -> None:
@@ -248,7 +252,9 @@ class Slide(QWidget):
     def _go_to(self, beat: int, *, playing: bool) -> None:
         assert self.stage is not None
         before, self._frame, self.beat_index = self._frame, self._frames[beat], beat
-        if stage_part(self._frame.beat) != stage_part(before.beat):
+        moves = stage_part(self._frame.beat) != stage_part(before.beat)
+        self._set_playing = moves and playing and beat + 1 < self.beat_count
+        if moves:
             self.stage.show_beat(self._frame.beat, playing=playing)
         self._show_frame()
 

@@ -254,3 +254,21 @@ def test_a_click_on_the_preview_reaches_its_game(launch, tmp_path):
     user.click("Add beat")
     user.wait_until(lambda: not editor.busy)
     assert tomllib.loads(path.read_text("utf-8"))["steps"][0]["beats"][0]["pulls"] == [2]
+
+
+def test_a_quick_press_does_not_skip_a_tasks_outcome(launch, tmp_path):
+    step = f"""[[steps]]\ntitle = "Run"\nscene = "agent"\ntext = "{"word " * 55}"
+[steps.task]\ntext = "Play."\nuntil = "round >= 400"\ndone = "At {{round}}. {"so " * 60}"\n"""
+    _, presentation = presenting(launch, tmp_path, step)
+    presentation.forward()
+    presentation.forward()
+    assert not presentation.at_end and presentation.slide.words.text().startswith("At 400.")
+
+
+def test_a_wide_formula_gets_the_slides_width(launch, tmp_path):
+    terms = " + ".join(f"x_{n}" for n in range(14))
+    step = f"[[steps]]\ntitle = 'Sum'\nscene = 'mine'\ntext = '$${terms}$$ {'word ' * 80}'"
+    _, presentation = presenting(launch, tmp_path, step)
+    slide = presentation.slide
+    slide.resize(850, 600)
+    assert np.ptp(np.nonzero(inked(slide.words))[1]) > 500 and slide.stage.height() > 340
