@@ -73,7 +73,7 @@ class _SlidePicture(Canvas):
     """A scaled picture of an unshown slide, which follows its changes and passes on clicks."""
 
     def __init__(self, slide: Slide) -> None:
-        super().__init__(300, 120)
+        super().__init__(160, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName("Preview of the step")
         self.faded = False

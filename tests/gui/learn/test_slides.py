@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from bandit_gui.widgets.tab_order import tab_stops
+from tests.gui.monkey import Monkey
 
 HEAD = """format = "bandit-arcade-lesson"
 version = {version}
@@ -39,7 +40,7 @@ title = "Rounds"
 scene = "agent"
 show = ["timeline", "what_if"]
 text = "Round {round}."
-beats = [{round = 2}, {round = 300}, {round = 400}]
+beats = [{round = 2}, {round = 300}, {round = 302}]
 [[steps]]
 title = "By hand"
 scene = "mine"
@@ -87,7 +88,7 @@ def test_two_buttons_walk_the_lecture_and_back_undoes_each_press(launch, tmp_pat
     user, presentation = presenting(launch, tmp_path)
     slide = presentation.slide
     wanted = ["• One", "• One\n• Two", "• One\n• Two\n• Three"]
-    wanted += [f"Round {n}." for n in (0, 2, 300, 400)]
+    wanted += [f"Round {n}." for n in (0, 2, 300, 302)]
     wanted += ["Pull.", asked := "Question. Which?\nThis\nThat", f"{asked}\nAnswer: B Because."]
     for words in wanted:
         if words == "Round 300.":  # The next press comes while these rounds are playing.
@@ -272,3 +273,18 @@ def test_a_wide_formula_gets_the_slides_width(launch, tmp_path):
     slide = presentation.slide
     slide.resize(850, 600)
     assert np.ptp(np.nonzero(inked(slide.words))[1]) > 500 and slide.stage.height() > 340
+
+
+@pytest.mark.parametrize("place", ["Present", "Edit"])
+def test_random_events_break_neither_the_slides_nor_their_preview(launch, tmp_path, qtbot, place):
+    user, _ = opened(launch, tmp_path)
+    user.click(f"{place}: Talk")
+    monkey = Monkey(user.window, 1, tmp_path)
+    with qtbot.captureExceptions() as raised:
+        for _ in range(5):
+            monkey.run(40, lambda: raised)
+            assert monkey.leftovers() == []
+            monkey.press("Ctrl+2")
+            if place == "Present":
+                monkey.press("Shift+F5")
+    assert raised == []
