@@ -56,6 +56,11 @@ class Design:
         self.pages = paginator.pages(step)
         self._used = self._top + max(paginator.height(*page) for page in self.pages)
 
+    @property
+    def measure(self) -> float:
+        """The width at which the words' lines break, however wide their box is."""
+        return self._room.width()
+
     def boxes(self, size: QSizeF) -> tuple[QRectF, QRectF, QRectF]:
         """The title's, the words' and the picture's, on a slide of `size`. Any may be empty."""
         if self.arrangement is Arrangement.PICTURE:
@@ -73,6 +78,7 @@ class Design:
         if self.arrangement is Arrangement.BESIDE:
             picture.adjust(words.right() + _GAP, self._top, 0, 0)
         else:
+            words.setRight(size.width() - _SIDE)
             picture.adjust(_FOOT, words.bottom() + (_GAP / 2 if words.height() else 0), 0, 0)
         return title, words, picture
 

@@ -103,7 +103,7 @@ def with_answer(answer: str, explanation: Passage) -> Passage:
     """The answer has a line of its own, or it would run into a sum that explains it."""
     first, *rest = explanation.with_bold_prefix(f"Answer: {answer}").paragraphs
     ends_there = first.endswith(" </b></p>")
-    return Passage((first if ends_there else first.replace("</b>", "</b><br>", 1), *rest))
+    return Passage((first if ends_there else first.replace(" </b>", "</b><br>", 1), *rest))
 
 
 def title_block(title: str) -> Block:

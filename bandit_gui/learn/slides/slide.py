@@ -227,8 +227,8 @@ class Slide(QWidget):
         assert self.stage is not None
         unit = self._unit
         title, words, picture = self.design.boxes(QSizeF(self.size()) / unit)
-        self.title.place(title, unit)
-        self.words.place(words, unit)
+        self.title.place(title, title.width(), unit)
+        self.words.place(words, self.design.measure, unit)
         self.stage.setGeometry(QRectF(picture.topLeft() * unit, picture.size() * unit).toRect())
         pictured = self.design.arrangement is not Arrangement.WORDS
         for stage in self._stages.values():

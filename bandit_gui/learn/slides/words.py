@@ -29,17 +29,17 @@ class SlideWords(QLabel):
     def __init__(self, slide: QWidget, ready: Mapping[str, TypesetFormula]) -> None:
         super().__init__(slide)
         self.shown: tuple[Shown, ...] = ()
-        self._ready, self._box, self._unit = ready, QRectF(), 1.0
+        self._ready, self._box, self._measure, self._unit = ready, QRectF(), 0.0, 1.0
         self._set: dict[Block, SetBlock] = {}
 
     def text(self) -> str:
         return self.accessibleName()
 
-    def place(self, box: QRectF, unit: float) -> None:
-        """Take this box of the slide, whose units are `unit` pixels long."""
-        if box.width() != self._box.width():
+    def place(self, box: QRectF, measure: float, unit: float) -> None:
+        """Take this box, in units that are `unit` pixels long. Lines break at `measure`."""
+        if measure != self._measure:
             self._set = {}
-        self._box, self._unit = box, unit
+        self._box, self._measure, self._unit = box, measure, unit
         self.setGeometry(QRectF(box.topLeft() * unit, box.size() * unit).toAlignedRect())
         self.update()
 
@@ -87,7 +87,7 @@ class SlideWords(QLabel):
 
     def _laid_out(self, block: Block) -> SetBlock:
         if block not in self._set:
-            self._set[block] = SetBlock(block, self._box.width(), self._ready)
+            self._set[block] = SetBlock(block, self._measure, self._ready)
         return self._set[block]
 
     def _placed(self) -> Iterator[tuple[Shown, SetBlock, QRectF]]:
