@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSizeF
 
 _GAP = 6
 _WIDE = 1.3  # From this shape on, the panels stand beside the machines.
-_ROOMY_MACHINES = 310  # The timeline may take only what the machines have beyond this.
+_ROOMY_MACHINES = 365  # The timeline may take only what the machines have beyond this.
 _LEAST_MACHINES, _MACHINES_OVER_A_CHART = 275, 240
 _COLUMN, _AXIS = 40, 56  # A machine's figures need that width.
 

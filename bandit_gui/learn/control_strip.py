@@ -10,7 +10,7 @@ from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
 
 _SLIDER_ROOM = 110  # More than the least width, for a track that can be dragged.
-_MARGIN, _CORNER = 8, 200  # The top right corner is for the presentation's own buttons.
+_MARGIN, _CORNER = 8, 310  # The top right corner is for the presentation's own buttons.
 _ARRANGING = QEvent.Type.Resize, QEvent.Type.FocusIn, QEvent.Type.Show, QEvent.Type.Hide
 
 

@@ -55,6 +55,7 @@ class LessonController(Controller):
         super().__init__(parent, new_game([0, 1], ["ucb"], seed=0))
         self._goal: _Goal | None = None
         self._undone: tuple[int, ...] = ()  # A person's pulls before Back took some away.
+        self._voted: tuple[GameScene | None, int] = None, 0  # A duel, and its pulls made by hand.
         self.paused.connect(self._end_beat)
 
     def open_step(self, step: Step, games: StudentGames) -> StepOpening:
@@ -64,7 +65,20 @@ class LessonController(Controller):
         carried = games.game_in(step.scene)
         return StepOpening(carried is not None, self._begin(carried or opening_game(step.scene)))
 
+    def pull(self, machine: int) -> None:
+        in_duel = self._game.hidden
+        super().pull(machine)
+        if in_duel:
+            self._voted = self._scene, self._game.last_round
+
+    @property
+    def voted_rounds(self) -> int:
+        """How many of this duel's pulls were made by hand. Back undoes beats, and not those."""
+        scene, rounds = self._voted
+        return min(rounds, self._game.last_round) if scene is self._scene else 0
+
     def start_again(self) -> StepOpening:
+        self._voted, self._undone = (None, 0), ()
         return StepOpening(False, self._begin(restarted_game(self._game, self._scene)))
 
     def leave_step(self) -> Callable[[], bool]:

@@ -150,6 +150,8 @@ class GameStage(Stage):
         controller.pause()
         self._coming = beat = replace(beat, lines=None, answer=None)
         target = controller.destination if beat.round is None else beat.round
+        if beat.pulls is None and beat.round is not None:
+            target = max(target, controller.voted_rounds)
         moves = beat.round is not None or beat.pulls is not None
         pulls = controller.prepare_pulls(beat.pulls, target) if moves else ()
         if beat.truth is not None:

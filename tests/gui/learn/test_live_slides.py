@@ -159,6 +159,9 @@ def test_a_beat_keeps_the_pulls_that_the_class_chose(slide, tmp_path):
     controller = slide.stage.controller
     for machine in (2, 2, 1):
         controller.pull(machine)
+    slide.open(slide.lesson, 0, 1)
+    slide.back()
+    assert controller.pulls == (2, 2, 1) and controller.snapshot.hidden
     for _ in range(2):
         slide.show_beat(Beat(round=20))
         assert controller.pulls[:5] == (2, 2, 1, 0, 1) and controller.snapshot.truth
