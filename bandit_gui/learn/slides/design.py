@@ -15,7 +15,7 @@ _SIDE, _TOP, _FOOT, _GAP = 28, 18, 12, 12
 _FULL_WIDTH = SLIDE.width() - 2 * _SIDE
 _COLUMN = 280
 _TALLEST_BAND = 104  # Three lines, in two paragraphs.
-_FORMULA_BAND, _SMALLEST_FORMULA = 160, 14  # For a formula that a column would shrink further.
+_FORMULA_BAND, _SMALLEST_FORMULA = 160, 16  # For a formula that a column would shrink further.
 _MEASURE, _ALONE_TOP, _ALONE_GAP = 680, 40, 46
 
 
