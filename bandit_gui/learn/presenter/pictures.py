@@ -71,18 +71,17 @@ class SlidePictures(QObject):
     def _start_again(self) -> None:
         self._offstage.leave()  # Its experiment gives up the workers.
         self.coming, self._coming_is_old = QPixmap(), True
-        self.coming_changed.emit()
         self._lull.start(_LULL_MS)
 
     def _use_lull(self) -> None:
         """Do one piece of work, so that a press waits for no more than that."""
         live, offstage = self._live, self._offstage
+        if not is_at_rest(live):
+            self._lull.start(_LULL_MS)
+            return
         if self._now_is_old:
             self._take_now()
         elif not live.stage or self._presentation.at_end or not (place := live.coming):
-            return
-        elif not is_at_rest(live):
-            self._lull.start(_LULL_MS)
             return
         elif not offstage.stage or offstage.size() != live.size():
             self._open_offstage(*place)

@@ -14,6 +14,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.widgets.canvas import RIGHT
 
 _MARGIN, _CAPTION, _FOOT = 24, 44, 84
+_AFTER_THE_SLIDE_MS = 30  # The class sees a press first.
 _KEYS = "X  swaps the screens      B  blanks the slide      Esc  stops"
 
 
@@ -47,7 +48,9 @@ class PresenterView(QWidget):
         self.pictures = SlidePictures(self, presentation, background)
         self.pictures.now_changed.connect(self._show_now)
         self.pictures.coming_changed.connect(self._show_coming)
-        presentation.changed.connect(self._show_place)
+        self._following = QTimer(self, singleShot=True, interval=_AFTER_THE_SLIDE_MS)
+        self._following.timeout.connect(self._show_place)
+        presentation.changed.connect(self._following.start)
         self._tick = QTimer(self, interval=200)
         self._tick.timeout.connect(self.show_clocks)
         self._tick.start()
@@ -56,7 +59,7 @@ class PresenterView(QWidget):
 
     def discard(self) -> None:
         self.pictures.stop()
-        self._presentation.changed.disconnect(self._show_place)
+        self._following.blockSignals(True)
         self.hide()
         self.deleteLater()
 
@@ -127,6 +130,7 @@ class PresenterView(QWidget):
         presentation = self._presentation
         slide, blank, at_end = presentation.slide, presentation.blank, presentation.at_end
         steps = slide.lesson.steps
+        self._show_coming()
         self.place.setText("The end" if at_end else slide.step.title)
         beats = f" · beat {slide.beat_index + 1} of {slide.beat_count}"
         shown = beats if slide.beat_count > 1 else ""
