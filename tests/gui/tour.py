@@ -79,6 +79,10 @@ def lectures(user):
     lecturing = user.window.learn.lecturing
     lecturing.edit(RESOURCES / "lessons/first-class.toml", 1)
     yield "editor"
+    user.click("+ Question")
+    user.click("+ Likely mistake")
+    yield "question form"
+    user.press("Ctrl+Z", "Ctrl+Z")
     lecturing.open(RESOURCES / "lessons/first-class.toml")
     yield "slide"
     user.press("PgDown")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.toml_paths import KeyPath
@@ -34,6 +34,7 @@ from bandit_gui.widgets.files import Use, ask_to_save, file_name, reporting
 from bandit_gui.widgets.labels import FittedLabel, label, tooltip
 from bandit_gui.widgets.layouts import Card, boxed, column, row
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
+from bandit_gui.widgets.reflow import Stacking
 
 SAVE_A_COPY = "Save a copy of the lecture"
 _PAUSE_MS = 300  # In typing, after which the step is checked, drawn and saved.
@@ -238,8 +239,7 @@ class LessonEditor(QWidget):
         slide = Card(column(self.preview, margins=[6] * 4))
         fields = Card(column(self.form, margins=Card.MARGINS))
         step = boxed(column(slide, fields, spacing=GUTTER, shares=(62, 38)))
-        self.pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        work = boxed(row(step, self.pane, spacing=GUTTER, shares=(64, 36)))
+        work = boxed(Stacking(step, self.pane, spacing=GUTTER, shares=(64, 36)))
         self.setLayout(row(outline, work, spacing=GUTTER, shares=(21, 79)))
 
     def _take_outside_changes(self) -> None:

@@ -37,6 +37,9 @@ class TextBox(QPlainTextEdit):
         super().__init__(placeholderText=hint, tabChangesFocus=True)
         self.setAccessibleName(name)
         UndoKeyFilter(self)
+        # Every line wraps, but Qt remembers the widest one from before the field was narrowed.
+        sideways = self.horizontalScrollBar()
+        sideways.rangeChanged.connect(lambda: sideways.setMaximum(0))
 
     def show_text(self, text: str) -> None:
         if text != self.toPlainText():  # Or the cursor would jump.
@@ -52,7 +55,6 @@ class GrowingBox(TextBox):
         super().__init__(name, hint)
         self._least_lines = least_lines
         self.document().setDocumentMargin(1)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)

@@ -12,6 +12,7 @@ from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.labels import label, tooltip
 from bandit_gui.widgets.layouts import STRETCH, row
 from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.reflow import Wrapping
 
 _ANSWER, _WITHIN = ("question", "answer"), ("question", "within")
 _CHOICES, _MISTAKES = ("question", "choices"), ("question", "mistakes")
@@ -33,7 +34,7 @@ class QuestionForm(Section):
         kinds = SegmentedControl(["A number", "Choices"])
         kinds.select(has_choices)
         kinds.chosen.connect(self._change_kind)
-        self.add(row(label("Answered with", "muted"), kinds, STRETCH, margins=(0, 4, 0, 0)))
+        self.add(Wrapping(label("Answered with", "muted"), kinds, STRETCH, margins=(0, 4, 0, 0)))
         if has_choices:
             self._add_choices()
         else:

@@ -6,7 +6,8 @@ from bandit_gui.learn.editor.entries import GrowingBox, StepEntries
 from bandit_gui.learn.editor.question_form import QuestionForm
 from bandit_gui.learn.editor.section import Section
 from bandit_gui.learn.editor.task_form import TaskForm
-from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, discard, scrolling
+from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, discard
+from bandit_gui.widgets.reflow import ScrollingDown
 
 
 def add_notes(entries: StepEntries) -> None:
@@ -27,21 +28,22 @@ class SidePane(Card):
     """Holds a form for each of those that the step has."""
 
     def __init__(self, entries: StepEntries) -> None:
-        self._entries, self._area = entries, scrolling(QWidget())
+        self._forms = column(STRETCH, spacing=16, margins=(0, 0, 6, 0))
+        self._entries, self._area = entries, ScrollingDown(boxed(self._forms), least_height=160)
         super().__init__(column(self._area, margins=(14, 10, 4, 10)))
         self.sections: dict[str, Section] = {}
         self.hide()
 
     def show_fields(self) -> None:
-        entries, bar = self._entries, self._area.verticalScrollBar()
+        entries = self._entries
         entries.widgets = {p: each for p, each in entries.widgets.items() if p[0] not in _FORMS}
-        place = bar.value()
+        for section in self.sections.values():
+            discard(section)
         self.sections = {k: form(entries) for k, form in _FORMS.items() if k in entries.fields}
-        forms = boxed(column(*self.sections.values(), STRETCH, spacing=16, margins=(0, 0, 10, 0)))
-        discard(self._area.takeWidget())
-        scrolling(forms, self._area)
+        for place, section in enumerate(self.sections.values()):
+            self._forms.insertWidget(place, section)
+            section.show()
         self.setVisible(bool(self.sections))
-        bar.setValue(place)
 
     def reveal(self, field: QWidget) -> None:
         if self.isAncestorOf(field):

@@ -3,13 +3,14 @@
 import re
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QLineEdit
 
 from bandit_engine.files.toml_paths import KeyPath, value_at
 from bandit_gui.learn.editor.entries import StepEntries, UndoKeyFilter
 from bandit_gui.learn.editor.section import Section
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import row
 
 _UNTIL = "task", "until"
@@ -58,11 +59,10 @@ class TaskForm(Section):
             entries.reshaped.emit({path: condition(figure)}, path)
 
         words = entries.figure_names.get(parts[1], parts[1])
-        figure = Button(f"{words} ▾", partial(entries.pick_figure, _PICK, change), tip=words)
-        figure.setAccessibleName(f"{name}: {words}")
-        figure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        pick = Button("Figure…", partial(entries.pick_figure, _PICK, change), "quiet")
+        pick.setAccessibleName(f"{name}: pick another figure than {words}")
         removal = [self.removal(path, name)] if len(self._paths) > 1 else []
-        self.add(row(figure, *removal, spacing=4, shares=[1]))
+        self.add(row(label(words, wrap=True), pick, *removal, spacing=4, shares=[1]))
         self.add(row(comparison, number, spacing=4, shares=(1, 1)), path)
         comparison.currentIndexChanged.connect(lambda: entries.typed.emit(path, condition()))
         number.textChanged.connect(lambda: entries.typed.emit(path, condition()))
