@@ -131,7 +131,7 @@ class AddDialog(Dialog):
             index = editor.index + 1 if self._place == _AFTER else len(editor.draft.steps)
             editor.change(draft := self._extended(editor.draft, index), index)
             editor.scene_is_out, path = False, editor.file.path
-            if editor.file.unsaved:
+            if not editor.save():
                 news = "It could not be saved yet."
         else:
             file = LessonFile(self._paths[self.lectures.currentIndex()], self._own)

@@ -54,6 +54,7 @@ class GrowingBox(TextBox):
     def __init__(self, name: str, hint: str = "", least_lines: int = 1) -> None:
         super().__init__(name, hint)
         self._least_lines = least_lines
+        self.setAcceptDrops(False)  # A dropped file is the window's.
         self.document().setDocumentMargin(1)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -59,7 +59,7 @@ class Section(QWidget):
         while place := _PLACE.match(rest):
             path += [f"{place[1]}s", int(place[2]) - 1] if place[1] else [place[3]]
             rest = rest[place.end() :]
-        above = next(
+        above = self._rows.get(tuple(path)) or next(
             (w for at, w in self._rows.items() if path and at[: len(path)] == tuple(path)), None
         )
         self._column.removeWidget(self.mistake)

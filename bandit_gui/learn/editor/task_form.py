@@ -42,6 +42,13 @@ class TaskForm(Section):
         self.add_offer("+ Condition", partial(entries.pick_figure, _PICK, self._append))
         self.add_text(("task", "done"), "Afterwards, say", "Optional")
 
+    def show_problem(self, problem: str) -> None:
+        """The step's reader does not say which condition it means."""
+        unfinished = (p for p in self._paths if not self.entries.text_at(p).strip()[-1:].isdigit())
+        if path := next(unfinished, self._paths[0] if self._paths else None):
+            self._rows[_UNTIL] = self._rows[path]
+        super().show_problem(problem)
+
     def _add_condition(self, path: KeyPath, name: str) -> None:
         entries, parts = self.entries, _PARTS.fullmatch(self.entries.text_at(path))
         assert parts is not None

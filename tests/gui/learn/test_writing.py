@@ -1,6 +1,6 @@
 """A lecturer writes questions, tasks and notes, and changes scenes, with no text editor."""
 
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from bandit_engine.lessons import read_lesson
 from bandit_engine.lessons.lesson import Condition, Part
@@ -83,6 +83,8 @@ def test_a_task_and_notes(launch):
     user.type("Condition 1: number", "20")
     user.click("+ Condition")
     pick(user, "pulls of machine 2")
+    task, number = editor.pane.sections["task"], user.find("Condition 2: number", QLineEdit)
+    assert task.mistake.isVisible() and task.mistake.y() > number.parentWidget().y()
     user.type("Condition 2: number", "9")
     user.press("Shift+Tab", "Down")
     user.click("+ Notes")
