@@ -1,7 +1,7 @@
 """Tells whether the lecturer is at the computer, by the pointer's moves."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QSinglePointEvent, QWindow
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor, QKeyEvent, QSinglePointEvent, QWindow
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 _REST_MS = 2500
@@ -18,7 +18,7 @@ class PointerWatch(QObject):
         super().__init__(widget)
         self.awake = False
         self._widget = widget
-        self._place: QPointF | None = None
+        self._place = QPoint()
         self.rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self.rest.timeout.connect(self._doze)
         widget.installEventFilter(self)
@@ -26,7 +26,7 @@ class PointerWatch(QObject):
     def start(self) -> None:
         # The system's window gets every move, whichever widget is under the pointer.
         self._widget.window().windowHandle().installEventFilter(self)
-        self._place = None
+        self._place = QCursor.pos()
         self._set_awake(False)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -35,8 +35,8 @@ class PointerWatch(QObject):
         kind = event.type()
         if isinstance(watched, QWindow) and kind in _USES and isinstance(event, QSinglePointEvent):
             # A window that opens under a resting pointer is sent one move too.
-            before, self._place = self._place, event.globalPosition()
-            if kind != QEvent.Type.MouseMove or before not in (None, self._place):
+            before, self._place = self._place, event.globalPosition().toPoint()
+            if kind != QEvent.Type.MouseMove or before != self._place:
                 self._wake()
         elif isinstance(event, QKeyEvent) and event.key() in _TABS:
             self._wake()

@@ -111,8 +111,7 @@ def test_only_the_slide_shows_until_the_pointer_moves(launch, tmp_path):
     assert presentation.slide.size() == window.size() and window.isFullScreen()
     assert not [each for each in window.findChildren(QAbstractButton) if each.isVisible()]
     assert presentation.cursor().shape() == Qt.CursorShape.BlankCursor
-    for x in (50, 60):
-        QTest.mouseMove(window.windowHandle(), QPoint(x, 50))
+    QTest.mouseMove(window.windowHandle(), QPoint(57, 53))
     assert user.find("Stop") and presentation.cursor().shape() == Qt.CursorShape.ArrowCursor
     presentation.pointer.rest.timeout.emit()
     assert not presentation.controls.isVisible()
