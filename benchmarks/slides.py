@@ -24,7 +24,7 @@ from bandit_gui.shell.app import prepare
 from bandit_gui.shell.main_window import MainWindow
 from benchmarks.lessons import longest_pause
 
-PAGES, TURNS = 200, 40
+PAGES, TURNS = 200, 20
 _WORDS = ("regret", "arm", "bound", "sample", "mean", "explore", "posterior", "gap", "round")
 
 
@@ -111,7 +111,7 @@ def main(folder: Path) -> None:
     application = QApplication([])
     prepare(application)
     paths = [Path(name) for name in sys.argv[1:]]
-    for name, photo_side in () if paths else (("text.pdf", 0), ("photos.pdf", 315)):
+    for name, photo_side in () if paths else (("text.pdf", 0), ("photos.pdf", 195)):
         write_deck(folder / name, photo_side)
         paths.append(folder / name)
     for number, path in enumerate(paths):

@@ -1,4 +1,4 @@
-"""Megabytes of packed payouts or slides are too slow for a TOML library, so a short name stands in."""
+"""Megabytes of payouts or slides are too slow for a TOML library, so a short name stands in."""
 
 import hashlib
 import re
