@@ -11,7 +11,7 @@ import msgspec
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import quoted
-from bandit_engine.files.bulk import Bulk, with_bulk, without_bulk
+from bandit_engine.files.bulk import Bulk, encoded_with_bulk, without_bulk
 from bandit_engine.files.documents import blaming, decode_document
 from bandit_engine.files.toml_blocks import Block, split
 from bandit_engine.files.toml_paths import KeyPath, with_table, with_value
@@ -77,7 +77,7 @@ class LessonDraft:
     def encode(self) -> bytes:
         head = self.blocks[0].with_field("version", FORMAT.version)
         outline = "\n\n".join(block.text for block in (head, *self.blocks[1:])) + "\n"
-        content = with_bulk(outline.replace("\n", self.line_end), self.bulk).encode()
+        content = encoded_with_bulk(outline.replace("\n", self.line_end), self.bulk)
         if len(outline.encode()) > LARGEST_OUTLINE or len(content) > FORMAT.largest:
             raise InputError("The lecture would be too large to open. Go on in another one.")
         return content
