@@ -90,8 +90,8 @@ def _likeness(old: Pdf, new: Pdf) -> Scores:
     by_look = np.clip(looks[0] @ looks[1].T, 0, 1) ** 8
     vectors = _word_vectors(words[0] + words[1])
     by_words = vectors[: len(old)] @ vectors[len(old) :].T
-    wordless = np.outer(*([not text for text in texts] for texts in said))
-    both_seen = np.outer(*(each.any(axis=1) for each in looks))
+    wordless = np.outer([not text for text in said[0]], [not text for text in said[1]])
+    both_seen = np.outer(looks[0].any(axis=1), looks[1].any(axis=1))
     mixed = by_words * np.where(both_seen, 1 - _LOOK_WEIGHT * (1 - by_look), 1)
     return np.where(wordless, by_look, mixed)
 

@@ -152,7 +152,8 @@ class LessonView(QWidget):
         ):
             # Or Qt might pass the focus to the answer field, which would take the game's keys.
             self.reader.setFocus()
-        announce(self, f"{self.reader.accessibleName()}. {self.page.prose.text()}")
+        words = f"{self.page.prose.text()} {stage.accessibleDescription()}".strip()
+        announce(self, f"{self.reader.accessibleName()}. {words}")
         self.step_shown.emit()
 
     def go_on(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QObject
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QImageWriter, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from bandit_engine.files.documents import blaming, read_bounded
@@ -109,7 +109,9 @@ class Inserter(QObject):
             self.take_file(path)
             return
         file = QBuffer()
-        QGuiApplication.clipboard().image().save(file, "PNG", _QUICK)
+        writer = QImageWriter(file, b"png")
+        writer.setQuality(_QUICK)
+        writer.write(QGuiApplication.clipboard().image())
         with blaming("The picture on the clipboard"):
             self._take_picture(bytes(file.data().data()))
 

@@ -185,7 +185,8 @@ class Presentation(QWidget):
     def _note_move(self) -> None:
         slide = self.slide
         self.place.setText(f"{slide.index + 1} of {len(slide.lesson.steps)}")
-        announce(self, f"{slide.accessibleName()}. {slide.words.text()}")
+        pictured = slide.stage.accessibleDescription() if slide.stage else ""
+        announce(self, f"{slide.accessibleName()}. {slide.words.text()} {pictured}".strip())
         self._show_end(False)
 
     def _show_controls(self, shown: bool) -> None:
