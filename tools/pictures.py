@@ -138,6 +138,10 @@ def main(home: str) -> None:
     buttons = window.learn.view.findChildren(QAbstractButton)
     next(button for button in buttons if button.text() == "Run 100 times").click()
     save(window, "learn")
+    window.learn.lecturing.present(find_lesson("first-class"), 10)
+    window.resize(1280, 720)
+    QTest.qWait(2000)
+    save(window, "slide")
     window.shut_down()
 
     window = window_for("--mode duel --seed 4 --rounds 25", home)
