@@ -123,7 +123,7 @@ class LessonFile(UndoStack[LessonDraft]):
                 self.path = self._own.add(draft, self.path.name)
             except SaveError as failure:  # It is about a file that was never made.
                 raise SaveError(self.path, failure.cause) from None
-            news = f"{error} Your version is now {self.path.name}, among your own lessons."
+            news = f"{error} Your version is now {self.path.name}, among your own lectures."
         self._on_disk, self._saved = content, draft
         return news
 

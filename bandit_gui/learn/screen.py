@@ -110,7 +110,7 @@ class LearnScreen(Screen):
             Command(Group.LESSON, "Next step", ("PgDown",), partial(self._turn, 1), can_turn),
             Command(Group.LESSON, "Previous step", ("PgUp",), partial(self._turn, -1), can_turn),
             Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, can_turn),
-            Command(Group.LESSON, "Edit the lesson", ("Ctrl+E",), self._edit, is_open),
+            Command(Group.LESSON, "Edit", ("Ctrl+E",), self._edit, is_open),
             Command(
                 Group.LESSON, "Present", ("Shift+F5",), self._present_by_key, self._can_present
             ),
@@ -118,7 +118,7 @@ class LearnScreen(Screen):
             self.students.command,
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
             Command(
-                Group.FILE, "Save a copy of the lesson…", ("Ctrl+S",), self._ask_to_save, has_lesson
+                Group.FILE, "Save a copy…", ("Ctrl+S",), self._ask_to_save, has_lesson
             ),
             Command(Group.FILE, "Read the lesson's file again", (), self._read_again, is_open),
             Command(

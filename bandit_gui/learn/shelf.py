@@ -48,7 +48,7 @@ class LectureList(QWidget):
         """`uses` are what Present, Open and Edit do with a file."""
         super().__init__()
         self._own, self._handed_out, self._uses = own, handed_out, uses
-        self.new = Button("New lesson", start_new)
+        self.new = Button("New lecture", start_new)
         self._area = scrolling(QWidget())
         heading = row(label("Lectures", "title"), STRETCH, self.new)
         how = label(_HOW.format(key_name("Ctrl+D")), "body", wrap=True)

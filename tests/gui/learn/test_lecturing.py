@@ -31,7 +31,7 @@ def new_lesson(launch):
     user = launch()
     user.press("Ctrl+2")
     user.click("Lectures")
-    user.click("New lesson")
+    user.click("New lecture")
     return user, user.window.learn.editor
 
 
@@ -222,4 +222,4 @@ def test_tab_reaches_every_part_of_the_editor_and_the_list(launch):
     wanted = {"The lecture's title", "Steps", "Add text", "The step's text", "Truth", "Present"}
     assert tabbed_to(user) >= wanted
     user.press("Ctrl+L")
-    assert tabbed_to(user) >= {"Course", "New lesson", "Edit: My lecture", "Delete: My lecture"}
+    assert tabbed_to(user) >= {"Course", "New lecture", "Edit: My lecture", "Delete: My lecture"}
