@@ -117,9 +117,7 @@ class LearnScreen(Screen):
             self.handing_in.command,
             self.students.command,
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
-            Command(
-                Group.FILE, "Save a copy…", ("Ctrl+S",), self._ask_to_save, has_lesson
-            ),
+            Command(Group.FILE, "Save a copy…", ("Ctrl+S",), self._ask_to_save, has_lesson),
             Command(Group.FILE, "Read the lesson's file again", (), self._read_again, is_open),
             Command(
                 Group.LESSON, "Read again, or carry on", ("F5",), self._press_f5, in_menu=False
