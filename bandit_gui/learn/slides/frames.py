@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bandit_engine.lessons.beat_states import default_beats, whole_beats
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.lesson import Step
-from bandit_gui.learn.slides.pages import Page, Role
+from bandit_gui.learn.slides.pages import Page, TextRole
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def frame_of(step: Step, beat: Beat, pages: Sequence[Page]) -> Frame:
             number
             for number, page in enumerate(pages)
             for block in page
-            if (block.role is Role.LINE and block.number <= lines)
-            or (block.role is Role.TASK and whole)
+            if (block.role is TextRole.LINE and block.number <= lines)
+            or (block.role is TextRole.TASK and whole)
         ),
         default=0,
     )
@@ -91,6 +91,6 @@ def _question_page(pages: Sequence[Page]) -> int:
     first_seen: dict[object, int] = {}
     for number, page in enumerate(pages):
         for block in page:
-            if block.role in (Role.QUESTION, Role.CHOICE):
+            if block.role in (TextRole.QUESTION, TextRole.CHOICE):
                 first_seen.setdefault(block, number)
     return max(first_seen.values())

@@ -24,7 +24,7 @@ _GAP, _TIGHT_GAP = 14, 6
 _WIDE_FIGURE = "000.00"  # Stands in for each live figure, so that no page breaks anew.
 
 
-class Role(Enum):
+class TextRole(Enum):
     """What a block of words is, which decides when it shows and how it looks."""
 
     TITLE = auto()
@@ -37,18 +37,18 @@ class Role(Enum):
 
     @property
     def boxed(self) -> bool:
-        return self in (Role.TASK, Role.DONE, Role.CHOICE, Role.ANSWER)
+        return self in (TextRole.TASK, TextRole.DONE, TextRole.CHOICE, TextRole.ANSWER)
 
     @property
     def of_question(self) -> bool:
-        return self in (Role.QUESTION, Role.CHOICE, Role.ANSWER)
+        return self in (TextRole.QUESTION, TextRole.CHOICE, TextRole.ANSWER)
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
     """A paragraph of the text, or a part of the task or the question."""
 
-    role: Role
+    role: TextRole
     passage: Passage
     number: int = 0  # Of a line or a choice, from 1.
     # The rows that this page has, of a block that is too long for one. None is the last row.
@@ -57,19 +57,19 @@ class Block:
     @property
     def gap(self) -> float:
         """The space above it."""
-        in_list = self.role is Role.LINE and " depth=" in self.passage.paragraphs[0][:12]
-        return _TIGHT_GAP if in_list or self.role is Role.CHOICE else _GAP
+        in_list = self.role is TextRole.LINE and " depth=" in self.passage.paragraphs[0][:12]
+        return _TIGHT_GAP if in_list or self.role is TextRole.CHOICE else _GAP
 
 
-Page = tuple[Block, ...]
+Page = tuple[TextBlock, ...]
 
 
 class SetBlock:
     """A block laid out at one width. Its rows lie between `top` and `bottom` of the layout."""
 
-    def __init__(self, block: Block, width: float, ready: Mapping[str, TypesetFormula]) -> None:
+    def __init__(self, block: TextBlock, width: float, ready: Mapping[str, TypesetFormula]) -> None:
         self.block = block
-        size = TITLE_TYPE if block.role is Role.TITLE else TYPE
+        size = TITLE_TYPE if block.role is TextRole.TITLE else TYPE
         room = width - (BOX_INDENT + BOX_PADDING if block.role.boxed else 0)
         self.layout = PassageLayout(block.passage, room, size, ready)
         self.padding = BOX_PADDING if block.role.boxed else 0
@@ -106,21 +106,23 @@ def with_answer(answer: str, explanation: Passage) -> Passage:
     return Passage((first if ends_there else first.replace(" </b>", "</b><br>", 1), *rest))
 
 
-def title_block(title: str) -> Block:
-    return Block(Role.TITLE, Passage().with_bold_prefix(title))
+def title_block(title: str) -> TextBlock:
+    return TextBlock(TextRole.TITLE, Passage().with_bold_prefix(title))
 
 
-def blocks_of(step: Step) -> list[Block]:
+def blocks_of(step: Step) -> list[TextBlock]:
     """All that a slide can say of the step, in order."""
     lines = enumerate(step.text.paragraphs, start=1)
-    blocks = [Block(Role.LINE, Passage((line,)), number) for number, line in lines]
+    blocks = [TextBlock(TextRole.LINE, Passage((line,)), number) for number, line in lines]
     if task := step.task:
-        parts = (Role.TASK, task.text), (Role.DONE, task.done)
-        blocks += [Block(role, passage) for role, passage in parts if passage]
+        parts = (TextRole.TASK, task.text), (TextRole.DONE, task.done)
+        blocks += [TextBlock(role, passage) for role, passage in parts if passage]
     if question := step.question:
-        blocks.append(Block(Role.QUESTION, question.text.with_bold_prefix("Question.")))
-        blocks += [Block(Role.CHOICE, c.text, n) for n, c in enumerate(question.choices, start=1)]
-        blocks.append(Block(Role.ANSWER, question.right))
+        blocks.append(TextBlock(TextRole.QUESTION, question.text.with_bold_prefix("Question.")))
+        blocks += [
+            TextBlock(TextRole.CHOICE, c.text, n) for n, c in enumerate(question.choices, start=1)
+        ]
+        blocks.append(TextBlock(TextRole.ANSWER, question.right))
     return blocks
 
 
@@ -133,11 +135,11 @@ class Paginator:
 
     def __init__(self, room: QSizeF, ready: Mapping[str, TypesetFormula]) -> None:
         self._room, self._ready = room, ready
-        self._set: dict[Block, SetBlock] = {}
+        self._set: dict[TextBlock, SetBlock] = {}
 
     def pages(self, step: Step) -> list[Page]:
         """At least one page, which may be empty."""
-        self._pages: list[list[Block]] = [[]]
+        self._pages: list[list[TextBlock]] = [[]]
         blocks = blocks_of(step)
         told = [block for block in blocks if not block.role.of_question]
         for block in told:
@@ -155,22 +157,22 @@ class Paginator:
             self._add(answer)
         return [tuple(page) for page in self._pages]
 
-    def height(self, *blocks: Block) -> float:
+    def height(self, *blocks: TextBlock) -> float:
         return stack_height([self._measured(block) for block in blocks])
 
-    def _fits(self, *blocks: Block) -> bool:
+    def _fits(self, *blocks: TextBlock) -> bool:
         return self.height(*blocks) <= self._room.height()
 
-    def _measured(self, block: Block) -> SetBlock:
+    def _measured(self, block: TextBlock) -> SetBlock:
         if block not in self._set:
             passage = block.passage.filled(lambda _: _WIDE_FIGURE)
-            if block.role is Role.ANSWER:
+            if block.role is TextRole.ANSWER:
                 passage = with_answer(_WIDE_FIGURE, passage)
             filled = replace(block, passage=passage)
             self._set[block] = SetBlock(filled, self._room.width(), self._ready)
         return self._set[block]
 
-    def _add(self, *blocks: Block) -> None:
+    def _add(self, *blocks: TextBlock) -> None:
         """Add blocks that belong together, on one page if any can hold them."""
         if self._fits(*self._pages[-1], *blocks):
             self._pages[-1] += blocks
@@ -183,7 +185,7 @@ class Paginator:
         else:
             self._add_by_rows(blocks[0])
 
-    def _add_by_rows(self, block: Block) -> None:
+    def _add_by_rows(self, block: TextBlock) -> None:
         whole, first = self._measured(block), 0
         cuts, room = whole.cuts(), self._room.height() - 2 * whole.padding
         for row in range(1, len(cuts) - 1):

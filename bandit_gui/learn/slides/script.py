@@ -8,7 +8,7 @@ from bandit_engine.lessons.lesson import Question, Step
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.learn.slides.frames import Frame
-from bandit_gui.learn.slides.pages import Block, Page, Role, letter, with_answer
+from bandit_gui.learn.slides.pages import Page, TextBlock, TextRole, letter, with_answer
 from bandit_gui.learn.slides.words import Shown
 
 _NOT_YET = "The answer is not known yet."
@@ -19,23 +19,25 @@ def shown_blocks(step: Step, page: Page, frame: Frame, figures: Figures) -> list
     whole, done = lines >= len(step.text.paragraphs), _is_done(step, figures)
     answered = bool(frame.beat.answer)
 
-    def shown(block: Block) -> Shown:
+    def shown(block: TextBlock) -> Shown:
         block = replace(block, passage=block.passage.filled(figures.text))
         match block.role:
-            case Role.TASK:
+            case TextRole.TASK:
                 return Shown(block, whole, TaskStatus.TO_DO)
-            case Role.DONE:
+            case TextRole.DONE:
                 return Shown(block, whole and done, TaskStatus.RIGHT)
-            case Role.QUESTION:
+            case TextRole.QUESTION:
                 return Shown(block, frame.asked)
-            case Role.CHOICE if step.question:
+            case TextRole.CHOICE if step.question:
                 right = answered and _is_right(step.question, block.number, figures)
                 return Shown(block, frame.asked, TaskStatus.RIGHT if right else TaskStatus.OPEN)
-            case Role.ANSWER if step.question:
+            case TextRole.ANSWER if step.question:
                 if answer := _answer(step.question, figures):
                     said = with_answer(answer, block.passage)
                     return Shown(replace(block, passage=said), answered, TaskStatus.RIGHT)
-                return Shown(Block(Role.ANSWER, Passage().with_bold_prefix(_NOT_YET)), answered)
+                return Shown(
+                    TextBlock(TextRole.ANSWER, Passage().with_bold_prefix(_NOT_YET)), answered
+                )
         return Shown(block, block.number <= lines)
 
     return [shown(block) for block in page]

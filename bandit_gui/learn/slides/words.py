@@ -8,7 +8,14 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from bandit_gui.learn.prose import TaskStatus, draw_verdict
-from bandit_gui.learn.slides.pages import BOX_INDENT, Block, Role, SetBlock, letter, stack_height
+from bandit_gui.learn.slides.pages import (
+    BOX_INDENT,
+    SetBlock,
+    TextBlock,
+    TextRole,
+    letter,
+    stack_height,
+)
 from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, painting
 from bandit_gui.widgets.look import blend, look, theme
 from bandit_gui.widgets.typesetting import TypesetFormula
@@ -18,7 +25,7 @@ from bandit_gui.widgets.typesetting import TypesetFormula
 class Shown:
     """A block as it is now, with its figures filled in. A hidden one keeps its room."""
 
-    block: Block
+    block: TextBlock
     visible: bool = True
     status: TaskStatus = TaskStatus.OPEN
 
@@ -30,7 +37,7 @@ class SlideWords(QLabel):
         super().__init__(slide)
         self.shown: tuple[Shown, ...] = ()
         self._ready, self._box, self._measure, self._unit = ready, QRectF(), 0.0, 1.0
-        self._set: dict[Block, SetBlock] = {}
+        self._set: dict[TextBlock, SetBlock] = {}
 
     def text(self) -> str:
         return self.accessibleName()
@@ -85,7 +92,7 @@ class SlideWords(QLabel):
                 made.layout.paint(painter, theme().text)
                 painter.restore()
 
-    def _laid_out(self, block: Block) -> SetBlock:
+    def _laid_out(self, block: TextBlock) -> SetBlock:
         if block not in self._set:
             self._set[block] = SetBlock(block, self._measure, self._ready)
         return self._set[block]
@@ -114,7 +121,7 @@ def _paint_box(painter: QPainter, box: QRectF, shown: Shown, made: SetBlock) -> 
         return
     painter.save()
     painter.translate(BOX_INDENT / 2, box.top() + made.padding + made.layout.first_line_middle)
-    if shown.block.role is Role.CHOICE:
+    if shown.block.role is TextRole.CHOICE:
         right = status is TaskStatus.RIGHT
         draw_dot(painter, QPointF(), 13, colours.success if right else colours.hover)
         ink, name = colours.card if right else colours.text, letter(shown.block.number)
