@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_gui.learn.presenter.offstage import is_at_rest
 from bandit_gui.shell import app
 from bandit_gui.shell.launch import read_request
 from bandit_gui.shell.main_window import MainWindow
@@ -139,8 +140,12 @@ def main(home: str) -> None:
     next(button for button in buttons if button.text() == "Run 100 times").click()
     save(window, "learn")
     window.learn.lecturing.present(find_lesson("first-class"), 10)
-    window.resize(1280, 720)
-    QTest.qWait(2000)
+    # The offscreen platform's screen is square, and a projector's is not.
+    wait_until(lambda: window.display.projecting)
+    window.setGeometry(0, 0, 1280, 720)
+    for _ in range(2):
+        window.learn.presentation.forward()
+    wait_until(lambda: is_at_rest(window.learn.presentation.slide))
     save(window, "slide")
     window.shut_down()
 
