@@ -1,8 +1,9 @@
 """One machine, as a real button, and machines that stand together."""
 
+import math
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -27,6 +28,7 @@ from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.look import blend, theme
 
 _NARROWEST_FULL_BUILD = 62
+_LOWEST_FULL_BUILD = 44  # Any lower, and the letters would spill out of its display.
 _CAPTION_HEIGHT = 18
 _NAME_HEIGHT = 16
 _TOP_MARGIN, _BOTTOM_MARGIN = 7, 5  # They keep the focus ring clear.
@@ -39,7 +41,7 @@ def column_glow(style_index: int) -> QColor:
 
 def natural_height(width: float, name_lines: int) -> float:
     """How tall a machine would be in a column this wide, with all the room that it wants."""
-    layout = _cabinet_layout_for(width)
+    layout = _cabinet_layout_for(QSizeF(width, math.inf))
     cabinet_height = min(width, 280) * layout.size.height() / layout.size.width()
     return _TOP_MARGIN + cabinet_height + _words_height(name_lines) + 2
 
@@ -62,9 +64,13 @@ class MachineButton(PaintedButton):
         return self._outcome is not None
 
     @property
+    def _cabinet_room(self) -> QRectF:
+        return design_area(self).adjusted(0, _TOP_MARGIN, 0, -_words_height(self.name_lines) - 2)
+
+    @property
     def faces(self) -> tuple[str, ...]:
         state = self._outcome or self.state
-        reels = len(_cabinet_layout_for(design_area(self).width()).reels)
+        reels = len(_cabinet_layout_for(self._cabinet_room.size()).reels)
         if state.placard:
             return ()
         if state.payout is None or state.last_payout is None:
@@ -106,13 +112,12 @@ class MachineButton(PaintedButton):
                 fill_box(painter, area.adjusted(0, 0, 0, 12), column_glow(state.next_for_style), 10)
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
-            words = _words_height(self.name_lines)
-            self._paint_cabinet(painter, area.adjusted(0, _TOP_MARGIN, 0, -words - 2))
+            self._paint_cabinet(painter, self._cabinet_room)
             self._paint_words(painter, area.adjusted(0, 0, 0, -_BOTTOM_MARGIN))
             draw_focus_ring(painter, self, 10)
 
     def _paint_cabinet(self, painter: QPainter, room: QRectF) -> None:
-        state, layout = self.state, _cabinet_layout_for(room.width())
+        state, layout = self.state, _cabinet_layout_for(room.size())
         size = layout.size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         if min(size.width(), size.height()) < 2:  # An image cannot be painted on no pixels.
             return
@@ -187,8 +192,9 @@ class MachineGroup(QWidget):
         raise NotImplementedError
 
 
-def _cabinet_layout_for(width: float) -> cabinet.CabinetLayout:
-    return cabinet.FULL if width >= _NARROWEST_FULL_BUILD else cabinet.COMPACT
+def _cabinet_layout_for(room: QSizeF) -> cabinet.CabinetLayout:
+    fits = room.width() >= _NARROWEST_FULL_BUILD and room.height() >= _LOWEST_FULL_BUILD
+    return cabinet.FULL if fits else cabinet.COMPACT
 
 
 def _words_height(name_lines: int) -> float:

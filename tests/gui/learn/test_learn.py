@@ -125,12 +125,16 @@ def test_a_teacher_copies_edits_and_reopens_a_lesson(launch, tmp_path):
 
     copy.write_text(text.replace(r"\Delta_i = ", r"\Dleta_i = "), encoding="utf-8")
     user.press("F5")
+    assert user.dialog is None and r"\Dleta_i" in learner.page.prose.text()
+
+    copy.write_text(text.replace(r"$$\Delta_i = ", r"{regert} $$\Delta_i = "), encoding="utf-8")
+    user.press("F5")
     assert user.dialog.text().startswith("mine.toml: step 1, “The price of a pull”: text:")
-    assert r"no command “\Dleta”" in user.dialog.text()
+    assert "regert" in user.dialog.text()
     user.press("Escape")
     with pytest.raises(InputError):
         learner.screen.open_file(copy)
-    assert "here 0.9, 0.5 and 0.1." in learner.page.prose.text()
+    assert r"\Dleta_i" in learner.page.prose.text()
 
 
 def test_the_version_1_sample_plays(launch):

@@ -209,3 +209,15 @@ def test_a_table_shrinks_and_never_scrolls(slide, tmp_path, qtbot, view):
     [figure] = on_show(slide, FittedFigure)
     qtbot.waitUntil(lambda: "α = 6" in figure.accessibleDescription(), timeout=30_000)
     check_fit(slide, 0)
+
+
+def test_a_cabinet_that_gives_way_keeps_one_reel_and_no_letters_too_large_for_it(slide):
+    project(slide, (1280, 720))
+    lesson = read_lesson(find_lesson("first-class"))
+    titles = [step.title for step in lesson.steps]
+    slide.open(lesson, titles.index("Why it works"), -1)
+    check_fit(slide, 0)
+    assert [len(machine.faces) for machine in on_show(slide, MachineButton)] == [1, 1, 1]
+    slide.open(lesson, titles.index("When an interval fails"))
+    check_fit(slide, 0)
+    assert [len(machine.faces) for machine in on_show(slide, MachineButton)] == [3, 3, 3]

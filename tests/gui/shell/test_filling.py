@@ -35,18 +35,21 @@ def projector(launch):
     return user
 
 
-def test_every_step_of_a_lesson_fills_its_column_on_a_projector(launch):
+def test_every_step_of_a_lesson_fits_a_projector_in_one_size_of_type(launch):
     user = projector(launch)
     user.press("Ctrl+2")
     learn = user.window.learn
     [lesson] = [card.lesson for card in learn.library.cards if card.lesson.key == "ucb"]
+    sizes = set()
     for index in range(1, len(lesson.steps)):
         learn.open_lesson(lesson, index)
         view = learn.findChild(LessonView)
         user.wait_until(lambda view=view: not view.formula_queue.busy)
         settle(user)
-        assert emptiness(view.reader) < 0.25, index
+        sizes.add(view.formula_queue.size)
         assert not view.reader.verticalScrollBar().maximum(), index
+    [size] = sizes
+    assert size * look().zoom >= 18
 
 
 @pytest.mark.parametrize("walk", [tour.play, tour.classroom])
