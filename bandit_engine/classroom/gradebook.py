@@ -33,6 +33,7 @@ COLUMNS = (
 # These come after the course site's ID, since scripts may read the others by their place.
 GIVEN_AWAY = "Given away"
 LAST_COLUMNS = GIVEN_AWAY, "Ranked by", "Margin of chance"
+_ANOTHER = "It is for another challenge"
 
 
 @dataclass(frozen=True, order=True)
@@ -130,7 +131,9 @@ def gradebook(
     set_aside += (file for author in authors for file in _set_aside(author, code))
     places = _ranked(unranked_places(authors, code, choices or {}), by)
     chance = folder.chance[challenge][by] if challenge in folder.chance else None
-    return Gradebook(tuple(places), tuple(sorted(set_aside)), by, chance)
+    # A whole class's files for another challenge would bury the few that are faulty.
+    set_aside.sort(key=lambda file: (file.reason.startswith(_ANOTHER), file))
+    return Gradebook(tuple(places), tuple(set_aside), by, chance)
 
 
 def unranked_places(authors: list[Author], code: str, choices: Mapping[str, bool]) -> list[Place]:
@@ -229,7 +232,7 @@ def _set_aside(author: Author, code: str) -> Iterator[SetAside]:
         reason = work.reason
         if isinstance(work.content, StudentResult):
             if work.assignment != code:
-                reason = f"It is for another challenge, {work.assignment}."
+                reason = f"{_ANOTHER}, {work.assignment}."
             elif latest[work.record] is not work:
                 reason = f"It is the same game as {latest[work.record].file}."
         if reason:

@@ -27,6 +27,7 @@ Marks = dict[Column, Cell]
 _OF_A_LESSON = "The share of its questions solved and tasks done."
 _OF_A_CHALLENGE = "The share of its rounds played. The score holds luck, so it earns nothing."
 _OF_A_TOURNAMENT = "Full marks for a policy that played every run, whatever its rank."
+_STRAY_RATIO = 20
 _TOURNAMENT_HEADINGS = "mean regret", "best rank within error", "worst rank within error"
 
 
@@ -71,6 +72,13 @@ class Homework:
     meanings: dict[str, str] = field(default_factory=dict)  # Of each assignment's mark.
     # The same work, with a tournament's entrants apart: a site's list may show namesakes.
     hand_ins: list[MarkedStudent] = field(default_factory=list)
+
+    def marked_for(self, title: str) -> int:
+        return sum(title in each.marks for each in self.hand_ins)
+
+    def is_stray(self, title: str) -> bool:
+        """Whether so few did this that it was probably never set, as with a practice game."""
+        return self.marked_for(title) * _STRAY_RATIO < max(map(self.marked_for, self.meanings))
 
     def rows(self, *, in_full: bool = True) -> Rows:
         """The table. The short form, for the screen, has no details and two-line headings."""
@@ -151,7 +159,7 @@ def _mark_lesson(rows: list[MarkedStudent], title: str, column: str) -> Iterator
         answers = latest.answers
         done = [*answers.tasks.values(), *(it and it.right for it in answers.questions.values())]
         if latest.file not in author.borrowed:
-            row.marks[column] = _share(sum(map(bool, done)), len(done))
+            row.marks[column] = _share(sum(map(bool, done)), latest.items_set)
             row.earned_by[column] = latest
         totals, details = _marks(title, answers)
         row.totals |= totals

@@ -53,6 +53,10 @@ class Enrolled:
     def known_as(self) -> str:
         return self.numbers[0] if self.numbers else self.id
 
+    @property
+    def email(self) -> str:
+        return next(filter(_EMAIL.fullmatch, (self.id, *self.numbers)), "")
+
 
 @dataclass(frozen=True)
 class SiteGradebook:
@@ -88,7 +92,7 @@ class SiteGradebook:
         """What the column is out of. A teacher may have changed that in Canvas."""
         column, row = self.column_of(title), self._points_row
         stated = None if column is None or row is None else _amount(self.rows[row][column])
-        return stated or FULL_MARKS
+        return FULL_MARKS if stated is None else stated
 
     def with_marks(self, marks: Mapping[str, Mapping[Enrolled, int]]) -> bytes:
         """The file to import. Both sites take only CSV, whatever they exported."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import product
 
 from bandit_engine.classroom.homework import Homework
 from bandit_engine.classroom.matching import StudentMatch, match_students
@@ -15,6 +16,8 @@ class LineStatus(Enum):
 
     ASKED = "Who is this?"
     UNLISTED = "Not on the list"
+    REPLACED = "Mark replaced"
+    UNSETTLED = "May be theirs"
     MISSING = "Not handed in"
     PARTLY = "Some missing"
     MARKED = "Marked"
@@ -30,6 +33,8 @@ class MarksLine:
     marks: tuple[str, ...]  # As they are saved.
     note: str
     matches: tuple[StudentMatch, ...]
+    lacking: tuple[str, ...] = ()  # The work with no mark, unless a hand-in in question may be it.
+    email: str = ""
 
 
 class SiteMarks:
@@ -47,7 +52,12 @@ class SiteMarks:
                 self._theirs[match.student].append(match)
                 for title in self.marks.keys() & match.marked.marks.keys():
                     self.marks[title][match.student] = match.marked.marks[title]
-        self._doubted = {it for match in self.matches if match.doubt for it in match.likely}
+        self._doubted = {
+            (student, title)
+            for match in self.matches
+            if match.doubt
+            for student, title in product(match.likely, match.marked.marks)
+        }
         lines = [*self._unplaced(), *map(self._line, book.students)]
         self.lines = sorted(lines, key=lambda line: list(LineStatus).index(line.status))
 
@@ -56,7 +66,15 @@ class SiteMarks:
 
     @property
     def missing(self) -> list[MarksLine]:
-        return [it for it in self.lines if it.status in (LineStatus.MISSING, LineStatus.PARTLY)]
+        return [line for line in self.lines if line.lacking]
+
+    def reminders(self) -> str:
+        """Who is missing what, as rows for a spreadsheet."""
+        has_emails = any(line.email for line in self.missing)
+        return "\n".join(
+            "\t".join([it.name, it.number, *[it.email] * has_emails, "; ".join(it.lacking)])
+            for it in self.missing
+        )
 
     def content(self) -> bytes:
         return self.book.with_marks(self.marks)
@@ -71,21 +89,27 @@ class SiteMarks:
                 yield MarksLine(who.name, who.number, status, marks, note, (match,))
 
     def _line(self, student: Enrolled) -> MarksLine:
-        matches, cells = self._theirs[student], []
+        matches, cells, replaced = tuple(self._theirs[student]), [], []
         notes = [match.marked.note for match in matches]
         notes += (f"Handed in as {it.marked.author.name}." for it in matches if it.is_answered)
         for title in self.titles:
             held, mark = self.book.held(title, student), self.marks[title].get(student)
             cells.append(cell := self.book.cell(title, student, mark))
-            if held and (mark is None or cell != held):
-                notes.append(
-                    f"{title}: the file's {held} {'stays' if cell == held else 'is replaced'}."
-                )
-        if cells and all(cells):
+            if held and cell != held:
+                replaced.append(f"{title}: the file's {held} is replaced.")
+            elif held and mark is None:
+                notes.append(f"{title}: the file's {held} stays.")
+        blank = [title for title, cell in zip(self.titles, cells, strict=True) if not cell]
+        lacking = tuple(title for title in blank if (student, title) not in self._doubted)
+        if is_unsettled := len(lacking) < len(blank):
+            notes.insert(0, "One of the hand-ins in question may be theirs.")
+        if replaced:
+            status = LineStatus.REPLACED
+        elif is_unsettled:
+            status = LineStatus.UNSETTLED
+        elif cells and not blank:
             status = LineStatus.MARKED
         else:
             status = LineStatus.PARTLY if matches or any(cells) else LineStatus.MISSING
-            if student in self._doubted:
-                notes.insert(0, "One of the hand-ins in question may be theirs.")
-        note = " ".join(filter(None, notes))
-        return MarksLine(student.name, student.known_as, status, tuple(cells), note, (*matches,))
+        who, note = (student.name, student.known_as), " ".join(filter(None, replaced + notes))
+        return MarksLine(*who, status, tuple(cells), note, matches, lacking, student.email)

@@ -11,6 +11,10 @@ from bandit_engine.base.wording import counted
 LONGEST_NAME, LONGEST_NUMBER = 80, 40
 # Persian and the Indic scripts are spelled with these two. Other invisible marks only mislead.
 _JOINERS = "\u200c\u200d"
+# Unicode does not split these into a letter and an accent, but people type them so.
+_PLAIN_LETTERS = str.maketrans("øłđðħ\u0131", "olddhi") | str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+)
 _MOST_WORDS_REORDERED = 4
 _REMEMBERED = 16_384  # Names, since a class compares each with many.
 _NO_NUMBER = re.compile(r"0*|x+|n[ao]|none|nil|null|unknown|idk|tb[acd]")
@@ -39,7 +43,7 @@ def name_key(name: str) -> str:
 
 def name_order(name: str) -> str:
     """A sort key that ignores case and accents, and so puts É among the Es."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_PLAIN_LETTERS)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

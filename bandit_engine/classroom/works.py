@@ -33,6 +33,7 @@ class Work:
     assignment: str = ""  # A challenge's code, or a lesson's title in the gradebook.
     record: str = ""  # An id shared by copies, and later saves, of one game or lesson attempt.
     edition_note: str = ""  # How its lesson differs from the class's.
+    items_set: int = 0  # The tasks and questions in the student's own version of the lesson.
 
     @property
     def result(self) -> StudentResult:
@@ -87,6 +88,12 @@ def lined_up(works: Iterable[Work]) -> dict[str, Work]:
     lessons.sort(key=lambda work: work.saved)
     pairs = zip(lessons, line_up([work.answers for work in lessons]), strict=True)
     return {
-        work.file: replace(work, content=answers, assignment=answers.lesson, edition_note=note)
+        work.file: replace(
+            work,
+            content=answers,
+            assignment=answers.lesson,
+            edition_note=note,
+            items_set=len(work.answers.tasks) + len(work.answers.questions),
+        )
         for work, (answers, note) in pairs
     }

@@ -9,10 +9,12 @@ import pytest
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.gradebook import gradebook
 from bandit_engine.classroom.gradebook_files import gradebook_bytes
 from bandit_engine.classroom.homework import homework
 from bandit_engine.classroom.matching import NOBODY
 from bandit_engine.classroom.results_folder import read_folder
+from bandit_engine.classroom.scores import RankBy
 from bandit_engine.classroom.site_gradebooks import heading_for, read_site_gradebook
 from bandit_engine.classroom.site_marks import SiteMarks
 from bandit_engine.classroom.student_results import attempt_of, result_bytes
@@ -96,6 +98,63 @@ def test_a_column_that_canvas_has_imported_is_updated_in_its_own_points(tmp_path
     assert [row[5] for row in rows[2:]] == ["10.00", "2.5", "EX", "3.00", "", ""]
     assert rows[0] == table(export)[0]
     assert any("the file's 7.50 is replaced" in line.note for line in marks.lines)
+
+
+def test_a_column_of_no_points_gives_no_extra_credit(tmp_path):
+    export = CANVAS.replace("Essay (71)", f"{OURS} (71)").replace("10.00", "0.00")
+    assert table(marked(tmp_path, export, [played("Li Wei", "00125")]).content())[5][5] == "0"
+
+
+def test_a_mark_that_is_replaced_is_listed_before_the_rest(tmp_path):
+    export = MOODLE.replace("Essay", OURS).replace("li2@example.org,-", "li2@example.org,80.00")
+    marks = marked(tmp_path, export, [played("Li Wei", "00126")])
+    assert (marks.lines[0].number, marks.lines[0].status.value) == ("00126", "Mark replaced")
+
+
+def test_a_task_that_was_added_later_costs_nothing(tmp_path):
+    tasks = {"Gaps": True, "Luck": True}
+    files = [
+        answers("Ann Lee", tasks=tasks, questions={}, outline=()),
+        answers("Zoë Müller", tasks=tasks | {"New": False}, questions={}, outline=(), edition="2"),
+    ]
+    rows = table(marked(tmp_path, MOODLE, files).content())
+    assert [row[7:] for row in rows[1:3]] == [["100"], ["67"]]
+
+
+@pytest.mark.parametrize(
+    ("listed", "typed"),
+    [
+        ("Iş\u0131l,Y\u0131ld\u0131z", "Isil Yildiz"),
+        ("Søren,Kjær", "KJAER Soren"),
+        ("Łukasz,Wałęsa", "Lukasz Walesa"),
+        ("Văn Đức,Nguyễn", "Nguyen Van Duc"),
+    ],
+)
+def test_a_name_typed_on_an_english_keyboard_is_found(tmp_path, listed, typed):
+    marks = marked(tmp_path, MOODLE.replace("Ann,Lee", listed), [played(typed)])
+    assert last_column(marks)[1:] == ["100", "-", "-", "-"]
+
+
+def test_a_reminder_says_what_is_missing_and_spares_work_in_question(tmp_path):
+    files = [played("Ann Lea"), played("Li Wei", "00125", 2), answers("Li Wei", "00125")]
+    marks = marked(tmp_path, MOODLE, [*files, answers("Li Wei", "00126")])
+    assert ("Ann Lee", "May be theirs") in statuses(marks)
+    assert marks.reminders().splitlines() == [
+        "Ann Lee\t00123\tann@example.org\tTwo coins",
+        "Zoë Müller\t00124\tzoe@example.org\tTwo coins; Week 1",
+        "Li Wei\t00126\tli2@example.org\tWeek 1",
+    ]
+
+
+def test_a_damaged_file_is_listed_before_those_for_another_challenge(tmp_path):
+    second = replace(WEEK, seed=99)
+    files = {
+        "1.json": played("Ann Lee", "1"),
+        "2.json": played("Ann Lee", "1", 2, challenge=second),
+        "3.json": played("Bo", "2", 3)[:-20],
+    }
+    book = gradebook(read_folder(zipped(tmp_path / "a.zip", files)), WEEK, RankBy.WINNINGS)
+    assert [each.file for each in book.set_aside] == ["3.json", "2.json"]
 
 
 def test_luck_earns_nothing_and_a_lesson_earns_its_share(tmp_path):
