@@ -6,9 +6,11 @@ from PySide6.QtCore import QSize
 from bandit_engine.base.wording import counted, figure, quoted
 from bandit_engine.classroom.gradebook import Gradebook, Place
 from bandit_engine.classroom.scores import GIVEN_AWAY_DECIMALS, PLAYS, RankBy
+from bandit_gui.classroom.large_type import GrowingChartView
 from bandit_gui.plots.chart import UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
+from bandit_gui.widgets.layouts import discard
 from bandit_gui.widgets.look import scaled
 
 _LEAST_HEIGHT = 300  # Three lanes, each with its name above its bars.
@@ -23,6 +25,9 @@ class ClassComparison(ChartCard):
 
     def __init__(self) -> None:
         super().__init__(axis_titles=True)
+        usual, self.view = self.view, GrowingChartView(axis_titles=True)
+        self.body.insertWidget(self.body.indexOf(usual), self.view)
+        discard(usual)
 
     def minimumSizeHint(self) -> QSize:
         return super().minimumSizeHint().expandedTo(QSize(0, scaled(_LEAST_HEIGHT)))

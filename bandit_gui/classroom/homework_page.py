@@ -7,6 +7,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.classroom.authors import some_of
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
+from bandit_gui.classroom.large_type import growth
 from bandit_gui.classroom.ranking import StudentsTable
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import text_width
@@ -102,7 +103,7 @@ class HomeworkPage(Card):
 
     def _all_fit(self) -> bool:
         marks = sum(max(text_width(line, 13) for line in each) + 16 for each in self.book.totals)
-        return not marks or scaled(marks + _WORDS_WIDTH) <= self.width()
+        return not marks or scaled(marks * growth(self) + _WORDS_WIDTH) <= self.width()
 
     def _show_marks(self) -> None:
         """Show the marks of every assignment if there is room, or else of the chosen one."""
@@ -115,6 +116,12 @@ class HomeworkPage(Card):
             hidden |= {place for place, (title, _) in enumerate(totals, 2) if title != chosen}
         self.assignment.setVisible(not all_fit)
         top = name, str(number).replace(" ", "\n"), *headings, note
+        self.table.decimals = {
+            place: 2
+            for cells in students
+            for place, cell in enumerate(cells)
+            if isinstance(cell, float) and not cell.is_integer()
+        }
         self.table.show_rows([top, *(each[:-1] for each in students)])
         self.table.hide_columns(hidden)
         self.table.selectRow(picked if 0 <= picked < len(students) else 0)

@@ -1,31 +1,71 @@
-"""Larger type for a screen of words and tables, in a window with room to spare."""
+"""Larger type for the Class screen's words, tables and charts, in a window with room to spare."""
 
 import re
+from dataclasses import replace
+from functools import cache
 
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.resources import RESOURCES
+from bandit_gui.plots.view import ChartView
+from bandit_gui.services.screen import Screen
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.look import legible, scaled
+from bandit_gui.widgets.look import Look, legible, look, scaled
 
-_ROOMY_WIDTH, _ROOMY_HEIGHT, _GROWTH = 1700, 850, 1.35
+_ROOMY_WIDTH, _ROOMY_HEIGHT = 1700, 850
+_GROWTH, _SPARSE_GROWTH = 1.35, 1.9
 _TYPE_RULE = re.compile(r"^([^{}\n]+)\{[^}]*font-size: (\d+)px", re.MULTILINE)
+_SPARSE = "sparse"
+_LOW_BUTTONS = "QPushButton { padding-top: 0; padding-bottom: 0; }"
 
 
-def fit_type(screen: QWidget) -> None:
+def growth(widget: QWidget) -> float:
     """It goes by the window's size, which the type cannot change."""
-    room = screen.window().size()
+    room = widget.window().size()
     is_roomy = room.width() >= scaled(_ROOMY_WIDTH) and room.height() >= scaled(_ROOMY_HEIGHT)
-    sheet = _enlarged_sheet() if is_roomy else ""
-    if sheet != screen.styleSheet():
-        screen.setStyleSheet(sheet)
-        for each in screen.findChildren(FittedLabel):
-            each.enlarge(_GROWTH if is_roomy else 1)
+    return _GROWTH if is_roomy else 1
 
 
-def _enlarged_sheet() -> str:
-    rules = _TYPE_RULE.findall((RESOURCES / "themes/style.qss").read_text(encoding="utf-8"))
+def sparse(part: QWidget) -> QWidget:
+    """Mark a part that has a few words in much room. They grow more than the rest."""
+    part.setProperty(_SPARSE, True)
+    return part
+
+
+def fit_type(screen: Screen) -> None:
+    factor = growth(screen)
+    sheet = _enlarged_sheet(factor) if factor > 1 else ""
+    if sheet == screen.styleSheet():
+        return
+    screen.setStyleSheet(sheet)
+    # With less padding the header keeps its height, so the tabs stay where they are.
+    screen.toolbar.setStyleSheet(sheet and f"{sheet} {_LOW_BUTTONS}")
+    for each in screen.findChildren(QWidget):
+        if isinstance(each, FittedLabel):
+            each.enlarge(factor)
+        elif each.property(_SPARSE):
+            each.setStyleSheet(sheet and _enlarged_sheet(_SPARSE_GROWTH))
+
+
+class GrowingChartView(ChartView):
+    """A chart whose type grows with the screen's."""
+
+    @property
+    def look(self) -> Look:
+        return replace(look(), zoom=look().zoom * growth(self))
+
+    def words_at(self, point: QPointF | None) -> str:
+        return super().words_at(None if point is None else point / growth(self))
+
+
+def _enlarged_sheet(factor: float) -> str:
     return "\n".join(
-        f"{selector}{{ font-size: {scaled(legible(int(size)) * _GROWTH)}px; }}"
-        for selector, size in rules
+        f"{selector}{{ font-size: {scaled(legible(int(size)) * factor)}px; }}"
+        for selector, size in _type_rules()
     )
+
+
+@cache
+def _type_rules() -> list[tuple[str, str]]:
+    return _TYPE_RULE.findall((RESOURCES / "themes/style.qss").read_text(encoding="utf-8"))

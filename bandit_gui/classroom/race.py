@@ -12,6 +12,7 @@ from bandit_engine.classroom.entries import class_of, file_of
 from bandit_engine.classroom.standings import Ranked, Standings
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
+from bandit_gui.classroom.large_type import growth
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
@@ -85,6 +86,8 @@ class TournamentRace(Canvas):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         if not self._table or not self._table.ranked:
             return
+        painter.scale(growth(self), growth(self))
+        area = self._area
         colours, (round_number, field, marks) = theme(), self._moment(self._table)
         shown = field[self.scroll_bar.value() :][: self._lanes]
         foot = _MARK_LINE * len(marks)
@@ -151,9 +154,13 @@ class TournamentRace(Canvas):
         return min(0, *ends) if table.rules.world.regret_in_hindsight else 0, max(0, *ends)
 
     @property
+    def _area(self) -> QRectF:
+        return QRectF(QPointF(), design_area(self).size() / growth(self))
+
+    @property
     def _lanes(self) -> int:
         marks = len(self._table.marks) if self._table else 0
-        return max(1, int((design_area(self).height() - _HEAD - _MARK_LINE * marks) // _LANE))
+        return max(1, int((self._area.height() - _HEAD - _MARK_LINE * marks) // _LANE))
 
     def _fit(self) -> None:
         entries = len(self._table.ranked) if self._table else 0

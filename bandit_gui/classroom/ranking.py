@@ -22,6 +22,11 @@ _PADDING = "QTableView::item { padding: 0 7px; } QHeaderView::section { padding:
 class StudentsTable(WordsTable):
     """A table of students that keeps its current row in view."""
 
+    def __init__(self, name: str, stretching: int) -> None:
+        super().__init__(name, stretching)
+        self.decimals: dict[int, int] = {}  # By column.
+        self.setItemDelegate(_EvenDecimals(self))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A long note below takes room from the table, which must not hide the row it is about."""
         super().resizeEvent(event)
@@ -37,10 +42,8 @@ class RankingTable(StudentsTable):
 
     def __init__(self) -> None:
         super().__init__("Ranking", stretching=_NAME)
-        self.decimals: dict[int, int] = {}
         self.setStyleSheet(_PADDING)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Numbers differ at their ends.
-        self.setItemDelegate(_EvenDecimals(self))
         self.selectionModel().selectionChanged.connect(self.picked)
         self.doubleClicked.connect(self.opened)
 
@@ -89,15 +92,16 @@ class RankingTable(StudentsTable):
 class _EvenDecimals(QStyledItemDelegate):
     """The same decimals all down a column, so that the points line up."""
 
-    def __init__(self, table: RankingTable) -> None:
+    def __init__(self, table: StudentsTable) -> None:
         super().__init__(table)
         self._table = table
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if index.column() == _NOTE:
+        column = index.column()
+        heading, value = self._table.rows[0][column], self._table.rows[index.row() + 1][column]
+        if heading == COLUMNS[_NOTE]:
             option.textElideMode = Qt.TextElideMode.ElideRight
-        value = self._table.rows[index.row() + 1][index.column()]
-        if isinstance(value, float):
-            decimals = self._table.decimals[index.column()]
-            option.text = figure(value, decimals, signed=index.column() == _LUCK)
+        if isinstance(value, float) and column in self._table.decimals:
+            decimals = self._table.decimals[column]
+            option.text = figure(value, decimals, signed=heading == COLUMNS[_LUCK])

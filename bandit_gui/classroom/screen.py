@@ -44,7 +44,7 @@ class ClassScreen(Screen):
         super().__init__()
         self._background, self._settings = background, settings
         self._path: Path | None = None
-        self._folder = ResultsFolder()
+        self._folder, self._page = ResultsFolder(), _CHALLENGE
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         self.pages = SegmentedControl(["Challenge", "Tournament", "Gradebook"])
@@ -144,6 +144,8 @@ class ClassScreen(Screen):
         show_error(self, message)
 
     def _show_page(self, index: int) -> None:
+        if index != self._page and self.isAncestorOf(self.window().focusWidget() or self.toolbar):
+            self.setFocus()  # Or hiding its page would put a ring on the header's first button.
         self._page = index
         self.pages.select(min(index, _HOMEWORK))
         self.tournament.setVisible(index == _TOURNAMENT)

@@ -35,10 +35,12 @@ from bandit_gui.widgets.notice import Notice, announce, tell
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _HOW_TO_IMPORT = {
-    MOODLE: "Choose Grades, Import, CSV file. Identify students by their email address, and map "
-    "each “Bandit Arcade” column to a new grade item, or to the one that it made before.",
+    MOODLE: "Choose Grades, Import, CSV file, with the separator {separator}. Identify students by "
+    "their email address, and map each “Bandit Arcade” column to a new grade item, or to the "
+    "one that it made before.",
     CANVAS: "Choose Grades, Import. Take each new “Bandit Arcade” column as a new assignment.",
 }
+_SEPARATORS = {",": "Comma", ";": "Semicolon", ":": "Colon", "\t": "Tab"}
 _NO_WORK = "No marks yet. Open the students' files, or hold a tournament."
 _LONGEST_TITLE = 28  # Characters. A check box neither wraps nor shortens its text.
 
@@ -54,7 +56,7 @@ class CourseSitePage(QWidget):
         self._choices = choices
         self._book: SiteGradebook | None = None
         self._file, self._work_name, self._work = Path(), "", Homework([], [], [])
-        self._left_out: set[str] = set()
+        self._ticks: dict[str, bool] = {}  # Those that the teacher has changed.
         self.marks: SiteMarks | None = None
         self.title = FittedLabel(16, bold=True)
         self.summary = label(role="body", wrap=True)
@@ -75,6 +77,7 @@ class CourseSitePage(QWidget):
         self._book, self._file = read_site_gradebook(path), path
         self._show_switches()
         self._show()
+        self.table.setFocus()
         announce(self, f"{self.title.text()}. {self.summary.text()}")
 
     def show_work(self, name: str, work: Homework, trouble: str) -> None:
@@ -140,19 +143,29 @@ class CourseSitePage(QWidget):
         parts: list[QWidget] = []
         for title, meaning in self._work.meanings.items() if self._book else ():
             assert self._book
-            switch = SwitchField(literal(_short(title)), title not in self._left_out)
+            switch = SwitchField(literal(_short(title)), self._is_ticked(title))
             switch.setAccessibleName(title)
             switch.edited.connect(partial(self._toggle, title))
             is_there = self._book.column_of(title) is not None
             again = " Its column is in the file, and is updated." if is_there else ""
-            about = f"Out of {self._book.points(title):g}. {meaning}{again}"
+            few = ": so few that it starts unticked" if self._is_stray(title) else ""
+            whose = counted(self._work.marked_for(title), "student")
+            about = f"Out of {self._book.points(title):g}, for {whose}{few}. {meaning}{again}"
             parts += switch, label(about, "muted", wrap=True)
         discard(self._switches)
         self._switches = boxed(column(*parts))
         self._side.insertWidget(1, self._switches)
 
+    def _is_stray(self, title: str) -> bool:
+        """One student's wrong file must not become an assignment that the others have missed."""
+        is_new = bool(self._book and self._book.column_of(title) is None)
+        return is_new and self._work.is_stray(title)
+
+    def _is_ticked(self, title: str) -> bool:
+        return self._ticks.get(title, not self._is_stray(title))
+
     def _toggle(self, title: str) -> None:
-        self._left_out ^= {title}
+        self._ticks[title] = not self._is_ticked(title)
         self._show()
 
     def _show(self) -> None:
@@ -160,13 +173,14 @@ class CourseSitePage(QWidget):
         self._body.setVisible(bool(self._book))
         if not (book := self._book):
             return
-        titles = [title for title in self._work.meanings if title not in self._left_out]
+        titles = list(filter(self._is_ticked, self._work.meanings))
         self.marks = marks = SiteMarks(book, self._work, titles, self._choices.students())
         students = counted(len(book.students), "student")
         self.title.setText(f"{students} in {book.site}: {self._file.name}")
         self.summary.setText(_summary(marks) if self._work.meanings else _NO_WORK)
         self._openers.setVisible(not self._work.meanings)
-        self._how.setText(f"Then, in {book.site}: {_HOW_TO_IMPORT[book.site]}")
+        how = _HOW_TO_IMPORT[book.site].format(separator=_SEPARATORS[book.separator])
+        self._how.setText(f"Then, in {book.site}: {how}")
         rows = (
             (line.name, line.number, line.status.value, *line.marks, line.note)
             for line in marks.lines
@@ -208,9 +222,11 @@ class CourseSitePage(QWidget):
             self._ask_about(line.matches[0])
 
     def _copy_missing(self) -> None:
-        missing = self.marks.missing if self.marks else []
-        QGuiApplication.clipboard().setText("\n".join(f"{it.name}\t{it.number}" for it in missing))
-        tell(self, Notice(f"Copied {counted(len(missing), 'name')}."))
+        if marks := self.marks:
+            QGuiApplication.clipboard().setText(marks.reminders())
+            more = " Settle each “Who is this?”, and there may be more."
+            more = more if marks.count(LineStatus.ASKED) else ""
+            tell(self, Notice(f"Copied {counted(len(marks.missing), 'name')}.{more}"))
 
 
 def _short(title: str) -> str:
@@ -224,8 +240,10 @@ def _summary(marks: SiteMarks) -> str:
         return "Tick a column to add."
     words = {
         LineStatus.MARKED: "with every mark",
+        LineStatus.REPLACED: "with a mark replaced",
         LineStatus.PARTLY: "with a mark missing",
         LineStatus.MISSING: "with nothing handed in",
+        LineStatus.UNSETTLED: "waiting for your answer",
         LineStatus.ASKED: "in question",
         LineStatus.UNLISTED: "not on the list, and so not saved",
     }

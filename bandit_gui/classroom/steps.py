@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from bandit_gui.classroom.large_type import sparse
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column
@@ -13,7 +14,7 @@ def steps_page(title: str, text: str, *steps: Card) -> QWidget:
         *steps, below=780, spacing=16, margins=(16, 16, 16, 40), shares=[1] * len(steps)
     )
     words = label(title, "title", centred=True), label(text, "body", wrap=True, centred=True)
-    return boxed(column(STRETCH, *words, cards, STRETCH))
+    return sparse(boxed(column(STRETCH, *words, cards, STRETCH)))
 
 
 def step(title: str, text: str, *offers: Button) -> Card:

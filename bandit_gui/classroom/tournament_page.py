@@ -14,6 +14,7 @@ from bandit_engine.base.wording import counted, listed
 from bandit_engine.classroom.entries import Entries, find_entries, title_of
 from bandit_engine.classroom.standings import Standings
 from bandit_engine.files.spreadsheets import Rows
+from bandit_gui.classroom.large_type import sparse
 from bandit_gui.classroom.picked_row import PickedRow
 from bandit_gui.classroom.rules_form import RulesForm
 from bandit_gui.classroom.standings_page import StandingsPage
@@ -57,7 +58,7 @@ class TournamentPage(QWidget):
         self.title = FittedLabel(16, bold=True)
         self.title.setText("A tournament")
         self.files = WordsTable("Students", stretching=-1)
-        self._no_files = label(_NO_FILES, "muted", wrap=True, centred=True)
+        self._no_files = sparse(label(_NO_FILES, "body", wrap=True, centred=True))
         self._no_files.setSizePolicy(self.files.sizePolicy())
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress")

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from bandit_engine.classroom.matching import NOBODY, StudentMatch
@@ -31,7 +33,7 @@ class WhoseDialog(Dialog):
         about = label(f"{match.doubt}\n{files and f'From {files}'}".strip(), "body", wrap=True)
         about.setMinimumWidth(1)  # A long file name must not widen the dialog.
         self.search = Field("Search the whole list", name_order, hint="A name or a number")
-        self.choices = QListWidget()
+        self.choices = _Choices()
         self.choices.setAccessibleName("Students")
         parts = label(who, "heading", wrap=True), about, self.choices, self.search
         self.set_body(*parts, shares=(0, 0, 1))
@@ -59,6 +61,15 @@ class WhoseDialog(Dialog):
 
     def _show_whether_picked(self) -> None:
         self.confirm.setEnabled(bool(self.choices.selectedIndexes()))
+
+
+class _Choices(QListWidget):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """With none picked, Qt's Down skips the likeliest student, often for “Nobody”."""
+        if event.key() == Qt.Key.Key_Down and not self.selectedIndexes():
+            self.setCurrentRow(0)
+        else:
+            super().keyPressEvent(event)
 
 
 def _described(student: Enrolled) -> str:

@@ -1,10 +1,13 @@
 """From a named challenge, or a tournament, to the file that goes back to the course site."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from tests.engine.classroom.test_challenge_results import CERTAIN
-from tests.engine.classroom.test_site_marks import CANVAS, MOODLE, OURS, played, table
+from tests.engine.classroom.test_site_marks import CANVAS, MOODLE, OURS, WEEK, played, table
 from tests.engine.classroom.test_tournament_entries import always, zipped
 from tests.gui.classroom.test_challenge import exported
 from tests.gui.classroom.test_tournament_page import prepare
@@ -48,13 +51,24 @@ def test_a_doubt_is_asked_once_and_the_marks_are_saved(launch, tmp_path):
     user.click_item(user.dialog.choices, 1)
     user.click("Choose")
     user.click("Copy who is missing")
-    assert QGuiApplication.clipboard().text() == "Müller, Zoë\t00124\nWei, Li\t00125"
+    assert (
+        QGuiApplication.clipboard().text() == "Müller, Zoë\t00124\tWeek 1\nWei, Li\t00125\tWeek 1"
+    )
     user.window.close()
 
     user = with_results(launch, tmp_path, *files)
     with_gradebook(user, tmp_path, CANVAS)
     column = [row[-1] for row in saved(user, tmp_path / "back.csv")]
     assert column == [OURS, "", "100", "100", "", "", "100", ""]
+
+
+def test_down_and_enter_choose_the_likeliest_student(launch, tmp_path):
+    user = with_results(launch, tmp_path, played("Ann Lea"))
+    page = with_gradebook(user, tmp_path, MOODLE)
+    user.click("Choose the student…")
+    user.press("Down")
+    user.press("Return")
+    assert page.table.rows[-1][:4] == ("Ann Lee", "00123", "Marked", "100")
 
 
 def test_a_tournament_joins_the_gradebook_under_a_renamed_challenge(launch, tmp_path):
@@ -78,6 +92,38 @@ def test_a_tournament_joins_the_gradebook_under_a_renamed_challenge(launch, tmp_
         ["Bandit Arcade: Duel", "Bandit Arcade: Tournament final"],
         *(["100", "100"], ["-", "-"], ["-", "-"], ["-", "100"]),
     ]
+
+
+def test_one_students_practice_game_is_no_column_until_it_is_ticked(launch, tmp_path):
+    files = [played(f"Student {n}", str(n), n) for n in range(1, 22)]
+    practice = played("Ann Lee", seed=30, challenge=replace(WEEK, seed=99, name="Mine"))
+    user = with_results(launch, tmp_path, *files, practice)
+    page = with_gradebook(user, tmp_path, MOODLE.replace(",", "\t"))
+    assert page.marks.titles == ["Week 1"]
+    words = user.all_words(page)
+    assert "Out of 100, for 21 students." in words and "the separator Tab" in words
+    QTest.keyClick(user.find("Mine"), " ")
+    assert page.marks.titles == ["Week 1", "Mine"]
+
+
+def test_leaving_a_page_puts_no_focus_ring_on_another_pages_button(launch, tmp_path):
+    user = with_results(launch, tmp_path, played("Ann Lee"))
+    user.window.classroom.results.table.setFocus()
+    user.click("Tournament")
+    assert user.window.focusWidget() is user.window.classroom
+
+
+def test_a_gradebooks_column_has_the_same_decimals_all_down(launch, tmp_path):
+    user = with_results(launch, tmp_path, played("Ann Lee"))
+    user.click("Gradebook")
+    page = user.window.classroom.homework
+    [ann] = page.book.students
+    regret = ("Week 1", "regret")
+    students = [replace(ann, totals={regret: each}) for each in (12.0, 11.7)]
+    page.show_book("a", replace(page.book, totals=[regret], students=students), "")
+    option = QStyleOptionViewItem()
+    page.table.itemDelegate().initStyleOption(option, page.table.model().index(0, 2))
+    assert option.text == "12.00"
 
 
 def test_a_challenges_name_reaches_the_student_and_is_not_used_twice(launch):
@@ -131,10 +177,28 @@ def test_a_name_is_typed_once_until_the_login_turns_out_to_be_shared(launch):
     assert offered()[1] == ("", "")
 
 
-def test_a_large_window_gets_larger_type(launch):
+def test_a_large_window_gets_larger_type_under_a_header_that_holds_still(launch, tmp_path):
+    user = launch(size=(1920, 1080))
+    top = user.window.current.y()
+    user.press("Ctrl+4")
+    screen = user.window.classroom
+    parts = user.find("Set a challenge…"), user.find("Gradebook"), screen.results.replay
+    assert [each.font().pixelSize() for each in parts[:2]] == [25, 18]
+    drop(user, zipped(tmp_path / "a.zip", {"a.json": played("Ann Lee")}))
+    user.wait_until(screen.results.isVisible)
+    chart = screen.results.comparison.view
+    assert (parts[2].font().pixelSize(), chart.look.zoom, screen.y()) == (18, 1.35, top)
+    user.window.resize(1280, 720)
+    user.wait_until(lambda: [each.font().pixelSize() for each in parts] == [13] * 3)
+    assert chart.look.zoom == 1
+
+
+def test_a_large_window_gets_a_race_with_taller_lanes(launch, tmp_path):
     user = launch(size=(1920, 1080))
     user.press("Ctrl+4")
-    button = user.find("Set a challenge…")
-    assert button.font().pixelSize() == 18
-    user.window.resize(1280, 720)
-    user.wait_until(lambda: button.font().pixelSize() == 13)
+    page = prepare(user, "Open a zip…", zipped(tmp_path / "final.zip", {"a/p.py": always(0)}))
+    user.click("Run")
+    user.wait_until(page.standings.isVisible)
+    race = page.standings.race
+    user.wait_until(lambda: race.height() > 600)
+    assert race.height() / race.scroll_bar.pageStep() > 50
