@@ -17,7 +17,7 @@ from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
 from bandit_gui.shell.main_window import MainWindow
 from bandit_gui.shell.request import LaunchRequest
-from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.files import remember_folder, reporting
 from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
 from bandit_gui.widgets.notice import Notice, tell
@@ -40,6 +40,8 @@ def open_window(request: LaunchRequest, home: Path) -> MainWindow:
     KeyPlaces(window)
     window.show()
     clear_dead_drafts(window, window.settings)
+    if request.path:
+        remember_folder(window, request.path)
     if request.lesson:
         window.learn.open_lesson(request.lesson)
         window.show_screen("learn")

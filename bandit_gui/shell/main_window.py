@@ -44,7 +44,7 @@ from bandit_gui.widgets.commands import (
     popup_menu,
     show_below,
 )
-from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.files import remember_folder, reporting
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.layouts import boxed, column, scrolling
 from bandit_gui.widgets.notice import NoticeBar
@@ -151,6 +151,7 @@ class MainWindow(QMainWindow):
 
     def open_path(self, path: Path) -> None:
         """Open a file of any type, or a folder of results, on the screen that it belongs to."""
+        remember_folder(self, path)
         match file_type_of(path):
             case FileType.GAME:
                 self.play.files.open(path)

@@ -36,6 +36,11 @@ def reporting(parent: QWidget, action: Callable[[], object]) -> bool:
     return True
 
 
+def remember_folder(widget: QWidget, path: Path) -> None:
+    """Start the next file dialog in the folder that holds `path`."""
+    main_window_of(widget).setProperty(_LAST_FOLDER, str(path.absolute().parent))
+
+
 def ask_to_open(
     parent: QWidget, title: str, kinds: str, use: Use, folder: Path | None = None
 ) -> None:
@@ -117,7 +122,7 @@ def file_name(title: str, suffix: str) -> str:
 def _dialog(parent: QWidget, title: str, use: Use) -> QFileDialog:
     def accept() -> None:
         path = Path(dialog.selectedFiles()[0])
-        window.setProperty(_LAST_FOLDER, str(path.parent))
+        remember_folder(window, path)
         reporting(parent, partial(use, path))
 
     window = main_window_of(parent)

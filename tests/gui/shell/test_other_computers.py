@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
+from bandit_engine.lessons import find_lesson
 from bandit_gui.play.autosave_file import AutosaveFile, kept_games
 from bandit_gui.shell.app import prepare
 from tests.waiting import HANG_SECONDS
@@ -205,3 +206,12 @@ def test_a_mac_bundle_gets_the_notices_and_claims_saved_games(tmp_path):
     assert info["CFBundleExecutable"] == "A"
     assert info["CFBundleDocumentTypes"][0]["CFBundleTypeExtensions"] == ["bandit"]
     assert {path.name for path in contents.rglob("*.txt")} == {"LICENSE.txt", "README.txt"}
+
+
+def test_dialogs_start_beside_a_file_that_was_dropped(launch, tmp_path):
+    (course := tmp_path / "course").mkdir()
+    (course / "week 1.toml").write_bytes(find_lesson("regret").read_bytes())
+    user = launch()
+    user.window.open_path(course / "week 1.toml")
+    user.press("Ctrl+O")
+    assert user.dialog.directory().path() == course.as_posix()
