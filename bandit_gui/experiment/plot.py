@@ -1,6 +1,7 @@
 """An experiment as a live plot: it computes what its view needs and draws it as it arrives."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -48,6 +49,23 @@ from bandit_gui.widgets.progress_notice import ProgressNotice
 _CURVES = (View.REGRET, View.BEST, View.REWARD)
 _PROGRESS_STEPS = 1000
 _FRAME_MS = 16
+
+
+def runs_for(experiment: Experiment, view: View) -> dict[Job, int]:
+    """The jobs that a view needs and that may run, each with its number of runs."""
+    runs = dict.fromkeys(_shown_jobs(experiment, view), experiment.runs)
+    few = min(experiment.runs, FALSE_ALARM_RUNS)
+    runs |= dict.fromkeys(_false_alarm_jobs(experiment, view), few)
+    return {job: count for job, count in runs.items() if not is_waiting(job.policy)}
+
+
+def _shown_jobs(experiment: Experiment, view: View) -> Sequence[Job]:
+    return experiment.sweep_jobs if view is View.SWEEP else experiment.jobs
+
+
+def _false_alarm_jobs(experiment: Experiment, view: View) -> list[Job]:
+    shown = _shown_jobs(experiment, view)
+    return [job for job in experiment.equal_means_jobs(view) if job not in shown]
 
 
 class ExperimentPlot(ChartCard):
@@ -129,15 +147,9 @@ class ExperimentPlot(ChartCard):
         self.experiment, self._problem = experiment, ""
         recent = dict(list(self._places.items())[-100:])
         self._places = recent | {job: place for place, job in enumerate(experiment.jobs)}
-        sweeping = self.shown_view is View.SWEEP
-        jobs = experiment.sweep_jobs if sweeping else experiment.jobs
-        runs = dict.fromkeys(jobs, experiment.runs)
-        self._equal_jobs = [
-            job for job in experiment.equal_means_jobs(self.shown_view) if job not in runs
-        ]
-        runs |= dict.fromkeys(self._equal_jobs, min(experiment.runs, FALSE_ALARM_RUNS))
-        ready = {job: count for job, count in runs.items() if not is_waiting(job.policy)}
-        self.runner.want(ready, openings=self.shown_view in _CURVES)
+        self._equal_jobs = _false_alarm_jobs(experiment, self.shown_view)
+        runs = runs_for(experiment, self.shown_view)
+        self.runner.want(runs, openings=self.shown_view in _CURVES)
         self._draw_soon()
 
     def mark_outdated(self, problem: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -22,6 +23,8 @@ _REFRESH_MS = 100
 # A long job's first rounds are played apart, so that no curve waits for another job's whole block.
 _OPENING_ROUNDS = 500
 _LONG_ROUNDS = 8 * _OPENING_ROUNDS
+# Runners that share workers share their results, so a slide has what the Lab has worked out.
+_TALLIES: WeakKeyDictionary[Background, dict[Job, Tally]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +60,7 @@ class Runner(QObject):
     def __init__(self, parent: QObject, background: Background) -> None:
         super().__init__(parent)
         self._background = background
-        self._tallies: dict[Job, Tally] = {}  # The most recently wanted come last.
+        self._tallies = _TALLIES.setdefault(background, {})  # The most recently wanted come last.
         self._wanted: list[Tally] = []
         self._working: list[_BlockTask] = []
         self._growing: dict[Tally, Curves] = {}

@@ -1,8 +1,9 @@
 """The Lab's plot of many runs, with a slider or a choice of horizons."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
@@ -46,6 +47,14 @@ def _batch_slider(experiment: Experiment) -> SliderField:
         Slider(1, most, logarithmic=True),
         whole=True,
     )
+
+
+def with_slider(experiment: Experiment, name: str, value: float | None) -> Experiment:
+    """The experiment with its batch, or a parameter of its last policy, set to `value`."""
+    if name == BATCH.name:
+        return replace(experiment, machines=experiment.machines.with_batch(int(value or 1)))
+    *others, last = experiment.policies
+    return replace(experiment, policies=(*others, replace(last, **{name: value})))
 
 
 class ExperimentStage(Stage):
@@ -140,7 +149,7 @@ class ExperimentStage(Stage):
             items += [label("Rounds", "heading"), horizons]
         if scene.slider == BATCH.name:
             self.slider = _batch_slider(experiment)
-            self.slider.edited.connect(self._slide_batch)
+            self.slider.edited.connect(self._slide)
             items.append(self.slider)
         elif scene.slider:
             policy = experiment.policies[-1]
@@ -156,24 +165,16 @@ class ExperimentStage(Stage):
             self._layout.insertWidget(0, self._controls)
 
     def _choose_horizon(self, index: int) -> None:
-        self._edit(rounds=self._scene.horizons[index])
+        self._edit(partial(replace, rounds=self._scene.horizons[index]))
 
     def _slide(self) -> None:
         assert self.slider is not None
-        *others, last = self.plot.experiment.policies
         with suppress(Complaint):
-            last = replace(last, **{self._scene.slider: self.slider.value()})
-            self._edit(policies=(*others, last))
+            self._edit(partial(with_slider, name=self._scene.slider, value=self.slider.value()))
 
-    def _slide_batch(self) -> None:
-        assert self.slider is not None
-        with suppress(Complaint):
-            batch = int(self.slider.value() or 1)
-            self._edit(machines=self.plot.experiment.machines.with_batch(batch))
-
-    def _edit(self, **changes: Any) -> None:
+    def _edit(self, change: Callable[[Experiment], Experiment]) -> None:
         try:
-            self.plot.edit(replace(self.plot.experiment, **changes))
+            self.plot.edit(change(self.plot.experiment))
         except InputError as error:
             self.plot.mark_outdated(str(error))
         self.changed.emit()

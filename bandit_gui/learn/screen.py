@@ -26,6 +26,7 @@ from bandit_gui.learn.library import CoursePage
 from bandit_gui.learn.presenter.handout import HandoutDialog
 from bandit_gui.learn.presenter.second_screen import SecondScreen
 from bandit_gui.learn.progress_keeper import ProgressRecorder
+from bandit_gui.learn.slides.lookahead import ExperimentLookahead
 from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.services.background import Background
@@ -72,6 +73,7 @@ class LearnScreen(Screen):
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
         self.presentation = presentation = Presentation(background)
         self.second_screen = SecondScreen(presentation, background)
+        self.lookahead = ExperimentLookahead(presentation, background)
         self._go_back: Callable[[], object] = self.show_library  # When presenting ends.
         self._stopped_at: object = None
         self._was_projecting = False
