@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.lessons import find_lesson, read_lesson
-from bandit_gui.learn.presenter.offstage import is_at_rest
+from bandit_gui.learn.slides.offstage import is_at_rest
 from bandit_gui.shell import app
 from bandit_gui.shell.launch import read_request
 from bandit_gui.shell.main_window import MainWindow

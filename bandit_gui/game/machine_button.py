@@ -25,7 +25,7 @@ from bandit_gui.widgets.canvas import (
     text_width,
 )
 from bandit_gui.widgets.labels import tooltip
-from bandit_gui.widgets.look import blend, theme
+from bandit_gui.widgets.look import blend, legible, theme
 
 _NARROWEST_FULL_BUILD = 62
 _LOWEST_FULL_BUILD = 44  # Any lower, and the letters would spill out of its display.
@@ -156,7 +156,9 @@ class MachineButton(PaintedButton):
         draw_text(painter, line, caption, theme().text if state.pulls else theme().muted, size)
         if state.name and self.name_lines:
             size = min(size, 12) if self.name_lines > 1 else size
-            parts = shortened(state.all_names, width - 6, size, self.name_lines)[self.index]
+            parts = shortened(state.all_names, width - 6, legible(size), self.name_lines)[
+                self.index
+            ]
             top = line.top() - _NAME_HEIGHT * self.name_lines
             for number, part in enumerate(parts):
                 place = QRectF(0, top + number * _NAME_HEIGHT, width, _NAME_HEIGHT)

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
-from dataclasses import dataclass
+from contextvars import Context, copy_context
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
@@ -27,6 +28,8 @@ class _Task:
     failed: Callable[[str], object]
     wanted: bool = True
     slot: int = 0
+    # The owner's when it asked, which holds its look if it has one of its own.
+    context: Context = field(default_factory=copy_context)
 
 
 class Background(QObject):
@@ -105,7 +108,7 @@ class Background(QObject):
         for task in list(self._waiting):
             if task in self._waiting:  # An owner that hears of one failure may cancel the rest.
                 self._waiting.remove(task)
-                task.failed(message)
+                task.context.run(task.failed, message)
 
     def _start_waiting(self) -> None:
         try:
@@ -130,9 +133,9 @@ class Background(QObject):
             raise error
         task = self._running.pop(future)
         if task.wanted and error:
-            task.failed(str(error) or type(error).__name__)
+            task.context.run(task.failed, str(error) or type(error).__name__)
         elif task.wanted:
-            task.done(future.result())
+            task.context.run(task.done, future.result())
 
     def _drop_pool(self) -> None:
         self._running.clear()

@@ -12,8 +12,8 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
 from bandit_gui.services.panels import PanelId
+from bandit_gui.widgets.look import ZOOMS
 
-ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 FORMAT = Format("bandit-arcade-settings", 1, "a file of settings", 200_000_000, json.loads)
 _Zoom = Annotated[float, msgspec.Meta(ge=ZOOMS[0], le=ZOOMS[-1])]
 _Document = dict[str, Any]

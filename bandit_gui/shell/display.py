@@ -1,7 +1,7 @@
 """How the window is shown: theme, scale, motion, panels and the projector view."""
 
-import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
@@ -9,18 +9,20 @@ from PySide6.QtGui import QWindowStateChangeEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_gui.services.panels import PanelId
-from bandit_gui.services.preferences import ZOOMS, Preferences
+from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.commands import FULL_SCREEN_KEYS, Command, Group
 from bandit_gui.widgets.dialogs import keep_on_screen
-from bandit_gui.widgets.look import Look, apply_look, look, themes
+from bandit_gui.widgets.look import (
+    PROJECTOR_THEME,
+    ZOOMS,
+    Look,
+    apply_look,
+    look,
+    projector_look,
+    themes,
+)
 
 _USUAL_SIZE = QSize(1440, 900)
-# The projector view scales the interface up until it has about this much room left.
-_PROJECTOR_ROOM = QSize(850, 600)
-_PROJECTOR_TYPE = 18  # Pixels. No type is smaller, on a screen of 1024 × 768 or more.
-_LARGEST_LEAST_TYPE = 15  # In design units: what the painted charts have room for.
-_PROJECTOR_THEME = "contrast"
-_PROJECTOR_LINES = 1.5
 
 
 class Display(QObject):
@@ -32,7 +34,7 @@ class Display(QObject):
         super().__init__(window)
         self._window, self._settings = window, settings
         self.projecting = False
-        self._projector_theme = _PROJECTOR_THEME
+        self._projector_theme = PROJECTOR_THEME
         self._chosen_zoom: float | None = None  # The projector view's, unless it fits itself.
         self._state_before = Qt.WindowState.WindowNoState
         self._refit = QTimer(self, singleShot=True, interval=30)
@@ -86,10 +88,8 @@ class Display(QObject):
         name = values.theme if values.theme in themes() else Look().theme_name
         new = Look(name, values.zoom, motion=values.motion)
         if self.projecting:
-            fitting = self._fitting_zoom()
-            least = min(math.ceil(_PROJECTOR_TYPE / fitting), _LARGEST_LEAST_TYPE)
-            zoom = self._chosen_zoom or fitting
-            new = Look(self._projector_theme, zoom, _PROJECTOR_LINES, values.motion, least)
+            fitting = projector_look(self._window.size(), self._projector_theme)
+            new = replace(fitting, zoom=self._chosen_zoom or fitting.zoom, motion=values.motion)
         if new != look():
             apply_look(new)
         self.changed.emit()
@@ -134,11 +134,6 @@ class Display(QObject):
             self._state_before, self._chosen_zoom = before, None
             self._refit.start()  # The window may not have its new size yet.
             self.apply()
-
-    def _fitting_zoom(self) -> float:
-        size, room = self._window.size(), _PROJECTOR_ROOM
-        fit = min(size.width() / room.width(), size.height() / room.height())
-        return max(ZOOMS[0], math.floor(fit * 100) / 100)
 
     def _toggle_motion(self) -> None:
         self._settings.change(motion=not look().motion)

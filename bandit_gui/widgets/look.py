@@ -3,6 +3,7 @@
 Applying a look sets the application's style sheet, so Qt tells each widget to restyle.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from string import Template
 from typing import TypeVar
 
 import msgspec
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -22,6 +24,13 @@ from bandit_engine.policies.styles import colour_number
 Style = TypeVar("Style")
 
 _FAMILY = "Inter"
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
+PROJECTOR_THEME = "contrast"
+# The projector view scales the interface up until it has about this much room left.
+_PROJECTOR_ROOM = QSize(850, 600)
+_PROJECTOR_TYPE = 18  # Pixels. No type is smaller, on a screen of 1024 × 768 or more.
+_LARGEST_LEAST_TYPE = 15  # In design units: what the painted charts have room for.
+_PROJECTOR_LINES = 1.5
 
 
 class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -79,25 +88,26 @@ class Look:
 
 
 _current = Look()
+_borrowed: ContextVar[Look | None] = ContextVar("borrowed", default=None)
 _exact_type = ContextVar("exact_type", default=False)
 
 
 def look() -> Look:
-    return _current
+    return _borrowed.get() or _current
 
 
 def theme() -> Theme:
-    return _current.theme
+    return look().theme
 
 
 def scaled(length: float) -> int:
     """A length of the design in the window's pixels."""
-    return round(length * _current.zoom)
+    return round(length * look().zoom)
 
 
 def legible(size: int) -> int:
     """A type size, raised to the look's smallest if it is below that."""
-    return size if _exact_type.get() else max(size, _current.least_type)
+    return size if _exact_type.get() else max(size, look().least_type)
 
 
 @contextmanager
@@ -108,6 +118,24 @@ def exact_type() -> Iterator[None]:
         yield
     finally:
         _exact_type.reset(before)
+
+
+@contextmanager
+def borrowed_look(other: Look | None) -> Iterator[None]:
+    """Lay out and paint in another look meanwhile."""
+    before = _borrowed.set(other)
+    try:
+        yield
+    finally:
+        _borrowed.reset(before)
+
+
+def projector_look(size: QSize, theme_name: str = PROJECTOR_THEME) -> Look:
+    """The look that fills a projector of this size."""
+    fit = min(size.width() / _PROJECTOR_ROOM.width(), size.height() / _PROJECTOR_ROOM.height())
+    zoom = max(ZOOMS[0], math.floor(fit * 100) / 100)
+    least = min(math.ceil(_PROJECTOR_TYPE / zoom), _LARGEST_LEAST_TYPE)
+    return Look(theme_name, zoom, _PROJECTOR_LINES, look().motion, least)
 
 
 def install_fonts() -> None:
@@ -128,15 +156,21 @@ def apply_look(new: Look) -> None:
     assert isinstance(application, QApplication)
     # Given one sheet over another, Qt restyles a widget once for each of its ancestors.
     application.setStyleSheet("")
-    application.setPalette(_palette(new.theme))
+    application.setPalette(palette_of(new.theme))
+    application.setStyleSheet(style_sheet(new))
+
+
+def style_sheet(new: Look) -> str:
     tokens = msgspec.structs.asdict(new.theme)
     tokens.update(disabled=new.theme.disabled, icons=(RESOURCES / "icons").as_posix())
     sheet = (RESOURCES / "themes/style.qss").read_text(encoding="utf-8")
     sheet = re.sub(
         r"(?<=font-size: )\d+", lambda size: str(max(int(size[0]), new.least_type)), sheet
     )
-    sheet = re.sub(r"(\d+)px", lambda length: f"{max(1, scaled(int(length[1])))}px", sheet)
-    application.setStyleSheet(Template(sheet).substitute(tokens))
+    sheet = re.sub(
+        r"(\d+)px", lambda length: f"{max(1, round(int(length[1]) * new.zoom))}px", sheet
+    )
+    return Template(sheet).substitute(tokens)
 
 
 @cache
@@ -167,7 +201,7 @@ def translucent(colour: str, opacity: float) -> QColor:
     return made
 
 
-def _palette(colours: Theme) -> QPalette:
+def palette_of(colours: Theme) -> QPalette:
     # An explicit palette works everywhere; setColorScheme does nothing on bare X11.
     palette = QPalette(QColor(colours.raised), QColor(colours.card))
     role = QPalette.ColorRole

@@ -1,5 +1,6 @@
 """A step as the class will see it, drawn to whatever size there is room for."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
@@ -10,30 +11,29 @@ from shiboken6 import Shiboken
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.lesson import Lesson, Step
 from bandit_engine.lessons.rehearsing import states_of
+from bandit_gui.learn.presenter.screens import projector_of
 from bandit_gui.learn.slides.beat_strip import BeatStrip
-from bandit_gui.learn.slides.slide import Slide
+from bandit_gui.learn.slides.offstage import OffstageSlide
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.canvas import Canvas, design_area, design_point, outline_box
 from bandit_gui.widgets.layouts import column
-from bandit_gui.widgets.look import scaled, theme
+from bandit_gui.widgets.look import projector_look, theme
 
-_SLIDE = (1067, 600)  # In design units: a wide screen in the projector view.
+_LARGEST_ZOOM = 1.2  # A larger screen's slide is the same in fewer pixels, which draw sooner.
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 
 
 class SlidePreview(QWidget):
     """The slide of one step, over the strip with which a lecturer sets its beats.
 
-    The slide is a window that is never shown, so it takes no keys and no focus.
+    It has the shape and the look of the screen that Present would fill.
     """
 
     beats_edited = Signal(object)  # The step's new `beats`, as a list of plain tables.
 
     def __init__(self, background: Background) -> None:
         super().__init__()
-        self.slide = Slide(background)
-        self.slide.setParent(self, Qt.WindowType.Window)
-        self.slide.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.slide = OffstageSlide(background, self)
         self.picture, self.strip = _SlidePicture(self.slide), BeatStrip(self.slide)
         self.setLayout(column(self.picture, self.strip, spacing=4, shares=[1]))
         self.strip.edited.connect(self.beats_edited)
@@ -44,8 +44,10 @@ class SlidePreview(QWidget):
 
     def show_step(self, step: Step) -> None:
         slide, lesson = self.slide, Lesson("", Path(), "", "", 0, (step,))
-        slide.resize(scaled(_SLIDE[0]), scaled(_SLIDE[1]))
-        slide.show()
+        screen = projector_of(self).size()
+        look = projector_look(screen)
+        zoom = min(look.zoom, _LARGEST_ZOOM)
+        slide.show_as(screen * (zoom / look.zoom), replace(look, zoom=zoom))
         if slide.stage:
             slide.revise(lesson)
         else:  # Its last beat, after which a new one goes, with all the text.
@@ -72,7 +74,7 @@ class SlidePreview(QWidget):
 class _SlidePicture(Canvas):
     """A scaled picture of an unshown slide, which follows its changes and passes on clicks."""
 
-    def __init__(self, slide: Slide) -> None:
+    def __init__(self, slide: OffstageSlide) -> None:
         super().__init__(160, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAccessibleName("Preview of the step")
@@ -85,7 +87,7 @@ class _SlidePicture(Canvas):
 
     def take(self) -> None:
         slide = self._slide
-        self._picture = slide.grab() if slide.stage else QPixmap()
+        self._picture = slide.picture() if slide.stage else QPixmap()
         said = f"{slide.step.title}. {slide.words.text()}" if slide.stage else ""
         self.setAccessibleDescription(said)
         self.update()
@@ -119,7 +121,8 @@ class _SlidePicture(Canvas):
             self._slide.move((on_screen - point).toPoint())  # A menu then opens at the pointer.
             at, button, held = target.mapFrom(self._slide, point), event.button(), event.buttons()
             passed = QMouseEvent(event.type(), at, on_screen, button, held, event.modifiers())
-            QApplication.sendEvent(target, passed)
+            with self._slide.own_look.applied():
+                QApplication.sendEvent(target, passed)
 
     def _on_slide(self, event: QMouseEvent) -> QPointF:
         box = self._box()
@@ -127,7 +130,7 @@ class _SlidePicture(Canvas):
 
     def _box(self) -> QRectF:
         area = design_area(self)
-        box = QRectF(QPointF(), QSizeF(*_SLIDE).scaled(area.size(), _KEEP_SHAPE))
+        box = QRectF(QPointF(), QSizeF(self._slide.size()).scaled(area.size(), _KEEP_SHAPE))
         box.moveCenter(area.center())
         return box
 
@@ -140,4 +143,4 @@ class _SlidePicture(Canvas):
         smooth = self._picture.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation)
         painter.setOpacity(0.4 if self.faded else 1)
         painter.drawPixmap(box, smooth, QRectF(smooth.rect()))
-        outline_box(painter, box.adjusted(1, 1, -1, -1), theme().muted, 6, 1)
+        outline_box(painter, box.adjusted(0.5, 0.5, -0.5, -0.5), theme().muted, 0, 1)

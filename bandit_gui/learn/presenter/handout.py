@@ -16,7 +16,7 @@ from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.lesson import PdfScene
 from bandit_gui.experiment.runner import Runner
-from bandit_gui.learn.presenter.offstage import is_at_rest, offstage_slide
+from bandit_gui.learn.slides.offstage import OffstageSlide, is_at_rest
 from bandit_gui.learn.slides.pages import SLIDE
 from bandit_gui.learn.slides.slide import Slide
 from bandit_gui.learn.stages import fills_slide
@@ -112,7 +112,7 @@ def _slide_on_white(page: QSizeF) -> Iterator[tuple[Slide, Background]]:
     apply_look(Look("light", before.zoom, motion=False))
     keeper = QWidget()
     background = Background(keeper)  # Its own, so that it is busy only with this slide.
-    slide = offstage_slide(background, keeper)
+    slide = OffstageSlide(background, keeper)
     size = page.scaled(SLIDE, Qt.AspectRatioMode.KeepAspectRatioByExpanding) * before.zoom
     slide.resize(size.toSize())
     slide.show()

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.lessons.beats import Beat
-from bandit_gui.learn.presenter.offstage import is_at_rest, offstage_slide
 from bandit_gui.learn.slides.frames import stage_part
+from bandit_gui.learn.slides.offstage import OffstageSlide, is_at_rest
 from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.services.background import Background
 
@@ -31,7 +31,7 @@ class SlidePictures(QObject):
         self.now, self.coming = QPixmap(), QPixmap()
         self._presentation, self._live = presentation, presentation.slide
         self._window = presentation.window()
-        self._offstage = offstage_slide(background, view)
+        self._offstage = OffstageSlide(background, view)
         self._now_is_old = self._coming_is_old = True
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
         self._lull.timeout.connect(self._use_lull)

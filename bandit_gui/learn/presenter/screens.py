@@ -38,6 +38,11 @@ def screen_pairs() -> list[ScreenPair]:
     return [ScreenPair(*pair) for pair in permutations(apart, 2)]
 
 
+def projector_of(widget: QWidget) -> QScreen:
+    """The screen that a lecture is likeliest to fill."""
+    return next((pair.projector for pair in screen_pairs()), widget.window().screen())
+
+
 def fill_screen(window: QWidget, screen: QScreen) -> None:
     put_window(window, screen, screen.geometry(), Qt.WindowState.WindowFullScreen)
 

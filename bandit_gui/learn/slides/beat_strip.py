@@ -10,7 +10,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.lessons.beat_tables import MOST_BEATS, is_possible
 from bandit_engine.lessons.beats import Beat, beat_table
 from bandit_engine.lessons.rehearsing import beats_for, states_of
-from bandit_gui.learn.slides.slide import Slide
+from bandit_gui.learn.slides.offstage import OffstageSlide
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.icons import IconButton
@@ -27,15 +27,15 @@ class BeatStrip(QWidget):
 
     edited = Signal(object)  # The step's new `beats`, as a list of plain tables.
 
-    def __init__(self, slide: Slide) -> None:
+    def __init__(self, slide: OffstageSlide) -> None:
         super().__init__()
         self._slide = slide
         self._states: list[Beat] = []  # The opening, then each beat's.
         self.fewer = IconButton("back", "One line fewer", partial(self._show_lines, -1), 26)
         self.more = IconButton("step", "One more line", partial(self._show_lines, 1), 26)
         self.lines, self.round = label(role="muted"), label(role="muted")
-        earlier = IconButton("back", "Move the game back", partial(self._press, "Left"), 26)
-        later = IconButton("step", "Move the game on", partial(self._press, "Right"), 26)
+        earlier = IconButton("back", "Move the game back", partial(slide.press, "Left"), 26)
+        later = IconButton("step", "Move the game on", partial(slide.press, "Right"), 26)
         self._text = boxed(row(self.fewer, self.lines, self.more, spacing=2))
         self._game = boxed(row(earlier, self.round, later, spacing=2))
         self.answer = Button("Answer", self._show_answer, "chip", "Show the question's answer")
@@ -95,11 +95,6 @@ class BeatStrip(QWidget):
     def _show_answer(self) -> None:
         lines = len(self._slide.step.text.paragraphs)
         self._slide.show_beat(Beat(lines=lines, answer=self.answer.isChecked()))
-
-    def _press(self, key: str) -> None:
-        for command in self._slide.stage.commands if self._slide.stage else ():
-            if key in command.keys:
-                command.trigger()
 
     def _go_to(self, place: int) -> None:
         self._slide.show_beat(self._states[place])
