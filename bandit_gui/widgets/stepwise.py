@@ -5,11 +5,13 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.long_tables import CELLS_A_STEP, Table, save_csv, saving_csv
+from bandit_gui.widgets.buttons import presses_enter
 from bandit_gui.widgets.dialogs import Dialog, show_error
 from bandit_gui.widgets.files import ask_where_to_save
 from bandit_gui.widgets.notice import Notice, tell
@@ -26,6 +28,8 @@ class StepwiseDialog(Dialog):
     `then` gets the generator's result, and is called only if it finished.
     """
 
+    stopped = Signal()  # By the user.
+
     def __init__(
         self,
         parent: QWidget,
@@ -40,15 +44,25 @@ class StepwiseDialog(Dialog):
         self.progress.setAccessibleName("Progress")
         self.set_body(self.progress)
         self.fit(380, 130)
+        # A key that was meant for the dialog before this one must not stop the work.
+        self.progress.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.progress.setFocus()
         self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._work)
         self._timer.start()
         self.destroyed.connect(lambda: steps.close())  # Quitting leaves no draft of a file behind.
 
     def done(self, result: int) -> None:
+        was_working = self._timer.isActive()
         self._timer.stop()
         self._steps.close()
         super().done(result)
+        if was_working:
+            self.stopped.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not presses_enter(event):
+            super().keyPressEvent(event)
 
     def _work(self) -> None:
         deadline = time.perf_counter() + _SLICE_SECONDS
