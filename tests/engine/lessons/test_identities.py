@@ -10,7 +10,7 @@ import pytest
 
 from bandit_engine.classroom.lesson_answers import StudentAnswer
 from bandit_engine.classroom.typos import differ_by_typos
-from bandit_engine.lessons import built_in_lessons, read_lesson
+from bandit_engine.lessons import built_in_lessons, find_lesson, read_lesson
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import opening_game, with_pulls
 from bandit_engine.lessons.handed_out import HandedOutLessons
@@ -204,6 +204,20 @@ def test_version_1_work_on_the_whole_course_carries_over(tmp_path):
     progress = sample("lesson-progress-v1-answers.json", tmp_path)
     for name in list(built_in_lessons())[:11]:
         assert all(given(progress, read_lesson(built_in_lessons()[name]))), name
+
+
+def test_every_lesson_that_was_finished_under_version_1_is_still_finished(tmp_path):
+    progress = sample(name := "lesson-progress-v1-finished.json", tmp_path)
+    stored = json.loads((FORMATS / name).read_bytes())["lessons"]
+    assert {"first-class", "second-class"} < stored.keys()
+    for key, record in stored.items():
+        lesson = read_lesson(find_lesson(key))
+        done = zip(lesson.steps, progress.done(lesson), strict=True)
+        assert {step.title for step, is_done in done if is_done} == set(record["done"]), key
+        answers = progress.answers(lesson, NOW)
+        assert sum(answers.tasks.values()) == len(record["tasks"]), key
+        finals = sorted(answer.final for answer in answers.questions.values() if answer)
+        assert finals == sorted(each["final"] for each in record["answers"].values()), key
 
 
 def test_version_2_progress_opens(tmp_path):
