@@ -29,7 +29,7 @@ class SlidePreview(QWidget):
     It has the shape and the look of the screen that Present would fill.
     """
 
-    beats_edited = Signal(object)  # The step's new `beats`, as a list of plain tables.
+    beats_edited = Signal(object)  # As BeatStrip.edited.
 
     def __init__(self, background: Background) -> None:
         super().__init__()

@@ -34,6 +34,7 @@ class Slide(QWidget):
 
     moved = Signal()
     refreshed = Signal()  # The words have followed a change of the stage.
+    reopened = Signal()  # A new draft has sent the stage back to its opening.
     finished = Signal()  # `forward` was called at the last beat of the last step.
     stage_made = Signal(Stage)
     game_requested = Signal(GameRecord)
@@ -123,6 +124,7 @@ class Slide(QWidget):
         if old.scene is not new.scene or _staging(old) != _staging(new):
             self.open(lesson, self.index)
             self.show_beat(Beat(lines=len(new.text.paragraphs)))
+            self.reopened.emit()
             return
         beat, whole = self.beat(), self._frame.beat.lines == len(old.text.paragraphs)
         self.lesson, self._steps = lesson, lesson.steps
