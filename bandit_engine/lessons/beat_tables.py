@@ -60,6 +60,15 @@ def read_beats(tables: Sequence[BeatTable], step: Step) -> tuple[Beat, ...]:
     return tuple(beats)
 
 
+def read_opening(table: BeatTable | None, step: Step) -> Beat:
+    if table is None:
+        return Beat()
+    with blaming("opening"):
+        if table.answer:
+            raise InputError("answer: A step cannot open on its answer.")
+        return _read_beat(table, step)
+
+
 def is_possible(beat: Beat, step: Step) -> bool:
     """Whether the step can show this beat."""
     try:

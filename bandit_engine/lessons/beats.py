@@ -33,6 +33,11 @@ class Beat:
         """The parts that this beat sets, by name."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
+    @property
+    def named_round(self) -> int:
+        """The round as a slide names it. Until its update, that is the one being played."""
+        return (self.round or 0) + (self.phase not in (None, Phase.UPDATE))
+
     def then(self, later: "Beat") -> "Beat":
         """This state, with the parts that `later` sets."""
         return replace(self, **later.given)

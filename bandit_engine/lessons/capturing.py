@@ -62,6 +62,10 @@ def capture_game(
         speed=speed,
     )
     policy = game.players[saved.followed].policy
+    if opening := _opening_of_replay(saved, scene):
+        step["opening"] = opening
+        replay = "The remote replays your pulls. To start elsewhere, use Open here in the editor."
+        note = f"{note} {replay}".strip()
     title = f"{policy.label if policy else setup.mode.capitalize()}, round {saved.round:,}"
     return Capture(title, scene, step, note)
 
@@ -81,6 +85,18 @@ def capture_experiment(experiment: Experiment, view: View, options: Collection[s
     scene |= {k: fields[k] for k in ("policies", "rounds", "runs", "seed", "sweep") if k in fields}
     title = experiment.title or listed([policy.label for policy in experiment.policies])
     return Capture(title, scene | dict.fromkeys(sorted(options), True))
+
+
+def _opening_of_replay(saved: SavedGame, scene: Fields) -> Fields:
+    """A person's game opens before its ending: where it was wound back to, or else at its start."""
+    game = saved.game
+    if game.players[saved.followed].policy or not game.last_round:
+        return {}
+    is_wound_back = saved.round < game.last_round
+    if isinstance(pulls := scene.get("pulls"), list):
+        return {"pulls": pulls[: saved.round if is_wound_back else 0]}
+    # A packed game keeps its pulls, so a duel that is still on cannot be wound back.
+    return {} if is_wound_back or game.hidden else {"round": 0}
 
 
 def _follows_from_setup(game: Game) -> bool:

@@ -14,7 +14,7 @@ from bandit_engine.base.wording import quoted
 from bandit_engine.files.bulk import Bulk, encoded_with_bulk, without_bulk
 from bandit_engine.files.documents import blaming, decode_document
 from bandit_engine.files.toml_blocks import Block, split
-from bandit_engine.files.toml_paths import KeyPath, with_table, with_value
+from bandit_engine.files.toml_paths import KeyPath, value_at, with_table, with_value
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.lesson import Part, Scene, Step
 from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
@@ -29,7 +29,8 @@ from bandit_engine.lessons.reading import (
 from bandit_engine.lessons.scene_tables import scene_key
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 
-_OF_THE_SCENE = "round", "follow", "show", "options", "phase", "speed", "page"
+_OF_THE_SCENE = "round", "follow", "show", "options", "phase", "speed", "page", "opening"
+OF_THE_REMOTE = "beats", "opening"  # The fields that count only in Present.
 _CONTROLS = "slider", "horizons"  # An experiment's, which the Lab does not have.
 _TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
 
@@ -113,7 +114,7 @@ class LessonDraft:
     def showable_step(self, index: int) -> Step:
         """The step or, while its question or task is unfinished, as much of it as can be shown."""
         draft = self
-        for key in ("beats", "question", "task"):
+        for key in (*OF_THE_REMOTE, "question", "task"):
             with suppress(InputError):
                 return draft.step(index)
             draft = draft.with_field(index, key, None)
@@ -144,7 +145,7 @@ class LessonDraft:
         """A copy with these values in the step at `index`. None removes one."""
         block = self.steps[index]
         for path, value in values.items():
-            if isinstance(value, dict) and len(path) == 1:
+            if isinstance(value, dict) and len(path) == 1 and path[0] not in OF_THE_REMOTE:
                 block = with_table(block, str(path[0]), value)
             else:
                 block = with_value(block, path, value)
@@ -170,6 +171,8 @@ class LessonDraft:
                 self, blocks=(*self.blocks[:place], scene, *self.blocks[place:]), bulk=bulk
             )
         opening = dict.fromkeys(_OF_THE_SCENE) | capture.step | {"scene": scene.fields["name"]}
+        if (lines := value_at(fields, ("opening", "lines"))) is not None:
+            opening["opening"] = {"lines": lines, **capture.step.get("opening", {})}
         values: dict[KeyPath, object] = {(key,): value for key, value in opening.items()}
         if old and (show := _with_own_panels(fields.get("show"), capture)) is not None:
             trial = draft.with_values(index, values | {("show",): show or None})

@@ -270,6 +270,11 @@ class Step:
     notes: str = ""  # For the presenter alone.
     speed: int | None = None  # Rounds a second. Without it, a whole game takes a few seconds.
     page: int = 0  # Of a PDF, from 0.
+    opening: Beat = field(default_factory=Beat)  # What a slide shows otherwise, before any beat.
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.text or self.task or self.question)
 
     @property
     def passages(self) -> list[Passage]:

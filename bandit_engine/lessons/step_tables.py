@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of
-from bandit_engine.lessons.beat_tables import reachable_rounds, read_beats
+from bandit_engine.lessons.beat_tables import reachable_rounds, read_beats, read_opening
 from bandit_engine.lessons.beats import BeatTable
 from bandit_engine.lessons.figure_tables import lost_assumption
 from bandit_engine.lessons.figures import find_figure, is_idle
@@ -62,7 +62,7 @@ class _Mistake(StrictTable):
 class _Question(StrictTable):
     text: str
     answer: Number
-    right: str
+    right: str = ""
     wrong: str = ""
     within: Number = USUAL_TOLERANCE
     choices: list[_Choice] = msgspec.field(default_factory=list)
@@ -83,6 +83,7 @@ class StepTable(StrictTable):
     round: Number = 0
     task: _Task | None = None
     question: _Question | None = None
+    opening: BeatTable | None = None
     beats: list[BeatTable] = msgspec.field(default_factory=list)
     notes: str = ""
     speed: Number | None = None
@@ -129,7 +130,8 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         page=_page(table.page, scene),
         speed=None if table.speed is None else limited(table.speed, "speed", _SPEED),
     )
-    return replace(step, beats=read_beats(table.beats, step))
+    opening = read_opening(table.opening, step)
+    return replace(step, opening=opening, beats=read_beats(table.beats, step))
 
 
 def _page(page: Number | None, scene: Scene) -> int:
@@ -217,7 +219,7 @@ def _question(table: _Question, scene: Scene) -> Question:
         _passage(table.text, "text", scene),
         answer,
         0 if choices else between(table.within, "within", 0, 1e6),
-        _passage(table.right, "right", scene),
+        _passage(table.right, "right", scene, needed=False),
         wrong,
         tuple(choices),
         tuple(mistakes),

@@ -116,7 +116,8 @@ class LessonController(Controller):
     def prepare_pulls(self, first: Sequence[int] | None, round_number: int) -> tuple[int, ...]:
         """The person's pulls up to that round, which start with `first`. Takes back any others.
 
-        The pulls that a class chose come next, even after Back, and then each machine in turn.
+        The pulls that a class chose come next, even after Back. Then come the scene's, if the
+        game has kept to them, and then each machine in turn.
         """
         game, made = self._game, self.pulls
         if made is None:
@@ -125,6 +126,8 @@ class LessonController(Controller):
         wanted = made_pulls(opening_game(self._scene)) if first is None else tuple(first)
         if known[: len(wanted)] == wanted:
             wanted = known[: max(len(wanted), round_number)]
+        if self._scene.pulls[: len(wanted)] == wanted:
+            wanted += self._scene.pulls[len(wanted) : round_number]
         wanted += tuple(n % len(game.env) for n in range(len(wanted), round_number))
         if wanted[: len(made)] != made:
             self._undone, view = known, (self._followed, self._reveal)

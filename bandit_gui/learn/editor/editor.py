@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.toml_paths import KeyPath
 from bandit_engine.lessons.capturing import Capture
-from bandit_engine.lessons.drafts import LessonDraft
+from bandit_engine.lessons.drafts import OF_THE_REMOTE, LessonDraft
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import ExperimentScene, GameScene, NoScene, Scene, Step
 from bandit_engine.lessons.own_lessons import LessonFile
@@ -203,7 +203,7 @@ class LessonEditor(QWidget):
             return bool(entries.figure_names)
 
         def beats_are_wrong() -> bool:
-            return self._problem.startswith("beat")
+            return self._problem.startswith(("beat", "opening"))
 
         def shows(kind: type[Scene]) -> bool:
             return isinstance(entries.scene, kind)
@@ -211,7 +211,7 @@ class LessonEditor(QWidget):
         question, task, notes = (
             partial(add, entries) for add in (add_question, add_task, add_notes)
         )
-        no_beats = partial(self._reshape, {("beats",): None}, None)
+        no_beats = partial(self._reshape, {(key,): None for key in OF_THE_REMOTE}, None)
         lead = partial(lesson, "Open the scene, to change it", (), self._lead_to_scene)
         commands = {
             "+ Question": lesson("Ask a question", (), question, partial(lacks, "question")),
@@ -249,8 +249,8 @@ class LessonEditor(QWidget):
     def _has_later(self) -> bool:
         return self.index + 1 < len(self.draft.steps)
 
-    def _set_beats(self, beats: list[object]) -> None:
-        self._type(self.draft.with_field(self.index, "beats", beats or None), "beats")
+    def _set_beats(self, values: Mapping[KeyPath, object]) -> None:
+        self._type(self.draft.with_values(self.index, values), "beats")
         self._save_and_check()
 
     def _retitle(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bandit_engine.lessons.beat_states import default_beats, whole_beats
+from bandit_engine.lessons.beat_states import usual_beats, whole_beats
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.lesson import Step
 from bandit_gui.learn.slides.pages import Page, TextRole
@@ -20,9 +20,7 @@ class Frame:
 
 def beats_of(step: Step) -> list[Beat]:
     """The opening state, and the state after each of the step's own beats or its usual ones."""
-    # With no task, a question is about the picture as it opens, which therefore holds still.
-    still = step.question and not step.task
-    beats = whole_beats(step, step.beats or (() if still else default_beats(step)))
+    beats = whole_beats(step, step.beats or usual_beats(step))
     lines = len(step.text.paragraphs)
     whole = map(Beat(lines=lines, answer=False).then, beats)
     return [replace(beat, lines=min(beat.lines or 0, lines)) for beat in whole]

@@ -63,8 +63,9 @@ def test_own_pulls_open_at_the_round_on_screen(launch):
     user.click("Realised")
     add(user, "Mine")
     stage = presented(user)
-    game = stage.controller._game
-    assert (game.round, game.person.choices[: game.last_round].tolist()) == (3, [2, 0, 0, 1, 2])
+    assert (stage.controller.snapshot.round, stage.controller.pulls) == (3, (2, 0, 0))
+    user.press("PgDown", "PgDown")
+    user.wait_until(lambda: stage.controller.pulls == (2, 0, 0, 1, 2))
     assert stage.figures().value("realised_on") == 1 and not stage.controller.snapshot.truth
 
 

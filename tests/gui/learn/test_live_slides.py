@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QRect
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollBar, QSlider
 
 from bandit_engine.lessons import find_lesson, read_lesson
@@ -14,9 +14,7 @@ from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.game.machine_button import MachineButton
 from bandit_gui.game.playback import SPEEDS
 from bandit_gui.learn.game_stage import GameStage
-from bandit_gui.learn.slides.slide import Slide
 from bandit_gui.plots.view import ChartView
-from bandit_gui.services.background import Background
 from bandit_gui.teach.proof_ledger import ProofLedger
 from bandit_gui.widgets.canvas import Canvas, design_area
 from bandit_gui.widgets.ledger import LedgerRow
@@ -29,20 +27,6 @@ TEN = "means = [0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]"
 WATCHED = f'kind = "game"\n{TEN}\npolicies = ["ucb", "thompson", "greedy"]\nrounds = 500'
 DUEL = 'kind = "game"\nmode = "duel"\nmeans = [0.2, 0.5, 0.7]\npolicies = ["ucb"]\nrounds = 20'
 LONG = 'text = "One.\\n\\nTwo.\\n\\nThree.\\n\\nFour."'  # It leaves the stage two thirds.
-
-
-@pytest.fixture
-def slide(application):
-    made = Slide(background := Background(application))
-    made.resize(*SIZES[0])
-    made.show()
-    yield made
-    made.leave()
-    background.shut_down()
-    made.deleteLater()
-    background.deleteLater()
-    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    apply_look(Look())
 
 
 def project(slide, size):
