@@ -39,4 +39,4 @@ def stage_kind(scene: Scene) -> type[Stage]:
 
 def fills_slide(step: Step) -> bool:
     """Whether the step's picture has the whole slide, with no title of ours."""
-    return isinstance(step.scene, _WHOLE_SLIDES) and not (step.text or step.task or step.question)
+    return isinstance(step.scene, _WHOLE_SLIDES) and not step.has_words

@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.base.errors import InputError
@@ -70,7 +70,14 @@ class StillStage(Stage):
             width, height = self._drawn_for
             corner = QPointF((width - pixels.width) // 2, (height - pixels.height) // 2)
             painter.drawImage(corner / ratio, image)
+            if self._has_edge(self._step):
+                edge = QRectF(corner / ratio, image.deviceIndependentSize())
+                painter.setPen(QPen(QColor(theme().muted), 1))
+                painter.drawRect(edge.adjusted(0, 0, -1, -1))
         self._ahead.start()
+
+    def _has_edge(self, step: Step) -> bool:
+        return False
 
     def _describe(self, step: Step) -> None:
         raise NotImplementedError
@@ -99,6 +106,10 @@ class StillStage(Stage):
 
 class PdfStage(StillStage):
     """A page of a PDF. Its neighbours are drawn while it is on show."""
+
+    def _has_edge(self, step: Step) -> bool:
+        """A white page would float on a white slide that it does not fill."""
+        return step.has_words
 
     def _describe(self, step: Step) -> None:
         words = ""

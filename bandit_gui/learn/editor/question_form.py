@@ -20,7 +20,7 @@ _WRONG, _TRY_AGAIN = ("question", "wrong"), "Try again."
 
 
 def add_question(entries: StepEntries) -> None:
-    question = {"text": "", "answer": "", "right": "That is it.", "wrong": _TRY_AGAIN}
+    question = {"text": "", "answer": "", "wrong": _TRY_AGAIN}
     entries.reshaped.emit({("question",): question}, ("question", "text"))
 
 
@@ -39,7 +39,7 @@ class QuestionForm(Section):
             self._add_choices()
         else:
             self._add_number()
-        self.add_text(("question", "right"), "After a right answer")
+        self.add_text(("question", "right"), "Why that is right (optional)")
         self.add_text(_WRONG, "After any other")
         if not has_choices:
             self._add_mistakes()

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 
 from PySide6.QtCore import QSizeF
 
-from bandit_engine.lessons.lesson import Step
+from bandit_engine.lessons.lesson import Question, Step
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.passage_layout import PassageLayout
 from bandit_gui.widgets.typesetting import TypesetFormula
@@ -22,6 +22,8 @@ TYPE, TITLE_TYPE = 20, 29
 BOX_INDENT, BOX_PADDING = 40, 7
 _GAP, _TIGHT_GAP = 14, 6
 _WIDE_FIGURE = "000.00"  # Stands in for each live figure, so that no page breaks anew.
+# Feedback that only praises a student, and so says nothing to a class.
+_PRAISE = {"that is it", "that is right", "right", "correct", "yes", "exactly", "well done", "good"}
 
 
 class TextRole(Enum):
@@ -55,6 +57,10 @@ class TextBlock:
     rows: tuple[int, int | None] = (0, None)
 
     @property
+    def is_whole(self) -> bool:
+        return self.rows == (0, None)
+
+    @property
     def gap(self) -> float:
         """The space above it."""
         in_list = self.role is TextRole.LINE and " depth=" in self.passage.paragraphs[0][:12]
@@ -74,7 +80,7 @@ class SetBlock:
         self.layout = PassageLayout(block.passage, room, size, ready)
         self.padding = BOX_PADDING if block.role.boxed else 0
         self.top, self.bottom = 0.0, self.layout.height
-        if block.rows != (0, None):
+        if not block.is_whole:
             cuts, (first, last) = self.cuts(), block.rows
             self.top = cuts[min(first, len(cuts) - 1)]
             self.bottom = cuts[-1 if last is None else min(last, len(cuts) - 1)]
@@ -122,8 +128,16 @@ def blocks_of(step: Step) -> list[TextBlock]:
         blocks += [
             TextBlock(TextRole.CHOICE, c.text, n) for n, c in enumerate(question.choices, start=1)
         ]
-        blocks.append(TextBlock(TextRole.ANSWER, question.right))
+        answer = _answer_block(question)
+        # A choice that is marked needs no more words, but a figure may not be known yet.
+        if answer.passage or not question.choices or isinstance(question.answer, str):
+            blocks.append(answer)
     return blocks
+
+
+def _answer_block(question: Question) -> TextBlock:
+    only_praises = question.right.plain.strip().rstrip(".!").casefold() in _PRAISE
+    return TextBlock(TextRole.ANSWER, Passage() if only_praises else question.right)
 
 
 def stack_height(blocks: Sequence[SetBlock]) -> float:
@@ -145,17 +159,24 @@ class Paginator:
         for block in told:
             self._add(block)
         if step.question:
-            asked, *choices, answer = blocks[len(told) :]
-            self._add(asked, *choices)
-            # An answer that needs a new page takes its question along.
-            if not self._fits(*self._pages[-1], answer):
-                right = [each for each in choices if each.number == step.question.answer]
-                for again in ([asked, *choices], [asked, *right], right):
-                    if again and self._fits(*again, answer):
-                        self._pages.append([*again])
-                        break
-            self._add(answer)
+            self._add_question(step.question, blocks[len(told) :])
         return [tuple(page) for page in self._pages]
+
+    def _add_question(self, question: Question, blocks: Sequence[TextBlock]) -> None:
+        asked, *choices = (each for each in blocks if each.role is not TextRole.ANSWER)
+        self._add(asked, *choices)
+        answer = _answer_block(question)
+        right = [each for each in choices if each.number == question.answer]
+        is_out_of_sight = any(each not in self._pages[-1] for each in right)
+        if answer not in blocks and not is_out_of_sight:
+            return
+        # An answer that needs a new page takes its question along.
+        if is_out_of_sight or not self._fits(*self._pages[-1], answer):
+            for again in ([asked, *choices], [asked, *right], right):
+                if again and self._fits(*again, answer):
+                    self._pages.append([*again])
+                    break
+        self._add(answer)
 
     def height(self, *blocks: TextBlock) -> float:
         return stack_height([self._measured(block) for block in blocks])

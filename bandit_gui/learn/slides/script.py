@@ -19,6 +19,12 @@ def shown_blocks(step: Step, page: Page, frame: Frame, figures: Figures) -> list
     whole, done = lines >= len(step.text.paragraphs), _is_done(step, figures)
     answered = bool(frame.beat.answer)
 
+    def is_marked(question: Question) -> bool:
+        """Whether this page has every right choice, so that the answer need not be named again."""
+        here = {block.number for block in page if block.role is TextRole.CHOICE}
+        right = _right_choices(question, figures)
+        return bool(right) and here >= set(right)
+
     def shown(block: TextBlock) -> Shown:
         block = replace(block, passage=block.passage.filled(figures.text))
         match block.role:
@@ -31,6 +37,9 @@ def shown_blocks(step: Step, page: Page, frame: Frame, figures: Figures) -> list
             case TextRole.CHOICE if step.question:
                 right = answered and _is_right(step.question, block.number, figures)
                 return Shown(block, frame.asked, TaskStatus.RIGHT if right else TaskStatus.OPEN)
+            # One that goes over pages was cut into rows with its first line in place.
+            case TextRole.ANSWER if step.question and is_marked(step.question) and block.is_whole:
+                return Shown(block, answered and bool(block.passage), TaskStatus.RIGHT)
             case TextRole.ANSWER if step.question:
                 if answer := _answer(step.question, figures):
                     said = with_answer(answer, block.passage)
@@ -55,11 +64,14 @@ def _is_right(question: Question, choice: int, figures: Figures) -> bool:
     return bool(feedback and feedback.right)
 
 
+def _right_choices(question: Question, figures: Figures) -> list[int]:
+    return [n for n in range(1, len(question.choices) + 1) if _is_right(question, n, figures)]
+
+
 def _answer(question: Question, figures: Figures) -> str:
     """The right answer as the class would say it, or "" while it is not known."""
     if question.choices:
-        numbers = range(1, len(question.choices) + 1)
-        return " or ".join(letter(n) for n in numbers if _is_right(question, n, figures))
+        return " or ".join(map(letter, _right_choices(question, figures)))
     if not isinstance(question.answer, str):
         return exact(question.answer)
     return "" if figures.value(question.answer) is None else figures.text(question.answer)

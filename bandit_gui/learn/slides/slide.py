@@ -230,7 +230,7 @@ class Slide(QWidget):
         unit = self._unit
         title, words, picture = self.design.boxes(QSizeF(self.size()) / unit)
         self.title.place(title, title.width(), unit)
-        self.words.place(words, self.design.measure, unit)
+        self.words.place(words, self.design.measure(QSizeF(self.size()) / unit), unit)
         self.stage.setGeometry(QRectF(picture.topLeft() * unit, picture.size() * unit).toRect())
         pictured = self.design.arrangement is not Arrangement.WORDS
         for stage in self._stages.values():

@@ -16,7 +16,7 @@ from bandit_gui.learn.slides.pages import (
     letter,
     stack_height,
 )
-from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, painting
+from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, outline_box, painting
 from bandit_gui.widgets.look import blend, look, theme
 from bandit_gui.widgets.typesetting import TypesetFormula
 
@@ -28,6 +28,15 @@ class Shown:
     block: TextBlock
     visible: bool = True
     status: TaskStatus = TaskStatus.OPEN
+
+    @property
+    def is_right_choice(self) -> bool:
+        return self.block.role is TextRole.CHOICE and self.status is TaskStatus.RIGHT
+
+    @property
+    def spoken(self) -> str:
+        words = self.block.passage.plain.strip()
+        return f"{words} (the answer)" if self.is_right_choice else words
 
 
 class SlideWords(QLabel):
@@ -54,7 +63,7 @@ class SlideWords(QLabel):
         if tuple(shown) != self.shown:
             self.shown = tuple(shown)
             self._set = {e.block: self._set[e.block] for e in shown if e.block in self._set}
-            said = (each.block.passage.plain.strip() for each in shown if each.visible)
+            said = (each.spoken for each in shown if each.visible)
             self.setAccessibleName("\n".join(said))
             self.update()
 
@@ -86,7 +95,7 @@ class SlideWords(QLabel):
                 painter.save()
                 if shown.block.role.boxed:
                     _paint_box(painter, box, shown, made)
-                if shown.block.rows != (0, None):
+                if not shown.block.is_whole:
                     painter.setClipRect(box.adjusted(0, made.padding, 0, -made.padding))
                 painter.translate(_origin(made, box))
                 made.layout.paint(painter, theme().text)
@@ -117,12 +126,14 @@ def _paint_box(painter: QPainter, box: QRectF, shown: Shown, made: SetBlock) -> 
     tints = {TaskStatus.TO_DO: colours.accent, TaskStatus.RIGHT: colours.success}
     fill = blend(colours.card, tints[status], 0.15) if status in tints else colours.well
     fill_box(painter, box, fill, 9)
+    if shown.is_right_choice:  # A projector may wash the tint out.
+        outline_box(painter, box.adjusted(1.5, 1.5, -1.5, -1.5), colours.success, 8, 3)
     if made.top:
         return
     painter.save()
     painter.translate(BOX_INDENT / 2, box.top() + made.padding + made.layout.first_line_middle)
     if shown.block.role is TextRole.CHOICE:
-        right = status is TaskStatus.RIGHT
+        right = shown.is_right_choice
         draw_dot(painter, QPointF(), 13, colours.success if right else colours.hover)
         ink, name = colours.card if right else colours.text, letter(shown.block.number)
         draw_text(painter, QRectF(-13, -13, 26, 26), name, ink, 16, bold=True)

@@ -89,7 +89,7 @@ def test_two_buttons_walk_the_lecture_and_back_undoes_each_press(launch, tmp_pat
     slide = presentation.slide
     wanted = ["• One", "• One\n• Two", "• One\n• Two\n• Three"]
     wanted += [f"Round {n}." for n in (0, 2, 300, 302)]
-    wanted += ["Pull.", asked := "Question. Which?\nThis\nThat", f"{asked}\nAnswer: B\nBecause."]
+    wanted += ["Pull.", asked := "Question. Which?\nThis\nThat", f"{asked} (the answer)\nBecause."]
     for words in wanted:
         if words == "Round 300.":  # The next press comes while these rounds are playing.
             assert slide.beat_index == 2
