@@ -5,16 +5,22 @@ import io
 from PIL import Image, ImageDraw
 
 
-def deck(*pages, box=(320, 180), extra=""):
-    """Each page is its lines, of which the first is large, between bars. It has a footer too."""
+def deck(*pages, box=(320, 180), extra="", labels=""):
+    """Each page is its lines, of which the first is large, between bars. It has a footer too.
+
+    `labels` has a character for each page, as its number.
+    """
+    numbers = " ".join(f"{page} <</P({label})>>" for page, label in enumerate(labels))
+    labelling = f"/PageLabels<</Nums[{numbers}]>>" if labels else ""
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{labelling}>>",
         "",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
     ]
     for number, page in enumerate(pages, start=1):
         heading, *lines = page.split("|")
-        placed = [(6, 170, "Bandits"), (16, 140, heading), (6, 5, f"{number} of {len(pages)}")]
+        footer = f"{labels[number - 1] if labels else number} of {len(pages)}"
+        placed = [(6, 170, "Bandits"), (16, 140, heading), (6, 5, footer)]
         # As Beamer does, a line that is yet to come stands off the page.
         placed[2:2] = [
             (9, 9000 if line.startswith("~") else 110 - 14 * row, line)

@@ -93,6 +93,11 @@ class Pdf:
                         self._texts[index] = _text_of(page)
         return [self._texts[index] for index in range(len(self))]
 
+    def label(self, index: int) -> str:
+        """The number that the PDF gives the page, if any. A Beamer frame's overlays share one."""
+        with self._opened() as document:
+            return str(document.get_page_label(index))
+
     def draw(self, index: int, width: int, height: int) -> Pixels:
         """The page on white, as large as fits into `width` by `height` pixels."""
         with self._opened() as document, closing(document[index]) as page:

@@ -1,10 +1,12 @@
 """A lecture as a PDF to hand out: each slide at its fullest."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QSizeF, Qt
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
@@ -12,9 +14,13 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.pdfs import Pdf, joined
+from bandit_engine.files.saving import write_atomically
 from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.beat_states import usual_beats
 from bandit_engine.lessons.beats import Beat
-from bandit_engine.lessons.lesson import PdfScene
+from bandit_engine.lessons.lesson import PdfScene, Step
+from bandit_engine.lessons.overlays import is_within_next
+from bandit_engine.policies.pseudocode import Phase
 from bandit_gui.experiment.runner import Runner
 from bandit_gui.learn.slides.offstage import OffstageSlide, is_at_rest
 from bandit_gui.learn.slides.pages import SLIDE
@@ -23,10 +29,11 @@ from bandit_gui.learn.stages import fills_slide
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import SwitchField
-from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.files import ask_where_to_save, file_name
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH
 from bandit_gui.widgets.look import Look, apply_look, look
+from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 
 _WIDE_PAGE = QSizeF(800, 450)  # In points.
@@ -36,7 +43,7 @@ _NAP_SECONDS = 0.004
 
 
 class HandoutDialog(Dialog):
-    """Asks whether a handout has the answers, then makes it and saves it."""
+    """Asks whether a handout has the answers and where it goes, and then makes it."""
 
     def __init__(self, parent: QWidget, lesson: Lesson) -> None:
         super().__init__(parent, "Export a handout", "Export…")
@@ -50,16 +57,23 @@ class HandoutDialog(Dialog):
         parent, lesson, answers = self._parent, self._lesson, self.answers.value()
         name = file_name(f"{lesson.title[:48]} {'answers' if answers else 'handout'}", "pdf")
 
-        def ask(content: bytes) -> None:
-            ask_to_save(parent, "Save the handout", name, lambda: content)
+        def saving(path: Path) -> Generator[float, None, Notice]:
+            write_atomically(path, (yield from handout_steps(lesson, answers=answers)))
+            return Notice(f"Saved {path.name}.")
+
+        def make(path: Path) -> None:
+            say = partial(tell, parent)
+            dialog = StepwiseDialog(parent, "Making the handout", saving(path), say)
+            dialog.stopped.connect(partial(say, Notice("Stopped. The handout was not saved.")))
+            dialog.open()
 
         super().accept()
-        steps = handout_steps(lesson, answers=answers)
-        StepwiseDialog(parent, "Making the handout", steps, ask).open()
+        ask_where_to_save(parent, "Save the handout", name, make)
 
 
 def handout_steps(lesson: Lesson, *, answers: bool) -> Steps:
     """Make the PDF, yielding the progress. The pages of a lecturer's own PDF are copied whole."""
+    lesson = replace(lesson, steps=tuple(map(_within_its_round, lesson.steps)))
     buffer, size = QBuffer(), _page_size(lesson)
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -73,10 +87,11 @@ def handout_steps(lesson: Lesson, *, answers: bool) -> Steps:
     with _slide_on_white(size) as (slide, background), QPainter(writer) as painter:
         for index, step in enumerate(lesson.steps):
             share = index / len(lesson.steps)
-            if isinstance(step.scene, PdfScene) and fills_slide(step):
-                pages.append((step.scene.pdf, step.page))
-                continue
             yield share
+            if isinstance(step.scene, PdfScene) and fills_slide(step):
+                if not _leads_up_to(step, lesson.steps[index + 1 : index + 2]):
+                    pages.append((step.scene.pdf, step.page))
+                continue
             slide.open(lesson, index)
             for _ in _fullest_beats(slide, answers=answers):
                 yield from _waiting(slide, background, share)
@@ -93,6 +108,26 @@ def handout_steps(lesson: Lesson, *, answers: bool) -> Steps:
         return content
     yield 1
     return joined([(pdf.content if pdf else content, page) for pdf, page in pages])
+
+
+def _leads_up_to(step: Step, following: Sequence[Step]) -> bool:
+    """Whether the step's page is an earlier overlay of the one that is printed whole after it."""
+    return any(
+        isinstance(step.scene, PdfScene)
+        and fills_slide(later)
+        and (later.scene, later.page) == (step.scene, step.page + 1)
+        and is_within_next(step.scene.pdf, step.page)
+        for later in following
+    )
+
+
+def _within_its_round(step: Step) -> Step:
+    """The usual beats go once round the phases, into the next round. Paper stops at the update."""
+    if step.beats or step.task:
+        return step
+    beats = usual_beats(step)
+    ends = (place + 1 for place, beat in enumerate(beats) if beat.phase is Phase.UPDATE)
+    return replace(step, beats=beats[: next(ends, 0)])
 
 
 def _page_size(lesson: Lesson) -> QSizeF:

@@ -1,14 +1,19 @@
 import base64
 import io
+import re
 
 import pypdfium2
 import pytest
 from PIL import Image
-from PySide6.QtCore import QBuffer, QIODevice
+from PySide6.QtCore import QBuffer, QIODevice, Qt
 from PySide6.QtGui import QPainter, QPdfWriter
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from bandit_engine.lessons import read_lesson
+from bandit_gui.learn.presenter.handout import handout_steps
 from bandit_gui.widgets.look import look
+from tests.slide_decks import deck
 
 LECTURE = """
 format = "bandit-arcade-lesson"
@@ -95,13 +100,31 @@ def user(launch, tmp_path):
     return user
 
 
+def export(user, path):
+    user.click("Export…")
+    assert isinstance(user.dialog, QFileDialog)
+    user.type(user.dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+    user.dialog.accept()
+
+
+def printed(tmp_path, steps):
+    """The words on each page of a handout, without spaces."""
+    (path := tmp_path / "printed.toml").write_text(LECTURE.split("[[")[0] + steps, "utf-8")
+    making = handout_steps(read_lesson(path), answers=False)
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(making)
+            QApplication.processEvents()
+    with pypdfium2.PdfDocument(end.value.value) as document:
+        return ["".join(page.get_textpage().get_text_range().split()) for page in document]
+
+
 @pytest.mark.parametrize("answers", [False, True])
 def test_a_handout_has_each_slide_at_its_fullest_and_no_notes(user, tmp_path, answers):
     if answers:
         user.find("Include the answers").click()
-    user.click("Export…")
-    user.wait_until(lambda: isinstance(user.dialog, QFileDialog))
-    user.pick_file(tmp_path / "handout.pdf")
+    export(user, tmp_path / "handout.pdf")
+    user.wait_until(lambda: user.notice == "Saved handout.pdf.")
     content = (tmp_path / "handout.pdf").read_bytes()
     with pypdfium2.PdfDocument(content) as document:
         pages = ["".join(page.get_textpage().get_text_range().split()) for page in document]
@@ -117,8 +140,41 @@ def test_a_handout_has_each_slide_at_its_fullest_and_no_notes(user, tmp_path, an
     assert paper.tolist() == [255] * 3 and look().theme_name == "dark"
 
 
-def test_a_stopped_handout_leaves_the_window_as_it_was(user):
-    user.click("Export…")
+def test_a_stopped_handout_leaves_the_window_as_it_was(user, tmp_path):
+    export(user, tmp_path / "handout.pdf")
     user.wait_until(lambda: look().theme_name == "light")
     user.dialog.reject()
     assert look().theme_name == "dark" and user.dialog is None
+    assert user.notice == "Stopped. The handout was not saved."
+    assert not (tmp_path / "handout.pdf").exists()
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space])
+def test_a_stray_key_does_not_stop_a_handout(user, tmp_path, key):
+    export(user, tmp_path / "handout.pdf")
+    QTest.keyClick(user.dialog.focusWidget(), key)
+    user.wait_until(lambda: user.dialog is None)
+    assert user.notice == "Saved handout.pdf." and (tmp_path / "handout.pdf").exists()
+
+
+def test_an_overlay_is_left_out_only_if_the_next_page_printed_has_all_of_it(application, tmp_path):
+    pages = "Frame|one", "Frame|one|two", "Frame|one|two|three", "Frame|one|two|other"
+    packed = base64.b64encode(deck(*pages, labels="1111")).decode()
+    scene = f'[[scenes]]\nname = "s"\nkind = "pdf"\npacked = "{packed}"\n'
+
+    def kept(*numbers):
+        steps = (f'[[steps]]\ntitle = "{n}"\nscene = "s"\npage = {n}\n' for n in numbers)
+        words = printed(tmp_path, scene + "".join(steps))
+        return [each.removeprefix("BanditsFrame").removesuffix("1of4") for each in words]
+
+    assert kept(1, 2, 3, 4) == ["onetwothree", "onetwoother"]
+    assert kept(1, 2) == ["onetwo"]
+    assert kept(2, 1) == ["onetwo", "one"]
+
+
+@pytest.mark.parametrize("phase", ["score", "pay", "update"])
+def test_inside_a_round_is_printed_in_the_round_that_was_taught(application, tmp_path, phase):
+    scene = 'name = "s"\nkind = "game"\nmeans = [0.3, 0.7]\npolicies = ["ucb"]\nrounds = 50'
+    step = f'title = "A"\nscene = "s"\nshow = ["inside"]\nround = 12\nphase = "{phase}"'
+    [page] = printed(tmp_path, f"[[scenes]]\n{scene}\n[[steps]]\n{step}")
+    assert re.search("Insideround13.update", page)
