@@ -40,7 +40,7 @@ class QuestionForm(Section):
         else:
             self._add_number()
         self.add_text(("question", "right"), "Why that is right (optional)")
-        self.add_text(_WRONG, "After any other")
+        self.add_text(_WRONG, "After a wrong answer")
         if not has_choices:
             self._add_mistakes()
 
