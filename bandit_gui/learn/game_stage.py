@@ -156,8 +156,9 @@ class GameStage(Stage):
         pulls = controller.prepare_pulls(beat.pulls, target) if moves else ()
         if beat.truth is not None:
             controller.reveal_when_known(beat.truth or bool(_NEED_TRUTH & self._step.show))
-        if beat.options is not None:
-            switch_on(self._options, beat.options)
+        # Taking pulls back opens another game, which switches Realised off.
+        if (options := before.then(beat).options) is not None:
+            switch_on(self._options, options)
         self._follow(beat)
         if beat.slider is not None and beat.slider != self.beat().slider:
             controller.retune_followed(UCB(alpha=beat.slider))
