@@ -9,6 +9,7 @@ from bandit_gui.widgets.look import font, legible, look, theme
 
 _LARGEST = 20
 _FIRST_SHARE = 0.85  # Of the height. The rest is for a later text that is a line or two longer.
+_LONG_TEXT = "Machine 1 has a better average (0.88). " * 5  # As long as an explanation gets.
 _WRAPPED = int(Qt.AlignmentFlag.AlignTop) | int(Qt.TextFlag.TextWordWrap)
 
 
@@ -20,6 +21,7 @@ class GrowingLabel(FittedLabel):
 
     topic: object = None
     largest = _LARGEST
+    steady = False  # For a slide: its room sets the size, whatever text came before.
     heading: "GrowingHeading | None" = None
     _fitted_for: object = None
     _grown = 0
@@ -29,6 +31,8 @@ class GrowingLabel(FittedLabel):
         if not look().least_type:
             return 0
         area, usual = design_area(self), legible(self._size)
+        if self.steady:
+            return self._steady_size(area)
         fresh = self._fitted_for != (area, self.topic)
         largest = self.heading.largest_size() if self.heading else self.largest
         if fresh or self._grown > largest or not self._fits(self._grown, area, 1):
@@ -49,9 +53,16 @@ class GrowingLabel(FittedLabel):
             painter.setPen(getattr(theme(), self._ink))
             painter.drawText(design_area(self), _WRAPPED, self.text())
 
-    def _fits(self, size: int, area: QRectF, share: float) -> bool:
+    def _steady_size(self, area: QRectF) -> int:
+        """The largest type in which a long text would fit, and this one does."""
+        least = look().least_type
+        sizes = range(_LARGEST, least, -1)
+        roomy = next((size for size in sizes if self._fits(size, area, 1, _LONG_TEXT)), least)
+        return next((size for size in range(roomy, least - 1, -1) if self._fits(size, area, 1)), 0)
+
+    def _fits(self, size: int, area: QRectF, share: float, text: str = "") -> bool:
         metrics = QFontMetricsF(font(size, bold=self._bold))
-        needed = metrics.boundingRect(area, _WRAPPED, self.text())
+        needed = metrics.boundingRect(area, _WRAPPED, text or self.text())
         return needed.height() <= share * area.height() and needed.width() <= area.width()
 
 
@@ -67,7 +78,7 @@ class GrowingHeading(FittedLabel):
         return next((s for s in sizes if text_width(self.text(), s, bold=True) <= room), self._size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (size := self._text.grown_size()) <= self._size:
+        if (size := min(self._text.grown_size(), self.largest_size())) <= self._size:
             super().paintEvent(event)
             return
         with painting(self, theme().card) as painter:

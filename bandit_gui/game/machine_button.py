@@ -29,6 +29,7 @@ from bandit_gui.widgets.look import blend, legible, theme
 
 _NARROWEST_FULL_BUILD = 62
 _LOWEST_FULL_BUILD = 44  # Any lower, and the letters would spill out of its display.
+_SLIDE_NUMBER = 14  # The type of a number that the back of a room can read.
 _CAPTION_HEIGHT = 18
 _NAME_HEIGHT = 16
 _TOP_MARGIN, _BOTTOM_MARGIN = 7, 5  # They keep the focus ring clear.
@@ -39,9 +40,9 @@ def column_glow(style_index: int) -> QColor:
     return blend(theme().card, theme().player(style_index), 0.14)
 
 
-def natural_height(width: float, name_lines: int) -> float:
+def natural_height(width: float, name_lines: int, *, on_slide: bool = False) -> float:
     """How tall a machine would be in a column this wide, with all the room that it wants."""
-    layout = _cabinet_layout_for(QSizeF(width, math.inf))
+    layout = _cabinet_layout_for(QSizeF(width, math.inf), on_slide)
     cabinet_height = min(width, 280) * layout.size.height() / layout.size.width()
     return _TOP_MARGIN + cabinet_height + _words_height(name_lines) + 2
 
@@ -54,6 +55,9 @@ class MachineButton(PaintedButton):
         self.index = index
         self.state = MachineState()
         self.name_lines = 0  # The same for a whole row, so that it stands level.
+        self.on_slide = False
+        # Places among the captions: of the longest that fits here, and that fits the whole row.
+        self.own_wording = self._wording = 0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._outcome: MachineState | None = None  # While the reels turn, and only for them.
@@ -70,12 +74,42 @@ class MachineButton(PaintedButton):
     @property
     def faces(self) -> tuple[str, ...]:
         state = self._outcome or self.state
-        reels = len(_cabinet_layout_for(self._cabinet_room.size()).reels)
+        reels = len(_cabinet_layout_for(self._cabinet_room.size(), self.on_slide).reels)
         if state.placard:
             return ()
         if state.payout is None or state.last_payout is None:
             return (BLANK,) * reels
         return faces_for(state.last_payout, state.payout, state.pulls + 5 * self.index, reels)
+
+    @property
+    def caption(self) -> str:
+        captions = self.state.captions()
+        start = min(self._wording, len(captions) - 1) if self.state.pulls else 0
+        wanted = captions[-1:] if self._is_crowded else captions[start:]
+        return first_that_fits(wanted, design_area(self).width() - 4, self._type_size)
+
+    @property
+    def _is_crowded(self) -> bool:
+        return design_area(self).width() < _NARROWEST_FULL_BUILD
+
+    @property
+    def _type_size(self) -> int:
+        return 10 if self._is_crowded else 13 if design_area(self).width() >= 120 else 12
+
+    def _longest_wording(self) -> int:
+        """The place among its captions of the first that it has room for."""
+        captions, room = self.state.captions(), design_area(self).width() - 4
+        if not self.state.pulls:
+            return 0
+        # A slide says "3 of 5": the long form would stop fitting from one beat to the next.
+        brief = self.on_slide and bool(self.state.payout and self.state.payout.binary)
+        fits = first_that_fits(captions[brief:], room, self._type_size)
+        return captions.index(fits) if fits else len(captions) - 1
+
+    def set_wording(self, wording: int) -> None:
+        if wording != self._wording:
+            self._wording = wording
+            self.update()
 
     def show_state(self, state: MachineState) -> None:
         if state == self.state and not self.spinning:
@@ -87,6 +121,7 @@ class MachineButton(PaintedButton):
             shape = Qt.CursorShape
             self.setCursor(shape.PointingHandCursor if state.can_pull else shape.ArrowCursor)
         self.state = state
+        self._ask_row_for_wording()
         self.update()
 
     def spin_to(self, outcome: MachineState) -> None:
@@ -97,6 +132,18 @@ class MachineButton(PaintedButton):
         if self.spinning:
             self._progress = progress
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._ask_row_for_wording()
+
+    def _ask_row_for_wording(self) -> None:
+        """A row's captions are all cut as short as any has to be, so that they read alike."""
+        self.own_wording = self._longest_wording()
+        group = self.parentWidget()
+        row = group.machines if isinstance(group, MachineGroup) else [self]
+        wording = max((machine.own_wording for machine in row), default=0)
+        for machine in row:
+            machine.set_wording(wording)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -117,7 +164,7 @@ class MachineButton(PaintedButton):
             draw_focus_ring(painter, self, 10)
 
     def _paint_cabinet(self, painter: QPainter, room: QRectF) -> None:
-        state, layout = self.state, _cabinet_layout_for(room.size())
+        state, layout = self.state, _cabinet_layout_for(room.size(), self.on_slide)
         size = layout.size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
         if min(size.width(), size.height()) < 2:  # An image cannot be painted on no pixels.
             return
@@ -147,13 +194,9 @@ class MachineButton(PaintedButton):
                     return
 
     def _paint_words(self, painter: QPainter, area: QRectF) -> None:
-        state, width = self.state, area.width()
-        size = 13 if width >= 120 else 12 if width >= _NARROWEST_FULL_BUILD else 10
+        state, width, size = self.state, area.width(), self._type_size
         line = QRectF(0, area.bottom() - _CAPTION_HEIGHT, width, _CAPTION_HEIGHT)
-        captions = state.captions()
-        # In a crowded row every machine tells just its pulls, so that all read alike.
-        caption = first_that_fits(captions[-1:] if size == 10 else captions, width - 4, size)
-        draw_text(painter, line, caption, theme().text if state.pulls else theme().muted, size)
+        draw_text(painter, line, self.caption, theme().text if state.pulls else theme().muted, size)
         if state.name and self.name_lines:
             size = min(size, 12) if self.name_lines > 1 else size
             parts = shortened(state.all_names, width - 6, legible(size), self.name_lines)[
@@ -194,7 +237,13 @@ class MachineGroup(QWidget):
         raise NotImplementedError
 
 
-def _cabinet_layout_for(room: QSizeF) -> cabinet.CabinetLayout:
+def _cabinet_layout_for(room: QSizeF, on_slide: bool) -> cabinet.CabinetLayout:
+    def number_size(layout: cabinet.CabinetLayout) -> float:
+        scale = min(room.width() / layout.size.width(), room.height() / layout.size.height())
+        return min(layout.number_size * scale, _SLIDE_NUMBER)
+
+    if on_slide:  # The fullest whose number can be read, or else the one with the largest.
+        return max((cabinet.FULL, cabinet.COMPACT, cabinet.FLAT), key=number_size)
     fits = room.width() >= _NARROWEST_FULL_BUILD and room.height() >= _LOWEST_FULL_BUILD
     return cabinet.FULL if fits else cabinet.COMPACT
 

@@ -18,7 +18,7 @@ from bandit_gui.game.machines.state import machine_states
 from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.widgets.canvas import text_width
+from bandit_gui.widgets.canvas import design_area, text_width
 from bandit_gui.widgets.labels import Paragraph
 from bandit_gui.widgets.layouts import column, discard, row
 from bandit_gui.widgets.look import look, scaled
@@ -30,7 +30,8 @@ _MACHINES_SHARE = 0.45
 _ROW_HEIGHT_PER_NAME_LINE = 240
 # On a slide the beliefs are served first, though a machine stays large enough to be read.
 _SLIDE_BELIEFS, _SLIDE_MACHINES = 230, (66, 140)
-_SLIDE_LEGEND_FROM = 330
+_SLIDE_LEGEND_FROM = 340  # Of height, left to the rest of the card.
+_CREDIT, _SIDES = 50, 28
 
 
 class MachinesPanel(Panel):
@@ -53,17 +54,27 @@ class MachinesPanel(Panel):
 
     def fit_slide(self) -> list[QWidget]:
         self.rows.on_slide = True
+        for machine in self.rows.machines:
+            machine.on_slide = True
         self.legend.show_only_keys()
         return super().fit_slide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.legend.setHidden(self.on_slide and self.height() < scaled(_SLIDE_LEGEND_FROM))
+        self._give_way()
+
+    def _give_way(self) -> None:
+        if self.on_slide:
+            area = design_area(self)
+            words = self.legend.keys.height_at(area.width() - _SIDES)
+            words += _CREDIT if self.credit.text() else 0
+            self.legend.setHidden(area.height() - words < _SLIDE_LEGEND_FROM)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.rows.show_snapshot(snapshot)
         self.legend.show_snapshot(snapshot)
         self.credit.setText(snapshot.setting.words.credit)
         self.credit.setVisible(bool(self.credit.text()))
+        self._give_way()
 
     def exportable(self) -> Exportable:
         self.controller.settle()
@@ -113,6 +124,7 @@ class MachineRows(MachineGroup):
         for index in range(len(self.machines), count):
             machine = MachineButton(index)
             machine.setParent(self)
+            machine.on_slide = self.on_slide
             machine.clicked.connect(lambda _=False, index=index: self.controller.pull(index))
             machine.show()
             self.machines.append(machine)
@@ -130,7 +142,7 @@ class MachineRows(MachineGroup):
         widest = max(text_width(name, 13, bold=True) for name in self._names)
         most_lines = 1 + min(2, int(row_height / zoom / _ROW_HEIGHT_PER_NAME_LINE))
         name_lines = min(math.ceil(widest / max(width / zoom - 6, 1)), most_lines)
-        wanted = natural_height(width / zoom, name_lines) * zoom
+        wanted = natural_height(width / zoom, name_lines, on_slide=self.on_slide) * zoom
         height = int(min(wanted, row_height * _MACHINES_SHARE))
         if self.on_slide:
             least, most = (each + 16 * name_lines for each in _SLIDE_MACHINES)

@@ -37,4 +37,4 @@ class Panel(Card):
         return []
 
     def slide_need(self) -> Need:
-        return Need(220, is_chart=True)
+        return Need(220, is_chart=True, in_column=240)

@@ -15,8 +15,7 @@ from bandit_gui.game.slide_plan import Need
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
-from bandit_gui.widgets.ledger import Entry, Ledger
-from bandit_gui.widgets.look import look
+from bandit_gui.widgets.ledger import Entry, Ledger, ledger_height
 
 
 class Scoreboard(Panel):
@@ -42,7 +41,8 @@ class Scoreboard(Panel):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def slide_need(self) -> Need:
-        return Need(self.ledger.sizeHint().height() / look().zoom + 18, gives_way=True)
+        height = ledger_height(len(self.controller.snapshot.standings)) + 18
+        return Need(height, gives_way=True, in_column=height)
 
     def ask_for_agent(self) -> None:
         snapshot = self.controller.snapshot

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QRectF, QSize, QSizeF
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -51,6 +51,7 @@ class GameView(QWidget):
         self._float: Callable[[Sequence[QWidget]], QWidget] | None = None
         self._floating: dict[Panel, QWidget] = {}  # On a slide, each panel's controls.
         self._planned: object = None
+        self._words = QSize(0, 0)
         self.machines_panel = MachinesPanel(controller, heading)
         self.play_controls = PlayControls(controller)
         self._column = column(spacing=GUTTER)
@@ -84,6 +85,11 @@ class GameView(QWidget):
         for panel in (self.machines_panel, self.play_controls, *self._panels.values()):
             self._put_on_slide(panel)
         self._controller.changed.connect(self._arrange_slide)
+
+    def leave_corner(self, words: QSize) -> None:
+        """On a slide, keep clear of the words that take this much of the top left corner."""
+        self._words = words
+        self._arrange_slide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange_slide()
@@ -162,17 +168,18 @@ class GameView(QWidget):
         panels = [panel for panel in wanted if not panel.isHidden()]
         count = len(snapshot.names)
         lanes = min(max(13 * count, 54), 80) + 26 if self._timeline_share else 0
-        needs, watched = [panel.slide_need() for panel in panels], not snapshot.mode.has_person
-        if (planned := (self.size(), zoom, panels, needs, lanes, watched, count)) == self._planned:
+        needs, movable = [panel.slide_need() for panel in panels], not snapshot.hidden
+        size, words = QSizeF(self.size()) / zoom, QSizeF(self._words) / zoom
+        if (planned := (size, words, zoom, panels, needs, lanes, movable, count)) == self._planned:
             return
-        self._planned, plan = planned, plan_slide(QSizeF(self.size()) / zoom, needs, lanes, count)
+        self._planned, plan = planned, plan_slide(size, words, needs, lanes, count)
         cards = (self.machines_panel, self.play_controls, *panels)
         # A card that gives way keeps its state, with no size: a capture must still find it.
         for card, box in zip(cards, (plan.machines, plan.timeline, *plan.panels), strict=True):
             card.setGeometry(QRectF(box.topLeft() * zoom, box.size() * zoom).toRect())
         for panel, controls in self._floating.items():
             controls.setVisible(panel in panels)
-        self._floating[self.play_controls].setVisible(watched or bool(lanes))
+        self._floating[self.play_controls].setVisible(movable or bool(lanes))
 
     def _plan(self, width: int) -> GridArrangement:
         """At every width, the machines and the controls that play them stay together."""

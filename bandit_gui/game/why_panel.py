@@ -1,5 +1,6 @@
 """ "Why this machine?" for an agent, and what to do next for a person."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bandit_engine.base.wording import counted, figure, relation, rounded
@@ -11,12 +12,14 @@ from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
 from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
 from bandit_gui.game.panel import Panel
-from bandit_gui.game.slide_plan import Need
+from bandit_gui.game.slide_plan import Need, formula_height
 from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.canvas import design_area
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.labels import TextStop
 from bandit_gui.widgets.layouts import column, row
+from bandit_gui.widgets.look import scaled
 
 
 class WhyPanel(Panel):
@@ -43,10 +46,17 @@ class WhyPanel(Panel):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
     def fit_slide(self) -> list[QWidget]:
+        self.sentence.steady = True
+        self.formula.fit_slide()
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         return [*super().fit_slide(), self.resign]
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.on_slide:
+            self.formula.setFixedHeight(scaled(formula_height(design_area(self).width())))
+
     def slide_need(self) -> Need:
-        return Need(190)
+        return Need(200, in_column=250)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         seen = snapshot.followed

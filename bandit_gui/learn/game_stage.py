@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QAbstractButton
 
 from bandit_engine.base.wording import counted
@@ -71,6 +71,8 @@ class Posterior(Tool):
 class GameStage(Stage):
     """Shows a step's game, with the panels and controls that the step asks for."""
 
+    wraps_words = True
+
     def __init__(self, background: Background) -> None:
         super().__init__(background)
         self.controller = LessonController(self)
@@ -122,6 +124,9 @@ class GameStage(Stage):
         assert self.strip is not None
         self.strip.add([self.restart, self.what_if])
         self.view.fit_slide(self.strip.add)
+
+    def leave_corner(self, words: QSize) -> None:
+        self.view.leave_corner(words)
 
     def beat(self) -> Beat:
         controller, snapshot, tool = self.controller, self.controller.snapshot, self.controller.tool

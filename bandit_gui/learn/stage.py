@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandit_engine.lessons.beats import Beat
@@ -30,6 +30,7 @@ class Stage(QWidget):
 
     changed = Signal()
     game_requested = Signal(GameRecord)
+    wraps_words = False  # On a slide, it also takes the room under a column of words.
 
     def __init__(self, background: Background) -> None:
         super().__init__()
@@ -56,6 +57,9 @@ class Stage(QWidget):
         self.strip = ControlStrip(self)
         for export in self.findChildren(ExportButton):
             export.hide()
+
+    def leave_corner(self, words: QSize) -> None:
+        """If it wraps the words, keep clear of this much of the top left corner."""
 
     def show_controls(self, shown: bool) -> None:
         """On a slide, controls show only while the pointer moves. Nothing else may shift."""

@@ -138,11 +138,13 @@ class PredictPanel(ToolPanel[Predict]):
     def fit_slide(self) -> list[QWidget]:
         self.heading.addWidget(self.tally)
         self.tally.setAlignment(RIGHT)
+        self.sentence.steady = True
+        self.formula.fit_slide()
         return [*super().fit_slide(), self._redraws, self.next]
 
     def slide_need(self) -> Need:
         policy = self.controller.snapshot.followed_standing.policy
-        return Need(250 if policy and policy.samples_posterior else 225)
+        return Need(250) if policy and policy.samples_posterior else Need(225, in_column=310)
 
     def show_tool(self, tool: Predict, snapshot: Snapshot) -> None:
         question, why = tool.question, snapshot.followed.explanation
@@ -160,9 +162,9 @@ class PredictPanel(ToolPanel[Predict]):
             verdict = f"Which {words.machine} will {who} {words.to_pull}?"
             sentence = _how_to_guess(question, snapshot, by_click=not self.on_slide)
         self.verdict.setText(verdict)
-        # On a projector the question takes the room that its answer will need.
+        # In the projector view the question takes the room that its answer will need.
         policy = QSizePolicy.Policy
-        fills = look().least_type and not tool.verdict
+        fills = look().least_type and not tool.verdict and not self.on_slide
         self.verdict.setSizePolicy(policy.Expanding, policy.Expanding if fills else policy.Fixed)
         self.sentence.largest = 26 if fills else 20
         self.sentence.setText(sentence)

@@ -123,7 +123,7 @@ class ProofPanel(ToolPanel[ProofTool]):
         return [*super().fit_slide(), self.alpha, self.next_failure]
 
     def slide_need(self) -> Need:
-        return Need(190 + 40 * min(len(self.controller.snapshot.names) - 1, 5))
+        return Need(190 + 40 * min(len(self.controller.snapshot.names) - 1, 5), beliefs=365)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.on_slide:

@@ -10,7 +10,7 @@ from bandit_gui.widgets.canvas import Canvas
 from bandit_gui.widgets.look import legible, look, theme
 from bandit_gui.widgets.typesetting import SIZE, draw_formula, template, typeset
 
-_LEAST_SIZE = 11
+_LEAST_SIZE, _LEAST_ON_A_SLIDE = 11, 15
 _SCRIPT, _SCRIPT_SCALE = re.compile(r"[_^]"), 0.7
 _WIDE_SPACE, _RELATION = re.compile(r"\\q?quad"), re.compile(r"=|\\approx")
 _OPENS, _CLOSES = re.compile(r"[{(]|\\left\b"), re.compile(r"[})]|\\right\b")
@@ -26,7 +26,11 @@ class Formula(Canvas):
         super().__init__(width, height)
         self.tex = ""
         self._height, self._size, self._at_right = height, size, at_right
-        self._has_appeared = False
+        self._has_appeared = self._on_slide = False
+
+    def fit_slide(self) -> None:
+        """From now on, break into lines sooner than shrink."""
+        self._on_slide = True
 
     def set_tex(self, tex: str) -> None:
         if tex != self.tex:
@@ -41,13 +45,17 @@ class Formula(Canvas):
             self._paint_lines(painter, area)
 
     def _paint_lines(self, painter: QPainter, area: QRectF) -> None:
-        least = legible(_LEAST_SIZE) + 1  # Its figures come out a little smaller than its symbols.
+        # Its figures come out a little smaller than its symbols.
+        least = legible(_LEAST_ON_A_SLIDE if self._on_slide else _LEAST_SIZE) + 1
         wanted: float = least
         if look().least_type and _SCRIPT.search(self.tex):
             wanted = math.ceil(look().least_type / _SCRIPT_SCALE)
         lines = _lines(self.tex, area.width() / wanted)
         if wanted > least and (len(lines) > 2 or _widest(lines) * wanted > area.width()):
             lines = _lines(self.tex, area.width() / least)  # The scripts give way first.
+        if self._on_slide and len(lines) == 2:  # An earlier break leaves no short tail.
+            earlier = _lines(self.tex, _widest(lines) * 0.99)
+            lines = earlier if len(earlier) == 2 else lines
         heights, widest = [_natural(line).height() for line in lines], _widest(lines)
         wanted = max(least, min(wanted, area.width() / widest))
         self.set_least_size(self._least[0], max(self._height, math.ceil(sum(heights) * wanted)))

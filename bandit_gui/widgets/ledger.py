@@ -28,6 +28,7 @@ from bandit_gui.widgets.look import theme
 
 _NARROWEST_CELL = 48
 _ROW_WIDTH = 200
+_LOW_ROW = 20
 
 
 @dataclass(frozen=True)
@@ -65,14 +66,23 @@ class Ledger(QWidget):
         longest = [max(cells, key=len).translate(AS_ZEROS) for cells in columns]
         # In steps, so that the columns hold still while the figures run.
         widths = [max(_NARROWEST_CELL, (text_width(text, 13) + 22) // 8 * 8) for text in longest]
-        height = 26 if len(entries) <= 4 else 20
+        height = _row_height(len(entries))
         for row in (self.headings, *self.rows):
             row.titles = headings.cells
-        self.headings.show_entry(headings, widths, 20)
+        self.headings.show_entry(headings, widths, _LOW_ROW)
         for row, entry in zip(self.rows, entries, strict=True):
             row.show_entry(entry, widths, height)
             figures = zip(headings.cells, entry.cells, strict=True)
             row.setAccessibleDescription(", ".join(f"{name} {cell}" for name, cell in figures))
+
+
+def ledger_height(rows: int) -> int:
+    """In design units. A layout knows it only once new rows have been shown."""
+    return _LOW_ROW + rows * _row_height(rows)
+
+
+def _row_height(rows: int) -> int:
+    return 26 if rows <= 4 else _LOW_ROW
 
 
 class LedgerRow(PaintedButton):

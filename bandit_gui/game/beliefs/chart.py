@@ -193,8 +193,8 @@ class _Painting:
             texts = ["forgotten", "?"] if forgotten else ["no estimate yet", "unknown", "?"]
             text = first_that_fits(texts, self.width - 6, 12)
             y = (self.floor + _HEADROOM) / 2
-            if self.truth and abs((true_y := self.y(self.truth.means[machine])) - y) < 14:
-                y = true_y - 14
+            if self.truth and abs((true_y := self.y(self.truth.means[machine])) - y) < 18:
+                y = true_y - 18
             self.write(machine, self.line_of_text(x, y), text)
         elif self.picture.outlines:
             across, down = (part[machine] for part in self.outlines)

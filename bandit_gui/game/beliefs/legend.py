@@ -50,7 +50,7 @@ class BeliefLegend(QWidget):
 
     def show_only_keys(self) -> None:
         self.title.hide()
-        self._only_keys = True
+        self._only_keys = self.keys.on_slide = True
         self._arrange()
 
     def _arrange(self) -> None:
@@ -83,6 +83,7 @@ class BeliefLegend(QWidget):
             self._arrange()
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
+        awaited: list[Key] = []
         if belief.bars is None:
             shaped = belief.interval or belief.posterior
             keys = [("dot", belief.estimate_name), *keys] if shaped else [("dot", belief.name)]
@@ -90,22 +91,27 @@ class BeliefLegend(QWidget):
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
             if belief.all_time is not None:
                 keys.append(("ring", "average if nothing were forgotten"))
-            if snapshot.truth and snapshot.regret_in_hindsight:
-                keys.append(("dashes", f"average of every {words.round} so far, chosen or not"))
-            elif snapshot.truth:
-                hint = " (drag it)" if snapshot.truth.movable and self.offers_drag else ""
-                keys.append(("dashes", f"true mean{hint}"))
-        self.keys.show_keys(keys, snapshot.style_index)
+            truth = "true mean"
+            if snapshot.regret_in_hindsight:
+                truth = f"average of every {words.round} so far, chosen or not"
+            elif snapshot.truth and snapshot.truth.movable and self.offers_drag:
+                truth += " (drag it)"
+            (keys if snapshot.truth else awaited).append(("dashes", truth))
+        # On a slide, the truth must not move the chart as it comes.
+        self.keys.show_keys(keys, snapshot.style_index, awaited if self._only_keys else [])
 
 
 class _Keys(Canvas):
     def __init__(self) -> None:
         super().__init__(100, _LINE)
         self._shown: tuple[list[Key], int] = ([], 0)
+        self._awaited: list[Key] = []
+        self.on_slide = False
 
-    def show_keys(self, keys: list[Key], style_index: int) -> None:
-        if (keys, style_index) != self._shown:
-            self._shown = (keys, style_index)
+    def show_keys(self, keys: list[Key], style_index: int, awaited: list[Key]) -> None:
+        """Room is kept for the `awaited` keys too."""
+        if (keys, style_index) != self._shown or awaited != self._awaited:
+            self._shown, self._awaited = (keys, style_index), awaited
             self.setAccessibleName("; ".join(text for _, text in keys))
             self._fit()
             self.update()
@@ -115,7 +121,7 @@ class _Keys(Canvas):
 
     def words_at(self, point: QPointF | None) -> str:
         """The text of the key at `point`, or of all keys for None, to look up in the glossary."""
-        keys = zip(self._shown[0], self._places(), strict=True)
+        keys = zip(self._shown[0], _places(self._shown[0], design_area(self).width()), strict=True)
         return "\n".join(
             text
             for (_, text), at in keys
@@ -124,23 +130,30 @@ class _Keys(Canvas):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         keys, style_index = self._shown
-        for (swatch, text), at in zip(keys, self._places(), strict=True):
+        for (swatch, text), at in zip(keys, _places(keys, area.width()), strict=True):
             _draw_swatch(painter, swatch, at + QPointF(8, _LINE / 2), theme().player(style_index))
             words = QRectF(at.x() + 20, at.y(), area.width() - at.x() - 20, _LINE)
             draw_text(painter, words, elided(text, words.width()), theme().muted, 12, LEFT)
 
-    def _places(self) -> list[QPointF]:
-        """The top left corner of each key. One that does not fit starts another line."""
-        places, at, width = [], QPointF(), design_area(self).width()
-        for _, text in self._shown[0]:
-            if at.x() and at.x() + 20 + text_width(text) > width:
-                at = QPointF(0, at.y() + _LINE)
-            places.append(at)
-            at = at + QPointF(text_width(text) + 32, 0)
-        return places
+    def height_at(self, width: float) -> float:
+        places = _places([*self._shown[0], *self._awaited], width)
+        # On a slide, a second line is kept for keys that change their words between beats.
+        least = _LINE if self.on_slide and width < _NARROW else 0
+        return _LINE + max([least, *(at.y() for at in places)])
 
     def _fit(self) -> None:
-        self.set_least_size(100, _LINE + max((at.y() for at in self._places()), default=0))
+        self.set_least_size(100, self.height_at(design_area(self).width()))
+
+
+def _places(keys: list[Key], width: float) -> list[QPointF]:
+    """The top left corner of each key. One that does not fit starts another line."""
+    places, at = [], QPointF()
+    for _, text in keys:
+        if at.x() and at.x() + 20 + text_width(text) > width:
+            at = QPointF(0, at.y() + _LINE)
+        places.append(at)
+        at = at + QPointF(text_width(text) + 32, 0)
+    return places
 
 
 def _draw_swatch(painter: QPainter, swatch: str, at: QPointF, colour: str) -> None:

@@ -1,4 +1,4 @@
-"""The painting of one slot machine, in a full and a compact layout."""
+"""The painting of one slot machine, in a full, a compact and a flat layout."""
 
 import math
 from dataclasses import dataclass
@@ -35,6 +35,7 @@ class CabinetLayout:
     pivot: QPointF
     lever_length: float
     detail: float  # The size of small parts.
+    number_size: int
 
 
 FULL = CabinetLayout(
@@ -47,6 +48,7 @@ FULL = CabinetLayout(
     pivot=QPointF(153, 100),
     lever_length=56,
     detail=1,
+    number_size=25,
 )
 COMPACT = CabinetLayout(
     size=QSizeF(44, 62),
@@ -58,6 +60,19 @@ COMPACT = CabinetLayout(
     pivot=QPointF(41, 40),
     lever_length=19,
     detail=0.34,
+    number_size=16,
+)
+FLAT = CabinetLayout(  # For a slide with little height to spare: the number beside one reel.
+    size=QSizeF(72, 36),
+    body=QRectF(5, 1, 62, 32),
+    sign=QRectF(8, 4, 28, 25),
+    reels=(QRectF(40, 5.5, 22, 22),),
+    display=None,
+    tray=QRectF(0, 2, 4.5, 30),
+    pivot=QPointF(69, 24),
+    lever_length=15,
+    detail=0.34,
+    number_size=21,
 )
 
 
@@ -123,8 +138,8 @@ def _shell(layout: CabinetLayout, scale: float, number: int, lit: bool, with_lev
             for offset in (-40, -32, -24, 24, 32, 40):
                 bulb = layout.sign.center() + QPointF(offset, 0)
                 draw_dot(painter, bulb, 2.6 if lit else 2.1, "#FFF6D6" if lit else "#7A5A22")
-        size = 25 if layout.display else 16
-        draw_text(painter, layout.sign, str(number), "#FFF6D6" if lit else GOLD, size, bold=True)
+        ink = "#FFF6D6" if lit else GOLD
+        draw_text(painter, layout.sign, str(number), ink, layout.number_size, bold=True)
         if with_lever:
             _draw_lever(painter, layout, 0)
     return image

@@ -34,7 +34,7 @@ def draw_placard(
     elif state.last_payout is not None:
         _draw_outcome(painter, layout.reels[0].center(), 7, state.last_payout, state)
     sign = layout.sign.translated(0, 2 * layout.detail)
-    draw_text(painter, sign, str(number), colours.text, 22 if layout.display else 16, bold=True)
+    draw_text(painter, sign, str(number), colours.text, min(layout.number_size, 22), bold=True)
     painter.restore()
 
 

@@ -202,6 +202,6 @@ def test_a_cabinet_that_gives_way_keeps_one_reel_and_no_letters_too_large_for_it
     slide.open(lesson, titles.index("Why it works"), -1)
     check_fit(slide, 0)
     assert [len(machine.faces) for machine in on_show(slide, MachineButton)] == [1, 1, 1]
-    slide.open(lesson, titles.index("When an interval fails"))
+    slide.open(lesson, titles.index("Optimism"))
     check_fit(slide, 0)
     assert [len(machine.faces) for machine in on_show(slide, MachineButton)] == [3, 3, 3]
