@@ -14,6 +14,7 @@ RULE = QRectF(0, 0, 56, 5)  # Under a title that has no picture.
 _SIDE, _TOP, _FOOT, _GAP = 28, 18, 12, 12
 _FULL_WIDTH = SLIDE.width() - 2 * _SIDE
 _COLUMN = 280
+_SPARE_LINE = 28  # A live figure may be longer than its name.
 _TALLEST_BAND = 104  # Three lines, in two paragraphs.
 _FORMULA_BAND, _SMALLEST_FORMULA = 160, 16  # For a formula that a column would shrink further.
 _MEASURE, _ALONE_TOP, _ALONE_GAP = 680, 40, 46
@@ -70,6 +71,15 @@ class Design:
         if self.arrangement is Arrangement.PAGE:
             return self._around_page(size)[0].width()
         return self._room.width()
+
+    def wrap(self, words: QRectF, picture: QRectF) -> QSizeF:
+        """Give a picture the room under a column of words too. Returns the corner they keep."""
+        if self.arrangement is not Arrangement.BESIDE:
+            return QSizeF(0, 0)
+        words.setBottom(min(self._used + _SPARE_LINE, words.bottom()))
+        corner = QSizeF(picture.left() - _FOOT, words.height())
+        picture.setLeft(_FOOT)
+        return corner
 
     def boxes(self, size: QSizeF) -> tuple[QRectF, QRectF, QRectF]:
         """The title's, the words' and the picture's, on a slide of `size`. Any may be empty."""

@@ -229,6 +229,9 @@ class Slide(QWidget):
         assert self.stage is not None
         unit = self._unit
         title, words, picture = self.design.boxes(QSizeF(self.size()) / unit)
+        if self.stage.wraps_words:
+            self.stage.leave_corner((self.design.wrap(words, picture) * unit).toSize())
+            self.stage.lower()
         self.title.place(title, title.width(), unit)
         self.words.place(words, self.design.measure(QSizeF(self.size()) / unit), unit)
         self.stage.setGeometry(QRectF(picture.topLeft() * unit, picture.size() * unit).toRect())
