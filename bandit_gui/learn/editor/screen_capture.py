@@ -9,6 +9,7 @@ from bandit_engine.lessons.lesson import ExperimentScene, Part, PositionScene
 from bandit_engine.lessons.states import ExactState, PositionState
 from bandit_engine.lessons.stopping import HORIZONS
 from bandit_engine.policies.pseudocode import Phase
+from bandit_engine.setups import Mode
 from bandit_gui.experiment.plot import ExperimentPlot
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.panel import Panel
@@ -35,8 +36,8 @@ _PARTS: dict[type[Panel], Part] = {
 }
 
 
-def capture_view(controller: Controller, view: GameView) -> Capture:
-    """Pause the game, and capture it with the panels and options that are on the screen."""
+def capture_view(controller: Controller, view: GameView, *, whole: bool = False) -> Capture:
+    """Pause the game, and capture what it is about, or else the `whole` of what is on show."""
     controller.pause()
     show, options = set(), []
     for panel in view.findChildren(Panel):
@@ -58,8 +59,19 @@ def capture_view(controller: Controller, view: GameView) -> Capture:
         show.add(Part.TIMELINE)
     if isinstance(tool, Posterior):
         show.add(Part.POSTERIOR)
+    if not whole:
+        show &= _subject(show, has_options=bool(options), is_duel=snapshot.mode is Mode.DUEL)
+        options = options if Part.REGRET in show else []
     phase = tool.phase if isinstance(tool, Inside) else Phase.SCORE
     return controller.capture(show, options, phase)
+
+
+def _subject(show: set[Part], *, has_options: bool, is_duel: bool) -> set[Part]:
+    """The parts for a slide of one idea: the open tool, or a chart that was set up, or none."""
+    if tools := show & {Part.INSIDE, Part.PREDICT, Part.PROOF}:
+        return {Part.TRUTH, *tools}
+    chosen = {Part.REGRET: has_options, Part.SCORES: is_duel}
+    return {Part.TRUTH, Part.MEANS, *(part for part, wanted in chosen.items() if wanted)}
 
 
 def capture_plot(plot: ExperimentPlot) -> Capture:
@@ -72,7 +84,7 @@ def capture_stage(stage: Stage) -> Capture:
     figures = stage.figures()
     scene, state = figures.scene, figures.state
     if isinstance(stage, GameStage):
-        return capture_view(stage.controller, stage.view)
+        return capture_view(stage.controller, stage.view, whole=True)
     if isinstance(stage, ExperimentStage) and isinstance(scene, ExperimentScene):
         capture = capture_plot(stage.plot)
         controls = {"slider": scene.slider, "horizons": scene.horizons}

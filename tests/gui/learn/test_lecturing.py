@@ -57,6 +57,24 @@ def test_a_game_is_presented_as_it_was_shown(launch):
     assert shown[0] == "Inside round 8: pay" and snapshot.followed.player == 1 and snapshot.truth
 
 
+@pytest.mark.parametrize(
+    ("arguments", "keys", "parts"),
+    [
+        (WATCH, [], set()),
+        (WATCH, ["T"], {"truth"}),
+        (WATCH, ["I"], {"inside"}),
+        ("--means 0.3 0.5 0.7", ["1"], set()),
+        ("--mode duel --means 0.3 0.5 0.7", ["1"], {"truth", "scores"}),
+    ],
+)
+def test_a_captured_step_shows_only_what_it_is_about(launch, arguments, keys, parts):
+    user = launch(arguments)
+    user.press("Right", *keys)
+    add(user, "One idea")
+    presented(user)
+    assert user.window.learn.presentation.slide.step.show == parts
+
+
 def test_own_pulls_open_at_the_round_on_screen(launch):
     user = launch("--means 0.3 0.5 0.7")
     user.press(*"31123", "Left", "Left")

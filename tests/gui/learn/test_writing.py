@@ -105,7 +105,7 @@ def test_a_scene_is_changed_in_play_and_keeps_its_words(launch):
     user.click("Use this screen for the step")
     [step] = saved_steps(user, editor)
     assert editor.isVisible() and (step.round, step.text.plain) == (9, "Look.")
-    assert Part.SCORES not in step.show
+    assert step.show == {Part.SCORES}
 
 
 def test_screens_go_after_the_step_under_edit_or_take_its_place(launch):
