@@ -1,4 +1,4 @@
-"""A slide's controls, which float over its title and take no room."""
+"""A slide's controls, which float beside its title and take no room."""
 
 from collections.abc import Sequence
 
@@ -10,14 +10,15 @@ from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
 
 _SLIDER_ROOM = 110  # More than the least width, for a track that can be dragged.
-_MARGIN, _CORNER = 8, 310  # The top right corner is for the presentation's own buttons.
+_MARGIN = 8
 _ARRANGING = QEvent.Type.Resize, QEvent.Type.FocusIn, QEvent.Type.Show, QEvent.Type.Hide
 
 
 class ControlStrip(Card):
-    """Holds groups of controls at the top left of the stage's slide, while they are wanted.
+    """Holds groups of controls at the top of the stage's slide, while they are wanted.
 
-    Over the stage itself, they would hide the very figures that they change.
+    Over the stage itself, they would hide the very figures that they change. They keep to the
+    right, where the title has most often ended.
     """
 
     def __init__(self, stage: QWidget) -> None:
@@ -26,7 +27,7 @@ class ControlStrip(Card):
         self.setParent(self._slide)
         self.setObjectName("well")
         self.hide()
-        self._stage, self._wanted = stage, False
+        self._stage, self._wanted, self._corner = stage, False, 0
         self._groups: list[QWidget] = []
         self._offered: QWidget | None = None
         self._row = Wrapping(margins=(8, 4, 8, 4))
@@ -58,6 +59,11 @@ class ControlStrip(Card):
         self._wanted = wanted
         self._arrange()
 
+    def leave_corner(self, width: int) -> None:
+        """Keep clear of this much of the top right corner."""
+        self._corner = width
+        self._arrange()
+
     def end_typing(self) -> None:
         if self._has_focus():
             self._stage.setFocus()  # Or hiding would pass it to any other control.
@@ -87,9 +93,9 @@ class ControlStrip(Card):
         shown = bool(parts) and self._stage.isVisible() and (self._wanted or typing)
         if shown:
             spare = scaled(_SLIDER_ROOM) if any(p.findChild(QLineEdit) for p in parts) else 0
-            size, room = self.sizeHint(), self._slide.width() - scaled(_CORNER)
-            width = min(size.width() + spare, room)
-            self.setGeometry(scaled(_MARGIN), scaled(_MARGIN), width, size.height())
+            size, right = self.sizeHint(), self._slide.width() - self._corner - scaled(_MARGIN)
+            width = min(size.width() + spare, right - scaled(_MARGIN))
+            self.setGeometry(right - width, scaled(_MARGIN), width, size.height())
             self.raise_()
         else:
             self.end_typing()

@@ -4,29 +4,32 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QFrame, QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_gui.learn.slides.cover import Blank, BlankScreen, ClosingSlide
 from bandit_gui.learn.slides.pointer import PointerWatch
 from bandit_gui.learn.slides.slide import Slide
+from bandit_gui.learn.slides.step_picker import StepPicker
 from bandit_gui.learn.stage import Stage
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
 from bandit_gui.widgets.icons import IconButton
-from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 
 _KEY = Qt.Key
 # What remotes send besides Page Down and Page Up. A game or a focused control has them first.
-_ONWARD = _KEY.Key_Right, _KEY.Key_Down, _KEY.Key_Space, _KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_N
-_BACKWARD = _KEY.Key_Left, _KEY.Key_Up, _KEY.Key_Backspace, _KEY.Key_P
+_ONWARD = _KEY.Key_Down, _KEY.Key_Space, _KEY.Key_Return, _KEY.Key_Enter, _KEY.Key_N
+_BACKWARD = _KEY.Key_Up, _KEY.Key_Backspace, _KEY.Key_P
 _BLANKING = {Blank.BLACK: ("B", "."), Blank.WHITE: ("W", ",")}
+# These turn slides even past a game, since some remotes send nothing else. A slider keeps them.
+_TURNING = {"Right": _KEY.Key_Right, "Left": _KEY.Key_Left}
+_TURNING |= {"Home": _KEY.Key_Home, "End": _KEY.Key_End}
 
 
 class Presentation(QWidget):
@@ -43,19 +46,24 @@ class Presentation(QWidget):
         self.slide = Slide(background)
         self.slide.setParent(self)
         self._closing = ClosingSlide(self)
-        self.place = label(role="muted")
+        self.place = Button("", self.ask_for_step, "quiet", "Go to a step (G)")
         self.controls = self._build_controls()
         self._blank = BlankScreen(self)
-        self.pointer = PointerWatch(self)
+        self.pointer = PointerWatch(self, self._is_on_stage)
         self.setFocusProxy(self.slide)
         command = partial(Command, Group.LESSON, in_menu=False)
         self._own_commands = [
             command("Black screen", _BLANKING[Blank.BLACK], partial(self.set_blank, Blank.BLACK)),
             command("White screen", _BLANKING[Blank.WHITE], partial(self.set_blank, Blank.WHITE)),
+            command("First step", ("Home",), partial(self.go_to, 0)),
+            command("Last step", ("End",), partial(self.go_to, -1)),
+            command("Go to a step…", ("G",), self.ask_for_step),
         ]
         bind_keys(self, self._own_commands)
         for action in self.actions():
             action.setAutoRepeat(False)
+        turns = command("Forward", ("Right",), self.forward), command("Back", ("Left",), self.back)
+        bind_keys(self, turns)
         self.slide.moved.connect(self._note_move)
         self.slide.finished.connect(partial(self._show_end, True))
         self.slide.stage_made.connect(_yield_keys)
@@ -98,6 +106,15 @@ class Presentation(QWidget):
     def back(self) -> None:
         self._press(partial(self._show_end, False) if self.at_end else self.slide.back)
 
+    def go_to(self, index: int) -> None:
+        """Open a step at its first beat, where -1 is the last step. Its game is as it was left."""
+        lesson = self.slide.lesson
+        self._press(partial(self.slide.open, lesson, index % len(lesson.steps)))
+
+    def ask_for_step(self) -> None:
+        self.pause()
+        StepPicker(self, self.slide.lesson, self.slide.index, self.go_to).open()
+
     def set_blank(self, colour: Blank | None) -> None:
         if colour:
             self._blank.colour = colour
@@ -136,7 +153,16 @@ class Presentation(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:  # The controls have a new size.
             self._place_controls()
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            sliding = isinstance(self.focusWidget(), QAbstractSlider)
+            if sliding and event.key() in _TURNING.values():
+                event.accept()
+                return True
         return super().event(event)
+
+    def _is_on_stage(self, point: QPoint) -> bool:
+        stage, under = self.slide.stage, self.childAt(point)
+        return bool(stage and stage.strip and under and stage.isAncestorOf(under))
 
     def _build_controls(self) -> QFrame:
         def go_to(title: str, screen: str, key: str) -> Button:
@@ -160,6 +186,8 @@ class Presentation(QWidget):
         """At the top right, where a slide has the least."""
         self.controls.adjustSize()
         self.controls.move(self.width() - self.controls.width() - scaled(8), scaled(8))
+        if (stage := self.slide.stage) and stage.strip:
+            stage.strip.leave_corner(self.width() - self.controls.x())
 
     def _begin(self, lesson: Lesson, index: int, beat: int) -> None:
         self.active = True
@@ -185,6 +213,9 @@ class Presentation(QWidget):
     def _note_move(self) -> None:
         slide = self.slide
         self.place.setText(f"{slide.index + 1} of {len(slide.lesson.steps)}")
+        self.place.setAccessibleName(f"Step {self.place.text()}. Go to a step")
+        self.pointer.note_turn()
+        self._place_controls()
         pictured = slide.stage.accessibleDescription() if slide.stage else ""
         announce(self, f"{slide.accessibleName()}. {slide.words.text()} {pictured}".strip())
         self._show_end(False)
@@ -198,8 +229,9 @@ class Presentation(QWidget):
 
 
 def _free_key(key: str) -> str:
-    """A game's key, with Shift if a remote blanks the screen by it."""
-    return f"Shift+{key}" if any(key in keys for keys in _BLANKING.values()) else key
+    """A game's key, with Shift if a remote turns or blanks the slide by it."""
+    taken = any(key in keys for keys in (*_BLANKING.values(), _TURNING))
+    return f"Shift+{key}" if taken else key
 
 
 def _yield_keys(stage: Stage) -> None:

@@ -64,7 +64,8 @@ def press_on_laptop(user, *keys):
     for key in keys:
         user.screens.view.activateWindow()
         assert QTest.qWaitForWindowActive(user.screens.view)
-        QTest.keyClick(user.screens.view, QKeySequence(key)[0].key())
+        pressed = QKeySequence(key)[0]
+        QTest.keyClick(user.screens.view, pressed.key(), pressed.keyboardModifiers())
         settle(user)
 
 
@@ -84,7 +85,7 @@ def test_the_view_follows_the_remote_from_either_window(user):
             settle(user)
         assert window.grab().toImage() == promised
     assert (view.place.text(), view.notes.text(), view.coming.text()) == ("Two", "", "")
-    press_on_laptop(user, "Right")
+    press_on_laptop(user, "Shift+Right")
     assert slide.stage.figures().value("round") == 1
     press_on_laptop(user, "B")
     assert "black" in view.now.text() and window.grab().toImage().pixelColor(9, 9) == "black"

@@ -190,7 +190,7 @@ def test_other_keys_turn_unless_the_game_has_them(launch, tmp_path):
     slide = presentation.slide
     user.press("Right", "Space", "Left", "Down", "Return")
     assert (slide.index, slide.beat_index) == (1, 0)
-    user.press("Right", "Shift+W")
+    user.press("Shift+Right", "Shift+W")
     assert user.dialog and (slide.beat_index, slide.stage.figures().value("round")) == (0, 1)
     user.press("Esc", "Tab")
     for stop in list(tab_stops(presentation)):
