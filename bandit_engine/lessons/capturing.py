@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import listed
+from bandit_engine.base.wording import counted, listed
 from bandit_engine.files.toml_editing import Fields, toml_whole
 from bandit_engine.lab.experiment_files import experiment_fields, without_presentation
 from bandit_engine.lab.experiments import Experiment, View
@@ -62,11 +62,12 @@ def capture_game(
         speed=speed,
     )
     policy = game.players[saved.followed].policy
+    title = f"{policy.label if policy else setup.mode.capitalize()}, round {saved.round:,}"
     if opening := _opening_of_replay(saved, scene):
         step["opening"] = opening
         replay = "The remote replays your pulls. To start elsewhere, use Open here in the editor."
         note = f"{note} {replay}".strip()
-    title = f"{policy.label if policy else setup.mode.capitalize()}, round {saved.round:,}"
+        title = f"{setup.mode.capitalize()}, {counted(game.last_round, 'pull')}"
     return Capture(title, scene, step, note)
 
 
