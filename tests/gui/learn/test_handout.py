@@ -177,4 +177,4 @@ def test_inside_a_round_is_printed_in_the_round_that_was_taught(application, tmp
     scene = 'name = "s"\nkind = "game"\nmeans = [0.3, 0.7]\npolicies = ["ucb"]\nrounds = 50'
     step = f'title = "A"\nscene = "s"\nshow = ["inside"]\nround = 12\nphase = "{phase}"'
     [page] = printed(tmp_path, f"[[scenes]]\n{scene}\n[[steps]]\n{step}")
-    assert re.search("Insideround13.update", page)
+    assert re.search(r"Insideround13\W?update", page)  # The colon may be read as a space.
