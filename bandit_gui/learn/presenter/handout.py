@@ -32,7 +32,7 @@ from bandit_gui.widgets.fields import SwitchField
 from bandit_gui.widgets.files import ask_where_to_save, file_name
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH
-from bandit_gui.widgets.look import Look, apply_look, look
+from bandit_gui.widgets.look import Look
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 
@@ -99,7 +99,8 @@ def handout_steps(lesson: Lesson, *, answers: bool) -> Steps:
                     writer.newPage()
                 painter.save()
                 painter.scale(writer.width() / slide.width(), writer.height() / slide.height())
-                slide.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+                with slide.own_look.applied():
+                    slide.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
                 painter.restore()
                 pages.append((None, drawn))
                 drawn += 1
@@ -141,16 +142,12 @@ def _page_size(lesson: Lesson) -> QSizeF:
 
 
 @contextmanager
-def _slide_on_white(page: QSizeF) -> Iterator[tuple[Slide, Background]]:
-    """The whole app is light meanwhile, since a stage takes its colours as its results arrive."""
-    before = look()
-    apply_look(Look("light", before.zoom, motion=False))
+def _slide_on_white(page: QSizeF) -> Iterator[tuple[OffstageSlide, Background]]:
     keeper = QWidget()
     background = Background(keeper)  # Its own, so that it is busy only with this slide.
     slide = OffstageSlide(background, keeper)
-    size = page.scaled(SLIDE, Qt.AspectRatioMode.KeepAspectRatioByExpanding) * before.zoom
-    slide.resize(size.toSize())
-    slide.show()
+    size = page.scaled(SLIDE, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+    slide.show_as(size.toSize(), Look("light", motion=False))
     try:
         yield slide, background
     finally:
@@ -158,7 +155,6 @@ def _slide_on_white(page: QSizeF) -> Iterator[tuple[Slide, Background]]:
         slide.hide()
         background.shut_down()
         keeper.deleteLater()
-        apply_look(before)
 
 
 def _fullest_beats(slide: Slide, *, answers: bool) -> Iterator[None]:

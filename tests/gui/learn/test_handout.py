@@ -11,7 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from bandit_engine.lessons import read_lesson
+from bandit_gui.learn.editor.preview import SlidePreview
 from bandit_gui.learn.presenter.handout import handout_steps
+from bandit_gui.learn.slides.offstage import OffstageSlide
 from bandit_gui.widgets.look import look
 from tests.slide_decks import deck
 
@@ -140,11 +142,17 @@ def test_a_handout_has_each_slide_at_its_fullest_and_no_notes(user, tmp_path, an
     assert paper.tolist() == [255] * 3 and look().theme_name == "dark"
 
 
+def offstage_slides():
+    slides = (each for each in QApplication.topLevelWidgets() if isinstance(each, OffstageSlide))
+    return [each for each in slides if not isinstance(each.parent(), SlidePreview)]
+
+
 def test_a_stopped_handout_leaves_the_window_as_it_was(user, tmp_path):
     export(user, tmp_path / "handout.pdf")
-    user.wait_until(lambda: look().theme_name == "light")
+    user.wait_until(lambda: any(each.stage for each in offstage_slides()))
+    assert look().theme_name == "dark"
     user.dialog.reject()
-    assert look().theme_name == "dark" and user.dialog is None
+    assert user.dialog is None and not any(each.stage for each in offstage_slides())
     assert user.notice == "Stopped. The handout was not saved."
     assert not (tmp_path / "handout.pdf").exists()
 
