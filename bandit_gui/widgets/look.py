@@ -28,8 +28,8 @@ ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 PROJECTOR_THEME = "contrast"
 # The projector view scales the interface up until it has about this much room left.
 _PROJECTOR_ROOM = QSize(850, 600)
-_PROJECTOR_TYPE = 18  # Pixels. No type is smaller, on a screen of 1024 × 768 or more.
-_LARGEST_LEAST_TYPE = 15  # In design units: what the painted charts have room for.
+# In design units, since more pixels do not bring the back row closer. It is 18 px at 1024 × 768.
+_PROJECTOR_TYPE = 15
 _PROJECTOR_LINES = 1.5
 
 
@@ -134,8 +134,7 @@ def projector_look(size: QSize, theme_name: str = PROJECTOR_THEME) -> Look:
     """The look that fills a projector of this size."""
     fit = min(size.width() / _PROJECTOR_ROOM.width(), size.height() / _PROJECTOR_ROOM.height())
     zoom = max(ZOOMS[0], math.floor(fit * 100) / 100)
-    least = min(math.ceil(_PROJECTOR_TYPE / zoom), _LARGEST_LEAST_TYPE)
-    return Look(theme_name, zoom, _PROJECTOR_LINES, look().motion, least)
+    return Look(theme_name, zoom, _PROJECTOR_LINES, look().motion, _PROJECTOR_TYPE)
 
 
 def install_fonts() -> None:

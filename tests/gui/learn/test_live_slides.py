@@ -31,7 +31,7 @@ LONG = 'text = "One.\\n\\nTwo.\\n\\nThree.\\n\\nFour."'  # It leaves the stage t
 
 def project(slide, size):
     zoom = math.floor(min(size[0] / 850, size[1] / 600) * 100) / 100
-    apply_look(Look("contrast", zoom, 1.5, motion=False, least_type=min(math.ceil(18 / zoom), 15)))
+    apply_look(Look("contrast", zoom, 1.5, motion=False, least_type=15))
     slide.resize(*size)
 
 
