@@ -7,10 +7,10 @@ from tests.gui.sight import see
 
 
 def widgets(user, kind):
-    """The visible ones of the class with this name."""
+    """The visible ones of the class with this name, or of a subclass."""
     QApplication.processEvents()
-    found = user.window.findChildren(QWidget)
-    return [each for each in found if type(each).__name__ == kind and each.isVisible()]
+    found = filter(QWidget.isVisible, user.window.findChildren(QWidget))
+    return [each for each in found if kind in (base.__name__ for base in type(each).__mro__)]
 
 
 def picture_of(user, kind):
