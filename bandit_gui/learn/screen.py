@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol, cast
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -59,6 +59,8 @@ class _Window(Protocol):
 
 class LearnScreen(Screen):
     """The screen that switches between the course, the lectures, an open lesson and the editor."""
+
+    check_asked = Signal(str)  # The rule to check a student's code against, such as "ucb1".
 
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
