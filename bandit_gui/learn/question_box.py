@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.base.parsing import parse_number
+from bandit_engine.base.arithmetic import parse_arithmetic
 from bandit_engine.base.wording import exact
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Question
@@ -48,7 +48,7 @@ class AnswerField(Field[float]):
 
     def __init__(self, check: Callable[[], object]) -> None:
         self.check = Button("Check", check)
-        super().__init__("Your answer", parse_number, hint="A number")
+        super().__init__("Your answer", parse_arithmetic, hint="A number, or arithmetic")
         self.edit.returnPressed.connect(self.check.click)
 
     def _lay_out(self) -> None:
