@@ -1,6 +1,8 @@
 """The names that `bandit_engine` itself offers."""
 
 from bandit_engine.base.errors import InputError, WorkerError
+from bandit_engine.checking.judging import check_policy
+from bandit_engine.checking.verdicts import Check
 from bandit_engine.data import read_data
 from bandit_engine.knowledge.grading import grade
 from bandit_engine.lab.experiment_files import classics, experiment_text, read_experiment
@@ -47,6 +49,7 @@ __all__ = [
     "BayesOptimal",
     "BayesUCB",
     "ChangingMachines",
+    "Check",
     "DiscountedThompson",
     "DiscountedUCB",
     "Elimination",
@@ -75,6 +78,7 @@ __all__ = [
     "Uniform",
     "WorkerError",
     "WorkerPool",
+    "check_policy",
     "classics",
     "experiment_text",
     "grade",

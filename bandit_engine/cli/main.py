@@ -18,6 +18,7 @@ from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.wording import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
 from bandit_engine.classroom.standings import Standings
+from bandit_engine.cli.check import add_check_options, check_fields, check_files, check_text
 from bandit_engine.cli.data_options import table_fields
 from bandit_engine.cli.options import (
     Options,
@@ -88,6 +89,9 @@ def _run_command(options: argparse.Namespace) -> None:
     if options.list:
         _say(_list_of_classics())
         return
+    if options.check:
+        _report_checks(options)
+        return
     experiment = _experiment(options)
     if options.view:
         experiment = replace(experiment, view=View(options.view))
@@ -106,6 +110,15 @@ def _run_command(options: argparse.Namespace) -> None:
     finally:
         if options.csv:
             save_csv(options.csv, view_rows(experiment, results, experiment.view))
+
+
+def _report_checks(options: argparse.Namespace) -> None:
+    checks = check_files(options)
+    if options.json:
+        fields = {"rule": str(options.check), "checks": list(map(check_fields, checks))}
+        _say(json.dumps(fields, allow_nan=False))
+    else:
+        _say("\n\n".join(map(check_text, checks)))
 
 
 def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
@@ -162,6 +175,7 @@ def _parser() -> Options:
     )
     parser.add_whole_number("--workers", "default: all cores, if the job is large enough to gain")
     add_tournament_options(parser)
+    add_check_options(parser)
     return parser
 
 

@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.cli.data_options import add_data_options, recorded_from
 from bandit_engine.own.reading import own_policy_as_typed
-from bandit_engine.policies import POLICIES, Policy, as_policy
+from bandit_engine.policies import NAMES, Policy, as_policy
 from bandit_engine.world.keys import BadKey, Key
 from bandit_engine.world.payouts import payout_keys
 from bandit_engine.world.schema import all_keys, describes_machines, overridden, read_world
@@ -29,7 +29,7 @@ class Options(argparse.ArgumentParser):
             action="append",
             type=option_type(_policy_or_file),
             metavar="NAME[:KEY=VALUE,...]",
-            help=f"one of {', '.join(POLICIES)}, or your own FILE.py[:class=NAME]; repeatable",
+            help=f"one of {', '.join(NAMES)}, or your own FILE.py[:class=NAME]; repeatable",
         )
         world = self.add_argument_group("the machines")
         for key in all_keys().values():

@@ -53,7 +53,7 @@ class OwnCode:
         self._importer = Importer(own, self._overlay)
         self._seeder = Seeder()
         self._printer = sys.stderr
-        self._arguments: tuple[list[int], dict[str, int]] | None = None
+        self._arguments: dict[tuple[int, int], tuple[list[int], dict[str, int]]] = {}
         self._has_finalizer = any(
             b"__del__" in s for s in (own.source, *dict(own.helpers).values())
         )
@@ -80,8 +80,9 @@ class OwnCode:
         return kind
 
     def make(self, plain_class: type, setting: Setting) -> Any:
-        self._arguments = self._arguments or arguments_for(plain_class, setting)
-        by_position, by_name = self._arguments
+        if (size := (setting.machines, setting.rounds)) not in self._arguments:
+            self._arguments[size] = arguments_for(plain_class, setting)
+        by_position, by_name = self._arguments[size]
         return plain_class(*by_position, **by_name)
 
     def rewinding_generators(self, player: object) -> AbstractContextManager[None]:

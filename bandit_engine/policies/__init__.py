@@ -23,12 +23,13 @@ from bandit_engine.policies.moss import MOSS
 from bandit_engine.policies.own import told_apart
 from bandit_engine.policies.softmax import Softmax
 from bandit_engine.policies.thompson import DiscountedThompson, Thompson
-from bandit_engine.policies.ucb import UCB
+from bandit_engine.policies.ucb import UCB, UCB1_ALPHA
 from bandit_engine.policies.ucb_tuned import UCBTuned
 
 __all__ = [
     "KLUCB",
     "MOSS",
+    "NAMES",
     "POLICIES",
     "UCB",
     "BayesOptimal",
@@ -72,6 +73,7 @@ _IN_ORDER: tuple[type[Policy], ...] = (
     DiscountedThompson,
 )
 POLICIES = {kind.name: kind for kind in _IN_ORDER}
+NAMES = (UCB.name, "ucb1", *list(POLICIES)[1:])  # All that can be typed.
 
 # A comma or a space starts a new parameter only before a name: alpha=0,5 has a decimal comma.
 _BEFORE_NEXT_PARAMETER = re.compile(r"[,;\s]+(?=[^\W\d]\w*\s*=)")
@@ -84,9 +86,14 @@ def as_policy(policy: Policy | str) -> Policy:
     if not isinstance(policy, str):
         raise checks.refusal("A policy", 'one such as UCB() or "ucb:alpha=3"', policy)
     name, _, settings = policy.partition(":")
-    kind = POLICIES.get("_".join(name.lower().replace("-", " ").split()))
+    key = "_".join(name.lower().replace("-", " ").split())
+    if key.replace("_", "") == "ucb1":
+        if settings.strip(" ,;"):
+            raise InputError("ucb1 is UCB with α = 4. For another α, write ucb:alpha=3.")
+        return UCB(UCB1_ALPHA)
+    kind = POLICIES.get(key)
     if kind is None:
-        raise InputError(f"Unknown policy {quoted(name)}. Use {listed(POLICIES, 'or')}.")
+        raise InputError(f"Unknown policy {quoted(name)}. Use {listed(NAMES, 'or')}.")
     values: dict[str, float | None] = {}
     for setting in filter(None, _BEFORE_NEXT_PARAMETER.split(settings.strip(" ,;"))):
         key, equals, text = setting.partition("=")

@@ -17,6 +17,8 @@ from bandit_engine.policies.optimism import Optimist
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import UPDATE_AVERAGE, CodeLine, choose_best, loop
 
+UCB1_ALPHA = 4.0
+
 
 @dataclass(frozen=True)
 class UCB(Optimist):
@@ -51,6 +53,10 @@ class UCB(Optimist):
     @property
     def can_get_stuck(self) -> bool:
         return self.alpha <= 1
+
+    def label_varying(self, swept: str) -> str:
+        is_ucb1 = self.alpha == UCB1_ALPHA and swept != "alpha"
+        return "UCB1 (α = 4)" if is_ucb1 else super().label_varying(swept)
 
     def theorem_alpha(self) -> float:
         return self.alpha

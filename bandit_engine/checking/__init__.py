@@ -1,0 +1,1 @@
+"""Whether a student's policy makes the choices of a built-in rule."""

@@ -1,0 +1,1 @@
+"""The common slips in each rule, and the choices that they would lead to."""

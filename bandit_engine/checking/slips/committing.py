@@ -1,0 +1,60 @@
+"""Slips in explore-then-commit."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from bandit_engine.base.wording import counted
+from bandit_engine.checking.conventions import after_trial
+from bandit_engine.checking.expectations import Expectation, highest_of
+from bandit_engine.checking.histories import History
+from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
+from bandit_engine.checking.slips.diagnosis import Diagnosis, simplest, told
+from bandit_engine.policies import ExploreThenCommit
+
+_SWAPPED = "Wins and losses are swapped"
+_EARLY = "Off by one: it compares the averages before the trial's last payout is counted."
+_FICKLE = (
+    "It never commits: after the trial it goes on comparing averages, and changes machine. "
+    "Choose once, and keep the choice."
+)
+
+
+def in_explore_then_commit(
+    rule: ExploreThenCommit, histories: Sequence[History]
+) -> Diagnosis | None:
+    first, each = histories[0], f"The rule pulls each machine {counted(rule.m, 'time')}."
+    fewest = int(np.median(first.pulls[:, first.t == first.rounds].min(axis=0)))
+
+    def expect(
+        average: Estimate, m: int, extra: int, lag: int | None, seen: History
+    ) -> Expectation:
+        trial = (m or rule.m) * (seen.machines if m else 1) + extra
+        values = average(seen) if lag is None else seen.as_in_round(average(seen), trial + 1 - lag)
+        if m and not extra:
+            return after_trial(seen, m, values)
+        in_turn = seen.pulls == seen.pulls.min(axis=0)
+        return highest_of(seen, values, 1e-6).but_where(seen.t <= trial, in_turn)
+
+    def trials() -> Iterator[tuple[str, int, int]]:
+        """A slip, the pulls of each machine or 0 for m in all, and any rounds more."""
+        yield "", rule.m, 0
+        yield f"Off by one: its trial is one round too long. {each} Look at < and <=.", rule.m, 1
+        yield f"Off by one: its trial is one round too short. {each} Look at < and <=.", rule.m, -1
+        yield f"Its trial has {counted(rule.m, 'pull')} in all. {each}", 0, 0
+        if fewest and fewest != rule.m:
+            name = "Off by one" if abs(fewest - rule.m) == 1 else "Another constant"
+            yield f"{name}: it pulls each machine {counted(fewest, 'time')}. {each}", fewest, 0
+
+    guesses = (
+        Diagnosis(
+            partial(expect, average, m, extra, lag),
+            told(trial, LOWEST if slip.startswith(_SWAPPED) else slip, timing),
+        )
+        for (slip, average), (trial, m, extra), (timing, lag) in product(
+            estimates().items(), trials(), (("", 0), (_FICKLE, None), (_EARLY, 1))
+        )
+    )
+    return simplest(guesses, histories)

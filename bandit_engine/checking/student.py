@@ -1,0 +1,46 @@
+"""A student's policy, playing a check's games. This runs in the child only."""
+
+import time
+from collections.abc import Iterable
+from itertools import count
+
+from bandit_engine.base.arrays import Ints
+from bandit_engine.checking.games import CheckGame
+from bandit_engine.checking.histories import Played
+from bandit_engine.checking.variables import Lists, lists_in
+from bandit_engine.own.code import OwnCode
+from bandit_engine.own.playing import make_player, play
+
+SECONDS = 20  # A slow policy is judged on the games that it has finished by then.
+
+
+class Student:
+    def __init__(self, code: OwnCode) -> None:
+        self._code, self._deadline = code, time.monotonic() + SECONDS
+
+    def play_all(self, games: Iterable[CheckGame]) -> list[Played]:
+        played: list[Played] = []
+        for game in games:
+            if time.monotonic() > self._deadline:
+                break
+            env = game.environment()
+            player = make_player(self._code, self._code.load(game.seed, game.run), env)
+            played.append((game, *play(self._code, env, player)))
+        self._code.position.begin()
+        return played
+
+    def until(self, game: CheckGame, t: int) -> tuple[Ints, Lists]:
+        """Its first t choices, and the lists that it held as it made the last."""
+        env, rounds, found = game.environment(), count(1), {}
+        player = make_player(self._code, self._code.load(game.seed, game.run), env)
+
+        def select() -> object:
+            if next(rounds) < t:
+                return player.select_arm()
+            answer, lists = lists_in(player.select_arm, len(env))
+            found.update(lists)
+            return answer
+
+        choices, _ = play(self._code, env, player, select=select, stop_after=t)
+        self._code.position.begin()
+        return choices, found

@@ -1,0 +1,60 @@
+"""The numbers that a student's code holds as it makes one choice. This runs in the child only."""
+
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from numbers import Real
+from types import FrameType
+
+import numpy as np
+
+from bandit_engine.own.helpers import is_students
+
+Lists = dict[str, tuple[float, ...]]
+
+_MOST = 6
+_PICKERS = ("argmax", "argmin", "nanargmax")
+
+
+def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists]:
+    """Call `select`. Return its answer, and its lists that have a number for each machine."""
+    found: Lists = {}
+
+    def note(name: str, value: object) -> None:
+        if (numbers := _per_machine(value, machines)) is not None:
+            found[name] = numbers
+
+    def watch(frame: FrameType, event: str, returned: object) -> None:
+        code, caller = frame.f_code, frame.f_back.f_code.co_filename if frame.f_back else ""
+        if event == "return" and is_students(code.co_filename):
+            variables = frame.f_locals
+            for name, value in getattr(variables.get("self"), "__dict__", {}).items():
+                note(f"self.{name}", value)
+            for name, value in variables.items():
+                if name.isidentifier():
+                    note(name, value)
+            if code.co_name.isidentifier():
+                note(f"{code.co_name}()", returned)
+        elif event == "call" and code.co_name in _PICKERS and is_students(caller):
+            note(f"given to {code.co_name}", next(iter(frame.f_locals.values()), None))
+
+    sys.setprofile(watch)
+    try:
+        answer = select()
+    finally:
+        sys.setprofile(None)
+    # One list often goes by several names, and the last to be worked out are the scores.
+    first_names = {str(numbers): name for name, numbers in reversed(found.items())}.values()
+    return answer, dict([each for each in found.items() if each[0] in first_names][-_MOST:])
+
+
+def _per_machine(value: object, machines: int) -> tuple[float, ...] | None:
+    if isinstance(value, Mapping) and len(value) == machines:
+        value = [value.get(machine) for machine in range(machines)]
+    if isinstance(value, np.ndarray) and value.size == machines:
+        value = value.ravel().tolist()
+    if isinstance(value, list | tuple) and len(value) == machines:
+        with suppress(OverflowError):
+            if all(isinstance(each, Real) for each in value):
+                return tuple(map(float, value))
+    return None
