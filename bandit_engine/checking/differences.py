@@ -57,8 +57,8 @@ def difference_of(
         )
     else:
         account = (
-            f"{_tally(rule, surprise, expected)} In round {t:,} of this game, for one, it pulled machine "
-            f"{chosen + 1}, whose chance by the rule was {chance_text(chances[chosen])}."
+            f"{_tally(rule, surprise, expected)} In round {t:,} of this game, for one, it pulled "
+            f"machine {chosen + 1}, whose chance by the rule was {chance_text(chances[chosen])}."
         )
     table = row("pulls", seen.pulls), row("wins", seen.wins), row("average", seen.averages)
     return Difference(game, t, chosen, favourites, account, table, (*rule_rows,), (*own_rows,))
