@@ -1,1 +1,1 @@
-"""“Which machine next?”, worked by hand from a table, and sheets of it for a class."""
+"""Questions to practise on and to set on paper, and their working."""

@@ -65,8 +65,8 @@ class Exercise:
         untried = [name for name, pulls in zip(table.names, table.pulls, strict=True) if not pulls]
         return untried if untried and self.policy.tries_each_first(self.evidence().setting) else []
 
-    def scores(self, seen: Evidence) -> Floats:
-        return self.policy.scores(seen, np.array(self.draws)[:, None])[:, 0]
+    def scores(self) -> Floats:
+        return self.policy.scores(self.evidence(), np.array(self.draws)[:, None])[:, 0]
 
 
 def c_from_alpha(alpha: float, sigma: float) -> float:

@@ -20,7 +20,7 @@ from bandit_engine.exercises.pages import (
 _SYMBOLS = {
     **{"α": r"\alpha", "ε": r"\varepsilon", "σ": r"\sigma", "θ": r"\theta", "τ": r"\tau"},
     **{"×": r"\times", "≈": r"\approx", "≤": r"\le", "−": "-", "²": "{}^2", "·": r"\cdot"},
-    "√": r"\surd",
+    **{"δ": r"\delta", "Δ": r"\Delta", "μ": r"\mu", "√": r"\surd"},
 }
 _IN_TEXT = str.maketrans(
     {symbol: f"${tex}$" for symbol, tex in _SYMBOLS.items()}
@@ -33,7 +33,7 @@ _IN_TEXT = str.maketrans(
 _IN_MATHS = str.maketrans({symbol: f"{tex} " for symbol, tex in _SYMBOLS.items()} | {"²": "^2"})
 _PREAMBLE = r"""\documentclass[11pt,%s]{article}
 \usepackage[margin=2cm,headsep=5mm]{geometry}
-\usepackage{amsmath,array,longtable,iftex}
+\usepackage{amsmath,amsfonts,array,longtable,iftex}
 \ifPDFTeX
 \usepackage[T1]{fontenc}
 %% pdfLaTeX prints a letter that it lacks as its code. For other scripts,
@@ -104,6 +104,22 @@ def _table(names: list[str], other_columns: str, rows: list[str]) -> str:
 def _text(text: str) -> str:
     printable = (each for each in text if unicodedata.category(each)[0] != "C")
     return unicodedata.normalize("NFC", "".join(printable)).translate(_IN_TEXT)
+
+
+def stacked_tex(line: str) -> str:
+    """A line of working as TeX, with each `a / b` as a fraction."""
+
+    def fraction(found: re.Match[str]) -> str:
+        top, bottom = (re.sub(r"^\[(.*)\]$", r"\1", part) for part in found.groups())
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def stacked(text: str) -> str:
+        return re.sub(r"((?:\S+ × )*\S+) / (\S+)", fraction, text)
+
+    # From the inside out, each bracket is stacked and then closed up into one word.
+    while inner := re.search(r"\(([^()]*)\)", line):
+        line = line.replace(inner[0], f"[{stacked(inner[1]).replace(' ', '')}]")
+    return _maths(stacked(line).replace("[", "(").replace("]", ")"))
 
 
 def _maths(line: str) -> str:

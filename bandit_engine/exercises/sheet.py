@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.base.wording import quoted
-from bandit_engine.exercises.exercise import Exercise
+from bandit_engine.exercises.drawing import Kind
 from bandit_engine.exercises.pages import (
     Byline,
     Heading,
@@ -20,8 +20,7 @@ from bandit_engine.exercises.pages import (
     Working,
     WritingRoom,
 )
-from bandit_engine.exercises.solution import question, short_answer, situation, solution, title_of
-from bandit_engine.exercises.variants import variants
+from bandit_engine.exercises.problem import Problem
 
 STUDENTS = Limit(1, 1000, "A sheet is for {} students")
 _LONGEST_NAME = 200
@@ -30,40 +29,37 @@ _FEWEST_LINES, _MOST_LINES = 3, 28  # The most fit on one side with their questi
 
 @dataclass(frozen=True)
 class Sheet:
-    """A set of exercises, of which each student gets a variant."""
+    """Some kinds of problem, of each of which every student gets their own."""
 
     title: str
-    exercises: tuple[Exercise, ...]  # They share one table, which the variants resemble.
+    kinds: tuple[Kind, ...]
     students: tuple[str, ...]  # An empty name is left for the student to fill in.
     seed: int
     room_for_working: bool = True
 
     def pages(self, *, solved: bool) -> Iterator[Page]:
         """A page for each student, with the solutions if `solved`."""
-        # Measured on the lecturer's table, so that the room gives no variant's answer away.
-        rooms = [_room_for(solution(exercise)) for exercise in self.exercises]
-        for number, student, exercises in self._assigned():
+        for number, student, problems in self._assigned():
             who = student or ("" if solved else "Name: " + "_" * 36)
             about = filter(None, [who, f"Variant {number}", f"Seed {self.seed}"])
             page: Page = [
                 Heading(f"Solutions: {self.title}" if solved else self.title, main=True),
                 Byline(" · ".join(about)),
-                *situation(exercises[0].table),
             ]
-            for title, exercise, room in zip(self._titles(), exercises, rooms, strict=True):
-                page += [Heading(title), *question(exercise)]
+            for title, problem in zip(self._titles(), problems, strict=True):
+                page += [Heading(title), *problem.question]
                 if solved:
-                    page += solution(exercise)
+                    page += problem.working
                 elif self.room_for_working:
-                    page.append(room)
+                    page.append(_room_for(problem.working))
             yield page
 
     def key_rows(self) -> Iterator[tuple[str, ...]]:
         """Each student's row of the key."""
-        for number, student, exercises in self._assigned():
+        for number, student, problems in self._assigned():
             yield (
                 f"{number}. {student}" if student else str(number),
-                *map(short_answer, exercises),
+                *(problem.key for problem in problems),
             )
 
     def key(self, rows: Iterable[tuple[str, ...]]) -> Page:
@@ -72,21 +68,20 @@ class Sheet:
             Heading(f"Key: {self.title}", main=True),
             Byline(f"Seed {self.seed}"),
             PageParagraph(
-                "An answer is the machine that is pulled, with its score or draw. "
-                "Chances are in the order of the student's table."
+                "A next pull is the machine, with its score or draw in brackets. "
+                "Several scores or chances are in the order of the student's table."
             ),
             KeyTable((("Variant", *self._titles()), *rows)),
         ]
 
     def _titles(self) -> list[str]:
-        titles = [title_of(exercise) for exercise in self.exercises]
+        titles = [kind.title for kind in self.kinds]
         lettered = zip(ascii_lowercase, titles, strict=False)
         return titles if len(titles) == 1 else [f"({part}) {title}" for part, title in lettered]
 
-    def _assigned(self) -> Iterator[tuple[int, str, list[Exercise]]]:
-        for exercise in self.exercises:
-            solution(exercise)  # It refuses what cannot be worked.
-        return zip(count(1), self.students, variants(self.exercises, self.seed))
+    def _assigned(self) -> Iterator[tuple[int, str, tuple[Problem, ...]]]:
+        series = [kind.different_problems(self.seed) for kind in self.kinds]
+        return zip(count(1), self.students, zip(*series, strict=True))
 
 
 def _room_for(solved: Page) -> WritingRoom:

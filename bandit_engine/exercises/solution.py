@@ -72,7 +72,7 @@ def _solved(exercise: Exercise) -> tuple[Page, str]:
         chances = chance_of_being_best(model_for(seen.setting).posterior(seen))
         steps, answer = _thompson_chances(table, method, chances)
     else:
-        scores = exercise.scores(seen)
+        scores = exercise.scores()
         leads = highest(scores[:, None])[:, 0]
         leaders = [name for name, leading in zip(table.names, leads, strict=True) if leading]
         decimals = _decimals_to_decide(scores[leads].max(), scores[~leads])

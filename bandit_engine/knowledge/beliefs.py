@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -122,3 +124,8 @@ def hopeful_end_tex(interval: str, plus: str) -> str:
 
 def average_tex(setting: Setting) -> str:
     return rf"{AVERAGE_TEX} = \frac{{\text{{{setting.words.total}}}_i}}{{T_i}}"
+
+
+def hoeffding_radius(samples: float | Floats, delta: float) -> Floats:
+    """The c for which 2 exp(−2sc²) = δ."""
+    return np.sqrt(np.log(2 / delta) / (2 * np.asarray(samples, np.float64)))

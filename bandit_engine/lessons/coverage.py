@@ -1,20 +1,15 @@
 """One experiment, repeated: does Hoeffding's interval cover the machine's mean?"""
 
-import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats
+from bandit_engine.knowledge.beliefs import hoeffding_radius
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 
 MOST_REPEATS = 100_000
-
-
-def hoeffding_radius(samples: float | Floats, delta: float) -> Floats:
-    """The c for which 2 exp(−2sc²) = δ."""
-    return np.sqrt(math.log(2 / delta) / (2 * np.asarray(samples, np.float64)))
 
 
 @dataclass(frozen=True)

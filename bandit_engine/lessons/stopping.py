@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.lessons.coverage import hoeffding_radius
+from bandit_engine.knowledge.beliefs import hoeffding_radius
 
 HORIZONS = (100, 1_000, 10_000)
 _POINTS_PER_DECADE = 4

@@ -1,12 +1,11 @@
 """“Which machine next?”, worked as the table is typed."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.wording import exact
 from bandit_engine.exercises.exercise import EXTRAS, Exercise, Extra
-from bandit_engine.exercises.methods import WORKABLE
+from bandit_engine.exercises.kinds import KINDS
+from bandit_engine.exercises.kinds.next_pull import kind_like
 from bandit_engine.exercises.pages import Page
 from bandit_engine.exercises.solution import worked
 from bandit_engine.exercises.table import ExerciseTable
@@ -15,7 +14,7 @@ from bandit_engine.knowledge.payout_models import (
     BinaryPayouts,
 )
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import POLICIES, UCB
+from bandit_engine.policies import UCB
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.rule_form import RuleForm
 from bandit_gui.exercises.sheet_dialog import SheetDialog
@@ -66,16 +65,8 @@ class ExerciseDialog(PageDialog):
         return page
 
     def _ask_for_sheet(self) -> None:
-        *_, current = self._asked.values()
-        offered = []
-        for name in WORKABLE:
-            horizon = max(100, 2 * current.table.t) if EXTRAS.get(name) is Extra.HORIZON else None
-            usual = Exercise(current.table, POLICIES[name](), horizon)
-            asked = self._asked.get(name, usual)
-            # With another σ, a c would no longer match its α.
-            suits = asked.table.payouts == current.table.payouts
-            offered.append(replace(asked, table=current.table, draws=()) if suits else usual)
-        SheetDialog(self, offered, current.policy.name).open()
+        worked_here = [kind_like(exercise) for exercise in self._asked.values()]
+        SheetDialog(self, [*KINDS.values(), *worked_here], worked_here[-1]).open()
 
 
 def _conversion(setting: Setting) -> str:

@@ -10,22 +10,21 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
-from bandit_engine.exercises.exercise import Exercise
+from bandit_engine.exercises.drawing import Kind
 from bandit_engine.exercises.latex import latex
 from bandit_engine.exercises.sheet import Sheet, read_students
-from bandit_engine.exercises.solution import solution, title_of
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.printing import pdf_steps
 from bandit_gui.exercises.table_form import LinesField
 from bandit_gui.widgets.buttons import Button, SegmentedControl
 from bandit_gui.widgets.fields import Field, SwitchField, check_all, whole_number_field
 from bandit_gui.widgets.files import ask_to_save, file_name
-from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.reflow import Wrapping
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
 
-_TITLE = "Which machine next?"
+_TITLE = "Bandit exercises"
 _SUFFIXES = {"PDF": "pdf", "LaTeX": "tex"}
 
 
@@ -40,15 +39,15 @@ class Printed(Enum):
 class SheetDialog(PageDialog):
     """Previews and saves a class's exercise sheets, key and solutions, as PDF or LaTeX."""
 
-    def __init__(self, parent: QWidget, offered: Sequence[Exercise], chosen: str) -> None:
-        """`chosen` names the policy that is asked about at first."""
+    def __init__(self, parent: QWidget, offered: Sequence[Kind], chosen: Kind) -> None:
+        """`chosen` is the kind that is ticked at first."""
         super().__init__(parent, "A sheet for a class", "The first student's sheet")
         self.title = Field("Title", lambda text: " ".join(text.split()) or _TITLE, _TITLE)
         self.title.edit.setMaxLength(200)
         self.students = LinesField("Students: a count, or a name a line", read_students, "30", 3)
         self.seed = whole_number_field("Seed", limits.SEED, 1000 + secrets.randbelow(9000))
-        self.seed.explain("The same seed, table and questions give the same variants again.")
-        self.questions = [(_switch_for(each, chosen), each) for each in offered]
+        self.seed.explain("The same seed gives the same variants again.")
+        self.questions = [(SwitchField(each.title, on=each is chosen), each) for each in offered]
         switches = [switch for switch, _ in self.questions]
         self.format = SegmentedControl(list(_SUFFIXES))
         self.room = SwitchField("Leave room for working", on=True)
@@ -74,11 +73,11 @@ class SheetDialog(PageDialog):
 
     def _sheet(self) -> Sheet:
         check_all([self.students.value, self.seed.value])
-        exercises = tuple(exercise for switch, exercise in self.questions if switch.value())
-        if not exercises:
-            raise InputError("Tick at least one policy to ask about.")
+        kinds = tuple(kind for switch, kind in self.questions if switch.value())
+        if not kinds:
+            raise InputError("Tick at least one kind of question.")
         students, seed = self.students.value(), self.seed.value()
-        return Sheet(self.title.value(), exercises, students, seed, self.room.value())
+        return Sheet(self.title.value(), kinds, students, seed, self.room.value())
 
     def _show_preview(self) -> bool:
         return self.show_page(lambda: next(self._sheet().pages(solved=False)))
@@ -113,13 +112,3 @@ def sheet_steps(sheet: Sheet, suffix: str, printed: Printed) -> Steps:
         made.append(page)
         yield len(made) / count
     return latex(made, letter_paper=letter).encode()
-
-
-def _switch_for(exercise: Exercise, chosen: str) -> SwitchField:
-    switch = SwitchField(title_of(exercise), on=exercise.policy.name == chosen)
-    try:
-        solution(exercise)
-    except InputError as error:
-        switch.setEnabled(False)
-        switch.setToolTip(tooltip(str(error)))
-    return switch

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
+from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.progress import Progress
@@ -23,6 +24,7 @@ from bandit_gui.learn.handing_in import SAVE, AnswersSaver
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
+from bandit_gui.learn.practice.page import PracticePage
 from bandit_gui.learn.presenter.handout import HandoutDialog
 from bandit_gui.learn.presenter.second_screen import SecondScreen
 from bandit_gui.learn.progress_keeper import ProgressRecorder
@@ -40,6 +42,7 @@ from bandit_gui.widgets.layouts import column, main_window_of
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
+_PRACTICE = 2  # Its place among the lists.
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -71,6 +74,7 @@ class LearnScreen(Screen):
         self.students = StudentSwitcher(self, self.view, self.progress, self._reopen)
         self.handing_in = AnswersSaver(self, self.view, self.progress, self.students)
         self._recorder = ProgressRecorder(self, self.view, self.progress, self.handing_in)
+        self.practice = PracticePage(home)
         self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
         self.presentation = presentation = Presentation(background)
@@ -80,7 +84,7 @@ class LearnScreen(Screen):
         self._stopped_at: object = None
         self._was_projecting = False
         self._pages = self.library, self.shelf, self.view, self.editor, presentation
-        self._layout = column(*self._pages)
+        self._layout = column(*self._pages, self.practice)
         self.setLayout(self._layout)
 
         self.all_lessons = Button("All lessons", self.show_library, tip=key_name("Ctrl+L"))
@@ -89,7 +93,7 @@ class LearnScreen(Screen):
         self.handout = Button("Handout…", self._export_handout, tip="The slides as a PDF")
         self.reset = Button("Reset progress…", self._ask_to_reset)
         self.opener = Button("Open a lesson…", self._ask_to_open)
-        self.lists = SegmentedControl(["Course", "Lectures"])
+        self.lists = SegmentedControl(["Course", "Lectures", "Practice"])
         waiting = any(not all(each.done.values()) for each in handed_out.listed().values())
         self.lists.select(int(lecturing.has_lessons or waiting))
         self.edit_button = Button("Edit", self._edit, tip=key_name("Ctrl+E"))
@@ -172,6 +176,13 @@ class LearnScreen(Screen):
         elif not afresh:
             self.students.say_whose(lesson, even_if_unnamed=handed_out)
 
+    def practise(self, kind_name: str) -> None:
+        """Open Practice on one of the `KINDS`."""
+        self.practice.kind = KINDS[kind_name]
+        self.lists.select(_PRACTICE)
+        self.show_library()
+        self.setFocus()
+
     def start_presenting(self, lesson: Lesson, index: int = 0) -> None:
         self.second_screen.restart_clock()
         self.presentation.start(lesson, index)
@@ -181,14 +192,19 @@ class LearnScreen(Screen):
         self.progress.refresh()
         self.title.setText("")
         self.commands = self._own_commands
-        if self.lists.index:
+        if self.lists.index == _PRACTICE:
+            self._turn_to(self.practice, self.lists)
+            self.practice.open()
+            self.commands = [*self._own_commands, *self.practice.commands]
+            self.commands.remove(self.students.command)
+        elif self.lists.index:
             self._turn_to(self.shelf, self.lists, self.opener)
             self.shelf.refresh()
         else:
             self._turn_to(self.library, self.lists, self.reset, self.opener)
         self.library.show_progress(self.progress)
         card = self.library.suggested or self.library.cards[0]
-        self.setFocusProxy(self.shelf if self.lists.index else card)
+        self.setFocusProxy((card, self.shelf, self.practice)[self.lists.index])
         if not any(button.hasFocus() for button in self.lists.buttons):
             self.setFocus()
 
@@ -278,7 +294,7 @@ class LearnScreen(Screen):
         self._stopped_at = None
         self._layout.setContentsMargins(*[0 if page is self.presentation else GUTTER] * 4)
         every_tool = self.toolbar.findChildren(QWidget, options=_DIRECT)
-        for widget in (*self._pages, *every_tool):
+        for widget in (*self._pages, self.practice, *every_tool):
             if widget not in (page, self.title, *tools):
                 widget.hide()
         for widget in (page, *tools):

@@ -159,7 +159,7 @@ class PlayScreen(Screen):
                 for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
             ),
             teach("What if…", ("W",), self._ask_what_if, can_inspect),
-            teach("Exercises…", ("E",), self._ask_for_exercise, can_inspect),
+            teach("Work out the next pull…", ("E",), self._ask_for_exercise, can_inspect),
             game(
                 "Add an agent…",
                 ("A",),

@@ -140,7 +140,7 @@ def dialogs(user):
     for title in (
         "New game…",
         "What if…",
-        "Exercises…",
+        "Work out the next pull…",
         "Add an agent…",
         "Go to a round…",
         "Export as an animated GIF…",

@@ -10,6 +10,8 @@ import pytest
 from bandit_engine import new_game
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.exercise import Exercise, ucb_from_c
+from bandit_engine.exercises.kinds import KINDS
+from bandit_engine.exercises.kinds.next_pull import kind_like
 from bandit_engine.exercises.latex import latex
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import PageParagraph, PageTable, Working, WritingRoom
@@ -41,12 +43,20 @@ def words(page):
     return " ".join(block.text for block in page if isinstance(block, PageParagraph))
 
 
+def sheet_of(*exercises, students=("",), seed=1):
+    return Sheet("Week 3", tuple(map(kind_like, exercises)), students, seed)
+
+
+def grids(page):
+    return [block.rows[1:] for block in page if isinstance(block, PageTable)]
+
+
 def pages(*exercises, students=40, seed=1, solved=True):
-    return list(Sheet("Week 3", exercises, ("",) * students, seed).pages(solved=solved))
+    return list(sheet_of(*exercises, students=("",) * students, seed=seed).pages(solved=solved))
 
 
 def grid(page):
-    return next(block.rows[1:] for block in page if isinstance(block, PageTable))
+    return grids(page)[0]
 
 
 def assert_terms_give_results(page):
@@ -60,7 +70,6 @@ def assert_terms_give_results(page):
     ("name", "text", "payouts"),
     [
         *((name, WINS, None) for name in SCORED),
-        *((name, "3756 40\n3694 24\n3763 38", None) for name in ("greedy", "kl_ucb", "ucb_tuned")),
         *((name, TOTALS, FRACTIONS) for name in ("ucb", "kl_ucb")),
         *((name, "20 -3.5\n7 4\n3 1", GAUSSIAN) for name in ("ucb", "moss", "bayes_ucb")),
     ],
@@ -95,9 +104,19 @@ def test_a_table_gives_the_scores_that_the_agent_had(name):
         scores = seen.belief.bars if name == "softmax" else seen.belief.scores
         asked = Exercise(table, as_policy(name), 60, tuple(scores))
         evidence = asked.evidence()
-        assert asked.scores(evidence) == pytest.approx(scores)
+        assert asked.scores() == pytest.approx(scores)
         for key, kept in game.players[0].evidence_after(round_number).memory.items():
             assert evidence.memory[key] == pytest.approx(kept, nan_ok=True)
+
+
+@pytest.mark.parametrize("name", ["greedy", "kl_ucb", "ucb_tuned"])
+def test_a_table_of_small_click_rates_is_worked_right(name):
+    counts = [(3756, 40), (3694, 24), (3763, 38)]
+    page = solution(exercise(name, "\n".join(f"{n} {s}" for n, s in counts)))
+    printed = [float(by_hand.calculate(line)[2]) for line in workings(page)[-1]]
+    scores = [by_hand.score(name, n, s, 11214, 3, sigma=None) for n, s in counts]
+    assert printed == pytest.approx(scores, abs=0.0005001)
+    assert_terms_give_results(page)
 
 
 def test_ucb_in_both_notations():
@@ -190,27 +209,25 @@ def test_a_sheet_matches_its_solutions_and_repeats_by_seed():
 
 def test_the_key_has_each_students_own_answers():
     asked = (exercise("ucb"), exercise("greedy"), exercise("epsilon_greedy"))
-    sheet = Sheet("Week 3", asked, ("Ada", "", "Emmy"), 1)
+    sheet = sheet_of(*asked, students=("Ada", "", "Emmy"))
     header, *rows = sheet.key(sheet.key_rows())[-1].rows
     assert header[2] == "(b) Greedy" and [row[0] for row in rows] == ["1. Ada", "2", "3. Emmy"]
-    for page, (_, ucb, greedy, chances) in zip(sheet.pages(solved=False), rows, strict=True):
-        counts = {name: (int(pulls), int(wins)) for name, pulls, wins in grid(page)}
-        t = 1 + sum(pulls for pulls, _ in counts.values())
-        for cell, alpha in ((ucb, asked[0].policy.alpha), (greedy, 0)):
+    for page, (_, *cells) in zip(sheet.pages(solved=False), rows, strict=True):
+        for table, cell, alpha in zip(grids(page), cells, (3, 0, None), strict=True):
+            t = 1 + sum(int(pulls) for _, pulls, _ in table)
             scores = {
-                name: wins / pulls + math.sqrt(alpha * math.log(t) / (2 * pulls))
-                for name, (pulls, wins) in counts.items()
+                name: int(wins) / int(n) + math.sqrt((alpha or 0) * math.log(t) / (2 * int(n)))
+                for name, n, wins in table
             }
             best = max(scores, key=scores.get)
-            assert cell == f"{best} ({scores[best] + 1e-9:.3f})"
-        assert chances == ", ".join("0.933" if name == best else "0.033" for name in counts)
-    untried = Sheet("", (exercise("ucb", "0 0\n4 1"),), ("",), 1)
-    [page], [(_, cell)] = untried.pages(solved=False), untried.key_rows()
-    assert [cell] == [f"{name} (untried)" for name, pulls, _ in grid(page) if pulls == "0"]
+            if alpha is None:
+                assert cell == ", ".join("0.933" if name == best else "0.033" for name in scores)
+            else:
+                assert cell == f"{best} ({scores[best] + 1e-9:.3f})"
 
 
 def test_the_room_for_working_follows_the_length_of_the_working():
-    sheet = Sheet("Week 3", (exercise("greedy"), exercise("ucb")), ("",), 1)
+    sheet = sheet_of(exercise("greedy"), exercise("ucb"))
     [page], [tight] = (
         each.pages(solved=False) for each in (sheet, replace(sheet, room_for_working=False))
     )
@@ -218,10 +235,18 @@ def test_the_room_for_working_follows_the_length_of_the_working():
     assert [block for block in page if block not in tight] == [WritingRoom(4), WritingRoom(10)]
 
 
-def test_a_tiny_table_has_enough_variants_unless_the_horizon_forbids():
-    assert len({grid(page) for page in pages(exercise("greedy", "1 0\n1 0"), students=100)}) == 100
-    with pytest.raises(InputError, match="different tables"):
-        pages(exercise("moss", "1 0\n1 1", horizon=3))
+@pytest.mark.parametrize("name", ["ucb", "ucb:alpha=4", "kl_ucb"])
+def test_the_least_pulled_machine_is_not_the_usual_answer_on_a_sheet(name):
+    least_pulled = 0
+    for page in pages(exercise(name), students=30):
+        fewest = min(grid(page), key=lambda row: int(row[1]))[0]
+        least_pulled += f"pulls machine {fewest}." in words(page)
+    assert 10 <= least_pulled <= 12
+
+
+def test_a_policy_that_tells_no_machines_apart_is_refused():
+    with pytest.raises(InputError, match="nearly equal scores"):
+        pages(exercise("softmax:temperature=1000"), students=1)
 
 
 HOSTILE = r"R&D 100% $x_1^2$ #{a} \input{b} ~ -- [c]"
@@ -229,8 +254,8 @@ HOSTILE = r"R&D 100% $x_1^2$ #{a} \input{b} ~ -- [c]"
 
 def hostile_latex():
     table = replace(read_table(WINS, BinaryPayouts()), names=(HOSTILE, "[2]", "*李"))
-    asked = tuple(Exercise(table, as_policy(name), 200) for name in WORKABLE)
-    sheet = Sheet(HOSTILE, asked, (HOSTILE, "Zoë\0"), 1)
+    asked = [Exercise(table, as_policy(name), 200) for name in WORKABLE]
+    sheet = Sheet(HOSTILE, (*KINDS.values(), *map(kind_like, asked)), (HOSTILE, "Zoë\0"), 1)
     return latex(
         [*sheet.pages(solved=True), *sheet.pages(solved=False), sheet.key(sheet.key_rows())]
     )

@@ -26,7 +26,7 @@ def save(user, button, path):
 def test_the_round_on_screen_is_worked_to_the_agents_own_move(launch, world, player):
     user = launch(f"--mode watch {world}")
     user.press(*["Right"] * 12, *["F"] * player)
-    user.command("Exercises…")
+    user.command("Work out the next pull…")
     choice = user.play.controller.snapshot.followed.next_choice + 1
     assert "t = 13." in working(user)
     assert str(choice) in re.search(r"so \w+ pulls (.*)", working(user))[1]
@@ -53,7 +53,7 @@ def test_a_typed_table_in_both_notations(launch):
 def test_a_sheet_and_its_solutions_are_saved(launch, tmp_path):
     user = launch()
     user.press("E")
-    for opener in ("Make a sheet for a class…", "Thompson"):
+    for opener in ("Make a sheet for a class…", "A posterior"):
         assert user.dialog.width() <= 683 and user.dialog.height() <= 700
         for stop in tab_stops(user.dialog):
             assert stop.accessibleName() or stop.text()
@@ -69,7 +69,8 @@ def test_a_sheet_and_its_solutions_are_saved(launch, tmp_path):
     solutions = save(user, "Save the solutions…", tmp_path / "solutions.tex").decode()
     rows = re.compile(r"^\d & \d+ & \d+", re.M)
     assert rows.findall(sheet) == rows.findall(solutions) and len(rows.findall(sheet)) == 9
-    assert "Emmy" in sheet and "Step 1" not in sheet and solutions.count("Step 1") == 6
+    assert "Emmy" in sheet and "Step 1" not in sheet and solutions.count("Step 1") == 3
+    assert "The posterior is Beta(a, b)" in sheet and solutions.count("Its mean lies") == 3
 
 
 def test_a_running_duel_has_neither_exercises_nor_a_gif(launch):

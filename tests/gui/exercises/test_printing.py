@@ -8,6 +8,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextCursor, QTextDocument
 
 from bandit_engine.exercises.exercise import Exercise
+from bandit_engine.exercises.kinds import KINDS
+from bandit_engine.exercises.kinds.next_pull import kind_like
 from bandit_engine.exercises.methods import WORKABLE
 from bandit_engine.exercises.pages import PageFormula
 from bandit_engine.exercises.sheet import Sheet
@@ -30,7 +32,7 @@ def finished(steps):
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="It needs Poppler to read the PDF.")
 def test_a_long_solution_is_printed_whole_with_each_question_on_one_side(application):
     table = read_table("3 1\n8 6\n8 5\n5 2\n6 4", BinaryPayouts())
-    asked = tuple(Exercise(table, as_policy(name), 100) for name in WORKABLE)
+    asked = tuple(kind_like(Exercise(table, as_policy(name), 100)) for name in WORKABLE)
     steps = sheet_steps(Sheet("Week 3", asked, ("<i>Ada</i>",), 1), "pdf", Printed.SOLUTIONS)
     read = subprocess.run(["pdftotext", "-", "-"], input=finished(steps), capture_output=True)
     sides = read.stdout.decode().split("\f")[:-1]
@@ -50,19 +52,17 @@ def test_a_formula_is_shown_pixel_for_pixel_so_no_stroke_is_lost(application, te
 
 @pytest.mark.parametrize(
     ("printed", "students", "room", "sides"),
-    [(Printed.KEY, 30, True, 1), (Printed.SHEET, 1, False, 1), (Printed.SHEET, 1, True, 3)],
+    [(Printed.KEY, 30, True, 1), (Printed.SHEET, 1, False, 1), (Printed.SHEET, 1, True, 2)],
 )
 def test_how_much_paper_five_exercises_take(application, printed, students, room, sides):
-    table = read_table("Red 20 13\nBlue 7 4\nGreen 3 1", BinaryPayouts())
-    names = ["greedy", "epsilon_greedy", "ucb", "thompson", "softmax"]
-    asked = tuple(Exercise(table, as_policy(name)) for name in names)
+    asked = tuple(KINDS.values())
     sheet = Sheet("Week 3", asked, ("Augusta Ada King-Noel",) * students, 1, room)
     steps = sheet_steps(sheet, "pdf", printed)
     assert len(re.findall(rb"/Type /Page\b", finished(steps))) == sides
 
 
 def test_a_long_key_has_every_student_and_a_header_on_each_side(application):
-    asked = (Exercise(read_table("20 13\n7 4", BinaryPayouts()), as_policy("greedy")),)
+    asked = (kind_like(Exercise(read_table("20 13\n7 4", BinaryPayouts()), as_policy("greedy"))),)
     steps = sheet_steps(Sheet("Week 3", asked, ("Ada",) * 80, 1), "pdf", Printed.KEY)
     with pypdfium2.PdfDocument(finished(steps)) as document:
         sides = [side.get_textpage().get_text_range() for side in document]

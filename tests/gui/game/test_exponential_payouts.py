@@ -17,7 +17,7 @@ def test_a_game_and_its_exercise_do_not_call_it_gaussian(launch):
     user.press(*["Right"] * 12)
     assert parts.followed(user).belief.name == "Approximate confidence interval, α = 3"
     assert "gauss" not in user.all_words().lower()
-    user.command("Exercises…")
+    user.command("Work out the next pull…")
     assert user.dialog.table.kind.currentText() == "Exponential payouts"
     working = user.dialog.view.toPlainText()
     assert "√(2 × 2² × 3 × ln(13)" in working and "gauss" not in working.lower()

@@ -1,0 +1,1 @@
+"""Practice: endless problems, with hints, the working and a record of what is mastered."""

@@ -1,0 +1,171 @@
+"""The Practice page: the kinds of problem, and the open problem of one of them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPoint, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractSlider, QScrollArea, QWidget
+
+from bandit_engine.base.errors import InputError
+from bandit_engine.exercises.drawing import Kind
+from bandit_engine.exercises.kinds import KINDS
+from bandit_engine.exercises.record import STREAK_NEEDED, Outcome, PracticeRecord, Standing
+from bandit_gui.exercises.sheet_dialog import SheetDialog
+from bandit_gui.learn.practice.problem_view import ProblemView
+from bandit_gui.learn.practice.student_dialog import StudentDialog
+from bandit_gui.learn.practice.tiles import KindTile
+from bandit_gui.learn.prose import TaskStatus
+from bandit_gui.services.screen import GUTTER
+from bandit_gui.services.unsaved import declare_work, try_keeping
+from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.canvas import design_area, elided
+from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.files import Use, ask_to_save
+from bandit_gui.widgets.labels import literal
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
+from bandit_gui.widgets.look import legible, scaled
+from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.reflow import Wrapping
+
+_FILE = "practice.json"
+_CHANGE = "Change student…"
+# In sizes of type: the least width for two columns, and the room that the page fills at most.
+_TWO_COLUMNS, _WIDTH, _HEIGHT = 54, 80, 42
+_TYPE_SIZES = 14, 24
+
+
+class PracticePage(QWidget):
+    """Sets one problem after another, and records how each went in the folder `home`."""
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self.record = PracticeRecord(home / _FILE)
+        self.kind = self._suggested()
+        self._asked: tuple[str, Kind, int] | None = None  # The student, the kind and the place.
+        self._told_of_failure = False
+        self.tiles = [KindTile(kind) for kind in KINDS.values()]
+        for tile in self.tiles:
+            tile.clicked.connect(lambda _=False, kind=tile.kind: self.open(kind))
+        self.view = ProblemView()
+        self.view.answered.connect(self._note)
+        self.view.next_wanted.connect(self.open)
+        self.student = Button(_CHANGE, self._ask_who, "quiet")
+        self.sheet = Button("Make a sheet for a class…", self._ask_for_sheet, "quiet")
+        self.commands = [Command(Group.LESSON, _CHANGE, (), self._ask_who)]
+        parts = Wrapping(*self.tiles), self.view, Wrapping(self.student, STRETCH, self.sheet)
+        self._block = boxed(column(*parts, spacing=GUTTER, shares=(0, 1)))
+        self._scroller: QScrollArea = scrolling(boxed(row(self._block)))
+        self.setLayout(column(self._scroller))
+        self.setFocusProxy(self.view)
+        keep = partial(try_keeping, self.record.keep, "Your practice record", self._ask_to_save)
+        declare_work(self, keep)
+
+    def open(self, kind: Kind | None = None) -> None:
+        """Show the open problem of this kind, or else of the last one."""
+        self.kind = kind or self.kind
+        self.record.refresh()
+        asked = self.record.student, self.kind, self.record.standing(self.kind).done
+        if asked != self._asked:
+            self._asked = asked
+            self.view.ask(self.record.problem(self.kind))
+            self._scroller.verticalScrollBar().setValue(0)
+        self._show_record()
+        if kind:
+            self.setFocus()
+
+    def scroll_by(self, pages: int) -> None:
+        actions = QAbstractSlider.SliderAction
+        action = actions.SliderPageStepAdd if pages > 0 else actions.SliderPageStepSub
+        self._scroller.verticalScrollBar().triggerAction(action)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            QTimer.singleShot(0, self, self._arrange)  # Not while Qt is restyling the window.
+
+    def _arrange(self) -> None:
+        """The type grows with the window, so that a large one is not mostly air."""
+        area, (least, most) = design_area(self), _TYPE_SIZES
+        fitting = int(min(area.width() / _WIDTH, area.height() / _HEIGHT))
+        size = legible(min(max(fitting, least), most))
+        self._block.setMaximumWidth(scaled((_WIDTH + 10) * size))
+        self.view.arrange(size, beside=area.width() >= _TWO_COLUMNS * size)
+        for tile in self.tiles:
+            tile.set_type_size(size)
+
+    def _suggested(self) -> Kind:
+        """The first kind that is begun and not mastered, or else the first that is not mastered."""
+
+        def order(kind: Kind) -> tuple[bool, bool]:
+            standing = self.record.standing(kind)
+            return standing.mastered, standing == Standing()
+
+        return min(KINDS.values(), key=order)
+
+    def _show_record(self) -> None:
+        for tile in self.tiles:
+            tile.show_standing(self.record.standing(tile.kind), chosen=tile.kind is self.kind)
+        name = elided(self.record.student, 160)
+        self.student.setText(literal(f"Not {name}?") if name else _CHANGE)
+
+    def _note(self, outcome: Outcome) -> None:
+        assert self._asked is not None
+        before, place = self.record.standing(self.kind), self._asked[-1]
+        self._storing(partial(self.record.note, self.kind, place, outcome))
+        self._show_record()
+        after = self.record.standing(self.kind)
+        if outcome is Outcome.RIGHT:
+            self.view.say(TaskStatus.RIGHT, *self._praise(before, after))
+        elif outcome is Outcome.GAVE_UP:
+            self.view.say(TaskStatus.TO_DO, "Follow the working.", "Then try a new question.")
+        QTimer.singleShot(0, self, self._show_feedback)  # Once it is laid out.
+
+    def _praise(self, before: Standing, after: Standing) -> tuple[str, str]:
+        if not after.streak:
+            return "Right.", "Only a first try counts towards your streak."
+        if after.mastered and not before.mastered:
+            left = self._suggested()
+            then = f"Next, try “{left.title}”."
+            if self.record.standing(left).mastered:
+                then = "That is every kind."
+            return "Mastered!", f"{STREAK_NEEDED} in a row, each at the first try. {then}"
+        if after.mastered:
+            return "Right.", f"That is {after.streak} in a row."
+        return "Right.", f"{STREAK_NEEDED - after.streak} more in a row to master this kind."
+
+    def _show_feedback(self) -> None:
+        """Scroll to the feedback and the buttons, and to as much of a working below as fits."""
+        view, bar, content = self.view, self._scroller.verticalScrollBar(), self._scroller.widget()
+        assert content is not None
+        top = view.feedback.mapTo(content, QPoint()).y() - GUTTER
+        last = view.next if view.settled else view.check
+        if view.settled and view.working_card.y() > view.question_card.y():
+            bar.setValue(top)
+        else:
+            self._scroller.ensureWidgetVisible(last, 0, 2 * GUTTER)
+
+    def _storing(self, change: Callable[[], object]) -> None:
+        try:
+            change()
+        except InputError as error:
+            if not self._told_of_failure:
+                self._told_of_failure = True
+                tell(self, Notice(f"Your record will last only until you quit. {error}"))
+
+    def _ask_to_save(self, saved: Use) -> None:
+        ask_to_save(self, "Save your practice record", _FILE, self.record.content, saved)
+
+    def _ask_who(self) -> None:
+        self.record.refresh()
+        StudentDialog(self, self.record, self._change_student).open()
+
+    def _change_student(self, name: str) -> None:
+        self._storing(partial(self.record.change_student, name))
+        self.open(self._suggested())
+
+    def _ask_for_sheet(self) -> None:
+        SheetDialog(self, list(KINDS.values()), self.kind).open()
