@@ -157,6 +157,12 @@ _UPDATE = "    def update(self, arm, reward):\n"
 _NO_UPDATE = _UPDATE, f"{_UPDATE}        return\n"
 _STEP = "(reward - self.q[arm]) / self.n[arm]"
 _EPSILON_FIRST_PULLS = _SELECT, f"{_SELECT}        if 0 in self.n: return self.n.index(0)\n"
+_WEIGHTS = (
+    "if random.random() < self.epsilon",
+    "if False",
+    "self.q.index(max(self.q))",
+    "random.choices(range(self.k), [math.exp(q / 0.1) for q in self.q])[0]",
+)
 _ANY_BEST = (
     "self.q.index(max(self.q))",
     "random.choice([a for a in range(self.k) if self.q[a] == max(self.q)])",
@@ -213,6 +219,9 @@ _EDITS: list[tuple[str, str, list[tuple]]] = [
         ("t + 1", "Off by one", "log(self.t)", "log(self.t + 1)"),
         ("//", "Integer division", "self.S / self.N", "self.S // self.N"),
         ("no update", "No update", *_NO_UPDATE),
+        ("stale bounds", "just pulled", "log(self.t)", "log(self.last)", "np.zeros(k), 0",
+         "np.zeros(k), 0; self.last = np.ones(k)",
+         _UPDATE, f"{_UPDATE}        self.last[arm] = self.t\n"),
         ("t stands still", "no effect", "self.t += 1", "self.t = 1"),
         ("= for +=", "+=", "self.S[arm] +=", "self.S[arm] ="),
         ("bytes overflow", "", "np.zeros(k), np.zeros(k)", "np.zeros(k, 'uint8'), np.zeros(k)"),
@@ -290,6 +299,8 @@ _EDITS: list[tuple[str, str, list[tuple]]] = [
         ("from 0", None),
         ("from 1", None, "[0.0]", "[1.0]"),
         ("from 5", None, "[0.0]", "[5.0]"),
+        ("from −∞", None, "[0.0]", "[-1e9]", "+= (reward", "= (self.n[arm] > 1) * self.q[arm]\n"
+         "        self.q[arm] += (reward"),
         ("any best", None, *_ANY_BEST),
         ("first pulls", None, *_EPSILON_FIRST_PULLS),
         ("first pulls, any best", None, *_EPSILON_FIRST_PULLS, *_ANY_BEST),
@@ -325,6 +336,7 @@ _EDITS: list[tuple[str, str, list[tuple]]] = [
         ("never commits", "never commits", "self.best is None", "True"),
         ("<=", "Off by one", "self.t <", "self.t <="),
         ("from 1", "Off by one", "m, 0, None", "m, 1, None"),
+        ("by lot", "at random", "self.t % self.k", "random.randrange(self.k)"),
         ("m in all", "in all", "self.m * self.k", "self.m"),
         ("m = 9", "Off by one", "m=10", "m=9"),
         ("m = 5", "5 times", "m=10", "m=5"),
@@ -333,6 +345,27 @@ _EDITS: list[tuple[str, str, list[tuple]]] = [
         ("no update", "No update", "+= reward", "+= 0"),
     ]),
     ("explore_then_commit:m=50", _COMMIT, [("50", None, "m=10", "m=50"), ("10", "10 times")]),
+    ("ucb_tuned", _UCB_LISTS, [
+        ("tuned", None, "2 * math.log(t) / n)", "math.log(t) / n * min(0.25, self.values[arm]"
+         " * (1 - self.values[arm]) + math.sqrt(2 * math.log(t) / n)))"),
+        ("UCB1", "UCB1"),
+    ]),
+    ("moss", _UCB_LISTS, [
+        ("MOSS", None, "self, n_arms):", "self, n_arms, horizon):\n        self.T = horizon",
+         "2 * math.log(t)", "max(0, math.log(self.T / n_arms / n))"),
+        ("UCB1", "UCB1"),
+    ]),
+    ("bayes_ucb", _THOMPSON_ARRAYS, [
+        ("quantiles", None, "class", "from scipy.special import betaincinv\nclass",
+         "self.rng.beta(self.a, self.b)",
+         "betaincinv(self.a, self.b, 1 - 1 / (1 + (self.a + self.b - 2).sum()))"),
+        ("Thompson", "Thompson"),
+    ]),
+    ("softmax", _EPSILON, [
+        ("from 0", None, *_WEIGHTS),
+        ("first pulls", None, *_WEIGHTS, *_EPSILON_FIRST_PULLS),
+        ("0.12", "", *_WEIGHTS, "q / 0.1", "q / 0.12"),
+    ]),
     ("greedy", _EPSILON, [
         ("greedy", None, "=0.1", "=0", *_EPSILON_FIRST_PULLS),
         ("ε", "ε-greedy"),

@@ -15,7 +15,8 @@ from bandit_engine.checking.expectations import (
     highest_beta_draw,
     highest_of,
 )
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
+from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.policies import EpsilonGreedy, ExploreThenCommit, Policy, Softmax, Thompson
 from bandit_engine.policies.chances import softmax
 from bandit_engine.policies.decision import TIE
@@ -43,9 +44,9 @@ def of_timeless_score(rule: Policy) -> Iterator[Convention]:
 
 
 def of_bound(rule: Policy, tolerances: Sequence[float] = (CLOSE,)) -> Iterator[Convention]:
-    scores_of = cache(History.scores_of)
+    scores_of = cache(PullHistory.scores_of)
 
-    def expect(lag: int, close: float, seen: History) -> Expectation:
+    def expect(lag: int, close: float, seen: PullHistory) -> Expectation:
         return highest_of(seen, scores_of(seen, rule, lag), close).after_first_pulls()
 
     for close in tolerances:
@@ -56,14 +57,20 @@ def of_bound(rule: Policy, tolerances: Sequence[float] = (CLOSE,)) -> Iterator[C
 
 def of_posterior_bound(rule: Policy) -> Iterator[Convention]:
     """A posterior gives an untried machine a bound, so first pulls are optional."""
+
+    @cache
+    def expect(lag: int, seen: PullHistory) -> Expectation:
+        # The policy's own scores are exact only for the machines that may lead.
+        posterior = BetaPosterior(1 + seen.wins, 1 + seen.pulls - seen.wins)
+        return highest_of(seen, posterior.quantile(1 - 1 / np.maximum(seen.time - lag, 1)))
+
     for lag, name in enumerate(_T):
-        expect = cache(lambda seen, lag=lag: highest_of(seen, seen.scores_of(rule, lag)))
-        yield from with_optional_first_pulls(expect, name)
+        yield from with_optional_first_pulls(partial(expect, lag), name)
 
 
 def of_thompson(rule: Thompson) -> Iterator[Convention]:
     @cache
-    def expect(seen: History) -> Expectation:
+    def expect(seen: PullHistory) -> Expectation:
         return highest_beta_draw(seen, rule.a + seen.wins, rule.b + seen.pulls - seen.wins)
 
     return with_optional_first_pulls(expect)
@@ -77,7 +84,7 @@ def with_optional_first_pulls(expect: Expect, *names: str) -> Iterator[Conventio
 def of_epsilon_greedy(rule: EpsilonGreedy) -> Iterator[Convention]:
     estimates_of = cache(lambda seen: seen.scores_of(rule))
 
-    def expect(lag: int, start: float | None, seen: History) -> Expectation:
+    def expect(lag: int, start: float | None, seen: PullHistory) -> Expectation:
         chance = np.array([rule.chance(max(1, t - lag)) for t in range(1, seen.rounds + 1)])
         expected = greedy_from(seen, estimates_of(seen), start).exploring(chance[seen.t - 1])
         return expected.after_first_pulls() if start is None and rule.initial is None else expected
@@ -90,14 +97,14 @@ def of_epsilon_greedy(rule: EpsilonGreedy) -> Iterator[Convention]:
             yield Convention(partial(expect, lag, start), (*names, name))
 
 
-def greedy_from(seen: History, estimates: Floats, start: float | None) -> Expectation:
+def greedy_from(seen: PullHistory, estimates: Floats, start: float | None) -> Expectation:
     """The highest estimate, with `start` as an untried machine's."""
     known = estimates if start is None else np.where(seen.untried, start, estimates)
     return highest_of(seen, known)
 
 
 def of_softmax(rule: Softmax) -> Iterator[Convention]:
-    def expect(seen: History) -> Expectation:
+    def expect(seen: PullHistory) -> Expectation:
         return by_chance(seen, softmax(np.nan_to_num(seen.averages) / rule.temperature) + 1e-30)
 
     yield Convention(lambda seen: expect(seen).after_first_pulls())
@@ -105,14 +112,14 @@ def of_softmax(rule: Softmax) -> Iterator[Convention]:
 
 
 def of_explore_then_commit(rule: ExploreThenCommit) -> Iterator[Convention]:
-    def expect(seen: History) -> Expectation:
+    def expect(seen: PullHistory) -> Expectation:
         compared = seen.as_in_round(seen.averages, rule.m * seen.machines + 1)
         return after_trial(seen, rule.m, compared)
 
     yield Convention(expect)
 
 
-def after_trial(seen: History, m: int, estimates: Floats) -> Expectation:
+def after_trial(seen: PullHistory, m: int, estimates: Floats) -> Expectation:
     """Every machine m times, in any order, and then the highest estimate."""
     short = seen.pulls < m
     return highest_of(seen, estimates, 1e-6).but_where(short.sum(axis=0) > 0, short)

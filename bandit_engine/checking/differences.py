@@ -13,7 +13,7 @@ from bandit_engine.checking.rules import CHECKERS
 from bandit_engine.checking.significance import Surprise, how_telling
 from bandit_engine.checking.slips.diagnosis import Diagnosis
 from bandit_engine.checking.variables import Lists
-from bandit_engine.checking.verdicts import Difference, Row, chance_text
+from bandit_engine.checking.verdicts import Disagreement, Row, chance_text
 from bandit_engine.policies import Policy
 
 
@@ -23,7 +23,7 @@ def difference_of(
     surprise: Surprise,
     diagnosis: Diagnosis | None,
     lists_at: Callable[[CheckGame, int], Lists],
-) -> Difference:
+) -> Disagreement:
     """`readings` has each convention's expectations, with the one that fits best first."""
     expected, column = _round_to_show(readings, surprise, diagnosis)
     seen, checker = expected.history, CHECKERS[rule.name]
@@ -61,7 +61,7 @@ def difference_of(
             f"machine {chosen + 1}, whose chance by the rule was {chance_text(chances[chosen])}."
         )
     table = row("pulls", seen.pulls), row("wins", seen.wins), row("average", seen.averages)
-    return Difference(game, t, chosen, favourites, account, table, (*rule_rows,), (*own_rows,))
+    return Disagreement(game, t, chosen, favourites, account, table, (*rule_rows,), (*own_rows,))
 
 
 def _round_to_show(

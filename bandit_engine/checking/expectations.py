@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from bandit_engine.base.arrays import Bools, Floats
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.knowledge.posteriors import BetaPosterior
 
 # Scores this close count as tied. That allows for 1.414 as √2, for 10⁻⁵ added to a count that
@@ -23,7 +23,7 @@ class Expectation:
     The `tied` machines count as one outcome, so any way of choosing among them is right.
     """
 
-    history: History
+    history: PullHistory
     chances: Floats
     tied: Bools
     scores: Floats | None = None  # NaN in a round that they do not decide.
@@ -68,20 +68,20 @@ class Expectation:
         return float(outcomes + max(liking, -np.log(sizes[ties]).sum()))
 
 
-Expect = Callable[[History], Expectation]
+Expect = Callable[[PullHistory], Expectation]
 
 
-def highest_of(history: History, scores: Floats, close: float = CLOSE) -> Expectation:
+def highest_of(history: PullHistory, scores: Floats, close: float = CLOSE) -> Expectation:
     known = np.where(np.isnan(scores), -np.inf, scores)
     tied = known >= known.max(axis=0) - close
     return Expectation(history, _even(tied), tied, scores)
 
 
-def by_chance(history: History, chances: Floats) -> Expectation:
+def by_chance(history: PullHistory, chances: Floats) -> Expectation:
     return Expectation(history, chances, np.zeros(chances.shape, bool))
 
 
-def highest_beta_draw(history: History, a: Floats, b: Floats) -> Expectation:
+def highest_beta_draw(history: PullHistory, a: Floats, b: Floats) -> Expectation:
     """The chance of the highest draw is ∫ its density × the others' distribution functions.
 
     With x = sin² θ the integrand is smooth for a and b from ½, and Gauss's rule is good to 10⁻⁶.

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from bandit_engine.checking.examinee import Examinee
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.rules import CHECKERS, USUAL_RULES
 from bandit_engine.checking.slips.diagnosis import Diagnosis, fits
-from bandit_engine.checking.student import Student
 from bandit_engine.policies import Policy
 
 _STORED = "Check that the update stores what it works out, and that the choice reads it."
@@ -22,10 +22,10 @@ _UNKNOWN = (
 
 
 def hints_for(
-    rule: Policy, histories: Sequence[History], student: Student
+    rule: Policy, histories: Sequence[PullHistory], examinee: Examinee
 ) -> tuple[tuple[str, ...], Diagnosis | None]:
     """The hints, and the guess that they come from if it gives numbers."""
-    if plain := _ignores_payouts(student, histories) or _misses_a_machine(histories):
+    if plain := _ignores_payouts(examinee, histories) or _misses_a_machine(histories):
         return (plain,), None
     checker = CHECKERS[rule.name]
     in_time = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
@@ -37,32 +37,32 @@ def hints_for(
     return (*first_pulls, *slips) or (_UNKNOWN,), diagnosis
 
 
-def _ignores_payouts(student: Student, histories: Sequence[History]) -> str:
+def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> str:
     """With the same dice, a policy that learns must play opposite machines differently."""
     first, rounds = histories[0].games[0], max(seen.rounds for seen in histories)
     games = [CheckGame(means, rounds, first.seed) for means in ((1, 0, 0), (0, 1, 1))]
     for t in (min(rounds, 30), rounds):
-        (one, lists), (other, _) = (student.until(game, t) for game in games)
+        (one, lists), (other, _) = (examinee.until(game, t) for game in games)
         if (one != other).any():
             return ""
     if (one != one[0]).any():
         return f"No update: it makes the same choices whatever the machines pay. {_STORED}"
     stuck = f"pulls machine {one[0] + 1} in every round, whatever it pays."
-    if lists and str(lists) == str(student.until(games[0], 1)[1]):
+    if lists and str(lists) == str(examinee.until(games[0], 1)[1]):
         return f"No update: it {stuck} {_STORED}"
     if any(abs(each[one[0]] - rounds) <= 1 for each in lists.values() if sum(each) < 2 * rounds):
         return f"It {stuck} {_UNTRIED}"
     return f"It {stuck} Is there no update of its counts? {_UNTRIED}"
 
 
-def _misses_a_machine(histories: Sequence[History]) -> str:
+def _misses_a_machine(histories: Sequence[PullHistory]) -> str:
     for end, row in (("last machine", -1), ("first machine, arm 0", 0)):
         if not any(seen.chosen[row].any() for seen in histories if seen.machines > 2):
             return f"Off by one: it never pulls the {end}. Arms run from 0 to n_arms − 1."
     return ""
 
 
-def _other_rule(rule: Policy, histories: Sequence[History]) -> Policy | None:
+def _other_rule(rule: Policy, histories: Sequence[PullHistory]) -> Policy | None:
     short = [seen for seen in histories if seen.rounds <= SHORT_GAME][:3]
     for other in USUAL_RULES if short else ():
         if other.name != rule.name:

@@ -13,7 +13,7 @@ from bandit_engine.policies import Policy
 Played = tuple[CheckGame, Ints, Floats]  # With its choices and payouts.
 
 
-class History:
+class PullHistory:
     """Games of one size, end to end. An array has a row a machine, and a column a choice."""
 
     def __init__(self, played: Sequence[Played]) -> None:
@@ -81,8 +81,8 @@ class History:
         return found
 
 
-def histories_of(played: Iterable[Played]) -> list[History]:
+def histories_of(played: Iterable[Played]) -> list[PullHistory]:
     sizes = defaultdict(list)
     for each in played:
         sizes[len(each[0].means), each[0].rounds].append(each)
-    return list(map(History, sizes.values()))
+    return list(map(PullHistory, sizes.values()))

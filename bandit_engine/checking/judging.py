@@ -7,13 +7,13 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.checking.conventions import Convention, habits
 from bandit_engine.checking.differences import difference_of
+from bandit_engine.checking.examinee import SECONDS, Examinee
 from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.games import games_of
 from bandit_engine.checking.hints import hints_for
-from bandit_engine.checking.histories import History, histories_of
+from bandit_engine.checking.histories import PullHistory, histories_of
 from bandit_engine.checking.rules import CHECKERS, checkable
 from bandit_engine.checking.significance import Surprise, surprise_of
-from bandit_engine.checking.student import SECONDS, Student
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
@@ -71,9 +71,9 @@ def check_policy(
 
 
 def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
-    student, checker, played = Student(code), CHECKERS[rule.name], []
+    examinee, checker, played = Examinee(code), CHECKERS[rule.name], []
     for stage in range(_STAGES):
-        played += student.play_all(games_of(checker.shapes(rule), seed, stage))
+        played += examinee.play_all(games_of(checker.shapes(rule), seed, stage))
         histories = histories_of(played)
         readings = _readings(rule, histories)
         convention, expectations, surprise = readings[0]
@@ -81,9 +81,9 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
             break
     choices = sum(map(len, histories))
     if surprise.refutes:
-        hints, diagnosis = hints_for(rule, histories, student)
+        hints, diagnosis = hints_for(rule, histories, examinee)
         every = [each for _, each, _ in readings]
-        shown = difference_of(rule, every, surprise, diagnosis, lambda *at: student.until(*at)[1])
+        shown = difference_of(rule, every, surprise, diagnosis, lambda *at: examinee.until(*at)[1])
         return Check(policy, rule, False, choices, hints=hints, difference=shown)
     if choices < _FEWEST_CHOICES:
         slow = f"{policy.label} is too slow to check: {choices:,} choices took over {SECONDS} s."
@@ -91,7 +91,7 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
     return Check(policy, rule, True, choices, (*convention.names, *habits(expectations)))
 
 
-def _readings(rule: Policy, histories: list[History]) -> list[Reading]:
+def _readings(rule: Policy, histories: list[PullHistory]) -> list[Reading]:
     """The rule under its conventions, with the one that fits the choices best first."""
     readings, checker = [], CHECKERS[rule.name]
     has_slip = cache(lambda: (guess := checker.diagnose(rule, histories)) and len(guess.slips) == 1)

@@ -12,7 +12,7 @@ from bandit_engine.checking import conventions, games
 from bandit_engine.checking.conventions import Convention
 from bandit_engine.checking.expectations import CLOSE
 from bandit_engine.checking.games import Shape
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.bounds import in_greedy, in_kl_ucb, in_ucb
 from bandit_engine.checking.slips.committing import in_explore_then_commit
 from bandit_engine.checking.slips.diagnosis import Diagnosis
@@ -30,7 +30,7 @@ class Checker:
 
     conventions: Callable[[Any], Iterator[Convention]]
     score_name: str = ""
-    diagnose: Callable[[Any, Sequence[History]], Diagnosis | None] = lambda rule, seen: None
+    diagnose: Callable[[Any, Sequence[PullHistory]], Diagnosis | None] = lambda rule, seen: None
     shapes: Callable[[Any], Sequence[Shape]] = lambda rule: games.FOR_FIXED_RULES
     has_dice: bool = False
     needs_first_pulls: bool = False
@@ -87,7 +87,7 @@ CHECKERS = {
     ),
 }
 # The rules as courses usually set them.
-USUAL_RULES = tuple(as_policy("ucb1" if name == "ucb" else name) for name in CHECKERS)
+USUAL_RULES = tuple(map(as_policy, ["ucb1", *list(CHECKERS)[1:]]))
 
 
 def checkable(rule: Policy | str) -> Policy:

@@ -36,7 +36,7 @@ def chance_text(chance: float) -> str:
 
 
 @dataclass(frozen=True)
-class Difference:
+class Disagreement:
     """A round in which the policy did not follow the rule, as things stood before the pull.
 
     Machines count from 0. `expected` are those that the rule may pull, or its favourites if it
@@ -73,7 +73,7 @@ class Check:
     choices: int = 0
     conventions: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
-    difference: Difference | None = None
+    difference: Disagreement | None = None
     error: Exception | None = None
 
     @property

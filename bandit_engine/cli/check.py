@@ -10,7 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.judging import USUAL_SEED, check_policy
 from bandit_engine.checking.rules import checkable
-from bandit_engine.checking.verdicts import Check, Difference, Row
+from bandit_engine.checking.verdicts import Check, Disagreement, Row
 from bandit_engine.cli.options import Options, gives_machines, option_type
 from bandit_engine.lab.results_table import aligned
 from bandit_engine.policies.own import is_own, told_apart
@@ -52,7 +52,7 @@ def check_fields(check: Check) -> dict[str, object]:
     }
 
 
-def _difference_fields(difference: Difference) -> dict[str, object]:
+def _difference_fields(difference: Disagreement) -> dict[str, object]:
     def named(rows: Sequence[Row]) -> dict[str, list[float | None]]:
         return {row.name: [n if math.isfinite(n) else None for n in row.numbers] for row in rows}
 

@@ -6,9 +6,9 @@ from functools import cache, partial
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 
-Estimate = Callable[[History], Floats]
+Estimate = Callable[[PullHistory], Floats]
 
 _SHOULD = "It should be the machine's total payout divided by its pulls."
 _STEP = "The usual update is average += (reward − average) / n, where n includes this pull."
@@ -49,7 +49,7 @@ _STEPS: dict[str, Callable[[Floats, Floats, Floats, int], Floats]] = {
 def estimates() -> dict[str, Estimate]:
     """The true averages under "", and then each slip's. An untried machine has 0."""
 
-    def over(seen: History, pulls: Floats) -> Floats:
+    def over(seen: PullHistory, pulls: Floats) -> Floats:
         return seen.wins / np.maximum(pulls, 1)
 
     found: dict[str, Estimate] = {
@@ -74,6 +74,6 @@ def estimates() -> dict[str, Estimate]:
         "Wins and losses are swapped: it likes the machines that pay 0.": (
             lambda seen: 1 - over(seen, seen.pulls)
         ),
-        **{slip: partial(History.estimates, step=step) for slip, step in _STEPS.items()},
+        **{slip: partial(PullHistory.estimates, step=step) for slip, step in _STEPS.items()},
     }
     return {slip: cache(estimate) for slip, estimate in found.items()}

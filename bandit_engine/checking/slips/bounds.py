@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -12,7 +12,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import ROUGHLY
 from bandit_engine.checking.expectations import CLOSE, Expectation, highest_of
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, roundest, simplest, told
 from bandit_engine.policies import UCB, Policy
@@ -33,12 +33,16 @@ _NO_PULLS = (
 _NO_LOGARITHM = "No logarithm: it uses t where the rule has ln t."
 
 # What a policy may take t to be. The first two are right.
-_TIMES: tuple[tuple[str, Callable[[History], Floats]], ...] = (
+_TIMES: tuple[tuple[str, Callable[[PullHistory], Floats]], ...] = (
     ("", lambda seen: seen.time),
     ("", lambda seen: seen.time - 1),
     (f"Off by one: it takes the logarithm of t + 1. {_T_IS}", lambda seen: seen.time + 1),
     (f"Off by one: its t is one less than the pulls so far. {_T_IS}", lambda seen: seen.time - 2),
     (f"Its t is the machine's own pulls. {_T_IS}", lambda seen: seen.pulls),
+    (
+        "Only the machine just pulled gets a new bound. Every bound grows with t, in every round.",
+        cache(lambda seen: seen.estimates(lambda old, x, n, t: old * 0 + t)),
+    ),
     (f"Its t is the horizon. {_T_IS}", lambda seen: np.full(len(seen), float(seen.rounds))),
     (f"Its t is the number of machines. {_T_IS}", lambda s: np.full(len(s), float(s.machines))),
     (f"Its t leaves out the first pulls. {_T_IS}", lambda seen: seen.time - seen.machines),
@@ -93,12 +97,12 @@ _BONUSES = (
 )
 
 
-def in_ucb(rule: UCB, histories: Sequence[History]) -> Diagnosis | None:
+def in_ucb(rule: UCB, histories: Sequence[PullHistory]) -> Diagnosis | None:
     k = rule.alpha / 2
     constant = "" if k == 1 else f"{exact(k)} "
     right = f"The rule's bonus is √({constant}ln t / n), for a machine with n pulls."
 
-    def bonuses(bonus: _Bonus, time: Callable[[History], Floats], seen: History) -> Floats:
+    def bonuses(bonus: _Bonus, time: Callable[[PullHistory], Floats], seen: PullHistory) -> Floats:
         return bonus.of(k, np.maximum(time(seen), 1), np.maximum(seen.pulls, 1))
 
     def guesses() -> Iterator[Diagnosis]:
@@ -124,19 +128,19 @@ def in_ucb(rule: UCB, histories: Sequence[History]) -> Diagnosis | None:
     return simplest(sorted(guesses(), key=lambda g: "constant:" in "".join(g.slips)), histories)
 
 
-def _from_one(k: float, start: int, lag: int, seen: History) -> Expectation:
+def _from_one(k: float, start: int, lag: int, seen: PullHistory) -> Expectation:
     t, n = np.maximum(seen.t - lag + start * seen.machines, 1), seen.pulls + 1
     return highest_of(seen, seen.wins / n + _BONUSES[0].of(k, t, n))
 
 
 def _highest_bound(
-    average: Estimate, widths: Estimate, factor: float, seen: History, sign: int = 1
+    average: Estimate, widths: Estimate, factor: float, seen: PullHistory, sign: int = 1
 ) -> Expectation:
     return _once_all_are_tried(seen, average(seen) + factor * widths(seen), sign=sign)
 
 
 def _once_all_are_tried(
-    seen: History, scores: Floats, close: float = CLOSE, sign: int = 1
+    seen: PullHistory, scores: Floats, close: float = CLOSE, sign: int = 1
 ) -> Expectation:
     """First pulls have a hint of their own, so any choice is allowed until they are over."""
     highest = highest_of(seen, sign * scores, close)
@@ -145,7 +149,7 @@ def _once_all_are_tried(
 
 
 def _factors_that_fit(
-    average: Estimate, widths: Estimate, histories: Sequence[History]
+    average: Estimate, widths: Estimate, histories: Sequence[PullHistory]
 ) -> tuple[float, float] | None:
     """The range of f for which average + f × width is highest at every choice."""
     low, high = -100.0, 100.0
@@ -208,13 +212,13 @@ _ALLOWANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
 }
 
 
-def in_kl_ucb(rule: Policy, histories: Sequence[History]) -> Diagnosis | None:
+def in_kl_ucb(rule: Policy, histories: Sequence[PullHistory]) -> Diagnosis | None:
     def expect(
         average: Estimate,
         allowance: Callable[[Floats, Floats], Floats],
-        time: Callable[[History], Floats],
+        time: Callable[[PullHistory], Floats],
         close: float,
-        seen: History,
+        seen: PullHistory,
     ) -> Expectation:
         allowed = allowance(np.maximum(time(seen), 1 + 1e-9), np.maximum(seen.pulls, 1))
         bounds = largest_plausible_mean(average(seen).clip(0, 1), allowed.clip(1e-9, 30))
@@ -239,15 +243,15 @@ def in_kl_ucb(rule: Policy, histories: Sequence[History]) -> Diagnosis | None:
     return simplest([greedy, *nearly], histories)
 
 
-def _is_vague(seen: History, guess: Diagnosis) -> bool:
+def _is_vague(seen: PullHistory, guess: Diagnosis) -> bool:
     """Whether its slips often tie unlike machines, so that it would explain almost any choices."""
     tied = guess.expect(seen).tied
     unlike = (tied & (seen.pulls != seen.of_choice(seen.pulls))).any(axis=0)
     return bool(guess.slips and unlike[seen.all_tried].mean() > 0.25)
 
 
-def in_greedy(rule: Policy, histories: Sequence[History]) -> Diagnosis | None:
-    def expect(average: Estimate, seen: History) -> Expectation:
+def in_greedy(rule: Policy, histories: Sequence[PullHistory]) -> Diagnosis | None:
+    def expect(average: Estimate, seen: PullHistory) -> Expectation:
         return _once_all_are_tried(seen, average(seen))
 
     guesses = (Diagnosis(partial(expect, each), told(slip)) for slip, each in estimates().items())

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.conventions import after_trial
 from bandit_engine.checking.expectations import Expectation, highest_of
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, simplest, told
 from bandit_engine.policies import ExploreThenCommit
@@ -23,13 +23,13 @@ _FICKLE = (
 
 
 def in_explore_then_commit(
-    rule: ExploreThenCommit, histories: Sequence[History]
+    rule: ExploreThenCommit, histories: Sequence[PullHistory]
 ) -> Diagnosis | None:
     first, each = histories[0], f"The rule pulls each machine {counted(rule.m, 'time')}."
     fewest = int(np.median(first.pulls[:, first.t == first.rounds].min(axis=0)))
 
     def expect(
-        average: Estimate, m: int, extra: int, lag: int | None, seen: History
+        average: Estimate, m: int, extra: int, lag: int | None, seen: PullHistory
     ) -> Expectation:
         trial = (m or rule.m) * (seen.machines if m else 1) + extra
         values = average(seen) if lag is None else seen.as_in_round(average(seen), trial + 1 - lag)
@@ -37,6 +37,10 @@ def in_explore_then_commit(
             return after_trial(seen, m, values)
         in_turn = seen.pulls == seen.pulls.min(axis=0)
         return highest_of(seen, values, 1e-6).but_where(seen.t <= trial, in_turn)
+
+    def by_lot(seen: PullHistory) -> Expectation:
+        best = highest_of(seen, seen.as_in_round(seen.averages, rule.m * seen.machines + 1))
+        return best.but_where(seen.t <= rule.m * seen.machines, np.ones_like(best.tied))
 
     def trials() -> Iterator[tuple[str, int, int]]:
         """A slip, the pulls of each machine or 0 for m in all, and any rounds more."""
@@ -57,4 +61,5 @@ def in_explore_then_commit(
             estimates().items(), trials(), (("", 0), (_FICKLE, None), (_EARLY, 1))
         )
     )
-    return simplest(guesses, histories)
+    lots = f"Its trial picks machines at random, so some get more pulls than others. {each}"
+    return simplest([*guesses, Diagnosis(by_lot, (lots,))], histories)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bandit_engine.checking.expectations import Expect, Expectation
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.significance import surprise_of
 
 _FITS = math.log(100)  # The most evidence against a guess that is still offered.
@@ -27,7 +27,7 @@ def told(*slips: str) -> tuple[str, ...]:
 
 def simplest(
     guesses: Iterable[Diagnosis],
-    histories: Sequence[History],
+    histories: Sequence[PullHistory],
     unless: Callable[[Diagnosis], bool] = lambda guess: False,
 ) -> Diagnosis | None:
     """The first guess with the fewest slips that allows every choice."""
@@ -37,7 +37,7 @@ def simplest(
     return None
 
 
-def likeliest(guesses: Iterable[Diagnosis], histories: Sequence[History]) -> Diagnosis | None:
+def likeliest(guesses: Iterable[Diagnosis], histories: Sequence[PullHistory]) -> Diagnosis | None:
     """The likeliest guess with dice, if it passes the test that the rule failed."""
 
     def fit(guess: Diagnosis) -> float:

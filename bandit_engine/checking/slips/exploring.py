@@ -12,7 +12,7 @@ from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import greedy_from
 from bandit_engine.checking.expectations import Expectation
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, roundest, told
 from bandit_engine.policies import EpsilonGreedy
@@ -40,13 +40,13 @@ _AMONG: dict[str, _Among] = {
 }
 
 
-def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[History]) -> Diagnosis | None:
+def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[PullHistory]) -> Diagnosis | None:
     if (rule.decay, rule.initial, rule.step) != (None, None, None):
         return None
     right = f"The rule has ε = {exact(rule.epsilon)}."
 
     @cache
-    def greedy(average: Estimate, start: float | None, seen: History) -> Expectation:
+    def greedy(average: Estimate, start: float | None, seen: PullHistory) -> Expectation:
         expected = greedy_from(seen, average(seen), start)
         return expected.after_first_pulls() if start is None else expected
 
@@ -54,8 +54,8 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[History]) -> Diag
         average: Estimate,
         start: float | None,
         among: _Among,
-        chance: Callable[[History], Floats | float],
-        seen: History,
+        chance: Callable[[PullHistory], Floats | float],
+        seen: PullHistory,
     ) -> Expectation:
         best = greedy(average, start, seen)
         expected = best.exploring(chance(seen), among(best))
@@ -63,7 +63,7 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[History]) -> Diag
 
     def chances(
         average: Estimate, start: float | None
-    ) -> Iterator[tuple[str, Callable[[History], Floats | float]]]:
+    ) -> Iterator[tuple[str, Callable[[PullHistory], Floats | float]]]:
         yield "", lambda seen: rule.epsilon
         fitted = _share_explored([greedy(average, start, seen) for seen in histories])
         if fitted == 0:

@@ -9,7 +9,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.expectations import Expectation, highest_beta_draw, highest_of
 from bandit_engine.checking.games import SHORT_GAME
-from bandit_engine.checking.histories import History
+from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, told
 from bandit_engine.policies import Thompson
 
@@ -35,19 +35,19 @@ _COUNTS: dict[str, Callable[[Floats, Floats], tuple[Floats, Floats]]] = {
 }
 
 
-def in_thompson(rule: Thompson, histories: Sequence[History]) -> Diagnosis | None:
+def in_thompson(rule: Thompson, histories: Sequence[PullHistory]) -> Diagnosis | None:
     right = f"The rule draws from Beta({exact(rule.a)} + wins, {exact(rule.b)} + losses)."
     first_pulls = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
 
     @cache
-    def drawing(slip: str, a: float, b: float, seen: History) -> Expectation:
+    def drawing(slip: str, a: float, b: float, seen: PullHistory) -> Expectation:
         wins, losses = seen.wins, seen.pulls - seen.wins
         if slip:
             wins, losses = _COUNTS[slip](wins, losses)
         expected = highest_beta_draw(seen, a + wins, b + losses)
         return expected.after_first_pulls() if first_pulls else expected
 
-    def not_drawing(seen: History) -> Expectation:
+    def not_drawing(seen: PullHistory) -> Expectation:
         expected = highest_of(seen, (rule.a + seen.wins) / (rule.a + rule.b + seen.pulls))
         return expected.after_first_pulls() if first_pulls else expected
 

@@ -14,7 +14,9 @@ from bandit_engine.own.playing import make_player, play
 SECONDS = 20  # A slow policy is judged on the games that it has finished by then.
 
 
-class Student:
+class Examinee:
+    """The policy that is being checked."""
+
     def __init__(self, code: OwnCode) -> None:
         self._code, self._deadline = code, time.monotonic() + SECONDS
 

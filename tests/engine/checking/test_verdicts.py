@@ -1,0 +1,137 @@
+"""The checker on right and wrong homework."""
+
+import math
+
+import pytest
+
+from bandit_engine import UCB, Game, InputError, Machines, check_policy, read_own_policy
+from bandit_engine.checking.rules import checkable
+from bandit_engine.policies import as_policy
+from bandit_engine.setups import Mode, Setup
+from benchmarks.homework import homework
+
+FILES = {str(each): each for each in homework()}
+
+
+@pytest.fixture
+def check(tmp_path):
+    def of(name, *edit):
+        source = FILES[name].source
+        (path := tmp_path / "mine.py").write_text(
+            source.replace(*edit) if edit else source, "utf-8"
+        )
+        return check_policy(FILES[name].rule, read_own_policy(path), in_a_crowd=True)
+
+    return of
+
+
+@pytest.mark.parametrize(
+    ("name", "conventions"),
+    [
+        ("ucb1: 1.414", ["the round less 1", "from the first to the last"]),
+        ("ucb1: lots", ["the round being played", "an order of its own", "any of the tied"]),
+        ("ucb1: last first", ["Ties go to the highest-numbered"]),
+        ("kl_ucb: 7 halvings", ["about 0.01"]),
+        ("thompson: arrays", ["the prior"]),
+        ("thompson: first pulls", ["one pull of each"]),
+        ("epsilon_greedy: any best", ["estimate is 0.", "any of the tied"]),
+        ("epsilon_greedy: from 5", ["counts as the best"]),
+        ("explore_then_commit: in blocks", ["lowest-numbered"]),
+        ("ucb_tuned: tuned", []),
+        ("moss: MOSS", []),
+        ("bayes_ucb: quantiles", []),
+        ("softmax: from 0", []),
+    ],
+)
+def test_honest_conventions_pass_and_are_named(check, name, conventions):
+    found = check(name)
+    assert (found.agrees, found.round, found.hint) == (True, None, None)
+    assert all(words in " ".join(found.conventions) for words in conventions)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ucb1: log10",
+        "ucb1: 2 outside",
+        "ucb1: whole array",
+        "ucb1: no average",
+        "ucb1: t + 1",
+        "ucb1: no last arm",
+        "ucb1: untried is 0",
+        "ucb1: Thompson",
+        "kl_ucb: t + 1",
+        "thompson: pulls as losses",
+        "thompson: Jeffreys",
+        "epsilon_greedy: 0.05",
+        "epsilon_greedy: others only",
+        "explore_then_commit: never commits",
+        "explore_then_commit: <=",
+    ],
+)
+def test_a_slip_is_named(check, name):
+    found = check(name)
+    assert not found.agrees and not found.error and found.round >= 1
+    assert len(found.hints) == 1 and FILES[name].hint in found.hint
+
+
+def test_three_slips_at_once_are_all_named(check):
+    starts = [hint.partition(":")[0] for hint in check("ucb1: three slips").hints]
+    assert starts == ["Integer division", "No square root", "Another logarithm"]
+
+
+@pytest.mark.parametrize("name", ["ucb1: late", "kl_ucb: swapped", "epsilon_greedy: every tenth"])
+def test_no_slip_is_named_that_the_file_does_not_have(check, name):
+    assert check(name).hint.startswith("No common slip")
+
+
+def test_a_failure_has_both_policies_numbers_and_its_game_can_be_played_again(check):
+    found = check("ucb1: two slips")
+    shown, t = found.difference, found.round
+    setup = Setup(
+        Mode.WATCH,
+        Machines(shown.game.means),
+        (found.policy,),
+        shown.game.rounds,
+        shown.game.seed,
+        run=shown.game.run,
+    )
+    game = Game(setup)
+    game.seek(t - 1)
+    before = game.snapshot().followed.pulls.tolist()
+    game.seek(t)
+    assert (game.snapshot().followed.pulls - before).argmax() == shown.chosen
+
+    pulls, wins, _ = (row.numbers for row in shown.seen)
+    assert list(pulls) == before
+    right = [w / n + math.sqrt(2 * math.log(t) / n) for w, n in zip(wins, pulls, strict=True)]
+    lagging = [w / n + math.sqrt(2 * math.log(t - 1) / n) for w, n in zip(wins, pulls, strict=True)]
+    wrong = [w / n + 2 * math.log10(t - 1) / n for w, n in zip(wins, pulls, strict=True)]
+    assert shown.rule_rows[0].numbers in (pytest.approx(right), pytest.approx(lagging))
+    assert {row.name: row.numbers for row in shown.own_rows}["bounds"] == pytest.approx(wrong)
+    assert right[shown.chosen] < max(right) == right[shown.expected[0]]
+
+
+def test_code_that_fails_does_not_agree_and_says_where(check):
+    found = check("ucb1: t", "self.counts[arm] == 0", "False")
+    assert not found.agrees and "ZeroDivisionError" in found.hint and "line 19" in found.hint
+
+
+@pytest.mark.parametrize("typed", ["ucb1", "UCB1", "ucb-1", " Ucb 1"])
+def test_ucb1_is_a_name_for_alpha_4(typed):
+    assert as_policy(typed) == UCB(alpha=4)
+    assert (UCB(alpha=4).label, UCB(alpha=3).label) == ("UCB1 (α = 4)", "UCB (α = 3)")
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("ucb1:alpha=2", "ucb:alpha"),
+        ("exp3", "cannot be checked against Exp3"),
+        ("thompson:a=0.1", "from 0.5"),
+        ("explore_then_commit:m=5000", "1 to 1,000"),
+    ],
+)
+def test_a_rule_that_cannot_be_checked_is_refused(rule, words):
+    with pytest.raises(InputError, match=words):
+        checkable(rule)
