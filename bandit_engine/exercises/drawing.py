@@ -34,13 +34,13 @@ class Kind:
 
     name: str
     title: str
-    draw: Callable[[Draws], Problem]
+    draw: Callable[[Draws], Problem | None]  # None asks for another attempt.
 
     def problem(self, seed: int, number: int) -> Problem:
         """The problem at this place, from 0, in the series of this seed."""
         draws = Draws(f"{self.name} {seed}", number)
         for _ in range(_ATTEMPTS):
-            if (problem := self.draw(draws)).tells_slips_apart:
+            if (problem := self.draw(draws)) and problem.tells_slips_apart:
                 return problem
         raise AssertionError(f"Two slips of the kind {self.name} always give the same number.")
 

@@ -44,6 +44,11 @@ def rounded(value: float, decimals: int) -> Decimal:
     return Decimal(f"{wording.rounded(value, decimals):.{decimals}f}")
 
 
+def adds_up(first: float, second: float, decimals: int) -> bool:
+    """Whether two terms, as they are shown, give their sum as it is shown."""
+    return rounded(first, decimals) + rounded(second, decimals) == rounded(first + second, decimals)
+
+
 def shown(value: Decimal) -> str:
     return f"{value:zf}".replace("-", "−")
 

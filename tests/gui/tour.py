@@ -72,6 +72,16 @@ def learn(user):
                 yield f"{lesson.key} {index + 1}"
 
 
+def practice(user):
+    user.press("Ctrl+2")
+    user.click("Practice")
+    user.click("The next pull")
+    yield "practice"
+    user.click("Show the working")
+    user.wait_until(lambda: not user.window.learn.practice.view.formulas.busy)
+    yield "working"
+
+
 def lectures(user):
     user.press("Ctrl+2")
     user.click("Lectures")
@@ -210,5 +220,5 @@ def homework(user):
     yield "handed out"
 
 
-SCREENS = [arcade, play, learn, lectures, presenting, lab, classroom]
+SCREENS = [arcade, play, learn, practice, lectures, presenting, lab, classroom]
 DIALOGS = [dialogs, forms, homework]

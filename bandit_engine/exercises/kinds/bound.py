@@ -23,7 +23,7 @@ _NO_CONSTANT = "That leaves out the second term, 2α ÷ (α − 1)."
 _MEANS_FOR_GAPS = "That uses a mean for Δ. The gap Δ is the best mean less the machine's own."
 
 
-def draw(draws: Draws) -> Problem:
+def draw(draws: Draws) -> Problem | None:
     alpha, rounds = draws.choice((3, 4, 5)), draws.choice(_HORIZONS)  # The proof needs α ≥ 3.
     top = draws.randint(15, 19)
     means = [twentieths / 20 for twentieths in draws.sample(range(1, top - 4), 2)]
@@ -48,6 +48,8 @@ def draw(draws: Draws) -> Problem:
     ]
     total = " + ".join(f"{figure(gap)} × {shown(on_page[each])}" for each, gap in gaps.items())
     worked = sum(gap * float(on_page[machine]) for machine, gap in gaps.items())
+    if rounded(worked, 1) != rounded(regret, 1):  # The working would look wrong.
+        return None
     bars = (
         Bar(f"Machine {machine + 1}", (most[machine],), shown(on_page[machine]), machine == asked)
         for machine in gaps

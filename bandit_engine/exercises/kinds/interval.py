@@ -8,20 +8,22 @@ from bandit_engine.exercises.pages import PageFormula, PageParagraph, Working
 from bandit_engine.exercises.pictures import Interval
 from bandit_engine.exercises.problem import Blank, Problem, Slip
 from bandit_engine.exercises.slips import radius_slips
-from bandit_engine.exercises.sums import line, rounded, shown
+from bandit_engine.exercises.sums import adds_up, line, rounded, shown
 from bandit_engine.knowledge.beliefs import hoeffding_radius
 
 _WITHIN = 0.005  # An answer that is rounded to two decimals passes.
 _RULE = r"\hat{\mu} \pm c, \quad c = \sqrt{\frac{\ln(2 / \delta)}{2 s}}"
 
 
-def draw(draws: Draws) -> Problem:
+def draw(draws: Draws) -> Problem | None:
     delta = draws.in_turn("delta", (0.1, 0.05, 0.02, 0.01))
     pulls = draws.randint(14, 80)
     radius = float(hoeffding_radius(pulls, delta))
     # Both ends lie between 0 and 1, so it does not matter whether a course cuts them off there.
     wins = draws.randint(math.ceil(pulls * (radius + 0.02)), math.floor(pulls * (0.98 - radius)))
     average, confidence = wins / pulls, percentage(1 - delta)
+    if not (adds_up(average, radius, 3) and adds_up(average, -radius, 3)):
+        return None
     low, high = average - radius, average + radius
     c, middle = rounded(radius, 3), rounded(average, 3)
     ends = [

@@ -16,7 +16,7 @@ from bandit_engine.exercises.pictures import Bar, Bars
 from bandit_engine.exercises.problem import Blank, Problem, Slip
 from bandit_engine.exercises.slips import radius_slips
 from bandit_engine.exercises.solution import question, short_answer, situation, solution, title_of
-from bandit_engine.exercises.sums import line, rounded, shown
+from bandit_engine.exercises.sums import adds_up, line, rounded, shown
 from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.payout_models import BinaryPayouts, PayoutModel
 from bandit_engine.knowledge.posteriors import Posterior
@@ -24,6 +24,7 @@ from bandit_engine.policies import UCB
 from bandit_engine.policies.bayesian import model_for
 
 _NAMES = ("1", "2", "3")
+_MACHINES = range(len(_NAMES))
 _PULLS = (range(5, 12), range(13, 22), range(24, 41))  # Of the least-pulled machine, and so on.
 _MOST_PULLED = len(_PULLS) - 1
 _WITHIN = 0.01  # The average and the bonus may each be rounded to two decimals.
@@ -37,11 +38,14 @@ def draw(draws: Draws) -> Problem:
     alpha, rank = draws.choice((2, 3, 4)), _rank_of_answer(draws)
     while True:
         table = _table(draws, BinaryPayouts())
-        scores = [sum(_terms(table, alpha, machine)) for machine in range(len(_NAMES))]
-        if _lead(scores, rank) >= _LEAD and _is_not_obvious(table, rank):
-            blanks = (_score(table, alpha, machine) for machine in range(len(_NAMES)))
-            if all(blank.tells_slips_apart for blank in blanks):
-                return _problem(_reordered(table, _order(draws, rank)), alpha)
+        terms = [_terms(table, alpha, machine) for machine in _MACHINES]
+        if (
+            _lead(list(map(sum, terms)), rank) >= _LEAD
+            and _is_not_obvious(table, rank)
+            and all(_score(table, alpha, machine).tells_slips_apart for machine in _MACHINES)
+            and all(adds_up(average, bonus, 3) for average, bonus in terms)
+        ):
+            return _problem(_reordered(table, _order(draws, rank)), alpha)
 
 
 def kind_like(exercise: Exercise) -> Kind:
@@ -52,13 +56,13 @@ def kind_like(exercise: Exercise) -> Kind:
 
 def _rank_of_answer(draws: Draws) -> int:
     """Whether the answer is the least-pulled machine (0), the next (1) or the most-pulled."""
-    return draws.in_turn("rank", range(len(_NAMES)))
+    return draws.in_turn("rank", _MACHINES)
 
 
 def _order(draws: Draws, rank: int) -> list[int]:
-    order = [machine for machine in range(len(_NAMES)) if machine != rank]
+    order = [machine for machine in _MACHINES if machine != rank]
     draws.shuffle(order)
-    order.insert(draws.in_turn("place", range(len(_NAMES))), rank)
+    order.insert(draws.in_turn("place", _MACHINES), rank)
     return order
 
 
@@ -120,7 +124,7 @@ def _score(table: ExerciseTable, alpha: int, machine: int) -> Blank:
 
 
 def _problem(table: ExerciseTable, alpha: int) -> Problem:
-    machines, t = range(len(_NAMES)), table.t
+    t = table.t
     scores = Exercise(table, UCB(alpha=alpha)).scores().tolist()
     best, averages = scores.index(max(scores)), _averages(table)
     obvious = {
@@ -135,7 +139,7 @@ def _problem(table: ExerciseTable, alpha: int) -> Problem:
     hint = "UCB pulls the machine with the highest score."
     pulled = Blank("Machine pulled", best + 1, 0, slips, hint, len(_NAMES))
     lines, bars = [], []
-    for machine, name, pulls, wins in zip(machines, _NAMES, table.pulls, table.wins, strict=True):
+    for machine, name, pulls, wins in zip(_MACHINES, _NAMES, table.pulls, table.wins, strict=True):
         terms, score = _terms(table, alpha, machine), rounded(scores[machine], 3)
         average, bonus = (rounded(term, 3) for term in terms)
         formula = f"{wins:.0f} / {pulls} + √({alpha} × ln({t}) / (2 × {pulls}))"
@@ -162,7 +166,7 @@ def _problem(table: ExerciseTable, alpha: int) -> Problem:
             ),
         ],
         f"{best + 1} ({', '.join(figure(score) for score in scores)})",
-        (*(_score(table, alpha, machine) for machine in machines), pulled),
+        (*(_score(table, alpha, machine) for machine in _MACHINES), pulled),
         Bars(("average", "bonus"), tuple(bars)),
     )
 

@@ -100,7 +100,8 @@ class AnswerForm(QWidget):
                 part.setVisible(box in self.boxes)
 
     def set_type_size(self, size: int) -> None:
-        self.setStyleSheet(f"QLabel, QLineEdit {{ font-size: {scaled(size)}px }}")
+        if (style := f"QLabel, QLineEdit {{ font-size: {scaled(size)}px }}") != self.styleSheet():
+            self.setStyleSheet(style)
         for box in self._all_boxes:
             box.result.type_size = size
             box.result.set_least_size(24 + 4.8 * size, 20)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractSlider, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.drawing import Kind
@@ -33,6 +33,7 @@ _FILE = "practice.json"
 _CHANGE = "Change student…"
 # In sizes of type: the least width for two columns, and the room that the page fills at most.
 _TWO_COLUMNS, _WIDTH, _HEIGHT = 54, 80, 42
+_PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 _TYPE_SIZES = 14, 24
 
 
@@ -56,7 +57,7 @@ class PracticePage(QWidget):
         self.commands = [Command(Group.LESSON, _CHANGE, (), self._ask_who)]
         parts = Wrapping(*self.tiles), self.view, Wrapping(self.student, STRETCH, self.sheet)
         self._block = boxed(column(*parts, spacing=GUTTER, shares=(0, 1)))
-        self._scroller: QScrollArea = scrolling(boxed(row(self._block)))
+        self._scroller = scrolling(boxed(row(self._block)))
         self.setLayout(column(self._scroller))
         self.setFocusProxy(self.view)
         keep = partial(try_keeping, self.record.keep, "Your practice record", self._ask_to_save)
@@ -75,10 +76,12 @@ class PracticePage(QWidget):
         if kind:
             self.setFocus()
 
-    def scroll_by(self, pages: int) -> None:
-        actions = QAbstractSlider.SliderAction
-        action = actions.SliderPageStepAdd if pages > 0 else actions.SliderPageStepSub
-        self._scroller.verticalScrollBar().triggerAction(action)
+    def event(self, event: QEvent) -> bool:
+        offered = event.type() == QEvent.Type.ShortcutOverride
+        if offered and isinstance(event, QKeyEvent) and event.key() in _PAGE_KEYS:
+            event.accept()  # Here they scroll. Elsewhere in Learn they turn the steps.
+            return True
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

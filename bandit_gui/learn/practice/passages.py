@@ -22,8 +22,7 @@ def _markdown(block: Block) -> str:
             text = text.replace("*", r"\*").replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
             return f"**{text}**" if bold else text
         case PageFormula(tex):
-            # Side by side where they fit.
-            return " &emsp;&emsp; ".join(map(_full_size, tex.split(r", \quad ")))
+            return _full_size(tex.replace(r"\quad", r"\qquad"))
         case PageTable(rows):
             # On its side: a screen has more width than height to spare.
             (noun, *names), *body = zip(*rows, strict=True)
@@ -31,9 +30,7 @@ def _markdown(block: Block) -> str:
             ruled = header, (":--", *["--:"] * len(names)), *body
             return "\n".join(f"| {' | '.join(cells)} |" for cells in ruled)
         case Working(lines):
-            return "\n\n".join(
-                f"{name}:&ensp; {_full_size(stacked_tex(line))}" for name, line in lines
-            )
+            return "\n\n".join(f"{name}: {_full_size(stacked_tex(line))}" for name, line in lines)
     raise ValueError(f"A problem has no {type(block).__name__}.")
 
 

@@ -86,15 +86,19 @@ class ProblemView(QWidget):
         announce(self, passage.plain)
 
     def _check(self) -> None:
+        given: dict[AnswerBox, float] = {}
         hints: dict[AnswerBox, str] = {}
-        for box in self.form.boxes:
-            try:
-                hints[box] = box.blank.hint_for(box.blank.read(box.text()))
-            except InputError as error:
-                # In the bold part, which is not read as Markdown: it quotes what was typed.
-                self.say(TaskStatus.TO_DO, f"{box.blank.label}: {error}", "")
-                box.setFocus()
-                return
+        try:
+            # All are read before any is judged, or a half-filled form would be a free try.
+            for box in self.form.boxes:
+                given[box] = box.blank.read(box.text())
+            for box, value in given.items():
+                hints[box] = box.blank.hint_for(value)
+        except InputError as error:
+            # In the bold part, which is not read as Markdown: it quotes what was typed.
+            self.say(TaskStatus.TO_DO, f"{box.blank.label}: {error}", "")
+            box.setFocus()
+            return
         for box, hint in hints.items():
             box.mark(TaskStatus.WRONG if hint else TaskStatus.RIGHT)
         if wrong := [box for box, hint in hints.items() if hint]:

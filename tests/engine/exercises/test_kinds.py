@@ -42,7 +42,7 @@ def test_each_line_of_a_working_is_true_and_the_answers_are_among_them(name):
             last_digit = 10.0 ** -len(result.partition(".")[2])
             for side in sides:
                 value, _, _ = by_hand.calculate(f"{side} = {result}")
-                assert value == pytest.approx(results[-1], abs=1.5 * last_digit), line
+                assert value == pytest.approx(results[-1], abs=0.5001 * last_digit), line
         for blank in problem.blanks:
             shown = (abs(result - blank.answer) <= blank.within / 10 for result in results)
             assert blank.machines or any(shown)
