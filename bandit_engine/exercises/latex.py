@@ -75,7 +75,8 @@ def _block(block: Block) -> str:
             return rf"\nopagebreak\quad $\displaystyle {tex}$\par\nopagebreak"
         case PageTable(rows):
             header, *body = (" & ".join(map(_text, row)) + r" \\" for row in rows)
-            return _table([row[0] for row in rows], "rr", [header + r" \hline", *body])
+            figures = "r" * (len(rows[0]) - 1)
+            return _table([row[0] for row in rows], figures, [header + r" \hline", *body])
         case Working(lines):
             rows_of_sums = [rf"{_text(name)} & ${_maths(line)}$ \\" for name, line in lines]
             return _table([name for name, _ in lines], "l", rows_of_sums)

@@ -76,7 +76,7 @@ def practice(user):
     user.press("Ctrl+2")
     user.click("Practice")
     user.click("The next pull")
-    yield "practice"
+    yield "question"
     user.click("Show the working")
     user.wait_until(lambda: not user.window.learn.practice.view.formulas.busy)
     yield "working"

@@ -269,6 +269,12 @@ def test_users_text_stays_text_in_latex():
     assert re.search(r"\$\\sqrt\{3 \\times +\\ln\(\d+\) / \(2 \\times +\d+\)\} \\approx", text)
 
 
+def test_each_latex_table_declares_as_many_columns_as_it_has():
+    tables = re.findall(r"\{@\{\\quad\}([lr]+)\}\n(.*)", hostile_latex())
+    assert {len(columns) for columns, _ in tables} == {2, 3, 4}
+    assert all(len(columns) == row.count(" & ") + 1 for columns, row in tables)
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs a TeX distribution.")
 def test_the_latex_compiles(tmp_path):
     (tmp_path / "sheet.tex").write_text(hostile_latex(), "utf-8")
