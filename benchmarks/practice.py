@@ -9,7 +9,7 @@ import time
 
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.exercises.pages import PageTable
-from bandit_engine.exercises.record import Outcome, Standing
+from bandit_engine.exercises.record import KindStanding, Outcome
 
 STUDENTS, QUESTIONS = 30, 100
 rng = random.Random(1)
@@ -39,7 +39,7 @@ def is_right(problem, answers):
 def report(name, series, outcomes_of):
     right = mastered = 0
     for problems in series:
-        standing = Standing()
+        standing = KindStanding()
         for problem in problems:
             outcomes = outcomes_of(problem)
             right += outcomes[0] is Outcome.RIGHT

@@ -14,7 +14,7 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Bars:
+class MachineBars:
     """A bar for each machine. `legend` names the parts."""
 
     legend: tuple[str, ...]
@@ -38,4 +38,4 @@ class BetaUpdate:
     posterior: tuple[int, int]
 
 
-Picture = Bars | Interval | BetaUpdate
+Picture = MachineBars | Interval | BetaUpdate

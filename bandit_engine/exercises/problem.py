@@ -23,7 +23,7 @@ class Slip(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Blank:
+class AnswerBlank:
     """One number that a problem asks for."""
 
     label: str
@@ -74,7 +74,7 @@ class Problem:
     question: Page
     working: Page
     key: str  # The answers, as briefly as a marker needs them.
-    blanks: tuple[Blank, ...] = ()
+    blanks: tuple[AnswerBlank, ...] = ()
     picture: Picture | None = None
 
     @property

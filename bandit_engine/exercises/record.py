@@ -31,7 +31,7 @@ class Outcome(Enum):
     GAVE_UP = auto()
 
 
-class Standing(msgspec.Struct, frozen=True):
+class KindStanding(msgspec.Struct, frozen=True):
     """How far a student has come with one kind of problem."""
 
     done: _Count = 0  # So also the place of the open problem in its series.
@@ -39,16 +39,16 @@ class Standing(msgspec.Struct, frozen=True):
     streak: _Count = 0  # The latest problems in a row that were right at the first try.
     mastered: bool = False
 
-    def after(self, outcome: Outcome) -> "Standing":
+    def after(self, outcome: Outcome) -> "KindStanding":
         if outcome is Outcome.WRONG:
             return replace(self, missed=True, streak=0)
         streak = self.streak + 1 if outcome is Outcome.RIGHT and not self.missed else 0
-        return Standing(self.done + 1, False, streak, self.mastered or streak >= STREAK_NEEDED)
+        return KindStanding(self.done + 1, False, streak, self.mastered or streak >= STREAK_NEEDED)
 
 
 class _Student(msgspec.Struct):
     seed: _Count
-    kinds: dict[str, Standing] = field(default_factory=dict)
+    kinds: dict[str, KindStanding] = field(default_factory=dict)
 
 
 class _File(msgspec.Struct):
@@ -71,9 +71,9 @@ class PracticeRecord(SharedFile[_File]):
     def students(self) -> list[str]:
         return list(self._body.students)
 
-    def standing(self, kind: Kind, student: str | None = None) -> Standing:
+    def standing(self, kind: Kind, student: str | None = None) -> KindStanding:
         work = self._body.students.get(self.student if student is None else student, self._new)
-        return work.kinds.get(kind.name, Standing())
+        return work.kinds.get(kind.name, KindStanding())
 
     def problem(self, kind: Kind) -> Problem:
         seed = self._body.students.get(self.student, self._new).seed
@@ -85,7 +85,7 @@ class PracticeRecord(SharedFile[_File]):
 
         def change(file: _File) -> None:
             kinds = file.students.setdefault(student, _Student(seed)).kinds
-            if (standing := kinds.get(kind.name, Standing())).done == place:
+            if (standing := kinds.get(kind.name, KindStanding())).done == place:
                 kinds[kind.name] = standing.after(outcome)
 
         self._save(change)

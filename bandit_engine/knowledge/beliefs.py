@@ -1,5 +1,6 @@
 """What one player believes of each machine, ready to be drawn."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
@@ -128,4 +129,4 @@ def average_tex(setting: Setting) -> str:
 
 def hoeffding_radius(samples: float | Floats, delta: float) -> Floats:
     """The c for which 2 exp(−2sc²) = δ."""
-    return np.sqrt(np.log(2 / delta) / (2 * np.asarray(samples, np.float64)))
+    return np.sqrt(math.log(2 / delta) / (2 * np.asarray(samples, np.float64)))

@@ -5,8 +5,8 @@ import math
 from bandit_engine.base.wording import figure
 from bandit_engine.exercises.drawing import Draws
 from bandit_engine.exercises.pages import PageFormula, PageParagraph, PageTable, Working
-from bandit_engine.exercises.pictures import Bar, Bars
-from bandit_engine.exercises.problem import Blank, Problem, Slip
+from bandit_engine.exercises.pictures import Bar, MachineBars
+from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 from bandit_engine.exercises.slips import logarithm_slips
 from bandit_engine.exercises.sums import line, rounded, shown
 from bandit_engine.policies import UCB
@@ -83,7 +83,7 @@ def draw(draws: Draws) -> Problem | None:
         ],
         f"{figure(most[asked], 1)} pulls, regret {figure(regret, 1)}",
         _blanks(means, gaps, most, asked, alpha, rounds),
-        Bars(("bound on the expected pulls",), tuple(bars)),
+        MachineBars(("bound on the expected pulls",), tuple(bars)),
     )
 
 
@@ -94,7 +94,7 @@ def _blanks(
     asked: int,
     alpha: int,
     rounds: int,
-) -> tuple[Blank, Blank]:
+) -> tuple[AnswerBlank, AnswerBlank]:
     top, constant = 2 * alpha * math.log(rounds), 2 * alpha / (alpha - 1)
     growing, gap = most[asked] - constant, gaps[asked]
     pulls_slips = (
@@ -113,14 +113,14 @@ def _blanks(
         Slip(sum(top / means[each] + constant * means[each] for each in gaps), _MEANS_FOR_GAPS),
     )
     return (
-        Blank(
+        AnswerBlank(
             f"Pulls of machine {asked + 1}",
             most[asked],
             _WITHIN,
             pulls_slips,
             "Δ is the best mean less its own. Divide 2 × α × ln T by Δ², and add the second term.",
         ),
-        Blank(
+        AnswerBlank(
             "Regret",
             regret,
             _WITHIN,

@@ -6,7 +6,7 @@ from bandit_engine.base.wording import exact, figure, percentage
 from bandit_engine.exercises.drawing import Draws
 from bandit_engine.exercises.pages import PageFormula, PageParagraph, Working
 from bandit_engine.exercises.pictures import Interval
-from bandit_engine.exercises.problem import Blank, Problem, Slip
+from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 from bandit_engine.exercises.slips import radius_slips
 from bandit_engine.exercises.sums import adds_up, line, rounded, shown
 from bandit_engine.knowledge.beliefs import hoeffding_radius
@@ -69,7 +69,7 @@ def draw(draws: Draws) -> Problem | None:
     )
 
 
-def _radius(radius: float, pulls: int, delta: float) -> Blank:
+def _radius(radius: float, pulls: int, delta: float) -> AnswerBlank:
     confidence = percentage(1 - delta)
     slips = (
         *radius_slips(radius),
@@ -89,10 +89,10 @@ def _radius(radius: float, pulls: int, delta: float) -> Blank:
         ),
     )
     hint = f"First find δ, which is 1 − {confidence}. And s counts all the pulls, not the wins."
-    return Blank("Radius c", radius, _WITHIN, slips, hint)
+    return AnswerBlank("Radius c", radius, _WITHIN, slips, hint)
 
 
-def _end(label: str, average: float, step: float) -> Blank:
+def _end(label: str, average: float, step: float) -> AnswerBlank:
     slips = (
         Slip(average - step, "That is the other end."),
         Slip(average + step / 2, "That goes only half of c from the average. Go all of it."),
@@ -100,4 +100,4 @@ def _end(label: str, average: float, step: float) -> Blank:
     )
     hint = f"Take the average, wins ÷ pulls, and {'add' if step > 0 else 'subtract'} the radius."
     # The average and the radius may each have been rounded.
-    return Blank(label, average + step, 2 * _WITHIN, slips, hint)
+    return AnswerBlank(label, average + step, 2 * _WITHIN, slips, hint)

@@ -12,8 +12,8 @@ from bandit_engine.base.wording import figure
 from bandit_engine.exercises.drawing import Draws, Kind
 from bandit_engine.exercises.exercise import Exercise
 from bandit_engine.exercises.pages import PageFormula, PageParagraph, PageTable, Working
-from bandit_engine.exercises.pictures import Bar, Bars
-from bandit_engine.exercises.problem import Blank, Problem, Slip
+from bandit_engine.exercises.pictures import Bar, MachineBars
+from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 from bandit_engine.exercises.slips import radius_slips
 from bandit_engine.exercises.solution import question, short_answer, situation, solution, title_of
 from bandit_engine.exercises.sums import adds_up, line, rounded, shown
@@ -102,7 +102,7 @@ def _terms(table: ExerciseTable, alpha: int, machine: int) -> tuple[float, float
     return table.wins[machine] / pulls, math.sqrt(alpha * math.log(table.t) / (2 * pulls))
 
 
-def _score(table: ExerciseTable, alpha: int, machine: int) -> Blank:
+def _score(table: ExerciseTable, alpha: int, machine: int) -> AnswerBlank:
     (average, bonus), pulls = _terms(table, alpha, machine), table.pulls[machine]
     slips = (
         *radius_slips(bonus, average),
@@ -120,7 +120,7 @@ def _score(table: ExerciseTable, alpha: int, machine: int) -> Blank:
         ),
     )
     hint = "Take the average, wins ÷ pulls. Add the square root of α × ln t ÷ (2 × pulls)."
-    return Blank(f"Score of machine {machine + 1}", average + bonus, _WITHIN, slips, hint)
+    return AnswerBlank(f"Score of machine {machine + 1}", average + bonus, _WITHIN, slips, hint)
 
 
 def _problem(table: ExerciseTable, alpha: int) -> Problem:
@@ -137,7 +137,7 @@ def _problem(table: ExerciseTable, alpha: int) -> Problem:
         if machine != best
     )
     hint = "UCB pulls the machine with the highest score."
-    pulled = Blank("Machine pulled", best + 1, 0, slips, hint, len(_NAMES))
+    pulled = AnswerBlank("Machine pulled", best + 1, 0, slips, hint, len(_NAMES))
     lines, bars = [], []
     for machine, name, pulls, wins in zip(_MACHINES, _NAMES, table.pulls, table.wins, strict=True):
         terms, score = _terms(table, alpha, machine), rounded(scores[machine], 3)
@@ -167,7 +167,7 @@ def _problem(table: ExerciseTable, alpha: int) -> Problem:
         ],
         f"{best + 1} ({', '.join(figure(score) for score in scores)})",
         (*(_score(table, alpha, machine) for machine in _MACHINES), pulled),
-        Bars(("average", "bonus"), tuple(bars)),
+        MachineBars(("average", "bonus"), tuple(bars)),
     )
 
 

@@ -4,7 +4,7 @@ from bandit_engine.base.wording import counted, figure
 from bandit_engine.exercises.drawing import Draws
 from bandit_engine.exercises.pages import PageFormula, PageParagraph, Working
 from bandit_engine.exercises.pictures import BetaUpdate
-from bandit_engine.exercises.problem import Blank, Problem, Slip
+from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 from bandit_engine.exercises.sums import line, rounded
 
 _WITHIN = 0.01
@@ -69,9 +69,11 @@ def draw(draws: Draws) -> Problem:
         ],
         f"Beta({a}, {b}), mean {figure(mean, 3)}",
         (
-            Blank("a", a, 0, tuple(a_slips), "Start from the prior's a, and add the wins."),
-            Blank("b", b, 0, tuple(b_slips), "Start from the prior's b, and add the losses."),
-            Blank("Mean", mean, _WITHIN, tuple(mean_slips), "Beta(a, b) has mean a ÷ (a + b)."),
+            AnswerBlank("a", a, 0, tuple(a_slips), "Start from the prior's a, and add the wins."),
+            AnswerBlank("b", b, 0, tuple(b_slips), "Start from the prior's b, and add the losses."),
+            AnswerBlank(
+                "Mean", mean, _WITHIN, tuple(mean_slips), "Beta(a, b) has mean a ÷ (a + b)."
+            ),
         ),
         BetaUpdate((a0, b0), (a, b)),
     )

@@ -3,8 +3,8 @@
 from bandit_engine.base.wording import figure
 from bandit_engine.exercises.drawing import Draws
 from bandit_engine.exercises.pages import PageFormula, PageParagraph, PageTable, Working
-from bandit_engine.exercises.pictures import Bar, Bars
-from bandit_engine.exercises.problem import Blank, Problem, Slip
+from bandit_engine.exercises.pictures import Bar, MachineBars
+from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 
 _WITHIN = 0.05  # The answers have two decimals, and may be rounded to one.
 _RULE = (
@@ -62,7 +62,7 @@ def draw(draws: Draws) -> Problem:
         ],
         f"{figure(regret)}, realised {figure(realised)}",
         _blanks(means, pulls, wins, regret, realised),
-        Bars(("gap × pulls",), tuple(bars)),
+        MachineBars(("gap × pulls",), tuple(bars)),
     )
 
 
@@ -83,7 +83,7 @@ def _game(draws: Draws) -> tuple[list[float], list[int], list[int]]:
 
 def _blanks(
     means: list[float], pulls: list[int], wins: list[int], regret: float, realised: float
-) -> tuple[Blank, Blank]:
+) -> tuple[AnswerBlank, AnswerBlank]:
     best, rounds, won = max(means), sum(pulls), sum(wins)
     top_average = max(each / count for each, count in zip(wins, pulls, strict=True))
     expected = rounds * best - regret
@@ -106,14 +106,14 @@ def _blanks(
         Slip(rounds - won, "That counts the losses. Even the best machine wins only T × μ*."),
     )
     return (
-        Blank(
+        AnswerBlank(
             "Regret",
             regret,
             _WITHIN,
             regret_slips,
             "Find the best true mean. Multiply each machine's gap by its pulls, and add.",
         ),
-        Blank(
+        AnswerBlank(
             "Realised regret",
             realised,
             _WITHIN,

@@ -11,7 +11,7 @@ from bandit_engine.base.arithmetic import LONGEST
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact
-from bandit_engine.exercises.problem import Blank
+from bandit_engine.exercises.problem import AnswerBlank
 from bandit_gui.learn.prose import TaskStatus, draw_verdict
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, elided
 from bandit_gui.widgets.labels import label
@@ -39,7 +39,7 @@ class _Result(Canvas):
 class AnswerBox(QLineEdit):
     """The box for one blank. Its `caption` and `result` stand on either side."""
 
-    blank: Blank
+    blank: AnswerBlank
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ class AnswerBox(QLineEdit):
         self.setMaxLength(LONGEST + 1)  # So that too long a text is refused, and not cut.
         self.textChanged.connect(self._work_out)
 
-    def ask(self, blank: Blank) -> None:
+    def ask(self, blank: AnswerBlank) -> None:
         self.blank = blank
         self.caption.setText(blank.label)
         self.setAccessibleName(blank.label)
@@ -91,7 +91,7 @@ class AnswerForm(QWidget):
             box.returnPressed.connect(self._go_on)
         grid.setColumnStretch(1, 1)
 
-    def ask(self, blanks: Sequence[Blank]) -> None:
+    def ask(self, blanks: Sequence[AnswerBlank]) -> None:
         self.boxes = self._all_boxes[: len(blanks)]
         for box, blank in zip(self.boxes, blanks, strict=True):
             box.ask(blank)

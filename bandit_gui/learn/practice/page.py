@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.drawing import Kind
 from bandit_engine.exercises.kinds import KINDS
-from bandit_engine.exercises.record import STREAK_NEEDED, Outcome, PracticeRecord, Standing
+from bandit_engine.exercises.record import STREAK_NEEDED, KindStanding, Outcome, PracticeRecord
 from bandit_gui.exercises.sheet_dialog import SheetDialog
 from bandit_gui.learn.practice.problem_view import ProblemView
 from bandit_gui.learn.practice.student_dialog import StudentDialog
@@ -73,8 +73,7 @@ class PracticePage(QWidget):
             self.view.ask(self.record.problem(self.kind))
             self._scroller.verticalScrollBar().setValue(0)
         self._show_record()
-        if kind:
-            self.setFocus()
+        self.setFocus()
 
     def event(self, event: QEvent) -> bool:
         offered = event.type() == QEvent.Type.ShortcutOverride
@@ -105,7 +104,7 @@ class PracticePage(QWidget):
 
         def order(kind: Kind) -> tuple[bool, bool]:
             standing = self.record.standing(kind)
-            return standing.mastered, standing == Standing()
+            return standing.mastered, standing == KindStanding()
 
         return min(KINDS.values(), key=order)
 
@@ -127,7 +126,7 @@ class PracticePage(QWidget):
             self.view.say(TaskStatus.TO_DO, "Follow the working.", "Then try a new question.")
         QTimer.singleShot(0, self, self._show_feedback)  # Once it is laid out.
 
-    def _praise(self, before: Standing, after: Standing) -> tuple[str, str]:
+    def _praise(self, before: KindStanding, after: KindStanding) -> tuple[str, str]:
         if not after.streak:
             return "Right.", "Only a first try counts towards your streak."
         if after.mastered and not before.mastered:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from bandit_engine.base.wording import exact, figure
-from bandit_engine.exercises.pictures import Bars, BetaUpdate, Interval, Picture
+from bandit_engine.exercises.pictures import BetaUpdate, Interval, MachineBars, Picture
 from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_gui.widgets.canvas import (
     LEFT,
@@ -33,20 +33,20 @@ class WorkingPicture(Canvas):
     def show_picture(self, picture: Picture | None, type_size: int) -> None:
         self._picture, self._size = picture, type_size
         rows = 3.0 if isinstance(picture, Interval) else 6.5
-        rows = len(picture.bars) + 1 if isinstance(picture, Bars) else rows
+        rows = len(picture.bars) + 1 if isinstance(picture, MachineBars) else rows
         self.set_least_size(200, rows * _ROW * type_size)
         self.update()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         match self._picture:
-            case Bars():
+            case MachineBars():
                 self._paint_bars(painter, area, self._picture)
             case Interval():
                 self._paint_interval(painter, self._paint_axis(painter, area), self._picture)
             case BetaUpdate():
                 self._paint_update(painter, self._paint_axis(painter, area), self._picture)
 
-    def _paint_bars(self, painter: QPainter, area: QRectF, picture: Bars) -> None:
+    def _paint_bars(self, painter: QPainter, area: QRectF, picture: MachineBars) -> None:
         colours, size, bars = theme(), self._size, picture.bars
         fills = colours.player(1), blend(colours.card, colours.player(1), 0.45).name()
         line = QRectF(area.left(), area.top(), area.width(), _ROW * size)

@@ -118,12 +118,10 @@ class ProblemView(QWidget):
         self.answered.emit(outcome)
 
     def _set_settled(self, settled: bool) -> None:
-        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         self.settled = settled
         self.next.show()
         self.setFocusProxy(self.next if settled else self.form.boxes[0])
-        if had_focus or settled:
-            self.setFocus()
+        self.setFocus()  # Before the button that has it is hidden.
         self.next.setVisible(settled)
         self.check.setHidden(settled)
         self.give_up.setHidden(settled)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.exercises.drawing import Kind
-from bandit_engine.exercises.record import STREAK_NEEDED, Standing
+from bandit_engine.exercises.record import STREAK_NEEDED, KindStanding
 from bandit_gui.learn.prose import TaskStatus, draw_verdict
 from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import LEFT, draw_text, fill_box, outline_box, text_width
@@ -14,7 +14,7 @@ from bandit_gui.widgets.look import legible, scaled, theme
 _MARGIN = 12
 
 
-def standing_in_words(standing: Standing) -> str:
+def standing_in_words(standing: KindStanding) -> str:
     return "Mastered" if standing.mastered else f"{standing.streak} of {STREAK_NEEDED} in a row"
 
 
@@ -25,7 +25,7 @@ class KindTile(PaintedButton):
 
     def __init__(self, kind: Kind) -> None:
         super().__init__(kind.title)
-        self.kind, self.standing, self._size_of_type = kind, Standing(), 14
+        self.kind, self.standing, self._size_of_type = kind, KindStanding(), 14
         self.setCheckable(True)
         self.setSizePolicy(QSizePolicy.Policy.MinimumExpanding, QSizePolicy.Policy.Fixed)
 
@@ -37,7 +37,7 @@ class KindTile(PaintedButton):
         self._size_of_type = size
         self.updateGeometry()
 
-    def show_standing(self, standing: Standing, *, chosen: bool) -> None:
+    def show_standing(self, standing: KindStanding, *, chosen: bool) -> None:
         self.standing = standing
         self.setChecked(chosen)
         self.setAccessibleDescription(standing_in_words(standing))

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bandit_engine.exercises.kinds import KINDS
-from bandit_engine.exercises.record import Outcome, PracticeRecord, Standing
+from bandit_engine.exercises.record import KindStanding, Outcome, PracticeRecord
 
 SAMPLE = Path(__file__).parents[2] / "data/formats/practice-v1.json"
 OUTCOMES = {"r": Outcome.RIGHT, "w": Outcome.WRONG, "g": Outcome.GAVE_UP}
@@ -29,7 +29,7 @@ def path(tmp_path):
     ],
 )
 def test_only_five_first_tries_in_a_row_master_a_kind(outcomes, streak, mastered):
-    standing = Standing()
+    standing = KindStanding()
     for letter in outcomes:
         standing = standing.after(OUTCOMES[letter])
     assert (standing.streak, standing.mastered) == (streak, mastered)
@@ -42,14 +42,14 @@ def test_a_relaunch_neither_skips_a_problem_nor_forgets_a_miss(tmp_path):
     second = PracticeRecord(tmp_path / "practice.json")
     assert second.problem(PULL) == problem
     second.note(PULL, 0, Outcome.RIGHT)
-    assert second.standing(PULL) == Standing(done=1) and second.problem(PULL) != problem
+    assert second.standing(PULL) == KindStanding(done=1) and second.problem(PULL) != problem
 
 
 def test_the_working_in_one_window_earns_nothing_in_another(path):
     peeking, answering = PracticeRecord(path), PracticeRecord(path)
     peeking.note(PULL, 6, Outcome.GAVE_UP)
     answering.note(PULL, 6, Outcome.RIGHT)
-    assert PracticeRecord(path).standing(PULL) == Standing(done=7)
+    assert PracticeRecord(path).standing(PULL) == KindStanding(done=7)
 
 
 def test_each_student_has_a_record_of_their_own(path):
@@ -57,7 +57,7 @@ def test_each_student_has_a_record_of_their_own(path):
     assert record.student == "Student 2" and not record.standing(REGRET).mastered
     record.change_student("Student 3")
     record.note(PULL, 0, Outcome.RIGHT)
-    assert PracticeRecord(path).standing(PULL) == Standing(1, streak=1)
+    assert PracticeRecord(path).standing(PULL) == KindStanding(1, streak=1)
     record.change_student(" student  2")
     record.note(PULL, 6, Outcome.RIGHT)
     assert record.standing(PULL).mastered and record.standing(REGRET, "").mastered

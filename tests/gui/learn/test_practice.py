@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from bandit_engine.exercises.pictures import Bar, Bars, BetaUpdate, Interval
+from bandit_engine.exercises.pictures import Bar, BetaUpdate, Interval, MachineBars
 from bandit_gui.learn.practice.picture import WorkingPicture
 from bandit_gui.widgets.look import theme
 from tests.engine.exercises import on_paper
@@ -61,6 +61,15 @@ def test_the_fifth_in_a_row_masters_a_kind_and_brings_the_working(start):
     user.press("Return")
     assert view.problem != first and view.form.boxes[0].hasFocus()
     assert not view.picture.isVisible() and not any(box.text() for box in view.form.boxes)
+
+
+def test_a_click_on_practice_leaves_the_first_box_ready_for_typing(launch):
+    user = launch()
+    user.press("Ctrl+2")
+    user.click("Practice")
+    assert QApplication.focusWidget().accessibleName() == "Regret"
+    type_in(user, "0.7*30")
+    assert "= 21" in user.all_words()
 
 
 def test_two_slips_get_two_hints_and_a_later_right_answer_earns_nothing(start):
@@ -135,7 +144,7 @@ def is_blue(picture):
 
 def test_bars_are_as_long_as_their_parts(drawn):
     bars = Bar("A", (0.2, 0.8), "1.0", True), Bar("B", (0.4, 0.1), "0.5")
-    picture = drawn(Bars(("average", "bonus"), bars))
+    picture = drawn(MachineBars(("average", "bonus"), bars))
     rows = [round(picture.word(name).y) for name in "AB"]
     wholes = [np.ptp(extent(is_blue(picture)[row], 20)) for row in rows]
     solid = picture.strength(theme().player(1)) > 0.9
