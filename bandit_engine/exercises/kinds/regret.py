@@ -8,7 +8,7 @@ from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 
 _WITHIN = 0.05  # The answers have two decimals, and may be rounded to one.
 _RULE = (
-    r"\text{regret} = \sum_i \Delta_i \, T_i, \quad "
+    r"\text{regret} = \sum_i \Delta_i \times \text{pulls}_i, \quad "
     r"\text{realised regret} = T \mu^* - \text{all wins}"
 )
 
