@@ -1,6 +1,6 @@
 """One problem: its question and answer boxes, beside or above its working."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from bandit_engine.base.errors import InputError
@@ -52,9 +52,10 @@ class ProblemView(QWidget):
         self.form.submitted.connect(lambda: (self.next if self.settled else self.check).click())
         self.buttons = row(self.check, self.next, self.give_up, STRETCH)
         below = column(self.form, self.feedback, self.buttons, spacing=10, margins=(6, 0, 6, 0))
-        asked = _readable("The question", self.question)
-        self._working_stop = _readable("The working", self.working, self.picture)
-        self.working_card = Card(column(self._working_stop, STRETCH, margins=_MARGINS))
+        asked = TextStop("The question")
+        asked.setLayout(column(self.question, margins=[6] * 4))
+        shown = column(self.working, self.picture, spacing=14, margins=[6] * 4)
+        self.working_card = Card(column(shown, STRETCH, margins=_MARGINS))
         self.question_card = Card(column(asked, below, STRETCH, spacing=4, margins=_MARGINS))
         self._layout = row(self.question_card, self.working_card, spacing=GUTTER)
         self.setLayout(self._layout)
@@ -68,6 +69,7 @@ class ProblemView(QWidget):
         self.form.ask(problem.blanks)
         self.feedback.hide()
         self._set_settled(False)
+        announce(self, question.plain)
 
     def arrange(self, type_size: int, *, beside: bool) -> None:
         self.formulas.set_size(type_size)
@@ -116,6 +118,7 @@ class ProblemView(QWidget):
             box.setReadOnly(True)
         self._set_settled(True)
         self.answered.emit(outcome)
+        announce(self, self._working.plain)
 
     def _set_settled(self, settled: bool) -> None:
         self.settled = settled
@@ -131,11 +134,3 @@ class ProblemView(QWidget):
         self.working.show_passage(self._working if self.settled else parse_passage(_HOW))
         self.picture.show_picture(self.problem.picture, legible(self.formulas.size - 1))
         self.picture.setVisible(self.settled)
-        policy = Qt.FocusPolicy.TabFocus if self.settled else Qt.FocusPolicy.NoFocus
-        self._working_stop.setFocusPolicy(policy)
-
-
-def _readable(name: str, *parts: QWidget) -> TextStop:
-    stop = TextStop(name)
-    stop.setLayout(column(*parts, spacing=14, margins=[6] * 4))
-    return stop
