@@ -102,7 +102,9 @@ def find_entries(source: Path, scratch: Path) -> Entries:
     roster = read_roster(source, scratch)
     entrants = tuple(_entrant(each, scratch) for each in with_shared_files(roster))
     if not entrants:
-        raise InputError(f"{source.name or source} holds no .py file with a policy in it.")
+        raise InputError(
+            f"{source.name or source} holds no .py file or notebook with a policy in it."
+        )
     listed_files = {file_of(policy) for each in entrants for policy in each.policies}
     listed_files |= {failure.file for each in entrants for failure in each.unreadable}
     code = {file.name for student in roster.students for file in student.files if is_python(file)}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bandit_engine.classroom.hand_ins import HandedInFile, Role
 from bandit_engine.own.helpers import helper_sources
+from bandit_engine.own.listing import defines_policy
 from bandit_engine.own.outlines import (
     Likeness,
     has_tests,
@@ -16,6 +17,7 @@ from bandit_engine.own.outlines import (
     parsed,
     readable_imports,
 )
+from bandit_engine.own.reading import SUFFIXES
 from bandit_engine.policies.own import OwnPolicy
 
 _TEST = re.compile(
@@ -26,20 +28,22 @@ _LONGEST_LOOK = 100_000  # Bytes.
 
 
 def is_python(file: HandedInFile) -> bool:
-    return file.own_name.lower().endswith(".py") and not file.trouble
+    return file.own_name.lower().endswith(SUFFIXES) and not file.trouble
 
 
 def likeness_of(own: OwnPolicy) -> Likeness:
     """How much the file looks like a policy. A test script does not, whatever it defines."""
     if _TEST.fullmatch(own.file_name) and (has_tests(own.source) or imports_a_policy(own)):
         return Likeness.NONE
-    if own.classes and not own.helpers:  # The usual case needs no second parse.
+    # The usual case needs no second parse.
+    if own.classes and (not own.helpers or defines_policy(own.source, dict(own.helpers).values())):
         return Likeness.POLICY
     return likeness(own.source, dict(own.helpers).values())
 
 
 def imports_a_policy(own: OwnPolicy) -> bool:
-    return any(likeness(source, ()) is Likeness.POLICY for _, source in own.helpers)
+    sources = dict(own.helpers).values()
+    return any(likeness(each, ()) is Likeness.POLICY or defines_policy(each) for each in sources)
 
 
 def imported_by(own: OwnPolicy) -> list[Path]:
@@ -77,14 +81,12 @@ def why_not_python(file: HandedInFile) -> str:
         return "The course site has a receipt, but no file."
     if file.role is Role.TEXT:
         return "Text typed into the course site cannot play. Save the code as a .py file."
-    if name.endswith(".ipynb"):
-        return "A notebook cannot play. Save its policy as a .py file."
     if name.endswith(_ARCHIVES):
         return "Only a zip can be opened. Unpack it first."
     with suppress(OSError), file.path.open("rb") as content:
         if re.search(rb"^\s*def \w+\(.*:\s*$", content.read(_LONGEST_LOOK), re.MULTILINE):
             return "It looks like Python. Rename it to end in .py."
-    return "Only a .py file can play, alone or in a zip."
+    return "Only a .py file or a notebook can play, alone or in a zip."
 
 
 def _tries_out(own: OwnPolicy, module: OwnPolicy) -> bool:

@@ -36,7 +36,7 @@ class ResultsFolder:
     @property
     def is_for_tournament(self) -> bool:
         """Whether it has Python files and no results or answers, and so is for a tournament."""
-        has_code = any(work.file.lower().endswith(".py") for work in self.works())
+        has_code = any(work.file.lower().endswith((".py", ".ipynb")) for work in self.works())
         return has_code and not any(work.content for work in self.works())
 
     def challenges(self) -> list[tuple[Challenge, int]]:

@@ -14,6 +14,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job, run_blocks, run_own_blocks, schedule
 from bandit_engine.classroom.entries import Failure
 from bandit_engine.own.isolation import isolated
+from bandit_engine.own.mistakes import PolicyMistake
 from bandit_engine.policies import Policy
 from bandit_engine.processes.tracking import CalledOff, OnProgress
 from bandit_engine.results import Result, Tally
@@ -70,6 +71,8 @@ def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
             played = isolated(
                 policy, work, watch, rules.seconds, in_a_crowd=True, while_starting=progress
             )
+        except PolicyMistake as error:  # A table has room for one line.
+            return Failure.of(policy, error.summary)
         except InputError as error:
             return Failure.of(policy, str(error))
     else:

@@ -29,7 +29,8 @@ class Options(argparse.ArgumentParser):
             action="append",
             type=option_type(_policy_or_file),
             metavar="NAME[:KEY=VALUE,...]",
-            help=f"one of {', '.join(NAMES)}, or your own FILE.py[:class=NAME]; repeatable",
+            help=f"one of {', '.join(NAMES)}, or your own FILE.py or FILE.ipynb, "
+            "as in mine.py:class=NAME,epsilon=0.1; repeatable",
         )
         world = self.add_argument_group("the machines")
         for key in all_keys().values():
@@ -123,7 +124,7 @@ def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 
 
 def _policy_or_file(text: str) -> Policy:
-    """A built-in policy, or a .py file's.
+    """A built-in policy, or that of a .py file or a notebook.
 
     Only here can a policy's name lead to code: in a file that people share, it never does.
     """

@@ -59,7 +59,9 @@ def _policy(policy: Policy) -> str:
         return repr(str(policy))
     if policy.path is None:
         raise InputError(f"A script needs the file of {policy}. Open that policy again first.")
-    return _call("read_own_policy", str(policy.path), *filter(None, [policy.class_name]))
+    read = _call("read_own_policy", str(policy.path), *filter(None, [policy.class_name]))
+    values = repr(dict(policy.values)).replace(": inf", ": float('inf')")
+    return f"{read}.with_values({values})" if policy.values else read
 
 
 def _call(name: str, /, *values: object, **named: object) -> str:

@@ -10,8 +10,12 @@ from types import ModuleType
 from typing import Any
 
 from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.own.classes import arguments_for, is_subclass, policy_class
+from bandit_engine.own.adapting import make_plain, own_object
+from bandit_engine.own.classes import is_plain, is_subclass, name_of_policy
 from bandit_engine.own.importing import Importer
+from bandit_engine.own.interface import Interface
+from bandit_engine.own.methods import Outliner
+from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.overlay import FileOverlay
 from bandit_engine.own.seeding import Seeder
 from bandit_engine.policies.own import OwnPolicy
@@ -43,7 +47,7 @@ class OwnCode:
 
     def __init__(self, own: OwnPolicy, position: PlayProgress, scratch: Path) -> None:
         assert own.path is not None
-        self.position, self._class_name = position, own.class_name
+        self.position, self._own = position, own
         # Its modules come from the scratch folder, even if the app was started in the real one.
         # A tournament may have been started in the class's folder, among classmates' modules.
         hidden = {own.path.parent, Path.cwd().resolve() if own.folder else None}
@@ -53,7 +57,9 @@ class OwnCode:
         self._importer = Importer(own, self._overlay)
         self._seeder = Seeder()
         self._printer = sys.stderr
-        self._arguments: dict[tuple[int, int], tuple[list[int], dict[str, int]]] = {}
+        self._class_name, self._demo_rounds = "", set[str]()
+        self._interface: Interface | None = None
+        self._outline = Outliner(self._overlay.source_as_picked)
         self._has_finalizer = any(
             b"__del__" in s for s in (own.source, *dict(own.helpers).values())
         )
@@ -69,24 +75,32 @@ class OwnCode:
         module.__file__ = file
         self._seeder.begin_run(f"{seed} {run}")
         self._seeder.seed("load")
-        self._importer.run(module)
+        self._demo_rounds = self._importer.run(module).demo_rounds
         # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
         self._seeder.seed("play", self._namespaces())
         self.position.begin()
-        kind = policy_class(module, self._importer.names, self._class_name)
+        self._class_name = self._class_name or name_of_policy(
+            self._own, module, self._importer.names, self._outline
+        )
+        kind: type = vars(module)[self._class_name]
+        if self._own.values and not is_plain(kind):
+            raise CodeMistake("a subclass of Policy takes no values. Set them in the file")
         if is_subclass(kind):
             # The app words its own explanations, so a student need not write any.
             kind.__abstractmethods__ = frozenset()
         return kind
 
     def make(self, plain_class: type, setting: Setting) -> Any:
-        if (size := (setting.machines, setting.rounds)) not in self._arguments:
-            self._arguments[size] = arguments_for(plain_class, setting)
-        by_position, by_name = self._arguments[size]
-        return plain_class(*by_position, **by_name)
+        self._interface = self._interface or self._read_interface(plain_class)
+        return make_plain(plain_class, self._interface, setting)
 
     def rewinding_generators(self, player: object) -> AbstractContextManager[None]:
-        return self._seeder.rewinding([player, *self._namespaces()])
+        return self._seeder.rewinding([own_object(player), *self._namespaces()])
+
+    def _read_interface(self, kind: type) -> Interface:
+        interface = Interface(self._outline(kind), dict(self._own.values), dict(self._own.offered))
+        interface.check(self._own, self._demo_rounds)
+        return interface
 
     def _namespaces(self) -> list[object]:
         """The student's modules and classes."""

@@ -4,15 +4,15 @@ import builtins
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader, all_suffixes
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from bandit_engine.own.helpers import LIBRARIES, is_students
 from bandit_engine.own.overlay import FileOverlay
+from bandit_engine.own.programs import Program, program_of
 from bandit_engine.policies.own import OwnPolicy
 
 _ALIAS = "own_policy_"  # Before the name of a student's statistics.py, in sys.modules.
@@ -24,7 +24,8 @@ class Importer:
 
     def __init__(self, own: OwnPolicy, overlay: FileOverlay) -> None:
         assert own.path is not None
-        self._overlay = overlay
+        self._own, self._overlay = own, overlay
+        self._programs: dict[tuple[bytes, str], Program] = {}
         self.names: list[str] = []
         folder = own.path.parent
         inside = (path.relative_to(folder) for path, _ in own.helpers if folder in path.parents)
@@ -40,12 +41,15 @@ class Importer:
         )
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
-    def run(self, module: ModuleType) -> None:
-        """Execute the module's code, without reading or writing __pycache__."""
+    def run(self, module: ModuleType) -> Program:
+        """Execute what the policy needs of the module, without reading or writing __pycache__."""
         file = str(module.__file__)
         source = self._overlay.source_as_picked(file) or Path(file).read_bytes()
         vars(module)["__builtins__"] = self._builtins
-        exec(_compiled(source, file), vars(module))
+        if not (program := self._programs.get((source, file))):
+            program = self._programs[source, file] = program_of(self._own, source, file)
+        program.run_top_level(vars(module))
+        return program
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -104,8 +108,3 @@ class _Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         self._importer.run(module)
-
-
-@lru_cache(maxsize=256)
-def _compiled(source: bytes, file: str) -> CodeType:
-    return compile(source, file, "exec", dont_inherit=True)

@@ -22,6 +22,7 @@ from typing import IO, Any, TypeVar
 import numpy as np
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.own.classes import several_policies
 from bandit_engine.own.code import OwnCode, PlayProgress
 from bandit_engine.own.mistakes import cause_of_death, describe, out_of_memory
 from bandit_engine.own.scratch import remove_from_inside, scratch_folder
@@ -60,6 +61,7 @@ def isolated(
     """Run `work` on the student's code in a child process, and return its result.
 
     `work` must be picklable. `progress` is called often, and an error from it ends the child.
+    A fault in the code raises a PolicyMistake.
 
     `patience` shortens the wait for an answer. A child `in_a_crowd` is one of hundreds, so it
     starts in the quickest way, and what it prints is dropped. `while_starting` stands in for
@@ -71,6 +73,8 @@ def isolated(
         raise InputError(
             f"A saved game does not hold the code of {own}. Open that file to play on."
         )
+    if own.needs_class:
+        raise describe(own, several_policies(own, own.classes), 0)
     seconds = min(patience, ROUND_SECONDS)
     inbox, outbox = multiprocessing.Pipe(duplex=False)
     with scratch_folder() as scratch, inbox:
@@ -93,14 +97,14 @@ def isolated(
                     outcome: Outcome = content
                     return outcome
                 if kind == "mistake":
-                    raise InputError(content)
+                    raise content
                 # From here, since a loop in C code keeps the child's own threads waiting.
                 if bytes_held(child) > MOST_MEMORY + spare_memory:
-                    raise InputError(out_of_memory(own, MOST_MEMORY))
+                    raise out_of_memory(own, MOST_MEMORY)
                 if progress:
                     progress(content)
             dump = traceback_file.read_text("ascii", "replace")
-            raise InputError(cause_of_death(own, dump, seconds))
+            raise cause_of_death(own, dump, seconds)
         finally:
             child.kill()
             child.join()

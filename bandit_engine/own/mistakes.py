@@ -1,20 +1,39 @@
-"""What went wrong in a student's code, as one line that says where."""
+"""What went wrong in a student's code, as one line that says where, and then the code there."""
 
 import inspect
 import os
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from types import FrameType
 
+from bandit_engine.base.errors import InputError
+from bandit_engine.own.excerpts import excerpt
 from bandit_engine.own.helpers import is_students
+from bandit_engine.own.notebooks import place_in
 from bandit_engine.own.overlay import place_in_scratch
 from bandit_engine.own.scratch import PREFIX
 from bandit_engine.policies.own import OwnPolicy
 
-Place = tuple[str, int | None]  # A file and a line.
+Place = tuple[str, int | None, Mapping[str, object]]  # A file, a line and the variables there.
 _GUARD = 'Code that is no part of the policy belongs under if __name__ == "__main__":'
 _GROWS = " Is there a huge array, or a list that grows without end?"
+
+
+class PolicyMistake(InputError):
+    """A student's policy could not play. The message is `summary`, and then `excerpt`.
+
+    `excerpt` has the line of code and the values there. `round` is from 1, or 0 before play.
+    """
+
+    def __init__(self, summary: str, excerpt: str = "", round: int = 0) -> None:
+        super().__init__(f"{summary}\n{excerpt}" if excerpt else summary)
+        self.summary, self.excerpt, self.round = summary, excerpt, round
+
+
+class ChoiceNeeded(PolicyMistake):
+    """The file can be played in several ways, or lacks a value, and only its user can say."""
 
 
 class CodeMistake(Exception):
@@ -23,35 +42,43 @@ class CodeMistake(Exception):
     def __init__(self, problem: str, culprit: object = None) -> None:
         super().__init__(problem)
         code = getattr(inspect.unwrap(culprit), "__code__", None) if callable(culprit) else None
-        self.places: list[Place] = [(code.co_filename, code.co_firstlineno)] if code else []
+        self.places: list[Place] = [(code.co_filename, code.co_firstlineno, {})] if code else []
 
 
-def describe(own: OwnPolicy, error: BaseException, round_number: int) -> str:
+class OpenChoice(CodeMistake):
+    """What becomes a ChoiceNeeded."""
+
+
+def describe(own: OwnPolicy, error: BaseException, round_number: int) -> PolicyMistake:
     frames = list(traceback.walk_tb(error.__traceback__))
-    places: list[Place] = [(frame.f_code.co_filename, line) for frame, line in frames]
+    places = _places(frames)
     if isinstance(error, OSError) and PREFIX in str(error.filename):
         error.filename = Path(
             str(error.filename)
         ).name  # The scratch folder means nothing to anyone.
     problem = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, CodeMistake):
-        places, problem = error.places, str(error)
+        places, problem = error.places or places, str(error)
     elif isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
+        places.append((error.filename or "", error.lineno, {}))
         problem = f"{type(error).__name__}: {error.msg}"
     problem = " ".join(problem[:400].split()).rstrip(".")
     when = f" (in round {round_number:,})" if round_number else ""
     advice = ""
     if isinstance(error, MemoryError):
         advice = _GROWS
+    elif isinstance(error, ModuleNotFoundError):
+        advice = " It is not installed here, and is not beside the file."
     elif isinstance(error, EOFError | SystemExit):
         advice = " A policy can neither ask for input nor exit."
         if any(frame.f_code.co_name == "<module>" for frame, _ in frames):
             advice += f" {_GUARD}"
-    return f"{_where(own, places)}: {problem}{when}.{advice}"
+    where, code = _where(own, places)
+    kind = ChoiceNeeded if isinstance(error, OpenChoice) else PolicyMistake
+    return kind(f"{where}: {problem}{when}.{advice}", code, round_number)
 
 
-def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
+def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> PolicyMistake:
     """A message for a child that died, from faulthandler's dump (latest call first, in ASCII)."""
     calls = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)[::-1]
     assert own.path is not None
@@ -69,21 +96,42 @@ def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> str:
         problem = f"it ran for {seconds:g} seconds without an answer. Is there an endless loop?"
         if calls and calls[0][2] == "<module>":
             problem += f" {_GUARD}"
-    return f"{_where(own, [call[:2] for call in calls])}: {problem}"
+    where, code = _where(own, [(file, line, {}) for file, line, _ in calls])
+    return PolicyMistake(f"{where}: {problem}", code)
 
 
-def out_of_memory(own: OwnPolicy, most: int) -> str:
-    return f"{own.label}: it took more than {most // 10**6:,} MB of memory.{_GROWS}"
+def out_of_memory(own: OwnPolicy, most: int) -> PolicyMistake:
+    return PolicyMistake(f"{own.label}: it took more than {most // 10**6:,} MB of memory.{_GROWS}")
 
 
-def _where(own: OwnPolicy, places: Iterable[Place]) -> str:
-    """The last line reached in the policy's file, and in a helper that it called from there."""
+def _places(frames: Iterable[tuple[FrameType, int]]) -> list[Place]:
+    places: list[Place] = []
+    for frame, line in frames:
+        # A comprehension has a frame of its own, which lacks most of its function's variables.
+        around = places[-1][2] if places and frame.f_code.co_name.startswith("<") else {}
+        is_same_file = places and places[-1][0] == frame.f_code.co_filename
+        variables = {**frame.f_globals, **(around if is_same_file else {}), **frame.f_locals}
+        places.append((frame.f_code.co_filename, line, variables))
+    return places
+
+
+def _where(own: OwnPolicy, places: Iterable[Place]) -> tuple[str, str]:
+    """The last line reached in the policy's file, and in a helper that it called from there.
+
+    Also the code at the later of the two.
+    """
     assert own.path is not None
-    in_file = in_helper = ""
+    in_helper = ""
     own_file = os.sep + place_in_scratch(own, own.path)
-    for file, line in places:
+    sources = {os.sep + place_in_scratch(own, path): text for path, text in own.helpers}
+    sources[own_file] = own.source
+    own_line, last = 0, None
+    for file, line, variables in places:
         if line and file.endswith(own_file):
-            in_file, in_helper = f", line {line}", ""
+            own_line, in_helper = line, ""
         elif line and is_students(file):
             in_helper = f", in {Path(file).name}, line {line}"
-    return f"{own.label}{in_file}{in_helper}"
+        for end, source in sources.items():
+            last = (source, line, variables) if line and file.endswith(end) else last
+    in_file = f", {place_in(own.source, own_line)}" if own_line else ""
+    return f"{own.label}{in_file}{in_helper}", excerpt(*last) if last else ""

@@ -7,20 +7,24 @@ from pathlib import Path
 from bandit_engine.base import checks
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
+from bandit_engine.own import notebooks
 from bandit_engine.own.helpers import helper_sources
 from bandit_engine.own.listing import policies_in
+from bandit_engine.own.values import parse_values
 from bandit_engine.policies.own import OwnPolicy
 
 LARGEST_SOURCE = 1_000_000
-_TYPED = re.compile(r"(?P<file>.*\.py)(:(?P<choice>[^/\\]*))?", re.IGNORECASE | re.DOTALL)
+LARGEST_NOTEBOOK = 50_000_000  # With its pictures.
+SUFFIXES = (".py", notebooks.SUFFIX)
+_TYPED = re.compile(r"(?P<file>.*\.(py|ipynb))(:(?P<settings>.*))?", re.IGNORECASE | re.DOTALL)
 
 
 def read_own_policy(path: Path | str, class_name: str | None = None) -> OwnPolicy:
-    """Return the policy in a Python file, for `simulate` or a game.
+    """Return the policy in a Python file or a notebook, for `simulate` or a game.
 
     It reads the file at `path` and the modules beside it that it imports, and runs none of them.
-    `class_name` says which of the file's policies plays, by default the last. An unreadable file
-    raises an InputError.
+    `class_name` says which of the file's policies plays. The policy's `with_values` gives values
+    to its parameters. An unreadable file raises an InputError.
 
     >>> from tempfile import TemporaryDirectory
     >>> source = '''class First:
@@ -35,17 +39,13 @@ def read_own_policy(path: Path | str, class_name: str | None = None) -> OwnPolic
     ('mine.py', ('First',))
     """
     path = checks.path(path)
-    try:
-        with path.expanduser().open("rb") as file:
-            source = file.read(LARGEST_SOURCE + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        reason = getattr(error, "strerror", "No such file or directory")
-        raise InputError(f"{path.name} cannot be opened: {reason}.") from None
-    if not 0 < len(source) <= LARGEST_SOURCE:
-        raise InputError(f"{path.name} must hold 1 to {LARGEST_SOURCE:,} bytes of Python.")
+    is_notebook = path.suffix.lower() == notebooks.SUFFIX
+    source = _source(path, is_notebook)
     resolved = path.expanduser().resolve()
     helpers = helper_sources(resolved, source)
     classes, usual = policies_in(source, helpers.values())
+    if is_notebook and len(classes) > 1:
+        usual = ""  # A notebook's last cell is as often an experiment as the answer.
     own = OwnPolicy(path.name, source, resolved, tuple(helpers.items()), str(path), classes, usual)
     if class_name is None:
         return own
@@ -56,12 +56,30 @@ def read_own_policy(path: Path | str, class_name: str | None = None) -> OwnPolic
 
 
 def own_policy_as_typed(text: str) -> OwnPolicy | None:
-    """From `FILE.py` or `FILE.py:class=NAME`. None if the text names no Python file."""
+    """From `FILE.py` or `FILE.py:class=NAME,epsilon=0.1`. None if the text names no such file."""
     if not (typed := _TYPED.fullmatch(text)):
         return None
-    if typed["choice"] is None:
+    if typed["settings"] is None:
         return read_own_policy(text)
-    key, _, name = typed["choice"].partition("=")
-    if key.strip().lower() != "class":
-        raise InputError(f"Write {quoted(text)} as FILE.py, or as FILE.py:class=NAME.")
-    return replace(read_own_policy(typed["file"], name.strip()), typed_as=text)
+    values = parse_values(typed["settings"])
+    name = values.pop("class", None)
+    own = read_own_policy(typed["file"], None if name is None else str(name))
+    return replace(own.with_values(values), typed_as=text)
+
+
+def _source(path: Path, is_notebook: bool) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            source = file.read((LARGEST_NOTEBOOK if is_notebook else LARGEST_SOURCE) + 1)
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", "No such file or directory")
+        raise InputError(f"{path.name} cannot be opened: {reason}.") from None
+    if len(source) > LARGEST_NOTEBOOK:
+        raise InputError(f"{path.name} is over {LARGEST_NOTEBOOK // 10**6} MB. Clear its outputs.")
+    if is_notebook or re.match(rb'\s*{\s*"(cells|nbformat)"', source):  # Renamed to end in .py.
+        source = notebooks.notebook_source(source, path.name, LARGEST_SOURCE)
+    elif 0 < len(source) <= LARGEST_SOURCE:
+        source = notebooks.without_magics(source)  # Colab leaves them in a download.
+    else:
+        raise InputError(f"{path.name} must hold 1 to {LARGEST_SOURCE:,} bytes of Python.")
+    return source

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.own.adapting import own_object
 from bandit_engine.own.classes import takes
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import CodeMistake
@@ -34,7 +35,8 @@ def record(code: OwnCode, kind: type, env: Environment) -> Recording:
     player, arms = make_player(code, kind, env), len(env)
     draws = np.full((env.rounds, 2 * arms, 1), np.nan)
     scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
-    computed = _is_computed(player)
+    inner = own_object(player)
+    computed = _is_computed(inner)
     captured = _capture_scores(kind, arms) if computed else []
     rounds = iter(range(env.rounds))
     misfits = []
@@ -50,7 +52,7 @@ def record(code: OwnCode, kind: type, env: Environment) -> Recording:
             scores[index] = captured[-1]
         elif not computed:
             try:
-                scores[index] = _as_scores(getattr(player, "scores", None), arms, None)
+                scores[index] = _as_scores(getattr(inner, "scores", None), arms, None)
             except CodeMistake:
                 misfits.append(index)
         return arm
@@ -108,10 +110,11 @@ def _ask_for_scores(code: OwnCode, env: Environment, choices: Ints, scores: Floa
             found: Any = None
             # A rule may well divide by the pulls, if select_arm tries each machine before it.
             with code.rewinding_generators(player), suppress(*([Exception] if untried else [])):
-                found = player.scores
+                found = own_object(player).scores
                 found = found() if callable(found) else found
             if not callable(found):
-                scores[index] = _as_scores(found, arms, getattr(type(player), "scores", None))
+                method = getattr(type(own_object(player)), "scores", None)
+                scores[index] = _as_scores(found, arms, method)
         untried.discard(arm)
         return arm
 

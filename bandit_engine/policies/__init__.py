@@ -95,7 +95,7 @@ def as_policy(policy: Policy | str) -> Policy:
     if kind is None:
         raise InputError(f"Unknown policy {quoted(name)}. Use {listed(NAMES, 'or')}.")
     values: dict[str, float | None] = {}
-    for setting in filter(None, _BEFORE_NEXT_PARAMETER.split(settings.strip(" ,;"))):
+    for setting in settings_in(settings):
         key, equals, text = setting.partition("=")
         if not equals:
             raise InputError(f"Write {quoted(setting)} as key=value, as in ucb:alpha=3.")
@@ -104,6 +104,11 @@ def as_policy(policy: Policy | str) -> Policy:
             raise InputError(f"{key} is given twice for {kind.name}.")
         values[key] = kind.parameters()[key].parse(text, key)
     return kind(**values)
+
+
+def settings_in(text: str) -> list[str]:
+    """Each `key=value` of a list of them."""
+    return list(filter(None, _BEFORE_NEXT_PARAMETER.split(text.strip(" ,;"))))
 
 
 def as_policies(policies: Iterable[Policy | str]) -> tuple[Policy, ...]:

@@ -1,13 +1,14 @@
 """A student's policy, as the rest of the app sees it. None of its code runs here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeGuard, TypeVar
 
 import numpy as np
 
+from bandit_engine.base import checks
 from bandit_engine.base.arrays import Floats
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
@@ -23,7 +24,7 @@ AnyPolicy = TypeVar("AnyPolicy", bound=Policy)
 # In a record, 1 marks the machines among which the engine drew lots. A plain class makes its
 # own choice, and this marks it, with any machine that shares the highest score with it.
 CHOSEN_OR_TIED = 2
-_TYPED_CLASS = re.compile(r":\s*class\s*=\s*\w+\s*$", re.IGNORECASE)
+_TYPED_SETTINGS = re.compile(r"^(.*\.(?:py|ipynb)):.*", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class OwnPolicy(Policy):
     `source` and `helpers` are the file and its modules as they were when it was picked.
     One that was read from a saved game has neither, and no `path`.
     `classes` names the file's policies. `class_name` is the one that plays, if there was a choice.
+    `values` are for its parameters, and `offered` for those that would otherwise have none.
     The code is given copies of the files under `folder`, or by default of those around `path`.
     """
 
@@ -50,24 +52,51 @@ class OwnPolicy(Policy):
     classes: tuple[str, ...] = field(default=(), repr=False)
     class_name: str = ""
     folder: Path | None = field(default=None, repr=False)
+    values: tuple[tuple[str, object], ...] = field(default=(), hash=False)
+    offered: tuple[tuple[str, object], ...] = field(default=(), repr=False, hash=False)
 
     def __post_init__(self) -> None:
-        suffix = f" ({self.class_name})" if self.class_name else ""
-        vars(self)["title"] = self.file_name + suffix
+        details = ", ".join(filter(None, [self.class_name, *map(_setting, self.values)]))
+        vars(self)["title"] = self.file_name + (f" ({details})" if details else "")
 
     def __str__(self) -> str:
         return self.typed_as or self.file_name
 
     @property
+    def needs_class(self) -> bool:
+        """Whether its file has several policies, and nothing says which one plays."""
+        return len(self.classes) > 1 and not self.class_name
+
+    @property
+    def settings(self) -> str:
+        """Its class and values as the command line takes them: `class=Greedy,epsilon=0.1`."""
+        named = [("class", self.class_name)] if self.class_name else []
+        return ",".join(map(_setting, [*named, *self.values]))
+
+    @property
     def with_class_named(self) -> str:
         """As the command line takes it, whether the class was typed or not: `ucb.py:class=UCB`."""
-        if not self.class_name:
-            return str(self)
-        return f"{_TYPED_CLASS.sub('', str(self))}:class={self.class_name}"
+        file = _TYPED_SETTINGS.sub(r"\1", str(self))
+        return f"{file}:{self.settings}" if self.settings else file
 
     def with_class(self, name: str) -> "OwnPolicy":
         chosen = replace(self, class_name=name)
         return replace(chosen, typed_as=chosen.with_class_named)
+
+    def with_values(self, values: Mapping[str, object]) -> "OwnPolicy":
+        """The same policy, with these values for its class's parameters too."""
+        if not isinstance(values, Mapping) or not all(isinstance(key, str) for key in values):
+            raise checks.refusal("values", 'a dict such as {"epsilon": 0.1}', values)
+        given = {
+            k: v.tolist() if isinstance(v, np.generic | np.ndarray) else v
+            for k, v in values.items()
+        }
+        changed = replace(self, values=tuple((dict(self.values) | given).items()))
+        return replace(changed, typed_as=changed.with_class_named) if given else self
+
+    def offering(self, values: Mapping[str, object]) -> "OwnPolicy":
+        """The same policy, with values for any parameter that has no default and is given none."""
+        return replace(self, offered=tuple(values.items()))
 
     def each_class(self) -> list["OwnPolicy"]:
         """A copy of this policy for each policy class in its file."""
@@ -132,6 +161,20 @@ class OwnPolicy(Policy):
 def is_own(policy: Policy | None) -> TypeGuard[OwnPolicy]:
     """`Policy.is_own`, in the form that lets typed code go on to its file and class."""
     return policy is not None and policy.is_own
+
+
+def value_text(value: object) -> str:
+    """A parameter's value as it is typed."""
+    is_word = isinstance(value, str) and value.isidentifier()
+    return (
+        str(value)
+        if is_word and str(value).lower() not in ("true", "false", "none", "inf")
+        else repr(value)
+    )
+
+
+def _setting(pair: tuple[str, object]) -> str:
+    return f"{pair[0]}={value_text(pair[1])}"
 
 
 def _chose_for_itself(decision: Decision) -> bool:

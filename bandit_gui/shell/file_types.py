@@ -25,7 +25,7 @@ class FileType(Enum):
 
 def file_type_of(path: Path) -> FileType:
     """The type of a path. Anything unknown is a game, whose reader then says what is wrong."""
-    if path.suffix.lower() == ".py":
+    if path.suffix.lower() in (".py", ".ipynb"):
         raise InputError(
             f"{path.name} is code, and opening a file never runs code. "
             "To run it as a policy, use “Open a policy…” or --policy."

@@ -82,10 +82,10 @@ def test_which_of_a_students_files_play(tmp_path, files, entries):
 @pytest.mark.parametrize("place", ["{0}_1{1}_assignsubmission_file/{2}", "{0}/{2}", "{0}-{2}"])
 def test_whoever_handed_in_anything_is_told_what_is_wrong(tmp_path, place):
     cases = {
-        "essay.pdf": ("%PDF", "Only a .py file can play"),
-        "essay.docx": ("PK", "Only a .py file can play"),
+        "essay.pdf": ("%PDF", "Only a .py file or a notebook can play"),
+        "essay.docx": ("PK", "Only a .py file or a notebook can play"),
         "ucb.txt": (GOOD.replace(": pass", ":\r\n        pass"), "Rename it to end in .py"),
-        "ucb.ipynb": ("{}", "A notebook cannot play"),
+        "ucb.ipynb": ("{}", "is not a notebook"),
         "ucb.rar": ("Rar!", "Unpack it first"),
         "ucb.zip": ("no", "damaged"),
         "empty.py": ("", "must hold 1 to"),

@@ -41,14 +41,14 @@ def sim(*arguments, world=WORLD):
 
 def test_a_class_is_ranked_whatever_some_of_it_does(tmp_path):
     helped = trying("util.TIMES", top="import util")
-    loud = "import os, sys\nos.write(1, b'}')\nprint('}')\nsys.stdout = None"
+    loud = "import os, sys\nTWO = len([os.write(1, b'}'), print('}')])\nsys.stdout = None"
     files = {
         **{"ann/p.py": helped, "ann/util.py": "TIMES = 3", "bob/p.py": helped},
         **{"bob/util.py": "TIMES = 1", "twin.py": trying(1), "lucky.py": LUCKY},
-        "loud.py": trying(2, top=loud),
+        "loud.py": trying("TWO", top=loud),
         "arm.py": always(3),
         "crash.py": always("os.abort()", "import os"),
-        "exit.py": always(0, "raise SystemExit"),
+        "exit.py": always("ARM", "import sys\nARM = sys.exit()"),
         "lone.py": "def ucb(counts, values): return 0",
         "names/p.py": OTHER_NAMES,
         "paper.pdf": "%PDF",
@@ -119,7 +119,9 @@ def test_a_student_is_one_row_in_which_their_best_class_counts(tmp_path):
 
 def test_classmates_in_a_flat_folder_share_no_files_or_modules(tmp_path):
     files = {
-        "a.py": trying(1, top="open('model.json', 'w').close()\nopen('results.csv', 'w').close()"),
+        "a.py": trying(
+            "ONE", top="ONE = open('model.json', 'w').write(open('results.csv', 'w').name[0])"
+        ),
         "b.py": trying("(5 if os.path.exists('model.json') else 2)", top="import os"),
         "c.py": trying("statistics.mean([2, 4])", top="import statistics"),
         "statistics.py": trying(4, top="def mean(numbers): return 0"),
@@ -170,7 +172,7 @@ def test_marks_that_were_asked_for_stand_among_the_results(tmp_path):
 
 def test_entries_that_hang_or_crawl_fail_and_marks_alone_are_no_success(tmp_path):
     files = {
-        "import.py": "while True: pass\n" + always(0),
+        "import.py": always("ARM", "while True: ARM = 0"),
         "later.py": always("sum(itertools.count())", "import itertools"),
         "slow.py": always("time.sleep(0.3) or 0", "import time"),
     }

@@ -62,7 +62,9 @@ def test_a_tournament_started_in_the_class_folder_shows_no_classmates(tmp_path, 
 def test_a_runaway_list_fails_alone(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(isolation, "MOST_MEMORY", 200_000_000)
     # It stops growing at 400 MB, in case the limit fails.
-    grows = always(0, "import time\nkept = [b'x' * 10**6 for _ in range(400)]\ntime.sleep(999)")
+    grows = always(
+        "KEPT", "import time\nKEPT = [b'x' * 10**6 for _ in range(400)], time.sleep(999)"
+    )
     write(tmp_path, {"ann.py": grows, "bob.py": trying(1)})
     assert main([*WORLD, "--tournament", str(tmp_path), "--json"]) == 0
     report = json.loads(capsys.readouterr().out)

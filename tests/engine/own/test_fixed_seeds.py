@@ -58,13 +58,15 @@ WAYS = [
     through_scipy,
 ]
 AHEAD = default_rng(0).random()
-assert isinstance(copy.deepcopy(RandomState(0)), RandomState)
-assert default_rng(0).random() == AHEAD != default_rng(1).random()
+HOLDS = [
+    isinstance(copy.deepcopy(RandomState(0)), RandomState),
+    default_rng(0).random() == AHEAD != default_rng(1).random(),
+]
 """
 
 
 def test_every_way_of_fixing_a_seed_differs_between_runs_and_repeats_within_one(own):
-    init = "self.scores = [way().random() for way in WAYS] + [AHEAD]"
+    init = "assert all(HOLDS); self.scores = [way().random() for way in WAYS] + [AHEAD]"
     select = "assert self.scores[:-1] == [way().random() for way in WAYS]; return 0"
     job = Job(Machines([0.5] * 14), own(init, select, WAYS), 2, 1)
     first, second, again = (record_run(job, 2, run)[1].draws[0, :14, 0] for run in (0, 1, 0))

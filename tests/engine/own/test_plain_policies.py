@@ -19,8 +19,6 @@ from bandit_engine import (
     simulate,
 )
 from bandit_engine.blocks import Job, run_blocks
-from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.own.classes import arguments_for, policy_class
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.playing import as_arm
 from bandit_engine.policies.own import told_apart
@@ -219,44 +217,6 @@ def test_scores_that_disagree_or_disturb_are_not_passed_off_as_the_reason(own):
     assert views[1].belief.bar_name == "average" and "score" not in views[1].explanation.sentence
 
 
-@pytest.mark.parametrize(
-    ("parameters", "given"),
-    [
-        ("k", ([3], {})),
-        ("a, b", ([3, 50], {})),
-        ("n_arms, horizon=None", ([3, 50], {})),
-        ("n_bandits, T=1000", ([3, 50], {})),
-        ("n_arms, c=2, n_rounds=100", ([3], {"n_rounds": 50})),
-        ("n_arms, epsilon=0.1", ([3], {})),
-        ("n_arms, T=0.5", ([3], {})),
-        ("n_arms, t=0, explore_rounds=20", ([3], {})),
-        ("n_arms, epsilon", "epsilon needs a default"),
-        ("n_arms, horizon, c", "c needs a default"),
-        ("epsilon, counts, values", "takes epsilon first"),
-        ("", "takes nothing"),
-    ],
-)
-def test_the_horizon_goes_only_to_a_parameter_that_means_it(parameters, given):
-    names = {}
-    exec(plain("pass", f"def __init__(self, {parameters}): pass"), names)
-    if isinstance(given, str):
-        with pytest.raises(CodeMistake, match=given):
-            arguments_for(names["Mine"], Setting(3, 50))
-    else:
-        assert arguments_for(names["Mine"], Setting(3, 50)) == given
-
-
-def test_other_names_are_listed():
-    def chosen(source):
-        module = type(sys)("mine")
-        exec(source, vars(module))
-        return policy_class(module, []).__name__
-
-    assert chosen(plain("pass") + "class C: pass") == "Mine"
-    with pytest.raises(CodeMistake, match=r"Mine has choose\(\) and learn\(\).*select_arm\(self\)"):
-        chosen(plain("pass").replace("select_arm", "choose").replace("update", "learn"))
-
-
 @pytest.mark.parametrize("answer", [3, -1, None, 1.0, True, np.True_, "1", np.array([0, 1])])
 def test_what_is_no_arm_is_refused(answer):
     with pytest.raises(CodeMistake, match="an int from 0 to 2, but returned"):
@@ -271,10 +231,9 @@ def test_what_is_no_arm_is_refused(answer):
             "import queue\n" + plain("return queue.share(0)"),
             r"line 7, in queue\.py, line 4: ZeroDivisionError",
         ),
-        (plain("return 0") + "input()", "line 7: EOFError.*__main__"),
-        (plain("return 0", "def update(self, reward, arm): pass"), r"line 7: .*needs update"),
+        (plain("return ARM") + "ARM = int(input())", "line 7: EOFError.*__main__"),
     ],
-    ids=["arm", "helper", "input", "swapped"],
+    ids=["arm", "helper", "input"],
 )
 def test_a_mistake_names_its_file_and_line(own, source, message):
     own("def share(n):\n    return 1 / n", "queue.py")
@@ -287,7 +246,7 @@ def test_an_edited_helper_makes_a_new_version(own):
     for arm in (0, 2):
         own(f"ARM = {arm}", "tools/choice.py")
         own("from .choice import ARM\n" + plain("return ARM"), "tools/__init__.py")
-        versions.append(own("from tools import Mine\nassert __file__.endswith('mine.py')"))
+        versions.append(own("from tools import Mine"))
     results = simulate(MEANS, versions, rounds=10, runs=1, seed=1)
     assert [result.regret for result in results] == pytest.approx([0, 2])
 

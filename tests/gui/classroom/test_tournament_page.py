@@ -102,7 +102,7 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
 
 
 def test_stop_names_no_winner_and_lists_those_that_had_not_played(launch, tmp_path):
-    files = {"ann.py": always(0), "bob.py": "while True: pass\n" + always(0)}
+    files = {"ann.py": always(0), "bob.py": always("ARM", "while True: ARM = 0")}
     user = launch()
     page = prepare(user, "Open a folder…", write(tmp_path / "class", files))
     user.type("Time limit for each entry, in seconds", "300")
@@ -136,9 +136,9 @@ def finish(user, page, button="Run"):
 
 def test_a_close_result_offers_more_runs_and_stopping_them_keeps_it(launch, tmp_path):
     slow = tmp_path / "slow"
-    waits = f"import os\nwhile os.path.exists({str(slow)!r}): pass"
+    waits = f"import os\nTWO = 2\nwhile os.path.exists({str(slow)!r}): TWO = 2"
     user = launch()
-    files = {"ann.py": trying(1), "bob.py": trying(2, top=waits)}
+    files = {"ann.py": trying(1), "bob.py": trying("TWO", top=waits)}
     page = prepare(user, "Open a folder…", write(tmp_path / "class", files))
     user.type("Runs", "20")
     finish(user, page)

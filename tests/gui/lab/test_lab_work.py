@@ -25,11 +25,11 @@ rounds = 20
 means = [0.6, 0.5]  # close
 """
 POLICY = """\
-open(__file__ + ".ran", "w").close()
+# It leaves a mark whenever it plays.
 
 class Always:
     def __init__(self, n_arms):
-        pass
+        open(__file__ + ".ran", "w").close()
 
     def select_arm(self):
         return {}

@@ -1,0 +1,152 @@
+"""Gives a student's object `select_arm` and `update`, whatever it calls them and takes."""
+
+import random
+from collections.abc import Callable
+from copy import deepcopy
+from functools import wraps
+from itertools import count
+from typing import Any, NoReturn
+
+import numpy as np
+
+from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.own import names
+from bandit_engine.own.interface import Call, Interface
+from bandit_engine.own.methods import ClassOutline, Use
+from bandit_engine.own.mistakes import CodeMistake
+from bandit_engine.own.turns import Told
+
+_EACH_ROUND = (Told.ARM, Told.REWARD, Told.ROUND)
+
+
+class Adapted:
+    """The two methods of a player. `inner` is the student's own object."""
+
+    def __init__(
+        self, inner: object, select_arm: Callable[[], object], update: Callable[..., object]
+    ) -> None:
+        self.inner, self.select_arm, self.update = inner, select_arm, update
+
+
+def own_object(player: object) -> Any:
+    return player.inner if isinstance(player, Adapted) else player
+
+
+def make_plain(kind: type, interface: Interface, setting: Setting) -> Any:
+    """A new player. An object that needs no adapting is returned as it is, so it loses no time."""
+
+    def bound(method: Callable[..., object], call: Call) -> Callable[..., Any]:
+        values = [_value(*each, interface.outline, setting) for each in call.arguments.items()]
+        return _with_arguments(method, call, values, interface.first_round)
+
+    choose, learn = interface.choose, interface.learn
+    inner = bound(kind, interface.make)()
+    if interface.start:
+        bound(getattr(inner, interface.start.method), interface.start)()
+    select, update = getattr(inner, choose.method), getattr(inner, learn.method)
+    told = [each for each in learn.arguments.values() if isinstance(each, Told)]
+    if setting.batch > 1 and Told.ARM not in told:
+        problem = f"rewards come late here, so {learn.method} needs (self, arm, reward)"
+        raise CodeMistake(problem, update)
+    is_direct = told == [Told.ARM, Told.REWARD] and len(learn.arguments) == learn.by_position == 2
+    is_plain = is_direct and not choose.arguments and interface.place_of_arm is None
+    if is_plain and (choose.method, learn.method) == ("select_arm", "update"):
+        return inner
+    if choose.arguments:
+        select = wraps(select)(bound(select, choose))
+    if interface.place_of_arm is not None:
+        select = _taking_part(select, interface.place_of_arm)
+    return Adapted(inner, select, update if is_direct else bound(update, learn))
+
+
+def _with_arguments(
+    method: Callable[..., object], call: Call, values: list[object], first_round: int
+) -> Callable[..., Any]:
+    """`method` as a function of the arm and the reward, or of nothing. It counts the rounds."""
+    rounds, unnamed = count(first_round), call.by_position
+    keys = list(call.arguments)[unnamed:]
+    slots = [(i, _EACH_ROUND.index(v)) for i, v in enumerate(values) if isinstance(v, Told)]
+
+    def with_arguments(arm: object = None, reward: object = None) -> object:
+        news = arm, reward, next(rounds)
+        for place, which in slots:
+            values[place] = news[which]
+        if not keys:
+            return method(*values)
+        return method(*values[:unnamed], **dict(zip(keys, values[unnamed:], strict=True)))
+
+    return with_arguments
+
+
+def _taking_part(select: Callable[[], object], place: int) -> Callable[[], object]:
+    @wraps(select)
+    def select_arm() -> object:
+        answer = select()
+        return answer[place] if isinstance(answer, tuple) and place < len(answer) else answer
+
+    return select_arm
+
+
+def _value(name: str, given: object, outline: ClassOutline, setting: Setting) -> object:
+    if not isinstance(given, Told):
+        return deepcopy(given)  # The policy may change a list.
+    match given:
+        case Told.ARM_COUNT:
+            return setting.machines
+        case Told.ARM_LIST:
+            return list(range(setting.machines))
+        case Told.HORIZON:
+            return setting.rounds
+        case Told.MACHINES:
+            return _Machines(name, outline, setting.machines, setting.rounds)
+        case Told.GENERATOR:
+            wanted = [use for use in outline.uses(name) if isinstance(use, str)]
+            kinds = np.random.default_rng(), np.random.RandomState(), random.Random()
+            return max(kinds, key=lambda kind: sum(hasattr(kind, each) for each in wanted))
+    return given
+
+
+class _Machines:
+    """Stands in for a student's environment, or any part of it. It holds only two numbers."""
+
+    def __init__(self, name: str, outline: ClassOutline, count: int, rounds: int) -> None:
+        self.__name, self.__outline, self.__count, self.__rounds = name, outline, count, rounds
+
+    def __len__(self) -> int:
+        return self.__count
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("_Machines") or name.startswith("__"):
+            raise AttributeError(name)
+        uses, count = self.__outline.uses(f".{name}"), self.__count
+        asked = name.removeprefix("get")
+        value: object
+        if asked in names.ARMS and Use.LIST in uses and Use.COUNT not in uses:
+            value = list(range(count))
+        elif any(asked in each for each in (names.ARM_COUNT, names.LIKELY_ARM_COUNT, names.ARMS)):
+            value = count
+        elif name == "shape":
+            value = (count,)
+        elif asked in names.HORIZON and name != "t":
+            value = self.__rounds
+        elif name == "sample" and self.__name.endswith("action_space"):
+            return lambda: random.randrange(count)
+        else:
+            return _Machines(f"{self.__name}.{name}", self.__outline, count, self.__rounds)
+        return (lambda: value) if Use.FUNCTION in uses else value
+
+    def __call__(self, *given: object, **named: object) -> NoReturn:
+        raise CodeMistake(
+            f"it calls {self.__name}(), but here the app pulls the arms. Only choose in one "
+            "method, and take the reward in another: update(self, arm, reward)"
+        )
+
+    def _refuse(self, *given: object, **named: object) -> NoReturn:
+        raise CodeMistake(
+            f"it reads {self.__name}, but a policy is told only the number of arms and its "
+            "own rewards. The app works out the regret"
+        )
+
+    __iter__ = __getitem__ = __array__ = __float__ = __index__ = __neg__ = _refuse
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __pow__ = _refuse
+    __truediv__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse

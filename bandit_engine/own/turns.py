@@ -1,0 +1,192 @@
+"""Which of a class's methods choose and learn, whatever they are called."""
+
+import ast
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+from bandit_engine.own import names
+from bandit_engine.own.methods import ClassOutline, Method
+from bandit_engine.own.outlines import name_of
+
+_FIND_ARMS = names.Names(
+    r"(nan)?argmax|index|randint|randrange|integers|(best|max|next).*(arm|action)"
+)
+
+
+class Told(Enum):
+    """What the app gives to a parameter."""
+
+    ARM = auto()
+    REWARD = auto()
+    ROUND = auto()
+    ARM_COUNT = auto()
+    ARM_LIST = auto()
+    MACHINES = auto()  # An object that knows how many there are, and nothing else.
+    HORIZON = auto()
+    GENERATOR = auto()
+
+
+def has_usual_turns(outline: ClassOutline) -> bool:
+    """Whether it has `select_arm(self)` and `update(self, arm, reward)`, as in the manual."""
+    select, update = (outline.methods.get(name) for name in ("select_arm", "update"))
+    if not (select and update and select.own_name and select.takes(0) and update.takes(2)):
+        return False
+    return not any(each.name in names.REWARD for each in update.parameters[:1])
+
+
+def is_policy(outline: ClassOutline) -> bool:
+    return bool(learners(outline) and choosers(outline)) and not is_one_arm(outline)
+
+
+def is_one_arm(outline: ClassOutline) -> bool:
+    """Whether it learns from rewards, but has no place for each arm's."""
+    found = learners(outline)
+    told_arm = any(Told.ARM in lesson_of(each).values() or not each.body for each in found)
+    nodes = (node for each in outline.reached_from(*found) for node in each.nodes)
+    has_lists = any(isinstance(node, ast.Subscript) for node in nodes)
+    parameters = (each.name for method in outline.every for each in method.parameters)
+    is_told_count = any(name in names.ARM_COUNT or name in names.ARMS for name in parameters)
+    return bool(found) and not (told_arm or has_lists or is_told_count)
+
+
+def learners(outline: ClassOutline) -> list[Method]:
+    """The methods that may be the one that learns. More than one leaves a choice."""
+    if has_usual_turns(outline):
+        return [outline.methods["update"]]
+    able = _able_to_learn(outline)
+    outermost = [each for each in able if not any(outline.calls(other, each) for other in able)]
+    usual = [each for each in able if each.name in names.LEARNERS]
+    # A method that wraps the usual one may do more, or may be only a convenience.
+    wrappers = [each for each in outermost if any(outline.calls(each, one) for one in usual)]
+    named = [each for each in usual if not any(outline.calls(other, each) for other in usual)]
+    return list(dict.fromkeys(named + wrappers)) or outermost
+
+
+def choosers(outline: ClassOutline) -> list[Method]:
+    """The methods that may be the one that chooses. More than one leaves a choice."""
+    if has_usual_turns(outline):
+        return [outline.methods["select_arm"]]
+    loops = whole_rounds(outline)
+    able = [each for each in able_to_choose(outline) if each not in loops]
+    # Its own loop shows which it chooses with. Any other may only report the best arm so far.
+    used = [each for each in able if any(outline.calls(loop, each) for loop in loops)]
+    clear = [each for each in able if each.name in names.CHOOSERS]
+    likely = [each for each in (used if loops else able) if each.name in names.LIKELY_CHOOSERS]
+    wrappers = [each for each in likely if any(outline.calls(each, one) for one in clear)]
+    others = [each for each in (used if loops else able) if _finds_an_arm(each)]
+    if clear:
+        return _outermost(outline, clear) + [each for each in wrappers if not pulls(each)]
+    return _outermost(outline, [each for each in able if each in likely or each in others])
+
+
+def able_to_choose(outline: ClassOutline) -> list[Method]:
+    def is_able(method: Method) -> bool:
+        is_told = any(p.name in names.ARM or p.name in names.REWARD for p in method.required)
+        return not is_told and (method.name in names.CHOOSERS or bool(method.answers))
+
+    return _public(outline, is_able)
+
+
+def whole_rounds(outline: ClassOutline) -> list[Method]:
+    """The methods that learn with no reward given to them, so they play a round or a game."""
+    able = _able_to_learn(outline)
+    return _public(outline, lambda m: m not in able and any(outline.calls(m, one) for one in able))
+
+
+def pulls(method: Method) -> bool:
+    """Whether it gets a reward for itself."""
+    called = (name_of(node.func) for node in method.nodes if isinstance(node, ast.Call))
+    stored = (n.id for n in method.nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store)
+    return any(name in names.REWARD or name == "pull" for name in (*called, *stored))
+
+
+def lesson_of(method: Method) -> dict[str, Told]:
+    """Which parameters take the arm, the reward and the round. Empty if none is the reward."""
+    told: dict[Told, str] = {}
+
+    def give(what: Told, fits: Callable[[str], bool], among: Sequence[str]) -> None:
+        fitting = [name for name in among if fits(name) and name not in told.values()]
+        if what not in told and len(fitting) == 1:
+            told[what] = fitting[0]
+
+    every, required = ([p.name for p in each] for each in (method.parameters, method.required))
+    for among in (required, every):
+        give(Told.REWARD, lambda name: name in names.REWARD, among)
+        give(Told.ARM, lambda name: name in names.ARM, among)
+    give(Told.ROUND, lambda name: name in names.ROUND, required)
+    rest = [name for name in required if name not in names.NUMBERS and name not in names.LOSS]
+    give(Told.ARM, lambda name: name in method.indexes, rest)
+    give(Told.REWARD, lambda name: name in names.LIKELY_REWARD, rest)
+    give(Told.REWARD, lambda name: not method.ignores(name), rest)
+    give(Told.ARM, lambda name: not method.ignores(name), rest)
+    return {name: what for what, name in told.items()} if Told.REWARD in told else {}
+
+
+def first_round(methods: Sequence[Method], name: str) -> int | None:
+    """Whether the round `name` counts from 0 or from 1, or None if the code says both."""
+    signs: list[set[int]] = [set(), set(), set()]  # The clearest first.
+    for node in (node for method in methods for node in method.nodes):
+        match node:
+            case ast.Return(ast.Name(id)) | ast.Assign(value=ast.Name(id), targets=[ast.Name()]):
+                signs[0] |= {0} if id == name else set()
+            case ast.Return(ast.BinOp(ast.Name(id), ast.Sub(), ast.Constant(1))) if id == name:
+                signs[0].add(1)
+            case ast.Compare(ast.Name(id), [_], [ast.Constant(0)]) if id == name:
+                signs[1].add(0)
+            case ast.Compare(ast.Name(id), [ast.Lt() | ast.GtE()]) if id == name:
+                signs[1].add(0)
+            case ast.Compare(ast.Name(id), [ast.LtE() | ast.Gt()]) if id == name:
+                signs[1].add(1)
+            case ast.BinOp(ast.Name(id), ast.Add() | ast.Sub() as sign, ast.Constant(1)):
+                signs[2] |= {int(isinstance(sign, ast.Sub))} if id == name else set()
+    found = next(filter(None, signs), {1})
+    return found.pop() if len(found) == 1 else None
+
+
+def place_of_arm(chooser: Method) -> int | None:
+    """Where the arm is in the tuples that it returns, if their text shows that."""
+    places = {
+        place
+        for answer in chooser.answers
+        for place, part in enumerate(answer.elts if isinstance(answer, ast.Tuple) else ())
+        if _is_an_arm(part)
+    }
+    return places.pop() if len(places) == 1 else None
+
+
+def _is_an_arm(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call) and name_of(node.func) == "int" and node.args:
+        return _is_an_arm(node.args[0])
+    name = name_of(node.func if isinstance(node, ast.Call) else node)
+    return name in names.ARM or name in _FIND_ARMS
+
+
+def _finds_an_arm(method: Method) -> bool:
+    """Whether a method with an unknown name looks as if it chose."""
+    is_report = names.Names("best|optimal|estimated?s?|regret|plot|print").has_word_of(method.name)
+    calls = (node for node in method.nodes if isinstance(node, ast.Call))
+    finds = any(name_of(call.func) in _FIND_ARMS or name_of(call.func) == "max" for call in calls)
+    return finds and not is_report and not pulls(method)
+
+
+def _able_to_learn(outline: ClassOutline) -> list[Method]:
+    def is_able(method: Method) -> bool:
+        lesson = lesson_of(method)
+        if method.name in names.LEARNERS:
+            return bool(lesson) or (method.name == "update" and method.takes(2))
+        is_clear = any(name in names.REWARD or name in method.indexes for name in lesson)
+        changes = any(each.changes for each in outline.reached_from(method))
+        return is_clear and changes and not method.answers and not method.is_blank
+
+    # A policy that learns nothing may well have a blank one.
+    return [m for m in outline.methods.values() if not m.name.startswith("_") and is_able(m)]
+
+
+def _public(outline: ClassOutline, fits: Callable[[Method], bool]) -> list[Method]:
+    methods = (m for name, m in outline.methods.items() if name[0] != "_" or name == "__call__")
+    return [method for method in methods if not method.is_blank and fits(method)]
+
+
+def _outermost(outline: ClassOutline, methods: list[Method]) -> list[Method]:
+    outer = [each for each in methods if not any(outline.calls(other, each) for other in methods)]
+    return outer or methods
