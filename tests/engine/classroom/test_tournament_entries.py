@@ -174,7 +174,7 @@ def test_one_student_cannot_fill_the_tournament(tmp_path):
 
 def test_finding_entries_runs_none(tmp_path):
     trace = tmp_path / "ran"
-    write(tmp_path / "class", {"a.py": always(0, f"open({str(trace)!r}, 'w')")})
+    write(tmp_path / "class", {"a.py": always("RAN", f"RAN = open({str(trace)!r}, 'w')")})
     assert len(find_entries(tmp_path / "class", tmp_path)) == 1 and not trace.exists()
 
 

@@ -27,9 +27,9 @@ def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     trace = tmp_path / "ran"
     files = {
         "ann/p.py": trying(
-            1,
+            "ONE",
             "Quick",
-            f"open({str(trace)!r}, 'w').close()",
+            f"ONE = open({str(trace)!r}, 'w').close() or 1",
         ),
         "ann/slow.py": trying(6),
         "<b>bob/p.py": trying(4),
