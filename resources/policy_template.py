@@ -1,4 +1,4 @@
-"""My bandit policy. Edit it, save it, and press Ctrl+R (Mac: Cmd+R) in Bandit Arcade to play it."""
+"""My bandit policy. Edit it and save it, and Bandit Arcade plays the new version."""
 
 import math
 import random

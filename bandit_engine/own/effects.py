@@ -224,7 +224,7 @@ def _owners(*nodes: ast.AST) -> set[str]:
 
 def _aliases(nodes: Iterable[ast.AST]) -> dict[str, set[str]]:
     """The variables that each may be a part of, as after `for row in TABLE`."""
-    aliases = defaultdict(set)
+    aliases: dict[str, set[str]] = defaultdict(set)
     for node in nodes:
         if isinstance(node, ast.For):
             for target in _targets(node):

@@ -277,17 +277,21 @@ class Interface:
         return replaced - {parameter for name, parameter in kept_as if name not in afresh}
 
     def _check_upkeep(self, learner: Method) -> None:
-        """A second method that its own loop calls each round would be left out in silence."""
+        """Counting that is done outside the two methods would be left out in silence."""
+        if self._is_usual:
+            return
         read = {name for method in self._playing for name in method.mentions}
         stale = read - {name for method in self._playing for name in method.changes}
+        loops, rivals = turns.whole_rounds(self.outline), turns.learners(self.outline)
         for name, method in self.outline.methods.items():
-            is_left_out = method not in (*self._playing, *self._making) and not self._is_usual
-            is_rival = method in turns.learners(self.outline)
-            if name in names.UPKEEP and is_left_out and not is_rival and method.changes & stale:
-                problem = (
-                    f"only one method is told of each pull. Call {name}() from {learner.name}()"
-                )
-                raise CodeMistake(problem, method.function)
+            if method in (*self._playing, *self._making, *rivals):
+                continue
+            if name in names.UPKEEP and method.changes & stale:
+                problem = f"only one method is told of each pull. Call {name}() from"
+                raise CodeMistake(f"{problem} {learner.name}()", method.function)
+            if method in loops and (counted := sorted(method.changes_as_it_goes & stale)):
+                problem = f"{name}() is not called here, and only it changes self.{counted[0]}"
+                raise CodeMistake(f"{problem}. Move that into {learner.name}()", method.function)
 
     # The calls.
 

@@ -106,6 +106,18 @@ class Method:
                     node = node.value
         return changed - {""}
 
+    @property
+    def changes_as_it_goes(self) -> set[str]:
+        """Its `changes`, except those that only set something up or keep a parameter."""
+        given = {each.name for each in self.parameters}
+        counts = {self._attribute(n.target) for n in self.nodes if isinstance(n, ast.AugAssign)}
+        set_up = {
+            name
+            for name, value in self.assigned.items()
+            if isinstance(value, ast.Constant | ast.Call | ast.List) or name_of(value) in given
+        }
+        return self.changes - (set_up - counts)
+
     @cached_property
     def assigned(self) -> dict[str, ast.expr]:
         """What it sets each of the object's attributes to."""
@@ -305,7 +317,6 @@ class Outliner:
             tree = parsed(self._source_of(file) or b"") or ast.Module([], [])
             found = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
             self._functions[file] = {
-                (min(each.lineno for each in (node, *node.decorator_list)), node.name): node
-                for node in found
+                ((node.decorator_list or [node])[0].lineno, node.name): node for node in found
             }
         return self._functions[file].get((code.co_firstlineno, code.co_name))

@@ -34,7 +34,7 @@ LEARNERS = Names(
     r"|(get|receive|give|set|add|take|process|register|accept)?(reward|feedback|outcome|result)"
 )
 STARTERS = Names(
-    rf"(initiali[sz]e|init|setup|reset|restart|start|begin|prepare|new)({_ONE}s?|game|run)?"
+    rf"(initiali[sz]e|init|setup|reset|restart|start|begin|prepare|new|clear|flush)({_ONE}s?|game|run)?"
     rf"|set({_HOW_MANY})?({_ONE}s?|env|environment)"
 )
 UPKEEP = Names(r"(update|increment|increase|decay|record).*")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from bandit_engine.own import names
-from bandit_engine.own.methods import ClassOutline, Method
+from bandit_engine.own.methods import ClassOutline, Method, Use
 from bandit_engine.own.outlines import name_of
 
 _FIND_ARMS = names.Names(
@@ -45,7 +45,11 @@ def is_one_arm(outline: ClassOutline) -> bool:
     nodes = (node for each in outline.reached_from(*found) for node in each.nodes)
     has_lists = any(isinstance(node, ast.Subscript) for node in nodes)
     parameters = (each.name for method in outline.every for each in method.parameters)
-    is_told_count = any(name in names.ARM_COUNT or name in names.ARMS for name in parameters)
+    of_arms = names.ARM_COUNT, names.ARMS, names.ENVIRONMENT, ("k", "K")
+    is_told_count = any(
+        Use.COUNT in outline.uses(name) or any(name in each for each in of_arms)
+        for name in parameters
+    )
     return bool(found) and not (told_arm or has_lists or is_told_count)
 
 
@@ -68,6 +72,8 @@ def choosers(outline: ClassOutline) -> list[Method]:
         return [outline.methods["select_arm"]]
     loops = whole_rounds(outline)
     able = [each for each in able_to_choose(outline) if each not in loops]
+    named = [m for m in able if m.name in names.CHOOSERS or m.name in names.LIKELY_CHOOSERS]
+    able = [each for each in able if each.name[0] != "_" or each in _preferring_public(named)]
     # Its own loop shows which it chooses with. Any other may only report the best arm so far.
     used = [each for each in able if any(outline.calls(loop, each) for loop in loops)]
     clear = [each for each in able if each.name in names.CHOOSERS]
@@ -84,13 +90,13 @@ def able_to_choose(outline: ClassOutline) -> list[Method]:
         is_told = any(p.name in names.ARM or p.name in names.REWARD for p in method.required)
         return not is_told and (method.name in names.CHOOSERS or bool(method.answers))
 
-    return _public(outline, is_able)
+    return _written(outline, is_able)
 
 
 def whole_rounds(outline: ClassOutline) -> list[Method]:
     """The methods that learn with no reward given to them, so they play a round or a game."""
     able = _able_to_learn(outline)
-    return _public(outline, lambda m: m not in able and any(outline.calls(m, one) for one in able))
+    return _written(outline, lambda m: m not in able and any(outline.calls(m, one) for one in able))
 
 
 def pulls(method: Method) -> bool:
@@ -173,18 +179,24 @@ def _able_to_learn(outline: ClassOutline) -> list[Method]:
     def is_able(method: Method) -> bool:
         lesson = lesson_of(method)
         if method.name in names.LEARNERS:
-            return bool(lesson) or (method.name == "update" and method.takes(2))
+            only_pays = method.answers and not any(name in names.REWARD for name in lesson)
+            is_told = lesson and (method.changes or not only_pays)
+            return bool(is_told) or (method.name == "update" and method.takes(2))
         is_clear = any(name in names.REWARD or name in method.indexes for name in lesson)
         changes = any(each.changes for each in outline.reached_from(method))
         return is_clear and changes and not method.answers and not method.is_blank
 
     # A policy that learns nothing may well have a blank one.
-    return [m for m in outline.methods.values() if not m.name.startswith("_") and is_able(m)]
+    return _preferring_public([each for each in outline.methods.values() if is_able(each)])
 
 
-def _public(outline: ClassOutline, fits: Callable[[Method], bool]) -> list[Method]:
-    methods = (m for name, m in outline.methods.items() if name[0] != "_" or name == "__call__")
-    return [method for method in methods if not method.is_blank and fits(method)]
+def _written(outline: ClassOutline, fits: Callable[[Method], bool]) -> list[Method]:
+    return [each for each in outline.methods.values() if not each.is_blank and fits(each)]
+
+
+def _preferring_public(methods: list[Method]) -> list[Method]:
+    public = [each for each in methods if each.name[0] != "_" or each.name == "__call__"]
+    return public or [each for each in methods if not each.name.startswith("__")]
 
 
 def _outermost(outline: ClassOutline, methods: list[Method]) -> list[Method]:

@@ -39,7 +39,6 @@ from bandit_gui.plots.scorecard import ScorecardView
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import is_waiting
 from bandit_gui.widgets.buttons import Button
-from bandit_gui.widgets.commands import key_name
 from bandit_gui.widgets.labels import FittedLabel, label
 from bandit_gui.widgets.layouts import boxed, keep_room, row, scrolling
 from bandit_gui.widgets.look import scaled
@@ -321,7 +320,7 @@ class ExperimentPlot(ChartCard):
         if runner.busy:
             return "Computing…"
         if runner.own_policy_failed:
-            return f"Mend the file, then press {key_name('Ctrl+R')}."
+            return "Mend the file, and save it."
         if not runner.done:
             return "Stopped. What was done is kept."
         if self.shown_view is View.HISTOGRAM and not self._not_run():

@@ -55,8 +55,8 @@ class PolicyPicker(Button):
 
     def pick_own(self, path: Path) -> None:
         own_policies = main_window_of(self).findChild(OwnPolicies)
-        if own_policies and (own := own_policies.run(path)):
-            self.picked.emit(own)
+        if own_policies:
+            own_policies.run(path, then=self.picked.emit)
 
 
 class PolicyForm(QWidget):

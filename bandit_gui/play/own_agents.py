@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from bandit_engine.base.wording import listed
 from bandit_engine.play.game import Game
@@ -15,8 +16,9 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Setup, usual_agents
 from bandit_gui.game.controller import Controller
 from bandit_gui.services.background import Background
-from bandit_gui.services.own_policies import same_file
-from bandit_gui.widgets.dialogs import message_box
+from bandit_gui.services.own_policies import path_of, same_file
+from bandit_gui.widgets.dialogs import code_box
+from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.progress_notice import ProgressNotice
 
 
@@ -33,7 +35,10 @@ class OwnAgents:
         self._screen, self._controller, self._background = screen, controller, background
         self._running: list[_Run] = []
         self._progress = ProgressNotice(screen)
+        self._failed: set[Path | None] = set()  # They join once they are mended.
+        self._boxes: dict[QMessageBox, Path | None] = {}
         controller.opened.connect(self.cancel)
+        controller.opened.connect(self._forget_failures)
 
     def cancel(self) -> None:
         for run in list(self._running):
@@ -44,8 +49,11 @@ class OwnAgents:
         self.cancel()
         self._prepare_rest(setup, [], then)
 
-    def add(self, policy: Policy) -> None:
-        """Add any policy to the game. An own policy replaces its earlier version."""
+    def add(self, policy: Policy, *, quietly: bool = False) -> None:
+        """Add any policy to the game. An own policy replaces its earlier version.
+
+        `quietly` tells of a mistake in a notice, since a box would take the focus from an editor.
+        """
         controller = self._controller
         if not is_own(policy):
             controller.add_agent(policy)
@@ -57,22 +65,32 @@ class OwnAgents:
             # A slow old version would finish last, and take the place back.
             for run in [run for run in self._running if same_file(run.policy, policy)]:
                 self._end(run)
-            self._record(setup, policy, partial(self._join, setup, policy), lambda: None)
+            for box in [box for box, path in self._boxes.items() if path == policy.path]:
+                box.close()
+            join = partial(self._join, setup, policy, quietly)
+            self._record(setup, policy, join, lambda: None, quietly=quietly)
 
     def rename(self, policy: OwnPolicy) -> None:
         playing = any(same_file(agent, policy) for agent in self._controller.snapshot.agents)
         if playing and policy.source and self._controller.can_inspect():
             self.add(policy)
 
+    def has_place_for(self, policy: Policy) -> bool:
+        """Whether an earlier version of it plays, is on its way, or failed to join."""
+        is_running = any(same_file(run.policy, policy) for run in self._running)
+        return is_running or path_of(policy) in self._failed or self.player_of(policy) is not None
+
     def player_of(self, policy: Policy) -> int | None:
         """The index of the player that runs an earlier version of `policy`, if any."""
         standings = enumerate(self._controller.snapshot.standings)
         return next((player for player, each in standings if _yields_to(each.policy, policy)), None)
 
-    def _join(self, setup: Setup, policy: OwnPolicy, log: Recording) -> None:
+    def _join(self, setup: Setup, policy: OwnPolicy, quietly: bool, log: Recording) -> None:
+        if quietly:
+            tell(self._screen, Notice(f"Reloaded {policy.label}."))
         now = self._controller.known_setup
         if now is None or setup.world is not now.world:
-            self.add(policy)  # A mean was moved while it played.
+            self.add(policy, quietly=quietly)  # A mean was moved while it played.
         elif (player := self.player_of(policy)) is None:
             self._controller.add_agent(policy, log)
         else:
@@ -101,19 +119,39 @@ class OwnAgents:
         policy: OwnPolicy,
         done: Callable[[Recording], object],
         failed: Callable[[], object],
+        *,
+        quietly: bool = False,
     ) -> None:
         def finish(log: Recording) -> None:
             self._end(run)
+            self._failed.discard(policy.path)
             done(log)
 
         def fail(message: str) -> None:
             self._end(run)
             failed()
-            message_box(self._screen, "Your policy", f"{message}\n\nThe game goes on.").open()
+            self._failed.add(policy.path)
+            summary, _, code = message.partition("\n")
+            show = partial(self._show_mistake, policy, summary, code)
+            if quietly:
+                tell(
+                    self._screen, Notice(summary, "Show the line" if code else "", show, stays=True)
+                )
+            else:
+                show()
 
         self._running.append(run := _Run(policy, setup.rounds))
         self._progress.begin(self._progress_text, self.cancel)
         self._background.submit(run, partial(record_own, setup, policy), finish, fail)
+
+    def _show_mistake(self, policy: OwnPolicy, summary: str, code: str) -> None:
+        box = code_box(self._screen, "Your policy", f"{summary} The game goes on.", code)
+        self._boxes[box] = policy.path
+        box.finished.connect(lambda: self._boxes.pop(box, None))
+        box.open()
+
+    def _forget_failures(self) -> None:
+        self._failed.clear()
 
     def _end(self, run: _Run) -> None:
         self._background.cancel(run)

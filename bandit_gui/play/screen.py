@@ -110,9 +110,9 @@ class PlayScreen(Screen):
         self._show_panels()
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
-        playing = self.own_agents.player_of(policy) is not None
+        playing = self.own_agents.has_place_for(policy)
         if in_front or (playing and self.controller.can_inspect()):
-            self.own_agents.add(policy)
+            self.own_agents.add(policy, quietly=not in_front)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # In a narrow window it would cost the toolbar another line, and the menu has it too.

@@ -9,6 +9,7 @@ import msgspec
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
+from bandit_engine.own.values import parse_values
 
 FORMAT = Format("bandit-arcade-own-policies", 1, "a list of policies", 1_000_000, json.loads)
 _MOST_PATHS = 20
@@ -16,6 +17,7 @@ _MOST_PATHS = 20
 
 class _PathList(msgspec.Struct):
     paths: list[str]  # The latest is last.
+    settings: dict[str, str] = {}  # By path, as in "class=Greedy,epsilon=0.1".
 
 
 class PolicyPaths(SharedFile[_PathList]):
@@ -28,17 +30,24 @@ class PolicyPaths(SharedFile[_PathList]):
     def paths(self) -> list[Path]:
         return list(map(Path, self._body.paths))
 
-    def put_last(self, path: Path) -> None:
-        self._replace(path, [str(path)])
+    def answers_for(self, path: Path) -> dict[str, object]:
+        with suppress(InputError):  # The form asks again.
+            return parse_values(self._body.settings.get(str(path), ""))
+        return {}
+
+    def put_last(self, path: Path, settings: str | None = None) -> None:
+        """`settings`, if given, replace those that are remembered for it."""
+        self._replace(path, [str(path)], {} if settings is None else {str(path): settings})
 
     def remove(self, path: Path) -> None:
-        self._replace(path, [])
+        self._replace(path, [], {})
 
-    def _replace(self, path: Path, last: list[str]) -> None:
+    def _replace(self, path: Path, last: list[str], settings: dict[str, str]) -> None:
         def change(file: _PathList) -> None:
-            file.paths = [*(each for each in file.paths if Path(each) != path), *last][
-                -_MOST_PATHS:
-            ]
+            others = [each for each in file.paths if Path(each) != path]
+            file.paths = [*others, *last][-_MOST_PATHS:]
+            known = file.settings | settings
+            file.settings = {each: known[each] for each in file.paths if known.get(each)}
 
         with suppress(InputError):  # The files themselves are safe.
             self._save(change)

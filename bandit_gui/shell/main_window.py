@@ -11,7 +11,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.data.files import SUFFIXES
 from bandit_engine.play.game_record import GameRecord
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import OwnPolicy, is_own
 from bandit_engine.setups import Setup
 from bandit_gui.forms.data_dialog import ask_for_data
 from bandit_gui.play.screen import PlayScreen
@@ -89,6 +89,9 @@ class MainWindow(QMainWindow):
         self.own_policies = OwnPolicies(self, home)
         self.own_policies.loaded.connect(self._take_policy)
         self.own_policies.renamed.connect(self._rename_policy)
+        for policy in filter(is_own, self.play.controller.snapshot.agents):
+            if policy.path:
+                self.own_policies.adopt(policy)
         declare_work(self, partial(keep_settings, self, self.settings))
         self.commands = self._own_commands()
         bind_keys(self, self.commands)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QFontDatabase, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
 from bandit_gui.widgets.buttons import Button, presses_enter
@@ -101,6 +101,15 @@ def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setWindowTitle(title)
     box.setText(text)
+    return box
+
+
+def code_box(parent: QWidget, title: str, text: str, code: str) -> QMessageBox:
+    """A message with some lines of code under it, in a font whose columns line up."""
+    box = message_box(parent, title, text)
+    box.setInformativeText(code)
+    family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    box.setStyleSheet(f'#qt_msgbox_informativelabel {{ font-family: "{family}"; }}')
     return box
 
 

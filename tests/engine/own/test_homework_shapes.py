@@ -115,6 +115,12 @@ SHAPES = {
         UPDATE,
         "run(self):\n        arm = self.pull()\n        self.update(arm, self.env.pull(arm))",
     ),
+    "private": (
+        INIT,
+        f"_select_action(self): return {PICK}",
+        UPDATE.replace("update", "_update"),
+        "play(self, env): arm = self._select_action(); self._update(arm, env.pull(arm))",
+    ),
     "helpers": (
         INIT,
         "get_action(self): return self.choose_best()",
@@ -273,6 +279,12 @@ REFUSED = {
         REMEMBER,
         "update_counts(self, arm): self.n[arm] += 1",
         "update(self, arm, reward): self.s[arm] += reward",
+    ),
+    r"only it changes self\.t\. Move that into update": (
+        INIT + "; self.t = 0",
+        "choose(self): return best(self.n, self.s, self.t)",
+        UPDATE,
+        "step(self, env): self.t += 1; a = self.choose(); self.update(a, env.pull(a))",
     ),
     r"choose must return an int from 0 to 2": (INIT, "choose(self): return 1, 2", UPDATE),
 }
