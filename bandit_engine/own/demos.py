@@ -4,12 +4,15 @@ The rest runs in order, so each name that the policy reads has the value that th
 """
 
 import ast
+import builtins
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from bandit_engine.own import names
 from bandit_engine.own.effects import (
+    FILES,
     SURROUNDINGS,
     EffectFinder,
     Effects,
@@ -31,9 +34,8 @@ class Needed:
 
     statements: list[ast.stmt] = field(default_factory=list)
     optional: set[ast.stmt] = field(default_factory=set)
-    demo_rounds: set[str] = field(
-        default_factory=set
-    )  # Read by the policy, and set by a demo's loop.
+    # The rounds that the policy reads from a demo's loop.
+    demo_rounds: set[str] = field(default_factory=set)
 
 
 class TopLevel:
@@ -42,23 +44,35 @@ class TopLevel:
     def __init__(
         self, tree: ast.Module, policies: Collection[str], helpers: Collection[str]
     ) -> None:
-        body = [line for each in tree.body for line in _as_imported(each)]
+        body = [line for each in tree.body for line in _unguarded(each)]
+        body = [line for line in body if not _hides_its_class(line, policies)]
         self._helpers, self._policies = {"", *helpers}, set(policies)
-        finder = EffectFinder(body, self._helpers)
-        self._statements = list(map(finder.statement, body))
+        self._finder = EffectFinder(body, self._helpers)
+        self._statements = list(map(self._finder.statement, body))
+        guards = [
+            range(g.lineno, (g.body[-1].end_lineno or 0) + 1) for g in tree.body if _is_guard(g)
+        ]
+        self._guarded = {s for s in self._statements if any(s.node.lineno in g for g in guards)}
         self._binders: dict[str, list[Statement]] = defaultdict(list)
-        for each in self._statements:
+        for each in sorted(self._statements, key=lambda one: one in self._guarded):
             for name in each.now.binds:
-                self._binders[name].append(each)
+                if each not in self._guarded or self._is_only_guarded(name):
+                    self._binders[name].append(each)
         self._effects = {each: self._with_calls(each) for each in self._statements}
         self._demo = set(self._demo_statements())
+        self._reads_in_play = self._without_demos_results()
+        self._leave_state_fresh()
+
+    @property
+    def _always(self) -> list[Statement]:
+        return [each for each in self._statements if each not in self._guarded]
 
     def binds(self, name: str) -> bool:
         return bool(self._binders.get(name))
 
     def defined(self, kinds: type | tuple[type, ...]) -> set[str]:
         """The names that statements of these kinds bind."""
-        nodes = (node for each in self._statements for node in run_at_once(each.node))
+        nodes = (node for each in self._always for node in run_at_once(each.node))
         found = [node for node in nodes if isinstance(node, kinds)]
         imported = {name for node in found for name, _ in imported_by(node)}
         return imported | {node.name for node in found if hasattr(node, "name")}
@@ -66,7 +80,7 @@ class TopLevel:
     def made_classes(self) -> set[str]:
         """The names of classes that no class statement shows, as in `Mine = make_policy(2)`."""
         made = set()
-        for each in self._statements:
+        for each in self._always:
             if isinstance(each.node, ast.Assign) and isinstance(each.node.value, ast.Call):
                 called = self._binders.get(str(name_of(each.node.value.func)), [])
                 functions = [one.node for one in called if isinstance(one.node, ast.FunctionDef)]
@@ -94,7 +108,13 @@ class TopLevel:
             packages = {package for _, package in imported_by(node)}
             is_vital = touched - {SURROUNDINGS} or (_takes_all(node) and not packages & FOR_SHOW)
             may_matter = touched or _takes_all(node) or packages & {"__future__", *self._helpers}
-            if is_vital or may_matter or _is_seed(node) or (is_all_wanted and not is_demo):
+            may_matter = may_matter or _is_seed(node) or (is_all_wanted and not is_demo)
+            if each in self._guarded:  # It gives only what the policy would otherwise lack.
+                lacking = set(filter(self._is_only_guarded, touched - {SURROUNDINGS, FILES}))
+                is_vital, may_matter = set(), lacking and lacking == touched and not is_demo
+            if is_vital or may_matter:
+                if is_demo and (heading := _heading_for(node, touched)):
+                    node, does = heading, self._with_calls(self._finder.statement(heading))
                 needed.statements.insert(0, node)
                 needed.optional |= set() if is_vital else {node}
                 if is_demo and isinstance(node, ast.For | ast.While):
@@ -102,7 +122,7 @@ class TopLevel:
                 if isinstance(node, (*_DEFINES, ast.Assign)):
                     live -= _surely_bound(node)
                 live |= does.reads
-                read_later |= each.later.reads | (does.reads & _FIND_BY_NAME)
+                read_later |= self._reads_in_play[each] | (does.reads & _FIND_BY_NAME)
         return needed, read_later
 
     def _with_calls(self, statement: Statement) -> Effects:
@@ -139,6 +159,42 @@ class TopLevel:
             elif isinstance(each.node, ast.Assign):
                 results -= _surely_bound(each.node) - self._policies
 
+    def _without_demos_results(self) -> dict[Statement, set[str]]:
+        """What each may read during play. An uncalled `plot(self)` needs no demo's results."""
+        results = {name for each in self._demo for name in each.now.binds}
+        functions = [
+            node
+            for each in self._statements
+            for node in run_at_once(each.node)
+            if isinstance(node, ast.FunctionDef)
+        ]
+        playing = (n for f in functions if f.name not in names.FOR_DEMOS for n in ast.walk(f))
+        called = {node.attr for node in playing if isinstance(node, ast.Attribute)}
+        reads = {each: each.later.reads for each in self._statements}
+        for each in self._statements:
+            if isinstance(each.node, ast.ClassDef) and each.later.reads & results:
+                parts = {part: str(name_of(part)) for part in each.node.body}
+                busy = (
+                    p for p, name in parts.items() if name not in names.FOR_DEMOS or name in called
+                )
+                named = {name_of(node) for part in busy for node in ast.walk(part)}
+                reads[each] = each.later.reads - (results - named)
+        return reads
+
+    def _leave_state_fresh(self) -> None:
+        """What a policy keeps in globals is its own. A demo only resets it between its games."""
+        classes = (each.later for name in self._policies for each in self._binders.get(name, ()))
+        state = {name for each in classes for name in each.changes | each.binds} - self._policies
+        state = {name for name in state if not self._demo.issuperset(self._binders.get(name, ()))}
+        for each in self._demo:
+            does = self._effects[each]
+            does.changes -= state
+            does.binds -= state - _surely_bound(each.node)
+
+    def _is_only_guarded(self, name: str) -> bool:
+        """Whether it has no value unless the file is the main program."""
+        return self._guarded.issuperset(self._binders.get(name, ())) and name not in vars(builtins)
+
     def _can_change(self, name: str) -> bool:
         """Whether its value may be anything but a number or a string."""
         values = [getattr(each.node, "value", each.node) for each in self._binders.get(name, ())]
@@ -146,10 +202,39 @@ class TopLevel:
         return not values or not all(isinstance(node, _OF_CONSTANTS) for node in nodes)
 
 
-def _as_imported(line: ast.stmt) -> list[ast.stmt]:
-    """The statement, or what takes its place when the file is not the main program."""
-    if isinstance(line, ast.If) and ast.unparse(line.test) == "__name__ == '__main__'":
-        return line.orelse
+def _is_guard(line: ast.stmt) -> TypeGuard[ast.If]:
+    return isinstance(line, ast.If) and ast.unparse(line.test) == "__name__ == '__main__'"
+
+
+def _hides_its_class(line: ast.stmt, policies: Collection[str]) -> bool:
+    """As in `UCB = UCB(10)`."""
+    made = name_of(getattr(getattr(line, "value", None), "func", line))
+    return isinstance(line, ast.Assign) and made in policies and made in _surely_bound(line)
+
+
+def _heading_for(loop: ast.stmt, wanted: set[str]) -> ast.For | None:
+    """The loop without its body, if that leaves the `wanted` names with the same values."""
+    if not isinstance(loop, ast.For) or loop.orelse:
+        return None
+    inside = [node for line in loop.body for node in ast.walk(line)]
+    stored = {name_of(n) for n in inside if isinstance(getattr(n, "ctx", None), ast.Store)}
+    own = {name_of(node) for node in ast.walk(loop.target)} - stored
+    changed = {
+        name_of(getattr(node, "value", node))
+        for node in inside
+        if isinstance(node, ast.Attribute | ast.Subscript)
+    }
+    if not wanted <= own - changed or any(isinstance(node, ast.Break) for node in inside):
+        return None
+    return ast.copy_location(
+        ast.For(loop.target, loop.iter, [ast.copy_location(ast.Pass(), loop)], []), loop
+    )
+
+
+def _unguarded(line: ast.stmt) -> list[ast.stmt]:
+    """The statement, in parts that can be left out one by one."""
+    if _is_guard(line):
+        return [part for each in (*line.body, *line.orelse) for part in _unguarded(each)]
     if isinstance(line, ast.Import) and len(line.names) > 1:  # One of them may be missing.
         return [ast.copy_location(ast.Import([alias]), line) for alias in line.names]
     return [line]

@@ -24,7 +24,7 @@ _WRITE |= {"writerow", "writerows", "to_csv", "mkdir", "makedirs", "touch", "ext
 _READ = {"open", "load", "loadtxt", "genfromtxt", "read_text", "read_bytes", "read_csv", "connect"}
 _SET_UP = {"sys", "os", "site", "warnings", "logging", "decimal", "gc", "importlib", "builtins"}
 _SHOW = {"print", "pprint", "display", "help", "write", "flush", "system", "info", "debug"}
-_HOLD_UP = {"input", "exit", "quit", "_exit", "sleep", "breakpoint", "mainloop", "parse_args"}
+_HOLD_UP = {"input", "exit", "quit", "_exit", "sleep", "breakpoint", "mainloop"}
 _PASS_ON = {"enumerate", "zip", "reversed", "items", "values", "get"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
@@ -76,9 +76,8 @@ class EffectFinder:
         with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             code = compile(ast.Module([node], []), "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
             _read_names(code, found, found.now, is_top=True)
-        found.now.binds |= (
-            {node.name} if isinstance(node, ast.FunctionDef | ast.ClassDef) else set()
-        )
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):  # Even if it does not compile.
+            found.now.binds.add(node.name)
         # A loop's variable is its own, and owes nothing to an earlier loop's.
         loops = (each for each in run_at_once(node) if isinstance(each, ast.For))
         found.now.reads -= {
@@ -157,10 +156,10 @@ class EffectFinder:
 
 def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
     """The node and those under it, except inside functions."""
-    yield node
-    if not isinstance(node, _DEFINITIONS):
-        for child in ast.iter_child_nodes(node):
-            yield from run_at_once(child)
+    nodes = [node]
+    for each in nodes:
+        yield each
+        nodes += () if isinstance(each, _DEFINITIONS) else ast.iter_child_nodes(each)
 
 
 def imported_by(node: ast.AST) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from bandit_engine.own import turns
 from bandit_engine.own.interface import Interface
 from bandit_engine.own.methods import ClassOutline, Method, methods_in
 from bandit_engine.own.mistakes import CodeMistake
+from bandit_engine.own.names import CHOOSERS
 from bandit_engine.own.outlines import name_of, parsed
 from bandit_engine.policies import POLICIES
 
@@ -35,6 +36,10 @@ class _Class:
         return not self.has_usual_names or any(rule and not _is_blank(rule) for rule in rules)
 
     @property
+    def seems_to_choose(self) -> bool:
+        return any(name in CHOOSERS for name in self.members)
+
+    @property
     def is_as_in_manual(self) -> bool:
         if not self.is_subclass:
             with suppress(CodeMistake):  # Its text may not show everything.
@@ -49,6 +54,13 @@ def policies_in(source: bytes, helpers: Iterable[bytes]) -> tuple[tuple[str, ...
     """
     defined, imported = _classes(source, helpers)
     every = {name: kind for name, kind in (imported | defined).items() if kind.is_policy}
+    if len(every) > 1:  # Beside a plain policy, a class that only keeps count is none.
+        clear = {
+            n: k
+            for n, k in every.items()
+            if k.has_usual_names or turns.has_known_chooser(k.outline)
+        }
+        every = clear or every
     bases = {base for kind in every.values() for base in kind.ancestors}
     leaves = [name for name, kind in every.items() if kind not in bases]
     # An imported rival must not stand in for an attempt whose method is misnamed.
@@ -63,7 +75,11 @@ def policies_in(source: bytes, helpers: Iterable[bytes]) -> tuple[tuple[str, ...
         and (name in leaves or not any(map(_is_abstract, kind.members.values())))
     )
     if len(names) <= 1:
-        return names, "".join(names) if len({*names, *leaves}) > 1 else ""
+        # Its label must say which plays, if another class looks like a policy too.
+        rivals = [
+            name for name, kind in defined.items() if kind not in bases and kind.seems_to_choose
+        ]
+        return names, "".join(names) if len({*names, *leaves, *rivals}) > 1 else ""
     usual = [name for name in reversed(names) if every[name].has_usual_names]
     last = max(usual, key=lambda name: (name in leaves, every[name].is_subclass), default="")
     return names, last if last and every[last].is_as_in_manual else ""

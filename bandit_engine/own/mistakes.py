@@ -17,7 +17,10 @@ from bandit_engine.own.scratch import PREFIX
 from bandit_engine.policies.own import OwnPolicy
 
 Place = tuple[str, int | None, Mapping[str, object]]  # A file, a line and the variables there.
-_GUARD = 'Code that is no part of the policy belongs under if __name__ == "__main__":'
+_GUARD = (
+    "This top-level code is run because the policy uses something that it sets. "
+    'A demo belongs under if __name__ == "__main__":'
+)
 _GROWS = " Is there a huge array, or a list that grows without end?"
 
 
@@ -75,7 +78,8 @@ def describe(own: OwnPolicy, error: BaseException, round_number: int) -> PolicyM
             advice += f" {_GUARD}"
     where, code = _where(own, places)
     kind = ChoiceNeeded if isinstance(error, OpenChoice) else PolicyMistake
-    return kind(f"{where}: {problem}{when}.{advice}", code, round_number)
+    stop = "" if f"{problem}{when}".endswith("?") else "."
+    return kind(f"{where}: {problem}{when}{stop}{advice}", code, round_number)
 
 
 def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> PolicyMistake:

@@ -37,6 +37,7 @@ STARTERS = Names(
     rf"(initiali[sz]e|init|setup|reset|restart|start|begin|prepare|new|clear|flush)({_ONE}s?|game|run)?"
     rf"|set({_HOW_MANY})?({_ONE}s?|env|environment)"
 )
+FOR_DEMOS = Names(r"(run|simulat|experiment|plot|show|visuali|print|report|test).*|demo|main")
 UPKEEP = Names(r"(update|increment|increase|decay|record).*")
 
 ARM = Names(

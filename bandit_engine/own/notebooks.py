@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from codecs import BOM_UTF8
 from textwrap import dedent
 
 from bandit_engine.base.errors import InputError
@@ -50,7 +51,7 @@ def notebook_source(content: bytes, file_name: str, most_code: int) -> bytes:
 
 def without_magics(source: bytes) -> bytes:
     """The source with `pass` for each of IPython's own lines, such as `!pip install numpy`."""
-    lines = source.splitlines()
+    lines = source.removeprefix(BOM_UTF8).splitlines()
     for _ in range(_MOST_MAGICS):
         # Python finds them, so a line that continues a formula with % is left alone.
         place = getattr(_syntax_error(source), "lineno", None) or 0

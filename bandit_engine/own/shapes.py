@@ -45,6 +45,7 @@ def why_no_count(outline: ClassOutline, constructor: Method) -> CodeMistake:
 
 def _plays_by_itself(outline: ClassOutline) -> CodeMistake | None:
     loops = turns.whole_rounds(outline)
+    has_chooser = any(each.name in names.CHOOSERS for each in turns.able_to_choose(outline))
     for method in outline.methods.values():
         is_given_arm = any(each.name in names.ARM for each in method.required)
         is_given_reward = any(each.name in names.REWARD for each in method.required)
@@ -53,7 +54,8 @@ def _plays_by_itself(outline: ClassOutline) -> CodeMistake | None:
             return CodeMistake(f"{where} both learns and chooses. {_SPLIT}", method.function)
         keeps_count = any(each.changes for each in outline.reached_from(method))
         pulls = turns.pulls(method) and keeps_count and method.name != "__init__"
-        if is_given_arm and pulls and method.name in names.LEARNERS and not method.answers:
+        learns = method.name in names.LEARNERS and not method.answers
+        if is_given_arm and pulls and (learns or (has_chooser and method.changes)):
             problem = f"{where} pulls the arm itself. Let it take the reward: {_UPDATE}"
             return CodeMistake(problem, method.function)
         plays = not is_given_arm and not is_given_reward and (pulls or method in loops)

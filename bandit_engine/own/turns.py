@@ -35,7 +35,23 @@ def has_usual_turns(outline: ClassOutline) -> bool:
 
 
 def is_policy(outline: ClassOutline) -> bool:
-    return bool(learners(outline) and choosers(outline)) and not is_one_arm(outline)
+    takes_turns = bool(learners(outline) and choosers(outline))
+    return takes_turns and not is_one_arm(outline) and not _is_environment(outline)
+
+
+def has_known_chooser(outline: ClassOutline) -> bool:
+    found = (each.name for each in choosers(outline))
+    return any(name in names.CHOOSERS or name in names.LIKELY_CHOOSERS for name in found)
+
+
+def _is_environment(outline: ClassOutline) -> bool:
+    """Whether it pays for an arm, and what it notes of that never changes its own choices."""
+    if has_usual_turns(outline):
+        return False
+    noted = {name for each in outline.reached_from(*learners(outline)) for name in each.changes}
+    read = {name for each in outline.reached_from(*choosers(outline)) for name in each.mentions}
+    paying = (m for m in whole_rounds(outline) if any(p.name in names.ARM for p in m.required))
+    return bool(noted) and noted.isdisjoint(read) and any(each.answers for each in paying)
 
 
 def is_one_arm(outline: ClassOutline) -> bool:

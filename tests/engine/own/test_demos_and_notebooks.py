@@ -87,6 +87,9 @@ DEMOS = [
     "for i in range(K): RAN.append(MEANS[i])",
     "import no_such_module\nRAN.append(input())",
     "if __name__ == '__main__':\n    K = RAN.append(1)",
+    "for K in [5, 3]: RAN.append(Mine(K))",
+    "    def plot(self): return results\nresults = RAN.append(Mine(K))",
+    "Mine = Mine(RAN.append(1))",
 ]
 
 
@@ -100,7 +103,17 @@ def test_a_demo_is_not_run(tmp_path, monkeypatch, demo):
 
 def test_what_a_demo_would_teach_the_class_does_not_reach_the_game(tmp_path):
     source = "SEEN = []" + READER.format("SEEN").replace("reward): pass", "reward): SEEN.append(1)")
-    assert player_of(written(tmp_path, source + "Mine(2).update(0, 1)")).select_arm() == []
+    demo = "for run in range(2):\n    SEEN.clear()\n    Mine(2).update(0, 1)"
+    assert player_of(written(tmp_path, source + demo)).select_arm() == []
+
+
+def test_a_constant_is_found_under_the_main_guard_if_it_is_nowhere_else(tmp_path):
+    guarded = (
+        "if __name__ == '__main__':\n    import math\n    A = B = 5\n    C = math.pi\n    1 / 0"
+    )
+    assert player_of(
+        written(tmp_path, "A = 1" + READER.format("[A, C // 1]") + guarded)
+    ).select_arm() == [1, 3]
 
 
 def test_a_round_that_only_the_demo_counts_is_not_frozen_in_silence(tmp_path):
@@ -150,7 +163,7 @@ def test_a_notebook_plays_its_latest_definitions_whatever_else_is_in_it(tmp_path
 
 
 def test_a_download_from_colab_plays_with_its_magics(tmp_path):
-    own = written(tmp_path, "!pip install numpy\r\n%matplotlib inline" + UCB1 + POLICY)
+    own = written(tmp_path, "\ufeff!pip install numpy\r\n%matplotlib inline" + UCB1 + POLICY)
     assert choices_of(own) == ucb1_choices()
 
 

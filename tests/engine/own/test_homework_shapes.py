@@ -26,6 +26,11 @@ class Bandit:
     def get_reward(self, action): return self.pull(action)
     def step(self, action): return None, self.pull(action), False, {}
     def best_arm(self): return self.probs.index(max(self.probs))
+class Casino:
+    def __init__(self, k): self.k, self.log = k, []
+    def pull(self, arm): self.record(arm, 1); return 1
+    def record(self, arm, reward): self.log.append(reward)
+    def sample_action(self): return self.k - 1
 """
 
 
@@ -142,6 +147,8 @@ class Mine:
     + source("__post_init__(self): " + SET_UP.format("self.n_arms"), REMEMBER, UPDATE)[12:],
     "passed on": source(INIT, "choose(self): raise NotImplementedError", UPDATE, name="Base")
     + source("__init__(self, c=2, **more): super().__init__(**more)", REMEMBER, name="Mine(Base)"),
+    "a tracker beside it": source(INIT, "busiest(self): return self.n.index(9)", UPDATE, name="Log")
+    + source(INIT, REMEMBER, UPDATE),
     "arms and a policy": source(
         "__init__(self): self.n = self.s = 0",
         "sample(self): return self.s",
@@ -325,6 +332,8 @@ def test_a_wrong_setting_is_named(tmp_path, settings, message):
 def test_of_several_policies_only_one_written_as_in_the_manual_plays_unasked(tmp_path):
     other = source(INIT, REMEMBER, UPDATE, name="Other")
     assert written(tmp_path, source(INIT, SELECT, UPDATE) + other).class_name == "Mine"
+    unfinished = source(INIT, REMEMBER, name="Unfinished")
+    assert written(tmp_path, other + unfinished).label == "mine.py (Other)"
     with pytest.raises(ChoiceNeeded, match=r"Other or Mine, as in mine\.py:class=Other"):
         simulate([0, 1], [written(tmp_path, other + WHITE)])
 
