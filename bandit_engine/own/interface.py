@@ -217,9 +217,23 @@ class Interface:
                 told[each.name] = about
         return told
 
+    def _has_count_first(self) -> bool:
+        """Whether it is written as in the manual, and counts with its first parameter."""
+        constructor, uses = self._constructor, self.outline.uses
+        if not self._is_usual or not constructor.required:
+            return False
+        first, *rest = constructor.required
+        is_count = names.may_count_arms(first.name) and Use.COUNT in uses(first.name)
+        is_rivalled = any(Use.COUNT in uses(each.name) or self._about_arms(each) for each in rest)
+        is_horizon = _is_horizon(first) and len(constructor.parameters) > 1
+        is_told_later = any(map(self._arms_by_name, self._starters()))
+        return is_count and not (is_rivalled or is_horizon or is_told_later)
+
     def _arms_in_constructor(self, is_told_later: bool) -> dict[str, Told]:
         constructor = self._constructor
         told = self._arms_by_name(constructor)
+        if self._has_count_first():  # As in (k, n_options=2), whose default must stay.
+            return {constructor.required[0].name: Told.ARM_COUNT}
         rest = [each for each in constructor.parameters if each.name not in told]
         rest = [each for each in rest if names.may_count_arms(each.name) and not _is_horizon(each)]
         counted = [each.name for each in rest if Use.COUNT in self.outline.uses(each.name)]
@@ -303,7 +317,7 @@ class Interface:
 
     def _lesson(self, learner: Method) -> Call:
         lesson = turns.lesson_of(learner)
-        is_timed = lesson.get("t") is Told.ROUND
+        is_timed = lesson.get("t") is Told.ROUND and "t" not in learner.indexes
         if (self._is_usual and not is_timed) or not lesson:
             if not learner.takes(2):
                 problem = f"{self.outline.name} has {learner}, but needs (self, arm, reward)"

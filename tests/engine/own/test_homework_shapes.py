@@ -91,6 +91,7 @@ SHAPES = {
     "after epsilon": (made("epsilon=0.1, k=10", "k"), SELECT, UPDATE),
     "after horizon": (made("T, K", "K"), SELECT, UPDATE),
     "steps and arms": (made("n, k", "k"), REMEMBER, UPDATE),
+    "another count": (made("k, n_options=7", "k") + "; assert n_options == 7", SELECT, UPDATE),
     "list of arms": (made("arms", "len(arms)"), SELECT, UPDATE),
     "true means": (made("true_means", "len(true_means)"), SELECT, UPDATE),
     "bandit.k": (made("bandit", "bandit.k"), SELECT, UPDATE),
