@@ -15,7 +15,8 @@ _FIRST_PULLS = (
     "It pulls a machine again while another is still untried. "
     "Pull each machine once before you compare them."
 )
-_UNKNOWN = (
+ANOTHER_RULE = "Its choices fit another rule"
+NO_KNOWN_SLIP = (
     "No common slip explains all of its choices. Work out this round by hand from its pulls and "
     "wins, and find the first number in which your code differs."
 )
@@ -33,8 +34,8 @@ def hints_for(
     diagnosis = checker.diagnose(rule, histories)
     slips = diagnosis.slips if diagnosis else ()
     if not (diagnosis and len(slips) < 2) and (other := _other_rule(rule, histories)):
-        return (f"Its choices fit another rule: {other.label}.",), None
-    return (*first_pulls, *slips) or (_UNKNOWN,), diagnosis
+        return (f"{ANOTHER_RULE}: {other.label}.",), None
+    return (*first_pulls, *slips) or (NO_KNOWN_SLIP,), diagnosis
 
 
 def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> str:

@@ -1,5 +1,6 @@
 """Checks a student's policy against a rule, by its choices and never by its regret."""
 
+import math
 from dataclasses import replace
 from functools import cache, partial
 
@@ -12,7 +13,7 @@ from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.games import games_of
 from bandit_engine.checking.hints import hints_for
 from bandit_engine.checking.histories import PullHistory, histories_of
-from bandit_engine.checking.rules import CHECKERS, checkable
+from bandit_engine.checking.rules import CHECKERS, checkable, offered_values
 from bandit_engine.checking.significance import Surprise, surprise_of
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.own.code import OwnCode
@@ -25,6 +26,7 @@ USUAL_SEED = 1  # So that a mended file meets the same games.
 _STAGES = 4  # The games are played again, on new machines, while the evidence is in doubt.
 _IN_DOUBT = 0.0  # A log-likelihood ratio.
 _FEWEST_CHOICES = 900
+_PATIENCE_IN_A_CROWD = 10  # Seconds for one answer, since others are waiting.
 _MEMORY = 300_000_000  # For the judging itself.
 
 Reading = tuple[Convention, list[Expectation], Surprise]
@@ -62,9 +64,13 @@ def check_policy(
     (False, 2)
     """
     rule, policy = checkable(rule), checks.instance(policy, OwnPolicy, "policy")
+    policy = offered_values(rule, policy)
+    patience = _PATIENCE_IN_A_CROWD if in_a_crowd else math.inf
     work = partial(_judge, rule, policy, limits.SEED.check(seed))
     try:
-        check = isolated(policy, work, progress, in_a_crowd=in_a_crowd, spare_memory=_MEMORY)
+        check = isolated(
+            policy, work, progress, patience, in_a_crowd=in_a_crowd, spare_memory=_MEMORY
+        )
     except InputError as error:
         return Check(policy, rule, False, error=error)
     return replace(check, policy=policy, rule=rule)

@@ -19,6 +19,7 @@ from bandit_engine.checking.slips.diagnosis import Diagnosis
 from bandit_engine.checking.slips.exploring import in_epsilon_greedy
 from bandit_engine.checking.slips.sampling import in_thompson
 from bandit_engine.policies import ExploreThenCommit, Policy, Thompson, as_policy
+from bandit_engine.policies.own import OwnPolicy
 
 _TRIAL = Limit(1, 1000, "To be checked, explore-then-commit needs an m from {}")
 _PRIOR = 0.5, 100
@@ -98,3 +99,8 @@ def checkable(rule: Policy | str) -> Policy:
         raise InputError(f"A policy cannot be checked against {rule.title}. Use {names}.")
     CHECKERS[rule.name].shapes(rule)
     return rule
+
+
+def offered_values(rule: Policy, policy: OwnPolicy) -> OwnPolicy:
+    """The policy, with the rule's values for any of its parameters that would have none."""
+    return policy.offering(CHECKERS[rule.name].values(rule))

@@ -1,10 +1,8 @@
 """Every student's policy on the same payouts, each in a process of its own and against a clock."""
 
 import math
-import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,11 +10,12 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job, run_blocks, run_own_blocks, schedule
+from bandit_engine.classroom.crowd import Heartbeat, in_parallel
 from bandit_engine.classroom.entries import Failure
 from bandit_engine.own.isolation import isolated
 from bandit_engine.own.mistakes import PolicyMistake
 from bandit_engine.policies import Policy
-from bandit_engine.processes.tracking import CalledOff, OnProgress
+from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.results import Result, Tally
 from bandit_engine.world.world import World
 
@@ -87,16 +86,14 @@ def play_entry(rules: Rules, policy: Policy, progress: OnProgress) -> Outcome:
 def play_entries(
     rules: Rules, policies: Sequence[Policy], workers: int, progress: OnProgress
 ) -> list[Outcome]:
-    """The outcomes, in the order of `policies`. A thread only waits for an entry's process."""
-    unwanted = threading.Event()
+    """The outcomes, in the order of `policies`."""
 
-    def play(policy: Policy) -> Outcome:
+    def play(policy: Policy, heartbeat: Heartbeat) -> Outcome:
         told = 0
 
         def tell(pulls: int) -> None:
             nonlocal told
-            if unwanted.is_set():
-                raise CalledOff
+            heartbeat()
             told += pulls
             progress(pulls)
 
@@ -104,16 +101,7 @@ def play_entries(
         progress(rules.pulls - told)
         return outcome
 
-    pool = ThreadPoolExecutor(workers)
-    try:
-        futures = [pool.submit(play, policy) for policy in policies]
-        for future in futures:
-            while not future.done():  # On Windows, Ctrl+C cannot break into an endless wait.
-                wait([future], timeout=0.2)
-        return [future.result() for future in futures]
-    finally:
-        unwanted.set()
-        pool.shutdown(cancel_futures=True)
+    return in_parallel(play, policies, workers)
 
 
 class Stopwatch:

@@ -23,7 +23,8 @@ def add_check_options(parser: Options) -> None:
         "--check",
         type=option_type(checkable),
         metavar="RULE",
-        help="tell whether each --policy FILE makes the choices of this policy, such as ucb1",
+        help="tell whether each --policy FILE, or each student of a --tournament, "
+        "makes the choices of this policy, such as ucb1",
     )
 
 

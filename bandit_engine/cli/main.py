@@ -17,8 +17,13 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.base.wording import quoted
 from bandit_engine.blocks import FULL_BLOCK, Job
-from bandit_engine.classroom.standings import Standings
 from bandit_engine.cli.check import add_check_options, check_fields, check_files, check_text
+from bandit_engine.cli.class_check import (
+    check_entries,
+    class_check_fields,
+    class_check_table,
+    with_checks,
+)
 from bandit_engine.cli.data_options import table_fields
 from bandit_engine.cli.options import (
     Options,
@@ -30,6 +35,7 @@ from bandit_engine.cli.reports import experiment_table, simulation_fields
 from bandit_engine.cli.tournament import (
     add_tournament_options,
     hold_tournament,
+    opened_entries,
     tournament_fields,
     tournament_table,
 )
@@ -89,17 +95,20 @@ def _run_command(options: argparse.Namespace) -> None:
     if options.list:
         _say(_list_of_classics())
         return
-    if options.check:
+    if options.check and not options.tournament:
         _report_checks(options)
+        return
+    if options.csv and not options.csv.resolve().parent.is_dir():
+        raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
+    if options.check and not (gives_machines(options) or options.experiment):
+        _report_class_check(options)
         return
     experiment = _experiment(options)
     if options.view:
         experiment = replace(experiment, view=View(options.view))
     check_changes_come(options, experiment.machines, experiment.rounds)
-    if options.csv and not options.csv.resolve().parent.is_dir():
-        raise InputError(f"argument --csv: There is no folder {options.csv.parent}.")
     if options.tournament:
-        _report_tournament(options, hold_tournament(options, experiment))
+        _report_tournament(options, experiment)
         return
     if options.time_limit is not None:
         raise InputError("argument --time-limit: Only a --tournament has one.")
@@ -121,15 +130,36 @@ def _report_checks(options: argparse.Namespace) -> None:
         _say("\n\n".join(map(check_text, checks)))
 
 
-def _report_tournament(options: argparse.Namespace, table: Standings) -> None:
+def _report_class_check(options: argparse.Namespace) -> None:
+    for name in ("policy", "rounds", "runs", "time_limit"):
+        if getattr(options, name) is not None:
+            raise InputError(
+                f"argument --{name.replace('_', '-')}: It is for the tournament, which needs "
+                "machines, as in --means 0.9 0.8. Leave it out to check the class only."
+            )
+    with opened_entries(options.tournament) as entries:
+        checked = check_entries(options, entries)
     try:
-        if options.json:
-            _say_report(options, tournament_fields(table, rank_marks=bool(options.policy)))
-        else:
-            _say_report(options, tournament_table(table))
+        _say_report(options, (class_check_fields if options.json else class_check_table)(checked))
     finally:
         if options.csv:
-            save_csv(options.csv, table.rows())
+            save_csv(options.csv, checked.rows())
+
+
+def _report_tournament(options: argparse.Namespace, experiment: Experiment) -> None:
+    with opened_entries(options.tournament) as entries:
+        table = hold_tournament(options, experiment, entries)
+        checked = check_entries(options, entries) if options.check else None
+    try:
+        if options.json:
+            fields = tournament_fields(table, rank_marks=bool(options.policy))
+            _say_report(options, fields | (class_check_fields(checked) if checked else {}))
+        else:
+            checks = f"\n\n{class_check_table(checked)}" if checked else ""
+            _say_report(options, tournament_table(table) + checks)
+    finally:
+        if options.csv:
+            save_csv(options.csv, with_checks(table.rows(), checked) if checked else table.rows())
     if not table.ranked:
         raise InputError("No entry ran.")
 

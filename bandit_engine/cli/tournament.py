@@ -4,7 +4,8 @@ import argparse
 import os
 import tempfile
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import WorkerStartError
 from bandit_engine.classroom.entries import (
     Entrant,
+    Entries,
     Failure,
     class_of,
     file_of,
@@ -40,23 +42,31 @@ def add_tournament_options(parser: Options) -> None:
     parser.add_whole_number("--time-limit", f"seconds for each entry; default: {USUAL_LIMIT}")
 
 
-def hold_tournament(options: argparse.Namespace, experiment: Experiment) -> Standings:
+@contextmanager
+def opened_entries(source: Path) -> Iterator[Entries]:
+    """The entries of a folder or zip, which can play until the block ends."""
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            yield find_entries(source, Path(scratch))
+    except OSError as error:
+        raise WorkerStartError(error) from error
+
+
+def workers_of(options: argparse.Namespace) -> int:
+    cores = min(os.cpu_count() or 1, limits.WORKERS.most)
+    return cores if options.workers is None else limits.WORKERS.check(options.workers)
+
+
+def hold_tournament(
+    options: argparse.Namespace, experiment: Experiment, entries: Entries
+) -> Standings:
     """Play and rank the entries. The experiment's policies play too, as reference marks."""
     limit = None if options.time_limit is None else TIME_LIMIT.check(options.time_limit)
     rules = Rules(experiment.machines, experiment.rounds, experiment.runs, experiment.seed, limit)
-    cores = min(os.cpu_count() or 1, limits.WORKERS.most)
-    workers = cores if options.workers is None else limits.WORKERS.check(options.workers)
-    try:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            entries = find_entries(options.tournament, Path(scratch))
-            policies, count = [*entries.policies, *experiment.policies], len(entries.policies)
-            pulls = len(policies) * rules.pulls
-            with tqdm(
-                total=pulls, unit=" pulls", unit_scale=True, disable=None, leave=False
-            ) as bar:
-                outcomes = play_entries(rules, policies, workers, bar.update)
-    except OSError as error:
-        raise WorkerStartError(error) from error
+    policies, count = [*entries.policies, *experiment.policies], len(entries.policies)
+    pulls = len(policies) * rules.pulls
+    with tqdm(total=pulls, unit=" pulls", unit_scale=True, disable=None, leave=False) as bar:
+        outcomes = play_entries(rules, policies, workers_of(options), bar.update)
     return standings(rules, entries, outcomes[:count], outcomes[count:])
 
 
@@ -92,7 +102,7 @@ def _ranked_fields(ranked: Ranked) -> dict[str, Any]:
     return {
         **result_fields(ranked.result),
         **played(ranked.result),
-        **_student_fields(ranked.entrant, ranked.notes),
+        **student_fields(ranked.entrant, ranked.notes),
         "rank": ranked.rank,
         "rank_within_error": [ranked.best_rank, ranked.worst_rank],
         "mark": False,
@@ -102,14 +112,14 @@ def _ranked_fields(ranked: Ranked) -> dict[str, Any]:
 
 def _unranked_fields(unranked: Unranked) -> dict[str, Any]:
     first, *others = map(_failure_fields, unranked.failures)
-    return first | _student_fields(unranked.entrant, unranked.entrant.notes) | {"others": others}
+    return first | student_fields(unranked.entrant, unranked.entrant.notes) | {"others": others}
 
 
 def _failure_fields(failure: Failure) -> dict[str, Any]:
     return {"policy": failure.file, "class": failure.class_name, "reason": failure.reason}
 
 
-def _student_fields(entrant: Entrant, notes: Sequence[str]) -> dict[str, Any]:
+def student_fields(entrant: Entrant, notes: Sequence[str]) -> dict[str, Any]:
     return {"student": entrant.name, "site_id": entrant.site_id, "notes": notes}
 
 
@@ -117,7 +127,7 @@ def tournament_table(table: Standings) -> str:
     def line(name: str, result: Result, rank: str, span: str) -> tuple[float, list[str], str]:
         scores = number_cell(result.regret), number_cell(result.regret_se)
         played = title_of(result.policy) if result.policy.is_own else ""
-        return result.regret, [_printable(name), rank, *scores, span], _printable(played)
+        return result.regret, [printable(name), rank, *scores, span], printable(played)
 
     lines = [
         line(each.name, each.result, str(each.rank), each.span.replace("–", "-"))
@@ -129,13 +139,13 @@ def tournament_table(table: Standings) -> str:
     policies = ["Policy", *(played for _, _, played in lines)]
     noted = [each for each in table.ranked if each.notes]
     parts = [
-        _printable(f"{table.verdict}.") + f"\n{table.rules}",
+        printable(f"{table.verdict}.") + f"\n{table.rules}",
         hindsight_note(table.rules.world),
         "\n".join(f"{a}  {b}".rstrip() for a, b in zip(figures, policies, strict=True)),
         _how_sure(table),
-        _section("Notes:", [f"{each.name}: {' '.join(each.notes)}" for each in noted]),
-        _section("Failed:", [f"{each.entrant.name}: {each.note}" for each in table.failed]),
-        _section("Not entries (helpers, scripts and earlier uploads):", table.skipped),
+        section("Notes:", [f"{each.name}: {' '.join(each.notes)}" for each in noted]),
+        section("Failed:", [f"{each.entrant.name}: {each.note}" for each in table.failed]),
+        section("Not entries (helpers, scripts and earlier uploads):", table.skipped),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -150,10 +160,10 @@ def _how_sure(table: Standings) -> str:
     return "\n".join(textwrap.fill(line, 100) for line in lines)
 
 
-def _section(heading: str, lines: Sequence[str]) -> str:
-    return "\n".join([heading, *(f"  {_printable(line)}" for line in lines)]) if lines else ""
+def section(heading: str, lines: Sequence[str]) -> str:
+    return "\n".join([heading, *(f"  {printable(line)}" for line in lines)]) if lines else ""
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Replace unprintable characters, so that a student's text cannot control the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
