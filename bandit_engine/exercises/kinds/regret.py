@@ -7,10 +7,6 @@ from bandit_engine.exercises.pictures import Bar, MachineBars
 from bandit_engine.exercises.problem import AnswerBlank, Problem, Slip
 
 _WITHIN = 0.05  # The answers have two decimals, and may be rounded to one.
-_RULE = (
-    r"\text{regret} = \sum_i \Delta_i \times \text{pulls}_i, \quad "
-    r"\text{realised regret} = T \mu^* - \text{all wins}"
-)
 
 
 def draw(draws: Draws) -> Problem:
@@ -38,7 +34,8 @@ def draw(draws: Draws) -> Problem:
                 f"A game of T = {rounds} rounds is over, and each pull paid 0 or 1. A machine's "
                 "gap Δ is how far its true mean lies below the best true mean, μ*."
             ),
-            PageFormula(_RULE),
+            PageFormula(r"\text{regret} = \sum_i \Delta_i \times \text{pulls}_i"),
+            PageFormula(r"\text{realised regret} = T \mu^* - \text{all wins}"),
             PageTable((("Machine", "True mean", "Pulls", "Wins"), *rows)),
             PageParagraph("Give the regret and the realised regret.", bold=True),
         ],
