@@ -105,14 +105,8 @@ class TopLevel:
             node, does, is_demo = each.node, self._effects[each], each in self._demo
             changed = does.changes | (set() if is_demo else does.may_change)
             touched = live & (does.binds | {name for name in changed if self._can_change(name)})
-            packages = {package for _, package in imported_by(node)}
-            is_vital = touched - {SURROUNDINGS} or (_takes_all(node) and not packages & FOR_SHOW)
-            may_matter = touched or _takes_all(node) or packages & {"__future__", *self._helpers}
-            may_matter = may_matter or _is_seed(node) or (is_all_wanted and not is_demo)
-            if each in self._guarded:  # It gives only what the policy would otherwise lack.
-                lacking = set(filter(self._is_only_guarded, touched - {SURROUNDINGS, FILES}))
-                is_vital, may_matter = set(), lacking and lacking == touched and not is_demo
-            if is_vital or may_matter:
+            is_vital = self._is_vital(each, touched)
+            if is_vital or self._may_matter(each, touched, is_all_wanted):
                 if is_demo and (heading := _heading_for(node, touched)):
                     node, does = heading, self._with_calls(self._finder.statement(heading))
                 needed.statements.insert(0, node)
@@ -124,6 +118,21 @@ class TopLevel:
                 live |= does.reads
                 read_later |= self._reads_in_play[each] | (does.reads & _FIND_BY_NAME)
         return needed, read_later
+
+    def _is_vital(self, statement: Statement, touched: set[str]) -> bool:
+        """Whether it must run, and succeed. It sets or changes the needed names `touched`."""
+        packages = {package for _, package in imported_by(statement.node)}
+        imports_all = _takes_all(statement.node) and packages.isdisjoint(FOR_SHOW)
+        return statement not in self._guarded and (bool(touched - {SURROUNDINGS}) or imports_all)
+
+    def _may_matter(self, statement: Statement, touched: set[str], is_all_wanted: bool) -> bool:
+        node, is_demo = statement.node, statement in self._demo
+        if statement in self._guarded:  # It gives only what the policy would otherwise lack.
+            lacking = set(filter(self._is_only_guarded, touched - {SURROUNDINGS, FILES}))
+            return bool(lacking) and lacking == touched and not is_demo
+        packages = {package for _, package in imported_by(node)}
+        sets_up = _takes_all(node) or _is_seed(node) or packages & {"__future__", *self._helpers}
+        return bool(touched or sets_up) or (is_all_wanted and not is_demo)
 
     def _with_calls(self, statement: Statement) -> Effects:
         """What it does, with all that the functions and classes that it names may do."""

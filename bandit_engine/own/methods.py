@@ -317,6 +317,10 @@ class Outliner:
             tree = parsed(self._source_of(file) or b"") or ast.Module([], [])
             found = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
             self._functions[file] = {
-                ((node.decorator_list or [node])[0].lineno, node.name): node for node in found
+                (
+                    min([node.lineno, *(each.lineno for each in node.decorator_list)]),
+                    node.name,
+                ): node
+                for node in found
             }
         return self._functions[file].get((code.co_firstlineno, code.co_name))

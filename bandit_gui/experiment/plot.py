@@ -301,6 +301,8 @@ class ExperimentPlot(ChartCard):
     def _show_state(self) -> None:
         runner = self.runner
         problems = [self._problem] if self._on_slide and self._problem else runner.failures
+        if len(problems) > 1:  # Each one's code and values would leave no room for the chart.
+            problems = [each.partition("\n")[0] for each in problems]
         self.failure.setText("\n".join(problems))
         self.failure.setVisible(bool(problems))
         self.status.setText(self._problem or self._status_text())

@@ -5,9 +5,11 @@ from pathlib import Path
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons.lesson import Part
 from bandit_engine.play.presets import presets
+from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.services.unsaved import UnsavedWork, before_dropping
 from tests.engine.classroom.test_tournament_entries import zipped
 from tests.gui.classroom.test_tournament_page import prepare
+from tests.gui.play.test_own_homework import EARLY, LATE
 
 RESULTS = Path(__file__).parents[1] / "data/formats/challenge-v1"
 
@@ -166,6 +168,11 @@ def dialogs(user):
     work = [UnsavedWork("Your record", why, print), UnsavedWork("Your settings: the zoom", why)]
     before_dropping(user.window, work, "Quit", print)
     yield "unsaved work"
+    user.press("Esc")
+    source = (LATE + EARLY).encode()
+    own = OwnPolicy("homework.ipynb", source, classes=("Late", "Early"), class_name="Late")
+    user.window.own_policies.ask_about(own, print)
+    yield "a policy's choices"
     user.press("Esc")
 
 

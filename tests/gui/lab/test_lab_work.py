@@ -220,6 +220,7 @@ def test_every_mistake_stays_readable_above_the_chart(start, tmp_path):
     failure, chart = user.lab.plot.failure, user.lab.plot.view
     user.wait_until(lambda: failure.text().count("mine.py, line 8") == 2)
     assert "ZeroDivisionError" in failure.text() and "NameError" in failure.text()
+    assert len(failure.text().splitlines()) == 2
     user.wait_until(lambda: failure.isVisible() and failure.geometry().bottom() < chart.y())
 
 
