@@ -17,8 +17,6 @@ from bandit_engine.own.shapes import why_no_count, why_no_policy
 from bandit_engine.own.turns import Told
 from bandit_engine.policies.own import OwnPolicy
 
-_OF_STATES = names.Names(r"(next)?(state|context|features?|obs|observation)s?")
-
 
 @dataclass(frozen=True)
 class Question:
@@ -273,7 +271,9 @@ class Interface:
         read = {name for method in self._playing for name in method.mentions}
         given = {each.name for each in self._constructor.parameters if not self._constructor.body}
         lacking = _set_up_by(self.outline.reached_from(starter)) - _set_up_by(self._making) - given
-        return bool(lacking & read)
+        unfilled = self._constructor.required
+        lists = {each.name for each in unfilled if not names.may_count_arms(each.name)}
+        return bool(lacking & read or lists & self._replaced_by(starter))
 
     def _replaced_by(self, starter: Method | None) -> set[str]:
         """The constructor's parameters whose values `initialize` throws away: UCB1([], [])."""
@@ -310,16 +310,17 @@ class Interface:
     # The calls.
 
     def _round_of(self, chooser: Method) -> dict[str, Told]:
-        told = [each.name for each in chooser.required if each.name in names.ROUND]
+        told = [each.name for each in chooser.required if turns.is_round(chooser, each.name)]
         if not self._is_usual:
             told += [each.name for each in chooser.parameters if each.name == "t"]
         return dict.fromkeys(told, Told.ROUND)
 
     def _lesson(self, learner: Method) -> Call:
         lesson = turns.lesson_of(learner)
-        is_timed = lesson.get("t") is Told.ROUND and "t" not in learner.indexes
+        is_timed = any(lesson[name] is Told.ROUND for name in lesson.keys() - learner.indexes)
         if (self._is_usual and not is_timed) or not lesson:
-            if not learner.takes(2):
+            has_loss = any(each.name in names.LOSS for each in learner.required)
+            if not learner.takes(2) or (has_loss and not self._is_usual):
                 problem = f"{self.outline.name} has {learner}, but needs (self, arm, reward)"
                 raise CodeMistake(problem, learner.function)
             call = self._call(Method(learner.name, tuple(learner.parameters[2:])), {})
@@ -357,7 +358,7 @@ class Interface:
                     return 0 if "seed" in name else self.outline.name
                 if name in names.TRUE_MEANS:
                     return Told.MACHINES
-                if name in _OF_STATES or (not is_first and Use.LIST in self.outline.uses(name)):
+                if name in names.STATE or (not is_first and Use.LIST in self.outline.uses(name)):
                     problem = f"nothing can give {name} to {method}. Keep what it needs on self"
                     raise CodeMistake(problem, method.function)
                 # The manual's (n_arms, horizon), under any names.

@@ -64,6 +64,7 @@ HORIZON = Names(
     r"(n|nb|no|num|number|max|total|time)?(of)?"
     r"(horizon|t|(time)?steps|rounds|trials|iterations|iters?|episodes|budget)"
 )
+STATE = Names(r"(next)?(state|context|features?|obs|observation)s?")
 GENERATOR = Names(r"rng|randomstate|generator")
 NUMBERS = Names(
     r"eps.*|e|c|m|alpha|beta|gamma|delta|eta|tau|temp.*|sigma|lambda|lam|lr|rate|conf.*|decay|"

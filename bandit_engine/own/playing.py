@@ -85,7 +85,9 @@ def _array(numbers: list[Any], kind: type, fits_in_bytes: bool) -> Any:
 def as_arm(answer: Any, arms: int, select: Any) -> int:
     if isinstance(answer, np.integer) and 0 <= (arm := operator.index(answer)) < arms:
         return arm
-    if isinstance(answer, tuple):  # As in (arm, its score).
+    if isinstance(answer, list) and len(answer) == 1:
+        answer = answer[0]
+    elif isinstance(answer, tuple):  # As in (arm, its score).
         whole = [each for each in answer if isinstance(each, np.integer) or type(each) is int]
         answer = whole[0] if len(whole) == 1 else answer
     if isinstance(answer, np.ndarray | np.generic) and answer.size == 1:

@@ -81,7 +81,7 @@ def _lacks_half(outline: ClassOutline) -> CodeMistake | None:
     choosers = [each for each in methods if each.name in names.CHOOSERS]
     if learners := turns.learners(outline):
         found = choosers[0] if choosers else None
-        lacks = f"no method that returns an arm: {_SELECT}"
+        lacks = f"no method whose name says that it chooses: {_SELECT}"
     elif choosers:
         found = next((each for each in methods if each.name in names.LEARNERS), None)
         lacks = f"no method that takes the reward: {_UPDATE}"

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from inspect import Parameter
 
 from bandit_engine.own import names
 from bandit_engine.own.methods import ClassOutline, Method, Use
@@ -31,7 +32,9 @@ def has_usual_turns(outline: ClassOutline) -> bool:
     select, update = (outline.methods.get(name) for name in ("select_arm", "update"))
     if not (select and update and select.own_name and select.takes(0) and update.takes(2)):
         return False
-    return not any(each.name in names.REWARD for each in update.parameters[:1])
+    first, second = [*(each.name for each in update.parameters), "", ""][:2]
+    is_arm_second = second in names.ARM and second in update.indexes
+    return first not in names.REWARD and not (is_arm_second and first not in update.indexes)
 
 
 def is_policy(outline: ClassOutline) -> bool:
@@ -97,6 +100,8 @@ def choosers(outline: ClassOutline) -> list[Method]:
     wrappers = [each for each in likely if any(outline.calls(each, one) for one in clear)]
     others = [each for each in (used if loops else able) if _finds_an_arm(each)]
     if clear:
+        # One that must be handed a list of scores only serves another.
+        clear = [each for each in clear if all(map(_can_be_given, each.required))] or clear
         return _outermost(outline, clear) + [each for each in wrappers if not pulls(each)]
     return _outermost(outline, [each for each in able if each in likely or each in others])
 
@@ -161,7 +166,7 @@ def first_round(methods: Sequence[Method], name: str) -> int | None:
                 signs[1].add(1)
             case ast.BinOp(ast.Name(id), ast.Add() | ast.Sub() as sign, ast.Constant(1)):
                 signs[2] |= {int(isinstance(sign, ast.Sub))} if id == name else set()
-    found = next(filter(None, signs), {1})
+    found = next(filter(None, signs), {0 if name.startswith("total") else 1})
     return found.pop() if len(found) == 1 else None
 
 
@@ -174,6 +179,20 @@ def place_of_arm(chooser: Method) -> int | None:
         if _is_an_arm(part)
     }
     return places.pop() if len(places) == 1 else None
+
+
+def is_round(chooser: Method, name: str) -> bool:
+    """By its name or, for the n of the textbooks, by its logarithm."""
+    logs = (n for n in chooser.nodes if isinstance(n, ast.Call) and name_of(n.func) == "log")
+    is_logged = any(name_of(node) == name for call in logs for node in ast.walk(call))
+    return name in names.ROUND or (name == "n" and is_logged)
+
+
+def _can_be_given(parameter: Parameter) -> bool:
+    known = names.ROUND, names.STATE, names.ARMS, names.ARM_COUNT, names.GENERATOR, ("n", "k")
+    return names.NUMBERS.has_word_of(parameter.name) or any(
+        parameter.name in each for each in known
+    )
 
 
 def _is_an_arm(node: ast.expr) -> bool:

@@ -59,6 +59,21 @@ SHAPES = {
     ),
     "swapped": (INIT, SELECT, learning("update(self, reward, arm)", "arm", "reward")),
     "swapped letters": (INIT, SELECT, learning("update(self, r, a)", "a", "r")),
+    "swapped, by its index": (INIT, SELECT, learning("update(self, x, action)", "action", "x")),
+    "pulls so far": (
+        INIT,
+        "pick(self, total_pulls): return best(self.n, self.s, total_pulls + 1)",
+        UPDATE,
+    ),
+    "n": (INIT, "pick(self, n): return best(self.n, self.s, round(math.exp(math.log(n))))", UPDATE),
+    "a list of one": (INIT, f"predict(self): return [{PICK}]", UPDATE),
+    "a picker beside it": (INIT, REMEMBER, "pick(self, scores): return max(scores)", UPDATE),
+    "told twice": (
+        "__init__(self, k, counts, values): self.n = counts; self.s = values",
+        INITIALIZE,
+        SELECT,
+        UPDATE,
+    ),
     "reward alone": (INIT, REMEMBER, learning("update(self, reward)", "self.last", "reward")),
     "x alone": (INIT, REMEMBER, learning("observe(self, x)", "self.last", "x")),
     "keywords": (INIT, SELECT, learning("update(self, *, reward, action)", "action", "reward")),
@@ -273,7 +288,7 @@ REFUSED = {
     r"takes nothing, but needs the number of arms": ("__init__(self): pass", SELECT, UPDATE),
     r"takes only epsilon, but.*\(self, n_arms, epsilon\)": (made("epsilon", 3), SELECT, UPDATE),
     r"no method that takes the reward": (INIT, SELECT),
-    r"no method that returns an arm": (INIT, UPDATE),
+    r"no method whose name says that it chooses": (INIT, UPDATE),
     r"choose\(\) is not written yet": (INIT, "choose(self): pass", UPDATE),
     r"select_arm\(\), whose first parameter must be self": (
         INIT,
@@ -294,6 +309,11 @@ REFUSED = {
         UPDATE,
         "step(self, env): self.t += 1; a = self.choose(); self.update(a, env.pull(a))",
     ),
+    r"arm, loss\), but needs \(self, arm, reward\)": (
+        INIT,
+        REMEMBER,
+        UPDATE.replace("reward", "loss"),
+    ),
     r"choose must return an int from 0 to 2": (INIT, "choose(self): return 1, 2", UPDATE),
 }
 
@@ -302,6 +322,12 @@ REFUSED = {
 def test_what_cannot_play_is_told_what_to_change(tmp_path, message):
     with pytest.raises(CodeMistake, match=message):
         choices_of(written(tmp_path, UCB1 + ENVIRONMENT + source(*REFUSED[message])))
+
+
+def test_a_method_that_only_recommends_never_stands_in_for_one_that_lacks_a_value(tmp_path):
+    methods = INIT, "choose(self, daring): return daring", "recommend(self): return 0", UPDATE
+    with pytest.raises(OpenChoice, match="value for daring"):
+        player_of(written(tmp_path, source(*methods)))
 
 
 def test_a_script_is_told_what_to_write_and_is_not_run(tmp_path):
