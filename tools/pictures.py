@@ -136,6 +136,9 @@ def main(home: str) -> None:
     window.show_screen("learn")
     window.learn.open_lesson(read_lesson(find_lesson("confidence")), 1)
     QTest.qWait(2000)
+    prediction = window.learn.view.page.prediction
+    assert prediction is not None
+    prediction.choices[1].click()
     buttons = window.learn.view.findChildren(QAbstractButton)
     next(button for button in buttons if button.text() == "Run 100 times").click()
     save(window, "learn")

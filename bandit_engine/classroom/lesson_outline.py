@@ -113,7 +113,9 @@ def _score(old: Item, new: Item) -> float:
     """How well two items match, or 0. The title weighs least, since steps may be renumbered."""
     words, titles = likeness(old.words, new.words), likeness(old.step, new.step)
     added_to = old.words and new.words and (old.words in new.words or new.words in old.words)
-    reworded = words >= _ALIKE_UNDER_ONE_TITLE or added_to or old.kind == "text"
+    # A task's conditions say what it is, whatever its words.
+    same_task = old.kind == "task" and (old.solution, old.scene) == (new.solution, new.scene)
+    reworded = words >= _ALIKE_UNDER_ONE_TITLE or added_to or same_task or old.kind == "text"
     kept_title = reworded and titles and differ_by_typos(old.step, new.step)
     # One slip changes much of a short text.
     kept_words = words >= _ALIKE or (words >= _FAINTLY and differ_by_typos(old.words, new.words))

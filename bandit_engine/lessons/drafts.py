@@ -29,7 +29,7 @@ from bandit_engine.lessons.reading import (
 from bandit_engine.lessons.scene_tables import scene_key
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 
-_OF_THE_SCENE = "round", "follow", "show", "options", "phase", "speed", "page", "opening"
+_OF_THE_SCENE = "round", "follow", "show", "options", "phase", "speed", "page", "opening", "hide"
 OF_THE_REMOTE = "beats", "opening"  # The fields that count only in Present.
 _CONTROLS = "slider", "horizons"  # An experiment's, which the Lab does not have.
 _TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}

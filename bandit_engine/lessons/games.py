@@ -1,14 +1,14 @@
 """What a lesson does to a game that the Play screen does not."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bandit_engine.base import limits
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.lessons.lesson import GameScene
+from bandit_engine.lessons.lesson import Detail, GameScene
 from bandit_engine.play.game import Game
-from bandit_engine.play.snapshots import Snapshot
+from bandit_engine.play.snapshots import Snapshot, Truth
 from bandit_engine.policies import Thompson
 from bandit_engine.rounds.players import Player
 from bandit_engine.saved_games import unpack_game
@@ -62,6 +62,21 @@ def restarted_game(game: Game, scene: GameScene) -> Game:
     if scene.setup.mode is not Mode.DUEL or scene.packed:
         return opening_game(scene)
     return Game(replace(scene.setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1)))
+
+
+def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
+    """The snapshot less the details that a step hides."""
+    if Detail.COSTS in details and isinstance(snapshot.truth, Truth):
+        snapshot = replace(snapshot, truth=replace(snapshot.truth, shows_costs=False))
+    if Detail.THEORY not in details:
+        return snapshot
+    belief = replace(snapshot.followed.belief, formula="")
+    if belief.interval:
+        belief = replace(belief, name="where the mean may lie", scores=None, score_name="")
+    standings = tuple(replace(each, label=each.short_label) for each in snapshot.standings)
+    return replace(
+        snapshot, standings=standings, followed=replace(snapshot.followed, belief=belief)
+    )
 
 
 def with_posterior(snapshot: Snapshot, player: Player) -> Snapshot:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from bandit_engine.arcade.ladder import Rung
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.lesson_outline import Item
 from bandit_engine.files.pdfs import Pdf
@@ -39,6 +40,15 @@ class Part(StrEnum):
     STACK = "stack"
     REGRET = "regret"
     MEANS = "means"
+
+
+class Detail(StrEnum):
+    """What a step can leave out of its picture, until it has been taught."""
+
+    THEORY = "theory"  # Formulas, scores, parameters, and the names of intervals.
+    COSTS = "costs"  # The gap × pulls under each machine.
+    SWITCHES = "switches"  # Those of a plot that the step does not use.
+    GUESS = "guess"  # Predict's question, which leaves Thompson's redraws.
 
 
 class Option(StrEnum):
@@ -84,6 +94,12 @@ class ExperimentScene:
     horizons: tuple[int, ...] = ()
     bounds: bool = False
     spread: bool = False
+
+    @property
+    def options(self) -> frozenset[str]:
+        """The plot's switches that start on."""
+        states = {"log_time": self.experiment.log_time, "spread": self.spread, "bound": self.bounds}
+        return frozenset(name for name, is_on in states.items() if is_on)
 
 
 @dataclass(frozen=True)
@@ -169,6 +185,15 @@ class Condition:
 
 
 @dataclass(frozen=True)
+class Prediction:
+    """What the student expects of a task, asked before it. It is never marked."""
+
+    text: Passage
+    choices: tuple[Passage, ...]
+    answer: int  # What the task will show, from 1.
+
+
+@dataclass(frozen=True)
 class Task:
     """Something for the student to do. Once all of `until` hold, the `done` text is shown."""
 
@@ -176,6 +201,7 @@ class Task:
     until: tuple[Condition, ...]
     done: Passage
     idle: frozenset[str] = frozenset()  # Figures that stay off or unknown, so are not waited for.
+    prediction: Prediction | None = None
 
     @property
     def awaited(self) -> list[str]:
@@ -271,16 +297,27 @@ class Step:
     speed: int | None = None  # Rounds a second. Without it, a whole game takes a few seconds.
     page: int = 0  # Of a PDF, from 0.
     opening: Beat = field(default_factory=Beat)  # What a slide shows otherwise, before any beat.
+    hide: frozenset[Detail] = frozenset()
 
     @property
     def has_words(self) -> bool:
         return bool(self.text or self.task or self.question)
+
+    def offers_switch(self, name: str) -> bool:
+        """Whether a plot's switch shows. It does if it starts on, or the task needs it."""
+        needed = {condition.figure for condition in self.task.until} if self.task else set()
+        starts_on = name in self.options
+        if isinstance(scene := self.scene, ExperimentScene):
+            starts_on = name in scene.options
+        return Detail.SWITCHES not in self.hide or starts_on or f"{name}_on" in needed
 
     @property
     def passages(self) -> list[Passage]:
         """All of the step's texts. Those on show from the start come first."""
         shown, later = [self.text], []
         if task := self.task:
+            if task.prediction:
+                shown += [task.prediction.text, *task.prediction.choices]
             shown.append(task.text)
             later.append(task.done)
         if question := self.question:
@@ -296,6 +333,17 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Ending:
+    """The page after a lesson's last step: a recap, and what to do next. Any part may be empty."""
+
+    recap: Passage
+    opponent: Rung | None
+    practice: str  # A kind of question.
+    code: str  # The rule to check a student's policy against.
+    next: str  # A built-in lesson's name.
+
+
+@dataclass(frozen=True)
 class Lesson:
     """A checked lesson, as `read_lesson` returns it."""
 
@@ -305,6 +353,7 @@ class Lesson:
     summary: str
     minutes: int
     steps: tuple[Step, ...]
+    ending: Ending | None = None
     # Filled in by outlines.py when first needed, since a scene may hold a large table.
     outline: list[Item] = field(default_factory=list, init=False, compare=False, repr=False)
 

@@ -22,10 +22,9 @@ def opening_beat(step: Step) -> Beat:
         case GameScene():
             return _opening_of_game(step, scene)
         case ExperimentScene(experiment=runs):
-            switches = {"log_time": runs.log_time, "spread": scene.spread, "bound": scene.bounds}
             state = ExperimentState(runs, slider=scene.slider)
             return Beat(
-                options=frozenset(name for name, is_on in switches.items() if is_on),
+                options=scene.options,
                 slider=state.slider_value if scene.slider else None,
                 horizon=runs.rounds if scene.horizons else None,
             )

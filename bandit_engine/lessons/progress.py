@@ -24,7 +24,7 @@ from bandit_engine.lessons.progress_v1 import RecordV1
 from bandit_engine.lessons.reading import read_lesson
 from bandit_engine.lessons.recognising import lookalike, recognise
 from bandit_engine.lessons.records import ItemWork, KeptGame, LessonRecord, StudentWork
-from bandit_engine.lessons.shipped import find_lesson
+from bandit_engine.lessons.shipped import built_in_lessons, find_lesson
 from bandit_engine.play.game import Game
 
 FORMAT = Format(
@@ -38,6 +38,7 @@ class _File(msgspec.Struct):
     records: dict[_Identity, LessonRecord] = field(default_factory=dict)
     # Version 1's, by name or path. Each is upgraded once its lesson is at hand.
     lessons: dict[str, RecordV1] = field(default_factory=dict)
+    latest: str = ""  # The lesson of the course that was last worked on.
 
 
 class Progress(SharedFile[_File]):
@@ -86,10 +87,22 @@ class Progress(SharedFile[_File]):
 
     def place(self, lesson: Lesson) -> int:
         """The step to resume at. A finished lesson starts again."""
+        done, left_at = self.done(lesson), self.left_at(lesson)
+        return 0 if all(done) else done.index(False) if left_at is None else left_at
+
+    def left_at(self, lesson: Lesson) -> int | None:
+        """The step that was last on show, if the lesson still has it."""
         record = self.record(lesson)
-        done = list(record.done.values())
-        at = [record.work.at in step for step in _numbers(record, lesson).values()]
-        return 0 if all(done) else at.index(True) if any(at) else done.index(False)
+        steps = enumerate(_numbers(record, lesson).values())
+        return next((index for index, items in steps if record.work.at in items), None)
+
+    def to_continue(self, course: Sequence[Lesson]) -> Lesson | None:
+        """The first unfinished lesson from the one last worked on, or else the furthest begun."""
+        done = [self.done(lesson) for lesson in course]
+        latest = [n for n, lesson in enumerate(course) if lesson.key == self._body.latest]
+        start = max(latest or [n for n, steps in enumerate(done) if any(steps)], default=0)
+        onward = (*range(start, len(course)), *range(start))
+        return next((course[n] for n in onward if not all(done[n])), None)
 
     def games(self, lesson: Lesson) -> dict[str, Game]:
         """The games that the student has played in, by the name of their scene."""
@@ -119,6 +132,7 @@ class Progress(SharedFile[_File]):
         task_met: bool,
         tries: Sequence[tuple[float, bool]],
         figures: Sequence[Mapping[str, str]] = ({}, {}),
+        predicted: int = 0,
     ) -> None:
         """Record the step's task and answers. Each try is an answer, and whether it was right.
 
@@ -131,6 +145,7 @@ class Progress(SharedFile[_File]):
             if not work.record:
                 work.record, work.begun = token, now
             task, question = (work.items.setdefault(numbers[end], ItemWork()) for end in (0, -1))
+            task.predicted = predicted or task.predicted
             if task_met and not task.met:
                 task.met, task.figures = True, dict(figures[0])
             for given, right in tries:
@@ -141,7 +156,7 @@ class Progress(SharedFile[_File]):
                     question.answer = StudentAnswer(first, given, count + 1, right)
                     question.figures = dict(figures[1])
 
-        self._change(lesson, change)
+        self._change(lesson, change, is_work=True)
 
     def note_game(self, lesson: Lesson, step: Step, game: Game, round_number: int) -> None:
         """Record the student's pulls, or the round that they have watched to."""
@@ -224,6 +239,7 @@ class Progress(SharedFile[_File]):
         self.upgrade()
 
         def change(file: _File) -> None:
+            file.latest = ""
             for record in file.records.values():
                 record.work.games.clear()
                 record.change_student(StudentWork())
@@ -234,9 +250,17 @@ class Progress(SharedFile[_File]):
         """JSON on one line, which is several times quicker: it is written after every pull."""
         return json.dumps(FORMAT.header | msgspec.to_builtins(body)).encode()
 
-    def _change(self, lesson: Lesson, change: Callable[[LessonRecord], object]) -> None:
+    def _change(
+        self, lesson: Lesson, change: Callable[[LessonRecord], object], *, is_work: bool = False
+    ) -> None:
         identity = secrets.token_hex(8)
-        self._save(lambda file: change(self._adopt(file, lesson, identity)))
+
+        def change_file(file: _File) -> None:
+            change(self._adopt(file, lesson, identity))
+            if is_work and lesson.key in built_in_lessons():
+                file.latest = lesson.key
+
+        self._save(change_file)
 
     def _adopt(self, file: _File, lesson: Lesson, new_identity: str) -> LessonRecord:
         """The lesson's record in `file`, made or brought up to date."""

@@ -1,6 +1,7 @@
 """Version 1 of the progress file, which knew a lesson by its path and a step by its exact words."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import msgspec
 from msgspec import field
@@ -52,14 +53,17 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
     def _work(self, lesson: Lesson, record: LessonRecord) -> StudentWork:
         work, steps = StudentWork(self.record), {step.title: step for step in lesson.steps}
         done = {_titled(lesson, title): title for title in self.done}
-        at, keys = _titled(lesson, self.at), set(map(question_fingerprint, lesson.steps))
+        at, earlier = _titled(lesson, self.at), {title: _keys(s) for title, s in steps.items()}
+        keys = {key for each in earlier.values() for key in each}
         reworded = [answer for key, answer in self.answers.items() if key not in keys]
         for number, item in zip(record.order, record.outline, strict=True):
             step, kept = steps[item.step], ItemWork(done=item.step in done)
             if item.kind == "task":
                 kept.met = task_fingerprint(step, done.get(step.title, step.title)) in self.tasks
             elif item.kind == "question":
-                kept.answer = self.answers.get(question_fingerprint(step))
+                for key, choices in earlier[step.title].items():
+                    if key in self.answers:
+                        kept.answer = self.answers[key].renumbered(choices)
                 if kept.done and reworded and not kept.answer:
                     kept.answer = _take_right_answer(step, reworded)
                     kept.done = kept.answer is not None
@@ -68,6 +72,25 @@ class RecordV1(msgspec.Struct, omit_defaults=True):
             if step.title == at:
                 work.at = number
         return work
+
+
+def _keys(step: Step) -> dict[str, dict[float, float]]:
+    """The fingerprint of the step's question, and those that it had before a choice was added.
+
+    With each come the present numbers of the choices that it then had.
+    """
+    keys: dict[str, dict[float, float]] = {}
+    if (question := step.question) and not isinstance(question.answer, str):
+        numbers = range(1, len(question.choices) + 1)
+        for added in (n for n in numbers if n != question.answer):
+            before = replace(
+                question,
+                choices=question.choices[: added - 1] + question.choices[added:],
+                answer=question.answer - (question.answer > added),
+            )
+            key = question_fingerprint(replace(step, question=before))
+            keys[key] = {n: n + 1 for n in numbers[added - 1 : -1]}
+    return keys | {question_fingerprint(step): {}}
 
 
 def _titled(lesson: Lesson, title: str) -> str:

@@ -21,6 +21,7 @@ from bandit_engine.files.documents import (
 )
 from bandit_engine.files.toml_paths import value_at
 from bandit_engine.lab import experiment_files
+from bandit_engine.lessons.ending_table import EndingTable, read_ending
 from bandit_engine.lessons.lesson import Lesson, Scene, Step
 from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
 from bandit_engine.lessons.scene_tables import KINDS, SceneTable, limited, read_scene, scene_key
@@ -73,6 +74,7 @@ class _Lesson(StrictTable):
     scenes: list[SceneTable] = msgspec.field(default_factory=list)
     summary: str = ""
     minutes: Number = 5
+    ending: EndingTable = msgspec.field(default_factory=EndingTable)
 
 
 class _Excerpt(StrictTable):
@@ -103,6 +105,8 @@ def read_lesson(path: Path | str) -> Lesson:
                 if any(earlier.title == step.title for earlier in steps):
                     raise InputError(TITLE_TAKEN)
                 steps.append(step)
+        with blaming("ending"):
+            ending = read_ending(body.ending) if body.ending != EndingTable() else None
         return Lesson(
             key=shipped_name(path) or str(path.resolve()),
             path=path,
@@ -110,6 +114,7 @@ def read_lesson(path: Path | str) -> Lesson:
             summary=one_line(body.summary, "summary", 200) if body.summary else "",
             minutes=limited(body.minutes, "minutes", _MINUTES),
             steps=tuple(steps),
+            ending=ending,
         )
 
 

@@ -25,6 +25,7 @@ class ItemWork(msgspec.Struct, omit_defaults=True):
 
     done: bool = False  # Its step was completed.
     met: bool = False  # Of a task.
+    predicted: int = 0  # The choice made before a task, from 1.
     answer: StudentAnswer | None = None
     figures: dict[str, str] = field(default_factory=dict)  # As its feedback quoted them.
     round: int | None = None  # Where its step's game was left, if only agents play it.

@@ -1,6 +1,7 @@
 """The [[scenes]] of a lesson file."""
 
 import base64
+import copy
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, get_args
@@ -16,6 +17,7 @@ from bandit_engine.files.pdfs import Pdf
 from bandit_engine.files.pictures import StoredPicture
 from bandit_engine.knowledge.perfect_play import MOST_ROUNDS, check_solvable
 from bandit_engine.knowledge.positions import Position
+from bandit_engine.knowledge.words import ARCADE, STORIES
 from bandit_engine.lab.experiment_files import ExperimentTable, SweepTable, experiment_from
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figure_tables import lost_assumption
@@ -64,6 +66,7 @@ class _Game(_Played, tag="game"):
     order_seed: Number | None = None
     run: Number = 1
     pulls: list[Number] = msgspec.field(default_factory=list)
+    story: str = ""
 
 
 class _Saved(_NamedScene, tag="saved"):
@@ -211,6 +214,8 @@ def _players(table: _Played, limit: Limit) -> tuple[World, tuple[Policy, ...]]:
 def _game_scene(table: _Game) -> GameScene:
     mode = one_of(Mode, table.mode, "mode")
     machines, policies = _players(table, limits.GAME_MACHINES)
+    with blaming("story"):
+        machines = _told_as(table.story, machines) if table.story else machines
     rounds = limited(table.rounds, "rounds", mode.rounds_limit)
     seed, order = limited(table.seed, "seed", limits.SEED), table.order_seed
     order = None if order is None else limited(order, "order_seed", limits.SEED)
@@ -222,6 +227,17 @@ def _game_scene(table: _Game) -> GameScene:
     with blaming("policies"):
         setup = Setup(mode, machines, policies, rounds, seed, table.shuffle, "", run, order)
     return GameScene(table.name, setup, pulls)
+
+
+def _told_as(story: str, machines: World) -> World:
+    """The same machines, with a story's words and pictures."""
+    if (words := STORIES.get(story.strip().lower())) is None:
+        raise InputError(f"{quoted(story)} is not {listed(STORIES, 'or')}.")
+    if not (machines.payout.binary and machines.fixed_means and machines.words == ARCADE):
+        raise InputError("It needs fixed means, and payouts of 0 or 1. Data take data.story.")
+    told = copy.copy(machines)
+    vars(told)["words"] = words
+    return told
 
 
 def _position_scene(table: _Position) -> PositionScene:

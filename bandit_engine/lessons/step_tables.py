@@ -18,11 +18,13 @@ from bandit_engine.lessons.lesson import (
     COMPARISONS,
     Choice,
     Condition,
+    Detail,
     GameScene,
     NoScene,
     Option,
     Part,
     PdfScene,
+    Prediction,
     Question,
     Scene,
     Step,
@@ -30,6 +32,7 @@ from bandit_engine.lessons.lesson import (
     WrongAnswer,
 )
 from bandit_engine.lessons.markup import Passage, parse_passage
+from bandit_engine.lessons.opening_beats import opening_beat
 from bandit_engine.lessons.scene_tables import between, limited, page_of, scene_key
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.setups import Mode
@@ -43,10 +46,17 @@ _AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
 _PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET, Part.MEANS}
 
 
+class _Prediction(StrictTable):
+    text: str
+    choices: list[str]
+    answer: Number
+
+
 class _Task(StrictTable):
     text: str
     until: list[str] | str
     done: str = ""
+    prediction: _Prediction | None = None
 
 
 class _Choice(StrictTable):
@@ -80,6 +90,7 @@ class StepTable(StrictTable):
     options: list[str] = msgspec.field(default_factory=list)
     phase: str = Phase.SCORE
     show: list[str] = msgspec.field(default_factory=list)
+    hide: list[str] = msgspec.field(default_factory=list)
     round: Number = 0
     task: _Task | None = None
     question: _Question | None = None
@@ -117,7 +128,7 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         question = _question(table.question, scene) if table.question else None
     step = Step(
         one_line(table.title, "title", LONGEST_TITLE),
-        _passage(table.text, "text", scene, needed=False),
+        read_passage(table.text, "text", scene, needed=False),
         scene,
         show,
         limited(table.round, "round", rounds),
@@ -129,7 +140,10 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         notes=table.notes,
         page=_page(table.page, scene),
         speed=None if table.speed is None else limited(table.speed, "speed", _SPEED),
+        hide=frozenset(one_of(Detail, detail, "hide") for detail in table.hide),
     )
+    if Detail.GUESS in step.hide and not (Part.PREDICT in show and opening_beat(step).repeats == 0):
+        raise InputError("hide: Only predict on Thompson sampling has more to show than its guess.")
     opening = read_opening(table.opening, step)
     return replace(step, opening=opening, beats=read_beats(table.beats, step))
 
@@ -163,7 +177,7 @@ def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) ->
         )
 
 
-def _passage(text: str, field: str, scene: Scene, *, needed: bool = True) -> Passage:
+def read_passage(text: str, field: str, scene: Scene, *, needed: bool = True) -> Passage:
     with blaming(field):
         passage = parse_passage(text)
         if needed and not passage:
@@ -181,10 +195,22 @@ def _task(table: _Task, scene: Scene) -> Task:
         with blaming("until"):
             find_figure(scene, parts[1])
         conditions.append(Condition(parts[1], parts[2], number(parts[3], "until", math.inf)))
-    done = _passage(table.done, "done", scene, needed=False)
+    done = read_passage(table.done, "done", scene, needed=False)
     names = [*done.figures, *(condition.figure for condition in conditions)]
     idle = frozenset(name for name in names if is_idle(scene, name))
-    return Task(_passage(table.text, "text", scene), tuple(conditions), done, idle)
+    with blaming("prediction"):
+        prediction = _prediction(table.prediction, scene) if table.prediction else None
+    return Task(read_passage(table.text, "text", scene), tuple(conditions), done, idle, prediction)
+
+
+def _prediction(table: _Prediction, scene: Scene) -> Prediction:
+    text = read_passage(table.text, "text", scene)
+    with blaming("choices"):
+        count = CHOICES.check(len(table.choices))
+    choices = (read_passage(each, f"choice {n}", scene) for n, each in enumerate(table.choices, 1))
+    return Prediction(
+        text, tuple(choices), limited(table.answer, "answer", Limit(1, count, "The choices are {}"))
+    )
 
 
 def _answer(value: Number, scene: Scene) -> float | str:
@@ -197,7 +223,7 @@ def _answer(value: Number, scene: Scene) -> float | str:
 
 def _question(table: _Question, scene: Scene) -> Question:
     answer, choices, mistakes = _answer(table.answer, scene), [], []
-    wrong = _passage(table.wrong, "wrong", scene, needed=not table.choices)
+    wrong = read_passage(table.wrong, "wrong", scene, needed=not table.choices)
     if table.choices:
         with blaming("choices"):
             CHOICES.check(len(table.choices))
@@ -207,19 +233,19 @@ def _question(table: _Question, scene: Scene) -> Question:
             limited(table.answer, "answer", Limit(1, len(table.choices), "The choices are {}"))
     for place, choice in enumerate(table.choices, start=1):
         with blaming(f"choice {place}"):
-            why_not = _passage(
+            why_not = read_passage(
                 choice.why_not, "why_not", scene, needed=place != answer and not wrong
             )
-            choices.append(Choice(_passage(choice.text, "text", scene), why_not))
+            choices.append(Choice(read_passage(choice.text, "text", scene), why_not))
     for place, mistake in enumerate(table.mistakes, start=1):
         with blaming(f"mistake {place}"):
-            why_not = _passage(mistake.why_not, "why_not", scene)
+            why_not = read_passage(mistake.why_not, "why_not", scene)
             mistakes.append(WrongAnswer(_answer(mistake.answer, scene), why_not))
     return Question(
-        _passage(table.text, "text", scene),
+        read_passage(table.text, "text", scene),
         answer,
         0 if choices else between(table.within, "within", 0, 1e6),
-        _passage(table.right, "right", scene, needed=False),
+        read_passage(table.right, "right", scene, needed=False),
         wrong,
         tuple(choices),
         tuple(mistakes),

@@ -11,6 +11,7 @@ from bandit_engine.base.arrays import read_only
 from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.snapshots import (
+    EditOutcome,
     HindsightTruth,
     MeansHistory,
     OpenBook,
@@ -209,6 +210,23 @@ def _viewpoint(game: ReadableGame, follow: int) -> Viewpoint:
         next_choice=move.choice if move else None,
         explanation=_explanation(author, move, cursor) if move else None,
         author=author.policy,
+        edit_outcome=_edit_outcome(game, player) if cursor == game.last_round else None,
+    )
+
+
+def _edit_outcome(game: ReadableGame, player: Player) -> EditOutcome | None:
+    """How the player's game differs from the log that it replaced, or that it took over."""
+    old, rounds = player.before_edit or player.edits.earlier, game.round
+    # A person may have played on, or a true mean been moved, since the edit.
+    if old is None or old.env is not player.env or not 0 < rounds <= old.length:
+        return None
+    reported = reported_after(game, rounds)
+    regrets = [_score(each, rounds, reported).regret for each in (old, player)]
+    return EditOutcome(
+        rounds,
+        int(np.count_nonzero(old.choices[:rounds] != player.choices[:rounds])),
+        (regrets[0], regrets[1]),
+        (float(old.winnings[reported]), float(player.winnings[reported])),
     )
 
 

@@ -75,6 +75,16 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class EditOutcome:
+    """A player's edited game beside the one without the edit. Each pair is without, then with."""
+
+    rounds: int
+    other_pulls: int  # In how many rounds the two pulled different machines.
+    regret: tuple[float, float]
+    winnings: tuple[float, float]
+
+
+@dataclass(frozen=True)
 class Viewpoint:
     """What the followed player has seen. `choices` and `rewards` run on past the cursor."""
 
@@ -92,6 +102,7 @@ class Viewpoint:
     author: Policy | None  # Whose belief and move these are. An edit can make it another's.
     notes: tuple[str, ...] = ()  # A word under each machine, from a teaching tool.
     proof: ProofView | None = None
+    edit_outcome: EditOutcome | None = None  # Once an edited game is played out.
 
     @property
     def all_pulls(self) -> Ints:
@@ -118,6 +129,7 @@ class Truth:
     costs: Callable[[], Floats] = field(repr=False)  # Each pull's regret. Too slow for every frame.
     course: MeansHistory | None = field(default=None, repr=False)  # None if the means stand still.
     movable: bool = False  # Whether a mean can be moved now.
+    shows_costs: bool = True  # False in a lesson that has yet to teach gaps and regret.
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.arcade.ladder import Rung
-from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import set_role
+from bandit_gui.game.face import Face
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, column, row
 from bandit_gui.widgets.look import scaled

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QFrame
 from bandit_engine.arcade.ladder import RUNGS, Rung
 from bandit_engine.arcade.record import LadderRecord
 from bandit_engine.arcade.sets import SET_LENGTH, SetState
-from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import ArcadePage, set_role
 from bandit_gui.arcade.verdict import earlier_line, real_name, record_line
+from bandit_gui.game.face import Face
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row

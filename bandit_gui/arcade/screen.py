@@ -54,7 +54,7 @@ class ArcadeScreen(Screen):
                 self._ask_to_save_record,
             ),
         )
-        self.table, self.ladder = MatchPage(self._controller, self.record), Ladder(self._choose)
+        self.table, self.ladder = MatchPage(self._controller, self.record), Ladder(self.take_on)
         self.review, self.thinking = ReviewPage(self._controller), ThinkingPage(self._controller)
         self.puzzles = PuzzlePage(settings.home)
         self._all_pages = self.table, self.ladder, self.review, self.thinking, self.puzzles
@@ -133,6 +133,12 @@ class ArcadeScreen(Screen):
         else:
             self._start(None)
 
+    def take_on(self, rung: Rung) -> None:
+        if rung == self._rung_in_play():
+            self.show_match()
+        else:
+            self._start(rung)
+
     def has_played(self) -> bool:
         return not self.record.is_empty
 
@@ -175,12 +181,6 @@ class ArcadeScreen(Screen):
     def _choose_page(self, index: int) -> None:
         self._mark_page()  # Leaving a match may yet be called off.
         (self.show_warm_up, self.show_ladder, self._show_puzzles)[index]()
-
-    def _choose(self, rung: Rung) -> None:
-        if rung == self._rung_in_play():
-            self.show_match()
-        else:
-            self._start(rung)
 
     def _start(self, rung: Rung | None) -> None:
         self.record.refresh()

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.arcade.reasoning import Habit, Mind
 from bandit_engine.play.snapshots import Snapshot
-from bandit_gui.arcade.face import Face
 from bandit_gui.arcade.page import ArcadePage, set_role
 from bandit_gui.arcade.stepper import RoundStepper
 from bandit_gui.arcade.thought_bank import ThoughtBank
 from bandit_gui.arcade.thoughts import LESSONS, thought
+from bandit_gui.game.face import Face
 from bandit_gui.play.controller import PlayController
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import Command, Group

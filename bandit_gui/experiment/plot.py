@@ -85,6 +85,7 @@ class ExperimentPlot(ChartCard):
         self._places: dict[Job, int] = {}
         self._equal_jobs: list[Job] = []  # Run only for their false alarms.
         self._drawn: tuple[PolicyResult, ...] = ()
+        self.names_parameters = True  # A lesson may have yet to teach them.
         self._clicks = 0
         self._was_busy = False
         self._problem = ""
@@ -174,7 +175,9 @@ class ExperimentPlot(ChartCard):
                 self._latest[place] = results[job]
             latest = None if is_waiting(job.policy) else self._latest.get(place)
             if latest and latest.job.rounds == job.rounds:
-                shown.append(PolicyResult(latest, place + 1, outdated=job not in results))
+                shown.append(
+                    PolicyResult(latest, place + 1, job not in results, self.names_parameters)
+                )
         waiting = "Computing…" if self.runner.busy else "Stopped before any run was done."
         why_empty = self._problem or (self._not_run() if self.runner.done else "") or waiting
         return ResultsSoFar(self.experiment, results, tuple(shown), why_empty, growing)
@@ -257,9 +260,9 @@ class ExperimentPlot(ChartCard):
         began = time.thread_time()
         so_far, view = self.results_so_far(), self.shown_view
         self._drawn = so_far.shown
-        self.log_time.setVisible(view in _CURVES)
-        self.spread.setVisible(view is View.REGRET)
-        self.bounds.setVisible(view is View.REGRET and any(theory_lines(self.experiment)))
+        self.offer(self.log_time, view in _CURVES)
+        self.offer(self.spread, view is View.REGRET)
+        self.offer(self.bounds, view is View.REGRET and any(theory_lines(self.experiment)))
         self.view.setVisible(view not in (View.TABLE, View.FINDINGS))
         self._findings_area.setVisible(view is View.FINDINGS and not self._on_slide)
         self.table.setVisible(view is View.TABLE and not self._on_slide)

@@ -19,11 +19,13 @@ class PolicyResult:
     result: Result
     number: int  # Its place in the experiment, from 1.
     outdated: bool = False
+    names_parameters: bool = True
     style_index: int = 0  # Given by `ResultsSoFar`, since it depends on the other policies.
 
     @property
     def label(self) -> str:
-        label = self.result.policy.label
+        policy = self.result.policy
+        label = policy.label if self.names_parameters else policy.title
         return f"{label} (outdated)" if self.outdated else label
 
     @property

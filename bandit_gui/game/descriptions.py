@@ -59,10 +59,10 @@ def describe_machine(picture: BeliefPicture, machine: int, record: str) -> str:
         )
         parts.append(f"true mean {payout.with_unit(shown)}")
         gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
-        if truth.gaps_unchanged:
+        if truth.shows_costs and truth.gaps_unchanged:
             product = worked_product(gap, int(seen.all_pulls[machine]), 2)
             parts.append(f"gap {payout.with_unit(product)} regret")
-        else:
+        elif truth.shows_costs:
             now, cost = (figure(each, decimals_for(each, 2)) for each in (gap, regret))
             parts.append(f"gap {now} now, {payout.with_unit(cost)} regret")
     return "; ".join(filter(None, parts))
@@ -75,6 +75,24 @@ def score_figure(snapshot: Snapshot, value: float) -> str:
         return payout.amount(value, 1)
     tiny_gaps = book and book.worst_regret and book.worst_regret < 0.01 * max(snapshot.round, 1)
     return figure(value, 2 if tiny_gaps else 1)
+
+
+def describe_edit(snapshot: Snapshot) -> str:
+    """What a what-if has changed for the followed player. Empty until it is played out."""
+    if not (outcome := snapshot.followed.edit_outcome):
+        return ""
+    words, payout = snapshot.setting.words, snapshot.payout
+    regret = [score_figure(snapshot, each) for each in outcome.regret]
+    total = [payout.amount(each, 1) for each in outcome.winnings]
+    regret_change, total_change = (
+        f"{old} either way" if old == new else f"{old} without it, {new} with it"
+        for old, new in (regret, total)
+    )
+    changed = f"{outcome.other_pulls:,}" if outcome.other_pulls else "none"
+    return (
+        f"The edit changed the choice in {changed} of {counted(outcome.rounds, words.round)}. "
+        f"Regret: {regret_change}. {words.total.capitalize()}: {total_change}."
+    )
 
 
 def describe_pull(round_number: int, index: int, states: Sequence[MachineState]) -> str:

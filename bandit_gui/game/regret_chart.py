@@ -9,6 +9,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import contrast
 from bandit_engine.play.snapshots import Snapshot, Standing, report_every
+from bandit_gui.game.descriptions import describe_edit
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -50,7 +51,8 @@ def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
         note="" if rising else _why_it_can_fall(snapshot),
         empty_text=_waiting_text(snapshot),
     )
-    return _with_bound(chart, snapshot) if options.bound else chart
+    chart = _with_bound(chart, snapshot) if options.bound else chart
+    return replace(chart, note=f"{describe_edit(snapshot)} {chart.note}".strip())
 
 
 def _why_it_can_fall(snapshot: Snapshot) -> str:

@@ -57,9 +57,9 @@ class RegretPanel(Panel, ChartCard):
         offered = not snapshot.hidden and (snapshot.played > 0 or not snapshot.mode.has_person)
         offered = offered and not shows_means
         has_agents = bool(snapshot.agents)
-        self.log_time.setVisible(offered)
-        self.realised.setVisible(offered and not snapshot.regret_in_hindsight)
-        self.bound.setVisible(offered and has_agents)
+        self.offer(self.log_time, offered)
+        self.offer(self.realised, offered and not snapshot.regret_in_hindsight)
+        self.offer(self.bound, offered and has_agents)
         if course and shows_means:
             self.show_words(MEANS_TITLE)
             self.means_view.show_course(snapshot, course, time_scale(snapshot, log=False))

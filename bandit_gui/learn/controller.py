@@ -14,11 +14,13 @@ from bandit_engine.lessons.games import (
     opening_game,
     replayed_game,
     restarted_game,
+    without,
 )
-from bandit_engine.lessons.lesson import GameScene, Lesson, Part, Step
+from bandit_engine.lessons.lesson import Detail, GameScene, Lesson, Part, Step
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.states import GameState
 from bandit_engine.play.game import Game, new_game
+from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.rounds.players import Player
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.playback import SPEEDS
@@ -53,6 +55,7 @@ class LessonController(Controller):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, new_game([0, 1], ["ucb"], seed=0))
+        self._hide: frozenset[Detail] = frozenset()
         self._goal: _Goal | None = None
         self._undone: tuple[int, ...] = ()  # A person's pulls before Back took some away.
         self._voted: tuple[GameScene | None, int] = None, 0  # A duel, and its pulls made by hand.
@@ -183,6 +186,9 @@ class LessonController(Controller):
         self.publish_pull()
         return game.round - start
 
+    def _take_snapshot(self) -> Snapshot:
+        return without(super()._take_snapshot(), self._hide)
+
     def _make_pulls(self, pulls: Sequence[int]) -> None:
         game = self._game
         if len(pulls) > game.last_round:
@@ -238,7 +244,7 @@ class LessonController(Controller):
         return made
 
     def _open_for_step(self, game: Game) -> None:
-        self._pulls_at_opening = _pulls_made(game)
+        self._pulls_at_opening, self._hide = _pulls_made(game), self._step.hide
         self.open(game, reveal=bool({Part.TRUTH, Part.STACK, Part.MEANS} & self._step.show))
 
 

@@ -14,7 +14,7 @@ from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.lesson import CoverageScene, Step
+from bandit_engine.lessons.lesson import CoverageScene, Detail, Step
 from bandit_engine.lessons.scene_tables import SAMPLES
 from bandit_engine.policies.parameters import Slider
 from bandit_gui.learn.stage import Resume, Stage, control_card, slide_to
@@ -65,16 +65,16 @@ class CoverageStage(Stage):
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, CoverageScene)
-        self._scene = step.scene
+        self._scene, self._hide = step.scene, step.hide
         self.samples.set_text(str(step.scene.coverage.samples))
         self._resize_experiment()
 
     def remember_view(self) -> Resume:
         self.pause()
-        scene, coverage = self._scene, self._coverage
+        scene, hide, coverage = self._scene, self._hide, self._coverage
 
         def resume() -> None:
-            self._scene = scene
+            self._scene, self._hide = scene, hide
             self.samples.set_text(str(coverage.samples))
             self._show(coverage)
 
@@ -138,10 +138,11 @@ class CoverageStage(Stage):
         missed = f"The mean was missed by {text('misses')} of {counted(repeats, 'interval')}"
         self.tally.setText(f"{missed}: {text('miss_rate')}" if repeats else "No experiment yet")
         cut = f" The latest {_MOST_DRAWN} are drawn." if repeats > _MOST_DRAWN else ""
+        promise = f" Hoeffding's inequality puts the chance of one at {text('delta')} or less."
         self.note.setText(
             f"Each dot is the average of {counted(coverage.samples, 'pull')}, and its bar reaches "
-            f"{text('radius')} either way. A cross marks a miss. Hoeffding's inequality puts the "
-            f"chance of one at {text('delta')} or less.{cut}"
+            f"{text('radius')} either way. A cross marks a miss."
+            f"{'' if Detail.THEORY in self._hide else promise}{cut}"
         )
         self.intervals.show_coverage(coverage)
         self.changed.emit()

@@ -9,7 +9,7 @@ import numpy as np
 from bandit_engine.base.wording import exact
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.lesson import PeekingScene, ShortcutScene, Step
+from bandit_engine.lessons.lesson import Detail, PeekingScene, ShortcutScene, Step
 from bandit_engine.lessons.states import ExactState
 from bandit_engine.lessons.stopping import HORIZONS, ExactCurves, peeking_curves, shortcut_curves
 from bandit_gui.learn.stage import Resume, Stage, control_card, horizon_buttons
@@ -36,15 +36,15 @@ class ExactStage(Stage):
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, PeekingScene | ShortcutScene)
-        self._scene = step.scene
+        self._scene, self._hide = step.scene, step.hide
         self.horizons.select(HORIZONS.index(step.scene.rounds))
         self._compute(self.horizons.index)
 
     def remember_view(self) -> Resume:
-        scene, index, found = self._scene, self.horizons.index, self._found
+        scene, hide, index, found = self._scene, self._hide, self.horizons.index, self._found
 
         def resume() -> None:
-            self._scene = scene
+            self._scene, self._hide = scene, hide
             self.horizons.select(index)
             if found:
                 self._show(found)
@@ -90,6 +90,8 @@ class ExactStage(Stage):
         horizon = HORIZONS[self.horizons.index]
         if isinstance(scene, PeekingScene):
             chart = _peeking_chart(scene, found, horizon)
+            if Detail.THEORY in self._hide:  # The remedy, which is the middle line.
+                chart = replace(chart, lines=chart.lines[::2])
         else:
             chart = _shortcut_chart(scene, found, horizon)
         self.card.show_chart(replace(chart, empty_text=why_not))

@@ -13,7 +13,7 @@ from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
-from bandit_engine.lessons.lesson import ExperimentScene, Step
+from bandit_engine.lessons.lesson import Detail, ExperimentScene, Step
 from bandit_engine.lessons.states import ExperimentState
 from bandit_engine.policies.parameters import Slider
 from bandit_engine.world.machines import BATCH
@@ -28,6 +28,7 @@ from bandit_gui.learn.stage import (
     slider_value,
     switch_on,
     switched_on,
+    withheld,
 )
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
@@ -71,15 +72,15 @@ class ExperimentStage(Stage):
 
     def show_step(self, step: Step) -> None:
         assert isinstance(step.scene, ExperimentScene)
-        self._open(step.scene, step.scene.experiment)
+        self._open(step, step.scene.experiment)
         self.plot.bounds.setChecked(step.scene.bounds)
         self.plot.spread.setChecked(step.scene.spread)
 
     def remember_view(self) -> Resume:
-        scene, experiment, on = self._scene, self.plot.experiment, switched_on(self._options)
+        step, experiment, on = self._step, self.plot.experiment, switched_on(self._options)
 
         def resume() -> None:
-            self._open(scene, experiment)
+            self._open(step, experiment)
             switch_on(self._options, on)
 
         return resume
@@ -120,9 +121,12 @@ class ExperimentStage(Stage):
             "bound": self.plot.bounds,
         }
 
-    def _open(self, scene: ExperimentScene, experiment: Experiment) -> None:
-        self._scene = scene
+    def _open(self, step: Step, experiment: Experiment) -> None:
+        assert isinstance(step.scene, ExperimentScene)
+        self._step, self._scene = step, step.scene
         self._plot = self._plot or self._build_plot()
+        self._plot.withheld = withheld(self._options, step)
+        self._plot.names_parameters = Detail.THEORY not in step.hide
         self._offer_controls(experiment)
         self._plot.open(experiment)
 

@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from bandit_engine.lessons.tex import has_glyphs
+from bandit_gui.widgets.look import legible, look
 from bandit_gui.widgets.typesetting import TypesetFormula, typeset
+
+
+def type_size(page: QWidget) -> int:
+    """A larger window gets larger type, not longer lines."""
+    width, height = page.width() / look().zoom, page.height() / look().zoom
+    return min(max(round(min(width / 80, height / 41)), legible(14)), 22)
 
 
 class FormulaQueue(QObject):

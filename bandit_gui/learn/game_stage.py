@@ -11,7 +11,7 @@ from bandit_engine.base.wording import counted
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import with_posterior
-from bandit_engine.lessons.lesson import Part, Step
+from bandit_engine.lessons.lesson import Detail, Part, Step
 from bandit_engine.lessons.opening_beats import opening_beat
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import UCB
@@ -25,7 +25,7 @@ from bandit_gui.game.view import GameView
 from bandit_gui.game.why_panel import WhyPanel
 from bandit_gui.learn.controller import LessonController, StepOpening, speed_index
 from bandit_gui.learn.regret_stack import RegretStack
-from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon
+from bandit_gui.learn.stage import Resume, Stage, switch_on, switched_on, tell_soon, withheld
 from bandit_gui.services.background import Background
 from bandit_gui.teach.inside import Inside, InsidePanel
 from bandit_gui.teach.panel import ToolPanel
@@ -214,12 +214,18 @@ class GameStage(Stage):
             for panel in map(self.view.panel, self._kinds):
                 if isinstance(panel, ToolPanel):
                     panel.toggle()
+            if isinstance(tool := controller.tool, Predict):
+                tool.takes_guesses = Detail.GUESS not in self._step.hide
+                controller.publish()
             if Part.POSTERIOR in self._step.show:
                 controller.use(Posterior())
 
     def _show_panels(self, step: Step) -> None:
         self._step, view = step, self.view
         self._kinds = kinds = [kind for part, kind in _PANELS.items() if part in step.show]
+        if RegretPanel in kinds:
+            panel = view.panel(RegretPanel)
+            panel.withheld = withheld(panel.options, step)
         view.show_panels(kinds, side_percent=47 if ProofPanel in kinds else 39)
         view.show_timeline(Part.TIMELINE in step.show)
         if RegretPanel in kinds and not self._options:

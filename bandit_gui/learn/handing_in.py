@@ -33,6 +33,7 @@ class AnswersSaver(QObject):
     """The button, command and dialog of “Save my answers…”."""
 
     saved = Signal(Lesson)  # Once its answers are in a file.
+    _offered: Lesson
 
     def __init__(
         self, screen: QWidget, view: LessonView, progress: Progress, students: StudentSwitcher
@@ -40,20 +41,21 @@ class AnswersSaver(QObject):
         super().__init__(screen)
         self._screen, self._view, self._progress = screen, view, progress
         self._students = students
-        self.button = Button(SAVE, lambda: self.ask(view.lesson), tip="As a file to hand in")
+        self.button = Button(SAVE, lambda: self.ask(self._offered), tip="As a file to hand in")
         self.button.hide()
         self.command = Command(
             Group.LESSON, SAVE, (), lambda: self.ask(view.lesson), lambda: view.stage is not None
         )
-        view.step_shown.connect(self.offer)
+        view.step_shown.connect(lambda: self.offer(view.lesson))
 
     def has_work(self, lesson: Lesson) -> bool:
         answers = self._progress.answers(lesson, datetime.now(UTC))
         return any(answers.tasks.values()) or any(answers.questions.values())
 
-    def offer(self) -> None:
-        """Show the button if the open lesson has an answer or a finished task."""
-        self.button.setVisible(self.has_work(self._view.lesson))
+    def offer(self, lesson: Lesson) -> None:
+        """Show the button if the lesson on show has an answer or a finished task."""
+        self._offered = lesson
+        self.button.setVisible(self.has_work(lesson))
 
     def ask(self, lesson: Lesson, saved: Use | None = None) -> None:
         if self._view.stage:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout, QLineEdit, QScrollBar, QSizePolicy, QWidget
 
 from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.lesson import Scene
@@ -12,7 +12,7 @@ from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import ItemWork
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.controller import LessonController
-from bandit_gui.learn.formula_queue import FormulaQueue
+from bandit_gui.learn.formula_queue import FormulaQueue, type_size
 from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.learn.position_stage import PositionStage
 from bandit_gui.learn.stage import Resume, Stage
@@ -24,9 +24,10 @@ from bandit_gui.learn.text_stage import TextStage
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.glossary import TIPS_STAY_OFF
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row, scrolling
-from bandit_gui.widgets.look import legible, look, scaled
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 from bandit_gui.widgets.reflow import NO_LIMIT, Stacking
 
@@ -35,6 +36,9 @@ _REFRESH_MS = 100
 _SHARES = (33, 67)  # Of the words and the picture.
 _NARROWEST_TEXT = 270
 _CHART_BESIDE_FROM = 800
+_MOST_FOR_WORDS_ABOVE = 0.55  # Of the height, where they stand over the picture.
+_TYPED_IN_NUMBERS = set("0123456789+-")  # And otherwise keys of the game.
+_COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _TYPE_ALONE = 1.3  # How much larger the type is where there is no picture.
 
 
@@ -78,14 +82,17 @@ class LessonView(QWidget):
         self.reader.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reader.verticalScrollBar().rangeChanged.connect(self._scroll_to_news)
         self._fitting = QTimer(self, singleShot=True, interval=0)
-        self._fitting.timeout.connect(self._fit_strip)
+        self._fitting.timeout.connect(self._fit_height)
+        self.reader.verticalScrollBar().valueChanged.connect(self._show_footer)
         self.reader.verticalScrollBar().rangeChanged.connect(lambda: self._fitting.start())
         self.back = Button("Back", self.go_back, tip="Page Up")
         self.place = label(role="muted")
         self.skip = Button("Skip", self.go_on, tip="Page Down")
+        self.read_on = Button("Read on ↓", self._read_on, "primary")
         self.next = Button("Next", self.go_on, "primary", "Page Down")
         words = self._words = Card()
-        buttons = row(self.back, STRETCH, self.place, STRETCH, self.skip, self.next)
+        words.setProperty(TIPS_STAY_OFF, True)
+        buttons = row(self.back, STRETCH, self.place, STRETCH, self.read_on, self.skip, self.next)
         footer = boxed(buttons)
         self._words_layout = column(
             self.dots, self.reader, footer, spacing=4, margins=(10, 8, 10, 10)
@@ -143,8 +150,8 @@ class LessonView(QWidget):
         stage.show()
         self._picture.setVisible(not isinstance(stage, TextStage))
         self._show_page()
-        if focused in (self.skip, self.next):
-            (self.next if self.page.complete else self.skip).setFocus()
+        if focused in (onward := (self.read_on, self.skip, self.next)):
+            next(button for button in onward if not button.isHidden()).setFocus()
         elif (
             focused not in (*self.dots.dots, self.back)
             or not focused.isEnabled()
@@ -186,12 +193,35 @@ class LessonView(QWidget):
             self.stage = None
         self._refresh.stop()
 
+    def event(self, event: QEvent) -> bool:
+        """While a number is asked for, the digits are its, and pull no machine."""
+        offered = event.type() == QEvent.Type.ShortcutOverride
+        if offered and isinstance(event, QKeyEvent) and event.text() in _TYPED_IN_NUMBERS:
+            event.setAccepted(self._field_for(event) is not None)
+            return event.isAccepted()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if field := self._field_for(event):
+            field.setFocus(Qt.FocusReason.ShortcutFocusReason)  # Which selects an earlier try.
+            self.reader.ensureWidgetVisible(field)
+            field.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_type()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
             self._fit_type()
+
+    def _field_for(self, key: QKeyEvent) -> QLineEdit | None:
+        """The field that waits for an answer, if the key is one to type there."""
+        box = self.page.question if self.stage else None
+        typed = key.text().strip() and key.text().isprintable() and not key.modifiers() & _COMMANDS
+        waits = box and box is self.page.waiting_part and not box.choices
+        return box.field.edit if box and waits and typed else None
 
     def _show_page(self) -> None:
         assert self.stage is not None
@@ -203,6 +233,8 @@ class LessonView(QWidget):
         if index not in work.pages:
             work.pages[index] = StepPage(step, self.formula_queue, stage.figures)
             work.pages[index].advanced.connect(self._show_news)
+            # The choices take the focus no longer, and Space has to reach the game.
+            work.pages[index].predicted.connect(self.reader.setFocus)
             if index in work.restored:
                 work.pages[index].show_earlier(work.restored[index])
         self._put_page_away()
@@ -233,6 +265,7 @@ class LessonView(QWidget):
         )
         self._both.set_always_stacked(bare)
         self._both.setStretch(0, 0 if bare else _SHARES[0])
+        self._both.setStretch(1, _SHARES[1])
         self._fit_type()
 
     def _put_page_away(self) -> None:
@@ -242,9 +275,7 @@ class LessonView(QWidget):
             page.hide()
 
     def _fit_type(self) -> None:
-        """A larger window gets larger type, not longer lines."""
-        width, height = self.width() / look().zoom, self.height() / look().zoom
-        size = min(max(round(min(width / 80, height / 41)), legible(14)), 22)
+        size = type_size(self)
         alone, is_strip = isinstance(self.stage, TextStage), self.dots.isHidden()
         self.formula_queue.set_size(round(size * _TYPE_ALONE) if alone else size)
         self._fitting.start()
@@ -252,10 +283,25 @@ class LessonView(QWidget):
         self.reader.setViewportMargins(sides, sides // 4, sides, 0)
         self._words.setMinimumSize(scaled(_NARROWEST_TEXT), 0 if is_strip else scaled(240))
 
-    def _fit_strip(self) -> None:
-        if self.stage and self.dots.isHidden():
-            width = self.reader.maximumViewportSize().width()
-            self.reader.setFixedHeight(self.page.heightForWidth(width))
+    def _fit_height(self) -> None:
+        """Over the picture, the words get the height that they need, as far as it can be spared."""
+        if not self.stage:
+            return
+        needed = self.page.heightForWidth(self.reader.maximumViewportSize().width())
+        if self.dots.isHidden():
+            self.reader.setFixedHeight(needed)
+        elif self._both.direction() == QBoxLayout.Direction.TopToBottom:
+            needed += self._words.height() - self.reader.height()
+            height = self.height() - GUTTER
+            spare = min(
+                height * _MOST_FOR_WORDS_ABOVE, height - self._picture.minimumSizeHint().height()
+            )
+            self._both.setStretch(0, max(round(min(needed, spare)), 1))
+            self._both.setStretch(1, height - self._both.stretch(0))
+        else:
+            self._both.setStretch(0, _SHARES[0])
+            self._both.setStretch(1, _SHARES[1])
+        self._show_footer()
 
     def _stage_for(self, scene: Scene) -> Stage:
         kind = stage_kind(scene)
@@ -272,6 +318,7 @@ class LessonView(QWidget):
 
     def _show_news(self, part: QWidget) -> None:
         self._news = part
+        self._fitting.start()
         self._show_footer()
         QTimer.singleShot(0, self, self._scroll_to_news)
         self.worked.emit()
@@ -279,11 +326,25 @@ class LessonView(QWidget):
             self.step_completed.emit()
 
     def _show_footer(self) -> None:
-        had_focus, complete = self.skip.hasFocus(), self.page.complete
-        self.next.setVisible(complete)
-        if had_focus and complete:
-            self.next.setFocus()
-        self.skip.setVisible(not complete)
+        """Skip is offered only once what it would skip is in view."""
+        if not self.stage:
+            return
+        wanted = self.next
+        if part := self.page.waiting_part:
+            bar = self.reader.verticalScrollBar()
+            is_cut = part.geometry().bottom() > bar.value() + self.reader.viewport().height()
+            wanted = self.read_on if is_cut and bar.value() < bar.maximum() else self.skip
+        buttons = self.read_on, self.skip, self.next
+        had_focus = any(button.hasFocus() for button in buttons)
+        wanted.show()
+        if had_focus:
+            wanted.setFocus()
+        for button in buttons:
+            button.setVisible(button is wanted)
+
+    def _read_on(self) -> None:
+        self.reader.setFocus()  # Or a second Enter would skip what has just come into view.
+        self.reader.verticalScrollBar().triggerAction(QScrollBar.SliderAction.SliderPageStepAdd)
 
     def _scroll_to_news(self) -> None:
         if self._news:

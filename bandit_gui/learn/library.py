@@ -77,11 +77,11 @@ class CoursePage(QWidget):
         return GridArrangement((*first, (heading, 0, 1, across), *rest), (1,) * across)
 
     def show_progress(self, progress: Progress) -> None:
-        """Show each lesson's progress, and suggest the first unfinished one."""
-        done = {card: progress.done(card.lesson) for card in self.cards}
-        self.suggested = next((card for card in self.cards if not all(done[card])), None)
+        """Show each lesson's progress, and suggest the one to go on with."""
+        lesson = progress.to_continue([card.lesson for card in self.cards])
+        self.suggested = next((card for card in self.cards if card.lesson is lesson), None)
         for card in self.cards:
-            card.show_progress(done[card], suggested=card is self.suggested)
+            card.show_progress(progress.done(card.lesson), suggested=card is self.suggested)
 
 
 class LessonCard(PaintedButton):

@@ -7,11 +7,21 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter, QTextDocument, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QImage,
+    QPainter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextOption,
+)
 
 from bandit_engine.lessons.markup import Passage
 from bandit_engine.lessons.tex import plain_formula
 from bandit_gui.widgets.canvas import text_width
+from bandit_gui.widgets.glossary import first_uses
 from bandit_gui.widgets.look import blend, font, theme
 from bandit_gui.widgets.typesetting import SIZE, TypesetFormula, draw_formula
 
@@ -65,6 +75,28 @@ class PassageLayout:
             + line.ascent()
             + (_TOP_GAP - _LETTER_MIDDLE) * self._size
         )
+
+    def mark_terms(self) -> None:
+        """Put dots under the first use of each of the glossary's terms."""
+        cursor, text = QTextCursor(self.document), self.document.toPlainText()
+        for span in first_uses(text).values():
+            # Qt counts in UTF-16.
+            start, end = (len(text[:place].encode("utf-16-le")) // 2 for place in span)
+            cursor.setPosition(start)
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+            mark = QTextCharFormat()
+            if end - start > 1:  # Dots under a sign such as ± would make another of it.
+                mark.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+            mark.setUnderlineColor(QColor(theme().muted))
+            mark.setToolTip(text[slice(*span)])
+            cursor.mergeCharFormat(mark)
+
+    def marked_at(self, point: QPointF) -> tuple[str, list[str]]:
+        """The formula or the marked term at the point."""
+        layout = self.document.documentLayout()
+        if layout.anchorAt(point):
+            return self.passage_at(point)
+        return layout.formatAt(point).toCharFormat().toolTip(), []
 
     def passage_at(self, point: QPointF) -> tuple[str, list[str]]:
         """The formula at the point, or else the words of the paragraph there."""

@@ -53,9 +53,10 @@ class ProgressRecorder(QObject):
         if box := page.question:
             tries, box.unrecorded = box.unrecorded, []
         quoted = page.quoted, box.quoted if box else {}
+        predicted = page.prediction.chosen if page.prediction else 0
         with self._storing(lesson):
-            self._progress.note_work(lesson, page.step, page.task_met, tries, quoted)
-        self._handing_in.offer()
+            self._progress.note_work(lesson, page.step, page.task_met, tries, quoted, predicted)
+        self._handing_in.offer(lesson)
 
     def _note_game(self, controller: LessonController) -> None:
         lesson = self._view.lesson

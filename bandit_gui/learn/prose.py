@@ -21,6 +21,7 @@ class Prose(QLabel):
     def __init__(self, formula_queue: FormulaQueue, indent: float = 0, larger: int = 0) -> None:
         super().__init__()
         self.passage = Passage()
+        self.marks_terms = True
         self._formula_queue, self._indent, self._larger = formula_queue, indent, larger
         self._layouts: dict[int, PassageLayout] = {}
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -36,7 +37,7 @@ class Prose(QLabel):
     def passage_at(self, point: QPointF | None) -> tuple[str, list[str]]:
         if point is None:
             return self.text(), self.passage.formulas
-        return self.text_layout.passage_at(point - QPointF(self._indent, 0))
+        return self.text_layout.marked_at(point - QPointF(self._indent, 0))
 
     def show_passage(self, passage: Passage) -> None:
         if passage != self.passage:
@@ -70,6 +71,8 @@ class Prose(QLabel):
             room, queue = width / look().zoom - self._indent, self._formula_queue
             recent = dict(list(self._layouts.items())[-3:])
             made = PassageLayout(self.passage, room, queue.size + self._larger, queue.ready)
+            if self.marks_terms:
+                made.mark_terms()
             self._layouts = recent | {width: made}
         return self._layouts[width]
 

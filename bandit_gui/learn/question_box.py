@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.arithmetic import parse_arithmetic
@@ -31,12 +31,26 @@ class ChoiceButton(PaintedButton):
         super().__init__("")
         self.verdict = TaskStatus.OPEN
         self.prose = marked_prose(self, formula_queue)
+        self.prose.marks_terms = False  # The pointer is here to choose, and not to ask.
         self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def set_verdict(self, verdict: TaskStatus) -> None:
         self.verdict = verdict
         self.setAccessibleDescription(_LEAD_INS.get(verdict, ""))
         self.update()
+
+    def make_inert(self) -> None:
+        """From now on it only shows its words."""
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def event(self, event: QEvent) -> bool:
+        # Space picks a choice, as it does a radio button, and does not start the game.
+        offered = event.type() == QEvent.Type.ShortcutOverride
+        if offered and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space:
+            event.accept()
+            return True
+        return super().event(event)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         fill = theme().hover if self.underMouse() else theme().raised

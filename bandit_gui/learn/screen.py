@@ -10,16 +10,17 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.arcade.ladder import Rung
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import counted
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.progress import Progress
-from bandit_engine.lessons.shipped import built_in_lectures
+from bandit_engine.lessons.shipped import built_in_lectures, find_lesson
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.changing_student import StudentSwitcher
 from bandit_gui.learn.editor.editor import SAVE_A_COPY
+from bandit_gui.learn.ending_page import EndingPage, outcome_in_words
 from bandit_gui.learn.handing_in import SAVE, AnswersSaver
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
@@ -39,10 +40,11 @@ from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.layouts import column, main_window_of
-from bandit_gui.widgets.notice import Notice, clear_notice, tell
+from bandit_gui.widgets.notice import Notice, announce, clear_notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
 _PRACTICE = 2  # Its place among the lists.
+_TITLE_KEPT_WHOLE = 24  # Characters.
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -64,6 +66,8 @@ class LearnScreen(Screen):
     """The screen that switches between the course, the lectures, an open lesson and the editor."""
 
     check_asked = Signal(str)  # The rule to check a student's code against, such as "ucb1".
+    opponent_asked = Signal(Rung)
+    moved = Signal()  # To another `place`.
 
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
@@ -71,6 +75,7 @@ class LearnScreen(Screen):
         self._handed_out = handed_out = HandedOutLessons(home, self.progress)
         self.library = CoursePage([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
+        self.ending = EndingPage()
         self.students = StudentSwitcher(self, self.view, self.progress, self._reopen)
         self.handing_in = AnswersSaver(self, self.view, self.progress, self.students)
         self._recorder = ProgressRecorder(self, self.view, self.progress, self.handing_in)
@@ -83,7 +88,7 @@ class LearnScreen(Screen):
         self._go_back: Callable[[], object] = self.show_library  # When presenting ends.
         self._stopped_at: object = None
         self._was_projecting = False
-        self._pages = self.library, self.shelf, self.view, self.editor, presentation
+        self._pages = self.library, self.shelf, self.view, self.ending, self.editor, presentation
         self._layout = column(*self._pages, self.practice)
         self.setLayout(self._layout)
 
@@ -146,6 +151,11 @@ class LearnScreen(Screen):
         self.view.step_completed.connect(self._note_step)
         self.view.finished.connect(self._finish)
         self.view.game_requested.connect(self._open_run)
+        self.ending.step_asked.connect(self.open_lesson)
+        self.ending.lesson_asked.connect(self.open_lesson)
+        self.ending.opponent_asked.connect(self.opponent_asked)
+        self.ending.practice_asked.connect(self.practise)
+        self.ending.check_asked.connect(self.check_asked)
         self.show_library()
 
     def open_file(self, path: Path) -> None:
@@ -160,10 +170,10 @@ class LearnScreen(Screen):
         handed_out = self._handed_out.includes(lesson)
         if not known or progress.records()[known].path != lesson.key:
             self.view.forget(lesson)
-        self.title.setText(lesson.title)
+        self._set_title(lesson.title)
         in_course = lesson.key in built_in_lessons()
         self.lists.select(0 if in_course else 1)
-        tools = [self.save_copy, self.opener] if in_course else [self.edit_button, self.present]
+        tools = [] if in_course else [self.edit_button, self.present]
         self._turn_to(self.view, self.all_lessons, *tools)
         self.setFocusProxy(self.view.reader)
         # A class must not see a rehearsal's answers.
@@ -171,6 +181,7 @@ class LearnScreen(Screen):
         place = progress.place(lesson) if index is None else index
         self.view.open(lesson, place, None if afresh else progress)
         self._handed_out.add(lesson)
+        self.moved.emit()
         if handed_out and (earlier := progress.lookalike(lesson)):
             self._offer_earlier_answers(earlier, lesson)
         elif not afresh:
@@ -190,7 +201,7 @@ class LearnScreen(Screen):
     def show_library(self) -> None:
         self.view.leave()
         self.progress.refresh()
-        self.title.setText("")
+        self._set_title("")
         self.commands = self._own_commands
         if self.lists.index == _PRACTICE:
             self._turn_to(self.practice, self.lists)
@@ -207,6 +218,32 @@ class LearnScreen(Screen):
         self.setFocusProxy((card, self.shelf, self.practice)[self.lists.index])
         if not any(button.hasFocus() for button in self.lists.buttons):
             self.setFocus()
+        self.moved.emit()
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """The page on show, and its lesson's identity or its kind of practice, for `return_to`."""
+        if self._is_open():
+            return "step", self.progress.identity(self.view.lesson) or ""
+        if not self.ending.isHidden():
+            return "ending", self.progress.identity(self.ending.lesson) or ""
+        return ("list", "") if self.practice.isHidden() else ("practice", self.practice.kind.name)
+
+    def return_to(self, page: str, identity: str) -> None:
+        """Show the `place` of an earlier launch. The list stays if its lesson has gone."""
+        if page == "practice" and identity in KINDS:
+            self.practise(identity)
+        if not (record := self.progress.records().get(identity)):
+            return
+        with suppress(InputError):
+            if identity in self._handed_out.listed():
+                lesson = self._handed_out.read(identity)
+            else:
+                lesson = read_lesson(find_lesson(record.path))
+            if page == "ending" and lesson.ending:
+                self._show_ending(lesson)
+            else:
+                self.open_lesson(lesson, self.progress.left_at(lesson))
 
     def pause(self) -> None:
         self.editor.save()
@@ -234,6 +271,11 @@ class LearnScreen(Screen):
     @property
     def _window(self) -> _Window:
         return cast(_Window, main_window_of(self))
+
+    def _set_title(self, title: str) -> None:
+        """In a narrow window the buttons go to a second line, rather than cut the title short."""
+        self.title.setText(title)
+        self.title.reserve(title[:_TITLE_KEPT_WHOLE])
 
     def _reopen(self, lesson: Lesson) -> None:
         """Open the lesson again, with the work that the progress file has for it."""
@@ -275,11 +317,14 @@ class LearnScreen(Screen):
         return self._is_open() or not self.editor.isHidden()
 
     def _can_turn(self) -> bool:
-        return self._has_lesson() or self.presentation.active
+        return self._has_lesson() or self.presentation.active or not self.ending.isHidden()
 
     def _turn(self, steps: int) -> None:
         if self.presentation.active:
             (self.presentation.forward if steps > 0 else self.presentation.back)()
+        elif not self.ending.isHidden():
+            if steps < 0:
+                self.open_lesson(self.ending.lesson, len(self.ending.lesson.steps) - 1)
         elif not self._is_open():
             self.editor.turn(steps)
         elif steps > 0:
@@ -305,7 +350,7 @@ class LearnScreen(Screen):
 
     def _show_editor(self) -> None:
         self.view.leave()
-        self.title.setText("")
+        self._set_title("")
         self.lists.select(1)
         self.commands = [*self._own_commands, *self.editor.commands]
         self._turn_to(self.editor, self.all_lessons, self.save_copy, self.handout, self.present)
@@ -391,15 +436,33 @@ class LearnScreen(Screen):
 
     def _finish(self) -> None:
         lesson = self.view.lesson
-        self.show_library()
+        if lesson.ending:
+            self._show_ending(lesson)
+        else:
+            self.show_library()
         left = self.progress.done(lesson).count(False)
         if not left:  # Its games start again.
             self.view.forget(lesson)
             self._recorder.forget_games(lesson)
-        text = f"“{lesson.title}” has {counted(left, 'step')} still to do."
-        text = text if left else f"“{lesson.title}” is finished. Well done."
+        text = outcome_in_words(lesson, left)
         offer = Notice(text, SAVE, partial(self.handing_in.ask, lesson), seconds=30)
-        tell(self, offer if self.handing_in.has_work(lesson) else Notice(text))
+        if not lesson.ending:  # That says as much, and keeps the button.
+            tell(self, offer if self.handing_in.has_work(lesson) else Notice(text))
+
+    def _show_ending(self, lesson: Lesson) -> None:
+        assert lesson.ending is not None
+        self.view.leave()
+        self.commands = self._own_commands
+        self._set_title("")
+        self.lists.select(0 if lesson.key in built_in_lessons() else 1)
+        course = {card.lesson.key: card.lesson for card in self.library.cards}
+        self.ending.show_ending(lesson, self.progress.done(lesson), course.get(lesson.ending.next))
+        self._turn_to(self.ending, self.all_lessons)
+        self.handing_in.offer(lesson)
+        self.setFocusProxy(self.ending)
+        self.setFocus()
+        announce(self, f"{self.ending.heading.text()} {self.ending.recap.text()}")
+        self.moved.emit()
 
     def _ask_to_open(self) -> None:
         self.pause()

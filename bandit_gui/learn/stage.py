@@ -104,6 +104,10 @@ def switch_on(options: Mapping[str, QAbstractButton], names: frozenset[str]) -> 
         button.setChecked(name in names)
 
 
+def withheld(options: Mapping[str, QAbstractButton], step: Step) -> list[QAbstractButton]:
+    return [button for name, button in options.items() if not step.offers_switch(name)]
+
+
 def slider_value(slider: SliderField | None) -> float | None:
     """The slider's value, or None if there is none or its text is no number."""
     with suppress(Complaint):

@@ -1,6 +1,6 @@
 """A chart with its title, options, note and export menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -25,6 +25,7 @@ class ChartCard(Card):
         self.note = label(role="muted", wrap=True)
         self.note.hide()
         self.export = ExportButton("this chart", self.exportable)
+        self.withheld: Collection[QWidget] = ()  # Options that a lesson has yet to teach.
         self._rows: Callable[[], Table] | None = None
         chips = Wrapping(*options, spacing=4)
         heading = row(Wrapping(self.title, chips, spacing=4), self.export, spacing=4, shares=[1])
@@ -38,6 +39,9 @@ class ChartCard(Card):
         self._rows = rows
         self.show_words(chart.title, chart.note)
         self.view.show_chart(chart)
+
+    def offer(self, option: QWidget, applies: bool) -> None:
+        option.setVisible(applies and option not in self.withheld)
 
     def show_words(self, title: str, note: str = "") -> None:
         self.title.setText(title)

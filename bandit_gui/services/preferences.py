@@ -34,6 +34,7 @@ class PreferenceValues(msgspec.Struct, frozen=True):
     challenge_codes: tuple[str, ...] = ()
     own_machines: _Document | None = None  # A world's description, as it was typed.
     student: tuple[str, str] = ("", "")  # The name and number last handed in under.
+    learn_place: tuple[str, str] = ("", "")  # The page and lesson, if Learn was last on show.
     shared_login: bool = False  # Whether several students use it, so that none is remembered.
 
 

@@ -15,6 +15,7 @@ from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_gui.shell.dead_drafts import clear_dead_drafts
 from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
+from bandit_gui.shell.last_place import return_to
 from bandit_gui.shell.main_window import MainWindow
 from bandit_gui.shell.request import LaunchRequest
 from bandit_gui.widgets.files import remember_folder, reporting
@@ -55,7 +56,9 @@ def open_window(request: LaunchRequest, home: Path) -> MainWindow:
     elif request.path:
         reporting(window, partial(window.open_path, request.path))
     elif request.is_plain:
+        place = window.settings.values.learn_place
         window.play_tab.greet()
+        return_to(window, place)
     else:
         window.play.files.offer_last_game()
     if request.account:

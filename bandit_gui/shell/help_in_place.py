@@ -27,7 +27,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.machine_button import MachineButton
 from bandit_gui.widgets.canvas import has_keyboard_focus
 from bandit_gui.widgets.formula import Formula
-from bandit_gui.widgets.glossary import as_html, meanings, terms_in, terms_in_formula
+from bandit_gui.widgets.glossary import TIPS_STAY_OFF, as_html, meanings, terms_in, terms_in_formula
 from bandit_gui.widgets.labels import TextStop
 from bandit_gui.widgets.layouts import main_window_of
 from bandit_gui.widgets.look import look
@@ -114,9 +114,17 @@ class HelpInPlace(QObject):
     def _show_at_focus(self) -> None:
         widget = QApplication.focusWidget()
         if self._described and widget and has_keyboard_focus(widget):
-            box = widget.visibleRegion().boundingRect()
-            corner = box.topRight() if box.height() > box.width() else box.bottomLeft()
-            _show_tip(widget, widget.mapToGlobal(corner), terms_told_by(widget))
+            _show_tip(widget, place_of_tip(widget), terms_told_by(widget))
+
+
+def place_of_tip(widget: QWidget) -> QPoint:
+    """Where the keyboard's tip opens: beside or under the widget, or the box that it is in."""
+    around: QWidget | None = widget
+    while around and not around.property(TIPS_STAY_OFF):
+        around = around.parentWidget()
+    box = (around or widget).visibleRegion().boundingRect()
+    beside = 2 * box.width() < widget.window().width() if around else box.height() > box.width()
+    return (around or widget).mapToGlobal(box.topRight() if beside else box.bottomLeft())
 
 
 def terms_of(widget: QWidget, point: QPoint | None = None) -> list[str]:

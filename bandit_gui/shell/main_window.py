@@ -32,6 +32,7 @@ from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.glossary_dialog import GlossaryDialog
 from bandit_gui.shell.header import Header
 from bandit_gui.shell.help_in_place import HelpInPlace
+from bandit_gui.shell.last_place import note_place
 from bandit_gui.shell.play_tab import PlayTab
 from bandit_gui.shell.unsaved_settings import keep_settings
 from bandit_gui.widgets.buttons import SegmentedControl
@@ -114,6 +115,8 @@ class MainWindow(QMainWindow):
 
         screen = LearnScreen(self.background, self.settings.home)
         screen.editor.scene_wanted.connect(self._show_scene)
+        screen.opponent_asked.connect(self.play_tab.take_on)
+        screen.moved.connect(partial(note_place, self))
         screen.presentation.ended.connect(self._show_header)
         screen.presentation.screen_requested.connect(self._show_tab)
         return self._adopt(screen)
@@ -146,6 +149,7 @@ class MainWindow(QMainWindow):
             self.current = screen
             self.notices.hide_passing()
         self._show_header()
+        note_place(self)
 
     def show_game(self, record: GameRecord) -> None:
         """Show in Play a new challenge, or a game that a student or the Lab has played."""
@@ -188,6 +192,7 @@ class MainWindow(QMainWindow):
         keep_all_work(self)
         self.play.files.close()
         self.display.remember_window()
+        note_place(self)
         self.background.shut_down()
 
     def closeEvent(self, event: QCloseEvent) -> None:

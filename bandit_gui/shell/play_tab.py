@@ -21,6 +21,7 @@ from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.notice import Notice, tell
 
 if TYPE_CHECKING:
+    from bandit_engine.arcade.ladder import Rung
     from bandit_gui.arcade.screen import ArcadeScreen
     from bandit_gui.learn.screen import LearnScreen
 
@@ -99,6 +100,11 @@ class PlayTab(QObject):
     def show_ladder(self) -> None:
         self._window.show_screen("arcade")
         self._window.arcade.show_ladder()
+
+    def take_on(self, rung: "Rung") -> None:
+        """Start or continue a match. If that is called off, the ladder shows."""
+        self.show_ladder()
+        self._window.arcade.take_on(rung)
 
     def _escape(self) -> None:
         coaches = self._play.coach, self._play.result.coach

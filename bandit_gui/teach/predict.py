@@ -33,6 +33,7 @@ class Predict(TeachingTool):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        self.takes_guesses = True  # Or else it only offers Thompson's redraws.
         self.question: PredictionQuestion | None = None
         self.verdict: GuessResult | None = None
         self._asked_of: tuple[Player, int] | None = None
@@ -68,7 +69,9 @@ class Predict(TeachingTool):
 
     def pick(self, machine: int) -> bool:
         self._controller.pause()
-        if self.question and self.verdict is None:
+        if not self.takes_guesses:
+            self._controller.tell("Here the draws choose. Press Redraw.")
+        elif self.question and self.verdict is None:
             verdict = self.question.judge(machine)
             self._answer(verdict, verdict.right)
         elif self.question:
@@ -76,7 +79,7 @@ class Predict(TeachingTool):
         return True
 
     def step(self) -> bool:
-        if self.question and self.verdict is None:
+        if self.takes_guesses and self.question and self.verdict is None:
             self._answer(self.question.answer(), None)
             return True
         return False
@@ -84,6 +87,13 @@ class Predict(TeachingTool):
     @property
     def redraws(self) -> int:
         return int(self.question.redraw_wins.sum()) if self.question else 0
+
+    def redraw(self, times: int) -> None:
+        """Draw again. That puts away a shown answer, whose draws these no longer are."""
+        if self.question:
+            self.verdict = None
+            self.question.redraw(times)
+            self._controller.publish()
 
     def show(self, *, answered: bool, redraws: int) -> None:
         """Put this round's question as it is after so many redraws, with or without its answer."""
@@ -149,12 +159,16 @@ class PredictPanel(ToolPanel[Predict]):
     def show_tool(self, tool: Predict, snapshot: Snapshot) -> None:
         question, why = tool.question, snapshot.followed.explanation
         right, guesses = tool.tally
-        self.title.setText(f"Predict round {snapshot.round + 1:,}" if question else "Predict")
+        title = "Predict" if tool.takes_guesses else "The draws for"
+        self.title.setText(f"{title} round {snapshot.round + 1:,}" if question else "Predict")
+        self.tally.setVisible(tool.takes_guesses)
         no_guess = "" if self.on_slide else "No guess yet"
         self.tally.setText(f"{right} of {guesses} right so far" if guesses else no_guess)
         who = snapshot.followed_standing.short_label
         if question is None:
             verdict, sentence = "No round is left to predict.", "Go back to an earlier one."
+        elif not tool.takes_guesses:
+            verdict, sentence = "The highest draw wins.", _about_redraws(question, snapshot)
         elif tool.verdict and why:
             verdict, sentence = tool.verdict.sentence, why.sentence
         else:
@@ -170,13 +184,13 @@ class PredictPanel(ToolPanel[Predict]):
         self.sentence.setText(sentence)
         self.formula.set_tex(why.formula if why else "")
         self.formula.setVisible(why is not None)
-        redrawing = question is not None and question.can_redraw and tool.verdict is None
-        redrawn = question is not None and redrawing and bool(question.redraw_wins.any())
-        self._redraws.setVisible(redrawing)
+        redrawn = tool.redraws > 0 and tool.verdict is None
+        self._redraws.setVisible(question is not None and question.can_redraw)
         self.sentence.set_lines(2 if redrawn else 4)
         self.bars.setVisible(redrawn)
         if redrawn and question and question.chances is not None:
             self.bars.show_wins(question.redraw_wins, question.chances, snapshot.setting)
+        self.next.setVisible(tool.takes_guesses)
         self.next.setText("Next round" if tool.verdict else "Show the answer")
         self.next.setEnabled(
             bool(question) and not (tool.verdict and snapshot.round == snapshot.last_round)
@@ -184,9 +198,8 @@ class PredictPanel(ToolPanel[Predict]):
         self.say(f"{verdict} {sentence}")
 
     def _redraw(self, times: int) -> None:
-        if self.tool and self.tool.question:
-            self.tool.question.redraw(times)
-            self.controller.publish()
+        if self.tool:
+            self.tool.redraw(times)
 
     def _refresh(self) -> None:
         if self.tool:
@@ -200,6 +213,12 @@ def _how_to_guess(question: PredictionQuestion, snapshot: Snapshot, *, by_click:
         plus = snapshot.setting.direction.plus
         adding = f"Under each {machine} is its {seen.belief.estimate_name} {plus} its bonus. "
         return adding + how if any(seen.notes) else how
+    if question.redraw_wins.any():
+        return _about_redraws(question, snapshot)
+    return f"{how} Under each {machine} is its chance of being chosen.".lstrip()
+
+
+def _about_redraws(question: PredictionQuestion, snapshot: Snapshot) -> str:
     if redraws := int(question.redraw_wins.sum()):
         return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."
-    return f"{how} Under each {machine} is its chance of being chosen.".lstrip()
+    return f"Under each {snapshot.setting.words.machine} is its chance of being the best."

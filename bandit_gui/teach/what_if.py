@@ -17,6 +17,7 @@ from bandit_engine.play.game import GameVersion
 from bandit_engine.policies import UCB
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.game.controller import Controller
+from bandit_gui.game.descriptions import describe_edit
 from bandit_gui.widgets.buttons import SegmentedControl
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, whole_number_field
@@ -95,7 +96,9 @@ class WhatIfDialog(Dialog):
         text = f"Edited from {noun} {round_number:,}. {old_line} in the regret plot."
         if controller.destination < controller.snapshot.last_round:
             text += " Space plays on."
-        controller.noticed.emit(Notice(text, "Undo", controller.undo))
+        elif outcome := describe_edit(controller.snapshot):
+            text = f"Edited from {noun} {round_number:,}. {outcome}"
+        controller.noticed.emit(Notice(text, "Undo", controller.undo, seconds=15))
 
     def _edit(self) -> tuple[Callable[..., GameVersion], object]:
         if self.kinds.index == _PULL:

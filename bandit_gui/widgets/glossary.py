@@ -11,6 +11,9 @@ from bandit_engine.base.resources import RESOURCES
 from bandit_engine.policies import POLICIES
 from bandit_gui.widgets.look import look, scaled
 
+# A property of a box whose controls a tip must not cover when the keyboard asks for one.
+TIPS_STAY_OFF = "tipsStayOff"
+
 
 class _Definition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     means: str
@@ -32,9 +35,16 @@ def as_html(term: str) -> str:
 
 def terms_in(text: str) -> list[str]:
     """The glossary's terms in a text, in order. “Realised regret” is not also “regret”."""
-    terms, pattern = _spellings()
-    found = (terms[match.lastindex - 1] for match in pattern.finditer(text) if match.lastindex)
-    return list(dict.fromkeys(found))
+    return list(first_uses(text))
+
+
+def first_uses(text: str) -> dict[str, tuple[int, int]]:
+    """Where each term first starts and ends in a text."""
+    (terms, pattern), spans = _spellings(), dict[str, tuple[int, int]]()
+    for match in pattern.finditer(text):
+        if match.lastindex:
+            spans.setdefault(terms[match.lastindex - 1], match.span())
+    return spans
 
 
 def terms_in_formula(tex: str) -> list[str]:

@@ -45,6 +45,11 @@ class Learner:
             self.user.type("Your answer", answer)
             self.user.press("Return")
 
+    def predict(self, words=""):
+        """Click the first of the prediction's choices that holds these words."""
+        choices = self.page.prediction.choices
+        self.user.click(next(each for each in choices if words in each.accessibleName()))
+
     def seen(self):
         """Pulls and wins, counted from the log."""
         player, count = self.game.players[0], len(self.game.env)
@@ -211,4 +216,29 @@ COURSE = {
         (None, "4"),
         (None, "too many records"),
     ],
+}
+
+# By step, from 1: what its task turns out to show. tests/engine/lessons checks each on its run.
+OUTCOMES = {
+    "explore": {6: "Machine 3"},
+    "regret": {2: "rises", 4: "Only realised", 6: "About 2"},
+    "greedy": {1: "Nearly all", 5: "Nearly all"},
+    "confidence": {
+        **{1: "within 0.2", 2: "A few", 3: "About 4%", 4: "a third"},
+        **{5: "About 50%", 6: "Far below", 7: "Yes"},
+    },
+    "ucb": {1: "highest average", 3: "others grow", 6: "About 60", 7: "a few far worse"},
+    "proof": {
+        **{1: "far less", 3: "None", 5: "Too few", 6: "but not"},
+        **{8: "Well above", 11: "Several times"},
+    },
+    "thompson": {
+        **{1: "A bulge", 3: "so the choice", 4: "as often as"},
+        **{5: "Machine 3's", 6: "on one machine", 7: "Several heaps"},
+    },
+    "compare": {2: "UCB's", 4: "Below", 6: "UCB"},
+    "change": {2: "About 400", 4: "About 30"},
+    "late": {3: "Twenty", 4: "unevenly", 5: "UCB's"},
+    "testing": {1: "About 60", 2: "Far fewer"},
+    "perfect": {},
 }

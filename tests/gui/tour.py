@@ -72,6 +72,8 @@ def learn(user):
                 seen.add(look)
                 screen.open_lesson(lesson, index)
                 yield f"{lesson.key} {index + 1}"
+    screen.view.finished.emit()
+    yield "ending"
 
 
 def practice(user):

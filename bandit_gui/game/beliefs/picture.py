@@ -144,6 +144,8 @@ def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         earlier = figure(truth.regrets[machine], 1)  # From rounds in which it was not the best.
         fullest = [f"{best}, {earlier} regret"] if earlier != "0.0" else []
         return [*fullest, best, "best"], "gold"
+    if not truth.shows_costs:
+        return [], "muted"
     gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
     if not truth.gaps_unchanged:
         shown = figure(regret, 2 if 0 < regret < 0.1 else 1)

@@ -96,6 +96,7 @@ def _draw_outcome(
 
 _PICTURES: dict[str, Callable[[QPainter, MachineState], None]] = {
     "headlines": _draw_page,
+    "pages": _draw_page,
     "game": _draw_phone,
     "trial": _draw_record,
 }

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from bandit_engine.files.toml_paths import KeyPath, value_at
 from bandit_engine.lessons.step_tables import CHOICES, USUAL_TOLERANCE
 from bandit_gui.learn.editor.entries import GrowingBox, StepEntries, number_or_text
 from bandit_gui.learn.editor.section import Section
 from bandit_gui.widgets.buttons import Button, SegmentedControl
-from bandit_gui.widgets.labels import label, tooltip
+from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Wrapping
@@ -92,35 +92,20 @@ class QuestionForm(Section):
         entries, count = self.entries, len(self.entries.list_at(_CHOICES))
         if "{" in entries.text_at(_ANSWER):
             self._add_answer(_ANSWER, "Right choice")
-        ticks = QButtonGroup(self)
+        ticks = self.ticks_for(_ANSWER, lambda place: (*_CHOICES, place, "text"))
         for place in range(count):
-            name, path = f"Choice {place + 1}", (*_CHOICES, place)
-            tick = QCheckBox()
-            tick.setAccessibleName(f"{name} is right")
-            tick.setToolTip(tooltip("The right choice"))
-            tick.setChecked(entries.text_at(_ANSWER).strip() == str(place + 1))
-            ticks.addButton(tick, place + 1)
-            text = entries.tie((*path, "text"), GrowingBox(name, name))
-            removal, why = self.removal(path, name), (*path, "why_not")
-            self.add(row(tick, text, removal, spacing=4, shares=(0, 1)), (*path, "text"))
-            removal.setEnabled(count > CHOICES.least)
+            name, why = f"Choice {place + 1}", (*_CHOICES, place, "why_not")
+            tick = self.add_choice(ticks, (*_CHOICES, place), (*_CHOICES, place, "text"), name)
             if not tick.isChecked() or entries.text_at(why):
                 box = entries.tie(why, GrowingBox(f"{name}: why not", "Why not (optional)"))
                 self.add(row(box, margins=(tick.sizeHint().width() + 4, 0, scaled(24) + 4, 4)), why)
-        ticks.idClicked.connect(
-            lambda number: entries.reshaped.emit({_ANSWER: number}, (*_CHOICES, number - 1, "text"))
-        )
         if count < CHOICES.most:
             new = (*_CHOICES, count)
             add = partial(entries.reshaped.emit, {new: {"text": ""}}, (*new, "text"))
             self.add_offer("+ Choice", add)
 
     def _remove(self, path: KeyPath) -> None:
-        values: dict[KeyPath, object] = {path: None}
-        right, place = self.entries.text_at(_ANSWER).strip(), path[-1]
-        if path[:-1] == _CHOICES and isinstance(place, int) and right.isdecimal():
-            # The tick stays with its choice. If that goes, no other becomes right unasked.
-            values[_ANSWER] = "" if int(right) == place + 1 else int(right) - (int(right) > place)
+        values = self._without(path)
         beats = self.entries.list_at(("beats",)) if path == ("question",) else []
         for number, beat in reversed(list(enumerate(beats))):
             if isinstance(beat, dict) and "answer" in beat:  # There is none to show any more.

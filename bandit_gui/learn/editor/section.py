@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLayout, QWidget
 
 from bandit_engine.files.toml_paths import KeyPath
+from bandit_engine.lessons.step_tables import CHOICES
 from bandit_gui.learn.editor.entries import GrowingBox, StepEntries
 from bandit_gui.learn.editor.step_form import show_mistake
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.icons import IconButton
-from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.labels import label, tooltip
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 
 # How the reader of a step names a place, as in "question: choice 2: text: ".
@@ -50,6 +51,27 @@ class Section(QWidget):
     def add_offer(self, title: str, accept: Callable[[], object]) -> None:
         self.add(row(Button(title, accept, "quiet"), STRETCH))
 
+    def ticks_for(self, answer: KeyPath, text_of: Callable[[int], KeyPath]) -> QButtonGroup:
+        """A group for the ticks that set `answer`. `text_of` finds a choice's text by its place."""
+        ticks = QButtonGroup(self)
+        ticks.idClicked.connect(
+            lambda number: self.entries.reshaped.emit({answer: number}, text_of(number - 1))
+        )
+        return ticks
+
+    def add_choice(self, ticks: QButtonGroup, path: KeyPath, text: KeyPath, name: str) -> QCheckBox:
+        """Add the row of the choice at `path`, and return its tick."""
+        entries, number = self.entries, int(path[-1]) + 1
+        tick = QCheckBox()
+        tick.setAccessibleName(f"{name} is right")
+        tick.setToolTip(tooltip("The right choice"))
+        tick.setChecked(entries.text_at((*path[:-2], "answer")).strip() == str(number))
+        ticks.addButton(tick, number)
+        box, removal = entries.tie(text, GrowingBox(name, name)), self.removal(path, name)
+        self.add(row(tick, box, removal, spacing=4, shares=(0, 1)), text)
+        removal.setEnabled(len(entries.list_at(path[:-1])) > CHOICES.least)
+        return tick
+
     def removal(self, path: KeyPath, name: str) -> IconButton:
         return IconButton("close", f"Remove {name.lower()}", partial(self._remove, path), 24)
 
@@ -67,4 +89,14 @@ class Section(QWidget):
         show_mistake(self.mistake, rest if above else problem.removeprefix(f"{self.key}: "))
 
     def _remove(self, path: KeyPath) -> None:
-        self.entries.reshaped.emit({path: None}, None)
+        self.entries.reshaped.emit(self._without(path), None)
+
+    def _without(self, path: KeyPath) -> dict[KeyPath, object]:
+        """The changes that remove what is at `path`."""
+        values: dict[KeyPath, object] = {path: None}
+        answer, place = (*path[:-2], "answer"), path[-1]
+        right = self.entries.text_at(answer).strip()
+        if path[-2:-1] == ("choices",) and isinstance(place, int) and right.isdecimal():
+            # The tick stays with its choice. If that goes, no other becomes right unasked.
+            values[answer] = "" if int(right) == place + 1 else int(right) - (int(right) > place)
+        return values

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 
 from PySide6.QtCore import QSizeF
 
-from bandit_engine.lessons.lesson import Question, Step
+from bandit_engine.lessons.lesson import Question, Step, Task
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.passage_layout import PassageLayout
 from bandit_gui.widgets.typesetting import TypesetFormula
@@ -121,7 +121,7 @@ def blocks_of(step: Step) -> list[TextBlock]:
     lines = enumerate(step.text.paragraphs, start=1)
     blocks = [TextBlock(TextRole.LINE, Passage((line,)), number) for number, line in lines]
     if task := step.task:
-        parts = (TextRole.TASK, task.text), (TextRole.DONE, task.done)
+        parts = (TextRole.TASK, _asked(task)), (TextRole.DONE, task.done)
         blocks += [TextBlock(role, passage) for role, passage in parts if passage]
     if question := step.question:
         blocks.append(TextBlock(TextRole.QUESTION, question.text.with_bold_prefix("Question.")))
@@ -220,3 +220,12 @@ class Paginator:
     def _turn_page(self) -> None:
         if self._pages[-1]:
             self._pages.append([])
+
+
+def _asked(task: Task) -> Passage:
+    """A class predicts aloud, so a prediction and its choices take the instruction's place."""
+    if not (prediction := task.prediction):
+        return task.text
+    choices = (c.with_bold_prefix(f"{letter(n)}.") for n, c in enumerate(prediction.choices, 1))
+    parts = prediction.text.with_bold_prefix("Predict."), *choices
+    return Passage(tuple(paragraph for part in parts for paragraph in part.paragraphs))

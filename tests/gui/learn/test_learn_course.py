@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
 
 from bandit_engine.lessons import built_in_lessons
 from bandit_gui.learn.prose import Prose, TaskStatus
-from tests.gui.learner import COURSE, Learner
+from tests.gui.learner import COURSE, OUTCOMES, Learner
 
 
 def check_page(learner):
@@ -66,6 +66,11 @@ def test_a_student_finishes_the_lesson(launch, name):
         learner.settle()
         check_page(learner)
         assert (bool(task), bool(right)) == (bool(learner.page.task), bool(learner.page.question))
+        outcome = OUTCOMES[name].get(index + 1)
+        assert bool(outcome) == bool(learner.page.prediction)
+        if outcome:
+            assert not learner.page.task.isVisible()
+            learner.predict(outcome)
         if task:
             assert (
                 learner.page.task.verdict is TaskStatus.TO_DO and not learner.view.next.isVisible()
@@ -73,11 +78,15 @@ def test_a_student_finishes_the_lesson(launch, name):
             task(learner)
             learner.wait_for_task()
             assert "\nDone. " in learner.page.task.prose.text()
+        if outcome:
+            [said] = [c.accessibleName() for c in learner.page.prediction.choices if c.isVisible()]
+            assert said.startswith("As you said: ")
         if right:
             answer_wrongly_then_rightly(learner, right(learner) if callable(right) else right)
         learner.settle()
         check_page(learner)
         assert learner.view.dots.dots[index].done
         learner.user.click(learner.view.next)
-    assert learner.user.notice == f"“{title}” is finished. Well done."
+    assert learner.screen.ending.heading.text() == f"“{title}” is finished. Well done."
+    learner.user.click("All lessons")
     assert learner.user.find(title).status == "Finished"

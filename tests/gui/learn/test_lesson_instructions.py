@@ -41,6 +41,7 @@ def test_space_plays_after_the_page_was_turned_by_mouse(launch):
 
 def test_dragging_the_batch_delays_the_news(launch):
     learner = at_step(launch, "late", "What waiting costs")
+    learner.predict()
     track = learner.view.stage.slider.slider
     track.setValue(track.maximum())
     learner.wait_for_task()

@@ -84,6 +84,7 @@ def test_repeats_a_done_task_and_an_answer(launch):
             isinstance(step.scene, CoverageScene) and step.question and not step.question.choices
         ),
     )
+    learner.predict()
     user.type("Pulls", "200")
     user.click("Run 100 times")
     learner.wait_for_task()

@@ -94,6 +94,26 @@ def test_a_task_and_notes(launch):
     assert step.notes == "Ask the {back} row."
 
 
+def test_a_prediction_is_written_and_its_tick_stays_with_its_outcome(launch):
+    user, editor = editing_a_game(launch)
+    user.click("+ Task")
+    pick(user, "rounds played")
+    write(user, "What to do", "Watch.")
+    user.type("Condition 1: number", "20")
+    user.click("+ Prediction")
+    write(user, "What to predict", "Who leads?")
+    for number, words in enumerate(("One", "Two", "Three"), start=1):
+        write(user, f"Outcome {number}", words)
+    user.wait_until(lambda: not editor.busy)
+    assert editor.pane.sections["task"].mistake.text() == "Tick what the task will show."
+    user.find("Outcome 3 is right").click()
+    user.click("Remove outcome 1")
+    prediction = saved_steps(user, editor)[0].task.prediction
+    assert ([c.plain for c in prediction.choices], prediction.answer) == (["Two", "Three"], 2)
+    user.click("Remove prediction")
+    assert saved_steps(user, editor)[0].task.prediction is None
+
+
 def test_a_scene_is_changed_in_play_and_keeps_its_words(launch):
     user, editor = editing_a_game(launch)
     editor.form.text.setPlainText("Look.")

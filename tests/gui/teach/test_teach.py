@@ -1,5 +1,6 @@
 import pytest
 
+from bandit_engine import what_if
 from bandit_engine.proof import FAILURES
 
 SURE = "--mode watch --means 0 1 --rounds 21"
@@ -118,3 +119,32 @@ def test_the_review_goes_to_the_clicked_round(launch):
     assert table.rows[6] == ("6", bad, bad, "14%", f"{good} (86%)")
     user.click_item(table, 6)
     assert user.round_text == "Round 6 of 101" and table.isVisible()
+
+
+def test_redraw_outlasts_the_answer(launch):
+    user = launch(f"{SURE} --policy thompson")
+    user.press("Right", "P")
+    user.click("Show the answer")
+    user.click("Redraw")
+    assert "of 1 redraw" in user.play.predict.sentence.text()
+
+
+def test_a_what_if_ends_with_what_changed(launch):
+    user = launch("--mode watch --means 1 0 --rounds 10 --policy even_split")
+    controller, note = user.play.controller, user.play.regret.note
+    user.press("End")
+    last = int(user.game.players[0].choices[9])
+    controller.edit(what_if.change_payout, 10, last)  # Machine 1 had paid 1, and machine 2 had not.
+    assert note.text() == (
+        "The edit changed the choice in none of 10 rounds. Regret: 5.0 either way. "
+        f"Winnings: 5 without it, {6 if last else 4} with it."
+    )
+    user.press("Left")
+    assert note.text() == ""
+    user.press("Ctrl+Z", "End")
+    assert note.text() == ""
+    controller.edit(what_if.take_over, 5, "greedy")
+    assert note.text() == (
+        "The edit changed the choice in 3 of 10 rounds. Regret: 5.0 without it, 2.0 with it. "
+        "Winnings: 5 without it, 8 with it."
+    )

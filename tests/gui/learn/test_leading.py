@@ -1,0 +1,234 @@
+"""A lesson shows only what it has taught, asks before it shows, and says where to go next."""
+
+import json
+import re
+import shutil
+
+import pytest
+from PySide6.QtCore import QPoint, QRect
+
+from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_gui.learn.prose import TaskStatus
+from bandit_gui.learn.slides.pages import TextRole, blocks_of
+from bandit_gui.shell.help_in_place import place_of_tip, terms_of
+from tests.gui.learn.test_learn import FORMATS
+from tests.gui.learn.test_lesson_instructions import at_step
+from tests.gui.learner import Learner
+from tests.gui.shell.test_help_by_keyboard import tab_to
+
+
+def on_show(learner):
+    return [c.accessibleName() for c in learner.page.prediction.choices if c.isVisible()]
+
+
+def test_lesson_1_shows_nothing_of_later_lessons(launch):
+    learner = Learner(launch("--lesson explore"))
+    for index in range(7):
+        learner.view.show_step(index)
+        learner.settle()
+        stage = learner.view.stage
+        assert not re.search(
+            "(?i)regret|gap|Wilson|Hoeffding|α|bound", learner.user.all_words(stage)
+        )
+        assert stage.controller.snapshot.followed.belief.formula == ""
+    learner.screen.open_file(find_lesson("ucb"))
+    assert "Hoeffding" in learner.user.all_words(learner.view.stage)
+
+
+def test_a_plot_offers_only_the_switch_that_its_task_needs(launch):
+    learner = at_step(launch, "regret", "Realised regret")
+    for index, wanted in ((3, ["Realised"]), (5, ["Spread"])):
+        learner.view.show_step(index)
+        learner.settle()
+        words = learner.user.all_words(learner.view.stage)
+        assert [s for s in ("Log time", "Realised", "Spread", "Bound", "α") if s in words] == wanted
+
+
+def test_web_pages_are_drawn_as_pages(launch):
+    learner = at_step(launch, "testing", "Half and half")
+    machines = learner.view.stage.view.machines_panel.rows.machines
+    assert [machine.state.placard for machine in machines] == ["pages", "pages"]
+    learner.user.press("Right")
+    assert "sign-up" in learner.user.all_words(learner.view.stage)
+
+
+def test_a_prediction_comes_first_is_kept_and_is_never_marked(launch):
+    learner = at_step(launch, "greedy", "The obvious rule")
+    assert not learner.page.task.isVisible()
+    learner.predict("evenly")
+    assert on_show(learner) == ["You said: About evenly."]
+    assert learner.page.task.isVisible() and learner.page.task.verdict is TaskStatus.TO_DO
+
+    later = Learner(launch("--lesson greedy"))
+    assert on_show(later) == ["You said: About evenly."]
+    later.user.press("End")
+    later.wait_for_task()
+    assert on_show(later) == ["You said: About evenly.", "In fact: Nearly all on one machine."]
+    assert later.view.dots.dots[0].done
+
+
+def test_pressing_end_alone_finishes_no_task(launch):
+    learner = at_step(launch, "greedy", "The obvious rule")
+    learner.user.press("End")
+    learner.settle()
+    learner.page.refresh()
+    assert learner.game.round == 100 and not learner.page.complete
+    learner.predict()
+    assert learner.page.complete
+
+
+def test_a_slide_asks_for_the_prediction():
+    blocks = blocks_of(read_lesson(find_lesson("greedy")).steps[0])
+    [task] = [block.passage.plain for block in blocks if block.role is TextRole.TASK]
+    assert task.startswith("Predict. How will") and "C. Nearly all" in task
+
+
+def test_redrawing_asks_for_no_guess(launch):
+    learner = at_step(launch, "thompson", "Draw, then act on the draw")
+    user = learner.user
+    user.press("2")
+    assert not re.search("(?i)guess|answer|predict", user.all_words(learner.view.stage))
+    user.click("Redraw")
+    assert learner.view.stage.figures().value("redraws") == 1
+
+
+def test_a_typed_number_goes_to_the_answer_box(launch):
+    learner = Learner(launch("--lesson regret"))
+    learner.user.press(*"0.3", "Return")
+    assert learner.feedback.startswith("Right.") and learner.game.round == 0
+
+
+def test_space_picks_a_choice_and_then_plays(launch):
+    learner = at_step(launch, "regret", "Realised regret")
+    tab_to(learner.user, learner.page.prediction.choices[2])
+    learner.user.press("Space")
+    assert learner.page.prediction.chosen == 3 and not learner.view.stage.controller.pace.playing
+    learner.user.press("Space")
+    assert learner.view.stage.controller.pace.playing
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (683, 700)])
+def test_the_keyboards_tip_opens_clear_of_the_choices(launch, size):
+    learner = Learner(launch("--lesson regret", size))
+    learner.view.show_step(6)
+    learner.settle()
+    reader = learner.view.reader
+    words = QRect(reader.mapToGlobal(QPoint()), reader.size())
+    for stop in (learner.page, *learner.page.question.choices):
+        at = place_of_tip(stop)
+        assert at.x() >= words.right() or at.y() >= words.bottom()
+
+
+def test_only_a_marked_term_has_a_tip(launch):
+    learner = Learner(launch("--lesson regret"))
+    learner.settle()
+    prose = learner.page.prose
+    document = prose.text_layout.document
+
+    def at(word):
+        cursor = document.find(word)
+        block, place = cursor.block(), cursor.positionInBlock() - 1
+        line = block.layout().lineForTextPosition(place)
+        top = document.documentLayout().blockBoundingRect(block).top() + line.rect().center().y()
+        point = QPoint(round(line.cursorToX(place)[0]), round(top))
+        return terms_of(prose, point), cursor.charFormat().underlineStyle().name
+
+    assert at("gap") == (["gap"], "DotLine")
+    assert at("falls") == ([], "NoUnderline")
+
+
+def test_a_narrow_window_keeps_the_title_and_leads_to_the_task(launch):
+    learner = Learner(launch("--lesson regret", size=(683, 700)))
+    user, view = learner.user, learner.view
+    learner.answer("0.3")
+    view.show_step(5)
+    learner.settle()
+    title = learner.screen.title
+    assert title.width() >= title.fontMetrics().horizontalAdvance("Regret")
+    user.wait_until(view.read_on.isVisible)
+    assert not view.skip.isVisible()
+    user.click(view.read_on)
+    last = learner.page.prediction.choices[-1]
+    assert view.skip.isVisible() and last.visibleRegion().boundingRect() == last.rect()
+
+
+def at_ending(launch, name):
+    learner = Learner(launch(f"--lesson {name}"))
+    learner.view.show_step(len(learner.view.lesson.steps) - 1)
+    learner.user.press("PgDown")
+    return learner
+
+
+def test_an_ending_leads_to_its_code_practice_opponent_and_the_next_lesson(launch):
+    learner = at_ending(launch, "ucb")
+    user, screen, asked = learner.user, learner.screen, []
+    assert screen.ending.heading.text() == "“UCB, by hand” has 7 steps still to do."
+    assert "UCB1 is UCB with α = 4" in screen.ending.recap.text()
+    screen.check_asked.connect(asked.append)
+    user.click("Check my policy…")
+    assert asked == ["ucb1"]
+    if user.dialog:
+        user.dialog.reject()
+        user.return_to_window()
+    user.click("Play a match")
+    assert user.game.setup.title == "Against Hopeful Pup" and user.window.arcade.table.isVisible()
+    user.press("Ctrl+2")
+    user.click("Next lesson")
+    assert learner.page.title.text() == "The theorem"
+    learner.view.show_step(10)
+    user.press("PgDown", "PgUp")
+    assert learner.view.index == 10
+    user.press("PgDown")
+    user.click("Practise")
+    assert screen.practice.isVisible() and screen.practice.kind.name == "bound"
+
+
+def test_a_relaunch_returns_to_the_step_and_continue_points_there(launch):
+    first = Learner(launch(None))
+    first.user.press("Ctrl+2")
+    first.user.click("Regret")
+    first.answer("0.3")
+    first.user.press("PgDown", "PgDown")
+
+    learner = Learner(launch(None))  # As after a crash.
+    assert learner.page.isVisible() and learner.page.title.text() == "Add it up, machine by machine"
+    learner.user.press("Ctrl+L")
+    assert learner.screen.library.suggested.lesson.key == "regret"
+    learner.user.press("Ctrl+1")
+    assert learner.user.window.arcade.isVisible()
+    assert "learn" not in vars(launch(None).window)
+
+
+def test_a_relaunch_returns_to_an_ending_or_to_practice(launch):
+    at_ending(launch, "explore")
+    screen = launch(None).window.learn
+    assert screen.ending.isVisible() and screen.ending.lesson.key == "explore"
+    screen.practise("posterior")
+    practice = launch(None).window.learn.practice
+    assert practice.isVisible() and practice.kind.name == "posterior"
+
+
+def test_a_launch_with_options_goes_where_they_say(launch):
+    launch("--lesson regret")
+    user = launch("--mode watch")
+    assert user.play.isVisible() and "learn" not in vars(user.window)
+
+
+def test_a_relaunch_finds_a_handed_out_lesson_whose_file_has_gone(launch, tmp_path):
+    path = shutil.copy(FORMATS / "lesson-homework-v2.toml", tmp_path / "sheet.toml")
+    user = launch()
+    user.window.open_path(path)
+    user.press("PgDown")
+    path.unlink()
+    assert Learner(launch(None)).page.title.text() == "The gap"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"shared_login": True}, {"learn_place": ["step", "gone"]}, {"learn_place": ["practice", "?"]}],
+)
+def test_a_relaunch_that_cannot_open_the_lesson_shows_the_course(launch, tmp_path, changes):
+    launch("--lesson regret")
+    settings = tmp_path / "home/settings.json"
+    settings.write_text(json.dumps(json.loads(settings.read_bytes()) | changes))
+    assert launch(None).window.learn.library.isVisible()
