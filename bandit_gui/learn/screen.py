@@ -155,6 +155,7 @@ class LearnScreen(Screen):
         self.ending.lesson_asked.connect(self.open_lesson)
         self.ending.opponent_asked.connect(self.opponent_asked)
         self.ending.practice_asked.connect(self.practise)
+        self.practice.opened.connect(self.moved)
         self.ending.check_asked.connect(self.check_asked)
         self.show_library()
 

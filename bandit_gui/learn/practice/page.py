@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from bandit_engine.exercises.drawing import Kind
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.exercises.record import STREAK_NEEDED, KindStanding, Outcome, PracticeRecord
 from bandit_gui.exercises.sheet_dialog import SheetDialog
+from bandit_gui.learn.formula_queue import type_size
 from bandit_gui.learn.practice.problem_view import ProblemView
 from bandit_gui.learn.practice.student_dialog import StudentDialog
 from bandit_gui.learn.practice.tiles import KindTile
@@ -20,25 +21,25 @@ from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.buttons import Button
-from bandit_gui.widgets.canvas import design_area, elided
+from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.files import Use, ask_to_save
 from bandit_gui.widgets.labels import literal
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
-from bandit_gui.widgets.look import legible, scaled
+from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
 _FILE = "practice.json"
 _CHANGE = "Change student…"
-# In sizes of type: the least width for two columns, and the room that the page fills at most.
-_TWO_COLUMNS, _WIDTH, _HEIGHT = 54, 80, 42
+_TWO_COLUMNS, _WIDEST = 54, 90  # Widths of the page, in sizes of type.
 _PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
-_TYPE_SIZES = 14, 24
 
 
 class PracticePage(QWidget):
     """Sets one problem after another, and records how each went in the folder `home`."""
+
+    opened = Signal()  # On its `kind`.
 
     def __init__(self, home: Path) -> None:
         super().__init__()
@@ -74,6 +75,7 @@ class PracticePage(QWidget):
             self._scroller.verticalScrollBar().setValue(0)
         self._show_record()
         self.setFocus()
+        self.opened.emit()
 
     def event(self, event: QEvent) -> bool:
         offered = event.type() == QEvent.Type.ShortcutOverride
@@ -90,12 +92,9 @@ class PracticePage(QWidget):
             QTimer.singleShot(0, self, self._arrange)  # Not while Qt is restyling the window.
 
     def _arrange(self) -> None:
-        """The type grows with the window, so that a large one is not mostly air."""
-        area, (least, most) = design_area(self), _TYPE_SIZES
-        fitting = int(min(area.width() / _WIDTH, area.height() / _HEIGHT))
-        size = legible(min(max(fitting, least), most))
-        self._block.setMaximumWidth(scaled((_WIDTH + 10) * size))
-        self.view.arrange(size, beside=area.width() >= _TWO_COLUMNS * size)
+        size = type_size(self)
+        self._block.setMaximumWidth(scaled(_WIDEST * size))
+        self.view.arrange(size, beside=self.width() >= scaled(_TWO_COLUMNS * size))
         for tile in self.tiles:
             tile.set_type_size(size)
 

@@ -15,6 +15,7 @@ from bandit_gui.learn.practice.picture import WorkingPicture
 from bandit_gui.learn.prose import Callout, Prose, TaskStatus
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.buttons import Button
+from bandit_gui.widgets.glossary import TIPS_STAY_OFF
 from bandit_gui.widgets.labels import TextStop
 from bandit_gui.widgets.layouts import STRETCH, Card, column, row
 from bandit_gui.widgets.look import legible
@@ -57,6 +58,7 @@ class ProblemView(QWidget):
         shown = column(self.working, self.picture, spacing=14, margins=[6] * 4)
         self.working_card = Card(column(shown, STRETCH, margins=_MARGINS))
         self.question_card = Card(column(asked, below, STRETCH, spacing=4, margins=_MARGINS))
+        self.question_card.setProperty(TIPS_STAY_OFF, True)
         self._layout = row(self.question_card, self.working_card, spacing=GUTTER)
         self.setLayout(self._layout)
 

@@ -105,6 +105,15 @@ def test_another_student_starts_afresh_and_the_first_goes_on(start):
     assert standing(user) == "4 of 5 in a row" and view.problem == problem
 
 
+def test_a_relaunch_returns_to_the_kind_and_the_question(start, launch):
+    user, view = start()
+    user.click("A posterior")
+    problem = view.problem
+    user.window.close()
+    again = launch(None).window.learn.practice.view
+    assert again.isVisible() and again.problem == problem
+
+
 def test_a_full_disk_is_told_and_asked_about_at_the_quit(start, monkeypatch, tmp_path):
     user, view = start()
     failing_disk.spoil(monkeypatch, tmp_path / "home")
