@@ -88,7 +88,7 @@ class LessonView(QWidget):
         self.back = Button("Back", self.go_back, tip="Page Up")
         self.place = label(role="muted")
         self.skip = Button("Skip", self.go_on, tip="Page Down")
-        self.read_on = Button("Read on ↓", self._read_on, "primary")
+        self.read_on = Button("More", self._read_on, "primary", "Scroll down to the task")
         self.next = Button("Next", self.go_on, "primary", "Page Down")
         words = self._words = Card()
         words.setProperty(TIPS_STAY_OFF, True)

@@ -208,6 +208,20 @@ def test_a_relaunch_returns_to_an_ending_or_to_practice(launch):
     assert practice.isVisible() and practice.kind.name == "posterior"
 
 
+def test_an_unfinished_match_waits_in_play_behind_the_lesson(launch):
+    user = launch(None)
+    user.press("Ctrl+K")
+    user.click("Play against Dizzy Dice")
+    user.press("1", "2", "Ctrl+2")
+    user.click("Regret")
+    user.window.shut_down()
+
+    later = launch(None)
+    assert Learner(later).page.isVisible()
+    later.press("Ctrl+1")
+    assert later.window.arcade.table.isVisible() and later.game.round == 2
+
+
 def test_a_launch_with_options_goes_where_they_say(launch):
     launch("--lesson regret")
     user = launch("--mode watch")
