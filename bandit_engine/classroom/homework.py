@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from bandit_engine.base.wording import rounded
 from bandit_engine.classroom.authors import Author, Claim, names_of, others_claims, told_apart
 from bandit_engine.classroom.challenge import Challenge
+from bandit_engine.classroom.class_checks import ClassCheck
 from bandit_engine.classroom.course_sites import MOODLE
 from bandit_engine.classroom.entries import Entrant
 from bandit_engine.classroom.gradebook import unranked_places
@@ -27,8 +28,10 @@ Marks = dict[Column, Cell]
 _OF_A_LESSON = "The share of its questions solved and tasks done."
 _OF_A_CHALLENGE = "The share of its rounds played. The score holds luck, so it earns nothing."
 _OF_A_TOURNAMENT = "Full marks for a policy that played every run, whatever its rank."
+_OF_A_CHECK = "Full marks for a policy that agrees with {}. The rest are left for you to mark."
 _STRAY_RATIO = 20
 _TOURNAMENT_HEADINGS = "mean regret", "best rank within error", "worst rank within error"
+_VERDICT = "verdict"
 
 
 @dataclass
@@ -96,8 +99,9 @@ def homework(
     folder: ResultsFolder,
     choices: Mapping[str, bool] | None = None,
     tournament: tuple[str, Standings] | None = None,
+    checked: tuple[str, ClassCheck] | None = None,
 ) -> Homework:
-    """Mark the folder's work, and a tournament with its title.
+    """Mark the folder's work, and a tournament and a check of its entries with their titles.
 
     `choices` says which games count, as for a challenge's ranking.
     """
@@ -128,6 +132,10 @@ def homework(
         title = entitled(tournament[0], _OF_A_TOURNAMENT, "tournament")
         entrants = list(_mark_tournament(tournament[1], title))
         totals |= {(title, heading): None for heading in _TOURNAMENT_HEADINGS}
+    if checked:
+        title = entitled(checked[0], _OF_A_CHECK.format(checked[1].rule.label), "check")
+        totals[title, _VERDICT] = None
+        entrants = _with_checks(entrants, checked[1], title)
     students, strays = _joined(rows, entrants), tuple(work.file for work in folder.strays)
     return Homework(list(totals), list(details), students, strays, meanings, rows + entrants)
 
@@ -214,7 +222,7 @@ def _mark_challenge(
 
 def _mark_tournament(table: Standings, title: str) -> Iterator[MarkedStudent]:
     def row_of(who: Entrant, notes: Sequence[str]) -> MarkedStudent:
-        row = MarkedStudent(Author(who.name, "", (), (), who.site_id, who.site))
+        row = _row_of(who)
         row.add_notes(title, notes)
         return row
 
@@ -225,6 +233,22 @@ def _mark_tournament(table: Standings, title: str) -> Iterator[MarkedStudent]:
         row.marks[title] = FULL_MARKS
         yield row
     yield from (row_of(each.entrant, [each.note]) for each in table.failed if not each.is_mark)
+
+
+def _with_checks(rows: list[MarkedStudent], checked: ClassCheck, title: str) -> list[MarkedStudent]:
+    """The entrants' rows, each with its verdict. A student who has no row yet gets one."""
+    by_name = {row.author.name: row for row in rows}
+    for student in checked.students:
+        row = by_name.setdefault(student.entrant.name, _row_of(student.entrant))
+        row.totals[title, _VERDICT] = student.verdict
+        row.add_notes(title, [student.hint])
+        if student.agrees:
+            row.marks[title] = FULL_MARKS
+    return list(by_name.values())
+
+
+def _row_of(who: Entrant) -> MarkedStudent:
+    return MarkedStudent(Author(who.name, "", (), (), who.site_id, who.site))
 
 
 def _joined(rows: list[MarkedStudent], entrants: list[MarkedStudent]) -> list[MarkedStudent]:

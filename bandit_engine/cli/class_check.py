@@ -28,8 +28,8 @@ def class_check_fields(checked: ClassCheck) -> dict[str, object]:
 
 
 def _fields(student: CheckedStudent) -> dict[str, object]:
-    unread = {"agrees": False, "round": None, "hint": student.trouble, "choices": 0}
-    unread |= {"conventions": (), "difference": None}
+    unread: dict[str, object] = {"agrees": False, "round": None, "hint": student.trouble}
+    unread |= {"choices": 0, "conventions": (), "difference": None}
     found = check_fields(student.check) if student.check else unread
     names = {"policy": student.file, "class": student.class_name}
     return student_fields(student.entrant, student.notes) | found | names

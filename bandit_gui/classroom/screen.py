@@ -154,10 +154,10 @@ class ClassScreen(Screen):
         self._offers.setVisible(index != _TOURNAMENT and bool(self._path))
         self.homework.setVisible(index == _HOMEWORK)
         self.site.setVisible(index == _SITE)
-        tournament = self.tournament.held
-        if index in (_HOMEWORK, _SITE) and (self._path or tournament):
-            book = homework(self._folder, self.results.choices(), tournament)
-            name = self._name or (tournament[0] if tournament else "")
+        tournament, checked = self.tournament.held, self.tournament.held_check
+        if index in (_HOMEWORK, _SITE) and (self._path or tournament or checked):
+            book = homework(self._folder, self.results.choices(), tournament, checked)
+            name = self._name or next((each[0] for each in (tournament, checked) if each), "")
             trouble = self.results.trouble.text()
             if index == _SITE:
                 self.site.show_work(name, book, trouble)
@@ -175,7 +175,7 @@ class ClassScreen(Screen):
 
     @property
     def _export(self) -> GradebookButtons | Button:
-        exports = self.results.export, self.tournament.standings.export, self.homework.export
+        exports = self.results.export, self.tournament.export, self.homework.export
         return self.site.save if self._page == _SITE else exports[self._page]
 
     def _can_export(self) -> bool:

@@ -11,9 +11,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandit_engine.base.wording import counted, listed
+from bandit_engine.classroom.class_checks import ClassCheck
 from bandit_engine.classroom.entries import Entries, find_entries, title_of
 from bandit_engine.classroom.standings import Standings
 from bandit_engine.files.spreadsheets import Rows
+from bandit_gui.classroom.checks_page import ChecksPage
+from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.large_type import sparse
 from bandit_gui.classroom.picked_row import PickedRow
 from bandit_gui.classroom.rules_form import RulesForm
@@ -38,7 +41,8 @@ _HOW = "Every student's policy plays the same payouts, on shuffled machines. The
 _NO_FILES = "No entries yet. Open the folder of their files, or the zip from your course site."
 _RIGHTS = (
     "These files run with your rights: each can read, change or delete whatever you can. "
-    "Read them first, or use an account with nothing to lose. None runs until you press Run."
+    "Read them first, or use an account with nothing to lose. None runs until you press Run "
+    "or Check."
 )
 _STEPS = 1000
 
@@ -73,10 +77,14 @@ class TournamentPage(QWidget):
             )
         )
         self.standings = StandingsPage(self._show_preparation, self._run_more)
+        self.checks = ChecksPage(background, self._show_preparation)
+        self.check = Button(
+            "Check against a rule…", self._show_checks, tip="Whose policy is UCB1, for example?"
+        )
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         heading = Wrapping(self.title, self._openers), label(_HOW, "muted", wrap=True)
-        offers = row(self.status, STRETCH, self.back, self.stop, self.start)
+        offers = Wrapping(self.status, STRETCH, self.back, self.check, self.stop, self.start)
         rights = label(_RIGHTS, "body", wrap=True)
         parts = (
             *heading,
@@ -92,16 +100,18 @@ class TournamentPage(QWidget):
             for each in (parts, [ScrollingDown(self.form, 200)])
         )
         self._preparation = boxed(Stacking(*cards, below=780, spacing=GUTTER, shares=(62, 38)))
-        self.setLayout(column(self._preparation, self.standings))
+        self.setLayout(column(self._preparation, self.standings, self.checks))
         self._show_preparation()
-        declare_work(self, self._unsaved)
+        declare_work(self, self._all_unsaved)
 
     def open(self, source: Path) -> None:
         """Read the entries of a folder or zip in a worker. The page changes only on success."""
         if self._run:
             show_error(self, "A tournament is running. Stop it first.")
+        elif self.checks.is_running:
+            show_error(self, "The class is being checked. Stop that first.")
         else:
-            dropped = [] if source == self._source else self._unsaved()
+            dropped = self.checks.unsaved() if source == self._source else self._all_unsaved()
             before_dropping(self, dropped, "Open", partial(self._read, source))
 
     @property
@@ -109,8 +119,26 @@ class TournamentPage(QWidget):
         """The standings for the gradebook, under a title from the name of the folder or zip."""
         if not (self._finished and self._source and self.standings.shown):
             return None
-        name = self._source.stem if self._source.suffix.lower() == ".zip" else self._source.name
+        name = self._name
         return name if "tournament" in name.lower() else f"Tournament {name}", self.standings.shown
+
+    @property
+    def held_check(self) -> tuple[str, ClassCheck] | None:
+        """The same for a check of the class."""
+        checked = self.checks.shown
+        return (f"{checked.rule.title} in {self._name}", checked) if checked else None
+
+    @property
+    def export(self) -> GradebookButtons:
+        return self.standings.export if self.checks.isHidden() else self.checks.export
+
+    @property
+    def _name(self) -> str:
+        source = self._source or Path()
+        return source.stem if source.suffix.lower() == ".zip" else source.name
+
+    def _all_unsaved(self) -> list[UnsavedWork]:
+        return self._unsaved() + self.checks.unsaved()
 
     def _unsaved(self) -> list[UnsavedWork]:
         unsaved = self.standings.unsaved() if self._finished else []
@@ -125,7 +153,9 @@ class TournamentPage(QWidget):
             weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
         self._background.cancel(self)
         self.status.setText("Reading the files…")
-        self.start.setEnabled(False)
+        for button in (self.start, self.check):
+            button.setEnabled(False)
+        self.checks.setEnabled(False)
         work = partial(find_entries, source, self._scratch)
         self._background.submit(self, work, partial(self._show_entries, source), self._fail)
 
@@ -149,23 +179,33 @@ class TournamentPage(QWidget):
         self._source, self._entries = source, entries
         self.title.setText(f"{source.name or source}: {counted(len(entries), 'student')}")
         self.files.show_rows(_list_of(entries))
+        self.checks.show_entrants(entries.entrants)
         self._show_preparation()
         announce(self, self.title.text())
 
     def _show_preparation(self) -> None:
         self.standings.race.animation.stop()
         self.standings.hide()
+        self.checks.hide()
         self._preparation.show()
         self._show_state()
+
+    def _show_checks(self) -> None:
+        self._preparation.hide()
+        self.checks.show()
+        self.checks.rule.kinds.setFocus()
 
     def _show_state(self) -> None:
         self.status.clear()
         self.files.setVisible(self._source is not None)
         self._no_files.setVisible(self._source is None)
-        self.start.setEnabled(bool(self._entries.policies))
+        for button in (self.start, self.check):
+            button.setEnabled(bool(self._entries.policies))
+        self.checks.setEnabled(True)
         for widget in (self.progress, self.stop):
             widget.setVisible(bool(self._run))
-        self.start.setVisible(not self._run)
+        for button in (self.start, self.check):
+            button.setVisible(not self._run)
         self.back.setVisible(bool(self._finished) and not self._run)
         for part in (self.form, self._openers):
             part.setEnabled(not self._run)

@@ -5,6 +5,7 @@ The game stays inside. A view gets snapshots, and each result only once it may b
 
 from collections.abc import Callable, Collection
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -48,6 +49,7 @@ class Controller(Navigator):
     replaced = Signal(Game, GameVersion, bool)  # What a change has set aside. True if Undo did it.
     duel_ended = Signal()
     challenge_resigned = Signal()  # A challenge was resigned, and stays hidden.
+    check_asked = Signal(Path)  # Of an own policy, for Check my policy.
 
     def __init__(self, parent: QObject | None, game: Game) -> None:
         super().__init__(parent, game)

@@ -1,10 +1,13 @@
 """Every player's score. A click on a row follows that player."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.play.snapshots import Snapshot, Standing
 from bandit_engine.policies import Policy
+from bandit_engine.policies.own import is_own
 from bandit_gui.forms.policy_form import PolicyDialog
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
@@ -33,7 +36,10 @@ class Scoreboard(Panel):
         self.remove = Button(
             "Remove", controller.remove_followed, "quiet", "Remove the followed agent"
         )
-        self._footer = boxed(row(self.add, STRETCH, self.remove))
+        self.check = Button(
+            "Check…", self._ask_to_check, "quiet", "Check whether your policy follows a rule"
+        )
+        self._footer = boxed(row(self.add, STRETCH, self.check, self.remove))
         self.setLayout(column(self.ledger, self._footer, spacing=1, margins=(8, 7, 8, 6)))
 
     def fit_lesson(self) -> None:
@@ -78,6 +84,18 @@ class Scoreboard(Panel):
         self.add.setEnabled(not fixed and agents < limit.most)
         is_agent = snapshot.followed_standing.policy is not None
         self.remove.setVisible(not fixed and is_agent and agents > limit.least)
+        self.check.setVisible(not fixed and _own_file(snapshot) is not None)
+
+    def _ask_to_check(self) -> None:
+        self.controller.check_asked.emit(_own_file(self.controller.snapshot))
+
+
+def _own_file(snapshot: Snapshot) -> Path | None:
+    """The file of the followed agent, or else of the first that has one. No hand-in counts."""
+    policies = snapshot.followed_standing.policy, *snapshot.agents
+    return next(
+        (each.path for each in policies if is_own(each) and each.path and not each.folder), None
+    )
 
 
 def _meanings(snapshot: Snapshot) -> str:

@@ -16,9 +16,9 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Setup, usual_agents
 from bandit_gui.game.controller import Controller
 from bandit_gui.services.background import Background
-from bandit_gui.services.own_policies import path_of, same_file
+from bandit_gui.services.own_policies import CHECK, path_of, same_file
 from bandit_gui.widgets.dialogs import code_box
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.notice import Notice, suggest, tell
 from bandit_gui.widgets.progress_notice import ProgressNotice
 
 
@@ -93,6 +93,9 @@ class OwnAgents:
             self.add(policy, quietly=quietly)  # A mean was moved while it played.
         elif (player := self.player_of(policy)) is None:
             self._controller.add_agent(policy, log)
+            check = partial(self._controller.check_asked.emit, policy.path)
+            text = "A score cannot tell whether the code is right."
+            suggest(self._screen, Notice(text, CHECK, check, seconds=15))
         else:
             self._controller.replace_agent(player, policy, log)
 

@@ -23,6 +23,7 @@ from bandit_gui.widgets.files import ask_to_open, ask_to_save, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
 POLICY_FILES = "Python files and notebooks (*.py *.ipynb)"
+CHECK = "Check my policy…"
 
 Then = Callable[[OwnPolicy], object]
 
@@ -50,6 +51,7 @@ class OwnPolicies(QObject):
 
     loaded = Signal(OwnPolicy, bool)  # True if it is to join the screen in front.
     renamed = Signal(OwnPolicy)  # To tell it from a newcomer of the same name.
+    check_asked = Signal(object)  # The file to check, or None for the last one.
 
     def __init__(self, window: QWidget, home: Path) -> None:
         super().__init__(window)
@@ -64,11 +66,17 @@ class OwnPolicies(QObject):
         self.commands = [
             Command(Group.OWN_POLICY, "New policy…", (), self._ask_for_new),
             Command(Group.OWN_POLICY, "Open a policy…", (), self._ask_to_open),
+            Command(Group.OWN_POLICY, CHECK, (), lambda: self.check_asked.emit(None)),
             Command(Group.OWN_POLICY, "Class and values…", (), self._ask_again, self._any_read),
             Command(
                 Group.OWN_POLICY, "Reload my policies", ("Ctrl+R",), self._reload, self._any_read
             ),
         ]
+
+    @property
+    def last(self) -> Path | None:
+        """The file that was opened, saved or checked last."""
+        return next(reversed(self._stored_paths.paths), None)
 
     def run_commands(self) -> list[Command]:
         return [
@@ -90,7 +98,9 @@ class OwnPolicies(QObject):
         path = path.resolve()
         return with_answers_that_fit(read_own_policy(path), self._stored_paths.answers_for(path))
 
-    def ask_about(self, policy: OwnPolicy, then: Then, parent: QWidget | None = None) -> None:
+    def ask_about(
+        self, policy: OwnPolicy, then: Then, parent: QWidget | None = None, verb: str = "Play"
+    ) -> None:
         """Open the form for a policy, and call `then` with it as answered, unless it is cancelled.
 
         The answers are remembered for its file.
@@ -101,13 +111,35 @@ class OwnPolicies(QObject):
             self._stored_paths.put_last(answered.path, answered.settings)
             then(answered)
 
-        PolicyQuestions(parent or self._window, policy, remember).open()
+        PolicyQuestions(parent or self._window, policy, remember, verb).open()
 
     def adopt(self, policy: OwnPolicy) -> None:
         """List and watch a policy that came from the command line, and plays already."""
         assert policy.path is not None
         self._list(policy)
         self._stored_paths.put_last(policy.path, policy.settings or None)
+
+    def remember(
+        self, policy: OwnPolicy, *, settings: str | None = None, rule: Policy | None = None
+    ) -> None:
+        """List a policy that is being checked, with its answers or its rule. It joins no screen."""
+        assert policy.path is not None
+        if is_waiting(self.policies.get(policy.path, waiting_policy(policy.path))):
+            self._add({policy.path: policy})
+        self._stored_paths.put_last(policy.path, settings, str(rule) if rule else None)
+
+    def rule_for(self, path: Path) -> Policy | None:
+        """What the file was last checked against."""
+        from bandit_engine.checking.rules import checkable  # It would slow the launch.
+
+        with suppress(InputError):
+            return checkable(self._stored_paths.rule_for(path))
+        return None
+
+    def ask_for_new(self, parent: QWidget, then: Callable[[Path], object]) -> None:
+        """Ask where to save the template."""
+        template = (RESOURCES / "policy_template.py").read_bytes
+        ask_to_save(parent, "New policy", "my_policy.py", template, then)
 
     def run(self, path: Path, *, join: bool = False, then: Then | None = None) -> None:
         """Open a listed file again, or show why that fails."""
@@ -171,13 +203,12 @@ class OwnPolicies(QObject):
                 self.renamed.emit(self.policies[path])
 
     def _ask_for_new(self) -> None:
-        template = (RESOURCES / "policy_template.py").read_bytes
-        ask_to_save(self._window, "New policy", "my_policy.py", template, self._open_new)
+        self.ask_for_new(self._window, self._open_new)
 
     def _open_new(self, path: Path) -> None:
         self.open(path)
         text = f"Edit {path} in your own editor. It plays again whenever you save it."
-        tell(self._window, Notice(text, stays=True))
+        tell(self._window, Notice(text, CHECK, partial(self.check_asked.emit, path), stays=True))
 
     def _ask_to_open(self) -> None:
         ask_to_open(self._window, "Open and run a policy", POLICY_FILES, self.open)

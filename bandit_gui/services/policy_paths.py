@@ -18,6 +18,7 @@ _MOST_PATHS = 20
 class _PathList(msgspec.Struct):
     paths: list[str]  # The latest is last.
     settings: dict[str, str] = {}  # By path, as in "class=Greedy,epsilon=0.1".
+    rules: dict[str, str] = {}  # By path: what it was last checked against.
 
 
 class PolicyPaths(SharedFile[_PathList]):
@@ -35,19 +36,26 @@ class PolicyPaths(SharedFile[_PathList]):
             return parse_values(self._body.settings.get(str(path), ""))
         return {}
 
-    def put_last(self, path: Path, settings: str | None = None) -> None:
-        """`settings`, if given, replace those that are remembered for it."""
-        self._replace(path, [str(path)], {} if settings is None else {str(path): settings})
+    def rule_for(self, path: Path) -> str:
+        return self._body.rules.get(str(path), "")
+
+    def put_last(self, path: Path, settings: str | None = None, rule: str | None = None) -> None:
+        """`settings` and `rule`, if given, replace those that are remembered for it."""
+        self._replace(path, [str(path)], settings, rule)
 
     def remove(self, path: Path) -> None:
-        self._replace(path, [], {})
+        self._replace(path, [], None, None)
 
-    def _replace(self, path: Path, last: list[str], settings: dict[str, str]) -> None:
+    def _replace(self, path: Path, last: list[str], settings: str | None, rule: str | None) -> None:
+        def updated(known: dict[str, str], new: str | None, paths: list[str]) -> dict[str, str]:
+            known = known if new is None else known | {str(path): new}
+            return {each: known[each] for each in paths if known.get(each)}
+
         def change(file: _PathList) -> None:
             others = [each for each in file.paths if Path(each) != path]
             file.paths = [*others, *last][-_MOST_PATHS:]
-            known = file.settings | settings
-            file.settings = {each: known[each] for each in file.paths if known.get(each)}
+            file.settings = updated(file.settings, settings, file.paths)
+            file.rules = updated(file.rules, rule, file.paths)
 
         with suppress(InputError):  # The files themselves are safe.
             self._save(change)

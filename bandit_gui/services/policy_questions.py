@@ -25,9 +25,9 @@ class PolicyQuestions(Dialog):
     """Calls `then` with the policy as answered. An empty field leaves the file's own value."""
 
     def __init__(
-        self, parent: QWidget, policy: OwnPolicy, then: Callable[[OwnPolicy], object]
+        self, parent: QWidget, policy: OwnPolicy, then: Callable[[OwnPolicy], object], verb: str
     ) -> None:
-        super().__init__(parent, f"How should {policy.file_name} play?", "Play")
+        super().__init__(parent, f"How should {policy.file_name} play?", verb)
         self._file, self._then = replace(policy, class_name="", values=()), then
         self._choices = {"class": policy.class_name}
         self._texts = {key: value_text(value) for key, value in policy.values}

@@ -28,7 +28,8 @@ def file_type_of(path: Path) -> FileType:
     if path.suffix.lower() in (".py", ".ipynb"):
         raise InputError(
             f"{path.name} is code, and opening a file never runs code. "
-            "To run it as a policy, use “Open a policy…” or --policy."
+            "To run it as a policy, use “Open a policy…” or --policy. "
+            "“Check my policy…” tells whether it is right."
         )
     if path.suffix.lower() == ".json":
         raise InputError(f"{path.name}: To see the results of a challenge, open their folder.")

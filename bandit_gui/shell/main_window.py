@@ -59,6 +59,7 @@ if TYPE_CHECKING:
     from bandit_gui.classroom.screen import ClassScreen
     from bandit_gui.lab.screen import LabScreen
     from bandit_gui.learn.screen import LearnScreen
+    from bandit_gui.shell.policy_checks import PolicyChecks
 
 AnyScreen = TypeVar("AnyScreen", bound=Screen)
 
@@ -89,6 +90,8 @@ class MainWindow(QMainWindow):
         self.challenges = Challenges(self)
         self.own_policies = OwnPolicies(self, home)
         self.own_policies.loaded.connect(self._take_policy)
+        for asker in (self.own_policies, self.play.controller):
+            asker.check_asked.connect(lambda path: self.checks.open(path))
         self.own_policies.renamed.connect(self._rename_policy)
         for policy in filter(is_own, self.play.controller.snapshot.agents):
             if policy.path:
@@ -114,6 +117,7 @@ class MainWindow(QMainWindow):
         from bandit_gui.learn.screen import LearnScreen
 
         screen = LearnScreen(self.background, self.settings.home)
+        screen.check_asked.connect(lambda rule: self.checks.open(rule=rule))
         screen.editor.scene_wanted.connect(self._show_scene)
         screen.opponent_asked.connect(self.play_tab.take_on)
         screen.moved.connect(partial(note_place, self))
@@ -125,7 +129,16 @@ class MainWindow(QMainWindow):
     def classroom(self) -> "ClassScreen":
         from bandit_gui.classroom.screen import ClassScreen
 
-        return self._adopt(ClassScreen(self.background, self.settings))
+        screen = ClassScreen(self.background, self.settings)
+        back = "Back to the class", partial(self.show_screen, "classroom")
+        screen.tournament.checks.round_asked.connect(lambda it: self.checks.show_round(it, *back))
+        return self._adopt(screen)
+
+    @cached_property
+    def checks(self) -> "PolicyChecks":
+        from bandit_gui.shell.policy_checks import PolicyChecks
+
+        return PolicyChecks(self)
 
     @property
     def is_presenting(self) -> bool:

@@ -29,11 +29,16 @@ class Dialog(QDialog):
         self.confirm = Button(verb or "Close", self.accept, "primary")
         self._buttons = [Button("Cancel", self.reject), self.confirm] if verb else [self.confirm]
 
-    def set_body(self, *items: Item, shares: Sequence[int] = ()) -> None:
-        """Lay out the body. It scrolls on a small screen, so that the buttons stay in reach."""
+    def set_body(
+        self, *items: Item, shares: Sequence[int] = (), note: QWidget | None = None
+    ) -> None:
+        """Lay out the body. It scrolls on a small screen, so that the buttons stay in reach.
+
+        A `note` stands beside the buttons.
+        """
         self._body = boxed(column(*items, spacing=12, shares=shares))
         self._scroller = scrolling(self._body)
-        footer = Wrapping(STRETCH, *self._buttons)
+        footer = Wrapping(*filter(None, [note]), STRETCH, *self._buttons)
         parts = self._title, self._scroller, footer
         self.setLayout(column(*parts, spacing=12, margins=(20, 16, 20, 16), shares=(0, 1)))
 

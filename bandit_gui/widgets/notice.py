@@ -40,6 +40,12 @@ def tell(widget: QWidget, notice: Notice) -> None:
         bar.tell(notice)
 
 
+def suggest(widget: QWidget, notice: Notice) -> None:
+    """Show a notice, unless another one is showing."""
+    if (bar := main_window_of(widget).findChild(NoticeBar)) and bar.isHidden():
+        bar.tell(notice)
+
+
 def clear_notice(widget: QWidget, only: Notice | None = None) -> None:
     """Hide the notice `only` if it is showing or, by default, any notice that does not stay."""
     bar = main_window_of(widget).findChild(NoticeBar)
