@@ -127,7 +127,7 @@ class CheckDialog(Dialog):
         self.template = Button("Start from a template…", self._ask_for_template, "quiet")
         self.classes = combo("Class to check", ())
         self.classes.setPlaceholderText("Which class?")
-        self.classes.setMinimumContentsLength(11)
+        self.classes.setMinimumContentsLength(9)
         self.classes.activated.connect(self._pick_class)
         self.values = Button("Values…", self._ask_about_file, "quiet", "Its methods and values")
         self.rule = RulePicker()
@@ -152,7 +152,7 @@ class CheckDialog(Dialog):
         self._buttons[:0] = self.stop, self.again, self.play
         picks = Wrapping(self.file, self.classes, self.values, self.template, STRETCH)
         file = boxed(FromTheTop(label("Your file", "muted"), picks, spacing=3))
-        choices = Stacking(file, self.rule, spacing=16, shares=(1, 1))
+        choices = Stacking(file, self.rule, spacing=16, shares=(6, 5))
         top = column(choices, row(self._progress), spacing=8)
         self.set_body(top, self.verdict, self._blank, shares=(0, 1, 1), note=self.status)
         self.fit(720, 600)

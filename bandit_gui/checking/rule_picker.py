@@ -25,7 +25,7 @@ class RulePicker(QWidget):
         super().__init__()
         self.setObjectName("bare")
         self.kinds = combo("Rule", (rule.label for rule in USUAL_RULES))
-        self.kinds.setMinimumContentsLength(14)
+        self.kinds.setMinimumContentsLength(10)
         self.kinds.activated.connect(self._pick)
         self.unfold = Button("Parameters", role="chip")
         self.unfold.toggled.connect(self._show_fields)

@@ -6,7 +6,14 @@ import json
 import pytest
 
 from bandit_engine.checking import judging
+from bandit_engine.checking.verdicts import Check
+from bandit_engine.classroom import homework as marks
+from bandit_engine.classroom.class_checks import CheckedStudent, ClassCheck
+from bandit_engine.classroom.entries import Entrant
+from bandit_engine.classroom.results_folder import ResultsFolder
 from bandit_engine.cli.main import main
+from bandit_engine.policies import UCB
+from bandit_engine.policies.own import OwnPolicy
 from benchmarks.homework import homework
 from tests.engine.classroom.test_tournament_entries import write
 
@@ -84,3 +91,12 @@ def test_a_class_that_asks_for_epsilon_gets_the_rules(tmp_path, capsys):
     )
     main(["--check", "epsilon_greedy:epsilon=0.3", "--tournament", str(tmp_path), "--json"])
     assert json.loads(capsys.readouterr().out)["checks"][0]["agrees"]
+
+
+def test_only_a_policy_that_agrees_earns_the_mark():
+    def student(name, agrees):
+        return CheckedStudent(Entrant(name), Check(OwnPolicy("p.py"), UCB(), agrees))
+
+    students = student("ann", True), student("bob", False), CheckedStudent(Entrant("cy"))
+    book = marks.homework(ResultsFolder(), checked=("UCB", ClassCheck(UCB(), students)))
+    assert [row.marks for row in book.hand_ins] == [{"UCB": 100}, {}, {}]
