@@ -27,7 +27,9 @@ def main(folder: Path, students: int) -> None:
     for number in range(students):
         source = next(wrong if number % 4 < 2 else right).source + other * (number % 2)
         (path := folder / f"Student {number:04}" / "homework.py").parent.mkdir()
-        path.write_text(source if number else "while True: pass\n" + source, "utf-8")
+        path.write_text(
+            source if number else source.replace("return arm", "while 1: pass"), "utf-8"
+        )
     began, workers = time.perf_counter(), os.cpu_count() or 1
     with opened_entries(folder) as entries:
         checked = check_class(checkable("ucb1"), entries.entrants, USUAL_SEED, workers, int)

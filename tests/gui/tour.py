@@ -142,6 +142,9 @@ def classroom(user):
         user, "Open a zip…", zipped(user.window.settings.home.with_name("a.zip"), entries)
     )
     yield "entries"
+    user.click("Check against a rule…")
+    yield "check of the class"
+    user.click("Back to the entries")
     user.click("Run")
     user.wait_until(page.standings.isVisible)
     page.standings.race.animation.stop()
