@@ -99,8 +99,6 @@ class LessonView(QWidget):
         )
         self._words_layout.setStretch(1, 1)
         words.setLayout(self._words_layout)
-        # The columns hold still, whatever a step puts in them.
-        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stage_layout = column()
         self._picture = boxed(self._stage_layout)
         self._both = Stacking(words, self._picture, spacing=GUTTER, shares=_SHARES)
@@ -257,6 +255,9 @@ class LessonView(QWidget):
         ways = QBoxLayout.Direction
         self._words_layout.setDirection(ways.LeftToRight if bare else ways.TopToBottom)
         self.dots.setVisible(not bare)
+        # The columns hold still, and the window does not scroll, whatever a step puts in them.
+        policy = QSizePolicy.Policy
+        self._words.setSizePolicy(policy.Ignored, policy.Preferred if bare else policy.Ignored)
         self.reader.setMinimumHeight(0)
         self.reader.setMaximumHeight(NO_LIMIT)
         # In a narrow window a game can stand beside its words. A chart needs the whole width.

@@ -150,6 +150,9 @@ def test_a_narrow_window_keeps_the_title_and_leads_to_the_task(launch):
     user.click(view.read_on)
     last = learner.page.prediction.choices[-1]
     assert view.skip.isVisible() and last.visibleRegion().boundingRect() == last.rect()
+    user.press("PgDown", "PgUp")
+    learner.settle()
+    assert user.window.page.verticalScrollBar().maximum() == 0
 
 
 def at_ending(launch, name):
