@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.hints import ANOTHER_RULE, NO_KNOWN_SLIP
 from bandit_engine.checking.judging import check_policy
+from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.classroom.crowd import Heartbeat, in_parallel
 from bandit_engine.classroom.entries import Entrant, class_of, file_of
@@ -18,19 +19,6 @@ from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.processes.tracking import OnProgress
 
 _MOST_SLIPS = 5
-# What students call each rule, without spaces or marks. The first that fits counts.
-_NAMES = {
-    "kl_ucb": "klucb",
-    "bayes_ucb": "bayes(ian)?ucb",
-    "ucb_tuned": "tuned",
-    "ucb": "ucb|upperconf",
-    "thompson": "thomp?son|^ts",
-    "epsilon_greedy": "eps|^egreedy|ε",
-    "explore_then_commit": "commit|explorefirst|^etc",
-    "softmax": "softmax|boltzmann",
-    "moss": "moss",
-    "greedy": "greedy",
-}
 
 
 @dataclass(frozen=True)
@@ -137,14 +125,8 @@ def check_class(
 
 
 def _distance_by_name(rule: Policy, policy: OwnPolicy) -> int:
-    """0 if its class, or else its file, is named after the rule, 2 if after another, or 1."""
-    # A file of several policies is often named after just one of them.
-    file = [policy.file_name.rpartition("/")[2]] if len(policy.classes) < 2 else []
-    for name in (class_of(policy), *file):
-        plain = re.sub(r"[\W_]", "", name.lower())
-        if named := next((key for key, words in _NAMES.items() if re.search(words, plain)), None):
-            return 0 if named == rule.name else 2
-    return 1
+    """0 if it is named after the rule, 2 if after another, and otherwise 1."""
+    return {rule.name: 0, None: 1}.get(rule_named_by(policy), 2)
 
 
 def _distance_from_rule(check: Check) -> tuple[int, bool, bool]:

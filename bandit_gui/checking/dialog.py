@@ -1,15 +1,17 @@
 """Check my policy: one file against one rule, again whenever the file is saved."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.checking.judging import check_policy
+from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.rules import offered_values
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.own.questions import has_open_question, questions_about
@@ -23,7 +25,7 @@ from bandit_gui.services.file_watcher import FileWatcher
 from bandit_gui.services.own_policies import POLICY_FILES, OwnPolicies
 from bandit_gui.widgets.buttons import Button, presses_enter
 from bandit_gui.widgets.canvas import elided
-from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.dialogs import Dialog, keep_on_screen
 from bandit_gui.widgets.fields import Complaint, combo
 from bandit_gui.widgets.files import ask_to_open, remember_folder
 from bandit_gui.widgets.labels import label, literal, tooltip
@@ -51,7 +53,7 @@ class CheckDialog(Dialog):
         self.shown: Check | None = None
         self._policy: OwnPolicy | None = None
         self._has_run = False
-        self._set_rule: Policy | None = None
+        self._rule_came_first = False  # Then it goes before the one that a file suggests.
         self._watcher = FileWatcher(self)
         self._watcher.saved.connect(self._check_saved)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -64,18 +66,21 @@ class CheckDialog(Dialog):
     def offer(self, path: Path) -> None:
         """Show a file with the rule that it was last checked against. None of it runs yet."""
         self.path, self._policy, self._has_run = path.resolve(), None, False
-        if rule := self._policies.rule_for(self.path):
-            self.rule.set_rule(self._set_rule or rule)
+        if not (rule := self._policies.rule_for(self.path)):
+            with suppress(InputError):  # The check says what is wrong.
+                self._follow_name(self._policies.read(self.path))
+        elif not self._rule_came_first:
+            self.rule.set_rule(rule)
         self._show_nothing("Ready to check", f"Press Check to run {path.name}.")
         self._show_file()
 
     def set_rule(self, rule: Policy) -> None:
-        """A lesson's rule, which goes before a file's own until the student changes it."""
-        self._set_rule = rule
+        self._rule_came_first = True
         self.rule.set_rule(rule)
 
     def check_file(self, path: Path) -> None:
         """Check a file that the student has just picked, so it may ask about it."""
+        self._rule_came_first &= not self._has_run
         self.offer(path)
         self.check()
         if self._policy and not self._policy.needs_class and has_open_question(self._policy):
@@ -106,6 +111,14 @@ class CheckDialog(Dialog):
         self._watcher.blockSignals(True)
         self._background.cancel(self)
         super().done(result)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        before = self.size()
+        handled = super().eventFilter(watched, event)
+        if self.size() != before:  # A long table must not push the buttons off the screen.
+            self.setAttribute(Qt.WidgetAttribute.WA_Moved)
+            keep_on_screen(self)
+        return handled
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if presses_enter(event):  # As after typing a parameter, which must not close the window.
@@ -186,8 +199,13 @@ class CheckDialog(Dialog):
             self.check()
 
     def _take_rule(self) -> None:
-        self._set_rule = None
+        self._rule_came_first = not self._has_run
         self._pause.start()
+
+    def _follow_name(self, policy: OwnPolicy) -> None:
+        """Against UCB1, a wrong Thompson would get hints that lead it astray."""
+        if not self._rule_came_first and (name := rule_named_by(policy)):
+            self.rule.show_kind(name)
 
     def _stop(self) -> None:
         self._background.cancel(self)
@@ -207,6 +225,7 @@ class CheckDialog(Dialog):
         policy, name = self._policy, self.classes.currentText()
         if policy and name != policy.class_name:
             self._policies.remember(policy, settings=f"class={name}")
+            self._follow_name(policy.with_class(name))
             self.check()
 
     def _show_file(self) -> None:

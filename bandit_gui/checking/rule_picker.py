@@ -53,6 +53,10 @@ class RulePicker(QWidget):
         self.unfold.setEnabled(bool(self.fields))
         self._show_fields()
 
+    def show_kind(self, name: str) -> None:
+        """Turn to the rule of that name, with the parameters that it was left with."""
+        self.set_rule(next(rule for rule in self._rules if rule.name == name))
+
     def value(self) -> Policy:
         """The rule. It raises Complaint if a parameter is refused."""
         check_all(field.value for field in self.fields.values())

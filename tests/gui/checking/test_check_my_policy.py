@@ -29,11 +29,9 @@ def pick(box, text):
     box.activated.emit(box.currentIndex())
 
 
-def checked(user, path, source, rule=None):
+def checked(user, path, source):
     path.write_text(source, "utf-8")
     view = open_view(user)
-    if rule:
-        pick(view.rule.kinds, rule)
     drop(view, path)
     user.wait_until(lambda: view.shown)
     return view
@@ -110,7 +108,8 @@ def test_play_shows_the_rule_on_the_students_own_history(launch, tmp_path):
 
 def test_a_rule_that_cannot_take_over_is_not_shown_in_play(launch, tmp_path):
     user, source = launch(), SOURCES["explore_then_commit: never commits"]
-    view = checked(user, tmp_path / "etc.py", source, "Explore-then-commit (m = 10)")
+    view = checked(user, tmp_path / "etc.py", source)
+    assert view.rule.kinds.currentText() == "Explore-then-commit (m = 10)"  # By its class's name.
     user.click(view.play)
     user.wait_until(view.isHidden)
     assert list(user.scores()) == ["etc.py"] and "After the same pulls" in user.notice
