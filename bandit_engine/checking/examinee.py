@@ -19,14 +19,25 @@ class Examinee:
 
     def __init__(self, code: OwnCode) -> None:
         self._code, self._deadline = code, time.monotonic() + SECONDS
+        self._seconds_loading = 0.0
+
+    @property
+    def why_slow(self) -> str:
+        if self._seconds_loading < SECONDS / 2:
+            return ""
+        return (
+            " Its top-level code is run before each game, since the policy reads something that "
+            "it sets. Move that out of the demo."
+        )
 
     def play_all(self, games: Iterable[CheckGame]) -> list[Played]:
         played: list[Played] = []
         for game in games:
             if time.monotonic() > self._deadline:
                 break
-            env = game.environment()
+            env, began = game.environment(), time.monotonic()
             player = make_player(self._code, self._code.load(game.seed, game.run), env)
+            self._seconds_loading += time.monotonic() - began
             played.append((game, *play(self._code, env, player)))
         self._code.position.begin()
         return played

@@ -9,16 +9,27 @@ from bandit_engine.checking.rules import CHECKERS, USUAL_RULES
 from bandit_engine.checking.slips.diagnosis import Diagnosis, fits
 from bandit_engine.policies import Policy
 
-_STORED = "Check that the update stores what it works out, and that the choice reads it."
-_UNTRIED = "An untried machine must get its turn: is its score too low, or NaN?"
+_STORED = (
+    "Check that the update stores what it works out, for the machine that was pulled; that no two "
+    "machines or counts share one list or object; and that the choice compares what is stored."
+)
+_UNTRIED = (
+    "An untried machine must get its turn: is its score too low or NaN, or can a random pick "
+    "never reach it?"
+)
 _FIRST_PULLS = (
     "It pulls a machine again while another is still untried. "
     "Pull each machine once before you compare them."
 )
 ANOTHER_RULE = "Its choices fit another rule"
-NO_KNOWN_SLIP = (
-    "No common slip explains all of its choices. Work out this round by hand from its pulls and "
-    "wins, and find the first number in which your code differs."
+NO_KNOWN_SLIP = "No common slip explains all of its choices."
+_BY_HAND = (
+    "Work out this round by hand from its pulls and wins, and find the first number in which your "
+    "code differs."
+)
+_BY_CHANCE = (
+    "Compare your numbers with this round's pulls and wins. Are all its random numbers drawn "
+    "afresh in every round, with no seed set in between?"
 )
 
 
@@ -35,7 +46,8 @@ def hints_for(
     slips = diagnosis.slips if diagnosis else ()
     if not (diagnosis and len(slips) < 2) and (other := _other_rule(rule, histories)):
         return (f"{ANOTHER_RULE}: {other.label}.",), None
-    return (*first_pulls, *slips) or (NO_KNOWN_SLIP,), diagnosis
+    unknown = f"{NO_KNOWN_SLIP} {_BY_CHANCE if checker.has_dice else _BY_HAND}"
+    return (*first_pulls, *slips) or (unknown,), diagnosis
 
 
 def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> str:
@@ -47,7 +59,7 @@ def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> st
         if (one != other).any():
             return ""
     if (one != one[0]).any():
-        return f"No update: it makes the same choices whatever the machines pay. {_STORED}"
+        return f"No update shows: it makes the same choices whatever the machines pay. {_STORED}"
     stuck = f"pulls machine {one[0] + 1} in every round, whatever it pays."
     if lists and str(lists) == str(examinee.until(games[0], 1)[1]):
         return f"No update: it {stuck} {_STORED}"

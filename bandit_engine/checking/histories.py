@@ -46,7 +46,8 @@ class PullHistory:
     def sum_before(self, values: Floats | Bools) -> Floats:
         """Each column's sum over the earlier rounds of its game."""
         by_game = values.reshape(len(values), -1, self.rounds).astype(np.float64)
-        return (by_game.cumsum(axis=2) - by_game).reshape(values.shape)
+        sums: Floats = (by_game.cumsum(axis=2) - by_game).reshape(values.shape)
+        return sums
 
     def a_round_ago(self, values: Bools) -> Bools:
         earlier: Bools = np.roll(values, 1, axis=-1) & (self.t > 1)

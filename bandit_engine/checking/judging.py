@@ -27,6 +27,7 @@ _STAGES = 4  # The games are played again, on new machines, while the evidence i
 _IN_DOUBT = 0.0  # A log-likelihood ratio.
 _FEWEST_CHOICES = 900
 _PATIENCE_IN_A_CROWD = 10  # Seconds for one answer, since others are waiting.
+ROUNDS_GIVEN = "It was given t from"
 _MEMORY = 300_000_000  # For the judging itself.
 
 Reading = tuple[Convention, list[Expectation], Surprise]
@@ -64,7 +65,7 @@ def check_policy(
     (False, 2)
     """
     rule, policy = checkable(rule), checks.instance(policy, OwnPolicy, "policy")
-    policy = offered_values(rule, policy)
+    policy = offered_values(rule, policy.with_no_class_assumed())
     patience = _PATIENCE_IN_A_CROWD if in_a_crowd else math.inf
     work = partial(_judge, rule, policy, limits.SEED.check(seed))
     try:
@@ -88,13 +89,17 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
     choices = sum(map(len, histories))
     if surprise.refutes:
         hints, diagnosis = hints_for(rule, histories, examinee)
+        if code.first_round is not None and any("by one" in hint for hint in hints):
+            other = f"If it counts from {1 - code.first_round}, say so with first_round."
+            hints += (f"{ROUNDS_GIVEN} {code.first_round}. {other}",)
         every = [each for _, each, _ in readings]
         shown = difference_of(rule, every, surprise, diagnosis, lambda *at: examinee.until(*at)[1])
         return Check(policy, rule, False, choices, hints=hints, difference=shown)
     if choices < _FEWEST_CHOICES:
         slow = f"{policy.label} is too slow to check: {choices:,} choices took over {SECONDS} s."
-        return Check(policy, rule, False, choices, error=InputError(slow))
-    return Check(policy, rule, True, choices, (*convention.names, *habits(expectations)))
+        return Check(policy, rule, False, choices, error=InputError(slow + examinee.why_slow))
+    given = [] if code.first_round is None else [f"{ROUNDS_GIVEN} {code.first_round}."]
+    return Check(policy, rule, True, choices, (*convention.names, *given, *habits(expectations)))
 
 
 def _readings(rule: Policy, histories: list[PullHistory]) -> list[Reading]:

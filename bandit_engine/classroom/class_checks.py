@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.hints import ANOTHER_RULE, NO_KNOWN_SLIP
-from bandit_engine.checking.judging import check_policy
+from bandit_engine.checking.judging import ROUNDS_GIVEN, check_policy
 from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.classroom.crowd import Heartbeat, in_parallel
@@ -135,5 +135,5 @@ def _distance_from_rule(check: Check) -> tuple[int, bool, bool]:
 
 
 def _slips(check: Check) -> list[str]:
-    named = (hint for hint in check.hints if hint != NO_KNOWN_SLIP)
+    named = (hint for hint in check.hints if not hint.startswith((NO_KNOWN_SLIP, ROUNDS_GIVEN)))
     return list(dict.fromkeys(re.split(r": |[.?](?: |$)", hint)[0] for hint in named))

@@ -11,7 +11,7 @@ import numpy as np
 
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own import names
-from bandit_engine.own.interface import Call, Interface
+from bandit_engine.own.interface import Interface, MethodCall
 from bandit_engine.own.methods import ClassOutline, Use
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.turns import Told
@@ -35,7 +35,7 @@ def own_object(player: object) -> Any:
 def make_plain(kind: type, interface: Interface, setting: Setting) -> Any:
     """A new player. An object that needs no adapting is returned as it is, so it loses no time."""
 
-    def bound(method: Callable[..., object], call: Call) -> Callable[..., Any]:
+    def bound(method: Callable[..., object], call: MethodCall) -> Callable[..., Any]:
         values = [_value(*each, interface.outline, setting) for each in call.arguments.items()]
         return _with_arguments(method, call, values, interface.first_round)
 
@@ -60,7 +60,7 @@ def make_plain(kind: type, interface: Interface, setting: Setting) -> Any:
 
 
 def _with_arguments(
-    method: Callable[..., object], call: Call, values: list[object], first_round: int
+    method: Callable[..., object], call: MethodCall, values: list[object], first_round: int
 ) -> Callable[..., Any]:
     """`method` as a function of the arm and the reward, or of nothing. It counts the rounds."""
     rounds, unnamed = count(first_round), call.by_position

@@ -94,11 +94,18 @@ class OwnCode:
         self._interface = self._interface or self._read_interface(plain_class)
         return make_plain(plain_class, self._interface, setting)
 
+    @property
+    def first_round(self) -> int | None:
+        """The t that the class has been given in the first round, if it takes one."""
+        interface = self._interface
+        return interface.first_round if interface and interface.is_told_round else None
+
     def rewinding_generators(self, player: object) -> AbstractContextManager[None]:
         return self._seeder.rewinding([own_object(player), *self._namespaces()])
 
     def _read_interface(self, kind: type) -> Interface:
-        interface = Interface(self._outline(kind), dict(self._own.values), dict(self._own.offered))
+        own = self._own
+        interface = Interface(self._outline(kind), dict(own.values), dict(own.offered), own.source)
         interface.check(self._own, self._demo_rounds)
         return interface
 

@@ -222,22 +222,28 @@ def _hides_its_class(line: ast.stmt, policies: Collection[str]) -> bool:
 
 
 def _heading_for(loop: ast.stmt, wanted: set[str]) -> ast.For | None:
-    """The loop without its body, if that leaves the `wanted` names with the same values."""
+    """The loop with only what sets the `wanted` names, if that leaves them with the same values."""
     if not isinstance(loop, ast.For) or loop.orelse:
         return None
-    inside = [node for line in loop.body for node in ast.walk(line)]
+    kept = [s for s in loop.body if isinstance(s, ast.Assign) and _surely_bound(s) & wanted]
+    inside = [node for line in loop.body if line not in kept for node in ast.walk(line)]
     stored = {name_of(n) for n in inside if isinstance(getattr(n, "ctx", None), ast.Store)}
-    own = {name_of(node) for node in ast.walk(loop.target)} - stored
+    own = {name_of(node) for node in ast.walk(loop.target)}.union(*map(_surely_bound, kept))
     changed = {
         name_of(getattr(node, "value", node))
         for node in inside
         if isinstance(node, ast.Attribute | ast.Subscript)
     }
-    if not wanted <= own - changed or any(isinstance(node, ast.Break) for node in inside):
+    # A generator is seeded afresh for each run, whatever the demo drew from it.
+    moved = stored | {name for name in changed if name not in names.GENERATOR}
+    read = {node.id for line in kept for node in ast.walk(line) if isinstance(node, ast.Name)}
+    if not wanted <= own - moved or read & moved - {"np", "numpy", "random"}:
         return None
-    return ast.copy_location(
-        ast.For(loop.target, loop.iter, [ast.copy_location(ast.Pass(), loop)], []), loop
-    )
+    jumps = (ast.Break, ast.Continue) if kept else ast.Break
+    if any(isinstance(node, jumps) for node in inside):
+        return None
+    body: list[ast.stmt] = [*kept] or [ast.copy_location(ast.Pass(), loop)]
+    return ast.copy_location(ast.For(loop.target, loop.iter, body, []), loop)
 
 
 def _unguarded(line: ast.stmt) -> list[ast.stmt]:

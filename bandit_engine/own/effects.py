@@ -25,6 +25,7 @@ _READ = {"open", "load", "loadtxt", "genfromtxt", "read_text", "read_bytes", "re
 _SET_UP = {"sys", "os", "site", "warnings", "logging", "decimal", "gc", "importlib", "builtins"}
 _SHOW = {"print", "pprint", "display", "help", "write", "flush", "system", "info", "debug"}
 _HOLD_UP = {"input", "exit", "quit", "_exit", "sleep", "breakpoint", "mainloop"}
+_USUAL_NAMES = {"plt": "matplotlib", "sns": "seaborn"}  # A notebook may have lost their imports.
 _PASS_ON = {"enumerate", "zip", "reversed", "items", "values", "get"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
@@ -64,7 +65,7 @@ class EffectFinder:
         top = [node for line in body for node in run_at_once(line)]
         self._functions = {n.name: n for n in top if isinstance(n, ast.FunctionDef)}
         self._classes = {n.name for n in top if isinstance(n, ast.ClassDef)}
-        self._modules = {name: module for node in top for name, module in imported_by(node)}
+        self._modules = _USUAL_NAMES | dict(each for node in top for each in imported_by(node))
         self._aliases = _aliases(top)
         self._inside: dict[ast.AST, Effects] = {}
         classes = (node for node in top if isinstance(node, ast.ClassDef))

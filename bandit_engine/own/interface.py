@@ -10,7 +10,7 @@ from inspect import Parameter
 
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.own import names, notebooks, turns
-from bandit_engine.own.methods import VARIADIC, ClassOutline, Method, Use
+from bandit_engine.own.methods import VARIADIC, ClassOutline, OwnMethod, Use
 from bandit_engine.own.mistakes import CodeMistake, OpenChoice
 from bandit_engine.own.outlines import name_of
 from bandit_engine.own.shapes import why_no_count, why_no_policy
@@ -19,7 +19,7 @@ from bandit_engine.policies.own import OwnPolicy
 
 
 @dataclass(frozen=True)
-class Question:
+class PolicyQuestion:
     """Something that the user may say, as `key=answer`. It has `options`, or takes a value."""
 
     key: str
@@ -43,7 +43,7 @@ class Question:
 
 
 @dataclass
-class Call:
+class MethodCall:
     """A method and its arguments, each a value or a `Told`. The first `by_position` go unnamed."""
 
     method: str
@@ -55,15 +55,20 @@ class Interface:
     """The calls that play a class. One that cannot play raises a CodeMistake.
 
     `given` has the user's answers. `offered` has values for parameters that would have none.
+    `source` is the file, whose demo may show how rounds are counted.
     While any question is `unanswered`, the calls are not to be made.
     """
 
     def __init__(
-        self, outline: ClassOutline, given: Mapping[str, object], offered: Mapping[str, object]
+        self,
+        outline: ClassOutline,
+        given: Mapping[str, object],
+        offered: Mapping[str, object],
+        source: bytes = b"",
     ) -> None:
         self.outline, self._given, self._offered = outline, given, offered
-        self.questions: list[Question] = []
-        self.unanswered: list[Question] = []
+        self.questions: list[PolicyQuestion] = []
+        self.unanswered: list[PolicyQuestion] = []
         self._used: set[str] = set()
         self._is_usual = turns.has_usual_turns(outline)
         if not turns.is_policy(outline):
@@ -90,12 +95,18 @@ class Interface:
         self.choose = self._call(chooser, asked | self._round_of(chooser))
         self.learn = self._lesson(learner)
         self.place_of_arm = turns.place_of_arm(chooser)
-        self.first_round = self._first_round()
+        self.first_round = self._first_round(source)
 
     @property
     def unknown(self) -> list[str]:
         """The given keys that answer no question."""
         return [key for key in self._given if key not in self._used]
+
+    @property
+    def is_told_round(self) -> bool:
+        return any(
+            told is Told.ROUND for c in (self.choose, self.learn) for told in c.arguments.values()
+        )
 
     @property
     def is_as_in_manual(self) -> bool:
@@ -142,7 +153,7 @@ class Interface:
         alike = (key for key in self._given if key.lower() == name.lower() and key not in taken)
         return name if name in self._given else next(alike, None)
 
-    def _answer(self, question: Question) -> object:
+    def _answer(self, question: PolicyQuestion) -> object:
         """The answer, or `Parameter.empty`."""
         is_new = all(question.key != each.key for each in self.questions)
         self.questions += [question] * is_new
@@ -158,10 +169,10 @@ class Interface:
     def _one_of(self, key: str, wording: str, options: Sequence[str]) -> str:
         if len(options) == 1:
             return options[0]
-        answer = self._answer(Question(key, wording, tuple(options)))
+        answer = self._answer(PolicyQuestion(key, wording, tuple(options)))
         return options[0] if answer is Parameter.empty else str(answer)
 
-    def _method(self, key: str, wording: str, found: list[Method]) -> Method:
+    def _method(self, key: str, wording: str, found: list[OwnMethod]) -> OwnMethod:
         methods = self.outline.methods
         if key in self._given and str(self._given[key]) in methods:
             self._used.add(key)
@@ -176,13 +187,15 @@ class Interface:
             raise CodeMistake(problem, method.function)
         return method
 
-    def _first_round(self) -> int:
+    def _first_round(self, source: bytes) -> int:
         for call in (self.choose, self.learn):
             for name in (name for name, told in call.arguments.items() if told is Told.ROUND):
-                found = turns.first_round(self._playing, name)
+                found = turns.first_round_in_demo(source, self.choose.method)
+                if found is None:
+                    found = turns.first_round(self._playing, name)
                 default = Parameter.empty if found is None else found
                 wording = f"What is {name} in the first round?"
-                answer = self._answer(Question("first_round", wording, ("0", "1"), default))
+                answer = self._answer(PolicyQuestion("first_round", wording, ("0", "1"), default))
                 return (found or 0) if answer is Parameter.empty else int(str(answer))
         return 1
 
@@ -205,7 +218,7 @@ class Interface:
         is_environment = name in names.ENVIRONMENT and Use.COUNT not in uses
         return Told.MACHINES if is_environment or (is_object and knows_count) else None
 
-    def _arms_by_name(self, method: Method, *, only_required: bool = False) -> dict[str, Told]:
+    def _arms_by_name(self, method: OwnMethod, *, only_required: bool = False) -> dict[str, Told]:
         told = {}
         for each in method.required if only_required else method.parameters:
             is_count = each.name in names.LIKELY_ARM_COUNT and method is not self._constructor
@@ -258,13 +271,13 @@ class Interface:
 
     # A later `initialize(n_arms)`, or a `reset()`.
 
-    def _starters(self) -> list[Method]:
+    def _starters(self) -> list[OwnMethod]:
         """The methods that begin a game and that the class does not call, the likeliest first."""
         found = [m for name, m in self.outline.methods.items() if name in names.STARTERS]
         found = [m for m in found if m.name[0] != "_" and m not in (*self._making, *self._playing)]
         return sorted(found, key=lambda method: not self._arms_by_name(method))
 
-    def _is_needed(self, starter: Method, knows_arms: bool) -> bool:
+    def _is_needed(self, starter: OwnMethod, knows_arms: bool) -> bool:
         """Whether it tells the number of arms, or sets up something that play would lack."""
         if not knows_arms:
             return bool(self._arms_by_name(starter))
@@ -275,7 +288,7 @@ class Interface:
         lists = {each.name for each in unfilled if not names.may_count_arms(each.name)}
         return bool(lacking & read or lists & self._replaced_by(starter))
 
-    def _replaced_by(self, starter: Method | None) -> set[str]:
+    def _replaced_by(self, starter: OwnMethod | None) -> set[str]:
         """The constructor's parameters whose values `initialize` throws away: UCB1([], [])."""
         methods = self.outline.reached_from(starter) if starter else []
         afresh = {
@@ -290,7 +303,7 @@ class Interface:
         replaced = {str(parameter) for name, parameter in kept_as if name in afresh}
         return replaced - {parameter for name, parameter in kept_as if name not in afresh}
 
-    def _check_upkeep(self, learner: Method) -> None:
+    def _check_upkeep(self, learner: OwnMethod) -> None:
         """Counting that is done outside the two methods would be left out in silence."""
         if self._is_usual:
             return
@@ -309,13 +322,13 @@ class Interface:
 
     # The calls.
 
-    def _round_of(self, chooser: Method) -> dict[str, Told]:
+    def _round_of(self, chooser: OwnMethod) -> dict[str, Told]:
         told = [each.name for each in chooser.required if turns.is_round(chooser, each.name)]
         if not self._is_usual:
             told += [each.name for each in chooser.parameters if each.name == "t"]
         return dict.fromkeys(told, Told.ROUND)
 
-    def _lesson(self, learner: Method) -> Call:
+    def _lesson(self, learner: OwnMethod) -> MethodCall:
         lesson = turns.lesson_of(learner)
         is_timed = any(lesson[name] is Told.ROUND for name in lesson.keys() - learner.indexes)
         if (self._is_usual and not is_timed) or not lesson:
@@ -323,14 +336,14 @@ class Interface:
             if not learner.takes(2) or (has_loss and not self._is_usual):
                 problem = f"{self.outline.name} has {learner}, but needs (self, arm, reward)"
                 raise CodeMistake(problem, learner.function)
-            call = self._call(Method(learner.name, tuple(learner.parameters[2:])), {})
-            return Call(learner.name, {"0": Told.ARM, "1": Told.REWARD} | call.arguments, 2)
+            call = self._call(OwnMethod(learner.name, tuple(learner.parameters[2:])), {})
+            return MethodCall(learner.name, {"0": Told.ARM, "1": Told.REWARD} | call.arguments, 2)
         return self._call(learner, lesson)
 
     def _call(
-        self, method: Method, told: Mapping[str, Told], replaced: set[str] | None = None
-    ) -> Call:
-        call = Call(method.name)
+        self, method: OwnMethod, told: Mapping[str, Told], replaced: set[str] | None = None
+    ) -> MethodCall:
+        call = MethodCall(method.name)
         for place, parameter in enumerate(method.parameters):
             value: object = told.get(parameter.name)
             if parameter.name in (replaced or ()) and not value:
@@ -342,7 +355,7 @@ class Interface:
                 call.arguments[parameter.name] = value
         return call
 
-    def _value(self, method: Method, parameter: Parameter) -> object:
+    def _value(self, method: OwnMethod, parameter: Parameter) -> object:
         """The value for a parameter that no round or arm decides, or `Parameter.empty`."""
         name, is_required = parameter.name, parameter.default is Parameter.empty
         is_first = method is self._constructor or method.name in names.STARTERS
@@ -366,20 +379,20 @@ class Interface:
                 is_manual = self._is_usual and is_second and self._counts_first()
                 if is_manual and not names.is_something_else(name):
                     return Told.HORIZON
-        return self._answer(Question(name, default=parameter.default))
+        return self._answer(PolicyQuestion(name, default=parameter.default))
 
     def _counts_first(self) -> bool:
         first = self._constructor.parameters[0]
         return names.may_count_arms(first.name) and self._about_arms(first) is not Told.MACHINES
 
 
-def _constructor_of(outline: ClassOutline) -> Method:
+def _constructor_of(outline: ClassOutline) -> OwnMethod:
     """`__init__`, with the parameters that its *args and **kwargs pass on to a base class's."""
     inits = outline.named("__init__")
     while len(inits) > 1 and inits[0].signature and not inits[0].parameters:
         inits.pop(0)
     if not inits:
-        return Method("__init__", ())
+        return OwnMethod("__init__", ())
     own, base = inits[0], _constructor_of(ClassOutline(outline.name, inits[1:]))
     calls = (node for node in own.nodes if isinstance(node, ast.Call))
     passing = next((call for call in calls if name_of(call.func) == "__init__"), None)
@@ -392,10 +405,10 @@ def _constructor_of(outline: ClassOutline) -> Method:
     more = [each for each in more if each in base.required or not _is_horizon(each)]
     if Parameter.VAR_KEYWORD in rest:
         more = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in more]
-    return Method("__init__", (*own.parameters, *more), None, function=own.function)
+    return OwnMethod("__init__", (*own.parameters, *more), None, function=own.function)
 
 
-def _set_up_by(methods: Sequence[Method]) -> set[str]:
+def _set_up_by(methods: Sequence[OwnMethod]) -> set[str]:
     """The attributes that get more than a placeholder."""
     pairs = (pair for method in methods for pair in method.assigned.items())
     return {name for name, value in pairs if ast.unparse(value) not in ("None", "[]")}

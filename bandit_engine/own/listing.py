@@ -8,7 +8,7 @@ from functools import cached_property
 
 from bandit_engine.own import turns
 from bandit_engine.own.interface import Interface
-from bandit_engine.own.methods import ClassOutline, Method, methods_in
+from bandit_engine.own.methods import ClassOutline, OwnMethod, methods_in
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.names import CHOOSERS
 from bandit_engine.own.outlines import name_of, parsed
@@ -132,7 +132,7 @@ def _read(module: ast.Module, known: dict[str, _Class]) -> tuple[dict[str, _Clas
                     imported[name] = known[name] = known[alias.name]
         elif isinstance(line, ast.ClassDef) and "Protocol" not in map(name_of, line.bases):
             kind = _Class()
-            inherited: list[Method] = []
+            inherited: list[OwnMethod] = []
             for base in filter(None, (known.get(str(name_of(b))) for b in reversed(line.bases))):
                 inherited = base.outline.every + [
                     m for m in inherited if m not in base.outline.every
@@ -150,7 +150,7 @@ def _read(module: ast.Module, known: dict[str, _Class]) -> tuple[dict[str, _Clas
             methods = methods_in(line, inherited)
             for name in ("select_arm", "update"):  # As in `select_arm = Agent.choose`.
                 if name in kind.members and not isinstance(kind.members[name], ast.FunctionDef):
-                    methods.insert(0, Method(name))
+                    methods.insert(0, OwnMethod(name))
             kind.outline = ClassOutline(line.name, methods)
             defined[line.name] = known[line.name] = kind
     return defined, imported
@@ -173,4 +173,4 @@ def _is_abstract(member: ast.AST) -> bool:
 
 
 def _is_blank(member: ast.AST) -> bool:
-    return isinstance(member, ast.FunctionDef) and Method(member.name, body=member).is_blank
+    return isinstance(member, ast.FunctionDef) and OwnMethod(member.name, body=member).is_blank

@@ -39,7 +39,7 @@ class Unevaluated:
 
 
 @dataclass(frozen=True, eq=False)
-class Method:
+class OwnMethod:
     """A method. One whose text is unknown has no `body`, and one that has not run no `function`."""
 
     name: str
@@ -142,23 +142,23 @@ class ClassOutline:
     """A class's methods. Overridden ones are in `every` too, after those that override them."""
 
     name: str
-    every: list[Method] = field(default_factory=list)
+    every: list[OwnMethod] = field(default_factory=list)
 
     @cached_property
-    def methods(self) -> dict[str, Method]:
+    def methods(self) -> dict[str, OwnMethod]:
         return {name: self.named(name)[0] for name in (each.name for each in self.every)}
 
-    def named(self, name: str) -> list[Method]:
+    def named(self, name: str) -> list[OwnMethod]:
         return [method for method in self.every if method.name == name]
 
-    def reached_from(self, *starts: Method) -> list[Method]:
+    def reached_from(self, *starts: OwnMethod) -> list[OwnMethod]:
         """These methods, and those that they call, however indirectly."""
         reached = list(starts)
         for method in reached:
             reached += [m for m in self.every if m.name in method.mentions and m not in reached]
         return reached
 
-    def calls(self, caller: Method, callee: Method) -> bool:
+    def calls(self, caller: OwnMethod, callee: OwnMethod) -> bool:
         return callee in self.reached_from(caller)[1:]
 
     def uses(self, name: str) -> set[Use | str]:
@@ -218,9 +218,9 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[ast.AST, Use | str]]:
 # From a file's text.
 
 
-def methods_in(kind: ast.ClassDef, bases: Iterable[Method]) -> list[Method]:
+def methods_in(kind: ast.ClassDef, bases: Iterable[OwnMethod]) -> list[OwnMethod]:
     """The methods that a class statement defines, before those of its `bases`."""
-    own: dict[str, Method] = {}
+    own: dict[str, OwnMethod] = {}
     for line in kind.body:
         if isinstance(line, ast.FunctionDef):
             marks = set(map(name_of, line.decorator_list))
@@ -232,7 +232,7 @@ def methods_in(kind: ast.ClassDef, bases: Iterable[Method]) -> list[Method]:
         inherited = next((m for m in bases if m.name == "__init__" and not m.body), None)
         fields = {each.name: each for each in (inherited.parameters if inherited else ())}
         fields |= {each.name: each for each in _fields(kind)}
-        own["__init__"] = Method("__init__", tuple(fields.values()))
+        own["__init__"] = OwnMethod("__init__", tuple(fields.values()))
     return [*own.values(), *bases]
 
 
@@ -279,11 +279,11 @@ def _method(
     body: ast.FunctionDef | None,
     marks: set[object],
     function: object = None,
-) -> Method:
+) -> OwnMethod:
     own_name = "self"
     if "staticmethod" not in marks and not (signature and signature[0].kind in VARIADIC):
         own_name = signature.pop(0).name if signature else ""
-    return Method(name, tuple(signature), body, own_name, function)
+    return OwnMethod(name, tuple(signature), body, own_name, function)
 
 
 # From a class that has been loaded.
@@ -309,7 +309,7 @@ class Outliner:
                     _method(name, signature, text, {type(member).__name__}, function)
                 )
             elif name in ("select_arm", "update") and callable(getattr(kind, name)):
-                outline.every.append(Method(name))
+                outline.every.append(OwnMethod(name))
         return outline
 
     def _text_of(self, code: CodeType) -> ast.FunctionDef | None:

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bandit_engine.own.interface import Interface, Question
+from bandit_engine.own.interface import Interface, PolicyQuestion
 from bandit_engine.own.listing import outline_in
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.policies.own import OwnPolicy
 
 
-def questions_about(own: OwnPolicy) -> list[Question]:
+def questions_about(own: OwnPolicy) -> list[PolicyQuestion]:
     """Those about the class that is to play: which of its methods, and its parameters' values."""
     interface = _interface(own)
     return interface.questions if interface else []
@@ -46,5 +46,5 @@ def _interface(own: OwnPolicy) -> Interface | None:
     name = own.class_name or ("" if own.needs_class else "".join(own.classes))
     if outline := outline_in(own.source, dict(own.helpers).values(), name):
         with suppress(CodeMistake):
-            return Interface(outline, dict(own.values), dict(own.offered))
+            return Interface(outline, dict(own.values), dict(own.offered), own.source)
     return None

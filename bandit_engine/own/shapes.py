@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bandit_engine.base.wording import listed
 from bandit_engine.own import names, turns
-from bandit_engine.own.methods import ClassOutline, Method
+from bandit_engine.own.methods import ClassOutline, OwnMethod
 from bandit_engine.own.mistakes import CodeMistake
 
 _SELECT, _UPDATE = "select_arm(self)", "update(self, arm, reward)"
@@ -35,7 +35,7 @@ def why_no_policy(classes: Sequence[ClassOutline]) -> CodeMistake:
     return CodeMistake(f"{found}. {_NEEDED}", first)
 
 
-def why_no_count(outline: ClassOutline, constructor: Method) -> CodeMistake:
+def why_no_count(outline: ClassOutline, constructor: OwnMethod) -> CodeMistake:
     taken = [each.name for each in constructor.parameters]
     found = f"takes only {listed(taken)}" if taken else "takes nothing"
     wanted = ", ".join(["self", "n_arms", *taken])

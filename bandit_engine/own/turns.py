@@ -6,8 +6,8 @@ from enum import Enum, auto
 from inspect import Parameter
 
 from bandit_engine.own import names
-from bandit_engine.own.methods import ClassOutline, Method, Use
-from bandit_engine.own.outlines import name_of
+from bandit_engine.own.methods import ClassOutline, OwnMethod, Use
+from bandit_engine.own.outlines import name_of, parsed
 
 _FIND_ARMS = names.Names(
     r"(nan)?argmax|index|randint|randrange|integers|(best|max|next).*(arm|action)"
@@ -33,7 +33,8 @@ def has_usual_turns(outline: ClassOutline) -> bool:
     if not (select and update and select.own_name and select.takes(0) and update.takes(2)):
         return False
     first, second = [*(each.name for each in update.parameters), "", ""][:2]
-    is_arm_second = second in names.ARM and second in update.indexes
+    is_named_so = first in names.ARM or second in names.REWARD
+    is_arm_second = second in update.indexes and (second in names.ARM or not is_named_so)
     return first not in names.REWARD and not (is_arm_second and first not in update.indexes)
 
 
@@ -72,7 +73,7 @@ def is_one_arm(outline: ClassOutline) -> bool:
     return bool(found) and not (told_arm or has_lists or is_told_count)
 
 
-def learners(outline: ClassOutline) -> list[Method]:
+def learners(outline: ClassOutline) -> list[OwnMethod]:
     """The methods that may be the one that learns. More than one leaves a choice."""
     if has_usual_turns(outline):
         return [outline.methods["update"]]
@@ -85,7 +86,7 @@ def learners(outline: ClassOutline) -> list[Method]:
     return list(dict.fromkeys(named + wrappers)) or outermost
 
 
-def choosers(outline: ClassOutline) -> list[Method]:
+def choosers(outline: ClassOutline) -> list[OwnMethod]:
     """The methods that may be the one that chooses. More than one leaves a choice."""
     if has_usual_turns(outline):
         return [outline.methods["select_arm"]]
@@ -106,28 +107,28 @@ def choosers(outline: ClassOutline) -> list[Method]:
     return _outermost(outline, [each for each in able if each in likely or each in others])
 
 
-def able_to_choose(outline: ClassOutline) -> list[Method]:
-    def is_able(method: Method) -> bool:
+def able_to_choose(outline: ClassOutline) -> list[OwnMethod]:
+    def is_able(method: OwnMethod) -> bool:
         is_told = any(p.name in names.ARM or p.name in names.REWARD for p in method.required)
         return not is_told and (method.name in names.CHOOSERS or bool(method.answers))
 
     return _written(outline, is_able)
 
 
-def whole_rounds(outline: ClassOutline) -> list[Method]:
+def whole_rounds(outline: ClassOutline) -> list[OwnMethod]:
     """The methods that learn with no reward given to them, so they play a round or a game."""
     able = _able_to_learn(outline)
     return _written(outline, lambda m: m not in able and any(outline.calls(m, one) for one in able))
 
 
-def pulls(method: Method) -> bool:
+def pulls(method: OwnMethod) -> bool:
     """Whether it gets a reward for itself."""
     called = (name_of(node.func) for node in method.nodes if isinstance(node, ast.Call))
     stored = (n.id for n in method.nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store)
     return any(name in names.REWARD or name == "pull" for name in (*called, *stored))
 
 
-def lesson_of(method: Method) -> dict[str, Told]:
+def lesson_of(method: OwnMethod) -> dict[str, Told]:
     """Which parameters take the arm, the reward and the round. Empty if none is the reward."""
     told: dict[Told, str] = {}
 
@@ -149,7 +150,7 @@ def lesson_of(method: Method) -> dict[str, Told]:
     return {name: what for what, name in told.items()} if Told.REWARD in told else {}
 
 
-def first_round(methods: Sequence[Method], name: str) -> int | None:
+def first_round(methods: Sequence[OwnMethod], name: str) -> int | None:
     """Whether the round `name` counts from 0 or from 1, or None if the code says both."""
     signs: list[set[int]] = [set(), set(), set()]  # The clearest first.
     for node in (node for method in methods for node in method.nodes):
@@ -164,13 +165,34 @@ def first_round(methods: Sequence[Method], name: str) -> int | None:
                 signs[1].add(0)
             case ast.Compare(ast.Name(id), [ast.LtE() | ast.Gt()]) if id == name:
                 signs[1].add(1)
+            case ast.BinOp(ast.Name(id), ast.Mod()) if id == name:
+                signs[1].add(0)
+            case ast.BinOp(ast.BinOp(ast.Name(id), ast.Sub(), ast.Constant(1)), ast.Mod()):
+                signs[1] |= {1} if id == name else set()
+            case ast.AugAssign(ast.Name(id), ast.Add(), ast.Constant(1)) if id == name:
+                signs[0].add(0)
             case ast.BinOp(ast.Name(id), ast.Add() | ast.Sub() as sign, ast.Constant(1)):
                 signs[2] |= {int(isinstance(sign, ast.Sub))} if id == name else set()
     found = next(filter(None, signs), {0 if name.startswith("total") else 1})
     return found.pop() if len(found) == 1 else None
 
 
-def place_of_arm(chooser: Method) -> int | None:
+def first_round_in_demo(source: bytes, chooser: str) -> int | None:
+    """The round that the file's own loop first gives to the method, if it is plainly 0 or 1."""
+    starts = set()
+    for loop in ast.walk(parsed(source) or ast.Module([], [])):
+        match loop:
+            case ast.For(ast.Name(t), ast.Call(ast.Name("range"), [first, *more])):
+                start = getattr(first, "value", None) if more else 0
+                calls = (n for n in ast.walk(loop) if isinstance(n, ast.Call))
+                for call in (call for call in calls if name_of(call.func) == chooser):
+                    given = {*map(ast.unparse, [*call.args, *(k.value for k in call.keywords)])}
+                    if isinstance(start, int):
+                        starts |= {start + n for n, e in enumerate((t, f"{t} + 1")) if e in given}
+    return starts.pop() if starts in ({0}, {1}) else None
+
+
+def place_of_arm(chooser: OwnMethod) -> int | None:
     """Where the arm is in the tuples that it returns, if their text shows that."""
     places = {
         place
@@ -181,7 +203,7 @@ def place_of_arm(chooser: Method) -> int | None:
     return places.pop() if len(places) == 1 else None
 
 
-def is_round(chooser: Method, name: str) -> bool:
+def is_round(chooser: OwnMethod, name: str) -> bool:
     """By its name or, for the n of the textbooks, by its logarithm."""
     logs = (n for n in chooser.nodes if isinstance(n, ast.Call) and name_of(n.func) == "log")
     is_logged = any(name_of(node) == name for call in logs for node in ast.walk(call))
@@ -202,7 +224,7 @@ def _is_an_arm(node: ast.expr) -> bool:
     return name in names.ARM or name in _FIND_ARMS
 
 
-def _finds_an_arm(method: Method) -> bool:
+def _finds_an_arm(method: OwnMethod) -> bool:
     """Whether a method with an unknown name looks as if it chose."""
     is_report = names.Names("best|optimal|estimated?s?|regret|plot|print").has_word_of(method.name)
     calls = (node for node in method.nodes if isinstance(node, ast.Call))
@@ -210,8 +232,8 @@ def _finds_an_arm(method: Method) -> bool:
     return finds and not is_report and not pulls(method)
 
 
-def _able_to_learn(outline: ClassOutline) -> list[Method]:
-    def is_able(method: Method) -> bool:
+def _able_to_learn(outline: ClassOutline) -> list[OwnMethod]:
+    def is_able(method: OwnMethod) -> bool:
         lesson = lesson_of(method)
         if method.name in names.LEARNERS:
             only_pays = method.answers and not any(name in names.REWARD for name in lesson)
@@ -225,15 +247,15 @@ def _able_to_learn(outline: ClassOutline) -> list[Method]:
     return _preferring_public([each for each in outline.methods.values() if is_able(each)])
 
 
-def _written(outline: ClassOutline, fits: Callable[[Method], bool]) -> list[Method]:
+def _written(outline: ClassOutline, fits: Callable[[OwnMethod], bool]) -> list[OwnMethod]:
     return [each for each in outline.methods.values() if not each.is_blank and fits(each)]
 
 
-def _preferring_public(methods: list[Method]) -> list[Method]:
+def _preferring_public(methods: list[OwnMethod]) -> list[OwnMethod]:
     public = [each for each in methods if each.name[0] != "_" or each.name == "__call__"]
     return public or [each for each in methods if not each.name.startswith("__")]
 
 
-def _outermost(outline: ClassOutline, methods: list[Method]) -> list[Method]:
+def _outermost(outline: ClassOutline, methods: list[OwnMethod]) -> list[OwnMethod]:
     outer = [each for each in methods if not any(outline.calls(other, each) for other in methods)]
     return outer or methods

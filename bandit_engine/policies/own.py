@@ -67,6 +67,11 @@ class OwnPolicy(Policy):
         """Whether its file has several policies, and nothing says which one plays."""
         return len(self.classes) > 1 and not self.class_name
 
+    def with_no_class_assumed(self) -> "OwnPolicy":
+        """Of several policies none plays, unless it has been named."""
+        is_named = re.search(r"[:,]\s*class\s*=", self.typed_as, re.IGNORECASE)
+        return self if is_named or len(self.classes) < 2 else replace(self, class_name="")
+
     @property
     def settings(self) -> str:
         """Its class and values as the command line takes them: `class=Greedy,epsilon=0.1`."""

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.own.interface import Question
+from bandit_engine.own.interface import PolicyQuestion
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.questions import questions_about
 from bandit_engine.own.values import parse_value
@@ -53,11 +53,11 @@ class PolicyQuestions(Dialog):
                 return
         self._focus_on_gap()
 
-    def _as_chosen(self) -> tuple[OwnPolicy, list[Question]]:
+    def _as_chosen(self) -> tuple[OwnPolicy, list[PolicyQuestion]]:
         """The policy with the lists' answers, and its questions up to the first open choice."""
         policy, asked = self._file, []
         if len(policy.classes) > 1:
-            asked.append(Question("class", "Which class plays?", policy.classes))
+            asked.append(PolicyQuestion("class", "Which class plays?", policy.classes))
             if self._choices["class"] not in policy.classes:
                 return policy, asked
             policy = policy.with_class(self._choices["class"])
@@ -91,14 +91,14 @@ class PolicyQuestions(Dialog):
         self._nothing.setVisible(not self._rows)
         self.confirm.setEnabled(all(box.currentIndex() >= 0 for box in self.lists.values()))
 
-    def _list(self, question: Question) -> QWidget:
+    def _list(self, question: PolicyQuestion) -> QWidget:
         box = self.lists[question.key] = combo(question.wording, question.options)
         box.setPlaceholderText("Choose…")
         box.setCurrentIndex(box.findText(self._choices.get(question.key, str(question.default))))
         box.currentTextChanged.connect(partial(self._choose, question.key))
         return boxed(column(label(question.wording, "muted"), box, spacing=3))
 
-    def _field(self, question: Question) -> QWidget:
+    def _field(self, question: PolicyQuestion) -> QWidget:
         offered = dict(self._file.offered)
         if not question.is_required:
             hint = f"{value_text(question.default)}, as in the file"

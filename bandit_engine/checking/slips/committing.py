@@ -15,6 +15,11 @@ from bandit_engine.checking.slips.diagnosis import Diagnosis, simplest, told
 from bandit_engine.policies import ExploreThenCommit
 
 _SWAPPED = "Wins and losses are swapped"
+_TOTALS = "It uses a machine's total"
+_ZERO_IS_FALSE = (
+    "It chooses again when its choice was the first machine. Arm 0 counts as false: test it with "
+    "“is None”."
+)
 _EARLY = "Off by one: it compares the averages before the trial's last payout is counted."
 _FICKLE = (
     "It never commits: after the trial it goes on comparing averages, and changes machine. "
@@ -42,6 +47,14 @@ def in_explore_then_commit(
         best = highest_of(seen, seen.as_in_round(seen.averages, rule.m * seen.machines + 1))
         return best.but_where(seen.t <= rule.m * seen.machines, np.ones_like(best.tied))
 
+    def unless_first(seen: PullHistory) -> Expectation:
+        right, now = (expect(estimates()[""], rule.m, 0, lag, seen) for lag in (0, None))
+        may_move = seen.as_in_round(right.chances, rule.m * seen.machines + 1)[0] > 0
+        return right.but_where(
+            may_move & (seen.t > rule.m * seen.machines),
+            right.tied | now.tied | seen.a_round_ago(seen.chosen),
+        )
+
     def trials() -> Iterator[tuple[str, int, int]]:
         """A slip, the pulls of each machine or 0 for m in all, and any rounds more."""
         yield "", rule.m, 0
@@ -55,11 +68,27 @@ def in_explore_then_commit(
     guesses = (
         Diagnosis(
             partial(expect, average, m, extra, lag),
-            told(trial, LOWEST if slip.startswith(_SWAPPED) else slip, timing),
+            told(trial, _in_a_trial(slip), timing),
         )
         for (slip, average), (trial, m, extra), (timing, lag) in product(
             estimates().items(), trials(), (("", 0), (_FICKLE, None), (_EARLY, 1))
         )
     )
     lots = f"Its trial picks machines at random, so some get more pulls than others. {each}"
-    return simplest([*guesses, Diagnosis(by_lot, (lots,))], histories)
+    others = Diagnosis(by_lot, (lots,)), Diagnosis(unless_first, (_ZERO_IS_FALSE,))
+    return simplest([*guesses, *others], histories, unless=partial(_ties_hide_skill, first))
+
+
+def _in_a_trial(slip: str) -> str:
+    """With equal pulls, totals rank the machines as averages do."""
+    return LOWEST if slip.startswith(_SWAPPED) else "" if slip.startswith(_TOTALS) else slip
+
+
+def _ties_hide_skill(seen: PullHistory, guess: Diagnosis) -> bool:
+    """Whether it keeps picking the best average from among machines that the guess has tied."""
+    expected, best = guess.expect(seen), highest_of(seen, seen.averages, 0.1).tied
+    assert expected.scores is not None
+    begins = np.isnan(expected.scores[0])
+    open_ = seen.a_round_ago(begins) & ~begins & (expected.tied & ~best).any(axis=0)
+    open_ &= expected.tied.sum(axis=0) > 1
+    return bool(open_.sum() >= 10 and seen.of_choice(best)[open_].mean() > 0.9)

@@ -77,7 +77,10 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[PullHistory]) -> 
         else:
             about = f"Another constant: it explores with a chance of about {fitted:.2g}."
             yield f"{about} {right}", lambda seen: fitted
-        yield f"Its ε shrinks like 1 / t. {right} It stays the same.", lambda seen: 1 / seen.t
+        yield f"Its ε shrinks like 1 / t. {right[:-1]} in every round.", lambda seen: 1 / seen.t
+        for rate in (0.999, 0.995, 0.99):
+            shrinks = f"Its ε shrinks from round to round. {right[:-1]} in every round."
+            yield shrinks, partial(_shrunk, rule.epsilon, rate)
 
     first_pulls = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
     guesses = (
@@ -89,6 +92,10 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[PullHistory]) -> 
         if not (c and (a or b))
     )
     return likeliest(guesses, histories)
+
+
+def _shrunk(epsilon: float, rate: float, seen: PullHistory) -> Floats:
+    return epsilon * rate ** (seen.time - 1)
 
 
 def _share_explored(greedy: Sequence[Expectation]) -> float:

@@ -67,6 +67,7 @@ def test_honest_conventions_pass_and_are_named(check, name, conventions):
         "epsilon_greedy: others only",
         "explore_then_commit: never commits",
         "explore_then_commit: <=",
+        "explore_then_commit: 0 is false",
     ],
 )
 def test_a_slip_is_named(check, name):
@@ -135,3 +136,54 @@ def test_ucb1_is_a_name_for_alpha_4(typed):
 def test_a_rule_that_cannot_be_checked_is_refused(rule, words):
     with pytest.raises(InputError, match=words):
         checkable(rule)
+
+
+COMMIT_BY_T = """
+class ETC:
+    def __init__(self, k): self.k, self.sums, self.best = k, [0] * k, None
+    def select_arm(self, t):
+        if t <= 10 * self.k: return t % self.k
+        if self.best is None: self.best = self.sums.index(max(self.sums))
+        return self.best
+    def update(self, arm, reward): self.sums[arm] += reward
+agent = ETC(3)
+for t in range({}):
+    agent.update(agent.select_arm(t), 1)
+"""
+SAMPLER = """
+import numpy as np
+shape = np.ones(2)
+plt.plot(shape)
+class TS:
+    def __init__(self, k): self.counts = np.ones((k, 2)) * shape
+    def select_arm(self): return rng.beta(self.counts[:, 1], self.counts[:, 0]).argmax()
+    def update(self, x, y): self.counts[y][0] += 1 - x; self.counts[y][1] += 0 + x
+for seed in range(3):
+    rng = np.random.default_rng(seed)
+    while True:
+        TS(2).update(rng.random() < 0.5, 0)
+"""
+
+
+def check_source(folder, rule, source):
+    (folder / "mine.py").write_text(source, "utf-8")
+    return check_policy(rule, read_own_policy(folder / "mine.py"), in_a_crowd=True)
+
+
+def test_the_files_own_loop_says_whether_t_counts_from_0_or_1(tmp_path):
+    from_1 = check_source(tmp_path, "explore_then_commit", COMMIT_BY_T.format("1, 99"))
+    assert from_1.agrees and "It was given t from 1." in from_1.conventions
+    from_0 = check_source(tmp_path, "explore_then_commit", COMMIT_BY_T.format("99"))
+    assert "one round too long" in from_0.hint and "given t from 0" in from_0.hint
+
+
+def test_a_stray_plot_a_demos_generator_and_unnamed_swapped_arguments_are_no_bar(tmp_path):
+    found = check_source(tmp_path, "thompson", SAMPLER)
+    assert found.agrees, found.hint
+
+
+def test_of_several_policies_none_is_checked_until_it_is_named(tmp_path):
+    source = FILES["ucb1: t"].source + FILES["thompson: lists"].source
+    assert "Choose UCB1 or Thompson" in check_source(tmp_path, "ucb1", source).hint
+    named = read_own_policy(tmp_path / "mine.py", "UCB1")
+    assert check_policy("ucb1", named, in_a_crowd=True).agrees

@@ -69,7 +69,7 @@ def player_of(own, setting=None):
     module, program = loaded(own)
     outline = Outliner({module.__file__: own.source}.get)
     kind = vars(module)[name_of_policy(own, module, [], outline)]
-    interface = Interface(outline(kind), dict(own.values), dict(own.offered))
+    interface = Interface(outline(kind), dict(own.values), dict(own.offered), own.source)
     interface.check(own, program.demo_rounds)
     return make_plain(kind, interface, setting or Setting(3, ROUNDS))
 
