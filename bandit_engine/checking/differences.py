@@ -24,7 +24,7 @@ def difference_of(
     diagnosis: Diagnosis | None,
     lists_at: Callable[[CheckGame, int], Lists],
 ) -> Disagreement:
-    """`readings` has each convention's expectations, with the one that fits best first."""
+    """`readings` has each convention's expectations, with the one to report first."""
     expected, column = _round_to_show(readings, surprise, diagnosis)
     seen, checker = expected.history, CHECKERS[rule.name]
     game, t = seen.games[column // seen.rounds], int(seen.t[column])

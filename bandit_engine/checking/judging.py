@@ -103,7 +103,7 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
 
 
 def _readings(rule: Policy, histories: list[PullHistory]) -> list[Reading]:
-    """The rule under its conventions, with the one that fits the choices best first."""
+    """The rule under its conventions, with the one to report first."""
     readings, checker = [], CHECKERS[rule.name]
     has_slip = cache(lambda: (guess := checker.diagnose(rule, histories)) and len(guess.slips) == 1)
     for convention in checker.conventions(rule):
@@ -114,4 +114,6 @@ def _readings(rule: Policy, histories: list[PullHistory]) -> list[Reading]:
         if reading[2].log_ratio < _IN_DOUBT:
             return [reading]
         readings.append(reading)
+    if not checker.has_dice:  # All fail. The first is the app's own, whose numbers Play shows.
+        return readings
     return sorted(readings, key=lambda r: (sum(e.impossible.sum() for e in r[1]), r[2].log_ratio))

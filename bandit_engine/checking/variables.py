@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from copy import copy
 from numbers import Real
 from types import FrameType
 
@@ -19,6 +20,7 @@ _PICKERS = ("argmax", "argmin", "nanargmax")
 def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists]:
     """Call `select`. Return its answer, and its lists that have a number for each machine."""
     found: Lists = {}
+    unnamed: dict[str, object] = {}
 
     def note(name: str, value: object) -> None:
         if (numbers := _per_machine(value, machines)) is not None:
@@ -36,13 +38,15 @@ def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists
             if code.co_name.isidentifier():
                 note(f"{code.co_name}()", returned)
         elif event == "call" and code.co_name in _PICKERS and is_students(caller):
-            note(f"given to {code.co_name}", next(iter(frame.f_locals.values()), None))
+            unnamed[f"given to {code.co_name}"] = copy(next(iter(frame.f_locals.values()), None))
 
     sys.setprofile(watch)
     try:
         answer = select()
     finally:
         sys.setprofile(None)
+    for name, value in unnamed.items():
+        note(name, value)
     # One list often goes by several names, and the last to be worked out are the scores.
     first_names = {str(numbers): name for name, numbers in reversed(found.items())}.values()
     return answer, dict([each for each in found.items() if each[0] in first_names][-_MOST:])
