@@ -99,6 +99,16 @@ class PracticeRecord(SharedFile[_File]):
         self._new = _new_student()
         self._save(lambda file: setattr(file, "current", name))
 
+    def put_aside(self, name: str) -> None:
+        """Keep the student's record under another name, and begin a new one."""
+        student, self._new = self.student, _new_student()
+
+        def change(file: _File) -> None:
+            if student in file.students:
+                file.students[name] = file.students.pop(student)
+
+        self._save(change)
+
 
 def _new_student() -> _Student:
     return _Student(secrets.randbelow(1_000_000_000))

@@ -11,6 +11,7 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.base.wording import quoted
 from bandit_engine.exercises.drawing import Kind
+from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.exercises.pages import (
     Byline,
     Heading,
@@ -25,6 +26,10 @@ from bandit_engine.exercises.problem import Problem
 STUDENTS = Limit(1, 1000, "A sheet is for {} students")
 _LONGEST_NAME = 200
 _FEWEST_LINES, _MOST_LINES = 3, 28  # The most fit on one side with their question.
+_ABOUT_PULLS = (
+    "A next pull is the machine, with its score or draw in brackets. "
+    "Several scores or chances are in the order of the student's table."
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,8 @@ class Sheet:
         """A page for each student, with the solutions if `solved`."""
         for number, student, problems in self._assigned():
             who = student or ("" if solved else "Name: " + "_" * 36)
-            about = filter(None, [who, f"Variant {number}", f"Seed {self.seed}"])
+            # With the seed, a student could print the solutions.
+            about = filter(None, [who, f"Variant {number}", f"Seed {self.seed}" if solved else ""])
             page: Page = [
                 Heading(f"Solutions: {self.title}" if solved else self.title, main=True),
                 Byline(" · ".join(about)),
@@ -64,13 +70,11 @@ class Sheet:
 
     def key(self, rows: Iterable[tuple[str, ...]]) -> Page:
         """All the answers in one table, to mark from. `rows` are those of `key_rows`."""
+        of_pulls = any(kind.name == "next-pull" or kind.name not in KINDS for kind in self.kinds)
         return [
             Heading(f"Key: {self.title}", main=True),
             Byline(f"Seed {self.seed}"),
-            PageParagraph(
-                "A next pull is the machine, with its score or draw in brackets. "
-                "Several scores or chances are in the order of the student's table."
-            ),
+            *([PageParagraph(_ABOUT_PULLS)] if of_pulls else []),
             KeyTable((("Variant", *self._titles()), *rows)),
         ]
 

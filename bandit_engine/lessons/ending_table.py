@@ -7,7 +7,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.files.documents import StrictTable
-from bandit_engine.lessons.lesson import Ending, NoScene
+from bandit_engine.lessons.lesson import LessonEnding, NoScene
 from bandit_engine.lessons.shipped import built_in_lessons
 from bandit_engine.lessons.step_tables import read_passage
 
@@ -31,9 +31,9 @@ class EndingTable(StrictTable):
     next: str = ""
 
 
-def read_ending(table: EndingTable) -> Ending:
+def read_ending(table: EndingTable) -> LessonEnding:
     rungs = {rung.id: rung for rung in RUNGS}
-    return Ending(
+    return LessonEnding(
         read_passage(table.recap, "recap", NoScene(), needed=False),
         rungs.get(_name(table.opponent, rungs, "opponent")),
         _name(table.practice, KINDS, "practice"),

@@ -49,6 +49,8 @@ class Detail(StrEnum):
     COSTS = "costs"  # The gap × pulls under each machine.
     SWITCHES = "switches"  # Those of a plot that the step does not use.
     GUESS = "guess"  # Predict's question, which leaves Thompson's redraws.
+    BIAS = "bias"  # That column of the A/B test view.
+    FALSE_ALARMS = "false_alarms"  # The bars under its power.
 
 
 class Option(StrEnum):
@@ -333,7 +335,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Ending:
+class LessonEnding:
     """The page after a lesson's last step: a recap, and what to do next. Any part may be empty."""
 
     recap: Passage
@@ -353,7 +355,7 @@ class Lesson:
     summary: str
     minutes: int
     steps: tuple[Step, ...]
-    ending: Ending | None = None
+    ending: LessonEnding | None = None
     # Filled in by outlines.py when first needed, since a scene may hold a large table.
     outline: list[Item] = field(default_factory=list, init=False, compare=False, repr=False)
 

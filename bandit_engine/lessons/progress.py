@@ -39,6 +39,7 @@ class _File(msgspec.Struct):
     # Version 1's, by name or path. Each is upgraded once its lesson is at hand.
     lessons: dict[str, RecordV1] = field(default_factory=dict)
     latest: str = ""  # The lesson of the course that was last worked on.
+    student: str = ""  # Whose the current work is.
 
 
 class Progress(SharedFile[_File]):
@@ -47,6 +48,10 @@ class Progress(SharedFile[_File]):
     def __init__(self, path: Path) -> None:
         self._own = OwnLessons(path.parent)
         super().__init__(path, FORMAT, _File())
+
+    @property
+    def student(self) -> str:
+        return self._body.student
 
     def upgrade(self) -> list[Lesson]:
         """Convert the version 1 records whose files are in place, and return their lessons.
@@ -216,6 +221,25 @@ class Progress(SharedFile[_File]):
 
         self._change(lesson, change)
 
+    def pass_to(self, student: str) -> None:
+        """Put the current work of every lesson aside, and resume this student's."""
+        self.upgrade()
+
+        def change(file: _File) -> None:
+            if student == file.student:
+                return
+            records = file.records.values()
+            # Two names show that students have taken turns without saying so.
+            mixed = len({record.work.name.casefold() for record in records} - {""}) > 1
+            for record in records:
+                work = record.work
+                work.owner = work.name if mixed and work.name else file.student
+                theirs = (each for each in record.all_work if each.owner == student)
+                record.change_student(next(theirs, StudentWork()))
+            file.student, file.latest = student, ""
+
+        self._save(change)
+
     def lookalike(self, lesson: Lesson) -> str | None:
         """The identity of a begun lesson of which this untouched one may be a new version."""
         if any(work.has_answers for work in self.record(lesson).all_work):
@@ -234,14 +258,15 @@ class Progress(SharedFile[_File]):
 
         self._change(lesson, change)
 
-    def reset(self) -> None:
-        """Restart every lesson. Answers are only put aside, as they may be another student's."""
+    def reset(self, owner: str | None = None) -> None:
+        """Restart every lesson. Answers are put aside for `owner`, as they may be another's."""
         self.upgrade()
 
         def change(file: _File) -> None:
             file.latest = ""
             for record in file.records.values():
                 record.work.games.clear()
+                record.work.owner = owner
                 record.change_student(StudentWork())
 
         self._save(change)

@@ -38,6 +38,7 @@ class StudentWork(msgspec.Struct, omit_defaults=True):
     begun: str = ""  # When the first task was done or answer given, in local time.
     name: str = ""
     student_number: str = ""
+    owner: str | None = None  # While it is put aside: the student whom it comes back for.
     at: str = ""  # An item of the step to resume at.
     items: dict[str, ItemWork] = field(default_factory=dict)
     games: dict[str, KeptGame] = field(default_factory=dict)  # By scene.
@@ -111,6 +112,7 @@ class LessonRecord(msgspec.Struct, omit_defaults=True):
         """Make `to` the current work. Other work is put aside if it has an answer or a game."""
         others = (work for work in self.all_work if work is not to)
         self.work, self.put_aside = to, [work for work in others if work.has_answers or work.games]
+        to.owner = None
 
     def _renumber_choices(self, number: str, item: Item) -> None:
         if item.choices != self.items[number].choices:

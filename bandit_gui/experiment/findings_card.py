@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from bandit_engine.base.wording import figure, percentage, reading, rounded
 from bandit_engine.lab import bands
@@ -24,9 +25,11 @@ from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.scorecard import Scorecard, ScorecardBar, ScorecardColumn
 
 
-def findings_card(so_far: ResultsSoFar) -> Scorecard:
+def findings_card(
+    so_far: ResultsSoFar, *, bias: bool = True, false_alarms: bool = True
+) -> Scorecard:
     results = [each.result for each in so_far.current]
-    columns = (_regret, _winner, _bias, _test)
+    columns = [_regret, _winner, *([_bias] if bias else []), partial(_test, alarms=false_alarms)]
     return Scorecard(
         tuple((each.label, each.style_index) for each in so_far.current),
         tuple(column(so_far.experiment, results) for column in columns),
@@ -97,7 +100,7 @@ def _machine_bias(result: Result, machine: int) -> ScorecardBar:
     return replace(score, reference=0)
 
 
-def _test(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+def _test(experiment: Experiment, results: list[Result], *, alarms: bool) -> ScorecardColumn:
     world = experiment.machines
     heading = "False alarms" if all_equal(world, experiment.rounds) else "Power"
     if why := Measure.SIGNIFICANT.why_undefined(world):
@@ -113,10 +116,11 @@ def _test(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
     sentences = (
         f"How often a z-test at 5% finds {found}.",
         "Wrong: the worse one is ahead." if any(power.after for power, _ in powers) else "",
-        f"False alarms: if both means were {midpoint}. The line is 5%.",
+        f"False alarms: if both means were {midpoint}. The line is 5%." if alarms else "",
         data_test_note(world),
     )
-    return ScorecardColumn(heading, " ".join(filter(None, sentences)), scores=powers)
+    bars = powers if alarms else tuple((power,) for power, _ in powers)
+    return ScorecardColumn(heading, " ".join(filter(None, sentences)), scores=bars)
 
 
 def _power(result: Result) -> tuple[ScorecardBar, ScorecardBar]:

@@ -85,7 +85,8 @@ class ExperimentPlot(ChartCard):
         self._places: dict[Job, int] = {}
         self._equal_jobs: list[Job] = []  # Run only for their false alarms.
         self._drawn: tuple[PolicyResult, ...] = ()
-        self.names_parameters = True  # A lesson may have yet to teach them.
+        # A lesson may have yet to teach these.
+        self.names_parameters = self.shows_bias = self.shows_false_alarms = True
         self._clicks = 0
         self._was_busy = False
         self._problem = ""
@@ -271,7 +272,8 @@ class ExperimentPlot(ChartCard):
             title = so_far.title(with_unit("Final regret", self.experiment.machines))
             self.show_words(title, summary_charts.summary_note(so_far))
         elif view is View.FINDINGS:
-            self.findings.show_card(findings_card(so_far))
+            card = findings_card(so_far, bias=self.shows_bias, false_alarms=self.shows_false_alarms)
+            self.findings.show_card(card)
             title = so_far.title("What it costs, and what it finds out")
             self.show_words(title, findings_note(so_far))
         else:

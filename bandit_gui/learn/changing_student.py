@@ -1,4 +1,4 @@
-"""Whose answers a lesson shows, where several students use one login."""
+"""Whose lessons and practice Learn shows, where several students use one login."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,19 +9,22 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
+from bandit_engine.lessons.learners import Learners, LearnerSummary
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.records import StudentWork
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.stage import tell_soon
-from bandit_gui.services.student import NO_STUDENT, remembered_student
+from bandit_gui.services.student import remembered_student
 from bandit_gui.widgets.buttons import Button
-from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.dialogs import Dialog
+from bandit_gui.widgets.fields import Field
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, Card, column, row
 from bandit_gui.widgets.notice import Notice
 
-NOT_MINE, _CHANGE = "Not mine…", "Change student…"
+NOT_MINE, CHANGE_STUDENT = "Not mine…", "Change student…"
+_GO_ON = "Go on with these"
+_LONGEST_NAME = 100
 
 
 class StudentSwitcher:
@@ -32,19 +35,15 @@ class StudentSwitcher:
         screen: QWidget,
         view: LessonView,
         progress: Progress,
-        reopen: Callable[[Lesson], object],
+        learners: Learners,
+        reopen: Callable[[Lesson | None], object],
     ) -> None:
+        """`reopen` shows the new student's work, in the lesson that the change was made from."""
+        self._learners = learners
         self._screen, self._view, self._progress, self._reopen = screen, view, progress, reopen
         records = progress.records().values()
         # The work that was there at the launch, which may be anyone's.
         self._found = {work.record for record in records for work in record.all_work} - {""}
-        self.command = Command(
-            Group.LESSON,
-            _CHANGE,
-            (),
-            lambda: self.ask(view.lesson),
-            lambda: view.stage is not None,
-        )
 
     def whose(self, lesson: Lesson) -> str:
         """A sentence that says whose answers these are.
@@ -62,7 +61,7 @@ class StudentSwitcher:
         record, ask = self._progress.record(lesson), partial(self.ask, lesson)
         if any(work.name for work in record.put_aside):
             text = self.whose(lesson) or "Other answers to this lesson are put aside."
-            tell_soon(self._screen, Notice(text, _CHANGE, ask, seconds=30))
+            tell_soon(self._screen, Notice(text, CHANGE_STUDENT, ask, seconds=30))
         elif (record.work.name or even_if_unnamed) and (text := self.whose(lesson)):
             tell_soon(self._screen, Notice(text, NOT_MINE, ask, seconds=30))
 
@@ -73,71 +72,99 @@ class StudentSwitcher:
         else:
             self.ask(lesson, then)
 
-    def ask(self, lesson: Lesson, under_new_name: Callable[[], object] | None = None) -> None:
-        """Ask who is working on the lesson.
+    def ask(
+        self, lesson: Lesson | None, under_new_name: Callable[[], object] | None = None
+    ) -> None:
+        """Ask who is working. The answer holds for every lesson, and for Practice.
 
         `under_new_name` is called if they claim answers that were handed in under another name.
         """
         if self._view.stage:
             self._view.stage.pause()
-        self._progress.refresh()
-        works = self._progress.record(lesson).all_work
-        _StudentsDialog(self._screen, works, partial(self._change, lesson), under_new_name).open()
+        present, *others = self._learners.listed()
+        text = "Each student has their own lessons and practice. Those of the others are kept."
+        if under_new_name:
+            text = f"These answers were handed in under another name or number. {text}"
+        dialog = _StudentsDialog(self._screen, partial(self._begin, lesson))
+        if lesson and under_new_name:
+            work = self._progress.record(lesson).work
+            dialog.offer(_student(work), _answers(work), "Mine: correct my details", under_new_name)
+        elif present.has_begun:
+            dialog.offer(*_described(present), _GO_ON, lambda: None)
+        for other in others:
+            dialog.offer(*_described(other), _GO_ON, partial(self._change, lesson, other.key))
+        for work in self._progress.record(lesson).put_aside if lesson else ():
+            if lesson and work.owner is None:  # It is of this lesson alone.
+                take_up = partial(self._take_up, lesson, work)
+                dialog.offer(_student(work), _answers(work), _GO_ON, take_up)
+        dialog.ask(text)
 
-    def _change(self, lesson: Lesson, to: StudentWork | None) -> None:
+    def _begin(self, lesson: Lesson | None, name: str) -> None:
+        self._change(lesson, self._learners.key_for(name), name)
+
+    def _change(self, lesson: Lesson | None, key: str, name: str = "") -> None:
+        self._view.leave()
+        self._learners.change_to(key)
+        signed = self._learners.listed()[0].signed
+        student = (signed.name, signed.student_number) if signed else (name, "")
+        remembered_student(self._screen).change(*student)
+        self._reopen(lesson)
+
+    def _take_up(self, lesson: Lesson, work: StudentWork) -> None:
         self._view.leave()
         with suppress(InputError):  # Unsaved, the change still holds until the app quits.
-            self._progress.change_student(lesson, to)
-        student = (to.name, to.student_number) if to else NO_STUDENT
-        remembered_student(self._screen).change(*student)
+            self._progress.change_student(lesson, work)
+        remembered_student(self._screen).change(work.name, work.student_number)
         self._reopen(lesson)
 
 
 class _StudentsDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        works: list[StudentWork],
-        change: Callable[[StudentWork | None], object],
-        under_new_name: Callable[[], object] | None,
-    ) -> None:
-        """The first of `works` is the one on the screen."""
-        super().__init__(parent, "Who is working on this lesson?", "Start my own")
-        self._change = change
-        present, *others = works
-        text = "Each student has answers of their own. Those of the others are kept."
-        cards = [self._card(work, "Go on with these", partial(change, work)) for work in others]
-        if under_new_name:
-            text = f"These answers were handed in under another name or number. {text}"
-            cards.insert(0, self._card(present, "Mine: correct my details", under_new_name))
-        elif present.has_answers:
-            cards.insert(0, self._card(present, "Go on with these", lambda: None))
-        self.set_body(label(text, "body", wrap=True), *cards, STRETCH)
-        self.fit(620, 240)
-        self.confirm.setFocus()
+    def __init__(self, parent: QWidget, begin: Callable[[str], object]) -> None:
+        super().__init__(parent, "Who is working?", "Start my own")
+        self._begin = begin
+        self._cards: list[Card] = []
 
-    def accept(self) -> None:
-        super().accept()
-        self._change(None)
-
-    def _card(self, work: StudentWork, verb: str, then: Callable[[], object]) -> Card:
+    def offer(self, name: str, about: str, verb: str, then: Callable[[], object]) -> None:
         def choose() -> None:
             self.reject()
             then()
 
-        name = _student(work) if work.name else "No name yet"
-        answered = counted(sum(bool(item.answer) for item in work.items.values()), "question")
-        about = f"{answered} answered" + (f" · {_begun(work)}" if work.record else "")
         words = column(
             label(name, "heading", wrap=True), label(about, "muted", wrap=True), spacing=2
         )
         button = Button(verb, choose)
         button.setAccessibleName(f"{verb}: {name}")
-        return Card(row(words, button, spacing=12, margins=Card.MARGINS, shares=[1]))
+        self._cards.append(Card(row(words, button, spacing=12, margins=Card.MARGINS, shares=[1])))
+
+    def ask(self, text: str) -> None:
+        self.name = Field("New here? Your name, to find your work by later", str.strip)
+        self.name.edit.setMaxLength(_LONGEST_NAME)
+        self.set_body(label(text, "body", wrap=True), *self._cards, self.name, STRETCH)
+        self.fit(620, 240)
+        self.name.setFocus()
+        self.open()
+
+    def accept(self) -> None:
+        super().accept()
+        self._begin(self.name.value())
+
+
+def _described(learner: LearnerSummary) -> tuple[str, str]:
+    """A student's name, and enough of their work to know it by."""
+    mastered = sum(standing.mastered for standing in learner.practice)
+    about = f"{_answers(*learner.works)} · {mastered} of {len(learner.practice)} kinds mastered"
+    return _student(learner.signed or StudentWork(name=learner.key)), about
+
+
+def _answers(*works: StudentWork) -> str:
+    answered = sum(bool(item.answer) for work in works for item in work.items.values())
+    first = min((work for work in works if work.record), key=lambda w: w.begun, default=None)
+    return f"{counted(answered, 'question')} answered" + (f" · {_begun(first)}" if first else "")
 
 
 def _student(work: StudentWork) -> str:
-    return f"{work.name} ({work.student_number})" if work.student_number else work.name
+    name = work.name or "No name yet"
+    return f"{name} ({work.student_number})" if work.student_number else name
 
 
 def _begun(work: StudentWork) -> str:

@@ -127,6 +127,8 @@ class ExperimentStage(Stage):
         self._plot = self._plot or self._build_plot()
         self._plot.withheld = withheld(self._options, step)
         self._plot.names_parameters = Detail.THEORY not in step.hide
+        self._plot.shows_bias = Detail.BIAS not in step.hide
+        self._plot.shows_false_alarms = Detail.FALSE_ALARMS not in step.hide
         self._offer_controls(experiment)
         self._plot.open(experiment)
 

@@ -15,10 +15,11 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.handed_out import HandedOutLessons
+from bandit_engine.lessons.learners import Learners
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures, find_lesson
 from bandit_engine.play.game_record import GameRecord
-from bandit_gui.learn.changing_student import StudentSwitcher
+from bandit_gui.learn.changing_student import CHANGE_STUDENT, StudentSwitcher
 from bandit_gui.learn.editor.editor import SAVE_A_COPY
 from bandit_gui.learn.ending_page import EndingPage, outcome_in_words
 from bandit_gui.learn.handing_in import SAVE, AnswersSaver
@@ -76,10 +77,13 @@ class LearnScreen(Screen):
         self.library = CoursePage([read_lesson(path) for path in built_in_lessons().values()])
         self.view = LessonView(background)
         self.ending = EndingPage()
-        self.students = StudentSwitcher(self, self.view, self.progress, self._reopen)
+        self.practice = PracticePage(home)
+        self._learners = Learners(self.progress, self.practice.record)
+        self.students = StudentSwitcher(
+            self, self.view, self.progress, self._learners, self._show_new_work
+        )
         self.handing_in = AnswersSaver(self, self.view, self.progress, self.students)
         self._recorder = ProgressRecorder(self, self.view, self.progress, self.handing_in)
-        self.practice = PracticePage(home)
         self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
         self.editor, self.shelf = lecturing.editor, lecturing.shelf
         self.presentation = presentation = Presentation(background)
@@ -112,9 +116,9 @@ class LearnScreen(Screen):
                 self.handout,
                 self.edit_button,
                 self.present,
-                self.lists,
                 self.reset,
                 self.opener,
+                self.lists,  # Last, so that it holds still as the buttons come and go.
             )
         )
 
@@ -128,7 +132,7 @@ class LearnScreen(Screen):
                 Group.LESSON, "Present", ("Shift+F5",), self._present_by_key, self._can_present
             ),
             self.handing_in.command,
-            self.students.command,
+            Command(Group.LESSON, CHANGE_STUDENT, (), self._ask_who, self._is_students_page),
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
             Command(Group.FILE, "Save a copy…", ("Ctrl+S",), self._ask_to_save, has_lesson),
             Command(Group.FILE, "Read the lesson's file again", (), self._read_again, is_open),
@@ -156,6 +160,7 @@ class LearnScreen(Screen):
         self.ending.opponent_asked.connect(self.opponent_asked)
         self.ending.practice_asked.connect(self.practise)
         self.practice.opened.connect(self.moved)
+        self.practice.student_change_asked.connect(self._ask_who)
         self.ending.check_asked.connect(self.check_asked)
         self.show_library()
 
@@ -205,10 +210,8 @@ class LearnScreen(Screen):
         self._set_title("")
         self.commands = self._own_commands
         if self.lists.index == _PRACTICE:
-            self._turn_to(self.practice, self.lists)
+            self._turn_to(self.practice, self.lists, self.reset)
             self.practice.open()
-            self.commands = [*self._own_commands, *self.practice.commands]
-            self.commands.remove(self.students.command)
         elif self.lists.index:
             self._turn_to(self.shelf, self.lists, self.opener)
             self.shelf.refresh()
@@ -283,6 +286,21 @@ class LearnScreen(Screen):
         self.view.leave()
         self.view.forget(lesson)
         self.open_lesson(lesson)
+
+    def _ask_who(self) -> None:
+        self.students.ask(self.view.lesson if self._is_open() else None)
+
+    def _is_students_page(self) -> bool:
+        return self.editor.isHidden() and not self.presentation.active
+
+    def _show_new_work(self, lesson: Lesson | None = None) -> None:
+        """Drop all that is held of the last student's work, and show this lesson or the list."""
+        self.view.forget()
+        self.practice.forget()
+        if lesson:
+            self.open_lesson(lesson)
+        else:
+            self.show_library()
 
     def _offer_earlier_answers(self, identity: str, lesson: Lesson) -> None:
         """Offer a similar lesson's answers. Only the student knows if this is its new version."""
@@ -497,13 +515,12 @@ class LearnScreen(Screen):
 
     def _ask_to_reset(self) -> None:
         text = "Answers are put aside, and “Change student” in the menu brings them back."
-        ask(self, f"Start every lesson afresh? {text}", "Reset", self._reset)
+        ask(self, f"Start every lesson, and Practice, afresh? {text}", "Reset", self._reset)
 
     def _reset(self) -> None:
         self.view.leave()
-        self.view.forget()
-        reporting(self, self.progress.reset)
-        self.show_library()
+        reporting(self, self._learners.reset)
+        self._show_new_work()
 
 
 def _content(path: Path) -> bytes:

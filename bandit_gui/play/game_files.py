@@ -132,6 +132,11 @@ class GameFiles(QObject):
             with suppress(InputError):
                 self._offer_back(f"Your last game is kept: {describe_game(path)}.", path)
 
+    def repeat_offer(self) -> None:
+        """Show the offer of the last game again, if it still stands."""
+        if self._offer:
+            tell(self._screen, self._offer)
+
     def keep(self, *, wait: bool = True) -> bool:
         """Autosave now. Return whether the game is safe, or has nothing in it to keep."""
         return self._try_to_keep(wait=wait) is None

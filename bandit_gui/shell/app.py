@@ -59,6 +59,7 @@ def open_window(request: LaunchRequest, home: Path) -> MainWindow:
         place = window.settings.values.learn_place
         window.play_tab.greet()
         return_to(window, place)
+        window.play_tab.greeting_unseen = any(place)
     else:
         window.play.files.offer_last_game()
     if request.account:

@@ -149,6 +149,7 @@ class MainWindow(QMainWindow):
         screen: Screen = getattr(self, name)
         if name in ("play", "arcade"):
             self.play_tab.face, name = name, "play"
+            self.play_tab.come_to_front()
         screen.setAccessibleName(_SCREENS[name])
         self.tabs.select(list(_SCREENS).index(name))
         self.tabs.buttons[self.tabs.index].show()

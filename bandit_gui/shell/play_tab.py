@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QScrollArea
 
 from bandit_engine.base.errors import InputError
@@ -54,6 +54,7 @@ class PlayTab(QObject):
         self._window, self._play = window, window.play
         self.face = "play"  # The screen that the tab leads to.
         self._is_new_game = False
+        self.greeting_unseen = False  # The launch went on to Learn.
         self.commands = [
             Command(Group.GAME, "Opponents", ("Ctrl+K",), self.show_ladder),
             Command(Group.VIEW, "Simple view", (), self._toggle, checked=self._is_simple),
@@ -96,6 +97,15 @@ class PlayTab(QObject):
                 files.open(kept[0], saved)
             elif arcade.record.awaits(saved.game):
                 files.open(kept[0], saved)  # Its end missed the record.
+
+    def come_to_front(self) -> None:
+        if self.greeting_unseen:  # After whatever the screen that is leaving has to say.
+            QTimer.singleShot(0, self, self._greet_late)
+
+    def _greet_late(self) -> None:
+        if self.greeting_unseen:
+            self.greeting_unseen = False
+            self._play.files.repeat_offer()
 
     def show_ladder(self) -> None:
         self._window.show_screen("arcade")
@@ -166,7 +176,7 @@ class PlayTab(QObject):
             tell(self._play, notice)
 
     def _note_new_game(self) -> None:
-        self._is_new_game = True
+        self._is_new_game, self.greeting_unseen = True, False
 
     def _place_new_game(self) -> None:
         """A match in progress is played in the arcade, and any other kind of game outside it."""

@@ -37,7 +37,7 @@ def draw(draws: Draws) -> Problem | None:
         [
             PageParagraph(
                 f"A machine pays 0 or 1. It has won {wins} of its s = {pulls} pulls. Hoeffding's "
-                "interval, round the average, misses its mean with a chance of at most δ. "
+                "interval around the average misses its mean with a chance of at most δ. "
                 "Here ln is the natural logarithm."
             ),
             PageFormula(_RULE),

@@ -13,11 +13,12 @@ from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import exact
 from bandit_engine.exercises.problem import AnswerBlank
 from bandit_gui.learn.prose import TaskStatus, draw_verdict
-from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, elided
+from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, elided, text_width
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.look import scaled, theme
 
 _MOST_BLANKS = 4
+_LONG_RESULT = "≈ −0.088888"
 _SPOKEN = {TaskStatus.RIGHT: "Right.", TaskStatus.WRONG: "Not right."}
 
 
@@ -104,7 +105,7 @@ class AnswerForm(QWidget):
             self.setStyleSheet(style)
         for box in self._all_boxes:
             box.result.type_size = size
-            box.result.set_least_size(24 + 4.8 * size, 20)
+            box.result.set_least_size(26 + text_width(_LONG_RESULT, size), 20)
 
     def _go_on(self) -> None:
         place = next(place for place, box in enumerate(self.boxes) if box is self.sender())

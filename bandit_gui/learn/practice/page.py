@@ -13,16 +13,15 @@ from bandit_engine.exercises.drawing import Kind
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.exercises.record import STREAK_NEEDED, KindStanding, Outcome, PracticeRecord
 from bandit_gui.exercises.sheet_dialog import SheetDialog
+from bandit_gui.learn.changing_student import CHANGE_STUDENT
 from bandit_gui.learn.formula_queue import type_size
 from bandit_gui.learn.practice.problem_view import ProblemView
-from bandit_gui.learn.practice.student_dialog import StudentDialog
 from bandit_gui.learn.practice.tiles import KindTile
 from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import declare_work, try_keeping
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import elided
-from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.files import Use, ask_to_save
 from bandit_gui.widgets.labels import literal
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
@@ -31,7 +30,6 @@ from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
 _FILE = "practice.json"
-_CHANGE = "Change student…"
 _TWO_COLUMNS, _WIDEST = 54, 90  # Widths of the page, in sizes of type.
 _PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
@@ -40,6 +38,7 @@ class PracticePage(QWidget):
     """Sets one problem after another, and records how each went in the folder `home`."""
 
     opened = Signal()  # On its `kind`.
+    student_change_asked = Signal()
 
     def __init__(self, home: Path) -> None:
         super().__init__()
@@ -53,9 +52,8 @@ class PracticePage(QWidget):
         self.view = ProblemView()
         self.view.answered.connect(self._note)
         self.view.next_wanted.connect(self.open)
-        self.student = Button(_CHANGE, self._ask_who, "quiet")
+        self.student = Button(CHANGE_STUDENT, self.student_change_asked.emit, "quiet")
         self.sheet = Button("Make a sheet for a class…", self._ask_for_sheet, "quiet")
-        self.commands = [Command(Group.LESSON, _CHANGE, (), self._ask_who)]
         parts = Wrapping(*self.tiles), self.view, Wrapping(self.student, STRETCH, self.sheet)
         self._block = boxed(column(*parts, spacing=GUTTER, shares=(0, 1)))
         self._scroller = scrolling(boxed(row(self._block)))
@@ -76,6 +74,10 @@ class PracticePage(QWidget):
         self._show_record()
         self.setFocus()
         self.opened.emit()
+
+    def forget(self) -> None:
+        """Drop the problem on show, since the record is now another."""
+        self._asked, self.kind = None, self._suggested()
 
     def event(self, event: QEvent) -> bool:
         offered = event.type() == QEvent.Type.ShortcutOverride
@@ -111,7 +113,7 @@ class PracticePage(QWidget):
         for tile in self.tiles:
             tile.show_standing(self.record.standing(tile.kind), chosen=tile.kind is self.kind)
         name = elided(self.record.student, 160)
-        self.student.setText(literal(f"Not {name}?") if name else _CHANGE)
+        self.student.setText(literal(f"Not {name}?") if name else CHANGE_STUDENT)
 
     def _note(self, outcome: Outcome) -> None:
         assert self._asked is not None
@@ -159,14 +161,6 @@ class PracticePage(QWidget):
 
     def _ask_to_save(self, saved: Use) -> None:
         ask_to_save(self, "Save your practice record", _FILE, self.record.content, saved)
-
-    def _ask_who(self) -> None:
-        self.record.refresh()
-        StudentDialog(self, self.record, self._change_student).open()
-
-    def _change_student(self, name: str) -> None:
-        self._storing(partial(self.record.change_student, name))
-        self.open(self._suggested())
 
     def _ask_for_sheet(self) -> None:
         SheetDialog(self, list(KINDS.values()), self.kind).open()

@@ -37,4 +37,4 @@ def test_a_sheet_has_the_students_name_first_whatever_its_script(launch):
     user.dialog.students.edit.setPlainText("תלמיד")
     view = user.dialog.view
     user.wait_until(lambda: "תלמיד" in view.toPlainText())
-    assert left_edge(view, "תלמיד") < left_edge(view, "Variant") < left_edge(view, "Seed")
+    assert left_edge(view, "תלמיד") < left_edge(view, "Variant")

@@ -101,7 +101,7 @@ def test_another_student_starts_afresh_and_the_first_goes_on(start):
     type_in(user, "A & B")
     assert standing(user) == "0 of 5 in a row"
     user.click("Not A && B?")
-    user.click("Go on with this: Student 2")
+    user.click("Go on with these: Student 2")
     assert standing(user) == "4 of 5 in a row" and view.problem == problem
 
 
