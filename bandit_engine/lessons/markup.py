@@ -6,6 +6,7 @@ It is CommonMark with GitHub's tables. HTML is plain text, and nothing is ever f
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape, unescape
 from textwrap import dedent
 
@@ -134,6 +135,7 @@ def check_text(text: str) -> None:
         raise InputError("A backslash was read as an escape. Put this text in '''single quotes'''.")
 
 
+@lru_cache(maxsize=2048)  # A lesson is read again whenever it is listed, opened or edited.
 def parse_passage(text: str) -> Passage:
     check_text(text)
     reader = _Reader(text)

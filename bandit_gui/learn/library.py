@@ -17,6 +17,7 @@ from bandit_gui.widgets.canvas import (
     draw_text,
     fill_box,
     outline_box,
+    text_width,
 )
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
@@ -142,13 +143,14 @@ class LessonCard(PaintedButton):
             painter.setPen(ink)
             painter.drawText(box, int(Qt.TextFlag.TextWordWrap) | int(align), words)
         line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
-        draw_text(
-            painter, line, f"{self.lesson.minutes} min · {self.status}", colours.muted, 13, LEFT
-        )
+        verb = ("Continue" if any(self._done) else "Start here") if self._suggested else ""
+        about = f"{self.lesson.minutes} min · {self.status}"
+        if text_width(about, 13) + 8 + text_width(verb, 13, bold=True) > line.width():
+            about = self.status
+        draw_text(painter, line, about, colours.muted, 13, LEFT)
         if all(self._done):
             draw_verdict(painter, QPointF(line.right() - 9, line.center().y()), TaskStatus.RIGHT)
-        elif self._suggested:
-            verb = "Continue" if any(self._done) else "Start here"
+        elif verb:
             draw_text(painter, line, verb, colours.gold, 13, RIGHT, bold=True)
         width = (room.width() + 3) / len(self._done)
         for place, done in enumerate(self._done):

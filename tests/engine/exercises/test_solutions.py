@@ -252,6 +252,15 @@ def test_a_policy_that_tells_no_machines_apart_is_refused():
 HOSTILE = r"R&D 100% $x_1^2$ #{a} \input{b} ~ -- [c]"
 
 
+def test_only_the_teachers_pages_give_the_seed_and_the_key_explains_only_what_it_holds():
+    sheet = Sheet("Week 3", (KINDS["posterior"],), ("Ann",), 987654)
+    key = str(sheet.key(sheet.key_rows()))
+    assert "987654" not in str(list(sheet.pages(solved=False)))
+    assert "987654" in str(list(sheet.pages(solved=True))) and "987654" in key
+    assert "A next pull" not in key
+    assert "A next pull" in str(replace(sheet, kinds=(KINDS["next-pull"],)).key([]))
+
+
 def hostile_latex():
     table = replace(read_table(WINS, BinaryPayouts()), names=(HOSTILE, "[2]", "*李"))
     asked = [Exercise(table, as_policy(name), 200) for name in WORKABLE]

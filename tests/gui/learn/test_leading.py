@@ -44,12 +44,18 @@ def test_a_plot_offers_only_the_switch_that_its_task_needs(launch):
         assert [s for s in ("Log time", "Realised", "Spread", "Bound", "α") if s in words] == wanted
 
 
-def test_web_pages_are_drawn_as_pages(launch):
+def test_the_ab_lesson_draws_pages_and_holds_back_bias_and_false_alarms(launch):
     learner = at_step(launch, "testing", "Half and half")
     machines = learner.view.stage.view.machines_panel.rows.machines
     assert [machine.state.placard for machine in machines] == ["pages", "pages"]
     learner.user.press("Right")
     assert "sign-up" in learner.user.all_words(learner.view.stage)
+    for index, wanted in ((3, []), (4, ["bias"]), (6, ["bias", "false alarms"])):
+        learner.view.show_step(index)
+        findings = learner.view.stage.plot.findings
+        learner.user.wait_until(lambda shown=findings: "Even split: " in shown.card.text)
+        words = findings.card.text.lower()
+        assert "power" in words and [w for w in ("bias", "false alarms") if w in words] == wanted
 
 
 def test_a_prediction_comes_first_is_kept_and_is_never_marked(launch):
@@ -92,12 +98,6 @@ def test_redrawing_asks_for_no_guess(launch):
     assert learner.view.stage.figures().value("redraws") == 1
 
 
-def test_a_typed_number_goes_to_the_answer_box(launch):
-    learner = Learner(launch("--lesson regret"))
-    learner.user.press(*"0.3", "Return")
-    assert learner.feedback.startswith("Right.") and learner.game.round == 0
-
-
 def test_space_picks_a_choice_and_then_plays(launch):
     learner = at_step(launch, "regret", "Realised regret")
     tab_to(learner.user, learner.page.prediction.choices[2])
@@ -137,10 +137,11 @@ def test_only_a_marked_term_has_a_tip(launch):
     assert at("falls") == ([], "NoUnderline")
 
 
-def test_a_narrow_window_keeps_the_title_and_leads_to_the_task(launch):
+def test_a_narrow_window_takes_a_typed_number_keeps_the_title_and_leads_to_the_task(launch):
     learner = Learner(launch("--lesson regret", size=(683, 700)))
     user, view = learner.user, learner.view
-    learner.answer("0.3")
+    user.press(*"0.3", "Return")
+    assert learner.feedback.startswith("Right.") and learner.game.round == 0
     view.show_step(5)
     learner.settle()
     title = learner.screen.title
@@ -240,12 +241,27 @@ def test_a_relaunch_finds_a_handed_out_lesson_whose_file_has_gone(launch, tmp_pa
     assert Learner(launch(None)).page.title.text() == "The gap"
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [{"shared_login": True}, {"learn_place": ["step", "gone"]}, {"learn_place": ["practice", "?"]}],
-)
-def test_a_relaunch_that_cannot_open_the_lesson_shows_the_course(launch, tmp_path, changes):
+def test_a_relaunch_that_cannot_open_the_lesson_shows_the_course(launch, tmp_path):
     launch("--lesson regret")
     settings = tmp_path / "home/settings.json"
-    settings.write_text(json.dumps(json.loads(settings.read_bytes()) | changes))
-    assert launch(None).window.learn.library.isVisible()
+    kept = json.loads(settings.read_bytes())
+    for changes in (
+        {"shared_login": True},
+        {"learn_place": ["step", "gone"]},
+        {"learn_place": ["practice", "?"]},
+    ):
+        settings.write_text(json.dumps(kept | changes))
+        assert launch(None).window.learn.library.isVisible(), changes
+
+
+def test_the_last_game_is_offered_once_play_is_seen(launch):
+    user = launch("--mode practice")
+    user.press("1", "2", "Ctrl+2")
+    user.window.shut_down()
+
+    later = launch(None)
+    assert later.window.learn.isVisible() and not later.notice
+    later.press("Ctrl+1")
+    later.wait_until(lambda: "Your last game" in later.notice)
+    later.click("Bring it back")
+    later.wait_until(lambda: later.game.round == 2)

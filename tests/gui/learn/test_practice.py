@@ -8,10 +8,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from bandit_engine.exercises.pictures import Bar, BetaUpdate, Interval, MachineBars
+from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_gui.learn.practice.picture import WorkingPicture
+from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.look import theme
 from tests.engine.exercises import on_paper
 from tests.gui import failing_disk
+from tests.gui.learner import Learner
 from tests.gui.sight import extent, see, stretches
 
 SAMPLE = Path(__file__).parents[2] / "data/formats/practice-v1.json"
@@ -103,6 +106,43 @@ def test_another_student_starts_afresh_and_the_first_goes_on(start):
     user.click("Not A && B?")
     user.click("Go on with these: Student 2")
     assert standing(user) == "4 of 5 in a row" and view.problem == problem
+
+
+def test_one_change_of_student_or_reset_does_for_lessons_and_practice(launch):
+    user = launch("--lesson regret")
+    learner, screen = Learner(user), user.window.learn
+    learner.answer("0.3")
+    screen.practise("next-pull")
+    user.return_to_window()
+    place = screen.lists.mapTo(user.window, screen.lists.rect().topLeft())
+    type_in(user, *on_paper.next_pull(screen.practice.view.problem))
+
+    def seen():
+        screen.practise("next-pull")
+        streak = standing(user)[0]
+        screen.open_lesson(read_lesson(find_lesson("regret")), 0)
+        return streak, learner.feedback[:6]
+
+    for command, button, kept_as in (
+        ("Change student…", "Start my own", "No name yet"),
+        ("Reset progress…", "Reset", "Before reset 1"),
+    ):
+        user.command(command)
+        user.click(button)
+        assert seen() == ("0", "")
+        user.command("Change student…")
+        user.click(f"Go on with these: {kept_as}")
+        assert seen() == ("1", "Right.")
+    user.press("Ctrl+L")
+    assert screen.lists.mapTo(user.window, screen.lists.rect().topLeft()) == place
+
+
+def test_a_small_result_is_shown_whole_beside_its_verdict(start):
+    user, view = start("interval")
+    type_in(user, "sqrt(ln(2/0.95)/140)", 0, 1)
+    result = view.form.boxes[0].result
+    assert result.text == "≈ 0.072921"
+    assert 24 + text_width(result.text, result.type_size) <= result.width()
 
 
 def test_a_relaunch_returns_to_the_kind_and_the_question(start, launch):
