@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import partial
 
 from bandit_engine.base.wording import figure, percentage, reading, rounded
 from bandit_engine.lab import bands
@@ -29,10 +28,11 @@ def findings_card(
     so_far: ResultsSoFar, *, bias: bool = True, false_alarms: bool = True
 ) -> Scorecard:
     results = [each.result for each in so_far.current]
-    columns = [_regret, _winner, *([_bias] if bias else []), partial(_test, alarms=false_alarms)]
+    columns = [_regret, _winner, *([_bias] if bias else [])]
+    test = _test(so_far.experiment, results, alarms=false_alarms)
     return Scorecard(
         tuple((each.label, each.style_index) for each in so_far.current),
-        tuple(column(so_far.experiment, results) for column in columns),
+        (*(column(so_far.experiment, results) for column in columns), test),
     )
 
 
