@@ -55,14 +55,17 @@ class StudentSwitcher:
             return f"These are the answers of {_student(work)}."
         # Work from version 1 of the progress file has no date, and is read when its lesson opens.
         is_earlier = work.record in self._found or (work.record and not work.begun)
+        if is_earlier and self._progress.student:
+            return f"These are the answers of {self._progress.student}."
         return f"These answers were {_begun(work)}." if is_earlier else ""
 
     def say_whose(self, lesson: Lesson, *, even_if_unnamed: bool) -> None:
         record, ask = self._progress.record(lesson), partial(self.ask, lesson)
+        is_named = record.work.name or self._progress.student
         if any(work.name for work in record.put_aside):
             text = self.whose(lesson) or "Other answers to this lesson are put aside."
             tell_soon(self._screen, Notice(text, CHANGE_STUDENT, ask, seconds=30))
-        elif (record.work.name or even_if_unnamed) and (text := self.whose(lesson)):
+        elif (is_named or even_if_unnamed) and (text := self.whose(lesson)):
             tell_soon(self._screen, Notice(text, NOT_MINE, ask, seconds=30))
 
     def if_theirs(self, lesson: Lesson, name: str, number: str, then: Callable[[], object]) -> None:

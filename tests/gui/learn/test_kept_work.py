@@ -143,6 +143,10 @@ def test_work_with_no_name_can_be_disowned_and_a_lone_beginner_sees_nothing(laun
     user.click("Not mine…")
     user.click("Start my own")
     assert not Learner(user).feedback and "Save my answers…" not in user.all_words()
+    Learner(user).answer("0.3")
+    user.window.close()
+    user = launch("--lesson regret")  # The login is now known to be shared.
+    user.wait_until(lambda: user.notice == "These are the answers of Guest 1.")
 
 
 def test_the_student_is_asked_about_a_lesson_that_may_be_a_new_version(launch, file, tmp_path):
