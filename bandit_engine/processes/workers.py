@@ -110,15 +110,23 @@ def _end_all_after(worker: BaseProcess, owner: Callable[[], Any]) -> None:
     It notices when every end of the results' pipe is closed, so this reaches into it to do that.
     """
     wait([worker.sentinel])
-    if pool := owner():
-        with pool._shutdown_lock:
-            workers, results = pool._processes, pool._result_queue
-            wakeup = pool._executor_manager_thread_wakeup
-            if pool._pending_work_items and wakeup and not wakeup._closed:
-                pool._broken = "A worker process ended."
-                for other in list(workers.values()):
-                    other.kill()
-                results._writer.close()
+    if not (pool := owner()):
+        return
+    with pool._shutdown_lock:
+        workers, results = pool._processes, pool._result_queue
+        wakeup = pool._executor_manager_thread_wakeup
+        if not (pool._pending_work_items and wakeup and not wakeup._closed):
+            return
+        is_first, pool._broken = not pool._broken, "A worker process ended."
+        for other in list(workers.values()):
+            other.kill()
+        if sys.platform != "win32":
+            results._writer.close()
+    if is_first and sys.platform == "win32":
+        # A worker that is killed as it starts leaves its end open in this process for good.
+        # These pipes keep messages apart, so one that is no result ends the wait as well.
+        with suppress(OSError):
+            results._writer.send_bytes(b"?")
 
 
 def _watch_lifeline(lifeline: Connection) -> None:

@@ -62,3 +62,25 @@ def test_the_pool_is_given_up_halfway_through_a_result(set_to_work):
     aborting.start()
     aborting.join(HANG_SECONDS)
     assert not aborting.is_alive() and isinstance(task.exception(0), BrokenExecutor)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only there does a worker's end stay open")
+def test_the_pool_is_given_up_as_a_result_is_lost_and_a_worker_starts():
+    pool, reading = WorkerPool(1), threading.Event()
+    results = pool._result_queue
+    write_access = 0x120116  # FILE_GENERIC_WRITE. The copy is for a worker that never collects it.
+    multiprocessing.reduction.DupHandle(results._writer.fileno(), write_access)
+    receive = results._reader.recv
+
+    def lose_a_result():
+        receive()
+        reading.set()
+        return receive()
+
+    results._reader.recv = lose_a_result
+    task = pool.submit(pow, 2, 10)
+    assert reading.wait(HANG_SECONDS)
+    aborting = threading.Thread(target=pool.abort, daemon=True)
+    aborting.start()
+    aborting.join(HANG_SECONDS)
+    assert not aborting.is_alive() and isinstance(task.exception(0), BrokenExecutor)
