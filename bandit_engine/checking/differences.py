@@ -11,8 +11,9 @@ from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
 from bandit_engine.checking.rules import CHECKERS
 from bandit_engine.checking.significance import Surprise, how_telling
+from bandit_engine.checking.slips.averages import LOWEST
 from bandit_engine.checking.slips.diagnosis import Diagnosis
-from bandit_engine.checking.variables import Lists
+from bandit_engine.checking.variables import GIVEN_TO, Lists
 from bandit_engine.checking.verdicts import Disagreement, Row, chance_text
 from bandit_engine.policies import Policy
 
@@ -41,11 +42,13 @@ def difference_of(
     if checker.has_dice:
         rule_rows.append(row("chance", expected.chances, is_chance=True))
     own_rows = [Row(*each) for each in lists_at(game, t).items()]
-    if diagnosis and diagnosis.slips and seen.all_tried[column]:
+    shows_scores = any(each.name.startswith(GIVEN_TO) for each in own_rows)
+    if diagnosis and diagnosis.slips and LOWEST not in diagnosis.slips and seen.all_tried[column]:
         guess = diagnosis.expect(seen)
         if checker.has_dice:
-            own_rows.append(row("chance, by the hint", guess.chances, is_chance=True))
-        elif guess.scores is not None and by_score:
+            if guess.tied[:, column].sum() < 2:  # Its way with ties is not known.
+                own_rows.append(row("chance, by the hint", guess.chances, is_chance=True))
+        elif guess.scores is not None and by_score and not shows_scores:
             scores = guess.scores[:, column]
             if not any(np.allclose(each.numbers, scores, atol=0.02) for each in own_rows):
                 own_rows.append(row("score, by the hint", guess.scores))
@@ -100,15 +103,17 @@ def _made_likelier(expected: Expectation, diagnosis: Diagnosis) -> Floats:
 
 def _tally(rule: Policy, surprise: Surprise, expected: Expectation) -> str:
     first, last = surprise.spell
-    when = f" of the first {last:g} of each game" if math.isfinite(last) else ""
+    when = f" in the first {last:g} rounds of each game" if math.isfinite(last) else ""
     if first > 1:
         when = f" from round {first:g} on"
+    is_more = surprise.found > surprise.expected
     it = "It"  # A choice among ties is not counted.
     if expected.scores is not None:
         it = "Against the best estimate, it"
     elif expected.tied.any():
         it = "After its first pulls, it"
     return (
-        f"{it} pulled {surprise.kind} in {counted(surprise.found, 'round')}{when}, where "
-        f"{rule.label} would in about {surprise.expected:,.0f}. That is too far out to be luck."
+        f"{it} pulled {surprise.kind} too {'often' if is_more else 'seldom'} for luck: "
+        f"{counted(surprise.found, 'time')}{when}, where {rule.label} would about "
+        f"{counted(round(surprise.expected), 'time')}."
     )

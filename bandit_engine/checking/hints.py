@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from bandit_engine.base.wording import listed
 from bandit_engine.checking.examinee import Examinee
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
 from bandit_engine.checking.histories import PullHistory
+from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.rules import CHECKERS, USUAL_RULES
 from bandit_engine.checking.slips.diagnosis import Diagnosis, fits
-from bandit_engine.policies import Policy
+from bandit_engine.checking.variables import MOST_LISTS
+from bandit_engine.policies import EpsilonGreedy, ExploreThenCommit, Policy
+from bandit_engine.policies.own import OwnPolicy
 
 _STORED = (
     "Check that the update stores what it works out, for the machine that was pulled; that no two "
@@ -34,7 +40,7 @@ _BY_CHANCE = (
 
 
 def hints_for(
-    rule: Policy, histories: Sequence[PullHistory], examinee: Examinee
+    rule: Policy, policy: OwnPolicy, histories: Sequence[PullHistory], examinee: Examinee
 ) -> tuple[tuple[str, ...], Diagnosis | None]:
     """The hints, and the guess that they come from if it gives numbers."""
     if plain := _ignores_payouts(examinee, histories) or _misses_a_machine(histories):
@@ -46,8 +52,55 @@ def hints_for(
     slips = diagnosis.slips if diagnosis else ()
     if not (diagnosis and len(slips) < 2) and (other := _other_rule(rule, histories)):
         return (f"{ANOTHER_RULE}: {other.label}.",), None
-    unknown = f"{NO_KNOWN_SLIP} {_BY_CHANCE if checker.has_dice else _BY_HAND}"
-    return (*first_pulls, *slips) or (unknown,), diagnosis
+    if len(slips) != 1 and (named := _named_after_another(rule, policy)):
+        return (named, *slips), diagnosis
+    if first_pulls or slips:
+        return (*first_pulls, *slips), diagnosis
+    advice = _where_to_look(rule, examinee, histories[0]) or (
+        _BY_CHANCE if checker.has_dice else _BY_HAND
+    )
+    return (f"{NO_KNOWN_SLIP} {advice}",), diagnosis
+
+
+def _named_after_another(rule: Policy, policy: OwnPolicy) -> str:
+    name = rule_named_by(policy)
+    if not name or name in rule.name:  # A KL-UCB may well be called UCB.
+        return ""
+    other = next(each for each in USUAL_RULES if each.name == name)
+    return (
+        f"It looks like another rule: its name says {other.title}. "
+        "If so, check it against that rule."
+    )
+
+
+def _where_to_look(rule: Policy, examinee: Examinee, seen: PullHistory) -> str:
+    """Whether the update or the choice is to blame, by the lists that it keeps late in a game."""
+    if isinstance(rule, ExploreThenCommit) or (
+        isinstance(rule, EpsilonGreedy) and (rule.initial, rule.step) != (None, None)
+    ):
+        return ""  # These need not keep the average of all payouts.
+    column = seen.rounds - 1
+    lists = examinee.until(seen.games[0], seen.rounds)[1]
+    pulls, wins = seen.pulls[:, column], seen.wins[:, column]
+    tried = pulls > 0
+    kept = {n: np.array(each)[tried] for n, each in lists.items() if n.startswith("self.")}
+    pulls, wins = pulls[tried], wins[tried]
+    if not (wins % pulls).any():  # Averages of 0 and 1 are right by too many wrong ways.
+        return ""
+    for name, numbers in kept.items():
+        if np.allclose(numbers, wins / pulls):
+            return (
+                f"{name} held the right averages in a test game, so look first at how it "
+                "chooses from them."
+            )
+    others = [name for name in kept if not np.allclose(kept[name], pulls)]
+    has_wins = any(np.ptp(numbers - wins) < 1e-9 for numbers in kept.values())  # With any prior.
+    if not others or has_wins or len(lists) == MOST_LISTS:
+        return ""
+    return (
+        f"In a test game, the wins or averages were not in {listed(others, 'or')}, "
+        "so look first at its update."
+    )
 
 
 def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> str:

@@ -1,6 +1,5 @@
 """Checks a student's policy against a rule, by its choices and never by its regret."""
 
-import math
 from dataclasses import replace
 from functools import cache, partial
 
@@ -18,6 +17,7 @@ from bandit_engine.checking.significance import Surprise, surprise_of
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.isolation import isolated
+from bandit_engine.own.questions import questions_about
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.processes.tracking import OnProgress
@@ -26,7 +26,7 @@ USUAL_SEED = 1  # So that a mended file meets the same games.
 _STAGES = 4  # The games are played again, on new machines, while the evidence is in doubt.
 _IN_DOUBT = 0.0  # A log-likelihood ratio.
 _FEWEST_CHOICES = 900
-_PATIENCE_IN_A_CROWD = 10  # Seconds for one answer, since others are waiting.
+_PATIENCE = 10  # Seconds for one answer.
 ROUNDS_GIVEN = "It was given t from"
 _MEMORY = 300_000_000  # For the judging itself.
 
@@ -66,11 +66,10 @@ def check_policy(
     """
     rule, policy = checkable(rule), checks.instance(policy, OwnPolicy, "policy")
     policy = offered_values(rule, policy.with_no_class_assumed())
-    patience = _PATIENCE_IN_A_CROWD if in_a_crowd else math.inf
     work = partial(_judge, rule, policy, limits.SEED.check(seed))
     try:
         check = isolated(
-            policy, work, progress, patience, in_a_crowd=in_a_crowd, spare_memory=_MEMORY
+            policy, work, progress, _PATIENCE, in_a_crowd=in_a_crowd, spare_memory=_MEMORY
         )
     except InputError as error:
         return Check(policy, rule, False, error=error)
@@ -88,7 +87,7 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
             break
     choices = sum(map(len, histories))
     if surprise.refutes:
-        hints, diagnosis = hints_for(rule, histories, examinee)
+        hints, diagnosis = hints_for(rule, policy, histories, examinee)
         if code.first_round is not None and any("by one" in hint for hint in hints):
             other = f"If it counts from {1 - code.first_round}, say so with first_round."
             hints += (f"{ROUNDS_GIVEN} {code.first_round}. {other}",)
@@ -99,7 +98,17 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
         slow = f"{policy.label} is too slow to check: {choices:,} choices took over {SECONDS} s."
         return Check(policy, rule, False, choices, error=InputError(slow + examinee.why_slow))
     given = [] if code.first_round is None else [f"{ROUNDS_GIVEN} {code.first_round}."]
+    given += _values_given(policy)
     return Check(policy, rule, True, choices, (*convention.names, *given, *habits(expectations)))
+
+
+def _values_given(policy: OwnPolicy) -> list[str]:
+    offered = {key: value for key, value in policy.offered if key not in dict(policy.values)}
+    return [
+        f"It was given the rule's value for {question.key}, {offered[question.key]}."
+        for question in questions_about(policy)
+        if question.is_required and question.key in offered
+    ]
 
 
 def _readings(rule: Policy, histories: list[PullHistory]) -> list[Reading]:

@@ -13,7 +13,8 @@ from bandit_engine.own.helpers import is_students
 
 Lists = dict[str, tuple[float, ...]]
 
-_MOST = 6
+GIVEN_TO = "given to"
+MOST_LISTS = 6
 _PICKERS = ("argmax", "argmin", "nanargmax")
 
 
@@ -38,7 +39,7 @@ def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists
             if code.co_name.isidentifier():
                 note(f"{code.co_name}()", returned)
         elif event == "call" and code.co_name in _PICKERS and is_students(caller):
-            unnamed[f"given to {code.co_name}"] = copy(next(iter(frame.f_locals.values()), None))
+            unnamed[f"{GIVEN_TO} {code.co_name}"] = copy(next(iter(frame.f_locals.values()), None))
 
     sys.setprofile(watch)
     try:
@@ -49,7 +50,7 @@ def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists
         note(name, value)
     # One list often goes by several names, and the last to be worked out are the scores.
     first_names = {str(numbers): name for name, numbers in reversed(found.items())}.values()
-    return answer, dict([each for each in found.items() if each[0] in first_names][-_MOST:])
+    return answer, dict([each for each in found.items() if each[0] in first_names][-MOST_LISTS:])
 
 
 def _per_machine(value: object, machines: int) -> tuple[float, ...] | None:

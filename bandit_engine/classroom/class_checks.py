@@ -18,6 +18,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.processes.tracking import OnProgress
 
+VERDICTS = {True: "Agrees", False: "Differs", None: "Not checked"}
 _MOST_SLIPS = 5
 
 
@@ -40,7 +41,7 @@ class CheckedStudent:
 
     @property
     def verdict(self) -> str:
-        return {True: "Agrees", False: "Differs", None: "Not checked"}[self.agrees]
+        return VERDICTS[self.agrees]
 
     @property
     def file(self) -> str:

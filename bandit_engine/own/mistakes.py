@@ -72,6 +72,9 @@ def describe(own: OwnPolicy, error: BaseException, round_number: int) -> PolicyM
         advice = _GROWS
     elif isinstance(error, ModuleNotFoundError):
         advice = " It is not installed here, and is not beside the file."
+    elif isinstance(error, NameError) and places:
+        if error.name in getattr(places[-1][2].get("self"), "__dict__", ()):
+            advice = f" Did you mean self.{error.name}?"
     elif isinstance(error, EOFError | SystemExit):
         advice = " A policy can neither ask for input nor exit."
         if any(frame.f_code.co_name == "<module>" for frame, _ in frames):

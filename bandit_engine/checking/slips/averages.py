@@ -13,6 +13,7 @@ Estimate = Callable[[PullHistory], Floats]
 _SHOULD = "It should be the machine's total payout divided by its pulls."
 _STEP = "The usual update is average += (reward − average) / n, where n includes this pull."
 LOWEST = "It pulls the lowest score, and should pull the highest. Is there a min or an argmin?"
+SWAPPED = "Wins and losses are swapped, or it pulls the lowest score: it likes machines that pay 0."
 
 # What each slip makes of the old estimate, a payout, the machine's pulls with it, and the round.
 _STEPS: dict[str, Callable[[Floats, Floats, Floats, int], Floats]] = {
@@ -33,6 +34,9 @@ _STEPS: dict[str, Callable[[Floats, Floats, Floats, int], Floats]] = {
     ),
     f"The update adds reward / n, and never takes the old average away. {_STEP}": (
         lambda old, x, n, t: old + x / n
+    ),
+    f"The update keeps only its step. Is there an = where += was meant? {_STEP}": (
+        lambda old, x, n, t: (x - old) / n
     ),
     f"The update takes the midpoint of the old average and the reward. {_STEP}": (
         lambda old, x, n, t: (old + x) / 2
@@ -71,9 +75,7 @@ def estimates() -> dict[str, Estimate]:
         f"An average is divided by the pulls twice. {_SHOULD}": (
             lambda seen: over(seen, seen.pulls**2)
         ),
-        "Wins and losses are swapped: it likes the machines that pay 0.": (
-            lambda seen: 1 - over(seen, seen.pulls)
-        ),
+        SWAPPED: lambda seen: 1 - over(seen, seen.pulls),
         **{slip: partial(PullHistory.estimates, step=step) for slip, step in _STEPS.items()},
     }
     return {slip: cache(estimate) for slip, estimate in found.items()}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 
@@ -13,7 +13,7 @@ from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import ROUGHLY
 from bandit_engine.checking.expectations import CLOSE, Expectation, highest_of
 from bandit_engine.checking.histories import PullHistory
-from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
+from bandit_engine.checking.slips.averages import LOWEST, SWAPPED, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, roundest, simplest, told
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
@@ -31,6 +31,8 @@ _NO_PULLS = (
     "with n × kl(average, q) ≤ ln t."
 )
 _NO_LOGARITHM = "No logarithm: it uses t where the rule has ln t."
+# Either slip keeps it on one machine, so its choices seldom tell them apart.
+_FAVOURS_PULLS = "Pulls raise its score: the bonus is subtracted, or is multiplied by the pulls."
 
 # What a policy may take t to be. The first two are right.
 _TIMES: tuple[tuple[str, Callable[[PullHistory], Floats]], ...] = (
@@ -90,10 +92,7 @@ _BONUSES = (
         "Its bonus does not grow with t. Is t counted up, and is ln t there?",
         lambda k, t, n: np.sqrt(k / n),
     ),
-    _Bonus(
-        "The pulls multiply the bonus, and should divide it.",
-        lambda k, t, n: np.sqrt(k * np.log(t) * n),
-    ),
+    _Bonus(_FAVOURS_PULLS, lambda k, t, n: np.sqrt(k * np.log(t) * n)),
 )
 
 
@@ -117,7 +116,10 @@ def in_ucb(rule: UCB, histories: Sequence[PullHistory]) -> Diagnosis | None:
                 slips = told(bonus.slip.format(k=constant), factor_slip)
                 slips = (*slips[:-1], f"{slips[-1]} {right}") if slips else ()
                 expect = partial(_highest_bound, average, widths, factor)
-                yield Diagnosis(expect, told(average_slip, *slips, t_slip))
+                if average_slip == SWAPPED and bonus.slip == _FAVOURS_PULLS and factor > 0:
+                    yield Diagnosis(expect, (LOWEST,))  # Both terms are upside down.
+                else:
+                    yield Diagnosis(expect, told(average_slip, *slips, t_slip))
         for start, lag in product((0, 1), (0, 1)):  # t may be the sum of those counts.
             yield Diagnosis(partial(_from_one, k, start, lag), (_FROM_ONE,))
         for _, time in _TIMES[:2]:
@@ -125,7 +127,14 @@ def in_ucb(rule: UCB, histories: Sequence[PullHistory]) -> Diagnosis | None:
             yield Diagnosis(partial(lowest, 1, sign=-1), (LOWEST,))
 
     # A free constant can stand in for other slips, so of two equal guesses it comes last.
-    return simplest(sorted(guesses(), key=lambda g: "constant:" in "".join(g.slips)), histories)
+    ranked = sorted(guesses(), key=lambda guess: "constant:" in "".join(guess.slips))
+    best = simplest(ranked, histories)
+    if best and best.slips[1:] and best.slips[0] in estimates():
+        first, rest = best.slips[0], best.slips[1:]
+        rivals = (guess for guess in ranked if guess.slips[1:] == rest and guess.slips[0] != first)
+        if simplest(rivals, histories):  # The other slips hide which one the average has.
+            return replace(best, slips=rest)
+    return best
 
 
 def _from_one(k: float, start: int, lag: int, seen: PullHistory) -> Expectation:

@@ -13,7 +13,7 @@ from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import greedy_from
 from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.histories import PullHistory
-from bandit_engine.checking.slips.averages import Estimate, estimates
+from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, roundest, told
 from bandit_engine.policies import EpsilonGreedy
 
@@ -83,11 +83,11 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[PullHistory]) -> 
             yield shrinks, partial(_shrunk, rule.epsilon, rate)
 
     first_pulls = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
+    averages = estimates()
+    averages = {LOWEST: lambda seen: -averages[""](seen), **averages}
     guesses = (
         Diagnosis(partial(expect, average, start, among, chance), told(a, b, c))
-        for (a, average), start in product(
-            estimates().items(), [None] if first_pulls else [0, np.inf]
-        )
+        for (a, average), start in product(averages.items(), [None] if first_pulls else [0, np.inf])
         for (b, chance), (c, among) in product(chances(average, start), _AMONG.items())
         if not (c and (a or b))
     )

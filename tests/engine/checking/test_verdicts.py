@@ -170,6 +170,53 @@ def check_source(folder, rule, source):
     return check_policy(rule, read_own_policy(folder / "mine.py"), in_a_crowd=True)
 
 
+ARRAYS = """
+import numpy as np
+class Agent:
+    def __init__(self, k): self.N, self.Q = np.zeros(k), np.zeros(k)
+    def select_arm(self):
+        if not self.N.all(): return self.N.argmin()
+        return np.argmax(self.Q + np.sqrt(2 * np.log(self.N.sum()) / self.N))
+    def update(self, arm, reward):
+        self.N[arm] += 1
+        self.Q[arm] += (reward - self.Q[arm]) / self.N[arm]
+"""
+WHOLE = ("np.zeros(k)\n", "np.zeros(k, int)\n")
+
+
+@pytest.mark.parametrize(
+    ("edits", "words"),
+    [
+        ([WHOLE, ("argmax", "argmin"), ("log", "log10")], "It pulls the lowest score"),
+        ([("Q + np.sqrt(2", "Q - (1")], "the bonus is subtracted"),
+        ([("log(self.N.sum())", "log(1)"), ("/ self.N[arm]", "")], "The bonus has no effect"),
+        ([("] += (", "] = (")], "The update keeps only its step"),
+        ([("- self.Q[arm]", "- self.Q[arm - 1]")], "not in self.Q, so look first at its update"),
+        ([("Q + np", "Q ** 3 + np")], "self.Q held the right averages"),
+    ],
+)
+def test_a_hint_leads_to_a_slip_that_the_file_has(tmp_path, edits, words):
+    source = ARRAYS
+    for edit in edits:
+        source = source.replace(*edit)
+    found = check_source(tmp_path, "ucb1", source)
+    assert len(found.hints) == 1 and words in found.hint
+    assert "by the hint" not in str(found.difference.own_rows)  # Its own scores are there.
+
+
+def test_a_wrong_file_with_another_rules_name_is_sent_to_that_rule(check, tmp_path):
+    source = FILES["thompson: pulls as losses"].source
+    assert check_source(tmp_path, "ucb1", source).hints == (
+        "It looks like another rule: its name says Thompson. If so, check it against that rule.",
+    )
+    assert check("ucb1: log10", "class UCB1", "class Thompson").hint.startswith("Another log")
+
+
+def test_a_forgotten_self_is_pointed_out(tmp_path):
+    found = check_source(tmp_path, "ucb1", ARRAYS.replace("(self.Q +", "(Q +"))
+    assert "Did you mean self.Q?" in found.hint
+
+
 def test_the_files_own_loop_says_whether_t_counts_from_0_or_1(tmp_path):
     from_1 = check_source(tmp_path, "explore_then_commit", COMMIT_BY_T.format("1, 99"))
     assert from_1.agrees and "It was given t from 1." in from_1.conventions
