@@ -56,6 +56,7 @@ class CheckDialog(Dialog):
         self._rule_came_first = False  # Then it goes before the one that a file suggests.
         self._watcher = FileWatcher(self)
         self._watcher.saved.connect(self._check_saved)
+        self._watcher.gone.connect(self._check_saved)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.check)
         self.setAcceptDrops(True)
@@ -209,7 +210,7 @@ class CheckDialog(Dialog):
 
     def _stop(self) -> None:
         self._background.cancel(self)
-        self._show_nothing("The check was stopped")
+        self._show_nothing("The check was stopped", "Press Check, or save the file, to try again.")
 
     def _ask_for_file(self) -> None:
         ask_to_open(self, "Choose a policy to check", POLICY_FILES, self.check_file)

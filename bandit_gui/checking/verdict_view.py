@@ -1,16 +1,16 @@
 """What a check found: a pass, the hints and the round that differs, or an error in the code."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontDatabase, QPainter, QPolygonF
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QFrame
 
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.verdicts import Check
 from bandit_gui.checking.round_table import RoundTable
 from bandit_gui.widgets.canvas import Canvas, draw_dot, pen
 from bandit_gui.widgets.labels import TextStop, label
-from bandit_gui.widgets.layouts import column, row, scrolling
-from bandit_gui.widgets.look import scaled, theme
+from bandit_gui.widgets.layouts import column, row
+from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.reflow import FromTheTop
 
@@ -44,9 +44,8 @@ class VerdictView(TextStop):
         well.setObjectName("well")
         well.setLayout(column(self.lead, self.code, margins=(14, 10, 14, 10)))
         self.table = RoundTable()
-        self._sideways = _Sideways(self.table)
         heading = row(self._badge, self.headline, shares=(0, 1))
-        parts = heading, well, self.account, self._sideways
+        parts = heading, well, self.account, self.table
         self.setLayout(FromTheTop(*parts, spacing=10, margins=[3] * 4))
 
     def show_check(self, check: Check) -> None:
@@ -56,9 +55,7 @@ class VerdictView(TextStop):
         elif found := check.difference:
             self._show(check.headline, "danger", _listed(check.hints), account=found.account)
             self.table.show_round(check.rule, found, self._whose)
-            self._sideways.show()
-            self._sideways.updateGeometry()
-            QTimer.singleShot(0, self, self._show_choice)
+            self.table.show()
         else:
             judged = f"Its {counted(check.choices, 'choice')} fit the rule."
             ways = "".join(f"•  {each}\n" for each in check.conventions)
@@ -77,11 +74,8 @@ class VerdictView(TextStop):
         for words, text in zip(labels, texts, strict=True):
             words.setText(text)
             words.setVisible(bool(text))
-        self._sideways.hide()
+        self.table.hide()
         self.setAccessibleDescription("\n".join(filter(None, texts)))
-
-    def _show_choice(self) -> None:
-        self._sideways.ensureVisible(scaled(self.table.chosen_middle), 0, scaled(50), 0)
 
 
 def _listed(hints: tuple[str, ...]) -> str:
@@ -96,29 +90,10 @@ class _Badge(Canvas):
         super().__init__(28, 28)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        draw_dot(painter, area.center(), 13, getattr(theme(), self.ink))
+        ink = self.ink if self.isEnabled() else "muted"  # A verdict that is out of date.
+        draw_dot(painter, area.center(), 13, getattr(theme(), ink))
         line = pen(theme().card, 2.6)
         line.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(line)
         for stroke in _STROKES[self.ink]:
             painter.drawPolyline(QPolygonF([area.center() + QPointF(*each) for each in stroke]))
-
-
-class _Sideways(QScrollArea):
-    """As tall as its table, which alone scrolls when there are many machines."""
-
-    def __init__(self, table: RoundTable) -> None:
-        super().__init__()
-        self._table = table
-        scrolling(table, self)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-
-    def sizeHint(self) -> QSize:
-        bar = self.horizontalScrollBar().sizeHint().height()
-        return QSize(scaled(200), self._table.sizeHint().height() + bar)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:  # The smallest type may have changed.
-            self._table.measure()
-        super().changeEvent(event)

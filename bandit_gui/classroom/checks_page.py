@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QProgressBar, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.judging import USUAL_SEED
 from bandit_engine.checking.verdicts import Check
-from bandit_engine.classroom.class_checks import CheckedStudent, ClassCheck, check_student
+from bandit_engine.classroom.class_checks import VERDICTS, CheckedStudent, ClassCheck, check_student
 from bandit_engine.classroom.entries import Entrant, title_of
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.policies import Policy
@@ -28,7 +29,9 @@ from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column
+from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.numbers import Index
 from bandit_gui.widgets.reflow import FromTheTop, Stacking, Wrapping
 
 _HOW = (
@@ -55,6 +58,7 @@ class ChecksPage(Card):
         self.rule = RulePicker()
         self._rule = self.rule.value()
         self.table = StudentsTable("Checks", stretching=-1)
+        self.table.setItemDelegateForColumn(1, _Verdicts(self.table))
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
         self.back = Button("Back to the entries", leave)
@@ -170,6 +174,16 @@ class ChecksPage(Card):
 
     def _rows(self) -> Rows:
         return self.shown.rows() if self.shown else []
+
+
+class _Verdicts(QStyledItemDelegate):
+    """In the colours of a student's own check, so that a long class can be read at a glance."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        inks = {VERDICTS[True]: theme().success, VERDICTS[False]: theme().danger}
+        if ink := inks.get(option.text):
+            option.palette.setColor(QPalette.ColorRole.Text, QColor(ink))
 
 
 class _StudentsCheck(Dialog):

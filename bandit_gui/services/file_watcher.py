@@ -16,6 +16,7 @@ class FileWatcher(QObject):
     """Watches groups of files. `saved` gives the path that a group is known by."""
 
     saved = Signal(Path)
+    gone = Signal(Path)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -44,6 +45,8 @@ class FileWatcher(QObject):
             now = self._stamps[path] = {file: _stamp(file) for file in before}
             if now != before and now[path]:
                 self.saved.emit(path)
+            elif before[path] and not now[path]:
+                self.gone.emit(path)
 
     def _renew(self) -> None:
         """Qt forgets a file that is replaced. Its folder tells when it is back."""

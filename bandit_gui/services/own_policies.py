@@ -167,6 +167,8 @@ class OwnPolicies(QObject):
             return
         if before and (policy.source, policy.helpers) == (before.source, before.helpers):
             return
+        if before:  # One that came from a check keeps the rule's values.
+            policy = policy.offering(dict(before.offered))
         if has_open_question(policy):
             text = f"{path.name} has changed, and leaves a choice."
             tell(self._window, Notice(text, "Choose…", partial(self.run, path), stays=True))

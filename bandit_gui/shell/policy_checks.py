@@ -20,7 +20,7 @@ from bandit_gui.checking.dialog import CheckDialog
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.background import Background
 from bandit_gui.services.own_policies import OwnPolicies, is_waiting
-from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.notice import Notice, clear_notice, tell
 
 _BACK = "Back to the check"
 
@@ -43,6 +43,7 @@ class PolicyChecks(QObject):
         super().__init__(window.play)
         self._window, self._play = window, window.play
         self.dialog: CheckDialog | None = None
+        self._way_back = Notice("")
 
     def open(self, path: Path | None = None, rule: Policy | str | None = None) -> None:
         """By default, on the last file used. One that has not run yet waits for a click."""
@@ -85,13 +86,18 @@ class PolicyChecks(QObject):
 
     def _bring_back(self) -> None:
         assert self.dialog is not None
+        clear_notice(self._play, self._way_back)
         self.dialog.show()
         self.dialog.raise_()
         self.dialog.activateWindow()
 
     def _tell_if_aside(self, check: Check) -> None:
         if self.dialog and self.dialog.isHidden():
-            tell(self._play, Notice(f"{check.headline}.", _BACK, self.open, stays=True))
+            self._tell(Notice(f"{check.headline}.", _BACK, self.open, stays=True))
+
+    def _tell(self, way_back: Notice) -> None:
+        self._way_back = way_back
+        tell(self._play, way_back)
 
     def _show_game(self, check: Check, back: Notice, game: Game) -> None:
         found = check.difference
@@ -113,7 +119,7 @@ class PolicyChecks(QObject):
             self.dialog.hide()  # It would cover the game.
         self._play.controller.show_game(game, t - 1)
         self._window.show_screen("play")
-        tell(self._play, replace(back, text=text))
+        self._tell(replace(back, text=text))
 
 
 def _repeats(game: Game, check: Check) -> bool:

@@ -8,6 +8,7 @@ from bandit_engine.play.presets import presets
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.services.unsaved import UnsavedWork, before_dropping
 from tests.engine.classroom.test_tournament_entries import zipped
+from tests.gui.checking.test_check_my_policy import WRONG_OF_TWELVE, drop, open_view
 from tests.gui.classroom.test_tournament_page import prepare
 from tests.gui.play.test_own_homework import EARLY, LATE
 
@@ -181,6 +182,23 @@ def dialogs(user):
     user.press("Esc")
 
 
+def checking(user):
+    view = open_view(user)
+    view.hide()
+    view.open()  # Modal, since the stops look at the window in front.
+    assert user.front is view
+    yield "check my policy"
+    path = user.window.settings.home.with_name("mine.py")
+    path.write_text(WRONG_OF_TWELVE, "utf-8")
+    drop(view, path)
+    user.wait_until(lambda: view.shown)
+    assert view.verdict.table.isVisible()
+    yield "a round that differs"
+    user.click(view.rule.unfold)
+    yield "the rule's parameters"
+    view.close()
+
+
 def forms(user):
     user.press("Ctrl+N")
     machines = user.dialog.machines
@@ -233,4 +251,4 @@ def homework(user):
 
 
 SCREENS = [arcade, play, learn, practice, lectures, presenting, lab, classroom]
-DIALOGS = [dialogs, forms, homework]
+DIALOGS = [dialogs, checking, forms, homework]

@@ -11,6 +11,8 @@ from tests.engine.cli.test_class_check import RIGHT, ROOTLESS, SOURCES, THOMPSON
 from tests.engine.own.homework import notebook
 from tests.gui.sight import see
 
+WRONG_OF_TWELVE = RIGHT.replace("return bounds", "return 11 if n_arms == 12 and t > 20 else bounds")
+
 
 def open_view(user):
     user.command("Check my policy…")
@@ -152,6 +154,51 @@ def test_a_lesson_sets_the_rule_and_stop_ends_an_endless_loop(launch, tmp_path):
     assert "stopped" in user.all_words(view) and view.again.isVisible()
     drop(view, tmp_path / "gone.py")
     assert "gone.py cannot be opened" in user.all_words(view)
+
+
+LOWEST = """
+import random
+class EpsGreedy:
+    def __init__(self, k, eps): self.eps, self.n, self.q = eps, [0] * k, [0] * k
+    def select_arm(self):
+        if random.random() < self.eps: return random.randrange(len(self.q))
+        return self.q.index(min(self.q))
+    def update(self, arm, reward):
+        self.n[arm] += 1
+        self.q[arm] += (reward - self.q[arm]) / self.n[arm]
+"""
+
+
+def test_play_keeps_the_rules_epsilon_through_a_save_and_a_deleted_file_is_told(launch, tmp_path):
+    user = launch()
+    view = checked(user, path := tmp_path / "mine.py", LOWEST)
+    assert view.shown.hint.startswith("It pulls the lowest")
+    user.click(view.play)
+    user.wait_until(view.isHidden)
+    user.return_to_window()
+    path.write_text(LOWEST.replace("min(", "max("), "utf-8")
+    user.wait_until(lambda: b"max(" in user.game.setup.agents[0].source and "agrees" in user.notice)
+    user.click("Check…")
+    assert "agrees" not in user.notice
+    user.wait_until(lambda: view.shown)
+    assert "given the rule's value for eps, 0.1" in user.all_words(view)
+    path.unlink()
+    user.wait_until(lambda: "mine.py cannot be opened" in user.all_words(view))
+
+
+def test_of_twelve_machines_a_narrow_table_keeps_both_choices(launch, tmp_path):
+    user = launch()
+    view = checked(user, tmp_path / "mine.py", WRONG_OF_TWELVE)
+    table, found = view.verdict.table, view.shown.difference
+    assert (len(found.game.means), found.chosen) == (12, 11)
+    table.setFixedWidth(420)
+    picture = see(table)
+    assert picture.word("Machine (") and picture.word("pulled").box.right() < 420
+    headings = [word for word in picture.words if abs(word.y - picture.word("Machine").y) < 2]
+    assert headings[-1].text == "12" and headings[-1].x == pytest.approx(
+        picture.word("pulled").x, abs=1
+    )
+    assert str(found.expected[0] + 1) in [word.text for word in headings]
 
 
 def test_an_opened_policy_offers_its_check(launch, tmp_path):

@@ -1,8 +1,10 @@
 """A teacher checks a whole class against a rule."""
 
+from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_tournament_entries import zipped
 from tests.engine.cli.test_class_check import RIGHT, ROOTLESS, THOMPSON, rows_of
 from tests.gui.classroom.test_tournament_page import prepare
+from tests.gui.sight import see
 
 FILES = {"=ann/p.py": THOMPSON + RIGHT, "bob/p.py": ROOTLESS, "cy/report.pdf": "%PDF"}
 
@@ -24,6 +26,10 @@ def test_from_a_zip_to_one_students_round_and_the_marks(launch, tmp_path):
         ("cy", "Not checked", "", None),
     ]
     assert "1 of 3 students agrees" in user.all_words() and "No square root (1)" in user.all_words()
+    picture = see(page.table.viewport())
+    for row, ink in enumerate((theme().success, theme().danger)):
+        middle = page.table.rowViewportPosition(row) + page.table.rowHeight(row) / 2
+        assert abs(picture.has(ink).nonzero()[0].mean() - middle) < 6
 
     user.click_item(page.table, 1)
     user.click("Show this check…")
