@@ -12,7 +12,7 @@ from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.rules import CHECKERS, USUAL_RULES
 from bandit_engine.checking.slips.diagnosis import Diagnosis, fits
 from bandit_engine.checking.variables import MOST_LISTS
-from bandit_engine.policies import EpsilonGreedy, ExploreThenCommit, Policy
+from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 
 _STORED = (
@@ -75,10 +75,8 @@ def _named_after_another(rule: Policy, policy: OwnPolicy) -> str:
 
 def _where_to_look(rule: Policy, examinee: Examinee, seen: PullHistory) -> str:
     """Whether the update or the choice is to blame, by the lists that it keeps late in a game."""
-    if isinstance(rule, ExploreThenCommit) or (
-        isinstance(rule, EpsilonGreedy) and (rule.initial, rule.step) != (None, None)
-    ):
-        return ""  # These need not keep the average of all payouts.
+    if not CHECKERS[rule.name].counts_every_payout(rule):
+        return ""
     column = seen.rounds - 1
     lists = examinee.until(seen.games[0], seen.rounds)[1]
     pulls, wins = seen.pulls[:, column], seen.wins[:, column]

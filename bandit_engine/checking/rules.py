@@ -35,6 +35,7 @@ class Checker:
     shapes: Callable[[Any], Sequence[Shape]] = lambda rule: games.FOR_FIXED_RULES
     has_dice: bool = False
     needs_first_pulls: bool = False
+    counts_every_payout: Callable[[Any], bool] = lambda rule: True  # And all with one weight.
     # For a constructor that asks for them. UCB's constant is not here: books differ on its meaning.
     values: Callable[[Any], Mapping[str, float]] = lambda rule: {}
 
@@ -62,6 +63,7 @@ CHECKERS = {
         lambda rule: games.FOR_EXPLORERS,
         has_dice=True,
         values=lambda rule: dict.fromkeys(("epsilon", "eps", "ε"), rule.epsilon),
+        counts_every_payout=lambda rule: (rule.initial, rule.step) == (None, None),
     ),
     "explore_then_commit": Checker(
         conventions.of_explore_then_commit,
@@ -69,6 +71,7 @@ CHECKERS = {
         in_explore_then_commit,
         _past_the_trial,
         values=lambda rule: {"m": rule.m},
+        counts_every_payout=lambda rule: False,
     ),
     "kl_ucb": Checker(
         partial(conventions.of_bound, tolerances=(CLOSE, conventions.ROUGHLY)),

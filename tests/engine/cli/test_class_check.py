@@ -61,7 +61,7 @@ def test_each_student_has_one_verdict_on_their_likeliest_attempt(tmp_path, capsy
 
 
 def test_an_endless_loop_fails_only_its_own_student(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(judging, "_PATIENCE_IN_A_CROWD", 1)
+    monkeypatch.setattr(judging, "_PATIENCE", 1)
     write(tmp_path, {"ann/p.py": RIGHT.replace("return arm", "while True: pass"), "bob/a.pdf": ""})
     lines = checked(tmp_path, capsys, "--workers", 1).splitlines()
     assert lines[0] == "0 of 2 students agree with UCB1 (α = 4). 2 could not be checked."
