@@ -272,9 +272,12 @@ class CheckDialog(Dialog):
 
     def _show_state(self, status: str = "", *, busy: bool = False) -> None:
         self.status.setText(status)
+        focused = self.focusWidget()
         self._progress.setVisible(busy)
         # The last hint stays in place, but greyed, so that the window does not jump at each save.
         self.verdict.setEnabled(not busy)
         self.stop.setVisible(busy)
         self.again.setVisible(bool(self.path) and not busy and not self.shown)
         self.play.setVisible(bool(self.shown and self.shown.difference))
+        if focused and (focused.isHidden() or not focused.isEnabled()):
+            self.rule.kinds.setFocus()  # Qt would move on to Close, and Enter would press it.

@@ -182,8 +182,8 @@ def _named_factor(span: tuple[float, float], bonus: _Bonus, k: float) -> tuple[f
         "": 1.0,
         **{slip: factor**bonus.power for slip, factor in _LOGARITHMS.items()},
         "The bonus is subtracted from the average, and should be added.": -1.0,
-        "The bonus has no effect, so it plays greedily. Is the bonus added, and is it ever "
-        "above 0?": 0.0,
+        "The bonus has no effect or is subtracted, so it plays greedily. Is the bonus added, and "
+        "is it ever above 0?": 0.0,
     }
     for slip, factor in named.items():
         if low <= factor <= high:

@@ -71,8 +71,10 @@ def test_from_a_buggy_notebook_to_a_pass(launch, tmp_path):
     assert picture.word("1.677").x == pytest.approx(picture.word("1.599").x, abs=1)
     assert picture.word("bounds").y == pytest.approx(picture.word("2.197").y, abs=1)
 
+    view.play.setFocus()
     save(RIGHT)
     user.wait_until(lambda: view.shown and view.shown.agrees)
+    assert view.focusWidget() is view.rule.kinds
     words = user.all_words(view)
     assert "hw.ipynb (UCB1) agrees with UCB1" in words and "3,840 choices" in words
     assert "t is the round" in words and "square" not in words and not view.play.isVisible()
