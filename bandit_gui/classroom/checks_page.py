@@ -36,7 +36,12 @@ from bandit_gui.widgets.reflow import FromTheTop, Stacking, Wrapping
 
 _HOW = (
     "Each choice of a student's policy is compared with the rule's, after the same pulls. "
-    "A student agrees if one of their policies does. Check runs their files, with your rights."
+    "A student agrees if one of their policies does."
+)
+RIGHTS = (
+    "These files run with your rights: each can read, change or delete whatever you can. "
+    "Read them first, or use an account with nothing to lose. None runs until you press Run "
+    "or Check."
 )
 _STOPPED = "The check was stopped first."
 
@@ -72,7 +77,8 @@ class ChecksPage(Card):
         rule = boxed(FromTheTop(self.rule, Wrapping(STRETCH, self.stop, self.start)))
         heading = Stacking(words, rule, spacing=24, shares=(62, 38))
         offers = Wrapping(self.back, self.details, STRETCH, self.export)
-        parts = heading, self.progress, self.table, PickedRow(self.table), offers
+        self._rights = label(RIGHTS, role="body", wrap=True)
+        parts = heading, self.progress, self.table, PickedRow(self.table), self._rights, offers
         self.setLayout(column(*parts, margins=Card.MARGINS, shares=(0, 0, 1)))
         self.table.selectionModel().selectionChanged.connect(self._show_buttons)
         self.table.activated.connect(self._show_details)
@@ -153,6 +159,7 @@ class ChecksPage(Card):
     def _show_buttons(self) -> None:
         for part in (self.progress, self.stop):
             part.setVisible(self.is_running)
+        self._rights.setVisible(not (self.is_running or self.shown))
         self.start.setVisible(not self.is_running)
         for control in (self.rule, self.back):
             control.setEnabled(not self.is_running)

@@ -15,7 +15,7 @@ from bandit_engine.classroom.class_checks import ClassCheck
 from bandit_engine.classroom.entries import Entries, find_entries, title_of
 from bandit_engine.classroom.standings import Standings
 from bandit_engine.files.spreadsheets import Rows
-from bandit_gui.classroom.checks_page import ChecksPage
+from bandit_gui.classroom.checks_page import RIGHTS, ChecksPage
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.large_type import sparse
 from bandit_gui.classroom.picked_row import PickedRow
@@ -39,11 +39,6 @@ from bandit_gui.widgets.reflow import ScrollingDown, Stacking, Wrapping
 ZIPS = "Zip files (*.zip)"
 _HOW = "Every student's policy plays the same payouts, on shuffled machines. The least regret wins."
 _NO_FILES = "No entries yet. Open the folder of their files, or the zip from your course site."
-_RIGHTS = (
-    "These files run with your rights: each can read, change or delete whatever you can. "
-    "Read them first, or use an account with nothing to lose. None runs until you press Run "
-    "or Check."
-)
 _STEPS = 1000
 
 
@@ -85,7 +80,7 @@ class TournamentPage(QWidget):
         self._timer.timeout.connect(self._show_progress)
         heading = Wrapping(self.title, self._openers), label(_HOW, "muted", wrap=True)
         offers = Wrapping(self.status, STRETCH, self.back, self.check, self.stop, self.start)
-        rights = label(_RIGHTS, "body", wrap=True)
+        rights = label(RIGHTS, "body", wrap=True)
         parts = (
             *heading,
             self.files,

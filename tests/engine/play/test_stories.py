@@ -25,7 +25,7 @@ def test_a_description_keeps_the_words_and_the_credit(story):
 
 
 def test_an_unknown_story_is_refused():
-    with pytest.raises(InputError, match=r"data\.story: .*headlines, game or trial"):
+    with pytest.raises(InputError, match=r"data\.story: .*headlines, pages, game or trial"):
         read_world({"data": {"counts": [9, 9], "means": [0.1, 0.2], "story": "opera"}})
 
 
