@@ -97,7 +97,13 @@ class Monkey:
 
     @property
     def front(self):
-        return QApplication.activeModalWidget() or self.window
+        return self.dialog or self.window
+
+    @property
+    def dialog(self):
+        """The modal one, or else one that stays open beside the window."""
+        beside = (w for w in QApplication.topLevelWidgets() if isinstance(w, QDialog))
+        return QApplication.activeModalWidget() or next(filter(QWidget.isVisible, beside), None)
 
     def settle(self):
         QApplication.processEvents()
@@ -109,7 +115,7 @@ class Monkey:
     def leftovers(self):
         """Once all is closed, no dialog or menu may be left, even hidden."""
         self.settle()
-        while open_one := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+        while open_one := QApplication.activePopupWidget() or self.dialog:
             open_one.close()
             self.settle()
         strays = [w for w in QApplication.topLevelWidgets() if w.parent() is None]
