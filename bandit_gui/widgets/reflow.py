@@ -19,6 +19,7 @@ NO_LIMIT = 2**24 - 1  # Qt's largest size of a widget.
 _Direction = QBoxLayout.Direction
 _TALL_WINDOW = 660
 _LINE_GAP = 4
+_SCROLL_BAR = 32  # At its widest.
 
 
 class _Row(QBoxLayout):
@@ -66,23 +67,24 @@ class Stacking(_Row):
     def __init__(self, *items: Item, below: int = 0, **options: Unpack[Spacing]) -> None:
         super().__init__(*items, **options)
         self.below, self._always = below, False
+        self._turned_at = 0, 0  # The widths at which it last changed direction.
 
     def setGeometry(self, box: QRect) -> None:
         owner = self.parentWidget()
         tall = owner is not None and is_tall(owner)
         cramped = (tall and box.width() < scaled(self.below)) or not self._fits(box.width())
-        self.setDirection(
-            _Direction.TopToBottom if cramped or self._always else _Direction.LeftToRight
-        )
+        # A row may need the scroll bar that leaves no room for a row. Qt would try both for ever.
+        before, last = self._turned_at
+        wavers = box.width() == before and 0 < before - last <= scaled(_SCROLL_BAR)
+        is_column = self.direction() is _Direction.TopToBottom
+        if (cramped or self._always or (is_column and wavers)) != is_column:
+            self._turned_at = last, box.width()
+            self.setDirection(_Direction.LeftToRight if is_column else _Direction.TopToBottom)
         super().setGeometry(box)
 
     def set_always_stacked(self, always: bool) -> None:
         self._always = always
         self.invalidate()
-
-    def setDirection(self, direction: QBoxLayout.Direction) -> None:
-        if direction != self.direction():  # Qt's own would lay out again, without end.
-            super().setDirection(direction)
 
 
 class Wrapping(_Row):
