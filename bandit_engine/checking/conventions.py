@@ -128,7 +128,7 @@ def after_trial(seen: PullHistory, m: int, estimates: Floats) -> Expectation:
 def habits(expectations: Sequence[Expectation]) -> Iterator[str]:
     """What a policy that passed does where the rule leaves it free."""
     seen = [each.history for each in expectations]
-    if all(each.all_tried[each.t > each.machines].all() for each in seen):
+    if all(each.tries_each_first for each in seen):
         in_order = all((each.choices == each.t - 1)[each.t <= each.machines].all() for each in seen)
         order = "from the first to the last" if in_order else "in an order of its own"
         yield f"It begins with one pull of each machine, {order}."

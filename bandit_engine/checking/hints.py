@@ -46,7 +46,7 @@ def hints_for(
     if plain := _ignores_payouts(examinee, histories) or _misses_a_machine(histories):
         return (plain,), None
     checker = CHECKERS[rule.name]
-    in_time = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
+    in_time = all(seen.tries_each_first for seen in histories)
     first_pulls = (_FIRST_PULLS,) if checker.needs_first_pulls and not in_time else ()
     diagnosis = checker.diagnose(rule, histories)
     slips = diagnosis.slips if diagnosis else ()

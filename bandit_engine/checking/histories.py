@@ -39,6 +39,11 @@ class PullHistory:
         averages: Floats = self.wins / np.where(self.untried, np.nan, self.pulls)
         return averages
 
+    @property
+    def tries_each_first(self) -> bool:
+        """Whether every game begins with one pull of each machine."""
+        return bool(self.all_tried[self.t > self.machines].all())
+
     def of_choice(self, values: Floats | Bools) -> Floats:
         """The chosen machine's value in each column."""
         return np.asarray(values[self.choices, np.arange(len(self))], np.float64)

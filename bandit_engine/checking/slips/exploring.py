@@ -82,7 +82,7 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[PullHistory]) -> 
             shrinks = f"Its ε shrinks from round to round. {right[:-1]} in every round."
             yield shrinks, partial(_shrunk, rule.epsilon, rate)
 
-    first_pulls = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
+    first_pulls = all(seen.tries_each_first for seen in histories)
     averages = estimates()
     averages = {LOWEST: lambda seen: -averages[""](seen), **averages}
     guesses = (

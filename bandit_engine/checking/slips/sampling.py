@@ -37,7 +37,7 @@ _COUNTS: dict[str, Callable[[Floats, Floats], tuple[Floats, Floats]]] = {
 
 def in_thompson(rule: Thompson, histories: Sequence[PullHistory]) -> Diagnosis | None:
     right = f"The rule draws from Beta({exact(rule.a)} + wins, {exact(rule.b)} + losses)."
-    first_pulls = all(seen.all_tried[seen.t > seen.machines].all() for seen in histories)
+    first_pulls = all(seen.tries_each_first for seen in histories)
 
     @cache
     def drawing(slip: str, a: float, b: float, seen: PullHistory) -> Expectation:
