@@ -20,6 +20,7 @@ from bandit_engine.own.effects import (
     imported_by,
     run_at_once,
 )
+from bandit_engine.own.inlining import Inliner
 from bandit_engine.own.missing import FOR_SHOW
 from bandit_engine.own.outlines import name_of
 
@@ -44,15 +45,22 @@ class TopLevel:
     def __init__(
         self, tree: ast.Module, policies: Collection[str], helpers: Collection[str]
     ) -> None:
-        body = [line for each in tree.body for line in _unguarded(each)]
-        body = [line for line in body if not _hides_its_class(line, policies)]
         self._helpers, self._policies = {"", *helpers}, set(policies)
-        self._finder = EffectFinder(body, self._helpers)
-        self._statements = list(map(self._finder.statement, body))
         guards = [
             range(g.lineno, (g.body[-1].end_lineno or 0) + 1) for g in tree.body if _is_guard(g)
         ]
-        self._guarded = {s for s in self._statements if any(s.node.lineno in g for g in guards)}
+        written = [line for each in tree.body for line in _unguarded(each)]
+        inliner = Inliner(written, self._helpers)
+        is_guarded = {
+            part: any(line.lineno in guard for guard in guards)
+            for line in written
+            for each in inliner.inlined(line)
+            for part in _unguarded(each)
+        }
+        body = [line for line in is_guarded if not _hides_its_class(line, policies)]
+        self._finder = EffectFinder(body, self._helpers)
+        self._statements = list(map(self._finder.statement, body))
+        self._guarded = {each for each in self._statements if is_guarded[each.node]}
         self._binders: dict[str, list[Statement]] = defaultdict(list)
         for each in sorted(self._statements, key=lambda one: one in self._guarded):
             for name in each.now.binds:
@@ -225,7 +233,14 @@ def _heading_for(loop: ast.stmt, wanted: set[str]) -> ast.For | None:
     """The loop with only what sets the `wanted` names, if that leaves them with the same values."""
     if not isinstance(loop, ast.For) or loop.orelse:
         return None
-    kept = [s for s in loop.body if isinstance(s, ast.Assign) and _surely_bound(s) & wanted]
+    kept: list[ast.stmt] = []
+    passed_on: set[str] = set()  # As an inlined call's arguments are.
+    for line in reversed(loop.body):
+        if isinstance(line, ast.Assign):
+            is_copy = isinstance(line.value, ast.Name | ast.Constant)
+            if _surely_bound(line) & (wanted | passed_on if is_copy else wanted):
+                kept.insert(0, line)
+                passed_on |= {n.id for n in ast.walk(line.value) if isinstance(n, ast.Name)}
     inside = [node for line in loop.body if line not in kept for node in ast.walk(line)]
     stored = {name_of(n) for n in inside if isinstance(getattr(n, "ctx", None), ast.Store)}
     own = {name_of(node) for node in ast.walk(loop.target)}.union(*map(_surely_bound, kept))

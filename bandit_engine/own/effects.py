@@ -233,4 +233,6 @@ def _aliases(nodes: Iterable[ast.AST]) -> dict[str, set[str]]:
             for each in node.targets:
                 if isinstance(each, ast.Name):
                     aliases[each.id] |= _owners(node.value)
+                    if isinstance(node.value, ast.Name):  # Two names for one value.
+                        aliases[node.value.id].add(each.id)
     return aliases

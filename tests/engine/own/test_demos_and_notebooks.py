@@ -60,6 +60,14 @@ NEEDED = [
     ("self.c", "@\ndef patch(kind): kind.c = 2\npatch(Mine)"),
     ("self.c", "@\nfor kind in [Mine]: kind.c = 2"),
     ("self.extra()", "@\nN = 8\ndef extra(self): return N\nMine.extra = extra"),
+    ("X", "@\ndef f():\n    global X\n    m = []\n    X = m\n    m.append(1)\nf()"),
+    ("X, n", "n = 1\n@\ndef f(n):\n    global X\n    n += 1\n    X = n\nf(5)"),
+    ("X", "N = 1\ndef f(n=N):\n    global X\n    X = n\nN = 2\nf()\n@"),
+    ("X", "X = 1\ndef f():\n    global X\n    if X: return\n    X = 2\nf()\n@"),
+    ("X", "X = []\ndef f(n):\n    X.append(n)\n    if n: f(n - 1)\nf(2)\n@"),
+    ("X", "i = 7\ndef f():\n    global X\n    X = [i for i in range(2)], i\nf()\n@"),
+    ("[g() for g in X]", "X = []\ndef f(n): X.append(lambda: n)\nfor i in (1, 2): f(i)\n@"),
+    ("X, Y", "def f(a, b=2):\n    global X\n    X = a\n    return a * b\nY = f(b=3, a=4)\n@"),
     ("X", "X = 0\n@\ndef tune(): return Mine(2).select_arm() + 9\nX = tune()"),
     (
         "Path('made').read_text()",
@@ -99,6 +107,45 @@ def test_a_demo_is_not_run(tmp_path, monkeypatch, demo):
     top = "K = 3\nMEANS = []\nfor i in range(K): MEANS.append(i)\n"
     own = written(tmp_path, top + READER.format("K, MEANS") + demo)
     assert player_of(own).select_arm() == (3, [0, 1, 2]) and not ran
+
+
+PLAY = "    agent = Mine(K)\n    for t in range(9): RAN.append(agent.select_arm())\n"
+# Each has functions that set K to 5 and play, and then the call.
+MAINS = [
+    (f"def main():\n    global K\n    K = 5\n{PLAY}", "main()"),
+    (f"import sys\ndef main():\n    global K\n    K = 5\n{PLAY}    return 0\n", "sys.exit(main())"),
+    (f"def set_up(k):\n    global K\n    K = k\ndef main():\n    set_up(5)\n{PLAY}", "main()"),
+    (
+        f"def run(k, more=1):\n    global K\n    K = k + more\n{PLAY}    return agent\n"
+        "def main():\n    import math\n    n: int = math.isqrt(16)\n    print(run(n))\n",
+        "results = main()",
+    ),
+    (
+        "def main():\n    global K\n    K = 5\n    for t in range(K): RAN.append(t)\n",
+        "main()",
+    ),
+]
+
+
+@pytest.mark.parametrize("guard", ["", "if __name__ == '__main__': "])
+@pytest.mark.parametrize(("functions", "call"), MAINS, ids=range(len(MAINS)))
+def test_of_a_main_only_what_sets_a_global_is_run(tmp_path, monkeypatch, functions, call, guard):
+    monkeypatch.setattr("builtins.RAN", ran := [], raising=False)
+    own = written(tmp_path, READER.format("K") + functions + guard + call)
+    assert player_of(own).select_arm() == 5 and not ran
+
+
+@pytest.mark.parametrize(
+    "demo",
+    [
+        f"def run(k):\n    global K\n    K = k\n{PLAY}for k in (2, 5): run(k)",
+        "def main():\n    K.append(5)\n    RAN.append(Mine(2))\nK = []\nmain()",
+    ],
+)
+def test_a_demo_is_not_run_for_a_sweep_or_for_a_list_that_it_fills(tmp_path, monkeypatch, demo):
+    monkeypatch.setattr("builtins.RAN", ran := [], raising=False)
+    assert player_of(written(tmp_path, READER.format("K") + demo)).select_arm() in (5, [5])
+    assert not ran
 
 
 def test_what_a_demo_would_teach_the_class_does_not_reach_the_game(tmp_path):
