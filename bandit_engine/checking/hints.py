@@ -7,6 +7,11 @@ import numpy as np
 from bandit_engine.base.wording import listed
 from bandit_engine.checking.examinee import Examinee
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
+from bandit_engine.checking.hint_kinds import (
+    Hint,
+    HintKind,
+    off_by_one,
+)
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.rules import CHECKERS, USUAL_RULES
@@ -27,8 +32,7 @@ _FIRST_PULLS = (
     "It pulls a machine again while another is still untried. "
     "Pull each machine once before you compare them."
 )
-ANOTHER_RULE = "Its choices fit another rule"
-NO_KNOWN_SLIP = "No common slip explains all of its choices."
+_NO_KNOWN_SLIP = "No common slip explains all of its choices."
 _BY_HAND = (
     "Work out this round by hand from its pulls and wins, and find the first number in which your "
     "code differs."
@@ -51,7 +55,7 @@ def hints_for(
     diagnosis = checker.diagnose(rule, histories)
     slips = diagnosis.slips if diagnosis else ()
     if not (diagnosis and len(slips) < 2) and (other := _other_rule(rule, histories)):
-        return (f"{ANOTHER_RULE}: {other.label}.",), None
+        return (Hint(f"Its choices fit another rule: {other.label}.", HintKind.ANOTHER_RULE),), None
     if len(slips) != 1 and (named := _named_after_another(rule, policy)):
         return (named, *slips), diagnosis
     if first_pulls or slips:
@@ -59,7 +63,7 @@ def hints_for(
     advice = _where_to_look(rule, examinee, histories[0]) or (
         _BY_CHANCE if checker.has_dice else _BY_HAND
     )
-    return (f"{NO_KNOWN_SLIP} {advice}",), diagnosis
+    return (Hint(f"{_NO_KNOWN_SLIP} {advice}", HintKind.ADVICE),), diagnosis
 
 
 def _named_after_another(rule: Policy, policy: OwnPolicy) -> str:
@@ -122,7 +126,7 @@ def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> st
 def _misses_a_machine(histories: Sequence[PullHistory]) -> str:
     for end, row in (("last machine", -1), ("first machine, arm 0", 0)):
         if not any(seen.chosen[row].any() for seen in histories if seen.machines > 2):
-            return f"Off by one: it never pulls the {end}. Arms run from 0 to n_arms − 1."
+            return off_by_one(f"it never pulls the {end}. Arms run from 0 to n_arms − 1.")
     return ""
 
 

@@ -10,6 +10,11 @@ from bandit_engine.checking.differences import difference_of
 from bandit_engine.checking.examinee import SECONDS, Examinee
 from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.games import games_of
+from bandit_engine.checking.hint_kinds import (
+    Hint,
+    HintKind,
+    has_kind,
+)
 from bandit_engine.checking.hints import hints_for
 from bandit_engine.checking.histories import PullHistory, histories_of
 from bandit_engine.checking.rules import CHECKERS, checkable, offered_values
@@ -27,7 +32,7 @@ _STAGES = 4  # The games are played again, on new machines, while the evidence i
 _IN_DOUBT = 0.0  # A log-likelihood ratio.
 _FEWEST_CHOICES = 900
 _PATIENCE = 10  # Seconds for one answer.
-ROUNDS_GIVEN = "It was given t from"
+_ROUNDS_GIVEN = "It was given t from"
 _MEMORY = 300_000_000  # For the judging itself.
 
 Reading = tuple[Convention, list[Expectation], Surprise]
@@ -88,16 +93,16 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
     choices = sum(map(len, histories))
     if surprise.refutes:
         hints, diagnosis = hints_for(rule, policy, histories, examinee)
-        if code.first_round is not None and any("by one" in hint for hint in hints):
+        if code.first_round is not None and has_kind(hints, HintKind.OFF_BY_ONE):
             other = f"If it counts from {1 - code.first_round}, say so with first_round."
-            hints += (f"{ROUNDS_GIVEN} {code.first_round}. {other}",)
+            hints += (Hint(f"{_ROUNDS_GIVEN} {code.first_round}. {other}", HintKind.ADVICE),)
         every = [each for _, each, _ in readings]
         shown = difference_of(rule, every, surprise, diagnosis, lambda *at: examinee.until(*at)[1])
         return Check(policy, rule, False, choices, hints=hints, difference=shown)
     if choices < _FEWEST_CHOICES:
         slow = f"{policy.label} is too slow to check: {choices:,} choices took over {SECONDS} s."
         return Check(policy, rule, False, choices, error=InputError(slow + examinee.why_slow))
-    given = [] if code.first_round is None else [f"{ROUNDS_GIVEN} {code.first_round}."]
+    given = [] if code.first_round is None else [f"{_ROUNDS_GIVEN} {code.first_round}."]
     given += _values_given(policy)
     return Check(policy, rule, True, choices, (*convention.names, *given, *habits(expectations)))
 

@@ -1,13 +1,16 @@
 """Which students of a class have a policy that follows a rule."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bandit_engine.base.wording import counted
-from bandit_engine.checking.hints import ANOTHER_RULE, NO_KNOWN_SLIP
-from bandit_engine.checking.judging import ROUNDS_GIVEN, check_policy
+from bandit_engine.checking.hint_kinds import (
+    HintKind,
+    as_hint,
+    has_kind,
+)
+from bandit_engine.checking.judging import check_policy
 from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.classroom.crowd import Heartbeat, in_parallel
@@ -131,10 +134,10 @@ def _distance_by_name(rule: Policy, policy: OwnPolicy) -> int:
 
 
 def _distance_from_rule(check: Check) -> tuple[int, bool, bool]:
-    is_another_rule = any(hint.startswith(ANOTHER_RULE) for hint in check.hints)
+    is_another_rule = has_kind(check.hints, HintKind.ANOTHER_RULE)
     return _distance_by_name(check.rule, check.policy), is_another_rule, not _slips(check)
 
 
 def _slips(check: Check) -> list[str]:
-    named = (hint for hint in check.hints if not hint.startswith((NO_KNOWN_SLIP, ROUNDS_GIVEN)))
-    return list(dict.fromkeys(re.split(r": |[.?](?: |$)", hint)[0] for hint in named))
+    named = (hint for hint in map(as_hint, check.hints) if hint.kind is not HintKind.ADVICE)
+    return list(dict.fromkeys(hint.opening for hint in named))

@@ -6,6 +6,9 @@ from functools import cache, partial
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.checking.hint_kinds import (
+    off_by_one,
+)
 from bandit_engine.checking.histories import PullHistory
 
 Estimate = Callable[[PullHistory], Floats]
@@ -14,6 +17,7 @@ _SHOULD = "It should be the machine's total payout divided by its pulls."
 _STEP = "The usual update is average += (reward − average) / n, where n includes this pull."
 LOWEST = "It pulls the lowest score, and should pull the highest. Is there a min or an argmin?"
 SWAPPED = "Wins and losses are swapped, or it pulls the lowest score: it likes machines that pay 0."
+TOTALS = f"It uses a machine's total payout as its average. {_SHOULD}"
 
 # What each slip makes of the old estimate, a payout, the machine's pulls with it, and the round.
 _STEPS: dict[str, Callable[[Floats, Floats, Floats, int], Floats]] = {
@@ -23,7 +27,7 @@ _STEPS: dict[str, Callable[[Floats, Floats, Floats, int], Floats]] = {
     ),
     "An average stays at the machine's first payout. Is there an integer division, such as "
     "1 // n, in the update?": lambda old, x, n, t: np.where(n == 1, x, old),
-    f"Off by one: the update uses the count from before this pull. {_STEP}": (
+    off_by_one(f"the update uses the count from before this pull. {_STEP}"): (
         lambda old, x, n, t: old + (x - old) / np.maximum(n - 1, 1)
     ),
     f"The update divides by the round, and not by the machine's own pulls. {_STEP}": (
@@ -62,11 +66,11 @@ def estimates() -> dict[str, Estimate]:
         "or for an array of whole numbers such as np.array([0, 0]).": (
             lambda seen: np.floor(over(seen, seen.pulls))
         ),
-        f"It uses a machine's total payout as its average. {_SHOULD}": lambda seen: seen.wins,
-        f"Off by one: an average is divided by one pull too many. {_SHOULD}": (
+        TOTALS: lambda seen: seen.wins,
+        off_by_one(f"an average is divided by one pull too many. {_SHOULD}"): (
             lambda seen: over(seen, seen.pulls + 1)
         ),
-        f"Off by one: an average is divided by one pull too few. {_SHOULD}": (
+        off_by_one(f"an average is divided by one pull too few. {_SHOULD}"): (
             lambda seen: over(seen, seen.pulls - 1)
         ),
         f"An average is divided by the pulls of all machines. {_SHOULD}": (

@@ -12,6 +12,13 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import ROUGHLY
 from bandit_engine.checking.expectations import CLOSE, Expectation, highest_of
+from bandit_engine.checking.hint_kinds import (
+    HintKind,
+    another_constant,
+    as_hint,
+    has_kind,
+    off_by_one,
+)
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, SWAPPED, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, roundest, simplest, told
@@ -24,8 +31,8 @@ _LOGARITHMS = {
     f"Another logarithm: it uses log₁₀. {_NATURAL}": 1 / math.log(10),
     f"Another logarithm: it uses log₂. {_NATURAL}": 1 / math.log(2),
 }
-_N_PLUS_ONE = "Off by one: it divides by the machine's pulls plus 1. Do the counts start at 1?"
-_FROM_ONE = "Off by one: every count of pulls starts at 1, and should start at 0."
+_N_PLUS_ONE = off_by_one("it divides by the machine's pulls plus 1. Do the counts start at 1?")
+_FROM_ONE = off_by_one("every count of pulls starts at 1, and should start at 0.")
 _NO_PULLS = (
     "It pulls the best average, as if the pulls were left out. A machine's bound is the largest q "
     "with n × kl(average, q) ≤ ln t."
@@ -38,8 +45,8 @@ _FAVOURS_PULLS = "Pulls raise its score: the bonus is subtracted, or is multipli
 _TIMES: tuple[tuple[str, Callable[[PullHistory], Floats]], ...] = (
     ("", lambda seen: seen.time),
     ("", lambda seen: seen.time - 1),
-    (f"Off by one: it takes the logarithm of t + 1. {_T_IS}", lambda seen: seen.time + 1),
-    (f"Off by one: its t is one less than the pulls so far. {_T_IS}", lambda seen: seen.time - 2),
+    (off_by_one(f"it takes the logarithm of t + 1. {_T_IS}"), lambda seen: seen.time + 1),
+    (off_by_one(f"its t is one less than the pulls so far. {_T_IS}"), lambda seen: seen.time - 2),
     (f"Its t is the machine's own pulls. {_T_IS}", lambda seen: seen.pulls),
     (
         "Only the machine just pulled gets a new bound. Every bound grows with t, in every round.",
@@ -113,8 +120,10 @@ def in_ucb(rule: UCB, histories: Sequence[PullHistory]) -> Diagnosis | None:
             widths = partial(bonuses, bonus, time)
             if span := _factors_that_fit(average, widths, histories):
                 factor, factor_slip = _named_factor(span, bonus, k)
-                slips = told(bonus.slip.format(k=constant), factor_slip)
-                slips = (*slips[:-1], f"{slips[-1]} {right}") if slips else ()
+                slips = told(
+                    as_hint(bonus.slip).reworded(bonus.slip.format(k=constant)), factor_slip
+                )
+                slips = (*slips[:-1], slips[-1].reworded(f"{slips[-1]} {right}")) if slips else ()
                 expect = partial(_highest_bound, average, widths, factor)
                 if average_slip == SWAPPED and bonus.slip == _FAVOURS_PULLS and factor > 0:
                     yield Diagnosis(expect, (LOWEST,))  # Both terms are upside down.
@@ -127,7 +136,7 @@ def in_ucb(rule: UCB, histories: Sequence[PullHistory]) -> Diagnosis | None:
             yield Diagnosis(partial(lowest, 1, sign=-1), (LOWEST,))
 
     # A free constant can stand in for other slips, so of two equal guesses it comes last.
-    ranked = sorted(guesses(), key=lambda guess: "constant:" in "".join(guess.slips))
+    ranked = sorted(guesses(), key=lambda guess: has_kind(guess.slips, HintKind.ANOTHER_CONSTANT))
     best = simplest(ranked, histories)
     if best and best.slips[1:] and best.slips[0] in estimates():
         first, rest = best.slips[0], best.slips[1:]
@@ -190,7 +199,7 @@ def _named_factor(span: tuple[float, float], bonus: _Bonus, k: float) -> tuple[f
             return factor, slip
     if bonus.slip or high < 0:
         factor = roundest(low, high)
-        return factor, f"Another constant: its bonus is also about {exact(factor)} times as large."
+        return factor, another_constant(f"its bonus is also about {exact(factor)} times as large.")
     fitted = roundest(k * low**2, k * high**2)
     outside = roundest(math.sqrt(k) * low, math.sqrt(k) * high)
     if len(str(outside)) < len(str(fitted)):
@@ -199,7 +208,7 @@ def _named_factor(span: tuple[float, float], bonus: _Bonus, k: float) -> tuple[f
     if math.isclose(outside**2, fitted):
         forms = "√(ln t / n)" if fitted == 1 else f"{exact(outside)} √(ln t / n), or {forms}"
     same = UCB(min(2 * fitted, 1000)).label
-    return math.sqrt(fitted / k), f"Another constant: its bonus is {forms}, as in {same}."
+    return math.sqrt(fitted / k), another_constant(f"its bonus is {forms}, as in {same}.")
 
 
 # KL-UCB's allowance for the divergence, from t and the machine's pulls n.
@@ -209,13 +218,15 @@ _ALLOWANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
     f"Another logarithm: its divergence uses log₂. {_NATURAL}": (
         lambda t, n: math.log(2) * np.log(t) / n
     ),
-    "Another constant: it allows 2 ln t, where the rule allows ln t.": (
+    another_constant("it allows 2 ln t, where the rule allows ln t."): (
         lambda t, n: 2 * np.log(t) / n
     ),
-    "Another constant: it allows ln t + 3 ln ln t, as in the paper's theorem. The rule here "
-    "allows ln t.": lambda t, n: (np.log(t) + 3 * np.log(np.log(t))) / n,
-    "Another constant: it allows ln(1 + t ln² t), as in Lattimore and Szepesvári. The rule here "
-    "allows ln t.": lambda t, n: np.log(1 + t * np.log(t) ** 2) / n,
+    another_constant(
+        "it allows ln t + 3 ln ln t, as in the paper's theorem. The rule here allows ln t."
+    ): lambda t, n: (np.log(t) + 3 * np.log(np.log(t))) / n,
+    another_constant(
+        "it allows ln(1 + t ln² t), as in Lattimore and Szepesvári. The rule here allows ln t."
+    ): lambda t, n: np.log(1 + t * np.log(t) ** 2) / n,
     _N_PLUS_ONE: lambda t, n: np.log(t) / (n + 1),
     _NO_LOGARITHM: lambda t, n: t / n,
 }

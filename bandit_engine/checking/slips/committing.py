@@ -9,18 +9,20 @@ import numpy as np
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.conventions import after_trial
 from bandit_engine.checking.expectations import Expectation, highest_of
+from bandit_engine.checking.hint_kinds import (
+    another_constant,
+    off_by_one,
+)
 from bandit_engine.checking.histories import PullHistory
-from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
+from bandit_engine.checking.slips.averages import LOWEST, SWAPPED, TOTALS, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, simplest, told
 from bandit_engine.policies import ExploreThenCommit
 
-_SWAPPED = "Wins and losses are swapped"
-_TOTALS = "It uses a machine's total"
 _ZERO_IS_FALSE = (
     "It chooses again when its choice was the first machine. Arm 0 counts as false: test it with "
     "“is None”."
 )
-_EARLY = "Off by one: it compares the averages before the trial's last payout is counted."
+_EARLY = off_by_one("it compares the averages before the trial's last payout is counted.")
 _FICKLE = (
     "It never commits: after the trial it goes on comparing averages, and changes machine. "
     "Choose once, and keep the choice."
@@ -58,12 +60,12 @@ def in_explore_then_commit(
     def trials() -> Iterator[tuple[str, int, int]]:
         """A slip, the pulls of each machine or 0 for m in all, and any rounds more."""
         yield "", rule.m, 0
-        yield f"Off by one: its trial is one round too long. {each} Look at < and <=.", rule.m, 1
-        yield f"Off by one: its trial is one round too short. {each} Look at < and <=.", rule.m, -1
+        yield off_by_one(f"its trial is one round too long. {each} Look at < and <=."), rule.m, 1
+        yield off_by_one(f"its trial is one round too short. {each} Look at < and <=."), rule.m, -1
         yield f"Its trial has {counted(rule.m, 'pull')} in all. {each}", 0, 0
         if fewest and fewest != rule.m:
-            name = "Off by one" if abs(fewest - rule.m) == 1 else "Another constant"
-            yield f"{name}: it pulls each machine {counted(fewest, 'time')}. {each}", fewest, 0
+            slip = off_by_one if abs(fewest - rule.m) == 1 else another_constant
+            yield slip(f"it pulls each machine {counted(fewest, 'time')}. {each}"), fewest, 0
 
     guesses = (
         Diagnosis(
@@ -81,7 +83,7 @@ def in_explore_then_commit(
 
 def _in_a_trial(slip: str) -> str:
     """With equal pulls, totals rank the machines as averages do."""
-    return LOWEST if slip.startswith(_SWAPPED) else "" if slip.startswith(_TOTALS) else slip
+    return {SWAPPED: LOWEST, TOTALS: ""}.get(slip, slip)
 
 
 def _ties_hide_skill(seen: PullHistory, guess: Diagnosis) -> bool:

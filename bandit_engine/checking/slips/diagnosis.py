@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bandit_engine.checking.expectations import Expect, Expectation
+from bandit_engine.checking.hint_kinds import (
+    Hint,
+    as_hint,
+)
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.significance import surprise_of
 
@@ -21,8 +25,8 @@ class Diagnosis:
     slips: tuple[str, ...]
 
 
-def told(*slips: str) -> tuple[str, ...]:
-    return tuple(filter(None, slips))
+def told(*slips: str) -> tuple[Hint, ...]:
+    return tuple(as_hint(slip) for slip in slips if slip)
 
 
 def simplest(

@@ -12,6 +12,10 @@ from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import greedy_from
 from bandit_engine.checking.expectations import Expectation
+from bandit_engine.checking.hint_kinds import (
+    another_constant,
+    off_by_one,
+)
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, roundest, told
@@ -32,9 +36,11 @@ _AMONG: dict[str, _Among] = {
     f"A random round never picks the best machine. {_ANY}": (
         lambda greedy: greedy.history.numbers != greedy.tied.argmax(axis=0)
     ),
-    f"Off by one: a random round never picks the last machine. {_ANY} NumPy's randint leaves out "
-    "its upper end.": partial(_machines, first=0, left_off=1),
-    f"Off by one: a random round never picks the first machine, arm 0. {_ANY}": (
+    off_by_one(
+        f"a random round never picks the last machine. {_ANY} NumPy's randint leaves out "
+        "its upper end."
+    ): partial(_machines, first=0, left_off=1),
+    off_by_one(f"a random round never picks the first machine, arm 0. {_ANY}"): (
         partial(_machines, first=1, left_off=0)
     ),
 }
@@ -75,8 +81,8 @@ def in_epsilon_greedy(rule: EpsilonGreedy, histories: Sequence[PullHistory]) -> 
             normal = "Does it test ε against a normal draw, such as randn? It needs a uniform one."
             yield f"It explores with a chance of about {fitted:.2g}. {normal}", lambda seen: fitted
         else:
-            about = f"Another constant: it explores with a chance of about {fitted:.2g}."
-            yield f"{about} {right}", lambda seen: fitted
+            about = f"it explores with a chance of about {fitted:.2g}."
+            yield another_constant(f"{about} {right}"), lambda seen: fitted
         yield f"Its ε shrinks like 1 / t. {right[:-1]} in every round.", lambda seen: 1 / seen.t
         for rate in (0.999, 0.995, 0.99):
             shrinks = f"Its ε shrinks from round to round. {right[:-1]} in every round."

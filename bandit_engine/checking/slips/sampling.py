@@ -9,6 +9,11 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.expectations import Expectation, highest_beta_draw, highest_of
 from bandit_engine.checking.games import SHORT_GAME
+from bandit_engine.checking.hint_kinds import (
+    another_constant,
+    as_hint,
+    off_by_one,
+)
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, told
 from bandit_engine.policies import Thompson
@@ -29,7 +34,7 @@ _COUNTS: dict[str, Callable[[Floats, Floats], tuple[Floats, Floats]]] = {
     "A count stops at 1: is there an = where += was meant?": (
         lambda w, x: (np.minimum(w, 1), np.minimum(x, 1))
     ),
-    "Off by one: a machine's first win and first loss are not counted.": (
+    off_by_one("a machine's first win and first loss are not counted."): (
         lambda w, x: (np.maximum(w - 1, 0), np.maximum(x - 1, 0))
     ),
 }
@@ -54,14 +59,15 @@ def in_thompson(rule: Thompson, histories: Sequence[PullHistory]) -> Diagnosis |
     def guesses() -> Iterator[Diagnosis]:
         for slip in ("", *_COUNTS):
             yield Diagnosis(
-                partial(drawing, slip, rule.a, rule.b), told(slip and f"{slip} {right}")
+                partial(drawing, slip, rule.a, rule.b),
+                told(slip and as_hint(slip).reworded(f"{slip} {right}")),
             )
         for a, b in _PRIORS:
             if (a, b) != (rule.a, rule.b):
                 twice = (
                     " Is the 1 added twice?" if (a, b) == (2, 2) == (rule.a + 1, rule.b + 1) else ""
                 )
-                slip = f"Another constant: its prior is Beta({a}, {b}).{twice} {right}"
+                slip = another_constant(f"its prior is Beta({a}, {b}).{twice} {right}")
                 yield Diagnosis(partial(drawing, "", a, b), (slip,))
         yield Diagnosis(not_drawing, (f"No draw: it pulls the highest posterior mean. {right}",))
 
