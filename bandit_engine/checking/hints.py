@@ -24,6 +24,10 @@ _STORED = (
     "Check that the update stores what it works out, for the machine that was pulled; that no two "
     "machines or counts share one list or object; and that the choice compares what is stored."
 )
+_DEAF = (
+    "Payouts make no difference: it chose alike in two games with opposite payouts. No update, a "
+    "wrong update or a wrong comparison can each do that."
+)
 _UNTRIED = (
     "An untried machine must get its turn: is its score too low or NaN, or can a random pick "
     "never reach it?"
@@ -110,14 +114,14 @@ def _ignores_payouts(examinee: Examinee, histories: Sequence[PullHistory]) -> st
     first, rounds = histories[0].games[0], max(seen.rounds for seen in histories)
     games = [CheckGame(means, rounds, first.seed) for means in ((1, 0, 0), (0, 1, 1))]
     for t in (min(rounds, 30), rounds):
-        (one, lists), (other, _) = (examinee.until(game, t) for game in games)
+        (one, lists), (other, other_lists) = (examinee.until(game, t) for game in games)
         if (one != other).any():
             return ""
     if (one != one[0]).any():
-        return f"No update shows: it makes the same choices whatever the machines pay. {_STORED}"
+        return f"{_DEAF} {_STORED}"
     stuck = f"pulls machine {one[0] + 1} in every round, whatever it pays."
-    if lists and str(lists) == str(examinee.until(games[0], 1)[1]):
-        return f"No update: it {stuck} {_STORED}"
+    if lists and str(lists) == str(other_lists) == str(examinee.until(games[0], 1)[1]):
+        return f"No update shows in its lists: it {stuck} {_STORED}"
     if any(abs(each[one[0]] - rounds) <= 1 for each in lists.values() if sum(each) < 2 * rounds):
         return f"It {stuck} {_UNTRIED}"
     return f"It {stuck} Is there no update of its counts? {_UNTRIED}"

@@ -191,6 +191,7 @@ WHOLE = ("np.zeros(k)\n", "np.zeros(k, int)\n")
         ([("Q + np.sqrt(2", "Q - (1")], "the bonus is subtracted"),
         ([("log(self.N.sum())", "log(1)"), ("/ self.N[arm]", "")], "The bonus has no effect"),
         ([WHOLE, ("Q + np", "Q - np"), ("log", "log10")], "is subtracted"),
+        ([("self.Q + np", "0 * self.Q + np")], "Payouts make no difference"),  # It does update.
         ([("] += (", "] = (")], "The update keeps only its step"),
         ([("- self.Q[arm]", "- self.Q[arm - 1]")], "not in self.Q, so look first at its update"),
         ([("Q + np", "Q ** 3 + np")], "self.Q held the right averages"),
