@@ -3,7 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bandit_engine.own.interface import Interface, PolicyQuestion
+from bandit_engine.own.answers import PolicyQuestion
+from bandit_engine.own.interface import Interface
 from bandit_engine.own.listing import outline_in
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.policies.own import OwnPolicy

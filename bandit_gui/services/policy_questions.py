@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.own.interface import PolicyQuestion
+from bandit_engine.own.answers import PolicyQuestion
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.questions import questions_about
 from bandit_engine.own.values import parse_value
