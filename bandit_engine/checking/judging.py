@@ -10,11 +10,7 @@ from bandit_engine.checking.differences import difference_of
 from bandit_engine.checking.examinee import SECONDS, Examinee
 from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.games import games_of
-from bandit_engine.checking.hint_kinds import (
-    Hint,
-    HintKind,
-    has_kind,
-)
+from bandit_engine.checking.hint_kinds import Hint, HintKind, has_kind
 from bandit_engine.checking.hints import hints_for
 from bandit_engine.checking.histories import PullHistory, histories_of
 from bandit_engine.checking.rules import CHECKERS, checkable, offered_values
@@ -94,7 +90,8 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
     if surprise.refutes:
         hints, diagnosis = hints_for(rule, policy, histories, examinee)
         if code.first_round is not None and has_kind(hints, HintKind.OFF_BY_ONE):
-            other = f"If it counts from {1 - code.first_round}, say so with first_round."
+            remedy = "that may be the cause" if policy.is_entry else "say so with first_round"
+            other = f"If it counts from {1 - code.first_round}, {remedy}."
             hints += (Hint(f"{_ROUNDS_GIVEN} {code.first_round}. {other}", HintKind.ADVICE),)
         every = [each for _, each, _ in readings]
         shown = difference_of(rule, every, surprise, diagnosis, lambda *at: examinee.until(*at)[1])

@@ -83,13 +83,18 @@ class Answers:
         return method
 
     def request(self, own: OwnPolicy) -> str:
-        """The unanswered questions, and how to answer them on the command line."""
+        """The unanswered questions, and how to answer them. An entry can only be edited."""
         choices = [each for each in self.unanswered if each.options]
         asked = choices[:1] or self.unanswered  # The values may depend on the choice.
         example = own.with_values({each.key: (*each.options, "VALUE")[0] for each in asked})
         typed = f"{own.file_name}:{example.settings}".replace("'", "")
         if choices:
             wording, options = choices[0].wording, listed(choices[0].options, "or")
-            return f"{wording[0].lower()}{wording[1:]} Choose {options}, as in {typed}"
+            question = wording[0].lower() + wording[1:]
+            if own.is_entry:
+                return f"{question} It could be {options}, and the file does not show which"
+            return f"{question} Choose {options}, as in {typed}"
         needs = f"{self._outline.name} needs a value for {listed(each.key for each in asked)}"
-        return f"{needs}. Give a default in the file, or write {typed}"
+        return f"{needs}. Give a default in the file" + (
+            "" if own.is_entry else f", or write {typed}"
+        )

@@ -63,6 +63,11 @@ class OwnPolicy(Policy):
         return self.typed_as or self.file_name
 
     @property
+    def is_entry(self) -> bool:
+        """Whether it was handed in with a class's, so that nobody can answer a question on it."""
+        return self.folder is not None
+
+    @property
     def needs_class(self) -> bool:
         """Whether its file has several policies, and nothing says which one plays."""
         return len(self.classes) > 1 and not self.class_name

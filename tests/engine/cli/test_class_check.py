@@ -93,6 +93,23 @@ def test_a_class_that_asks_for_epsilon_gets_the_rules(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["checks"][0]["agrees"]
 
 
+def test_a_hint_offers_no_setting_since_an_entry_can_be_given_none(tmp_path, capsys):
+    start = "class A:\n    def __init__(self, n_arms{}): self.c = {}\n"
+    chooser = "    def {}(self): return 0\n"
+    update = "    def update(self, arm, reward): pass\n"
+    files = {
+        "ann/hw.py": start.format(", gamma", "gamma") + chooser.format("select_arm") + update,
+        "bob/hw.py": start.format("", 1)
+        + chooser.format("choose")
+        + chooser.format("act")
+        + update,
+    }
+    write(tmp_path / "class", files)
+    ann, bob = json.loads(checked(tmp_path / "class", capsys, "--json"))["checks"]
+    assert ann["hint"].endswith("A needs a value for gamma. Give a default in the file.")
+    assert bob["hint"].endswith("It could be choose or act, and the file does not show which.")
+
+
 def test_only_a_policy_that_agrees_earns_the_mark():
     def student(name, agrees):
         return CheckedStudent(Entrant(name), Check(OwnPolicy("p.py"), UCB(), agrees))
