@@ -7,11 +7,7 @@ import numpy as np
 from bandit_engine.base.wording import listed
 from bandit_engine.checking.examinee import Examinee
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
-from bandit_engine.checking.hint_kinds import (
-    Hint,
-    HintKind,
-    off_by_one,
-)
+from bandit_engine.checking.hint_kinds import Hint, HintKind, off_by_one
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.rules import CHECKERS, USUAL_RULES

@@ -5,11 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bandit_engine.base.wording import counted
-from bandit_engine.checking.hint_kinds import (
-    HintKind,
-    as_hint,
-    has_kind,
-)
+from bandit_engine.checking.hint_kinds import HintKind, as_hint, has_kind
 from bandit_engine.checking.judging import check_policy
 from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.verdicts import Check

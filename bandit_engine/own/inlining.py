@@ -81,7 +81,9 @@ class Inliner:
         parameters = [each.arg for each in takes.args]
         named = {str(each.arg): each.value for each in call.keywords}
         try:
-            signature = Signature(Parameter(p, Parameter.POSITIONAL_OR_KEYWORD) for p in parameters)
+            signature = Signature(
+                [Parameter(p, Parameter.POSITIONAL_OR_KEYWORD) for p in parameters]
+            )
             signature.bind_partial(*call.args, **named)
         except (TypeError, ValueError):
             return None

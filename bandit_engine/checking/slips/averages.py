@@ -6,9 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.checking.hint_kinds import (
-    off_by_one,
-)
+from bandit_engine.checking.hint_kinds import off_by_one
 from bandit_engine.checking.histories import PullHistory
 
 Estimate = Callable[[PullHistory], Floats]

@@ -9,10 +9,7 @@ import numpy as np
 from bandit_engine.base.wording import counted
 from bandit_engine.checking.conventions import after_trial
 from bandit_engine.checking.expectations import Expectation, highest_of
-from bandit_engine.checking.hint_kinds import (
-    another_constant,
-    off_by_one,
-)
+from bandit_engine.checking.hint_kinds import another_constant, off_by_one
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, SWAPPED, TOTALS, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, simplest, told

@@ -5,10 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bandit_engine.checking.expectations import Expect, Expectation
-from bandit_engine.checking.hint_kinds import (
-    Hint,
-    as_hint,
-)
+from bandit_engine.checking.hint_kinds import Hint, as_hint
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.significance import surprise_of
 

@@ -12,10 +12,7 @@ from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.conventions import greedy_from
 from bandit_engine.checking.expectations import Expectation
-from bandit_engine.checking.hint_kinds import (
-    another_constant,
-    off_by_one,
-)
+from bandit_engine.checking.hint_kinds import another_constant, off_by_one
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, Estimate, estimates
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, roundest, told

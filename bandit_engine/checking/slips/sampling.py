@@ -9,11 +9,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.checking.expectations import Expectation, highest_beta_draw, highest_of
 from bandit_engine.checking.games import SHORT_GAME
-from bandit_engine.checking.hint_kinds import (
-    another_constant,
-    as_hint,
-    off_by_one,
-)
+from bandit_engine.checking.hint_kinds import another_constant, as_hint, off_by_one
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.diagnosis import Diagnosis, likeliest, told
 from bandit_engine.policies import Thompson

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from bandit_engine import UCB, Game, InputError, Machines, check_policy, read_own_policy
+from bandit_engine.checking.hint_kinds import HintKind
 from bandit_engine.checking.rules import checkable
 from bandit_engine.policies import as_policy
 from bandit_engine.setups import Mode, Setup
@@ -74,6 +75,11 @@ def test_a_slip_is_named(check, name):
     found = check(name)
     assert not found.agrees and not found.error and found.round >= 1
     assert len(found.hints) == 1 and FILES[name].hint in found.hint
+
+
+def test_a_hint_keeps_its_kind_on_the_way_from_the_child(check):
+    kinds = {"ucb1: n + 1": HintKind.OFF_BY_ONE, "ucb1: no root": HintKind.SLIP}
+    assert {name: check(name).hints[0].kind for name in kinds} == kinds
 
 
 def test_three_slips_at_once_are_all_named(check):
