@@ -142,8 +142,11 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         speed=None if table.speed is None else limited(table.speed, "speed", _SPEED),
         hide=frozenset(one_of(Detail, detail, "hide") for detail in table.hide),
     )
-    if Detail.GUESS in step.hide and not (Part.PREDICT in show and opening_beat(step).repeats == 0):
-        raise InputError("hide: Only predict on Thompson sampling has more to show than its guess.")
+    if step.hide & {Detail.GUESS, Detail.CHANCES} and not (
+        Part.PREDICT in show and opening_beat(step).repeats == 0
+    ):
+        has = "more to show than its guess" if Detail.GUESS in step.hide else "chances to hide"
+        raise InputError(f"hide: Only predict on Thompson sampling has {has}.")
     opening = read_opening(table.opening, step)
     return replace(step, opening=opening, beats=read_beats(table.beats, step))
 

@@ -216,6 +216,7 @@ class GameStage(Stage):
                     panel.toggle()
             if isinstance(tool := controller.tool, Predict):
                 tool.takes_guesses = Detail.GUESS not in self._step.hide
+                tool.shows_chances = Detail.CHANCES not in self._step.hide
                 controller.publish()
             if Part.POSTERIOR in self._step.show:
                 controller.use(Posterior())

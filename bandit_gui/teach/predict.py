@@ -34,6 +34,7 @@ class Predict(TeachingTool):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.takes_guesses = True  # Or else it only offers Thompson's redraws.
+        self.shows_chances = True  # Thompson's, and the bars that compare redraws with them.
         self.question: PredictionQuestion | None = None
         self.verdict: GuessResult | None = None
         self._asked_of: tuple[Player, int] | None = None
@@ -62,7 +63,8 @@ class Predict(TeachingTool):
         if self.question is None:
             return snapshot
         # Working out Thompson's chances takes longer than a frame, so they wait for a pause.
-        asked = self.question.asked(snapshot, with_chances=not self._controller.busy)
+        with_chances = self.shows_chances and not self._controller.busy
+        asked = self.question.asked(snapshot, with_chances=with_chances)
         if self.verdict is None:
             return replace(asked, can_pull=True)
         return replace(snapshot, followed=replace(snapshot.followed, notes=asked.followed.notes))
@@ -168,13 +170,13 @@ class PredictPanel(ToolPanel[Predict]):
         if question is None:
             verdict, sentence = "No round is left to predict.", "Go back to an earlier one."
         elif not tool.takes_guesses:
-            verdict, sentence = "The highest draw wins.", _about_redraws(question, snapshot)
+            verdict, sentence = "The highest draw wins.", _about_draws(tool, snapshot)
         elif tool.verdict and why:
             verdict, sentence = tool.verdict.sentence, why.sentence
         else:
             words = snapshot.setting.words
             verdict = f"Which {words.machine} will {who} {words.to_pull}?"
-            sentence = _how_to_guess(question, snapshot, by_click=not self.on_slide)
+            sentence = _how_to_guess(tool, snapshot, by_click=not self.on_slide)
         self.verdict.setText(verdict)
         # In the projector view the question takes the room that its answer will need.
         policy = QSizePolicy.Policy
@@ -184,7 +186,7 @@ class PredictPanel(ToolPanel[Predict]):
         self.sentence.setText(sentence)
         self.formula.set_tex(why.formula if why else "")
         self.formula.setVisible(why is not None)
-        redrawn = tool.redraws > 0 and tool.verdict is None
+        redrawn = tool.shows_chances and tool.redraws > 0 and tool.verdict is None
         self._redraws.setVisible(question is not None and question.can_redraw)
         self.sentence.set_lines(2 if redrawn else 4)
         self.bars.setVisible(redrawn)
@@ -206,19 +208,26 @@ class PredictPanel(ToolPanel[Predict]):
             self.controller.publish()
 
 
-def _how_to_guess(question: PredictionQuestion, snapshot: Snapshot, *, by_click: bool) -> str:
+def _how_to_guess(tool: Predict, snapshot: Snapshot, *, by_click: bool) -> str:
     seen, machine = snapshot.followed, snapshot.setting.words.machine
     how = f"Click your guess, or press its number. Any tied {machine} is right." if by_click else ""
-    if not question.can_redraw:
+    if not (tool.question and tool.question.can_redraw):
         plus = snapshot.setting.direction.plus
         adding = f"Under each {machine} is its {seen.belief.estimate_name} {plus} its bonus. "
         return adding + how if any(seen.notes) else how
-    if question.redraw_wins.any():
-        return _about_redraws(question, snapshot)
+    if tool.redraws:
+        return _about_draws(tool, snapshot)
+    if not tool.shows_chances:
+        return how
     return f"{how} Under each {machine} is its chance of being chosen.".lstrip()
 
 
-def _about_redraws(question: PredictionQuestion, snapshot: Snapshot) -> str:
-    if redraws := int(question.redraw_wins.sum()):
+def _about_draws(tool: Predict, snapshot: Snapshot) -> str:
+    redraws, machine = tool.redraws, snapshot.setting.words.machine
+    if not tool.shows_chances:
+        if redraws:
+            return f"{counted(redraws, 'redraw')} so far. The diamonds mark the latest."
+        return f"Under each {machine} is its posterior."
+    if redraws:
         return f"Bars: the shares of {counted(redraws, 'redraw')}. Marks: the chances."
-    return f"Under each {snapshot.setting.words.machine} is its chance of being the best."
+    return f"Under each {machine} is its chance of being the best."
