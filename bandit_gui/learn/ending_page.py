@@ -11,6 +11,7 @@ from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.ending_table import RULES
 from bandit_gui.game.face import Face
 from bandit_gui.learn.formula_queue import FormulaQueue, type_size
+from bandit_gui.learn.page_type import match_type
 from bandit_gui.learn.prose import Prose
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.labels import TextStop, label
@@ -18,7 +19,7 @@ from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, discard, ro
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Stacking
 
-_WIDEST = 1180
+_WIDEST = 78  # Times the size of type.
 _SIDE_BY_SIDE_FROM = 760
 _FIRST_CLAIM = 10_000  # The block's share of spare room, against the margins' 1.
 
@@ -102,8 +103,10 @@ class EndingPage(QWidget):
             self._fit()
 
     def _fit(self) -> None:
-        self._block.setMaximumWidth(scaled(_WIDEST))
-        self.formula_queue.set_size(type_size(self))
+        size = type_size(self)
+        self._block.setMaximumWidth(scaled(_WIDEST * size))
+        self.formula_queue.set_size(size)
+        match_type(self._block, size)
         widest = max((offer.button.sizeHint().width() for offer in self._offers), default=0)
         for offer in self._offers:
             offer.button.setMinimumWidth(widest)

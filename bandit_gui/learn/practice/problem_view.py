@@ -9,6 +9,7 @@ from bandit_engine.exercises.problem import Problem
 from bandit_engine.exercises.record import Outcome
 from bandit_engine.lessons.markup import parse_passage
 from bandit_gui.learn.formula_queue import FormulaQueue
+from bandit_gui.learn.page_type import match_type
 from bandit_gui.learn.practice.answer_form import AnswerBox, AnswerForm
 from bandit_gui.learn.practice.passages import passage_of
 from bandit_gui.learn.practice.picture import WorkingPicture
@@ -76,6 +77,8 @@ class ProblemView(QWidget):
     def arrange(self, type_size: int, *, beside: bool) -> None:
         self.formulas.set_size(type_size)
         self.form.set_type_size(type_size)
+        for button in (self.check, self.next, self.give_up):
+            match_type(button, type_size)
         ways = QBoxLayout.Direction
         self._layout.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
         for place in (0, 1):

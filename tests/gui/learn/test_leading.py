@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QLabel
 
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_gui.learn.prose import TaskStatus
@@ -98,6 +99,24 @@ def test_redrawing_asks_for_no_guess(launch):
     assert learner.view.stage.figures().value("redraws") == 1
 
 
+def test_the_chances_of_being_best_wait_for_the_step_that_teaches_them(launch):
+    learner = at_step(launch, "thompson", "Draw, then act on the draw")
+
+    def shown():
+        learner.settle()
+        stage = learner.view.stage
+        notes = stage.controller.snapshot.followed.notes
+        return "chance" in learner.user.all_words(stage), any("%" in note for note in notes)
+
+    assert shown() == (False, False)
+    learner.user.click("Redraw")
+    assert shown() == (False, False)
+    learner.view.show_step(3)
+    assert shown() == (True, True)
+    learner.view.show_step(2)
+    assert shown() == (False, False)
+
+
 def test_space_picks_a_choice_and_then_plays(launch):
     learner = at_step(launch, "regret", "Realised regret")
     tab_to(learner.user, learner.page.prediction.choices[2])
@@ -161,6 +180,19 @@ def at_ending(launch, name):
     learner.view.show_step(len(learner.view.lesson.steps) - 1)
     learner.user.press("PgDown")
     return learner
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_an_ending_fills_the_window_under_headings_larger_than_its_recap(launch, size):
+    learner = at_ending(launch, "ucb")
+    learner.user.window.resize(*size)
+    learner.user.return_to_window()
+    page = learner.screen.ending
+    recap = page.formula_queue.size
+    sizes = {each.text(): each.font().pixelSize() for each in page.findChildren(QLabel)}
+    assert sizes[page.heading.text()] > sizes["To remember"] == sizes["What next?"] > recap
+    assert learner.user.find("Next lesson").font().pixelSize() >= 0.8 * recap
+    assert page.heading.width() > 0.8 * size[0]
 
 
 def test_an_ending_leads_to_its_code_practice_opponent_and_the_next_lesson(launch):

@@ -209,3 +209,11 @@ def test_an_interval_and_a_posterior_lie_where_the_axis_says(drawn):
     heights = (picture.strength(theme().player(1)) > 0.9)[22:]
     peak = np.flatnonzero(heights[np.flatnonzero(heights.any(axis=1))[0]]).mean()
     assert peak == pytest.approx(picture.x_axis()(0.8), abs=4)
+
+
+def test_the_buttons_grow_with_the_question(start):
+    _, view = start(size=(1920, 1080))
+    assert view.formulas.size >= 20
+    for button in (view.check, view.give_up):
+        assert button.font().pixelSize() >= 0.8 * view.formulas.size
+        assert button.height() >= view.form.boxes[0].height()
