@@ -1,12 +1,10 @@
 """The Learn screen: the course, or one open lesson."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Protocol, cast
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,47 +18,30 @@ from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.shipped import built_in_lectures, find_lesson
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.changing_student import CHANGE_STUDENT, StudentSwitcher
-from bandit_gui.learn.editor.editor import SAVE_A_COPY
 from bandit_gui.learn.ending_page import EndingPage, outcome_in_words
+from bandit_gui.learn.file_actions import LessonFileActions
 from bandit_gui.learn.handing_in import SAVE, AnswersSaver
+from bandit_gui.learn.host_window import host_of
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
 from bandit_gui.learn.practice.page import PracticePage
-from bandit_gui.learn.presenter.handout import HandoutDialog
+from bandit_gui.learn.presentation_exit import PresentationExit
 from bandit_gui.learn.presenter.second_screen import SecondScreen
 from bandit_gui.learn.progress_keeper import ProgressRecorder
 from bandit_gui.learn.slides.lookahead import ExperimentLookahead
 from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.learn.stage import tell_soon
+from bandit_gui.learn.tools import LearnTools
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.widgets.buttons import Button, SegmentedControl
-from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
+from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.dialogs import ask
-from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
-from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.layouts import column, main_window_of
+from bandit_gui.widgets.files import reporting
+from bandit_gui.widgets.layouts import column
 from bandit_gui.widgets.notice import Notice, announce, clear_notice, tell
-from bandit_gui.widgets.reflow import Wrapping
 
 _PRACTICE = 2  # Its place among the lists.
-_TITLE_KEPT_WHOLE = 24  # Characters.
-_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
-
-
-class _Display(Protocol):
-    projecting: bool
-
-    def toggle_projector(self) -> None: ...
-
-    def remember_window(self) -> None: ...
-
-
-class _Window(Protocol):
-    display: _Display
-
-    def show_screen(self, name: str) -> None: ...
 
 
 class LearnScreen(Screen):
@@ -89,38 +70,26 @@ class LearnScreen(Screen):
         self.presentation = presentation = Presentation(background)
         self.second_screen = SecondScreen(presentation, background)
         self.lookahead = ExperimentLookahead(presentation, background)
-        self._go_back: Callable[[], object] = self.show_library  # When presenting ends.
-        self._stopped_at: object = None
-        self._was_projecting = False
+        self._exit = PresentationExit(self, presentation, self.view, self.editor)
+        self._files = files = LessonFileActions(self, self.view, lecturing, self.open_lesson)
         self._pages = self.library, self.shelf, self.view, self.ending, self.editor, presentation
         self._layout = column(*self._pages, self.practice)
         self.setLayout(self._layout)
 
-        self.all_lessons = Button("All lessons", self.show_library, tip=key_name("Ctrl+L"))
-        self.title = FittedLabel(15, bold=True)
-        self.save_copy = Button("Save a copy…", self._ask_to_save, tip="As a file to hand out")
-        self.handout = Button("Handout…", self._export_handout, tip="The slides as a PDF")
-        self.reset = Button("Reset progress…", self._ask_to_reset)
-        self.opener = Button("Open a lesson…", self._ask_to_open)
-        self.lists = SegmentedControl(["Course", "Lectures", "Practice"])
+        self.tools = tools = LearnTools(self.toolbar, self.handing_in.button)
+        self.title, self.lists = tools.title, tools.lists
+        for button, action in (
+            (tools.all_lessons, self.show_library),
+            (tools.save_copy, files.ask_to_save),
+            (tools.handout, files.export_handout),
+            (tools.edit, self._edit),
+            (tools.present, self._present),
+            (tools.reset, self._ask_to_reset),
+            (tools.opener, files.ask_to_open),
+        ):
+            button.clicked.connect(lambda _checked=False, action=action: action())
         waiting = any(not all(each.done.values()) for each in handed_out.listed().values())
         self.lists.select(int(lecturing.has_lessons or waiting))
-        self.edit_button = Button("Edit", self._edit, tip=key_name("Ctrl+E"))
-        self.present = Button("Present", self._present, tip="Full screen, from this step")
-        self.toolbar.setLayout(
-            Wrapping(
-                self.all_lessons,
-                self.title,
-                self.handing_in.button,
-                self.save_copy,
-                self.handout,
-                self.edit_button,
-                self.present,
-                self.reset,
-                self.opener,
-                self.lists,  # Last, so that it holds still as the buttons come and go.
-            )
-        )
 
         is_open, has_lesson, can_turn = self._is_open, self._has_lesson, self._can_turn
         self._own_commands = [
@@ -133,9 +102,9 @@ class LearnScreen(Screen):
             ),
             self.handing_in.command,
             Command(Group.LESSON, CHANGE_STUDENT, (), self._ask_who, self._is_students_page),
-            Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), self._ask_to_open),
-            Command(Group.FILE, "Save a copy…", ("Ctrl+S",), self._ask_to_save, has_lesson),
-            Command(Group.FILE, "Read the lesson's file again", (), self._read_again, is_open),
+            Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), files.ask_to_open),
+            Command(Group.FILE, "Save a copy…", ("Ctrl+S",), files.ask_to_save, has_lesson),
+            Command(Group.FILE, "Read the lesson's file again", (), files.read_again, is_open),
             Command(
                 Group.LESSON, "Read again, or carry on", ("F5",), self._press_f5, in_menu=False
             ),
@@ -148,7 +117,7 @@ class LearnScreen(Screen):
         lecturing.presenting.connect(self.start_presenting)
         presentation.started.connect(self._show_slides)
         presentation.changed.connect(self._note_slide)
-        presentation.ended.connect(self._leave_slides)
+        presentation.ended.connect(self._exit.take)
         presentation.slide.game_requested.connect(self._open_run)
         self.library.chosen.connect(self.open_lesson)
         self.view.step_shown.connect(self._note_step)
@@ -176,11 +145,11 @@ class LearnScreen(Screen):
         handed_out = self._handed_out.includes(lesson)
         if not known or progress.records()[known].path != lesson.key:
             self.view.forget(lesson)
-        self._set_title(lesson.title)
+        self.tools.set_title(lesson.title)
         in_course = lesson.key in built_in_lessons()
         self.lists.select(0 if in_course else 1)
-        tools = [] if in_course else [self.edit_button, self.present]
-        self._turn_to(self.view, self.all_lessons, *tools)
+        buttons = [] if in_course else [self.tools.edit, self.tools.present]
+        self._turn_to(self.view, self.tools.all_lessons, *buttons)
         self.setFocusProxy(self.view.reader)
         # A class must not see a rehearsal's answers.
         afresh = lesson.key in built_in_lectures()
@@ -207,16 +176,16 @@ class LearnScreen(Screen):
     def show_library(self) -> None:
         self.view.leave()
         self.progress.refresh()
-        self._set_title("")
+        self.tools.set_title("")
         self.commands = self._own_commands
         if self.lists.index == _PRACTICE:
-            self._turn_to(self.practice, self.lists, self.reset)
+            self._turn_to(self.practice, self.lists, self.tools.reset)
             self.practice.open()
         elif self.lists.index:
-            self._turn_to(self.shelf, self.lists, self.opener)
+            self._turn_to(self.shelf, self.lists, self.tools.opener)
             self.shelf.refresh()
         else:
-            self._turn_to(self.library, self.lists, self.reset, self.opener)
+            self._turn_to(self.library, self.lists, self.tools.reset, self.tools.opener)
         self.library.show_progress(self.progress)
         card = self.library.suggested or self.library.cards[0]
         self.setFocusProxy((card, self.shelf, self.practice)[self.lists.index])
@@ -272,15 +241,6 @@ class LearnScreen(Screen):
             # After the change of screen, which clears any notice.
             QTimer.singleShot(0, self, self._offer_way_back)
 
-    @property
-    def _window(self) -> _Window:
-        return cast(_Window, main_window_of(self))
-
-    def _set_title(self, title: str) -> None:
-        """In a narrow window the buttons go to a second line, rather than cut the title short."""
-        self.title.setText(title)
-        self.title.reserve(title[:_TITLE_KEPT_WHOLE])
-
     def _reopen(self, lesson: Lesson) -> None:
         """Open the lesson again, with the work that the progress file has for it."""
         self.view.leave()
@@ -318,7 +278,7 @@ class LearnScreen(Screen):
         """From another screen, show a lasting notice that leads back to the open lesson."""
         if self.isHidden() and (self._is_open() or self.presentation.active):
             text = text or f"Step {self._step_of_lesson()} is waiting."
-            back = partial(self._window.show_screen, "learn")
+            back = partial(host_of(self).show_screen, "learn")
             tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
 
     def _open_run(self, record: GameRecord) -> None:
@@ -352,29 +312,28 @@ class LearnScreen(Screen):
             self.view.go_back()
 
     def _turn_to(self, page: QWidget, *tools: QWidget) -> None:
-        if page is not self.presentation and self.presentation.active:
-            self._go_back = lambda: None
-            self.presentation.end()
-        self._stopped_at = None
+        if page is not self.presentation:
+            self._exit.end_in_place()
+        self._exit.forget_stop()
         self._layout.setContentsMargins(*[0 if page is self.presentation else GUTTER] * 4)
-        every_tool = self.toolbar.findChildren(QWidget, options=_DIRECT)
-        for widget in (*self._pages, self.practice, *every_tool):
-            if widget not in (page, self.title, *tools):
-                widget.hide()
-        for widget in (page, *tools):
-            widget.show()
+        for other in (*self._pages, self.practice):
+            if other is not page:
+                other.hide()
+        self.tools.show_only(*tools)
+        page.show()
 
     def _edit(self) -> None:
         reporting(self, partial(self.lecturing.edit, self.view.lesson.path, self.view.index))
 
     def _show_editor(self) -> None:
         self.view.leave()
-        self._set_title("")
+        self.tools.set_title("")
         self.lists.select(1)
         self.commands = [*self._own_commands, *self.editor.commands]
-        self._turn_to(self.editor, self.all_lessons, self.save_copy, self.handout, self.present)
+        tools = self.tools
+        self._turn_to(self.editor, tools.all_lessons, tools.save_copy, tools.handout, tools.present)
         self.setFocusProxy(self.editor.form.text)
-        self._window.show_screen("learn")
+        host_of(self).show_screen("learn")
         self.setFocus()
 
     def _present(self) -> None:
@@ -385,41 +344,29 @@ class LearnScreen(Screen):
             reporting(self, partial(self.lecturing.present, editor.file.path, editor.index))
 
     def _can_present(self) -> bool:
-        return self._has_lesson() or self._can_carry_on()
+        return self._has_lesson() or self._exit.can_carry_on()
 
     def _present_by_key(self) -> None:
-        (self.presentation.carry_on if self._can_carry_on() else self._present)()
+        (self.presentation.carry_on if self._exit.can_carry_on() else self._present)()
 
     def _press_f5(self) -> None:
-        if self._can_carry_on():
+        if self._exit.can_carry_on():
             self.presentation.carry_on()
         elif self._is_open():
-            self._read_again()
-
-    def _can_carry_on(self) -> bool:
-        """One button of a remote sends Esc and F5 in turn, so a slip must be easy to take back."""
-        return self._stopped_at is not None and self._stopped_at == self._whereabouts()
-
-    def _whereabouts(self) -> object:
-        """What changes when the lecturer goes to another step, or edits the presented file."""
-        edited = None
-        with suppress(OSError):
-            edited = self.presentation.slide.lesson.path.stat().st_mtime_ns
-        draft = None if self.editor.isHidden() else self.editor.draft
-        return edited, draft, self.view.index, self.editor.index
+            self._files.read_again()
 
     def _show_slides(self) -> None:
-        display, view = self._window.display, self.view
+        display, view = host_of(self).display, self.view
         if self.presentation.isHidden():
-            self._was_projecting = display.projecting
             if self._is_open():
-                self._go_back = partial(self.open_lesson, view.lesson, view.index)
+                self._exit.lead_to(partial(self.open_lesson, view.lesson, view.index))
             else:
-                self._go_back = self.show_library if self.editor.isHidden() else self._edit_slide
+                editing = not self.editor.isHidden()
+                self._exit.lead_to(self._edit_slide if editing else self.show_library)
         view.leave()
         self._turn_to(self.presentation)
         self.setFocusProxy(self.presentation)
-        self._window.show_screen("learn")
+        host_of(self).show_screen("learn")
         self.setFocus()
         clear_notice(self)
         display.remember_window()
@@ -435,16 +382,6 @@ class LearnScreen(Screen):
     def _edit_slide(self) -> None:
         self._show_editor()
         self.editor.turn(self.presentation.slide.index - self.editor.index)
-
-    def _leave_slides(self) -> None:
-        presentation, display = self.presentation, self._window.display
-        self._go_back()
-        if display.projecting and not self._was_projecting:
-            display.toggle_projector()
-        if presentation.isHidden() and not presentation.at_end:
-            self._stopped_at = self._whereabouts()
-            text = f"You stopped at step {presentation.slide.index + 1}."
-            tell_soon(self, Notice(text, "Carry on", presentation.carry_on, seconds=30))
 
     def _note_step(self) -> None:
         view = self.view
@@ -472,46 +409,16 @@ class LearnScreen(Screen):
         assert lesson.ending is not None
         self.view.leave()
         self.commands = self._own_commands
-        self._set_title("")
+        self.tools.set_title("")
         self.lists.select(0 if lesson.key in built_in_lessons() else 1)
         course = {card.lesson.key: card.lesson for card in self.library.cards}
         self.ending.show_ending(lesson, self.progress.done(lesson), course.get(lesson.ending.next))
-        self._turn_to(self.ending, self.all_lessons)
+        self._turn_to(self.ending, self.tools.all_lessons)
         self.handing_in.offer(lesson)
         self.setFocusProxy(self.ending)
         self.setFocus()
         announce(self, f"{self.ending.heading.text()} {self.ending.recap.text()}")
         self.moved.emit()
-
-    def _ask_to_open(self) -> None:
-        self.pause()
-        ask_to_open(
-            self, "Open a lesson", "Lessons and slides (*.toml *.pdf *.PDF)", self._open_any
-        )
-
-    def _open_any(self, path: Path) -> None:
-        (self.lecturing.pdfs.open if path.suffix.lower() == ".pdf" else self.open_file)(path)
-
-    def _ask_to_save(self) -> None:
-        self.pause()
-        if self._is_open():
-            name = file_name(self.view.lesson.title, "toml")
-            ask_to_save(self, SAVE_A_COPY, name, partial(_content, self.view.lesson.path))
-        else:
-            self.editor.ask_to_save_copy()
-
-    def _export_handout(self) -> None:
-        if self.editor.save():
-            reporting(self, lambda: HandoutDialog(self, read_lesson(self.editor.file.path)).open())
-
-    def _read_again(self) -> None:
-        """Reload the lesson's file at the same step, for a teacher who is editing it."""
-
-        def read() -> None:
-            lesson = read_lesson(self.view.lesson.path)
-            self.open_lesson(lesson, min(self.view.index, len(lesson.steps) - 1))
-
-        reporting(self, read)
 
     def _ask_to_reset(self) -> None:
         text = "Answers are put aside, and “Change student” in the menu brings them back."
@@ -521,10 +428,3 @@ class LearnScreen(Screen):
         self.view.leave()
         reporting(self, self._learners.reset)
         self._show_new_work()
-
-
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read any more: {error.strerror}.") from None
