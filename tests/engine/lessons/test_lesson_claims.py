@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import tomllib
 from dataclasses import replace
 from functools import cache
 
@@ -321,6 +322,24 @@ def test_ucb_the_worked_score_adds_up():
     by_hand = math.sqrt(3 * math.log(t) / (2 * pulls))
     assert (bonus, score) == (round(by_hand, 2), round(wins / pulls + by_hand, 2))
     assert bonus > score / 3
+
+
+def test_ucb_each_foreseen_slip_gives_its_number_on_the_lessons_run():
+    [step] = [s for s in read_lesson(find_lesson("ucb")).steps if s.title == "Work out a score"]
+    t, n = step.round + 1, pulls(played("ucb", step.scene.name, step.round))[1]
+    by_hand = {
+        "under the square root": 3 * math.log(t) / (2 * n),
+        "base 10": math.sqrt(3 * math.log10(t) / (2 * n)),
+        "base 2": math.sqrt(3 * math.log2(t) / (2 * n)),
+        "The 2 under the line": math.sqrt(3 * math.log(t) / n),
+        "UCB1": math.sqrt(2 * math.log(t) / n),
+        "Multiply": math.sqrt(math.log(t) / (2 * n)),
+    }
+    table = tomllib.loads(find_lesson("ucb").read_text("utf-8"))
+    [mistakes] = [s["question"]["mistakes"] for s in table["steps"] if s["title"] == step.title]
+    fixed = [each for each in mistakes if not isinstance(each["answer"], str)]
+    for mistake, (words, number) in zip(fixed, by_hand.items(), strict=True):
+        assert words in mistake["why_not"] and mistake["answer"] == round(number, 3)
 
 
 def test_presets_a_few_pulls_find_the_easy_best_and_rare_wins_keep_intervals_wide():
