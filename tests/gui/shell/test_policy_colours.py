@@ -59,6 +59,14 @@ def test_any_two_policies_differ_in_colour_and_for_the_colour_blind_at_least_in_
     assert min(contrast(colour, theme.card) for colour in theme.more_players) >= 4.5
 
 
+@pytest.mark.parametrize("name", themes())
+def test_the_two_policies_of_the_ab_lesson_are_far_apart_for_all_eyes(name):
+    styles = style_indices_of([POLICIES["even_split"](), POLICIES["thompson"]()])
+    one, other = map(themes()[name].player, styles)
+    for eyes in EYES.values():
+        assert np.linalg.norm(lab(one, eyes) - lab(other, eyes)) > 30
+
+
 @pytest.mark.parametrize(
     ("values", "texts"),
     [
