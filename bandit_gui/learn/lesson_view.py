@@ -14,6 +14,7 @@ from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.controller import LessonController
 from bandit_gui.learn.formula_queue import FormulaQueue, type_size
 from bandit_gui.learn.game_stage import GameStage
+from bandit_gui.learn.page_type import match_type
 from bandit_gui.learn.position_stage import PositionStage
 from bandit_gui.learn.stage import Resume, Stage
 from bandit_gui.learn.stages import stage_kind
@@ -279,6 +280,8 @@ class LessonView(QWidget):
         size = type_size(self)
         alone, is_strip = isinstance(self.stage, TextStage), self.dots.isHidden()
         self.formula_queue.set_size(round(size * _TYPE_ALONE) if alone else size)
+        for part in (self.back, self.place, self.skip, self.read_on, self.next):
+            match_type(part, size)
         self._fitting.start()
         sides = self.width() // 8 if alone else 0
         self.reader.setViewportMargins(sides, sides // 4, sides, 0)

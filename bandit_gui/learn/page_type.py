@@ -1,4 +1,4 @@
-"""Headings and buttons in proportion to a page's text, which grows with the window."""
+"""Headings and controls in proportion to a page's text, which grows with the window."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,12 +10,13 @@ _PROPORTIONS = {
     'QLabel[role="heading"]': 1.15,
     'QFrame#well QLabel[role="heading"]': 1.0,
     'QLabel[role="muted"]': 0.85,
-    "QPushButton": 0.9,
+    'QLabel[role="error"]': 0.85,
+    "QPushButton, QLineEdit": 0.9,
 }
 
 
 def match_type(part: QWidget, text_size: int) -> None:
-    """Size the headings, notes and buttons in `part` to go with text of `text_size`."""
+    """Size the headings, notes and controls in `part` to go with text of `text_size`."""
     rules = [
         f"{selector} {{ font-size: {scaled(legible(round(share * text_size)))}px }}"
         for selector, share in _PROPORTIONS.items()

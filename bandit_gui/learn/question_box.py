@@ -13,6 +13,7 @@ from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Question
 from bandit_engine.lessons.markup import Passage
 from bandit_gui.learn.formula_queue import FormulaQueue
+from bandit_gui.learn.page_type import match_type
 from bandit_gui.learn.prose import Callout, Prose, TaskStatus, marked_prose, paint_marked_box
 from bandit_gui.widgets.buttons import Button, PaintedButton
 from bandit_gui.widgets.fields import Complaint, Field
@@ -91,6 +92,9 @@ class QuestionBox(QWidget):
         self.setLayout(column(self.prose, *self.choices, self.field, self.feedback, spacing=5))
         self.field.setVisible(not self.choices)
         self.feedback.hide()
+        self._formula_queue = formula_queue
+        formula_queue.changed.connect(self._fit_type)
+        self._fit_type()
 
     def show_figures(self, figures: Figures) -> None:
         self.prose.show_passage(
@@ -108,6 +112,9 @@ class QuestionBox(QWidget):
         said = self.question.right.filled_from(quoted).with_bold_prefix(_LEAD_INS[TaskStatus.RIGHT])
         self.feedback.show_passage(TaskStatus.RIGHT, said)
         self.feedback.show()
+
+    def _fit_type(self) -> None:
+        match_type(self.field, self._formula_queue.size)
 
     def _choose(self, number: int, _checked: bool = False) -> None:
         self._mark_choice(number, self._judge(number))

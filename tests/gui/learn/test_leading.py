@@ -117,6 +117,16 @@ def test_the_chances_of_being_best_wait_for_the_step_that_teaches_them(launch):
     assert shown() == (False, False)
 
 
+def test_a_steps_answer_box_and_buttons_grow_with_its_text(launch):
+    learner = at_step(launch, "ucb", "Work out a score")
+    learner.user.window.resize(1920, 1080)
+    learner.user.return_to_window()
+    view, field = learner.view, learner.page.question.field
+    assert view.formula_queue.size >= 20
+    for part in (field.caption, field.edit, field.check, view.back, view.skip):
+        assert part.font().pixelSize() >= 0.8 * view.formula_queue.size
+
+
 def test_space_picks_a_choice_and_then_plays(launch):
     learner = at_step(launch, "regret", "Realised regret")
     tab_to(learner.user, learner.page.prediction.choices[2])
