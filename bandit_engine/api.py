@@ -40,6 +40,7 @@ from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
+from bandit_engine.world.visitors import VisitorKind, VisitorMachines
 
 __all__ = [
     "KLUCB",
@@ -76,6 +77,8 @@ __all__ = [
     "Thompson",
     "UCBTuned",
     "Uniform",
+    "VisitorKind",
+    "VisitorMachines",
     "WorkerError",
     "WorkerPool",
     "check_policy",

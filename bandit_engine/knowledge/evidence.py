@@ -42,6 +42,7 @@ class Setting:
     names: tuple[str, ...] = ()
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
+    kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
 
     @property
     def payout(self) -> str:

@@ -14,9 +14,16 @@ from bandit_engine.world.machines import Machines
 from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import RedrawnMachines
+from bandit_engine.world.visitors import VisitorMachines
 from bandit_engine.world.world import World
 
-WORLDS: tuple[type[World], ...] = (Machines, ChangingMachines, RecordedMachines, RedrawnMachines)
+WORLDS: tuple[type[World], ...] = (
+    Machines,
+    ChangingMachines,
+    RecordedMachines,
+    RedrawnMachines,
+    VisitorMachines,
+)
 
 PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless given")
 

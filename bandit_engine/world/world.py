@@ -40,6 +40,7 @@ class World(ABC):
     batch: int = 1  # Payouts are reported after every so many rounds.
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
+    kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
     replay: bool = False  # Whether every run meets the same table of payouts, row by row.
     drift: float = 0  # The SD of the random step that each mean takes after every round.
 
@@ -101,6 +102,7 @@ class World(ABC):
             names=self.names,
             words=self.words,
             features=self.features,
+            kind_names=self.kind_names,
         )
 
     @property
