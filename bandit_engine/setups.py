@@ -5,11 +5,11 @@ from enum import StrEnum
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.limits import Limit
-from bandit_engine.policies import UCB, Policy, Thompson, as_policies
+from bandit_engine.policies import Policy, as_policies
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.streams import fresh_seed, shuffled_order
-from bandit_engine.world.world import World
+from bandit_engine.world.world import USUAL_POLICIES, World
 
 YOU = "You"
 _USUAL_DUEL_ROUNDS = 100
@@ -109,7 +109,7 @@ class Setup:
 
     def in_mode(self, mode: Mode) -> "Setup":
         """The same machines in another mode. A duel gets a new seed, as this one is known."""
-        agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode)
+        agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode, self.world)
         seed = fresh_seed() if mode is Mode.DUEL else self.seed
         rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)
         if any(rounds < t <= self.rounds for t in self.world.change_rounds):
@@ -121,8 +121,9 @@ class Setup:
         return Setup(mode, self.world, agents, rounds, seed, shuffle, title, self.run, order_seed)
 
 
-def usual_agents(mode: Mode) -> tuple[Policy, ...]:
-    return () if mode is Mode.PRACTICE else (UCB(), Thompson())
+def usual_agents(mode: Mode, world: World | None = None) -> tuple[Policy, ...]:
+    names = USUAL_POLICIES if world is None else world.usual_policies
+    return () if mode is Mode.PRACTICE else as_policies(names)
 
 
 def usual_rounds(mode: Mode, rounds: int) -> int:

@@ -44,7 +44,7 @@ from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.view_rows import view_rows
-from bandit_engine.policies import UCB, Thompson
+from bandit_engine.policies import as_policies
 from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result
@@ -226,7 +226,8 @@ def _experiment(options: argparse.Namespace) -> Experiment:
                 "give the machines' means, as in --means 0.9 0.8 0.7, or --data or --experiment"
             )
         world = world_from(options)
-        plain = Experiment(world, (UCB(), Thompson()), world.rounds_within(1000), seed=fresh_seed())
+        policies = as_policies(world.usual_policies)
+        plain = Experiment(world, policies, world.rounds_within(1000), seed=fresh_seed())
         return replace(plain, **changes)
     base = _find(options.experiment)
     changes["machines"] = world = world_from(options, base.machines)

@@ -36,6 +36,7 @@ class KeySet:
     keys: tuple[Key, ...]
     settled: Mapping[str, str] = field(default_factory=dict)  # Keys that choosing it fills in.
     about: str = ""  # If given, New game lists it, with these words.
+    rounds: int = 0  # If given, New game suggests a game of this length.
 
     @property
     def key_names(self) -> list[str]:

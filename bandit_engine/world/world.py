@@ -19,6 +19,8 @@ from bandit_engine.world.payouts import Payout
 from bandit_engine.world.regret import HindsightRegret, PseudoRegret, Regret
 from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
 
+USUAL_POLICIES = "ucb", "thompson"
+
 
 class World(ABC):
     """The machines and the rules by which they pay. It is a value: frozen, and hashable.
@@ -110,6 +112,11 @@ class World(ABC):
         """Such as “3 Bernoulli machines”. Payouts that are not drawn have no distribution."""
         kind = "adversarial" if self.is_adaptive else self.payout.title
         return f"{len(self)} {'replayed' if self.replay else kind} machines"
+
+    @property
+    def usual_policies(self) -> tuple[str, ...]:
+        """The policies that play it unless others are chosen, as the command line takes them."""
+        return USUAL_POLICIES
 
     @property
     def lower_is_better(self) -> bool:

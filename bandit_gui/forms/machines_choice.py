@@ -41,6 +41,7 @@ class MachinesChoice(QWidget):
 
     edited = Signal()
     preset_chosen = Signal(object)  # A preset or a story.
+    world_chosen = Signal(object)  # The KeySet of a listed world.
 
     def __init__(
         self, own: WorldForm, about: dict[Source, str] = _ABOUT, stories: Sequence[Story] = ()
@@ -135,6 +136,7 @@ class MachinesChoice(QWidget):
         self._switch_key_set(listed if isinstance(listed, KeySet) else None)
         if isinstance(listed, KeySet):
             self.about.setText(listed.about)
+            self.world_chosen.emit(listed)
         elif isinstance(chosen, Preset):
             self.about.setText(f"{chosen.lesson}\n\n{len(chosen.means)} machines, shuffled.")
             self.preset_chosen.emit(chosen)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.limits import Limit
@@ -160,6 +160,14 @@ class PolicyList(QWidget):
         self._layout.insertWidget(len(self.forms), form)
         self.forms.append(form)
         self._changed()
+
+    def set_policies(self, policies: Sequence[Policy]) -> None:
+        with QSignalBlocker(self):
+            for form in list(self.forms):
+                self._remove(form)
+            for policy in policies:
+                self.append(policy)
+        self.edited.emit()
 
     def value(self, setting: Setting | None) -> tuple[Policy, ...]:
         with complaining_in(self.error):

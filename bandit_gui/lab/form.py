@@ -1,5 +1,6 @@
 """The form that describes an experiment."""
 
+from contextlib import suppress
 from typing import cast
 
 import msgspec
@@ -12,6 +13,7 @@ from bandit_engine.lab.experiments import Experiment
 from bandit_engine.world.machines import MEANS, NAMES
 from bandit_gui.forms.key_fields import EDITORS, KeyField, MeansWithSliders
 from bandit_gui.forms.policy_form import PolicyForm, PolicyList
+from bandit_gui.forms.usual_policies import UsualPolicies
 from bandit_gui.forms.world_form import WorldForm, setting_for
 from bandit_gui.lab.form_entries import FormEntries, PolicyEntries, SweepEntries
 from bandit_gui.lab.sweep_form import SweepForm
@@ -62,6 +64,8 @@ class ExperimentForm(QWidget):
         )
         if entries:
             self._enter(entries)
+        self._usual_policies = UsualPolicies(self.policies, experiment.machines)
+        self.machines.edited.connect(self._suggest_policies)
         for part in (self.machines, self.policies, self.rounds, self.runs, self.seed, self.sweep):
             part.edited.connect(self.edited)
 
@@ -106,6 +110,10 @@ class ExperimentForm(QWidget):
     @property
     def _means(self) -> MeansWithSliders:
         return cast(MeansWithSliders, self.machines.fields[MEANS.name])
+
+    def _suggest_policies(self) -> None:
+        with suppress(Complaint):
+            self._usual_policies.follow(self.machines.value())
 
     def _enter(self, entries: FormEntries) -> None:
         for form, policy in zip(self.policies.forms, entries.policies, strict=True):

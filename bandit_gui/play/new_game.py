@@ -11,9 +11,12 @@ from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.presets import Preset, Story, presets, stories
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.world.keys import KeySet
 from bandit_engine.world.streams import fresh_seed
+from bandit_engine.world.world import World
 from bandit_gui.forms.machines_choice import MachinesChoice, Source
 from bandit_gui.forms.policy_form import PolicyList
+from bandit_gui.forms.usual_policies import UsualPolicies
 from bandit_gui.forms.world_form import WorldForm
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.widgets.buttons import SegmentedControl
@@ -59,6 +62,7 @@ class NewGameDialog(Dialog):
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
         self.agents = PolicyList(agents, mode.agents_limit, "an agent")
+        self._usual_agents = UsualPolicies(self.agents, current and current.world)
 
         game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
         game.setStretch(1, 1)
@@ -72,6 +76,8 @@ class NewGameDialog(Dialog):
         self.modes.chosen.connect(self._choose_mode)
         self.machines.preset_chosen.connect(self._choose_preset)
         self.machines.edited.connect(self._fit_rounds_to_rows)
+        self.machines.world_chosen.connect(self._choose_world)
+        self.machines.edited.connect(self._suggest_agents)
         self.machines.kinds.itemDoubleClicked.connect(self._start_if_ready_made)
         self.rounds.edited.connect(self._keep_rounds)
         for part in (self.machines, self.rounds, self.seed, self.agents):
@@ -82,6 +88,13 @@ class NewGameDialog(Dialog):
     @property
     def mode(self) -> Mode:
         return list(Mode)[self.modes.index]
+
+    @property
+    def _world(self) -> World | None:
+        """None while the machines are typed wrong."""
+        with suppress(Complaint):
+            return self.machines.value(0)
+        return None
 
     def accept(self) -> None:
         with suppress(Complaint):
@@ -128,8 +141,7 @@ class NewGameDialog(Dialog):
     def _choose_mode(self) -> None:
         self.agents.limit = self.mode.agents_limit
         if not self.agents.forms:
-            for policy in usual_agents(self.mode):
-                self.agents.append(policy)
+            self.agents.set_policies(usual_agents(self.mode, self._world))
         if not isinstance(chosen := self.machines.chosen, Source):
             self._usual_rounds = chosen.rounds
         if self._rows or not isinstance(chosen, Source):
@@ -143,6 +155,15 @@ class NewGameDialog(Dialog):
             self.modes.select(list(Mode).index(Mode.WATCH))
             self._choose_mode()
         self._suggest_rounds()
+
+    def _choose_world(self, key_set: KeySet) -> None:
+        if key_set.rounds:
+            self._usual_rounds, self._rows = key_set.rounds, None
+            self._suggest_rounds()
+
+    def _suggest_agents(self) -> None:
+        if (world := self._world) is not None:
+            self._usual_agents.follow(world)
 
     def _start_if_ready_made(self) -> None:
         if not isinstance(self.machines.chosen, Source):

@@ -106,7 +106,8 @@ class OwnAgents:
         if done == len(setup.agents):
             then(Game(setup, logs))
         elif is_own(policy := setup.agents[done]):
-            others = setup.agents[:done] + setup.agents[done + 1 :] or usual_agents(setup.mode)
+            others = setup.agents[:done] + setup.agents[done + 1 :]
+            others = others or usual_agents(setup.mode, setup.world)
             self._record(
                 setup,
                 policy,

@@ -107,7 +107,7 @@ def _setup_from(options: argparse.Namespace) -> Setup:
     return Setup(
         mode,
         machines,
-        tuple(options.policy or usual_agents(mode)),
+        tuple(options.policy or usual_agents(mode, machines)),
         rounds,
         fresh_seed() if options.seed is None else options.seed,
         shuffle=not described,

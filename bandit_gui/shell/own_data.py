@@ -30,13 +30,14 @@ def preview_data(
     def play(mode: Mode, description: Description) -> None:
         world = reread_world(description)
         rounds = world.rounds_within(presets()[0].rounds)
-        start(Setup(mode, world, usual_agents(mode), rounds, fresh_seed()))
+        start(Setup(mode, world, usual_agents(mode, world), rounds, fresh_seed()))
 
     def open_in_lab(description: Description) -> None:
         world = reread_world(description)
         rounds = world.rounds_within(max(_LAB_ROUNDS, 10 * len(world)))
         title = source_of(paths)[:80]
-        study(Experiment(world, usual_agents(Mode.WATCH), rounds, _LAB_RUNS, title=title))
+        policies = usual_agents(Mode.WATCH, world)
+        study(Experiment(world, policies, rounds, _LAB_RUNS, title=title))
 
     games = {"Practice": partial(play, Mode.PRACTICE), "Watch": partial(play, Mode.WATCH)}
     DataDialog(window, paths, {"Open in the Lab": open_in_lab, **games}, games).open()
