@@ -22,6 +22,7 @@ from bandit_engine.play.snapshots import (
     Viewpoint,
     report_every,
 )
+from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.rounds.agents import Agent
@@ -85,6 +86,7 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         regret_in_hindsight=in_hindsight,
         is_adaptive=env.world.is_adaptive,
         has_uniform_prior=will_be_graded and is_drawn_uniformly(setup.world, setup.seed),
+        visit=_visit(game, followed),
     )
 
 
@@ -144,6 +146,13 @@ def why_means_stay(game: ReadableGame) -> str:
     if game.round == game.setup.rounds:
         return "No round is left for a new mean. Step back first."
     return ""
+
+
+def _visit(game: ReadableGame, seen: Viewpoint) -> Visit | None:
+    cursor = game.round
+    over = cursor == (game.last_round if game.resigned else game.setup.rounds)
+    reported = reported_after(game, cursor)
+    return visit_of(game.players[seen.player], cursor, reported, len(seen.choices), over=over)
 
 
 def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:

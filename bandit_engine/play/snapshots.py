@@ -8,6 +8,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.play.visits import Visit
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation
 from bandit_engine.proof import ProofView
@@ -197,6 +198,7 @@ class Snapshot:
     is_adaptive: bool = False  # Whether the payouts answer each player's own pulls.
     # In a hidden duel that will be graded: whether its means were drawn as perfect play assumes.
     has_uniform_prior: bool = False
+    visit: Visit | None = None  # None if no visitors come.
 
     @property
     def hidden(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, read_only
+from bandit_engine.knowledge.likeness import Likeness
 from bandit_engine.world import streams
 from bandit_engine.world.adversary import Adversary, Predict, cannot_predict
 from bandit_engine.world.segments import Segment
@@ -66,6 +67,10 @@ class Environment:
 
     def __len__(self) -> int:
         return len(self.order)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.setting.feature_table)
 
     def segment_of(self, index: int) -> tuple[Segment, int]:
         """The round's segment, in the world's order of machines, and its row in that."""

@@ -1,0 +1,77 @@
+"""The visitor's part of a snapshot: who waits, who came, and the record with such visitors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+import numpy as np
+
+from bandit_engine.base.arrays import Bools, Floats, Ints, read_only
+from bandit_engine.rounds.players import Player
+
+
+@dataclass(frozen=True)
+class KindRecords:
+    """A player's reported pulls and their total payouts, shaped kinds × machines."""
+
+    pulls: Ints
+    totals: Floats
+
+
+@dataclass(frozen=True)
+class Visit:
+    """The visitor at the cursor, and the followed player's record with visitors like that one.
+
+    A kind is an index into `Setting.kind_names`. The record has an entry for each machine.
+    """
+
+    kind: int | None  # Who waits for the next pull. None once the game is over.
+    about: int  # Whom the record, the belief and the truth are about: that kind, or the last.
+    kinds: Ints = field(repr=False)  # Who came, for each of `Viewpoint.choices`.
+    alike: Bools = field(repr=False)  # The kinds that the record counts.
+    pulls: Ints  # Those that have been reported.
+    unreported: Ints
+    totals: Floats
+    last_paid: Ints  # The kind that got each machine's last reported payout, or −1.
+    by_kind: Callable[[], KindRecords] = field(repr=False)  # Large, with thousands of kinds.
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether the record takes in other kinds, since each alone comes too seldom."""
+        return np.count_nonzero(self.alike) > 1
+
+
+def visit_of(
+    player: Player, cursor: int, reported: int, played: int, *, over: bool
+) -> Visit | None:
+    """The visit after `cursor` rounds, of which `reported` are known. None if no visitors come."""
+    env = player.env
+    if env.visitors is None:
+        return None
+    about, machines = env.visitors.item(min(cursor, env.rounds - 1)), len(env)
+    # A view would keep the visitors to come within reach.
+    kinds = read_only(env.visitors[:played].copy())
+    choices, rewards = player.choices[:reported], player.rewards[:reported]
+    alike = env.likeness.kinds_like(about)
+    counted = np.flatnonzero(alike.take(kinds[:reported]))
+    waiting = player.choices[reported:cursor][alike.take(kinds[reported:cursor])]
+    last_paid = np.full(machines, -1)
+    last_paid[choices] = kinds[:reported]
+    shape = len(alike), machines
+    return Visit(
+        kind=None if over else about,
+        about=about,
+        kinds=kinds,
+        alike=alike,
+        pulls=np.bincount(choices[counted], minlength=machines),
+        unreported=np.bincount(waiting, minlength=machines),
+        totals=np.bincount(choices[counted], rewards[counted], machines).astype(np.float64),
+        last_paid=last_paid,
+        by_kind=cache(partial(_records, kinds[:reported], choices, rewards, shape)),
+    )
+
+
+def _records(kinds: Ints, choices: Ints, rewards: Floats, shape: tuple[int, int]) -> KindRecords:
+    cells, size = kinds * shape[1] + choices, shape[0] * shape[1]
+    pulls, totals = np.bincount(cells, minlength=size), np.bincount(cells, rewards, size)
+    return KindRecords(pulls.reshape(shape), totals.reshape(shape).astype(np.float64))
