@@ -10,7 +10,7 @@ FEW_KINDS = 24
 _ONE_IN = 10
 
 
-class Likeness:
+class KindLikeness:
     """Compares kinds by their features, each measured in its own standard deviations."""
 
     def __init__(self, feature_table: Floats) -> None:

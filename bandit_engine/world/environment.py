@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints, read_only
-from bandit_engine.knowledge.likeness import Likeness
+from bandit_engine.knowledge.likeness import KindLikeness
 from bandit_engine.world import streams
 from bandit_engine.world.adversary import Adversary, Predict, cannot_predict
 from bandit_engine.world.segments import Segment
@@ -69,8 +69,8 @@ class Environment:
         return len(self.order)
 
     @cached_property
-    def likeness(self) -> Likeness:
-        return Likeness(self.setting.feature_table)
+    def likeness(self) -> KindLikeness:
+        return KindLikeness(self.setting.feature_table)
 
     def segment_of(self, index: int) -> tuple[Segment, int]:
         """The round's segment, in the world's order of machines, and its row in that."""

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bandit_engine import VisitorKind, VisitorMachines, new_game
-from bandit_engine.knowledge.likeness import Likeness
+from bandit_engine.knowledge.likeness import KindLikeness
 
 # Each kind is always paid by its own machine, and never by the other.
 SURE = [VisitorKind("Early", 1, [1, 0]), VisitorKind("Late", 1, [0, 1])]
@@ -62,10 +62,10 @@ def test_nobody_waits_after_the_last_round_or_a_resignation():
 def test_among_many_kinds_the_nearest_tenth_are_alike_whatever_the_units():
     ages = np.arange(50.0)
     for scale in (1, 1000):
-        likeness = Likeness(np.array([np.ones(50), ages * scale]))
+        likeness = KindLikeness(np.array([np.ones(50), ages * scale]))
         assert np.flatnonzero(likeness.kinds_like(20)).tolist() == [18, 19, 20, 21, 22]
         assert np.flatnonzero(likeness.kinds_like(0)).tolist() == [0, 1, 2, 3, 4]
 
 
 def test_kinds_with_nothing_in_common_are_never_pooled():
-    assert np.flatnonzero(Likeness(np.eye(40)).kinds_like(7)).tolist() == [7]
+    assert np.flatnonzero(KindLikeness(np.eye(40)).kinds_like(7)).tolist() == [7]
