@@ -289,6 +289,9 @@ _OBSTACLES = {
     "elimination": "it remembers which machines it has dropped, and the table does not say",
     "gradient": "its preferences depend on the order of the payouts",
     "exp3": "it weighs each loss by the chance that the machine had in that round",
+    "exp3_ix": "it weighs each loss by the chance that the machine had in that round",
+    "successive_rejects": "it remembers which machines it has dropped, and the table does not say",
+    "sequential_halving": "it remembers which machines it has dropped, and the table does not say",
     "bayes_optimal": "it weighs every way in which the game could go on, too many for a page",
     "own": "only its code knows what it remembers",
     **dict.fromkeys(

@@ -13,12 +13,13 @@ from bandit_engine.policies.bayes_ucb import BayesUCB
 from bandit_engine.policies.elimination import Elimination
 from bandit_engine.policies.epsilon_greedy import EpsilonGreedy
 from bandit_engine.policies.even_split import EvenSplit
-from bandit_engine.policies.exp3 import Exp3
+from bandit_engine.policies.exp3 import Exp3, Exp3IX
 from bandit_engine.policies.explore_then_commit import ExploreThenCommit
 from bandit_engine.policies.forgetful_ucb import DiscountedUCB, SlidingUCB
 from bandit_engine.policies.gradient import Gradient
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.kl_ucb import KLUCB
+from bandit_engine.policies.knockout import SequentialHalving, SuccessiveRejects
 from bandit_engine.policies.moss import MOSS
 from bandit_engine.policies.own import told_apart
 from bandit_engine.policies.softmax import Softmax
@@ -40,12 +41,15 @@ __all__ = [
     "EpsilonGreedy",
     "EvenSplit",
     "Exp3",
+    "Exp3IX",
     "ExploreThenCommit",
     "Gradient",
     "Greedy",
     "Policy",
+    "SequentialHalving",
     "SlidingUCB",
     "Softmax",
+    "SuccessiveRejects",
     "Thompson",
     "UCBTuned",
     "as_policies",
@@ -71,6 +75,9 @@ _IN_ORDER: tuple[type[Policy], ...] = (
     SlidingUCB,
     DiscountedUCB,
     DiscountedThompson,
+    Exp3IX,
+    SuccessiveRejects,
+    SequentialHalving,
 )
 POLICIES = {kind.name: kind for kind in _IN_ORDER}
 NAMES = (UCB.name, "ucb1", *list(POLICIES)[1:])  # All that can be typed.

@@ -21,11 +21,11 @@ from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.teach.review import review
 from bandit_engine.world.environment import Environment
-from tests.engine.policies.test_policy_contract import REFUSED, typeset
+from tests.engine.policies.test_policy_contract import LEAST_ROUNDS, REFUSED, typeset
 from tests.engine.world.test_worlds import GRAMS, WORLDS
 from tests.helpers import evidence
 
-CANNOT_WAIT = {"explore_then_commit", "elimination", "bayes_optimal"}
+CANNOT_WAIT = {"explore_then_commit", "elimination", "bayes_optimal", *LEAST_ROUNDS}
 DIETS = RecordedMachines(GRAMS, ["oats", "rye"], unit="grams")
 EVERY_WORLD = WORLDS | {"diets": DIETS}
 

@@ -27,9 +27,15 @@ REFUSED = {
     ("kl_ucb", "gaussian"),
     ("ucb_tuned", "gaussian"),
     ("exp3", "gaussian"),
+    ("exp3_ix", "gaussian"),
     ("discounted_thompson", "gaussian"),
     ("bayes_optimal", "beta"),
     ("bayes_optimal", "gaussian"),
+}
+# For 4, 5 and 10 machines: K + 1, and K ⌈log₂ K⌉.
+LEAST_ROUNDS = {
+    "successive_rejects": {4: 5, 5: 6, 10: 11},
+    "sequential_halving": {4: 8, 5: 15, 10: 40},
 }
 VARIANTS = [
     "epsilon_greedy:decay=5,step=0.2",
@@ -53,6 +59,10 @@ every_case = pytest.mark.parametrize(
 
 def machines_for(policy, payout, means=(0.5, 0.6, 0.6, 0)):
     return Machines(means[:2] if policy.name == "bayes_optimal" else means, payout)
+
+
+def at_least(rounds, policy, machines):
+    return max(rounds, LEAST_ROUNDS.get(policy.name, {}).get(len(machines), 1))
 
 
 @cache
@@ -159,15 +169,16 @@ def test_pseudocode_runs_through_the_phases_of_a_round(policy, payout):
 
 @every_case
 def test_blocks_give_the_same_result_alone_and_together(policy, payout):
-    job = Job(machines_for(policy, payout, (0.5, 0.6) * 5), policy, 25, seed=2)
+    machines = machines_for(policy, payout, (0.5, 0.6) * 5)
+    job = Job(machines, policy, at_least(25, policy, machines), seed=2)
     tally = Tally(job, 501)
     for block in reversed(list(schedule(501))):
         tally.add(run_blocks(job, [block])[0])
     assert tally.done
     alone = tally.result()
-    [together] = simulate(job.world, [policy], rounds=25, runs=501, seed=2)
+    [together] = simulate(job.world, [policy], rounds=job.rounds, runs=501, seed=2)
     np.testing.assert_equal(dataclasses.asdict(alone), dataclasses.asdict(together))
-    assert together.pulls.sum() == pytest.approx(25)
+    assert together.pulls.sum() == pytest.approx(job.rounds)
 
 
 @every_case
@@ -198,15 +209,21 @@ def test_an_impossible_reward_changes_nothing(policy, payout):
 @every_case
 def test_equal_machines_are_treated_alike(policy, payout):
     machines, runs = machines_for(policy, payout, (0.5,) * 5), 1500
-    [result] = simulate(machines, [policy], rounds=7, runs=runs, seed=3)
-    share = 7 / len(machines)
+    rounds = at_least(7, policy, machines)
+    [result] = simulate(machines, [policy], rounds=rounds, runs=runs, seed=3)
+    share = rounds / len(machines)
     # A count from 0 to T with mean m has a variance of at most m(T − m).
-    assert abs(result.pulls - share).max() <= 4 * np.sqrt(share * (7 - share) / runs)
+    assert abs(result.pulls - share).max() <= 4 * np.sqrt(share * (rounds - share) / runs)
 
 
 @every_case
-def test_a_game_of_one_round(policy, payout):
-    game = new_game(machines_for(policy, payout), [policy], rounds=1, seed=1)
+def test_the_shortest_game(policy, payout):
+    machines = machines_for(policy, payout)
+    rounds = at_least(1, policy, machines)
+    if rounds > 1:
+        with pytest.raises(InputError, match=f"needs at least {rounds} rounds for 4 machines"):
+            new_game(machines, [policy], rounds=rounds - 1)
+    game = new_game(machines, [policy], rounds=rounds, seed=1)
     assert game.snapshot().followed.explanation.motive == "explores"
-    game.seek(1)
-    assert game.snapshot().followed.pulls.sum() == 1
+    game.seek(rounds)
+    assert game.snapshot().followed.pulls.sum() == rounds

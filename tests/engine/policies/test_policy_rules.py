@@ -183,3 +183,10 @@ def test_a_policy_that_takes_over_trusts_the_history(kind):
 def test_kl_ucbs_interval_is_two_sided():
     low, high = KLUCB().belief(evidence(KLUCB(), (10, 10, 79), (0, 10, 40)), None).interval
     assert (low[:2], high[:2]) == (pytest.approx([0, 0.01**0.1]), pytest.approx([1 - 0.01**0.1, 1]))
+
+
+@pytest.mark.parametrize(("policy", "loss"), [("exp3:eta=1", 2), ("exp3_ix:eta=1", 1)])
+def test_a_first_loss_is_divided_by_its_chance_and_any_padding(policy, loss):
+    policy = as_policy(policy)
+    chances = policy.belief(after(policy, Setting(2, 50), [(0, 0)]), None).bars
+    assert chances == pytest.approx(special.softmax([-loss, 0]))

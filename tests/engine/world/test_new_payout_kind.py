@@ -18,7 +18,7 @@ from tests.engine.world.exponential import Exponential
 WORLD = Machines([0.5, 1.5], Exponential())
 GAUSSIAN = re.compile(r"(?i:gauss|normal|bell)|\bN[(}]")
 BAYESIAN = ["thompson", "bayes_ucb"]
-BOUNDED = ["kl_ucb", "ucb_tuned", "exp3", "discounted_thompson", "bayes_optimal"]
+BOUNDED = ["kl_ucb", "ucb_tuned", "exp3", "exp3_ix", "discounted_thompson", "bayes_optimal"]
 
 
 def shown(world, name):
