@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import wraps
 
-from bandit_engine.base import checks
+from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.policies.base import Policy
@@ -100,7 +101,10 @@ def as_policy(policy: Policy | str) -> Policy:
         return UCB(UCB1_ALPHA)
     kind = POLICIES.get(key)
     if kind is None:
-        raise InputError(f"Unknown policy {quoted(name)}. Use {listed(NAMES, 'or')}.")
+        raise InputError(
+            f"Unknown policy {quoted(name)}. Use {', '.join(_nearest_names(key))} or another "
+            "that bandit-sim --help lists."
+        )
     values: dict[str, float | None] = {}
     for setting in settings_in(settings):
         key, equals, text = setting.partition("=")
@@ -120,6 +124,12 @@ def settings_in(text: str) -> list[str]:
 
 def as_policies(policies: Iterable[Policy | str]) -> tuple[Policy, ...]:
     return tuple(told_apart(map(as_policy, checks.items(policies, "The policies"))))
+
+
+def _nearest_names(typed: str) -> list[str]:
+    """The names most like `typed`, or else the commonest."""
+    typed = typed[: limits.LONGEST_NAME]
+    return get_close_matches(typed, NAMES, cutoff=0.55) or list(NAMES[:5])
 
 
 def _parameter_name(kind: type[Policy], key: str) -> str:

@@ -190,3 +190,11 @@ def test_a_first_loss_is_divided_by_its_chance_and_any_padding(policy, loss):
     policy = as_policy(policy)
     chances = policy.belief(after(policy, Setting(2, 50), [(0, 0)]), None).bars
     assert chances == pytest.approx(special.softmax([-loss, 0]))
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("halving", "Use sequential_halving"), ("oracle", "Use ucb, ucb1, ")]
+)
+def test_an_unknown_name_is_answered_with_the_nearest(typed, offered):
+    with pytest.raises(InputError, match=offered):
+        as_policy(typed)

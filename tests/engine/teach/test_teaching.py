@@ -128,7 +128,9 @@ def practice(pulls):
 @pytest.mark.parametrize("name", POLICIES)
 def test_an_agent_takes_over_a_history_or_says_that_it_cannot(name):
     game, policy = practice([0, 0, 1, 1] + [0] * 10), as_policy(name)
-    if name in ("exp3", "gradient", "elimination", "explore_then_commit"):
+    lotteries = "exp3", "exp3_ix", "gradient"
+    planners = "elimination", "explore_then_commit", "successive_rejects", "sequential_halving"
+    if name in lotteries + planners:
         with pytest.raises(InputError, match="cannot continue"):
             what_if.take_over(game, 0, 5, policy)
         assert len(game.players) == 1 and game.round == 14
