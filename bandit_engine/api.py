@@ -40,6 +40,7 @@ from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result, paired_difference
 from bandit_engine.theory import lai_robbins, ucb_bound
 from bandit_engine.world.changing import ChangingMachines
+from bandit_engine.world.house import House
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
@@ -66,6 +67,7 @@ __all__ = [
     "Game",
     "Gradient",
     "Greedy",
+    "House",
     "InputError",
     "Machines",
     "Measure",

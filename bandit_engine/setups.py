@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bandit_engine.base import checks, limits
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.policies import Policy, as_policies
 from bandit_engine.world.environment import Environment
@@ -12,6 +13,10 @@ from bandit_engine.world.streams import fresh_seed, shuffled_order
 from bandit_engine.world.world import USUAL_POLICIES, World
 
 YOU = "You"
+NO_TWIN_OF_A_PERSON = (
+    "The twin runs a copy of its player's policy, and a person cannot be copied. "
+    "Watch agents play it, or play the mind reader."
+)
 _USUAL_DUEL_ROUNDS = 100
 
 
@@ -82,6 +87,8 @@ class Setup:
         rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)
         vars(self).update(rounds=rounds, seed=seed)
         setting = self.world.setting(self.rounds)
+        if setting.copies_player and self.mode.has_person:
+            raise InputError(NO_TWIN_OF_A_PERSON)
         for policy in self.agents:
             policy.check(setting)
 

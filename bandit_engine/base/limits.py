@@ -42,6 +42,7 @@ SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
 EXPERIMENT_POLICIES = Limit(1, 20, "An experiment has {} policies")
 VISITOR_KINDS = Limit(1, 100_000, "A world has {} kinds of visitor")
 VISITOR_FEATURES = Limit(1, 200, "A visitor has {} features (one for each kind, if none are given)")
+HOUSE_MACHINES = Limit(2, 50, "A house has {} machines")
 BATCH = Limit(1, 10_000, "A batch has {} rounds")  # Its payouts wait in memory.
 SWEEP_VALUES = Limit(2, 50, "A sweep has {} values")
 WORKERS = Limit(1, 61, "A simulation has {} workers")  # Windows can wait on no more.
@@ -50,3 +51,4 @@ RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
 LONGEST_NAME = 200
+MOST_HOUSE_COUNTS = 20_000  # A mind reader's, in one run: 80 MB in a thousand runs.

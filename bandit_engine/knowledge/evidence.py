@@ -43,6 +43,7 @@ class Setting:
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
     kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
+    copies_player: bool = False  # Whether the world runs a copy of the player's policy.
 
     @property
     def payout(self) -> str:

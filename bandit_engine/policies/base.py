@@ -62,6 +62,11 @@ class Policy(ABC):
                 f"{self.title} needs payouts from 0 to 1, so it cannot play "
                 f"{setting.payout_model.title} machines."
             )
+        if setting.copies_player and self.is_own:
+            raise InputError(
+                f"The twin runs a copy of a built-in policy, so it cannot play {self.title}. "
+                "The mind reader can."
+            )
         if self.cannot_wait and setting.batch > 1:
             raise InputError(f"{self.title} cannot play with batches: {self.cannot_wait}.")
 

@@ -3,12 +3,14 @@
 A new kind of world is one new file and one entry here.
 """
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.world.changing import ChangingMachines
+from bandit_engine.world.house import House
 from bandit_engine.world.keys import BadKey, Description, Key, KeySet, number_from, reading_key
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
@@ -23,6 +25,7 @@ WORLDS: tuple[type[World], ...] = (
     RecordedMachines,
     RedrawnMachines,
     VisitorMachines,
+    House,
 )
 
 PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless given")
@@ -83,9 +86,9 @@ def key_set_for(description: Description) -> KeySet:
         taken.append(name)
         if name in settling:
             offered, chosen = [r.settled[name] for r in fitting], str(description[name]).strip()
-            if chosen.lower() not in offered:
+            if (word := re.sub("[ -]", "_", chosen.lower())) not in offered:
                 raise BadKey(name, f"{quoted(chosen)} is not {listed(offered, 'or')}.")
-            fitting = [fitting[offered.index(chosen.lower())]]
+            fitting = [fitting[offered.index(word)]]
             taken[-1] += f" = {chosen}"
     for name in (*fitting[0].settled, *(key.name for key in fitting[0].keys if key.required)):
         if name not in description:
@@ -94,7 +97,13 @@ def key_set_for(description: Description) -> KeySet:
 
 
 def describes_machines(description: Description) -> bool:
-    return any(key_set.keys[0].name in description for key_set in key_sets())
+    return any(name in description for key_set in key_sets() for name in _enough(key_set))
+
+
+def _enough(key_set: KeySet) -> list[str]:
+    """Its first key and, if that may be left out, the keys that choosing it fills in."""
+    first = key_set.keys[0]
+    return [first.name, *(() if first.required else key_set.settled)]
 
 
 def overridden(world: World, changes: Description) -> World:

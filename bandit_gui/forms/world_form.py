@@ -102,13 +102,14 @@ class WorldForm(QWidget):
         given = {key.name: it for key, it in entries.items() if key in needed or _is_given(it)}
         if isinstance(data := given.pop(COUNTS.name, None), dict):
             return data | given
-        return {**given, **key_set.settled, PAYOUT.name: self.payout.value().name}
+        payout = {PAYOUT.name: self.payout.value().name} if self._offers_payouts else {}
+        return {**given, **key_set.settled, **payout}
 
     def value(self) -> World:
         if self.awaits_data:
             self._complain("", "")
             raise Complaint
-        payout = {} if self.holds_data else self.payout.value().describe()
+        payout = self.payout.value().describe() if self._offers_payouts else {}
         try:
             world = self._read(self.typed() | payout)
         except BadKey as error:
@@ -124,6 +125,10 @@ class WorldForm(QWidget):
     @property
     def awaits_data(self) -> bool:
         return self.holds_data and not self.fields[COUNTS.name].entry()
+
+    @property
+    def _offers_payouts(self) -> bool:
+        return not (self.holds_data or self._chosen.sets_payouts)
 
     @property
     def _chosen(self) -> KeySet:
@@ -166,7 +171,7 @@ class WorldForm(QWidget):
                 field.follow_means(means)
 
     def _show_fields(self) -> None:
-        self.payout.setVisible(not self.holds_data)
+        self.payout.setVisible(self._offers_payouts)
         self._follow_means()
         for name, field in self.fields.items():
             field.setVisible(name in self._names_on_view)

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 import pytest
 
 import bandit_engine as be
+from bandit_engine import House
 from bandit_engine.cli.main import main
 from bandit_engine.lab.experiments import View
 from bandit_engine.lab.scripts import python_script
 from bandit_engine.world import schema
 from bandit_engine.world.keys import number_from
 from tests.engine.classroom.test_tournament_entries import always
-from tests.engine.rounds.small_worlds import Copying, MindReading, TwoKinds, key_sets
+from tests.engine.rounds.small_worlds import TwoKinds, key_sets
 
 SIZE = ["--rounds", "60", "--runs", "40", "--seed", "1", "--workers", "1"]
-EACH_WORLD = pytest.mark.parametrize("option", ["--two-kinds", "--mind-reading"])
+EACH_WORLD = pytest.mark.parametrize("option", ["--two-kinds=1", "--house-kind=mind_reader"])
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Listed(TwoKinds):
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds, MindReading, Copying, Listed))
+    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds, Listed))
 
 
 @pytest.fixture
@@ -58,7 +59,16 @@ def test_visitors(sim):
 
 
 def test_an_adversary(sim):
-    arguments = "--mind-reading", 1, "--policy", "ucb"
+    arguments = (
+        "--house-kind",
+        "mind_reader",
+        "--house-count",
+        2,
+        "--house-memory",
+        1,
+        "--policy",
+        "ucb",
+    )
     assert "in hindsight" in (text := sim(*arguments))
     assert "changes" not in text and "winner" not in text
     report = json.loads(sim(*arguments, "--json"))
@@ -71,12 +81,12 @@ def test_an_adversary(sim):
 def test_every_view_is_saved(sim, option, tmp_path):
     path = tmp_path / "numbers.csv"
     for view in set(View) - {View.SWEEP}:
-        sim(option, 1, "--view", view.value, "--csv", path)
+        sim(option, "--view", view.value, "--csv", path)
         header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
         assert {len(row) for row in rows} == {len(header)}
 
 
-@pytest.mark.parametrize("world", [TwoKinds(), Copying(), Listed(shares=(0.6, 0.4))])
+@pytest.mark.parametrize("world", [TwoKinds(), House("twin"), Listed(shares=(0.6, 0.4))])
 def test_a_sweep_from_a_file_and_its_script(sim, world, tmp_path, capsys):
     experiment = be.Experiment(world, ["ucb"], 60, 40, sweep=be.Sweep([be.Axis("batch", [1, 5])]))
     path = tmp_path / "sweep.toml"
@@ -96,9 +106,11 @@ def test_a_list_of_tables_reaches_the_world(tmp_path):
     assert be.read_experiment(path).machines.shares == (0.25, 0.75)
 
 
-@pytest.mark.parametrize(("option", "widest"), [("--two-kinds", "30"), ("--mind-reading", "120")])
+@pytest.mark.parametrize(
+    ("option", "widest"), [("--two-kinds=1", "30"), ("--house-kind=mind_reader", "120")]
+)
 def test_a_tournament(sim, option, widest, tmp_path):
     for machine, name in enumerate(("ann", "bob")):
         (tmp_path / f"{name}.py").write_text(always(machine), encoding="utf-8")
-    text = " ".join(sim(option, 1, "--tournament", tmp_path).split())
+    text = " ".join(sim(option, "--tournament", tmp_path).split())
     assert f" {widest}, so in 40 runs" in text and "Failed" not in text

@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_engine import RecordedMachines, new_game, what_if
+from bandit_engine import House, RecordedMachines, new_game, what_if
 from bandit_engine.arcade.coach import RemarkKind, coach
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.states import GameState
 from bandit_engine.play.duel import comparison_regrets, duel_result
 from bandit_engine.saved_games import read_game
-from tests.engine.rounds.small_worlds import MindReading, TwoKinds
+from tests.engine.rounds.small_worlds import TwoKinds
 
 SAMPLES = Path(__file__).parents[2] / "data/formats"
 # The first machine pays in 3 rows, and then the second in 7.
@@ -135,7 +135,7 @@ def test_a_stored_replay_opens_with_its_regret_in_hindsight(version):
 
 
 def test_against_an_adversary_each_player_has_totals_of_their_own():
-    game = new_game(MindReading(), ["greedy", "even_split"], rounds=60, seed=1)
+    game = new_game(House(memory=1), ["greedy", "even_split"], rounds=60, seed=1)
     game.seek(60)
     snapshots = [game.snapshot(player, reveal=True) for player in (0, 1)]
     for snapshot in snapshots:

@@ -1,4 +1,4 @@
-"""The smallest worlds with visitors and with an adversary, and a policy that looks at visitors."""
+"""The smallest world with visitors, and a policy that looks at visitors."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,11 @@ import numpy as np
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.policies import Greedy
 from bandit_engine.policies.explanation import explain_highest_score
-from bandit_engine.world.adversary import Adversary
 from bandit_engine.world.keys import Key, KeySet, whole_number_from
 from bandit_engine.world.payouts import as_payout
 from bandit_engine.world.segments import Segment
 from bandit_engine.world.streams import Purpose, round_chances
-from bandit_engine.world.world import AdaptiveWorld, World
+from bandit_engine.world.world import World
 
 
 class Described:
@@ -46,56 +45,6 @@ class TwoKinds(Described, World):
             kinds = (round_chances(seed, Purpose.VISITORS, runs, span) >= 0.6).astype(np.intp)
             means = np.array([[0.8, 0.3], [0.2, 0.7]])[kinds].transpose(0, 2, 1)
             yield Segment(len(span), means, visitors=kinds)
-
-
-class Guesser(Adversary):
-    """The machine that it expects pays 0, and the other 1."""
-
-    def payouts(self, t, predict):
-        return 1.0 * (np.arange(2)[:, None] != self.guess(t, predict))
-
-    def observe(self, choices):
-        pass
-
-
-class MindReader(Guesser):
-    """It expects the machine that has most often followed the player's last pull."""
-
-    def __init__(self, seed, runs):
-        self.seed, self.runs, self.columns = seed, runs, np.arange(len(runs))
-        self.last, self.followed = np.full(len(runs), 2), np.zeros((3, len(runs), 2))
-
-    def guess(self, t, predict):
-        first, second = self.followed[self.last, self.columns].T
-        [coin] = round_chances(self.seed, Purpose.ADVERSARY, self.runs, range(t, t + 1))
-        return np.where(first == second, coin < 0.5, second > first)
-
-    def observe(self, choices):
-        self.followed[self.last, self.columns, choices] += 1
-        self.last = choices
-
-
-class Copycat(Guesser):
-    def guess(self, t, predict):
-        return predict()
-
-
-@dataclass(frozen=True)
-class MindReading(Described, AdaptiveWorld):
-    batch: int = 1
-    key_sets = key_sets("mind_reading")
-
-    def adversary(self, seed, runs):
-        return MindReader(seed, runs)
-
-
-@dataclass(frozen=True)
-class Copying(Described, AdaptiveWorld):
-    batch: int = 1
-    key_sets = key_sets("copying")
-
-    def adversary(self, seed, runs):
-        return Copycat()
 
 
 @dataclass(frozen=True)

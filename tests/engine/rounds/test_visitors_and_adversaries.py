@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bandit_engine import Game, InputError, new_game, read_own_policy, simulate, what_if
+from bandit_engine import Game, House, InputError, new_game, read_own_policy, simulate, what_if
 from bandit_engine.blocks import Job
 from bandit_engine.policies import POLICIES
 from bandit_engine.replay import record_run
@@ -11,14 +11,14 @@ from bandit_engine.rounds import players
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world import schema
-from tests.engine.rounds.small_worlds import Copying, MindReading, OneHotLinUCB, TwoKinds
+from tests.engine.rounds.small_worlds import OneHotLinUCB, TwoKinds
 
 LINUCB = OneHotLinUCB()
 
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds, MindReading, Copying))
+    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds))
     monkeypatch.setitem(POLICIES, LINUCB.name, OneHotLinUCB)
     monkeypatch.setattr(players, "_CHUNK", 40)
 
@@ -27,10 +27,10 @@ def registered(monkeypatch):
 EXACT = [
     (TwoKinds(), LINUCB, 10, 1.2783810458, 0.8766546829),
     (TwoKinds(), "thompson", 9, 2.2112196706, 0.7779913755),
-    (MindReading(), "greedy", 10, 3.43408203125, 2.7060678593),
-    (Copying(), "ucb", 12, 5.015625, 0.1240195927),
-    (Copying(), "thompson", 7, 1.0067882250, 1.2811222327),
-    (Copying(), "exp3", 7, 1.1099693023, 1.3784117424),
+    (House(memory=1), "greedy", 10, 3.43408203125, 2.7060678593),
+    (House("twin"), "ucb", 12, 5.015625, 0.1240195927),
+    (House("twin"), "thompson", 7, 1.0067882250, 1.2811222327),
+    (House("twin"), "exp3", 7, 1.1099693023, 1.3784117424),
 ]
 
 
@@ -72,7 +72,7 @@ def test_late_reports_of_many_runs_keep_their_visitors():
 
 
 def test_each_player_meets_an_adversary_of_their_own():
-    game = new_game(MindReading(), ["thompson"], rounds=20, seed=4, mode="duel")
+    game = new_game(House(memory=1), ["thompson"], rounds=20, seed=4, mode="duel")
     for _ in range(20):
         game.pull(0)
     person, agent = game.players
@@ -84,7 +84,7 @@ def test_each_player_meets_an_adversary_of_their_own():
 
 def test_going_back_makes_an_adversary_forget():
     def played(*tries):
-        game = new_game(MindReading(), rounds=30, seed=5, mode="practice")
+        game = new_game(House(memory=1), rounds=30, seed=5, mode="practice")
         for start, pulls in tries:
             game.seek(start)
             for machine in pulls:
@@ -95,7 +95,9 @@ def test_going_back_makes_an_adversary_forget():
     assert played((0, [0] * 25), (4, turns)) == played((0, [0] * 4 + turns))
 
 
-@pytest.mark.parametrize("world", [TwoKinds(), TwoKinds(6), MindReading(), Copying(), Copying(6)])
+@pytest.mark.parametrize(
+    "world", [TwoKinds(), TwoKinds(6), House(memory=1), House("twin"), House("twin", batch=6)]
+)
 def test_an_edited_game_opens_as_it_was_played(world, tmp_path):
     def history(game):
         game.seek(130)
@@ -111,7 +113,9 @@ def test_an_edited_game_opens_as_it_was_played(world, tmp_path):
     assert history(read_game(tmp_path / "a.bandit").game) == played
 
 
-@pytest.mark.parametrize("world", [TwoKinds(), MindReading(), Copying(), Copying(4)])
+@pytest.mark.parametrize(
+    "world", [TwoKinds(), House(memory=1), House("twin"), House("twin", batch=4)]
+)
 def test_a_run_of_a_simulation_is_the_same_as_a_game(world):
     job = Job(world, "thompson", 40, 7)
     [result] = simulate(world, [job.policy], rounds=40, runs=50, seed=7)
@@ -123,8 +127,8 @@ def test_a_run_of_a_simulation_is_the_same_as_a_game(world):
 
 
 def test_a_person_cannot_be_copied():
-    with pytest.raises(InputError, match="only a built-in policy"):
-        new_game(Copying(), seed=1, mode="practice").pull(0)
+    with pytest.raises(InputError, match="cannot be copied"):
+        new_game(House("twin"), seed=1, mode="practice")
 
 
 @pytest.mark.parametrize("many", [False, True])
@@ -147,6 +151,6 @@ def test_a_students_class_meets_an_adversary(tmp_path):
         "    def select_arm(self): return 0\n"
         "    def update(self, arm, reward): pass\n"
     )
-    [result] = simulate(MindReading(), [read_own_policy(path)], rounds=20, runs=8, seed=1)
+    [result] = simulate(House(memory=1), [read_own_policy(path)], rounds=20, runs=8, seed=1)
     # Each of the first two rounds goes either way, and the other 18 are lost.
     assert set(result.regrets) <= {16, 18, 20}

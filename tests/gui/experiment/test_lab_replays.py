@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import bandit_engine as be
+from bandit_engine import House
 from bandit_engine.classroom.tournament import Rules
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.world import schema
@@ -16,7 +17,7 @@ from bandit_gui.experiment.summary_charts import histogram_chart, pulls_chart, s
 from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_standings import held
 from tests.engine.lab.test_replays import COSTS, NEW_LEADER
-from tests.engine.rounds.small_worlds import MindReading, TwoKinds
+from tests.engine.rounds.small_worlds import TwoKinds
 from tests.gui.experiment.test_lab_verdicts import finished, swept
 from tests.gui.experiment.test_lab_worlds import opened, settled
 from tests.gui.sight import extent, see
@@ -42,7 +43,7 @@ def test_a_bar_below_0_opens_one_of_its_own_runs(launch, monkeypatch):
     assert bars.left[bar] <= regret < bars.right[bar] <= 0
 
 
-@pytest.mark.parametrize("world", [NEW_LEADER, COSTS, MindReading()])
+@pytest.mark.parametrize("world", [NEW_LEADER, COSTS, House(memory=1)])
 def test_each_view_of_regret_says_once_what_it_is_against(application, world):
     so_far = finished(experiment := replace(REPLAY, machines=world))
     for words in (
@@ -86,9 +87,9 @@ def test_the_race_has_bars_on_both_sides_of_0(qtbot):
     assert (start - zero) / (end - zero) == pytest.approx(np.divide(*regrets), rel=0.03)
 
 
-@pytest.mark.parametrize("world", [TwoKinds(), MindReading()])
+@pytest.mark.parametrize("world", [TwoKinds(), House(memory=1)])
 def test_every_view_shows_a_world_that_is_only_registered(launch, monkeypatch, world):
-    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, type(world)))
+    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds))
     sweep = be.Sweep([be.Axis("rounds", [10, 20])])
     user, plot = opened(launch, replace(REPLAY, machines=world, sweep=sweep))
     assert user.window.lab.form.machines.value() == world

@@ -5,13 +5,12 @@ import re
 import numpy as np
 import pytest
 
-from bandit_engine import RecordedMachines, new_game
+from bandit_engine import House, RecordedMachines, new_game
 from bandit_gui.game.regret_chart import RegretOptions, game_chart
 from bandit_gui.learn.regret_stack import RegretStack
 from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.plots.view import ChartView
-from tests.engine.rounds.small_worlds import MindReading
 from tests.gui import parts
 from tests.gui.sight import see
 
@@ -111,7 +110,7 @@ def test_the_numbers_of_regret_charts_say_what_it_is_against(replay):
 
 def test_a_duel_against_an_adversary_gives_each_player_a_yardstick(launch):
     user = launch()
-    user.play.controller.open(new_game(MindReading(), ["ucb"], rounds=20, seed=1, mode="duel"))
+    user.play.controller.open(new_game(House(memory=1), ["ucb"], rounds=20, seed=1, mode="duel"))
     assert "same payouts" not in user.all_words()
     user.press(*"1" * 20)
     ledger = user.play.result.ledger
