@@ -98,7 +98,7 @@ def test_files_as_people_write_them(read, old, new):
         ("beta", "poisson", "machines.payout: “poisson” is not"),
         ("0.5]", "1.5]", "machines.means: A Beta mean must be from 0 to 1"),
         ("0.5]", "nan]", "machines.means[1]: “nan” is not a number"),
-        (MEANS, "", "machines: Give means, data or redraw"),
+        (MEANS, "", "machines: Give means, data, redraw, visitors or house"),
         (MEANS, MEANS + "\nkappa = 0", "machines.kappa: κ must be"),
         (MEANS, MEANS + "\nnames = ['a']", "machines.names: Give one name for each"),
         (MEANS, "redraw = {count = 2, distribution = 'normal'}", "machines.redraw: Normal means"),

@@ -20,7 +20,9 @@ EXACT = [case for case in VALUES["games"] if "house" in case["world"]]
 @pytest.mark.parametrize("case", EXACT, ids=lambda case: case["policy"])
 def test_the_regret_is_that_of_every_history_enumerated(case):
     policy = POLICIES[case["policy"]](**case["params"])
-    [result] = simulate(read_world(case["world"]), [policy], rounds=case["horizon"], runs=40_000, seed=1)
+    [result] = simulate(
+        read_world(case["world"]), [policy], rounds=case["horizon"], runs=40_000, seed=1
+    )
     assert result.regret == pytest.approx(case["regret"], abs=4 * case["regret_sd"] / 200)
     assert result.regret_sd == pytest.approx(case["regret_sd"], rel=0.1)
 
