@@ -38,7 +38,7 @@ from bandit_engine.policies import (
 )
 from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result, paired_difference
-from bandit_engine.theory import lai_robbins, ucb_bound
+from bandit_engine.theory import exp3_bound, lai_robbins, ucb_bound
 from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.house import House
 from bandit_engine.world.machines import Machines
@@ -91,6 +91,7 @@ __all__ = [
     "WorkerPool",
     "check_policy",
     "classics",
+    "exp3_bound",
     "experiment_text",
     "grade",
     "lai_robbins",

@@ -15,7 +15,7 @@ from bandit_engine.rounds.curves import Curves, Moments
 from bandit_engine.rounds.findings import Findings, is_testable, merged_findings
 from bandit_engine.rounds.rare_runs import Band, band, extreme_regrets
 from bandit_engine.rounds.summaries import BlockResult
-from bandit_engine.theory import ucb_bound, ucb_pull_bounds
+from bandit_engine.theory import exp3_bound, ucb_bound, ucb_pull_bounds
 from bandit_engine.world.machines import Machines
 
 # The most runs that a rate of false alarms takes. Its standard error is then at most half a point.
@@ -218,6 +218,7 @@ class Tally:
         job, regrets = self.job, np.concatenate(self._regrets)
         self._regrets = [regrets]  # So that they are not held twice.
         regret, bound = Moments.of(regrets), ucb_bound(job.world, job.policy)
+        any_bound = bound or exp3_bound(job.world, job.policy, job.rounds)
         return Result(
             job=job,
             runs=self.finished,
@@ -228,8 +229,8 @@ class Tally:
             reward_se=_number(reward.se),
             pulls=pulls / self.finished,
             pull_bounds=ucb_pull_bounds(job.world, job.policy, job.rounds),
-            bound=float(bound.at(job.rounds)) if bound else None,
-            bound_proved=bool(bound and bound.proved),
+            bound=float(any_bound.at(job.rounds)) if any_bound else None,
+            bound_proved=bound.proved if bound else any_bound is not None,
             regrets=regrets,
             curves=curves,
             findings=findings,

@@ -11,7 +11,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
-from bandit_engine.policies import ExploreThenCommit, Policy, Thompson, as_policy
+from bandit_engine.policies import Exp3, ExploreThenCommit, Policy, Thompson, as_policy
 from bandit_engine.policies.decision import TIE
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
@@ -157,6 +157,52 @@ def thompson_bound(machines: World, policy: Policy) -> ThompsonBound | None:
     machines, policy = as_world(machines), as_policy(policy)
     own_prior = machines.has_uniform_prior and policy == Thompson(a=1, b=1)
     return ThompsonBound(len(machines)) if own_prior else None
+
+
+@dataclass(frozen=True)
+class Exp3Bound:
+    """The bound ln K / η + ηKt / 2 on Exp3's expected regret after t rows of a fixed table.
+
+    At the last round and the default η it is √(2TK ln K). `span` turns it into real units.
+    """
+
+    machines: int
+    eta: float
+    span: float
+    label = "Exp3's bound, ln K / η + ηKt / 2, holds on any table that is fixed in advance"
+
+    @overload
+    def at(self, rounds: float) -> float: ...
+    @overload
+    def at(self, rounds: Floats) -> Floats: ...
+    def at(self, rounds: float | Floats) -> float | Floats:
+        count = self.machines
+        return self.span * (math.log(count) / self.eta + self.eta * count * rounds / 2)
+
+
+def exp3_bound(machines: World, policy: Policy, rounds: int) -> Exp3Bound | None:
+    """The bound on Exp3's regret in a game of `rounds`. None unless it replays a table.
+
+    >>> from bandit_engine import RecordedMachines
+    >>> table = RecordedMachines([[1, 0] * 50, [0, 1] * 50], replay=True)
+    >>> round(exp3_bound(table, "exp3", rounds=100).at(100), 2)  # √(400 ln 2)
+    16.65
+    """
+    machines, policy = as_world(machines), as_policy(policy)
+    rounds = limits.SIMULATION_ROUNDS.check(rounds)
+    if type(policy) is not Exp3 or not machines.replay or machines.batch > 1:
+        return None
+    eta = policy.learning_rate(machines.setting(rounds))
+    return Exp3Bound(len(machines), eta, machines.payout.units.span)
+
+
+def exp3_caveat(machines: World, policy: Policy) -> str:
+    """Why Exp3 has no bound, where regret is in hindsight. Else empty."""
+    if type(policy) is not Exp3 or not machines.regret_in_hindsight:
+        return ""
+    if machines.is_adaptive:
+        return "Against a house that reacts, Exp3's theorem bounds another quantity."
+    return "Exp3's bound needs each payout at once." if machines.batch > 1 else ""
 
 
 def exact_regret(machines: World, policy: Policy, rounds: int) -> float | None:

@@ -27,7 +27,7 @@ from bandit_engine.exercises.sums import (
     shown,
 )
 from bandit_engine.exercises.table import ExerciseTable
-from bandit_engine.knowledge.posterior_models import BetaModel, GaussianModel
+from bandit_engine.knowledge.posterior_models import BetaModel, GaussianModel, GaussianPriorModel
 from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.policies import UCB, EpsilonGreedy, Policy, Softmax, Thompson
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
@@ -228,7 +228,13 @@ def _thompson(exercise: Exercise, policy: Thompson) -> Method:
     if not gaussian and not all(0 <= draw <= 1 for draw in draws):
         raise InputError("A draw from a Beta posterior is from 0 to 1.")
 
+    model = policy.posterior_model(exercise.setting)
+
     def posterior(pulls: int, wins: float) -> Sum:
+        if isinstance(model, GaussianPriorModel):
+            worth = f"{model.prior_pulls:.6g}"
+            count, total = f"({worth} + {pulls})", f"{worth} × {exact(model.mean)} + {exact(wins)}"
+            return f"N(({total}) / {count}, {exact(sigma)}² / {count})", math.nan
         if gaussian:
             return f"N({exact(wins)} / {pulls}, {exact(sigma)}² / {pulls})", math.nan
         sums = f"Beta({exact(a)} + {exact(wins)}, {exact(b)} + {pulls} − {exact(wins)})"
@@ -238,6 +244,10 @@ def _thompson(exercise: Exercise, policy: Thompson) -> Method:
     if gaussian:
         tex = rf"\mathrm{{N}}({_MEAN},\, \sigma^2 / T_i)"
     given = "Draw once from each machine's posterior, and pull the highest draw."
+    if isinstance(model, GaussianPriorModel):
+        tex = model.tex(exercise.setting.units, "", "")
+        prior = f"N(m, s²), with m = {exact(model.mean)} and s = {exact(model.sd)}"
+        given = f"The prior {prior}, is worth n₀ = σ²/s² pulls. {given}"
     rule, title = rf"\theta_i \sim {tex}", "Each machine's posterior"
     return Method(rule, given, (), title, "draw", posterior, asks_chances=True)
 

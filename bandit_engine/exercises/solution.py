@@ -15,7 +15,6 @@ from bandit_engine.exercises.pages import (
 from bandit_engine.exercises.sums import DECIMALS, Method, Step, line, rounded, shown
 from bandit_engine.exercises.table import ExerciseTable
 from bandit_engine.knowledge.posteriors import chance_of_being_best
-from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import highest
 
 
@@ -69,7 +68,9 @@ def _solved(exercise: Exercise) -> tuple[Page, str]:
         answer = f"{reason}, so it pulls {_one_of(untried)}."
         return [PageParagraph(answer, bold=True)], f"{' or '.join(untried)} (untried)"
     if policy.samples_posterior and not exercise.draws:
-        chances = chance_of_being_best(model_for(seen.setting).posterior(seen))
+        posterior = policy.belief(seen, None).posterior
+        assert posterior is not None
+        chances = chance_of_being_best(posterior)
         steps, answer = _thompson_chances(table, method, chances)
     else:
         scores = exercise.scores()

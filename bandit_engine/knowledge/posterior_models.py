@@ -19,6 +19,7 @@ class Statistics(Protocol):
     """The part of `Evidence` that a posterior is made from."""
 
     pulls: Ints
+    totals: Floats
     averages: Floats
     inverse_root_pulls: Floats
     memory: dict[str, Floats]
@@ -162,3 +163,43 @@ class GaussianModel(PosteriorModel):
 
     def code(self, units: Units, a: float, b: float) -> str:
         return f"N(average, {exact(self.sigma**2)} / pulls)"
+
+
+@dataclass(frozen=True)
+class GaussianPriorModel(GaussianModel):
+    """The posterior from a prior N(m, s²), which is worth n₀ = σ²/s² pulls that averaged m."""
+
+    needs_first_pull = False
+
+    mean: float
+    sd: float
+
+    @property
+    def prior_pulls(self) -> float:
+        return (self.sigma / self.sd) ** 2
+
+    def sample(self, seen: Statistics, dice: Dice) -> Floats:
+        means, sds = self._moments(seen)
+        return means + sds * dice.standard_normal(len(seen.pulls))
+
+    def quantiles(self, seen: Statistics, level: float) -> Floats:
+        means, sds = self._moments(seen)
+        return means + sds * float(scipy.special.ndtri(level))
+
+    def posterior(self, seen: Statistics) -> NormalPosterior:
+        means, sds = self._moments(seen)
+        return NormalPosterior(means[:, 0], sds[:, 0])
+
+    def tex(self, units: Units, a: str, b: str) -> str:
+        return r"\text{N}(\frac{n_0 m + S_i}{n_0 + T_i},\, \frac{\sigma^2}{n_0 + T_i})"
+
+    def worked_tex(self, seen: Statistics, machine: int, units: Units) -> str:
+        mean, sd = (moment[machine, 0] for moment in self._moments(seen))
+        return rf"\text{{N}}({live(mean)},\, {live(sd)}^2)"
+
+    def update_line(self, units: Units) -> str:
+        return f"add x to its average (prior: {self.prior_pulls:.3g} pulls at {self.mean:.3g})"
+
+    def _moments(self, seen: Statistics) -> tuple[Floats, Floats]:
+        counts = self.prior_pulls + seen.pulls
+        return (self.prior_pulls * self.mean + seen.totals) / counts, self.sigma / np.sqrt(counts)

@@ -19,6 +19,7 @@ from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own
 from bandit_engine.results import Result
+from bandit_engine.theory import exp3_caveat
 from bandit_engine.world.world import World
 
 _POWER_LEFT_OUT = (
@@ -36,7 +37,8 @@ def results_table(results: Sequence[Result]) -> str:
         f"{counted(results[0].runs, 'run')}, seed {job.seed}"
     )
     heading = "\n".join([heading, *_world_notes(machines, job.rounds)])
-    regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", "UCB bound"]] + [
+    bound = "Exp3 bound" if machines.replay and any(r.bound for r in results) else "UCB bound"
+    regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", bound]] + [
         [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, r.bound))]
         for r in results
     ]
@@ -142,7 +144,7 @@ def _machine_cells(machines: World, rounds: int) -> list[tuple[str, str]]:
 
 def _bound_notes(result: Result) -> list[str]:
     if result.job.world.lost_assumption:
-        return []
+        return list(filter(None, [exp3_caveat(result.job.world, result.policy)]))
     if result.bound is None:
         gone = f"{result.policy}: with alpha <= 1 the theorem's guarantee is gone."
         return [gone] if result.policy.theorem_alpha() else []

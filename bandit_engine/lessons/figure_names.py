@@ -73,7 +73,7 @@ PLAIN_NAMES: dict[type[Scene], dict[str, str]] = {
         "picked_best": "Share of runs in which {policy} picks the best",
         "significant": "Share of runs in which the test of {policy} is significant",
         "bias": "Bias of the average of {machine} under {policy}",
-        "bound": "The UCB theorem's bound for {policy}",
+        "bound": "The theorem's bound for {policy}",
         "slope": "Lai–Robbins constant C",
         "lai_robbins": "Lai–Robbins C ln T",
         "slider": "The slider's value",

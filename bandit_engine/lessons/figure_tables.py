@@ -62,6 +62,11 @@ def lost_assumption(world: World) -> str:
     return world.of_run(0, 0).lost_assumption
 
 
+def why_unbounded(world: World) -> str:
+    """Why no policy has a bound. On a replay, Exp3 has one."""
+    return "" if world.replay and world.batch == 1 else lost_assumption(world)
+
+
 def _unfixed(world: World) -> str:
     return "" if world.fixed_means else "the means do not stay fixed"
 
@@ -163,7 +168,7 @@ _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
     "sd": _measured(lambda result: result.regret_sd),
     "lowest": _measured(lambda result: float(result.regrets.min())),
     "highest": _measured(lambda result: float(result.regrets.max())),
-    "bound": replace(_measured(lambda result: result.bound), why_not=lost_assumption),
+    "bound": replace(_measured(lambda result: result.bound), why_not=why_unbounded),
     "picked_best": _share_of_runs(lambda result: result.picked_best, _unfixed),
     "significant": replace(
         _share_of_runs(lambda result: result.significant, _untestable), idle_in_hindsight=True

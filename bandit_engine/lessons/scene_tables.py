@@ -20,7 +20,7 @@ from bandit_engine.knowledge.positions import Position
 from bandit_engine.knowledge.words import ARCADE, STORIES
 from bandit_engine.lab.experiment_files import ExperimentTable, SweepTable, experiment_from
 from bandit_engine.lessons.coverage import Coverage
-from bandit_engine.lessons.figure_tables import lost_assumption
+from bandit_engine.lessons.figure_tables import why_unbounded
 from bandit_engine.lessons.lesson import (
     BarParts,
     CoverageScene,
@@ -270,7 +270,7 @@ def _experiment_scene(table: _Experiment) -> ExperimentScene:
     elif slider and slider not in sliders:
         offered = listed(sliders, "or") if sliders else "nothing"
         raise InputError(f"slider: The last policy, {last.name}, has a slider for {offered}.")
-    if table.bounds and (lost := lost_assumption(experiment.machines)):
+    if table.bounds and (lost := why_unbounded(experiment.machines)):
         raise InputError(f"bounds: No bound applies here: {lost}.")
     horizons = tuple(whole_number(horizon, "horizons") for horizon in table.horizons)
     if horizons:

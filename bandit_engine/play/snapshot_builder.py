@@ -28,7 +28,7 @@ from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
 from bandit_engine.setups import YOU, Mode, Setup
-from bandit_engine.theory import ucb_bound
+from bandit_engine.theory import exp3_bound, ucb_bound
 from bandit_engine.world.changing import can_change
 from bandit_engine.world.environment import Environment
 
@@ -65,6 +65,10 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     worst = None if in_hindsight else float(env.worst_regrets[max(game.round, 1)])
     lost = env.world.lost_assumption
     open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, env.means_move)
+    if env.world.replay:
+        left_alone = [None if player.edits else player.policy for player in game.players]
+        on_table = tuple(exp3_bound(env.world, p, setup.rounds) if p else None for p in left_alone)
+        open_book = replace(open_book, exp3_bounds=on_table)
     names = ("",) * len(env) if hidden else env.names
     will_be_graded = hidden and not why_ungraded(setup.world, setup.rounds)
     return Snapshot(

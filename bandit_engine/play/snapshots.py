@@ -13,7 +13,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation
 from bandit_engine.proof import ProofView
 from bandit_engine.setups import Mode
-from bandit_engine.theory import UCBBound
+from bandit_engine.theory import Exp3Bound, UCBBound
 from bandit_engine.world.payouts import Payout
 
 
@@ -163,6 +163,7 @@ class OpenBook:
     bounds: tuple[UCBBound | None, ...]  # One for each player.
     lost_assumption: str  # Why no theorem applies, if none does.
     means_move: bool
+    exp3_bounds: tuple[Exp3Bound | None, ...] = ()  # One for each player, in a replay.
 
 
 @dataclass(frozen=True)

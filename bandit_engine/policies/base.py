@@ -13,6 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA, Belief, interval_belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.payout_models import BinaryPayouts, PayoutModel
 from bandit_engine.policies.decision import Decision, highest, untried_first
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.parameters import Parameter
@@ -144,6 +145,16 @@ class Policy(ABC):
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         return _parameters_of(cls)
+
+    def parameters_for(self, payouts: PayoutModel | None = None) -> dict[str, Parameter]:
+        """Those worth showing: any that is set, and all that matter on such payouts."""
+        posterior = (payouts or BinaryPayouts()).posterior
+        return {
+            name: parameter
+            for name, parameter in self.parameters().items()
+            if parameter.posterior in ("", posterior and posterior.name)
+            or self._is_stated(name, parameter)
+        }
 
     @property
     def label(self) -> str:

@@ -19,7 +19,7 @@ from bandit_engine.knowledge.perfect_play import (
     win_chances,
 )
 from bandit_engine.policies.base import Policy
-from bandit_engine.policies.bayesian import update_line
+from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -115,7 +115,7 @@ class BayesOptimal(Policy):
                 f"value = p · (1 + V after a {one}) + (1 − p) · V after a {zero}",
             ],
             choose=choose_best(setting, "value", first_pulls=False),
-            update=[update_line(setting)],
+            update=[model_for(setting).update_line(setting.units)],
         )
 
 

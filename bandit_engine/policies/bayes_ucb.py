@@ -10,7 +10,7 @@ from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.posterior_models import BetaModel
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.policies.bayesian import BayesianPolicy, model_for, update_line
+from bandit_engine.policies.bayesian import BayesianPolicy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -46,10 +46,10 @@ class BayesUCB(BayesianPolicy):
     can_get_stuck = False
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
-        return model_for(seen.setting).coins(dice)
+        return self.posterior_model(seen.setting).coins(dice)
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
-        level, model = 1 - 1 / seen.t, model_for(seen.setting)
+        level, model = 1 - 1 / seen.t, self.posterior_model(seen.setting)
         # Only Beta quantiles are slow enough to be worth avoiding.
         if not isinstance(model, BetaModel) or seen.pulls.size < _SHORTLIST_FROM or seen.t == 1:
             return model.quantiles(seen, level)
@@ -63,7 +63,7 @@ class BayesUCB(BayesianPolicy):
         )
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        model = model_for(seen.setting)
+        model = self.posterior_model(seen.setting)
         posterior = model.posterior(seen)
         return Belief(
             name=f"{model.name} posterior and its quantile Q",
@@ -77,7 +77,7 @@ class BayesUCB(BayesianPolicy):
 
     def explain(self, move: Move) -> Explanation:
         setting = move.seen.setting
-        model = model_for(setting)
+        model = self.posterior_model(setting)
         if move.decision.first_pull:
             rule = _quantile_tex(setting, "t", model.tex(setting.units, "1", "1"))
             return explain_first_pull(move, self.title, rule)
@@ -92,13 +92,13 @@ class BayesUCB(BayesianPolicy):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = model_for(setting).code(setting.units, *self.prior)
+        curve = self.posterior_model(setting).code(setting.units, *self.prior)
         level = setting.units.either("1 − 1/t", "1/t")
         return loop(
             setting,
             score=[f"posterior = {curve}", f"find each posterior's {level} quantile"],
             choose=choose_best(setting, "quantile", first_pulls=self.tries_each_first(setting)),
-            update=[update_line(setting)],
+            update=[self.update_line(setting)],
         )
 
 

@@ -19,10 +19,6 @@ def model_for(setting: Setting, who: str = "A Bayesian policy") -> PosteriorMode
     return model
 
 
-def update_line(setting: Setting) -> str:
-    return model_for(setting).update_line(setting.units) or UPDATE_AVERAGE
-
-
 @dataclass(frozen=True)
 class BayesianPolicy(Policy, ABC):
     """A policy that maintains a posterior, of the kind that suits the payouts."""
@@ -31,17 +27,25 @@ class BayesianPolicy(Policy, ABC):
     def prior(self) -> tuple[float, float]:
         return 1.0, 1.0
 
+    def posterior_model(self, setting: Setting) -> PosteriorModel:
+        return model_for(setting, self.title)
+
+    def update_line(self, setting: Setting) -> str:
+        return self.posterior_model(setting).update_line(setting.units) or UPDATE_AVERAGE
+
     def check(self, setting: Setting) -> None:
         super().check(setting)
-        model_for(setting, self.title)
+        self.posterior_model(setting)
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = Evidence(setting, runs)
-        model_for(setting, self.title).start(seen, *self.prior)
+        self.posterior_model(setting).start(seen, *self.prior)
         return seen
 
     def tries_each_first(self, setting: Setting) -> bool:
-        return model_for(setting).needs_first_pull
+        return self.posterior_model(setting).needs_first_pull
 
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
-        model_for(seen.setting).learn(seen, seen.record(choices, rewards), rewards, draws)
+        self.posterior_model(seen.setting).learn(
+            seen, seen.record(choices, rewards), rewards, draws
+        )

@@ -44,6 +44,7 @@ class Parameter:
     kind: ParameterKind = ParameterKind.NUMBER
     slider: Slider | None = None  # None for a switch.
     left_out: str = "off"  # What an empty field shows.
+    posterior: str = ""  # If it sets a prior: the name of the posteriors that use it.
 
     @property
     def optional(self) -> bool:

@@ -5,12 +5,19 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.figures import live
-from bandit_engine.policies.bayesian import BayesianPolicy, model_for, update_line
+from bandit_engine.knowledge.posterior_models import (
+    BetaModel,
+    GaussianModel,
+    GaussianPriorModel,
+    PosteriorModel,
+)
+from bandit_engine.policies.bayesian import BayesianPolicy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import (
     Explanation,
@@ -23,7 +30,9 @@ from bandit_engine.policies.parameters import DISCOUNT, Parameter, Slider, decla
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
 
 _DRAW_TEX = r"\theta_i \sim "
-_PRIOR = Slider(0.1, 100, logarithmic=True)
+_COUNT = Parameter(
+    "", "", 1.0, 0.01, 1000, slider=Slider(0.1, 100, logarithmic=True), posterior=BetaModel.name
+)
 
 
 @dataclass(frozen=True)
@@ -35,14 +44,14 @@ class Sampler(BayesianPolicy, ABC):
     forgets: ClassVar[bool] = False
 
     def draw(self, seen: Evidence, dice: Dice) -> Floats:
-        return model_for(seen.setting).sample(seen, dice)
+        return self.posterior_model(seen.setting).sample(seen, dice)
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         assert draws is not None
         return draws[: seen.setting.machines]
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        model = model_for(seen.setting)
+        model = self.posterior_model(seen.setting)
         posterior = model.posterior(seen)
         return Belief(
             name=f"{model.name} posterior",
@@ -55,7 +64,7 @@ class Sampler(BayesianPolicy, ABC):
         )
 
     def explain(self, move: Move) -> Explanation:
-        model = model_for(move.seen.setting)
+        model = self.posterior_model(move.seen.setting)
         rule = _DRAW_TEX + model.tex(move.seen.setting.units, *self.prior_tex)
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, rule)
@@ -77,7 +86,8 @@ class Thompson(Sampler):
     """Thompson sampling: draws a mean from each machine's posterior, and pulls the highest.
 
     On payouts from 0 to 1 the prior is Beta(`a`, `b`), and a payout x counts as a success with
-    chance x (Agrawal and Goyal 2012). Gaussian payouts have a flat prior.
+    chance x (Agrawal and Goyal 2012). Gaussian payouts have a flat prior, or with `prior_mean` or
+    `prior_sd` a normal one, in which the other is 0 or 1 if left out.
 
     >>> print(Thompson(a=2, b=5))
     thompson:a=2,b=5
@@ -87,24 +97,59 @@ class Thompson(Sampler):
     title = "Thompson"
     summary = "Draws a plausible mean for each machine and pulls the best draw."
 
-    a: float = declare(Parameter("a", "The Beta prior's successes", 1.0, 0.01, 1000, slider=_PRIOR))
-    b: float = declare(Parameter("b", "The Beta prior's failures", 1.0, 0.01, 1000, slider=_PRIOR))
+    a: float = declare(replace(_COUNT, symbol="a", meaning="The Beta prior's successes"))
+    b: float = declare(replace(_COUNT, symbol="b", meaning="The Beta prior's failures"))
+    prior_mean: float | None = declare(
+        Parameter(
+            "m",
+            "The normal prior's mean, on Gaussian machines; 0 if only s is given",
+            default=None,
+            least=-1000,
+            most=1000,
+            slider=Slider(-3, 3),
+            left_out="flat",
+            posterior=GaussianModel.name,
+        )
+    )
+    prior_sd: float | None = declare(
+        Parameter(
+            "s",
+            "The normal prior's standard deviation, on Gaussian machines; 1 if only m is given",
+            default=None,
+            least=0.001,
+            most=1000,
+            slider=Slider(0.01, 10, logarithmic=True),
+            left_out="flat",
+            posterior=GaussianModel.name,
+        )
+    )
+
+    def posterior_model(self, setting: Setting) -> PosteriorModel:
+        model = super().posterior_model(setting)
+        if self.prior_mean is None and self.prior_sd is None:
+            return model
+        if not isinstance(model, GaussianModel):
+            raise InputError(
+                f"{self.title}'s normal prior is for Gaussian machines. On "
+                f"{setting.payout_model.title} machines, its prior is set by a and b."
+            )
+        return GaussianPriorModel(model.sigma, self.prior_mean or 0, self.prior_sd or 1)
 
     @property
     def can_get_stuck(self) -> bool:
-        return (self.a, self.b) != (1, 1)
+        return (self.a, self.b, self.prior_mean, self.prior_sd) != (1, 1, None, None)
 
     @property
     def prior(self) -> tuple[float, float]:
         return self.a, self.b
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = model_for(setting).code(setting.units, *self.prior)
+        curve = self.posterior_model(setting).code(setting.units, *self.prior)
         return loop(
             setting,
             score=[f"draw each machine's θ from {curve}"],
             choose=choose_best(setting, "θ", first_pulls=self.tries_each_first(setting)),
-            update=[update_line(setting)],
+            update=[self.update_line(setting)],
         )
 
 
@@ -134,7 +179,7 @@ class DiscountedThompson(Sampler):
             counts -= 1
             counts *= self.gamma
             counts += 1
-        model_for(seen.setting).learn(seen, cells, rewards, draws)
+        self.posterior_model(seen.setting).learn(seen, cells, rewards, draws)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         return replace(
@@ -145,13 +190,13 @@ class DiscountedThompson(Sampler):
         )
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        curve = model_for(setting).code(setting.units, *self.prior)
+        curve = self.posterior_model(setting).code(setting.units, *self.prior)
         return loop(
             setting,
             score=[f"draw each machine's θ from {curve}"],
             choose=choose_best(setting, "θ", first_pulls=False),
             update=[
                 f"multiply all successes and failures by {exact(self.gamma)}",
-                update_line(setting),
+                self.update_line(setting),
             ],
         )

@@ -45,7 +45,7 @@ class RulePicker(QWidget):
         self._keep(rule)
         for field in self.fields.values():
             discard(field)
-        self.fields = {name: parameter_field(rule, name) for name in rule.parameters()}
+        self.fields = {name: parameter_field(rule, name) for name in rule.parameters_for()}
         for field in self.fields.values():
             field.edited.connect(self.edited)
             self._column.addWidget(field)

@@ -51,6 +51,7 @@ class RuleForm(QWidget):
         self._show_fields()
 
     def value(self, table: ExerciseTable) -> Exercise:
+        self.policy.follow(table.payouts)
         if not self.c.isHidden():
             c = self.c.value()
             return Exercise(table, ucb_from_c(c, table.payouts.sigma), c=c)

@@ -108,6 +108,11 @@ def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
                 Line("Bayesian bound", style_index, rounds, bayesian.at(rounds), dashed=True)
             )
             notes.append(f"{bayesian.label}.")
+        if fixed := theory.exp3_bound(machines, policy, experiment.rounds):
+            name = f"Bound for {policy.label}"
+            lines.append(Line(name, style_index, rounds, fixed.at(rounds), dashed=True))
+            notes.append(f"{fixed.label}.")
+        notes.append(theory.exp3_caveat(machines, policy))
         notes.append(theory.ucb_caveat(machines, policy, experiment.rounds))
     if lost := machines.lost_assumption:
         notes = [note for note in notes if lost not in note]

@@ -1,6 +1,7 @@
 """Choosing policies and their parameters, built from what each policy declares."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.payout_models import PayoutModel
 from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.parameters import ParameterKind
 from bandit_gui.services.own_policies import OwnPolicies, is_waiting, path_of
@@ -71,6 +74,7 @@ class PolicyForm(QWidget):
         self.picker.picked.connect(self.set_policy)
         self.fields: dict[str, SliderField | SwitchField] = {}
         self._brief = brief
+        self._payouts: PayoutModel | None = None
         self._summary = label(role="muted", wrap=True)
         self.error = label(role="error", wrap=True)
         self.error.hide()
@@ -94,16 +98,33 @@ class PolicyForm(QWidget):
         for place, field in enumerate(self.fields.values(), start=1):
             field.edited.connect(self.edited)
             self._layout.insertWidget(place, field)
+        self._show_fields(policy)
         self.edited.emit()
 
     def value(self, setting: Setting | None) -> Policy:
         """The policy in the form. With a `setting`, one that cannot play in it is refused."""
         check_all(field.value for field in self.fields.values())
         with complaining_in(self.error):
-            policy = replace(self.policy, **{n: field.value() for n, field in self.fields.items()})
+            policy = self._typed()
             if setting:
+                self.follow(setting.payout_model)
                 policy.check(setting)
         return policy
+
+    def follow(self, payouts: PayoutModel) -> None:
+        """Show the fields of the prior that such payouts use."""
+        if payouts != self._payouts:
+            with suppress(Complaint, InputError):  # A field that is typed wrong stays in view.
+                typed, self._payouts = self._typed(), payouts
+                self._show_fields(typed)
+
+    def _typed(self) -> Policy:
+        return replace(self.policy, **{name: field.value() for name, field in self.fields.items()})
+
+    def _show_fields(self, policy: Policy) -> None:
+        wanted = policy.parameters_for(self._payouts)
+        for name, field in self.fields.items():
+            field.setVisible(name in wanted)
 
     def _run(self) -> None:
         if path := path_of(self.policy):
@@ -200,6 +221,7 @@ class PolicyDialog(Dialog):
         kinds = list(POLICIES.values())[:_SHOWN_FIRST]
         fresh = [kind for kind in kinds if not any(isinstance(each, kind) for each in present)]
         self.form = PolicyForm((fresh or kinds)[0]())
+        self.form.follow(setting.payout_model)
         self.form.setMinimumSize(scaled(480), scaled(100))
         self.set_body(self.form)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import contrast
+from bandit_engine.base.wording import contrast, figure
 from bandit_engine.play.snapshots import Snapshot, Standing, report_every
 from bandit_gui.game.descriptions import describe_edit
 from bandit_gui.plots.chart import Chart, Line
@@ -94,8 +94,12 @@ def _race(snapshot: Snapshot) -> Chart:
 
 
 def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
-    """Add the UCB bound of the followed player, or else of the first player that has one."""
+    """Add the bound of the followed player, or else of the first player that has one."""
     assert snapshot.open_book is not None
+    on_table = snapshot.open_book.exp3_bounds
+    if bounded := [player for player, bound in enumerate(on_table) if bound]:
+        followed = snapshot.followed.player
+        return _with_exp3_bound(chart, snapshot, followed if followed in bounded else bounded[0])
     if lost := snapshot.open_book.lost_assumption:
         # An exported picture has only this note to say what its regret is against.
         against = f"{chart.note} " if snapshot.regret_in_hindsight else ""
@@ -132,6 +136,20 @@ def _with_bound(chart: Chart, snapshot: Snapshot) -> Chart:
         name, snapshot.standings[ucb_players[0]].style_index, rounds, bound.at(rounds), dashed=True
     )
     return replace(chart, y=y, lines=(*chart.lines, line), note=note)
+
+
+def _with_exp3_bound(chart: Chart, snapshot: Snapshot, player: int) -> Chart:
+    assert snapshot.open_book is not None
+    bound, standing = snapshot.open_book.exp3_bounds[player], snapshot.standings[player]
+    assert bound is not None
+    now = max(snapshot.round, 1)
+    rounds, value = np.unique(np.geomspace(1, now, 40).round()), bound.at(now)
+    line = Line("Exp3 bound", standing.style_index, rounds, bound.at(rounds), dashed=True)
+    note = (
+        f"{chart.note} On any fixed table, the expected regret of {standing.label} is at most "
+        f"{figure(value, 0)} here."
+    )
+    return replace(chart, y=chart.y.with_room_for(value), lines=(*chart.lines, line), note=note)
 
 
 @cache

@@ -22,7 +22,7 @@ class RegretPanel(Panel, ChartCard):
         self.realised = Button(
             "Realised", role="chip", tip="Regret by the real payouts, with their noise in it"
         )
-        self.bound = Button("Bound", role="chip", tip="The UCB theorem's bound on expected regret")
+        self.bound = Button("Bound", role="chip", tip="The theorem's bound on expected regret")
         self.options = {"log_time": self.log_time, "realised": self.realised, "bound": self.bound}
         self.means = Button(
             "Means", role="chip", tip="The true means over time, in place of regret"

@@ -62,6 +62,8 @@ class ExperimentForm(QWidget):
                 margins=(0, 0, 6, 0),
             )
         )
+        for form in self.policies.forms:
+            form.follow(experiment.machines.payout.model)
         if entries:
             self._enter(entries)
         self._usual_policies = UsualPolicies(self.policies, experiment.machines)

@@ -86,7 +86,9 @@ class SweepForm(QWidget):
         return {
             name: parameter
             for policy in self._experiment.policies
-            for name, parameter in policy.parameters().items()
+            for name, parameter in policy.parameters_for(
+                self._experiment.machines.payout.model
+            ).items()
             if parameter.slider
         }
 

@@ -62,7 +62,7 @@ class NewGameDialog(Dialog):
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
         self.agents = PolicyList(agents, mode.agents_limit, "an agent")
-        self._usual_agents = UsualPolicies(self.agents, current and current.world)
+        self._usual_agents = UsualPolicies(self.agents, current.world if current else None)
 
         game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
         game.setStretch(1, 1)
@@ -83,7 +83,7 @@ class NewGameDialog(Dialog):
         for part in (self.machines, self.rounds, self.seed, self.agents):
             part.edited.connect(self._recheck)
         self.machines.kinds.setFocus()
-        self._describe_mode()
+        self._recheck()
 
     @property
     def mode(self) -> Mode:

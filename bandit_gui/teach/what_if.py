@@ -68,6 +68,8 @@ class WhatIfDialog(Dialog):
         self.parameters = PolicyForm(policy or UCB())
         self.parameters.picker.setEnabled(False)
         self.successor = PolicyForm(UCB())
+        for form in (self.parameters, self.successor):
+            form.follow(snapshot.setting.payout_model)
         self.error = label(role="error", wrap=True)
         self._parts: list[QWidget] = [self.machine, self.payout, self.parameters, self.successor]
         self.set_body(self.kinds, self.round, self.happened, *self._parts, self.error, STRETCH)

@@ -43,6 +43,8 @@ VARIANTS = [
     "gradient:step=1000,baseline=false",
     "explore_then_commit:m=1",
     "elimination:delta=1",
+    "exp3_ix:eta=1000",
+    "thompson:prior_mean=-2.5,prior_sd=0.3",
     "sliding_ucb:window=5",
     "discounted_ucb:gamma=0.001",
 ]
@@ -52,7 +54,8 @@ every_case = pytest.mark.parametrize(
         pytest.param(as_policy(text), payout, id=f"{text}-{payout}")
         for text in [*POLICIES, *VARIANTS]
         for payout in ("bernoulli", "beta", "gaussian")
-        if (text, payout) not in REFUSED
+        if (text.partition(":")[0], payout) not in REFUSED
+        and ("prior_sd" not in text or payout == "gaussian")
     ],
 )
 
