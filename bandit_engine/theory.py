@@ -11,7 +11,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
 from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA
-from bandit_engine.policies import Exp3, ExploreThenCommit, Policy, Thompson, as_policy
+from bandit_engine.policies import ExploreThenCommit, Policy, Thompson, as_policy
 from bandit_engine.policies.decision import TIE
 from bandit_engine.world.machines import as_world
 from bandit_engine.world.world import World
@@ -190,15 +190,15 @@ def exp3_bound(machines: World, policy: Policy, rounds: int) -> Exp3Bound | None
     """
     machines, policy = as_world(machines), as_policy(policy)
     rounds = limits.SIMULATION_ROUNDS.check(rounds)
-    if type(policy) is not Exp3 or not machines.replay or machines.batch > 1:
+    if not machines.replay or machines.batch > 1:
         return None
-    eta = policy.learning_rate(machines.setting(rounds))
-    return Exp3Bound(len(machines), eta, machines.payout.units.span)
+    eta = policy.theorem_eta(machines.setting(rounds))
+    return Exp3Bound(len(machines), eta, machines.payout.units.span) if eta else None
 
 
 def exp3_caveat(machines: World, policy: Policy) -> str:
     """Why Exp3 has no bound, where regret is in hindsight. Else empty."""
-    if type(policy) is not Exp3 or not machines.regret_in_hindsight:
+    if not machines.regret_in_hindsight or not policy.theorem_eta(machines.setting(1)):
         return ""
     if machines.is_adaptive:
         return "Against a house that reacts, Exp3's theorem bounds another quantity."

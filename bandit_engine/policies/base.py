@@ -132,6 +132,10 @@ class Policy(ABC):
         """Its α, if it is the rule that the UCB theorem and its proof are about."""
         return None
 
+    def theorem_eta(self, setting: Setting) -> float | None:
+        """Its η, if it is the rule that Exp3's theorem is about."""
+        return None
+
     def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
         """The counts, averages and radii of its confidence bounds, or else of UCB's usual ones."""
         return seen.pulls.astype(np.float64), seen.averages, seen.radii(self.confidence_alpha())

@@ -54,6 +54,9 @@ class Exp3(Lottery):
         count = setting.machines
         return self.eta or math.sqrt(2 * math.log(count) / (setting.rounds * count))
 
+    def theorem_eta(self, setting: Setting) -> float | None:
+        return None if self._padding(setting) else self.learning_rate(setting)
+
     def _padding(self, setting: Setting) -> float:
         """What is added to a chance before a loss is divided by it."""
         return 0
@@ -77,18 +80,18 @@ class Exp3(Lottery):
 
     def explain(self, move: Move) -> Explanation:
         loss = live(move.seen.memory["losses"][move.choice, 0], 1)
-        rate = f"«{self.learning_rate(move.seen.setting):.3g}»"
+        rate = f"«{_three_digits(self.learning_rate(move.seen.setting))}»"
         rule = r"P_i = \frac{e^{-\eta L_i}}{\sum_j e^{-\eta L_j}}"
         formula = rf"\eta = {rate}, \;\; L_i = {loss}, \quad {rule} {about(move.score)}"
         return self._explain_lottery(move, formula, "the lowest estimated loss")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         padding = self._padding(setting)
-        chance = f"(its chance + {padding:.3g})" if padding else "its chance"
+        chance = f"(its chance + {_three_digits(padding)})" if padding else "its chance"
         return loop(
             setting,
             score=[
-                f"weight = exp(−{self.learning_rate(setting):.3g} · L), from losses L = 0",
+                f"weight = exp(−{_three_digits(self.learning_rate(setting))} · L), from losses L = 0",
                 "chance = weight / Σ weights",
             ],
             choose=["draw a machine with these chances"],
@@ -112,3 +115,7 @@ class Exp3IX(Exp3):
 
     def _padding(self, setting: Setting) -> float:
         return self.learning_rate(setting) / 2
+
+
+def _three_digits(rate: float) -> str:
+    return np.format_float_positional(rate, precision=3, fractional=False, trim="-")
