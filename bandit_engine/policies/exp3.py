@@ -86,12 +86,12 @@ class Exp3(Lottery):
         return self._explain_lottery(move, formula, "the lowest estimated loss")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
-        padding = self._padding(setting)
+        rate, padding = _three_digits(self.learning_rate(setting)), self._padding(setting)
         chance = f"(its chance + {_three_digits(padding)})" if padding else "its chance"
         return loop(
             setting,
             score=[
-                f"weight = exp(−{_three_digits(self.learning_rate(setting))} · L), from losses L = 0",
+                f"weight = exp(−{rate} · L), from losses L = 0",
                 "chance = weight / Σ weights",
             ],
             choose=["draw a machine with these chances"],
