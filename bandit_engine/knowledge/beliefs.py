@@ -9,6 +9,7 @@ import numpy as np
 from bandit_engine.base.arrays import Bools, Floats
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.evidence import Evidence, Setting
+from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.knowledge.posteriors import Posterior, RescaledPosterior
 from bandit_engine.knowledge.units import Units
 
@@ -45,6 +46,7 @@ class Belief:
     lowest_leads: bool = False  # Whether the lowest score or bar is the one to beat.
     interval_is_aside: bool = False  # Whether it is drawn only for the reader, and decides nothing.
     is_for_visitor: bool = False  # Whether its figures are for this round's kind of visitor.
+    fit: LinearFit | None = None  # A linear policy's, which gives its figures for any visitor.
 
     def assuming(self, untrue: str) -> "Belief":
         """The belief relabelled for a world in which no interval has its stated confidence.
@@ -74,6 +76,7 @@ class Belief:
             bars=real(self.estimates) if bars_are_payouts else self.bars,
             lowest_leads=units.lower_is_better if compares_payouts else self.lowest_leads,
             all_time=None if self.all_time is None else real(self.all_time),
+            fit=self.fit and replace(self.fit, units=units),
         )
 
 

@@ -75,6 +75,11 @@ class Setting:
         """Shaped features × kinds."""
         return np.array(self.features).T
 
+    @cached_property
+    def kinds_are_one_hot(self) -> bool:
+        size, kinds = self.feature_table.shape
+        return size == kinds and np.array_equal(self.feature_table, np.eye(size))
+
     @property
     def direction(self) -> Direction:
         """The words for “best”, “better” and so on. To a policy, higher is always better."""
@@ -127,6 +132,10 @@ class Evidence:
     def features(self) -> Floats:
         """The features of each run's visitor, shaped features × runs."""
         return self.setting.feature_table.take(self.visitor, axis=1)
+
+    def of_visitor(self, name: str) -> Floats:
+        """Each run's own visitor's part of a `memory` that is shaped kinds × machines × runs."""
+        return self.memory[name][self.visitor, :, self._columns].T
 
     def cells(self, choices: Ints) -> Ints:
         """Where each run's chosen machine lies in a flattened machines × runs array."""

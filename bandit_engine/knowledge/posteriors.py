@@ -130,13 +130,17 @@ class RescaledPosterior:
         return self.units.real_range(*self.scaled.span())
 
     def density(self, x: Floats) -> Floats:
-        return self.scaled.density(self.units.for_policy(x).clip(0, 1)) / self.units.span
+        return self.scaled.density(self._for_policy(x)) / self.units.span
 
     def cdf(self, x: Floats) -> Floats:
-        return self.units.mirrored(self.scaled.cdf(self.units.for_policy(x).clip(0, 1)))
+        return self.units.mirrored(self.scaled.cdf(self._for_policy(x)))
 
     def quantile(self, level: Floats) -> Floats:
         return self.units.real(self.scaled.quantile(self.units.mirrored(level)))
+
+    def _for_policy(self, x: Floats) -> Floats:
+        scaled = self.units.for_policy(x)
+        return scaled.clip(0, 1) if isinstance(self.scaled, BetaPosterior) else scaled
 
 
 Posterior = BetaPosterior | NormalPosterior | RescaledPosterior

@@ -21,10 +21,12 @@ from bandit_engine.policies.gradient import Gradient
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.kl_ucb import KLUCB
 from bandit_engine.policies.knockout import SequentialHalving, SuccessiveRejects
+from bandit_engine.policies.linear import LinearGreedy, LinearThompson, LinUCB
 from bandit_engine.policies.moss import MOSS
 from bandit_engine.policies.own import told_apart
 from bandit_engine.policies.softmax import Softmax
 from bandit_engine.policies.thompson import DiscountedThompson, Thompson
+from bandit_engine.policies.thompson_by_kind import ThompsonByKind
 from bandit_engine.policies.ucb import UCB, UCB1_ALPHA
 from bandit_engine.policies.ucb_tuned import UCBTuned
 
@@ -46,12 +48,16 @@ __all__ = [
     "ExploreThenCommit",
     "Gradient",
     "Greedy",
+    "LinUCB",
+    "LinearGreedy",
+    "LinearThompson",
     "Policy",
     "SequentialHalving",
     "SlidingUCB",
     "Softmax",
     "SuccessiveRejects",
     "Thompson",
+    "ThompsonByKind",
     "UCBTuned",
     "as_policies",
     "as_policy",
@@ -79,6 +85,10 @@ _IN_ORDER: tuple[type[Policy], ...] = (
     Exp3IX,
     SuccessiveRejects,
     SequentialHalving,
+    LinUCB,
+    LinearThompson,
+    LinearGreedy,
+    ThompsonByKind,
 )
 POLICIES = {kind.name: kind for kind in _IN_ORDER}
 NAMES = (UCB.name, "ucb1", *list(POLICIES)[1:])  # All that can be typed.

@@ -22,6 +22,10 @@ from bandit_engine.policies.explanation import (
 from bandit_engine.policies.parameters import Parameter, Slider, declare
 from bandit_engine.policies.pseudocode import FIRST_PULLS, UPDATE_AVERAGE, CodeLine, loop
 
+EPSILON = Parameter(
+    "ε", "The chance of a random round", 0.1, 0, 1, always_in_label=True, slider=Slider(0, 1)
+)
+
 
 @dataclass(frozen=True)
 class EpsilonGreedy(Policy):
@@ -41,17 +45,7 @@ class EpsilonGreedy(Policy):
     title = "ε-greedy"
     summary = "Pulls any machine at random with chance ε, and otherwise the best average."
 
-    epsilon: float = declare(
-        Parameter(
-            "ε",
-            "The chance of a random round",
-            0.1,
-            0,
-            1,
-            always_in_label=True,
-            slider=Slider(0, 1),
-        )
-    )
+    epsilon: float = declare(EPSILON)
     decay: float | None = declare(
         Parameter(
             "C",
@@ -136,21 +130,10 @@ class EpsilonGreedy(Policy):
         symbol = AVERAGE_TEX if self._estimate_name == "average" else "Q_i"
         if move.decision.first_pull:
             return explain_first_pull(move, self.title, symbol)
-        assert move.decision.draws is not None
-        coin, chance = float(move.decision.draws[0, 0]), self.chance(move.seen.t)
-        coin_text, chance_text = contrast(coin, chance, 3)
         epsilon = r"\varepsilon" if self.decay is None else r"\varepsilon_t"
-        toss = rf"u = «{coin_text}» {'<' if coin < chance else '≥'} {epsilon} = «{chance_text}»"
-        if coin < chance:
-            count = len(move.scores)
-            lucky = move.pulls > 0 and move.better_than_choice(move.scores) is None
-            return move.explained(
-                rf"{toss}, \quad P(i) = \frac{{1}}{{K}} = \frac{{1}}{{«{count}»}}",
-                f"The coin u fell below ε, so {self.title} explores: it picked "
-                f"{move.name} at random from all {count}"
-                + (f", and by chance hit the best {self._estimate_name}." if lucky else "."),
-                Motive.EXPLORES,
-            )
+        toss, is_random = toss_of(move, self.chance(move.seen.t), epsilon)
+        if is_random:
+            return explain_random_round(move, self.title, toss, self._estimate_name)
         result = live(move.as_paid(move.score)) + move.in_units(move.score)
         formula = rf"{toss}, \quad {move.direction.max_tex}_i {symbol} = {result}"
         reason = f"This is no random round: {best_estimate_clause(move, self._estimate_name)}"
@@ -188,3 +171,24 @@ class EpsilonGreedy(Policy):
     def _is_stated(self, name: str, parameter: Parameter) -> bool:
         unused = name == "epsilon" and self.decay is not None
         return not unused and super()._is_stated(name, parameter)
+
+
+def toss_of(move: Move, chance: float, epsilon: str = r"\varepsilon") -> tuple[str, bool]:
+    """The round's coin against ε as TeX, and whether it made the round a random one."""
+    assert move.decision.draws is not None
+    coin = float(move.decision.draws[0, 0])
+    coin_text, chance_text = contrast(coin, chance, 3)
+    sign = "<" if coin < chance else "≥"
+    return f"u = «{coin_text}» {sign} {epsilon} = «{chance_text}»", coin < chance
+
+
+def explain_random_round(move: Move, who: str, toss: str, estimate_name: str) -> Explanation:
+    count = len(move.scores)
+    lucky = move.pulls > 0 and move.better_than_choice(move.scores) is None
+    return move.explained(
+        rf"{toss}, \quad P(i) = \frac{{1}}{{K}} = \frac{{1}}{{«{count}»}}",
+        f"The coin u fell below ε, so {who} explores: it picked "
+        f"{move.name} at random from all {count}"
+        + (f", and by chance hit the best {estimate_name}." if lucky else "."),
+        Motive.EXPLORES,
+    )

@@ -137,12 +137,14 @@ def explain_first_pull(move: Move, who: str, formula: str) -> Explanation:
     return Explanation(formula, sentence, Motive.EXPLORES)
 
 
-def explain_untried(move: Move, who: str, formula: str, score_name: str) -> Explanation:
+def explain_untried(
+    move: Move, who: str, formula: str, score_name: str, is_untried: str = ""
+) -> Explanation:
     """Explain the choice of an untried machine, by a policy that has a score for one."""
     tied, best = len(move.candidates) > 1, move.direction.best
     stands = f"is tied for the {best} and a fair draw picked it" if tied else f"is the {best}"
     sentence = (
-        f"{move.opening_name} {move.is_untried}, but its {score_name} "
+        f"{move.opening_name} {is_untried or move.is_untried}, but its {score_name} "
         f"({move.voice.amount(move.score, 3)}) {stands}, so {who} explores."
     )
     return move.explained(formula, sentence, Motive.EXPLORES)
@@ -155,7 +157,7 @@ def explain_highest_score(
     score_name: str,
     estimates: Floats,
     estimate_name: str,
-    forgets: bool = False,
+    counts_pulls: bool = True,
 ) -> Explanation:
     """Explain a choice by scores that can overrule the best estimate."""
     if move.pulls == 0:
@@ -181,7 +183,7 @@ def explain_highest_score(
         )
     else:
         pulls = voice.pulls(move.pulls, "" if move.seen.unreported is None else "reported")
-        after = "" if forgets else f"after {pulls} "
+        after = f"after {pulls} " if counts_pulls else ""
         sentence = (
             f"{voice.name(leader, opens=True)} has a better {estimate_name} "
             f"({voice.against(estimates[leader], own)}), but {after}{move.name} has the "

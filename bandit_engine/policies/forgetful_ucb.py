@@ -122,7 +122,7 @@ class ForgetfulUCB(Policy, ABC):
             move.direction.hopeful_bound,
             averages,
             self.estimate_name,
-            forgets=True,
+            counts_pulls=False,
         )
 
     def _code(self, setting: Setting, choose: list[str], update: list[str]) -> tuple[CodeLine, ...]:

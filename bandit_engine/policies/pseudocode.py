@@ -31,11 +31,11 @@ UPDATE_AVERAGE = "update that machine's pulls and average with x"
 
 
 def loop(
-    setting: Setting, *, score: list[str], choose: list[str], update: list[str]
+    setting: Setting, *, score: list[str], choose: list[str], update: list[str], payout: str = "x"
 ) -> tuple[CodeLine, ...]:
     """The loop's header, then its body in the order of a round."""
     header = f"for each round t = 1 … {setting.rounds:,}:"
-    x = "x, scaled to 0–1" if setting.units.rescale else "x"
+    x = f"{payout}, scaled to 0–1" if setting.units.rescale else payout
     pay = f"pull it and {setting.units.either('receive a payout', 'see its cost')} {x}"
     if setting.batch > 1:
         header = f"for {setting.rounds:,} rounds, with t = 1 + reported pulls:"

@@ -77,7 +77,7 @@ class Sampler(BayesianPolicy, ABC):
         if move.pulls == 0:
             return explain_untried(move, self.title, formula, "draw from the prior")
         return explain_highest_score(
-            move, self.title, formula, "draw", posterior.mean, "posterior mean", self.forgets
+            move, self.title, formula, "draw", posterior.mean, "posterior mean", not self.forgets
         )
 
 

@@ -140,7 +140,10 @@ def test_a_belief_is_drawable_from_round_0_to_the_end(policy, payout):
         if belief.interval:
             low, high = belief.interval
             assert not ((belief.estimates < low - 1e-12) | (belief.estimates > high + 1e-12)).any()
-            assert np.isnan(high[~tried]).all()
+            if belief.fit:  # A ridge regression starts from 0, so it has figures before any pull.
+                assert (belief.estimates[~tried] == 0).all() and (high[~tried] > 0).all()
+            else:
+                assert np.isnan(high[~tried]).all()
         if belief.bar_name == "chance":
             assert belief.bars.sum() == pytest.approx(1)
         if belief.dropped is not None and view.next_choice is not None:
