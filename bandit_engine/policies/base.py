@@ -42,6 +42,7 @@ class Policy(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    topic: ClassVar[str] = ""  # The submenu that it is listed in, if it is for a special world.
     # Whether replaying `learn` over another player's history gives a state that it can play from.
     can_take_over: ClassVar[bool] = True
     # Whether it is a student's own. That decides in another process, and here is only replayed.

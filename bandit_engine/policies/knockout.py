@@ -41,6 +41,7 @@ class Knockout(Policy, ABC):
     Each pull draws a lot, and a tie is broken by each machine's latest one.
     """
 
+    topic = "To name the best"
     can_take_over = False  # Another player's history is not made of its phases.
     cannot_wait = "it needs each phase's payouts before the next phase"
     pulls_tex: ClassVar[str]
@@ -252,7 +253,7 @@ class SequentialHalving(Knockout):
         voice = move.voice
         stay = "the best one stays" if cut.kept == 1 else f"the best {cut.kept} stay"
         return (
-            f"gives each of {cut.machines} {voice.machine}s {voice.pulls(cut.pulls, 'fresh')} "
+            f"gives {voice.pulls(cut.pulls, 'fresh')} to each of {cut.machines} {voice.machine}s "
             f"before {stay}"
         )
 

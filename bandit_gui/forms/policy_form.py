@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
@@ -41,20 +41,26 @@ class PolicyPicker(Button):
         super().__init__(text, self._show_choices, role)
 
     def _show_choices(self) -> None:
-        menu = target = popup_menu(self)
-        for position, kind in enumerate(POLICIES.values()):
-            if position == _SHOWN_FIRST:
-                target = menu.addMenu("More")
-            action = target.addAction(literal(kind.title))
-            action.setToolTip(kind.summary)
-            action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
-            target.setToolTipsVisible(True)
+        menu = popup_menu(self)
+        kinds = list(POLICIES.values())
+        self._list(menu, kinds[:_SHOWN_FIRST])
+        more = menu.addMenu("More")
+        for topic in dict.fromkeys(kind.topic for kind in kinds):
+            listed = [kind for kind in kinds[_SHOWN_FIRST:] if kind.topic == topic]
+            self._list(more.addMenu(topic) if topic else more, listed)
         own_policies = main_window_of(self).findChild(OwnPolicies)
         for path, own in own_policies.policies.items() if own_policies else ():
             action = menu.addAction(literal(own.label))
             action.setToolTip(tooltip(str(path)))
             action.triggered.connect(lambda _=False, path=path: self.pick_own(path))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _list(self, menu: QMenu, kinds: list[type[Policy]]) -> None:
+        menu.setToolTipsVisible(True)
+        for kind in kinds:
+            action = menu.addAction(literal(kind.title))
+            action.setToolTip(kind.summary)
+            action.triggered.connect(lambda _=False, kind=kind: self.picked.emit(kind()))
 
     def pick_own(self, path: Path) -> None:
         own_policies = main_window_of(self).findChild(OwnPolicies)

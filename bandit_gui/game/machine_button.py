@@ -32,6 +32,7 @@ _LOWEST_FULL_BUILD = 44  # Any lower, and the letters would spill out of its dis
 _SLIDE_NUMBER = 14  # The type of a number that the back of a room can read.
 _CAPTION_HEIGHT = 18
 _NAME_HEIGHT = 16
+_DROPPED_SHADE = 0.68
 _TOP_MARGIN, _BOTTOM_MARGIN = 7, 5  # They keep the focus ring clear.
 
 
@@ -160,6 +161,10 @@ class MachineButton(PaintedButton):
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
             self._paint_cabinet(painter, self._cabinet_room)
+            if state.dropped:  # Its lights go out.
+                shade = QColor(theme().card)
+                shade.setAlphaF(_DROPPED_SHADE)
+                painter.fillRect(area, shade)
             self._paint_words(painter, area.adjusted(0, 0, 0, -_BOTTOM_MARGIN))
             draw_focus_ring(painter, self, 10)
 

@@ -275,7 +275,9 @@ class _Painting:
         clear_of_dot = math.inf if math.isnan(estimate) else self.y(estimate) - _OVER_DOT
         if not belief.posterior and (dropped or math.isinf(value) or math.isclose(top, value)):
             y = self.y(self.picture.scale.low if math.isnan(top) else top) - 11
-            return x, min(y, clear_of_dot)
+            y = min(y, clear_of_dot)
+            ring = math.nan if belief.all_time is None else self.y(belief.all_time[machine])
+            return x, ring - _OVER_DOT if abs(ring - y) < _OVER_DOT else y
         start = max(self.half_shape, _HALF_CAP) + 4
         length = text_width(self.picture.longest_label, self.type_size, bold=True)
         if start + length <= self.width / 2:

@@ -29,6 +29,7 @@ class MachineState:
     just_pulled: bool = False
     next_for_style: int | None = None  # The style whose next pull this is.
     can_pull: bool = False
+    dropped: bool = False  # Whether the followed agent will never pull it again.
 
     @property
     def placard(self) -> str:
@@ -56,6 +57,8 @@ class MachineState:
 
     def displays(self) -> list[str]:
         """Texts for the small display under the picture, from the longest to the shortest."""
+        if self.dropped:
+            return ["dropped", "out"]
         if self.waiting:
             return [f"{self.waiting:,} waiting", f"{self.waiting:,}…"]
         if report := self.report():
@@ -107,6 +110,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             news=tuple(news[index]),
             just_pulled=index == seen.last_choice,
             next_for_style=snapshot.style_index if index == seen.next_choice else None,
+            dropped=seen.belief.dropped is not None and bool(seen.belief.dropped[index]),
             can_pull=snapshot.can_pull,
         )
         for index, (pulls, total, paid) in enumerate(figures)

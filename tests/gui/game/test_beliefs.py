@@ -81,3 +81,16 @@ def test_true_means_appear_under_their_own_machines(launch, count):
             assert np.mean(line) == pytest.approx(y(means[machine]), abs=2)
             checked.append(machine)
     assert checked == list(range(count))
+
+
+def test_a_dropped_machine_goes_dark(launch):
+    user = launch("--mode watch --means 1 1 0 --rounds 19 --policy successive_rejects")
+
+    def brightness():
+        images = [machine.grab().toImage() for machine in user.machines]
+        return np.array([np.frombuffer(image.constBits(), np.uint8).std() for image in images])
+
+    go_to(user, 11)
+    before = brightness()
+    go_to(user, 12)
+    assert (brightness() < 0.99 * before)[2] and user.machines[2].state.displays()[0] == "dropped"
