@@ -9,7 +9,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
-from bandit_engine.policies.bayesian import model_for, update_line
+from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
@@ -75,7 +75,7 @@ class ThompsonByKind(Sampler):
                 f"draw each machine's θ from {curve}",
             ],
             choose=choose_best(setting, "θ", first_pulls=self.tries_each_first(setting)),
-            update=[update_line(setting)],
+            update=[self.update_line(setting)],
         )
 
 
