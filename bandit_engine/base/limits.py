@@ -51,4 +51,5 @@ RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
 LONGEST_NAME = 200
+LARGEST_FEATURE = 1e6
 MOST_HOUSE_COUNTS = 20_000  # A mind reader's, in one run: 80 MB in a thousand runs.

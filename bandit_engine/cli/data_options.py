@@ -8,9 +8,11 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.data import DataTable, Reading, read_data
 from bandit_engine.data.reading import CHOICES, REPEATED, flag_of
 from bandit_engine.files.documents import blaming
+from bandit_engine.world.data_keys import REPLAY
 from bandit_engine.world.keys import BadKey, Description
 from bandit_engine.world.machines import BATCH, batch_from
-from bandit_engine.world.recorded import REPLAY, RecordedMachines
+from bandit_engine.world.recorded import RecordedMachines
+from bandit_engine.world.world import World
 
 _MEANINGS = {
     "machine_column": "the column that names the machines",
@@ -30,7 +32,14 @@ _MEANINGS = {
     "unnamed_rows": "whether a row with no machine belongs to the one above",
     "decimal_mark": "of its numbers",
     "encoding": "of a text file, such as windows-1250",
+    "visitor_columns": "a column that says who the visitor is; repeat it for more",
+    "label_column": "in a table with one right machine in each row, the column that names it",
+    "code_columns": "a visitor's column whose numbers are categories; repeat it for more",
+    "cuts": 'cut a visitor\'s column or the label into bands, as in "age=40 65"',
+    "unmet_kinds": "leave out the kinds of visitor that never met some machine",
+    "giveaways": "keep a column that gives the label away",
 }
+_METAVARS = {"wins": "VALUE", "leave_out": "VALUE", "cuts": "NAME=NUMBERS"}
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -42,12 +51,12 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
             add(flag_of(name), type=str.lower, choices=CHOICES[name], help=meaning)
         else:
             action = "append" if name in REPEATED else "store"
-            metavar = "VALUE" if name in ("wins", "leave_out") else "NAME"
+            metavar = _METAVARS.get(name, "NAME")
             add(flag_of(name), dest=name, action=action, metavar=metavar, help=meaning)
     parser.set_defaults(table=None)
 
 
-def recorded_from(options: argparse.Namespace, keys: Description) -> RecordedMachines | None:
+def recorded_from(options: argparse.Namespace, keys: Description) -> World | None:
     """The machines that --data gives, or None. `keys` are the other options about the world.
 
     The table that was read is left in `options.table`.
@@ -73,7 +82,7 @@ def recorded_from(options: argparse.Namespace, keys: Description) -> RecordedMac
 def table_fields(table: DataTable) -> dict[str, object]:
     """How the table was read, for JSON."""
     reading = table.reading
-    return {
+    found: dict[str, object] = {
         "source": table.source,
         "layout": reading.layout,
         "machine_column": reading.machine_column,
@@ -88,3 +97,12 @@ def table_fields(table: DataTable) -> dict[str, object]:
         "counts": table.counts,
         "summary": table.summary,
     }
+    if kinds := table.visitors:
+        found |= {
+            "visitor_columns": [column.name for column in kinds.columns],
+            "label_column": reading.label_column,
+            "kinds": len(kinds),
+            "features": kinds.feature_names,
+            "means": table.means,
+        }
+    return found

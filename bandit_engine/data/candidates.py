@@ -30,7 +30,9 @@ class Candidates:
         parts = [None if name is None else find_column(columns, name) for name in chosen]
         self.machine, self.payout, self.trials, self.count = parts
         taken = [column for column in parts if column]
-        skipped = [find_column(columns, name) for name in reading.skip_columns]
+        skipped = [
+            find_column(columns, name) for name in (*reading.skip_columns, *reading.visitor_columns)
+        ]
         if len(set(taken)) < len(taken):
             raise InputError(
                 "Machines, payouts, trials and counts each need a column of their own."

@@ -1,6 +1,7 @@
 """Each machine's payouts or counts, gathered from the columns that have a role."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,10 +12,11 @@ from bandit_engine.base.limits import SIMULATION_MACHINES, Limit
 from bandit_engine.base.wording import counted, listed, quoted
 from bandit_engine.data.cells import NO_NAME, plain
 from bandit_engine.data.columns import Column, read_numbers
+from bandit_engine.data.kinds import FoundKinds
 from bandit_engine.data.layouts import ColumnRoles, holds_rates
 from bandit_engine.data.outcomes import OutcomeValue, about_wins, read_payouts
 from bandit_engine.data.reading import AmbiguousData, Answer, DataProblem, Reading
-from bandit_engine.data.vocabulary import key, tidy
+from bandit_engine.data.vocabulary import key, natural, tidy
 
 MACHINES = Limit(SIMULATION_MACHINES.least, SIMULATION_MACHINES.most, "A table has {} machines")
 MOST_PAYOUTS = 10_000_000
@@ -34,9 +36,26 @@ class FoundMachines:
     unit: str = ""
     summary: str = ""
     outcomes: tuple[OutcomeValue, ...] = field(default=(), kw_only=True)
+    visitors: FoundKinds | None = field(default=None, kw_only=True)
 
 
-def find_machines(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """Each recorded payout, with its row in the grid, its machine and how often it was paid."""
+
+    rows: Ints
+    machines: Ints
+    payouts: Floats
+    times: Floats
+
+    def only(self, kept: Bools) -> "Pulls":
+        return Pulls(self.rows[kept], self.machines[kept], self.payouts[kept], self.times[kept])
+
+
+def find_machines(
+    roles: ColumnRoles, reading: Reading, left_out: list[str]
+) -> tuple[FoundMachines, Callable[[], Pulls]]:
+    """The machines, and a way to list their pulls, which only a table with spare columns needs."""
     roles = _without_dropped(roles, reading, left_out)
     if roles.layout == "counts":
         return _from_counts(roles, reading, left_out)
@@ -44,7 +63,9 @@ def find_machines(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> 
     found = read_payouts(roles.payouts, reading, left_out, ragged=ragged)
     numbers, present = found.numbers, ~np.isnan(found.numbers)
     weights = (
-        _weights(roles.count, present.sum(axis=0) > 0, reading, left_out) if roles.count else None
+        row_weights(roles.count, present.sum(axis=0) > 0, reading, left_out)
+        if roles.count
+        else None
     )
     if weights is not None:
         present &= weights > 0
@@ -65,13 +86,22 @@ def find_machines(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> 
     MACHINES.check(len(names))
     payouts = [paid[kept] for paid, kept, _ in cells]
     times = None if weights is None else [weights[rows][kept.ravel()] for _, kept, rows in cells]
-    return replace(
+
+    def pulls() -> Pulls:
+        sizes = list(map(len, payouts))
+        places = np.concat([rows[kept.nonzero()[0]] for _, kept, rows in cells])
+        owners = np.repeat(np.arange(len(names)), sizes)
+        often = np.ones(len(places)) if times is None else np.concat(times)
+        return Pulls(roles.payouts[0].rows[places], owners, np.concat(payouts), often)
+
+    gathered = replace(
         _from_payouts(names, payouts, times),
         replayable=ragged and bool((present == present.any(axis=0)).all()),
         unit=_unit(roles),
         summary=about_wins(found.outcomes, reading),
         outcomes=found.outcomes,
     )
+    return gathered, pulls
 
 
 def _without_dropped(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> ColumnRoles:
@@ -139,7 +169,9 @@ def _unit(roles: ColumnRoles) -> str:
     return next((symbol.upper() for symbol in symbols if symbol != "%"), "")
 
 
-def _from_counts(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> FoundMachines:
+def _from_counts(
+    roles: ColumnRoles, reading: Reading, left_out: list[str]
+) -> tuple[FoundMachines, Callable[[], Pulls]]:
     column, note = roles.payouts[0], ""
     rates = None
     if holds_rates(column) and roles.trials:
@@ -182,9 +214,14 @@ def _from_counts(roles: ColumnRoles, reading: Reading, left_out: list[str]) -> F
         np.bincount(machines[kept], each[kept]).astype(float) for each in (successes, trials)
     )
     outcomes = _columns_as_outcomes(roles, reading) if roles.wins_are_columns else ()
-    return replace(
-        _from_wins(names, wins, pulls), unit=_unit(roles), summary=note, outcomes=outcomes
-    )
+
+    def won_and_lost() -> Pulls:
+        rows, owners = np.tile(column.rows[kept], 2), np.tile(machines[kept], 2)
+        times = np.concat([successes[kept], (trials - successes)[kept]])
+        return Pulls(rows, owners, np.repeat([1.0, 0.0], kept.sum()), times).only(times > 0)
+
+    gathered = _from_wins(names, wins, pulls)
+    return replace(gathered, unit=_unit(roles), summary=note, outcomes=outcomes), won_and_lost
 
 
 def _columns_as_outcomes(roles: ColumnRoles, reading: Reading) -> tuple[OutcomeValue, ...]:
@@ -199,7 +236,7 @@ def _columns_as_outcomes(roles: ColumnRoles, reading: Reading) -> tuple[OutcomeV
     )
 
 
-def _weights(column: Column, needed: Bools, reading: Reading, left_out: list[str]) -> Floats:
+def row_weights(column: Column, needed: Bools, reading: Reading, left_out: list[str]) -> Floats:
     weights = _counts(column, reading)
     _settle_missing_counts(column, weights, needed, reading, may_be_zero=True)
     if lacking := int((np.isnan(weights) & needed).sum()):
@@ -261,7 +298,7 @@ def _machines(
         few = len(lost) <= 5
         left_out.append(f"all of {listed(map(quoted, lost)) if few else f'{len(lost)} machines'}")
     in_order = roles.layout != "pulls" or roles.count or column.names_parts
-    keys = list(spellings) if in_order else sorted(spellings, key=_natural)
+    keys = list(spellings) if in_order else sorted(spellings, key=natural)
     places = {each: place for place, each in enumerate(keys)}
     machines = np.array([places.get(key(text), -1) for text in texts])[codes]
     return [spellings[each] for each in keys], np.where(kept, machines, -1)
@@ -281,9 +318,3 @@ def _named_rows(column: Column, usable: Bools, reading: Reading) -> Ints:
         Answer("The machine named above it", replace(reading, unnamed_rows="above")),
         Answer("Nobody's: leave such rows out", replace(reading, unnamed_rows="skip")),
     )
-
-
-def _natural(name: str) -> list[str | float]:
-    """A sort key that puts Ad 2 before Ad 10, and 0.25 before 0.5."""
-    parts = re.split(r"(\d+(?:\.\d+)?)", name)
-    return [float(part) if place % 2 else part for place, part in enumerate(parts)]

@@ -23,8 +23,17 @@ CHOICES = {
     "blanks": ("skip", "zero"),
     "hidden_rows": ("skip", "keep"),
     "unnamed_rows": ("above", "skip"),
+    "unmet_kinds": ("skip",),
+    "giveaways": ("keep",),
 }
-REPEATED = {"skip_columns": "--skip-column", "wins": "--win", "leave_out": "--leave-out"}
+REPEATED = {
+    "skip_columns": "--skip-column",
+    "wins": "--win",
+    "leave_out": "--leave-out",
+    "visitor_columns": "--visitor-column",
+    "code_columns": "--code-column",
+    "cuts": "--cut",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,12 @@ class Reading:
     encoding: str | None = None
     hidden_rows: Literal["skip", "keep"] | None = None
     unnamed_rows: Literal["above", "skip"] | None = None
+    visitor_columns: tuple[str, ...] = ()
+    label_column: str | None = None
+    code_columns: tuple[str, ...] = ()
+    cuts: tuple[str, ...] = ()  # Such as "age=40 65".
+    unmet_kinds: Literal["skip"] | None = None
+    giveaways: Literal["keep"] | None = None
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

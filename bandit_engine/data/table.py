@@ -14,14 +14,17 @@ from bandit_engine.data.direction import direction
 from bandit_engine.data.files import ENCODINGS, read_grids
 from bandit_engine.data.grid import CellGrid
 from bandit_engine.data.heading import find_columns
+from bandit_engine.data.labels import find_labels, label_answers, spare_columns
 from bandit_engine.data.layouts import ColumnRoles
+from bandit_engine.data.logs import by_visitor, paradox_note
 from bandit_engine.data.machines import MACHINES, FoundMachines, find_machines
 from bandit_engine.data.parts import FILE, SHEET, stacked
-from bandit_engine.data.reading import Better, DataProblem, Reading
+from bandit_engine.data.reading import AmbiguousData, Better, DataProblem, Reading
 from bandit_engine.data.roles import choose_roles
 from bandit_engine.data.sideways import transposed_if_sideways
 from bandit_engine.data.statistics_only import refuse_statistics
 from bandit_engine.data.totals import without_totals
+from bandit_engine.data.visitors import check_traits_named, chosen_columns
 from bandit_engine.data.vocabulary import key
 
 _ROWS_SHOWN, _LONGEST_SHOWN = 4, 40  # Beside a question.
@@ -35,12 +38,14 @@ class DataTable(FoundMachines):
 
     `reading` has the layout and the columns that were used, out of all the file's `columns`.
     `summary` says in sentences how it was read, and `left_out` lists what was not.
+    `visitors` has the kinds of visitor, if columns were chosen for them.
     """
 
     columns: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
     better: Better = "higher"
     used_columns: tuple[str, ...] = ()
+    spare_columns: tuple[str, ...] = ()  # Those that describe the visitor, or could.
     left_out: tuple[str, ...] = ()
     source: str = ""
     encoding: str = ""  # Of a text file that is not in UTF-8.
@@ -87,21 +92,49 @@ class _Reader:
         with self._blaming(source):
             columns = self.columns = self._columns()
             reading = self._with_headings_left_out(columns)
-            roles = choose_roles(columns, reading)
-            self.so_far = roles.settled(self.reading)
-            self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
-            found = find_machines(roles, reading, self.left_out)
-            better = direction(roles, reading, self.titles, found)
+            check_traits_named(columns, reading)
+            better: Better = "higher"
+            if reading.label_column is None:
+                found, used, better = self._recorded(columns, reading)
+            else:
+                found, used = find_labels(columns, reading, self.left_out)
+                self.so_far = replace(self.reading, label_column=used[0].name)
+        described = [each.name for each in found.visitors.columns] if found.visitors else []
+        spare = spare_columns(columns, used)
         return DataTable(
-            **vars(replace(found, summary=self._summary(columns, roles, found, better))),
+            **vars(replace(found, summary=self._summary(columns, used, found, better))),
             columns=tuple(column.name for column in columns),
             reading=self.so_far,
             better=better,
-            used_columns=tuple(column.name for column in roles.columns),
+            used_columns=tuple(column.name for column in used),
+            spare_columns=tuple(c.name for c in columns if c in spare or c.name in described),
             left_out=tuple(self.left_out),
             source=source,
             encoding=self.encoding,
         )
+
+    def _recorded(
+        self, columns: list[Column], reading: Reading
+    ) -> tuple[FoundMachines, list[Column], Better]:
+        """The machines of a table of payouts or counts, and the columns that they came from."""
+        roles = self._roles(columns, reading)
+        self.so_far = roles.settled(self.reading)
+        self.titles += [c.texts[0] for c in columns if len(c.texts) == 1]
+        found, pulls = find_machines(roles, reading, self.left_out)
+        better, warning = direction(roles, reading, self.titles, found), ""
+        if describing := chosen_columns(columns, reading):
+            found = by_visitor(describing, roles, found, pulls(), reading, self.left_out)
+        elif spare := [c for c in spare_columns(columns, roles.columns) if c.has_few_values]:
+            warning = paradox_note(spare, found, pulls(), better)
+        summary = " ".join(filter(None, [f"{roles}.", found.summary, warning]))
+        return replace(found, summary=summary), roles.columns + describing, better
+
+    def _roles(self, columns: list[Column], reading: Reading) -> ColumnRoles:
+        try:
+            return choose_roles(columns, reading)
+        except AmbiguousData as doubt:
+            answers = *label_answers(columns, reading), *doubt.answers
+            raise AmbiguousData(doubt.question, *answers) from None
 
     @contextmanager
     def _blaming(self, name: str) -> Iterator[None]:
@@ -138,8 +171,10 @@ class _Reader:
         if not part:
             self.titles.append(grid.sheet)
             self.columns = columns
-            columns = transposed_if_sideways(columns, header, self.reading)
-        refuse_statistics(columns, self.reading)
+        if self.reading.label_column is None and not self.reading.visitor_columns:
+            columns = columns if part else transposed_if_sideways(columns, header, self.reading)
+        if self.reading.label_column is None:
+            refuse_statistics(columns, self.reading)
         columns = without_totals(columns, self.reading, left_out, one_machine=bool(part))
         self.left_out += [f"{each} of {quoted(part)}" if part else each for each in left_out]
         return columns
@@ -152,15 +187,14 @@ class _Reader:
         return replace(self.reading, skip_columns=(*self.reading.skip_columns, *headings))
 
     def _summary(
-        self, columns: list[Column], roles: ColumnRoles, found: FoundMachines, better: Better
+        self, columns: list[Column], used: list[Column], found: FoundMachines, better: Better
     ) -> str:
         sheet = columns[0].grid.sheet
-        unused = [column for column in columns if column not in roles.columns]
+        unused = [column for column in columns if column not in used]
         unless = ", unless its rows are replayed" if found.replayable else ""
         sentences = [
             sheet and f"Sheet {quoted(sheet)}.",
             self.encoding and f"Read as {ENCODINGS.get(self.encoding, self.encoding)} text.",
-            f"{roles}.",
             found.summary,
             f"Not used: {column_names(unused, 30)}." if unused else "",
             f"Left out: {listed(self.left_out)}." if self.left_out else "",

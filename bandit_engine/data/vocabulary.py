@@ -22,6 +22,12 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+|[#%]", key(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
+def natural(name: str) -> list[str | float]:
+    """A sort key that puts Ad 2 before Ad 10, and 0.25 before 0.5."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", name)
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
 @lru_cache(maxsize=50_000)
 def says(name: str, pattern: str) -> bool:
     """Whether the name's words, with single spaces between them, match the pattern."""
@@ -69,6 +75,9 @@ MEASURES = frozenset(map(key, _MEASURES.split()))
 ATTRIBUTE = (
     r"(is|has|was|did) .*|\w{3,}ed|bought|sold|paid|alive|smok\w*|sex|gender|trt|treat|tx|rx"
     "|exposure|target|label|segment|site|cent(re|er)|block|batch|cohort|country|region|device"
+)
+LABEL = (
+    "((true|correct|right|best) )?(label|class|target|diagnosis|species)|(correct|right|best) .*"
 )
 NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"

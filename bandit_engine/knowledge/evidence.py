@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Self
@@ -20,7 +21,7 @@ from bandit_engine.knowledge.words import ARCADE, HIGHER, LOWER, Direction, Word
 
 _ONE_PULL = operand(1)
 
-Features = tuple[tuple[float, ...], ...]
+Features = Sequence[tuple[float, ...]]  # Hashable: a tuple, or `FeatureRows`.
 ONE_KIND_OF_VISITOR: Features = ((1.0,),)  # So a contextual policy plays any world.
 
 
@@ -43,6 +44,7 @@ class Setting:
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
     kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
+    feature_names: tuple[str, ...] = ()  # Empty unless the features are from a table.
     copies_player: bool = False  # Whether the world runs a copy of the player's policy.
 
     @property
@@ -73,7 +75,7 @@ class Setting:
     @cached_property
     def feature_table(self) -> Floats:
         """Shaped features × kinds."""
-        return np.array(self.features).T
+        return np.ascontiguousarray(np.asarray(self.features).T)
 
     @cached_property
     def kinds_are_one_hot(self) -> bool:

@@ -77,7 +77,7 @@ def with_quick_false_alarms(results: Iterable[Result]) -> list[Result]:
 
 def data_p_value(world: World) -> float | None:
     """The p-value of the z-test on the recorded counts. None without such counts or a test."""
-    if not world.data_counts or not is_testable(world):
+    if not (world.data_counts and world.fixed_means) or not is_testable(world):
         return None
     counts = np.array(world.data_counts)
     return math.erfc(abs(float(z_scores(counts, counts * world.fixed_means))) / math.sqrt(2))

@@ -97,7 +97,7 @@ class Environment:
         drawn: Floats = self.draw(slice(machine, machine + 1), pulls)[0]
         if self.means_move:
             means = self._means[self._rows[indices], machine]
-            drawn = self.world.pay(self.order[[machine]], means, drawn)
+            drawn = self.world.pay(self.order[[machine]], means, drawn, self._visitors_in(indices))
         return drawn.astype(np.float64)
 
     def draw(self, machines: slice, earlier_pulls: Ints) -> Floats:
@@ -105,12 +105,16 @@ class Environment:
         chances = streams.to_uniform(streams.splitmix(self._streams[machines], earlier_pulls))
         if self.means_move:
             return chances
-        return self.world.pay(self.order[machines, None], self._means.T[machines], chances)
+        means = self._means.T[machines]
+        return self.world.pay(self.order[machines, None], means, chances, self._visitors_in(0))
 
     def pay_at(self, index: int, machine: int, chance: Any) -> float:
         """What a pull with this uniform number pays under that round's mean."""
         mean = self._means[self._rows[index], machine]
-        return float(self.world.pay(self.order[machine], mean, chance))
+        return float(self.world.pay(self.order[machine], mean, chance, self._visitors_in(index)))
+
+    def _visitors_in(self, indices: Ints | int) -> Any:
+        return None if self.visitors is None else self.visitors[indices]
 
     def adversary(self, choices: Sequence[int] | Ints = ()) -> "AdversaryRun | None":
         """A new adversary for a player who has made `choices`. None if the world has none."""

@@ -14,7 +14,7 @@ from bandit_engine.world.recorded import RecordedMachines
 class DataPreview:
     """A data file's summary, and the description of the world that it gives."""
 
-    table: DataTable  # Without its payouts, which are packed in `description`.
+    table: DataTable  # Without its payouts and visitors, which are packed in `description`.
     description: Description
 
 
@@ -26,4 +26,4 @@ def preview(paths: Sequence[Path], reading: Reading) -> DataPreview | DataProble
         return problem
     with blaming(table.source):
         world = RecordedMachines.from_table(table, source=table.source)
-    return DataPreview(replace(table, payouts=None), world.describe())
+    return DataPreview(replace(table, payouts=None, visitors=None), world.describe())

@@ -1,8 +1,6 @@
 """Machines that pay what somebody recorded: drawn with replacement, or replayed row by row."""
 
-import base64
 import math
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -14,15 +12,31 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
-from bandit_engine.base.wording import listed, quoted
 from bandit_engine.data import DataTable
 from bandit_engine.data.machines import MOST_PAYOUTS
-from bandit_engine.knowledge.words import ARCADE, COSTS, FAILURES, STORIES, Words
+from bandit_engine.knowledge.words import Words
 from bandit_engine.world.calls import Call
+from bandit_engine.world.data_keys import (
+    BETTER,
+    COLUMNS,
+    COUNTS,
+    KINDS,
+    LABEL,
+    PACKED,
+    RATES,
+    REPLAY,
+    SOURCE,
+    STORY,
+    UNIT,
+    check_sizes,
+    is_lower,
+    payout_of,
+    short_text,
+    words_of,
+)
 from bandit_engine.world.keys import (
     BadKey,
     Description,
-    Key,
     KeySet,
     list_from,
     reading_key,
@@ -39,25 +53,17 @@ from bandit_engine.world.machines import (
     names_described,
     names_from,
 )
+from bandit_engine.world.packing import FLOAT, packed_text, unpacked_numbers
 from bandit_engine.world.payouts import Payout
-from bandit_engine.world.payouts.amounts import Amounts
 from bandit_engine.world.payouts.bernoulli import Bernoulli, Failures
+from bandit_engine.world.recorded_visitors import NO_REPLAY, RecordedVisitors
 from bandit_engine.world.regret import hindsight_regret_limits
 from bandit_engine.world.segments import Segment, fixed_segment
 from bandit_engine.world.world import World
 
-_LARGEST_PAYOUT = 1e12
-_FLOAT = np.dtype("<f8")
 _COUNT = Limit(1, 10**15, "A machine has {} recorded payouts")
-
-COUNTS = Key("data.counts", "Counts", "How many payouts each machine has", required=True, flag="")
-_MEANS = Key("data.means", "Means", "The rates, in place of payouts that are 0 or 1", flag="")
-_PAYOUTS = Key("data.payouts", "Payouts", "Every payout, packed", flag="")
-_UNIT = Key("data.unit", "Unit", "What a payout measures", flag="")
-_BETTER = Key("data.better", "Better", "higher, unless it is lower", flag="")
-_SOURCE = Key("data.source", "Source", "Where the data is from", flag="")
-_STORY = Key("data.story", "Story", f"Whose words to use: {listed(STORIES, 'or')}", flag="")
-REPLAY = Key("replay", "Replay row by row", "Round t pays row t of the data", is_switch=True)
+_VISITOR_KEYS = COLUMNS, KINDS, LABEL
+_DATA_KEYS = COUNTS, RATES, PACKED, UNIT, BETTER, SOURCE, STORY, *_VISITOR_KEYS
 
 
 @dataclass(frozen=True, init=False)
@@ -79,7 +85,7 @@ class RecordedMachines(World):
     key_sets = (
         KeySet(
             "Your own data",
-            (COUNTS, _MEANS, _PAYOUTS, _UNIT, _BETTER, _SOURCE, _STORY, REPLAY, BATCH, NAMES),
+            (*_DATA_KEYS, REPLAY, BATCH, NAMES),
         ),
     )
 
@@ -111,17 +117,12 @@ class RecordedMachines(World):
             raise InputError(f"The machines hold at most {MOST_PAYOUTS:,} payouts in all.")
         if checks.switch(replay, "replay") and len(set(map(len, columns))) > 1:
             raise InputError("A replay needs a payout for every machine in every row.")
-        lower = _is_lower(better)
-        payout: Payout = Failures() if lower else Bernoulli()
-        if not ((values == 0) | (values == 1)).all():
-            least, greatest = float(values.min()), float(values.max())
-            span = (0, 1) if least >= 0 and greatest <= 1 else (least, greatest)
-            payout = Amounts(span[0], span[1], _short_text(unit, "unit"), lower, greatest)
+        payout = payout_of(values, unit, better)
         means = tuple(math.fsum(column.data) / len(column) for column in columns)
         self._fill(tuple(map(len, columns)), means, names, source, batch)
         # Wins and losses take an eighth of the room, in every task that is sent to a worker.
-        packed = values.astype(np.uint8 if payout.binary else _FLOAT).tobytes()
-        words = _words_of(payout, self.source, replay=replay)
+        packed = values.astype(np.uint8 if payout.binary else FLOAT).tobytes()
+        words = words_of(payout, self.source, replay=replay)
         vars(self).update(payout=payout, replay=bool(replay), packed=packed, words=words)
 
     @classmethod
@@ -151,16 +152,16 @@ class RecordedMachines(World):
         if len(sizes) != len(rates):
             raise InputError("Give one count for each mean.")
         world._fill(sizes, rates, names, source, batch)
-        payout = Failures() if _is_lower(better) else Bernoulli()
-        words = _words_of(payout, world.source, story)
+        payout = Failures() if is_lower(better) else Bernoulli()
+        words = words_of(payout, world.source, story)
         vars(world).update(payout=payout, replay=False, packed=b"", words=words)
         return world
 
     @classmethod
     def from_table(
         cls, table: DataTable, *, source: str = "", replay: bool = False, batch: int = 1
-    ) -> "RecordedMachines":
-        r"""The machines of a `table` that `read_data` returned.
+    ) -> "RecordedMachines | RecordedVisitors":
+        r"""The machines of a `table` that `read_data` returned, with its visitors if it has any.
 
         `source`, `replay` and `batch` are as for `RecordedMachines`.
 
@@ -172,8 +173,11 @@ class RecordedMachines(World):
         (230.0, 272.5)
         """
         if replay and not table.replayable:
-            raise InputError("A replay needs a column for each machine, with no empty cell.")
+            needs = "A replay needs a column for each machine, with no empty cell."
+            raise InputError(NO_REPLAY if table.visitors else needs)
         common: dict[str, Any] = {"better": table.better, "source": source, "batch": batch}
+        if table.visitors:
+            return RecordedVisitors(table.visitors, table.names, unit=table.unit, **common)
         if table.payouts is None:
             return cls.from_rates(table.means, table.counts, table.names, **common)
         return cls(table.payouts, table.names, unit=table.unit, replay=replay, **common)
@@ -182,6 +186,8 @@ class RecordedMachines(World):
     def read(cls, description: Description, payout: Payout) -> World:
         if "payout" in description:
             raise BadKey("payout", "Recorded machines pay what was recorded.")
+        if any(key.name in description for key in _VISITOR_KEYS):
+            return RecordedVisitors.read(description, payout)
         counts = [_COUNT.check(whole_number_from(n)) for n in list_from(description[COUNTS.name])]
         with reading_key(NAMES.name):
             names = checked_names(
@@ -190,25 +196,25 @@ class RecordedMachines(World):
         with reading_key(REPLAY.name):
             replay = checks.switch(description.get(REPLAY.name, False), "This")
         common: dict[str, Any] = {
-            "better": str(description.get(_BETTER.name, "higher")),
-            "source": str(description.get(_SOURCE.name, "")),
+            "better": str(description.get(BETTER.name, "higher")),
+            "source": str(description.get(SOURCE.name, "")),
             "batch": batch_from(description),
         }
-        story = str(description.get(_STORY.name, ""))
-        if _PAYOUTS.name in description:
+        story = str(description.get(STORY.name, ""))
+        if PACKED.name in description:
             if story:
-                raise BadKey(_STORY.name, "A story is told from means, not from payouts.")
-            with reading_key(_PAYOUTS.name):
-                columns = _unpacked(text := str(description[_PAYOUTS.name]), counts)
-            unit = str(description.get(_UNIT.name, ""))
+                raise BadKey(STORY.name, "A story is told from means, not from payouts.")
+            with reading_key(PACKED.name):
+                columns = _unpacked(text := str(description[PACKED.name]), counts)
+            unit = str(description.get(UNIT.name, ""))
             world = cls(columns, names, unit=unit, replay=replay, **common)
             if "\n" not in text:
                 vars(world)["_as_text"] = text  # Describing it then packs nothing anew.
             return world
         if replay:
             raise BadKey(REPLAY.name, "A table of counts has no rows to replay.")
-        with reading_key(_MEANS.name):
-            means = means_from(description.get(_MEANS.name, ()), payout, _MEANS.name)
+        with reading_key(RATES.name):
+            means = means_from(description.get(RATES.name, ()), payout, RATES.name)
         return cls.from_rates(means, counts, names, story=story, **common)
 
     def describe(self) -> dict[str, object]:
@@ -216,13 +222,13 @@ class RecordedMachines(World):
             NAMES.name: list(self.names) if any(self.names) else None,
             BATCH.name: self.batch if self.batch > 1 else None,
             REPLAY.name: self.replay,
-            _SOURCE.name: self.source,
-            _STORY.name: self.words.story,
-            _UNIT.name: self.payout.units.name,
-            _BETTER.name: "lower" if self.lower_is_better else None,
+            SOURCE.name: self.source,
+            STORY.name: self.words.story,
+            UNIT.name: self.payout.units.name,
+            BETTER.name: "lower" if self.lower_is_better else None,
             COUNTS.name: list(self.counts),
-            _MEANS.name: None if self.packed else list(self.means),
-            _PAYOUTS.name: self._as_text if self.packed else None,
+            RATES.name: None if self.packed else list(self.means),
+            PACKED.name: self._as_text if self.packed else None,
         }
         return {name: value for name, value in description.items() if value}
 
@@ -237,7 +243,9 @@ class RecordedMachines(World):
         segment = fixed_segment(self.means_over(rounds), self.payout.units, len(runs), rounds)
         yield replace(segment, payouts=self._rows(rounds)[..., None]) if self.replay else segment
 
-    def pay(self, machines: Ints, means: Floats, chances: Floats) -> Floats:
+    def pay(
+        self, machines: Ints, means: Floats, chances: Floats, visitors: Ints | None = None
+    ) -> Floats:
         if self.payout.binary:
             return self.payout.quantile(means, chances)
         values, starts, counts = self._columns
@@ -293,7 +301,7 @@ class RecordedMachines(World):
             counts=counts,
             means=means,
             names=checked_names(names, len(counts)),
-            source=_short_text(source, "source"),
+            source=short_text(source, "source"),
             batch=limits.BATCH.check(batch),
         )
 
@@ -306,7 +314,7 @@ class RecordedMachines(World):
     def _columns(self) -> tuple[Any, Ints, Ints]:
         """All the payouts, and where each machine's start and how many they are."""
         counts = np.array(self.counts)
-        values = np.frombuffer(self.packed, np.uint8 if self.payout.binary else _FLOAT)
+        values = np.frombuffer(self.packed, np.uint8 if self.payout.binary else FLOAT)
         return values, counts.cumsum() - counts, counts
 
     @cached_property
@@ -315,36 +323,7 @@ class RecordedMachines(World):
 
     @cached_property
     def _as_text(self) -> str:
-        return base64.b64encode(zlib.compress(self._columns[0].astype(_FLOAT).data, 1)).decode()
-
-
-def _is_lower(better: str) -> bool:
-    direction = _short_text(better, "better").lower()
-    if direction not in ("higher", "lower"):
-        raise BadKey(_BETTER.name, f"{quoted(better)} is not higher or lower.")
-    return direction == "lower"
-
-
-def _words_of(payout: Payout, source: str, story: str = "", *, replay: bool = False) -> Words:
-    name, lower = _short_text(story, "story").lower(), payout.units.lower_is_better
-    if not name:
-        credit = f"The averages in {source or 'the data'} are taken as the truth."
-        if replay:
-            credit = f"Each round pays the next row of {source or 'the data'}."
-        if lower:
-            words = FAILURES if payout.binary else COSTS
-            return replace(words, credit=f"Lower is better. {credit}")
-        return replace(ARCADE, credit=credit)
-    if name not in STORIES:
-        raise BadKey(_STORY.name, f"{quoted(story)} is not {listed(STORIES, 'or')}.")
-    if lower:
-        raise BadKey(_STORY.name, "A story counts good outcomes, so higher is better in it.")
-    counts = f"Counts from {source}. " if source else ""
-    return replace(STORIES[name], credit=f"{counts}The observed rates are taken as the truth.")
-
-
-def _short_text(text: str, name: str) -> str:
-    return " ".join(checks.instance(text, str, name).split())[:300]
+        return packed_text(self._columns[0])
 
 
 def _checked_column(column: Iterable[float]) -> Floats:
@@ -354,17 +333,12 @@ def _checked_column(column: Iterable[float]) -> Floats:
         raise checks.refusal("A machine's payouts", "a list of numbers", column) from None
     if values.ndim != 1 or not len(values):
         raise checks.refusal("A machine's payouts", "a list of one or more numbers", column)
-    if not np.abs(values).max() <= _LARGEST_PAYOUT:
-        raise InputError(f"A recorded payout is a number of size at most {_LARGEST_PAYOUT:,.0f}.")
+    check_sizes(values)
     return values
 
 
 def _unpacked(text: str, counts: list[int]) -> list[Floats]:
-    size = min(sum(counts), MOST_PAYOUTS) * _FLOAT.itemsize
-    try:
-        content = zlib.decompressobj().decompress(base64.b64decode(text), size + 1)
-    except (ValueError, zlib.error):
-        content = b""
-    if len(content) != sum(counts) * _FLOAT.itemsize:
+    numbers = unpacked_numbers(text, min(sum(counts), MOST_PAYOUTS))
+    if len(numbers) != sum(counts):
         raise InputError("The payouts are damaged, or do not fit the counts.")
-    return np.split(np.frombuffer(content, _FLOAT), np.cumsum(counts)[:-1])
+    return np.split(numbers, np.cumsum(counts)[:-1])

@@ -4,12 +4,13 @@ import json
 from copy import copy
 from functools import lru_cache
 
+from bandit_engine.world.data_keys import PACKED
 from bandit_engine.world.keys import Description
 from bandit_engine.world.machines import BATCH, batch_from
 from bandit_engine.world.schema import read_world
 from bandit_engine.world.world import World
 
-PAYOUTS_KEY = "data.payouts"
+PAYOUTS_KEY = PACKED.name
 
 
 def reread_world(description: Description) -> World:

@@ -72,7 +72,8 @@ class VectorisedEnvironment:
             return offered.take(choices if offered.shape[1] == 1 else cells)
         self._states[cells] = states = self._states[cells] + streams.STEP
         means = segment.means[0 if segment.is_stationary else row].ravel()[cells]
-        return self._world.pay(choices, means, streams.to_uniform(streams.mixed(states)))
+        visitors = None if segment.visitors is None else segment.visitors[row]
+        return self._world.pay(choices, means, streams.to_uniform(streams.mixed(states)), visitors)
 
     def score(self, choices: Ints, payouts: Floats) -> tuple[Floats, Bools]:
         """`Regret.add`, for all the rounds since the last call. They lie in one segment."""

@@ -1,6 +1,7 @@
 """A contextual bandit: each round someone walks up, and the best machine depends on who it is."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, read_only
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import LARGEST_FEATURE
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import counted, exact, quoted
 from bandit_engine.knowledge.evidence import Features
@@ -34,7 +36,6 @@ from bandit_engine.world.world import World
 
 VISITORS = Key("visitors", "Visitors", "Each kind's name, share and means", required=True, flag="")
 _CELLS_A_SEGMENT = 200_000
-_LARGEST_FEATURE = 1e6
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,36 @@ class VisitorKind:
     features: Iterable[float] = ()
 
 
+class VisitorWorld(World, ABC):
+    """A world in which each round draws a kind of visitor, who has means of their own."""
+
+    @property
+    @abstractmethod
+    def shares(self) -> Floats:
+        """Each kind's chance of coming in a round."""
+
+    @property
+    @abstractmethod
+    def means_by_kind(self) -> Floats:
+        """Shaped kinds × machines."""
+
+    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
+        length = max(1, _CELLS_A_SEGMENT // (len(self) * len(runs)))
+        limits_of_kinds = self.shares.cumsum()[:-1]
+        for first in range(0, rounds, length):
+            span = range(first, min(first + length, rounds))
+            chances = round_chances(seed, Purpose.VISITORS, runs, span)
+            kinds = limits_of_kinds.searchsorted(chances, side="right")
+            means = np.ascontiguousarray(self.means_by_kind[kinds].transpose(0, 2, 1))
+            yield Segment(len(span), means, self.payout.units, kinds)
+
+    @property
+    def lost_assumption(self) -> str:
+        return "the means depend on the visitor"
+
+
 @dataclass(frozen=True, init=False)
-class VisitorMachines(World):
+class VisitorMachines(VisitorWorld):
     """Machines whose true means depend on the kind of visitor, which is shown before each pull.
 
     Args:
@@ -124,28 +153,12 @@ class VisitorMachines(World):
 
     @cached_property
     def shares(self) -> Floats:
-        """Each kind's chance of coming in a round."""
         weights = np.array([kind.share for kind in self.visitors])
         return read_only(weights / weights.sum())
 
     @cached_property
     def means_by_kind(self) -> Floats:
-        """Shaped kinds × machines."""
         return read_only(np.array([kind.means for kind in self.visitors], np.float64))
-
-    def segments(self, seed: int, runs: range, rounds: int) -> Iterator[Segment]:
-        length = max(1, _CELLS_A_SEGMENT // (len(self) * len(runs)))
-        limits_of_kinds = self.shares.cumsum()[:-1]
-        for first in range(0, rounds, length):
-            span = range(first, min(first + length, rounds))
-            chances = round_chances(seed, Purpose.VISITORS, runs, span)
-            kinds = limits_of_kinds.searchsorted(chances, side="right")
-            means = np.ascontiguousarray(self.means_by_kind[kinds].transpose(0, 2, 1))
-            yield Segment(len(span), means, self.payout.units, kinds)
-
-    @property
-    def lost_assumption(self) -> str:
-        return "the means depend on the visitor"
 
 
 def _checked_kinds(given: tuple[VisitorKind, ...], payout: Payout) -> tuple[VisitorKind, ...]:
@@ -176,8 +189,8 @@ def _checked_kind(kind: VisitorKind, number: int, payout: Payout) -> VisitorKind
     if not 0 < share < math.inf:
         raise InputError(f"The share of {quoted(name)} must be above 0, not {exact(share)}.")
     features = tuple(checks.real(x, "A feature") for x in checks.items(kind.features, "features"))
-    if not all(abs(x) <= _LARGEST_FEATURE for x in features):
-        raise InputError(f"The features of {quoted(name)} must be within ±{_LARGEST_FEATURE:,.0f}.")
+    if not all(abs(x) <= LARGEST_FEATURE for x in features):
+        raise InputError(f"The features of {quoted(name)} must be within ±{LARGEST_FEATURE:,.0f}.")
     means = checked_means(kind.means, payout)
     return replace(kind, name=name, share=share, means=means, features=features)
 

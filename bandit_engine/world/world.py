@@ -43,6 +43,7 @@ class World(ABC):
     words: Words = ARCADE
     features: Features = ONE_KIND_OF_VISITOR  # A row for each kind of visitor.
     kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
+    feature_names: tuple[str, ...] = ()  # Empty unless the features are from a table.
     replay: bool = False  # Whether every run meets the same table of payouts, row by row.
     drift: float = 0  # The SD of the random step that each mean takes after every round.
 
@@ -68,8 +69,10 @@ class World(ABC):
         assert self.fixed_means
         yield fixed_segment(self.fixed_means, self.payout.units, len(runs), rounds)
 
-    def pay(self, machines: Ints, means: Floats, chances: Floats) -> Floats:
-        """What pulls of these machines pay, given their means and uniform numbers."""
+    def pay(
+        self, machines: Ints, means: Floats, chances: Floats, visitors: Ints | None = None
+    ) -> Floats:
+        """What pulls of these machines pay, given their means, uniform numbers and any visitors."""
         return self.payout.quantile(means, chances)
 
     def adversary(self, seed: int, runs: range) -> Adversary | None:
@@ -105,6 +108,7 @@ class World(ABC):
             words=self.words,
             features=self.features,
             kind_names=self.kind_names,
+            feature_names=self.feature_names,
         )
 
     @property

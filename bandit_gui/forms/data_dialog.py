@@ -13,9 +13,9 @@ from bandit_engine.base.wording import counted
 from bandit_engine.data import AmbiguousData, DataProblem, Reading
 from bandit_engine.data.files import SUFFIXES
 from bandit_engine.data.table import source_of
+from bandit_engine.world.data_keys import REPLAY
 from bandit_engine.world.keys import Description
 from bandit_engine.world.previews import DataPreview, preview
-from bandit_engine.world.recorded import REPLAY
 from bandit_gui.forms.column_pickers import ColumnPickers
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.buttons import Button, SegmentedControl

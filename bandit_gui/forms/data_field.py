@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from bandit_engine.base.wording import counted
+from bandit_engine.world.data_keys import COUNTS, REPLAY
 from bandit_engine.world.keys import Description, Key
 from bandit_engine.world.machines import BATCH
-from bandit_engine.world.recorded import COUNTS, REPLAY
 from bandit_engine.world.rereading import PAYOUTS_KEY
 from bandit_gui.forms.data_dialog import DataDialog, ask_for_data
 from bandit_gui.forms.key_fields import KeyField

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.world.changing import CHANGES
+from bandit_engine.world.data_keys import COUNTS
 from bandit_engine.world.keys import BadKey, Description, Key, KeySet, reading_key
 from bandit_engine.world.machines import BATCH, MEANS, NAMES
 from bandit_engine.world.payouts import PAYOUTS, Payout
-from bandit_engine.world.recorded import COUNTS
 from bandit_engine.world.rereading import reread_world
 from bandit_engine.world.schema import PAYOUT, key_set_for, key_sets, read_payout
 from bandit_engine.world.world import World

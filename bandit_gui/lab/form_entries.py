@@ -9,7 +9,7 @@ import msgspec
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.bulk import SHORTEST, Bulk, stand_in
 from bandit_engine.policies import POLICIES, Policy
-from bandit_engine.world.recorded import COUNTS
+from bandit_engine.world.data_keys import COUNTS
 from bandit_engine.world.rereading import PAYOUTS_KEY
 from bandit_gui.services.own_policies import path_of, waiting_policy
 

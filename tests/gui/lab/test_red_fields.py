@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit
 from bandit_engine.lab.experiments import View
 from bandit_engine.policies import UCB, EpsilonGreedy
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.world.recorded import COUNTS, RecordedMachines
+from bandit_engine.world.data_keys import COUNTS
+from bandit_engine.world.recorded import RecordedMachines
 from tests.gui.failing_disk import spoil
 
 FILE = """\
