@@ -8,7 +8,7 @@ from scipy import stats
 
 from tests.gui import parts
 from tests.gui.play.test_watch import go_to
-from tests.gui.sight import extent, stretches
+from tests.gui.sight import extent, see, stretches
 
 ROUNDS = 60
 
@@ -86,11 +86,11 @@ def test_true_means_appear_under_their_own_machines(launch, count):
 def test_a_dropped_machine_goes_dark(launch):
     user = launch("--mode watch --means 1 1 0 --rounds 19 --policy successive_rejects")
 
-    def brightness():
-        images = [machine.grab().toImage() for machine in user.machines]
-        return np.array([np.frombuffer(image.constBits(), np.uint8).std() for image in images])
+    def redness():
+        pictures = (see(machine).pixels.astype(int) for machine in user.machines)
+        return np.array([(rgb[..., 0] - rgb[..., 1] > 70).mean() for rgb in pictures])
 
     go_to(user, 11)
-    before = brightness()
+    assert (redness() > 0.05).all()
     go_to(user, 12)
-    assert (brightness() < 0.99 * before)[2] and user.machines[2].state.displays()[0] == "dropped"
+    assert (redness() > 0.05).tolist() == [True, True, False]
