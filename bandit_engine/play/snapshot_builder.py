@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from bandit_engine.base.arrays import read_only
+from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.snapshots import (
@@ -136,6 +137,11 @@ def reported_after(game: ReadableGame, rounds: int) -> int:
 
 def why_means_stay(game: ReadableGame) -> str:
     """Why no true mean can be moved at the cursor. Empty if one can."""
+    if game.env.visitors is not None:
+        return (
+            "Here each kind of visitor has means of its own, so there is no single one to move. "
+            "Set them under New game."
+        )
     if game.setup.mode is not Mode.WATCH:
         return "A true mean can be moved only in Watch."
     if game.env.world.data_counts:
@@ -172,7 +178,8 @@ def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
         pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
         course = MeansHistory(env.means_through, env.world.change_rounds, pulled)
     costs, movable = partial(env.costs, choices), not why_means_stay(game)
-    return Truth(env.means_at(cursor), gaps, regrets, gaps_unchanged, costs, course, movable)
+    truth = Truth(env.means_at(cursor), gaps, regrets, gaps_unchanged, costs, course, movable)
+    return truth if env.visitors is None else replace(truth, means_by_kind=env.means_by_kind)
 
 
 def _label(agent: Agent, taken: list[str]) -> str:
@@ -199,6 +206,8 @@ def _viewpoint(game: ReadableGame, follow: int) -> Viewpoint:
     cursor = game.round
     played = game.played if player.policy else player.length
     author = player.author_of(cursor)
+    # First, since a log is quickest to read forwards.
+    earlier_fit = _earlier_fit(author, reported_after(game, cursor))
     seen = author.evidence_after(cursor)
     move = author.move(seen, cursor)
     if reported_after(game, cursor) >= seen.t:
@@ -224,7 +233,17 @@ def _viewpoint(game: ReadableGame, follow: int) -> Viewpoint:
         explanation=_explanation(author, move, cursor) if move else None,
         author=author.policy,
         edit_outcome=_edit_outcome(game, player) if cursor == game.last_round else None,
+        earlier_fit=earlier_fit,
     )
+
+
+def _earlier_fit(author: Player, reported: int) -> LinearFit | None:
+    setting = author.env.setting
+    if not (reported and author.policy and author.policy.fits_lines and setting.kind_names):
+        return None
+    if len(setting.feature_table) > 2:
+        return None
+    return author.belief(author.evidence_after(reported - 1), None).fit
 
 
 def _edit_outcome(game: ReadableGame, player: Player) -> EditOutcome | None:

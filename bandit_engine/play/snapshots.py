@@ -8,6 +8,7 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.visits import Visit
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation
@@ -104,6 +105,7 @@ class Viewpoint:
     notes: tuple[str, ...] = ()  # A word under each machine, from a teaching tool.
     proof: ProofView | None = None
     edit_outcome: EditOutcome | None = None  # Once an edited game is played out.
+    earlier_fit: LinearFit | None = None  # Before the last report. Only with one or two features.
 
     @property
     def all_pulls(self) -> Ints:
@@ -131,6 +133,7 @@ class Truth:
     course: MeansHistory | None = field(default=None, repr=False)  # None if the means stand still.
     movable: bool = False  # Whether a mean can be moved now.
     shows_costs: bool = True  # False in a lesson that has yet to teach gaps and regret.
+    means_by_kind: Floats | None = field(default=None, repr=False)  # Kinds × machines.
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ class Policy(ABC):
     cannot_wait: ClassVar[str] = ""
     # Whether it pulls the highest of one draw from each posterior in its `belief`.
     samples_posterior: ClassVar[bool] = False
+    # Whether its `belief` has a `fit`.
+    fits_lines: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():

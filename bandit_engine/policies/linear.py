@@ -46,7 +46,9 @@ _NARROWEST = 1e-6  # Features of 0 leave no doubt, and a curve needs some width.
 class LinearPolicy(Policy, ABC):
     """A policy with a ridge regression for each machine. Each has a `ridge` parameter."""
 
+    fits_lines = True
     topic = "For visitors"
+
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = Evidence(setting, runs)
         regression_for(setting).start(seen, self._ridge)

@@ -14,6 +14,7 @@ from bandit_engine.knowledge.likeness import KindLikeness
 from bandit_engine.world import streams
 from bandit_engine.world.adversary import Adversary, Predict, cannot_predict
 from bandit_engine.world.segments import Segment
+from bandit_engine.world.visitors import VisitorWorld
 from bandit_engine.world.world import World
 
 _PAGE = 128  # In payouts. A call to NumPy costs as much as thousands of them.
@@ -71,6 +72,13 @@ class Environment:
     @cached_property
     def likeness(self) -> KindLikeness:
         return KindLikeness(self.setting.feature_table)
+
+    @cached_property
+    def means_by_kind(self) -> Floats | None:
+        """The true means, shaped kinds × machines. None if the world has no such table."""
+        if not isinstance(self.world, VisitorWorld):
+            return None
+        return read_only(self.world.means_by_kind[:, self.order])
 
     def segment_of(self, index: int) -> tuple[Segment, int]:
         """The round's segment, in the world's order of machines, and its row in that."""

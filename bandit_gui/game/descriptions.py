@@ -36,6 +36,8 @@ def describe_machine(picture: BeliefPicture, machine: int, record: str) -> str:
     if belief.interval and math.isfinite(belief.interval[0][machine]):
         low, high = (figure(ends.item(machine), decimals) for ends in belief.interval)
         parts.append(f"interval {low} to {high}")
+    if picture.lines:
+        parts.append(picture.lines.describe(machine))
     if belief.dropped is not None and belief.dropped[machine]:
         parts.append("dropped")
     if machine == seen.next_choice:

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.beliefs.chart import AXIS_WIDTH, BeliefChart
+from bandit_gui.game.beliefs.ellipses import EllipseChart, has_ellipses
 from bandit_gui.game.beliefs.legend import BeliefLegend
+from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.beliefs.picture import BeliefPicture
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
@@ -18,6 +20,7 @@ from bandit_gui.game.machines.state import machine_states
 from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import design_area, text_width
 from bandit_gui.widgets.labels import Paragraph
 from bandit_gui.widgets.layouts import column, discard, row
@@ -26,7 +29,7 @@ from bandit_gui.widgets.notice import announce
 
 _NARROWEST_COLUMN = 29
 # The most of a row's height that its machines may take. The rest is for the beliefs.
-_MACHINES_SHARE = 0.45
+_MACHINES_SHARE, _SHARE_OVER_LINES = 0.45, 0.33
 _ROW_HEIGHT_PER_NAME_LINE = 240
 # On a slide the beliefs are served first, though a machine stays large enough to be read.
 _SLIDE_BELIEFS, _SLIDE_MACHINES = 230, (66, 140)
@@ -44,7 +47,15 @@ class MachinesPanel(Panel):
         self.legend.setContentsMargins(4, 0, 4, 0)
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.export = ExportButton("the machines", self.exportable)
-        body = column(self.rows, row(self.legend, self.export), spacing=4, margins=(10, 10, 10, 8))
+        self.plane = EllipseChart()
+        self.ellipse = Button("Ellipse", role="chip", tip="Show each machine's θ beside the lines")
+        self.ellipse.toggled.connect(lambda: self._show_plane(controller.snapshot))
+        self.offers_ellipse = True
+        self.plane.hide()
+        self.ellipse.hide()
+        pictures = row(self.rows, self.plane, spacing=4, shares=(68, 32))
+        foot = row(self.legend, self.ellipse, self.export)
+        body = column(pictures, foot, spacing=4, margins=(10, 10, 10, 8))
         self.credit = Paragraph(12, ink="muted")
         self.credit.hide()
         body.addWidget(self.credit)
@@ -71,10 +82,18 @@ class MachinesPanel(Panel):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.rows.show_snapshot(snapshot)
-        self.legend.show_snapshot(snapshot)
+        self.legend.show_snapshot(snapshot, self.rows.lines)
+        self._show_plane(snapshot)
         self.credit.setText(snapshot.setting.words.credit)
         self.credit.setVisible(bool(self.credit.text()))
         self._give_way()
+
+    def _show_plane(self, snapshot: Snapshot) -> None:
+        possible = has_ellipses(snapshot)
+        self.ellipse.setVisible(possible and self.offers_ellipse and not self.on_slide)
+        self.plane.setVisible(possible and self.ellipse.isChecked())
+        if not self.plane.isHidden():
+            self.plane.show_snapshot(snapshot)
 
     def exportable(self) -> Exportable:
         self.controller.settle()
@@ -97,12 +116,16 @@ class MachineRows(MachineGroup):
         controller.spin.valueChanged.connect(self.turn_reels)
         controller.landed.connect(self._announce_pull)
 
+    @property
+    def lines(self) -> FittedLines | None:
+        return self._picture.lines if self._picture else None
+
     def minimumSizeHint(self) -> QSize:
         return QSize(scaled(250), scaled(140))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        self._picture = BeliefPicture.of(snapshot)
-        if snapshot.names != self._names:
+        had_lines, self._picture = bool(self.lines), BeliefPicture.of(snapshot)
+        if snapshot.names != self._names or bool(self.lines) != had_lines:
             self._names = snapshot.names
             self._set_machine_count(len(self._names))
             self._arrange()
@@ -143,7 +166,9 @@ class MachineRows(MachineGroup):
         most_lines = 1 + min(2, int(row_height / zoom / _ROW_HEIGHT_PER_NAME_LINE))
         name_lines = min(math.ceil(widest / max(width / zoom - 6, 1)), most_lines)
         wanted = natural_height(width / zoom, name_lines, on_slide=self.on_slide) * zoom
-        height = int(min(wanted, row_height * _MACHINES_SHARE))
+        height = int(
+            min(wanted, row_height * (_SHARE_OVER_LINES if self.lines else _MACHINES_SHARE))
+        )
         if self.on_slide:
             least, most = (each + 16 * name_lines for each in _SLIDE_MACHINES)
             height = min(height, scaled(min(max(row_height / zoom - _SLIDE_BELIEFS, least), most)))

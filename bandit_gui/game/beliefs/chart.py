@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 from bandit_engine.base.arrays import Floats
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.policies.decision import TIE
+from bandit_gui.game.beliefs.line_plot import FEATURE_AXIS_HEIGHT, LinePlot
 from bandit_gui.game.beliefs.picture import LARGEST_BAR, BeliefPicture, column_caption, true_mean
 from bandit_gui.game.machine_button import column_glow
 from bandit_gui.plots.scales import Scale, abbreviated
@@ -86,7 +87,8 @@ class BeliefChart(Canvas):
 def _floor(area: QRectF, picture: BeliefPicture) -> float:
     """The y of the plot's bottom edge. It leaves room for figures under the intervals."""
     hanging = _has_figures_below(picture.snapshot.followed.belief)
-    return area.bottom() - _FOOT - 4 - (_OVER_DOT if hanging else 0)
+    under = FEATURE_AXIS_HEIGHT if picture.lines else _OVER_DOT if hanging else 0
+    return area.bottom() - _FOOT - 4 - under
 
 
 def _has_figures_below(belief: Belief) -> bool:
@@ -119,6 +121,15 @@ class _Painting:
             if picture.outlines
             else min(width * 0.2, 11) * self.weight**0.5
         )
+        self.half_cap = min(width * 0.36, _HALF_CAP)
+        self.plots: dict[int, LinePlot] = {}
+        if picture.lines:  # The bars are slim, to leave the lines in view.
+            self.half_shape = min(width * 0.07, 14 if picture.outlines else 6) * self.weight**0.5
+            self.half_cap = min(width * 0.14, 13)
+            for machine in machines:
+                column = QRectF(self.middle(machine) - width / 2, 0, width, self.floor)
+                column.setTop(_HEADROOM)
+                self.plots[machine] = LinePlot(picture.lines, machine, column, picture.scale)
 
     @cached_property
     def outlines(self) -> tuple[Floats, Floats]:
@@ -133,6 +144,10 @@ class _Painting:
         return _y(self.picture.scale, self.floor, value)
 
     def x(self, machine: int) -> float:
+        """Where the machine's bar stands: at the visitor's feature, or else in the middle."""
+        return self.plots[machine].today_x if self.plots else self.middle(machine)
+
+    def middle(self, machine: int) -> float:
         return AXIS_WIDTH + (machine - self.machines.start + 0.5) * self.width
 
     def line_of_text(self, x: float, y: float) -> QRectF:
@@ -143,6 +158,9 @@ class _Painting:
         for machine in self.machines:
             dropped = self.belief.dropped is not None and bool(self.belief.dropped[machine])
             strength = 0.2 if dropped else 0.8 if machine == self.seen.next_choice else 0.42
+            if self.plots:
+                self.plots[machine].paint(self.painter, self.colour)
+                strength = 0.9 if machine == self.seen.next_choice else 0.65
             fill = blend(self.colours.card, self.colour, strength)
             if self.belief.bars is not None:
                 self.paint_bar(machine, float(self.belief.bars[machine]), fill)
@@ -157,7 +175,7 @@ class _Painting:
         right = AXIS_WIDTH + len(self.machines) * self.width
         chosen = self.seen.next_choice
         if chosen is not None and chosen in self.machines:
-            glow = QRectF(self.x(chosen) - self.width / 2, 0, self.width, self.area.height())
+            glow = QRectF(self.middle(chosen) - self.width / 2, 0, self.width, self.area.height())
             fill_box(painter, glow, column_glow(self.style_index), 10)
             glow.setHeight(10)  # Square at the top, where it meets the machine's.
             painter.fillRect(glow, column_glow(self.style_index))
@@ -214,7 +232,7 @@ class _Painting:
 
     def paint_markers(self, machine: int, held: float | None) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
-        if self.truth and not math.isnan(self.truth.means[machine]):
+        if self.truth and not self.plots and not math.isnan(self.truth.means[machine]):
             mean = float(self.truth.means[machine]) if held is None else held
             y, left = self.y(mean), min(self.width * 0.42, 44)
             # The room on the right is for the player's own figure.
@@ -225,10 +243,10 @@ class _Painting:
                 draw_text(painter, beside, true_mean(mean), colours.gold, 12, RIGHT)
             painter.setPen(kept_pen(colours.gold, 1.8 * self.weight, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(x - left, y, x + right, y))
-        radius = 5.5 if self.width >= 56 else 4
+        radius = 5.5 if self.width >= (160 if self.plots else 56) else 4
         score = math.nan if self.belief.scores is None else float(self.belief.scores[machine])
         if math.isfinite(score):
-            half, thick = min(self.width * 0.36, _HALF_CAP), 3 * self.weight
+            half, thick = self.half_cap, 3 * self.weight
             cap = QRectF(x - half, self.y(score) - thick / 2, 2 * half, thick)
             painter.fillRect(cap, self.colour)
         if self.belief.all_time is not None and not math.isnan(self.belief.all_time[machine]):
@@ -256,6 +274,11 @@ class _Painting:
         text = first_that_fits(
             ["dropped", "×"] if dropped else options, self.width - 2, self.type_size
         )
+        if self.plots:  # It heads the upright line, and stays within the column.
+            room = max(self.width - text_width(text, self.type_size, bold=True) - 6, 0) / 2
+            x = min(max(self.x(machine), self.middle(machine) - room), self.middle(machine) + room)
+            self.write(machine, self.line_of_text(x, 10), text)
+            return
         self.write(machine, self.line_of_text(*self.label_place(machine, value, dropped)), text)
 
     def label_place(self, machine: int, value: float, dropped: bool) -> tuple[float, float]:
@@ -307,5 +330,5 @@ class _Painting:
         )
         for machine, (texts, ink) in captions.items():
             text = first_that_fits(texts[cut:] if ink == "muted" else texts, room, size)
-            at = self.line_of_text(self.x(machine), self.area.bottom() - _FOOT / 2)
+            at = self.line_of_text(self.middle(machine), self.area.bottom() - _FOOT / 2)
             draw_text(self.painter, at, text, getattr(self.colours, ink), size)

@@ -5,6 +5,8 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bandit_engine.play.snapshots import Snapshot
+from bandit_gui.game.beliefs.line_plot import BAND_OPACITY
+from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.widgets.canvas import (
     LEFT,
     Canvas,
@@ -20,7 +22,7 @@ from bandit_gui.widgets.canvas import (
 )
 from bandit_gui.widgets.formula import Formula
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.look import blend, look, theme
+from bandit_gui.widgets.look import blend, look, theme, translucent
 
 Key = tuple[str, str]  # The kind of swatch, and what it stands for.
 _LINE = 17
@@ -67,7 +69,7 @@ class BeliefLegend(QWidget):
         for column, share in enumerate(shares):
             self._grid.setColumnStretch(column, share)
 
-    def show_snapshot(self, snapshot: Snapshot) -> None:
+    def show_snapshot(self, snapshot: Snapshot, lines: FittedLines | None = None) -> None:
         belief, standing = snapshot.followed.belief, snapshot.followed_standing
         name = standing.short_label
         words = snapshot.setting.words
@@ -89,6 +91,9 @@ class BeliefLegend(QWidget):
             keys = [("dot", belief.estimate_name), *keys] if shaped else [("dot", belief.name)]
             if belief.score_name and belief.score_name != belief.estimate_name:
                 keys.append(("diamond" if belief.posterior else "cap", belief.score_name))
+            if lines:  # The dot of the estimate lies on the line, and needs no key.
+                spread = [("band", "one standard deviation")] if belief.posterior else []
+                keys = [*lines.legend(), *spread, *keys[1:]]
             if belief.all_time is not None:
                 keys.append(("ring", "average if nothing were forgotten"))
             truth = "true mean"
@@ -96,7 +101,7 @@ class BeliefLegend(QWidget):
                 truth = f"average of every {words.round} so far, chosen or not"
             elif snapshot.truth and snapshot.truth.movable and self.offers_drag:
                 truth += " (drag it)"
-            (keys if snapshot.truth else awaited).append(("dashes", truth))
+            (keys if snapshot.truth else awaited).append(("mark" if lines else "dashes", truth))
         # On a slide, the truth must not move the chart as it comes.
         self.keys.show_keys(keys, snapshot.style_index, awaited if self._only_keys else [])
 
@@ -169,6 +174,20 @@ def _draw_swatch(painter: QPainter, swatch: str, at: QPointF, colour: str) -> No
             painter.fillRect(QRectF(at.x() - 8, at.y() - 1.5, 16, 3), colour)
         case "diamond":
             fill_polygon(painter, polygon(at, [6] * 4), colour)
-        case "dashes":
-            painter.setPen(pen(theme().gold, 1.6, Qt.PenStyle.DashLine))
+        case "line":
+            painter.setPen(pen(colour, 2.4))
+            painter.drawLine(QLineF(at.x() - 8, at.y() + 3, at.x() + 8, at.y() - 3))
+        case "band":
+            painter.fillRect(
+                QRectF(at.x() - 8, at.y() - 5, 16, 10), translucent(colour, BAND_OPACITY)
+            )
+        case "upright":
+            painter.fillRect(QRectF(at.x(), at.y() - 7, 1.5, 14), theme().text)
+        case "speck":
+            draw_dot(painter, at, 3, theme().muted)
+        case "mark":
+            painter.fillRect(QRectF(at.x() - 6, at.y() - 1, 12, 2), theme().gold)
+        case "dashes" | "ghost":
+            ink = theme().gold if swatch == "dashes" else theme().muted
+            painter.setPen(pen(ink, 1.6, Qt.PenStyle.DashLine))
             painter.drawLine(QLineF(at.x() - 8, at.y(), at.x() + 8, at.y()))

@@ -12,12 +12,14 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot
 from bandit_engine.policies.decision import TIE
+from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.hindsight import shown_total, total_phrase
 from bandit_gui.plots.scales import Scale, covering, round_up
 
 LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
 # No mean is below a policy's 0, so more of an interval than this would only waste room.
 _LOWEST_BOUNDED = -0.25
+_LOWEST_BAND = -0.5  # A band is read by its width, so more of it shows.
 _PULLS_BEFORE_ZOOM = 30  # A few early losses do not show that the rates are small.
 _LEAST_TOP, _WIDEST_ZOOM = 0.001, 0.2
 
@@ -33,6 +35,7 @@ class BeliefPicture:
     decimals: int
     longest_label: str
     leaders: tuple[float, ...]  # The runner-up's score, if any, and then the best.
+    lines: FittedLines | None
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "BeliefPicture":
@@ -41,13 +44,14 @@ class BeliefPicture:
         labels = belief.scores if belief.bars is None else belief.bars
         leaders = _leading_scores(belief)
         decimals = decimals_to_tell_apart(leaders, least=3, most=6)
-        scale, decimals = _scale_for(snapshot, outlines), 2 if labels is None else decimals
+        lines = FittedLines.of(snapshot)
+        scale, decimals = _scale_for(snapshot, outlines, lines), 2 if labels is None else decimals
         plain = snapshot.payout.bounded and not snapshot.payout.units.rescale
         ends = (0, 1) if plain else (scale.low, scale.high)
         if belief.bars is None and scale.high - scale.low <= _WIDEST_ZOOM:
             decimals = max(decimals, 4)
         longest = "0" * max(len(figure(end, decimals)) - 1 for end in ends) + "."
-        return cls(snapshot, scale, outlines, labels, decimals, longest, leaders)
+        return cls(snapshot, scale, outlines, labels, decimals, longest, leaders, lines)
 
     def wordings(self, value: float) -> Iterator[str]:
         """Texts for a score, longest first. A worse score never reads the same as the best."""
@@ -73,7 +77,9 @@ def _leading_scores(belief: Belief) -> tuple[float, ...]:
     return (*[score for score in others if abs(score - leader) > TIE][-1:], leader)
 
 
-def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Scale:
+def _scale_for(
+    snapshot: Snapshot, outlines: tuple[Floats, Floats] | None, lines: FittedLines | None
+) -> Scale:
     belief = snapshot.followed.belief
     if belief.bars is not None:
         finite = belief.bars[np.abs(belief.bars) < LARGEST_BAR]
@@ -83,14 +89,18 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
         parts += [outlines[0][0], outlines[0][-1]]
     if snapshot.truth:
         parts.append(snapshot.truth.means)
+    if lines:
+        parts += [lines.heights(with_curves=outlines is not None), lines.payouts]
     values = np.concatenate([part for part in parts if part is not None])
     values = values[np.isfinite(values)]
     units = snapshot.payout.units
     if not snapshot.payout.bounded:
         return covering(values.min(), values.max()) if len(values) else Scale(-2, 2)
-    if ends := _range_for_small_means(snapshot):
+    if ends := _range_for_small_means(snapshot, lines):
         return covering(units.unscaled(ends[0]), units.unscaled(ends[1]))
     worst = _LOWEST_BOUNDED
+    if lines:
+        worst = min(units.for_policy(lines.band.centres).min(), _LOWEST_BAND)
     if belief.scores is not None:
         scores = units.for_policy(belief.scores)
         worst = scores[np.isfinite(scores)].min(initial=worst)
@@ -101,7 +111,9 @@ def _scale_for(snapshot: Snapshot, outlines: tuple[Floats, Floats] | None) -> Sc
     return Scale(math.floor(low * 4) / 4, math.ceil(high * 4) / 4)
 
 
-def _range_for_small_means(snapshot: Snapshot) -> tuple[float, float] | None:
+def _range_for_small_means(
+    snapshot: Snapshot, lines: FittedLines | None
+) -> tuple[float, float] | None:
     """A zoomed range of scaled payouts, if the full one would squash the markers together.
 
     It goes by what is on show, so that the axis gives no hidden mean away.
@@ -112,6 +124,8 @@ def _range_for_small_means(snapshot: Snapshot) -> tuple[float, float] | None:
     markers.append(snapshot.truth.means if snapshot.truth else None)
     if belief.posterior:  # A draw jumps about, and the axis would jump with it.
         markers[1] = belief.posterior.mean + 3 * belief.posterior.sd
+    if lines:
+        markers.append(lines.heights(with_curves=belief.posterior is not None))
     if pulls < _PULLS_BEFORE_ZOOM and not snapshot.truth:
         return None
     values = units.scaled(np.concatenate([each for each in markers if each is not None]))
