@@ -8,7 +8,8 @@ import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.wording import counted, quoted
+from bandit_engine.base.wording import counted, listed, quoted
+from bandit_engine.base.wording import reading as readable
 from bandit_engine.data.columns import Column
 from bandit_engine.data.kinds import FoundKinds, kind_name
 from bandit_engine.data.layouts import ColumnRoles
@@ -64,12 +65,14 @@ def by_visitor(
     binary = bool(((paid == 0) | (paid == 1)).all())
     payouts = np.empty(0) if binary else np.repeat(paid, times.astype(np.intp))
     visitors = FoundKinds(table.columns, table.cells, sizes, counts, means, payouts)
+    overall = tuple((visitors.shares @ means).tolist())
     notes = [found.summary, about_features(visitors, traits), _thin_note(visitors, found.names)]
-    notes.append("A machine's mean weighs each kind by its share of the rows.")
+    if machines <= _MOST_GROUPS and (fair := _figures(overall)) != (plain := _figures(found.means)):
+        notes.append(f"The plain averages are {plain}. Given to everyone, the machines pay {fair}.")
     return replace(
         found,
         counts=tuple(map(int, counts.sum(axis=0))),
-        means=tuple((visitors.shares @ means).tolist()),
+        means=overall,
         binary=binary,
         replayable=False,
         summary=" ".join(filter(None, notes)),
@@ -100,6 +103,10 @@ def paradox_note(
                 "column."
             )
     return ""
+
+
+def _figures(means: Sequence[float]) -> str:
+    return listed(map(readable, means))
 
 
 def _met_all(kinds: Ints, chosen: Ints, machines: int) -> Bools:
@@ -138,9 +145,11 @@ def _refuse_unmet(
         cuts = [edges for bands in (4, 3, 2) if (edges := even_edges(finest, bands))]
         cuts = [edges for edges in cuts if serves([*rest, banded(finest, edges)])]
         answers += [cutting(finest, edges, reading) for edges in dict.fromkeys(map(tuple, cuts))]
-        way_out = "Cut it into bands."
-        if not cuts:
-            way_out = "Even cut in halves it leaves a gap: the machines met different visitors."
+        way_out = "Cut it into bands, or use fewer columns."
+        if not cuts and not rest:
+            way_out = (
+                "Even its halves did not each meet every machine, so no fair test is possible."
+            )
     if met.any():
         lost = f"{(~met[table.kinds]).sum():,} of {counted(len(table.kinds), 'row')}"
         skipping = replace(reading, unmet_kinds="skip")

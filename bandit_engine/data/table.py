@@ -196,11 +196,12 @@ class _Reader:
             sheet and f"Sheet {quoted(sheet)}.",
             self.encoding and f"Read as {ENCODINGS.get(self.encoding, self.encoding)} text.",
             found.summary,
-            f"Not used: {column_names(unused, 30)}." if unused else "",
+            f"Not used: {column_names(unused, 6 if found.visitors else 30)}." if unused else "",
             f"Left out: {listed(self.left_out)}." if self.left_out else "",
-            f"{better.capitalize()} is better.",
-            f"The file's averages are taken as the truth{unless}.",
         ]
+        if self.reading.label_column is None:
+            sentences.append(f"{better.capitalize()} is better.")
+            sentences.append(f"The file's averages are taken as the truth{unless}.")
         return " ".join(filter(None, sentences))
 
 

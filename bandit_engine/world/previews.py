@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from bandit_engine.data import DataProblem, DataTable, Reading, read_data
 from bandit_engine.files.documents import blaming
 from bandit_engine.world.keys import Description
@@ -14,7 +16,7 @@ from bandit_engine.world.recorded import RecordedMachines
 class DataPreview:
     """A data file's summary, and the description of the world that it gives."""
 
-    table: DataTable  # Without its payouts and visitors, which are packed in `description`.
+    table: DataTable  # Without its payouts, which are packed in `description`.
     description: Description
 
 
@@ -26,4 +28,5 @@ def preview(paths: Sequence[Path], reading: Reading) -> DataPreview | DataProble
         return problem
     with blaming(table.source):
         world = RecordedMachines.from_table(table, source=table.source)
-    return DataPreview(replace(table, payouts=None, visitors=None), world.describe())
+    kinds = table.visitors and replace(table.visitors, payouts=np.empty(0))
+    return DataPreview(replace(table, payouts=None, visitors=kinds), world.describe())

@@ -12,6 +12,7 @@ from bandit_engine.data import DataProblem, DataTable, Reading
 from bandit_engine.data.cells import is_text, number
 from bandit_engine.data.files import ENCODINGS
 from bandit_gui.forms.outcome_pickers import OutcomePickers
+from bandit_gui.forms.visitor_pickers import VisitorPickers, with_visitor_columns
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.labels import label
@@ -49,6 +50,8 @@ class ColumnPickers(QScrollArea):
         self.trials, self.count = combo("Trials are in", []), combo("Pulls per row are in", [])
         self.outcomes = OutcomePickers()
         self.outcomes.edited.connect(self._pick_outcomes)
+        self.visitors = VisitorPickers()
+        self.visitors.chosen.connect(self.chosen)
         self.ticks = QListWidget()
         self.ticks.setAccessibleName("Machines to use")
         self.ticks.setMinimumHeight(scaled(130))
@@ -65,7 +68,7 @@ class ColumnPickers(QScrollArea):
         }
         self._more = Button("More choices", self._show_all, "quiet")
         parts = [*self._parts.values()]
-        parts.insert(len(boxes), self.outcomes)
+        parts[len(boxes) : len(boxes)] = self.outcomes, self.visitors
         shares = [1000 * (part is self._parts[self.ticks]) for part in parts]
         scrolling(boxed(column(*parts, row(self._more, STRETCH), STRETCH, shares=shares)), self)
         self.setFixedWidth(scaled(240))
@@ -85,7 +88,7 @@ class ColumnPickers(QScrollArea):
     def _show_all(self) -> None:
         self._shows_all = True
         self._refresh()
-        self.machine.setFocus()
+        (self.visitors.label if self._reading.label_column else self.machine).setFocus()
 
     def _refresh(self) -> None:
         reading, table, more = self._reading, self._table, self._shows_all
@@ -97,10 +100,12 @@ class ColumnPickers(QScrollArea):
         firsts = ["No column", "All outcomes together"]
         _fill(self.trials, firsts, names, reading.trials_column, against)
         _fill(self.count, ["No column"], names, reading.count_column)
+        self.visitors.show_reading(reading, self._columns, table, more=more)
+        has_payouts = names and not reading.label_column
         shown: dict[QWidget, object] = {
-            self.machine: names,
-            self.payout: names and not one_each,
-            self.trials: names
+            self.machine: has_payouts,
+            self.payout: has_payouts and not one_each,
+            self.trials: has_payouts
             and not (one_each or in_rows)
             and (more or reading.layout == "counts"),
             self.count: names and not in_rows and (more or reading.count_column),
@@ -156,7 +161,8 @@ class ColumnPickers(QScrollArea):
         name, reading = box.currentData(), replace(self._reading, layout=None)
         if box is self.count:
             reading = replace(self._reading, count_column=name, trials_column=None)
-            reading = reading if reading.layout == "columns" else replace(reading, layout="pulls")
+            if reading.layout != "columns" and not reading.label_column:
+                reading = replace(reading, layout="pulls")
         elif box is self.trials:
             wins = self._reading.wins if self._reading.layout != "counts" else ()
             if index == _SPECIAL and reading.payout_column:
@@ -193,6 +199,11 @@ class ColumnPickers(QScrollArea):
             for part, box in parts.items()
             if box is not picked and getattr(reading, part) == name
         }
+        if name in reading.visitor_columns or picked is self.machine:
+            # Picking the machines forgets what was skipped, which must not come back.
+            dropped = name, *self._reading.skip_columns
+            rest = [each for each in reading.visitor_columns if each not in dropped]
+            reading = with_visitor_columns(reading, rest)
         return replace(reading, **freed)
 
     def _pick_outcomes(self) -> None:

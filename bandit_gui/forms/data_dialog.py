@@ -1,6 +1,6 @@
 """A data file's preview: the machines found in it, and the questions that it raises."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from bandit_engine.base import limits
-from bandit_engine.base.wording import counted
-from bandit_engine.data import AmbiguousData, DataProblem, Reading
+from bandit_engine.base.wording import counted, percentage
+from bandit_engine.base.wording import reading as readable
+from bandit_engine.data import AmbiguousData, DataProblem, DataTable, Reading
 from bandit_engine.data.files import SUFFIXES
 from bandit_engine.data.table import source_of
 from bandit_engine.world.data_keys import REPLAY
@@ -32,6 +33,7 @@ from bandit_gui.widgets.reflow import Stacking, Wrapping
 
 _PROGRESS_MS = 100
 _ANSWER_WIDTH = 390
+_MOST_KINDS_LISTED, _MOST_MACHINES_ACROSS = 50, 8
 
 
 def ask_for_data(parent: QWidget, use: Callable[[list[Path]], object]) -> None:
@@ -205,13 +207,11 @@ class DataDialog(Dialog):
         table = found.table
         self._clear(table.account)
         self._found = found
-        mean = f"Mean ({table.unit})" if table.unit and not table.binary else "Mean"
-        rows = zip(table.names, table.counts, table.means, strict=True)
-        self.table.show_rows([("Machine", "Pulls", mean), *rows])
+        self.table.show_rows(_rows_of(table))
         self.table.show()
         self.pickers.show_table(table)
         self.better.select(int(table.better == "lower"))
-        self.better.show()
+        self.better.setVisible(not table.reading.label_column)
         self.replay.setVisible(table.replayable)
         self.replay.setChecked(self.replay.isChecked() and table.replayable)
         most = limits.GAME_MACHINES.most
@@ -220,3 +220,27 @@ class DataDialog(Dialog):
         self.limit.setVisible(too_many)
         for title, button in self._use_buttons.items():
             button.setEnabled(not (too_many and title in self._games))
+
+
+def _rows_of(table: DataTable) -> list[Sequence[object]]:
+    """A row for each kind of visitor if they are few, and otherwise one for each machine."""
+    kinds = table.visitors
+    if kinds and len(kinds) <= _MOST_KINDS_LISTED and len(table.names) <= _MOST_MACHINES_ACROSS:
+
+        def records(means: Iterable[float], counts: Iterable[float]) -> list[str]:
+            if table.reading.label_column:
+                return [f"{percentage(mean, 1)} right" for mean in means]
+            pairs = zip(means, counts, strict=True)
+            return [f"{readable(mean)} (n = {count:,.0f})" for mean, count in pairs]
+
+        by_kind = zip(kinds.names, kinds.shares, kinds.means, kinds.counts, strict=True)
+        return [
+            ("Visitor", "Share", *table.names),
+            *((name, percentage(share, 1), *records(*record)) for name, share, *record in by_kind),
+            ("Everyone", "100%", *records(table.means, table.counts)),
+        ]
+    if table.reading.label_column:
+        shares = (percentage(mean, 1) for mean in table.means)
+        return [("Machine", "Right for"), *zip(table.names, shares, strict=True)]
+    mean = f"Mean ({table.unit})" if table.unit and not table.binary else "Mean"
+    return [("Machine", "Pulls", mean), *zip(table.names, table.counts, table.means, strict=True)]

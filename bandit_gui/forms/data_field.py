@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bandit_engine.base.wording import counted
-from bandit_engine.world.data_keys import COUNTS, REPLAY
+from bandit_engine.world.data_keys import COUNTS, KINDS, LABEL, REPLAY
 from bandit_engine.world.keys import Description, Key
 from bandit_engine.world.machines import BATCH
 from bandit_engine.world.rereading import PAYOUTS_KEY
@@ -44,8 +44,16 @@ class DataField(KeyField):
         self.replay.setChecked(bool(held.pop(REPLAY.name, False)))
         counts = held.get(COUNTS.name)
         counts = counts if isinstance(counts, list) else []
-        self.replay.setVisible(PAYOUTS_KEY in held and len(set(counts)) == 1)
-        size = f"{counted(len(counts), 'machine')}, {counted(sum(counts), 'pull')}"
+        kinds = held.get(KINDS.name)
+        self.replay.setVisible(PAYOUTS_KEY in held and len(set(counts)) == 1 and not kinds)
+        rows = (
+            counted(max(counts, default=0), "row")
+            if LABEL.name in held
+            else counted(sum(counts), "pull")
+        )
+        size = f"{counted(len(counts), 'machine')}, {rows}"
+        if isinstance(kinds, int):
+            size += f", {counted(kinds, 'kind')} of visitor"
         source = held.get("data.source") or "Your data"
         lower = " Lower is better." if held.get("data.better") == "lower" else ""
         self.about.setText(f"{source}: {size}.{lower}" if held else _INVITATION)

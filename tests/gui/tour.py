@@ -222,6 +222,13 @@ def forms(user):
     user.click("A win is “Click”")
     user.wait_until(lambda: not user.dialog.is_reading)
     yield "data outcomes"
+    user.press("Esc")
+    table.write_text("weight,sex,class\n60,f,low\n60,f,high\n82,m,high\n71,f,low")
+    user.window.open_path(table)
+    user.wait_until(lambda: not user.dialog.is_reading)
+    user.click("Each row has one right machine, in “class”")
+    user.wait_until(lambda: not user.dialog.is_reading)
+    yield "data visitors"
     user.press("Esc", "E")
     user.click("Make a sheet for a class…")
     yield "sheet"

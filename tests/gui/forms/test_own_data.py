@@ -249,3 +249,48 @@ def test_a_question_stands_under_the_first_rows_and_beside_the_columns_found(lau
     assert (pickers.machine.currentText(), pickers.payout.currentText()) == ("arm", "died")
     user.click("Lower is better")
     assert not read(user).first_rows.isVisible()
+
+
+def tick(ticks, name):
+    [item] = ticks.findItems(name, Qt.MatchFlag.MatchExactly)
+    is_on = item.checkState() == Qt.CheckState.Checked
+    item.setCheckState(Qt.CheckState.Unchecked if is_on else Qt.CheckState.Checked)
+
+
+def test_a_spare_column_becomes_the_visitor_and_is_cut_into_bands(launch, table):
+    rows = "A,20,1 / B,25,0 / A,30,0 / B,35,0 / A,50,0 / B,55,1 / A,60,0 / B,65,1"
+    user = launch(f"'{table(f'arm,age,reward / {rows}')}'")
+    pickers = read(user).pickers.visitors
+    assert pickers.visitors.isVisible() and not pickers.label.isVisible()
+    tick(pickers.visitors, "age")
+    assert "“age 20” never met “B”" in read(user).error.text()
+    user.click("Cut “age” into bands at 50")
+    assert read(user).table.rows[1:3] == [
+        ("age under 50", "50.0%", "0.500 (n = 2)", "0 (n = 2)"),
+        ("age 50 or more", "50.0%", "0 (n = 2)", "1 (n = 2)"),
+    ]
+    user.type(pickers.cuts["age"], "28")
+    user.press("Return")
+    assert read(user).table.rows[1][:2] == ("age under 28", "25.0%")
+    tick(pickers.visitors, "age")
+    assert read(user).table.rows[1:] == [("A", 4, 0.25), ("B", 4, 0.5)] and not pickers.cuts
+
+
+def test_a_table_of_labels_is_played_and_kept_by_new_game(launch, table):
+    path = table("weight,sex,dose / 60,f,low / 60,f,low / 60,f,high / 82.5,m,high")
+    user = launch(f"'{path}'")
+    pickers = read(user).pickers
+    assert pickers.visitors.label.isVisible()
+    pickers.visitors.label.setCurrentText("dose")
+    assert read(user).table.rows[1] == ("weight 60, sex f", "75.0%", "33.3% right", "66.7% right")
+    assert not (pickers.payout.isVisible() or user.dialog.better.isVisible())
+    tick(pickers.visitors.visitors, "weight")
+    assert read(user).table.rows[1][0] == "sex f"
+    tick(pickers.visitors.visitors, "sex")  # The last one stays.
+    assert pickers.visitors.visitors.names(ticked=True) == ("sex",)
+    user.click("Watch")
+    setup = user.game.setup
+    assert setup.world.kind_names == ("sex f", "sex m") and setup.agents[0].name == "linucb"
+    user.press("Ctrl+N")
+    assert "data.csv: 2 machines, 4 rows, 2 kinds of visitor." in user.all_words(user.dialog)
+    assert user.dialog.machines.own.value() == setup.world
