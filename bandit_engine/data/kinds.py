@@ -79,7 +79,7 @@ class FoundKinds:
 
     @property
     def shares(self) -> Floats:
-        return self.rows / self.rows.sum()
+        return self.rows / float(self.rows.sum())
 
     @cached_property
     def names(self) -> tuple[str, ...]:

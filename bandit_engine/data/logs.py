@@ -161,7 +161,7 @@ def _thin_note(visitors: FoundKinds, names: Sequence[str]) -> str:
     counts: Floats = visitors.counts
     if not (thin := int((counts < _THIN).sum())):
         return ""
-    kind, machine = np.unravel_index(counts.argmin(), counts.shape)
+    kind, machine = divmod(int(counts.argmin()), len(names))
     return (
         f"The data is thin: {thin:,} of the {counts.size:,} means "
         f"{'rests' if thin == 1 else 'rest'} on fewer than {_THIN} payouts, and that of "

@@ -155,16 +155,18 @@ class RecordedVisitors(VisitorWorld):
         best = units.merit(units.merit(means).max(axis=1, keepdims=True))
         return read_only(np.where(abs(means - best) <= units.rounding, best, means))
 
+    # These three are plain attributes of other worlds. Here they are made on first use.
+
     @cached_property
-    def features(self) -> Features:
+    def features(self) -> Features:  # type: ignore[override]
         return FeatureRows(self._kinds.features)
 
     @cached_property
-    def feature_names(self) -> tuple[str, ...]:
+    def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
         return self._kinds.feature_names
 
     @cached_property
-    def kind_names(self) -> tuple[str, ...]:
+    def kind_names(self) -> tuple[str, ...]:  # type: ignore[override]
         return self._kinds.names
 
     @property

@@ -222,7 +222,7 @@ class DataDialog(Dialog):
             button.setEnabled(not (too_many and title in self._games))
 
 
-def _rows_of(table: DataTable) -> list[Sequence[object]]:
+def _rows_of(table: DataTable) -> list[Sequence[str | float]]:
     """A row for each kind of visitor if they are few, and otherwise one for each machine."""
     kinds = table.visitors
     if kinds and len(kinds) <= _MOST_KINDS_LISTED and len(table.names) <= _MOST_MACHINES_ACROSS:

@@ -63,7 +63,7 @@ def test_a_game_of_one_round_pays_its_visitor_too(world):
 def test_regret_is_in_real_units_against_each_kinds_best(world):
     # Taking turns errs half the time: by 20 for the 3/8 from the EU, and by 40 for the rest.
     [result] = simulate(world, ["even_split"], rounds=40, runs=400, seed=1)
-    assert abs(result.mean_regret - 40 * 16.25) <= 4 * result.standard_error
+    assert abs(result.regret - 40 * 16.25) <= 4 * result.regret_se
 
 
 def test_it_is_a_value_that_files_and_workers_get_whole(world):
