@@ -111,10 +111,12 @@ def _identifies_rows(column: Column) -> bool:
     distinct = len(column.texts)
     if column.is_index:
         return column.says(names.ID) or not column.repeats or distinct > _DAYS_IN_A_MONTH
-    is_own = distinct > max(_FEW, len(column.rows) / 2) or (
-        column.says("(.* )?name") and not column.repeats
-    )
-    return is_own and not holds_numbers(column)
+    if column.says(names.OWN_NAME) and not column.repeats:
+        return not holds_numbers(column) or column.is_whole
+    if holds_numbers(column):  # The rows' numbers, shuffled.
+        is_unique = len(column.present) == distinct == len(column.rows) > _FEW
+        return is_unique and column.is_whole and bool(np.ptp(column.present) == distinct - 1)
+    return distinct > max(_FEW, len(column.rows) / 2)
 
 
 def _refuse_other_roles(reading: Reading) -> None:
@@ -131,12 +133,14 @@ def _visitors_columns(
 ) -> list[Column]:
     skipped = [find_column(columns, name) for name in reading.skip_columns]
     chosen = spare_columns(columns, [*taken, *skipped])
+    rest = [column for column in columns if column not in (*taken, *skipped)]
+    # With nothing else to go by, an x that counts up is no row number.
+    chosen = chosen or [c for c in rest if c.named and c.counts_up and not c.says(names.INDEX)]
     if reading.visitor_columns:
         chosen = chosen_columns(columns, reading)
     if len({*taken, *chosen}) < len(taken) + len(chosen):
         raise InputError("The label, the count and the visitor each need columns of their own.")
     if not chosen:
-        rest = [column for column in columns if column not in (*taken, *skipped)]
         raise DataProblem(
             f"No column describes the visitor. It has {column_names(columns)}.",
             *(Answer(f"Use {c.examples}", with_visitors(reading, [c])) for c in rest[:_FEW]),

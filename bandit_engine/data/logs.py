@@ -99,8 +99,8 @@ def paradox_note(
             return (
                 f"{quoted(found.names[best])} has the best average, yet "
                 f"{quoted(found.names[ahead.argmax()])} beats it for every value of "
-                f"{quoted(column.name)}. If that was known before each pull, make it a visitor's "
-                "column."
+                f"{quoted(column.name)}. If that was known before each pull, tick it "
+                "under “Visitors differ by”, or give it as --visitor-column."
             )
     return ""
 

@@ -76,7 +76,10 @@ def categories(column: Column) -> Trait:
             "many to be categories."
         )
     signs = {"-"} if "+" in column.texts else set()
-    keys = ["" if is_unknown(text) and text not in signs else key(text) for text in column.texts]
+    keys = [
+        "" if is_unknown(text) and text not in signs else key(text).removesuffix(".")
+        for text in column.texts
+    ]
     spellings = dict(zip(keys[::-1], column.texts[::-1], strict=True))
     places = {each: place for place, each in enumerate(sorted({*keys} - {""}, key=natural))}
     cells = np.array([places.get(each, np.nan) for each in keys], np.float64)[column.codes]

@@ -128,7 +128,7 @@ def about_features(found: FoundKinds, traits: Sequence[Trait]) -> str:
     if codes := [quoted(each.name) for each in numbers if _may_be_codes(each)]:
         sentences.append(
             f"The few whole numbers in {listed_briefly(codes, 3)} count as amounts, unless you "
-            "say that they are codes."
+            "mark them as codes, under “More choices” or with --code-column."
         )
     return " ".join(sentences)
 

@@ -79,6 +79,7 @@ ATTRIBUTE = (
 LABEL = (
     "((true|correct|right|best) )?(label|class|target|diagnosis|species)|(correct|right|best) .*"
 )
+OWN_NAME = "(.* )?(name|no|nr|number|#|key|code)"
 NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"
 TOTAL = "(grand |sub ?)?(totals?|sums?)|summe|gesamt|totale?|totaal|somme|suma|итого|合计|合計"

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QScrollArea, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 
 from bandit_engine.data import DataProblem, DataTable, Reading
 from bandit_engine.data.cells import is_text, number
 from bandit_engine.data.files import ENCODINGS
 from bandit_gui.forms.outcome_pickers import OutcomePickers
+from bandit_gui.forms.tick_list import TickList
 from bandit_gui.forms.visitor_pickers import VisitorPickers, with_visitor_columns
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import combo
@@ -52,8 +53,7 @@ class ColumnPickers(QScrollArea):
         self.outcomes.edited.connect(self._pick_outcomes)
         self.visitors = VisitorPickers()
         self.visitors.chosen.connect(self.chosen)
-        self.ticks = QListWidget()
-        self.ticks.setAccessibleName("Machines to use")
+        self.ticks = TickList("Machines to use")
         self.ticks.setMinimumHeight(scaled(130))
         self.ticks.itemChanged.connect(self._tick)
         self.settings = {name: combo(title, []) for name, (title, _) in _SETTINGS.items()}
@@ -137,13 +137,7 @@ class ColumnPickers(QScrollArea):
         else:
             # A number would be taken for a payout to leave out.
             names = [name for name in (*used, *self._machines_left_out) if not number(name)]
-        with QSignalBlocker(self.ticks):
-            place = self.ticks.currentRow()
-            self.ticks.clear()
-            for name in names:
-                state = Qt.CheckState.Checked if name in used else Qt.CheckState.Unchecked
-                QListWidgetItem(name, self.ticks).setCheckState(state)
-            self.ticks.setCurrentRow(place)
+        self.ticks.show_names(names, used)
         return bool(names) and (one_each or self._shows_all)
 
     @property
@@ -216,8 +210,7 @@ class ColumnPickers(QScrollArea):
         self.chosen.emit(reading)
 
     def _tick(self) -> None:
-        items = map(self.ticks.item, range(self.ticks.count()))
-        names = tuple(it.text() for it in items if it.checkState() == Qt.CheckState.Unchecked)
+        names = self.ticks.names(ticked=False)
         if self._reading.layout == "columns":
             self.chosen.emit(replace(self._reading, skip_columns=names))
         else:

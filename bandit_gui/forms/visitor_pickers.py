@@ -1,14 +1,15 @@
 """Choosing the columns of a table that describe the visitor, or name each row's right machine."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QLineEdit, QListWidgetItem, QWidget
 
 from bandit_engine.data import DataTable, Reading
 from bandit_engine.data.traits import cut_parts
+from bandit_gui.forms.tick_list import TickList
 from bandit_gui.widgets.canvas import elided
 from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.labels import label, tooltip
@@ -16,35 +17,6 @@ from bandit_gui.widgets.layouts import boxed, column, discard
 
 _MOST_ROWS_IN_VIEW = 6
 _OF_THE_FILE = "sheet", "first_row", "totals", "decimal_mark", "encoding", "hidden_rows"
-
-
-class TickList(QListWidget):
-    """Names, each with a tick box. It is as tall as its first few rows."""
-
-    def __init__(self, title: str) -> None:
-        super().__init__()
-        self.setAccessibleName(title)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-    def show_names(self, names: Sequence[str], ticked: Collection[str]) -> None:
-        with QSignalBlocker(self):
-            if list(names) != [item.text() for item in self._items]:
-                self.clear()
-                for name in names:
-                    QListWidgetItem(name, self).setToolTip(tooltip(name))
-            for item in self._items:
-                is_on = item.text() in ticked
-                item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
-        rows = min(len(names), _MOST_ROWS_IN_VIEW)
-        self.setFixedHeight(rows * self.sizeHintForRow(0) + 2 * self.frameWidth() + 4)
-
-    def names(self, *, ticked: bool) -> tuple[str, ...]:
-        state = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-        return tuple(item.text() for item in self._items if item.checkState() == state)
-
-    @property
-    def _items(self) -> list[QListWidgetItem]:
-        return [self.item(row) for row in range(self.count())]
 
 
 class VisitorPickers(QWidget):
@@ -58,9 +30,9 @@ class VisitorPickers(QWidget):
         self.label = combo("The right machine is in", [])
         self.label.setToolTip(tooltip("For a table in which each row has one right machine"))
         self.label.currentIndexChanged.connect(self._pick_label)
-        self.visitors = TickList("Visitors differ by")
+        self.visitors = TickList("Visitors differ by", _MOST_ROWS_IN_VIEW)
         self.visitors.itemChanged.connect(self._tick_visitors)
-        self.codes = TickList("Numbers that are codes")
+        self.codes = TickList("Numbers that are codes", _MOST_ROWS_IN_VIEW)
         self.codes.itemChanged.connect(self._tick_codes)
         self._parts: dict[QWidget, QWidget] = {
             each: _captioned(each) for each in (self.label, self.visitors, self.codes)

@@ -127,6 +127,18 @@ def test_kinds_of_many_columns_are_numbered_as_they_come(read):
     assert kinds.means[:, 0].tolist() == [0.5, 0, 1]
 
 
+def test_columns_that_only_tell_rows_apart_are_no_features(read):
+    days = "Mon", "Tue.", "tue"
+    rows = (
+        f"P{n},{7 * n % 16},{900 + 31 * n},2024-01-{n + 1:02},{days[n % 3]},1,{n % 2}"
+        for n in range(16)
+    )
+    table = read("who,r,record no,date,weekday,bias,class / " + " / ".join(rows), labels("class"))
+    assert table.visitors.names == ("Mon", "Tue.")
+    alone = read("x,class / " + " / ".join(f"{n},{n // 8}" for n in range(16)), labels("class"))
+    assert alone.visitors.features[:, 1].tolist() == list(range(16))
+
+
 def test_letters_that_could_mean_yes_or_no_stay_apart(read):
     kinds = read("n,ring,class / 1,n,e / 2,f,p / 3,t,e / 4,y,p", labels("class")).visitors
     assert kinds.names == ("ring f", "ring n", "ring t", "ring y")

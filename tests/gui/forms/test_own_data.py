@@ -251,10 +251,9 @@ def test_a_question_stands_under_the_first_rows_and_beside_the_columns_found(lau
     assert not read(user).first_rows.isVisible()
 
 
-def tick(ticks, name):
+def tick(user, ticks, name):
     [item] = ticks.findItems(name, Qt.MatchFlag.MatchExactly)
-    is_on = item.checkState() == Qt.CheckState.Checked
-    item.setCheckState(Qt.CheckState.Unchecked if is_on else Qt.CheckState.Checked)
+    user.click_item(ticks, ticks.row(item))
 
 
 def test_a_spare_column_becomes_the_visitor_and_is_cut_into_bands(launch, table):
@@ -262,7 +261,7 @@ def test_a_spare_column_becomes_the_visitor_and_is_cut_into_bands(launch, table)
     user = launch(f"'{table(f'arm,age,reward / {rows}')}'")
     pickers = read(user).pickers.visitors
     assert pickers.visitors.isVisible() and not pickers.label.isVisible()
-    tick(pickers.visitors, "age")
+    tick(user, pickers.visitors, "age")
     assert "“age 20” never met “B”" in read(user).error.text()
     user.click("Cut “age” into bands at 50")
     assert read(user).table.rows[1:3] == [
@@ -272,7 +271,7 @@ def test_a_spare_column_becomes_the_visitor_and_is_cut_into_bands(launch, table)
     user.type(pickers.cuts["age"], "28")
     user.press("Return")
     assert read(user).table.rows[1][:2] == ("age under 28", "25.0%")
-    tick(pickers.visitors, "age")
+    tick(user, pickers.visitors, "age")
     assert read(user).table.rows[1:] == [("A", 4, 0.25), ("B", 4, 0.5)] and not pickers.cuts
 
 
@@ -284,9 +283,9 @@ def test_a_table_of_labels_is_played_and_kept_by_new_game(launch, table):
     pickers.visitors.label.setCurrentText("dose")
     assert read(user).table.rows[1] == ("weight 60, sex f", "75.0%", "33.3% right", "66.7% right")
     assert not (pickers.payout.isVisible() or user.dialog.better.isVisible())
-    tick(pickers.visitors.visitors, "weight")
+    tick(user, pickers.visitors.visitors, "weight")
     assert read(user).table.rows[1][0] == "sex f"
-    tick(pickers.visitors.visitors, "sex")  # The last one stays.
+    tick(user, pickers.visitors.visitors, "sex")  # The last one stays.
     assert pickers.visitors.visitors.names(ticked=True) == ("sex",)
     user.click("Watch")
     setup = user.game.setup
