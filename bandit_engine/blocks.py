@@ -63,6 +63,17 @@ class Job:
         limits.SEED.check(self.seed)
         self.policy.check(self.world.setting(self.rounds))
 
+    @property
+    def runs_at_once(self) -> int:
+        """The most runs whose policy's memory is held together."""
+        size = self.policy.memory_size(self.world.setting(self.rounds))
+        return max(1, limits.MOST_MEMORY // max(size, 1))
+
+    def pieces(self, block: range) -> list[range]:
+        """A block's runs in groups that fit in memory, each with its own dice. Usually one."""
+        most = self.runs_at_once
+        return [block[first : first + most] for first in range(0, len(block), most)]
+
     def orders(self, runs: range) -> Ints | None:
         """The machine behind each of a student's arms, shaped arms × runs, if it is shuffled."""
         if not self.shuffled:
@@ -115,6 +126,13 @@ def run_blocks(
             _ENVIRONMENT_BYTES * job.rounds * len(job.world) if job.world.fixed_means is None else 0
         )
         return isolated(job.policy, work, progress, spare_memory=tables)
+    if sum(map(len, blocks)) > job.runs_at_once:
+
+        def play_piece(runs: range) -> BlockResult:
+            shown = offer if runs.start == blocks[0].start else None
+            return run_blocks(job, [runs], progress, stop_after=stop_after, offer=shown)[0]
+
+        return [reduce(BlockResult.followed_by, map(play_piece, job.pieces(b))) for b in blocks]
     first = blocks[0].start
     parts = [slice(block.start - first, block.stop - first) for block in blocks]
     runs = VectorisedRuns(job.world, job.policy, job.rounds, job.seed, blocks)

@@ -40,6 +40,7 @@ def record_run(job: Job, runs: int, run: int) -> tuple[World, Recording]:
     block = next(block for block in schedule(runs) if run in block)
     if job.policy.is_own:
         return isolated(job.policy, partial(_record_own_run, job, runs, run, block), report)
+    block = next(piece for piece in job.pieces(block) if run in piece)
     column, choices, all_draws = run - block.start, [], []
 
     def keep(draws: Floats) -> None:

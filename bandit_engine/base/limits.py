@@ -51,5 +51,8 @@ RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
 LONGEST_NAME = 200
+MOST_MATRIX_CELLS = 250_000  # A linear policy's machines × features².
+MOST_KIND_RECORDS = 500_000  # Kinds × machines, for a policy that learns each kind apart.
+MOST_MEMORY = 8_000_000  # The numbers in the copies of one policy's memory: 64 MB.
 LARGEST_FEATURE = 1e6
 MOST_HOUSE_COUNTS = 20_000  # A mind reader's, in one run: 80 MB in a thousand runs.

@@ -85,6 +85,10 @@ class Policy(ABC):
         """The evidence before the first round, with any `memory` that the policy needs."""
         return Evidence(setting, runs)
 
+    def memory_size(self, setting: Setting) -> int:
+        """About how many numbers one run's `memory` holds, if more than a few a machine."""
+        return 0
+
     def draw(self, seen: Evidence, dice: Dice) -> Floats | None:
         """This round's random numbers, one column a run, in the same shape every round."""
         return None

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import MOST_MATRIX_CELLS
 from bandit_engine.base.wording import exact
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
@@ -48,6 +50,19 @@ class LinearPolicy(Policy, ABC):
 
     fits_lines = True
     topic = "For visitors"
+    def check(self, setting: Setting) -> None:
+        super().check(setting)
+        machines, features = setting.machines, len(setting.features[0])
+        if not setting.kinds_are_one_hot and machines * features**2 > MOST_MATRIX_CELLS:
+            most = math.isqrt(MOST_MATRIX_CELLS // machines)
+            raise InputError(
+                f"On {machines:,} machines {self.title} takes at most {most} features, "
+                f"not {features}."
+            )
+
+    def memory_size(self, setting: Setting) -> int:
+        features = len(setting.features[0])
+        return setting.machines * features * (2 if setting.kinds_are_one_hot else features + 1)
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = Evidence(setting, runs)

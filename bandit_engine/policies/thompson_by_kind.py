@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import MOST_KIND_RECORDS
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
@@ -29,6 +31,17 @@ class ThompsonByKind(Sampler):
     topic = "For visitors"
     summary = "Thompson with a separate record for each kind of visitor."
     can_get_stuck = False
+
+    def check(self, setting: Setting) -> None:
+        super().check(setting)
+        if (kinds := len(setting.features)) > (most := MOST_KIND_RECORDS // setting.machines):
+            raise InputError(
+                f"On {setting.machines:,} machines {self.title} takes at most {most:,} kinds of "
+                f"visitor, not {kinds:,}."
+            )
+
+    def memory_size(self, setting: Setting) -> int:
+        return 2 * setting.machines * len(setting.features)
 
     def start(self, setting: Setting, runs: int = 1) -> Evidence:
         seen = super().start(setting, runs)

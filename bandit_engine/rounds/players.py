@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.limits import MOST_MEMORY
 from bandit_engine.knowledge.beliefs import Belief, interval_belief
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import Policy
@@ -23,11 +24,23 @@ from bandit_engine.world.run_regret import RunRegret
 _CHECKPOINT_EVERY = 32
 # A reopened log is played again in chunks of about so many rounds, each when it is looked at.
 _CHUNK = 1024
+# A saved game holds a policy's memory after each chunk, in no more numbers than this.
+_MOST_SAVED = 1_000_000
 
 
-def chunk_length(env: Environment) -> int:
-    """The number of rounds in a chunk of a log: a whole number of batches."""
+def chunk_length(env: Environment, policy: Policy | None) -> int:
+    """The number of rounds in a chunk of a log: a whole number of batches.
+
+    If the policy's memory is too large to save so often, no chunk ever ends.
+    """
+    if policy and policy.memory_size(env.setting) * (env.rounds // _CHUNK) > _MOST_SAVED:
+        return env.rounds + 1
     return _CHUNK + -_CHUNK % env.setting.batch
+
+
+def _checkpoint_spacing(env: Environment, policy: Policy | None) -> int:
+    size = policy.memory_size(env.setting) if policy else 0
+    return max(_CHECKPOINT_EVERY, size * env.rounds // MOST_MEMORY)
 
 
 @dataclass(frozen=True)
@@ -75,7 +88,8 @@ class Player:
         # Each machine's payouts, in order.
         self.paid_by = [array("d") for _ in range(len(env))]
         self.length = 0
-        self.chunk = chunk_length(env)
+        self.chunk = chunk_length(env, self.policy)
+        self._spacing = _checkpoint_spacing(env, self.policy)
         self._use_environment(env)
         setting = env.setting
         self._clock = Clock[int, float](setting)
@@ -154,7 +168,7 @@ class Player:
     def evidence_after(self, rounds: int) -> Evidence:
         """What the player had seen after so many rounds, with the next round's visitor."""
         reported = self.env.setting.reported_after(rounds)
-        start = reported - min(reported % _CHECKPOINT_EVERY, reported % self.chunk)
+        start = reported - min(reported % self._spacing, reported % self.chunk)
         if start not in self._checkpoints:
             self._checkpoints[start] = self._rebuild_checkpoint(start)
         if not start <= self._last_asked[0] <= reported:
@@ -225,7 +239,7 @@ class Player:
         """Learn the next unreported pull. It is read from the log, so the arguments go unused."""
         reported = self._seen.t
         self._learn(self._seen, reported - 1)
-        if reported % _CHECKPOINT_EVERY == 0 or reported % self.chunk == 0:
+        if reported % self._spacing == 0 or reported % self.chunk == 0:
             self._checkpoints[reported] = self._seen.copy()
 
     def _log(self, index: int, machine: int) -> None:

@@ -76,5 +76,5 @@ def read_shortcut(
     choices = logged[: table.rounds]
     if table.choices:
         choices = np.frombuffer(table.choices, CHOICE).astype(np.intp)
-    fits = len(states) == len(choices) // chunk_length(env) and len(choices) <= env.rounds
+    fits = len(states) == len(choices) // chunk_length(env, policy) and len(choices) <= env.rounds
     return Shortcut(choices, tuple(states)) if fits and (choices < len(env)).all() else None
