@@ -48,7 +48,8 @@ from bandit_engine.world.house import House
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
-from bandit_engine.world.visitors import VisitorKind, VisitorMachines
+from bandit_engine.world.visitor_kinds import VisitorKind
+from bandit_engine.world.visitors import VisitorMachines
 
 __all__ = [
     "KLUCB",

@@ -39,8 +39,27 @@ def kl_ucb(machines, seed):
     return policy.choice, policy.getReward
 
 
-def main(name, rounds, runs, *means):
-    rounds, runs, means = int(rounds), int(runs), [float(mean) for mean in means]
+def linucb(rounds, runs, world):
+    """`world` is JSON: the features and the means of each kind of visitor, all equally likely."""
+    from river import bandit
+
+    kinds = [
+        (dict(enumerate(features)), means, max(means)) for features, means in json.loads(world)
+    ]
+    arms, seconds, regret = list(range(len(kinds[0][1]))), 0.0, 0.0
+    for seed in range(runs):
+        policy, dice = bandit.LinUCBDisjoint(seed=seed), random.Random(seed)
+        visitors = dice.choices(kinds, k=rounds)
+        start = time.process_time()
+        for context, means, best in visitors:
+            machine = policy.pull(arms, context)
+            policy.update(machine, context, int(dice.random() < means[machine]))
+            regret += best - means[machine]
+        seconds += time.process_time() - start
+    return seconds, regret
+
+
+def without_visitors(name, rounds, runs, means):
     seconds = regret = 0.0
     for seed in range(runs):
         choose, update = {"ucb": ucb, "thompson": thompson, "kl_ucb": kl_ucb}[name](
@@ -53,6 +72,15 @@ def main(name, rounds, runs, *means):
             update(machine, int(coin() < means[machine]))
             regret += best - means[machine]
         seconds += time.process_time() - start
+    return seconds, regret
+
+
+def main(name, rounds, runs, *world):
+    rounds, runs = int(rounds), int(runs)
+    if name == "linucb":
+        seconds, regret = linucb(rounds, runs, *world)
+    else:
+        seconds, regret = without_visitors(name, rounds, runs, [float(mean) for mean in world])
     print(json.dumps({"speed": rounds * runs / seconds, "regret": regret / runs}))
 
 

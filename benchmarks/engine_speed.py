@@ -12,7 +12,16 @@ import time
 from functools import partial
 from pathlib import Path
 
-from bandit_engine import classics, new_game, read_experiment, simulate
+import numpy as np
+
+from bandit_engine import (
+    VisitorKind,
+    VisitorMachines,
+    classics,
+    new_game,
+    read_experiment,
+    simulate,
+)
 from bandit_engine.policies import POLICIES
 
 WORK = read_experiment(classics()["speed-benchmark"])
@@ -23,8 +32,20 @@ PEERS = {
     "ucb-wide": ("ucb:alpha=4", 1000, 10_000, "river UCB", 10, 100),
     "thompson": ("thompson", 1000, 10_000, "river ThompsonSampling", 5, 25),
     "kl-ucb": ("kl_ucb", 1000, 10_000, "SMPyBandits klUCB", 2, 300),
+    "linucb": ("linucb", 1000, 10_000, "river LinUCBDisjoint", 1, 150),
 }
 QUICK = ["ucb-long", "ucb-wide", "first-curves"]
+
+
+def linear_world(kinds, features, machines=10):
+    """Means that are linear in a constant and random features. With 0 features, one-hot kinds."""
+    dice = np.random.default_rng(1)
+    table = dice.uniform(-1, 1, (kinds, features or 5))
+    table[:, 0] = 1
+    slopes = dice.uniform(-1, 1, (table.shape[1] - 1, machines))
+    means = 0.5 + 0.5 * table[:, 1:] @ slopes / abs(slopes).sum(axis=0)
+    rows = zip(means.tolist(), table[:, :features].tolist(), strict=True)
+    return VisitorMachines([VisitorKind("", 1, *row) for row in rows])
 
 
 def timed(function, *arguments, **options):
@@ -51,10 +72,14 @@ def verdict(what, ours, theirs, target):
 def beside_peer(part, options):
     policy, runs, rounds, peer, peer_runs, target = PEERS[part]
     script, ours, theirs = Path(__file__).with_name("engine_peers.py"), [], []
+    world = words = MEANS
+    if part == "linucb":
+        world = linear_world(100, 5)
+        words = [json.dumps([(kind.features, kind.means) for kind in world.visitors])]
     for _ in range(options.repeats):
-        seconds, [result] = timed(simulate, MEANS, [policy], rounds=rounds, runs=runs, seed=1)
+        seconds, [result] = timed(simulate, world, [policy], rounds=rounds, runs=runs, seed=1)
         ours.append(rounds * runs / seconds)
-        report = answer_of(options.peers, script, result.policy.name, 10_000, peer_runs, *MEANS)
+        report = answer_of(options.peers, script, result.policy.name, 10_000, peer_runs, *words)
         theirs.append(report["speed"])
     regrets = f" (regret {result.regret:.0f} and {report['regret']:.0f})"
     what = f"{policy}, {runs:,} x {rounds:,}: {max(ours):,.0f} pulls/s, {peer} {max(theirs):,.0f}"
@@ -108,9 +133,26 @@ def first_answers(options):
     return True
 
 
+def visitors(options):
+    print("\n10 machines, 1,000 rounds: ms for one game, a snapshot, 32 runs and 1,000 runs")
+    for kinds, features in ((100, 5), (100, 0), (10_000, 30)):
+        world = linear_world(kinds, features)
+        for name in ("linucb", "linear_thompson", "linear_greedy", "thompson_by_kind"):
+            game = new_game(world, [name], rounds=1000, seed=1)
+            times = [timed(game.seek, 1000)[0]]
+            game.snapshot()
+            times.append(
+                statistics.median(game.seek(t) or timed(game.snapshot)[0] for t in range(900, 920))
+            )
+            times += [timed(simulate, world, [name], runs=n, seed=1)[0] for n in (32, 1000)]
+            cells = "".join(f"{1000 * seconds:10,.1f}" for seconds in times)
+            print(f"{kinds:6,} kinds, {features or 'no':>2} features  {name:17}{cells}")
+    return True
+
+
 if __name__ == "__main__":
     parts = {part: partial(beside_peer, part) for part in PEERS}
-    parts |= {"first-curves": first_curves, "policies": first_answers}
+    parts |= {"first-curves": first_curves, "policies": first_answers, "visitors": visitors}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
     parser.add_argument("--quick", action="store_true", help=f"only {', '.join(QUICK)}")

@@ -41,6 +41,7 @@ SIMULATION_ROUNDS = Limit(1, 1_000_000, "A simulation has {} rounds")
 SIMULATION_RUNS = Limit(1, 1_000_000, "A simulation has {} runs")
 EXPERIMENT_POLICIES = Limit(1, 20, "An experiment has {} policies")
 VISITOR_KINDS = Limit(1, 100_000, "A world has {} kinds of visitor")
+TYPED_KINDS = Limit(1, 20_000, "Give {} kinds of visitor")
 VISITOR_FEATURES = Limit(1, 200, "A visitor has {} features (one for each kind, if none are given)")
 HOUSE_MACHINES = Limit(2, 50, "A house has {} machines")
 BATCH = Limit(1, 10_000, "A batch has {} rounds")  # Its payouts wait in memory.
@@ -51,6 +52,7 @@ RUN_NUMBER = Limit(0, SIMULATION_RUNS.most - 1, "Runs are numbered {}")
 SEED = Limit(0, 2**64 - 1, "A seed is a whole number from {}")
 
 LONGEST_NAME = 200
+MOST_TYPED_NUMBERS = 500_000  # The means and features of all kinds that are not from a table.
 MOST_MATRIX_CELLS = 250_000  # A linear policy's machines × features².
 MOST_KIND_RECORDS = 500_000  # Kinds × machines, for a policy that learns each kind apart.
 MOST_MEMORY = 8_000_000  # The numbers in the copies of one policy's memory: 64 MB.

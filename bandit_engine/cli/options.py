@@ -11,6 +11,7 @@ from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.cli.data_options import add_data_options, recorded_from
 from bandit_engine.own.reading import own_policy_as_typed
 from bandit_engine.policies import NAMES, Policy, as_policy
+from bandit_engine.world.changing import CHANGES
 from bandit_engine.world.keys import BadKey, Key
 from bandit_engine.world.payouts import payout_keys
 from bandit_engine.world.schema import all_keys, describes_machines, overridden, read_world
@@ -62,7 +63,9 @@ def world_options(options: argparse.Namespace) -> dict[str, object]:
         if (value := getattr(options, name, None)) is None:
             continue
         if key.is_repeated:
-            value = [re.sub(r"[\s:]+", ": ", " ".join(words).strip(), count=1) for words in value]
+            value = [" ".join(words).strip() for words in value]
+        if key is CHANGES:
+            value = [re.sub(r"[\s:]+", ": ", change, count=1) for change in value]
         given[name] = "\n".join(value) if isinstance(value, list) else value
     return given
 

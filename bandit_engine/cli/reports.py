@@ -6,7 +6,14 @@ from collections.abc import Sequence
 
 from bandit_engine.lab.bands import FEWEST_RUNS
 from bandit_engine.lab.experiments import Experiment
-from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal, hindsight_fields, machine_name
+from bandit_engine.lab.measures import (
+    NO_WINNER,
+    Measure,
+    all_equal,
+    blind_regret,
+    hindsight_fields,
+    machine_name,
+)
 from bandit_engine.lab.power import Rejections, data_p_value, with_quick_false_alarms
 from bandit_engine.lab.results_table import aligned, number_cell, policy_cell
 from bandit_engine.lab.simulation import Simulation
@@ -28,6 +35,8 @@ def simulation_fields(simulation: Simulation, sweep: SweepResults) -> dict[str, 
         "machines": machine_fields(world, simulation.rounds),
         "results": [result_fields(result) for result in with_quick_false_alarms(simulation)],
     }
+    if (floor := blind_regret(world, simulation.rounds)) is not None:
+        report["blind_regret"] = floor
     if (p := data_p_value(world)) is not None:
         report["data_p_value"] = p
     if sweep:
@@ -50,7 +59,13 @@ def simulation_fields(simulation: Simulation, sweep: SweepResults) -> dict[str, 
 def machine_fields(world: World, rounds: int) -> list[dict[str, object]]:
     """Each machine's name and mean. A changing mean is round 1's, and None if runs differ."""
     means = world.means_over(rounds) or world.first_means or [None] * len(world)
-    return [{"name": machine_name(world, i), "mean": mean} for i, mean in enumerate(means)]
+    fields: list[dict[str, object]] = [
+        {"name": machine_name(world, i), "mean": mean} for i, mean in enumerate(means)
+    ]
+    if visitors := world.visitor_summary:
+        for each, mean, share in zip(fields, visitors.means, visitors.best_for, strict=True):
+            each.update(mean_over_visitors=float(mean), best_for=float(share))
+    return fields
 
 
 def result_fields(result: Result) -> dict[str, object]:

@@ -14,6 +14,7 @@ from bandit_engine.world.world import World
 Estimate = tuple[float, float | None]  # A mean and its standard error.
 NO_WINNER = "The true means are equal, so there is no winner to pick."
 REPLAY_NOTE = "Every run replays the same rows, so errors cover only a policy's own chance."
+BLIND_FLOOR = "A policy that ignores the visitor expects a regret of at least"
 NO_TEST_IN_A_REPLAY = "A test needs fresh payouts in each run, and a replay repeats the same rows."
 
 
@@ -123,6 +124,11 @@ def hindsight_note(world: World) -> str:
 def hindsight_fields(world: World) -> dict[str, str]:
     """The JSON key or CSV column that marks regret in hindsight. Empty for the usual regret."""
     return {REGRET_AGAINST: HINDSIGHT} if world.regret_in_hindsight else {}
+
+
+def blind_regret(world: World, rounds: int) -> float | None:
+    """The least regret that a policy can expect if it ignores the visitor. None if none come."""
+    return rounds * visitors.blind_gap if (visitors := world.visitor_summary) else None
 
 
 def payout_name(world: World) -> str:

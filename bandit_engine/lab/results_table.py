@@ -7,11 +7,13 @@ from functools import partial
 from bandit_engine.base.wording import counted, percentage, rounded
 from bandit_engine.lab import bands
 from bandit_engine.lab.measures import (
+    BLIND_FLOOR,
     REPLAY_NOTE,
     Estimate,
     Measure,
     all_equal,
     bias_of,
+    blind_regret,
     hindsight_note,
     machine_name,
 )
@@ -42,13 +44,17 @@ def results_table(results: Sequence[Result]) -> str:
         [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, r.bound))]
         for r in results
     ]
-    pulls = [["Mean pulls of", "True mean", *(policy_cell(r.policy) for r in results)]] + [
+    truths = ["Mean over visitors", "Best for"] if machines.visitor_summary else ["True mean"]
+    pulls = [["Mean pulls of", *truths, *(policy_cell(r.policy) for r in results)]] + [
         [*names, *(number_cell(result.pulls[i]) for result in results)]
         for i, names in enumerate(_machine_cells(machines, job.rounds))
     ]
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
     if machines.lost_assumption:
         notes.insert(0, f"The UCB bound does not apply here: {machines.lost_assumption}.")
+    if (floor := blind_regret(machines, job.rounds)) is not None:
+        notes.append("No winner, bias or test is given, since a machine has no one true mean.")
+        notes.append(f"{BLIND_FLOOR} {number_cell(floor)}.")
     if 1 < results[0].runs < bands.FEWEST_RUNS:
         notes.append(f"Errors from fewer than {bands.FEWEST_RUNS} runs can be far too small.")
     parts = [heading, aligned(regrets), aligned(pulls), _findings(results), "\n".join(notes)]
@@ -66,8 +72,11 @@ def _world_notes(world: World, rounds: int) -> list[str]:
         notes.append(hindsight)
     if world.replay:
         notes += ["A true mean is the machine's average in the rows played.", REPLAY_NOTE]
-    elif world.data_counts:
+    elif world.data_counts and not world.visitor_summary:
         notes.append("A true mean is the machine's average in the data.")
+    if world.visitor_summary:
+        kinds = counted(len(world.features), "kind")
+        notes.append(f"{kinds} of visitor. Regret is against the best machine for each visitor.")
     if changes := [t for t in world.change_rounds if 1 < t <= rounds]:
         notes.append(
             f"The means change {counted(len(changes), 'time')}, first in round {changes[0]:,}."
@@ -134,7 +143,12 @@ def _estimate(mean: float, se: float | None, written: Callable[[float], str]) ->
     return written(mean) + ("" if se is None else f" ({written(se)})")
 
 
-def _machine_cells(machines: World, rounds: int) -> list[tuple[str, str]]:
+def _machine_cells(machines: World, rounds: int) -> list[tuple[str, ...]]:
+    if visitors := machines.visitor_summary:
+        return [
+            (machine_name(machines, i), f"{mean:g}", percentage(share, 1))
+            for i, (mean, share) in enumerate(zip(visitors.means, visitors.best_for, strict=True))
+        ]
     if machines.counts_by_rank:
         return [(f"Rank {i + 1}", "redrawn") for i in range(len(machines))]
     unfixed = "none" if machines.is_adaptive else "changes"

@@ -44,14 +44,17 @@ def _curve_rows(results: list[Result]) -> Lines:
 
 
 def _pull_rows(results: list[Result]) -> Lines:
-    yield "policy", "runs", "machine", "name", "mean", "pulls", "bound"
+    visitors = results[0].job.world.visitor_summary if results else None
+    more = {"mean_over_visitors": visitors.means, "best_for": visitors.best_for} if visitors else {}
+    yield "policy", "runs", "machine", "name", "mean", "pulls", "bound", *more
     for result in results:
         machines, label = result.job.world, result.policy.label
         bounds = _cells(result.pull_bounds, len(machines))
         means = machines.means_over(result.job.rounds) or [None] * len(machines)
         for i, pulls in enumerate(result.pulls.tolist()):
             name = f"rank {i + 1}" if machines.counts_by_rank else machines.names[i]
-            yield label, result.runs, i + 1, name, means[i], pulls, bounds[i]
+            averages = (float(column[i]) for column in more.values())
+            yield label, result.runs, i + 1, name, means[i], pulls, bounds[i], *averages
 
 
 def _run_rows(results: list[Result], last: dict[str, str]) -> LongRows:

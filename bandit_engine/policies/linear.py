@@ -50,6 +50,7 @@ class LinearPolicy(Policy, ABC):
 
     fits_lines = True
     topic = "For visitors"
+
     def check(self, setting: Setting) -> None:
         super().check(setting)
         machines, features = setting.machines, len(setting.features[0])

@@ -18,6 +18,7 @@ from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.regret import HindsightRegret, PseudoRegret, Regret
 from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
+from bandit_engine.world.visitor_summary import VisitorSummary
 
 USUAL_POLICIES = "ucb", "thompson"
 
@@ -189,6 +190,11 @@ class World(ABC):
     def fixed_gaps(self) -> Floats | None:
         means = self.fixed_means
         return None if means is None else gaps_of(np.array([means]), self.payout.units)[0]
+
+    @property
+    def visitor_summary(self) -> VisitorSummary | None:
+        """None if no visitors come."""
+        return None
 
     @property
     def lost_assumption(self) -> str:

@@ -50,6 +50,12 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
     if any(line.spread for line in lines):
         notes.append(_SPREAD_NOTE)
     notes.append(_regret_against_note(experiment, view))
+    if view is View.REGRET and lines and (visitors := world.visitor_summary):
+        rounds = time_marks(experiment.rounds).astype(np.float64)
+        floor = rounds * visitors.blind_gap
+        lines = [*lines, Line("Best blind play", None, rounds, floor, dashed=True)]
+        notes.append("A policy that ignores the visitor cannot expect to be below the dashed line.")
+        y = y.with_room_for(float(floor[-1]))
     if options.bounds and view is View.REGRET and lines:
         bounds, bound_notes = theory_lines(experiment)
         lines, notes = lines + bounds, notes + bound_notes

@@ -4,10 +4,10 @@ import numpy as np
 
 from bandit_engine import theory
 from bandit_engine.base import limits
-from bandit_engine.base.wording import exact, reading, rounded
+from bandit_engine.base.wording import exact, percentage, reading, rounded
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import hindsight_note, with_unit
+from bandit_engine.lab.measures import BLIND_FLOOR, blind_regret, hindsight_note, with_unit
 from bandit_engine.results import Difference, Result
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.chart import Bars, Chart
@@ -33,6 +33,9 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
         axis = f"Machine ({mean}, {unit})" if unit else f"Machine ({mean})"
         decimals = 3 if max(map(abs, means)) >= 0.1 else 5
         ticks = [f"{tick} ({exact(rounded(means[i], decimals))})" for i, tick in enumerate(ticks)]
+    if visitors := machines.visitor_summary:
+        axis = "Machine (share of visitors for whom it is best)"
+        ticks = [f"{tick} ({percentage(visitors.best_for[i])})" for i, tick in enumerate(ticks)]
     names = tuple(f"Machine {tick}" for tick in ticks)
     if machines.counts_by_rank:
         axis, names = "Machine, by rank: the best first", tuple(f"Rank {tick}" for tick in ticks)
@@ -65,6 +68,8 @@ def pulls_chart(so_far: ResultsSoFar) -> Chart:
             notes.append(f"A bound above the {rounds:,} pulls of a whole run says nothing yet.")
         bound = theory.ucb_bound(machines, each.result.policy)
         notes.append(f"{bound.label}." if bound and not bound.proved else "")
+    if visitors:
+        notes.append("Pulls do not show who got which machine. The regret does.")
     notes.append(_why_no_bound(so_far))
     if count < len(machines):
         notes.append(f"The first {count} machines are drawn; the numbers have them all.")
@@ -135,7 +140,13 @@ def summary_note(so_far: ResultsSoFar) -> str:
         marks |= _marks(each.result, paired)
     footnotes = (f"{mark} {text}" for mark, text in marks.items())
     notes = hindsight_note(so_far.experiment.machines), _ERRORS_NOTE, _paired_note(so_far)
-    return so_far.note(*notes, _why_no_bound(so_far), *footnotes)
+    return so_far.note(*notes, _blind_note(so_far), _why_no_bound(so_far), *footnotes)
+
+
+def _blind_note(so_far: ResultsSoFar) -> str:
+    if (floor := blind_regret(so_far.experiment.machines, so_far.experiment.rounds)) is None:
+        return ""
+    return f"{BLIND_FLOOR} {reading(floor)}."
 
 
 def _paired_note(so_far: ResultsSoFar) -> str:

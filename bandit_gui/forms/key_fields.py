@@ -50,6 +50,10 @@ class KeyField(Field[str]):
         text, value = self._given
         return value if self.edit.text() == text else self.edit.text()
 
+    def complain_of(self, key: str, problem: str) -> None:
+        """As `complain`. `key` may name a part of this field's, as `visitors[1].share` does."""
+        self.complain(problem)
+
     def follow(self, payout: Payout) -> None:
         """Called once the form is filled, and when its payouts change."""
 

@@ -15,10 +15,12 @@ from bandit_engine.world.machines import BATCH, MEANS, NAMES
 from bandit_engine.world.payouts import PAYOUTS, Payout
 from bandit_engine.world.rereading import reread_world
 from bandit_engine.world.schema import PAYOUT, key_set_for, key_sets, read_payout
+from bandit_engine.world.visitor_kinds import VISITORS
 from bandit_engine.world.world import World
 from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
 from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
+from bandit_gui.forms.visitors_field import VisitorsField
 from bandit_gui.widgets.fields import Complaint, Field, combo
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import boxed, column
@@ -48,7 +50,12 @@ class WorldForm(QWidget):
         super().__init__()
         self._check, self._offers = check, offers
         self.key_sets = [each for each in key_sets() if all(map(offers, _defining_keys(each)))]
-        editors = {CHANGES.name: ChangesField, COUNTS.name: DataField, **editors}
+        editors = {
+            CHANGES.name: ChangesField,
+            COUNTS.name: DataField,
+            VISITORS.name: VisitorsField,
+            **editors,
+        }
         self.key_set = combo("World", [key_set.title for key_set in self.key_sets])
         self.payout = PayoutChoice(payouts, brief=brief)
         self.fields: dict[str, KeyField] = {}
@@ -61,7 +68,7 @@ class WorldForm(QWidget):
                     field.edited.connect(self._follow_means)
                 field.edited.connect(self.edited)
                 if key is not NAMES:
-                    is_number = not key.is_list and key not in (CHANGES, COUNTS)
+                    is_number = not key.is_list and key not in (CHANGES, VISITORS, COUNTS)
                     (short.append if is_number else lists.addWidget)(field)
         short.sort(key=lambda field: field is self.fields.get(BATCH.name))  # It matters least.
         numbers = Wrapping(*short, shares=[1] * len(short))
@@ -154,11 +161,11 @@ class WorldForm(QWidget):
 
     def _complain(self, key: str, problem: str) -> None:
         """Show `problem` at the last field that belongs to `key`, or else at the first field."""
-        names, key = self._names_on_view, key.partition("[")[0]
-        fitting = [name for name in names if key in (name, name.partition(".")[0])]
+        names, whole = self._names_on_view, key.partition("[")[0]
+        fitting = [name for name in names if whole in (name, name.partition(".")[0])]
         blamed = fitting[-1] if fitting else names[0]
         for name, field in self.fields.items():
-            field.complain(problem if name == blamed else "")
+            field.complain_of(key, problem if name == blamed else "")
 
     def _suggest(self) -> None:
         for key in filter(self._offers, _fields_of(self._chosen)):

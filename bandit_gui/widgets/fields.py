@@ -59,6 +59,11 @@ class Field(QWidget, Generic[Value]):
         if message != self.error.text():
             self.error.setText(message)
             self.error.setVisible(bool(message))
+            self.mark(message)
+
+    def mark(self, message: str) -> None:
+        """Mark the text as invalid without showing the message. An empty one clears the mark."""
+        if message != self.edit.accessibleDescription():
             self.edit.setAccessibleDescription(message)
             self.edit.setProperty("invalid", bool(message))
             self.edit.style().polish(self.edit)
