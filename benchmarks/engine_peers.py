@@ -44,7 +44,7 @@ def linucb(rounds, runs, world):
     from river import bandit
 
     kinds = [
-        (dict(enumerate(features)), means, max(means)) for features, means in json.loads(world)
+        (dict(enumerate(x)), means, max(means)) for x, means in json.loads(world)
     ]
     arms, seconds, regret = list(range(len(kinds[0][1]))), 0.0, 0.0
     for seed in range(runs):

@@ -157,6 +157,11 @@ def experiment_text(experiment: Experiment) -> str:
     True
     """
     outline = experiment_outline(checks.instance(experiment, Experiment, "experiment"))
+    if len(outline.encode()) > FORMAT.largest:
+        raise InputError(
+            f"This experiment would not open again: a file has at most {FORMAT.largest:,} bytes, "
+            "besides recorded data. Give so large a world as a table of data."
+        )
     return with_bulk(outline, bulk_of(experiment))
 
 

@@ -116,7 +116,7 @@ def test_a_damaged_copy_is_refused_or_unchanged(tmp_path, game, data):
         ({"players": [7]}, "players does not fit"),
         ({"logs": [{"policy": {"name": "evil.py"}}]}, "lacks"),
         ({"logs": [{"policy": {"name": "ucb"}, "earlier": 0}]}, "a log does not fit"),
-        ({"title": "x" * 4_000_000}, "too large"),
+        ({"title": "x" * 50_000_000}, "too large"),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -16,7 +16,7 @@ def _parse(text: str) -> object:
     return with_world_gathered(fields) if isinstance(fields, dict) else fields
 
 
-FORMAT = Format("bandit-arcade-game", 3, "a saved game", largest=4_000_000, parse=_parse)
+FORMAT = Format("bandit-arcade-game", 3, "a saved game", largest=50_000_000, parse=_parse)
 LARGEST_FILE = 1_000_000_000
 DOCUMENT, PAYOUTS = "game.json", "payouts.txt"
 CHOICE, DRAW = np.dtype("u1"), np.dtype("<f8")
