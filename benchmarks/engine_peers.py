@@ -43,9 +43,7 @@ def linucb(rounds, runs, world):
     """`world` is JSON: the features and the means of each kind of visitor, all equally likely."""
     from river import bandit
 
-    kinds = [
-        (dict(enumerate(x)), means, max(means)) for x, means in json.loads(world)
-    ]
+    kinds = [(dict(enumerate(x)), means, max(means)) for x, means in json.loads(world)]
     arms, seconds, regret = list(range(len(kinds[0][1]))), 0.0, 0.0
     for seed in range(runs):
         policy, dice = bandit.LinUCBDisjoint(seed=seed), random.Random(seed)

@@ -142,7 +142,12 @@ def _repeated(seen: Evidence, runs: int) -> Evidence:
     batch.t, batch.any_untried = seen.t, seen.any_untried
     batch.pulls[:], batch.totals[:], batch.averages[:] = seen.pulls, seen.totals, seen.averages
     batch.inverse_root_pulls[:] = seen.inverse_root_pulls
-    batch.memory = {name: array.repeat(runs, axis=-1) for name, array in seen.memory.items()}
+    batch.meet(seen.visitor.repeat(runs))
+    # Drawing only reads the memory, which with many kinds is too large to copy so often.
+    batch.memory = {
+        name: np.broadcast_to(array, (*array.shape[:-1], runs))
+        for name, array in seen.memory.items()
+    }
     return batch
 
 

@@ -1,8 +1,7 @@
-"""A world that is only listed in the registry runs in `bandit-sim`."""
+"""Visitors and a house in `bandit-sim`."""
 
 import csv
 import json
-from dataclasses import dataclass
 
 import pytest
 
@@ -11,33 +10,12 @@ from bandit_engine import House
 from bandit_engine.cli.main import main
 from bandit_engine.lab.experiments import View
 from bandit_engine.lab.scripts import python_script
-from bandit_engine.world import schema
-from bandit_engine.world.keys import number_from
 from tests.engine.classroom.test_tournament_entries import always
-from tests.engine.rounds.small_worlds import TwoKinds, key_sets
+from tests.engine.rounds.small_worlds import two_kinds
 
 SIZE = ["--rounds", "60", "--runs", "40", "--seed", "1", "--workers", "1"]
-EACH_WORLD = pytest.mark.parametrize("option", ["--two-kinds=1", "--house-kind=mind_reader"])
-
-
-@dataclass(frozen=True)
-class Listed(TwoKinds):
-    """Described by a list of tables."""
-
-    shares: tuple = ()
-    key_sets = key_sets("kinds")
-
-    @classmethod
-    def read(cls, description, payout):
-        return cls(shares=tuple(number_from(kind["share"], 1) for kind in description["kinds"]))
-
-    def describe(self):
-        return {"kinds": [{"share": share} for share in self.shares]}
-
-
-@pytest.fixture(autouse=True)
-def registered(monkeypatch):
-    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds, Listed))
+VISITORS = "--visitor=Early share 3 means 0.8 0.3\nLate share 2 means 0.2 0.7"
+EACH_WORLD = pytest.mark.parametrize("option", [VISITORS, "--house-kind=mind_reader"])
 
 
 @pytest.fixture
@@ -50,7 +28,7 @@ def sim(capsys):
 
 
 def test_visitors(sim):
-    arguments = "--two-kinds", 1, "--policy", "even_split"
+    arguments = VISITORS, "--policy", "even_split"
     assert "the means depend on the visitor" in (text := sim(*arguments))
     assert "hindsight" not in text and "winner" not in text
     [result] = json.loads(sim(*arguments, "--json"))["results"]
@@ -86,7 +64,7 @@ def test_every_view_is_saved(sim, option, tmp_path):
         assert {len(row) for row in rows} == {len(header)}
 
 
-@pytest.mark.parametrize("world", [TwoKinds(), House("twin"), Listed(shares=(0.6, 0.4))])
+@pytest.mark.parametrize("world", [two_kinds(), House("twin")])
 def test_a_sweep_from_a_file_and_its_script(sim, world, tmp_path, capsys):
     experiment = be.Experiment(world, ["ucb"], 60, 40, sweep=be.Sweep([be.Axis("batch", [1, 5])]))
     path = tmp_path / "sweep.toml"
@@ -100,14 +78,14 @@ def test_a_sweep_from_a_file_and_its_script(sim, world, tmp_path, capsys):
 
 def test_a_list_of_tables_reaches_the_world(tmp_path):
     path = tmp_path / "kinds.toml"
-    start = be.experiment_text(be.Experiment(TwoKinds(), ["ucb"])).partition("[machines]")[0]
-    tables = "[[machines.kinds]]\nshare = 0.25\n[[machines.kinds]]\nshare = 0.75\n"
-    path.write_text(start + tables, encoding="utf-8")
-    assert be.read_experiment(path).machines.shares == (0.25, 0.75)
+    start = be.experiment_text(be.Experiment(two_kinds(), ["ucb"])).partition("[machines]")[0]
+    tables = "[[machines.visitors]]\nmeans = [0.5, 1]\nshare = {}\n" * 2
+    path.write_text(start + tables.format(0.25, 0.75), encoding="utf-8")
+    assert be.read_experiment(path).machines.shares.tolist() == [0.25, 0.75]
 
 
 @pytest.mark.parametrize(
-    ("option", "widest"), [("--two-kinds=1", "30"), ("--house-kind=mind_reader", "120")]
+    ("option", "widest"), [(VISITORS, "30"), ("--house-kind=mind_reader", "120")]
 )
 def test_a_tournament(sim, option, widest, tmp_path):
     for machine, name in enumerate(("ann", "bob")):

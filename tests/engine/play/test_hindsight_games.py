@@ -12,7 +12,7 @@ from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.states import GameState
 from bandit_engine.play.duel import comparison_regrets, duel_result
 from bandit_engine.saved_games import read_game
-from tests.engine.rounds.small_worlds import TwoKinds
+from tests.engine.rounds.small_worlds import two_kinds
 
 SAMPLES = Path(__file__).parents[2] / "data/formats"
 # The first machine pays in 3 rows, and then the second in 7.
@@ -145,7 +145,7 @@ def test_against_an_adversary_each_player_has_totals_of_their_own():
 
 
 def test_with_visitors_the_truth_is_that_of_the_next_one():
-    game = new_game(TwoKinds(), ["ucb"], rounds=30, seed=1)
+    game = new_game(two_kinds(), ["ucb"], rounds=30, seed=1)
     for cursor in range(30):
         game.seek(cursor)
         means = game.snapshot(reveal=True).truth.means.tolist()

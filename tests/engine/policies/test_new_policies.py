@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from bandit_engine import new_game, read_own_policy, simulate
+from bandit_engine import LinUCB, VisitorMachines, new_game, read_own_policy, simulate
 from bandit_engine.policies import UCB, Greedy, Thompson
 from bandit_engine.policies.styles import COLOURS, colour_number, style_indices_of
-from tests.engine.rounds.small_worlds import OneHotLinUCB, TwoKinds
+from tests.engine.rounds.small_worlds import two_kinds
 
 STUDENT = """
 import numpy as np
@@ -28,7 +29,7 @@ class Mine(Policy):
 
 
 def test_a_policy_beyond_the_colours_differs_from_its_company_and_changes_none_of_them():
-    *others, new = style_indices_of([None, UCB(), Thompson(), Greedy(), OneHotLinUCB()])
+    *others, new = style_indices_of([None, UCB(), Thompson(), Greedy(), LinUCB()])
     assert others == [0, 1, 2, 3]
     assert 3 < colour_number(new) <= COLOURS < new
 
@@ -45,22 +46,22 @@ def test_a_students_attributes_may_have_the_names_of_members(tmp_path, many):
 
 
 def test_the_highest_score_of_an_untried_machine_explores():
-    why = new_game(TwoKinds(), [OneHotLinUCB()], seed=1).snapshot().followed.explanation
+    why = new_game(two_kinds(), [LinUCB()], seed=1).snapshot().followed.explanation
     assert why.motive == "explores" and "is untried, but its score (1.000)" in why.sentence
 
 
-class Fading(TwoKinds):
+class Fading(VisitorMachines):
     def segments(self, seed, runs, rounds):
-        for number, segment in enumerate(super().segments(seed, runs, rounds), 1):
-            yield replace(segment, means=segment.means / number)
+        for segment in super().segments(seed, runs, rounds):
+            yield replace(segment, means=segment.means / np.arange(1, rounds + 1)[:, None, None])
 
 
 @pytest.mark.parametrize(
     ("world", "policy", "assumed"),
     [
-        (TwoKinds(), OneHotLinUCB(), ""),
-        (TwoKinds(), UCB(), "all visitors were alike"),
-        (Fading(), OneHotLinUCB(), "the means were fixed"),
+        (two_kinds(), LinUCB(), ""),
+        (two_kinds(), UCB(), "all visitors were alike"),
+        (Fading(two_kinds().visitors), LinUCB(), "the means were fixed"),
     ],
 )
 def test_a_belief_among_visitors_names_only_what_it_wrongly_assumes(world, policy, assumed):

@@ -53,7 +53,9 @@ def solved(agent, told, ridge):
 
 
 @pytest.mark.parametrize(
-    "case", [case for case in EXACT["games"] if "visitors" in case["world"]], ids=lambda c: c["policy"]
+    "case",
+    [case for case in EXACT["games"] if "visitors" in case["world"]],
+    ids=lambda c: c["policy"],
 )
 def test_many_runs_have_the_exact_regret(case):
     policy, world = POLICIES[case["policy"]](**case["params"]), read_world(case["world"])
@@ -160,7 +162,9 @@ def test_redraws_are_for_the_visitor_on_show(name):
 def test_a_block_too_large_for_memory_is_played_in_pieces(monkeypatch):
     monkeypatch.setattr(limits, "MOST_MEMORY", 400)  # Eleven runs.
     world, pulls = with_features(ROWS), []
-    [result] = simulate(world, ["linear_thompson"], rounds=20, runs=60, seed=2, progress=pulls.append)
+    [result] = simulate(
+        world, ["linear_thompson"], rounds=20, runs=60, seed=2, progress=pulls.append
+    )
     assert max(pulls) == 11 * 20 and sum(pulls) == 60 * 20
     [alone] = run_blocks(result.job, [range(32, 60)])
     assert alone.regrets.tolist() == result.regrets[32:].tolist()

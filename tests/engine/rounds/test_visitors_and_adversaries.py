@@ -5,28 +5,24 @@ import pytest
 
 from bandit_engine import Game, House, InputError, new_game, read_own_policy, simulate, what_if
 from bandit_engine.blocks import Job
-from bandit_engine.policies import POLICIES
 from bandit_engine.replay import record_run
 from bandit_engine.rounds import players
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world import schema
-from tests.engine.rounds.small_worlds import OneHotLinUCB, TwoKinds
+from tests.engine.rounds.small_worlds import two_kinds
 
-LINUCB = OneHotLinUCB()
+LINUCB = "linucb"
 
 
 @pytest.fixture(autouse=True)
-def registered(monkeypatch):
-    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds))
-    monkeypatch.setitem(POLICIES, LINUCB.name, OneHotLinUCB)
+def short_chunks(monkeypatch):
     monkeypatch.setattr(players, "_CHUNK", 40)
 
 
 # The mean and standard deviation of regret, from enumerating every history of each game.
 EXACT = [
-    (TwoKinds(), LINUCB, 10, 1.2783810458, 0.8766546829),
-    (TwoKinds(), "thompson", 9, 2.2112196706, 0.7779913755),
+    (two_kinds(), LINUCB, 10, 1.2783810458, 0.8766546829),
+    (two_kinds(), "thompson", 9, 2.2112196706, 0.7779913755),
     (House(memory=1), "greedy", 10, 3.43408203125, 2.7060678593),
     (House("twin"), "ucb", 12, 5.015625, 0.1240195927),
     (House("twin"), "thompson", 7, 1.0067882250, 1.2811222327),
@@ -34,16 +30,8 @@ EXACT = [
 ]
 
 
-@pytest.mark.parametrize(("world", "policy", "rounds", "mean", "sd"), EXACT[:2])
-def test_many_runs_have_the_exact_regret(world, policy, rounds, mean, sd):
-    [result] = simulate(world, [policy], rounds=rounds, runs=40_000, seed=1)
-    assert result.regret == pytest.approx(mean, abs=4 * sd / 200)
-    assert result.regret_sd == pytest.approx(sd, rel=0.1)
-    assert result.curves.regret.mean[-1] == pytest.approx(result.regret)
-
-
 @pytest.mark.parametrize(("world", "policy", "rounds", "mean", "sd"), EXACT)
-def test_games_have_it_too(world, policy, rounds, mean, sd):
+def test_games_have_the_exact_regret(world, policy, rounds, mean, sd):
     regrets = []
     for seed in range(150):
         game = new_game(world, [policy], rounds=rounds, seed=seed)
@@ -54,19 +42,19 @@ def test_games_have_it_too(world, policy, rounds, mean, sd):
 
 @pytest.mark.parametrize("batch", [1, 6])
 def test_a_pull_is_learned_with_its_own_visitor_however_late(batch):
-    game = new_game(TwoKinds(batch), [LINUCB], rounds=100, seed=2)
+    game = new_game(two_kinds(batch), [LINUCB], rounds=100, seed=2)
     game.seek(100)
     [agent], visitors = game.players, game.env.visitors
     for rounds in (100, 33, 0, 71):
         seen, pulls = agent.evidence_after(rounds), np.ones((2, 2))
         told = rounds if rounds == 100 else rounds // batch * batch
         np.add.at(pulls, (agent.choices[:told], visitors[:told]), 1)
-        assert np.array_equal(seen.memory["a"][..., 0], pulls)
+        assert np.array_equal(seen.memory["diagonal"][..., 0].T, pulls)
         assert seen.visitor == visitors[min(rounds, 99)]
 
 
 def test_late_reports_of_many_runs_keep_their_visitors():
-    [late] = simulate(TwoKinds(20), [LINUCB], rounds=400, runs=50, seed=3)
+    [late] = simulate(two_kinds(20), [LINUCB], rounds=400, runs=50, seed=3)
     # Learned with the wrong visitor, it would be right six times in ten at most.
     assert late.curves.best.mean[-50:].mean() > 0.9
 
@@ -96,7 +84,7 @@ def test_going_back_makes_an_adversary_forget():
 
 
 @pytest.mark.parametrize(
-    "world", [TwoKinds(), TwoKinds(6), House(memory=1), House("twin"), House("twin", batch=6)]
+    "world", [two_kinds(), two_kinds(6), House(memory=1), House("twin"), House("twin", batch=6)]
 )
 def test_an_edited_game_opens_as_it_was_played(world, tmp_path):
     def history(game):
@@ -114,7 +102,7 @@ def test_an_edited_game_opens_as_it_was_played(world, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "world", [TwoKinds(), House(memory=1), House("twin"), House("twin", batch=4)]
+    "world", [two_kinds(), House(memory=1), House("twin"), House("twin", batch=4)]
 )
 def test_a_run_of_a_simulation_is_the_same_as_a_game(world):
     job = Job(world, "thompson", 40, 7)
@@ -140,7 +128,7 @@ def test_a_students_subclass_meets_the_visitors(many, tmp_path):
         "    def tries_each_first(self, setting): return False\n"
         "    def scores(self, seen, draws): return seen.features\n"
     )
-    [result] = simulate(TwoKinds(), [read_own_policy(path)], rounds=30, runs=3, seed=1)
+    [result] = simulate(two_kinds(), [read_own_policy(path)], rounds=30, runs=3, seed=1)
     assert result.regret == 0
 
 

@@ -17,7 +17,7 @@ from bandit_gui.experiment.summary_charts import histogram_chart, pulls_chart, s
 from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_standings import held
 from tests.engine.lab.test_replays import COSTS, NEW_LEADER
-from tests.engine.rounds.small_worlds import TwoKinds
+from tests.engine.rounds.small_worlds import two_kinds
 from tests.gui.experiment.test_lab_verdicts import finished, swept
 from tests.gui.experiment.test_lab_worlds import opened, settled
 from tests.gui.sight import extent, see
@@ -87,9 +87,8 @@ def test_the_race_has_bars_on_both_sides_of_0(qtbot):
     assert (start - zero) / (end - zero) == pytest.approx(np.divide(*regrets), rel=0.03)
 
 
-@pytest.mark.parametrize("world", [TwoKinds(), House(memory=1)])
+@pytest.mark.parametrize("world", [two_kinds(), House(memory=1)])
 def test_every_view_shows_a_world_that_is_only_registered(launch, monkeypatch, world):
-    monkeypatch.setattr(schema, "WORLDS", (*schema.WORLDS, TwoKinds))
     sweep = be.Sweep([be.Axis("rounds", [10, 20])])
     user, plot = opened(launch, replace(REPLAY, machines=world, sweep=sweep))
     assert user.window.lab.form.machines.value() == world

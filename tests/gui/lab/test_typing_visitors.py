@@ -36,7 +36,9 @@ def test_the_lab_draws_the_best_blind_play_and_keeps_many_kinds(launch):
     parts.open_in_lab(user, Experiment(two_kinds(), ["linucb", "even_split"], rounds=200, runs=40))
     picture = parts.lab_chart(user)
     # Machine 1 costs four visitors in ten 0.5 each. The label stands at the line's end.
-    assert abs(picture.word("Best blind play").box.center().y() - picture.y_axis()(np.array(40))) < 6
+    assert (
+        abs(picture.word("Best blind play").box.center().y() - picture.y_axis()(np.array(40))) < 6
+    )
     many = with_features([(1, n / 7) for n in range(30)])
     user.window.lab.open(Experiment(many, ["linucb"], rounds=20, runs=4))
     user.type("Runs", "5")
