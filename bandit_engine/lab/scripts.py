@@ -73,6 +73,8 @@ def _literal(value: object) -> str:
     """`value` as Python source, so that a name stays a string whatever it holds."""
     if isinstance(value, Call):
         return _call(value.name, *value.values, **value.named)
+    if isinstance(value, list) and any(isinstance(each, Call) for each in value):
+        return _joined("[", list(map(_literal, value)), "]")
     return pformat(value, width=84, compact=True)
 
 

@@ -4,7 +4,7 @@
 class Call:
     """`Call("Machines", [0.3, 0.7], batch=5)` stands for `be.Machines([0.3, 0.7], batch=5)`.
 
-    Each argument is a literal or another Call.
+    Each argument is a literal, another Call, or a list of Calls.
     """
 
     def __init__(self, name: str, /, *values: object, **named: object) -> None:

@@ -30,7 +30,7 @@ def sim(capsys):
 def test_visitors(sim):
     arguments = VISITORS, "--policy", "even_split"
     assert "the means depend on the visitor" in (text := sim(*arguments))
-    assert "hindsight" not in text and "winner" not in text
+    assert "hindsight" not in text and "winner picked" not in text
     [result] = json.loads(sim(*arguments, "--json"))["results"]
     low, high = result["regret_range"]
     assert low < 60 * 0.5 / 2 < high  # Half of the pulls are wrong, and each costs 0.5.

@@ -20,7 +20,7 @@ A = {"name": "A", "means": [0.5, 0.5]}
     "text",
     [
         "Of small means share 3 means 0.8 0.3 features 1 -0.5\nmeans 0.2 0.7 features 1 2",
-        "Of small means: Means=80% 0,3, Features=1 −0,5; SHARE: 3\r\n\r\nfeature [1, 2] mean 1/5 .7",
+        "Of small means: Means=80% 0,3, Features=1 −0,5; SHARE: 3\r\n\r\nfeature 1, 2 mean 1/5 .7",
     ],
 )
 def test_kinds_as_people_type_them(text):

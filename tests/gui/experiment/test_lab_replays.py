@@ -88,7 +88,7 @@ def test_the_race_has_bars_on_both_sides_of_0(qtbot):
 
 
 @pytest.mark.parametrize("world", [two_kinds(), House(memory=1)])
-def test_every_view_shows_a_world_that_is_only_registered(launch, monkeypatch, world):
+def test_every_view_shows_visitors_and_a_house(launch, world):
     sweep = be.Sweep([be.Axis("rounds", [10, 20])])
     user, plot = opened(launch, replace(REPLAY, machines=world, sweep=sweep))
     assert user.window.lab.form.machines.value() == world
