@@ -38,7 +38,7 @@ def worst_regrets(world: World, rounds: Ints) -> Floats:
     Where that differs from run to run, it is the mean over the runs, or a bound on that.
     """
     if visitors := world.visitor_summary:
-        return rounds * visitors.worst_gap
+        return rounds.astype(np.float64) * visitors.worst_gap
     runs = range(1 if world.first_means else _SAMPLED_RUNS)
     segments = world.without_drift().segments(0, runs, int(rounds[-1]))
     lengths, gaps = np.array([(s.rounds, s.gaps.max(axis=1).mean()) for s in segments]).T

@@ -113,8 +113,8 @@ class VisitorsField(KeyField):
         self.caption.setText(f"{counted(len(self._unshown), 'kind')}, too many to edit here")
         for part in (self.caption, self._anew):
             part.setVisible(bool(self._unshown))
-        for part in (self._header, self._add):
-            part.setVisible(not self._unshown)
+        self._header.setVisible(not self._unshown)
+        self._add.setVisible(not self._unshown)
         self._add.setEnabled(len(self.rows) < _MOST_ROWS)
         self.setFocusProxy(self._anew if self._unshown else self._add)
 
