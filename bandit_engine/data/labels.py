@@ -54,7 +54,7 @@ def find_labels(
     traits = read_traits(describing, column.rows[kept], reading)
     table = sorted_rows(traits)
     check_features(traits, len(table), len(machines), reading)
-    warning = _giveaway_note(traits, column, right, reading)
+    warning = _giveaway_note(traits, column.only(kept), right, reading)
     shape = len(table), len(machines)
     wins = np.bincount(table.kinds * shape[1] + right, weights, shape[0] * shape[1]).reshape(shape)
     rows = wins.sum(axis=1).astype(np.float64)
@@ -196,7 +196,7 @@ def _giveaway_note(traits: Sequence[Trait], label: Column, right: Ints, reading:
     """Warn of columns that alone settle the label. Ask, if one is also named like it."""
     if len(traits) < 2 or len(right) < _FEWEST_TO_GIVE_AWAY:
         return ""
-    telling = [trait.column for trait in traits if _settles(trait, right)]
+    telling = [t.column for t in traits if _settles(t, right) or _is_cut_from(t, label, right)]
     own_words = {word for word in names.words(label.name) if len(word) > 2}
     for column in telling if not (reading.visitor_columns or reading.giveaways) else ():
         if own_words & {*names.words(column.name)} or column.says(names.LABEL):
@@ -210,6 +210,15 @@ def _giveaway_note(traits: Sequence[Trait], label: Column, right: Ints, reading:
         return ""
     either = listed([quoted(column.name) for column in telling[:3]], "or")
     return f"{either} alone gives the label away: leave it out unless it is known beforehand."
+
+
+def _is_cut_from(trait: Trait, label: Column, right: Ints) -> bool:
+    """Whether its values are bands of the same amount as the label's, cut elsewhere."""
+    bands = len(trait.values)
+    if not holds_numbers(label) or bands < 2 or len(label.texts) < 5 * max(bands, right.max() + 1):
+        return False
+    in_order = trait.cells[np.argsort(label.rough, kind="stable")]
+    return bool(np.count_nonzero(np.diff(in_order)) < bands)
 
 
 def _settles(trait: Trait, right: Ints) -> bool:

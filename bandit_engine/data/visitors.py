@@ -119,7 +119,7 @@ def about_features(found: FoundKinds, traits: Sequence[Trait]) -> str:
     if words:
         parts.append(f"one for each value of {column_names(words, 6)}")
     sentences = [
-        f"{counted(len(found), 'kind')} of visitor, with "
+        f"It has {counted(len(found), 'kind')} of visitor, with "
         f"{counted(len(found.feature_names), 'feature')}: {'; '.join(parts)}."
     ]
     if holed := [each.column for each in numbers if np.isnan(each.cells).any()]:

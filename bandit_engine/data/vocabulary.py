@@ -76,9 +76,7 @@ ATTRIBUTE = (
     r"(is|has|was|did) .*|\w{3,}ed|bought|sold|paid|alive|smok\w*|sex|gender|trt|treat|tx|rx"
     "|exposure|target|label|segment|site|cent(re|er)|block|batch|cohort|country|region|device"
 )
-LABEL = (
-    "((true|correct|right|best) )?(label|class|target|diagnosis|species)|(correct|right|best) .*"
-)
+LABEL = "(true )?(class|target|diagnosis|species)|(.* )?label|(correct|right|best) .*"
 OWN_NAME = "(.* )?(name|no|nr|number|#|key|code)"
 NOTES = "notes?|remarks?|comments?"
 INDEX_IF_IN_ORDER = "t|n|i|no|time|hour|run|trial|sample|number"

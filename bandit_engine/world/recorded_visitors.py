@@ -70,7 +70,7 @@ class RecordedVisitors(VisitorWorld):
         source, label = keys.short_text(source, "source"), keys.short_text(kinds.label, "label")
         words = keys.words_of(payout, source)
         if label:
-            credit = f"The right machine is {quoted(label)} in {source or 'the data'}."
+            credit = f"The right machine is under {quoted(label)} in {source or 'the data'}."
             words = replace(words, credit=credit)
         arrays = kinds.cells.T, kinds.rows, kinds.counts, kinds.means, kinds.payouts
         vars(self).update(

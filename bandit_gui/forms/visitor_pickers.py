@@ -15,7 +15,7 @@ from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.labels import label, tooltip
 from bandit_gui.widgets.layouts import boxed, column, discard
 
-_MOST_ROWS_IN_VIEW = 6
+_MOST_ROWS_IN_VIEW = 5
 _OF_THE_FILE = "sheet", "first_row", "totals", "decimal_mark", "encoding", "hidden_rows"
 
 

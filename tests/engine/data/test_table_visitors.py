@@ -177,6 +177,8 @@ def test_a_column_that_gives_the_label_away_is_questioned(read):
     without, kept = (read(text, answer.reading) for answer in problem.answers)
     assert without.visitors.feature_names == ("constant", "site")
     assert "“dose mg” alone gives the label away" in kept.summary and "away" not in without.summary
+    cut_elsewhere = labels("dose mg", cuts=["dose mg=15"])
+    assert problem_of(read, text, cut_elsewhere).question.startswith("“dose class” gives")
 
 
 def test_a_table_of_labels_is_offered_as_one(read):
