@@ -1,5 +1,6 @@
 """One column read as something about a visitor: a number, a category, or a band of numbers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -104,8 +105,10 @@ def banded(numbers: Trait, edges: Sequence[float]) -> Trait:
 def even_edges(numbers: Trait, bands: int) -> list[float]:
     """Where to cut, for bands with about as many rows each. Ties may leave fewer, or none."""
     known = np.sort(numbers.cells[~np.isnan(numbers.cells)])
-    edges = {float(f"{known[len(known) * band // bands]:.12g}") for band in range(1, bands)}
-    return sorted(edge for edge in edges if edge > known[0])
+    spread = known[3 * len(known) // 4] - known[len(known) // 4]
+    decimals = 2 - math.floor(math.log10(spread)) if spread else 12  # Enough for three digits.
+    edges = {round(known.item(len(known) * band // bands), decimals) for band in range(1, bands)}
+    return sorted(edge for edge in edges if known[0] < edge <= known[-1])
 
 
 def cutting(numbers: Trait, edges: Sequence[float], reading: Reading) -> Answer:
