@@ -4,6 +4,7 @@ from bandit_engine.arcade.conduct import Conduct
 from bandit_engine.arcade.game_review import why_no_review
 from bandit_engine.arcade.habits import Habits
 from bandit_engine.arcade.remark import Remark, RemarkKind
+from bandit_engine.arcade.visitor_conduct import visitor_remarks
 from bandit_engine.play.game import Game
 from bandit_engine.play.grades import grade_of
 
@@ -27,7 +28,9 @@ def coach(game: Game) -> tuple[Remark, ...]:
     found: list[Remark | None] = []
     if not why_no_review(game):
         found += [*filter(None, Habits(did, grade_of(person, played)).remarks())][:_MOST_GRADED]
-    if not found and played >= _FEWEST_TO_DESCRIBE:
+    if env.visitors is not None and env.setting.kind_names and played >= _FEWEST_TO_DESCRIBE:
+        found += visitor_remarks(did, env.visitors[:played])
+    elif not found and played >= _FEWEST_TO_DESCRIBE:
         found += did.left_untried(), did.long_trial(), did.settled() or did.favourite()
         found.append(did.likeness())
     return tuple(filter(None, found))[:MOST_REMARKS]

@@ -22,6 +22,7 @@ class Words:
     pay: str = "pay"  # What a machine does with an amount.
     paid: str = "paid"
     luck: str = "luck"
+    visitor: str = "visitor"
     names_outcomes: bool = False  # Whether a payout is told by `won` or `lost`, not as a number.
     sober: bool = False  # Lives may be at stake, so nothing is celebrated or joked about.
     credit: str = ""  # Where recorded machines come from, and what is taken on trust.
@@ -111,6 +112,45 @@ STORIES = {
             winnings="Survived",
             luck="chance",
             sober=True,
+        ),
+    )
+}
+# For a world with visitors. A credit must hold for any table that is told in these words.
+VISITOR_STORIES = {
+    words.story: replace(words, total=f"{words.win}s", names_outcomes=True)
+    for words in (
+        Words(
+            "readers",
+            machine="topic",
+            pull="view",
+            round="reader",
+            win="click",
+            to_pull="show",
+            pulled="shown",
+            invitation="show this",
+            won="clicked",
+            lost="no click",
+            winnings="Clicks",
+            visitor="reader",
+            credit="A made-up news site, after Vowpal Wabbit's tutorial on contextual bandits.",
+        ),
+        Words(
+            "mushrooms",
+            machine="basket",
+            pull="call",
+            round="mushroom",
+            win="right call",
+            to_pull="choose",
+            pulled="chosen",
+            invitation="put it here",
+            won="right",
+            lost="wrong",
+            winnings="Right calls",
+            visitor="mushroom",
+            credit=(
+                "After the UCI Mushroom data, whose specimens are hypothetical. "
+                "The pictures are made up. This is no guide to eating."
+            ),
         ),
     )
 }

@@ -71,6 +71,10 @@ def _unfixed(world: World) -> str:
     return "" if world.fixed_means else "the means do not stay fixed"
 
 
+def _unvisited(world: World) -> str:
+    return "" if world.kind_names else "no visitors come"
+
+
 def _untestable(world: World) -> str:
     testable = len(world) == 2 and world.payout.binary
     return _unfixed(world) if testable else "the test needs two machines that pay 0 or 1"
@@ -134,6 +138,11 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "remembered": FigureRule(lambda s, i: s.confidence_terms[0][i, 0], numbered=True),
     "wins": FigureRule(GameState.wins, numbered=True),
     "average": FigureRule(lambda s, i: s.units.real(s.seen.averages[i, 0]), amount, True),
+    "visitor": FigureRule(lambda s, _: s.visit.about + 1, why_not=_unvisited),
+    "kinds_met": FigureRule(lambda s, _: len(np.unique(s.visit.kinds)), why_not=_unvisited),
+    "kinds_found": FigureRule(lambda s, _: s.kinds_found, why_not=_unvisited),
+    "kind_pulls": FigureRule(lambda s, i: s.visit.pulls[i], numbered=True, why_not=_unvisited),
+    "kind_wins": FigureRule(lambda s, i: s.visit.totals[i], numbered=True, why_not=_unvisited),
     "cost": FigureRule(lambda s, i: s.costs[i], tenths, True),
     "radius": FigureRule(lambda s, i: s.units.span * s.confidence_terms[2][i, 0], amount, True),
     "upper": FigureRule(GameState.upper, amount, True),

@@ -82,7 +82,10 @@ def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
 def with_posterior(snapshot: Snapshot, player: Player) -> Snapshot:
     """The snapshot with Thompson's belief: a posterior of the pulls, from a uniform prior."""
     seen, policy = snapshot.followed, Thompson()
-    posterior = BetaPosterior(policy.a + seen.totals, policy.b + seen.pulls - seen.totals)
+    visit = snapshot.visit
+    pulls, totals = (visit.pulls, visit.totals) if visit else (seen.pulls, seen.totals)
+    posterior = BetaPosterior(policy.a + totals, policy.b + pulls - totals)
     prior = policy.belief(policy.start(Setting(len(seen.pulls), snapshot.rounds)), None)
     belief = replace(prior, estimates=posterior.mean, posterior=posterior, score_name="")
+    belief = replace(belief, is_for_visitor=visit is not None and not visit.is_pooled)
     return replace(snapshot, followed=replace(seen, belief=player.as_shown(belief)))

@@ -40,6 +40,7 @@ class Part(StrEnum):
     STACK = "stack"
     REGRET = "regret"
     MEANS = "means"
+    KINDS = "kinds"
 
 
 class Detail(StrEnum):

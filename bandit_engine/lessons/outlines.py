@@ -26,7 +26,7 @@ from bandit_engine.lessons.markup import Passage
 from bandit_engine.world.world import World
 
 # The keys of a world that change no number.
-_WORDING = {"names", "data.unit", "data.story", "data.source"}
+_WORDING = {"names", "data.unit", "data.story", "data.source", "visitor_story"}
 _WORDS_AT_EACH_END = 120  # Characters. They tell a long text from the lesson's others.
 
 

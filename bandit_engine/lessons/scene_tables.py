@@ -231,6 +231,8 @@ def _game_scene(table: _Game) -> GameScene:
 
 def _told_as(story: str, machines: World) -> World:
     """The same machines, with a story's words and pictures."""
+    if machines.kind_names:
+        raise InputError("Visitors take visitor_story.")
     if (words := STORIES.get(story.strip().lower())) is None:
         raise InputError(f"{quoted(story)} is not {listed(STORIES, 'or')}.")
     if not (machines.payout.binary and machines.fixed_means and machines.words == ARCADE):

@@ -16,6 +16,7 @@ from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.stopping import ExactCurves
 from bandit_engine.play.game import Game
 from bandit_engine.play.hindsight import hindsight_truth
+from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView
 from bandit_engine.results import Result
@@ -62,6 +63,19 @@ class GameState:
 
     def wins(self, machine: int) -> float:
         return float(self.units.real_totals(self.seen.totals, self.seen.pulls)[machine, 0])
+
+    @cached_property
+    def visit(self) -> Visit:
+        game, player = self.game, self.game.players[self.player]
+        visit = visit_of(player, game.round, self.seen.t - 1, game.round, over=False, ignored=False)
+        assert visit is not None
+        return visit
+
+    @property
+    def kinds_found(self) -> int:
+        """How many kinds of visitor have been given a machine that is best for them."""
+        costs = self.game.env.costs(self.game.players[self.player].choices[: self.game.round])
+        return len(np.unique(self.visit.kinds[costs <= self.units.rounding]))
 
     @property
     def in_hindsight(self) -> bool:

@@ -172,8 +172,10 @@ def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) ->
         raise InputError(f"proof does not hold here: {lost}.")
     if Part.POSTERIOR in show and not setup.world.payout.units.plain:
         raise InputError("posterior needs payouts from 0 to 1, of which higher is better.")
-    if Part.MEANS in show and setup.world.of_run(0, 0).fixed_means:
+    if Part.MEANS in show and (setup.world.of_run(0, 0).fixed_means or setup.world.kind_names):
         raise InputError("means needs machines whose means change.")
+    if Part.KINDS in show and not setup.world.kind_names:
+        raise InputError("kinds needs a game with visitors.")
     if len(show & _PANELS - {Part.SCORES}) > (1 if tools else 2):
         raise InputError(
             "There is room for two panels, or for one of inside, predict and proof, besides scores."

@@ -7,6 +7,7 @@ import msgspec
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
+from bandit_engine.world.visitors import VisitorKind, VisitorMachines
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,9 +47,29 @@ class Story(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         )
 
 
+class VisitorStory(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A story in which the best choice depends on who comes."""
+
+    title: str
+    lesson: str
+    story: str
+    names: tuple[str, ...]
+    rounds: int
+    visitors: tuple[tuple[str, float, tuple[float, ...]], ...]  # Each name, share and means.
+
+    @property
+    def machines(self) -> VisitorMachines:
+        kinds = [VisitorKind(*kind) for kind in self.visitors]
+        return VisitorMachines(kinds, names=self.names, story=self.story)
+
+
+AnyStory = Story | VisitorStory
+
+
 class _PresetsFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     presets: tuple[Preset, ...]
     stories: tuple[Story, ...]
+    visitor_stories: tuple[VisitorStory, ...]
 
 
 def presets() -> tuple[Preset, ...]:
@@ -57,6 +78,10 @@ def presets() -> tuple[Preset, ...]:
 
 def stories() -> tuple[Story, ...]:
     return _presets_file().stories
+
+
+def visitor_stories() -> tuple[VisitorStory, ...]:
+    return _presets_file().visitor_stories
 
 
 @cache

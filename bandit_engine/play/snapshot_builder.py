@@ -23,7 +23,7 @@ from bandit_engine.play.snapshots import (
     Viewpoint,
     report_every,
 )
-from bandit_engine.play.visits import Visit, visit_of
+from bandit_engine.play.visits import Visit, persons_belief, visit_of
 from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.rounds.agents import Agent
@@ -58,6 +58,10 @@ class ReadableGame(Protocol):
 def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     setup, env, hidden = game.setup, game.env, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
+    if (visit := _visit(game, followed)) and followed.author is None:
+        author = game.players[followed.player].author_of(game.round)
+        belief = persons_belief(author, visit, reported_after(game, game.round))
+        followed = replace(followed, belief=belief)
     # The theorem is about a policy left to itself.
     bounds = tuple(
         ucb_bound(env.world, p.policy) if p.policy and not p.edits else None for p in game.players
@@ -91,7 +95,7 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         regret_in_hindsight=in_hindsight,
         is_adaptive=env.world.is_adaptive,
         has_uniform_prior=will_be_graded and is_drawn_uniformly(setup.world, setup.seed),
-        visit=_visit(game, followed),
+        visit=visit,
     )
 
 
@@ -161,8 +165,9 @@ def why_means_stay(game: ReadableGame) -> str:
 def _visit(game: ReadableGame, seen: Viewpoint) -> Visit | None:
     cursor = game.round
     over = cursor == (game.last_round if game.resigned else game.setup.rounds)
-    reported = reported_after(game, cursor)
-    return visit_of(game.players[seen.player], cursor, reported, len(seen.choices), over=over)
+    player, reported = game.players[seen.player], reported_after(game, cursor)
+    ignored = seen.author is not None and not seen.belief.is_for_visitor
+    return visit_of(player, cursor, reported, len(seen.choices), over=over, ignored=ignored)
 
 
 def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
@@ -171,10 +176,10 @@ def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
         return hindsight_truth(game.players[seen.player], reported_after(game, cursor))
     choices, gaps = seen.choices[:cursor], env.gaps_at(cursor)
     regrets = env.regret_by_machine(choices, seen.all_pulls)
-    gaps_unchanged = bool(
+    gaps_unchanged = env.visitors is None and bool(
         np.abs(regrets - gaps * seen.all_pulls).max() < 1e-9 * env.setting.units.span
     )
-    if env.means_move:
+    if env.means_move_within_a_kind:
         pulled = tuple(read_only(player.choices[:cursor]) for player in game.players)
         course = MeansHistory(env.means_through, env.world.change_rounds, pulled)
     costs, movable = partial(env.costs, choices), not why_means_stay(game)

@@ -1,12 +1,14 @@
 """The visitor's part of a snapshot: who waits, who came, and the record with such visitors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache, partial
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats, Ints, read_only
+from bandit_engine.knowledge.beliefs import Belief, interval_belief
+from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.rounds.players import Player
 
 
@@ -33,7 +35,9 @@ class Visit:
     unreported: Ints
     totals: Floats
     last_paid: Ints  # The kind that got each machine's last reported payout, or −1.
-    by_kind: Callable[[], KindRecords] = field(repr=False)  # Large, with thousands of kinds.
+    records_of: Callable[[Ints], KindRecords] = field(repr=False)  # Of these different kinds.
+    features: tuple[float, ...]  # Those of `about`. Empty if they only tell which kind it is.
+    is_ignored: bool  # Whether the followed agent decides without looking at the visitor.
 
     @property
     def is_pooled(self) -> bool:
@@ -42,7 +46,7 @@ class Visit:
 
 
 def visit_of(
-    player: Player, cursor: int, reported: int, played: int, *, over: bool
+    player: Player, cursor: int, reported: int, played: int, *, over: bool, ignored: bool
 ) -> Visit | None:
     """The visit after `cursor` rounds, of which `reported` are known. None if no visitors come."""
     env = player.env
@@ -57,7 +61,7 @@ def visit_of(
     waiting = player.choices[reported:cursor][alike.take(kinds[reported:cursor])]
     last_paid = np.full(machines, -1)
     last_paid[choices] = kinds[:reported]
-    shape = len(alike), machines
+    setting, shape = env.setting, (len(alike), machines)
     return Visit(
         kind=None if over else about,
         about=about,
@@ -67,11 +71,32 @@ def visit_of(
         unreported=np.bincount(waiting, minlength=machines),
         totals=np.bincount(choices[counted], rewards[counted], machines).astype(np.float64),
         last_paid=last_paid,
-        by_kind=cache(partial(_records, kinds[:reported], choices, rewards, shape)),
+        records_of=partial(_records, kinds[:reported], choices, rewards, shape),
+        features=() if setting.kinds_are_one_hot else tuple(setting.features[about]),
+        is_ignored=ignored and len(alike) > 1,
     )
 
 
-def _records(kinds: Ints, choices: Ints, rewards: Floats, shape: tuple[int, int]) -> KindRecords:
-    cells, size = kinds * shape[1] + choices, shape[0] * shape[1]
-    pulls, totals = np.bincount(cells, minlength=size), np.bincount(cells, rewards, size)
-    return KindRecords(pulls.reshape(shape), totals.reshape(shape).astype(np.float64))
+def persons_belief(player: Player, visit: Visit, reported: int) -> Belief:
+    """What a person's pulls say of this visitor: the average with those like it."""
+    setting, counted = player.env.setting, visit.alike.take(visit.kinds[:reported])
+    payouts = setting.units.for_policy(player.rewards[:reported][counted])
+    belief = interval_belief(
+        Evidence.of_pulls(setting, player.choices[:reported][counted], payouts)
+    )
+    if visit.is_pooled:  # An average over several kinds has no interval for this one's mean.
+        name = f"average with the {setting.words.visitor}s most like this one"
+        belief = replace(belief, name=name, formula="", interval=None)
+    return player.as_shown(replace(belief, is_for_visitor=True))
+
+
+def _records(
+    kinds: Ints, choices: Ints, rewards: Floats, shape: tuple[int, int], wanted: Ints
+) -> KindRecords:
+    rows = np.full(shape[0], len(wanted))  # The other kinds share a last row, which is dropped.
+    rows[wanted] = np.arange(len(wanted))
+    cells, size = rows.take(kinds) * shape[1] + choices, (len(wanted) + 1) * shape[1]
+    pulls, totals = (
+        np.bincount(cells, weights, size).reshape(-1, shape[1])[:-1] for weights in (None, rewards)
+    )
+    return KindRecords(pulls, totals.astype(np.float64))

@@ -184,7 +184,10 @@ class Player:
 
     def evidence_at_end(self, rounds: int) -> Evidence:
         """What the player has seen if the game ends after `rounds`, with every pull reported."""
-        return self._learned_until(rounds, self.evidence_after(rounds))
+        waiting = self.evidence_after(rounds)
+        seen = self._learned_until(rounds, waiting)
+        seen.meet(waiting.visitor)  # Learning meets each pull's own visitor again.
+        return seen
 
     def move(self, seen: Evidence, index: int) -> Move | None:
         """The move at `index` with its reasons, given the evidence. None for a person."""

@@ -8,11 +8,14 @@ from typing import Self
 
 import numpy as np
 
-from bandit_engine.base import limits
+from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, read_only
+from bandit_engine.base.errors import InputError
+from bandit_engine.base.wording import listed, quoted
 from bandit_engine.knowledge.evidence import Features
+from bandit_engine.knowledge.words import ARCADE, VISITOR_STORIES, Words
 from bandit_engine.world.calls import Call
-from bandit_engine.world.keys import Description, KeySet, reading_key
+from bandit_engine.world.keys import Description, Key, KeySet, reading_key
 from bandit_engine.world.machines import (
     BATCH,
     NAMES,
@@ -35,6 +38,9 @@ from bandit_engine.world.visitor_kinds import (
 from bandit_engine.world.visitor_summary import VisitorSummary
 from bandit_engine.world.world import World
 
+STORY = Key(
+    "visitor_story", "Story", f"Whose words and pictures: {listed(VISITOR_STORIES, 'or')}", flag=""
+)
 _CELLS_A_SEGMENT = 200_000
 
 
@@ -77,6 +83,7 @@ class VisitorMachines(VisitorWorld):
     Args:
         visitors: Each kind, as a `VisitorKind`.
         payout, names, batch, shape: As for `Machines`.
+        story: The words and pictures to use in place of a casino's: "readers" or "mushrooms".
 
     >>> world = VisitorMachines([VisitorKind("Early", 1, [1, 0]), VisitorKind("Late", 3, [0, 1])])
     >>> world.shares.tolist()
@@ -86,7 +93,7 @@ class VisitorMachines(VisitorWorld):
     key_sets = (
         KeySet(
             "Visitors",
-            (VISITORS, BATCH, NAMES),
+            (VISITORS, STORY, BATCH, NAMES),
             about="Each round someone walks up, and the best machine depends on who it is.",
             rounds=300,
         ),
@@ -96,6 +103,7 @@ class VisitorMachines(VisitorWorld):
     payout: Payout
     names: tuple[str, ...]
     batch: int
+    words: Words
 
     def __init__(
         self,
@@ -104,6 +112,7 @@ class VisitorMachines(VisitorWorld):
         names: Iterable[str] = (),
         *,
         batch: int = 1,
+        story: str = "",
         **shape: float,
     ) -> None:
         pays = as_payout(payout, **shape)
@@ -113,6 +122,7 @@ class VisitorMachines(VisitorWorld):
             payout=pays,
             names=checked_names(names, len(tuple(kinds[0].means))),
             batch=limits.BATCH.check(batch),
+            words=_words_of(story, pays),
             features=_features_of(kinds),
             kind_names=tuple(kind.name for kind in kinds),
         )
@@ -125,6 +135,8 @@ class VisitorMachines(VisitorWorld):
         with reading_key(NAMES.name):
             names = names_from(description.get(NAMES.name, ()), len(world))
             vars(world)["names"] = checked_names(names, len(world))
+        with reading_key(STORY.name):
+            vars(world)["words"] = _words_of(str(description.get(STORY.name, "")), payout)
         return world
 
     def __hash__(self) -> int:
@@ -133,12 +145,14 @@ class VisitorMachines(VisitorWorld):
 
     def describe(self) -> dict[str, object]:
         kinds = {VISITORS.name: [table_of(kind) for kind in self.visitors]}
-        return self.payout.describe() | kinds | names_described(self) | batch_described(self)
+        told = {STORY.name: self.words.story} if self.words.story else {}
+        return self.payout.describe() | kinds | told | names_described(self) | batch_described(self)
 
     def as_call(self) -> Call:
         kinds = [Call("VisitorKind", *table_of(kind).values()) for kind in self.visitors]
         named = self.payout.describe() | names_described(self) | batch_described(self)
-        return Call("VisitorMachines", kinds, **named)
+        told = {"story": self.words.story} if self.words.story else {}
+        return Call("VisitorMachines", kinds, **named, **told)
 
     @property
     def usual_policies(self) -> tuple[str, ...]:
@@ -153,6 +167,16 @@ class VisitorMachines(VisitorWorld):
     @cached_property
     def means_by_kind(self) -> Floats:
         return read_only(np.array([kind.means for kind in self.visitors], np.float64))
+
+
+def _words_of(story: str, payout: Payout) -> Words:
+    if not (name := checks.instance(story, str, "A story").strip().lower()):
+        return ARCADE
+    if name not in VISITOR_STORIES:
+        raise InputError(f"{quoted(story)} is not {listed(VISITOR_STORIES, 'or')}.")
+    if not payout.binary:
+        raise InputError("A story needs payouts of 0 or 1.")
+    return VISITOR_STORIES[name]
 
 
 def _features_of(kinds: tuple[VisitorKind, ...]) -> Features:

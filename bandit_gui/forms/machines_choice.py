@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from bandit_engine.arcade.ladder import rung_of
 from bandit_engine.base import limits
-from bandit_engine.play.presets import Preset, Story, presets
+from bandit_engine.play.presets import AnyStory, Preset, presets
 from bandit_engine.setups import Setup
 from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.machines import random_machines
@@ -44,11 +44,11 @@ class MachinesChoice(QWidget):
     world_chosen = Signal(object)  # The KeySet of a listed world.
 
     def __init__(
-        self, own: WorldForm, about: dict[Source, str] = _ABOUT, stories: Sequence[Story] = ()
+        self, own: WorldForm, about: dict[Source, str] = _ABOUT, stories: Sequence[AnyStory] = ()
     ) -> None:
         super().__init__()
         worlds = [key_set for key_set in own.key_sets if key_set.about]
-        self._choices: list[Preset | Source | KeySet | Story] = [
+        self._choices: list[Preset | Source | KeySet | AnyStory] = [
             *presets(),
             *Source,
             *worlds,
@@ -75,7 +75,7 @@ class MachinesChoice(QWidget):
             changed.connect(self.edited)
 
     @property
-    def chosen(self) -> Preset | Source | Story:
+    def chosen(self) -> Preset | Source | AnyStory:
         listed = self._choices[self.kinds.currentRow()]
         return Source.OWN if isinstance(listed, KeySet) else listed
 
@@ -140,7 +140,7 @@ class MachinesChoice(QWidget):
         elif isinstance(chosen, Preset):
             self.about.setText(f"{chosen.lesson}\n\n{len(chosen.means)} machines, shuffled.")
             self.preset_chosen.emit(chosen)
-        elif isinstance(chosen, Story):
+        elif isinstance(chosen, AnyStory):
             self.about.setText(f"{chosen.lesson}\n\n{chosen.machines.words.credit}")
             self.preset_chosen.emit(chosen)
         else:
@@ -152,7 +152,7 @@ class MachinesChoice(QWidget):
         self.edited.emit()
 
 
-def source_of(setup: Setup, stories: Sequence[Story] = ()) -> Preset | Source | Story:
+def source_of(setup: Setup, stories: Sequence[AnyStory] = ()) -> Preset | Source | AnyStory:
     """Where a game's machines come from. No file stores that, so it is told from the machines."""
     world, seed = setup.world, setup.seed
     for story in stories:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from bandit_engine.base.wording import (
     counted,
     decimals_to_tell_apart,
@@ -123,6 +125,11 @@ def machine_rows(snapshot: Snapshot) -> Rows:
         f"{words.pull}s": seen.pulls,
         words.winnings.lower() + unit: seen.totals,
     }
+    if visit := snapshot.visit:
+        columns[words.visitor] = [snapshot.setting.kind_names[visit.about]] * len(snapshot.names)
+        alike = f" with {words.visitor}s like this one"
+        figures[f"{words.pull}s{alike}"] = visit.pulls
+        figures[words.winnings.lower() + alike + unit] = visit.totals
     if snapshot.setting.batch > 1:
         figures["not yet reported"] = seen.unreported
     figures |= _figures(seen.belief)
@@ -142,6 +149,9 @@ def round_rows(snapshot: Snapshot) -> LongRows:
     seen, words = snapshot.followed, snapshot.setting.words
     outcome = words.won if words.names_outcomes else words.paid + _in_unit(snapshot)
     columns = range(1, len(seen.choices) + 1), seen.choices + 1, seen.rewards
+    if visit := snapshot.visit:
+        who = np.array(snapshot.setting.kind_names, object)[visit.kinds]
+        return LongRows((words.round, words.machine, outcome, words.visitor), [(*columns, who)])
     return LongRows((words.round, words.machine, outcome), [columns])
 
 

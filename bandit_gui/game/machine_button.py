@@ -14,6 +14,7 @@ from bandit_gui.game.machines.pile import draw_pile
 from bandit_gui.game.machines.placards import draw_placard
 from bandit_gui.game.machines.reels import BLANK, faces_for
 from bandit_gui.game.machines.state import MachineState, machine_states
+from bandit_gui.game.machines.visitor_figures import draw_figure
 from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import (
     design_area,
@@ -80,7 +81,7 @@ class MachineButton(PaintedButton):
             return ()
         if state.payout is None or state.last_payout is None:
             return (BLANK,) * reels
-        return faces_for(state.last_payout, state.payout, state.pulls + 5 * self.index, reels)
+        return faces_for(state.last_payout, state.payout, state.face_seed + 5 * self.index, reels)
 
     @property
     def caption(self) -> str:
@@ -184,6 +185,12 @@ class MachineButton(PaintedButton):
             draw_pile(painter, cabinet.placed(layout.tray, layout, box), state)
         if layout.display and (state.waiting or not self.spinning):
             self._paint_display(painter, cabinet.placed(layout.display, layout, box))
+        # Whom the payout on show went to, since another visitor is waiting by now.
+        if state.last_visitor is not None and not (state.waiting or state.news or self.spinning):
+            size = box.height() * (0.27 if layout.display else 0.42)
+            left = max(cabinet.placed(layout.body, layout, box).left() - size * 0.42, 0)
+            stand = QRectF(left, box.bottom() - size, size * 0.77, size)
+            draw_figure(painter, stand, state.last_visitor, state.words.story)
 
     def _paint_display(self, painter: QPainter, display: QRectF) -> None:
         state = self.state

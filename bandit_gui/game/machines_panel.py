@@ -18,6 +18,9 @@ from bandit_gui.game.descriptions import describe_machine, describe_pull, machin
 from bandit_gui.game.machine_button import MachineButton, MachineGroup, natural_height
 from bandit_gui.game.machines.state import machine_states
 from bandit_gui.game.panel import Panel
+from bandit_gui.game.visitors.floor import VisitorFloor
+from bandit_gui.game.visitors.table import kind_rows
+from bandit_gui.game.visitors.words import record_with_whom, who_is_next
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
 from bandit_gui.widgets.buttons import Button
@@ -43,6 +46,7 @@ class MachinesPanel(Panel):
     def __init__(self, controller: Controller, heading: QLayout | None) -> None:
         super().__init__(controller)
         self.rows = MachineRows(controller)
+        self.floor = VisitorFloor(self.rows, lambda: self.show_snapshot(controller.snapshot))
         self.legend = BeliefLegend()
         self.legend.setContentsMargins(4, 0, 4, 0)
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -53,8 +57,8 @@ class MachinesPanel(Panel):
         self.offers_ellipse = True
         self.plane.hide()
         self.ellipse.hide()
-        pictures = row(self.rows, self.plane, spacing=4, shares=(68, 32))
-        foot = row(self.legend, self.ellipse, self.export)
+        pictures = row(self.floor, self.plane, spacing=4, shares=(68, 32))
+        foot = row(self.legend, self.ellipse, self.floor.switch, self.export)
         body = column(pictures, foot, spacing=4, margins=(10, 10, 10, 8))
         self.credit = Paragraph(12, ink="muted")
         self.credit.hide()
@@ -68,7 +72,7 @@ class MachinesPanel(Panel):
         for machine in self.rows.machines:
             machine.on_slide = True
         self.legend.show_only_keys()
-        return super().fit_slide()
+        return [*super().fit_slide(), self.floor.switch]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._give_way()
@@ -82,7 +86,11 @@ class MachinesPanel(Panel):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.rows.show_snapshot(snapshot)
-        self.legend.show_snapshot(snapshot, self.rows.lines)
+        self.floor.show_snapshot(snapshot)
+        if self.floor.shows_table:
+            self.legend.show_kinds(snapshot)
+        else:
+            self.legend.show_snapshot(snapshot, self.rows.lines)
         self._show_plane(snapshot)
         self.credit.setText(snapshot.setting.words.credit)
         self.credit.setVisible(bool(self.credit.text()))
@@ -97,7 +105,9 @@ class MachinesPanel(Panel):
 
     def exportable(self) -> Exportable:
         self.controller.settle()
-        rows = partial(machine_rows, self.controller.snapshot)
+        rows = partial(
+            kind_rows if self.floor.shows_table else machine_rows, self.controller.snapshot
+        )
         return exportable_widget(self.legend.title.text(), self, rows)
 
 
@@ -131,7 +141,8 @@ class MachineRows(MachineGroup):
             self._arrange()
         for machine, state in zip(self.machines, machine_states(snapshot), strict=True):
             machine.show_state(state)
-            description = describe_machine(self._picture, machine.index, state.record())
+            record = record_with_whom(snapshot, state.record())
+            description = describe_machine(self._picture, machine.index, record)
             machine.setAccessibleDescription(description)
         for chart in self._charts:
             chart.show_picture(self._picture)
@@ -139,7 +150,8 @@ class MachineRows(MachineGroup):
     def _announce_pull(self, index: int) -> None:
         states = [machine.state for machine in self.machines]
         if not self.controller.pace.playing or any(state.news for state in states):
-            announce(self, describe_pull(self.controller.snapshot.round, index, states))
+            snapshot = self.controller.snapshot
+            announce(self, describe_pull(snapshot.round, index, states) + who_is_next(snapshot))
 
     def _set_machine_count(self, count: int) -> None:
         while len(self.machines) > count:

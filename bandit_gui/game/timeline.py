@@ -12,6 +12,7 @@ from bandit_engine.proof import FAILURES, Tag
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.proof_marks import draw_failure, tag_colour
 from bandit_gui.game.timeline_zoom import VisibleRounds
+from bandit_gui.game.visitors.lane import LANE_HEIGHT, about_lane, draw_lane
 from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
     RIGHT,
@@ -108,6 +109,9 @@ class Timeline(Canvas):
         for number in range(every, count + 1, every) if self.exposed.left() < track.left() else ():
             box = QRectF(0, track.top() + (number - 1) * lane, _LABELS_WIDTH - 8, lane)
             draw_text(painter, box, str(number), colours.muted, 10, RIGHT)
+        if snapshot.visit and legible(10) < LANE_HEIGHT:
+            box = QRectF(0, track.top() - LANE_HEIGHT, _LABELS_WIDTH - 8, LANE_HEIGHT)
+            draw_text(painter, box, "who", colours.muted, 10, RIGHT)
         if self.visible.is_part:
             self._paint_ruler(painter, track)
         painter.save()
@@ -122,6 +126,10 @@ class Timeline(Canvas):
             else:
                 self._paint_density(painter, track, per_cell)
             self._paint_failures(painter, track)
+        if visit := snapshot.visit:
+            strip = QRectF(track.left(), track.top() - LANE_HEIGHT, track.width(), LANE_HEIGHT)
+            step = track.width() / self.visible.length
+            draw_lane(painter, strip, visit, visit.kinds[self.visible.indices], step)
         # At a cell's end, so that the cursor hides no pull that has been made.
         x, end = (
             self.x_of(start + math.ceil((rounds - start) / per_cell) * per_cell)
@@ -153,7 +161,8 @@ class Timeline(Canvas):
         if snapshot.setting != self._snapshot.setting:
             self._describe(snapshot)
         before, self._snapshot = self._snapshot, snapshot
-        self.set_least_size(200, max(70, 11 + _RULER + _LOWEST_LANE * len(snapshot.names)))
+        least = max(70, 11 + _RULER + _LOWEST_LANE * len(snapshot.names))
+        self.set_least_size(200, least + self._visitors_lane)
         if _only_played_on(before, snapshot):
             left, right = self.x_of(before.round) - _CURSOR_ROOM, self.x_of(snapshot.round)
             repaint_part(
@@ -166,6 +175,7 @@ class Timeline(Canvas):
         setting = snapshot.setting
         taller = setting.units.either("paid more", "had a better outcome")
         about = f"Each pull, in its machine's lane. A taller mark {taller}."
+        about += about_lane(snapshot.visit) if snapshot.visit else ""
         self.setToolTip(tooltip(about + (_ABOUT_REPORTS if setting.batch > 1 else "")))
 
     def _show_whole(self) -> None:
@@ -179,9 +189,13 @@ class Timeline(Canvas):
             self.zoomed.emit()
             self.update()
 
+    @property
+    def _visitors_lane(self) -> int:
+        return LANE_HEIGHT if self._snapshot.visit else 0
+
     def _track(self) -> QRectF:
         below = 8 + (_RULER if self.visible.is_part else 0)
-        return design_area(self).adjusted(_LABELS_WIDTH, 3, -8, -below)
+        return design_area(self).adjusted(_LABELS_WIDTH, 3 + self._visitors_lane, -8, -below)
 
     def _round_at(self, x: float) -> float:
         track = self._track()
@@ -275,6 +289,7 @@ def _only_played_on(before: Snapshot, now: Snapshot) -> bool:
     at_end = before.round == len(was.choices) < now.round == len(seen.choices)
     same_log = was.choices.base is seen.choices.base and before.style_index == now.style_index
     plain = now.payout.bounded and now.setting.batch == 1 and not seen.belief.first_remembered
+    plain = plain and not any(each.visit and each.visit.is_pooled for each in (before, now))
     return at_end and same_log and plain and not (was.proof or seen.proof)
 
 

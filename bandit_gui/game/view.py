@@ -13,6 +13,7 @@ from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.play_controls import PlayControls
 from bandit_gui.game.slide_plan import plan_slide
+from bandit_gui.game.visitors.lane import LANE_HEIGHT
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.commands import Command, Group
@@ -167,7 +168,8 @@ class GameView(QWidget):
         wanted = [self.panel(kind) for kind in self._kinds if kind in self._wanted]
         panels = [panel for panel in wanted if not panel.isHidden()]
         count = len(snapshot.names)
-        lanes = min(max(13 * count, 54), 80) + 26 if self._timeline_share else 0
+        lanes = min(max(13 * count, 54), 80) + 26 + (LANE_HEIGHT if snapshot.visit else 0)
+        lanes = lanes if self._timeline_share else 0
         needs, movable = [panel.slide_need() for panel in panels], not snapshot.hidden
         size, words = QSizeF(self.size()) / zoom, QSizeF(self._words) / zoom
         if (planned := (size, words, zoom, panels, needs, lanes, movable, count)) == self._planned:

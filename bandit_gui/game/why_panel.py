@@ -105,6 +105,9 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
             same = "meets the same outcomes"
         if snapshot.is_adaptive:
             same = "meets payouts that answer their own choices"
+        if snapshot.visit:
+            aim = f"The best depends on the {words.visitor}. {aim}"
+            same = f"meets the same {words.visitor}s"
         known = f"The {machine}s are hidden and shuffled"
         if snapshot.has_uniform_prior:  # A grade is fair only to someone who was told this.
             known = f"Each {machine}'s chance was drawn at random from 0 to 1"
@@ -140,8 +143,11 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
     if words.names_outcomes:
         rate = f"Each has its own unknown rate of {words.win}s"
     rate += ", which may change." if snapshot.means_move else "."
+    quest = "Can you find the best?"
+    if snapshot.visit:
+        rate, quest = f"The best depends on the {words.visitor}.", "Can you find it for each kind?"
     return your_move, (
-        f"{how} {rate} Can you find the best?\n\n"
+        f"{how} {rate} {quest}\n\n"
         f"Practice is open-book: your regret, what you lose by not "
         f"{'choosing' if words.story else 'pulling'} the best {machine}, "
         "gives the gaps away. For a blind game, try a duel."

@@ -234,6 +234,7 @@ class GameStage(Stage):
             for option in self._options.values():
                 option.toggled.connect(self.changed)
         self.what_if.setVisible(Part.WHAT_IF in step.show)
+        view.machines_panel.floor.hold(table=Part.KINDS in step.show)
 
     def _begin(self, opening: StepOpening) -> None:
         """Bring the game that has just opened to where the step starts."""

@@ -118,6 +118,8 @@ class DuelResultPanel(QWidget):
         paths = ""
         if any(job.world.drift for job in result.jobs):
             paths = " Each run has a drift of its own."
+        elif result.setting.kind_names:
+            paths = f" Each run has {words.visitor}s of its own."
         elif any(job.world.replay for job in result.jobs):
             paths = " Each run is of the same data."
         nothing = "choice was made" if words.story else "pull was made"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base import limits
 from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.play.duel_grades import most_graded_rounds
-from bandit_engine.play.presets import Preset, Story, presets, stories
+from bandit_engine.play.presets import AnyStory, Preset, presets, stories, visitor_stories
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
 from bandit_engine.world.keys import KeySet
@@ -53,7 +53,7 @@ class NewGameDialog(Dialog):
         self.modes.select(list(Mode).index(mode))
         self._about = label(role="muted", wrap=True)
         own = WorldForm(lambda own: limits.GAME_MACHINES.check(len(own)))
-        self.machines = MachinesChoice(own, stories=stories())
+        self.machines = MachinesChoice(own, stories=(*stories(), *visitor_stories()))
         self.machines.fill(current, settings.values.own_machines)
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
         self.rounds = Field("Rounds", self._read_rounds, str(rounds))
@@ -148,9 +148,9 @@ class NewGameDialog(Dialog):
             self._suggest_rounds()
         self._recheck()
 
-    def _choose_preset(self, preset: Preset | Story) -> None:
+    def _choose_preset(self, preset: Preset | AnyStory) -> None:
         self._usual_rounds, self._rows = preset.rounds, None
-        too_long = isinstance(preset, Story) and preset.rounds > _MOST_ROUNDS_BY_HAND
+        too_long = isinstance(preset, AnyStory) and preset.rounds > _MOST_ROUNDS_BY_HAND
         if too_long and self.mode is Mode.PRACTICE:
             self.modes.select(list(Mode).index(Mode.WATCH))
             self._choose_mode()

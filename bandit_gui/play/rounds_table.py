@@ -13,6 +13,9 @@ def rounds_table(game: Game) -> LongRows:
     names, played = np.array(game.env.names, object), game.played
     told = np.where(np.arange(played) < reported_after(game, played), 1, np.nan)
     against = hindsight_fields(game.env.world)
+    who: dict[str, Column] = {}
+    if (visitors := game.env.visitors) is not None and (kinds := game.env.setting.kind_names):
+        who["visitor"] = np.array(kinds, object)[visitors[:played]]
     blocks: list[list[Column]] = []
     for player, standing in zip(game.players, standings(game, played), strict=True):
         won, regret = (
@@ -22,7 +25,10 @@ def rounds_table(game: Game) -> LongRows:
             regret *= told  # It is made of payouts, and would give them away.
         choices = player.choices[:played]
         figures = player.rewards[:played] * told, won * told, regret
-        pulls: list[Column] = [standing.label, range(1, played + 1), choices + 1, names[choices]]
+        pulls: list[Column] = [standing.label, range(1, played + 1), *who.values()]
+        pulls += [choices + 1, names[choices]]
         blocks.append([*pulls, *figures, *against.values()])
     outcomes = game.env.setting.units.either(("paid", "won"), ("cost", "total cost"))
-    return LongRows(("player", "round", "machine", "name", *outcomes, "regret", *against), blocks)
+    return LongRows(
+        ("player", "round", *who, "machine", "name", *outcomes, "regret", *against), blocks
+    )

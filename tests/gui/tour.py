@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from bandit_engine import new_game
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons.lesson import Part
-from bandit_engine.play.presets import presets
+from bandit_engine.play.presets import presets, visitor_stories
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.services.unsaved import UnsavedWork, before_dropping
 from tests.engine.classroom.test_tournament_entries import zipped
@@ -60,6 +61,12 @@ def play(user):
         if page == "Review" and user.play.review.table.isVisible():
             user.wait_until(lambda: len(user.play.review.table.rows) > 30)
         yield page.lower()
+    user.play.controller.show_game(new_game(visitor_stories()[0].machines, mode="practice", seed=1))
+    user.press(*"1234567", "T")
+    yield "a visitor"
+    user.click("All readers")
+    yield "all visitors"
+    user.click("All readers")
 
 
 def learn(user):

@@ -16,6 +16,7 @@ from bandit_gui.widgets.canvas import (
     elided,
     fill_box,
     fill_polygon,
+    outline_box,
     pen,
     polygon,
     text_width,
@@ -75,10 +76,13 @@ class BeliefLegend(QWidget):
         words = snapshot.setting.words
         pulls = "your pulls" if standing.is_you else f"the pulls of {name}"
         if words.story:
-            pulls = f"the {words.pull}s so far"
+            pulls = f"the {words.pull}s{'' if snapshot.visit else ' so far'}"
         # Bars of averages stand in for an own policy that gives no scores.
         believes = standing.policy and belief.bar_name != belief.estimate_name
         title = f"What {name} believes" if believes else f"What {pulls} say"
+        visit = snapshot.visit
+        if visit and not (visit.is_ignored or lines):
+            title += f" about {'the last' if visit.kind is None else 'this'} {words.visitor}"
         unit = snapshot.payout.units.name if belief.bars is None else ""
         if (title := f"{title} ({unit})" if unit else title) != self.title.text():
             self.title.setText(title)
@@ -99,11 +103,27 @@ class BeliefLegend(QWidget):
             truth = "true mean"
             if snapshot.regret_in_hindsight:
                 truth = f"average of every {words.round} so far, chosen or not"
+            elif visit and not lines:
+                truth += f" for this {words.visitor}"
             elif snapshot.truth and snapshot.truth.movable and self.offers_drag:
                 truth += " (drag it)"
             (keys if snapshot.truth else awaited).append(("mark" if lines else "dashes", truth))
         # On a slide, the truth must not move the chart as it comes.
         self.keys.show_keys(keys, snapshot.style_index, awaited if self._only_keys else [])
+
+    def show_kinds(self, snapshot: Snapshot) -> None:
+        """Name the table of kinds, which lies in the chart's place."""
+        words, standing = snapshot.setting.words, snapshot.followed_standing
+        whose = "Your record" if standing.is_you else f"The record of {standing.short_label}"
+        if (title := f"{whose} with each kind") != self.title.text():
+            self.title.setText(title)
+            self._arrange()
+        self.formula.set_tex("")
+        record = f"{words.win}s, out of the {words.pull}s"
+        keys = [("range", record if snapshot.payout.binary else f"average ({words.pull}s)")]
+        truth = [("frame", "best for that kind"), ("figure", "true mean")]
+        awaited = truth if self._only_keys and not snapshot.truth else []
+        self.keys.show_keys(keys + truth * bool(snapshot.truth), snapshot.style_index, awaited)
 
 
 class _Keys(Canvas):
@@ -183,6 +203,10 @@ def _draw_swatch(painter: QPainter, swatch: str, at: QPointF, colour: str) -> No
             )
         case "upright":
             painter.fillRect(QRectF(at.x(), at.y() - 7, 1.5, 14), theme().text)
+        case "frame":
+            outline_box(painter, QRectF(at.x() - 7, at.y() - 5, 14, 10), theme().gold, 3, 1.6)
+        case "figure":
+            draw_text(painter, QRectF(at, at), "μ", theme().gold, 13, bold=True)
         case "speck":
             draw_dot(painter, at, 3, theme().muted)
         case "mark":

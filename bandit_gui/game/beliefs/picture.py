@@ -10,7 +10,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import decimals_to_tell_apart, figure, relation, rounded
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
-from bandit_engine.play.snapshots import HindsightTruth, Snapshot
+from bandit_engine.play.snapshots import HindsightTruth, Snapshot, Truth
 from bandit_engine.policies.decision import TIE
 from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.hindsight import shown_total, total_phrase
@@ -119,7 +119,9 @@ def _range_for_small_means(
     It goes by what is on show, so that the axis gives no hidden mean away.
     """
     seen, units = snapshot.followed, snapshot.payout.units
-    belief, pulls = seen.belief, int(seen.pulls.sum())
+    visit = snapshot.visit
+    record = visit.pulls if visit and not visit.is_ignored else seen.pulls
+    belief, pulls = seen.belief, int(record.sum())
     markers = [belief.estimates, belief.scores, belief.all_time]
     markers.append(snapshot.truth.means if snapshot.truth else None)
     if belief.posterior:  # A draw jumps about, and the axis would jump with it.
@@ -153,6 +155,8 @@ def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
         return (["next pull", "next", "↑"] if machine == seen.next_choice else []), "text"
     if isinstance(truth, HindsightTruth):
         return _total_so_far(snapshot, truth, machine)
+    if snapshot.visit:
+        return _for_this_visitor(snapshot, truth, machine)
     if not truth.gaps[machine]:
         best = "best now" if truth.course else f"best {snapshot.setting.words.machine}"
         earlier = figure(truth.regrets[machine], 1)  # From rounds in which it was not the best.
@@ -173,6 +177,19 @@ def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     sign = relation(rounded(gap, places) * pulls, regret, decimals)
     whole = f"{product} {sign} {figure(regret, decimals)}"
     return [f"{whole} regret", whole, product, figure(regret, 1), figure(regret, 0)], "muted"
+
+
+def _for_this_visitor(snapshot: Snapshot, truth: Truth, machine: int) -> tuple[list[str], str]:
+    """The gap is this visitor's, and the regret is with all of them, so neither is a product."""
+    gap, regret = float(truth.gaps[machine]), float(truth.regrets[machine])
+    in_all = f", {figure(regret, 2 if 0 < regret < 0.1 else 1)} regret in all"
+    if not gap:
+        best = f"best for this {snapshot.setting.words.visitor}"
+        fullest = [best + in_all, f"best now{in_all}"] if regret and truth.shows_costs else []
+        return [*fullest, best, "best"], "gold"
+    shown = true_mean(gap)
+    texts = [f"gap {shown} now{in_all}", f"gap {shown} now", f"gap {shown}", shown]
+    return texts if truth.shows_costs else [], "muted"
 
 
 def _total_so_far(snapshot: Snapshot, truth: HindsightTruth, machine: int) -> tuple[list[str], str]:

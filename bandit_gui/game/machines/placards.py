@@ -1,15 +1,25 @@
-"""What stands in a slot machine's place in a story: a page, a phone or a patients' record."""
+"""What stands in a slot machine's place in a story: a page, a phone, a record or a basket."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from bandit_gui.game.machines.cabinet import CabinetLayout
 from bandit_gui.game.machines.state import MachineState
-from bandit_gui.widgets.canvas import draw_dot, draw_text, fill_box, outline_box, pen, polygon
+from bandit_gui.widgets.canvas import (
+    draw_dot,
+    draw_text,
+    fill_box,
+    fill_polygon,
+    outline_box,
+    pen,
+    polygon,
+)
 from bandit_gui.widgets.look import theme
 
+_WICKER, _WEAVE = "#C8975A", "#8F6230"
+_TICK, _CROSS = [[(-9, 0), (-3, 6), (9, -7)]], [[(-7, -7), (7, 7)], [(-7, 7), (7, -7)]]
 _POINTER = ((0, 0), (0, 25), (6, 19.5), (10.5, 29), (15, 27), (10.5, 18), (18, 18))
 
 
@@ -71,6 +81,25 @@ def _draw_phone(painter: QPainter, state: MachineState) -> None:
         painter.drawPolygon(polygon(centre, ([8.0] * 3, [9.5, 4.5] * 5, [9.0] * 4)[kind]))
 
 
+def _draw_basket(painter: QPainter, state: MachineState) -> None:
+    """All baskets look alike, since a duel hides which is which. A sign tells the last call."""
+    painter.setPen(pen(_WICKER, 4))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawArc(QRectF(50, 50, 64, 64), 0, 180 * 16)
+    corners = ((40, 84), (124, 84), (114, 118), (50, 118))
+    fill_polygon(painter, QPolygonF([QPointF(*corner) for corner in corners]), _WICKER)
+    painter.setPen(pen(_WEAVE, 1.5))
+    for y, inset in ((96, 4), (107, 7)):
+        painter.drawLine(QPointF(40 + inset, y), QPointF(124 - inset, y))
+    for offset in range(-28, 29, 14):
+        painter.drawLine(QPointF(82 + offset, 86), QPointF(82 + offset * 0.78, 118))
+    fill_box(painter, QRectF(36, 80, 92, 7), _WEAVE, 3.5)
+    if state.last_payout is not None:
+        painter.setPen(pen(theme().success if state.last_payout else theme().danger, 3.5))
+        for stroke in _TICK if state.last_payout else _CROSS:
+            painter.drawPolyline(QPolygonF([QPointF(82 + x, 67 + y) for x, y in stroke]))
+
+
 def _draw_record(painter: QPainter, state: MachineState) -> None:
     """The latest patients, in order."""
     fill_box(painter, QRectF(60, 0, 44, 11), theme().muted, 3)
@@ -99,4 +128,6 @@ _PICTURES: dict[str, Callable[[QPainter, MachineState], None]] = {
     "pages": _draw_page,
     "game": _draw_phone,
     "trial": _draw_record,
+    "readers": _draw_page,
+    "mushrooms": _draw_basket,
 }

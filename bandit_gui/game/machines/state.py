@@ -25,7 +25,10 @@ class MachineState:
     recent: tuple[float, ...] = ()
     batch: int = 1
     waiting: int = 0
+    waiting_for_others: int = 0  # Those of them that went to visitors unlike this one.
     news: tuple[float, ...] = ()  # The payouts of a report that has just come in.
+    last_visitor: int | None = None  # The kind that the last payout went to.
+    face_seed: int = 0  # It varies the reels, and stays while other visitors come and go.
     just_pulled: bool = False
     next_for_style: int | None = None  # The style whose next pull this is.
     can_pull: bool = False
@@ -38,9 +41,10 @@ class MachineState:
 
     def captions(self) -> list[str]:
         """Texts for the machine's pulls and winnings, from the longest to the shortest."""
-        briefest = f"{_brief_count(self.pulls + self.waiting)}×"
+        waiting = self.waiting - self.waiting_for_others
+        briefest = f"{_brief_count(self.pulls + waiting)}×"
         if not (self.payout and self.pulls):
-            return ["no news yet", briefest] if self.waiting else ["not tried", "–"]
+            return ["no news yet", briefest] if waiting else ["not tried", "–"]
         return [*self.payout.tallies(self.total, self.pulls, self.words), briefest]
 
     def outcome(self) -> str:
@@ -92,8 +96,13 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
         for machine, reward in zip(choices[latest].tolist(), rewards[latest].tolist(), strict=True):
             news[machine].append(reward)
     keeps_record = setting.words.sober and setting.words.names_outcomes
+    visit = snapshot.visit
+    record = visit if visit and not visit.is_ignored else seen
+    if keeps_record and visit and not visit.is_ignored:
+        alike = visit.alike.take(visit.kinds[:reported])
+        choices, rewards = choices[alike], rewards[alike]
     figures = zip(
-        seen.pulls.tolist(), seen.totals.tolist(), seen.last_payouts.tolist(), strict=True
+        record.pulls.tolist(), record.totals.tolist(), seen.last_payouts.tolist(), strict=True
     )
     return [
         MachineState(
@@ -107,7 +116,10 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             recent=tuple(rewards[choices == index][-RECENT:]) if keeps_record else (),
             batch=min(setting.batch, snapshot.rounds),
             waiting=waiting[index],
+            waiting_for_others=waiting[index] - record.unreported.item(index),
             news=tuple(news[index]),
+            last_visitor=int(visit.last_paid[index]) if visit and seen.pulls[index] else None,
+            face_seed=int(seen.pulls[index]),
             just_pulled=index == seen.last_choice,
             next_for_style=snapshot.style_index if index == seen.next_choice else None,
             dropped=seen.belief.dropped is not None and bool(seen.belief.dropped[index]),

@@ -57,6 +57,8 @@ def capture_view(controller: Controller, view: GameView, *, whole: bool = False)
         show.add(Part.TRUTH)
     if view.play_controls.timeline.isVisibleTo(view):
         show.add(Part.TIMELINE)
+    if view.machines_panel.floor.shows_table:
+        show.add(Part.KINDS)
     if isinstance(tool, Posterior):
         show.add(Part.POSTERIOR)
     if not whole:
@@ -71,7 +73,12 @@ def _subject(show: set[Part], *, has_options: bool, is_duel: bool) -> set[Part]:
     if tools := show & {Part.INSIDE, Part.PREDICT, Part.PROOF}:
         return {Part.TRUTH, *tools}
     chosen = {Part.REGRET: has_options, Part.SCORES: is_duel}
-    return {Part.TRUTH, Part.MEANS, *(part for part, wanted in chosen.items() if wanted)}
+    return {
+        Part.TRUTH,
+        Part.MEANS,
+        Part.KINDS,
+        *(part for part, wanted in chosen.items() if wanted),
+    }
 
 
 def capture_plot(plot: ExperimentPlot) -> Capture:

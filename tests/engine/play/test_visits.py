@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
 
-from bandit_engine import VisitorKind, VisitorMachines, new_game
+from bandit_engine import InputError, VisitorKind, VisitorMachines, new_game
+from bandit_engine.arcade.coach import coach
 from bandit_engine.knowledge.likeness import KindLikeness
+from bandit_engine.play.presets import visitor_stories
+from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
+from bandit_engine.world.schema import read_world
 
 # Each kind is always paid by its own machine, and never by the other.
 SURE = [VisitorKind("Early", 1, [1, 0]), VisitorKind("Late", 1, [0, 1])]
@@ -42,7 +46,7 @@ def test_the_record_counts_this_kinds_reported_pulls_up_to_the_cursor(cursor):
     assert visit.unreported.tolist() == [past[told:cursor].count((kind, m)) for m in (0, 1)]
     assert visit.totals.tolist() == [visit.pulls[m] * (m == kind) for m in (0, 1)]
     table = [[past[:told].count((k, m)) for m in (0, 1)] for k in (0, 1)]
-    assert visit.by_kind().pulls.tolist() == table
+    assert visit.records_of(np.arange(2)).pulls.tolist() == table
 
 
 def test_a_duel_keeps_the_visitors_to_come_out_of_reach():
@@ -69,3 +73,42 @@ def test_among_many_kinds_the_nearest_tenth_are_alike_whatever_the_units():
 
 def test_kinds_with_nothing_in_common_are_never_pooled():
     assert np.flatnonzero(KindLikeness(np.eye(40)).kinds_like(7)).tolist() == [7]
+
+
+def test_a_persons_belief_is_of_this_kind_alone():
+    game, met = played([0] * 12)
+    snapshot = game.snapshot(reveal=True)
+    belief, kind = snapshot.followed.belief, snapshot.visit.kind
+    assert set(met) == {0, 1}
+    assert belief.estimates[0] == 1 - kind and belief.interval is not None
+    assert snapshot.truth.course is None and not snapshot.truth.gaps_unchanged
+
+
+def test_the_stories_have_the_ceilings_that_they_claim():
+    readers, mushrooms = (story.machines for story in visitor_stories())
+    for world, blind, seeing in ((readers, 0.5, 1), (mushrooms, 4208 / 8124, 8004 / 8124)):
+        assert (world.shares @ world.means_by_kind).max() == pytest.approx(blind)
+        assert world.shares @ world.means_by_kind.max(axis=1) == pytest.approx(seeing)
+    assert "51.8%" in visitor_stories()[1].lesson and "98.5%" in visitor_stories()[1].lesson
+
+
+def test_a_story_survives_a_saved_game_and_a_wrong_one_is_named():
+    world = visitor_stories()[0].machines
+    game = new_game(world, ["linucb"], rounds=20, seed=1, mode="practice")
+    for machine in range(7):
+        game.pull(machine)
+    reopened = unpack_game(game_bytes(SavedGame(game, game.round, 0))).game
+    assert reopened.setup.world == world and reopened.env.setting.words.visitor == "reader"
+    assert reopened.snapshot().visit.kinds.tolist() == game.snapshot().visit.kinds.tolist()
+    assert read_world(world.describe() | {"visitor_story": " Readers"}) == world
+    with pytest.raises(InputError, match="readers or mushrooms"):
+        read_world(world.describe() | {"visitor_story": "trial"})
+
+
+def test_the_coach_speaks_of_each_kind_and_of_no_mixed_average():
+    game, _ = played([])
+    for _ in range(20):
+        game.pull(game.snapshot().visit.kind)
+    mostly, untried = (remark.text for remark in coach(game))
+    assert "machine 1 for “Early”" in mostly and "machine 2 for “Late”" in mostly
+    assert "you never tried" in untried

@@ -17,7 +17,6 @@ from bandit_gui.widgets.look import Look, apply_look, theme
 from bandit_gui.widgets.numbers import cell_text
 from tests.gui.sight import see, stretches
 
-FIRST_STORY = len(presets()) + 4
 CABINET_RED = "#47101B"
 
 
@@ -59,7 +58,8 @@ def test_a_double_click_starts_a_story(launch, index, mode, name, credited):
     user = launch()
     user.press("Ctrl+N")
     kinds = user.dialog.machines.kinds
-    user.click_item(kinds, FIRST_STORY + index)
+    titles = [kinds.item(row).text() for row in range(kinds.count())]
+    user.click_item(kinds, titles.index(stories()[index].title))
     place = kinds.visualItemRect(kinds.currentItem()).center()
     QTest.mouseDClick(kinds.viewport(), Qt.MouseButton.LeftButton, pos=place)
     user.return_to_window()
