@@ -22,6 +22,10 @@ class LabLayout(Rearranging):
         self.setSpacing(GUTTER)
         self.setContentsMargins(GUTTER, GUTTER, GUTTER, GUTTER)
 
+    def heightForWidth(self, width: int) -> int:
+        """The least height. Qt's answer has room for the whole form, so the window scrolls."""
+        return self.minimumHeightForWidth(width)
+
     def _plan_at(self, width: int) -> GridArrangement:
         if self._form.isHidden():
             return GridArrangement(((2, 0), (0, 0), (1, 0)), (1,), (0, 1))

@@ -45,3 +45,26 @@ def test_the_lab_draws_the_best_blind_play_and_keeps_many_kinds(launch):
     assert user.window.lab.form.value().machines == many
     user.click("Type other kinds")
     assert len(user.window.lab.form.value().machines.visitors) == 5
+
+
+def test_a_long_form_scrolls_by_itself_and_leaves_the_chart_in_view(launch):
+    user = launch(size=(1280, 720))
+    parts.open_in_lab(user, Experiment(with_features([()] * 15), ["linucb"], rounds=20, runs=4))
+    parts.lab_chart(user)
+    user.return_to_window()
+    assert user.window.page.verticalScrollBar().maximum() == 0
+
+
+def test_a_kind_with_a_mistake_is_kept_for_the_next_launch(launch):
+    user = launch()
+    parts.open_in_lab(user, Experiment(two_kinds(), ["linucb"], rounds=20, runs=4))
+    user.type("Kind 2: share", "lots")
+    user.window.close()
+    user = launch()
+    user.press("Ctrl+3")
+    assert user.find("Kind 2: share", QLineEdit).text() == "lots"
+
+
+def test_the_window_takes_visitors_from_its_command_line(launch):
+    user = launch("--visitor Early share 0.6 means 0.8 0.3 --visitor Late share 0.4 means 0.2 0.7")
+    assert user.game.setup.world == two_kinds()
