@@ -13,10 +13,6 @@ from bandit_engine.world.streams import fresh_seed, shuffled_order
 from bandit_engine.world.world import USUAL_POLICIES, World
 
 YOU = "You"
-NO_TWIN_OF_A_PERSON = (
-    "The twin runs a copy of its player's policy, and a person cannot be copied. "
-    "Watch agents play it, or play the mind reader."
-)
 _USUAL_DUEL_ROUNDS = 100
 
 
@@ -83,12 +79,11 @@ class Setup:
             run=limits.RUN_NUMBER.check(self.run),
         )
         limits.GAME_MACHINES.check(len(self.world))
+        check_mode(self.mode, self.world)
         self.mode.agents_limit.check(len(self.agents))
         rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)
         vars(self).update(rounds=rounds, seed=seed)
         setting = self.world.setting(self.rounds)
-        if setting.copies_player and self.mode.has_person:
-            raise InputError(NO_TWIN_OF_A_PERSON)
         for policy in self.agents:
             policy.check(setting)
 
@@ -126,6 +121,19 @@ class Setup:
         order_seed = None if mode is Mode.DUEL else self.order_seed
         title = "" if self.order_seed is not None or self.run else self.title
         return Setup(mode, self.world, agents, rounds, seed, shuffle, title, self.run, order_seed)
+
+
+def check_mode(mode: Mode, world: World) -> None:
+    """Raise an InputError that says why, if that world cannot be played in that mode."""
+    if world.copies_player and mode.has_person:
+        raise InputError(
+            "The twin runs a copy of its player's policy, and a person cannot be copied. "
+            "Watch agents play it, or play the mind reader."
+        )
+
+
+def usual_mode(world: World) -> Mode:
+    return Mode.WATCH if world.copies_player else Mode.PRACTICE
 
 
 def usual_agents(mode: Mode, world: World | None = None) -> tuple[Policy, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted
@@ -39,6 +40,9 @@ class Rules:
     seed: int
     time_limit: int | None = None  # In seconds, for all of one entry's runs.
 
+    def __post_init__(self) -> None:
+        check_world(self.world)
+
     @property
     def pulls(self) -> int:
         return self.rounds * self.runs
@@ -57,6 +61,16 @@ class Rules:
             f"{self.world.heading}, "
             f"{counted(self.rounds, 'round')}, {counted(self.runs, 'run')}, seed {self.seed}, "
             f"at most {counted(self.seconds, 'second')} an entry"
+        )
+
+
+def check_world(world: World) -> None:
+    """Raise an InputError that says why, if students' policies cannot play that world."""
+    limits.SIMULATION_MACHINES.check(len(world))
+    if world.copies_player:
+        raise InputError(
+            "The twin runs a copy of a built-in policy, so it cannot play students' entries. "
+            "The mind reader can."
         )
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_engine.base.arrays import Floats
+from bandit_engine.base.arrays import Floats, Ints
 
 # For fewer draws than this, NumPy's own loop is the quicker.
 _MANY = 800
@@ -20,14 +20,17 @@ def draw_beta(rng: np.random.Generator, a: Floats, b: Floats) -> Floats:
     a, b = np.ascontiguousarray(a), np.ascontiguousarray(b)
     if min(a.min(), b.min()) < 1:
         return rng.beta(a, b)
-    proposal, judge = np.maximum(rng.random((2, *a.shape)), 2.0**-53)
+    draws, rejected = try_beta(a, b, *np.maximum(rng.random((2, *a.shape)), 2.0**-53))
+    draws.ravel()[rejected] = rng.beta(a.take(rejected), b.take(rejected))
+    return draws
+
+
+def try_beta(a: Floats, b: Floats, proposal: Floats, judge: Floats) -> tuple[Floats, Ints]:
+    """One try from two uniform numbers, for a and b of at least 1, and where it was rejected."""
     total = a + b
     steepness = np.sqrt(1 + 2 * (a - 1) * (b - 1) / (total - 2 + 1e-300))
     log_odds = np.log(proposal / (1 - proposal)) / steepness
     weight = a * np.exp(log_odds)
     scale = 1 / (b + weight)
     fit = total * np.log(total * scale) + (a + steepness) * log_odds - math.log(4)
-    draws: Floats = weight * scale
-    rejected = np.flatnonzero(fit < np.log(proposal * proposal * judge))
-    draws.ravel()[rejected] = rng.beta(a.take(rejected), b.take(rejected))
-    return draws
+    return weight * scale, np.flatnonzero(fit < np.log(proposal * proposal * judge))

@@ -118,7 +118,10 @@ def hindsight_note(world: World) -> str:
     """What to say wherever regret is shown. Empty for the usual regret."""
     if not world.regret_in_hindsight:
         return ""
-    return f"Regret is against the {HINDSIGHT}, so it can be negative."
+    note = f"Regret is against the {HINDSIGHT}, so it can be negative."
+    if world.guesser:
+        note += " Each policy meets its own house, so less regret need not mean more won."
+    return note
 
 
 def hindsight_fields(world: World) -> dict[str, str]:

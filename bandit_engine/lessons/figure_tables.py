@@ -80,6 +80,20 @@ def _untestable(world: World) -> str:
     return _unfixed(world) if testable else "the test needs two machines that pay 0 or 1"
 
 
+def _no_house(world: World) -> str:
+    return "" if world.guesser else "no house guesses the pulls"
+
+
+def _no_mind_reader(world: World) -> str:
+    reads = world.guesser and world.guesser.memory is not None
+    return "" if reads else "only the mind reader looks for habits"
+
+
+def _has_habit(state: GameState, _: int) -> bool | None:
+    ending = state.guesses.ending
+    return ending.has_habit if ending and ending.is_tested else None
+
+
 def _share_of_runs(
     of: Callable[[Result], float | None], why_not: Callable[[World], str]
 ) -> FigureRule[ExperimentState]:
@@ -154,6 +168,11 @@ _GAME: dict[str, FigureRule[GameState]] = {
     ),
     "chance": FigureRule(GameState.chance, percent, True),
     "share": FigureRule(GameState.share, percent, True),
+    "caught": FigureRule(lambda s, _: s.guesses.caught, why_not=_no_house),
+    "by_chance": FigureRule(lambda s, _: round(s.guesses.by_chance, 1), exact, why_not=_no_house),
+    "habit_times": FigureRule(lambda s, _: s.habit and s.habit.times, why_not=_no_mind_reader),
+    "habit_cases": FigureRule(lambda s, _: s.habit and s.habit.cases, why_not=_no_mind_reader),
+    "has_habit": FigureRule(_has_habit, why_not=_no_mind_reader),
 }
 
 _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {

@@ -68,6 +68,8 @@ def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
     """The snapshot less the details that a step hides."""
     if Detail.COSTS in details and isinstance(snapshot.truth, Truth):
         snapshot = replace(snapshot, truth=replace(snapshot.truth, shows_costs=False))
+    if Detail.HABIT in details and snapshot.guesses:
+        snapshot = replace(snapshot, guesses=replace(snapshot.guesses, ending=None))
     if Detail.THEORY not in details:
         return snapshot
     belief = replace(snapshot.followed.belief, formula="")

@@ -15,7 +15,9 @@ from bandit_engine.knowledge.units import Units
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lessons.stopping import ExactCurves
 from bandit_engine.play.game import Game
+from bandit_engine.play.guesses import Guesses, guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
+from bandit_engine.play.predictability import Pattern
 from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView
@@ -124,6 +126,19 @@ class GameState:
             with_edited_payouts(player.payout_table[:reported], choices, paid)[:, best - 1] - paid
         )
         return np.bincount(choices, self.units.merit(missed), len(env)).astype(np.float64)
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        """The score against a house, and the patterns so far. Only a whole game is tested."""
+        guesses = guesses_of(self.game.players[self.player], self.seen.t - 1, over=True)
+        assert guesses is not None
+        return guesses
+
+    @property
+    def habit(self) -> Pattern | None:
+        """The most lopsided pattern so far."""
+        ending = self.guesses.ending
+        return ending.patterns[0] if ending and ending.patterns else None
 
     @property
     def alpha(self) -> float:

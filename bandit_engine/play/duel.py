@@ -10,6 +10,7 @@ from bandit_engine.blocks import Job, run_blocks, schedule
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.play.duel_grades import DuelGrades, duel_grades
 from bandit_engine.play.game import Game
+from bandit_engine.play.guesses import Guesses, guesses_of
 from bandit_engine.play.snapshot_builder import standings
 from bandit_engine.play.snapshots import Standing
 from bandit_engine.processes.tracking import report
@@ -39,6 +40,7 @@ class DuelResult:
     grades: DuelGrades | None  # None where perfect play cannot tell skill from luck.
     # Of the machines, how many would have had no more regret than the person if kept to throughout.
     blind_guesses: int
+    guesses: Guesses | None = None  # The person's score against a house that guesses.
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ def duel_result(game: Game) -> DuelResult:
         setting=game.env.setting,
         grades=duel_grades(game),
         blind_guesses=_blind_guesses(game),
+        guesses=guesses_of(game.players[0], rounds, over=True),
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from bandit_engine.base.arrays import read_only
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
+from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.snapshots import (
     EditOutcome,
@@ -96,6 +97,9 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         is_adaptive=env.world.is_adaptive,
         has_uniform_prior=will_be_graded and is_drawn_uniformly(setup.world, setup.seed),
         visit=visit,
+        guesses=guesses_of(
+            game.players[followed.player], reported_after(game, game.round), over=_is_over(game)
+        ),
     )
 
 
@@ -162,9 +166,12 @@ def why_means_stay(game: ReadableGame) -> str:
     return ""
 
 
+def _is_over(game: ReadableGame) -> bool:
+    return game.round == (game.last_round if game.resigned else game.setup.rounds)
+
+
 def _visit(game: ReadableGame, seen: Viewpoint) -> Visit | None:
-    cursor = game.round
-    over = cursor == (game.last_round if game.resigned else game.setup.rounds)
+    cursor, over = game.round, _is_over(game)
     player, reported = game.players[seen.player], reported_after(game, cursor)
     ignored = seen.author is not None and not seen.belief.is_for_visitor
     return visit_of(player, cursor, reported, len(seen.choices), over=over, ignored=ignored)

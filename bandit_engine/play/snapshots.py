@@ -9,6 +9,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.linear_fits import LinearFit
+from bandit_engine.play.guesses import Guesses
 from bandit_engine.play.visits import Visit
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation
@@ -203,6 +204,7 @@ class Snapshot:
     # In a hidden duel that will be graded: whether its means were drawn as perfect play assumes.
     has_uniform_prior: bool = False
     visit: Visit | None = None  # None if no visitors come.
+    guesses: Guesses | None = None  # The followed player's score against a house that guesses.
 
     @property
     def hidden(self) -> bool:

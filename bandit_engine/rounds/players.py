@@ -195,6 +195,8 @@ class Player:
 
     def belief(self, seen: Evidence, move: Move | None) -> Belief:
         """The player's estimate of each machine's mean, in the payouts' real units."""
+        if self.env.world.guesser:  # There is no mean for an interval to hold.
+            return Belief("average", "", seen.averages[:, 0])
         return self.as_shown(interval_belief(seen))
 
     def as_shown(self, belief: Belief) -> Belief:

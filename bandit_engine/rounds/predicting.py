@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.knowledge.beta_draws import try_beta
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.policies import POLICIES, Policy
@@ -32,7 +33,13 @@ class _RoundDice(Dice):
         return self._uniforms(1).ravel()
 
     def beta(self, a: Floats, b: Floats) -> Floats:
-        return np.asarray(scipy.special.betaincinv(a, b, self._uniforms(len(a))), np.float64)
+        """The inverse CDF is slow, so it draws only what one try by rejection does not."""
+        proposal, judge, chances = self._uniforms(3 * len(a)).reshape(3, *a.shape)
+        left_over = np.minimum(a, b) < 1  # The try does not hold for these.
+        draws, rejected = try_beta(np.maximum(a, 1), np.maximum(b, 1), proposal, judge)
+        left_over.flat[rejected] = True
+        draws[left_over] = scipy.special.betaincinv(a[left_over], b[left_over], chances[left_over])
+        return draws
 
     def standard_normal(self, rows: int) -> Floats:
         draws: Floats = scipy.special.ndtri(self._uniforms(rows))

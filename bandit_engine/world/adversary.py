@@ -2,12 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import NamedTuple
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 
 # What a copy of the player's policy would choose in each run, with random numbers of its own.
 Predict = Callable[[], Ints]
+
+
+class Guesser(NamedTuple):
+    """A house that guesses each pull, and sets that machine alone to pay nothing."""
+
+    name: str
+    memory: int | None  # How many of the last pulls it goes by. None if it goes by no pattern.
 
 
 class Adversary(ABC):

@@ -1,7 +1,7 @@
 """An adversarial bandit: the house guesses each pull, and that machine pays nothing."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
@@ -10,8 +10,7 @@ import numpy as np
 from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.knowledge.evidence import Setting
-from bandit_engine.world.adversary import Adversary, Predict
+from bandit_engine.world.adversary import Adversary, Guesser, Predict
 from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import (
     BadKey,
@@ -84,6 +83,7 @@ class House(AdaptiveWorld):
             about="The house runs a copy of each agent, and the machine that the copy pulls pays "
             "nothing. Only an agent's own dice can save it.",
             rounds=200,
+            watch_only=True,
             sets_payouts=True,
         ),
     )
@@ -145,8 +145,13 @@ class House(AdaptiveWorld):
             return Twin(len(self))
         return MindReader(len(self), self.memory, seed, runs)
 
-    def setting(self, rounds: int) -> Setting:
-        return replace(super().setting(rounds), copies_player=self.kind is HouseKind.TWIN)
+    @property
+    def guesser(self) -> Guesser:
+        return Guesser(self.kind.replace("_", " "), self.memory)
+
+    @property
+    def copies_player(self) -> bool:
+        return self.kind is HouseKind.TWIN
 
     @property
     def heading(self) -> str:

@@ -37,6 +37,7 @@ class KeySet:
     settled: Mapping[str, str] = field(default_factory=dict)  # Keys that choosing it fills in.
     about: str = ""  # If given, New game lists it, with these words.
     rounds: int = 0  # If given, New game suggests a game of this length.
+    watch_only: bool = False  # Whether choosing it in New game chooses Watch too.
     sets_payouts: bool = False  # Whether it leaves no kind of payout to choose.
 
     @property

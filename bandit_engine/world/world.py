@@ -12,7 +12,7 @@ from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import ONE_KIND_OF_VISITOR, Features, Setting
 from bandit_engine.knowledge.words import ARCADE, Words
-from bandit_engine.world.adversary import Adversary
+from bandit_engine.world.adversary import Adversary, Guesser
 from bandit_engine.world.calls import Call
 from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.payouts import Payout
@@ -81,6 +81,16 @@ class World(ABC):
         return None
 
     @property
+    def copies_player(self) -> bool:
+        """Whether it runs a copy of the player's policy, which must then be a built-in one."""
+        return False
+
+    @property
+    def guesser(self) -> Guesser | None:
+        """The house, if one guesses each pull by itself."""
+        return None
+
+    @property
     def regret_class(self) -> type[Regret]:
         """The kind of regret by which players are scored."""
         return HindsightRegret if self.replay else PseudoRegret
@@ -109,6 +119,7 @@ class World(ABC):
             words=self.words,
             features=self.features,
             kind_names=self.kind_names,
+            copies_player=self.copies_player,
             feature_names=self.feature_names,
         )
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base import limits
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_whole_number
-from bandit_engine.classroom.tournament import TIME_LIMIT, USUAL_LIMIT, Rules
+from bandit_engine.classroom.tournament import TIME_LIMIT, USUAL_LIMIT, Rules, check_world
 from bandit_engine.policies import UCB, Policy, Thompson
 from bandit_engine.world.machines import NAMES
 from bandit_engine.world.streams import fresh_seed
@@ -25,7 +25,7 @@ class RulesForm(QWidget):
         super().__init__()
         self.setObjectName("bare")
         self.machines = WorldForm(
-            lambda world: limits.SIMULATION_MACHINES.check(len(world)),
+            check_world,
             offers=lambda key: key != NAMES,
             brief=True,
         )

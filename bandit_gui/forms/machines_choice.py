@@ -11,8 +11,10 @@ from bandit_engine.arcade.ladder import rung_of
 from bandit_engine.base import limits
 from bandit_engine.play.presets import AnyStory, Preset, presets
 from bandit_engine.setups import Setup
+from bandit_engine.world.house import KIND
 from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.machines import random_machines
+from bandit_engine.world.schema import key_set_for
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
 from bandit_gui.widgets.fields import Complaint, whole_number_field
@@ -87,6 +89,8 @@ class MachinesChoice(QWidget):
     def newly_typed(self) -> Description | None:
         """What to remember of "Your own machines", even if other machines were then chosen."""
         typed = self.own.typed()
+        if KIND in typed:  # A house has an entry of its own, and must not displace typed means.
+            return None
         # Data is too large for the settings, and its game keeps it.
         return None if self.own.holds_data or typed in (self._untouched, self._example) else typed
 
@@ -99,13 +103,17 @@ class MachinesChoice(QWidget):
         if typed:
             self.own.fill(typed)
         if current:
-            self.kinds.setCurrentRow(self._choices.index(source_of(current, self._stories)))
+            house = key_set_for(current.world.describe()) if current.world.is_adaptive else None
+            listed = (
+                house if house and house in self._choices else source_of(current, self._stories)
+            )
+            self.kinds.setCurrentRow(self._choices.index(listed))
             self.count.edit.setText(str(len(current.world)))
             with suppress(ValueError):  # Random machines cannot pay recorded amounts.
                 kinds = [type(payout) for payout in self.payout.payouts]
                 self.payout.select(kinds[kinds.index(type(current.world.payout))]())
             keep_typed = typed and (_is_handed_out(current) or self._holds(current.world))
-            if self.chosen is Source.OWN and not keep_typed:
+            if house in self._choices or (self.chosen is Source.OWN and not keep_typed):
                 self.own.fill(current.world.describe())
         # Machines that were only filled in never take the place of typed ones.
         if typed or (current and _is_handed_out(current)):

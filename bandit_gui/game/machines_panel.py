@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
@@ -15,6 +15,8 @@ from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.beliefs.picture import BeliefPicture
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
+from bandit_gui.game.house.board import HouseBoard, habit_rows, replaces_beliefs
+from bandit_gui.game.house.words import last_guess
 from bandit_gui.game.machine_button import MachineButton, MachineGroup, natural_height
 from bandit_gui.game.machines.state import machine_states
 from bandit_gui.game.panel import Panel
@@ -60,6 +62,10 @@ class MachinesPanel(Panel):
         pictures = row(self.floor, self.plane, spacing=4, shares=(68, 32))
         foot = row(self.legend, self.ellipse, self.floor.switch, self.export)
         body = column(pictures, foot, spacing=4, margins=(10, 10, 10, 8))
+        self.house = HouseBoard()
+        body.addWidget(self.house)
+        foot.setAlignment(self.export, Qt.AlignmentFlag.AlignRight)  # With no legend, too.
+        self._body, self._pictures = body, pictures
         self.credit = Paragraph(12, ink="muted")
         self.credit.hide()
         body.addWidget(self.credit)
@@ -82,7 +88,9 @@ class MachinesPanel(Panel):
             area = design_area(self)
             words = self.legend.keys.height_at(area.width() - _SIDES)
             words += _CREDIT if self.credit.text() else 0
-            self.legend.setHidden(area.height() - words < _SLIDE_LEGEND_FROM)
+            words += 0 if self.house.isHidden() else design_area(self.house).height()
+            is_crowded = area.height() - words < _SLIDE_LEGEND_FROM
+            self.legend.setHidden(is_crowded or not self.rows.has_beliefs)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.rows.show_snapshot(snapshot)
@@ -92,6 +100,7 @@ class MachinesPanel(Panel):
         else:
             self.legend.show_snapshot(snapshot, self.rows.lines)
         self._show_plane(snapshot)
+        self._show_house(snapshot)
         self.credit.setText(snapshot.setting.words.credit)
         self.credit.setVisible(bool(self.credit.text()))
         self._give_way()
@@ -103,8 +112,21 @@ class MachinesPanel(Panel):
         if not self.plane.isHidden():
             self.plane.show_snapshot(snapshot)
 
+    def _show_house(self, snapshot: Snapshot) -> None:
+        self.house.show_snapshot(snapshot)
+        in_full = replaces_beliefs(snapshot)
+        if in_full != bool(self._body.stretch(self._body.indexOf(self.house))):
+            self.legend.setHidden(in_full)
+            self._body.setStretchFactor(self._pictures, 3 * in_full)
+            # In the beliefs' place, or else under their legend.
+            self._body.removeWidget(self.house)
+            place = self._body.indexOf(self._pictures) + (1 if in_full else 2)
+            self._body.insertWidget(place, self.house, 5 * in_full)
+
     def exportable(self) -> Exportable:
         self.controller.settle()
+        if (guesses := self.controller.snapshot.guesses) and guesses.ending:
+            return exportable_widget("The habit", self, partial(habit_rows, guesses.ending))
         rows = partial(
             kind_rows if self.floor.shows_table else machine_rows, self.controller.snapshot
         )
@@ -115,6 +137,7 @@ class MachineRows(MachineGroup):
     """The machines in rows, each row above its belief chart. A click pulls a machine."""
 
     on_slide = False
+    has_beliefs = True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -131,13 +154,17 @@ class MachineRows(MachineGroup):
         return self._picture.lines if self._picture else None
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(250), scaled(140))
+        return QSize(scaled(250), scaled(140 if self.has_beliefs else 90))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         had_lines, self._picture = bool(self.lines), BeliefPicture.of(snapshot)
         if snapshot.names != self._names or bool(self.lines) != had_lines:
             self._names = snapshot.names
             self._set_machine_count(len(self._names))
+            self._arrange()
+        if self.has_beliefs == replaces_beliefs(snapshot):
+            self.has_beliefs = not self.has_beliefs
+            self.updateGeometry()
             self._arrange()
         for machine, state in zip(self.machines, machine_states(snapshot), strict=True):
             machine.show_state(state)
@@ -151,7 +178,10 @@ class MachineRows(MachineGroup):
         states = [machine.state for machine in self.machines]
         if not self.controller.pace.playing or any(state.news for state in states):
             snapshot = self.controller.snapshot
-            announce(self, describe_pull(snapshot.round, index, states) + who_is_next(snapshot))
+            said = describe_pull(snapshot.round, index, states)
+            if (guesses := snapshot.guesses) and guesses.rounds == snapshot.round:
+                said += f" {last_guess(snapshot, guesses)[0]}"
+            announce(self, said + who_is_next(snapshot))
 
     def _set_machine_count(self, count: int) -> None:
         while len(self.machines) > count:
@@ -168,7 +198,7 @@ class MachineRows(MachineGroup):
         count, zoom = len(self.machines), look().zoom
         if not count:
             return
-        left = scaled(AXIS_WIDTH)
+        left = scaled(AXIS_WIDTH) if self.has_beliefs else 0
         room = max(self.width() - left, 1)
         row_count = math.ceil(count / max(1, int(room / zoom / _NARROWEST_COLUMN)))
         per_row = math.ceil(count / row_count)
@@ -184,6 +214,8 @@ class MachineRows(MachineGroup):
         if self.on_slide:
             least, most = (each + 16 * name_lines for each in _SLIDE_MACHINES)
             height = min(height, scaled(min(max(row_height / zoom - _SLIDE_BELIEFS, least), most)))
+        if not self.has_beliefs:
+            height = int(min(wanted, row_height))
         while len(self._charts) > len(rows):
             discard(self._charts.pop())
         while len(self._charts) < len(rows):
@@ -195,6 +227,7 @@ class MachineRows(MachineGroup):
             for place, index in enumerate(machines):
                 self.machines[index].name_lines = name_lines
                 self.machines[index].setGeometry(left + place * width, top, width, height)
+            chart.setVisible(self.has_beliefs)
             chart.machines, chart.column_width = machines, width / zoom
             chart.setGeometry(0, top + height, self.width(), row_height - height)
             if self._picture:

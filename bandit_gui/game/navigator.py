@@ -10,6 +10,7 @@ from bandit_gui.game.playback import Pace, Playback
 from bandit_gui.game.presenter import Presenter
 
 _SPIN_SECONDS = 0.6
+_QUICK_SPIN_SECONDS = 0.15  # Against a house the keys come fast, and each guess should be seen.
 _FASTEST_SPINNING_SPEED = 10
 _ROUNDS_BETWEEN_CLOCK_READS = 4
 
@@ -128,7 +129,8 @@ class Navigator(Presenter):
         if speed > _FASTEST_SPINNING_SPEED:
             self.publish()
         else:
-            self._publish_after_spin(min(_SPIN_SECONDS, 0.8 / speed), then)
+            longest = _QUICK_SPIN_SECONDS if self.snapshot.guesses else _SPIN_SECONDS
+            self._publish_after_spin(min(longest, 0.8 / speed), then)
 
     def _advance(self, rounds: int, deadline: float) -> int:
         """Move on by at most `rounds`, until `deadline`, and return how many were made."""

@@ -11,6 +11,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
 from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
+from bandit_gui.game.house.words import rules
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.slide_plan import Need, formula_height
 from bandit_gui.widgets.buttons import Button
@@ -97,14 +98,14 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
             "The machines stay hidden, since the rest of the class plays them too.\n\n"
             "To hand this game in, choose Class in the menu, then “Save my result…”."
         )
+    if snapshot.guesses and snapshot.can_pull and snapshot.round == snapshot.last_round:
+        return your_move, f"{how} {rules(snapshot)}"
     if snapshot.hidden:
         aim = either("Win the most", "Aim for the lowest cost")
         same = "is dealt the same payouts"
         if words.names_outcomes:
             aim = f"Aim for the {either('most', 'fewest')} {words.win}s"
             same = "meets the same outcomes"
-        if snapshot.is_adaptive:
-            same = "meets payouts that answer their own choices"
         if snapshot.visit:
             aim = f"The best depends on the {words.visitor}. {aim}"
             same = f"meets the same {words.visitor}s"
@@ -131,11 +132,9 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
     if snapshot.mode is Mode.DUEL:
         return "Resigned here", _summary(snapshot)
     if snapshot.regret_in_hindsight:
-        source = f"Each {words.round} plays the next row of the data"
-        if snapshot.is_adaptive:
-            source = "The payouts answer your choices"
         return your_move, (
-            f"{how} {source}. Can you match the best single {machine}?\n\n"
+            f"{how} Each {words.round} plays the next row of the data. "
+            f"Can you match the best single {machine}?\n\n"
             f"Practice is open-book: your regret, how far you trail that {machine} so far, "
             "gives hints. For a blind game, try a duel."
         )
@@ -156,7 +155,8 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
 
 def _summary(snapshot: Snapshot) -> str:
     reckoning = _against_hindsight if snapshot.regret_in_hindsight else _regret_and_luck
-    return reckoning(snapshot)
+    caveat = " The house would have answered other pulls differently." if snapshot.guesses else ""
+    return reckoning(snapshot) + caveat
 
 
 def _against_hindsight(snapshot: Snapshot) -> str:

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.arcade.first_game import Ending, ending
 from bandit_engine.arcade.ladder import Rung, rung_of
 from bandit_engine.arcade.record import LadderRecord
+from bandit_engine.base.errors import InputError
 from bandit_engine.play.game import Game
 from bandit_engine.play.game_record import GameRecord, game_from
 from bandit_engine.policies import Policy
 from bandit_engine.saved_games import SavedGame
-from bandit_engine.setups import Mode, Setup
+from bandit_engine.setups import Mode, Setup, check_mode
 from bandit_gui.game.controller import Controller
 from bandit_gui.play.arcade_games import MatchResult, is_arcade_game, match_result
 from bandit_gui.play.game_files import GameFiles
@@ -155,6 +156,11 @@ class PlayController(Controller):
 
     def _enter_mode(self, mode: Mode) -> None:
         game = self._game
+        try:
+            check_mode(mode, game.setup.world)
+        except InputError as error:
+            self.tell(str(error))
+            return
         self._set_aside[game.setup.mode] = game
         show = partial(self.open, set_aside=game.setup.mode is not Mode.DUEL)
         if mode is not Mode.DUEL and mode in self._set_aside:

@@ -58,6 +58,7 @@ class DuelResultPanel(QWidget):
         self.skill.setText(who_played_better(result))
         self.skill.setVisible(bool(self.skill.text()))
         self.reckoning.setText(sheet.text)
+        self.coach.setVisible(not result.guesses)  # The habit is its remark.
         entries = [
             Entry(
                 row.label, figures, row.style_index, player in result.winners and result.rounds > 0

@@ -15,6 +15,7 @@ from bandit_engine.play.duel import DuelResult
 from bandit_engine.play.duel_grades import DECIMALS, OTHER_MEANS, DuelGrades
 from bandit_engine.world.payouts import Payout
 from bandit_gui.game.hindsight import best_machine_sentence, regret_definition, total_decimals
+from bandit_gui.game.house.words import OWN_HOUSES, score_verdict
 
 Cells = tuple[str, ...]
 _MOST_NAMES = 3  # More would take the chart's room, and the table has them.
@@ -61,6 +62,8 @@ def headline(result: DuelResult) -> str:
 def who_played_better(result: DuelResult) -> str:
     """The verdict on skill, or that there is none."""
     words, grades = result.setting.words, result.grades
+    if result.guesses and (ending := result.guesses.ending):
+        return score_verdict(result.standings[0], ending, result.setting.machines)
     if not grades:
         return "One game like this cannot tell skill from chance." if result.rounds else ""
     best, several = grades.best_players, len(grades.players) > 2
@@ -152,9 +155,10 @@ def _against_hindsight(result: DuelResult, payout: Payout, places: int) -> Score
         bests.append((score.best_machines(), figure(total, places)))
         cells.append((figure(won, places), figure(score.regret, places)))
     text = f"Regret is {regret_definition(setting)}."
-    if len(set(bests)) > 1:  # An adversary or an edit has given them different payouts.
+    if result.guesses or len(set(bests)) > 1:  # An edit, too, can give them different payouts.
         cells = [(total, *figures) for (_, total), figures in zip(bests, cells, strict=True)]
-        text, headings = f"The players met different payouts. {text}", ("Best single", *headings)
+        apart = OWN_HOUSES if result.guesses else "The players met different payouts."
+        text, headings = f"{apart} {text}", ("Best single", *headings)
     elif result.rounds:
         text = f"{best_machine_sentence(setting, payout, *bests[0], result.rounds)} {text}"
     return ScoreSheet(text, headings, cells, places)

@@ -10,7 +10,7 @@ from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.presets import AnyStory, Preset, presets, stories, visitor_stories
 from bandit_engine.policies import Policy
-from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.setups import Mode, Setup, check_mode, usual_agents, usual_rounds
 from bandit_engine.world.keys import KeySet
 from bandit_engine.world.streams import fresh_seed
 from bandit_engine.world.world import World
@@ -52,7 +52,7 @@ class NewGameDialog(Dialog):
         self.modes = SegmentedControl(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
         self._about = label(role="muted", wrap=True)
-        own = WorldForm(lambda own: limits.GAME_MACHINES.check(len(own)))
+        own = WorldForm(self._check_world)
         self.machines = MachinesChoice(own, stories=(*stories(), *visitor_stories()))
         self.machines.fill(current, settings.values.own_machines)
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
@@ -95,6 +95,10 @@ class NewGameDialog(Dialog):
         with suppress(Complaint):
             return self.machines.value(0)
         return None
+
+    def _check_world(self, world: World) -> None:
+        limits.GAME_MACHINES.check(len(world))
+        check_mode(self.mode, world)
 
     def accept(self) -> None:
         with suppress(Complaint):
@@ -140,6 +144,7 @@ class NewGameDialog(Dialog):
 
     def _choose_mode(self) -> None:
         self.agents.limit = self.mode.agents_limit
+        self._suggest_agents()  # The world may have been refused in the mode before.
         if not self.agents.forms:
             self.agents.set_policies(usual_agents(self.mode, self._world))
         if not isinstance(chosen := self.machines.chosen, Source):
@@ -157,6 +162,9 @@ class NewGameDialog(Dialog):
         self._suggest_rounds()
 
     def _choose_world(self, key_set: KeySet) -> None:
+        if key_set.watch_only:
+            self.modes.select(list(Mode).index(Mode.WATCH))
+            self._choose_mode()
         if key_set.rounds:
             self._usual_rounds, self._rows = key_set.rounds, None
             self._suggest_rounds()

@@ -5,6 +5,7 @@ import numpy as np
 from bandit_engine.files.long_tables import Column, LongRows
 from bandit_engine.lab.measures import hindsight_fields
 from bandit_engine.play.game import Game
+from bandit_engine.play.guesses import guessed_machines
 from bandit_engine.play.snapshot_builder import reported_after, standings
 
 
@@ -16,6 +17,7 @@ def rounds_table(game: Game) -> LongRows:
     who: dict[str, Column] = {}
     if (visitors := game.env.visitors) is not None and (kinds := game.env.setting.kind_names):
         who["visitor"] = np.array(kinds, object)[visitors[:played]]
+    guesser = game.env.world.guesser
     blocks: list[list[Column]] = []
     for player, standing in zip(game.players, standings(game, played), strict=True):
         won, regret = (
@@ -27,8 +29,8 @@ def rounds_table(game: Game) -> LongRows:
         figures = player.rewards[:played] * told, won * told, regret
         pulls: list[Column] = [standing.label, range(1, played + 1), *who.values()]
         pulls += [choices + 1, names[choices]]
-        blocks.append([*pulls, *figures, *against.values()])
+        guessed = [(guessed_machines(player, 0, played) + 1) * told] if guesser else []
+        blocks.append([*pulls, *figures, *against.values(), *guessed])
     outcomes = game.env.setting.units.either(("paid", "won"), ("cost", "total cost"))
-    return LongRows(
-        ("player", "round", *who, "machine", "name", *outcomes, "regret", *against), blocks
-    )
+    last = "regret", *against, *(["guessed"] if guesser else [])
+    return LongRows(("player", "round", *who, "machine", "name", *outcomes, *last), blocks)

@@ -269,7 +269,7 @@ class PlayScreen(Screen):
         coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player
         if coached:
             self.coach.judge()
-        self.coach.setVisible(coached and page == _REPLAY)
+        self.coach.setVisible(coached and page == _REPLAY and not snapshot.guesses)
         self._show_result_parts()
         self.review.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
@@ -295,5 +295,7 @@ def _about(snapshot: Snapshot) -> str:
     if book is None:
         return f"Hidden {machine}s"
     count = f"{len(snapshot.names)} {machine}s"
+    if snapshot.guesses:
+        count = f"The {snapshot.guesses.guesser.name}"
     about = f"{book.title or count} · seed {book.seed}"
     return f"Edited · {about}" if snapshot.edited else about

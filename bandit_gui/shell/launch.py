@@ -21,7 +21,8 @@ from bandit_engine.cli.options import (
 from bandit_engine.play.game_record import GameRecord, with_own_policies_played
 from bandit_engine.play.presets import presets
 from bandit_engine.saved_games import read_game
-from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.setups import Mode, Setup, usual_agents, usual_mode, usual_rounds
+from bandit_engine.world.schema import key_set_for
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.preflight import exit_message_shown, obstacle
@@ -98,10 +99,11 @@ def _with_file(game: GameRecord, options: argparse.Namespace) -> LaunchRequest:
 
 
 def _setup_from(options: argparse.Namespace) -> Setup:
-    mode, preset = Mode(options.mode or Mode.PRACTICE), presets()[0]
+    preset = presets()[0]
     machines = world_from(options, preset.machines)
-    described = gives_machines(options)
-    usual = machines.rounds_within(usual_rounds(mode, preset.rounds))
+    mode, described = Mode(options.mode or usual_mode(machines)), gives_machines(options)
+    suggested = key_set_for(machines.describe()).rounds or preset.rounds
+    usual = machines.rounds_within(usual_rounds(mode, suggested))
     rounds = usual if options.rounds is None else options.rounds
     check_changes_come(options, machines, rounds)
     return Setup(

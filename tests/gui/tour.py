@@ -11,6 +11,7 @@ from bandit_gui.services.unsaved import UnsavedWork, before_dropping
 from tests.engine.classroom.test_tournament_entries import zipped
 from tests.gui.checking.test_check_my_policy import WRONG_OF_TWELVE, drop, open_view
 from tests.gui.classroom.test_tournament_page import prepare
+from tests.gui.game.test_house_board import choose_world
 from tests.gui.play.test_own_homework import EARLY, LATE
 
 RESULTS = Path(__file__).parents[1] / "data/formats/challenge-v1"
@@ -67,6 +68,23 @@ def play(user):
     user.click("All readers")
     yield "all visitors"
     user.click("All readers")
+
+
+def house(user):
+    user.press("Ctrl+N")
+    choose_world(user, "The mind reader")
+    yield "choosing the mind reader"
+    user.type("Rounds", "16")
+    user.click("Start")
+    user.press(*"12112")
+    yield "mind reader"
+    user.press(*"12" * 6)
+    yield "habit"
+    user.press("Ctrl+N")
+    choose_world(user, "The twin")
+    user.click("Start")
+    user.press(*["Right"] * 4)
+    yield "twin"
 
 
 def learn(user):
@@ -264,5 +282,5 @@ def homework(user):
     yield "handed out"
 
 
-SCREENS = [arcade, play, learn, practice, lectures, presenting, lab, classroom]
+SCREENS = [arcade, play, house, learn, practice, lectures, presenting, lab, classroom]
 DIALOGS = [dialogs, checking, forms, homework]

@@ -1,0 +1,1 @@
+"""The score against a house that guesses, and the habit that it found."""

@@ -1,0 +1,135 @@
+"""Playing and watching against a house that guesses."""
+
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+
+from bandit_engine import House, InputError
+from bandit_engine.classroom.challenge import check_fit
+from bandit_engine.classroom.tournament import Rules
+from bandit_engine.setups import Mode
+from bandit_gui.game.beliefs.chart import BeliefChart
+from bandit_gui.play.rounds_table import rounds_table
+from bandit_gui.widgets.look import theme
+from tests.gui.sight import extent, see, stretches
+
+NOISE = re.compile(r"interval|true mean|\bgaps?\b|too little play", re.IGNORECASE)
+
+
+def choose_world(user, title):
+    kinds = user.dialog.machines.kinds
+    [item] = kinds.findItems(title, Qt.MatchFlag.MatchExactly)
+    kinds.setCurrentItem(item)
+
+
+def board(user):
+    user.play.controller.settle()
+    return user.play.machines_panel.house
+
+
+def shows_beliefs(user):
+    panel = user.play.machines_panel
+    return panel.legend.isVisible(), panel.findChild(BeliefChart).isVisible()
+
+
+def row_of(picture, name):
+    """The words on the same line as `name`, to its right."""
+    start = picture.word(name)
+    return [w.text for w in picture.words if abs(w.y - start.y) < 4 and w.x > start.box.right()]
+
+
+def test_choosing_the_mind_reader_is_enough_and_another_world_brings_the_beliefs_back(launch):
+    user = launch()
+    assert not board(user).isVisible()
+    user.press("Ctrl+N")
+    choose_world(user, "The mind reader")
+    user.click("Start")
+    setup = user.game.setup
+    assert (setup.world, setup.rounds, setup.mode, setup.agents) == (House(), 100, "practice", ())
+    user.press("1", "2")
+    assert board(user).isVisible() and shows_beliefs(user) == (False, False)
+    assert not NOISE.findall(user.all_words())
+    user.press("Ctrl+N")
+    assert user.dialog.machines.kinds.currentItem().text() == "The mind reader"
+    user.dialog.machines.kinds.setCurrentRow(0)
+    user.click("Start")
+    assert not board(user).isVisible() and shows_beliefs(user) == (True, True)
+
+
+def test_the_tape_and_the_score_follow_the_pulls_and_keep_the_next_guess(launch):
+    user = launch("--house-kind mind_reader")
+    user.press(*(keys := "11112122"))
+    picture, paid = see(board(user)), user.game.person.rewards[:8].tolist()
+    guessed = [str(3 - int(key)) if won else key for key, won in zip(keys, paid, strict=True)]
+    assert guessed[3:5] == ["1", "1"]  # By then 1 had followed 1, 1.
+    assert row_of(picture, "Its guess") == [*guessed, "?"]
+    assert row_of(picture, "You") == list(keys)
+    assert [w.text for w in picture.words if w.text in ("+1", "×")] == [
+        "+1" if won else "×" for won in paid
+    ]
+    won, score = int(sum(paid)), picture.word("Mind reader")
+    assert score.text == f"Mind reader: {8 - won}" and picture.word("a fair coin averages 4")
+    line = round(score.box.bottom()) + 9
+    (left, split), (_, right) = (
+        extent(picture.has(ink)[line]) for ink in (theme().success, theme().danger)
+    )
+    assert (split - left) / (right - left) == pytest.approx(won / 8, abs=0.01)
+    assert f"You: {won}, mind reader: {8 - won}" in board(user).accessibleDescription()
+
+
+def test_the_habit_is_said_drawn_and_exported(launch):
+    user = launch("--house-kind mind_reader --house-memory 1 --rounds 60")
+    user.press(*"1112" * 15)  # After 1 come thirty 1s and fifteen 2s, and after 2 only 1.
+    assert "After 2 you went to 1 in 14 of 14 cases." in board(user).accessibleDescription()
+    picture = see(board(user))
+    mixed, pure = picture.word("to 1: 30 times"), picture.word("to 1: 14 times")
+    line = round(mixed.box.top()) - 1
+    inks = theme().player(1), theme().accent
+    ones, twos = (stretches(picture.has(ink)[line], 40)[-1] for ink in inks)
+    assert (ones[1] - ones[0]) / (twos[1] - twos[0]) == pytest.approx(2, rel=0.02)
+    ringed = extent(picture.has(theme().gold)[:, :14].any(axis=1))
+    assert mixed.y < ringed[0] < pure.y < ringed[1]
+    assert ("after 1", 2, 15) in user.play.machines_panel.exportable().rows()
+    assert not NOISE.findall(user.all_words())
+    header, *rows = rounds_table(user.game)
+    pulled, paid, guessed = map(header.index, ("machine", "paid", "guessed"))
+    assert [row[pulled] != row[guessed] for row in rows] == [bool(row[paid]) for row in rows]
+
+
+def test_a_duel_says_that_each_met_a_house_of_their_own(launch):
+    user = launch("--house-kind mind_reader --mode duel --rounds 20 --policy exp3")
+    assert "a house of their own" in user.all_words() and "shuffled" not in user.all_words()
+    user.press(*"1" * 20)
+    board(user)
+    result = user.play.result
+    assert result.skill.text() == "The mind reader caught you more often than chance explains."
+    assert "the least regret need not go with the most won" in result.reckoning.text()
+    assert not NOISE.findall(user.all_words())
+
+
+def test_the_twin_is_watched_and_says_why_a_person_cannot_play_it(launch):
+    user = launch()
+    user.press("Ctrl+N")
+    choose_world(user, "The twin")
+    assert user.dialog.mode is Mode.WATCH
+    user.click("Practice")
+    user.click("Start")
+    assert "a person cannot be copied" in user.all_words(user.dialog)
+    user.click("Watch")
+    user.click("Start")
+    assert [policy.name for policy in user.game.setup.agents] == ["ucb", "thompson", "exp3"]
+    user.press(*["Right"] * 8)
+    picture, ucb = see(board(user)), user.game.players[0]
+    guessed = [str(paid.index(0) + 1) for paid in ucb.payout_table[:8].tolist()]
+    assert row_of(picture, "Its guess") == [*guessed, "?"] and shows_beliefs(user) == (True, True)
+    for mode in ("Practice", "Duel"):
+        user.click(mode)
+        assert user.game.setup.mode is Mode.WATCH and "cannot be copied" in user.all_words()
+
+
+def test_a_challenge_and_a_tournament_say_why_not():
+    with pytest.raises(InputError, match="only fixed means"):
+        check_fit(House())
+    with pytest.raises(InputError, match="cannot play students' entries"):
+        Rules(House("twin"), 10, 10, 1)
