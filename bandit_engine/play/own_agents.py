@@ -17,6 +17,7 @@ from bandit_engine.setups import Setup
 
 def record_own(setup: Setup, own: OwnPolicy) -> Recording:
     """Play a student's policy through the whole game. A fault in its file raises InputError."""
+    own.check(setup.world.setting(setup.rounds))
     return isolated(own, partial(_record, setup), report)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from bandit_engine import House, InputError, new_game, read_own_policy, simulate
+from bandit_engine.play.own_agents import record_own
 from bandit_engine.policies import POLICIES
 from bandit_engine.setups import Mode
 from bandit_engine.world.schema import overridden, read_world, world_table
@@ -86,3 +87,5 @@ def test_the_twin_refuses_a_students_policy_before_it_runs(tmp_path):
     (path := tmp_path / "mine.py").write_text(always(0), encoding="utf-8")
     with pytest.raises(InputError, match=r"cannot play mine\.py"):
         simulate(House("twin"), [read_own_policy(path)], rounds=5, runs=2, seed=1)
+    with pytest.raises(InputError, match=r"cannot play mine\.py"):
+        record_own(new_game(House("twin"), ["ucb"], seed=1).setup, read_own_policy(path))

@@ -97,6 +97,17 @@ def test_the_habit_is_said_drawn_and_exported(launch):
     assert [row[pulled] != row[guessed] for row in rows] == [bool(row[paid]) for row in rows]
 
 
+def test_a_game_that_is_brought_back_meets_the_same_house(launch):
+    user = launch("--house-kind mind_reader")
+    user.press(*"1211221211")
+    said, guessed = board(user).accessibleDescription(), row_of(see(board(user)), "Its guess")
+    user.press("Ctrl+Q")
+    user = launch()
+    user.click("Bring it back")
+    assert board(user).accessibleDescription() == said
+    assert row_of(see(board(user)), "Its guess") == guessed
+
+
 def test_a_duel_says_that_each_met_a_house_of_their_own(launch):
     user = launch("--house-kind mind_reader --mode duel --rounds 20 --policy exp3")
     assert "a house of their own" in user.all_words() and "shuffled" not in user.all_words()
