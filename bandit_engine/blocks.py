@@ -150,6 +150,7 @@ def run_blocks(
     return [
         BlockResult.of(
             job.world,
+            job.seed,
             block,
             runs.env.final_regrets(pulls, at),
             listed_pulls[:, at],
@@ -167,7 +168,7 @@ def run_own_blocks(
     """Simulate a student's policy, in the child process. No block depends on an earlier one."""
 
     def one_by_one(runs: range) -> BlockResult:
-        logs, orders = RunLogs(job.world, runs, rounds), job.orders(runs)
+        logs, orders = RunLogs(job.world, job.seed, runs, rounds), job.orders(runs)
         for column, run in enumerate(runs):
             env = Environment(job.world, job.seed, run, job.rounds)
             order = None if orders is None else orders[:, column]

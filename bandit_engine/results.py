@@ -45,7 +45,7 @@ class Result:
     bound_proved: bool
     regrets: Floats = field(repr=False)  # Each run's final regret.
     curves: Curves = field(repr=False)
-    findings: Findings | None = field(repr=False)  # None unless the means are fixed.
+    findings: Findings | None = field(repr=False)  # None if the best machine may change.
     equal_means: "Result | None" = field(default=None, repr=False)  # Of `equal_means_job`, if run.
 
     @property
@@ -74,13 +74,36 @@ class Result:
 
     @property
     def picked_best(self) -> float | None:
-        """The share of runs in which the best final average is a best machine's."""
+        """The share of runs in which the policy names a best machine."""
         return self.findings.picked_best if self.findings else None
+
+    @property
+    def wrong_name(self) -> float | None:
+        """The share of runs in which the policy names a machine that is not a best one."""
+        return None if self.findings is None else max(1 - self.findings.picked_best, 0)
+
+    @property
+    def sure(self) -> float | None:
+        """The share of runs in which it became sure. None for a policy that never says so."""
+        findings = self.findings
+        return findings.sure / self.runs if findings and self.policy.can_be_sure else None
+
+    @property
+    def sure_round(self) -> float | None:
+        """The mean round in which those runs became sure. None if there are none."""
+        findings = self.findings
+        return findings.sure_rounds / findings.sure if findings and self.sure else None
+
+    @property
+    def sure_wrong(self) -> float | None:
+        """The share of the sure runs whose name is wrong. None if there are none."""
+        findings = self.findings
+        return findings.sure_wrong / findings.sure if findings and self.sure else None
 
     @property
     def bias(self) -> Floats | None:
         """Each machine's mean final average less its true mean, over the runs that tried it."""
-        return self.findings.bias if self.findings else None
+        return self.findings.bias if self.findings and self.job.world.fixed_means else None
 
     @property
     def significant(self) -> float | None:

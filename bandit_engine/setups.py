@@ -35,6 +35,11 @@ class Mode(StrEnum):
     def rounds_limit(self) -> Limit:
         return limits.DUEL_ROUNDS if self is Mode.DUEL else limits.GAME_ROUNDS
 
+    def rounds_limit_in(self, world: World | None) -> Limit:
+        """After an early guess the agents use up their budget at once, so it must be small."""
+        guesses = self.has_person and world is not None and world.names_the_best
+        return limits.NAMING_ROUNDS if guesses else self.rounds_limit
+
     @property
     def agents_limit(self) -> Limit:
         return {
@@ -52,7 +57,8 @@ class Setup:
         mode: Practice, watch or duel.
         world, agents: The machines and the agents' policies, given as to `simulate`.
         rounds, seed: As for `simulate`.
-        shuffle: Whether the seed decides the order of the machines. In a duel it always does.
+        shuffle: Whether the seed decides the order of the machines. In a duel it always does,
+            and for a person who is to name the best.
 
     >>> Setup(Mode.WATCH, [0.3, 0.5, 0.7], ["ucb"], rounds=100, seed=1).order
     (0, 1, 2)
@@ -81,8 +87,8 @@ class Setup:
         limits.GAME_MACHINES.check(len(self.world))
         check_mode(self.mode, self.world)
         self.mode.agents_limit.check(len(self.agents))
-        rounds, seed = self.mode.rounds_limit.check(self.rounds), limits.SEED.check(self.seed)
-        vars(self).update(rounds=rounds, seed=seed)
+        rounds = self.mode.rounds_limit_in(self.world).check(self.rounds)
+        vars(self).update(rounds=rounds, seed=limits.SEED.check(self.seed))
         setting = self.world.setting(self.rounds)
         for policy in self.agents:
             policy.check(setting)
@@ -90,11 +96,16 @@ class Setup:
     @property
     def order(self) -> tuple[int, ...]:
         """The index of the world's machine that stands at each position."""
-        if self.shuffle or self.mode is Mode.DUEL:
+        if self.shuffle or self.mode is Mode.DUEL or self.asks_for_guess:
             return shuffled_order(
                 len(self.world), self.seed if self.order_seed is None else self.order_seed
             )
         return tuple(range(len(self.world)))
+
+    @property
+    def asks_for_guess(self) -> bool:
+        """Whether a person is to name the best machine."""
+        return self.world.names_the_best and self.mode.has_person
 
     @property
     def is_shared(self) -> bool:
@@ -110,14 +121,17 @@ class Setup:
         return env
 
     def in_mode(self, mode: Mode) -> "Setup":
-        """The same machines in another mode. A duel gets a new seed, as this one is known."""
+        """The same machines in another mode. A duel or a guess gets a seed that is not known."""
         agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode, self.world)
-        seed = fresh_seed() if mode is Mode.DUEL else self.seed
+        will_guess = mode.has_person and self.world.names_the_best
+        seed = fresh_seed() if mode is Mode.DUEL or will_guess else self.seed
         rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)
+        if will_guess:  # The budget stays, since a policy may need all of it.
+            rounds = min(self.rounds, limits.NAMING_ROUNDS.most)
         if any(rounds < t <= self.rounds for t in self.world.change_rounds):
             rounds = min(self.rounds, mode.rounds_limit.most)  # Or the change would never come.
         # After a duel the machines stay in the order that it gave them.
-        shuffle = self.shuffle or self.mode is Mode.DUEL
+        shuffle = self.shuffle or self.mode is Mode.DUEL or self.asks_for_guess
         order_seed = None if mode is Mode.DUEL else self.order_seed
         title = "" if self.order_seed is not None or self.run else self.title
         return Setup(mode, self.world, agents, rounds, seed, shuffle, title, self.run, order_seed)

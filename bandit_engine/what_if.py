@@ -122,8 +122,10 @@ def take_over(game: Game, player: int, round_number: int, policy: Policy | str) 
 
 def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
     if checks.instance(game, Game, "game").hidden:
-        raise InputError("A duel cannot be edited until it ends.")
+        raise InputError(game.wait_for_guess or "A duel cannot be edited until it ends.")
     player = limits.index(player, len(game.players), "players")
+    if game.guess is not None and game.players[player] is game.person:
+        raise InputError("The guess rests on these pulls, so they stay. An agent's can be edited.")
     return game.players[player], editable_rounds(game).check(round_number) - 1
 
 

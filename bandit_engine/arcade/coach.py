@@ -21,7 +21,7 @@ def coach(game: Game) -> tuple[Remark, ...]:
     Only a game that perfect play can grade gets blame or praise. Any other is just described.
     """
     person, played, env = game.person, game.last_round, game.env
-    if person is None or game.hidden or not played:
+    if person is None or game.hidden or not played or env.world.names_the_best:
         return ()
     if env.world.guesser:  # Nothing is explored or settled on there. The habit is the remark.
         return ()

@@ -33,6 +33,7 @@ def index(value: int, count: int, things: str) -> int:
 GAME_MACHINES = Limit(2, 50, "A game has {} machines")
 GAME_ROUNDS = Limit(1, 100_000, "A game has {} rounds")
 DUEL_ROUNDS = Limit(1, 1_000, "A duel has {} rounds")
+NAMING_ROUNDS = Limit(1, 1_000, "A person who names the best has {} rounds")
 PRACTICE_AGENTS = Limit(0, 6, "Practice has {} agents")
 WATCH_AGENTS = Limit(1, 6, "Watch has {} agents")
 DUEL_AGENTS = Limit(1, 6, "A duel has {} opponents")

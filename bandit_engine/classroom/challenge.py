@@ -217,6 +217,8 @@ def check_fit(world: World) -> None:
 def _check_kind(world: World) -> Machines:
     if world.kind_names:
         raise InputError("A code has no room for visitors. Hand out a lesson with this duel in it.")
+    if world.names_the_best:
+        raise InputError("A challenge is played for winnings: a code has no room for a guess.")
     if not (world.has_plain_means and world.fixed_means) or world.lost_assumption:
         raise InputError("A code holds only fixed means, whose payouts are reported at once.")
     if any(world.names) or world.payout not in _STEPS:

@@ -26,6 +26,9 @@ _LEAST_SECONDS, _SECONDS_A_PULL = 20, 0.001
 _TRIAL_SECONDS = 10  # After this long, an entry's pace may show that it cannot finish.
 _HOPELESS = 3  # An entry is stopped early if it would need this many times the limit.
 _GRACE_SECONDS = 2  # Extra time for a process that hangs to report where.
+RANKS_BY_REGRET = (
+    "A tournament ranks by regret, and here pulls are free. Compare the names in the Lab."
+)
 
 Outcome = Result | Failure
 
@@ -42,6 +45,8 @@ class Rules:
 
     def __post_init__(self) -> None:
         check_world(self.world)
+        if self.world.names_the_best:
+            raise InputError(RANKS_BY_REGRET)
 
     @property
     def pulls(self) -> int:

@@ -9,6 +9,7 @@ from bandit_engine.data import DataTable, Reading, read_data
 from bandit_engine.data.reading import CHOICES, REPEATED, flag_of
 from bandit_engine.files.documents import blaming
 from bandit_engine.world.data_keys import REPLAY
+from bandit_engine.world.goals import GOAL
 from bandit_engine.world.keys import BadKey, Description
 from bandit_engine.world.machines import BATCH, batch_from
 from bandit_engine.world.recorded import RecordedMachines
@@ -69,7 +70,7 @@ def recorded_from(options: argparse.Namespace, keys: Description) -> World | Non
             raise BadKey(REPLAY.name, "This needs --data FILE.")
         return None
     for name in keys:
-        if name not in (BATCH.name, REPLAY.name):
+        if name not in (BATCH.name, REPLAY.name, GOAL.name):
             raise BadKey(name, "This does not go with --data.")
     batch = batch_from(keys)
     table = options.table = read_data(options.data, Reading(**chosen))

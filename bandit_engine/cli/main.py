@@ -43,6 +43,7 @@ from bandit_engine.files.long_tables import save_csv
 from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.simulation import Simulation
+from bandit_engine.lab.sweeps import budget_sweep
 from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.policies import as_policies
 from bandit_engine.processes.interrupts import INTERRUPTED
@@ -104,6 +105,9 @@ def _run_command(options: argparse.Namespace) -> None:
         _report_class_check(options)
         return
     experiment = _experiment(options)
+    if options.view == View.SWEEP and experiment.machines.names_the_best and not experiment.sweep:
+        sweep = budget_sweep(len(experiment.machines), experiment.rounds)
+        experiment = replace(experiment, sweep=sweep)
     if options.view:
         experiment = replace(experiment, view=View(options.view))
     check_changes_come(options, experiment.machines, experiment.rounds)

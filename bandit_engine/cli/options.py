@@ -12,7 +12,8 @@ from bandit_engine.cli.data_options import add_data_options, recorded_from
 from bandit_engine.own.reading import own_policy_as_typed
 from bandit_engine.policies import NAMES, Policy, as_policy
 from bandit_engine.world.changing import CHANGES
-from bandit_engine.world.keys import BadKey, Key
+from bandit_engine.world.goals import GOAL
+from bandit_engine.world.keys import BadKey, Key, reading_key
 from bandit_engine.world.payouts import payout_keys
 from bandit_engine.world.schema import all_keys, describes_machines, overridden, read_world
 from bandit_engine.world.world import World
@@ -79,7 +80,8 @@ def world_from(options: argparse.Namespace, base: World | None = None) -> World:
     given = world_options(options)
     try:
         if (recorded := recorded_from(options, given)) is not None:
-            return recorded
+            with reading_key(GOAL.name):
+                return recorded.with_goal(str(given.get(GOAL.name, recorded.goal)))
         world = read_world(given) if base is None else overridden(base, given)
         for name, kind in payout_keys().items():
             if name in given and not isinstance(world.payout, kind):

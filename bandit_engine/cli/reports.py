@@ -32,6 +32,7 @@ def simulation_fields(simulation: Simulation, sweep: SweepResults) -> dict[str, 
         "seed": simulation.seed,
         "better": world.payout.units.either("higher", "lower"),
         **hindsight_fields(world),
+        **world.goal_described(),
         "machines": machine_fields(world, simulation.rounds),
         "results": [result_fields(result) for result in with_quick_false_alarms(simulation)],
     }
@@ -84,12 +85,19 @@ def result_fields(result: Result) -> dict[str, object]:
 
 
 def _findings(result: Result) -> dict[str, object]:
-    if result.bias is None:
+    if result.picked_best is None:
         return {}
+    named: dict[str, object] = {"picked_best": result.picked_best}
+    if result.job.world.names_the_best:
+        named["wrong_name"], named["wrong_name_se"] = Measure.WRONG_NAME.of(result)
+    if result.sure is not None:
+        named |= {name: getattr(result, name) for name in ("sure", "sure_round", "sure_wrong")}
+    if result.bias is None:
+        return named
     bias = [None if math.isnan(each) else each for each in result.bias.tolist()]
     test = {} if result.significant is None else {"significant": result.significant}
     beside = _beside_power(Rejections.of(result))
-    return {"picked_best": result.picked_best, "bias": bias, **test, **beside}
+    return {**named, "bias": bias, **test, **beside}
 
 
 def _policy_fields(policy: Policy) -> dict[str, object]:
@@ -121,7 +129,7 @@ def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
         rows[0] += ["Worse ahead", "With equal means"]
     for job, point in zip(line.jobs, points, strict=True):
         cells = [number_cell(point.mean, 3), number_cell(point.se)]
-        if measure is Measure.PICKED_BEST and all_equal(job.world, job.rounds):
+        if measure.needs_a_winner and all_equal(job.world, job.rounds):
             cells, notes = ["-", "-"], {f"-: {NO_WINNER}"}
         cells += [number_cell(share, 3) for share in _beside_power(point.rejections).values()]
         rows.append([policy_cell(job.policy), f"{point.value:.12g}", *cells])

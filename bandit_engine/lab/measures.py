@@ -7,12 +7,14 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.results import Result
+from bandit_engine.rounds.findings import standard_error
 from bandit_engine.world.regret import HINDSIGHT, REGRET_AGAINST
 from bandit_engine.world.segments import gaps_of
 from bandit_engine.world.world import World
 
 Estimate = tuple[float, float | None]  # A mean and its standard error.
 NO_WINNER = "The true means are equal, so there is no winner to pick."
+NEVER_SURE = "Of the policies, only Elimination says when it is sure."
 REPLAY_NOTE = "Every run replays the same rows, so errors cover only a policy's own chance."
 BLIND_FLOOR = "A policy that ignores the visitor expects a regret of at least"
 NO_TEST_IN_A_REPLAY = "A test needs fresh payouts in each run, and a replay repeats the same rows."
@@ -30,6 +32,8 @@ class Measure(StrEnum):
     PICKED_BEST = "picked_best"
     BIAS = "bias"
     SIGNIFICANT = "significant"
+    WRONG_NAME = "wrong_name"
+    SURE = "sure"
 
     @property
     def label(self) -> str:
@@ -37,7 +41,12 @@ class Measure(StrEnum):
 
     @property
     def is_share(self) -> bool:
-        return self in (Measure.PICKED_BEST, Measure.SIGNIFICANT)
+        return self.needs_a_winner or self in (Measure.SIGNIFICANT, Measure.SURE)
+
+    @property
+    def needs_a_winner(self) -> bool:
+        """Whether it says nothing where all the means are equal."""
+        return self in (Measure.PICKED_BEST, Measure.WRONG_NAME)
 
     def title_in(self, world: World) -> str:
         if self is Measure.REWARD and world.lower_is_better:
@@ -50,6 +59,8 @@ class Measure(StrEnum):
     def why_undefined(self, world: World) -> str:
         """A sentence on why `world` has no such measure. Empty if it has."""
         if self in (Measure.REGRET, Measure.REWARD):
+            return ""
+        if world.has_one_ranking and (self.needs_a_winner or self is Measure.SURE):
             return ""
         if world.fixed_means is None:
             return f"This needs fixed means, and here {world.lost_assumption}."
@@ -73,6 +84,12 @@ class Measure(StrEnum):
             return bias_of(result, best_and_worst(result.job.world, result.job.rounds)[1])
         if self is Measure.PICKED_BEST:
             return findings.picked_best, findings.picked_best_se
+        if self is Measure.WRONG_NAME:
+            return result.wrong_name or 0.0, findings.picked_best_se
+        if self is Measure.SURE:
+            if result.sure is None:
+                return math.nan, None
+            return result.sure, standard_error(findings.sure, findings.sure, result.runs)
         significant = findings.significant
         return math.nan if significant is None else significant, findings.significant_se
 
@@ -83,6 +100,8 @@ _LABELS = {
     Measure.PICKED_BEST: "True winner picked",
     Measure.BIAS: "Bias of the worst machine",
     Measure.SIGNIFICANT: "Significant at 5%",
+    Measure.WRONG_NAME: "Chance of a wrong name",
+    Measure.SURE: "Sure of the best",
 }
 
 
@@ -137,6 +156,11 @@ def blind_regret(world: World, rounds: int) -> float | None:
 def payout_name(world: World) -> str:
     """What to call a payout: "Reward", unless lower is better, as with deaths."""
     return world.words.winnings if world.lower_is_better else "Reward"
+
+
+def name_measure(world: World) -> Measure:
+    """How names are scored: by the wrong ones, if naming is the goal."""
+    return Measure.WRONG_NAME if world.names_the_best else Measure.PICKED_BEST
 
 
 def with_unit(title: str, world: World) -> str:

@@ -16,8 +16,10 @@ from bandit_engine.lab.measures import (
     blind_regret,
     hindsight_note,
     machine_name,
+    name_measure,
 )
 from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
+from bandit_engine.lab.sureness import Sureness
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own
 from bandit_engine.results import Result
@@ -63,6 +65,8 @@ def results_table(results: Sequence[Result]) -> str:
 
 def _world_notes(world: World, rounds: int) -> list[str]:
     notes = []
+    if world.names_the_best:
+        notes.append("The goal is to name the best machine: pulls are free, so regret is no score.")
     if unit := world.payout.units.name:
         notes.append(f"Means, regret and bias are in the units of: {unit}")
     if world.lower_is_better:
@@ -89,16 +93,35 @@ def _world_notes(world: World, rounds: int) -> list[str]:
 def _findings(results: Sequence[Result]) -> str:
     """The table of A/B test measures, with those that the world defines."""
     world = results[0].job.world
-    if Measure.BIAS.why_undefined(world):
+    named = name_measure(world)
+    if named.why_undefined(world):
         return ""
     rows = [["At the end (std. error)", *(policy_cell(result.policy) for result in results)]]
     if not all_equal(world, results[0].job.rounds):
-        rows.append(_share_row(Measure.PICKED_BEST.label, map(Measure.PICKED_BEST.of, results)))
+        rows.append(_share_row(named.label, map(named.of, results)))
+    rows += _sure_rows(results)
+    if Measure.BIAS.why_undefined(world):
+        return aligned(rows)
     tests, notes = _tests(results)
     for i in range(len(world)):
         cells = (_estimate(*bias_of(result, i), number_cell) for result in results)
         tests.append([f"Bias of {machine_name(world, i)}", *cells])
     return "\n".join(filter(None, [aligned(rows + tests), *notes, *map(_bias_note, results)]))
+
+
+def _sure_rows(results: Sequence[Result]) -> list[list[str]]:
+    found = [Sureness.of(result) for result in results]
+    if not any(found):
+        return []
+    none = math.nan, None
+    rounds = (
+        _estimate(*(each.round if each else none), partial(number_cell, digits=1)) for each in found
+    )
+    return [
+        _share_row(Measure.SURE.label, (each.share if each else none for each in found)),
+        ["  in round, on average", *rounds],
+        _share_row("  and then wrong", (each.wrong if each else none for each in found)),
+    ]
 
 
 def _bias_note(result: Result) -> str:
@@ -140,6 +163,8 @@ def _share_row(title: str, shares: Iterable[Estimate]) -> list[str]:
 
 
 def _estimate(mean: float, se: float | None, written: Callable[[float], str]) -> str:
+    if math.isnan(mean):
+        return "-"
     return written(mean) + ("" if se is None else f" ({written(se)})")
 
 

@@ -48,7 +48,7 @@ def python_script(experiment: Experiment, data_file: Path | None = None) -> str:
 
 def _world(world: World, data_file: Path | None) -> str:
     if call := world.as_call():
-        return _literal(call)
+        return _literal(call) + (f".with_goal({world.goal!r})" if world.names_the_best else "")
     if data_file is None:
         raise InputError("A script reads these machines from an experiment file: save one first.")
     return _call("read_experiment", str(data_file)) + ".machines"

@@ -20,6 +20,7 @@ GAP, BATCH, DRIFT, ROUNDS = "gap", "batch", "drift", "rounds"
 # What can be swept besides a policy's parameters, with the title of its axis.
 SETTINGS = {GAP: "Δ", BATCH: "Rounds between reports", DRIFT: "Drift", ROUNDS: "Horizon"}
 WHOLE_SETTINGS = (BATCH, ROUNDS)
+BUDGET = "Budget"  # What the horizon is called where pulls are free.
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,10 @@ class SweepPoint:
 
 @dataclass(frozen=True)
 class SweepLine:
-    """One policy's job at each value. A policy without the parameter has one job throughout."""
+    """One policy's job at each value. A policy without the parameter has one job throughout.
+
+    A sweep of the rounds leaves out those that are too few for the policy.
+    """
 
     label: str  # The policy's, with the swept parameter's value left open.
     parameter: str
@@ -136,13 +140,36 @@ class Sweep:
         )
 
     def _line(self, job: Job, axis: Axis, symbol: str) -> SweepLine:
-        jobs = tuple(_varied(job, axis.parameter, value) for value in axis.values)
+        values = axis.values
+        if axis.parameter == ROUNDS:  # If no budget will do, the largest says why.
+            values = tuple(n for n in values if not _is_too_short(job, int(n))) or values[-1:]
+        jobs = tuple(_varied(job, axis.parameter, value) for value in values)
         for each in jobs:
             # A stored experiment may sweep a replay's test. It must open, so it just has no points.
             if (why := self.measure.why_undefined(each.world)) not in ("", NO_TEST_IN_A_REPLAY):
                 raise InputError(f"“{self.measure.label}” cannot be measured. {why}")
         label = jobs[0].policy.label_varying(axis.parameter)
-        return SweepLine(label, axis.parameter, symbol, axis.values, jobs, self.measure)
+        if axis.parameter == ROUNDS and job.world.names_the_best:
+            symbol = BUDGET
+        return SweepLine(label, axis.parameter, symbol, values, jobs, self.measure)
+
+
+def budget_sweep(machines: int, rounds: int) -> Sweep:
+    """The chance of a wrong name, at round numbers from two pulls a machine up to `rounds`."""
+    steps = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
+    last = max(rounds, 2)
+    budgets = [n for n in steps if max(2 * machines, last // 100) <= n < last] or [last // 2]
+    return Sweep((Axis(ROUNDS, (*budgets, last)),), Measure.WRONG_NAME, logarithmic=True)
+
+
+def _is_too_short(job: Job, rounds: int) -> bool:
+    """Whether the policy, which can play the job, refuses so few rounds."""
+    setting = job.world.setting(limits.SIMULATION_ROUNDS.check(rounds))
+    try:
+        job.policy.check(setting)
+    except InputError:
+        return rounds < job.rounds
+    return False
 
 
 def _symbol(parameter: str, jobs: tuple[Job, ...]) -> str:

@@ -10,6 +10,7 @@ from bandit_engine.lab.bands import FEWEST_RUNS
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import Measure, bias_of, hindsight_fields
 from bandit_engine.lab.power import Rejections, data_p_value
+from bandit_engine.lab.sureness import Sureness
 from bandit_engine.results import Result, paired_difference
 
 Lines = Iterator[Sequence[Cell]]  # The first is the header.
@@ -83,8 +84,9 @@ def _finding_rows(results: list[Result]) -> Lines:
     yield "policy", "runs", "measure", "machine", "name", "value", "se", "unit"
     for result in results:
         world, who = result.job.world, (result.policy.label, result.runs)
+        left_out = [Measure.SURE, *([] if world.names_the_best else [Measure.WRONG_NAME])]
         for measure in Measure:
-            if measure.why_undefined(world):
+            if measure.why_undefined(world) or measure in left_out:
                 continue
             unit = "" if measure.is_share else world.payout.units.name
             if measure is Measure.BIAS:
@@ -92,6 +94,11 @@ def _finding_rows(results: list[Result]) -> Lines:
                     yield *who, measure.value, i + 1, name, *bias_of(result, i), unit
             else:
                 yield *who, measure.value, None, "", *measure.of(result), unit
+        if sure := Sureness.of(result):
+            yield *who, "sure", None, "", *sure.share, ""
+            if sure.runs:
+                yield result.policy.label, sure.runs, "sure_round", None, "", *sure.round, ""
+                yield result.policy.label, sure.runs, "sure_wrong", None, "", *sure.wrong, ""
         if test := Rejections.of(result):
             yield *who, "wrong_way", None, "", *test.wrong_way, ""
             if test.false_alarms:

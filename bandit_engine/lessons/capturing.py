@@ -105,6 +105,8 @@ def _follows_from_setup(game: Game) -> bool:
     setup = game.setup
     if game.edited or game.resigned or setup.challenge or setup.person != YOU:
         return False
+    if game.guess is not None:
+        return False
     if any(agent.policy.is_own or len(agent.recorded.choices) for agent in game.agents):
         return False
     # A second copy of a policy keeps its own random numbers after the first is removed.

@@ -33,6 +33,7 @@ from bandit_engine.lessons.lesson import (
 )
 from bandit_engine.lessons.states import ExactState, ExperimentState, GameState, PositionState
 from bandit_engine.results import Result
+from bandit_engine.teach.naming_verdict import shown_chance
 from bandit_engine.teach.prediction import percent
 from bandit_engine.world.world import World
 
@@ -73,6 +74,17 @@ def _unfixed(world: World) -> str:
 
 def _unvisited(world: World) -> str:
     return "" if world.kind_names else "no visitors come"
+
+
+def _unranked(world: World) -> str:
+    return "" if world.has_one_ranking else "the means do not stay fixed"
+
+
+def _of_naming(
+    compute: Callable[[GameState, int], Any], style: Callable[[float], str] = whole
+) -> FigureRule[GameState]:
+    why = "its goal is not to name the best machine"
+    return FigureRule(compute, style, why_not=lambda world: "" if world.names_the_best else why)
 
 
 def _untestable(world: World) -> str:
@@ -173,6 +185,15 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "habit_times": FigureRule(lambda s, _: s.habit and s.habit.times, why_not=_no_mind_reader),
     "habit_cases": FigureRule(lambda s, _: s.habit and s.habit.cases, why_not=_no_mind_reader),
     "has_habit": FigureRule(_has_habit, why_not=_no_mind_reader),
+    "named": _of_naming(lambda s, _: s.named()),
+    "named_right": _of_naming(lambda s, _: s.named_right()),
+    "named_chance": _of_naming(
+        lambda s, _: s.best_chance(named - 1) if (named := s.named()) else None, shown_chance
+    ),
+    "rival_named": _of_naming(lambda s, _: s.named(rival=True)),
+    "rival_named_right": _of_naming(lambda s, _: s.named_right(rival=True)),
+    "in_play": _of_naming(lambda s, _: each.in_play if (each := s.contender()) else None),
+    "best_chance": replace(_of_naming(GameState.best_chance, shown_chance), numbered=True),
 }
 
 _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
@@ -197,7 +218,13 @@ _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {
     "lowest": _measured(lambda result: float(result.regrets.min())),
     "highest": _measured(lambda result: float(result.regrets.max())),
     "bound": replace(_measured(lambda result: result.bound), why_not=why_unbounded),
-    "picked_best": _share_of_runs(lambda result: result.picked_best, _unfixed),
+    "picked_best": _share_of_runs(lambda result: result.picked_best, _unranked),
+    "wrong_name": _share_of_runs(lambda result: result.wrong_name, _unranked),
+    "sure": _share_of_runs(lambda result: result.sure or 0, _unranked),
+    "sure_round": replace(_measured(lambda result: result.sure_round, whole), why_not=_unranked),
+    "sure_wrong": replace(
+        _measured(lambda result: result.sure_wrong, fine_percent), why_not=_unranked
+    ),
     "significant": replace(
         _share_of_runs(lambda result: result.significant, _untestable), idle_in_hindsight=True
     ),

@@ -31,8 +31,9 @@ def with_pulls(scene: GameScene, seed: int, pulls: Sequence[int]) -> Game:
     game = Game(replace(scene.setup, seed=seed)) if has_new_seed else opening_game(scene)
     if not game.hidden:
         game.seek(0)
-    for machine in pulls[game.round :]:
-        game.pull(machine)
+    if game.guess is None:  # A packed game that has had its guess takes no more pulls.
+        for machine in pulls[game.round :]:
+            game.pull(machine)
     return game
 
 
@@ -58,8 +59,8 @@ def catch_up(game: Game, rounds: int) -> int:
 
 
 def restarted_game(game: Game, scene: GameScene) -> Game:
-    """The scene's game afresh. A duel gets the next seed, as its machines may be known by now."""
-    if scene.setup.mode is not Mode.DUEL or scene.packed:
+    """The scene's game afresh. A blind one gets the next seed, as its machines may be known."""
+    if not (scene.setup.mode is Mode.DUEL or scene.setup.asks_for_guess) or scene.packed:
         return opening_game(scene)
     return Game(replace(scene.setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1)))
 

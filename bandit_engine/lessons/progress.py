@@ -116,7 +116,9 @@ class Progress(SharedFile[_File]):
             if key in kept and isinstance(scene, GameScene):
                 with suppress(InputError, ValueError):  # The file was changed by hand.
                     pulls = [int(machine) for machine in kept[key].pulls.split()]
-                    games[scene.name] = with_pulls(scene, kept[key].seed, pulls)
+                    game = games[scene.name] = with_pulls(scene, kept[key].seed, pulls)
+                    if (guess := kept[key].guess) is not None:
+                        game.name_best(guess)
         return games
 
     def note(self, lesson: Lesson, step: Step, *, done: bool) -> None:
@@ -174,7 +176,7 @@ class Progress(SharedFile[_File]):
                 record.work.items.setdefault(number, ItemWork()).round = round_number
             else:
                 record.work.games[_scene_key(lesson, step)] = KeptGame(
-                    seed, " ".join(map(str, pulls))
+                    seed, " ".join(map(str, pulls)), game.guess
                 )
 
         self._change(lesson, change)

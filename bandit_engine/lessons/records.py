@@ -13,11 +13,12 @@ from bandit_engine.classroom.lesson_outline import Item, pair_items, renumbered
 from bandit_engine.classroom.students import name_words, number_key
 
 
-class KeptGame(msgspec.Struct, frozen=True):
+class KeptGame(msgspec.Struct, frozen=True, omit_defaults=True):
     """The seed and the student's pulls, from which a scene's game is rebuilt."""
 
     seed: int
     pulls: Annotated[str, msgspec.Meta(pattern=r"^[0-9 ]*$")]  # Machines from 0, between spaces.
+    guess: int | None = None  # The machine that the student named as the best.
 
 
 class ItemWork(msgspec.Struct, omit_defaults=True):

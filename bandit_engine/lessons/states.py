@@ -18,6 +18,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.play.guesses import Guesses, guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.predictability import Pattern
+from bandit_engine.play.naming import Contender, Naming
 from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView
@@ -153,6 +154,29 @@ class GameState:
         players, upto = self.game.players, self.seen.t - 1 if waits else self.game.round
         player = int(self.player == 0) if rival else self.player
         return getattr(players[player], curve)[upto] if players[player:] else None
+
+    @cached_property
+    def naming(self) -> Naming | None:
+        return self.game.snapshot().naming
+
+    def contender(self, *, rival: bool = False) -> Contender | None:
+        """None for a player whose search is still hidden, or in a game played for winnings."""
+        player = int(self.player == 0) if rival else self.player
+        return next(iter(self.naming.contenders[player:]), None) if self.naming else None
+
+    def named(self, *, rival: bool = False) -> int | None:
+        """The number of the machine that was named as the best, from 1."""
+        contender = self.contender(rival=rival)
+        return None if contender is None or contender.named is None else contender.named + 1
+
+    def named_right(self, *, rival: bool = False) -> bool | None:
+        named = self.named(rival=rival)
+        return named - 1 in self.naming.best if self.naming and named else None
+
+    def best_chance(self, machine: int) -> float | None:
+        contender = self.contender()
+        chances = contender.chances().chances if contender else None
+        return None if chances is None else float(chances[machine])
 
     def chance(self, machine: int) -> float | None:
         chances = self.question.chances if self.question else None

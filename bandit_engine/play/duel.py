@@ -64,6 +64,8 @@ def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
 def duel_result(game: Game) -> DuelResult:
     if game.hidden:
         raise InputError("The duel has not ended.")
+    if game.setup.asks_for_guess:
+        raise InputError("Winnings do not count here: the snapshot's naming has the result.")
     rounds, machines, setup = game.last_round, game.env.world, game.setup
     rows = standings(game, rounds)
     contenders = range(1 if game.resigned else 0, len(rows))

@@ -65,6 +65,7 @@ class Game:
         self.players: tuple[Player, ...] = (Player(self.env),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
+        self.guess: int | None = None  # The machine that the person has named as the best.
         self._furthest_round = 0  # Every agent has played at least this far.
         for index, policy in enumerate(setup.agents if with_agents else ()):
             recorded = recordings[index] if index < len(recordings) else None
@@ -102,16 +103,30 @@ class Game:
 
     @property
     def can_pull(self) -> bool:
+        if self.setup.asks_for_guess:
+            return self.guess is None and self.round < self.setup.rounds
         if self.setup.mode is Mode.DUEL:
             return self.hidden and not self.resigned
         return self.person is not None and self.round < self.setup.rounds
 
     @property
     def hidden(self) -> bool:
-        """Whether the truth is hidden: in an unfinished duel, or a resigned shared challenge."""
+        """Whether the truth is hidden: before a guess, or in a duel that has not come to its end.
+
+        A shared challenge stays hidden if it is resigned.
+        """
+        if self.setup.asks_for_guess:
+            return self.guess is None
         gave_up = self.resigned and not (self.setup.challenge and self.setup.is_shared)
         over = gave_up or self.last_round == self.setup.rounds
         return self.setup.mode is Mode.DUEL and not over
+
+    @property
+    def wait_for_guess(self) -> str:
+        """What to say of anything that must wait for the person's guess. Empty if none is due."""
+        if not (self.setup.asks_for_guess and self.guess is None):
+            return ""
+        return f"Name the best {self.env.setting.words.machine} first. Then the game opens up."
 
     @property
     def edited(self) -> bool:
@@ -142,7 +157,7 @@ class Game:
         if not checks.is_whole(round_number):
             raise checks.refusal("A round", "a whole number", round_number)
         if self.hidden and round_number < self.round:
-            raise InputError("A duel cannot be rewound until it ends.")
+            raise InputError(self.wait_for_guess or "A duel cannot be rewound until it ends.")
         self._move_to(max(0, min(int(round_number), self.last_round)))
 
     def pull(self, machine: int) -> GameVersion | None:
@@ -156,7 +171,8 @@ class Game:
         0.5
         """
         if self.person is None or not self.can_pull:
-            raise InputError("Only agents play here." if not self.person else "The game is over.")
+            over = "No pull is left." if self.wait_for_guess else "The game is over."
+            raise InputError(over if self.person else "Only agents play here.")
         machine = limits.index(machine, len(self.env), "machines")
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
@@ -167,6 +183,23 @@ class Game:
         self._move_to(self.round + 1)
         return replaced
 
+    def name_best(self, machine: int) -> None:
+        """Make the person's one guess, which ends the game. Pulls that are left go unused.
+
+        >>> from bandit_engine import Machines
+        >>> game = new_game(Machines([0, 1]).with_goal("name_the_best"), mode="practice", seed=1)
+        >>> game.pull(0)
+        >>> game.name_best(0 if game.snapshot().followed.totals[0] else 1)
+        >>> game.guess in game.snapshot().naming.best
+        True
+        """
+        if not self.setup.asks_for_guess:
+            raise InputError("Only a person guesses, and only if the goal is to name the best.")
+        if self.guess is not None:
+            raise InputError("There is only one guess, and it has been made.")
+        self.guess = limits.index(machine, len(self.env), "machines")
+        self._move_to(self.last_round)
+
     def resign(self) -> None:
         """End a duel where it stands.
 
@@ -175,6 +208,8 @@ class Game:
         >>> game.can_pull
         False
         """
+        if self.wait_for_guess:
+            raise InputError("This game ends with a guess, which may come early.")
         if self.hidden:
             self.resigned = True
 
@@ -253,7 +288,7 @@ class Game:
     def restore(self, version: GameVersion) -> GameVersion:
         """Go back to a `version` that a change returned, and return the one that it replaces."""
         if self.hidden:
-            raise InputError("A duel keeps the players that it began with.")
+            raise InputError(self.wait_for_guess or "A duel keeps the players that it began with.")
         checks.instance(version, GameVersion, "What is restored")
         env = version.players[0].env if version.players else self.env
         if env not in self._setups or any(player.env is not env for player in version.players):
@@ -281,6 +316,8 @@ class Game:
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.
         ahead = min(round_number + 1, self.setup.rounds)
+        if self.setup.asks_for_guess and round_number == self.last_round and not self.hidden:
+            ahead = self.setup.rounds  # They name theirs after the whole budget.
         for player in self.players:
             player.play_until(ahead)
             if player.before_edit:

@@ -15,6 +15,8 @@ LEVEL_GAP = 0.1
 
 def why_ungraded(world: World, rounds: int) -> str:
     """Why perfect play says nothing of such a game, as a clause. Empty if it can be graded."""
+    if world.names_the_best:
+        return "perfect play goes for winnings, and here the pulls are free"
     if not world.payout.binary:
         return "perfect play is solved only for payouts of 0 or 1"
     if world.regret_in_hindsight:

@@ -12,6 +12,7 @@ from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
+from bandit_engine.play.naming import Naming, naming_of
 from bandit_engine.play.snapshots import (
     EditOutcome,
     HindsightTruth,
@@ -43,6 +44,7 @@ class ReadableGame(Protocol):
     players: tuple[Player, ...]
     round: int
     resigned: bool
+    guess: int | None
 
     @property
     def played(self) -> int: ...
@@ -100,6 +102,7 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         guesses=guesses_of(
             game.players[followed.player], reported_after(game, game.round), over=_is_over(game)
         ),
+        naming=_naming(game) if env.world.names_the_best else None,
     )
 
 
@@ -116,6 +119,8 @@ def standings(game: ReadableGame, rounds: int) -> tuple[Standing, ...]:
             title, label = player.policy.title, _label(player, [row.label for row in rows])
             short_label = title if titles.count(title) == 1 and not player.edits.earlier else label
             stride = report_every(game.setup.rounds) if game.hidden else 1
+            if game.hidden and game.setup.asks_for_guess:  # Its winnings would be a hint.
+                stride = game.setup.rounds + 1
         curve = player.winnings[: reported + 1 : stride]
         # A view would keep the rounds in between within reach.
         curve = read_only(curve.copy() if game.hidden else curve)
@@ -152,6 +157,8 @@ def why_means_stay(game: ReadableGame) -> str:
         )
     if game.setup.mode is not Mode.WATCH:
         return "A true mean can be moved only in Watch."
+    if game.env.world.names_the_best:
+        return "The best machine is to be named, so the means must stay as they are."
     if game.env.world.data_counts:
         return "These machines pay what was recorded, so their means cannot be moved."
     if not can_change(game.env.world):
@@ -177,6 +184,12 @@ def _visit(game: ReadableGame, seen: Viewpoint) -> Visit | None:
     return visit_of(player, cursor, reported, len(seen.choices), over=over, ignored=ignored)
 
 
+def _naming(game: ReadableGame) -> Naming:
+    over = game.round == game.last_round and not game.hidden
+    players = game.players[:1] if game.hidden else game.players
+    return naming_of(players, game.round, game.guess, over=over)
+
+
 def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
     env, cursor, course = game.env, game.round, None
     if env.world.regret_in_hindsight:
@@ -191,6 +204,8 @@ def _truth(game: ReadableGame, seen: Viewpoint) -> Truth | HindsightTruth:
         course = MeansHistory(env.means_through, env.world.change_rounds, pulled)
     costs, movable = partial(env.costs, choices), not why_means_stay(game)
     truth = Truth(env.means_at(cursor), gaps, regrets, gaps_unchanged, costs, course, movable)
+    if env.world.names_the_best:  # Its pulls are free.
+        return replace(truth, shows_costs=False)
     return truth if env.visitors is None else replace(truth, means_by_kind=env.means_by_kind)
 
 

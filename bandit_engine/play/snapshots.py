@@ -10,6 +10,7 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.guesses import Guesses
+from bandit_engine.play.naming import Naming
 from bandit_engine.play.visits import Visit
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation
@@ -205,6 +206,7 @@ class Snapshot:
     has_uniform_prior: bool = False
     visit: Visit | None = None  # None if no visitors come.
     guesses: Guesses | None = None  # The followed player's score against a house that guesses.
+    naming: Naming | None = None  # None unless the goal is to name the best machine.
 
     @property
     def hidden(self) -> bool:

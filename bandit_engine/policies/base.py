@@ -54,6 +54,8 @@ class Policy(ABC):
     samples_posterior: ClassVar[bool] = False
     # Whether its `belief` has a `fit`.
     fits_lines: ClassVar[bool] = False
+    # Whether its rule says when it is sure of its `winner`.
+    can_be_sure: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():

@@ -36,6 +36,7 @@ class Elimination(Policy):
     title = "Elimination"
     summary = "Pulls the remaining machines in turn, and drops one once it is clearly worse."
     can_take_over = False  # Another player's history is not made of sweeps.
+    can_be_sure = True
     cannot_wait = "it needs each sweep's payouts before the next sweep"
 
     delta: float | None = declare(
@@ -79,7 +80,10 @@ class Elimination(Policy):
         """It is sure once one machine is left."""
         remaining = seen.memory["remaining"] > 0
         sure = remaining.sum(axis=0) == 1
-        return Winner(np.where(sure, remaining, super().winner(seen).candidates), sure)
+        # The survivor then had as many pulls as the last machine to go.
+        dropped_pulls = seen.pulls * ~remaining
+        rounds = dropped_pulls.sum(axis=0) + dropped_pulls.max(axis=0)
+        return Winner(np.where(sure, remaining, super().winner(seen).candidates), sure, rounds)
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         averages = seen.averages[:, 0]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_engine.base.arrays import Bools, Floats
+from bandit_engine.base.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,11 @@ class Winner:
 
     candidates: Bools
     sure: Bools
+    sure_after: Ints | None = None  # The round in which each sure run became so.
 
     def of_runs(self, runs: slice) -> "Winner":
-        return Winner(self.candidates[:, runs], self.sure[runs])
+        rounds = None if self.sure_after is None else self.sure_after[runs]
+        return Winner(self.candidates[:, runs], self.sure[runs], rounds)
 
 
 def best_average(averages: Floats, tie: float) -> Winner:

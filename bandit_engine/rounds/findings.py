@@ -25,6 +25,9 @@ class Findings:
     best_picked: float  # A tie for the winner counts as the chance of picking rightly.
     squared_picks: float
     sure: int  # The runs in which the policy was sure of the machine that it named.
+    sure_wrong: int  # Those of them in which it was not a best one.
+    sure_rounds: float  # The rounds in which they became sure.
+    squared_sure_rounds: float
     tried: Ints
     errors: Floats  # Of the final average, in the runs that tried the machine.
     squared_errors: Floats
@@ -33,21 +36,41 @@ class Findings:
 
     @classmethod
     def of(
-        cls, world: World, rounds: int, pulls: Ints, totals: Floats, winner: Winner
+        cls,
+        world: World,
+        seed: int,
+        runs: range,
+        rounds: int,
+        pulls: Ints,
+        totals: Floats,
+        winner: Winner,
     ) -> "Findings | None":
-        """The findings from arrays shaped machines × runs. None unless the means are fixed."""
-        if (means := world.means_over(rounds)) is None:
+        """The findings from arrays shaped machines × runs. None if the best machine may change.
+
+        With redrawn means a machine differs from run to run, so it has no bias and no test.
+        """
+        if not world.has_one_ranking:
             return None
-        [gaps] = gaps_of(np.array([means]), world.payout.units)
         tried, averages, named = pulls > 0, totals / np.maximum(pulls, 1), winner.candidates
-        picked = named[gaps == 0].sum(axis=0) / named.sum(axis=0)
-        errors = np.where(tried, averages - np.array(means)[:, None], 0)
-        rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z if is_testable(world) else None
+        rejects = None
+        if (means := world.means_over(rounds)) is None:
+            [gaps] = next(world.segments(seed, runs, rounds)).gaps
+            tried, errors = np.zeros_like(tried), np.zeros_like(averages)
+        else:
+            gaps = gaps_of(np.array([means]), world.payout.units).T
+            errors = np.where(tried, averages - np.array(means)[:, None], 0)
+            if is_testable(world):
+                rejects = np.abs(z_scores(pulls, totals)) > _FIVE_PERCENT_Z
+        picked = (named & (gaps == 0)).sum(axis=0) / named.sum(axis=0)
+        after = np.zeros(0) if winner.sure_after is None else 1.0 * winner.sure_after[winner.sure]
         return cls(
             pulls.shape[1],
             float(picked.sum()),
             float((picked**2).sum()),
             int(winner.sure.sum()),
+            int((winner.sure & (picked == 0)).sum()),
+            float(after.sum()),
+            float((after**2).sum()),
             tried.sum(axis=1),
             errors.sum(axis=1),
             (errors**2).sum(axis=1),
@@ -94,10 +117,12 @@ class Findings:
         return errors
 
     def _se(self, total: float, squares: float) -> float | None:
-        runs = self.runs
-        return (
-            math.sqrt(max(squares - total**2 / runs, 0) / (runs - 1) / runs) if runs > 1 else None
-        )
+        return standard_error(total, squares, self.runs)
+
+
+def standard_error(total: float, squares: float, runs: int) -> float | None:
+    """Of the mean over `runs` runs, from the sums of their values and of the squares."""
+    return math.sqrt(max(squares - total**2 / runs, 0) / (runs - 1) / runs) if runs > 1 else None
 
 
 def merged_findings(first: Findings | None, second: Findings | None) -> Findings | None:
@@ -108,6 +133,9 @@ def merged_findings(first: Findings | None, second: Findings | None) -> Findings
         first.best_picked + second.best_picked,
         first.squared_picks + second.squared_picks,
         first.sure + second.sure,
+        first.sure_wrong + second.sure_wrong,
+        first.sure_rounds + second.sure_rounds,
+        first.squared_sure_rounds + second.squared_sure_rounds,
         first.tried + second.tried,
         first.errors + second.errors,
         first.squared_errors + second.squared_errors,

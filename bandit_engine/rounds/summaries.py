@@ -28,6 +28,7 @@ class BlockResult:
     def of(
         cls,
         world: World,
+        seed: int,
         runs: range,
         regrets: Floats,
         pulls: Ints,
@@ -38,7 +39,7 @@ class BlockResult:
         """Summarise finished runs. `pulls` and `totals` are shaped machines × runs."""
         rounds = int(curves.rounds[-1])
         reward = Moments.of(np.sum(totals / rounds, axis=0))
-        findings = Findings.of(world, rounds, pulls, totals, winner)
+        findings = Findings.of(world, seed, runs, rounds, pulls, totals, winner)
         return cls(runs, regrets, pulls.sum(axis=1), reward, curves, findings)
 
     def followed_by(self, other: "BlockResult") -> "BlockResult":
@@ -55,10 +56,11 @@ class BlockResult:
 class RunLogs:
     """Builds a `BlockResult` from the logs of runs that are played one after another."""
 
-    def __init__(self, world: World, runs: range, rounds: int) -> None:
-        self._world, self._runs = world, runs
+    def __init__(self, world: World, seed: int, runs: range, rounds: int) -> None:
+        self._world, self._seed, self._runs = world, seed, runs
         self._regrets, self._totals = np.zeros(len(runs)), np.zeros((len(world), len(runs)))
         self._pulls: Ints = np.zeros(self._totals.shape, np.intp)
+        self._ranks = np.arange(len(world))[:, None].repeat(len(runs), axis=1)
         self._marks = time_marks(rounds)
         self._windows = np.diff(self._marks, prepend=0)
         self._starts = self._marks - self._windows
@@ -73,7 +75,7 @@ class RunLogs:
         else:
             self._regrets[run] = env.regret_by_machine(choices, pulls).sum()
         if self._world.counts_by_rank:
-            pulls = pulls[env.gaps_at(0).argsort(kind="stable")]
+            self._ranks[:, run] = env.gaps_at(0).argsort(kind="stable")
         self._pulls[:, run], self._totals[:, run] = pulls, np.bincount(choices, rewards, machines)
         self._regret[run] = regret.curve.take(self._marks)
         best = regret.pulled_best[: len(choices)]
@@ -86,4 +88,7 @@ class RunLogs:
         pulls, totals, units = self._pulls, self._totals, self._world.payout.units
         averages = totals / np.where(pulls > 0, pulls, np.nan)
         winner = best_average(units.merit(averages), units.rounding)
-        return BlockResult.of(self._world, self._runs, self._regrets, pulls, totals, winner, curves)
+        listed = np.take_along_axis(pulls, self._ranks, 0)
+        return BlockResult.of(
+            self._world, self._seed, self._runs, self._regrets, listed, totals, winner, curves
+        )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import counted, exact, quoted
 from bandit_engine.world.calls import Call
+from bandit_engine.world.goals import WIN_THE_MOST
 from bandit_engine.world.keys import (
     Description,
     Key,
@@ -69,6 +70,7 @@ class Machines(World):
     payout: Payout
     names: tuple[str, ...]
     batch: int
+    goal: str = field(default=WIN_THE_MOST, repr=False)
 
     def __init__(
         self,
@@ -94,7 +96,8 @@ class Machines(World):
 
     def describe(self) -> dict[str, object]:
         means = {MEANS.name: list(self.means)}
-        return self.payout.describe() | means | names_described(self) | batch_described(self)
+        others = names_described(self) | batch_described(self) | self.goal_described()
+        return self.payout.describe() | means | others
 
     def as_call(self) -> Call:
         named = self.payout.describe() | names_described(self) | batch_described(self)
@@ -113,7 +116,7 @@ class Machines(World):
                 f"not {exact(gap)}."
             )
         means = [first] + [first - gap] * (len(self) - 1)
-        return Machines(means, self.payout, self.names, batch=self.batch)
+        return Machines(means, self.payout, self.names, batch=self.batch).with_goal(self.goal)
 
 
 def as_world(machines: World | Iterable[float]) -> World:

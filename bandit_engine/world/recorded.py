@@ -34,6 +34,7 @@ from bandit_engine.world.data_keys import (
     short_text,
     words_of,
 )
+from bandit_engine.world.goals import WIN_THE_MOST
 from bandit_engine.world.keys import (
     BadKey,
     Description,
@@ -98,6 +99,7 @@ class RecordedMachines(World):
     batch: int
     words: Words
     packed: bytes = field(repr=False)  # Machine by machine. Empty if only rates are known.
+    goal: str = field(default=WIN_THE_MOST, repr=False)
 
     def __init__(
         self,
@@ -230,7 +232,7 @@ class RecordedMachines(World):
             RATES.name: None if self.packed else list(self.means),
             PACKED.name: self._as_text if self.packed else None,
         }
-        return {name: value for name, value in description.items() if value}
+        return {name: value for name, value in description.items() if value} | self.goal_described()
 
     def as_call(self) -> Call | None:
         if self.packed:  # Too many payouts to read in a script.

@@ -1,7 +1,7 @@
 """Machines whose means are drawn afresh for each run."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, fields
+from dataclasses import asdict, astuple, dataclass, field, fields
 from typing import Self
 
 import scipy
@@ -11,6 +11,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.world.calls import Call
+from bandit_engine.world.goals import WIN_THE_MOST
 from bandit_engine.world.keys import (
     Description,
     Key,
@@ -123,6 +124,7 @@ class RedrawnMachines(World):
     payout: Payout
     names: tuple[str, ...]
     batch: int
+    goal: str = field(default=WIN_THE_MOST, repr=False)
 
     def __init__(
         self,
@@ -145,17 +147,17 @@ class RedrawnMachines(World):
     def read(cls, description: Description, payout: Payout) -> Self:
         count = limits.SIMULATION_MACHINES.check(whole_number_from(description[_COUNT.name]))
         prior, given = _PRIORS[str(description[_DISTRIBUTION])], {}
-        for key, field in zip(prior.keys, fields(prior), strict=True):
+        for key, each in zip(prior.keys, fields(prior), strict=True):
             if key.name in description:
                 with reading_key(key.name):
-                    given[field.name] = number_from(description[key.name], payout.largest_mean)
+                    given[each.name] = number_from(description[key.name], payout.largest_mean)
         with reading_key("redraw"):
             return cls(count, prior(**given), payout, batch=batch_from(description))
 
     def describe(self) -> dict[str, object]:
         prior = {f"redraw.{name}": value for name, value in asdict(self.prior).items()}
         own = {_COUNT.name: len(self), _DISTRIBUTION: self.prior.name}
-        return self.payout.describe() | own | prior | batch_described(self)
+        return self.payout.describe() | own | prior | batch_described(self) | self.goal_described()
 
     def as_call(self) -> Call:
         prior = Call(type(self.prior).__name__, *astuple(self.prior))
@@ -167,7 +169,7 @@ class RedrawnMachines(World):
 
     def of_run(self, seed: int, run: int) -> Machines:
         means = self._means(seed, range(run, run + 1))[:, 0].tolist()
-        return Machines(means, self.payout, batch=self.batch)
+        return Machines(means, self.payout, batch=self.batch).with_goal(self.goal)
 
     @property
     def lost_assumption(self) -> str:

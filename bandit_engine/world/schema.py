@@ -10,9 +10,11 @@ from typing import Any
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.world.changing import ChangingMachines
+from bandit_engine.world.goals import GOAL, NAME_THE_BEST, goal_from
 from bandit_engine.world.house import House
 from bandit_engine.world.keys import BadKey, Description, Key, KeySet, number_from, reading_key
 from bandit_engine.world.machines import Machines
+from bandit_engine.world.naming_forms import NAMING_KEY_SETS
 from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import RedrawnMachines
@@ -32,16 +34,22 @@ PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless gi
 
 
 def key_sets() -> list[KeySet]:
+    """The entries of a form's list of worlds."""
+    return [*_key_sets_of_worlds(), *NAMING_KEY_SETS]
+
+
+def _key_sets_of_worlds() -> list[KeySet]:
     return [key_set for kind in WORLDS for key_set in kind.key_sets]
 
 
 def all_keys() -> dict[str, Key]:
-    keys = [key for key_set in key_sets() for key in key_set.keys]
-    for key_set in key_sets():
+    own = _key_sets_of_worlds()
+    keys = [key for key_set in own for key in key_set.keys]
+    for key_set in own:
         for name in key_set.settled:
-            values = [each.settled[name] for each in key_sets() if name in each.settled]
+            values = [each.settled[name] for each in own if name in each.settled]
             keys.append(Key(name, name, listed(values, "or")))
-    keys += [PAYOUT, *(key for kind in PAYOUTS.values() for key in kind.keys)]
+    keys += [GOAL, PAYOUT, *(key for kind in PAYOUTS.values() for key in kind.keys)]
     return {key.name: key for key in keys}
 
 
@@ -49,10 +57,12 @@ def read_world(description: Description) -> World:
     """Build the world that `description` describes. A BadKey names the key at fault."""
     description = _flattened(description)
     payout = read_payout(description)
-    key_set = key_set_for(description)
+    key_set = _key_set_of_world(description)
     kind = next(kind for kind in WORLDS if key_set in kind.key_sets)
     with reading_key(key_set.keys[0].name):
-        return kind.read({**description, **key_set.settled}, payout)
+        world = kind.read({**description, **key_set.settled}, payout)
+    with reading_key(GOAL.name):
+        return world.with_goal(str(description.get(GOAL.name, world.goal)))
 
 
 def read_payout(description: Description) -> Payout:
@@ -67,18 +77,28 @@ def read_payout(description: Description) -> Payout:
 
 
 def key_set_for(description: Description) -> KeySet:
-    """The first key set that accepts all the keys of `description`."""
+    """The entry of a form's list that holds `description`."""
+    plain = _key_set_of_world(description)
+    if GOAL.name in description and goal_from(description[GOAL.name]) == NAME_THE_BEST:
+        for naming in NAMING_KEY_SETS:
+            if {*plain.key_names} <= {*naming.key_names}:
+                return naming
+    return plain
+
+
+def _key_set_of_world(description: Description) -> KeySet:
+    """The first key set that accepts all the keys of `description`, whatever its goal."""
     for name in description:
         if name not in all_keys():
             raise BadKey("", f"There is no field {quoted(name)}.")
     if not describes_machines(description):
         firsts = {key_set.keys[0].name.partition(".")[0]: None for key_set in key_sets()}
         raise BadKey("", f"Give {listed(firsts, 'or')}.")
-    fitting = key_sets()
+    fitting = _key_sets_of_worlds()
     taken: list[str] = []
     settling = {name for key_set in fitting for name in key_set.settled}
     for name in sorted(description, key=lambda name: name not in settling):
-        if name == PAYOUT.name or name in payout_keys():
+        if name in (PAYOUT.name, GOAL.name) or name in payout_keys():
             continue
         fitting = [key_set for key_set in fitting if name in key_set.key_names]
         if not fitting:
@@ -107,14 +127,14 @@ def _enough(key_set: KeySet) -> list[str]:
 
 
 def overridden(world: World, changes: Description) -> World:
-    """`world` with some keys changed. If they give new machines, only its payout kind stays."""
+    """`world` with some keys changed. If they give new machines, its payouts and goal stay."""
     kept = world.describe()
-    key_set = key_set_for(kept)
+    key_set = _key_set_of_world(kept)
     keeps_its_key_set = bool(key_set.settled) and key_set.keys[0].name in changes
     if describes_machines(changes) and not (
         keeps_its_key_set and changes.keys().isdisjoint(key_set.settled)
     ):
-        kept = world.payout.describe()
+        kept = world.payout.describe() | world.goal_described()
     return read_world({**kept, **changes})
 
 

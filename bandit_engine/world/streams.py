@@ -30,6 +30,7 @@ class Purpose(IntEnum):
     VISITORS = 5
     ADVERSARY = 6
     PREDICTION = 7
+    TIED_NAMES = 20
 
 
 def fresh_seed() -> int:

@@ -14,6 +14,7 @@ from bandit_engine.knowledge.evidence import ONE_KIND_OF_VISITOR, Features, Sett
 from bandit_engine.knowledge.words import ARCADE, Words
 from bandit_engine.world.adversary import Adversary, Guesser
 from bandit_engine.world.calls import Call
+from bandit_engine.world.goals import GOAL, NAME_THE_BEST, WIN_THE_MOST, goal_from
 from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.regret import HindsightRegret, PseudoRegret, Regret
@@ -21,6 +22,13 @@ from bandit_engine.world.segments import Segment, fixed_segment, gaps_of
 from bandit_engine.world.visitor_summary import VisitorSummary
 
 USUAL_POLICIES = "ucb", "thompson"
+_NAMING_POLICIES = (
+    "successive_rejects",
+    "sequential_halving",
+    "even_split",
+    "elimination:delta=0.05",
+)
+_NAMING_POLICIES_THAT_WAIT = "even_split", "thompson"
 
 
 class World(ABC):
@@ -46,6 +54,7 @@ class World(ABC):
     kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
     feature_names: tuple[str, ...] = ()  # Empty unless the features are from a table.
     replay: bool = False  # Whether every run meets the same table of payouts, row by row.
+    goal: str = WIN_THE_MOST
     drift: float = 0  # The SD of the random step that each mean takes after every round.
 
     @classmethod
@@ -132,6 +141,8 @@ class World(ABC):
     @property
     def usual_policies(self) -> tuple[str, ...]:
         """The policies that play it unless others are chosen, as the command line takes them."""
+        if self.names_the_best:
+            return _NAMING_POLICIES if self.batch == 1 else _NAMING_POLICIES_THAT_WAIT
         return USUAL_POLICIES
 
     @property
@@ -164,6 +175,34 @@ class World(ABC):
         late = copy(self)  # Recorded payouts are shared, not read again.
         vars(late)["batch"] = limits.BATCH.check(batch)
         return late
+
+    def with_goal(self, goal: str) -> Self:
+        """A copy that is played to "name_the_best" machine, or to "win_the_most".
+
+        >>> from bandit_engine import Machines
+        >>> Machines([0.3, 0.7]).with_goal("name_the_best").names_the_best
+        True
+        """
+        if (goal := goal_from(goal)) == self.goal:
+            return self
+        if self.replay or not self.has_one_ranking:
+            raise InputError(f"No one machine is the best to name here: {self.lost_assumption}.")
+        changed = copy(self)
+        vars(changed)["goal"] = goal
+        return changed
+
+    @property
+    def names_the_best(self) -> bool:
+        """Whether pulls are free, and only the machine that is named at the end counts."""
+        return self.goal == NAME_THE_BEST
+
+    @property
+    def has_one_ranking(self) -> bool:
+        """Whether the same machines are the best throughout a run."""
+        return self.counts_by_rank or self.fixed_means is not None
+
+    def goal_described(self) -> dict[str, object]:
+        return {GOAL.name: self.goal} if self.names_the_best else {}
 
     def without_drift(self) -> Self:
         steady = copy(self)

@@ -38,7 +38,8 @@ class StoredLogs(NamedTuple):
     @classmethod
     def of(cls, game: Game) -> "StoredLogs":
         pulls = game.person.length if game.person else 0
-        return cls((game.resigned, *game.players), pulls, sum(a.length for a in game.agents))
+        lineup = game.resigned, game.guess, *game.players
+        return cls(lineup, pulls, sum(a.length for a in game.agents))
 
     def is_far_behind(self, game: Game) -> bool:
         """Whether opening the file would have many of the game's rounds to play."""

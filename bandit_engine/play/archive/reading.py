@@ -67,7 +67,9 @@ def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
                 shortcut = read_shortcut(archive.read(entry), game.env, policy, recording.choices)
             logs.append(_player(game, log, policy, recording, shortcut, logs))
         game.players = tuple(logs[place] for place in body.players)
-        game.resigned = body.resigned
+        game.resigned, game.guess = body.resigned, body.guess
+        guesses = range(len(game.env) if game.setup.asks_for_guess else 0)
+        _require(body.guess is None or body.guess in guesses, "guess")
         _require(0 <= body.round <= game.last_round, "round")
         return game, game.last_round if game.hidden else body.round, body.followed
 

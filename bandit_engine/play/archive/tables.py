@@ -65,3 +65,4 @@ class GameTable(_Table):
     logs: tuple[LogTable, ...]
     players: tuple[int, ...]
     moved: tuple[int, ...] = ()
+    guess: int | None = None

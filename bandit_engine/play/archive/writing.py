@@ -95,6 +95,7 @@ def archive_packer(
         logs=tuple(map(log_table, places)),
         players=tuple(places[player] for player in game.players),
         moved=setup.moved,
+        guess=game.guess,
     )
     with_draws = portable or has_few_draws(game)
     recordings = [

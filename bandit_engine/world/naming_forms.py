@@ -1,0 +1,23 @@
+"""How the forms offer the goal of naming the best. A file may give it to other worlds too."""
+
+from dataclasses import replace
+
+from bandit_engine.world.goals import GOAL, NAME_THE_BEST
+from bandit_engine.world.keys import KeySet
+from bandit_engine.world.machines import BATCH, MEANS, NAMES
+from bandit_engine.world.redrawn import RedrawnMachines
+
+_DRAWN = RedrawnMachines.key_sets[0]
+BUDGET_BY_HAND = 40
+
+NAMING_KEY_SETS = (
+    KeySet(
+        "Name the best",
+        (replace(_DRAWN.keys[0], example="5"), *_DRAWN.keys[1:]),
+        {**_DRAWN.settled, GOAL.name: NAME_THE_BEST},
+        about="Pulls are free, and the rounds are your budget. Then you get one guess at the "
+        "best machine. The seed draws the means, so not even you know them.",
+        rounds=BUDGET_BY_HAND,
+    ),
+    KeySet("Name the best: typed means", (MEANS, NAMES, BATCH), {GOAL.name: NAME_THE_BEST}),
+)
