@@ -134,6 +134,9 @@ class Setup:
         shuffle = self.shuffle or self.mode is Mode.DUEL or self.asks_for_guess
         order_seed = None if mode is Mode.DUEL else self.order_seed
         title = "" if self.order_seed is not None or self.run else self.title
+        if self.world.names_the_best:  # A small budget is too small for some.
+            agents = tuple(each for each in agents if each.can_play(self.world.setting(rounds)))
+            agents = agents or usual_agents(mode)
         return Setup(mode, self.world, agents, rounds, seed, shuffle, title, self.run, order_seed)
 
 

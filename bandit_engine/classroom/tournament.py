@@ -26,9 +26,6 @@ _LEAST_SECONDS, _SECONDS_A_PULL = 20, 0.001
 _TRIAL_SECONDS = 10  # After this long, an entry's pace may show that it cannot finish.
 _HOPELESS = 3  # An entry is stopped early if it would need this many times the limit.
 _GRACE_SECONDS = 2  # Extra time for a process that hangs to report where.
-RANKS_BY_REGRET = (
-    "A tournament ranks by regret, and here pulls are free. Compare the names in the Lab."
-)
 
 Outcome = Result | Failure
 
@@ -45,8 +42,6 @@ class Rules:
 
     def __post_init__(self) -> None:
         check_world(self.world)
-        if self.world.names_the_best:
-            raise InputError(RANKS_BY_REGRET)
 
     @property
     def pulls(self) -> int:
@@ -72,6 +67,8 @@ class Rules:
 def check_world(world: World) -> None:
     """Raise an InputError that says why, if students' policies cannot play that world."""
     limits.SIMULATION_MACHINES.check(len(world))
+    if world.names_the_best:
+        raise InputError("A tournament ranks by regret, and here pulls are free. Use the Lab.")
     if world.copies_player:
         raise InputError(
             "The twin runs a copy of a built-in policy, so it cannot play students' entries. "

@@ -52,6 +52,11 @@ def results_table(results: Sequence[Result]) -> str:
         for i, names in enumerate(_machine_cells(machines, job.rounds))
     ]
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
+    if machines.names_the_best and any(r.wrong_name == 0 for r in results):
+        runs = results[0].runs
+        most = percentage(bands.share_band(runs, (0, 0))[1], 2)
+        if not all_equal(machines, job.rounds) and runs >= bands.FEWEST_RUNS:
+            notes.append(f"With no wrong name in {runs:,} runs, its chance could still be {most}.")
     if machines.lost_assumption:
         notes.insert(0, f"The UCB bound does not apply here: {machines.lost_assumption}.")
     if (floor := blind_regret(machines, job.rounds)) is not None:

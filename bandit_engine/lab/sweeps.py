@@ -165,11 +165,7 @@ def budget_sweep(machines: int, rounds: int) -> Sweep:
 def _is_too_short(job: Job, rounds: int) -> bool:
     """Whether the policy, which can play the job, refuses so few rounds."""
     setting = job.world.setting(limits.SIMULATION_ROUNDS.check(rounds))
-    try:
-        job.policy.check(setting)
-    except InputError:
-        return rounds < job.rounds
-    return False
+    return rounds < job.rounds and not job.policy.can_play(setting)
 
 
 def _symbol(parameter: str, jobs: tuple[Job, ...]) -> str:

@@ -17,8 +17,8 @@ from bandit_engine.lessons.stopping import ExactCurves
 from bandit_engine.play.game import Game
 from bandit_engine.play.guesses import Guesses, guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
-from bandit_engine.play.predictability import Pattern
 from bandit_engine.play.naming import Contender, Naming
+from bandit_engine.play.predictability import Pattern
 from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView

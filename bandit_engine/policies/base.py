@@ -76,6 +76,13 @@ class Policy(ABC):
         if self.cannot_wait and setting.batch > 1:
             raise InputError(f"{self.title} cannot play with batches: {self.cannot_wait}.")
 
+    def can_play(self, setting: Setting) -> bool:
+        try:
+            self.check(setting)
+        except InputError:
+            return False
+        return True
+
     @property
     def can_get_stuck(self) -> bool:
         """Whether runs that stay on a worse machine to the end may carry its mean regret."""

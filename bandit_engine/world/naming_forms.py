@@ -8,7 +8,7 @@ from bandit_engine.world.machines import BATCH, MEANS, NAMES
 from bandit_engine.world.redrawn import RedrawnMachines
 
 _DRAWN = RedrawnMachines.key_sets[0]
-BUDGET_BY_HAND = 40
+_BUDGET = 40
 
 NAMING_KEY_SETS = (
     KeySet(
@@ -17,7 +17,12 @@ NAMING_KEY_SETS = (
         {**_DRAWN.settled, GOAL.name: NAME_THE_BEST},
         about="Pulls are free, and the rounds are your budget. Then you get one guess at the "
         "best machine. The seed draws the means, so not even you know them.",
-        rounds=BUDGET_BY_HAND,
+        rounds=_BUDGET,
     ),
-    KeySet("Name the best: typed means", (MEANS, NAMES, BATCH), {GOAL.name: NAME_THE_BEST}),
+    KeySet(
+        "Name the best: typed means",
+        (MEANS, NAMES, BATCH),
+        {GOAL.name: NAME_THE_BEST},
+        rounds=_BUDGET,
+    ),
 )

@@ -1,25 +1,27 @@
 """The A/B test view: each policy's regret, beside what an experimenter learns from it."""
 
-import math
 from dataclasses import replace
 
-from bandit_engine.base.wording import figure, percentage, reading, rounded
+from bandit_engine.base.wording import percentage, reading, rounded
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import (
     NO_WINNER,
-    Estimate,
     Measure,
     all_equal,
     best_and_worst,
     bias_of,
     machine_name,
+    name_measure,
     with_unit,
 )
 from bandit_engine.lab.power import LEVEL, Rejections, data_test_note
+from bandit_engine.policies import Policy
 from bandit_engine.results import Result
 from bandit_engine.world.regret import HINDSIGHT
+from bandit_gui.experiment.naming_columns import sure_columns
 from bandit_gui.experiment.results_so_far import ResultsSoFar
+from bandit_gui.experiment.scorecard_bars import amount_bar, share_bar
 from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.scorecard import Scorecard, ScorecardBar, ScorecardColumn
 
@@ -30,10 +32,13 @@ def findings_card(
     results = [each.result for each in so_far.current]
     columns = [_regret, _winner, *([_bias] if bias else [])]
     test = _test(so_far.experiment, results, alarms=false_alarms)
-    return Scorecard(
-        tuple((each.label, each.style_index) for each in so_far.current),
-        (*(column(so_far.experiment, results) for column in columns), test),
-    )
+    shown = [*(column(so_far.experiment, results) for column in columns), test]
+    sure = sure_columns(results)
+    if so_far.experiment.machines.names_the_best:
+        shown = [shown[1], *sure]
+    elif sure:  # They take the room of those that this world leaves empty.
+        shown = [*(column for column in shown if column.scores), *sure]
+    return Scorecard(tuple((each.label, each.style_index) for each in so_far.current), tuple(shown))
 
 
 def findings_note(so_far: ResultsSoFar) -> str:
@@ -51,7 +56,7 @@ def findings_note(so_far: ResultsSoFar) -> str:
 
 def _regret(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
     world = experiment.machines
-    scores = tuple((_amount(Measure.REGRET.of(r), r.runs, r.regret_range),) for r in results)
+    scores = tuple((amount_bar(Measure.REGRET.of(r), r.runs, r.regret_range),) for r in results)
     against = f"the {HINDSIGHT}" if world.regret_in_hindsight else "always choosing the best"
     sentence = f"What the experiment costs, against {against}. Less is better."
     if world.regret_in_hindsight:
@@ -61,8 +66,9 @@ def _regret(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
 
 def _winner(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
     world = experiment.machines
-    heading = Measure.PICKED_BEST.label
-    if why := Measure.PICKED_BEST.why_undefined(world):
+    measure = name_measure(world)
+    heading = measure.label
+    if why := measure.why_undefined(world):
         return ScorecardColumn(heading, why)
     if all_equal(world, experiment.rounds):
         return ScorecardColumn(heading, NO_WINNER)
@@ -71,7 +77,11 @@ def _winner(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
     if world.replay:
         winner = "the best machine of the rows played"
     sentence = f"How often the {average} average at the end belongs to {winner}."
-    scores = tuple((_share(Measure.PICKED_BEST.of(r), r.runs),) for r in results)
+    if measure is Measure.WRONG_NAME:
+        sentence = f"How often the machine that it names at the end is not {winner}."
+    elif any(type(r.policy).winner is not Policy.winner for r in results):
+        sentence = f"How often the machine that it names at the end is {winner}."
+    scores = tuple((share_bar(measure.of(r), r.runs),) for r in results)
     return ScorecardColumn(heading, sentence, scores=scores)
 
 
@@ -96,7 +106,9 @@ def _machine_bias(result: Result, machine: int) -> ScorecardBar:
     assert result.findings
     if not (runs := int(result.findings.tried[machine])):
         return ScorecardBar("never tried", 0)
-    score = _amount(bias_of(result, machine), runs, bands.bias_band(result, machine), signed=True)
+    score = amount_bar(
+        bias_of(result, machine), runs, bands.bias_band(result, machine), signed=True
+    )
     return replace(score, reference=0)
 
 
@@ -106,7 +118,7 @@ def _test(experiment: Experiment, results: list[Result], *, alarms: bool) -> Sco
     if why := Measure.SIGNIFICANT.why_undefined(world):
         return ScorecardColumn(heading, why)
     if all_equal(world, experiment.rounds):
-        shares = (_share(Measure.SIGNIFICANT.of(result), result.runs) for result in results)
+        shares = (share_bar(Measure.SIGNIFICANT.of(result), result.runs) for result in results)
         scores = tuple((replace(share, reference=LEVEL),) for share in shares)
         sentence = "How often a z-test finds a difference that is not there. The line is its 5%."
         return ScorecardColumn(heading, sentence, _fitting(scores, 2 * LEVEL), scores)
@@ -127,39 +139,17 @@ def _power(result: Result) -> tuple[ScorecardBar, ScorecardBar]:
     test = Rejections.of(result)
     assert test
     wrong = test.wrong_way[0]
-    power = _share(test.significant, result.runs)
+    power = share_bar(test.significant, result.runs)
     if rounded(100 * wrong, 1):
         power = replace(power, after=f", {percentage(wrong, 1)} wrong", faint=wrong)
     if not (test.false_alarms and result.equal_means):
         return power, ScorecardBar("not run yet", 0)
-    alarms = _share(test.false_alarms, result.equal_means.runs)
+    alarms = share_bar(test.false_alarms, result.equal_means.runs)
     return power, replace(alarms, after=" false alarms", reference=LEVEL)
 
 
 def _short(name: str) -> str:
     return name if len(name) <= 30 else f"{name[:20]}…{name[-9:]}"
-
-
-def _share(estimate: Estimate, runs: int) -> ScorecardBar:
-    share, se = estimate
-    whisker = bands.share_band(runs, estimate) if runs >= bands.FEWEST_RUNS else None
-    return ScorecardBar(
-        percentage(share, 1), share, "" if se is None else figure(100 * se, 1), whisker
-    )
-
-
-def _amount(
-    estimate: Estimate, runs: int, band: bands.Range, *, signed: bool = False
-) -> ScorecardBar:
-    """A bar for an estimate, rounded to the first digit of its standard error."""
-    mean, se = estimate
-    if se and se > 1e-9:
-        decimals = min(max(-math.floor(math.log10(se)), 0), 8)
-    else:
-        decimals = max(len(reading(round(mean, 9)).partition(".")[2]), 2)
-    error = "" if se is None else figure(se, decimals)
-    whisker = band if runs >= bands.FEWEST_RUNS else None
-    return ScorecardBar(figure(mean, decimals, signed=signed), mean, error, whisker)
 
 
 def _fitting(scores: tuple[tuple[ScorecardBar, ...], ...], least_top: float = 0) -> Scale:

@@ -274,7 +274,10 @@ class ExperimentPlot(ChartCard):
         elif view is View.FINDINGS:
             card = findings_card(so_far, bias=self.shows_bias, false_alarms=self.shows_false_alarms)
             self.findings.show_card(card)
-            title = so_far.title("What it costs, and what it finds out")
+            title = "What it costs, and what it finds out"
+            if self.experiment.machines.names_the_best:
+                title = f"The names after a budget of {self.experiment.rounds:,}"
+            title = so_far.title(title)
             self.show_words(title, findings_note(so_far))
         else:
             rows = partial(view_rows, self.experiment, so_far.results, view)

@@ -5,9 +5,9 @@ import numpy as np
 from bandit_engine.base.wording import percentage
 from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import NO_WINNER, Measure, all_equal, hindsight_note
+from bandit_engine.lab.measures import NEVER_SURE, NO_WINNER, Measure, all_equal, hindsight_note
 from bandit_engine.lab.power import data_test_note
-from bandit_engine.lab.sweeps import SETTINGS, WHOLE_SETTINGS, SweepLine, SweepPoint
+from bandit_engine.lab.sweeps import BUDGET, SETTINGS, WHOLE_SETTINGS, SweepLine, SweepPoint
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_gui.experiment.curve_charts import band_note
@@ -50,8 +50,11 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
     no_winner = [_has_no_winner(line, job) for line in experiment.sweep_lines for job in line.jobs]
     if any(no_winner) and lines:
         notes.append("Where the true means are equal, there is no winner to pick.")
+    notes += _budget_notes(so_far) if lines else []
     first = experiment.sweep_lines[0].jobs[0]
     why_empty = NO_WINNER if all(no_winner) else measure.why_undefined(first.world)
+    if measure is Measure.SURE and not any(each.can_be_sure for each in experiment.policies):
+        why_empty = NEVER_SURE
     values = [value for axis in sweep.axes for value in axis.values]
     symbols = ", ".join(dict.fromkeys(line.symbol for line in experiment.sweep_lines))
     low = min((line.extent[0] for line in lines), default=0)
@@ -60,7 +63,8 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
         low, high = min(low, 0), max(high, 0)
     axis = "% of runs" if measure.is_share else measure.label_in(world)
     whole = all(line.parameter in WHOLE_SETTINGS for line in experiment.sweep_lines)
-    against = symbols.lower() if symbols in SETTINGS.values() and len(symbols) > 1 else symbols
+    is_word = symbols in (*SETTINGS.values(), BUDGET) and len(symbols) > 1
+    against = symbols.lower() if is_word else symbols
     return Chart(
         so_far.title(f"{measure.title_in(world)} against {against}"),
         Scale(min(values), max(values), symbols, log=sweep.logarithmic, whole=whole),
@@ -69,6 +73,17 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
         note=so_far.note(*notes),
         empty_text="" if lines else why_empty or so_far.waiting_text,
     )
+
+
+def _budget_notes(so_far: ResultsSoFar) -> list[str]:
+    lines, sweep = so_far.experiment.sweep_lines, so_far.experiment.sweep
+    assert sweep
+    notes = ["Each budget has runs of its own."] if lines[0].symbol == BUDGET else []
+    axes = sweep.axes * (len(lines) // len(sweep.axes))
+    for line, axis in zip(lines, axes, strict=True):
+        if left_out := set(axis.values) - set(line.values):
+            notes.append(f"{line.label} needs more than {max(left_out):,} rounds.")
+    return notes
 
 
 def _points(line: SweepLine, so_far: ResultsSoFar) -> list[tuple[SweepPoint, Result]]:
@@ -82,7 +97,7 @@ def _points(line: SweepLine, so_far: ResultsSoFar) -> list[tuple[SweepPoint, Res
 
 
 def _has_no_winner(line: SweepLine, job: Job) -> bool:
-    return line.measure is Measure.PICKED_BEST and all_equal(job.world, job.rounds)
+    return line.measure.needs_a_winner and all_equal(job.world, job.rounds)
 
 
 def _false_alarms(line: SweepLine, style_index: int, points: list[SweepPoint]) -> list[Line]:

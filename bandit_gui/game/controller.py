@@ -27,7 +27,7 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import Review, review
-from bandit_gui.game.navigator import Navigator
+from bandit_gui.game.guessing import Guessing
 from bandit_gui.game.solving import SolveAhead
 from bandit_gui.game.tool import NO_TOOL, Tool
 from bandit_gui.widgets.notice import Notice
@@ -41,7 +41,7 @@ __all__ = ["NO_TOOL", "Controller"]
 _MOST_UNDOS = 30
 
 
-class Controller(Navigator):
+class Controller(Guessing):
     """Runs one open game for the views: adds pulls, edits and Undo to the Navigator's moves."""
 
     leaving = Signal(bool)  # Just before another game. False if this one waits in another mode.
@@ -82,7 +82,7 @@ class Controller(Navigator):
     def resume(self, saved: SavedGame, *, reveal: bool = False) -> None:
         """Open a game where it was left. A duel that has ended shows its result."""
         game = saved.game
-        is_duel = game.setup.mode is Mode.DUEL
+        is_duel = game.setup.mode is Mode.DUEL and not game.setup.asks_for_guess
         if is_duel:  # It is short, and its result needs all of it.
             game.seek(game.last_round)
         self.open(game)
@@ -92,7 +92,7 @@ class Controller(Navigator):
                 self.publish()
                 self.duel_ended.emit()
             self._followed = saved.followed
-            self._reveal |= reveal
+            self._reveal |= reveal or game.guess is not None
             self.seek(saved.round)
 
     def use(self, tool: Tool) -> None:
@@ -103,7 +103,7 @@ class Controller(Navigator):
             p for p in (self._followed, *range(len(players))) if tool.suits(players[p].policy)
         ]
         if self._game.hidden:
-            self.tell("The teaching tools wait until the duel ends.")
+            self.tell(self.why_hidden("The teaching tools wait until the duel ends."))
         elif obstacle := tool.obstacle(self._game.env.world):
             self.tell(obstacle)
         elif not suited:
@@ -119,7 +119,7 @@ class Controller(Navigator):
         """The person pulls that machine, unless the tool takes the click or no pull is allowed."""
         self.settle()
         game = self._game
-        if machine >= len(game.env) or self.tool.pick(machine):
+        if machine >= len(game.env) or self.tool.pick(machine) or self._mark(machine):
             return
         if not game.can_pull:
             self.tell(self._why_no_pull())
@@ -147,6 +147,9 @@ class Controller(Navigator):
         elif self._game.hidden:
             self.challenge_resigned.emit()
 
+    def _open_up(self) -> None:
+        self._reveal |= not self._fixed_reveal
+
     def _reveal_if_ended(self, was_hidden: bool) -> bool:
         """Reveal the truth if the last move ended a duel, and return whether it did."""
         ended = was_hidden and not self._game.hidden
@@ -158,6 +161,8 @@ class Controller(Navigator):
         if self._game.setup.mode is Mode.WATCH:
             verb = "choose" if words.story else "pull"
             return f"In Watch the agents {verb}. Press Space to let them play."
+        if self._game.guess is not None:
+            return "The guess has been made. Step through the game, or start a new one."
         if self._game.hidden:
             return "You resigned this challenge. Start a new game to play on."
         if self._game.setup.mode is Mode.DUEL:

@@ -15,6 +15,7 @@ from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.beliefs.picture import BeliefPicture
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
+from bandit_gui.game.guess_bar import GuessBar
 from bandit_gui.game.house.board import HouseBoard, habit_rows, replaces_beliefs
 from bandit_gui.game.house.words import last_guess
 from bandit_gui.game.machine_button import MachineButton, MachineGroup, natural_height
@@ -69,6 +70,8 @@ class MachinesPanel(Panel):
         self.credit = Paragraph(12, ink="muted")
         self.credit.hide()
         body.addWidget(self.credit)
+        self.guess_bar = GuessBar(controller)
+        body.insertWidget(0, self.guess_bar)
         if heading is not None:
             body.insertLayout(0, heading)
         self.setLayout(body)
@@ -93,6 +96,7 @@ class MachinesPanel(Panel):
             self.legend.setHidden(is_crowded or not self.rows.has_beliefs)
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.guess_bar.show_snapshot(snapshot)
         self.rows.show_snapshot(snapshot)
         self.floor.show_snapshot(snapshot)
         if self.floor.shows_table:

@@ -98,6 +98,8 @@ class Navigator(Presenter):
         game = self._game
         if self._playback.busy:
             self.pause()
+        elif game.wait_for_guess and not game.can_pull:
+            self.tell(game.wait_for_guess)
         elif game.round == game.last_round and (game.can_pull or not game.last_round):
             self.tell(
                 f"It is your move: click a {game.env.setting.words.machine}, or press its number."
@@ -158,5 +160,6 @@ class Navigator(Presenter):
     def _refuses_rewinding(self) -> bool:
         self.settle()
         if self._game.hidden:
-            self.tell("There is no rewinding in a duel. The whole game opens up when it ends.")
+            text = "There is no rewinding in a duel. The whole game opens up when it ends."
+            self.tell(self.why_hidden(text))
         return self._game.hidden

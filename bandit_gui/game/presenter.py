@@ -38,7 +38,7 @@ class Presenter(QObject):
 
     def follow(self, player: int) -> None:
         if self._game.hidden and player:
-            self.tell("Your opponents' moves stay hidden until the duel ends.")
+            self.tell(self.why_hidden("Your opponents' moves stay hidden until the duel ends."))
         else:
             self._followed = player
         self.publish()
@@ -84,6 +84,10 @@ class Presenter(QObject):
     def can_inspect(self) -> bool:
         """Whether the game may be inspected, which it may not while a duel is on."""
         return not self._game.hidden
+
+    def why_hidden(self, in_a_duel: str) -> str:
+        """Why something must wait: for the person's guess, or else for the end of a duel."""
+        return self._game.wait_for_guess or in_a_duel
 
     def tell(self, text: str) -> None:
         """Show the user a notice."""

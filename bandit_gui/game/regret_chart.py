@@ -10,6 +10,7 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import contrast, figure
 from bandit_engine.play.snapshots import Snapshot, Standing, report_every
 from bandit_gui.game.descriptions import describe_edit
+from bandit_gui.game.naming_views import chances_chart
 from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
@@ -28,6 +29,8 @@ class RegretOptions:
 
 def game_chart(snapshot: Snapshot, options: RegretOptions) -> Chart:
     """Every player's regret so far or, while a duel is on, their winnings."""
+    if snapshot.naming:
+        return chances_chart(snapshot, snapshot.naming)
     if snapshot.hidden:
         return _race(snapshot)
     realised = options.realised and not snapshot.regret_in_hindsight

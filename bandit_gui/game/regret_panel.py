@@ -55,7 +55,7 @@ class RegretPanel(Panel, ChartCard):
         (self.means_view if shows_means else self.view).show()
         # The options wait until there is something for them to change.
         offered = not snapshot.hidden and (snapshot.played > 0 or not snapshot.mode.has_person)
-        offered = offered and not shows_means
+        offered = offered and not shows_means and not snapshot.naming
         has_agents = bool(snapshot.agents)
         self.offer(self.log_time, offered)
         self.offer(self.realised, offered and not snapshot.regret_in_hindsight)

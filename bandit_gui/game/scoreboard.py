@@ -13,6 +13,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.hindsight import regret_definition
 from bandit_gui.game.machines.state import brief
+from bandit_gui.game.naming_views import SCORE_MEANINGS, naming_scores
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.slide_plan import Need
 from bandit_gui.widgets.buttons import Button
@@ -57,7 +58,12 @@ class Scoreboard(Panel):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         several = len(snapshot.standings) > 1
         words, unit = snapshot.setting.words, snapshot.setting.units.name
-        if snapshot.hidden:
+        cells = [_cells(standing, snapshot) for standing in snapshot.standings]
+        if snapshot.naming:
+            titles, *cells = naming_scores(snapshot, snapshot.naming)
+            who = "Follow a player" if several and not snapshot.hidden else "Player"
+            headings = Entry(who, titles)
+        elif snapshot.hidden:
             won = f"{words.winnings} ({unit})" if unit else words.winnings
             headings = Entry(won, (f"By {words.round} {snapshot.told_round:,}", "Now"))
         else:
@@ -67,13 +73,13 @@ class Scoreboard(Panel):
         entries = [
             Entry(
                 standing.label,
-                _cells(standing, snapshot),
+                cells[player],
                 standing.style_index,
                 picked=several and player == snapshot.followed.player,
             )
             for player, standing in enumerate(snapshot.standings)
         ]
-        game = snapshot.hidden, snapshot.setting, snapshot.regret_in_hindsight
+        game = snapshot.hidden, snapshot.setting, snapshot.regret_in_hindsight, not snapshot.naming
         if game != self._explained:
             self._explained = game
             self.ledger.setToolTip("" if snapshot.hidden else tooltip(_meanings(snapshot)))
@@ -99,6 +105,8 @@ def _own_file(snapshot: Snapshot) -> Path | None:
 
 
 def _meanings(snapshot: Snapshot) -> str:
+    if snapshot.naming:
+        return SCORE_MEANINGS
     setting, words = snapshot.setting, snapshot.setting.words
     either = setting.units.either
     won = either("the payouts", "the total")

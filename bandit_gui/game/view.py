@@ -138,6 +138,14 @@ class GameView(QWidget):
                 pull(f"Pull machine {n}", (str(n % 10),), partial(controller.pull, n - 1))
                 for n in range(1, 11)
             ),
+            Command(
+                Group.GAME,
+                "Name the best machine, where that is the goal",
+                ("N",),
+                controller.name_best,
+                lambda: controller.awaits_guess,
+                in_menu=False,
+            ),
             move("Play or pause", ("Space",), controller.toggle_play),
             move("Step", tuple(on), controller.step),
             move("Step back", tuple(back), controller.step_back),

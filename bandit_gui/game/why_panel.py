@@ -1,5 +1,7 @@
 """ "Why this machine?" for an agent, and what to do next for a person."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -12,6 +14,7 @@ from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
 from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
 from bandit_gui.game.house.words import rules
+from bandit_gui.game.naming_views import naming_guidance
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.slide_plan import Need, formula_height
 from bandit_gui.widgets.buttons import Button
@@ -61,6 +64,8 @@ class WhyPanel(Panel):
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         seen = snapshot.followed
+        if snapshot.naming and snapshot.naming.is_over:  # Also after a guess that came early.
+            seen = replace(seen, explanation=None)
         if seen.explanation and seen.next_choice is not None:
             title = f"Why {Voice(snapshot.setting).name(seen.next_choice)} next?"
             sentence = seen.explanation.sentence
@@ -69,11 +74,12 @@ class WhyPanel(Panel):
         self.title.setText(title)
         self.sentence.setText(sentence)
         self.sentence.topic = None if seen.explanation else title
-        is_over = snapshot.last_round == snapshot.rounds  # The coach may need the room.
+        # The coach may need the room.
+        is_over = snapshot.last_round == snapshot.rounds and not snapshot.naming
         self.sentence.set_lines(4 if seen.explanation or is_over else 7)
         self.formula.set_tex(seen.explanation.formula if seen.explanation else "")
         self.formula.setVisible(seen.explanation is not None)
-        self.resign.setVisible(snapshot.hidden and not snapshot.resigned)
+        self.resign.setVisible(snapshot.hidden and not (snapshot.resigned or snapshot.naming))
         self.resign.setEnabled(snapshot.round > 0)  # Until then, leaving costs nothing.
 
     def _ask_to_resign(self) -> None:
@@ -92,6 +98,8 @@ def _guidance(snapshot: Snapshot) -> tuple[str, str]:
     if (batch := snapshot.setting.batch) > 1:
         due = min((snapshot.round // batch + 1) * batch, snapshot.rounds)
         how += f" The next report comes after {words.round} {due:,}."
+    if snapshot.naming:
+        return naming_guidance(snapshot, snapshot.naming, how)
     your_move = "Your decision" if words.sober else "Your move"
     if snapshot.hidden and snapshot.resigned:
         return "You resigned", (

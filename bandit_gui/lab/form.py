@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import cast
 
 import msgspec
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base import limits
@@ -27,6 +27,7 @@ class ExperimentForm(QWidget):
     """The Lab's form: policies, world, rounds, runs, seed and sweep."""
 
     edited = Signal()
+    goal_changed = Signal(bool)  # Whether it is now to name the best. It comes before `edited`.
 
     def __init__(self, experiment: Experiment, entries: FormEntries | None = None) -> None:
         """Show `experiment`, overwritten by the typed `entries` if there are any."""
@@ -67,6 +68,7 @@ class ExperimentForm(QWidget):
         if entries:
             self._enter(entries)
         self._usual_policies = UsualPolicies(self.policies, experiment.machines)
+        self._names_the_best = experiment.machines.names_the_best
         self.machines.edited.connect(self._suggest_policies)
         for part in (self.machines, self.policies, self.rounds, self.runs, self.seed, self.sweep):
             part.edited.connect(self.edited)
@@ -115,7 +117,14 @@ class ExperimentForm(QWidget):
 
     def _suggest_policies(self) -> None:
         with suppress(Complaint):
-            self._usual_policies.follow(self.machines.value())
+            world = self.machines.value()
+            with QSignalBlocker(self):  # The machines' own `edited` comes next.
+                self._usual_policies.follow(world)
+            if world.names_the_best != self._names_the_best:
+                self._names_the_best = world.names_the_best
+                if world.names_the_best:
+                    self.sweep.choose_budgets(len(world), self.rounds.value())
+                self.goal_changed.emit(world.names_the_best)
 
     def _enter(self, entries: FormEntries) -> None:
         for form, policy in zip(self.policies.forms, entries.policies, strict=True):

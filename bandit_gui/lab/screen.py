@@ -206,6 +206,7 @@ class LabScreen(Screen):
         self.form = ExperimentForm(state.presented, state.entries)
         self._gestures = Gestures(self.form)
         self.form.edited.connect(self._edit)
+        self.form.goal_changed.connect(self._follow_goal)
         self._form_area.takeWidget().deleteLater()
         self._form_area.setWidget(self.form)
         self.form.setAutoFillBackground(False)
@@ -244,6 +245,9 @@ class LabScreen(Screen):
         state = self.history.now
         shown, file = state.presented, state.file
         self.views.buttons[list(View).index(View.REWARD)].setText(payout_name(shown.machines))
+        findings = list(View).index(View.FINDINGS)
+        title = "Names" if shown.machines.names_the_best else _VIEW_TITLES[findings]
+        self.views.buttons[findings].setText(title)
         source = f" ({shown.source})" if shown.source else ""
         hidden = file.notice_outdated or file.experiment.notice
         self.title.setText(state.title)
@@ -264,6 +268,13 @@ class LabScreen(Screen):
         self.plot.set_view(view)
         self._note_view()
         self._edit()
+
+    def _follow_goal(self, names_the_best: bool) -> None:
+        view = View.SWEEP if names_the_best else View.REGRET
+        self._show_view(view)
+        self._edit()  # First, so that Undo comes back to the old view.
+        self.plot.set_view(view)
+        self._note_view()
 
     def _turn_view(self, steps: int) -> None:
         self._choose_view((self.views.index + steps) % len(View))

@@ -22,6 +22,7 @@ from bandit_engine.lab.sweeps import (
     WHOLE_SETTINGS,
     Axis,
     Sweep,
+    budget_sweep,
     varied_world,
 )
 from bandit_engine.policies.parameters import Parameter, ParameterKind
@@ -77,9 +78,21 @@ class SweepForm(QWidget):
             return experiment
         return self.values.value()
 
+    def choose_budgets(self, machines: int, rounds: int) -> None:
+        """Fill in the sweep of the chance of a wrong name, quietly."""
+        sweep = budget_sweep(machines, rounds)
+        with QSignalBlocker(self):
+            self.parameter.setCurrentIndex(self.parameter.findData(ROUNDS))
+            self.values.edit.setText(_text(sweep.axes[0].values))
+            self.measure.setCurrentIndex(list(Measure).index(sweep.measure))
+            self.logarithmic.setChecked(sweep.logarithmic)
+
     def choose_something(self) -> None:
         """Select a parameter, α if possible, unless one is selected."""
-        if self.parameter.currentData() == _NONE and self.parameter.count() > 1:
+        world, nothing = self._experiment.machines, self.parameter.currentData() == _NONE
+        if nothing and world.names_the_best:
+            self.choose_budgets(len(world), self._experiment.rounds)
+        elif nothing and self.parameter.count() > 1:
             self.parameter.setCurrentIndex(max(1, self.parameter.findData("alpha")))
 
     def _parameters(self) -> dict[str, Parameter]:

@@ -253,6 +253,6 @@ def speed_index(rounds_a_second: float) -> int:
     return min(sum(speed < rounds_a_second for speed in SPEEDS), len(SPEEDS) - 1)
 
 
-def _pulls_made(game: Game) -> tuple[Player | None, int]:
-    """A value that changes with any pull by the student, or any edit of one."""
-    return game.person, game.last_round
+def _pulls_made(game: Game) -> tuple[Player | None, int, int | None]:
+    """A value that changes with any pull or guess by the student, or any edit."""
+    return game.person, game.last_round, game.guess

@@ -273,6 +273,8 @@ class GameStage(Stage):
         standing = snapshot.followed_standing
         total = snapshot.setting.words.winnings.lower()
         parts = [standing.label, f"{total} {snapshot.payout.amount(standing.winnings, 1)}"]
+        if snapshot.naming:  # Its winnings do not count.
+            parts.pop()
         if self.strip or Part.TIMELINE not in self._step.show:
             parts.insert(1, f"{snapshot.round:,} of {snapshot.rounds:,} pulls")
         if snapshot.edited:

@@ -1,6 +1,7 @@
 """The Play tab's controller. It owns the open game and those that wait in other modes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from bandit_engine.play.game_record import GameRecord, game_from
 from bandit_engine.policies import Policy
 from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup, check_mode
+from bandit_engine.world.streams import fresh_seed
 from bandit_gui.game.controller import Controller
 from bandit_gui.play.arcade_games import MatchResult, is_arcade_game, match_result
 from bandit_gui.play.game_files import GameFiles
@@ -77,7 +79,17 @@ class PlayController(Controller):
 
     @property
     def can_resign(self) -> bool:
-        return self.snapshot.hidden and self.snapshot.can_pull
+        return self.snapshot.hidden and self.snapshot.can_pull and not self.awaits_guess
+
+    @property
+    def setup_to_offer(self) -> Setup | None:
+        """What the next game starts from. Before a guess, only the seed is a secret."""
+        setup = self._game.setup
+        return replace(setup, seed=fresh_seed()) if self.awaits_guess else self.known_setup
+
+    def play_again(self) -> None:
+        """After a guess, start the same game on a new seed."""
+        self.start(replace(self._game.setup, seed=fresh_seed(), order_seed=None))
 
     # Work that takes long in a long game.
 
@@ -167,7 +179,7 @@ class PlayController(Controller):
             show(self._set_aside[mode])
         else:
             # A resigned challenge keeps its machines to itself.
-            setup = in_mode(self.known_setup or usual_setup(Mode.DUEL), mode)
+            setup = in_mode(self.setup_to_offer or usual_setup(Mode.DUEL), mode)
             self.own_agents.prepare(setup, show)
 
     def leave_duel(self, then: Callable[[], object]) -> None:

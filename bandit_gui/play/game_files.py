@@ -22,6 +22,7 @@ from bandit_engine.saved_games import (
     game_packer,
     read_game,
 )
+from bandit_engine.setups import Mode
 from bandit_gui.game.controller import Controller
 from bandit_gui.play.arcade_games import is_arcade_game
 from bandit_gui.play.autosave import GameAutosave
@@ -85,11 +86,14 @@ class GameFiles(QObject):
         command = partial(Command, Group.FILE)
         return [
             *self.opening_commands(menu_button),
-            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._controller.can_inspect),
+            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._can_save),
             command(
                 "Export the rounds as CSV…", (), self._ask_to_export, self._controller.can_inspect
             ),
         ]
+
+    def _can_save(self) -> bool:
+        return self._controller.can_inspect() or self._controller.snapshot.mode is not Mode.DUEL
 
     def opening_commands(self, menu_button: QWidget) -> list[Command]:
         """The recent games drop down from `menu_button`."""

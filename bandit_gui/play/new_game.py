@@ -125,13 +125,15 @@ class NewGameDialog(Dialog):
         return Setup(self.mode, machines, agents, rounds, seed, shuffle, title)
 
     def _read_rounds(self, text: str) -> int:
-        rounds = self.mode.rounds_limit.check(parse_whole_number(text))
+        rounds = self.mode.rounds_limit_in(self._world).check(parse_whole_number(text))
         with suppress(Complaint):
             self.machines.value(0).setting(rounds)
         return rounds
 
     def _describe_mode(self) -> None:
-        text = _ABOUT[self.mode]
+        text, world = _ABOUT[self.mode], self._world
+        if self.mode is Mode.PRACTICE and world is not None and world.names_the_best:
+            text = "You pull, with each machine's chance of being the best in view."
         with suppress(Complaint):
             if self.mode is Mode.DUEL and (most := most_graded_rounds(self.machines.value(0))):
                 text += f" Up to {most} rounds, you are told who played better."

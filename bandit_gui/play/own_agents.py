@@ -58,9 +58,8 @@ class OwnAgents:
         if not is_own(policy):
             controller.add_agent(policy)
         elif (setup := controller.known_setup) is None:
-            controller.tell(
-                f"{policy.label} cannot join in the middle of a duel. Pick it in New game."
-            )
+            text = f"{policy.label} cannot join in the middle of a duel. Pick it in New game."
+            controller.tell(controller.why_hidden(text))
         else:
             # A slow old version would finish last, and take the place back.
             for run in [run for run in self._running if same_file(run.policy, policy)]:

@@ -95,6 +95,8 @@ class PlayScreen(Screen):
         self.commands += MeanMover(self.machines_panel, controller).commands()
         bind_keys(self, self.commands)
         self.scoreboard.agent_picked.connect(self.own_agents.add)
+        self.machines_panel.guess_bar.offers_again = True
+        self.machines_panel.guess_bar.again.clicked.connect(controller.play_again)
         self.pages.chosen.connect(self._show_page)
         self.result.resized.connect(self._show_result_parts)
         controller.opened.connect(self._show_opened)
@@ -132,7 +134,9 @@ class PlayScreen(Screen):
         self.pause()
         controller = self.controller
         mode, agents = controller.snapshot.mode, controller.agents_to_offer()
-        NewGameDialog(self, mode, agents, controller.known_setup, self.start, self._settings).open()
+        NewGameDialog(
+            self, mode, agents, controller.setup_to_offer, self.start, self._settings
+        ).open()
 
     def _build_toolbar(self) -> None:
         self.modes = SegmentedControl(MODE_TITLES)
@@ -166,7 +170,7 @@ class PlayScreen(Screen):
                 self.scoreboard.ask_for_agent,
                 self.scoreboard.add.isEnabled,
             ),
-            game("Rematch", ("R",), self.rematch.click, self._has_finished_duel),
+            game("Rematch", ("R",), self._play_again, self._has_finished_duel),
             game("Resign the duel…", (), self.why.resign.click, self._has_begun_duel),
             game("Follow the next player", ("F",), controller.follow_next, can_inspect),
             Command(
@@ -198,11 +202,18 @@ class PlayScreen(Screen):
         snapshot = self.controller.snapshot
         self.modes.select(list(Mode).index(snapshot.mode))
         # Choosing Duel again after one has ended is a rematch.
-        if mode is not snapshot.mode or (mode is Mode.DUEL and not snapshot.can_pull):
+        if mode is not snapshot.mode or (
+            mode is Mode.DUEL and not snapshot.can_pull and not self.controller.awaits_guess
+        ):
             self.controller.enter_mode(mode)
 
+    def _play_again(self) -> None:
+        (self.controller.play_again if self.controller.snapshot.naming else self.rematch.click)()
+
     def _has_finished_duel(self) -> bool:
-        return self.controller.snapshot.mode is Mode.DUEL and not self.controller.snapshot.hidden
+        snapshot = self.controller.snapshot
+        was_blind = snapshot.mode.has_person if snapshot.naming else snapshot.mode is Mode.DUEL
+        return was_blind and not snapshot.hidden
 
     def _has_begun_duel(self) -> bool:
         return self.controller.can_resign and self.controller.snapshot.round > 0
@@ -266,7 +277,12 @@ class PlayScreen(Screen):
             panels |= {InsidePanel, PredictPanel, ProofPanel}
         snapshot = self.controller.snapshot
         finished = snapshot.mode is Mode.PRACTICE and snapshot.last_round == snapshot.rounds
-        coached = finished and self.controller.tool is NO_TOOL and not snapshot.followed.player
+        coached = (
+            finished
+            and not snapshot.naming
+            and self.controller.tool is NO_TOOL
+            and not snapshot.followed.player
+        )
         if coached:
             self.coach.judge()
         self.coach.setVisible(coached and page == _REPLAY and not snapshot.guesses)

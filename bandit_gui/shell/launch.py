@@ -103,6 +103,8 @@ def _setup_from(options: argparse.Namespace) -> Setup:
     machines = world_from(options, preset.machines)
     mode, described = Mode(options.mode or usual_mode(machines)), gives_machines(options)
     suggested = key_set_for(machines.describe()).rounds or preset.rounds
+    if machines.names_the_best:  # Halving needs up to six pulls a machine.
+        suggested = max(suggested, 8 * len(machines))
     usual = machines.rounds_within(usual_rounds(mode, suggested))
     rounds = usual if options.rounds is None else options.rounds
     check_changes_come(options, machines, rounds)

@@ -31,7 +31,7 @@ _PULL, _PAYOUT, _PARAMETER, _TAKE_OVER = range(4)
 def ask_what_if(parent: QWidget, controller: Controller) -> None:
     controller.settle()
     if controller.snapshot.hidden:
-        controller.tell("The teaching tools wait until the duel ends.")
+        controller.tell(controller.why_hidden("The teaching tools wait until the duel ends."))
     elif not controller.snapshot.played:
         controller.tell("Play a round first: What if changes the past.")
     else:

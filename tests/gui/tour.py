@@ -87,6 +87,19 @@ def house(user):
     yield "twin"
 
 
+def naming(user):
+    user.press("Ctrl+N")
+    choose_world(user, "Name the best")
+    user.click("Duel")
+    user.click("Start")
+    user.press(*"12345")
+    yield "free pulls"
+    user.press("N", "2")
+    yield "a guess marked"
+    user.press("N")
+    yield "the names"
+
+
 def learn(user):
     user.press("Ctrl+2")
     yield "library"
@@ -282,5 +295,5 @@ def homework(user):
     yield "handed out"
 
 
-SCREENS = [arcade, play, house, learn, practice, lectures, presenting, lab, classroom]
+SCREENS = [arcade, play, house, naming, learn, practice, lectures, presenting, lab, classroom]
 DIALOGS = [dialogs, checking, forms, homework]

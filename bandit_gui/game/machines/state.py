@@ -32,6 +32,7 @@ class MachineState:
     just_pulled: bool = False
     next_for_style: int | None = None  # The style whose next pull this is.
     can_pull: bool = False
+    badge: tuple[str, ...] = ()  # What the display says of a guess, longest first.
     dropped: bool = False  # Whether the followed agent will never pull it again.
 
     @property
@@ -61,6 +62,8 @@ class MachineState:
 
     def displays(self) -> list[str]:
         """Texts for the small display under the picture, from the longest to the shortest."""
+        if self.badge:
+            return [*self.badge]
         if self.dropped:
             return ["dropped", "out"]
         if self.waiting:
@@ -82,7 +85,8 @@ class MachineState:
         """The machine's caption with its waiting or just reported pulls, for a tooltip."""
         waiting = f"{counted(self.waiting, self.words.pull)} not yet reported"
         news = [f"just reported: {tally}" for tally in self.report()[:1]]
-        return "; ".join([self.captions()[0], *([waiting] if self.waiting else news)])
+        lately = [waiting] if self.waiting else news
+        return "; ".join([self.captions()[0], *lately, *self.badge[:1]])
 
 
 def machine_states(snapshot: Snapshot) -> list[MachineState]:
@@ -104,6 +108,9 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
     figures = zip(
         record.pulls.tolist(), record.totals.tolist(), seen.last_payouts.tolist(), strict=True
     )
+    chosen, badge = _guess_on_show(snapshot)
+    lit = seen.next_choice if chosen is None else chosen
+    choosing = bool(snapshot.naming and snapshot.naming.choosing)
     return [
         MachineState(
             name=snapshot.names[index],
@@ -121,12 +128,22 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             last_visitor=int(visit.last_paid[index]) if visit and seen.pulls[index] else None,
             face_seed=int(seen.pulls[index]),
             just_pulled=index == seen.last_choice,
-            next_for_style=snapshot.style_index if index == seen.next_choice else None,
+            next_for_style=snapshot.style_index if index == lit else None,
             dropped=seen.belief.dropped is not None and bool(seen.belief.dropped[index]),
-            can_pull=snapshot.can_pull,
+            can_pull=snapshot.can_pull or choosing,
+            badge=badge if index == chosen else ("this one?", "?") * choosing,
         )
         for index, (pulls, total, paid) in enumerate(figures)
     ]
+
+
+def _guess_on_show(snapshot: Snapshot) -> tuple[int | None, tuple[str, ...]]:
+    """The machine that the followed player has named or marked, and what its display says."""
+    if (naming := snapshot.naming) is None:
+        return None, ()
+    if naming.is_over:
+        return naming.contenders[snapshot.followed.player].named, ("named",)
+    return naming.marked, ("your pick", "pick")
 
 
 def brief(amount: float, digits: int = 3) -> str:
