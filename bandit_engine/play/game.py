@@ -316,8 +316,6 @@ class Game:
     def _move_to(self, round_number: int) -> None:
         # Agents stay one round ahead, because the screen explains the move that comes next.
         ahead = min(round_number + 1, self.setup.rounds)
-        if self.setup.asks_for_guess and round_number == self.last_round and not self.hidden:
-            ahead = self.setup.rounds  # They name theirs after the whole budget.
         for player in self.players:
             player.play_until(ahead)
             if player.before_edit:

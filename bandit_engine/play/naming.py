@@ -54,6 +54,7 @@ def naming_of(players: Sequence[Player], cursor: int, guess: int | None, *, over
 
 
 def _contender(player: Player, rounds: int, guess: int | None, *, over: bool) -> Contender:
+    player.play_until(rounds)
     env, author = player.env, player.author_of(rounds)
     seen = author.evidence_after(rounds)
     reported, named, in_play, is_sure = seen.t - 1, guess if over else None, len(env), False

@@ -130,6 +130,14 @@ def test_agents_have_the_whole_budget_after_an_early_guess_and_in_a_saved_game()
         assert found == [(1, 0), (20, best), (20, best)]
 
 
+@pytest.mark.parametrize("name", ["sequential_halving", "thompson", "exp3", "epsilon_greedy"])
+def test_a_blind_guess_reopens_with_the_same_names(name):
+    game = naming([0, 0, 1], [name], "duel", rounds=60)
+    game.name_best(0)
+    reopened = unpack_game(game_bytes(SavedGame(game, 0))).game
+    assert reopened.snapshot().naming.contenders[1].named == game.setup.order.index(2)
+
+
 def test_a_stored_guess_at_no_machine_is_refused():
     content = io.BytesIO()
     source = zipfile.ZipFile(io.BytesIO(game_bytes(SavedGame(naming([0, 1]), 0))))
