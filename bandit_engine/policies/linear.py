@@ -40,7 +40,7 @@ _RIDGE = Parameter(
     most=1e6,
     slider=Slider(0.01, 100, logarithmic=True),
 )
-_VARIANCE_TEX = r"x^{T} A_i^{-1} x"
+_VARIANCE_TEX = r"x^{\top} A_i^{-1} x"
 _NARROWEST = 1e-6  # Features of 0 leave no doubt, and a curve needs some width.
 
 

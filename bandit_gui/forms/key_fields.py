@@ -13,6 +13,7 @@ from bandit_engine.world.changing import DRIFT
 from bandit_engine.world.keys import Key, number_from
 from bandit_engine.world.machines import BATCH, NAMES, means_from
 from bandit_engine.world.payouts import Payout, as_payout
+from bandit_engine.world.visitors import STORY
 from bandit_gui.widgets.fields import Complaint, Field, check_all
 from bandit_gui.widgets.layouts import discard
 from bandit_gui.widgets.reflow import FromTheTop
@@ -112,6 +113,7 @@ Editors = Mapping[str, Callable[[Key], KeyField]]
 EDITORS: Editors = {
     NAMES.name: partial(KeyField, hint="Red, Green, Blue"),
     BATCH.name: partial(KeyField, hint="1"),
+    STORY.name: partial(KeyField, hint="none"),
     DRIFT.name: partial(KeyField, hint="0"),
 }
 

@@ -63,7 +63,7 @@ class MachinesChoice(QWidget):
         self.kinds = QListWidget()
         self.kinds.setAccessibleName("Machines")
         self.kinds.addItems([choice.title for choice in self._choices])
-        self.kinds.setFixedWidth(scaled(60 + 10 * legible(13)))
+        self.kinds.setFixedWidth(scaled(70 + 10 * legible(13)))
         self.about = label(role="body", wrap=True)
         self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
         self.payout = PayoutChoice(own.payout.payouts)
