@@ -1,4 +1,4 @@
-"""The checker's errors and speed, on the right and wrong files of `homework.py`.
+"""The checker's errors and speed, on the right and wrong files of `homework/`.
 
 python -m benchmarks.checker [SEEDS] [WORDS IN THE FILES' NAMES]
 """
@@ -34,7 +34,7 @@ def main(folder: Path, seeds: int, words: str) -> None:
             else:
                 continue
             tally[fault] += 1
-            print(f"{fault}: {each}, seed {seed}. {check.hint}")
+            print(f"{fault}: {each}, seed {seed}. {check.hint}", flush=True)
     for name in ("right", "right but failed", "wrong", "wrong but passed"):
         print(f"{name}: {tally[name]}")
     print(f"with a known slip: {tally['with a known slip']}, not named: {tally['slip not named']}")

@@ -1,4 +1,4 @@
-"""How long a class takes to check against UCB1, with files from `homework.py`.
+"""How long a class takes to check against UCB1, with files from `homework/`.
 
 Every second student has a Thompson too, and the first has an endless loop.
 

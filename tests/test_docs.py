@@ -59,7 +59,7 @@ def test_a_simulation_example_runs(line, tmp_path, monkeypatch, capsys):
     assert cli.main(shlex.split(line)[1:]) == 0 and capsys.readouterr().out
 
 
-@pytest.mark.parametrize("code", OWN_POLICIES, ids=["plain", "adapter", "subclass"])
+@pytest.mark.parametrize("code", OWN_POLICIES, ids=["plain", "adapter", "features", "subclass"])
 def test_an_own_policy_example_learns(code, tmp_path):
     (tmp_path / "agent.py").write_text(AGENT, "utf-8")
     (tmp_path / "mine.py").write_text(code, "utf-8")

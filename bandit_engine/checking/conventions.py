@@ -17,7 +17,14 @@ from bandit_engine.checking.expectations import (
 )
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.knowledge.posteriors import BetaPosterior
-from bandit_engine.policies import EpsilonGreedy, ExploreThenCommit, Policy, Softmax, Thompson
+from bandit_engine.policies import (
+    EpsilonGreedy,
+    ExploreThenCommit,
+    LinUCB,
+    Policy,
+    Softmax,
+    Thompson,
+)
 from bandit_engine.policies.chances import softmax
 from bandit_engine.policies.decision import TIE
 
@@ -66,6 +73,18 @@ def of_posterior_bound(rule: Policy) -> Iterator[Convention]:
 
     for lag, name in enumerate(_T):
         yield from with_optional_first_pulls(partial(expect, lag), name)
+
+
+def of_linucb(rule: LinUCB) -> Iterator[Convention]:
+    @cache
+    def expect(seen: PullHistory) -> Expectation:
+        return highest_of(seen, seen.scores_of(rule))
+
+    hidden = ("With α = 1, an α that is squared or under the root cannot show.",) * (
+        rule.alpha == 1
+    )
+    yield Convention(expect, hidden)
+    yield Convention(lambda seen: expect(seen).after_first_pulls(), hidden)
 
 
 def of_thompson(rule: Thompson) -> Iterator[Convention]:

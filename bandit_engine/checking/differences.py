@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import counted, listed
+from bandit_engine.base.wording import counted, exact, listed
 from bandit_engine.checking.expectations import Expectation
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
 from bandit_engine.checking.rules import CHECKERS
@@ -36,14 +36,15 @@ def difference_of(
     chances, chosen = expected.chances[:, column], int(seen.choices[column])
     favourites = tuple(np.flatnonzero(chances >= chances.max() - 1e-9).tolist())
     by_score = expected.scores is not None and not np.isnan(expected.scores[:, column]).all()
-    rule_rows = []
+    rule_rows = [row(*part) for part in checker.parts_of_score(rule, seen).items()]
     if expected.scores is not None and by_score and checker.score_name:
         rule_rows.append(row(checker.score_name, expected.scores))
     if checker.has_dice:
         rule_rows.append(row("chance", expected.chances, is_chance=True))
     own_rows = [Row(*each) for each in lists_at(game, t).items()]
     shows_scores = any(each.name.startswith(GIVEN_TO) for each in own_rows)
-    if diagnosis and diagnosis.slips and LOWEST not in diagnosis.slips and seen.all_tried[column]:
+    is_scored = seen.all_tried[column] or checker.has_visitors
+    if diagnosis and diagnosis.slips and LOWEST not in diagnosis.slips and is_scored:
         guess = diagnosis.expect(seen)
         if checker.has_dice:
             if guess.tied[:, column].sum() < 2:  # Its way with ties is not known.
@@ -52,10 +53,13 @@ def difference_of(
             scores = guess.scores[:, column]
             if not any(np.allclose(each.numbers, scores, atol=0.02) for each in own_rows):
                 own_rows.append(row("score, by the hint", guess.scores))
+    features = tuple(seen.features[column].tolist()) if game.visitors else ()
     if math.isinf(surprise.log_ratio):
+        x = ", ".join(map(exact, features)).replace("-", "−")
+        for_whom = f", for a visitor with x = ({x})" if features else ""
         wanted = listed((str(machine + 1) for machine in np.flatnonzero(chances)), "or")
         account = (
-            f"In round {t:,} of this game it pulled machine {chosen + 1}. "
+            f"In round {t:,} of this game it pulled machine {chosen + 1}{for_whom}. "
             f"After the same pulls and payouts, {rule.label} pulls machine {wanted}."
         )
     else:
@@ -63,8 +67,10 @@ def difference_of(
             f"{_tally(rule, surprise, expected)} In round {t:,} of this game, for one, it pulled "
             f"machine {chosen + 1}, whose chance by the rule was {chance_text(chances[chosen])}."
         )
-    table = row("pulls", seen.pulls), row("wins", seen.wins), row("average", seen.averages)
-    return Disagreement(game, t, chosen, favourites, account, table, (*rule_rows,), (*own_rows,))
+    table = [row("pulls", seen.pulls), row("wins", seen.wins)]
+    table += [] if features else [row("average", seen.averages)]
+    rows = tuple(table), tuple(rule_rows), tuple(own_rows)
+    return Disagreement(game, t, chosen, favourites, account, *rows, features)
 
 
 def _round_to_show(

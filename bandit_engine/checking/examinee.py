@@ -1,15 +1,18 @@
 """A student's policy, playing a check's games. This runs in the child only."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
+from typing import TypeVar
 
-from bandit_engine.base.arrays import Ints
+from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.checking.games import CheckGame
 from bandit_engine.checking.histories import Played
-from bandit_engine.checking.variables import Lists, lists_in
+from bandit_engine.checking.variables import Lists, lists_in, numbers_in
 from bandit_engine.own.code import OwnCode
-from bandit_engine.own.playing import make_player, play
+from bandit_engine.own.playing import Select, make_player, play
+
+Found = TypeVar("Found")
 
 SECONDS = 20  # A slow policy is judged on the games that it has finished by then.
 
@@ -30,6 +33,10 @@ class Examinee:
             "it sets. Move that out of the demo."
         )
 
+    @property
+    def is_blind(self) -> bool:
+        return self._code.is_blind
+
     def play_all(self, games: Iterable[CheckGame]) -> list[Played]:
         played: list[Played] = []
         for game in games:
@@ -44,16 +51,25 @@ class Examinee:
 
     def until(self, game: CheckGame, t: int) -> tuple[Ints, Lists]:
         """Its first t choices, and the lists that it held as it made the last."""
-        env, rounds, found = game.environment(), count(1), {}
+        return self._watching(game, t, lambda select: lists_in(select, len(game.means)))
+
+    def numbers_in(self, game: CheckGame, t: int) -> Floats:
+        """The numbers that it held as it made choice t."""
+        return self._watching(game, t, numbers_in)[1]
+
+    def _watching(
+        self, game: CheckGame, t: int, watch: Callable[[Select], tuple[object, Found]]
+    ) -> tuple[Ints, Found]:
+        env, rounds, found = game.environment(), count(1), []
         player = make_player(self._code, self._code.load(game.seed, game.run), env)
 
         def select() -> object:
             if next(rounds) < t:
                 return player.select_arm()
-            answer, lists = lists_in(player.select_arm, len(env))
-            found.update(lists)
+            answer, held = watch(player.select_arm)
+            found.append(held)
             return answer
 
         choices, _ = play(self._code, env, player, select=select, stop_after=t)
         self._code.position.begin()
-        return choices, found
+        return choices, found[0]

@@ -1,6 +1,7 @@
 """Why a policy's choices differ from a rule's."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from bandit_engine.checking.examinee import Examinee
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
 from bandit_engine.checking.hint_kinds import Hint, HintKind, off_by_one
 from bandit_engine.checking.histories import PullHistory
+from bandit_engine.checking.linear_hints import in_linucb
 from bandit_engine.checking.names import rule_named_by
 from bandit_engine.checking.rules import CHECKERS, USUAL_RULES
-from bandit_engine.checking.slips.diagnosis import Diagnosis, fits
+from bandit_engine.checking.slips.diagnosis import Diagnosis, fits, told
 from bandit_engine.checking.variables import MOST_LISTS
-from bandit_engine.policies import Policy
+from bandit_engine.policies import LinUCB, Policy
 from bandit_engine.policies.own import OwnPolicy
 
 _STORED = (
@@ -37,6 +39,18 @@ _BY_HAND = (
     "Work out this round by hand from its pulls and wins, and find the first number in which your "
     "code differs."
 )
+_BY_MATRICES = (
+    "Print each machine's A, b, x·θ and bonus in this round, and find the first that differs from "
+    "A = ridge × I + Σ x xᵀ, b = Σ reward × x, or the rule's numbers."
+)
+_ONLY_FIRST = (
+    "It pulls machine 1 in every round. Does the update change that machine's A and b, and no "
+    "other's? Does the bonus shrink with pulls, and are all the scores compared?"
+)
+_BLIND = (
+    "It takes no features, so it cannot tell visitors apart. LinUCB needs select_arm(self, x) and "
+    "update(self, arm, x, reward)."
+)
 _BY_CHANCE = (
     "Compare your numbers with this round's pulls and wins. Are all its random numbers drawn "
     "afresh in every round, with no seed set in between?"
@@ -47,15 +61,17 @@ def hints_for(
     rule: Policy, policy: OwnPolicy, histories: Sequence[PullHistory], examinee: Examinee
 ) -> tuple[tuple[str, ...], Diagnosis | None]:
     """The hints, and the guess that they come from if it gives numbers."""
+    checker = CHECKERS[rule.name]
+    if checker.has_visitors:
+        return _hints_with_visitors(cast(LinUCB, rule), policy, histories, examinee)
     if plain := _ignores_payouts(examinee, histories) or _misses_a_machine(histories):
         return (plain,), None
-    checker = CHECKERS[rule.name]
     in_time = all(seen.tries_each_first for seen in histories)
     first_pulls = (_FIRST_PULLS,) if checker.needs_first_pulls and not in_time else ()
     diagnosis = checker.diagnose(rule, histories)
     slips = diagnosis.slips if diagnosis else ()
     if not (diagnosis and len(slips) < 2) and (other := _other_rule(rule, histories)):
-        return (Hint(f"Its choices fit another rule: {other.label}.", HintKind.ANOTHER_RULE),), None
+        return (_fits(other),), None
     if len(slips) != 1 and (named := _named_after_another(rule, policy)):
         return (named, *slips), diagnosis
     if first_pulls or slips:
@@ -64,6 +80,26 @@ def hints_for(
         _BY_CHANCE if checker.has_dice else _BY_HAND
     )
     return (Hint(f"{_NO_KNOWN_SLIP} {advice}", HintKind.ADVICE),), diagnosis
+
+
+def _hints_with_visitors(
+    rule: LinUCB, policy: OwnPolicy, histories: Sequence[PullHistory], examinee: Examinee
+) -> tuple[tuple[str, ...], Diagnosis | None]:
+    if not examinee.is_blind and (diagnosis := in_linucb(rule, histories, examinee)):
+        return diagnosis.slips, diagnosis
+    blind = (_BLIND,) * examinee.is_blind
+    if other := _other_rule(rule, histories):
+        return (_fits(other), *blind), None
+    if plain := blind or told(_named_after_another(rule, policy)):
+        return plain, None
+    if not any(seen.choices.any() for seen in histories):
+        return (Hint(_ONLY_FIRST, HintKind.ADVICE),), None
+    advice = Hint(f"{_NO_KNOWN_SLIP} {_BY_MATRICES}", HintKind.ADVICE)
+    return (_misses_a_machine(histories) or advice,), None
+
+
+def _fits(other: Policy) -> Hint:
+    return Hint(f"Its choices fit another rule: {other.label}.", HintKind.ANOTHER_RULE)
 
 
 def _named_after_another(rule: Policy, policy: OwnPolicy) -> str:

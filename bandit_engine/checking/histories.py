@@ -39,10 +39,26 @@ class PullHistory:
         averages: Floats = self.wins / np.where(self.untried, np.nan, self.pulls)
         return averages
 
+    @cached_property
+    def visitors(self) -> Ints:
+        """The kind of visitor at each choice. Games of one size have the same features."""
+        if not self.games[0].visitors:
+            return np.zeros(len(self), np.intp)
+        return np.concatenate([np.asarray(game.environment().visitors) for game in self.games])
+
+    @cached_property
+    def features(self) -> Floats:
+        """Shaped choices × features."""
+        return self.games[0].environment().setting.feature_table.T[self.visitors]
+
     @property
     def tries_each_first(self) -> bool:
         """Whether every game begins with one pull of each machine."""
         return bool(self.all_tried[self.t > self.machines].all())
+
+    def of_first_games(self, count: int) -> "PullHistory":
+        by_game = (each.reshape(-1, self.rounds) for each in (self.choices, self.payouts))
+        return PullHistory(list(zip(self.games[:count], *by_game, strict=False)))
 
     def of_choice(self, values: Floats | Bools) -> Floats:
         """The chosen machine's value in each column."""
@@ -79,6 +95,7 @@ class PullHistory:
         found = np.empty(self.pulls.shape)
         for index in range(self.rounds):
             columns = slice(index, None, self.rounds)
+            seen.meet(self.visitors[columns])
             seen.t = max(1, index + 1 - t_behind)
             with np.errstate(all="ignore"):  # ln 1 = 0, in a round that goes to a first pull.
                 found[:, columns] = rule.scores(seen, None)

@@ -100,6 +100,7 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
         slow = f"{policy.label} is too slow to check: {choices:,} choices took over {SECONDS} s."
         return Check(policy, rule, False, choices, error=InputError(slow + examinee.why_slow))
     given = [] if code.first_round is None else [f"{_ROUNDS_GIVEN} {code.first_round}."]
+    given += [f"It was given x as {code.x_wording}."] if code.x_wording else []
     given += _values_given(policy)
     return Check(policy, rule, True, choices, (*convention.names, *given, *habits(expectations)))
 

@@ -6,6 +6,7 @@ from bandit_engine.policies.own import OwnPolicy
 
 # What students call each rule, without spaces or marks. The first that fits counts.
 _NAMES = {
+    "linucb": "lin(ear)?ucb",
     "kl_ucb": "klucb",
     "bayes_ucb": "bayes(ian)?ucb",
     "ucb_tuned": "tuned",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import listed
@@ -17,12 +18,17 @@ from bandit_engine.checking.slips.bounds import in_greedy, in_kl_ucb, in_ucb
 from bandit_engine.checking.slips.committing import in_explore_then_commit
 from bandit_engine.checking.slips.diagnosis import Diagnosis
 from bandit_engine.checking.slips.exploring import in_epsilon_greedy
+from bandit_engine.checking.slips.linear import parts_of_score
 from bandit_engine.checking.slips.sampling import in_thompson
-from bandit_engine.policies import ExploreThenCommit, Policy, Thompson, as_policy
+from bandit_engine.policies import ExploreThenCommit, LinUCB, Policy, Thompson, as_policy
 from bandit_engine.policies.own import OwnPolicy
 
 _TRIAL = Limit(1, 1000, "To be checked, explore-then-commit needs an m from {}")
 _PRIOR = 0.5, 100
+_RIDGE_NAMES = (
+    *("ridge", "λ", "lambda_", "_lambda", "lam", "lamb", "lambd", "lamda", "lmbda", "lmbd"),
+    *("reg", "l2", "lambda_reg", "reg_lambda", "ridge_lambda", "regularization", "regularisation"),
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,8 @@ class Checker:
     shapes: Callable[[Any], Sequence[Shape]] = lambda rule: games.FOR_FIXED_RULES
     has_dice: bool = False
     needs_first_pulls: bool = False
+    has_visitors: bool = False
+    parts_of_score: Callable[[Any, PullHistory], Mapping[str, Floats]] = lambda rule, seen: {}
     counts_every_payout: Callable[[Any], bool] = lambda rule: True  # And all with one weight.
     # For a constructor that asks for them. UCB's constant is not here: books differ on its meaning.
     values: Callable[[Any], Mapping[str, float]] = lambda rule: {}
@@ -89,6 +97,17 @@ CHECKERS = {
         has_dice=True,
         values=lambda rule: dict.fromkeys(("temperature", "tau", "τ"), rule.temperature),
     ),
+    "linucb": Checker(
+        conventions.of_linucb,
+        "score",
+        shapes=lambda rule: games.FOR_VISITORS,
+        has_visitors=True,
+        parts_of_score=parts_of_score,
+        counts_every_payout=lambda rule: False,
+        values=lambda rule: (
+            dict.fromkeys(("alpha", "α"), rule.alpha) | dict.fromkeys(_RIDGE_NAMES, rule.ridge)
+        ),
+    ),
 }
 # The rules as courses usually set them.
 USUAL_RULES = tuple(map(as_policy, ["ucb1", *list(CHECKERS)[1:]]))
@@ -98,6 +117,11 @@ def checkable(rule: Policy | str) -> Policy:
     """The rule. It raises an InputError if no policy can be checked against it."""
     rule = as_policy(rule)
     if rule.name not in CHECKERS:
+        if rule.topic == LinUCB.topic:
+            raise InputError(
+                f"A policy cannot be checked against {rule.title}: its choices are random, and "
+                "the check has no test of chances that depend on the visitor. Use linucb."
+            )
         names = listed(["ucb1", *CHECKERS], "or")
         raise InputError(f"A policy cannot be checked against {rule.title}. Use {names}.")
     CHECKERS[rule.name].shapes(rule)

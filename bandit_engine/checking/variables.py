@@ -4,17 +4,21 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
+from itertools import islice
 from numbers import Real
 from types import FrameType
+from typing import Any
 
 import numpy as np
 
+from bandit_engine.base.arrays import Floats
 from bandit_engine.own.helpers import is_students
 
 Lists = dict[str, tuple[float, ...]]
 
 GIVEN_TO = "given to"
 MOST_LISTS = 6
+_MOST_NUMBERS = 30  # Of one list.
 _PICKERS = ("argmax", "argmin", "nanargmax")
 
 
@@ -53,12 +57,43 @@ def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists
     return answer, dict([each for each in found.items() if each[0] in first_names][-MOST_LISTS:])
 
 
+def numbers_in(select: Callable[[], object]) -> tuple[object, Floats]:
+    """Call `select`. Return its answer, and the numbers that its variables held on the way."""
+    found: set[float] = set()
+
+    def note(value: object, depth: int = 0) -> None:
+        if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+            found.update(np.ravel(value)[:_MOST_NUMBERS].tolist())
+        elif isinstance(value, float | np.floating):
+            found.add(float(value))
+        elif isinstance(value, list | tuple | dict) and depth < 2:
+            for each in islice(value.values() if isinstance(value, dict) else value, _MOST_NUMBERS):
+                note(each, depth + 1)
+
+    def watch(frame: FrameType, event: str, returned: object) -> Any:
+        is_own = is_students(frame.f_code.co_filename)
+        if is_own or frame.f_code.co_name in _PICKERS:
+            kept = getattr(frame.f_locals.get("self"), "__dict__", {}) if event == "return" else {}
+            for value in (returned, *frame.f_locals.values(), *kept.values()):
+                note(value)
+        return watch if is_own else None
+
+    sys.settrace(watch)
+    try:
+        answer = select()
+    finally:
+        sys.settrace(None)
+    return answer, np.array(sorted(found))
+
+
 def _per_machine(value: object, machines: int) -> tuple[float, ...] | None:
     if isinstance(value, Mapping) and len(value) == machines:
         value = [value.get(machine) for machine in range(machines)]
     if isinstance(value, np.ndarray) and value.size == machines:
         value = value.ravel().tolist()
     if isinstance(value, list | tuple) and len(value) == machines:
+        # Column vectors leave each score in an array of its own.
+        value = [v.item() if isinstance(v, np.ndarray) and v.size == 1 else v for v in value]
         with suppress(OverflowError):
             if all(isinstance(each, Real) for each in value):
                 return tuple(map(float, value))

@@ -51,6 +51,7 @@ class Disagreement:
     seen: tuple[Row, ...]  # The pulls and payouts so far.
     rule_rows: tuple[Row, ...]
     own_rows: tuple[Row, ...]  # The lists in its code, under their own names.
+    features: tuple[float, ...] = ()  # The visitor's, if any come.
 
 
 @dataclass(frozen=True)

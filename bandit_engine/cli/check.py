@@ -58,6 +58,7 @@ def _difference_fields(difference: Disagreement) -> dict[str, object]:
         return {row.name: [n if math.isfinite(n) else None for n in row.numbers] for row in rows}
 
     game = difference.game
+    visit = {"visitors": game.world.describe().get("visitors"), "features": difference.features}
     return {
         "account": difference.account,
         "means": game.means,
@@ -69,7 +70,7 @@ def _difference_fields(difference: Disagreement) -> dict[str, object]:
         "seen": named(difference.seen),
         "rule": named(difference.rule_rows),
         "own": named(difference.own_rows),
-    }
+    } | (visit if game.visitors else {})
 
 
 def check_text(check: Check) -> str:

@@ -9,14 +9,18 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from bandit_engine.base.arrays import Ints
+from bandit_engine.base.wording import counted
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own import names
 from bandit_engine.own.interface import Interface, MethodCall
 from bandit_engine.own.methods import ClassOutline, Use
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.turns import Told
+from bandit_engine.own.x_shapes import X_SHAPES, Guest, XShape, feature_names
 
-_EACH_ROUND = (Told.ARM, Told.REWARD, Told.ROUND)
+_EACH_ROUND = (Told.ARM, Told.REWARD, Told.ROUND, Told.FEATURES)
+_OF_FEATURES = (Told.FEATURES, Told.FEATURE_COUNT, Told.FEATURE_NAMES, Told.KIND_COUNT)
 
 
 class Adapted:
@@ -28,15 +32,59 @@ class Adapted:
         self.inner, self.select_arm, self.update = inner, select_arm, update
 
 
+class Seeing(Adapted):
+    """A player whose methods also get the features of the visitor that it last met."""
+
+    def __init__(
+        self,
+        blind: Adapted,
+        greet: Callable[..., object] | None,
+        shape: XShape,
+        setting: Setting,
+    ) -> None:
+        self._shape, self._setting, self._kind = shape, setting, 0
+        select: Callable[..., object] = blind.select_arm
+
+        @wraps(select)
+        def select_arm() -> object:
+            if greet:
+                greet(x=self.features())
+            return select(x=self.features())
+
+        def update(arm: int, reward: float) -> None:
+            if greet and setting.batch > 1:
+                greet(x=self.features())
+            blind.update(arm, reward, shape.to_learn(self._guest(arm)))
+
+        super().__init__(blind.inner, select_arm, update)
+
+    def meet(self, visitor: Ints) -> None:
+        self._kind = visitor.item()
+
+    def features(self) -> object:
+        return self._shape.to_choose(self._guest())
+
+    def _guest(self, arm: int = 0) -> Guest:
+        x = self._setting.feature_table[:, self._kind].copy()
+        return Guest(x, self._kind, self._setting.machines, arm)
+
+
 def own_object(player: object) -> Any:
     return player.inner if isinstance(player, Adapted) else player
 
 
-def make_plain(kind: type, interface: Interface, setting: Setting) -> Any:
+def make_plain(kind: type, interface: Interface, setting: Setting, x_shape: str = "flat") -> Any:
     """A new player. An object that needs no adapting is returned as it is, so it loses no time."""
+    shape, has_visitors = X_SHAPES[x_shape], bool(setting.kind_names)
+    keeps_defaults = interface.can_play_blind and not has_visitors
 
     def bound(method: Callable[..., object], call: MethodCall) -> Callable[..., Any]:
-        values = [_value(*each, interface.outline, setting) for each in call.arguments.items()]
+        values = [
+            call.defaults[name]
+            if keeps_defaults and name in call.defaults and any(given is t for t in _OF_FEATURES)
+            else _value(name, given, interface.outline, setting, shape)
+            for name, given in call.arguments.items()
+        ]
         return _with_arguments(method, call, values, interface.first_round)
 
     choose, learn = interface.choose, interface.learn
@@ -45,9 +93,21 @@ def make_plain(kind: type, interface: Interface, setting: Setting) -> Any:
         bound(getattr(inner, interface.start.method), interface.start)()
     select, update = getattr(inner, choose.method), getattr(inner, learn.method)
     told = [each for each in learn.arguments.values() if isinstance(each, Told)]
-    if setting.batch > 1 and Told.ARM not in told:
-        problem = f"rewards come late here, so {learn.method} needs (self, arm, reward)"
-        raise CodeMistake(problem, update)
+    if setting.batch > 1:
+        needs_x = has_visitors and interface.takes_features and not interface.greet
+        lacks_arm = Told.ARM not in told and not shape.has_blocks
+        if lacks_arm or (needs_x and Told.FEATURES not in told):
+            needed = "(self, arm, x, reward)" if needs_x else "(self, arm, reward)"
+            raise CodeMistake(f"rewards come late here, so {learn.method} needs {needed}", update)
+    if interface.takes_features:
+        select, update = wraps(select)(bound(select, choose)), bound(update, learn)
+        if interface.place_of_arm is not None:
+            select = _taking_part(select, interface.place_of_arm)
+        if not interface.is_told_feature_count:
+            select, update = (_naming_size(each, setting) for each in (select, update))
+        call = interface.greet
+        greet = bound(getattr(inner, call.method), call) if call else None
+        return Seeing(Adapted(inner, select, update), greet, shape, setting)
     is_direct = told == [Told.ARM, Told.REWARD] and len(learn.arguments) == learn.by_position == 2
     is_plain = is_direct and not choose.arguments and interface.place_of_arm is None
     if is_plain and (choose.method, learn.method) == ("select_arm", "update"):
@@ -62,13 +122,13 @@ def make_plain(kind: type, interface: Interface, setting: Setting) -> Any:
 def _with_arguments(
     method: Callable[..., object], call: MethodCall, values: list[object], first_round: int
 ) -> Callable[..., Any]:
-    """`method` as a function of the arm and the reward, or of nothing. It counts the rounds."""
+    """`method` as a function of the arm, the reward and the features. It counts the rounds."""
     rounds, unnamed = count(first_round), call.by_position
     keys = list(call.arguments)[unnamed:]
     slots = [(i, _EACH_ROUND.index(v)) for i, v in enumerate(values) if isinstance(v, Told)]
 
-    def with_arguments(arm: object = None, reward: object = None) -> object:
-        news = arm, reward, next(rounds)
+    def with_arguments(arm: object = None, reward: object = None, x: object = None) -> object:
+        news = arm, reward, next(rounds), x
         for place, which in slots:
             values[place] = news[which]
         if not keys:
@@ -78,16 +138,33 @@ def _with_arguments(
     return with_arguments
 
 
-def _taking_part(select: Callable[[], object], place: int) -> Callable[[], object]:
+def _naming_size(method: Callable[..., object], setting: Setting) -> Callable[..., object]:
+    """For a class that may have its number of features written in, so that its arrays misfit."""
+
+    @wraps(method)
+    def sized(*given: object, **named: object) -> object:
+        try:
+            return method(*given, **named)
+        except (ValueError, IndexError) as error:
+            count = counted(len(setting.feature_table), "feature")
+            problem = f"x has {count} here. Does __init__ need their number, d? {error}"
+            raise CodeMistake(problem).with_traceback(error.__traceback__) from None
+
+    return sized
+
+
+def _taking_part(select: Callable[..., object], place: int) -> Callable[..., object]:
     @wraps(select)
-    def select_arm() -> object:
-        answer = select()
+    def select_arm(x: object = None) -> object:
+        answer = select() if x is None else select(x=x)
         return answer[place] if isinstance(answer, tuple) and place < len(answer) else answer
 
     return select_arm
 
 
-def _value(name: str, given: object, outline: ClassOutline, setting: Setting) -> object:
+def _value(
+    name: str, given: object, outline: ClassOutline, setting: Setting, shape: XShape
+) -> object:
     if not isinstance(given, Told):
         return deepcopy(given)  # The policy may change a list.
     match given:
@@ -95,6 +172,13 @@ def _value(name: str, given: object, outline: ClassOutline, setting: Setting) ->
             return setting.machines
         case Told.ARM_LIST:
             return list(range(setting.machines))
+        case Told.FEATURE_COUNT:
+            return len(setting.feature_table) * (setting.machines if shape.has_blocks else 1)
+        case Told.FEATURE_NAMES:
+            return feature_names(len(setting.feature_table))
+        case Told.KIND_COUNT:
+            # In `n_contexts`, some count the features.
+            return setting.feature_table.shape[shape is X_SHAPES["kind"]]
         case Told.HORIZON:
             return setting.rounds
         case Told.MACHINES:

@@ -1,5 +1,6 @@
 """Which of a class's parameters take the number of arms, or the arms themselves."""
 
+from collections.abc import Collection
 from inspect import Parameter
 
 from bandit_engine.own import names, turns
@@ -12,8 +13,11 @@ from bandit_engine.own.turns import Told
 class ArmCountFinder:
     """Goes by their names and their uses, and asks where those leave several."""
 
-    def __init__(self, outline: ClassOutline, set_up: ClassSetUp, answers: Answers) -> None:
-        self._outline, self._answers = outline, answers
+    def __init__(
+        self, outline: ClassOutline, set_up: ClassSetUp, answers: Answers, taken: Collection[str]
+    ) -> None:
+        """`taken` are the constructor's parameters that are about the features."""
+        self._outline, self._answers, self._taken = outline, answers, taken
         self._constructor, self._starters = set_up.constructor, set_up.starters
         self._is_usual = turns.has_usual_turns(outline)
 
@@ -34,6 +38,7 @@ class ArmCountFinder:
             return False
         first, *rest = constructor.required
         is_count = names.may_count_arms(first.name) and Use.COUNT in uses(first.name)
+        is_count &= first.name not in self._taken
         is_rivalled = any(Use.COUNT in uses(each.name) or self._about_arms(each) for each in rest)
         is_rounds = is_horizon(first) and len(constructor.parameters) > 1
         is_told_later = any(map(self.by_name, self._starters))
@@ -44,7 +49,7 @@ class ArmCountFinder:
         told = self.by_name(constructor)
         if self._has_count_first():  # As in (k, n_options=2), whose default must stay.
             return {constructor.required[0].name: Told.ARM_COUNT}
-        rest = [each for each in constructor.parameters if each.name not in told]
+        rest = [each for each in constructor.parameters if each.name not in {*told, *self._taken}]
         rest = [each for each in rest if names.may_count_arms(each.name) and not is_horizon(each)]
         counted = [each.name for each in rest if Use.COUNT in self._outline.uses(each.name)]
         likely = [each.name for each in rest if each.name in names.LIKELY_ARM_COUNT]

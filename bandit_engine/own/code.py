@@ -18,6 +18,8 @@ from bandit_engine.own.methods import Outliner
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.overlay import FileOverlay
 from bandit_engine.own.seeding import Seeder
+from bandit_engine.own.x_shapes import X_SHAPES
+from bandit_engine.own.x_trials import x_shape_of
 from bandit_engine.policies.own import OwnPolicy
 
 _MODULE = "own_policy"
@@ -59,6 +61,7 @@ class OwnCode:
         self._printer = sys.stderr
         self._class_name, self._demo_rounds = "", set[str]()
         self._interface: Interface | None = None
+        self._x_shape = "flat"
         self._outline = Outliner(self._overlay.source_as_picked)
         self._has_finalizer = any(
             b"__del__" in s for s in (own.source, *dict(own.helpers).values())
@@ -66,6 +69,17 @@ class OwnCode:
 
     def load(self, seed: int, run: int) -> type:
         """The policy's class, as if nothing had been played before in this process."""
+        kind = self._load(seed, run)
+        if self._interface is None and is_plain(kind):
+            interface = self._read_interface(kind)
+            self._x_shape = interface.x_shape or self._x_shape
+            if interface.takes_features and not interface.x_shape:
+                self._x_shape = x_shape_of(lambda: self._load(0, 0), interface, self._own)
+                kind = self._load(seed, run)
+            self._interface = interface
+        return kind
+
+    def _load(self, seed: int, run: int) -> type:
         self.position.begin()
         self._forget()
         self._overlay.reset()
@@ -91,8 +105,19 @@ class OwnCode:
         return kind
 
     def make(self, plain_class: type, setting: Setting) -> Any:
-        self._interface = self._interface or self._read_interface(plain_class)
-        return make_plain(plain_class, self._interface, setting)
+        assert self._interface is not None
+        return make_plain(plain_class, self._interface, setting, self._x_shape)
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether it is a plain class that takes no features."""
+        return self._interface is not None and not self._interface.takes_features
+
+    @property
+    def x_wording(self) -> str:
+        """The shape in which the class has been given the features, if it takes them."""
+        takes_them = self._interface and self._interface.takes_features
+        return X_SHAPES[self._x_shape].wording if takes_them else ""
 
     @property
     def first_round(self) -> int | None:

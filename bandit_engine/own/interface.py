@@ -12,11 +12,16 @@ from bandit_engine.own import names, notebooks, turns
 from bandit_engine.own.answers import Answers, PolicyQuestion
 from bandit_engine.own.arm_counts import ArmCountFinder
 from bandit_engine.own.constructors import ClassSetUp, is_horizon
+from bandit_engine.own.features import FeatureFinder
 from bandit_engine.own.methods import ClassOutline, OwnMethod, Use
 from bandit_engine.own.mistakes import CodeMistake, OpenChoice
 from bandit_engine.own.shapes import why_no_count, why_no_policy
 from bandit_engine.own.turns import Told
+from bandit_engine.own.x_shapes import X_SHAPES
 from bandit_engine.policies.own import OwnPolicy
+
+X_SHAPE = "x_shape"
+_BY_TRIAL = "auto"
 
 
 @dataclass
@@ -26,6 +31,7 @@ class MethodCall:
     method: str
     arguments: dict[str, object] = field(default_factory=dict)
     by_position: int = 0
+    defaults: dict[str, object] = field(default_factory=dict)
 
 
 class Interface:
@@ -52,22 +58,33 @@ class Interface:
         learner = self._method("learn", "Which method takes the reward?", turns.learners(outline))
         self._playing = outline.reached_from(chooser, learner)
         self._set_up = set_up = ClassSetUp(outline, self._playing)
-        self._arms = arms = ArmCountFinder(outline, set_up, self._answers)
         self._constructor = constructor = set_up.constructor
+        features = FeatureFinder(outline, chooser, learner, self._answers)
+        sizes = features.about_them(constructor)
+        self._arms = arms = ArmCountFinder(outline, set_up, self._answers, sizes)
+        self.takes_features, self.can_play_blind = bool(features), features.are_optional
+        self.has_one_model = bool(features.in_chooser) and features.has_one_model
 
         starters = sorted(set_up.starters, key=lambda method: not arms.by_name(method))
-        made = arms.in_constructor(any(map(arms.by_name, (*starters, chooser))))
+        # One model for all arms may count them by the rows of features that it is given.
+        made = arms.in_constructor(
+            self.has_one_model or any(map(arms.by_name, (*starters, chooser)))
+        )
         starter = next(filter(set_up.needs if made else arms.by_name, starters), None)
         started = arms.by_name(starter) if starter else {}
         asked = arms.by_name(chooser, only_required=True)
-        if not (made or started or asked):
+        if not (made or started or asked or self.has_one_model):
             raise why_no_count(outline, constructor)
         self._check_upkeep(learner)
 
-        self.make = self._call(constructor, made, set_up.replaced_by(starter))
-        self.start = starter and self._call(starter, started)
+        sizes = sizes or features.size_among_rest(constructor, made)
+        self.make = self._call(constructor, made | sizes, set_up.replaced_by(starter))
+        self.start = starter and self._call(starter, started | features.about_them(starter))
+        greeter, asked = features.greeter, asked | {features.in_chooser: Told.FEATURES}
+        self.greet = greeter and self._call(greeter, {greeter.required[0].name: Told.FEATURES})
         self.choose = self._call(chooser, asked | self._round_of(chooser))
-        self.learn = self._lesson(learner)
+        self.learn = self._lesson(learner, features.in_learner)
+        self.x_shape = self._x_shape() if features else ""  # Empty if only a trial can tell.
         self.place_of_arm = turns.place_of_arm(chooser)
         self.first_round = self._first_round(source)
         self.questions, self.unanswered = self._answers.questions, self._answers.unanswered
@@ -78,6 +95,11 @@ class Interface:
         return any(
             told is Told.ROUND for c in (self.choose, self.learn) for told in c.arguments.values()
         )
+
+    @property
+    def is_told_feature_count(self) -> bool:
+        told = [each for c in (self.make, self.start) if c for each in c.arguments.values()]
+        return any(each is Told.FEATURE_COUNT or each is Told.FEATURE_NAMES for each in told)
 
     @property
     def is_as_in_manual(self) -> bool:
@@ -128,6 +150,12 @@ class Interface:
                 return (found or 0) if answer is Parameter.empty else int(str(answer))
         return 1
 
+    def _x_shape(self) -> str:
+        options = _BY_TRIAL, *X_SHAPES
+        question = PolicyQuestion(X_SHAPE, "In what shape does it take x?", options, _BY_TRIAL)
+        answer = self._answers.answer(question)
+        return str(answer) if answer in X_SHAPES else ""
+
     def _check_upkeep(self, learner: OwnMethod) -> None:
         """Counting that is done outside the two methods would be left out in silence."""
         if self._is_usual:
@@ -151,10 +179,10 @@ class Interface:
             told += [each.name for each in chooser.parameters if each.name == "t"]
         return dict.fromkeys(told, Told.ROUND)
 
-    def _lesson(self, learner: OwnMethod) -> MethodCall:
-        lesson = turns.lesson_of(learner)
+    def _lesson(self, learner: OwnMethod, features: str) -> MethodCall:
+        lesson = turns.lesson_of(learner, features)
         is_timed = any(lesson[name] is Told.ROUND for name in lesson.keys() - learner.indexes)
-        if (self._is_usual and not is_timed) or not lesson:
+        if (self._is_usual and not is_timed and not features) or not lesson:
             has_loss = any(each.name in names.LOSS for each in learner.required)
             if not learner.takes(2) or (has_loss and not self._is_usual):
                 problem = f"{self.outline.name} has {learner}, but needs (self, arm, reward)"
@@ -176,6 +204,8 @@ class Interface:
                 if place == len(call.arguments) == call.by_position:
                     call.by_position += parameter.kind is not Parameter.KEYWORD_ONLY
                 call.arguments[parameter.name] = value
+                if parameter.default is not Parameter.empty:
+                    call.defaults[parameter.name] = parameter.default
         return call
 
     def _value(self, method: OwnMethod, parameter: Parameter) -> object:
@@ -196,6 +226,7 @@ class Interface:
                     return Told.MACHINES
                 if name in names.STATE or (not is_first and Use.LIST in self.outline.uses(name)):
                     problem = f"nothing can give {name} to {method}. Keep what it needs on self"
+                    problem += "" if is_first else ". A visitor's features go to one called x"
                     raise CodeMistake(problem, method.function)
                 # The manual's (n_arms, horizon), under any names.
                 is_second = method is self._constructor and method.parameters.index(parameter) == 1

@@ -18,6 +18,7 @@ _ANYTHING = (Parameter("given", Parameter.VAR_POSITIONAL),)
 _TAKE_COUNTS = {"range", "arange", "zeros", "ones", "full", "empty", "isinstance"}
 _TAKE_COUNTS |= {"randint", "randrange", "integers"}
 _TAKE_LISTS = {"len", "enumerate", "zip", "list", "sorted", "fromkeys", "zeros_like", "ones_like"}
+_TAKE_VECTORS = {"dot", "outer", "inner", "matmul", "solve"}
 
 
 class Use(Enum):
@@ -26,6 +27,8 @@ class Use(Enum):
     COUNT = auto()
     LIST = auto()
     FUNCTION = auto()
+    SIDE = auto()  # Of a square matrix.
+    VECTOR = auto()
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,12 @@ class OwnMethod:
             for line in self.body.body
         )
 
+    @cached_property
+    def variables(self) -> set[str]:
+        return {node.id for node in self.nodes if isinstance(node, ast.Name)}
+
     def ignores(self, name: str) -> bool:
-        names = {node.id for node in self.nodes if isinstance(node, ast.Name)}
-        return self.body is not None and names.isdisjoint({name, "locals", "vars"})
+        return self.body is not None and self.variables.isdisjoint({name, "locals", "vars"})
 
     @cached_property
     def mentions(self) -> set[str]:
@@ -129,6 +135,12 @@ class OwnMethod:
         """The names that it uses as an index."""
         slices = (node.slice for node in self.nodes if isinstance(node, ast.Subscript))
         return {node.id for each in slices for node in ast.walk(each) if isinstance(node, ast.Name)}
+
+    @property
+    def looked_into(self) -> set[str]:
+        """The object's attributes that it indexes or loops over."""
+        used = (each for node in self.nodes for each, use in _uses_in(node) if use is Use.LIST)
+        return set(map(self._attribute, used)) - {""}
 
     def _attribute(self, node: ast.AST) -> str:
         if not isinstance(node, ast.Attribute):
@@ -202,6 +214,10 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[ast.AST, Use | str]]:
     match node:
         case ast.Attribute(value, attribute):
             yield value, attribute
+            if attribute in ("dot", "reshape"):
+                yield value, Use.VECTOR
+        case ast.BinOp(left, ast.MatMult(), right):
+            yield from ((left, Use.VECTOR), (right, Use.VECTOR))
         case ast.Subscript(value) | ast.For(iter=value) | ast.comprehension(iter=value):
             yield value, Use.LIST
         case ast.BinOp(ast.List(), ast.Mult(), count) | ast.BinOp(count, ast.Mult(), ast.List()):
@@ -210,6 +226,10 @@ def _uses_in(node: ast.AST) -> Iterator[tuple[ast.AST, Use | str]]:
             yield function, Use.FUNCTION
             if name_of(function) in _TAKE_LISTS:
                 yield from ((each, Use.LIST) for each in arguments)
+            elif name_of(function) in _TAKE_VECTORS:
+                yield from ((each, Use.VECTOR) for each in arguments)
+            elif name_of(function) in ("eye", "identity"):
+                yield from ((each, Use.SIDE) for each in arguments[:1])
             elif name_of(function) in _TAKE_COUNTS:
                 for each in arguments[:1] if name_of(function) == "full" else arguments:
                     yield from ((part, Use.COUNT) for part in getattr(each, "elts", [each]))

@@ -51,13 +51,13 @@ LIKELY_REWARD = Names(
 )
 LOSS = Names(r"loss|cost")
 ROUND = Names(
-    r"(current|cur|curr|total)?(t|time|timestep|step|round|turn|trial|iter|iteration|episode)"
+    r"(current|cur|curr|total)?(t|time|timestep|step|t?round|turn|trial|iter|iteration|episode)"
     r"(n|no|num|number|idx|index|count)?|total(pulls|counts?|plays|steps)"
 )
 
 ARM_COUNT = Names(rf"{_HOW_MANY}{_ONE}s?|{_ONE}s?(n|num|number|count|size|dim)|karmed")
 LIKELY_ARM_COUNT = Names(r"n|k|nb|num|number|count|size")
-ARMS = Names(rf"{_ONE}s|arm")  # Their number, or a list of them.
+ARMS = Names(rf"{_ONE}s|arm|articles")  # Their number, or a list of them.
 ENVIRONMENT = Names(r".*(env|environment|bandit|mab|casino|problem|testbed|actionspace)|game|world")
 TRUE_MEANS = Names(r"(true|real|arm|reward|win|success)*(means|mus|probs|probas|probabilities)")
 HORIZON = Names(
@@ -65,10 +65,25 @@ HORIZON = Names(
     r"(horizon|t|(time)?steps|rounds|trials|iterations|iters?|episodes|budget)"
 )
 STATE = Names(r"(next)?(state|context|features?|obs|observation)s?")
+_FEATURE = "(context|ctx|cxt|feature|feat|covariate|state|obs|observation|x|phi)"
+_WHOSE = "(user|visitor|patient|customer|reader|person)"
+FEATURES = Names(
+    rf"({_WHOSE}|{_ONE}s?|all|current|cur|curr|chosen|input)?{_FEATURE}s?{_FEATURE}?s?"
+    rf"(t|i|a|at|ta|vec|vector|arr|array|mat|matrix|list|dict|row|col|id|idx|index)?s?|{_WHOSE}"
+)
+_SIZE = "(dim|dims|dimension|dimensions|dimensionality|size|len|length)"
+FEATURE_COUNT = Names(
+    rf"d|({_HOW_MANY})?(dim|dimension)s?|dimensionality|{_HOW_MANY}(feature|feat|covariate|var|input)s?"
+    rf"|({_HOW_MANY})?({_FEATURE}|input|{_WHOSE})s?{_SIZE}|(d|{_SIZE})(of)?{_FEATURE}s?"
+    rf"|(feature|feat)s?(count|num|number)|{_HOW_MANY}(context|ctx|{_WHOSE})(feature|feat)s?"
+)
+FEATURE_NAMES = Names(r"(feature|feat)s?(names|list|keys|cols|columns)?|columns")
+KIND_COUNT = Names(rf"{_HOW_MANY}(context|state|kind|type|segment|group|{_WHOSE}(type)?)s?")
+GREETERS = Names(rf"(set|observe|see|receive|give|new)({_WHOSE}|context|features|x)")
 GENERATOR = Names(r"rng|randomstate|generator")
 NUMBERS = Names(
     r"eps.*|e|c|m|alpha|beta|gamma|delta|eta|tau|temp.*|sigma|lambda|lam|lr|rate|conf.*|decay|"
-    r"bonus|scale|window|variance|std|warmup|[αβγδεητλ]"
+    r"ridge|reg|bonus|scale|window|variance|std|warmup|[αβγδεητλ]"
 )
 # A number passed for one of these would be taken without complaint, and give a wrong result.
 _OTHER_THINGS = Names(

@@ -1,19 +1,15 @@
 """One run of a student's policy, at nearly the speed of a loop of the student's own."""
 
-import inspect
-import operator
-import reprlib
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.own.adapting import Seeing
+from bandit_engine.own.arms import as_arm
 from bandit_engine.own.classes import is_plain
 from bandit_engine.own.code import OwnCode
-from bandit_engine.own.helpers import is_students
-from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.paying import payer
 from bandit_engine.own.subclasses import OneRun, unnamed
 from bandit_engine.rounds.clock import Clock, visits_of
@@ -70,7 +66,7 @@ def play(
     units = env.setting.units
     learn = update if units.plain else learn_scaled
     clock: Clock[Any, float] = Clock(env.setting)
-    visits = visits_of(env, player.meet) if isinstance(player, OneRun) else None
+    visits = visits_of(env, player.meet) if isinstance(player, OneRun | Seeing) else None
     code.position.begin(clock, counts)
     pay = payer(env, choices, rewards, lambda answer: as_arm(answer, arms, select))
     clock.play_until(stop_after or env.rounds, select, pay, learn, visits)
@@ -80,24 +76,3 @@ def play(
 def _array(numbers: list[Any], kind: type, fits_in_bytes: bool) -> Any:
     """The list as an array. NumPy reads bytes several times sooner than it reads a list."""
     return np.array(bytearray(numbers) if fits_in_bytes else numbers, kind)
-
-
-def as_arm(answer: Any, arms: int, select: Any) -> int:
-    if isinstance(answer, np.integer) and 0 <= (arm := operator.index(answer)) < arms:
-        return arm
-    if isinstance(answer, list) and len(answer) == 1:
-        answer = answer[0]
-    elif isinstance(answer, tuple):  # As in (arm, its score).
-        whole = [each for each in answer if isinstance(each, np.integer) or type(each) is int]
-        answer = whole[0] if len(whole) == 1 else answer
-    if isinstance(answer, np.ndarray | np.generic) and answer.size == 1:
-        answer = answer.item()
-    with suppress(TypeError):
-        if not isinstance(answer, bool) and 0 <= (arm := operator.index(answer)) < arms:
-            return arm
-    given = "nothing" if answer is None else reprlib.repr(answer)
-    code = getattr(inspect.unwrap(select), "__code__", None)
-    is_named = code and is_students(code.co_filename) and code.co_name.isidentifier()
-    name = code.co_name if code and is_named else "select_arm"
-    problem = f"{name} must return an int from 0 to {arms - 1}, but returned {given}"
-    raise CodeMistake(problem, select)

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.own.adapting import own_object
+from bandit_engine.own import names
+from bandit_engine.own.adapting import Seeing, own_object
+from bandit_engine.own.arms import as_arm
 from bandit_engine.own.classes import takes
 from bandit_engine.own.code import OwnCode
 from bandit_engine.own.mistakes import CodeMistake
-from bandit_engine.own.playing import as_arm, make_player, play
+from bandit_engine.own.playing import make_player, play
 from bandit_engine.own.subclasses import OneRun
 from bandit_engine.policies.decision import TIE
 from bandit_engine.policies.own import CHOSEN_OR_TIED
@@ -36,7 +38,7 @@ def record(code: OwnCode, kind: type, env: Environment) -> Recording:
     draws = np.full((env.rounds, 2 * arms, 1), np.nan)
     scores, candidates = draws[:, :arms, 0], draws[:, arms:, 0]
     inner = own_object(player)
-    computed = _is_computed(inner)
+    computed = _is_computed(inner) or _takes_features(player)
     captured = _capture_scores(kind, arms) if computed else []
     rounds = iter(range(env.rounds))
     misfits = []
@@ -76,6 +78,15 @@ def _is_computed(player: object) -> bool:
     return isinstance(found, property) or takes(getattr(player, "scores", None), 0)
 
 
+def _takes_features(player: object) -> bool:
+    """Whether it has `scores(self, x)`."""
+    method = inspect.getattr_static(own_object(player), "scores", None)
+    if not isinstance(player, Seeing) or not inspect.isfunction(method):
+        return False
+    taken = list(inspect.signature(method).parameters)[1:]
+    return bool(taken) and taken[0] in names.FEATURES and takes(method, 2)
+
+
 def _capture_scores(kind: type, arms: int) -> list[Floats]:
     """A list that gains what `scores` returns. Random scores are true only as they were used."""
     captured: list[Floats] = []
@@ -111,6 +122,8 @@ def _ask_for_scores(code: OwnCode, env: Environment, choices: Ints, scores: Floa
             # A rule may well divide by the pulls, if select_arm tries each machine before it.
             with code.rewinding_generators(player), suppress(*([Exception] if untried else [])):
                 found = own_object(player).scores
+                if _takes_features(player):
+                    found = found(player.features())
                 found = found() if callable(found) else found
             if not callable(found):
                 method = getattr(type(own_object(player)), "scores", None)

@@ -26,6 +26,11 @@ def why_no_class(functions: Sequence[str]) -> CodeMistake:
 
 def why_no_policy(classes: Sequence[ClassOutline]) -> CodeMistake:
     """What the likeliest attempt among these classes lacks."""
+    whole = [
+        each for each in classes if not (turns.is_one_arm(each) and turns.weighing_features(each))
+    ]
+    if any(name in names.CHOOSERS for each in whole for name in each.methods):
+        classes = whole  # It chooses among the arms, so what is lacking is its own.
     for diagnose in (_plays_by_itself, _is_one_arm, _lacks_half):
         for outline in reversed(classes):
             if mistake := diagnose(outline):

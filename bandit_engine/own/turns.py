@@ -20,6 +20,10 @@ class Told(Enum):
     ARM = auto()
     REWARD = auto()
     ROUND = auto()
+    FEATURES = auto()
+    FEATURE_COUNT = auto()
+    FEATURE_NAMES = auto()
+    KIND_COUNT = auto()
     ARM_COUNT = auto()
     ARM_LIST = auto()
     MACHINES = auto()  # An object that knows how many there are, and nothing else.
@@ -61,6 +65,8 @@ def _is_environment(outline: ClassOutline) -> bool:
 def is_one_arm(outline: ClassOutline) -> bool:
     """Whether it learns from rewards, but has no place for each arm's."""
     found = learners(outline)
+    if found and (weighing := weighing_features(outline)):
+        return _is_one_arms_model(outline, found, weighing)
     told_arm = any(Told.ARM in lesson_of(each).values() or not each.body for each in found)
     nodes = (node for each in outline.reached_from(*found) for node in each.nodes)
     has_lists = any(isinstance(node, ast.Subscript) for node in nodes)
@@ -71,6 +77,22 @@ def is_one_arm(outline: ClassOutline) -> bool:
         for name in parameters
     )
     return bool(found) and not (told_arm or has_lists or is_told_count)
+
+
+def weighing_features(outline: ClassOutline) -> list[OwnMethod]:
+    """The methods that work something out from a vector of features."""
+    if not any(Use.VECTOR in outline.uses(n) for m in outline.every for n in m.variables):
+        return []
+    able = able_to_choose(outline)
+    return [m for m in able if any(each.name in names.FEATURES for each in m.required)]
+
+
+def _is_one_arms_model(
+    outline: ClassOutline, found: Sequence[OwnMethod], weighing: Sequence[OwnMethod]
+) -> bool:
+    chooses = any(each.name in names.CHOOSERS for each in outline.methods.values())
+    chooses |= any(map(_finds_an_arm, outline.reached_from(*weighing)))
+    return not chooses and not any(p.name in names.ARM for m in found for p in m.parameters)
 
 
 def learners(outline: ClassOutline) -> list[OwnMethod]:
@@ -128,9 +150,12 @@ def pulls(method: OwnMethod) -> bool:
     return any(name in names.REWARD or name == "pull" for name in (*called, *stored))
 
 
-def lesson_of(method: OwnMethod) -> dict[str, Told]:
-    """Which parameters take the arm, the reward and the round. Empty if none is the reward."""
-    told: dict[Told, str] = {}
+def lesson_of(method: OwnMethod, features: str = "") -> dict[str, Told]:
+    """Which parameters take the arm, the reward and the round. Empty if none is the reward.
+
+    `features` is the parameter that takes those, if one does.
+    """
+    told: dict[Told, str] = {Told.FEATURES: features} if features else {}
 
     def give(what: Told, fits: Callable[[str], bool], among: Sequence[str]) -> None:
         fitting = [name for name in among if fits(name) and name not in told.values()]
@@ -143,6 +168,8 @@ def lesson_of(method: OwnMethod) -> dict[str, Told]:
         give(Told.ARM, lambda name: name in names.ARM, among)
     give(Told.ROUND, lambda name: name in names.ROUND, required)
     rest = [name for name in required if name not in names.NUMBERS and name not in names.LOSS]
+    if features:  # As in (state, action, reward, next_state).
+        rest = [name for name in rest if name not in names.STATE]
     give(Told.ARM, lambda name: name in method.indexes, rest)
     give(Told.REWARD, lambda name: name in names.LIKELY_REWARD, rest)
     give(Told.REWARD, lambda name: not method.ignores(name), rest)
@@ -211,9 +238,9 @@ def is_round(chooser: OwnMethod, name: str) -> bool:
 
 
 def _can_be_given(parameter: Parameter) -> bool:
-    known = names.ROUND, names.STATE, names.ARMS, names.ARM_COUNT, names.GENERATOR, ("n", "k")
+    known = names.ROUND, names.STATE, names.FEATURES, names.ARMS, names.ARM_COUNT, names.GENERATOR
     return names.NUMBERS.has_word_of(parameter.name) or any(
-        parameter.name in each for each in known
+        parameter.name in each for each in (*known, ("n", "k"))
     )
 
 
@@ -234,7 +261,8 @@ def _finds_an_arm(method: OwnMethod) -> bool:
 
 def _able_to_learn(outline: ClassOutline) -> list[OwnMethod]:
     def is_able(method: OwnMethod) -> bool:
-        lesson = lesson_of(method)
+        features = (each.name for each in method.required if each.name in names.FEATURES)
+        lesson = lesson_of(method) or lesson_of(method, next(features, ""))
         if method.name in names.LEARNERS:
             only_pays = method.answers and not any(name in names.REWARD for name in lesson)
             is_told = lesson and (method.changes or not only_pays)

@@ -15,7 +15,6 @@ from bandit_engine.play.game import Game
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.what_if import take_over
-from bandit_engine.world.machines import Machines
 from bandit_gui.checking.dialog import CheckDialog
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.background import Background
@@ -64,7 +63,7 @@ class PolicyChecks(QObject):
         """Open in Play the game that shows the difference, with a button that leads back."""
         assert check.difference is not None
         game, title = check.difference.game, f"Check against {check.rule.label}"
-        world, agents = Machines(game.means), (check.policy,)
+        world, agents = game.world, (check.policy,)
         setup = Setup(Mode.WATCH, world, agents, game.rounds, game.seed, title=title, run=game.run)
         show = partial(self._show_game, check, Notice("", offer, go_back, stays=True))
         controller = self._play.controller

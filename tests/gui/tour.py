@@ -9,7 +9,12 @@ from bandit_engine.play.presets import presets, visitor_stories
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.services.unsaved import UnsavedWork, before_dropping
 from tests.engine.classroom.test_tournament_entries import zipped
-from tests.gui.checking.test_check_my_policy import WRONG_OF_TWELVE, drop, open_view
+from tests.gui.checking.test_check_my_policy import (
+    ROOTLESS_LINUCB,
+    WRONG_OF_TWELVE,
+    drop,
+    open_view,
+)
 from tests.gui.classroom.test_tournament_page import prepare
 from tests.gui.game.test_house_board import choose_world
 from tests.gui.play.test_own_homework import EARLY, LATE
@@ -232,6 +237,10 @@ def checking(user):
     user.wait_until(lambda: view.shown)
     assert view.verdict.table.isVisible()
     yield "a round that differs"
+    (path := path.with_name("linear.py")).write_text(ROOTLESS_LINUCB, "utf-8")
+    drop(view, path)
+    user.wait_until(lambda: view.shown and view.shown.difference.features)
+    yield "a round with a visitor that differs"
     user.click(view.rule.unfold)
     yield "the rule's parameters"
     view.close()

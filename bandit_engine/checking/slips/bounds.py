@@ -21,7 +21,13 @@ from bandit_engine.checking.hint_kinds import (
 )
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.slips.averages import LOWEST, SWAPPED, Estimate, estimates
-from bandit_engine.checking.slips.diagnosis import Diagnosis, roundest, simplest, told
+from bandit_engine.checking.slips.diagnosis import (
+    Diagnosis,
+    factors_that_fit,
+    roundest,
+    simplest,
+    told,
+)
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
 
@@ -169,20 +175,8 @@ def _once_all_are_tried(
 def _factors_that_fit(
     average: Estimate, widths: Estimate, histories: Sequence[PullHistory]
 ) -> tuple[float, float] | None:
-    """The range of f for which average + f × width is highest at every choice."""
-    low, high = -100.0, 100.0
-    for seen in histories:
-        lead, wider = (
-            (seen.of_choice(values) - values)[:, seen.all_tried]
-            for values in (average(seen), widths(seen))
-        )
-        lead += CLOSE
-        up, down = wider > 1e-12, wider < -1e-12
-        low = max(low, (-lead[up] / wider[up]).max(initial=low))
-        high = min(high, (-lead[down] / wider[down]).min(initial=high))
-        if low > high or (lead[~up & ~down] < 0).any():
-            return None
-    return low, high
+    terms = ((seen, average(seen), widths(seen), seen.all_tried) for seen in histories)
+    return factors_that_fit(terms, 100)
 
 
 def _named_factor(span: tuple[float, float], bonus: _Bonus, k: float) -> tuple[float, str]:

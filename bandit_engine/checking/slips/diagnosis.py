@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from bandit_engine.checking.expectations import Expect, Expectation
+from bandit_engine.base.arrays import Bools, Floats
+from bandit_engine.checking.expectations import CLOSE, Expect, Expectation
 from bandit_engine.checking.hint_kinds import Hint, as_hint
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.significance import surprise_of
@@ -55,6 +56,25 @@ def likeliest(guesses: Iterable[Diagnosis], histories: Sequence[PullHistory]) ->
 
 def fits(expectations: Sequence[Expectation]) -> bool:
     return surprise_of(expectations).log_ratio < _FITS
+
+
+def factors_that_fit(
+    terms: Iterable[tuple[PullHistory, Floats, Floats, Bools]], most: float
+) -> tuple[float, float] | None:
+    """The range of f, within ±`most`, for which estimate + f × width is highest at every choice.
+
+    Each history comes with its estimates, its widths and the rounds that count.
+    """
+    low, high = -float(most), float(most)
+    for seen, estimates, widths, rounds in terms:
+        lead, wider = ((seen.of_choice(each) - each)[:, rounds] for each in (estimates, widths))
+        lead += CLOSE
+        up, down = wider > 1e-12, wider < -1e-12
+        low = max(low, (-lead[up] / wider[up]).max(initial=low))
+        high = min(high, (-lead[down] / wider[down]).min(initial=high))
+        if low > high or (lead[~up & ~down] < 0).any():
+            return None
+    return low, high
 
 
 def roundest(low: float, high: float) -> float:

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from bandit_engine import UCB, Game, InputError, Machines, check_policy, read_own_policy
@@ -42,6 +43,8 @@ def check(tmp_path):
         ("moss: MOSS", []),
         ("bayes_ucb: quantiles", []),
         ("softmax: from 0", []),
+        ("linucb: first pulls", ["one pull of each", "flat array", "α = 1"]),
+        ("linucb:alpha=2,ridge=0.5: columns", ["column vector", "lambda_, 0.5"]),
     ],
 )
 def test_honest_conventions_pass_and_are_named(check, name, conventions):
@@ -69,6 +72,12 @@ def test_honest_conventions_pass_and_are_named(check, name, conventions):
         "explore_then_commit: never commits",
         "explore_then_commit: <=",
         "explore_then_commit: 0 is false",
+        "linucb: A in the bonus",
+        "linucb: one Arm",
+        "linucb: inverted once",
+        "linucb: no update, any tie",
+        "linucb: always the first",
+        "linucb:alpha=0.5: α under the root",
     ],
 )
 def test_a_slip_is_named(check, name):
@@ -119,6 +128,36 @@ def test_a_failure_has_both_policies_numbers_and_its_game_can_be_played_again(ch
     assert right[shown.chosen] < max(right) == right[shown.expected[0]]
 
 
+def test_a_linucb_failure_has_the_visitor_and_both_scores(check):
+    found = check("linucb: no root")
+    shown, t = found.difference, found.round
+    played = shown.game
+    setup = Setup(Mode.WATCH, played.world, (found.policy,), t, played.seed, run=played.run)
+    game = Game(setup)
+    game.seek(t)
+    *earlier, x = (np.array(played.visitors[kind].features) for kind in game.env.visitors)
+    player = game.players[0]
+    assert (tuple(x), player.choices[-1]) == (shown.features, shown.chosen)
+    assert f"x = (1, {x[1]:g}".replace("-", "−") in shown.account
+    a = [np.eye(len(x)) for _ in played.means]
+    b = np.zeros((len(a), len(x)))
+    for arm, features, reward in zip(player.choices, earlier, player.rewards, strict=False):
+        a[arm] += np.outer(features, features)
+        b[arm] += reward * features
+    weights = np.linalg.inv(a) @ x
+    estimates, variances = (weights * b).sum(axis=1), weights @ x
+    right = estimates, variances**0.5, estimates + variances**0.5
+    assert np.allclose([row.numbers for row in shown.rule_rows], right)
+    assert np.allclose(
+        {row.name: row.numbers for row in shown.own_rows}["p"], estimates + variances
+    )
+
+
+def test_a_class_that_takes_no_features_is_told_so(tmp_path):
+    found = check_source(tmp_path, "linucb", ARRAYS)
+    assert "another rule: UCB1" in found.hints[0] and "takes no features" in found.hints[1]
+
+
 def test_code_that_fails_does_not_agree_and_says_where(check):
     found = check("ucb1: t", "self.counts[arm] == 0", "False")
     assert not found.agrees and "ZeroDivisionError" in found.hint and "line 19" in found.hint
@@ -135,6 +174,7 @@ def test_ucb1_is_a_name_for_alpha_4(typed):
     [
         ("ucb1:alpha=2", "ucb:alpha"),
         ("exp3", "cannot be checked against Exp3"),
+        ("linear_thompson", "its choices are random"),
         ("thompson:a=0.1", "from 0.5"),
         ("explore_then_commit:m=5000", "1 to 1,000"),
     ],

@@ -296,7 +296,7 @@ REFUSED = {
         UPDATE,
     ),
     r"update\(arm, reward\), whose first": (INIT, SELECT, UPDATE.replace("(self, ", "(")),
-    r"nothing can give context": (INIT, "choose(self, context): return context[0]", UPDATE),
+    r"nothing can give counts": (INIT, "choose(self, counts): return counts[0]", UPDATE),
     r"Call update_counts\(\) from update\(\)": (
         INIT,
         REMEMBER,

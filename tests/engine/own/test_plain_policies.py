@@ -19,8 +19,8 @@ from bandit_engine import (
     simulate,
 )
 from bandit_engine.blocks import Job, run_blocks
+from bandit_engine.own.arms import as_arm
 from bandit_engine.own.mistakes import CodeMistake
-from bandit_engine.own.playing import as_arm
 from bandit_engine.policies.own import told_apart
 from bandit_engine.replay import record_run
 from bandit_engine.world.redrawn import RedrawnMachines, Uniform

@@ -7,11 +7,13 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from bandit_gui.widgets.look import blend, theme
+from benchmarks.homework import homework
 from tests.engine.cli.test_class_check import RIGHT, ROOTLESS, SOURCES, THOMPSON
 from tests.engine.own.homework import notebook
 from tests.gui.sight import see
 
 WRONG_OF_TWELVE = RIGHT.replace("return bounds", "return 11 if n_arms == 12 and t > 20 else bounds")
+ROOTLESS_LINUCB = next(each.source for each in homework() if str(each) == "linucb: no root")
 
 
 def open_view(user):
@@ -78,6 +80,19 @@ def test_from_a_buggy_notebook_to_a_pass(launch, tmp_path):
     words = user.all_words(view)
     assert "hw.ipynb (UCB1) agrees with UCB1" in words and "3,840 choices" in words
     assert "t is the round" in words and "square" not in words and not view.play.isVisible()
+
+
+def test_a_linucb_is_checked_with_visitors_and_its_round_opens_in_play(launch, tmp_path):
+    user = launch()
+    view = checked(user, tmp_path / "mine.py", ROOTLESS_LINUCB)
+    found = view.shown.difference
+    assert view.shown.rule.name == "linucb" and "visitor with x = (1, " in user.all_words(view)
+    assert view.verdict.lead.text().startswith("No square root")
+    user.click(view.play)
+    user.wait_until(view.isHidden)
+    mine, rule = (user.game.snapshot(player).followed for player in (0, 1))
+    assert (mine.next_choice, rule.next_choice in found.expected) == (found.chosen, True)
+    assert rule.belief.scores.tolist() == pytest.approx(found.rule_rows[-1].numbers)
 
 
 def test_play_shows_the_rule_on_the_students_own_history(launch, tmp_path):

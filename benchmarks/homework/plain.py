@@ -1,9 +1,4 @@
-"""Right and wrong homework in several styles. A wrong file is a right one with a slip in it."""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
-
-_IMPORTS = "import math\nimport random\nimport numpy as np\n"
+"""Homework on the rules that see no visitors."""
 
 _UCB_LISTS = """
 class UCB1:
@@ -168,9 +163,7 @@ _ANY_BEST = (
     "random.choice([a for a in range(self.k) if self.q[a] == max(self.q)])",
 )
 
-# For each rule and file: a name, the words that its hint must hold or None if it is right, and
-# pairs of old and new text.
-_EDITS: list[tuple[str, str, list[tuple]]] = [
+EDITS: list[tuple[str, str, list[tuple]]] = [
     ("ucb1", _UCB_LISTS, [
         ("t − 1", None),
         ("t", None, "sum(self.counts)", "sum(self.counts) + 1"),
@@ -372,24 +365,3 @@ _EDITS: list[tuple[str, str, list[tuple]]] = [
         ("ε", "ε-greedy"),
     ]),
 ]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Homework:
-    rule: str
-    name: str
-    source: str
-    hint: str | None  # Words that the hint must hold. None if the file is right.
-
-    def __str__(self) -> str:
-        return f"{self.rule}: {self.name}"
-
-
-def homework() -> Iterator[Homework]:
-    for rule, original, files in _EDITS:
-        for name, hint, *edits in files:
-            source = original
-            for old, new in zip(edits[::2], edits[1::2], strict=True):
-                assert old in source, (name, old)
-                source = source.replace(old, new)
-            yield Homework(rule, name, _IMPORTS + source, hint)
