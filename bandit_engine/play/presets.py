@@ -7,7 +7,8 @@ import msgspec
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
-from bandit_engine.world.visitors import VisitorKind, VisitorMachines
+from bandit_engine.world.visitor_kinds import VisitorKind
+from bandit_engine.world.visitors import VisitorMachines
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
