@@ -12,6 +12,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_engine.policies import UCB, LinUCB
+from bandit_engine.setups import Mode, Setup
+from bandit_engine.world.visitors import VisitorKind, VisitorMachines
 from bandit_gui.learn.slides.offstage import is_at_rest
 from bandit_gui.shell import app
 from bandit_gui.shell.launch import read_request
@@ -110,8 +113,22 @@ def animation(window: MainWindow) -> None:
     first.save(PICTURES / "play.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
 
 
+def fitted_lines(window: MainWindow) -> None:
+    kinds = [
+        VisitorKind(f"Age {20 + 60 * z:.0f}", 1, [0.1 + 0.8 * z, 0.6, 0.9 - 0.8 * z], [1, z])
+        for z in (0, 0.25, 0.5, 0.75, 1)
+    ]
+    window.play.start(Setup(Mode.WATCH, VisitorMachines(kinds), (LinUCB(), UCB()), 300, 3))
+    window.play.controller.set_reveal(True)
+    window.play.controller.seek(60)
+    window.play.machines_panel.ellipse.click()
+    save(window, "fitted-lines")
+    window.shut_down()
+
+
 def main(home: str) -> None:
     arcade(window_for("", home))
+    fitted_lines(window_for(WATCH, home))
 
     window = window_for(CHANGING, home)
     window.play.controller.set_reveal(True)

@@ -303,6 +303,11 @@ _OBSTACLES = {
     "successive_rejects": "it remembers which machines it has dropped, and the table does not say",
     "sequential_halving": "it remembers which machines it has dropped, and the table does not say",
     "bayes_optimal": "it weighs every way in which the game could go on, too many for a page",
+    "thompson_by_kind": "it has a table for each kind of visitor. Type one, and choose Thompson",
+    **dict.fromkeys(
+        ("linucb", "linear_thompson", "linear_greedy"),
+        "it needs the features of each pull's visitor. “Why this machine?” shows its sum",
+    ),
     "own": "only its code knows what it remembers",
     **dict.fromkeys(
         ("sliding_ucb", "discounted_ucb", "discounted_thompson"),

@@ -8,6 +8,8 @@ import numpy as np
 from bandit_engine.base.arrays import Floats
 from bandit_engine.knowledge.evidence import Setting
 
+MOST_MACHINES = 10  # More would leave each too little room in a picture of the fits.
+
 
 @dataclass(frozen=True)
 class FeatureAxis:
@@ -31,6 +33,11 @@ class FeatureAxis:
         features = np.tile(self.constants, (len(values), 1))
         features[:, self.index] = values
         return features
+
+
+def has_plane(setting: Setting) -> bool:
+    """Whether the machines' θ can be drawn as points of one plane."""
+    return len(setting.feature_table) == 2 and setting.machines <= MOST_MACHINES
 
 
 def true_thetas(setting: Setting, means_by_kind: Floats) -> Floats:

@@ -36,6 +36,7 @@ PLAIN_NAMES: dict[type[Scene], dict[str, str]] = {
         "gap": "Gap of {machine}",
         **_RECORD,
         "average": "Average payout of {machine}",
+        "estimate": "The player's estimate of {machine}",
         "cost": "Regret from {machine}",
         "radius": "Confidence radius of {machine}",
         "upper": "Optimistic bound of {machine}",

@@ -169,6 +169,7 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "kinds_found": FigureRule(lambda s, _: s.kinds_found, why_not=_unvisited),
     "kind_pulls": FigureRule(lambda s, i: s.visit.pulls[i], numbered=True, why_not=_unvisited),
     "kind_wins": FigureRule(lambda s, i: s.visit.totals[i], numbered=True, why_not=_unvisited),
+    "estimate": FigureRule(GameState.estimate, amount, True),
     "cost": FigureRule(lambda s, i: s.costs[i], tenths, True),
     "radius": FigureRule(lambda s, i: s.units.span * s.confidence_terms[2][i, 0], amount, True),
     "upper": FigureRule(GameState.upper, amount, True),

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bandit_engine.base import limits
+from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.lessons.lesson import Detail, GameScene
@@ -71,6 +72,9 @@ def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
         snapshot = replace(snapshot, truth=replace(snapshot.truth, shows_costs=False))
     if Detail.HABIT in details and snapshot.guesses:
         snapshot = replace(snapshot, guesses=replace(snapshot.guesses, ending=None))
+    if snapshot.followed.belief.fit:
+        belief = _without_fit(snapshot.followed.belief, details)
+        snapshot = replace(snapshot, followed=replace(snapshot.followed, belief=belief))
     if Detail.THEORY not in details:
         return snapshot
     belief = replace(snapshot.followed.belief, formula="")
@@ -80,6 +84,15 @@ def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
     return replace(
         snapshot, standings=standings, followed=replace(snapshot.followed, belief=belief)
     )
+
+
+def _without_fit(belief: Belief, details: Collection[Detail]) -> Belief:
+    if Detail.BANDS in details and belief.fit:
+        lines = replace(belief.fit, multiplier=None)
+        belief = Belief(
+            "Fitted estimate", "", belief.estimates, "estimate", is_for_visitor=True, fit=lines
+        )
+    return replace(belief, fit=None) if Detail.LINES in details else belief
 
 
 def with_posterior(snapshot: Snapshot, player: Player) -> Snapshot:

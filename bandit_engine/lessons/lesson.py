@@ -41,6 +41,7 @@ class Part(StrEnum):
     REGRET = "regret"
     MEANS = "means"
     KINDS = "kinds"
+    ELLIPSE = "ellipse"
 
 
 class Detail(StrEnum):
@@ -54,6 +55,8 @@ class Detail(StrEnum):
     HABIT = "habit"  # What the mind reader found, which otherwise ends its game.
     BIAS = "bias"  # That column of the A/B test view.
     FALSE_ALARMS = "false_alarms"  # The bars under its power.
+    LINES = "lines"  # A linear policy's, which leaves today's bars.
+    BANDS = "bands"  # Around those lines, with the bars and scores that are cut from them.
 
 
 class Option(StrEnum):

@@ -64,6 +64,10 @@ class GameState:
         _, averages, radii = self.confidence_terms
         return self.units.real(float(averages[machine, 0] + radii[machine, 0]))
 
+    def estimate(self, machine: int) -> float:
+        """As the belief chart has it: for this visitor, if the player tells visitors apart."""
+        return float(self.game.players[self.player].belief(self.seen, None).estimates[machine])
+
     def wins(self, machine: int) -> float:
         return float(self.units.real_totals(self.seen.totals, self.seen.pulls)[machine, 0])
 

@@ -10,6 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of
+from bandit_engine.knowledge.feature_axis import MOST_MACHINES, has_plane
 from bandit_engine.lessons.beat_tables import reachable_rounds, read_beats, read_opening
 from bandit_engine.lessons.beats import BeatTable
 from bandit_engine.lessons.figure_tables import lost_assumption
@@ -147,6 +148,8 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
     ):
         has = "more to show than its guess" if Detail.GUESS in step.hide else "chances to hide"
         raise InputError(f"hide: Only predict on Thompson sampling has {has}.")
+    if Detail.LINES in step.hide and Part.ELLIPSE in show:
+        raise InputError("hide: The ellipse goes with the lines, so they cannot be hidden here.")
     opening = read_opening(table.opening, step)
     return replace(step, opening=opening, beats=read_beats(table.beats, step))
 
@@ -176,6 +179,14 @@ def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) ->
         raise InputError("means needs machines whose means change.")
     if Part.KINDS in show and not setup.world.kind_names:
         raise InputError("kinds needs a game with visitors.")
+    if Part.ELLIPSE in show and not any(policy.fits_lines for policy in setup.agents):
+        raise InputError(
+            "ellipse needs linucb, linear_thompson or linear_greedy among the policies."
+        )
+    if Part.ELLIPSE in show and not has_plane(setup.world.setting(setup.rounds)):
+        raise InputError(
+            f"ellipse needs visitors with two features, and at most {MOST_MACHINES} machines."
+        )
     if len(show & _PANELS - {Part.SCORES}) > (1 if tools else 2):
         raise InputError(
             "There is room for two panels, or for one of inside, predict and proof, besides scores."

@@ -38,6 +38,7 @@ class Visit:
     records_of: Callable[[Ints], KindRecords] = field(repr=False)  # Of these different kinds.
     features: tuple[float, ...]  # Those of `about`. Empty if they only tell which kind it is.
     is_ignored: bool  # Whether the followed agent decides without looking at the visitor.
+    lingers: bool = False  # Whether it is about the visitor who has just been served.
 
     @property
     def is_pooled(self) -> bool:
@@ -46,13 +47,23 @@ class Visit:
 
 
 def visit_of(
-    player: Player, cursor: int, reported: int, played: int, *, over: bool, ignored: bool
+    player: Player,
+    cursor: int,
+    reported: int,
+    played: int,
+    *,
+    over: bool,
+    ignored: bool,
+    lingers: bool = False,
 ) -> Visit | None:
-    """The visit after `cursor` rounds, of which `reported` are known. None if no visitors come."""
+    """The visit after `cursor` rounds, of which `reported` are known. None if no visitors come.
+
+    If the last round's visitor `lingers`, it is still that one's.
+    """
     env = player.env
     if env.visitors is None:
         return None
-    about, machines = env.visitors.item(min(cursor, env.rounds - 1)), len(env)
+    about, machines = env.visitors.item(min(cursor - lingers, env.rounds - 1)), len(env)
     # A view would keep the visitors to come within reach.
     kinds = read_only(env.visitors[:played].copy())
     choices, rewards = player.choices[:reported], player.rewards[:reported]
@@ -74,6 +85,7 @@ def visit_of(
         records_of=partial(_records, kinds[:reported], choices, rewards, shape),
         features=() if setting.kinds_are_one_hot else tuple(setting.features[about]),
         is_ignored=ignored and len(alike) > 1,
+        lingers=lingers,
     )
 
 

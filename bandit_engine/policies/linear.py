@@ -150,6 +150,12 @@ class LinUCB(LinearPolicy):
         low, high = belief.estimates - bonuses, belief.estimates + bonuses
         return replace(belief, interval=(low, high), scores=high, score_name="score")
 
+    def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
+        return seen.pulls.astype(np.float64), _centres(seen), self.alpha * _spreads(seen)
+
+    def confidence_alpha(self) -> float:
+        return self.alpha
+
     def explain(self, move: Move) -> Explanation:
         centre, spread = (terms(move.seen)[move.choice, 0] for terms in (_centres, _spreads))
         bonus = rf"«{exact(self.alpha)}» \cdot {live(spread)}"

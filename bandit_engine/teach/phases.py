@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_engine.base.wording import figure
+from bandit_engine.base.wording import figure, quoted
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Game
-from bandit_engine.play.snapshots import Snapshot, Viewpoint
+from bandit_engine.play.snapshots import Snapshot, Truth, Viewpoint
+from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Player
 
@@ -23,15 +24,40 @@ def in_phase(game: Game, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, st
     undecided = replace(seen, next_choice=None, explanation=None)
     if phase is Phase.UPDATE and snapshot.round:
         followed, sentence = _updated(undecided, player, snapshot.round)
+        snapshot = _with_last_visitor(snapshot, player)
     elif seen.next_choice is None or seen.explanation is None:
         followed, sentence = seen, "This player has no move to make here."
     elif phase is Phase.CHOOSE:
         followed, sentence = seen, seen.explanation.sentence
     elif phase is Phase.PAY:
         followed, sentence = _paid(seen, player, snapshot.round)
+        snapshot = replace(
+            snapshot, visit=snapshot.visit and _served(snapshot.visit, seen, followed)
+        )
     else:
         followed, sentence = _scored(undecided, player, snapshot.round)
     return replace(snapshot, followed=followed), sentence
+
+
+def _with_last_visitor(snapshot: Snapshot, player: Player) -> Snapshot:
+    """The snapshot with the visitor of the round just played, whom the update is about."""
+    if snapshot.visit is None:
+        return snapshot
+    cursor, seen, truth, env = snapshot.round, snapshot.followed, snapshot.truth, player.env
+    if isinstance(truth, Truth):
+        truth = replace(truth, means=env.means_at(cursor - 1), gaps=env.gaps_at(cursor - 1))
+    reported, over = int(seen.pulls.sum()), snapshot.visit.kind is None
+    played, ignored = len(seen.choices), snapshot.visit.is_ignored
+    visit = visit_of(player, cursor, reported, played, over=over, ignored=ignored, lingers=True)
+    return replace(snapshot, visit=visit, truth=truth)
+
+
+def _served(visit: Visit, before: Viewpoint, paid: Viewpoint) -> Visit:
+    """The visit once its pull is made, and before the record has taken it in."""
+    if (waits := paid.unreported - before.unreported).any():
+        return replace(visit, unreported=visit.unreported + waits)
+    is_pulled = np.arange(len(waits)) == paid.last_choice
+    return replace(visit, last_paid=np.where(is_pulled, visit.about, visit.last_paid))
 
 
 def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
@@ -43,6 +69,10 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
     if setting.batch > 1:
         reported = Voice(setting).pulls(evidence.t - 1, "reported")
         sentence = f"Round {cursor + 1:,} begins with {name}. After {reported}, t = {evidence.t:,}."
+    if setting.kind_names:
+        sentence += f" The visitor is {quoted(setting.kind_names[evidence.visitor[0]])}"
+        is_blind = not (shown.is_for_visitor or author.policy is None or author.policy.is_own)
+        sentence += ", which this rule ignores." if is_blind else "."
     belief = author.belief(evidence, None)
     before = _belief_at_earlier_t(author, evidence, belief)
     if before is None or before.scores is None or belief.scores is None:
@@ -81,19 +111,24 @@ def _paid(seen: Viewpoint, player: Player, index: int) -> tuple[Viewpoint, str]:
 
 
 def _updated(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, str]:
+    author, setting = player.author_of(cursor - 1), player.env.setting
+    evidence, voice = author.evidence_after(cursor), Voice(setting)
+    if (visitor := player.pull_at(cursor - 1).visitor) is not None:
+        evidence.meet(visitor)
+        seen = replace(seen, belief=author.belief(evidence, None))
     if (due := _report_round(player, cursor - 1)) > cursor:
         if not seen.unreported.any():
             return seen, "The resignation brings in the results that were waiting."
         return seen, f"Nothing is reported until round {due:,}, so the belief stays as it was."
-    author, setting = player.author_of(cursor - 1), player.env.setting
-    evidence, voice = author.evidence_after(cursor), Voice(setting)
     reported = player.choices[(cursor - 1) // setting.batch * setting.batch : cursor]
     belief, machine = author.belief(evidence, None), int(reported[-1])
     belief = _belief_at_earlier_t(author, evidence, belief) or belief
     sentence = f"{voice.name(machine, opens=True)} now has {voice.pulls(int(seen.pulls[machine]))}"
+    sentence += "" if visitor is None else " in all"
     if np.isfinite(estimate := belief.estimates[machine]):
         amount = voice.amount(setting.units.for_policy(estimate), 3)
-        sentence += f", and its {belief.estimate_name} is {amount}"
+        whose = " for this visitor" if visitor is not None and belief.is_for_visitor else ""
+        sentence += f", and its {belief.estimate_name}{whose} is {amount}"
     if len(reported) > 1:
         sentence = f"The results of {voice.pulls(len(reported))} come in at once. {sentence}"
     notes = tuple("updated" if each in reported else "" for each in range(setting.machines))

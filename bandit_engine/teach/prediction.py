@@ -80,7 +80,8 @@ class PredictionQuestion:
             rewards=seen.rewards[:cursor],
             notes=notes,
         )
-        return replace(snapshot, followed=hidden, played=cursor)
+        visit = snapshot.visit and replace(snapshot.visit, kinds=snapshot.visit.kinds[:cursor])
+        return replace(snapshot, followed=hidden, played=cursor, visit=visit)
 
     def answer(self) -> GuessResult:
         """The answer, for a class that has made no guess."""
@@ -110,6 +111,7 @@ def _without_scores(belief: Belief, plus: str) -> Belief:
         name=belief.name if belief.posterior else belief.estimate_name,
         formula=hopeful_end_tex(belief.formula, plus),
         interval=None,  # One end is the score.
+        fit=belief.fit and replace(belief.fit, multiplier=None),
         scores=None,
         score_name="",
         bars=None,

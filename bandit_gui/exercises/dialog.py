@@ -1,8 +1,10 @@
 """“Which machine next?”, worked as the table is typed."""
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.base.wording import exact
+from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.base.wording import exact, quoted
 from bandit_engine.exercises.exercise import EXTRAS, Exercise, Extra
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.exercises.kinds.next_pull import kind_like
@@ -14,7 +16,7 @@ from bandit_engine.knowledge.payout_models import (
     BinaryPayouts,
 )
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import UCB
+from bandit_engine.policies import UCB, Thompson, ThompsonByKind
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.rule_form import RuleForm
 from bandit_gui.exercises.sheet_dialog import SheetDialog
@@ -34,8 +36,17 @@ class ExerciseDialog(PageDialog):
 
     def __init__(self, parent: QWidget, snapshot: Snapshot) -> None:
         super().__init__(parent, "Which machine next?", "The working")
-        table = _table_of(snapshot) if snapshot.followed.pulls.any() else _EXAMPLE
-        policy = snapshot.followed.author or UCB()
+        policy, seen, visit = snapshot.followed.author or UCB(), snapshot.followed, snapshot.visit
+        pulls, totals, setting = seen.pulls, seen.totals, snapshot.setting
+        remarks = [] if setting.units.plain else [_conversion(setting)]
+        if visit and isinstance(policy, ThompsonByKind):
+            policy, records = Thompson(), visit.records_of(np.array([visit.about]))
+            pulls, totals = records.pulls[0], records.totals[0]
+            kind = quoted(setting.kind_names[visit.about])
+            remarks.append(f"Thompson by kind is Thompson on these pulls, which were for {kind}.")
+        elif visit:
+            remarks.append("The table counts all visitors together.")
+        table = _table_of(snapshot, pulls, totals) if seen.pulls.any() else _EXAMPLE
         self.table = TableForm(table)
         self.rule = RuleForm(policy, max(snapshot.rounds, table.t), self.table.payouts)
         scores = snapshot.followed.belief.scores
@@ -44,10 +55,10 @@ class ExerciseDialog(PageDialog):
             self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in draws))
         self.make_sheet = Button("Make a sheet for a class…", self._ask_for_sheet)
         self._asked: dict[str, Exercise] = {}  # Each policy as it was last worked here, in order.
-        self._conversion = label(_conversion(snapshot.setting), "muted", wrap=True)
+        self._conversion = label(" ".join(remarks), "muted", wrap=True)
         left = column(self.table, self._conversion, STRETCH)
         self.lay_out(left, column(self.rule, STRETCH, self.make_sheet))
-        self._conversion.setHidden(table is _EXAMPLE or snapshot.setting.units.plain)
+        self._conversion.setHidden(table is _EXAMPLE or not remarks)
         self.table.edited.connect(self._conversion.hide)
         self.table.edited.connect(self._work)
         self.rule.edited.connect(self._work)
@@ -77,11 +88,11 @@ def _conversion(setting: Setting) -> str:
     return f"The game's payouts are scaled here: {worst} counts as 0, and {best} as 1."
 
 
-def _table_of(snapshot: Snapshot) -> ExerciseTable:
-    seen, setting = snapshot.followed, snapshot.setting
+def _table_of(snapshot: Snapshot, pulls: Ints, totals: Floats) -> ExerciseTable:
+    setting = snapshot.setting
     names = [name or str(number) for number, name in enumerate(snapshot.names, start=1)]
     if len(set(names)) < len(names):
         names = [f"{number} {name}".strip() for number, name in enumerate(snapshot.names, start=1)]
-    scaled = (seen.totals - setting.units.least * seen.pulls) / setting.units.span
-    wins = tuple(setting.units.either(scaled, seen.pulls - scaled).round(4).tolist())
-    return ExerciseTable(tuple(names), tuple(seen.pulls.tolist()), wins, setting.payout_model)
+    scaled = (totals - setting.units.least * pulls) / setting.units.span
+    wins = tuple(setting.units.either(scaled, pulls - scaled).round(4).tolist())
+    return ExerciseTable(tuple(names), tuple(pulls.tolist()), wins, setting.payout_model)

@@ -55,9 +55,9 @@ class MachinesPanel(Panel):
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.export = ExportButton("the machines", self.exportable)
         self.plane = EllipseChart()
-        self.ellipse = Button("Ellipse", role="chip", tip="Show each machine's θ beside the lines")
+        self.ellipse = Button("Ellipse", role="chip", tip="Show each machine's θ in a plane")
         self.ellipse.toggled.connect(lambda: self._show_plane(controller.snapshot))
-        self.offers_ellipse = True
+        self._offers_ellipse = True
         self.plane.hide()
         self.ellipse.hide()
         pictures = row(self.floor, self.plane, spacing=4, shares=(68, 32))
@@ -109,9 +109,14 @@ class MachinesPanel(Panel):
         self.credit.setVisible(bool(self.credit.text()))
         self._give_way()
 
+    def fix_ellipse(self, shown: bool) -> None:
+        """Show or hide the plane of θ, with no control for it."""
+        self._offers_ellipse = False
+        self.ellipse.setChecked(shown)
+
     def _show_plane(self, snapshot: Snapshot) -> None:
-        possible = has_ellipses(snapshot)
-        self.ellipse.setVisible(possible and self.offers_ellipse and not self.on_slide)
+        possible = has_ellipses(snapshot) and not self.floor.shows_table
+        self.ellipse.setVisible(possible and self._offers_ellipse)
         self.plane.setVisible(possible and self.ellipse.isChecked())
         if not self.plane.isHidden():
             self.plane.show_snapshot(snapshot)

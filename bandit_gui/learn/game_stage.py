@@ -235,6 +235,7 @@ class GameStage(Stage):
                 option.toggled.connect(self.changed)
         self.what_if.setVisible(Part.WHAT_IF in step.show)
         view.machines_panel.floor.hold(table=Part.KINDS in step.show)
+        view.machines_panel.fix_ellipse(Part.ELLIPSE in step.show)
 
     def _begin(self, opening: StepOpening) -> None:
         """Bring the game that has just opened to where the step starts."""

@@ -101,8 +101,8 @@ class PlayController(Controller):
         title = "Going through the earlier rounds"
         run_with_progress(self._screen, title, play_chunks(chunks), lambda _: then())
 
-    def make_gif(self, clip: Clip, regret_options: list[str]) -> Steps:
-        return gif_steps(self._game, self.snapshot, regret_options, clip)
+    def make_gif(self, clip: Clip, options: list[str]) -> Steps:
+        return gif_steps(self._game, self.snapshot, options, clip)
 
     # The arcade. A result is None until its game has ended.
 

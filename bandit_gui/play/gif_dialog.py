@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number
 from bandit_engine.base.wording import counted
-from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.play.controller import PlayController
 from bandit_gui.play.gif_export import Clip
 from bandit_gui.play.gif_page import SIZE
@@ -35,10 +34,12 @@ def can_make_gif(controller: PlayController) -> bool:
 class GifDialog(Dialog):
     """Asks for the rounds and the speed of a GIF, and then makes it."""
 
-    def __init__(self, parent: QWidget, controller: PlayController, regret: RegretPanel) -> None:
+    def __init__(
+        self, parent: QWidget, controller: PlayController, switches: dict[str, QAbstractButton]
+    ) -> None:
         super().__init__(parent, "Export as an animated GIF", "Make the GIF")
         controller.pause()
-        self._asker, self._controller, self._regret = parent, controller, regret
+        self._asker, self._controller, self._switches = parent, controller, switches
         snapshot = controller.snapshot
         rounds = Limit(0, snapshot.last_round, "This game has rounds {}")
         last = snapshot.round or min(snapshot.last_round, 100)
@@ -59,7 +60,7 @@ class GifDialog(Dialog):
             return
         super().accept()
         asker, name = self._asker, f"rounds-{clip.first}-to-{clip.last}.gif"
-        options = [name for name, chip in self._regret.options.items() if chip.isChecked()]
+        options = [name for name, chip in self._switches.items() if chip.isChecked()]
         steps = self._controller.make_gif(clip, options)
 
         def ask(content: bytes) -> None:

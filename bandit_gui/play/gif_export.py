@@ -48,7 +48,7 @@ class Clip:
 
 
 def gif_steps(game: Game, seen: Snapshot, options: list[str], clip: Clip) -> Steps:
-    """Make the GIF in steps, with the player and truth of `seen` and those regret `options`."""
+    """Make the GIF in steps, with the player and truth of `seen` and those `options` on."""
     from bandit_gui.plots.gif import GifWriter  # Pillow would slow the launch.
 
     game = _copy_of(game, clip.last)

@@ -19,6 +19,11 @@ SIZE = QSize(1280, 720)
 _ENLARGEMENT = 1.25
 
 
+def gif_switches(machines: MachinesPanel, regret: RegretPanel) -> dict[str, QAbstractButton]:
+    """The switches that a GIF takes over from the screen, by name."""
+    return {**regret.options, "ellipse": machines.ellipse}
+
+
 class GifPage(QWidget):
     """A window that is laid out and painted, but never appears."""
 
@@ -38,7 +43,7 @@ class GifPage(QWidget):
         self._scale = _ENLARGEMENT / look().zoom
         self.setFixedSize(SIZE / self._scale)
         for name in options:
-            regret.options[name].setChecked(True)
+            gif_switches(machines, regret)[name].setChecked(True)
         controller.follow(seen.followed.player)
         controller.set_reveal(seen.truth is not None)
         self.show()

@@ -20,6 +20,7 @@ from bandit_gui.play.coaching import GameCoach
 from bandit_gui.play.controller import PlayController
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.gif_dialog import GifDialog, can_make_gif
+from bandit_gui.play.gif_page import gif_switches
 from bandit_gui.play.mean_mover import MeanMover
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.plots.figure_style import KeptStyle
@@ -190,7 +191,8 @@ class PlayScreen(Screen):
         ExerciseDialog(self, self.controller.snapshot).open()
 
     def _ask_for_gif(self) -> None:
-        GifDialog(self, self.controller, self.regret).open()
+        switches = gif_switches(self.machines_panel, self.regret)
+        GifDialog(self, self.controller, switches).open()
 
     def _show_teaching_menu(self) -> None:
         show_menu(

@@ -15,9 +15,11 @@ from bandit_gui.widgets.layouts import Card, boxed, column
 from bandit_gui.widgets.numbers import NumbersTable
 
 _ABOUT = (
-    "Here instead is what UCB (α = 3) would have chosen, and Thompson's chances, knowing only the "
-    "rounds before. To differ from them need not be a mistake. Pick a row to see that moment."
+    "Here instead is what {} would have chosen, and {}'s chances, knowing only the "
+    "{}. To differ from them need not be a mistake. Pick a row to see that moment."
 )
+_PLAIN = _ABOUT.format("UCB (α = 3)", "Thompson", "rounds before")
+_WITH_VISITORS = _ABOUT.format("LinUCB (α = 1)", "linear Thompson", "visitor and the rounds before")
 
 
 class SecondTryDialog(Dialog):
@@ -48,14 +50,15 @@ class ReviewPanel(Card):
         self.table = NumbersTable("The moves", narrowest_column=36, whole=True)
         self.table.selectionModel().currentRowChanged.connect(self._show_row)
         self.table.clicked.connect(self._show_row)
-        about = label(_ABOUT, "muted", wrap=True)
-        self._comparison = boxed(column(about, self.status, self.table, spacing=3))
+        self._about = label(_PLAIN, "muted", wrap=True)
+        self._comparison = boxed(column(self._about, self.status, self.table, spacing=3))
         parts = self.grades, self._comparison
         self.setLayout(column(*parts, margins=(12, 10, 12, 10), shares=(0, 1)))
 
     def begin(self) -> None:
         self.stop()
         if self._controller.why_no_review() and self._controller.can_inspect():
+            self._about.setText(_WITH_VISITORS if self._controller.snapshot.visit else _PLAIN)
             self._comparison.show()
             self.table.show_rows([()])
             self.status.setText("Going through the moves…")
@@ -78,7 +81,8 @@ class ReviewPanel(Card):
 
 
 def _rows(done: Review) -> Rows:
-    rows: Rows = [("Round", "Pull", "UCB", "Thompson:\nthis pull", "Its\nfavourite")]
+    middle = ("Visitor", "Pull", "LinUCB") if done.visitors else ("Pull", "UCB")
+    rows: Rows = [("Round", *middle, "Thompson:\nthis pull", "Its\nfavourite")]
     for index, (choice, chances) in enumerate(
         zip(done.choices, done.thompson_chances, strict=True)
     ):
@@ -88,6 +92,7 @@ def _rows(done: Review) -> Rows:
         rows.append(
             (
                 str(index + 1),
+                *done.visitors[index : index + 1],
                 str(choice + 1),
                 ", ".join(tied) if len(tied) <= 3 else f"any of {len(tied)}",
                 percent(chances[choice]),

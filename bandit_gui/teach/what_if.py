@@ -11,10 +11,10 @@ from bandit_engine import what_if
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.parsing import parse_number
-from bandit_engine.base.wording import exact, figure
+from bandit_engine.base.wording import exact, figure, quoted
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import GameVersion
-from bandit_engine.policies import UCB
+from bandit_engine.policies import UCB, LinUCB
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_edit
@@ -67,7 +67,7 @@ class WhatIfDialog(Dialog):
         self.payout = Field(outcome if words.names_outcomes else amount, self._read_payout)
         self.parameters = PolicyForm(policy or UCB())
         self.parameters.picker.setEnabled(False)
-        self.successor = PolicyForm(UCB())
+        self.successor = PolicyForm(LinUCB() if snapshot.visit else UCB())
         for form in (self.parameters, self.successor):
             form.follow(snapshot.setting.payout_model)
         self.error = label(role="error", wrap=True)
@@ -140,6 +140,9 @@ class WhatIfDialog(Dialog):
                 told = f"{who} chose {name}: {words.won if paid else words.lost}."
             else:
                 told = f"{who} {'chose' if words.story else 'pulled'} {name}, {outcome}."
+            if visit := self._snapshot.visit:
+                name = self._snapshot.setting.kind_names[visit.kinds[index]]
+                told = f"The visitor was {quoted(name)}. {told}"
             self.happened.setText(told)
             # Something that differs, ready to be played out.
             self.machine.edit.setText(str((machine + 1) % self._snapshot.setting.machines + 1))

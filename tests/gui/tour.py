@@ -16,6 +16,7 @@ from tests.gui.checking.test_check_my_policy import (
     open_view,
 )
 from tests.gui.classroom.test_tournament_page import prepare
+from tests.gui.game.sloping import watch
 from tests.gui.game.test_house_board import choose_world
 from tests.gui.play.test_own_homework import EARLY, LATE
 
@@ -103,6 +104,17 @@ def naming(user):
     yield "a guess marked"
     user.press("N")
     yield "the names"
+
+
+def fitted_lines(user):
+    watch(user, "linucb", 12)
+    user.press("T")
+    yield "fitted lines"
+    user.click("Ellipse")
+    yield "ellipse"
+    user.press("P")
+    yield "predict with lines"
+    user.press("P")
 
 
 def learn(user):
@@ -304,5 +316,17 @@ def homework(user):
     yield "handed out"
 
 
-SCREENS = [arcade, play, house, naming, learn, practice, lectures, presenting, lab, classroom]
+SCREENS = [
+    arcade,
+    play,
+    fitted_lines,
+    house,
+    naming,
+    learn,
+    practice,
+    lectures,
+    presenting,
+    lab,
+    classroom,
+]
 DIALOGS = [dialogs, checking, forms, homework]

@@ -159,7 +159,7 @@ class _Painting:
             dropped = self.belief.dropped is not None and bool(self.belief.dropped[machine])
             strength = 0.2 if dropped else 0.8 if machine == self.seen.next_choice else 0.42
             if self.plots:
-                self.plots[machine].paint(self.painter, self.colour)
+                self.plots[machine].paint_under_bar(self.painter, self.colour)
                 strength = 0.9 if machine == self.seen.next_choice else 0.65
             fill = blend(self.colours.card, self.colour, strength)
             if self.belief.bars is not None:
@@ -216,7 +216,10 @@ class _Painting:
             self.write(machine, self.line_of_text(x, y), text)
         elif self.picture.outlines:
             across, down = (part[machine] for part in self.outlines)
-            fill_kept_polygon(painter, x + across, down, fill)
+            if self.plots:  # It is slim, and moves with each visitor: few corners, and no cache.
+                fill_polygon(painter, polygon_from(x + across[::3], down[::3]), fill)
+            else:
+                fill_kept_polygon(painter, x + across, down, fill)
         elif self.belief.interval:
             low, high = (float(ends[machine]) for ends in self.belief.interval)
             half, top, bottom = self.half_shape, self.y(high), self.y(low)
@@ -232,7 +235,9 @@ class _Painting:
 
     def paint_markers(self, machine: int, held: float | None) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
-        if self.truth and not self.plots and not math.isnan(self.truth.means[machine]):
+        if self.plots:
+            self.plots[machine].paint_over_bar(painter)
+        elif self.truth and not math.isnan(self.truth.means[machine]):
             mean = float(self.truth.means[machine]) if held is None else held
             y, left = self.y(mean), min(self.width * 0.42, 44)
             # The room on the right is for the player's own figure.

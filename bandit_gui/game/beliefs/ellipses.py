@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
-from bandit_engine.knowledge.feature_axis import FeatureAxis, true_thetas
+from bandit_engine.knowledge.feature_axis import FeatureAxis, has_plane, true_thetas
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.snapshots import Snapshot, Truth
-from bandit_gui.game.beliefs.lines import MOST_MACHINES, earlier_fit, updated_machines
+from bandit_gui.game.beliefs.lines import earlier_fit, updated_machines
 from bandit_gui.plots.scales import Scale, abbreviated, around_zero
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import (
@@ -35,15 +35,13 @@ _AXIS_WIDTH, _LEAST_PLOT = 38, 110
 
 
 def has_ellipses(snapshot: Snapshot) -> bool:
-    fit = snapshot.followed.belief.fit
-    if fit is None or snapshot.visit is None:
-        return False
-    return fit.thetas.shape[1] == 2 and len(fit.thetas) <= MOST_MACHINES
+    return bool(snapshot.followed.belief.fit and snapshot.visit and has_plane(snapshot.setting))
 
 
 def _rims(fit: LinearFit) -> Floats:
     """Points on each {θ: ‖θ − θ̂‖_A = multiplier}, shaped machines × 2 × points."""
-    return fit.thetas[:, :, None] + (fit.multiplier or 0) * fit.roots @ _CIRCLE
+    rims: Floats = fit.thetas[:, :, None] + (fit.multiplier or 0) * fit.roots @ _CIRCLE
+    return rims
 
 
 class _Plane:
@@ -184,11 +182,7 @@ class _PlanePainting:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for ghost in plane.ghosts if plane.fit.multiplier else ():
             painter.drawPolygon(self.outline(ghost))
-        for machine in order:
-            at, is_next = self.point(plane.fit.thetas[machine]), machine == chosen
-            radius = legible(11) * 0.65
-            draw_dot(painter, at, radius, colours.text if is_next else colours.muted, colours.card)
-            self.number(machine, at, colours.card)
+        self.paint_estimates(order[::-1], chosen)
         for machine, theta in enumerate(() if plane.truth is None else plane.truth):
             if not np.isnan(theta[0]):
                 fill_polygon(
@@ -197,6 +191,25 @@ class _PlanePainting:
                 self.number(machine, at + QPointF(-legible(12), 0), colours.gold)
         if plane.hopeful is not None:
             self.paint_hopeful(plane.hopeful)
+
+    def paint_estimates(self, order: list[int], chosen: int | None) -> None:
+        """Each is a numbered disc. One that would cover another is a dot, with its disc beside."""
+        painter, colours, radius = self.painter, self.colours, legible(11) * 0.65
+        discs: dict[int, QPointF] = {}
+        for machine in order:
+            at = place = self.point(self.plane.fit.thetas[machine])
+            for turn in range(1, 4 * len(order)):
+                if all(QLineF(place, other).length() >= 2 * radius for other in discs.values()):
+                    break
+                place = at + QLineF.fromPolar(radius * (2.4 + turn / 6), 65 * turn).p2()
+            discs[machine] = place
+            painter.setPen(kept_pen(colours.muted, 1))
+            painter.drawLine(QLineF(at, place))
+            draw_dot(painter, at, 2, colours.muted)
+        for machine, place in discs.items():
+            fill = colours.text if machine == chosen else colours.muted
+            draw_dot(painter, place, radius, fill, colours.card)
+            self.number(machine, place, colours.card)
 
     def number(self, machine: int, at: QPointF, ink: str) -> None:
         place = QRectF(at.x() - 8, at.y() - 8, 16, 16)

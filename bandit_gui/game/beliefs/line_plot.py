@@ -1,5 +1,6 @@
 """A machine's column as a small plot of its payouts against the visitor's feature."""
 
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -18,7 +19,7 @@ from bandit_gui.widgets.canvas import (
     polygon,
     text_width,
 )
-from bandit_gui.widgets.look import look, theme, translucent
+from bandit_gui.widgets.look import legible, look, theme, translucent
 
 FEATURE_AXIS_HEIGHT = 20
 BAND_OPACITY = 0.27  # The grid and the score to beat show through.
@@ -36,14 +37,16 @@ class LinePlot:
         self._weight = look().line_weight
         self.today_x = self._x(lines.today)
 
-    def paint(self, painter: QPainter, colour: str) -> None:
+    def paint_under_bar(self, painter: QPainter, colour: str) -> None:
         painter.save()
         painter.setClipRect(self._box, Qt.ClipOperation.IntersectClip)
         self._paint_bands(painter, colour)
         painter.restore()
+        self._paint_axis(painter)
+
+    def paint_over_bar(self, painter: QPainter) -> None:
         self._paint_pulls(painter)
         self._paint_truth(painter)
-        self._paint_axis(painter)
 
     def _x(self, value: _Numbers) -> _Numbers:
         first, last = self._lines.values.item(0), self._lines.values.item(-1)
@@ -96,7 +99,7 @@ class LinePlot:
     def _paint_truth(self, painter: QPainter) -> None:
         if self._lines.truth:
             values, means = self._lines.truth
-            half = min(max(self._box.width() / len(values) * 0.3, 1.5), 7)
+            half = min(max(self._box.width() / len(values) * 0.3, 1.5), 10)
             ys = self._y(means[:, self._machine]).tolist()
             marks = zip(self._x(values).tolist(), ys, strict=True)
             painter.setPen(kept_pen(theme().gold, 2 * self._weight))
@@ -110,14 +113,26 @@ class LinePlot:
         painter.setPen(kept_pen(colours.text, 1.2 * self._weight))
         painter.drawLine(QLineF(self.today_x, box.top(), self.today_x, floor))
         draw_dot(painter, QPointF(self.today_x, floor), 2.5, colours.text)
-        taken: list[QRectF] = []
-        for value in (lines.today, *lines.ends):
-            text, is_today = feature_text(value), not taken
-            width = text_width(text, 11, bold=True)
-            left = min(self._x(value) - width / 2, self._column.right() - width - 2)
-            place = QRectF(max(left, self._column.left() + 2), floor + 3, width, 14)
-            if not any(place.adjusted(-5, 0, 5, 0).intersects(other) for other in taken):
-                taken.append(place)
-                if width < self._column.width():
-                    ink = colours.text if is_today else colours.muted
-                    draw_text(painter, place, text, ink, 11, bold=is_today)
+        left, width = self._column.left(), self._column.width()
+        marks = tuple(
+            (value, round(self._x(value) - left, 1)) for value in (lines.today, *lines.ends)
+        )
+        for number, (place, text) in enumerate(_axis_labels(marks, round(width, 1), legible(11))):
+            ink = colours.muted if number else colours.text
+            draw_text(painter, place.translated(left, floor + 3), text, ink, 11, bold=not number)
+
+
+@lru_cache(maxsize=8)  # Every column has the same.
+def _axis_labels(
+    marks: tuple[tuple[float, float], ...], room: float, size: int
+) -> list[tuple[QRectF, str]]:
+    """The box and text of each value, by its x in the column. One gives way to those before it."""
+    labels: list[tuple[QRectF, str]] = []
+    for value, x in marks:
+        width = text_width(text := feature_text(value), size, bold=True)
+        place = QRectF(max(min(x - width / 2, room - width - 2), 2), 0, width, 14)
+        if width + 8 > room:
+            break
+        if not any(place.adjusted(-8, 0, 8, 0).intersects(other) for other, _ in labels):
+            labels.append((place, text))
+    return labels

@@ -1,20 +1,20 @@
 """What the belief chart adds where one feature varies: each machine's line, band and pulls."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import figure
-from bandit_engine.knowledge.feature_axis import FeatureAxis
+from bandit_engine.knowledge.feature_axis import MOST_MACHINES, FeatureAxis
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.snapshots import Snapshot, Truth
 
-MOST_MACHINES = 10  # More would leave each too narrow a plot.
-MOST_DOTS = 50  # For each machine: its latest pulls.
+_MOST_DOTS = 200  # Each machine has an equal share of them, for its latest pulls.
 _MOST_TRUE_MEANS = 40
-_POINTS = 33
+_POINTS = 25
 _MARGIN = 0.06  # Beyond the first and the last kind, as a share of the distance between them.
 _CURVE_REACH = 3.5  # A posterior is drawn this many standard deviations out.
 
@@ -43,10 +43,11 @@ class FittedLines:
     today: float
     values: Floats  # The points at which the bands are worked out.
     band: Band
+    at_ends: Band
     ghost: Band | None  # Before the last report.
     updated: frozenset[int]  # The machines in that report.
     dots: tuple[Dots, ...]
-    has_every_pull: bool
+    dots_each: int | None  # None while every pull has its dot.
     is_batched: bool
     last_pull: tuple[int, float, float] | None  # Its machine, value and payout.
     truth: tuple[Floats, Floats] | None  # Values, and the means there: kinds × machines.
@@ -70,20 +71,22 @@ class FittedLines:
             last_pull = int(choices[last]), value, float(seen.rewards[last])
         if earlier := earlier_fit(snapshot):
             ghost = Band(*earlier.at(features))
-        latest = (np.flatnonzero(choices == m)[-MOST_DOTS:] for m in range(setting.machines))
+        most = _MOST_DOTS // setting.machines // 10 * 10
+        latest = (np.flatnonzero(choices == m)[-most:] for m in range(setting.machines))
         return cls(
             setting.feature_names[axis.index] if setting.feature_names else "feature",
             (low, high),
             float(axis.values[visit.about]),
             values,
             Band(*fit.at(features)),
+            Band(*fit.at(axis.features_at(np.array([low, high])))),
             ghost,
             updated_machines(snapshot),
             tuple(_dots(axis.values[visit.kinds[at]], seen.rewards[at]) for at in latest),
-            bool(seen.pulls.max() <= MOST_DOTS),
+            most if seen.pulls.max() > most else None,
             setting.batch > 1,
             last_pull,
-            _true_means(snapshot, axis),
+            _true_means(snapshot, axis, visit.about),
         )
 
     def heights(self, *, with_curves: bool) -> Floats:
@@ -109,23 +112,21 @@ class FittedLines:
         return [
             ("line", "fitted line"),
             ("upright", f"this visitor's {self.name}"),
-            ("speck", "pulls" if self.has_every_pull else f"last {MOST_DOTS} pulls"),
+            ("speck", f"last {self.dots_each} pulls" if self.dots_each else "pulls"),
             ("ghost", "before the last report" if self.is_batched else "before the last pull"),
         ]
 
     def describe(self, machine: int) -> str:
         """One machine's line and band, in words."""
-        centres, halves = (
-            np.interp(self.ends, self.values, part[:, machine]).tolist() for part in self.band
-        )
+        centres, halves = (part[:, machine].tolist() for part in self.at_ends)
         first, last = (
             f"{figure(centre, 2)} at {self.name} {feature_text(value)}"
             for centre, value in zip(centres, self.ends, strict=True)
         )
         words = f"fitted line from {first} to {last}"
         if any(halves):
-            side = "lower" if halves[0] > halves[1] else "upper"
-            words += "" if np.isclose(*halves) else f", its band widest at the {side} end"
+            widths = " and ".join(figure(2 * half, 2) for half in halves)
+            words += f", with a band {widths} wide there"
         return f"{words}; this visitor's {self.name} is {feature_text(self.today)}"
 
 
@@ -142,6 +143,7 @@ def updated_machines(snapshot: Snapshot) -> frozenset[int]:
     return frozenset(seen.choices[max(reported - 1, 0) // batch * batch : reported].tolist())
 
 
+@lru_cache(maxsize=64)
 def feature_text(value: float) -> str:
     return figure(value, 0) if abs(value) >= 100 else f"{value + 0:.3g}".replace("-", "−")
 
@@ -151,11 +153,11 @@ def _dots(values: Floats, payouts: Floats) -> Dots:
     return Dots(places.real, places.imag, counts)
 
 
-def _true_means(snapshot: Snapshot, axis: FeatureAxis) -> tuple[Floats, Floats] | None:
-    """Of many kinds, some that are spread evenly in the order of their values."""
+def _true_means(snapshot: Snapshot, axis: FeatureAxis, today: int) -> tuple[Floats, Floats] | None:
+    """Of many kinds, today's and some that are spread evenly in the order of their values."""
     if not isinstance(truth := snapshot.truth, Truth) or truth.means_by_kind is None:
         return None
     count = len(axis.values)
     spread = np.linspace(0, count - 1, min(count, _MOST_TRUE_MEANS)).round().astype(np.intp)
-    kinds = axis.values.argsort()[spread]
+    kinds = np.union1d(axis.values.argsort()[spread], today)
     return axis.values[kinds], truth.means_by_kind[kinds]

@@ -40,7 +40,7 @@ class VisitorCard(Canvas):
         names = snapshot.setting.kind_names
         name = f"{visitor_title(snapshot, visit)}: {names[visit.about]}"
         lines = [whose_records(snapshot, visit)[0], *self._traits]
-        if snapshot.round:
+        if snapshot.round and not visit.lingers:
             before = names[visit.kinds[snapshot.round - 1]]
             lines.append(f"Just before: {before}. {last_outcome(snapshot, visit)}")
         self.setAccessibleName(name)
@@ -57,7 +57,7 @@ class VisitorCard(Canvas):
         rest = area.adjusted(2, head.height() + _PAD, -2, 0)
         note = _fitting(whose_records(snapshot, visit), rest.width(), rest.height() * 0.45)
         _write(painter, rest, note, theme().danger if visit.is_ignored else theme().muted)
-        if snapshot.round:
+        if snapshot.round and not visit.lingers:
             self._paint_last(painter, rest, snapshot, visit)
         rest.setTop(rest.top() + _PAD)
         shown, room = self._traits, int(rest.height() / _line(12))

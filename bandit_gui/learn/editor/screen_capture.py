@@ -59,6 +59,8 @@ def capture_view(controller: Controller, view: GameView, *, whole: bool = False)
         show.add(Part.TIMELINE)
     if view.machines_panel.floor.shows_table:
         show.add(Part.KINDS)
+    if not view.machines_panel.plane.isHidden():
+        show.add(Part.ELLIPSE)
     if isinstance(tool, Posterior):
         show.add(Part.POSTERIOR)
     if not whole:
@@ -71,14 +73,10 @@ def capture_view(controller: Controller, view: GameView, *, whole: bool = False)
 def _subject(show: set[Part], *, has_options: bool, is_duel: bool) -> set[Part]:
     """The parts for a slide of one idea: the open tool, or a chart that was set up, or none."""
     if tools := show & {Part.INSIDE, Part.PREDICT, Part.PROOF}:
-        return {Part.TRUTH, *tools}
+        return {Part.TRUTH, Part.ELLIPSE, *tools}
     chosen = {Part.REGRET: has_options, Part.SCORES: is_duel}
-    return {
-        Part.TRUTH,
-        Part.MEANS,
-        Part.KINDS,
-        *(part for part, wanted in chosen.items() if wanted),
-    }
+    wanted = [part for part, is_wanted in chosen.items() if is_wanted]
+    return {Part.TRUTH, Part.MEANS, Part.KINDS, Part.ELLIPSE, *wanted}
 
 
 def capture_plot(plot: ExperimentPlot) -> Capture:
