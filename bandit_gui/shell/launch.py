@@ -102,7 +102,9 @@ def _setup_from(options: argparse.Namespace) -> Setup:
     preset = presets()[0]
     machines = world_from(options, preset.machines)
     mode, described = Mode(options.mode or usual_mode(machines)), gives_machines(options)
-    suggested = key_set_for(machines.describe()).rounds or preset.rounds
+    suggested = preset.rounds
+    if machines.names_the_best or not options.data:  # Describing data packs all of it.
+        suggested = key_set_for(machines.describe()).rounds or suggested
     if machines.names_the_best:  # Halving needs up to six pulls a machine.
         suggested = max(suggested, 8 * len(machines))
     usual = machines.rounds_within(usual_rounds(mode, suggested))

@@ -96,7 +96,7 @@ def draw_habit(painter: QPainter, box: QRectF, ending: Predictability) -> None:
     """For each pattern, a bar that is shared among the machines that came next."""
     room = min(max(int(box.height() // max(_LEAST_ROW, legible(12) + 6)), 1), _MOST_ROWS)
     patterns, colours = ending.patterns, theme()
-    if not patterns:
+    if not patterns or box.height() < _LEAST_ROW:
         return
     if len(patterns) > room:  # The last row says that some are left out.
         room = max(room - 1, 1)
