@@ -90,7 +90,7 @@ def _patterns(choices: Ints, machines: int, memory: int) -> tuple[tuple[Pattern,
     digits = machines ** np.arange(memory, -1, -1)
     cells = sliding_window_view(choices, memory + 1) @ digits
     counts = np.bincount(cells, minlength=machines ** (memory + 1)).reshape(-1, machines)
-    [codes] = counts.any(axis=1).nonzero()
+    codes = np.flatnonzero(counts.any(axis=1))
     counts = counts[codes]
     tails = scipy.special.bdtrc(counts.max(axis=1) - 1, counts.sum(axis=1), 1 / machines)
     order = np.lexsort((-counts.max(axis=1), tails))  # In a long game many tails round to 0.

@@ -188,7 +188,7 @@ class MindReader(Adversary):
         self._first_columns = np.arange(len(runs)) * self._pattern_count
         self._patterns = np.zeros(len(runs), np.intp)  # The last pulls, as digits in base `count`.
         self._columns, self._pulls = self._first_columns, 0
-        self._tie_breakers = np.empty(0)
+        self._tie_breakers: Floats = np.empty(0)
         self._page_length = max(1, _TIE_BREAKERS_AT_A_TIME // (count * len(runs)))
 
     def payouts(self, t: int, predict: Predict) -> Floats:
@@ -199,7 +199,8 @@ class MindReader(Adversary):
             self._tie_breakers = chances.reshape(self._page_length, count, -1)
         # A number between 0 and 1 decides among equal counts, and nowhere else.
         scores = self._followed.take(self._columns, axis=1) + self._tie_breakers[line]
-        return self._payouts_by_guess.take(scores.argmax(axis=0), axis=1)
+        guesses: Ints = scores.argmax(axis=0)
+        return self._payouts_by_guess.take(guesses, axis=1)
 
     def observe(self, choices: Ints) -> None:
         if self._pulls >= self._memory:

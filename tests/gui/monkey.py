@@ -281,12 +281,20 @@ def check_play(play):
         else:
             regret = (means.max(axis=1) - means[np.arange(cursor), player.choices[:cursor]]).sum()
             if game.env.world.regret_in_hindsight:
-                rows, paid = game.env.world._rows(told).copy(), player.rewards[:told]
+                world = game.env.world
+                offered = player.payout_table[:told] if world.is_adaptive else world._rows(told)
+                rows, paid = offered.copy(), player.rewards[:told]
                 rows[np.arange(told), player.choices[:told]] = paid  # What if may have edited them.
                 regret = rows.sum(axis=0).max() - paid.sum()
             shown = row.entry.cells[1]
             decimals = max(1, len(shown.partition(".")[2]))  # Small amounts are given more.
+            if game.env.world.regret_in_hindsight and game.env.setting.binary:
+                decimals = 0  # It is a difference of two counts.
             assert shown in (figure(regret + slack, decimals) for slack in (-1e-6, 1e-6)), regret
+    if guesses := play.controller.snapshot.guesses:
+        caught = followed.payout_table[np.arange(told), followed.choices[:told]] == 0
+        assert (guesses.rounds, guesses.caught) == (told, caught.sum())
+    assert play.machines_panel.house.isHidden() == (game.env.world.guesser is None)
     if game.hidden:
         assert play.about.text() == f"Hidden {words.machine}s" and not play.result.isVisible()
         assert "true mean" not in play.machines_panel.rows.machines[0].accessibleDescription()

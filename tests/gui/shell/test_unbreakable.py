@@ -13,7 +13,7 @@ from bandit_engine import new_game
 from tests.gui.monkey import Monkey
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))
-SEEDS = [*range(FIRST, LAST + 1), *(() if "MONKEY_SEEDS" in os.environ else (5, 9, 10))]
+SEEDS = [*range(FIRST, LAST + 1), *(() if "MONKEY_SEEDS" in os.environ else (5, 9, 10, 11))]
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "400"))
 STARTS = [
     "--rounds 40",
@@ -27,6 +27,8 @@ STARTS = [
     "--mode watch --data DATA --layout columns --replay",
     "--mode duel --rounds 9 --data DATA --layout columns --batch 2",
     None,  # A first launch, at the arcade's warm-up.
+    "--house-kind mind_reader --rounds 9",
+    "--house-kind twin --house-count 3 --batch 2 --rounds 30",
 ]
 
 
