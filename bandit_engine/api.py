@@ -48,6 +48,7 @@ from bandit_engine.world.house import House
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
+from bandit_engine.world.rigged import RiggedMachines
 from bandit_engine.world.visitor_kinds import VisitorKind
 from bandit_engine.world.visitors import VisitorMachines
 
@@ -84,6 +85,7 @@ __all__ = [
     "RecordedMachines",
     "RedrawnMachines",
     "Result",
+    "RiggedMachines",
     "SequentialHalving",
     "Simulation",
     "SlidingUCB",

@@ -22,6 +22,7 @@ from bandit_engine.rounds.vectorised_runs import VectorisedRuns
 from bandit_engine.world import streams
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.machines import as_world
+from bandit_engine.world.rigged import NEEDS_A_PERSON
 from bandit_engine.world.world import World
 
 # Small blocks come first, so that a rough answer arrives at once. They add up to a full block.
@@ -58,7 +59,7 @@ class Job:
 
     def __post_init__(self) -> None:
         vars(self).update(world=as_world(self.world), policy=as_policy(self.policy))
-        limits.SIMULATION_MACHINES.check(len(self.world))
+        check_simulable(self.world)
         limits.SIMULATION_ROUNDS.check(self.rounds)
         limits.SEED.check(self.seed)
         self.policy.check(self.world.setting(self.rounds))
@@ -80,6 +81,12 @@ class Job:
             return None
         keys = streams.machine_streams(self.seed, streams.Purpose.ORDER, len(self.world), runs)
         return keys.argsort(axis=0)
+
+
+def check_simulable(world: World) -> None:
+    limits.SIMULATION_MACHINES.check(len(world))
+    if world.is_rigged_by_hand:
+        raise InputError(NEEDS_A_PERSON)
 
 
 def schedule(runs: int) -> Iterator[range]:

@@ -9,6 +9,7 @@ from bandit_engine.base.limits import Limit
 from bandit_engine.policies import Policy, as_policies
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.machines import as_world
+from bandit_engine.world.rigged import NEEDS_A_PERSON
 from bandit_engine.world.streams import fresh_seed, shuffled_order
 from bandit_engine.world.world import USUAL_POLICIES, World
 
@@ -86,7 +87,7 @@ class Setup:
         )
         limits.GAME_MACHINES.check(len(self.world))
         check_mode(self.mode, self.world)
-        self.mode.agents_limit.check(len(self.agents))
+        agents_limit(self.mode, self.world).check(len(self.agents))
         rounds = self.mode.rounds_limit_in(self.world).check(self.rounds)
         vars(self).update(rounds=rounds, seed=limits.SEED.check(self.seed))
         setting = self.world.setting(self.rounds)
@@ -147,6 +148,12 @@ def check_mode(mode: Mode, world: World) -> None:
             "The twin runs a copy of its player's policy, and a person cannot be copied. "
             "Watch agents play it, or play the mind reader."
         )
+    if world.is_rigged_by_hand and mode is not Mode.PRACTICE:
+        raise InputError(NEEDS_A_PERSON)
+
+
+def agents_limit(mode: Mode, world: World) -> Limit:
+    return limits.RIGGED_AGENTS if world.is_rigged_by_hand else mode.agents_limit
 
 
 def usual_mode(world: World) -> Mode:
@@ -155,7 +162,8 @@ def usual_mode(world: World) -> Mode:
 
 def usual_agents(mode: Mode, world: World | None = None) -> tuple[Policy, ...]:
     names = USUAL_POLICIES if world is None else world.usual_policies
-    return () if mode is Mode.PRACTICE else as_policies(names)
+    plays_alone = mode is Mode.PRACTICE and not (world and world.is_rigged_by_hand)
+    return () if plays_alone else as_policies(names)
 
 
 def usual_rounds(mode: Mode, rounds: int) -> int:

@@ -27,6 +27,7 @@ from bandit_engine.play.snapshot_builder import reported_after
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Edits, Player, Recording
+from bandit_engine.world.rigged import NO_TOOLS_FOR_THE_HOUSE
 
 # Each change of rule keeps the log of the rule before it.
 MOST_CHANGES_OF_RULE = 10
@@ -123,6 +124,8 @@ def take_over(game: Game, player: int, round_number: int, policy: Policy | str) 
 def _locate(game: Game, player: int, round_number: int) -> tuple[Player, int]:
     if checks.instance(game, Game, "game").hidden:
         raise InputError(game.wait_for_guess or "A duel cannot be edited until it ends.")
+    if game.setup.world.is_rigged_by_hand:
+        raise InputError(NO_TOOLS_FOR_THE_HOUSE)
     player = limits.index(player, len(game.players), "players")
     if game.guess is not None and game.players[player] is game.person:
         raise InputError("The guess rests on these pulls, so they stay. An agent's can be edited.")

@@ -23,6 +23,8 @@ def coach(game: Game) -> tuple[Remark, ...]:
     person, played, env = game.person, game.last_round, game.env
     if person is None or game.hidden or not played or env.world.names_the_best:
         return ()
+    if env.world.is_rigged_by_hand:  # The person made no pull.
+        return ()
     if env.world.guesser:  # Nothing is explored or settled on there. The habit is the remark.
         return ()
     payouts = env.setting.units.for_policy(person.rewards[:played])

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import counted
-from bandit_engine.blocks import Job, run_blocks, run_own_blocks, schedule
+from bandit_engine.blocks import Job, check_simulable, run_blocks, run_own_blocks, schedule
 from bandit_engine.classroom.crowd import Heartbeat, in_parallel
 from bandit_engine.classroom.entries import Failure
 from bandit_engine.own.isolation import isolated
@@ -66,7 +65,7 @@ class Rules:
 
 def check_world(world: World) -> None:
     """Raise an InputError that says why, if students' policies cannot play that world."""
-    limits.SIMULATION_MACHINES.check(len(world))
+    check_simulable(world)
     if world.names_the_best:
         raise InputError("A tournament ranks by regret, and here pulls are free. Use the Lab.")
     if world.copies_player:

@@ -46,6 +46,7 @@ class Setting:
     kind_names: tuple[str, ...] = ()  # Empty if no visitors come.
     feature_names: tuple[str, ...] = ()  # Empty unless the features are from a table.
     copies_player: bool = False  # Whether the world runs a copy of the player's policy.
+    is_rigged_by_hand: bool = False  # Whether each round waits for a person to set its payouts.
 
     @property
     def payout(self) -> str:

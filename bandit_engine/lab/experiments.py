@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
-from bandit_engine.blocks import Job
+from bandit_engine.blocks import Job, check_simulable
 from bandit_engine.files.documents import blaming
 from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.power import attach_equal_means, equal_means_jobs
@@ -68,6 +68,7 @@ class Experiment:
     def __post_init__(self) -> None:
         with blaming("machines"):
             vars(self)["machines"] = as_world(self.machines)
+            check_simulable(self.machines)
         with blaming("policies"):
             vars(self)["policies"] = as_policies(self.policies)
         vars(self).update(
@@ -76,7 +77,6 @@ class Experiment:
         if self.sweep is not None:
             checks.instance(self.sweep, Sweep, "sweep")
         for field, limit, value in (
-            ("machines", limits.SIMULATION_MACHINES, len(self.machines)),
             ("policies", limits.EXPERIMENT_POLICIES, len(self.policies)),
             ("rounds", limits.SIMULATION_ROUNDS, self.rounds),
             ("runs", limits.SIMULATION_RUNS, self.runs),

@@ -32,6 +32,7 @@ from bandit_engine.lessons.lesson import (
     ShortcutScene,
 )
 from bandit_engine.lessons.states import ExactState, ExperimentState, GameState, PositionState
+from bandit_engine.play.rigging import Rigging, RigVerdict
 from bandit_engine.results import Result
 from bandit_engine.teach.naming_verdict import shown_chance
 from bandit_engine.teach.prediction import percent
@@ -99,6 +100,16 @@ def _no_house(world: World) -> str:
 def _no_mind_reader(world: World) -> str:
     reads = world.guesser and world.guesser.memory is not None
     return "" if reads else "only the mind reader looks for habits"
+
+
+def _of_rigging(
+    of: Callable[[Rigging], float], style: Callable[[float], str] = whole
+) -> FigureRule[GameState]:
+    return FigureRule(
+        lambda s, _: s.rigging and of(s.rigging),
+        style,
+        why_not=lambda world: "" if world.is_rigged_by_hand else "the student is not the house",
+    )
 
 
 def _has_habit(state: GameState, _: int) -> bool | None:
@@ -195,6 +206,12 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "rival_named_right": _of_naming(lambda s, _: s.named_right(rival=True)),
     "in_play": _of_naming(lambda s, _: each.in_play if (each := s.contender()) else None),
     "best_chance": replace(_of_naming(GameState.best_chance, shown_chance), numbered=True),
+    "agent_won": _of_rigging(lambda rigging: rigging.won),
+    "catches": _of_rigging(lambda rigging: rigging.caught),
+    "rig_skill": _of_rigging(lambda rigging: rigging.skill, tenths),
+    "rig_luck": _of_rigging(lambda rigging: rigging.luck, tenths),
+    "likeliest_rigged": _of_rigging(lambda rigging: rigging.favourites),
+    "starved": _of_rigging(lambda rigging: rigging.verdict is RigVerdict.STARVED),
 }
 
 _EXPERIMENT: dict[str, FigureRule[ExperimentState]] = {

@@ -60,8 +60,10 @@ def catch_up(game: Game, rounds: int) -> int:
 
 
 def restarted_game(game: Game, scene: GameScene) -> Game:
-    """The scene's game afresh. A blind one gets the next seed, as its machines may be known."""
-    if not (scene.setup.mode is Mode.DUEL or scene.setup.asks_for_guess) or scene.packed:
+    """The scene's game afresh. A blind one gets the next seed, as its secrets may be known."""
+    setup = scene.setup
+    is_blind = setup.mode is Mode.DUEL or setup.asks_for_guess or setup.world.is_rigged_by_hand
+    if not is_blind or scene.packed:
         return opening_game(scene)
     return Game(replace(scene.setup, seed=(game.setup.seed + 1) % (limits.SEED.most + 1)))
 
@@ -75,6 +77,8 @@ def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
     if snapshot.followed.belief.fit:
         belief = _without_fit(snapshot.followed.belief, details)
         snapshot = replace(snapshot, followed=replace(snapshot.followed, belief=belief))
+    if Detail.CHANCES in details and snapshot.rigging:
+        snapshot = replace(snapshot, rigging=replace(snapshot.rigging, chances=None))
     if Detail.THEORY not in details:
         return snapshot
     belief = replace(snapshot.followed.belief, formula="")

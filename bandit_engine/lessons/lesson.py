@@ -51,7 +51,7 @@ class Detail(StrEnum):
     COSTS = "costs"  # The gap × pulls under each machine.
     SWITCHES = "switches"  # Those of a plot that the step does not use.
     GUESS = "guess"  # Predict's question, which leaves Thompson's redraws.
-    CHANCES = "chances"  # Of being the best, in Predict on Thompson, and the bars that test them.
+    CHANCES = "chances"  # In Predict on Thompson, with their bars, or those that a house sees.
     HABIT = "habit"  # What the mind reader found, which otherwise ends its game.
     BIAS = "bias"  # That column of the A/B test view.
     FALSE_ALARMS = "false_alarms"  # The bars under its power.

@@ -19,6 +19,7 @@ from bandit_engine.play.guesses import Guesses, guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.naming import Contender, Naming
 from bandit_engine.play.predictability import Pattern
+from bandit_engine.play.rigging import Rigging
 from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView
@@ -139,6 +140,10 @@ class GameState:
         assert guesses is not None
         return guesses
 
+    @cached_property
+    def rigging(self) -> Rigging | None:
+        return self.game.snapshot().rigging if self.game.env.world.is_rigged_by_hand else None
+
     @property
     def habit(self) -> Pattern | None:
         """The most lopsided pattern so far."""
@@ -183,7 +188,8 @@ class GameState:
         return None if chances is None else float(chances[machine])
 
     def chance(self, machine: int) -> float | None:
-        chances = self.question.chances if self.question else None
+        source = self.question or self.rigging
+        chances = source.chances if source else None
         return None if chances is None else float(chances[machine])
 
     @property

@@ -8,7 +8,7 @@ import msgspec
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
-from bandit_engine.base.wording import quoted
+from bandit_engine.base.wording import listed, quoted
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of
 from bandit_engine.knowledge.feature_axis import MOST_MACHINES, has_plane
 from bandit_engine.lessons.beat_tables import reachable_rounds, read_beats, read_opening
@@ -44,6 +44,7 @@ CHOICES = Limit(2, 6, "A question has {} choices")
 USUAL_TOLERANCE = 0.005
 _CONDITION = re.compile(rf"\s*([^\s<>=]+)\s*({'|'.join(COMPARISONS)})([^=<>]+)")
 _AGENT_TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
+_BESIDE_THE_HOUSE = {Part.TRUTH, Part.TIMELINE, Part.SCORES, Part.REGRET}
 _PANELS = {*_AGENT_TOOLS, Part.WHY, Part.SCORES, Part.STACK, Part.REGRET, Part.MEANS}
 
 
@@ -143,7 +144,8 @@ def read_step(table: StepTable, scenes: dict[str, Scene]) -> Step:
         speed=None if table.speed is None else limited(table.speed, "speed", _SPEED),
         hide=frozenset(one_of(Detail, detail, "hide") for detail in table.hide),
     )
-    if step.hide & {Detail.GUESS, Detail.CHANCES} and not (
+    is_rigged = isinstance(scene, GameScene) and scene.setup.world.is_rigged_by_hand
+    if step.hide & ({Detail.GUESS} if is_rigged else {Detail.GUESS, Detail.CHANCES}) and not (
         Part.PREDICT in show and opening_beat(step).repeats == 0
     ):
         has = "more to show than its guess" if Detail.GUESS in step.hide else "chances to hide"
@@ -165,6 +167,11 @@ def _page(page: Number | None, scene: Scene) -> int:
 def _check_parts(show: frozenset[Part], scene: GameScene, follow: int | None) -> None:
     setup, tools = scene.setup, show & _AGENT_TOOLS
     followed = ((None, *setup.agents) if setup.mode.has_person else setup.agents)[follow or 0]
+    if setup.world.is_rigged_by_hand and (unfit := show - _BESIDE_THE_HOUSE):
+        raise InputError(
+            f"{min(unfit)} does not go with a student who is the house, and may not see the "
+            f"agent's draw. There is room for {listed(sorted(_BESIDE_THE_HOUSE))}."
+        )
     if tools and followed is None:
         raise InputError(f"{min(tools)} needs a game whose mode is watch, or an agent to follow.")
     if Part.POSTERIOR in show and setup.mode is not Mode.PRACTICE:

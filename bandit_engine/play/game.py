@@ -16,6 +16,7 @@ from bandit_engine.policies import Policy, as_policies, as_policy
 from bandit_engine.policies.own import is_own
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
+from bandit_engine.rounds.riggers import Rigger
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.changing import with_change
 from bandit_engine.world.machines import as_world
@@ -62,12 +63,16 @@ class Game:
         self.env = setup.env()
         # Moving a mean makes a new environment, and an earlier version brings its own back.
         self._setups = WeakKeyDictionary({self.env: setup})
-        self.players: tuple[Player, ...] = (Player(self.env),) * setup.mode.has_person
+        self.players: tuple[Player, ...]
+        if is_rigged := setup.world.is_rigged_by_hand:
+            self.players = (house := Rigger(self.env, setup.agents[0]), house.agent)
+        else:
+            self.players = (Player(self.env),) * setup.mode.has_person
         self.round = 0
         self.resigned = False
         self.guess: int | None = None  # The machine that the person has named as the best.
         self._furthest_round = 0  # Every agent has played at least this far.
-        for index, policy in enumerate(setup.agents if with_agents else ()):
+        for index, policy in enumerate(setup.agents if with_agents and not is_rigged else ()):
             recorded = recordings[index] if index < len(recordings) else None
             self.players += (self._new_agent(policy, recorded),)
 
@@ -164,6 +169,7 @@ class Game:
         """Pull `machine` as the person, and move the cursor on by one round.
 
         A different pull in the past replaces the later rounds, and returns the version before.
+        On `RiggedMachines` it rigs the machine, and the agent then pulls.
 
         >>> game = new_game([0.25, 0.75], mode="practice", seed=1)
         >>> game.pull(0)
@@ -177,7 +183,7 @@ class Game:
         replaced = None
         if self.round < self.person.length and self.person.choices[self.round] != machine:
             replaced = GameVersion(self.players, self.round, self._furthest_round)
-            self.players = (self.person.branch(self.round), *self.players[1:])
+            self.players = self.branched(self.round)
         if self.round == self.person.length:
             self.person.pull(machine)
         self._move_to(self.round + 1)
@@ -199,6 +205,11 @@ class Game:
             raise InputError("There is only one guess, and it has been made.")
         self.guess = limits.index(machine, len(self.env), "machines")
         self._move_to(self.last_round)
+
+    def branched(self, rounds: int) -> tuple[Player, ...]:
+        """The players, with a separate log for the person that ends after so many rounds."""
+        person = self.players[0].branch(rounds)
+        return (person, person.agent) if isinstance(person, Rigger) else (person, *self.players[1:])
 
     def resign(self) -> None:
         """End a duel where it stands.
@@ -247,6 +258,8 @@ class Game:
         player = limits.index(player, len(self.players), "players")
         if self.players[player] is self.person:
             raise InputError("Only an agent can be removed.")
+        if self.setup.world.is_rigged_by_hand:
+            raise InputError("The house needs its agent.")
         others = self.players[:player] + self.players[player + 1 :]
         return self.restore(GameVersion(others, self.round, self._furthest_round))
 

@@ -13,6 +13,7 @@ from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.naming import Naming, naming_of
+from bandit_engine.play.rigging import rigging_of
 from bandit_engine.play.snapshots import (
     EditOutcome,
     HindsightTruth,
@@ -30,6 +31,7 @@ from bandit_engine.policies.explanation import Explanation, Motive, Move
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
+from bandit_engine.rounds.riggers import Rigger
 from bandit_engine.setups import YOU, Mode, Setup
 from bandit_engine.theory import exp3_bound, ucb_bound
 from bandit_engine.world.changing import can_change
@@ -59,6 +61,23 @@ class ReadableGame(Protocol):
 
 
 def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
+    if not isinstance(house := game.players[0], Rigger):
+        return _snapshot(game, follow, reveal)
+    # The house watches its agent, and has a score of its own in place of a standing.
+    watched = _snapshot(game, 1, reveal)
+    book, belief = watched.open_book, watched.followed.belief
+    if belief.scores is None:  # Or the legend would have a key for Thompson's draws.
+        belief = replace(belief, score_name="")
+    return replace(
+        watched,
+        standings=watched.standings[1:],
+        followed=replace(watched.followed, player=0, belief=belief),
+        open_book=book and replace(book, bounds=book.bounds[1:]),
+        rigging=rigging_of(house, game.round),
+    )
+
+
+def _snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     setup, env, hidden = game.setup, game.env, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
     if (visit := _visit(game, followed)) and followed.author is None:
@@ -236,7 +255,8 @@ def _viewpoint(game: ReadableGame, follow: int) -> Viewpoint:
     # First, since a log is quickest to read forwards.
     earlier_fit = _earlier_fit(author, reported_after(game, cursor))
     seen = author.evidence_after(cursor)
-    move = author.move(seen, cursor)
+    # A house that steps back is asked again, so it does not see the draw then either.
+    move = None if game.env.world.is_rigged_by_hand else author.move(seen, cursor)
     if reported_after(game, cursor) >= seen.t:
         seen, move = author.evidence_at_end(cursor), None
     pulls, units = seen.pulls[:, 0], game.env.setting.units

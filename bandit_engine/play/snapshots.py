@@ -11,6 +11,7 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.guesses import Guesses
 from bandit_engine.play.naming import Naming
+from bandit_engine.play.rigging import Rigging
 from bandit_engine.play.visits import Visit
 from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Explanation
@@ -207,6 +208,7 @@ class Snapshot:
     visit: Visit | None = None  # None if no visitors come.
     guesses: Guesses | None = None  # The followed player's score against a house that guesses.
     naming: Naming | None = None  # None unless the goal is to name the best machine.
+    rigging: Rigging | None = None  # None unless the person is the house.
 
     @property
     def hidden(self) -> bool:

@@ -14,6 +14,7 @@ from bandit_engine.knowledge.beliefs import REFERENCE_ALPHA, Belief, interval_be
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.knowledge.payout_models import BinaryPayouts, PayoutModel
+from bandit_engine.knowledge.posteriors import chance_of_being_best
 from bandit_engine.policies.decision import Decision, highest, untried_first
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.parameters import Parameter
@@ -73,6 +74,11 @@ class Policy(ABC):
                 f"The twin runs a copy of a built-in policy, so it cannot play {self.title}. "
                 "The mind reader can."
             )
+        if setting.is_rigged_by_hand and self.is_own:
+            raise InputError(
+                f"{self.title} plays its whole game ahead, from its file, so it cannot wait for "
+                "your rigs. Let it play the mind reader."
+            )
         if self.cannot_wait and setting.batch > 1:
             raise InputError(f"{self.title} cannot play with batches: {self.cannot_wait}.")
 
@@ -119,6 +125,16 @@ class Policy(ABC):
     def learn(self, seen: Evidence, choices: Ints, rewards: Floats, draws: Floats | None) -> None:
         """Take in one pull of each run. Call `seen.record` first: it refuses a bad payout."""
         seen.record(choices, rewards)
+
+    def pull_chances(self, seen: Evidence) -> Floats:
+        """The chance that it pulls each machine next, before it draws, in a game of one run."""
+        if not self.samples_posterior:
+            return self.decide(seen, None).chances()
+        if seen.any_untried and self.tries_each_first(seen.setting):
+            return Decision(seen.averages, seen.pulls == 0).chances()
+        posterior = self.belief(seen, None).posterior
+        assert posterior is not None
+        return chance_of_being_best(posterior)
 
     def winner(self, seen: Evidence) -> Winner:
         """The machine that it names as the best, on this evidence."""

@@ -54,6 +54,9 @@ class Lottery(Policy, ABC):
         drawn[1:] &= ~drawn[:-1]
         return Decision(chances, drawn, draws)
 
+    def pull_chances(self, seen: Evidence) -> Floats:
+        return self.scores(seen, None)[:, 0]
+
     def _reweigh(self, seen: Evidence, log_weights: Floats) -> None:
         """Update the chances after a whole report: a payout is weighed by those that drew it."""
         if seen.setting.reported_after(seen.t - 1) == seen.t - 1:

@@ -22,6 +22,12 @@ class Decision:
     draws: Floats | None = None  # What the policy drew for this round.
     first_pull: bool = False
 
+    def chances(self, at_random: float = 0) -> Floats:
+        """Each machine's chance in a game of one run, if any is pulled with chance `at_random`."""
+        tied = self.candidates[:, 0]
+        chances: Floats = at_random / len(tied) + (1 - at_random) * tied / tied.sum()
+        return chances
+
 
 def highest(scores: Floats) -> Bools:
     """The machines with the largest score in each run."""

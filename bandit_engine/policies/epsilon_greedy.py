@@ -107,6 +107,10 @@ class EpsilonGreedy(Policy):
         decision.candidates |= is_random
         return decision
 
+    def pull_chances(self, seen: Evidence) -> Floats:
+        greedy = super().decide(seen, None)
+        return greedy.chances(at_random=0 if greedy.first_pull else self.chance(seen.t))
+
     def tied_machines(self, decision: Decision) -> Bools:
         if decision.first_pull:
             return decision.candidates

@@ -266,6 +266,9 @@ class LinearGreedy(LinearPolicy):
         decision.candidates |= draws < self.epsilon
         return decision
 
+    def pull_chances(self, seen: Evidence) -> Floats:
+        return super().decide(seen, None).chances(at_random=self.epsilon)
+
     def tied_machines(self, decision: Decision) -> Bools:
         return highest(decision.scores)
 

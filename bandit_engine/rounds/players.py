@@ -17,7 +17,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.explanation import Move
 from bandit_engine.rounds.clock import Clock, Pull, visits_of
 from bandit_engine.rounds.predicting import predicted_choices
-from bandit_engine.world.environment import Environment
+from bandit_engine.world.environment import AdversaryRun, Environment
 from bandit_engine.world.run_regret import RunRegret
 
 # The evidence is copied this often, so that a seek has fewer rounds than this to learn again.
@@ -215,8 +215,11 @@ class Player:
     def _use_environment(self, env: Environment) -> None:
         """Play on in this environment. Regret is summed again when it is next read."""
         self.env = env
-        self._adversary = env.adversary(self.choices[: self.length])
+        self._adversary = self._new_adversary()
         self._regret, self._realised = RunRegret(env), np.zeros(env.rounds + 1)
+
+    def _new_adversary(self) -> AdversaryRun | None:
+        return self.env.adversary(self.choices[: self.length])
 
     def _summed_regret(self) -> RunRegret:
         start, end, env = self._regret.rounds, self.length, self.env

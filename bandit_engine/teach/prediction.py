@@ -11,9 +11,7 @@ from bandit_engine.base.wording import figure, percentage
 from bandit_engine.knowledge.beliefs import Belief, hopeful_end_tex
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence
-from bandit_engine.knowledge.posteriors import chance_of_being_best
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import Policy
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Move
 from bandit_engine.rounds.players import Player
@@ -46,7 +44,7 @@ class PredictionQuestion:
     def chances(self) -> Floats | None:
         """Thompson's chance of choosing each machine. None for any other policy."""
         policy = self._author.policy
-        return thompson_chances(policy, self._move) if policy and self.can_redraw else None
+        return policy.pull_chances(self._move.seen) if policy and self.can_redraw else None
 
     def redraw(self, times: int = 1) -> None:
         policy, seen = self._author.policy, self._move.seen
@@ -151,15 +149,6 @@ def _repeated(seen: Evidence, runs: int) -> Evidence:
         for name, array in seen.memory.items()
     }
     return batch
-
-
-def thompson_chances(policy: Policy, move: Move) -> Floats:
-    posterior = policy.belief(move.seen, None).posterior
-    if move.decision.first_pull or posterior is None:
-        untried = move.decision.candidates[:, 0]
-        shares: Floats = untried / untried.sum()
-        return shares
-    return chance_of_being_best(posterior)
 
 
 def percent(chance: float) -> str:

@@ -10,7 +10,6 @@ from bandit_engine.policies import UCB, LinearThompson, LinUCB, Thompson
 from bandit_engine.policies.explanation import Move
 from bandit_engine.processes.tracking import report
 from bandit_engine.teach.coin_chances import chances_over_coins
-from bandit_engine.teach.prediction import thompson_chances
 from bandit_engine.world.environment import Environment
 
 
@@ -44,8 +43,7 @@ def review(env: Environment, choices: Ints, rewards: Floats) -> Review:
         if index == known[index]:
             ucb_choices[index] = tuple(Move(seen, ucb.decide(seen, None), 0).candidates)
             if not tosses_coins:
-                move = Move(seen, thompson.decide(seen, draws), 0)
-                chances[index] = thompson_chances(thompson, move)
+                chances[index] = thompson.pull_chances(seen)
         if index < reported:
             thompson.learn(seen, choices[index : index + 1], payouts[index : index + 1], draws)
         report(1)
@@ -59,7 +57,7 @@ def _review_with_visitors(
     """The person saw each visitor, so the policies beside them must too."""
     ucb, thompson, setting = LinUCB(), LinearThompson(), env.setting
     # The two have the same ridge, and so the same regressions.
-    seen, dice = thompson.start(setting), Dice(env.seed, "review", [range(1)])
+    seen = thompson.start(setting)
     payouts = setting.units.for_policy(rewards)
     ucb_choices, chances = [], np.empty((len(choices), len(env)))
     for index in range(len(choices)):
@@ -69,8 +67,7 @@ def _review_with_visitors(
             thompson.learn(seen, choices[at], payouts[at], None)
         seen.meet(visitors[index : index + 1])
         ucb_choices.append(tuple(Move(seen, ucb.decide(seen, None), 0).candidates))
-        move = Move(seen, thompson.decide(seen, thompson.draw(seen, dice)), 0)
-        chances[index] = thompson_chances(thompson, move)
+        chances[index] = thompson.pull_chances(seen)
         report(1)
     names = tuple(setting.kind_names[kind] for kind in visitors[: len(choices)])
     return Review(choices, tuple(ucb_choices), chances, names)

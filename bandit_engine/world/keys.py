@@ -39,6 +39,7 @@ class KeySet:
     rounds: int = 0  # If given, New game suggests a game of this length.
     watch_only: bool = False  # Whether choosing it in New game chooses Watch too.
     sets_payouts: bool = False  # Whether it leaves no kind of payout to choose.
+    needs_person: bool = False  # Whether only New game lists it, since no simulation can play it.
 
     @property
     def key_names(self) -> list[str]:

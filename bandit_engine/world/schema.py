@@ -18,6 +18,7 @@ from bandit_engine.world.naming_forms import NAMING_KEY_SETS
 from bandit_engine.world.payouts import PAYOUTS, Payout, as_payout, payout_keys
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import RedrawnMachines
+from bandit_engine.world.rigged import RiggedMachines
 from bandit_engine.world.visitors import VisitorMachines
 from bandit_engine.world.world import World
 
@@ -28,6 +29,7 @@ WORLDS: tuple[type[World], ...] = (
     RedrawnMachines,
     VisitorMachines,
     House,
+    RiggedMachines,
 )
 
 PAYOUT = Key("payout", "Payouts", f"{listed(PAYOUTS, 'or')}; bernoulli unless given")

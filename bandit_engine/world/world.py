@@ -45,6 +45,8 @@ class World(ABC):
     has_plain_means: ClassVar[bool] = False
     # Whether each player meets payouts of their own, which answer that player's pulls.
     is_adaptive: ClassVar[bool] = False
+    # Whether the person sets its payouts, round by round, and only an agent pulls.
+    is_rigged_by_hand: ClassVar[bool] = False
 
     payout: Payout
     names: tuple[str, ...]  # One for each machine, and empty for one with no name.

@@ -46,10 +46,12 @@ class WorldForm(QWidget):
         editors: Editors = EDITORS,
         *,
         brief: bool = False,
+        has_person: bool = False,
     ) -> None:
         super().__init__()
         self._check, self._offers = check, offers
-        self.key_sets = [each for each in key_sets() if all(map(offers, _defining_keys(each)))]
+        playable = [each for each in key_sets() if has_person or not each.needs_person]
+        self.key_sets = [each for each in playable if all(map(offers, _defining_keys(each)))]
         editors = {
             CHANGES.name: ChangesField,
             COUNTS.name: DataField,

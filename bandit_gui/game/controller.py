@@ -27,6 +27,7 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import Review, review
+from bandit_engine.world.rigged import NO_TOOLS_FOR_THE_HOUSE
 from bandit_gui.game.guessing import Guessing
 from bandit_gui.game.solving import SolveAhead
 from bandit_gui.game.tool import NO_TOOL, Tool
@@ -104,6 +105,8 @@ class Controller(Guessing):
         ]
         if self._game.hidden:
             self.tell(self.why_hidden("The teaching tools wait until the duel ends."))
+        elif self._game.env.world.is_rigged_by_hand and tool is not NO_TOOL:
+            self.tell(NO_TOOLS_FOR_THE_HOUSE)
         elif obstacle := tool.obstacle(self._game.env.world):
             self.tell(obstacle)
         elif not suited:
@@ -132,7 +135,8 @@ class Controller(Guessing):
         if replaced := game.pull(machine):
             self._remember(replaced)
             words = game.env.setting.words
-            text = f"That {words.pull} replaced the {counted(lost, words.round)} that came after."
+            move = "rig" if game.env.world.is_rigged_by_hand else words.pull
+            text = f"That {move} replaced the {counted(lost, words.round)} that came after."
             self.noticed.emit(Notice(text, "Undo", self.undo))
         self.publish_pull(self.duel_ended.emit if self._reveal_if_ended(was_hidden) else None)
 

@@ -18,7 +18,7 @@ from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.figures import decimals_for
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot
-from bandit_gui.game.beliefs.picture import BeliefPicture
+from bandit_gui.game.beliefs.picture import BeliefPicture, rig_chance
 from bandit_gui.game.hindsight import shown_total, total_phrase
 from bandit_gui.game.machines.state import MachineState
 
@@ -44,6 +44,10 @@ def describe_machine(picture: BeliefPicture, machine: int, record: str) -> str:
         parts.append("dropped")
     if machine == seen.next_choice:
         parts.append(f"{snapshot.setting.words.pulled} next")
+    if chance := rig_chance(snapshot, machine):
+        parts.append(f"{chance} to be pulled next")
+    if snapshot.rigging and machine in snapshot.rigging.rigs[-1:]:
+        parts.append("rigged in the last round")
     if seen.notes:
         parts.append(seen.notes[machine])
     if isinstance(truth, HindsightTruth):
@@ -133,6 +137,8 @@ def machine_rows(snapshot: Snapshot) -> Rows:
     if snapshot.setting.batch > 1:
         figures["not yet reported"] = seen.unreported
     figures |= _figures(seen.belief)
+    if snapshot.rigging:
+        figures["chance of being pulled next"] = snapshot.rigging.chances
     figures |= {"interval from": low, "interval to": high}
     if isinstance(truth, HindsightTruth):
         figures[f"total of all {words.round}s{unit}"] = truth.totals

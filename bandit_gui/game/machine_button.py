@@ -13,6 +13,7 @@ from bandit_gui.game.machines.names import shortened
 from bandit_gui.game.machines.pile import draw_pile
 from bandit_gui.game.machines.placards import draw_placard
 from bandit_gui.game.machines.reels import BLANK, faces_for
+from bandit_gui.game.machines.stamp import draw_rigged_stamp
 from bandit_gui.game.machines.state import MachineState, machine_states
 from bandit_gui.game.machines.visitor_figures import draw_figure
 from bandit_gui.widgets.buttons import PaintedButton
@@ -185,6 +186,8 @@ class MachineButton(PaintedButton):
             draw_pile(painter, cabinet.placed(layout.tray, layout, box), state)
         if layout.display and (state.waiting or not self.spinning):
             self._paint_display(painter, cabinet.placed(layout.display, layout, box))
+        if state.rigged:
+            draw_rigged_stamp(painter, box)
         # Whom the payout on show went to, since another visitor is waiting by now.
         if state.last_visitor is not None and not (state.waiting or state.news or self.spinning):
             size = box.height() * (0.27 if layout.display else 0.42)
@@ -229,9 +232,11 @@ class MachineGroup(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def start_reels(self, index: int, outcome: Snapshot) -> None:
-        for machine in self.machines:
-            machine.show_state(replace(machine.state, just_pulled=machine.index == index))
-        self.machines[index].spin_to(machine_states(outcome)[index])
+        states = machine_states(outcome)
+        for machine, coming in zip(self.machines, states, strict=False):
+            pulled = machine.index == index
+            machine.show_state(replace(machine.state, just_pulled=pulled, rigged=coming.rigged))
+        self.machines[index].spin_to(states[index])
 
     def turn_reels(self, progress: float) -> None:
         for machine in self.machines:

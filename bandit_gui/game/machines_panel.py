@@ -17,6 +17,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_machine, describe_pull, machine_rows
 from bandit_gui.game.guess_bar import GuessBar
 from bandit_gui.game.house.board import HouseBoard, habit_rows, replaces_beliefs
+from bandit_gui.game.house.rig_words import last_rig
 from bandit_gui.game.house.words import last_guess
 from bandit_gui.game.machine_button import MachineButton, MachineGroup, natural_height
 from bandit_gui.game.machines.state import machine_states
@@ -66,7 +67,7 @@ class MachinesPanel(Panel):
         self.house = HouseBoard()
         body.addWidget(self.house)
         foot.setAlignment(self.export, Qt.AlignmentFlag.AlignRight)  # With no legend, too.
-        self._body, self._pictures = body, pictures
+        self._body, self._pictures, self._foot = body, pictures, foot
         self.credit = Paragraph(12, ink="muted")
         self.credit.hide()
         body.addWidget(self.credit)
@@ -75,6 +76,10 @@ class MachinesPanel(Panel):
         if heading is not None:
             body.insertLayout(0, heading)
         self.setLayout(body)
+
+    def add_offer(self, button: Button) -> None:
+        """Put a button that leads to another game at the card's foot."""
+        self._foot.insertWidget(0, button, 0, Qt.AlignmentFlag.AlignLeft)
 
     def fit_slide(self) -> list[QWidget]:
         self.rows.on_slide = True
@@ -190,6 +195,8 @@ class MachineRows(MachineGroup):
             said = describe_pull(snapshot.round, index, states)
             if (guesses := snapshot.guesses) and guesses.rounds == snapshot.round:
                 said += f" {last_guess(snapshot, guesses)[0]}"
+            if snapshot.rigging:
+                said += f" {last_rig(snapshot, snapshot.rigging)}"
             announce(self, said + who_is_next(snapshot))
 
     def _set_machine_count(self, count: int) -> None:

@@ -131,7 +131,7 @@ class Navigator(Presenter):
         if speed > _FASTEST_SPINNING_SPEED:
             self.publish()
         else:
-            longest = _QUICK_SPIN_SECONDS if self.snapshot.guesses else _SPIN_SECONDS
+            longest = _QUICK_SPIN_SECONDS if self.snapshot.is_adaptive else _SPIN_SECONDS
             self._publish_after_spin(min(longest, 0.8 / speed), then)
 
     def _advance(self, rounds: int, deadline: float) -> int:

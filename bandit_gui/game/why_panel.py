@@ -13,6 +13,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import score_figure
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
 from bandit_gui.game.hindsight import best_machine_sentence, total_decimals
+from bandit_gui.game.house.rig_words import rig_guidance
 from bandit_gui.game.house.words import rules
 from bandit_gui.game.naming_views import naming_guidance
 from bandit_gui.game.panel import Panel
@@ -88,6 +89,8 @@ class WhyPanel(Panel):
 
 
 def _guidance(snapshot: Snapshot) -> tuple[str, str]:
+    if snapshot.rigging:
+        return rig_guidance(snapshot, snapshot.rigging)
     count, words = len(snapshot.names), snapshot.setting.words
     machine, pull, to_pull = words.machine, words.pull, words.to_pull
     either = snapshot.setting.units.either

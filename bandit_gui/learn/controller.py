@@ -69,9 +69,15 @@ class LessonController(Controller):
         return StepOpening(carried is not None, self._begin(carried or opening_game(step.scene)))
 
     def pull(self, machine: int) -> None:
-        in_duel = self._game.hidden
+        self.settle()
+        game, is_rigged = self._game, self._game.env.world.is_rigged_by_hand
+        # Progress keeps only the rigs, so it could not tell that one was taken back.
+        if is_rigged and game.round < game.last_round:
+            self.tell("You have seen that pull, so its rig stands. Step forward, or start again.")
+            return
+        is_final = game.hidden or is_rigged
         super().pull(machine)
-        if in_duel:
+        if is_final:
             self._voted = self._scene, self._game.last_round
 
     @property
@@ -238,7 +244,7 @@ class LessonController(Controller):
             # They are made in a copy, so a look ahead leaves the task for them undone.
             if person.length < self._step.round:
                 game = copy.copy(game)
-                game.players = (person.branch(person.length), *game.players[1:])
+                game.players = game.branched(person.length)
             made = catch_up(game, self._step.round)
         self._open_for_step(game)
         return made

@@ -11,12 +11,13 @@ from bandit_engine.base.wording import counted
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import with_posterior
-from bandit_engine.lessons.lesson import Detail, Part, Step
+from bandit_engine.lessons.lesson import Detail, GameScene, Part, Step
 from bandit_engine.lessons.opening_beats import opening_beat
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import UCB
 from bandit_engine.policies.pseudocode import Phase
 from bandit_engine.rounds.players import Player
+from bandit_gui.game.house.rig_panel import RigPanel
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
@@ -83,7 +84,9 @@ class GameStage(Stage):
         self.what_if = Button("What if…", ask, "primary")
         self.restart = Button("Start again", self._start_again, "quiet")
         heading = row(self.caption, self.what_if, self.restart)
-        self.view = GameView(self.controller, [*_PANELS.values()], heading=heading, in_lesson=True)
+        self.view = GameView(
+            self.controller, [RigPanel, *_PANELS.values()], heading=heading, in_lesson=True
+        )
         self.setLayout(row(self.view))
         what_if = Command(Group.GAME, "What if…", ("W",), ask, self._offers_what_if)
         self.commands = [what_if, *self.view.commands()]
@@ -224,6 +227,8 @@ class GameStage(Stage):
     def _show_panels(self, step: Step) -> None:
         self._step, view = step, self.view
         self._kinds = kinds = [kind for part, kind in _PANELS.items() if part in step.show]
+        if isinstance(step.scene, GameScene) and step.scene.setup.world.is_rigged_by_hand:
+            kinds.insert(0, RigPanel)
         if RegretPanel in kinds:
             panel = view.panel(RegretPanel)
             panel.withheld = withheld(panel.options, step)

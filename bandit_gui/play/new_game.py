@@ -10,7 +10,7 @@ from bandit_engine.base.parsing import parse_whole_number
 from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.presets import AnyStory, Preset, presets, stories, visitor_stories
 from bandit_engine.policies import Policy
-from bandit_engine.setups import Mode, Setup, check_mode, usual_agents, usual_rounds
+from bandit_engine.setups import Mode, Setup, agents_limit, check_mode, usual_agents, usual_rounds
 from bandit_engine.world.keys import KeySet
 from bandit_engine.world.streams import fresh_seed
 from bandit_engine.world.world import World
@@ -52,7 +52,7 @@ class NewGameDialog(Dialog):
         self.modes = SegmentedControl(MODE_TITLES)
         self.modes.select(list(Mode).index(mode))
         self._about = label(role="muted", wrap=True)
-        own = WorldForm(self._check_world)
+        own = WorldForm(self._check_world, has_person=True)
         self.machines = MachinesChoice(own, stories=(*stories(), *visitor_stories()))
         self.machines.fill(current, settings.values.own_machines)
         rounds = current.rounds if current else usual_rounds(mode, presets()[0].rounds)
@@ -62,7 +62,13 @@ class NewGameDialog(Dialog):
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
         self.agents = PolicyList(agents, mode.agents_limit, "an agent")
-        self._usual_agents = UsualPolicies(self.agents, current.world if current else None)
+        world = current.world if current else None
+        # The house meets one agent. Meanwhile the list for other worlds waits here.
+        self._other_agents: tuple[Policy, ...] | None = None
+        if world and world.is_rigged_by_hand:
+            world, self._other_agents, self.agents.limit = None, (), limits.RIGGED_AGENTS
+            self.agents.set_policies(agents)
+        self._usual_agents = UsualPolicies(self.agents, world)
 
         game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
         game.setStretch(1, 1)
@@ -134,6 +140,8 @@ class NewGameDialog(Dialog):
         text, world = _ABOUT[self.mode], self._world
         if self.mode is Mode.PRACTICE and world is not None and world.names_the_best:
             text = "You pull, with each machine's chance of being the best in view."
+        if world is not None and world.is_rigged_by_hand:
+            text = "You rig the machines, and the agent pulls."
         with suppress(Complaint):
             if self.mode is Mode.DUEL and (most := most_graded_rounds(self.machines.value(0))):
                 text += f" Up to {most} rounds, you are told who played better."
@@ -145,7 +153,8 @@ class NewGameDialog(Dialog):
             self._read()
 
     def _choose_mode(self) -> None:
-        self.agents.limit = self.mode.agents_limit
+        if self._other_agents is None:
+            self.agents.limit = self.mode.agents_limit
         self._suggest_agents()  # The world may have been refused in the mode before.
         if not self.agents.forms:
             self.agents.set_policies(usual_agents(self.mode, self._world))
@@ -164,16 +173,32 @@ class NewGameDialog(Dialog):
         self._suggest_rounds()
 
     def _choose_world(self, key_set: KeySet) -> None:
-        if key_set.watch_only:
-            self.modes.select(list(Mode).index(Mode.WATCH))
+        if key_set.watch_only or key_set.needs_person:
+            self.modes.select(list(Mode).index(Mode.WATCH if key_set.watch_only else Mode.PRACTICE))
             self._choose_mode()
         if key_set.rounds:
             self._usual_rounds, self._rows = key_set.rounds, None
             self._suggest_rounds()
 
     def _suggest_agents(self) -> None:
-        if (world := self._world) is not None:
+        if (world := self._world) is None:
+            return
+        others = self._other_agents
+        if world.is_rigged_by_hand != (others is not None):
+            self.agents.limit = agents_limit(self.mode, world)
+            if others is None:
+                self._other_agents = self._typed_agents()
+                self.agents.set_policies(usual_agents(self.mode, world))
+            else:
+                self._other_agents = None
+                self.agents.set_policies(others or usual_agents(self.mode))
+        if not world.is_rigged_by_hand:
             self._usual_agents.follow(world)
+
+    def _typed_agents(self) -> tuple[Policy, ...]:
+        with suppress(Complaint):
+            return tuple(form.value(None) for form in self.agents.forms)
+        return ()
 
     def _start_if_ready_made(self) -> None:
         if not isinstance(self.machines.chosen, Source):

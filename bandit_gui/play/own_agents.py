@@ -55,7 +55,7 @@ class OwnAgents:
         `quietly` tells of a mistake in a notice, since a box would take the focus from an editor.
         """
         controller = self._controller
-        if not is_own(policy):
+        if not is_own(policy) or controller.snapshot.rigging:  # The house's game says why not.
             controller.add_agent(policy)
         elif (setup := controller.known_setup) is None:
             text = f"{policy.label} cannot join in the middle of a duel. Pick it in New game."

@@ -12,6 +12,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup
 from bandit_gui.exercises.dialog import ExerciseDialog
 from bandit_gui.game.controller import NO_TOOL
+from bandit_gui.game.house.rig_panel import RigPanel
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.scoreboard import Scoreboard
 from bandit_gui.game.view import GameView
@@ -21,6 +22,7 @@ from bandit_gui.play.controller import PlayController
 from bandit_gui.play.duel_result import DuelResultPanel
 from bandit_gui.play.gif_dialog import GifDialog, can_make_gif
 from bandit_gui.play.gif_page import gif_switches
+from bandit_gui.play.house_offers import HouseOffers
 from bandit_gui.play.mean_mover import MeanMover
 from bandit_gui.play.new_game import MODE_TITLES, NewGameDialog
 from bandit_gui.plots.figure_style import KeptStyle
@@ -50,7 +52,7 @@ _PANEL_TITLES = {
     PanelId.TIMELINE: "Timeline",
 }
 _HIDEABLE = {PanelId.WHY: WhyPanel, PanelId.SCOREBOARD: Scoreboard, PanelId.REGRET: RegretPanel}
-_PANELS = (WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPanel)
+_PANELS = (RigPanel, WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPanel)
 
 
 class PlayScreen(Screen):
@@ -81,6 +83,9 @@ class PlayScreen(Screen):
         self.why, self.scoreboard = view.panel(WhyPanel), view.panel(Scoreboard)
         self.regret, self.inside = view.panel(RegretPanel), view.panel(InsidePanel)
         self.predict, self.proof = view.panel(PredictPanel), view.panel(ProofPanel)
+        self.rig = view.panel(RigPanel)
+        self.house_offers = HouseOffers(controller, self.rig, self.start)
+        self.machines_panel.add_offer(self.house_offers.swap)
         self.setLayout(row(view, margins=[GUTTER] * 4))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -278,6 +283,8 @@ class PlayScreen(Screen):
             panels &= {RegretPanel if alone else Scoreboard}
             panels |= {InsidePanel, PredictPanel, ProofPanel}
         snapshot = self.controller.snapshot
+        if snapshot.rigging:
+            panels = {RigPanel} | (panels & {RegretPanel})
         finished = snapshot.mode is Mode.PRACTICE and snapshot.last_round == snapshot.rounds
         coached = (
             finished
@@ -287,7 +294,7 @@ class PlayScreen(Screen):
         )
         if coached:
             self.coach.judge()
-        self.coach.setVisible(coached and page == _REPLAY and not snapshot.guesses)
+        self.coach.setVisible(coached and page == _REPLAY and not snapshot.is_adaptive)
         self._show_result_parts()
         self.review.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
@@ -315,5 +322,7 @@ def _about(snapshot: Snapshot) -> str:
     count = f"{len(snapshot.names)} {machine}s"
     if snapshot.guesses:
         count = f"The {snapshot.guesses.guesser.name}"
+    if snapshot.rigging:
+        count = "Be the house"
     about = f"{book.title or count} · seed {book.seed}"
     return f"Edited · {about}" if snapshot.edited else about

@@ -15,6 +15,7 @@ from bandit_engine.base.wording import exact, figure, quoted
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import GameVersion
 from bandit_engine.policies import UCB, LinUCB
+from bandit_engine.world.rigged import NO_TOOLS_FOR_THE_HOUSE
 from bandit_gui.forms.policy_form import PolicyForm
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import describe_edit
@@ -32,6 +33,8 @@ def ask_what_if(parent: QWidget, controller: Controller) -> None:
     controller.settle()
     if controller.snapshot.hidden:
         controller.tell(controller.why_hidden("The teaching tools wait until the duel ends."))
+    elif controller.snapshot.rigging:
+        controller.tell(NO_TOOLS_FOR_THE_HOUSE)
     elif not controller.snapshot.played:
         controller.tell("Play a round first: What if changes the past.")
     else:

@@ -86,6 +86,11 @@ def house(user):
     yield "mind reader"
     user.press(*"12" * 6)
     yield "habit"
+    user.click("Now be the house")
+    user.press(*"121")
+    yield "being the house"
+    user.press(*"1" * 27)
+    yield "the house's verdict"
     user.press("Ctrl+N")
     choose_world(user, "The twin")
     user.click("Start")

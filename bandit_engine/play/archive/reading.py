@@ -34,6 +34,7 @@ from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Edits, Player, Recording
+from bandit_engine.rounds.riggers import Rigger
 from bandit_engine.rounds.shortcuts import Shortcut
 from bandit_engine.setups import Setup
 from bandit_engine.world.environment import Environment
@@ -57,6 +58,7 @@ def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
             body.machines["data"] = {**(data or {}), "payouts": archive.read(PAYOUTS).decode()}
         game = Game(_setup(body, tuple(filter(None, playing))), with_agents=False)
         logs: list[Player] = []
+        recordings: list[Recording] = []
         sealed = SEAL in archive.namelist() and archive.read(SEAL) == seal_of(archive)
         for place, (log, policy) in enumerate(zip(body.logs, policies, strict=True)):
             later_choices = note.later_choices(place) if policy else b""
@@ -65,7 +67,12 @@ def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
             recording, shortcut = _recording(archive, place, game.env, policy, later_choices), None
             if sealed and policy and (entry := f"{place}.shortcut") in archive.namelist():
                 shortcut = read_shortcut(archive.read(entry), game.env, policy, recording.choices)
-            logs.append(_player(game, log, policy, recording, shortcut, logs))
+            if game.setup.world.is_rigged_by_hand:
+                recordings.append(recording)
+            else:
+                logs.append(_player(game, log, policy, recording, shortcut, logs))
+        if recordings:
+            logs = _house_and_agent(game, body, recordings)
         game.players = tuple(logs[place] for place in body.players)
         game.resigned, game.guess = body.resigned, body.guess
         guesses = range(len(game.env) if game.setup.asks_for_guess else 0)
@@ -165,6 +172,16 @@ def _recording(
         if policy.is_own:
             _require(draws is not None and len(draws) == len(choices) == env.rounds, "a log")
     return Recording(choices, draws)
+
+
+def _house_and_agent(game: Game, body: GameTable, recordings: list[Recording]) -> list[Player]:
+    """Each pays the other, so they are played again together."""
+    _require(body.players == (0, 1) and len(recordings) == 2, "players")
+    rigs, pulls = recordings
+    _require(len(rigs.choices) == len(pulls.choices), "a log")
+    house = Rigger(game.env, game.setup.agents[0], frozenset(body.logs[0].forced), pulls)
+    house.pull_all(rigs.choices)
+    return [house, house.agent]
 
 
 def _player(

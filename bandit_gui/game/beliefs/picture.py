@@ -12,6 +12,7 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot, Truth
 from bandit_engine.policies.decision import TIE
+from bandit_engine.teach.prediction import percent
 from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.hindsight import shown_total, total_phrase
 from bandit_gui.plots.scales import Scale, covering, round_up
@@ -139,9 +140,17 @@ def _range_for_small_means(
     return (bottom, top) if fits and values.any() else None
 
 
+def rig_chance(snapshot: Snapshot, machine: int) -> str:
+    """The machine's chance of being pulled next, if the person is the house and may see it."""
+    chances = snapshot.rigging.chances if snapshot.rigging else None
+    return "" if chances is None else percent(float(chances[machine]))
+
+
 def column_caption(snapshot: Snapshot, machine: int) -> tuple[list[str], str]:
     """The texts for under a machine's column, longest first, and the name of their colour."""
     seen, truth = snapshot.followed, snapshot.truth
+    if truth is None and (chance := rig_chance(snapshot, machine)):
+        return [f"{chance} to be pulled next", f"{chance} next", chance], "gold"
     if seen.notes:
         note = seen.notes[machine]
         tight = note.replace(" + ", "+").replace(" − ", "−")

@@ -34,6 +34,7 @@ class MachineState:
     can_pull: bool = False
     badge: tuple[str, ...] = ()  # What the display says of a guess, longest first.
     dropped: bool = False  # Whether the followed agent will never pull it again.
+    rigged: bool | None = None  # In the latest round. None unless the person is the house.
 
     @property
     def placard(self) -> str:
@@ -66,6 +67,8 @@ class MachineState:
             return [*self.badge]
         if self.dropped:
             return ["dropped", "out"]
+        if self.rigged is not None and not self.just_pulled:
+            return ["rig me", "rig"] if self.can_pull else []
         if self.waiting:
             return [f"{self.waiting:,} waiting", f"{self.waiting:,}…"]
         if report := self.report():
@@ -132,6 +135,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             dropped=seen.belief.dropped is not None and bool(seen.belief.dropped[index]),
             can_pull=snapshot.can_pull or choosing,
             badge=badge if index == chosen else ("this one?", "?") * choosing,
+            rigged=index in snapshot.rigging.rigs[-1:] if snapshot.rigging else None,
         )
         for index, (pulls, total, paid) in enumerate(figures)
     ]

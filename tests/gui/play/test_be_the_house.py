@@ -1,0 +1,125 @@
+"""The person as the house, in Play and in a lesson."""
+
+import pytest
+
+from bandit_engine import InputError
+from bandit_engine.setups import Mode
+from bandit_gui.game.house.rig_panel import RigPanel
+from bandit_gui.widgets.look import theme
+from tests.gui.game.test_house_board import choose_world
+from tests.gui.learn.test_live_slides import own
+from tests.gui.sight import extent, see
+
+HOUSE = "--house-kind person --rounds 12"
+SCENE = 'kind = "game"\nmode = "practice"\nhouse.kind = "person"\npolicies = ["ucb"]\nrounds = 20'
+TASK = (
+    '[steps.task]\ntext = "Starve it."\nuntil = ["round >= 20", "agent_won <= 3"]\ndone = "Done."'
+)
+
+
+def rig_the_likeliest(user, controller, rounds):
+    for _ in range(rounds):
+        user.press(str(controller.snapshot.rigging.chances.argmax() + 1))
+
+
+def test_new_game_needs_only_start_and_gives_the_other_agents_back(launch):
+    user = launch("--mode watch --policy greedy --policy thompson")
+    user.press("Ctrl+N")
+    dialog = user.dialog
+    choose_world(user, "Be the house")
+    assert dialog.mode is Mode.PRACTICE and [p.name for p in dialog.agents.value(None)] == ["ucb"]
+    dialog.machines.kinds.setCurrentRow(0)
+    assert [p.name for p in dialog.agents.value(None)] == ["greedy", "thompson"]
+    choose_world(user, "Be the house")
+    user.click("Start")
+    assert user.round_text == "Round 0 of 30" and "You are the house" in user.all_words()
+    assert all("50% to be pulled next" in each.accessibleDescription() for each in user.machines)
+    user.click(user.machines[1])
+    stamped = ["RIGGED" in [word.text for word in see(each).words] for each in user.machines]
+    assert stamped == [False, True] and "You rigged 2" in user.all_words()
+
+
+def test_from_the_mind_reader_to_ucb_and_exp3_side_by_side(launch):
+    user = launch("--house-kind mind_reader --rounds 3")
+    play = user.play
+    user.press(*"12")
+    assert not play.house_offers.swap.isVisible()
+    user.press("1")
+    user.click("Now be the house")
+    rig_the_likeliest(user, play.controller, 30)
+    assert play.rig.title.text() == "You starved UCB"
+    wins = [int(user.game.agents[0].winnings[30])]
+    user.click("Now try Exp3")
+    user.press(*"1" * 30)
+    assert "likeliest pull in only" in play.rig.sentence.text()
+    wins.append(int(user.game.agents[0].winnings[30]))
+    picture, bars = see(play.rig.bars), play.rig.bars
+    for score, won in zip(bars._scores, wins, strict=True):
+        line = round(picture.word(score.label).y) + 20
+        ends = extent(picture.has(theme().player(score.style_index))[line])
+        assert ends[1] == pytest.approx(bars.width() * won / 30, abs=4)
+        assert f"{score.label} won {won} " in bars.accessibleName()
+
+
+def test_no_tool_or_mode_shows_the_draw_and_undo_takes_back_a_second_rig(launch):
+    user = launch(f"{HOUSE} --policy thompson")
+    user.press(*"121")
+    for key in "IPBW":
+        user.press(key)
+        assert "the house may not see" in user.notice and not user.dialog
+    user.click("Watch")
+    assert "The twin" in user.notice and user.round_text == "Round 3 of 12"
+    user.press("F", "Left", "Left")
+    assert "Looking back" in user.all_words() and "Why machine" not in user.all_words()
+    user.press(*"1" * 11)
+    assert user.play.rig.title.text() == "No verdict"
+    user.press("Ctrl+Z", "End")
+    assert user.play.controller.snapshot.rigging.rigs.tolist() == [0, 1, 0]
+
+
+def test_the_autosave_brings_back_a_game_in_the_middle(launch):
+    user = launch(f"{HOUSE} --policy exp3")
+    user.press(*"12211")
+    before = user.play.controller.snapshot.rigging
+    user.window.shut_down()
+    user = launch()
+    user.click("Bring it back")
+    after = user.play.controller.snapshot.rigging
+    assert after.rigs.tolist() == [0, 1, 1, 0, 0] and after.expected == before.expected
+    assert (after.caught, after.chances.tolist()) == (before.caught, before.chances.tolist())
+
+
+def test_a_lessons_task_waits_for_a_starved_agent(launch, tmp_path):
+    own(tmp_path, SCENE, f'show = ["timeline"]\n{TASK}')
+    user = launch(str(tmp_path / "mine.toml"))
+    view = user.window.learn.view
+    controller = view.stage.controller
+    user.press(*"1" * 20)
+    assert not view.page.task_met and "UCB did not starve" in user.all_words()
+    user.press("Left", "2")
+    assert "its rig stands" in user.notice and controller.pulls == (0,) * 20
+    seed = controller.known_setup.seed
+    user.click("Start again")
+    assert controller.known_setup.seed != seed
+    rig_the_likeliest(user, controller, 20)
+    user.wait_until(lambda: view.page.task_met)
+    value = view.stage.figures().value
+    assert value("starved") == 1 and value("catches") == 20 - value("agent_won")
+    assert 10 + value("rig_skill") + value("rig_luck") == pytest.approx(value("catches"))
+
+
+def test_a_slide_takes_rigs_and_may_hide_the_chances(launch, tmp_path):
+    own(tmp_path, SCENE, 'text = "Rig it."\nhide = ["chances"]')
+    user = launch(str(tmp_path / "mine.toml"))
+    user.click("Present")
+    user.press(*"121")
+    slide = user.window.learn.presentation.slide
+    [panel] = [each for each in slide.findChildren(RigPanel) if each.isVisible()]
+    assert "You rigged 1" in panel.sentence.text()
+    assert panel.controller.snapshot.rigging.chances is None
+    user.press("Esc")
+
+
+def test_a_lesson_cannot_show_the_house_the_draw(tmp_path):
+    with pytest.raises(InputError, match="predict does not go with a student who is the house"):
+        own(tmp_path, SCENE, 'follow = 2\nshow = ["predict"]')
