@@ -25,9 +25,9 @@ def naming_guidance(snapshot: Snapshot, naming: Naming, how_to_pull: str) -> tup
     machine, pulls = words.machine, counted(snapshot.rounds, words.pull)
     if naming.is_over:
         verdict = naming_verdict(snapshot, snapshot.followed.player)
-        text = f"{verdict.truth} {verdict.evidence}"
+        text = f"{verdict.truth} {verdict.evidence} {verdict.basis}".strip()
         if len(naming.contenders) > 1:
-            text += "\n\nOne game does not show who is better at this. The Lab does."
+            text += " One game does not show who is better: the Lab does."
         return "The verdict", text
     if not snapshot.hidden:
         return "Looking back", "Step forward to see the search again. The guess stands."
