@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
 
+from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import (
     counted,
     decimals_to_tell_apart,
@@ -17,6 +19,7 @@ from bandit_engine.files.long_tables import LongRows
 from bandit_engine.files.spreadsheets import Cell, Rows
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.figures import decimals_for
+from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot
 from bandit_gui.game.beliefs.picture import BeliefPicture, rig_chance
 from bandit_gui.game.hindsight import shown_total, total_phrase
@@ -140,6 +143,8 @@ def machine_rows(snapshot: Snapshot) -> Rows:
     if snapshot.rigging:
         figures["chance of being pulled next"] = snapshot.rigging.chances
     figures |= {"interval from": low, "interval to": high}
+    if snapshot.visit and (fit := seen.belief.fit) and fit.thetas.shape[1] <= 2:
+        figures |= _fit_figures(fit)
     if isinstance(truth, HindsightTruth):
         figures[f"total of all {words.round}s{unit}"] = truth.totals
         figures[f"average of all {words.round}s{unit}"] = truth.means
@@ -168,6 +173,15 @@ def _enough_decimals(mean: float, least: int) -> int:
 
 def _in_unit(snapshot: Snapshot) -> str:
     return f" ({name})" if (name := snapshot.setting.units.name) else ""
+
+
+def _fit_figures(fit: LinearFit) -> dict[str, Floats]:
+    """The numbers behind the lines, bands and ellipses. A⁻¹ is left out with the bands."""
+    features = range(fit.thetas.shape[1])
+    figures = {f"θ {i + 1}": fit.thetas[:, i] for i in features}
+    for i, j in combinations_with_replacement(features, 2) if fit.multiplier else ():
+        figures[f"A⁻¹ {i + 1},{j + 1}"] = fit.inverses[:, i, j]
+    return figures
 
 
 def _figures(belief: Belief) -> dict[str, Any]:

@@ -159,7 +159,9 @@ class MachineButton(PaintedButton):
         state, area = self.state, design_area(self)
         with painting(self, theme().card) as painter:
             if state.next_for_style is not None:
-                fill_box(painter, area.adjusted(0, 0, 0, 12), column_glow(state.next_for_style), 10)
+                # Square at the foot, where it meets the chart's. In an SVG no widget is clipped.
+                fill_box(painter, area, glow := column_glow(state.next_for_style), 10)
+                painter.fillRect(area.adjusted(0, area.height() - 10, 0, 0), glow)
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
             self._paint_cabinet(painter, self._cabinet_room)

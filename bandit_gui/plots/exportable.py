@@ -15,6 +15,7 @@ from bandit_engine.files.long_tables import LongRows, Table
 from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.figure_style import FigureStyle
 from bandit_gui.plots.view import ChartView
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, text_width, wrapped
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.labels import FittedLabel
@@ -48,7 +49,7 @@ class Exportable:
         style, page = self.style or FigureStyle(), QRect(QPoint(), self.size)
         if self.widget and not self.style:
             painter.fillRect(page, theme().card)
-            with _hidden(self.widget.findChildren(IconButton)):
+            with _hidden(_controls(self.widget)):
                 self.widget.render(painter, QPoint())
             return style.type_size
         painter.fillRect(page, QColor(style.look.theme.card))
@@ -74,8 +75,13 @@ def exportable_table(title: str, shown: Table, note: str, rows: Callable[[], Tab
 
 
 def exportable_widget(title: str, widget: QWidget, rows: Callable[[], Table]) -> Exportable:
-    """An exportable picture of a widget, without its icon buttons."""
+    """An exportable picture of a widget, without its icon buttons and chips."""
     return Exportable(title, partial(_paint_widget, widget, title), rows, widget=widget)
+
+
+def _controls(widget: QWidget) -> list[QWidget]:
+    chips = [each for each in widget.findChildren(Button) if each.property("role") == "chip"]
+    return [*widget.findChildren(IconButton), *chips]
 
 
 @contextmanager
@@ -154,7 +160,7 @@ def _paint_widget(
 ) -> float:
     """Paint a widget at the figure's size and theme, and restore it afterwards."""
     own_titles = [each for each in widget.findChildren(FittedLabel) if each.text() == title]
-    with _themed(wanted.theme_name), _hidden([*widget.findChildren(IconButton), *own_titles]):
+    with _themed(wanted.theme_name), _hidden([*_controls(widget), *own_titles]):
         least, full_scale = widget.minimumSizeHint(), wanted.zoom / look().zoom
         scale = min(
             full_scale, room.width() / max(least.width(), 1), room.height() / max(least.height(), 1)

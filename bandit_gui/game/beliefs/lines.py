@@ -16,7 +16,7 @@ _MOST_DOTS = 200  # Each machine has an equal share of them, for its latest pull
 _MOST_TRUE_MEANS = 40
 _POINTS = 25
 _MARGIN = 0.06  # Beyond the first and the last kind, as a share of the distance between them.
-_CURVE_REACH = 3.5  # A posterior is drawn this many standard deviations out.
+_CURVE_REACH = 2.5  # In standard deviations. Few draws lie further out.
 
 
 class Band(NamedTuple):

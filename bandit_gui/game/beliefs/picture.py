@@ -86,7 +86,7 @@ def _scale_for(
         finite = belief.bars[np.abs(belief.bars) < LARGEST_BAR]
         return covering(float(finite.min(initial=0)), float(finite.max(initial=1)))
     parts = [belief.estimates, belief.scores, belief.all_time, *(belief.interval or ())]
-    if outlines:
+    if outlines and not lines:
         parts += [outlines[0][0], outlines[0][-1]]
     if snapshot.truth:
         parts.append(snapshot.truth.means)

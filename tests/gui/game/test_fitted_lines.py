@@ -171,6 +171,16 @@ def test_where_lower_is_better_the_line_is_of_the_costs(launch):
         picture.assert_line(player_ink(user), x(between), y(1 - theta[0] - theta[1] * between))
 
 
+def test_the_machines_numbers_hold_the_fit(launch):
+    user = launch()
+    watch(user, "linucb", ROUNDS)
+    numbers = parts.numbers(user, "the machines")
+    for machine in range(3):
+        theta, a = regression(user.game, machine, ROUNDS)
+        shown = [numbers[name][machine] for name in ("θ 1", "θ 2", "A⁻¹ 1,1", "A⁻¹ 1,2", "A⁻¹ 2,2")]
+        assert shown == pytest.approx([*theta, *np.linalg.inv(a)[np.triu_indices(2)]])
+
+
 def test_a_gif_keeps_the_ellipse(launch):
     user = launch()
     watch(user, "linucb", 5)
