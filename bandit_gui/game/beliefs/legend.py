@@ -81,7 +81,7 @@ class BeliefLegend(QWidget):
         believes = standing.policy and belief.bar_name != belief.estimate_name
         title = f"What {name} believes" if believes else f"What {pulls} say"
         visit = snapshot.visit
-        if visit and not (visit.is_ignored or lines):
+        if visit and belief.is_for_visitor and not lines:
             title += f" about {'the last' if visit.kind is None else 'this'} {words.visitor}"
         unit = snapshot.payout.units.name if belief.bars is None else ""
         if (title := f"{title} ({unit})" if unit else title) != self.title.text():
