@@ -24,7 +24,7 @@ class KindLikeness:
         """That kind alone, or among many the nearest tenth. It always has those that look alike."""
         count = len(self._squares)
         if count <= FEW_KINDS:
-            return np.arange(count) == kind
+            return np.isin(np.arange(count), kind)
         products = np.einsum("f,fk->k", self._places[:, kind], self._places)
         squared = self._squares + self._squares[kind] - 2 * products
         first_left_out = np.partition(squared, count // _ONE_IN)[count // _ONE_IN]

@@ -43,7 +43,7 @@ class Visit:
     @property
     def is_pooled(self) -> bool:
         """Whether the record takes in other kinds, since each alone comes too seldom."""
-        return np.count_nonzero(self.alike) > 1
+        return int(np.count_nonzero(self.alike)) > 1
 
 
 def visit_of(

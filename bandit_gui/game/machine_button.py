@@ -192,9 +192,9 @@ class MachineButton(PaintedButton):
             draw_rigged_stamp(painter, box)
         # Whom the payout on show went to, since another visitor is waiting by now.
         if state.last_visitor is not None and not (state.waiting or state.news or self.spinning):
-            size = box.height() * (0.27 if layout.display else 0.42)
-            left = max(cabinet.placed(layout.body, layout, box).left() - size * 0.42, 0)
-            stand = QRectF(left, box.bottom() - size, size * 0.77, size)
+            tall = box.height() * (0.27 if layout.display else 0.42)
+            x = max(cabinet.placed(layout.body, layout, box).left() - tall * 0.42, 0)
+            stand = QRectF(x, box.bottom() - tall, tall * 0.77, tall)
             draw_figure(painter, stand, state.last_visitor, state.words.story)
 
     def _paint_display(self, painter: QPainter, display: QRectF) -> None:

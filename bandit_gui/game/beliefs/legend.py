@@ -45,6 +45,7 @@ class BeliefLegend(QWidget):
         self._grid.setVerticalSpacing(2)
         self._grid.addWidget(self.title, 0, 0)
         self._only_keys = False
+        self._titles = "", ""
         self._narrow: bool | None = None
         self._arrange()
 
@@ -62,6 +63,7 @@ class BeliefLegend(QWidget):
             self._narrow = narrow
             self._grid.addWidget(self.formula, 0, 1, 1 if narrow else 2, 1)
             self._grid.addWidget(self.keys, 1, 0, 1, 2 if narrow else 1)
+        self.title.setText(self._titles[narrow])
         self.formula.setHidden(self._only_keys or design_area(self).width() < _FORMULA_FROM)
         shares = 3, 1
         if narrow and look().least_type:  # Subscripts need all the room that the title can spare.
@@ -80,13 +82,12 @@ class BeliefLegend(QWidget):
         # Bars of averages stand in for an own policy that gives no scores.
         believes = standing.policy and belief.bar_name != belief.estimate_name
         title = f"What {name} believes" if believes else f"What {pulls} say"
-        visit = snapshot.visit
+        visit, about = snapshot.visit, ""
         if visit and belief.is_for_visitor and not lines:
-            title += f" about {'the last' if visit.kind is None else 'this'} {words.visitor}"
+            about = f" about {'the last' if visit.kind is None else 'this'} {words.visitor}"
         unit = snapshot.payout.units.name if belief.bars is None else ""
-        if (title := f"{title} ({unit})" if unit else title) != self.title.text():
-            self.title.setText(title)
-            self._arrange()
+        unit = unit and f" ({unit})"
+        self._set_titles(title + about + unit, title + unit)
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
         awaited: list[Key] = []
@@ -115,15 +116,18 @@ class BeliefLegend(QWidget):
         """Name the table of kinds, which lies in the chart's place."""
         words, standing = snapshot.setting.words, snapshot.followed_standing
         whose = "Your record" if standing.is_you else f"The record of {standing.short_label}"
-        if (title := f"{whose} with each kind") != self.title.text():
-            self.title.setText(title)
-            self._arrange()
+        self._set_titles(f"{whose} with each kind", whose)
         self.formula.set_tex("")
         record = f"{words.win}s, out of the {words.pull}s"
         keys = [("range", record if snapshot.payout.binary else f"average ({words.pull}s)")]
         truth = [("frame", "best for that kind"), ("figure", "true mean")]
         awaited = truth if self._only_keys and not snapshot.truth else []
         self.keys.show_keys(keys + truth * bool(snapshot.truth), snapshot.style_index, awaited)
+
+    def _set_titles(self, wide: str, narrow: str) -> None:
+        if (wide, narrow) != self._titles:
+            self._titles = wide, narrow
+            self._arrange()
 
 
 class _Keys(Canvas):

@@ -55,14 +55,18 @@ class VisitorCard(Canvas):
         head = QRectF(0, 0, area.width(), self.head_height)
         self._paint_head(painter, head, snapshot, visit)
         rest = area.adjusted(2, head.height() + _PAD, -2, 0)
-        note = _fitting(whose_records(snapshot, visit), rest.width(), rest.height() * 0.45)
-        _write(painter, rest, note, theme().danger if visit.is_ignored else theme().muted)
-        if snapshot.round and not visit.lingers:
-            self._paint_last(painter, rest, snapshot, visit)
-        rest.setTop(rest.top() + _PAD)
-        shown, room = self._traits, int(rest.height() / _line(12))
+        shown = self._traits
         if len(shown) == 1:
             shown = wrapped(shown[0], rest.width(), 12)
+        # The next pull depends on the features, so they are served first.
+        needed = _line(12) * len(shown) + _PAD if shown else 0
+        spare = min(rest.height() * 0.45, rest.height() - needed)
+        note = _fitting(whose_records(snapshot, visit), rest.width(), spare)
+        _write(painter, rest, note, theme().danger if visit.is_ignored else theme().muted)
+        if snapshot.round and not visit.lingers:
+            self._paint_last(painter, rest.adjusted(0, needed, 0, 0), snapshot, visit)
+        rest.setTop(rest.top() + _PAD)
+        room = int(rest.height() / _line(12))
         if len(shown) > room > 1:
             shown = [*shown[: room - 1], f"and {len(shown) - room + 1} more"]
         _write(painter, rest, shown, theme().text)
@@ -90,7 +94,7 @@ class VisitorCard(Canvas):
     def _paint_last(
         self, painter: QPainter, rest: QRectF, snapshot: Snapshot, visit: Visit
     ) -> None:
-        """At the foot of `rest`, which it shortens: the last payout with whom it went to."""
+        """At the foot of `rest`, if it fits: the last payout, with whom it went to."""
         kind, setting = int(visit.kinds[snapshot.round - 1]), snapshot.setting
         name = elided(setting.kind_names[kind], rest.width())
         outcome = last_outcome(snapshot, visit)
@@ -102,7 +106,6 @@ class VisitorCard(Canvas):
         if height > rest.height():
             return
         box = QRectF(rest.left(), rest.bottom() - height + _PAD, rest.width(), height - _PAD)
-        rest.setBottom(rest.bottom() - height)
         painter.fillRect(QRectF(box.left() + 8, box.top() - 3, box.width() - 16, 1), theme().grid)
         _write(painter, box, ["Just before"], theme().muted)
         stand = QRectF(box.left(), box.top(), box.width(), _SMALL_FIGURE)
