@@ -25,6 +25,7 @@ from bandit_gui.widgets.reflow import GridArrangement, Rearranging, ScrollingDow
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
 
 _TRANSPORT_WIDTH = 480  # With less, or in a lesson, the timeline runs under the panels too.
+_VISITOR_COLUMNS = 4  # On a slide, the visitor asks for as much width as so many machines.
 _SIDE_WIDTH = 330  # What the panels need to be read in full.
 
 
@@ -178,6 +179,7 @@ class GameView(QWidget):
         count = len(snapshot.names)
         lanes = min(max(13 * count, 54), 80) + 26 + (LANE_HEIGHT if snapshot.visit else 0)
         lanes = lanes if self._timeline_share else 0
+        count += _VISITOR_COLUMNS if snapshot.visit else 0
         needs, movable = [panel.slide_need() for panel in panels], not snapshot.hidden
         size, words = QSizeF(self.size()) / zoom, QSizeF(self._words) / zoom
         if (planned := (size, words, zoom, panels, needs, lanes, movable, count)) == self._planned:

@@ -96,7 +96,7 @@ class VisitorCard(Canvas):
     ) -> None:
         """At the foot of `rest`, if it fits: the last payout, with whom it went to."""
         kind, setting = int(visit.kinds[snapshot.round - 1]), snapshot.setting
-        name = elided(setting.kind_names[kind], rest.width())
+        name = setting.kind_names[kind]
         outcome = last_outcome(snapshot, visit)
         machine, _, result = outcome.rpartition(": ")
         lines = (
@@ -142,5 +142,7 @@ def _write(
     """Write as many lines as fit at the top of `room`, and take their height from it."""
     for line in lines[: max(0, int((room.height() + 1) / _line(size)))]:
         box = QRectF(room.left(), room.top(), room.width(), _line(size))
-        draw_text(painter, box, elided(line, box.width(), size, bold=bold), ink, size, bold=bold)
+        # Long names often differ only at their ends.
+        shown = elided(line, box.width(), size, bold=bold, in_middle=True)
+        draw_text(painter, box, shown, ink, size, bold=bold)
         room.setTop(box.bottom())

@@ -28,7 +28,7 @@ from bandit_gui.widgets.canvas import (
 )
 from bandit_gui.widgets.look import blend, legible, theme
 
-_TALLEST_ROW = 52
+_TALLEST_ROW = 64
 _MOST_ROWS = 60  # No screen has room for more.
 
 
@@ -109,12 +109,13 @@ class KindTable(Canvas):
             area.height() / (len(kinds) if len(kinds) == count else max(room - 1, 1)), _TALLEST_ROW
         )
         rows = KindRows.of(snapshot, visit, kinds)
+        tall = min(height - 2, 44)
         for place, kind in enumerate(kinds.tolist()):
             top = area.top() + place * height
             if is_here := kind == visit.kind:
                 right = self.left + len(snapshot.names) * self.column_width
                 fill_box(painter, QRectF(0, top, right, height), theme().raised, 6)
-            stand = QRectF(4, top + 1, min(height * 0.77, 34), height - 2)
+            stand = QRectF(4, top + (height - tall) / 2, tall * 0.77, tall)
             draw_figure(painter, stand, kind, snapshot.setting.words.story)
             label = QRectF(stand.right() + 5, top, self.left - stand.right() - 7, height)
             name = snapshot.setting.kind_names[kind]

@@ -95,7 +95,7 @@ def test_a_duel_ends_on_who_was_best_for_whom_and_does_not_flatter_the_laziest(l
     first = user.machines[0]
     assert abs(first.mapTo(card.parent(), first.rect().center()).x() - cell.x) < 3
     framed = table.has(colours().gold)[:, round(cell.x) + 60].nonzero()[0]
-    assert framed.min() < row.y < framed.max() < framed.min() + 55
+    assert framed.min() < row.y < framed.max() < framed.min() + 65
     assert (
         f"{NAMES[paid]}: machine 1, {won} of {won}; best: machine 1."
         in card.accessibleDescription()
@@ -192,3 +192,13 @@ def test_a_lesson_shows_the_table_and_quotes_the_visitors_figures(launch, tmp_pa
     assert f"{count * (1 - kind)} of {count}" in texts(user, "KindTable")
     told = f"Met 2, found 1. Kind {kind + 1}: {count * (1 - kind)} of {count}."
     assert told in user.all_words()
+
+
+def test_copying_an_opponent_ties_and_the_rematch_keeps_the_visitors(launch):
+    user, _ = play(launch, ["linucb"], "duel")
+    while user.game.can_pull:
+        pull(user, str(user.game.players[1].choices[user.game.round] + 1))
+    assert user.play.result.headline.text() == "A tie: You and LinUCB"
+    user.press("R")
+    assert user.game.hidden and user.game.setup.world == VisitorMachines(SURE)
+    assert widgets(user, "VisitorCard") and not widgets(user, "KindTable")
