@@ -29,6 +29,7 @@ STARTS = [
     None,  # A first launch, at the arcade's warm-up.
     "--house-kind mind_reader --rounds 9",
     "--house-kind twin --house-count 3 --batch 2 --rounds 30",
+    "--goal name_the_best --means 0.2 0.8 0.8 --rounds 6 --policy successive_rejects",
 ]
 
 
