@@ -9,12 +9,12 @@ from PIL import Image, ImageQt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from bandit_engine import VisitorKind, VisitorMachines
 from bandit_engine.arcade.first_game import first_game
 from bandit_engine.arcade.ladder import RUNGS, match
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.policies import UCB, LinUCB
 from bandit_engine.setups import Mode, Setup
-from bandit_engine.world.visitors import VisitorKind, VisitorMachines
 from bandit_gui.learn.slides.offstage import is_at_rest
 from bandit_gui.shell import app
 from bandit_gui.shell.launch import read_request

@@ -172,6 +172,10 @@ class Policy(ABC):
         """The counts, averages and radii of its confidence bounds, or else of UCB's usual ones."""
         return seen.pulls.astype(np.float64), seen.averages, seen.radii(self.confidence_alpha())
 
+    def within_a_kind(self) -> "Policy | None":
+        """The rule that it follows for each kind of visitor, if it keeps their records apart."""
+        return None
+
     def confidence_alpha(self) -> float:
         """The α of `confidence_terms`."""
         return self.theorem_alpha() or REFERENCE_ALPHA

@@ -15,7 +15,7 @@ from bandit_engine.policies.bayesian import model_for
 from bandit_engine.policies.decision import Decision
 from bandit_engine.policies.explanation import Explanation, Move
 from bandit_engine.policies.pseudocode import CodeLine, choose_best, loop
-from bandit_engine.policies.thompson import Sampler
+from bandit_engine.policies.thompson import Sampler, Thompson
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,9 @@ class ThompsonByKind(Sampler):
         if len(own.setting.features) == 1:
             return why
         return replace(why, sentence=f"For this kind of visitor: {why.sentence}")
+
+    def within_a_kind(self) -> Thompson:
+        return Thompson()
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         curve = model_for(setting).code(setting.units, *self.prior)

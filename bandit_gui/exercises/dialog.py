@@ -16,7 +16,7 @@ from bandit_engine.knowledge.payout_models import (
     BinaryPayouts,
 )
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import UCB, Thompson, ThompsonByKind
+from bandit_engine.policies import UCB
 from bandit_gui.exercises.page_dialog import PageDialog
 from bandit_gui.exercises.rule_form import RuleForm
 from bandit_gui.exercises.sheet_dialog import SheetDialog
@@ -39,11 +39,12 @@ class ExerciseDialog(PageDialog):
         policy, seen, visit = snapshot.followed.author or UCB(), snapshot.followed, snapshot.visit
         pulls, totals, setting = seen.pulls, seen.totals, snapshot.setting
         remarks = [] if setting.units.plain else [_conversion(setting)]
-        if visit and isinstance(policy, ThompsonByKind):
-            policy, records = Thompson(), visit.records_of(np.array([visit.about]))
+        if visit and (rule := policy.within_a_kind()):
+            records = visit.records_of(np.array([visit.about]))
             pulls, totals = records.pulls[0], records.totals[0]
             kind = quoted(setting.kind_names[visit.about])
-            remarks.append(f"Thompson by kind is Thompson on these pulls, which were for {kind}.")
+            remarks.append(f"{policy.title} is {rule.title} on these pulls, which were for {kind}.")
+            policy = rule
         elif visit:
             remarks.append("The table counts all visitors together.")
         table = _table_of(snapshot, pulls, totals) if seen.pulls.any() else _EXAMPLE
