@@ -97,7 +97,8 @@ class _Probe:
         by_game = self.seen.visitors.reshape(-1, self.seen.rounds)
         for game, kinds in zip(self.seen.games, by_game, strict=True):
             again = int(np.flatnonzero(kinds == kinds[0])[-1]) + 1
-            new = np.setdiff1d(*(self._examinee.numbers_in(game, t) for t in (again, 1)))
+            later, first = (self._examinee.numbers_in(game, t) for t in (again, 1))
+            new = np.setdiff1d(later, first)
             if not np.allclose(new, new.round(1)):
                 return True
         return False

@@ -26,8 +26,9 @@ from bandit_engine.play.snapshots import (
     Viewpoint,
     report_every,
 )
-from bandit_engine.play.visits import Visit, persons_belief, visit_of
+from bandit_engine.play.visits import Visit, persons_belief, visit_of, with_averages_of
 from bandit_engine.policies.explanation import Explanation, Motive, Move
+from bandit_engine.policies.own import is_own
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
@@ -80,9 +81,11 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
 def _snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     setup, env, hidden = game.setup, game.env, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
-    if (visit := _visit(game, followed)) and followed.author is None:
+    visit, is_students = _visit(game, followed), is_own(followed.author)
+    if visit and (followed.author is None or is_students):
         author = game.players[followed.player].author_of(game.round)
         belief = persons_belief(author, visit, reported_after(game, game.round))
+        belief = with_averages_of(followed.belief, belief) if is_students else belief
         followed = replace(followed, belief=belief)
     # The theorem is about a policy left to itself.
     bounds = tuple(

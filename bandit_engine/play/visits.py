@@ -102,6 +102,15 @@ def persons_belief(player: Player, visit: Visit, reported: int) -> Belief:
     return player.as_shown(replace(belief, is_for_visitor=True))
 
 
+def with_averages_of(own: Belief, persons: Belief) -> Belief:
+    """A student's policy's belief, with the averages for this visitor in place of those for all."""
+    own = replace(own, estimates=persons.estimates, is_for_visitor=True)
+    if own.bar_name != "average":
+        return own
+    name = "Averages with visitors like this one: its code gives no scores"
+    return replace(own, name=name, bars=persons.estimates)
+
+
 def _records(
     kinds: Ints, choices: Ints, rewards: Floats, shape: tuple[int, int], wanted: Ints
 ) -> KindRecords:

@@ -157,7 +157,9 @@ class OwnPolicy(Policy):
             fact, motive = f"another {move.voice.machine} has a better average", Motive.EXPLORES
         formula = rf"\text{{score}}_i = «{move.score:z.4f}»".replace("-", "−")
         shown = formula if np.isfinite(move.score) else ""
-        return move.explained(shown, f"{reason}; {fact}, so the policy {motive}.", motive)
+        # Averages over all visitors do not tell exploring from exploiting.
+        verdict = "" if move.seen.setting.kind_names else f"; {fact}, so the policy {motive}"
+        return move.explained(shown, f"{reason}{verdict}.", motive)
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         return loop(

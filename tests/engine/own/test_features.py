@@ -9,6 +9,7 @@ from bandit_engine.own.adapting import own_object
 from bandit_engine.own.arms import as_arm
 from bandit_engine.own.mistakes import CodeMistake, OpenChoice
 from bandit_engine.own.questions import has_open_question
+from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.house import House
 from bandit_engine.world.visitor_kinds import VisitorKind
@@ -189,6 +190,17 @@ def test_a_game_shows_the_scores_for_its_visitor(tmp_path):
     for t in range(20, 29):
         game.seek(t)
         assert game.snapshot().followed.belief.bars.tolist() == [-kinds[t], 0]
+
+
+def test_a_saved_game_shows_its_record_with_this_visitor_and_never_calls_it_blind(tmp_path):
+    game = Game(Setup(Mode.WATCH, two_tastes(), (written(tmp_path, FLAT),), 30, 1))
+    game.seek(30)
+    game = unpack_game(game_bytes(SavedGame(game, 30))).game
+    for t in range(20, 29):
+        game.seek(t)
+        snapshot, kind = game.snapshot(), game.env.visitors[t]
+        assert not snapshot.visit.is_ignored and snapshot.followed.belief.bars[kind] == 1
+        assert snapshot.followed.explanation.sentence == f"Its code chose machine {kind + 1}."
 
 
 def test_a_class_plays_the_mind_reader_and_the_twin_says_why_not(tmp_path):
