@@ -18,6 +18,7 @@ RULES = {
     "ucb1": "UCB1",
     "kl_ucb": "KL-UCB",
     "thompson": "Thompson sampling",
+    "linucb": "LinUCB",
 }
 
 

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from bandit_engine.base.wording import exact, figure
+from bandit_engine.knowledge.feature_axis import FeatureAxis
 from bandit_engine.lessons.coverage import Coverage
 from bandit_engine.lessons.figure_styles import (
     amount,
@@ -75,6 +76,16 @@ def _unfixed(world: World) -> str:
 
 def _unvisited(world: World) -> str:
     return "" if world.kind_names else "no visitors come"
+
+
+def _no_axis(world: World) -> str:
+    return "" if FeatureAxis.of(world.setting(1)) else "its visitors do not differ in one feature"
+
+
+def _of_line(part: int) -> FigureRule[GameState]:
+    return FigureRule(
+        lambda s, i: line[part] if (line := s.line(i)) else None, amount, True, why_not=_no_axis
+    )
 
 
 def _unranked(world: World) -> str:
@@ -181,6 +192,9 @@ _GAME: dict[str, FigureRule[GameState]] = {
     "kind_pulls": FigureRule(lambda s, i: s.visit.pulls[i], numbered=True, why_not=_unvisited),
     "kind_wins": FigureRule(lambda s, i: s.visit.totals[i], numbered=True, why_not=_unvisited),
     "estimate": FigureRule(GameState.estimate, amount, True),
+    "feature": FigureRule(lambda s, _: s.feature, short, why_not=_no_axis),
+    "height": _of_line(0),
+    "slope": _of_line(1),
     "cost": FigureRule(lambda s, i: s.costs[i], tenths, True),
     "radius": FigureRule(lambda s, i: s.units.span * s.confidence_terms[2][i, 0], amount, True),
     "upper": FigureRule(GameState.upper, amount, True),

@@ -34,11 +34,14 @@ from bandit_engine.lessons.lesson import (
     ShortcutScene,
 )
 from bandit_engine.lessons.stopping import HORIZONS
+from bandit_engine.play.presets import visitor_stories
 from bandit_engine.policies import Policy, as_policy
 from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode, Setup
+from bandit_engine.world.keys import Description
 from bandit_engine.world.machines import BATCH
-from bandit_engine.world.schema import key_set_for, read_world_table
+from bandit_engine.world.schema import describes_machines, key_set_for, read_world_table
+from bandit_engine.world.visitors import STORY
 from bandit_engine.world.world import World
 
 SAMPLES = Limit(1, 400, "An experiment has {} pulls")
@@ -203,8 +206,18 @@ def _picture(packed: str) -> StoredPicture:
     return StoredPicture(_unpacked(packed))
 
 
+def _with_story_table(keys: Description) -> Description:
+    """A story that is named without any visitors brings its own, and its machines' names."""
+    if STORY.name not in keys or describes_machines(keys):
+        return keys
+    told = {story.story: story for story in visitor_stories()}
+    if (story := told.get(name := str(keys[STORY.name]).strip().lower())) is None:
+        raise InputError(f"{STORY.name}: {quoted(name)} is not {listed(told, 'or')}.")
+    return {**story.machines.describe(), **keys}
+
+
 def _players(table: _Played, limit: Limit) -> tuple[World, tuple[Policy, ...]]:
-    machines = read_world_table(table.machines)
+    machines = read_world_table(_with_story_table(table.machines))
     with blaming(key_set_for(machines.describe()).keys[0].name):
         limit.check(len(machines))
     with blaming("policies"):

@@ -9,6 +9,7 @@ from bandit_engine.base.wording import listed, quoted
 _COURSE = (
     *("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare"),
     *("change", "late", "testing", "perfect"),
+    *("visitors", "features"),
 )
 _LECTURES = ("first-class", "second-class")
 

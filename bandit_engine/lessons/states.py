@@ -10,6 +10,7 @@ from bandit_engine import theory
 from bandit_engine.base.arrays import Floats
 from bandit_engine.blocks import Job
 from bandit_engine.knowledge.evidence import Evidence
+from bandit_engine.knowledge.feature_axis import FeatureAxis
 from bandit_engine.knowledge.pull_worth import PullWorth
 from bandit_engine.knowledge.units import Units
 from bandit_engine.lab.experiments import Experiment
@@ -68,6 +69,24 @@ class GameState:
     def estimate(self, machine: int) -> float:
         """As the belief chart has it: for this visitor, if the player tells visitors apart."""
         return float(self.game.players[self.player].belief(self.seen, None).estimates[machine])
+
+    @cached_property
+    def _axis(self) -> FeatureAxis:
+        axis = FeatureAxis.of(self.seen.setting)
+        assert axis is not None
+        return axis
+
+    @property
+    def feature(self) -> float:
+        """This visitor's value of the one feature that varies."""
+        return float(self._axis.values[self.visit.about])
+
+    def line(self, machine: int) -> tuple[float, float] | None:
+        """The height at 0 and the slope of its fitted line, if the player fits lines."""
+        if (fit := self.game.players[self.player].belief(self.seen, None).fit) is None:
+            return None
+        at_0, at_1 = fit.at(self._axis.features_at(np.arange(2.0)))[0][:, machine]
+        return float(at_0), float(at_1 - at_0)
 
     def wins(self, machine: int) -> float:
         return float(self.units.real_totals(self.seen.totals, self.seen.pulls)[machine, 0])

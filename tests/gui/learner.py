@@ -216,6 +216,25 @@ COURSE = {
         (None, "4"),
         (None, "too many records"),
     ],
+    "visitors": [
+        (keys(*"5325" * 10), None),
+        (None, "50%"),
+        (END, None),
+        (None, "200"),
+        (END, None),
+        (None, "Machine 1"),
+        (clicks("200 rounds"), "starts from nothing"),
+    ],
+    "features": [
+        (keys("Right"), None),
+        (None, "0.93"),
+        (keys("Right"), None),
+        (None, "0.65 + sqrt(1/3 + 0.81/2.28)"),
+        (END, None),
+        (clicks("200 rounds"), None),
+        (END, "-0.4"),
+        (None, "teacher × evening"),
+    ],
 }
 
 # By step, from 1: what its task turns out to show. tests/engine/lessons checks each on its run.
@@ -241,4 +260,6 @@ OUTCOMES = {
     "late": {3: "Twenty", 4: "unevenly", 5: "UCB's"},
     "testing": {1: "About 60", 2: "Far fewer"},
     "perfect": {},
+    "visitors": {3: "machine 3", 5: "Under 30", 7: "the same"},
+    "features": {1: "other ages", 3: "Mostly", 5: "slanted", 6: "a third", 7: "by far"},
 }

@@ -38,11 +38,12 @@ JARGON = re.compile(
 )
 EVERYDAY = {"CSV", "PNG", "SVG", "PDF", "GIF", "OK", "UK", "ECMO"}  # Its lesson explains the last.
 ARITHMETIC = {"frac", "sqrt", "left", "right", "le", "ge", "approx", "pm", "times", "cdot", "dots"}
-ARITHMETIC |= {"to", "quad", "hat", "rfloor"}
+ARITHMETIC |= {"to", "quad", "hat", "rfloor", "begin", "end"}
 SIGNS = {"alpha": "α", "gamma": "γ", "delta": "δ", "Delta": "Δ", "varepsilon": "ε", "theta": "θ"}
 SIGNS |= {"mu": "μ", "sum": "Σ", "infty": "∞", "sim": "~", "lfloor": "⌊", "mathbb": "E"}
+SIGNS["top"] = "ᵀ"
 SYMBOL_OF = {"radius": "c", "threshold": "u", "μ̂": "μ", "a, b": "ab", "⌊ ⌋": "⌊"}
-SYMBOL_OF["exp"] = ["exp", "e"]
+SYMBOL_OF |= {"exp": ["exp", "e"], "θ̂": "θ"}
 
 
 def hover(widget, point=None):
