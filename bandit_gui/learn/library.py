@@ -20,7 +20,7 @@ from bandit_gui.widgets.canvas import (
     text_width,
 )
 from bandit_gui.widgets.labels import label
-from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
 from bandit_gui.widgets.look import font, legible, scaled, theme
 from bandit_gui.widgets.reflow import NO_LIMIT, GridArrangement, Rearranging
 
@@ -28,6 +28,7 @@ _COLUMNS = 4
 _BLOCK_WIDTH = 1560
 _FIRST_CLAIM = 10_000  # The block's share of spare room, against the margins' 1.
 _LARGEST_TYPE = 14  # A larger card is magnified whole.
+_SHORT_CARDS_FROM = 100  # The page's width, in sizes of type, at which a summary takes three lines.
 _TEXTBOOK_LESSONS = 8  # Two full rows.
 _WELCOME = (
     "Each lesson puts a little mathematics beside a game that you can change. They build on each "
@@ -62,12 +63,16 @@ class CoursePage(QWidget):
         layout.setStretch(3, 1)
         self._block = boxed(layout)
         middle = row(STRETCH, self._block, STRETCH, spacing=0, shares=(1, _FIRST_CLAIM))
-        self.setLayout(column(STRETCH, middle, STRETCH, spacing=0, shares=(1, _FIRST_CLAIM, 2)))
+        page = boxed(column(STRETCH, middle, STRETCH, spacing=0, shares=(1, _FIRST_CLAIM, 2)))
+        self.setLayout(column(scrolling(page)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a large window the course is a block in the middle, not cards that are mostly air."""
         width = max(scaled(_BLOCK_WIDTH), round(self.width() * 0.62))
-        self._block.setMaximumSize(width, width // 2 if width < self.width() else NO_LIMIT)
+        self._block.setMaximumSize(width, width * 9 // 16 if width < self.width() else NO_LIMIT)
+        narrow = self.width() < scaled(_SHORT_CARDS_FROM * legible(12))
+        for card in self.cards:
+            card.make_room_for(lines=5 if narrow else 3)
 
     def _plan(self, width: int) -> GridArrangement:
         across = min(max(width // scaled(16 * legible(12)), 1), _COLUMNS)
@@ -92,12 +97,17 @@ class LessonCard(PaintedButton):
 
     def __init__(self, number: int, lesson: Lesson) -> None:
         super().__init__(lesson.title)
-        self.lesson, self._number = lesson, number
+        self.lesson, self._number, self._lines = lesson, number, 3
         self.status, self._done, self._suggested = "", [False], False
         self.setSizePolicy(QSizePolicy.Policy.MinimumExpanding, QSizePolicy.Policy.MinimumExpanding)
 
     def sizeHint(self) -> QSize:
-        return QSize(scaled(200), scaled(16 + 12 * legible(12)))
+        return QSize(scaled(200), scaled(round(50 + (2.2 + 1.25 * self._lines) * legible(12))))
+
+    def make_room_for(self, lines: int) -> None:
+        """Be tall enough for so many lines of summary."""
+        self._lines = lines
+        self.updateGeometry()
 
     def show_progress(self, done: list[bool], *, suggested: bool) -> None:
         self._done, self._suggested = done, suggested
@@ -107,7 +117,7 @@ class LessonCard(PaintedButton):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         colours = theme()
-        fitting = max(min(area.width() / 20, area.height() / 12), legible(12))
+        fitting = max(min(area.width() / 20, area.height() / 11), legible(12))
         size = min(round(fitting), legible(_LARGEST_TYPE))
         fill_box(painter, area, colours.raised if self.underMouse() else colours.card, 12)
         if self._suggested:
@@ -115,13 +125,13 @@ class LessonCard(PaintedButton):
         scale = max(fitting / legible(_LARGEST_TYPE), 1)
         painter.save()
         painter.scale(scale, scale)
-        room = QRectF(QPointF(), area.size() / scale).adjusted(14, 12, -14, -12)
-        badge = QRectF(room.left(), room.top() + size * 0.25, size * 2.3, size * 2.3)
+        room = QRectF(QPointF(), area.size() / scale).adjusted(14, 10, -14, -10)
+        badge = QRectF(room.left(), room.top(), size * 2.1, size * 2.1)
         fill = colours.accent if self._suggested else colours.hover
         draw_dot(painter, badge.center(), badge.width() / 2, fill)
         ink = colours.on_accent if self._suggested else colours.text
         draw_text(painter, badge, str(self._number), ink, size + 2, bold=True)
-        heading = QRectF(room.topLeft(), QPointF(room.right(), badge.bottom() + size * 0.25))
+        heading = QRectF(room.topLeft(), QPointF(room.right(), badge.bottom()))
         # Step titles are left off, since many of them answer a question.
         for box, align, words, type_face, ink in (
             (
@@ -132,7 +142,7 @@ class LessonCard(PaintedButton):
                 colours.text,
             ),
             (
-                room.adjusted(0, heading.height() + size * 0.4, 0, -30),
+                room.adjusted(0, heading.height() + size * 0.4, 0, -25),
                 Qt.AlignmentFlag.AlignTop,
                 self.lesson.summary,
                 font(size),
@@ -142,7 +152,7 @@ class LessonCard(PaintedButton):
             painter.setFont(type_face)
             painter.setPen(ink)
             painter.drawText(box, int(Qt.TextFlag.TextWordWrap) | int(align), words)
-        line = QRectF(room.left(), room.bottom() - 30, room.width(), 18)
+        line = QRectF(room.left(), room.bottom() - 26, room.width(), 18)
         verb = ("Continue" if any(self._done) else "Start here") if self._suggested else ""
         about = f"{self.lesson.minutes} min · {self.status}"
         if text_width(about, 13) + 8 + text_width(verb, 13, bold=True) > line.width():

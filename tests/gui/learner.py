@@ -227,12 +227,13 @@ COURSE = {
     ],
     "features": [
         (keys("Right"), None),
-        (None, "0.93"),
+        (None, "0.56 + 0.42 * 0.4"),
         (keys("Right"), None),
         (None, "0.65 + sqrt(1/3 + 0.81/2.28)"),
         (END, None),
         (clicks("200 rounds"), None),
-        (END, "-0.4"),
+        (END, None),
+        (None, "-0.4"),
         (None, "teacher × evening"),
     ],
 }
