@@ -83,7 +83,9 @@ def without(snapshot: Snapshot, details: Collection[Detail]) -> Snapshot:
         return snapshot
     belief = replace(snapshot.followed.belief, formula="")
     if belief.interval:
-        belief = replace(belief, name="where the mean may lie", scores=None, score_name="")
+        # A fitted line's band is no confidence interval: the mean may lie far outside it.
+        name = "band of doubt" if snapshot.followed.belief.fit else "where the mean may lie"
+        belief = replace(belief, name=name, scores=None, score_name="")
     standings = tuple(replace(each, label=each.short_label) for each in snapshot.standings)
     return replace(
         snapshot, standings=standings, followed=replace(snapshot.followed, belief=belief)

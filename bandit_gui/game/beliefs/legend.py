@@ -87,7 +87,8 @@ class BeliefLegend(QWidget):
             about = f" about {'the last' if visit.kind is None else 'this'} {words.visitor}"
         unit = snapshot.payout.units.name if belief.bars is None else ""
         unit = unit and f" ({unit})"
-        self._set_titles(title + about + unit, title + unit)
+        short = "What it believes" if believes and visit else title  # A chip shares the line.
+        self._set_titles(title + about + unit, short + unit)
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]
         awaited: list[Key] = []

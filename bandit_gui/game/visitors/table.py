@@ -28,7 +28,7 @@ from bandit_gui.widgets.canvas import (
 )
 from bandit_gui.widgets.look import blend, legible, theme
 
-_TALLEST_ROW = 64
+_TALLEST_ROW = 96
 _MOST_ROWS = 60  # No screen has room for more.
 
 
@@ -109,7 +109,7 @@ class KindTable(Canvas):
             area.height() / (len(kinds) if len(kinds) == count else max(room - 1, 1)), _TALLEST_ROW
         )
         rows = KindRows.of(snapshot, visit, kinds)
-        tall = min(height - 2, 44)
+        tall = min(height - 2, max(44, height * 0.65))
         for place, kind in enumerate(kinds.tolist()):
             top = area.top() + place * height
             if is_here := kind == visit.kind:
@@ -160,22 +160,23 @@ def _paint_cell(
         merit = payout.units.for_policy(total / pulls) if payout.bounded else 0
         strength = 0.05 + 0.2 * round(merit, 1)
     fill_box(painter, box, blend(colours.well, colours.player(snapshot.style_index), strength), 5)
+    size = max(12, int(min(box.height() / 4.5, box.width() / 9)))  # Few kinds leave room.
     record, ink = _record(snapshot, pulls, total), colours.text if pulls else colours.muted
     if rows.means is not None and rows.is_best is not None:
         if rows.is_best[at]:
             outline_box(painter, box, colours.gold, 5, 2)
         mean, place = true_mean(float(rows.means[at])), QRectF(box)
-        width = text_width(mean, 12, bold=True) + 12
-        if box.height() >= 2 * legible(12) + 6 and width - 8 <= box.width():
+        width = text_width(mean, size, bold=True) + 12
+        if box.height() >= 2 * legible(size) + 6 and width - 8 <= box.width():
             box = box.adjusted(0, 2, 0, -box.height() / 2)
             place.adjust(0, box.height() + 2, 0, -2)
-        elif first_that_fits(record, box.width() - width - 4):
+        elif first_that_fits(record, box.width() - width - 4, size):
             box = box.adjusted(0, 0, -width, 0)
             place.setLeft(box.right())
         else:
             mean = ""
-        draw_text(painter, place, mean, colours.gold, 12, bold=bool(rows.is_best[at]))
-    draw_text(painter, box, first_that_fits(record, box.width() - 4), ink)
+        draw_text(painter, place, mean, colours.gold, size, bold=bool(rows.is_best[at]))
+    draw_text(painter, box, first_that_fits(record, box.width() - 4, size), ink, size)
 
 
 def _sentences(snapshot: Snapshot, rows: KindRows) -> list[str]:
