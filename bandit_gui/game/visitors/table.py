@@ -165,6 +165,8 @@ def _paint_cell(
     if rows.means is not None and rows.is_best is not None:
         if rows.is_best[at]:
             outline_box(painter, box, colours.gold, 5, 2)
+        spare = max(box.height() - 3.4 * legible(size), 0) / 2  # Keep the two lines together.
+        box = box.adjusted(0, spare, 0, -spare)
         mean, place = true_mean(float(rows.means[at])), QRectF(box)
         width = text_width(mean, size, bold=True) + 12
         if box.height() >= 2 * legible(size) + 6 and width - 8 <= box.width():

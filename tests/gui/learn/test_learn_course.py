@@ -82,6 +82,7 @@ def test_a_student_finishes_the_lesson(launch, name):
             [said] = [c.accessibleName() for c in learner.page.prediction.choices if c.isVisible()]
             assert said.startswith("As you said: ")
         if right:
+            learner.settle()
             answer_wrongly_then_rightly(learner, right(learner) if callable(right) else right)
         learner.settle()
         check_page(learner)
