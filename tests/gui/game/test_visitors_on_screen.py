@@ -95,7 +95,8 @@ def test_a_duel_ends_on_who_was_best_for_whom_and_does_not_flatter_the_laziest(l
     first = user.machines[0]
     assert abs(first.mapTo(card.parent(), first.rect().center()).x() - cell.x) < 3
     framed = table.has(colours().gold)[:, round(cell.x) + 60].nonzero()[0]
-    assert framed.min() < row.y < framed.max() < framed.min() + 65
+    row_height = abs(table.word(NAMES[1 - paid]).y - row.y)
+    assert framed.min() < row.y < framed.max() < framed.min() + row_height
     assert (
         f"{NAMES[paid]}: machine 1, {won} of {won}; best: machine 1."
         in card.accessibleDescription()
