@@ -1,7 +1,7 @@
 """A style is a colour with a marker. A kind of policy keeps its own, wherever it is drawn.
 
-Style 0 is the person's. The kinds follow in the registry's order, each with a colour to itself
-while the colours last. Then come spare styles, which pair the plainest colours with other markers.
+Style 0 is the person's. Each kind has a colour to itself, and the markers go round in turn. Then
+come spare styles, which pair the plainest colours with other markers.
 """
 
 import zlib
@@ -11,16 +11,25 @@ from functools import lru_cache
 from bandit_engine.policies import POLICIES, Policy
 
 MARKERS = 6  # So many colours, too, are told apart by everyone.
-COLOURS = 18
-_STYLES = COLOURS + MARKERS * (MARKERS - 1)
-_FIXED_STYLES = dict(zip(POLICIES, range(1, COLOURS + 1), strict=False))
+# The first 18 kinds follow the registry. The others skip the markers of their usual company.
+_FIXED_STYLES = dict(zip(POLICIES, range(1, 19), strict=False)) | {
+    "exp3_ix": 21,
+    "linucb": 22,
+    "successive_rejects": 23,
+    "sequential_halving": 24,
+    "thompson_by_kind": 27,
+    "linear_thompson": 29,
+    "linear_greedy": 30,
+}
+_COLOUR_NUMBERS = {style: number for number, style in enumerate([0, *_FIXED_STYLES.values()])}
+_FIRST_SPARE = 5 * MARKERS + 1
+_SPARES = MARKERS * (MARKERS - 1)
 
 
 def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
     """A style for each player of one chart. None stands for the person.
 
-    A second of a kind, a student's own policy, or a kind for which no colour was left, gets the
-    spare that is least like the others.
+    A second of a kind, or a student's own policy, gets the spare that is least like the others.
     """
     return list(_style_indices(tuple((p.name, p.title) if p else ("", "") for p in policies)))
 
@@ -29,7 +38,7 @@ def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
 def _style_indices(players: tuple[tuple[str, str], ...]) -> list[int]:
     fixed = [_FIXED_STYLES.get(name) if name else 0 for name, _ in players]
     taken, style_indices = {index for index in fixed if index}, []
-    spares = list(range(COLOURS + 1, _STYLES + 1))
+    spares = list(range(_FIRST_SPARE, _FIRST_SPARE + _SPARES))
 
     def likeness(style_index: int) -> tuple[bool, int, int]:
         colours = sum(colour_number(style_index) == colour_number(other) for other in taken)
@@ -49,8 +58,8 @@ def _style_indices(players: tuple[tuple[str, str], ...]) -> list[int]:
 
 
 def colour_number(style_index: int) -> int:
-    """The style's colour, from 0, the person's, to COLOURS."""
-    if style_index <= COLOURS:
-        return style_index
-    turn, marker = divmod((style_index - COLOURS - 1) % (_STYLES - COLOURS), MARKERS)
+    """The place of the style's colour among a theme's. The person's is 0."""
+    if style_index in _COLOUR_NUMBERS:
+        return _COLOUR_NUMBERS[style_index]
+    turn, marker = divmod((style_index - _FIRST_SPARE) % _SPARES, MARKERS)
     return 1 + (marker + turn + 1) % MARKERS

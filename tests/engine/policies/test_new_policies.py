@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from bandit_engine import LinUCB, VisitorMachines, new_game, read_own_policy, simulate
-from bandit_engine.policies import UCB, Greedy, Thompson
-from bandit_engine.policies.styles import COLOURS, colour_number, style_indices_of
+from bandit_engine.policies import UCB
 from tests.engine.rounds.small_worlds import two_kinds
 
 STUDENT = """
@@ -26,12 +25,6 @@ class Mine(Policy):
         scores[self.winner] = 1
         return scores
 """
-
-
-def test_a_policy_beyond_the_colours_differs_from_its_company_and_changes_none_of_them():
-    *others, new = style_indices_of([None, UCB(), Thompson(), Greedy(), LinUCB()])
-    assert others == [0, 1, 2, 3]
-    assert 3 < colour_number(new) <= COLOURS < new
 
 
 @pytest.mark.parametrize("many", [False, True])
