@@ -40,7 +40,7 @@ class SavedGame:
 
     def __post_init__(self) -> None:
         game = checks.instance(self.game, Game, "game")
-        limits.index(self.round, game.last_round + 1, "rounds")
+        limits.index(self.round, game.last_round_of_anyone + 1, "rounds")
         limits.index(self.followed, len(game.players), "players")
 
 

@@ -40,7 +40,7 @@ def with_pulls(scene: GameScene, seed: int, pulls: Sequence[int]) -> Game:
 
 def made_pulls(game: Game) -> tuple[int, ...]:
     """All of the person's pulls, wherever the cursor is."""
-    return tuple(game.person.choices[: game.last_round].tolist()) if game.person else ()
+    return tuple(game.person.recording().choices.tolist()) if game.person else ()
 
 
 def replayed_game(game: Game, scene: GameScene, pulls: Sequence[int]) -> Game:

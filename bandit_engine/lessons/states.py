@@ -46,7 +46,8 @@ class GameState:
 
     @cached_property
     def seen(self) -> Evidence:
-        return self.game.players[self.player].evidence_after(self.game.round)
+        player = self.game.players[self.player]
+        return player.evidence_after(min(self.game.round, player.length))  # After an early guess.
 
     @property
     def units(self) -> Units:

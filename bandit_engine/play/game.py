@@ -71,6 +71,7 @@ class Game:
         self.round = 0
         self.resigned = False
         self.guess: int | None = None  # The machine that the person has named as the best.
+        self._runs_past_guess = False  # See `follow`.
         self._furthest_round = 0  # Every agent has played at least this far.
         for index, policy in enumerate(setup.agents if with_agents and not is_rigged else ()):
             recorded = recordings[index] if index < len(recordings) else None
@@ -87,7 +88,14 @@ class Game:
     @property
     def last_round(self) -> int:
         """The furthest that the cursor can go without another pull by the person."""
-        return self.person.length if self.person else self.setup.rounds
+        return (
+            self.person.length if self.person and not self._runs_past_guess else self.setup.rounds
+        )
+
+    @property
+    def last_round_of_anyone(self) -> int:
+        """`last_round`, whoever is followed."""
+        return self.last_round if self.guess is None else self.setup.rounds
 
     @property
     def played(self) -> int:
@@ -149,7 +157,30 @@ class Game:
         [0.3, 0.7]
         """
         follow = limits.index(follow, len(self.players), "players")
-        return build_snapshot(self, follow, checks.switch(reveal, "reveal"))
+        game = self
+        if self.guess is not None:  # Looking must not move the cursor.
+            game = copy.copy(self)
+            game.follow(follow)
+        return build_snapshot(game, follow, checks.switch(reveal, "reveal"))
+
+    def follow(self, player: int) -> None:
+        """Let the cursor range over the rounds of `player`. At the end, it stays at the end.
+
+        That matters only after an early guess, since agents still get the whole budget.
+
+        >>> from bandit_engine import Machines
+        >>> world = Machines([0, 1]).with_goal("name_the_best")
+        >>> game = new_game(world, ["even_split"], rounds=10, mode="duel", seed=1)
+        >>> game.name_best(0)
+        >>> game.follow(1)
+        >>> game.round
+        10
+        """
+        followed = self.players[limits.index(player, len(self.players), "players")]
+        runs_past_guess = self.guess is not None and followed is not self.person
+        if runs_past_guess != self._runs_past_guess:
+            was_at_end, self._runs_past_guess = self.round == self.last_round, runs_past_guess
+            self._move_to(self.last_round if was_at_end else min(self.round, self.last_round))
 
     def seek(self, round_number: int) -> None:
         """Move the cursor to `round_number`, or as near as it can go. Agents play new rounds.
@@ -310,7 +341,7 @@ class Game:
         policies = tuple(player.policy for player in version.players if player.policy)
         self.setup, self.env = (replace(self._setups[env], agents=policies), env)
         self.players, self._furthest_round = version.players, version.played
-        self._move_to(version.round)
+        self._move_to(min(version.round, self.last_round))
         return current
 
     def free_copy_number(self, policy: Policy) -> int:

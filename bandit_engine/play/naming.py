@@ -45,8 +45,7 @@ def naming_of(players: Sequence[Player], cursor: int, guess: int | None, *, over
     """Once it is `over`, every agent has had the whole budget, even if the person guessed early."""
     env = players[0].env
     contenders = tuple(
-        _contender(player, env.rounds if over and player.policy else cursor, guess, over=over)
-        for player in players
+        _contender(player, env.rounds if over else cursor, guess, over=over) for player in players
     )
     if not over:
         return Naming(contenders)
@@ -55,6 +54,7 @@ def naming_of(players: Sequence[Player], cursor: int, guess: int | None, *, over
 
 def _contender(player: Player, rounds: int, guess: int | None, *, over: bool) -> Contender:
     player.play_until(rounds)
+    rounds = min(rounds, player.length)
     env, author = player.env, player.author_of(rounds)
     seen = author.evidence_after(rounds)
     reported, named, in_play, is_sure = seen.t - 1, guess if over else None, len(env), False

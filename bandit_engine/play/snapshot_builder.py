@@ -143,7 +143,7 @@ def standings(game: ReadableGame, rounds: int) -> tuple[Standing, ...]:
             stride = report_every(game.setup.rounds) if game.hidden else 1
             if game.hidden and game.setup.asks_for_guess:  # Its winnings would be a hint.
                 stride = game.setup.rounds + 1
-        curve = player.winnings[: reported + 1 : stride]
+        curve = player.winnings[: min(reported, player.length) + 1 : stride]
         # A view would keep the rounds in between within reach.
         curve = read_only(curve.copy() if game.hidden else curve)
         score = None if game.hidden else _score(player, rounds, reported)

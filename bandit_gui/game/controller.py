@@ -93,6 +93,7 @@ class Controller(Guessing):
                 self.publish()
                 self.duel_ended.emit()
             self._followed = saved.followed
+            game.follow(saved.followed)
             self._reveal |= reveal or game.guess is not None
             self.seek(saved.round)
 

@@ -73,6 +73,7 @@ class Presenter(QObject):
     def _take_snapshot(self) -> Snapshot:
         """The game's snapshot as the tool shows it. A tool that no longer suits is put away."""
         self._followed = min(self._followed, len(self._game.players) - 1)
+        self._game.follow(self._followed)
         player = self._game.players[self._followed]
         if obstacle := self.tool.obstacle(self._game.env.world):
             self.tell(obstacle)

@@ -6,31 +6,46 @@ from bandit_engine.files.long_tables import Column, LongRows
 from bandit_engine.lab.measures import hindsight_fields
 from bandit_engine.play.game import Game
 from bandit_engine.play.guesses import guessed_machines
+from bandit_engine.play.naming import naming_of
 from bandit_engine.play.snapshot_builder import reported_after, standings
 
 
 def rounds_table(game: Game) -> LongRows:
-    """Every played round of every player. An unreported payout leaves its cells empty."""
-    names, played = np.array(game.env.names, object), game.played
-    told = np.where(np.arange(played) < reported_after(game, played), 1, np.nan)
-    against = hindsight_fields(game.env.world)
+    """Every played round of every player. An unreported payout leaves its cells empty.
+
+    Where the best is to be named, a player's last row has the name, once it is given.
+    """
+    env, rounds = game.env, game.played
+    if game.guess is not None:  # Agents have the whole budget, even after an early guess.
+        rounds = env.rounds
+    named: list[int | None] = [None] * len(game.players)
+    if env.world.names_the_best and rounds == env.rounds and not game.hidden:
+        naming = naming_of(game.players, rounds, game.guess, over=True)
+        named = [contender.named for contender in naming.contenders]
+    names, against = np.array(env.names, object), hindsight_fields(env.world)
     who: dict[str, Column] = {}
-    if (visitors := game.env.visitors) is not None and (kinds := game.env.setting.kind_names):
-        who["visitor"] = np.array(kinds, object)[visitors[:played]]
-    guesser = game.env.world.guesser
+    if env.visitors is not None and (kinds := env.setting.kind_names):
+        who["visitor"] = np.array(kinds, object)[env.visitors[:rounds]]
     blocks: list[list[Column]] = []
-    for player, standing in zip(game.players, standings(game, played), strict=True):
+    for player, standing, name in zip(game.players, standings(game, rounds), named, strict=True):
+        played = min(rounds, player.length)
+        told = np.where(np.arange(played) < reported_after(game, played), 1, np.nan)
         won, regret = (
             curve[1 : played + 1].round(10) for curve in (player.winnings, player.regret)
         )
-        if game.env.world.regret_in_hindsight:
+        if env.world.regret_in_hindsight:
             regret *= told  # It is made of payouts, and would give them away.
         choices = player.choices[:played]
-        figures = player.rewards[:played] * told, won * told, regret
-        pulls: list[Column] = [standing.label, range(1, played + 1), *who.values()]
-        pulls += [choices + 1, names[choices]]
-        guessed = [(guessed_machines(player, 0, played) + 1) * told] if guesser else []
-        blocks.append([*pulls, *figures, *against.values(), *guessed])
-    outcomes = game.env.setting.units.either(("paid", "won"), ("cost", "total cost"))
-    last = "regret", *against, *(["guessed"] if guesser else [])
+        block: list[Column] = [standing.label, range(1, played + 1), *who.values()]
+        block += [choices + 1, names[choices], player.rewards[:played] * told, won * told, regret]
+        block += against.values()
+        if env.world.guesser:
+            block.append((guessed_machines(player, 0, played) + 1) * told)
+        if env.world.names_the_best:
+            block.append(cells := np.full(played, None))
+            cells[-1:] = None if name is None else name + 1
+        blocks.append(block)
+    outcomes = env.setting.units.either(("paid", "won"), ("cost", "total cost"))
+    last = ["regret", *against]
+    last += ["guessed"] if env.world.guesser else ["named"] if env.world.names_the_best else []
     return LongRows(("player", "round", *who, "machine", "name", *outcomes, *last), blocks)

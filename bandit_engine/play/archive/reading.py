@@ -77,7 +77,7 @@ def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
         game.resigned, game.guess = body.resigned, body.guess
         guesses = range(len(game.env) if game.setup.asks_for_guess else 0)
         _require(body.guess is None or body.guess in guesses, "guess")
-        _require(0 <= body.round <= game.last_round, "round")
+        _require(0 <= body.round <= game.last_round_of_anyone, "round")
         return game, game.last_round if game.hidden else body.round, body.followed
 
 

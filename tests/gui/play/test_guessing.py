@@ -1,9 +1,13 @@
 """Naming the best machine in the window."""
 
+import csv
+
 import pytest
 
-from bandit_engine.saved_games import read_game
+from bandit_engine.files.spreadsheets import csv_bytes
+from bandit_engine.saved_games import SavedGame, game_bytes, read_game, unpack_game
 from bandit_gui.game.scoreboard import Scoreboard
+from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.widgets.look import theme
 from tests.gui.sight import extent, see
 
@@ -70,6 +74,37 @@ def test_an_early_guess_can_be_called_off_and_is_autosaved(launch):
     [path] = folder.glob("*.bandit")
     user.play.controller.resume(read_game(path))
     assert bar.status.text().startswith("Right") and user.play.controller.snapshot.truth
+
+
+def test_after_an_early_guess_each_player_is_shown_over_its_own_rounds(launch):
+    user, bar, best = start(launch, "--mode practice --policy successive_rejects")
+    controller = user.play.controller
+    user.press("1", "2", "N", str(best), "N", "F")
+    assert sum(m.state.pulls for m in user.machines) == controller.snapshot.round == 9
+    assert sorted(m.state.displays()[0] for m in user.machines) == ["dropped", "dropped", "named"]
+    user.press("Left", "Left")
+    assert bar.status.text() == "2 free pulls left"
+    controller.resume(unpack_game(game_bytes(SavedGame(user.game, 7, 1))))
+    user.wait_until(lambda: controller.snapshot.round == 7)
+    user.press("F")
+    assert controller.snapshot.round == 2 and bar.status.text().startswith("Right")
+    user.press("F")
+    controller.remove_followed()
+    assert controller.snapshot.round == controller.snapshot.last_round == 2
+    user.press("Ctrl+Z")
+    assert controller.snapshot.round == 2 and len(cells(user.play.scoreboard)) == 2
+
+
+def test_the_rounds_table_has_each_players_name_in_its_last_row(launch):
+    user, _, best = start(launch, "--mode duel --policy even_split")
+    wrong = best % 3 + 1
+    user.press("1", "2", "N", str(wrong), "N")
+    header, *rows = csv.reader(csv_bytes(rounds_table(user.game)[:]).decode().splitlines())
+    assert header[-1] == "named" and len(rows) == 2 + 9
+    assert [(row[0], row[1], row[-1]) for row in rows if row[-1]] == [
+        ("You", "2", str(wrong)),
+        ("Even split", "9", str(best)),
+    ]
 
 
 def test_in_watch_machines_drop_out_and_each_agent_names_one(launch):
