@@ -10,6 +10,7 @@ from bandit_engine.knowledge.likeness import FEW_KINDS
 
 _FEWEST_VISITS = 3  # With fewer, a kind has no favourite to speak of.
 _MOST_NAMED = 3
+_MOSTLY = 0.75  # Taking two machines in turn nearly always gives one a bare majority.
 
 
 def visitor_remarks(did: Conduct, kinds: Ints) -> list[Remark | None]:
@@ -25,7 +26,8 @@ def visitor_remarks(did: Conduct, kinds: Ints) -> list[Remark | None]:
     visits = pulls.sum(axis=1)
     often = [k for k in np.argsort(-visits, kind="stable").tolist() if visits[k] >= _FEWEST_VISITS]
     remarks: list[Remark | None] = []
-    if settled := [kind for kind in often if 2 * pulls[kind].max() > visits[kind]][:_MOST_NAMED]:
+    settled = [kind for kind in often if pulls[kind].max() >= _MOSTLY * visits[kind]][:_MOST_NAMED]
+    if settled:
         pairs = (f"{voice.name(int(pulls[k].argmax()))} for {quoted(names[k])}" for k in settled)
         remarks.append(
             Remark(RemarkKind.DESCRIPTION, did.played, f"You mostly chose {listed(pairs)}.")

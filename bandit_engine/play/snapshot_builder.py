@@ -202,8 +202,7 @@ def _is_over(game: ReadableGame) -> bool:
 def _visit(game: ReadableGame, seen: Viewpoint) -> Visit | None:
     cursor, over = game.round, _is_over(game)
     player, reported = game.players[seen.player], reported_after(game, cursor)
-    # What a student's code does with the visitor is not known here.
-    ignored = seen.author is not None and not (seen.belief.is_for_visitor or seen.author.is_own)
+    ignored = seen.author is not None and seen.author.is_blind_in(game.env.setting)
     return visit_of(player, cursor, reported, len(seen.choices), over=over, ignored=ignored)
 
 

@@ -84,7 +84,7 @@ def visit_of(
         last_paid=last_paid,
         records_of=partial(_records, kinds[:reported], choices, rewards, shape),
         features=() if setting.kinds_are_one_hot else tuple(setting.features[about]),
-        is_ignored=ignored and len(alike) > 1,
+        is_ignored=ignored,
         lingers=lingers,
     )
 

@@ -44,6 +44,8 @@ class Policy(ABC):
     title: ClassVar[str]
     summary: ClassVar[str]
     topic: ClassVar[str] = ""  # The submenu that it is listed in, if it is for a special world.
+    # Whether its choice depends on who has come.
+    sees_visitor: ClassVar[bool] = False
     # Whether replaying `learn` over another player's history gives a state that it can play from.
     can_take_over: ClassVar[bool] = True
     # Whether it is a student's own. That decides in another process, and here is only replayed.
@@ -171,6 +173,10 @@ class Policy(ABC):
     def confidence_terms(self, seen: Evidence) -> tuple[Floats, Floats, Floats]:
         """The counts, averages and radii of its confidence bounds, or else of UCB's usual ones."""
         return seen.pulls.astype(np.float64), seen.averages, seen.radii(self.confidence_alpha())
+
+    def is_blind_in(self, setting: Setting) -> bool:
+        """Whether it ignores visitors who differ. What a student's code does is not known."""
+        return len(setting.kind_names) > 1 and not (self.sees_visitor or self.is_own)
 
     def within_a_kind(self) -> "Policy | None":
         """The rule that it follows for each kind of visitor, if it keeps their records apart."""

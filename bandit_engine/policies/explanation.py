@@ -108,7 +108,9 @@ class Move:
         if (unreported := self.seen.unreported) is not None:
             waiting = int(unreported.sum())
             is_sure = self.decision.draws is None and len(self.candidates) == 1
-            if is_sure and unreported[self.choice, 0] == waiting:
+            # With visitors there is something new each round: who has come.
+            repeats = is_sure and not self.seen.setting.kind_names
+            if repeats and unreported[self.choice, 0] == waiting:
                 late = "it repeats itself, since nothing new was reported"
             else:
                 late = f"it is waiting for news of {self.voice.pulls(waiting)}"

@@ -50,6 +50,7 @@ class LinearPolicy(Policy, ABC):
 
     fits_lines = True
     topic = "For visitors"
+    sees_visitor = True
 
     def check(self, setting: Setting) -> None:
         super().check(setting)
@@ -144,7 +145,7 @@ class LinUCB(LinearPolicy):
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
         # A fixed α has no stated confidence.
-        name = f"Estimate and bonus, α = {exact(self.alpha)}"
+        name = f"estimate and bonus, α = {exact(self.alpha)}"
         belief = self._fitted_belief(seen, name, self._rule_tex(seen.setting), self.alpha)
         bonuses = self.alpha * _spreads(seen)[:, 0]
         low, high = belief.estimates - bonuses, belief.estimates + bonuses
@@ -211,7 +212,7 @@ class LinearThompson(LinearPolicy):
         return draws
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        name = f"Curve that it draws from, v = {exact(self.v)}"
+        name = f"curve that it draws from, v = {exact(self.v)}"
         belief = self._fitted_belief(seen, name, self._rule_tex(seen.setting), self.v)
         sds = np.maximum(self.v * _spreads(seen)[:, 0], _NARROWEST)
         return replace(

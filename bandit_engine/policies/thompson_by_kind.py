@@ -29,6 +29,7 @@ class ThompsonByKind(Sampler):
     name = "thompson_by_kind"
     title = "Thompson by kind"
     topic = "For visitors"
+    sees_visitor = True
     summary = "Thompson with a separate record for each kind of visitor."
     can_get_stuck = False
 

@@ -71,7 +71,7 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
         sentence = f"Round {cursor + 1:,} begins with {name}. After {reported}, t = {evidence.t:,}."
     if setting.kind_names:
         sentence += f" The visitor is {quoted(setting.kind_names[evidence.visitor[0]])}"
-        is_blind = not (shown.is_for_visitor or author.policy is None or author.policy.is_own)
+        is_blind = author.policy is not None and author.policy.is_blind_in(setting)
         sentence += ", which this rule ignores." if is_blind else "."
     belief = author.belief(evidence, None)
     before = _belief_at_earlier_t(author, evidence, belief)

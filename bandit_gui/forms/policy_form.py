@@ -225,6 +225,8 @@ class PolicyDialog(Dialog):
         super().__init__(parent, "Add an agent", "Add")
         self._setting, self._chosen = setting, chosen
         kinds = list(POLICIES.values())[:_SHOWN_FIRST]
+        if setting.kind_names:
+            kinds = [kind for kind in POLICIES.values() if kind.sees_visitor] + kinds
         fresh = [kind for kind in kinds if not any(isinstance(each, kind) for each in present)]
         self.form = PolicyForm((fresh or kinds)[0]())
         self.form.follow(setting.payout_model)

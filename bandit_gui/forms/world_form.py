@@ -16,6 +16,7 @@ from bandit_engine.world.payouts import PAYOUTS, Payout
 from bandit_engine.world.rereading import reread_world
 from bandit_engine.world.schema import PAYOUT, key_set_for, key_sets, read_payout
 from bandit_engine.world.visitor_kinds import VISITORS
+from bandit_engine.world.visitors import STORY
 from bandit_engine.world.world import World
 from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
@@ -145,7 +146,10 @@ class WorldForm(QWidget):
 
     @property
     def _names_on_view(self) -> list[str]:
-        return [key.name for key in _fields_of(self._chosen) if self._offers(key)]
+        # A story comes from a file. Its field is there only so that it can be taken off.
+        has_story = STORY.name in self.fields and _is_given(self.fields[STORY.name].entry())
+        offered = filter(self._offers, _fields_of(self._chosen))
+        return [key.name for key in offered if has_story or key is not STORY]
 
     def _read(self, description: dict[str, object]) -> World:
         try:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -15,7 +15,7 @@ from bandit_gui.game.machines.placards import draw_placard
 from bandit_gui.game.machines.reels import BLANK, faces_for
 from bandit_gui.game.machines.stamp import draw_rigged_stamp
 from bandit_gui.game.machines.state import MachineState, machine_states
-from bandit_gui.game.machines.visitor_figures import draw_figure
+from bandit_gui.game.machines.visitor_figures import draw_badge, draw_figure, kind_colour
 from bandit_gui.widgets.buttons import PaintedButton
 from bandit_gui.widgets.canvas import (
     design_area,
@@ -27,12 +27,13 @@ from bandit_gui.widgets.canvas import (
     text_width,
 )
 from bandit_gui.widgets.labels import tooltip
-from bandit_gui.widgets.look import blend, legible, theme
+from bandit_gui.widgets.look import blend, legible, scaled, theme
 
 _NARROWEST_FULL_BUILD = 62
 _LOWEST_FULL_BUILD = 44  # Any lower, and the letters would spill out of its display.
 _SLIDE_NUMBER = 14  # The type of a number that the back of a room can read.
 _CAPTION_HEIGHT = 18
+_BADGE_RADIUS, _BADGE_WIDTH = 5, 15
 _NAME_HEIGHT = 16
 _DROPPED_SHADE = 0.68
 _TOP_MARGIN, _BOTTOM_MARGIN = 7, 5  # They keep the focus ring clear.
@@ -75,6 +76,12 @@ class MachineButton(PaintedButton):
         return design_area(self).adjusted(0, _TOP_MARGIN, 0, -_words_height(self.name_lines) - 2)
 
     @property
+    def _caption_strip(self) -> QRect:
+        """In pixels. Nothing of the cabinet lies in it."""
+        height = scaled(_CAPTION_HEIGHT + _BOTTOM_MARGIN)
+        return QRect(0, self.height() - height, self.width(), height)
+
+    @property
     def faces(self) -> tuple[str, ...]:
         state = self._outcome or self.state
         reels = len(_cabinet_layout_for(self._cabinet_room.size(), self.on_slide).reels)
@@ -88,7 +95,9 @@ class MachineButton(PaintedButton):
     def caption(self) -> str:
         captions = self.state.captions()
         start = min(self._wording, len(captions) - 1) if self.state.pulls else 0
-        wanted = captions[-1:] if self._is_crowded else captions[start:]
+        # Among visitors no bar sums up the wins, so a bare count of pulls is the last resort.
+        tells_wins = self.state.pulls and self.state.last_visitor is not None
+        wanted = captions[-1:] if self._is_crowded and not tells_wins else captions[start:]
         return first_that_fits(wanted, design_area(self).width() - 4, self._type_size)
 
     @property
@@ -112,11 +121,13 @@ class MachineButton(PaintedButton):
     def set_wording(self, wording: int) -> None:
         if wording != self._wording:
             self._wording = wording
-            self.update()
+            self.update(self._caption_strip)
 
     def show_state(self, state: MachineState) -> None:
         if state == self.state and not self.spinning:
             return
+        # Each new visitor changes every caption, and a cabinet is slow to paint.
+        keeps_picture = not self.spinning and state.differs_only_in_record(self.state)
         self._outcome, self._progress = None, 1.0
         if state.words != self.state.words:
             self.setAccessibleName(f"{state.words.machine.capitalize()} {self.index + 1}")
@@ -125,7 +136,7 @@ class MachineButton(PaintedButton):
             self.setCursor(shape.PointingHandCursor if state.can_pull else shape.ArrowCursor)
         self.state = state
         self._ask_row_for_wording()
-        self.update()
+        self.update(self._caption_strip if keeps_picture else self.rect())
 
     def spin_to(self, outcome: MachineState) -> None:
         self._outcome = outcome
@@ -164,7 +175,8 @@ class MachineButton(PaintedButton):
                 painter.fillRect(area.adjusted(0, area.height() - 10, 0, 0), glow)
             elif state.can_pull and self.underMouse():
                 fill_box(painter, area, theme().raised, 10)
-            self._paint_cabinet(painter, self._cabinet_room)
+            if not self._caption_strip.contains(event.rect()):
+                self._paint_cabinet(painter, self._cabinet_room)
             if state.dropped:  # Its lights go out.
                 shade = QColor(theme().card)
                 shade.setAlphaF(_DROPPED_SHADE)
@@ -213,7 +225,7 @@ class MachineButton(PaintedButton):
     def _paint_words(self, painter: QPainter, area: QRectF) -> None:
         state, width, size = self.state, area.width(), self._type_size
         line = QRectF(0, area.bottom() - _CAPTION_HEIGHT, width, _CAPTION_HEIGHT)
-        draw_text(painter, line, self.caption, theme().text if state.pulls else theme().muted, size)
+        self._paint_caption(painter, line)
         if state.name and self.name_lines:
             size = min(size, 12) if self.name_lines > 1 else size
             parts = shortened(state.all_names, width - 6, legible(size), self.name_lines)[
@@ -223,6 +235,17 @@ class MachineButton(PaintedButton):
             for number, part in enumerate(parts):
                 place = QRectF(0, top + number * _NAME_HEIGHT, width, _NAME_HEIGHT)
                 draw_text(painter, place, part, theme().text, size, bold=True)
+
+    def _paint_caption(self, painter: QPainter, line: QRectF) -> None:
+        """The record, after the badge of the kind that it is about if there is room for that."""
+        state, caption, size = self.state, self.caption, self._type_size
+        if (kind := state.record_kind) is not None and not self._is_crowded:
+            spare = line.width() - text_width(caption, size) - _BADGE_WIDTH
+            if spare >= 4:
+                centre = QPointF(spare / 2 + _BADGE_RADIUS, line.center().y())
+                draw_badge(painter, centre, _BADGE_RADIUS, kind, kind_colour(kind))
+                line = line.translated(_BADGE_WIDTH / 2, 0)
+        draw_text(painter, line, caption, theme().text if state.pulls else theme().muted, size)
 
 
 class MachineGroup(QWidget):

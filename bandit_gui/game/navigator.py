@@ -10,7 +10,8 @@ from bandit_gui.game.playback import Pace, Playback
 from bandit_gui.game.presenter import Presenter
 
 _SPIN_SECONDS = 0.6
-_QUICK_SPIN_SECONDS = 0.15  # Against a house the keys come fast, and each guess should be seen.
+# Where the keys come fast, and a house's guess or the next visitor must be seen before the next.
+_QUICK_SPIN_SECONDS = 0.15
 _FASTEST_SPINNING_SPEED = 10
 _ROUNDS_BETWEEN_CLOCK_READS = 4
 
@@ -131,7 +132,9 @@ class Navigator(Presenter):
         if speed > _FASTEST_SPINNING_SPEED:
             self.publish()
         else:
-            longest = _QUICK_SPIN_SECONDS if self.snapshot.is_adaptive else _SPIN_SECONDS
+            shown = self.snapshot
+            is_quick = shown.is_adaptive or (shown.visit is not None and shown.can_pull)
+            longest = _QUICK_SPIN_SECONDS if is_quick else _SPIN_SECONDS
             self._publish_after_spin(min(longest, 0.8 / speed), then)
 
     def _advance(self, rounds: int, deadline: float) -> int:

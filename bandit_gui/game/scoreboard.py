@@ -72,7 +72,7 @@ class Scoreboard(Panel):
             headings = Entry(who, (words.winnings, "Regret", *luck))
         entries = [
             Entry(
-                standing.label,
+                standing.label + " · blind" * _is_blind(standing, snapshot),
                 cells[player],
                 standing.style_index,
                 picked=several and player == snapshot.followed.player,
@@ -94,6 +94,11 @@ class Scoreboard(Panel):
 
     def _ask_to_check(self) -> None:
         self.controller.check_asked.emit(_own_file(self.controller.snapshot))
+
+
+def _is_blind(standing: Standing, snapshot: Snapshot) -> bool:
+    policy = standing.policy
+    return policy is not None and policy.is_blind_in(snapshot.setting)
 
 
 def _own_file(snapshot: Snapshot) -> Path | None:
@@ -125,6 +130,8 @@ def _meanings(snapshot: Snapshot) -> str:
         )
         lines.append(f"{words.luck.capitalize()}: {luck}.")
         every, waiting = "All three", "The first and the last"
+    if len(setting.kind_names) > 1:
+        lines.append(f"A blind agent ignores the {words.visitor}.")
     if setting.units.name:
         lines.append(f"{every} are in {setting.units.name}.")
     if setting.batch > 1:

@@ -77,6 +77,9 @@ class MeanMover(QObject):
 
     def _nudge(self, steps: int) -> None:
         """Move the mean of the focused machine, or else the one last moved, or else the best."""
+        if obstacle := self._controller.why_means_stay():  # Before the truth is given away.
+            self._controller.tell(obstacle)
+            return
         if not self._controller.snapshot.truth:
             self._controller.set_reveal(True)
         if self._y_to_value or not (truth := self._controller.snapshot.truth):

@@ -320,6 +320,8 @@ def _about(snapshot: Snapshot) -> str:
     if book is None:
         return f"Hidden {machine}s"
     count = f"{len(snapshot.names)} {machine}s"
+    if snapshot.visit:
+        count = f"{snapshot.setting.words.visitor.capitalize()}s, {count}"
     if snapshot.guesses:
         count = f"The {snapshot.guesses.guesser.name}"
     if snapshot.rigging:

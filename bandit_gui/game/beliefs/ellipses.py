@@ -92,7 +92,7 @@ class _Plane:
         if self.truth is not None and not np.isnan(self.truth).all():
             notes.append("Stars: true θ.")
         if self.truth is not None and np.isnan(self.truth).any():
-            notes.append("No star: no single θ gives the true means.")
+            notes.append("No star: the true means fit no θ, or many.")
         if not self.fit.units.plain:
             notes.append("Here 1 is the best payout.")
         return notes

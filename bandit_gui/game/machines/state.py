@@ -1,7 +1,7 @@
 """What one machine shows of a snapshot, and its words for that."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bandit_engine.base.wording import counted, figure
 from bandit_engine.knowledge.words import ARCADE, Words
@@ -28,6 +28,7 @@ class MachineState:
     waiting_for_others: int = 0  # Those of them that went to visitors unlike this one.
     news: tuple[float, ...] = ()  # The payouts of a report that has just come in.
     last_visitor: int | None = None  # The kind that the last payout went to.
+    record_kind: int | None = None  # The kind whose pulls are counted, if it is just one.
     face_seed: int = 0  # It varies the reels, and stays while other visitors come and go.
     just_pulled: bool = False
     next_for_style: int | None = None  # The style whose next pull this is.
@@ -40,6 +41,16 @@ class MachineState:
     def placard(self) -> str:
         """What stands in a slot machine's place, if anything. Failures get a trial's record."""
         return self.words.story or ("trial" if self.words.names_outcomes else "")
+
+    def differs_only_in_record(self, other: "MachineState") -> bool:
+        """Whether the two have the same picture, as when only the visitor has changed."""
+        return other == replace(
+            self,
+            pulls=other.pulls,
+            total=other.total,
+            waiting_for_others=other.waiting_for_others,
+            record_kind=other.record_kind,
+        )
 
     def captions(self) -> list[str]:
         """Texts for the machine's pulls and winnings, from the longest to the shortest."""
@@ -104,9 +115,11 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             news[machine].append(reward)
     keeps_record = setting.words.sober and setting.words.names_outcomes
     visit = snapshot.visit
-    record = visit if visit and not visit.is_ignored else seen
-    if keeps_record and visit and not visit.is_ignored:
-        alike = visit.alike.take(visit.kinds[:reported])
+    heeded = visit if visit and not visit.is_ignored else None
+    record = heeded or seen
+    record_kind = heeded.about if heeded and not heeded.is_pooled else None
+    if keeps_record and heeded:
+        alike = heeded.alike.take(heeded.kinds[:reported])
         choices, rewards = choices[alike], rewards[alike]
     figures = zip(
         record.pulls.tolist(), record.totals.tolist(), seen.last_payouts.tolist(), strict=True
@@ -129,6 +142,7 @@ def machine_states(snapshot: Snapshot) -> list[MachineState]:
             waiting_for_others=waiting[index] - record.unreported.item(index),
             news=tuple(news[index]),
             last_visitor=int(visit.last_paid[index]) if visit and seen.pulls[index] else None,
+            record_kind=record_kind,
             face_seed=int(seen.pulls[index]),
             just_pulled=index == seen.last_choice,
             next_for_style=snapshot.style_index if index == lit else None,

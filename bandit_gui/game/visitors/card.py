@@ -42,7 +42,7 @@ class VisitorCard(Canvas):
         lines = [whose_records(snapshot, visit)[0], *self._traits]
         if snapshot.round and not visit.lingers:
             before = names[visit.kinds[snapshot.round - 1]]
-            lines.append(f"Just before: {before}. {last_outcome(snapshot, visit)}")
+            lines.append(f"Just before: {before}. {last_outcome(snapshot)}")
         self.setAccessibleName(name)
         self.setAccessibleDescription("; ".join(lines))
         self.setToolTip(tooltip("\n".join([name, *lines])))
@@ -59,14 +59,14 @@ class VisitorCard(Canvas):
         if len(shown) == 1:
             shown = wrapped(shown[0], rest.width(), 12)
         # The next pull depends on the features, so they are served first.
-        needed = _line(12) * len(shown) + _PAD if shown else 0
+        needed = _line_height(12) * len(shown) + _PAD if shown else 0
         spare = min(rest.height() * 0.45, rest.height() - needed)
         note = _fitting(whose_records(snapshot, visit), rest.width(), spare)
         _write(painter, rest, note, theme().danger if visit.is_ignored else theme().muted)
         if snapshot.round and not visit.lingers:
             self._paint_last(painter, rest.adjusted(0, needed, 0, 0), snapshot, visit)
         rest.setTop(rest.top() + _PAD)
-        room = int(rest.height() / _line(12))
+        room = int(rest.height() / _line_height(12))
         if len(shown) > room > 1:
             shown = [*shown[: room - 1], f"and {len(shown) - room + 1} more"]
         _write(painter, rest, shown, theme().text)
@@ -76,11 +76,11 @@ class VisitorCard(Canvas):
         fill_box(painter, box, theme().well, 10)
         room = box.adjusted(3, _PAD, -3, -_PAD)
         size = 14 if room.width() >= 110 else 12
-        most = max(1, min(3, int(room.height() * 0.4 / _line(size))))
-        name = _lines(snapshot.setting.kind_names[visit.about], room.width(), size, most, bold=True)
+        most = max(1, min(3, int(room.height() * 0.4 / _line_height(size))))
+        name = _name_lines(snapshot.setting.kind_names[visit.about], room.width(), size, most)
         # Room for two lines is kept, so that the figure stands still from one name to the next.
-        foot = _line(size) * max(len(name), min(most, 2))
-        if room.height() - foot - _line(12) >= 2 * _LEAST_FIGURE or visit.kind is None:
+        foot = _line_height(size) * max(len(name), min(most, 2))
+        if room.height() - foot - _line_height(12) >= 2 * _LEAST_FIGURE or visit.kind is None:
             title = visitor_title(snapshot, visit)
             title = first_that_fits([title, title.split()[0]], room.width())
             _write(painter, room, [title], theme().muted)
@@ -88,7 +88,7 @@ class VisitorCard(Canvas):
         stand = room.adjusted(0, 2, 0, -foot - 3)
         draw_figure(painter, stand, visit.about, snapshot.setting.words.story)
         painter.setOpacity(1)
-        room.setTop(room.bottom() - (foot + _line(size) * len(name)) / 2)
+        room.setTop(room.bottom() - (foot + _line_height(size) * len(name)) / 2)
         _write(painter, room, name, theme().text, size, bold=True)
 
     def _paint_last(
@@ -97,12 +97,12 @@ class VisitorCard(Canvas):
         """At the foot of `rest`, if it fits: the last payout, with whom it went to."""
         kind, setting = int(visit.kinds[snapshot.round - 1]), snapshot.setting
         name = setting.kind_names[kind]
-        outcome = last_outcome(snapshot, visit)
+        outcome = last_outcome(snapshot)
         machine, _, result = outcome.rpartition(": ")
         lines = (
             [name, outcome] if first_that_fits([outcome], rest.width()) else [name, machine, result]
         )
-        height = _SMALL_FIGURE + _PAD + _line(12) * (len(lines) + 1) + 4
+        height = _SMALL_FIGURE + _PAD + _line_height(12) * (len(lines) + 1) + 4
         if height > rest.height():
             return
         box = QRectF(rest.left(), rest.bottom() - height + _PAD, rest.width(), height - _PAD)
@@ -115,19 +115,21 @@ class VisitorCard(Canvas):
         _write(painter, box, lines[1:], theme().text)
 
 
-def _line(size: int) -> int:
+def _line_height(size: int) -> int:
     return legible(size) + 4
 
 
-def _lines(text: str, width: float, size: int, most: int, *, bold: bool) -> list[str]:
-    lines = wrapped(text, width, size, bold=bold)
+def _name_lines(name: str, width: float, size: int, most: int) -> list[str]:
+    lines = wrapped(name, width, size, bold=True)
     return [*lines[: most - 1], " ".join(lines[most - 1 :])] if len(lines) > most else lines
 
 
 def _fitting(texts: list[str], width: float, height: float) -> list[str]:
     """The lines of the first text that fits, or else of the last."""
     options = [wrapped(text, width, 12) for text in texts]
-    return next((lines for lines in options if len(lines) * _line(12) <= height), options[-1])
+    return next(
+        (lines for lines in options if len(lines) * _line_height(12) <= height), options[-1]
+    )
 
 
 def _write(
@@ -140,8 +142,8 @@ def _write(
     bold: bool = False,
 ) -> None:
     """Write as many lines as fit at the top of `room`, and take their height from it."""
-    for line in lines[: max(0, int((room.height() + 1) / _line(size)))]:
-        box = QRectF(room.left(), room.top(), room.width(), _line(size))
+    for line in lines[: max(0, int((room.height() + 1) / _line_height(size)))]:
+        box = QRectF(room.left(), room.top(), room.width(), _line_height(size))
         # Long names often differ only at their ends.
         shown = elided(line, box.width(), size, bold=bold, in_middle=True)
         draw_text(painter, box, shown, ink, size, bold=bold)

@@ -29,6 +29,7 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.look import blend, legible, theme
 
 _TALLEST_ROW = 96
+_NARROWEST_DASH = 20  # In narrower cells, the dashes of a row would read as a line.
 _MOST_ROWS = 60  # No screen has room for more.
 
 
@@ -94,9 +95,7 @@ class KindTable(Canvas):
         line, count = legible(12) + 6, len(visit.alike)
         area = area.adjusted(0, 4, 0, 0)
         if self.numbers_columns:
-            for machine in range(len(snapshot.names)):
-                number = first_that_fits([str(machine + 1)], self.column_width, 10)
-                draw_text(painter, self._cell(machine, area.top(), line), number, theme().muted, 10)
+            self._paint_numbers(painter, len(snapshot.names), area.top(), line)
             area.setTop(area.top() + line)
         room = min(int(area.height() / line), _MOST_ROWS)
         kinds = _kinds_to_show(snapshot, visit, room if count <= room else max(room - 1, 1))
@@ -125,6 +124,12 @@ class KindTable(Canvas):
                 _paint_cell(
                     painter, self._cell(machine, top, height), snapshot, rows, (place, machine)
                 )
+
+    def _paint_numbers(self, painter: QPainter, machines: int, top: float, height: float) -> None:
+        """Number every column or, if the numbers would touch, every fifth."""
+        every = 1 if text_width(str(machines), 10) + 4 <= self.column_width else 5
+        for number in range(every, machines + 1, every):
+            draw_text(painter, self._cell(number - 1, top, height), str(number), theme().muted, 10)
 
     def _cell(self, machine: int, top: float, height: float) -> QRectF:
         cell = QRectF(self.left + machine * self.column_width, top, self.column_width, height)
@@ -178,7 +183,8 @@ def _paint_cell(
         else:
             mean = ""
         draw_text(painter, place, mean, colours.gold, size, bold=bool(rows.is_best[at]))
-    draw_text(painter, box, first_that_fits(record, box.width() - 4, size), ink, size)
+    if pulls or box.width() >= _NARROWEST_DASH:
+        draw_text(painter, box, first_that_fits(record, box.width() - 4, size), ink, size)
 
 
 def _sentences(snapshot: Snapshot, rows: KindRows) -> list[str]:

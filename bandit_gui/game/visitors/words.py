@@ -51,14 +51,14 @@ def traits(snapshot: Snapshot, visit: Visit) -> list[str]:
     ]
 
 
-def last_outcome(snapshot: Snapshot, visit: Visit) -> str:
+def last_outcome(snapshot: Snapshot) -> str:
     """What the round before the cursor gave its visitor, such as "machine 2: paid 1"."""
-    seen, words = snapshot.followed, snapshot.setting.words
-    assert seen.last_choice is not None
-    paid = float(seen.rewards[snapshot.round - 1])
-    waits = np.isnan(paid) or seen.unreported.any()
-    outcome = "no news yet" if waits else snapshot.payout.outcome(paid, words)
-    return f"{Voice(snapshot.setting).name(seen.last_choice, opens=True)}: {outcome}"
+    # From the log, since inside a round `last_choice` may already be the next pull.
+    seen, setting, last = snapshot.followed, snapshot.setting, snapshot.round - 1
+    outcome = "no news yet"
+    if last < seen.pulls.sum():
+        outcome = snapshot.payout.outcome(float(seen.rewards[last]), setting.words)
+    return f"{Voice(setting).name(int(seen.choices[last]), opens=True)}: {outcome}"
 
 
 def who_is_next(snapshot: Snapshot) -> str:

@@ -112,3 +112,8 @@ def test_the_coach_speaks_of_each_kind_and_of_no_mixed_average():
     mostly, untried = (remark.text for remark in coach(game))
     assert "machine 1 for “Early”" in mostly and "machine 2 for “Late”" in mostly
     assert "you never tried" in untried
+
+
+def test_the_coach_finds_no_favourite_in_taking_turns():
+    game, _ = played([0, 1] * 100, rounds=200)
+    assert not [remark for remark in coach(game) if "mostly" in remark.text]

@@ -202,3 +202,18 @@ def test_too_large_a_memory_is_refused(name, features, problem):
     setting = replace(two_kinds().setting(10), machines=50, features=features)
     with pytest.raises(InputError, match=problem):
         POLICIES[name]().check(setting)
+
+
+@pytest.mark.parametrize("name", POLICIES)
+def test_a_policy_is_called_blind_unless_its_belief_is_of_the_visitor(name):
+    policy, setting = POLICIES[name](), two_kinds().setting(20)
+    if policy.can_play(setting):
+        belief = played(two_kinds(), policy, 20)[0].snapshot().followed.belief
+        assert policy.is_blind_in(setting) != belief.is_for_visitor
+
+
+def test_with_late_news_linucb_does_not_claim_to_have_seen_nothing_new():
+    world = VisitorMachines([VisitorKind(name, 1, [1, 0], [1]) for name in "AB"], batch=10)
+    game = new_game(world, ["linucb"], rounds=30, seed=4)
+    game.seek(24)
+    assert game.snapshot().followed.explanation.sentence.endswith("waiting for news of 4 pulls.")

@@ -137,7 +137,7 @@ def test_means_that_bend_have_no_true_theta(launch):
     user.click("Ellipse")
     user.press("T")
     assert not parts.picture_of(user, "EllipseChart").has(parts.colours().gold).any()
-    assert "no single θ" in user.play.machines_panel.plane.accessibleDescription()
+    assert "fit no θ" in user.play.machines_panel.plane.accessibleDescription()
 
 
 def test_lines_and_ellipse_are_offered_only_where_they_are_true(launch):

@@ -39,6 +39,7 @@ def test_the_visitor_and_the_records_change_only_as_the_reels_stop(launch):
     pull(user, "1" * turn)
     user.play.controller.pull(0)
     assert user.machines[0].spinning
+    assert user.play.controller.spin.duration() <= 200  # Over before a second choice is made.
     [card] = widgets(user, "VisitorCard")
     assert card.accessibleName() == f"This visitor: {NAMES[came[turn]]}"
 
@@ -50,7 +51,11 @@ def test_the_visitor_and_the_records_change_only_as_the_reels_stop(launch):
     assert not picture.has(kind_colour(served))[: int(top.y)].any()
     assert foot.y < picture.word(f"Machine 1: paid {1 - served}").y
     machine = see(user.machines[0])
-    assert machine.has(kind_colour(served)).any() and not machine.has(kind_colour(waiting)).any()
+    record = machine.word(user.machines[0].caption).box
+    cabinet, caption = slice(int(record.top()) - 4), slice(int(record.top()), None)
+    for kind, part, other in ((served, cabinet, caption), (waiting, caption, cabinet)):
+        assert machine.has(kind_colour(kind))[part].any()
+        assert not machine.has(kind_colour(kind))[other].any()
     count = came[: turn + 1].count(waiting)
     assert user.machines[0].state.captions()[1] == f"{count * (1 - waiting)} of {count}"
     assert f"with “{NAMES[waiting]}”" in user.machines[0].accessibleDescription()
@@ -68,6 +73,9 @@ def test_a_blind_agent_is_said_to_ignore_the_visitor_and_keeps_its_mixed_records
     user.press("T")
     assert "ignores the visitor" in " ".join(texts(user, "VisitorCard"))
     assert [machine.state.pulls for machine in user.machines] == [5, 5]
+    assert {machine.state.record_kind for machine in user.machines} == {None}
+    blind = [text for text in texts(user, "Scoreboard") if "blind" in text]
+    assert blind == ["Even split · blind"]
     assert "95%" not in user.play.machines_panel.legend.keys.accessibleName()
     chart = picture_of(user, "BeliefChart")
     best, other = chart.word("best for this visitor"), chart.word("gap 1.00 now")
@@ -203,3 +211,39 @@ def test_copying_an_opponent_ties_and_the_rematch_keeps_the_visitors(launch):
     user.press("R")
     assert user.game.hidden and user.game.setup.world == VisitorMachines(SURE)
     assert widgets(user, "VisitorCard") and not widgets(user, "KindTable")
+
+
+@pytest.mark.parametrize("batch", [1, 2])
+def test_while_a_round_pays_the_visitor_before_keeps_their_own_machine(launch, batch):
+    user, came = play(launch, ["exp3"], "watch", batch=batch)
+    user.game.seek(12)
+    choices = user.game.players[0].choices.tolist()
+    played = next(n for n in range(2, 12, 2) if choices[n - 1] != choices[n])
+    user.play.controller.seek(played)
+    user.press("I")
+    pull(user, ["Right", "Right"])
+    before, now = choices[played - 1 : played + 1]
+    assert user.play.controller.snapshot.followed.last_choice == now
+    [card] = widgets(user, "VisitorCard")
+    outcome = f"Machine {before + 1}: paid {int(before == came[played - 1])}"
+    assert card.accessibleDescription().endswith(f"{NAMES[came[played - 1]]}. {outcome}")
+
+
+def test_a_refused_tool_keeps_the_truth_and_the_agent_on_offer_sees_the_visitor(launch):
+    user, _ = play(launch, ["linucb"], "watch")
+    user.press("Shift+Up")
+    assert "no single one to move" in user.all_words()
+    assert user.play.controller.snapshot.truth is None
+    user.press("A")
+    user.click("Add")
+    assert [agent.name for agent in user.game.setup.agents] == ["linucb", "linear_thompson"]
+
+
+def test_narrow_machines_still_tell_their_wins_and_column_numbers_do_not_touch(launch):
+    user, _ = play(launch, kinds=[VisitorKind("Only", 1, [1] * 14)])
+    pull(user, "11")
+    assert user.machines[0].width() < 62 and user.machines[0].caption == "2 of 2"
+    world = VisitorMachines([VisitorKind(name, 1, [1] * 50) for name in "AB"])
+    user.play.controller.show_game(new_game(world, mode="practice", seed=1))
+    user.click("All visitors")
+    assert texts(user, "KindTable") == [*map(str, range(5, 51, 5)), "A", "B"]

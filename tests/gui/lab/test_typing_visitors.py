@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from bandit_engine import Experiment, VisitorKind
+from bandit_engine import Experiment, VisitorKind, VisitorMachines
 from tests.engine.rounds.small_worlds import two_kinds, with_features
 from tests.gui import parts
 
@@ -68,3 +68,14 @@ def test_a_kind_with_a_mistake_is_kept_for_the_next_launch(launch):
 def test_the_window_takes_visitors_from_its_command_line(launch):
     user = launch("--visitor Early share 0.6 means 0.8 0.3 --visitor Late share 0.4 means 0.2 0.7")
     assert user.game.setup.world == two_kinds()
+
+
+def test_the_story_has_a_field_only_while_there_is_one_to_take_off(launch):
+    user = launch()
+    parts.open_in_lab(user, Experiment(two_kinds(), ["linucb"], rounds=20, runs=4))
+    assert "Story" not in user.all_words()
+    told = VisitorMachines(two_kinds().visitors, story="mushrooms")
+    user.window.lab.open(Experiment(told, ["linucb"], rounds=20, runs=4))
+    assert user.window.lab.form.value().machines == told
+    user.type("Story", " ")
+    assert user.window.lab.form.value().machines == two_kinds()
