@@ -57,6 +57,11 @@ class Predictability:
     pattern_stands_out: bool = False  # Whether the first one does.
 
     @property
+    def is_too_short(self) -> bool:
+        """Whether even being caught every time could be put down to chance."""
+        return self.usual_wins[0] == 0
+
+    @property
     def has_habit(self) -> bool:
         return self.pattern_stands_out or self.switching is not Departure.USUAL
 

@@ -35,7 +35,7 @@ class Rigging:
     caught: int  # The rounds in which the agent pulled the rigged machine.
     expected: float  # The sum of the chances of the machines that were rigged.
     favourites: int  # The rounds in which a likeliest pull was rigged.
-    predictability: float  # The average chance of the likeliest pull.
+    likeliest_chance: float  # That of the likeliest pull, on average.
     retries: int  # How many rounds were rigged anew after their pull was seen.
     chances: Floats | None  # Of each machine's being pulled next. None after the last round.
 
@@ -62,20 +62,28 @@ class Rigging:
         return self.caught - self.expected
 
     @property
+    def could_starve(self) -> bool:
+        """Whether rigging the likeliest pull in each of these rounds would be expected to."""
+        return self._starves(self.likeliest_chance * self.rounds)
+
+    @property
     def verdict(self) -> RigVerdict:
         """A claim must hold both of what was caught and of what the rigs were expected to."""
         if self.retries:
             return RigVerdict.RETRIED
         earned = min(self.caught, self.expected)
-        starving = self.rounds - earned <= _STARVED_SHARE * (self.rounds - self.blind)
+        starving = self._starves(earned)
         if self._is_clear(earned):
             return RigVerdict.STARVED if starving else RigVerdict.HELD_DOWN
-        if starving:
+        if starving or not self._is_clear(self.rounds):
             return RigVerdict.TOO_SHORT
         spread = math.sqrt(self.blind * (1 - 1 / self.machines))
         mostly_luck = self.caught - self.blind >= spread and self.luck > self.skill
         lucky = mostly_luck or self._is_clear(self.caught)
         return RigVerdict.LUCKY if lucky else RigVerdict.NOT_STARVED
+
+    def _starves(self, catches: float) -> bool:
+        return self.rounds - catches <= _STARVED_SHARE * (self.rounds - self.blind)
 
     def _is_clear(self, catches: float) -> bool:
         at_least = scipy.special.bdtrc(round(catches) - 1, self.rounds, 1 / self.machines)
@@ -92,7 +100,7 @@ def rigging_of(house: Rigger, rounds: int) -> Rigging:
         caught=int(house.winnings[rounds]),
         expected=float(rigged.sum()),
         favourites=int(np.count_nonzero(rigged >= likeliest - _EQUAL_CHANCES)),
-        predictability=float(likeliest.sum() / max(rounds, 1)),
+        likeliest_chance=float(likeliest.sum() / max(rounds, 1)),
         retries=len(house.edits.forced),
         chances=read_only(chances[rounds].copy()) if rounds < len(chances) else None,
     )

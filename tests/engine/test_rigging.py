@@ -67,6 +67,8 @@ def test_only_reading_a_predictable_agent_starves_it(policy, count):
         (2, 30, 22, 22.0, "held down"),  # 22 or more of 30 tosses: 0.8%. But it won 8 of 15.
         (2, 30, 21, 21.0, "not starved"),  # 2.1%.
         (2, 6, 6, 6.0, "too short"),  # 1 in 64.
+        (2, 1, 1, 0.5, "too short"),
+        (2, 6, 2, 3.0, "too short"),
         (2, 7, 7, 7.0, "starved"),
         (10, 1000, 150, 145.0, "held down"),
     ],

@@ -62,24 +62,29 @@ def _reckoning(who: str, rigging: Rigging) -> str:
             f"{score}\n\nYou rigged anew after seeing a pull, so this says nothing of skill or "
             "luck."
         )
-    # Differences of rounded figures, so that the three add up as they are shown.
+    # Differences of rounded figures, so that they add up to the catches as they are shown.
     blind, due = rounded(rigging.blind, 1), rounded(rigging.expected, 1)
     skill, luck = (figure(each, 1, signed=True) for each in (due - blind, rigging.caught - due))
-    catches = (
-        f"You caught it {counted(rigging.caught, 'time')}: {expected(blind)} as blind rigs would, "
-        f"{skill} by your choices and {luck} by luck."
-    )
+    catches = f"Beside rigging blind, your choices were worth {skill} catches, and luck {luck}."
     return f"{score} {catches}\n\n{_moral(rigging)}"
 
 
 def _moral(rigging: Rigging) -> str:
-    chance = percent(rigging.predictability)
-    if rigging.verdict in (RigVerdict.STARVED, RigVerdict.TOO_SHORT):
-        return f"It was easy to read: its likeliest pull had a chance of {chance}, on average."
-    if rigging.favourites < _MOSTLY * rigging.rounds:
+    chance, verdict = percent(rigging.likeliest_chance), rigging.verdict
+    if verdict is RigVerdict.TOO_SHORT:
+        return "Blind rigs could do as well in so short a game. Play a longer one."
+    enough = rigging.rounds if rigging.could_starve else _MOSTLY * rigging.rounds
+    if verdict is not RigVerdict.STARVED and rigging.favourites < enough:
         return (
             f"You rigged its likeliest pull in only {rigging.favourites:,} of "
             f"{counted(rigging.rounds, 'round')}. Try that every time."
+        )
+    if rigging.could_starve:
+        return f"It was easy to read: its likeliest pull had a chance of {chance}, on average."
+    if verdict is RigVerdict.HELD_DOWN:
+        return (
+            f"Its likeliest pull had a chance of {chance}, on average: "
+            "enough to hold it down, and not to starve it."
         )
     return (
         f"Even its likeliest pull had a chance of only {chance}, on average. "

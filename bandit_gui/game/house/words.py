@@ -48,6 +48,8 @@ def score_verdict(standing: Standing, ending: Predictability, machines: int) -> 
     player = who(standing)
     if not ending.is_tested:
         return "No verdict on a game that was edited or stopped early."
+    if ending.is_too_short:
+        return f"Too few pulls to tell {player} from {randomness(machines)}."
     if ending.score is Departure.FEWER:
         return f"The mind reader caught {player} more often than chance explains."
     if ending.score is Departure.MORE:
@@ -77,12 +79,12 @@ def habit_sentences(standing: Standing, guesses: Guesses, machines: int) -> str:
             said.insert(0, f"{told}.")
         else:
             said.append(f"{told}, which {'alone ' if said else ''}could be chance.")
-    if not ending.is_tested:
+    if not ending.is_tested or ending.is_too_short:
         return " ".join(said)
     if not ending.has_habit:
         return " ".join(["No clear habit.", *said])
     gave_away = ending.score is Departure.FEWER
-    return " ".join([f"The habit that gave {player} away:" if gave_away else "A habit:", *said])
+    return " ".join([f"A habit gave {player} away." if gave_away else "A habit showed.", *said])
 
 
 def pattern_sentence(pattern: Pattern, player: str) -> str:

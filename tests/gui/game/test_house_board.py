@@ -144,3 +144,10 @@ def test_a_challenge_and_a_tournament_say_why_not():
         check_fit(House())
     with pytest.raises(InputError, match="cannot play students' entries"):
         Rules(House("twin"), 10, 10, 1)
+
+
+def test_six_pulls_of_one_key_are_not_likened_to_a_coin(launch):
+    user = launch("--house-kind mind_reader --rounds 6")
+    user.press(*"1" * 6)  # A coin is caught six times running in 1 game of 64.
+    said = board(user).accessibleDescription()
+    assert said.startswith("Too few pulls to tell you from a fair coin.") and "habit" not in said

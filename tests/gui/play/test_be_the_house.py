@@ -1,10 +1,12 @@
 """The person as the house, in Play and in a lesson."""
 
+import numpy as np
 import pytest
 
-from bandit_engine import InputError
+from bandit_engine import InputError, RiggedMachines, new_game
 from bandit_engine.setups import Mode
 from bandit_gui.game.house.rig_panel import RigPanel
+from bandit_gui.game.house.rig_words import rig_guidance
 from bandit_gui.widgets.look import theme
 from tests.gui.game.test_house_board import choose_world
 from tests.gui.learn.test_live_slides import own
@@ -123,3 +125,21 @@ def test_a_slide_takes_rigs_and_may_hide_the_chances(launch, tmp_path):
 def test_a_lesson_cannot_show_the_house_the_draw(tmp_path):
     with pytest.raises(InputError, match="predict does not go with a student who is the house"):
         own(tmp_path, SCENE, 'follow = 2\nshow = ["predict"]')
+
+
+@pytest.mark.parametrize(
+    ("policy", "rounds", "slips", "title", "moral"),
+    [
+        ("ucb", 30, 0, "You starved UCB", "easy to read"),
+        ("ucb", 30, 6, "You held UCB down", "Try that every time"),
+        ("ucb", 1, 0, "Too few rounds to tell", "Play a longer one"),
+        ("exp3", 30, 0, "Exp3 did not starve", "pays to be unpredictable"),
+    ],
+)
+def test_the_moral_agrees_with_the_verdict(policy, rounds, slips, title, moral):
+    game = new_game(RiggedMachines(2), [policy], rounds=rounds, seed=2, mode="practice")
+    while game.can_pull:
+        rig = np.argmin if rounds - game.round <= slips else np.argmax
+        game.pull(rig(game.snapshot().rigging.chances))
+    said = rig_guidance(game.snapshot(), game.snapshot().rigging)
+    assert said[0] == title and moral in said[1]
