@@ -104,6 +104,12 @@ def rounds_of_game(path: Path) -> int:
         return body.rounds
 
 
+def is_rigged_game(path: Path) -> bool:
+    """Whether a person is the house in a saved game, read without unpacking its logs."""
+    with open_archive(path) as (_, body, _):
+        return "house" in body.machines and read_world_table(body.machines).is_rigged_by_hand
+
+
 def logged_rounds(path: Path) -> list[int]:
     """The length of each log in a saved game. Any later rounds are in the archive's note."""
     with open_archive(path) as (archive, body, _):

@@ -156,7 +156,8 @@ class GameState:
     @cached_property
     def guesses(self) -> Guesses:
         """The score against a house, and the patterns so far. Only a whole game is tested."""
-        guesses = guesses_of(self.game.players[self.player], self.seen.t - 1, over=True)
+        player, reported = self.game.players[self.player], self.seen.t - 1
+        guesses = guesses_of(player, reported, reported, over=True)
         assert guesses is not None
         return guesses
 

@@ -87,7 +87,7 @@ def duel_result(game: Game) -> DuelResult:
         setting=game.env.setting,
         grades=duel_grades(game),
         blind_guesses=_blind_guesses(game),
-        guesses=guesses_of(game.players[0], rounds, over=True),
+        guesses=guesses_of(game.players[0], rounds, rounds, over=True),
     )
 
 

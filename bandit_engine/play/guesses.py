@@ -1,10 +1,10 @@
 """What a house has guessed of one player's pulls. Never its guess for a pull yet to be reported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from bandit_engine.base.arrays import Ints
+from bandit_engine.base.arrays import Ints, read_only
 from bandit_engine.play.predictability import Predictability, predictability
 from bandit_engine.rounds.players import Player
 from bandit_engine.world.adversary import Guesser
@@ -21,6 +21,7 @@ class Guesses:
     caught: int  # In how many of them the house guessed the pull.
     by_chance: float  # How many random pulls escape, on average.
     recent: tuple[int, ...]  # Its guesses in the last of those rounds.
+    pulls: Ints = field(compare=False, repr=False)  # All so far, with those not yet reported.
     ending: Predictability | None = None  # At the end of a game against the mind reader.
 
     @property
@@ -35,7 +36,7 @@ def guessed_machines(player: Player, start: int, end: int) -> Ints:
     return guessed
 
 
-def guesses_of(player: Player, reported: int, *, over: bool) -> Guesses | None:
+def guesses_of(player: Player, played: int, reported: int, *, over: bool) -> Guesses | None:
     """None unless the world guesses. `over` is for the last round, even of a resigned game."""
     env = player.env
     if (guesser := env.world.guesser) is None:
@@ -49,4 +50,5 @@ def guesses_of(player: Player, reported: int, *, over: bool) -> Guesses | None:
         ending = predictability(choices, escaped, len(env), guesser.memory, tested=tested)
     recent = tuple(guessed_machines(player, max(reported - _RECENT, 0), reported).tolist())
     by_chance = reported * (len(env) - 1) / len(env)
-    return Guesses(guesser, reported, reported - escaped, by_chance, recent, ending)
+    pulls = read_only(player.choices[:played])
+    return Guesses(guesser, reported, reported - escaped, by_chance, recent, pulls, ending)

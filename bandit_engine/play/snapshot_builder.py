@@ -122,7 +122,10 @@ def _snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         has_uniform_prior=will_be_graded and is_drawn_uniformly(setup.world, setup.seed),
         visit=visit,
         guesses=guesses_of(
-            game.players[followed.player], reported_after(game, game.round), over=_is_over(game)
+            game.players[followed.player],
+            game.round,
+            reported_after(game, game.round),
+            over=_is_over(game),
         ),
         naming=_naming(game) if env.world.names_the_best else None,
     )
@@ -177,14 +180,16 @@ def why_means_stay(game: ReadableGame) -> str:
             "Here each kind of visitor has means of its own, so there is no single one to move. "
             "Set them under New game."
         )
-    if game.setup.mode is not Mode.WATCH:
-        return "A true mean can be moved only in Watch."
+    if game.env.world.is_adaptive:
+        return "The house sets each payout, so there is no true mean to move."
     if game.env.world.names_the_best:
         return "The best machine is to be named, so the means must stay as they are."
     if game.env.world.data_counts:
         return "These machines pay what was recorded, so their means cannot be moved."
     if not can_change(game.env.world):
         return "These machines have no single true mean to move."
+    if game.setup.mode is not Mode.WATCH:
+        return "A true mean can be moved only in Watch."
     if own := [policy for policy in game.setup.agents if policy.is_own]:
         return (
             f"{own[0].title} has played its whole game from its file, so it cannot meet a new "

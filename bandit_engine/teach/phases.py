@@ -9,6 +9,7 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.play.game import Game
+from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.snapshots import Snapshot, Truth, Viewpoint
 from bandit_engine.play.visits import Visit, visit_of
 from bandit_engine.policies.pseudocode import Phase
@@ -31,9 +32,9 @@ def in_phase(game: Game, snapshot: Snapshot, phase: Phase) -> tuple[Snapshot, st
         followed, sentence = seen, seen.explanation.sentence
     elif phase is Phase.PAY:
         followed, sentence = _paid(seen, player, snapshot.round)
-        snapshot = replace(
-            snapshot, visit=snapshot.visit and _served(snapshot.visit, seen, followed)
-        )
+        visit, t = snapshot.visit and _served(snapshot.visit, seen, followed), snapshot.round + 1
+        guesses = guesses_of(player, t, snapshot.setting.reported_after(t), over=False)
+        snapshot = replace(snapshot, visit=visit, guesses=guesses)
     else:
         followed, sentence = _scored(undecided, player, snapshot.round)
     return replace(snapshot, followed=followed), sentence

@@ -24,12 +24,11 @@ BE_THE_HOUSE = KeySet(
     needs_person=True,
 )
 NEEDS_A_PERSON = (
-    "A person rigs these machines by hand, in Practice. "
-    "The twin (house.kind = twin) is the house that does it by itself."
+    "A person rigs these machines by hand, in Practice. The twin is the house that needs nobody."
 )
 NO_TOOLS_FOR_THE_HOUSE = (
     "The teaching tools need the agent's draw, which the house may not see. "
-    "Watch it play the twin to use them."
+    "In Watch it plays the twin, and they work."
 )
 
 

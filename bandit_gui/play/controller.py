@@ -15,7 +15,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.play.game_record import GameRecord, game_from
 from bandit_engine.policies import Policy
 from bandit_engine.saved_games import SavedGame
-from bandit_engine.setups import Mode, Setup, check_mode
+from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.streams import fresh_seed
 from bandit_gui.game.controller import Controller
 from bandit_gui.play.arcade_games import MatchResult, is_arcade_game, match_result
@@ -168,18 +168,16 @@ class PlayController(Controller):
 
     def _enter_mode(self, mode: Mode) -> None:
         game = self._game
-        try:
-            check_mode(mode, game.setup.world)
-        except InputError as error:
-            self.tell(str(error))
-            return
         self._set_aside[game.setup.mode] = game
         show = partial(self.open, set_aside=game.setup.mode is not Mode.DUEL)
         if mode is not Mode.DUEL and mode in self._set_aside:
             show(self._set_aside[mode])
-        else:
-            # A resigned challenge keeps its machines to itself.
+            return
+        try:  # A resigned challenge keeps its machines to itself.
             setup = in_mode(self.setup_to_offer or usual_setup(Mode.DUEL), mode)
+        except InputError as error:
+            self.tell(str(error))
+        else:
             self.own_agents.prepare(setup, show)
 
     def leave_duel(self, then: Callable[[], object]) -> None:

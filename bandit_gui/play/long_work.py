@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.play.game import Game
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
-from bandit_engine.saved_games import rounds_of_game
+from bandit_engine.saved_games import is_rigged_game, rounds_of_game
 from bandit_gui.play.autosave_file import MUCH_DATA, is_large
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
@@ -30,7 +30,8 @@ def is_slow_to_save(game: Game) -> bool:
 
 
 def is_slow_to_read(path: Path) -> bool:
-    return is_large(path) or rounds_of_game(path) > MANY_ROUNDS
+    """A rigged game is, since its agent's chances are worked out again for every round."""
+    return is_large(path) or rounds_of_game(path) > MANY_ROUNDS or is_rigged_game(path)
 
 
 def run_with_progress(

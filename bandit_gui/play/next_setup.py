@@ -9,6 +9,7 @@ from bandit_engine.play.duel_grades import most_graded_rounds
 from bandit_engine.play.presets import Preset, presets
 from bandit_engine.policies import Policy
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_rounds
+from bandit_engine.world.house import House, HouseKind
 from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.streams import Purpose, fresh_seed, splitmix, stream, to_uniform
 from bandit_gui.forms.machines_choice import Source, source_of
@@ -26,7 +27,12 @@ def agents_to_offer(setup: Setup) -> tuple[Policy, ...]:
 
 
 def in_mode(setup: Setup, mode: Mode) -> Setup:
-    """The setup for another mode. Outside a duel, the machines stay the same."""
+    """The setup for another mode. Outside a duel, the machines stay the same.
+
+    An InputError says why they cannot be played in that mode.
+    """
+    if setup.world.is_rigged_by_hand and mode is Mode.WATCH:  # The twin takes the person's seat.
+        return replace(setup, mode=mode, world=House(HouseKind.TWIN, len(setup.world)), title="")
     rung, switched = rung_of(setup), setup.in_mode(mode)
     is_first_duel = mode is Mode.DUEL and setup.mode is not mode
     if is_first_duel and source_of(setup) in (presets()[0], Source.RANDOM):

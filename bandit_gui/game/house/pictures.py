@@ -41,13 +41,14 @@ def draw_tape(painter: QPainter, box: QRectF, snapshot: Snapshot, guesses: Guess
         line = QRectF(box.left(), box.top() + row * (chip + 2), margin, chip)
         draw_text(painter, line, name, colours.muted, small, LEFT)
     pitch = max(chip, text_width(str(len(snapshot.names)), size, bold=True) + 6) + 3
-    end = snapshot.round + (snapshot.round < snapshot.rounds and not snapshot.resigned)
+    played = len(guesses.pulls)
+    end = played + (played < snapshot.rounds and not snapshot.resigned)
     known_from = guesses.rounds - len(guesses.recent)
     first = max(end - int((box.width() - margin) // pitch), known_from)
     for index in range(first, end):
         top = QRectF(box.left() + margin + (index - first) * pitch, box.top(), pitch - 3, chip)
         below = top.translated(0, chip + 2)
-        pull = int(snapshot.followed.choices[index]) if index < snapshot.round else None
+        pull = int(guesses.pulls[index]) if index < played else None
         if pull is None:
             outline_box(painter, top.adjusted(0.5, 0.5, -0.5, -0.5), colours.muted, chip / 5, 1)
         else:

@@ -23,12 +23,11 @@ def expected(count: float) -> str:
 def last_guess(snapshot: Snapshot, guesses: Guesses) -> tuple[str, bool | None]:
     """The latest round in a sentence, and whether the player escaped. None if that is not known."""
     house, standing = f"The {guesses.guesser.name}", snapshot.followed_standing
-    if guesses.rounds < snapshot.round:
-        waiting = counted(snapshot.round - guesses.rounds, "pull")
-        return f"{waiting} not yet reported.", None
+    if waiting := len(guesses.pulls) - guesses.rounds:
+        return f"{counted(waiting, 'pull')} not yet reported.", None
     if not guesses.rounds:
         return f"{house} has made its first guess.", None
-    guess, pull = guesses.recent[-1] + 1, int(snapshot.followed.choices[guesses.rounds - 1]) + 1
+    guess, pull = guesses.recent[-1] + 1, int(guesses.pulls[-1]) + 1
     if guess == pull:
         return f"{house} guessed {guess}, and caught {who(standing)}.", False
     return f"{house} guessed {guess}, but {who(standing)} pulled {pull}.", True

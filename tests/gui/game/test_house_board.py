@@ -151,3 +151,14 @@ def test_six_pulls_of_one_key_are_not_likened_to_a_coin(launch):
     user.press(*"1" * 6)  # A coin is caught six times running in 1 game of 64.
     said = board(user).accessibleDescription()
     assert said.startswith("Too few pulls to tell you from a fair coin.") and "habit" not in said
+
+
+def test_inside_a_round_the_guess_comes_with_the_payout(launch):
+    user = launch("--house-kind twin --policy ucb --rounds 3")
+    user.press("Right", "Right", "I", "Right")
+    guessed = [str(paid.index(0) + 1) for paid in user.game.players[0].payout_table.tolist()]
+    assert row_of(see(board(user)), "Its guess") == [*guessed[:2], "?"]
+    user.press("Right")
+    assert row_of(see(board(user)), "Its guess") == guessed
+    assert user.play.inside.title.text() == "Inside round 3: pay"
+    assert board(user).accessibleDescription().startswith(f"The twin guessed {guessed[2]}")

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from bandit_engine import InputError, RiggedMachines, new_game
+from bandit_engine import House, InputError, RiggedMachines, new_game
+from bandit_engine.saved_games import SavedGame, game_bytes
 from bandit_engine.setups import Mode
 from bandit_gui.game.house.rig_panel import RigPanel
 from bandit_gui.game.house.rig_words import rig_guidance
+from bandit_gui.play.long_work import is_slow_to_read
 from bandit_gui.widgets.look import theme
 from tests.gui.game.test_house_board import choose_world
 from tests.gui.learn.test_live_slides import own
@@ -69,8 +71,14 @@ def test_no_tool_or_mode_shows_the_draw_and_undo_takes_back_a_second_rig(launch)
     for key in "IPBW":
         user.press(key)
         assert "the house may not see" in user.notice and not user.dialog
+    user.press("Shift+Up")
+    assert "no true mean to move" in user.notice
+    user.click("Duel")
+    assert "in Practice" in user.notice and user.round_text == "Round 3 of 12"
     user.click("Watch")
-    assert "The twin" in user.notice and user.round_text == "Round 3 of 12"
+    assert user.game.setup.world == House("twin") and list(user.scores()) == ["Thompson"]
+    user.click("Practice")
+    assert user.round_text == "Round 3 of 12"
     user.press("F", "Left", "Left")
     assert "Looking back" in user.all_words() and "Why machine" not in user.all_words()
     user.press(*"1" * 11)
@@ -86,6 +94,7 @@ def test_the_autosave_brings_back_a_game_in_the_middle(launch):
     user.window.shut_down()
     user = launch()
     user.click("Bring it back")
+    user.wait_until(lambda: user.play.controller.snapshot.rigging)
     after = user.play.controller.snapshot.rigging
     assert after.rigs.tolist() == [0, 1, 1, 0, 0] and after.expected == before.expected
     assert (after.caught, after.chances.tolist()) == (before.caught, before.chances.tolist())
@@ -143,3 +152,10 @@ def test_the_moral_agrees_with_the_verdict(policy, rounds, slips, title, moral):
         game.pull(rig(game.snapshot().rigging.chances))
     said = rig_guidance(game.snapshot(), game.snapshot().rigging)
     assert said[0] == title and moral in said[1]
+
+
+def test_a_rigged_game_is_read_off_the_windows_thread(tmp_path):
+    for world, is_slow in ((RiggedMachines(2), True), (House(), False), ([0.2, 0.8], False)):
+        game = new_game(world, ["thompson"], rounds=1000, seed=1, mode="practice")
+        (path := tmp_path / "game.bandit").write_bytes(game_bytes(SavedGame(game, 0)))
+        assert is_slow_to_read(path) == is_slow

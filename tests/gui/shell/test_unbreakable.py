@@ -30,6 +30,7 @@ STARTS = [
     "--house-kind mind_reader --rounds 9",
     "--house-kind twin --house-count 3 --batch 2 --rounds 30",
     "--goal name_the_best --means 0.2 0.8 0.8 --rounds 6 --policy successive_rejects",
+    "--house-kind person --policy thompson --rounds 9",
 ]
 
 
