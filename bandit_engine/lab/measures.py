@@ -1,6 +1,7 @@
 """The numbers by which a policy is judged at the end, and why a world may leave one undefined."""
 
 import math
+from collections.abc import Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -141,6 +142,14 @@ def hindsight_note(world: World) -> str:
     if world.guesser:
         note += " Each policy meets its own house, so less regret need not mean more won."
     return note
+
+
+def beside_regret(results: Sequence[Result]) -> tuple[str, list[float | None]]:
+    """A table's column of bounds, with its title. A house allows none, and has the wins there."""
+    if any(result.job.world.guesser for result in results):
+        return "Mean wins", [result.reward * result.job.rounds for result in results]
+    on_table = any(result.job.world.replay and result.bound for result in results)
+    return "Exp3 bound" if on_table else "UCB bound", [result.bound for result in results]
 
 
 def hindsight_fields(world: World) -> dict[str, str]:

@@ -12,6 +12,7 @@ from bandit_engine.lab.measures import (
     Estimate,
     Measure,
     all_equal,
+    beside_regret,
     bias_of,
     blind_regret,
     hindsight_note,
@@ -41,10 +42,10 @@ def results_table(results: Sequence[Result]) -> str:
         f"{counted(results[0].runs, 'run')}, seed {job.seed}"
     )
     heading = "\n".join([heading, *_world_notes(machines, job.rounds)])
-    bound = "Exp3 bound" if machines.replay and any(r.bound for r in results) else "UCB bound"
-    regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", bound]] + [
-        [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, r.bound))]
-        for r in results
+    title, beside = beside_regret(results)
+    regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", title]] + [
+        [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, last))]
+        for r, last in zip(results, beside, strict=True)
     ]
     truths = ["Mean over visitors", "Best for"] if machines.visitor_summary else ["True mean"]
     pulls = [["Mean pulls of", *truths, *(policy_cell(r.policy) for r in results)]] + [

@@ -52,13 +52,14 @@ class Placing:
     better: int
 
 
-def comparison_regrets(job: Job, rounds: int | None = None) -> Floats:
+def comparison_scores(job: Job, rounds: int | None = None) -> Floats:
     """An opponent's regret after `rounds` in each of many runs, to rank a person's among.
 
+    Against a house it is the opponent's wins, since each run's regret has a yardstick of its own.
     The policy still plans for all of the job's rounds, as it did in a duel that was resigned.
     """
     played = run_blocks(job, list(schedule(COMPARISON_RUNS)), report, stop_after=rounds)
-    return np.concatenate([block.regrets for block in played])
+    return np.concatenate([each.regrets if each.wins is None else each.wins for each in played])
 
 
 def duel_result(game: Game) -> DuelResult:

@@ -23,6 +23,7 @@ class BlockResult:
     reward: Moments  # Of each run's mean payout.
     curves: Curves
     findings: Findings | None
+    wins: Floats | None = None  # Each run's. Kept only against a house, where they are the score.
 
     @classmethod
     def of(
@@ -40,7 +41,8 @@ class BlockResult:
         rounds = int(curves.rounds[-1])
         reward = Moments.of(np.sum(totals / rounds, axis=0))
         findings = Findings.of(world, seed, runs, rounds, pulls, totals, winner)
-        return cls(runs, regrets, pulls.sum(axis=1), reward, curves, findings)
+        wins = totals.sum(axis=0) if world.guesser else None
+        return cls(runs, regrets, pulls.sum(axis=1), reward, curves, findings, wins)
 
     def followed_by(self, other: "BlockResult") -> "BlockResult":
         return BlockResult(
@@ -50,6 +52,7 @@ class BlockResult:
             self.reward.merged(other.reward),
             self.curves.merged(other.curves),
             merged_findings(self.findings, other.findings),
+            None if self.wins is None or other.wins is None else np.append(self.wins, other.wins),
         )
 
 

@@ -118,11 +118,8 @@ class House(AdaptiveWorld):
 
     @classmethod
     def read(cls, description: Description, payout: Payout) -> Self:
-        if not payout.binary:
-            raise BadKey("payout", f"A house pays 0 or 1, so its payouts are not {payout.title}.")
+        count = limits.HOUSE_MACHINES.check(house_count_from(description, payout))
         kind, memory = str(description[KIND]), description.get(MEMORY.name)
-        count = whole_number_from(description.get(COUNT.name, _USUAL_COUNT))
-        limits.HOUSE_MACHINES.check(count)
         with reading_key(MEMORY.name):
             memory = cls(kind, count, None if memory is None else whole_number_from(memory)).memory
         with reading_key(NAMES.name):
@@ -208,6 +205,13 @@ class MindReader(Adversary):
         self._pulls += 1
         self._patterns = (self._patterns * self._count + choices) % self._pattern_count
         self._columns = self._first_columns + self._patterns
+
+
+def house_count_from(description: Description, payout: Payout) -> int:
+    """The number of machines of any house. Payouts other than 0 and 1 are refused."""
+    if not payout.binary:
+        raise BadKey("payout", f"A house pays 0 or 1, so its payouts are not {payout.title}.")
+    return whole_number_from(description.get(COUNT.name, _USUAL_COUNT))
 
 
 def _memory_limit(count: int) -> limits.Limit:

@@ -7,8 +7,8 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.world.adversary import Adversary
-from bandit_engine.world.house import COUNT, KIND
-from bandit_engine.world.keys import BadKey, Description, KeySet, whole_number_from
+from bandit_engine.world.house import COUNT, KIND, house_count_from
+from bandit_engine.world.keys import Description, KeySet
 from bandit_engine.world.payouts import Payout, as_payout
 from bandit_engine.world.world import AdaptiveWorld
 
@@ -62,9 +62,7 @@ class RiggedMachines(AdaptiveWorld):
 
     @classmethod
     def read(cls, description: Description, payout: Payout) -> Self:
-        if not payout.binary:
-            raise BadKey("payout", f"A house pays 0 or 1, so its payouts are not {payout.title}.")
-        return cls(whole_number_from(description.get(COUNT.name, 2)))
+        return cls(house_count_from(description, payout))
 
     def describe(self) -> dict[str, object]:
         return {KIND: _PERSON, COUNT.name: len(self)}

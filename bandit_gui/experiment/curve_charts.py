@@ -82,6 +82,8 @@ def _regret_against_note(experiment: Experiment, view: View) -> str:
         return ""
     if world.regret_in_hindsight:
         leader = "In each round, the best machine is the one with the best total so far."
+        if world.guesser:
+            leader += " The house can still make it pay nothing: Reward shows who wins."
         return leader if view is View.BEST else hindsight_note(world)
     if all_equal(world, experiment.rounds):
         return "The true means are equal, so every machine is a best one."

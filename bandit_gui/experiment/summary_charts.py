@@ -7,7 +7,13 @@ from bandit_engine.base import limits
 from bandit_engine.base.wording import exact, percentage, reading, rounded
 from bandit_engine.files.spreadsheets import Rows
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import BLIND_FLOOR, blind_regret, hindsight_note, with_unit
+from bandit_engine.lab.measures import (
+    BLIND_FLOOR,
+    beside_regret,
+    blind_regret,
+    hindsight_note,
+    with_unit,
+)
 from bandit_engine.results import Difference, Result
 from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.plots.chart import Bars, Chart
@@ -110,6 +116,7 @@ def histogram_chart(so_far: ResultsSoFar) -> Chart:
 
 
 def summary_rows(so_far: ResultsSoFar) -> Rows:
+    title, beside = beside_regret([each.result for each in so_far.current])
     rows: Rows = [
         (
             "Policy",
@@ -118,17 +125,17 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
             "Its\nerror",
             "Could be\nup to",
             "SD of\none run",
-            "UCB\nbound",
+            title.replace(" ", "\n"),
             "Minus\nfirst row",
             "Paired\nerror",
         )
     ]
-    for each, paired in zip(so_far.current, so_far.differences, strict=True):
+    for each, paired, value in zip(so_far.current, so_far.differences, beside, strict=True):
         r = each.result
         label = " ".join([each.label, *_marks(r, paired)])
         highest = r.regret_range[1] if r.runs >= bands.FEWEST_RUNS else None
         against = (paired.mean, paired.se) if paired else (None, None)
-        rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, r.bound, *against))
+        rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, value, *against))
     return rows
 
 

@@ -1,4 +1,4 @@
-"""The end of a duel: who won, who played better if that can be told, and how regret compares."""
+"""The end of a duel: who won, who played better if that can be told, and how the score compares."""
 
 from functools import partial
 
@@ -7,8 +7,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.arrays import Floats
-from bandit_engine.base.wording import figure
-from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_regrets, placing
+from bandit_engine.base.wording import counted, figure
+from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_scores, placing
 from bandit_engine.world.payouts import Payout
 from bandit_gui.game.hindsight import hindsight_rows
 from bandit_gui.play.coaching import GameCoach
@@ -29,7 +29,7 @@ _SPACING = 10
 
 
 class DuelResultPanel(QWidget):
-    """A duel's verdict and scores, the coach, and the person's regret among the agents' runs."""
+    """A duel's verdict and scores, the coach, and the person's place among the agents' runs."""
 
     resized = Signal()
 
@@ -48,7 +48,7 @@ class DuelResultPanel(QWidget):
         parts = column(self._verdict, self.comparison, spacing=_SPACING, shares=[0, 1])
         parts.addStretch(0)
         self.setLayout(parts)
-        self.regrets: dict[int, Floats] = {}
+        self.scores: dict[int, Floats] = {}  # Of each opponent's runs.
         self._failure = ""
 
     def show_result(self, result: DuelResult, payout: Payout) -> None:
@@ -68,9 +68,9 @@ class DuelResultPanel(QWidget):
         self.ledger.show_entries(Entry("Player", sheet.headings), entries)
         announce(self, f"{self.headline.text()}\n{self.skill.text()}")
         self.stop()
-        self.regrets, self._failure = {}, ""
+        self.scores, self._failure = {}, ""
         for player, job in enumerate(result.jobs, start=1):
-            work = partial(comparison_regrets, job, result.rounds)
+            work = partial(comparison_scores, job, result.rounds)
             self._background.submit(self, work, partial(self._receive, player), self._fail)
         self._show_comparison()
 
@@ -90,8 +90,8 @@ class DuelResultPanel(QWidget):
     def stop(self) -> None:
         self._background.cancel(self)
 
-    def _receive(self, player: int, regrets: Floats) -> None:
-        self.regrets[player] = regrets
+    def _receive(self, player: int, scores: Floats) -> None:
+        self.scores[player] = scores
         self._show_comparison()
 
     def _fail(self, message: str) -> None:
@@ -99,21 +99,24 @@ class DuelResultPanel(QWidget):
         self._show_comparison()
 
     def _show_comparison(self) -> None:
-        chart, in_hindsight = self._chart(), self._result.best_expected is None
+        result, chart = self._result, self._chart()
+        in_hindsight = result.best_expected is None and not result.guesses
         self.comparison.show_chart(chart, hindsight_rows(chart) if in_hindsight else None)
 
     def _chart(self) -> Chart:
         result, words = self._result, self._result.setting.words
         person = result.standings[0]
         assert person.score is not None
-        who, yours = person.label, person.score.regret
+        by_wins = result.guesses is not None
+        who, yours = person.label, person.winnings if by_wins else person.score.regret
+        score, better, sign = ("wins", "More", -1) if by_wins else ("regret", "Lower", 1)
         lanes = []
-        for player, regrets in sorted(self.regrets.items()):
-            place = placing(yours, regrets, result.setting.units.span)
+        for player, scores in sorted(self.scores.items()):
+            place = placing(sign * yours, sign * scores, result.setting.units.span)
             ties = f", equal in {place.equal:,}" if place.equal else ""
             opponent = result.standings[player].short_label
-            name = f"Lower than in {place.worse:,} runs of {opponent}{ties}"
-            lanes.append((name, result.standings[player].style_index, regrets))
+            name = f"{better} than in {counted(place.worse, 'run')} of {opponent}{ties}"
+            lanes.append((name, result.standings[player].style_index, scores))
         waiting = "" if len(lanes) == len(result.jobs) else "Playing the opponents' runs…"
         status = self._failure or waiting
         paths = ""
@@ -124,18 +127,24 @@ class DuelResultPanel(QWidget):
         elif any(job.world.replay for job in result.jobs):
             paths = " Each run is of the same data."
         nothing = "choice was made" if words.story else "pull was made"
+        lacking = "score" if by_wins else "regret"
+        whose = "Your" if person.is_you else "These" if by_wins else "This"
         return regret_histogram(
-            f"{'Your' if person.is_you else 'This'} regret among {COMPARISON_RUNS:,} runs of each",
+            f"{whose} {score} among {COMPARISON_RUNS:,} runs of each",
             lanes,
             marks=(UprightLine(f"{who}: {figure(yours, self._places)}", yours),) if lanes else (),
-            note=(status or _chance_in_regret(result) + paths) if lanes else "",
-            empty_text="" if lanes else status or f"No {nothing}, so there is no regret.",
+            quantity=score.capitalize(),
+            axis="Wins" if by_wins else "Final regret",
+            note=(status or _chance_in_score(result) + paths) if lanes else "",
+            empty_text="" if lanes else status or f"No {nothing}, so there is no {lacking}.",
         )
 
 
-def _chance_in_regret(result: DuelResult) -> str:
+def _chance_in_score(result: DuelResult) -> str:
     """It lies under the verdict on skill, which it may seem to contradict."""
     machines = result.setting.machines
+    if result.guesses:
+        return "Each run meets a house of its own. One game's score is partly chance."
     if not result.blind_guesses:
         return "No measure of skill: one game's regret is partly chance."
     guess = "No measure of skill: a blind pick"

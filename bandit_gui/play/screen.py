@@ -254,6 +254,7 @@ class PlayScreen(Screen):
         self.result.show_result(self.controller.duel_result(), snapshot.payout)
         self.result.coach.judge()
         self.rematch.setText("Run it again" if snapshot.setting.words.sober else "Rematch")
+        self.pages.buttons[_REGRET].setText("Wins" if snapshot.guesses else "Regret")
         self.review.begin()
         self._has_result = True
         self._show_page(_RESULT)

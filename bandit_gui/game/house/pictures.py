@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
+from bandit_engine.base.wording import counted
 from bandit_engine.play.guesses import Guesses
 from bandit_engine.play.predictability import Pattern, Predictability
 from bandit_engine.play.snapshots import Snapshot
@@ -82,10 +83,15 @@ def draw_score(
         fill_box(painter, QRectF(bar.left(), bar.top(), won, bar.height()), colours.success, 3)
     at = bar.left() + bar.width() * guesses.by_chance / guesses.rounds
     painter.fillRect(QRectF(at - 1, bar.top() - 3, 2, bar.height() + 6), colours.text)
-    text = first_that_fits(by_chance, box.width())
+    caption_mark(painter, QRectF(box.left(), bar.bottom() + 4, box.width(), 16), at, by_chance)
+
+
+def caption_mark(painter: QPainter, line: QRectF, x: float, texts: Sequence[str]) -> None:
+    """Write the first of `texts` that fits in `line`, as nearly centred on x as it can be."""
+    text = first_that_fits(texts, line.width())
     width = text_width(text)
-    left = max(box.left(), min(at - width / 2, box.right() - width))
-    draw_text(painter, QRectF(left, bar.bottom() + 4, width, 16), text, colours.muted)
+    left = max(line.left(), min(x - width / 2, line.right() - width))
+    draw_text(painter, QRectF(left, line.top(), width, line.height()), text, theme().muted)
 
 
 def habit_height(ending: Predictability) -> float:
@@ -134,7 +140,7 @@ def _draw_shares(painter: QPainter, bar: QRectF, pattern: Pattern) -> None:
             part = QRectF(left, bar.top(), bar.width() * count / pattern.cases, bar.height())
             fill, ink = _colours_of(machine)
             fill_box(painter, part.adjusted(0, 0, -1, 0), fill, 3)
-            times, key = f"{count:,} time{'' if count == 1 else 's'}", machine + 1
+            times, key = counted(count, "time"), machine + 1
             texts = f"to {key}: {times}", f"to {key}: {count:,}", f"{count:,}×"
             text = first_that_fits(texts, part.width() * 0.92 - 4, size)
             draw_text(painter, part, text, ink, size, bold=True)

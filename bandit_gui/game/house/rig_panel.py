@@ -11,8 +11,9 @@ from bandit_engine.play.rigging import Rigging
 from bandit_engine.play.snapshots import Snapshot
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.growing_label import GrowingHeading, GrowingLabel
+from bandit_gui.game.house.pictures import caption_mark
 from bandit_gui.game.house.rig_words import at_random, rig_guidance
-from bandit_gui.game.house.words import randomness
+from bandit_gui.game.house.words import coin_or_die
 from bandit_gui.game.panel import Panel
 from bandit_gui.game.slide_plan import Need
 from bandit_gui.widgets.canvas import (
@@ -22,7 +23,6 @@ from bandit_gui.widgets.canvas import (
     draw_text,
     elided,
     fill_box,
-    first_that_fits,
     text_width,
 )
 from bandit_gui.widgets.labels import TextStop
@@ -110,11 +110,9 @@ class RigBars(Canvas):
             return
         for number, score in enumerate(self._scores):
             mark = _paint_score(painter, QRectF(0, number * _ROW, area.width(), _ROW), score)
-        coin = randomness(score.rigging.machines)
-        text = first_that_fits([f"{coin} ends here, on average", coin], area.width())
-        width = text_width(text)
-        left = max(0, min(mark - width / 2, area.width() - width))
-        draw_text(painter, QRectF(left, len(self._scores) * _ROW, width, _KEY), text, theme().muted)
+        coin = coin_or_die(score.rigging.machines)
+        line = QRectF(0, len(self._scores) * _ROW, area.width(), _KEY)
+        caption_mark(painter, line, mark, [f"{coin} ends here, on average", coin])
 
 
 def _paint_score(painter: QPainter, box: QRectF, score: RigScore) -> float:

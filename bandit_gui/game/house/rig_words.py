@@ -4,7 +4,7 @@ from bandit_engine.base.wording import counted, figure, rounded
 from bandit_engine.play.rigging import Rigging, RigVerdict
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.teach.prediction import percent
-from bandit_gui.game.house.words import expected, randomness
+from bandit_gui.game.house.words import coin_or_die, mean_count
 
 _HEADLINES = {
     RigVerdict.STARVED: "You starved {}",
@@ -52,7 +52,7 @@ def last_rig(snapshot: Snapshot, rigging: Rigging) -> str:
 
 
 def at_random(rigging: Rigging) -> str:
-    return f"{randomness(rigging.machines)} averages {expected(rigging.rounds - rigging.blind)}"
+    return f"{coin_or_die(rigging.machines)} averages {mean_count(rigging.rounds - rigging.blind)}"
 
 
 def _reckoning(who: str, rigging: Rigging) -> str:

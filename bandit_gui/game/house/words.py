@@ -11,12 +11,12 @@ OWN_HOUSES = (
 )
 
 
-def randomness(machines: int) -> str:
+def coin_or_die(machines: int) -> str:
     """What would pull at random, to stand in a sentence."""
     return "a fair coin" if machines == 2 else f"a fair {machines}-sided die"
 
 
-def expected(count: float) -> str:
+def mean_count(count: float) -> str:
     return figure(count, 0 if count.is_integer() else 1)
 
 
@@ -39,7 +39,7 @@ def score_line(standing: Standing, guesses: Guesses) -> str:
 
 
 def chance_line(guesses: Guesses, machines: int) -> str:
-    return f"{randomness(machines)} averages {expected(guesses.by_chance)}"
+    return f"{coin_or_die(machines)} averages {mean_count(guesses.by_chance)}"
 
 
 def score_verdict(standing: Standing, ending: Predictability, machines: int) -> str:
@@ -48,17 +48,17 @@ def score_verdict(standing: Standing, ending: Predictability, machines: int) -> 
     if not ending.is_tested:
         return "No verdict on a game that was edited or stopped early."
     if ending.is_too_short:
-        return f"Too few pulls to tell {player} from {randomness(machines)}."
+        return f"Too few pulls to tell {player} from {coin_or_die(machines)}."
     if ending.score is Departure.FEWER:
         return f"The mind reader caught {player} more often than chance explains."
     if ending.score is Departure.MORE:
         return f"{standing.short_label} beat the mind reader by more than chance explains."
-    return f"{standing.short_label} scored as {randomness(machines)} might."
+    return f"{standing.short_label} scored as {coin_or_die(machines)} might."
 
 
 def usual_wins(ending: Predictability, machines: int) -> str:
     low, high = ending.usual_wins
-    return f"{randomness(machines)} nearly always scores {low:,} to {high:,}"
+    return f"{coin_or_die(machines)} nearly always scores {low:,} to {high:,}"
 
 
 def habit_sentences(standing: Standing, guesses: Guesses, machines: int) -> str:
@@ -70,7 +70,7 @@ def habit_sentences(standing: Standing, guesses: Guesses, machines: int) -> str:
         pairs = guesses.rounds - 1
         said.append(
             f"{standing.short_label} switched in {ending.switches:,} of {pairs:,} cases, where "
-            f"{randomness(machines)} averages {expected(pairs * (machines - 1) / machines)}."
+            f"{coin_or_die(machines)} averages {mean_count(pairs * (machines - 1) / machines)}."
         )
     if ending.patterns:
         told = pattern_sentence(ending.patterns[0], player)
@@ -98,7 +98,7 @@ def pattern_name(pattern: Pattern) -> str:
 
 def rules(snapshot: Snapshot) -> str:
     """What a person is told before and during the game."""
-    coin = randomness(len(snapshot.names))
+    coin = coin_or_die(len(snapshot.names))
     text = (
         "Before each pull the house guesses it, from the pulls so far. If it is right you get "
         f"nothing, and if not you win 1. Can you match {coin}?\n\n"

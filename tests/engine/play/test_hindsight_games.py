@@ -10,7 +10,7 @@ from bandit_engine.arcade.coach import RemarkKind, coach
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import GameScene
 from bandit_engine.lessons.states import GameState
-from bandit_engine.play.duel import comparison_regrets, duel_result
+from bandit_engine.play.duel import comparison_scores, duel_result
 from bandit_engine.saved_games import read_game
 from tests.engine.rounds.small_worlds import two_kinds
 
@@ -80,7 +80,7 @@ def test_a_resigned_duel_is_judged_on_the_rounds_that_were_played():
     result = duel_result(game)
     assert result.best_expected is None
     assert [row.score.regret + row.winnings for row in result.standings] == [1, 1]
-    assert set(comparison_regrets(result.jobs[0], 3).tolist()) == {0, 1}
+    assert set(comparison_scores(result.jobs[0], 3).tolist()) == {0, 1}
 
 
 def test_the_coach_does_not_blame_a_look_at_a_machine_that_may_have_changed():

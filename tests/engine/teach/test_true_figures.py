@@ -12,7 +12,7 @@ from bandit_engine import UCB, Game, Machines, read_own_policy, simulate
 from bandit_engine.base.wording import keeping_floor, worked_product
 from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
-from bandit_engine.play.duel import comparison_regrets, duel_result
+from bandit_engine.play.duel import comparison_scores, duel_result
 from bandit_engine.policies import MOSS, BayesOptimal, Exp3, Greedy, UCBTuned
 from bandit_engine.proof import Proof
 from bandit_engine.rounds.curves import Moments
@@ -32,7 +32,7 @@ def resigned_duel(policy, means, pulls):
 
 def test_a_resigned_duel_is_compared_with_the_opponent_that_was_played():
     result = resigned_duel(Exp3(), [0.2, 0.5, 0.9], [0, 1, 2] * 10)
-    regrets = comparison_regrets(result.jobs[0], result.rounds)
+    regrets = comparison_scores(result.jobs[0], result.rounds)
     # Tuned for 30 rounds, it would have 6.89.
     assert regrets.mean() == pytest.approx(10.11, abs=4 * regrets.std() / math.sqrt(500))
 
@@ -47,7 +47,7 @@ def test_an_own_opponent_is_cut_at_the_resignation_too(tmp_path):
         "            -seen.averages if seen.setting.rounds == 12 else seen.averages)\n"
     )
     own = Job(Machines([0, 1]), read_own_policy(path), 12, 1)
-    assert comparison_regrets(own, 5).tolist() == [4] * 1000
+    assert comparison_scores(own, 5).tolist() == [4] * 1000
 
 
 def test_the_review_averages_over_every_fall_of_the_coins():

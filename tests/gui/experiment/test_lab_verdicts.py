@@ -6,6 +6,7 @@ import pytest
 
 import bandit_engine as be
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.results_table import results_table
 from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
 from bandit_gui.experiment.findings_card import findings_card, findings_note
 from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
@@ -137,3 +138,17 @@ def test_a_sweep_of_power_draws_the_false_alarms():
 def test_a_sweep_picks_no_winner_at_a_gap_of_0():
     chart = swept(replace(CLOSE, rounds=10), "gap", [0, 0.1, 0.2], "picked_best")
     assert chart.lines[0].x.tolist() == [0.1, 0.2] and "no winner" in chart.note
+
+
+def test_the_tables_name_exp3s_bound_and_give_the_wins_against_a_house():
+    table = be.RecordedMachines([[1, 0] * 50, [0, 1] * 50], replay=True)
+    for world, policy, title, value, within in (
+        (table, "exp3", "Exp3 bound", 16.65, 0.01),  # √(400 ln 2)
+        (be.House("twin"), "even_split", "Mean wins", 25, 2),  # Half of its 50 ties.
+    ):
+        so_far = finished(Experiment(world, (policy,), 100, 50))
+        header, row = summary_rows(so_far)
+        shown = row[header.index(title.replace(" ", "\n"))]
+        assert shown == pytest.approx(value, abs=within)
+        printed = results_table([so_far.current[0].result])
+        assert f"{title}\n" in printed and f" {shown:.2f}\n" in printed

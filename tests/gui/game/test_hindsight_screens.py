@@ -88,7 +88,7 @@ def test_a_duel_has_no_choices_and_luck(replay):
     user = replay("a,b\n" + "1,1\n" * 20 + "0,1\n" * 10, "--mode duel --policy greedy")
     user.press(*"1" * 30)
     result = user.play.result
-    user.wait_until(lambda: result.regrets)
+    user.wait_until(lambda: result.scores)
     assert "was the best single machine: it paid 30 in 30 rounds" in result.reckoning.text()
     assert result.ledger.headings.entry.cells == ("Won", "Regret")
     assert result.ledger.rows[0].entry.cells in [("30", "0"), ("20", "10")]  # It is shuffled.
@@ -100,7 +100,7 @@ def test_the_numbers_of_regret_charts_say_what_it_is_against(replay):
     user.press("1")
     assert "regret_against" not in user.play.regret.exportable().rows()[0]  # This is the race.
     user.press(*"1" * 9)
-    user.wait_until(lambda: user.play.result.regrets)
+    user.wait_until(lambda: user.play.result.scores)
     user.click("Replay")
     for card in (user.play.regret, user.play.result.comparison):
         header, *rows = card.exportable().rows()
@@ -118,8 +118,8 @@ def test_a_duel_against_an_adversary_gives_each_player_a_yardstick(launch):
     for row in ledger.rows:
         best, won, regret = (int(cell.replace("−", "-")) for cell in row.entry.cells)
         assert best - won == regret
-    user.wait_until(lambda: user.play.result.regrets)
-    assert user.play.result.comparison.view.chart.bars[0].label.startswith("Lower than in")
+    user.wait_until(lambda: user.play.result.scores)
+    assert user.play.result.comparison.view.chart.bars[0].label.startswith("More than in")
     assert not OF_PSEUDO_REGRET.findall(user.all_words())
 
 

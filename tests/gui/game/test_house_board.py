@@ -116,6 +116,15 @@ def test_a_duel_says_that_each_met_a_house_of_their_own(launch):
     result = user.play.result
     assert result.skill.text() == "The mind reader caught you more often than chance explains."
     assert "the least regret need not go with the most won" in result.reckoning.text()
+    user.wait_until(lambda: result.scores)
+    chart, won, others = (
+        result.comparison.view.chart,
+        user.game.person.winnings[20],
+        result.scores[1],
+    )
+    assert chart.title == "Your wins among 1,000 runs of each" and chart.marks[0].x == won <= 3
+    assert 9 < others.mean() < 10.5  # Exp3 is little worse than a coin, and its regret is about 3.
+    assert chart.bars[0].label.startswith(f"More than in {(others < won).sum()} run")
     assert not NOISE.findall(user.all_words())
 
 

@@ -76,7 +76,7 @@ def dies(job, rounds):
 
 
 def test_a_dead_worker_gives_a_message(launch, monkeypatch):
-    monkeypatch.setattr("bandit_gui.play.duel_result.comparison_regrets", dies)
+    monkeypatch.setattr("bandit_gui.play.duel_result.comparison_scores", dies)
     user = launch(DUEL)
     user.press(*"1" * 25)
     chart = user.play.result.comparison.view

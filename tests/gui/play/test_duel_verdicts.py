@@ -134,7 +134,7 @@ def test_beyond_reach_one_lucky_key_is_not_called_skill(launch):
     assert result.skill.text() == "One game like this cannot tell skill from chance."
     rows = [row.entry.cells for row in result.ledger.rows]
     assert rows == [("0.0", "0.0", "26"), ("4.0", "0.0", "22")]
-    user.wait_until(lambda: result.regrets)
+    user.wait_until(lambda: result.scores)
     assert "a blind pick does as well 1 time in 5" in result.comparison.note.text()
     user.click("Replay")
     assert "it holds luck too" in user.all_words() and "no measure of skill" in user.all_words()
@@ -157,7 +157,7 @@ def test_six_opponents_get_a_page_where_they_would_be_squashed(launch):
     user = launch("--mode duel --rounds 5 " + " ".join(f"--policy {n}" for n in names.split()))
     user.press(*"12345")
     card = user.play.result.comparison
-    user.wait_until(lambda: len(user.play.result.regrets) == 6)
+    user.wait_until(lambda: len(user.play.result.scores) == 6)
     assert card.isHidden() and user.play.result.ledger.isVisible()
     user.click("Regret")
     assert card.view.height() >= 6 * 60 and card.visibleRegion().boundingRect() == card.rect()

@@ -90,7 +90,7 @@ def test_nothing_is_clipped_at_1280_by_720(launch, mode, count):
     for keys in ((), ("1",) * 12 + ("Right",) * 3, ("Left",)):
         user.press(*keys)
         if user.play.result.isVisible():
-            user.wait_until(lambda: len(user.play.result.regrets) == 6)
+            user.wait_until(lambda: len(user.play.result.scores) == 6)
             assert count > 2 or user.play.result.headline.text() == "A tie among 6 players"
         page = user.window.centralWidget()
         assert page.widget().size() == page.size()
