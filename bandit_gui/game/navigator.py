@@ -28,11 +28,12 @@ class Navigator(Presenter):
         self._playback.changed.connect(self.pace_changed)
         self._playback.stopped.connect(self.paused)
         self._found: Callable[[int], bool] | None = None
+        self._jump_target = 0
 
     @property
     def destination(self) -> int:
         """The cursor, or where a jump is taking it."""
-        return self._game.round + self._playback.jump_left
+        return self._jump_target if self._playback.jump_left else self._game.round
 
     @property
     def busy(self) -> bool:
@@ -64,6 +65,7 @@ class Navigator(Presenter):
         target = max(0, min(round_number, self._game.last_round))
         self._game.seek(min(target, self._game.last_ready_round))
         if target > self._game.round:
+            self._jump_target = target
             self._playback.jump(target - self._game.round)
         else:
             self.publish()

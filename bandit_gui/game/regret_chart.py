@@ -150,7 +150,7 @@ def _with_exp3_bound(chart: Chart, snapshot: Snapshot, player: int) -> Chart:
     line = Line("Exp3 bound", standing.style_index, rounds, bound.at(rounds), dashed=True)
     note = (
         f"{chart.note} On any fixed table, the expected regret of {standing.label} is at most "
-        f"{figure(value, 0)} here."
+        f"{figure(value, 1)} here."
     )
     return replace(chart, y=chart.y.with_room_for(value), lines=(*chart.lines, line), note=note)
 

@@ -270,12 +270,13 @@ def check_play(play):
     words = game.env.setting.words
     noun = words.round.capitalize()
     assert written == f"{noun} {cursor:,} of {game.setup.rounds:,}", (written, cursor)
-    followed = game.players[play.controller.snapshot.followed.player]
+    players = game.agents if game.env.world.is_rigged_by_hand else game.players
+    followed = players[play.controller.snapshot.followed.player]
     end = game.last_round if game.resigned else game.setup.rounds
     told = cursor if cursor == end else cursor - cursor % game.env.world.batch
     pulls = np.bincount(followed.choices[:told], minlength=len(game.env)).tolist()
     assert [machine.state.pulls for machine in play.machines_panel.rows.machines] == pulls
-    for row, player in zip(play.scoreboard.ledger.rows, game.players, strict=True):
+    for row, player in zip(play.scoreboard.ledger.rows, players, strict=True):
         if game.hidden:
             assert len(row.entry.cells) == 2 and followed is game.person
         else:
@@ -291,7 +292,13 @@ def check_play(play):
             if game.env.world.regret_in_hindsight and game.env.setting.binary:
                 decimals = 0  # It is a difference of two counts.
             assert shown in (figure(regret + slack, decimals) for slack in (-1e-6, 1e-6)), regret
+    if rigging := play.controller.snapshot.rigging:
+        assert rigging.caught == (game.person.choices == followed.choices)[:cursor].sum()
     if guesses := play.controller.snapshot.guesses:
+        tool = play.controller.tool
+        if getattr(tool, "phase", None) == "pay":  # Inside shows the coming round's guess.
+            t = cursor + 1
+            told = t if t == game.setup.rounds else t - t % game.env.world.batch
         caught = followed.payout_table[np.arange(told), followed.choices[:told]] == 0
         assert (guesses.rounds, guesses.caught) == (told, caught.sum())
     assert play.machines_panel.house.isHidden() == (game.env.world.guesser is None)

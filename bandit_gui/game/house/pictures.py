@@ -23,7 +23,7 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.look import legible, theme
 
 SCORE_HEIGHT = 52
-_LEAST_ROW, _TALLEST_ROW, _MOST_ROWS = 20, 44, 9
+_LEAST_ROW, _TALLEST_ROW, _MOST_ROWS = 20, 64, 9
 _MARK_SHARE = 0.7  # Of a chip's height, for the row that tells who took the round.
 _STYLES = 1, None, 6, 2, 0, 5, 3, 4  # The machines' colours. Those like the score's are last.
 
@@ -81,6 +81,8 @@ def draw_score(
         return
     if won := bar.width() * guesses.escaped / guesses.rounds:
         fill_box(painter, QRectF(bar.left(), bar.top(), won, bar.height()), colours.success, 3)
+        if guesses.caught:  # Red and green can look alike.
+            painter.fillRect(QRectF(bar.left() + won - 1, bar.top(), 3, bar.height()), colours.card)
     at = bar.left() + bar.width() * guesses.by_chance / guesses.rounds
     painter.fillRect(QRectF(at - 1, bar.top() - 3, 2, bar.height() + 6), colours.text)
     caption_mark(painter, QRectF(box.left(), bar.bottom() + 4, box.width(), 16), at, by_chance)

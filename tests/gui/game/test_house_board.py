@@ -5,9 +5,10 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 
-from bandit_engine import House, InputError
+from bandit_engine import House, InputError, new_game
 from bandit_engine.classroom.challenge import check_fit
 from bandit_engine.classroom.tournament import Rules
+from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.setups import Mode
 from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.play.rounds_table import rounds_table
@@ -171,3 +172,14 @@ def test_inside_a_round_the_guess_comes_with_the_payout(launch):
     assert row_of(see(board(user)), "Its guess") == guessed
     assert user.play.inside.title.text() == "Inside round 3: pay"
     assert board(user).accessibleDescription().startswith(f"The twin guessed {guessed[2]}")
+
+
+def test_a_finished_game_that_is_played_again_as_it_opens_is_autosaved_at_its_end(launch):
+    user, game = launch(), new_game(House(), ["ucb"], rounds=30, seed=1, mode="practice")
+    for _ in range(30):
+        game.pull(0)
+    controller, places = user.play.controller, set()
+    controller.changed.connect(lambda _: places.add(controller.destination))
+    controller.resume(unpack_game(game_bytes(SavedGame(game, 30))))
+    user.wait_until(lambda: user.round_text == "Round 30 of 30")
+    assert places == {0, 30} and "crash" not in user.all_words()
