@@ -53,6 +53,12 @@ class Column:
     def only(self, kept: Bools) -> "Column":
         return Column(self.grid, self.place, self.rows[kept], self.name, self.heading)
 
+    def with_texts(self, texts: list[str]) -> "Column":
+        """The same rows, with another spelling of each of its distinct texts."""
+        column = Column(self.grid, self.place, self.rows, self.name, self.heading)
+        column.texts = texts
+        return column
+
     def says(self, pattern: str) -> bool:
         """Whether the column's heading matches a pattern from `vocabulary`."""
         return self.named and vocabulary.says(self.name, pattern)

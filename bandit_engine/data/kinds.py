@@ -64,6 +64,7 @@ class FoundKinds:
 
     `counts` and `means` have a column for each machine. `payouts` are in order of kind and then of
     machine, and empty if all are 0 or 1. `label` names the column of right machines, if any.
+    `cuts` are the bands that were made unasked, as a `Reading` has them.
     """
 
     columns: tuple[VisitorColumn, ...]
@@ -73,6 +74,7 @@ class FoundKinds:
     means: Floats = field(repr=False)
     payouts: Floats = field(repr=False)
     label: str = ""
+    cuts: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -14,13 +14,16 @@ from bandit_engine.data.kinds import FoundKinds
 from bandit_engine.data.machines import MACHINES, FoundMachines, row_weights
 from bandit_engine.data.reading import AmbiguousData, Answer, DataProblem, Reading
 from bandit_engine.data.traits import (
+    FEW_VALUES,
     Trait,
     as_codes,
+    categories,
     cutting,
     even_edges,
     holds_numbers,
     leaving_out,
     read_trait,
+    without_unit,
 )
 from bandit_engine.data.visitors import (
     about_features,
@@ -31,7 +34,6 @@ from bandit_engine.data.visitors import (
     with_visitors,
 )
 
-_FEW = 12
 _DAYS_IN_A_MONTH = 31
 _FEWEST_TO_GIVE_AWAY = 20  # Rows. In fewer, a column may sort the labels by chance.
 
@@ -54,7 +56,7 @@ def find_labels(
     traits = read_traits(describing, column.rows[kept], reading)
     table = sorted_rows(traits)
     check_features(traits, len(table), len(machines), reading)
-    warning = _giveaway_note(traits, column.only(kept), right, reading)
+    warning = _giveaway_note(traits, label.column.only(kept), right, reading)
     shape = len(table), len(machines)
     wins = np.bincount(table.kinds * shape[1] + right, weights, shape[0] * shape[1]).reshape(shape)
     rows = wins.sum(axis=1).astype(np.float64)
@@ -102,7 +104,8 @@ def spare_columns(columns: Sequence[Column], taken: Sequence[Column]) -> list[Co
         for column in columns
         if column not in taken
         and len(column.texts) > 1
-        and not (column.says(names.NOTES) or column.names_parts or _identifies_rows(column))
+        and not (column.says(names.NOTES) or column.names_parts)
+        and not _identifies_rows(without_unit(column))
     ]
 
 
@@ -114,9 +117,9 @@ def _identifies_rows(column: Column) -> bool:
     if column.says(names.OWN_NAME) and not column.repeats:
         return not holds_numbers(column) or column.is_whole
     if holds_numbers(column):  # The rows' numbers, shuffled.
-        is_unique = len(column.present) == distinct == len(column.rows) > _FEW
+        is_unique = len(column.present) == distinct == len(column.rows) > FEW_VALUES
         return is_unique and column.is_whole and bool(np.ptp(column.present) == distinct - 1)
-    return distinct > max(_FEW, len(column.rows) / 2)
+    return distinct > max(FEW_VALUES, len(column.rows) / 2)
 
 
 def _refuse_other_roles(reading: Reading) -> None:
@@ -143,19 +146,19 @@ def _visitors_columns(
     if not chosen:
         raise DataProblem(
             f"No column describes the visitor. It has {column_names(columns)}.",
-            *(Answer(f"Use {c.examples}", with_visitors(reading, [c])) for c in rest[:_FEW]),
+            *(Answer(f"Use {c.examples}", with_visitors(reading, [c])) for c in rest[:FEW_VALUES]),
         )
     return chosen
 
 
 def _label(column: Column, reading: Reading) -> Trait:
     label = read_trait(column, reading)
-    if label.values or not holds_numbers(column):
+    if label.values or not holds_numbers(label.column):
         return label
     distinct = np.unique(label.cells[~np.isnan(label.cells)])
-    many = len(distinct) > (_FEW if (distinct % 1).any() else MOST_OUTCOMES)
+    many = len(distinct) > (FEW_VALUES if (distinct % 1).any() else MOST_OUTCOMES)
     if not many and len(distinct) <= max(5, len(column.rows) / 2):
-        return as_codes(label)
+        return as_codes(label) if holds_numbers(column) else categories(column)  # As “5 mg”.
     cuts = dict.fromkeys(tuple(even_edges(label, bands)) for bands in (3, 2))
     answers = [cutting(label, edges, reading) for edges in cuts if edges]
     if len(distinct) <= MACHINES.most:

@@ -15,7 +15,15 @@ from bandit_engine.data.kinds import FoundKinds, kind_name
 from bandit_engine.data.layouts import ColumnRoles
 from bandit_engine.data.machines import FoundMachines, Pulls
 from bandit_engine.data.reading import Answer, Better, DataProblem, Reading
-from bandit_engine.data.traits import Trait, banded, cutting, even_edges, leaving_out
+from bandit_engine.data.traits import (
+    FEW_VALUES,
+    Trait,
+    banded,
+    cut_text,
+    cutting,
+    even_edges,
+    leaving_out,
+)
 from bandit_engine.data.visitors import (
     SortedRows,
     about_features,
@@ -25,6 +33,7 @@ from bandit_engine.data.visitors import (
 )
 
 _THIN = 10  # Payouts.
+_BANDS = 4, 3, 2
 _MOST_GROUPS, _MOST_SUSPECTS = 8, 12
 
 
@@ -44,7 +53,13 @@ def by_visitor(
     traits = read_traits(columns, rows, reading)
     table = sorted_rows(traits)
     kinds = table.kinds[places]
-    if not (met := _met_all(kinds, pulls.machines, machines)).all():
+    cuts: tuple[str, ...] = ()
+    met = _met_all(kinds, pulls.machines, machines)
+    if not met.all() and (in_bands := _in_bands(traits, places, pulls, machines, reading)):
+        traits, cuts = in_bands
+        table = sorted_rows(traits)
+        kinds = table.kinds[places]
+    elif not met.all():
         if reading.unmet_kinds != "skip" or not met.any():
             _refuse_unmet(traits, table, places, pulls, found.names, reading)
         lost = counted(int((~met[table.kinds]).sum()), "row")
@@ -64,9 +79,10 @@ def by_visitor(
         sizes = np.bincount(table.kinds, each)
     binary = bool(((paid == 0) | (paid == 1)).all())
     payouts = np.empty(0) if binary else np.repeat(paid, times.astype(np.intp))
-    visitors = FoundKinds(table.columns, table.cells, sizes, counts, means, payouts)
+    visitors = FoundKinds(table.columns, table.cells, sizes, counts, means, payouts, cuts=cuts)
     overall = tuple((visitors.shares @ means).tolist())
-    notes = [found.summary, about_features(visitors, traits), _thin_note(visitors, found.names)]
+    notes = [found.summary, _bands_note(cuts), about_features(visitors, traits)]
+    notes.append(_thin_note(visitors, found.names))
     if machines <= _MOST_GROUPS and (fair := _figures(overall)) != (plain := _figures(found.means)):
         notes.append(f"The plain averages are {plain}. Given to everyone, the machines pay {fair}.")
     return replace(
@@ -115,6 +131,33 @@ def _met_all(kinds: Ints, chosen: Ints, machines: int) -> Bools:
     return met
 
 
+def _all_meet_all(traits: Sequence[Trait], places: Ints, pulls: Pulls, machines: int) -> bool:
+    return bool(_met_all(sorted_rows(traits).kinds[places], pulls.machines, machines).all())
+
+
+def _in_bands(
+    traits: Sequence[Trait], places: Ints, pulls: Pulls, machines: int, reading: Reading
+) -> tuple[list[Trait], tuple[str, ...]] | None:
+    """The traits with their amounts in the finest even bands that work, and those cuts."""
+    amounts = [t for t in traits if not t.values and len(np.unique(t.cells)) > FEW_VALUES]
+    for bands in _BANDS if amounts and not reading.unmet_kinds else ():
+        edges = {trait: found for trait in amounts if (found := even_edges(trait, bands))}
+        changed = [banded(trait, edges[trait]) if trait in edges else trait for trait in traits]
+        if _all_meet_all(changed, places, pulls, machines):
+            return changed, tuple(cut_text(*each) for each in edges.items())
+    return None
+
+
+def _bands_note(cuts: Sequence[str]) -> str:
+    if not cuts:
+        return ""
+    typed = " ".join(f'--cut "{cut}"' for cut in cuts)
+    return (
+        "Not every number met every machine, so the numbers are in bands with about as many rows "
+        f"each. You can cut them elsewhere: these are {typed}."
+    )
+
+
 def _refuse_unmet(
     traits: Sequence[Trait],
     table: SortedRows,
@@ -123,9 +166,6 @@ def _refuse_unmet(
     names: Sequence[str],
     reading: Reading,
 ) -> NoReturn:
-    def serves(changed: Sequence[Trait]) -> bool:
-        return bool(_met_all(sorted_rows(changed).kinds[places], pulls.machines, len(names)).all())
-
     kinds = table.kinds[places]
     met = _met_all(kinds, pulls.machines, len(names))
     kind, others = int(met.argmin()), int((~met).sum()) - 1
@@ -142,8 +182,12 @@ def _refuse_unmet(
     answers, way_out = [], "Merge rare values in the file, or use fewer columns."
     if not finest.values and max(values) > 2:
         problem += f" Each of the {max(values):,} numbers in {quoted(finest.name)} makes a kind."
-        cuts = [edges for bands in (4, 3, 2) if (edges := even_edges(finest, bands))]
-        cuts = [edges for edges in cuts if serves([*rest, banded(finest, edges)])]
+        cuts = [edges for bands in _BANDS if (edges := even_edges(finest, bands))]
+        cuts = [
+            edges
+            for edges in cuts
+            if _all_meet_all([*rest, banded(finest, edges)], places, pulls, len(names))
+        ]
         answers += [cutting(finest, edges, reading) for edges in dict.fromkeys(map(tuple, cuts))]
         way_out = "Cut it into bands, or use fewer columns."
         if not cuts and not rest:

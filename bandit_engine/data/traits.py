@@ -1,6 +1,7 @@
 """One column read as something about a visitor: a number, a category, or a band of numbers."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -12,13 +13,15 @@ from bandit_engine.base.arrays import Floats
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import exact, listed, quoted
-from bandit_engine.data.cells import TRUTHS, is_unknown, plain
+from bandit_engine.data.cells import TRUTHS, is_missing, is_unknown, number, plain
 from bandit_engine.data.columns import Column, find_column, read_numbers
 from bandit_engine.data.kinds import UNKNOWN, VisitorColumn
 from bandit_engine.data.reading import Answer, DataProblem, Reading
 from bandit_engine.data.vocabulary import key, natural, tidy
 
 MOST_VALUES = 10 * limits.SIMULATION_MACHINES.most
+FEW_VALUES = 12  # More different numbers than this are amounts, and no codes.
+_WITH_UNIT = re.compile(r"([-+]?\d[\d.,]*)( ?)(°?[^\W\d_][^\d ]{0,11}|°|kg/m2)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +52,11 @@ class Trait:
 
 
 def read_trait(column: Column, reading: Reading) -> Trait:
-    if edges := _edges(column, reading):
-        return banded(Trait(column, (), read_numbers([column], reading)[0]), edges)
     is_coded = any(is_called(column, name) for name in reading.code_columns)
+    edges = _edges(column, reading)
+    column = column if is_coded and not edges else without_unit(column)
+    if edges:
+        return banded(Trait(column, (), read_numbers([column], reading)[0]), edges)
     if not holds_numbers(column) or (is_coded and column.parsed.wrong):
         return categories(column)
     if column.parsed.wrong:
@@ -63,6 +68,24 @@ def read_trait(column: Column, reading: Reading) -> Trait:
         )
     numbers = Trait(column, (), read_numbers([column], reading)[0] + 0.0)  # No −0.
     return as_codes(numbers) if is_coded else numbers
+
+
+def without_unit(column: Column) -> Column:
+    """The column's bare numbers, if all have one unit, as in “60 kg”. Otherwise the column.
+
+    With no space before the unit, a few values are categories, as 4G and 5G are.
+    """
+    if column.is_numeric:
+        return column
+    texts, units = [], set()
+    for text in column.texts:
+        found = _WITH_UNIT.fullmatch(plain(text))
+        if found and number(found[1]) and (found[2] or len(column.texts) > FEW_VALUES):
+            units.add(found[3].rstrip(".").removesuffix("s"))
+        elif not (is_missing(text) or number(text)):
+            return column
+        texts.append(found[1] if found else text)
+    return column.with_texts(texts) if len(units) == 1 else column
 
 
 def holds_numbers(column: Column) -> bool:
@@ -111,10 +134,14 @@ def even_edges(numbers: Trait, bands: int) -> list[float]:
     return sorted(edge for edge in edges if known[0] < edge <= known[-1])
 
 
-def cutting(numbers: Trait, edges: Sequence[float], reading: Reading) -> Answer:
+def cut_text(numbers: Trait, edges: Sequence[float]) -> str:
     # A fourth decimal keeps 1.250 from looking like a thousand.
     typed = [text + "0" * (text[-4:-3] == ".") for text in (f"{edge:.12g}" for edge in edges)]
-    cuts = (*reading.cuts, f"{numbers.name}={' '.join(typed)}")
+    return f"{numbers.name}={' '.join(typed)}"
+
+
+def cutting(numbers: Trait, edges: Sequence[float], reading: Reading) -> Answer:
+    cuts = (*reading.cuts, cut_text(numbers, edges))
     label = f"Cut {quoted(numbers.name)} into bands at {listed(map(exact, edges))}"
     return Answer(label, replace(reading, cuts=cuts))
 

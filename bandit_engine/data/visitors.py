@@ -13,6 +13,7 @@ from bandit_engine.data.columns import Column, column_names, find_column
 from bandit_engine.data.kinds import CONSTANT, MOST_IN_A_NAME, FoundKinds, VisitorColumn
 from bandit_engine.data.reading import DataProblem, Reading
 from bandit_engine.data.traits import (
+    FEW_VALUES,
     Trait,
     cut_parts,
     cutting,
@@ -22,7 +23,6 @@ from bandit_engine.data.traits import (
 )
 
 MOST_KIND_CELLS = 5_000_000
-_MOST_CODES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,5 +139,5 @@ def with_visitors(reading: Reading, columns: Sequence[Column]) -> Reading:
 
 def _may_be_codes(trait: Trait) -> bool:
     distinct = np.unique(trait.cells[~np.isnan(trait.cells)])
-    few = 2 < len(distinct) <= min(_MOST_CODES, len(trait.cells) / 2)
+    few = 2 < len(distinct) <= min(FEW_VALUES, len(trait.cells) / 2)
     return few and not (distinct % 1).any()

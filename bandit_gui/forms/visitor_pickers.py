@@ -70,7 +70,7 @@ class VisitorPickers(QWidget):
         }
         for each, part in self._parts.items():
             part.setVisible(bool(shown[each]))
-        self._show_cuts(dict(map(cut_parts, reading.cuts)))
+        self._show_cuts(dict(map(cut_parts, reading.cuts + (found.cuts if found else ()))))
         self.setVisible(any(shown.values()))
 
     def _show_cuts(self, cuts: dict[str, str]) -> None:

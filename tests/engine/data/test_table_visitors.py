@@ -210,3 +210,39 @@ MANY_WORDS = "town,class / " + " / ".join(f"t{n % 250},{'ab'[n % 2]}" for n in r
 )
 def test_a_fault_is_named(read, text, reading, cause):
     assert cause in problem_of(read, text, reading).question
+
+
+# Ages 20 to 35. A met the even ones, and pays from 28 on. B met the odd ones, and pays before.
+MANY_AGES = "arm,age,reward / " + " / ".join(
+    f"{'AB'[age % 2]},{age},{int((age >= 28) != age % 2)}" for age in range(20, 36)
+)
+
+
+def test_many_numbers_are_put_in_bands_that_are_stated_and_can_be_moved(read):
+    table = read(MANY_AGES, visitors("age"))
+    assert table.visitors.means.tolist() == [[0, 1], [0, 1], [1, 0], [1, 0]]
+    assert table.visitors.cuts == ("age=24 28 32",) and '--cut "age=24 28 32"' in table.summary
+    moved = read(MANY_AGES, visitors("age", cuts=("age=30",)))
+    assert moved.visitors.means.tolist() == [[0.2, 0.8], [1, 0]] and "--cut" not in moved.summary
+
+
+@pytest.mark.parametrize(
+    ("cells", "features"),
+    [
+        (("60 kg", "72.5 KG", "NA"), [[60, 0], [72.5, 0], [0, 1]]),
+        (("1 year", "2 years", "30 years"), [[1], [2], [30]]),
+        (("4G", "5G", "5G"), [[1, 0], [0, 1]]),
+        (("60 kg", "130 lb", "130 lb"), [[1, 0], [0, 1]]),
+    ],
+)
+def test_numbers_with_one_unit_are_amounts(read, cells, features):
+    rows = map(",".join, zip(cells, ("5 mg", "10 mg", "5 mg"), strict=True))
+    table = read("seen,dose / " + " / ".join(rows), labels("dose"))
+    assert table.visitors.features[:, 1:].tolist() == features
+    assert table.names == ("5 mg", "10 mg")
+
+
+def test_amounts_with_a_unit_are_no_ids_though_all_differ(read):
+    rows = (f"{50 + 1.5 * row}kg,{'fm'[row % 2]},{row % 3}" for row in range(15))
+    table = read("weight,sex,dose / " + " / ".join(rows), labels("dose"))
+    assert table.visitors.feature_names == ("constant", "weight", "sex = f", "sex = m")
