@@ -21,6 +21,7 @@ from bandit_engine.data.traits import (
     cutting,
     even_edges,
     holds_numbers,
+    is_called,
     leaving_out,
     read_trait,
     without_unit,
@@ -42,8 +43,12 @@ def find_labels(
     columns: Sequence[Column], reading: Reading, left_out: list[str]
 ) -> tuple[FoundMachines, list[Column]]:
     """The machines and kinds, and the columns that they came from."""
-    _refuse_other_roles(reading)
     column = find_column(columns, reading.label_column or "")
+    if _has_other_roles(reading, column):
+        raise InputError(
+            "With a column of labels, the machines are the labels and the right one pays 1. So "
+            "choose no machines, payouts, trials, wins or layout, and higher is better."
+        )
     count = find_column(columns, reading.count_column) if reading.count_column else None
     describing = _visitors_columns(columns, [column, *filter(None, [count])], reading)
     label = _label(column, reading)
@@ -83,17 +88,19 @@ def find_labels(
 
 
 def label_answers(columns: Sequence[Column], reading: Reading) -> list[Answer]:
-    """For a table whose reading is still open: its columns that are named as labels are."""
-    chosen = reading.machine_column, reading.payout_column, reading.trials_column, reading.layout
-    if any(chosen) or reading.wins or reading.better == "lower" or len(columns) < 3:
-        return []
+    """For a table whose reading is still open: its columns that look like labels."""
+    likely = [column for column in columns if column.says(names.LABEL)]
+    # The usual table for a classifier: several features, no payout, and the answer last.
+    has_payouts = any(column.says(names.OUTCOME) for column in columns)
+    if not (likely or has_payouts or columns[-1].is_numeric) and len(columns) > 3:
+        likely = [columns[-1]]
     return [
         Answer(
             f"Each row has one right machine, in {quoted(column.name)}",
-            replace(reading, label_column=column.name),
+            replace(reading, label_column=column.name, machine_column=None),
         )
-        for column in columns
-        if column.says(names.LABEL) and column.has_few_values
+        for column in likely
+        if len(columns) > 2 and column.has_few_values and not _has_other_roles(reading, column)
     ]
 
 
@@ -122,13 +129,11 @@ def _identifies_rows(column: Column) -> bool:
     return distinct > max(FEW_VALUES, len(column.rows) / 2)
 
 
-def _refuse_other_roles(reading: Reading) -> None:
-    roles = reading.machine_column, reading.payout_column, reading.trials_column, reading.layout
-    if any(roles) or reading.wins or reading.better == "lower":
-        raise InputError(
-            "With a column of labels, the machines are the labels and the right one pays 1. So "
-            "choose no machines, payouts, trials, wins or layout, and higher is better."
-        )
+def _has_other_roles(reading: Reading, label: Column) -> bool:
+    """Whether something was chosen that does not go with this label."""
+    other_machines = reading.machine_column and not is_called(label, reading.machine_column)
+    roles = other_machines, reading.payout_column, reading.trials_column, reading.layout
+    return any((*roles, reading.wins, reading.better == "lower"))
 
 
 def _visitors_columns(

@@ -246,3 +246,10 @@ def test_amounts_with_a_unit_are_no_ids_though_all_differ(read):
     rows = (f"{50 + 1.5 * row}kg,{'fm'[row % 2]},{row % 3}" for row in range(15))
     table = read("weight,sex,dose / " + " / ".join(rows), labels("dose"))
     assert table.visitors.feature_names == ("constant", "weight", "sex = f", "sex = m")
+
+
+@pytest.mark.parametrize("so_far", [Reading(), Reading(machine_column="dose")])
+def test_a_last_column_of_words_is_offered_as_the_label_when_nothing_pays(read, so_far):
+    text = "sex,height,weight,dose / f,160,60,low / m,181,90,high / f,170,75,high / m,166,58,low"
+    first = problem_of(read, text, so_far).answers[0]
+    assert read(text, first.reading).visitors.label == "dose"
