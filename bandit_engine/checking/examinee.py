@@ -1,12 +1,13 @@
 """A student's policy, playing a check's games. This runs in the child only."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.checking.games import CheckGame
+from bandit_engine.checking.games import CheckGame, Shape
 from bandit_engine.checking.histories import Played
 from bandit_engine.checking.variables import Lists, lists_in, numbers_in
 from bandit_engine.own.code import OwnCode
@@ -37,6 +38,12 @@ class Examinee:
     def is_blind(self) -> bool:
         return self._code.is_blind
 
+    def playable(self, shapes: Sequence[Shape]) -> list[Shape]:
+        """A class with words for its arms plays only on that many machines."""
+        self._code.load(0, 0)
+        count = self._code.dialect.named_arms
+        return [replace(shape, machines=count or shape.machines) for shape in shapes]
+
     def play_all(self, games: Iterable[CheckGame]) -> list[Played]:
         played: list[Played] = []
         for game in games:
@@ -51,7 +58,9 @@ class Examinee:
 
     def until(self, game: CheckGame, t: int) -> tuple[Ints, Lists]:
         """Its first t choices, and the lists that it held as it made the last."""
-        return self._watching(game, t, lambda select: lists_in(select, len(game.means)))
+        choices, lists = self._watching(game, t, lambda select: lists_in(select, len(game.means)))
+        # Words for arms do not tell which place in a list is which machine's.
+        return choices, {} if self._code.dialect.named_arms else lists
 
     def numbers_in(self, game: CheckGame, t: int) -> Floats:
         """The numbers that it held as it made choice t."""

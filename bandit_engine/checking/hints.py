@@ -8,7 +8,7 @@ import numpy as np
 from bandit_engine.base.wording import listed
 from bandit_engine.checking.examinee import Examinee
 from bandit_engine.checking.games import SHORT_GAME, CheckGame
-from bandit_engine.checking.hint_kinds import Hint, HintKind, off_by_one
+from bandit_engine.checking.hint_kinds import Hint, HintKind, has_kind, off_by_one
 from bandit_engine.checking.histories import PullHistory
 from bandit_engine.checking.linear_hints import in_linucb
 from bandit_engine.checking.names import rule_named_by
@@ -51,6 +51,10 @@ _BLIND = (
     "It takes no features, so it cannot tell visitors apart. LinUCB needs select_arm(self, x) and "
     "update(self, arm, x, reward)."
 )
+_IF_MEANT = (
+    "Nothing else differs. If that α is meant, give the rule the same: under Parameters, or with "
+    "--check linucb:alpha=VALUE."
+)
 _BY_CHANCE = (
     "Compare your numbers with this round's pulls and wins. Are all its random numbers drawn "
     "afresh in every round, with no seed set in between?"
@@ -86,7 +90,8 @@ def _hints_with_visitors(
     rule: LinUCB, policy: OwnPolicy, histories: Sequence[PullHistory], examinee: Examinee
 ) -> tuple[tuple[str, ...], Diagnosis | None]:
     if not examinee.is_blind and (diagnosis := in_linucb(rule, histories, examinee)):
-        return diagnosis.slips, diagnosis
+        is_a_choice = all(has_kind([slip], HintKind.ANOTHER_CONSTANT) for slip in diagnosis.slips)
+        return (*diagnosis.slips, *[Hint(_IF_MEANT, HintKind.ADVICE)] * is_a_choice), diagnosis
     blind = (_BLIND,) * examinee.is_blind
     if other := _other_rule(rule, histories):
         return (_fits(other), *blind), None

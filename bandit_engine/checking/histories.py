@@ -107,5 +107,7 @@ class PullHistory:
 def histories_of(played: Iterable[Played]) -> list[PullHistory]:
     sizes = defaultdict(list)
     for each in played:
-        sizes[len(each[0].means), each[0].rounds].append(each)
+        game = each[0]
+        features = tuple(tuple(kind.features or ()) for kind in game.visitors)
+        sizes[len(game.means), game.rounds, features].append(each)
     return list(map(PullHistory, sizes.values()))

@@ -13,6 +13,7 @@ from bandit_engine.checking.games import games_of
 from bandit_engine.checking.hint_kinds import Hint, HintKind, has_kind
 from bandit_engine.checking.hints import hints_for
 from bandit_engine.checking.histories import PullHistory, histories_of
+from bandit_engine.checking.names import rule_called
 from bandit_engine.checking.rules import CHECKERS, checkable, offered_values
 from bandit_engine.checking.significance import Surprise, surprise_of
 from bandit_engine.checking.verdicts import Check
@@ -67,6 +68,9 @@ def check_policy(
     """
     rule, policy = checkable(rule), checks.instance(policy, OwnPolicy, "policy")
     policy = offered_values(rule, policy.with_no_class_assumed())
+    # If it has several, the one that is named after the rule is suggested first.
+    classes = sorted(policy.classes, key=lambda name: rule_called(name) != rule.name)
+    policy = replace(policy, classes=tuple(classes))
     work = partial(_judge, rule, policy, limits.SEED.check(seed))
     try:
         check = isolated(
@@ -79,8 +83,11 @@ def check_policy(
 
 def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
     examinee, checker, played = Examinee(code), CHECKERS[rule.name], []
+    shapes = checker.shapes(rule)
+    if checker.has_visitors:
+        shapes = examinee.playable(shapes)
     for stage in range(_STAGES):
-        played += examinee.play_all(games_of(checker.shapes(rule), seed, stage))
+        played += examinee.play_all(games_of(shapes, seed, stage))
         histories = histories_of(played)
         readings = _readings(rule, histories)
         convention, expectations, surprise = readings[0]
@@ -100,7 +107,7 @@ def _judge(rule: Policy, policy: OwnPolicy, seed: int, code: OwnCode) -> Check:
         slow = f"{policy.label} is too slow to check: {choices:,} choices took over {SECONDS} s."
         return Check(policy, rule, False, choices, error=InputError(slow + examinee.why_slow))
     given = [] if code.first_round is None else [f"{_ROUNDS_GIVEN} {code.first_round}."]
-    given += [f"It was given x as {code.x_wording}."] if code.x_wording else []
+    given += code.dialect_notes
     given += _values_given(policy)
     return Check(policy, rule, True, choices, (*convention.names, *given, *habits(expectations)))
 

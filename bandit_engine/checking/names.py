@@ -25,5 +25,9 @@ def rule_named_by(policy: OwnPolicy) -> str | None:
     names = [policy.class_name]
     if len(policy.classes) < 2:  # A file of several policies is often named after just one.
         names += *policy.classes, policy.file_name.rpartition("/")[2]
-    plain = (re.sub(r"[\W_]", "", name.lower()) for name in names)
-    return next((key for name in plain for key in _NAMES if re.search(_NAMES[key], name)), None)
+    return next(filter(None, map(rule_called, names)), None)
+
+
+def rule_called(name: str) -> str | None:
+    plain = re.sub(r"[\W_]", "", name.lower())
+    return next((key for key, pattern in _NAMES.items() if re.search(pattern, plain)), None)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.own import names
 from bandit_engine.own.helpers import is_students
 
 Lists = dict[str, tuple[float, ...]]
@@ -28,7 +29,12 @@ def lists_in(select: Callable[[], object], machines: int) -> tuple[object, Lists
     unnamed: dict[str, object] = {}
 
     def note(name: str, value: object) -> None:
-        if (numbers := _per_machine(value, machines)) is not None:
+        if (numbers := _per_machine(value, machines)) is None:
+            return
+        # The arms themselves, or the features, may happen to be as many.
+        own_name = name.removeprefix("self.")
+        is_arms = numbers == tuple(range(machines)) and own_name in names.ARMS
+        if not (is_arms or own_name in names.FEATURES):
             found[name] = numbers
 
     def watch(frame: FrameType, event: str, returned: object) -> None:

@@ -21,6 +21,7 @@ from bandit_engine.lab.measures import (
 )
 from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
 from bandit_engine.lab.sureness import Sureness
+from bandit_engine.own.questions import plays_blind
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own
 from bandit_engine.results import Result
@@ -63,6 +64,9 @@ def results_table(results: Sequence[Result]) -> str:
     if (floor := blind_regret(machines, job.rounds)) is not None:
         notes.append("No winner, bias or test is given, since a machine has no one true mean.")
         notes.append(f"{BLIND_FLOOR} {number_cell(floor)}.")
+        setting = machines.setting(job.rounds)
+        blind = (r.policy for r in results if is_own(r.policy) and plays_blind(r.policy, setting))
+        notes += [f"{policy_cell(own)} takes no features, so it plays blind." for own in blind]
     if 1 < results[0].runs < bands.FEWEST_RUNS:
         notes.append(f"Errors from fewer than {bands.FEWEST_RUNS} runs can be far too small.")
     parts = [heading, aligned(regrets), aligned(pulls), _findings(results), "\n".join(notes)]

@@ -13,6 +13,7 @@ from bandit_engine.base.arrays import Ints
 from bandit_engine.base.wording import counted
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own import names
+from bandit_engine.own.dialects import ArmNames, Dialect
 from bandit_engine.own.interface import Interface, MethodCall
 from bandit_engine.own.methods import ClassOutline, Use
 from bandit_engine.own.mistakes import CodeMistake
@@ -39,22 +40,23 @@ class Seeing(Adapted):
         self,
         blind: Adapted,
         greet: Callable[..., object] | None,
-        shape: XShape,
+        dialect: Dialect,
         setting: Setting,
     ) -> None:
-        self._shape, self._setting, self._kind = shape, setting, 0
+        self._shape, self._setting, self._kind = X_SHAPES[dialect.x_shape], setting, 0
+        self.arm_names = arms = ArmNames(dialect, setting)
         select: Callable[..., object] = blind.select_arm
 
         @wraps(select)
         def select_arm() -> object:
             if greet:
                 greet(x=self.features())
-            return select(x=self.features())
+            return arms.machine_for(select(x=self.features()), select)
 
         def update(arm: int, reward: float) -> None:
             if greet and setting.batch > 1:
                 greet(x=self.features())
-            blind.update(arm, reward, shape.to_learn(self._guest(arm)))
+            blind.update(arms.name_for(arm), reward, self._shape.to_learn(self._guest(arm)))
 
         super().__init__(blind.inner, select_arm, update)
 
@@ -73,9 +75,9 @@ def own_object(player: object) -> Any:
     return player.inner if isinstance(player, Adapted) else player
 
 
-def make_plain(kind: type, interface: Interface, setting: Setting, x_shape: str = "flat") -> Any:
+def make_plain(kind: type, interface: Interface, setting: Setting, dialect: Dialect) -> Any:
     """A new player. An object that needs no adapting is returned as it is, so it loses no time."""
-    shape, has_visitors = X_SHAPES[x_shape], bool(setting.kind_names)
+    shape, has_visitors = X_SHAPES[dialect.x_shape], bool(setting.kind_names)
     keeps_defaults = interface.can_play_blind and not has_visitors
 
     def bound(method: Callable[..., object], call: MethodCall) -> Callable[..., Any]:
@@ -107,7 +109,7 @@ def make_plain(kind: type, interface: Interface, setting: Setting, x_shape: str 
             select, update = (_naming_size(each, setting) for each in (select, update))
         call = interface.greet
         greet = bound(getattr(inner, call.method), call) if call else None
-        return Seeing(Adapted(inner, select, update), greet, shape, setting)
+        return Seeing(Adapted(inner, select, update), greet, dialect, setting)
     is_direct = told == [Told.ARM, Told.REWARD] and len(learn.arguments) == learn.by_position == 2
     is_plain = is_direct and not choose.arguments and interface.place_of_arm is None
     if is_plain and (choose.method, learn.method) == ("select_arm", "update"):

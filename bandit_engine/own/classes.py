@@ -91,5 +91,8 @@ def _no_policy(own: OwnPolicy, module: ModuleType, classes: list[ClassOutline]) 
     functions = [line.name for line in lines if isinstance(line, ast.FunctionDef)]
     lacking = (error_of(each) for each in vars(module).values() if isinstance(each, Missing))
     modules = [error for error in lacking if str(error.name).partition(".")[0] not in FOR_SHOW]
+    inverts = b"linalg" in own.source  # As no policy does that ignores features.
     # Its class may be in a module that was not handed in.
-    return modules[0] if modules and not functions else why_no_class(functions)
+    return (
+        modules[0] if modules and not functions else why_no_class(functions, has_features=inverts)
+    )

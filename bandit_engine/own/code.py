@@ -12,14 +12,14 @@ from typing import Any
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.adapting import make_plain, own_object
 from bandit_engine.own.classes import is_plain, is_subclass, name_of_policy
+from bandit_engine.own.dialect_trials import dialect_of
+from bandit_engine.own.dialects import Dialect
 from bandit_engine.own.importing import Importer
 from bandit_engine.own.interface import Interface
 from bandit_engine.own.methods import Outliner
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.overlay import FileOverlay
 from bandit_engine.own.seeding import Seeder
-from bandit_engine.own.x_shapes import X_SHAPES
-from bandit_engine.own.x_trials import x_shape_of
 from bandit_engine.policies.own import OwnPolicy
 
 _MODULE = "own_policy"
@@ -61,7 +61,7 @@ class OwnCode:
         self._printer = sys.stderr
         self._class_name, self._demo_rounds = "", set[str]()
         self._interface: Interface | None = None
-        self._x_shape = "flat"
+        self.dialect = Dialect()
         self._outline = Outliner(self._overlay.source_as_picked)
         self._has_finalizer = any(
             b"__del__" in s for s in (own.source, *dict(own.helpers).values())
@@ -72,9 +72,8 @@ class OwnCode:
         kind = self._load(seed, run)
         if self._interface is None and is_plain(kind):
             interface = self._read_interface(kind)
-            self._x_shape = interface.x_shape or self._x_shape
-            if interface.takes_features and not interface.x_shape:
-                self._x_shape = x_shape_of(lambda: self._load(0, 0), interface, self._own)
+            if interface.takes_features:
+                self.dialect = dialect_of(lambda: self._load(0, 0), interface, self._own)
                 kind = self._load(seed, run)
             self._interface = interface
         return kind
@@ -106,7 +105,7 @@ class OwnCode:
 
     def make(self, plain_class: type, setting: Setting) -> Any:
         assert self._interface is not None
-        return make_plain(plain_class, self._interface, setting, self._x_shape)
+        return make_plain(plain_class, self._interface, setting, self.dialect)
 
     @property
     def is_blind(self) -> bool:
@@ -114,10 +113,8 @@ class OwnCode:
         return self._interface is not None and not self._interface.takes_features
 
     @property
-    def x_wording(self) -> str:
-        """The shape in which the class has been given the features, if it takes them."""
-        takes_them = self._interface and self._interface.takes_features
-        return X_SHAPES[self._x_shape].wording if takes_them else ""
+    def dialect_notes(self) -> list[str]:
+        return self.dialect.notes if self._interface and self._interface.takes_features else []
 
     @property
     def first_round(self) -> int | None:

@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
+from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.answers import PolicyQuestion
 from bandit_engine.own.interface import Interface
 from bandit_engine.own.listing import outline_in
 from bandit_engine.own.mistakes import CodeMistake
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import OwnPolicy, is_own
 
 
 def questions_about(own: OwnPolicy) -> list[PolicyQuestion]:
@@ -19,6 +22,19 @@ def questions_about(own: OwnPolicy) -> list[PolicyQuestion]:
 def has_open_question(own: OwnPolicy) -> bool:
     interface = _interface(own)
     return own.needs_class or bool(interface and interface.unanswered)
+
+
+def plays_blind(policy: Policy | None, setting: Setting) -> bool:
+    """`Policy.is_blind_in`, also for a person, and for a student's class whose text shows it."""
+    if is_own(policy):
+        return len(setting.kind_names) > 1 and _takes_no_features(policy)
+    return policy is not None and policy.is_blind_in(setting)
+
+
+@lru_cache(maxsize=32)  # Every snapshot asks.
+def _takes_no_features(own: OwnPolicy) -> bool:
+    interface = _interface(own)
+    return bool(interface and not interface.takes_features)
 
 
 def with_answers_that_fit(own: OwnPolicy, answers: dict[str, object]) -> OwnPolicy:

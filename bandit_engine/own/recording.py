@@ -61,7 +61,8 @@ def record(code: OwnCode, kind: type, env: Environment) -> Recording:
 
     choices, _ = play(code, env, player, select=select)
     if not isinstance(player, OneRun):
-        if misfits:  # Something else goes by that name, such as a list of its winnings.
+        # Something else may go by that name, and words for arms do not tell the scores' order.
+        if misfits or code.dialect.named_arms:
             scores[:] = np.nan
         elif computed and np.isnan(scores).all(axis=1).any():
             with suppress(_Diverged):

@@ -16,8 +16,14 @@ _SPLIT = (
 _MOST_LISTED = 6
 
 
-def why_no_class(functions: Sequence[str]) -> CodeMistake:
+def why_no_class(functions: Sequence[str], *, has_features: bool) -> CodeMistake:
     only = f", only {_calls(functions)}" if functions else ""
+    if has_features:
+        return CodeMistake(
+            f"it defines no class{only}. Write one whose __init__(self, n_arms, d) sets up each "
+            "arm's A and b, whose select_arm(self, x) returns the arm, and whose update(self, arm, "
+            "x, reward) learns. They can call your functions. The app pulls the arm in between"
+        )
     return CodeMistake(
         f"it defines no class{only}. Write one whose __init__(self, n_arms) sets up the counts, "
         f"and leave out the loop over rounds. {_SPLIT}"

@@ -9,6 +9,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import read_only
 from bandit_engine.knowledge.linear_fits import LinearFit
+from bandit_engine.own.questions import plays_blind
 from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
@@ -81,7 +82,8 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
 def _snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
     setup, env, hidden = game.setup, game.env, game.hidden
     followed = _viewpoint(game, 0 if hidden else follow)
-    visit, is_students = _visit(game, followed), is_own(followed.author)
+    visit = _visit(game, followed)
+    is_students = is_own(followed.author) and not (visit and visit.is_ignored)
     if visit and (followed.author is None or is_students):
         author = game.players[followed.player].author_of(game.round)
         belief = persons_belief(author, visit, reported_after(game, game.round))
@@ -207,7 +209,7 @@ def _is_over(game: ReadableGame) -> bool:
 def _visit(game: ReadableGame, seen: Viewpoint) -> Visit | None:
     cursor, over = game.round, _is_over(game)
     player, reported = game.players[seen.player], reported_after(game, cursor)
-    ignored = seen.author is not None and seen.author.is_blind_in(game.env.setting)
+    ignored = plays_blind(seen.author, game.env.setting)
     return visit_of(player, cursor, reported, len(seen.choices), over=over, ignored=ignored)
 
 

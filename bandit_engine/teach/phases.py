@@ -8,6 +8,7 @@ from bandit_engine.base.wording import figure, quoted
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Evidence
 from bandit_engine.knowledge.voice import Voice
+from bandit_engine.own.questions import plays_blind
 from bandit_engine.play.game import Game
 from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.snapshots import Snapshot, Truth, Viewpoint
@@ -72,8 +73,7 @@ def _scored(seen: Viewpoint, player: Player, cursor: int) -> tuple[Viewpoint, st
         sentence = f"Round {cursor + 1:,} begins with {name}. After {reported}, t = {evidence.t:,}."
     if setting.kind_names:
         sentence += f" The visitor is {quoted(setting.kind_names[evidence.visitor[0]])}"
-        is_blind = author.policy is not None and author.policy.is_blind_in(setting)
-        sentence += ", which this rule ignores." if is_blind else "."
+        sentence += ", which this rule ignores." if plays_blind(author.policy, setting) else "."
     belief = author.belief(evidence, None)
     before = _belief_at_earlier_t(author, evidence, belief)
     if before is None or before.scores is None or belief.scores is None:

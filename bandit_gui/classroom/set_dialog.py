@@ -44,7 +44,10 @@ _ABOUT = (
 _USUAL_MACHINES = 4  # Perfect play reaches 30 rounds of them.
 _ABOUT_SOURCES = {
     Source.RANDOM: "The means are drawn at random, so not even you know them.",
-    Source.OWN: "Up to 10 means in hundredths, or in tenths for Gaussian payouts.",
+    Source.OWN: (
+        "Up to 10 means in hundredths, or in tenths for Gaussian payouts. A code has no room for "
+        "visitors or a table."
+    ),
 }
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
+from bandit_engine.own.questions import plays_blind
 from bandit_engine.play.snapshots import Snapshot, Standing
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own
@@ -97,8 +98,7 @@ class Scoreboard(Panel):
 
 
 def _is_blind(standing: Standing, snapshot: Snapshot) -> bool:
-    policy = standing.policy
-    return policy is not None and policy.is_blind_in(snapshot.setting)
+    return plays_blind(standing.policy, snapshot.setting)
 
 
 def _own_file(snapshot: Snapshot) -> Path | None:

@@ -69,6 +69,18 @@ def _inverse(a: Floats) -> Floats:
     return np.linalg.inv(a).astype(np.float64)
 
 
+def _cell_by_cell(a: Floats) -> Floats:
+    return 1 / np.where(a == 0, np.nan, a)
+
+
+def _whole_sums(terms: Floats) -> Floats:
+    """The sum before each round, which is the third axis, as an array of integers keeps it."""
+    sums = np.zeros_like(terms)
+    for t in range(1, terms.shape[2]):
+        sums[:, :, t] = np.trunc(sums[:, :, t - 1] + terms[:, :, t - 1])
+    return sums
+
+
 @dataclass(frozen=True)
 class Sum:
     """How A or b is kept: what a pull adds, from x and the reward, and for which machines."""
@@ -76,11 +88,14 @@ class Sum:
     term: Callable[[Floats, Floats], Floats]
     machines: Callable[[PullHistory], Bools] = _pulled
     pulls: Literal["all", "last", "all but last"] = "all"  # Those of a machine's that count.
+    is_whole: bool = False  # Whether each new sum loses its fraction.
 
     def before_each_choice(self, seen: PullHistory, x: Floats) -> Floats:
         terms, among = self.term(x, seen.payouts), self.machines(seen)
         terms = among.reshape(among.shape + (1,) * (terms.ndim - 1)) * terms
         by_game = terms.reshape(seen.machines, -1, seen.rounds, *terms.shape[2:])
+        if self.is_whole:
+            return _whole_sums(by_game).reshape(terms.shape)
         sums: Floats = (by_game.cumsum(axis=2) - by_game).reshape(terms.shape)
         if self.pulls == "all":
             return sums
@@ -168,6 +183,10 @@ _SLIPS: tuple[tuple[str, dict[str, Any]], ...] = (
     (f"A in place of A⁻¹ in the bonus. {_SCORE_IS}", {"width_by": np.asarray}),
     (f"A in place of A⁻¹ in θ. {_SCORE_IS}", {"theta_by": np.asarray}),
     (
+        "It inverts A cell by cell: 1 / A and A ** -1 are not A⁻¹. Use np.linalg.inv(A).",
+        {"theta_by": _cell_by_cell, "width_by": _cell_by_cell},
+    ),
+    (
         "An inner product in place of the outer product: on a flat x, x @ x.T is one number, "
         f"which is added to every cell of A. {_A_IS}",
         {"a": _adding(lambda x: (x * x).sum(axis=1)[:, None, None])},
@@ -232,6 +251,11 @@ _SLIPS: tuple[tuple[str, dict[str, Any]], ...] = (
     (
         f"b holds only the last pull. Is there an = where += was meant? {_B_IS}",
         {"b": replace(_B, pulls="last")},
+    ),
+    (
+        "Whole numbers: b is an array of integers, so it loses each fraction. Begin it with "
+        "np.zeros(d).",
+        {"b": replace(_B, is_whole=True)},
     ),
     (f"A holds only the last pull, and should hold all. {_A_IS}", {"a": replace(_A, pulls="last")}),
     (
@@ -334,6 +358,6 @@ def guesses_with(rule: LinUCB, count: int, has_first_pulls: bool) -> Iterator[Li
 
 
 def _another_ridge(rule: LinUCB, ridge: float) -> str:
-    begins = f"its A begins as about {ridge:g} × I, and the rule's as {rule.ridge:g} × I."
+    begins = f"it chooses as if A began as about {ridge:g} × I, not {rule.ridge:g} × I."
     inverse = " A⁻¹ begins as I / ridge." if ridge == 1 / rule.ridge else ""
     return f"Another ridge: {begins}{inverse}"

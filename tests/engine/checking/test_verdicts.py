@@ -73,6 +73,7 @@ def test_honest_conventions_pass_and_are_named(check, name, conventions):
         "explore_then_commit: <=",
         "explore_then_commit: 0 is false",
         "linucb: A in the bonus",
+        "linucb: whole b",
         "linucb: one Arm",
         "linucb: inverted once",
         "linucb: no update, any tie",
@@ -151,6 +152,27 @@ def test_a_linucb_failure_has_the_visitor_and_both_scores(check):
     assert np.allclose(
         {row.name: row.numbers for row in shown.own_rows}["p"], estimates + variances
     )
+
+
+DOSES = "('low', 'medium', 'high')"
+BY_NAME = (
+    "int(np.argmax(p))",
+    f"{DOSES}[np.argmax(p)]",
+    "reward):",
+    f"reward):\n        arm = {DOSES}.index(arm)",
+)
+FROM_1 = "int(np.argmax(p))", "np.argmax(p) + 1", "[arm]", "[arm - 1]"
+
+
+@pytest.mark.parametrize(("edits", "words"), [(BY_NAME, "had 3 machines"), (FROM_1, "from 1")])
+def test_linucb_may_call_its_arms_as_its_course_does(tmp_path, edits, words):
+    source = FILES["linucb: flat"].source.replace(*edits[:2]).replace(*edits[2:])
+    found = check_source(tmp_path, "linucb", source)
+    assert found.agrees and words in " ".join(found.conventions)
+
+
+def test_another_alpha_alone_is_said_to_be_a_choice(check):
+    assert "Nothing else differs" in check("linucb: α = 0.5").hint
 
 
 def test_a_class_that_takes_no_features_is_told_so(tmp_path):

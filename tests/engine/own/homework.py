@@ -9,11 +9,11 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.adapting import make_plain
 from bandit_engine.own.arms import as_arm
 from bandit_engine.own.classes import name_of_policy
+from bandit_engine.own.dialect_trials import dialect_of
 from bandit_engine.own.interface import Interface
 from bandit_engine.own.methods import Outliner
 from bandit_engine.own.programs import program_of
 from bandit_engine.own.reading import own_policy_as_typed
-from bandit_engine.own.x_trials import x_shape_of
 
 ROUNDS = 40
 UCB1 = """
@@ -72,10 +72,8 @@ def player_of(own, setting=None):
     kind = vars(module)[name_of_policy(own, module, [], outline)]
     interface = Interface(outline(kind), dict(own.values), dict(own.offered), own.source)
     interface.check(own, program.demo_rounds)
-    shape = interface.x_shape or "flat"
-    if interface.takes_features and not interface.x_shape:
-        shape = x_shape_of(lambda: kind, interface, own)
-    return make_plain(kind, interface, setting or Setting(3, ROUNDS), shape)
+    dialect = dialect_of(lambda: kind, interface, own)
+    return make_plain(kind, interface, setting or Setting(3, ROUNDS), dialect)
 
 
 def choices_of(own):

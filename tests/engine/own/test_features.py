@@ -5,6 +5,7 @@ import pytest
 
 from bandit_engine import Game, InputError, simulate
 from bandit_engine.knowledge.evidence import Setting
+from bandit_engine.lab.results_table import results_table
 from bandit_engine.own.adapting import own_object
 from bandit_engine.own.arms import as_arm
 from bandit_engine.own.mistakes import CodeMistake, OpenChoice
@@ -209,3 +210,30 @@ def test_a_class_plays_the_mind_reader_and_the_twin_says_why_not(tmp_path):
     assert result.regrets.min() >= 40
     with pytest.raises(InputError, match="twin"):
         simulate(House("twin", 2), [own], rounds=50, runs=2, seed=1)
+
+
+def test_a_word_for_an_arm_pulls_the_machine_of_that_name_and_comes_back(tmp_path):
+    source = edited(
+        "int(np.argmax(p))", "'Low'", UPDATE, f"{UPDATE}\n        self.told, arm = arm, 0"
+    )
+    setting = Setting(3, 40, names=("high", "low", "medium"), features=FEATURES)
+    player = player_of(written(tmp_path, source), setting)
+    assert player.select_arm() == 1
+    player.update(1, 0)
+    assert own_object(player).told == "Low"
+
+
+def test_an_answer_that_is_one_too_high_is_not_taken_to_count_from_one(tmp_path):
+    player = player_of(written(tmp_path, edited("np.argmax(p)", "np.argmax(p) + 1")), SETTING)
+    assert player.select_arm() == 1
+
+
+def test_a_class_that_takes_no_features_is_shown_and_said_to_play_blind(tmp_path):
+    own = written(
+        tmp_path,
+        "class First:\n    def __init__(self, n_arms): pass\n    def select_arm(self): return 0\n"
+        "    def update(self, arm, reward): pass\n",
+    )
+    assert Game(Setup(Mode.WATCH, two_tastes(), (own,), 5, 1)).snapshot().visit.is_ignored
+    results = simulate(two_tastes(), [own, "linucb"], rounds=5, runs=1, seed=1)
+    assert results_table(results).count("takes no features, so it plays blind") == 1
