@@ -476,6 +476,33 @@ def waiting_costs_ucb_more(name):
     return end_near(prompt, 65, 52) and ucb > 4 * thompson
 
 
+def ends_clicking(result, share):
+    return abs(over_rounds(result.curves.reward, 901, 1000)[0] - share) < 0.005
+
+
+@claim(
+    "world-readers",
+    "Each policy has its own ceiling. An even split gets 1 click in 7, and blind Thompson nears "
+    "1 in 2.",
+)
+def blind_ceilings(name):
+    even, thompson, *_ = results(name)
+    late, _ = over_rounds(thompson.curves.reward, 901, 1000)
+    return ends_clicking(even, 1 / 7) and 0.49 < late < 0.5
+
+
+@claim("world-readers", "Linear greedy sees the reader, but its random rounds hold it to 83%.")
+def exploring_has_a_ceiling(name):
+    epsilon = experiment(name).policies[2].epsilon
+    ceiling = 1 - epsilon + epsilon / 7
+    return round(ceiling, 2) == 0.83 and ends_clicking(results(name)[2], ceiling)
+
+
+@claim("world-readers", "LinUCB stops exploring, and ends with every click.")
+def linucb_gets_every_click(name):
+    return (results(name)[3].curves.reward.mean[900:] == 1).all()
+
+
 @claim(
     "world-trial",
     "Thompson has a third of the even split's regret, and picks the better treatment almost as "

@@ -26,6 +26,7 @@ from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.look import blend, look, theme, translucent
 
 Key = tuple[str, str]  # The kind of swatch, and what it stands for.
+_LONGEST_NAME_BESIDE_CHIP = 10
 _LINE = 17
 _NARROW = 620
 _FORMULA_FROM = 350
@@ -87,7 +88,8 @@ class BeliefLegend(QWidget):
             about = f" about {'the last' if visit.kind is None else 'this'} {words.visitor}"
         unit = snapshot.payout.units.name if belief.bars is None else ""
         unit = unit and f" ({unit})"
-        short = "What it believes" if believes and visit else title  # A chip shares the line.
+        crowded = believes and visit and len(name) > _LONGEST_NAME_BESIDE_CHIP
+        short = "What it believes" if crowded else title
         self._set_titles(title + about + unit, short + unit)
         self.formula.set_tex(belief.formula)
         keys = [("range", belief.name)]

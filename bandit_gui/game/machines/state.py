@@ -57,7 +57,14 @@ class MachineState:
         waiting = self.waiting - self.waiting_for_others
         briefest = f"{_brief_count(self.pulls + waiting)}×"
         if not (self.payout and self.pulls):
-            return ["no news yet", briefest] if waiting else ["not tried", "–"]
+            if waiting:
+                return ["no news yet", briefest]
+            # "Not tried" would contradict the payout that it shows for another visitor.
+            return (
+                ["not tried", "–"]
+                if self.last_visitor is None
+                else ["none like this", "0 of 0", "–"]
+            )
         return [*self.payout.tallies(self.total, self.pulls, self.words), briefest]
 
     def outcome(self) -> str:

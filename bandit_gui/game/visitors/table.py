@@ -108,7 +108,7 @@ class KindTable(Canvas):
             area.height() / (len(kinds) if len(kinds) == count else max(room - 1, 1)), _TALLEST_ROW
         )
         rows = KindRows.of(snapshot, visit, kinds)
-        tall = min(height - 2, max(44, height * 0.65))
+        tall = min(height - 2, max(44, min(height * 0.65, self.left * 0.4)))
         for place, kind in enumerate(kinds.tolist()):
             top = area.top() + place * height
             if is_here := kind == visit.kind:
@@ -117,9 +117,7 @@ class KindTable(Canvas):
             stand = QRectF(4, top + (height - tall) / 2, tall * 0.77, tall)
             draw_figure(painter, stand, kind, snapshot.setting.words.story)
             label = QRectF(stand.right() + 5, top, self.left - stand.right() - 7, height)
-            name = snapshot.setting.kind_names[kind]
-            name = elided(name, label.width(), bold=is_here, in_middle=True)
-            draw_text(painter, label, name, theme().text, 12, LEFT, bold=is_here)
+            _paint_name(painter, label, snapshot.setting.kind_names[kind], bold=is_here)
             for machine in range(len(snapshot.names)):
                 _paint_cell(
                     painter, self._cell(machine, top, height), snapshot, rows, (place, machine)
@@ -153,6 +151,17 @@ def _record(snapshot: Snapshot, pulls: int, total: float) -> list[str]:
         return [f"{round(total):,} of {pulls:,}", f"{round(total)}/{pulls}", f"{total / pulls:.0%}"]
     average = brief(total / pulls)
     return [f"average {average} of {pulls:,}", f"{average} ({pulls:,})", average]
+
+
+def _paint_name(painter: QPainter, box: QRectF, name: str, *, bold: bool) -> None:
+    """A name that is too long puts its last word on a second line, if the row has room."""
+    step = legible(12) + 4
+    wraps = text_width(name, bold=bold) > box.width() and box.height() >= 2 * step
+    lines = name.rsplit(" ", 1) if wraps else [name]
+    for place, line in enumerate(lines):
+        row = box.translated(0, (place - (len(lines) - 1) / 2) * step)
+        line = elided(line, box.width(), bold=bold, in_middle=True)
+        draw_text(painter, row, line, theme().text, 12, LEFT, bold=bold)
 
 
 def _paint_cell(

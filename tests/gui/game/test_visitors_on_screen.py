@@ -130,6 +130,23 @@ def test_late_news_gives_no_payout_away_and_the_table_leaves_on_a_step_back(laun
     assert user.machines[0].caption == ("no news yet" if came[2] in came[:2] else "not tried")
 
 
+def test_a_machine_that_met_only_others_is_not_called_untried(launch):
+    user, came = play(launch)
+    pull(user, "1" * came.index(1 - came[0]))
+    assert [machine.caption for machine in user.machines] == ["none like this", "not tried"]
+
+
+def test_a_long_name_takes_two_lines_of_a_tall_row(launch):
+    kinds = [
+        VisitorKind(f"An extremely early morning {who}", 1, [1, 0])
+        for who in ("student", "teacher")
+    ]
+    user, _ = play(launch, kinds=kinds)
+    user.click("All visitors")
+    table = picture_of(user, "KindTable")
+    assert table.word("student").y < table.word("teacher").y
+
+
 def test_among_many_kinds_the_record_says_whom_it_pools_and_claims_no_interval(launch):
     ages = [VisitorKind(f"Age {age}", 1, [0.5, 0.5], [1, age]) for age in range(100)]
     user, came = play(launch, kinds=ages)
