@@ -164,6 +164,7 @@ def standings(game: ReadableGame, rounds: int) -> tuple[Standing, ...]:
                 stride,
                 score,
                 before_edit,
+                plays_blind(player.policy, game.env.setting),
             )
         )
     return tuple(rows)

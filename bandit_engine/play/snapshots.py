@@ -69,6 +69,11 @@ class Standing:
     stride: int
     score: Score | None  # None while a duel is on.
     before_edit: Score | None = None  # The score of the log that an edit replaced.
+    is_blind: bool = False  # Whether it ignores visitors who differ.
+
+    @property
+    def row_label(self) -> str:
+        return f"{self.label} · blind" if self.is_blind else self.label
 
     @property
     def winnings(self) -> float:

@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
-from bandit_engine.own.questions import plays_blind
 from bandit_engine.play.snapshots import Snapshot, Standing
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own
@@ -73,7 +72,7 @@ class Scoreboard(Panel):
             headings = Entry(who, (words.winnings, "Regret", *luck))
         entries = [
             Entry(
-                standing.label + " · blind" * _is_blind(standing, snapshot),
+                standing.row_label,
                 cells[player],
                 standing.style_index,
                 picked=several and player == snapshot.followed.player,
@@ -95,10 +94,6 @@ class Scoreboard(Panel):
 
     def _ask_to_check(self) -> None:
         self.controller.check_asked.emit(_own_file(self.controller.snapshot))
-
-
-def _is_blind(standing: Standing, snapshot: Snapshot) -> bool:
-    return plays_blind(standing.policy, snapshot.setting)
 
 
 def _own_file(snapshot: Snapshot) -> Path | None:

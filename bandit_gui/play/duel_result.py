@@ -61,7 +61,10 @@ class DuelResultPanel(QWidget):
         self.coach.setVisible(not result.guesses)  # The habit is its remark.
         entries = [
             Entry(
-                row.label, figures, row.style_index, player in result.winners and result.rounds > 0
+                row.row_label,
+                figures,
+                row.style_index,
+                player in result.winners and result.rounds > 0,
             )
             for player, (row, figures) in enumerate(zip(result.standings, sheet.rows, strict=True))
         ]

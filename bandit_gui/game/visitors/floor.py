@@ -98,12 +98,13 @@ class VisitorFloor(QWidget):
         first = machines[0].geometry()
         head = min(max(first.bottom() + 1, scaled(_LEAST_HEAD)), self.height())
         # Several rows of machines leave the table no columns to stand under.
-        covers = machines[-1].y() != first.y() or self.height() - head < scaled(_LEAST_TABLE)
-        top = 0 if covers else head
+        in_rows = machines[-1].y() != first.y()
+        covers_machines = in_rows or self.height() - head < scaled(_LEAST_TABLE)
+        top = 0 if covers_machines else head
         self.card.head_height = head / zoom
         self.card.setGeometry(0, 0, left, head if self.shows_table else self.height())
         self.table.setGeometry(0, top, self.width(), self.height() - top)
         start = left + first.left()
-        width = (self.width() - start) / len(machines) if covers else first.width()
+        width = (self.width() - start) / len(machines) if covers_machines else first.width()
         self.table.left, self.table.column_width = start / zoom, width / zoom
-        self.table.numbers_columns = covers
+        self.table.shows_numbers = covers_machines

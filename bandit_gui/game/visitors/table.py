@@ -78,7 +78,7 @@ class KindTable(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.left, self.column_width = 0.0, 1.0
-        self.numbers_columns = False  # Where the machines do not stand over them.
+        self.shows_numbers = False  # Where the machines do not stand over them.
         self._snapshot: Snapshot | None = None
         self.setAccessibleName("Each machine's record with each kind of visitor")
 
@@ -94,7 +94,7 @@ class KindTable(Canvas):
             return
         line, count = legible(12) + 6, len(visit.alike)
         area = area.adjusted(0, 4, 0, 0)
-        if self.numbers_columns:
+        if self.shows_numbers:
             self._paint_numbers(painter, len(snapshot.names), area.top(), line)
             area.setTop(area.top() + line)
         room = min(int(area.height() / line), _MOST_ROWS)

@@ -221,10 +221,12 @@ def test_a_lesson_shows_the_table_and_quotes_the_visitors_figures(launch, tmp_pa
 
 
 def test_copying_an_opponent_ties_and_the_rematch_keeps_the_visitors(launch):
-    user, _ = play(launch, ["linucb"], "duel")
+    user, _ = play(launch, ["linucb", "even_split"], "duel")
     while user.game.can_pull:
         pull(user, str(user.game.players[1].choices[user.game.round] + 1))
     assert user.play.result.headline.text() == "A tie: You and LinUCB"
+    rows = [word.text for word in see(user.play.result.ledger).words]
+    assert {"You", "LinUCB (α = 1)", "Even split · blind"} <= set(rows)
     user.press("R")
     assert user.game.hidden and user.game.setup.world == VisitorMachines(SURE)
     assert widgets(user, "VisitorCard") and not widgets(user, "KindTable")
