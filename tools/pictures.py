@@ -171,7 +171,7 @@ def main(home: str) -> None:
 
     window = window_for("--mode duel --seed 4 --rounds 25", home)
     play(window, 10, 25)
-    wait_until(lambda: len(window.play.result.regrets) == 2)
+    wait_until(lambda: len(window.play.result.scores) == 2)
     save(window, "duel")
     window.shut_down()
 

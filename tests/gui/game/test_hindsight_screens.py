@@ -174,3 +174,13 @@ def test_no_figure_of_a_histogram_is_cut_at_the_edge(application, qtbot, ends):
     words = see(view).words
     assert any(word.text == f"−{-ends[0]:,.0f}" for word in words)
     assert all(word.box.left() >= 0 and word.box.right() <= 500 for word in words)
+
+
+def test_exp3s_bound_is_drawn_in_a_replay():
+    table = RecordedMachines([[1, 0] * 50, [0, 1] * 50], replay=True)
+    game = new_game(table, ["ucb", "exp3"], rounds=100, seed=1)
+    game.seek(100)
+    chart = game_chart(game.snapshot(), RegretOptions(bound=True))
+    [bound] = [line for line in chart.lines if line.dashed]
+    assert bound.y[-1] == pytest.approx(np.sqrt(2 * 100 * 2 * np.log(2)))
+    assert "Exp3 is at most 16.7 here" in chart.note
