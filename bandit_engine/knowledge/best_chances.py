@@ -14,6 +14,8 @@ from bandit_engine.knowledge.posteriors import (
     chance_of_being_best,
 )
 
+_FAR = 10  # In standard deviations. Normal noise cannot stand in for a payout so far out.
+
 
 @dataclass(frozen=True)
 class BestChances:
@@ -45,6 +47,19 @@ def best_chances(setting: Setting, choices: Ints, payouts: Floats) -> BestChance
         if len(choices) < 2 * count or squares < 1e-18:
             return BestChances(None, "No chance can be given until the results show their spread.")
         sd = math.sqrt(squares / (len(choices) - count))
+        if _could_be_overturned(rewards, averages, pulls, sd):
+            why = "a result can lie far from all those seen, and one such would change the leader"
+            return BestChances(None, f"No chance can be given: {why}.")
         noise = "normal noise with the spread seen so far, so they are rough"
     chances = chance_of_being_best(NormalPosterior(averages, sd / np.sqrt(pulls)))
     return BestChances(chances, f"Chances assume no prior knowledge, and {noise}.")
+
+
+def _could_be_overturned(rewards: Floats, averages: Floats, pulls: Ints, sd: float) -> bool:
+    """Whether one 0 or 1, where nothing near it has been seen, would change the best average."""
+    leader = averages.argmax()
+    rivals, totals = np.arange(len(averages)) != leader, averages * pulls
+    falls = totals[leader] / (pulls[leader] + 1) < averages[rivals].max()
+    is_passed = ((totals + 1) / (pulls + 1))[rivals].max() > averages[leader]
+    far = _FAR * sd
+    return bool((falls and rewards.min() > far) or (is_passed and rewards.max() < 1 - far))

@@ -65,10 +65,10 @@ def _evidence(contender: Contender, voice: Voice, count: int) -> tuple[bool, boo
     if not contender.pulls:
         return True, False, f"It was a blind guess: 1 chance in {count}."
     if found.chances is None:
+        if not contender.results_of_named:  # So nothing spoke against it either.
+            return True, False, f"It had no result. {found.basis}"
         follows = named in contender.leaders
-        had = "the best" if follows else "not the best"
-        had = f"Its average was {had}." if contender.results_of_named else "It had no result."
-        return follows, False, f"{had} {found.basis}"
+        return follows, False, f"Its average was {'' if follows else 'not '}the best. {found.basis}"
     chance, likeliest = float(found.chances[named]), int(found.chances.argmax())
     follows = chance >= found.chances[likeliest] - _LEVEL
     pulls = counted(contender.pulls, voice.setting.words.pull)

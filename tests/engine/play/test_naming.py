@@ -182,6 +182,9 @@ def test_another_mode_keeps_only_the_agents_that_the_budget_allows():
         ([0, 1, 1], [0, 1, 2], 2, "Right, with luck", "one of the 2 best"),
         ([0.5, 0.5], [0], 1, "Any name was right", "same mean"),
         (Machines([0, 9], "gaussian"), [1], 1, "Right, with luck", "until every machine has"),
+        (Machines([-9, 0], "gaussian"), [0], 1, "Right, with luck", "It had no result"),
+        (Machines([-9, 0, 9], "gaussian"), [0], 1, "Wrong, on thin evidence", "It had no result"),
+        (Machines([-9, 0, 9], "gaussian"), [0, 1], 0, "Wrong, against the evidence", "was not the"),
     ],
 )
 def test_the_verdict_keeps_luck_apart_from_evidence(means, pulls, guess, headline, said):
@@ -194,6 +197,17 @@ def test_lower_is_better_reverses_the_verdict():
     low, high = (verdict(world, [0, 1] * 4, guess) for guess in (0, 1))
     assert low.headline == "Right, as the evidence suggested" and "the lowest" in low.truth
     assert high.headline == "Wrong, against the evidence" and "<1%" in high.evidence
+
+
+@pytest.mark.parametrize(("better", "rare"), [("lower", 5000), ("higher", -5000), ("lower", -5000)])
+def test_no_chance_is_given_that_one_rare_payout_would_overturn(better, rare):
+    usual, rival = [10, 11, 12] * 100, [13, 14, 15] * 100
+    if (better, rare) != ("lower", 5000):
+        usual, rival = rival, usual
+    world = RecordedMachines([[*usual, rare], rival], better=better)
+    seems_best = int((better, rare) == ("lower", -5000))
+    found = verdict(world, [0, 1] * 4, seems_best)
+    assert found.headline == "Wrong, on thin evidence" and "No chance can be" in found.evidence
 
 
 def test_a_gaussian_chance_is_that_of_a_difference_of_normals():
