@@ -8,6 +8,7 @@ from bandit_engine.base.wording import counted, percentage, rounded
 from bandit_engine.lab import bands
 from bandit_engine.lab.measures import (
     BLIND_FLOOR,
+    NO_WINNER,
     REPLAY_NOTE,
     Estimate,
     Measure,
@@ -69,14 +70,18 @@ def results_table(results: Sequence[Result]) -> str:
         notes += [f"{policy_cell(own)} takes no features, so it plays blind." for own in blind]
     if 1 < results[0].runs < bands.FEWEST_RUNS:
         notes.append(f"Errors from fewer than {bands.FEWEST_RUNS} runs can be far too small.")
-    parts = [heading, aligned(regrets), aligned(pulls), _findings(results), "\n".join(notes)]
-    return "\n\n".join(filter(None, parts))
+    tables = [aligned(regrets), aligned(pulls), _findings(results)]
+    if machines.names_the_best:  # The names are the score, so they come first.
+        tables.reverse()
+    return "\n\n".join(filter(None, [heading, *tables, "\n".join(notes)]))
 
 
 def _world_notes(world: World, rounds: int) -> list[str]:
     notes = []
     if world.names_the_best:
         notes.append("The goal is to name the best machine: pulls are free, so regret is no score.")
+        if all_equal(world, rounds):
+            notes.append(NO_WINNER)
     if unit := world.payout.units.name:
         notes.append(f"Means, regret and bias are in the units of: {unit}")
     if world.lower_is_better:

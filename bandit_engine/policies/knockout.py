@@ -13,7 +13,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.base.errors import InputError
-from bandit_engine.knowledge.beliefs import Belief, average_tex
+from bandit_engine.knowledge.beliefs import AVERAGE_TEX, Belief, average_tex
 from bandit_engine.knowledge.dice import Dice
 from bandit_engine.knowledge.evidence import Evidence, Setting
 from bandit_engine.policies.base import Policy
@@ -135,15 +135,16 @@ class Knockout(Policy, ABC):
                 "as the best, and exploits it with what is left of its budget.",
                 Motive.EXPLOITS,
             )
-        plan, news = f"hase {phase + 1} of {len(cuts)} {self._plan(move, cuts[phase])}", ""
+        opening = "Phase"
         if phase and cuts[phase - 1].last_round == move.seen.t - 1:
             out = np.flatnonzero(move.seen.memory["dropped_after"] == move.seen.t - 1)
             one = voice.name(int(out[0]), opens=True)
             news = f"{one} is" if len(out) == 1 else f"{len(out)} {voice.machine}s are"
-        opening = f"{news} out, and p{plan}" if news else f"P{plan}"
+            opening = f"{news} out, and phase"
+        plan = f"{opening} {phase + 1} of {len(cuts)} {self._plan(move, cuts[phase])}"
         return Explanation(
             f"{self.pulls_tex} = «{cuts[phase].pulls}»",
-            f"{opening}, so {self.title} explores {move.name}.",
+            f"{plan}, so {self.title} explores {move.name}.",
             Motive.EXPLORES,
         )
 
@@ -242,9 +243,13 @@ class SequentialHalving(Knockout):
         totals.ravel()[cells] += rewards
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
+        words = seen.setting.words
+        total, pulls = (rf"\text{{phase {each}}}_i" for each in (words.total, f"{words.pull}s"))
         return replace(
             super().belief(seen, decision),
             name=f"Averages of one phase, {self._progress(seen)}",
+            formula=rf"{AVERAGE_TEX} = \frac{{{total}}}{{{pulls}}}",
+            estimate_name="phase average",
             remembered=self._counts(seen)[:, 0].copy(),
             all_time=seen.averages[:, 0],
         )

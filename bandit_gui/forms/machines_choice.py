@@ -11,9 +11,10 @@ from bandit_engine.arcade.ladder import rung_of
 from bandit_engine.base import limits
 from bandit_engine.play.presets import AnyStory, Preset, presets
 from bandit_engine.setups import Setup
+from bandit_engine.world.goals import GOAL
 from bandit_engine.world.house import KIND
 from bandit_engine.world.keys import Description, KeySet
-from bandit_engine.world.machines import random_machines
+from bandit_engine.world.machines import MEANS, random_machines
 from bandit_engine.world.schema import key_set_for
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
@@ -89,7 +90,8 @@ class MachinesChoice(QWidget):
     def newly_typed(self) -> Description | None:
         """What to remember of "Your own machines", even if other machines were then chosen."""
         typed = self.own.typed()
-        if KIND in typed:  # A house has an entry of its own, and must not displace typed means.
+        # A house and drawn means to name have entries of their own, and must not displace these.
+        if KIND in typed or (GOAL.name in typed and MEANS.name not in typed):
             return None
         # Data is too large for the settings, and its game keeps it.
         return None if self.own.holds_data or typed in (self._untouched, self._example) else typed
@@ -103,9 +105,10 @@ class MachinesChoice(QWidget):
         if typed:
             self.own.fill(typed)
         if current:
-            house = key_set_for(current.world.describe()) if current.world.is_adaptive else None
+            has_entry = current.world.is_adaptive or current.world.names_the_best
+            entry = key_set_for(current.world.describe()) if has_entry else None
             listed = (
-                house if house and house in self._choices else source_of(current, self._stories)
+                entry if entry and entry in self._choices else source_of(current, self._stories)
             )
             self.kinds.setCurrentRow(self._choices.index(listed))
             self.count.edit.setText(str(len(current.world)))
@@ -113,7 +116,7 @@ class MachinesChoice(QWidget):
                 kinds = [type(payout) for payout in self.payout.payouts]
                 self.payout.select(kinds[kinds.index(type(current.world.payout))]())
             keep_typed = typed and (_is_handed_out(current) or self._holds(current.world))
-            if house in self._choices or (self.chosen is Source.OWN and not keep_typed):
+            if entry in self._choices or (self.chosen is Source.OWN and not keep_typed):
                 self.own.fill(current.world.describe())
         # Machines that were only filled in never take the place of typed ones.
         if typed or (current and _is_handed_out(current)):

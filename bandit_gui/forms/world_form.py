@@ -10,6 +10,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.world.changing import CHANGES
 from bandit_engine.world.data_keys import COUNTS
+from bandit_engine.world.goals import GOAL
 from bandit_engine.world.keys import BadKey, Description, Key, KeySet, reading_key
 from bandit_engine.world.machines import BATCH, MEANS, NAMES
 from bandit_engine.world.payouts import PAYOUTS, Payout
@@ -51,6 +52,7 @@ class WorldForm(QWidget):
     ) -> None:
         super().__init__()
         self._check, self._offers = check, offers
+        self._filled_goal: dict[str, object] = {}  # A file may give one to any world.
         playable = [each for each in key_sets() if has_person or not each.needs_person]
         self.key_sets = [each for each in playable if all(map(offers, _defining_keys(each)))]
         editors = {
@@ -88,6 +90,7 @@ class WorldForm(QWidget):
             self.world_choice.setVisible(len(self.key_sets) > 1)
         self._suggest()
         self._show_fields()
+        self.key_set.currentIndexChanged.connect(lambda: self._filled_goal.clear())
         self.key_set.currentIndexChanged.connect(self._suggest)
         for box in (self.key_set, self.payout.box):
             box.currentIndexChanged.connect(self._show_fields)
@@ -98,6 +101,7 @@ class WorldForm(QWidget):
         with suppress(InputError, ValueError):
             key_set, payout = key_set_for(description), read_payout(description)
             self.key_set.setCurrentIndex(self.key_sets.index(key_set))
+            self._filled_goal = {k: v for k, v in description.items() if k == GOAL.name}
             for key in _fields_of(key_set):
                 value = description if key is COUNTS else description.get(key.name, "")
                 self.fields[key.name].fill(value)
@@ -113,7 +117,7 @@ class WorldForm(QWidget):
         if isinstance(data := given.pop(COUNTS.name, None), dict):
             return data | given
         payout = {PAYOUT.name: self.payout.value().name} if self._offers_payouts else {}
-        return {**given, **key_set.settled, **payout}
+        return {**given, **self._filled_goal, **key_set.settled, **payout}
 
     def value(self) -> World:
         if self.awaits_data:

@@ -211,7 +211,7 @@ class MachineButton(PaintedButton):
 
     def _paint_display(self, painter: QPainter, display: QRectF) -> None:
         state = self.state
-        bright = state.just_pulled or state.last_payout is None or bool(state.news)
+        bright = state.just_pulled or state.last_payout is None or bool(state.news or state.badge)
         inks = (cabinet.GOLD, cabinet.DIM_LETTERS)
         ink, dim_ink = (theme().text, theme().muted) if state.placard else inks
         largest = max(9, min(22, round(display.height() * 0.55)))

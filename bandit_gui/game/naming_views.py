@@ -25,7 +25,7 @@ def naming_guidance(snapshot: Snapshot, naming: Naming, how_to_pull: str) -> tup
     machine, pulls = words.machine, counted(snapshot.rounds, words.pull)
     if naming.is_over:
         verdict = naming_verdict(snapshot, snapshot.followed.player)
-        text = f"{verdict.truth} {verdict.evidence} {verdict.basis}".strip()
+        text = f"{verdict.truth}\n{verdict.evidence} {verdict.basis}".strip()
         if len(naming.contenders) > 1:
             text += " One game does not show who is better: the Lab does."
         return "The verdict", text
@@ -49,8 +49,7 @@ def naming_guidance(snapshot: Snapshot, naming: Naming, how_to_pull: str) -> tup
 def naming_scores(snapshot: Snapshot, naming: Naming) -> list[tuple[str, ...]]:
     """The scoreboard's headings, and then a row of cells for each player."""
     if snapshot.hidden:
-        others = [(f"{snapshot.rounds:,}", "?")] * (len(snapshot.standings) - 1)
-        return [("Budget", "Named"), (f"{snapshot.rounds:,}", "?"), *others]
+        return [("Budget", "Named"), *[(f"{snapshot.rounds:,}", "?")] * len(snapshot.standings)]
     if not naming.is_over:
         return [("In play", "Leader"), *(_so_far(each) for each in naming.contenders)]
     return [("Named", "Chance", "Result"), *(_final(each, naming) for each in naming.contenders)]

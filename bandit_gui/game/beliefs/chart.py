@@ -166,7 +166,7 @@ class _Painting:
                 self.paint_bar(machine, float(self.belief.bars[machine]), fill)
             else:
                 self.paint_uncertainty(machine, fill)
-                self.paint_markers(machine, held.get(machine))
+                self.paint_markers(machine, held.get(machine), dropped)
             self.paint_label(machine, dropped)
         self.paint_captions()
 
@@ -233,8 +233,9 @@ class _Painting:
             below = [bottom - 3, bottom + 5, bottom - 3] if cut_below else [bottom] * 3
             fill_polygon(painter, polygon_from(xs, np.array(above + below)), fill)
 
-    def paint_markers(self, machine: int, held: float | None) -> None:
+    def paint_markers(self, machine: int, held: float | None, dropped: bool) -> None:
         painter, x, colours = self.painter, self.x(machine), self.colours
+        ink = colours.disabled if dropped else colours.text
         if self.plots:
             self.plots[machine].paint_over_bar(painter)
         elif self.truth and not math.isnan(self.truth.means[machine]):
@@ -255,11 +256,11 @@ class _Painting:
             cap = QRectF(x - half, self.y(score) - thick / 2, 2 * half, thick)
             painter.fillRect(cap, self.colour)
         if self.belief.all_time is not None and not math.isnan(self.belief.all_time[machine]):
-            painter.setPen(kept_pen(colours.text, 1.5))
+            painter.setPen(kept_pen(ink, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(x, self.y(self.belief.all_time[machine])), radius, radius)
         if not math.isnan(estimate := float(self.belief.estimates[machine])):
-            draw_dot(painter, QPointF(x, self.y(estimate)), radius, colours.text, colours.card)
+            draw_dot(painter, QPointF(x, self.y(estimate)), radius, ink, colours.card)
         if self.belief.posterior and math.isfinite(score):
             painter.setPen(kept_pen(colours.card, 1.5))
             painter.setBrush(QColor(self.colour))

@@ -62,3 +62,12 @@ def test_the_command_reports_names_and_sureness(capsys, tmp_path):
     assert "in round, on average 46.0 (0.0)" in " ".join(capsys.readouterr().out.split())
     rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
     assert [float(row["value"]) for row in rows if "sure" in row["measure"]] == [1, 46, 0]
+
+
+def test_the_commands_text_leads_with_the_names_or_says_why_there_is_no_wrong_one(capsys):
+    plain = ["--goal", "name_the_best", "--rounds", "10", "--runs", "10", "--seed", "1", "--means"]
+    main([*plain, "0", "1"])
+    text = capsys.readouterr().out
+    assert text.index("Chance of a wrong name") < text.index("Mean regret")
+    main([*plain, "0.5", "0.5"])
+    assert "no winner to pick" in capsys.readouterr().out

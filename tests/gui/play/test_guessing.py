@@ -33,6 +33,10 @@ def test_new_game_starts_on_means_that_nobody_has_seen(launch):
     user.click("Start")
     assert user.play.machines_panel.guess_bar.status.text() == "40 free pulls left"
     assert user.game.setup.world.fixed_means is None and len(user.machines) == 5
+    user.press("Ctrl+N")
+    assert user.dialog.machines.kinds.currentItem().text() == "Name the best"
+    assert user.dialog.machines.newly_typed is None
+    user.click("Start")
     seed = user.game.setup.seed
     user.click("Watch")  # The same seed would show the answer.
     assert user.game.setup.world.names_the_best and user.game.setup.seed != seed
@@ -115,6 +119,29 @@ def test_in_watch_machines_drop_out_and_each_agent_names_one(launch):
     assert [row[0] for row in cells(user.play.scoreboard)] == [str(best)] * 2
     assert [m.state.displays()[0] for m in user.machines] == ["dropped", "dropped", "named"]
     assert user.play.regret.view.chart.bars[0].heights.argmax() == best - 1
+
+
+def test_a_refused_move_of_a_mean_reveals_nothing(launch):
+    user, _, _ = start(launch, "--mode watch --policy even_split")
+    user.press("Shift+Up")
+    assert "must stay" in user.all_words() and user.play.controller.snapshot.truth is None
+
+
+def test_halving_says_that_its_average_is_of_one_phase(launch):
+    user, _, _ = start(launch, "--mode watch --policy sequential_halving")
+    user.press("End", "I")
+    assert "now has 5 pulls, and its phase average is 1" in user.all_words()
+
+
+def test_a_form_keeps_the_goal_that_a_world_came_with(launch):
+    user = launch(
+        "--goal name_the_best --redraw-count 3 --redraw-distribution normal --payout gaussian"
+    )
+    user.press("Ctrl+N")
+    form = user.dialog.machines.own
+    assert form.value() == user.game.setup.world and form.value().names_the_best
+    form.key_set.setCurrentText("Redrawn: uniform")
+    assert not form.value().names_the_best
 
 
 def test_choosing_the_world_in_the_lab_shows_wrong_names_against_the_budget(launch):
