@@ -235,20 +235,23 @@ class SequentialHalving(Knockout):
 
     def _count(self, seen: Evidence, cells: Ints, rewards: Floats) -> None:
         counts, totals = self._counts(seen), seen.memory["totals"]
-        # The slate is wiped at a phase's first pull, so that a cut is shown with what decided it.
-        if any(cut.last_round == seen.t - 2 for cut in self.cuts(seen.setting)[:-1]):
+        cuts, played = self.cuts(seen.setting), seen.t - 1
+        # A cut is shown with what decided it: leftover rounds do not count, and the slate is wiped
+        # only at the next phase's first pull.
+        if played > cuts[-1].last_round:
+            return
+        if any(cut.last_round == played - 1 for cut in cuts):
             remaining = _remaining(seen)
             counts[remaining] = totals[remaining] = 0
         counts.ravel()[cells] += 1
         totals.ravel()[cells] += rewards
 
     def belief(self, seen: Evidence, decision: Decision | None) -> Belief:
-        words = seen.setting.words
-        total, pulls = (rf"\text{{phase {each}}}_i" for each in (words.total, f"{words.pull}s"))
+        total = rf"\text{{{seen.setting.words.total}}}"
         return replace(
             super().belief(seen, decision),
             name=f"Averages of one phase, {self._progress(seen)}",
-            formula=rf"{AVERAGE_TEX} = \frac{{{total}}}{{{pulls}}}",
+            formula=rf"{AVERAGE_TEX} = \frac{{{total}_{{i,k}}}}{{T_{{i,k}}}}",
             estimate_name="phase average",
             remembered=self._counts(seen)[:, 0].copy(),
             all_time=seen.averages[:, 0],

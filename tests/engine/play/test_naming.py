@@ -225,3 +225,11 @@ def test_on_drawn_means_the_stated_chance_is_how_often_a_name_is_right():
         [agent] = seen.contenders
         surplus.append((agent.named in seen.best) - agent.chances().chances[agent.named])
     assert abs(np.mean(surplus)) < 4 * np.std(surplus) / 150**0.5
+
+
+def test_leftover_rounds_leave_the_averages_that_decided_halvings_last_cut():
+    game = naming(Machines([0, 1, 2], "gaussian"), ["sequential_halving"], "watch", rounds=11)
+    game.seek(7)  # 3 × ⌊11/6⌋ + 2 × ⌊11/4⌋ rounds.
+    at_the_cut = game.snapshot().followed.belief.estimates
+    game.seek(11)
+    assert game.snapshot().followed.belief.estimates.tolist() == at_the_cut.tolist()
