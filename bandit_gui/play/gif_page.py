@@ -9,6 +9,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.game.machines_panel import MachinesPanel
 from bandit_gui.game.regret_panel import RegretPanel
 from bandit_gui.game.why_panel import WhyPanel
+from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.labels import FittedLabel
@@ -42,6 +43,8 @@ class GifPage(QWidget):
         why.setVisible(seen.followed_standing.policy is not None)
         self._scale = _ENLARGEMENT / look().zoom
         self.setFixedSize(SIZE / self._scale)
+        for chart in self.findChildren(ChartView):
+            chart.stop_caching()
         for name in options:
             gif_switches(machines, regret)[name].setChecked(True)
         controller.follow(seen.followed.player)

@@ -67,6 +67,10 @@ class ChartView(QWidget):
         for item in (self._sheet, self._axes, self._writing):
             self.canvas.scene().addItem(item)
 
+    def stop_caching(self) -> None:
+        """For a view that is painted enlarged, where cached axes would be ragged."""
+        self._axes.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+
     @property
     def look(self) -> Look:
         return self._fixed_look or look()

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QGraphicsItem, QGraphicsView
 
 from bandit_gui.play.gif_export import Clip
+from bandit_gui.play.gif_page import GifPage
 from bandit_gui.plots.gif import GifWriter
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
@@ -87,3 +88,14 @@ def test_the_encoder_keeps_what_did_not_change(application, tmp_path):
         wanted = np.tile([0, 0, 255], (3, 7, 1))
         wanted[1, place] = 0
         assert (frame == wanted).all() and duration == 50
+
+
+def test_no_part_of_a_frame_is_enlarged_from_cached_pixels(launch, qtbot):
+    user = launch("--mode watch")
+    user.press("Right", "Right")
+    qtbot.addWidget(page := GifPage(user.play.controller, user.play.controller.snapshot, []))
+    frame = page.frame()
+    for view in page.findChildren(QGraphicsView):
+        for item in view.scene().items():
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    assert frame == page.frame()
