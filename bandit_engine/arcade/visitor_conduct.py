@@ -20,7 +20,8 @@ def visitor_remarks(did: Conduct, kinds: Ints) -> list[Remark | None]:
         text = f"You chose {voice.name(int(did.choices[0]))} for every {words.visitor}."
         return [Remark(RemarkKind.DESCRIPTION, 1, text), did.left_untried()]
     if len(names) > FEW_KINDS:
-        return [did.left_untried()]
+        text = f"There are too many kinds of {words.visitor} to tell what you chose for each."
+        return [Remark(RemarkKind.DESCRIPTION, did.played, text), did.left_untried()]
     pulls = np.zeros((len(names), did.setting.machines), np.intp)
     np.add.at(pulls, (kinds, did.choices), 1)
     visits = pulls.sum(axis=1)
@@ -32,6 +33,12 @@ def visitor_remarks(did: Conduct, kinds: Ints) -> list[Remark | None]:
         remarks.append(
             Remark(RemarkKind.DESCRIPTION, did.played, f"You mostly chose {listed(pairs)}.")
         )
+    elif often:
+        text = (
+            f"You spread your {words.pull}s: with each kind that came often, "
+            f"no {words.machine} got three in four of them."
+        )
+        remarks.append(Remark(RemarkKind.DESCRIPTION, did.played, text))
     if narrow := [kind for kind in often if not pulls[kind].all()]:
         kind = narrow[0]
         untried = voice.several(np.flatnonzero(pulls[kind] == 0).tolist())

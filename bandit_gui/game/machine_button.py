@@ -114,7 +114,10 @@ class MachineButton(PaintedButton):
         if not self.state.pulls:
             return 0
         # A slide says "3 of 5": the long form would stop fitting from one beat to the next.
-        brief = self.on_slide and bool(self.state.payout and self.state.payout.binary)
+        is_binary = bool(self.state.payout and self.state.payout.binary)
+        brief = self.on_slide and is_binary
+        if is_binary and self.state.record_kind is not None:  # So it does to make room for a badge.
+            brief |= text_width(captions[0], self._type_size) + _BADGE_WIDTH > room
         fits = first_that_fits(captions[brief:], room, self._type_size)
         return captions.index(fits) if fits else len(captions) - 1
 

@@ -116,4 +116,8 @@ def test_the_coach_speaks_of_each_kind_and_of_no_mixed_average():
 
 def test_the_coach_finds_no_favourite_in_taking_turns():
     game, _ = played([0, 1] * 100, rounds=200)
-    assert not [remark for remark in coach(game) if "mostly" in remark.text]
+    [remark] = coach(game)
+    assert remark.text.startswith("You spread your pulls")
+    many = [VisitorKind(f"Age {age}", 1, [1, 0], [1, age]) for age in range(30)]
+    [remark] = coach(played([0, 1] * 10, kinds=many)[0])
+    assert "too many kinds" in remark.text

@@ -266,3 +266,15 @@ def test_narrow_machines_still_tell_their_wins_and_column_numbers_do_not_touch(l
     user.play.controller.show_game(new_game(world, mode="practice", seed=1))
     user.click("All visitors")
     assert texts(user, "KindTable") == [*map(str, range(5, 51, 5)), "A", "B"]
+
+
+def test_a_record_is_shortened_before_it_loses_its_badge(launch):
+    user, _ = play(launch, kinds=[VisitorKind("Only", 1, [1, 1])])
+    pull(user, "11")
+    machine, wordings = user.machines[0], set()
+    for width in range(80, 140, 6):
+        machine.resize(width, machine.height())
+        picture = see(machine)
+        assert picture.has(kind_colour(0))[int(picture.word(machine.caption).box.top()) :].any()
+        wordings.add(machine.caption)
+    assert wordings == {"2 of 2", "2 wins in 2 pulls"}
