@@ -1,6 +1,6 @@
 """The course: a card for each lesson, with how far the student has come."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -64,7 +64,8 @@ class CoursePage(QWidget):
         self._block = boxed(layout)
         middle = row(STRETCH, self._block, STRETCH, spacing=0, shares=(1, _FIRST_CLAIM))
         page = boxed(column(STRETCH, middle, STRETCH, spacing=0, shares=(1, _FIRST_CLAIM, 2)))
-        self.setLayout(column(scrolling(page)))
+        self._area = scrolling(page)
+        self.setLayout(column(self._area))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a large window the course is a block in the middle, not cards that are mostly air."""
@@ -88,6 +89,11 @@ class CoursePage(QWidget):
         self.suggested = next((card for card in self.cards if card.lesson is lesson), None)
         for card in self.cards:
             card.show_progress(progress.done(card.lesson), suggested=card is self.suggested)
+        QTimer.singleShot(0, self, self._scroll_to_suggested)  # Once the cards have their places.
+
+    def _scroll_to_suggested(self) -> None:
+        if self.suggested:
+            self._area.ensureWidgetVisible(self.suggested, 0, GUTTER)
 
 
 class LessonCard(PaintedButton):

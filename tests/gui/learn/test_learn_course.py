@@ -1,7 +1,7 @@
 """Every lesson, played to its end through the real widgets."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
 from bandit_engine.lessons import built_in_lessons
 from bandit_gui.learn.prose import Prose, TaskStatus
@@ -91,3 +91,23 @@ def test_a_student_finishes_the_lesson(launch, name):
     assert learner.screen.ending.heading.text() == f"“{title}” is finished. Well done."
     learner.user.click("All lessons")
     assert learner.user.find(title).status == "Finished"
+
+
+def test_a_small_window_scrolls_to_the_lesson_to_continue(launch):
+    user = launch("--lesson features", size=(1024, 600))
+    learner = Learner(user)
+    learner.predict()
+    user.press("Right")
+    learner.wait_for_task()
+    user.press("Ctrl+L")
+    card = learner.screen.library.suggested
+    assert card.lesson.key == "features"
+    user.wait_until(lambda: card.visibleRegion().boundingRect() == card.rect())
+
+
+def test_the_lesson_on_features_leads_to_a_check_against_linucb(launch):
+    user = launch("--lesson features")
+    user.click("Step 9: Mend the features")
+    user.press("PgDown")
+    user.click("Check my policy…")
+    assert any("LinUCB" in box.currentText() for box in user.front.findChildren(QComboBox))
