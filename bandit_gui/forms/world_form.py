@@ -235,7 +235,8 @@ def _fields_of(key_set: KeySet) -> tuple[Key, ...]:
 
 
 def _defining_keys(key_set: KeySet) -> list[Key]:
-    return [*_needed_keys(key_set), *(key for key in key_set.keys if key.example)]
+    goal = [GOAL] if GOAL.name in key_set.settled else []
+    return [*_needed_keys(key_set), *(key for key in key_set.keys if key.example), *goal]
 
 
 def _needed_keys(key_set: KeySet) -> list[Key]:
