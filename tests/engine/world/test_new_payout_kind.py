@@ -17,7 +17,7 @@ from tests.engine.world.exponential import Exponential
 
 WORLD = Machines([0.5, 1.5], Exponential())
 GAUSSIAN = re.compile(r"(?i:gauss|normal|bell)|\bN[(}]")
-BAYESIAN = ["thompson", "bayes_ucb"]
+BAYESIAN = ["thompson", "bayes_ucb", "thompson_by_kind"]
 BOUNDED = ["kl_ucb", "ucb_tuned", "exp3", "exp3_ix", "discounted_thompson", "bayes_optimal"]
 
 
@@ -32,7 +32,14 @@ def shown(world, name):
     return " ".join(texts), belief
 
 
-@pytest.mark.parametrize("name", [name for name in POLICIES if name not in BAYESIAN + BOUNDED])
+def test_linear_thompson_calls_only_its_own_draws_normal():
+    text, _ = shown(WORLD, "linear_thompson")
+    assert "N(" in text and not re.search("(?i)gauss|posterior", text)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in POLICIES if name not in [*BAYESIAN, *BOUNDED, "linear_thompson"]]
+)
 def test_no_sentence_formula_or_legend_calls_it_gaussian(name):
     text, belief = shown(WORLD, name)
     assert not GAUSSIAN.search(text) and belief.posterior is None
