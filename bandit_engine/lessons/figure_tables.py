@@ -205,6 +205,7 @@ _GAME: dict[str, FigureRule[GameState]] = {
         why_not=lost_assumption,
     ),
     "chance": FigureRule(GameState.chance, percent, True),
+    "loss": FigureRule(lambda s, i: s.kept_number("losses", i), tenths, True),
     "share": FigureRule(GameState.share, percent, True),
     "caught": FigureRule(lambda s, _: s.guesses.caught, why_not=_no_house),
     "by_chance": FigureRule(lambda s, _: round(s.guesses.by_chance, 1), exact, why_not=_no_house),

@@ -9,9 +9,9 @@ from bandit_engine.base.wording import listed, quoted
 _COURSE = (
     *("explore", "regret", "greedy", "confidence", "ucb", "proof", "thompson", "compare"),
     *("change", "late", "testing", "perfect"),
-    *("visitors", "features"),
+    *("visitors", "features", "house", "naming"),
 )
-_LECTURES = ("first-class", "second-class")
+_LECTURES = ("first-class", "second-class", "third-class")
 
 
 def built_in_lessons() -> dict[str, Path]:

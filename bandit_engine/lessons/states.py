@@ -210,8 +210,14 @@ class GameState:
 
     def chance(self, machine: int) -> float | None:
         source = self.question or self.rigging
-        chances = source.chances if source else None
-        return None if chances is None else float(chances[machine])
+        if source is None:
+            return self.kept_number("chances", machine)
+        return None if source.chances is None else float(source.chances[machine])
+
+    def kept_number(self, name: str, machine: int) -> float | None:
+        """A number that the player's policy keeps for each machine, if it keeps that one."""
+        kept = self.seen.memory.get(name)
+        return None if kept is None else float(kept[machine, 0])
 
     @property
     def redraws(self) -> int:

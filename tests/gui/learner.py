@@ -50,21 +50,28 @@ class Learner:
         choices = self.page.prediction.choices
         self.user.click(next(each for each in choices if words in each.accessibleName()))
 
-    def seen(self):
+    def seen(self, index=0):
         """Pulls and wins, counted from the log."""
-        player, count = self.game.players[0], len(self.game.env)
+        player, count = self.game.players[index], len(self.game.env)
         choices, rewards = player.choices[: self.game.round], player.rewards[: self.game.round]
         return np.bincount(choices, minlength=count), np.bincount(choices, rewards, count)
 
+    def press_the_highest_score(self, player=0):
+        t = self.game.round + 1
+        scores = [
+            wins / pulls + math.sqrt(3 * math.log(t) / (2 * pulls)) if pulls else math.inf
+            for pulls, wins in zip(*self.seen(player), strict=True)
+        ]
+        self.user.press(str(scores.index(max(scores)) + 1))
+
     def play_ucb(self, rounds):
         for _ in range(rounds):
-            t = self.game.round + 1
-            scores = [
-                wins / pulls + math.sqrt(3 * math.log(t) / (2 * pulls)) if pulls else math.inf
-                for pulls, wins in zip(*self.seen(), strict=True)
-            ]
-            self.user.press(str(scores.index(max(scores)) + 1))
+            self.press_the_highest_score()
             self.user.click("Next round")
+
+    def rig_the_highest_score(self):
+        for _ in range(30):
+            self.press_the_highest_score(player=-1)
 
     def change_the_payout(self):
         self.user.click("What if…")
@@ -236,6 +243,27 @@ COURSE = {
         (None, "-0.4"),
         (None, "teacher × evening"),
     ],
+    "house": [
+        (keys(*"1221" * 25), None),
+        (None, "Toss a coin"),
+        (Learner.rig_the_highest_score, None),
+        (keys(*"12" * 15), "40%"),
+        (keys("Right"), None),
+        (None, "12"),
+        (clicks("Bounds"), None),
+        (END, None),
+        (None, "Almost nothing"),
+    ],
+    "naming": [
+        (keys(*"1234" * 10, "2", "N"), None),
+        (None, "2 and 4"),
+        (END, None),
+        (END, None),
+        (None, "900"),
+        (clicks("500 rounds"), None),
+        (END, None),
+        (None, "any machines"),
+    ],
 }
 
 # By step, from 1: what its task turns out to show. tests/engine/lessons checks each on its run.
@@ -263,4 +291,6 @@ OUTCOMES = {
     "perfect": {},
     "visitors": {3: "machine 3", 5: "Under 30", 7: "the same"},
     "features": {1: "other ages", 3: "Mostly", 5: "slanted", 6: "a third", 7: "by far"},
+    "house": {5: "About 5", 7: "a tenth", 8: "About half"},
+    "naming": {3: "the same", 4: "for good", 6: "as seldom", 7: "2,000"},
 }
