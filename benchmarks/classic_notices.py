@@ -542,3 +542,41 @@ def false_alarms(name):
 @claim("world-trial-no-difference", "Both of Thompson's averages are too low.")
 def both_are_too_low(name):
     return too_low(results(name)[1]).all()
+
+
+@claim(
+    "world-house",
+    "The house rigs what a copy of the policy pulls. UCB wins about once in 1,000 rounds.",
+)
+def ucb_is_starved(name):
+    return round(results(name)[0].reward * 1000) == 1
+
+
+@claim(
+    "world-house",
+    "Exp3 wins nearly half of them, and so does Thompson: what protects a policy is that it draws "
+    "at random.",
+)
+def both_lotteries_survive(name):
+    return all(0.48 < r.reward - 3 * r.reward_se < r.reward < 0.5 for r in results(name)[1:])
+
+
+@claim(
+    "world-naming",
+    "The even split names a wrong machine in about 44% of runs, Halving in 34% and Rejects in 19%.",
+)
+def dropping_machines_pays(name):
+    found = [result.wrong_name for result in results(name)[:3]]
+    return np.allclose(found, [0.44, 0.34, 0.19], rtol=0, atol=0.015)
+
+
+@claim(
+    "world-naming",
+    "Thompson was made to keep regret low, yet it names the best about as well as Rejects, and UCB "
+    "does better than Halving.",
+)
+def regret_minimisers_name_well(name):
+    _, halving, rejects, ucb, thompson = (
+        (r.wrong_name, math.sqrt(r.wrong_name * r.picked_best / r.runs)) for r in results(name)
+    )
+    return abs(thompson[0] - rejects[0]) < 0.025 and lower(ucb, halving)
