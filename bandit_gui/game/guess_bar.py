@@ -12,7 +12,7 @@ from bandit_gui.game.controller import Controller
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import Canvas, fill_box
 from bandit_gui.widgets.labels import FittedLabel, literal
-from bandit_gui.widgets.layouts import column, row
+from bandit_gui.widgets.layouts import column, keep_room, row
 from bandit_gui.widgets.look import theme
 from bandit_gui.widgets.notice import announce
 
@@ -42,12 +42,14 @@ class GuessBar(QWidget):
         self.meter = BudgetMeter(40, 6)
         self.meter.setAccessibleName("Budget left")
         self.meter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        keep_room(self.meter)  # Or the machines would jump at the verdict.
         self.early = Button("Guess now…", controller.name_best, tip="Key: N")
         self.back = Button("Keep pulling", controller.keep_pulling, "quiet")
         self.name = Button("Name it", controller.name_best, "primary", "Key: N")
         self.again = Button("Play again", role="primary", tip="Key: R")
-        buttons = self.back, self.early, self.name, self.again
-        body = row(column(self.status, self.meter, spacing=3), *buttons, margins=(6, 0, 4, 2))
+        self.buttons = self.back, self.early, self.name, self.again
+        budget = column(self.status, self.meter, spacing=3)
+        body = row(budget, *self.buttons, margins=(6, 0, 4, 2))
         body.setStretch(0, 1)
         self.setLayout(body)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -56,6 +58,8 @@ class GuessBar(QWidget):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.setVisible(snapshot.naming is not None)
         if (naming := snapshot.naming) is None:
+            for button in self.buttons:  # On a slide they are outside the bar.
+                button.hide()
             return
         words, left = snapshot.setting.words, snapshot.rounds - snapshot.round
         text = f"{counted(left, f'free {words.pull}')} left"

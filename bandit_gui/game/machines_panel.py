@@ -86,7 +86,7 @@ class MachinesPanel(Panel):
         for machine in self.rows.machines:
             machine.on_slide = True
         self.legend.show_only_keys()
-        return [*super().fit_slide(), self.floor.switch]
+        return [*super().fit_slide(), self.floor.switch, *self.guess_bar.buttons]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._give_way()

@@ -39,11 +39,17 @@ def formula_height(width: float) -> float:
 
 
 def plan_slide(
-    size: QSizeF, words: QSizeF, needs: Sequence[Need], timeline: float, machines: int
+    size: QSizeF,
+    words: QSizeF,
+    needs: Sequence[Need],
+    timeline: float,
+    machines: int,
+    guesses: float = 0,
 ) -> SlidePlan:
     """`words` is the top left corner that a column of words takes, if there is one.
 
-    `timeline` is the height that the timeline wants, or 0 if the step has none.
+    `timeline` is the height that the timeline wants, or 0 if the step has none. `guesses` is
+    what a house's guesses take under the beliefs.
     """
     under = QRectF(0, words.height(), words.width() - _GAP, size.height() - words.height())
     beside = QSizeF(size.width() - words.width(), size.height())
@@ -55,14 +61,16 @@ def plan_slide(
     elif is_tall and len(main) == 1 and (height := main[0].across) <= under.height():
         beside.setHeight(size.height() - height - _GAP)
         moved = _side_by_side(QRectF(0, size.height() - height, size.width(), height), needs, 0)
-    plan = _plan_picture(beside, () if moved else needs, timeline, machines)
+    plan = _plan_picture(beside, () if moved else needs, timeline, machines, guesses)
     machines_box, strip, *boxes = (
         box.translated(words.width(), 0) for box in (plan.machines, plan.timeline, *plan.panels)
     )
     return SlidePlan(machines_box, strip, moved or boxes)
 
 
-def _plan_picture(size: QSizeF, needs: Sequence[Need], timeline: float, machines: int) -> SlidePlan:
+def _plan_picture(
+    size: QSizeF, needs: Sequence[Need], timeline: float, machines: int, guesses: float
+) -> SlidePlan:
     left = QRectF(0, 0, size.width(), size.height())
     boxes: list[QRectF] = []
     main = [need for need in needs if not need.gives_way]
@@ -74,7 +82,7 @@ def _plan_picture(size: QSizeF, needs: Sequence[Need], timeline: float, machines
         boxes = _one_above_another(side, needs)
     elif needs:
         least = _MACHINES_OVER_A_CHART if only_charts else _LEAST_MACHINES
-        room = max(size.height() - least - _GAP, size.height() * 0.45)
+        room = max(size.height() - least - _GAP, size.height() * 0.45) - guesses
         height = max((need.height for need in main), default=0)
         extra = sum(need.height + _GAP for need in needs if need.gives_way)
         extra = extra if height + extra <= room or not main else 0
@@ -82,7 +90,7 @@ def _plan_picture(size: QSizeF, needs: Sequence[Need], timeline: float, machines
         left.setHeight(size.height() - height - _GAP)
         boxes = _side_by_side(QRectF(0, left.bottom() + _GAP, size.width(), height), needs, extra)
     roomy = max((need.beliefs for need in needs), default=_OVER_A_TIMELINE)
-    if not timeline or left.height() - timeline - _GAP < roomy:
+    if not timeline or left.height() - timeline - _GAP < roomy + guesses:
         return SlidePlan(left, QRectF(), boxes)
     strip = QRectF(0, left.bottom() - timeline, left.width(), timeline)
     return SlidePlan(left.adjusted(0, 0, 0, -timeline - _GAP), strip, boxes)

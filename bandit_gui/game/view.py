@@ -25,6 +25,7 @@ from bandit_gui.widgets.reflow import GridArrangement, Rearranging, ScrollingDow
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
 
 _TRANSPORT_WIDTH = 480  # With less, or in a lesson, the timeline runs under the panels too.
+_GUESSES_HEIGHT = 90  # Of the strip of a house's guesses, under an agent's beliefs.
 _VISITOR_COLUMNS = 4  # On a slide, the visitor asks for as much width as so many machines.
 _SIDE_WIDTH = 330  # What the panels need to be read in full.
 
@@ -182,9 +183,11 @@ class GameView(QWidget):
         count += _VISITOR_COLUMNS if snapshot.visit else 0
         needs, movable = [panel.slide_need() for panel in panels], not snapshot.hidden
         size, words = QSizeF(self.size()) / zoom, QSizeF(self._words) / zoom
-        if (planned := (size, words, zoom, panels, needs, lanes, movable, count)) == self._planned:
+        guesses = _GUESSES_HEIGHT if snapshot.guesses and snapshot.followed_standing.policy else 0
+        planned = size, words, zoom, panels, needs, lanes, movable, count, guesses
+        if planned == self._planned:
             return
-        self._planned, plan = planned, plan_slide(size, words, needs, lanes, count)
+        self._planned, plan = planned, plan_slide(size, words, needs, lanes, count, guesses)
         cards = (self.machines_panel, self.play_controls, *panels)
         # A card that gives way keeps its state, with no size: a capture must still find it.
         for card, box in zip(cards, (plan.machines, plan.timeline, *plan.panels), strict=True):
