@@ -36,7 +36,7 @@ def test_each_catch_lowers_exp3s_chance_and_it_still_wins_nearly_half():
     for seed in range(1, 21):
         game = Game(replace(scene("house", "rig exp3").setup, seed=seed))
         after = game.snapshot().rigging
-        while game.can_pull:
+        for _ in range(29):  # After the last round there are no chances.
             before = after
             game.pull(rig := int(before.chances.argmax()))
             after = game.snapshot().rigging

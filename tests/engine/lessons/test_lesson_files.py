@@ -39,9 +39,7 @@ def test_each_lesson_is_a_full_one(name):
 def test_an_unknown_name_lists_the_lessons():
     assert find_lesson(" UCB ").name == "ucb.toml"
     assert find_lesson("mine.toml") == Path("mine.toml")
-    with pytest.raises(
-        InputError, match=r"“ubc”\. Use explore, regret, .* or second-class, or the"
-    ):
+    with pytest.raises(InputError, match=r"“ubc”\. Use explore, regret, .* or third-class, or the"):
         find_lesson("ubc")
 
 

@@ -11,6 +11,7 @@ from bandit_engine.lessons.beats import Beat
 from bandit_engine.policies.pseudocode import Phase
 from bandit_gui.experiment.fitted_figure import FittedFigure
 from bandit_gui.game.beliefs.chart import BeliefChart
+from bandit_gui.game.house.board import HouseBoard
 from bandit_gui.game.machine_button import MachineButton
 from bandit_gui.game.playback import SPEEDS
 from bandit_gui.learn.game_stage import GameStage
@@ -22,7 +23,7 @@ from bandit_gui.widgets.look import Look, apply_look
 
 SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
 PICTURES = MachineButton, LedgerRow  # Buttons that are part of what a slide shows.
-CLASSES = ["first-class", "second-class"]
+CLASSES = ["first-class", "second-class", "third-class"]
 TEN = "means = [0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]"
 WATCHED = f'kind = "game"\n{TEN}\npolicies = ["ucb", "thompson", "greedy"]\nrounds = 500'
 DUEL = 'kind = "game"\nmode = "duel"\nmeans = [0.2, 0.5, 0.7]\npolicies = ["ucb"]\nrounds = 20'
@@ -33,6 +34,11 @@ def project(slide, size):
     zoom = math.floor(min(size[0] / 850, size[1] / 600) * 100) / 100
     apply_look(Look("contrast", zoom, 1.5, motion=False, least_type=15))
     slide.resize(*size)
+
+
+def classes_at(size):
+    """The third class is slow to play, so it gets only the tightest size."""
+    return [read_lesson(find_lesson(name)) for name in CLASSES[: 3 if size == SIZES[0] else 2]]
 
 
 def own(tmp_path, scene, *steps):
@@ -74,7 +80,7 @@ def check_fit(slide, least_height):
         rows = ledger.row_boxes()
         assert min(row.height() for row in rows) >= 29, where
         assert all(design_area(ledger).adjusted(0, 0, 1, 1).contains(row) for row in rows), where
-    pictures = boxes(slide, BeliefChart) + boxes(slide, ChartView)
+    pictures = [box for kind in (BeliefChart, ChartView, HouseBoard) for box in boxes(slide, kind)]
     assert pictures or not isinstance(slide.stage, GameStage)
     if pictures:
         assert max(box.height() for box in pictures) >= least_height * slide.height(), where
@@ -83,7 +89,7 @@ def check_fit(slide, least_height):
 @pytest.mark.parametrize("size", SIZES)
 def test_every_slide_of_our_classes_fits(slide, size):
     project(slide, size)
-    for lesson in (read_lesson(find_lesson(name)) for name in CLASSES):
+    for lesson in classes_at(size):
         for index in range(len(lesson.steps)):
             slide.open(lesson, index, -1)
             check_fit(slide, 0.3)
@@ -99,6 +105,17 @@ def test_ten_machines_fit_with_any_parts(slide, tmp_path, size):
     for index in range(len(lesson.steps)):
         slide.open(lesson, index)
         check_fit(slide, 0.2)
+
+
+def test_a_houses_guesses_leave_room_for_the_beliefs_over_a_chart(slide, tmp_path):
+    twin = 'kind = "game"\nhouse.kind = "twin"\npolicies = ["thompson"]\nrounds = 50'
+    project(slide, SIZES[0])
+    words = "\\n\\n".join(["Words."] * 8)  # They leave the chart no room in their column.
+    slide.open(own(tmp_path, twin, f'round = 40\nshow = ["regret"]\ntext = "{words}"'), 0)
+    check_fit(slide, 0.2)
+    [beliefs] = boxes(slide, BeliefChart)
+    assert beliefs.height() >= 0.15 * slide.height()
+    slide.grab().save("/tmp/scratch-hlessons/twin.png")
 
 
 @pytest.mark.parametrize("name", CLASSES)

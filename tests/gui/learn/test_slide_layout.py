@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
-from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.world.payouts import Bernoulli
 from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.game.machine_button import MachineButton, MachineGroup
@@ -17,7 +16,7 @@ from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.teach.inside import Pseudocode
 from bandit_gui.widgets.ledger import LedgerRow
 from bandit_gui.widgets.look import look, theme
-from tests.gui.learn.test_live_slides import CLASSES, SIZES, boxes, on_show, own, project
+from tests.gui.learn.test_live_slides import SIZES, boxes, classes_at, on_show, own, project
 
 MEANS = 'kind = "game"\nmeans = [0.3, 0.55, 0.72, 0.42, 0.62]\nrounds = 300\n'
 FIVE = f'{MEANS}policies = ["ucb:alpha=3", "thompson"]'
@@ -80,8 +79,7 @@ def test_a_machines_number_can_be_read(slide, tmp_path, size, monkeypatch):
 @pytest.mark.parametrize("size", SIZES)
 def test_nothing_moves_between_beats(slide, tmp_path, size):
     project(slide, size)
-    lessons = [read_lesson(find_lesson(name)) for name in CLASSES]
-    for lesson in (own(tmp_path, FIVE, WHY, INSIDE), *lessons):
+    for lesson in (own(tmp_path, FIVE, WHY, INSIDE), *classes_at(size)):
         for index, step in enumerate(lesson.steps):
             slide.open(lesson, index)
             if isinstance(slide.stage, GameStage):
