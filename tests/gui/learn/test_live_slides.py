@@ -115,7 +115,6 @@ def test_a_houses_guesses_leave_room_for_the_beliefs_over_a_chart(slide, tmp_pat
     check_fit(slide, 0.2)
     [beliefs] = boxes(slide, BeliefChart)
     assert beliefs.height() >= 0.15 * slide.height()
-    slide.grab().save("/tmp/scratch-hlessons/twin.png")
 
 
 @pytest.mark.parametrize("name", CLASSES)
