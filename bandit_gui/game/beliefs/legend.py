@@ -112,6 +112,7 @@ class BeliefLegend(QWidget):
             elif snapshot.truth and snapshot.truth.movable and self.offers_drag:
                 truth += " (drag it)"
             (keys if snapshot.truth else awaited).append(("mark" if lines else "dashes", truth))
+        self.keys.are_many = lines is not None
         # On a slide, the truth must not move the chart as it comes.
         self.keys.show_keys(keys, snapshot.style_index, awaited if self._only_keys else [])
 
@@ -139,6 +140,7 @@ class _Keys(Canvas):
         self._shown: tuple[list[Key], int] = ([], 0)
         self._awaited: list[Key] = []
         self.on_slide = False
+        self.are_many = False  # They fill a line even on a wide slide.
 
     def show_keys(self, keys: list[Key], style_index: int, awaited: list[Key]) -> None:
         """Room is kept for the `awaited` keys too."""
@@ -170,7 +172,7 @@ class _Keys(Canvas):
     def height_at(self, width: float) -> float:
         places = _places([*self._shown[0], *self._awaited], width)
         # On a slide, a second line is kept for keys that change their words between beats.
-        least = _LINE if self.on_slide and width < _NARROW else 0
+        least = _LINE if self.on_slide and (width < _NARROW or self.are_many) else 0
         return _LINE + max([least, *(at.y() for at in places)])
 
     def _fit(self) -> None:
