@@ -41,7 +41,7 @@ ARITHMETIC = {"frac", "sqrt", "left", "right", "le", "ge", "approx", "pm", "time
 ARITHMETIC |= {"to", "quad", "hat", "rfloor", "begin", "end"}
 SIGNS = {"alpha": "α", "gamma": "γ", "delta": "δ", "Delta": "Δ", "varepsilon": "ε", "theta": "θ"}
 SIGNS |= {"mu": "μ", "sum": "Σ", "infty": "∞", "sim": "~", "lfloor": "⌊", "mathbb": "E"}
-SIGNS["top"] = "ᵀ"
+SIGNS |= {"top": "ᵀ", "eta": "η"}
 SYMBOL_OF = {"radius": "c", "threshold": "u", "μ̂": "μ", "a, b": "ab", "⌊ ⌋": "⌊"}
 SYMBOL_OF |= {"exp": ["exp", "e"], "θ̂": "θ"}
 
