@@ -114,7 +114,8 @@ def _key_set_of_world(description: Description) -> KeySet:
             taken[-1] += f" = {chosen}"
     for name in (*fitting[0].settled, *(key.name for key in fitting[0].keys if key.required)):
         if name not in description:
-            raise BadKey(name, "This field is missing.")
+            choices = f" Give {all_keys()[name].meaning}." if name in settling else ""
+            raise BadKey(name, f"This field is missing.{choices}")
     return fitting[0]
 
 

@@ -76,6 +76,11 @@ def test_what_makes_no_sense_is_refused_by_its_key(keys, message):
         read_world({"house.kind": "mind_reader"} | keys)
 
 
+def test_a_missing_kind_is_answered_with_the_kinds():
+    with pytest.raises(InputError, match="Give mind_reader, twin or person"):
+        read_world({"house.count": 3})
+
+
 def test_the_twin_refuses_a_person_before_any_pull():
     watched = new_game(House("twin"), ["ucb"], seed=1).setup
     for mode in (Mode.PRACTICE, Mode.DUEL):
