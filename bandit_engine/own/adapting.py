@@ -18,7 +18,7 @@ from bandit_engine.own.interface import Interface, MethodCall
 from bandit_engine.own.methods import ClassOutline, Use
 from bandit_engine.own.mistakes import CodeMistake
 from bandit_engine.own.turns import Told
-from bandit_engine.own.x_shapes import X_SHAPES, Guest, XShape, feature_names
+from bandit_engine.own.x_shapes import X_SHAPES, VisitorFeatures, XShape, feature_names
 
 _EACH_ROUND = (Told.ARM, Told.REWARD, Told.ROUND, Told.FEATURES)
 _OF_FEATURES = (Told.FEATURES, Told.FEATURE_COUNT, Told.FEATURE_NAMES, Told.KIND_COUNT)
@@ -33,7 +33,7 @@ class Adapted:
         self.inner, self.select_arm, self.update = inner, select_arm, update
 
 
-class Seeing(Adapted):
+class AdaptedWithFeatures(Adapted):
     """A player whose methods also get the features of the visitor that it last met."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Seeing(Adapted):
         def update(arm: int, reward: float) -> None:
             if greet and setting.batch > 1:
                 greet(x=self.features())
-            blind.update(arms.name_for(arm), reward, self._shape.to_learn(self._guest(arm)))
+            blind.update(arms.name_for(arm), reward, self._shape.to_learn(self._visitor(arm)))
 
         super().__init__(blind.inner, select_arm, update)
 
@@ -64,11 +64,11 @@ class Seeing(Adapted):
         self._kind = visitor.item()
 
     def features(self) -> object:
-        return self._shape.to_choose(self._guest())
+        return self._shape.to_choose(self._visitor())
 
-    def _guest(self, arm: int = 0) -> Guest:
+    def _visitor(self, arm: int = 0) -> VisitorFeatures:
         x = self._setting.feature_table[:, self._kind].copy()
-        return Guest(x, self._kind, self._setting.machines, arm)
+        return VisitorFeatures(x, self._kind, self._setting.machines, arm)
 
 
 def own_object(player: object) -> Any:
@@ -109,7 +109,7 @@ def make_plain(kind: type, interface: Interface, setting: Setting, dialect: Dial
             select, update = (_naming_size(each, setting) for each in (select, update))
         call = interface.greet
         greet = bound(getattr(inner, call.method), call) if call else None
-        return Seeing(Adapted(inner, select, update), greet, dialect, setting)
+        return AdaptedWithFeatures(Adapted(inner, select, update), greet, dialect, setting)
     is_direct = told == [Told.ARM, Told.REWARD] and len(learn.arguments) == learn.by_position == 2
     is_plain = is_direct and not choose.arguments and interface.place_of_arm is None
     if is_plain and (choose.method, learn.method) == ("select_arm", "update"):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_engine.own.adapting import Seeing
+from bandit_engine.own.adapting import AdaptedWithFeatures
 from bandit_engine.own.arms import as_arm
 from bandit_engine.own.classes import is_plain
 from bandit_engine.own.code import OwnCode
@@ -66,7 +66,9 @@ def play(
     units = env.setting.units
     learn = update if units.plain else learn_scaled
     clock: Clock[Any, float] = Clock(env.setting)
-    visits = visits_of(env, player.meet) if isinstance(player, OneRun | Seeing) else None
+    visits = (
+        visits_of(env, player.meet) if isinstance(player, OneRun | AdaptedWithFeatures) else None
+    )
     code.position.begin(clock, counts)
     pay = payer(env, choices, rewards, lambda answer: as_arm(answer, arms, select))
     clock.play_until(stop_after or env.rounds, select, pay, learn, visits)

@@ -10,7 +10,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.own import names
-from bandit_engine.own.adapting import Seeing, own_object
+from bandit_engine.own.adapting import AdaptedWithFeatures, own_object
 from bandit_engine.own.arms import as_arm
 from bandit_engine.own.classes import takes
 from bandit_engine.own.code import OwnCode
@@ -82,7 +82,7 @@ def _is_computed(player: object) -> bool:
 def _takes_features(player: object) -> bool:
     """Whether it has `scores(self, x)`."""
     method = inspect.getattr_static(own_object(player), "scores", None)
-    if not isinstance(player, Seeing) or not inspect.isfunction(method):
+    if not isinstance(player, AdaptedWithFeatures) or not inspect.isfunction(method):
         return False
     taken = list(inspect.signature(method).parameters)[1:]
     return bool(taken) and taken[0] in names.FEATURES and takes(method, 2)

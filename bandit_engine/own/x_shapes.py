@@ -9,7 +9,7 @@ from bandit_engine.base.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Guest:
+class VisitorFeatures:
     """A round's visitor. `x` is a copy, which the student's code may change."""
 
     x: Floats
@@ -18,7 +18,7 @@ class Guest:
     arm: int = 0  # The one that was pulled, once there is one.
 
 
-Form = Callable[[Guest], object]
+Form = Callable[[VisitorFeatures], object]
 
 
 @dataclass(frozen=True)
@@ -35,33 +35,33 @@ def feature_names(count: int) -> list[str]:
     return [f"x{number + 1}" for number in range(count)]
 
 
-def _flat(guest: Guest) -> Floats:
-    return guest.x
+def _flat(visitor: VisitorFeatures) -> Floats:
+    return visitor.x
 
 
-def _column(guest: Guest) -> Floats:
-    return guest.x[:, None]
+def _column(visitor: VisitorFeatures) -> Floats:
+    return visitor.x[:, None]
 
 
-def _rows(guest: Guest) -> Floats:
-    return guest.x[None].repeat(guest.arms, axis=0)
+def _rows(visitor: VisitorFeatures) -> Floats:
+    return visitor.x[None].repeat(visitor.arms, axis=0)
 
 
-def _columns(guest: Guest) -> Floats:
-    return _rows(guest)[:, :, None]
+def _columns(visitor: VisitorFeatures) -> Floats:
+    return _rows(visitor)[:, :, None]
 
 
-def _joined(guest: Guest) -> Floats:
-    return _rows(guest).ravel()
+def _joined(visitor: VisitorFeatures) -> Floats:
+    return _rows(visitor).ravel()
 
 
-def _by_arm(guest: Guest) -> dict[int, Floats]:
-    return dict(enumerate(_rows(guest)))
+def _by_arm(visitor: VisitorFeatures) -> dict[int, Floats]:
+    return dict(enumerate(_rows(visitor)))
 
 
-def _blocks(guest: Guest) -> Floats:
+def _blocks(visitor: VisitorFeatures) -> Floats:
     """With these, one model for all arms is the same as a model for each."""
-    return (np.eye(guest.arms)[:, :, None] * guest.x).reshape(guest.arms, -1)
+    return (np.eye(visitor.arms)[:, :, None] * visitor.x).reshape(visitor.arms, -1)
 
 
 def _alike(wording: str, form: Form, *, has_blocks: bool = False) -> XShape:
@@ -75,11 +75,11 @@ _OWN = ", and the pulled arm's alone to learn from"
 X_SHAPES = {
     "flat": _alike("a flat array", _flat),
     "column": _alike("a column vector", _column),
-    "list": _alike("a list", lambda guest: guest.x.tolist()),
-    "row": _alike("a matrix of one row", lambda guest: guest.x[None]),
+    "list": _alike("a list", lambda visitor: visitor.x.tolist()),
+    "row": _alike("a matrix of one row", lambda visitor: visitor.x[None]),
     "dict": _alike(
         "a dict by the features' names",
-        lambda guest: dict(zip(feature_names(len(guest.x)), guest.x.tolist(), strict=True)),
+        lambda visitor: dict(zip(feature_names(len(visitor.x)), visitor.x.tolist(), strict=True)),
     ),
     "blocks": _alike(_BLOCKS, _blocks, has_blocks=True),
     "blocks_then_one": XShape(_BLOCKS + _OWN, _blocks, lambda g: _blocks(g)[g.arm], True),
@@ -90,5 +90,5 @@ X_SHAPES = {
     "by_arm": _alike("a dict by arm", _by_arm),
     "by_arm_then_one": XShape("a dict by arm" + _OWN, _by_arm, _flat),
     "joined": _alike("one copy for each arm, end to end", _joined),
-    "kind": _alike("the number of the visitor's kind", lambda guest: guest.kind),
+    "kind": _alike("the number of the visitor's kind", lambda visitor: visitor.kind),
 }
