@@ -123,7 +123,8 @@ class Setup:
 
     def in_mode(self, mode: Mode) -> "Setup":
         """The same machines in another mode. A duel or a guess gets a seed that is not known."""
-        agents = () if mode is Mode.PRACTICE else self.agents or usual_agents(mode, self.world)
+        usual = usual_agents(mode, self.world)
+        agents = (self.agents or usual) if usual else ()  # A person may play alone.
         will_guess = mode.has_person and self.world.names_the_best
         seed = fresh_seed() if mode is Mode.DUEL or will_guess else self.seed
         rounds = self.rounds if mode is self.mode else usual_rounds(mode, self.rounds)

@@ -194,6 +194,12 @@ def varied_world(world: World, setting: str, value: float) -> World:
         return world.with_gap(value)
     if setting == BATCH:
         return world.with_batch(int(value))
+    if world.kind_names or world.is_adaptive:
+        raise InputError(
+            f"A drift moves each machine's one mean, and here {world.lost_assumption}."
+        )
+    if world.names_the_best and value:
+        raise InputError("With a drift, no one machine is the best to name.")
     if not can_change(world):
         raise InputError("A sweep of the drift needs typed means to start from.")
     return read_world(world.describe() | {DRIFT: value})

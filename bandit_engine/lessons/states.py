@@ -21,7 +21,7 @@ from bandit_engine.play.hindsight import hindsight_truth
 from bandit_engine.play.naming import Contender, Naming
 from bandit_engine.play.predictability import Pattern
 from bandit_engine.play.rigging import Rigging
-from bandit_engine.play.visits import Visit, visit_of
+from bandit_engine.play.visits import Visit, persons_belief, visit_of
 from bandit_engine.policies import UCB, Policy
 from bandit_engine.proof import FAILURES, ProofView
 from bandit_engine.results import Result
@@ -69,7 +69,10 @@ class GameState:
 
     def estimate(self, machine: int) -> float:
         """As the belief chart has it: for this visitor, if the player tells visitors apart."""
-        return float(self.game.players[self.player].belief(self.seen, None).estimates[machine])
+        player = self.game.players[self.player]
+        if player.policy is None and self.seen.setting.kind_names:
+            return float(persons_belief(player, self.visit, self.seen.t - 1).estimates[machine])
+        return float(player.belief(self.seen, None).estimates[machine])
 
     @cached_property
     def _axis(self) -> FeatureAxis:

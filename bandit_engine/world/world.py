@@ -213,7 +213,7 @@ class World(ABC):
 
     def with_gap(self, gap: float) -> "World":
         """A copy in which every other machine is `gap` below the first."""
-        raise InputError("A sweep of the gap needs fixed means.")
+        raise InputError(f"A sweep of the gap needs fixed means, and here {self.lost_assumption}.")
 
     # The data that it was made from, if any.
 
