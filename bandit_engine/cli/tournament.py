@@ -27,7 +27,7 @@ from bandit_engine.classroom.tournament import TIME_LIMIT, USUAL_LIMIT, Rules, p
 from bandit_engine.cli.options import Options
 from bandit_engine.cli.reports import machine_fields, result_fields
 from bandit_engine.lab.experiments import Experiment
-from bandit_engine.lab.measures import hindsight_fields, hindsight_note
+from bandit_engine.lab.measures import hindsight_fields, regret_note
 from bandit_engine.lab.results_table import aligned, number_cell
 from bandit_engine.results import Result
 
@@ -140,7 +140,7 @@ def tournament_table(table: Standings) -> str:
     noted = [each for each in table.ranked if each.notes]
     parts = [
         printable(f"{table.verdict}.") + f"\n{table.rules}",
-        hindsight_note(table.rules.world),
+        regret_note(table.rules.world),
         "\n".join(f"{a}  {b}".rstrip() for a, b in zip(figures, policies, strict=True)),
         _how_sure(table),
         section("Notes:", [f"{each.name}: {' '.join(each.notes)}" for each in noted]),

@@ -134,8 +134,10 @@ def _gaps_over(world: World, rounds: int) -> Floats | None:
     return None if means is None else gaps_of(np.array([means]), world.payout.units)[0]
 
 
-def hindsight_note(world: World) -> str:
+def regret_note(world: World) -> str:
     """What to say wherever regret is shown. Empty for the usual regret."""
+    if world.names_the_best:
+        return "The goal is to name the best machine: pulls are free, so regret is no score."
     if not world.regret_in_hindsight:
         return ""
     note = f"Regret is against the {HINDSIGHT}, so it can be negative."
@@ -144,12 +146,14 @@ def hindsight_note(world: World) -> str:
     return note
 
 
-def beside_regret(results: Sequence[Result]) -> tuple[str, list[float | None]]:
-    """A table's column of bounds, with its title. A house allows none, and has the wins there."""
-    if any(result.job.world.guesser for result in results):
-        return "Mean wins", [result.reward * result.job.rounds for result in results]
-    on_table = any(result.job.world.replay and result.bound for result in results)
-    return "Exp3 bound" if on_table else "UCB bound", [result.bound for result in results]
+def beside_regret(world: World, results: Sequence[Result]) -> dict[str, list[float | None]]:
+    """A table's column of bounds, by its title, where one belongs. A house has the wins there."""
+    if world.guesser:
+        return {"Mean wins": [result.reward * result.job.rounds for result in results]}
+    bounds = [result.bound for result in results]
+    if (world.kind_names or world.names_the_best) and not any(bounds):
+        return {}
+    return {"Exp3 bound" if world.replay and any(bounds) else "UCB bound": bounds}
 
 
 def hindsight_fields(world: World) -> dict[str, str]:

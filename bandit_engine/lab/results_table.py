@@ -16,9 +16,9 @@ from bandit_engine.lab.measures import (
     beside_regret,
     bias_of,
     blind_regret,
-    hindsight_note,
     machine_name,
     name_measure,
+    regret_note,
 )
 from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
 from bandit_engine.lab.sureness import Sureness
@@ -44,23 +44,33 @@ def results_table(results: Sequence[Result]) -> str:
         f"{counted(results[0].runs, 'run')}, seed {job.seed}"
     )
     heading = "\n".join([heading, *_world_notes(machines, job.rounds)])
-    title, beside = beside_regret(results)
-    regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", title]] + [
-        [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, last))]
-        for r, last in zip(results, beside, strict=True)
+    beside = beside_regret(machines, results)
+    regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", *beside]] + [
+        [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, *last))]
+        for r, *last in zip(results, *beside.values(), strict=True)
     ]
-    truths = ["Mean over visitors", "Best for"] if machines.visitor_summary else ["True mean"]
-    pulls = [["Mean pulls of", *truths, *(policy_cell(r.policy) for r in results)]] + [
+    titles, *cells = _machine_cells(machines, job.rounds)
+    pulls = [[*titles, *(policy_cell(r.policy) for r in results)]] + [
         [*names, *(number_cell(result.pulls[i]) for result in results)]
-        for i, names in enumerate(_machine_cells(machines, job.rounds))
+        for i, names in enumerate(cells)
     ]
+    tables = [aligned(regrets), aligned(pulls), _findings(results)]
+    if machines.names_the_best:  # The names are the score, so they come first.
+        tables.reverse()
+    notes = _footnotes(results, has_bounds=bool(beside) and not machines.guesser)
+    return "\n\n".join(filter(None, [heading, *tables, "\n".join(notes)]))
+
+
+def _footnotes(results: Sequence[Result], *, has_bounds: bool) -> list[str]:
+    job = results[0].job
+    machines = job.world
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
     if machines.names_the_best and any(r.wrong_name == 0 for r in results):
         runs = results[0].runs
         most = percentage(bands.share_band(runs, (0, 0))[1], 2)
         if not all_equal(machines, job.rounds) and runs >= bands.FEWEST_RUNS:
             notes.append(f"With no wrong name in {runs:,} runs, its chance could still be {most}.")
-    if machines.lost_assumption:
+    if machines.lost_assumption and (has_bounds or any(r.policy.theorem_alpha() for r in results)):
         notes.insert(0, f"The UCB bound does not apply here: {machines.lost_assumption}.")
     if (floor := blind_regret(machines, job.rounds)) is not None:
         notes.append("No winner, bias or test is given, since a machine has no one true mean.")
@@ -70,16 +80,13 @@ def results_table(results: Sequence[Result]) -> str:
         notes += [f"{policy_cell(own)} takes no features, so it plays blind." for own in blind]
     if 1 < results[0].runs < bands.FEWEST_RUNS:
         notes.append(f"Errors from fewer than {bands.FEWEST_RUNS} runs can be far too small.")
-    tables = [aligned(regrets), aligned(pulls), _findings(results)]
-    if machines.names_the_best:  # The names are the score, so they come first.
-        tables.reverse()
-    return "\n\n".join(filter(None, [heading, *tables, "\n".join(notes)]))
+    return notes
 
 
 def _world_notes(world: World, rounds: int) -> list[str]:
     notes = []
     if world.names_the_best:
-        notes.append("The goal is to name the best machine: pulls are free, so regret is no score.")
+        notes.append(regret_note(world))
         if all_equal(world, rounds):
             notes.append(NO_WINNER)
     if unit := world.payout.units.name:
@@ -87,8 +94,8 @@ def _world_notes(world: World, rounds: int) -> list[str]:
     if world.lower_is_better:
         best = "total" if world.regret_in_hindsight else "mean"
         notes.append(f"The best machine has the lowest {best}, and regret is the excess over it.")
-    if hindsight := hindsight_note(world):
-        notes.append(hindsight)
+    if world.regret_in_hindsight:
+        notes.append(regret_note(world))
     if world.replay:
         notes += ["A true mean is the machine's average in the rows played.", REPLAY_NOTE]
     elif world.data_counts and not world.visitor_summary:
@@ -184,16 +191,19 @@ def _estimate(mean: float, se: float | None, written: Callable[[float], str]) ->
 
 
 def _machine_cells(machines: World, rounds: int) -> list[tuple[str, ...]]:
+    """The start of each row of the table of pulls, with the header's first."""
+    count, by_rank = len(machines), machines.counts_by_rank
+    names = [f"Rank {i + 1}" if by_rank else machine_name(machines, i) for i in range(count)]
+    columns = {"Mean pulls of": names}
     if visitors := machines.visitor_summary:
-        return [
-            (machine_name(machines, i), f"{mean:g}", percentage(share, 1))
-            for i, (mean, share) in enumerate(zip(visitors.means, visitors.best_for, strict=True))
-        ]
-    if machines.counts_by_rank:
-        return [(f"Rank {i + 1}", "redrawn") for i in range(len(machines))]
-    unfixed = "none" if machines.is_adaptive else "changes"
-    means = [f"{mean:g}" for mean in machines.means_over(rounds) or ()] or [unfixed] * len(machines)
-    return [(machine_name(machines, i), mean) for i, mean in enumerate(means)]
+        columns["Mean over visitors"] = [f"{mean:g}" for mean in visitors.means]
+        columns["Best for"] = [percentage(share, 1) for share in visitors.best_for]
+    elif not machines.is_adaptive:
+        unfixed = ["redrawn" if by_rank else "changes"] * count
+        columns["True mean"] = [
+            f"{mean:g}" for mean in machines.means_over(rounds) or ()
+        ] or unfixed
+    return [tuple(columns), *zip(*columns.values(), strict=True)]
 
 
 def _bound_notes(result: Result) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from bandit_engine.base.wording import counted
 from bandit_engine.classroom.standings import COLUMNS, HOW_SURE, Standings
 from bandit_engine.files.spreadsheets import Rows
-from bandit_engine.lab.measures import hindsight_note
+from bandit_engine.lab.measures import regret_note
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.picked_row import PickedRow
 from bandit_gui.classroom.race import TournamentRace
@@ -63,7 +63,7 @@ class StandingsPage(Card):
 
     def show_standings(self, table: Standings) -> None:
         self.shown, self._is_saved = table, False
-        hindsight = hindsight_note(table.rules.world)
+        hindsight = regret_note(table.rules.world)
         self.about.setText(f"{len(table.ranked):,} ranked. {table.rules}. {hindsight}".strip())
         self.race.show_standings(table)
         key = f"{'Further left' if hindsight else 'Shorter'} is better. {_KEY}"

@@ -8,7 +8,7 @@ from bandit_engine import theory
 from bandit_engine.base.wording import counted, listed
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
-from bandit_engine.lab.measures import Measure, all_equal, hindsight_note, payout_name, with_unit
+from bandit_engine.lab.measures import Measure, all_equal, payout_name, regret_note, with_unit
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
@@ -80,11 +80,13 @@ def _regret_against_note(experiment: Experiment, view: View) -> str:
     world = experiment.machines
     if view is View.REWARD:
         return ""
+    if world.names_the_best and view is View.REGRET:
+        return regret_note(world)
     if world.regret_in_hindsight:
         leader = "In each round, the best machine is the one with the best total so far."
         if world.guesser:
             leader += " The house can still make it pay nothing: Reward shows who wins."
-        return leader if view is View.BEST else hindsight_note(world)
+        return leader if view is View.BEST else regret_note(world)
     if all_equal(world, experiment.rounds):
         return "The true means are equal, so every machine is a best one."
     return "The best machine is the best for each visitor." if len(world.features) > 1 else ""

@@ -11,7 +11,7 @@ from bandit_engine.lab.measures import (
     BLIND_FLOOR,
     beside_regret,
     blind_regret,
-    hindsight_note,
+    regret_note,
     with_unit,
 )
 from bandit_engine.results import Difference, Result
@@ -110,13 +110,13 @@ def histogram_chart(so_far: ResultsSoFar) -> Chart:
         so_far.title("Final regret of each run"),
         lanes,
         axis=with_unit("Final regret", so_far.experiment.machines),
-        note=so_far.note(so_far.runs_text(), scales, hindsight_note(so_far.experiment.machines)),
+        note=so_far.note(so_far.runs_text(), scales, regret_note(so_far.experiment.machines)),
         empty_text="" if lanes else so_far.waiting_text,
     )
 
 
 def summary_rows(so_far: ResultsSoFar) -> Rows:
-    title, beside = beside_regret([each.result for each in so_far.current])
+    beside = beside_regret(so_far.experiment.machines, [each.result for each in so_far.current])
     rows: Rows = [
         (
             "Policy",
@@ -125,17 +125,19 @@ def summary_rows(so_far: ResultsSoFar) -> Rows:
             "Its\nerror",
             "Could be\nup to",
             "SD of\none run",
-            title.replace(" ", "\n"),
+            *(title.replace(" ", "\n") for title in beside),
             "Minus\nfirst row",
             "Paired\nerror",
         )
     ]
-    for each, paired, value in zip(so_far.current, so_far.differences, beside, strict=True):
+    for each, paired, *more in zip(
+        so_far.current, so_far.differences, *beside.values(), strict=True
+    ):
         r = each.result
         label = " ".join([each.label, *_marks(r, paired)])
         highest = r.regret_range[1] if r.runs >= bands.FEWEST_RUNS else None
         against = (paired.mean, paired.se) if paired else (None, None)
-        rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, value, *against))
+        rows.append((label, r.runs, r.regret, r.regret_se, highest, r.regret_sd, *more, *against))
     return rows
 
 
@@ -146,7 +148,7 @@ def summary_note(so_far: ResultsSoFar) -> str:
     for each, paired in zip(so_far.current, so_far.differences, strict=True):
         marks |= _marks(each.result, paired)
     footnotes = (f"{mark} {text}" for mark, text in marks.items())
-    notes = hindsight_note(so_far.experiment.machines), _ERRORS_NOTE, _paired_note(so_far)
+    notes = regret_note(so_far.experiment.machines), _ERRORS_NOTE, _paired_note(so_far)
     return so_far.note(*notes, _blind_note(so_far), _why_no_bound(so_far), *footnotes)
 
 

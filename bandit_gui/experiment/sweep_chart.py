@@ -5,7 +5,7 @@ import numpy as np
 from bandit_engine.base.wording import percentage
 from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
-from bandit_engine.lab.measures import NEVER_SURE, NO_WINNER, Measure, all_equal, hindsight_note
+from bandit_engine.lab.measures import NEVER_SURE, NO_WINNER, Measure, all_equal, regret_note
 from bandit_engine.lab.power import data_test_note
 from bandit_engine.lab.sweeps import BUDGET, SETTINGS, WHOLE_SETTINGS, SweepLine, SweepPoint
 from bandit_engine.policies.styles import style_indices_of
@@ -44,7 +44,7 @@ def sweep_chart(so_far: ResultsSoFar) -> Chart:
             alarms += _false_alarms(line, style_index, points)
     lines, notes = measured + alarms, [so_far.runs_text(), band_note(measured)]
     if measure is Measure.REGRET:
-        notes.append(hindsight_note(world))
+        notes.append(regret_note(world))
     if measure is Measure.SIGNIFICANT and lines:
         notes += _test_notes(so_far)
     no_winner = [_has_no_winner(line, job) for line in experiment.sweep_lines for job in line.jobs]

@@ -152,3 +152,39 @@ def test_the_tables_name_exp3s_bound_and_give_the_wins_against_a_house():
         assert shown == pytest.approx(value, abs=within)
         printed = results_table([so_far.current[0].result])
         assert f"{title}\n" in printed and f" {shown:.2f}\n" in printed
+
+
+NAMING = be.Machines([0.3, 0.7]).with_goal("name_the_best")
+VISITORS = be.VisitorMachines([be.VisitorKind("a", 0.5, [1, 0]), be.VisitorKind("b", 0.5, [0, 1])])
+
+
+@pytest.mark.parametrize("world", [NAMING, be.Machines([0.3, 0.7])])
+def test_each_view_of_regret_says_that_it_is_no_score_when_the_best_is_to_be_named(world):
+    experiment = Experiment(world, ("even_split",), 10, 2)
+    so_far = finished(experiment)
+    notes = [
+        curve_chart(so_far, View.REGRET, CurveOptions()).note,
+        histogram_chart(so_far).note,
+        summary_note(so_far),
+        swept(experiment, "rounds", [4, 8], "regret").note,
+        results_table([so_far.current[0].result]),
+    ]
+    assert [note.count("regret is no score") for note in notes] == [world is NAMING] * 5
+
+
+@pytest.mark.parametrize(
+    ("world", "policy", "has_bounds", "has_means"),
+    [
+        (VISITORS, "linucb", False, False),
+        (be.House("twin"), "thompson", False, False),
+        (NAMING, "even_split", False, True),
+        (NAMING, "ucb", True, True),
+        (be.Machines([0.3, 0.7]), "thompson", True, True),
+    ],
+)
+def test_a_table_has_no_column_that_its_world_cannot_fill(world, policy, has_bounds, has_means):
+    so_far = finished(Experiment(world, (policy,), 10, 2))
+    header, row = summary_rows(so_far)
+    printed = results_table([so_far.current[0].result])
+    assert len(header) == len(row) and ("UCB\nbound" in header) == has_bounds
+    assert ("UCB bound" in printed, "True mean" in printed) == (has_bounds, has_means)
