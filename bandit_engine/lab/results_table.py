@@ -57,11 +57,11 @@ def results_table(results: Sequence[Result]) -> str:
     tables = [aligned(regrets), aligned(pulls), _findings(results)]
     if machines.names_the_best:  # The names are the score, so they come first.
         tables.reverse()
-    notes = _footnotes(results, has_bounds=bool(beside) and not machines.guesser)
+    notes = _footnotes(results)
     return "\n\n".join(filter(None, [heading, *tables, "\n".join(notes)]))
 
 
-def _footnotes(results: Sequence[Result], *, has_bounds: bool) -> list[str]:
+def _footnotes(results: Sequence[Result]) -> list[str]:
     job = results[0].job
     machines = job.world
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
@@ -70,7 +70,7 @@ def _footnotes(results: Sequence[Result], *, has_bounds: bool) -> list[str]:
         most = percentage(bands.share_band(runs, (0, 0))[1], 2)
         if not all_equal(machines, job.rounds) and runs >= bands.FEWEST_RUNS:
             notes.append(f"With no wrong name in {runs:,} runs, its chance could still be {most}.")
-    if machines.lost_assumption and (has_bounds or any(r.policy.theorem_alpha() for r in results)):
+    if machines.lost_assumption:
         notes.insert(0, f"The UCB bound does not apply here: {machines.lost_assumption}.")
     if (floor := blind_regret(machines, job.rounds)) is not None:
         notes.append("No winner, bias or test is given, since a machine has no one true mean.")

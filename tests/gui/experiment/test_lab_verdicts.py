@@ -187,4 +187,4 @@ def test_a_table_has_no_column_that_its_world_cannot_fill(world, policy, has_bou
     header, row = summary_rows(so_far)
     printed = results_table([so_far.current[0].result])
     assert len(header) == len(row) and ("UCB\nbound" in header) == has_bounds
-    assert ("UCB bound" in printed, "True mean" in printed) == (has_bounds, has_means)
+    assert ("UCB bound\n" in printed, "True mean" in printed) == (has_bounds, has_means)
