@@ -23,9 +23,7 @@ CABINET_RED = "#47101B"
 @pytest.fixture
 def announced(monkeypatch):
     said = []
-    monkeypatch.setattr(
-        "bandit_gui.game.machines_panel.announce", lambda _, text: said.append(text)
-    )
+    monkeypatch.setattr("bandit_gui.game.machine_rows.announce", lambda _, text: said.append(text))
     return said
 
 
