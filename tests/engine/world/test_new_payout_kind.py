@@ -80,6 +80,6 @@ def test_an_exercise_neither_calls_it_gaussian_nor_gives_it_a_posterior():
     for name in ("ucb", "moss", "softmax"):
         page = situation(table) + worked(Exercise(table, as_policy(name), horizon=50))
         assert not GAUSSIAN.search(repr(page))
-    for name in BAYESIAN:
+    for name in ("thompson", "bayes_ucb"):
         with pytest.raises(InputError, match=r"needs a posterior.*Exponential"):
             worked(Exercise(table, as_policy(name)))
