@@ -12,6 +12,7 @@ from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot, Truth
 from bandit_engine.policies import Thompson
 from bandit_engine.rounds.players import Player
+from bandit_engine.rounds.riggers import Rigger
 from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode
 
@@ -50,13 +51,30 @@ def replayed_game(game: Game, scene: GameScene, pulls: Sequence[int]) -> Game:
     return opening_game(replace(scene, setup=game.setup, pulls=tuple(pulls)))
 
 
+def filled_up(game: Game, scene: GameScene, pulls: Sequence[int], rounds: int) -> tuple[int, ...]:
+    """These pulls, and then those that the app would make in that deal, up to so many."""
+    if len(pulls) >= rounds:
+        return tuple(pulls)
+    if isinstance(game.person, Rigger):  # Each rig depends on the rounds before.
+        catch_up(trial := replayed_game(game, scene, pulls), rounds)
+        return made_pulls(trial)
+    return (*pulls, *(_apps_pull(game, made) for made in range(len(pulls), rounds)))
+
+
 def catch_up(game: Game, rounds: int) -> int:
-    """Make the pulls that a student skipped, each machine in turn, and say how many they were."""
+    """Make the pulls that a student skipped, and say how many they were."""
     game.seek(game.last_round)
     before = game.round
     while game.can_pull and game.round < rounds:
-        game.pull(game.round % len(game.env))
+        game.pull(_apps_pull(game, game.round))
     return game.round - before
+
+
+def _apps_pull(game: Game, made: int) -> int:
+    """Each machine in turn. A house rigs the likeliest pull, or the verdict would be on luck."""
+    if isinstance(house := game.person, Rigger):
+        return int(house.agent.chances[made].argmax())
+    return made % len(game.env)
 
 
 def restarted_game(game: Game, scene: GameScene) -> Game:

@@ -89,7 +89,7 @@ def _regret_against_note(experiment: Experiment, view: View) -> str:
         return leader if view is View.BEST else regret_note(world)
     if all_equal(world, experiment.rounds):
         return "The true means are equal, so every machine is a best one."
-    return "The best machine is the best for each visitor." if len(world.features) > 1 else ""
+    return "“Best” means best for each round's visitor." if len(world.features) > 1 else ""
 
 
 def band_note(lines: list[Line]) -> str:

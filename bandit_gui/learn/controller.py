@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.games import (
     catch_up,
+    filled_up,
     made_pulls,
     opening_game,
     replayed_game,
@@ -126,7 +127,7 @@ class LessonController(Controller):
         """The person's pulls up to that round, which start with `first`. Takes back any others.
 
         The pulls that a class chose come next, even after Back. Then come the scene's, if the
-        game has kept to them, and then each machine in turn.
+        game has kept to them, and then the app's.
         """
         game, made = self._game, self.pulls
         if made is None:
@@ -137,7 +138,7 @@ class LessonController(Controller):
             wanted = known[: max(len(wanted), round_number)]
         if self._scene.pulls[: len(wanted)] == wanted:
             wanted += self._scene.pulls[len(wanted) : round_number]
-        wanted += tuple(n % len(game.env) for n in range(len(wanted), round_number))
+        wanted = filled_up(game, self._scene, wanted, round_number)
         if wanted[: len(made)] != made:
             self._undone, view = known, (self._followed, self._reveal)
             game = replayed_game(game, self._scene, wanted)

@@ -65,7 +65,7 @@ def _reckoning(who: str, rigging: Rigging) -> str:
     # Differences of rounded figures, so that they add up to the catches as they are shown.
     blind, due = rounded(rigging.blind, 1), rounded(rigging.expected, 1)
     skill, luck = (figure(each, 1, signed=True) for each in (due - blind, rigging.caught - due))
-    catches = f"Beside rigging blind, your choices were worth {skill} catches, and luck {luck}."
+    catches = f"Your catches, against rigging at random: {skill} by skill, {luck} by luck."
     return f"{score} {catches}\n\n{_moral(rigging)}"
 
 

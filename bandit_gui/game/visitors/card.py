@@ -99,20 +99,25 @@ class VisitorCard(Canvas):
         name = setting.kind_names[kind]
         outcome = last_outcome(snapshot)
         machine, _, result = outcome.rpartition(": ")
-        lines = (
-            [name, outcome] if first_that_fits([outcome], rest.width()) else [name, machine, result]
-        )
-        height = _SMALL_FIGURE + _PAD + _line_height(12) * (len(lines) + 1) + 4
-        if height > rest.height():
+        lines = [outcome] if first_that_fits([outcome], rest.width()) else [machine, result]
+        if visit.kind is None:  # The game is over, and that visitor already stands above.
+            if _line_height(12) * len(lines) + _PAD <= rest.height():
+                _write(painter, rest.adjusted(0, _PAD, 0, 0), lines, theme().text)
             return
+        height = _SMALL_FIGURE + _PAD + _line_height(12) * (len(lines) + 1) + 4
+        most = min(2, int((rest.height() - height) / _line_height(12)))
+        if most < 1:
+            return
+        names = _name_lines(name, rest.width(), 12, most)
+        height += _line_height(12) * len(names)
         box = QRectF(rest.left(), rest.bottom() - height + _PAD, rest.width(), height - _PAD)
         painter.fillRect(QRectF(box.left() + 8, box.top() - 3, box.width() - 16, 1), theme().grid)
         _write(painter, box, ["Just before"], theme().muted)
         stand = QRectF(box.left(), box.top(), box.width(), _SMALL_FIGURE)
         draw_figure(painter, stand, kind, setting.words.story)
         box.setTop(stand.bottom() + 2)
-        _write(painter, box, lines[:1], theme().muted)
-        _write(painter, box, lines[1:], theme().text)
+        _write(painter, box, names, theme().muted)
+        _write(painter, box, lines, theme().text)
 
 
 def _line_height(size: int) -> int:

@@ -8,6 +8,7 @@ import pytest
 
 from bandit_engine import Game, RecordedMachines
 from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.games import filled_up, opening_game
 from bandit_engine.lessons.states import GameState
 from tests.engine.lessons.test_lesson_claims import played, results, scene
 
@@ -29,6 +30,17 @@ def test_whatever_the_seed_a_student_who_rigs_the_highest_score_starves_ucb():
             seen = game.players[-1].evidence_after(game.round)
             game.pull(highest_score(seen.pulls[:, 0], seen.totals[:, 0]))
         assert game.snapshot().rigging.won <= 5
+
+
+def test_the_rigs_that_the_app_makes_for_a_room_follow_the_highest_score():
+    rigged, by_hand = scene("third-class", "rig ucb"), (1, 1, 1, 1, 1)
+    game = opening_game(rigged)
+    rigs = filled_up(game, rigged, by_hand, 30)
+    assert rigs[:5] == by_hand and len(rigs) == 30 and game.last_round == 0
+    for rig in rigs:
+        seen = game.players[-1].evidence_after(game.round)
+        assert game.round < 5 or rig == highest_score(seen.pulls[:, 0], seen.totals[:, 0])
+        game.pull(rig)
 
 
 def test_each_catch_lowers_exp3s_chance_and_it_still_wins_nearly_half():
@@ -53,7 +65,9 @@ def test_a_loss_at_one_chance_in_five_adds_about_five():
     before, after = figures("loss", 33).value, figures("loss", 34).value
     assert (before("loss.2"), before("chance.2")) == pytest.approx((losses[1], chance))
     assert after("loss.2") - before("loss.2") == pytest.approx(1 / chance)
-    assert round(1 / chance) == 5 and after("loss.1") == before("loss.1")
+    assert (
+        player.choices[33] == 1 and round(1 / chance) == 5 and after("loss.1") == before("loss.1")
+    )
 
 
 def test_a_policy_with_no_lottery_has_no_loss_or_chance():

@@ -28,6 +28,8 @@ def test_rejects_gives_its_last_two_about_the_same():
     first, *_, runner_up, winner = np.argsort(counts := pulls(game))
     assert (first + 1, runner_up + 1, winner + 1) == (2, 7, 5) and GameState(game).named() == 5
     assert counts[winner] < 1.1 * counts[runner_up]
+    spare = counts[winner] - counts[runner_up]
+    assert spare and (game.players[0].choices[240 - spare : 240] == winner).all()
     left = [GameState(played("naming", "rejects", n)).contender().in_play for n in (111, 112, 200)]
     assert left == [8, 7, 2]
 

@@ -130,6 +130,24 @@ def test_late_news_gives_no_payout_away_and_the_table_leaves_on_a_step_back(laun
     assert user.machines[0].caption == ("no news yet" if came[2] in came[:2] else "not tried")
 
 
+def test_the_last_visitor_of_a_game_is_shown_once_with_what_it_got(launch):
+    user, came = play(launch, rounds=3)
+    pull(user, "111")
+    user.click("All visitors")  # The table that ends a game leaves the card no room.
+    words = texts(user, "VisitorCard")
+    assert words.count(NAMES[came[2]]) == 1 and f"Machine 1: paid {1 - came[2]}" in words
+
+
+def test_the_name_of_the_visitor_before_wraps_and_is_not_cut(launch):
+    kinds = [
+        VisitorKind(f"Extremely early {who}", 1, [1, 0]) for who in ("undergraduate", "professor")
+    ]
+    user, _ = play(launch, kinds=kinds)
+    pull(user, "1")
+    words = " ".join(texts(user, "VisitorCard"))
+    assert "Just before" in words and "…" not in words
+
+
 def test_a_machine_that_met_only_others_is_not_called_untried(launch):
     user, came = play(launch)
     pull(user, "1" * came.index(1 - came[0]))
