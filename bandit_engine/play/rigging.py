@@ -38,6 +38,7 @@ class Rigging:
     likeliest_chance: float  # That of the likeliest pull, on average.
     retries: int  # How many rounds were rigged anew after their pull was seen.
     chances: Floats | None  # Of each machine's being pulled next. None after the last round.
+    by_app: int = 0  # How many of the rigs a lesson made for the person.
 
     @property
     def rounds(self) -> int:

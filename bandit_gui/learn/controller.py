@@ -58,6 +58,7 @@ class LessonController(Controller):
         super().__init__(parent, new_game([0, 1], ["ucb"], seed=0))
         self._hide: frozenset[Detail] = frozenset()
         self._goal: _Goal | None = None
+        self._made_by_app: set[int] = set()
         self._undone: tuple[int, ...] = ()  # A person's pulls before Back took some away.
         self._voted: tuple[GameScene | None, int] = None, 0  # A duel, and its pulls made by hand.
         self.paused.connect(self._end_beat)
@@ -77,6 +78,8 @@ class LessonController(Controller):
             self.tell("You have seen that pull, so its rig stands. Step forward, or start again.")
             return
         is_final = game.hidden or is_rigged
+        if game.can_pull:
+            self._made_by_app.discard(game.round)
         super().pull(machine)
         if is_final:
             self._voted = self._scene, self._game.last_round
@@ -194,7 +197,11 @@ class LessonController(Controller):
         return game.round - start
 
     def _take_snapshot(self) -> Snapshot:
-        return without(super()._take_snapshot(), self._hide)
+        snapshot = without(super()._take_snapshot(), self._hide)
+        if rigging := snapshot.rigging:
+            by_app = sum(index < rigging.rounds for index in self._made_by_app)
+            return replace(snapshot, rigging=replace(rigging, by_app=by_app))
+        return snapshot
 
     def _make_pulls(self, pulls: Sequence[int]) -> None:
         game = self._game
@@ -202,6 +209,7 @@ class LessonController(Controller):
             game.seek(game.last_round)
             for machine in pulls[game.round :]:
                 if game.can_pull:
+                    self._made_by_app.add(game.round)
                     game.pull(machine)
 
     def _end_beat(self) -> None:
@@ -247,11 +255,13 @@ class LessonController(Controller):
                 game = copy.copy(game)
                 game.players = game.branched(person.length)
             made = catch_up(game, self._step.round)
+            self._games.made_by_app(self._scene).update(range(game.round - made, game.round))
         self._open_for_step(game)
         return made
 
     def _open_for_step(self, game: Game) -> None:
         self._pulls_at_opening, self._hide = _pulls_made(game), self._step.hide
+        self._made_by_app = self._games.made_by_app(self._scene)
         self.open(game, reveal=bool({Part.TRUTH, Part.STACK, Part.MEANS} & self._step.show))
 
 

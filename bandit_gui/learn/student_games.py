@@ -1,5 +1,7 @@
 """The games that a student plays in one lesson, each shared by the steps of its scene."""
 
+from collections import defaultdict
+
 from bandit_engine.lessons.lesson import GameScene, Lesson
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.play.game import Game
@@ -10,6 +12,7 @@ class StudentGames:
 
     def __init__(self) -> None:
         self._by_scene: dict[str, Game] = {}
+        self._made_by_app: defaultdict[str, set[int]] = defaultdict(set)
 
     @classmethod
     def stored_in(cls, progress: Progress, lesson: Lesson) -> "StudentGames":
@@ -22,6 +25,10 @@ class StudentGames:
 
     def game_in(self, scene: GameScene) -> Game | None:
         return self._by_scene.get(scene.name)
+
+    def made_by_app(self, scene: GameScene) -> set[int]:
+        """The indices of the rounds that the app has played for the student, in this sitting."""
+        return self._made_by_app[scene.name]
 
     def carry(self, scene: GameScene, game: Game) -> None:
         """Make this the game that the scene's other steps go on with."""

@@ -14,6 +14,11 @@ _HEADLINES = {
     RigVerdict.TOO_SHORT: "Too few rounds to tell",
     RigVerdict.RETRIED: "No verdict",
 }
+_WITHOUT_CREDIT = {
+    RigVerdict.STARVED: "{} starved",
+    RigVerdict.HELD_DOWN: "{} was held down",
+    RigVerdict.LUCKY: "{} was unlucky",
+}
 _MOSTLY = 0.8  # Of the rounds.
 
 
@@ -23,7 +28,8 @@ def rig_guidance(
     """A title and a text: what to do next, or the verdict."""
     who = snapshot.followed_standing.short_label
     if snapshot.round == snapshot.rounds:
-        return _HEADLINES[rigging.verdict].format(who), _reckoning(who, rigging)
+        headlines = _HEADLINES | _WITHOUT_CREDIT if rigging.by_app else _HEADLINES
+        return headlines[rigging.verdict].format(who), _reckoning(who, rigging)
     if snapshot.round < snapshot.last_round:
         text = f"{last_rig(snapshot, rigging)} Step forward to see the next round again.".strip()
         if not rigs_stand:
@@ -62,6 +68,9 @@ def _reckoning(who: str, rigging: Rigging) -> str:
             f"{score}\n\nYou rigged anew after seeing a pull, so this says nothing of skill or "
             "luck."
         )
+    if rigging.by_app:
+        help_given = f"The app made {rigging.by_app:,} of the rigs."
+        return f"{score} {help_given}\n\n{_moral(rigging)}"
     # Differences of rounded figures, so that they add up to the catches as they are shown.
     blind, due = rounded(rigging.blind, 1), rounded(rigging.expected, 1)
     skill, luck = (figure(each, 1, signed=True) for each in (due - blind, rigging.caught - due))
@@ -76,7 +85,7 @@ def _moral(rigging: Rigging) -> str:
     enough = rigging.rounds if rigging.could_starve else _MOSTLY * rigging.rounds
     if verdict is not RigVerdict.STARVED and rigging.favourites < enough:
         return (
-            f"You rigged its likeliest pull in only {rigging.favourites:,} of "
+            f"The rigs were on its likeliest pull in only {rigging.favourites:,} of "
             f"{counted(rigging.rounds, 'round')}. Try that every time."
         )
     if rigging.could_starve:

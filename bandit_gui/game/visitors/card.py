@@ -100,22 +100,20 @@ class VisitorCard(Canvas):
         outcome = last_outcome(snapshot)
         machine, _, result = outcome.rpartition(": ")
         lines = [outcome] if first_that_fits([outcome], rest.width()) else [machine, result]
-        if visit.kind is None:  # The game is over, and that visitor already stands above.
-            if _line_height(12) * len(lines) + _PAD <= rest.height():
-                _write(painter, rest.adjusted(0, _PAD, 0, 0), lines, theme().text)
-            return
-        height = _SMALL_FIGURE + _PAD + _line_height(12) * (len(lines) + 1) + 4
+        is_over = visit.kind is None  # Then that visitor already stands above.
+        height = (0 if is_over else _SMALL_FIGURE) + _PAD + _line_height(12) * (len(lines) + 1) + 4
         most = min(2, int((rest.height() - height) / _line_height(12)))
-        if most < 1:
-            return
-        names = _name_lines(name, rest.width(), 12, most)
+        names = [] if is_over else _name_lines(name, rest.width(), 12, max(most, 1))
         height += _line_height(12) * len(names)
+        if height > rest.height():
+            return
         box = QRectF(rest.left(), rest.bottom() - height + _PAD, rest.width(), height - _PAD)
         painter.fillRect(QRectF(box.left() + 8, box.top() - 3, box.width() - 16, 1), theme().grid)
-        _write(painter, box, ["Just before"], theme().muted)
-        stand = QRectF(box.left(), box.top(), box.width(), _SMALL_FIGURE)
-        draw_figure(painter, stand, kind, setting.words.story)
-        box.setTop(stand.bottom() + 2)
+        _write(painter, box, ["Last round" if is_over else "Just before"], theme().muted)
+        if not is_over:
+            stand = QRectF(box.left(), box.top(), box.width(), _SMALL_FIGURE)
+            draw_figure(painter, stand, kind, setting.words.story)
+            box.setTop(stand.bottom() + 2)
         _write(painter, box, names, theme().muted)
         _write(painter, box, lines, theme().text)
 

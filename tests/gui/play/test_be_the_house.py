@@ -131,6 +131,18 @@ def test_a_slide_takes_rigs_and_may_hide_the_chances(launch, tmp_path):
     user.press("Esc")
 
 
+def test_a_room_gets_no_credit_for_the_rigs_of_a_beat(launch, tmp_path):
+    own(tmp_path, SCENE, 'text = "Rig it."\nbeats = [{ round = 20 }]', 'text = "Then."')
+    user = launch(str(tmp_path / "mine.toml"))
+    user.click("Present")
+    user.press(*"121", "PgDown", "PgDown", "PgUp")
+    slide = user.window.learn.presentation.slide
+    [panel] = [each for each in slide.findChildren(RigPanel) if each.isVisible()]
+    assert panel.title.text() == "UCB starved"
+    assert "The app made 17 of the rigs." in panel.sentence.text()
+    user.press("Esc")
+
+
 def test_a_lesson_cannot_show_the_house_the_draw(tmp_path):
     with pytest.raises(InputError, match="predict does not go with a student who is the house"):
         own(tmp_path, SCENE, 'follow = 2\nshow = ["predict"]')
