@@ -245,7 +245,7 @@ COURSE = {
     ],
     "house": [
         (keys(*"1221" * 25), None),
-        (None, "Toss a coin"),
+        (None, "Toss a coin for each"),
         (Learner.rig_the_highest_score, None),
         (keys(*"12" * 15), "40%"),
         (keys("Right"), None),
