@@ -10,6 +10,7 @@ import numpy as np
 from bandit_engine.base.arrays import read_only
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.own.questions import plays_blind
+from bandit_engine.play.bounds import bounds_of
 from bandit_engine.play.grades import is_drawn_uniformly, why_ungraded
 from bandit_engine.play.guesses import guesses_of
 from bandit_engine.play.hindsight import hindsight_truth
@@ -35,7 +36,6 @@ from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player
 from bandit_engine.rounds.riggers import Rigger
 from bandit_engine.setups import YOU, Mode, Setup
-from bandit_engine.theory import exp3_bound, ucb_bound
 from bandit_engine.world.changing import can_change
 from bandit_engine.world.environment import Environment
 
@@ -74,7 +74,7 @@ def build_snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         watched,
         standings=watched.standings[1:],
         followed=replace(watched.followed, player=0, belief=belief),
-        open_book=book and replace(book, bounds=book.bounds[1:]),
+        open_book=book and replace(book, bounds=book.bounds[1:], exp3_bounds=book.exp3_bounds[1:]),
         rigging=rigging_of(house, game.round),
     )
 
@@ -89,18 +89,11 @@ def _snapshot(game: ReadableGame, follow: int, reveal: bool) -> Snapshot:
         belief = persons_belief(author, visit, reported_after(game, game.round))
         belief = with_averages_of(followed.belief, belief) if is_students else belief
         followed = replace(followed, belief=belief)
-    # The theorem is about a policy left to itself.
-    bounds = tuple(
-        ucb_bound(env.world, p.policy) if p.policy and not p.edits else None for p in game.players
-    )
+    ucb, exp3 = zip(*map(bounds_of, game.players), strict=True)
     in_hindsight = env.world.regret_in_hindsight
     worst = None if in_hindsight else float(env.worst_regrets[max(game.round, 1)])
     lost = env.world.lost_assumption
-    open_book = OpenBook(setup.title, setup.seed, worst, bounds, lost, env.means_move)
-    if env.world.replay:
-        left_alone = [None if player.edits else player.policy for player in game.players]
-        on_table = tuple(exp3_bound(env.world, p, setup.rounds) if p else None for p in left_alone)
-        open_book = replace(open_book, exp3_bounds=on_table)
+    open_book = OpenBook(setup.title, setup.seed, worst, ucb, lost, env.means_move, exp3)
     names = ("",) * len(env) if hidden else env.names
     will_be_graded = hidden and not why_ungraded(setup.world, setup.rounds)
     return Snapshot(

@@ -174,7 +174,7 @@ class OpenBook:
     bounds: tuple[UCBBound | None, ...]  # One for each player.
     lost_assumption: str  # Why no theorem applies, if none does.
     means_move: bool
-    exp3_bounds: tuple[Exp3Bound | None, ...] = ()  # One for each player, in a replay.
+    exp3_bounds: tuple[Exp3Bound | None, ...]  # Likewise.
 
 
 @dataclass(frozen=True)

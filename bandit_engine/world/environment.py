@@ -119,7 +119,8 @@ class Environment:
     def pay_at(self, index: int, machine: int, chance: Any) -> float:
         """What a pull with this uniform number pays under that round's mean."""
         mean = self._means[self._rows[index], machine]
-        return float(self.world.pay(self.order[machine], mean, chance, self._visitors_in(index)))
+        visitor = None if self.visitors is None else self.visitors[index]
+        return float(self.world.pay(self.order[machine], mean, chance, visitor))
 
     def _visitors_in(self, indices: Ints | int) -> Any:
         return None if self.visitors is None else self.visitors[indices]
