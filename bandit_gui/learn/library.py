@@ -52,7 +52,7 @@ class CoursePage(QWidget):
         self.suggested: LessonCard | None = None
         for card in self.cards:
             card.clicked.connect(lambda _=False, lesson=card.lesson: self.chosen.emit(lesson))
-        beyond = label("Outside the textbook", "heading")
+        beyond = label("Further questions, and other worlds", "heading")
         beyond.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         parts = *self.cards[:_TEXTBOOK_LESSONS], beyond, *self.cards[_TEXTBOOK_LESSONS:]
         grid = Rearranging(parts, self._plan)
