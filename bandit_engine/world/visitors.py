@@ -73,6 +73,8 @@ class VisitorWorld(World, ABC):
 
     @property
     def lost_assumption(self) -> str:
+        if len(self.features) == 1:
+            return "the means are those of a kind of visitor"
         return "the means depend on the visitor"
 
 

@@ -84,7 +84,7 @@ class Controller(Guessing):
         """Open a game where it was left. A duel that has ended shows its result."""
         game = saved.game
         is_duel = game.setup.mode is Mode.DUEL and not game.setup.asks_for_guess
-        if is_duel:  # It is short, and its result needs all of it.
+        if is_duel or game.hidden:  # It is short, and its result or its next pull needs all of it.
             game.seek(game.last_round)
         self.open(game)
         if not game.hidden:

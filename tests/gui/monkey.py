@@ -274,7 +274,12 @@ def check_play(play):
     followed = players[play.controller.snapshot.followed.player]
     end = game.last_round if game.resigned else game.setup.rounds
     told = cursor if cursor == end else cursor - cursor % game.env.world.batch
-    pulls = np.bincount(followed.choices[:told], minlength=len(game.env)).tolist()
+    counted = followed.choices[:told]
+    visit = play.controller.snapshot.visit
+    if visit and not visit.is_ignored:
+        came = game.env.visitors[:told]
+        counted = counted[visit.alike[came] if visit.is_pooled else came == visit.about]
+    pulls = np.bincount(counted, minlength=len(game.env)).tolist()
     assert [machine.state.pulls for machine in play.machines_panel.rows.machines] == pulls
     for row, player in zip(play.scoreboard.ledger.rows, players, strict=True):
         if game.hidden:

@@ -80,6 +80,16 @@ def test_an_early_guess_can_be_called_off_and_is_autosaved(launch):
     assert bar.status.text().startswith("Right") and user.play.controller.snapshot.truth
 
 
+@pytest.mark.parametrize("mode", ["practice", "duel"])
+def test_a_game_that_reopens_before_its_guess_goes_on_from_its_last_pull(launch, mode):
+    user, bar, _ = start(launch, f"--mode {mode}")
+    user.press("1", "2", "2")
+    user.play.controller.resume(unpack_game(game_bytes(SavedGame(user.game, 3))))
+    assert bar.status.text() == "6 free pulls left"
+    user.press("3")
+    assert user.game.person.choices[: user.game.round].tolist() == [0, 1, 1, 2]
+
+
 def test_after_an_early_guess_each_player_is_shown_over_its_own_rounds(launch):
     user, bar, best = start(launch, "--mode practice --policy successive_rejects")
     controller = user.play.controller

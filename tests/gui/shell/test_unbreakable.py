@@ -13,7 +13,7 @@ from bandit_engine import new_game
 from tests.gui.monkey import Monkey
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))
-SEEDS = [*range(FIRST, LAST + 1), *(() if "MONKEY_SEEDS" in os.environ else (5, 9, 10, 11))]
+SEEDS = [*range(FIRST, LAST + 1), *(() if "MONKEY_SEEDS" in os.environ else (5, 9, 10, 11, 15))]
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "400"))
 STARTS = [
     "--rounds 40",
@@ -31,6 +31,11 @@ STARTS = [
     "--house-kind twin --house-count 3 --batch 2 --rounds 30",
     "--goal name_the_best --means 0.2 0.8 0.8 --rounds 6 --policy successive_rejects",
     "--house-kind person --policy thompson --rounds 9",
+    "--mode watch --rounds 9 --visitor A means 1 0 features 1 0 --visitor B means 0 1 features 1 1",
+    "--mode duel --rounds 9 --batch 2 --visitor A means 0.8 0.3 --visitor B means 0.2 0.7",
+    "--lesson features",
+    "--lesson house",
+    "--lesson naming",
 ]
 
 
