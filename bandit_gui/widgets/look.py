@@ -176,7 +176,7 @@ def style_sheet(new: Look) -> str:
 def font(size: int, *, bold: bool = False, tabular: bool = False) -> QFont:
     """The app's font at a pixel size. `tabular` digits are equally wide, to line up in columns."""
     made = QFont(_FAMILY)
-    made.setPixelSize(size)
+    made.setPixelSize(max(size, 1))  # Type that is sized by a squeezed picture can round to 0.
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     made.setFeature(QFont.Tag("tnum"), int(tabular))

@@ -284,6 +284,12 @@ def check_play(play):
     for row, player in zip(play.scoreboard.ledger.rows, players, strict=True):
         if game.hidden:
             assert len(row.entry.cells) == 2 and followed is game.person
+        elif game.env.world.names_the_best:  # Its pulls are free, so no regret is shown.
+            if play.controller.snapshot.naming.is_over:
+                named, _, result = row.entry.cells
+                merits = game.env.setting.units.merit(game.env.means_at(0))
+                assert result == ("right" if merits[int(named) - 1] == merits.max() else "wrong")
+                assert player is not game.person or int(named) == game.guess + 1
         else:
             regret = (means.max(axis=1) - means[np.arange(cursor), player.choices[:cursor]]).sum()
             if game.env.world.regret_in_hindsight:
