@@ -72,7 +72,7 @@ class VisitorsField(KeyField):
         self._add = Button("+ Add a kind", self._add_kind, "quiet")
         self._anew = Button("Type other kinds", self._start_anew, "quiet")
         self.edit.hide()
-        self.body.insertLayout(0, self._list)
+        self.body.insertWidget(0, boxed(self._list))
         self.body.addWidget(boxed(row(self._add, self._anew, STRETCH)))
 
     def fill(self, value: object) -> None:
