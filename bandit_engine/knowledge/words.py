@@ -56,101 +56,102 @@ COSTS = Words(
     sober=True,
 )
 FAILURES = replace(COSTS, winnings="Failures", total="failures", names_outcomes=True)
-STORIES = {
-    words.story: replace(words, total=f"{words.win}s", names_outcomes=True)
-    for words in (
-        Words(
-            "headlines",
-            machine="headline",
-            pull="view",
-            round="reader",
-            win="click",
-            to_pull="show",
-            pulled="shown",
-            invitation="show this",
-            won="clicked",
-            lost="no click",
-            winnings="Clicks",
-        ),
-        Words(
-            "pages",
-            machine="page",
-            pull="visit",
-            round="visitor",
-            win="sign-up",
-            to_pull="show",
-            pulled="shown",
-            invitation="show this",
-            won="signed up",
-            lost="left",
-            winnings="Sign-ups",
-        ),
-        Words(
-            "game",
-            machine="version",
-            pull="install",
-            round="install",
-            win="return",
-            to_pull="offer",
-            pulled="offered",
-            invitation="offer this",
-            won="came back",
-            lost="stayed away",
-            winnings="Returns",
-        ),
-        Words(
-            "trial",
-            machine="treatment",
-            pull="patient",
-            round="patient",
-            win="survivor",
-            to_pull="give",
-            pulled="given",
-            invitation="treat",
-            won="survived",
-            lost="died",
-            winnings="Survived",
-            luck="chance",
-            sober=True,
-        ),
-    )
-}
+
+
+def _by_story(*stories: Words) -> dict[str, Words]:
+    """A story names its outcomes, and its total counts its wins."""
+    return {w.story: replace(w, total=f"{w.win}s", names_outcomes=True) for w in stories}
+
+
+STORIES = _by_story(
+    Words(
+        "headlines",
+        machine="headline",
+        pull="view",
+        round="reader",
+        win="click",
+        to_pull="show",
+        pulled="shown",
+        invitation="show this",
+        won="clicked",
+        lost="no click",
+        winnings="Clicks",
+    ),
+    Words(
+        "pages",
+        machine="page",
+        pull="visit",
+        round="visitor",
+        win="sign-up",
+        to_pull="show",
+        pulled="shown",
+        invitation="show this",
+        won="signed up",
+        lost="left",
+        winnings="Sign-ups",
+    ),
+    Words(
+        "game",
+        machine="version",
+        pull="install",
+        round="install",
+        win="return",
+        to_pull="offer",
+        pulled="offered",
+        invitation="offer this",
+        won="came back",
+        lost="stayed away",
+        winnings="Returns",
+    ),
+    Words(
+        "trial",
+        machine="treatment",
+        pull="patient",
+        round="patient",
+        win="survivor",
+        to_pull="give",
+        pulled="given",
+        invitation="treat",
+        won="survived",
+        lost="died",
+        winnings="Survived",
+        luck="chance",
+        sober=True,
+    ),
+)
 # For a world with visitors. A credit must hold for any table that is told in these words.
-VISITOR_STORIES = {
-    words.story: replace(words, total=f"{words.win}s", names_outcomes=True)
-    for words in (
-        Words(
-            "readers",
-            machine="topic",
-            pull="view",
-            round="reader",
-            win="click",
-            to_pull="show",
-            pulled="shown",
-            invitation="show this",
-            won="clicked",
-            lost="no click",
-            winnings="Clicks",
-            visitor="reader",
-            credit="A made-up news site, after Vowpal Wabbit's tutorial on contextual bandits.",
+VISITOR_STORIES = _by_story(
+    Words(
+        "readers",
+        machine="topic",
+        pull="view",
+        round="reader",
+        win="click",
+        to_pull="show",
+        pulled="shown",
+        invitation="show this",
+        won="clicked",
+        lost="no click",
+        winnings="Clicks",
+        visitor="reader",
+        credit="A made-up news site, after Vowpal Wabbit's tutorial on contextual bandits.",
+    ),
+    Words(
+        "mushrooms",
+        machine="basket",
+        pull="call",
+        round="mushroom",
+        win="right call",
+        to_pull="choose",
+        pulled="chosen",
+        invitation="put it here",
+        won="right",
+        lost="wrong",
+        winnings="Right calls",
+        visitor="mushroom",
+        credit=(
+            "After the UCI Mushroom data, whose specimens are hypothetical. "
+            "The pictures are made up. This is no guide to eating."
         ),
-        Words(
-            "mushrooms",
-            machine="basket",
-            pull="call",
-            round="mushroom",
-            win="right call",
-            to_pull="choose",
-            pulled="chosen",
-            invitation="put it here",
-            won="right",
-            lost="wrong",
-            winnings="Right calls",
-            visitor="mushroom",
-            credit=(
-                "After the UCI Mushroom data, whose specimens are hypothetical. "
-                "The pictures are made up. This is no guide to eating."
-            ),
-        ),
-    )
-}
+    ),
+)
