@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QApplication
 from bandit_engine import new_game
 from tests.gui.monkey import Monkey
 
-FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))
-SEEDS = [*range(FIRST, LAST + 1), *(() if "MONKEY_SEEDS" in os.environ else (5, 9, 10, 11, 15))]
+FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
+SEEDS = [*range(FIRST, LAST + 1)]
+if "MONKEY_SEEDS" not in os.environ:
+    SEEDS += [pytest.param(seed, marks=pytest.mark.tour) for seed in (1, 2, 5, 9, 10, 11, 15)]
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "400"))
 STARTS = [
     "--rounds 40",
