@@ -7,6 +7,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from bandit_engine.base.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from bandit_engine.api import *  # noqa: F403
 else:

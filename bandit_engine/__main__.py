@@ -3,10 +3,12 @@
 import signal
 import sys
 
+from bandit_engine.base.version import exit_if_only_version_is_asked
 from bandit_engine.processes import interrupts
 
 
 def main() -> int:
+    exit_if_only_version_is_asked()
     with interrupts.ending_at_once():
         from bandit_engine.cli import main as cli
     try:

@@ -1,9 +1,8 @@
-"""What `--version` prints."""
+"""The version, which is stated only here."""
 
 import sys
 
-from bandit_engine import __version__
-
+__version__ = "1.0.0"
 NAME_AND_VERSION = f"Bandit Arcade {__version__}"
 
 

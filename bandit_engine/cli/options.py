@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_whole_number
+from bandit_engine.base.version import NAME_AND_VERSION
 from bandit_engine.cli.data_options import add_data_options, recorded_from
 from bandit_engine.own.reading import own_policy_as_typed
 from bandit_engine.policies import NAMES, Policy, as_policy
@@ -26,6 +27,7 @@ class Options(argparse.ArgumentParser):
 
     def __init__(self, prog: str, description: str) -> None:
         super().__init__(prog=prog, description=description)
+        self.add_argument("--version", action="version", version=NAME_AND_VERSION)
         self.add_argument(
             "--policy",
             action="append",

@@ -19,15 +19,16 @@ def exit_message_shown() -> Iterator[None]:
     try:
         with redirect_stdout(words), redirect_stderr(words):
             yield
-    except SystemExit as ending:
+    except SystemExit:
         from PySide6.QtWidgets import QApplication
 
         from bandit_gui.widgets.dialogs import message_box
 
         application = QApplication(sys.argv[:1])
         text = words.getvalue().strip().removeprefix("bandit-arcade: error: ")
-        box = message_box(None, "Bandit Arcade", text if ending.code else "It takes these options.")
-        box.setDetailedText("" if ending.code else text)  # --help is taller than a screen.
+        is_help = text.startswith("usage:")  # Which is taller than a screen.
+        box = message_box(None, "Bandit Arcade", "It takes these options." if is_help else text)
+        box.setDetailedText(text if is_help else "")
         box.exec()
         application.shutdown()
         raise
