@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QSize
 
 from bandit_engine.base.wording import counted, figure, quoted
+from bandit_engine.charts.chart import UprightLine
 from bandit_engine.classroom.gradebook import Gradebook, Place
 from bandit_engine.classroom.scores import GIVEN_AWAY_DECIMALS, PLAYS, RankBy
 from bandit_gui.classroom.large_type import GrowingChartView
-from bandit_gui.plots.chart import UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.widgets.layouts import discard

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bandit_engine.base.wording import percentage, reading, rounded
+from bandit_engine.charts.scales import Scale
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import (
@@ -16,13 +17,12 @@ from bandit_engine.lab.measures import (
     with_unit,
 )
 from bandit_engine.lab.power import LEVEL, Rejections, data_test_note
+from bandit_engine.lab.results_so_far import ResultsSoFar
 from bandit_engine.policies import Policy
 from bandit_engine.results import Result
 from bandit_engine.world.regret import HINDSIGHT
 from bandit_gui.experiment.naming_columns import sure_columns
-from bandit_gui.experiment.results_so_far import ResultsSoFar
 from bandit_gui.experiment.scorecard_bars import amount_bar, share_bar
-from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.scorecard import Scorecard, ScorecardBar, ScorecardColumn
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from bandit_engine.charts.scales import Scale
 from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.sureness import Sureness
 from bandit_engine.results import Result
 from bandit_gui.experiment.scorecard_bars import amount_bar, share_bar
-from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.scorecard import ScorecardBar, ScorecardColumn
 
 _NEVER_SAYS, _NO_RUN = (ScorecardBar("–", 0),), (ScorecardBar("in no run", 0),)

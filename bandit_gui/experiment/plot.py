@@ -13,9 +13,14 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import listed, percentage
 from bandit_engine.blocks import Job
+from bandit_engine.charts.chart import Chart
+from bandit_engine.lab.curve_charts import CurveOptions, curve_chart, theory_lines
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import with_unit
 from bandit_engine.lab.power import attach_equal_means
+from bandit_engine.lab.results_so_far import PolicyResult, ResultsSoFar
+from bandit_engine.lab.summary_table import summary_note, summary_rows
+from bandit_engine.lab.sweep_chart import sweep_chart
 from bandit_engine.lab.view_rows import view_rows
 from bandit_engine.play.game_record import GameRecord
 from bandit_engine.replay import record_run
@@ -24,14 +29,10 @@ from bandit_engine.rounds.players import Recording
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.world import World
 from bandit_gui.experiment import summary_charts
-from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart, theory_lines
 from bandit_gui.experiment.findings_card import findings_card, findings_note
 from bandit_gui.experiment.fitted_figure import FittedFigure
-from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.results_table import ResultsTable
 from bandit_gui.experiment.runner import Runner
-from bandit_gui.experiment.sweep_chart import sweep_chart
-from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.exportable import Exportable, exportable_chart, exportable_table
 from bandit_gui.plots.histograms import bins_of
@@ -268,9 +269,9 @@ class ExperimentPlot(ChartCard):
         self._findings_area.setVisible(view is View.FINDINGS and not self._on_slide)
         self.table.setVisible(view is View.TABLE and not self._on_slide)
         if view is View.TABLE:
-            self.table.show_rows(summary_charts.summary_rows(so_far))
+            self.table.show_rows(summary_rows(so_far))
             title = so_far.title(with_unit("Final regret", self.experiment.machines))
-            self.show_words(title, summary_charts.summary_note(so_far))
+            self.show_words(title, summary_note(so_far))
         elif view is View.FINDINGS:
             card = findings_card(so_far, bias=self.shows_bias, false_alarms=self.shows_false_alarms)
             self.findings.show_card(card)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bandit_engine.base.wording import counted, decimals_to_tell_apart, figure
+from bandit_engine.charts.chart import Chart
 from bandit_engine.files.long_tables import Table
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.voice import Voice
@@ -11,7 +12,6 @@ from bandit_engine.knowledge.words import Words
 from bandit_engine.play.snapshots import HindsightTruth
 from bandit_engine.world.payouts import Payout
 from bandit_engine.world.regret import HINDSIGHT, REGRET_AGAINST
-from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.exportable import marked_rows
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from bandit_engine.base.wording import counted
+from bandit_engine.charts.chart import Bars, Chart
+from bandit_engine.charts.scales import Scale
 from bandit_engine.play.naming import Contender, Naming
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.setups import Mode
 from bandit_engine.teach.naming_verdict import naming_verdict, shown_chance
-from bandit_gui.plots.chart import Bars, Chart
-from bandit_gui.plots.scales import Scale
 
 SCORE_MEANINGS = (
     "In play: those that the player has not dropped.\n"

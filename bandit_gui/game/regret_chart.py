@@ -8,11 +8,11 @@ import numpy as np
 from bandit_engine.base import limits
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import contrast, figure
+from bandit_engine.charts.chart import Chart, Line
+from bandit_engine.charts.scales import Scale, covering, round_up, rounds_scale
 from bandit_engine.play.snapshots import Snapshot, Standing, report_every
 from bandit_gui.game.descriptions import describe_edit
 from bandit_gui.game.naming_views import chances_chart
-from bandit_gui.plots.chart import Chart, Line
-from bandit_gui.plots.scales import Scale, covering, round_up, rounds_scale
 
 # A game this short shows all of its rounds from the start. A longer one grows its axis.
 _SHORT_GAME = 100

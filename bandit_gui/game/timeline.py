@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.charts.scales import Scale
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.proof import FAILURES, Tag
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.proof_marks import draw_failure, tag_colour
 from bandit_gui.game.timeline_zoom import VisibleRounds
 from bandit_gui.game.visitors.lane import LANE_HEIGHT, about_lane, draw_lane
-from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
     RIGHT,
     Canvas,

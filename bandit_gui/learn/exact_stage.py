@@ -7,15 +7,15 @@ from functools import partial
 import numpy as np
 
 from bandit_engine.base.wording import exact
+from bandit_engine.charts.chart import Chart, Line
+from bandit_engine.charts.scales import Scale, covering
 from bandit_engine.lessons.beats import Beat
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.lesson import Detail, PeekingScene, ShortcutScene, Step
 from bandit_engine.lessons.states import ExactState
 from bandit_engine.lessons.stopping import HORIZONS, ExactCurves, peeking_curves, shortcut_curves
 from bandit_gui.learn.stage import Resume, Stage, control_card, horizon_buttons
-from bandit_gui.plots.chart import Chart, Line
 from bandit_gui.plots.chart_card import ChartCard
-from bandit_gui.plots.scales import Scale, covering
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.labels import label

@@ -9,13 +9,13 @@ from PySide6.QtGui import QPainter
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact, figure
+from bandit_engine.charts.scales import round_up
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot, Truth, Viewpoint
 from bandit_gui.game.controller import Controller
 from bandit_gui.game.descriptions import machine_rows
 from bandit_gui.game.panel import Panel
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.plots.scales import round_up
 from bandit_gui.widgets.canvas import LEFT, Canvas, draw_text, first_that_fits, pen, text_width
 from bandit_gui.widgets.labels import FittedLabel, label
 from bandit_gui.widgets.layouts import column, row

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import counted, figure
+from bandit_engine.charts.chart import Chart, UprightLine
 from bandit_engine.play.duel import COMPARISON_RUNS, DuelResult, comparison_scores, placing
 from bandit_engine.world.payouts import Payout
 from bandit_gui.game.hindsight import hindsight_rows
 from bandit_gui.play.coaching import GameCoach
 from bandit_gui.play.duel_words import headline, score_sheet, who_played_better
-from bandit_gui.plots.chart import Chart, UprightLine
 from bandit_gui.plots.chart_card import ChartCard
 from bandit_gui.plots.histograms import regret_histogram
 from bandit_gui.services.background import Background

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.charts.chart import Chart
 from bandit_engine.files.long_tables import Table
-from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.plots.exportable import Exportable, exportable_chart
 from bandit_gui.plots.view import ChartView

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.charts.chart import Chart
 from bandit_engine.files.long_tables import LongRows, Table
-from bandit_gui.plots.chart import Chart
 from bandit_gui.plots.figure_style import FigureStyle
 from bandit_gui.plots.view import ChartView
 from bandit_gui.widgets.buttons import Button

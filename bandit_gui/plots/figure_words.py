@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bandit_gui.plots.chart import Chart
+from bandit_engine.charts.chart import Chart
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.widgets.fields import Field, combo
 from bandit_gui.widgets.labels import label

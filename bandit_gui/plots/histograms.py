@@ -7,8 +7,8 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.base.wording import exact
-from bandit_gui.plots.chart import Bars, Chart, UprightLine
-from bandit_gui.plots.scales import Scale, round_up
+from bandit_engine.charts.chart import Bars, Chart, UprightLine
+from bandit_engine.charts.scales import Scale, round_up
 
 _BINS = 50
 _SAMPLE = 20_000  # Runs. Enough to find the smallest common step between regrets.

@@ -7,10 +7,10 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from bandit_engine.base.arrays import Floats, Ints
+from bandit_engine.charts.scales import Scale, covering
 from bandit_engine.files.long_tables import LongRows
 from bandit_engine.play.snapshots import MeansHistory, Snapshot
 from bandit_gui.plots.exportable import Exportable, exportable_widget
-from bandit_gui.plots.scales import Scale, covering
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import LEFT, RIGHT, Canvas, draw_text, elided, pen, text_width
 from bandit_gui.widgets.look import look, theme

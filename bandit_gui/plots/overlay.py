@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.base.wording import counted, reading
-from bandit_gui.plots.chart import Bars, Chart, Line
+from bandit_engine.charts.chart import Bars, Chart, Line
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QResizeEvent
 
+from bandit_engine.charts.scales import Scale
 from bandit_gui.plots.overlay import ink
-from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.canvas import (
     LEFT,
     Canvas,

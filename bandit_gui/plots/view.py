@@ -23,9 +23,9 @@ from PySide6.QtWidgets import (
 )
 
 from bandit_engine.base.arrays import Floats
-from bandit_gui.plots.chart import Band, Chart, Line, thinned, with_extremes
+from bandit_engine.charts.chart import Band, Chart, Line, thinned, with_extremes
+from bandit_engine.charts.scales import Scale, Tick
 from bandit_gui.plots.overlay import ChartOverlay, ink
-from bandit_gui.plots.scales import Scale, Tick
 from bandit_gui.widgets.canvas import draw_text, elided, text_width
 from bandit_gui.widgets.look import Look, blend, look, translucent
 

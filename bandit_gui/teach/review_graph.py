@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from bandit_engine.arcade.game_review import GameReview
 from bandit_engine.arcade.review_words import gave_away
 from bandit_engine.base.arrays import Floats
-from bandit_gui.plots.scales import Scale
+from bandit_engine.charts.scales import Scale
 from bandit_gui.teach.grade_marks import draw_grade, grade_colour
 from bandit_gui.widgets.canvas import (
     LEFT,

@@ -9,12 +9,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.charts.scales import Scale, abbreviated
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.policies.decision import TIE
 from bandit_gui.game.beliefs.line_plot import FEATURE_AXIS_HEIGHT, LinePlot
 from bandit_gui.game.beliefs.picture import LARGEST_BAR, BeliefPicture, column_caption, true_mean
 from bandit_gui.game.machine_button import column_glow
-from bandit_gui.plots.scales import Scale, abbreviated
 from bandit_gui.plots.shapes import fill_kept_polygon, polygon_from
 from bandit_gui.widgets.canvas import (
     RIGHT,

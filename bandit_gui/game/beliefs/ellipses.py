@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import figure
+from bandit_engine.charts.scales import Scale, abbreviated, around_zero
 from bandit_engine.knowledge.feature_axis import FeatureAxis, has_plane, true_thetas
 from bandit_engine.knowledge.linear_fits import LinearFit
 from bandit_engine.play.snapshots import Snapshot, Truth
 from bandit_gui.game.beliefs.lines import earlier_fit, updated_machines
-from bandit_gui.plots.scales import Scale, abbreviated, around_zero
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import (
     LEFT,

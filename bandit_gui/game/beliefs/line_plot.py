@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bandit_engine.base.arrays import Floats
+from bandit_engine.charts.scales import Scale
 from bandit_gui.game.beliefs.lines import FittedLines, feature_text
-from bandit_gui.plots.scales import Scale
 from bandit_gui.plots.shapes import polygon_from
 from bandit_gui.widgets.canvas import (
     draw_dot,

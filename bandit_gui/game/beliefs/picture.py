@@ -8,6 +8,7 @@ import numpy as np
 
 from bandit_engine.base.arrays import Floats
 from bandit_engine.base.wording import decimals_to_tell_apart, figure, relation, rounded
+from bandit_engine.charts.scales import Scale, covering, round_up
 from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.posteriors import outline
 from bandit_engine.play.snapshots import HindsightTruth, Snapshot, Truth
@@ -15,7 +16,6 @@ from bandit_engine.policies.decision import TIE
 from bandit_engine.teach.prediction import percent
 from bandit_gui.game.beliefs.lines import FittedLines
 from bandit_gui.game.hindsight import shown_total, total_phrase
-from bandit_gui.plots.scales import Scale, covering, round_up
 
 LARGEST_BAR = 1e8  # A student may mark a machine with any huge score, or with infinity.
 # No mean is below a policy's 0, so more of an interval than this would only waste room.

@@ -8,12 +8,13 @@ import pytest
 import bandit_engine as be
 from bandit_engine import House
 from bandit_engine.classroom.tournament import Rules
+from bandit_engine.lab.curve_charts import CurveOptions, curve_chart
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.summary_table import summary_note
 from bandit_engine.world import schema
 from bandit_gui.classroom.race import TournamentRace
-from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
 from bandit_gui.experiment.findings_card import findings_card
-from bandit_gui.experiment.summary_charts import histogram_chart, pulls_chart, summary_note
+from bandit_gui.experiment.summary_charts import histogram_chart, pulls_chart
 from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_standings import held
 from tests.engine.lab.test_replays import COSTS, NEW_LEADER

@@ -5,18 +5,17 @@ from dataclasses import replace
 import pytest
 
 import bandit_engine as be
+from bandit_engine.lab.curve_charts import CurveOptions, curve_chart
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.results_so_far import PolicyResult, ResultsSoFar
 from bandit_engine.lab.results_table import results_table
-from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
+from bandit_engine.lab.summary_table import summary_note, summary_rows
+from bandit_engine.lab.sweep_chart import sweep_chart
 from bandit_gui.experiment.findings_card import findings_card, findings_note
-from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
 from bandit_gui.experiment.summary_charts import (
     histogram_chart,
     pulls_chart,
-    summary_note,
-    summary_rows,
 )
-from bandit_gui.experiment.sweep_chart import sweep_chart
 from bandit_gui.plots.scorecard import ScorecardView
 from bandit_gui.widgets.look import look
 from tests.gui.experiment.test_lab_worlds import bar_and_track, opened

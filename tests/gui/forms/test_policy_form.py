@@ -3,7 +3,7 @@ import math
 import pytest
 
 from bandit_engine import Experiment, Machines, RecordedMachines, Thompson, new_game
-from bandit_gui.experiment.curve_charts import theory_lines
+from bandit_engine.lab.curve_charts import theory_lines
 from bandit_gui.game.regret_chart import RegretOptions, game_chart
 
 

@@ -10,16 +10,17 @@ import pytest
 from PySide6.QtGui import QImage
 
 from bandit_engine import UCB, Game, Machines, simulate
+from bandit_engine.charts.chart import thinned, with_extremes
+from bandit_engine.charts.scales import Scale
+from bandit_engine.lab.curve_charts import CurveOptions, curve_chart
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.results_so_far import PolicyResult, ResultsSoFar
+from bandit_engine.lab.summary_table import summary_note, summary_rows
 from bandit_engine.setups import Mode, Setup
-from bandit_gui.experiment.curve_charts import CurveOptions, curve_chart
-from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
-from bandit_gui.experiment.summary_charts import pulls_chart, summary_note, summary_rows
+from bandit_gui.experiment.summary_charts import pulls_chart
 from bandit_gui.game.beliefs.picture import BeliefPicture, column_caption
 from bandit_gui.game.descriptions import describe_machine
 from bandit_gui.game.timeline import Timeline
-from bandit_gui.plots.chart import thinned, with_extremes
-from bandit_gui.plots.scales import Scale
 from bandit_gui.widgets.look import Look, apply_look
 
 

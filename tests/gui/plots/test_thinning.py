@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bandit_gui.plots.chart import thinned
-from bandit_gui.plots.scales import Scale
+from bandit_engine.charts.chart import thinned
+from bandit_engine.charts.scales import Scale
 
 
 @pytest.mark.parametrize("scale", [Scale(0, 100_000), Scale(1, 100_000, log=True)])

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QLabel
 from shiboken6 import Shiboken
 
-from bandit_gui.plots.scales import Scale
+from bandit_engine.charts.scales import Scale
 from bandit_gui.widgets.look import look, themes
 from bandit_gui.widgets.typesetting import template, typeset
 

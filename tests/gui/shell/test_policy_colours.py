@@ -5,12 +5,12 @@ import itertools
 import numpy as np
 import pytest
 
+from bandit_engine.charts.scales import abbreviated
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.policies import POLICIES, UCB, Greedy, Softmax
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.world.machines import Machines
-from bandit_gui.plots.scales import abbreviated
 from bandit_gui.widgets.canvas import _MARKERS
 from bandit_gui.widgets.look import for_style, themes
 from tests.gui import parts

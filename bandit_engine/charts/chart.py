@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from bandit_engine.base.arrays import Floats, Ints
-from bandit_gui.plots.scales import Scale
+from bandit_engine.charts.scales import Scale
 
 Band = tuple[Floats, Floats]
 _OPENING_POINTS = 16

@@ -4,16 +4,16 @@ import numpy as np
 
 from bandit_engine.base.wording import percentage
 from bandit_engine.blocks import Job
+from bandit_engine.charts.chart import Band, Chart, Line
+from bandit_engine.charts.scales import Scale, covering
 from bandit_engine.lab import bands
+from bandit_engine.lab.curve_charts import band_note
 from bandit_engine.lab.measures import NEVER_SURE, NO_WINNER, Measure, all_equal, regret_note
 from bandit_engine.lab.power import data_test_note
+from bandit_engine.lab.results_so_far import ResultsSoFar
 from bandit_engine.lab.sweeps import BUDGET, SETTINGS, WHOLE_SETTINGS, SweepLine, SweepPoint
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
-from bandit_gui.experiment.curve_charts import band_note
-from bandit_gui.experiment.results_so_far import ResultsSoFar
-from bandit_gui.plots.chart import Band, Chart, Line
-from bandit_gui.plots.scales import Scale, covering
 
 
 def _sweep_band(results: list[Result], measure: Measure) -> Band | None:

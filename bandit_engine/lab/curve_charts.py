@@ -6,15 +6,15 @@ import numpy as np
 
 from bandit_engine import theory
 from bandit_engine.base.wording import counted, listed
+from bandit_engine.charts.chart import Band, Chart, Line, UprightLine
+from bandit_engine.charts.scales import Scale, around_zero, covering, rounds_scale
 from bandit_engine.lab import bands
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import Measure, all_equal, payout_name, regret_note, with_unit
+from bandit_engine.lab.results_so_far import PolicyResult, ResultsSoFar
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
 from bandit_engine.rounds.curves import Curves, Moments, time_marks
-from bandit_gui.experiment.results_so_far import PolicyResult, ResultsSoFar
-from bandit_gui.plots.chart import Band, Chart, Line, UprightLine
-from bandit_gui.plots.scales import Scale, around_zero, covering, rounds_scale
 
 _ERROR_NOTE = "The strong band holds the true mean about 95% of the time."
 _SPREAD_NOTE = "The faint band is the spread of single runs: one standard deviation each way."
