@@ -11,6 +11,7 @@ from itertools import groupby
 from bandit_engine.base.errors import WorkerError
 from bandit_engine.blocks import FULL_BLOCK, Job, run_blocks, schedule
 from bandit_engine.processes.tracking import OnProgress, ProgressBoard, report
+from bandit_engine.processes.workers import WorkerPool
 from bandit_engine.results import Result, Tally
 from bandit_engine.rounds.summaries import BlockResult
 
@@ -40,7 +41,7 @@ def run_jobs(
         # Full batches are the quickest, but too few of them would leave workers idle.
         batch = FULL_BLOCK if len(tallies) * runs >= limit * FULL_BLOCK else FULL_BLOCK // 2
         # A block of a student's policy can take minutes, so it is followed while it runs.
-        follow = isinstance(executor, ProcessPoolExecutor) and any(
+        follow = isinstance(executor, WorkerPool | ProcessPoolExecutor) and any(
             job.policy.is_own for job in tallies
         )
         with closing(ProgressBoard(limit)) if follow else nullcontext() as board:

@@ -1,16 +1,23 @@
-"""Worker processes that never outlive their use."""
+"""Worker processes that never outlive their use.
 
+The standard pool shares one pipe among its workers, and waits for ever if one of them dies halfway
+through a result. Here each worker has a pipe of its own, which closes when it dies.
+"""
+
+import atexit
 import multiprocessing
 import os
+import pickle
 import signal
-import sys
 import threading
+import traceback
 import weakref
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, InvalidStateError, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from queue import LifoQueue
 from types import TracebackType
 from typing import Any, ParamSpec, TypeVar
 
@@ -18,30 +25,18 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import WorkerStartError
 from bandit_engine.processes import interrupts
 
-_SIZE = (
-    limits.WORKERS if sys.platform == "win32" else limits.Limit(1, 10_000, "A pool has {} workers")
-)
+_SIZE = limits.Limit(1, 10_000, "A pool has {} workers")
+_ENDED = "A worker process ended."
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 
-class _CancellableFuture(Future[Value]):
-    """When a worker dies, Python 3.11 fails every waiting task, and trips over a cancelled one.
-
-    The tasks behind that one would then never finish.
-    """
-
-    def set_exception(self, exception: BaseException | None) -> None:
-        with suppress(InvalidStateError):
-            super().set_exception(exception)
-
-
-class WorkerPool(ProcessPoolExecutor):
+class WorkerPool(Executor):
     """A pool of `workers` processes, by default one for each core, for `simulate(executor=...)`.
 
-    Each worker watches a pipe, and ends when the parent closes it or dies. Workers are spawned, so
-    a script makes the pool under `if __name__ == "__main__":`.
+    Workers end with their parent, and if one dies, every unfinished task fails. They are spawned,
+    so a script makes the pool under `if __name__ == "__main__":`.
 
     >>> with WorkerPool(1) as pool:
     ...     pool.submit(pow, 2, 10).result()
@@ -49,12 +44,16 @@ class WorkerPool(ProcessPoolExecutor):
     """
 
     def __init__(self, workers: int | None = None) -> None:
-        workers = None if workers is None else _SIZE.check(workers)
-        # A forked copy of a Qt program is unsafe, and Windows can only spawn.
-        context = multiprocessing.get_context("spawn")
-        with _starting():
-            self._workers_end, self._lifeline = context.Pipe(duplex=False)
-            super().__init__(workers, context, _watch_lifeline, (self._workers_end,))
+        self._size = (os.cpu_count() or 1) if workers is None else _SIZE.check(workers)
+        # Each thread hands one task at a time to an idle worker, and waits for its answer.
+        self._threads = ThreadPoolExecutor(self._size, "worker")
+        self._workers: list[_Worker] = []
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        self._unfinished: list[Future[Any]] = []
+        self._lock = threading.Lock()
+        self._broken = False
+        self._dismiss = weakref.finalize(self, _dismiss, self._workers)
+        atexit.register(self._dismiss)  # Ahead of multiprocessing, which waits for its children.
 
     def submit(
         self,
@@ -63,23 +62,28 @@ class WorkerPool(ProcessPoolExecutor):
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Future[Value]:
-        with _starting():  # Workers start as tasks arrive.
-            future = super().submit(fn, *args, **kwargs)
-        future.__class__ = _CancellableFuture
+        with self._lock:
+            if self._broken:
+                raise BrokenExecutor(_ENDED)
+            self._unfinished = [task for task in self._unfinished if not task.done()]
+            if self._dismiss.alive and self._size > len(self._workers) <= len(self._unfinished):
+                self._start_worker()
+            future = self._threads.submit(self._hand_over, partial(fn, *args, **kwargs))
+            if len(self._workers) < self._size:
+                self._unfinished.append(future)
         return future
 
-    def _spawn_process(self) -> None:
-        super()._spawn_process()  # type: ignore[misc]
-        *_, worker = self._processes.values()
-        watch = (worker, weakref.ref(self))
-        threading.Thread(target=_end_all_after, args=watch, daemon=True).start()
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._threads.shutdown(wait, cancel_futures=cancel_futures)
+        if wait:
+            self._dismiss()
+            atexit.unregister(self._dismiss)
 
     def abort(self) -> None:
         """End every worker now, whatever it is doing."""
-        self._lifeline.close()
-        with suppress(RuntimeError):  # The pool's thread could not start, so cannot be joined.
-            self.shutdown(cancel_futures=True)
-        self._workers_end.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._kill_all()
+        self.shutdown()
 
     def __exit__(
         self,
@@ -94,47 +98,89 @@ class WorkerPool(ProcessPoolExecutor):
         finally:
             self.abort()
 
+    def _start_worker(self) -> None:
+        try:
+            with interrupts.held_back():
+                self._workers.append(_Worker())
+                self._idle.put(self._workers[-1])
+        except OSError as error:
+            raise WorkerStartError(error) from error
 
-@contextmanager
-def _starting() -> Iterator[None]:
-    try:
-        with interrupts.held_back():
-            yield
-    except (OSError, NotImplementedError) as error:  # The second, where semaphores are missing.
-        raise WorkerStartError(error) from error
+    def _hand_over(self, work: Callable[[], Value]) -> Value:
+        question, worker = pickle.dumps(work), self._idle.get()
+        try:
+            answer = worker.ask(question)
+        except (EOFError, OSError):
+            self._kill_all()
+            raise BrokenExecutor(_ENDED) from None
+        finally:
+            self._idle.put(worker)
+        outcome: Value
+        outcome, trace = pickle.loads(answer)
+        if trace and isinstance(outcome, BaseException):
+            raise outcome from RuntimeError(f"In a worker process:\n{trace}")
+        return outcome
 
-
-def _end_all_after(worker: BaseProcess, owner: Callable[[], Any]) -> None:
-    """Python's pool can miss the end of its newest worker, or wait for the rest of half a result.
-
-    It notices when every end of the results' pipe is closed, so this reaches into it to do that.
-    """
-    wait([worker.sentinel])
-    if not (pool := owner()):
-        return
-    with pool._shutdown_lock:
-        workers, results = pool._processes, pool._result_queue
-        wakeup = pool._executor_manager_thread_wakeup
-        if not (pool._pending_work_items and wakeup and not wakeup._closed):
-            return
-        is_first, pool._broken = not pool._broken, "A worker process ended."
-        for other in list(workers.values()):
-            other.kill()
-        if sys.platform != "win32":
-            results._writer.close()
-    if is_first and sys.platform == "win32":
-        # A worker that is killed as it starts leaves its end open in this process for good.
-        # These pipes keep messages apart, so one that is no result ends the wait as well.
-        with suppress(OSError):
-            results._writer.send_bytes(b"?")
+    def _kill_all(self) -> None:
+        with self._lock:
+            self._broken = True
+            for worker in self._workers:
+                worker.process.kill()
 
 
-def _watch_lifeline(lifeline: Connection) -> None:
-    def exit_when_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
+class _Worker:
+    def __init__(self) -> None:
+        # A forked copy of a Qt program is unsafe, and Windows can only spawn.
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        with theirs:
+            self.process = context.Process(target=_serve, args=(theirs,))
+            self.process.start()
+        self._has_started = False
 
+    def ask(self, question: bytes) -> bytes:
+        # On Windows, one that dies as it starts leaves its pipe open, and a write would hang.
+        if not self._has_started:
+            self._receive()
+            self._has_started = True
+        self.pipe.send_bytes(question)
+        return self._receive()
+
+    def _receive(self) -> bytes:
+        if self.process.sentinel in wait([self.pipe, self.process.sentinel]):
+            raise EOFError
+        return self.pipe.recv_bytes()
+
+
+def _dismiss(workers: list[_Worker]) -> None:
+    for worker in workers:
+        worker.pipe.close()
+    for worker in workers:
+        worker.process.join()
+
+
+def _serve(pipe: Connection) -> None:
     # Ctrl+C reaches the whole process group. The parent alone decides what it means.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_when_cut, daemon=True).start()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        pipe.send_bytes(b"ready")
+        while True:
+            pipe.send_bytes(_answer(pipe.recv_bytes()))
+
+
+def _answer(question: bytes) -> bytes:
+    try:
+        return pickle.dumps((pickle.loads(question)(), ""))
+    except BaseException as error:
+        trace = traceback.format_exc()
+        with suppress(Exception):  # Not every exception can be rebuilt from its pickle.
+            pickle.loads(answer := pickle.dumps((error, trace)))
+            return answer
+        return pickle.dumps((RuntimeError(f"{type(error).__name__}: {error}"), trace))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

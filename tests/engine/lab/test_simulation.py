@@ -1,12 +1,11 @@
 import dataclasses
 import math
-import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import tracemalloc
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -210,13 +209,3 @@ def test_a_run_too_large_for_a_game_is_refused():
 def test_importing_the_engine_loads_no_slow_part_of_scipy():
     script = "import sys, bandit_engine; print({'scipy.special', 'scipy.stats'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
-
-
-def test_a_cancelled_task_does_not_hide_a_workers_death():
-    gate, opener = multiprocessing.Pipe()
-    with gate, opener, WorkerPool(1) as pool:
-        pool.submit(gate.recv)
-        tasks = [pool.submit(os._exit, 1) for _ in range(8)]
-        assert tasks[-2].cancel()
-        opener.send("go")
-        assert isinstance(tasks[-1].exception(timeout=HANG_SECONDS), BrokenExecutor)

@@ -17,7 +17,7 @@ def refuse(*arguments, **keywords):
     [
         ("multiprocessing.process.BaseProcess.start", refuse, "cannot start (No room)"),
         ("bandit_engine.processes.tracking.SharedMemory", refuse, "cannot start (No room)"),
-        ("bandit_engine.processes.workers._watch_lifeline", sys.exit, "stopped unexpectedly"),
+        ("bandit_engine.processes.workers._serve", sys.exit, "stopped unexpectedly"),
     ],
     ids=["no process", "no shared memory", "workers die at once"],
 )
