@@ -26,7 +26,8 @@ _IN_TEXT = str.maketrans(
     {symbol: f"${tex}$" for symbol, tex in _SYMBOLS.items()}
     | {mark: f"\\{mark}" for mark in "#$%&_{}"}
     # Braces keep these from joining a neighbour, as in -- or \\[.
-    | {mark: f"{{{mark}}}" for mark in "-[]*<>"}
+    | {mark: f"{{{mark}}}" for mark in "-[]*"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"`": r"\textasciigrave{}", '"': r"\textquotedbl{}"}
 )
@@ -35,7 +36,17 @@ _PREAMBLE = r"""\documentclass[11pt,%s]{article}
 \usepackage[margin=2cm,headsep=5mm]{geometry}
 \usepackage{amsmath,amsfonts,array,longtable,iftex}
 \ifPDFTeX
-\usepackage[T1]{fontenc}
+%% T1's own fonts are bitmaps on a basic TeX Live. Without Latin Modern,
+%% they are kept for the few letters that the outline fonts lack.
+\makeatletter
+\IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{
+  \usepackage[T1,OT1]{fontenc}
+  \DeclareTextSymbol{\textdollar}{OT1}{36}
+  \DeclareTextAccentDefault{\k}{T1}
+  \@tfor\letter:=\DH\dh\DJ\dj\NG\ng\TH\th\Hwithstroke\hwithstroke\guillemetleft\guillemetright
+    \guillemotleft\guillemotright\guilsinglleft\guilsinglright\quotedblbase\quotesinglbase
+    \textquotedbl\do{\expandafter\DeclareTextSymbolDefault\letter{T1}}}
+\makeatother
 %% pdfLaTeX prints a letter that it lacks as its code. For other scripts,
 %% use XeLaTeX or LuaLaTeX, and choose a font below with \setmainfont.
 \newcommand\orcode[2]{\ifcsname u8:\detokenize{#1}\endcsname\else

@@ -284,8 +284,25 @@ def test_each_latex_table_declares_as_many_columns_as_it_has():
     assert all(len(columns) == row.count(" & ") + 1 for columns, row in tables)
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="It needs a TeX distribution.")
-def test_the_latex_compiles(tmp_path):
-    (tmp_path / "sheet.tex").write_text(hostile_latex(), "utf-8")
-    line = ["pdflatex", "-halt-on-error", "-draftmode", "-interaction=batchmode", "sheet.tex"]
-    assert subprocess.run(line, cwd=tmp_path, capture_output=True).returncode == 0
+def compiled(text, folder):
+    """What pdfLaTeX says as it makes a PDF, which ends with the font files that it used."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("It needs a TeX distribution.")
+    (folder / "sheet.tex").write_text(text, "utf-8")
+    line = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "sheet.tex"]
+    done = subprocess.run(line, cwd=folder, capture_output=True)
+    assert done.returncode == 0, done.stdout[-600:]
+    return done.stdout.decode("latin-1").replace("\n", "")
+
+
+def test_the_latex_compiles_with_every_latin_letter(tmp_path):
+    letters = " ".join(map(chr, [*range(0xA1, 0x250), *range(0x2010, 0x2040)]))
+    compiled(hostile_latex(), tmp_path)
+    compiled(latex([[PageParagraph(letters)]]), tmp_path)
+
+
+def test_the_latex_has_no_bitmap_font(tmp_path):
+    names = ("Zoë Müller", "Łukasz Dvořák", "İpek O'Neill <a|b> $5 & 10%")
+    sheet = Sheet("Week 3", tuple(KINDS.values()), names, 1)
+    said = compiled(latex([*sheet.pages(solved=True), sheet.key(sheet.key_rows())]), tmp_path)
+    assert ".pfb>" in said and "pk>" not in said
