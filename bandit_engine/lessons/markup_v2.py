@@ -4,13 +4,13 @@ Those had only paragraphs, lists, tables and **bold**. Other signs, as in 2*3*4,
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
 from textwrap import dedent
 
 from markdown_it import MarkdownIt
-from markdown_it.common.utils import isPunctChar
 from markdown_it.token import Token
 
 from bandit_engine.base.errors import InputError
@@ -114,11 +114,11 @@ def _with_commonmark_bold(text: str) -> str:
         words = re.sub(r"^\s+|\s+$", "&#32;", bold or " ")
         if re.search(r"(?<!\\)\*\*\Z", text):  # Two bold texts that touch are one.
             text = text[:-2]
-        elif isPunctChar(words[0]) and text[-1:].isalnum():
+        elif _is_punctuation(words[0]) and text[-1:].isalnum():
             text = f"{text[:-1]}&#{ord(text[-1])};**"
         else:
             text += "**"
-        if isPunctChar(words[-1]) and after[:1].isalnum():
+        if _is_punctuation(words[-1]) and after[:1].isalnum():
             after = f"&#{ord(after[0])};{after[1:]}"
         text += f"{words}**{after}"
     return text
@@ -144,3 +144,8 @@ def _is_lone_sign(tokens: list[Token], lines: list[str]) -> bool:
             above = lines[line - 1].rstrip("* ") if line else "."
             return above[-1:] not in ("", ":") or bool(re.match(r" *\S+ +\d", lines[line]))
     return False
+
+
+def _is_punctuation(character: str) -> bool:
+    """As CommonMark defines it, with symbols."""
+    return unicodedata.category(character)[0] in "PS"

@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Collection
 from types import ModuleType
-from typing import TypeGuard
+from typing import Protocol, TypeGuard
 
 from bandit_engine.base.wording import listed
 from bandit_engine.own import turns
@@ -76,7 +76,7 @@ def _has_usual_names(kind: type) -> bool:
 
 
 def _policies(classes: list[type], outline: Outliner) -> list[type]:
-    classes = [kind for kind in classes if not getattr(kind, "_is_protocol", False)]
+    classes = [kind for kind in classes if Protocol not in kind.__bases__]
     subclasses: list[type] = [kind for kind in classes if is_subclass(kind)]
     plain = list(filter(_has_usual_names, classes))
     plain = plain or [kind for kind in classes if turns.is_policy(outline(kind))]

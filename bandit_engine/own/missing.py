@@ -13,6 +13,8 @@ FOR_SHOW = frozenset(
 class Missing:
     """A missing module, or anything taken from it. It can be named, as in an annotation."""
 
+    _module: object
+
     def __init__(self, module: str) -> None:
         vars(self)["_module"] = module
 

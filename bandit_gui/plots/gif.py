@@ -1,13 +1,15 @@
 """An animated GIF, encoded frame by frame so that no step is long and no frame is kept."""
 
 from collections.abc import Sequence
+from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image
+from PIL import Image
 from PySide6.QtGui import QImage
 
 _CLEAR = 255  # The colour number of a pixel that stays as it was.
+_HEADER = 13 + 3 * 256  # The bytes that start a GIF, up to the end of its palette.
 
 
 class GifWriter:
@@ -27,14 +29,16 @@ class GifWriter:
     def add(self, image: QImage, hundredths: int) -> None:
         indexed = _converted(image).quantize(palette=self._palette, dither=Image.Dither.NONE)
         numbers = np.asarray(indexed)
-        if self._previous is None:
-            indexed.putpalette(bytes(self._colours).ljust(3 * 256, b"\0"))
-            self._parts += GifImagePlugin.getheader(indexed, info={"loop": 0, "optimize": False})[0]
-        else:
+        indexed.putpalette(bytes(self._colours).ljust(3 * 256, b"\0"))
+        if self._previous is not None:
             indexed.paste(_CLEAR, mask=Image.fromarray(numbers == self._previous))
-        self._parts += GifImagePlugin.getdata(
-            indexed, duration=10 * hundredths, disposal=1, transparency=_CLEAR
+        # Pillow writes the frame as a GIF of its own. All but the first lose their header.
+        alone = BytesIO()
+        timing = {"duration": 10 * hundredths} | ({} if self._parts else {"loop": 0})
+        indexed.save(
+            alone, "GIF", optimize=False, interlace=False, disposal=1, transparency=_CLEAR, **timing
         )
+        self._parts.append(alone.getvalue()[_HEADER if self._parts else 0 : -1])
         self._previous = numbers
 
     def content(self) -> bytes:
