@@ -64,6 +64,8 @@ def build() -> None:
             *(f"--hidden-import={name}" for name in FOR_OWN_POLICIES),
             *("--collect-all", "chardet", "--collect-all", "python_calamine"),
             *("--collect-all", "ziamath", "--collect-all", "ziafont"),
+            # About reads each library's version from its metadata.
+            *(f"--copy-metadata={name}" for name in needed_by(PROJECT["dependencies"])),
             *("--additional-hooks-dir", str(ROOT / "tools/hooks")),
             *(f"--exclude-module={name}" for name in (*UNUSED_MODULES, *bystanders())),
             *(f"--exclude-module={name}" for name in rest_of_scipy()),

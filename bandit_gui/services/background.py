@@ -1,5 +1,6 @@
 """Long work in other processes. A timer collects the results, so no thread touches Qt."""
 
+import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
-from bandit_engine.base.errors import WorkerError, WorkerStartError
+from bandit_engine.base.errors import InputError, WorkerError, WorkerStartError
 from bandit_engine.processes.tracking import ProgressBoard
 from bandit_engine.processes.workers import WorkerPool
 
@@ -18,6 +19,8 @@ Outcome = TypeVar("Outcome")
 _POLL_MS = 5
 _ROOM_FOR_NEWS = 2**17  # In bytes. Curves of 2,000 points fit.
 _DIED = "A worker process stopped unexpectedly."
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -95,8 +98,11 @@ class Background(QObject):
                 self._deliver(future)
             self._start_waiting()
         except BrokenExecutor:
+            owners = sorted({type(task.owner).__name__ for task in self._running.values()})
+            _log.error("A worker process died. At work for: %s", ", ".join(owners) or "nothing")
             self._fail_all(_DIED)
         except WorkerError as error:
+            _log.exception("Worker processes failed")
             self._fail_all(str(error))
         if not self._running and not self._waiting:
             self._timer.stop()
@@ -133,6 +139,8 @@ class Background(QObject):
             raise error
         task = self._running.pop(future)
         if task.wanted and error:
+            if not isinstance(error, InputError):
+                _log.error("Error in a worker process", exc_info=error)
             task.context.run(task.failed, str(error) or type(error).__name__)
         elif task.wanted:
             task.context.run(task.done, future.result())

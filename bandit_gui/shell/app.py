@@ -15,7 +15,10 @@ from bandit_engine.processes.interrupts import INTERRUPTED
 from bandit_gui.shell.dead_drafts import clear_dead_drafts
 from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
+from bandit_gui.shell.facts import app_and_system, display_facts
 from bandit_gui.shell.last_place import return_to
+from bandit_gui.shell.log import log, log_uncaught, start_log, stop_logging_qt
+from bandit_gui.shell.mac_menu import add_to_application_menu
 from bandit_gui.shell.main_window import MainWindow
 from bandit_gui.shell.request import LaunchRequest
 from bandit_gui.widgets.files import remember_folder, reporting
@@ -23,11 +26,12 @@ from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
 from bandit_gui.widgets.notice import Notice, tell
 
+_NAME = "Bandit Arcade"
 _TERMINATED = 128 + signal.SIGTERM
 
 
 def prepare(application: QApplication) -> None:
-    application.setApplicationName("Bandit Arcade")
+    application.setApplicationName(_NAME)
     application.setWindowIcon(QIcon(str(RESOURCES / "icons/app.svg")))
     # On macOS, Tab would skip buttons.
     application.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
@@ -68,10 +72,16 @@ def open_window(request: LaunchRequest, home: Path) -> MainWindow:
 
 
 def run(request: LaunchRequest) -> int:
+    Application.setApplicationName(_NAME)  # Which names the app's folder.
+    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    start_log(home)  # First, since Qt may fail to start.
+    log.info("Started %s", app_and_system())
     application = Application()
+    log.info(display_facts())
     prepare(application)
-    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-    window = open_window(request, Path(home))
+    window = open_window(request, home)
+    if sys.platform == "darwin":
+        add_to_application_menu(window, window.about)
     application.file_opened.connect(lambda path: reporting(window, partial(window.open_path, path)))
     sys.excepthook = ErrorReporter(window).report
     application.commitDataRequest.connect(window.end_session)
@@ -83,7 +93,10 @@ def run(request: LaunchRequest) -> int:
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
     status = application.exec()
+    sys.excepthook = log_uncaught  # It is too late for a box.
     window.shut_down()
+    log.info("Ended with exit code %d", status)
+    stop_logging_qt()
     # Qt tears its own objects down in the right order; Python's exit would not.
     application.shutdown()
     return status

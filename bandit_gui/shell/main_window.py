@@ -97,6 +97,7 @@ class MainWindow(QMainWindow):
             if policy.path:
                 self.own_policies.adopt(policy)
         declare_work(self, partial(keep_settings, self, self.settings))
+        self.about = Command(Group.NONE, "About Bandit Arcade", (), self._show_about)
         self.commands = self._own_commands()
         bind_keys(self, self.commands)
         TabOrder(self)
@@ -331,6 +332,7 @@ class MainWindow(QMainWindow):
             Command(Group.NONE, "Menu", ("F10",), self._show_menu, in_menu=False),
             Command(Group.NONE, "Keys", ("F1",), self._show_keys),
             Command(Group.NONE, "Glossary", ("Shift+F1",), lambda: GlossaryDialog(self).open()),
+            self.about,
             Command(Group.NONE, "Quit", ("Ctrl+Q",), self.close),
         ]
 
@@ -340,6 +342,11 @@ class MainWindow(QMainWindow):
 
     def _show_keys(self) -> None:
         NumbersDialog(self, "Keys", key_rows(self._commands_now())).open()
+
+    def _show_about(self) -> None:
+        from bandit_gui.shell.about import AboutDialog
+
+        AboutDialog(self, self.settings.home).open()
 
     def _show_menu(self) -> None:
         menu = popup_menu(self)

@@ -8,6 +8,7 @@ from bandit_engine.lessons.lesson import Part
 from bandit_engine.play.presets import presets, visitor_stories
 from bandit_engine.policies.own import OwnPolicy
 from bandit_gui.services.unsaved import UnsavedWork, before_dropping
+from bandit_gui.shell.error_box import ErrorBox
 from tests.engine.classroom.test_tournament_entries import zipped
 from tests.gui.checking.test_check_my_policy import (
     ROOTLESS_LINUCB,
@@ -226,10 +227,15 @@ def dialogs(user):
         "Join a challenge…",
         "Keys",
         "Glossary",
+        "About Bandit Arcade",
     ):
         user.command(title)
         yield title.strip("…")
         user.press("Esc")
+    ErrorBox(user.window, ZeroDivisionError("division by zero")).open()
+    user.return_to_window()
+    yield "an unexpected error"
+    user.press("Esc")
     why = "The app could not keep it in its own folder: No space left on device."
     work = [UnsavedWork("Your record", why, print), UnsavedWork("Your settings: the zoom", why)]
     before_dropping(user.window, work, "Quit", print)

@@ -66,9 +66,8 @@ def test_an_unexpected_error_shows_one_dialog_and_keeps_the_game(launch, monkeyp
         user.machines[0].click()
         user.machines[0].click()
     user.wait_until(lambda: user.dialog)
-    assert (
-        "Your game is kept" in user.dialog.text() and "ZeroDivision" in user.dialog.detailedText()
-    )
+    assert "Your game is kept" in user.all_words(user.dialog)
+    assert "ZeroDivisionError: division by zero" in user.dialog.report.toPlainText()
     user.dialog.accept()
     user.return_to_window()
     user.press("3")
