@@ -48,6 +48,7 @@ from bandit_gui.widgets.commands import (
 from bandit_gui.widgets.files import remember_folder, reporting
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.layouts import boxed, column, scrolling
+from bandit_gui.widgets.look import styled_afterwards
 from bandit_gui.widgets.notice import NoticeBar
 from bandit_gui.widgets.numbers import NumbersDialog
 from bandit_gui.widgets.tab_order import TabOrder
@@ -83,9 +84,10 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(self.notices.room)
         HelpInPlace(self)
         self.display = Display(self, self.settings)
-        self.play = PlayScreen(first, self.background, self.settings)
-        self.current: Screen = self.play
-        self._adopt(self.play)
+        with styled_afterwards():
+            self.play = PlayScreen(first, self.background, self.settings)
+            self.current: Screen = self.play
+            self._adopt(self.play)
         self.play_tab = PlayTab(self)
         self.challenges = Challenges(self)
         self.own_policies = OwnPolicies(self, home)

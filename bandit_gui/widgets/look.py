@@ -151,12 +151,24 @@ def install_fonts() -> None:
 def apply_look(new: Look) -> None:
     global _current
     _current = new
+    with styled_afterwards():
+        QApplication.setPalette(palette_of(new.theme))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """Take the style sheet off meanwhile, and then style every widget once.
+
+    Under a sheet, Qt restyles a widget each time that one of its ancestors gets a parent. Given
+    one sheet over another, it does so once for each ancestor.
+    """
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    # Given one sheet over another, Qt restyles a widget once for each of its ancestors.
     application.setStyleSheet("")
-    application.setPalette(palette_of(new.theme))
-    application.setStyleSheet(style_sheet(new))
+    try:
+        yield
+    finally:
+        application.setStyleSheet(style_sheet(_current))
 
 
 def style_sheet(new: Look) -> str:
