@@ -7,6 +7,10 @@ from pathlib import Path
 
 from hypothesis import settings
 
+# Hundreds of child processes import the project. With no bytecode, each would compile it anew.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 # The tests need no display, and must not flash windows on one.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":  # There, that platform warns unless it is told of a folder of fonts.

@@ -1,12 +1,15 @@
 import gc
+from contextlib import nullcontext
+from unittest.mock import patch
 
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from bandit_engine.own import isolation
 from bandit_gui.shell.app import open_window, prepare
 from bandit_gui.shell.launch import read_request
-from bandit_gui.widgets.look import Look, apply_look, look
+from bandit_gui.widgets.look import Look, apply_look, look, styled_afterwards
 from tests.gui.user import User
 from tests.helpers import words
 
@@ -17,16 +20,38 @@ def application(qapp):
     return qapp
 
 
+@pytest.fixture(scope="session")
+def quickest_context():
+    with isolation._clean_start():
+        return isolation._quickest_context()
+
+
+@pytest.fixture(autouse=True)
+def quick_workers(quickest_context):
+    """On Linux, workers start as a tournament's children do: with the libraries already loaded.
+
+    They are still new processes for each window. tests/gui/services spawns them, as the app does.
+    """
+    with patch("multiprocessing.get_context", lambda method=None: quickest_context):
+        yield
+
+
 @pytest.fixture
 def launch(application, qtbot, tmp_path):
     """Opens windows as the command line would. Fails if one leaves a widget behind."""
     windows = []
+    # What earlier tests keep for good need not be searched for this one's garbage.
+    gc.collect()
+    gc.freeze()
 
     def launch_window(arguments="", size=(1280, 720)):
         """With None for `arguments`, as a double click on its icon would."""
         seed = [] if arguments is None or "--challenge" in arguments else ["--seed", "1"]
         request = read_request([*seed, *words(arguments or "")])
-        window = open_window(request, tmp_path / "home")
+        # The app has one window. Here, each further one would restyle all before it.
+        styling = nullcontext if windows else styled_afterwards
+        with patch("bandit_gui.shell.main_window.styled_afterwards", styling):
+            window = open_window(request, tmp_path / "home")
         windows.append(window)
         if size:
             window.resize(*size)

@@ -1,6 +1,6 @@
 """Uses the real window as a person does: by keys, clicks and what is written on it."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeySequence
@@ -91,11 +91,13 @@ class User:
         timer.blockSignals(False)
 
     def press(self, *keys):
-        for key in keys:
-            combination = QKeySequence(key)[0]
-            target = QApplication.focusWidget() or self.front
-            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
-            self.return_to_window()
+        """As under quick fingers, the window is painted only after the last of the keys."""
+        with painted_afterwards(self.window) if len(keys) > 1 else nullcontext():
+            for key in keys:
+                combination = QKeySequence(key)[0]
+                target = QApplication.focusWidget() or self.front
+                QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+                self.return_to_window()
 
     def find(self, name, kind=QAbstractButton):
         found = [
@@ -160,6 +162,27 @@ class User:
                 if isinstance(widget, QLabel | QAbstractButton | QLineEdit):
                     words.append(widget.text())
         return "\n".join(filter(None, words))
+
+
+class _PaintHolder(QObject):
+    is_due = False
+
+    def eventFilter(self, watched, event):
+        asks = event.type() == QEvent.Type.UpdateRequest
+        self.is_due |= asks
+        return asks
+
+
+@contextmanager
+def painted_afterwards(window):
+    """Qt adds up what changes meanwhile, and paints only that."""
+    window.installEventFilter(holder := _PaintHolder())
+    try:
+        yield
+    finally:
+        window.removeEventFilter(holder)
+        if holder.is_due:
+            QApplication.sendEvent(window, QEvent(QEvent.Type.UpdateRequest))
 
 
 class LayoutCounter(QObject):
