@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from bandit_engine import new_game
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.lessons.lesson import Part
@@ -341,3 +343,11 @@ SCREENS = [
     classroom,
 ]
 DIALOGS = [dialogs, checking, forms, homework]
+
+
+def cases(walks, typical=None):
+    """A test's parameters. All but the typical walk run only with `-m tour`."""
+    return [
+        pytest.param(walk, id=walk.__name__, marks=() if walk is typical else pytest.mark.tour)
+        for walk in walks
+    ]

@@ -1,38 +1,16 @@
 """No panel is half empty, and a full gradebook fits half a laptop."""
 
-import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QComboBox
 
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import LessonCard
-from bandit_gui.widgets.layouts import Card
 from bandit_gui.widgets.look import look
 from tests.engine.classroom.test_homework import answers
 from tests.engine.classroom.test_student_numbers import result
-from tests.gui import tour
-from tests.gui.shell.test_fitting import misfits, settle
-from tests.gui.sight import Picture, stretches
+from tests.gui.shell.test_fitting import emptiness, misfits, projector, settle
 
 LONG_NAME = "María de los Ángeles Fernández-Wolfeschlegelstein de la Cruz"
-
-
-def emptiness(panel):
-    """The share of its height that is taken by its tallest band with nothing drawn in it."""
-    box = QRect(panel.mapTo(panel.window(), QPoint()), panel.size())
-    inside = Picture(panel.window().grab(box).toImage(), []).pixels[:, 14:-14]
-    blank = np.ptp(inside, axis=1).max(axis=1) < 8
-    return max((end - start for start, end in stretches(blank)), default=0) / len(blank)
-
-
-def projector(launch):
-    user = launch("--rounds 30")
-    user.window.settings.change(motion=False)
-    user.press("F11")
-    user.window.resize(1024, 768)
-    user.wait_until(lambda: look().zoom > 1)
-    return user
 
 
 def test_every_step_of_a_lesson_fits_a_projector_in_one_size_of_type(launch):
@@ -52,18 +30,7 @@ def test_every_step_of_a_lesson_fits_a_projector_in_one_size_of_type(launch):
     assert size * look().zoom >= 18
 
 
-@pytest.mark.parametrize("walk", [tour.play, tour.classroom])
-def test_no_panel_is_half_empty_on_a_projector(launch, walk):
-    user, found = projector(launch), []
-    for stop in walk(user):
-        settle(user)
-        for card in filter(Card.isVisible, user.window.findChildren(Card)):
-            if (share := emptiness(card)) >= 0.5:
-                found.append(f"{stop}: {type(card).__name__} {share:.0%}")
-    assert found == []
-
-
-@pytest.mark.parametrize("size", [(1920, 1080), (3840, 2160)])
+@pytest.mark.parametrize("size", [(1920, 1080), pytest.param((3840, 2160), marks=pytest.mark.tour)])
 def test_the_course_and_the_labs_form_are_filled_in_a_large_window(launch, size):
     user = launch(size=size)
     user.press("Ctrl+2")

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPaintEngine, QPainter, QPixmapCache
@@ -19,8 +20,10 @@ from PySide6.QtWidgets import (
 from bandit_gui.plots.figure_style import FigureStyle
 from bandit_gui.widgets import dialogs
 from bandit_gui.widgets.fields import Field
+from bandit_gui.widgets.layouts import Card
 from bandit_gui.widgets.look import look
 from tests.gui import tour
+from tests.gui.sight import Picture, stretches
 from tests.gui.user import LayoutCounter
 
 # Half a laptop, a projector, a laptop at 200%, and 4K.
@@ -71,8 +74,8 @@ def misfits(user):
                 yield f"{field.caption.text()} overlaps its neighbour"
 
 
-@pytest.mark.parametrize("walk", tour.SCREENS + tour.DIALOGS, ids=lambda walk: walk.__name__)
-@pytest.mark.parametrize("zoom", [1, 2])
+@pytest.mark.parametrize("walk", tour.cases(tour.SCREENS + tour.DIALOGS, typical=tour.dialogs))
+@pytest.mark.parametrize("zoom", [pytest.param(1, marks=pytest.mark.tour), 2])
 def test_nothing_scrolls_sideways_or_is_out_of_reach(launch, monkeypatch, walk, zoom):
     user, found = launch("--rounds 30"), []
     user.window.settings.change(zoom=zoom, motion=False)
@@ -176,14 +179,33 @@ def slide_title(user):
     return user.window.learn.presentation.slide.step.title
 
 
-@pytest.mark.parametrize("walk", tour.SCREENS + tour.DIALOGS, ids=lambda walk: walk.__name__)
-def test_no_type_on_a_small_projector_is_under_18_pixels(launch, monkeypatch, walk):
-    monkeypatch.setattr(dialogs, "room_on_screen", lambda _: QSize(1008, 720))
-    user, found = launch("--rounds 30"), []
+def emptiness(panel):
+    """The share of its height that is taken by its tallest band with nothing drawn in it."""
+    box = QRect(panel.mapTo(panel.window(), QPoint()), panel.size())
+    inside = Picture(panel.window().grab(box).toImage(), []).pixels[:, 14:-14]
+    blank = np.ptp(inside, axis=1).max(axis=1) < 8
+    return max((end - start for start, end in stretches(blank)), default=0) / len(blank)
+
+
+def half_empty_panels(user):
+    for card in filter(Card.isVisible, user.window.findChildren(Card)):
+        if (share := emptiness(card)) >= 0.5:
+            yield f"{type(card).__name__} is {share:.0%} empty"
+
+
+def projector(launch):
+    user = launch("--rounds 30")
     user.window.settings.change(motion=False)
     user.press("F11")
     user.window.resize(1024, 768)
     user.wait_until(lambda: look().zoom > 1)
+    return user
+
+
+@pytest.mark.parametrize("walk", tour.cases(tour.SCREENS + tour.DIALOGS, typical=tour.play))
+def test_a_small_projector_is_filled_with_type_of_18_pixels_or_more(launch, monkeypatch, walk):
+    monkeypatch.setattr(dialogs, "room_on_screen", lambda _: QSize(1008, 720))
+    user, found = projector(launch), []
     for stop in walk(user):
         settle(user)
         sizes = painted_type(user.front)
@@ -195,6 +217,8 @@ def test_no_type_on_a_small_projector_is_under_18_pixels(launch, monkeypatch, wa
         assert stop != "practice" or "paid 1" in dict(sizes)
         found += [f"{stop}: {text!r} {size:.1f}" for text, size in sizes if text and size < 17.99]
         found += [f"{stop}: {each}" for each in misfits(user)]
+        if walk in (tour.play, tour.classroom):
+            found += [f"{stop}: {each}" for each in half_empty_panels(user)]
     assert found == []
 
 

@@ -109,6 +109,7 @@ def test_every_term_in_the_arcade_has_an_entry(launch):
         assert hover(name) != "nothing", rung.real_name
 
 
+@pytest.mark.tour
 def test_every_term_on_each_kind_of_lesson_step_has_an_entry(launch):
     user = launch()
     for place in tour.learn(user):

@@ -20,7 +20,7 @@ def tab_to(user, widget):
     pytest.fail("Tab never stops there.")
 
 
-@pytest.mark.parametrize("walk", [tour.arcade, tour.play, tour.lab], ids=lambda walk: walk.__name__)
+@pytest.mark.parametrize("walk", tour.cases([tour.arcade, tour.play, tour.lab], typical=tour.lab))
 def test_every_term_on_a_screen_is_told_at_some_tab_stop(launch, walk):
     user = launch("--rounds 30")
     for place in walk(user):

@@ -81,8 +81,13 @@ def test_scales_place_values():
     assert [text for _, text in Scale(-0.25, 1.25).ticks(4)] == ["0.0", "0.5", "1.0"]
 
 
-@pytest.mark.parametrize("count", [2, 10, 50])
-@pytest.mark.parametrize("mode", ["practice", "watch", "duel"])
+@pytest.mark.parametrize(
+    ("mode", "count"),
+    [
+        pytest.param(*case, marks=() if case in {("duel", 2), ("watch", 50)} else pytest.mark.tour)
+        for case in itertools.product(["practice", "watch", "duel"], [2, 10, 50])
+    ],
+)
 def test_nothing_is_clipped_at_1280_by_720(launch, mode, count):
     rounds = 12 if mode == "duel" else 100_000
     user = launch(f"--mode {mode} --rounds {rounds} {SIX} --means 0.9" + " 0.1" * (count - 1))
