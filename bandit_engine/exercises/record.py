@@ -1,4 +1,4 @@
-"""What each student has mastered in Practice, kept in a file that several windows may share."""
+"""What each student has mastered in Exercises, kept in a file that several windows may share."""
 
 import json
 import secrets

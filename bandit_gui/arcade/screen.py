@@ -80,11 +80,21 @@ class ArcadeScreen(Screen):
         self.puzzles.lesson_wanted.connect(self.lesson_wanted)
         self._own_commands = [
             Command(Group.GAME, "New game…", ("Ctrl+N",), play.ask_for_new_game),
-            Command(Group.GAME, "Forget the record…", (), self._ask_to_forget, self._has_record),
+            Command(
+                Group.GAME,
+                "Forget the record…",
+                (),
+                self._ask_to_forget,
+                self._has_record,
+                section=2,
+            ),
             *play.files.opening_commands(self.controls),
         ]
         bind_keys(self, self._own_commands)
         self._turn_to(self.ladder)
+
+    def shows_scene(self) -> bool:
+        return not self.table.isHidden()
 
     @property
     def is_looking_back(self) -> bool:

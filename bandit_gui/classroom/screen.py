@@ -55,29 +55,34 @@ class ClassScreen(Screen):
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(settings.home / "gradebook choices.json")
         self.tournament = TournamentPage(background)
-        for_site = Button("Marks for Moodle or Canvas…", lambda: self._show_page(_SITE))
-        self.homework = HomeworkPage(*self._openers(), for_site)
+        self.homework_steps = self._build_homework_steps()
+        self.homework = HomeworkPage(*self._openers(), self._site_button())
         self.site = CourseSitePage(results.stored, *self._openers())
-        pages = self.welcome, results, self.tournament, self.homework, self.site
+        pages = (
+            self.welcome,
+            results,
+            self.tournament,
+            self.homework_steps,
+            self.homework,
+            self.site,
+        )
         self.setLayout(column(*pages, margins=[GUTTER] * 4))
         self._show_page(_CHALLENGE)
         results.game_requested.connect(self.game_requested)
         self.site.left.connect(lambda: self._show_page(_HOMEWORK))
         results.rename_requested.connect(self._ask_to_rename)
+        command = partial(Command, Group.CLASS, section=3)
         self.commands = [
-            Command(Group.RESULTS, "Reload the folder", ("F5",), self._reload, self._can_reload),
-            Command(
-                Group.RESULTS,
-                "Save the gradebook…",
-                ("Ctrl+E",),
-                self._ask_to_export,
-                self._can_export,
-            ),
+            command("Reload the folder", ("F5",), self._reload, self._can_reload),
+            command("Save the gradebook…", ("Ctrl+E",), self._ask_to_export, self._can_export),
         ]
         bind_keys(self, self.commands)
 
     def show_tournament(self) -> None:
         self._show_page(_TOURNAMENT)
+
+    def show_homework(self) -> None:
+        self._show_page(_HOMEWORK)
 
     def open_folder(self, path: Path) -> None:
         """Read a folder or a zip of results in a worker. The page changes only if that succeeds."""
@@ -101,6 +106,9 @@ class ClassScreen(Screen):
     def _openers(self) -> tuple[Button, Button]:
         a_zip = Button("A zip…", self._ask_for_zip, tip="Open a zip of results")
         return Button(_OPEN, self._ask_for_folder), a_zip
+
+    def _site_button(self) -> Button:
+        return Button("Marks for Moodle or Canvas…", lambda: self._show_page(_SITE))
 
     def _named(self, folder: ResultsFolder) -> ResultsFolder:
         kept = kept_challenges(self._settings)
@@ -152,10 +160,12 @@ class ClassScreen(Screen):
         self.welcome.setVisible(index == _CHALLENGE and not self._path)
         self.results.setVisible(index == _CHALLENGE and bool(self._path))
         self._offers.setVisible(index != _TOURNAMENT and bool(self._path))
-        self.homework.setVisible(index == _HOMEWORK)
-        self.site.setVisible(index == _SITE)
         tournament, checked = self.tournament.held, self.tournament.held_check
-        if index in (_HOMEWORK, _SITE) and (self._path or tournament or checked):
+        has_work = bool(self._path or tournament or checked)
+        self.homework_steps.setVisible(index == _HOMEWORK and not has_work)
+        self.homework.setVisible(index == _HOMEWORK and has_work)
+        self.site.setVisible(index == _SITE)
+        if index in (_HOMEWORK, _SITE) and has_work:
             book = homework(self._folder, self.results.choices(), tournament, checked)
             name = self._name or next((each[0] for each in (tournament, checked) if each), "")
             trouble = self.results.trouble.text()
@@ -220,3 +230,26 @@ class ClassScreen(Screen):
         )
         text = "One duel for a whole class, with no server and no accounts."
         return steps_page("The class challenge", text, *steps)
+
+    def _build_homework_steps(self) -> QWidget:
+        steps = (
+            step(
+                "1. The teacher sets it",
+                "Name one of the lessons in Learn, or hand out your own lesson's file or a "
+                "challenge's code.",
+                Button(_SET, self._ask_to_set),
+            ),
+            step(
+                "2. The students hand it in",
+                "They choose “Save my answers…” in a lesson, or “Save my result…” after a "
+                "challenge, and send you the small file.",
+            ),
+            step(
+                "3. The teacher opens the files",
+                "Open the folder, or the zip from your course site. You get a row of marks for "
+                "each student.",
+                *self._openers(),
+                self._site_button(),
+            ),
+        )
+        return steps_page("Homework", "Lessons and challenges, marked in one gradebook.", *steps)

@@ -54,7 +54,7 @@ class ExerciseDialog(PageDialog):
         if EXTRAS.get(policy.name) is Extra.DRAWS and table is not _EXAMPLE and scores is not None:
             draws = snapshot.setting.units.for_policy(scores)
             self.rule.draws.edit.setText(" ".join(f"{draw:.4f}" for draw in draws))
-        self.make_sheet = Button("Make a sheet for a class…", self._ask_for_sheet)
+        self.make_sheet = Button("Make an exercise sheet…", self._ask_for_sheet)
         self._asked: dict[str, Exercise] = {}  # Each policy as it was last worked here, in order.
         self._conversion = label(" ".join(remarks), "muted", wrap=True)
         left = column(self.table, self._conversion, STRETCH)

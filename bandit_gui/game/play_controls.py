@@ -22,7 +22,7 @@ from bandit_gui.widgets.commands import Command, Group
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.icons import IconButton
-from bandit_gui.widgets.labels import FittedLabel
+from bandit_gui.widgets.labels import FittedLabel, tooltip
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
 from bandit_gui.widgets.look import legible, scaled
 from bandit_gui.widgets.reflow import Wrapping
@@ -51,6 +51,15 @@ class PlayControls(Panel):
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.valueChanged.connect(controller.set_speed)
         self.speed_label = FittedLabel(13)
+        for control, tip in (
+            (self.start, "First round (Home)"),
+            (self.back, "Step back (Left)"),
+            (self.play, "Play or pause (Space)"),
+            (self.step, "Step (Right)"),
+            (self.end, "Last round (End)"),
+            (self.speed, "Faster (+) or slower (−)"),
+        ):
+            control.setToolTip(tooltip(tip))
         self.speed_label.reserve("2,000 of 2,000 patients/s")
         self.speed_label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.progress = QProgressBar(textVisible=False)
@@ -89,8 +98,9 @@ class PlayControls(Panel):
         return self.width() < scaled(_ROOMY_EMS * legible(12))
 
     def zoom_commands(self) -> list[Command]:
+        command = partial(Command, Group.ROUNDS, in_menu=False)
         return [
-            Command(Group.ROUNDS, button.accessibleName(), (key,), button.click, button.isEnabled)
+            command(button.accessibleName(), (key,), button.click, button.isEnabled)
             for button, key in ((self.zoom_in, "Z"), (self.zoom_out, "Shift+Z"))
         ]
 

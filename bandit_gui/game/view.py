@@ -16,7 +16,7 @@ from bandit_gui.game.slide_plan import plan_slide
 from bandit_gui.game.visitors.lane import LANE_HEIGHT
 from bandit_gui.plots.export import ExportButton
 from bandit_gui.services.screen import GUTTER
-from bandit_gui.widgets.commands import Command, Group
+from bandit_gui.widgets.commands import Command, Group, always
 from bandit_gui.widgets.layouts import boxed, column
 from bandit_gui.widgets.look import look, scaled
 from bandit_gui.widgets.notice import tell
@@ -130,7 +130,9 @@ class GameView(QWidget):
     def commands(self) -> list[Command]:
         controller = self._controller
         pull = partial(Command, Group.GAME, in_menu=False, help_title="Pull machine 1 to 10")
-        move = partial(Command, Group.ROUNDS, enabled=self._may_rewind)
+        # Play always shows a button for each of these. A lesson or a slide may not.
+        move = partial(Command, Group.ROUNDS, enabled=self._may_rewind, in_menu=self._in_lesson)
+        edit = partial(Command, Group.GAME, section=2, applies=always)
         on, back = ["Right"], ["Left"]
         if not self._in_lesson:  # There, a presenter's remote turns the steps.
             on.append("PgDown")
@@ -156,10 +158,8 @@ class GameView(QWidget):
             *self.play_controls.zoom_commands(),
             move("Faster", ("+", "="), partial(self._change_speed, 1)),
             move("Slower", ("-",), partial(self._change_speed, -1)),
-            Command(Group.GAME, "Undo", ("Ctrl+Z",), controller.undo, controller.can_undo),
-            Command(
-                Group.GAME, "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), controller.redo, controller.can_redo
-            ),
+            edit("Undo", ("Ctrl+Z",), controller.undo, controller.can_undo),
+            edit("Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), controller.redo, controller.can_redo),
         ]
 
     def _put_on_slide(self, panel: Panel) -> None:

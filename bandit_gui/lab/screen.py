@@ -33,7 +33,7 @@ from bandit_gui.services.panels import PanelId
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.buttons import Button, SegmentedControl
-from bandit_gui.widgets.commands import Command, Group, bind_keys, popup_menu, show_below
+from bandit_gui.widgets.commands import Command, Group, always, bind_keys, popup_menu, show_below
 from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.files import Use, ask_to_open, ask_to_save, file_name, reporting
 from bandit_gui.widgets.labels import FittedLabel, Paragraph
@@ -74,18 +74,18 @@ class LabScreen(Screen):
         self.pick_run = Button("Open a run…", self._ask_for_run, "quiet")
         self.plot = ExperimentPlot(background, history.now.presented)
         self._lay_out()
+        save = partial(Command, Group.FILE, section=1)
+        edit = partial(Command, Group.LAB, section=2, applies=always)
         self.commands = [
             Command(Group.FILE, "Open an experiment…", ("Ctrl+O",), self._ask_to_open),
-            Command(Group.FILE, "Save the experiment…", ("Ctrl+S",), self._ask_to_save),
-            Command(
-                Group.FILE,
+            save("Save the experiment…", ("Ctrl+S",), self._ask_to_save),
+            save(
                 "Save the numbers as CSV…",
                 ("Ctrl+Shift+S",),
                 partial(self.plot.export.save_as, "csv"),
             ),
-            Command(Group.LAB, "Undo", ("Ctrl+Z",), self._undo, self._can_undo),
-            Command(
-                Group.LAB,
+            edit("Undo", ("Ctrl+Z",), self._undo, self._can_undo),
+            edit(
                 "Redo",
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
                 partial(self._move, history.redo),
@@ -106,8 +106,8 @@ class LabScreen(Screen):
                 lambda: copy_as_python(self, history.now.presented),
                 lambda: not self.form_is_wrong,
             ),
-            Command(Group.LAB, "Next view", ("PgDown",), partial(self._turn_view, 1)),
-            Command(Group.LAB, "Previous view", ("PgUp",), partial(self._turn_view, -1)),
+            Command(Group.LAB, "Next view", ("PgDown",), partial(self._turn_view, 1), section=1),
+            Command(Group.LAB, "Previous view", ("PgUp",), partial(self._turn_view, -1), section=1),
         ]
         bind_keys(self, self.commands)
         declare_work(self, self._keep_work)
@@ -132,6 +132,9 @@ class LabScreen(Screen):
     def hide_panels(self, hidden: tuple[str, ...]) -> None:
         self.settings.setVisible(PanelId.LAB_SETTINGS not in hidden)
         self._about_card.setVisible(PanelId.LAB_NOTICE not in hidden)
+
+    def shows_scene(self) -> bool:
+        return True
 
     def take_policy(self, policy: Policy, *, in_front: bool) -> None:
         self.history.renew(policy)

@@ -78,7 +78,7 @@ class StudentSwitcher:
     def ask(
         self, lesson: Lesson | None, under_new_name: Callable[[], object] | None = None
     ) -> None:
-        """Ask who is working. The answer holds for every lesson, and for Practice.
+        """Ask who is working. The answer holds for every lesson, and for the exercises.
 
         `under_new_name` is called if they claim answers that were handed in under another name.
         """

@@ -85,7 +85,7 @@ class EndingPage(QWidget):
             button.clicked.connect(lambda: self.opponent_asked.emit(rung))
         if ending.practice:
             about = "Fresh questions for as long as you like, with the working."
-            button = self._offer(f"Practice: {KINDS[ending.practice].title}", about, "Practise")
+            button = self._offer(f"Exercises: {KINDS[ending.practice].title}", about, "Practise")
             button.clicked.connect(lambda: self.practice_asked.emit(ending.practice))
         if ending.code:
             about = "Write it in Python, and see whether it makes the right choices."

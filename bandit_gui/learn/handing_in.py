@@ -44,7 +44,12 @@ class AnswersSaver(QObject):
         self.button = Button(SAVE, lambda: self.ask(self._offered), tip="As a file to hand in")
         self.button.hide()
         self.command = Command(
-            Group.LESSON, SAVE, (), lambda: self.ask(view.lesson), lambda: view.stage is not None
+            Group.LESSON,
+            SAVE,
+            (),
+            lambda: self.ask(view.lesson),
+            lambda: view.stage is not None,
+            section=3,
         )
         view.step_shown.connect(lambda: self.offer(view.lesson))
 

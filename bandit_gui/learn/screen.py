@@ -92,6 +92,10 @@ class LearnScreen(Screen):
         self.lists.select(int(lecturing.has_lessons or waiting))
 
         is_open, has_lesson, can_turn = self._is_open, self._has_lesson, self._can_turn
+        work, save = (
+            partial(Command, Group.LESSON, section=3),
+            partial(Command, Group.FILE, section=1),
+        )
         self._own_commands = [
             Command(Group.LESSON, "Next step", ("PgDown",), partial(self._turn, 1), can_turn),
             Command(Group.LESSON, "Previous step", ("PgUp",), partial(self._turn, -1), can_turn),
@@ -101,14 +105,14 @@ class LearnScreen(Screen):
                 Group.LESSON, "Present", ("Shift+F5",), self._present_by_key, self._can_present
             ),
             self.handing_in.command,
-            Command(Group.LESSON, CHANGE_STUDENT, (), self._ask_who, self._is_students_page),
+            work(CHANGE_STUDENT, (), self._ask_who, self._is_students_page),
             Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), files.ask_to_open),
-            Command(Group.FILE, "Save a copy…", ("Ctrl+S",), files.ask_to_save, has_lesson),
+            save("Save a copy…", ("Ctrl+S",), files.ask_to_save, has_lesson),
             Command(Group.FILE, "Read the lesson's file again", (), files.read_again, is_open),
             Command(
                 Group.LESSON, "Read again, or carry on", ("F5",), self._press_f5, in_menu=False
             ),
-            Command(Group.FILE, "Reset progress…", (), self._ask_to_reset),
+            work("Reset progress…", (), self._ask_to_reset),
         ]
         bind_keys(self, self._own_commands)
         self.lists.chosen.connect(lambda: self.show_library())
@@ -163,7 +167,7 @@ class LearnScreen(Screen):
             self.students.say_whose(lesson, even_if_unnamed=handed_out)
 
     def practise(self, kind_name: str) -> None:
-        """Open Practice on one of the `KINDS`."""
+        """Open Exercises on one of the `KINDS`."""
         self.practice.kind = KINDS[kind_name]
         self.lists.select(_PRACTICE)
         self.show_library()
@@ -192,6 +196,9 @@ class LearnScreen(Screen):
         if not any(button.hasFocus() for button in self.lists.buttons):
             self.setFocus()
         self.moved.emit()
+
+    def shows_scene(self) -> bool:
+        return self._is_open()
 
     @property
     def place(self) -> tuple[str, str]:
@@ -422,7 +429,7 @@ class LearnScreen(Screen):
 
     def _ask_to_reset(self) -> None:
         text = "Answers are put aside, and “Change student” in the menu brings them back."
-        ask(self, f"Start every lesson, and Practice, afresh? {text}", "Reset", self._reset)
+        ask(self, f"Start every lesson, and the exercises, afresh? {text}", "Reset", self._reset)
 
     def _reset(self) -> None:
         self.view.leave()

@@ -22,7 +22,7 @@ class LearnTools:
         self.present = Button("Present", tip="Full screen, from this step")
         self.reset = Button("Reset progress…")
         self.opener = Button("Open a lesson…")
-        self.lists = SegmentedControl(["Course", "Lectures", "Practice"])
+        self.lists = SegmentedControl(["Course", "Lectures", "Exercises"])
         self._all = (
             self.all_lessons,
             self.title,

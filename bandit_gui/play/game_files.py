@@ -40,7 +40,7 @@ from bandit_gui.play.long_work import (
 from bandit_gui.play.rounds_table import rounds_table
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
-from bandit_gui.widgets.commands import Command, Group, show_menu
+from bandit_gui.widgets.commands import Command, Group, always, show_menu
 from bandit_gui.widgets.files import Use, ask_to_open, ask_where_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 from bandit_gui.widgets.stepwise import ask_to_save_rows
@@ -83,10 +83,12 @@ class GameFiles(QObject):
         declare_work(self, self._keep_work)
 
     def commands(self, menu_button: QWidget) -> list[Command]:
-        command = partial(Command, Group.FILE)
+        command = partial(Command, Group.FILE, section=1)
         return [
             *self.opening_commands(menu_button),
-            command("Save the game…", ("Ctrl+S",), self._ask_to_save, self._can_save),
+            command(
+                "Save the game…", ("Ctrl+S",), self._ask_to_save, self._can_save, applies=always
+            ),
             command(
                 "Export the rounds as CSV…", (), self._ask_to_export, self._controller.can_inspect
             ),

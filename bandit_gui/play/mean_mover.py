@@ -45,6 +45,8 @@ class MeanMover(QObject):
                 partial(self._nudge, step),
                 self._controller.can_inspect,
                 help_title=f"{verb} the focused machine's true mean, in Watch",
+                section=1,
+                applies=lambda: not self._controller.why_means_stay(),
             )
             for verb, key, step in (("Raise", "Shift+Up", 1), ("Lower", "Shift+Down", -1))
         ]

@@ -95,6 +95,7 @@ class PlayScreen(Screen):
             (),
             self._ask_for_gif,
             partial(can_make_gif, controller),
+            section=1,
         )
         files = [*self.files.commands(self.new_game), gif]
         self.commands = self._own_commands() + files + view.commands()
@@ -109,6 +110,9 @@ class PlayScreen(Screen):
         controller.changed.connect(self._show_snapshot)
         controller.duel_ended.connect(self._show_result)
         controller.show_first_game()
+
+    def shows_scene(self) -> bool:
+        return True
 
     def pause(self) -> None:
         self.controller.pause()
@@ -161,16 +165,17 @@ class PlayScreen(Screen):
     def _own_commands(self) -> list[Command]:
         controller, can_inspect = self.controller, self.controller.can_inspect
         game, teach = partial(Command, Group.GAME), partial(Command, Group.TEACH)
+        within = partial(game, section=1)
         return [
             game("New game…", ("Ctrl+N",), self.ask_for_new_game),
-            game("Reveal truth", ("T",), self.reveal.click, can_inspect, self.reveal.isChecked),
+            within("Reveal truth", ("T",), self.reveal.click, can_inspect, self.reveal.isChecked),
             *(
                 teach(panel.name, (key,), panel.toggle, can_inspect, panel.isVisible)
                 for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
             ),
             teach("What if…", ("W",), self._ask_what_if, can_inspect),
             teach("Work out the next pull…", ("E",), self._ask_for_exercise, can_inspect),
-            game(
+            within(
                 "Add an agent…",
                 ("A",),
                 self.scoreboard.ask_for_agent,
@@ -178,14 +183,8 @@ class PlayScreen(Screen):
             ),
             game("Rematch", ("R",), self._play_again, self._has_finished_duel),
             game("Resign the duel…", (), self.why.resign.click, self._has_begun_duel),
-            game("Follow the next player", ("F",), controller.follow_next, can_inspect),
-            Command(
-                Group.ROUNDS,
-                "Go to a round…",
-                ("Ctrl+G",),
-                self.play_controls.ask_for_round,
-                can_inspect,
-            ),
+            within("Follow the next player", ("F",), controller.follow_next, can_inspect),
+            within("Go to a round…", ("Ctrl+G",), self.play_controls.ask_for_round, can_inspect),
         ]
 
     def _ask_what_if(self) -> None:

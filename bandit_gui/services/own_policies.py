@@ -78,12 +78,6 @@ class OwnPolicies(QObject):
         """The file that was opened, saved or checked last."""
         return next(reversed(self._stored_paths.paths), None)
 
-    def run_commands(self) -> list[Command]:
-        return [
-            Command(Group.OWN_POLICY, f"Run {policy.label}", (), partial(self.run, path, join=True))
-            for path, policy in self.policies.items()
-        ]
-
     def open(self, path: Path, *, join: bool = True, then: Then | None = None) -> None:
         """Read the file, and announce its policy once any choice is made. `then` gets it too."""
         policy = self.read(path)

@@ -24,6 +24,10 @@ class Screen(QWidget):
         self.toolbar = QWidget()  # The screen's own part of the window's header.
         self.commands: list[Command] = []
 
+    def shows_scene(self) -> bool:
+        """Whether a game or an experiment is on show, which a lecture could take."""
+        return False
+
     def pause(self) -> None:
         """Stop whatever moves by itself."""
 

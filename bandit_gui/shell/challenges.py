@@ -59,14 +59,17 @@ class Challenges(QObject):
         self.save = Button("Save my result…", self._ask_to_save, "primary")
         window.play.result.offers.addWidget(self.save)
         command = partial(Command, Group.CLASS)
+        setting, marking = partial(command, section=1), partial(command, section=2)
         self.commands = [
-            command("Set a challenge…", (), self._ask_to_set),
-            command("Show a code again…", (), self._offer_codes, self._has_codes),
             command("Join a challenge…", ("Ctrl+J",), self._ask_to_join),
             command("Save my result…", (), self._ask_to_save, self._has_attempts),
-            command("Open a folder of results…", (), self._ask_for_results),
-            command("Open a zip of results…", (), self._ask_for_zip),
-            command("Hold a tournament", (), self._show_tournament),
+            setting("Set a challenge…", (), self._ask_to_set),
+            setting("Show a code again…", (), self._offer_codes, self._has_codes),
+            setting("Set and mark homework", (), self._show_homework),
+            setting("Hold a tournament", (), self._show_tournament),
+            setting("Make an exercise sheet…", (), self._ask_for_sheet),
+            marking("Open a folder of results…", (), self._ask_for_results),
+            marking("Open a zip of results…", (), self._ask_for_zip),
         ]
         window.play.controller.opened.connect(self._take_attempt)
         window.play.controller.duel_ended.connect(self._take_attempt)
@@ -172,6 +175,18 @@ class Challenges(QObject):
     def _ask_for_zip(self) -> None:
         self._window.pause()
         ask_to_open(self._owner, "Open a zip of results", "Zips (*.zip)", self._window.open_path)
+
+    def _ask_for_sheet(self) -> None:
+        from bandit_engine.exercises.kinds import KINDS
+        from bandit_gui.exercises.sheet_dialog import SheetDialog
+
+        self._window.pause()
+        kinds = list(KINDS.values())
+        SheetDialog(self._owner, kinds, kinds[0]).open()
+
+    def _show_homework(self) -> None:
+        self._window.classroom.show_homework()
+        self._window.show_screen("classroom")
 
     def _show_tournament(self) -> None:
         self._window.classroom.show_tournament()

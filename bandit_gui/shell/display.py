@@ -61,19 +61,20 @@ class Display(QObject):
 
     def commands(self) -> list[Command]:
         view = partial(Command, Group.VIEW)
+        size = partial(view, section=1)
 
         def theme_command(name: str) -> Command:
             title, choose = f"{themes()[name].title} theme", partial(self._choose_theme, name)
-            return view(title, (), choose, checked=lambda: look().theme_name == name)
+            return view(title, (), choose, checked=lambda: look().theme_name == name, section=2)
 
         toggle = self.toggle_projector
         return [
             view("Projector view", FULL_SCREEN_KEYS, toggle, checked=lambda: self.projecting),
-            view("Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
-            view("Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),
-            view("Usual size", ("Ctrl+0",), self._reset_zoom),
-            *map(theme_command, themes()),
-            view("Motion", (), self._toggle_motion, checked=lambda: look().motion),
+            size("Larger", ("Ctrl++", "Ctrl+="), partial(self._zoom_by, 1)),
+            size("Smaller", ("Ctrl+-",), partial(self._zoom_by, -1)),
+            size("Usual size", ("Ctrl+0",), self._reset_zoom),
+            *map(theme_command, sorted(themes(), key=lambda name: themes()[name].title)),
+            view("Motion", (), self._toggle_motion, checked=lambda: look().motion, section=3),
         ]
 
     def panel_commands(self, titles: Mapping[PanelId, str]) -> list[Command]:

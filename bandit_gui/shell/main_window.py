@@ -327,8 +327,15 @@ class MainWindow(QMainWindow):
             *screens,
             Command(Group.FILE, "Open your own data…", (), self._ask_for_data),
             *self.play_tab.commands,
-            Command(Group.LESSON, "Add this screen to a lecture…", ("Ctrl+D",), self._add_screen),
             *self.challenges.commands,
+            Command(
+                Group.CLASS,
+                "Add this screen to a lecture…",
+                ("Ctrl+D",),
+                self._add_screen,
+                section=1,
+                applies=lambda: self.current.shows_scene(),
+            ),
             *self.own_policies.commands,
             *self.display.commands(),
             Command(Group.NONE, "Menu", ("F10",), self._show_menu, in_menu=False),
@@ -340,7 +347,7 @@ class MainWindow(QMainWindow):
 
     def _commands_now(self) -> list[Command]:
         panels = self.display.panel_commands(self.current.panel_titles)
-        return [*self.current.commands, *self.commands, *self.own_policies.run_commands(), *panels]
+        return [*self.current.commands, *self.commands, *panels]
 
     def _show_keys(self) -> None:
         NumbersDialog(self, "Keys", key_rows(self._commands_now())).open()
@@ -352,9 +359,10 @@ class MainWindow(QMainWindow):
 
     def _show_menu(self) -> None:
         menu = popup_menu(self)
-        commands = [command for command in self._commands_now() if command.in_menu]
-        for group in dict.fromkeys(command.group for command in commands if command.group):
-            fill_menu(menu.addMenu(group), [each for each in commands if each.group is group])
+        commands = [command for command in self._commands_now() if command.is_listed]
+        for group in filter(None, Group):
+            if members := [each for each in commands if each.group is group]:
+                fill_menu(menu.addMenu(group), members)
         menu.addSeparator()
         fill_menu(menu, [command for command in commands if not command.group])
         show_below(menu, self.menu_button)

@@ -24,7 +24,7 @@ _CONTROL_KEYS = [
 
 
 class Group(StrEnum):
-    """The submenu that a command is in, with its title."""
+    """The submenu that a command is in, with its title. Every screen has them in this order."""
 
     NONE = ""
     FILE = "File"
@@ -33,12 +33,11 @@ class Group(StrEnum):
     TEACH = "Teach"
     LESSON = "Lesson"
     LAB = "Lab"
-    RESULTS = "Results"
     CLASS = "Class"
+    OWN_POLICY = "Own policy"
     SCREENS = "Screens"
     VIEW = "View"
     PANELS = "Panels"
-    OWN_POLICY = "Own policy"
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,12 @@ class Command:
     checked: Callable[[], bool] | None = None
     in_menu: bool = True
     help_title: str = ""
+    section: int = 0  # Its part of the submenu. A line is drawn between parts.
+    applies: Callable[[], bool] | None = None  # When a menu lists it, if not just while enabled.
+
+    @property
+    def is_listed(self) -> bool:
+        return self.in_menu and (self.applies or self.enabled)()
 
     def trigger(self) -> None:
         if self.enabled():
@@ -61,6 +66,11 @@ class Command:
     @property
     def keys_text(self) -> str:
         return key_name(self.keys[0]) if self.keys else ""
+
+
+def always() -> bool:
+    """For a command such as Undo, which people expect to find even while it is greyed out."""
+    return True
 
 
 def bind_keys(widget: QWidget, commands: Iterable[Command]) -> None:
@@ -83,7 +93,11 @@ def popup_menu(parent: QWidget) -> QMenu:
 
 
 def fill_menu(menu: QMenu, commands: Iterable[Command]) -> None:
-    for command in commands:
+    """List the commands that apply now, by section."""
+    listed = sorted((each for each in commands if each.is_listed), key=lambda each: each.section)
+    for place, command in enumerate(listed):
+        if place and command.section != listed[place - 1].section:
+            menu.addSeparator()
         action = menu.addAction(f"{literal(command.title)}\t{command.keys_text}")
         action.setEnabled(command.enabled())
         if command.checked:

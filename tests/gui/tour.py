@@ -142,7 +142,7 @@ def learn(user):
 
 def practice(user):
     user.press("Ctrl+2")
-    user.click("Practice")
+    user.click("Exercises")
     user.click("The next pull")
     yield "question"
     user.click("Show the working")
@@ -302,7 +302,7 @@ def forms(user):
     user.wait_until(lambda: not user.dialog.is_reading)
     yield "data visitors"
     user.press("Esc", "E")
-    user.click("Make a sheet for a class…")
+    user.click("Make an exercise sheet…")
     yield "sheet"
     user.press("Esc", "Esc")
     user.command("Set a challenge…")

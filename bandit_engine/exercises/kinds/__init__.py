@@ -1,4 +1,4 @@
-"""The kinds of problem, one to a file. Practice and the sheets for a class both draw on them."""
+"""The kinds of problem, one to a file. Exercises and the sheets for a class both draw on them."""
 
 from bandit_engine.exercises.drawing import Kind
 from bandit_engine.exercises.kinds import bound, interval, next_pull, posterior, regret

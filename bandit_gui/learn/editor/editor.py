@@ -29,7 +29,7 @@ from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.services.unsaved import UnsavedWork, declare_work, try_keeping
 from bandit_gui.widgets.buttons import Button
-from bandit_gui.widgets.commands import Command, Group, bind_keys, key_name
+from bandit_gui.widgets.commands import Command, Group, always, bind_keys, key_name
 from bandit_gui.widgets.files import Use, ask_to_save, file_name, reporting
 from bandit_gui.widgets.labels import FittedLabel, label, tooltip
 from bandit_gui.widgets.layouts import Card, boxed, column, row
@@ -179,7 +179,8 @@ class LessonEditor(QWidget):
             self._pause.start()
 
     def _list_buttons(self) -> dict[Button, Command]:
-        lesson = partial(Command, Group.LESSON)
+        lesson = partial(Command, Group.LESSON, section=1)
+        edit = partial(Command, Group.LESSON, section=2, applies=always)
         up, down = partial(self._move, -1), partial(self._move, 1)
         redo_keys = "Ctrl+Shift+Z", "Ctrl+Y"
         commands = {
@@ -187,8 +188,8 @@ class LessonEditor(QWidget):
             "Delete": lesson("Delete the step", (), self._delete, lambda: self.steps.count() > 1),
             "Up": lesson("Move the step up", ("Alt+Up",), up, lambda: self.index > 0),
             "Down": lesson("Move the step down", ("Alt+Down",), down, self._has_later),
-            "Undo": lesson("Undo", ("Ctrl+Z",), self._undo, lambda: bool(self.file.undoable)),
-            "Redo": lesson("Redo", redo_keys, self._redo, lambda: bool(self.file.redoable)),
+            "Undo": edit("Undo", ("Ctrl+Z",), self._undo, lambda: bool(self.file.undoable)),
+            "Redo": edit("Redo", redo_keys, self._redo, lambda: bool(self.file.redoable)),
         }
         return {_button(name, command): command for name, command in commands.items()}
 

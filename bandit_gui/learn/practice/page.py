@@ -1,4 +1,4 @@
-"""The Practice page: the kinds of problem, and the open problem of one of them."""
+"""The Exercises page: the kinds of problem, and the open problem of one of them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -53,7 +53,7 @@ class PracticePage(QWidget):
         self.view.answered.connect(self._note)
         self.view.next_wanted.connect(self.open)
         self.student = Button(CHANGE_STUDENT, self.student_change_asked.emit, "quiet")
-        self.sheet = Button("Make a sheet for a class…", self._ask_for_sheet, "quiet")
+        self.sheet = Button("Make an exercise sheet…", self._ask_for_sheet, "quiet")
         parts = Wrapping(*self.tiles), self.view, Wrapping(self.student, STRETCH, self.sheet)
         self._block = boxed(column(*parts, spacing=GUTTER, shares=(0, 1)))
         self._scroller = scrolling(boxed(row(self._block)))

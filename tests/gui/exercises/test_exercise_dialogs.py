@@ -53,7 +53,7 @@ def test_a_typed_table_in_both_notations(launch):
 def test_a_sheet_and_its_solutions_are_saved(launch, tmp_path):
     user = launch()
     user.press("E")
-    for opener in ("Make a sheet for a class…", "A posterior"):
+    for opener in ("Make an exercise sheet…", "A posterior"):
         assert user.dialog.width() <= 683 and user.dialog.height() <= 700
         for stop in tab_stops(user.dialog):
             assert stop.accessibleName() or stop.text()

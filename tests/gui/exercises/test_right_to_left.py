@@ -33,7 +33,7 @@ def test_a_typed_figure_after_a_hebrew_name_can_be_undone(launch):
 def test_a_sheet_has_the_students_name_first_whatever_its_script(launch):
     user = launch()
     user.press("E")
-    user.click("Make a sheet for a class…")
+    user.click("Make an exercise sheet…")
     user.dialog.students.edit.setPlainText("תלמיד")
     view = user.dialog.view
     user.wait_until(lambda: "תלמיד" in view.toPlainText())

@@ -209,7 +209,7 @@ def test_namesakes_both_play_in_watch_and_each_reloads_in_its_own_place(launch, 
     open_policy(user, write_policy(tmp_path / "bob", 1))
     user.wait_until(lambda: winnings() == {"ann/mine.py": "0", "bob/mine.py": "20"})
     write_policy(tmp_path / "bob", 0)
-    user.command("Run bob/mine.py")
+    user.command("Reload my policies")
     user.wait_until(lambda: winnings() == {"ann/mine.py": "0", "bob/mine.py": "0"})
 
 

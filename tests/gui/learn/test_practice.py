@@ -69,7 +69,7 @@ def test_the_fifth_in_a_row_masters_a_kind_and_brings_the_working(start):
 def test_a_click_on_practice_leaves_the_first_box_ready_for_typing(launch):
     user = launch()
     user.press("Ctrl+2")
-    user.click("Practice")
+    user.click("Exercises")
     assert QApplication.focusWidget().accessibleName() == "Regret"
     type_in(user, "0.7*30")
     assert "= 21" in user.all_words()
