@@ -56,10 +56,14 @@ class RegretPanel(Panel, ChartCard):
         # The options wait until there is something for them to change.
         offered = not snapshot.hidden and (snapshot.played > 0 or not snapshot.mode.has_person)
         offered = offered and not shows_means and not snapshot.naming
-        has_agents = bool(snapshot.agents)
+        book = snapshot.open_book
+        # UCB's theorem is of machines that pay every visitor alike.
+        may_have_bound = bool(snapshot.agents) and not (
+            snapshot.visit and not (book and any(book.exp3_bounds))
+        )
         self.offer(self.log_time, offered)
         self.offer(self.realised, offered and not snapshot.regret_in_hindsight)
-        self.offer(self.bound, offered and has_agents)
+        self.offer(self.bound, offered and may_have_bound)
         if course and shows_means:
             self.show_words(MEANS_TITLE)
             self.means_view.show_course(snapshot, course, time_scale(snapshot, log=False))
@@ -67,7 +71,7 @@ class RegretPanel(Panel, ChartCard):
         options = RegretOptions(
             self.log_time.isChecked(),
             self.realised.isChecked(),
-            self.bound.isChecked() and offered and has_agents,
+            self.bound.isChecked() and offered and may_have_bound,
         )
         chart = game_chart(snapshot, options)
         in_hindsight = snapshot.regret_in_hindsight and not snapshot.hidden

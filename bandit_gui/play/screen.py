@@ -127,9 +127,12 @@ class PlayScreen(Screen):
             self.own_agents.add(policy, quietly=not in_front)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # In a narrow window it would cost the toolbar another line, and the menu has it too.
+        self._fit_toolbar()
+
+    def _fit_toolbar(self) -> None:
         roomy = self.width() >= scaled(_ROOMY_EMS * legible(12))
-        self.opponents.setVisible(roomy)
+        # For those who pull. In a narrow window it would cost another line, and the menu has it.
+        self.opponents.setVisible(roomy and self.controller.snapshot.mode.has_person)
         self.about.setVisible(roomy or not look().least_type)  # Large type leaves it one word.
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -238,6 +241,7 @@ class PlayScreen(Screen):
         self.reveal.setChecked(snapshot.truth is not None)
         self.reveal.setEnabled(not snapshot.hidden and not tool.shows_truth)
         self.teach.setEnabled(not snapshot.hidden)
+        self._fit_toolbar()
         stays_at = snapshot.last_round, self.result.coach.linked_round
         looking_back = self.pages.index in (_RESULT, _REGRET) and snapshot.round not in stays_at
         if looking_back or tool is not NO_TOOL:

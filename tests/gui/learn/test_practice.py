@@ -22,7 +22,7 @@ SAMPLE = Path(__file__).parents[2] / "data/formats/practice-v1.json"
 
 @pytest.fixture
 def start(launch, tmp_path):
-    """Opens Practice as Student 2, who has four next pulls in a row."""
+    """Opens Exercises as Student 2, who has four next pulls in a row."""
     (tmp_path / "home").mkdir()
     shutil.copy(SAMPLE, tmp_path / "home/practice.json")
 

@@ -9,6 +9,7 @@ from bandit_engine import new_game
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.play.presets import stories, visitor_stories
 from bandit_gui.game.machine_button import MachineButton
+from tests.gui.game.sloping import watch
 
 MOST_ITEMS, MOST_CONTROLS = 59, 31
 ORDER = [
@@ -117,7 +118,7 @@ def test_the_class_menu_leads_to_homework_and_to_a_sheet(launch):
     user.press("Esc")
 
 
-def test_watch_has_few_controls_in_every_world(launch):
+def test_watch_has_few_controls_in_every_world_and_tool(launch):
     user = launch("--mode watch", size=(1920, 1080))
     worlds = {
         "plain": [0.1, 0.2, 0.3, 0.4, 0.5],
@@ -125,7 +126,20 @@ def test_watch_has_few_controls_in_every_world(launch):
     }
     counts = {}
     for name, world in worlds.items():
-        user.play.controller.show_game(new_game(world, ["ucb", "thompson"], mode="watch", rounds=300, seed=1))
+        user.play.controller.show_game(
+            new_game(world, ["ucb", "thompson"], mode="watch", rounds=300, seed=1)
+        )
         user.press("Right", "Right", "T")
         counts[name] = len(controls(user))
-    assert counts["plain"] > 20 and max(counts.values()) <= MOST_CONTROLS, counts
+    watch(user, "linucb", 2)
+    user.command("Add an agent…")
+    user.click("Add")
+    counts["fitted lines"] = len(controls(user))
+    assert "Ellipse" in controls(user)
+    user.play.controller.show_game(
+        new_game(worlds["plain"], ["ucb", "thompson"], mode="watch", seed=1)
+    )
+    for tool in "IPB":
+        user.press(tool, "Right")
+        counts[tool] = len(controls(user))
+    assert min(counts.values()) > 20 and max(counts.values()) <= MOST_CONTROLS, counts
