@@ -54,7 +54,7 @@ class AboutDialog(Dialog):
         self.licences.setHtml(_page())
         buttons = row(copy_button("Copy system facts", system_facts), log_button(home))
         self.set_body(heading, self.licences, shares=(0, 1), note=boxed(buttons))
-        self.fit(680, 600)
+        self.fit(760, 600)
         self.confirm.setFocus()
 
 

@@ -66,7 +66,8 @@ def log_uncaught(
 def origin(error: BaseException) -> tuple[object, ...]:
     """What an error shares with its repeats, whose messages may differ."""
     calls = traceback.walk_tb(error.__traceback__)
-    return type(error), *((frame.f_code, line) for frame, line in calls)
+    in_worker = re.findall(r", line \d+, in ", repr(error.__cause__))  # Its calls come as text.
+    return type(error), *((frame.f_code, line) for frame, line in calls), *in_worker
 
 
 class LogFile(RotatingFileHandler):
@@ -105,7 +106,7 @@ class LogFile(RotatingFileHandler):
 
     def _count(self, record: logging.LogRecord) -> int:
         error = record.exc_info and record.exc_info[1]
-        if error and error.__traceback__:  # One from a worker process has none.
+        if error and error.__traceback__:
             kind: object = origin(error)
         else:
             kind = re.sub(r"0x\w+|\d+", "", f"{record.getMessage()} {error!r}"[:200])

@@ -143,6 +143,6 @@ def _class_names() -> set[str]:
     new: set[type] = {object}
     while new:
         classes |= new
-        new = {child for each in new for child in type.__subclasses__(each)} - classes
+        new = set().union(*map(type.__subclasses__, new)) - classes
     public = (each for each in classes if _is_public(getattr(each, "__module__", "")))
     return {name for each in public for name in (each.__name__, *each.__module__.split("."))}

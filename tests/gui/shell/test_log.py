@@ -2,6 +2,7 @@ import logging
 import os
 import subprocess
 import sys
+from fractions import Fraction
 from functools import partial
 
 import pytest
@@ -126,11 +127,16 @@ def test_the_app_runs_where_no_log_can_be_written(tmp_path):
     assert run_windowed(tmp_path, "    qWarning('unwritten')") == 0
 
 
-def test_a_workers_error_and_its_death_are_logged(application, qtbot, caplog):
+def test_a_workers_error_and_its_death_are_logged(application, qtbot, caplog, path):
     background, failures = Background(application), []
-    for count, work in enumerate([partial(divmod, 1, 0), partial(os._exit, 1)], start=1):
+    works = partial(Fraction, 1, 0), partial(divmod, 1, 0), partial(os._exit, 1)
+    for count, work in enumerate(works, start=1):
         background.submit(background, work, print, failures.append)
         qtbot.waitUntil(lambda count=count: len(failures) == count, timeout=HANG_SECONDS * 1000)
     background.shut_down()
     background.deleteLater()
-    assert "ZeroDivisionError" in caplog.text and "A worker process died" in caplog.text
+    file = LogFile(path)
+    for record in caplog.records:
+        file.handle(record)
+    for words in ("Fraction(1, 0)", "division or modulo by zero", "A worker process died"):
+        assert words in path.read_text("utf-8")
